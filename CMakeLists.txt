@@ -1,0 +1,65 @@
+cmake_minimum_required(VERSION 3.25)
+project(profkit VERSION 0.1.0 LANGUAGES C)
+
+option(PROFKIT_TESTS "Build the tests, which need Check" OFF)
+option(PROFKIT_BENCH "Build the benchmark programs" OFF)
+option(PROFKIT_WERROR "Treat compiler warnings as errors" OFF)
+set(PROFKIT_SANITIZE "" CACHE STRING "The value for -fsanitize, such as address,undefined")
+set(PROFKIT_FUZZ_ENGINE "" CACHE STRING "Build the fuzz targets and link them with this")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${PROFKIT_WERROR})
+
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+# Without contraction, results in floating point are the same on every processor.
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
+                    -Wvla -Wno-missing-field-initializers -ffp-contract=off)
+if(PROFKIT_SANITIZE)
+  add_compile_options(-fsanitize=${PROFKIT_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${PROFKIT_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
+                  libzstd libdeflate libmd yaml-0.1 libelf libdw)
+find_path(XXHASH_INCLUDE xxhash.h REQUIRED)
+find_library(IBERTY_LIBRARY iberty REQUIRED)
+find_library(ZYDIS_LIBRARY Zydis REQUIRED)
+
+set(library_folders base model formats binary infer remap convert merge show validate)
+list(TRANSFORM library_folders APPEND /*.c OUTPUT_VARIABLE library_patterns)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS ${library_patterns})
+
+add_library(libprofkit ${library_sources})
+set_target_properties(libprofkit PROPERTIES OUTPUT_NAME profkit SOVERSION 0)
+target_compile_definitions(libprofkit PRIVATE PFK_VERSION="${PROJECT_VERSION}")
+target_include_directories(libprofkit PUBLIC include PRIVATE .)
+target_include_directories(libprofkit SYSTEM PRIVATE ${XXHASH_INCLUDE})
+target_link_libraries(libprofkit PRIVATE PkgConfig::LIBRARIES ${IBERTY_LIBRARY} ${ZYDIS_LIBRARY}
+                                         Threads::Threads m)
+
+# The program sees the public headers only.
+file(GLOB program_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(profkit ${program_sources})
+target_link_libraries(profkit PRIVATE libprofkit)
+
+if(PROFKIT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(PROFKIT_TESTS OR PROFKIT_FUZZ_ENGINE)
+  add_subdirectory(fuzz)
+endif()
+if(PROFKIT_BENCH)
+  add_subdirectory(bench)
+endif()

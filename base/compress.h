@@ -1,0 +1,21 @@
+/* Whole-buffer compression. Results are appended to a buffer. */
+#ifndef PFK_BASE_COMPRESS_H
+#define PFK_BASE_COMPRESS_H
+
+#include "base/buffer.h"
+
+bool pfk_is_zstd(const void *bytes, size_t size);
+bool pfk_is_gzip(const void *bytes, size_t size);
+
+/* Unpack every member of a gzip file. */
+PFK_NODISCARD bool pfk_gunzip(const char *packed, size_t size, pfk_buffer *out, pfk_error *err);
+
+/* Unpack a zlib stream that must be exactly `size` bytes, and `unpacked_size` when unpacked. */
+PFK_NODISCARD bool pfk_inflate(const void *packed, size_t size, uint64_t unpacked_size,
+                               pfk_buffer *out, pfk_error *err);
+
+/* These set `out->failed` if there is no memory. */
+void pfk_put_zlib(pfk_buffer *out, const void *bytes, size_t size);
+void pfk_put_gzip(pfk_buffer *out, const void *bytes, size_t size);
+
+#endif

@@ -1,0 +1,57 @@
+/* Filling in a pfk_error. The failing functions are false, so that `return pfk_fail(...)` works. */
+#ifndef PFK_BASE_ERROR_H
+#define PFK_BASE_ERROR_H
+
+#include <profkit/error.h>
+
+#define PFK_PRINTF(format_index) __attribute__((format(printf, (format_index), (format_index) + 1)))
+
+/* Overwrite all of `err`. The path is left empty, for the caller that knows it. */
+__attribute__((cold)) PFK_PRINTF(5) void pfk_error_set(pfk_error *err, pfk_code code, uint64_t line,
+                                                       uint64_t offset, const char *format, ...);
+
+/* PFK_E_IO from errno, as "PATH: ACTION: reason". */
+__attribute__((cold)) void pfk_error_set_io(pfk_error *err, const char *path, const char *action);
+
+/* Name the file at fault, unless one is named already or `path` is NULL. */
+void pfk_error_set_path(pfk_error *err, const char *path);
+
+/* Macros, so that the compiler and the analyser see the result. */
+#define pfk_fail(err, code, ...) pfk_fail_at_line(err, code, 0, __VA_ARGS__)
+#define pfk_fail_at_line(err, code, line, ...)                                                     \
+    (pfk_error_set(err, code, line, PFK_NO_OFFSET, __VA_ARGS__), pfk_false())
+#define pfk_fail_at_offset(err, code, offset, ...)                                                 \
+    (pfk_error_set(err, code, 0, offset, __VA_ARGS__), pfk_false())
+#define pfk_fail_io(err, path, action) (pfk_error_set_io(err, path, action), pfk_false())
+#define pfk_fail_memory(err) pfk_fail(err, PFK_E_MEMORY, "out of memory")
+
+__attribute__((always_inline)) static inline bool pfk_false(void)
+{
+    return false;
+}
+
+static inline bool pfk_fail_in(pfk_error *err, const char *path)
+{
+    pfk_error_set_path(err, path);
+    return false;
+}
+
+/* Hand a warning to the caller's listener. `path` may be NULL and `line` 0. */
+PFK_PRINTF(5)
+void pfk_warn(const pfk_warnings *warnings, pfk_code code, const char *path, uint64_t line,
+              const char *format, ...);
+
+/* Users' bytes made fit for a message: cut if long, with control characters escaped. */
+typedef struct pfk_excerpt {
+    char text[208];
+} pfk_excerpt;
+
+pfk_excerpt pfk_excerpt_of(const void *bytes, size_t size);
+
+/* The "s" of a plural. */
+static inline const char *pfk_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+#endif

@@ -1,0 +1,6 @@
+#include <profkit/profkit.h>
+
+const char *pfk_version(void)
+{
+    return PFK_VERSION;
+}

@@ -1,0 +1,10 @@
+# Each C file here is a program; those in support/ are shared.
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+file(GLOB programs CONFIGURE_DEPENDS *.c)
+foreach(source ${programs})
+  cmake_path(GET source STEM name)
+  add_executable(bench_${name} ${source} ${support_sources})
+  set_target_properties(bench_${name} PROPERTIES OUTPUT_NAME ${name})
+  target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(bench_${name} PRIVATE libprofkit PkgConfig::LIBRARIES m)
+endforeach()

@@ -1,0 +1,71 @@
+/* What commands share: messages, and the options for reading and writing profiles. */
+#ifndef CLI_COMMON_H
+#define CLI_COMMON_H
+
+#include "options.h"
+
+#include <profkit/profkit.h>
+
+/* "profkit: ..." on stderr. */
+__attribute__((format(printf, 1, 2))) void say(const char *format, ...);
+
+/* Report the error and return EXIT_FAILED. */
+int fail(const pfk_error *err);
+
+/* Report a mistake in the arguments and return EXIT_USAGE. */
+__attribute__((format(printf, 1, 2))) int usage_error(const char *format, ...);
+
+/* Prints warnings on stderr. */
+extern const pfk_warnings printed_warnings;
+
+/* -j, --sample and the options that say how to read a profile. */
+typedef struct input_settings {
+    number threads;
+    bool llvm; /* --sample */
+    bool assume_fs;
+    int fs_pass;
+    number symbol_limit;
+} input_settings;
+
+extern const option_group input_options;
+
+pfk_read_options read_options_from(const input_settings *input);
+
+/* Read a file or pipe as it is, or merge a directory. `options` may narrow read_options_from(). */
+bool load_profile(const char *path, const pfk_read_options *options, pfk_profile **profile,
+                  pfk_error *err);
+
+/* LLVM's --profile-summary-* options. */
+typedef struct summary_settings {
+    number hot_cutoff, cold_cutoff, hot_count, cold_count;
+    toggle contextless;
+} summary_settings;
+
+extern const option_group summary_options;
+
+pfk_thresholds thresholds_from(const summary_settings *summary);
+
+/* -o, --to and the options that say how to store a profile. */
+typedef struct output_settings {
+    const char *path;
+    const char *format;
+    bool allow_loss, allow_empty, variable_length_md5;
+    toggle md5, compress, partial, split, vtables;
+    number extbinary_version;
+    int gcov_version;
+} output_settings;
+
+extern const option_group output_options;
+
+/* Call before any work. EXIT_DONE, or the status after reporting a mistake. */
+int write_options_from(const output_settings *output, const input_settings *input,
+                       pfk_write_options *options);
+
+/* Give the profile the flags that the options ask for. */
+bool apply_output_flags(const output_settings *output, const pfk_write_options *options,
+                        pfk_profile *profile, pfk_error *err);
+
+/* "-" if there was no -o. */
+const char *output_path(const char *path);
+
+#endif

@@ -1,0 +1,106 @@
+/*
+ * Commands and their options, as tables. Options follow LLVM's rules: one dash or two, "=value" or
+ * a separate value, anywhere among the operands, never abbreviated; "@file" inserts arguments.
+ */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+enum exit_status {
+    EXIT_DONE = 0,
+    EXIT_FAILED = 1,
+    EXIT_USAGE = 2,
+};
+
+typedef struct string_list {
+    const char **items;
+    size_t count;
+} string_list;
+
+typedef enum toggle {
+    TOGGLE_UNSET,
+    TOGGLE_ON,
+    TOGGLE_OFF,
+} toggle;
+
+typedef struct number {
+    bool given;
+    uint64_t value;
+} number;
+
+/* Each names the type of the field that the option sets. Fields start as zero. */
+typedef enum option_type {
+    OPTION_FLAG,    /* bool; takes =0, =1, =false, =true */
+    OPTION_TOGGLE,  /* toggle; likewise */
+    OPTION_STRING,  /* const char * */
+    OPTION_PRESET,  /* const char *, set to `preset`; takes no value */
+    OPTION_LIST,    /* string_list; may be repeated */
+    OPTION_NUMBER,  /* number, at most `max` unless that is 0 */
+    OPTION_CHOICE,  /* int: which of `value`, "a|b|c", counting from 1 */
+    OPTION_IGNORED, /* no field; takes a value if it has a `value` */
+} option_type;
+
+typedef struct option {
+    const char *names; /* without dashes; "o|output" is two spellings */
+    option_type type;
+    size_t field;      /* offset in the group's settings */
+    const char *value; /* what help calls the value; NULL if it takes none */
+    const char *help;  /* NULL hides the option */
+    const char *preset;
+    uint64_t max;
+} option;
+
+typedef struct option_group {
+    const char *title;
+    const option *options; /* ends with one that has no names */
+} option_group;
+
+typedef struct group_use {
+    const option_group *group;
+    size_t settings; /* offset of the group's settings in the command's */
+} group_use;
+
+typedef struct command {
+    const char *name;
+    const char *summary;     /* one line, for the list of commands */
+    const char *usage;       /* what follows the name */
+    const char *description; /* paragraphs, wrapped at 80 columns */
+    const char *examples;    /* lines */
+    group_use groups[8];
+    size_t settings_size;
+    size_t min_operands, max_operands;
+    int (*run)(const void *settings, string_list operands);
+} command;
+
+/* Parse the arguments after the command's name and run it. Returns the exit status. */
+int run_command(const command *chosen, string_list arguments);
+
+void print_command_help(const command *chosen, FILE *out);
+
+/* Step through "a|b|c": the length of the word at `*words`, which then moves to the next or NULL.
+ */
+size_t next_word(const char **words);
+
+/* Finds which of several words someone most likely meant. Start it as {.typed = ...}. */
+typedef struct suggestion {
+    const char *typed;
+    const char *best; /* NULL if none is close */
+    size_t best_length, best_distance;
+} suggestion;
+
+/* `words` is "a|b|c". */
+void consider_words(suggestion *search, const char *words);
+
+/* Memory that lasts until the program ends. If there is none, the program ends now. */
+void *lasting_memory(size_t count, size_t size);
+
+void append_string(string_list *list, const char *string);
+
+/* Replace each "@file" by the arguments in that file. False after reporting an error. */
+bool expand_response_files(string_list *arguments);
+
+#endif

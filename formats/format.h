@@ -1,0 +1,97 @@
+/* What a format provides, and what it is given. A format knows the model and no other format. */
+#ifndef PFK_FORMATS_FORMAT_H
+#define PFK_FORMATS_FORMAT_H
+
+#include "base/input.h"
+#include "base/output.h"
+#include "model/builder.h"
+#include "model/listing.h"
+
+/*
+ * A reader makes functions with the builders, one per thread, and sets the profile's flags and
+ * symbols itself. Afterwards the builders are flushed, and the options other than `threads` and
+ * `warnings` are applied; a reader may look at them to save work. Errors need no path.
+ */
+typedef struct pfk_reader {
+    pfk_input *input;
+    const char *path; /* for warnings; may be NULL */
+    const pfk_read_options *options;
+    pfk_profile *profile;
+    pfk_pool *pool; /* the profile's; other readers may be using it too */
+    pfk_builder *builders;
+    unsigned threads;
+    /* What the file says of itself; copied when the reader is done. */
+    bool has_summary;
+    pfk_summary summary;
+    PFK_VEC(pfk_section) sections;
+} pfk_reader;
+
+/* A writer is given only what its format can hold. */
+typedef struct pfk_writer {
+    const pfk_profile *profile;
+    const pfk_pool *pool;
+    const pfk_usage *usage;
+    const pfk_write_options *options;
+    pfk_output *output;
+    unsigned threads;
+} pfk_writer;
+
+/* What a format can hold, beyond functions, lines, call targets and inlinees. */
+enum pfk_keeps {
+    PFK_KEEPS_CONTEXTS = 1 << 0,
+    PFK_KEEPS_PROBES = 1 << 1, /* the flag, and checksums */
+    PFK_KEEPS_ATTRIBUTES = 1 << 2,
+    PFK_KEEPS_VTABLES = 1 << 3,
+    PFK_KEEPS_FLAGS = 1 << 4, /* flow-sensitive, partial and pre-inlined */
+    PFK_KEEPS_SYMBOLS = 1 << 5,
+    PFK_KEEPS_GUIDS = 1 << 6,
+    PFK_KEEPS_WIDE_DISCRIMINATORS = 1 << 7,  /* above 16 bits */
+    PFK_KEEPS_METAS_UNDER_CONTEXTS = 1 << 8, /* checksums and attributes of a context's inlinees */
+    PFK_KEEPS_SAMPLE_PROFILE = (1 << 9) - 1,
+    PFK_KEEPS_COPIES = 1 << 9, /* see model/copies.h */
+};
+
+struct pfk_format {
+    const char *name;
+    const char *extensions[2]; /* that select it for output, with their dot */
+    uint32_t keeps;
+    /* What it holds in directives, which llvm_conventions leaves out. */
+    uint32_t keeps_in_directives;
+    bool is_binary;      /* not for a terminal */
+    bool derives_totals; /* stores none, so that they read back as sums */
+    /* Whether the start of a file (see pfk_input_head) is of this format. May be NULL. */
+    bool (*sniff)(const char *head, size_t size);
+    /* Either may be NULL. */
+    bool (*read)(pfk_reader *reader, pfk_error *err);
+    bool (*write)(const pfk_writer *writer, pfk_error *err);
+    /*
+     * Why a string cannot be written in `role`, one bit of pfk_role, in a profile with these flags,
+     * such as "starts with a digit"; or NULL if it can. May be NULL, for any bytes anywhere.
+     */
+    const char *(*unspellable)(const pfk_interned *name, uint32_t role, uint32_t flags);
+};
+
+/* The format of a file that starts so. Text takes whatever no other claims. */
+const pfk_format *pfk_format_of(const char *head, size_t size);
+
+/*
+ * Read a file into an empty profile, whose pool may be shared. GUIDs and strings are not yet
+ * unified, which saves a merge doing it for each input. After a failure, clear or free the profile.
+ */
+PFK_NODISCARD bool pfk_read_into(pfk_profile *profile, const char *path,
+                                 const pfk_read_options *options, pfk_error *err);
+
+/* Write to an output that is open. `options` is not NULL and names a format. */
+PFK_NODISCARD bool pfk_write_to(const pfk_profile *profile, pfk_output *output,
+                                const pfk_write_options *options, pfk_error *err);
+
+/* Append one function to `out`; set `out->failed` for lack of memory. `scratch` is the thread's. */
+typedef void pfk_function_writer(void *context, pfk_workspace *scratch,
+                                 const pfk_function *function, pfk_buffer *out);
+
+/* Write the functions whose indices are `order[0]` to `order[count - 1]`, on several threads. */
+PFK_NODISCARD bool pfk_write_functions(const pfk_profile *profile, const uint32_t *order,
+                                       size_t count, unsigned threads, pfk_output *output,
+                                       pfk_function_writer *write, void *context, pfk_error *err);
+
+#endif

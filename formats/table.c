@@ -1,0 +1,69 @@
+/* The one table of formats. */
+#include "formats/format.h"
+
+extern const pfk_format pfk_format_extbinary;
+extern const pfk_format pfk_format_binary;
+extern const pfk_format pfk_format_compact;
+extern const pfk_format pfk_format_text;
+
+/* In the order in which they are offered an input. */
+static const pfk_format *const formats[] = {
+    &pfk_format_extbinary,
+    &pfk_format_binary,
+    &pfk_format_compact,
+    &pfk_format_text,
+};
+
+const pfk_format *pfk_format_at(size_t index)
+{
+    return index < PFK_COUNT_OF(formats) ? formats[index] : NULL;
+}
+
+const pfk_format *pfk_format_named(const char *name)
+{
+    for (size_t i = 0; i < PFK_COUNT_OF(formats); i++)
+        if (!strcmp(formats[i]->name, name))
+            return formats[i];
+    return NULL;
+}
+
+const pfk_format *pfk_format_for_path(const char *path)
+{
+    size_t length = pfk_uncompressed_name_length(path);
+    for (size_t i = 0; i < PFK_COUNT_OF(formats); i++) {
+        for (size_t j = 0; j < PFK_COUNT_OF(formats[i]->extensions); j++) {
+            const char *extension = formats[i]->extensions[j];
+            size_t size = extension ? strlen(extension) : 0;
+            if (size && size <= length && !strncasecmp(path + length - size, extension, size))
+                return formats[i];
+        }
+    }
+    return NULL;
+}
+
+const pfk_format *pfk_format_of(const char *head, size_t size)
+{
+    for (size_t i = 0; i < PFK_COUNT_OF(formats); i++)
+        if (formats[i]->sniff && formats[i]->sniff(head, size))
+            return formats[i];
+    return &pfk_format_text;
+}
+
+const pfk_format *pfk_write_format(const char *path, const pfk_write_options *options)
+{
+    if (options && options->format)
+        return options->format;
+    const pfk_format *format =
+        path && !(options && options->llvm_conventions) ? pfk_format_for_path(path) : NULL;
+    return format ? format : &pfk_format_extbinary;
+}
+
+const char *pfk_format_name(const pfk_format *format)
+{
+    return format->name;
+}
+
+bool pfk_format_can_write(const pfk_format *format)
+{
+    return format->write;
+}

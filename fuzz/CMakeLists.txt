@@ -1,0 +1,22 @@
+add_library(fuzz_support STATIC support.c)
+target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(fuzz_support PUBLIC libprofkit)
+
+if(NOT PROFKIT_FUZZ_ENGINE)
+  add_library(fuzz_replay STATIC replay.c)
+  target_link_libraries(fuzz_replay PUBLIC fuzz_support)
+endif()
+
+# Without an engine, NAME_fuzzer is a test that replays corpus/NAME.
+file(GLOB targets CONFIGURE_DEPENDS *_fuzzer.c)
+foreach(source ${targets})
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  if(PROFKIT_FUZZ_ENGINE)
+    target_link_libraries(${name} PRIVATE fuzz_support ${PROFKIT_FUZZ_ENGINE})
+  else()
+    target_link_libraries(${name} PRIVATE fuzz_replay)
+    string(REGEX REPLACE "_fuzzer$" "" corpus ${name})
+    add_test(NAME ${name} COMMAND ${name} ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${corpus})
+  endif()
+endforeach()

@@ -1,0 +1,93 @@
+#include "fuzz/support.h"
+
+#include "formats/format.h"
+
+#include <stdio.h>
+
+void fuzz_require(bool holds, const char *property)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "broken property: %s\n", property);
+    abort();
+}
+
+typedef struct description {
+    pfk_buffer bytes;
+    const pfk_format *format;
+    bool hashed;
+    uint64_t sum;
+} description;
+
+static bool describe_entry(void *user, const pfk_entry *entry)
+{
+    description *out = user;
+    pfk_name name = entry->name;
+    bool is_node = entry->kind == PFK_ENTRY_FUNCTION || entry->kind == PFK_ENTRY_INLINEE;
+    uint64_t fields[] = {entry->kind,
+                         entry->depth,
+                         entry->line,
+                         entry->discriminator,
+                         name.string ? pfk_guid_of(name.string, name.size) : name.guid,
+                         is_node && out->format->derives_totals ? 0 : entry->count,
+                         entry->head,
+                         entry->checksum,
+                         entry->attributes};
+    /* Hashing names, or deriving totals, changes the order; so only then is order left out. */
+    if (out->hashed || out->format->derives_totals)
+        out->sum += pfk_hash(fields, sizeof fields);
+    else
+        pfk_put_bytes(&out->bytes, fields, sizeof fields);
+    return true;
+}
+
+static uint64_t fingerprint(const pfk_profile *profile, const pfk_format *format, bool hashed)
+{
+    description out = {.format = format, .hashed = hashed};
+    pfk_error err;
+    fuzz_require(pfk_profile_visit(profile, describe_entry, &out, &err), "a profile can be walked");
+    uint64_t result = out.sum + pfk_hash(out.bytes.size ? out.bytes.data : "", out.bytes.size);
+    pfk_buffer_free(&out.bytes);
+    return result;
+}
+
+static void require_round_trip(const pfk_profile *profile, const pfk_format *format)
+{
+    pfk_write_options options = {.format = format, .threads = 1, .allow_empty = true};
+    char *bytes;
+    size_t size;
+    pfk_error err;
+    if (!pfk_write_memory(profile, &options, &bytes, &size, &err)) {
+        fuzz_require(err.code == PFK_E_LOSS || err.code == PFK_E_VERSIONS, err.cause);
+        return;
+    }
+    pfk_profile *again;
+    if (format->read) {
+        fuzz_require(pfk_read_memory(bytes, size, &(pfk_read_options){.threads = 1}, &again, &err),
+                     err.cause);
+        uint32_t flags = pfk_profile_flags(profile);
+        bool hashed = flags & PFK_MD5;
+        fuzz_require(!((pfk_profile_flags(again) ^ flags) & (PFK_KIND_FLAGS | PFK_PARTIAL)),
+                     "a round trip keeps the flags");
+        fuzz_require(fingerprint(profile, format, hashed) == fingerprint(again, format, hashed),
+                     "a round trip keeps the contents");
+        pfk_profile_free(again);
+    }
+    free(bytes);
+}
+
+void fuzz_reader(const char *format, const uint8_t *data, size_t size)
+{
+    if (pfk_format_of((const char *)data, size) != pfk_format_named(format))
+        return;
+    pfk_profile *profile;
+    pfk_error err;
+    if (!pfk_read_memory(data, size, &(pfk_read_options){.threads = 1}, &profile, &err)) {
+        fuzz_require(err.code != PFK_OK && err.cause[0], "a failure has a cause");
+        return;
+    }
+    for (size_t i = 0; pfk_format_at(i); i++)
+        if (pfk_format_can_write(pfk_format_at(i)))
+            require_round_trip(profile, pfk_format_at(i));
+    pfk_profile_free(profile);
+}

@@ -1,0 +1,108 @@
+/* Reading and writing profiles. In every options struct, zero means the default. */
+#ifndef PROFKIT_IO_H
+#define PROFKIT_IO_H
+
+#include <profkit/profile.h>
+
+typedef struct pfk_format pfk_format;
+
+/* The formats are numbered from 0; past the last this gives NULL. */
+PFK_API const pfk_format *pfk_format_at(size_t index);
+
+/* NULL if there is none of that name. */
+PFK_API const pfk_format *pfk_format_named(const char *name);
+
+/* The format that a file name's extension asks for, a final .zst or .gz aside; or NULL. */
+PFK_API const pfk_format *pfk_format_for_path(const char *path);
+
+PFK_API const char *pfk_format_name(const pfk_format *format);
+PFK_API bool pfk_format_can_write(const pfk_format *format);
+
+typedef struct pfk_read_options {
+    unsigned threads; /* default: all cores */
+    pfk_warnings warnings;
+    /* Take input as flow-sensitive if its format cannot say so. */
+    bool assume_fs;
+    /* Keep this many low bits of flow-sensitive discriminators. Default: all. */
+    unsigned fs_discriminator_bits;
+    /* If `limit_symbols`, read only the first `symbol_limit` names of the symbol list. */
+    bool limit_symbols;
+    uint64_t symbol_limit;
+    /*
+     * Read only the functions of this name or decimal GUID; in a context-sensitive profile, the
+     * contexts that end in it, or the one context that is spelt like it, with or without brackets.
+     * Finding none is PFK_E_NOT_FOUND. Extbinary is then read, and checked, only where needed.
+     */
+    const char *only_function;
+} pfk_read_options;
+
+/*
+ * Read a profile, recognising its format, and zstd or gzip compression, by content. `path` may be
+ * a pipe, or "-" for standard input. `options` may be NULL. On failure `*profile` is NULL.
+ */
+PFK_API PFK_NODISCARD bool pfk_read_file(const char *path, const pfk_read_options *options,
+                                         pfk_profile **profile, pfk_error *err);
+
+/* The same, from `data`, which is borrowed for the call. */
+PFK_API PFK_NODISCARD bool pfk_read_memory(const void *data, size_t size,
+                                           const pfk_read_options *options, pfk_profile **profile,
+                                           pfk_error *err);
+
+/* An entry of an extbinary file's section table. */
+typedef struct pfk_section {
+    uint64_t type, flags, offset, size;
+} pfk_section;
+
+/* What a file said of itself. It does not follow later changes to the profile. */
+typedef struct pfk_source {
+    const pfk_format *format;
+    const pfk_summary *summary; /* as stored, or NULL */
+    const pfk_section *sections;
+    size_t section_count;
+} pfk_source;
+
+/* Borrowed from the profile. NULL unless it was read from one file. */
+PFK_API const pfk_source *pfk_profile_source(const pfk_profile *profile);
+
+typedef struct pfk_write_options {
+    const pfk_format *format; /* default: by the path's extension, else extbinary */
+    unsigned threads;         /* default: all cores */
+    pfk_warnings warnings;
+    /* Drop, with a warning, what the format cannot hold. Default: PFK_E_LOSS. */
+    bool allow_loss;
+    /* Write a profile without functions. Default: PFK_E_EMPTY. */
+    bool allow_empty;
+    /*
+     * Do as llvm-profdata does: ignore the extension, write no #!profkit directives, and only warn
+     * of flags and symbol lists that the format cannot hold.
+     */
+    bool llvm_conventions;
+    /* See pfk_profile_summary(). */
+    bool per_context_summary;
+    /* Extbinary: 103 (the default) or 104, which is the same but needs LLVM 23. */
+    unsigned extbinary_version;
+    /* Extbinary: GUIDs as ULEB128, as LLVM 11 wrote them. */
+    bool variable_length_md5;
+    /* Extbinary: use the layout with vtables even if there are none. */
+    bool vtable_layout;
+    /* Gcov: 1 for LLVM, 2 (the default) for GCC 12 to 15, 3 for GCC 16. */
+    unsigned gcov_version;
+} pfk_write_options;
+
+/* The format that writing to `path` (which may be NULL) with these options gives. */
+PFK_API const pfk_format *pfk_write_format(const char *path, const pfk_write_options *options);
+
+/*
+ * Write a profile. A regular file is replaced whole or not at all; devices, pipes and "-" (standard
+ * output) are written directly. A path that ends in .zst or .gz is compressed. `options` may be
+ * NULL. The bytes depend on the profile and the options alone.
+ */
+PFK_API PFK_NODISCARD bool pfk_write_file(const pfk_profile *profile, const char *path,
+                                          const pfk_write_options *options, pfk_error *err);
+
+/* The same, into `*data`, which the caller releases with free(). On failure it is NULL. */
+PFK_API PFK_NODISCARD bool pfk_write_memory(const pfk_profile *profile,
+                                            const pfk_write_options *options, char **data,
+                                            size_t *size, pfk_error *err);
+
+#endif

@@ -1,0 +1,17 @@
+/* Input past one of these limits is refused with PFK_E_LIMIT. */
+#ifndef PROFKIT_LIMITS_H
+#define PROFKIT_LIMITS_H
+
+/* Levels of inlining below a function, and frames in a context. Real profiles reach about 50. */
+#define PFK_MAX_DEPTH 10000
+
+/* The line offset or probe id of a location. Compilers look locations up modulo 65536. */
+#define PFK_MAX_LINE 65535
+
+/* Bytes in one name. Real names reach a few thousand. */
+#define PFK_MAX_NAME_SIZE (1ULL << 24)
+
+/* Bytes that are held in one piece: a binary section, an unpacked file, a function's text. */
+#define PFK_MAX_LOAD_SIZE (1ULL << 32)
+
+#endif

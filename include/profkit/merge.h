@@ -1,0 +1,86 @@
+/* Merging any number of profiles into one. */
+#ifndef PROFKIT_MERGE_H
+#define PROFKIT_MERGE_H
+
+#include <profkit/convert.h>
+
+/* whole + fraction / 2^64. All zero means 1. */
+typedef struct pfk_weight {
+    uint64_t whole, fraction;
+} pfk_weight;
+
+/* Parse a positive decimal number, such as "3" or "0.9". Fails with PFK_E_ARGUMENT. */
+PFK_API PFK_NODISCARD bool pfk_parse_weight(const char *text, size_t size, pfk_weight *weight,
+                                            pfk_error *err);
+
+enum {
+    PFK_WEIGHT_SIZE = 48
+};
+
+/* The shortest decimal that parses back to the weight. Returns `text`. */
+PFK_API const char *pfk_format_weight(pfk_weight weight, char text[PFK_WEIGHT_SIZE]);
+
+/* The inputs of a merge, and afterwards what became of each. */
+typedef struct pfk_inputs pfk_inputs;
+
+typedef struct pfk_merge_input {
+    const char *path;
+    pfk_weight weight;
+    /* Set by pfk_merge(). */
+    uint64_t samples;    /* the sum of its line counts, before weighting; saturates */
+    double share;        /* of the result's samples, from 0 to 1 */
+    const char *skipped; /* why, or NULL if it was merged */
+} pfk_merge_input;
+
+/* NULL for lack of memory. */
+PFK_API pfk_inputs *pfk_inputs_new(void);
+PFK_API void pfk_inputs_free(pfk_inputs *inputs);
+
+/*
+ * Add a file, a pipe or "-" for standard input; or all the regular files below a directory, sorted
+ * by name and through symbolic links. What cannot be opened is added, and fails in the merge.
+ */
+PFK_API PFK_NODISCARD bool pfk_inputs_add(pfk_inputs *inputs, const char *path, pfk_weight weight,
+                                          pfk_error *err);
+
+/* Add "WEIGHT,PATH" or "PATH". A file that has that whole name, comma and all, is taken as such. */
+PFK_API PFK_NODISCARD bool pfk_inputs_add_entry(pfk_inputs *inputs, const char *entry,
+                                                pfk_error *err);
+
+/* Add the entries of a list file, one per line. Blank lines and those starting with # are skipped.
+ */
+PFK_API PFK_NODISCARD bool pfk_inputs_add_list(pfk_inputs *inputs, const char *path,
+                                               pfk_error *err);
+
+PFK_API size_t pfk_inputs_count(const pfk_inputs *inputs);
+
+/* Valid until the inputs change. */
+PFK_API const pfk_merge_input *pfk_inputs_at(const pfk_inputs *inputs, size_t index);
+
+typedef struct pfk_merge_options {
+    pfk_read_options read; /* its threads and warnings serve the whole merge */
+    pfk_version_policy versions;
+    /* Skip, with a warning, an input that cannot be read. It is an error if all are skipped. */
+    bool skip_bad_inputs;
+    /* Make every input count equally before its weight. The result has their summed samples. */
+    bool normalize;
+    /* Leave out the last step: keep versions apart, sums unrounded and attributes as they are. */
+    bool keep_versions;
+    /* Called as each input is done, on any thread but never twice at once. May be NULL. */
+    void (*progress)(void *user, size_t done, size_t total);
+    void *progress_user;
+} pfk_merge_options;
+
+/*
+ * Add the inputs up. The result does not depend on their order or on the thread count, and memory
+ * follows the result, not the number of inputs. A bad input adds nothing. `options` may be NULL.
+ * On failure `*merged` is NULL.
+ */
+PFK_API PFK_NODISCARD bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options,
+                                     pfk_profile **merged, pfk_error *err);
+
+/* Replace the file at `path` with a JSON account of a finished merge. */
+PFK_API PFK_NODISCARD bool pfk_write_merge_report(const pfk_inputs *inputs, const char *path,
+                                                  pfk_error *err);
+
+#endif

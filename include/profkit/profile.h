@@ -1,0 +1,133 @@
+/* A profile in memory, and how to look at it. */
+#ifndef PROFKIT_PROFILE_H
+#define PROFKIT_PROFILE_H
+
+#include <profkit/error.h>
+
+/* Any number of threads may use a profile at once through calls that take it as const. */
+typedef struct pfk_profile pfk_profile;
+
+/* `profile` may be NULL. */
+PFK_API void pfk_profile_free(pfk_profile *profile);
+
+enum pfk_flag {
+    /* What kind of profile it is. */
+    PFK_CONTEXTS = 1 << 0,          /* functions are keyed by calling context */
+    PFK_PROBES = 1 << 1,            /* locations are pseudo probes, and functions have checksums */
+    PFK_FS_DISCRIMINATORS = 1 << 2, /* discriminators are flow-sensitive */
+    /* What a compiler should make of it. */
+    PFK_PARTIAL = 1 << 3,      /* a function that is absent need not be cold */
+    PFK_PREINLINED = 1 << 4,   /* the attributes are a pre-inliner's decisions */
+    PFK_UNIQUE_NAMES = 1 << 5, /* with PFK_MD5: some hashed name had a ".__uniq." suffix */
+    /* How extbinary stores it. */
+    PFK_MD5 = 1 << 6,        /* names as GUIDs; always set while some name is known only so */
+    PFK_COMPRESSED = 1 << 7, /* sections compressed */
+    PFK_SPLIT = 1 << 8,      /* functions without inlinees in a section of their own */
+};
+
+enum pfk_attribute {
+    /* Of one context or inlined copy. */
+    PFK_WAS_INLINED = 1,
+    PFK_SHOULD_INLINE = 2,
+    PFK_COUNTED_IN_BASE = 4, /* its samples are also in the function's own profile */
+    /* Of a function, wherever it appears. */
+    PFK_ALWAYS_INLINE = 8,
+    PFK_NOINLINE = 16,
+};
+
+/* The word for one flag or attribute bit in files and messages, or NULL if it has none. */
+PFK_API const char *pfk_flag_name(uint32_t flag);
+PFK_API const char *pfk_attribute_name(uint32_t attribute);
+
+PFK_API uint32_t pfk_profile_flags(const pfk_profile *profile);
+
+/*
+ * Set and clear PFK_PARTIAL, PFK_MD5, PFK_COMPRESSED and PFK_SPLIT. Clearing PFK_MD5 fails with
+ * PFK_E_LOSS if some name is known only as a GUID.
+ */
+PFK_API PFK_NODISCARD bool pfk_profile_change_flags(pfk_profile *profile, uint32_t set,
+                                                    uint32_t clear, pfk_error *err);
+
+/* Top-level functions, or contexts. */
+PFK_API size_t pfk_profile_function_count(const pfk_profile *profile);
+
+/* Borrowed from its profile. */
+typedef struct pfk_name {
+    const char *string; /* followed by a NUL, and may hold some; NULL if only the GUID is known */
+    size_t size;
+    uint64_t guid; /* only if `string` is NULL; see pfk_guid_of() */
+} pfk_name;
+
+/* LLVM's GUID of a name: the first eight bytes of its MD5, little-endian. */
+PFK_API uint64_t pfk_guid_of(const char *string, size_t size);
+
+typedef enum pfk_entry_kind {
+    PFK_ENTRY_CALLER,   /* an outer frame of the next function's context: name, location */
+    PFK_ENTRY_FUNCTION, /* name, count (its total), head, checksum, attributes */
+    PFK_ENTRY_LINE,     /* location, count */
+    PFK_ENTRY_TARGET,   /* a call from the line before: location, name, count */
+    PFK_ENTRY_VTABLE,   /* location, name, count */
+    PFK_ENTRY_INLINEE,  /* location, name, count (its total), checksum, attributes */
+    PFK_ENTRY_SYMBOL,   /* a name in the symbol list */
+} pfk_entry_kind;
+
+typedef struct pfk_entry {
+    pfk_entry_kind kind;
+    uint32_t depth; /* 0 for a function; one more than its own for what a function or inlinee has */
+    uint32_t line, discriminator;
+    pfk_name name;
+    uint64_t count, head, checksum;
+    uint32_t attributes;
+} pfk_entry;
+
+/* Return false to stop. */
+typedef bool pfk_visitor(void *user, const pfk_entry *entry);
+
+/*
+ * Visit everything: functions from the hottest down, each followed by its contents in pre-order,
+ * and then the symbols by name. Fails only for lack of memory.
+ */
+PFK_API PFK_NODISCARD bool pfk_profile_visit(const pfk_profile *profile, pfk_visitor *visit,
+                                             void *user, pfk_error *err);
+
+/* The `counts` largest line counts, each at least `min_count`, hold cutoff/10^6 of the total. */
+typedef struct pfk_cutoff {
+    uint64_t cutoff, min_count, counts;
+} pfk_cutoff;
+
+enum {
+    PFK_MAX_CUTOFFS = 64
+};
+
+/* LLVM's profile summary. It is about line counts; totals and call counts play no part. */
+typedef struct pfk_summary {
+    uint64_t total; /* saturates */
+    uint64_t max_count, max_head, counts, functions;
+    size_t cutoff_count;
+    pfk_cutoff cutoffs[PFK_MAX_CUTOFFS];
+} pfk_summary;
+
+/*
+ * Compute the summary, on `threads` threads (0: all cores). The contexts of one function are added
+ * up first, as LLVM does by default, unless `per_context` is set.
+ */
+PFK_API PFK_NODISCARD bool pfk_profile_summary(const pfk_profile *profile, bool per_context,
+                                               unsigned threads, pfk_summary *summary,
+                                               pfk_error *err);
+
+/* The line counts from which code is hot, and below which it is cold. Zero it for LLVM's defaults.
+ */
+typedef struct pfk_thresholds {
+    struct pfk_threshold {
+        bool has_count; /* then the threshold is `count` */
+        uint64_t count;
+        bool has_cutoff; /* else it is the summary's at this cutoff, by default 990000 or 999999 */
+        uint32_t cutoff;
+    } hot, cold;
+    bool per_context; /* for the summary, where it has to be computed */
+} pfk_thresholds;
+
+PFK_API uint64_t pfk_hot_threshold(const pfk_summary *summary, const pfk_thresholds *thresholds);
+PFK_API uint64_t pfk_cold_threshold(const pfk_summary *summary, const pfk_thresholds *thresholds);
+
+#endif

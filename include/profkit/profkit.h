@@ -1,0 +1,15 @@
+/* All of libprofkit. It never prints, never exits and has no mutable globals. */
+#ifndef PROFKIT_PROFKIT_H
+#define PROFKIT_PROFKIT_H
+
+#include <profkit/convert.h>
+#include <profkit/error.h>
+#include <profkit/io.h>
+#include <profkit/limits.h>
+#include <profkit/merge.h>
+#include <profkit/profile.h>
+
+/* Such as "1.2.3". */
+PFK_API const char *pfk_version(void);
+
+#endif

@@ -1,0 +1,36 @@
+/*
+ * The rules for attributes. Adding equal nodes ORs them (tree.h). The rest waits for the last step
+ * of a merge, a transform or a remap, so that reading and writing change nothing.
+ */
+#ifndef PFK_MODEL_ATTRIBUTES_H
+#define PFK_MODEL_ATTRIBUTES_H
+
+#include "model/profile.h"
+
+/* These describe one context or inlined copy, and mean nothing once it has lost its place. */
+#define PFK_CONTEXT_ATTRIBUTES (PFK_WAS_INLINED | PFK_SHOULD_INLINE | PFK_COUNTED_IN_BASE)
+
+/* These describe a function, and belong on every context and inlined copy of it. */
+#define PFK_FUNCTION_ATTRIBUTES (PFK_ALWAYS_INLINE | PFK_NOINLINE)
+
+/* `attributes` with these function attributes instead: noinline beats always and should inline. */
+static inline uint32_t pfk_with_function_attributes(uint32_t attributes, uint32_t of_function)
+{
+    attributes &= ~(uint32_t)PFK_FUNCTION_ATTRIBUTES;
+    if (of_function & PFK_NOINLINE)
+        return (attributes | PFK_NOINLINE) & ~(uint32_t)PFK_SHOULD_INLINE;
+    return attributes | (of_function & PFK_ALWAYS_INLINE);
+}
+
+/* Both take a thread count (0: all cores) and are false only for lack of memory. */
+
+/* Give every node the function attributes that any node of its name and checksum has. */
+PFK_NODISCARD bool pfk_spread_attributes(pfk_profile *profile, unsigned threads);
+
+/*
+ * Join the copies that differ only in PFK_COUNTED_IN_BASE. The unmarked one is added to the
+ * function's own profile as well, so that the mark is true of their sum.
+ */
+PFK_NODISCARD bool pfk_join_duplicated(pfk_profile *profile, unsigned threads);
+
+#endif

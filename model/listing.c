@@ -1,0 +1,192 @@
+#include "model/listing.h"
+
+#include "base/sort.h"
+
+static void note_metas(const pfk_pool *pool, const pfk_function *function, pfk_usage *usage)
+{
+    for (const pfk_record *record = function->records; record < pfk_end(function); record++) {
+        if (!record->meta)
+            continue;
+        pfk_meta meta = pfk_meta_of(pool, record);
+        usage->attributes |= meta.attributes;
+        usage->has_checksums |= meta.checksum != 0;
+        usage->inlinees_have_metas |= record != pfk_root(function);
+    }
+}
+
+bool pfk_usage_of(const pfk_profile *profile, pfk_usage *usage)
+{
+    const pfk_pool *pool = profile->pool;
+    *usage = (pfk_usage){.name_end = pfk_interner_end(&pool->names)};
+    uint8_t *roles = usage->roles = pfk_allocate_zeroed(usage->name_end, 1);
+    if (!roles)
+        return false;
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        const pfk_function *function = &profile->functions.items[i];
+        pfk_frames frames = pfk_context_frames(pool, function->context);
+        for (size_t j = 0; j < frames.count; j++)
+            roles[frames.items[j].name] |= PFK_AS_KEY;
+        for (const pfk_record *record = pfk_head(function) + 1, *end = pfk_end(function);
+             record < end; record++)
+            roles[record->name] |= (uint8_t)(1 << pfk_kind_of(record));
+        if (pfk_pool_has_metas(pool))
+            note_metas(pool, function, usage);
+    }
+    for (size_t i = 0; i < profile->symbols.count; i++)
+        roles[profile->symbols.items[i]] |= PFK_AS_SYMBOL;
+    roles[0] = 0;
+    for (size_t name = 1; name < usage->name_end; name++)
+        usage->all_roles |= roles[name];
+    return true;
+}
+
+void pfk_usage_free(pfk_usage *usage)
+{
+    free(usage->roles);
+    usage->roles = NULL;
+}
+
+static void load_string_digits(const void *context, pfk_sort_item *items, size_t count,
+                               size_t level)
+{
+    for (size_t i = 0; i < count; i++) {
+        const pfk_interned *entry = pfk_name_entry(context, (uint32_t)items[i].value);
+        items[i].key = pfk_string_digit(entry->bytes, entry->size, level);
+    }
+}
+
+/* Names that came from one name table are in order already. */
+static bool is_in_name_order(const pfk_pool *pool, const pfk_ids *names)
+{
+    for (size_t i = 1; i < names->count; i++)
+        if (pfk_compare_names(pool, names->items[i - 1], names->items[i]) > 0)
+            return false;
+    return true;
+}
+
+static bool sort_names(const pfk_pool *pool, pfk_ids *names)
+{
+    pfk_sort_item *items = pfk_allocate(names->count, sizeof *items);
+    if (!items)
+        return false;
+    size_t guids = 0;
+    for (size_t i = 0; i < names->count; i++)
+        if (pfk_name_is_guid(pool, names->items[i]))
+            items[guids++] = (pfk_sort_item){pfk_name_guid(pool, names->items[i]), names->items[i]};
+    size_t count = guids;
+    for (size_t i = 0; i < names->count; i++)
+        if (!pfk_name_is_guid(pool, names->items[i]))
+            items[count++] = (pfk_sort_item){0, names->items[i]};
+    bool ok = pfk_sort(items, guids) &&
+              pfk_sort_by_digits(items + guids, count - guids, load_string_digits, pool);
+    for (size_t i = 0; i < count; i++)
+        names->items[i] = (uint32_t)items[i].value;
+    free(items);
+    return ok;
+}
+
+bool pfk_sorted_names(const pfk_pool *pool, const pfk_usage *usage, uint32_t roles, pfk_ids *names)
+{
+    names->count = 0;
+    for (uint32_t name = 1; name < usage->name_end; name++)
+        if (usage->roles[name] & roles && !pfk_vec_push(names, name))
+            return false;
+    return is_in_name_order(pool, names) || sort_names(pool, names);
+}
+
+typedef struct key_sorting {
+    const pfk_frames *frames; /* by function index */
+    const uint32_t *rank;
+} key_sorting;
+
+/* Two digits for each frame. The first holds all that usually differs. */
+static void load_key_digits(const void *context, pfk_sort_item *items, size_t count, size_t level)
+{
+    const key_sorting *keys = context;
+    for (size_t i = 0; i < count; i++) {
+        pfk_frames frames = keys->frames[items[i].value];
+        if (level / 2 >= frames.count) {
+            items[i].key = 0;
+            continue;
+        }
+        const pfk_frame *frame = &frames.items[level / 2];
+        items[i].key = level % 2 ? (uint64_t)frame->discriminator + 1
+                                 : ((uint64_t)keys->rank[frame->name] + 1) << 32 |
+                                       frame->line << 16 | PFK_MIN(frame->discriminator, 0xffff);
+    }
+}
+
+static bool sort_functions(const pfk_profile *profile, pfk_listing *listing)
+{
+    const pfk_function *functions = profile->functions.items;
+    size_t count = profile->functions.count;
+    pfk_sort_item *items = pfk_allocate(count, sizeof *items);
+    pfk_frames *frames = pfk_allocate(count, sizeof *frames);
+    bool ok = items && frames;
+    for (size_t i = 0; ok && i < count; i++) {
+        frames[i] = pfk_context_frames(profile->pool, functions[i].context);
+        items[i].value = i;
+    }
+    ok = ok &&
+         pfk_sort_by_digits(items, count, load_key_digits, &(key_sorting){frames, listing->rank});
+    free(frames);
+    for (size_t i = 0; ok && i < count; i++) {
+        listing->by_key[i] = (uint32_t)items[i].value;
+        items[i].key = ~pfk_root(&functions[items[i].value])->count;
+    }
+    ok = ok && pfk_sort(items, count);
+    for (size_t i = 0; ok && i < count; i++)
+        listing->by_total[i] = (uint32_t)items[i].value;
+    free(items);
+    return ok;
+}
+
+bool pfk_listing_of(const pfk_profile *profile, const pfk_usage *usage, uint32_t roles,
+                    pfk_listing *listing)
+{
+    *listing = (pfk_listing){
+        .rank = pfk_allocate(usage->name_end, sizeof(uint32_t)),
+        .by_key = pfk_allocate(profile->functions.count, sizeof(uint32_t)),
+        .by_total = pfk_allocate(profile->functions.count, sizeof(uint32_t)),
+    };
+    if (!listing->rank || !listing->by_key || !listing->by_total ||
+        !pfk_sorted_names(profile->pool, usage, roles | PFK_AS_KEY, &listing->names))
+        return false;
+    for (uint32_t i = 0; i < listing->names.count; i++)
+        listing->rank[listing->names.items[i]] = i;
+    return sort_functions(profile, listing);
+}
+
+void pfk_listing_free(pfk_listing *listing)
+{
+    free(listing->names.items);
+    free(listing->rank);
+    free(listing->by_key);
+    free(listing->by_total);
+    *listing = (pfk_listing){0};
+}
+
+static int compare_targets(const void *a, const void *b, void *pool)
+{
+    const pfk_record *first = a;
+    const pfk_record *second = b;
+    if (first->count != second->count)
+        return first->count > second->count ? -1 : 1;
+    return pfk_compare_names(pool, first->name, second->name);
+}
+
+const pfk_record *pfk_targets_by_count(const pfk_pool *pool, const pfk_record *targets,
+                                       size_t count, pfk_records *scratch)
+{
+    size_t ordered = 1;
+    while (ordered < count && targets[ordered - 1].count >= targets[ordered].count)
+        ordered++;
+    if (ordered >= count)
+        return targets;
+    scratch->count = 0;
+    if (!pfk_vec_reserve(scratch, count))
+        return NULL;
+    memcpy(scratch->items, targets, count * sizeof *targets);
+    qsort_r(scratch->items, count, sizeof *targets, compare_targets, (void *)pool);
+    return scratch->items;
+}

@@ -1,0 +1,191 @@
+#include "model/pool.h"
+
+#include "base/cursor.h"
+
+#include <md5.h>
+
+pfk_pool *pfk_pool_new(void)
+{
+    pfk_pool *pool = calloc(1, sizeof *pool);
+    if (!pool)
+        return NULL;
+    pfk_interner_init(&pool->names);
+    pfk_interner_init(&pool->contexts);
+    pfk_interner_init(&pool->metas);
+    return pfk_pool_share(pool);
+}
+
+pfk_pool *pfk_pool_share(pfk_pool *pool)
+{
+    pool->references++;
+    return pool;
+}
+
+void pfk_pool_release(pfk_pool *pool)
+{
+    if (!pool || --pool->references)
+        return;
+    pfk_interner_free(&pool->names);
+    pfk_interner_free(&pool->contexts);
+    pfk_interner_free(&pool->metas);
+    free(pool);
+}
+
+/* Reading first keeps the cache line shared. */
+static void note(atomic_bool *fact)
+{
+    if (!atomic_load_explicit(fact, memory_order_relaxed))
+        *fact = true;
+}
+
+uint32_t pfk_intern_string(pfk_pool *pool, const char *string, size_t size)
+{
+    note(&pool->has_strings);
+    return pfk_intern(&pool->names, PFK_NAME_STRING, string, size);
+}
+
+uint32_t pfk_intern_guid(pfk_pool *pool, uint64_t guid)
+{
+    note(&pool->has_guids);
+    return pfk_intern(&pool->names, PFK_NAME_GUID, &guid, sizeof guid);
+}
+
+uint32_t pfk_import_name(pfk_pool *pool, const pfk_pool *source, uint32_t name)
+{
+    if (pool == source)
+        return name;
+    const pfk_interned *entry = pfk_name_entry(source, name);
+    return entry->kind == PFK_NAME_GUID ? pfk_intern_guid(pool, pfk_name_guid(source, name))
+                                        : pfk_intern_string(pool, entry->bytes, entry->size);
+}
+
+uint64_t pfk_guid_of(const char *string, size_t size)
+{
+    MD5_CTX md5;
+    uint8_t digest[MD5_DIGEST_LENGTH];
+    MD5Init(&md5);
+    MD5Update(&md5, (const uint8_t *)string, size);
+    MD5Final(digest, &md5);
+    return pfk_load_u64(digest);
+}
+
+uint64_t pfk_name_guid(const pfk_pool *pool, uint32_t name)
+{
+    const pfk_interned *entry = pfk_name_entry(pool, name);
+    if (entry->kind == PFK_NAME_STRING)
+        return pfk_guid_of(entry->bytes, entry->size);
+    uint64_t guid;
+    memcpy(&guid, entry->bytes, sizeof guid);
+    return guid;
+}
+
+pfk_name pfk_public_name(const pfk_pool *pool, uint32_t name)
+{
+    if (!name)
+        return (pfk_name){0};
+    const pfk_interned *entry = pfk_name_entry(pool, name);
+    if (entry->kind == PFK_NAME_GUID)
+        return (pfk_name){.guid = pfk_name_guid(pool, name)};
+    return (pfk_name){.string = entry->bytes, .size = entry->size};
+}
+
+int pfk_compare_names(const pfk_pool *pool, uint32_t a, uint32_t b)
+{
+    if (a == b || !a || !b)
+        return (a > b) - (a < b);
+    const pfk_interned *first = pfk_name_entry(pool, a);
+    const pfk_interned *second = pfk_name_entry(pool, b);
+    if (first->kind != second->kind)
+        return first->kind == PFK_NAME_GUID ? -1 : 1;
+    if (first->kind == PFK_NAME_GUID)
+        return pfk_name_guid(pool, a) < pfk_name_guid(pool, b) ? -1 : 1;
+    int order = memcmp(first->bytes, second->bytes, PFK_MIN(first->size, second->size));
+    if (order)
+        return order;
+    return first->size < second->size ? -1 : 1;
+}
+
+bool pfk_parse_guid(const char *text, size_t size, uint64_t *guid)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < size; i++) {
+        unsigned digit = (unsigned char)text[i] - (unsigned)'0';
+        if (digit > 9 || __builtin_mul_overflow(value, 10, &value) ||
+            __builtin_add_overflow(value, digit, &value))
+            return false;
+    }
+    *guid = value;
+    return size == 1 || (size && text[0] != '0');
+}
+
+void pfk_put_name(pfk_buffer *out, const pfk_pool *pool, uint32_t name)
+{
+    const pfk_interned *entry = pfk_name_entry(pool, name);
+    if (entry->kind == PFK_NAME_GUID)
+        pfk_put_decimal(out, pfk_name_guid(pool, name));
+    else
+        pfk_put_bytes(out, entry->bytes, entry->size);
+}
+
+pfk_excerpt pfk_name_excerpt(const pfk_pool *pool, uint32_t name)
+{
+    const pfk_interned *entry = pfk_name_entry(pool, name);
+    if (entry->kind == PFK_NAME_STRING)
+        return pfk_excerpt_of(entry->bytes, entry->size);
+    char digits[PFK_DECIMAL_ROOM];
+    char *end = pfk_encode_decimal(digits, pfk_name_guid(pool, name));
+    return pfk_excerpt_of(digits, (size_t)(end - digits));
+}
+
+uint32_t pfk_intern_context(pfk_pool *pool, const pfk_frame *frames, size_t count)
+{
+    return pfk_intern(&pool->contexts, 0, frames, count * sizeof *frames);
+}
+
+uint32_t pfk_plain_context(pfk_pool *pool, uint32_t name)
+{
+    return pfk_intern_context(pool, &(pfk_frame){.name = name}, 1);
+}
+
+void pfk_put_location(pfk_buffer *out, pfk_location location)
+{
+    char *at = pfk_buffer_reserve(out, PFK_LOCATION_ROOM);
+    if (at)
+        pfk_buffer_commit(out, pfk_encode_location(at, location));
+}
+
+void pfk_put_context(pfk_buffer *out, const pfk_pool *pool, uint32_t context)
+{
+    pfk_frames frames = pfk_context_frames(pool, context);
+    for (size_t i = 0; i + 1 < frames.count; i++) {
+        pfk_put_name(out, pool, frames.items[i].name);
+        pfk_put_char(out, ':');
+        pfk_put_location(out, pfk_frame_location(&frames.items[i]));
+        pfk_put_string(out, " @ ");
+    }
+    pfk_put_name(out, pool, frames.items[frames.count - 1].name);
+}
+
+pfk_excerpt pfk_context_excerpt(const pfk_pool *pool, uint32_t context)
+{
+    pfk_buffer text = {0};
+    pfk_put_context(&text, pool, context);
+    pfk_excerpt excerpt = pfk_excerpt_of(text.data, text.size);
+    pfk_buffer_free(&text);
+    return excerpt;
+}
+
+/* A meta is interned as its checksum, with its attributes as the entry's kind. */
+bool pfk_set_meta(pfk_pool *pool, pfk_record *node, pfk_meta meta)
+{
+    if (!meta.checksum && !meta.attributes) {
+        node->meta = 0;
+        return true;
+    }
+    if (meta.attributes & ~atomic_load_explicit(&pool->attributes, memory_order_relaxed))
+        pool->attributes |= meta.attributes;
+    uint32_t id = pfk_intern(&pool->metas, meta.attributes, &meta.checksum, sizeof meta.checksum);
+    if (id)
+        node->meta = id;
+    return id;
+}

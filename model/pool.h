@@ -1,0 +1,143 @@
+/*
+ * Names, contexts and (checksum, attributes) pairs, each stored once and known by an id. No id is
+ * 0. Profiles may share a pool, and threads may use it at once. It also holds what no profile uses
+ * any more, and its ids depend on timing: output must come from the profile, in a defined order.
+ */
+#ifndef PFK_MODEL_POOL_H
+#define PFK_MODEL_POOL_H
+
+#include "base/buffer.h"
+#include "base/intern.h"
+#include "model/record.h"
+
+#include <profkit/profile.h>
+
+typedef struct pfk_pool {
+    pfk_interner names, contexts, metas;
+    atomic_bool has_guids, has_strings;
+    _Atomic uint32_t attributes; /* all that any meta has */
+    atomic_size_t references;
+} pfk_pool;
+
+/* With one reference; or NULL. */
+pfk_pool *pfk_pool_new(void);
+pfk_pool *pfk_pool_share(pfk_pool *pool);
+void pfk_pool_release(pfk_pool *pool);
+
+/*
+ * Names. A string and its GUID have different ids, so that MD5 stays off the reading path;
+ * pfk_unify_names() joins them within a profile. The interning calls give 0 for lack of memory.
+ */
+
+enum pfk_name_kind {
+    PFK_NAME_STRING,
+    PFK_NAME_GUID,
+};
+
+uint32_t pfk_intern_string(pfk_pool *pool, const char *string, size_t size);
+uint32_t pfk_intern_guid(pfk_pool *pool, uint64_t guid);
+
+/* The same name in another pool. */
+uint32_t pfk_import_name(pfk_pool *pool, const pfk_pool *source, uint32_t name);
+
+/* The bytes of a string; for a GUID use pfk_name_guid(). */
+static inline const pfk_interned *pfk_name_entry(const pfk_pool *pool, uint32_t name)
+{
+    return pfk_interner_get(&pool->names, name);
+}
+
+static inline bool pfk_name_is_guid(const pfk_pool *pool, uint32_t name)
+{
+    return pfk_name_entry(pool, name)->kind == PFK_NAME_GUID;
+}
+
+/* For a string this computes MD5, each time. */
+uint64_t pfk_name_guid(const pfk_pool *pool, uint32_t name);
+
+pfk_name pfk_public_name(const pfk_pool *pool, uint32_t name);
+
+/* LLVM's order: id 0, then GUIDs as numbers, then strings as unsigned bytes. */
+int pfk_compare_names(const pfk_pool *pool, uint32_t a, uint32_t b);
+
+/* Whether the text is a 64-bit number as a GUID is printed: in decimal, without leading zeros. */
+bool pfk_parse_guid(const char *text, size_t size, uint64_t *guid);
+
+/* The string, or the GUID in decimal. */
+void pfk_put_name(pfk_buffer *out, const pfk_pool *pool, uint32_t name);
+pfk_excerpt pfk_name_excerpt(const pfk_pool *pool, uint32_t name);
+
+/* Contexts: frames from the outermost caller in. A plain name is a context of one frame. */
+
+typedef struct pfk_frame {
+    uint32_t name;
+    uint32_t line, discriminator; /* of the call in this frame; 0 in the last */
+} pfk_frame;
+
+typedef struct pfk_frames {
+    const pfk_frame *items;
+    size_t count;
+} pfk_frames;
+
+/* Give 0 for lack of memory. */
+uint32_t pfk_intern_context(pfk_pool *pool, const pfk_frame *frames, size_t count);
+uint32_t pfk_plain_context(pfk_pool *pool, uint32_t name);
+
+static inline pfk_frames pfk_context_frames(const pfk_pool *pool, uint32_t context)
+{
+    const pfk_interned *entry = pfk_interner_get(&pool->contexts, context);
+    return (pfk_frames){(const void *)entry->bytes, entry->size / sizeof(pfk_frame)};
+}
+
+static inline pfk_location pfk_frame_location(const pfk_frame *frame)
+{
+    return pfk_location_at(frame->line, frame->discriminator);
+}
+
+/* "3", or "3.1" with a discriminator. `at` has room for PFK_LOCATION_ROOM bytes. */
+static inline char *pfk_encode_location(char *at, pfk_location location)
+{
+    at = pfk_encode_decimal(at, pfk_line_of(location));
+    if (!pfk_discriminator_of(location))
+        return at;
+    *at = '.';
+    return pfk_encode_decimal(at + 1, pfk_discriminator_of(location));
+}
+
+enum {
+    PFK_LOCATION_ROOM = 6 + PFK_DECIMAL_ROOM
+};
+
+void pfk_put_location(pfk_buffer *out, pfk_location location);
+
+/* "main:3 @ f:1.2 @ g", without brackets. */
+void pfk_put_context(pfk_buffer *out, const pfk_pool *pool, uint32_t context);
+pfk_excerpt pfk_context_excerpt(const pfk_pool *pool, uint32_t context);
+
+/* What a node has besides its counts. */
+
+typedef struct pfk_meta {
+    uint64_t checksum; /* 0: none */
+    uint32_t attributes;
+} pfk_meta;
+
+/* Give `node` this checksum and these attributes. False for lack of memory. */
+PFK_NODISCARD bool pfk_set_meta(pfk_pool *pool, pfk_record *node, pfk_meta meta);
+
+static inline pfk_meta pfk_meta_of(const pfk_pool *pool, const pfk_record *node)
+{
+    pfk_meta meta = {0};
+    if (node->meta) {
+        const pfk_interned *entry = pfk_interner_get(&pool->metas, node->meta);
+        memcpy(&meta.checksum, entry->bytes, sizeof meta.checksum);
+        meta.attributes = entry->kind;
+    }
+    return meta;
+}
+
+/* False means that no node of any profile in this pool has a checksum or attributes. */
+static inline bool pfk_pool_has_metas(const pfk_pool *pool)
+{
+    return pfk_interner_end(&pool->metas) > 1;
+}
+
+#endif

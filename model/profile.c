@@ -1,0 +1,264 @@
+#include "model/profile.h"
+
+#include "model/listing.h"
+
+enum {
+    RECORDS_PER_PIECE = 4096
+};
+
+static const char *const flag_names[] = {
+    "contexts",     "probes", "fs-discriminators", "partial", "preinlined",
+    "unique-names", "md5",    "compressed",        "split",
+};
+
+static const char *const attribute_names[] = {
+    "was-inlined", "should-inline", "counted-in-base", "always-inline", "noinline",
+};
+
+static const char *name_of_bit(const char *const *names, size_t count, uint32_t bit)
+{
+    for (size_t i = 0; i < count; i++)
+        if (bit == 1U << i)
+            return names[i];
+    return NULL;
+}
+
+static uint32_t bit_of_name(const char *const *names, size_t count, const char *name, size_t size)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strlen(names[i]) == size && !memcmp(names[i], name, size))
+            return 1U << i;
+    return 0;
+}
+
+const char *pfk_flag_name(uint32_t flag)
+{
+    return name_of_bit(flag_names, PFK_COUNT_OF(flag_names), flag);
+}
+
+const char *pfk_attribute_name(uint32_t attribute)
+{
+    return name_of_bit(attribute_names, PFK_COUNT_OF(attribute_names), attribute);
+}
+
+uint32_t pfk_flag_named(const char *name, size_t size)
+{
+    return bit_of_name(flag_names, PFK_COUNT_OF(flag_names), name, size);
+}
+
+uint32_t pfk_attribute_named(const char *name, size_t size)
+{
+    return bit_of_name(attribute_names, PFK_COUNT_OF(attribute_names), name, size);
+}
+
+pfk_profile *pfk_profile_new(pfk_pool *pool)
+{
+    pfk_profile *profile = calloc(1, sizeof *profile);
+    if (!profile)
+        return NULL;
+    profile->pool = pool ? pfk_pool_share(pool) : pfk_pool_new();
+    if (profile->pool)
+        return profile;
+    free(profile);
+    return NULL;
+}
+
+void pfk_profile_free(pfk_profile *profile)
+{
+    if (!profile)
+        return;
+    pfk_arena_free(&profile->arena);
+    pfk_pool_release(profile->pool);
+    free(profile->functions.items);
+    free(profile->symbols.items);
+    free(profile);
+}
+
+void pfk_profile_clear(pfk_profile *profile)
+{
+    pfk_arena_recycle(&profile->arena);
+    profile->functions.count = profile->symbols.count = 0;
+    *profile = (pfk_profile){.pool = profile->pool,
+                             .arena = profile->arena,
+                             .functions = profile->functions,
+                             .symbols = profile->symbols};
+}
+
+pfk_profile *pfk_profile_clone(const pfk_profile *profile)
+{
+    pfk_profile *copy = pfk_profile_new(profile->pool);
+    bool ok = copy;
+    for (size_t i = 0; ok && i < profile->functions.count; i++)
+        ok = pfk_profile_add(copy, &profile->functions.items[i]);
+    for (size_t i = 0; ok && i < profile->symbols.count; i++)
+        ok = pfk_vec_push(&copy->symbols, profile->symbols.items[i]);
+    if (!ok) {
+        pfk_profile_free(copy);
+        return NULL;
+    }
+    copy->flags = profile->flags;
+    return copy;
+}
+
+uint32_t pfk_profile_flags(const pfk_profile *profile)
+{
+    return profile->flags;
+}
+
+size_t pfk_profile_function_count(const pfk_profile *profile)
+{
+    return profile->functions.count;
+}
+
+const pfk_source *pfk_profile_source(const pfk_profile *profile)
+{
+    return profile->source;
+}
+
+static bool check_all_names_known(const pfk_profile *profile, pfk_error *err)
+{
+    pfk_usage usage;
+    if (!pfk_usage_of(profile, &usage))
+        return pfk_fail_memory(err);
+    uint32_t guid = 0;
+    for (uint32_t name = 1; name < usage.name_end; name++)
+        if (usage.roles[name] && pfk_name_is_guid(profile->pool, name) &&
+            (!guid || pfk_compare_names(profile->pool, name, guid) < 0))
+            guid = name;
+    pfk_usage_free(&usage);
+    return !guid || pfk_fail(err, PFK_E_LOSS,
+                             "names such as %s are known only as MD5 hashes, so the profile has "
+                             "to stay MD5",
+                             pfk_name_excerpt(profile->pool, guid).text);
+}
+
+bool pfk_profile_change_flags(pfk_profile *profile, uint32_t set, uint32_t clear, pfk_error *err)
+{
+    if ((set | clear) & ~(uint32_t)(PFK_PARTIAL | PFK_MD5 | PFK_COMPRESSED | PFK_SPLIT))
+        return pfk_fail(err, PFK_E_ARGUMENT, "only how a profile is stored can be changed");
+    if (clear & profile->flags & PFK_MD5) {
+        if (!check_all_names_known(profile, err))
+            return false;
+        clear |= PFK_UNIQUE_NAMES;
+    }
+    profile->flags = (profile->flags | set) & ~clear;
+    return true;
+}
+
+bool pfk_append_function(pfk_functions *functions, const pfk_pool *pool, pfk_function function)
+{
+    /* Copies differ in their metas, so without any there is one root. */
+    while (pfk_pool_has_metas(pool)) {
+        pfk_function copy = function;
+        copy.count = (uint32_t)pfk_subtree_size(function.records, pfk_end(&function));
+        if (copy.count == function.count)
+            break;
+        if (!pfk_vec_push(functions, copy))
+            return false;
+        function.records += copy.count;
+        function.fractions = function.fractions ? function.fractions + copy.count : NULL;
+        function.count -= copy.count;
+    }
+    return pfk_vec_push(functions, function);
+}
+
+bool pfk_profile_add(pfk_profile *profile, const pfk_function *function)
+{
+    pfk_function copy = *function;
+    copy.records =
+        pfk_arena_copy(&profile->arena, function->records, copy.count * sizeof *copy.records);
+    if (function->fractions)
+        copy.fractions = pfk_arena_copy(&profile->arena, function->fractions,
+                                        copy.count * sizeof *copy.fractions);
+    return copy.records && !copy.fractions == !function->fractions &&
+           pfk_append_function(&profile->functions, profile->pool, copy);
+}
+
+uint32_t *pfk_index_by_context(const pfk_profile *profile)
+{
+    uint32_t *index =
+        pfk_allocate_zeroed(pfk_interner_end(&profile->pool->contexts), sizeof *index);
+    for (size_t i = profile->functions.count; index && i--;)
+        index[profile->functions.items[i].context] = (uint32_t)i + 1;
+    return index;
+}
+
+bool pfk_cut_into_pieces(const pfk_function *functions, const uint32_t *order, size_t count,
+                         pfk_ids *starts)
+{
+    size_t records = RECORDS_PER_PIECE;
+    starts->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (records >= RECORDS_PER_PIECE) {
+            if (!pfk_vec_push(starts, i))
+                return false;
+            records = 0;
+        }
+        records += functions[order ? order[i] : i].count;
+    }
+    return pfk_vec_push(starts, (uint32_t)count);
+}
+
+typedef struct function_job {
+    pfk_function *functions;
+    pfk_ids starts;
+    pfk_function_task *task;
+    void *context;
+    struct {
+        _Alignas(PFK_CACHE_LINE) pfk_workspace work;
+    } *workers;
+} function_job;
+
+static bool run_piece(void *context, unsigned worker, size_t piece, pfk_error *err)
+{
+    function_job *job = context;
+    for (size_t i = job->starts.items[piece]; i < job->starts.items[piece + 1]; i++)
+        if (!job->task(job->context, &job->workers[worker].work, &job->functions[i]))
+            return pfk_fail_memory(err);
+    return true;
+}
+
+bool pfk_for_each_function(pfk_profile *profile, unsigned threads, pfk_function_task *task,
+                           void *context)
+{
+    threads = pfk_thread_count(threads);
+    function_job job = {.functions = profile->functions.items, .task = task, .context = context};
+    job.workers = pfk_allocate_per_thread(threads, sizeof *job.workers);
+    if (!job.workers)
+        return false;
+    for (unsigned i = 0; i < threads; i++)
+        job.workers[i].work.pool = profile->pool;
+    pfk_error err;
+    bool ok = pfk_cut_into_pieces(job.functions, NULL, profile->functions.count, &job.starts) &&
+              pfk_parallel_for(job.starts.count - 1, threads, run_piece, &job, &err);
+    for (unsigned i = 0; i < threads; i++) {
+        profile->saturated |= job.workers[i].work.saturated;
+        pfk_workspace_free(&job.workers[i].work);
+    }
+    free(job.workers);
+    free(job.starts.items);
+    return ok;
+}
+
+void pfk_report_saturation(pfk_profile *profile, const char *path, const pfk_warnings *warnings)
+{
+    if (!profile->saturated)
+        return;
+    profile->saturated = false;
+    size_t affected = 0;
+    uint32_t example = 0;
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        const pfk_function *function = &profile->functions.items[i];
+        const pfk_record *record = function->records;
+        while (record < pfk_end(function) && record->count != UINT64_MAX)
+            record++;
+        if (record == pfk_end(function))
+            continue;
+        if (!affected++ || pfk_compare_names(profile->pool, pfk_root(function)->name, example) < 0)
+            example = pfk_root(function)->name;
+    }
+    if (affected)
+        pfk_warn(warnings, PFK_E_OVERFLOW, path, 0,
+                 "counter overflow: counts stopped at 2^64-1 in %zu function%s, such as %s",
+                 affected, pfk_plural(affected), pfk_name_excerpt(profile->pool, example).text);
+}

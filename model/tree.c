@@ -1,0 +1,242 @@
+#include "model/tree.h"
+
+enum {
+    SHORT_RUN = 16
+};
+
+void pfk_workspace_free(pfk_workspace *work)
+{
+    free(work->records.items);
+    free(work->fractions.items);
+    free(work->last_keys.items);
+    free(work->ends.items);
+    free(work->queue.items);
+    free(work->marks.items);
+    *work = (pfk_workspace){.pool = work->pool};
+}
+
+int pfk_compare_records(const pfk_pool *pool, const pfk_record *a, const pfk_record *b)
+{
+    if (a->key != b->key)
+        return a->key < b->key ? -1 : 1;
+    if (a->name != b->name)
+        return pfk_compare_names(pool, a->name, b->name);
+    if (a->meta == b->meta)
+        return 0;
+    pfk_meta first = pfk_meta_of(pool, a);
+    pfk_meta second = pfk_meta_of(pool, b);
+    if (first.checksum != second.checksum)
+        return first.checksum < second.checksum ? -1 : 1;
+    return (int)(first.attributes & PFK_COUNTED_IN_BASE) -
+           (int)(second.attributes & PFK_COUNTED_IN_BASE);
+}
+
+bool pfk_add_record(pfk_workspace *work, pfk_record *sum, uint64_t *sum_fraction,
+                    const pfk_record *source, const uint64_t *source_fraction)
+{
+    bool carry = sum_fraction && source_fraction &&
+                 __builtin_add_overflow(*sum_fraction, *source_fraction, sum_fraction);
+    if (__builtin_add_overflow(sum->count, source->count, &sum->count) ||
+        __builtin_add_overflow(sum->count, carry, &sum->count)) {
+        work->saturated = true;
+        sum->count = UINT64_MAX;
+    }
+    if (sum_fraction && sum->count == UINT64_MAX)
+        *sum_fraction = 0; /* so that what saturated is the same in any order */
+    if (sum->meta == source->meta)
+        return true;
+    pfk_meta meta = pfk_meta_of(work->pool, sum);
+    uint32_t gained = pfk_meta_of(work->pool, source).attributes & ~meta.attributes;
+    meta.attributes |= gained;
+    return !gained || pfk_set_meta(work->pool, sum, meta);
+}
+
+/*
+ * Files list call targets by count, so this one disorder is usual. Move the last record of a run to
+ * its place; false if that is not all it takes.
+ */
+static bool settle_into_run(const pfk_pool *pool, const pfk_record *first, pfk_record *last)
+{
+    pfk_record moved = *last;
+    pfk_record *place = last;
+    int order = -1;
+    while (place > first && place[-1].key == moved.key && last - place < SHORT_RUN &&
+           (order = pfk_compare_names(pool, place[-1].name, moved.name)) > 0)
+        place--;
+    if (order == 0 || last - place == SHORT_RUN)
+        return false;
+    memmove(place + 1, place, (size_t)(last - place) * sizeof *place);
+    *place = moved;
+    return true;
+}
+
+/* For the rare record whose key equals that of its sibling before. */
+static bool settle_tie(const pfk_pool *pool, const pfk_function *function, pfk_record *record)
+{
+    const pfk_record *sibling = record - 1;
+    if (pfk_is_node(record)) {
+        /* Bounded, or a deep chain of such ties would be quadratic. */
+        for (size_t steps = 0; sibling->key != record->key; sibling--)
+            if (++steps > 4096)
+                return false;
+    } else if (sibling->key != record->key) {
+        return false;
+    } else if (!function->fractions && sibling->name) {
+        return settle_into_run(pool, function->records, record);
+    }
+    return pfk_compare_records(pool, sibling, record) < 0;
+}
+
+/* Whether the records are canonical, or could be made so by sorting a few call targets. */
+static bool settle_quickly(pfk_workspace *work, const pfk_function *function)
+{
+    uint64_t *last_key = work->last_keys.items;
+    last_key[0] = 0;
+    for (pfk_record *record = function->records, *end = pfk_end(function); record < end; record++) {
+        size_t depth = pfk_depth_of(record);
+        if (pfk_unlikely(record->key <= last_key[depth])) {
+            if (record->key < last_key[depth])
+                return false;
+            bool is_first_target =
+                record[-1].key == record->key && !record[-1].name && record->name;
+            if (!is_first_target && !settle_tie(work->pool, function, record))
+                return false;
+        }
+        last_key[depth] = record->key;
+        last_key[depth + 1] = 0;
+    }
+    return true;
+}
+
+/* Fill `work->ends` with the index after each record's subtree. */
+static void find_subtree_ends(pfk_workspace *work, const pfk_function *function)
+{
+    uint32_t *ends = work->ends.items;
+    for (uint32_t i = function->count; i--;) {
+        size_t depth = pfk_depth_of(&function->records[i]);
+        uint32_t end = i + 1;
+        while (end < function->count && pfk_depth_of(&function->records[end]) > depth)
+            end = ends[end];
+        ends[i] = end;
+    }
+}
+
+typedef struct sorting {
+    const pfk_pool *pool;
+    const pfk_record *records;
+} sorting;
+
+static int compare_descending(const void *a, const void *b, void *context)
+{
+    const sorting *by = context;
+    return pfk_compare_records(by->pool, &by->records[*(const uint32_t *)b],
+                               &by->records[*(const uint32_t *)a]);
+}
+
+/* Push the indices of the siblings in [first, end). */
+static void push_siblings(const pfk_workspace *work, pfk_ids *stack, uint32_t first, uint32_t end)
+{
+    for (uint32_t i = first; i < end; i = work->ends.items[i])
+        stack->items[stack->count++] = i;
+}
+
+/*
+ * `queue` is a stack of the records still to emit, the next on top. Emitting a node replaces it,
+ * and its equals, with the sorted children of them all; so each record is pushed and sorted once.
+ */
+static bool rebuild(pfk_workspace *work, pfk_function *function)
+{
+    const pfk_record *records = function->records;
+    const uint64_t *fractions = function->fractions;
+    sorting by = {work->pool, records};
+    pfk_ids *queue = &work->queue;
+    pfk_ids *children = &work->marks;
+    uint32_t count = 0;
+
+    queue->count = children->count = 0;
+    push_siblings(work, children, 0, function->count);
+    for (;; count++) {
+        if (children->count > 1)
+            qsort_r(children->items, children->count, sizeof(uint32_t), compare_descending, &by);
+        memcpy(queue->items + queue->count, children->items, children->count * sizeof(uint32_t));
+        queue->count += children->count;
+        children->count = 0;
+        if (!queue->count)
+            break;
+
+        uint32_t next = queue->items[--queue->count];
+        pfk_record *sum = &work->records.items[count];
+        uint64_t *sum_fraction = fractions ? &work->fractions.items[count] : NULL;
+        *sum = records[next];
+        if (fractions)
+            *sum_fraction = fractions[next];
+        push_siblings(work, children, next + 1, work->ends.items[next]);
+        /* What lies under a record's siblings on the stack is shallower, so it is never equal. */
+        while (queue->count &&
+               !pfk_compare_records(work->pool, sum, &records[queue->items[queue->count - 1]])) {
+            next = queue->items[--queue->count];
+            if (!pfk_add_record(work, sum, sum_fraction, &records[next],
+                                fractions ? &fractions[next] : NULL))
+                return false;
+            push_siblings(work, children, next + 1, work->ends.items[next]);
+        }
+    }
+
+    function->count = count;
+    memcpy(function->records, work->records.items, count * sizeof *records);
+    if (fractions)
+        memcpy(function->fractions, work->fractions.items, count * sizeof *fractions);
+    return true;
+}
+
+bool pfk_canonicalize(pfk_workspace *work, pfk_function *function)
+{
+    size_t count = function->count;
+    if (!pfk_vec_reserve(&work->last_keys, PFK_DEPTHS))
+        return false;
+    if (settle_quickly(work, function))
+        return true;
+    work->queue.count = work->marks.count = 0;
+    if (!pfk_vec_reserve(&work->records, count) || !pfk_vec_reserve(&work->ends, count) ||
+        !pfk_vec_reserve(&work->queue, count) || !pfk_vec_reserve(&work->marks, count) ||
+        (function->fractions && !pfk_vec_reserve(&work->fractions, count)))
+        return false;
+    find_subtree_ends(work, function);
+    return rebuild(work, function);
+}
+
+bool pfk_append_as_function(pfk_records *out, const pfk_record *node, const pfk_record *end,
+                            uint64_t head)
+{
+    size_t size = pfk_subtree_size(node, end);
+    if (!pfk_vec_reserve(out, size + 1))
+        return false;
+    size_t depth = pfk_depth_of(node);
+    pfk_record *next = out->items + out->count;
+    *next++ = (pfk_record){pfk_key(0, PFK_NODE, 0), node->count, node->name, node->meta};
+    *next++ = (pfk_record){.key = pfk_key(1, PFK_HEAD, 0), .count = head};
+    for (size_t i = depth ? 1 : 2; i < size; i++) {
+        *next = node[i];
+        next++->key += depth * PFK_DEPTH_STEP;
+    }
+    out->count = (size_t)(next - out->items);
+    return true;
+}
+
+void pfk_filter_records(pfk_function *function, pfk_record_filter *keep, void *context)
+{
+    pfk_record *records = function->records;
+    const pfk_record *end = pfk_end(function);
+    uint32_t kept = 2;
+    for (size_t i = kept; i < function->count;) {
+        if (!keep(context, &records[i])) {
+            i += pfk_is_line(&records[i]) ? pfk_run_size(&records[i], end)
+                                          : pfk_subtree_size(&records[i], end);
+            continue;
+        }
+        if (function->fractions)
+            function->fractions[kept] = function->fractions[i];
+        records[kept++] = records[i++];
+    }
+    function->count = kept;
+}

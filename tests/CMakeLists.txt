@@ -1,0 +1,28 @@
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                               PROGRAM_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(test_support PUBLIC libprofkit PkgConfig::CHECK m)
+
+# tests/FOLDER/NAME_test.c becomes the program and the test FOLDER_NAME_test. Any other C file in
+# that folder is shared by the folder's tests.
+file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c)
+foreach(source ${test_sources})
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET source STEM stem)
+  set(name ${folder}_${stem})
+  add_executable(${name} ${source})
+
+  file(GLOB helpers CONFIGURE_DEPENDS ${folder}/*.c)
+  list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
+  if(helpers AND NOT TARGET ${folder}_helpers)
+    add_library(${folder}_helpers STATIC ${helpers})
+    target_link_libraries(${folder}_helpers PUBLIC test_support)
+  endif()
+  target_link_libraries(${name} PRIVATE $<TARGET_NAME_IF_EXISTS:${folder}_helpers> test_support)
+  add_dependencies(${name} profkit)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
