@@ -65,6 +65,20 @@ bool pfk_sort(pfk_sort_item *items, size_t count)
     return true;
 }
 
+size_t pfk_count_below(const pfk_sort_item *items, size_t count, uint64_t key)
+{
+    size_t low = 0;
+    for (; count > 1; count -= count / 2)
+        low += items[low + count / 2 - 1].key < key ? count / 2 : 0;
+    return low + (count && items[low].key < key);
+}
+
+const pfk_sort_item *pfk_find_key(const pfk_sort_item *items, size_t count, uint64_t key)
+{
+    size_t index = pfk_count_below(items, count, key);
+    return index < count && items[index].key == key ? &items[index] : NULL;
+}
+
 /* Items whose digits below `level` are equal. */
 typedef struct tie {
     pfk_sort_item *items;

@@ -12,6 +12,12 @@ typedef struct pfk_sort_item {
 /* Ascending by key. False if there is no memory. */
 PFK_NODISCARD bool pfk_sort(pfk_sort_item *items, size_t count);
 
+/* In sorted items: how many have a key below `key`. */
+size_t pfk_count_below(const pfk_sort_item *items, size_t count, uint64_t key);
+
+/* In sorted items: the first with this key, or NULL. */
+const pfk_sort_item *pfk_find_key(const pfk_sort_item *items, size_t count, uint64_t key);
+
 /*
  * Set each item's key to the digit of its value at `level` (0, 1, ...), or to 0 past its last.
  * No digit is 0.

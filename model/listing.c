@@ -64,7 +64,7 @@ static bool is_in_name_order(const pfk_pool *pool, const pfk_ids *names)
     return true;
 }
 
-static bool sort_names(const pfk_pool *pool, pfk_ids *names)
+bool pfk_sort_names(const pfk_pool *pool, pfk_ids *names)
 {
     pfk_sort_item *items = pfk_allocate(names->count, sizeof *items);
     if (!items)
@@ -91,7 +91,7 @@ bool pfk_sorted_names(const pfk_pool *pool, const pfk_usage *usage, uint32_t rol
     for (uint32_t name = 1; name < usage->name_end; name++)
         if (usage->roles[name] & roles && !pfk_vec_push(names, name))
             return false;
-    return is_in_name_order(pool, names) || sort_names(pool, names);
+    return is_in_name_order(pool, names) || pfk_sort_names(pool, names);
 }
 
 typedef struct key_sorting {

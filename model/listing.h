@@ -27,6 +27,9 @@ typedef struct pfk_usage {
 PFK_NODISCARD bool pfk_usage_of(const pfk_profile *profile, pfk_usage *usage);
 void pfk_usage_free(pfk_usage *usage);
 
+/* Put names in name order. False for lack of memory. */
+PFK_NODISCARD bool pfk_sort_names(const pfk_pool *pool, pfk_ids *names);
+
 /* The names that have one of `roles`, in name order. False for lack of memory. */
 PFK_NODISCARD bool pfk_sorted_names(const pfk_pool *pool, const pfk_usage *usage, uint32_t roles,
                                     pfk_ids *names);

@@ -8,6 +8,7 @@
 #include <profkit/limits.h>
 #include <profkit/merge.h>
 #include <profkit/profile.h>
+#include <profkit/program.h>
 
 /* Such as "1.2.3". */
 PFK_API const char *pfk_version(void);

@@ -1,0 +1,41 @@
+/* A program: what the tools need to know of one version of the code. */
+#ifndef PROFKIT_PROGRAM_H
+#define PROFKIT_PROGRAM_H
+
+#include <profkit/profile.h>
+
+/* It never changes, so any number of threads may use it at once. */
+typedef struct pfk_program pfk_program;
+
+typedef struct pfk_program_options {
+    unsigned threads; /* default: all cores */
+    pfk_warnings warnings;
+    /* For a stripped ELF file: the file that has its symbols and debug information. */
+    const char *debug_file;
+} pfk_program_options;
+
+/*
+ * Load an ELF file, a program description or a profile, recognised by content. This is the one
+ * call that needs elfutils and Zydis. `options` may be NULL. On failure `*program` is NULL.
+ */
+PFK_API PFK_NODISCARD bool pfk_program_load(const char *path, const pfk_program_options *options,
+                                            pfk_program **program, pfk_error *err);
+
+/* Read a YAML description from `data`, which is borrowed for the call. */
+PFK_API PFK_NODISCARD bool pfk_program_parse(const void *data, size_t size, pfk_program **program,
+                                             pfk_error *err);
+
+/* What a profile shows of the code that it was taken from. The profile is not needed afterwards. */
+PFK_API PFK_NODISCARD bool pfk_program_of_profile(const pfk_profile *profile, pfk_program **program,
+                                                  pfk_error *err);
+
+/* Replace the file at `path` ("-": standard output) with the YAML description. */
+PFK_API PFK_NODISCARD bool pfk_program_write(const pfk_program *program, const char *path,
+                                             unsigned threads, pfk_error *err);
+
+PFK_API size_t pfk_program_function_count(const pfk_program *program);
+
+/* `program` may be NULL. */
+PFK_API void pfk_program_free(pfk_program *program);
+
+#endif
