@@ -9,6 +9,7 @@
 #include <profkit/merge.h>
 #include <profkit/profile.h>
 #include <profkit/program.h>
+#include <profkit/remap.h>
 
 /* Such as "1.2.3". */
 PFK_API const char *pfk_version(void);

@@ -1,0 +1,78 @@
+/* Carrying a profile over to another version of the code. */
+#ifndef PROFKIT_REMAP_H
+#define PROFKIT_REMAP_H
+
+#include <profkit/program.h>
+
+/* What became of the samples, which are the line counts. The four add up to the input's. */
+typedef struct pfk_sample_account {
+    uint64_t unchanged;
+    uint64_t moved;   /* to another location or calling context */
+    uint64_t renamed; /* to a function of another name, whether or not they also moved */
+    uint64_t dropped; /* their code is gone, or could not be found */
+} pfk_sample_account;
+
+/* One function of the input, with all its contexts and inlined copies. */
+typedef struct pfk_remapped_function {
+    pfk_name name;
+    pfk_name new_name; /* all zero unless it was renamed */
+    pfk_sample_account samples;
+    double confidence; /* in the match of its locations, from 0 to 1 */
+} pfk_remapped_function;
+
+enum {
+    PFK_WORST_FUNCTIONS = 20
+};
+
+/* Counts saturate. Names are borrowed from the profile. */
+typedef struct pfk_remap_report {
+    pfk_sample_account samples;
+    uint64_t inferred_samples; /* given to new code; they are not the input's */
+    struct {
+        uint64_t total;
+        uint64_t stale;   /* in the program, but the profile did not fit it */
+        uint64_t renamed; /* found under another name */
+        uint64_t missing; /* not found */
+    } functions;
+    /* As LLVM counts them: the sites with a call target or an inlinee, once per function. */
+    struct {
+        uint64_t total;
+        uint64_t mismatched, mismatched_samples; /* not matched in the end */
+        uint64_t recovered, recovered_samples;   /* matched, but not as they were */
+    } call_sites;
+    /* Those that dropped the most samples, the worst first. */
+    size_t worst_count;
+    pfk_remapped_function worst[PFK_WORST_FUNCTIONS];
+} pfk_remap_report;
+
+typedef struct pfk_remap_options {
+    unsigned threads; /* default: all cores */
+    /* The version that the profile was taken from. It makes the match much better. */
+    const pfk_program *old_program;
+} pfk_remap_options;
+
+/*
+ * Rewrite `profile` for the version of the code that `program` describes. One that fits already is
+ * only read. The result depends on the contents of the inputs alone. Several threads may remap at
+ * once with the same programs, also profiles that share their names, as the inputs of a merge do.
+ *
+ * Fails with PFK_E_MISMATCH, changing nothing, if a program does not have the profile's kind of
+ * locations. After another failure the profile is only fit to be freed. `options` and `report` may
+ * be NULL.
+ */
+PFK_API PFK_NODISCARD bool pfk_remap(pfk_profile *profile, const pfk_program *program,
+                                     const pfk_remap_options *options, pfk_remap_report *report,
+                                     pfk_error *err);
+
+/* Replace the file at `path` with the report as JSON. */
+PFK_API PFK_NODISCARD bool pfk_write_remap_report(const pfk_remap_report *report, const char *path,
+                                                  pfk_error *err);
+
+/*
+ * Move each inlined instance that `program` does not inline into its function's own profile, and
+ * leave a call in its place. `threads` may be 0 for all cores.
+ */
+PFK_API PFK_NODISCARD bool pfk_merge_inlinees(pfk_profile *profile, const pfk_program *program,
+                                              unsigned threads, pfk_error *err);
+
+#endif
