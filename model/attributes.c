@@ -63,6 +63,27 @@ bool pfk_spread_attributes(pfk_profile *profile, unsigned threads)
     return ok;
 }
 
+bool pfk_find_bases(const pfk_profile *profile, pfk_bases *bases)
+{
+    const pfk_pool *pool = profile->pool;
+    *bases = (pfk_bases){.pool = pool};
+    if (!(pool->attributes & PFK_COUNTED_IN_BASE))
+        return true;
+    bases->has_base = pfk_allocate_zeroed(pfk_interner_end(&pool->names), sizeof(bool));
+    for (size_t i = 0; bases->has_base && i < profile->functions.count; i++) {
+        pfk_frames frames = pfk_context_frames(pool, profile->functions.items[i].context);
+        if (frames.count == 1)
+            bases->has_base[frames.items->name] = true;
+    }
+    return bases->has_base;
+}
+
+void pfk_bases_free(pfk_bases *bases)
+{
+    free(bases->has_base);
+    bases->has_base = NULL;
+}
+
 typedef struct joining {
     pfk_pool *pool;
     pfk_profile *additions; /* what the bases gain */

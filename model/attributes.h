@@ -22,6 +22,33 @@ static inline uint32_t pfk_with_function_attributes(uint32_t attributes, uint32_
     return attributes | (of_function & PFK_ALWAYS_INLINE);
 }
 
+/*
+ * The functions that have a base: a profile under their name alone. PFK_COUNTED_IN_BASE is believed
+ * only of those, since a filter may have removed the base and left the mark.
+ */
+typedef struct pfk_bases {
+    const pfk_pool *pool;
+    bool *has_base; /* by name id; NULL if nothing is marked */
+} pfk_bases;
+
+/* False for lack of memory. */
+PFK_NODISCARD bool pfk_find_bases(const pfk_profile *profile, pfk_bases *bases);
+void pfk_bases_free(pfk_bases *bases);
+
+/* Whether an inlinee, with all that it holds, is also counted in its function's base. */
+static inline bool pfk_base_counts(const pfk_bases *bases, const pfk_record *node)
+{
+    return bases->has_base && bases->has_base[node->name] &&
+           pfk_meta_of(bases->pool, node).attributes & PFK_COUNTED_IN_BASE;
+}
+
+/* The same for a context. */
+static inline bool pfk_base_counts_context(const pfk_bases *bases, const pfk_function *function)
+{
+    return pfk_base_counts(bases, pfk_root(function)) &&
+           pfk_context_frames(bases->pool, function->context).count > 1;
+}
+
 /* Both take a thread count (0: all cores) and are false only for lack of memory. */
 
 /* Give every node the function attributes that any node of its name and checksum has. */

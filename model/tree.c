@@ -108,10 +108,11 @@ static bool settle_quickly(pfk_workspace *work, const pfk_function *function)
     return true;
 }
 
-/* Fill `work->ends` with the index after each record's subtree. */
-static void find_subtree_ends(pfk_workspace *work, const pfk_function *function)
+const uint32_t *pfk_subtree_ends(pfk_ids *scratch, const pfk_function *function)
 {
-    uint32_t *ends = work->ends.items;
+    if (!pfk_vec_reserve(scratch, function->count))
+        return NULL;
+    uint32_t *ends = scratch->items;
     for (uint32_t i = function->count; i--;) {
         size_t depth = pfk_depth_of(&function->records[i]);
         uint32_t end = i + 1;
@@ -119,6 +120,7 @@ static void find_subtree_ends(pfk_workspace *work, const pfk_function *function)
             end = ends[end];
         ends[i] = end;
     }
+    return ends;
 }
 
 typedef struct sorting {
@@ -197,11 +199,10 @@ bool pfk_canonicalize(pfk_workspace *work, pfk_function *function)
     if (settle_quickly(work, function))
         return true;
     work->queue.count = work->marks.count = 0;
-    if (!pfk_vec_reserve(&work->records, count) || !pfk_vec_reserve(&work->ends, count) ||
+    if (!pfk_vec_reserve(&work->records, count) || !pfk_subtree_ends(&work->ends, function) ||
         !pfk_vec_reserve(&work->queue, count) || !pfk_vec_reserve(&work->marks, count) ||
         (function->fractions && !pfk_vec_reserve(&work->fractions, count)))
         return false;
-    find_subtree_ends(work, function);
     return rebuild(work, function);
 }
 

@@ -64,6 +64,9 @@ PFK_NODISCARD bool pfk_add_record(pfk_workspace *work, pfk_record *sum, uint64_t
  */
 PFK_NODISCARD bool pfk_canonicalize(pfk_workspace *work, pfk_function *function);
 
+/* For each record, the index after its subtree; in an empty `scratch`. NULL for lack of memory. */
+const uint32_t *pfk_subtree_ends(pfk_ids *scratch, const pfk_function *function);
+
 /*
  * Append the subtree of `node`, which ends before `end`, as a function of its own with this head
  * count. `node` is an inlinee or a root, and not in `out`. False for lack of memory.

@@ -1,0 +1,31 @@
+/* Taking the functions of a profile apart and adding the parts up under other keys. */
+#ifndef PFK_MODEL_REGROUP_H
+#define PFK_MODEL_REGROUP_H
+
+#include "model/estimate.h"
+#include "model/sum.h"
+
+/* One thread's. */
+typedef struct pfk_regrouper {
+    _Alignas(PFK_CACHE_LINE) pfk_workspace work;
+    pfk_collector *collector;
+    pfk_records part; /* the function that is being made */
+    /* Scratch space for the task. */
+    pfk_ids ids;
+    pfk_estimator estimator;
+} pfk_regrouper;
+
+/* Add `part`, which is canonical, to the function of its root's name, and empty it. */
+PFK_NODISCARD bool pfk_emit_part(pfk_regrouper *out);
+
+/* Emit any number of parts for the function with this index. False for lack of memory. */
+typedef bool pfk_regroup_task(void *context, pfk_regrouper *out, size_t function);
+
+/*
+ * Replace all functions by the sums of what `task` emits, on `threads` threads (0: all cores). The
+ * result has no contexts. False for lack of memory.
+ */
+PFK_NODISCARD bool pfk_regroup(pfk_profile *profile, unsigned threads, pfk_regroup_task *task,
+                               void *context);
+
+#endif
