@@ -58,8 +58,7 @@ static const char *spelling_of(const char *bytes, size_t size)
 
 static const char *const styles[] = {
     "name: x\nsize: 16\ntags:\n- 1\n- 2\nhot: true\n",
-    ("\xef\xbb\xbf# note\r\n---\r\nhot: True\r\ntags: [1, 2]  \r\nsize: 0x10\r\nname: "
-     "'x'\r\n...\r\n"),
+    "\xef\xbb\xbf#\r\n---\r\nhot: True\r\ntags: [1, 2]  \r\nsize: 0x10\r\nname: 'x'\r\n...\r\n",
     "{\"name\":\"x\",\n\t\"size\":\"16\",\"tags\":[3],\"hot\":true}",
     "{name: {hex: '78'}, size: !!int 16, tags: &unused [3], hot: true}",
 };
