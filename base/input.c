@@ -262,6 +262,11 @@ bool pfk_input_range(const pfk_input *input, uint64_t offset, uint64_t size, pfk
     return true;
 }
 
+int pfk_input_descriptor(const pfk_input *input)
+{
+    return input->file_size ? input->fd : -1;
+}
+
 bool pfk_load_file(const char *path, pfk_buffer *contents, pfk_error *err)
 {
     pfk_input *input;

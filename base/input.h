@@ -42,6 +42,10 @@ PFK_NODISCARD bool pfk_input_size(pfk_input *input, uint64_t *size, pfk_error *e
 PFK_NODISCARD bool pfk_input_range(const pfk_input *input, uint64_t offset, uint64_t size,
                                    pfk_buffer *scratch, const char **bytes, pfk_error *err);
 
+/* The descriptor from which pread() gives those bytes, or -1 if there is none. It stays the
+ * input's. */
+int pfk_input_descriptor(const pfk_input *input);
+
 /* Append all of a file to `contents`. Errors name the path. */
 PFK_NODISCARD bool pfk_load_file(const char *path, pfk_buffer *contents, pfk_error *err);
 

@@ -153,10 +153,10 @@ pfk_program_function *pfk_program_define(pfk_program *program, uint32_t name);
 /* Sort the functions and index the names. Nothing may change afterwards. */
 PFK_NODISCARD bool pfk_program_finish(pfk_program *program);
 
-/*
- * Collects one body, in any order. Zero it to start. Sites with the same location become one: the
- * later kind in pfk_site_kind, the unions of sets and flags, and otherwise the first that is known.
- */
+/* Keep the later kind in pfk_site_kind, the unions of sets and flags, and else what is known. */
+void pfk_join_sites(pfk_site *site, const pfk_site *other);
+
+/* Collects one body, in any order. Zero it to start. Sites with the same location are joined. */
 typedef struct pfk_body_builder {
     PFK_VEC(pfk_site) sites;
     PFK_VEC(pfk_sort_item) callees, edges, order;

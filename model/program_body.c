@@ -32,7 +32,7 @@ bool pfk_body_add_edge(pfk_body_builder *builder, pfk_location from, pfk_locatio
     return pfk_vec_push(&builder->edges, (pfk_sort_item){from, to});
 }
 
-static void join_sites(pfk_site *site, const pfk_site *other)
+void pfk_join_sites(pfk_site *site, const pfk_site *other)
 {
     site->kind = PFK_MAX(site->kind, other->kind);
     site->is_entry |= other->is_entry;
@@ -61,7 +61,7 @@ static pfk_site *finish_sites(pfk_body_builder *builder, pfk_arena *arena, pfk_b
         site.callees = NULL;
         site.callee_count = 0;
         if (i && order[i].key == order[i - 1].key)
-            join_sites(&sites[body->site_count - 1], &site);
+            pfk_join_sites(&sites[body->site_count - 1], &site);
         else
             sites[body->site_count++] = site;
     }

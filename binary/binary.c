@@ -1,0 +1,141 @@
+#include "binary/binary.h"
+
+#include "binary/describe.h"
+
+#include <sys/stat.h>
+
+typedef struct binary_reader {
+    const char *path;
+    const pfk_program_options *options;
+    pfk_elf file, separate;
+    const pfk_elf *debug;   /* one of those two */
+    const char *debug_path; /* of `separate`, or NULL */
+    pfk_input *debug_input;
+    pfk_buffer linked_path;
+    pfk_catalog catalog;
+} binary_reader;
+
+/* The file that `objcopy --add-gnu-debuglink` named, if it is beside the binary. */
+static const char *linked_debug_file(binary_reader *reader)
+{
+    const char *name = pfk_elf_debug_link(&reader->file);
+    if (!name || !reader->path || strchr(name, '/') || pfk_elf_has(&reader->file, ".debug_info"))
+        return NULL;
+    const char *slash = strrchr(reader->path, '/');
+    pfk_buffer *path = &reader->linked_path;
+    if (slash)
+        pfk_put_bytes(path, reader->path, (size_t)(slash + 1 - reader->path));
+    else
+        pfk_put_string(path, "./");
+    pfk_put_bytes(path, name, strlen(name) + 1);
+    struct stat status;
+    return !path->failed && !stat(path->data, &status) && S_ISREG(status.st_mode) ? path->data
+                                                                                  : NULL;
+}
+
+static bool open_debug_file(binary_reader *reader, pfk_error *err)
+{
+    const char *path = reader->options->debug_file;
+    reader->debug_path = path ? path : linked_debug_file(reader);
+    reader->debug = reader->debug_path ? &reader->separate : &reader->file;
+    return !reader->debug_path ||
+           (pfk_input_open(reader->debug_path, &reader->debug_input, err) &&
+            pfk_elf_open(&reader->separate, reader->debug_input, err) &&
+            (pfk_elf_same_build(&reader->file, &reader->separate) ||
+             pfk_fail(err, PFK_E_MISMATCH,
+                      "this debug file is of another build; pass the binary's own with "
+                      "--debug-file"))) ||
+           pfk_fail_in(err, reader->debug_path);
+}
+
+/* The probe sections survive `strip`, but some builds leave them to the debug file. */
+static const pfk_elf *file_with_probes(const binary_reader *reader)
+{
+    if (pfk_elf_has(&reader->file, ".pseudo_probe"))
+        return &reader->file;
+    return pfk_elf_has(reader->debug, ".pseudo_probe") ? reader->debug : NULL;
+}
+
+static bool check_contents(const binary_reader *reader, pfk_error *err)
+{
+    const pfk_image *image = &reader->catalog.image;
+    const pfk_elf *probed = file_with_probes(reader);
+    bool has_dwarf = pfk_elf_has(reader->debug, ".debug_info");
+    if (!image->has_symbol_table && (probed || !has_dwarf))
+        return pfk_fail(err, PFK_E_NOT_FOUND,
+                        "the file is stripped; pass the unstripped one, or its debug file with "
+                        "--debug-file");
+    if (image->code_start == UINT64_MAX)
+        return pfk_fail(err, PFK_E_NOT_FOUND,
+                        "the file has no code; if it is a debug file, pass the binary, and this "
+                        "with --debug-file");
+    if (probed && !pfk_elf_has(probed, ".pseudo_probe_desc"))
+        return pfk_fail(
+            err, PFK_E_NOT_FOUND,
+            "the file has .pseudo_probe but no .pseudo_probe_desc; rebuild it, and keep "
+            "both sections");
+    if (!probed && !has_dwarf)
+        return pfk_fail(err, PFK_E_NOT_FOUND,
+                        "the file has no debug information; pass its debug file with --debug-file, "
+                        "or rebuild it with -g and either -fdebug-info-for-profiling or "
+                        "-fpseudo-probe-for-profiling");
+    if (!has_dwarf)
+        pfk_warn(&reader->options->warnings, PFK_E_NOT_FOUND, reader->path, 0,
+                 "the file has probes but no debug information, so source lines and the sizes of "
+                 "inlined code are unknown; rebuild it with -g, or pass --debug-file");
+    return true;
+}
+
+static bool read_probes(pfk_catalog *catalog, const pfk_elf *file, pfk_error *err)
+{
+    size_t count = catalog->image.symbols.count;
+    pfk_sort_item *symbols = pfk_allocate(count, sizeof *symbols);
+    for (size_t i = 0; symbols && i < count; i++) {
+        const pfk_symbol *symbol = &catalog->image.symbols.items[i];
+        symbols[i] =
+            (pfk_sort_item){pfk_guid_of(symbol->name, strlen(symbol->name)), symbol->address};
+    }
+    pfk_cursor section;
+    bool ok = ((symbols && pfk_sort(symbols, count)) || pfk_fail_memory(err)) &&
+              pfk_elf_read_named(file, ".pseudo_probe_desc", &section, err) &&
+              pfk_read_descriptors(&catalog->probes, catalog->pool, section) &&
+              pfk_elf_read_named(file, ".pseudo_probe", &section, err) &&
+              pfk_read_probes(&catalog->probes, catalog->pool, section, symbols, count);
+    free(symbols);
+    return ok;
+}
+
+static bool read_catalog(binary_reader *reader, pfk_error *err)
+{
+    pfk_catalog *catalog = &reader->catalog;
+    if (!pfk_image_read(&catalog->image, &reader->file, reader->debug, err) ||
+        !check_contents(reader, err))
+        return false;
+    const pfk_elf *probed = file_with_probes(reader);
+    if (probed && !read_probes(catalog, probed, err))
+        return pfk_fail_in(err, probed == &reader->file ? NULL : reader->debug_path);
+    if (!pfk_read_debug_info(&catalog->debug, catalog->pool, reader->debug,
+                             catalog->image.code_start, pfk_thread_count(reader->options->threads),
+                             err))
+        return pfk_fail_in(err, reader->debug_path);
+    return pfk_find_routines(catalog) || pfk_fail_memory(err);
+}
+
+bool pfk_read_binary(pfk_program *program, pfk_input *input, const char *path,
+                     const pfk_program_options *options, pfk_error *err)
+{
+    binary_reader reader = {path, options, .catalog.pool = program->pool};
+    bool ok = pfk_elf_open(&reader.file, input, err) && open_debug_file(&reader, err) &&
+              read_catalog(&reader, err) &&
+              pfk_describe(&reader.catalog, program, path, options, err);
+    pfk_catalog_free(&reader.catalog);
+    pfk_elf_close(&reader.file);
+    pfk_elf_close(&reader.separate);
+    pfk_input_close(reader.debug_input);
+    pfk_buffer_free(&reader.linked_path);
+    return ok &&
+           (program->has[PFK_BY_LINE] || program->has[PFK_BY_PROBE] ||
+            pfk_fail(err, PFK_E_EMPTY,
+                     "the debug information describes no function; rebuild with -g and either "
+                     "-fdebug-info-for-profiling or -fpseudo-probe-for-profiling"));
+}

@@ -1,0 +1,74 @@
+/* Machine instructions, reduced to what they mean for control flow and for fingerprints. */
+#ifndef PFK_BINARY_INSTRUCTIONS_H
+#define PFK_BINARY_INSTRUCTIONS_H
+
+#include "binary/image.h"
+
+typedef enum pfk_effect {
+    PFK_GOES_ON,
+    PFK_PADS,
+    PFK_CALLS,
+    PFK_BRANCHES, /* or goes on */
+    PFK_JUMPS,
+    PFK_STOPS, /* a return or a trap */
+    PFK_UNDECODED,
+} pfk_effect;
+
+typedef struct pfk_instruction {
+    uint64_t address;
+    uint64_t target;    /* of a direct call, branch or jump; else 0 */
+    uint64_t reference; /* the address that it computes or reads from, if that is fixed; else 0 */
+    /* These two leave out what changes from build to build: registers, the stack, addresses. */
+    uint32_t operation; /* 0 if it only moves values about */
+    uint32_t constant;
+    uint8_t size;
+    uint8_t effect; /* a pfk_effect */
+} pfk_instruction;
+
+typedef PFK_VEC(pfk_instruction) pfk_instructions;
+
+/* Entry i leads to `base` + (its value << `shift`). */
+typedef struct pfk_jump_table {
+    uint64_t address, base;
+    uint64_t count; /* 0 if no bounds check says */
+    unsigned entry_size, shift;
+    bool is_signed;
+} pfk_jump_table;
+
+enum {
+    /* How many instructions before its jump a table's entry is loaded and its index checked... */
+    PFK_NEAR_JUMP = 12,
+    /* ...and how far away its address may have been computed, outside a loop. */
+    PFK_FAR_FROM_JUMP = 4096,
+};
+
+typedef struct pfk_architecture {
+    /* Append the instructions in `size` bytes. False for lack of memory. */
+    bool (*decode)(const pfk_image *image, const uint8_t *bytes, uint64_t address, size_t size,
+                   pfk_instructions *code);
+    /* Whether the indirect jump at `index` goes through a table. */
+    bool (*find_table)(const pfk_image *image, const pfk_instructions *code, size_t index,
+                       pfk_jump_table *table);
+} pfk_architecture;
+
+extern const pfk_architecture pfk_x86_64, pfk_aarch64;
+
+static inline const pfk_architecture *pfk_architecture_of(const pfk_image *image)
+{
+    return image->is_aarch64 ? &pfk_aarch64 : &pfk_x86_64;
+}
+
+/* Append the instructions of a range, as far as it is code. False for lack of memory. */
+PFK_NODISCARD bool pfk_decode(const pfk_image *image, uint64_t start, uint64_t end,
+                              pfk_instructions *code);
+
+/* The index of the instruction at `address` in ascending code, or the number of instructions. */
+size_t pfk_instruction_at(const pfk_instructions *code, uint64_t address);
+
+/* Where an entry leads, or 0 if it is not in the file. */
+uint64_t pfk_table_target(const pfk_image *image, const pfk_jump_table *table, uint64_t entry);
+
+/* The last conditional branch on the straight way to `index`, if it is near; else 0. */
+size_t pfk_guard_of(const pfk_instructions *code, size_t index);
+
+#endif

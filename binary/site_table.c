@@ -1,0 +1,186 @@
+#include "binary/site_table.h"
+
+typedef enum link_kind {
+    CALLEE,
+    EDGE,
+} link_kind;
+
+typedef struct site_link {
+    uint32_t site;
+    uint32_t other; /* a name or a site */
+} site_link;
+
+void pfk_site_table_init(pfk_site_table *table)
+{
+    *table = (pfk_site_table){0};
+    pfk_interner_init(&table->keys);
+    pfk_interner_init(&table->links);
+}
+
+void pfk_site_table_free(pfk_site_table *table)
+{
+    pfk_interner_free(&table->keys);
+    pfk_interner_free(&table->links);
+    free(table->sites.items);
+    pfk_site_table_init(table);
+}
+
+uint32_t pfk_find_site(pfk_site_table *table, pfk_scheme scheme, uint32_t function,
+                       pfk_location location)
+{
+    uint64_t key = location * PFK_SCHEMES + scheme;
+    uint32_t id = pfk_intern(&table->keys, function, &key, sizeof key);
+    while (id >= table->sites.count)
+        if (!pfk_vec_push(&table->sites, (pfk_found_site){.site.location = location,
+                                                          .function = function,
+                                                          .scheme = (uint8_t)scheme,
+                                                          .hash_rank = UINT64_MAX,
+                                                          .position_rank = UINT64_MAX}))
+            return 0;
+    return id;
+}
+
+void pfk_note_position(pfk_found_site *found, pfk_rank copy, uint32_t line, uint32_t column)
+{
+    if (!line)
+        return;
+    if (column)
+        found->site.fingerprint.columns |= 1ULL << column % 64;
+    if (copy >= found->position_rank)
+        return;
+    found->position_rank = copy;
+    found->site.line = line;
+    found->site.column = column;
+}
+
+static void add_hash(pfk_found_site *found, pfk_rank copy, uint64_t hash)
+{
+    if (copy < found->hash_rank) {
+        found->hash_rank = copy;
+        found->site.fingerprint.hash = 0;
+    }
+    if (copy == found->hash_rank)
+        found->site.fingerprint.hash += hash;
+}
+
+void pfk_note_code(pfk_found_site *found, pfk_rank copy, uint64_t hash)
+{
+    found->site.fingerprint.code |= 1ULL << (hash >> 58);
+    add_hash(found, copy, hash);
+}
+
+static bool add_link(pfk_site_table *table, link_kind kind, site_link link)
+{
+    return pfk_intern(&table->links, kind, &link, sizeof link);
+}
+
+static link_kind link_at(const pfk_site_table *table, uint32_t id, site_link *link)
+{
+    const pfk_interned *entry = pfk_interner_get(&table->links, id);
+    memcpy(link, entry->bytes, sizeof *link);
+    return entry->kind;
+}
+
+bool pfk_note_callee(pfk_site_table *table, uint32_t site, uint32_t name)
+{
+    return add_link(table, CALLEE, (site_link){site, name});
+}
+
+bool pfk_note_edge(pfk_site_table *table, uint32_t from, uint32_t to)
+{
+    return add_link(table, EDGE, (site_link){from, to});
+}
+
+static void join_sites(pfk_found_site *found, const pfk_found_site *other)
+{
+    pfk_note_position(found, other->position_rank, other->site.line, other->site.column);
+    add_hash(found, other->hash_rank, other->site.fingerprint.hash);
+    pfk_join_sites(&found->site, &other->site);
+    found->lacks_edges |= other->lacks_edges;
+}
+
+bool pfk_join_site_tables(pfk_site_table *table, const pfk_site_table *other)
+{
+    uint32_t *ids = pfk_allocate(other->sites.count, sizeof *ids);
+    bool ok = ids;
+    for (size_t i = 1; ok && i < other->sites.count; i++) {
+        const pfk_found_site *found = &other->sites.items[i];
+        ids[i] = pfk_find_site(table, found->scheme, found->function, found->site.location);
+        ok = ids[i];
+        if (ok)
+            join_sites(&table->sites.items[ids[i]], found);
+    }
+    for (uint32_t id = 1; ok && id < pfk_interner_end(&other->links); id++) {
+        site_link link;
+        link_kind kind = link_at(other, id, &link);
+        ok = add_link(table, kind,
+                      (site_link){ids[link.site], kind == EDGE ? ids[link.other] : link.other});
+    }
+    free(ids);
+    return ok;
+}
+
+/* A site, or above `sites.count` a link, under the key of its body. Sites come first. */
+static pfk_sort_item *list_by_body(const pfk_site_table *table, size_t *count)
+{
+    size_t sites = table->sites.count;
+    uint32_t links = pfk_interner_end(&table->links);
+    pfk_sort_item *items = pfk_allocate(sites + links, sizeof *items);
+    *count = 0;
+    for (size_t i = 1; items && i < sites + links; i++) {
+        site_link link = {(uint32_t)i};
+        if (i == sites)
+            continue;
+        if (i > sites)
+            link_at(table, (uint32_t)(i - sites), &link);
+        const pfk_found_site *found = &table->sites.items[link.site];
+        items[(*count)++] =
+            (pfk_sort_item){(uint64_t)found->function * PFK_SCHEMES + found->scheme, i};
+    }
+    if (items && pfk_sort(items, *count))
+        return items;
+    free(items);
+    return NULL;
+}
+
+static bool add_item(const pfk_site_table *table, size_t item, bool has_graph,
+                     pfk_body_builder *builder)
+{
+    const pfk_found_site *sites = table->sites.items;
+    if (item < table->sites.count) {
+        pfk_site site = sites[item].site;
+        site.is_entry &= has_graph;
+        site.is_exit &= has_graph;
+        return pfk_body_add_site(builder, &site);
+    }
+    site_link link;
+    if (link_at(table, (uint32_t)(item - table->sites.count), &link) == CALLEE)
+        return pfk_body_add_callee(builder, sites[link.site].site.location, link.other);
+    return !has_graph || pfk_body_add_edge(builder, sites[link.site].site.location,
+                                           sites[link.other].site.location);
+}
+
+bool pfk_make_bodies(const pfk_site_table *table, pfk_program *program)
+{
+    size_t count;
+    pfk_sort_item *items = list_by_body(table, &count);
+    pfk_body_builder builder = {0};
+    bool ok = items;
+    for (size_t start = 0, end = 0; ok && start < count;) {
+        uint64_t key = items[start].key;
+        bool has_graph = true;
+        for (; end < count && items[end].key == key; end++)
+            if (items[end].value < table->sites.count)
+                has_graph &= !table->sites.items[items[end].value].lacks_edges;
+        for (; ok && start < end; start++)
+            ok = add_item(table, items[start].value, has_graph, &builder);
+        pfk_program_function *function = pfk_program_define(program, (uint32_t)(key / PFK_SCHEMES));
+        ok = ok && function &&
+             pfk_body_finish(&builder, program->pool, &program->arena,
+                             &function->body[key % PFK_SCHEMES]);
+        program->has[key % PFK_SCHEMES] = true;
+    }
+    pfk_body_builder_free(&builder);
+    free(items);
+    return ok;
+}

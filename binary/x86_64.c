@@ -1,0 +1,246 @@
+#include "base/intern.h"
+#include "binary/instructions.h"
+
+#include <Zydis/Zydis.h>
+
+enum {
+    STACK_POINTER = 4,
+    FRAME_POINTER = 5,
+    HAS_SIB = 4,     /* in ModRM's r/m */
+    NO_BASE = 5,     /* in r/m or in the SIB's base, with mod 0 */
+    IS_REGISTER = 3, /* in mod */
+};
+
+static ZydisDecoder new_decoder(bool minimal)
+{
+    ZydisDecoder decoder;
+    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    ZydisDecoderEnableMode(&decoder, ZYDIS_DECODER_MODE_MINIMAL, minimal);
+    return decoder;
+}
+
+static pfk_effect effect_of(const ZydisDecodedInstruction *decoded)
+{
+    switch (decoded->mnemonic) {
+    case ZYDIS_MNEMONIC_CALL:
+        return PFK_CALLS;
+    case ZYDIS_MNEMONIC_JMP:
+        return PFK_JUMPS;
+    case ZYDIS_MNEMONIC_RET:
+    case ZYDIS_MNEMONIC_IRETQ:
+    case ZYDIS_MNEMONIC_UD1:
+    case ZYDIS_MNEMONIC_UD2:
+        return PFK_STOPS;
+    case ZYDIS_MNEMONIC_NOP:
+    case ZYDIS_MNEMONIC_INT3:
+        return PFK_PADS;
+    default:
+        return decoded->raw.imm[0].is_relative ? PFK_BRANCHES : PFK_GOES_ON;
+    }
+}
+
+static uint64_t hash_of(const char *string)
+{
+    return pfk_hash(string, strlen(string));
+}
+
+/* By name, because Zydis numbers its mnemonics anew in each release. */
+static uint32_t operation_of(const ZydisDecodedInstruction *decoded, pfk_effect effect)
+{
+    switch (decoded->mnemonic) {
+    case ZYDIS_MNEMONIC_PUSH:
+    case ZYDIS_MNEMONIC_POP:
+    case ZYDIS_MNEMONIC_ENDBR64:
+        return 0;
+    default:
+        break;
+    }
+    if (effect == PFK_PADS || effect == PFK_JUMPS || effect == PFK_STOPS)
+        return 0;
+    /* The layout decides which way round a condition is tested: the opcode's lowest bit. */
+    if (effect == PFK_BRANCHES)
+        return 1 + (decoded->opcode & 0xeU);
+    return (uint32_t)hash_of(ZydisMnemonicGetString(decoded->mnemonic)) | 1;
+}
+
+static void note_constant(const pfk_image *image, uint64_t value, pfk_instruction *out)
+{
+    if (value >= image->fixed.start && value < image->fixed.end)
+        out->reference = value;
+    else
+        out->constant = out->constant * 31 + (uint32_t)(value ^ value >> 32) + 1;
+}
+
+/* Whether the instruction works on the stack, or only on registers. */
+static bool note_operands(const pfk_image *image, const ZydisDecodedInstruction *decoded,
+                          pfk_instruction *out)
+{
+    const ZydisDecodedInstructionRaw *raw = &decoded->raw;
+    bool has_modrm = decoded->attributes & ZYDIS_ATTRIB_HAS_MODRM;
+    bool in_memory = has_modrm && raw->modrm.mod != IS_REGISTER;
+    bool extended = decoded->attributes & ZYDIS_ATTRIB_HAS_REX && raw->rex.B;
+    unsigned base = in_memory && raw->modrm.rm == HAS_SIB ? raw->sib.base : raw->modrm.rm;
+    bool on_stack = has_modrm && !extended && base == STACK_POINTER;
+    if (in_memory && !raw->modrm.mod && raw->modrm.rm == NO_BASE)
+        out->reference = out->address + out->size + (uint64_t)raw->disp.value;
+    else if (in_memory && !extended && base == FRAME_POINTER && raw->modrm.mod &&
+             raw->disp.value < 0)
+        on_stack = true;
+    else if (in_memory && !on_stack)
+        note_constant(image, (uint64_t)raw->disp.value, out);
+    if (raw->imm[0].is_relative)
+        out->target = out->address + out->size + raw->imm[0].value.u;
+    else if (raw->imm[0].size && (in_memory || !on_stack))
+        note_constant(image, raw->imm[0].value.u, out);
+    else if (on_stack && !in_memory)
+        out->operation = 0;
+    return on_stack || !in_memory;
+}
+
+static bool only_copies(ZydisMnemonic mnemonic)
+{
+    return mnemonic == ZYDIS_MNEMONIC_MOV || mnemonic == ZYDIS_MNEMONIC_LEA ||
+           mnemonic == ZYDIS_MNEMONIC_MOVAPS || mnemonic == ZYDIS_MNEMONIC_MOVAPD ||
+           mnemonic == ZYDIS_MNEMONIC_VMOVAPS || mnemonic == ZYDIS_MNEMONIC_VMOVAPD;
+}
+
+static pfk_instruction decode_one(const ZydisDecoder *decoder, const pfk_image *image,
+                                  const uint8_t *bytes, uint64_t address, size_t size)
+{
+    ZydisDecodedInstruction decoded;
+    if (!ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(decoder, NULL, bytes, size, &decoded)))
+        return (pfk_instruction){.address = address, .size = 1, .effect = PFK_UNDECODED};
+    pfk_effect effect = effect_of(&decoded);
+    pfk_instruction out = {.address = address,
+                           .operation = operation_of(&decoded, effect),
+                           .size = decoded.length,
+                           .effect = (uint8_t)effect};
+    if (note_operands(image, &decoded, &out) && !out.constant && only_copies(decoded.mnemonic))
+        out.operation = 0;
+    return out;
+}
+
+static bool decode(const pfk_image *image, const uint8_t *bytes, uint64_t address, size_t size,
+                   pfk_instructions *code)
+{
+    ZydisDecoder decoder = new_decoder(true);
+    for (size_t at = 0; at < size; at += code->items[code->count - 1].size)
+        if (!pfk_vec_push(code, decode_one(&decoder, image, bytes + at, address + at, size - at)))
+            return false;
+    return true;
+}
+
+/* An instruction with its operands. */
+typedef struct detail {
+    ZydisDecodedInstruction is;
+    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+} detail;
+
+static bool look_at(const pfk_image *image, const pfk_instruction *instruction, detail *out)
+{
+    ZydisDecoder decoder = new_decoder(false);
+    size_t size;
+    const uint8_t *bytes = pfk_bytes_at(image, instruction->address, &size);
+    return ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, bytes, size, &out->is, out->operands));
+}
+
+static ZydisRegister register_of(const detail *instruction, size_t operand)
+{
+    return operand < instruction->is.operand_count_visible &&
+                   instruction->operands[operand].type == ZYDIS_OPERAND_TYPE_REGISTER
+               ? instruction->operands[operand].reg.value
+               : ZYDIS_REGISTER_NONE;
+}
+
+/* "table(,%index,8)", in code that is not position-independent. */
+static bool is_absolute_table(const ZydisDecodedOperand *operand, pfk_jump_table *table)
+{
+    if (operand->type != ZYDIS_OPERAND_TYPE_MEMORY || operand->mem.base != ZYDIS_REGISTER_NONE ||
+        operand->mem.scale != sizeof(uint64_t))
+        return false;
+    *table = (pfk_jump_table){(uint64_t)operand->mem.disp.value, .entry_size = sizeof(uint64_t)};
+    return true;
+}
+
+/* "lea table(%rip), %base", where the table's first entry leads into this code. */
+static bool loads_table(const pfk_image *image, const pfk_instructions *code, size_t index,
+                        const detail *sum, pfk_jump_table *table)
+{
+    const pfk_instruction *load = &code->items[index];
+    detail lea;
+    if (!load->reference || load->effect != PFK_GOES_ON)
+        return false;
+    *table = (pfk_jump_table){load->reference, load->reference, .entry_size = 4, .is_signed = true};
+    return pfk_instruction_at(code, pfk_table_target(image, table, 0)) < code->count &&
+           look_at(image, load, &lea) && lea.is.mnemonic == ZYDIS_MNEMONIC_LEA &&
+           (register_of(&lea, 0) == register_of(sum, 0) ||
+            register_of(&lea, 0) == register_of(sum, 1));
+}
+
+/* "add %base, %entry" at `index`. The block that sets the base may be laid out after it. */
+static bool find_relative_table(const pfk_image *image, const pfk_instructions *code, size_t index,
+                                const detail *sum, pfk_jump_table *table)
+{
+    for (size_t i = index; i-- && index - i < PFK_FAR_FROM_JUMP;)
+        if (loads_table(image, code, i, sum, table))
+            return true;
+    for (size_t i = index; i < code->count && i - index < PFK_FAR_FROM_JUMP; i++)
+        if (loads_table(image, code, i, sum, table))
+            return true;
+    return false;
+}
+
+static bool find_table_in_register(const pfk_image *image, const pfk_instructions *code,
+                                   size_t index, ZydisRegister target, pfk_jump_table *table)
+{
+    detail setter;
+    for (size_t i = index; i-- && index - i <= PFK_NEAR_JUMP;) {
+        if (!look_at(image, &code->items[i], &setter) || register_of(&setter, 0) != target)
+            continue;
+        if (setter.is.mnemonic == ZYDIS_MNEMONIC_ADD)
+            return find_relative_table(image, code, i, &setter, table);
+        return setter.is.mnemonic == ZYDIS_MNEMONIC_MOV &&
+               is_absolute_table(&setter.operands[1], table);
+    }
+    return false;
+}
+
+/* "cmp $last, %index; ja default". */
+static uint64_t checked_count(const pfk_image *image, const pfk_instructions *code, size_t index)
+{
+    size_t guard = pfk_guard_of(code, index);
+    detail branch;
+    detail test;
+    if (!guard || !look_at(image, &code->items[guard], &branch) ||
+        (branch.is.mnemonic != ZYDIS_MNEMONIC_JNBE && branch.is.mnemonic != ZYDIS_MNEMONIC_JNB))
+        return 0;
+    for (size_t i = guard; i-- && guard - i <= PFK_NEAR_JUMP;) {
+        if (!look_at(image, &code->items[i], &test) || !test.is.cpu_flags ||
+            !test.is.cpu_flags->modified)
+            continue;
+        bool compares =
+            test.is.mnemonic == ZYDIS_MNEMONIC_CMP || test.is.mnemonic == ZYDIS_MNEMONIC_SUB;
+        if (!compares || test.operands[1].type != ZYDIS_OPERAND_TYPE_IMMEDIATE)
+            return 0;
+        uint64_t limit =
+            test.operands[1].imm.value.u & (test.is.operand_width == 8 ? 0xff : 0xffff);
+        return limit + (branch.is.mnemonic == ZYDIS_MNEMONIC_JNBE);
+    }
+    return 0;
+}
+
+static bool find_table(const pfk_image *image, const pfk_instructions *code, size_t index,
+                       pfk_jump_table *table)
+{
+    detail jump;
+    if (!look_at(image, &code->items[index], &jump))
+        return false;
+    ZydisRegister target = register_of(&jump, 0);
+    if (!(target ? find_table_in_register(image, code, index, target, table)
+                 : is_absolute_table(&jump.operands[0], table)))
+        return false;
+    table->count = checked_count(image, code, index);
+    return true;
+}
+
+const pfk_architecture pfk_x86_64 = {decode, find_table};
