@@ -87,6 +87,15 @@ bool pfk_program_finish(pfk_program *program)
     return sort_functions(program) && index_guids(program);
 }
 
+bool pfk_program_conclude(pfk_program **program, bool ok, pfk_error *err)
+{
+    if (ok && (pfk_program_finish(*program) || pfk_fail_memory(err)))
+        return true;
+    pfk_program_free(*program);
+    *program = NULL;
+    return false;
+}
+
 uint32_t pfk_program_name(const pfk_program *program, const pfk_pool *pool, uint32_t name)
 {
     if (pool == program->pool || !name)

@@ -29,6 +29,9 @@ typedef enum pfk_site_kind {
     PFK_SITE_INDIRECT_CALL,
 } pfk_site_kind;
 
+/* Its word in files and messages. */
+const char *pfk_site_kind_name(pfk_site_kind kind);
+
 /*
  * What the code at a location looks like, in ways that survive a rebuild. It covers the function's
  * own instructions, not those of its inlinees. The sets are unions over all copies of the code;
@@ -152,6 +155,9 @@ pfk_program_function *pfk_program_define(pfk_program *program, uint32_t name);
 
 /* Sort the functions and index the names. Nothing may change afterwards. */
 PFK_NODISCARD bool pfk_program_finish(pfk_program *program);
+
+/* The last step of a reader: finish the program if all is `ok`, and else free it and leave NULL. */
+PFK_NODISCARD bool pfk_program_conclude(pfk_program **program, bool ok, pfk_error *err);
 
 /* Keep the later kind in pfk_site_kind, the unions of sets and flags, and else what is known. */
 void pfk_join_sites(pfk_site *site, const pfk_site *other);

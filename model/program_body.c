@@ -2,6 +2,12 @@
 #include "model/listing.h"
 #include "model/program.h"
 
+const char *pfk_site_kind_name(pfk_site_kind kind)
+{
+    static const char *const names[] = {"block", "call", "indirect-call"};
+    return names[kind];
+}
+
 const pfk_site *pfk_site_at(const pfk_body *body, pfk_location location)
 {
     size_t low = 0;

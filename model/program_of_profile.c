@@ -153,7 +153,7 @@ static bool survey_profile(survey *job)
     for (size_t i = 0; i < profile->functions.count; i++)
         if (!survey_function(job, &profile->functions.items[i]))
             return false;
-    return make_bodies(job) && pfk_program_finish(job->program);
+    return make_bodies(job);
 }
 
 bool pfk_program_of_profile(const pfk_profile *profile, pfk_program **program, pfk_error *err)
@@ -174,8 +174,6 @@ bool pfk_program_of_profile(const pfk_profile *profile, pfk_program **program, p
     free(job.owners.items);
     free(job.instances.items);
     pfk_body_builder_free(&job.body);
-    if (!ok)
-        pfk_program_free(job.program);
-    *program = ok ? job.program : NULL;
-    return ok || pfk_fail_memory(err);
+    *program = job.program;
+    return pfk_program_conclude(program, ok || pfk_fail_memory(err), err);
 }
