@@ -58,6 +58,20 @@ static inline char *pfk_encode_uleb(char *at, uint64_t value)
     return at;
 }
 
+/* The same, but quicker for a field whose length varies, since it does not branch on that. */
+static inline char *pfk_encode_varying_uleb(char *at, uint64_t value)
+{
+    if (pfk_unlikely(value >> 56))
+        return pfk_encode_uleb(at, value);
+    uint64_t word = (value & 0x0fffffff) | (value >> 28) << 32;
+    word = (word & 0x00003fff00003fff) | (word & 0x0fffc0000fffc000) << 2;
+    word = (word & 0x007f007f007f007f) | (word & 0x3f803f803f803f80) << 1;
+    unsigned last = (63 - (unsigned)__builtin_clzll(word | 1)) / 8;
+    word = htole64(word | (0x8080808080808080 & ((1ULL << 8 * last) - 1)));
+    memcpy(at, &word, sizeof word);
+    return at + last + 1;
+}
+
 /* The eight digits of a number below 10^8, one per byte, the first in the lowest. */
 static inline uint64_t pfk_eight_digits(uint64_t value)
 {

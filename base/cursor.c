@@ -64,23 +64,6 @@ bool pfk_take_sleb(pfk_cursor *cursor, const char *what, int64_t *value)
     return fail_truncated(cursor, what);
 }
 
-bool pfk_take_count(pfk_cursor *cursor, const char *what, size_t item_size, size_t *count)
-{
-    const uint8_t *start = cursor->at;
-    uint64_t value;
-    if (!pfk_take_uleb(cursor, what, &value))
-        return false;
-    size_t left = pfk_cursor_left(cursor);
-    if (value > left / item_size) {
-        cursor->at = start;
-        return pfk_cursor_fail(cursor, start, PFK_E_TRUNCATED,
-                               "%s is %" PRIu64 ", more than the remaining %zu byte%s can hold",
-                               what, value, left, pfk_plural(left));
-    }
-    *count = (size_t)value;
-    return true;
-}
-
 bool pfk_take_bytes(pfk_cursor *cursor, const char *what, uint64_t size, const uint8_t **bytes)
 {
     if (size > pfk_cursor_left(cursor))

@@ -12,6 +12,7 @@ void pfk_workspace_free(pfk_workspace *work)
     free(work->ends.items);
     free(work->queue.items);
     free(work->marks.items);
+    free(work->stack.items);
     *work = (pfk_workspace){.pool = work->pool};
 }
 

@@ -40,9 +40,16 @@ typedef struct pfk_workspace {
     pfk_records records;
     PFK_VEC(uint64_t) fractions, last_keys;
     pfk_ids ends, queue, marks;
+    PFK_VEC(char) stack;
 } pfk_workspace;
 
 void pfk_workspace_free(pfk_workspace *work);
+
+/* An uninitialised array indexed by depth, which the calls below leave alone; or NULL. */
+static inline void *pfk_workspace_stack(pfk_workspace *work, size_t item_size)
+{
+    return pfk_vec_reserve(&work->stack, PFK_DEPTHS * item_size) ? work->stack.items : NULL;
+}
 
 /*
  * The order of siblings: key, name, version. A version is a checksum together with the attribute

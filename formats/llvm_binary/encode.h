@@ -1,0 +1,38 @@
+/* Encoding the parts that the binary formats have in common. */
+#ifndef PFK_FORMATS_LLVM_BINARY_ENCODE_H
+#define PFK_FORMATS_LLVM_BINARY_ENCODE_H
+
+#include "formats/llvm_binary/layout.h"
+
+typedef struct pfk_encoder {
+    const pfk_writer *writer;
+    pfk_listing listing; /* its names are the name table, and `by_key` the context table */
+    pfk_summary summary;
+    uint32_t *keys;  /* by function index: the index of its context or name */
+    uint64_t *sizes; /* by function index: its encoded size, once it has been written */
+    bool with_vtables;
+    uint64_t metadata_flags;
+} pfk_encoder;
+
+/* Free the encoder whatever this returns. */
+PFK_NODISCARD bool pfk_encoder_start(pfk_encoder *encoder, const pfk_writer *writer, pfk_error *err);
+void pfk_encoder_free(pfk_encoder *encoder);
+
+void pfk_encode_summary(const pfk_encoder *encoder, pfk_buffer *out);
+
+/* Each string followed by a NUL. */
+void pfk_encode_strings(const pfk_pool *pool, const pfk_ids *names, pfk_buffer *out);
+
+/* For pfk_write_functions(), with the encoder as context. */
+pfk_function_writer pfk_encode_function, pfk_encode_metadata;
+
+/* For the table of formats: strings end at a NUL, so they cannot hold one. */
+const char *pfk_unspellable_in_binary(const pfk_interned *name, uint32_t role, uint32_t flags);
+
+static inline char *pfk_encode_uleb_location(char *at, pfk_location location)
+{
+    return pfk_encode_varying_uleb(pfk_encode_uleb(at, pfk_line_of(location)),
+                                   pfk_discriminator_of(location));
+}
+
+#endif

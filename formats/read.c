@@ -1,0 +1,116 @@
+/* Reading a profile: what is the same for every format. */
+#include "formats/format.h"
+#include "formats/select.h"
+#include "model/copies.h"
+#include "model/rewrite.h"
+
+static bool keep_source(const pfk_reader *reader, const pfk_format *format)
+{
+    pfk_arena *arena = &reader->profile->arena;
+    pfk_source source = {
+        .format = format,
+        .sections = pfk_arena_copy(arena, reader->sections.items,
+                                   reader->sections.count * sizeof *reader->sections.items),
+        .section_count = reader->sections.count,
+    };
+    if (reader->has_summary)
+        source.summary = pfk_arena_copy(arena, &reader->summary, sizeof reader->summary);
+    reader->profile->source = pfk_arena_copy(arena, &source, sizeof source);
+    return source.sections && !source.summary == !reader->has_summary && reader->profile->source;
+}
+
+static bool run_reader(pfk_reader *reader, const pfk_format *format, pfk_error *err)
+{
+    reader->builders = pfk_builders_new(reader->profile, reader->threads);
+    if (!reader->builders)
+        return pfk_fail_memory(err);
+    bool ok = format->read(reader, err) &&
+              (pfk_builders_flush(reader->builders, reader->threads, reader->profile) ||
+               pfk_fail_memory(err));
+    pfk_builders_free(reader->builders, reader->threads, reader->profile);
+    ok = ok && (keep_source(reader, format) || pfk_fail_memory(err));
+    free(reader->sections.items);
+    return ok;
+}
+
+static bool apply_options(pfk_profile *profile, const pfk_format *format,
+                          const pfk_read_options *options, pfk_error *err)
+{
+    bool states_fs = format->keeps & ~format->keeps_in_directives & PFK_KEEPS_FLAGS;
+    if (options->assume_fs && !states_fs)
+        profile->flags |= PFK_FS_DISCRIMINATORS;
+    if (options->limit_symbols)
+        profile->symbols.count = (size_t)PFK_MIN(profile->symbols.count, options->symbol_limit);
+    if (options->only_function && !pfk_keep_selected(profile, options->only_function, err))
+        return false;
+    unsigned bits = options->fs_discriminator_bits;
+    return !(profile->flags & PFK_FS_DISCRIMINATORS) || !bits || bits >= 32 ||
+           pfk_mask_discriminators(profile, (1U << bits) - 1, options->threads) ||
+           pfk_fail_memory(err);
+}
+
+static bool read_input(pfk_profile *profile, pfk_input *input, const char *path,
+                       const pfk_read_options *options, pfk_error *err)
+{
+    size_t size;
+    const char *head = pfk_input_head(input, &size);
+    if (!size)
+        return pfk_fail(err, PFK_E_TRUNCATED, "the file is empty");
+    const pfk_format *format = pfk_format_of(head, size);
+    pfk_reader reader = {.input = input,
+                         .path = path,
+                         .options = options,
+                         .profile = profile,
+                         .pool = profile->pool,
+                         .threads = pfk_thread_count(options->threads)};
+    if (!run_reader(&reader, format, err) || !apply_options(profile, format, options, err))
+        return false;
+    pfk_report_saturation(profile, path, &options->warnings);
+    return true;
+}
+
+bool pfk_read_into(pfk_profile *profile, const char *path, const pfk_read_options *options,
+                   pfk_error *err)
+{
+    pfk_input *input;
+    bool ok = pfk_input_open(path, &input, err) &&
+              read_input(profile, input, pfk_input_name(path), options, err);
+    pfk_input_close(input);
+    return ok || pfk_fail_in(err, pfk_input_name(path));
+}
+
+static bool read_new(pfk_input *input, const char *path, const pfk_read_options *options,
+                     pfk_profile **profile, pfk_error *err)
+{
+    options = options ? options : &(const pfk_read_options){0};
+    pfk_profile *result = pfk_profile_new(NULL);
+    bool ok = (result || pfk_fail_memory(err)) && read_input(result, input, path, options, err) &&
+              ((pfk_unify_names(result, options->threads) &&
+                pfk_adopt_checksums(result, options->threads)) ||
+               pfk_fail_memory(err));
+    pfk_input_close(input);
+    if (ok)
+        *profile = result;
+    else
+        pfk_profile_free(result);
+    return ok;
+}
+
+bool pfk_read_file(const char *path, const pfk_read_options *options, pfk_profile **profile,
+                   pfk_error *err)
+{
+    *profile = NULL;
+    pfk_input *input;
+    const char *name = pfk_input_name(path);
+    return (pfk_input_open(path, &input, err) && read_new(input, name, options, profile, err)) ||
+           pfk_fail_in(err, name);
+}
+
+bool pfk_read_memory(const void *data, size_t size, const pfk_read_options *options,
+                     pfk_profile **profile, pfk_error *err)
+{
+    *profile = NULL;
+    pfk_input *input;
+    return pfk_input_open_memory(data, size, &input, err) &&
+           read_new(input, NULL, options, profile, err);
+}

@@ -1,0 +1,371 @@
+#include "formats/text/parse.h"
+
+#include "base/lines.h"
+#include "formats/text/scan.h"
+
+#define starts_with(text, literal) (!memcmp(text, "" literal, sizeof(literal) - 1))
+
+/* Fails, quoting the rest of the line from `text` on. */
+__attribute__((cold)) static bool complain(pfk_text_parser *parser, const char *expected,
+                                           const char *text)
+{
+    const char *end = pfk_trim_end(text, rawmemchr(text, '\n'));
+    if (text == end)
+        return pfk_fail(parser->err, PFK_E_MALFORMED, "expected %s at the end of the line", expected);
+    return pfk_fail(parser->err, PFK_E_MALFORMED, "expected %s, found '%s'", expected,
+                    pfk_excerpt_of(text, (size_t)(end - text)).text);
+}
+
+#define fail_expecting(parser, expected, text) (complain(parser, expected, text), pfk_false())
+
+/* Steps `*text` over a number of at most `max`. */
+static inline bool take_number(pfk_text_parser *parser, const char **text, const char *what,
+                               uint64_t max, uint64_t *value)
+{
+    const char *end = pfk_scan_number(*text, value);
+    if (pfk_likely(end && *value <= max)) {
+        *text = end;
+        return true;
+    }
+    if (!pfk_is_digit(**text))
+        return fail_expecting(parser, what, *text);
+    return pfk_fail(parser->err, PFK_E_LIMIT, "%s is too large for %s; the limit is %llu",
+                    pfk_excerpt_of(*text, strspn(*text, "0123456789")).text, what,
+                    (unsigned long long)max);
+}
+
+static inline bool take_count(pfk_text_parser *parser, const char **text, uint64_t *count)
+{
+    return take_number(parser, text, "a count", UINT64_MAX, count);
+}
+
+static inline bool take_location(pfk_text_parser *parser, const char **text, pfk_location *location)
+{
+    uint64_t line;
+    uint64_t discriminator = 0;
+    if (!take_number(parser, text, "a line offset", PFK_MAX_LINE, &line))
+        return false;
+    if (**text == '.') {
+        ++*text;
+        if (!take_number(parser, text, "a discriminator", UINT32_MAX, &discriminator))
+            return false;
+    }
+    *location = pfk_location_at(line, discriminator);
+    return true;
+}
+
+static inline bool intern_name(pfk_text_parser *parser, const char *start, const char *end,
+                               uint32_t *name)
+{
+    size_t size = (size_t)(end - start);
+    if (pfk_unlikely(!size))
+        return fail_expecting(parser, "a name", start);
+    if (pfk_unlikely(size > PFK_MAX_NAME_SIZE))
+        return pfk_fail(parser->err, PFK_E_LIMIT, "a name is longer than 16 MiB");
+    uint64_t guid = 0;
+    bool is_number = pfk_is_digit(*start) && pfk_parse_guid(start, size, &guid);
+    parser->has_plain_name |= !is_number;
+    parser->has_hash_name |= is_number && guid > UINT32_MAX;
+    *name = is_number && parser->preamble->flags & PFK_MD5
+                ? pfk_intern_guid(parser->pool, guid)
+                : pfk_intern_string(parser->pool, start, size);
+    return *name || pfk_fail_memory(parser->err);
+}
+
+static inline bool add(pfk_text_parser *parser, uint64_t key, uint64_t count, uint32_t name)
+{
+    return pfk_builder_add(parser->builder, key, count, name) || pfk_fail_memory(parser->err);
+}
+
+static const char *find_frame_separator(const char *text, const char *end)
+{
+    for (const char *at = text; (at = memchr(at, '@', (size_t)(end - at))); at++)
+        if (at > text && at + 1 < end && at[-1] == ' ' && at[1] == ' ')
+            return at - 1;
+    return end;
+}
+
+/* "name:3.1", or a name alone. */
+static bool parse_frame(pfk_text_parser *parser, const char *text, const char *end)
+{
+    const char *colon = memchr(text, ':', (size_t)(end - text));
+    pfk_location location = 0;
+    if (colon) {
+        const char *rest = colon + 1;
+        if (*rest == ':')
+            return fail_expecting(parser, "a name without colons in a context", text);
+        if (!take_location(parser, &rest, &location))
+            return false;
+        if (rest != end)
+            return fail_expecting(parser, "' @ ' after the location of a call", rest);
+    }
+    pfk_frame frame = {0, pfk_line_of(location), pfk_discriminator_of(location)};
+    return intern_name(parser, text, colon ? colon : end, &frame.name) &&
+           (pfk_vec_push(&parser->frames, frame) || pfk_fail_memory(parser->err));
+}
+
+/* [text, end) is what stands between the brackets. */
+static bool parse_context(pfk_text_parser *parser, const char *text, const char *end)
+{
+    for (const char *separator = NULL; separator != end; text = separator + 3) {
+        if (parser->frames.count == PFK_MAX_DEPTH)
+            return pfk_fail(parser->err, PFK_E_LIMIT, "a context has more than %d frames",
+                            PFK_MAX_DEPTH);
+        separator = find_frame_separator(text, end);
+        if (!parse_frame(parser, text, separator))
+            return false;
+    }
+    return !pfk_frame_location(&parser->frames.items[parser->frames.count - 1]) ||
+           pfk_fail(parser->err, PFK_E_MALFORMED,
+                    "the last frame of a context has a location, but makes no call");
+}
+
+static bool check_kind(pfk_text_parser *parser, bool is_context)
+{
+    pfk_text_preamble *preamble = parser->preamble;
+    if (!preamble->complete) {
+        preamble->complete = true;
+        preamble->flags |= is_context ? PFK_CONTEXTS : 0;
+    }
+    return is_context == !!(preamble->flags & PFK_CONTEXTS) ||
+           pfk_fail(parser->err, PFK_E_MISMATCH, "%s; a file cannot mix the two kinds",
+                    is_context ? "a context after plain function names"
+                               : "a plain function name in a profile of contexts");
+}
+
+static bool end_function(pfk_text_parser *parser)
+{
+    if (parser->root_has_checksum)
+        parser->without_checksum.count--;
+    parser->root_has_checksum = false;
+    parser->open = 0;
+    return pfk_builder_end(parser->builder) || pfk_fail_memory(parser->err);
+}
+
+static bool parse_header(pfk_text_parser *parser, const char *text, const char *end)
+{
+    const char *head_text = pfk_final_colon(text, end);
+    const char *total_text = head_text ? pfk_final_colon(text, head_text) : NULL;
+    if (!total_text)
+        return fail_expecting(parser,
+                              parser->preamble->complete
+                                  ? "'name:total:head', or an indented line"
+                                  : "'name:total:head', with which a sample profile starts",
+                              text);
+    const char *key_end = total_text++;
+    head_text++;
+    uint64_t total;
+    uint64_t head;
+    bool is_context = *text == '[';
+    if (is_context && key_end[-1] != ']')
+        return fail_expecting(parser, "']' at the end of the context", text);
+    if (!take_count(parser, &total_text, &total) || !take_count(parser, &head_text, &head) ||
+        !check_kind(parser, is_context) || !end_function(parser))
+        return false;
+
+    pfk_frame plain = {0};
+    parser->frames.count = 0;
+    if (is_context ? !parse_context(parser, text + 1, key_end - 1)
+                   : !intern_name(parser, text, key_end, &plain.name))
+        return false;
+    pfk_frames frames = is_context ? (pfk_frames){parser->frames.items, parser->frames.count}
+                                   : (pfk_frames){&plain, 1};
+    uint32_t context = pfk_intern_context(parser->pool, frames.items, frames.count);
+    parser->nodes[0] = 0;
+    parser->open = 1;
+    return (context &&
+            pfk_builder_begin(parser->builder, context, frames.items[frames.count - 1].name, total,
+                              head) &&
+            pfk_vec_push(&parser->without_checksum, (pfk_text_mention){parser->place, context})) ||
+           pfk_fail_memory(parser->err);
+}
+
+/* "name:count name:count ...": call targets or vtables. */
+static bool parse_named_counts(pfk_text_parser *parser, uint64_t key, const char *text,
+                               const char *end)
+{
+    while ((text = pfk_skip_spaces(text)) < end) {
+        const char *colon = pfk_count_colon(text, end);
+        if (!colon)
+            return fail_expecting(parser, "'name:count'", text);
+        uint32_t name;
+        uint64_t count;
+        if (!intern_name(parser, text, colon, &name))
+            return false;
+        text = colon + 1;
+        if (!take_count(parser, &text, &count) || !add(parser, key, count, name))
+            return false;
+    }
+    return true;
+}
+
+static inline bool parse_inlinee(pfk_text_parser *parser, pfk_location location, const char *text,
+                                 const char *end)
+{
+    const char *colon = pfk_final_colon(text, end);
+    if (!colon)
+        return fail_expecting(parser, "a count, or 'name:total' of an inlinee", text);
+    size_t depth = parser->open;
+    if (depth > PFK_MAX_DEPTH)
+        return pfk_fail(parser->err, PFK_E_LIMIT, "inlined more than %d deep", PFK_MAX_DEPTH);
+    uint32_t name;
+    uint64_t total;
+    const char *total_text = colon + 1;
+    parser->nodes[parser->open++] = (uint32_t)pfk_builder_size(parser->builder);
+    return intern_name(parser, text, colon, &name) && take_count(parser, &total_text, &total) &&
+           add(parser, pfk_key(depth, PFK_NODE, location), total, name);
+}
+
+/* "3.1: ...". Leaves `*at` on the newline. */
+static inline bool parse_located(pfk_text_parser *parser, const char **at, const char *limit)
+{
+    const char *text = *at;
+    pfk_location location;
+    if (!take_location(parser, &text, &location))
+        return false;
+    /* Without the space, LLVM would skip a digit of the count. */
+    if (pfk_unlikely(!starts_with(text, ": ")))
+        return fail_expecting(parser, "a colon and a space after the location", text);
+    text = pfk_skip_spaces(text + 2);
+
+    uint64_t key = pfk_key(parser->open, PFK_LINE, location);
+    const char *rest = text;
+    uint64_t count = 0;
+    if (pfk_is_digit(*text)) {
+        if (!take_count(parser, &rest, &count))
+            return false;
+        if (pfk_likely(*rest == '\n')) {
+            *at = rest;
+            return add(parser, key, count, 0);
+        }
+    }
+    *at = memchr(rest, '\n', (size_t)(limit - rest));
+    const char *end = pfk_trim_end(text, *at);
+    if (pfk_likely(rest == text)) {
+        if (pfk_unlikely(starts_with(text, "vtables ")) && end > text + 8)
+            return parse_named_counts(parser, pfk_key(parser->open, PFK_VTABLE, location), text + 8,
+                                      end);
+        return parse_inlinee(parser, location, text, end);
+    }
+    if (*rest == ' ')
+        return add(parser, key, count, 0) && parse_named_counts(parser, key, rest, end);
+    if (rest == pfk_final_colon(text, end)) /* named by its GUID */
+        return parse_inlinee(parser, location, text, end);
+    return fail_expecting(parser, "a count", text);
+}
+
+static bool parse_metadata(pfk_text_parser *parser, const char *text, const char *end)
+{
+    pfk_record *node = parser->builder->start + parser->nodes[parser->open - 1];
+    pfk_meta meta = pfk_meta_of(parser->pool, node);
+    uint64_t value;
+    if (starts_with(text, "!CFGChecksum:")) {
+        text = pfk_skip_spaces(text + strlen("!CFGChecksum:"));
+        if (!take_number(parser, &text, "a checksum", UINT64_MAX, &value))
+            return false;
+        if (value && meta.checksum && value != meta.checksum)
+            return pfk_fail(parser->err, PFK_E_MALFORMED, "a second, different checksum for '%s'",
+                            pfk_name_excerpt(parser->pool, node->name).text);
+        meta.checksum |= value;
+        parser->root_has_checksum |= parser->open == 1;
+        parser->implied_flags |= value ? PFK_PROBES : 0;
+    } else if (starts_with(text, "!Attributes:")) {
+        text = pfk_skip_spaces(text + strlen("!Attributes:"));
+        if (!take_number(parser, &text, "attributes", UINT32_MAX, &value))
+            return false;
+        meta.attributes |= (uint32_t)value;
+        parser->implied_flags |= value & PFK_SHOULD_INLINE ? PFK_PREINLINED : 0;
+    } else if (starts_with(text, "!Flat") && parser->open == 1) {
+        text += strlen("!Flat");
+        parser->implied_flags |= PFK_SPLIT;
+    } else {
+        return fail_expecting(parser, "!CFGChecksum:, !Attributes: or, at the top level, !Flat", text);
+    }
+    if (text != end)
+        return fail_expecting(parser, "the end of the line", text);
+    return pfk_set_meta(parser->pool, node, meta) || pfk_fail_memory(parser->err);
+}
+
+/* Every line that does not start with an indent and a location. `text` is past the indent. */
+static bool parse_other(pfk_text_parser *parser, size_t indent, const char *text, const char *end)
+{
+    if (text == end)
+        return true;
+    if (*text == '#') {
+        const char *rest = text + strlen(PFK_DIRECTIVE);
+        return !starts_with(text, PFK_DIRECTIVE) || (rest < end && *rest != ' ') ||
+               pfk_text_parse_directive(parser, rest, end);
+    }
+    if (!indent)
+        return parse_header(parser, text, end);
+    if (!parser->open)
+        return fail_expecting(parser, "'name:total:head' in the first column", text);
+    parser->open = PFK_MIN(parser->open, indent);
+    if (*text == '!')
+        return parse_metadata(parser, text, end);
+    return fail_expecting(parser, "a line offset", text);
+}
+
+/* Turn the CR of a CRLF, and tabs that can only be separators, into spaces. Refuse the rest. */
+static bool clean_line(pfk_text_parser *parser, char *text, const char *limit)
+{
+    char *end = memchr(text, '\n', (size_t)(limit - text));
+    if (memchr(text, 0, (size_t)(end - text)))
+        return pfk_fail(parser->err, PFK_E_MALFORMED,
+                        "a NUL byte: the file is damaged, or not a sample profile");
+    while (end > text && (end[-1] == '\r' || end[-1] == '\t' || end[-1] == ' '))
+        *--end = ' ';
+    if (memchr(text, '\r', (size_t)(end - text)))
+        return pfk_fail(parser->err, PFK_E_MALFORMED,
+                        "a carriage return inside a line; end lines with LF or CRLF");
+    char *tab = memchr(text, '\t', (size_t)(end - text));
+    const char *content = tab ? text + strspn(text, " \t") : NULL;
+    for (; tab; tab = memchr(tab, '\t', (size_t)(end - tab))) {
+        if (*content != '#' && tab < content)
+            return pfk_fail(parser->err, PFK_E_MALFORMED,
+                            "a tab as indent; use one space for each level");
+        if (*content != '#' && (content == text || !strchr("0123456789: ", tab[-1])))
+            return pfk_fail(parser->err, PFK_E_MALFORMED, "a tab inside a name");
+        *tab = ' ';
+    }
+    return true;
+}
+
+bool pfk_text_parse(pfk_text_parser *parser, char *text, char *end)
+{
+    size_t size = (size_t)(end - text);
+    bool dirty = memchr(text, '\r', size) || memchr(text, '\t', size) || memchr(text, 0, size);
+    if (!parser->nodes && !(parser->nodes = pfk_allocate(PFK_DEPTHS, sizeof *parser->nodes)))
+        return pfk_fail_memory(parser->err);
+    for (const char *at = text; at < end; at++) {
+        parser->place.line++;
+        if (pfk_unlikely(dirty) && !clean_line(parser, text + (at - text), end))
+            return false;
+        size_t indent = pfk_count_indent(at);
+        /* As in LLVM, a line that is indented too far belongs to the innermost open function. */
+        size_t depth = PFK_MIN(indent, parser->open);
+        at += indent;
+        if (pfk_likely(depth && pfk_is_digit(*at))) {
+            parser->open = depth;
+            if (!parse_located(parser, &at, end))
+                return false;
+            continue;
+        }
+        /* Joining files can put one anywhere. */
+        const char *start = !indent && starts_with(at, PFK_BOM) ? at + strlen(PFK_BOM) : at;
+        indent += (size_t)(pfk_skip_spaces(start) - start);
+        start = pfk_skip_spaces(start);
+        at = memchr(at, '\n', (size_t)(end - at));
+        if (!parse_other(parser, indent, start, pfk_trim_end(start, at)))
+            return false;
+    }
+    return end_function(parser);
+}
+
+void pfk_text_parser_free(pfk_text_parser *parser)
+{
+    free(parser->nodes);
+    free(parser->frames.items);
+    free(parser->symbols.items);
+    free(parser->without_checksum.items);
+}

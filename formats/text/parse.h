@@ -1,0 +1,60 @@
+/* Parsing a block of whole functions. Blocks are independent, so threads can share a file. */
+#ifndef PFK_FORMATS_TEXT_PARSE_H
+#define PFK_FORMATS_TEXT_PARSE_H
+
+#include "formats/text/text.h"
+
+/* What comes before and with the first header. Only then does it change. */
+typedef struct pfk_text_preamble {
+    bool complete;
+    bool has_version, has_flags;
+    uint32_t flags;
+} pfk_text_preamble;
+
+/* A line, before it is known how many the earlier blocks have. */
+typedef struct pfk_text_place {
+    uint32_t block, line;
+} pfk_text_place;
+
+typedef struct pfk_text_mention {
+    pfk_text_place place;
+    uint32_t id;
+} pfk_text_mention;
+
+typedef PFK_VEC(pfk_text_mention) pfk_text_mentions;
+
+/* One thread's. It gathers findings over all the blocks that it parses. */
+typedef struct pfk_text_parser {
+    _Alignas(PFK_CACHE_LINE) pfk_builder *builder;
+    pfk_pool *pool;
+    pfk_text_preamble *preamble;
+    pfk_error *err;
+    pfk_text_place place;
+    size_t open;        /* how many nodes are open: 0 before the first header */
+    uint32_t *nodes;    /* by depth, the builder's index of each open node */
+    bool root_has_checksum;
+    PFK_VEC(pfk_frame) frames;
+
+    uint32_t implied_flags;
+    bool has_plain_name, has_hash_name; /* one that is not a number; a number of a hash's size */
+    pfk_text_mentions symbols;
+    pfk_text_mentions without_checksum; /* headers, by context */
+} pfk_text_parser;
+
+enum {
+    PFK_TEXT_PADDING = 32
+};
+
+/*
+ * Parse [text, end), which ends with a newline, may be changed, and is followed by
+ * PFK_TEXT_PADDING readable bytes. `place.line` counts its lines, and on failure is the bad one.
+ */
+PFK_NODISCARD bool pfk_text_parse(pfk_text_parser *parser, char *text, char *end);
+
+void pfk_text_parser_free(pfk_text_parser *parser);
+
+/* Parse what follows PFK_DIRECTIVE on a line, which has no blanks at its end. */
+PFK_NODISCARD bool pfk_text_parse_directive(pfk_text_parser *parser, const char *text,
+                                            const char *end);
+
+#endif

@@ -1,0 +1,286 @@
+/* Streams a text file through the parser in blocks, on several threads, and sums up the findings. */
+#include "base/lines.h"
+#include "base/sort.h"
+#include "formats/text/parse.h"
+#include "model/rewrite.h"
+
+enum {
+    BLOCK_SIZE = 128 << 10 /* stays in cache between reading and parsing */
+};
+
+typedef struct text_file {
+    pfk_reader *reader;
+    pfk_text_preamble preamble;
+    pfk_text_parser *parsers;
+    pthread_mutex_t lock; /* guards the rest, and the input */
+    pfk_buffer carry;     /* what was read beyond the last block */
+    bool ended, lacks_newline;
+    pfk_ids line_counts; /* by block */
+    bool failed;
+    pfk_text_place failed_at;
+    pfk_error *err;
+} text_file;
+
+/* Where the last line that has to be a header starts, or 0. */
+static size_t last_header(const char *text, size_t size)
+{
+    for (const char *newline; size && (newline = memrchr(text, '\n', size - 1));) {
+        size = (size_t)(newline - text);
+        if (!strchr(" #\n\r\t" PFK_BOM, newline[1]))
+            return size + 1;
+        size++;
+    }
+    return 0;
+}
+
+/* Fill `block` with whole functions and a final newline. The lock is held. */
+static bool take_block(text_file *file, pfk_buffer *block, pfk_error *err)
+{
+    block->size = 0;
+    pfk_put_bytes(block, file->carry.data, file->carry.size);
+    file->carry.size = 0;
+    for (size_t cut = 0; !cut && !file->ended;) {
+        if (block->size > PFK_MAX_LOAD_SIZE)
+            return pfk_fail(err, PFK_E_LIMIT, "a function takes more than 4 GiB");
+        char *fresh = pfk_buffer_reserve(block, BLOCK_SIZE + PFK_TEXT_PADDING + 1);
+        size_t got;
+        if (!fresh || block->failed)
+            return pfk_fail_memory(err);
+        if (!pfk_input_read(file->reader->input, fresh, BLOCK_SIZE, &got, err))
+            return false;
+        block->size += got;
+        cut = got == BLOCK_SIZE ? last_header(fresh, got) : 0;
+        /* The parser will refuse a NUL, so there is no need to look for the function's end. */
+        file->ended = got < BLOCK_SIZE || (!cut && memchr(fresh, 0, got));
+        if (cut) {
+            pfk_put_bytes(&file->carry, fresh + cut, got - cut);
+            block->size -= got - cut;
+        }
+    }
+    if (block->size && block->data[block->size - 1] != '\n') {
+        file->lacks_newline = true;
+        block->data[block->size++] = '\n';
+    }
+    memset(block->data + block->size, 0, PFK_TEXT_PADDING);
+    return (!file->carry.failed && pfk_vec_push(&file->line_counts, 0)) || pfk_fail_memory(err);
+}
+
+/* False when there is nothing more to do. */
+static bool parse_next_block(text_file *file, pfk_text_parser *parser, pfk_buffer *block)
+{
+    pfk_error err;
+    parser->err = &err;
+    pthread_mutex_lock(&file->lock);
+    bool more = !file->ended && !file->failed;
+    parser->place = (pfk_text_place){(uint32_t)file->line_counts.count, 0};
+    bool taken = more && take_block(file, block, &err);
+    file->ended |= !taken;
+    pthread_mutex_unlock(&file->lock);
+    bool ok = taken && pfk_text_parse(parser, block->data, block->data + block->size);
+    parser->err = NULL;
+    if (!more)
+        return false;
+
+    pthread_mutex_lock(&file->lock);
+    if (ok) {
+        file->line_counts.items[parser->place.block] = parser->place.line;
+    } else if (!file->failed || parser->place.block < file->failed_at.block) {
+        file->failed = true;
+        file->failed_at = parser->place;
+        *file->err = err;
+    }
+    pthread_mutex_unlock(&file->lock);
+    return ok;
+}
+
+static bool parse_remaining_blocks(void *context, unsigned worker, size_t item, pfk_error *err)
+{
+    (void)item, (void)err;
+    text_file *file = context;
+    pfk_buffer block = {0};
+    while (parse_next_block(file, &file->parsers[worker], &block))
+        continue;
+    pfk_buffer_free(&block);
+    return true;
+}
+
+static uint64_t line_number(const text_file *file, pfk_text_place place)
+{
+    uint64_t line = place.line;
+    for (size_t block = 0; block < place.block; block++)
+        line += file->line_counts.items[block];
+    return line;
+}
+
+static bool parse_blocks(text_file *file)
+{
+    /* The others rely on the preamble, so one thread gets past that first. */
+    pfk_buffer block = {0};
+    while (!file->preamble.complete && parse_next_block(file, file->parsers, &block))
+        continue;
+    pfk_buffer_free(&block);
+    unsigned threads = file->ended || file->failed ? 0 : file->reader->threads;
+    if (!pfk_parallel_for(threads, threads, parse_remaining_blocks, file, file->err))
+        return false;
+    if (file->failed && file->failed_at.line)
+        file->err->line = line_number(file, file->failed_at);
+    return !file->failed;
+}
+
+static uint64_t order_of(pfk_text_place place)
+{
+    return (uint64_t)place.block << 32 | place.line;
+}
+
+/* In the order of the file, which a limit on their number goes by. */
+static bool gather_symbols(const text_file *file)
+{
+    PFK_VEC(pfk_sort_item) symbols = {0};
+    bool ok = true;
+    for (unsigned i = 0; i < file->reader->threads; i++) {
+        const pfk_text_mentions *found = &file->parsers[i].symbols;
+        for (size_t j = 0; ok && j < found->count; j++)
+            ok = pfk_vec_push(&symbols,
+                              (pfk_sort_item){order_of(found->items[j].place), found->items[j].id});
+    }
+    ok = ok && pfk_sort(symbols.items, symbols.count);
+    for (size_t i = 0; ok && i < symbols.count; i++)
+        ok = pfk_vec_push(&file->reader->profile->symbols, (uint32_t)symbols.items[i].value);
+    free(symbols.items);
+    return ok;
+}
+
+/* Copies of a function are in version order, so the last has a checksum if any has. */
+static bool has_checksum(const pfk_profile *profile, size_t first)
+{
+    const pfk_function *function = &profile->functions.items[first];
+    while (function + 1 < profile->functions.items + profile->functions.count &&
+           function[1].context == function->context)
+        function++;
+    return pfk_meta_of(profile->pool, pfk_root(function)).checksum;
+}
+
+static bool check_all_have_checksums(const text_file *file, pfk_error *err)
+{
+    const pfk_profile *profile = file->reader->profile;
+    const pfk_text_mention *first = NULL;
+    uint32_t *index = NULL;
+    for (unsigned i = 0; i < file->reader->threads; i++) {
+        const pfk_text_mentions *headers = &file->parsers[i].without_checksum;
+        if (headers->count && !index && !(index = pfk_index_by_context(profile)))
+            return pfk_fail_memory(err);
+        for (const pfk_text_mention *header = headers->items;
+             headers->count && header < headers->items + headers->count; header++)
+            if (!has_checksum(profile, index[header->id] - 1) &&
+                (!first || order_of(header->place) < order_of(first->place)))
+                first = header;
+    }
+    free(index);
+    return !first || pfk_fail_at_line(err, PFK_E_MISMATCH, line_number(file, first->place),
+                                      "'%s' has no !CFGChecksum, but others do: the file is cut "
+                                      "short, or mixes line-based and probe-based functions",
+                                      pfk_context_excerpt(profile->pool, first->id).text);
+}
+
+/* For a file in which every name is a number. */
+static bool take_names_as_guids(pfk_profile *profile, unsigned threads)
+{
+    pfk_usage usage;
+    if (!pfk_usage_of(profile, &usage))
+        return false;
+    uint32_t *renamed = pfk_allocate_zeroed(usage.name_end, sizeof *renamed);
+    bool ok = renamed;
+    for (uint32_t name = 1; ok && name < usage.name_end; name++) {
+        uint64_t guid;
+        if (!(usage.roles[name] & PFK_IN_FUNCTIONS))
+            continue;
+        const pfk_interned *entry = pfk_name_entry(profile->pool, name);
+        if (pfk_parse_guid(entry->bytes, entry->size, &guid))
+            ok = (renamed[name] = pfk_intern_guid(profile->pool, guid)) != 0;
+    }
+    ok = ok && pfk_rename(profile, renamed, threads);
+    profile->flags |= PFK_MD5;
+    free(renamed);
+    pfk_usage_free(&usage);
+    return ok;
+}
+
+static bool conclude(const text_file *file, pfk_error *err)
+{
+    pfk_reader *reader = file->reader;
+    pfk_profile *profile = reader->profile;
+    const pfk_text_preamble *preamble = &file->preamble;
+    bool has_directives = preamble->has_version || preamble->has_flags;
+    if (!preamble->complete && !has_directives)
+        return pfk_fail(err, PFK_E_TRUNCATED, "the file is empty but for blank lines and comments");
+
+    uint32_t implied = 0;
+    bool has_plain_name = false;
+    bool has_hash_name = false;
+    for (unsigned i = 0; i < reader->threads; i++) {
+        implied |= file->parsers[i].implied_flags;
+        has_plain_name |= file->parsers[i].has_plain_name;
+        has_hash_name |= file->parsers[i].has_hash_name;
+    }
+    if (preamble->has_flags)
+        implied &= ~(uint32_t)PFK_PREINLINED;
+    profile->flags = preamble->flags | implied;
+
+    if (!gather_symbols(file) || !pfk_builders_flush(reader->builders, reader->threads, profile))
+        return pfk_fail_memory(err);
+    if (implied & PFK_PROBES && !check_all_have_checksums(file, err))
+        return false;
+    /* That is how LLVM writes an MD5 profile as text. */
+    if (!has_directives && has_hash_name && !has_plain_name &&
+        !take_names_as_guids(profile, reader->threads))
+        return pfk_fail_memory(err);
+    if (file->lacks_newline)
+        pfk_warn(&reader->options->warnings, PFK_E_TRUNCATED, reader->path,
+                 line_number(file, (pfk_text_place){(uint32_t)file->line_counts.count, 0}),
+                 "the last line has no newline, so the file may be cut short");
+    return true;
+}
+
+/* Text is the format of last resort, so it is here that other files get their name. */
+static bool refuse_strangers(const char *head, size_t size, pfk_error *err)
+{
+    static const char *const instrumentation_starts[] = {
+        "\xfflprof", "\x81rforpl", "\x81Rforpl", "\x81iforpl", "# IR level Instr", "# CSIR level Instr",
+        ":ir\n",     ":ir\r",      ":fe\n",      ":fe\r",      ":csir\n",          ":csir\r"};
+    bool instrumentation = memmem(head, PFK_MIN(size, 4096), "\n# Func Hash:", 13);
+    for (size_t i = 0; i < PFK_COUNT_OF(instrumentation_starts); i++) {
+        size_t length = strlen(instrumentation_starts[i]);
+        instrumentation |= size >= length && !memcmp(head, instrumentation_starts[i], length);
+    }
+    if (instrumentation)
+        return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
+                                  "this is an instrumentation profile; profkit reads sample profiles");
+    if (size >= 8 && !memcmp(head, "PERFILE2", 8))
+        return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
+                                  "this is a recording by perf, not a profile made from one");
+    return pfk_check_not_utf16(head, size, err);
+}
+
+bool pfk_text_read(pfk_reader *reader, pfk_error *err)
+{
+    size_t size;
+    const char *head = pfk_input_head(reader->input, &size);
+    if (!refuse_strangers(head, size, err))
+        return false;
+
+    text_file file = {.reader = reader, .err = err};
+    pfk_lock_init(&file.lock);
+    file.parsers = pfk_allocate_per_thread(reader->threads, sizeof *file.parsers);
+    if (!file.parsers)
+        return pfk_fail_memory(err);
+    for (unsigned i = 0; i < reader->threads; i++)
+        file.parsers[i] = (pfk_text_parser){
+            .builder = &reader->builders[i], .pool = reader->pool, .preamble = &file.preamble};
+    bool ok = parse_blocks(&file) && conclude(&file, err);
+    for (unsigned i = 0; i < reader->threads; i++)
+        pfk_text_parser_free(&file.parsers[i]);
+    free(file.parsers);
+    free(file.line_counts.items);
+    pfk_buffer_free(&file.carry);
+    return ok;
+}

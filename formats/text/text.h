@@ -1,0 +1,15 @@
+/* LLVM's text format, plus the "#!profkit" comment lines that hold what its grammar lacks. */
+#ifndef PFK_FORMATS_TEXT_TEXT_H
+#define PFK_FORMATS_TEXT_TEXT_H
+
+#include "formats/format.h"
+
+#define PFK_DIRECTIVE "#!profkit"
+#define PFK_DIRECTIVES_VERSION 1
+
+/* The flags that a directive states. The others are about how extbinary is laid out. */
+#define PFK_DIRECTIVE_FLAGS (~(uint32_t)(PFK_COMPRESSED | PFK_SPLIT))
+
+PFK_NODISCARD bool pfk_text_read(pfk_reader *reader, pfk_error *err);
+
+#endif
