@@ -18,6 +18,11 @@ __attribute__((format(printf, 1, 2))) int usage_error(const char *format, ...);
 /* Prints warnings on stderr. */
 extern const pfk_warnings printed_warnings;
 
+/* show_progress() suits pfk_merge_options. Messages erase the bar themselves. */
+void start_progress(void);
+void show_progress(void *unused, size_t done, size_t total);
+void erase_progress(void);
+
 /* -j, --sample and the options that say how to read a profile. */
 typedef struct input_settings {
     number threads;
@@ -30,6 +35,9 @@ typedef struct input_settings {
 extern const option_group input_options;
 
 pfk_read_options read_options_from(const input_settings *input);
+
+/* Ends the program if there is no memory. */
+pfk_inputs *new_inputs(void);
 
 /* Read a file or pipe as it is, or merge a directory. `options` may narrow read_options_from(). */
 bool load_profile(const char *path, const pfk_read_options *options, pfk_profile **profile,

@@ -57,8 +57,9 @@ struct pfk_format {
     uint32_t keeps;
     /* What it holds in directives, which llvm_conventions leaves out. */
     uint32_t keeps_in_directives;
-    bool is_binary;      /* not for a terminal */
-    bool derives_totals; /* stores none, so that they read back as sums */
+    bool is_binary;        /* not for a terminal */
+    bool derives_totals;   /* stores none, so that they read back as sums */
+    bool is_partial_merge; /* holds an unfinished merge */
     /* Whether the start of a file (see pfk_input_head) is of this format. May be NULL. */
     bool (*sniff)(const char *head, size_t size);
     /* Either may be NULL. */

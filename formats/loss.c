@@ -17,17 +17,18 @@ typedef struct fitting {
     const pfk_usage *usage;
     const pfk_write_options *options;
     const pfk_format *format;
-    uint32_t lost;       /* of pfk_keeps */
-    uint8_t *bad_roles;  /* by name id: where it cannot be written; NULL if all can */
+    uint32_t lost;      /* of pfk_keeps */
+    uint8_t *bad_roles; /* by name id: where it cannot be written; NULL if all can */
 } fitting;
 
 /* Warn if `allowed`, else fail. */
 static bool announce(const fitting *job, bool allowed, const char *what, pfk_error *err)
 {
     if (!allowed)
-        return pfk_fail(err, PFK_E_LOSS,
-                        "%s cannot hold %s; write another format, such as yaml, or pass --allow-loss",
-                        job->format->name, what);
+        return pfk_fail(
+            err, PFK_E_LOSS,
+            "%s cannot hold %s; write another format, such as yaml, or pass --allow-loss",
+            job->format->name, what);
     pfk_warn(&job->options->warnings, PFK_E_LOSS, NULL, 0, "dropped from the %s output: %s",
              job->format->name, what);
     return true;
@@ -64,6 +65,11 @@ static bool check_features(fitting *job, pfk_error *err)
     uint32_t flags = job->profile->flags;
     uint32_t keeps = job->format->keeps;
     bool llvm = job->options->llvm_conventions;
+    uint32_t waived = (llvm ? DROPPED_BY_LLVM : 0) | (job->options->allow_loss ? UINT32_MAX : 0);
+    if (job->options->drop_vtables) {
+        keeps &= ~(uint32_t)PFK_KEEPS_VTABLES;
+        waived |= PFK_KEEPS_VTABLES;
+    }
     if (llvm) {
         keeps &= ~job->format->keeps_in_directives;
         /* Text shows this flag by its attributes. */
@@ -93,8 +99,7 @@ static bool check_features(fitting *job, pfk_error *err)
         if (!features[i].present || keeps & feature)
             continue;
         job->lost |= feature;
-        if (!announce(job, job->options->allow_loss || (llvm && feature & DROPPED_BY_LLVM),
-                      features[i].what, err))
+        if (!announce(job, waived & feature, features[i].what, err))
             return false;
     }
     return true;

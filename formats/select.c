@@ -1,6 +1,7 @@
 #include "formats/select.h"
 
-static bool add_frame(pfk_selection *selection, const char *text, size_t size, pfk_location location)
+static bool add_frame(pfk_selection *selection, const char *text, size_t size,
+                      pfk_location location)
 {
     pfk_wanted_frame frame = {text, size, pfk_guid_of(text, size), .location = location};
     frame.is_number = pfk_parse_guid(text, size, &frame.number);

@@ -12,8 +12,8 @@ static bool check_not_empty(const pfk_profile *profile, const pfk_write_options 
 static bool run_writer(const pfk_profile *profile, const pfk_usage *usage, pfk_output *output,
                        const pfk_write_options *options, pfk_error *err)
 {
-    pfk_writer writer = {profile, profile->pool, usage, options, output,
-                         pfk_thread_count(options->threads)};
+    pfk_writer writer = {profile, profile->pool, usage,
+                         options, output,        pfk_thread_count(options->threads)};
     return check_not_empty(profile, options, err) && options->format->write(&writer, err);
 }
 
@@ -21,7 +21,8 @@ bool pfk_write_to(const pfk_profile *profile, pfk_output *output, const pfk_writ
                   pfk_error *err)
 {
     if (!options->format->write)
-        return pfk_fail(err, PFK_E_ARGUMENT, "the %s format can only be read", options->format->name);
+        return pfk_fail(err, PFK_E_ARGUMENT, "the %s format can only be read",
+                        options->format->name);
     pfk_usage usage;
     if (!pfk_usage_of(profile, &usage))
         return pfk_fail_memory(err);
@@ -94,7 +95,8 @@ static void write_piece(void *context, unsigned worker, size_t piece, pfk_buffer
             __builtin_prefetch(&job->functions[job->order[i + 8]]);
         if (i + 4 < end)
             __builtin_prefetch(job->functions[job->order[i + 4]].records);
-        job->write(job->context, &job->workers[worker].scratch, &job->functions[job->order[i]], out);
+        job->write(job->context, &job->workers[worker].scratch, &job->functions[job->order[i]],
+                   out);
     }
 }
 

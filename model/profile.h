@@ -26,6 +26,14 @@ struct pfk_profile {
     uint32_t flags;
     bool saturated; /* a sum passed 2^64-1, and nobody has been told yet */
     const pfk_source *source;
+    /*
+     * In an unfinished normalising merge the counts are weighted shares, and these say how to scale
+     * them back: the inputs' summed samples, and their summed weights in 64.64. Otherwise both are
+     * 0.
+     */
+    struct pfk_normalization {
+        pfk_u128 samples, weight;
+    } normalization;
 };
 
 /* Flags that a merge cannot mix. */

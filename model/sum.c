@@ -150,8 +150,25 @@ bool pfk_sum_finish(pfk_workspace *work, pfk_sum *sum)
     return true;
 }
 
-bool pfk_sum_add(pfk_workspace *work, pfk_sum *sum, const pfk_function *source)
+/* Where only one of the two has fractions, give the other zeros. */
+static bool match_widths(pfk_workspace *work, pfk_sum *sum, pfk_function *source)
 {
+    if (source->fractions && !sum->function.fractions && sum->capacity)
+        return (sum->function.fractions = calloc(sum->capacity, sizeof(uint64_t))) != NULL;
+    if (source->fractions || !sum->function.fractions)
+        return true;
+    if (!pfk_vec_reserve(&work->zeros, source->count))
+        return false;
+    source->fractions = memset(work->zeros.items, 0, source->count * sizeof(uint64_t));
+    return true;
+}
+
+bool pfk_sum_add(pfk_workspace *work, pfk_sum *sum, const pfk_function *function)
+{
+    pfk_function widened = *function;
+    const pfk_function *source = &widened;
+    if (!match_widths(work, sum, &widened))
+        return false;
     sum->function.context = source->context;
     if (!sum->function.count) {
         sum->sorted = source->count;

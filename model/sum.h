@@ -11,11 +11,8 @@ typedef struct pfk_sum {
     uint32_t capacity;
 } pfk_sum;
 
-/*
- * Add a canonical function, whatever its context. All that one sum takes has fractions, or none
- * has. Takes time in proportion to `source`, amortised. False for lack of memory.
- */
-PFK_NODISCARD bool pfk_sum_add(pfk_workspace *work, pfk_sum *sum, const pfk_function *source);
+/* Add a canonical function of any context, in amortised linear time. False for lack of memory. */
+PFK_NODISCARD bool pfk_sum_add(pfk_workspace *work, pfk_sum *sum, const pfk_function *function);
 
 /* Make `sum->function` canonical. It has several roots if copies had to stay apart. */
 PFK_NODISCARD bool pfk_sum_finish(pfk_workspace *work, pfk_sum *sum);

@@ -8,6 +8,7 @@ void pfk_workspace_free(pfk_workspace *work)
 {
     free(work->records.items);
     free(work->fractions.items);
+    free(work->zeros.items);
     free(work->last_keys.items);
     free(work->ends.items);
     free(work->queue.items);

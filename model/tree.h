@@ -38,7 +38,7 @@ typedef struct pfk_workspace {
     pfk_pool *pool;
     bool saturated; /* set once a sum has passed 2^64-1 */
     pfk_records records;
-    PFK_VEC(uint64_t) fractions, last_keys;
+    PFK_VEC(uint64_t) fractions, zeros, last_keys;
     pfk_ids ends, queue, marks;
     PFK_VEC(char) stack;
 } pfk_workspace;

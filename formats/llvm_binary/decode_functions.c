@@ -107,11 +107,12 @@ bool pfk_decode_function(pfk_cursor *in, pfk_tables *tables, pfk_builder *builde
         !pfk_take_varying_uleb(in, "a total", &total))
         return false;
     uint32_t context = pfk_context_of_key(tables, key);
-    if (!context || !pfk_builder_begin(builder, context,
-                                       pfk_table_name(tables, pfk_leaf_of_key(tables, key)), total,
-                                       head))
+    if (!context ||
+        !pfk_builder_begin(builder, context, pfk_table_name(tables, pfk_leaf_of_key(tables, key)),
+                           total, head))
         return pfk_fail_memory(in->err);
-    return decode_tree(in, tables, builder) && (pfk_builder_end(builder) || pfk_fail_memory(in->err));
+    return decode_tree(in, tables, builder) &&
+           (pfk_builder_end(builder) || pfk_fail_memory(in->err));
 }
 
 bool pfk_decode_functions(pfk_cursor *in, pfk_tables *tables, pfk_builder *builder)

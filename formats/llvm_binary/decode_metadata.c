@@ -76,10 +76,12 @@ static bool give(metadata *job, const uint8_t *start, pfk_record *node, const pf
     pfk_meta had = pfk_meta_of(pool, node);
     pfk_meta gets = pfk_meta_of(pool, source);
     if (had.checksum && gets.checksum && had.checksum != gets.checksum)
-        return pfk_cursor_fail(job->in, start, PFK_E_MALFORMED, "a second, different checksum for '%s'",
+        return pfk_cursor_fail(job->in, start, PFK_E_MALFORMED,
+                               "a second, different checksum for '%s'",
                                pfk_name_excerpt(pool, node->name).text);
-    return pfk_set_meta(pool, node,
-                        (pfk_meta){had.checksum | gets.checksum, had.attributes | gets.attributes}) ||
+    return pfk_set_meta(
+               pool, node,
+               (pfk_meta){had.checksum | gets.checksum, had.attributes | gets.attributes}) ||
            pfk_fail_memory(job->in->err);
 }
 
@@ -113,7 +115,8 @@ static const pfk_function *find(const metadata *job, const pfk_profile *profile,
     uint32_t context = tables->has_contexts
                            ? tables->contexts.items[key]
                            : pfk_interner_find(&tables->pool->contexts, 0, &plain, sizeof plain);
-    return context < index_end && index[context] ? &profile->functions.items[index[context] - 1] : NULL;
+    return context < index_end && index[context] ? &profile->functions.items[index[context] - 1]
+                                                 : NULL;
 }
 
 bool pfk_decode_metadata(pfk_cursor *in, uint64_t flags, pfk_tables *tables, pfk_reader *reader)
@@ -126,14 +129,15 @@ bool pfk_decode_metadata(pfk_cursor *in, uint64_t flags, pfk_tables *tables, pfk
         const uint8_t *start = in->at;
         uint64_t key;
         ok = pfk_decode_key(in, tables, &key);
-        const pfk_function *function = ok ? find(&job, reader->profile, index, index_end, key) : NULL;
+        const pfk_function *function =
+            ok ? find(&job, reader->profile, index, index_end, key) : NULL;
         ok = ok && decode_tree(&job, pfk_leaf_of_key(tables, key), function) &&
              (!function || apply(&job, start, function));
     }
     if (ok && job.strays)
         pfk_warn(&reader->options->warnings, PFK_E_MALFORMED, reader->path, 0,
-                 "dropped the metadata of %zu inlinee%s that the file has no samples for", job.strays,
-                 pfk_plural(job.strays));
+                 "dropped the metadata of %zu inlinee%s that the file has no samples for",
+                 job.strays, pfk_plural(job.strays));
     free(index);
     free(job.nodes.items);
     pfk_workspace_free(&job.work);

@@ -31,7 +31,8 @@ bool pfk_decode_signature(pfk_cursor *in)
         return false;
     return (version >= PFK_LLVM_VERSION && version <= PFK_LLVM_NEWEST_VERSION) ||
            pfk_cursor_fail(in, start, PFK_E_UNSUPPORTED,
-                           "format version %" PRIu64 "%s is not supported; profkit reads 103 and 104",
+                           "format version %" PRIu64
+                           "%s is not supported; profkit reads 103 and 104",
                            version, version == 105 ? " (composite profiles)" : "");
 }
 

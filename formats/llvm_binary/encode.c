@@ -43,7 +43,8 @@ bool pfk_encoder_start(pfk_encoder *encoder, const pfk_writer *writer, pfk_error
         FEW_FUNCTIONS = 500
     };
     *encoder = (pfk_encoder){.writer = writer};
-    return pfk_parallel_for(2, writer->profile->functions.count < FEW_FUNCTIONS ? 1 : writer->threads,
+    return pfk_parallel_for(2,
+                            writer->profile->functions.count < FEW_FUNCTIONS ? 1 : writer->threads,
                             prepare, encoder, err);
 }
 
@@ -136,7 +137,8 @@ static char *encode_vtables(char *at, const uint32_t *rank, const pfk_record *fi
                             const pfk_record *end, size_t depth)
 {
     size_t locations = 0;
-    for (const pfk_record *run = first; is_vtable_of(run, end, depth); run += pfk_run_size(run, end))
+    for (const pfk_record *run = first; is_vtable_of(run, end, depth);
+         run += pfk_run_size(run, end))
         locations++;
     at = pfk_encode_uleb(at, locations);
     for (const pfk_record *run = first; locations--; run += pfk_run_size(run, end))
@@ -234,8 +236,8 @@ void pfk_encode_metadata(void *context, pfk_workspace *scratch, const pfk_functi
             continue;
         if (i) {
             at = pfk_encode_uleb_location(at, pfk_location_of(node));
-            at = encode_meta(pfk_encode_varying_uleb(at, encoder->listing.rank[node->name]), encoder,
-                             node);
+            at = encode_meta(pfk_encode_varying_uleb(at, encoder->listing.rank[node->name]),
+                             encoder, node);
         }
         at = pfk_encode_uleb(at, children[i] >> 32);
     }

@@ -15,7 +15,8 @@ typedef struct pfk_encoder {
 } pfk_encoder;
 
 /* Free the encoder whatever this returns. */
-PFK_NODISCARD bool pfk_encoder_start(pfk_encoder *encoder, const pfk_writer *writer, pfk_error *err);
+PFK_NODISCARD bool pfk_encoder_start(pfk_encoder *encoder, const pfk_writer *writer,
+                                     pfk_error *err);
 void pfk_encoder_free(pfk_encoder *encoder);
 
 void pfk_encode_summary(const pfk_encoder *encoder, pfk_buffer *out);

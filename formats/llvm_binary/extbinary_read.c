@@ -53,7 +53,8 @@ static bool read_names(extbinary *file, const pfk_section *section, pfk_error *e
 static bool read_contexts(extbinary *file, const pfk_section *section, pfk_error *err)
 {
     pfk_cursor in;
-    return load(file, section, file->tables.lazy ? &file->context_bytes : file->scratch, &in, err) &&
+    return load(file, section, file->tables.lazy ? &file->context_bytes : file->scratch, &in,
+                err) &&
            pfk_decode_contexts(&in, &file->tables) && pfk_take_end(&in) &&
            (file->tables.has_contexts || !file->tables.contexts.count ||
             pfk_cursor_fail(&in, in.start, PFK_E_MALFORMED,
@@ -136,8 +137,8 @@ static bool decode_in_pieces(extbinary *file, pfk_error *err)
             cuts[count++] = cuts[slot];
     cuts[0] = 0;
     cuts[count] = size;
-    return pfk_parallel_for(count, file->tables.lazy ? 1 : file->reader->threads, decode_piece, file,
-                            err);
+    return pfk_parallel_for(count, file->tables.lazy ? 1 : file->reader->threads, decode_piece,
+                            file, err);
 }
 
 /* The offset of the function after the one at `offset`, as far as the offset table knows. */
@@ -146,8 +147,9 @@ static uint64_t next_offset(const extbinary *file, size_t *sorted_entry, uint64_
     while (*sorted_entry < file->offsets.count && file->offsets.items[*sorted_entry].key <= offset)
         ++*sorted_entry;
     uint64_t size = file->functions.size;
-    return *sorted_entry < file->offsets.count ? PFK_MIN(file->offsets.items[*sorted_entry].key, size)
-                                               : size;
+    return *sorted_entry < file->offsets.count
+               ? PFK_MIN(file->offsets.items[*sorted_entry].key, size)
+               : size;
 }
 
 /* Decode only the functions whose own name is `wanted`. */
@@ -179,9 +181,10 @@ static bool decode_by_offsets(extbinary *file, pfk_error *err)
     if (!file->tables.lazy || !file->offsets.count)
         return decode_in_pieces(file, err);
     pfk_selection selection;
-    bool ok = (pfk_selection_of(reader->options->only_function, reader->profile->flags, &selection) ||
-               pfk_fail_memory(err)) &&
-              decode_selected(file, &selection.frames.items[selection.frames.count - 1], err);
+    bool ok =
+        (pfk_selection_of(reader->options->only_function, reader->profile->flags, &selection) ||
+         pfk_fail_memory(err)) &&
+        decode_selected(file, &selection.frames.items[selection.frames.count - 1], err);
     pfk_selection_free(&selection);
     return ok;
 }

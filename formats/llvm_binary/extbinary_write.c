@@ -62,7 +62,8 @@ static void describe_sections(extbinary *file)
     file->encoder.with_vtables = options->vtable_layout || usage->all_roles & PFK_AS_VTABLE;
     file->encoder.metadata_flags =
         (flags & PFK_PROBES || usage->has_checksums ? PFK_METADATA_PROBES : 0) |
-        (flags & (PFK_CONTEXTS | PFK_PREINLINED) || usage->attributes ? PFK_METADATA_ATTRIBUTES : 0);
+        (flags & (PFK_CONTEXTS | PFK_PREINLINED) || usage->attributes ? PFK_METADATA_ATTRIBUTES
+                                                                      : 0);
 
     uint64_t summary_flags = file->encoder.with_vtables ? PFK_SUMMARY_VTABLES : 0;
     for (size_t i = 0; i < PFK_COUNT_OF(pfk_summary_flags); i++)
@@ -90,8 +91,8 @@ static void put_guids(void *context, unsigned worker, size_t piece, pfk_buffer *
     (void)worker;
     const extbinary *file = context;
     const pfk_ids *names = &file->encoder.listing.names;
-    for (size_t i = piece * NAMES_PER_PIECE; i < PFK_MIN(names->count, (piece + 1) * NAMES_PER_PIECE);
-         i++) {
+    for (size_t i = piece * NAMES_PER_PIECE;
+         i < PFK_MIN(names->count, (piece + 1) * NAMES_PER_PIECE); i++) {
         uint64_t guid = pfk_name_guid(file->profile->pool, names->items[i]);
         if (file->writer->options->variable_length_md5)
             pfk_put_uleb(out, guid);
@@ -175,8 +176,8 @@ static bool encode_split_functions(extbinary *file, pfk_error *err)
         for (size_t i = 0; i < functions->count; i++)
             if (has_inlinees(&functions->items[file->encoder.listing.by_total[i]]) != flat)
                 order[count++] = file->encoder.listing.by_total[i];
-        ok = encode_functions(file, flat ? FLAT_FUNCTIONS : FUNCTIONS, flat ? FLAT_OFFSETS : OFFSETS,
-                              order, count, err);
+        ok = encode_functions(file, flat ? FLAT_FUNCTIONS : FUNCTIONS,
+                              flat ? FLAT_OFFSETS : OFFSETS, order, count, err);
     }
     free(order);
     return ok;
@@ -203,8 +204,9 @@ static bool encode_sections(extbinary *file, pfk_error *err)
     pfk_put_uleb(&file->payloads[CONTEXTS], contexts);
     return encode_names(file, err) &&
            encode_each(file, CONTEXTS, listing->by_key, contexts, put_context, err) &&
-           (file->split ? encode_split_functions(file, err)
-                        : encode_functions(file, FUNCTIONS, OFFSETS, listing->by_total, count, err)) &&
+           (file->split
+                ? encode_split_functions(file, err)
+                : encode_functions(file, FUNCTIONS, OFFSETS, listing->by_total, count, err)) &&
            encode_each(file, METADATA, listing->by_total, with_metadata, pfk_encode_metadata, err);
 }
 

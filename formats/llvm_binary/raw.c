@@ -16,7 +16,8 @@ static bool decode_compact_functions(pfk_cursor *in, pfk_tables *tables, pfk_bui
     uint64_t table_offset;
     if (!pfk_take_u64(in, "the offset of the function table", &table_offset))
         return false;
-    if (table_offset < (uint64_t)(in->at - in->start) || table_offset >= (uint64_t)(in->end - in->start))
+    if (table_offset < (uint64_t)(in->at - in->start) ||
+        table_offset >= (uint64_t)(in->end - in->start))
         return pfk_cursor_fail(in, field, PFK_E_TRUNCATED,
                                "the function table, at 0x%" PRIx64 ", is not within the file",
                                table_offset);

@@ -11,7 +11,8 @@ __attribute__((cold)) static bool complain(pfk_text_parser *parser, const char *
 {
     const char *end = pfk_trim_end(text, rawmemchr(text, '\n'));
     if (text == end)
-        return pfk_fail(parser->err, PFK_E_MALFORMED, "expected %s at the end of the line", expected);
+        return pfk_fail(parser->err, PFK_E_MALFORMED, "expected %s at the end of the line",
+                        expected);
     return pfk_fail(parser->err, PFK_E_MALFORMED, "expected %s, found '%s'", expected,
                     pfk_excerpt_of(text, (size_t)(end - text)).text);
 }
@@ -279,7 +280,8 @@ static bool parse_metadata(pfk_text_parser *parser, const char *text, const char
         text += strlen("!Flat");
         parser->implied_flags |= PFK_SPLIT;
     } else {
-        return fail_expecting(parser, "!CFGChecksum:, !Attributes: or, at the top level, !Flat", text);
+        return fail_expecting(parser, "!CFGChecksum:, !Attributes: or, at the top level, !Flat",
+                              text);
     }
     if (text != end)
         return fail_expecting(parser, "the end of the line", text);

@@ -30,8 +30,8 @@ typedef struct pfk_text_parser {
     pfk_text_preamble *preamble;
     pfk_error *err;
     pfk_text_place place;
-    size_t open;        /* how many nodes are open: 0 before the first header */
-    uint32_t *nodes;    /* by depth, the builder's index of each open node */
+    size_t open;     /* how many nodes are open: 0 before the first header */
+    uint32_t *nodes; /* by depth, the builder's index of each open node */
     bool root_has_checksum;
     PFK_VEC(pfk_frame) frames;
 

@@ -1,4 +1,5 @@
-/* Streams a text file through the parser in blocks, on several threads, and sums up the findings. */
+/* Streams a text file through the parser in blocks, on several threads, and sums up the findings.
+ */
 #include "base/lines.h"
 #include "base/sort.h"
 #include "formats/text/parse.h"
@@ -244,17 +245,27 @@ static bool conclude(const text_file *file, pfk_error *err)
 /* Text is the format of last resort, so it is here that other files get their name. */
 static bool refuse_strangers(const char *head, size_t size, pfk_error *err)
 {
-    static const char *const instrumentation_starts[] = {
-        "\xfflprof", "\x81rforpl", "\x81Rforpl", "\x81iforpl", "# IR level Instr", "# CSIR level Instr",
-        ":ir\n",     ":ir\r",      ":fe\n",      ":fe\r",      ":csir\n",          ":csir\r"};
+    static const char *const instrumentation_starts[] = {"\xfflprof",
+                                                         "\x81rforpl",
+                                                         "\x81Rforpl",
+                                                         "\x81iforpl",
+                                                         "# IR level Instr",
+                                                         "# CSIR level Instr",
+                                                         ":ir\n",
+                                                         ":ir\r",
+                                                         ":fe\n",
+                                                         ":fe\r",
+                                                         ":csir\n",
+                                                         ":csir\r"};
     bool instrumentation = memmem(head, PFK_MIN(size, 4096), "\n# Func Hash:", 13);
     for (size_t i = 0; i < PFK_COUNT_OF(instrumentation_starts); i++) {
         size_t length = strlen(instrumentation_starts[i]);
         instrumentation |= size >= length && !memcmp(head, instrumentation_starts[i], length);
     }
     if (instrumentation)
-        return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
-                                  "this is an instrumentation profile; profkit reads sample profiles");
+        return pfk_fail_at_offset(
+            err, PFK_E_UNSUPPORTED, 0,
+            "this is an instrumentation profile; profkit reads sample profiles");
     if (size >= 8 && !memcmp(head, "PERFILE2", 8))
         return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
                                   "this is a recording by perf, not a profile made from one");

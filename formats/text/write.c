@@ -146,8 +146,8 @@ static const pfk_record *seek_line(const pfk_record *line, const pfk_record *lin
 static const pfk_record *put_lines(const printer *to, const pfk_record *first, size_t depth)
 {
     const pfk_record *lines_end = first;
-    while (lines_end < to->end && lines_end->key >> PFK_KIND_SHIFT ==
-                                      pfk_key(depth, PFK_LINE, 0) >> PFK_KIND_SHIFT)
+    while (lines_end < to->end &&
+           lines_end->key >> PFK_KIND_SHIFT == pfk_key(depth, PFK_LINE, 0) >> PFK_KIND_SHIFT)
         lines_end++;
     const pfk_record *vtable = lines_end;
     for (const pfk_record *line = first; line < lines_end;) {
@@ -209,7 +209,8 @@ static void put_function(void *context, pfk_workspace *scratch, const pfk_functi
     const pfk_writer *writer = context;
     const pfk_usage *usage = writer->usage;
     uint32_t flags = writer->profile->flags | (usage->has_checksums ? PFK_PROBES : 0);
-    printer to = {writer->pool, flags, out, function->records, pfk_end(function), &scratch->records};
+    printer to = {writer->pool,     flags, out, function->records, pfk_end(function),
+                  &scratch->records};
     if (flags & PFK_CONTEXTS)
         pfk_put_char(out, '[');
     pfk_put_context(out, to.pool, function->context);
@@ -252,7 +253,8 @@ static bool needs_directives(const pfk_writer *writer, const pfk_listing *listin
 
 static void put_preamble(pfk_buffer *out, uint32_t flags)
 {
-    pfk_put_format(out, PFK_DIRECTIVE " version %d\n" PFK_DIRECTIVE " flags", PFK_DIRECTIVES_VERSION);
+    pfk_put_format(out, PFK_DIRECTIVE " version %d\n" PFK_DIRECTIVE " flags",
+                   PFK_DIRECTIVES_VERSION);
     for (uint32_t flag = 1; pfk_flag_name(flag); flag <<= 1)
         if (flags & flag & PFK_DIRECTIVE_FLAGS)
             pfk_put_format(out, " %s", pfk_flag_name(flag));
@@ -340,7 +342,8 @@ static const char *unspellable(const pfk_interned *entry, uint32_t role, uint32_
                    ? "is inlined and starts with a digit or 'vtables '"
                    : NULL;
     const char *colon = pfk_count_colon(name, end);
-    return colon && colon != pfk_final_colon(name, end) ? "has what looks like a count inside" : NULL;
+    return colon && colon != pfk_final_colon(name, end) ? "has what looks like a count inside"
+                                                        : NULL;
 }
 
 const pfk_format pfk_format_text = {

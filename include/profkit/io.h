@@ -85,6 +85,8 @@ typedef struct pfk_write_options {
     bool variable_length_md5;
     /* Extbinary: use the layout with vtables even if there are none. */
     bool vtable_layout;
+    /* Leave vtables out, with a warning, as compilers before LLVM 22 need. */
+    bool drop_vtables;
     /* Gcov: 1 for LLVM, 2 (the default) for GCC 12 to 15, 3 for GCC 16. */
     unsigned gcov_version;
 } pfk_write_options;

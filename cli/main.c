@@ -1,0 +1,73 @@
+#include "common.h"
+
+#include <signal.h>
+#include <string.h>
+
+extern const command convert_command;
+extern const command merge_command;
+
+static const command *const commands[] = {
+    &convert_command,
+    &merge_command,
+    NULL,
+};
+
+static void print_overview(FILE *out)
+{
+    fputs("profkit: tools for the profiles that drive compiler optimisation\n\n"
+          "usage: profkit COMMAND [ARGUMENT...]\n\n",
+          out);
+    for (const command *const *each = commands; *each; each++)
+        fprintf(out, "  %-10s %s\n", (*each)->name, (*each)->summary);
+    fputs("\n'profkit COMMAND --help' gives a command's options and examples.\n", out);
+}
+
+static bool is_option(const char *argument, const char *name)
+{
+    return argument[0] == '-' && !strcmp(argument + 1 + (argument[1] == '-'), name);
+}
+
+static int dispatch(string_list arguments)
+{
+    if (!arguments.count) {
+        print_overview(stderr);
+        return EXIT_USAGE;
+    }
+    const char *name = arguments.items[0];
+    if (is_option(name, "version")) {
+        printf("profkit %s\n", pfk_version());
+        return EXIT_DONE;
+    }
+    bool wants_help = !strcmp(name, "help") || is_option(name, "help") || is_option(name, "h");
+    if (wants_help && arguments.count == 1) {
+        print_overview(stdout);
+        return EXIT_DONE;
+    }
+
+    suggestion search = {.typed = arguments.items[wants_help]};
+    for (const command *const *each = commands; *each; each++) {
+        consider_words(&search, (*each)->name);
+        if (strcmp((*each)->name, search.typed) != 0)
+            continue;
+        if (!wants_help)
+            return run_command(*each, (string_list){arguments.items + 1, arguments.count - 1});
+        print_command_help(*each, stdout);
+        return EXIT_DONE;
+    }
+    if (search.best)
+        return usage_error("unknown command '%s'; did you mean '%s'?", search.typed, search.best);
+    return usage_error("unknown command '%s'; 'profkit --help' lists them", search.typed);
+}
+
+int main(int argc, char **argv)
+{
+    /* A file size limit is then a failed write, which is reported and cleaned up. */
+    signal(SIGXFSZ, SIG_IGN);
+    string_list arguments = {(const char **)argv + 1, argc > 0 ? (size_t)argc - 1 : 0};
+    int status = expand_response_files(&arguments) ? dispatch(arguments) : EXIT_USAGE;
+    if (fflush(stdout) || ferror(stdout)) {
+        say("<stdout>: cannot write");
+        return EXIT_FAILED;
+    }
+    return status;
+}

@@ -1,0 +1,168 @@
+/* `merge`, and `convert`, which is a merge of one input. */
+#include "common.h"
+
+#include <string.h>
+
+enum failure_mode {
+    FAIL_ON_ANY = 1,
+};
+
+typedef struct merge_settings {
+    input_settings input;
+    output_settings output;
+    summary_settings summary;
+    string_list weighted_inputs, lists;
+    const char *report;
+    int failure_mode;
+    bool normalize, list_inputs;
+} merge_settings;
+
+#define FIELD(name) offsetof(merge_settings, name)
+
+static const option_group merge_options = {
+    "Merging",
+    (const option[]){
+        {"weighted-input", OPTION_LIST, FIELD(weighted_inputs), "W,FILE",
+         "an input whose counts are multiplied by W, such as 3 or 0.9"},
+        {"f|input-files", OPTION_LIST, FIELD(lists), "LIST",
+         "read inputs from LIST: a FILE or W,FILE on each line"},
+        {"normalize", OPTION_FLAG, FIELD(normalize), NULL,
+         "make every input count equally before its weight"},
+        {"failure-mode", OPTION_CHOICE, FIELD(failure_mode), "any|all|warn",
+         "any: a bad input stops the merge (default). all, warn: skip bad inputs, and fail only if "
+         "all are bad"},
+        {"report", OPTION_STRING, FIELD(report), "FILE",
+         "write what became of each input, as JSON"},
+        {"dump-input-file-list", OPTION_FLAG, FIELD(list_inputs), NULL,
+         "only print the inputs and their weights"},
+        {"sparse", OPTION_IGNORED},
+        {0},
+    },
+};
+
+static bool add_weighted(pfk_inputs *inputs, const char *entry, pfk_error *err)
+{
+    size_t length = strcspn(entry, ",");
+    pfk_weight weight;
+    return pfk_parse_weight(entry, length, &weight, err) &&
+           pfk_inputs_add(inputs, entry + length + (entry[length] == ','), weight, err);
+}
+
+/* In LLVM's order. */
+static int gather_inputs(const merge_settings *settings, string_list operands, pfk_inputs *inputs)
+{
+    if (!operands.count && !settings->weighted_inputs.count && !settings->lists.count)
+        return usage_error("no input files; see 'profkit merge --help'");
+    pfk_error err;
+    bool ok = true;
+    for (size_t i = 0; ok && i < operands.count; i++)
+        ok = pfk_inputs_add_entry(inputs, operands.items[i], &err);
+    for (size_t i = 0; ok && i < settings->weighted_inputs.count; i++)
+        ok = add_weighted(inputs, settings->weighted_inputs.items[i], &err);
+    if (!ok && err.code == PFK_E_ARGUMENT)
+        return usage_error("%s", err.cause);
+    for (size_t i = 0; ok && i < settings->lists.count; i++)
+        ok = pfk_inputs_add_list(inputs, settings->lists.items[i], &err);
+    return ok ? EXIT_DONE : fail(&err);
+}
+
+static int list_inputs(const pfk_inputs *inputs)
+{
+    for (size_t i = 0; i < pfk_inputs_count(inputs); i++) {
+        const pfk_merge_input *input = pfk_inputs_at(inputs, i);
+        char weight[PFK_WEIGHT_SIZE];
+        printf("%s,%s\n", pfk_format_weight(input->weight, weight), input->path);
+    }
+    return EXIT_DONE;
+}
+
+static int merge_and_write(const merge_settings *settings, pfk_inputs *inputs)
+{
+    pfk_write_options writing;
+    int status = write_options_from(&settings->output, &settings->input, &writing);
+    if (status != EXIT_DONE)
+        return status;
+    writing.per_context_summary = thresholds_from(&settings->summary).per_context;
+    pfk_merge_options merging = {
+        .read = read_options_from(&settings->input),
+        .skip_bad_inputs = settings->failure_mode > FAIL_ON_ANY,
+        .normalize = settings->normalize,
+        .progress = show_progress,
+    };
+
+    pfk_profile *profile;
+    pfk_error err;
+    start_progress();
+    bool ok = pfk_merge(inputs, &merging, &profile, &err);
+    erase_progress();
+    /*
+     * The report goes first: if it cannot be written, a running total has not yet taken in its
+     * inputs, and the job can be run again. It also tells why all inputs were skipped.
+     */
+    if (settings->report && (ok || err.code == PFK_E_EMPTY))
+        ok = pfk_write_merge_report(inputs, settings->report, &err) && ok;
+    ok = ok && apply_output_flags(&settings->output, &writing, profile, &err) &&
+         pfk_write_file(profile, output_path(settings->output.path), &writing, &err);
+    pfk_profile_free(profile);
+    return ok ? EXIT_DONE : fail(&err);
+}
+
+static int run_merge(const void *context, string_list operands)
+{
+    const merge_settings *settings = context;
+    pfk_inputs *inputs = new_inputs();
+    int status = gather_inputs(settings, operands, inputs);
+    if (status == EXIT_DONE)
+        status = settings->list_inputs ? list_inputs(inputs) : merge_and_write(settings, inputs);
+    pfk_inputs_free(inputs);
+    return status;
+}
+
+static int run_convert(const void *settings, string_list operands)
+{
+    pfk_inputs *inputs = new_inputs();
+    pfk_error err;
+    int status = pfk_inputs_add(inputs, operands.items[0], (pfk_weight){0}, &err)
+                     ? merge_and_write(settings, inputs)
+                     : fail(&err);
+    pfk_inputs_free(inputs);
+    return status;
+}
+
+const command merge_command = {
+    .name = "merge",
+    .summary = "add up any number of profiles",
+    .usage = "[W,]IN... -o OUT [OPTION...]",
+    .description =
+        "Add up profiles in any mix of formats. An input is a file, a directory, a pipe\n"
+        "or - for standard input, and may be compressed with zstd or gzip. OUT is\n"
+        "replaced whole or not at all, and may be one of the inputs.\n",
+    .examples = "profkit merge hosts/ -o fleet.afdo\n"
+                "profkit merge 0.9,total.afdo today.afdo -o total.afdo\n"
+                "profkit merge -f hosts.list --normalize --failure-mode=all -o fleet.afdo\n",
+    .groups = {{&merge_options, 0},
+               {&output_options, FIELD(output)},
+               {&input_options, FIELD(input)},
+               {&summary_options, FIELD(summary)}},
+    .settings_size = sizeof(merge_settings),
+    .max_operands = SIZE_MAX,
+    .run = run_merge,
+};
+
+const command convert_command = {
+    .name = "convert",
+    .summary = "write a profile in another format or layout",
+    .usage = "IN -o OUT [OPTION...]",
+    .description = "Write a profile in another format. The input's format is recognised by its\n"
+                   "content. What the output's format cannot hold is refused by name.\n",
+    .examples = "profkit convert app.afdo -o app.txt\n"
+                "profkit convert app.txt --use-md5 --compress-all-sections -o app.afdo\n"
+                "profkit convert app.afdo.zst --to yaml | less\n",
+    .groups = {{&output_options, FIELD(output)},
+               {&input_options, FIELD(input)},
+               {&summary_options, FIELD(summary)}},
+    .settings_size = sizeof(merge_settings),
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run_convert,
+};

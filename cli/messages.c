@@ -1,0 +1,48 @@
+#include "common.h"
+
+#include <stdarg.h>
+
+__attribute__((format(printf, 1, 0))) static void say_list(const char *format, va_list args)
+{
+    char text[2 * PFK_MESSAGE_SIZE];
+    vsnprintf(text, sizeof text, format, args);
+    /* File names and arguments can hold anything. */
+    for (char *c = text; *c; c++)
+        if ((unsigned char)*c < ' ' && *c != '\n')
+            *c = '?';
+    erase_progress();
+    fprintf(stderr, "profkit: %s\n", text);
+}
+
+void say(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    say_list(format, args);
+    va_end(args);
+}
+
+int usage_error(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    say_list(format, args);
+    va_end(args);
+    return EXIT_USAGE;
+}
+
+int fail(const pfk_error *err)
+{
+    char text[PFK_MESSAGE_SIZE];
+    say("%s", pfk_error_format(err, text, sizeof text));
+    return EXIT_FAILED;
+}
+
+static void print_warning(void *user, const pfk_error *warning)
+{
+    (void)user;
+    char text[PFK_MESSAGE_SIZE];
+    say("warning: %s", pfk_error_format(warning, text, sizeof text));
+}
+
+const pfk_warnings printed_warnings = {print_warning, NULL};

@@ -1,0 +1,357 @@
+/*
+ * Each thread reads one whole input at a time into memory that it reuses, and only then adds it to
+ * the shared sums. So a bad input adds nothing, and memory follows the result.
+ */
+#include "convert/settle.h"
+#include "formats/format.h"
+#include "formats/select.h"
+#include "merge/inputs.h"
+#include "merge/weights.h"
+#include "model/rewrite.h"
+#include "model/sum.h"
+
+enum {
+    BASE_DISCRIMINATOR_BITS = 8
+};
+
+/* A warning about an input, held back so that all come in the order of the inputs. */
+typedef struct held_warning {
+    struct held_warning *next;
+    pfk_code code;
+    uint64_t line;
+    char cause[];
+} held_warning;
+
+typedef struct outcome {
+    held_warning *warnings, **last_warning;
+    bool lost_warning; /* for lack of memory */
+    pfk_code why_skipped;
+    bool has_functions;
+    uint32_t flags;
+    double weighted_samples;
+} outcome;
+
+typedef struct worker {
+    _Alignas(PFK_CACHE_LINE) pfk_profile *profile;
+    pfk_workspace work;
+} worker;
+
+typedef struct merging {
+    pfk_inputs *inputs;
+    const pfk_merge_options *options;
+    unsigned threads_per_input;
+    outcome *outcomes;
+    worker *workers;
+    pfk_collector *collector; /* NULL for a single input, which is read straight into the result */
+    pthread_mutex_t lock;     /* guards the rest, and `inputs->strings` */
+    pfk_profile *result;
+    const outcome *first_with_functions;
+    uint32_t flags_of_empty_inputs;
+    PFK_VEC(bool) has_symbol; /* by name id */
+    size_t done, skipped;
+    bool mixes_kinds;
+} merging;
+
+static void hold_warning(void *user, const pfk_error *warning)
+{
+    outcome *of_input = user;
+    size_t size = strlen(warning->cause) + 1;
+    held_warning *held = malloc(sizeof *held + size);
+    of_input->lost_warning |= !held;
+    if (!held)
+        return;
+    *held = (held_warning){NULL, warning->code, warning->line};
+    memcpy(held->cause, warning->cause, size);
+    *of_input->last_warning = held;
+    of_input->last_warning = &held->next;
+}
+
+/* The kinds that two inputs must not differ in. */
+static uint32_t strict_kinds(const pfk_read_options *read)
+{
+    bool fs_is_settled =
+        read->assume_fs ||
+        (read->fs_discriminator_bits && read->fs_discriminator_bits <= BASE_DISCRIMINATOR_BITS);
+    return PFK_KIND_FLAGS & ~(uint32_t)(fs_is_settled ? PFK_FS_DISCRIMINATORS : 0);
+}
+
+/* Names the first two inputs that differ, whichever two the threads came upon. */
+static bool fail_mixing(const merging *job, pfk_error *err)
+{
+    const outcome *first = job->outcomes;
+    while (!first->has_functions)
+        first++;
+    const outcome *other = first;
+    uint32_t strict = strict_kinds(&job->options->read);
+    while (!other->has_functions || !((other->flags ^ first->flags) & strict))
+        other++;
+    uint32_t differing = (other->flags ^ first->flags) & strict;
+    static const struct {
+        uint32_t flag;
+        const char *with, *without, *advice;
+    } kinds[] = {
+        {PFK_PROBES, "probe-based", "line-based", ""},
+        {PFK_CONTEXTS, "context-sensitive", "context-free",
+         "; flatten the one with contexts first"},
+        {PFK_FS_DISCRIMINATORS, "flow-sensitive (FS)", "non-FS",
+         "; pass --fs-discriminator-pass=Base to keep what they share, or --profile-isfs if both "
+         "are FS"},
+    };
+    size_t kind = 0;
+    while (!(differing & kinds[kind].flag))
+        kind++;
+    bool has = other->flags & kinds[kind].flag;
+    const pfk_merge_input *inputs = job->inputs->list.items;
+    pfk_error_set(err, PFK_E_MISMATCH, 0, PFK_NO_OFFSET,
+                  "cannot merge this %s profile with %.600s, which is %s%s",
+                  has ? kinds[kind].with : kinds[kind].without,
+                  pfk_input_name(inputs[first - job->outcomes].path),
+                  has ? kinds[kind].without : kinds[kind].with, kinds[kind].advice);
+    return pfk_fail_in(err, pfk_input_name(inputs[other - job->outcomes].path));
+}
+
+/* The lock is held. */
+static bool add_symbols(merging *job, const pfk_profile *profile)
+{
+    for (size_t i = 0; profile != job->result && i < profile->symbols.count; i++) {
+        uint32_t symbol = profile->symbols.items[i];
+        while (job->has_symbol.count <= symbol)
+            if (!pfk_vec_push(&job->has_symbol, false))
+                return false;
+        if (!job->has_symbol.items[symbol] && !pfk_vec_push(&job->result->symbols, symbol))
+            return false;
+        job->has_symbol.items[symbol] = true;
+    }
+    return true;
+}
+
+/* Take over all of an input but its functions. */
+static bool admit(merging *job, outcome *of_input, const pfk_profile *profile, pfk_error *err)
+{
+    of_input->flags = profile->flags;
+    of_input->has_functions = profile->functions.count;
+    pthread_mutex_lock(&job->lock);
+    pfk_profile *result = job->result;
+    if (!of_input->has_functions) {
+        job->flags_of_empty_inputs |= profile->flags;
+    } else {
+        if (!job->first_with_functions)
+            job->first_with_functions = of_input;
+        job->mixes_kinds |= !!((job->first_with_functions->flags ^ profile->flags) &
+                               strict_kinds(&job->options->read));
+        result->flags |= profile->flags;
+    }
+    if (profile != result) {
+        struct pfk_normalization *sum = &result->normalization;
+        sum->samples = pfk_saturating_add_wide(sum->samples, profile->normalization.samples);
+        sum->weight = pfk_saturating_add_wide(sum->weight, profile->normalization.weight);
+        result->saturated |= profile->saturated;
+    }
+    bool ok = (!job->mixes_kinds || pfk_fail(err, PFK_E_MISMATCH, "mixed kinds")) &&
+              (add_symbols(job, profile) || pfk_fail_memory(err));
+    pthread_mutex_unlock(&job->lock);
+    return ok;
+}
+
+/* What normalising divides by. A profile without lines still has its functions' totals. */
+static pfk_u128 size_of(const pfk_profile *profile, pfk_u128 samples)
+{
+    pfk_u128 totals = 0;
+    for (size_t i = 0; !samples && i < profile->functions.count; i++)
+        totals += pfk_root(&profile->functions.items[i])->count;
+    return samples ? samples : totals;
+}
+
+static bool weigh(const merging *job, size_t index, pfk_profile *profile, pfk_error *err)
+{
+    pfk_merge_input *input = &job->inputs->list.items[index];
+    pfk_u128 weight = pfk_weight_value(input->weight);
+    struct pfk_normalization *normalization = &profile->normalization;
+    pfk_u128 samples =
+        normalization->weight ? normalization->samples : pfk_profile_samples(profile);
+    input->samples = (uint64_t)PFK_MIN(samples, UINT64_MAX);
+
+    pfk_u128 divisor = 1;
+    if (normalization->weight) {
+        if (!job->options->normalize || weight != pfk_weight_value((pfk_weight){0})) {
+            pfk_error_set(err, PFK_E_MISMATCH, 0, PFK_NO_OFFSET,
+                          "this partial merge is normalised: finish it with merge --normalize, and "
+                          "give it no weight");
+            return pfk_fail_in(err, pfk_input_name(input->path));
+        }
+    } else if (job->options->normalize) {
+        pfk_u128 size = size_of(profile, samples);
+        *normalization = (struct pfk_normalization){size, size ? weight : 0};
+        divisor = size ? size : 1;
+        weight = size ? weight : 0;
+    }
+    job->outcomes[index].weighted_samples =
+        job->options->normalize ? (double)normalization->weight : (double)weight * (double)samples;
+    return pfk_scale(profile, weight, divisor) || pfk_fail_memory(err);
+}
+
+static bool skip(merging *job, size_t index, pfk_error *err)
+{
+    if (!job->options->skip_bad_inputs || err->code == PFK_E_MEMORY)
+        return false;
+    outcome *of_input = &job->outcomes[index];
+    char why[PFK_MESSAGE_SIZE];
+    err->path[0] = '\0';
+    pfk_error_format(err, why, sizeof why);
+    pthread_mutex_lock(&job->lock);
+    const char *copy = pfk_arena_copy(&job->inputs->strings, why, strlen(why));
+    job->skipped++;
+    pthread_mutex_unlock(&job->lock);
+    job->inputs->list.items[index].skipped = copy;
+    of_input->why_skipped = err->code;
+    return copy || pfk_fail_memory(err);
+}
+
+static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
+{
+    outcome *of_input = &job->outcomes[index];
+    of_input->last_warning = &of_input->warnings;
+    pfk_read_options options = job->options->read;
+    options.threads = job->threads_per_input;
+    options.warnings = (pfk_warnings){hold_warning, of_input};
+
+    if (job->collector && !own->profile && !(own->profile = pfk_profile_new(job->result->pool)))
+        return pfk_fail_memory(err);
+    pfk_profile *profile = job->collector ? own->profile : job->result;
+    pfk_profile_clear(profile);
+    if (!pfk_read_into(profile, job->inputs->list.items[index].path, &options, err))
+        return (err->code == PFK_E_NOT_FOUND && job->collector) || skip(job, index, err);
+    if (of_input->lost_warning)
+        return pfk_fail_memory(err);
+    if (!weigh(job, index, profile, err) || !admit(job, of_input, profile, err))
+        return false;
+    for (size_t i = 0; job->collector && i < profile->functions.count; i++)
+        if (!pfk_collect(job->collector, &own->work, &profile->functions.items[i]))
+            return pfk_fail_memory(err);
+    return true;
+}
+
+static bool run_input(void *context, unsigned worker_index, size_t index, pfk_error *err)
+{
+    merging *job = context;
+    if (!add_input(job, &job->workers[worker_index], index, err))
+        return false;
+    if (job->options->progress) {
+        pthread_mutex_lock(&job->lock);
+        job->options->progress(job->options->progress_user, ++job->done, job->inputs->list.count);
+        pthread_mutex_unlock(&job->lock);
+    }
+    return true;
+}
+
+static bool add_inputs(merging *job, pfk_error *err)
+{
+    size_t count = job->inputs->list.count;
+    unsigned threads = pfk_thread_count(job->options->read.threads);
+    unsigned workers = (unsigned)PFK_MIN(threads, count);
+    job->threads_per_input = threads / workers;
+    job->workers = pfk_allocate_per_thread(workers, sizeof *job->workers);
+    if (!job->workers)
+        return pfk_fail_memory(err);
+    for (unsigned i = 0; i < workers; i++)
+        job->workers[i].work.pool = job->result->pool;
+    bool ok = pfk_parallel_for(count, workers, run_input, job, err) ||
+              (job->mixes_kinds && !err->path[0] && fail_mixing(job, err));
+    for (unsigned i = 0; i < workers; i++) {
+        job->result->saturated |= job->workers[i].work.saturated;
+        pfk_profile_free(job->workers[i].profile);
+        pfk_workspace_free(&job->workers[i].work);
+    }
+    free(job->workers);
+    return ok;
+}
+
+/* Pass on the warnings, and work out the shares. */
+static bool account(const merging *job, pfk_error *err)
+{
+    const pfk_warnings *warnings = &job->options->read.warnings;
+    size_t count = job->inputs->list.count;
+    double total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += job->outcomes[i].weighted_samples;
+    for (size_t i = 0; i < count; i++) {
+        pfk_merge_input *input = &job->inputs->list.items[i];
+        const outcome *of_input = &job->outcomes[i];
+        const char *name = pfk_input_name(input->path);
+        input->share = total > 0 ? of_input->weighted_samples / total : 0;
+        if (input->skipped)
+            pfk_warn(warnings, of_input->why_skipped, name, 0, "skipped: %s", input->skipped);
+        for (const held_warning *held = of_input->warnings; held && !input->skipped;
+             held = held->next)
+            pfk_warn(warnings, held->code, name, held->line, "%s", held->cause);
+    }
+    if (job->skipped == count)
+        return pfk_fail(err, PFK_E_EMPTY, "none of the %zu input%s could be read", count,
+                        pfk_plural(count));
+    if (job->skipped)
+        pfk_warn(warnings, PFK_E_LOSS, NULL, 0, "skipped %zu of %zu inputs", job->skipped, count);
+    return true;
+}
+
+static bool finish(const merging *job, pfk_error *err)
+{
+    const pfk_merge_options *options = job->options;
+    const pfk_read_options *read = &options->read;
+    pfk_profile *result = job->result;
+    if ((job->collector && !pfk_collector_finish(job->collector, result)) ||
+        !pfk_unify_names(result, read->threads))
+        return pfk_fail_memory(err);
+    if (!result->functions.count) {
+        result->flags = job->flags_of_empty_inputs;
+        if (read->only_function)
+            return pfk_keep_selected(result, read->only_function, err);
+    }
+    if (options->keep_versions) {
+        pfk_report_saturation(result, NULL, &read->warnings);
+        return true;
+    }
+    pfk_round_counts(result);
+    /* What is read from a partial merge stands for several inputs. */
+    bool is_conversion = !job->collector && !result->source->format->is_partial_merge;
+    return (is_conversion ? pfk_settle_copies : pfk_settle)(result, &options->versions,
+                                                            read->threads, &read->warnings, err);
+}
+
+bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile **merged,
+               pfk_error *err)
+{
+    *merged = NULL;
+    size_t count = inputs->list.count;
+    if (!count)
+        return pfk_fail(err, PFK_E_EMPTY, "there are no input files");
+    for (pfk_merge_input *input = inputs->list.items; input < inputs->list.items + count; input++)
+        *input = (pfk_merge_input){input->path, input->weight};
+
+    static const pfk_merge_options defaults;
+    merging job = {
+        .inputs = inputs,
+        .options = options ? options : &defaults,
+        .outcomes = calloc(count, sizeof *job.outcomes),
+        .collector = count > 1 ? pfk_collector_new() : NULL,
+        .result = pfk_profile_new(NULL),
+    };
+    pfk_lock_init(&job.lock);
+    bool ok =
+        ((job.outcomes && job.result && (count == 1 || job.collector)) || pfk_fail_memory(err)) &&
+        add_inputs(&job, err) && account(&job, err) && finish(&job, err);
+
+    for (size_t i = 0; job.outcomes && i < count; i++) {
+        for (held_warning *held = job.outcomes[i].warnings, *next; held; held = next) {
+            next = held->next;
+            free(held);
+        }
+    }
+    free(job.outcomes);
+    free(job.has_symbol.items);
+    pfk_collector_free(job.collector);
+    if (ok)
+        *merged = job.result;
+    else
+        pfk_profile_free(job.result);
+    return ok;
+}
