@@ -79,7 +79,10 @@ static bool locate_own_probes(pfk_locator *locator)
     return true;
 }
 
-/* At one instruction the file lists inlinees last, so a call takes its place by its id. */
+/*
+ * At one instruction the file lists inlinees last. So a call goes after the probe with the next
+ * lower id, which is of its own block, or else before them all.
+ */
 static bool pass_call(pfk_locator *locator, pfk_passage call)
 {
     if (!pfk_vec_push(&locator->graph.passages, call))
@@ -87,13 +90,18 @@ static bool pass_call(pfk_locator *locator, pfk_passage call)
     pfk_passage *passages = locator->graph.passages.items;
     size_t last = locator->graph.passages.count - 1;
     size_t place = last;
+    uint32_t lower = 0;
     for (size_t i = last;
          i-- && last - i < MAX_REORDERING && passages[i].instruction == call.instruction;) {
+        uint32_t id = id_at(locator, passages[i].site);
         if (passages[i].instance != call.instance)
             continue;
-        if (id_at(locator, passages[i].site) <= id_at(locator, call.site))
-            break;
-        place = i;
+        if (id > lower && id < id_at(locator, call.site)) {
+            lower = id;
+            place = i + 1;
+        } else if (!lower) {
+            place = i;
+        }
     }
     memmove(passages + place + 1, passages + place, (last - place) * sizeof call);
     passages[place] = call;
