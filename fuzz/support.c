@@ -1,6 +1,7 @@
 #include "fuzz/support.h"
 
 #include "formats/format.h"
+#include "formats/program/description.h"
 
 #include <stdio.h>
 
@@ -90,4 +91,27 @@ void fuzz_reader(const char *format, const uint8_t *data, size_t size)
         if (pfk_format_can_write(pfk_format_at(i)))
             require_round_trip(profile, pfk_format_at(i));
     pfk_profile_free(profile);
+}
+
+static pfk_buffer text_of_program(const pfk_program *program)
+{
+    pfk_buffer text = {0};
+    pfk_output output = pfk_output_to(&text);
+    pfk_error err;
+    fuzz_require(pfk_write_description(program, &output, 1, &err), err.cause);
+    return text;
+}
+
+void fuzz_program(const pfk_program *program)
+{
+    pfk_buffer text = text_of_program(program);
+    pfk_program *copy;
+    pfk_error err;
+    fuzz_require(pfk_program_parse(text.data, text.size, &copy, &err), err.cause);
+    pfk_buffer again = text_of_program(copy);
+    fuzz_require(again.size == text.size && !memcmp(again.data, text.data, text.size),
+                 "a round trip keeps the program");
+    pfk_program_free(copy);
+    pfk_buffer_free(&text);
+    pfk_buffer_free(&again);
 }

@@ -3,6 +3,7 @@
 #define FUZZ_SUPPORT_H
 
 #include <profkit/io.h>
+#include <profkit/program.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -13,5 +14,8 @@ void fuzz_require(bool holds, const char *property);
  * write it, read that back, and require that nothing has changed.
  */
 void fuzz_reader(const char *format, const uint8_t *data, size_t size);
+
+/* Require that the program's description can be read, and is then written the same. */
+void fuzz_program(const pfk_program *program);
 
 #endif
