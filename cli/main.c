@@ -4,11 +4,13 @@
 #include <string.h>
 
 extern const command convert_command;
+extern const command inspect_command;
 extern const command merge_command;
 
 static const command *const commands[] = {
     &convert_command,
     &merge_command,
+    &inspect_command,
     NULL,
 };
 

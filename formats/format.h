@@ -82,6 +82,11 @@ const pfk_format *pfk_format_of(const char *head, size_t size);
 PFK_NODISCARD bool pfk_read_into(pfk_profile *profile, const char *path,
                                  const pfk_read_options *options, pfk_error *err);
 
+/* pfk_read_file() from an input that is open. `path` is for warnings only, and may be NULL. */
+PFK_NODISCARD bool pfk_read_input(pfk_input *input, const char *path,
+                                  const pfk_read_options *options, pfk_profile **profile,
+                                  pfk_error *err);
+
 /* Write to an output that is open. `options` is not NULL and names a format. */
 PFK_NODISCARD bool pfk_write_to(const pfk_profile *profile, pfk_output *output,
                                 const pfk_write_options *options, pfk_error *err);

@@ -79,8 +79,8 @@ bool pfk_read_into(pfk_profile *profile, const char *path, const pfk_read_option
     return ok || pfk_fail_in(err, pfk_input_name(path));
 }
 
-static bool read_new(pfk_input *input, const char *path, const pfk_read_options *options,
-                     pfk_profile **profile, pfk_error *err)
+bool pfk_read_input(pfk_input *input, const char *path, const pfk_read_options *options,
+                    pfk_profile **profile, pfk_error *err)
 {
     options = options ? options : &(const pfk_read_options){0};
     pfk_profile *result = pfk_profile_new(NULL);
@@ -88,7 +88,6 @@ static bool read_new(pfk_input *input, const char *path, const pfk_read_options 
               ((pfk_unify_names(result, options->threads) &&
                 pfk_adopt_checksums(result, options->threads)) ||
                pfk_fail_memory(err));
-    pfk_input_close(input);
     if (ok)
         *profile = result;
     else
@@ -102,8 +101,10 @@ bool pfk_read_file(const char *path, const pfk_read_options *options, pfk_profil
     *profile = NULL;
     pfk_input *input;
     const char *name = pfk_input_name(path);
-    return (pfk_input_open(path, &input, err) && read_new(input, name, options, profile, err)) ||
-           pfk_fail_in(err, name);
+    bool ok =
+        pfk_input_open(path, &input, err) && pfk_read_input(input, name, options, profile, err);
+    pfk_input_close(input);
+    return ok || pfk_fail_in(err, name);
 }
 
 bool pfk_read_memory(const void *data, size_t size, const pfk_read_options *options,
@@ -111,6 +112,8 @@ bool pfk_read_memory(const void *data, size_t size, const pfk_read_options *opti
 {
     *profile = NULL;
     pfk_input *input;
-    return pfk_input_open_memory(data, size, &input, err) &&
-           read_new(input, NULL, options, profile, err);
+    bool ok = pfk_input_open_memory(data, size, &input, err) &&
+              pfk_read_input(input, NULL, options, profile, err);
+    pfk_input_close(input);
+    return ok;
 }

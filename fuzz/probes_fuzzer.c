@@ -23,7 +23,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     pfk_error err;
     /* Each descriptor's GUID stands for a symbol, whose address is its index. */
     if (pfk_read_descriptors(&probes, pool, pfk_cursor_over(data + 2, split - 2, 2, NULL, &err)) &&
-        pfk_read_probes(&probes, pool, pfk_cursor_over(data + split, size - split, split, NULL, &err),
+        pfk_read_probes(&probes, pool,
+                        pfk_cursor_over(data + split, size - split, split, NULL, &err),
                         probes.by_guid.items, probes.by_guid.count))
         require_a_tree(&probes);
     else

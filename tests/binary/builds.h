@@ -9,7 +9,8 @@
 #define LINES CLANG "-g -fdebug-info-for-profiling "
 #define PROBES CLANG "-g -fpseudo-probe-for-profiling -fno-unique-internal-linkage-names "
 #define GCC "gcc -O2 -g "
-#define AARCH64 "--target=aarch64-linux-gnu -nostdlib -shared -fPIC -mllvm -aarch64-min-jump-table-entries=4 "
+#define AARCH64                                                                                    \
+    "--target=aarch64-linux-gnu -nostdlib -shared -fPIC -mllvm -aarch64-min-jump-table-entries=4 "
 #define FIXED "-fno-pic -no-pie "
 
 #define SAMPLE "-x c \"$SOURCE_DIR/tests/binary/sample.c.in\" "

@@ -33,13 +33,11 @@ TEST_LOOP(probes_have_the_calls_and_graphs_of_the_source, PFK_COUNT_OF(probe_bui
                      ">1 1>2 1>4 2>3 3>6 4>5 5>6 6>");
     ck_assert_str_eq(sites_of(program, "loop", PFK_BY_PROBE), "1 2 3 4 5:only_inlined 6 7");
     ck_assert_str_eq(graph_of(program, "loop", PFK_BY_PROBE), ">1 1>2 2>3 2>4 3>7 4>5 5>6 6>2 7>");
-}
-END_TEST
+} END_TEST
 
 static const char *const line_builds[] = {
-    LINES SAMPLE,         LINES SAMPLE AARCH64,  GCC SAMPLE,
-    GCC SAMPLE FIXED,     GCC SAMPLE "-O0",      GCC SAMPLE "-fno-plt",
-    GCC SAMPLE "-static",
+    LINES SAMPLE,     LINES SAMPLE AARCH64,  GCC SAMPLE,           GCC SAMPLE FIXED,
+    GCC SAMPLE "-O0", GCC SAMPLE "-fno-plt", GCC SAMPLE "-static",
 };
 
 TEST_LOOP(lines_have_the_calls_and_jump_tables_of_the_source, PFK_COUNT_OF(line_builds))
@@ -51,9 +49,10 @@ TEST_LOOP(lines_have_the_calls_and_jump_tables_of_the_source, PFK_COUNT_OF(line_
     ck_assert_uint_eq(pfk_site_at(&dispatch->body[PFK_BY_LINE], pfk_location_at(4, 0))->line, 32);
     ck_assert(!program->has[PFK_BY_PROBE]);
 
-    static const char *const calls[] = {" 4:first ", " 7:second ", " 10:* ", "puts ", " 16:abort ",
-                                        " 18:third "};
-    static const char *const edges[] = {" 2>4 ", " 2>7 ", " 2>10 ", " 2>13 ", " 2>16 ", " 2>18 ", " 16> "};
+    static const char *const calls[] = {" 4:first ", " 7:second ", " 10:* ",
+                                        "puts ",     " 16:abort ", " 18:third "};
+    static const char *const edges[] = {" 2>4 ",  " 2>7 ",  " 2>10 ", " 2>13 ",
+                                        " 2>16 ", " 2>18 ", " 16> "};
     for (size_t i = 0; i < PFK_COUNT_OF(calls); i++)
         assert_contains(sites_of(program, "dispatch", PFK_BY_LINE), calls[i]);
     for (size_t i = 0; i < PFK_COUNT_OF(edges); i++)
@@ -61,8 +60,7 @@ TEST_LOOP(lines_have_the_calls_and_jump_tables_of_the_source, PFK_COUNT_OF(line_
     assert_contains(graph_of(program, "leaf_switch", PFK_BY_LINE), "2>3 2>4 2>5 2>6 2>7 ");
     assert_contains(sites_of(program, "tail", PFK_BY_LINE), "puts");
     assert_contains(sites_of(program, "only_inlined", PFK_BY_LINE), " 3:first ");
-}
-END_TEST
+} END_TEST
 
 static pfk_fingerprint fingerprint_at(const pfk_program *program, const char *function, unsigned id)
 {
@@ -90,9 +88,9 @@ TEST_LOOP(fingerprints_follow_the_code_and_not_its_addresses, PFK_COUNT_OF(targe
     }
     ck_assert_uint_ne(fingerprint_at(old, "leaf_switch", 2).hash,
                       fingerprint_at(old, "leaf_switch", 3).hash);
-    ck_assert_uint_ne(fingerprint_at(old, "dispatch", 8).hash, fingerprint_at(new, "dispatch", 8).hash);
-}
-END_TEST
+    ck_assert_uint_ne(fingerprint_at(old, "dispatch", 8).hash,
+                      fingerprint_at(new, "dispatch", 8).hash);
+} END_TEST
 
 TEST(a_computed_goto_leads_to_the_blocks_that_nothing_else_reaches)
 {
@@ -104,8 +102,7 @@ TEST(a_computed_goto_leads_to_the_blocks_that_nothing_else_reaches)
                             "  return 1;\n"
                             "stop: return sink; }\n");
     assert_contains(graph_of(built(GCC "machine.c"), "main", PFK_BY_LINE), "2>3 2>5");
-}
-END_TEST
+} END_TEST
 
 TEST(an_indirect_function_is_called_by_its_own_name)
 {
@@ -114,12 +111,13 @@ TEST(an_indirect_function_is_called_by_its_own_name)
                           "int best(void) __attribute__((ifunc(\"choose\")));\n"
                           "int main(void) { return best() + 1; }\n");
     assert_contains(sites_of(built(GCC "ifunc.c"), "main", PFK_BY_LINE), "0:best");
-}
-END_TEST
+} END_TEST
 
 TEST(deep_inlining_is_read_without_recursion)
 {
-    enum { DEPTH = 600 };
+    enum {
+        DEPTH = 600
+    };
     pfk_buffer source = {0};
     pfk_put_string(&source, "volatile int sink; static void f0(void) { sink++; }\n");
     for (int i = 1; i < DEPTH; i++)
@@ -133,5 +131,4 @@ TEST(deep_inlining_is_read_without_recursion)
     ck_assert_uint_eq(main->instances[DEPTH].depth, DEPTH);
     ck_assert_uint_gt(main->instances[DEPTH].size, 0);
     ck_assert_str_eq(graph_of(program, "f300", PFK_BY_PROBE), ">1 1>2 2>");
-}
-END_TEST
+} END_TEST

@@ -26,16 +26,14 @@ TEST(a_description_holds_all_that_the_binary_does)
             }
         }
     }
-}
-END_TEST
+} END_TEST
 
 TEST(a_binary_may_come_compressed_or_through_a_pipe)
 {
     built(PROBES SAMPLE "-gz=zlib");
     expect_same_output("zstd -c binary | profkit inspect -", "profkit inspect binary");
     expect_same_output("profkit inspect <(cat binary)", "profkit inspect binary");
-}
-END_TEST
+} END_TEST
 
 TEST(a_stripped_binary_needs_its_own_debug_file)
 {
@@ -47,13 +45,13 @@ TEST(a_stripped_binary_needs_its_own_debug_file)
     expect_message("profkit inspect stripped --debug-file absent", 1, "absent: cannot open");
     expect_message("echo text >text; profkit inspect stripped --debug-file text", 1,
                    "text: not an ELF file");
-    expect_same_output("objcopy --add-gnu-debuglink=debug stripped && profkit inspect \"$PWD/stripped\"",
-                       "profkit inspect binary");
+    expect_same_output(
+        "objcopy --add-gnu-debuglink=debug stripped && profkit inspect \"$PWD/stripped\"",
+        "profkit inspect binary");
     expect_message(PROBES SAMPLE "-Wl,--build-id -DGREETING='\"howdy\"' -o other\n"
                                  "profkit inspect stripped --debug-file other",
                    1, "other: this debug file is of another build");
-}
-END_TEST
+} END_TEST
 
 TEST(without_build_ids_a_debug_file_is_checked_by_its_layout)
 {
@@ -62,8 +60,7 @@ TEST(without_build_ids_a_debug_file_is_checked_by_its_layout)
     expect_message(GCC SAMPLE "-O0 -Wl,--build-id=none -o other\n"
                               "profkit inspect stripped --debug-file other",
                    1, "of another build");
-}
-END_TEST
+} END_TEST
 
 TEST(probes_without_debug_information_serve_with_a_warning)
 {
@@ -71,27 +68,25 @@ TEST(probes_without_debug_information_serve_with_a_warning)
     expect_message("profkit inspect binary", 0, "has probes but no debug information");
     ck_assert_str_eq(graph_of(program_at("binary"), "only_inlined", PFK_BY_PROBE),
                      ">1 1>2 1>4 2>3 3>6 4>5 5>6 6>");
-}
-END_TEST
+} END_TEST
 
 TEST(static_functions_that_share_a_name_draw_a_warning)
 {
-    write_file("one.c", "static __attribute__((noinline)) int twin(int x) { return x * 3; }\n"
-                        "int other(int); int main(int x, char **y) { return twin(x) + other(x); }\n");
+    write_file("one.c",
+               "static __attribute__((noinline)) int twin(int x) { return x * 3; }\n"
+               "int other(int); int main(int x, char **y) { return twin(x) + other(x); }\n");
     write_file("two.c", "volatile int sink; static void twin(int x) { if (x) sink++; }\n"
                         "int other(int x) { twin(x); return 0; }\n");
     expect_message(PROBES "one.c two.c -o binary && profkit inspect binary", 0,
                    "1 function has the name of another with a different checksum, such as 'twin'");
-}
-END_TEST
+} END_TEST
 
 TEST(bytes_that_are_no_instructions_draw_a_warning)
 {
     write_file("odd.c", "int main(void) { __asm__(\".byte 6, 7\"); }\n");
     expect_message(GCC "odd.c -o binary && profkit inspect binary", 0,
                    "2 bytes of code could not be decoded");
-}
-END_TEST
+} END_TEST
 
 #define DAMAGED(section, bytes)                                                                    \
     PROBES SAMPLE "-o binary && printf '" bytes "' >bytes && "                                     \
@@ -103,7 +98,8 @@ static const struct {
     {CLANG SAMPLE "-o binary", "no debug information; pass its debug file with --debug-file, or "
                                "rebuild it with -g"},
     {LINES SAMPLE "-c -o binary", "an object file; pass the linked executable"},
-    {LINES SAMPLE "--target=riscv64-linux-gnu -nostdlib -shared -fPIC -o binary", "another processor"},
+    {LINES SAMPLE "--target=riscv64-linux-gnu -nostdlib -shared -fPIC -o binary",
+     "another processor"},
     {LINES SAMPLE "-gsplit-dwarf -o binary && rm ./*.dwo", ".dwo' is missing"},
     {GCC SAMPLE "-gdwarf-4 -gsplit-dwarf -o binary && rm ./*.dwo", "rebuild without -gsplit-dwarf"},
     {LINES SAMPLE "-o whole && head -c 5000 whole >binary", "the ELF file is cut short"},
@@ -135,5 +131,4 @@ TEST(zstd_sections_are_read_or_refused_with_advice)
         assert_contains(result.err, "objcopy --decompress-debug-sections");
     else
         ck_assert_str_eq(result.out, output_of("profkit inspect binary"));
-}
-END_TEST
+} END_TEST

@@ -29,8 +29,8 @@ static pfk_buffer line_listing(const pfk_program *program)
         for (size_t j = 1; j < function->instance_count; j++) {
             const pfk_instance *call = &function->instances[j];
             pfk_put_format(&text, "%s: %u deep, %s at %" PRIx64 " in %s\n",
-                           name_of(program, function->name), call->depth, name_of(program, call->name),
-                           call->called_at[PFK_BY_LINE],
+                           name_of(program, function->name), call->depth,
+                           name_of(program, call->name), call->called_at[PFK_BY_LINE],
                            name_of(program, function->instances[call->parent].name));
         }
     }
@@ -60,8 +60,7 @@ TEST_LOOP(lines_and_inlining_are_llvm_profgens, PFK_COUNT_OF(line_builds))
     write_bytes("listing", theirs.data, theirs.size);
     pfk_buffer_free(&theirs);
     expect_same_set(&ours, "cat listing");
-}
-END_TEST
+} END_TEST
 
 static const char *const probe_builds[] = {
     PROBES LIBRARY,
@@ -96,7 +95,8 @@ TEST_LOOP(probes_and_checksums_are_llvm_profgens, PFK_COUNT_OF(probe_builds))
         const pfk_body *body = &function->body[PFK_BY_PROBE];
         if (function->checksum)
             pfk_put_format(&ours, "%s has %" PRIu64 "\n", name, function->checksum);
-        for (const pfk_site *site = body->sites; site && site < body->sites + body->site_count; site++)
+        for (const pfk_site *site = body->sites; site && site < body->sites + body->site_count;
+             site++)
             pfk_put_format(inlines_at(program, function->name, site->location) ? &inlined : &ours,
                            "%s %u %s\n", name, pfk_line_of(site->location), kinds[site->kind]);
     }
@@ -119,12 +119,14 @@ TEST(addresses_belong_to_the_instance_that_llvm_symbolizer_names)
         const pfk_program_function *function = &program->functions.items[i];
         for (size_t j = 0; j < function->instance_count && function->file; j++) {
             const pfk_instance *instance = &function->instances[j];
-            const pfk_program_function *source = pfk_program_function_named(program, instance->name);
+            const pfk_program_function *source =
+                pfk_program_function_named(program, instance->name);
             uint64_t size = 0;
             for (size_t k = 0; k < 2UL * instance->range_count; k++) {
                 pfk_range range = instance->ranges[k / 2];
                 size += k % 2 * (range.end - range.start);
-                pfk_put_format(&ours, "0x%" PRIx64 " %s %s %u\n", k % 2 ? range.end - 1 : range.start,
+                pfk_put_format(&ours, "0x%" PRIx64 " %s %s %u\n",
+                               k % 2 ? range.end - 1 : range.start,
                                name_of(program, instance->name),
                                basename(name_of(program, source->file)), source->line);
             }
@@ -135,5 +137,4 @@ TEST(addresses_belong_to_the_instance_that_llvm_symbolizer_names)
                            "--no-demangle --basenames | awk '/^0x/ { at = $1; getline name } "
                            "/start filename/ { file = $4 } "
                            "/start line/ && at { print at, name, file, $4; at = \"\" }'");
-}
-END_TEST
+} END_TEST

@@ -17,8 +17,7 @@ TEST(a_graph_by_hand_starts_at_its_first_location_and_ends_where_it_stops)
     ck_assert_str_eq(graph_of(program, "f", PFK_BY_LINE), "");
     ck_assert_uint_eq(function_in(program, "f")->checksum, 16);
     ck_assert(!program->sampled);
-}
-END_TEST
+} END_TEST
 
 TEST(instances_are_put_in_order)
 {
@@ -34,10 +33,10 @@ TEST(instances_are_put_in_order)
     ck_assert_str_eq(pfk_name_excerpt(program->pool, tree[1].name).text, "early");
     ck_assert(tree[2].subtree_size == 2 && tree[3].parent == 2 && tree[3].depth == 2);
     uint32_t inner = function_in(program, "inner")->name;
-    ck_assert_ptr_eq(pfk_inlined_at(&tree[2], PFK_BY_PROBE, pfk_location_at(2, 0), inner), &tree[3]);
+    ck_assert_ptr_eq(pfk_inlined_at(&tree[2], PFK_BY_PROBE, pfk_location_at(2, 0), inner),
+                     &tree[3]);
     ck_assert_ptr_null(pfk_inlined_at(tree, PFK_BY_PROBE, pfk_location_at(2, 0), inner));
-}
-END_TEST
+} END_TEST
 
 TEST(every_key_is_written_as_it_was_read)
 {
@@ -65,15 +64,15 @@ TEST(every_key_is_written_as_it_was_read)
     assert_ok(pfk_program_parse(text, strlen(text), &program, &err), &err);
     ck_assert_str_eq(description_of(program), text);
     pfk_program_free(program);
-}
-END_TEST
+} END_TEST
 
 #define F HEADING "functions:\n- name: f\n  "
 
 static const struct {
     const char *text, *message;
 } faults[] = {
-    {"format: profkit-program\nformat-version: 2\nnovelty: 1\n", "2: format version 2 is not supported"},
+    {"format: profkit-program\nformat-version: 2\nnovelty: 1\n",
+     "2: format version 2 is not supported"},
     {"format: profkit-program\nfunctions: []\n", "format-version"},
     {"format: profkit-profile\n", "not profkit-program"},
     {HEADING "has-end: true\nfunctions:\n- name: f\n", "the file is cut short"},
@@ -99,5 +98,4 @@ TEST_LOOP(faults_are_named_and_located, PFK_COUNT_OF(faults))
     ck_assert(!pfk_program_parse(faults[_i].text, strlen(faults[_i].text), &program, &err));
     ck_assert_ptr_null(program);
     assert_contains(message_of(&err), faults[_i].message);
-}
-END_TEST
+} END_TEST

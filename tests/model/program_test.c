@@ -23,8 +23,7 @@ TEST(a_profile_shows_the_locations_of_all_copies_of_a_function)
     ck_assert_str_eq(sites_of(program, "f", PFK_BY_LINE), "1 3:h");
     ck_assert(pfk_inlined_at(function_in(program, "main")->instances, PFK_BY_LINE,
                              pfk_location_at(2, 1), function_in(program, "f")->name));
-}
-END_TEST
+} END_TEST
 
 TEST(contexts_show_calls_and_the_heaviest_version_wins)
 {
@@ -35,13 +34,12 @@ TEST(contexts_show_calls_and_the_heaviest_version_wins)
     ck_assert_str_eq(sites_of(program, "f", PFK_BY_PROBE), "1");
     ck_assert_uint_eq(function_in(program, "f")->checksum, 7);
     ck_assert_uint_eq(function_in(program, "f")->attributes, PFK_NOINLINE);
-}
-END_TEST
+} END_TEST
 
 TEST(a_string_and_its_guid_find_each_other_across_pools)
 {
-    const pfk_program *program = described(formatted("- name: main\n- guid: %llu\n",
-                                                     (unsigned long long)pfk_guid_of("f", 1)));
+    const pfk_program *program = described(
+        formatted("- name: main\n- guid: %llu\n", (unsigned long long)pfk_guid_of("f", 1)));
     pfk_pool *pool = pfk_pool_new();
     const pfk_program_function *hashed = &program->functions.items[0];
     ck_assert_ptr_eq(pfk_program_find(program, pool, pfk_intern_string(pool, "f", 1)), hashed);
@@ -49,8 +47,7 @@ TEST(a_string_and_its_guid_find_each_other_across_pools)
                      function_in(program, "main"));
     ck_assert_ptr_null(pfk_program_find(program, pool, pfk_intern_string(pool, "g", 1)));
     pfk_pool_release(pool);
-}
-END_TEST
+} END_TEST
 
 TEST_LOOP(the_order_of_names_in_a_profile_does_not_show, 8)
 {
@@ -61,5 +58,4 @@ TEST_LOOP(the_order_of_names_in_a_profile_does_not_show, 8)
     assert_ok(pfk_program_of_profile(profile, &programs[0], &err), &err);
     assert_ok(pfk_program_of_profile(reordered, &programs[1], &err), &err);
     ck_assert(!strcmp(description_of(kept(programs[0])), description_of(kept(programs[1]))));
-}
-END_TEST
+} END_TEST
