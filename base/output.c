@@ -57,6 +57,10 @@ static bool write_zstd(pfk_output *output, const void *bytes, size_t size, ZSTD_
 
 bool pfk_output_write(pfk_output *output, const void *bytes, size_t size, pfk_error *err)
 {
+    if (output->counted) {
+        *output->counted += size;
+        return true;
+    }
     pfk_buffer *memory = output->gzip ? &output->pending : output->memory;
     if (memory) {
         pfk_put_bytes(memory, bytes, size);
@@ -102,7 +106,7 @@ void pfk_output_close(pfk_output *output)
 
 bool pfk_output_is_terminal(const pfk_output *output)
 {
-    return !output->memory && isatty(output->file.fd);
+    return !output->memory && !output->counted && isatty(output->file.fd);
 }
 
 bool pfk_save_file(const char *path, const pfk_buffer *contents, pfk_error *err)

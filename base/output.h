@@ -7,6 +7,7 @@
 
 typedef struct pfk_output {
     pfk_buffer *memory; /* if not NULL, bytes are appended here and the rest is unused */
+    uint64_t *counted;  /* likewise, but they are only counted */
     const char *path;
     pfk_replacement file;
     struct ZSTD_CCtx_s *zstd;
@@ -14,10 +15,16 @@ typedef struct pfk_output {
     pfk_buffer pending; /* for zstd its output, for gzip all of its input */
 } pfk_output;
 
-/* An output that needs neither a commit nor closing. */
+/* Outputs that need neither a commit nor closing. */
+
 static inline pfk_output pfk_output_to(pfk_buffer *memory)
 {
     return (pfk_output){.memory = memory};
+}
+
+static inline pfk_output pfk_output_counting(uint64_t *size)
+{
+    return (pfk_output){.counted = size};
 }
 
 /*

@@ -1,5 +1,5 @@
 /* `merge`, and `convert`, which is a merge of one input. */
-#include "common.h"
+#include "transform.h"
 
 #include <string.h>
 
@@ -11,6 +11,7 @@ typedef struct merge_settings {
     input_settings input;
     output_settings output;
     summary_settings summary;
+    transform_settings transform;
     string_list weighted_inputs, lists;
     const char *report;
     int failure_mode;
@@ -76,13 +77,9 @@ static int list_inputs(const pfk_inputs *inputs)
     return EXIT_DONE;
 }
 
-static int merge_and_write(const merge_settings *settings, pfk_inputs *inputs)
+static int produce(const merge_settings *settings, pfk_inputs *inputs, const transforms *steps,
+                   const pfk_write_options *writing)
 {
-    pfk_write_options writing;
-    int status = write_options_from(&settings->output, &settings->input, &writing);
-    if (status != EXIT_DONE)
-        return status;
-    writing.per_context_summary = thresholds_from(&settings->summary).per_context;
     pfk_merge_options merging = {
         .read = read_options_from(&settings->input),
         .skip_bad_inputs = settings->failure_mode > FAIL_ON_ANY,
@@ -101,10 +98,28 @@ static int merge_and_write(const merge_settings *settings, pfk_inputs *inputs)
      */
     if (settings->report && (ok || err.code == PFK_E_EMPTY))
         ok = pfk_write_merge_report(inputs, settings->report, &err) && ok;
-    ok = ok && apply_output_flags(&settings->output, &writing, profile, &err) &&
-         pfk_write_file(profile, output_path(settings->output.path), &writing, &err);
+    pfk_transform_options changing = {merging.read.threads, printed_warnings, merging.versions};
+    ok = ok && apply_transforms(steps, &changing, profile, &err) &&
+         apply_output_flags(&settings->output, writing, profile, &err) &&
+         apply_size_limit(steps, &changing, writing, profile, &err) &&
+         pfk_write_file(profile, output_path(settings->output.path), writing, &err);
     pfk_profile_free(profile);
     return ok ? EXIT_DONE : fail(&err);
+}
+
+static int merge_and_write(const merge_settings *settings, pfk_inputs *inputs)
+{
+    pfk_write_options writing;
+    int status = write_options_from(&settings->output, &settings->input, &writing);
+    if (status != EXIT_DONE)
+        return status;
+    writing.per_context_summary = thresholds_from(&settings->summary).per_context;
+    transforms steps;
+    status = prepare_transforms(&settings->transform, &settings->summary, &steps);
+    if (status == EXIT_DONE)
+        status = produce(settings, inputs, &steps, &writing);
+    free_transforms(&steps);
+    return status;
 }
 
 static int run_merge(const void *context, string_list operands)
@@ -142,6 +157,7 @@ const command merge_command = {
                 "profkit merge -f hosts.list --normalize --failure-mode=all -o fleet.afdo\n",
     .groups = {{&merge_options, 0},
                {&output_options, FIELD(output)},
+               {&transform_options, FIELD(transform)},
                {&input_options, FIELD(input)},
                {&summary_options, FIELD(summary)}},
     .settings_size = sizeof(merge_settings),
@@ -159,6 +175,7 @@ const command convert_command = {
                 "profkit convert app.txt --use-md5 --compress-all-sections -o app.afdo\n"
                 "profkit convert app.afdo.zst --to yaml | less\n",
     .groups = {{&output_options, FIELD(output)},
+               {&transform_options, FIELD(transform)},
                {&input_options, FIELD(input)},
                {&summary_options, FIELD(summary)}},
     .settings_size = sizeof(merge_settings),

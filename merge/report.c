@@ -14,7 +14,7 @@ static void put_input(pfk_buffer *out, const pfk_merge_input *input)
 {
     char weight[PFK_WEIGHT_SIZE];
     /* Not %f, whose decimal point depends on the caller's locale. */
-    uint64_t share = (uint64_t)(input->share * 2 * SHARE_SCALE + 1) / 2;
+    uint64_t share = (uint64_t)(input->share * 2 * (double)SHARE_SCALE + 1) / 2;
     pfk_put_string(out, "    {\"path\": ");
     pfk_put_json_string(out, input->path, strlen(input->path));
     pfk_put_format(out,

@@ -4,7 +4,7 @@
 #include "model/listing.h"
 #include "model/sum.h"
 
-static bool rename_context(pfk_pool *pool, const uint32_t *renamed, uint32_t *context)
+bool pfk_rename_context(pfk_pool *pool, const uint32_t *renamed, uint32_t *context)
 {
     pfk_frames frames = pfk_context_frames(pool, *context);
     size_t unchanged = 0;
@@ -35,7 +35,7 @@ static bool rename_function(void *context, pfk_workspace *work, pfk_function *fu
             changed = true;
         }
     }
-    return rename_context(work->pool, renamed, &function->context) &&
+    return pfk_rename_context(work->pool, renamed, &function->context) &&
            (!changed || pfk_canonicalize(work, function));
 }
 

@@ -4,6 +4,9 @@
 
 #include "model/profile.h"
 
+/* Replace `*context` by the one with its names changed as below. False for lack of memory. */
+PFK_NODISCARD bool pfk_rename_context(pfk_pool *pool, const uint32_t *renamed, uint32_t *context);
+
 /* All of these take a thread count (0: all cores) and are false only for lack of memory. */
 
 /*

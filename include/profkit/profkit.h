@@ -10,6 +10,7 @@
 #include <profkit/profile.h>
 #include <profkit/program.h>
 #include <profkit/remap.h>
+#include <profkit/transform.h>
 
 /* Such as "1.2.3". */
 PFK_API const char *pfk_version(void);

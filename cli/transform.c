@@ -1,0 +1,99 @@
+#include "transform.h"
+
+enum layout {
+    LAYOUT_UNCHANGED,
+    LAYOUT_NEST,
+    LAYOUT_FLAT,
+};
+
+#define FIELD(name) offsetof(transform_settings, name)
+
+const option_group transform_options = {
+    "Transforms, in the order in which they apply",
+    (const option[]){
+        {"r|rename|remapping-file", OPTION_STRING, FIELD(renames), "FILE",
+         "rename functions by the 'OLD NEW' lines of FILE"},
+        {"merge-cold|sample-merge-cold-context", OPTION_FLAG, FIELD(merge_cold), NULL,
+         "cut cold contexts short, and add up those that become equal"},
+        {"cold-frames|sample-frame-depth-for-cold-context", OPTION_NUMBER, FIELD(cold_frames), "N",
+         "how many frames --merge-cold keeps (default: 1)", .max = UINT32_MAX},
+        {"trim-cold|sample-trim-cold-context", OPTION_FLAG, FIELD(trim_cold), NULL,
+         "drop cold contexts"},
+        {"layout|convert-sample-profile-layout", OPTION_CHOICE, FIELD(layout), "nest|flat",
+         "turn contexts into inlinees, or leave one plain profile for each function"},
+        {"merged-bases|generate-merged-base-profiles", OPTION_FLAG, FIELD(merged_bases), NULL,
+         "with --layout=nest, also add each inlinee to its function's own profile"},
+        {"function", OPTION_STRING, FIELD(keep), "REGEX",
+         "keep only the functions or contexts that match"},
+        {"no-function", OPTION_STRING, FIELD(drop), "REGEX", "drop those that match"},
+        {"drop-symbols|drop-profile-symbol-list", OPTION_FLAG, FIELD(drop_symbols), NULL,
+         "drop the inputs' symbol lists"},
+        {"add-symbols|prof-sym-list", OPTION_STRING, FIELD(symbol_list), "FILE",
+         "add each line of FILE to the symbol list"},
+        {"size-limit|output-size-limit", OPTION_NUMBER, FIELD(size_limit), "BYTES",
+         "drop the coldest functions until the output fits"},
+        {0},
+    },
+};
+
+/* Scripts pass an empty variable for an option that they do not want. */
+static bool is_given(const char *value)
+{
+    return value && *value;
+}
+
+int prepare_transforms(const transform_settings *settings, const summary_settings *summary,
+                       transforms *prepared)
+{
+    *prepared = (transforms){.settings = settings,
+                             .cold = {.merge = settings->merge_cold,
+                                      .trim = settings->trim_cold,
+                                      .kept_frames = (uint32_t)settings->cold_frames.value,
+                                      .thresholds = thresholds_from(summary)}};
+    if (settings->merge_cold && settings->cold_frames.given && !settings->cold_frames.value)
+        return usage_error("a cold context has to keep at least 1 frame");
+    pfk_error err;
+    if (!pfk_filter_new(settings->keep, settings->drop, &prepared->filter, &err))
+        return err.code == PFK_E_ARGUMENT ? usage_error("%s", err.cause) : fail(&err);
+    if (is_given(settings->renames) &&
+        !pfk_read_renames(settings->renames, &printed_warnings, &prepared->renames, &err))
+        return fail(&err);
+    if (is_given(settings->symbol_list) &&
+        !pfk_read_symbol_list(settings->symbol_list, &prepared->symbols, &err))
+        return fail(&err);
+    return EXIT_DONE;
+}
+
+void free_transforms(transforms *prepared)
+{
+    pfk_renames_free(prepared->renames);
+    pfk_filter_free(prepared->filter);
+    pfk_symbol_list_free(prepared->symbols);
+}
+
+static bool convert_layout(const transform_settings *settings, const pfk_transform_options *options,
+                           pfk_profile *profile, pfk_error *err)
+{
+    if (settings->layout == LAYOUT_NEST)
+        return pfk_nest_profile(profile, settings->merged_bases, options, err);
+    return settings->layout != LAYOUT_FLAT || pfk_flatten_profile(profile, options, err);
+}
+
+bool apply_transforms(const transforms *prepared, const pfk_transform_options *options,
+                      pfk_profile *profile, pfk_error *err)
+{
+    if (prepared->settings->drop_symbols)
+        pfk_drop_symbol_list(profile);
+    return (!prepared->renames || pfk_apply_renames(profile, prepared->renames, options, err)) &&
+           pfk_reduce_cold_contexts(profile, &prepared->cold, options, err) &&
+           convert_layout(prepared->settings, options, profile, err) &&
+           pfk_apply_filter(profile, prepared->filter, options, err) &&
+           (!prepared->symbols || pfk_add_symbol_list(profile, prepared->symbols, err));
+}
+
+bool apply_size_limit(const transforms *prepared, const pfk_transform_options *options,
+                      const pfk_write_options *write, pfk_profile *profile, pfk_error *err)
+{
+    uint64_t limit = prepared->settings->size_limit.value;
+    return !limit || pfk_limit_size(profile, limit, write, options, err);
+}

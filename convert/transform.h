@@ -1,0 +1,34 @@
+/* What the transforms share. */
+#ifndef PFK_CONVERT_TRANSFORM_H
+#define PFK_CONVERT_TRANSFORM_H
+
+#include "model/profile.h"
+
+#include <profkit/transform.h>
+
+/*
+ * The first step. Gives `*options` its defaults, and spreads function attributes, so that they
+ * outlive a copy that is about to be dropped.
+ */
+PFK_NODISCARD bool pfk_begin_transform(pfk_profile *profile, const pfk_transform_options **options,
+                                       pfk_error *err);
+
+/* The last step of a transform that may have brought copies of a function together. */
+PFK_NODISCARD bool pfk_end_transform(pfk_profile *profile, const pfk_transform_options *options,
+                                     pfk_error *err);
+
+/* Remove the functions whose indices are marked in `dropped`, and say so: "`what` dropped ...". */
+void pfk_drop_functions(pfk_profile *profile, const bool *dropped, const char *what,
+                        const pfk_transform_options *options);
+
+/* Whether a node has attributes that only hold of its context: was inlined, should be inlined. */
+static inline bool pfk_has_inlining_attributes(const pfk_pool *pool, const pfk_record *node)
+{
+    return pfk_meta_of(pool, node).attributes & (PFK_WAS_INLINED | PFK_SHOULD_INLINE);
+}
+
+/* Say that `what` took those attributes from `contexts` contexts, unless that is 0. */
+void pfk_report_lost_inlining(size_t contexts, const char *what,
+                              const pfk_transform_options *options);
+
+#endif
