@@ -1,0 +1,42 @@
+# shellcheck shell=bash disable=SC2154
+# profkit alone: ten times the size, ten times the depth, 10,000 hosts
+
+declare -A smaller=()
+
+remember() {
+    wanted "$1" || return 0
+    smaller[$1]=$(measure "$scratch/first" "$profkit" "$3" --sample "${@:4}") || true
+}
+
+against_smaller() {
+    wanted "$1" || return 0
+    local cost
+    if cost=$(measure "$scratch/first" "$profkit" "$3" --sample "${@:4}") && [[ ${smaller[$1]} ]]; then
+        figures_row "$1" "$cost" "${smaller[$1]}"
+    else
+        failed_row "$1" "profkit failed: $(head -n 1 "$scratch/messages" | cut -c -200)"
+    fi
+}
+
+# all_jobs HANDLER GENERATOR-OPTION...
+all_jobs() {
+    local line=(generated extbinary "${@:2}") cs=(generated extbinary --kind cs "${@:2}")
+    plain_jobs "$1" "$("${line[@]}")" "$("${line[@]}" --host 0 --coverage 90)"
+    context_jobs "$1" "$("${cs[@]}")" "$("${cs[@]}" --host 0 --coverage 90)"
+}
+
+table 'Ten times the size (linear: 10)' "$(scaled 1000) MB" "$(scaled 100) MB"
+all_jobs remember --size "$(scaled 100)"
+all_jobs against_smaller --size "$(scaled 1000)"
+
+table 'Ten times the depth (linear: 10, but indented text grows 100-fold)' 'Depth 10,000' '1,000'
+all_jobs remember --chain 1000
+all_jobs against_smaller --chain 10000
+
+table 'Merging with at most 256 open files' '10,000 hosts' '100 hosts'
+if wanted 'many hosts'; then
+    limited=(prlimit --nofile=256 "$profkit" merge -o "$out")
+    compare 'many hosts' not_comparable \
+        "${limited[@]}" "$(sized extbinary line 2 --hosts 10000)" -- \
+        "${limited[@]}" "$(sized extbinary line 2 --hosts 100)"
+fi

@@ -1,0 +1,71 @@
+# shellcheck shell=bash disable=SC2154
+# Every command and transform that llvm-profdata has too. Each is handed to a function as
+# NAME AGREEMENT COMMAND ARGUMENT..., like versus_llvm takes it.
+
+# plain_jobs HANDLER PROFILE OTHER-PROFILE
+plain_jobs() {
+    local job=$1 in=$2 hottest
+    hottest=$(hottest_function "$in")
+    echo "$hottest renamed" >"$scratch/renames"
+    seq -f 'symbol%.0f' "$(($(wc -c <"$in") / 1000 + 1))" >"$scratch/symbols"
+
+    $job 'write text' same_bytes merge "$in" --text -o "$out"
+    $job 'write raw binary' same_bytes merge "$in" --binary -o "$out"
+    $job 'write MD5 names' same_bytes merge "$in" --use-md5 -o "$out"
+    $job 'write the split layout' same_bytes merge "$in" --split-layout -o "$out"
+    $job 'merge two, weighted' same_bytes merge "--weighted-input=3,$in" "$3" -o "$out"
+    # profkit keeps measured head counts, where LLVM estimates them.
+    $job 'flatten inlinees' not_comparable merge "$in" --convert-sample-profile-layout=flat -o "$out"
+    $job 'filter by name' same_bytes merge "$in" '--no-function=Table|Get' -o "$out"
+    $job 'rename' same_profile merge "$in" -r "$scratch/renames" -o "$out"
+    $job 'add a symbol list' same_bytes merge "$in" --prof-sym-list="$scratch/symbols" -o "$out"
+    $job 'limit the size' same_bytes merge "$in" -o "$out" \
+        --output-size-limit="$(size_limit "$in")"
+    $job 'mask FS discriminators' same_profile merge --profile-isfs --fs-discriminator-pass=Base \
+        "$(kept "text $in" "$profkit" convert "$in" --to text -o)" -o "$out"
+    $job 'read raw binary' same_bytes merge -o "$out" \
+        "$(kept "binary $in" "$profkit" convert "$in" --to binary -o)"
+    $job 'read MD5 names' same_bytes merge --use-md5 -o "$out" \
+        "$(kept "md5 $in" "$profkit" convert "$in" --use-md5 -o)"
+
+    $job 'show' same_bytes show "$in"
+    $job 'show --function' same_bytes show "$in" --function="$hottest"
+    $job 'show --json' same_bytes show "$in" --json
+    $job 'show --detailed-summary' same_bytes show "$in" --detailed-summary
+    $job 'show --hot-func-list' same_lines show "$in" --hot-func-list
+    $job 'show --show-sec-info-only' same_bytes show "$in" --show-sec-info-only
+    $job 'overlap' same_bytes overlap "$in" "$3"
+}
+
+# context_jobs HANDLER PROFILE OTHER-PROFILE
+context_jobs() {
+    local job=$1 in=$2
+    # profkit keeps the attributes that LLVM loses in these, so only the counts are compared.
+    $job 'contexts: nest' same_counts merge "$in" --convert-sample-profile-layout=nest -o "$out"
+    $job 'contexts: flatten' same_counts merge "$in" --convert-sample-profile-layout=flat -o "$out"
+    $job 'contexts: trim cold' same_counts merge "$in" --sample-trim-cold-context \
+        --profile-summary-cold-count=100 -o "$out"
+    $job 'contexts: merge cold' same_counts merge "$in" --sample-merge-cold-context \
+        --profile-summary-cold-count=100 -o "$out"
+    $job 'contexts: show' same_bytes show "$in"
+    $job 'contexts: overlap' same_bytes overlap "$in" "$3"
+}
+
+same_counts() {
+    local file
+    for file; do
+        "$profkit" convert "$file" --to text -o - | grep -v -e '^ *!Attributes' -e '^#' \
+            >"$file.txt" || return
+    done
+    same_bytes "$1.txt" "$2.txt"
+}
+
+# size_limit PROFILE: a limit that drops some functions, or none if that could leave nothing.
+size_limit() {
+    local size
+    size=$(wc -c <"$1")
+    if ((size > 100000)) && (($("$profkit" convert "$1" --to text -o - | grep -c '^[^ ]') > 9)); then
+        size=$((size * 3 / 4))
+    fi
+    echo "$size"
+}

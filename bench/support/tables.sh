@@ -1,0 +1,99 @@
+# shellcheck shell=bash disable=SC2154
+# Timing commands and printing the results. A timed command writes the file $out, or prints.
+
+out=$scratch/out
+failures=0
+heading=''
+rows=$scratch/rows
+
+# table TITLE [FIRST SECOND]: start a table whose jobs set two things side by side. Its ratios are
+# the first's figures over the second's.
+table() {
+    end_table
+    local first=${2:-LLVM} second=${3:-profkit}
+    heading="
+## $1
+
+| Job | $first wall s | $second wall s | Wall ratio | $first CPU s | $second CPU s | CPU ratio \
+| $first MiB | $second MiB | Memory ratio |
+|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|"
+}
+
+end_table() {
+    [[ -f $rows ]] || return 0
+    awk '{ for (i = 1; i <= 3; i++) logs[i] += log($i / $(i + 3)) }
+        END {
+            if (NR < 2) exit
+            printf "| **Geometric mean** |"
+            for (i = 1; i <= 3; i++) printf " | | **%.2f** |", exp(logs[i] / NR)
+            print ""
+        }' "$rows"
+    rm "$rows"
+}
+
+begin_row() {
+    [[ -z $heading ]] || echo "$heading"
+    heading=''
+    printf '| %s |' "${1//|/\\|}"
+}
+
+# figures_row NAME 'WALL CPU MIB' 'WALL CPU MIB'
+figures_row() {
+    begin_row "$1"
+    echo "$2 $3" | tee -a "$rows" | awk '{
+        for (i = 1; i <= 3; i++) {
+            figure = i == 3 ? "%.1f" : $i < 0.1 || $(i + 3) < 0.01 ? "%.4f" : "%.3f"
+            printf " " figure " | " figure " | %.2f |", $i, $(i + 3), $i / $(i + 3)
+        }
+        print ""
+    }'
+}
+
+# failed_row NAME CAUSE
+failed_row() {
+    begin_row "$1"
+    echo " **${2//|/\\|}** | | | | | | | | |"
+    failures=$((failures + 1))
+}
+
+# measure RESULT COMMAND...: print the command's figures, and keep what it wrote as RESULT.
+measure() {
+    "$programs/timer" 20 1 "$out" "$scratch/printed" "${@:2}" 2>"$scratch/messages" </dev/null ||
+        return
+    if [[ -e $out ]]; then mv "$out" "$1"; else mv "$scratch/printed" "$1"; fi
+}
+
+# Ways for two results to agree.
+same_bytes() { cmp -s "$1" "$2"; }
+same_lines() { same_bytes "$1" "$2" || cmp -s <(sort "$1") <(sort "$2"); }
+not_comparable() { true; }
+same_profile() {
+    same_bytes "$1" "$2" || {
+        "$profkit" convert "$1" -o "$1.txt" && "$profkit" convert "$2" -o "$2.txt" &&
+            same_bytes "$1.txt" "$2.txt"
+    } 2>/dev/null
+}
+
+wanted() { [[ $1 =~ ${only:-.} ]]; }
+
+# compare NAME AGREEMENT FIRST-COMMAND... -- SECOND-COMMAND...
+compare() {
+    local name=$1 agree=$2 first=() first_cost second_cost
+    wanted "$name" || return 0
+    shift 2
+    while [[ $1 != -- ]]; do first+=("$1") && shift; done
+    if ! first_cost=$(measure "$scratch/first" "${first[@]}"); then
+        failed_row "$name" "${first[0]##*/} failed: $(head -n 1 "$scratch/messages" | cut -c -200)"
+    elif ! second_cost=$(measure "$scratch/second" "${@:2}"); then
+        failed_row "$name" "${2##*/} failed: $(head -n 1 "$scratch/messages" | cut -c -200)"
+    elif ! "$agree" "$scratch/first" "$scratch/second"; then
+        failed_row "$name" "the outputs disagree"
+    else
+        figures_row "$name" "$first_cost" "$second_cost"
+    fi
+}
+
+# versus_llvm NAME AGREEMENT COMMAND ARGUMENT...: give both tools the same command line.
+versus_llvm() {
+    compare "$1" "$2" "$llvm" "$3" --sample "${@:4}" -- "$profkit" "$3" --sample "${@:4}"
+}
