@@ -1,13 +1,11 @@
 #include "binary/inline_tree.h"
 
+#include "binary/discriminators.h"
+
 typedef struct pfk_node_instance {
     uint32_t function; /* in whose tree the node was last met */
     uint32_t instance;
 } node_instance;
-
-enum {
-    PROBE_HAS_BASE = 1 << 28
-};
 
 void pfk_tree_free(pfk_inline_tree *tree)
 {
@@ -22,30 +20,12 @@ void pfk_tree_free(pfk_inline_tree *tree)
     free(tree->stack.items);
 }
 
-/* In a probe build, the discriminator of a call holds its probe id. 0 if this one does not. */
-static uint32_t probe_in(uint32_t discriminator)
-{
-    if ((discriminator & 7) != 7)
-        return 0;
-    return discriminator >> 3 & (discriminator & PROBE_HAS_BASE ? 0x1fff : 0xffff);
-}
-
-/* Otherwise its low 1, 7 or 14 bits hold the base, and the rest is about duplication. */
-static uint32_t base_of(uint32_t discriminator)
-{
-    if (probe_in(discriminator))
-        return discriminator & PROBE_HAS_BASE ? discriminator >> 16 & 7 : probe_in(discriminator);
-    if (discriminator & 1)
-        return 0;
-    return (discriminator & 0x40 ? discriminator >> 2 & 0xfe0 : 0) | (discriminator >> 1 & 0x1f);
-}
-
 pfk_location pfk_line_location(const pfk_catalog *catalog, const pfk_scope *scope, uint32_t line,
                                uint32_t discriminator)
 {
     return pfk_location_at((line - scope->function.line) & PFK_MAX_LINE,
                            catalog->image.fs_discriminators ? discriminator
-                                                            : base_of(discriminator));
+                                                            : pfk_base_of(discriminator));
 }
 
 bool pfk_tree_begin(pfk_inline_tree *tree, const pfk_catalog *catalog, uint32_t name)
@@ -101,7 +81,8 @@ static bool add_scopes(pfk_inline_tree *tree, const pfk_scope *scopes, size_t co
         call.called_at[PFK_BY_LINE] = pfk_line_location(
             tree->catalog, &scopes[scope->parent], scope->call_line, scope->call_discriminator);
         if (tree->catalog->probes.probes.count)
-            call.called_at[PFK_BY_PROBE] = pfk_location_at(probe_in(scope->call_discriminator), 0);
+            call.called_at[PFK_BY_PROBE] =
+                pfk_location_at(pfk_probe_in(scope->call_discriminator), 0);
         if (!find_instance(tree, call, &instances[i]))
             return false;
     }

@@ -1,5 +1,6 @@
 /* Locations by probe. An inlined call has no probe of its own: its inlinee's first stands for it.
  */
+#include "binary/discriminators.h"
 #include "binary/locations.h"
 
 enum {
@@ -43,21 +44,28 @@ static bool locate_inlined_calls(pfk_locator *locator)
     return true;
 }
 
-static bool locate_probe(pfk_locator *locator, const pfk_probe *probe, uint32_t instruction)
+static bool locate_probe(pfk_locator *locator, pfk_passage passage, uint32_t id, pfk_site_kind kind)
 {
-    pfk_passage passage = {instruction};
-    if (!pfk_instance_of_node(&locator->tree, probe->node, &passage.instance))
-        return false;
-    passage.site =
-        pfk_locate(locator, PFK_BY_PROBE, passage.instance, pfk_location_at(probe->id, 0));
+    passage.site = pfk_locate(locator, PFK_BY_PROBE, passage.instance, pfk_location_at(id, 0));
     if (!passage.site || !pfk_vec_push(&locator->probes, passage))
         return false;
-    if (probe->kind == PFK_SITE_BLOCK)
+    if (kind == PFK_SITE_BLOCK)
         return true;
-    if (locator->tree.origins.items[instruction].instance == passage.instance)
-        pfk_note_instruction(locator, passage.site, instruction);
-    return pfk_note_call(locator, passage.site, probe->kind,
-                         locator->flow.roles.items[instruction].callee);
+    if (locator->tree.origins.items[passage.instruction].instance == passage.instance)
+        pfk_note_instruction(locator, passage.site, passage.instruction);
+    return pfk_note_call(locator, passage.site, kind,
+                         locator->flow.roles.items[passage.instruction].callee);
+}
+
+/* For AArch64, clang 22 writes no call probes. The calls' discriminators still tell their ids. */
+static bool locate_unwritten_probe(pfk_locator *locator, uint32_t instruction)
+{
+    const pfk_origin *origin = &locator->tree.origins.items[instruction];
+    uint32_t discriminator = origin->row ? origin->row->discriminator : 0;
+    return !locator->flow.roles.items[instruction].kind || !pfk_probe_in(discriminator) ||
+           locate_probe(
+               locator, (pfk_passage){instruction, origin->instance}, pfk_probe_in(discriminator),
+               pfk_marks_indirect_call(discriminator) ? PFK_SITE_INDIRECT_CALL : PFK_SITE_CALL);
 }
 
 /* List the probes of the routine's instructions. */
@@ -72,9 +80,15 @@ static bool locate_own_probes(pfk_locator *locator)
         uint64_t address = locator->flow.code.items[i].address;
         if (next < count && placed[next].key < address)
             next = pfk_count_below(placed, count, address);
-        for (; next < count && placed[next].key == address; next++)
-            if (!locate_probe(locator, &probes->probes.items[placed[next].value], i))
+        for (; next < count && placed[next].key == address; next++) {
+            const pfk_probe *probe = &probes->probes.items[placed[next].value];
+            pfk_passage passage = {i};
+            if (!pfk_instance_of_node(&locator->tree, probe->node, &passage.instance) ||
+                !locate_probe(locator, passage, probe->id, probe->kind))
                 return false;
+        }
+        if (!probes->has_calls && !locate_unwritten_probe(locator, i))
+            return false;
     }
     return true;
 }

@@ -115,6 +115,7 @@ static bool read_probe(decoder *state, uint32_t node)
     if (*flags & IS_SENTINEL || !state->is_placed)
         return true;
     pfk_probes *out = state->out;
+    out->has_calls |= kinds[type] != PFK_SITE_BLOCK;
     return (pfk_vec_push(&out->by_address, (pfk_sort_item){state->address, out->probes.count}) &&
             pfk_vec_push(&out->probes, (pfk_probe){node, (uint16_t)id, kinds[type]})) ||
            pfk_fail_memory(in->err);

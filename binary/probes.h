@@ -33,6 +33,7 @@ typedef struct pfk_probes {
     PFK_VEC(pfk_sort_item) by_guid;    /* indices into `descriptors` */
     PFK_VEC(pfk_sort_item) by_address; /* indices into `probes`; in file order at one address */
     PFK_VEC(pfk_sort_item) entries;    /* by address: the name of a function that starts there */
+    bool has_calls;                    /* some probe is of a call */
 } pfk_probes;
 
 PFK_NODISCARD bool pfk_read_descriptors(pfk_probes *probes, pfk_pool *pool, pfk_cursor section);

@@ -51,12 +51,13 @@ TEST_LOOP(lines_have_the_calls_and_jump_tables_of_the_source, PFK_COUNT_OF(line_
 
     static const char *const calls[] = {" 4:first ", " 7:second ", " 10:* ",
                                         "puts ",     " 16:abort ", " 18:third "};
-    static const char *const edges[] = {" 2>4 ",  " 2>7 ",  " 2>10 ", " 2>13 ",
-                                        " 2>16 ", " 2>18 ", " 16> "};
     for (size_t i = 0; i < PFK_COUNT_OF(calls); i++)
         assert_contains(sites_of(program, "dispatch", PFK_BY_LINE), calls[i]);
-    for (size_t i = 0; i < PFK_COUNT_OF(edges); i++)
-        assert_contains(graph_of(program, "dispatch", PFK_BY_LINE), edges[i]);
+    /* GCC may give the jump through the table to the line before the switch. */
+    const char *graph = graph_of(program, "dispatch", PFK_BY_LINE);
+    if (!strstr(graph, "1>4 1>7 1>10 1>13 1>16 1>18 "))
+        assert_contains(graph, "2>4 2>7 2>10 2>13 2>16 2>18 ");
+    assert_contains(graph, " 16> 18>");
     assert_contains(graph_of(program, "leaf_switch", PFK_BY_LINE), "2>3 2>4 2>5 2>6 2>7 ");
     assert_contains(sites_of(program, "tail", PFK_BY_LINE), "puts");
     assert_contains(sites_of(program, "only_inlined", PFK_BY_LINE), " 3:first ");

@@ -31,6 +31,9 @@ TEST(a_description_holds_all_that_the_binary_does)
 TEST(a_binary_may_come_compressed_or_through_a_pipe)
 {
     built(PROBES SAMPLE "-gz=zlib");
+    expect_same_output(
+        "objcopy --compress-debug-sections=zlib-gnu binary old && profkit inspect old",
+        "profkit inspect binary");
     expect_same_output("zstd -c binary | profkit inspect -", "profkit inspect binary");
     expect_same_output("profkit inspect <(cat binary)", "profkit inspect binary");
 } END_TEST

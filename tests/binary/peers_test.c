@@ -47,7 +47,7 @@ static const char *const line_builds[] = {
     LINES SAMPLE AARCH64,
     PROBES SAMPLE,
     GCC SAMPLE,
-    GCC SAMPLE "-gdwarf-3 -gz=zlib-gnu",
+    GCC SAMPLE "-gdwarf-3",
 };
 
 TEST_LOOP(lines_and_inlining_are_llvm_profgens, PFK_COUNT_OF(line_builds))
@@ -81,14 +81,15 @@ static bool inlines_at(const pfk_program *program, uint32_t caller, pfk_location
     return false;
 }
 
-/* Inlined calls have no probes, so both sides leave out the calls that are inlined somewhere. */
+/* Both sides leave out calls that may have no probe: inlined ones, and those for AArch64. */
 TEST_LOOP(probes_and_checksums_are_llvm_profgens, PFK_COUNT_OF(probe_builds))
 {
     static const char *const kinds[] = {"Block", "DirectCall", "IndirectCall"};
     const pfk_program *program = built(probe_builds[_i]);
     pfk_buffer ours = {0};
-    pfk_buffer inlined = {0};
-    pfk_put_string(&inlined, "nothing\n");
+    pfk_buffer unwritten = {0};
+    bool has_call_probes = !strstr(probe_builds[_i], AARCH64);
+    pfk_put_string(&unwritten, "nothing\n");
     for (size_t i = 0; i < program->functions.count; i++) {
         const pfk_program_function *function = &program->functions.items[i];
         const char *name = name_of(program, function->name);
@@ -97,16 +98,19 @@ TEST_LOOP(probes_and_checksums_are_llvm_profgens, PFK_COUNT_OF(probe_builds))
             pfk_put_format(&ours, "%s has %" PRIu64 "\n", name, function->checksum);
         for (const pfk_site *site = body->sites; site && site < body->sites + body->site_count;
              site++)
-            pfk_put_format(inlines_at(program, function->name, site->location) ? &inlined : &ours,
+            pfk_put_format((site->kind && !has_call_probes) ||
+                                   inlines_at(program, function->name, site->location)
+                               ? &unwritten
+                               : &ours,
                            "%s %u %s\n", name, pfk_line_of(site->location), kinds[site->kind]);
     }
-    write_bytes("inlined", inlined.data, inlined.size);
-    pfk_buffer_free(&inlined);
+    write_bytes("unwritten", unwritten.data, unwritten.size);
+    pfk_buffer_free(&unwritten);
     expect_same_set(&ours, "llvm-profgen-22 --binary binary --show-disassembly-only -o unused "
                            "--show-pseudo-probe | awk '/^GUID:/ { name = $4 } "
                            "/^Hash:/ { print name, \"has\", $2 } "
                            "/Probe.:/ { print $3, $5, $($6 == \"Type:\" ? 7 : 9) }' | "
-                           "grep -vxFf inlined");
+                           "grep -vxFf unwritten");
 }
 END_TEST
 

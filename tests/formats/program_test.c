@@ -30,7 +30,7 @@ TEST(instances_are_put_in_order)
                                            "- name: inner\n");
     const pfk_instance *tree = function_in(program, "f")->instances;
     ck_assert_uint_eq(tree[0].subtree_size, 4);
-    ck_assert_str_eq(pfk_name_excerpt(program->pool, tree[1].name).text, "early");
+    ck_assert_str_eq(pfk_name_entry(program->pool, tree[1].name)->bytes, "early");
     ck_assert(tree[2].subtree_size == 2 && tree[3].parent == 2 && tree[3].depth == 2);
     uint32_t inner = function_in(program, "inner")->name;
     ck_assert_ptr_eq(pfk_inlined_at(&tree[2], PFK_BY_PROBE, pfk_location_at(2, 0), inner),
