@@ -3,6 +3,7 @@
 #include "base/compress.h"
 #include "base/threads.h"
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 #include <zstd.h>
 
@@ -107,6 +108,12 @@ void pfk_output_close(pfk_output *output)
 bool pfk_output_is_terminal(const pfk_output *output)
 {
     return !output->memory && !output->counted && isatty(output->file.fd);
+}
+
+size_t pfk_output_columns(const pfk_output *output)
+{
+    struct winsize window;
+    return output->memory || ioctl(output->file.fd, TIOCGWINSZ, &window) ? 0 : window.ws_col;
 }
 
 bool pfk_save_file(const char *path, const pfk_buffer *contents, pfk_error *err)

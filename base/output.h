@@ -39,6 +39,13 @@ PFK_NODISCARD bool pfk_output_write(pfk_output *output, const void *bytes, size_
 /* Write a buffer and empty it. Fails if the buffer ran out of memory. */
 PFK_NODISCARD bool pfk_output_drain(pfk_output *output, pfk_buffer *buffer, pfk_error *err);
 
+/* Drain a buffer once it holds enough to be worth a write. */
+PFK_NODISCARD static inline bool pfk_drain_if_long(pfk_output *output, pfk_buffer *buffer,
+                                                   pfk_error *err)
+{
+    return buffer->size < 256 << 10 || pfk_output_drain(output, buffer, err);
+}
+
 /* Put the finished file in place. */
 PFK_NODISCARD bool pfk_output_commit(pfk_output *output, pfk_error *err);
 
@@ -46,6 +53,9 @@ PFK_NODISCARD bool pfk_output_commit(pfk_output *output, pfk_error *err);
 void pfk_output_close(pfk_output *output);
 
 bool pfk_output_is_terminal(const pfk_output *output);
+
+/* The width of the terminal, or 0 if this is none. */
+size_t pfk_output_columns(const pfk_output *output);
 
 /* Append the bytes of one piece to `out`. May run on several threads at once. */
 typedef void pfk_piece_writer(void *context, unsigned worker, size_t piece, pfk_buffer *out);

@@ -7,6 +7,7 @@ extern const pfk_format pfk_format_compact;
 extern const pfk_format pfk_format_gcov;
 extern const pfk_format pfk_format_yaml;
 extern const pfk_format pfk_format_text;
+extern const pfk_format pfk_format_json;
 
 /* In the order in which they are offered an input. */
 static const pfk_format *const formats[] = {
@@ -17,6 +18,7 @@ static const pfk_format *const formats[] = {
     &pfk_format_yaml,
     /* Last, because it takes whatever no other claims. */
     &pfk_format_text,
+    &pfk_format_json,
 };
 
 const pfk_format *pfk_format_at(size_t index)

@@ -49,6 +49,16 @@ static inline bool pfk_base_counts_context(const pfk_bases *bases, const pfk_fun
            pfk_context_frames(bases->pool, function->context).count > 1;
 }
 
+/* The next record at or after `record` that counts: not in an inlinee that its base counts. */
+static inline const pfk_record *pfk_skip_duplicated(const pfk_pool *pool, const pfk_record *record,
+                                                    const pfk_record *end)
+{
+    while (record < end && record->meta && pfk_depth_of(record) &&
+           pfk_meta_of(pool, record).attributes & PFK_COUNTED_IN_BASE)
+        record += pfk_subtree_size(record, end);
+    return record;
+}
+
 /* Both take a thread count (0: all cores) and are false only for lack of memory. */
 
 /* Give every node the function attributes that any node of its name and checksum has. */

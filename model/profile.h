@@ -67,6 +67,7 @@ uint32_t *pfk_index_by_context(const pfk_profile *profile);
 
 /* The sum of all line counts, as the summary takes it but without saturating. */
 pfk_u128 pfk_profile_samples(const pfk_profile *profile);
+pfk_u128 pfk_function_samples(const pfk_pool *pool, const pfk_function *function);
 
 /* Work on one function. `work` is the calling thread's own. False for lack of memory. */
 typedef bool pfk_function_task(void *context, pfk_workspace *work, pfk_function *function);

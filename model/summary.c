@@ -1,5 +1,6 @@
 /* LLVM's profile summary: how the line counts are distributed. */
 #include "base/sort.h"
+#include "model/attributes.h"
 #include "model/sum.h"
 
 enum {
@@ -27,30 +28,24 @@ typedef struct census {
     tally *tallies;
 } census;
 
-/* The next record at or after `record` that counts: not in an inlinee that its base counts. */
-static inline const pfk_record *skip_duplicated(const pfk_pool *pool, const pfk_record *record,
-                                                const pfk_record *end)
+pfk_u128 pfk_function_samples(const pfk_pool *pool, const pfk_function *function)
 {
-    while (record < end && record->meta && pfk_depth_of(record) &&
-           pfk_meta_of(pool, record).attributes & PFK_COUNTED_IN_BASE)
-        record += pfk_subtree_size(record, end);
-    return record;
+    bool duplicates = pool->attributes & PFK_COUNTED_IN_BASE;
+    pfk_u128 total = 0;
+    const pfk_record *end = pfk_end(function);
+    for (const pfk_record *record = function->records; record < end; record++) {
+        if (duplicates && (record = pfk_skip_duplicated(pool, record, end)) == end)
+            break;
+        total += record->count & -(uint64_t)pfk_is_line(record);
+    }
+    return total;
 }
 
 pfk_u128 pfk_profile_samples(const pfk_profile *profile)
 {
-    const pfk_pool *pool = profile->pool;
-    bool duplicates = pool->attributes & PFK_COUNTED_IN_BASE;
     pfk_u128 total = 0;
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        const pfk_function *function = &profile->functions.items[i];
-        const pfk_record *end = pfk_end(function);
-        for (const pfk_record *record = function->records; record < end; record++) {
-            if (duplicates && (record = skip_duplicated(pool, record, end)) == end)
-                break;
-            total += record->count & -(uint64_t)pfk_is_line(record);
-        }
-    }
+    for (size_t i = 0; i < profile->functions.count; i++)
+        total += pfk_function_samples(profile->pool, &profile->functions.items[i]);
     return total;
 }
 
@@ -63,7 +58,7 @@ static bool count_lines(tally *found, const pfk_function *function)
     pfk_sort_item *large = found->large.items + found->large.count;
     const pfk_record *end = pfk_end(function);
     for (const pfk_record *record = function->records; record < end; record++) {
-        if (duplicates && (record = skip_duplicated(pool, record, end)) == end)
+        if (duplicates && (record = pfk_skip_duplicated(pool, record, end)) == end)
             break;
         /* Without branches: neither a record's kind nor its size can be predicted. */
         bool is_line = pfk_is_line(record);

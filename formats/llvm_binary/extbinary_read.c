@@ -243,6 +243,8 @@ static bool read_function_sections(extbinary *file, pfk_error *err)
 
 bool pfk_extbinary_read(pfk_reader *reader, pfk_error *err)
 {
+    if (reader->options->only_sections)
+        return pfk_read_section_table(reader, err);
     extbinary file = {
         .reader = reader,
         .tables = {.pool = reader->pool, .lazy = reader->options->only_function},

@@ -34,6 +34,8 @@ typedef struct pfk_read_options {
      * Finding none is PFK_E_NOT_FOUND. Extbinary is then read, and checked, only where needed.
      */
     const char *only_function;
+    /* Of an extbinary file, read only the section table; the profile is then empty. */
+    bool only_sections;
 } pfk_read_options;
 
 /*

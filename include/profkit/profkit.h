@@ -2,6 +2,7 @@
 #ifndef PROFKIT_PROFKIT_H
 #define PROFKIT_PROFKIT_H
 
+#include <profkit/compare.h>
 #include <profkit/convert.h>
 #include <profkit/error.h>
 #include <profkit/io.h>
@@ -10,6 +11,7 @@
 #include <profkit/profile.h>
 #include <profkit/program.h>
 #include <profkit/remap.h>
+#include <profkit/show.h>
 #include <profkit/transform.h>
 
 /* Such as "1.2.3". */

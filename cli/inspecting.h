@@ -1,0 +1,36 @@
+/* What the commands that write a report about profiles share. */
+#ifndef CLI_INSPECTING_H
+#define CLI_INSPECTING_H
+
+#include "common.h"
+
+typedef struct report_settings {
+    const char *path;
+    toggle demangle;
+    bool no_demangle;
+} report_settings;
+
+extern const option_group report_options;
+
+pfk_report_style report_style_from(const report_settings *report, const input_settings *input,
+                                   bool demangle_by_default);
+
+/* EXIT_DONE, or the status after reporting that the report would replace one of the inputs. */
+int check_report_path(const report_settings *report, string_list inputs);
+
+/* Works on the two profiles, and writes a report that calls them as `report` does. */
+typedef bool pair_handler(const void *settings, const pfk_profile *base, const pfk_profile *test,
+                          const pfk_comparison_report *report, pfk_error *err);
+
+typedef struct pair_command {
+    const input_settings *input;
+    const report_settings *report;
+    bool demangle_by_default;
+    pair_handler *handle;
+    const void *settings;
+} pair_command;
+
+/* Load the two operands, side by side if there are cores for it, and hand them over. */
+int run_on_pair(const pair_command *chosen, string_list operands);
+
+#endif

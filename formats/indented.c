@@ -1,0 +1,59 @@
+#include "formats/indented.h"
+
+typedef struct page_job {
+    pfk_page_writer *write;
+    const void *context;
+} page_job;
+
+void pfk_turn_page(pfk_page *page)
+{
+    if (page->write_failed)
+        page->out->size = 0;
+    else if (page->direct)
+        page->write_failed = !pfk_drain_if_long(page->direct, page->out, page->err);
+}
+
+static bool is_deep(const pfk_function *function)
+{
+    if (function->count <= PFK_DEEPEST_INDENT)
+        return false;
+    for (const pfk_record *record = function->records; record < pfk_end(function); record++)
+        if (pfk_depth_of(record) > PFK_DEEPEST_INDENT)
+            return true;
+    return false;
+}
+
+static void write_whole(void *context, pfk_workspace *scratch, const pfk_function *function,
+                        pfk_buffer *out)
+{
+    const page_job *job = context;
+    job->write(job->context, &(pfk_page){.out = out, .scratch = scratch}, function);
+}
+
+static bool write_directly(const page_job *job, const pfk_profile *profile, const uint32_t *order,
+                           size_t count, pfk_output *output, pfk_error *err)
+{
+    pfk_buffer out = {0};
+    pfk_workspace scratch = {.pool = profile->pool};
+    pfk_page page = {.out = &out, .scratch = &scratch, .direct = output, .err = err};
+    for (size_t i = 0; i < count && !page.write_failed; i++) {
+        job->write(job->context, &page, &profile->functions.items[order[i]]);
+        pfk_turn_page(&page);
+    }
+    bool ok = !page.write_failed && pfk_output_drain(output, &out, err);
+    pfk_workspace_free(&scratch);
+    pfk_buffer_free(&out);
+    return ok;
+}
+
+bool pfk_write_indented(const pfk_profile *profile, const uint32_t *by_total, unsigned threads,
+                        pfk_output *output, pfk_page_writer *write, const void *context,
+                        pfk_error *err)
+{
+    page_job job = {write, context};
+    size_t count = profile->functions.count;
+    for (size_t i = 0; i < count; i++)
+        if (is_deep(&profile->functions.items[i]))
+            return write_directly(&job, profile, by_total, count, output, err);
+    return pfk_write_functions(profile, by_total, count, threads, output, write_whole, &job, err);
+}

@@ -1,0 +1,124 @@
+/*
+ * Comparing two profiles, a base and a test. Only line counts take part; their sum is the
+ * "samples", which saturate. Shares run from 0 to 1. A name and its GUID are the same name.
+ */
+#ifndef PROFKIT_COMPARE_H
+#define PROFKIT_COMPARE_H
+
+#include <profkit/show.h>
+
+/* How many things of some sort the two profiles have. */
+typedef struct pfk_common {
+    uint64_t both, only_base, only_test;
+} pfk_common;
+
+/* How alike the two sides of a function, or of the whole program, are. */
+typedef struct pfk_likeness {
+    uint64_t base_samples, test_samples;
+    double similarity;               /* of the distributions: scaling a side changes nothing */
+    double overlap;                  /* the sum of the lower counts over that of the higher */
+    double base_unique, test_unique; /* the share of a side at places that the other lacks */
+} pfk_likeness;
+
+typedef struct pfk_function_overlap {
+    pfk_name key; /* always a string: the name, the GUID in decimal, or "main:3 @ f" */
+    double base_share, test_share;
+    pfk_likeness likeness;
+} pfk_function_overlap;
+
+/* The figures of `llvm-profdata overlap`. */
+typedef struct pfk_overlap {
+    pfk_likeness program;
+    pfk_common functions, hot_functions, hot_lines;
+    /* Those that the options select, by base share descending, then by key. */
+    const pfk_function_overlap *details;
+    size_t detail_count;
+} pfk_overlap;
+
+typedef struct pfk_overlap_options {
+    /* Of this, `hot` and `per_context` apply. A stored summary is used as it is. */
+    pfk_thresholds thresholds;
+    /* Each of these selects functions of the test profile for the details. Default: none. */
+    bool has_min_count;
+    uint64_t min_count;       /* its largest count is at least this */
+    double similarity_below;  /* it is in both, and less similar than this */
+    const char *key_contains; /* it is in both, and its key, mangled, has this text */
+    bool demangle;            /* the keys of the details */
+    unsigned threads;         /* default: all cores */
+} pfk_overlap_options;
+
+/*
+ * Fails with PFK_E_MISMATCH unless the profiles agree in PFK_CONTEXTS and PFK_PROBES. `options`
+ * may be NULL. The result borrows nothing; on failure it is NULL.
+ */
+PFK_API PFK_NODISCARD bool pfk_overlap_of(const pfk_profile *base, const pfk_profile *test,
+                                          const pfk_overlap_options *options, pfk_overlap **overlap,
+                                          pfk_error *err);
+PFK_API void pfk_overlap_free(pfk_overlap *overlap);
+
+/* What to credit a line's samples to. */
+typedef enum pfk_grouping {
+    PFK_BY_FUNCTION, /* the top-level function, in whatever context */
+    PFK_BY_CONTEXT,  /* the top-level function in its context */
+    PFK_BY_SOURCE,   /* the function whose line it is, wherever that was inlined */
+} pfk_grouping;
+
+typedef enum pfk_change_kind {
+    PFK_GAINED, /* only in the test profile */
+    PFK_LOST,   /* only in the base profile */
+    PFK_HOTTER, /* in both, with a larger share of the test profile */
+    PFK_COLDER,
+    PFK_CHANGE_KINDS
+} pfk_change_kind;
+
+typedef struct pfk_change {
+    pfk_name key;       /* as in pfk_function_overlap */
+    pfk_name demangled; /* the same, with its names demangled where they can be */
+    uint64_t base_samples, test_samples;
+    double base_share, test_share;
+} pfk_change;
+
+typedef struct pfk_changes {
+    size_t count;
+    double share;             /* that all of them gained or lost */
+    const pfk_change *listed; /* the largest changes of share first, then by key */
+    size_t listed_count;
+} pfk_changes;
+
+typedef struct pfk_diff {
+    pfk_grouping grouping;
+    uint64_t base_samples, test_samples;
+    size_t base_count, test_count, unchanged_count; /* of functions */
+    double moved; /* the share of samples that went from some functions to others */
+    pfk_changes changes[PFK_CHANGE_KINDS];
+} pfk_diff;
+
+typedef struct pfk_diff_options {
+    pfk_grouping grouping;
+    size_t top;       /* the most changes to list of each kind; default: all */
+    unsigned threads; /* default: all cores */
+} pfk_diff_options;
+
+/*
+ * Profiles of any two kinds can be compared, but PFK_BY_CONTEXT needs contexts in both or neither.
+ * `options` may be NULL. The result borrows nothing; on failure it is NULL.
+ */
+PFK_API PFK_NODISCARD bool pfk_diff_of(const pfk_profile *base, const pfk_profile *test,
+                                       const pfk_diff_options *options, pfk_diff **diff,
+                                       pfk_error *err);
+PFK_API void pfk_diff_free(pfk_diff *diff);
+
+typedef struct pfk_comparison_report {
+    const char *base_name, *test_name; /* what to call the profiles */
+    pfk_report_style style;
+} pfk_comparison_report;
+
+/* These write to `path` as pfk_write_file() does; "-" is standard output. */
+PFK_API PFK_NODISCARD bool pfk_write_overlap(const pfk_overlap *overlap, const char *path,
+                                             const pfk_comparison_report *report, pfk_error *err);
+PFK_API PFK_NODISCARD bool pfk_write_diff(const pfk_diff *diff, const char *path,
+                                          const pfk_comparison_report *report, pfk_error *err);
+PFK_API PFK_NODISCARD bool pfk_write_diff_json(const pfk_diff *diff, const char *path,
+                                               const pfk_comparison_report *report, pfk_error *err);
+
+#endif

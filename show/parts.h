@@ -1,0 +1,27 @@
+/* The parts of pfk_show(). Each appends to `text`, and drains it before it writes to `output`. */
+#ifndef PFK_SHOW_PARTS_H
+#define PFK_SHOW_PARTS_H
+
+#include "formats/format.h"
+#include "show/words.h"
+
+typedef struct pfk_showing {
+    const pfk_profile *profile;
+    const pfk_show_options *options;
+    pfk_spelling spelling;
+    unsigned threads;
+    pfk_output *output;
+    pfk_buffer *text;
+    /* Each is there only for the parts that need it. */
+    pfk_usage usage;
+    pfk_listing listing;
+    pfk_summary summary;
+    uint64_t hot_from; /* the default threshold: as in LLVM, no option moves it */
+} pfk_showing;
+
+PFK_NODISCARD bool pfk_show_overview(const pfk_showing *show, pfk_error *err);
+PFK_NODISCARD bool pfk_show_functions(const pfk_showing *show, pfk_error *err);
+PFK_NODISCARD bool pfk_show_hot_list(const pfk_showing *show, pfk_error *err);
+void pfk_show_sections(const pfk_source *source, pfk_buffer *text);
+
+#endif

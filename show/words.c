@@ -1,0 +1,190 @@
+#include "show/words.h"
+
+#include "base/cursor.h"
+#include "base/demangle.h"
+#include "base/json.h"
+
+#include <math.h>
+
+pfk_spelling pfk_spelling_for(pfk_report_style style, const pfk_output *output)
+{
+    return (pfk_spelling){.demangle = style.demangle,
+                          .escape = !style.llvm_conventions || pfk_output_is_terminal(output)};
+}
+
+/* Whether eight bytes all lie between a space and a tilde. */
+static bool is_printable_word(uint64_t word)
+{
+    const uint64_t ones = 0x0101010101010101;
+    return !((word | (word - ones * ' ') | (word + ones)) & ones * 0x80);
+}
+
+/* The length of the longest start of `bytes` that a terminal shows and does not obey. */
+static size_t printable_length(const char *bytes, size_t size)
+{
+    size_t at = 0;
+    while (size - at >= 8 && is_printable_word(pfk_load_u64(bytes + at)))
+        at += 8;
+    if (size - at < 8 && size >= 8 && is_printable_word(pfk_load_u64(bytes + size - 8)))
+        return size;
+    while (at < size) {
+        const unsigned char *next = (const unsigned char *)bytes + at;
+        int length = pfk_utf8_length(bytes + at, size - at);
+        /* U+0080 to U+009F are control characters too. */
+        if (length < 0 || next[0] < ' ' || next[0] == 0x7f || (next[0] == 0xc2 && next[1] < 0xa0))
+            break;
+        at += (size_t)length;
+    }
+    return at;
+}
+
+void pfk_put_printable(pfk_buffer *out, const char *bytes, size_t size)
+{
+    for (size_t at = 0; at < size; at++) {
+        size_t length = printable_length(bytes + at, size - at);
+        pfk_put_bytes(out, bytes + at, length);
+        at += length;
+        if (at < size)
+            pfk_put_format(out, "\\x%02x", (unsigned char)bytes[at]);
+    }
+}
+
+void pfk_spell_text(pfk_buffer *out, pfk_spelling spelling, const char *bytes, size_t size)
+{
+    if (spelling.escape)
+        pfk_put_printable(out, bytes, size);
+    else
+        pfk_put_bytes(out, bytes, size);
+}
+
+/* A name that would need escapes stays mangled. */
+static bool put_demangled(pfk_buffer *out, const pfk_interned *name)
+{
+    size_t start = out->size;
+    if (!pfk_put_demangled(out, name->bytes, name->size, PFK_DEMANGLE_SIGNATURE))
+        return false;
+    size_t size = out->size - start;
+    if (out->failed || printable_length(out->data + start, size) == size)
+        return true;
+    out->size = start;
+    return false;
+}
+
+void pfk_spell_name(pfk_buffer *out, pfk_spelling spelling, const pfk_pool *pool, uint32_t name)
+{
+    const pfk_interned *entry = pfk_name_entry(pool, name);
+    if (entry->kind == PFK_NAME_GUID)
+        pfk_put_name(out, pool, name);
+    else if (!spelling.demangle || !put_demangled(out, entry))
+        pfk_spell_text(out, spelling, entry->bytes, entry->size);
+}
+
+void pfk_spell_context(pfk_buffer *out, pfk_spelling spelling, const pfk_pool *pool,
+                       uint32_t context)
+{
+    pfk_frames frames = pfk_context_frames(pool, context);
+    for (size_t i = 0; i < frames.count; i++) {
+        pfk_spell_name(out, spelling, pool, frames.items[i].name);
+        if (i + 1 == frames.count)
+            break;
+        pfk_put_char(out, ':');
+        pfk_put_location(out, pfk_frame_location(&frames.items[i]));
+        pfk_put_string(out, " @ ");
+    }
+}
+
+/* Exactly `value` * `scale`, to the nearest integer and on a tie to the even one. */
+static uint64_t round_scaled(double value, uint64_t scale)
+{
+    int exponent;
+    uint64_t mantissa = (uint64_t)(frexp(value, &exponent) * 0x1p53);
+    int shift = 53 - exponent;
+    if (shift <= 0 || shift > 100)
+        return shift <= 0 ? UINT64_MAX : 0;
+    pfk_u128 product = (pfk_u128)mantissa * scale;
+    pfk_u128 half = (pfk_u128)1 << (shift - 1);
+    return (uint64_t)((product + half - 1 + (product >> shift & 1)) >> shift);
+}
+
+enum {
+    PERCENT_ROOM = PFK_DECIMAL_ROOM + 2,
+    NARROWEST_CUT = 72, /* below this, figures would leave no room for a name */
+};
+
+static char *encode_percent(char *at, double percent, unsigned decimals)
+{
+    uint64_t scale = decimals == 1 ? 10 : decimals == 2 ? 100 : 1000;
+    uint64_t scaled = round_scaled(fabs(percent), scale);
+    at = pfk_encode_decimal(at, scaled / scale);
+    *at++ = '.';
+    for (uint64_t place = scale / 10; place; place /= 10)
+        *at++ = (char)('0' + scaled / place % 10);
+    *at++ = '%';
+    return at;
+}
+
+void pfk_put_percent(pfk_buffer *out, double percent, unsigned decimals)
+{
+    char *at = pfk_buffer_reserve(out, PERCENT_ROOM);
+    if (at)
+        pfk_buffer_commit(out, encode_percent(at, percent, decimals));
+}
+
+void pfk_put_portion(pfk_buffer *out, pfk_report_style style, uint64_t part, uint64_t whole,
+                     unsigned decimals)
+{
+    if (!whole && style.llvm_conventions)
+        pfk_put_string(out, "-nan%");
+    else
+        pfk_put_percent(out, pfk_ratio((double)part, (double)whole) * 100, decimals);
+}
+
+pfk_figure pfk_figure_of(uint64_t number)
+{
+    char digits[PFK_DECIMAL_ROOM];
+    size_t count = (size_t)(pfk_encode_decimal(digits, number) - digits);
+    pfk_figure figure = {0};
+    for (size_t i = 0, at = 0; i < count; i++) {
+        if (i && (count - i) % 3 == 0)
+            figure.text[at++] = ',';
+        figure.text[at++] = digits[i];
+    }
+    return figure;
+}
+
+pfk_figure pfk_share_figure(double share)
+{
+    pfk_figure figure;
+    *encode_percent(figure.text, share * 100, 2) = '\0';
+    return figure;
+}
+
+pfk_figure pfk_change_figure(int sign, double share)
+{
+    pfk_figure figure = {{sign < 0 ? '-' : '+'}};
+    *encode_percent(figure.text + 1, share * 100, 2) = '\0';
+    return figure;
+}
+
+bool pfk_write_report(const char *path, pfk_report_writer *write, const void *context,
+                      pfk_error *err)
+{
+    pfk_output output;
+    pfk_buffer text = {0};
+    bool ok = pfk_output_open(&output, path, err) && write(context, &output, &text, err) &&
+              pfk_output_drain(&output, &text, err) && pfk_output_commit(&output, err);
+    pfk_buffer_free(&text);
+    pfk_output_close(&output);
+    return ok;
+}
+
+void pfk_end_line(pfk_buffer *out, size_t line, size_t columns)
+{
+    if (!out->failed && columns >= NARROWEST_CUT && out->size - line > columns) {
+        out->size = line + columns - strlen("...");
+        while ((out->data[out->size] & 0xc0) == 0x80) /* inside a character */
+            out->size--;
+        pfk_put_string(out, "...");
+    }
+    pfk_put_char(out, '\n');
+}
