@@ -4,6 +4,7 @@
 #include <string.h>
 
 extern const command convert_command;
+extern const command infer_command;
 extern const command inspect_command;
 extern const command merge_command;
 extern const command show_command;
@@ -11,8 +12,8 @@ extern const command diff_command;
 extern const command overlap_command;
 
 static const command *const commands[] = {
-    &convert_command, &merge_command,   &show_command, &diff_command,
-    &overlap_command, &inspect_command, NULL,
+    &convert_command, &merge_command, &show_command,    &diff_command,
+    &overlap_command, &infer_command, &inspect_command, NULL,
 };
 
 static void print_overview(FILE *out)

@@ -26,3 +26,8 @@ foreach(source ${test_sources})
   add_dependencies(${name} profkit)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# The random graphs and their judge are the benchmark's.
+foreach(name graphs opt random)
+  target_sources(infer_flow_test PRIVATE ${PROJECT_SOURCE_DIR}/bench/support/${name}.c)
+endforeach()

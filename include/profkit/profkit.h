@@ -5,6 +5,7 @@
 #include <profkit/compare.h>
 #include <profkit/convert.h>
 #include <profkit/error.h>
+#include <profkit/infer.h>
 #include <profkit/io.h>
 #include <profkit/limits.h>
 #include <profkit/merge.h>

@@ -1,0 +1,96 @@
+#include "common.h"
+
+#include <inttypes.h>
+
+typedef struct infer_settings {
+    input_settings input;
+    output_settings output;
+    const char *program, *debug_file;
+} infer_settings;
+
+#define FIELD(name) offsetof(infer_settings, name)
+
+static const option_group infer_options = {
+    "Inferring",
+    (const option[]){
+        {"program", OPTION_STRING, FIELD(program), "P",
+         "the ELF file that the profile was taken from, or its description"},
+        {"debug-file", OPTION_STRING, FIELD(debug_file), "FILE",
+         "the symbols and debug information, if P is stripped"},
+        {0},
+    },
+};
+
+static const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void summarize(const pfk_infer_report *report)
+{
+    if (report->filled_counts || report->changed_counts)
+        say("inferred %" PRIu64 " instance%s: filled in %" PRIu64 " count%s and changed %" PRIu64
+            " (samples: +%" PRIu64 ", -%" PRIu64 ")",
+            report->instances.inferred, plural(report->instances.inferred), report->filled_counts,
+            plural(report->filled_counts), report->changed_counts, report->added_samples,
+            report->removed_samples);
+    if (report->instances.stale)
+        say("left alone %" PRIu64 " instance%s whose checksum is not the program's; run "
+            "'profkit remap' first",
+            report->instances.stale, plural(report->instances.stale));
+    if (report->instances.no_graph)
+        say("left alone %" PRIu64 " instance%s for which the program has no control-flow graph",
+            report->instances.no_graph, plural(report->instances.no_graph));
+    if (report->stray_samples)
+        say("left alone %" PRIu64 " sample%s on no path from an entry to an exit",
+            report->stray_samples, plural(report->stray_samples));
+}
+
+static int run_infer(const void *context, string_list operands)
+{
+    const infer_settings *settings = context;
+    if (!settings->program)
+        return usage_error("a profile has no control-flow graph; pass --program with the ELF file "
+                           "that it was taken from, or its description from 'profkit inspect'");
+    pfk_write_options writing;
+    int status = write_options_from(&settings->output, &settings->input, &writing);
+    if (status != EXIT_DONE)
+        return status;
+    pfk_read_options reading = read_options_from(&settings->input);
+    pfk_program_options loading = {reading.threads, printed_warnings, settings->debug_file};
+    pfk_infer_options inferring = {reading.threads, printed_warnings};
+
+    pfk_profile *profile = NULL;
+    pfk_program *program = NULL;
+    pfk_infer_report report;
+    pfk_error err;
+    bool ok = load_profile(operands.items[0], &reading, &profile, &err) &&
+              pfk_program_load(settings->program, &loading, &program, &err) &&
+              pfk_infer(profile, program, &inferring, &report, &err) &&
+              apply_output_flags(&settings->output, &writing, profile, &err) &&
+              pfk_write_file(profile, output_path(settings->output.path), &writing, &err);
+    if (ok)
+        summarize(&report);
+    pfk_program_free(program);
+    pfk_profile_free(profile);
+    return ok ? EXIT_DONE : fail(&err);
+}
+
+const command infer_command = {
+    .name = "infer",
+    .summary = "make counts conserve flow, and fill in missing ones",
+    .usage = "IN -o OUT --program P [OPTION...]",
+    .description =
+        "Change the counts of each function, context and inlined copy as little as makes\n"
+        "them conserve flow on the program's control-flow graph, and fill in those that\n"
+        "are missing. What does not fit the program is left alone, and counted.\n",
+    .examples = "profkit infer app.afdo --program ./app -o smooth.afdo\n"
+                "profkit infer app.txt --program app.yaml --to text | less\n",
+    .groups = {{&infer_options, 0},
+               {&output_options, FIELD(output)},
+               {&input_options, FIELD(input)}},
+    .settings_size = sizeof(infer_settings),
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run_infer,
+};

@@ -1,0 +1,40 @@
+/* Making a profile's counts consistent with the control flow of its program. */
+#ifndef PROFKIT_INFER_H
+#define PROFKIT_INFER_H
+
+#include <profkit/program.h>
+
+/* An instance is a function, a context or an inlined copy. Sums saturate. */
+typedef struct pfk_infer_report {
+    struct {
+        uint64_t inferred;
+        /* The rest are left as they were. */
+        uint64_t stale;     /* its checksum is not the program's */
+        uint64_t no_graph;  /* the program lacks the function, or its control flow */
+        uint64_t unsampled; /* no location in its graph has samples */
+    } instances;
+    /* Of the locations in the inferred instances. */
+    uint64_t filled_counts, changed_counts;
+    uint64_t added_samples, removed_samples;
+    /* Kept as they were: their locations are on no path from an entry to an exit. */
+    uint64_t stray_samples;
+} pfk_infer_report;
+
+typedef struct pfk_infer_options {
+    unsigned threads; /* default: all cores */
+    pfk_warnings warnings;
+} pfk_infer_options;
+
+/*
+ * Change the counts of each instance as little as makes them conserve flow, and fill in those that
+ * are missing. Totals, head counts and call targets follow.
+ *
+ * Fails with PFK_E_MISMATCH, changing nothing, if the program has no control-flow graph for the
+ * profile's kind of locations. After another failure the profile is only fit to be freed. `options`
+ * and `report` may be NULL.
+ */
+PFK_API PFK_NODISCARD bool pfk_infer(pfk_profile *profile, const pfk_program *program,
+                                     const pfk_infer_options *options, pfk_infer_report *report,
+                                     pfk_error *err);
+
+#endif

@@ -1,0 +1,95 @@
+#include "base/error.h"
+#include "infer/function.h"
+
+typedef struct inference {
+    pfk_profile *profile;
+    pfk_ids pieces;
+    pfk_inferrer *workers;
+} inference;
+
+static bool has_any_graph(const pfk_program *program, pfk_scheme scheme)
+{
+    for (size_t i = 0; i < program->functions.count; i++)
+        if (pfk_has_graph(&program->functions.items[i].body[scheme]))
+            return true;
+    return false;
+}
+
+static bool check_program(const pfk_profile *profile, const pfk_program *program, pfk_error *err)
+{
+    bool probes = pfk_scheme_of(profile) == PFK_BY_PROBE;
+    if (!has_any_graph(program, pfk_scheme_of(profile)))
+        return pfk_fail(err, PFK_E_MISMATCH,
+                        "%s no control-flow graph of %s; pass the ELF file, built with %s, or its "
+                        "description from `profkit inspect`",
+                        program->sampled ? "the program is a profile, which has"
+                                         : "the program has",
+                        probes ? "pseudo probes" : "source lines",
+                        probes ? "-fpseudo-probe-for-profiling" : "-g");
+    bool fs = profile->flags & PFK_FS_DISCRIMINATORS;
+    if (!probes && fs != program->fs_discriminators)
+        return pfk_fail(err, PFK_E_MISMATCH,
+                        "the %s has flow-sensitive discriminators and the %s does not; pass the "
+                        "build that the profile was taken from",
+                        fs ? "profile" : "program", fs ? "program" : "profile");
+    return true;
+}
+
+static bool infer_piece(void *context, unsigned worker, size_t piece, pfk_error *err)
+{
+    const inference *run = context;
+    for (uint32_t i = run->pieces.items[piece]; i < run->pieces.items[piece + 1]; i++)
+        if (!pfk_infer_function(&run->workers[worker], &run->profile->functions.items[i]))
+            return pfk_fail_memory(err);
+    return true;
+}
+
+static void add_report(pfk_infer_report *sum, const pfk_infer_report *part)
+{
+    sum->instances.inferred += part->instances.inferred;
+    sum->instances.stale += part->instances.stale;
+    sum->instances.no_graph += part->instances.no_graph;
+    sum->instances.unsampled += part->instances.unsampled;
+    sum->filled_counts += part->filled_counts;
+    sum->changed_counts += part->changed_counts;
+    sum->added_samples = pfk_saturating_add(sum->added_samples, part->added_samples);
+    sum->removed_samples = pfk_saturating_add(sum->removed_samples, part->removed_samples);
+    sum->stray_samples = pfk_saturating_add(sum->stray_samples, part->stray_samples);
+}
+
+static bool infer_all(pfk_profile *profile, const pfk_program *program, unsigned threads,
+                      pfk_infer_report *report, pfk_error *err)
+{
+    inference run = {profile, .workers = pfk_allocate_per_thread(threads, sizeof *run.workers)};
+    if (!run.workers)
+        return pfk_fail_memory(err);
+    for (unsigned i = 0; i < threads; i++)
+        run.workers[i] = (pfk_inferrer){profile, program};
+    bool ok = pfk_cut_into_pieces(profile->functions.items, NULL, profile->functions.count,
+                                  &run.pieces) ||
+              pfk_fail_memory(err);
+    ok = ok && pfk_parallel_for(run.pieces.count - 1, threads, infer_piece, &run, err);
+    for (pfk_inferrer *worker = run.workers; worker < run.workers + threads; worker++) {
+        ok = ok && (pfk_arena_absorb(&profile->arena, &worker->grown) || pfk_fail_memory(err));
+        profile->saturated |= worker->solver.saturated;
+        add_report(report, &worker->report);
+        pfk_inferrer_free(worker);
+    }
+    free(run.workers);
+    free(run.pieces.items);
+    return ok;
+}
+
+bool pfk_infer(pfk_profile *profile, const pfk_program *program, const pfk_infer_options *options,
+               pfk_infer_report *report, pfk_error *err)
+{
+    pfk_infer_options chosen = options ? *options : (pfk_infer_options){0};
+    pfk_infer_report account = {0};
+    if (!check_program(profile, program, err) ||
+        !infer_all(profile, program, pfk_thread_count(chosen.threads), &account, err))
+        return false;
+    pfk_report_saturation(profile, NULL, &chosen.warnings);
+    if (report)
+        *report = account;
+    return true;
+}
