@@ -114,16 +114,19 @@ bool pfk_arena_absorb(pfk_arena *arena, pfk_arena *other)
 
 void pfk_arena_recycle(pfk_arena *arena)
 {
-    size_t size = arena->size;
-    if (arena->blocks.count == 1 && arena->end && arena->end - size == arena->blocks.items[0]) {
+    if (!arena->end) {
+        pfk_arena_free(arena);
+        return;
+    }
+    if (arena->blocks.count == 1) {
         arena->next = arena->blocks.items[0];
         return;
     }
-    size_t used = size - (size_t)(arena->end - arena->next);
+    size_t used = arena->size - (size_t)(arena->end - arena->next);
     pfk_arena_free(arena);
     /* If this fails, so will the next allocation, which reports it. */
-    if (used && !pfk_arena_reserve(arena, used))
-        return;
+    bool reserved = pfk_arena_reserve(arena, used);
+    (void)reserved;
 }
 
 void pfk_arena_free(pfk_arena *arena)

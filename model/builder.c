@@ -70,7 +70,8 @@ bool pfk_builder_grow(pfk_builder *builder, size_t extra)
         memcpy(start, builder->start, count * sizeof *start);
     builder->start = start;
     builder->next = start + count;
-    builder->end = start + (size_t)(builder->arena.end - builder->arena.next) / sizeof *start;
+    size_t room = (size_t)(builder->arena.end - builder->arena.next) / sizeof *start;
+    builder->end = start + room;
     return true;
 }
 

@@ -141,7 +141,7 @@ static bool decode_table(pfk_reader *reader, pfk_cursor *in, uint64_t file_size)
 
 bool pfk_read_section_table(pfk_reader *reader, pfk_error *err)
 {
-    _Static_assert((int)MAX_HEADER_SIZE <= (int)PFK_INPUT_HEAD_SIZE, "the head has the table");
+    _Static_assert(PFK_INPUT_HEAD_SIZE - MAX_HEADER_SIZE >= 0, "the head has the table");
     uint64_t file_size;
     if (!pfk_input_size(reader->input, &file_size, err))
         return false;
