@@ -111,8 +111,14 @@ static bool describe_function(void *context, unsigned worker, size_t index, pfk_
     for (size_t i = pfk_count_below(routines, job->routines.count, index);
          ok && i < job->routines.count && routines[i].key == index; i++)
         ok = describe_routine(self, &job->catalog->routines.items[routines[i].value]);
-    return (ok && pfk_tree_finish(&self->locator.tree, &self->arena, function)) ||
-           pfk_fail_memory(err);
+    if (!ok || !pfk_tree_finish(&self->locator.tree, &self->arena, function))
+        return pfk_fail_memory(err);
+    for (size_t i = 0; i < function->instance_count; i++)
+        if (function->instances[i].depth > PFK_MAX_DEPTH)
+            return pfk_fail(err, PFK_E_LIMIT, "'%s' has calls inlined more than %d levels deep",
+                            pfk_name_excerpt(job->catalog->pool, function->name).text,
+                            PFK_MAX_DEPTH);
+    return true;
 }
 
 static bool gather(description_job *job, unsigned threads)
@@ -156,11 +162,12 @@ bool pfk_describe(const pfk_catalog *catalog, pfk_program *program, const char *
         pfk_site_table_init(&job.describers[i].locator.table);
     }
     program->fs_discriminators = catalog->image.fs_discriminators;
-    bool ok = declare_routines(&job) &&
-              pfk_parallel_for(program->functions.count, threads, describe_function, &job, err) &&
-              declare_sources(catalog, program) &&
-              declare_checksums(catalog, program, path, &options->warnings) &&
-              gather(&job, threads);
+    bool ok =
+        (declare_routines(&job) || pfk_fail_memory(err)) &&
+        pfk_parallel_for(program->functions.count, threads, describe_function, &job, err) &&
+        ((declare_sources(catalog, program) &&
+          declare_checksums(catalog, program, path, &options->warnings) && gather(&job, threads)) ||
+         pfk_fail_memory(err));
     if (ok && job.describers[0].undecoded)
         pfk_warn(&options->warnings, PFK_E_UNSUPPORTED, path, 0,
                  "%zu byte%s of code could not be decoded, so some calls and edges may be missing",
@@ -169,5 +176,5 @@ bool pfk_describe(const pfk_catalog *catalog, pfk_program *program, const char *
         free_describer(&job.describers[i]);
     free(job.describers);
     free(job.routines.items);
-    return ok || pfk_fail_memory(err);
+    return ok;
 }

@@ -68,8 +68,8 @@ typedef struct pfk_edge {
  * one that is missing from a binary may still be in the source.
  *
  * The graph has every site as a node, calls included, and is the union over the copies. A function
- * without one has no edges, entries or exits. From a binary, probe counts conserve flow on it. Line
- * counts only roughly do, since a line's count is the largest of its instructions'.
+ * without one has no edges, entries or exits. From a binary, probe counts all but conserve flow on
+ * it. Line counts only roughly do, since a line's count is the largest of its instructions'.
  */
 typedef struct pfk_body {
     const pfk_site *sites; /* ascending by location */
@@ -175,7 +175,10 @@ PFK_NODISCARD bool pfk_body_add_site(pfk_body_builder *builder, const pfk_site *
 PFK_NODISCARD bool pfk_body_add_callee(pfk_body_builder *builder, pfk_location at, uint32_t name);
 PFK_NODISCARD bool pfk_body_add_edge(pfk_body_builder *builder, pfk_location from, pfk_location to);
 
-/* Put the body in `arena`, and leave the builder ready for another. */
+/*
+ * Put the body in `arena`, and leave the builder ready for another. A graph that marks no entry and
+ * no exit starts at its first site, and ends at those without successors.
+ */
 PFK_NODISCARD bool pfk_body_finish(pfk_body_builder *builder, const pfk_pool *pool,
                                    pfk_arena *arena, pfk_body *body);
 

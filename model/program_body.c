@@ -135,6 +135,19 @@ static bool finish_edges(pfk_body_builder *builder, pfk_arena *arena, pfk_body *
     return edges;
 }
 
+static void mark_ends(const pfk_body *body, pfk_site *sites)
+{
+    for (size_t i = 0; i < body->site_count; i++)
+        if (sites[i].is_entry || sites[i].is_exit)
+            return;
+    for (size_t i = 0; i < body->site_count; i++) {
+        sites[i].is_entry = !i;
+        sites[i].is_exit = true;
+    }
+    for (size_t i = 0; i < body->edge_count; i++)
+        sites[body->edges[i].from].is_exit = false;
+}
+
 bool pfk_body_finish(pfk_body_builder *builder, const pfk_pool *pool, pfk_arena *arena,
                      pfk_body *body)
 {
@@ -144,6 +157,8 @@ bool pfk_body_finish(pfk_body_builder *builder, const pfk_pool *pool, pfk_arena 
         pfk_site *sites = finish_sites(builder, arena, body);
         ok = sites && finish_callees(builder, pool, arena, body, sites) &&
              finish_edges(builder, arena, body);
+        if (ok && body->edge_count)
+            mark_ends(body, sites);
     }
     builder->sites.count = builder->order.count = builder->callees.count = builder->edges.count = 0;
     return ok;

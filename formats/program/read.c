@@ -242,21 +242,6 @@ static void check_locations(reading *r)
             fail_location(r, r->mentioned.items[i], "is in 'next', but is not listed");
 }
 
-/* A graph that marks no entry and no exit starts at its first location, and ends where it stops. */
-static void mark_ends(const pfk_body *body)
-{
-    pfk_site *sites = (pfk_site *)body->sites;
-    for (size_t i = 0; i < body->site_count; i++)
-        if (!body->edge_count || sites[i].is_entry || sites[i].is_exit)
-            return;
-    for (size_t i = 0; i < body->site_count; i++) {
-        sites[i].is_entry = !i;
-        sites[i].is_exit = true;
-    }
-    for (size_t i = 0; i < body->edge_count; i++)
-        sites[body->edges[i].from].is_exit = false;
-}
-
 static void read_body(reading *r, const char *what, pfk_scheme scheme, pfk_body *body)
 {
     pfk_program *program = r->program;
@@ -266,8 +251,7 @@ static void read_body(reading *r, const char *what, pfk_scheme scheme, pfk_body 
     for (bool list = pfk_yaml_list(&r->in, what); list && pfk_yaml_next_item(&r->in);)
         read_site(r);
     check_locations(r);
-    if (pfk_yaml_allocated(&r->in, pfk_body_finish(&r->body, program->pool, &program->arena, body)))
-        mark_ends(body);
+    pfk_yaml_allocated(&r->in, pfk_body_finish(&r->body, program->pool, &program->arena, body));
 }
 
 /* Starts and ends in turn. */
