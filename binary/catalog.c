@@ -102,6 +102,13 @@ static bool drop_overlaps(survey *job)
     return true;
 }
 
+/* Among the first `count` claims, which are in order. */
+static bool is_claimed(const survey *job, size_t count, pfk_range range)
+{
+    size_t before = count ? pfk_count_below(job->order.items, count, range.end) : 0;
+    return before && job->claims.items[job->order.items[before - 1].value].range.end > range.start;
+}
+
 static bool claim_symbols(survey *job)
 {
     pfk_catalog *catalog = job->catalog;
@@ -109,10 +116,7 @@ static bool claim_symbols(survey *job)
     for (size_t i = 0; i < catalog->image.symbols.count; i++) {
         const pfk_symbol *symbol = &catalog->image.symbols.items[i];
         pfk_range range = {symbol->address, symbol->address + symbol->size};
-        size_t before = pfk_count_below(job->order.items, described, range.end);
-        if (range.end <= range.start || symbol->is_resolver ||
-            (before &&
-             job->claims.items[job->order.items[before - 1].value].range.end > range.start))
+        if (range.end <= range.start || symbol->is_resolver || is_claimed(job, described, range))
             continue;
         pfk_routine routine = {function_of_symbol(catalog->pool, symbol->name),
                                .entry = range.start};

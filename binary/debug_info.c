@@ -310,12 +310,11 @@ static bool fail_split(Dwarf_Die *skeleton, pfk_error *err)
         name = dwarf_formstring(dwarf_attr(skeleton, DW_AT_GNU_dwo_name, &attribute));
     if (!name)
         name = "";
-    return pfk_fail(
-        err, PFK_E_NOT_FOUND,
-        "the split debug information '%s' is missing, or of another build; put the .dwo "
-        "files where the compiler wrote them or beside the binary, or rebuild without "
-        "-gsplit-dwarf",
-        pfk_excerpt_of(name, strlen(name)).text);
+    return pfk_fail(err, PFK_E_NOT_FOUND,
+                    "the split debug information '%s' is missing, unreadable or of another build; "
+                    "put the .dwo files where the compiler wrote them or beside the binary, or "
+                    "rebuild without -gsplit-dwarf",
+                    pfk_excerpt_of(name, strlen(name)).text);
 }
 
 static bool read_unit(void *context, unsigned worker, size_t index, pfk_error *err)
