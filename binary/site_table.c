@@ -1,26 +1,15 @@
 #include "binary/site_table.h"
 
-typedef enum link_kind {
-    CALLEE,
-    EDGE,
-} link_kind;
-
-typedef struct site_link {
-    uint32_t site;
-    uint32_t other; /* a name or a site */
-} site_link;
-
 void pfk_site_table_init(pfk_site_table *table)
 {
     *table = (pfk_site_table){0};
     pfk_interner_init(&table->keys);
-    pfk_interner_init(&table->links);
 }
 
 void pfk_site_table_free(pfk_site_table *table)
 {
     pfk_interner_free(&table->keys);
-    pfk_interner_free(&table->links);
+    free(table->links.items);
     free(table->sites.items);
     pfk_site_table_init(table);
 }
@@ -69,26 +58,23 @@ void pfk_note_code(pfk_found_site *found, pfk_rank copy, uint64_t hash)
     add_hash(found, copy, hash);
 }
 
-static bool add_link(pfk_site_table *table, link_kind kind, site_link link)
-{
-    return pfk_intern(&table->links, kind, &link, sizeof link);
-}
-
-static link_kind link_at(const pfk_site_table *table, uint32_t id, site_link *link)
-{
-    const pfk_interned *entry = pfk_interner_get(&table->links, id);
-    memcpy(link, entry->bytes, sizeof *link);
-    return entry->kind;
-}
-
 bool pfk_note_callee(pfk_site_table *table, uint32_t site, uint32_t name)
 {
-    return add_link(table, CALLEE, (site_link){site, name});
+    uint32_t *last = &table->sites.items[site].last_callee;
+    if (*last == name)
+        return true;
+    *last = name;
+    return pfk_vec_push(&table->links, (pfk_site_link){site, name});
 }
 
 bool pfk_note_edge(pfk_site_table *table, uint32_t from, uint32_t to)
 {
-    return add_link(table, EDGE, (site_link){from, to});
+    uint32_t *last = table->sites.items[from].last_next;
+    if (last[0] == to || last[1] == to)
+        return true;
+    last[1] = last[0];
+    last[0] = to;
+    return pfk_vec_push(&table->links, (pfk_site_link){from, to, .is_edge = true});
 }
 
 static void join_sites(pfk_found_site *found, const pfk_found_site *other)
@@ -110,30 +96,24 @@ bool pfk_join_site_tables(pfk_site_table *table, const pfk_site_table *other)
         if (ok)
             join_sites(&table->sites.items[ids[i]], found);
     }
-    for (uint32_t id = 1; ok && id < pfk_interner_end(&other->links); id++) {
-        site_link link;
-        link_kind kind = link_at(other, id, &link);
-        ok = add_link(table, kind,
-                      (site_link){ids[link.site], kind == EDGE ? ids[link.other] : link.other});
+    for (size_t i = 0; ok && i < other->links.count; i++) {
+        pfk_site_link link = other->links.items[i];
+        ok = link.is_edge ? pfk_note_edge(table, ids[link.site], ids[link.other])
+                          : pfk_note_callee(table, ids[link.site], link.other);
     }
     free(ids);
     return ok;
 }
 
-/* A site, or above `sites.count` a link, under the key of its body. Sites come first. */
+/* Each site, and from `sites.count` on each link, under the key of its body. */
 static pfk_sort_item *list_by_body(const pfk_site_table *table, size_t *count)
 {
     size_t sites = table->sites.count;
-    uint32_t links = pfk_interner_end(&table->links);
-    pfk_sort_item *items = pfk_allocate(sites + links, sizeof *items);
+    pfk_sort_item *items = pfk_allocate(sites + table->links.count, sizeof *items);
     *count = 0;
-    for (size_t i = 1; items && i < sites + links; i++) {
-        site_link link = {(uint32_t)i};
-        if (i == sites)
-            continue;
-        if (i > sites)
-            link_at(table, (uint32_t)(i - sites), &link);
-        const pfk_found_site *found = &table->sites.items[link.site];
+    for (size_t i = 1; items && i < sites + table->links.count; i++) {
+        const pfk_found_site *found =
+            &table->sites.items[i < sites ? i : table->links.items[i - sites].site];
         items[(*count)++] =
             (pfk_sort_item){(uint64_t)found->function * PFK_SCHEMES + found->scheme, i};
     }
@@ -153,8 +133,8 @@ static bool add_item(const pfk_site_table *table, size_t item, bool has_graph,
         site.is_exit &= has_graph;
         return pfk_body_add_site(builder, &site);
     }
-    site_link link;
-    if (link_at(table, (uint32_t)(item - table->sites.count), &link) == CALLEE)
+    pfk_site_link link = table->links.items[item - table->sites.count];
+    if (!link.is_edge)
         return pfk_body_add_callee(builder, sites[link.site].site.location, link.other);
     return !has_graph || pfk_body_add_edge(builder, sites[link.site].site.location,
                                            sites[link.other].site.location);

@@ -17,11 +17,19 @@ typedef struct pfk_found_site {
     bool lacks_edges;                  /* in some copy, so that the function gets no graph */
     pfk_rank hash_rank, position_rank; /* of the copies that gave those */
     uint64_t last_place; /* tells the block and the instance in which it was last met */
+    uint32_t last_callee, last_next[2]; /* keep most repeats out of the links */
 } pfk_found_site;
 
+/* To a callee's name, or to the next site. */
+typedef struct pfk_site_link {
+    uint32_t site, other;
+    bool is_edge;
+} pfk_site_link;
+
 typedef struct pfk_site_table {
-    pfk_interner keys, links;
+    pfk_interner keys;
     PFK_VEC(pfk_found_site) sites; /* by id in `keys`; what is noted of item 0 is ignored */
+    PFK_VEC(pfk_site_link) links;
 } pfk_site_table;
 
 void pfk_site_table_init(pfk_site_table *table);
