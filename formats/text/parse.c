@@ -6,7 +6,7 @@
 #define starts_with(text, literal) (!memcmp(text, "" literal, sizeof(literal) - 1))
 
 /* Fails, quoting the rest of the line from `text` on. */
-__attribute__((cold)) static bool complain(pfk_text_parser *parser, const char *expected,
+static bool complain(pfk_text_parser *parser, const char *expected,
                                            const char *text)
 {
     const char *end = pfk_trim_end(text, rawmemchr(text, '\n'));
