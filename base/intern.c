@@ -132,6 +132,14 @@ uint32_t pfk_interner_find(const pfk_interner *table, uint32_t kind, const void 
     return find(table, hash_entry(kind, bytes, size), kind, bytes, size);
 }
 
+/* Another thread may have added it since the lookup. The lock is held. */
+static uint32_t find_or_add(pfk_interner *table, uint32_t hash, uint32_t kind, const void *bytes,
+                            size_t size)
+{
+    uint32_t id = find(table, hash, kind, bytes, size);
+    return id ? id : add(table, hash, kind, bytes, size);
+}
+
 uint32_t pfk_intern(pfk_interner *table, uint32_t kind, const void *bytes, size_t size)
 {
     uint32_t hash = hash_entry(kind, bytes, size);
@@ -139,11 +147,49 @@ uint32_t pfk_intern(pfk_interner *table, uint32_t kind, const void *bytes, size_
     if (pfk_likely(id))
         return id;
     pthread_mutex_lock(&table->lock);
-    id = find(table, hash, kind, bytes, size);
-    if (!id)
-        id = add(table, hash, kind, bytes, size);
+    id = find_or_add(table, hash, kind, bytes, size);
     pthread_mutex_unlock(&table->lock);
     return id;
+}
+
+/* A lookup waits for memory three times. Here all the lookups of a batch wait together. */
+static void prefetch(const pfk_interner *table, const uint32_t *hashes, size_t count)
+{
+    const pfk_intern_slots *slots = atomic_load_explicit(&table->slots, memory_order_acquire);
+    uint32_t likely_ids[PFK_INTERN_BATCH];
+    for (size_t i = 0; slots && i < count; i++)
+        likely_ids[i] = (uint32_t)atomic_load_explicit(&slots->slot[hashes[i] & slots->mask],
+                                                       memory_order_acquire);
+    for (size_t i = 0; slots && i < count; i++) {
+        const pfk_interned *entry = pfk_interner_get(table, likely_ids[i]);
+        if (entry) {
+            __builtin_prefetch(entry);
+            pfk_prefetch_at(entry, PFK_CACHE_LINE);
+        }
+    }
+}
+
+bool pfk_intern_batch(pfk_interner *table, uint32_t kind, const pfk_bytes *spans, size_t count,
+                      uint32_t *ids)
+{
+    uint32_t hashes[PFK_INTERN_BATCH];
+    for (size_t i = 0; i < count; i++)
+        hashes[i] = hash_entry(kind, spans[i].bytes, spans[i].size);
+    prefetch(table, hashes, count);
+    bool found_all = true;
+    for (size_t i = 0; i < count; i++) {
+        ids[i] = find(table, hashes[i], kind, spans[i].bytes, spans[i].size);
+        found_all &= ids[i] != 0;
+    }
+    if (found_all)
+        return true;
+    bool ok = true;
+    pthread_mutex_lock(&table->lock);
+    for (size_t i = 0; ok && i < count; i++)
+        ok =
+            ids[i] || (ids[i] = find_or_add(table, hashes[i], kind, spans[i].bytes, spans[i].size));
+    pthread_mutex_unlock(&table->lock);
+    return ok;
 }
 
 bool pfk_interner_reserve(pfk_interner *table, size_t count)

@@ -28,6 +28,7 @@ typedef struct pfk_interner {
     _Atomic uint32_t count;
     size_t capacity;
     pfk_arena arena; /* also keeps outgrown tables, which a lookup may still be reading */
+    char apart_from_next[PFK_CACHE_LINE];
 } pfk_interner;
 
 void pfk_interner_init(pfk_interner *table);
@@ -35,6 +36,22 @@ void pfk_interner_free(pfk_interner *table);
 
 /* The id of these bytes, added if new; 0 if there is no memory. */
 uint32_t pfk_intern(pfk_interner *table, uint32_t kind, const void *bytes, size_t size);
+
+typedef struct pfk_bytes {
+    const void *bytes;
+    size_t size;
+} pfk_bytes;
+
+enum {
+    PFK_INTERN_BATCH = 32
+};
+
+/*
+ * Intern up to PFK_INTERN_BATCH strings, several times faster than one by one when the table does
+ * not fit the cache. False if there is no memory.
+ */
+PFK_NODISCARD bool pfk_intern_batch(pfk_interner *table, uint32_t kind, const pfk_bytes *spans,
+                                    size_t count, uint32_t *ids);
 
 /* The id of these bytes, or 0 if they are not there. */
 uint32_t pfk_interner_find(const pfk_interner *table, uint32_t kind, const void *bytes,
@@ -46,6 +63,12 @@ PFK_NODISCARD bool pfk_interner_reserve(pfk_interner *table, size_t count);
 static inline const pfk_interned *pfk_interner_get(const pfk_interner *table, uint32_t id)
 {
     return atomic_load_explicit(&table->entries, memory_order_acquire)[id];
+}
+
+/* Start loading what pfk_interner_get() will read. */
+static inline void pfk_interner_prefetch_id(const pfk_interner *table, uint32_t id)
+{
+    __builtin_prefetch(&atomic_load_explicit(&table->entries, memory_order_acquire)[id]);
 }
 
 /* One more than the highest id: the length of an array indexed by id. */

@@ -19,6 +19,13 @@
 void *pfk_allocate(size_t count, size_t item_size);
 void *pfk_allocate_zeroed(size_t count, size_t item_size);
 
+/* Start loading what lies `offset` bytes after `start`, which may be past the end of its block. */
+static inline void pfk_prefetch_at(const void *start, size_t offset)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): such a pointer may not be formed by addition. */
+    __builtin_prefetch((const void *)((uintptr_t)start + offset));
+}
+
 /* A growing array. Zero it to start, and free() its items to finish. */
 #define PFK_VEC(type)                                                                              \
     struct {                                                                                       \

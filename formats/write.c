@@ -85,18 +85,34 @@ typedef struct function_writing {
     } *workers;
 } function_writing;
 
+static const pfk_function *function_at(const function_writing *job, size_t position)
+{
+    return &job->functions[job->order[position]];
+}
+
+/* In writing order the functions are scattered over memory. Each step here needs the one before. */
+static void prefetch(const function_writing *job, const pfk_pool *pool, size_t position, size_t end)
+{
+    if (position + 12 < end)
+        __builtin_prefetch(function_at(job, position + 12));
+    if (position + 9 < end)
+        pfk_interner_prefetch_id(&pool->contexts, function_at(job, position + 9)->context);
+    if (position + 6 < end) {
+        const pfk_function *function = function_at(job, position + 6);
+        __builtin_prefetch(pfk_interner_get(&pool->contexts, function->context));
+        for (size_t line = 0; line < 3; line++)
+            pfk_prefetch_at(function->records, line * PFK_CACHE_LINE);
+    }
+}
+
 static void write_piece(void *context, unsigned worker, size_t piece, pfk_buffer *out)
 {
     const function_writing *job = context;
+    pfk_workspace *scratch = &job->workers[worker].scratch;
     size_t end = job->starts.items[piece + 1];
     for (size_t i = job->starts.items[piece]; i < end; i++) {
-        /* In this order the functions are scattered over memory. */
-        if (i + 8 < end)
-            __builtin_prefetch(&job->functions[job->order[i + 8]]);
-        if (i + 4 < end)
-            __builtin_prefetch(job->functions[job->order[i + 4]].records);
-        job->write(job->context, &job->workers[worker].scratch, &job->functions[job->order[i]],
-                   out);
+        prefetch(job, scratch->pool, i, end);
+        job->write(job->context, scratch, function_at(job, i), out);
     }
 }
 

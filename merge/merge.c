@@ -225,10 +225,9 @@ static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
         return pfk_fail_memory(err);
     if (!weigh(job, index, profile, err) || !admit(job, of_input, profile, err))
         return false;
-    for (size_t i = 0; job->collector && i < profile->functions.count; i++)
-        if (!pfk_collect(job->collector, &own->work, &profile->functions.items[i]))
-            return pfk_fail_memory(err);
-    return true;
+    return !job->collector ||
+           pfk_collect_all(job->collector, &own->work, &profile->functions, index) ||
+           pfk_fail_memory(err);
 }
 
 static bool run_input(void *context, unsigned worker_index, size_t index, pfk_error *err)

@@ -33,7 +33,7 @@ static bool visit_inlined_copies(const pfk_pool *pool, pfk_function *function, p
 
 bool pfk_visit_copies(const pfk_profile *profile, pfk_copies_visitor *visit, void *context)
 {
-    if (!pfk_pool_has_metas(profile->pool))
+    if (!profile->pool->has_copies)
         return true;
     pfk_record **last = pfk_allocate(PFK_DEPTHS, sizeof(pfk_record *));
     bool ok = last;

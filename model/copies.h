@@ -17,7 +17,7 @@ typedef struct pfk_copies {
 /* May change the two nodes' metas, and nothing else. Return false for lack of memory. */
 typedef bool pfk_copies_visitor(void *context, const pfk_copies *copies);
 
-/* Visit each pair, outer ones first. Free if the pool has no metas. False for lack of memory. */
+/* Visit each pair, outer ones first. Usually free. False for lack of memory. */
 PFK_NODISCARD bool pfk_visit_copies(const pfk_profile *profile, pfk_copies_visitor *visit,
                                     void *context);
 

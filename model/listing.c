@@ -2,36 +2,59 @@
 
 #include "base/sort.h"
 
+/* Looking a meta up is slow, so this stops when there is nothing more to learn. */
 static void note_metas(const pfk_pool *pool, const pfk_function *function, pfk_usage *usage)
 {
-    for (const pfk_record *record = function->records; record < pfk_end(function); record++) {
-        if (!record->meta)
-            continue;
+    uint32_t possible = pool->attributes;
+    for (const pfk_record *record = function->records;
+         record < pfk_end(function) && (!usage->has_checksums || usage->attributes != possible);
+         record++) {
         pfk_meta meta = pfk_meta_of(pool, record);
         usage->attributes |= meta.attributes;
         usage->has_checksums |= meta.checksum != 0;
-        usage->inlinees_have_metas |= record != pfk_root(function);
     }
+}
+
+static void note_function(const pfk_pool *pool, const pfk_function *function, pfk_usage *usage)
+{
+    uint8_t *roles = usage->roles;
+    uint32_t metas = 0;
+    for (const pfk_record *record = pfk_head(function) + 1, *end = pfk_end(function); record < end;
+         record++) {
+        roles[record->name] |= (uint8_t)(1 << pfk_kind_of(record));
+        metas |= record->meta;
+    }
+    usage->inlinees_have_metas |= metas != 0;
+    if (metas || pfk_root(function)->meta)
+        note_metas(pool, function, usage);
 }
 
 bool pfk_usage_of(const pfk_profile *profile, pfk_usage *usage)
 {
     const pfk_pool *pool = profile->pool;
+    uint32_t context_end = pfk_interner_end(&pool->contexts);
     *usage = (pfk_usage){.name_end = pfk_interner_end(&pool->names)};
-    uint8_t *roles = usage->roles = pfk_allocate_zeroed(usage->name_end, 1);
-    if (!roles)
+    uint8_t *roles = pfk_allocate_zeroed(usage->name_end, 1);
+    bool *is_key = roles ? pfk_allocate_zeroed(context_end, sizeof *is_key) : NULL;
+    if (!is_key) {
+        free(roles);
         return false;
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        const pfk_function *function = &profile->functions.items[i];
-        pfk_frames frames = pfk_context_frames(pool, function->context);
-        for (size_t j = 0; j < frames.count; j++)
-            roles[frames.items[j].name] |= PFK_AS_KEY;
-        for (const pfk_record *record = pfk_head(function) + 1, *end = pfk_end(function);
-             record < end; record++)
-            roles[record->name] |= (uint8_t)(1 << pfk_kind_of(record));
-        if (pfk_pool_has_metas(pool))
-            note_metas(pool, function, usage);
     }
+    usage->roles = roles;
+    const pfk_functions *functions = &profile->functions;
+    for (size_t i = 0; i < functions->count; i++) {
+        if (i + 8 < functions->count)
+            __builtin_prefetch(functions->items[i + 8].records);
+        is_key[functions->items[i].context] = true;
+        note_function(pool, &functions->items[i], usage);
+    }
+    /* In this order the contexts lie one after the other in memory. */
+    for (uint32_t context = 1; context < context_end; context++) {
+        pfk_frames frames = is_key[context] ? pfk_context_frames(pool, context) : (pfk_frames){0};
+        for (size_t i = 0; i < frames.count; i++)
+            roles[frames.items[i].name] |= PFK_AS_KEY;
+    }
+    free(is_key);
     for (size_t i = 0; i < profile->symbols.count; i++)
         roles[profile->symbols.items[i]] |= PFK_AS_SYMBOL;
     roles[0] = 0;

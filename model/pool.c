@@ -31,23 +31,28 @@ void pfk_pool_release(pfk_pool *pool)
     free(pool);
 }
 
-/* Reading first keeps the cache line shared. */
-static void note(atomic_bool *fact)
-{
-    if (!atomic_load_explicit(fact, memory_order_relaxed))
-        *fact = true;
-}
-
 uint32_t pfk_intern_string(pfk_pool *pool, const char *string, size_t size)
 {
-    note(&pool->has_strings);
+    pfk_note(&pool->has_strings);
     return pfk_intern(&pool->names, PFK_NAME_STRING, string, size);
 }
 
 uint32_t pfk_intern_guid(pfk_pool *pool, uint64_t guid)
 {
-    note(&pool->has_guids);
+    pfk_note(&pool->has_guids);
     return pfk_intern(&pool->names, PFK_NAME_GUID, &guid, sizeof guid);
+}
+
+bool pfk_intern_names(pfk_pool *pool, const pfk_name *names, size_t count, uint32_t *ids)
+{
+    pfk_bytes spans[PFK_INTERN_BATCH];
+    bool are_strings = names->string;
+    for (size_t i = 0; i < count; i++)
+        spans[i] = are_strings ? (pfk_bytes){names[i].string, names[i].size}
+                               : (pfk_bytes){&names[i].guid, sizeof names[i].guid};
+    pfk_note(are_strings ? &pool->has_strings : &pool->has_guids);
+    return pfk_intern_batch(&pool->names, are_strings ? PFK_NAME_STRING : PFK_NAME_GUID, spans,
+                            count, ids);
 }
 
 uint32_t pfk_import_name(pfk_pool *pool, const pfk_pool *source, uint32_t name)
@@ -142,6 +147,17 @@ uint32_t pfk_intern_context(pfk_pool *pool, const pfk_frame *frames, size_t coun
     return pfk_intern(&pool->contexts, 0, frames, count * sizeof *frames);
 }
 
+bool pfk_intern_contexts(pfk_pool *pool, pfk_context_batch *batch, uint32_t *ids)
+{
+    pfk_bytes spans[PFK_INTERN_BATCH];
+    size_t count = batch->count;
+    for (size_t i = 0, start = 0; i < count; start = batch->ends[i++])
+        spans[i] =
+            (pfk_bytes){batch->frames.items + start, (batch->ends[i] - start) * sizeof(pfk_frame)};
+    batch->count = batch->frames.count = 0;
+    return !count || pfk_intern_batch(&pool->contexts, 0, spans, count, ids);
+}
+
 uint32_t pfk_plain_context(pfk_pool *pool, uint32_t name)
 {
     return pfk_intern_context(pool, &(pfk_frame){.name = name}, 1);
@@ -157,6 +173,11 @@ void pfk_put_location(pfk_buffer *out, pfk_location location)
 void pfk_put_context(pfk_buffer *out, const pfk_pool *pool, uint32_t context)
 {
     pfk_frames frames = pfk_context_frames(pool, context);
+    for (size_t i = 0; i < frames.count; i++) {
+        const pfk_interned *name = pfk_name_entry(pool, frames.items[i].name);
+        __builtin_prefetch(name);
+        pfk_prefetch_at(name, PFK_CACHE_LINE);
+    }
     for (size_t i = 0; i + 1 < frames.count; i++) {
         pfk_put_name(out, pool, frames.items[i].name);
         pfk_put_char(out, ':');

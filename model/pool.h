@@ -15,9 +15,17 @@
 typedef struct pfk_pool {
     pfk_interner names, contexts, metas;
     atomic_bool has_guids, has_strings;
+    atomic_bool has_copies;      /* two nodes were once found to differ only in version */
     _Atomic uint32_t attributes; /* all that any meta has */
     atomic_size_t references;
 } pfk_pool;
+
+/* Set one of a pool's facts. Reading first keeps its cache line shared between threads. */
+static inline void pfk_note(atomic_bool *fact)
+{
+    if (!atomic_load_explicit(fact, memory_order_relaxed))
+        *fact = true;
+}
 
 /* With one reference; or NULL. */
 pfk_pool *pfk_pool_new(void);
@@ -36,6 +44,10 @@ enum pfk_name_kind {
 
 uint32_t pfk_intern_string(pfk_pool *pool, const char *string, size_t size);
 uint32_t pfk_intern_guid(pfk_pool *pool, uint64_t guid);
+
+/* Up to PFK_INTERN_BATCH names, all strings or all GUIDs. False for lack of memory. */
+PFK_NODISCARD bool pfk_intern_names(pfk_pool *pool, const pfk_name *names, size_t count,
+                                    uint32_t *ids);
 
 /* The same name in another pool. */
 uint32_t pfk_import_name(pfk_pool *pool, const pfk_pool *source, uint32_t name);
@@ -81,6 +93,22 @@ typedef struct pfk_frames {
 /* Give 0 for lack of memory. */
 uint32_t pfk_intern_context(pfk_pool *pool, const pfk_frame *frames, size_t count);
 uint32_t pfk_plain_context(pfk_pool *pool, uint32_t name);
+
+/* Contexts gathered to be interned together, which is quicker. Zero it to start. */
+typedef struct pfk_context_batch {
+    PFK_VEC(pfk_frame) frames;     /* of them all */
+    size_t ends[PFK_INTERN_BATCH]; /* of each one's frames */
+    size_t count;
+} pfk_context_batch;
+
+/* The frames added since the last call are one context. */
+static inline void pfk_close_context(pfk_context_batch *batch)
+{
+    batch->ends[batch->count++] = batch->frames.count;
+}
+
+/* Give the ids of the batch's contexts, and empty it. False for lack of memory. */
+PFK_NODISCARD bool pfk_intern_contexts(pfk_pool *pool, pfk_context_batch *batch, uint32_t *ids);
 
 static inline pfk_frames pfk_context_frames(const pfk_pool *pool, uint32_t context)
 {

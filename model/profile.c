@@ -148,8 +148,7 @@ bool pfk_profile_change_flags(pfk_profile *profile, uint32_t set, uint32_t clear
 
 bool pfk_append_function(pfk_functions *functions, const pfk_pool *pool, pfk_function function)
 {
-    /* Copies differ in their metas, so without any there is one root. */
-    while (pfk_pool_has_metas(pool)) {
+    while (pool->has_copies) {
         pfk_function copy = function;
         copy.count = (uint32_t)pfk_subtree_size(function.records, pfk_end(&function));
         if (copy.count == function.count)

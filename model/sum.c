@@ -211,16 +211,71 @@ void pfk_collector_free(pfk_collector *collector)
     free(collector);
 }
 
-bool pfk_collect(pfk_collector *collector, pfk_workspace *work, const pfk_function *function)
+/* The shard's lock is held. */
+static pfk_sum *sum_of(struct shard *shard, uint32_t context)
 {
-    struct shard *shard = &collector->shards[function->context % SHARDS];
-    size_t index = function->context / SHARDS;
+    size_t index = context / SHARDS;
+    while (shard->sums.count <= index)
+        if (!pfk_vec_push(&shard->sums, (pfk_sum){0}))
+            return NULL;
+    return &shard->sums.items[index];
+}
+
+/* Add the functions with these indices, which all belong to `shard`. */
+static bool add_to_shard(struct shard *shard, pfk_workspace *work, const pfk_function *functions,
+                         const uint32_t *indices, size_t count)
+{
+    enum {
+        AHEAD = 4
+    };
     bool ok = true;
     pthread_mutex_lock(&shard->lock);
-    while (ok && shard->sums.count <= index)
-        ok = pfk_vec_push(&shard->sums, (pfk_sum){0});
-    ok = ok && pfk_sum_add(work, &shard->sums.items[index], function);
+    for (size_t i = 0; ok && i < count + AHEAD; i++) {
+        if (i < count) {
+            const pfk_function *coming = &functions[indices[i]];
+            const pfk_sum *sum = sum_of(shard, coming->context);
+            ok = sum;
+            for (size_t line = 0; ok && line < 2; line++) {
+                pfk_prefetch_at(sum->function.records, line * PFK_CACHE_LINE);
+                pfk_prefetch_at(coming->records, line * PFK_CACHE_LINE);
+            }
+        }
+        if (ok && i >= AHEAD) {
+            const pfk_function *function = &functions[indices[i - AHEAD]];
+            ok = pfk_sum_add(work, &shard->sums.items[function->context / SHARDS], function);
+        }
+    }
     pthread_mutex_unlock(&shard->lock);
+    return ok;
+}
+
+bool pfk_collect(pfk_collector *collector, pfk_workspace *work, const pfk_function *function)
+{
+    return add_to_shard(&collector->shards[function->context % SHARDS], work, function,
+                        &(const uint32_t){0}, 1);
+}
+
+bool pfk_collect_all(pfk_collector *collector, pfk_workspace *work, const pfk_functions *functions,
+                     size_t turn)
+{
+    uint32_t *by_shard = pfk_allocate(functions->count, sizeof *by_shard);
+    if (!by_shard)
+        return false;
+    size_t starts[SHARDS + 1] = {0};
+    for (size_t i = 0; i < functions->count; i++)
+        starts[functions->items[i].context % SHARDS]++;
+    for (size_t shard = 1; shard <= SHARDS; shard++)
+        starts[shard] += starts[shard - 1];
+    for (size_t i = functions->count; i--;)
+        by_shard[--starts[functions->items[i].context % SHARDS]] = (uint32_t)i;
+    bool ok = true;
+    for (size_t step = 0; ok && step < SHARDS; step++) {
+        size_t shard = (step + turn * (SHARDS * 5 / 13)) % SHARDS;
+        size_t count = starts[shard + 1] - starts[shard];
+        ok = !count || add_to_shard(&collector->shards[shard], work, functions->items,
+                                    by_shard + starts[shard], count);
+    }
+    free(by_shard);
     return ok;
 }
 

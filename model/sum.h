@@ -35,6 +35,13 @@ void pfk_collector_free(pfk_collector *collector);
 PFK_NODISCARD bool pfk_collect(pfk_collector *collector, pfk_workspace *work,
                                const pfk_function *function);
 
+/*
+ * The same for many, and quicker. Threads that pass different values of `turn` start at different
+ * places, and so keep out of each other's way.
+ */
+PFK_NODISCARD bool pfk_collect_all(pfk_collector *collector, pfk_workspace *work,
+                                   const pfk_functions *functions, size_t turn);
+
 /* Move the sums to the end of `profile`, whose pool they use. False for lack of memory. */
 PFK_NODISCARD bool pfk_collector_finish(pfk_collector *collector, pfk_profile *profile);
 

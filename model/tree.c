@@ -27,10 +27,14 @@ int pfk_compare_records(const pfk_pool *pool, const pfk_record *a, const pfk_rec
         return 0;
     pfk_meta first = pfk_meta_of(pool, a);
     pfk_meta second = pfk_meta_of(pool, b);
+    int order = (int)(first.attributes & PFK_COUNTED_IN_BASE) -
+                (int)(second.attributes & PFK_COUNTED_IN_BASE);
     if (first.checksum != second.checksum)
-        return first.checksum < second.checksum ? -1 : 1;
-    return (int)(first.attributes & PFK_COUNTED_IN_BASE) -
-           (int)(second.attributes & PFK_COUNTED_IN_BASE);
+        order = first.checksum < second.checksum ? -1 : 1;
+    /* Copies can become neighbours only by way of this, so without it nobody need look for any. */
+    if (order)
+        pfk_note((atomic_bool *)&pool->has_copies);
+    return order;
 }
 
 bool pfk_add_record(pfk_workspace *work, pfk_record *sum, uint64_t *sum_fraction,

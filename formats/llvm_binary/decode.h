@@ -22,7 +22,7 @@ typedef struct pfk_tables {
     pfk_name *spellings;            /* if lazy, by name index */
     const uint8_t **context_starts; /* if lazy, by context index */
     pfk_cursor context_table;
-    PFK_VEC(pfk_frame) frames;
+    pfk_context_batch batch;
     pfk_ids leaves; /* by context index: the index of its last name */
 } pfk_tables;
 

@@ -9,7 +9,7 @@ void pfk_tables_free(pfk_tables *tables)
     free(tables->contexts.items);
     free(tables->spellings);
     free(tables->context_starts);
-    free(tables->frames.items);
+    free(tables->batch.frames.items);
     free(tables->leaves.items);
 }
 
@@ -63,15 +63,18 @@ bool pfk_decode_string(pfk_cursor *in, const char *what, pfk_name *name)
             pfk_cursor_fail(in, start, PFK_E_LIMIT, "%s is longer than 16 MiB", what));
 }
 
-static uint32_t intern(pfk_pool *pool, pfk_name name)
-{
-    return name.string ? pfk_intern_string(pool, name.string, name.size)
-                       : pfk_intern_guid(pool, name.guid);
-}
-
 uint32_t pfk_intern_table_name(pfk_tables *tables, size_t index)
 {
-    return tables->names.items[index] = intern(tables->pool, tables->spellings[index]);
+    uint32_t *id = &tables->names.items[index];
+    return pfk_intern_names(tables->pool, &tables->spellings[index], 1, id) ? *id : 0;
+}
+
+static bool decode_name(pfk_cursor *in, pfk_name_encoding encoding, pfk_name *name)
+{
+    *name = (pfk_name){0};
+    return encoding == PFK_NAMES_AS_STRINGS ? pfk_decode_string(in, "a name", name)
+           : encoding == PFK_NAMES_AS_ULEB  ? pfk_take_uleb(in, "a GUID", &name->guid)
+                                            : pfk_take_u64(in, "a GUID", &name->guid);
 }
 
 bool pfk_decode_names(pfk_cursor *in, pfk_name_encoding encoding, pfk_tables *tables)
@@ -85,23 +88,23 @@ bool pfk_decode_names(pfk_cursor *in, pfk_name_encoding encoding, pfk_tables *ta
         (tables->lazy ? !(tables->spellings = pfk_allocate(count, sizeof(pfk_name)))
                       : !pfk_interner_reserve(&tables->pool->names, likely_count)))
         return pfk_fail_memory(in->err);
-    for (size_t i = 0; i < count; i++) {
-        pfk_name name = {0};
-        if (!(encoding == PFK_NAMES_AS_STRINGS ? pfk_decode_string(in, "a name", &name)
-              : encoding == PFK_NAMES_AS_ULEB  ? pfk_take_uleb(in, "a GUID", &name.guid)
-                                               : pfk_take_u64(in, "a GUID", &name.guid)))
-            return false;
-        tables->names.items[i] = tables->lazy ? 0 : intern(tables->pool, name);
-        if (tables->lazy)
-            tables->spellings[i] = name;
-        else if (!tables->names.items[i])
+    memset(tables->names.items, 0, count * sizeof *tables->names.items);
+    for (size_t first = 0; first < count; first += PFK_INTERN_BATCH) {
+        pfk_name batch[PFK_INTERN_BATCH];
+        pfk_name *names = tables->lazy ? tables->spellings + first : batch;
+        size_t size = PFK_MIN(count - first, PFK_INTERN_BATCH);
+        for (size_t i = 0; i < size; i++)
+            if (!decode_name(in, encoding, &names[i]))
+                return false;
+        if (!tables->lazy &&
+            !pfk_intern_names(tables->pool, names, size, tables->names.items + first))
             return pfk_fail_memory(in->err);
     }
     tables->names.count = count;
     return true;
 }
 
-/* Leaves the frames, with name indices for names, in `tables->frames`. */
+/* Adds a context to the batch, with name indices for names. */
 static bool decode_frames(pfk_cursor *in, pfk_tables *tables)
 {
     const uint8_t *start = in->at;
@@ -111,8 +114,7 @@ static bool decode_frames(pfk_cursor *in, pfk_tables *tables)
     if (!count || count > PFK_MAX_DEPTH)
         return pfk_cursor_fail(in, start, count ? PFK_E_LIMIT : PFK_E_MALFORMED,
                                "a context has %zu frames, not 1 to %d", count, PFK_MAX_DEPTH);
-    tables->frames.count = 0;
-    if (!pfk_vec_reserve(&tables->frames, count))
+    if (!pfk_vec_reserve(&tables->batch.frames, count))
         return pfk_fail_memory(in->err);
     pfk_location location = 0;
     for (size_t i = 0; i < count; i++) {
@@ -120,23 +122,39 @@ static bool decode_frames(pfk_cursor *in, pfk_tables *tables)
         if (!pfk_take_below(in, "a frame's name index", tables->names.count, &index) ||
             !pfk_decode_location(in, &location))
             return false;
-        tables->frames.items[i] =
+        tables->batch.frames.items[tables->batch.frames.count++] =
             (pfk_frame){(uint32_t)index, pfk_line_of(location), pfk_discriminator_of(location)};
     }
-    tables->frames.count = count;
+    pfk_close_context(&tables->batch);
     return !location || pfk_cursor_fail(in, start, PFK_E_MALFORMED,
                                         "the last frame of a context has a location");
 }
 
-static uint32_t intern_frames(pfk_tables *tables)
+static bool intern_batch(pfk_tables *tables, uint32_t *ids)
 {
-    pfk_frame *frames = tables->frames.items;
-    for (size_t i = 0; i < tables->frames.count; i++) {
+    pfk_frame *frames = tables->batch.frames.items;
+    for (size_t i = 0; i < tables->batch.frames.count; i++) {
         frames[i].name = pfk_table_name(tables, frames[i].name);
         if (!frames[i].name)
-            return 0;
+            return false;
     }
-    return pfk_intern_context(tables->pool, frames, tables->frames.count);
+    return pfk_intern_contexts(tables->pool, &tables->batch, ids);
+}
+
+static bool decode_context_batch(pfk_cursor *in, pfk_tables *tables, size_t first, size_t count)
+{
+    for (size_t i = first; i < first + count; i++) {
+        if (tables->lazy)
+            tables->context_starts[i] = in->at;
+        if (!decode_frames(in, tables))
+            return false;
+        tables->leaves.items[i] = tables->batch.frames.items[tables->batch.frames.count - 1].name;
+        tables->contexts.items[i] = 0;
+    }
+    if (!tables->lazy)
+        return intern_batch(tables, tables->contexts.items + first) || pfk_fail_memory(in->err);
+    tables->batch.count = tables->batch.frames.count = 0;
+    return true;
 }
 
 bool pfk_decode_contexts(pfk_cursor *in, pfk_tables *tables)
@@ -149,16 +167,9 @@ bool pfk_decode_contexts(pfk_cursor *in, pfk_tables *tables)
                       : !pfk_interner_reserve(&tables->pool->contexts, count)))
         return pfk_fail_memory(in->err);
     tables->context_table = *in;
-    for (size_t i = 0; i < count; i++) {
-        if (tables->lazy)
-            tables->context_starts[i] = in->at;
-        if (!decode_frames(in, tables))
+    for (size_t first = 0; first < count; first += PFK_INTERN_BATCH)
+        if (!decode_context_batch(in, tables, first, PFK_MIN(count - first, PFK_INTERN_BATCH)))
             return false;
-        tables->leaves.items[i] = tables->frames.items[tables->frames.count - 1].name;
-        tables->contexts.items[i] = tables->lazy ? 0 : intern_frames(tables);
-        if (!tables->lazy && !tables->contexts.items[i])
-            return pfk_fail_memory(in->err);
-    }
     tables->contexts.count = count;
     return true;
 }
@@ -169,10 +180,10 @@ uint32_t pfk_context_of_key(pfk_tables *tables, uint64_t key)
         uint32_t name = pfk_table_name(tables, key);
         return name ? pfk_plain_context(tables->pool, name) : 0;
     }
-    if (!tables->contexts.items[key]) {
-        pfk_cursor in = tables->context_table;
-        in.at = tables->context_starts[key];
-        tables->contexts.items[key] = decode_frames(&in, tables) ? intern_frames(tables) : 0;
-    }
-    return tables->contexts.items[key];
+    uint32_t *id = &tables->contexts.items[key];
+    if (pfk_likely(*id))
+        return *id;
+    pfk_cursor in = tables->context_table;
+    in.at = tables->context_starts[key];
+    return decode_frames(&in, tables) && intern_batch(tables, id) ? *id : 0;
 }

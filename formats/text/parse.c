@@ -6,8 +6,7 @@
 #define starts_with(text, literal) (!memcmp(text, "" literal, sizeof(literal) - 1))
 
 /* Fails, quoting the rest of the line from `text` on. */
-static bool complain(pfk_text_parser *parser, const char *expected,
-                                           const char *text)
+static bool complain(pfk_text_parser *parser, const char *expected, const char *text)
 {
     const char *end = pfk_trim_end(text, rawmemchr(text, '\n'));
     if (text == end)
@@ -86,6 +85,19 @@ static const char *find_frame_separator(const char *text, const char *end)
     return end;
 }
 
+static bool add_frame(pfk_text_parser *parser, const char *name, const char *end,
+                      pfk_location location)
+{
+    pfk_frame frame = {0, pfk_line_of(location), pfk_discriminator_of(location)};
+    return intern_name(parser, name, end, &frame.name) &&
+           (pfk_vec_push(&parser->keys.frames, frame) || pfk_fail_memory(parser->err));
+}
+
+static const pfk_frame *last_frame(const pfk_text_parser *parser)
+{
+    return &parser->keys.frames.items[parser->keys.frames.count - 1];
+}
+
 /* "name:3.1", or a name alone. */
 static bool parse_frame(pfk_text_parser *parser, const char *text, const char *end)
 {
@@ -100,23 +112,22 @@ static bool parse_frame(pfk_text_parser *parser, const char *text, const char *e
         if (rest != end)
             return fail_expecting(parser, "' @ ' after the location of a call", rest);
     }
-    pfk_frame frame = {0, pfk_line_of(location), pfk_discriminator_of(location)};
-    return intern_name(parser, text, colon ? colon : end, &frame.name) &&
-           (pfk_vec_push(&parser->frames, frame) || pfk_fail_memory(parser->err));
+    return add_frame(parser, text, colon ? colon : end, location);
 }
 
 /* [text, end) is what stands between the brackets. */
 static bool parse_context(pfk_text_parser *parser, const char *text, const char *end)
 {
+    size_t count = 0;
     for (const char *separator = NULL; separator != end; text = separator + 3) {
-        if (parser->frames.count == PFK_MAX_DEPTH)
+        if (++count > PFK_MAX_DEPTH)
             return pfk_fail(parser->err, PFK_E_LIMIT, "a context has more than %d frames",
                             PFK_MAX_DEPTH);
         separator = find_frame_separator(text, end);
         if (!parse_frame(parser, text, separator))
             return false;
     }
-    return !pfk_frame_location(&parser->frames.items[parser->frames.count - 1]) ||
+    return !pfk_frame_location(last_frame(parser)) ||
            pfk_fail(parser->err, PFK_E_MALFORMED,
                     "the last frame of a context has a location, but makes no call");
 }
@@ -134,13 +145,26 @@ static bool check_kind(pfk_text_parser *parser, bool is_context)
                                : "a plain function name in a profile of contexts");
 }
 
+static bool assign_contexts(pfk_text_parser *parser)
+{
+    uint32_t ids[PFK_INTERN_BATCH];
+    size_t count = parser->keys.count;
+    if (!pfk_intern_contexts(parser->pool, &parser->keys, ids))
+        return pfk_fail_memory(parser->err);
+    pfk_functions *functions = &parser->builder->functions;
+    for (size_t i = 0; i < count; i++)
+        functions->items[functions->count - count + i].context = ids[i];
+    return true;
+}
+
 static bool end_function(pfk_text_parser *parser)
 {
     if (parser->root_has_checksum)
         parser->without_checksum.count--;
     parser->root_has_checksum = false;
     parser->open = 0;
-    return pfk_builder_end(parser->builder) || pfk_fail_memory(parser->err);
+    return (pfk_builder_end(parser->builder) || pfk_fail_memory(parser->err)) &&
+           (parser->keys.count < PFK_INTERN_BATCH || assign_contexts(parser));
 }
 
 static bool parse_header(pfk_text_parser *parser, const char *text, const char *end)
@@ -164,20 +188,15 @@ static bool parse_header(pfk_text_parser *parser, const char *text, const char *
         !check_kind(parser, is_context) || !end_function(parser))
         return false;
 
-    pfk_frame plain = {0};
-    parser->frames.count = 0;
     if (is_context ? !parse_context(parser, text + 1, key_end - 1)
-                   : !intern_name(parser, text, key_end, &plain.name))
+                   : !add_frame(parser, text, key_end, 0))
         return false;
-    pfk_frames frames = is_context ? (pfk_frames){parser->frames.items, parser->frames.count}
-                                   : (pfk_frames){&plain, 1};
-    uint32_t context = pfk_intern_context(parser->pool, frames.items, frames.count);
+    pfk_close_context(&parser->keys);
     parser->nodes[0] = 0;
     parser->open = 1;
-    return (context &&
-            pfk_builder_begin(parser->builder, context, frames.items[frames.count - 1].name, total,
-                              head) &&
-            pfk_vec_push(&parser->without_checksum, (pfk_text_mention){parser->place, context})) ||
+    pfk_text_mention header = {parser->place, (uint32_t)parser->builder->functions.count};
+    return (pfk_builder_begin(parser->builder, 0, last_frame(parser)->name, total, head) &&
+            pfk_vec_push(&parser->without_checksum, header)) ||
            pfk_fail_memory(parser->err);
 }
 
@@ -361,13 +380,13 @@ bool pfk_text_parse(pfk_text_parser *parser, char *text, char *end)
         if (!parse_other(parser, indent, start, pfk_trim_end(start, at)))
             return false;
     }
-    return end_function(parser);
+    return end_function(parser) && assign_contexts(parser);
 }
 
 void pfk_text_parser_free(pfk_text_parser *parser)
 {
     free(parser->nodes);
-    free(parser->frames.items);
+    free(parser->keys.frames.items);
     free(parser->symbols.items);
     free(parser->without_checksum.items);
 }

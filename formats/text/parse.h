@@ -33,12 +33,12 @@ typedef struct pfk_text_parser {
     size_t open;     /* how many nodes are open: 0 before the first header */
     uint32_t *nodes; /* by depth, the builder's index of each open node */
     bool root_has_checksum;
-    PFK_VEC(pfk_frame) frames;
+    pfk_context_batch keys; /* of the builder's latest functions, which have no context yet */
 
     uint32_t implied_flags;
     bool has_plain_name, has_hash_name; /* one that is not a number; a number of a hash's size */
     pfk_text_mentions symbols;
-    pfk_text_mentions without_checksum; /* headers, by context */
+    pfk_text_mentions without_checksum; /* headers, by the builder's function index */
 } pfk_text_parser;
 
 enum {

@@ -27,7 +27,7 @@ static size_t last_header(const char *text, size_t size)
 {
     for (const char *newline; size && (newline = memrchr(text, '\n', size - 1));) {
         size = (size_t)(newline - text);
-        if (!strchr(" #\n\r\t" PFK_BOM, newline[1]))
+        if (newline[1] != ' ' && !strchr("#\n\r\t" PFK_BOM, newline[1]))
             return size + 1;
         size++;
     }
@@ -151,36 +151,41 @@ static bool gather_symbols(const text_file *file)
     return ok;
 }
 
-/* Copies of a function are in version order, so the last has a checksum if any has. */
-static bool has_checksum(const pfk_profile *profile, size_t first)
+/* Mark the contexts for which some entry gives a checksum. */
+static bool *find_checksums(const pfk_reader *reader)
 {
-    const pfk_function *function = &profile->functions.items[first];
-    while (function + 1 < profile->functions.items + profile->functions.count &&
-           function[1].context == function->context)
-        function++;
-    return pfk_meta_of(profile->pool, pfk_root(function)).checksum;
+    bool *has_checksum =
+        pfk_allocate_zeroed(pfk_interner_end(&reader->pool->contexts), sizeof(bool));
+    for (unsigned i = 0; has_checksum && i < reader->threads; i++) {
+        const pfk_functions *functions = &reader->builders[i].functions;
+        for (size_t j = 0; j < functions->count; j++)
+            if (pfk_meta_of(reader->pool, pfk_root(&functions->items[j])).checksum)
+                has_checksum[functions->items[j].context] = true;
+    }
+    return has_checksum;
 }
 
 static bool check_all_have_checksums(const text_file *file, pfk_error *err)
 {
-    const pfk_profile *profile = file->reader->profile;
-    const pfk_text_mention *first = NULL;
-    uint32_t *index = NULL;
-    for (unsigned i = 0; i < file->reader->threads; i++) {
+    const pfk_reader *reader = file->reader;
+    pfk_text_mention first = {0};
+    bool *has_checksum = NULL;
+    for (unsigned i = 0; i < reader->threads; i++) {
         const pfk_text_mentions *headers = &file->parsers[i].without_checksum;
-        if (headers->count && !index && !(index = pfk_index_by_context(profile)))
+        if (headers->count && !has_checksum && !(has_checksum = find_checksums(reader)))
             return pfk_fail_memory(err);
-        for (const pfk_text_mention *header = headers->items;
-             headers->count && header < headers->items + headers->count; header++)
-            if (!has_checksum(profile, index[header->id] - 1) &&
-                (!first || order_of(header->place) < order_of(first->place)))
-                first = header;
+        for (size_t j = 0; j < headers->count; j++) {
+            pfk_text_place place = headers->items[j].place;
+            uint32_t context = reader->builders[i].functions.items[headers->items[j].id].context;
+            if (!has_checksum[context] && (!first.id || order_of(place) < order_of(first.place)))
+                first = (pfk_text_mention){place, context};
+        }
     }
-    free(index);
-    return !first || pfk_fail_at_line(err, PFK_E_MISMATCH, line_number(file, first->place),
-                                      "'%s' has no !CFGChecksum, but others do: the file is cut "
-                                      "short, or mixes line-based and probe-based functions",
-                                      pfk_context_excerpt(profile->pool, first->id).text);
+    free(has_checksum);
+    return !first.id || pfk_fail_at_line(err, PFK_E_MISMATCH, line_number(file, first.place),
+                                         "'%s' has no !CFGChecksum, but others do: the file is cut "
+                                         "short, or mixes line-based and probe-based functions",
+                                         pfk_context_excerpt(reader->pool, first.id).text);
 }
 
 /* For a file in which every name is a number. */
@@ -227,10 +232,10 @@ static bool conclude(const text_file *file, pfk_error *err)
         implied &= ~(uint32_t)PFK_PREINLINED;
     profile->flags = preamble->flags | implied;
 
-    if (!gather_symbols(file) || !pfk_builders_flush(reader->builders, reader->threads, profile))
-        return pfk_fail_memory(err);
     if (implied & PFK_PROBES && !check_all_have_checksums(file, err))
         return false;
+    if (!gather_symbols(file) || !pfk_builders_flush(reader->builders, reader->threads, profile))
+        return pfk_fail_memory(err);
     /* That is how LLVM writes an MD5 profile as text. */
     if (!has_directives && has_hash_name && !has_plain_name &&
         !take_names_as_guids(profile, reader->threads))
