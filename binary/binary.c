@@ -121,13 +121,29 @@ static bool read_catalog(binary_reader *reader, pfk_error *err)
     return pfk_find_routines(catalog) || pfk_fail_memory(err);
 }
 
+/* A function that has code but no symbol was not discarded, and its probes would be lost. */
+static bool check_placed(const pfk_probes *probes, const pfk_program *program, pfk_error *err)
+{
+    for (size_t i = 0; i < probes->unplaced.count; i++) {
+        const pfk_program_function *function =
+            pfk_program_function_named(program, probes->unplaced.items[i]);
+        if (function && function->instance_count)
+            return pfk_fail(err, PFK_E_NOT_FOUND,
+                            "the symbol of '%s' was stripped, so its probes cannot be placed; pass "
+                            "the unstripped file, or link without -x",
+                            pfk_name_excerpt(program->pool, function->name).text);
+    }
+    return true;
+}
+
 bool pfk_read_binary(pfk_program *program, pfk_input *input, const char *path,
                      const pfk_program_options *options, pfk_error *err)
 {
     binary_reader reader = {path, options, .catalog.pool = program->pool};
     bool ok = pfk_elf_open(&reader.file, input, err) && open_debug_file(&reader, err) &&
               read_catalog(&reader, err) &&
-              pfk_describe(&reader.catalog, program, path, options, err);
+              pfk_describe(&reader.catalog, program, path, options, err) &&
+              check_placed(&reader.catalog.probes, program, err);
     pfk_catalog_free(&reader.catalog);
     pfk_elf_close(&reader.file);
     pfk_elf_close(&reader.separate);

@@ -73,6 +73,7 @@ static bool declare_checksums(const pfk_catalog *catalog, pfk_program *program, 
         pfk_program_function *function = pfk_program_define(program, descriptor->name);
         if (!function)
             return false;
+        program->has[PFK_BY_PROBE] = true;
         if (!function->checksum)
             function->checksum = descriptor->checksum;
         if (function->checksum != descriptor->checksum && !clashes++)

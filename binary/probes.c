@@ -18,6 +18,7 @@ void pfk_probes_free(pfk_probes *probes)
     free(probes->by_guid.items);
     free(probes->by_address.items);
     free(probes->entries.items);
+    free(probes->unplaced.items);
 }
 
 static bool read_descriptor(pfk_probes *probes, pfk_pool *pool, pfk_cursor *in)
@@ -57,6 +58,7 @@ typedef struct decoder {
     pfk_cursor in;
     const pfk_sort_item *symbols;
     size_t symbol_count;
+    uint64_t symbol;  /* the GUID of the last that was named */
     uint64_t address; /* of the last probe, whatever its node */
     bool is_placed;   /* `address` means something */
     bool is_absolute; /* the format of LLVM 14: no symbol is implied */
@@ -66,6 +68,7 @@ typedef struct decoder {
 static void move_to_symbol(decoder *state, uint64_t guid)
 {
     const pfk_sort_item *symbol = pfk_find_key(state->symbols, state->symbol_count, guid);
+    state->symbol = guid;
     state->is_placed = symbol;
     state->address = symbol ? symbol->value : 0;
 }
@@ -96,6 +99,20 @@ static bool take_probe_id(pfk_cursor *in, const char *what, uint64_t *id)
             pfk_cursor_fail(in, start, PFK_E_LIMIT, "%s is above %d", what, PFK_MAX_LINE));
 }
 
+static uint32_t name_of(const decoder *state, uint64_t guid)
+{
+    const pfk_probes *probes = state->out;
+    const pfk_sort_item *found = pfk_find_key(probes->by_guid.items, probes->by_guid.count, guid);
+    return found ? probes->descriptors.items[found->value].name
+                 : pfk_intern_guid(state->pool, guid);
+}
+
+static bool note_unplaced(decoder *state)
+{
+    uint32_t name = name_of(state, state->symbol);
+    return (name && pfk_vec_push(&state->out->unplaced, name)) || pfk_fail_memory(state->in.err);
+}
+
 static bool read_probe(decoder *state, uint32_t node)
 {
     static const uint8_t kinds[] = {PFK_SITE_BLOCK, PFK_SITE_INDIRECT_CALL, PFK_SITE_CALL};
@@ -112,21 +129,15 @@ static bool read_probe(decoder *state, uint32_t node)
         (*flags & HAS_DISCRIMINATOR &&
          !pfk_take_below(in, "discriminator", 1ULL << 32, &discriminator)))
         return false;
-    if (*flags & IS_SENTINEL || !state->is_placed)
+    if (*flags & IS_SENTINEL)
         return true;
+    if (!state->is_placed)
+        return note_unplaced(state);
     pfk_probes *out = state->out;
     out->has_calls |= kinds[type] != PFK_SITE_BLOCK;
     return (pfk_vec_push(&out->by_address, (pfk_sort_item){state->address, out->probes.count}) &&
             pfk_vec_push(&out->probes, (pfk_probe){node, (uint16_t)id, kinds[type]})) ||
            pfk_fail_memory(in->err);
-}
-
-static uint32_t name_of(const decoder *state, uint64_t guid)
-{
-    const pfk_probes *probes = state->out;
-    const pfk_sort_item *found = pfk_find_key(probes->by_guid.items, probes->by_guid.count, guid);
-    return found ? probes->descriptors.items[found->value].name
-                 : pfk_intern_guid(state->pool, guid);
 }
 
 /* Read a node up to its children. */

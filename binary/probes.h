@@ -34,13 +34,15 @@ typedef struct pfk_probes {
     PFK_VEC(pfk_sort_item) by_address; /* indices into `probes`; in file order at one address */
     PFK_VEC(pfk_sort_item) entries;    /* by address: the name of a function that starts there */
     bool has_calls;                    /* some probe is of a call */
+    pfk_ids unplaced;                  /* the names of missing symbols that probes hang on */
 } pfk_probes;
 
 PFK_NODISCARD bool pfk_read_descriptors(pfk_probes *probes, pfk_pool *pool, pfk_cursor section);
 
 /*
  * After the descriptors. `symbols` is sorted, with the address of each symbol under the GUID of its
- * name. Probes that hang on a missing symbol belong to discarded code, and are left out.
+ * name. Probes that hang on a missing symbol are left out; some linkers keep those of discarded
+ * code.
  */
 PFK_NODISCARD bool pfk_read_probes(pfk_probes *probes, pfk_pool *pool, pfk_cursor section,
                                    const pfk_sort_item *symbols, size_t symbol_count);

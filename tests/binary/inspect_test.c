@@ -84,6 +84,25 @@ TEST(static_functions_that_share_a_name_draw_a_warning)
                    "1 function has the name of another with a different checksum, such as 'twin'");
 } END_TEST
 
+TEST(probes_that_the_linker_kept_of_discarded_code_do_no_harm)
+{
+    write_file("unused.c", "int unused(int x) { return x * 3; }\n");
+    const pfk_program *program =
+        built(PROBES "unused.c " SAMPLE "-ffunction-sections -fuse-ld=gold -Wl,--gc-sections");
+    ck_assert_uint_ne(function_in(program, "unused")->checksum, 0);
+    ck_assert_str_eq(sites_of(program, "unused", PFK_BY_PROBE), "");
+    ck_assert_str_eq(sites_of(program, "diamond", PFK_BY_PROBE), "1 2 3:first 4 5");
+} END_TEST
+
+TEST(a_profile_or_a_directory_of_them_is_a_program_too)
+{
+    output_of(
+        "mkdir fleet; printf 'f:1:1\\n 1: 1\\n' >fleet/a; printf 'f:1:1\\n 2: 1 g:1\\n' >fleet/b");
+    ck_assert_str_eq(sites_of(program_at("fleet"), "f", PFK_BY_LINE), "1 2:g");
+    assert_contains(output_of("cat fleet/a | profkit inspect -"), "sampled: true");
+    expect_message("profkit inspect fleet/a --debug-file fleet/b", 1, "fleet/a: not an ELF file");
+} END_TEST
+
 TEST(bytes_that_are_no_instructions_draw_a_warning)
 {
     write_file("odd.c", "int main(void) { __asm__(\".byte 6, 7\"); }\n");
@@ -106,6 +125,7 @@ static const struct {
     {LINES SAMPLE "-gsplit-dwarf -o binary && rm ./*.dwo", ".dwo' is missing"},
     {GCC SAMPLE "-gdwarf-4 -gsplit-dwarf -o binary && rm ./*.dwo", "rebuild without -gsplit-dwarf"},
     {LINES SAMPLE "-o whole && head -c 5000 whole >binary", "the ELF file is cut short"},
+    {PROBES SAMPLE "-o binary && strip -N diamond binary", "the symbol of 'diamond' was stripped"},
     {"printf '\\177ELF' >binary", "the ELF header is damaged"},
     {PROBES SAMPLE "-o binary && objcopy -R .pseudo_probe_desc binary", "no .pseudo_probe_desc"},
     {LINES SAMPLE "-o binary && objcopy -R .debug_line binary", ".debug_line"},
