@@ -7,12 +7,13 @@ extern const command convert_command;
 extern const command infer_command;
 extern const command inspect_command;
 extern const command merge_command;
+extern const command remap_command;
 extern const command show_command;
 extern const command diff_command;
 extern const command overlap_command;
 
 static const command *const commands[] = {
-    &convert_command, &merge_command, &show_command,    &diff_command,
+    &convert_command, &merge_command, &remap_command,   &show_command, &diff_command,
     &overlap_command, &infer_command, &inspect_command, NULL,
 };
 

@@ -49,12 +49,15 @@ typedef struct pfk_remap_options {
     unsigned threads; /* default: all cores */
     /* The version that the profile was taken from. It makes the match much better. */
     const pfk_program *old_program;
+    /* Count functions and call sites even if the profile fits already, which takes longer. */
+    bool full_report;
 } pfk_remap_options;
 
 /*
- * Rewrite `profile` for the version of the code that `program` describes. One that fits already is
- * only read. The result depends on the contents of the inputs alone. Several threads may remap at
- * once with the same programs, also profiles that share their names, as the inputs of a merge do.
+ * Rewrite `profile` for the version of the code that `program` describes. One that fits already
+ * stays as it is. The result depends on the contents of the inputs alone. Several threads may remap
+ * at once with the same programs, also profiles that share their names, as the inputs of a merge
+ * do.
  *
  * Fails with PFK_E_MISMATCH, changing nothing, if a program does not have the profile's kind of
  * locations. After another failure the profile is only fit to be freed. `options` and `report` may

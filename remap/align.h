@@ -1,0 +1,31 @@
+/* Matching the locations of an old function with those of a new one. */
+#ifndef PFK_REMAP_ALIGN_H
+#define PFK_REMAP_ALIGN_H
+
+#include "remap/bag.h"
+#include "remap/chain.h"
+#include "remap/evidence.h"
+
+typedef PFK_VEC(pfk_slot) pfk_slots;
+
+/* Start it as {.scheme = scheme}. */
+typedef struct pfk_aligner {
+    pfk_scheme scheme;
+    pfk_slots old, new;
+    PFK_VEC(pfk_link) links, anchors;
+    pfk_bag_builder old_keys, new_keys;
+    pfk_chainer chainer;
+} pfk_aligner;
+
+/* Make `slots` the outline's own spots. False for lack of memory. */
+PFK_NODISCARD bool pfk_list_slots(pfk_slots *slots, const pfk_outline *outline);
+
+/*
+ * Set the mates and scores of the two lists, one to one and mostly in order. Takes time n log n and
+ * linear memory. False for lack of memory.
+ */
+PFK_NODISCARD bool pfk_align(pfk_aligner *aligner);
+
+void pfk_aligner_free(pfk_aligner *aligner);
+
+#endif

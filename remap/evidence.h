@@ -1,0 +1,33 @@
+/* How likely it is that a location of the old version and one of the new are the same. */
+#ifndef PFK_REMAP_EVIDENCE_H
+#define PFK_REMAP_EVIDENCE_H
+
+#include "remap/version.h"
+
+#define PFK_NONE UINT32_MAX
+
+/* From this score on a match can stand by itself, out of order. */
+#define PFK_STRONG 2.5F
+
+/* A spot, as an item of a list to align. */
+typedef struct pfk_slot {
+    const pfk_outline *outline;
+    const pfk_spot *spot;
+    uint32_t frame; /* 0 in the function itself; else which of its callees' spots these are */
+    uint32_t mate;  /* its match in the other list, or PFK_NONE */
+    float score;    /* of that match */
+} pfk_slot;
+
+/* 1 for the same function, less for one that may stand in for it at a call, and otherwise 0. */
+float pfk_callee_likeness(const pfk_symbol *old, const pfk_symbol *new);
+
+/* The call of `new` that is most like a call of `callee`, or NULL. `likeness` may be NULL. */
+const pfk_call *pfk_best_call(const pfk_symbol *callee, const pfk_slot *new, float *likeness);
+
+/* Whether the spot may call functions that it does not name. */
+bool pfk_calls_anything(const pfk_spot *spot);
+
+/* 0 or less if they cannot be the same. */
+float pfk_slot_score(pfk_scheme scheme, const pfk_slot *old, const pfk_slot *new);
+
+#endif

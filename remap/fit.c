@@ -1,0 +1,122 @@
+#include "remap/fit.h"
+
+#include "model/attributes.h"
+#include "remap/version.h"
+
+bool pfk_check_scheme(const pfk_profile *profile, const pfk_program *program, const char *role,
+                      pfk_error *err)
+{
+    pfk_scheme scheme = pfk_scheme_of(profile);
+    if (!profile->functions.count)
+        return true;
+    if (!program->has[scheme] && program->has[scheme == PFK_BY_LINE ? PFK_BY_PROBE : PFK_BY_LINE])
+        return pfk_fail(err, PFK_E_MISMATCH, "the profile %s, but the %s has none; build with %s",
+                        scheme == PFK_BY_PROBE ? "counts pseudo probes" : "counts source lines",
+                        role,
+                        scheme == PFK_BY_PROBE ? "-fpseudo-probe-for-profiling"
+                                               : "-g -fdebug-info-for-profiling");
+    return true;
+}
+
+typedef struct open_node {
+    const pfk_body *body;
+    bool same_shape; /* its checksum vouches for the probes that the program lacks */
+} open_node;
+
+typedef struct fitting {
+    const pfk_pool *pool;
+    const pfk_program *program;
+    pfk_scheme scheme;
+    pfk_location mask;
+    uint32_t *names;  /* by the profile's id: the program's, or 0 if not yet known */
+    open_node *nodes; /* by depth */
+    uint64_t strays;  /* the samples of calls that the program does not make there */
+    uint64_t most_strays;
+} fitting;
+
+static uint32_t own_name(fitting *job, uint32_t name)
+{
+    if (!job->names[name])
+        job->names[name] = pfk_program_name(job->program, job->pool, name);
+    return job->names[name];
+}
+
+static bool location_fits(fitting *job, open_node in, pfk_location location, uint32_t callee,
+                          uint64_t samples)
+{
+    if (!callee && in.same_shape)
+        return true;
+    uint32_t name = callee ? own_name(job, callee) : 0;
+    const pfk_site *site = pfk_site_at(in.body, location & job->mask);
+    if (!site || !name)
+        return (site || in.same_shape) && (name || !callee);
+    for (size_t i = 0; i < site->callee_count; i++)
+        if (site->callees[i] == name)
+            return true;
+    if (site->kind == PFK_SITE_INDIRECT_CALL ||
+        (site->kind == PFK_SITE_CALL && !site->callee_count))
+        return true;
+    job->strays = pfk_saturating_add(job->strays, samples);
+    return job->strays < job->most_strays;
+}
+
+static bool node_fits(fitting *job, const pfk_record *node)
+{
+    const pfk_program_function *function =
+        pfk_program_function_named(job->program, own_name(job, node->name));
+    if (!function)
+        return false;
+    pfk_meta meta = pfk_meta_of(job->pool, node);
+    uint64_t checksum = job->scheme == PFK_BY_PROBE ? function->checksum : 0;
+    job->nodes[pfk_depth_of(node)] = (open_node){&function->body[job->scheme], checksum};
+    return (!checksum || checksum == meta.checksum || (!meta.checksum && !node->count)) &&
+           (!function->attributes ||
+            meta.attributes == pfk_with_function_attributes(meta.attributes, function->attributes));
+}
+
+static bool callers_fit(fitting *job, pfk_frames frames, uint64_t samples)
+{
+    for (const pfk_frame *frame = frames.items; frame + 1 < frames.items + frames.count; frame++) {
+        const pfk_program_function *caller =
+            pfk_program_function_named(job->program, own_name(job, frame->name));
+        if (!caller || !location_fits(job, (open_node){&caller->body[job->scheme]},
+                                      pfk_frame_location(frame), frame[1].name, samples))
+            return false;
+    }
+    return true;
+}
+
+static bool function_fits(fitting *job, const pfk_function *function)
+{
+    if (!callers_fit(job, pfk_context_frames(job->pool, function->context),
+                     pfk_root(function)->count) ||
+        !node_fits(job, pfk_root(function)))
+        return false;
+    for (const pfk_record *record = pfk_head(function) + 1; record < pfk_end(function); record++) {
+        uint32_t callee = pfk_kind_of(record) == PFK_VTABLE ? 0 : record->name;
+        if (!location_fits(job, job->nodes[pfk_depth_of(record) - 1], pfk_location_of(record),
+                           callee, record->count) ||
+            (pfk_is_node(record) && !node_fits(job, record)))
+            return false;
+    }
+    return true;
+}
+
+bool pfk_check_fit(const pfk_profile *profile, const pfk_program *program, bool *fits)
+{
+    fitting job = {
+        .pool = profile->pool,
+        .program = program,
+        .scheme = pfk_scheme_of(profile),
+        .mask = pfk_location_mask(profile, program, NULL),
+        .most_strays = pfk_has_strays(profile) ? (uint64_t)(pfk_profile_samples(profile) / 100) : 0,
+        .names = pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof *job.names),
+        .nodes = pfk_allocate(PFK_DEPTHS, sizeof *job.nodes),
+    };
+    bool ok = *fits = job.names && job.nodes;
+    for (size_t i = 0; *fits && i < profile->functions.count; i++)
+        *fits = function_fits(&job, &profile->functions.items[i]);
+    free(job.names);
+    free(job.nodes);
+    return ok;
+}

@@ -1,0 +1,27 @@
+/* Whether a profile and a program go together. */
+#ifndef PFK_REMAP_FIT_H
+#define PFK_REMAP_FIT_H
+
+#include "model/program.h"
+
+/* Fail with PFK_E_MISMATCH if their locations are of different kinds. `role` names the program. */
+PFK_NODISCARD bool pfk_check_scheme(const pfk_profile *profile, const pfk_program *program,
+                                    const char *role, pfk_error *err);
+
+/*
+ * Contexts come from unwinding sampled stacks, and now and then one is wrong. Such a profile has a
+ * few callees under calls that do not lead to them, even when it is fresh.
+ */
+static inline bool pfk_has_strays(const pfk_profile *profile)
+{
+    return profile->flags & (PFK_CONTEXTS | PFK_PREINLINED);
+}
+
+/*
+ * Whether the program has every function, checksum, function attribute, location and call that the
+ * profile has. One pass, which stops at the first misfit. False for lack of memory.
+ */
+PFK_NODISCARD bool pfk_check_fit(const pfk_profile *profile, const pfk_program *program,
+                                 bool *fits);
+
+#endif

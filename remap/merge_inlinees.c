@@ -1,0 +1,163 @@
+#include "model/attributes.h"
+#include "model/estimate.h"
+#include "remap/fit.h"
+#include "remap/writer.h"
+
+#include <profkit/remap.h>
+
+typedef struct scope {
+    /* Whether its inlinees stay, because the program does not know the function that holds it. */
+    bool is_foreign;
+    const pfk_instance *instance; /* NULL if the program has no code for it here */
+    pfk_total_parts parts;
+} scope;
+
+typedef struct merging {
+    const pfk_profile *profile;
+    const pfk_program *program;
+    pfk_writer writer;
+    scope *scopes; /* by depth; each has one of the writer's nodes */
+    pfk_estimator estimator;
+    pfk_totals totals;
+} merging;
+
+static scope scope_at_top(const merging *job, uint32_t name)
+{
+    const pfk_program_function *function = pfk_program_find(job->program, job->profile->pool, name);
+    return (scope){!function, function ? function->instances : NULL};
+}
+
+/* Step into a callee. False if the program does not inline it; `in` is then the callee's own. */
+static bool step_into(const merging *job, scope *in, pfk_location location, uint32_t callee)
+{
+    pfk_scheme scheme = pfk_scheme_of(job->profile);
+    if (in->instance)
+        in->instance = pfk_inlined_at(in->instance, scheme, location,
+                                      pfk_program_name(job->program, job->profile->pool, callee));
+    if (in->instance || in->is_foreign)
+        return true;
+    *in = scope_at_top(job, callee);
+    return false;
+}
+
+static bool close_scopes(merging *job, size_t depth)
+{
+    while (job->writer.open.count > depth) {
+        size_t last = job->writer.open.count - 1;
+        pfk_adjust_total(&job->writer, job->scopes[last].parts.own,
+                         job->scopes[last].parts.deficit);
+        if (!pfk_close_nodes(&job->writer, last))
+            return false;
+    }
+    return true;
+}
+
+/* An inlined call's own line, if it has one, may count the same runs. */
+static bool leave_call(merging *job, const pfk_record *parent, const pfk_record *node,
+                       uint64_t entries)
+{
+    const pfk_record *line = parent + 1;
+    uint64_t key = pfk_key(pfk_depth_of(node), PFK_LINE, pfk_location_of(node));
+    for (const pfk_record *end = node; line < end;) {
+        const pfk_record *middle = line + (end - line) / 2;
+        if (pfk_depth_of(middle) == pfk_depth_of(node) && middle->key < key)
+            line = middle + 1;
+        else
+            end = middle;
+    }
+    uint64_t added = entries - PFK_MIN(entries, line->key == key ? line->count : 0);
+    pfk_adjust_total(&job->writer, added, 0);
+    return pfk_write_record(&job->writer, PFK_LINE, pfk_location_of(node), 0, added) &&
+           pfk_write_record(&job->writer, PFK_LINE, pfk_location_of(node), node->name, entries);
+}
+
+/* A context loses the callers that the program does not inline it into. */
+static uint32_t inlined_context(const merging *job, uint32_t context, scope *in)
+{
+    pfk_pool *pool = job->profile->pool;
+    pfk_frames frames = pfk_context_frames(pool, context);
+    size_t first = 0;
+    *in = scope_at_top(job, frames.items->name);
+    for (size_t i = 1; i < frames.count; i++)
+        if (!step_into(job, in, pfk_frame_location(&frames.items[i - 1]), frames.items[i].name))
+            first = i;
+    return first ? pfk_intern_context(pool, frames.items + first, frames.count - first) : context;
+}
+
+/* The number of records that were dealt with, or 0 for lack of memory. */
+static size_t merge_node(merging *job, const pfk_function *function, size_t index,
+                         const uint64_t *entries)
+{
+    pfk_pool *pool = job->profile->pool;
+    const pfk_record *node = &function->records[index];
+    size_t depth = pfk_depth_of(node);
+    pfk_meta meta = pfk_meta_of(pool, node);
+    scope *in = &job->scopes[depth];
+    uint32_t context = 0;
+    if (!depth) {
+        context = inlined_context(job, function->context, in);
+    } else {
+        *in = in[-1];
+        if (!step_into(job, in, pfk_location_of(node), node->name) &&
+            (!leave_call(job, &function->records[job->totals.above.items[depth - 1]], node,
+                         entries[index]) ||
+             !(context = pfk_plain_context(pool, node->name))))
+            return 0;
+    }
+    in->parts = job->totals.by_record.items[index];
+    job->totals.above.items[depth] = (uint32_t)index;
+    if (depth && !context)
+        return pfk_open_inlinee(&job->writer, pfk_location_of(node), node->name, meta);
+    if (context && (depth || context != function->context)) {
+        if (meta.attributes & PFK_COUNTED_IN_BASE)
+            return pfk_subtree_size(node, pfk_end(function));
+        meta.attributes &= ~(uint32_t)PFK_CONTEXT_ATTRIBUTES;
+    }
+    if (!pfk_open_function(&job->writer, context, meta,
+                           depth ? entries[index] : pfk_head(function)->count))
+        return 0;
+    return depth ? 1 : 2;
+}
+
+static bool merge_function(merging *job, const pfk_function *function)
+{
+    const uint64_t *entries =
+        pfk_entry_estimates(&job->estimator, function->records, function->count);
+    if (!entries || !pfk_split_totals(&job->totals, function))
+        return false;
+    for (size_t i = 0, done; i < function->count; i += done) {
+        const pfk_record *record = &function->records[i];
+        if (!close_scopes(job, pfk_depth_of(record)))
+            return false;
+        done = pfk_is_node(record)
+                   ? merge_node(job, function, i, entries)
+                   : pfk_write_record(&job->writer, pfk_kind_of(record), pfk_location_of(record),
+                                      record->name, record->count);
+        if (!done)
+            return false;
+    }
+    return close_scopes(job, 0);
+}
+
+bool pfk_merge_inlinees(pfk_profile *profile, const pfk_program *program, unsigned threads,
+                        pfk_error *err)
+{
+    if (!pfk_check_scheme(profile, program, "program", err))
+        return false;
+    if (pfk_scheme_of(profile) == PFK_BY_LINE &&
+        !(profile->flags & PFK_FS_DISCRIMINATORS) == program->fs_discriminators)
+        return pfk_fail(
+            err, PFK_E_MISMATCH,
+            "only one of the profile and the program has flow-sensitive discriminators");
+    merging job = {profile, program, .scopes = pfk_allocate(PFK_DEPTHS, sizeof *job.scopes)};
+    bool ok = pfk_writer_init(&job.writer, profile->pool) && job.scopes;
+    for (size_t i = 0; ok && i < profile->functions.count; i++)
+        ok = merge_function(&job, &profile->functions.items[i]);
+    ok = ok && pfk_writer_finish(&job.writer, profile) && pfk_join_duplicated(profile, threads);
+    pfk_writer_free(&job.writer);
+    pfk_estimator_free(&job.estimator);
+    free(job.scopes);
+    free(job.totals.by_record.items);
+    free(job.totals.above.items);
+    return ok || pfk_fail_memory(err);
+}

@@ -1,0 +1,10 @@
+#ifndef PFK_REMAP_REPORT_H
+#define PFK_REMAP_REPORT_H
+
+#include "remap/transfer.h"
+
+/* Sum up a finished transfer to `profile`. `report` may be NULL. False for lack of memory. */
+PFK_NODISCARD bool pfk_make_report(pfk_match *match, const pfk_profile *profile,
+                                   pfk_remap_report *report);
+
+#endif
