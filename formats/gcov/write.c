@@ -179,6 +179,42 @@ static bool write_ending(const pfk_writer *writer, pfk_buffer *out, pfk_error *e
     return pfk_output_drain(writer->output, out, err);
 }
 
+/* Whether each node's total is what a reader will derive. `sums` is by depth, and left all 0. */
+static bool totals_are_sums(const pfk_function *function, uint64_t *sums)
+{
+    bool same = true;
+    for (size_t i = function->count; i--;) {
+        const pfk_record *record = &function->records[i];
+        size_t depth = pfk_depth_of(record);
+        if (pfk_is_node(record)) {
+            same &= record->count == sums[depth + 1];
+            sums[depth + 1] = 0;
+        }
+        if (pfk_is_node(record) || pfk_is_line(record))
+            sums[depth] = pfk_saturating_add(sums[depth], record->count);
+    }
+    sums[0] = 0;
+    return same;
+}
+
+/* Not refused, because profilers' totals are seldom such sums. False for lack of memory. */
+static bool warn_of_changed_totals(const pfk_writer *writer)
+{
+    uint64_t *sums = pfk_allocate_zeroed(PFK_DEPTHS, sizeof *sums);
+    if (!sums)
+        return false;
+    const pfk_functions *functions = &writer->profile->functions;
+    size_t changed = 0;
+    for (size_t i = 0; i < functions->count; i++)
+        changed += !totals_are_sums(&functions->items[i], sums);
+    free(sums);
+    if (changed)
+        pfk_warn(&writer->options->warnings, PFK_E_LOSS, NULL, 0,
+                 "gcov stores no totals; those of %zu function%s will become the sums of the lines",
+                 changed, pfk_plural(changed));
+    return true;
+}
+
 bool pfk_gcov_write(const pfk_writer *writer, pfk_error *err)
 {
     unsigned version = writer->options->gcov_version ? writer->options->gcov_version : 2;
@@ -188,6 +224,7 @@ bool pfk_gcov_write(const pfk_writer *writer, pfk_error *err)
     pfk_listing listing;
     pfk_buffer out = {0};
     bool ok = (pfk_listing_of(profile, writer->usage, PFK_IN_FUNCTIONS, &listing) &&
+               warn_of_changed_totals(writer) &&
                (version != 2 || pfk_gcov_order_stems(writer, &listing.names))) ||
               pfk_fail_memory(err);
     ok =

@@ -159,6 +159,14 @@ TEST_LOOP(what_it_cannot_hold_is_refused, PFK_COUNT_OF(unfit))
     assert_contains(write_error(profile_from(unfit[_i][0]), "gcov"), unfit[_i][1]);
 }
 
+TEST(totals_that_change_are_announced)
+{
+    write_file("in.txt", small_text);
+    expect_output("profkit convert in.txt -o out.gcov", "");
+    write_file("in.txt", "a:9:0\n 1: 5\nb:3:0\n 1: c:3\n  1: 2\nd:1:0\n 1: 1 e:7\n");
+    expect_message("profkit convert in.txt -o out.gcov", 0, "those of 2 functions will become");
+}
+
 TEST_LOOP(llvm_reads_version_1_as_we_read_any, 4)
 {
     write_file("in.txt", _i ? random_text((uint64_t)_i, 0, 40) : small_text);
