@@ -1,5 +1,7 @@
 #include "base/yaml_in.h"
 
+#include "base/compress.h"
+
 #include <profkit/limits.h>
 
 #include <inttypes.h>
@@ -373,7 +375,9 @@ bool pfk_yaml_peek(const char *head, size_t size, const char *key, pfk_excerpt *
     pfk_input *input;
     pfk_error err;
     size = PFK_MIN(size, PFK_INPUT_HEAD_SIZE);
-    if (!pfk_input_open_memory(head, size, &input, &err))
+    /* An input would unpack these, though whoever reads the file will not do so a second time. */
+    if (pfk_is_zstd(head, size) || pfk_is_gzip(head, size) ||
+        !pfk_input_open_memory(head, size, &input, &err))
         return false;
     pfk_yaml in;
     open_by_chunks(&in, input, PEEK_CHUNK_SIZE, &err);

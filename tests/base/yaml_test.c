@@ -1,3 +1,4 @@
+#include "base/compress.h"
 #include "base/yaml_in.h"
 #include "base/yaml_out.h"
 #include "tests/support/test.h"
@@ -155,6 +156,14 @@ TEST(peeking_finds_keys_of_the_top_mapping)
     ck_assert_str_eq(peeked(text, "b"), "absent");
     ck_assert_str_eq(peeked(text, "c"), "3");
     ck_assert_str_eq(peeked("main:1:1\n 1: 1\n", "main"), "absent");
+}
+
+TEST(peeking_does_not_unpack)
+{
+    pfk_buffer packed = {0};
+    pfk_put_gzip(&packed, "a: 1\n", 5);
+    pfk_excerpt value;
+    ck_assert(!pfk_yaml_peek(kept(packed.data), packed.size, "a", &value));
 }
 
 TEST(flow_nesting_is_limited)
