@@ -7,6 +7,7 @@ another_host=(--host 0 --coverage 90)
 all_commands() {
     table "Commands and transforms: $1"
     plain_jobs versus_llvm "$2" "$3"
+    show_jobs versus_llvm "$2"
     context_jobs versus_llvm "$4" "$5"
     compare "overview, beside LLVM's hot list" not_comparable \
         "$llvm" show --sample --topn=10 "$2" -- "$profkit" show "$2"

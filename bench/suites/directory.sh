@@ -9,7 +9,11 @@ if [[ $directory ]]; then
         versus_llvm "${profile##*/} to extbinary" same_profile merge "$profile" -o "$out"
     done
     table 'Merging them'
-    versus_llvm "${#profiles[@]} profiles" same_profile merge "$directory" -o "$out"
+    if "$profkit" merge "$directory" -o "$out"; then
+        versus_llvm "${#profiles[@]} profiles" same_profile merge "$directory" -o "$out"
+    else
+        echo 'bench: the profiles are not of one fleet, so their merge is left out' >&2
+    fi
 else
     echo 'bench: the directory suite is left out, for lack of --directory' >&2
 fi

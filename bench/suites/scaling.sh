@@ -3,33 +3,47 @@
 
 declare -A smaller=()
 
+# These two take NAME ARGUMENT...
 remember() {
     wanted "$1" || return 0
-    smaller[$1]=$(measure "$scratch/first" "$profkit" "$3" --sample "${@:4}") || true
+    smaller[$1]=$(measure "$scratch/first" "$profkit" "${@:2}") || true
 }
 
 against_smaller() {
     wanted "$1" || return 0
     local cost
-    if cost=$(measure "$scratch/first" "$profkit" "$3" --sample "${@:4}") && [[ ${smaller[$1]} ]]; then
+    if cost=$(measure "$scratch/first" "$profkit" "${@:2}") && [[ ${smaller[$1]} ]]; then
         figures_row "$1" "$cost" "${smaller[$1]}"
     else
         failed_row "$1" "profkit failed: $(head -n 1 "$scratch/messages" | cut -c -200)"
     fi
 }
 
-# all_jobs HANDLER GENERATOR-OPTION...
+as_llvm() {
+    $handler "$1" "$3" --sample "${@:4}"
+}
+
+# all_jobs HANDLER --size|--chain N
 all_jobs() {
-    local line=(generated extbinary "${@:2}") cs=(generated extbinary --kind cs "${@:2}")
-    plain_jobs "$1" "$("${line[@]}")" "$("${line[@]}" --host 0 --coverage 90)"
-    context_jobs "$1" "$("${cs[@]}")" "$("${cs[@]}" --host 0 --coverage 90)"
+    local handler=$1 another=(--host 0 --coverage 90) line other
+    line=$(generated extbinary "${@:2}")
+    other=$(generated extbinary "${@:2}" "${another[@]}")
+    plain_jobs as_llvm "$line" "$other"
+    # LLVM's dumps indent every line by its depth, so those of a chain fill gigabytes.
+    [[ $2 == --chain ]] || show_jobs as_llvm "$line"
+    context_jobs as_llvm "$(generated extbinary --kind cs "${@:2}")" \
+        "$(generated extbinary --kind cs "${@:2}" "${another[@]}")"
+    $handler 'overview' show "$line"
+    $handler 'diff' diff "$line" "$other"
+    $handler 'write YAML' convert "$line" --to yaml -o "$out"
+    $handler 'read YAML' convert "$(generated yaml "${@:2}")" -o "$out"
 }
 
 table 'Ten times the size (linear: 10)' "$(scaled 1000) MB" "$(scaled 100) MB"
 all_jobs remember --size "$(scaled 100)"
 all_jobs against_smaller --size "$(scaled 1000)"
 
-table 'Ten times the depth (linear: 10, but indented text grows 100-fold)' 'Depth 10,000' '1,000'
+table 'Ten times the depth (linear: 10; text, being indented, grows 100-fold)' 'Depth 10,000' '1,000'
 all_jobs remember --chain 1000
 all_jobs against_smaller --chain 10000
 

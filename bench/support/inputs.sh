@@ -52,6 +52,6 @@ production_name() {
 
 # hottest_function PROFILE
 hottest_function() {
-    "$profkit" convert "$1" --to text -o "$scratch/hottest" &&
-        sed -n '/^[^#]/{s/:[0-9]*:[0-9]*$//p;q}' "$scratch/hottest"
+    "$profkit" merge --sample --text "$1" -o "$scratch/hottest" 2>/dev/null &&
+        sed -n 's/:[0-9]*:[0-9]*$//p;q' "$scratch/hottest"
 }

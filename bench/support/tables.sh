@@ -67,11 +67,16 @@ measure() {
 same_bytes() { cmp -s "$1" "$2"; }
 same_lines() { same_bytes "$1" "$2" || cmp -s <(sort "$1") <(sort "$2"); }
 not_comparable() { true; }
-same_profile() {
-    same_bytes "$1" "$2" || {
-        "$profkit" convert "$1" -o "$1.txt" && "$profkit" convert "$2" -o "$2.txt" &&
-            same_bytes "$1.txt" "$2.txt"
-    } 2>/dev/null
+same_profile() { same_text_after '' "$@"; }
+
+# same_text_after SED-SCRIPT PROFILE PROFILE
+same_text_after() {
+    local file
+    same_bytes "$2" "$3" && return
+    for file in "$2" "$3"; do
+        "$profkit" convert "$file" --to text 2>/dev/null | sed "$1" >"$file.txt" || return
+    done
+    same_bytes "$2.txt" "$3.txt"
 }
 
 wanted() { [[ $1 =~ ${only:-.} ]]; }
