@@ -57,6 +57,23 @@ static void detach(tree_node *tree, uint32_t node)
         tree[next].previous_sibling = previous;
 }
 
+static void shift_potentials(simplex *s, uint32_t top, uint64_t shift)
+{
+    const tree_node *tree = s->tree;
+    for (uint32_t node = top;;) {
+        s->potential[node] += shift;
+        if (tree[node].first_child != PFK_NONE) {
+            node = tree[node].first_child;
+            continue;
+        }
+        while (node != top && tree[node].next_sibling == PFK_NONE)
+            node = tree[node].parent;
+        if (node == top)
+            return;
+        node = tree[node].next_sibling;
+    }
+}
+
 static void rest_outside_tree(simplex *s, uint32_t index)
 {
     const pfk_arc *arc = &s->net->arcs[index];
@@ -85,24 +102,57 @@ static void start_moving(simplex *s, uint32_t step)
     cost[step % 2 ^ 1] = -cost[step % 2];
 }
 
+/*
+ * If the only arc that can take up a node's surplus or shortfall is free, and its other end hangs
+ * nowhere yet, hang the node from that end. That spares a pivot.
+ */
+static void hang_from_neighbour(simplex *s, uint32_t node, unsigned way_up, pfk_amount amount)
+{
+    uint32_t index = s->net->first[node][way_up];
+    if (index == PFK_NONE)
+        return;
+    pfk_arc *arc = &s->net->arcs[index];
+    uint32_t parent = arc->end[way_up];
+    if (arc->next[way_up] != PFK_NONE || arc->cost.raise || arc->weight ||
+        s->tree[parent].parent != PFK_NONE)
+        return;
+    start_moving(s, pfk_step(index, PFK_FORTH));
+    pfk_step_send(s->net, pfk_step(index, PFK_FORTH), amount);
+    attach(s->tree, node, parent, pfk_step(index, way_up));
+    s->tree[parent].size += s->tree[node].size;
+}
+
+/* How far the flows into and out of a node differ, and which way the difference has to go. */
+static pfk_amount imbalance(const pfk_network *net, uint32_t node, unsigned *way)
+{
+    pfk_amount sums[2] = {0};
+    for (unsigned side = 0; side < 2; side++)
+        pfk_each_arc (arc, net, node, side)
+            sums[side] += net->arcs[arc].flow;
+    *way = sums[PFK_BACK] >= sums[PFK_FORTH] ? PFK_FORTH : PFK_BACK;
+    return sums[!*way] - sums[*way];
+}
+
 /* From every node there is room towards the root. Pivots keep that so, which prevents cycling. */
 static void plant_tree(simplex *s)
 {
     pfk_network *net = s->net;
-    uint64_t dear = (uint64_t)PFK_UNLIKELY_COST * net->node_count;
-    s->tree[s->root] = (tree_node){PFK_NONE, PFK_NONE, net->node_count + 1, PFK_NONE, PFK_NONE};
+    unsigned way_up;
+    for (uint32_t node = 0; node <= s->root; node++)
+        s->tree[node] = (tree_node){PFK_NONE, PFK_NONE, 1, PFK_NONE, PFK_NONE};
+    s->tree[s->root].size += net->node_count;
     for (uint32_t node = 0; node < net->node_count; node++) {
-        pfk_amount in = 0, out = 0;
-        pfk_each_arc (arc, net, node, PFK_BACK)
-            in += net->arcs[arc].weight;
-        pfk_each_arc (arc, net, node, PFK_FORTH)
-            out += net->arcs[arc].weight;
-        unsigned way_up = in >= out ? PFK_FORTH : PFK_BACK;
+        pfk_amount amount = imbalance(net, node, &way_up);
+        hang_from_neighbour(s, node, way_up, amount);
+    }
+    uint64_t dear = (uint64_t)PFK_UNLIKELY_COST * net->node_count;
+    for (uint32_t node = 0; node < net->node_count; node++) {
+        if (s->tree[node].parent != PFK_NONE)
+            continue;
         pfk_arc *spare = &net->arcs[net->arc_count + node];
-        *spare = (pfk_arc){.flow = in >= out ? in - out : out - in};
+        *spare = (pfk_arc){.flow = imbalance(net, node, &way_up)};
         set_rooms(spare, false, true);
-        s->potential[node] = in >= out ? -dear : dear;
-        s->tree[node] = (tree_node){.size = 1, .first_child = PFK_NONE};
+        shift_potentials(s, node, way_up == PFK_FORTH ? -dear : dear);
         attach(s->tree, node, s->root, pfk_step(net->arc_count + node, way_up));
     }
 }
@@ -171,23 +221,6 @@ static void send_around(simplex *s, const cycle *c, uint32_t entering)
         pfk_step_send(s->net, s->tree[node].step_up ^ 1, c->room);
     for (uint32_t node = c->end; node != c->apex; node = s->tree[node].parent)
         pfk_step_send(s->net, s->tree[node].step_up, c->room);
-}
-
-static void shift_potentials(simplex *s, uint32_t top, uint64_t shift)
-{
-    const tree_node *tree = s->tree;
-    for (uint32_t node = top;;) {
-        s->potential[node] += shift;
-        if (tree[node].first_child != PFK_NONE) {
-            node = tree[node].first_child;
-            continue;
-        }
-        while (node != top && tree[node].next_sibling == PFK_NONE)
-            node = tree[node].parent;
-        if (node == top)
-            return;
-        node = tree[node].next_sibling;
-    }
 }
 
 /* Cut off the subtree of the blocked node, and hang it up again by the step `step_up`. */

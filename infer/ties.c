@@ -12,7 +12,7 @@
 
 /* Each round opens the ties that lay behind those of the last. More change almost nothing. */
 enum {
-    MAX_ROUNDS = 4
+    MAX_ROUNDS = 3
 };
 
 typedef struct forest_node {

@@ -5,9 +5,15 @@
  */
 #include "infer/network.h"
 
+/* A block that this many regions have met is shared out well enough. This keeps the time linear. */
+enum {
+    MAX_VISITS = 16
+};
+
 typedef struct member {
     uint32_t region;  /* one more than the source that met it last */
     uint32_t waiting; /* for this many of its predecessors in the region */
+    uint32_t visits;
 } member;
 
 typedef struct region {
@@ -62,7 +68,9 @@ static bool find_region(region *r)
             } else if (r->members[target].region == r->source + 1) {
                 r->members[target].waiting++;
             } else {
-                r->members[target] = (member){r->source + 1, 1};
+                if (r->members[target].visits == MAX_VISITS)
+                    return false;
+                r->members[target] = (member){r->source + 1, 1, r->members[target].visits + 1};
                 r->blocks[r->count++] = target;
             }
         }

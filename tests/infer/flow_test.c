@@ -209,3 +209,66 @@ TEST_LOOP(cost_and_accuracy_are_those_of_opt, 2)
     ck_assert_double_gt(result.opt_overlap, 0.9);
     ck_assert_double_eq_tol(result.overlap, result.opt_overlap, 0.005);
 }
+
+TEST(many_sources_of_one_unknown_region_leave_it_even)
+{
+    enum {
+        ARMS = 40
+    };
+    char *edges = formatted("%d>%d %d>%d", ARMS + 1, ARMS + 2, ARMS + 1, ARMS + 3);
+    for (int arm = 1; arm <= ARMS; arm++)
+        edges = formatted("%s 0>%d %d>%d", edges, arm, arm, ARMS + 1);
+    char *arms = repeated(" 5", ARMS);
+    ck_assert_str_eq(inferred(edges, formatted("200%s ? ? ?", arms)),
+                     formatted("200%s 200 100 100", arms));
+}
+
+/* Lower the distances along an element's two directions. True if that changed one. */
+static bool relax(int64_t *tail, int64_t *head, pfk_flow_count count, pfk_flow_cost cost)
+{
+    uint64_t weight = count.known ? count.weight : 0;
+    int64_t forth = *tail + (count.flow < weight ? -cost.lower : cost.raise);
+    int64_t back = *head + (count.flow > weight ? -cost.raise : cost.lower);
+    bool shorter = forth < *head || (count.flow && back < *tail);
+    *head = PFK_MIN(*head, forth);
+    *tail = count.flow ? PFK_MIN(*tail, back) : *tail;
+    return shorter;
+}
+
+/* A flow is the cheapest if no cycle of changes has a negative cost, which Bellman-Ford finds. */
+static bool is_cheapest(const pfk_flow_graph *graph, pfk_flow_cost known, pfk_flow_cost unknown)
+{
+    int64_t (*distance)[2] = kept(calloc(graph->block_count, sizeof *distance));
+    int64_t outside = 0;
+    bool changed = true;
+    for (size_t round = 0; changed && round < 2 * graph->block_count + 2; round++) {
+        changed = relax(&outside, &distance[0][0], graph->blocks[0].count, (pfk_flow_cost){0});
+        for (size_t b = 0; b < graph->block_count; b++) {
+            pfk_flow_count count = graph->blocks[b].count;
+            changed |=
+                relax(&distance[b][0], &distance[b][1], count, count.known ? known : unknown);
+            if (graph->blocks[b].is_exit)
+                changed |= relax(&distance[b][1], &outside, count, (pfk_flow_cost){0});
+        }
+        for (const pfk_flow_edge *e = graph->edges; e < graph->edges + graph->edge_count; e++)
+            changed |= relax(&distance[e->from][1], &distance[e->to][0], e->count,
+                             e->count.known ? known : unknown);
+    }
+    return !changed;
+}
+
+TEST(flows_with_weighted_edges_are_the_cheapest)
+{
+    for (uint64_t seed = 0, state = 1; seed < 300; seed++) {
+        pfk_flow_cost known = {(int32_t)(seed % 4), (int32_t)(seed % 5)};
+        pfk_flow_cost unknown = {(int32_t)(seed % 3)};
+        sampled_graph sampled = random_graph((graph_recipe){seed, 2 + seed % 40, 0.5, 0.3, true});
+        pfk_flow_graph *graph = &sampled.graph;
+        for (pfk_flow_edge *e = graph->edges; e < graph->edges + graph->edge_count; e++)
+            e->count = (pfk_flow_count){random_below(&state, 5000), random_below(&state, 2)};
+        solve(graph, &(pfk_flow_options){known, known, known, unknown, known, unknown, unknown});
+        assert_conserved(graph);
+        ck_assert_msg(is_cheapest(graph, known, unknown), "seed %" PRIu64, seed);
+        free_graph(&sampled);
+    }
+}
