@@ -1,6 +1,7 @@
 #include "formats/loss.h"
 
 #include "model/copies.h"
+#include "model/flatten.h"
 #include "model/rewrite.h"
 
 #include <stdio.h>
@@ -195,10 +196,13 @@ static bool reduce(fitting *job, pfk_profile *profile)
     drop_names(job, profile);
     if (lost & PFK_KEEPS_PROBES)
         profile->flags &= ~(uint32_t)PFK_PROBES;
-    return (!(lost & (PFK_KEEPS_PROBES | PFK_KEEPS_ATTRIBUTES)) ||
-            pfk_mask_metas(profile, lost & PFK_KEEPS_ATTRIBUTES ? 0 : UINT32_MAX,
+    /* As in LLVM, the summary still leaves out what a base counts, unless that parts two copies. */
+    uint32_t unwritten =
+        lost & (PFK_KEEPS_CONTEXTS | PFK_KEEPS_WIDE_DISCRIMINATORS) ? 0 : PFK_COUNTED_IN_BASE;
+    return (!(lost & PFK_KEEPS_CONTEXTS) || pfk_flatten_contexts(profile, threads)) &&
+           (!(lost & (PFK_KEEPS_PROBES | PFK_KEEPS_ATTRIBUTES)) ||
+            pfk_mask_metas(profile, lost & PFK_KEEPS_ATTRIBUTES ? unwritten : UINT32_MAX,
                            !(lost & PFK_KEEPS_PROBES), threads)) &&
-           (!(lost & PFK_KEEPS_CONTEXTS) || pfk_drop_contexts(profile, threads)) &&
            (!(lost & PFK_KEEPS_METAS_UNDER_CONTEXTS) ||
             pfk_for_each_function(profile, threads, drop_inlinee_metas, NULL)) &&
            (!(lost & PFK_KEEPS_WIDE_DISCRIMINATORS) ||

@@ -65,6 +65,19 @@ TEST(merged_bases_keep_heads_and_samples_through_a_round_trip)
                   "m:24:1\n 1: 24 f:20\nf:20:6\n 1: 20\n");
 } END_TEST
 
+TEST(a_format_without_attributes_counts_nothing_twice)
+{
+    write_file("in", CALLER_AND_CALLEE);
+    const char *options =
+        "in --binary --convert-sample-profile-layout=nest --generate-merged-base-profiles";
+    output_of(formatted("profkit convert %s --allow-loss -o ours; " LLVM_MERGE " %s | cmp - ours",
+                        options, options));
+    write_file("in", "[m:1 @ f]:5:1\n 1: 5\n !Attributes: 4\n[f]:7:2\n 1: 7\n");
+    ck_assert_str_eq(
+        output_of("profkit convert in --binary --allow-loss | profkit convert - --text"),
+        "f:7:2\n 1: 7\n");
+} END_TEST
+
 #define INLINED_VERSIONS                                                                           \
     "f:10:1\n 1: g:10\n  1: 10\n  !CFGChecksum: 1\n !CFGChecksum: 7\n"                             \
     "h:20:1\n 1: g:20\n  1: 20\n  !CFGChecksum: 2\n !CFGChecksum: 8\n"
