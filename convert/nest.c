@@ -17,6 +17,7 @@ typedef struct branch {
     uint32_t depth;                      /* as an inlinee */
     bool in_base;                        /* its base counts it already */
     bool goes_to_base;
+    _Atomic uint32_t marked_meta; /* its meta with PFK_COUNTED_IN_BASE, or 0 until that is needed */
 } branch;
 
 typedef struct callee {
@@ -220,11 +221,25 @@ static bool absorb_callees(nesting *job, uint32_t index)
     return true;
 }
 
+static bool mark_as_counted(pfk_pool *pool, branch *self, pfk_record *node)
+{
+    if (self->marked_meta) {
+        node->meta = self->marked_meta;
+        return true;
+    }
+    pfk_meta meta = pfk_meta_of(pool, node);
+    meta.attributes |= PFK_COUNTED_IN_BASE;
+    if (!pfk_set_meta(pool, node, meta))
+        return false;
+    self->marked_meta = node->meta;
+    return true;
+}
+
 /* Append a context's own records. `out->ids` gains its index and that of its node in the part. */
 static bool append_inlinee(const nesting *job, pfk_regrouper *out, uint32_t index, size_t depth)
 {
     const pfk_function *function = &job->functions[index];
-    const branch *self = &job->branches[index];
+    branch *self = &job->branches[index];
     if (!pfk_vec_reserve(&out->part, function->count) || !pfk_vec_push(&out->ids, index) ||
         !pfk_vec_push(&out->ids, (uint32_t)out->part.count))
         return false;
@@ -236,11 +251,7 @@ static bool append_inlinee(const nesting *job, pfk_regrouper *out, uint32_t inde
         node[i - 1].key -= depth * PFK_DEPTH_STEP;
     }
     out->part.count += function->count - 1;
-    if (!self->goes_to_base)
-        return true;
-    pfk_meta meta = pfk_meta_of(out->work.pool, node);
-    meta.attributes |= PFK_COUNTED_IN_BASE;
-    return pfk_set_meta(out->work.pool, node, meta);
+    return !self->goes_to_base || mark_as_counted(out->work.pool, self, node);
 }
 
 /* The context after `index` in a pre-order walk of the tree under `top`, or NONE. */

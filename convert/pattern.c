@@ -3,6 +3,7 @@
 #include "model/rewrite.h"
 
 #include <regex.h>
+#include <stdio.h>
 
 #define REGEX_FLAGS (REG_EXTENDED | REG_NOSUB)
 
@@ -24,6 +25,37 @@ bool pfk_check_pattern(const char *pattern, pfk_error *err)
                     pfk_excerpt_of(pattern, strlen(pattern)).text, cause);
 }
 
+static bool has_back_references(const char *pattern)
+{
+    for (const char *at = pattern; (at = strchr(at, '\\')) && at[1]; at += 2)
+        if (at[1] >= '1' && at[1] <= '9')
+            return true;
+    return false;
+}
+
+/*
+ * The C library starts afresh at each position of a key, which makes "a.*b" quadratic. Skipping to
+ * the match within the expression takes one pass. NULL if that is no use or could change its
+ * meaning.
+ */
+static char *in_one_pass(const char *pattern)
+{
+    char *enclosed;
+    if (*pattern == '^' || !strpbrk(pattern, "*+{") || has_back_references(pattern) ||
+        asprintf(&enclosed, "^([^a]|a)*(%s)", pattern) < 0)
+        return NULL;
+    /* If it compiles without its last parenthesis, the pattern has a literal one. */
+    char *last = enclosed + strlen(enclosed) - 1;
+    pfk_error err;
+    *last = '\0';
+    if (pfk_check_pattern(enclosed, &err)) {
+        free(enclosed);
+        return NULL;
+    }
+    *last = ')';
+    return enclosed;
+}
+
 /* Each thread compiles the expression for itself, since matching takes a lock on it. */
 typedef struct matcher {
     _Alignas(PFK_CACHE_LINE) regex_t regex;
@@ -34,6 +66,7 @@ typedef struct matcher {
 typedef struct search {
     const pfk_profile *profile;
     const char *pattern;
+    char *quicker; /* the same expression, or NULL */
     bool is_literal;
     /* By name id: the name in its other spelling, string or GUID, where the pattern has that. */
     uint32_t *twins;
@@ -103,7 +136,8 @@ static bool try_key(const search *job, matcher *own, bool *matches)
         *matches = memmem(own->key.data, size, job->pattern, strlen(job->pattern));
         return true;
     }
-    if (!own->compiled && regcomp(&own->regex, job->pattern, REGEX_FLAGS))
+    if (!own->compiled &&
+        regcomp(&own->regex, job->quicker ? job->quicker : job->pattern, REGEX_FLAGS))
         return false;
     own->compiled = true;
     /* The explicit extent is for names that hold a NUL. */
@@ -151,6 +185,7 @@ bool *pfk_match_keys(const pfk_profile *profile, const char *pattern, unsigned t
     threads = pfk_thread_count(threads);
     search job = {.profile = profile,
                   .pattern = pattern,
+                  .quicker = in_one_pass(pattern),
                   .is_literal = !strpbrk(pattern, "\\^$.[]|()*+?{}"),
                   .matchers = pfk_allocate_per_thread(threads, sizeof(matcher)),
                   .matches = pfk_allocate(functions->count, sizeof(bool))};
@@ -164,6 +199,7 @@ bool *pfk_match_keys(const pfk_profile *profile, const char *pattern, unsigned t
         pfk_buffer_free(&job.matchers[i].key);
     }
     free(job.matchers);
+    free(job.quicker);
     free(job.twins);
     free(job.starts.items);
     if (ok)

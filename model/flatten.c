@@ -39,6 +39,8 @@ static bool begin_part(pfk_regrouper *out, const pfk_record *node, uint64_t tota
     root[0] = (pfk_record){pfk_key(0, PFK_NODE, 0), total, node->name, node->meta};
     root[1] = (pfk_record){.key = pfk_key(1, PFK_HEAD, 0), .count = head};
     out->part.count = 2;
+    if (!(out->work.pool->attributes & PFK_COUNTED_IN_BASE))
+        return true;
     pfk_meta meta = pfk_meta_of(out->work.pool, node);
     if (!(meta.attributes & PFK_COUNTED_IN_BASE))
         return true;

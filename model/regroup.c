@@ -9,8 +9,10 @@ typedef struct regrouping {
 
 bool pfk_emit_part(pfk_regrouper *out)
 {
-    pfk_function part = {out->part.items, NULL, (uint32_t)out->part.count,
-                         pfk_plain_context(out->work.pool, out->part.items->name)};
+    uint32_t name = out->part.items->name;
+    pfk_function part = {out->part.items, NULL, (uint32_t)out->part.count, out->keys[name]};
+    if (!part.context)
+        out->keys[name] = part.context = pfk_plain_context(out->work.pool, name);
     out->part.count = 0;
     return part.context && pfk_collect(out->collector, &out->work, &part);
 }
@@ -28,10 +30,13 @@ bool pfk_regroup(pfk_profile *profile, unsigned threads, pfk_regroup_task *task,
 {
     threads = pfk_thread_count(threads);
     pfk_collector *collector = pfk_collector_new();
+    _Atomic uint32_t *keys =
+        pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof *keys);
     regrouping job = {.task = task, .context = context};
-    job.workers = collector ? pfk_allocate_per_thread(threads, sizeof *job.workers) : NULL;
+    job.workers = collector && keys ? pfk_allocate_per_thread(threads, sizeof *job.workers) : NULL;
     for (unsigned i = 0; job.workers && i < threads; i++)
-        job.workers[i] = (pfk_regrouper){.work.pool = profile->pool, .collector = collector};
+        job.workers[i] =
+            (pfk_regrouper){.work.pool = profile->pool, .collector = collector, .keys = keys};
 
     pfk_functions *functions = &profile->functions;
     pfk_error err;
@@ -50,6 +55,7 @@ bool pfk_regroup(pfk_profile *profile, unsigned threads, pfk_regroup_task *task,
         free(worker->part.items);
         free(worker->ids.items);
     }
+    free((void *)keys);
     free(job.workers);
     free(job.starts.items);
     pfk_collector_free(collector);

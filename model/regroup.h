@@ -9,7 +9,8 @@
 typedef struct pfk_regrouper {
     _Alignas(PFK_CACHE_LINE) pfk_workspace work;
     pfk_collector *collector;
-    pfk_records part; /* the function that is being made */
+    _Atomic uint32_t *keys; /* shared; by name id: its plain context, or 0 until that is needed */
+    pfk_records part;       /* the function that is being made */
     /* Scratch space for the task. */
     pfk_ids ids;
     pfk_estimator estimator;
