@@ -25,14 +25,13 @@ typedef struct layout {
 static inline void put_line(pfk_buffer *out, bool comma, size_t indent, const char *text)
 {
     size_t size = strlen(text);
-    char *at = pfk_buffer_reserve(out, 2 + indent + size);
+    char *at = pfk_buffer_reserve(out, 2 + indent + PFK_INDENT_SLACK + size);
     if (!at)
         return;
     *at = ',';
     at += comma;
     *at++ = '\n';
-    memset(at, ' ', indent);
-    pfk_buffer_commit(out, pfk_encode_bytes(at + indent, text, size));
+    pfk_buffer_commit(out, pfk_encode_bytes(pfk_encode_indent(at, indent), text, size));
 }
 
 static inline void put_number(pfk_buffer *out, size_t indent, const char *label, uint64_t number)

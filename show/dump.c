@@ -3,7 +3,8 @@
 #include "show/parts.h"
 
 enum {
-    STEP = 2
+    STEP = 2,
+    LINE_ROOM = 160, /* for any line, besides its indentation and names */
 };
 
 typedef struct dumper {
@@ -22,17 +23,23 @@ static size_t indent_at(const dumper *dump, size_t depth)
 
 static inline void put_line(pfk_buffer *out, size_t indent, const char *text)
 {
-    pfk_put_spaces(out, indent);
-    pfk_put_string(out, text);
+    char *at = pfk_buffer_reserve(out, indent + LINE_ROOM);
+    if (at)
+        pfk_buffer_commit(out, pfk_encode_bytes(pfk_encode_indent(at, indent), text, strlen(text)));
 }
 
-static inline void put_place(pfk_buffer *out, size_t indent, pfk_location location)
+static inline char *encode_place(char *at, size_t indent, pfk_location location)
 {
-    char *at = pfk_buffer_reserve(out, indent + PFK_LOCATION_ROOM + 2);
-    if (!at)
-        return;
-    at = pfk_encode_location((char *)memset(at, ' ', indent) + indent, location);
-    pfk_buffer_commit(out, pfk_encode_literal(at, ": "));
+    return pfk_encode_literal(pfk_encode_location(pfk_encode_indent(at, indent), location), ": ");
+}
+
+static inline void put_place(pfk_buffer *out, size_t indent, pfk_location location,
+                             const char *text)
+{
+    char *at = pfk_buffer_reserve(out, indent + LINE_ROOM);
+    if (at)
+        pfk_buffer_commit(out,
+                          pfk_encode_bytes(encode_place(at, indent, location), text, strlen(text)));
 }
 
 static void put_named_counts(const dumper *dump, const pfk_record *records, size_t count)
@@ -53,8 +60,7 @@ static const pfk_record *put_vtables(const dumper *dump, size_t indent, pfk_loca
     while (next < end && pfk_kind_of(next) == PFK_VTABLE && pfk_location_of(next) <= location) {
         size_t run = pfk_run_size(next, end);
         if (pfk_location_of(next) == location) {
-            put_place(dump->out, indent, location);
-            pfk_put_string(dump->out, "vtables:");
+            put_place(dump->out, indent, location, "vtables:");
             put_named_counts(dump, next, run);
             pfk_put_string(dump->out, " \n");
         }
@@ -71,6 +77,7 @@ static void put_calls(const dumper *dump, const pfk_record *targets, size_t coun
         put_named_counts(dump, targets, count);
     else
         dump->out->failed = true;
+    pfk_put_char(dump->out, '\n');
 }
 
 /* The lines from `line` up to `end`, where the node's vtables start. */
@@ -83,14 +90,20 @@ static void put_body(const dumper *dump, size_t indent, const pfk_record *line,
         return;
     }
     put_line(out, indent, "Samples collected in the function's body {\n");
+    bool has_vtables = end < pfk_end(dump->function) && pfk_kind_of(end) == PFK_VTABLE;
     for (const pfk_record *vtables = end; line < end;) {
         size_t run = pfk_run_size(line, end);
-        put_place(out, indent + STEP, pfk_location_of(line));
-        pfk_put_decimal(out, line->count);
+        char *at = pfk_buffer_reserve(out, indent + LINE_ROOM);
+        if (!at)
+            return;
+        at =
+            pfk_encode_decimal(encode_place(at, indent + STEP, pfk_location_of(line)), line->count);
+        *at = '\n';
+        pfk_buffer_commit(out, at + (run == 1));
         if (run > 1)
             put_calls(dump, line + 1, run - 1);
-        pfk_put_char(out, '\n');
-        vtables = put_vtables(dump, indent + STEP, pfk_location_of(line), vtables);
+        if (has_vtables)
+            vtables = put_vtables(dump, indent + STEP, pfk_location_of(line), vtables);
         line += run;
     }
     put_line(out, indent, "}\n");
@@ -107,19 +120,20 @@ static const pfk_record *put_counts(const dumper *dump, const pfk_record *node)
     for (; end < pfk_end(dump->function) && pfk_kind_of(end) == PFK_LINE; end++)
         lines += !end->name;
 
-    pfk_put_string(out, ": ");
+    char *at = pfk_buffer_reserve(out, LINE_ROOM);
+    if (!at)
+        return end;
+    at = pfk_encode_literal(at, ": ");
     uint64_t checksum = pfk_meta_of(dump->pool, node).checksum;
     if (checksum) {
-        pfk_put_string(out, "CFG checksum ");
-        pfk_put_decimal(out, checksum);
-        pfk_put_char(out, '\n');
+        at = pfk_encode_decimal(pfk_encode_literal(at, "CFG checksum "), checksum);
+        *at++ = '\n';
     }
-    pfk_put_decimal(out, node->count);
-    pfk_put_string(out, ", ");
-    pfk_put_decimal(out, is_root ? pfk_head(dump->function)->count : 0);
-    pfk_put_string(out, ", ");
-    pfk_put_decimal(out, lines);
-    pfk_put_string(out, " sampled lines\n");
+    at = pfk_encode_literal(pfk_encode_decimal(at, node->count), ", ");
+    at = is_root ? pfk_encode_decimal(at, pfk_head(dump->function)->count)
+                 : pfk_encode_literal(at, "0");
+    at = pfk_encode_decimal(pfk_encode_literal(at, ", "), lines);
+    pfk_buffer_commit(out, pfk_encode_literal(at, " sampled lines\n"));
     put_body(dump, indent_at(dump, pfk_depth_of(node)), first, end);
     return end;
 }
@@ -187,8 +201,8 @@ static void put_function(const void *context, pfk_page *page, const pfk_function
     pfk_spell_context(dump.out, dump.spelling, dump.pool, function->context);
     for (const pfk_record *node = pfk_root(function); (node = put_node(&dump, node));) {
         pfk_turn_page(page);
-        put_place(dump.out, indent_at(&dump, pfk_depth_of(node) - 1) + STEP, pfk_location_of(node));
-        pfk_put_string(dump.out, "inlined callee: ");
+        put_place(dump.out, indent_at(&dump, pfk_depth_of(node) - 1) + STEP, pfk_location_of(node),
+                  "inlined callee: ");
         pfk_spell_name(dump.out, dump.spelling, dump.pool, node->name);
     }
 }

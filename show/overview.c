@@ -63,7 +63,7 @@ static void put_hottest(pfk_buffer *out, const pfk_showing *show, const pfk_heat
                        pfk_figure_of(pfk_saturated(heat->samples[name])).text);
         pfk_spell_key(out, show->spelling, heat, name);
         /* A mangled name is for pasting into a command, so it stays whole. */
-        pfk_end_line(out, line, show->spelling.demangle ? columns : 0);
+        pfk_end_line(out, line, show->spelling.demangled ? columns : 0);
     }
 }
 

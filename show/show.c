@@ -116,13 +116,21 @@ static bool write_parts(const void *context, pfk_output *output, pfk_buffer *tex
                          .threads = pfk_thread_count(asked->options->threads),
                          .output = output,
                          .text = text};
-    if (!asked->chosen)
-        return show_parts(whole, parts, err);
+    if (asked->options->style.demangle) {
+        whole.spelling.demangled = pfk_glossary_new(asked->profile->pool);
+        if (!whole.spelling.demangled)
+            return pfk_fail_memory(err);
+    }
     pfk_showing chosen = whole;
     chosen.profile = asked->chosen;
-    return show_parts(whole, parts & PFK_SHOW_OVERVIEW, err) &&
-           show_parts(chosen, parts & FUNCTION_PARTS, err) &&
-           show_parts(whole, parts & ~(uint32_t)(PFK_SHOW_OVERVIEW | FUNCTION_PARTS), err);
+    bool ok =
+        !asked->chosen
+            ? show_parts(whole, parts, err)
+            : show_parts(whole, parts & PFK_SHOW_OVERVIEW, err) &&
+                  show_parts(chosen, parts & FUNCTION_PARTS, err) &&
+                  show_parts(whole, parts & ~(uint32_t)(PFK_SHOW_OVERVIEW | FUNCTION_PARTS), err);
+    pfk_glossary_free(whole.spelling.demangled);
+    return ok;
 }
 
 bool pfk_show(const pfk_profile *profile, const char *path, const pfk_show_options *options,

@@ -6,10 +6,30 @@
 
 #include <math.h>
 
+struct pfk_glossary {
+    uint32_t name_end;
+    _Atomic(char *) texts[]; /* by name id; empty if the name stays as it is */
+};
+
+pfk_glossary *pfk_glossary_new(const pfk_pool *pool)
+{
+    uint32_t name_end = pfk_interner_end(&pool->names);
+    pfk_glossary *glossary = calloc(1, sizeof *glossary + name_end * sizeof *glossary->texts);
+    if (glossary)
+        glossary->name_end = name_end;
+    return glossary;
+}
+
+void pfk_glossary_free(pfk_glossary *glossary)
+{
+    for (uint32_t name = 1; glossary && name < glossary->name_end; name++)
+        free(glossary->texts[name]);
+    free(glossary);
+}
+
 pfk_spelling pfk_spelling_for(pfk_report_style style, const pfk_output *output)
 {
-    return (pfk_spelling){.demangle = style.demangle,
-                          .escape = !style.llvm_conventions || pfk_output_is_terminal(output)};
+    return (pfk_spelling){.escape = !style.llvm_conventions || pfk_output_is_terminal(output)};
 }
 
 /* Whether eight bytes all lie between a space and a tilde. */
@@ -57,17 +77,32 @@ void pfk_spell_text(pfk_buffer *out, pfk_spelling spelling, const char *bytes, s
         pfk_put_bytes(out, bytes, size);
 }
 
-/* A name that would need escapes stays mangled. */
-static bool put_demangled(pfk_buffer *out, const pfk_interned *name)
+/* To free(). A name that would need escapes stays mangled. `out` lends its end as scratch. */
+static char *demangle(pfk_buffer *out, const pfk_interned *name)
 {
     size_t start = out->size;
-    if (!pfk_put_demangled(out, name->bytes, name->size, PFK_DEMANGLE_SIGNATURE))
-        return false;
+    bool done = pfk_put_demangled(out, name->bytes, name->size, PFK_DEMANGLE_SIGNATURE);
     size_t size = out->size - start;
-    if (out->failed || printable_length(out->data + start, size) == size)
-        return true;
     out->size = start;
-    return false;
+    bool usable = done && !out->failed && printable_length(out->data + start, size) == size;
+    return usable ? strndup(out->data + start, size) : strdup("");
+}
+
+static bool put_demangled(pfk_buffer *out, _Atomic(char *) *known, const pfk_interned *name)
+{
+    char *text = *known;
+    if (!text) {
+        char *made = demangle(out, name);
+        if (atomic_compare_exchange_strong(known, &text, made))
+            text = made;
+        else
+            free(made);
+    }
+    if (text)
+        pfk_put_string(out, text);
+    else
+        out->failed = true;
+    return text && text[0];
 }
 
 void pfk_spell_name(pfk_buffer *out, pfk_spelling spelling, const pfk_pool *pool, uint32_t name)
@@ -75,7 +110,7 @@ void pfk_spell_name(pfk_buffer *out, pfk_spelling spelling, const pfk_pool *pool
     const pfk_interned *entry = pfk_name_entry(pool, name);
     if (entry->kind == PFK_NAME_GUID)
         pfk_put_name(out, pool, name);
-    else if (!spelling.demangle || !put_demangled(out, entry))
+    else if (!spelling.demangled || !put_demangled(out, &spelling.demangled->texts[name], entry))
         pfk_spell_text(out, spelling, entry->bytes, entry->size);
 }
 

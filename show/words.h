@@ -7,11 +7,19 @@
 
 #include <profkit/show.h>
 
+/* The demangled names of one pool, each made when first wanted. Threads may share it. */
+typedef struct pfk_glossary pfk_glossary;
+
+/* NULL for lack of memory. */
+pfk_glossary *pfk_glossary_new(const pfk_pool *pool);
+void pfk_glossary_free(pfk_glossary *glossary);
+
 typedef struct pfk_spelling {
-    bool demangle;
-    bool escape; /* see pfk_put_printable() */
+    pfk_glossary *demangled; /* of the names' pool; NULL leaves them mangled */
+    bool escape;             /* see pfk_put_printable() */
 } pfk_spelling;
 
+/* Escapes as the style says, and does not demangle. */
 pfk_spelling pfk_spelling_for(pfk_report_style style, const pfk_output *output);
 
 /* Users' bytes, with \x1b and so on for control characters and for what is not UTF-8. */

@@ -11,6 +11,7 @@ typedef struct pairing {
 
 typedef struct comparison {
     pfk_heat base, test;
+    pfk_glossary *base_demangled, *test_demangled;
     pfk_twins twins;
     PFK_VEC(pairing) pairs;
     pfk_ranking rankings[PFK_CHANGE_KINDS]; /* of `pairs`, by change of share */
@@ -58,24 +59,26 @@ static bool classify_all(comparison *job)
     return true;
 }
 
-static void put_key(const comparison *job, pairing pair, pfk_spelling spelling, pfk_buffer *out)
+static void put_key(const comparison *job, pairing pair, bool demangle, pfk_buffer *out)
 {
     if (!pair.test || (pair.base && job->twins.base_spells_better))
-        pfk_spell_key(out, spelling, &job->base, pair.base);
+        pfk_spell_key(out, (pfk_spelling){demangle ? job->base_demangled : NULL}, &job->base,
+                      pair.base);
     else
-        pfk_spell_key(out, spelling, &job->test, pair.test);
+        pfk_spell_key(out, (pfk_spelling){demangle ? job->test_demangled : NULL}, &job->test,
+                      pair.test);
 }
 
 static void put_mangled(const void *context, uint32_t item, pfk_buffer *out)
 {
     const comparison *job = context;
-    put_key(job, job->pairs.items[item], (pfk_spelling){0}, out);
+    put_key(job, job->pairs.items[item], false, out);
 }
 
 static void put_demangled(const void *context, uint32_t item, pfk_buffer *out)
 {
     const comparison *job = context;
-    put_key(job, job->pairs.items[item], (pfk_spelling){.demangle = true}, out);
+    put_key(job, job->pairs.items[item], true, out);
 }
 
 static bool list_changes(const comparison *job, pfk_ranking *ranking, size_t top, pfk_arena *arena,
@@ -138,7 +141,10 @@ static bool compare(comparison *job, const pfk_profile *base, const pfk_profile 
     bool by_context = options->grouping == PFK_BY_CONTEXT;
     if (!pfk_check_comparable(base, test, by_context ? PFK_CONTEXTS : 0, err))
         return false;
-    if (!pfk_heat_of(base, options->grouping, &job->base) ||
+    job->base_demangled = pfk_glossary_new(base->pool);
+    job->test_demangled = pfk_glossary_new(test->pool);
+    if (!job->base_demangled || !job->test_demangled ||
+        !pfk_heat_of(base, options->grouping, &job->base) ||
         !pfk_heat_of(test, options->grouping, &job->test))
         return pfk_fail_memory(err);
     return pfk_find_twins(base, test, by_context, pfk_thread_count(options->threads), &job->twins,
@@ -162,6 +168,8 @@ bool pfk_diff_of(const pfk_profile *base, const pfk_profile *test, const pfk_dif
         free(job.rankings[kind].items);
     free(job.pairs.items);
     pfk_twins_free(&job.twins);
+    pfk_glossary_free(job.base_demangled);
+    pfk_glossary_free(job.test_demangled);
     pfk_heat_free(&job.base);
     pfk_heat_free(&job.test);
     if (ok)

@@ -102,8 +102,14 @@ static void put_json_share(pfk_buffer *out, const char *label, double share)
 {
     const uint64_t one = 1000000000000;
     uint64_t scaled = (uint64_t)llround(fabs(share) * (double)one);
-    pfk_put_format(out, "%s%s%" PRIu64 ".%012" PRIu64, label, share < 0 && scaled ? "-" : "",
-                   scaled / one, scaled % one);
+    pfk_put_string(out, label);
+    pfk_put_string(out, share < 0 && scaled ? "-" : "");
+    pfk_put_decimal(out, scaled / one);
+    /* The leading 1 keeps the zeros, and makes way for the point. */
+    char fraction[PFK_DECIMAL_ROOM];
+    char *end = pfk_encode_decimal(fraction, one + scaled % one);
+    fraction[0] = '.';
+    pfk_put_bytes(out, fraction, (size_t)(end - fraction));
 }
 
 static void put_json_side(pfk_buffer *out, const char *member, const char *name, uint64_t samples,
@@ -120,8 +126,10 @@ static void put_json_change(pfk_buffer *out, const pfk_change *change)
     pfk_put_json_string(out, change->key.string, change->key.size);
     pfk_put_string(out, ", \"demangled\": ");
     pfk_put_json_string(out, change->demangled.string, change->demangled.size);
-    pfk_put_format(out, ", \"base_samples\": %" PRIu64 ", \"test_samples\": %" PRIu64,
-                   change->base_samples, change->test_samples);
+    pfk_put_string(out, ", \"base_samples\": ");
+    pfk_put_decimal(out, change->base_samples);
+    pfk_put_string(out, ", \"test_samples\": ");
+    pfk_put_decimal(out, change->test_samples);
     put_json_share(out, ", \"base_share\": ", change->base_share);
     put_json_share(out, ", \"test_share\": ", change->test_share);
     put_json_share(out, ", \"change\": ", change->test_share - change->base_share);

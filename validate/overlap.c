@@ -18,6 +18,7 @@ typedef struct side {
     pfk_ids starts;
     pfk_line_totals *totals; /* by function */
     pfk_u128 samples;
+    pfk_glossary *demangled; /* NULL unless the options ask for that */
 } side;
 
 typedef struct detail {
@@ -81,7 +82,8 @@ static bool prepare_side(const comparison *job, side *one, pfk_error *err)
         !pfk_stated_summary(one->profile, thresholds->per_context, job->threads, &summary, err))
         return false;
     one->hot_from = pfk_hot_threshold(&summary, thresholds);
-    if (!join_copies(one, job->threads))
+    one->demangled = job->options->demangle ? pfk_glossary_new(one->profile->pool) : NULL;
+    if ((job->options->demangle && !one->demangled) || !join_copies(one, job->threads))
         return pfk_fail_memory(err);
 
     const pfk_functions *functions = &one->profile->functions;
@@ -128,12 +130,13 @@ static void add_sums(pfk_unit_sums *sum, const pfk_unit_sums *more)
     add_common(&sum->hot_lines, more->hot_lines);
 }
 
-static void put_key(const comparison *job, const detail *pair, bool demangle, pfk_buffer *out)
+static void put_key(const comparison *job, const detail *pair, bool mangled, pfk_buffer *out)
 {
     bool from_base = pair->base && job->twins.base_spells_better;
-    const pfk_profile *profile = job->sides[from_base ? PFK_BASE : PFK_TEST].profile;
-    pfk_spell_context(out, (pfk_spelling){.demangle = demangle}, profile->pool,
-                      profile->functions.items[from_base ? pair->base - 1 : pair->test].context);
+    const side *one = &job->sides[from_base ? PFK_BASE : PFK_TEST];
+    const pfk_function *functions = one->profile->functions.items;
+    pfk_spell_context(out, (pfk_spelling){mangled ? NULL : one->demangled}, one->profile->pool,
+                      functions[from_base ? pair->base - 1 : pair->test].context);
 }
 
 static bool is_selected(const comparison *job, const detail *pair, pfk_buffer *key)
@@ -148,7 +151,7 @@ static bool is_selected(const comparison *job, const detail *pair, pfk_buffer *k
     if (!options->key_contains || !options->key_contains[0])
         return false;
     key->size = 0;
-    put_key(job, pair, false, key);
+    put_key(job, pair, true, key);
     return key->size &&
            memmem(key->data, key->size, options->key_contains, strlen(options->key_contains));
 }
@@ -257,7 +260,7 @@ static bool compare_functions(comparison *job, pfk_error *err)
 static void put_detail_key(const void *context, uint32_t item, pfk_buffer *out)
 {
     const comparison *job = context;
-    put_key(job, &job->tallies->details.items[item], job->options->demangle, out);
+    put_key(job, &job->tallies->details.items[item], false, out);
 }
 
 static bool list_details(const comparison *job, owned_overlap *result)
@@ -312,6 +315,7 @@ static void free_comparison(comparison *job)
     }
     for (side *one = job->sides; one < job->sides + PFK_SIDES; one++) {
         pfk_profile_free(one->joined);
+        pfk_glossary_free(one->demangled);
         free(one->starts.items);
         free(one->totals);
     }

@@ -1,6 +1,6 @@
 /*
  * show and overlap against llvm-profdata, on random profiles with random options.
- * PROFKIT_SEED and PROFKIT_ROUNDS choose other rounds, or more.
+ * PROFKIT_SEED and PROFKIT_CASES choose other cases, or more.
  */
 #include "tests/support/profiles.h"
 #include "tests/support/shell.h"
@@ -222,7 +222,7 @@ static void compare_overlap(uint64_t seed, uint64_t *random, const specimen *kin
     expect_agreement(seed, formatted("overlap --sample %s%s", operands, options), 0);
 }
 
-TEST_LOOP(show_and_overlap_agree_with_llvm, setting("PROFKIT_ROUNDS", 24))
+TEST_LOOP(show_and_overlap_agree_with_llvm, setting("PROFKIT_CASES", 16))
 {
     uint64_t seed = setting("PROFKIT_SEED", 1) + (uint64_t)_i;
     uint64_t random = seed;

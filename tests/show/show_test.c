@@ -118,6 +118,15 @@ TEST(the_stored_summary_is_shown_and_a_missing_one_computed)
                        "llvm-profdata-22 show --sample p --show-sec-info-only");
 } END_TEST
 
+/* 3 out of 4,000 is 0.08% in single precision, and 0.07% in double. */
+TEST(the_summary_is_rounded_as_llvm_rounds_it)
+{
+    expect_same_output(
+        "{ echo f:3:1; for i in {1..4000}; do echo \" $i: $((i <= 3))\"; done; } > p;"
+        "profkit show --sample p --detailed-summary | tail -1",
+        "llvm-profdata-22 show --sample p --detailed-summary | tail -1");
+} END_TEST
+
 TEST(sums_saturate_instead_of_wrapping)
 {
     write_file("p", "f:10000000000000000000:1\n 1: 10000000000000000000\n"
