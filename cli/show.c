@@ -87,9 +87,12 @@ static int run(const void *context, string_list operands)
         .parts = parts,
         .style = report_style_from(&settings->report, &settings->input, parts == PFK_SHOW_OVERVIEW),
         .top = top_from(settings),
-        .per_context_summary = thresholds_from(&settings->summary).per_context,
+        .thresholds = thresholds_from(&settings->summary),
         .threads = reading.threads,
     };
+    /* No option moves LLVM's hot list. */
+    if (settings->input.llvm)
+        options.thresholds.hot = (struct pfk_threshold){0};
     /* The other parts describe the whole profile. */
     if (parts == PFK_SHOW_FUNCTIONS || parts == PFK_SHOW_JSON)
         reading.only_function = function;

@@ -16,7 +16,7 @@ typedef struct pfk_showing {
     pfk_usage usage;
     pfk_listing listing;
     pfk_summary summary;
-    uint64_t hot_from; /* the default threshold: as in LLVM, no option moves it */
+    uint64_t hot_from;
 } pfk_showing;
 
 PFK_NODISCARD bool pfk_show_overview(const pfk_showing *show, pfk_error *err);

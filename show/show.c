@@ -76,10 +76,10 @@ static bool prepare(pfk_showing *show, uint32_t parts, pfk_error *err)
     if ((parts & NEEDS_USAGE && !pfk_usage_of(profile, &show->usage)) ||
         (parts & NEEDS_LISTING && !pfk_listing_of(profile, &show->usage, 0, &show->listing)))
         return pfk_fail_memory(err);
-    if (parts & NEEDS_SUMMARY && !pfk_stated_summary(profile, show->options->per_context_summary,
+    if (parts & NEEDS_SUMMARY && !pfk_stated_summary(profile, show->options->thresholds.per_context,
                                                      show->threads, &show->summary, err))
         return false;
-    show->hot_from = pfk_hot_threshold(&show->summary, &(pfk_thresholds){0});
+    show->hot_from = pfk_hot_threshold(&show->summary, &show->options->thresholds);
     return true;
 }
 

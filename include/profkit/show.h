@@ -33,8 +33,8 @@ typedef struct pfk_show_options {
     const char *only_function;
     /* The most functions in the overview (default: 10) and in the hot list (default: all). */
     size_t top;
-    /* For a profile that has no stored summary; see pfk_profile_summary(). */
-    bool per_context_summary;
+    /* Of this, `hot` and `per_context` apply. A stored summary is used as it is. */
+    pfk_thresholds thresholds;
     unsigned threads; /* default: all cores */
 } pfk_show_options;
 

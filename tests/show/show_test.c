@@ -87,6 +87,14 @@ TEST(tied_hot_functions_are_listed_by_name)
     expect_output("cat b a | profkit show - --hot-func-list | grep -o '[fg]$'", "f\ng\n");
 } END_TEST
 
+TEST(options_say_what_is_hot)
+{
+    write_file("p", two_functions);
+    assert_contains(output_of("profkit show p --profile-summary-cutoff-hot 500000"), "hot from 60");
+    assert_contains(output_of("profkit show p --hot-func-list --profile-summary-hot-count 11"),
+                    "1 out of 2 functions");
+} END_TEST
+
 TEST(a_missing_symbol_list_is_empty)
 {
     write_file("p", two_functions);
