@@ -267,6 +267,17 @@ int pfk_input_descriptor(const pfk_input *input)
     return input->file_size ? input->fd : -1;
 }
 
+bool pfk_input_cursor(pfk_input *input, pfk_buffer *scratch, pfk_cursor *cursor, pfk_error *err)
+{
+    uint64_t size;
+    const char *bytes;
+    if (!pfk_input_size(input, &size, err) ||
+        !pfk_input_range(input, 0, size, scratch, &bytes, err))
+        return false;
+    *cursor = pfk_cursor_over(bytes, size, 0, NULL, err);
+    return true;
+}
+
 bool pfk_load_file(const char *path, pfk_buffer *contents, pfk_error *err)
 {
     pfk_input *input;

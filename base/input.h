@@ -3,6 +3,7 @@
 #define PFK_BASE_INPUT_H
 
 #include "base/buffer.h"
+#include "base/cursor.h"
 
 typedef struct pfk_input pfk_input;
 
@@ -45,6 +46,10 @@ PFK_NODISCARD bool pfk_input_range(const pfk_input *input, uint64_t offset, uint
 /* The descriptor from which pread() gives those bytes, or -1 if there is none. It stays the
  * input's. */
 int pfk_input_descriptor(const pfk_input *input);
+
+/* A cursor over all of the input, valid as long as a range is. */
+PFK_NODISCARD bool pfk_input_cursor(pfk_input *input, pfk_buffer *scratch, pfk_cursor *cursor,
+                                    pfk_error *err);
 
 /* Append all of a file to `contents`. Errors name the path. */
 PFK_NODISCARD bool pfk_load_file(const char *path, pfk_buffer *contents, pfk_error *err);

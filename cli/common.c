@@ -176,7 +176,7 @@ bool apply_output_flags(const output_settings *output, const pfk_write_options *
     const char *format = pfk_format_name(options->format);
     bool is_extbinary = !strcmp(format, "extbinary");
     bool is_text = !strcmp(format, "text");
-    bool has_all = is_extbinary || !strcmp(format, "yaml");
+    bool has_all = is_extbinary || !strcmp(format, "yaml") || !strcmp(format, "partial");
     bool has_directives = is_text && !options->llvm_conventions;
     const struct {
         uint32_t flag;

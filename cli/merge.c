@@ -15,7 +15,7 @@ typedef struct merge_settings {
     string_list weighted_inputs, lists;
     const char *report;
     int failure_mode;
-    bool normalize, list_inputs;
+    bool normalize, keep_versions, list_inputs;
 } merge_settings;
 
 #define FIELD(name) offsetof(merge_settings, name)
@@ -32,6 +32,8 @@ static const option_group merge_options = {
         {"failure-mode", OPTION_CHOICE, FIELD(failure_mode), "any|all|warn",
          "any: a bad input stops the merge (default). all, warn: skip bad inputs, and fail only if "
          "all are bad"},
+        {"keep-versions", OPTION_FLAG, FIELD(keep_versions), NULL,
+         "write a partial merge, which a later merge finishes as if it had had these inputs"},
         {"report", OPTION_STRING, FIELD(report), "FILE",
          "write what became of each input, as JSON"},
         {"dump-input-file-list", OPTION_FLAG, FIELD(list_inputs), NULL,
@@ -84,6 +86,7 @@ static int produce(const merge_settings *settings, pfk_inputs *inputs, const tra
         .read = read_options_from(&settings->input),
         .skip_bad_inputs = settings->failure_mode > FAIL_ON_ANY,
         .normalize = settings->normalize,
+        .keep_versions = writing->format == pfk_format_named("partial"),
         .progress = show_progress,
     };
 
@@ -114,6 +117,15 @@ static int merge_and_write(const merge_settings *settings, pfk_inputs *inputs)
     if (status != EXIT_DONE)
         return status;
     writing.per_context_summary = thresholds_from(&settings->summary).per_context;
+    if (settings->keep_versions && settings->output.format)
+        return usage_error("--keep-versions writes a format of its own, not %s",
+                           settings->output.format);
+    if (settings->keep_versions)
+        writing.format = pfk_format_named("partial");
+    if (writing.format == pfk_format_named("partial") && has_transforms(&settings->transform))
+        return usage_error(
+            "a partial merge cannot be transformed; give that option to the merge that "
+            "finishes it");
     transforms steps;
     status = prepare_transforms(&settings->transform, &settings->summary, &steps);
     if (status == EXIT_DONE)

@@ -42,6 +42,13 @@ static bool is_given(const char *value)
     return value && *value;
 }
 
+bool has_transforms(const transform_settings *settings)
+{
+    return settings->renames || settings->keep || settings->drop || settings->symbol_list ||
+           settings->trim_cold || settings->merge_cold || settings->drop_symbols ||
+           settings->layout || settings->size_limit.value;
+}
+
 int prepare_transforms(const transform_settings *settings, const summary_settings *summary,
                        transforms *prepared)
 {

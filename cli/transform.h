@@ -13,6 +13,8 @@ typedef struct transform_settings {
 
 extern const option_group transform_options;
 
+bool has_transforms(const transform_settings *settings);
+
 /* The transforms that were asked for, with their files read and their expressions checked. */
 typedef struct transforms {
     const transform_settings *settings;

@@ -48,7 +48,8 @@ enum pfk_keeps {
     PFK_KEEPS_WIDE_DISCRIMINATORS = 1 << 7,  /* above 16 bits */
     PFK_KEEPS_METAS_UNDER_CONTEXTS = 1 << 8, /* checksums and attributes of a context's inlinees */
     PFK_KEEPS_SAMPLE_PROFILE = (1 << 9) - 1,
-    PFK_KEEPS_COPIES = 1 << 9, /* see model/copies.h */
+    PFK_KEEPS_COPIES = 1 << 9,     /* see model/copies.h */
+    PFK_KEEPS_FRACTIONS = 1 << 10, /* and the rest of an unfinished merge */
 };
 
 struct pfk_format {
@@ -57,9 +58,9 @@ struct pfk_format {
     uint32_t keeps;
     /* What it holds in directives, which llvm_conventions leaves out. */
     uint32_t keeps_in_directives;
-    bool is_binary;        /* not for a terminal */
-    bool derives_totals;   /* stores none, so that they read back as sums */
-    bool is_partial_merge; /* holds an unfinished merge */
+    bool is_binary;      /* not for a terminal */
+    bool derives_totals; /* stores none, so that they read back as sums */
+
     /* Whether the start of a file (see pfk_input_head) is of this format. May be NULL. */
     bool (*sniff)(const char *head, size_t size);
     /* Either may be NULL. */

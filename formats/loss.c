@@ -3,6 +3,7 @@
 #include "model/copies.h"
 #include "model/flatten.h"
 #include "model/rewrite.h"
+#include "model/scale.h"
 
 #include <stdio.h>
 
@@ -209,9 +210,11 @@ static bool reduce(fitting *job, pfk_profile *profile)
             pfk_mask_discriminators(profile, NARROW_DISCRIMINATOR, threads));
 }
 
-/* A reader of such a format would add the copies up. */
-static bool check_copies(const fitting *job, pfk_error *err)
+/* A reader of most formats would add copies up. */
+static bool check_finished(const fitting *job, pfk_error *err)
 {
+    if (!(job->format->keeps & PFK_KEEPS_FRACTIONS) && pfk_needs_rounding(job->profile))
+        return pfk_fail(err, PFK_E_LOSS, "only the partial format can hold an unfinished merge");
     bool has_copies = false;
     if (!(job->format->keeps & PFK_KEEPS_COPIES) && !pfk_has_copies(job->profile, &has_copies))
         return pfk_fail_memory(err);
@@ -227,7 +230,7 @@ bool pfk_fit_to_format(const pfk_profile *profile, const pfk_usage *usage,
 {
     fitting job = {profile, usage, options, options->format};
     *reduced = NULL;
-    bool ok = check_copies(&job, err) && check_features(&job, err) && check_names(&job, err);
+    bool ok = check_finished(&job, err) && check_features(&job, err) && check_names(&job, err);
     /* Writers leave out the flags and symbols they cannot hold, so those need no copy. */
     if (ok && (job.lost & ~(uint32_t)DROPPED_BY_LLVM || job.bad_roles)) {
         *reduced = pfk_profile_clone(profile);

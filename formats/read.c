@@ -3,6 +3,7 @@
 #include "formats/select.h"
 #include "model/copies.h"
 #include "model/rewrite.h"
+#include "model/scale.h"
 
 static bool keep_source(const pfk_reader *reader, const pfk_format *format)
 {
@@ -79,15 +80,22 @@ bool pfk_read_into(pfk_profile *profile, const char *path, const pfk_read_option
     return ok || pfk_fail_in(err, pfk_input_name(path));
 }
 
+/* What a merge does once for all its inputs. */
+static bool complete(pfk_profile *profile, unsigned threads)
+{
+    if (!pfk_unify_names(profile, threads))
+        return false;
+    pfk_round_counts(profile);
+    return pfk_adopt_checksums(profile, threads);
+}
+
 bool pfk_read_input(pfk_input *input, const char *path, const pfk_read_options *options,
                     pfk_profile **profile, pfk_error *err)
 {
     options = options ? options : &(const pfk_read_options){0};
     pfk_profile *result = pfk_profile_new(NULL);
     bool ok = (result || pfk_fail_memory(err)) && read_input(result, input, path, options, err) &&
-              ((pfk_unify_names(result, options->threads) &&
-                pfk_adopt_checksums(result, options->threads)) ||
-               pfk_fail_memory(err));
+              (complete(result, options->threads) || pfk_fail_memory(err));
     if (ok)
         *profile = result;
     else

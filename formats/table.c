@@ -4,6 +4,7 @@
 extern const pfk_format pfk_format_extbinary;
 extern const pfk_format pfk_format_binary;
 extern const pfk_format pfk_format_compact;
+extern const pfk_format pfk_format_partial;
 extern const pfk_format pfk_format_gcov;
 extern const pfk_format pfk_format_yaml;
 extern const pfk_format pfk_format_text;
@@ -14,6 +15,7 @@ static const pfk_format *const formats[] = {
     &pfk_format_extbinary,
     &pfk_format_binary,
     &pfk_format_compact,
+    &pfk_format_partial,
     &pfk_format_gcov,
     &pfk_format_yaml,
     /* Last, because it takes whatever no other claims. */

@@ -6,8 +6,8 @@
 #include "formats/format.h"
 #include "formats/select.h"
 #include "merge/inputs.h"
-#include "merge/weights.h"
 #include "model/rewrite.h"
+#include "model/scale.h"
 #include "model/sum.h"
 
 enum {
@@ -49,6 +49,7 @@ typedef struct merging {
     uint32_t flags_of_empty_inputs;
     PFK_VEC(bool) has_symbol; /* by name id */
     size_t done, skipped;
+    uint64_t merged; /* inputs with functions; a partial merge stands for its own */
     bool mixes_kinds;
 } merging;
 
@@ -140,11 +141,12 @@ static bool admit(merging *job, outcome *of_input, const pfk_profile *profile, p
         job->mixes_kinds |= !!((job->first_with_functions->flags ^ profile->flags) &
                                strict_kinds(&job->options->read));
         result->flags |= profile->flags;
+        job->merged += PFK_MAX(profile->merge.inputs, 1);
     }
     if (profile != result) {
-        struct pfk_normalization *sum = &result->normalization;
-        sum->samples = pfk_saturating_add_wide(sum->samples, profile->normalization.samples);
-        sum->weight = pfk_saturating_add_wide(sum->weight, profile->normalization.weight);
+        struct pfk_normalization *sum = &result->merge.normalization;
+        sum->samples = pfk_saturating_add_wide(sum->samples, profile->merge.normalization.samples);
+        sum->weight = pfk_saturating_add_wide(sum->weight, profile->merge.normalization.weight);
         result->saturated |= profile->saturated;
     }
     bool ok = (!job->mixes_kinds || pfk_fail(err, PFK_E_MISMATCH, "mixed kinds")) &&
@@ -166,7 +168,7 @@ static bool weigh(const merging *job, size_t index, pfk_profile *profile, pfk_er
 {
     pfk_merge_input *input = &job->inputs->list.items[index];
     pfk_u128 weight = pfk_weight_value(input->weight);
-    struct pfk_normalization *normalization = &profile->normalization;
+    struct pfk_normalization *normalization = &profile->merge.normalization;
     pfk_u128 samples =
         normalization->weight ? normalization->samples : pfk_profile_samples(profile);
     input->samples = (uint64_t)PFK_MIN(samples, UINT64_MAX);
@@ -306,14 +308,14 @@ static bool finish(const merging *job, pfk_error *err)
             return pfk_keep_selected(result, read->only_function, err);
     }
     if (options->keep_versions) {
+        result->merge.inputs = job->merged;
         pfk_report_saturation(result, NULL, &read->warnings);
         return true;
     }
     pfk_round_counts(result);
-    /* What is read from a partial merge stands for several inputs. */
-    bool is_conversion = !job->collector && !result->source->format->is_partial_merge;
-    return (is_conversion ? pfk_settle_copies : pfk_settle)(result, &options->versions,
-                                                            read->threads, &read->warnings, err);
+    /* A plain conversion changes nothing. */
+    return (job->merged > 1 ? pfk_settle : pfk_settle_copies)(result, &options->versions,
+                                                              read->threads, &read->warnings, err);
 }
 
 bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile **merged,

@@ -97,7 +97,7 @@ pfk_profile *pfk_profile_clone(const pfk_profile *profile)
         return NULL;
     }
     copy->flags = profile->flags;
-    copy->normalization = profile->normalization;
+    copy->merge = profile->merge;
     return copy;
 }
 

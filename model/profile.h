@@ -26,14 +26,18 @@ struct pfk_profile {
     uint32_t flags;
     bool saturated; /* a sum passed 2^64-1, and nobody has been told yet */
     const pfk_source *source;
-    /*
-     * In an unfinished normalising merge the counts are weighted shares, and these say how to scale
-     * them back: the inputs' summed samples, and their summed weights in 64.64. Otherwise both are
-     * 0.
-     */
-    struct pfk_normalization {
-        pfk_u128 samples, weight;
-    } normalization;
+    /* What an unfinished merge has to remember. All 0 in any other profile. */
+    struct pfk_merge_state {
+        uint64_t inputs;
+        uint64_t aligned_to; /* a hash of the program onto which all its inputs were remapped */
+        /*
+         * When normalising, the counts are weighted shares, and these say how to scale them back:
+         * the inputs' summed samples, and their summed weights in 64.64.
+         */
+        struct pfk_normalization {
+            pfk_u128 samples, weight;
+        } normalization;
+    } merge;
 };
 
 /* Flags that a merge cannot mix. */

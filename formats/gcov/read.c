@@ -314,14 +314,7 @@ bool pfk_gcov_read(pfk_reader *reader, pfk_error *err)
 {
     reading r = {.reader = reader, .builder = reader->builders};
     pfk_buffer scratch = {0};
-    uint64_t size;
-    const char *bytes;
-    bool ok = pfk_input_size(reader->input, &size, err) &&
-              pfk_input_range(reader->input, 0, size, &scratch, &bytes, err);
-    if (ok) {
-        r.in = pfk_cursor_over(bytes, (size_t)size, 0, NULL, err);
-        ok = read_sections(&r);
-    }
+    bool ok = pfk_input_cursor(reader->input, &scratch, &r.in, err) && read_sections(&r);
     pfk_buffer_free(&scratch);
     free(r.names.items);
     free(r.stack.items);

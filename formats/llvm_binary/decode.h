@@ -2,7 +2,6 @@
 #ifndef PFK_FORMATS_LLVM_BINARY_DECODE_H
 #define PFK_FORMATS_LLVM_BINARY_DECODE_H
 
-#include "base/cursor.h"
 #include "formats/llvm_binary/layout.h"
 
 typedef enum pfk_name_encoding {
@@ -62,19 +61,6 @@ static inline uint32_t pfk_table_name(pfk_tables *tables, size_t index)
 {
     uint32_t name = tables->names.items[index];
     return pfk_likely(name) ? name : pfk_intern_table_name(tables, index);
-}
-
-PFK_NODISCARD static inline bool pfk_decode_location(pfk_cursor *in, pfk_location *location)
-{
-    const uint8_t *start = in->at;
-    uint64_t line;
-    uint64_t discriminator;
-    if (!pfk_take_uleb(in, "a line offset", &line) ||
-        !pfk_check_below(in, start, "a line offset", PFK_MAX_LINE + 1, line) ||
-        !pfk_take_below(in, "a discriminator", 1ULL << 32, &discriminator))
-        return false;
-    *location = pfk_location_at(line, discriminator);
-    return true;
 }
 
 /* Fails if an inlinee, which starts at the cursor, may not have this depth. */

@@ -46,7 +46,7 @@ static inline bool decode_lines(pfk_cursor *in, pfk_tables *tables, pfk_builder 
     for (; left; left--) {
         pfk_location location;
         uint64_t count;
-        if (!pfk_decode_location(in, &location) || !pfk_take_varying_uleb(in, "a count", &count))
+        if (!pfk_take_location(in, &location) || !pfk_take_varying_uleb(in, "a count", &count))
             return false;
         uint64_t key = pfk_key(depth, PFK_LINE, location);
         if (!add(in, builder, key, count, 0) ||
@@ -63,7 +63,7 @@ static bool decode_vtables(pfk_cursor *in, pfk_tables *tables, pfk_builder *buil
         return false;
     for (; left; left--) {
         pfk_location location;
-        if (!pfk_decode_location(in, &location) ||
+        if (!pfk_take_location(in, &location) ||
             !decode_named_counts(in, tables, builder, pfk_key(depth, PFK_VTABLE, location),
                                  "the number of vtables"))
             return false;
@@ -91,7 +91,7 @@ static bool decode_tree(pfk_cursor *in, pfk_tables *tables, pfk_builder *builder
         pfk_location location;
         uint32_t name;
         uint64_t total;
-        if (!pfk_check_depth(in, depth) || !pfk_decode_location(in, &location) ||
+        if (!pfk_check_depth(in, depth) || !pfk_take_location(in, &location) ||
             !decode_name(in, tables, &name) || !pfk_take_varying_uleb(in, "a total", &total) ||
             !add(in, builder, pfk_key(depth, PFK_NODE, location), total, name))
             return false;

@@ -58,7 +58,7 @@ static bool decode_tree(metadata *job, size_t name_index, bool wanted)
                 return true;
         inlinees_left[depth]--;
         uint64_t index;
-        if (!pfk_check_depth(in, depth) || !pfk_decode_location(in, &location) ||
+        if (!pfk_check_depth(in, depth) || !pfk_take_location(in, &location) ||
             !pfk_take_below(in, "a name index", job->tables->names.count, &index))
             return false;
         name_index = (size_t)index;

@@ -120,7 +120,7 @@ static bool decode_frames(pfk_cursor *in, pfk_tables *tables)
     for (size_t i = 0; i < count; i++) {
         uint64_t index;
         if (!pfk_take_below(in, "a frame's name index", tables->names.count, &index) ||
-            !pfk_decode_location(in, &location))
+            !pfk_take_location(in, &location))
             return false;
         tables->batch.frames.items[tables->batch.frames.count++] =
             (pfk_frame){(uint32_t)index, pfk_line_of(location), pfk_discriminator_of(location)};

@@ -30,10 +30,4 @@ pfk_function_writer pfk_encode_function, pfk_encode_metadata;
 /* For the table of formats: strings end at a NUL, so they cannot hold one. */
 const char *pfk_unspellable_in_binary(const pfk_interned *name, uint32_t role, uint32_t flags);
 
-static inline char *pfk_encode_uleb_location(char *at, pfk_location location)
-{
-    return pfk_encode_varying_uleb(pfk_encode_uleb(at, pfk_line_of(location)),
-                                   pfk_discriminator_of(location));
-}
-
 #endif

@@ -3,6 +3,7 @@
 #define PFK_FORMATS_LLVM_BINARY_LAYOUT_H
 
 #include "formats/format.h"
+#include "formats/location.h"
 
 /* "SPROF42" and a byte for the format, as ULEB128. */
 #define PFK_MAGIC_RAW 0x5350524f463432ffULL

@@ -46,20 +46,15 @@ static bool check_complete(const pfk_cursor *in, const pfk_reader *reader)
 
 static bool read_either(pfk_reader *reader, bool compact, pfk_error *err)
 {
-    uint64_t size;
-    const char *bytes;
+    pfk_cursor in;
     pfk_buffer scratch = {0};
     pfk_tables tables = {.pool = reader->pool};
-    bool ok = pfk_input_size(reader->input, &size, err) &&
-              pfk_input_range(reader->input, 0, size, &scratch, &bytes, err);
-    if (ok) {
-        pfk_cursor in = pfk_cursor_over(bytes, size, 0, NULL, err);
-        ok = pfk_decode_signature(&in) && pfk_decode_summary(&in, &reader->summary) &&
-             pfk_decode_names(&in, compact ? PFK_NAMES_AS_ULEB : PFK_NAMES_AS_STRINGS, &tables) &&
-             (compact ? decode_compact_functions(&in, &tables, reader->builders)
-                      : pfk_decode_functions(&in, &tables, reader->builders) &&
-                            check_complete(&in, reader));
-    }
+    bool ok = pfk_input_cursor(reader->input, &scratch, &in, err) && pfk_decode_signature(&in) &&
+              pfk_decode_summary(&in, &reader->summary) &&
+              pfk_decode_names(&in, compact ? PFK_NAMES_AS_ULEB : PFK_NAMES_AS_STRINGS, &tables) &&
+              (compact ? decode_compact_functions(&in, &tables, reader->builders)
+                       : pfk_decode_functions(&in, &tables, reader->builders) &&
+                             check_complete(&in, reader));
     reader->has_summary = true;
     reader->profile->flags = compact ? PFK_MD5 : 0;
     pfk_tables_free(&tables);

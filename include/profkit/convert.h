@@ -3,6 +3,7 @@
 #define PROFKIT_CONVERT_H
 
 #include <profkit/io.h>
+#include <profkit/remap.h>
 
 /* What to do when copies of a function with different checksums meet. Zero: PFK_E_VERSIONS. */
 typedef struct pfk_version_policy {

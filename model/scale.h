@@ -2,18 +2,10 @@
  * Scaling counts. Integer weights work on the counts alone. Any other gives each count a fraction:
  * sums are then exact in 64.64 fixed point, hence the same in any order, and are rounded once.
  */
-#ifndef PFK_MERGE_WEIGHTS_H
-#define PFK_MERGE_WEIGHTS_H
+#ifndef PFK_MODEL_SCALE_H
+#define PFK_MODEL_SCALE_H
 
 #include "model/profile.h"
-
-#include <profkit/merge.h>
-
-static inline pfk_u128 pfk_weight_value(pfk_weight weight)
-{
-    return weight.whole || weight.fraction ? (pfk_u128)weight.whole << 64 | weight.fraction
-                                           : (pfk_u128)1 << 64;
-}
 
 static inline pfk_u128 pfk_saturating_add_wide(pfk_u128 a, pfk_u128 b)
 {
@@ -23,7 +15,10 @@ static inline pfk_u128 pfk_saturating_add_wide(pfk_u128 a, pfk_u128 b)
 /* Multiply every count by `weight`, in 64.64, over `divisor` > 0. False for lack of memory. */
 PFK_NODISCARD bool pfk_scale(pfk_profile *profile, pfk_u128 weight, pfk_u128 divisor);
 
-/* Undo a normalisation, if there is one, and round to the nearest whole count; a half goes up. */
+/* Finish a merge's counts: undo any normalisation, and round to the nearest; a half goes up. */
 void pfk_round_counts(pfk_profile *profile);
+
+/* Whether any count is not yet whole, or not yet scaled back. */
+bool pfk_needs_rounding(const pfk_profile *profile);
 
 #endif
