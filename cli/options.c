@@ -63,9 +63,9 @@ void consider_words(suggestion *search, const char *words)
         if (size > LONGEST_WORD || length > LONGEST_WORD)
             continue;
         size_t distance = edit_distance(search->typed, size, word, length);
-        /* An abbreviation is as good as two slips. */
+        /* An abbreviation is as good as one slip. */
         if (size >= 4 && memmem(word, length, search->typed, size))
-            distance = smaller(distance, 2);
+            distance = smaller(distance, 1);
         if (distance <= (size + 2) / 3 && distance < length &&
             (!search->best || distance < search->best_distance))
             *search = (suggestion){search->typed, word, length, distance};

@@ -84,7 +84,8 @@ static bool check_features(fitting *job, pfk_error *err)
         const char *what;
     } features[] = {
         {PFK_KEEPS_CONTEXTS, flags & PFK_CONTEXTS, "calling contexts"},
-        {PFK_KEEPS_PROBES, flags & PFK_PROBES || usage->has_checksums, "probe checksums"},
+        {PFK_KEEPS_PROBES, flags & PFK_PROBES || usage->has_checksums,
+         "probe checksums, without which probe ids pass for line offsets"},
         {PFK_KEEPS_ATTRIBUTES, usage->attributes, "attributes"},
         {PFK_KEEPS_VTABLES, usage->all_roles & PFK_AS_VTABLE, "vtables"},
         {PFK_KEEPS_METAS_UNDER_CONTEXTS,

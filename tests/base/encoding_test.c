@@ -22,8 +22,9 @@ static bool survives(uint64_t value)
     length = (size_t)(pfk_encode_uleb(expected, value) - expected);
     pfk_error err;
     pfk_cursor in = pfk_cursor_over(actual, sizeof actual, 0, NULL, &err);
-    return pfk_encode_varying_uleb(actual, value) == actual + length && !memcmp(actual, expected, length) &&
-           pfk_take_varying_uleb(&in, "it", &scanned) && scanned == value && in.at == in.start + length;
+    return pfk_encode_varying_uleb(actual, value) == actual + length &&
+           !memcmp(actual, expected, length) && pfk_take_varying_uleb(&in, "it", &scanned) &&
+           scanned == value && in.at == in.start + length;
 }
 
 TEST(numbers_of_every_length_survive)
@@ -43,7 +44,8 @@ TEST(padded_uleb_is_read_and_oversized_refused)
 {
     pfk_error err;
     uint64_t value;
-    pfk_cursor in = pfk_cursor_over("\x85\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\0", 12, 0, NULL, &err);
+    pfk_cursor in =
+        pfk_cursor_over("\x85\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\0", 12, 0, NULL, &err);
     assert_ok(pfk_take_uleb(&in, "it", &value), &err);
     ck_assert_uint_eq(value, 5);
     in = pfk_cursor_over("\xff\xff\xff\xff\xff\xff\xff\xff\xff\x02", 10, 16, "part", &err);

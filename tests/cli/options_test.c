@@ -49,9 +49,10 @@ TEST_LOOP(bad_usage_has_status_2, PFK_COUNT_OF(mistakes))
 
 TEST(every_command_has_help_with_examples)
 {
-    char *missing = output_of("for c in $(profkit --help | awk '/^  [a-z]/ {print $1}'); do"
-                              "  profkit $c --help >help; cmp help <(profkit help $c);"
-                              "  grep -A1 ^Examples: help | grep -q \"profkit $c\" || echo $c; echo -n .; done");
+    char *missing = output_of(
+        "for c in $(profkit --help | awk '/^  [a-z]/ {print $1}'); do"
+        "  profkit $c --help >help; cmp help <(profkit help $c);"
+        "  grep -A1 ^Examples: help | grep -q \"profkit $c\" || echo $c; echo -n .; done");
     ck_assert_msg(strspn(missing, ".") == strlen(missing) && strlen(missing) >= 2, "%s", missing);
     assert_contains(output_of("profkit --version"), "profkit 0.");
 }

@@ -31,7 +31,9 @@ TEST(the_mode_is_kept_and_links_are_followed)
     expect_output("chmod 604 out.txt; mkdir d; ln -s ../out.txt d/one; ln -s d/one two;"
                   "profkit convert small --text -o two; stat -c '%a %F' out.txt two; cat out.txt",
                   formatted("604 regular file\n777 symbolic link\n%s", small));
-    expect_output("umask 027; ln -s new dangling; profkit convert small -o dangling; stat -c %a new", "640\n");
+    expect_output(
+        "umask 027; ln -s new dangling; profkit convert small -o dangling; stat -c %a new",
+        "640\n");
     expect_message("ln -s loop loop; profkit convert small -o loop", 1, "loop: cannot write");
 }
 
@@ -47,13 +49,16 @@ TEST(a_replaced_file_is_synced_before_the_rename)
 TEST(devices_and_pipes_are_written_directly)
 {
     prepare();
-    expect_output("mkfifo fifo; profkit convert small -o fifo & profkit convert fifo --text; wait; test -p fifo",
+    expect_output("mkfifo fifo; profkit convert small -o fifo & profkit convert fifo --text; wait; "
+                  "test -p fifo",
                   small);
     expect_output("profkit convert small -o /dev/null; test -c /dev/null", "");
     expect_output("{ echo first; profkit convert small --text -o /dev/stdout; } >log; cat log",
                   formatted("first\n%s", small));
-    expect_message("profkit convert small -o /dev/full", 1, "/dev/full: cannot write: No space left");
-    expect_message("profkit convert large --text >/dev/full", 1, "<stdout>: cannot write: No space left");
+    expect_message("profkit convert small -o /dev/full", 1,
+                   "/dev/full: cannot write: No space left");
+    expect_message("profkit convert large --text >/dev/full", 1,
+                   "<stdout>: cannot write: No space left");
 }
 
 TEST(binary_output_does_not_go_to_a_terminal)
@@ -67,17 +72,21 @@ TEST(binary_output_does_not_go_to_a_terminal)
 TEST(a_failed_write_leaves_the_old_file)
 {
     prepare();
-    expect_message("ulimit -f 8; profkit convert large -o out.txt", 1, "out.txt: cannot write: File too large");
+    expect_message("ulimit -f 8; profkit convert large -o out.txt", 1,
+                   "out.txt: cannot write: File too large");
     expect_untouched();
 }
 
 TEST(a_refused_job_leaves_the_old_file)
 {
     prepare();
-    expect_message("printf 'f:1:1\\n !CFGChecksum: 1\\n' | profkit merge --sample --binary - -o out.txt", 1,
-                   "binary cannot hold probe checksums");
-    expect_message("profkit merge small --prof-sym-list=absent -o out.txt", 1, "absent: cannot open");
-    expect_message("profkit merge small --report no/such/report -o out.txt", 1, "no/such/report: cannot");
+    expect_message(
+        "printf 'f:1:1\\n !CFGChecksum: 1\\n' | profkit merge --sample --binary - -o out.txt", 1,
+        "binary cannot hold probe checksums");
+    expect_message("profkit merge small --prof-sym-list=absent -o out.txt", 1,
+                   "absent: cannot open");
+    expect_message("profkit merge small --report no/such/report -o out.txt", 1,
+                   "no/such/report: cannot");
     expect_message("profkit convert small -o .", 1, "Is a directory");
     expect_untouched();
 }
@@ -85,15 +94,20 @@ TEST(a_refused_job_leaves_the_old_file)
 TEST(a_killed_run_leaves_the_old_file_and_no_other)
 {
     prepare();
-    outcome result = run("strace -qq -o /dev/null -e trace=write -e inject=write:signal=KILL:when=3 "
-                         "profkit convert -j1 large -o out.txt; exit $?");
+    outcome result =
+        run("strace -qq -o /dev/null -e trace=write -e inject=write:signal=KILL:when=3 "
+            "profkit convert -j1 large -o out.txt; exit $?");
     ck_assert_int_eq(result.status, 128 + 9);
     expect_untouched();
 }
 
 static const char *const choices[][2] = {
-    {"-o x.txt", "f:10"},       {"-o x.PROFTEXT", "f:10"},          {"-o x.yml", "form"},
-    {"-o x.afdo", "\x84\xe4\xd0\xb1"}, {"--sample -o x.txt", "\x84\xe4\xd0\xb1"}, {"--to yaml -o x.txt", "form"},
+    {"-o x.txt", "f:10"},
+    {"-o x.PROFTEXT", "f:10"},
+    {"-o x.yml", "form"},
+    {"-o x.afdo", "\x84\xe4\xd0\xb1"},
+    {"--sample -o x.txt", "\x84\xe4\xd0\xb1"},
+    {"--to yaml -o x.txt", "form"},
     {"--text --binary -o y -o x", "\xff\xe5\xd0\xb1"},
 };
 

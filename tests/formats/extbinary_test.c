@@ -113,9 +113,11 @@ TEST(a_bad_index_is_located)
 
 TEST(damage_to_compressed_data_is_noticed)
 {
-    bytes file = written_as(profile_from(formatted("#!profkit flags compressed\n%s", text)), "extbinary");
+    bytes file =
+        written_as(profile_from(formatted("#!profkit flags compressed\n%s", text)), "extbinary");
     payload(file, FUNCTIONS)[10] ^= 1;
-    assert_contains(read_error(file.data, file.size), "function section: the compressed data is damaged");
+    assert_contains(read_error(file.data, file.size),
+                    "function section: the compressed data is damaged");
 }
 
 TEST(version_104_is_read_and_written_and_105_refused)
@@ -142,8 +144,8 @@ TEST(a_wrong_offset_table_does_not_mislead)
     bytes file = written_as(profile, "extbinary");
     ck_assert_uint_gt(pfk_load_u64(field(file, FUNCTIONS, SIZE)), 3 << 16);
     pfk_error err;
-    pfk_cursor table = pfk_cursor_over(payload(file, OFFSETS), pfk_load_u64(field(file, OFFSETS, SIZE)),
-                                       0, NULL, &err);
+    pfk_cursor table = pfk_cursor_over(payload(file, OFFSETS),
+                                       pfk_load_u64(field(file, OFFSETS, SIZE)), 0, NULL, &err);
     uint64_t value;
     assert_ok(pfk_take_uleb(&table, "count", &value), &err);
     while (pfk_cursor_left(&table)) {
@@ -167,7 +169,8 @@ TEST(one_function_is_read_without_the_others)
     payload(file, FUNCTIONS)[1] = 9; /* breaks f */
     pfk_profile *one;
     pfk_error err;
-    assert_ok(pfk_read_memory(file.data, file.size, &(pfk_read_options){.only_function = "g"}, &one, &err),
+    assert_ok(pfk_read_memory(file.data, file.size, &(pfk_read_options){.only_function = "g"}, &one,
+                              &err),
               &err);
     ck_assert_str_eq(text_of(kept(one)), "g:3:3\n 1: 3\n");
 }

@@ -5,7 +5,8 @@ static pfk_profile *read_on(unsigned threads, bytes file)
 {
     pfk_profile *profile;
     pfk_error err;
-    assert_ok(pfk_read_memory(file.data, file.size, &(pfk_read_options){.threads = threads}, &profile, &err),
+    assert_ok(pfk_read_memory(file.data, file.size, &(pfk_read_options){.threads = threads},
+                              &profile, &err),
               &err);
     return kept(profile);
 }
@@ -14,7 +15,8 @@ static const unsigned kinds[] = {WITH_VTABLES, WITH_PROBES, WITH_CONTEXTS | WITH
 
 TEST_LOOP(the_thread_count_changes_no_byte, PFK_COUNT_OF(kinds))
 {
-    char *text = formatted("%s%s", random_text(1, kinds[_i], 3000), random_text(2, kinds[_i], 3000));
+    char *text =
+        formatted("%s%s", random_text(1, kinds[_i], 3000), random_text(2, kinds[_i], 3000));
     bytes file = {text, strlen(text)};
     static const char *const formats[] = {"extbinary", "text"};
     for (size_t i = 0; i < PFK_COUNT_OF(formats); i++) {
@@ -35,7 +37,8 @@ TEST(the_first_bad_line_is_the_one_reported)
     for (unsigned threads = 1; threads <= 8; threads *= 2) {
         pfk_profile *profile;
         pfk_error err;
-        ck_assert(!pfk_read_memory(text, strlen(text), &(pfk_read_options){.threads = threads}, &profile, &err));
+        ck_assert(!pfk_read_memory(text, strlen(text), &(pfk_read_options){.threads = threads},
+                                   &profile, &err));
         ck_assert_uint_eq(err.line, lines + 1);
     }
 }
@@ -49,7 +52,8 @@ TEST(a_function_may_be_larger_than_a_block)
     pfk_put_string(&text, "small:1:1\n 1: 5\n");
     pfk_summary summary;
     pfk_error err;
-    assert_ok(pfk_profile_summary(read_on(4, (bytes){kept(text.data), text.size}), false, 4, &summary, &err),
+    assert_ok(pfk_profile_summary(read_on(4, (bytes){kept(text.data), text.size}), false, 4,
+                                  &summary, &err),
               &err);
     ck_assert_uint_eq(summary.total, 120005);
     ck_assert_uint_eq(summary.functions, 2);

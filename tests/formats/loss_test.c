@@ -21,13 +21,14 @@ static const struct {
      "'a\\x00b', which has a NUL", "f:1:0\n"},
     {YAML "functions: [{name: '#g', total: 2}, {name: f, total: 1}]}", "text",
      "'#g', which starts like a comment", "f:1:0\n"},
-    {YAML "functions: [{name: \"g:1:1\\nh\", total: 2}, {name: f, total: 1}]}", "text", "line break",
-     "f:1:0\n"},
+    {YAML "functions: [{name: \"g:1:1\\nh\", total: 2}, {name: f, total: 1}]}", "text",
+     "line break", "f:1:0\n"},
     {YAML "flags: [contexts], functions: [{name: 'a::b', total: 2}, {name: f, total: 1}]}", "text",
      "'a::b', which has a colon", "[f]:1:0\n"},
     {YAML "functions: [{name: f, total: 1, inlinees: [{name: 3d, line: 1, total: 1}]}]}", "text",
      "'3d', which is inlined and starts with a digit", "f:1:0\n"},
-    {YAML "functions: [{name: f, total: 1, lines: [{line: 1, count: 1, calls: [{name: 'a:1 b', count: 1}]}]}]}",
+    {YAML "functions: [{name: f, total: 1, lines: [{line: 1, count: 1, calls: [{name: 'a:1 b', "
+          "count: 1}]}]}]}",
      "text", "looks like a count", "f:1:0\n 1: 1\n"},
 };
 
@@ -54,7 +55,8 @@ TEST(llvm_conventions_only_warn_of_flags_and_symbols)
 TEST(text_says_when_the_compiler_needs_extbinary)
 {
     write_file("in", "f:3:1\n");
-    expect_message("profkit convert in --profile-isfs -o out.txt", 0, "give the compiler extbinary");
+    expect_message("profkit convert in --profile-isfs -o out.txt", 0,
+                   "give the compiler extbinary");
     expect_message("profkit convert in --use-md5 | profkit convert - -o out.txt", 0,
                    "give the compiler extbinary");
 }

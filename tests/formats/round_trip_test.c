@@ -10,8 +10,8 @@ TEST_LOOP(lossless_formats_give_back_the_same_extbinary, 2 * (ALL_TRAITS + 1))
                              random_below(&random, 2) ? " partial" : "",
                              random_below(&random, 2) ? " fs-discriminators" : "",
                              random_below(&random, 2) ? " preinlined" : "");
-    pfk_profile *profile = profile_from(
-        formatted("%s%s", _i > ALL_TRAITS ? header : "", random_text(random, (unsigned)_i & ALL_TRAITS, 30)));
+    pfk_profile *profile = profile_from(formatted(
+        "%s%s", _i > ALL_TRAITS ? header : "", random_text(random, (unsigned)_i & ALL_TRAITS, 30)));
     pfk_error err;
     if (random_below(&random, 3) == 0) {
         assert_ok(pfk_profile_change_flags(profile, PFK_MD5, 0, &err), &err);
@@ -19,8 +19,9 @@ TEST_LOOP(lossless_formats_give_back_the_same_extbinary, 2 * (ALL_TRAITS + 1))
     }
     bytes expected = written_as(profile, "extbinary");
     for (size_t i = 0; i < PFK_COUNT_OF(lossless); i++)
-        assert_same_bytes(written_as(profile_from_bytes(written_as(profile, lossless[i])), "extbinary"),
-                          expected);
+        assert_same_bytes(
+            written_as(profile_from_bytes(written_as(profile, lossless[i])), "extbinary"),
+            expected);
 }
 
 static const char *const packers[] = {"zstd -q", "gzip"};
@@ -33,9 +34,10 @@ TEST_LOOP(packed_input_is_recognised_by_content, PFK_COUNT_OF(packers))
     expect_output(formatted("%s <in >a && profkit convert a | cmp - in.ext", pack), "");
     expect_output(formatted("%s <in.ext | profkit convert - --to text | cmp - in.txt", pack), "");
     /* Several members or frames are one stream. */
-    expect_output(formatted("(head -c 99 in | %s; tail -c +100 in | %s) | profkit convert - | cmp - in.ext",
-                            pack, pack),
-                  "");
+    expect_output(
+        formatted("(head -c 99 in | %s; tail -c +100 in | %s) | profkit convert - | cmp - in.ext",
+                  pack, pack),
+        "");
     expect_message("head -c -5 a | profkit convert - -o out", 1, "cut short");
     expect_message("(cat a; echo more) | profkit convert - -o out", 1, _i ? "gzip" : "zstd");
 }
@@ -43,7 +45,8 @@ TEST_LOOP(packed_input_is_recognised_by_content, PFK_COUNT_OF(packers))
 TEST(output_is_packed_by_its_name)
 {
     write_file("in", random_text(6, 0, 1500));
-    expect_same_output("profkit convert in -o a.txt.zst && zstd -dc a.txt.zst", "profkit convert in --text");
+    expect_same_output("profkit convert in -o a.txt.zst && zstd -dc a.txt.zst",
+                       "profkit convert in --text");
     expect_output("profkit convert in -o a.gz && profkit convert in | cmp - <(gzip -dc a.gz)", "");
 }
 
@@ -57,9 +60,10 @@ static bool describe(void *user, const pfk_entry *entry)
 
 TEST(a_visitor_sees_everything)
 {
-    pfk_profile *profile = profile_from("[m:4.5 @ f]:9:2\n 1: 3 t:1\n 1: vtables V:2\n 2.1: g:6\n  7: 6\n"
-                                        "  !CFGChecksum: 8\n !CFGChecksum: 5\n !Attributes: 1\n"
-                                        "#!profkit symbol s\n");
+    pfk_profile *profile =
+        profile_from("[m:4.5 @ f]:9:2\n 1: 3 t:1\n 1: vtables V:2\n 2.1: g:6\n  7: 6\n"
+                     "  !CFGChecksum: 8\n !CFGChecksum: 5\n !Attributes: 1\n"
+                     "#!profkit symbol s\n");
     pfk_buffer seen = {0};
     pfk_error err;
     assert_ok(pfk_profile_visit(profile, describe, &seen, &err), &err);

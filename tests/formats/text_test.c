@@ -14,12 +14,16 @@ static const char clean[] = "main:30:1\n"
 static const char *const spellings[] = {
     clean,
     "main:30:1\r\n 1: 5\r\n 2.1: 10 b:6 a:4\r\n 3: inl:15\r\n  1: 15\r\nother:2:2\r\n 1: 2\r\n",
-    "\xef\xbb\xbfmain:30:1\n 1: 5\n 2.1: 10 b:6 a:4\n 3: inl:15\n  1: 15\n\xef\xbb\xbfother:2:2\n 1: 2\n",
+    "\xef\xbb\xbfmain:30:1\n 1: 5\n 2.1: 10 b:6 a:4\n 3: inl:15\n  1: 15\n\xef\xbb\xbfother:2:2\n "
+    "1: 2\n",
     "main:30:1 \n 1: 5  \n 2.1: 10 b:6 a:4 \t\n 3: inl:15 \n  1: 15\t\nother:2:2\t\n 1: 2 \n",
-    "\n# a\tnote\n \nmain:30:1\n\n 1: 5\n# another\n   # indented\n 2.1: 10 b:6 a:4\n\t\n 3: inl:15\n  1: 15\nother:2:2\n 1: 2\n\n\n",
+    "\n# a\tnote\n \nmain:30:1\n\n 1: 5\n# another\n   # indented\n 2.1: 10 b:6 a:4\n\t\n 3: "
+    "inl:15\n  1: 15\nother:2:2\n 1: 2\n\n\n",
     "other:2:2\n 1: 2\nmain:30:1\n 3: inl:15\n  1: 15\n 2.1: 10 a:4 b:6\n 1: 5\n",
-    "main:10:0\n 2.1: 3 b:1 b:2\n 3: inl:5\n  1: 5\n 1: 5\nother:2:2\n 1: 1\n 1: 1\nmain:20:1\n 3: inl:4\n  1: 4\n 2.1: 7 a:4 b:3\n 3: inl:6\n  1: 6\n",
-    "main:030:1\n 01.0:   5\n 2.1:\t10\tb:6 \t a:4\n 3: inl:15\n        1: 15\nother:2:2\n    1: 2\n",
+    "main:10:0\n 2.1: 3 b:1 b:2\n 3: inl:5\n  1: 5\n 1: 5\nother:2:2\n 1: 1\n 1: 1\nmain:20:1\n 3: "
+    "inl:4\n  1: 4\n 2.1: 7 a:4 b:3\n 3: inl:6\n  1: 6\n",
+    "main:030:1\n 01.0:   5\n 2.1:\t10\tb:6 \t a:4\n 3: inl:15\n        1: 15\nother:2:2\n    1: "
+    "2\n",
 };
 
 TEST_LOOP(ordinary_files_read_like_clean_ones, PFK_COUNT_OF(spellings))
@@ -35,9 +39,11 @@ static const char *const unchanged[] = {
     "not\xff\xfeutf8:0:0\n",
     "[a:1.2 @ b:3 @ c]:9:1\n 1: 9\n !Attributes: 24\n[c]:1:0\n",
     "f:9:1\n 1: g:4\n  1: 4\n  !CFGChecksum: 0\n  !Attributes: 4294967295\n !CFGChecksum: 7\n",
-    "f:9:1\n 1: 2\n 1: vtables A:1 B:2 \n 1: g:1\n 2: vtables C:1 \n 3: h:1\n  1: vtables D:1 \n 3: i:1\n 3: vtables E:1 \n 4: vtables F:1 \n",
+    "f:9:1\n 1: 2\n 1: vtables A:1 B:2 \n 1: g:1\n 2: vtables C:1 \n 3: h:1\n  1: vtables D:1 \n "
+    "3: i:1\n 3: vtables E:1 \n 4: vtables F:1 \n",
     "f:9:1\n 1: g:4\ng:1:1\n !Flat\n !Attributes: 1\n",
-    "#!profkit version 1\n#!profkit flags partial\nf:1:1\n#!profkit symbol a b\n#!profkit symbol c\n",
+    "#!profkit version 1\n#!profkit flags partial\nf:1:1\n#!profkit symbol a b\n#!profkit symbol "
+    "c\n",
     "#!profkit version 1\n#!profkit flags probes\nf:1:1\n !CFGChecksum: 0\n",
     "#!profkit version 1\n#!profkit flags\nf:1:1\n !Attributes: 2\n",
     "#!profkit version 1\n#!profkit flags\n15822663052811949562:1:1\n",
@@ -78,8 +84,9 @@ TEST(a_missing_final_newline_gets_a_warning)
     write_file("in", "f:3:1\n 1: 2\n 2: 1");
     outcome result = run("profkit convert in --to text");
     ck_assert_str_eq(result.out, "f:3:1\n 1: 2\n 2: 1\n");
-    ck_assert_str_eq(result.err, "profkit: warning: in:3: the last line has no newline, so the file "
-                                 "may be cut short\n");
+    ck_assert_str_eq(result.err,
+                     "profkit: warning: in:3: the last line has no newline, so the file "
+                     "may be cut short\n");
 }
 
 #define CASE(text, message) {text, sizeof(text) - 1, message}
@@ -96,7 +103,9 @@ static const struct {
     CASE("f\tg:1:1\n", "line 1: a tab inside a name"),
     CASE("f:1:1\n 1: 1\n\0\0\0\0g:1:1\n", "line 3: a NUL byte"),
     CASE("f:1:1\r 1: 1\r", "line 1: a carriage return"),
-    CASE("\xff\xfe" "f\0:\0", "UTF-16"),
+    CASE("\xff\xfe"
+         "f\0:\0",
+         "UTF-16"),
     CASE("\xfflprofi\x81\x0c\0\0\0", "instrumentation profile"),
     CASE("\x81rforpl\xff\x0a\0\0\0", "instrumentation profile"),
     CASE("# IR level Instrumentation Flag\n:ir\nmain\n", "instrumentation profile"),

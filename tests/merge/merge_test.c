@@ -20,17 +20,19 @@ static void expect_sum(const char *first, const char *second, const char *expect
 
 TEST(everything_adds_up)
 {
-    expect_sum("f:10:1\n 1: 4 x:3\n 1: vtables A:1\n 2: g:6\n  1: 6\n 3: h:1\n",
-               "f:20:2\n 0: 1\n 1: 5 x:1 y:5\n 1: vtables A:1 B:2\n 2: e:2\n  5: 2\n 2: g:7\n  2: 7\n",
-               "f:30:3\n 0: 1\n 1: 9 y:5 x:4\n 1: vtables A:2 B:2 \n 2: e:2\n  5: 2\n 2: g:13\n  1: 6\n"
-               "  2: 7\n 3: h:1\n");
+    expect_sum(
+        "f:10:1\n 1: 4 x:3\n 1: vtables A:1\n 2: g:6\n  1: 6\n 3: h:1\n",
+        "f:20:2\n 0: 1\n 1: 5 x:1 y:5\n 1: vtables A:1 B:2\n 2: e:2\n  5: 2\n 2: g:7\n  2: 7\n",
+        "f:30:3\n 0: 1\n 1: 9 y:5 x:4\n 1: vtables A:2 B:2 \n 2: e:2\n  5: 2\n 2: g:13\n  1: 6\n"
+        "  2: 7\n 3: h:1\n");
 }
 
 TEST(inputs_come_from_everywhere)
 {
     write_inputs();
-    output_of("mkdir -p d/sub && profkit convert a -o d/.hidden.yaml && zstd -q <b >d/sub/x &&"
-              "ln -s ../a d/link && ln -s .. d/sub/loop && mkfifo d/fifo && echo >d/.profkit-tmp-1-0");
+    output_of(
+        "mkdir -p d/sub && profkit convert a -o d/.hidden.yaml && zstd -q <b >d/sub/x &&"
+        "ln -s ../a d/link && ln -s .. d/sub/loop && mkfifo d/fifo && echo >d/.profkit-tmp-1-0");
     expect_output("profkit merge --dump-input-file-list --weighted-input=2,d/ b",
                   "1,b\n2,d/.hidden.yaml\n2,d/link\n2,d/sub/x\n");
     write_file("list", "\xef\xbb\xbf# hosts\r\n\r\n  3,a \r\n   \r\n2 , b\r\nd/sub/x");
@@ -61,14 +63,17 @@ TEST(counts_saturate_and_say_so)
     assert_contains(result.err, "counts stopped at 2^64-1 in 1 function, such as f");
     expect_message(MERGE "18446744073709551615,a", 0, "counter overflow");
     expect_message("cat a a | " MERGE "-", 0, "<stdin>: counter overflow");
-    assert_contains(output_of("profkit convert a -o out && llvm-profdata-22 show --sample --detailed-summary out"),
-                    "Total count: 18446744073709551615\n");
+    assert_contains(
+        output_of(
+            "profkit convert a -o out && llvm-profdata-22 show --sample --detailed-summary out"),
+        "Total count: 18446744073709551615\n");
 }
 
 TEST(a_bad_input_stops_the_merge)
 {
     write_inputs();
-    expect_message("profkit merge a bad absent b -o out", 1, "profkit: bad:4: expected a line offset");
+    expect_message("profkit merge a bad absent b -o out", 1,
+                   "profkit: bad:4: expected a line offset");
     expect_message("profkit merge a absent bad -o out", 1, "profkit: absent: cannot open");
     expect_output("ls", "a\nb\nbad\n");
 }
@@ -76,7 +81,8 @@ TEST(a_bad_input_stops_the_merge)
 TEST(a_skipped_input_adds_nothing)
 {
     write_inputs();
-    output_of(": >empty && ln -s nowhere dangling && profkit convert a --gen-partial-profile | head -c -1 >cut");
+    output_of(": >empty && ln -s nowhere dangling && profkit convert a --gen-partial-profile | "
+              "head -c -1 >cut");
     outcome result = run(MERGE "--failure-mode=all a bad absent empty dangling cut b");
     ck_assert_int_eq(result.status, 0);
     ck_assert_str_eq(result.out, "f:10:1\n 1: 10\ng:10:1\n 1: 10\n");
@@ -96,12 +102,16 @@ TEST(all_inputs_bad_is_an_error)
 TEST(the_report_accounts_for_each_input)
 {
     write_inputs();
-    output_of("mv b 'b\"' && profkit merge --failure-mode=all a 1.5,'b\"' 2,bad -o out --report report");
+    output_of(
+        "mv b 'b\"' && profkit merge --failure-mode=all a 1.5,'b\"' 2,bad -o out --report report");
     assert_contains(read_file("report", NULL),
                     "  \"inputs\": [\n"
-                    "    {\"path\": \"a\", \"weight\": 1, \"samples\": 10, \"share\": 0.400000000, \"skipped\": null},\n"
-                    "    {\"path\": \"b\\\"\", \"weight\": 1.5, \"samples\": 10, \"share\": 0.600000000, \"skipped\": null},\n"
-                    "    {\"path\": \"bad\", \"weight\": 2, \"samples\": 0, \"share\": 0.000000000, \"skipped\": "
+                    "    {\"path\": \"a\", \"weight\": 1, \"samples\": 10, \"share\": 0.400000000, "
+                    "\"skipped\": null},\n"
+                    "    {\"path\": \"b\\\"\", \"weight\": 1.5, \"samples\": 10, \"share\": "
+                    "0.600000000, \"skipped\": null},\n"
+                    "    {\"path\": \"bad\", \"weight\": 2, \"samples\": 0, \"share\": "
+                    "0.000000000, \"skipped\": "
                     "\"line 4: expected a line offset, found 'oops'\"}\n  ]\n}\n");
 }
 
@@ -130,14 +140,17 @@ TEST(options_settle_mixed_discriminators)
     write_file("fs", "#!profkit flags fs-discriminators\nf:5:1\n 1.1: 2\n 1.257: 3\n");
     write_file("plain", "f:1:1\n 1.1: 1\n");
     const char *flags = "#!profkit version 1\n#!profkit flags fs-discriminators\nf:6:2\n";
-    ck_assert_str_eq(output_of(MERGE "fs plain --profile-isfs"), formatted("%s 1.1: 3\n 1.257: 3\n", flags));
-    ck_assert_str_eq(output_of(MERGE "fs plain --fs-discriminator-pass=Base"), formatted("%s 1.1: 6\n", flags));
+    ck_assert_str_eq(output_of(MERGE "fs plain --profile-isfs"),
+                     formatted("%s 1.1: 3\n 1.257: 3\n", flags));
+    ck_assert_str_eq(output_of(MERGE "fs plain --fs-discriminator-pass=Base"),
+                     formatted("%s 1.1: 6\n", flags));
 }
 
 TEST(masking_discriminators_keeps_checksums)
 {
     write_file("in", "f:10:1\n 1.257: g:5\n  1: 5\n  !CFGChecksum: 4\n !CFGChecksum: 3\n");
-    ck_assert_str_eq(output_of("profkit convert in --profile-isfs | " MERGE "--sample --fs-discriminator-pass=Base -"),
+    ck_assert_str_eq(output_of("profkit convert in --profile-isfs | " MERGE
+                               "--sample --fs-discriminator-pass=Base -"),
                      "f:10:1\n 1.1: g:5\n  1: 5\n  !CFGChecksum: 4\n !CFGChecksum: 3\n");
 }
 
@@ -158,42 +171,52 @@ TEST(storage_flags_and_symbols_are_inherited)
 {
     write_file("a", "f.__uniq.1:10:1\n 1: g:10\n#!profkit symbol x\n#!profkit symbol y\n");
     write_file("b", "g:10:1\n#!profkit symbol y\n#!profkit symbol z\n");
-    output_of("profkit convert a --gen-partial-profile --compress-all-sections --use-md5 --split-layout -o a &&"
+    output_of("profkit convert a --gen-partial-profile --compress-all-sections --use-md5 "
+              "--split-layout -o a &&"
               "profkit merge --sample b a -o out");
     char *sections = output_of("llvm-profdata-22 show --sample --show-sec-info-only out");
     assert_contains(sections, "{compressed,partial}");
     assert_contains(sections, "{compressed,fixlenmd5,uniq}");
     assert_contains(sections, "{compressed,flat}");
-    assert_contains(output_of("llvm-profdata-22 show --sample --show-prof-sym-list out"), "====\nx\ny\nz\n");
-    assert_contains(output_of(MERGE "b --profile-symbol-list-cutoff=1"), "g:10:1\n#!profkit symbol y\n");
+    assert_contains(output_of("llvm-profdata-22 show --sample --show-prof-sym-list out"),
+                    "====\nx\ny\nz\n");
+    assert_contains(output_of(MERGE "b --profile-symbol-list-cutoff=1"),
+                    "g:10:1\n#!profkit symbol y\n");
     output_of("profkit convert out --compress-all-sections=false --gen-partial-profile=0 -o out");
-    assert_contains(output_of("llvm-profdata-22 show --sample --show-sec-info-only out | head -1"), "Flags: {}");
+    assert_contains(output_of("llvm-profdata-22 show --sample --show-sec-info-only out | head -1"),
+                    "Flags: {}");
 }
 
 TEST(context_attributes_are_ored)
 {
     expect_sum("[m:1 @ f]:10:1\n !Attributes: 1\n", "[m:1 @ f]:10:1\n !Attributes: 34\n",
                "[m:1 @ f]:20:2\n !Attributes: 35\n");
-    expect_sum("f:10:1\n 1: g:10\n  !Attributes: 2\n", "h:1:1\n", "f:10:1\n 1: g:10\n  !Attributes: 2\nh:1:1\n");
-    expect_sum("f:10:1\n 1: g:10\n  !Attributes: 1\n", "h:1:1\n", "f:10:1\n 1: g:10\n  !Attributes: 1\nh:1:1\n");
+    expect_sum("f:10:1\n 1: g:10\n  !Attributes: 2\n", "h:1:1\n",
+               "f:10:1\n 1: g:10\n  !Attributes: 2\nh:1:1\n");
+    expect_sum("f:10:1\n 1: g:10\n  !Attributes: 1\n", "h:1:1\n",
+               "f:10:1\n 1: g:10\n  !Attributes: 1\nh:1:1\n");
 }
 
 TEST(function_attributes_spread_in_a_merge_only)
 {
     const char *marked = "[a:1 @ f]:3:0\n !Attributes: 8\n[b:1 @ f]:2:0\n !Attributes: 2\n";
     expect_sum(marked, "[f]:1:0\n",
-               "[a:1 @ f]:3:0\n !Attributes: 8\n[b:1 @ f]:2:0\n !Attributes: 10\n[f]:1:0\n !Attributes: 8\n");
+               "[a:1 @ f]:3:0\n !Attributes: 8\n[b:1 @ f]:2:0\n !Attributes: 10\n[f]:1:0\n "
+               "!Attributes: 8\n");
     expect_output("profkit convert 1 --text", marked);
     expect_sum(marked, "[f]:1:0\n !Attributes: 16\n",
                "#!profkit version 1\n#!profkit flags contexts preinlined\n"
-               "[a:1 @ f]:3:0\n !Attributes: 16\n[b:1 @ f]:2:0\n !Attributes: 16\n[f]:1:0\n !Attributes: 16\n");
+               "[a:1 @ f]:3:0\n !Attributes: 16\n[b:1 @ f]:2:0\n !Attributes: 16\n[f]:1:0\n "
+               "!Attributes: 16\n");
 }
 
 TEST(samples_are_added_to_the_base_before_they_are_marked)
 {
-    expect_sum("f:10:1\n 1: g:10\n  1: 10\n  !Attributes: 4\ng:10:10\n 1: 10\n", "f:5:1\n 1: g:5\n  1: 5\n",
+    expect_sum("f:10:1\n 1: g:10\n  1: 10\n  !Attributes: 4\ng:10:10\n 1: 10\n",
+               "f:5:1\n 1: g:5\n  1: 5\n",
                "f:15:2\n 1: g:15\n  1: 15\n  !Attributes: 4\ng:15:15\n 1: 15\n");
-    expect_sum("[m:1 @ f]:10:2\n 1: 10\n !Attributes: 4\n[f]:10:2\n 1: 10\n", "[m:1 @ f]:5:1\n 1: 5\n",
+    expect_sum("[m:1 @ f]:10:2\n 1: 10\n !Attributes: 4\n[f]:10:2\n 1: 10\n",
+               "[m:1 @ f]:5:1\n 1: 5\n",
                "[f]:15:3\n 1: 15\n[m:1 @ f]:15:3\n 1: 15\n !Attributes: 4\n");
     /* h reaches its base once, by way of g's. */
     expect_sum("f:9:1\n 1: g:9\n  2: h:9\n   1: 9\n   !Attributes: 4\n  !Attributes: 4\n"
@@ -212,8 +235,10 @@ TEST(a_checksum_of_zero_is_no_conflict)
 
 TEST(different_checksums_are_an_error_that_names_them)
 {
-    write_file("1", "f:10:1\n 1: g:10\n  !CFGChecksum: 1\n !CFGChecksum: 7\nh:1:1\n !CFGChecksum: 5\n");
-    write_file("2", "f:20:1\n 1: g:20\n  !CFGChecksum: 2\n !CFGChecksum: 7\nh:1:1\n !CFGChecksum: 4\n");
+    write_file("1",
+               "f:10:1\n 1: g:10\n  !CFGChecksum: 1\n !CFGChecksum: 7\nh:1:1\n !CFGChecksum: 5\n");
+    write_file("2",
+               "f:20:1\n 1: g:20\n  !CFGChecksum: 2\n !CFGChecksum: 7\nh:1:1\n !CFGChecksum: 4\n");
     const char *message = "2 functions with more than one checksum: g (1 and 2), h (4 and 5)";
     expect_message(MERGE "1 2", 1, message);
     expect_message("profkit convert 2 --use-md5 | " MERGE "--failure-mode=all - 1", 1, message);
@@ -222,14 +247,19 @@ TEST(different_checksums_are_an_error_that_names_them)
 
 TEST(a_summary_counts_every_version)
 {
-    write_file("in", "[a:1 @ f]:10:1\n 1: 10\n !CFGChecksum: 1\n[b:1 @ f]:20:1\n 1: 20\n !CFGChecksum: 2\n");
-    assert_contains(output_of("profkit convert in -o out && llvm-profdata-22 show --sample --detailed-summary out"),
-                    "Total count: 30\n");
+    write_file(
+        "in",
+        "[a:1 @ f]:10:1\n 1: 10\n !CFGChecksum: 1\n[b:1 @ f]:20:1\n 1: 20\n !CFGChecksum: 2\n");
+    assert_contains(
+        output_of(
+            "profkit convert in -o out && llvm-profdata-22 show --sample --detailed-summary out"),
+        "Total count: 30\n");
 }
 
 TEST(many_inputs_need_few_descriptors)
 {
-    expect_output("mkdir d; for i in $(seq 300); do echo f:1:1 >d/$i; done; ulimit -n 16; " MERGE "-j4 d",
+    expect_output("mkdir d; for i in $(seq 300); do echo f:1:1 >d/$i; done; ulimit -n 16; " MERGE
+                  "-j4 d",
                   "f:300:300\n");
 }
 
@@ -237,6 +267,7 @@ TEST(progress_shows_on_a_terminal_only)
 {
     write_inputs();
     write_file("slow", "profkit merge -j1 <(sleep 1.2; cat a) b -o out");
-    assert_contains(output_of("bash slow 2>quiet & script -qec 'bash slow' /dev/null; wait"), "] 1 of 2 inputs");
+    assert_contains(output_of("bash slow 2>quiet & script -qec 'bash slow' /dev/null; wait"),
+                    "] 1 of 2 inputs");
     ck_assert_str_eq(read_file("quiet", NULL), "");
 }

@@ -40,10 +40,11 @@ TEST_LOOP(the_result_depends_on_the_inputs_alone, ALL_TRAITS + 1)
     uint64_t random = (uint64_t)_i;
     const char *hosts[HOSTS];
     for (size_t i = 0; i < HOSTS; i++) {
-        pfk_profile *profile =
-            profile_from(with_duplicates(random_text(next_random(&random), (unsigned)_i, 25), &random));
+        pfk_profile *profile = profile_from(
+            with_duplicates(random_text(next_random(&random), (unsigned)_i, 25), &random));
         pfk_error err;
-        assert_ok(pfk_profile_change_flags(profile, _i % 3 == 0 && i % 2 ? PFK_MD5 : 0, 0, &err), &err);
+        assert_ok(pfk_profile_change_flags(profile, _i % 3 == 0 && i % 2 ? PFK_MD5 : 0, 0, &err),
+                  &err);
         hosts[i] = formatted("%s%s", weights[random_below(&random, _i % 2 ? 2 : 4)],
                              saved(formatted("h%zu", i), written_as(profile, formats[i % 3])));
     }

@@ -26,7 +26,8 @@ TEST(what_would_be_lost_in_between_is_refused)
 {
     write_file("in", "f:10:1\n 1: 10\n");
     expect_message("profkit merge in --keep-versions --text", 2, "a format of its own");
-    expect_message("profkit merge in --keep-versions --function=f -o p", 2, "cannot be transformed");
+    expect_message("profkit merge in --keep-versions --function=f -o p", 2,
+                   "cannot be transformed");
     expect_message("profkit merge in --keep-versions --normalize | profkit merge - in -o out", 1,
                    "finish it with merge --normalize");
 }
@@ -34,8 +35,9 @@ TEST(what_would_be_lost_in_between_is_refused)
 /* Users keep these, so every later profkit has to read them. */
 TEST(version_1_is_read)
 {
-    expect_output("profkit merge --text 10,\"$SOURCE_DIR/tests/merge/version-1.partial\" 2>/dev/null",
-                  "#!profkit version 1\n#!profkit flags contexts probes partial md5\n"
-                  "[main:2.1 @ step]:90:9\n 1: 63 77:9\n 1: vtables V:18 \n 2: leaf:27\n  3: 27\n"
-                  "  !CFGChecksum: 6\n !CFGChecksum: 5\n !Attributes: 1\n#!profkit symbol cold\n");
+    expect_output(
+        "profkit merge --text 10,\"$SOURCE_DIR/tests/merge/version-1.partial\" 2>/dev/null",
+        "#!profkit version 1\n#!profkit flags contexts probes partial md5\n"
+        "[main:2.1 @ step]:90:9\n 1: 63 77:9\n 1: vtables V:18 \n 2: leaf:27\n  3: 27\n"
+        "  !CFGChecksum: 6\n !CFGChecksum: 5\n !Attributes: 1\n#!profkit symbol cold\n");
 }

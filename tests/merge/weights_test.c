@@ -6,12 +6,28 @@
 #define MERGE "profkit merge --text "
 
 static const char *const spellings[][2] = {
-    {"1", "1"},       {"007", "7"},       {"0.9", "0.9"},    {".5", "0.5"},
-    {"2.", "2"},      {"1.250", "1.25"},  {"1e3", "1000"},   {"1e-05", "0.00001"},
-    {"2.5E+1", "25"}, {"0.3333333333", "0.3333333333"},      {"18446744073709551615", "18446744073709551615"},
-    {"0", NULL},      {"0.0", NULL},      {"-1", NULL},      {"", NULL},
-    {".", NULL},      {"1.2.3", NULL},    {"1e", NULL},      {"nan", NULL},
-    {"1e999", NULL},  {"90%", NULL},      {"18446744073709551616", NULL},
+    {"1", "1"},
+    {"007", "7"},
+    {"0.9", "0.9"},
+    {".5", "0.5"},
+    {"2.", "2"},
+    {"1.250", "1.25"},
+    {"1e3", "1000"},
+    {"1e-05", "0.00001"},
+    {"2.5E+1", "25"},
+    {"0.3333333333", "0.3333333333"},
+    {"18446744073709551615", "18446744073709551615"},
+    {"0", NULL},
+    {"0.0", NULL},
+    {"-1", NULL},
+    {"", NULL},
+    {".", NULL},
+    {"1.2.3", NULL},
+    {"1e", NULL},
+    {"nan", NULL},
+    {"1e999", NULL},
+    {"90%", NULL},
+    {"18446744073709551616", NULL},
 };
 
 TEST_LOOP(weights_are_positive_decimals, PFK_COUNT_OF(spellings))
@@ -44,8 +60,10 @@ TEST(normalising_makes_inputs_count_equally)
 {
     write_file("small", "f:10:2\n 1: 7\n 2: 3\n");
     write_file("large", "g:590:59\n 1: 590\n");
-    expect_output(MERGE "--normalize small large", "f:300:60\n 1: 210\n 2: 90\ng:300:30\n 1: 300\n");
-    expect_output(MERGE "--normalize 2,small large --report r", "f:400:80\n 1: 280\n 2: 120\ng:200:20\n 1: 200\n");
+    expect_output(MERGE "--normalize small large",
+                  "f:300:60\n 1: 210\n 2: 90\ng:300:30\n 1: 300\n");
+    expect_output(MERGE "--normalize 2,small large --report r",
+                  "f:400:80\n 1: 280\n 2: 120\ng:200:20\n 1: 200\n");
     assert_contains(read_file("r", NULL), "\"samples\": 590, \"share\": 0.333333333");
     write_file("idle", "h:0:0\n 1: 0\n");
     expect_output(MERGE "--normalize small idle", "f:10:2\n 1: 7\n 2: 3\nh:0:0\n 1: 0\n");
