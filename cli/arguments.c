@@ -18,10 +18,8 @@ void *lasting_memory(size_t count, size_t size)
         max_align_t alignment;
     } *volatile newest;
     union block *block = calloc(1, sizeof *block + count * size);
-    if (!block) {
-        say("out of memory");
-        exit(EXIT_FAILED);
-    }
+    if (!block)
+        exit_for_lack_of_memory();
     block->previous = newest;
     newest = block;
     return block + 1;

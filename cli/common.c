@@ -1,9 +1,7 @@
 /* The options for reading and writing profiles. */
 #include "common.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     MAX_CUTOFF = 999999
@@ -40,28 +38,18 @@ pfk_read_options read_options_from(const input_settings *input)
     };
 }
 
-pfk_inputs *new_inputs(void)
-{
-    pfk_inputs *inputs = pfk_inputs_new();
-    if (!inputs) {
-        say("out of memory");
-        exit(EXIT_FAILED);
-    }
-    return inputs;
-}
-
 bool load_profile(const char *path, const pfk_read_options *options, pfk_profile **profile,
                   pfk_error *err)
 {
-    struct stat status;
-    if (!strcmp(path, "-") || stat(path, &status) || !S_ISDIR(status.st_mode))
-        return pfk_read_file(path, options, profile, err);
-    *profile = NULL;
-    pfk_inputs *inputs = new_inputs();
-    bool ok = pfk_inputs_add(inputs, path, (pfk_weight){0}, err) &&
-              pfk_merge(inputs, &(pfk_merge_options){.read = *options}, profile, err);
-    pfk_inputs_free(inputs);
-    return ok;
+    return pfk_read_path(path, options, profile, err);
+}
+
+bool load_program(const char *path, const char *debug_file, unsigned threads, pfk_program **program,
+                  pfk_error *err)
+{
+    *program = NULL;
+    pfk_program_options options = {threads, printed_warnings, debug_file};
+    return !path || pfk_program_load(path, &options, program, err);
 }
 
 const option_group summary_options = {
@@ -174,9 +162,9 @@ bool apply_output_flags(const output_settings *output, const pfk_write_options *
                         pfk_profile *profile, pfk_error *err)
 {
     const char *format = pfk_format_name(options->format);
-    bool is_extbinary = !strcmp(format, "extbinary");
     bool is_text = !strcmp(format, "text");
-    bool has_all = is_extbinary || !strcmp(format, "yaml") || !strcmp(format, "partial");
+    bool has_all = !strcmp(format, "extbinary") || !strcmp(format, "yaml") ||
+                   !strcmp(format, "json") || !strcmp(format, "partial");
     bool has_directives = is_text && !options->llvm_conventions;
     const struct {
         uint32_t flag;

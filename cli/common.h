@@ -15,6 +15,8 @@ int fail(const pfk_error *err);
 /* Report a mistake in the arguments and return EXIT_USAGE. */
 __attribute__((format(printf, 1, 2))) int usage_error(const char *format, ...);
 
+_Noreturn void exit_for_lack_of_memory(void);
+
 /* Prints warnings on stderr. */
 extern const pfk_warnings printed_warnings;
 
@@ -36,8 +38,9 @@ extern const option_group input_options;
 
 pfk_read_options read_options_from(const input_settings *input);
 
-/* Ends the program if there is no memory. */
-pfk_inputs *new_inputs(void);
+/* Without a path there is no program. */
+bool load_program(const char *path, const char *debug_file, unsigned threads, pfk_program **program,
+                  pfk_error *err);
 
 /* Read a file or pipe as it is, or merge a directory. `options` may narrow read_options_from(). */
 bool load_profile(const char *path, const pfk_read_options *options, pfk_profile **profile,

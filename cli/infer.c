@@ -57,18 +57,18 @@ static int run_infer(const void *context, string_list operands)
     if (status != EXIT_DONE)
         return status;
     pfk_read_options reading = read_options_from(&settings->input);
-    pfk_program_options loading = {reading.threads, printed_warnings, settings->debug_file};
     pfk_infer_options inferring = {reading.threads, printed_warnings};
 
     pfk_profile *profile = NULL;
     pfk_program *program = NULL;
     pfk_infer_report report;
     pfk_error err;
-    bool ok = load_profile(operands.items[0], &reading, &profile, &err) &&
-              pfk_program_load(settings->program, &loading, &program, &err) &&
-              pfk_infer(profile, program, &inferring, &report, &err) &&
-              apply_output_flags(&settings->output, &writing, profile, &err) &&
-              pfk_write_file(profile, output_path(settings->output.path), &writing, &err);
+    bool ok =
+        load_profile(operands.items[0], &reading, &profile, &err) &&
+        load_program(settings->program, settings->debug_file, reading.threads, &program, &err) &&
+        pfk_infer(profile, program, &inferring, &report, &err) &&
+        apply_output_flags(&settings->output, &writing, profile, &err) &&
+        pfk_write_file(profile, output_path(settings->output.path), &writing, &err);
     if (ok)
         summarize(&report);
     pfk_program_free(program);

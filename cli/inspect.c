@@ -22,13 +22,11 @@ static const option_group inspect_options = {
 static int run_inspect(const void *given, string_list operands)
 {
     const inspect_settings *settings = given;
-    pfk_program_options options = {.threads = (unsigned)settings->threads.value,
-                                   .warnings = printed_warnings,
-                                   .debug_file = settings->debug_file};
+    unsigned threads = (unsigned)settings->threads.value;
     pfk_program *program;
     pfk_error err;
-    bool ok = pfk_program_load(operands.items[0], &options, &program, &err) &&
-              pfk_program_write(program, output_path(settings->output), options.threads, &err);
+    bool ok = load_program(operands.items[0], settings->debug_file, threads, &program, &err) &&
+              pfk_program_write(program, output_path(settings->output), threads, &err);
     pfk_program_free(program);
     return ok ? EXIT_DONE : fail(&err);
 }

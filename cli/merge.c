@@ -13,9 +13,9 @@ typedef struct merge_settings {
     summary_settings summary;
     transform_settings transform;
     string_list weighted_inputs, lists;
-    const char *report;
+    const char *report, *program, *debug_file;
     int failure_mode;
-    bool normalize, keep_versions, list_inputs;
+    bool normalize, keep_versions, list_inputs, heaviest;
 } merge_settings;
 
 #define FIELD(name) offsetof(merge_settings, name)
@@ -39,6 +39,21 @@ static const option_group merge_options = {
         {"dump-input-file-list", OPTION_FLAG, FIELD(list_inputs), NULL,
          "only print the inputs and their weights"},
         {"sparse", OPTION_IGNORED},
+        {0},
+    },
+};
+
+static const option_group version_options = {
+    "Versions of the code",
+    (const option[]){
+        {"program", OPTION_STRING, FIELD(program), "P",
+         "the current version: its binary, its description from inspect, or a profile of it. merge "
+         "remaps every input onto it"},
+        {"debug-file", OPTION_STRING, FIELD(debug_file), "FILE",
+         "the symbols and debug information, if P is stripped"},
+        {"heaviest", OPTION_FLAG, FIELD(heaviest), NULL,
+         "where checksums conflict, remap onto the version with the most samples; --sample implies "
+         "this"},
         {0},
     },
 };
@@ -79,21 +94,60 @@ static int list_inputs(const pfk_inputs *inputs)
     return EXIT_DONE;
 }
 
-static int produce(const merge_settings *settings, pfk_inputs *inputs, const transforms *steps,
-                   const pfk_write_options *writing)
+/* Everything that can be checked or loaded before the inputs are read. */
+typedef struct plan {
+    pfk_merge_options merging;
+    pfk_write_options writing;
+    transforms steps;
+    pfk_program *program;
+} plan;
+
+static int make_plan(const merge_settings *settings, plan *job)
 {
-    pfk_merge_options merging = {
-        .read = read_options_from(&settings->input),
+    int status = write_options_from(&settings->output, &settings->input, &job->writing);
+    if (status != EXIT_DONE)
+        return status;
+    job->writing.per_context_summary = thresholds_from(&settings->summary).per_context;
+    if (settings->keep_versions && settings->output.format)
+        return usage_error("--keep-versions writes a format of its own, not %s",
+                           settings->output.format);
+    if (settings->keep_versions)
+        job->writing.format = pfk_format_named("partial");
+    bool is_partial = job->writing.format == pfk_format_named("partial");
+    if (is_partial && has_transforms(&settings->transform))
+        return usage_error("a partial merge cannot be transformed; give that option to the merge "
+                           "that finishes it");
+    if (settings->program && settings->heaviest)
+        return usage_error("--program and --heaviest each choose the version; give only one");
+    if (!settings->program && (settings->transform.merge_inlinees || settings->debug_file))
+        return usage_error("%s needs --program",
+                           settings->debug_file ? "--debug-file" : "--merge-inlinees");
+    status = prepare_transforms(&settings->transform, &settings->summary, &job->steps);
+    if (status != EXIT_DONE)
+        return status;
+
+    pfk_read_options reading = read_options_from(&settings->input);
+    pfk_error err;
+    if (!load_program(settings->program, settings->debug_file, reading.threads, &job->program,
+                      &err))
+        return fail(&err);
+    job->merging = (pfk_merge_options){
+        .read = reading,
+        .versions = {job->program, settings->heaviest || settings->input.llvm},
         .skip_bad_inputs = settings->failure_mode > FAIL_ON_ANY,
         .normalize = settings->normalize,
-        .keep_versions = writing->format == pfk_format_named("partial"),
+        .keep_versions = is_partial,
         .progress = show_progress,
     };
+    return EXIT_DONE;
+}
 
+static int produce(const merge_settings *settings, pfk_inputs *inputs, const plan *job)
+{
     pfk_profile *profile;
     pfk_error err;
     start_progress();
-    bool ok = pfk_merge(inputs, &merging, &profile, &err);
+    bool ok = pfk_merge(inputs, &job->merging, &profile, &err);
     erase_progress();
     /*
      * The report goes first: if it cannot be written, a running total has not yet taken in its
@@ -101,37 +155,34 @@ static int produce(const merge_settings *settings, pfk_inputs *inputs, const tra
      */
     if (settings->report && (ok || err.code == PFK_E_EMPTY))
         ok = pfk_write_merge_report(inputs, settings->report, &err) && ok;
-    pfk_transform_options changing = {merging.read.threads, printed_warnings, merging.versions};
-    ok = ok && apply_transforms(steps, &changing, profile, &err) &&
-         apply_output_flags(&settings->output, writing, profile, &err) &&
-         apply_size_limit(steps, &changing, writing, profile, &err) &&
-         pfk_write_file(profile, output_path(settings->output.path), writing, &err);
+    pfk_transform_options changing = {job->merging.read.threads, printed_warnings,
+                                      job->merging.versions};
+    ok = ok && apply_transforms(&job->steps, &changing, profile, &err) &&
+         apply_output_flags(&settings->output, &job->writing, profile, &err) &&
+         apply_size_limit(&job->steps, &changing, &job->writing, profile, &err) &&
+         pfk_write_file(profile, output_path(settings->output.path), &job->writing, &err);
     pfk_profile_free(profile);
     return ok ? EXIT_DONE : fail(&err);
 }
 
-static int merge_and_write(const merge_settings *settings, pfk_inputs *inputs)
+static int merge_and_write(const merge_settings *settings, pfk_inputs *inputs, bool align)
 {
-    pfk_write_options writing;
-    int status = write_options_from(&settings->output, &settings->input, &writing);
-    if (status != EXIT_DONE)
-        return status;
-    writing.per_context_summary = thresholds_from(&settings->summary).per_context;
-    if (settings->keep_versions && settings->output.format)
-        return usage_error("--keep-versions writes a format of its own, not %s",
-                           settings->output.format);
-    if (settings->keep_versions)
-        writing.format = pfk_format_named("partial");
-    if (writing.format == pfk_format_named("partial") && has_transforms(&settings->transform))
-        return usage_error(
-            "a partial merge cannot be transformed; give that option to the merge that "
-            "finishes it");
-    transforms steps;
-    status = prepare_transforms(&settings->transform, &settings->summary, &steps);
+    plan job = {0};
+    int status = make_plan(settings, &job);
+    job.merging.align = align;
     if (status == EXIT_DONE)
-        status = produce(settings, inputs, &steps, &writing);
-    free_transforms(&steps);
+        status = produce(settings, inputs, &job);
+    free_transforms(&job.steps);
+    pfk_program_free(job.program);
     return status;
+}
+
+static pfk_inputs *new_inputs(void)
+{
+    pfk_inputs *inputs = pfk_inputs_new();
+    if (!inputs)
+        exit_for_lack_of_memory();
+    return inputs;
 }
 
 static int run_merge(const void *context, string_list operands)
@@ -140,7 +191,8 @@ static int run_merge(const void *context, string_list operands)
     pfk_inputs *inputs = new_inputs();
     int status = gather_inputs(settings, operands, inputs);
     if (status == EXIT_DONE)
-        status = settings->list_inputs ? list_inputs(inputs) : merge_and_write(settings, inputs);
+        status =
+            settings->list_inputs ? list_inputs(inputs) : merge_and_write(settings, inputs, true);
     pfk_inputs_free(inputs);
     return status;
 }
@@ -150,7 +202,7 @@ static int run_convert(const void *settings, string_list operands)
     pfk_inputs *inputs = new_inputs();
     pfk_error err;
     int status = pfk_inputs_add(inputs, operands.items[0], (pfk_weight){0}, &err)
-                     ? merge_and_write(settings, inputs)
+                     ? merge_and_write(settings, inputs, false)
                      : fail(&err);
     pfk_inputs_free(inputs);
     return status;
@@ -166,9 +218,11 @@ const command merge_command = {
         "replaced whole or not at all, and may be one of the inputs.\n",
     .examples = "profkit merge hosts/ -o fleet.afdo\n"
                 "profkit merge 0.9,total.afdo today.afdo -o total.afdo\n"
+                "profkit merge old.afdo new.afdo --program new.afdo -o both.afdo\n"
                 "profkit merge -f hosts.list --normalize --failure-mode=all -o fleet.afdo\n",
     .groups = {{&merge_options, 0},
                {&output_options, FIELD(output)},
+               {&version_options, 0},
                {&transform_options, FIELD(transform)},
                {&input_options, FIELD(input)},
                {&summary_options, FIELD(summary)}},
@@ -187,6 +241,7 @@ const command convert_command = {
                 "profkit convert app.txt --use-md5 --compress-all-sections -o app.afdo\n"
                 "profkit convert app.afdo.zst --to yaml | less\n",
     .groups = {{&output_options, FIELD(output)},
+               {&version_options, 0},
                {&transform_options, FIELD(transform)},
                {&input_options, FIELD(input)},
                {&summary_options, FIELD(summary)}},

@@ -1,6 +1,7 @@
 #include "common.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 
 __attribute__((format(printf, 1, 0))) static void say_list(const char *format, va_list args)
 {
@@ -36,6 +37,12 @@ int fail(const pfk_error *err)
     char text[PFK_MESSAGE_SIZE];
     say("%s", pfk_error_format(err, text, sizeof text));
     return EXIT_FAILED;
+}
+
+void exit_for_lack_of_memory(void)
+{
+    say("out of memory");
+    exit(EXIT_FAILED);
 }
 
 static void print_warning(void *user, const pfk_error *warning)

@@ -48,14 +48,6 @@ static void summarize(const pfk_remap_report *report)
         report->call_sites.recovered);
 }
 
-/* Without a path there is no program. */
-static bool load_program(const char *path, const char *debug_file, unsigned threads,
-                         pfk_program **program, pfk_error *err)
-{
-    pfk_program_options options = {threads, printed_warnings, debug_file};
-    return !path || pfk_program_load(path, &options, program, err);
-}
-
 static int run_remap(const void *given, string_list operands)
 {
     const remap_settings *settings = given;

@@ -23,6 +23,8 @@ const option_group transform_options = {
          "turn contexts into inlinees, or leave one plain profile for each function"},
         {"merged-bases|generate-merged-base-profiles", OPTION_FLAG, FIELD(merged_bases), NULL,
          "with --layout=nest, also add each inlinee to its function's own profile"},
+        {"merge-inlinees", OPTION_FLAG, FIELD(merge_inlinees), NULL,
+         "add each inlinee that --program does not inline to its function's own profile"},
         {"function", OPTION_STRING, FIELD(keep), "REGEX",
          "keep only the functions or contexts that match"},
         {"no-function", OPTION_STRING, FIELD(drop), "REGEX", "drop those that match"},
@@ -46,7 +48,7 @@ bool has_transforms(const transform_settings *settings)
 {
     return settings->renames || settings->keep || settings->drop || settings->symbol_list ||
            settings->trim_cold || settings->merge_cold || settings->drop_symbols ||
-           settings->layout || settings->size_limit.value;
+           settings->layout || settings->merge_inlinees || settings->size_limit.value;
 }
 
 int prepare_transforms(const transform_settings *settings, const summary_settings *summary,
@@ -86,6 +88,13 @@ static bool convert_layout(const transform_settings *settings, const pfk_transfo
     return settings->layout != LAYOUT_FLAT || pfk_flatten_profile(profile, options, err);
 }
 
+static bool merge_inlinees(const pfk_transform_options *options, pfk_profile *profile,
+                           pfk_error *err)
+{
+    return pfk_merge_inlinees(profile, options->versions.program, options->threads, err) &&
+           pfk_settle_profile(profile, options, err);
+}
+
 bool apply_transforms(const transforms *prepared, const pfk_transform_options *options,
                       pfk_profile *profile, pfk_error *err)
 {
@@ -94,6 +103,7 @@ bool apply_transforms(const transforms *prepared, const pfk_transform_options *o
     return (!prepared->renames || pfk_apply_renames(profile, prepared->renames, options, err)) &&
            pfk_reduce_cold_contexts(profile, &prepared->cold, options, err) &&
            convert_layout(prepared->settings, options, profile, err) &&
+           (!prepared->settings->merge_inlinees || merge_inlinees(options, profile, err)) &&
            pfk_apply_filter(profile, prepared->filter, options, err) &&
            (!prepared->symbols || pfk_add_symbol_list(profile, prepared->symbols, err));
 }

@@ -6,7 +6,7 @@
 
 typedef struct transform_settings {
     const char *renames, *keep, *drop, *symbol_list;
-    bool trim_cold, merge_cold, merged_bases, drop_symbols;
+    bool trim_cold, merge_cold, merged_bases, merge_inlinees, drop_symbols;
     int layout;
     number cold_frames, size_limit;
 } transform_settings;

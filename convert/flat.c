@@ -17,5 +17,5 @@ bool pfk_flatten_profile(pfk_profile *profile, const pfk_transform_options *opti
         return false;
     bool ok = profile->flags & PFK_CONTEXTS ? flatten_contexts(profile, options)
                                             : pfk_flatten(profile, options->threads);
-    return ok ? pfk_end_transform(profile, options, err) : pfk_fail_memory(err);
+    return ok ? pfk_settle_profile(profile, options, err) : pfk_fail_memory(err);
 }

@@ -368,6 +368,6 @@ bool pfk_nest_profile(pfk_profile *profile, bool merged_bases, const pfk_transfo
         return true;
     /* A callee could not choose between two copies of its caller. */
     return (!has_repeated_contexts(&profile->functions) ||
-            pfk_end_transform(profile, options, err)) &&
-           nest(profile, merged_bases, options, err) && pfk_end_transform(profile, options, err);
+            pfk_settle_profile(profile, options, err)) &&
+           nest(profile, merged_bases, options, err) && pfk_settle_profile(profile, options, err);
 }

@@ -158,5 +158,5 @@ bool pfk_apply_renames(pfk_profile *profile, const pfk_renames *renames,
 {
     return pfk_begin_transform(profile, &options, err) &&
            (rename_all(profile, renames, options->threads) || pfk_fail_memory(err)) &&
-           pfk_end_transform(profile, options, err);
+           pfk_settle_profile(profile, options, err);
 }

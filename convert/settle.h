@@ -6,12 +6,14 @@
 
 #include <profkit/convert.h>
 
-/* Join the copies that stayed apart, by `policy` where their checksums differ. */
+/*
+ * Join the copies that stayed apart, by `policy` where their checksums differ. What that carries
+ * over is added to `carried`, for the caller to report.
+ */
 PFK_NODISCARD bool pfk_settle_copies(pfk_profile *profile, const pfk_version_policy *policy,
-                                     unsigned threads, const pfk_warnings *warnings,
-                                     pfk_error *err);
+                                     unsigned threads, pfk_carried *carried, pfk_error *err);
 
-/* That, and then spread the function attributes. */
+/* That, then spread the function attributes, and warn of what was carried or saturated. */
 PFK_NODISCARD bool pfk_settle(pfk_profile *profile, const pfk_version_policy *policy,
                               unsigned threads, const pfk_warnings *warnings, pfk_error *err);
 

@@ -2,22 +2,31 @@
 
 #include "convert/settle.h"
 #include "model/attributes.h"
+#include "model/scale.h"
 
-bool pfk_begin_transform(pfk_profile *profile, const pfk_transform_options **options,
-                         pfk_error *err)
+/* Also gives `*options` its defaults. */
+static bool check_finished(const pfk_profile *profile, const pfk_transform_options **options,
+                           pfk_error *err)
 {
     static const pfk_transform_options defaults;
     if (!*options)
         *options = &defaults;
-    if (profile->functions.count && profile->functions.items->fractions)
-        return pfk_fail(err, PFK_E_ARGUMENT,
-                        "a partial merge cannot be transformed; finish the merge first");
-    return pfk_spread_attributes(profile, (*options)->threads) || pfk_fail_memory(err);
+    return !pfk_needs_rounding(profile) ||
+           pfk_fail(err, PFK_E_ARGUMENT,
+                    "a partial merge cannot be transformed; finish the merge first");
 }
 
-bool pfk_end_transform(pfk_profile *profile, const pfk_transform_options *options, pfk_error *err)
+bool pfk_begin_transform(pfk_profile *profile, const pfk_transform_options **options,
+                         pfk_error *err)
 {
-    return pfk_settle(profile, &options->versions, options->threads, &options->warnings, err);
+    return check_finished(profile, options, err) &&
+           (pfk_spread_attributes(profile, (*options)->threads) || pfk_fail_memory(err));
+}
+
+bool pfk_settle_profile(pfk_profile *profile, const pfk_transform_options *options, pfk_error *err)
+{
+    return check_finished(profile, &options, err) &&
+           pfk_settle(profile, &options->versions, options->threads, &options->warnings, err);
 }
 
 void pfk_drop_functions(pfk_profile *profile, const bool *dropped, const char *what,

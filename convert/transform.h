@@ -13,10 +13,6 @@
 PFK_NODISCARD bool pfk_begin_transform(pfk_profile *profile, const pfk_transform_options **options,
                                        pfk_error *err);
 
-/* The last step of a transform that may have brought copies of a function together. */
-PFK_NODISCARD bool pfk_end_transform(pfk_profile *profile, const pfk_transform_options *options,
-                                     pfk_error *err);
-
 /* Remove the functions whose indices are marked in `dropped`, and say so: "`what` dropped ...". */
 void pfk_drop_functions(pfk_profile *profile, const bool *dropped, const char *what,
                         const pfk_transform_options *options);

@@ -2,27 +2,7 @@
 #include "binary/binary.h"
 #include "formats/format.h"
 #include "formats/program/description.h"
-
-#include <profkit/merge.h>
-
-#include <sys/stat.h>
-
-static bool is_directory(const char *path)
-{
-    struct stat status;
-    return strcmp(path, "-") != 0 && !stat(path, &status) && S_ISDIR(status.st_mode);
-}
-
-static bool merge_directory(const char *path, const pfk_read_options *options,
-                            pfk_profile **profile, pfk_error *err)
-{
-    pfk_inputs *inputs = pfk_inputs_new();
-    bool ok = (inputs || pfk_fail_memory(err)) &&
-              pfk_inputs_add(inputs, path, (pfk_weight){0}, err) &&
-              pfk_merge(inputs, &(pfk_merge_options){.read = *options}, profile, err);
-    pfk_inputs_free(inputs);
-    return ok;
-}
+#include "merge/inputs.h"
 
 /* Without an input, `path` is a directory. */
 static bool load_profile(pfk_input *input, const char *path, const pfk_program_options *options,
@@ -31,7 +11,7 @@ static bool load_profile(pfk_input *input, const char *path, const pfk_program_o
     pfk_read_options read = {.threads = options->threads, .warnings = options->warnings};
     pfk_profile *profile = NULL;
     bool ok = (input ? pfk_read_input(input, path, &read, &profile, err)
-                     : merge_directory(path, &read, &profile, err)) &&
+                     : pfk_read_path(path, &read, &profile, err)) &&
               pfk_program_of_profile(profile, program, err);
     pfk_profile_free(profile);
     return ok;
@@ -61,7 +41,7 @@ bool pfk_program_load(const char *path, const pfk_program_options *options, pfk_
     *program = NULL;
     const char *name = pfk_input_name(path);
     pfk_input *input = NULL;
-    bool ok = (is_directory(path) || pfk_input_open(path, &input, err)) &&
+    bool ok = (pfk_is_directory(path) || pfk_input_open(path, &input, err)) &&
               load(input, name, options ? options : &(const pfk_program_options){0}, program, err);
     pfk_input_close(input);
     return ok || pfk_fail_in(err, name);

@@ -34,6 +34,17 @@ const pfk_merge_input *pfk_inputs_at(const pfk_inputs *inputs, size_t index)
     return &inputs->list.items[index];
 }
 
+pfk_carried pfk_inputs_carried(const pfk_inputs *inputs)
+{
+    return inputs->carried;
+}
+
+bool pfk_is_directory(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && !stat(path, &status) && S_ISDIR(status.st_mode);
+}
+
 static bool add_file(pfk_inputs *inputs, const char *path, pfk_weight weight, pfk_error *err)
 {
     pfk_merge_input input = {pfk_arena_copy(&inputs->strings, path, strlen(path)), weight};
@@ -129,4 +140,19 @@ static bool add_line(void *inputs, char *line, size_t size, pfk_error *err)
 bool pfk_inputs_add_list(pfk_inputs *inputs, const char *path, pfk_error *err)
 {
     return pfk_read_lines(path, add_line, inputs, err);
+}
+
+bool pfk_read_path(const char *path, const pfk_read_options *options, pfk_profile **profile,
+                   pfk_error *err)
+{
+    if (!pfk_is_directory(path))
+        return pfk_read_file(path, options, profile, err);
+    *profile = NULL;
+    pfk_merge_options merging = {.read = options ? *options : (pfk_read_options){0}};
+    pfk_inputs *inputs = pfk_inputs_new();
+    bool ok = (inputs || pfk_fail_memory(err)) &&
+              pfk_inputs_add(inputs, path, (pfk_weight){0}, err) &&
+              pfk_merge(inputs, &merging, profile, err);
+    pfk_inputs_free(inputs);
+    return ok || pfk_fail_in(err, path);
 }

@@ -9,8 +9,10 @@ struct pfk_inputs {
     PFK_VEC(pfk_merge_input) list;
     pfk_arena strings;
     bool has_stdin;
-    pfk_sample_account carried; /* between versions, by the latest merge */
+    pfk_carried carried; /* between versions, by the latest merge */
 };
+
+bool pfk_is_directory(const char *path);
 
 /* In 64.64 fixed point. */
 static inline pfk_u128 pfk_weight_value(pfk_weight weight)

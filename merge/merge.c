@@ -3,9 +3,12 @@
  * the shared sums. So a bad input adds nothing, and memory follows the result.
  */
 #include "convert/settle.h"
+#include "convert/versions.h"
 #include "formats/format.h"
 #include "formats/select.h"
+#include "merge/align.h"
 #include "merge/inputs.h"
+#include "model/attributes.h"
 #include "model/rewrite.h"
 #include "model/scale.h"
 #include "model/sum.h"
@@ -42,6 +45,7 @@ typedef struct merging {
     unsigned threads_per_input;
     outcome *outcomes;
     worker *workers;
+    pfk_aligner aligner;
     pfk_collector *collector; /* NULL for a single input, which is read straight into the result */
     pthread_mutex_t lock;     /* guards the rest, and `inputs->strings` */
     pfk_profile *result;
@@ -223,6 +227,8 @@ static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
     pfk_profile_clear(profile);
     if (!pfk_read_into(profile, job->inputs->list.items[index].path, &options, err))
         return (err->code == PFK_E_NOT_FOUND && job->collector) || skip(job, index, err);
+    if (!pfk_align_input(&job->aligner, profile, &options, err))
+        return pfk_fail_in(err, pfk_input_name(job->inputs->list.items[index].path));
     if (of_input->lost_warning)
         return pfk_fail_memory(err);
     if (!weigh(job, index, profile, err) || !admit(job, of_input, profile, err))
@@ -294,28 +300,38 @@ static bool account(const merging *job, pfk_error *err)
     return true;
 }
 
-static bool finish(const merging *job, pfk_error *err)
+static bool last_step(merging *job, pfk_error *err)
 {
-    const pfk_merge_options *options = job->options;
-    const pfk_read_options *read = &options->read;
+    pfk_profile *result = job->result;
+    unsigned threads = job->options->read.threads;
+    pfk_round_counts(result);
+    if (!pfk_align_sum(&job->aligner, result, threads, err) ||
+        !pfk_settle_copies(result, &job->options->versions, threads, &job->aligner.carried, err))
+        return false;
+    /* A plain conversion changes nothing. */
+    return job->merged <= 1 || pfk_spread_attributes(result, threads) || pfk_fail_memory(err);
+}
+
+static bool finish(merging *job, pfk_error *err)
+{
+    const pfk_read_options *read = &job->options->read;
     pfk_profile *result = job->result;
     if ((job->collector && !pfk_collector_finish(job->collector, result)) ||
         !pfk_unify_names(result, read->threads))
         return pfk_fail_memory(err);
     if (!result->functions.count) {
-        result->flags = job->flags_of_empty_inputs;
+        result->flags |= job->flags_of_empty_inputs;
         if (read->only_function)
             return pfk_keep_selected(result, read->only_function, err);
     }
-    if (options->keep_versions) {
-        result->merge.inputs = job->merged;
-        pfk_report_saturation(result, NULL, &read->warnings);
-        return true;
-    }
-    pfk_round_counts(result);
-    /* A plain conversion changes nothing. */
-    return (job->merged > 1 ? pfk_settle : pfk_settle_copies)(result, &options->versions,
-                                                              read->threads, &read->warnings, err);
+    result->merge.inputs = job->merged;
+    if (job->options->keep_versions ? !pfk_mark_aligned(&job->aligner, result, read->threads, err)
+                                    : !last_step(job, err))
+        return false;
+    job->inputs->carried = job->aligner.carried;
+    pfk_report_carried(&job->aligner.carried, &read->warnings);
+    pfk_report_saturation(result, NULL, &read->warnings);
+    return true;
 }
 
 bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile **merged,
@@ -337,6 +353,9 @@ bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile
         .result = pfk_profile_new(NULL),
     };
     pfk_lock_init(&job.lock);
+    pfk_lock_init(&job.aligner.lock);
+    job.aligner.program = job.options->align ? job.options->versions.program : NULL;
+    inputs->carried = (pfk_carried){0};
     bool ok =
         ((job.outcomes && job.result && (count == 1 || job.collector)) || pfk_fail_memory(err)) &&
         add_inputs(&job, err) && account(&job, err) && finish(&job, err);

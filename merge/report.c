@@ -35,9 +35,13 @@ bool pfk_write_merge_report(const pfk_inputs *inputs, const char *path, pfk_erro
     for (size_t i = 0; i < inputs->list.count; i++)
         skipped += inputs->list.items[i].skipped != NULL;
     pfk_buffer out = {0};
-    pfk_put_format(
-        &out, "{\n  \"version\": %d,\n  \"merged\": %zu,\n  \"skipped\": %zu,\n  \"inputs\": [",
-        REPORT_VERSION, inputs->list.count - skipped, skipped);
+    pfk_put_format(&out, "{\n  \"version\": %d,\n  \"merged\": %zu,\n  \"skipped\": %zu,\n",
+                   REPORT_VERSION, inputs->list.count - skipped, skipped);
+    const pfk_carried *carried = &inputs->carried;
+    pfk_put_format(&out,
+                   "  \"carried\": {\"functions\": %" PRIu64 ", \"moved\": %" PRIu64
+                   ", \"renamed\": %" PRIu64 ", \"dropped\": %" PRIu64 "},\n  \"inputs\": [",
+                   carried->functions, carried->moved, carried->renamed, carried->dropped);
     for (size_t i = 0; i < inputs->list.count; i++) {
         pfk_put_string(&out, i ? ",\n" : "\n");
         put_input(&out, &inputs->list.items[i]);

@@ -5,10 +5,22 @@
 #include <profkit/io.h>
 #include <profkit/remap.h>
 
-/* What to do when copies of a function with different checksums meet. Zero: PFK_E_VERSIONS. */
+/*
+ * What to do when copies of a function with different checksums meet: which version to remap the
+ * others onto. All zero: fail with PFK_E_VERSIONS.
+ */
 typedef struct pfk_version_policy {
-    /* For each function, take the version with the most samples; on a tie, the lower checksum. */
+    /* The one in this program; for a function that it does not know, the heaviest. */
+    const pfk_program *program;
+    /* For each function, the one with the most samples; on a tie, the lower checksum. */
     bool heaviest;
 } pfk_version_policy;
+
+/* What remapping between versions did. Samples are line counts. */
+typedef struct pfk_carried {
+    uint64_t functions; /* that had to be remapped */
+    uint64_t moved, renamed;
+    uint64_t dropped; /* for which the chosen version has no place */
+} pfk_carried;
 
 #endif

@@ -60,6 +60,8 @@ PFK_API const pfk_merge_input *pfk_inputs_at(const pfk_inputs *inputs, size_t in
 typedef struct pfk_merge_options {
     pfk_read_options read; /* its threads and warnings serve the whole merge */
     pfk_version_policy versions;
+    /* Remap all inputs onto `versions.program`, not only where their checksums conflict. */
+    bool align;
     /* Skip, with a warning, an input that cannot be read. It is an error if all are skipped. */
     bool skip_bad_inputs;
     /* Make every input count equally before its weight. The result has their summed samples. */
@@ -78,6 +80,13 @@ typedef struct pfk_merge_options {
  */
 PFK_API PFK_NODISCARD bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options,
                                      pfk_profile **merged, pfk_error *err);
+
+/* What the latest merge of these inputs carried between versions of the code. */
+PFK_API pfk_carried pfk_inputs_carried(const pfk_inputs *inputs);
+
+/* pfk_read_file(), but for a directory, the merge of its files. `options` may be NULL. */
+PFK_API PFK_NODISCARD bool pfk_read_path(const char *path, const pfk_read_options *options,
+                                         pfk_profile **profile, pfk_error *err);
 
 /* Replace the file at `path` with a JSON account of a finished merge. */
 PFK_API PFK_NODISCARD bool pfk_write_merge_report(const pfk_inputs *inputs, const char *path,

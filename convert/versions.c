@@ -1,0 +1,159 @@
+#include "convert/versions.h"
+
+#include "model/copies.h"
+#include "remap/carry.h"
+
+#include <inttypes.h>
+
+void pfk_add_carried(pfk_carried *sum, const pfk_carried *more)
+{
+    sum->functions = pfk_saturating_add(sum->functions, more->functions);
+    sum->moved = pfk_saturating_add(sum->moved, more->moved);
+    sum->renamed = pfk_saturating_add(sum->renamed, more->renamed);
+    sum->dropped = pfk_saturating_add(sum->dropped, more->dropped);
+}
+
+static void add_report(pfk_carried *carried, uint64_t functions, const pfk_remap_report *report)
+{
+    const pfk_sample_account *samples = &report->samples;
+    pfk_add_carried(carried,
+                    &(pfk_carried){functions, samples->moved, samples->renamed, samples->dropped});
+}
+
+void pfk_report_carried(const pfk_carried *carried, const pfk_warnings *warnings)
+{
+    if (carried->functions || carried->moved || carried->renamed || carried->dropped)
+        pfk_warn(warnings, PFK_E_VERSIONS, NULL, 0,
+                 "carried over %" PRIu64 " function%s from other versions of the code: %" PRIu64
+                 " sample%s moved, %" PRIu64 " renamed, %" PRIu64 " had no place and were dropped",
+                 carried->functions, pfk_plural(carried->functions), carried->moved,
+                 pfk_plural(carried->moved), carried->renamed, carried->dropped);
+}
+
+bool pfk_carry_onto(pfk_profile *profile, const pfk_program *program, unsigned threads,
+                    pfk_carried *carried, pfk_error *err)
+{
+    pfk_remap_report report;
+    if (!pfk_remap(profile, program, &(pfk_remap_options){.threads = threads}, &report, err))
+        return false;
+    add_report(carried, report.functions.stale + report.functions.renamed, &report);
+    return true;
+}
+
+/* The samples of each version of the functions that are in conflict somewhere. */
+typedef struct ballot {
+    const pfk_pool *pool;
+    bool *is_contested; /* by name id */
+    bool any_contested;
+    pfk_interner versions; /* a checksum, with the name as its kind */
+    PFK_VEC(struct votes {
+        pfk_chosen_version version;
+        pfk_u128 samples;
+    }) votes; /* by id in `versions`, less one */
+} ballot;
+
+static bool note_conflict(void *context, const pfk_copies *copies)
+{
+    ballot *count = context;
+    if (pfk_meta_of(count->pool, copies->first).checksum !=
+        pfk_meta_of(count->pool, copies->second).checksum)
+        count->any_contested = count->is_contested[copies->first->name] = true;
+    return true;
+}
+
+static bool vote(ballot *count, const pfk_record *node, pfk_u128 samples)
+{
+    uint64_t checksum = pfk_meta_of(count->pool, node).checksum;
+    if (!checksum)
+        return true;
+    uint32_t id = pfk_intern(&count->versions, node->name, &checksum, sizeof checksum);
+    if (!id || (id > count->votes.count &&
+                !pfk_vec_push(&count->votes, (struct votes){{node->name, checksum}})))
+        return false;
+    count->votes.items[id - 1].samples += samples;
+    return true;
+}
+
+/* A node's samples are the line counts of its subtree. `below`, by depth, is all 0 before and
+ * after. */
+static bool count_votes(ballot *count, const pfk_function *function, pfk_u128 *below)
+{
+    for (const pfk_record *record = pfk_end(function); record-- > function->records + 1;) {
+        size_t depth = pfk_depth_of(record);
+        pfk_u128 samples = pfk_is_line(record) ? record->count : below[depth + 1];
+        below[depth + 1] = 0;
+        below[depth] += samples;
+        if (pfk_is_node(record) && count->is_contested[record->name] &&
+            !vote(count, record, samples))
+            return false;
+    }
+    pfk_u128 samples = below[1];
+    below[1] = 0;
+    return !count->is_contested[pfk_root(function)->name] ||
+           vote(count, pfk_root(function), samples);
+}
+
+/* By name id, then the winner first. */
+static int compare_votes(const void *a, const void *b)
+{
+    const struct votes *first = a;
+    const struct votes *second = b;
+    if (first->version.name != second->version.name)
+        return first->version.name < second->version.name ? -1 : 1;
+    if (first->samples != second->samples)
+        return first->samples > second->samples ? -1 : 1;
+    return first->version.checksum < second->version.checksum ? -1 : 1;
+}
+
+static bool carry_to_winners(ballot *count, pfk_profile *profile, unsigned threads,
+                             pfk_carried *carried)
+{
+    pfk_u128 *below = pfk_allocate_zeroed(PFK_DEPTHS, sizeof *below);
+    bool ok = below;
+    for (size_t i = 0; ok && i < profile->functions.count; i++)
+        ok = count_votes(count, &profile->functions.items[i], below);
+    free(below);
+    if (!ok || !count->votes.count)
+        return ok;
+    struct votes *votes = count->votes.items;
+    qsort(votes, count->votes.count, sizeof *votes, compare_votes);
+    PFK_VEC(pfk_chosen_version) winners = {0};
+    for (size_t i = 0; ok && i < count->votes.count; i++)
+        ok = (i && votes[i].version.name == votes[i - 1].version.name) ||
+             pfk_vec_push(&winners, votes[i].version);
+    pfk_remap_report report;
+    ok = ok && pfk_carry_versions(profile, winners.items, winners.count, threads, &report);
+    if (ok)
+        add_report(carried, winners.count, &report);
+    free(winners.items);
+    return ok;
+}
+
+static bool carry_to_heaviest(pfk_profile *profile, unsigned threads, pfk_carried *carried)
+{
+    ballot count = {.pool = profile->pool,
+                    .is_contested =
+                        pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof(bool))};
+    pfk_interner_init(&count.versions);
+    bool ok = count.is_contested && pfk_visit_copies(profile, note_conflict, &count) &&
+              (!count.any_contested || carry_to_winners(&count, profile, threads, carried));
+    free(count.is_contested);
+    free(count.votes.items);
+    pfk_interner_free(&count.versions);
+    return ok;
+}
+
+bool pfk_resolve_versions(pfk_profile *profile, const pfk_version_policy *policy, unsigned threads,
+                          pfk_carried *carried, pfk_error *err)
+{
+    if (pfk_check_one_version(profile,
+                              "only you know which is current: name it with --program (the newest "
+                              "input will do), or pass --heaviest",
+                              err))
+        return true;
+    if (err->code != PFK_E_VERSIONS || (!policy->program && !policy->heaviest))
+        return false;
+    /* A program that comes from a profile says nothing of the functions that it did not sample. */
+    return (!policy->program || pfk_carry_onto(profile, policy->program, threads, carried, err)) &&
+           (carry_to_heaviest(profile, threads, carried) || pfk_fail_memory(err));
+}

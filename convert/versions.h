@@ -1,0 +1,25 @@
+/* Bringing the versions of a profile's functions down to one. */
+#ifndef PFK_CONVERT_VERSIONS_H
+#define PFK_CONVERT_VERSIONS_H
+
+#include "model/profile.h"
+
+#include <profkit/convert.h>
+
+/* Remap the profile onto `program`, and add what that did to `carried`. It has no fractions. */
+PFK_NODISCARD bool pfk_carry_onto(pfk_profile *profile, const pfk_program *program,
+                                  unsigned threads, pfk_carried *carried, pfk_error *err);
+
+/*
+ * Where copies with different checksums meet, remap them onto the version that `policy` names, and
+ * add what that did to `carried`. Joining them can make further copies meet.
+ */
+PFK_NODISCARD bool pfk_resolve_versions(pfk_profile *profile, const pfk_version_policy *policy,
+                                        unsigned threads, pfk_carried *carried, pfk_error *err);
+
+void pfk_add_carried(pfk_carried *sum, const pfk_carried *more);
+
+/* Says nothing if nothing was carried. */
+void pfk_report_carried(const pfk_carried *carried, const pfk_warnings *warnings);
+
+#endif

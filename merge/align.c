@@ -1,0 +1,79 @@
+#include "merge/align.h"
+
+#include "convert/versions.h"
+#include "formats/program/description.h"
+#include "model/scale.h"
+
+static bool aligns_each_input(const pfk_aligner *aligner, const pfk_profile *profile)
+{
+    return aligner->program && profile->functions.count && !(profile->flags & PFK_PROBES);
+}
+
+/* Of its description, so that a binary and what `inspect` wrote of it are the same. */
+static bool hash_program(pfk_aligner *aligner, unsigned threads, uint64_t *hash, pfk_error *err)
+{
+    pfk_buffer description = {0};
+    pfk_output output = pfk_output_to(&description);
+    pthread_mutex_lock(&aligner->lock);
+    bool ok =
+        aligner->program_hash || pfk_write_description(aligner->program, &output, threads, err);
+    if (ok && !aligner->program_hash)
+        aligner->program_hash = pfk_hash(description.data, description.size) | 1;
+    *hash = aligner->program_hash;
+    pthread_mutex_unlock(&aligner->lock);
+    pfk_buffer_free(&description);
+    return ok;
+}
+
+/* A partial merge that was made for another program, or for none, is remapped as one input. */
+static bool take_as_one_input(pfk_profile *partial, const pfk_warnings *warnings, pfk_error *err)
+{
+    uint64_t inputs = partial->merge.inputs;
+    if (partial->merge.normalization.weight)
+        return pfk_fail(err, PFK_E_MISMATCH,
+                        "a normalised partial merge of line profiles has to be made with the "
+                        "--program that it is finished with");
+    if (inputs > 1 || pfk_needs_rounding(partial))
+        pfk_warn(warnings, PFK_E_VERSIONS, NULL, 0,
+                 "this partial merge was not made with this --program, so it was rounded and "
+                 "remapped as the profile of one build");
+    pfk_round_counts(partial);
+    partial->merge.inputs = inputs;
+    return true;
+}
+
+bool pfk_align_input(pfk_aligner *aligner, pfk_profile *input, const pfk_read_options *options,
+                     pfk_error *err)
+{
+    if (!aligns_each_input(aligner, input))
+        return true;
+    if (input->merge.inputs) {
+        uint64_t hash;
+        if (!hash_program(aligner, options->threads, &hash, err))
+            return false;
+        if (input->merge.aligned_to == hash)
+            return true;
+        if (!take_as_one_input(input, &options->warnings, err))
+            return false;
+    }
+    pfk_carried carried = {0};
+    if (!pfk_carry_onto(input, aligner->program, options->threads, &carried, err))
+        return false;
+    pthread_mutex_lock(&aligner->lock);
+    pfk_add_carried(&aligner->carried, &carried);
+    pthread_mutex_unlock(&aligner->lock);
+    return true;
+}
+
+bool pfk_mark_aligned(pfk_aligner *aligner, pfk_profile *sum, unsigned threads, pfk_error *err)
+{
+    sum->merge.aligned_to = 0;
+    return !aligns_each_input(aligner, sum) ||
+           hash_program(aligner, threads, &sum->merge.aligned_to, err);
+}
+
+bool pfk_align_sum(pfk_aligner *aligner, pfk_profile *sum, unsigned threads, pfk_error *err)
+{
+    return !aligner->program || !(sum->flags & PFK_PROBES) ||
+           pfk_carry_onto(sum, aligner->program, threads, &aligner->carried, err);
+}

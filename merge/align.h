@@ -1,0 +1,32 @@
+/*
+ * Merging onto a program. Checksums keep the versions of a probe profile apart, so its sum is
+ * remapped once, at the end. Line profiles have none, so each input is remapped before it is added.
+ */
+#ifndef PFK_MERGE_ALIGN_H
+#define PFK_MERGE_ALIGN_H
+
+#include "model/profile.h"
+
+#include <profkit/merge.h>
+
+/* Start it as {program}, and initialise the lock. */
+typedef struct pfk_aligner {
+    const pfk_program *program; /* NULL: do nothing */
+    pthread_mutex_t lock;       /* guards the rest */
+    uint64_t program_hash;      /* 0 until it is needed */
+    pfk_carried carried;
+} pfk_aligner;
+
+/* For an input that was just read. Several threads may call this at once. */
+PFK_NODISCARD bool pfk_align_input(pfk_aligner *aligner, pfk_profile *input,
+                                   const pfk_read_options *options, pfk_error *err);
+
+/* For a sum that stays unfinished: note that its inputs need no second remapping. */
+PFK_NODISCARD bool pfk_mark_aligned(pfk_aligner *aligner, pfk_profile *sum, unsigned threads,
+                                    pfk_error *err);
+
+/* For the finished, rounded sum. */
+PFK_NODISCARD bool pfk_align_sum(pfk_aligner *aligner, pfk_profile *sum, unsigned threads,
+                                 pfk_error *err);
+
+#endif
