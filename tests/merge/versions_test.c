@@ -79,11 +79,11 @@ TEST(a_function_that_the_program_did_not_sample_is_kept)
                     " 2: 24 a:24\n 3: 35 b:35\n");
 }
 
-/* Context attributes are OR-ed; of function attributes, the target version's win. */
+/* Context attributes are OR-ed; of function attributes, the target version's win if it has any. */
 static const unsigned attributes[][3] = {
     /* old, new, merged */
     {1, 0, 1}, {0, 1, 1}, {2, 1, 3},  {32, 0, 32}, {4, 0, 4},   {0, 4, 4},
-    {8, 0, 0}, {0, 8, 8}, {16, 8, 8}, {8, 16, 16}, {2, 16, 16}, {16, 0, 0},
+    {8, 0, 8}, {0, 8, 8}, {16, 8, 8}, {8, 16, 16}, {2, 16, 16}, {16, 0, 16},
 };
 
 TEST_LOOP(attributes_cross_versions_in_both_orders, PFK_COUNT_OF(attributes))
