@@ -3,11 +3,7 @@
 #include "convert/versions.h"
 #include "formats/program/description.h"
 #include "model/scale.h"
-
-static bool aligns_each_input(const pfk_aligner *aligner, const pfk_profile *profile)
-{
-    return aligner->program && profile->functions.count && !(profile->flags & PFK_PROBES);
-}
+#include "remap/follow.h"
 
 /* Of its description, so that a binary and what `inspect` wrote of it are the same. */
 static bool hash_program(pfk_aligner *aligner, unsigned threads, uint64_t *hash, pfk_error *err)
@@ -45,19 +41,21 @@ static bool take_as_one_input(pfk_profile *partial, const pfk_warnings *warnings
 bool pfk_align_input(pfk_aligner *aligner, pfk_profile *input, const pfk_read_options *options,
                      pfk_error *err)
 {
-    if (!aligns_each_input(aligner, input))
+    if (!aligner->program || !input->functions.count)
         return true;
+    bool has_checksums = input->flags & PFK_PROBES;
     if (input->merge.inputs) {
         uint64_t hash;
         if (!hash_program(aligner, options->threads, &hash, err))
             return false;
         if (input->merge.aligned_to == hash)
             return true;
-        if (!take_as_one_input(input, &options->warnings, err))
+        if (!has_checksums && !take_as_one_input(input, &options->warnings, err))
             return false;
     }
     pfk_carried carried = {0};
-    if (!pfk_carry_onto(input, aligner->program, options->threads, &carried, err))
+    if (!(has_checksums ? pfk_follow_renames : pfk_carry_onto)(input, aligner->program,
+                                                               options->threads, &carried, err))
         return false;
     pthread_mutex_lock(&aligner->lock);
     pfk_add_carried(&aligner->carried, &carried);
@@ -68,8 +66,7 @@ bool pfk_align_input(pfk_aligner *aligner, pfk_profile *input, const pfk_read_op
 bool pfk_mark_aligned(pfk_aligner *aligner, pfk_profile *sum, unsigned threads, pfk_error *err)
 {
     sum->merge.aligned_to = 0;
-    return !aligns_each_input(aligner, sum) ||
-           hash_program(aligner, threads, &sum->merge.aligned_to, err);
+    return !aligner->program || hash_program(aligner, threads, &sum->merge.aligned_to, err);
 }
 
 bool pfk_align_sum(pfk_aligner *aligner, pfk_profile *sum, unsigned threads, pfk_error *err)

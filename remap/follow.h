@@ -1,0 +1,16 @@
+/* The first half of a remap, for a merge that leaves the second to the end. */
+#ifndef PFK_REMAP_FOLLOW_H
+#define PFK_REMAP_FOLLOW_H
+
+#include "model/program.h"
+
+#include <profkit/convert.h>
+
+/*
+ * Give the functions that were renamed their names in `program`, and change nothing else. Adds
+ * their number and samples to `carried`. Quick if the program has all of the profile's names.
+ */
+PFK_NODISCARD bool pfk_follow_renames(pfk_profile *profile, const pfk_program *program,
+                                      unsigned threads, pfk_carried *carried, pfk_error *err);
+
+#endif
