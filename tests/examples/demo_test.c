@@ -13,3 +13,10 @@ TEST(demo_merges_converts_and_shows_the_fleet)
     expect_same_output(LLVM_MERGE " --text 'out dir/fleet.afdo'", expected);
     expect_same_output("profkit convert 'out dir/fleet.yaml' --to text", expected);
 }
+
+TEST(the_library_example_merges_as_the_program_does)
+{
+    assert_contains(output_of("example_merge \"$SOURCE_DIR/examples/fleet\" absent out.txt"),
+                    " samples in ");
+    expect_same_output("cat out.txt", "profkit merge \"$SOURCE_DIR/examples/fleet\" --text");
+}
