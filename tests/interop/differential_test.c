@@ -153,8 +153,7 @@ static bool refused(const result *got, const char *reason)
 static const char *difference_between(const merge_case *run, const result *ours,
                                       const result *theirs, unsigned allowed)
 {
-    if ((allowed & HASHES_REFUSED && refused(ours, "binary cannot hold")) ||
-        (allowed & VERSIONS_REFUSED && refused(ours, "more than one checksum")))
+    if (allowed & HASHES_REFUSED && refused(ours, "binary cannot hold"))
         return NULL;
     int expected = theirs->ended.status;
     if (ours->ended.status != expected)

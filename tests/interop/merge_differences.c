@@ -206,7 +206,7 @@ static const struct {
 } differences[] = {
     DIFFERENCE(hash_table_orders_metadata, METADATA_ORDER),
     DIFFERENCE(deflate_streams_vary, OTHER_BYTES),
-    DIFFERENCE(first_checksum_wins, VERSIONS_REFUSED | STALE_FUNCTION | OTHER_SUMMARY),
+    DIFFERENCE(first_checksum_wins, STALE_FUNCTION | OTHER_SUMMARY),
     DIFFERENCE(first_attributes_win, MORE_ATTRIBUTES),
     DIFFERENCE(last_text_decides_preinlined, PREINLINED_FLAG | MORE_ATTRIBUTES),
     DIFFERENCE(extbinary_drops_attributes, MORE_ATTRIBUTES),

@@ -22,21 +22,20 @@ enum allowance {
     ALLOW_EMPTY = 1 << 8,
     ALLOW_LOSS = 1 << 9,
     HASHES_REFUSED = 1 << 10,
-    VERSIONS_REFUSED = 1 << 11,
     /* The outputs may differ: in the order of the metadata records alone... */
-    METADATA_ORDER = 1 << 12,
+    METADATA_ORDER = 1 << 11,
     /* ...or in their bytes but not in what they hold... */
-    OTHER_BYTES = 1 << 13,
+    OTHER_BYTES = 1 << 12,
     /* ...or, with each of these, in one more thing. */
-    OTHER_SUMMARY = 1 << 14,
-    MORE_ATTRIBUTES = 1 << 15,
-    MORE_VTABLES = 1 << 16,
-    PREINLINED_FLAG = 1 << 17,
-    UNIQUE_NAMES_FLAG = 1 << 18,
-    MEASURED_HEADS = 1 << 19,   /* the heads of the functions that had one */
-    MARKED_FUNCTIONS = 1 << 20, /* those that LLVM counts twice have no more samples than there */
-    STALE_FUNCTION = 1 << 21,   /* the one with several versions */
-    OTHER_TOTALS = 1 << 22,
+    OTHER_SUMMARY = 1 << 13,
+    MORE_ATTRIBUTES = 1 << 14,
+    MORE_VTABLES = 1 << 15,
+    PREINLINED_FLAG = 1 << 16,
+    UNIQUE_NAMES_FLAG = 1 << 17,
+    MEASURED_HEADS = 1 << 18,   /* the heads of the functions that had one */
+    MARKED_FUNCTIONS = 1 << 19, /* those that LLVM counts twice have no more samples than there */
+    STALE_FUNCTION = 1 << 20,   /* the one with several versions */
+    OTHER_TOTALS = 1 << 21,
 };
 
 typedef struct allowances {
