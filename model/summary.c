@@ -237,13 +237,15 @@ bool pfk_profile_summary(const pfk_profile *profile, bool per_context, unsigned 
     return ok || pfk_fail_memory(err);
 }
 
-/* The first entry with at least the wanted cutoff, or else the last. */
+/* The first entry with at least the wanted cutoff, or else the last. No count is needed for 0. */
 static uint64_t threshold(const pfk_summary *summary, struct pfk_threshold wanted,
                           uint32_t default_cutoff)
 {
     if (wanted.has_count || !summary->cutoff_count)
         return wanted.has_count ? wanted.count : 0;
     uint32_t cutoff = wanted.has_cutoff ? wanted.cutoff : default_cutoff;
+    if (!cutoff)
+        return UINT64_MAX;
     size_t i = 0;
     while (i + 1 < summary->cutoff_count && summary->cutoffs[i].cutoff < cutoff)
         i++;

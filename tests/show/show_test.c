@@ -93,6 +93,8 @@ TEST(options_say_what_is_hot)
     assert_contains(output_of("profkit show p --profile-summary-cutoff-hot 500000"), "hot from 60");
     assert_contains(output_of("profkit show p --hot-func-list --profile-summary-hot-count 11"),
                     "1 out of 2 functions");
+    expect_same_output("profkit overlap --sample p p --profile-summary-cutoff-hot=0",
+                       "llvm-profdata-22 overlap --sample p p --profile-summary-cutoff-hot=0");
 } END_TEST
 
 TEST(a_missing_symbol_list_is_empty)
