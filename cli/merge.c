@@ -38,7 +38,15 @@ static const option_group merge_options = {
          "write what became of each input, as JSON"},
         {"dump-input-file-list", OPTION_FLAG, FIELD(list_inputs), NULL,
          "only print the inputs and their weights"},
-        {"sparse", OPTION_IGNORED},
+        /* LLVM accepts these, which concern instrumentation profiles. */
+        {"sparse|debuginfod|keep-vtable-symbols|memprof-full-schema|memprof-random-hotness|"
+         "write-prev-version",
+         OPTION_IGNORED},
+        {"binary-file|correlate|debug-file-directory|debug-info|instr-prof-cold-threshold|"
+         "max-debug-info-correlation-warnings|memprof-random-hotness-seed|memprof-version|"
+         "profiled-binary|suppl-min-size-threshold|temporal-profile-max-trace-length|"
+         "temporal-profile-trace-reservoir-size|zero-counter-threshold",
+         OPTION_IGNORED, 0, "VALUE"},
         {0},
     },
 };
@@ -80,7 +88,8 @@ static int gather_inputs(const merge_settings *settings, string_list operands, p
     if (!ok && err.code == PFK_E_ARGUMENT)
         return usage_error("%s", err.cause);
     for (size_t i = 0; ok && i < settings->lists.count; i++)
-        ok = pfk_inputs_add_list(inputs, settings->lists.items[i], &err);
+        ok = !is_given(settings->lists.items[i]) ||
+             pfk_inputs_add_list(inputs, settings->lists.items[i], &err);
     return ok ? EXIT_DONE : fail(&err);
 }
 

@@ -99,7 +99,8 @@ static int fail_unknown(const command *chosen, const char *argument, const char 
     consider_words(&search, "help");
     for (const group_use *use = chosen->groups; use->group; use++)
         for (const option *each = use->group->options; each->names; each++)
-            consider_words(&search, each->names);
+            if (each->type != OPTION_IGNORED)
+                consider_words(&search, each->names);
     int shown = (int)strcspn(argument, "=");
     if (search.best)
         return usage_error("unknown option '%.*s'; did you mean '%s%.*s'?", shown, argument,

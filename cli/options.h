@@ -21,6 +21,12 @@ typedef struct string_list {
     size_t count;
 } string_list;
 
+/* Scripts pass an empty variable for an option that they do not want. */
+static inline bool is_given(const char *value)
+{
+    return value && *value;
+}
+
 typedef enum toggle {
     TOGGLE_UNSET,
     TOGGLE_ON,

@@ -38,7 +38,8 @@ static const option_group show_options = {
         {"binary-ids|counts|covered|ic-targets|list-below-cutoff|memop-sizes|profile-version|"
          "show-vtables|showcs|temporal-profile-traces|text",
          OPTION_IGNORED},
-        {"detailed-summary-cutoffs|value-cutoff|max-debug-info-correlation-warnings",
+        {"detailed-summary-cutoffs|value-cutoff|max-debug-info-correlation-warnings|profiled-"
+         "binary",
          OPTION_IGNORED, 0, "N"},
         {0},
     },
@@ -46,7 +47,7 @@ static const option_group show_options = {
 
 static const char *function_from(const show_settings *settings)
 {
-    if (!settings->function || !settings->function[0] || settings->sections)
+    if (!is_given(settings->function) || settings->sections)
         return NULL;
     if (settings->all_functions)
         say("--all-functions overrides --function");

@@ -38,17 +38,12 @@ const option_group transform_options = {
     },
 };
 
-/* Scripts pass an empty variable for an option that they do not want. */
-static bool is_given(const char *value)
-{
-    return value && *value;
-}
-
 bool has_transforms(const transform_settings *settings)
 {
-    return settings->renames || settings->keep || settings->drop || settings->symbol_list ||
-           settings->trim_cold || settings->merge_cold || settings->drop_symbols ||
-           settings->layout || settings->merge_inlinees || settings->size_limit.value;
+    return is_given(settings->renames) || is_given(settings->keep) || is_given(settings->drop) ||
+           is_given(settings->symbol_list) || settings->trim_cold || settings->merge_cold ||
+           settings->drop_symbols || settings->layout || settings->merge_inlinees ||
+           settings->size_limit.value;
 }
 
 int prepare_transforms(const transform_settings *settings, const summary_settings *summary,

@@ -5,6 +5,9 @@ static const char *const spellings[] = {
     "merge -sample -text -weighted-input 2,in -output=-",
     "merge in in --to=text -j=2 --sparse --use-md5=false",
     "merge -j2 --num-threads 1 --text=true --binary=0 --failure-mode=warn -- in in",
+    "merge --sample --text in in -f '' -r '' --prof-sym-list= --function=",
+    "merge --sample --text in in --color --keep-vtable-symbols --memprof-version 3 --debug-info=x",
+    "merge in in --keep-versions -r '' --function= | profkit convert - --text",
     "merge @arguments",
     "@all",
 };
