@@ -138,6 +138,39 @@ TEST(an_unknown_section_is_dropped_with_a_warning)
     ck_assert_str_eq(read_file("out.txt", NULL), text);
 }
 
+/* The sample, which names f, g and h in that order, with these entries as its metadata. */
+static void write_with_metadata(const char *entries, size_t size)
+{
+    bytes file = sample();
+    set_field(file, METADATA, FLAGS, 3ULL << 32); /* checksums and attributes */
+    set_field(file, METADATA, OFFSET, file.size);
+    set_field(file, METADATA, SIZE, size);
+    pfk_buffer joined = {0};
+    pfk_put_bytes(&joined, file.data, file.size);
+    pfk_put_bytes(&joined, entries, size);
+    write_bytes("in", kept(joined.data), joined.size);
+}
+
+TEST(metadata_entries_may_repeat_but_not_contradict)
+{
+    /* Name, checksum, attributes, inlinees; each of those starts with a line and discriminator. */
+    static const char entries[] = {1, 6, 0, 0,                   //
+                                   0, 7, 1, 0,                   //
+                                   0, 0, 8, 1, 2, 0, 2, 5, 0, 0, //
+                                   1, 6, 0, 1, 9, 0, 2, 5, 0, 0, //
+                                   1, 4, 0, 0,                   //
+                                   0, 4, 0, 0};
+    write_with_metadata(entries, 18);
+    const char *expected = "f:10:1\n 1: 10 g:3\n 2: h:4\n  1: 4\n  !CFGChecksum: 5\n"
+                           " !CFGChecksum: 7\n !Attributes: 9\ng:3:3\n 1: 3\n !CFGChecksum: 6\n";
+    expect_output("profkit convert in --text", expected);
+    write_with_metadata(entries, 28);
+    expect_message("profkit convert in -o out.txt", 0, "the metadata of 1 inlinee that");
+    ck_assert_str_eq(read_file("out.txt", NULL), expected);
+    write_with_metadata(entries, sizeof entries);
+    expect_message("profkit convert in --text", 1, "a second, different checksum for 'g'");
+}
+
 TEST(a_wrong_offset_table_does_not_mislead)
 {
     pfk_profile *profile = profile_from(random_text(1, 0, 6000));
