@@ -9,15 +9,20 @@
 /* In the otherwise unused meta of a line or call target that is about to be removed. */
 #define REMOVED 1
 
+enum {
+    CONTEXTS_PER_PIECE = 1024
+};
+
 /* A context. Its index is that of its function. */
 typedef struct branch {
     pfk_location site; /* in the caller */
+    size_t size;       /* in records, with all its callees */
+    size_t position;   /* among the records of its caller at first, and then in the forest */
     uint32_t name;
     uint32_t caller, first_callee, next; /* or NONE */
     uint32_t depth;                      /* as an inlinee */
     bool in_base;                        /* its base counts it already */
     bool goes_to_base;
-    _Atomic uint32_t marked_meta; /* its meta with PFK_COUNTED_IN_BASE, or 0 until that is needed */
 } branch;
 
 typedef struct callee {
@@ -25,15 +30,26 @@ typedef struct callee {
     uint32_t name, index;
 } callee;
 
+/* One thread's. */
+typedef struct absorber {
+    _Alignas(PFK_CACHE_LINE) PFK_VEC(callee) callees; /* of one context */
+    size_t lost_targets;
+    bool saturated;
+} absorber;
+
 typedef struct nesting {
     pfk_profile *profile;
+    unsigned threads;
     pfk_function *functions;
     branch *branches;
     uint32_t *by_context;
-    pfk_sort_item *by_length; /* function indices, callers before their callees */
-    PFK_VEC(callee) callees;  /* of one context */
-    size_t lost_targets;
-    atomic_size_t lost_heads;
+    pfk_sort_item *by_length;      /* function indices, callers before their callees */
+    size_t level_start, level_end; /* the part of `by_length` whose callees are being absorbed */
+    absorber *absorbers;
+    /* All contexts, each inside its caller. What goes to a base is then one stretch of this. */
+    pfk_record *forest;
+    size_t forest_size;
+    size_t lost_targets, lost_heads;
 } nesting;
 
 static bool find_caller(void *context, pfk_workspace *work, pfk_function *function)
@@ -42,7 +58,10 @@ static bool find_caller(void *context, pfk_workspace *work, pfk_function *functi
     size_t index = (size_t)(function - job->functions);
     pfk_frames frames = pfk_context_frames(work->pool, function->context);
     branch *self = &job->branches[index];
-    *self = (branch){0, frames.items[frames.count - 1].name, NONE, NONE, NONE};
+    *self = (branch){.name = frames.items[frames.count - 1].name,
+                     .caller = NONE,
+                     .first_callee = NONE,
+                     .next = NONE};
     job->by_length[index] = (pfk_sort_item){frames.count, index};
     if (frames.count == 1)
         return true;
@@ -94,11 +113,11 @@ static bool attach(nesting *job, const pfk_bases *bases, bool merged_bases, uint
                     pfk_name_excerpt(bases->pool, self->name).text, PFK_MAX_DEPTH);
 }
 
-static bool build_tree(nesting *job, bool merged_bases, unsigned threads, pfk_error *err)
+static bool build_tree(nesting *job, bool merged_bases, pfk_error *err)
 {
     size_t count = job->profile->functions.count;
     pfk_bases bases;
-    if (!pfk_for_each_function(job->profile, threads, find_caller, job) ||
+    if (!pfk_for_each_function(job->profile, job->threads, find_caller, job) ||
         !pfk_sort(job->by_length, count) || !pfk_find_bases(job->profile, &bases))
         return pfk_fail_memory(err);
     bool ok = true;
@@ -118,16 +137,18 @@ static int compare_callees(const void *a, const void *b, void *pool)
 }
 
 /* In the order of inlinees, or in that of LLVM's tree of contexts. */
-static void sort_callees(nesting *job, bool as_llvm)
+static void sort_callees(const nesting *job, absorber *own, bool as_llvm)
 {
     pfk_pool *pool = job->profile->pool;
-    for (size_t i = 0; i < job->callees.count; i++) {
-        callee *item = &job->callees.items[i];
+    if (own->callees.count < 2)
+        return;
+    for (size_t i = 0; i < own->callees.count; i++) {
+        callee *item = &own->callees.items[i];
         pfk_location site = job->branches[item->index].site;
         item->order =
             as_llvm ? pfk_name_guid(pool, item->name) + 33 * (site << 32 | site >> 32) : site;
     }
-    qsort_r(job->callees.items, job->callees.count, sizeof(callee), compare_callees, pool);
+    qsort_r(own->callees.items, own->callees.count, sizeof(callee), compare_callees, pool);
 }
 
 /* Among the lines and call targets in [first, end); NULL if there is none. */
@@ -148,13 +169,14 @@ static pfk_record *find_record(const pfk_pool *pool, pfk_record *first, pfk_reco
 }
 
 /* The callee's samples replace those of the call. */
-static void replace_call(nesting *job, pfk_function *caller, pfk_record *lines_end, uint32_t index)
+static void replace_call(const nesting *job, absorber *own, pfk_function *caller,
+                         pfk_record *lines_end, uint32_t index)
 {
     const pfk_pool *pool = job->profile->pool;
     const branch *self = &job->branches[index];
     uint64_t *total = &pfk_root(caller)->count;
     uint64_t gain = pfk_root(&job->functions[index])->count;
-    job->profile->saturated |= *total + gain < gain;
+    own->saturated |= *total + gain < gain;
     *total = pfk_saturating_add(*total, gain);
 
     pfk_record *line = find_record(pool, pfk_head(caller) + 1, lines_end, self->site, 0);
@@ -176,127 +198,164 @@ static bool is_kept(void *context, const pfk_record *record)
 }
 
 /* As in LLVM, a line that is left with no samples goes, and takes its other targets with it. */
-static void remove_calls(nesting *job, pfk_function *caller, const pfk_record *lines_end)
+static void remove_calls(absorber *own, pfk_function *caller, const pfk_record *lines_end)
 {
     bool line_goes = false;
     for (const pfk_record *record = pfk_head(caller) + 1; record < lines_end; record++) {
         if (!record->name)
             line_goes = record->meta == REMOVED;
         else
-            job->lost_targets += line_goes && record->count && record->meta != REMOVED;
+            own->lost_targets += line_goes && record->count && record->meta != REMOVED;
     }
     pfk_filter_records(caller, is_kept, NULL);
 }
 
-/* Update a context for its callees, whose totals are final, and link them in the inlinees' order.
- */
-static bool absorb_callees(nesting *job, uint32_t index)
+/* Update a context for its callees, whose totals are final. Leaves them in the inlinees' order. */
+static void replace_calls(const nesting *job, absorber *own, pfk_function *function)
 {
-    branch *branches = job->branches;
-    job->callees.count = 0;
-    for (uint32_t i = branches[index].first_callee; i != NONE; i = branches[i].next)
-        if (!pfk_vec_push(&job->callees, (callee){0, branches[i].name, i}))
-            return false;
-
-    pfk_function *function = &job->functions[index];
     pfk_record *lines_end = pfk_head(function) + 1;
     pfk_u128 samples = 0;
     for (; lines_end < pfk_end(function) && pfk_kind_of(lines_end) == PFK_LINE; lines_end++)
         samples += lines_end->name ? 0 : lines_end->count;
     /* The order, which costs MD5, only matters to a total that could run out. */
     bool order_matters = samples > pfk_root(function)->count;
-    sort_callees(job, order_matters);
-    for (size_t i = 0; i < job->callees.count; i++)
-        replace_call(job, function, lines_end, job->callees.items[i].index);
-    remove_calls(job, function, lines_end);
-
+    sort_callees(job, own, order_matters);
+    for (size_t i = 0; i < own->callees.count; i++)
+        replace_call(job, own, function, lines_end, own->callees.items[i].index);
+    remove_calls(own, function, lines_end);
     if (order_matters)
-        sort_callees(job, false);
-    uint32_t *link = &branches[index].first_callee;
-    for (size_t i = 0; i < job->callees.count; i++) {
-        *link = job->callees.items[i].index;
-        link = &branches[*link].next;
+        sort_callees(job, own, false);
+}
+
+/* Give the callees their places after the context's own records. An inlinee has no head. */
+static bool absorb_callees(const nesting *job, absorber *own, size_t index)
+{
+    branch *self = &job->branches[index];
+    own->callees.count = 0;
+    for (uint32_t i = self->first_callee; i != NONE; i = job->branches[i].next)
+        if (!pfk_vec_push(&own->callees, (callee){0, job->branches[i].name, i}))
+            return false;
+    if (own->callees.count)
+        replace_calls(job, own, &job->functions[index]);
+    self->size = job->functions[index].count - (self->caller != NONE);
+    for (size_t i = 0; i < own->callees.count; i++) {
+        branch *inlinee = &job->branches[own->callees.items[i].index];
+        inlinee->position = self->size;
+        self->size += inlinee->size;
     }
-    *link = NONE;
     return true;
 }
 
-static bool mark_as_counted(pfk_pool *pool, branch *self, pfk_record *node)
+static bool absorb_piece(void *context, unsigned worker, size_t piece, pfk_error *err)
 {
-    if (self->marked_meta) {
-        node->meta = self->marked_meta;
+    const nesting *job = context;
+    size_t start = job->level_start + piece * CONTEXTS_PER_PIECE;
+    size_t end = PFK_MIN(start + CONTEXTS_PER_PIECE, job->level_end);
+    /* This way the waits for memory overlap. */
+    for (size_t i = start; i < end; i++) {
+        size_t index = job->by_length[i].value;
+        uint32_t first = job->branches[index].first_callee;
+        size_t other = first == NONE ? index : first;
+        __builtin_prefetch(job->functions[index].records);
+        __builtin_prefetch(job->functions[other].records);
+        __builtin_prefetch(&job->branches[other]);
+    }
+    for (size_t i = start; i < end; i++)
+        if (!absorb_callees(job, &job->absorbers[worker], job->by_length[i].value))
+            return pfk_fail_memory(err);
+    return true;
+}
+
+/* From the longest contexts up. Those of one length do not depend on each other. */
+static bool absorb_all_callees(nesting *job, pfk_error *err)
+{
+    const pfk_sort_item *sorted = job->by_length;
+    bool ok = true;
+    for (size_t start = job->profile->functions.count; ok && start;) {
+        job->level_end = start;
+        while (start && sorted[start - 1].key == sorted[job->level_end - 1].key)
+            start--;
+        job->level_start = start;
+        size_t pieces = (job->level_end - start + CONTEXTS_PER_PIECE - 1) / CONTEXTS_PER_PIECE;
+        ok = pfk_parallel_for(pieces, job->threads, absorb_piece, job, err);
+    }
+    for (absorber *own = job->absorbers; own < job->absorbers + job->threads; own++) {
+        job->lost_targets += own->lost_targets;
+        job->profile->saturated |= own->saturated;
+        free(own->callees.items);
+    }
+    return ok;
+}
+
+static bool copy_to_forest(void *context, pfk_workspace *work, pfk_function *function)
+{
+    const nesting *job = context;
+    const branch *self = &job->branches[function - job->functions];
+    pfk_record *node = job->forest + self->position;
+    if (self->caller == NONE) {
+        memcpy(node, function->records, function->count * sizeof *node);
         return true;
     }
-    pfk_meta meta = pfk_meta_of(pool, node);
-    meta.attributes |= PFK_COUNTED_IN_BASE;
-    if (!pfk_set_meta(pool, node, meta))
-        return false;
-    self->marked_meta = node->meta;
-    return true;
-}
-
-/* Append a context's own records. `out->ids` gains its index and that of its node in the part. */
-static bool append_inlinee(const nesting *job, pfk_regrouper *out, uint32_t index, size_t depth)
-{
-    const pfk_function *function = &job->functions[index];
-    branch *self = &job->branches[index];
-    if (!pfk_vec_reserve(&out->part, function->count) || !pfk_vec_push(&out->ids, index) ||
-        !pfk_vec_push(&out->ids, (uint32_t)out->part.count))
-        return false;
-    pfk_record *node = out->part.items + out->part.count;
     *node = *pfk_root(function);
-    node->key = pfk_key(depth, PFK_NODE, self->site);
+    node->key = pfk_key(self->depth, PFK_NODE, self->site);
     for (size_t i = 2; i < function->count; i++) {
         node[i - 1] = function->records[i];
-        node[i - 1].key -= depth * PFK_DEPTH_STEP;
+        node[i - 1].key -= self->depth * PFK_DEPTH_STEP;
     }
-    out->part.count += function->count - 1;
-    return !self->goes_to_base || mark_as_counted(out->work.pool, self, node);
+    if (!self->goes_to_base)
+        return true;
+    pfk_meta meta = pfk_meta_of(work->pool, node);
+    meta.attributes |= PFK_COUNTED_IN_BASE;
+    return pfk_set_meta(work->pool, node, meta);
 }
 
-/* The context after `index` in a pre-order walk of the tree under `top`, or NONE. */
-static uint32_t next_in_tree(const branch *branches, uint32_t top, uint32_t index)
+static bool plant_forest(nesting *job)
 {
-    if (branches[index].first_callee != NONE)
-        return branches[index].first_callee;
-    while (index != top && branches[index].next == NONE)
-        index = branches[index].caller;
-    return index == top ? NONE : branches[index].next;
+    for (size_t i = 0; i < job->profile->functions.count; i++) {
+        branch *self = &job->branches[job->by_length[i].value];
+        if (self->caller == NONE) {
+            self->position = job->forest_size;
+            job->forest_size += self->size;
+        } else {
+            self->position += job->branches[self->caller].position;
+        }
+    }
+    job->forest = pfk_allocate(job->forest_size, sizeof *job->forest);
+    return job->forest && pfk_for_each_function(job->profile, job->threads, copy_to_forest, job);
 }
 
 /* An inlinee has no head count. That is a loss unless its base has it or the estimate equals it. */
-static bool count_lost_heads(nesting *job, pfk_regrouper *out)
+static bool count_lost_heads(nesting *job)
 {
-    const uint64_t *estimates =
-        pfk_entry_estimates(&out->estimator, out->part.items, out->part.count);
-    size_t lost = 0;
-    for (size_t i = 0; estimates && i < out->ids.count; i += 2) {
-        uint32_t index = out->ids.items[i];
-        uint64_t head = pfk_head(&job->functions[index])->count;
-        lost += head && head != estimates[out->ids.items[i + 1]] &&
-                !job->branches[index].goes_to_base && !job->branches[index].in_base;
+    pfk_estimator estimator = {0};
+    const uint64_t *estimates = NULL;
+    bool ok = true;
+    for (size_t i = 0; ok && i < job->profile->functions.count; i++) {
+        const branch *self = &job->branches[i];
+        uint64_t head =
+            self->goes_to_base || self->in_base ? 0 : pfk_head(&job->functions[i])->count;
+        if (!head)
+            continue;
+        if (!estimates)
+            estimates = pfk_entry_estimates(&estimator, job->forest, job->forest_size);
+        ok = estimates;
+        job->lost_heads += ok && head != estimates[self->position];
     }
-    job->lost_heads += lost;
-    return estimates;
+    pfk_estimator_free(&estimator);
+    return ok;
 }
 
 static bool emit_tree(void *context, pfk_regrouper *out, size_t index)
 {
-    nesting *job = context;
-    const branch *branches = job->branches;
+    const nesting *job = context;
+    const branch *self = &job->branches[index];
     const pfk_function *function = &job->functions[index];
-    uint32_t top = (uint32_t)index;
-    if (!branches[top].goes_to_base)
+    if (!self->goes_to_base)
         return true;
-    if (!pfk_append_as_function(&out->part, pfk_root(function), pfk_end(function),
-                                pfk_head(function)->count))
+    const pfk_record *node = job->forest + self->position;
+    if (!pfk_append_as_function(&out->part, node, node + self->size, pfk_head(function)->count))
         return false;
-    out->ids.count = 0;
-    for (uint32_t i = top; (i = next_in_tree(branches, top, i)) != NONE;)
-        if (!append_inlinee(job, out, i, branches[i].depth - branches[top].depth))
-            return false;
-    if (out->ids.count && branches[top].caller == NONE && !count_lost_heads(job, out))
-        return false;
+    out->part.items->meta = pfk_root(function)->meta;
 
     /* A context may have had inlinees of its own. */
     pfk_function part = {.records = out->part.items, .count = (uint32_t)out->part.count};
@@ -306,14 +365,10 @@ static bool emit_tree(void *context, pfk_regrouper *out, size_t index)
     return pfk_emit_part(out);
 }
 
-static bool convert_tree(nesting *job, unsigned threads)
+static bool convert_tree(nesting *job)
 {
-    for (size_t i = job->profile->functions.count; i--;) {
-        uint32_t index = (uint32_t)job->by_length[i].value;
-        if (job->branches[index].first_callee != NONE && !absorb_callees(job, index))
-            return false;
-    }
-    return pfk_regroup(job->profile, threads, emit_tree, job);
+    return plant_forest(job) && count_lost_heads(job) &&
+           pfk_regroup(job->profile, job->threads, emit_tree, job);
 }
 
 static void report_losses(const nesting *job, const pfk_warnings *warnings)
@@ -334,20 +389,25 @@ static bool nest(pfk_profile *profile, bool merged_bases, const pfk_transform_op
                  pfk_error *err)
 {
     size_t count = profile->functions.count;
+    unsigned threads = pfk_thread_count(options->threads);
     nesting job = {.profile = profile,
+                   .threads = threads,
                    .functions = profile->functions.items,
                    .branches = pfk_allocate(count, sizeof(branch)),
                    .by_context = pfk_index_by_context(profile),
-                   .by_length = pfk_allocate(count, sizeof(pfk_sort_item))};
-    bool ok = ((job.branches && job.by_context && job.by_length) || pfk_fail_memory(err)) &&
-              build_tree(&job, merged_bases, options->threads, err) &&
-              (convert_tree(&job, options->threads) || pfk_fail_memory(err));
+                   .by_length = pfk_allocate(count, sizeof(pfk_sort_item)),
+                   .absorbers = pfk_allocate_per_thread(threads, sizeof(absorber))};
+    bool ok = ((job.branches && job.by_context && job.by_length && job.absorbers) ||
+               pfk_fail_memory(err)) &&
+              build_tree(&job, merged_bases, err) && absorb_all_callees(&job, err) &&
+              (convert_tree(&job) || pfk_fail_memory(err));
     if (ok)
         report_losses(&job, &options->warnings);
     free(job.branches);
     free(job.by_context);
     free(job.by_length);
-    free(job.callees.items);
+    free(job.absorbers);
+    free(job.forest);
     return ok;
 }
 
