@@ -84,6 +84,9 @@ bool pfk_keep_selected(pfk_profile *profile, const char *text, pfk_error *err)
     pfk_selection_free(&selection);
     if (!ok)
         return pfk_fail_memory(err);
-    return kept || pfk_fail(err, PFK_E_NOT_FOUND, "there is no function '%s'",
-                            pfk_excerpt_of(text, strlen(text)).text);
+    bool looks_demangled = strchr(text, '(') || strstr(text, "::");
+    return kept ||
+           pfk_fail(err, PFK_E_NOT_FOUND, "there is no function '%s'%s",
+                    pfk_excerpt_of(text, strlen(text)).text,
+                    looks_demangled ? "; give its mangled name, which --no-demangle shows" : "");
 }

@@ -87,6 +87,12 @@ TEST(tied_hot_functions_are_listed_by_name)
     expect_output("cat b a | profkit show - --hot-func-list | grep -o '[fg]$'", "f\ng\n");
 } END_TEST
 
+TEST(a_demangled_name_is_pointed_to_its_mangled_form)
+{
+    write_file("p", "_Z4drawi:1:1\n 1: 1\n");
+    expect_message("profkit show p --function 'draw(int)'", 1, "give its mangled name");
+} END_TEST
+
 TEST(options_say_what_is_hot)
 {
     write_file("p", two_functions);
