@@ -56,6 +56,10 @@ int prepare_transforms(const transform_settings *settings, const summary_setting
                                       .thresholds = thresholds_from(summary)}};
     if (settings->merge_cold && settings->cold_frames.given && !settings->cold_frames.value)
         return usage_error("a cold context has to keep at least 1 frame");
+    if (settings->cold_frames.given && !settings->merge_cold)
+        say("warning: --cold-frames has no effect without --merge-cold");
+    if (settings->merged_bases && settings->layout != LAYOUT_NEST)
+        say("warning: --merged-bases has no effect without --layout=nest");
     pfk_error err;
     if (!pfk_filter_new(settings->keep, settings->drop, &prepared->filter, &err))
         return err.code == PFK_E_ARGUMENT ? usage_error("%s", err.cause) : fail(&err);

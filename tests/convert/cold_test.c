@@ -13,6 +13,7 @@ static const transform_case cases[] = {
      "[m]:90:1\n 1: 90\n[a:1 @ f]:6:1\n 1: 6\n[b:1 @ f]:4:1\n 1: 4\n"},
     {"--merge-cold --trim-cold --profile-summary-cold-count=0", CONTEXTS, CONTEXTS},
     {"--merge-cold --profile-summary-cutoff-cold=0", "[m:1 @ f]:6:1\n 1: 6\n", "[f]:6:1\n 1: 6\n"},
+    {"--cold-frames 2" BELOW_10, CONTEXTS, CONTEXTS, "no effect without --merge-cold"},
     /* Functions are not contexts. */
     {"--trim-cold", PLAIN, PLAIN, "has no contexts"},
     {"--merge-cold", PLAIN, PLAIN, "has no contexts"},

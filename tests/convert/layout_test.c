@@ -37,6 +37,7 @@ static const transform_case cases[] = {
     {NEST, "[m]:10:1\n 1: 10 f:6\n[m:1 @ f]:6:6\n 1: 6\n", "m:10:1\n 1: 4\n 1: f:6\n  1: 6\n"},
     {NEST " --merged-bases", CALLER_AND_CALLEE,
      "m:24:1\n 1: 4\n 1: f:20\n  1: 20\n  !Attributes: 4\nf:20:6\n 1: 20\n"},
+    {"--merged-bases", "[m]:1:1\n", "[m]:1:1\n", "no effect without --layout=nest"},
     {NEST, "[m]:6:1\n 1: 6 f:6 g:2\n[m:1 @ f]:6:6\n 1: 6\n", "m:6:1\n 1: f:6\n  1: 6\n",
      "dropped 1 call target of"},
     {NEST, "[a:1 @ f]:1:1\n 1: 1\n !Attributes: 1\n[b:1 @ f]:2:1\n 1: 2\n !Attributes: 2\n",
