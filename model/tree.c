@@ -119,12 +119,22 @@ const uint32_t *pfk_subtree_ends(pfk_ids *scratch, const pfk_function *function)
     if (!pfk_vec_reserve(scratch, function->count))
         return NULL;
     uint32_t *ends = scratch->items;
-    for (uint32_t i = function->count; i--;) {
-        size_t depth = pfk_depth_of(&function->records[i]);
-        uint32_t end = i + 1;
-        while (end < function->count && pfk_depth_of(&function->records[end]) > depth)
-            end = ends[end];
-        ends[i] = end;
+    /* The open nodes, one for each depth below `open_count`. Each has its parent as its end. */
+    uint32_t open = 0;
+    size_t open_count = 0;
+    for (uint32_t i = 0; i <= function->count; i++) {
+        size_t depth = i < function->count ? pfk_depth_of(&function->records[i]) : 0;
+        for (; open_count > depth; open_count--) {
+            uint32_t parent = ends[open];
+            ends[open] = i;
+            open = parent;
+        }
+        if (i == function->count)
+            break;
+        bool is_node = pfk_is_node(&function->records[i]);
+        ends[i] = is_node ? open : i + 1;
+        open = is_node ? i : open;
+        open_count += is_node;
     }
     return ends;
 }

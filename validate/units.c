@@ -34,24 +34,6 @@ typedef struct walk {
     double distance;
 } walk;
 
-/* For each node, the index after its subtree. */
-static bool find_ends(const pfk_function *function, pfk_ids *ends, pfk_ids *open)
-{
-    if (!pfk_vec_reserve(ends, function->count) || !pfk_vec_reserve(open, PFK_DEPTHS))
-        return false;
-    size_t open_count = 0;
-    for (uint32_t i = 0; i < function->count; i++) {
-        if (!pfk_is_node(&function->records[i]))
-            continue;
-        while (open_count > pfk_depth_of(&function->records[i]))
-            ends->items[open->items[--open_count]] = i;
-        open->items[open_count++] = i;
-    }
-    while (open_count)
-        ends->items[open->items[--open_count]] = function->count;
-    return true;
-}
-
 static void add_unique(walk *both, enum pfk_side side, uint32_t first, uint32_t end)
 {
     const uint64_t *hot_from = both->splitter->hot_from;
@@ -161,10 +143,10 @@ bool pfk_split_into_units(pfk_unit_splitter *splitter,
         return false;
     walk both = {.splitter = splitter};
     for (int side = 0; side < PFK_SIDES; side++) {
-        if (!find_ends(functions[side], &splitter->ends[side], &splitter->open))
+        both.ends[side] = pfk_subtree_ends(&splitter->ends[side], functions[side]);
+        if (!both.ends[side])
             return false;
         both.records[side] = functions[side]->records;
-        both.ends[side] = splitter->ends[side].items;
         both.samples[side] = samples[side] ? (double)samples[side] : 1;
     }
     splitter->pairs.items[splitter->pairs.count++] = (pfk_node_pair){{0, 0}};
@@ -180,6 +162,5 @@ void pfk_unit_splitter_free(pfk_unit_splitter *splitter)
     free(splitter->waiting);
     free(splitter->ends[PFK_BASE].items);
     free(splitter->ends[PFK_TEST].items);
-    free(splitter->open.items);
     free(splitter->pairs.items);
 }

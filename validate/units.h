@@ -51,7 +51,7 @@ typedef struct pfk_unit_splitter {
     uint32_t base_name_end;
     uint64_t hot_from[PFK_SIDES];
     uint32_t *waiting; /* by base name: the inlinee at the current call site that has it, or 0 */
-    pfk_ids ends[PFK_SIDES], open;
+    pfk_ids ends[PFK_SIDES];
     PFK_VEC(pfk_node_pair) pairs;
 } pfk_unit_splitter;
 
