@@ -8,10 +8,10 @@ enum {
     BAND_REACH = 12,
 };
 
-#define DISPLACING_MARGIN 1.5F
-#define LEAST_TO_GROW 0.45F
-
-#define JUMP_COST 0.7F
+/* In the units of pfk_slot_score(). */
+#define JUMP_COST 0.5F         /* for each change in how far the locations have moved */
+#define DISPLACING_MARGIN 1.5F /* by which a match out of order has to beat those in its way */
+#define LEAST_TO_GROW 0.45F    /* for a match that is only next to another */
 
 bool pfk_list_slots(pfk_slots *slots, const pfk_outline *outline)
 {
@@ -283,6 +283,26 @@ bool pfk_align(pfk_aligner *aligner)
     grow(aligner, SIZE_MAX, SIZE_MAX, 1);
     grow(aligner, aligner->old.count, aligner->new.count, SIZE_MAX);
     return true;
+}
+
+float pfk_confidence(const pfk_aligner *aligner)
+{
+    float sum = 0;
+    for (size_t i = 0; i < aligner->old.count; i++)
+        if (aligner->old.items[i].mate != PFK_NONE)
+            sum += 1 + PFK_MIN(aligner->old.items[i].score / PFK_STRONG, 1);
+    return sum > 0 ? sum / (float)(aligner->old.count + aligner->new.count) : 0;
+}
+
+void pfk_part_weak_mates(pfk_aligner *aligner)
+{
+    for (size_t i = 1; i < aligner->old.count; i++) {
+        pfk_slot *slot = &aligner->old.items[i];
+        if (slot->mate != PFK_NONE && slot->score < PFK_WEAK) {
+            part(&aligner->new.items[slot->mate]);
+            part(slot);
+        }
+    }
 }
 
 void pfk_aligner_free(pfk_aligner *aligner)

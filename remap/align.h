@@ -26,6 +26,12 @@ PFK_NODISCARD bool pfk_list_slots(pfk_slots *slots, const pfk_outline *outline);
  */
 PFK_NODISCARD bool pfk_align(pfk_aligner *aligner);
 
+/* From 0 to 1: how much of both lists is matched, and on how good evidence. */
+float pfk_confidence(const pfk_aligner *aligner);
+
+/* Undo the matches that rest on position alone, but for that of the function's start. */
+void pfk_part_weak_mates(pfk_aligner *aligner);
+
 void pfk_aligner_free(pfk_aligner *aligner);
 
 #endif

@@ -1,6 +1,7 @@
 #include "remap/carry.h"
 
 #include "remap/report.h"
+#include "remap/transfer.h"
 
 static bool choose_versions(pfk_match *match, const pfk_profile *profile,
                             const pfk_chosen_version *chosen, size_t count)

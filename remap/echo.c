@@ -7,6 +7,7 @@ typedef struct echoing {
     uint64_t *classes;      /* by new slot; those of one class run equally often */
     pfk_bag_builder order;  /* a class, and a slot in it */
     pfk_bag_builder echoes; /* the number of an old spot, and the new slot that echoes it */
+    bool same_shape;        /* then what the old function lacks was merely not sampled */
 } echoing;
 
 /* A spliced callee is entered as often as its call runs. */
@@ -47,6 +48,26 @@ static float worth_of(const pfk_aligner *aligner, const pfk_slot *slot)
     return aligner->scheme == PFK_BY_PROBE && old->kind != PFK_SITE_BLOCK ? 2 : 3 + slot->score;
 }
 
+/* Whether a new call has counts already: its inlinee's, or those of an old call. */
+static bool is_taken(const pfk_planner *planner, uint32_t call)
+{
+    return pfk_spliced_at(&planner->new_frames, call) ||
+           (call < planner->claimed.count && planner->claimed.items[call]);
+}
+
+static bool needs_count(const echoing *job, const pfk_slot *slot)
+{
+    if (slot->mate != PFK_NONE || (job->same_shape && !slot->frame))
+        return false;
+    const pfk_splices *splices = &job->planner->new_frames;
+    for (size_t i = 0; i < slot->spot->call_count; i++) {
+        uint32_t number = pfk_call_number(splices->frames.items, slot, pfk_calls_of(slot) + i);
+        if (is_taken(job->planner, number))
+            return false;
+    }
+    return true;
+}
+
 static bool echo_class(echoing *job, const pfk_sort_item *members, size_t count)
 {
     const pfk_aligner *aligner = &job->planner->aligner;
@@ -60,7 +81,7 @@ static bool echo_class(echoing *job, const pfk_sort_item *members, size_t count)
     uint32_t source =
         pfk_spot_number(job->planner->old_frames.frames.items, &aligner->old.items[best->mate]);
     for (size_t i = 0; i < count; i++)
-        if (slots[members[i].value].mate == PFK_NONE &&
+        if (needs_count(job, &slots[members[i].value]) &&
             !pfk_vec_push(&job->echoes, (pfk_sort_item){source, members[i].value}))
             return false;
     return true;
@@ -101,9 +122,51 @@ static bool store_echoes(const echoing *job, pfk_arena *arena, pfk_plan *plan)
     return places;
 }
 
+static bool loses_a_call(const pfk_plan *plan)
+{
+    const pfk_outline *old = plan->old_frames->outline;
+    for (size_t i = 0; i < old->call_count; i++)
+        if (old->calls[i].sampled && !plan->calls[i].splice && plan->calls[i].to.frame == PFK_NONE)
+            return true;
+    return false;
+}
+
+/* One that is small enough to be inlined everywhere, and that no old function becomes. */
+static bool is_new_helper(const pfk_symbol *callee)
+{
+    return !callee->partner && callee->outline->body && !callee->function->instance_count;
+}
+
+/* A new helper is entered as often as it is called, which is all that is known of it. */
+static bool splice_new_helpers(pfk_planner *planner, pfk_plan *plan)
+{
+    pfk_splices *splices = &planner->new_frames;
+    pfk_slots *slots = &planner->aligner.new;
+    for (size_t i = 0; i < slots->count; i++) {
+        pfk_slot slot = slots->items[i];
+        for (size_t k = 0; k < slot.spot->call_count; k++) {
+            const pfk_call *call = pfk_calls_of(&slot) + k;
+            uint32_t number = pfk_call_number(splices->frames.items, &slot, call);
+            if (!is_taken(planner, number) && is_new_helper(call->callee) &&
+                !pfk_splice_afterwards(splices, slots, slot, call))
+                return false;
+        }
+    }
+    plan->new_frames = pfk_arena_copy(&planner->arena, splices->frames.items,
+                                      splices->frames.count * sizeof(pfk_splice));
+    return plan->new_frames;
+}
+
 bool pfk_plan_echoes(pfk_planner *planner, pfk_plan *plan)
 {
-    echoing job = {planner, pfk_allocate_zeroed(planner->aligner.new.count, sizeof *job.classes)};
+    /* A callee that takes another's place must not seem to have taken its profile. */
+    if (!loses_a_call(plan) && !splice_new_helpers(planner, plan))
+        return false;
+    echoing job = {
+        .planner = planner,
+        .classes = pfk_allocate_zeroed(planner->aligner.new.count, sizeof *job.classes),
+        .same_shape = pfk_have_same_shape(plan->old_frames->outline, plan->new),
+    };
     bool ok = job.classes && find_echoes(&job) && store_echoes(&job, &planner->arena, plan);
     free(job.classes);
     free(job.order.items);

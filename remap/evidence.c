@@ -6,18 +6,27 @@ enum {
     MOST_CALLEES_COMPARED = 16
 };
 
-#define LEAST_STAND_IN_AFFINITY 0.5F
+#define LEAST_STAND_IN_AFFINITY 0.55F
+
+/* Scores for the kinds of two spots. */
+#define BOTH_ENTRIES 8.0F
 #define SAME_CALLEE 4.0F
+#define BOTH_INDIRECT 2.4F
+#define INDIRECT_AND_TARGET 1.5F
 #define BOTH_BLOCKS 0.5F
 #define OTHER_CALLEE 0.3F
 #define BLOCK_AND_CALL 0.2F
-#define SAME_PROBE 0.6F
-#define OTHER_FUNCTION 0.1F
+#define IMPOSSIBLE (-100.0F)
+
+/* What is added for their code. Unrelated code has some operations and columns in common. */
 #define SAME_CODE 1.0F
-#define CODE_WEIGHT 1.0F
 #define USUAL_CODE_LIKENESS 0.25F
-#define COLUMNS_WEIGHT 1.0F
 #define USUAL_COLUMNS_LIKENESS 0.1F
+
+/* And for their functions. */
+#define SAME_PROBE 0.6F
+#define SAME_PROBE_IN_CALLEE 3.0F /* the whole body has moved, as when a wrapper is added */
+#define OTHER_FUNCTION (-0.1F)
 
 float pfk_callee_likeness(const pfk_symbol *old, const pfk_symbol *new)
 {
@@ -75,14 +84,14 @@ static float kind_score(pfk_scheme scheme, const pfk_slot *old, const pfk_slot *
     if (a->kind == PFK_SITE_BLOCK || b->kind == PFK_SITE_BLOCK) {
         const pfk_spot *block = a->kind == PFK_SITE_BLOCK ? a : b;
         if (scheme == PFK_BY_PROBE && block->site)
-            return -100;
+            return IMPOSSIBLE;
         return BLOCK_AND_CALL;
     }
     float likeness = best_callee_likeness(old, new);
     if (likeness > 0)
         return SAME_CALLEE * likeness;
     if (b->kind == PFK_SITE_INDIRECT_CALL && (a->kind == b->kind || !a->site))
-        return a->kind == b->kind ? 2.4F : 1.5F;
+        return a->kind == b->kind ? BOTH_INDIRECT : INDIRECT_AND_TARGET;
     return OTHER_CALLEE;
 }
 
@@ -95,10 +104,9 @@ static float code_score(const pfk_fingerprint *old, const pfk_fingerprint *new)
 {
     float score = old->hash && old->hash == new->hash ? SAME_CODE : 0;
     if (old->code && new->code)
-        score += CODE_WEIGHT * (set_likeness(old->code, new->code) - USUAL_CODE_LIKENESS);
+        score += set_likeness(old->code, new->code) - USUAL_CODE_LIKENESS;
     if (old->columns && new->columns)
-        score +=
-            COLUMNS_WEIGHT * (set_likeness(old->columns, new->columns) - USUAL_COLUMNS_LIKENESS);
+        score += set_likeness(old->columns, new->columns) - USUAL_COLUMNS_LIKENESS;
     return score;
 }
 
@@ -107,17 +115,22 @@ static bool is_entry_probe(pfk_scheme scheme, const pfk_slot *slot)
     return scheme == PFK_BY_PROBE && !slot->frame && slot->spot->location == pfk_location_at(1, 0);
 }
 
+static float function_score(const pfk_slot *old, const pfk_slot *new)
+{
+    bool same_probe = pfk_have_same_shape(old->outline, new->outline) &&
+                      old->spot->location == new->spot->location;
+    if (!old->frame && !new->frame)
+        return same_probe ? SAME_PROBE : 0;
+    return OTHER_FUNCTION +
+           (same_probe && pfk_is_telling(old->outline->checksum) ? SAME_PROBE_IN_CALLEE : 0);
+}
+
 float pfk_slot_score(pfk_scheme scheme, const pfk_slot *old, const pfk_slot *new)
 {
-    float score = kind_score(scheme, old, new);
     if (is_entry_probe(scheme, old) && is_entry_probe(scheme, new))
-        return 8;
+        return BOTH_ENTRIES;
+    float score = kind_score(scheme, old, new) + function_score(old, new);
     if (old->spot->site && new->spot->site)
         score += code_score(&old->spot->site->fingerprint, &new->spot->site->fingerprint);
-    if (old->outline->checksum && old->outline->checksum == new->outline->checksum &&
-        old->spot->location == new->spot->location && !old->frame && !new->frame)
-        score += SAME_PROBE;
-    if (old->frame || new->frame)
-        score -= OTHER_FUNCTION;
     return score;
 }

@@ -6,7 +6,8 @@
 
 #define PFK_NONE UINT32_MAX
 
-/* From this score on a match can stand by itself, out of order. */
+/* Below the first score a match rests on its position. From the second on it needs none. */
+#define PFK_WEAK 1.5F
 #define PFK_STRONG 2.5F
 
 /* A spot, as an item of a list to align. */

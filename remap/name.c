@@ -2,6 +2,11 @@
 
 #include "base/demangle.h"
 
+enum {
+    MOST_CUTS = 32,
+    MANGLED_PHRASE_SIZE = 4,
+};
+
 typedef struct text {
     const char *at, *end;
 } text;
@@ -28,6 +33,16 @@ static uint32_t hash_of(const char *start, const char *end)
     return (uint32_t)pfk_hash(start, (size_t)(end - start)) | 1;
 }
 
+/* Digits are left out, since in a scope they are most often a version: v9, lts_20240722. */
+static uint32_t hash_of_scope(text word)
+{
+    uint64_t hash = 0;
+    for (; word.at < word.end; word.at++)
+        if (*word.at < '0' || *word.at > '9')
+            hash = pfk_mix(hash, (unsigned char)*word.at);
+    return (uint32_t)hash;
+}
+
 static text take_word(text *rest)
 {
     text word = {rest->at, rest->at};
@@ -50,14 +65,48 @@ static size_t size_without_suffixes(const char *symbol, size_t size)
     return size;
 }
 
-/* The readable name, or the symbol if it has none. */
-static text readable(pfk_name_parser *parser, const pfk_name_parts *parts, pfk_demangling detail)
+/* The readable form of a symbol, or the symbol if it has none. */
+static text readable(pfk_name_parser *parser, text symbol, pfk_demangling detail)
 {
     parser->text.size = 0;
-    if (pfk_put_demangled(&parser->text, parts->symbol, parts->symbol_size, detail) &&
+    if (pfk_put_demangled(&parser->text, symbol.at, (size_t)(symbol.end - symbol.at), detail) &&
         parser->text.size)
         return (text){parser->text.data, parser->text.data + parser->text.size};
-    return (text){parts->symbol, parts->symbol + parts->symbol_size};
+    return symbol;
+}
+
+/* The symbol that ends where a list of template arguments began. */
+static text cut_before(pfk_name_parser *parser, text symbol, const char *arguments)
+{
+    parser->cut.size = 0;
+    pfk_put_bytes(&parser->cut, symbol.at, (size_t)(arguments - symbol.at));
+    if (symbol.at[2] == 'N')
+        pfk_put_char(&parser->cut, 'E');
+    return parser->cut.failed ? symbol
+                              : (text){parser->cut.data, parser->cut.data + parser->cut.size};
+}
+
+/*
+ * Compilers mangle constraints on template arguments in ways that the demangler may not know. Cut
+ * such a symbol to the longest start that it can read, and return the rest.
+ */
+static text cut_unreadable(pfk_name_parser *parser, text *symbol)
+{
+    text rest = {symbol->end, symbol->end};
+    if (!starts_with(*symbol, "_Z") || starts_with(*symbol, "_ZZ"))
+        return rest;
+    size_t tries = 0;
+    for (const char *at = symbol->at + 3; at < symbol->end && tries < MOST_CUTS; at++) {
+        if (*at != 'I')
+            continue;
+        text start = cut_before(parser, *symbol, at);
+        if (readable(parser, start, PFK_DEMANGLE_NAME).at != start.at)
+            rest.at = at;
+        tries++;
+    }
+    if (rest.at < rest.end)
+        *symbol = cut_before(parser, *symbol, rest.at);
+    return rest;
 }
 
 /* After the word "operator": its sign, whose brackets do not nest. */
@@ -96,7 +145,7 @@ static bool split_path(pfk_name_parser *parser, text rest, pfk_name_parts *parts
         if (word.at > base->at && word.at[-1] == '~')
             word.at--;
         if (base->at < base->end) {
-            parts->owner = hash_of(base->at, base->end);
+            parts->owner = hash_of_scope(*base);
             if (!pfk_bag_add(&parser->bag, parts->owner))
                 return false;
         }
@@ -149,24 +198,46 @@ static bool add_phrases(pfk_bag_builder *bag, text rest, uint32_t *whole)
     return true;
 }
 
+/* Mangled text has no words, so every few bytes are one. */
+static bool add_mangled(pfk_bag_builder *bag, text rest, uint32_t *whole)
+{
+    for (; rest.end - rest.at >= MANGLED_PHRASE_SIZE; rest.at++) {
+        uint32_t phrase = hash_of(rest.at, rest.at + MANGLED_PHRASE_SIZE);
+        *whole = (uint32_t)pfk_mix(*whole, phrase);
+        if (!pfk_bag_add(bag, phrase))
+            return false;
+    }
+    return true;
+}
+
 bool pfk_parse_name(pfk_name_parser *parser, const char *symbol, size_t size, pfk_arena *arena,
                     pfk_name_parts *parts)
 {
     *parts = (pfk_name_parts){.symbol = symbol,
                               .symbol_size = (uint32_t)size_without_suffixes(symbol, size)};
+    if (!size)
+        return true;
+    text known = {symbol, symbol + parts->symbol_size};
+    text unknown = {known.end, known.end};
+    text name = readable(parser, known, PFK_DEMANGLE_NAME);
+    if (name.at == symbol) {
+        unknown = cut_unreadable(parser, &known);
+        name = readable(parser, known, PFK_DEMANGLE_NAME);
+    }
     text base;
-    return !size ||
-           (split_path(parser, readable(parser, parts, PFK_DEMANGLE_NAME), parts, &base) &&
-            pfk_bag_finish(&parser->bag, arena, &parts->scopes) && add_stems(&parser->bag, base) &&
-            pfk_bag_finish(&parser->bag, arena, &parts->stems) &&
-            add_phrases(&parser->bag, readable(parser, parts, PFK_DEMANGLE_SIGNATURE),
-                        &parts->whole) &&
-            pfk_bag_finish(&parser->bag, arena, &parts->phrases) && !parser->text.failed);
+    pfk_bag_builder *bag = &parser->bag;
+    return split_path(parser, name, parts, &base) && pfk_bag_finish(bag, arena, &parts->scopes) &&
+           add_stems(bag, base) && pfk_bag_finish(bag, arena, &parts->stems) &&
+           add_phrases(bag, readable(parser, known, PFK_DEMANGLE_SIGNATURE), &parts->whole) &&
+           add_mangled(bag, unknown, &parts->whole) &&
+           pfk_bag_finish(bag, arena, &parts->phrases) && !parser->text.failed &&
+           !parser->cut.failed;
 }
 
 void pfk_name_parser_free(pfk_name_parser *parser)
 {
     pfk_buffer_free(&parser->text);
+    pfk_buffer_free(&parser->cut);
     free(parser->bag.items);
 }
 
@@ -193,6 +264,6 @@ float pfk_name_likeness(const pfk_name_parts *a, const pfk_name_parts *b)
     if (a->base != b->base)
         return 0.25F * pfk_bag_likeness(a->stems, b->stems) +
                (a->scopes.count ? 0.05F * scopes : 0) + 0.09F * phrases;
-    return PFK_SAME_BASE + (a->owner == b->owner ? 0.1F : 0) + 0.15F * scopes + 0.32F * phrases +
+    return (a->owner == b->owner ? 0.5F : 0.3F) + 0.15F * scopes + 0.32F * phrases +
            (a->whole == b->whole ? 0.02F : 0) + 0.01F * ending_likeness(a, b);
 }

@@ -5,7 +5,7 @@
 #include "remap/bag.h"
 
 /*
- * For lib::v2::table<int>::find_key(char): the base is find_key; the scopes are lib, v2 and table;
+ * For lib::v2::table<int>::find_key(char): the base is find_key; the scopes are lib, v and table;
  * the stems are find and key; the phrases are all neighbouring words, int and char included.
  * Suffixes such as .llvm.N, ABI tags and Rust's hashes are in none of them. A GUID has only zeros.
  */
@@ -20,7 +20,7 @@ typedef struct pfk_name_parts {
 
 /* Zero it to start. */
 typedef struct pfk_name_parser {
-    pfk_buffer text;
+    pfk_buffer text, cut;
     pfk_bag_builder bag;
 } pfk_name_parser;
 
@@ -30,9 +30,7 @@ PFK_NODISCARD bool pfk_parse_name(pfk_name_parser *parser, const char *symbol, s
 
 void pfk_name_parser_free(pfk_name_parser *parser);
 
-/* From 0 to 1. It is at least PFK_SAME_BASE if the bases are equal, and else less. */
+/* From 0 to 1. The base counts most, then the innermost scope, then all the rest. */
 float pfk_name_likeness(const pfk_name_parts *a, const pfk_name_parts *b);
-
-#define PFK_SAME_BASE 0.4F
 
 #endif

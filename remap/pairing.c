@@ -8,6 +8,7 @@ enum {
     MOST_CALLEE_PAIRS = 256, /* compared for being called by one function */
 };
 
+/* The affinity that makes a pair, and what the call graph adds to it. */
 #define ENOUGH 0.6F
 #define SAME_CALLER 0.15F
 #define SAME_SITE 0.3F

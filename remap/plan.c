@@ -6,6 +6,9 @@ enum {
     MOST_SLOTS_SEARCHED = 256
 };
 
+/* Below this, only the matches that have evidence of their own are kept. */
+#define LOW_CONFIDENCE 0.5F
+
 #define NOWHERE ((pfk_place){.frame = PFK_NONE})
 
 void pfk_planner_init(pfk_planner *planner, pfk_scheme scheme, pfk_premises given)
@@ -20,6 +23,7 @@ void pfk_planner_free(pfk_planner *planner)
     pfk_splices_free(&planner->old_frames);
     pfk_splices_free(&planner->new_frames);
     pfk_interner_free(&planner->pairs);
+    free(planner->claimed.items);
     free(planner->plans.items);
     pfk_arena_free(&planner->arena);
 }
@@ -44,6 +48,7 @@ static pfk_plan *new_plan(pfk_arena *arena, const pfk_splice *old_frames, size_t
         .new = new_frames->outline,
         .old_frames = pfk_arena_copy(arena, old_frames, old_count * sizeof *old_frames),
         .new_frames = pfk_arena_copy(arena, new_frames, new_count * sizeof *new_frames),
+        .old_frame_count = old_count,
         .spots = (void *)(plan + 1),
     };
     plan->calls = (void *)(plan->spots + spots);
@@ -71,17 +76,12 @@ static const pfk_plan *plan_to_stay(pfk_planner *planner, const pfk_outline *old
     return plan;
 }
 
-static bool has_same_shape(const pfk_outline *old, const pfk_outline *new)
-{
-    return old->checksum && old->checksum == new->checksum;
-}
-
 static bool spot_fits(const pfk_planner *planner, const pfk_outline *old, const pfk_spot *spot,
                       const pfk_outline *new)
 {
     const pfk_spot *same = pfk_spot_at(new, spot->location);
     if (!same)
-        return has_same_shape(old, new);
+        return pfk_have_same_shape(old, new);
     if (spot->site && same->site && spot->site->fingerprint.hash != same->site->fingerprint.hash)
         return false;
     size_t found = 0;
@@ -132,7 +132,7 @@ static pfk_place place_between(const pfk_planner *planner, const pfk_slot *slot,
     const pfk_aligner *aligner = &planner->aligner;
     const pfk_splice *frames = planner->new_frames.frames.items;
     pfk_place place = place_like(aligner, slot, before);
-    if (!slot->frame && has_same_shape(slot->outline, frames->outline))
+    if (!slot->frame && pfk_have_same_shape(slot->outline, frames->outline))
         place = place_of(slot);
     else if (planner->given.compiled && (aligner->scheme == PFK_BY_LINE || !after ||
                                          !is_same_place(place, place_like(aligner, slot, after))))
@@ -218,26 +218,24 @@ static void place_calls_of(const pfk_planner *planner, pfk_plan *plan, const pfk
     }
 }
 
-static bool place_calls(const pfk_planner *planner, pfk_plan *plan)
+static bool place_all(pfk_planner *planner, pfk_plan *plan)
 {
+    const pfk_outline *old = plan->old_frames->outline;
     const pfk_slots *slots = &planner->aligner.old;
-    bool *claimed = pfk_allocate_zeroed(planner->new_frames.frame_of_call.count, sizeof *claimed);
-    if (!claimed)
+    size_t calls = planner->new_frames.frame_of_call.count;
+    planner->claimed.count = 0;
+    if (!pfk_vec_reserve(&planner->claimed, calls + 1))
         return false;
+    memset(planner->claimed.items, 0, calls * sizeof *planner->claimed.items);
+    planner->claimed.count = calls;
+    place_spots(planner, plan);
     for (int alone = false; alone <= true; alone++)
         for (size_t i = 0; i < slots->count; i++)
-            place_calls_of(planner, plan, &slots->items[i], alone, claimed);
-    free(claimed);
+            place_calls_of(planner, plan, &slots->items[i], alone, planner->claimed.items);
+    plan->changes = old->checksum != plan->new->checksum;
+    for (size_t i = 0; i < old->spot_count; i++)
+        plan->changes |= !is_same_place(plan->spots[i].to, (pfk_place){old->spots[i].location});
     return true;
-}
-
-static float confidence_of(const pfk_aligner *aligner)
-{
-    float sum = 0;
-    for (size_t i = 0; i < aligner->old.count; i++)
-        if (aligner->old.items[i].mate != PFK_NONE)
-            sum += 0.5F + 0.5F * PFK_MIN(aligner->old.items[i].score / PFK_STRONG, 1);
-    return 2 * sum / (float)(aligner->old.count + aligner->new.count);
 }
 
 static const pfk_plan *make_plan(pfk_planner *planner, const pfk_outline *old,
@@ -255,14 +253,10 @@ static const pfk_plan *make_plan(pfk_planner *planner, const pfk_outline *old,
                               new_frames->frames.items, new_frames->frames.count);
     if (!plan)
         return NULL;
-    plan->confidence = new->spot_count ? confidence_of(&planner->aligner) : 0;
-    place_spots(planner, plan);
-    plan->changes = old->checksum != new->checksum;
-    for (size_t i = 0; i < old->spot_count; i++)
-        plan->changes |= !is_same_place(plan->spots[i].to, (pfk_place){old->spots[i].location});
-    bool ok = place_calls(planner, plan) &&
-              (!new->body || has_same_shape(old, new) || pfk_plan_echoes(planner, plan));
-    return ok ? plan : NULL;
+    plan->confidence = pfk_confidence(&planner->aligner);
+    if (plan->confidence < LOW_CONFIDENCE && new->body && !pfk_have_same_shape(old, new))
+        pfk_part_weak_mates(&planner->aligner);
+    return place_all(planner, plan) && (!new->body || pfk_plan_echoes(planner, plan)) ? plan : NULL;
 }
 
 const pfk_plan *pfk_plan_for(pfk_planner *planner, const pfk_outline *old, const pfk_outline *new)

@@ -24,6 +24,7 @@ typedef struct pfk_call_move {
 typedef struct pfk_plan {
     const pfk_outline *new; /* NULL if the function stays as it is */
     const pfk_splice *old_frames, *new_frames;
+    size_t old_frame_count;
     pfk_spot_move *spots; /* by their numbers in `old_frames` */
     pfk_call_move *calls; /* likewise */
     const pfk_place *echoes;
@@ -43,6 +44,7 @@ typedef struct pfk_planner {
     pfk_premises given;
     pfk_aligner aligner;
     pfk_splices old_frames, new_frames;
+    PFK_VEC(bool) claimed; /* by new call: an old one goes to it */
     pfk_interner pairs;
     PFK_VEC(const pfk_plan *) plans; /* by id in `pairs`, less 1 */
     pfk_arena arena;

@@ -2,6 +2,8 @@
 #include "remap/fit.h"
 #include "remap/pairing.h"
 #include "remap/report.h"
+#include "remap/share.h"
+#include "remap/transfer.h"
 
 static bool match_and_transfer(pfk_profile *profile, const pfk_program *program,
                                const pfk_remap_options *options, bool fresh,
@@ -19,7 +21,7 @@ static bool match_and_transfer(pfk_profile *profile, const pfk_program *program,
     if (ok)
         pfk_link_twins(&match.old, &match.new);
     ok = ok && pfk_pair_functions(&match.old, &match.new, options->threads) &&
-         pfk_transfer(&match, profile, options->threads) &&
+         pfk_share_out(&match, profile) && pfk_transfer(&match, profile, options->threads) &&
          pfk_make_report(&match, profile, report);
     pfk_match_free(&match);
     return ok;

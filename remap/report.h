@@ -1,7 +1,7 @@
 #ifndef PFK_REMAP_REPORT_H
 #define PFK_REMAP_REPORT_H
 
-#include "remap/transfer.h"
+#include "remap/match.h"
 
 /* Sum up a finished transfer to `profile`. `report` may be NULL. False for lack of memory. */
 PFK_NODISCARD bool pfk_make_report(pfk_match *match, const pfk_profile *profile,

@@ -4,8 +4,9 @@ enum {
     MOST_SPLICED_SPOTS = 400
 };
 
+/* A frame stays if its matches together score this much more than chance would give them. */
 #define CHANCE_SCORE 1.2F
-#define LEAST_SUPPORT 1.2F
+#define LEAST_SUPPORT 2.0F
 
 typedef struct side {
     pfk_splices *splices;
@@ -80,19 +81,40 @@ static bool is_matched(const side *own, const pfk_slot *slot, const pfk_call *ca
            pfk_best_call(pfk_calls_of(mate)->callee, slot, NULL) == call;
 }
 
-static bool can_splice(const side *own, const pfk_slot *slot, const pfk_call *call)
+static bool can_splice(const pfk_splices *splices, const pfk_slot *slot, const pfk_call *call,
+                       size_t most_spots)
 {
-    const pfk_splice *frames = own->splices->frames.items;
+    const pfk_splice *frames = splices->frames.items;
     const pfk_outline *callee = call->callee->outline;
-    size_t spliced = own->splices->slot_of_spot.count - frames->outline->spot_count;
-    if (!callee->spot_count || callee->next || spliced + callee->spot_count > MOST_SPLICED_SPOTS ||
+    size_t spliced = splices->slot_of_spot.count - frames->outline->spot_count;
+    if (!callee->spot_count || callee->next || spliced + callee->spot_count > most_spots ||
         frames[slot->frame].depth == PFK_MAX_SPLICE_DEPTH ||
         slot->spot->kind == PFK_SITE_INDIRECT_CALL)
         return false;
     uint32_t above = slot->frame;
     while (above && frames[above].outline != callee)
         above = frames[above].parent;
-    return frames[above].outline != callee && !is_matched(own, slot, call);
+    return frames[above].outline != callee;
+}
+
+static bool splice(pfk_splices *splices, const pfk_slot *slot, const pfk_call *call)
+{
+    const pfk_splice *frames = splices->frames.items;
+    splices->frame_of_call.items[pfk_call_number(frames, slot, call)] =
+        (uint32_t)splices->frames.count;
+    return add_frame(splices, (pfk_splice){call->callee->outline, slot->spot, slot->frame,
+                                           frames[slot->frame].depth + 1});
+}
+
+bool pfk_splice_afterwards(pfk_splices *splices, pfk_slots *slots, pfk_slot slot,
+                           const pfk_call *call)
+{
+    if (!can_splice(splices, &slot, call, 2 * (size_t)MOST_SPLICED_SPOTS))
+        return true;
+    if (!splice(splices, &slot, call) || !pfk_vec_reserve(slots, call->callee->outline->spot_count))
+        return false;
+    lay_out_frame(&(side){splices, slots}, (uint32_t)splices->frames.count - 1);
+    return true;
 }
 
 static bool splice_unmatched_calls(const side *own, bool *changed)
@@ -102,14 +124,11 @@ static bool splice_unmatched_calls(const side *own, bool *changed)
         const pfk_slot *slot = &own->slots->items[i];
         for (size_t k = 0; k < slot->spot->call_count; k++) {
             const pfk_call *call = pfk_calls_of(slot) + k;
-            uint32_t number = pfk_call_number(splices->frames.items, slot, call);
-            if (splices->frame_of_call.items[number] || !can_splice(own, slot, call))
+            if (splices->frame_of_call.items[pfk_call_number(splices->frames.items, slot, call)] ||
+                !can_splice(splices, slot, call, MOST_SPLICED_SPOTS) || is_matched(own, slot, call))
                 continue;
-            splices->frame_of_call.items[number] = (uint32_t)splices->frames.count;
             *changed = true;
-            if (!add_frame(splices,
-                           (pfk_splice){call->callee->outline, slot->spot, slot->frame,
-                                        splices->frames.items[slot->frame].depth + 1, number}))
+            if (!splice(splices, slot, call))
                 return false;
         }
     }

@@ -14,7 +14,6 @@ typedef struct pfk_splice {
     const pfk_outline *outline;
     const pfk_spot *called_at;
     uint32_t parent, depth;
-    uint32_t call;                   /* the number of the call that it stands for */
     uint32_t first_spot, first_call; /* those of all frames are numbered in one sequence */
 } pfk_splice;
 
@@ -30,6 +29,13 @@ typedef struct pfk_splices {
 PFK_NODISCARD bool pfk_align_spliced(pfk_aligner *aligner, pfk_splices *old_frames,
                                      pfk_splices *new_frames, const pfk_outline *old,
                                      const pfk_outline *new, bool across_calls);
+
+/*
+ * Splice in the callee of a slot's call after the alignment, with its slots at the end of the list.
+ * Does nothing if that is too much or too deep. False for lack of memory.
+ */
+PFK_NODISCARD bool pfk_splice_afterwards(pfk_splices *splices, pfk_slots *slots, pfk_slot slot,
+                                         const pfk_call *call);
 
 void pfk_splices_free(pfk_splices *splices);
 

@@ -11,13 +11,18 @@ enum {
     MARK_KINDS = 4,
 };
 
+/* The weights of marks, where that of a rare callee is 1. */
 #define CODE_MARK 0.7F
 #define SAME_CHECKSUM 4.0F
+
+/* How much of its weight a mark has that the other body lacks, or only its samples do. */
 #define LACKING 0.5F
 #define UNSAMPLED 0.2F
+
+/* The affinity of two bodies tends to the gain if they agree, and to minus the cost if not. */
 #define SHARED_GAIN 0.8F
-#define DIFFERING_COST 0.25F
-#define DOUBT 1.0F
+#define DIFFERING_COST 0.4F
+#define DOUBT 1.0F /* the weight of marks at which it is half way there */
 
 typedef struct naming {
     const pfk_version *version;
@@ -79,9 +84,7 @@ static bool add_mark(pfk_bag_builder *bag, unsigned kind, uint64_t value)
 
 static bool add_marks(pfk_bag_builder *bag, const pfk_outline *outline, bool with_code)
 {
-    /* Every function without a branch has these low bits. */
-    bool has_shape = outline->checksum && (uint32_t)outline->checksum != UINT32_MAX;
-    if (has_shape && !add_mark(bag, MARK_CHECKSUM, outline->checksum))
+    if (pfk_is_telling(outline->checksum) && !add_mark(bag, MARK_CHECKSUM, outline->checksum))
         return false;
     for (size_t i = 0; i < outline->call_count; i++) {
         const pfk_symbol *callee = outline->calls[i].callee;

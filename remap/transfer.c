@@ -30,13 +30,6 @@ typedef struct transfer {
     pfk_sample_account duplicates; /* samples that their base has too are not counted twice */
 } transfer;
 
-const pfk_plan *pfk_plan_to(pfk_match *match, const pfk_outline *old, const pfk_symbol *new)
-{
-    if (new && match->is_carried && !match->is_carried[new - match->old.symbols])
-        new = NULL;
-    return pfk_plan_for(&match->planner, old, new ? new->outline : NULL);
-}
-
 /* The profile's id for a symbol of either version; 0 for lack of memory. */
 static uint32_t name_of(transfer *job, pfk_symbol *symbol)
 {
@@ -158,12 +151,15 @@ static bool infer_line(transfer *job, const scope *in, pfk_place place, uint64_t
     return write_at(job, in, place, (pfk_record){pfk_key(0, PFK_LINE, 0), count}, count);
 }
 
+/* A count of 0 is not worth an inlinee of its own. */
 static bool echo(transfer *job, const scope *in, const pfk_spot *spot, uint64_t count)
 {
     const pfk_spot_move *move = pfk_move_of_spot(in->plan, in->frame, spot);
-    for (size_t i = 0; i < move->echo_count; i++)
-        if (!infer_line(job, in, in->plan->echoes[move->first_echo + i], count))
+    for (size_t i = 0; i < move->echo_count; i++) {
+        pfk_place place = in->plan->echoes[move->first_echo + i];
+        if ((count || !place.frame) && !infer_line(job, in, place, count))
             return false;
+    }
     return true;
 }
 
@@ -256,9 +252,9 @@ static bool aim(transfer *job, scope *in, const pfk_outline *old, const pfk_symb
 }
 
 /* Start `job->frames` at a function that has no caller. `in` gets no plan if it is gone. */
-static bool aim_at_top(transfer *job, scope *in, const pfk_outline *old)
+static bool aim_at_top(transfer *job, scope *in, const pfk_outline *old, pfk_symbol *heir)
 {
-    pfk_symbol *new = old->symbol->partner;
+    pfk_symbol *new = heir ? heir : old->symbol->partner;
     job->frames.count = 0;
     in->plan = NULL;
     return (!new && job->match->planner.given.compiled) ||
@@ -284,7 +280,8 @@ static bool enter_orphan(transfer *job, scope *in, const pfk_outline *old, pfk_m
     if (in->is_duplicate)
         return true;
     meta.attributes &= ~(uint32_t)PFK_CONTEXT_ATTRIBUTES;
-    return aim_at_top(job, in, old) && (!in->plan || open_aimed_function(job, in, meta, head));
+    return aim_at_top(job, in, old, NULL) &&
+           (!in->plan || open_aimed_function(job, in, meta, head));
 }
 
 static scope *push_scope(transfer *job, const pfk_function *function, const pfk_record *node)
@@ -362,7 +359,7 @@ static bool follow_call(transfer *job, scope *in, pfk_location location, const p
     if (move->to.frame == PFK_NONE ||
         job->frames.count + in->plan->new_frames[move->to.frame].depth >= PFK_MAX_DEPTH) {
         in->moved = *is_cut = true;
-        return aim_at_top(job, in, callee);
+        return aim_at_top(job, in, callee, NULL);
     }
     in->moved |= in->renamed || move->to.frame || move->to.location != spot->location;
     return push_frames(job, in->plan, move->to.frame) &&
@@ -383,13 +380,13 @@ static const pfk_outline *outline_of_frame(const transfer *job, pfk_frames frame
                                old->by_profile_name[frame[1].name]);
 }
 
-static bool enter_root(transfer *job, const pfk_function *function)
+static bool enter_root(transfer *job, const pfk_function *function, pfk_symbol *heir)
 {
     scope *in = push_scope(job, function, pfk_root(function));
     pfk_meta meta = pfk_meta_of(job->profile->pool, pfk_root(function));
     pfk_frames frames = pfk_context_frames(job->profile->pool, function->context);
     bool is_cut = false;
-    if (!aim_at_top(job, in, outline_of_frame(job, frames, 0, meta.checksum)))
+    if (!aim_at_top(job, in, outline_of_frame(job, frames, 0, meta.checksum), heir))
         return false;
     for (size_t i = 1; i < frames.count; i++)
         if (!follow_call(job, in, pfk_frame_location(&frames.items[i - 1]),
@@ -403,10 +400,12 @@ static bool enter_root(transfer *job, const pfk_function *function)
     return !in->plan || open_aimed_function(job, in, meta, pfk_head(function)->count);
 }
 
-static bool transfer_function(transfer *job, const pfk_function *function)
+/* `heir` is NULL for the function's partner. */
+static bool transfer_function(transfer *job, const pfk_function *function, pfk_symbol *heir)
 {
     job->entries = pfk_entry_estimates(&job->estimator, function->records, function->count);
-    if (!job->entries || !pfk_split_totals(&job->totals, function) || !enter_root(job, function))
+    if (!job->entries || !pfk_split_totals(&job->totals, function) ||
+        !enter_root(job, function, heir))
         return false;
     for (const pfk_record *record = pfk_head(function) + 1; record < pfk_end(function); record++) {
         if (!pop_scopes(job, pfk_depth_of(record)))
@@ -424,7 +423,9 @@ bool pfk_transfer(pfk_match *match, pfk_profile *profile, unsigned threads)
     match->accounts = pfk_allocate_zeroed(match->old.symbol_count, sizeof *match->accounts);
     bool ok = pfk_writer_init(&job.writer, profile->pool) && job.scopes && match->accounts;
     for (size_t i = 0; ok && i < profile->functions.count; i++)
-        ok = transfer_function(&job, &profile->functions.items[i]);
+        ok = transfer_function(&job, &profile->functions.items[i], NULL);
+    for (size_t i = 0; ok && i < match->shares.count; i++)
+        ok = transfer_function(&job, &match->shares.items[i].function, match->shares.items[i].heir);
     ok = ok && pfk_writer_finish(&job.writer, profile) && pfk_join_duplicated(profile, threads) &&
          pfk_spread_attributes(profile, threads);
     pfk_writer_free(&job.writer);
@@ -434,13 +435,4 @@ bool pfk_transfer(pfk_match *match, pfk_profile *profile, unsigned threads)
     free(job.totals.by_record.items);
     free(job.totals.above.items);
     return ok;
-}
-
-void pfk_match_free(pfk_match *match)
-{
-    pfk_version_free(&match->old);
-    pfk_version_free(&match->new);
-    pfk_planner_free(&match->planner);
-    free(match->is_carried);
-    free(match->accounts);
 }

@@ -11,8 +11,10 @@ typedef struct pfk_symbol pfk_symbol;
 
 typedef struct pfk_call {
     pfk_symbol *callee;
-    uint64_t count; /* of the sampled calls that were not inlined */
-    bool sampled;   /* the profile has it, as a call target, an inlinee or a context */
+    uint64_t count;   /* of the sampled calls that were not inlined */
+    bool sampled;     /* the profile has it, as a call target, an inlinee or a context */
+    bool is_claim;    /* it takes a share of the callee's own profile */
+    pfk_symbol *heir; /* the new function that gets the share, or NULL for the caller itself */
 } pfk_call;
 
 /* A location of a function, over all its contexts and inlined copies. */
@@ -31,7 +33,7 @@ typedef struct pfk_outline {
     uint64_t checksum;
     const pfk_body *body; /* NULL unless a compiled program describes it */
     const pfk_spot *spots;
-    const pfk_call *calls;
+    pfk_call *calls;
     uint32_t spot_count, call_count;
     uint32_t index;           /* among the version's outlines */
     uint32_t attributes;      /* PFK_ALWAYS_INLINE, PFK_NOINLINE */
@@ -93,6 +95,17 @@ pfk_outline *pfk_outline_with(const pfk_symbol *symbol, uint64_t checksum);
 /* The outline that makes this call, or else the symbol's main one. For the frames of contexts. */
 pfk_outline *pfk_outline_calling(const pfk_symbol *symbol, pfk_location location,
                                  const pfk_symbol *callee);
+
+static inline bool pfk_have_same_shape(const pfk_outline *a, const pfk_outline *b)
+{
+    return a->checksum && a->checksum == b->checksum;
+}
+
+/* Whether a checksum tells functions apart: all those without a branch end alike. */
+static inline bool pfk_is_telling(uint64_t checksum)
+{
+    return checksum && (uint32_t)checksum != UINT32_MAX;
+}
 
 /* Both give NULL if there is none. */
 const pfk_spot *pfk_spot_at(const pfk_outline *outline, pfk_location location);

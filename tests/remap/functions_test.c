@@ -9,6 +9,7 @@ static const char *const renames[][2] = {
     {"_Z5parseIiEvT_", "_Z5parseIiLb1EEvT_"},
     {"_Z5parsev", "_Z5parseB5cxx11v"},
     {"_ZL5parsei.__uniq.1111", "_ZL5parsei.__uniq.2222"},
+    {"_ZN2v15parseIiTnNSt9enable_ifIXsr1aIT_E1bEiE4typeELi0EEEvv", "_ZN2v25parseIiEEvv"},
     {"parse.llvm.1", "parse"},
     {"_RNvCshH862Nx9UH7_3lib5parse", "_RNvCsfFOaid8y7no_3lib5parse"},
     {"_ZN3lib5parse17h0123456789abcdefE", "_ZN3lib5parse17hfedcba9876543210E"},
@@ -79,6 +80,27 @@ TEST(one_old_function_feeds_several_new_ones)
                             "- {name: _Z1fi, lines: [{at: 1}]}\n"
                             "- {name: _Z1fl, lines: [{at: 1}]}\n"),
                    "a:1:1\n 1: _Z1fi:1\n  1: 1\nb:2:2\n 1: _Z1fl:2\n  1: 2\n");
+} END_TEST
+
+TEST(a_functions_own_profile_is_shared_by_its_calls)
+{
+    assert_profile(remapped("a:1:1\n 1: 1 _Z1fv:1\nb:2:2\n 1: 2 _Z1fv:2\n_Z1fv:10:3\n 1: 10\n",
+                            "- {name: a, lines: [{at: 1, calls: [_Z1fi]}]}\n"
+                            "- {name: b, lines: [{at: 1, calls: [_Z1fl]}]}\n"
+                            "- {name: _Z1fi, lines: [{at: 1}]}\n"
+                            "- {name: _Z1fl, lines: [{at: 1}]}\n"),
+                   "a:1:1\n 1: 1 _Z1fi:1\nb:2:2\n 1: 2 _Z1fl:2\n"
+                   "_Z1fi:4:1\n 1: 4\n_Z1fl:6:2\n 1: 6\n");
+} END_TEST
+
+TEST(several_old_functions_feed_one_new_one)
+{
+    assert_profile(
+        remapped("a:3:1\n 1: 1 _Z1fi:1\n 2: 2 _Z1fl:2\n"
+                 "_Z1fi:4:1\n 1: 4\n_Z1fl:6:2\n 1: 6\n",
+                 "- {name: a, lines: [{at: 1, calls: [_Z1fv]}, {at: 2, calls: [_Z1fv]}]}\n"
+                 "- {name: _Z1fv, lines: [{at: 1}]}\n"),
+        "a:3:1\n 1: 1 _Z1fv:1\n 2: 2 _Z1fv:2\n_Z1fv:10:3\n 1: 10\n");
 } END_TEST
 
 TEST(an_unrelated_function_is_not_taken_for_a_deleted_one)
@@ -167,6 +189,37 @@ TEST(counts_follow_code_into_a_helper_and_back)
         "f:15:1\n 1: 1\n 3: 5 C:5\n 2: helper:9\n  1: 2 A:2\n  2: 3\n  3: B:4\n   1: 4\n";
     assert_profile(remapped(before, split), after);
     assert_profile(remapped(after, whole), before);
+} END_TEST
+
+TEST(a_helper_that_was_called_gives_its_share_to_the_caller_that_folded_it_in)
+{
+    const char *helper =
+        "- {name: helper, lines: [{at: 1, calls: [A]}, {at: 2}, {at: 3, calls: [B]}]}\n";
+    assert_profile(remapped("f:8:1\n 1: 1\n 2: 2 helper:2\n 3: 5 C:5\n"
+                            "helper:45:10\n 1: 10 A:10\n 2: 15\n 3: 20 B:20\n",
+                            formatted("%s%s", whole, helper)),
+                   "f:15:1\n 1: 1\n 2: 2 A:2\n 3: 3\n 4: 4 B:4\n 5: 5 C:5\n"
+                   "helper:36:8\n 1: 8 A:8\n 2: 12\n 3: 16 B:16\n");
+} END_TEST
+
+TEST(a_body_moves_into_a_callee_that_has_its_checksum)
+{
+    assert_profile(remapped("f:21:5\n 1: 5\n 2: 7\n 3: 9\n !CFGChecksum: 77\n",
+                            "- {name: f, checksum: 1, probes: [{at: 1}, {at: 2, calls: [body]}]}\n"
+                            "- {name: body, checksum: 77, probes: [{at: 1}, {at: 2}, {at: 3}]}\n"),
+                   "f:21:5\n 1: 5\n 2: body:16\n  2: 7\n  3: 9\n  !CFGChecksum: 77\n"
+                   " !CFGChecksum: 1\n");
+} END_TEST
+
+TEST(a_new_helper_is_entered_as_often_as_it_is_called)
+{
+    assert_profile(
+        remapped("f:5:5\n 1: 5\n !CFGChecksum: 1\n",
+                 "- {name: f, checksum: 2, probes: [{at: 1, next: [2]}, "
+                 "{at: 2, calls: [g]}]}\n"
+                 "- {name: g, checksum: 3, probes: [{at: 1, next: [2, 3]}, "
+                 "{at: 2, next: [3]}, {at: 3}]}\n"),
+        "f:15:5\n 1: 5\n 2: g:10\n  1: 5\n  3: 5\n  !CFGChecksum: 3\n !CFGChecksum: 2\n");
 } END_TEST
 
 TEST(contexts_follow_code_into_a_helper_and_back)

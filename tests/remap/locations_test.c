@@ -174,6 +174,14 @@ TEST_LOOP(the_old_program_aligns_blocks_by_their_code, PFK_COUNT_OF(code_cases))
     ck_assert_str_eq(mapping_of(text), code_cases[_i].mapping);
 } END_TEST
 
+TEST(a_rewritten_function_keeps_only_its_entry_and_its_calls)
+{
+    char *text = remapped(numbered_profile("1 2 3 4:A 5", " !CFGChecksum: 1\n"),
+                          formatted("- {name: f, checksum: 2, probes: %s}\n",
+                                    sites("1 2 3 4:B 5 6:C 7 8:A 9 10:D 11 12 13 14")));
+    ck_assert_str_eq(mapping_of(text), "1>1 8>4");
+} END_TEST
+
 TEST(the_old_program_knows_the_calls_that_were_not_sampled)
 {
     char *text =
