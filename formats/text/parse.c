@@ -66,6 +66,10 @@ static inline bool intern_name(pfk_text_parser *parser, const char *start, const
     bool is_number = pfk_is_digit(*start) && pfk_parse_guid(start, size, &guid);
     parser->has_plain_name |= !is_number;
     parser->has_hash_name |= is_number && guid > UINT32_MAX;
+    if (parser->stand_in) {
+        *name = parser->stand_in;
+        return true;
+    }
     *name = is_number && parser->preamble->flags & PFK_MD5
                 ? pfk_intern_guid(parser->pool, guid)
                 : pfk_intern_string(parser->pool, start, size);
@@ -163,8 +167,18 @@ static bool end_function(pfk_text_parser *parser)
         parser->without_checksum.count--;
     parser->root_has_checksum = false;
     parser->open = 0;
+    if (parser->stand_in)
+        parser->builder->next = parser->builder->start + 2; /* the root and its head */
+    parser->stand_in = 0;
     return (pfk_builder_end(parser->builder) || pfk_fail_memory(parser->err)) &&
            (parser->keys.count < PFK_INTERN_BATCH || assign_contexts(parser));
+}
+
+/* A number may yet turn out to be a GUID. */
+static bool may_be_wanted(const pfk_selection *only, pfk_name name)
+{
+    return (name.string && pfk_is_digit(*name.string)) ||
+           pfk_is_wanted_name(&only->frames.items[only->frames.count - 1], name);
 }
 
 static bool parse_header(pfk_text_parser *parser, const char *text, const char *end)
@@ -192,10 +206,14 @@ static bool parse_header(pfk_text_parser *parser, const char *text, const char *
                    : !add_frame(parser, text, key_end, 0))
         return false;
     pfk_close_context(&parser->keys);
+    uint32_t name = last_frame(parser)->name;
+    if (parser->only &&
+        !may_be_wanted(&parser->only[is_context], pfk_public_name(parser->pool, name)))
+        parser->stand_in = name;
     parser->nodes[0] = 0;
     parser->open = 1;
     pfk_text_mention header = {parser->place, (uint32_t)parser->builder->functions.count};
-    return (pfk_builder_begin(parser->builder, 0, last_frame(parser)->name, total, head) &&
+    return (pfk_builder_begin(parser->builder, 0, name, total, head) &&
             pfk_vec_push(&parser->without_checksum, header)) ||
            pfk_fail_memory(parser->err);
 }

@@ -2,6 +2,7 @@
 #ifndef PFK_FORMATS_TEXT_PARSE_H
 #define PFK_FORMATS_TEXT_PARSE_H
 
+#include "formats/select.h"
 #include "formats/text/text.h"
 
 /* What comes before and with the first header. Only then does it change. */
@@ -33,6 +34,9 @@ typedef struct pfk_text_parser {
     size_t open;     /* how many nodes are open: 0 before the first header */
     uint32_t *nodes; /* by depth, the builder's index of each open node */
     bool root_has_checksum;
+    /* NULL, or the only function that is asked for: [1] if there are contexts, else [0]. */
+    const pfk_selection *only;
+    uint32_t stand_in; /* if not 0, this function's body is only checked, and has this for names */
     pfk_context_batch keys; /* of the builder's latest functions, which have no context yet */
 
     uint32_t implied_flags;

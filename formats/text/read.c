@@ -289,10 +289,20 @@ bool pfk_text_read(pfk_reader *reader, pfk_error *err)
     file.parsers = pfk_allocate_per_thread(reader->threads, sizeof *file.parsers);
     if (!file.parsers)
         return pfk_fail_memory(err);
+    const char *wanted = reader->options->only_function;
+    pfk_selection only[2] = {0};
+    bool ok = !wanted ||
+              (pfk_selection_of(wanted, 0, &only[0]) &&
+               pfk_selection_of(wanted, PFK_CONTEXTS, &only[1])) ||
+              pfk_fail_memory(err);
     for (unsigned i = 0; i < reader->threads; i++)
-        file.parsers[i] = (pfk_text_parser){
-            .builder = &reader->builders[i], .pool = reader->pool, .preamble = &file.preamble};
-    bool ok = parse_blocks(&file) && conclude(&file, err);
+        file.parsers[i] = (pfk_text_parser){.builder = &reader->builders[i],
+                                            .pool = reader->pool,
+                                            .preamble = &file.preamble,
+                                            .only = wanted ? only : NULL};
+    ok = ok && parse_blocks(&file) && conclude(&file, err);
+    pfk_selection_free(&only[0]);
+    pfk_selection_free(&only[1]);
     for (unsigned i = 0; i < reader->threads; i++)
         pfk_text_parser_free(&file.parsers[i]);
     free(file.parsers);

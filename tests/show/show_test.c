@@ -87,6 +87,19 @@ TEST(tied_hot_functions_are_listed_by_name)
     expect_output("cat b a | profkit show - --hot-func-list | grep -o '[fg]$'", "f\ng\n");
 } END_TEST
 
+TEST(one_function_of_text_is_whole_and_the_rest_still_checked)
+{
+    write_file("p", "a:2:1\n 1: 1 f:1\n 2: b:1\n  1: 1\nf:3:1\n 1: 1 a:1\n 2: b:2\n  1: 2\n"
+                    "b:1:1\n 1: 1 a:1\nf:1:0\n 1: 1 b:1\n#!profkit symbol s\n");
+    output_of("profkit convert p -o e; " LLVM_MERGE " p --use-md5 -o md5;" LLVM_MERGE
+              " md5 --text -o hashes");
+    expect_same_output("profkit show p --function f --json | jq .functions",
+                       "profkit show e --function f --json | jq .functions");
+    expect_output("profkit show p --function f --json | jq -r .symbols[]", "s\n");
+    expect_same_output("profkit show hashes --function f", "profkit show md5 --function f");
+    expect_message("printf 'g:1:1\\n 1: x\\n' | cat p - | profkit show - --function f", 1, ":15: ");
+} END_TEST
+
 TEST(a_demangled_name_is_pointed_to_its_mangled_form)
 {
     write_file("p", "_Z4drawi:1:1\n 1: 1\n");
