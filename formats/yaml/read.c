@@ -4,7 +4,7 @@
  */
 #include "formats/yaml/yaml.h"
 
-#include "base/yaml_in.h"
+#include "base/yaml_document.h"
 
 #include <inttypes.h>
 
@@ -50,19 +50,15 @@ static const pfk_yaml_schema vtable_schema = {
 static const pfk_yaml_schema caller_schema = {"a caller", 1 << LINE, {NAME_KEYS, LOCATION_KEYS}};
 
 enum profile_key {
-    FORMAT,
-    VERSION,
-    HAS_END,
-    FLAGS,
+    FLAGS = PFK_YAML_FIRST_CONTENT_KEY,
     FUNCTIONS,
     SYMBOLS,
-    END,
 };
 
 static const pfk_yaml_schema profile_schema = {
     "a profile",
-    1 << FORMAT | 1 << VERSION | 1 << FUNCTIONS,
-    {"format", "format-version", "has-end", "flags", "functions", "symbols", "end"}};
+    PFK_YAML_REQUIRED_HEADING | 1 << FUNCTIONS,
+    {PFK_YAML_HEADING_KEYS, "flags", "functions", "symbols"}};
 
 /* Keys that need a flag. The flags may come after them. */
 static const struct need {
@@ -82,7 +78,7 @@ typedef struct reading {
     pfk_builder *builder;
     PFK_VEC(pfk_frame) frames;                /* of the open function */
     uint64_t first_need[PFK_COUNT_OF(needs)]; /* its line, or 0 */
-    bool has_end, ended;
+    pfk_yaml_document document;
 } reading;
 
 /* What one mapping said, its lists aside. */
@@ -337,54 +333,11 @@ static void read_symbol(reading *r)
     pfk_yaml_allocated(&r->in, pfk_vec_push(&r->profile->symbols, name));
 }
 
-static void check_format(pfk_yaml *in)
-{
-    pfk_yaml_text name = pfk_yaml_string(in, "format");
-    if (name.size != strlen(PFK_YAML_PROFILE) || strcmp(name.bytes, PFK_YAML_PROFILE) != 0)
-        pfk_yaml_fail(in, PFK_E_UNSUPPORTED, "the format is '%s', not " PFK_YAML_PROFILE,
-                      pfk_excerpt_of(name.bytes, name.size).text);
-}
-
-static void check_version(pfk_yaml *in, uint64_t line, uint64_t version)
-{
-    if (version != PFK_YAML_PROFILE_VERSION)
-        pfk_yaml_fail_at(in, line, PFK_E_UNSUPPORTED,
-                         "format version %" PRIu64 " is not supported; this profkit reads %d",
-                         version, PFK_YAML_PROFILE_VERSION);
-}
-
-/* With sorted keys, something that only a newer version has can come before its number. */
-static void blame_version_if_newer(pfk_yaml *in)
-{
-    size_t size;
-    const char *head = pfk_input_head(in->input, &size);
-    pfk_excerpt value;
-    uint64_t version;
-    if (pfk_yaml_peek(head, size, profile_schema.keys[VERSION], &value) &&
-        pfk_parse_guid(value.text, strlen(value.text), &version) &&
-        version > PFK_YAML_PROFILE_VERSION) {
-        in->failed = false;
-        check_version(in, in->err->line, version);
-    }
-}
-
 static void read_profile_key(reading *r, enum profile_key key)
 {
     pfk_yaml *in = &r->in;
     const char *what = profile_schema.keys[key];
     switch (key) {
-    case FORMAT:
-        check_format(in);
-        break;
-    case VERSION:
-        check_version(in, pfk_yaml_line(in), pfk_yaml_number(in, what, UINT64_MAX));
-        break;
-    case HAS_END:
-        r->has_end = pfk_yaml_bool(in, what);
-        break;
-    case END:
-        r->ended = pfk_yaml_bool(in, what);
-        break;
     case FLAGS:
         r->profile->flags |= take_flags(in);
         break;
@@ -402,14 +355,10 @@ static void read_profile_key(reading *r, enum profile_key key)
 static void read_profile(reading *r)
 {
     pfk_yaml *in = &r->in;
-    pfk_yaml_mapping mapping = pfk_yaml_mapping_of(in, &profile_schema);
-    while (pfk_yaml_next_key(in, &mapping))
-        read_profile_key(r, (enum profile_key)mapping.key);
-    if (in->failed && !(mapping.seen & 1 << VERSION))
-        blame_version_if_newer(in);
-    if (r->has_end && !r->ended)
-        pfk_yaml_fail(in, PFK_E_TRUNCATED,
-                      "the file is cut short: it has 'has-end: true' but no 'end: true'");
+    r->document =
+        pfk_yaml_document_of(in, &profile_schema, PFK_YAML_PROFILE, PFK_YAML_PROFILE_VERSION);
+    while (pfk_yaml_next_content(in, &r->document))
+        read_profile_key(r, (enum profile_key)r->document.mapping.key);
     for (size_t i = 0; i < PFK_COUNT_OF(needs); i++)
         if (r->first_need[i] && !(r->profile->flags & needs[i].flag))
             pfk_yaml_fail_at(in, r->first_need[i], PFK_E_MALFORMED,
@@ -425,7 +374,7 @@ bool pfk_yaml_read_profile(pfk_reader *reader, pfk_error *err)
     free(r.frames.items);
     if (!pfk_yaml_close(&r.in))
         return false;
-    if (r.in.unterminated && !r.has_end)
+    if (r.in.unterminated && !r.document.has_end)
         pfk_warn(&reader->options->warnings, PFK_E_TRUNCATED, reader->path, 0,
                  "the last line has no newline; the file may be cut short");
     return true;
