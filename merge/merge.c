@@ -13,6 +13,9 @@
 #include "model/scale.h"
 #include "model/sum.h"
 
+#include <errno.h>
+#include <sys/resource.h>
+
 enum {
     BASE_DISCRIMINATOR_BITS = 8
 };
@@ -196,9 +199,15 @@ static bool weigh(const merging *job, size_t index, pfk_profile *profile, pfk_er
     return pfk_scale(profile, weight, divisor) || pfk_fail_memory(err);
 }
 
+/* Such a failure says nothing of the input, and which input meets it is a matter of timing. */
+static bool is_lack_of_resources(const pfk_error *err)
+{
+    return err->code == PFK_E_MEMORY || err->os_errno == EMFILE || err->os_errno == ENFILE;
+}
+
 static bool skip(merging *job, size_t index, pfk_error *err)
 {
-    if (!job->options->skip_bad_inputs || err->code == PFK_E_MEMORY)
+    if (!job->options->skip_bad_inputs || is_lack_of_resources(err))
         return false;
     outcome *of_input = &job->outcomes[index];
     char why[PFK_MESSAGE_SIZE];
@@ -251,11 +260,18 @@ static bool run_input(void *context, unsigned worker_index, size_t index, pfk_er
     return true;
 }
 
+/* Half of the descriptors are left to the rest of the process. */
+static size_t most_open_inputs(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_NOFILE, &limit) ? SIZE_MAX : (size_t)PFK_MAX(limit.rlim_cur / 2, 1);
+}
+
 static bool add_inputs(merging *job, pfk_error *err)
 {
     size_t count = job->inputs->list.count;
     unsigned threads = pfk_thread_count(job->options->read.threads);
-    unsigned workers = (unsigned)PFK_MIN(threads, count);
+    unsigned workers = (unsigned)PFK_MIN(threads, PFK_MIN(count, most_open_inputs()));
     job->threads_per_input = threads / workers;
     job->workers = pfk_allocate_per_thread(workers, sizeof *job->workers);
     if (!job->workers)

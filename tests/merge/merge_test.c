@@ -1,5 +1,10 @@
 #include "tests/support/shell.h"
 
+#include <profkit/merge.h>
+
+#include <errno.h>
+#include <sys/resource.h>
+
 #define MERGE "profkit merge --text "
 
 static void write_inputs(void)
@@ -261,6 +266,29 @@ TEST(many_inputs_need_few_descriptors)
     expect_output("mkdir d; for i in $(seq 300); do echo f:1:1 >d/$i; done; ulimit -n 16; " MERGE
                   "-j4 d",
                   "f:300:300\n");
+}
+
+TEST(threads_keep_within_the_limit_on_descriptors)
+{
+    expect_output("mkfifo $(seq 40); (ulimit -n 32; " MERGE "-j40 $(seq 40)) & sleep 0.2;"
+                  "for i in $(seq 40); do timeout 5 tee $i <<<f:1:1 >/dev/null; done; wait $!",
+                  "f:40:40\n");
+}
+
+TEST(an_input_is_not_skipped_for_lack_of_descriptors)
+{
+    write_inputs();
+    pfk_error err;
+    pfk_inputs *inputs = pfk_inputs_new();
+    assert_ok(pfk_inputs_add_entry(inputs, "a", &err), &err);
+    struct rlimit limit;
+    ck_assert(!getrlimit(RLIMIT_NOFILE, &limit));
+    pfk_profile *merged;
+    bool limited = !setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, limit.rlim_max});
+    bool ok = pfk_merge(inputs, &(pfk_merge_options){.skip_bad_inputs = true}, &merged, &err);
+    ck_assert(!setrlimit(RLIMIT_NOFILE, &limit) && limited && !ok);
+    ck_assert_int_eq(err.os_errno, EMFILE);
+    pfk_inputs_free(inputs);
 }
 
 TEST(progress_shows_on_a_terminal_only)
