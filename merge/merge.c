@@ -162,13 +162,18 @@ static bool admit(merging *job, outcome *of_input, const pfk_profile *profile, p
     return ok;
 }
 
-/* What normalising divides by. A profile without lines still has its functions' totals. */
+/* What normalising divides by: the samples, else the functions' totals, else any counts. */
 static pfk_u128 size_of(const pfk_profile *profile, pfk_u128 samples)
 {
     pfk_u128 totals = 0;
-    for (size_t i = 0; !samples && i < profile->functions.count; i++)
-        totals += pfk_root(&profile->functions.items[i])->count;
-    return samples ? samples : totals;
+    pfk_u128 counts = 0;
+    for (size_t i = 0; !samples && i < profile->functions.count; i++) {
+        const pfk_function *function = &profile->functions.items[i];
+        totals += pfk_root(function)->count;
+        for (const pfk_record *record = function->records; record < pfk_end(function); record++)
+            counts += record->count;
+    }
+    return samples ? samples : totals ? totals : counts;
 }
 
 static bool weigh(const merging *job, size_t index, pfk_profile *profile, pfk_error *err)
@@ -316,6 +321,23 @@ static bool account(const merging *job, pfk_error *err)
     return true;
 }
 
+/*
+ * Normalised counts are weighted shares in 64.64. Weights near either end of that range overflow
+ * them, or leave errors of 2^-64 an input that scaling back turns into whole samples.
+ */
+static bool check_normalized(const merging *job, pfk_error *err)
+{
+    struct pfk_normalization sum = job->result->merge.normalization;
+    bool too_large = job->result->saturated || sum.weight == ~(pfk_u128)0;
+    bool too_small = !job->options->keep_versions && !(sum.weight >> 64) &&
+                     sum.samples > sum.weight / 2 / PFK_MAX(job->merged, 1);
+    return !sum.weight || !(too_large || too_small) ||
+           pfk_fail(err, PFK_E_LIMIT,
+                    "the weights are too %s for --normalize; only their ratios matter, so bring "
+                    "them nearer to 1",
+                    too_large ? "large" : "small");
+}
+
 static bool last_step(merging *job, pfk_error *err)
 {
     pfk_profile *result = job->result;
@@ -340,6 +362,8 @@ static bool finish(merging *job, pfk_error *err)
         if (read->only_function)
             return pfk_keep_selected(result, read->only_function, err);
     }
+    if (!check_normalized(job, err))
+        return false;
     result->merge.inputs = job->merged;
     if (job->options->keep_versions ? !pfk_mark_aligned(&job->aligner, result, read->threads, err)
                                     : !last_step(job, err))

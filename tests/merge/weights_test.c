@@ -74,3 +74,19 @@ TEST_LOOP(normalising_one_input_changes_nothing, 4)
     write_file("in", random_text((uint64_t)_i, 0, 40));
     expect_same_output(formatted(MERGE "--normalize %d.3e%d,in", _i, 3 * _i - 3), MERGE "in");
 }
+
+TEST(normalising_keeps_a_profile_of_heads_alone)
+{
+    write_file("heads", "h:0:5\n");
+    expect_output(MERGE "--normalize heads", "h:0:5\n");
+}
+
+TEST(normalising_refuses_weights_that_it_cannot_be_exact_with)
+{
+    write_file("a", "f:1000:1\n 1: 10\n");
+    write_file("b", "g:10:1\n 1: 10\n");
+    expect_message(MERGE "--normalize 1e18,a", 1, "weights are too large");
+    expect_message(MERGE "--normalize 1e19,b 1e19,<(echo h:1:1)", 1, "weights are too large");
+    expect_message(MERGE "--normalize 1e-19,a 2e-19,b", 1, "weights are too small");
+    expect_same_output(MERGE "--normalize 1e-12,a 2e-12,b", MERGE "--normalize 1e12,a 2e12,b");
+}
