@@ -127,6 +127,8 @@ bool pfk_replace_open(pfk_replacement *file, const char *path, pfk_error *err)
     *file = (pfk_replacement){.fd = STDOUT_FILENO};
     if (!strcmp(path, "-"))
         return true;
+    if (!path[0])
+        return pfk_fail(err, PFK_E_ARGUMENT, "the output has no file name");
     *file = (pfk_replacement){.fd = -1, .owns_fd = true, .target = beside("", path)};
     if (!file->target)
         return pfk_fail_memory(err);
@@ -136,8 +138,8 @@ bool pfk_replace_open(pfk_replacement *file, const char *path, pfk_error *err)
 
     struct stat old;
     if (stat(file->target, &old))
-        return errno == ENOENT && path[0] ? create_temporary(file, DEFFILEMODE, err)
-                                          : pfk_fail_io(err, NULL, "cannot write");
+        return errno == ENOENT ? create_temporary(file, DEFFILEMODE, err)
+                               : pfk_fail_io(err, NULL, "cannot write");
     if (is_open_file || !S_ISREG(old.st_mode)) {
         free(file->target);
         file->target = NULL;

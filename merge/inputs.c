@@ -110,6 +110,8 @@ static bool add_path(pfk_inputs *inputs, const char *path, pfk_weight weight,
 
 bool pfk_inputs_add(pfk_inputs *inputs, const char *path, pfk_weight weight, pfk_error *err)
 {
+    if (!path[0])
+        return pfk_fail(err, PFK_E_ARGUMENT, "an input has no file name; give FILE or WEIGHT,FILE");
     if (strcmp(path, "-") != 0)
         return add_path(inputs, path, weight, NULL, err);
     if (inputs->has_stdin)

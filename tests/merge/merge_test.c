@@ -60,6 +60,16 @@ TEST(bad_lists_are_located)
     expect_message(MERGE "- - <a", 2, "only once");
 }
 
+TEST(a_missing_file_name_is_named_as_the_cause)
+{
+    write_inputs();
+    expect_message(MERGE "--weighted-input=3", 2, "an input has no file name");
+    expect_message(MERGE "a ''", 2, "an input has no file name");
+    expect_message("printf 'a\\n3,\\n' >list && " MERGE "-f list", 1,
+                   "list:2: an input has no file name");
+    expect_message(MERGE "a -o ''", 1, "the output has no file name");
+}
+
 TEST(counts_saturate_and_say_so)
 {
     write_file("a", "f:10:1\n 1: 10000000000000000000\n 2: 10000000000000000000\n");
