@@ -2,6 +2,7 @@
 #include "transform.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 enum failure_mode {
     FAIL_ON_ANY = 1,
@@ -151,6 +152,28 @@ static int make_plan(const merge_settings *settings, plan *job)
     return EXIT_DONE;
 }
 
+static bool is_same_file(const char *path, const char *other)
+{
+    struct stat first;
+    struct stat second;
+    if (stat(path, &first))
+        return !strcmp(path, other);
+    return S_ISREG(first.st_mode) && !stat(other, &second) && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/* An earlier report in a directory of inputs was skipped, and may be replaced. */
+static bool report_hits_a_profile(const merge_settings *settings, const pfk_inputs *inputs)
+{
+    bool hits = is_same_file(settings->report, output_path(settings->output.path));
+    bool is_file = strcmp(settings->report, "-") != 0;
+    for (size_t i = 0; is_file && !hits && i < pfk_inputs_count(inputs); i++) {
+        const pfk_merge_input *input = pfk_inputs_at(inputs, i);
+        hits = !input->skipped && is_same_file(settings->report, input->path);
+    }
+    return hits;
+}
+
 static int produce(const merge_settings *settings, pfk_inputs *inputs, const plan *job)
 {
     pfk_profile *profile;
@@ -158,6 +181,10 @@ static int produce(const merge_settings *settings, pfk_inputs *inputs, const pla
     start_progress();
     bool ok = pfk_merge(inputs, &job->merging, &profile, &err);
     erase_progress();
+    if (ok && settings->report && report_hits_a_profile(settings, inputs)) {
+        pfk_profile_free(profile);
+        return usage_error("--report %s is also an input or the output", settings->report);
+    }
     /*
      * The report goes first: if it cannot be written, a running total has not yet taken in its
      * inputs, and the job can be run again. It also tells why all inputs were skipped.

@@ -114,6 +114,17 @@ TEST(all_inputs_bad_is_an_error)
     assert_contains(read_file("report", NULL), "\"skipped\": 2");
 }
 
+TEST(the_report_replaces_no_profile)
+{
+    write_inputs();
+    expect_message(MERGE "a b --report ./b", 2, "--report ./b is also an input or the output");
+    expect_message(MERGE "a -o out --report out", 2, "is also an input or the output");
+    assert_contains(output_of(MERGE "- -o /dev/null --report - <a"), "\"merged\": 1");
+    expect_output("test ! -e out && cat b", "g:10:1\n 1: 10\n");
+    expect_message("echo {} >report && " MERGE "a report --failure-mode=all --report report", 0,
+                   "skipped 1 of 2");
+}
+
 TEST(the_report_accounts_for_each_input)
 {
     write_inputs();
