@@ -130,6 +130,21 @@ static bool join(void *context, const pfk_copies *copies)
            pfk_set_meta(job->pool, copies->first, meta);
 }
 
+/* Under a duplicate the bases gain nothing, so any depth of copies is joined in one round. */
+static bool join_under_duplicate(pfk_pool *pool, pfk_record *records, const uint32_t *copies,
+                                 size_t count, bool under_duplicate)
+{
+    for (size_t i = 1; under_duplicate && i < count; i++) {
+        pfk_meta later = pfk_meta_of(pool, &records[copies[i - 1]]);
+        pfk_meta meta = pfk_meta_of(pool, &records[copies[i]]);
+        if (meta.checksum == later.checksum)
+            meta.attributes |= later.attributes & PFK_COUNTED_IN_BASE;
+        if (!pfk_set_meta(pool, &records[copies[i]], meta))
+            return false;
+    }
+    return true;
+}
+
 bool pfk_join_duplicated(pfk_profile *profile, unsigned threads)
 {
     if (!(profile->pool->attributes & PFK_COUNTED_IN_BASE))
@@ -142,7 +157,7 @@ bool pfk_join_duplicated(pfk_profile *profile, unsigned threads)
         for (size_t i = 0; ok && i < job.additions->functions.count; i++)
             ok = pfk_profile_add(profile, &job.additions->functions.items[i]);
         pfk_profile_clear(job.additions);
-        ok = ok && (!job.changed || pfk_join_copies(profile, threads));
+        ok = ok && (!job.changed || pfk_join_copies(profile, join_under_duplicate, threads));
     }
     pfk_profile_free(job.additions);
     free(job.copy.items);

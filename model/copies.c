@@ -12,6 +12,8 @@ enum {
 static bool visit_inlined_copies(const pfk_pool *pool, pfk_function *function, pfk_record **last,
                                  pfk_copies_visitor *visit, void *context)
 {
+    bool has_duplicates = pool->attributes & PFK_COUNTED_IN_BASE;
+    size_t duplicate_depth = 0;
     last[1] = pfk_head(function);
     for (pfk_record *record = pfk_head(function) + 1, *end = pfk_end(function); record < end;
          record++) {
@@ -19,12 +21,11 @@ static bool visit_inlined_copies(const pfk_pool *pool, pfk_function *function, p
         pfk_record *sibling = last[depth];
         last[depth] = record;
         last[depth + 1] = pfk_root(function); /* which equals no inlinee */
+        if (has_duplicates)
+            duplicate_depth = pfk_duplicate_depth(pool, record, duplicate_depth);
         if (pfk_likely((sibling->key != record->key) | (sibling->name != record->name)))
             continue;
-        pfk_copies copies = {function, sibling, record, false};
-        for (size_t above = 1; above < depth && pool->attributes & PFK_COUNTED_IN_BASE; above++)
-            if (pfk_meta_of(pool, last[above]).attributes & PFK_COUNTED_IN_BASE)
-                copies.under_duplicate = true;
+        pfk_copies copies = {function, sibling, record, duplicate_depth && duplicate_depth < depth};
         if (!visit(context, &copies))
             return false;
     }
@@ -54,82 +55,84 @@ static bool canonicalize(void *context, pfk_workspace *work, pfk_function *funct
     return pfk_canonicalize(work, function);
 }
 
-bool pfk_join_copies(pfk_profile *profile, unsigned threads)
+static bool reconcile_function(void *context, pfk_workspace *work, pfk_function *function)
 {
-    return pfk_for_each_function(profile, threads, canonicalize, NULL) && pfk_fold_repeats(profile);
+    return pfk_reconcile(work, function, *(pfk_reconciler **)context);
 }
 
-/*
- * The copies at a place come in order: up to two without a checksum, then the versions. So a choice
- * is made at the first version and withdrawn if a second one follows.
- */
-typedef struct adoption {
-    pfk_pool *pool;
-    struct choice {
-        pfk_record *orphans[2];
-        pfk_record *latest; /* the last copy seen at this place */
-        uint64_t checksum;
-        bool withdrawn;
-    } *open; /* by depth */
-    PFK_VEC(struct choice) made;
-    size_t depths;
-} adoption;
-
-static bool close_choice(adoption *job, struct choice *choice)
+bool pfk_join_copies(pfk_profile *profile, pfk_reconciler *reconcile, unsigned threads)
 {
-    bool chosen = choice->orphans[0] && choice->checksum && !choice->withdrawn;
-    bool ok = !chosen || pfk_vec_push(&job->made, *choice);
-    *choice = (struct choice){0};
+    return pfk_for_each_function(profile, threads, canonicalize, NULL) &&
+           pfk_fold_repeats(profile) &&
+           pfk_for_each_function(profile, threads, reconcile_function, (void *)&reconcile);
+}
+
+/* The checksums of the copies at one place. */
+typedef struct versions {
+    uint64_t checksum;
+    bool several;
+} versions;
+
+static void note_version(versions *seen, const pfk_pool *pool, const pfk_record *node)
+{
+    uint64_t checksum = pfk_meta_of(pool, node).checksum;
+    seen->several |= checksum && seen->checksum && checksum != seen->checksum;
+    seen->checksum = checksum ? checksum : seen->checksum;
+}
+
+static bool adopt(const versions *seen, pfk_pool *pool, pfk_record *node)
+{
+    return seen->several ||
+           pfk_set_meta(pool, node, (pfk_meta){seen->checksum, pfk_meta_of(pool, node).attributes});
+}
+
+static bool adopt_among_inlinees(pfk_pool *pool, pfk_record *records, const uint32_t *copies,
+                                 size_t count, bool under_duplicate)
+{
+    (void)under_duplicate;
+    versions seen = {0};
+    for (size_t i = 0; i < count; i++)
+        note_version(&seen, pool, &records[copies[i]]);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = adopt(&seen, pool, &records[copies[i]]);
     return ok;
 }
 
-static bool consider(void *context, const pfk_copies *copies)
+static bool adopt_among_roots(pfk_profile *profile)
 {
-    adoption *job = context;
-    if (!job->open && !(job->open = pfk_allocate_zeroed(PFK_DEPTHS, sizeof *job->open)))
-        return false;
-    size_t depth = pfk_depth_of(copies->first);
-    job->depths = PFK_MAX(job->depths, depth + 1);
-    struct choice *choice = &job->open[depth];
-    if (choice->latest != copies->first) {
-        if (!close_choice(job, choice))
-            return false;
-        if (!pfk_meta_of(job->pool, copies->first).checksum)
-            choice->orphans[0] = copies->first;
+    const pfk_function *functions = profile->functions.items;
+    size_t count = profile->functions.count;
+    bool ok = true;
+    for (size_t first = 0, end = 0; ok && first < count; first = end) {
+        versions seen = {0};
+        for (; end < count && functions[end].context == functions[first].context; end++)
+            note_version(&seen, profile->pool, pfk_root(&functions[end]));
+        for (size_t i = first; ok && end - first > 1 && i < end; i++)
+            ok = adopt(&seen, profile->pool, pfk_root(&functions[i]));
     }
-    choice->latest = copies->second;
-    uint64_t checksum = pfk_meta_of(job->pool, copies->second).checksum;
-    if (!checksum)
-        choice->orphans[1] = copies->second;
-    choice->withdrawn |= choice->checksum && choice->checksum != checksum;
-    choice->checksum = checksum;
-    return true;
+    return ok;
 }
 
-static bool adopt(pfk_pool *pool, pfk_record *orphan, uint64_t checksum)
+typedef struct orphan_search {
+    const pfk_pool *pool;
+    bool found;
+} orphan_search;
+
+static bool note_orphan(void *context, const pfk_copies *copies)
 {
-    return !orphan ||
-           pfk_set_meta(pool, orphan, (pfk_meta){checksum, pfk_meta_of(pool, orphan).attributes});
+    orphan_search *search = context;
+    search->found |= !pfk_meta_of(search->pool, copies->first).checksum &&
+                     pfk_meta_of(search->pool, copies->second).checksum;
+    return true;
 }
 
 bool pfk_adopt_checksums(pfk_profile *profile, unsigned threads)
 {
-    adoption job = {.pool = profile->pool};
-    bool ok = true;
-    /* Joining two nodes can bring their inlinees together, hence the rounds. */
-    do {
-        job.made.count = 0;
-        ok = pfk_visit_copies(profile, consider, &job);
-        for (size_t depth = 0; ok && depth < job.depths; depth++)
-            ok = close_choice(&job, &job.open[depth]);
-        for (size_t i = 0; ok && i < job.made.count; i++)
-            ok = adopt(job.pool, job.made.items[i].orphans[0], job.made.items[i].checksum) &&
-                 adopt(job.pool, job.made.items[i].orphans[1], job.made.items[i].checksum);
-        ok = ok && (!job.made.count || pfk_join_copies(profile, threads));
-    } while (ok && job.made.count);
-    free(job.open);
-    free(job.made.items);
-    return ok;
+    orphan_search search = {profile->pool};
+    return pfk_visit_copies(profile, note_orphan, &search) &&
+           (!search.found || (adopt_among_roots(profile) &&
+                              pfk_join_copies(profile, adopt_among_inlinees, threads)));
 }
 
 typedef struct conflict {

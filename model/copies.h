@@ -21,8 +21,9 @@ typedef bool pfk_copies_visitor(void *context, const pfk_copies *copies);
 PFK_NODISCARD bool pfk_visit_copies(const pfk_profile *profile, pfk_copies_visitor *visit,
                                     void *context);
 
-/* After metas were changed, add up the copies that have become equal. */
-PFK_NODISCARD bool pfk_join_copies(pfk_profile *profile, unsigned threads);
+/* After metas were changed, add up the copies now equal; then pfk_reconcile() each function. */
+PFK_NODISCARD bool pfk_join_copies(pfk_profile *profile, pfk_reconciler *reconcile,
+                                   unsigned threads);
 
 /*
  * A checksum of 0 is no version, just an unknown one: add such a copy to the other at its place,

@@ -158,24 +158,63 @@ static void push_siblings(const pfk_workspace *work, pfk_ids *stack, uint32_t fi
         stack->items[stack->count++] = i;
 }
 
+static void sort_siblings(const sorting *by, uint32_t *siblings, size_t count)
+{
+    if (count > 1)
+        qsort_r(siblings, count, sizeof *siblings, compare_descending, (void *)by);
+}
+
+static bool are_copies(const pfk_record *a, const pfk_record *b)
+{
+    return a->key == b->key && a->name == b->name && pfk_is_node(a) && pfk_depth_of(a);
+}
+
+static bool reconcile_siblings(pfk_pool *pool, pfk_record *records, const pfk_ids *sorted,
+                               pfk_reconciler *reconcile, bool under_duplicate)
+{
+    const uint32_t *end = sorted->items + sorted->count;
+    for (uint32_t *first = sorted->items, *next; first < end; first = next) {
+        for (next = first + 1; next < end && are_copies(&records[*first], &records[*next]);)
+            next++;
+        size_t count = (size_t)(next - first);
+        if (count > 1 && !reconcile(pool, records, first, count, under_duplicate))
+            return false;
+        sort_siblings(&(sorting){pool, records}, first, count);
+    }
+    return true;
+}
+
+static bool reserve_for_rebuild(pfk_workspace *work, const pfk_function *function)
+{
+    size_t count = function->count;
+    work->queue.count = work->marks.count = 0;
+    return pfk_vec_reserve(&work->records, count) && pfk_subtree_ends(&work->ends, function) &&
+           pfk_vec_reserve(&work->queue, count) && pfk_vec_reserve(&work->marks, count) &&
+           (!function->fractions || pfk_vec_reserve(&work->fractions, count));
+}
+
 /*
  * `queue` is a stack of the records still to emit, the next on top. Emitting a node replaces it,
  * and its equals, with the sorted children of them all; so each record is pushed and sorted once.
  */
-static bool rebuild(pfk_workspace *work, pfk_function *function)
+static bool rebuild(pfk_workspace *work, pfk_function *function, pfk_reconciler *reconcile)
 {
-    const pfk_record *records = function->records;
+    if (!reserve_for_rebuild(work, function))
+        return false;
+    pfk_record *records = function->records;
     const uint64_t *fractions = function->fractions;
     sorting by = {work->pool, records};
     pfk_ids *queue = &work->queue;
     pfk_ids *children = &work->marks;
     uint32_t count = 0;
+    size_t duplicate_depth = 0;
 
-    queue->count = children->count = 0;
     push_siblings(work, children, 0, function->count);
     for (;; count++) {
-        if (children->count > 1)
-            qsort_r(children->items, children->count, sizeof(uint32_t), compare_descending, &by);
+        sort_siblings(&by, children->items, children->count);
+        if (reconcile &&
+            !reconcile_siblings(work->pool, records, children, reconcile, duplicate_depth))
+            return false;
         memcpy(queue->items + queue->count, children->items, children->count * sizeof(uint32_t));
         queue->count += children->count;
         children->count = 0;
@@ -186,6 +225,8 @@ static bool rebuild(pfk_workspace *work, pfk_function *function)
         pfk_record *sum = &work->records.items[count];
         uint64_t *sum_fraction = fractions ? &work->fractions.items[count] : NULL;
         *sum = records[next];
+        if (reconcile)
+            duplicate_depth = pfk_duplicate_depth(work->pool, sum, duplicate_depth);
         if (fractions)
             *sum_fraction = fractions[next];
         push_siblings(work, children, next + 1, work->ends.items[next]);
@@ -209,17 +250,32 @@ static bool rebuild(pfk_workspace *work, pfk_function *function)
 
 bool pfk_canonicalize(pfk_workspace *work, pfk_function *function)
 {
-    size_t count = function->count;
-    if (!pfk_vec_reserve(&work->last_keys, PFK_DEPTHS))
-        return false;
-    if (settle_quickly(work, function))
-        return true;
-    work->queue.count = work->marks.count = 0;
-    if (!pfk_vec_reserve(&work->records, count) || !pfk_subtree_ends(&work->ends, function) ||
-        !pfk_vec_reserve(&work->queue, count) || !pfk_vec_reserve(&work->marks, count) ||
-        (function->fractions && !pfk_vec_reserve(&work->fractions, count)))
-        return false;
-    return rebuild(work, function);
+    return pfk_vec_reserve(&work->last_keys, PFK_DEPTHS) &&
+           (settle_quickly(work, function) || rebuild(work, function, NULL));
+}
+
+/* Whether each node's inlinees are at ascending locations, which rules out copies. */
+static bool inlinees_ascend(pfk_workspace *work, const pfk_function *function)
+{
+    uint64_t *last_key = work->last_keys.items;
+    last_key[0] = 0;
+    for (const pfk_record *node = function->records; node < pfk_end(function); node++) {
+        size_t depth = pfk_depth_of(node);
+        if (!pfk_is_node(node))
+            continue;
+        if (node->key <= last_key[depth])
+            return false;
+        last_key[depth] = node->key;
+        last_key[depth + 1] = 0;
+    }
+    return true;
+}
+
+bool pfk_reconcile(pfk_workspace *work, pfk_function *function, pfk_reconciler *reconcile)
+{
+    return pfk_vec_reserve(&work->last_keys, PFK_DEPTHS) &&
+           (inlinees_ascend(work, function) ? pfk_canonicalize(work, function)
+                                            : rebuild(work, function, reconcile));
 }
 
 bool pfk_append_as_function(pfk_records *out, const pfk_record *node, const pfk_record *end,

@@ -71,6 +71,34 @@ PFK_NODISCARD bool pfk_add_record(pfk_workspace *work, pfk_record *sum, uint64_t
  */
 PFK_NODISCARD bool pfk_canonicalize(pfk_workspace *work, pfk_function *function);
 
+/*
+ * May change the metas of the copies of one inlinee: `records[copies[0]]` and on, in descending
+ * order. `under_duplicate` says that an inlinee above them has PFK_COUNTED_IN_BASE. False for lack
+ * of memory.
+ */
+typedef bool pfk_reconciler(pfk_pool *pool, pfk_record *records, const uint32_t *copies,
+                            size_t count, bool under_duplicate);
+
+/*
+ * pfk_canonicalize(), which on its way down shows `reconcile` each set of copies before adding up
+ * the equal ones. So it also sees those that only come together when their parents do.
+ */
+PFK_NODISCARD bool pfk_reconcile(pfk_workspace *work, pfk_function *function,
+                                 pfk_reconciler *reconcile);
+
+/*
+ * In a walk in pre-order: the depth of the outermost inlinee with PFK_COUNTED_IN_BASE that is or
+ * holds `record`, or 0; given that of the record before.
+ */
+static inline size_t pfk_duplicate_depth(const pfk_pool *pool, const pfk_record *record,
+                                         size_t before)
+{
+    size_t depth = pfk_depth_of(record);
+    if (before && before < depth)
+        return before;
+    return pfk_meta_of(pool, record).attributes & PFK_COUNTED_IN_BASE ? depth : 0;
+}
+
 /* For each record, the index after its subtree; in an empty `scratch`. NULL for lack of memory. */
 const uint32_t *pfk_subtree_ends(pfk_ids *scratch, const pfk_function *function);
 

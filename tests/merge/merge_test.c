@@ -259,6 +259,31 @@ TEST(a_checksum_of_zero_is_no_conflict)
                "f:3:2\n 1: g:3\n  !CFGChecksum: 3\n !CFGChecksum: 7\n");
 }
 
+/* A function with a chain of `depth` inlinees, each of which ends with the lines `ending`. */
+static char *chain(int depth, int count, const char *ending)
+{
+    pfk_buffer text = {0};
+    pfk_put_format(&text, "f:%d:0\n", count);
+    for (int level = 1; level <= depth; level++)
+        pfk_put_format(&text, "%*s1: g%d:%d\n", level, "", level, count);
+    for (int level = depth; level; level--)
+        pfk_put_format(&text, "%*s %s\n", level, "", ending);
+    pfk_put_format(&text, "%s", strstr(ending, "CFG") ? " !CFGChecksum: 7\n" : "");
+    return kept(text.data);
+}
+
+TEST(copies_join_all_the_way_down)
+{
+    write_file("unknown", chain(500, 1, "!CFGChecksum: 0"));
+    write_file("known", chain(500, 2, "!CFGChecksum: 3"));
+    write_file("sum", chain(500, 3, "!CFGChecksum: 3"));
+    output_of(MERGE "unknown known | cmp - sum");
+    write_file("unmarked", chain(500, 1, "!Attributes: 0"));
+    write_file("marked", chain(500, 2, "!Attributes: 4"));
+    write_file("sum", chain(500, 3, "!Attributes: 4"));
+    output_of(MERGE "unmarked marked | sed '/^g1:1:/,$d' | cmp - sum");
+}
+
 TEST(different_checksums_are_an_error_that_names_them)
 {
     write_file("1",
