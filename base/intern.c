@@ -14,6 +14,7 @@ struct pfk_intern_slots {
 enum {
     FIRST_CAPACITY = 64,
     MAX_CAPACITY = 1 << 30,
+    SLOTS_PER_ID = 32,
 };
 
 void pfk_interner_init(pfk_interner *table)
@@ -198,4 +199,13 @@ bool pfk_interner_reserve(pfk_interner *table, size_t count)
     bool ok = grow(table, count + 1);
     pthread_mutex_unlock(&table->lock);
     return ok;
+}
+
+uint32_t pfk_interner_mask(const pfk_interner *table, size_t count)
+{
+    size_t slots = PFK_MIN(pfk_interner_end(table), SLOTS_PER_ID * count);
+    uint32_t mask = 0;
+    while (mask + 1 < slots)
+        mask = 2 * mask + 1;
+    return mask;
 }

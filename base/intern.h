@@ -79,4 +79,10 @@ static inline uint32_t pfk_interner_end(const pfk_interner *table)
 
 uint64_t pfk_hash(const void *bytes, size_t size);
 
+/*
+ * For a table indexed by `id & mask` that will hold `count` ids, and whose size follows `count`.
+ * Ids share a slot only if there are far more of them, as there may be for one input of a merge.
+ */
+uint32_t pfk_interner_mask(const pfk_interner *table, size_t count);
+
 #endif

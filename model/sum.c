@@ -1,5 +1,7 @@
 #include "model/sum.h"
 
+#include "base/sort.h"
+
 enum {
     /* A two-way merge walks the whole sum, so much smaller sources wait and are sorted in later. */
     LOPSIDED = 64,
@@ -305,40 +307,65 @@ bool pfk_collector_finish(pfk_collector *collector, pfk_profile *profile)
     return ok;
 }
 
-/* Move the functions whose context has several uses through a collector. */
-static bool fold(pfk_profile *profile, const uint8_t *uses)
+/* Add up the functions of `sorted`, by (context, index) in `candidates`, onto the profile. */
+static bool add_up_runs(pfk_profile *profile, const pfk_function *candidates,
+                        const pfk_sort_item *sorted, size_t count)
 {
     pfk_workspace work = {.pool = profile->pool};
-    pfk_collector *collector = pfk_collector_new();
+    pfk_sum sum = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        const pfk_function *function = &candidates[sorted[i].value];
+        bool is_last = i + 1 == count || sorted[i + 1].key != sorted[i].key;
+        if (is_last && !sum.function.count)
+            ok = pfk_vec_push(&profile->functions, *function);
+        else
+            ok =
+                pfk_sum_add(&work, &sum, function) && (!is_last || hand_over(&work, &sum, profile));
+    }
+    profile->saturated |= work.saturated;
+    pfk_sum_free(&sum);
+    pfk_workspace_free(&work);
+    return ok;
+}
+
+/* Take out the functions whose slot has several uses, and put back one sum for each context. */
+static bool fold(pfk_profile *profile, const uint8_t *uses, uint32_t mask)
+{
     pfk_functions *functions = &profile->functions;
-    bool ok = collector;
+    pfk_functions candidates = {0};
+    PFK_VEC(pfk_sort_item) order = {0};
+    bool ok = true;
     size_t kept = 0;
     for (size_t i = 0; ok && i < functions->count; i++) {
-        if (uses[functions->items[i].context] > 1)
-            ok = pfk_collect(collector, &work, &functions->items[i]);
+        pfk_function function = functions->items[i];
+        if (uses[function.context & mask] > 1)
+            ok = pfk_vec_push(&order, (pfk_sort_item){function.context, candidates.count}) &&
+                 pfk_vec_push(&candidates, function);
         else
-            functions->items[kept++] = functions->items[i];
+            functions->items[kept++] = function;
     }
     functions->count = kept;
-    profile->saturated |= work.saturated;
-    ok = ok && pfk_collector_finish(collector, profile);
-    pfk_collector_free(collector);
-    pfk_workspace_free(&work);
+    ok = ok && pfk_sort(order.items, order.count) &&
+         add_up_runs(profile, candidates.items, order.items, order.count);
+    free(candidates.items);
+    free(order.items);
     return ok;
 }
 
 bool pfk_fold_repeats(pfk_profile *profile)
 {
-    uint8_t *uses = pfk_allocate_zeroed(pfk_interner_end(&profile->pool->contexts), 1);
+    uint32_t mask = pfk_interner_mask(&profile->pool->contexts, profile->functions.count);
+    uint8_t *uses = pfk_allocate_zeroed((size_t)mask + 1, 1);
     if (!uses)
         return false;
     bool repeats = false;
     for (size_t i = 0; i < profile->functions.count; i++) {
-        uint8_t *use = &uses[profile->functions.items[i].context];
+        uint8_t *use = &uses[profile->functions.items[i].context & mask];
         repeats |= *use;
         *use = *use ? 2 : 1;
     }
-    bool ok = !repeats || fold(profile, uses);
+    bool ok = !repeats || fold(profile, uses, mask);
     free(uses);
     return ok;
 }

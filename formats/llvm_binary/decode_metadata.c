@@ -10,8 +10,8 @@
 
 typedef struct entry {
     const uint8_t *start;
-    uint32_t key;
-    uint32_t next; /* one more than the index of the next entry for the same function, or 0 */
+    uint32_t id;   /* of its context, or without contexts its name */
+    uint32_t next; /* one more than the index of the next entry in the same slot, or 0 */
 } entry;
 
 /* One thread's. */
@@ -32,7 +32,8 @@ typedef struct section {
     const pfk_function *functions;
     pfk_ids starts;
     PFK_VEC(entry) entries;
-    uint32_t *first; /* like `next`; by context id, or without contexts by name id */
+    uint32_t *first; /* like `next`; by id & mask */
+    uint32_t mask;
     metadata *workers;
 } section;
 
@@ -136,39 +137,42 @@ static bool list_entries(section *all)
 {
     metadata *job = all->workers;
     const pfk_tables *tables = job->tables;
+    const uint32_t *ids = tables->has_contexts ? tables->contexts.items : tables->names.items;
     while (pfk_cursor_left(&job->in)) {
         const uint8_t *start = job->in.at;
         uint64_t key;
         if (!pfk_decode_key(&job->in, tables, &key) || !decode_tree(job, 0))
             return false;
         if (all->entries.count == UINT32_MAX ||
-            !pfk_vec_push(&all->entries, (entry){start, (uint32_t)key, 0}))
+            !pfk_vec_push(&all->entries, (entry){start, ids[key], 0}))
             return pfk_fail_memory(job->in.err);
     }
-    const uint32_t *ids = tables->has_contexts ? tables->contexts.items : tables->names.items;
-    all->first = pfk_allocate_zeroed(
-        pfk_interner_end(tables->has_contexts ? &tables->pool->contexts : &tables->pool->names),
-        sizeof *all->first);
+    all->mask = pfk_interner_mask(
+        tables->has_contexts ? &tables->pool->contexts : &tables->pool->names, all->entries.count);
+    all->first = pfk_allocate_zeroed((size_t)all->mask + 1, sizeof *all->first);
     if (!all->first)
         return pfk_fail_memory(job->in.err);
     for (size_t i = all->entries.count; i--;) {
-        uint32_t *first = &all->first[ids[all->entries.items[i].key]];
+        uint32_t *first = &all->first[all->entries.items[i].id & all->mask];
         all->entries.items[i].next = *first;
         *first = (uint32_t)i + 1;
     }
     return true;
 }
 
-static inline const entry *entry_at(const section *all, uint32_t link)
+/* The first entry with this id in the chain from `link` on, or NULL. */
+static inline const entry *entry_from(const section *all, uint32_t link, uint32_t id)
 {
+    while (link && all->entries.items[link - 1].id != id)
+        link = all->entries.items[link - 1].next;
     return link ? &all->entries.items[link - 1] : NULL;
 }
 
 static inline const entry *first_entry(const section *all, const metadata *job, size_t index)
 {
     const pfk_function *function = &all->functions[index];
-    return entry_at(
-        all, all->first[job->tables->has_contexts ? function->context : pfk_root(function)->name]);
+    uint32_t id = job->tables->has_contexts ? function->context : pfk_root(function)->name;
+    return entry_from(all, all->first[id & all->mask], id);
 }
 
 static bool apply_to_piece(void *context, unsigned worker, size_t piece, pfk_error *err)
@@ -186,7 +190,8 @@ static bool apply_to_piece(void *context, unsigned worker, size_t piece, pfk_err
     }
     for (size_t i = first; i < end; i++) {
         const pfk_function *function = &all->functions[i];
-        for (const entry *own = first_entry(all, job, i); own; own = entry_at(all, own->next)) {
+        for (const entry *own = first_entry(all, job, i); own;
+             own = entry_from(all, own->next, own->id)) {
             uint64_t key;
             job->in.at = own->start;
             if (!pfk_decode_key(&job->in, job->tables, &key) ||

@@ -307,6 +307,14 @@ TEST(a_summary_counts_every_version)
         "Total count: 30\n");
 }
 
+TEST(a_small_input_is_read_well_after_a_large_one)
+{
+    output_of("probes() { for i; do printf 'f%s:1:1\\n !CFGChecksum: %s\\n' $i $i; done; };"
+              "probes $(seq 5000) >large; probes 7 1031 2055 7 4103 >small;"
+              "profkit convert small -o small.afdo");
+    expect_same_output(MERGE "-j1 large small small.afdo", "cat large small small | " MERGE "-");
+}
+
 TEST(many_inputs_need_few_descriptors)
 {
     expect_output("mkdir d; for i in $(seq 300); do echo f:1:1 >d/$i; done; ulimit -n 16; " MERGE
