@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 enum {
     READ_SIZE = 128 << 10
@@ -80,8 +81,11 @@ static bool read_zstd(pfk_input *input, char *bytes, size_t size, size_t *got, p
         size_t before = out.pos;
         size_t status = ZSTD_decompressStream(input->zstd, &out, &in);
         if (ZSTD_isError(status))
-            return pfk_fail(err, PFK_E_MALFORMED, "cannot unpack zstd data: %s",
-                            ZSTD_getErrorName(status));
+            return pfk_fail(err,
+                            ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation
+                                ? PFK_E_MEMORY
+                                : PFK_E_MALFORMED,
+                            "cannot unpack zstd data: %s", ZSTD_getErrorName(status));
         packed->used = in.pos;
         input->inside_frame = status != 0;
         if (starved && input->inside_frame && out.pos == before)

@@ -112,7 +112,8 @@ pfk_yaml_text pfk_yaml_string(pfk_yaml *in, const char *what);
 
 /*
  * For telling formats apart: whether the start of a file (see pfk_input_head) is a YAML mapping
- * with this key. `value` is then its value, or empty if that is not a scalar.
+ * with this key. `value` is then its value, or empty if that is not a scalar. If memory runs out
+ * the answer is no, and errno is ENOMEM.
  */
 bool pfk_yaml_peek(const char *head, size_t size, const char *key, pfk_excerpt *value);
 

@@ -2,6 +2,7 @@
 
 #include "model/rewrite.h"
 
+#include <errno.h>
 #include <regex.h>
 #include <stdio.h>
 
@@ -142,9 +143,11 @@ static bool try_key(const search *job, matcher *own, bool *matches)
     own->compiled = true;
     /* The explicit extent is for names that hold a NUL. */
     regmatch_t extent = {0, (regoff_t)PFK_MIN(size, INT32_MAX)};
+    errno = 0;
     int result = regexec(&own->regex, own->key.data, 1, &extent, REG_STARTEND);
     *matches = !result;
-    return !result || result == REG_NOMATCH;
+    /* glibc reports lack of memory as no match. */
+    return !result || (result == REG_NOMATCH && errno != ENOMEM);
 }
 
 static bool try_context(const search *job, matcher *own, uint32_t context, bool *matches)

@@ -17,6 +17,8 @@ static bool load_profile(pfk_input *input, const char *path, const pfk_program_o
     return ok;
 }
 
+#include <errno.h>
+
 static bool load(pfk_input *input, const char *path, const pfk_program_options *options,
                  pfk_program **program, pfk_error *err)
 {
@@ -25,8 +27,10 @@ static bool load(pfk_input *input, const char *path, const pfk_program_options *
     bool is_elf = pfk_is_elf(head, size);
     if (!is_elf && options->debug_file)
         return pfk_fail(err, PFK_E_ARGUMENT, "not an ELF file, so it cannot have a debug file");
+    errno = 0;
     if (!is_elf && !pfk_is_description(head, size))
-        return load_profile(input, path, options, program, err);
+        return errno == ENOMEM ? pfk_fail_memory(err)
+                               : load_profile(input, path, options, program, err);
     *program = pfk_program_new();
     if (!*program)
         return pfk_fail_memory(err);

@@ -24,7 +24,8 @@ const pfk_site *pfk_site_at(const pfk_body *body, pfk_location location)
 
 bool pfk_body_add_site(pfk_body_builder *builder, const pfk_site *site)
 {
-    return pfk_vec_push(&builder->order, (pfk_sort_item){site->location, builder->sites.count}) &&
+    return pfk_vec_reserve(&builder->sites, 1) &&
+           pfk_vec_push(&builder->order, (pfk_sort_item){site->location, builder->sites.count}) &&
            pfk_vec_push(&builder->sites, *site);
 }
 
