@@ -84,6 +84,9 @@ static bool index_guids(pfk_program *program)
 
 bool pfk_program_finish(pfk_program *program)
 {
+    /* Only probes come with checksums. */
+    for (size_t i = 0; i < program->functions.count; i++)
+        program->has[PFK_BY_PROBE] |= program->functions.items[i].checksum != 0;
     return sort_functions(program) && index_guids(program);
 }
 

@@ -349,7 +349,6 @@ static void read_function_key(reading *r, enum key key, pfk_program_function *fu
         break;
     case CHECKSUM:
         function->checksum = pfk_yaml_number(&r->in, what, UINT64_MAX);
-        r->program->has[PFK_BY_PROBE] |= function->checksum != 0;
         break;
     case ATTRIBUTES:
         function->attributes = take_attributes(&r->in);
