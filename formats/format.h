@@ -4,7 +4,7 @@
 
 #include "base/input.h"
 #include "base/output.h"
-#include "model/builder.h"
+#include "formats/observer.h"
 #include "model/listing.h"
 
 /*
@@ -20,6 +20,7 @@ typedef struct pfk_reader {
     pfk_pool *pool; /* the profile's; other readers may be using it too */
     pfk_builder *builders;
     unsigned threads;
+    pfk_observer *observer; /* usually NULL */
     /* What the file says of itself; copied when the reader is done. */
     bool has_summary;
     pfk_summary summary;
@@ -87,6 +88,11 @@ PFK_NODISCARD bool pfk_read_into(pfk_profile *profile, const char *path,
 PFK_NODISCARD bool pfk_read_input(pfk_input *input, const char *path,
                                   const pfk_read_options *options, pfk_profile **profile,
                                   pfk_error *err);
+
+/* The same for an observer. The profile then lacks each function that has a bad line. */
+PFK_NODISCARD bool pfk_read_observed(pfk_input *input, const char *path,
+                                     const pfk_read_options *options, pfk_observer *observer,
+                                     pfk_profile **profile, pfk_error *err);
 
 /* Write to an output that is open. `options` is not NULL and names a format. */
 PFK_NODISCARD bool pfk_write_to(const pfk_profile *profile, pfk_output *output,

@@ -117,6 +117,7 @@ static bool write_partial(const pfk_writer *writer, pfk_error *err)
 
 typedef struct decoder {
     pfk_cursor in;
+    pfk_builder *builder; /* only notes where the functions are */
     pfk_profile *profile;
     pfk_ids names;
     PFK_VEC(pfk_frame) frames;
@@ -280,6 +281,7 @@ static bool take_function(decoder *job)
 {
     pfk_cursor *in = &job->in;
     pfk_profile *profile = job->profile;
+    uint64_t offset = (uint64_t)(in->at - in->start);
     uint64_t has_fractions;
     size_t count;
     if (!take_frames(job) || !pfk_take_below(in, "the mark for fractions", 2, &has_fractions) ||
@@ -300,7 +302,8 @@ static bool take_function(decoder *job)
         if (!take_record(job, &function, i))
             return false;
     return (pfk_canonicalize(&job->work, &function) &&
-            pfk_vec_push(&profile->functions, function)) ||
+            pfk_vec_push(&profile->functions, function) &&
+            pfk_builder_locate(job->builder, function.context, offset)) ||
            pfk_fail_memory(in->err);
 }
 
@@ -321,7 +324,8 @@ static bool take_file(decoder *job)
 static bool read_partial(pfk_reader *reader, pfk_error *err)
 {
     pfk_buffer scratch = {0};
-    decoder job = {.profile = reader->profile, .work.pool = reader->pool};
+    decoder job = {
+        .profile = reader->profile, .builder = reader->builders, .work.pool = reader->pool};
     bool ok = pfk_input_cursor(reader->input, &scratch, &job.in, err) && take_file(&job);
     free(job.names.items);
     free(job.frames.items);

@@ -5,6 +5,8 @@
 #include "model/rewrite.h"
 #include "model/scale.h"
 
+#include <errno.h>
+
 static bool keep_source(const pfk_reader *reader, const pfk_format *format)
 {
     pfk_arena *arena = &reader->profile->arena;
@@ -25,8 +27,13 @@ static bool run_reader(pfk_reader *reader, const pfk_format *format, pfk_error *
     reader->builders = pfk_builders_new(reader->profile, reader->threads);
     if (!reader->builders)
         return pfk_fail_memory(err);
+    for (unsigned i = 0; i < reader->threads; i++)
+        reader->builders[i].keeps_positions = reader->observer;
+    if (reader->observer)
+        reader->observer->positions_are_lines = !format->is_binary;
     bool ok = format->read(reader, err) &&
-              (pfk_builders_flush(reader->builders, reader->threads, reader->profile) ||
+              ((pfk_gather_positions(reader->observer, reader->builders, reader->threads) &&
+                pfk_builders_flush(reader->builders, reader->threads, reader->profile)) ||
                pfk_fail_memory(err));
     pfk_builders_free(reader->builders, reader->threads, reader->profile);
     ok = ok && (keep_source(reader, format) || pfk_fail_memory(err));
@@ -51,19 +58,23 @@ static bool apply_options(pfk_profile *profile, const pfk_format *format,
 }
 
 static bool read_input(pfk_profile *profile, pfk_input *input, const char *path,
-                       const pfk_read_options *options, pfk_error *err)
+                       const pfk_read_options *options, pfk_observer *observer, pfk_error *err)
 {
     size_t size;
     const char *head = pfk_input_head(input, &size);
     if (!size)
         return pfk_fail(err, PFK_E_TRUNCATED, "the file is empty");
+    errno = 0;
     const pfk_format *format = pfk_format_of(head, size);
+    if (errno == ENOMEM)
+        return pfk_fail_memory(err);
     pfk_reader reader = {.input = input,
                          .path = path,
                          .options = options,
                          .profile = profile,
                          .pool = profile->pool,
-                         .threads = pfk_thread_count(options->threads)};
+                         .threads = pfk_thread_count(options->threads),
+                         .observer = observer};
     if (!run_reader(&reader, format, err) || !apply_options(profile, format, options, err))
         return false;
     pfk_report_saturation(profile, path, &options->warnings);
@@ -75,7 +86,7 @@ bool pfk_read_into(pfk_profile *profile, const char *path, const pfk_read_option
 {
     pfk_input *input;
     bool ok = pfk_input_open(path, &input, err) &&
-              read_input(profile, input, pfk_input_name(path), options, err);
+              read_input(profile, input, pfk_input_name(path), options, NULL, err);
     pfk_input_close(input);
     return ok || pfk_fail_in(err, pfk_input_name(path));
 }
@@ -89,18 +100,25 @@ static bool complete(pfk_profile *profile, unsigned threads)
     return pfk_adopt_checksums(profile, threads);
 }
 
-bool pfk_read_input(pfk_input *input, const char *path, const pfk_read_options *options,
-                    pfk_profile **profile, pfk_error *err)
+bool pfk_read_observed(pfk_input *input, const char *path, const pfk_read_options *options,
+                       pfk_observer *observer, pfk_profile **profile, pfk_error *err)
 {
     options = options ? options : &(const pfk_read_options){0};
     pfk_profile *result = pfk_profile_new(NULL);
-    bool ok = (result || pfk_fail_memory(err)) && read_input(result, input, path, options, err) &&
+    bool ok = (result || pfk_fail_memory(err)) &&
+              read_input(result, input, path, options, observer, err) &&
               (complete(result, options->threads) || pfk_fail_memory(err));
     if (ok)
         *profile = result;
     else
         pfk_profile_free(result);
     return ok;
+}
+
+bool pfk_read_input(pfk_input *input, const char *path, const pfk_read_options *options,
+                    pfk_profile **profile, pfk_error *err)
+{
+    return pfk_read_observed(input, path, options, NULL, profile, err);
 }
 
 bool pfk_read_file(const char *path, const pfk_read_options *options, pfk_profile **profile,

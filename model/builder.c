@@ -55,6 +55,7 @@ void pfk_builders_free(pfk_builder *builders, unsigned count, pfk_profile *profi
         pfk_arena_free(&builders[i].arena);
         pfk_workspace_free(&builders[i].work);
         free(builders[i].functions.items);
+        free(builders[i].positions.items);
     }
     free(builders);
 }

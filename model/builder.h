@@ -2,7 +2,11 @@
 #ifndef PFK_MODEL_BUILDER_H
 #define PFK_MODEL_BUILDER_H
 
+#include "base/sort.h"
 #include "model/profile.h"
+
+/* Where a file has its functions: (line or offset, context). */
+typedef PFK_VEC(pfk_sort_item) pfk_positions;
 
 /*
  * One thread's. A function is begun, given records in pre-order (siblings in any order, repeats
@@ -16,6 +20,8 @@ typedef struct pfk_builder {
     pfk_arena arena;
     pfk_functions functions;
     pfk_workspace work;
+    bool keeps_positions;
+    pfk_positions positions;
 } pfk_builder;
 
 /* `count` builders for `profile`, which is not to be touched until they finish; or NULL. */
@@ -63,5 +69,13 @@ PFK_NODISCARD static inline bool pfk_builder_begin(pfk_builder *builder, uint32_
 
 /* Make the open function canonical and keep it. Does nothing if none is open. */
 PFK_NODISCARD bool pfk_builder_end(pfk_builder *builder);
+
+/* Note where the file has a function, if the builder keeps positions. */
+PFK_NODISCARD static inline bool pfk_builder_locate(pfk_builder *builder, uint32_t context,
+                                                    uint64_t position)
+{
+    return !builder->keeps_positions ||
+           pfk_vec_push(&builder->positions, (pfk_sort_item){position, context});
+}
 
 #endif

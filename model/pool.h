@@ -37,6 +37,9 @@ void pfk_pool_release(pfk_pool *pool);
  * pfk_unify_names() joins them within a profile. The interning calls give 0 for lack of memory.
  */
 
+/* What -funique-internal-linkage-names puts between a name and a number. */
+#define PFK_UNIQUE_SUFFIX ".__uniq."
+
 enum pfk_name_kind {
     PFK_NAME_STRING,
     PFK_NAME_GUID,

@@ -241,6 +241,7 @@ static bool read_function(reading *r)
     pfk_builder *builder = r->builder;
     uint64_t head;
     uint64_t timestamp = 0;
+    uint64_t offset = (uint64_t)(r->in.at - r->in.start);
     if (!pfk_take_u64(&r->in, "a head count", &head) ||
         (r->version == 3 && !pfk_take_u64(&r->in, "a timestamp", &timestamp)))
         return false;
@@ -260,7 +261,9 @@ static bool read_function(reading *r)
         }
     }
     builder->context = pfk_plain_context(r->reader->pool, builder->start->name);
-    return (builder->context && pfk_builder_end(builder)) || pfk_fail_memory(r->in.err);
+    return (builder->context && pfk_builder_end(builder) &&
+            pfk_builder_locate(builder, builder->context, offset)) ||
+           pfk_fail_memory(r->in.err);
 }
 
 static bool read_functions(reading *r)

@@ -100,6 +100,7 @@ static bool decode_tree(pfk_cursor *in, pfk_tables *tables, pfk_builder *builder
 
 bool pfk_decode_function(pfk_cursor *in, pfk_tables *tables, pfk_builder *builder)
 {
+    uint64_t position = in->origin + (uint64_t)(in->at - in->start);
     uint64_t head;
     uint64_t key;
     uint64_t total;
@@ -107,7 +108,7 @@ bool pfk_decode_function(pfk_cursor *in, pfk_tables *tables, pfk_builder *builde
         !pfk_take_varying_uleb(in, "a total", &total))
         return false;
     uint32_t context = pfk_context_of_key(tables, key);
-    if (!context ||
+    if (!context || !pfk_builder_locate(builder, context, position) ||
         !pfk_builder_begin(builder, context, pfk_table_name(tables, pfk_leaf_of_key(tables, key)),
                            total, head))
         return pfk_fail_memory(in->err);

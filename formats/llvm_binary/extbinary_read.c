@@ -1,5 +1,5 @@
 #include "base/sort.h"
-#include "formats/llvm_binary/sections.h"
+#include "formats/llvm_binary/flaws.h"
 #include "formats/select.h"
 
 enum {
@@ -46,8 +46,11 @@ static bool read_names(extbinary *file, const pfk_section *section, pfk_error *e
             PFK_MD5 | (section->flags & PFK_NAMES_UNIQUE ? PFK_UNIQUE_NAMES : 0);
     }
     pfk_cursor in;
-    return load(file, section, file->tables.lazy ? &file->name_bytes : file->scratch, &in, err) &&
-           pfk_decode_names(&in, encoding, &file->tables) && pfk_take_end(&in);
+    if (!load(file, section, file->tables.lazy ? &file->name_bytes : file->scratch, &in, err))
+        return false;
+    if (encoding == PFK_NAMES_AS_STRINGS)
+        pfk_observe_unique_flag(file->reader, section, &in);
+    return pfk_decode_names(&in, encoding, &file->tables) && pfk_take_end(&in);
 }
 
 static bool read_contexts(extbinary *file, const pfk_section *section, pfk_error *err)
@@ -201,11 +204,14 @@ static bool read_functions(extbinary *file, const pfk_section *section, pfk_erro
     bool ok = pfk_payload_open(&file->functions, reader->input, section, err);
     if (ok && !decode_by_offsets(file, err)) {
         for (unsigned i = 0; i < reader->threads; i++) {
-            reader->builders[i].functions.count = 0;
+            reader->builders[i].functions.count = reader->builders[i].positions.count = 0;
             reader->builders[i].work.saturated = false;
         }
         ok = err->code != PFK_E_MEMORY && decode_range(file, 0, 0, file->functions.size, err);
     }
+    ok = ok && (pfk_observe_offsets(reader, &file->tables, section, file->offsets.items,
+                                    file->offsets.count) ||
+                pfk_fail_memory(err));
     pfk_buffer_free(&file->functions.bytes);
     file->offsets.count = 0;
     return ok;
@@ -224,6 +230,7 @@ static bool read_function_sections(extbinary *file, pfk_error *err)
 {
     pfk_reader *reader = file->reader;
     bool has_functions = pfk_find_section(reader, PFK_SECTION_FUNCTIONS);
+    pfk_observe_section_order(reader);
     for (size_t i = 0; i < reader->sections.count; i++) {
         const pfk_section *section = &reader->sections.items[i];
         if (section->size && section->flags & PFK_ANY_COMPRESSED)

@@ -49,7 +49,7 @@ static bool has_unique_names(const extbinary *file)
     bool found = flags & PFK_MD5 && flags & PFK_UNIQUE_NAMES;
     for (size_t i = 0; !found && i < names->count; i++) {
         const pfk_interned *name = pfk_name_entry(file->profile->pool, names->items[i]);
-        found = name->kind == PFK_NAME_STRING && strstr(name->bytes, ".__uniq.");
+        found = name->kind == PFK_NAME_STRING && strstr(name->bytes, PFK_UNIQUE_SUFFIX);
     }
     return found;
 }

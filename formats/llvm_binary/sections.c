@@ -40,7 +40,7 @@ static const struct section_kind *kind_of(const pfk_section *section)
     return NULL;
 }
 
-static const char *name_of(const pfk_section *section)
+const char *pfk_section_name(const pfk_section *section)
 {
     const struct section_kind *kind = kind_of(section);
     return kind ? kind->name : "unknown section";
@@ -63,7 +63,8 @@ static bool check_entry(const pfk_reader *reader, const pfk_cursor *in, const ui
         return pfk_cursor_fail(in, entry, PFK_E_TRUNCATED,
                                "the %s (%" PRIu64 " bytes at 0x%" PRIx64 ") lies past the end of "
                                "the file, which has %" PRIu64 " bytes and may be cut short",
-                               name_of(section), section->size, section->offset, file_size);
+                               pfk_section_name(section), section->size, section->offset,
+                               file_size);
     if (section->type == PFK_SECTION_COMPOSITE_OFFSETS ||
         section->type == PFK_SECTION_COMPOSITE_FUNCTIONS)
         return pfk_cursor_fail(in, entry, PFK_E_UNSUPPORTED,
@@ -100,7 +101,8 @@ static bool check_tiling(const pfk_reader *reader, uint64_t header_size, uint64_
         const pfk_section *section = &reader->sections.items[by_offset[i].value];
         if (section->offset != covered)
             return pfk_fail_at_offset(err, PFK_E_MALFORMED, PFK_MIN(covered, section->offset),
-                                      "the section table is damaged: the %s %s", name_of(section),
+                                      "the section table is damaged: the %s %s",
+                                      pfk_section_name(section),
                                       section->offset < covered ? "overlaps what is before it"
                                                                 : "follows bytes of no section");
         covered += section->size;
@@ -149,8 +151,11 @@ bool pfk_read_section_table(pfk_reader *reader, pfk_error *err)
     const char *head = pfk_input_head(reader->input, &size);
     pfk_cursor in = pfk_cursor_over(head, PFK_MIN(size, MAX_HEADER_SIZE), 0, NULL, err);
     if (!decode_table(reader, &in, file_size) ||
-        !check_tiling(reader, (uint64_t)(in.at - in.start), file_size, err))
+        !check_tiling(reader, (uint64_t)(in.at - in.start), file_size, err)) {
+        if (reader->observer && err->code == PFK_E_MALFORMED)
+            reader->observer->failure = PFK_FLAW_SECTION_TABLE;
         return false;
+    }
     for (size_t i = 0; i < reader->sections.count; i++) {
         const pfk_section *section = &reader->sections.items[i];
         if (section->size && !kind_of(section))
@@ -182,7 +187,7 @@ static bool read_stored(const pfk_payload *payload, uint64_t start, uint64_t end
     uint64_t offset = payload->section->offset + start;
     if (!pfk_input_range(payload->input, offset, end - start, scratch, &bytes, err))
         return false;
-    *in = pfk_cursor_over(bytes, end - start, offset, name_of(payload->section), err);
+    *in = pfk_cursor_over(bytes, end - start, offset, pfk_section_name(payload->section), err);
     return true;
 }
 
@@ -205,7 +210,8 @@ bool pfk_payload_part(const pfk_payload *payload, uint64_t start, uint64_t end, 
     const pfk_section *section = payload->section;
     if (!(section->flags & PFK_ANY_COMPRESSED))
         return read_stored(payload, start, end, scratch, in, err);
-    *in = pfk_cursor_over(payload->bytes.data, end, section->offset, name_of(section), err);
+    *in =
+        pfk_cursor_over(payload->bytes.data, end, section->offset, pfk_section_name(section), err);
     in->at += start;
     in->unpacked = true;
     return true;

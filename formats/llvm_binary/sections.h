@@ -10,6 +10,9 @@
  */
 PFK_NODISCARD bool pfk_read_section_table(pfk_reader *reader, pfk_error *err);
 
+/* Such as "name table". */
+const char *pfk_section_name(const pfk_section *section);
+
 /* The first section of this type that is not empty, or NULL. */
 const pfk_section *pfk_find_section(const pfk_reader *reader, uint64_t type);
 

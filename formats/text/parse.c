@@ -156,15 +156,43 @@ static bool assign_contexts(pfk_text_parser *parser)
     if (!pfk_intern_contexts(parser->pool, &parser->keys, ids))
         return pfk_fail_memory(parser->err);
     pfk_functions *functions = &parser->builder->functions;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         functions->items[functions->count - count + i].context = ids[i];
+        if (!pfk_builder_locate(parser->builder, ids[i], parser->header_lines[i]))
+            return pfk_fail_memory(parser->err);
+    }
     return true;
+}
+
+static void drop_unclosed_frames(pfk_context_batch *keys)
+{
+    keys->frames.count = keys->count ? keys->ends[keys->count - 1] : 0;
+}
+
+/* Its frames have been added. */
+static bool begin_function(pfk_text_parser *parser, uint64_t total, uint64_t head)
+{
+    parser->header_lines[parser->keys.count] = pfk_text_line(parser);
+    pfk_close_context(&parser->keys);
+    parser->nodes[0] = 0;
+    parser->open = 1;
+    parser->metadata_indent = 0;
+    pfk_text_mention header = {parser->place, (uint32_t)parser->builder->functions.count};
+    return (pfk_builder_begin(parser->builder, 0, last_frame(parser)->name, total, head) &&
+            pfk_vec_push(&parser->without_checksum, header)) ||
+           pfk_fail_memory(parser->err);
 }
 
 static bool end_function(pfk_text_parser *parser)
 {
-    if (parser->root_has_checksum)
+    if (parser->root_has_checksum || parser->is_damaged)
         parser->without_checksum.count--;
+    if (parser->is_damaged) {
+        parser->builder->next = parser->builder->start;
+        parser->keys.count--;
+        drop_unclosed_frames(&parser->keys);
+    }
+    parser->is_damaged = false;
     parser->root_has_checksum = false;
     parser->open = 0;
     if (parser->stand_in)
@@ -205,24 +233,27 @@ static bool parse_header(pfk_text_parser *parser, const char *text, const char *
     if (is_context ? !parse_context(parser, text + 1, key_end - 1)
                    : !add_frame(parser, text, key_end, 0))
         return false;
-    pfk_close_context(&parser->keys);
     uint32_t name = last_frame(parser)->name;
     if (parser->only &&
         !may_be_wanted(&parser->only[is_context], pfk_public_name(parser->pool, name)))
         parser->stand_in = name;
-    parser->nodes[0] = 0;
-    parser->open = 1;
-    pfk_text_mention header = {parser->place, (uint32_t)parser->builder->functions.count};
-    return (pfk_builder_begin(parser->builder, 0, name, total, head) &&
-            pfk_vec_push(&parser->without_checksum, header)) ||
-           pfk_fail_memory(parser->err);
+    return begin_function(parser, total, head);
+}
+
+/* [end, newline) is what was trimmed off a line. */
+static inline void observe_line_end(const pfk_text_parser *parser, const char *end,
+                                    const char *newline)
+{
+    if (pfk_unlikely((size_t)(newline - end) > parser->excused_spaces))
+        pfk_text_observe(parser, PFK_FLAW_REJECTED, "a space at the end of the line");
 }
 
 /* "name:count name:count ...": call targets or vtables. */
 static bool parse_named_counts(pfk_text_parser *parser, uint64_t key, const char *text,
                                const char *end)
 {
-    while ((text = pfk_skip_spaces(text)) < end) {
+    size_t found = 0;
+    for (; (text = pfk_skip_spaces(text)) < end; found++) {
         const char *colon = pfk_count_colon(text, end);
         if (!colon)
             return fail_expecting(parser, "'name:count'", text);
@@ -234,7 +265,7 @@ static bool parse_named_counts(pfk_text_parser *parser, uint64_t key, const char
         if (!take_count(parser, &text, &count) || !add(parser, key, count, name))
             return false;
     }
-    return true;
+    return !parser->observer || found < 2 || pfk_text_observe_repeats(parser, found);
 }
 
 static inline bool parse_inlinee(pfk_text_parser *parser, pfk_location location, const char *text,
@@ -249,9 +280,11 @@ static inline bool parse_inlinee(pfk_text_parser *parser, pfk_location location,
     uint32_t name;
     uint64_t total;
     const char *total_text = colon + 1;
+    if (!intern_name(parser, text, colon, &name) || !take_count(parser, &total_text, &total))
+        return false;
     parser->nodes[parser->open++] = (uint32_t)pfk_builder_size(parser->builder);
-    return intern_name(parser, text, colon, &name) && take_count(parser, &total_text, &total) &&
-           add(parser, pfk_key(depth, PFK_NODE, location), total, name);
+    parser->metadata_indent = 0;
+    return add(parser, pfk_key(depth, PFK_NODE, location), total, name);
 }
 
 /* "3.1: ...". Leaves `*at` on the newline. */
@@ -264,7 +297,13 @@ static inline bool parse_located(pfk_text_parser *parser, const char **at, const
     /* Without the space, LLVM would skip a digit of the count. */
     if (pfk_unlikely(!starts_with(text, ": ")))
         return fail_expecting(parser, "a colon and a space after the location", text);
-    text = pfk_skip_spaces(text + 2);
+    text += 2;
+    if (pfk_unlikely(*text == ' ')) {
+        text = pfk_skip_spaces(text);
+        if (*text != '\n')
+            pfk_text_observe(parser, pfk_is_digit(*text) ? PFK_FLAW_REJECTED : PFK_FLAW_MISREAD,
+                             "more than one space after the location");
+    }
 
     uint64_t key = pfk_key(parser->open, PFK_LINE, location);
     const char *rest = text;
@@ -279,29 +318,33 @@ static inline bool parse_located(pfk_text_parser *parser, const char **at, const
     }
     *at = memchr(rest, '\n', (size_t)(limit - rest));
     const char *end = pfk_trim_end(text, *at);
-    if (pfk_likely(rest == text)) {
-        if (pfk_unlikely(starts_with(text, "vtables ")) && end > text + 8)
-            return parse_named_counts(parser, pfk_key(parser->open, PFK_VTABLE, location), text + 8,
-                                      end);
-        return parse_inlinee(parser, location, text, end);
+    if (pfk_unlikely(starts_with(text, "vtables ")) && end > text + 8) {
+        pfk_text_observe_vtables(parser, text + 7, end);
+        return parse_named_counts(parser, pfk_key(parser->open, PFK_VTABLE, location), text + 8,
+                                  end);
     }
+    observe_line_end(parser, end, *at);
+    if (pfk_likely(rest == text))
+        return parse_inlinee(parser, location, text, end);
     if (*rest == ' ')
         return add(parser, key, count, 0) && parse_named_counts(parser, key, rest, end);
-    if (rest == pfk_final_colon(text, end)) /* named by its GUID */
-        return parse_inlinee(parser, location, text, end);
-    return fail_expecting(parser, "a count", text);
+    if (rest != pfk_final_colon(text, end))
+        return fail_expecting(parser, "a count", text);
+    pfk_text_observe(parser, PFK_FLAW_REJECTED, "an inlinee named by its GUID");
+    return parse_inlinee(parser, location, text, end);
 }
 
 static bool parse_metadata(pfk_text_parser *parser, const char *text, const char *end)
 {
     pfk_record *node = parser->builder->start + parser->nodes[parser->open - 1];
     pfk_meta meta = pfk_meta_of(parser->pool, node);
+    uint32_t forgotten = meta.attributes;
     uint64_t value;
     if (starts_with(text, "!CFGChecksum:")) {
         text = pfk_skip_spaces(text + strlen("!CFGChecksum:"));
         if (!take_number(parser, &text, "a checksum", UINT64_MAX, &value))
             return false;
-        if (value && meta.checksum && value != meta.checksum)
+        if (value && meta.checksum && value != meta.checksum && !parser->is_damaged)
             return pfk_fail(parser->err, PFK_E_MALFORMED, "a second, different checksum for '%s'",
                             pfk_name_excerpt(parser->pool, node->name).text);
         meta.checksum |= value;
@@ -312,6 +355,7 @@ static bool parse_metadata(pfk_text_parser *parser, const char *text, const char
         if (!take_number(parser, &text, "attributes", UINT32_MAX, &value))
             return false;
         meta.attributes |= (uint32_t)value;
+        forgotten &= ~(uint32_t)value;
         parser->implied_flags |= value & PFK_SHOULD_INLINE ? PFK_PREINLINED : 0;
     } else if (starts_with(text, "!Flat") && parser->open == 1) {
         text += strlen("!Flat");
@@ -322,12 +366,22 @@ static bool parse_metadata(pfk_text_parser *parser, const char *text, const char
     }
     if (text != end)
         return fail_expecting(parser, "the end of the line", text);
+    if (forgotten && !parser->is_damaged)
+        pfk_text_observe(parser, PFK_FLAW_MISREAD, "!Attributes before other metadata");
     return pfk_set_meta(parser->pool, node, meta) || pfk_fail_memory(parser->err);
 }
 
 /* Every line that does not start with an indent and a location. `text` is past the indent. */
-static bool parse_other(pfk_text_parser *parser, size_t indent, const char *text, const char *end)
+static bool parse_other(pfk_text_parser *parser, size_t indent, const char *text,
+                        const char *newline)
 {
+    const char *end = pfk_trim_end(text, newline);
+    bool is_skipped = text == end || *text == '#';
+    if (is_skipped && !parser->preamble->complete &&
+        indent > (text == end ? parser->excused_spaces : 0))
+        pfk_text_observe(parser, PFK_FLAW_REJECTED, "an indent before the first function");
+    if (!is_skipped && (!indent || starts_with(text, "!Flat")))
+        observe_line_end(parser, end, newline);
     if (text == end)
         return true;
     if (*text == '#') {
@@ -340,9 +394,12 @@ static bool parse_other(pfk_text_parser *parser, size_t indent, const char *text
     if (!parser->open)
         return fail_expecting(parser, "'name:total:head' in the first column", text);
     parser->open = PFK_MIN(parser->open, indent);
-    if (*text == '!')
-        return parse_metadata(parser, text, end);
-    return fail_expecting(parser, "a line offset", text);
+    if (*text != '!')
+        return fail_expecting(parser, "a line offset", text);
+    if (indent > 1 && parser->open == 1 && starts_with(text, "!Flat"))
+        pfk_text_observe(parser, PFK_FLAW_REJECTED, "!Flat with more than one space before it");
+    parser->metadata_indent = indent;
+    return parse_metadata(parser, text, end);
 }
 
 /* Turn the CR of a CRLF, and tabs that can only be separators, into spaces. Refuse the rest. */
@@ -352,6 +409,9 @@ static bool clean_line(pfk_text_parser *parser, char *text, const char *limit)
     if (memchr(text, 0, (size_t)(end - text)))
         return pfk_fail(parser->err, PFK_E_MALFORMED,
                         "a NUL byte: the file is damaged, or not a sample profile");
+    pfk_flaw flaw = PFK_FLAW_REJECTED;
+    const char *stray = parser->observer ? pfk_text_stray_blank(text, end, &flaw) : NULL;
+    parser->excused_spaces = stray ? SIZE_MAX : end > text && end[-1] == '\r';
     while (end > text && (end[-1] == '\r' || end[-1] == '\t' || end[-1] == ' '))
         *--end = ' ';
     if (memchr(text, '\r', (size_t)(end - text)))
@@ -367,6 +427,59 @@ static bool clean_line(pfk_text_parser *parser, char *text, const char *limit)
             return pfk_fail(parser->err, PFK_E_MALFORMED, "a tab inside a name");
         *tab = ' ';
     }
+    if (stray)
+        pfk_text_observe(parser, flaw, stray);
+    return true;
+}
+
+/* Leaves `*at` on the newline, unless it fails. */
+static inline bool parse_line(pfk_text_parser *parser, const char **at, const char *limit)
+{
+    size_t indent = pfk_count_indent(*at);
+    /* As in LLVM, a line that is indented too far belongs to the innermost open function. */
+    size_t depth = PFK_MIN(indent, parser->open);
+    const char *start = *at += indent;
+    if (pfk_likely(depth && pfk_is_digit(*start))) {
+        if (pfk_unlikely(indent == parser->metadata_indent))
+            pfk_text_observe(parser, PFK_FLAW_REJECTED, "a line after its function's metadata");
+        parser->open = depth;
+        return parse_located(parser, at, limit);
+    }
+    /* Joining files can put one anywhere. */
+    if (!indent && starts_with(start, PFK_BOM)) {
+        start += strlen(PFK_BOM);
+        pfk_text_observe(parser, strchr("# \n", *start) ? PFK_FLAW_REJECTED : PFK_FLAW_MISREAD,
+                         "a byte order mark");
+    }
+    indent += (size_t)(pfk_skip_spaces(start) - start);
+    *at = memchr(*at, '\n', (size_t)(limit - *at));
+    return parse_other(parser, indent, pfk_skip_spaces(start), *at);
+}
+
+/*
+ * With an observer, tell it of the error and go on. The function that the line may belong to is
+ * parsed to its end and dropped; where there is none, one without a name stands in.
+ */
+__attribute__((cold)) static bool skip_bad_line(pfk_text_parser *parser)
+{
+    const pfk_observer *observer = parser->observer;
+    if (!observer || parser->err->code == PFK_E_MEMORY)
+        return false;
+    parser->err->line = pfk_text_line(parser);
+    observer->see(observer->user, PFK_FLAW_BY_CODE, parser->err, parser->pool,
+                  pfk_text_function(parser));
+    parser->skipped_lines = true;
+    if (*pfk_skip_spaces(parser->line) == '#')
+        return true;
+    drop_unclosed_frames(&parser->keys);
+    if (!parser->open &&
+        !((pfk_vec_push(&parser->keys.frames, (pfk_frame){0}) || pfk_fail_memory(parser->err)) &&
+          begin_function(parser, 0, 0)))
+        return false;
+    if (*parser->line != ' ')
+        parser->builder->start->name = 0;
+    parser->is_damaged = true;
+    parser->metadata_indent = 0;
     return true;
 }
 
@@ -376,27 +489,16 @@ bool pfk_text_parse(pfk_text_parser *parser, char *text, char *end)
     bool dirty = memchr(text, '\r', size) || memchr(text, '\t', size) || memchr(text, 0, size);
     if (!parser->nodes && !(parser->nodes = pfk_allocate(PFK_DEPTHS, sizeof *parser->nodes)))
         return pfk_fail_memory(parser->err);
+    parser->excused_spaces = 0;
     for (const char *at = text; at < end; at++) {
         parser->place.line++;
-        if (pfk_unlikely(dirty) && !clean_line(parser, text + (at - text), end))
-            return false;
-        size_t indent = pfk_count_indent(at);
-        /* As in LLVM, a line that is indented too far belongs to the innermost open function. */
-        size_t depth = PFK_MIN(indent, parser->open);
-        at += indent;
-        if (pfk_likely(depth && pfk_is_digit(*at))) {
-            parser->open = depth;
-            if (!parse_located(parser, &at, end))
-                return false;
+        parser->line = at;
+        if (pfk_likely((!dirty || clean_line(parser, text + (at - text), end)) &&
+                       parse_line(parser, &at, end)))
             continue;
-        }
-        /* Joining files can put one anywhere. */
-        const char *start = !indent && starts_with(at, PFK_BOM) ? at + strlen(PFK_BOM) : at;
-        indent += (size_t)(pfk_skip_spaces(start) - start);
-        start = pfk_skip_spaces(start);
-        at = memchr(at, '\n', (size_t)(end - at));
-        if (!parse_other(parser, indent, start, pfk_trim_end(start, at)))
+        if (!skip_bad_line(parser))
             return false;
+        at = rawmemchr(parser->line, '\n');
     }
     return end_function(parser) && assign_contexts(parser);
 }
@@ -406,5 +508,6 @@ void pfk_text_parser_free(pfk_text_parser *parser)
     free(parser->nodes);
     free(parser->keys.frames.items);
     free(parser->symbols.items);
+    free(parser->names.items);
     free(parser->without_checksum.items);
 }

@@ -43,7 +43,29 @@ typedef struct pfk_text_parser {
     bool has_plain_name, has_hash_name; /* one that is not a number; a number of a hash's size */
     pfk_text_mentions symbols;
     pfk_text_mentions without_checksum; /* headers, by the builder's function index */
+
+    /* These matter only with an observer. */
+    const pfk_observer *observer;
+    const char *line;
+    uint64_t lines_before;                   /* this block */
+    uint64_t header_lines[PFK_INTERN_BATCH]; /* of `keys` */
+    size_t metadata_indent; /* of the latest metadata line since a header or inlinee; or 0 */
+    size_t excused_spaces;  /* at the line's end, which were something else in the file */
+    bool is_damaged;        /* the open function has a bad line, and will be dropped */
+    bool skipped_lines;
+    PFK_VEC(pfk_sort_item) names;
 } pfk_text_parser;
+
+static inline uint64_t pfk_text_line(const pfk_text_parser *parser)
+{
+    return parser->lines_before + parser->place.line;
+}
+
+/* The name of the function that the line is in, or 0. */
+static inline uint32_t pfk_text_function(const pfk_text_parser *parser)
+{
+    return parser->open && *parser->line == ' ' ? parser->builder->start->name : 0;
+}
 
 enum {
     PFK_TEXT_PADDING = 32
@@ -60,5 +82,18 @@ void pfk_text_parser_free(pfk_text_parser *parser);
 /* Parse what follows PFK_DIRECTIVE on a line, which has no blanks at its end. */
 PFK_NODISCARD bool pfk_text_parse_directive(pfk_text_parser *parser, const char *text,
                                             const char *end);
+
+/* Tell the observer, if there is one, that the line has PFK_FLAW_REJECTED or PFK_FLAW_MISREAD. */
+__attribute__((cold)) void pfk_text_observe(const pfk_text_parser *parser, pfk_flaw flaw,
+                                            const char *cause);
+
+/* What LLVM cannot take of the tabs and CRs in the line, which ends at `end`; or NULL. */
+const char *pfk_text_stray_blank(const char *line, const char *end, pfk_flaw *flaw);
+
+/* Tell the observer of what LLVM cannot take in " name:count name:count". */
+void pfk_text_observe_vtables(const pfk_text_parser *parser, const char *text, const char *end);
+
+/* Tell the observer if two of the latest `count` records have one name. */
+PFK_NODISCARD bool pfk_text_observe_repeats(pfk_text_parser *parser, size_t count);
 
 #endif

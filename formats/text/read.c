@@ -16,7 +16,8 @@ typedef struct text_file {
     pthread_mutex_t lock; /* guards the rest, and the input */
     pfk_buffer carry;     /* what was read beyond the last block */
     bool ended, lacks_newline;
-    pfk_ids line_counts; /* by block */
+    pfk_ids line_counts;  /* by block */
+    uint64_t lines_taken; /* counted ahead of the parsers, only for an observer */
     bool failed;
     pfk_text_place failed_at;
     pfk_error *err;
@@ -66,6 +67,24 @@ static bool take_block(text_file *file, pfk_buffer *block, pfk_error *err)
     return (!file->carry.failed && pfk_vec_push(&file->line_counts, 0)) || pfk_fail_memory(err);
 }
 
+/* Sums that fit a byte let the compiler count a whole vector at a time. */
+static uint64_t count_lines(const char *text, size_t size)
+{
+    enum {
+        STRETCH = 224
+    };
+    uint64_t lines = 0;
+    for (; size >= STRETCH; text += STRETCH, size -= STRETCH) {
+        uint8_t found = 0;
+        for (size_t i = 0; i < STRETCH; i++)
+            found = (uint8_t)(found + (text[i] == '\n'));
+        lines += found;
+    }
+    while (size)
+        lines += text[--size] == '\n';
+    return lines;
+}
+
 /* False when there is nothing more to do. */
 static bool parse_next_block(text_file *file, pfk_text_parser *parser, pfk_buffer *block)
 {
@@ -76,6 +95,9 @@ static bool parse_next_block(text_file *file, pfk_text_parser *parser, pfk_buffe
     parser->place = (pfk_text_place){(uint32_t)file->line_counts.count, 0};
     bool taken = more && take_block(file, block, &err);
     file->ended |= !taken;
+    parser->lines_before = file->lines_taken;
+    if (taken && parser->observer)
+        file->lines_taken += count_lines(block->data, block->size);
     pthread_mutex_unlock(&file->lock);
     bool ok = taken && pfk_text_parse(parser, block->data, block->data + block->size);
     parser->err = NULL;
@@ -165,6 +187,15 @@ static bool *find_checksums(const pfk_reader *reader)
     return has_checksum;
 }
 
+static void describe_missing_checksum(const pfk_pool *pool, uint64_t line, uint32_t context,
+                                      pfk_error *err)
+{
+    pfk_error_set(err, PFK_E_MISMATCH, line, PFK_NO_OFFSET,
+                  "'%s' has no !CFGChecksum, but others do: the file is cut short, or mixes "
+                  "line-based and probe-based functions",
+                  pfk_context_excerpt(pool, context).text);
+}
+
 static bool check_all_have_checksums(const text_file *file, pfk_error *err)
 {
     const pfk_reader *reader = file->reader;
@@ -177,20 +208,28 @@ static bool check_all_have_checksums(const text_file *file, pfk_error *err)
         for (size_t j = 0; j < headers->count; j++) {
             pfk_text_place place = headers->items[j].place;
             uint32_t context = reader->builders[i].functions.items[headers->items[j].id].context;
-            if (!has_checksum[context] && (!first.id || order_of(place) < order_of(first.place)))
+            if (has_checksum[context])
+                continue;
+            if (reader->observer) {
+                uint64_t line = reader->builders[i].positions.items[headers->items[j].id].key;
+                describe_missing_checksum(reader->pool, line, context, err);
+                reader->observer->see(reader->observer->user, PFK_FLAW_BY_CODE, err, reader->pool,
+                                      0);
+            } else if (!first.id || order_of(place) < order_of(first.place)) {
                 first = (pfk_text_mention){place, context};
+            }
         }
     }
     free(has_checksum);
-    return !first.id || pfk_fail_at_line(err, PFK_E_MISMATCH, line_number(file, first.place),
-                                         "'%s' has no !CFGChecksum, but others do: the file is cut "
-                                         "short, or mixes line-based and probe-based functions",
-                                         pfk_context_excerpt(reader->pool, first.id).text);
+    if (first.id)
+        describe_missing_checksum(reader->pool, line_number(file, first.place), first.id, err);
+    return !first.id;
 }
 
 /* For a file in which every name is a number. */
-static bool take_names_as_guids(pfk_profile *profile, unsigned threads)
+static bool take_names_as_guids(const pfk_reader *reader)
 {
+    pfk_profile *profile = reader->profile;
     pfk_usage usage;
     if (!pfk_usage_of(profile, &usage))
         return false;
@@ -204,7 +243,14 @@ static bool take_names_as_guids(pfk_profile *profile, unsigned threads)
         if (pfk_parse_guid(entry->bytes, entry->size, &guid))
             ok = (renamed[name] = pfk_intern_guid(profile->pool, guid)) != 0;
     }
-    ok = ok && pfk_rename(profile, renamed, threads);
+    ok = ok && pfk_rename(profile, renamed, reader->threads) &&
+         pfk_gather_positions(reader->observer, reader->builders, reader->threads);
+    for (size_t i = 0; ok && reader->observer && i < reader->observer->positions.count; i++) {
+        uint64_t *value = &reader->observer->positions.items[i].value;
+        uint32_t context = (uint32_t)*value;
+        ok = pfk_rename_context(profile->pool, renamed, &context);
+        *value = context;
+    }
     profile->flags |= PFK_MD5;
     free(renamed);
     pfk_usage_free(&usage);
@@ -217,7 +263,7 @@ static bool conclude(const text_file *file, pfk_error *err)
     pfk_profile *profile = reader->profile;
     const pfk_text_preamble *preamble = &file->preamble;
     bool has_directives = preamble->has_version || preamble->has_flags;
-    if (!preamble->complete && !has_directives)
+    if (!preamble->complete && !has_directives && !file->parsers->skipped_lines)
         return pfk_fail(err, PFK_E_TRUNCATED, "the file is empty but for blank lines and comments");
 
     uint32_t implied = 0;
@@ -237,8 +283,7 @@ static bool conclude(const text_file *file, pfk_error *err)
     if (!gather_symbols(file) || !pfk_builders_flush(reader->builders, reader->threads, profile))
         return pfk_fail_memory(err);
     /* That is how LLVM writes an MD5 profile as text. */
-    if (!has_directives && has_hash_name && !has_plain_name &&
-        !take_names_as_guids(profile, reader->threads))
+    if (!has_directives && has_hash_name && !has_plain_name && !take_names_as_guids(reader))
         return pfk_fail_memory(err);
     if (file->lacks_newline)
         pfk_warn(&reader->options->warnings, PFK_E_TRUNCATED, reader->path,
@@ -271,7 +316,7 @@ static bool refuse_strangers(const char *head, size_t size, pfk_error *err)
         return pfk_fail_at_offset(
             err, PFK_E_UNSUPPORTED, 0,
             "this is an instrumentation profile; profkit reads sample profiles");
-    if (size >= 8 && !memcmp(head, "PERFILE2", 8))
+    if (size >= 8 && !memcmp(head, "PERFILE2", 8) && memchr(head, 0, PFK_MIN(size, 16)))
         return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
                                   "this is a recording by perf, not a profile made from one");
     return pfk_check_not_utf16(head, size, err);
@@ -299,7 +344,8 @@ bool pfk_text_read(pfk_reader *reader, pfk_error *err)
         file.parsers[i] = (pfk_text_parser){.builder = &reader->builders[i],
                                             .pool = reader->pool,
                                             .preamble = &file.preamble,
-                                            .only = wanted ? only : NULL};
+                                            .only = wanted ? only : NULL,
+                                            .observer = reader->observer};
     ok = ok && parse_blocks(&file) && conclude(&file, err);
     pfk_selection_free(&only[0]);
     pfk_selection_free(&only[1]);

@@ -235,7 +235,7 @@ static void put_function(void *context, pfk_workspace *scratch, const pfk_functi
 }
 
 /* Whether the file would read back differently without directives. */
-static bool needs_directives(const pfk_writer *writer, const pfk_listing *listing)
+static bool needs_directives(const pfk_writer *writer, const uint32_t *order)
 {
     const pfk_profile *profile = writer->profile;
     const pfk_usage *usage = writer->usage;
@@ -246,7 +246,7 @@ static bool needs_directives(const pfk_writer *writer, const pfk_listing *listin
     if ((profile->flags ^ implied) & PFK_DIRECTIVE_FLAGS)
         return true;
     /* An odd first name could pass for a GUID, or for the start of another kind of file. */
-    uint32_t first = pfk_root(&profile->functions.items[listing->by_total[0]])->name;
+    uint32_t first = pfk_root(&profile->functions.items[order[0]])->name;
     unsigned char initial = (unsigned char)pfk_name_entry(writer->pool, first)->bytes[0];
     return !(initial < 0x80 && (isalpha(initial) || strchr("_.$?", initial)));
 }
@@ -293,12 +293,13 @@ static bool write_text(const pfk_writer *writer, pfk_error *err)
     pfk_listing listing;
     pfk_buffer directives = {0};
     bool ok = pfk_listing_of(profile, writer->usage, 0, &listing) || pfk_fail_memory(err);
+    const uint32_t *order = writer->options->by_name ? listing.by_key : listing.by_total;
     bool with_directives =
-        ok && !writer->options->llvm_conventions && needs_directives(writer, &listing);
+        ok && !writer->options->llvm_conventions && needs_directives(writer, order);
     if (with_directives)
         put_preamble(&directives, profile->flags);
     ok = ok && pfk_output_drain(writer->output, &directives, err) &&
-         pfk_write_functions(profile, listing.by_total, profile->functions.count, writer->threads,
+         pfk_write_functions(profile, order, profile->functions.count, writer->threads,
                              writer->output, put_function, (void *)writer, err);
     if (ok && with_directives)
         put_symbols(&directives, writer);

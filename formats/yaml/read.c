@@ -324,7 +324,9 @@ static void read_function(reading *r)
         return;
     builder->start[1].count = node.head;
     builder->context = pfk_intern_context(r->profile->pool, r->frames.items, r->frames.count);
-    pfk_yaml_allocated(&r->in, builder->context && pfk_builder_end(builder));
+    pfk_yaml_allocated(&r->in,
+                       builder->context && pfk_builder_end(builder) &&
+                           pfk_builder_locate(builder, builder->context, node.mapping.line));
 }
 
 static void read_symbol(reading *r)

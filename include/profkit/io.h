@@ -79,6 +79,8 @@ typedef struct pfk_write_options {
      * of flags and symbol lists that the format cannot hold.
      */
     bool llvm_conventions;
+    /* Text: order the functions by name instead of by total, which keeps diffs small. */
+    bool by_name;
     /* See pfk_profile_summary(). */
     bool per_context_summary;
     /* Extbinary: 103 (the default) or 104, which is the same but needs LLVM 23. */

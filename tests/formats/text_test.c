@@ -36,7 +36,7 @@ static const char *const unchanged[] = {
     "a::b<char *> c(int):5:1\n 1: 3 x<y<z> >:4 a::c<char *>:3 a:1:2 9lives:1\n 2: ns::f(a, b):2\n",
     "f:18446744073709551615:18446744073709551615\n 65535.4294967295: 18446744073709551615\n",
     "f:12345678:123456789\n 1: 1234567\n 2: 99999999\n 3: 100000000\n 4: 10000000000000000\n",
-    "not\xff\xfeutf8:0:0\n",
+    "PERFILE2:0:0\nnot\xff\xfeutf8:0:0\n",
     "[a:1.2 @ b:3 @ c]:9:1\n 1: 9\n !Attributes: 24\n[c]:1:0\n",
     "f:9:1\n 1: g:4\n  1: 4\n  !CFGChecksum: 0\n  !Attributes: 4294967295\n !CFGChecksum: 7\n",
     "f:9:1\n 1: 2\n 1: vtables A:1 B:2 \n 1: g:1\n 2: vtables C:1 \n 3: h:1\n  1: vtables D:1 \n "

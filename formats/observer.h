@@ -1,0 +1,34 @@
+/*
+ * Watching a reader at work. A reader repairs, or takes no notice of, some things that a compiler
+ * refuses or misreads; an observer hears of those. For it a reader also goes on after a bad line.
+ */
+#ifndef PFK_FORMATS_OBSERVER_H
+#define PFK_FORMATS_OBSERVER_H
+
+#include "model/builder.h"
+
+typedef enum pfk_flaw {
+    PFK_FLAW_BY_CODE, /* what an unobserved reader fails with; the error's code says more */
+    PFK_FLAW_SECTION_TABLE,
+    PFK_FLAW_SECTION_ORDER,
+    PFK_FLAW_OFFSET_TABLE,
+    PFK_FLAW_UNIQUE_FLAG,
+    PFK_FLAW_REJECTED, /* by LLVM's reader */
+    PFK_FLAW_MISREAD,
+} pfk_flaw;
+
+typedef struct pfk_observer {
+    /* Called on any thread, in any order. `name` is the function's, or 0. */
+    void (*see)(void *user, pfk_flaw flaw, const pfk_error *what, pfk_pool *pool, uint32_t name);
+    void *user;
+    /* The reader sets the rest. */
+    pfk_flaw failure; /* what it means if the reader fails */
+    bool positions_are_lines;
+    pfk_positions positions; /* of the functions, ascending within a section; to free() */
+} pfk_observer;
+
+/* Move the builders' positions, sorted, to the end of the observer's. False for lack of memory. */
+PFK_NODISCARD bool pfk_gather_positions(pfk_observer *observer, pfk_builder *builders,
+                                        unsigned count);
+
+#endif
