@@ -11,10 +11,14 @@ extern const command remap_command;
 extern const command show_command;
 extern const command diff_command;
 extern const command overlap_command;
+extern const command textconv_command;
+extern const command validate_command;
 
 static const command *const commands[] = {
-    &convert_command, &merge_command, &remap_command,   &show_command, &diff_command,
-    &overlap_command, &infer_command, &inspect_command, NULL,
+    &convert_command,  &merge_command, &remap_command,
+    &validate_command, &show_command,  &diff_command,
+    &overlap_command,  &infer_command, &inspect_command,
+    &textconv_command, NULL,
 };
 
 static void print_overview(FILE *out)

@@ -19,6 +19,10 @@ typedef struct pfk_inferrer {
     PFK_VEC(struct pfk_new_line) new_lines;
 } pfk_inferrer;
 
+/* Fail with PFK_E_MISMATCH unless the program has graphs for the profile's kind of locations. */
+PFK_NODISCARD bool pfk_check_inferable(const pfk_profile *profile, const pfk_program *program,
+                                       pfk_error *err);
+
 /* False for lack of memory. */
 PFK_NODISCARD bool pfk_infer_function(pfk_inferrer *in, pfk_function *function);
 

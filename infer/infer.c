@@ -15,7 +15,7 @@ static bool has_any_graph(const pfk_program *program, pfk_scheme scheme)
     return false;
 }
 
-static bool check_program(const pfk_profile *profile, const pfk_program *program, pfk_error *err)
+bool pfk_check_inferable(const pfk_profile *profile, const pfk_program *program, pfk_error *err)
 {
     bool probes = pfk_scheme_of(profile) == PFK_BY_PROBE;
     if (!has_any_graph(program, pfk_scheme_of(profile)))
@@ -85,7 +85,7 @@ bool pfk_infer(pfk_profile *profile, const pfk_program *program, const pfk_infer
 {
     pfk_infer_options chosen = options ? *options : (pfk_infer_options){0};
     pfk_infer_report account = {0};
-    if (!check_program(profile, program, err) ||
+    if (!pfk_check_inferable(profile, program, err) ||
         !infer_all(profile, program, pfk_thread_count(chosen.threads), &account, err))
         return false;
     pfk_report_saturation(profile, NULL, &chosen.warnings);

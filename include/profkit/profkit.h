@@ -14,6 +14,7 @@
 #include <profkit/remap.h>
 #include <profkit/show.h>
 #include <profkit/transform.h>
+#include <profkit/validate.h>
 
 /* Such as "1.2.3". */
 PFK_API const char *pfk_version(void);

@@ -1,0 +1,7 @@
+- id: profkit-validate
+  name: profkit validate
+  description: Check sample profiles before they are committed. Needs profkit on PATH.
+  entry: profkit validate
+  language: system
+  files: '\.(afdo|prof|proftext)(\.(zst|gz))?$'
+  require_serial: true # profkit uses all cores itself

@@ -1,0 +1,117 @@
+/* Checking profiles before a compiler gets them. In every options struct, zero means the default.
+ */
+#ifndef PROFKIT_VALIDATE_H
+#define PROFKIT_VALIDATE_H
+
+#include <profkit/io.h>
+#include <profkit/program.h>
+
+typedef enum pfk_severity {
+    PFK_NOTE,
+    PFK_WARNING,
+    PFK_ERROR,
+    PFK_SEVERITIES
+} pfk_severity;
+
+/* "note", "warning" or "error". */
+PFK_API const char *pfk_severity_name(pfk_severity severity);
+
+typedef struct pfk_rule {
+    const char *name; /* stable, such as "offset-table" */
+    pfk_severity severity;
+    const char *summary, *advice; /* what it finds, and what to do then */
+} pfk_rule;
+
+/* The rules are numbered from 0; past the last this gives NULL. */
+PFK_API const pfk_rule *pfk_rule_at(size_t index);
+
+/* NULL if there is none of that name. */
+PFK_API const pfk_rule *pfk_rule_named(const char *name);
+
+typedef struct pfk_finding {
+    const pfk_rule *rule;
+    pfk_severity severity;
+    uint64_t line;        /* 1-based; 0 if there is none */
+    uint64_t offset;      /* or PFK_NO_OFFSET; within a compressed section, the section's */
+    const char *function; /* a name, a GUID or a context, with \xNN for control bytes; or NULL */
+    const char *cause;
+    uint64_t omitted; /* on a rule's last finding in a file: how many more there were */
+} pfk_finding;
+
+/* How well a profile fits a program, as shares of its samples, from 0 to 1. */
+typedef struct pfk_code_match {
+    double functions;   /* in functions that the program has */
+    double checksums;   /* ...and whose checksum agrees */
+    double call_sites;  /* neither of a call nor of an inlinee that the caller lacks there */
+    double locations;   /* that pfk_remap() would leave where they are */
+    double match;       /* the lowest of those */
+    double after_remap; /* that pfk_remap() would find a place for */
+} pfk_code_match;
+
+typedef struct pfk_verdict {
+    const char *path;
+    const pfk_finding *findings; /* by rule, then in the order of the file */
+    size_t finding_count;
+    uint64_t counts[PFK_SEVERITIES]; /* omitted findings included */
+    /* A file is compared only if all of it could be read, and it is of the same kind. */
+    bool has_match, has_similarity;
+    pfk_code_match match;
+    double similarity; /* to the baseline; see pfk_likeness */
+} pfk_verdict;
+
+typedef struct pfk_validation {
+    const pfk_verdict *files;
+    size_t file_count;
+    uint64_t counts[PFK_SEVERITIES];
+    bool passed;
+} pfk_validation;
+
+/* A share from 0 to 1, below which a file fails. */
+typedef struct pfk_gate {
+    bool is_set;
+    double share;
+} pfk_gate;
+
+#define PFK_DEFAULT_MIN_MATCH 0.5
+#define PFK_DEFAULT_MIN_SIMILARITY 0.1
+#define PFK_DEFAULT_MAX_FINDINGS 10
+
+typedef struct pfk_validate_options {
+    pfk_read_options read; /* its threads serve the whole call; warnings become findings */
+    const pfk_program *program;
+    const pfk_profile *baseline;
+    pfk_gate min_match;
+    pfk_gate min_similarity; /* if it is not set, its default only warns */
+    bool strict;             /* warnings fail too */
+    size_t max_findings;     /* to list of one rule in one file */
+    const pfk_rule *const *disabled;
+    size_t disabled_count;
+} pfk_validate_options;
+
+/*
+ * Check the files, side by side. Whatever is wrong with one, even that it is missing, is a finding;
+ * the call fails only for lack of memory, and `*validation` is then NULL. The result borrows
+ * nothing, and does not depend on the thread count. `options` may be NULL.
+ */
+PFK_API PFK_NODISCARD bool pfk_validate_files(const char *const *paths, size_t count,
+                                              const pfk_validate_options *options,
+                                              pfk_validation **validation, pfk_error *err);
+
+/* The same for one file in memory, which the result calls `path`. */
+PFK_API PFK_NODISCARD bool pfk_validate_memory(const void *data, size_t size, const char *path,
+                                               const pfk_validate_options *options,
+                                               pfk_validation **validation, pfk_error *err);
+
+PFK_API void pfk_validation_free(pfk_validation *validation);
+
+typedef enum pfk_validation_format {
+    PFK_VALIDATION_TEXT, /* empty if there are no findings */
+    PFK_VALIDATION_JSON,
+    PFK_VALIDATION_SARIF, /* 2.1.0 */
+} pfk_validation_format;
+
+/* Write to `path` as pfk_write_file() does; "-" is standard output. */
+PFK_API PFK_NODISCARD bool pfk_write_validation(const pfk_validation *validation, const char *path,
+                                                pfk_validation_format format, pfk_error *err);
+
+#endif

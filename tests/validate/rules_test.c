@@ -1,0 +1,208 @@
+#include "tests/validate/findings.h"
+
+#include <profkit/validate.h>
+
+/*
+ * `make` is a script that leaves the file "in", with $1 as `bad` or else as `good`. In it, `t`
+ * prints its argument, `x` makes "in" that text as extbinary, `poke AT BYTES` changes "in", `entry`
+ * gives the place of a field in the section table, and `swap` exchanges two of its entries.
+ */
+static const char prelude[] =
+    "t() { printf -- \"$1\"; }\n"
+    "x() { t \"$1\" | profkit convert - -o in \"${@:2}\"; }\n"
+    "poke() { t \"$2\" | dd of=in bs=1 seek=$(($1)) conv=notrunc status=none; }\n"
+    "entry() { echo $((18 + 32 * $1 + 8 * $2)); }\n"
+    "start() { od -An -tu8 -j $(entry $1 2) -N8 in; }\n"
+    "move() { dd if=was of=in bs=1 skip=$(entry $1 0) seek=$(entry $2 0) count=32 conv=notrunc "
+    "status=none; }\n"
+    "swap() { cp in was; move $1 $2; move $2 $1; }\n"
+    "f='f:9:1\\n 1: 9\\n' g='g:5:1\\n 1: 5\\n' sum=' !CFGChecksum: '\n"
+    "code() { t \"format: profkit-program\\nformat-version: 1\\nfunctions: [$1]\\n\" >code; }\n"
+    "many() { for i in $(seq 50); do t \"f$i:9:1\\n 1: 9\\n$sum$((i > $1 ? 1 : 2))\\n\"; done; }\n";
+
+#define DIAMOND                                                                                    \
+    "code '{name: f, checksum: 1, probes: [{at: 1, next: [2, 3]}, {at: 2, next: [4]}, "            \
+    "{at: 3, next: [4]}, {at: 4}]}'"
+
+static const struct {
+    const char *rule, *make, *bad, *good;
+    const char *says; /* before the rule's name */
+    const char *options;
+} cases[] = {
+    {"unreadable", "t \"$f\" >$1", "other", "in", "in: error: cannot open: No such file"},
+    {"unreadable", "$1 in; [ -d in ] || t \"$f\" >in", "mkdir", "touch", "in: error: cannot read"},
+    {"unsupported", "x \"$f\"; poke 9 $1", "i", "g", "offset 0x9: error: format version 105"},
+    {"syntax", "t \"f:9:1\\n 1:$1\\n\" >in", "23", "' 3'", "in:2: error: f: expected a colon"},
+    {"limit", "t \"f:9:1\\n $1.0: 9\\n\" >in", "65536", "65535", "in:2: error: f: 65536 is too"},
+    {"truncated", "x \"$f\"; truncate -s -$1 in", "1", "0", "offset 0x72: error: section table"},
+    {"final-newline", "t \"f:9:1\\n 1: 9$1\" >in", "''", "'\\n'", "in:2: error: the last line"},
+    {"section-table", "x \"$f\"; t $1 >>in", "x", "''", "1 byte after the last"},
+    {"section-table", "x \"$f\"; poke $(entry 0 2) $1", "'\\xf1'", "'\\xf2'", "summary overlaps"},
+    {"section-order", "x \"$f\"; swap $1", "'1 5'", "'0 1'", "name table is listed after the"},
+    {"section-order", "x \"$f${sum}7\\n\"; swap $1", "'3 6'", "'5 6'", "after the function metad"},
+    {"offset-table", "x \"$f\"; swap 3 $1", "4", "2", "listed after its function section"},
+    {"offset-table", "x \"$f\"; poke $(entry 3 0) $1", "c", "'\\4'", "is empty or missing"},
+    {"offset-table", "x \"$f$g\"; poke \"$(start 3) + 2\" $1", "'\\1'", "'\\0'",
+     "error: f: the offset table leads to byte 0x1 of the function section, where no function"},
+    {"offset-table", "x \"$f$g\"; poke \"$(start 3) + 1\" $1", "'\\1'", "'\\0'",
+     "error: f: no entry of the offset table leads here"},
+    {"summary", "x \"$f\"; poke $(start 0) $1", "'\\10'", "'\\11'",
+     "offset 0xf2: error: the summary's total count is 8, but the functions give 9"},
+    {"summary", "x \"$f\"; poke $(entry 0 0) $1", "c", "'\\1'", "there is no summary"},
+    {"summary", "x \"$f\" --binary; poke 18 $1", "'\\1'", "'\\0'", "threshold at cutoff 10000"},
+    {"summary", "x \"$f\"; poke \"$(start 1) - 3\" $1", "'\\74'", "'\\75'", "do not ascend"},
+    {"guid-names", "t \"${g}f:9:1\\n 1: 9 $1:9\\n\" >in", "15822663052811949562", "main",
+     "in:3: error: f: 15822663052811949562 is an MD5 hash"},
+    {"guid-names", "x \"$f\" --use-md5; " LLVM_MERGE " in $1 -o out; mv out in", "''", "--use-md5",
+     "is an MD5 hash, but the compiler takes it for a name"},
+    {"guid-names", "x \"$f\" --use-md5; " LLVM_MERGE " in $1 -o out; mv out in", "--text",
+     "--use-md5", "in:1: error: 14740650423002898831: "},
+    {"uniq-flag", "x 'f.__uniq.1:9:1\\n 1: 9\\n'; poke \"$(entry 1 1) + 4\" $1", "'\\0'", "'\\4'",
+     "lacks the uniq flag"},
+    {"uniq-flag", "t 'f.__uniq.1:9:1\\n 1: 9\\n' >code; $1 merge --sample --use-md5 code -o in",
+     "llvm-profdata-22", "profkit", "this is f.__uniq.1", "--program code"},
+    {"compiler-rejects", "t \"f:9:1\\n 1: 9$1\\n\" >in", "' '", "'\\r'", "in:2: error: f: a space"},
+    {"compiler-misreads", "t \"$1$f\" >in", "'\\xef\\xbb\\xbf'", "''", "in:1: error: a byte order"},
+    {"compiler-format", "x \"$f\" --gen-partial-profile $1", "--text", "''", "flag 'partial'"},
+    {"compiler-format", "t \"$f\" | llvm-profdata-14 merge --sample - $1 -o in", "--compbinary",
+     "--binary", "warning: current compilers no longer read"},
+    {"ignored-data", "x \"$f\"; poke $(entry 2 0) $1", "c", "'\\6'", "unknown type 99"},
+    {"empty", "t \"f:$1:0\\n 1: $1\\n\" >in", "0", "1", "in: error: every count is 0"},
+    {"empty", "x \"$f\" --allow-empty --function $1 2>log", "g", "f", "there are no functions"},
+    {"saturated", "t \"${g}f:9:1\\n 2.1: 9 h:$1\\n\" >in", "18446744073709551615", "9",
+     "in:3: error: f: the count of the call to h at 2.1 has reached"},
+    {"saturated", "n=${1}000000000000000000; t \"f:$n:1\\n 1: $n\\ng:$n:1\\n 1: $n\\n\" >in", "10",
+     "9", "the counts add up to more than 2^64-1"},
+    {"total-below-parts", "t \"f:99:1\\n 1: h:$1\\n  1: 5\\n  2: g:5\\n\" >in", "8", "9",
+     "in:1: warning: f: the total of the inlinee h at 1 is 8, but its lines and inlinees have 10"},
+    {"mixed-kinds", "t \"[f]:9:1\\n 1: 9\\n$1:1:1\\n\" >in", "g", "[g]", "in:3: error: a plain"},
+    {"mixed-kinds", "t \"$f${sum}7\\n$g$1\" >in", "''", "\"${sum}8\\n\"",
+     "in:4: error: 'g' has no"},
+    {"mixed-kinds", "x \"$f${sum}7\\n$g$sum$1\\n\"", "0", "8", "error: g: it has samples but no"},
+    {"checksum-conflict", "t \"$f${sum}7\\n$f$sum$1\\n\" >in", "8", "7", "checksums 7 and 8"},
+    {"several-checksums", "t \"$f${sum}7\\ng:5:1\\n 1: f:5\\n $sum$1\\n${sum}2\\n\" >in", "8", "7",
+     "in:1: warning: f: its copies have different checksums, such as 7 and 8"},
+    {"attribute-conflict", "t \"$f !Attributes: $1\\n\" >in", "24", "16", "and always-inline"},
+    {"attribute-conflict", "t \"$f !Attributes: $1\\n\" >in", "18", "10", "and should-inline"},
+    {"attribute-mismatch",
+     "t \"[f]:1:1\\n !Attributes: 8\\n[g:1 @ f]:1:1\\n !Attributes: $1\\n\" >in", "1", "9",
+     "in:1: warning: f: some of its copies are marked always-inline"},
+
+    {"program-kind", "t \"$f\" >in; code \"{name: f, $1: [{at: 1}]}\"", "probes", "lines",
+     "the profile counts source lines", "--program code"},
+    {"build-stops", "many 0 >code; many $1 >in", "40", "39", "40 of 50 hot functions have another",
+     "--program code --min-match 0"},
+    {"low-match", "t \"$f${sum}1\\n$g$sum$1\\n\" >in; t \"$f${sum}1\\n$g${sum}1\\n\" >code", "2",
+     "1", "64.29% of the samples fit the program, below 70.00%; remap would place 100.00%",
+     "--program code --min-match 70"},
+    {"low-match", "t \"$f\" >in; code \"{name: $1, lines: [{at: 1}]}\"", "zzz", "f",
+     "error: 0.00% of the samples fit", "--program code"},
+    {"match",
+     "t 'f:9:1\\n 1: 4\\n 2: g:6\\n  1: 6\\n' >in; t \"f:9:1\\n 1: 4\\n 2: 1 $1:1\\n$g\" >code",
+     "h", "g", "(functions 100.00%, checksums 100.00%, call sites 40.00%",
+     "--program code --disable total-below-parts,low-match"},
+    {"stale-function", "t \"$f$g\" >in; t \"$f$1\" >code", "''", "\"$g\"",
+     "in:3: note: g: the program has no such function, which affects 35.71%", "--program code"},
+    {"flow-imbalance",
+     DIAMOND "; t \"f:9000:1\\n 1: 1000\\n 2: $1\\n 3: 0\\n 4: 1000\\n${sum}1\\n\" >in", "5000",
+     "1100", "in:1: warning: f: its counts would have to change by 57.14%", "--program code"},
+
+    {"kind-changed", "t \"$f\" >old; t \"$f$1\" >in", "\"${sum}1\\n\"", "''",
+     "the profile has the flag 'probes', and the baseline does not", "--baseline old"},
+    {"flags-changed", "t \"$f\" >old; x \"$f\" $1", "--profile-isfs", "--use-md5",
+     "warning: the profile has the flag 'fs-discriminators'", "--baseline old"},
+    {"low-similarity", "t \"$f\" >old; t \"f:9:1\\n $1: 9\\n\" >in", "2", "1",
+     "error: the similarity to the baseline is 0.00%, below 100.00%",
+     "--baseline old --min-similarity 100%"},
+    {"low-similarity", "t \"$f\" >old; t \"f:9:1\\n $1: 9\\n\" >in", "2", "1",
+     "warning: the similarity to the baseline is 0.00%, below 10.00%", "--baseline old"},
+    {"total-collapsed", "t \"f:$1:1\\n 1: $1\\n\" >old; t \"$f\" >in", "91", "90",
+     "the samples fell from 91 to 9", "--baseline old"},
+    {"hot-vanished", "t \"$f$g\" >old; t \"f:14:1\\n 1: 9\\n 2: $1:5\\n  1: 5\\n\" >in", "h", "g",
+     "warning: g: it had 35.71% of the baseline's samples", "--baseline old"},
+};
+
+static outcome validate_case(size_t index, const char *argument, const char *more_options)
+{
+    output_of(formatted("rm -rf in\n%sset -- %s\n%s", prelude, argument, cases[index].make));
+    const char *options = cases[index].options;
+    return run(formatted("profkit validate in %s %s", options ? options : "", more_options));
+}
+
+TEST_LOOP(a_rule_finds_its_fault_and_passes_the_near_miss, PFK_COUNT_OF(cases))
+{
+    const char *rule = cases[_i].rule;
+    outcome bad = validate_case((size_t)_i, cases[_i].bad, "");
+    const char *line = strstr(bad.out, cases[_i].says);
+    ck_assert_msg(line, "%s: '%s' in\n%s%s", rule, cases[_i].says, bad.out, bad.err);
+    assert_contains(formatted("%.*s", (int)strcspn(line, "\n"), line), formatted("[%s]", rule));
+    assert_contains(bad.out, pfk_rule_named(rule)->advice);
+    ck_assert_int_eq(bad.status, strstr(bad.out, ": error: ") != NULL);
+
+    outcome good = validate_case((size_t)_i, cases[_i].good, "--strict");
+    ck_assert_msg(!good.status && !strstr(good.out, cases[_i].says), "%s: %s%s", rule, good.out,
+                  good.err);
+}
+
+TEST(every_rule_has_a_case_and_a_row_in_the_manual)
+{
+    const char *manual = read_file(SOURCE_DIR "/docs/validate.md", NULL);
+    for (size_t i = 0; pfk_rule_at(i); i++) {
+        const pfk_rule *rule = pfk_rule_at(i);
+        size_t found = 0;
+        while (found < PFK_COUNT_OF(cases) && strcmp(cases[found].rule, rule->name) != 0)
+            found++;
+        ck_assert_msg(found < PFK_COUNT_OF(cases), "no case for %s", rule->name);
+        assert_contains(manual,
+                        formatted("\n| `%s` | %s", rule->name, pfk_severity_name(rule->severity)));
+    }
+}
+
+/* clang is the judge of the rules that say what it does. */
+static const struct {
+    const char *damage;
+    bool is_loaded;
+} for_clang[] = {
+    {"true", true},
+    {"swap 0 1", true},
+    {"swap 3 4", false},
+    {"poke $(entry 3 0) c", false},
+    {"poke \"$(start 3) + 1\" '\\1'", false},
+    {"swap 1 5", false},
+    {"poke $(entry 0 0) c", false},
+};
+
+TEST_LOOP(a_file_passes_exactly_if_clang_loads_it, PFK_COUNT_OF(for_clang))
+{
+    write_file("f.c", "int f(void) {\n return 1; }\n");
+    output_of(formatted("%sx \"$f$g\"; %s", prelude, for_clang[_i].damage));
+    outcome clang = run("clang-22 -O1 -g -fno-crash-diagnostics -fprofile-sample-use=in -S "
+                        "-emit-llvm f.c -o -");
+    ck_assert_int_eq(strstr(clang.out, "\"function_entry_count\", i64 2") ||
+                         strstr(clang.out, "\"function_entry_count\", i64 9"),
+                     for_clang[_i].is_loaded);
+    ck_assert_int_eq(run("profkit validate in").status, !for_clang[_i].is_loaded);
+}
+
+TEST_LOOP(the_build_stops_exactly_when_clang_says_so, 2)
+{
+    output_of(
+        formatted("%sfor i in $(seq 50); do echo \"int f$i(void) { return $i; }\"; done >f.c\n"
+                  "clang-22 -O1 -g -fpseudo-probe-for-profiling -shared -fPIC f.c -o f.so\n"
+                  "real=$(profkit inspect f.so | sed -n 's/^  checksum: //p' | sort -u)\n"
+                  "many %d | sed \"s/sum: 1/sum: $real/\" >in",
+                  prelude, 39 + _i));
+    outcome clang = run("clang-22 -O1 -fpseudo-probe-for-profiling -fprofile-sample-use=in -c f.c");
+    ck_assert_int_eq(strstr(clang.err, "significantly mismatches") != NULL, _i);
+    ck_assert_str_eq(findings_at("in", "f.so", NULL), _i ? "build-stops low-match" : "low-match");
+}
+
+TEST_LOOP(what_llvm_writes_has_no_finding_about_the_file, 8)
+{
+    static const char *const options[] = {"", "--compress-all-sections --use-md5",
+                                          "--profile-summary-contextless=false",
+                                          "--convert-sample-profile-layout=nest"};
+    write_file("text", random_text((uint64_t)_i, _i < 4 ? WITH_CONTEXTS : WITH_PROBES, 300));
+    output_of(formatted(LLVM_MERGE " text -o in %s", _i == 6 ? "--split-layout" : options[_i % 4]));
+    expect_output("profkit validate text in --disable total-below-parts", "");
+}

@@ -1,0 +1,173 @@
+#include "validate/audit.h"
+
+#include "show/words.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+typedef struct pfk_held_finding {
+    pfk_where where;
+    uint64_t arrival;
+    char *cause;
+} held_finding;
+
+void pfk_audit_start(pfk_audit *audit, const pfk_validate_options *options, unsigned threads,
+                     pfk_verdict *verdict)
+{
+    *audit = (pfk_audit){options, threads, .verdict = verdict};
+    pfk_lock_init(&audit->lock);
+    for (size_t rule = 0; rule < PFK_RULES; rule++)
+        audit->found[rule].severity = pfk_rules[rule].severity;
+    for (size_t i = 0; i < options->disabled_count; i++)
+        audit->is_off[pfk_rule_index(options->disabled[i])] = true;
+}
+
+static int compare_numbers(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+static int compare_places(const pfk_where *a, const pfk_where *b)
+{
+    return a->position != b->position ? compare_numbers(a->position, b->position)
+                                      : compare_numbers(a->rank, b->rank);
+}
+
+static int compare_held(const void *a, const void *b)
+{
+    const held_finding *first = a;
+    const held_finding *second = b;
+    int order = compare_places(&first->where, &second->where);
+    return order ? order : compare_numbers(first->arrival, second->arrival);
+}
+
+static size_t most_findings(const pfk_audit *audit)
+{
+    return audit->options->max_findings ? audit->options->max_findings : PFK_DEFAULT_MAX_FINDINGS;
+}
+
+static void keep_first(struct pfk_rule_findings *found, size_t count)
+{
+    if (found->held.count > 1 && count)
+        qsort(found->held.items, found->held.count, sizeof *found->held.items, compare_held);
+    while (found->held.count > count)
+        free(found->held.items[--found->held.count].cause);
+}
+
+void pfk_find(pfk_audit *audit, pfk_rule_id rule, pfk_where where, const char *format, ...)
+{
+    if (audit->is_off[rule])
+        return;
+    char cause[PFK_MESSAGE_SIZE];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(cause, sizeof cause, format, args);
+    va_end(args);
+
+    pthread_mutex_lock(&audit->lock);
+    struct pfk_rule_findings *found = &audit->found[rule];
+    held_finding finding = {where, found->count++, strdup(cause)};
+    if (!finding.cause || !pfk_vec_push(&found->held, finding)) {
+        audit->out_of_memory = true;
+        free(finding.cause);
+    }
+    if (found->held.count / 4 > most_findings(audit))
+        keep_first(found, most_findings(audit));
+    pthread_mutex_unlock(&audit->lock);
+}
+
+bool pfk_audit_index(pfk_audit *audit)
+{
+    const pfk_positions *positions = &audit->observer.positions;
+    audit->rank_count = pfk_interner_end(&audit->profile->pool->contexts);
+    audit->ranks = pfk_allocate_zeroed(audit->rank_count, sizeof *audit->ranks);
+    for (size_t i = positions->count; audit->ranks && i; i--)
+        audit->ranks[positions->items[i - 1].value] = (uint32_t)i;
+    return audit->ranks;
+}
+
+pfk_where pfk_where_is(const pfk_audit *audit, const pfk_function *function)
+{
+    uint32_t rank = function->context < audit->rank_count ? audit->ranks[function->context] : 0;
+    if (rank)
+        return (pfk_where){true, audit->observer.positions_are_lines,
+                           audit->observer.positions.items[rank - 1].key, rank, function->context};
+    /* A GUID in its key became a name after it was read. Its names still give it a fixed place. */
+    pfk_excerpt key = pfk_context_excerpt(audit->pool, function->context);
+    return (pfk_where){.rank = pfk_hash(key.text, strlen(key.text)) | 1,
+                       .context = function->context};
+}
+
+void pfk_keep_earlier(pfk_where *where, pfk_where other)
+{
+    if (!where->rank || compare_places(&other, where) < 0)
+        *where = other;
+}
+
+/* `text` ends up empty. */
+static const char *keep_text(pfk_arena *arena, pfk_buffer *text)
+{
+    const char *copy = text->failed ? NULL : pfk_arena_copy(arena, text->data, text->size);
+    text->failed |= !copy;
+    text->size = 0;
+    return copy;
+}
+
+static pfk_finding publish(const pfk_audit *audit, const held_finding *held, pfk_arena *arena,
+                           pfk_buffer *text)
+{
+    const pfk_where *where = &held->where;
+    pfk_finding finding = {
+        .line = where->is_line ? where->position : 0,
+        .offset = where->has_position && !where->is_line ? where->position : PFK_NO_OFFSET,
+    };
+    pfk_spelling spelling = {.escape = true};
+    if (where->name)
+        pfk_spell_name(text, spelling, audit->pool, where->name);
+    else if (where->context)
+        pfk_spell_context(text, spelling, audit->pool, where->context);
+    if (where->name || where->context)
+        finding.function = keep_text(arena, text);
+    pfk_put_printable(text, held->cause, strlen(held->cause));
+    finding.cause = keep_text(arena, text);
+    return finding;
+}
+
+bool pfk_audit_conclude(pfk_audit *audit, pfk_arena *arena)
+{
+    pfk_verdict *verdict = audit->verdict;
+    for (size_t rule = 0; rule < PFK_RULES; rule++) {
+        keep_first(&audit->found[rule], most_findings(audit));
+        verdict->finding_count += audit->found[rule].held.count;
+        verdict->counts[audit->found[rule].severity] += audit->found[rule].count;
+    }
+    if (!verdict->finding_count)
+        return !audit->out_of_memory;
+    pfk_finding *next = pfk_arena_allocate(arena, verdict->finding_count * sizeof *next);
+    verdict->findings = next;
+    pfk_buffer text = {0};
+    for (size_t rule = 0; next && rule < PFK_RULES; rule++) {
+        const struct pfk_rule_findings *found = &audit->found[rule];
+        for (size_t i = 0; i < found->held.count; i++, next++) {
+            *next = publish(audit, &found->held.items[i], arena, &text);
+            next->rule = &pfk_rules[rule];
+            next->severity = found->severity;
+            next->omitted = i + 1 == found->held.count ? found->count - found->held.count : 0;
+        }
+    }
+    bool ok = next && !text.failed && !audit->out_of_memory;
+    pfk_buffer_free(&text);
+    return ok;
+}
+
+void pfk_audit_free(pfk_audit *audit)
+{
+    for (size_t rule = 0; rule < PFK_RULES; rule++) {
+        keep_first(&audit->found[rule], 0);
+        free(audit->found[rule].held.items);
+    }
+    free(audit->observer.positions.items);
+    free(audit->ranks);
+    pfk_profile_free(audit->profile);
+    pfk_pool_release(audit->pool);
+}

@@ -1,0 +1,85 @@
+/* The audit of one file: what the rules look at, and where their findings go. */
+#ifndef PFK_VALIDATE_AUDIT_H
+#define PFK_VALIDATE_AUDIT_H
+
+#include "formats/format.h"
+#include "validate/rules.h"
+
+/* Where a finding is. All zero is the file as a whole. */
+typedef struct pfk_where {
+    bool has_position, is_line;
+    uint64_t position;
+    uint64_t rank;          /* orders the functions of one position, as in a compressed section */
+    uint32_t context, name; /* the function: one of these, or neither */
+} pfk_where;
+
+typedef struct pfk_audit {
+    const pfk_validate_options *options;
+    unsigned threads;
+    pfk_pool *pool; /* the file's; it outlasts a reader that fails after a finding */
+    pfk_observer observer;
+    pfk_profile *profile; /* NULL if the file could not be read */
+    bool is_complete;     /* no function was dropped for a bad line */
+    uint32_t *ranks;      /* by context: one more than its first index in the positions, or 0 */
+    size_t rank_count;
+    pfk_verdict *verdict;
+
+    bool is_off[PFK_RULES];
+    pthread_mutex_t lock; /* guards the rest */
+    bool out_of_memory;
+    struct pfk_rule_findings {
+        PFK_VEC(struct pfk_held_finding) held;
+        uint64_t count;
+        pfk_severity severity;
+    } found[PFK_RULES];
+} pfk_audit;
+
+void pfk_audit_start(pfk_audit *audit, const pfk_validate_options *options, unsigned threads,
+                     pfk_verdict *verdict);
+
+/*
+ * Add a finding, from any thread. Of a flood, the first in the file are kept; findings at one place
+ * keep their order. Lack of memory shows in pfk_audit_conclude().
+ */
+PFK_PRINTF(4)
+void pfk_find(pfk_audit *audit, pfk_rule_id rule, pfk_where where, const char *format, ...);
+
+/* Index the positions of the functions, once the file is read. False for lack of memory. */
+PFK_NODISCARD bool pfk_audit_index(pfk_audit *audit);
+
+pfk_where pfk_where_is(const pfk_audit *audit, const pfk_function *function);
+
+/* Make `*where` the earlier of itself and `other`. It starts as all zero. */
+void pfk_keep_earlier(pfk_where *where, pfk_where other);
+
+/* Fill in the verdict's findings, in `arena`. False if memory ran out, now or before. */
+PFK_NODISCARD bool pfk_audit_conclude(pfk_audit *audit, pfk_arena *arena);
+
+void pfk_audit_free(pfk_audit *audit);
+
+static inline double pfk_gate_share(pfk_gate gate, double by_default)
+{
+    return gate.is_set ? gate.share : by_default;
+}
+
+/* Rounding errors must not fail a share that is exactly at its gate. */
+static inline bool pfk_is_below_gate(double share, double gate)
+{
+    return share < gate - 1e-9;
+}
+
+/* The groups of rules, in the order in which they run. False only for lack of memory. */
+
+/* Reads the profile. */
+PFK_NODISCARD bool pfk_audit_file(pfk_audit *audit, pfk_input *input);
+PFK_NODISCARD bool pfk_audit_summary(pfk_audit *audit);
+PFK_NODISCARD bool pfk_audit_content(pfk_audit *audit);
+PFK_NODISCARD bool pfk_audit_baseline(pfk_audit *audit);
+PFK_NODISCARD bool pfk_audit_flow(pfk_audit *audit);
+/* Leaves the profile remapped. */
+PFK_NODISCARD bool pfk_audit_program(pfk_audit *audit);
+
+/* The finding for an error of the reader or the input. False if it is lack of memory. */
+PFK_NODISCARD bool pfk_audit_failure(pfk_audit *audit, const pfk_error *err);
+
+#endif

@@ -1,0 +1,115 @@
+/* The rules about the file itself. The reader does the looking; this names what it sees. */
+#include "validate/audit.h"
+
+#include "formats/text/text.h"
+
+static pfk_where where_of(const pfk_error *what, uint32_t name)
+{
+    bool has_position = what->line || what->offset != PFK_NO_OFFSET;
+    uint64_t position = what->line ? what->line : has_position ? what->offset : 0;
+    return (pfk_where){has_position, what->line, position, .name = name};
+}
+
+static pfk_rule_id rule_of_code(pfk_code code)
+{
+    switch (code) {
+    case PFK_E_IO:
+        return PFK_RULE_UNREADABLE;
+    case PFK_E_UNSUPPORTED:
+        return PFK_RULE_UNSUPPORTED;
+    case PFK_E_LIMIT:
+        return PFK_RULE_LIMIT;
+    case PFK_E_TRUNCATED:
+        return PFK_RULE_TRUNCATED;
+    case PFK_E_MISMATCH:
+        return PFK_RULE_MIXED_KINDS;
+    default:
+        return PFK_RULE_SYNTAX;
+    }
+}
+
+static pfk_rule_id rule_of(pfk_flaw flaw, pfk_code code)
+{
+    static const pfk_rule_id rules[] = {
+        [PFK_FLAW_SECTION_TABLE] = PFK_RULE_SECTION_TABLE,
+        [PFK_FLAW_SECTION_ORDER] = PFK_RULE_SECTION_ORDER,
+        [PFK_FLAW_OFFSET_TABLE] = PFK_RULE_OFFSET_TABLE,
+        [PFK_FLAW_UNIQUE_FLAG] = PFK_RULE_UNIQ_FLAG,
+        [PFK_FLAW_REJECTED] = PFK_RULE_COMPILER_REJECTS,
+        [PFK_FLAW_MISREAD] = PFK_RULE_COMPILER_MISREADS,
+    };
+    return flaw == PFK_FLAW_BY_CODE ? rule_of_code(code) : rules[flaw];
+}
+
+static void see_flaw(void *user, pfk_flaw flaw, const pfk_error *what, pfk_pool *pool,
+                     uint32_t name)
+{
+    pfk_audit *audit = user;
+    pthread_mutex_lock(&audit->lock);
+    if (!audit->pool)
+        audit->pool = pfk_pool_share(pool);
+    audit->is_complete &= flaw != PFK_FLAW_BY_CODE;
+    pthread_mutex_unlock(&audit->lock);
+    pfk_find(audit, rule_of(flaw, what->code), where_of(what, name), "%s", what->cause);
+}
+
+/* What an overflow leaves behind, the content rules find and locate. */
+static void see_warning(void *user, const pfk_error *warning)
+{
+    if (warning->code != PFK_E_OVERFLOW)
+        pfk_find(user,
+                 warning->code == PFK_E_TRUNCATED ? PFK_RULE_FINAL_NEWLINE : PFK_RULE_IGNORED_DATA,
+                 where_of(warning, 0), "%s", warning->cause);
+}
+
+bool pfk_audit_failure(pfk_audit *audit, const pfk_error *err)
+{
+    if (err->code == PFK_E_MEMORY)
+        return false;
+    pfk_find(audit, rule_of(audit->observer.failure, err->code), where_of(err, 0), "%s",
+             err->cause);
+    return true;
+}
+
+/* YAML and compressed files are how profiles are kept, so nobody takes them to a compiler. */
+static void check_format(pfk_audit *audit)
+{
+    const pfk_format *format = audit->profile->source->format;
+    if (format == pfk_format_named("compact"))
+        pfk_find(audit, PFK_RULE_COMPILER_FORMAT, (pfk_where){true},
+                 "current compilers no longer read the compact binary format");
+    if (format == pfk_format_named("partial"))
+        pfk_find(audit, PFK_RULE_COMPILER_FORMAT, (pfk_where){true},
+                 "no compiler reads an unfinished merge, from --keep-versions");
+    if (!(format->keeps_in_directives & PFK_KEEPS_FLAGS))
+        return;
+    uint32_t flags = audit->profile->flags;
+    if (audit->options->read.assume_fs) /* so the compiler is told too */
+        flags &= ~(uint32_t)PFK_FS_DISCRIMINATORS;
+    static const uint32_t unseen[] = {PFK_FS_DISCRIMINATORS, PFK_PARTIAL};
+    for (size_t i = 0; i < PFK_COUNT_OF(unseen); i++)
+        if (flags & unseen[i])
+            pfk_find(audit, PFK_RULE_COMPILER_FORMAT, (pfk_where){true, true, 1},
+                     "the compiler skips " PFK_DIRECTIVE " lines, and so misses the flag '%s'",
+                     pfk_flag_name(unseen[i]));
+}
+
+bool pfk_audit_file(pfk_audit *audit, pfk_input *input)
+{
+    pfk_read_options options = audit->options->read;
+    options.threads = audit->threads;
+    options.warnings = (pfk_warnings){see_warning, audit};
+    /* The stored summary and the offset table are those of the whole file. */
+    options.fs_discriminator_bits = 0;
+    options.only_function = NULL;
+    options.only_sections = false;
+    audit->observer = (pfk_observer){see_flaw, audit};
+    audit->is_complete = true;
+    pfk_error err;
+    if (!pfk_read_observed(input, NULL, &options, &audit->observer, &audit->profile, &err))
+        return pfk_audit_failure(audit, &err);
+    if (!audit->pool)
+        audit->pool = pfk_pool_share(audit->profile->pool);
+    check_format(audit);
+    return pfk_audit_index(audit);
+}

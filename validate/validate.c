@@ -1,0 +1,110 @@
+/* Auditing many files side by side. */
+#include "validate/audit.h"
+
+typedef struct result {
+    pfk_validation validation; /* first, since this is what the caller gets */
+    pfk_verdict *files;
+    pthread_mutex_t lock; /* guards the arena */
+    pfk_arena arena;
+} result;
+
+typedef struct batch {
+    const char *const *paths;
+    const pfk_bytes *contents; /* of the one file, if it is in memory */
+    const pfk_validate_options *options;
+    unsigned threads_per_file;
+    result *out;
+} batch;
+
+static bool run_rules(pfk_audit *audit, pfk_input *input)
+{
+    if (!pfk_audit_file(audit, input))
+        return false;
+    if (!audit->profile)
+        return true;
+    if (!pfk_audit_summary(audit) || !pfk_audit_content(audit))
+        return false;
+    const pfk_validate_options *options = audit->options;
+    if (!audit->is_complete || !audit->profile->functions.count)
+        return true;
+    return (!options->baseline || pfk_audit_baseline(audit)) &&
+           (!options->program || (pfk_audit_flow(audit) && pfk_audit_program(audit)));
+}
+
+static bool audit_file(void *context, unsigned worker, size_t index, pfk_error *err)
+{
+    (void)worker;
+    const batch *job = context;
+    const char *path = job->paths[index];
+    pfk_verdict *verdict = &job->out->files[index];
+    pfk_audit audit;
+    pfk_audit_start(&audit, job->options, job->threads_per_file, verdict);
+    pfk_input *input;
+    bool opened = job->contents ? pfk_input_open_memory(job->contents->bytes, job->contents->size,
+                                                        &input, err)
+                                : pfk_input_open(path, &input, err);
+    bool ok = opened ? run_rules(&audit, input) : pfk_audit_failure(&audit, err);
+    pfk_input_close(input);
+
+    const char *name = pfk_input_name(path);
+    pthread_mutex_lock(&job->out->lock);
+    ok = ok && (verdict->path = pfk_arena_copy(&job->out->arena, name, strlen(name))) &&
+         pfk_audit_conclude(&audit, &job->out->arena);
+    pthread_mutex_unlock(&job->out->lock);
+    pfk_audit_free(&audit);
+    return ok || pfk_fail_memory(err) || pfk_fail_in(err, name);
+}
+
+static void sum_up(pfk_validation *validation, bool strict)
+{
+    for (size_t i = 0; i < validation->file_count; i++)
+        for (size_t severity = 0; severity < PFK_SEVERITIES; severity++)
+            validation->counts[severity] += validation->files[i].counts[severity];
+    validation->passed =
+        !validation->counts[PFK_ERROR] && !(strict && validation->counts[PFK_WARNING]);
+}
+
+static bool validate(batch job, size_t count, pfk_validation **validation, pfk_error *err)
+{
+    *validation = NULL;
+    job.options = job.options ? job.options : &(const pfk_validate_options){0};
+    job.out = calloc(1, sizeof *job.out);
+    if (!job.out)
+        return pfk_fail_memory(err);
+    pfk_lock_init(&job.out->lock);
+    job.out->files = pfk_allocate_zeroed(count, sizeof *job.out->files);
+    job.out->validation = (pfk_validation){job.out->files, count};
+    unsigned threads = pfk_thread_count(job.options->read.threads);
+    job.threads_per_file = count ? (unsigned)((threads + count - 1) / count) : 1;
+    if (!(job.out->files || pfk_fail_memory(err)) ||
+        !pfk_parallel_for(count, threads, audit_file, &job, err)) {
+        pfk_validation_free(&job.out->validation);
+        return false;
+    }
+    *validation = &job.out->validation;
+    sum_up(*validation, job.options->strict);
+    return true;
+}
+
+bool pfk_validate_files(const char *const *paths, size_t count, const pfk_validate_options *options,
+                        pfk_validation **validation, pfk_error *err)
+{
+    return validate((batch){paths, NULL, options}, count, validation, err);
+}
+
+bool pfk_validate_memory(const void *data, size_t size, const char *path,
+                         const pfk_validate_options *options, pfk_validation **validation,
+                         pfk_error *err)
+{
+    return validate((batch){&path, &(pfk_bytes){data, size}, options}, 1, validation, err);
+}
+
+void pfk_validation_free(pfk_validation *validation)
+{
+    if (!validation)
+        return;
+    result *whole = (result *)validation;
+    pfk_arena_free(&whole->arena);
+    free(whole->files);
+    free(whole);
+}
