@@ -31,3 +31,10 @@ endforeach()
 foreach(name graphs opt random)
   target_sources(infer_flow_test PRIVATE ${PROJECT_SOURCE_DIR}/bench/support/${name}.c)
 endforeach()
+
+# What tests/robust/faults_test.c makes fail, besides malloc() and its kin.
+foreach(call pfk_arena_allocate pfk_arena_copy pfk_intern pfk_intern_batch regcomp
+             read pread64 write fsync close linkat rename)
+  target_link_options(robust_faults_test PRIVATE LINKER:--wrap=${call})
+endforeach()
+target_sources(robust_faults_test PRIVATE robust/faults/inject.c)

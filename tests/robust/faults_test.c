@@ -1,0 +1,339 @@
+/*
+ * Each job runs once for every allocation and every system call that it makes, with that one
+ * failing. It has to return an error and leave the old output, or else give the right output.
+ * Leaks show when the test ends.
+ */
+#include "tests/robust/faults/inject.h"
+#include "tests/robust/samples.h"
+#include "tests/support/programs.h"
+#include "tests/support/shell.h"
+
+#include <profkit/profkit.h>
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+/* What a job may use. `profile` is read afresh from "in" for each run, before the fault is armed.
+ */
+typedef struct bench {
+    pfk_profile *profile;
+    const pfk_profile *other;
+    const pfk_program *program, *old_program;
+    const char *out;
+    int variant;
+} bench;
+
+typedef bool job(const bench *with, pfk_error *err);
+
+static const pfk_read_options reading = {.threads = 1};
+static const pfk_transform_options changing = {.threads = 1, .versions.heaviest = true};
+
+/* For what is not under test. The fault may have happened already, and been got round. */
+static bool save(const bench *with, const pfk_profile *profile, pfk_error *err)
+{
+    disarm_fault();
+    pfk_write_options options = {pfk_format_named("partial"), .threads = 1};
+    return pfk_write_file(profile, with->out, &options, err);
+}
+
+static size_t entries_in(const char *path)
+{
+    DIR *directory = opendir(path);
+    size_t count = 0;
+    while (directory && readdir(directory))
+        count++;
+    ck_assert(directory && !closedir(directory));
+    return count;
+}
+
+static bool holds(const char *path, bytes expected)
+{
+    static char actual[1 << 16];
+    int fd = open(path, O_RDONLY);
+    ssize_t size = read(fd, actual, sizeof actual);
+    close(fd);
+    return size == (ssize_t)expected.size && !memcmp(actual, expected.data, expected.size);
+}
+
+/* Whether the job succeeded. */
+static bool run_once(job *work, bench with, fault sort, size_t successes, pfk_error *err)
+{
+    assert_ok(pfk_read_file("in", &reading, &with.profile, err), err);
+    *err = (pfk_error){0};
+    arm_fault(sort, successes);
+    bool ok = work(&with, err);
+    disarm_fault();
+    pfk_profile_free(with.profile);
+    return ok;
+}
+
+static void fail_in_turn(job *work, bench with, fault sort)
+{
+    static const bytes old = {"old", 3};
+    with.out = with.out ? with.out : "out";
+    pfk_error err;
+    assert_ok(run_once(work, with, FAULT_NONE, 0, &err), &err);
+    bytes expected;
+    expected.data = read_file(with.out, &expected.size);
+    size_t files = entries_in("."), descriptors = entries_in("/proc/self/fd"), failures = 0;
+    bool ok = true;
+    for (size_t turn = 0; !turn || disarm_fault(); turn++) {
+        if (ok)
+            write_bytes(with.out, old.data, old.size);
+        ok = run_once(work, with, sort, turn, &err);
+        failures += !ok;
+        if (!holds(with.out, ok ? expected : old))
+            ck_abort_msg("fault %zu: %s", turn, ok ? "a wrong output" : "the old output is gone");
+        if (!ok && err.code != (sort == FAULT_IO ? PFK_E_IO : PFK_E_MEMORY))
+            ck_abort_msg("fault %zu: code %d: %s", turn, err.code, message_of(&err));
+    }
+    ck_assert_uint_gt(failures, 0);
+    ck_assert_uint_eq(entries_in("."), files);
+    ck_assert_uint_eq(entries_in("/proc/self/fd"), descriptors);
+}
+
+static void fail_all_in_turn(job *work, bench with)
+{
+    fail_in_turn(work, with, FAULT_MEMORY);
+    fail_in_turn(work, with, FAULT_IO);
+}
+
+static bool read_and_save(const bench *with, pfk_error *err)
+{
+    pfk_read_options options = {.threads = 1, .assume_fs = true, .fs_discriminator_bits = 8};
+    options.only_function = with->variant ? "main" : NULL;
+    pfk_profile *profile;
+    bool ok = pfk_read_file("sample", &options, &profile, err) && save(with, profile, err);
+    pfk_profile_free(profile);
+    return ok;
+}
+
+TEST_LOOP(reading_each_format, SAMPLE_FILES)
+{
+    write_file("in", "f:1:1\n");
+    sample_file((size_t)_i);
+    fail_all_in_turn(read_and_save, (bench){0});
+    if (_i >= 2 && _i <= 7)
+        fail_in_turn(read_and_save, (bench){.variant = 1}, FAULT_MEMORY);
+}
+
+static const struct {
+    const char *text, *format, *out;
+    uint32_t flags;
+} writings[] = {
+    {sample_probes, "text"},
+    {sample_contexts, "text", "out.zst"},
+    {sample_probes, "extbinary", "out.gz", PFK_SPLIT},
+    {sample_contexts, "extbinary", NULL, PFK_COMPRESSED | PFK_MD5},
+    {sample_contexts, "binary"},
+    {sample_probes, "gcov"},
+    {sample_probes, "yaml"},
+    {sample_contexts, "json"},
+    {sample_probes, "partial"},
+};
+
+static bool write_as(const bench *with, pfk_error *err)
+{
+    pfk_write_options options = {pfk_format_named(writings[with->variant].format), .threads = 1,
+                                 .allow_loss = true};
+    char *data = NULL;
+    size_t size;
+    bool ok = pfk_profile_change_flags(with->profile, writings[with->variant].flags, 0, err) &&
+              pfk_write_memory(with->profile, &options, &data, &size, err) &&
+              pfk_write_file(with->profile, with->out, &options, err);
+    free(data);
+    return ok;
+}
+
+TEST_LOOP(writing_each_format, PFK_COUNT_OF(writings))
+{
+    write_file("in", writings[_i].text);
+    fail_all_in_turn(write_as, (bench){.out = writings[_i].out, .variant = _i});
+}
+
+#define PROBES(edges)                                                                              \
+    "- {name: g, checksum: 3, probes: [{at: 1, next: [2]}, {at: 2, calls: [f]}]}\n"                \
+    "- {name: main, instances: [{}], checksum: " edges "}\n"
+
+static bench with_programs(const char *text)
+{
+    write_file("in", text);
+    return (bench){
+        .other = profile_from(text),
+        .old_program =
+            described(PROBES("1, probes: [{at: 1, next: [2, 3]}, {at: 2, next: [5]}, {at: 3, "
+                             "calls: [f], "
+                             "next: [4]}, {at: 4, calls: [g], next: [6]}, {at: 6, next: [5]}, {at: "
+                             "5}]") "- {name: f, checksum: 2, probes: [{at: 1}]}\n"),
+        .program = described(PROBES("9, probes: [{at: 1, next: [2, 3]}, {at: 2, next: [3]}, {at: "
+                                    "3, next: [4, 7]}, "
+                                    "{at: 4, calls: [f2], next: [6]}, {at: 6, calls: [g], next: "
+                                    "[7]}, {at: 7}]") "- {name: f2, checksum: 2, attributes: "
+                                                      "[noinline], probes: [{at: 1}]}\n"),
+    };
+}
+
+static bool merge(const bench *with, pfk_error *err)
+{
+    pfk_merge_options options = {.read = reading,
+                                 .versions.heaviest = true,
+                                 .normalize = with->variant == 1,
+                                 .keep_versions = with->variant == 2};
+    pfk_inputs *inputs = pfk_inputs_new();
+    pfk_profile *merged = NULL;
+    err->code = PFK_E_MEMORY;
+    bool ok = inputs && pfk_inputs_add_list(inputs, "list", err) &&
+              pfk_merge(inputs, &options, &merged, err) &&
+              (with->variant == 3 ? pfk_write_merge_report(inputs, with->out, err)
+                                  : save(with, merged, err));
+    pfk_profile_free(merged);
+    pfk_inputs_free(inputs);
+    return ok;
+}
+
+TEST_LOOP(merging, 4)
+{
+    write_file("in", sample_probes);
+    write_file("list", "0.5,in\nfleet\n");
+    output_of("mkdir fleet; sed 's/sum: [13]/sum: 8/' in >fleet/new\n"
+              "sed 's/utes: 2/utes: 4/' in | profkit convert - --use-md5 -o fleet/hashed");
+    fail_all_in_turn(merge, (bench){.variant = _i});
+}
+
+static bool transform(const bench *with, pfk_error *err)
+{
+    pfk_profile *profile = with->profile;
+    pfk_renames *renames = NULL;
+    pfk_filter *filter = NULL;
+    pfk_symbol_list *symbols = NULL;
+    pfk_cold_contexts cold = {true, true, .thresholds.cold = {true, 5}};
+    bool ok =
+        with->variant % 3 == 0 ? pfk_read_renames("renames", NULL, &renames, err) &&
+                                     pfk_apply_renames(profile, renames, &changing, err) &&
+                                     pfk_read_symbol_list("renames", &symbols, err) &&
+                                     pfk_add_symbol_list(profile, symbols, err) &&
+                                     pfk_flatten_profile(profile, &changing, err)
+        : with->variant % 3 == 1
+            ? pfk_nest_profile(profile, true, &changing, err) &&
+                  pfk_filter_new("a|f", "z", &filter, err) &&
+                  pfk_apply_filter(profile, filter, &changing, err)
+            : pfk_reduce_cold_contexts(profile, &cold, &changing, err) &&
+                  pfk_limit_size(profile, 425, &(pfk_write_options){.threads = 1}, &changing, err);
+    pfk_renames_free(renames);
+    pfk_filter_free(filter);
+    pfk_symbol_list_free(symbols);
+    return ok && save(with, profile, err);
+}
+
+TEST_LOOP(transforming, 6)
+{
+    write_file("in", _i < 3 ? sample_contexts : sample_probes);
+    write_file("renames", "g f\nmain start\n");
+    fail_in_turn(transform, (bench){.variant = _i}, FAULT_MEMORY);
+}
+
+static bool remap(const bench *with, pfk_error *err)
+{
+    pfk_remap_options options = {1, with->variant % 2 ? with->old_program : NULL};
+    pfk_remap_report report;
+    if (!pfk_remap(with->profile, with->program, &options, &report, err))
+        return false;
+    return with->variant == 3 ? pfk_write_remap_report(&report, with->out, err)
+                              : pfk_merge_inlinees(with->profile, with->program, 1, err) &&
+                                    save(with, with->profile, err);
+}
+
+TEST_LOOP(remapping, 5)
+{
+    bench with = with_programs(_i < 2 ? sample_probes : _i < 4 ? sample_contexts : sample_lines);
+    with.variant = _i;
+    write_file("new",
+               "main:9:1\n 2: 5\n 4: 5 _Z1fi:3\n 5: h2:8\n  3: _Z1fi:4\n   1: 4\n 7: 5 k:5\n");
+    with.program = _i == 4 ? program_at("new") : with.program;
+    fail_in_turn(remap, with, FAULT_MEMORY);
+}
+
+static bool infer(const bench *with, pfk_error *err)
+{
+    return pfk_infer(with->profile, with->old_program, &(pfk_infer_options){1}, NULL, err) &&
+           save(with, with->profile, err);
+}
+
+TEST(inferring)
+{
+    fail_in_turn(infer, with_programs(sample_probes), FAULT_MEMORY);
+}
+
+static bool describe(const bench *with, pfk_error *err)
+{
+    pfk_program *program;
+    bool ok = pfk_program_load("code", &(pfk_program_options){1}, &program, err) &&
+              pfk_program_write(program, with->out, 1, err);
+    pfk_program_free(program);
+    return ok;
+}
+
+TEST(loading_programs)
+{
+    write_file("code", description_of(with_programs(sample_contexts).program));
+    fail_all_in_turn(describe, (bench){0});
+    write_file("code", sample_contexts);
+    fail_all_in_turn(describe, (bench){0});
+    /* elfutils ends the process if it cannot allocate. */
+    output_of("cp \"$SOURCE_DIR/fuzz/corpus/elf/x86-64-probes\" code");
+    fail_in_turn(describe, (bench){0}, FAULT_OWN_MEMORY);
+}
+
+static bool report(const bench *with, pfk_error *err)
+{
+    pfk_comparison_report names = {"a", "b", {.demangle = true}};
+    pfk_show_options everything = {~0U, .style = names.style, .threads = 1};
+    pfk_overlap_options details = {.similarity_below = 2, .demangle = true, .threads = 1};
+    pfk_overlap *overlap = NULL;
+    pfk_diff *diff = NULL;
+    bool ok =
+        with->variant == 0 ? pfk_show(with->profile, with->out, &everything, err)
+        : with->variant == 1
+            ? pfk_overlap_of(with->other, with->profile, &details, &overlap, err) &&
+                  pfk_write_overlap(overlap, with->out, &names, err)
+            : pfk_diff_of(with->other, with->profile,
+                          &(pfk_diff_options){(pfk_grouping)(with->variant - 1), .threads = 1},
+                          &diff, err) &&
+                  (with->variant == 2 ? pfk_write_diff : pfk_write_diff_json)(diff, with->out,
+                                                                              &names, err);
+    pfk_overlap_free(overlap);
+    pfk_diff_free(diff);
+    return ok;
+}
+
+TEST_LOOP(reporting, 4)
+{
+    write_file("in", sample_lines);
+    fail_all_in_turn(
+        report,
+        (bench){.other = profile_from("main:9:1\n 1: 9\n 3: h:1\nz:5:1\n 1: 5\n"), .variant = _i});
+}
+
+static bool validate(const bench *with, pfk_error *err)
+{
+    pfk_validate_options options = {reading, with->old_program, with->other};
+    pfk_validation *validation;
+    bool ok =
+        pfk_validate_files(&(const char *){"sample"}, 1, &options, &validation, err) &&
+        pfk_write_validation(validation, with->out, (pfk_validation_format)with->variant, err);
+    pfk_validation_free(validation);
+    return ok;
+}
+
+TEST_LOOP(validating, 3)
+{
+    bench with = with_programs(sample_probes);
+    with.variant = _i;
+    if (_i == 2)
+        write_file("sample",
+                   "x\nf:1:1\n 1: 9 a:1 a:1\n 2: f:1\n  !CFGChecksum: 2\n !CFGChecksum: 1\n");
+    else
+        sample_file(4 + (size_t)_i);
+    fail_in_turn(validate, with, FAULT_MEMORY);
+}
