@@ -28,6 +28,10 @@ if(PROFKIT_SANITIZE)
   add_link_options(-fsanitize=${PROFKIT_SANITIZE})
 endif()
 
+if(PROFKIT_FUZZ_ENGINE) # the targets run where no library is installed
+  set(CMAKE_FIND_LIBRARY_SUFFIXES .a .so)
+  set(PKG_CONFIG_ARGN --static)
+endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET

@@ -4,6 +4,8 @@
 #include "formats/program/description.h"
 
 #include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 void fuzz_require(bool holds, const char *property)
 {
@@ -81,13 +83,8 @@ void fuzz_reader(const char *format, const uint8_t *data, size_t size)
 {
     if (pfk_format_of((const char *)data, size) != pfk_format_named(format))
         return;
-    pfk_profile *profile;
-    pfk_error err;
-    if (!pfk_read_memory(data, size, &(pfk_read_options){.threads = 1}, &profile, &err)) {
-        fuzz_require(err.code != PFK_OK && err.cause[0], "a failure has a cause");
-        return;
-    }
-    for (size_t i = 0; pfk_format_at(i); i++)
+    pfk_profile *profile = fuzz_profile_from((pfk_bytes){data, size});
+    for (size_t i = 0; profile && pfk_format_at(i); i++)
         if (pfk_format_can_write(pfk_format_at(i)))
             require_round_trip(profile, pfk_format_at(i));
     pfk_profile_free(profile);
@@ -114,4 +111,54 @@ void fuzz_program(const pfk_program *program)
     pfk_program_free(copy);
     pfk_buffer_free(&text);
     pfk_buffer_free(&again);
+}
+
+size_t fuzz_split(const uint8_t *data, size_t size, pfk_bytes *files, size_t most)
+{
+    static const char separator[] = "====\n";
+    const uint8_t *end = data + size;
+    size_t count = 0;
+    for (const uint8_t *cut; count + 1 < most && (cut = memmem(data, (size_t)(end - data),
+                                                               separator, strlen(separator)));
+         data = cut + strlen(separator))
+        files[count++] = (pfk_bytes){data, (size_t)(cut - data)};
+    files[count] = (pfk_bytes){data, (size_t)(end - data)};
+    return count + 1;
+}
+
+pfk_profile *fuzz_profile_from(pfk_bytes file)
+{
+    pfk_profile *profile;
+    pfk_error err;
+    if (!pfk_read_memory(file.bytes, file.size, &(pfk_read_options){.threads = 1}, &profile, &err))
+        fuzz_require(err.code != PFK_OK && err.cause[0], "a failure has a cause");
+    return profile;
+}
+
+pfk_program *fuzz_program_from(pfk_bytes file)
+{
+    pfk_program *program = NULL;
+    pfk_error err;
+    if (pfk_is_description(file.bytes, file.size))
+        return pfk_program_parse(file.bytes, file.size, &program, &err) ? program : NULL;
+    pfk_profile *profile = fuzz_profile_from(file);
+    bool ok = profile && pfk_program_of_profile(profile, &program, &err);
+    pfk_profile_free(profile);
+    return ok ? program : NULL;
+}
+
+uint64_t fuzz_samples(const pfk_profile *profile)
+{
+    pfk_u128 samples = pfk_profile_samples(profile);
+    return (uint64_t)PFK_MIN(samples, UINT64_MAX);
+}
+
+fuzz_file fuzz_save(pfk_bytes contents)
+{
+    fuzz_file file = {memfd_create("input", MFD_CLOEXEC)};
+    fuzz_require(file.fd >= 0 &&
+                     write(file.fd, contents.bytes, contents.size) == (ssize_t)contents.size,
+                 "a file can be made");
+    snprintf(file.path, sizeof file.path, "/proc/self/fd/%d", file.fd);
+    return file;
 }

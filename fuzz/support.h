@@ -2,6 +2,8 @@
 #ifndef FUZZ_SUPPORT_H
 #define FUZZ_SUPPORT_H
 
+#include "base/intern.h"
+
 #include <profkit/io.h>
 #include <profkit/program.h>
 
@@ -17,5 +19,23 @@ void fuzz_reader(const char *format, const uint8_t *data, size_t size);
 
 /* Require that the program's description can be read, and is then written the same. */
 void fuzz_program(const pfk_program *program);
+
+/* Cut an input into at most `most` files at the lines "====". Returns how many there are. */
+size_t fuzz_split(const uint8_t *data, size_t size, pfk_bytes *files, size_t most);
+
+/* These give NULL if the bytes are refused. A program is a description or a profile. */
+pfk_profile *fuzz_profile_from(pfk_bytes file);
+pfk_program *fuzz_program_from(pfk_bytes file);
+
+/* The sum of the line counts, or UINT64_MAX if that is too large. */
+uint64_t fuzz_samples(const pfk_profile *profile);
+
+/* For the calls that take a path. It is in memory, and lasts until `fd` is closed. */
+typedef struct fuzz_file {
+    int fd;
+    char path[32];
+} fuzz_file;
+
+fuzz_file fuzz_save(pfk_bytes contents);
 
 #endif

@@ -1,0 +1,2 @@
+#!/bin/bash -eu
+exec "$SRC/profkit/fuzz/build.sh"

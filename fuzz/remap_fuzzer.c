@@ -1,0 +1,42 @@
+/* A profile, a program and perhaps the old program: the report accounts for every sample. */
+#include "fuzz/support.h"
+
+#include "model/record.h"
+
+#include <profkit/remap.h>
+
+static void remap(pfk_profile *profile, const pfk_program *program, const pfk_program *old)
+{
+    uint64_t before = fuzz_samples(profile);
+    pfk_remap_options options = {.threads = 1, .old_program = old, .full_report = before % 2};
+    pfk_remap_report report;
+    pfk_error err;
+    if (!pfk_remap(profile, program, &options, &report, &err)) {
+        fuzz_require(err.code == PFK_E_MISMATCH, err.cause);
+        return;
+    }
+    const pfk_sample_account *fate = &report.samples;
+    uint64_t kept =
+        pfk_saturating_add(pfk_saturating_add(fate->unchanged, fate->moved), fate->renamed);
+    fuzz_require(pfk_saturating_add(kept, fate->dropped) == before,
+                 "the report accounts for each sample");
+    uint64_t promised = pfk_saturating_add(kept, report.inferred_samples);
+    fuzz_require(promised == UINT64_MAX || fuzz_samples(profile) == promised,
+                 "the result has the samples that the report says");
+    fuzz_require(pfk_merge_inlinees(profile, program, 1, &err), err.cause);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    pfk_bytes files[3];
+    size_t count = fuzz_split(data, size, files, PFK_COUNT_OF(files));
+    pfk_profile *profile = count > 1 ? fuzz_profile_from(files[0]) : NULL;
+    pfk_program *program = profile ? fuzz_program_from(files[1]) : NULL;
+    pfk_program *old = program && count > 2 ? fuzz_program_from(files[2]) : NULL;
+    if (program)
+        remap(profile, program, old);
+    pfk_program_free(old);
+    pfk_program_free(program);
+    pfk_profile_free(profile);
+    return 0;
+}
