@@ -273,12 +273,21 @@ static void put_symbols(pfk_buffer *out, const pfk_writer *writer)
     free(symbols.items);
 }
 
+/* The pool also has the GUIDs that turned out to have a string, and those of skipped inputs. */
+static bool writes_guids(const pfk_writer *writer)
+{
+    for (uint32_t name = 1; writer->pool->has_guids && name < writer->usage->name_end; name++)
+        if (writer->usage->roles[name] && pfk_name_is_guid(writer->pool, name))
+            return true;
+    return false;
+}
+
 static void warn_of_compilers(const pfk_writer *writer)
 {
     const pfk_write_options *options = writer->options;
     uint32_t flags = writer->profile->flags;
     /* Without directives the flow-sensitive flag is dropped, which has its own warning. */
-    const char *what = flags & PFK_MD5 && writer->pool->has_guids ? "that its names are MD5 hashes"
+    const char *what = writes_guids(writer) ? "that its names are MD5 hashes"
                        : flags & PFK_FS_DISCRIMINATORS && !options->llvm_conventions
                            ? "that its discriminators are flow-sensitive"
                            : NULL;

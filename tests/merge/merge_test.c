@@ -189,6 +189,8 @@ TEST(md5_and_named_inputs_are_one_set_of_functions)
                            " 1: 11 h:10 ";
     assert_contains(output_of(MERGE "named md5"), expected);
     expect_output("cmp <(profkit merge md5 named) <(profkit merge named md5)", "");
+    expect_message(MERGE "named md5", 0, "that its names are MD5 hashes");
+    expect_output(MERGE "md5 named more >/dev/null", "");
     expect_message(MERGE "named md5 --use-md5=false", 1, "known only as MD5 hashes");
     expect_same_output(MERGE "md5 named more --use-md5=false", MERGE "2,named 2,more");
 }
