@@ -319,6 +319,11 @@ static bool refuse_strangers(const char *head, size_t size, pfk_error *err)
     if (size >= 8 && !memcmp(head, "PERFILE2", 8) && memchr(head, 0, PFK_MIN(size, 16)))
         return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
                                   "this is a recording by perf, not a profile made from one");
+    bool is_xz = size >= 6 && !memcmp(head, "\3757zXZ", 6);
+    if (is_xz || (size >= 10 && !memcmp(head, "BZh", 3) && !memcmp(head + 4, "1AY&SY", 6)))
+        return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
+                                  "this is compressed with %s; profkit unpacks only zstd and gzip",
+                                  is_xz ? "xz" : "bzip2");
     return pfk_check_not_utf16(head, size, err);
 }
 

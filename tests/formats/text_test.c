@@ -110,6 +110,8 @@ static const struct {
     CASE("\x81rforpl\xff\x0a\0\0\0", "instrumentation profile"),
     CASE("# IR level Instrumentation Flag\n:ir\nmain\n", "instrumentation profile"),
     CASE("main\n# Func Hash:\n10\n", "instrumentation profile"),
+    CASE("\3757zXZ\0\0\4", "compressed with xz"),
+    CASE("BZh91AY&SY\1\0", "compressed with bzip2"),
     CASE("PERFILE2h\0\0\0", "a recording by perf"),
     CASE("5\n", "line 1: expected 'name:total:head'"),
     CASE("1:1\n", "line 1: expected 'name:total:head'"),
