@@ -39,11 +39,11 @@ static const char *const unchanged[] = {
     "PERFILE2:0:0\nnot\xff\xfeutf8:0:0\n",
     "[a:1.2 @ b:3 @ c]:9:1\n 1: 9\n !Attributes: 24\n[c]:1:0\n",
     "f:9:1\n 1: g:4\n  1: 4\n  !CFGChecksum: 0\n  !Attributes: 4294967295\n !CFGChecksum: 7\n",
-    ("f:9:1\n 1: 2\n 1: vtables A:1 B:2 \n 1: g:1\n 2: vtables C:1 \n 3: h:1\n  1: vtables D:1 \n "
-     "3: i:1\n 3: vtables E:1 \n 4: vtables F:1 \n"),
+    "f:9:1\n 1: 2\n 1: vtables A:1 B:2 \n 1: g:1\n 2: vtables C:1 \n 3: h:1\n",
+    "f:9:1\n 3: h:1\n  1: vtables D:1 \n 3: i:1\n 3: vtables E:1 \n 4: vtables F:1 \n",
     "f:9:1\n 1: g:4\ng:1:1\n !Flat\n !Attributes: 1\n",
-    "#!profkit version 1\n#!profkit flags partial\nf:1:1\n#!profkit symbol a b\n#!profkit symbol "
-    "c\n",
+    "#!profkit version 1\n#!profkit flags partial\nf:1:1\n",
+    "#!profkit version 1\n#!profkit flags\nf:1:1\n#!profkit symbol a b\n#!profkit symbol c\n",
     "#!profkit version 1\n#!profkit flags probes\nf:1:1\n !CFGChecksum: 0\n",
     "#!profkit version 1\n#!profkit flags\nf:1:1\n !Attributes: 2\n",
     "#!profkit version 1\n#!profkit flags\n15822663052811949562:1:1\n",
