@@ -20,6 +20,7 @@ static bool open_node(pfk_writer *writer, pfk_open_node open, pfk_location locat
                       pfk_meta meta)
 {
     pfk_record node = {.key = pfk_key(open.depth, PFK_NODE, location), .name = name};
+    open.total = 0;
     open.record = writer->records.count;
     return name && pfk_set_meta(writer->work.pool, &node, meta) &&
            pfk_vec_push(&writer->records, node) && pfk_vec_push(&writer->open, open);
@@ -42,10 +43,10 @@ bool pfk_open_inlinee(pfk_writer *writer, pfk_location location, uint32_t name, 
     return open_node(writer, open, location, name, meta);
 }
 
-void pfk_adjust_total(pfk_writer *writer, uint64_t more, uint64_t less)
+void pfk_adjust_total(pfk_writer *writer, uint64_t more, pfk_u128 less)
 {
-    uint64_t *total = &writer->records.items[pfk_innermost(writer)->record].count;
-    *total = pfk_saturating_add(*total, more);
+    pfk_u128 *total = &writer->open.items[writer->open.count - 1].total;
+    *total += more;
     *total -= PFK_MIN(*total, less);
 }
 
@@ -54,6 +55,7 @@ bool pfk_close_nodes(pfk_writer *writer, size_t count)
     while (writer->open.count > count) {
         pfk_open_node closed = writer->open.items[--writer->open.count];
         pfk_record *node = &writer->records.items[closed.record];
+        node->count = (uint64_t)PFK_MIN(closed.total, UINT64_MAX);
         if (closed.depth) {
             pfk_adjust_total(writer, node->count, 0);
             continue;
@@ -97,7 +99,7 @@ bool pfk_split_totals(pfk_totals *totals, const pfk_function *function)
         if (parent && pfk_is_node(record)) {
             uint64_t covered = PFK_MIN(parent->own, record->count);
             parent->own -= covered;
-            parent->deficit = pfk_saturating_add(parent->deficit, record->count - covered);
+            parent->deficit += record->count - covered;
         } else if (parent && pfk_is_line(record)) {
             parent->lines = pfk_saturating_add(parent->lines, record->count);
         }

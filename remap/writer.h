@@ -5,6 +5,7 @@
 #include "model/profile.h"
 
 typedef struct pfk_open_node {
+    pfk_u128 total; /* so far; wide, since something may yet be taken off */
     size_t record, depth;
     uint32_t context; /* of its function */
 } pfk_open_node;
@@ -42,7 +43,7 @@ PFK_NODISCARD static inline bool pfk_write_record(pfk_writer *writer, pfk_kind k
 }
 
 /* A node's total starts at 0, and grows by itself only by those of its inlinees. */
-void pfk_adjust_total(pfk_writer *writer, uint64_t more, uint64_t less);
+void pfk_adjust_total(pfk_writer *writer, uint64_t more, pfk_u128 less);
 
 /* Close nodes until `count` are open. */
 PFK_NODISCARD bool pfk_close_nodes(pfk_writer *writer, size_t count);
@@ -53,8 +54,8 @@ PFK_NODISCARD bool pfk_writer_finish(pfk_writer *writer, pfk_profile *profile);
 /* What a node's total is made of. In line profiles it is not the sum of the counts. */
 typedef struct pfk_total_parts {
     uint64_t own;     /* the total less its inlinees' */
-    uint64_t deficit; /* by how much those exceed the total */
     uint64_t lines;   /* the sum of its own line counts */
+    pfk_u128 deficit; /* by how much its inlinees' totals exceed its own */
 } pfk_total_parts;
 
 /* Zero it to start, and free() the items of both arrays to finish. */

@@ -45,6 +45,16 @@ TEST(the_heaviest_version_wins)
     assert_contains(output_of(MERGE "5,new old --heaviest"), "!CFGChecksum: 1\n"); /* a tie */
 }
 
+TEST(a_saturated_total_survives_remapping)
+{
+#define MOST "18446744073709551615"
+    write_file("1", "f:" MOST ":1\n 1: g:" MOST "\n  1: 1\n  !CFGChecksum: 1\n 2: h:" MOST
+                    "\n  1: 1\n  !CFGChecksum: 3\n !CFGChecksum: 7\n");
+    write_file("2", "f:1:1\n 1: g:1\n  1: 1\n  !CFGChecksum: 2\n !CFGChecksum: 7\n");
+    assert_contains(output_of(MERGE "--sample 1 2"), "f:" MOST ":2\n");
+    assert_contains(output_of(MERGE "1 2 --program 2"), "f:" MOST ":2\n");
+}
+
 TEST(inlined_versions_are_carried_too)
 {
     write_file("1", "f:10:1\n 1: g:10\n  1: 10\n  !CFGChecksum: 1\n !CFGChecksum: 7\n");
