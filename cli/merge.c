@@ -75,6 +75,34 @@ static bool add_weighted(pfk_inputs *inputs, const char *entry, pfk_error *err)
            pfk_inputs_add(inputs, entry + length + (entry[length] == ','), weight, err);
 }
 
+static bool is_same_file(const char *path, const char *other)
+{
+    struct stat first;
+    struct stat second;
+    if (stat(path, &first))
+        return !strcmp(path, other);
+    return S_ISREG(first.st_mode) && !stat(other, &second) && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/* What a directory holds is not on the command line, so say what may come as a surprise. */
+static bool add_operand(const merge_settings *settings, pfk_inputs *inputs, const char *operand,
+                        pfk_error *err)
+{
+    size_t first = pfk_inputs_count(inputs);
+    if (!pfk_inputs_add_entry(inputs, operand, err))
+        return false;
+    if (pfk_inputs_count(inputs) == first)
+        say("warning: %s: there are no files in this directory", operand);
+    for (size_t i = first; settings->output.path && i < pfk_inputs_count(inputs); i++) {
+        const char *path = pfk_inputs_at(inputs, i)->path;
+        if (!strstr(operand, path) && is_same_file(settings->output.path, path))
+            say("warning: %s: the old output is in an input directory, so it is merged in too",
+                path);
+    }
+    return true;
+}
+
 /* In LLVM's order. */
 static int gather_inputs(const merge_settings *settings, string_list operands, pfk_inputs *inputs)
 {
@@ -83,7 +111,7 @@ static int gather_inputs(const merge_settings *settings, string_list operands, p
     pfk_error err;
     bool ok = true;
     for (size_t i = 0; ok && i < operands.count; i++)
-        ok = pfk_inputs_add_entry(inputs, operands.items[i], &err);
+        ok = add_operand(settings, inputs, operands.items[i], &err);
     for (size_t i = 0; ok && i < settings->weighted_inputs.count; i++)
         ok = add_weighted(inputs, settings->weighted_inputs.items[i], &err);
     if (!ok && err.code == PFK_E_ARGUMENT)
@@ -152,16 +180,6 @@ static int make_plan(const merge_settings *settings, plan *job)
     return EXIT_DONE;
 }
 
-static bool is_same_file(const char *path, const char *other)
-{
-    struct stat first;
-    struct stat second;
-    if (stat(path, &first))
-        return !strcmp(path, other);
-    return S_ISREG(first.st_mode) && !stat(other, &second) && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 /* An earlier report in a directory of inputs was skipped, and may be replaced. */
 static bool report_hits_a_profile(const merge_settings *settings, const pfk_inputs *inputs)
 {
@@ -172,6 +190,20 @@ static bool report_hits_a_profile(const merge_settings *settings, const pfk_inpu
         hits = !input->skipped && is_same_file(settings->report, input->path);
     }
     return hits;
+}
+
+/* A running total that could not be read must not be replaced by a merge without it. */
+static bool output_was_skipped(const merge_settings *settings, const pfk_inputs *inputs)
+{
+    const char *output = output_path(settings->output.path);
+    struct stat old;
+    bool has_contents = strcmp(output, "-") != 0 && !stat(output, &old) && old.st_size;
+    for (size_t i = 0; has_contents && i < pfk_inputs_count(inputs); i++) {
+        const pfk_merge_input *input = pfk_inputs_at(inputs, i);
+        if (input->skipped && is_same_file(output, input->path))
+            return true;
+    }
+    return false;
 }
 
 static int produce(const merge_settings *settings, pfk_inputs *inputs, const plan *job)
@@ -191,6 +223,12 @@ static int produce(const merge_settings *settings, pfk_inputs *inputs, const pla
      */
     if (settings->report && (ok || err.code == PFK_E_EMPTY))
         ok = pfk_write_merge_report(inputs, settings->report, &err) && ok;
+    if (ok && output_was_skipped(settings, inputs)) {
+        say("%s: not replaced, since it is also an input and could not be read",
+            settings->output.path);
+        pfk_profile_free(profile);
+        return EXIT_FAILED;
+    }
     pfk_transform_options changing = {job->merging.read.threads, printed_warnings,
                                       job->merging.versions};
     ok = ok && apply_transforms(&job->steps, &changing, profile, &err) &&

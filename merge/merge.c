@@ -194,6 +194,9 @@ static bool weigh(const merging *job, size_t index, pfk_profile *profile, pfk_er
             return pfk_fail_in(err, pfk_input_name(input->path));
         }
     } else if (job->options->normalize) {
+        if (profile->merge.inputs > 1)
+            pfk_warn(&(pfk_warnings){hold_warning, &job->outcomes[index]}, PFK_E_MISMATCH, NULL, 0,
+                     "this partial merge was made without --normalize, so it counts as one input");
         pfk_u128 size = size_of(profile, samples);
         *normalization = (struct pfk_normalization){size, size ? weight : 0};
         divisor = size ? size : 1;

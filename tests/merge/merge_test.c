@@ -355,3 +355,21 @@ TEST(progress_shows_on_a_terminal_only)
                     "] 1 of 2 inputs");
     ck_assert_str_eq(read_file("quiet", NULL), "");
 }
+
+TEST(a_damaged_running_total_is_not_replaced)
+{
+    write_inputs();
+    expect_message("profkit merge --failure-mode=all bad a -o ./bad", 1, "./bad: not replaced");
+    assert_contains(read_file("bad", NULL), "oops");
+    /* On the first day there is no total yet. */
+    expect_message("profkit merge --failure-mode=all total a -o total", 0, "skipped 1 of 2");
+}
+
+TEST(surprises_in_a_directory_get_a_warning)
+{
+    write_inputs();
+    expect_message("mkdir d; profkit merge d a -o out", 0, "d: there are no files");
+    expect_output("cp a d; profkit merge d -o d/total; profkit merge 2,d/total d/a -o d/total", "");
+    expect_message("profkit merge d -o d/total", 0,
+                   "d/total: the old output is in an input directory");
+}

@@ -30,6 +30,8 @@ TEST(what_would_be_lost_in_between_is_refused)
                    "cannot be transformed");
     expect_message("profkit merge in --keep-versions --normalize | profkit merge - in -o out", 1,
                    "finish it with merge --normalize");
+    expect_message("profkit merge in in --keep-versions | profkit merge - in --normalize -o out", 0,
+                   "made without --normalize, so it counts as one input");
 }
 
 /* Users keep these, so every later profkit has to read them. */
