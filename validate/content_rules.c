@@ -48,7 +48,8 @@ static description describe(const pfk_pool *pool, const pfk_record *record)
 
 /*
  * Backwards, so that a node comes after its parts; only a node has any. Rounding weighted counts
- * can make each part half a sample larger. Returns the function's samples.
+ * can make each part half a sample larger. llvm-profgen sets a call probe's count from its targets
+ * after it has made the totals, so that is no part. Returns the function's samples.
  */
 static pfk_u128 check_counts(const survey *job, worker *self, const pfk_function *function)
 {
@@ -56,6 +57,8 @@ static pfk_u128 check_counts(const survey *job, worker *self, const pfk_function
     const pfk_record *below = NULL;
     uint64_t its_parts = 0;
     uint64_t any_count = 0;
+    bool has_probes = job->audit->profile->flags & PFK_PROBES;
+    uint64_t next_key = 0;
     pfk_u128 samples = 0;
     for (const pfk_record *record = pfk_end(function); record-- > pfk_root(function);) {
         parts *level = &self->by_depth[pfk_depth_of(record)];
@@ -67,7 +70,9 @@ static pfk_u128 check_counts(const survey *job, worker *self, const pfk_function
         if (pfk_unlikely(record->count == UINT64_MAX))
             saturated = record;
         bool is_line = pfk_is_line(record);
-        bool is_part = is_line | pfk_is_node(record);
+        bool is_call_probe = has_probes & (record->key == next_key);
+        bool is_part = (is_line & !is_call_probe) | pfk_is_node(record);
+        next_key = record->key;
         level[1] = (parts){0};
         level->sum = pfk_saturating_add(level->sum, record->count & -(uint64_t)is_part);
         level->count += is_part;

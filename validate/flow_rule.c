@@ -18,7 +18,7 @@ typedef struct balance {
     pfk_ids pieces;
     struct worker {
         pfk_inferrer inferrer;
-        pfk_records copy;
+        pfk_records copies;
     } *workers;
 } balance;
 
@@ -36,6 +36,31 @@ static pfk_u128 change_between(const pfk_function *measured, const pfk_function 
     return change;
 }
 
+typedef struct sieve {
+    const pfk_audit *audit;
+    const pfk_program_function *code; /* of the latest node, which its lines follow */
+} sieve;
+
+/* A call that leaves the binary is recorded as 0, however often it ran. */
+static bool is_evidence(void *context, const pfk_record *record)
+{
+    sieve *open = context;
+    const pfk_audit *audit = open->audit;
+    if (pfk_is_node(record))
+        open->code = pfk_program_find(audit->options->program, audit->pool, record->name);
+    if (record->count || !pfk_is_line(record) || !open->code)
+        return true;
+    const pfk_site *site =
+        pfk_site_at(&open->code->body[pfk_scheme_of(audit->profile)], pfk_location_of(record));
+    return !site || site->kind == PFK_SITE_BLOCK;
+}
+
+static pfk_function copy_to(pfk_record *records, pfk_function function)
+{
+    function.records = memcpy(records, function.records, function.count * sizeof *records);
+    return function;
+}
+
 /* False for lack of memory. */
 static bool check_function(const balance *job, struct worker *self, const pfk_function *function)
 {
@@ -43,13 +68,16 @@ static bool check_function(const balance *job, struct worker *self, const pfk_fu
     pfk_u128 samples = pfk_function_samples(audit->pool, function);
     if (samples < job->hot_from)
         return true;
-    if (!pfk_vec_reserve(&self->copy, function->count))
+    if (!pfk_vec_reserve(&self->copies, 2 * (size_t)function->count))
         return false;
-    pfk_function copy = *function;
-    copy.records = memcpy(self->copy.items, copy.records, copy.count * sizeof *copy.records);
-    if (!pfk_infer_function(&self->inferrer, &copy))
+    pfk_function measured = copy_to(self->copies.items, *function);
+    sieve open = {audit,
+                  pfk_program_find(audit->options->program, audit->pool, pfk_root(function)->name)};
+    pfk_filter_records(&measured, is_evidence, &open);
+    pfk_function inferred = copy_to(pfk_end(&measured), measured);
+    if (!pfk_infer_function(&self->inferrer, &inferred))
         return false;
-    double share = pfk_ratio((double)change_between(function, &copy), (double)samples);
+    double share = pfk_ratio((double)change_between(&measured, &inferred), (double)samples);
     pfk_arena_recycle(&self->inferrer.grown);
     if (share > tolerance[pfk_scheme_of(audit->profile)])
         pfk_find(audit, PFK_RULE_FLOW_IMBALANCE, pfk_where_is(audit, function),
@@ -86,7 +114,7 @@ bool pfk_audit_flow(pfk_audit *audit)
               pfk_parallel_for(job.pieces.count - 1, audit->threads, check_piece, &job, &err);
     for (unsigned i = 0; i < audit->threads; i++) {
         pfk_inferrer_free(&job.workers[i].inferrer);
-        free(job.workers[i].copy.items);
+        free(job.workers[i].copies.items);
     }
     free(job.workers);
     free(job.pieces.items);

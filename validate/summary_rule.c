@@ -77,7 +77,9 @@ bool pfk_audit_summary(pfk_audit *audit)
     pfk_where where = where_summary_is(source);
     if (!source->summary && source->section_count)
         pfk_find(audit, PFK_RULE_SUMMARY, where, "there is no summary, which the compiler needs");
-    if (!source->summary || audit->is_off[PFK_RULE_SUMMARY])
+    /* GCC's tools make theirs by other rules. */
+    if (!source->summary || source->format == pfk_format_named("gcov") ||
+        audit->is_off[PFK_RULE_SUMMARY])
         return true;
     if (!has_usable_cutoffs(source->summary))
         pfk_find(audit, PFK_RULE_SUMMARY, where,

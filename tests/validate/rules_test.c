@@ -75,6 +75,8 @@ static const struct {
      "9", "the counts add up to more than 2^64-1"},
     {"total-below-parts", "t \"f:99:1\\n 1: h:$1\\n  1: 5\\n  2: g:5\\n\" >in", "8", "9",
      "in:1: warning: f: the total of the inlinee h at 1 is 8, but its lines and inlinees have 10"},
+    {"total-below-parts", "t \"f:5:1\\n 1: 5\\n 2: 9$1\\n${sum}1\\n\" >in", "''", "' g:9'",
+     "the total is 5"},
     {"mixed-kinds", "t \"[f]:9:1\\n 1: 9\\n$1:1:1\\n\" >in", "g", "[g]", "in:3: error: a plain"},
     {"mixed-kinds", "t \"$f${sum}7\\n$g$1\" >in", "''", "\"${sum}8\\n\"",
      "in:4: error: 'g' has no"},
@@ -106,6 +108,10 @@ static const struct {
     {"flow-imbalance",
      DIAMOND "; t \"f:9000:1\\n 1: 1000\\n 2: $1\\n 3: 0\\n 4: 1000\\n${sum}1\\n\" >in", "5000",
      "1100", "in:1: warning: f: its counts would have to change by 57.14%", "--program code"},
+    {"flow-imbalance",
+     "code \"{name: f, probes: [{at: 1, next: [2]}, {at: 2, kind: $1}]}\"; t \"f:2000:1\\n 1: "
+     "2000\\n 2: 0\\n${sum}1\\n\" >in",
+     "block", "call", "would have to change by", "--program code"},
 
     {"kind-changed", "t \"$f\" >old; t \"$f$1\" >in", "\"${sum}1\\n\"", "''",
      "the profile has the flag 'probes', and the baseline does not", "--baseline old"},

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# usage: fuzz/coverage.sh [NAME...]
+# Print the share of each source file's lines that the committed corpora (default: all) reach.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+names=("$@")
+((${#names[@]})) || mapfile -t names < <(ls fuzz/corpus)
+
+out=build/coverage flags='-O0 -fprofile-instr-generate -fcoverage-mapping'
+CC=clang-22 CXX=clang++-22 CFLAGS=$flags CXXFLAGS=$flags LIB_FUZZING_ENGINE=-fsanitize=fuzzer \
+    OUT=$out WORK=$out fuzz/build.sh "${names[@]}"
+rm -f "$out"/*.profraw
+objects=()
+for name in "${names[@]}"; do
+    LLVM_PROFILE_FILE=$out/$name.profraw "$out/${name}_fuzzer" "fuzz/corpus/$name"/* 2>/dev/null
+    objects+=(-object "$out/${name}_fuzzer")
+done
+llvm-profdata-22 merge "$out"/*.profraw -o "$out/all.profdata"
+llvm-cov-22 report -instr-profile "$out/all.profdata" "${objects[@]}" 2>/dev/null |
+    awk '$1 ~ /\.c$/ && $1 !~ /^fuzz/ { printf "%-42s %5d lines %8s\n", $1, $8, $10 }'
