@@ -6,8 +6,9 @@
 
 /* Where a site is in the instance. */
 typedef struct pfk_site_records {
-    pfk_record *line; /* or where it would be */
-    bool has_line, has_inlinees;
+    pfk_record *lines, *lines_end; /* with their call targets; or where they would be */
+    pfk_u128 samples;
+    bool has_inlinees;
 } site_records;
 
 /* It waits on a stack for its caller. */
@@ -56,11 +57,37 @@ static instance instance_at(const pfk_inferrer *in, pfk_record *node, const pfk_
     return it;
 }
 
+/* In a flow-sensitive build a probe has a record for each of its copies, and they add up. */
+static pfk_location site_location(const pfk_inferrer *in, const pfk_record *record)
+{
+    pfk_location location = pfk_location_of(record);
+    return pfk_scheme_of(in->profile) == PFK_BY_PROBE ? pfk_location_at(pfk_line_of(location), 0)
+                                                      : location;
+}
+
+static bool has_line(const site_records *records)
+{
+    return records->lines < records->lines_end;
+}
+
+/* The lines of a site, which are at or after `line`. */
+static site_records lines_at(const pfk_inferrer *in, pfk_record *line, const pfk_record *end,
+                             pfk_location location)
+{
+    while (line < end && site_location(in, line) < location)
+        line++;
+    site_records records = {line};
+    for (; line < end && site_location(in, line) == location; line++)
+        records.samples += pfk_is_line(line) ? line->count : 0;
+    records.lines_end = line;
+    return records;
+}
+
 /* Beside inlinees, a probe counts only the calls that were not inlined. A line counts every run. */
 static bool holds_whole_count(const pfk_inferrer *in, const site_records *records)
 {
     return !records->has_inlinees ||
-           (records->has_line && pfk_scheme_of(in->profile) == PFK_BY_LINE);
+           (has_line(records) && pfk_scheme_of(in->profile) == PFK_BY_LINE);
 }
 
 /* Set what is known of each site. False if none has samples. */
@@ -71,18 +98,18 @@ static bool gather_evidence(pfk_inferrer *in, const instance *it)
     bool sampled = false;
     for (uint32_t site = 0; site < it->body->site_count; site++) {
         pfk_location location = it->body->sites[site].location;
-        while (line < it->lines_end && pfk_location_of(line) < location)
-            line++;
-        site_records records = {line, line < it->lines_end && pfk_location_of(line) == location};
-        uint64_t own = records.has_line ? line->count : 0, calls = own;
-        for (; waiting && pfk_location_of(it->inlinees[waiting - 1].node) <= location; waiting--) {
-            if (pfk_location_of(it->inlinees[waiting - 1].node) == location) {
+        site_records records = lines_at(in, line, it->lines_end, location);
+        line = records.lines_end;
+        uint64_t own = (uint64_t)PFK_MIN(records.samples, UINT64_MAX), calls = own;
+        for (; waiting && site_location(in, it->inlinees[waiting - 1].node) <= location;
+             waiting--) {
+            if (site_location(in, it->inlinees[waiting - 1].node) == location) {
                 records.has_inlinees = true;
                 tally(&calls, it->inlinees[waiting - 1].entries);
             }
         }
         pfk_site_count *count = &in->counts.items[site];
-        if (records.has_line && holds_whole_count(in, &records))
+        if (has_line(&records) && holds_whole_count(in, &records))
             *count = (pfk_site_count){PFK_MEASURED, own};
         else
             *count = (pfk_site_count){calls ? PFK_IMPLIED : PFK_UNKNOWN, calls};
@@ -99,10 +126,9 @@ static uint64_t rescaled(uint64_t part, pfk_u128 whole, uint64_t new_whole)
 }
 
 /* Call targets keep their share of the count. Direct calls on one line can each have all of it. */
-static void change_line(pfk_record *line, const pfk_record *end, const pfk_site *site,
+static void change_line(pfk_record *line, const pfk_record *targets_end, const pfk_site *site,
                         uint64_t count)
 {
-    pfk_record *targets_end = line + pfk_run_size(line, end);
     pfk_u128 calls = 0;
     for (pfk_record *target = line + 1; target < targets_end; target++)
         calls = site->kind == PFK_SITE_CALL ? PFK_MAX(calls, target->count) : calls + target->count;
@@ -111,24 +137,37 @@ static void change_line(pfk_record *line, const pfk_record *end, const pfk_site 
     line->count = count;
 }
 
+/* Each line keeps its share. The last takes what rounding leaves. */
+static void change_lines(const site_records *records, const pfk_site *site, uint64_t count)
+{
+    uint64_t left = count;
+    for (pfk_record *line = records->lines, *next; line < records->lines_end; line = next) {
+        next = line + pfk_run_size(line, records->lines_end);
+        uint64_t share =
+            next < records->lines_end ? rescaled(line->count, records->samples, count) : left;
+        left -= share;
+        change_line(line, next, site, share);
+    }
+}
+
 /* False for lack of memory. */
 static bool store_count(pfk_inferrer *in, instance *it, uint32_t site)
 {
     const site_records *records = &in->site_records.items[site];
     uint64_t count = in->counts.items[site].count;
-    uint64_t old = records->has_line ? records->line->count : 0;
-    it->new_sum = it->new_sum + count - old;
+    uint64_t old = (uint64_t)PFK_MIN(records->samples, UINT64_MAX);
+    it->new_sum = it->new_sum + count - records->samples;
     tally(&in->report.added_samples, count - PFK_MIN(count, old));
     tally(&in->report.removed_samples, old - PFK_MIN(count, old));
-    if (!records->has_line) {
+    if (!has_line(records)) {
         uint64_t key =
             pfk_key(pfk_depth_of(it->node) + 1, PFK_LINE, it->body->sites[site].location);
         in->report.filled_counts++;
-        return pfk_vec_push(&in->new_lines, (new_line){records->line, {key, count}});
+        return pfk_vec_push(&in->new_lines, (new_line){records->lines, {key, count}});
     }
-    if (count != old) {
+    if (count != records->samples) {
         in->report.changed_counts++;
-        change_line(records->line, it->lines_end, &it->body->sites[site], count);
+        change_lines(records, &it->body->sites[site], count);
     }
     return true;
 }
@@ -145,7 +184,7 @@ static bool store_counts(pfk_inferrer *in, instance *it)
         if (it->body->sites[site].is_entry) {
             tally(&it->entries, count->count);
             if (count->evidence == PFK_MEASURED) {
-                tally(&old_entries, records->line->count);
+                tally(&old_entries, (uint64_t)PFK_MIN(records->samples, UINT64_MAX));
                 tally(&new_entries, count->count);
             }
         }
@@ -160,12 +199,11 @@ static bool store_counts(pfk_inferrer *in, instance *it)
 
 static void count_stray_samples(pfk_inferrer *in, const instance *it)
 {
-    const site_records *records = in->site_records.items;
     uint32_t site = 0, end = it->body->site_count;
     for (const pfk_record *line = it->lines; line < it->lines_end; line++) {
-        while (site < end && it->body->sites[site].location < pfk_location_of(line))
+        while (site < end && it->body->sites[site].location < site_location(in, line))
             site++;
-        bool placed = site < end && records[site].has_line && records[site].line == line &&
+        bool placed = site < end && it->body->sites[site].location == site_location(in, line) &&
                       in->counts.items[site].inferred;
         if (pfk_is_line(line) && !placed)
             tally(&in->report.stray_samples, line->count);

@@ -30,8 +30,10 @@ bool pfk_check_inferable(const pfk_profile *profile, const pfk_program *program,
     if (!probes && fs != program->fs_discriminators)
         return pfk_fail(err, PFK_E_MISMATCH,
                         "the %s has flow-sensitive discriminators and the %s does not; pass the "
-                        "build that the profile was taken from",
-                        fs ? "profile" : "program", fs ? "program" : "profile");
+                        "build that the profile was taken from%s",
+                        fs ? "profile" : "program", fs ? "program" : "profile",
+                        fs ? ""
+                           : ", or --profile-isfs if the profile is text that does not say so");
     return true;
 }
 

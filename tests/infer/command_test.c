@@ -157,6 +157,16 @@ TEST(flow_sensitive_discriminators_must_be_on_both_sides)
     expect_message(INFER " --profile-isfs", 1, "the profile has flow-sensitive discriminators");
 }
 
+TEST(the_copies_of_a_probe_add_up_and_keep_their_shares)
+{
+    char *summary = expect_inferred(probe_functions,
+                                    "f:300:90\n 1.256: 90\n 2: 30\n 2.512: 60\n 3: 0\n 4: 90\n"
+                                    " 5.256: 10 g:10\n 5.512: 20\n !CFGChecksum: 7\n",
+                                    "f:360:90\n 1.256: 90\n 2: 30\n 2.512: 60\n 3: 0\n 4: 90\n"
+                                    " 5.256: 30 g:30\n 5.512: 60\n !CFGChecksum: 7\n");
+    ck_assert_ptr_null(strstr(summary, "left alone"));
+}
+
 TEST(a_binary_gives_the_graph_and_clang_takes_the_result)
 {
     write_file("main.c", "volatile int sink;\n"
