@@ -40,26 +40,15 @@ bool pfk_carry_onto(pfk_profile *profile, const pfk_program *program, unsigned t
     return true;
 }
 
-/* The samples of each version of the functions that are in conflict somewhere. */
+/* The samples of each version of each function. */
 typedef struct ballot {
     const pfk_pool *pool;
-    bool *is_contested; /* by name id */
-    bool any_contested;
     pfk_interner versions; /* a checksum, with the name as its kind */
     PFK_VEC(struct votes {
         pfk_chosen_version version;
         pfk_u128 samples;
     }) votes; /* by id in `versions`, less one */
 } ballot;
-
-static bool note_conflict(void *context, const pfk_copies *copies)
-{
-    ballot *count = context;
-    if (pfk_meta_of(count->pool, copies->first).checksum !=
-        pfk_meta_of(count->pool, copies->second).checksum)
-        count->any_contested = count->is_contested[copies->first->name] = true;
-    return true;
-}
 
 static bool vote(ballot *count, const pfk_record *node, pfk_u128 samples)
 {
@@ -83,14 +72,12 @@ static bool count_votes(ballot *count, const pfk_function *function, pfk_u128 *b
         pfk_u128 samples = pfk_is_line(record) ? record->count : below[depth + 1];
         below[depth + 1] = 0;
         below[depth] += samples;
-        if (pfk_is_node(record) && count->is_contested[record->name] &&
-            !vote(count, record, samples))
+        if (pfk_is_node(record) && !vote(count, record, samples))
             return false;
     }
     pfk_u128 samples = below[1];
     below[1] = 0;
-    return !count->is_contested[pfk_root(function)->name] ||
-           vote(count, pfk_root(function), samples);
+    return vote(count, pfk_root(function), samples);
 }
 
 /* By name id, then the winner first. */
@@ -118,26 +105,30 @@ static bool carry_to_winners(ballot *count, pfk_profile *profile, unsigned threa
     struct votes *votes = count->votes.items;
     qsort(votes, count->votes.count, sizeof *votes, compare_votes);
     PFK_VEC(pfk_chosen_version) winners = {0};
-    for (size_t i = 0; ok && i < count->votes.count; i++)
-        ok = (i && votes[i].version.name == votes[i - 1].version.name) ||
-             pfk_vec_push(&winners, votes[i].version);
-    pfk_remap_report report;
-    ok = ok && pfk_carry_versions(profile, winners.items, winners.count, threads, &report);
+    for (size_t first = 0, i = 1; ok && i < count->votes.count; i++) {
+        if (votes[i].version.name != votes[first].version.name)
+            first = i;
+        else if (i == first + 1)
+            ok = pfk_vec_push(&winners, votes[first].version);
+    }
+    pfk_remap_report report = {0};
+    ok = ok && (!winners.count ||
+                pfk_carry_versions(profile, winners.items, winners.count, threads, &report));
     if (ok)
         add_report(carried, winners.count, &report);
     free(winners.items);
     return ok;
 }
 
+/*
+ * Every function with several versions takes part, also where they have not met: those that are
+ * inlined into two versions of a caller meet only once the caller is one.
+ */
 static bool carry_to_heaviest(pfk_profile *profile, unsigned threads, pfk_carried *carried)
 {
-    ballot count = {.pool = profile->pool,
-                    .is_contested =
-                        pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof(bool))};
+    ballot count = {.pool = profile->pool};
     pfk_interner_init(&count.versions);
-    bool ok = count.is_contested && pfk_visit_copies(profile, note_conflict, &count) &&
-              (!count.any_contested || carry_to_winners(&count, profile, threads, carried));
-    free(count.is_contested);
+    bool ok = carry_to_winners(&count, profile, threads, carried);
     free(count.votes.items);
     pfk_interner_free(&count.versions);
     return ok;

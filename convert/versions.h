@@ -11,8 +11,8 @@ PFK_NODISCARD bool pfk_carry_onto(pfk_profile *profile, const pfk_program *progr
                                   unsigned threads, pfk_carried *carried, pfk_error *err);
 
 /*
- * Where copies with different checksums meet, remap them onto the version that `policy` names, and
- * add what that did to `carried`. Joining them can make further copies meet.
+ * If copies with different checksums meet, remap each function onto the version that `policy`
+ * names, and add what that did to `carried`. No function has two versions afterwards.
  */
 PFK_NODISCARD bool pfk_resolve_versions(pfk_profile *profile, const pfk_version_policy *policy,
                                         unsigned threads, pfk_carried *carried, pfk_error *err);

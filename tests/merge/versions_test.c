@@ -64,6 +64,13 @@ TEST(inlined_versions_are_carried_too)
     ck_assert_str_eq(output_of(MERGE "2 1 --program 1"), formatted(sum, 1));
 }
 
+TEST(the_heaviest_version_also_wins_where_it_meets_no_other)
+{
+    write_file("1", "f:10:1\n 1: g:10\n  1: 10\n  !CFGChecksum: 1\n !CFGChecksum: 7\n");
+    write_file("2", "f:1:1\n 2: 1\n !CFGChecksum: 8\ng:20:1\n 1: 20\n !CFGChecksum: 2\n");
+    assert_contains(output_of(MERGE "1 2 --heaviest"), " 1: g:10\n  1: 10\n  !CFGChecksum: 2\n");
+}
+
 TEST(transforms_that_bring_versions_together_follow_the_same_rule)
 {
     write_file(
