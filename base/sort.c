@@ -65,6 +65,18 @@ bool pfk_sort(pfk_sort_item *items, size_t count)
     return true;
 }
 
+bool pfk_sort_distinct(pfk_sort_item *items, size_t *count)
+{
+    if (!pfk_sort(items, *count))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < *count; i++)
+        if (!kept || items[i].key != items[kept - 1].key)
+            items[kept++] = items[i];
+    *count = kept;
+    return true;
+}
+
 size_t pfk_count_below(const pfk_sort_item *items, size_t count, uint64_t key)
 {
     size_t low = 0;

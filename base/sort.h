@@ -12,6 +12,9 @@ typedef struct pfk_sort_item {
 /* Ascending by key. False if there is no memory. */
 PFK_NODISCARD bool pfk_sort(pfk_sort_item *items, size_t count);
 
+/* The same, and keep only the first item of each key. */
+PFK_NODISCARD bool pfk_sort_distinct(pfk_sort_item *items, size_t *count);
+
 /* In sorted items: how many have a key below `key`. */
 size_t pfk_count_below(const pfk_sort_item *items, size_t count, uint64_t key);
 

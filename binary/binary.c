@@ -15,19 +15,19 @@ typedef struct binary_reader {
     pfk_catalog catalog;
 } binary_reader;
 
-/* The file that `objcopy --add-gnu-debuglink` named, if it is beside the binary. */
+/* The file that `objcopy --add-gnu-debuglink` named, if it is beside the binary, links followed. */
 static const char *linked_debug_file(binary_reader *reader)
 {
     const char *name = pfk_elf_debug_link(&reader->file);
     if (!name || !reader->path || strchr(name, '/') || pfk_elf_has(&reader->file, ".debug_info"))
         return NULL;
-    const char *slash = strrchr(reader->path, '/');
+    char *real = realpath(reader->path, NULL);
+    if (!real)
+        return NULL;
     pfk_buffer *path = &reader->linked_path;
-    if (slash)
-        pfk_put_bytes(path, reader->path, (size_t)(slash + 1 - reader->path));
-    else
-        pfk_put_string(path, "./");
+    pfk_put_bytes(path, real, (size_t)(strrchr(real, '/') + 1 - real));
     pfk_put_bytes(path, name, strlen(name) + 1);
+    free(real);
     struct stat status;
     return !path->failed && !stat(path->data, &status) && S_ISREG(status.st_mode) ? path->data
                                                                                   : NULL;
@@ -136,6 +136,26 @@ static bool check_placed(const pfk_probes *probes, const pfk_program *program, p
     return true;
 }
 
+static bool knows_a_first_line(const pfk_program *program)
+{
+    for (size_t i = 0; i < program->functions.count; i++)
+        if (program->functions.items[i].line)
+            return true;
+    return false;
+}
+
+/* Without probes, locations are offsets from first lines, which -gline-tables-only leaves out. */
+static bool check_locations(const pfk_program *program, pfk_error *err)
+{
+    return program->has[PFK_BY_PROBE] ||
+           (program->has[PFK_BY_LINE] && knows_a_first_line(program)) ||
+           pfk_fail(err, PFK_E_EMPTY,
+                    "the debug information %s; rebuild with -g and either "
+                    "-fdebug-info-for-profiling or -fpseudo-probe-for-profiling",
+                    program->has[PFK_BY_LINE] ? "does not say where functions begin"
+                                              : "describes no function");
+}
+
 bool pfk_read_binary(pfk_program *program, pfk_input *input, const char *path,
                      const pfk_program_options *options, pfk_error *err)
 {
@@ -149,9 +169,5 @@ bool pfk_read_binary(pfk_program *program, pfk_input *input, const char *path,
     pfk_elf_close(&reader.separate);
     pfk_input_close(reader.debug_input);
     pfk_buffer_free(&reader.linked_path);
-    return ok &&
-           (program->has[PFK_BY_LINE] || program->has[PFK_BY_PROBE] ||
-            pfk_fail(err, PFK_E_EMPTY,
-                     "the debug information describes no function; rebuild with -g and either "
-                     "-fdebug-info-for-profiling or -fpseudo-probe-for-profiling"));
+    return ok && check_locations(program, err);
 }

@@ -33,8 +33,11 @@ static uint32_t function_of_symbol(pfk_pool *pool, const char *name)
     static const char *const suffixes[] = {".cold",  ".warm",       ".llvm.",    ".part.",
                                            ".isra.", ".constprop.", ".lto_priv."};
     size_t size = strlen(name);
-    for (size_t i = 0; i < PFK_COUNT_OF(suffixes); i++)
-        size = without_suffix(name, size, suffixes[i]);
+    for (size_t before = 0; size != before;) {
+        before = size;
+        for (size_t i = 0; i < PFK_COUNT_OF(suffixes); i++)
+            size = without_suffix(name, size, suffixes[i]);
+    }
     return pfk_intern_string(pool, name, size);
 }
 

@@ -273,6 +273,9 @@ static bool read_subprogram(unit_reader *reader, Dwarf_Die entry)
     uint32_t scope = NO_SCOPE;
     if (!add_scope(reader, &entry, added.first_scope, &scope))
         return false;
+    if (scope != NO_SCOPE &&
+        !pfk_vec_push(&unit->compiled, unit->scopes.items[added.first_scope].function.name))
+        return pfk_fail_memory(reader->err);
     if (unit->spans.count == added.first_span) {
         unit->scopes.count = added.first_scope;
         return walk(reader, entry, 0, NO_SCOPE);
@@ -423,6 +426,7 @@ void pfk_debug_info_free(pfk_debug_info *info)
         free(unit->subprograms.items);
         free(unit->scopes.items);
         free(unit->spans.items);
+        free(unit->compiled.items);
         free(unit->noreturn.items);
     }
     free(info->units);

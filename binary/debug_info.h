@@ -33,6 +33,7 @@ typedef struct pfk_unit {
     PFK_VEC(pfk_subprogram) subprograms; /* those with a name and with code */
     PFK_VEC(pfk_scope) scopes;
     PFK_VEC(pfk_span) spans;
+    pfk_ids compiled; /* the names of subprograms, also of those whose code the linker dropped */
     pfk_ids noreturn; /* the names of functions that are declared so */
 } pfk_unit;
 

@@ -62,6 +62,24 @@ static bool declare_sources(const pfk_catalog *catalog, pfk_program *program)
     return true;
 }
 
+/* A function that the linker folded into another has no code, but still has its symbol. */
+static bool declare_folded(const pfk_catalog *catalog, pfk_program *program)
+{
+    const pfk_interner *names = &catalog->pool->names;
+    bool *is_compiled = pfk_allocate_zeroed(pfk_interner_end(names), sizeof *is_compiled);
+    bool ok = is_compiled;
+    for (size_t i = 0; ok && i < catalog->debug.unit_count; i++)
+        for (size_t j = 0; j < catalog->debug.units[i].compiled.count; j++)
+            is_compiled[catalog->debug.units[i].compiled.items[j]] = true;
+    for (size_t i = 0; ok && i < catalog->image.symbols.count; i++) {
+        const char *symbol = catalog->image.symbols.items[i].name;
+        uint32_t name = pfk_interner_find(names, PFK_NAME_STRING, symbol, strlen(symbol));
+        ok = !is_compiled[name] || pfk_program_define(program, name);
+    }
+    free(is_compiled);
+    return ok;
+}
+
 /* Every function that was compiled has a descriptor, even if none of its code is left. */
 static bool declare_checksums(const pfk_catalog *catalog, pfk_program *program, const char *path,
                               const pfk_warnings *warnings)
@@ -166,7 +184,7 @@ bool pfk_describe(const pfk_catalog *catalog, pfk_program *program, const char *
     bool ok =
         (declare_routines(&job) || pfk_fail_memory(err)) &&
         pfk_parallel_for(program->functions.count, threads, describe_function, &job, err) &&
-        ((declare_sources(catalog, program) &&
+        ((declare_sources(catalog, program) && declare_folded(catalog, program) &&
           declare_checksums(catalog, program, path, &options->warnings) && gather(&job, threads)) ||
          pfk_fail_memory(err));
     if (ok && job.describers[0].undecoded)

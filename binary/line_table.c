@@ -333,7 +333,9 @@ static bool run_program(decoder *state)
     pfk_line_table *table = state->table;
     if (table->rows.count > state->sequence_start)
         return pfk_cursor_fail(in, in->at, PFK_E_TRUNCATED, "the last sequence has no end");
-    return pfk_sort(table->sequences.items, table->sequences.count) || pfk_fail_memory(in->err);
+    /* Functions that the linker folded share an address. The first is the one that it kept. */
+    return pfk_sort_distinct(table->sequences.items, &table->sequences.count) ||
+           pfk_fail_memory(in->err);
 }
 
 bool pfk_read_line_table(pfk_line_table *table, pfk_pool *pool, const pfk_line_sections *sections,

@@ -76,19 +76,6 @@ static pfk_site *finish_sites(pfk_body_builder *builder, pfk_arena *arena, pfk_b
     return sites;
 }
 
-/* Sort by key and drop repeats. The values are not kept. */
-static bool keep_distinct(pfk_sort_item *items, size_t *count)
-{
-    if (!pfk_sort(items, *count))
-        return false;
-    size_t kept = 0;
-    for (size_t i = 0; i < *count; i++)
-        if (!kept || items[i].key != items[kept - 1].key)
-            items[kept++] = items[i];
-    *count = kept;
-    return true;
-}
-
 static bool finish_callees(pfk_body_builder *builder, const pfk_pool *pool, pfk_arena *arena,
                            const pfk_body *body, pfk_site *sites)
 {
@@ -99,7 +86,7 @@ static bool finish_callees(pfk_body_builder *builder, const pfk_pool *pool, pfk_
         if (site)
             calls[count++].key = (uint64_t)(site - sites) << 32 | calls[i].value;
     }
-    if (!keep_distinct(calls, &count))
+    if (!pfk_sort_distinct(calls, &count))
         return false;
     uint32_t *names = pfk_arena_allocate(arena, count * sizeof *names);
     for (size_t i = 0; names && i < count;) {
@@ -126,7 +113,7 @@ static bool finish_edges(pfk_body_builder *builder, pfk_arena *arena, pfk_body *
             pairs[count++].key =
                 (uint64_t)(from - body->sites) << 32 | (uint64_t)(to - body->sites);
     }
-    if (!keep_distinct(pairs, &count))
+    if (!pfk_sort_distinct(pairs, &count))
         return false;
     pfk_edge *edges = pfk_arena_allocate(arena, count * sizeof *edges);
     for (size_t i = 0; edges && i < count; i++)

@@ -51,6 +51,8 @@ TEST(a_stripped_binary_needs_its_own_debug_file)
     expect_same_output(
         "objcopy --add-gnu-debuglink=debug stripped && profkit inspect \"$PWD/stripped\"",
         "profkit inspect binary");
+    expect_same_output("mkdir bin && ln -s ../stripped bin/link && profkit inspect bin/link",
+                       "profkit inspect binary");
     expect_message(PROBES SAMPLE "-Wl,--build-id -DGREETING='\"howdy\"' -o other\n"
                                  "profkit inspect stripped --debug-file other",
                    1, "other: this debug file is of another build");
@@ -94,6 +96,20 @@ TEST(probes_that_the_linker_kept_of_discarded_code_do_no_harm)
     ck_assert_str_eq(sites_of(program, "diamond", PFK_BY_PROBE), "1 2 3:first 4 5");
 } END_TEST
 
+static const char *const folding_linkers[] = {"lld-22", "gold"};
+
+TEST_LOOP(a_folded_function_is_listed_and_the_kept_one_has_its_own_lines, 2)
+{
+    write_file("twins.c", "int kept(int x)\n{\n return x * 7;\n}\n"
+                          "int folded(int x) { return x * 7; }\n"
+                          "int main(void) {}\n");
+    const pfk_program *program = built(formatted(
+        LINES "twins.c -ffunction-sections -Wl,--icf=all -fuse-ld=%s", folding_linkers[_i]));
+    expect_output("nm binary | grep -E 'kept|folded' | cut -d' ' -f1 | uniq | wc -l", "1\n");
+    ck_assert_str_eq(sites_of(program, "kept", PFK_BY_LINE), "2");
+    ck_assert_str_eq(sites_of(program, "folded", PFK_BY_LINE), "");
+} END_TEST
+
 TEST(a_profile_or_a_directory_of_them_is_a_program_too)
 {
     output_of(
@@ -101,6 +117,16 @@ TEST(a_profile_or_a_directory_of_them_is_a_program_too)
     ck_assert_str_eq(sites_of(program_at("fleet"), "f", PFK_BY_LINE), "1 2:g");
     assert_contains(output_of("cat fleet/a | profkit inspect -"), "sampled: true");
     expect_message("profkit inspect fleet/a --debug-file fleet/b", 1, "fleet/a: not an ELF file");
+} END_TEST
+
+TEST(a_clone_of_a_clone_counts_as_its_function)
+{
+    write_file("clone.c", "int clone(void) __asm__(\"f.part.0.isra.0\");\n"
+                          "int clone(void) { return 1; }\n");
+    write_file("main.c", "int clone(void) __asm__(\"f.part.0.isra.0\");\n"
+                         "int main(void) { return clone(); }\n");
+    ck_assert_str_eq(
+        sites_of(built("gcc -c clone.c && " GCC "main.c clone.o"), "main", PFK_BY_LINE), "0:f");
 } END_TEST
 
 TEST(bytes_that_are_no_instructions_draw_a_warning)
@@ -119,6 +145,7 @@ static const struct {
 } refusals[] = {
     {CLANG SAMPLE "-o binary", "no debug information; pass its debug file with --debug-file, or "
                                "rebuild it with -g"},
+    {CLANG SAMPLE "-gline-tables-only -o binary", "does not say where functions begin"},
     {LINES SAMPLE "-c -o binary", "an object file; pass the linked executable"},
     {LINES SAMPLE "--target=riscv64-linux-gnu -nostdlib -shared -fPIC -o binary",
      "another processor"},
