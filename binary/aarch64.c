@@ -30,7 +30,8 @@ static const pattern B = {0xfc000000, 0x14000000}, BL = {0xfc000000, 0x94000000}
                      ADD_REGISTER = {0xff000000, 0x8b000000},
                      LOAD_OR_STORE = {0x0a000000, 0x08000000},
                      WITH_OFFSET = {0x3b000000, 0x39000000},
-                     LOAD_INDEXED = {0x3f200c00, 0x38200800};
+                     LOAD_INDEXED = {0x3f200c00, 0x38200800},
+                     LOAD_POINTER = {0xffc00000, 0xf9400000}, PAIR = {0x3a000000, 0x28000000};
 
 static bool is(uint32_t word, pattern kind)
 {
@@ -110,15 +111,36 @@ static void decode_data(uint32_t word, uint64_t pages[REGISTERS], pfk_instructio
     pages[destination(word)] = is(word, ADRP) ? (out->address & ~0xfffULL) + (offset << 12) : 0;
 }
 
+/* The last pointer that was loaded from a fixed address, on the straight way here. */
+typedef struct loaded_pointer {
+    unsigned holder; /* a register */
+    uint64_t slot;   /* or 0 */
+} loaded_pointer;
+
+/* Without a PLT, a call loads its callee from the GOT into a register. */
+static void follow_pointer(uint32_t word, loaded_pointer *last, pfk_instruction *out)
+{
+    if ((is(word, BR) || is(word, BLR)) && first_source(word) == last->holder)
+        out->reference = last->slot;
+    if (is(word, LOAD_POINTER) && out->reference)
+        *last = (loaded_pointer){destination(word), out->reference};
+    else if (out->effect > PFK_PADS || destination(word) == last->holder ||
+             (is(word, PAIR) && field(word, 10, 5) == last->holder))
+        last->slot = 0;
+}
+
 static bool decode(const pfk_image *image, const uint8_t *bytes, uint64_t address, size_t size,
                    pfk_instructions *code)
 {
     (void)image;
     uint64_t pages[REGISTERS] = {0};
+    loaded_pointer pointer = {0};
     for (size_t at = 0; size - at >= WORD; at += WORD) {
         pfk_instruction out = {.address = address + at, .size = WORD};
-        if (!decode_control(load_word(bytes + at), &out))
-            decode_data(load_word(bytes + at), pages, &out);
+        uint32_t word = load_word(bytes + at);
+        if (!decode_control(word, &out))
+            decode_data(word, pages, &out);
+        follow_pointer(word, &pointer, &out);
         if (!pfk_vec_push(code, out))
             return false;
     }
