@@ -58,6 +58,19 @@ static bool follow_table(pfk_flow *flow, const pfk_image *image, size_t index,
     return true;
 }
 
+/* Code that is hardened against speculation makes its indirect calls through one of these. */
+static bool is_thunk(const pfk_catalog *catalog, uint32_t callee)
+{
+    static const char *const prefixes[] = {"__llvm_retpoline_", "__llvm_slsblr_thunk_",
+                                           "__x86_indirect_thunk"};
+    const pfk_interned *name = pfk_name_entry(catalog->pool, callee);
+    for (size_t i = 0; i < PFK_COUNT_OF(prefixes); i++)
+        if (name->size >= strlen(prefixes[i]) &&
+            !memcmp(name->bytes, prefixes[i], strlen(prefixes[i])))
+            return true;
+    return false;
+}
+
 static bool follow(pfk_flow *flow, const pfk_catalog *catalog, size_t index, size_t *budget)
 {
     const pfk_instruction *instruction = &flow->code.items[index];
@@ -79,7 +92,8 @@ static bool follow(pfk_flow *flow, const pfk_catalog *catalog, size_t index, siz
     }
     if (!pfk_callee_of(catalog, instruction, &flow->scratch, &role->callee))
         return false;
-    role->kind = role->callee || instruction->target ? PFK_SITE_CALL : PFK_SITE_INDIRECT_CALL;
+    bool is_direct = role->callee ? !is_thunk(catalog, role->callee) : instruction->target != 0;
+    role->kind = is_direct ? PFK_SITE_CALL : PFK_SITE_INDIRECT_CALL;
     if (pfk_is_noreturn(catalog, role->callee))
         start_block(flow, index + 1);
     return true;

@@ -7,6 +7,7 @@ static const char *const probe_builds[] = {
     PROBES SAMPLE "-shared -fPIC -fcf-protection",
     PROBES SAMPLE "-fno-plt",
     PROBES SAMPLE AARCH64,
+    PROBES SAMPLE AARCH64 "-fno-plt",
     PROBES SAMPLE AARCH64 "-mbranch-protection=standard -Wl,-z,force-bti",
 };
 
@@ -103,6 +104,17 @@ TEST(a_computed_goto_leads_to_the_blocks_that_nothing_else_reaches)
                             "  return 1;\n"
                             "stop: return sink; }\n");
     assert_contains(graph_of(built(GCC "machine.c"), "main", PFK_BY_LINE), "2>3 2>5");
+} END_TEST
+
+static const char *const hardened_builds[] = {
+    LINES SAMPLE "-mretpoline",
+    LINES SAMPLE AARCH64 "-mharden-sls=all",
+    GCC SAMPLE "-mindirect-branch=thunk -fcf-protection=none",
+};
+
+TEST_LOOP(a_call_through_a_thunk_is_indirect, PFK_COUNT_OF(hardened_builds))
+{
+    assert_contains(sites_of(built(hardened_builds[_i]), "dispatch", PFK_BY_LINE), " 10:*");
 } END_TEST
 
 TEST(an_indirect_function_is_called_by_its_own_name)
