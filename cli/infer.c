@@ -71,6 +71,9 @@ static int run_infer(const void *context, string_list operands)
         pfk_write_file(profile, output_path(settings->output.path), &writing, &err);
     if (ok)
         summarize(&report);
+    if (ok && report.changed_counts && !(pfk_profile_flags(profile) & PFK_PROBES))
+        say("note: line counts conserve flow only roughly, so even exact ones get changed; probe "
+            "profiles suit inference better");
     pfk_program_free(program);
     pfk_profile_free(profile);
     return ok ? EXIT_DONE : fail(&err);

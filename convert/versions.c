@@ -25,7 +25,8 @@ void pfk_report_carried(const pfk_carried *carried, const pfk_warnings *warnings
     if (carried->functions || carried->moved || carried->renamed || carried->dropped)
         pfk_warn(warnings, PFK_E_VERSIONS, NULL, 0,
                  "carried over %" PRIu64 " function%s from other versions of the code: %" PRIu64
-                 " sample%s moved, %" PRIu64 " renamed, %" PRIu64 " had no place and were dropped",
+                 " sample%s moved, %" PRIu64 " renamed, %" PRIu64
+                 " dropped for lack of a place, and the rest added where they were",
                  carried->functions, pfk_plural(carried->functions), carried->moved,
                  pfk_plural(carried->moved), carried->renamed, carried->dropped);
 }

@@ -176,14 +176,26 @@ static pfk_u128 size_of(const pfk_profile *profile, pfk_u128 samples)
     return samples ? samples : totals ? totals : counts;
 }
 
-static bool weigh(const merging *job, size_t index, pfk_profile *profile, pfk_error *err)
+/* An input as it was read. What remapping drops must not make the rest of it count for more. */
+typedef struct measure {
+    pfk_u128 samples, size;
+} measure;
+
+static measure measure_input(const pfk_profile *profile)
+{
+    const struct pfk_normalization *normalization = &profile->merge.normalization;
+    pfk_u128 samples =
+        normalization->weight ? normalization->samples : pfk_profile_samples(profile);
+    return (measure){samples, size_of(profile, samples)};
+}
+
+static bool weigh(const merging *job, size_t index, measure read, pfk_profile *profile,
+                  pfk_error *err)
 {
     pfk_merge_input *input = &job->inputs->list.items[index];
     pfk_u128 weight = pfk_weight_value(input->weight);
     struct pfk_normalization *normalization = &profile->merge.normalization;
-    pfk_u128 samples =
-        normalization->weight ? normalization->samples : pfk_profile_samples(profile);
-    input->samples = (uint64_t)PFK_MIN(samples, UINT64_MAX);
+    input->samples = (uint64_t)PFK_MIN(read.samples, UINT64_MAX);
 
     pfk_u128 divisor = 1;
     if (normalization->weight) {
@@ -197,13 +209,13 @@ static bool weigh(const merging *job, size_t index, pfk_profile *profile, pfk_er
         if (profile->merge.inputs > 1)
             pfk_warn(&(pfk_warnings){hold_warning, &job->outcomes[index]}, PFK_E_MISMATCH, NULL, 0,
                      "this partial merge was made without --normalize, so it counts as one input");
-        pfk_u128 size = size_of(profile, samples);
-        *normalization = (struct pfk_normalization){size, size ? weight : 0};
-        divisor = size ? size : 1;
-        weight = size ? weight : 0;
+        weight = read.size ? weight : 0;
+        divisor = read.size ? read.size : 1;
+        *normalization = (struct pfk_normalization){read.size, weight};
     }
-    job->outcomes[index].weighted_samples =
-        job->options->normalize ? (double)normalization->weight : (double)weight * (double)samples;
+    job->outcomes[index].weighted_samples = job->options->normalize
+                                                ? (double)normalization->weight
+                                                : (double)weight * (double)read.samples;
     return pfk_scale(profile, weight, divisor) || pfk_fail_memory(err);
 }
 
@@ -244,11 +256,12 @@ static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
     pfk_profile_clear(profile);
     if (!pfk_read_into(profile, job->inputs->list.items[index].path, &options, err))
         return (err->code == PFK_E_NOT_FOUND && job->collector) || skip(job, index, err);
+    measure read = measure_input(profile);
     if (!pfk_align_input(&job->aligner, profile, &options, err))
         return pfk_fail_in(err, pfk_input_name(job->inputs->list.items[index].path));
     if (of_input->lost_warning)
         return pfk_fail_memory(err);
-    if (!weigh(job, index, profile, err) || !admit(job, of_input, profile, err))
+    if (!weigh(job, index, read, profile, err) || !admit(job, of_input, profile, err))
         return false;
     return !job->collector ||
            pfk_collect_all(job->collector, &own->work, &profile->functions, index) ||

@@ -179,3 +179,15 @@ TEST(inlinees_that_the_program_calls_are_merged_out)
     assert_contains(merged, " 2: 10 g:10\n");
     assert_contains(merged, "g:10:10\n 1: 10\n");
 }
+
+TEST(what_remapping_drops_does_not_boost_the_rest)
+{
+    write_file("old", "f:10:0\n 1: 10\ndeleted:90:0\n 1: 90\n");
+    write_file("new", "g:100:0\n 1: 100\n");
+    write_file(
+        "program",
+        "format: profkit-program\nformat-version: 1\nfunctions:\n"
+        "- {name: f, lines: [{at: 1}]}\n- {name: g, lines: [{at: 1}, {at: 2, calls: [f]}]}\n");
+    ck_assert_str_eq(output_of(MERGE "--normalize old new --program program"),
+                     "g:100:0\n 1: 100\nf:10:0\n 1: 10\n");
+}
