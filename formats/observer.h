@@ -15,13 +15,16 @@ typedef enum pfk_flaw {
     PFK_FLAW_UNIQUE_FLAG,
     PFK_FLAW_REJECTED, /* by LLVM's reader */
     PFK_FLAW_MISREAD,
+    PFK_FLAWS
 } pfk_flaw;
 
 typedef struct pfk_observer {
     /* Called on any thread, in any order. `name` is the function's, or 0. */
     void (*see)(void *user, pfk_flaw flaw, const pfk_error *what, pfk_pool *pool, uint32_t name);
     void *user;
+    uint64_t most; /* once a thread has shown this many of a flaw, it may only count later ones */
     /* The reader sets the rest. */
+    uint64_t unshown[PFK_FLAWS];
     pfk_flaw failure; /* what it means if the reader fails */
     bool positions_are_lines;
     pfk_positions positions; /* of the functions, ascending within a section; to free() */

@@ -3,6 +3,8 @@
 #include "formats/format.h"
 #include "formats/program/description.h"
 
+#include <profkit/validate.h>
+
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -79,11 +81,30 @@ static void require_round_trip(const pfk_profile *profile, const pfk_format *for
     free(bytes);
 }
 
+/* The reader's other ways: under validation's eyes, and for one function only. */
+static void require_same_verdict(const uint8_t *data, size_t size, bool is_readable)
+{
+    pfk_validate_options options = {.read.threads = 1};
+    pfk_validation *validation;
+    pfk_error err;
+    fuzz_require(pfk_validate_memory(data, size, "file", &options, &validation, &err), err.cause);
+    fuzz_require(is_readable || !validation->passed, "a file that cannot be read does not pass");
+    pfk_validation_free(validation);
+
+    pfk_profile *part;
+    options.read.only_function = size % 3 ? "main" : size % 2 ? "[main:3 @ f]" : "7";
+    fuzz_require(pfk_read_memory(data, size, &options.read, &part, &err) || !is_readable ||
+                     err.code == PFK_E_NOT_FOUND,
+                 err.cause);
+    pfk_profile_free(part);
+}
+
 void fuzz_reader(const char *format, const uint8_t *data, size_t size)
 {
     if (pfk_format_of((const char *)data, size) != pfk_format_named(format))
         return;
     pfk_profile *profile = fuzz_profile_from((pfk_bytes){data, size});
+    require_same_verdict(data, size, profile);
     for (size_t i = 0; profile && pfk_format_at(i); i++)
         if (pfk_format_can_write(pfk_format_at(i)))
             require_round_trip(profile, pfk_format_at(i));

@@ -53,7 +53,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         files[0], &(pfk_validate_options){{.threads = 1}, program, baseline, .max_findings = 2});
     require_reports(validation);
     pfk_profile *profile = fuzz_profile_from(files[0]);
-    fuzz_require(profile || !validation->passed, "a file that cannot be read does not pass");
     if (profile)
         require_sound_rewrite(profile, "extbinary");
     pfk_profile_free(profile);

@@ -15,6 +15,7 @@ void pfk_audit_start(pfk_audit *audit, const pfk_validate_options *options, unsi
                      pfk_verdict *verdict)
 {
     *audit = (pfk_audit){options, threads, .verdict = verdict};
+    audit->most_findings = options->max_findings ? options->max_findings : PFK_DEFAULT_MAX_FINDINGS;
     pfk_lock_init(&audit->lock);
     for (size_t rule = 0; rule < PFK_RULES; rule++)
         audit->found[rule].severity = pfk_rules[rule].severity;
@@ -39,11 +40,6 @@ static int compare_held(const void *a, const void *b)
     const held_finding *second = b;
     int order = compare_places(&first->where, &second->where);
     return order ? order : compare_numbers(first->arrival, second->arrival);
-}
-
-static size_t most_findings(const pfk_audit *audit)
-{
-    return audit->options->max_findings ? audit->options->max_findings : PFK_DEFAULT_MAX_FINDINGS;
 }
 
 static void keep_first(struct pfk_rule_findings *found, size_t count)
@@ -71,8 +67,8 @@ void pfk_find(pfk_audit *audit, pfk_rule_id rule, pfk_where where, const char *f
         audit->out_of_memory = true;
         free(finding.cause);
     }
-    if (found->held.count / 4 > most_findings(audit))
-        keep_first(found, most_findings(audit));
+    if (found->held.count / 4 > audit->most_findings)
+        keep_first(found, audit->most_findings);
     pthread_mutex_unlock(&audit->lock);
 }
 
@@ -137,7 +133,7 @@ bool pfk_audit_conclude(pfk_audit *audit, pfk_arena *arena)
 {
     pfk_verdict *verdict = audit->verdict;
     for (size_t rule = 0; rule < PFK_RULES; rule++) {
-        keep_first(&audit->found[rule], most_findings(audit));
+        keep_first(&audit->found[rule], audit->most_findings);
         verdict->finding_count += audit->found[rule].held.count;
         verdict->counts[audit->found[rule].severity] += audit->found[rule].count;
     }

@@ -24,6 +24,7 @@ typedef struct pfk_audit {
     size_t rank_count;
     pfk_verdict *verdict;
 
+    size_t most_findings;
     bool is_off[PFK_RULES];
     pthread_mutex_t lock; /* guards the rest */
     bool out_of_memory;

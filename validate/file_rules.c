@@ -103,10 +103,14 @@ bool pfk_audit_file(pfk_audit *audit, pfk_input *input)
     options.fs_discriminator_bits = 0;
     options.only_function = NULL;
     options.only_sections = false;
-    audit->observer = (pfk_observer){see_flaw, audit};
+    audit->observer = (pfk_observer){see_flaw, audit, audit->most_findings};
     audit->is_complete = true;
     pfk_error err;
-    if (!pfk_read_observed(input, NULL, &options, &audit->observer, &audit->profile, &err))
+    bool ok = pfk_read_observed(input, NULL, &options, &audit->observer, &audit->profile, &err);
+    for (pfk_flaw flaw = 0; flaw < PFK_FLAWS; flaw++)
+        if (!audit->is_off[rule_of(flaw, PFK_OK)])
+            audit->found[rule_of(flaw, PFK_OK)].count += audit->observer.unshown[flaw];
+    if (!ok)
         return pfk_audit_failure(audit, &err);
     if (!audit->pool)
         audit->pool = pfk_pool_share(audit->profile->pool);

@@ -2,9 +2,9 @@
 #include "formats/text/parse.h"
 #include "formats/text/scan.h"
 
-void pfk_text_observe(const pfk_text_parser *parser, pfk_flaw flaw, const char *cause)
+void pfk_text_observe(pfk_text_parser *parser, pfk_flaw flaw, const char *cause)
 {
-    if (!parser->observer)
+    if (!parser->observer || parser->flaws[flaw]++ >= parser->observer->most)
         return;
     pfk_error what;
     pfk_error_set(&what, PFK_E_MALFORMED, pfk_text_line(parser), PFK_NO_OFFSET, "%s, %s", cause,
@@ -29,7 +29,7 @@ const char *pfk_text_stray_blank(const char *line, const char *end, pfk_flaw *fl
     return *blank == '\t' ? "a tab" : "a second carriage return";
 }
 
-void pfk_text_observe_vtables(const pfk_text_parser *parser, const char *text, const char *end)
+void pfk_text_observe_vtables(pfk_text_parser *parser, const char *text, const char *end)
 {
     for (const char *colon; parser->observer && text < end && (colon = pfk_count_colon(text, end));
          text = colon + 1 + strspn(colon + 1, "0123456789")) {

@@ -241,8 +241,7 @@ static bool parse_header(pfk_text_parser *parser, const char *text, const char *
 }
 
 /* [end, newline) is what was trimmed off a line. */
-static inline void observe_line_end(const pfk_text_parser *parser, const char *end,
-                                    const char *newline)
+static inline void observe_line_end(pfk_text_parser *parser, const char *end, const char *newline)
 {
     if (pfk_unlikely((size_t)(newline - end) > parser->excused_spaces))
         pfk_text_observe(parser, PFK_FLAW_REJECTED, "a space at the end of the line");

@@ -53,6 +53,7 @@ typedef struct pfk_text_parser {
     size_t excused_spaces;  /* at the line's end, which were something else in the file */
     bool is_damaged;        /* the open function has a bad line, and will be dropped */
     bool skipped_lines;
+    uint64_t flaws[PFK_FLAWS];
     PFK_VEC(pfk_sort_item) names;
 } pfk_text_parser;
 
@@ -84,14 +85,14 @@ PFK_NODISCARD bool pfk_text_parse_directive(pfk_text_parser *parser, const char 
                                             const char *end);
 
 /* Tell the observer, if there is one, that the line has PFK_FLAW_REJECTED or PFK_FLAW_MISREAD. */
-__attribute__((cold)) void pfk_text_observe(const pfk_text_parser *parser, pfk_flaw flaw,
+__attribute__((cold)) void pfk_text_observe(pfk_text_parser *parser, pfk_flaw flaw,
                                             const char *cause);
 
 /* What LLVM cannot take of the tabs and CRs in the line, which ends at `end`; or NULL. */
 const char *pfk_text_stray_blank(const char *line, const char *end, pfk_flaw *flaw);
 
 /* Tell the observer of what LLVM cannot take in " name:count name:count". */
-void pfk_text_observe_vtables(const pfk_text_parser *parser, const char *text, const char *end);
+void pfk_text_observe_vtables(pfk_text_parser *parser, const char *text, const char *end);
 
 /* Tell the observer if two of the latest `count` records have one name. */
 PFK_NODISCARD bool pfk_text_observe_repeats(pfk_text_parser *parser, size_t count);

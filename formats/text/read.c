@@ -327,6 +327,13 @@ static bool refuse_strangers(const char *head, size_t size, pfk_error *err)
     return pfk_check_not_utf16(head, size, err);
 }
 
+static void count_unshown_flaws(const pfk_text_parser *parser, pfk_observer *observer)
+{
+    for (size_t flaw = 0; observer && flaw < PFK_FLAWS; flaw++)
+        observer->unshown[flaw] +=
+            parser->flaws[flaw] - PFK_MIN(parser->flaws[flaw], observer->most);
+}
+
 bool pfk_text_read(pfk_reader *reader, pfk_error *err)
 {
     size_t size;
@@ -354,8 +361,10 @@ bool pfk_text_read(pfk_reader *reader, pfk_error *err)
     ok = ok && parse_blocks(&file) && conclude(&file, err);
     pfk_selection_free(&only[0]);
     pfk_selection_free(&only[1]);
-    for (unsigned i = 0; i < reader->threads; i++)
+    for (unsigned i = 0; i < reader->threads; i++) {
+        count_unshown_flaws(&file.parsers[i], reader->observer);
         pfk_text_parser_free(&file.parsers[i]);
+    }
     free(file.parsers);
     free(file.line_counts.items);
     pfk_buffer_free(&file.carry);

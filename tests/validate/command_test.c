@@ -37,6 +37,11 @@ TEST(rules_can_be_switched_off_and_floods_are_capped)
     write_file("flood", formatted("f:1:1\n%s", repeated(" x\n", 500)));
     expect_output("(profkit validate flood || true) | grep -c syntax", "10\n");
     expect_output("(profkit validate flood --max-findings 0 || true) | grep -c syntax", "500\n");
+    write_file("flood", formatted("f:1:1\n%s", repeated(" 1: 0 \n", 50000)));
+    assert_contains(run("profkit validate flood").out,
+                    ":11: error: f: a space at the end of the line, for which the compiler refuses "
+                    "the file [compiler-rejects]\n  ...and 49,990 more\n");
+    expect_output("profkit validate flood --disable compiler-rejects", "");
 }
 
 static const char *const mistakes[][2] = {
