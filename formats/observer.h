@@ -25,7 +25,8 @@ typedef struct pfk_observer {
     uint64_t most; /* once a thread has shown this many of a flaw, it may only count later ones */
     /* The reader sets the rest. */
     uint64_t unshown[PFK_FLAWS];
-    pfk_flaw failure; /* what it means if the reader fails */
+    pfk_flaw failure;       /* what it means if the reader fails */
+    bool is_newest_version; /* of LLVM's binary formats */
     bool positions_are_lines;
     pfk_positions positions; /* of the functions, ascending within a section; to free() */
 } pfk_observer;

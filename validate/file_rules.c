@@ -78,6 +78,9 @@ static void check_format(pfk_audit *audit)
     if (format == pfk_format_named("compact"))
         pfk_find(audit, PFK_RULE_COMPILER_FORMAT, (pfk_where){true},
                  "current compilers no longer read the compact binary format");
+    if (audit->observer.is_newest_version)
+        pfk_find(audit, PFK_RULE_COMPILER_FORMAT, (pfk_where){true},
+                 "compilers before LLVM 23 refuse format version 104");
     if (format == pfk_format_named("partial"))
         pfk_find(audit, PFK_RULE_COMPILER_FORMAT, (pfk_where){true},
                  "no compiler reads an unfinished merge, from --keep-versions");

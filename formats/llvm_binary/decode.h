@@ -31,7 +31,7 @@ void pfk_tables_free(pfk_tables *tables);
 bool pfk_has_magic(const char *head, size_t size, uint64_t magic);
 
 /* The magic number, which has been recognised, and the version. */
-PFK_NODISCARD bool pfk_decode_signature(pfk_cursor *in);
+PFK_NODISCARD bool pfk_decode_signature(pfk_cursor *in, pfk_observer *observer);
 
 PFK_NODISCARD bool pfk_decode_summary(pfk_cursor *in, pfk_summary *summary);
 PFK_NODISCARD bool pfk_decode_string(pfk_cursor *in, const char *what, pfk_name *name);

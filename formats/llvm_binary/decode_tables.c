@@ -20,7 +20,7 @@ bool pfk_has_magic(const char *head, size_t size, uint64_t magic)
     return size && !memcmp(head, bytes, PFK_MIN(size, length));
 }
 
-bool pfk_decode_signature(pfk_cursor *in)
+bool pfk_decode_signature(pfk_cursor *in, pfk_observer *observer)
 {
     uint64_t magic;
     uint64_t version;
@@ -29,6 +29,8 @@ bool pfk_decode_signature(pfk_cursor *in)
     const uint8_t *start = in->at;
     if (!pfk_take_uleb(in, "the version", &version))
         return false;
+    if (observer)
+        observer->is_newest_version = version == PFK_LLVM_NEWEST_VERSION;
     return (version >= PFK_LLVM_VERSION && version <= PFK_LLVM_NEWEST_VERSION) ||
            pfk_cursor_fail(in, start, PFK_E_UNSUPPORTED,
                            "format version %" PRIu64

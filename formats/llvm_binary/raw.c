@@ -49,12 +49,13 @@ static bool read_either(pfk_reader *reader, bool compact, pfk_error *err)
     pfk_cursor in;
     pfk_buffer scratch = {0};
     pfk_tables tables = {.pool = reader->pool};
-    bool ok = pfk_input_cursor(reader->input, &scratch, &in, err) && pfk_decode_signature(&in) &&
-              pfk_decode_summary(&in, &reader->summary) &&
-              pfk_decode_names(&in, compact ? PFK_NAMES_AS_ULEB : PFK_NAMES_AS_STRINGS, &tables) &&
-              (compact ? decode_compact_functions(&in, &tables, reader->builders)
-                       : pfk_decode_functions(&in, &tables, reader->builders) &&
-                             check_complete(&in, reader));
+    bool ok =
+        pfk_input_cursor(reader->input, &scratch, &in, err) &&
+        pfk_decode_signature(&in, reader->observer) && pfk_decode_summary(&in, &reader->summary) &&
+        pfk_decode_names(&in, compact ? PFK_NAMES_AS_ULEB : PFK_NAMES_AS_STRINGS, &tables) &&
+        (compact
+             ? decode_compact_functions(&in, &tables, reader->builders)
+             : pfk_decode_functions(&in, &tables, reader->builders) && check_complete(&in, reader));
     reader->has_summary = true;
     reader->profile->flags = compact ? PFK_MD5 : 0;
     pfk_tables_free(&tables);

@@ -116,7 +116,7 @@ static bool check_tiling(const pfk_reader *reader, uint64_t header_size, uint64_
 
 static bool decode_table(pfk_reader *reader, pfk_cursor *in, uint64_t file_size)
 {
-    if (!pfk_decode_signature(in))
+    if (!pfk_decode_signature(in, reader->observer))
         return false;
     in->region = "section table";
     const uint8_t *start = in->at;

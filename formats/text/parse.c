@@ -256,6 +256,8 @@ static bool parse_named_counts(pfk_text_parser *parser, uint64_t key, const char
         const char *colon = pfk_count_colon(text, end);
         if (!colon)
             return fail_expecting(parser, "'name:count'", text);
+        if (pfk_unlikely(*text == ':'))
+            pfk_text_observe(parser, PFK_FLAW_REJECTED, "a name that starts with a colon");
         uint32_t name;
         uint64_t count;
         if (!intern_name(parser, text, colon, &name))

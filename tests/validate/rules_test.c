@@ -66,6 +66,7 @@ static const struct {
     {"compiler-format", "x \"$f\" --gen-partial-profile $1", "--text", "''", "flag 'partial'"},
     {"compiler-format", "t \"$f\" | llvm-profdata-14 merge --sample - $1 -o in", "--compbinary",
      "--binary", "warning: current compilers no longer read"},
+    {"compiler-format", "x \"$f\" --sample-profile-format-version $1", "104", "103", "version 104"},
     {"ignored-data", "x \"$f\"; poke $(entry 2 0) $1", "c", "'\\6'", "unknown type 99"},
     {"empty", "t \"f:$1:0\\n 1: $1\\n\" >in", "0", "1", "in: error: every count is 0"},
     {"empty", "x \"$f\" --allow-empty --function $1 2>log", "g", "f", "there are no functions"},

@@ -28,6 +28,7 @@ static const struct {
     {F " 1: vtables a:1 a:2\n", "compiler-rejects:3:f"},
     {F " 1: vtables a::b:1\n", "compiler-rejects:3:f"},
     {F " 1: vtables a:1  b:1\n", ""},
+    {"f:9:1\n 1: 9 g:1 :h:1\n", "compiler-rejects:2:f"},
     {"f:9:1\n 1: 77:9\n", "compiler-rejects:2:f"},
     {"f:9:1\n !CFGChecksum: 5\n 1: 9\n", "compiler-rejects:3:f"},
     {F " !Attributes: 1\n !CFGChecksum: 5\n", "compiler-misreads:4:f"},
