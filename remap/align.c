@@ -11,7 +11,8 @@ enum {
 /* In the units of pfk_slot_score(). */
 #define JUMP_COST 0.5F         /* for each change in how far the locations have moved */
 #define DISPLACING_MARGIN 1.5F /* by which a match out of order has to beat those in its way */
-#define LEAST_TO_GROW 0.45F    /* for a match that is only next to another */
+#define STEADY_NEIGHBOUR 0.6F
+#define LEAST_TO_GROW 0.45F /* for a match that is only next to another */
 
 bool pfk_list_slots(pfk_slots *slots, const pfk_outline *outline)
 {
@@ -23,14 +24,18 @@ bool pfk_list_slots(pfk_slots *slots, const pfk_outline *outline)
     return true;
 }
 
+static uint64_t shift_between(const pfk_slot *old, const pfk_slot *new)
+{
+    uint64_t frames = old->frame || new->frame ? pfk_mix(old->frame, new->frame) : 0;
+    return frames + new->spot->location - old->spot->location;
+}
+
 static pfk_link link_between(const pfk_aligner *aligner, size_t old_index, size_t new_index)
 {
     const pfk_slot *old = &aligner->old.items[old_index];
     const pfk_slot *new = &aligner->new.items[new_index];
-    uint64_t frames = old->frame || new->frame ? pfk_mix(old->frame, new->frame) : 0;
     return (pfk_link){(uint32_t)old_index, (uint32_t)new_index,
-                      pfk_slot_score(aligner->scheme, old, new),
-                      frames + new->spot->location - old->spot->location};
+                      pfk_slot_score(aligner->scheme, old, new), shift_between(old, new)};
 }
 
 /* Link an old slot with the new ones in [first, end). */
@@ -134,7 +139,35 @@ static size_t less(size_t a, size_t b)
     return a > b ? a - b : 0;
 }
 
-/* Link each old slot with those near where the anchors before and after it would put it. */
+/* Link an old slot with the new ones near any of three. */
+static bool link_around(pfk_aligner *aligner, size_t old, size_t a, size_t b, size_t c)
+{
+    size_t low = PFK_MIN(a, PFK_MIN(b, c));
+    size_t high = PFK_MAX(a, PFK_MAX(b, c));
+    size_t centres[] = {low, a + b + c - low - high, high};
+    for (size_t i = 0, done = 0; i < PFK_COUNT_OF(centres); done = centres[i++] + BAND_REACH)
+        if (!link_range(aligner, old, PFK_MAX(less(centres[i], BAND_REACH), done),
+                        centres[i] + BAND_REACH))
+            return false;
+    return true;
+}
+
+/* From `new` on, the first slot that is not too early for `old` to have moved as `before` did. */
+static size_t keep_pace(const pfk_aligner *aligner, size_t old, size_t new, pfk_link before,
+                        pfk_link after)
+{
+    const pfk_slot *slot = &aligner->old.items[old];
+    const pfk_slot *news = aligner->new.items;
+    while (new < after.new && !slot->frame &&
+           (news[new].frame || (int64_t)(shift_between(slot, &news[new]) - before.shift) < 0))
+        new++;
+    return new;
+}
+
+/*
+ * Link each old slot with those near where the anchors would put it: as many slots after the one
+ * before, as many before the one after, or moved as far as the one before.
+ */
 static bool link_near_anchors(pfk_aligner *aligner)
 {
     const pfk_ids *guide = &aligner->chainer.chain;
@@ -144,18 +177,15 @@ static bool link_near_anchors(pfk_aligner *aligner)
         return false;
     pfk_link before = {0};
     pfk_link end = {(uint32_t)aligner->old.count, (uint32_t)aligner->new.count};
-    for (size_t old = 0, next = 0; old < aligner->old.count; old++) {
+    for (size_t old = 0, next = 0, in_pace = 0; old < aligner->old.count; old++) {
         pfk_link after = next < guide->count ? aligner->anchors.items[guide->items[next]] : end;
-        size_t forwards = before.new + (old - before.old);
-        size_t backwards = less(after.new, after.old - old);
-        size_t low = PFK_MIN(forwards, backwards);
-        size_t high = PFK_MAX(forwards, backwards);
-        if (!link_range(aligner, old, less(low, BAND_REACH), low + BAND_REACH) ||
-            !link_range(aligner, old, PFK_MAX(less(high, BAND_REACH), low + BAND_REACH),
-                        high + BAND_REACH))
+        in_pace = keep_pace(aligner, old, in_pace, before, after);
+        if (!link_around(aligner, old, before.new + (old - before.old),
+                         less(after.new, after.old - old), in_pace))
             return false;
         if (old == after.old) {
             before = after;
+            in_pace = after.new;
             next++;
         }
     }
@@ -285,20 +315,54 @@ bool pfk_align(pfk_aligner *aligner)
     return true;
 }
 
+/* A match is borne out by neighbours that have moved just as far. */
+static float strength_of(const pfk_aligner *aligner, size_t index)
+{
+    const pfk_slot *slots = aligner->old.items;
+    if (slots[index].mate == PFK_NONE)
+        return 0;
+    float strength = slots[index].score;
+    uint64_t shift = shift_between(&slots[index], &aligner->new.items[slots[index].mate]);
+    for (size_t other = index - 1; other != index + 3; other += 2)
+        if (other < aligner->old.count && slots[other].mate != PFK_NONE &&
+            shift_between(&slots[other], &aligner->new.items[slots[other].mate]) == shift)
+            strength += STEADY_NEIGHBOUR;
+    return strength;
+}
+
 float pfk_confidence(const pfk_aligner *aligner)
 {
     float sum = 0;
     for (size_t i = 0; i < aligner->old.count; i++)
         if (aligner->old.items[i].mate != PFK_NONE)
-            sum += 1 + PFK_MIN(aligner->old.items[i].score / PFK_STRONG, 1);
+            sum += 1 + PFK_MIN(strength_of(aligner, i) / PFK_STRONG, 1);
     return sum > 0 ? sum / (float)(aligner->old.count + aligner->new.count) : 0;
+}
+
+float pfk_gain_over_staying(const pfk_aligner *aligner, const pfk_outline *new)
+{
+    float gain = 0;
+    for (size_t i = 0; i < aligner->old.count; i++) {
+        const pfk_slot *slot = &aligner->old.items[i];
+        pfk_slot same = {new, slot->frame ? NULL : pfk_spot_at(new, slot->spot->location)};
+        const pfk_spot *mate = slot->mate == PFK_NONE ? NULL : aligner->new.items[slot->mate].spot;
+        if (same.spot == mate)
+            continue;
+        /* Discriminators count up on every line, so any two runs of them look steady. */
+        if (mate && strength_of(aligner, i) > slot->score &&
+            pfk_discriminator_of(mate->location) == pfk_discriminator_of(slot->spot->location))
+            gain += slot->score;
+        if (same.spot)
+            gain -= pfk_slot_score(aligner->scheme, slot, &same);
+    }
+    return gain;
 }
 
 void pfk_part_weak_mates(pfk_aligner *aligner)
 {
     for (size_t i = 1; i < aligner->old.count; i++) {
         pfk_slot *slot = &aligner->old.items[i];
-        if (slot->mate != PFK_NONE && slot->score < PFK_WEAK) {
+        if (slot->mate != PFK_NONE && strength_of(aligner, i) < PFK_WEAK) {
             part(&aligner->new.items[slot->mate]);
             part(slot);
         }

@@ -29,6 +29,9 @@ PFK_NODISCARD bool pfk_align(pfk_aligner *aligner);
 /* From 0 to 1: how much of both lists is matched, and on how good evidence. */
 float pfk_confidence(const pfk_aligner *aligner);
 
+/* How much better the matches of its steady runs score than every location staying in `new`. */
+float pfk_gain_over_staying(const pfk_aligner *aligner, const pfk_outline *new);
+
 /* Undo the matches that rest on position alone, but for that of the function's start. */
 void pfk_part_weak_mates(pfk_aligner *aligner);
 

@@ -14,6 +14,7 @@ enum {
 #define BOTH_INDIRECT 2.4F
 #define INDIRECT_AND_TARGET 1.5F
 #define BOTH_BLOCKS 0.5F
+#define UNSEEN_CALL 0.5F
 #define OTHER_CALLEE 0.3F
 #define BLOCK_AND_CALL 0.2F
 #define IMPOSSIBLE (-100.0F)
@@ -74,7 +75,13 @@ static float best_callee_likeness(const pfk_slot *old, const pfk_slot *new)
     return best;
 }
 
-/* Without a program, a profile's plain location may be a call that was not sampled. */
+/* A profile has no target for a call that never ran, or that leaves the binary. */
+static bool may_leave_no_target(const pfk_slot *old, const pfk_slot *new)
+{
+    const pfk_call *calls = new->outline->calls + new->spot->first_call;
+    return !old->spot->samples || !new->spot->call_count || !calls->callee->function;
+}
+
 static float kind_score(pfk_scheme scheme, const pfk_slot *old, const pfk_slot *new)
 {
     const pfk_spot *a = old->spot;
@@ -85,7 +92,8 @@ static float kind_score(pfk_scheme scheme, const pfk_slot *old, const pfk_slot *
         const pfk_spot *block = a->kind == PFK_SITE_BLOCK ? a : b;
         if (scheme == PFK_BY_PROBE && block->site)
             return IMPOSSIBLE;
-        return BLOCK_AND_CALL;
+        return block == a && !a->site && may_leave_no_target(old, new) ? UNSEEN_CALL
+                                                                       : BLOCK_AND_CALL;
     }
     float likeness = best_callee_likeness(old, new);
     if (likeness > 0)
@@ -115,6 +123,12 @@ static bool is_entry_probe(pfk_scheme scheme, const pfk_slot *slot)
     return scheme == PFK_BY_PROBE && !slot->frame && slot->spot->location == pfk_location_at(1, 0);
 }
 
+/* Offsets wrap round for code without a line, and for macros and the like from further up. */
+static bool is_above_start(const pfk_slot *slot)
+{
+    return pfk_line_of(slot->spot->location) > PFK_MAX_LINE / 2;
+}
+
 static float function_score(const pfk_slot *old, const pfk_slot *new)
 {
     bool same_probe = pfk_have_same_shape(old->outline, new->outline) &&
@@ -129,6 +143,9 @@ float pfk_slot_score(pfk_scheme scheme, const pfk_slot *old, const pfk_slot *new
 {
     if (is_entry_probe(scheme, old) && is_entry_probe(scheme, new))
         return BOTH_ENTRIES;
+    if (scheme == PFK_BY_LINE && is_above_start(old) != is_above_start(new) &&
+        !old->spot->call_count)
+        return IMPOSSIBLE;
     float score = kind_score(scheme, old, new) + function_score(old, new);
     if (old->spot->site && new->spot->site)
         score += code_score(&old->spot->site->fingerprint, &new->spot->site->fingerprint);

@@ -11,7 +11,7 @@ enum {
 /* The affinity that makes a pair, and what the call graph adds to it. */
 #define ENOUGH 0.6F
 #define SAME_CALLER 0.15F
-#define SAME_SITE 0.3F
+#define SAME_SITE 0.4F
 
 typedef struct proposal {
     float score;
@@ -37,9 +37,17 @@ static bool comes_first(const proposal *a, const proposal *b)
     return a->old != b->old ? a->old < b->old : a->new < b->new;
 }
 
+/* Two functions that look alike may both be in both versions, and each sampled in only one. */
+static bool is_beyond_doubt(const pfk_symbol *old, const pfk_symbol *new, float bonus)
+{
+    const pfk_name_parts *a = &old->traits->name;
+    const pfk_name_parts *b = &new->traits->name;
+    return a->base && (bonus == SAME_SITE ? a->owner == b->owner : a->whole == b->whole);
+}
+
 static bool propose(pairing *job, pfk_symbol *old, pfk_symbol *new, float bonus)
 {
-    if (old->partner || new->partner)
+    if (old->partner || new->partner || (job->new->wary && !is_beyond_doubt(old, new, bonus)))
         return true;
     proposal added = {pfk_affinity(old->traits, new->traits) + bonus, old, new};
     if (added.score < ENOUGH)

@@ -9,6 +9,9 @@ enum {
 /* Below this, only the matches that have evidence of their own are kept. */
 #define LOW_CONFIDENCE 0.5F
 
+/* In the units of pfk_slot_score(); see is_chance(). */
+#define CONVINCING_GAIN 6.0F
+
 #define NOWHERE ((pfk_place){.frame = PFK_NONE})
 
 void pfk_planner_init(pfk_planner *planner, pfk_scheme scheme, pfk_premises given)
@@ -76,6 +79,11 @@ static const pfk_plan *plan_to_stay(pfk_planner *planner, const pfk_outline *old
     return plan;
 }
 
+static bool differ_in_shape(const pfk_outline *old, const pfk_outline *new)
+{
+    return old->checksum && new->checksum && old->checksum != new->checksum;
+}
+
 static bool spot_fits(const pfk_planner *planner, const pfk_outline *old, const pfk_spot *spot,
                       const pfk_outline *new)
 {
@@ -94,7 +102,7 @@ static bool spot_fits(const pfk_planner *planner, const pfk_outline *old, const 
 /* Whether nothing speaks against leaving every location where it is. */
 static bool fits(const pfk_planner *planner, const pfk_outline *old, const pfk_outline *new)
 {
-    if (old->checksum && new->checksum && old->checksum != new->checksum)
+    if (differ_in_shape(old, new))
         return false;
     for (size_t i = 0; i < old->spot_count; i++)
         if (!spot_fits(planner, old, &old->spots[i], new))
@@ -232,10 +240,20 @@ static bool place_all(pfk_planner *planner, pfk_plan *plan)
     for (int alone = false; alone <= true; alone++)
         for (size_t i = 0; i < slots->count; i++)
             place_calls_of(planner, plan, &slots->items[i], alone, planner->claimed.items);
-    plan->changes = old->checksum != plan->new->checksum;
+    plan->changes = differ_in_shape(old, plan->new);
     for (size_t i = 0; i < old->spot_count; i++)
         plan->changes |= !is_same_place(plan->spots[i].to, (pfk_place){old->spots[i].location});
     return true;
+}
+
+/* Whether the alignment may differ from staying only by what the two profiles happened to sample.
+ */
+static bool is_chance(const pfk_planner *planner, const pfk_outline *old, const pfk_outline *new)
+{
+    if (!planner->given.wary || old->symbol->twin != new->symbol || differ_in_shape(old, new))
+        return false;
+    return planner->aligner.scheme == PFK_BY_PROBE ||
+           pfk_gain_over_staying(&planner->aligner, new) < CONVINCING_GAIN;
 }
 
 static const pfk_plan *make_plan(pfk_planner *planner, const pfk_outline *old,
@@ -249,6 +267,8 @@ static const pfk_plan *make_plan(pfk_planner *planner, const pfk_outline *old,
     if (!pfk_align_spliced(&planner->aligner, &planner->old_frames, &planner->new_frames, old, new,
                            planner->given.across_calls))
         return NULL;
+    if (is_chance(planner, old, new))
+        return plan_to_stay(planner, old, new);
     pfk_plan *plan = new_plan(&planner->arena, old_frames->frames.items, old_frames->frames.count,
                               new_frames->frames.items, new_frames->frames.count);
     if (!plan)

@@ -36,6 +36,7 @@ typedef struct pfk_premises {
     bool compiled;     /* what the new version lacks is really gone */
     bool across_calls; /* code may have moved between functions */
     bool has_strays;   /* the profile may have wrong callees beside the right ones */
+    bool wary;         /* differences are more likely due to sampling than to a change */
     bool fresh;        /* nothing has changed */
 } pfk_premises;
 

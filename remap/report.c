@@ -18,8 +18,8 @@ static void add_to(uint64_t *sum, uint64_t count)
 static bool was_matched(const pfk_outline *new, const pfk_spot *spot, const pfk_call *call)
 {
     const pfk_spot *same = new ? pfk_spot_at(new, spot->location) : NULL;
-    return !same || same->kind == PFK_SITE_INDIRECT_CALL ||
-           pfk_call_to(new, same, call->callee->twin);
+    return call->callee->partner == call->callee->twin &&
+           (!same || pfk_calls_anything(same) || pfk_call_to(new, same, call->callee->twin));
 }
 
 static void count_call_site(const pfk_plan *plan, const pfk_spot *spot, pfk_remap_report *report)

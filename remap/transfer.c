@@ -1,6 +1,7 @@
 #include "remap/transfer.h"
 
 #include "model/attributes.h"
+#include "model/copies.h"
 #include "model/estimate.h"
 #include "remap/writer.h"
 
@@ -426,8 +427,8 @@ bool pfk_transfer(pfk_match *match, pfk_profile *profile, unsigned threads)
         ok = transfer_function(&job, &profile->functions.items[i], NULL);
     for (size_t i = 0; ok && i < match->shares.count; i++)
         ok = transfer_function(&job, &match->shares.items[i].function, match->shares.items[i].heir);
-    ok = ok && pfk_writer_finish(&job.writer, profile) && pfk_join_duplicated(profile, threads) &&
-         pfk_spread_attributes(profile, threads);
+    ok = ok && pfk_writer_finish(&job.writer, profile) && pfk_adopt_checksums(profile, threads) &&
+         pfk_join_duplicated(profile, threads) && pfk_spread_attributes(profile, threads);
     pfk_writer_free(&job.writer);
     pfk_estimator_free(&job.estimator);
     free(job.scopes);

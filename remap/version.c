@@ -4,7 +4,8 @@
 #include "model/listing.h"
 
 enum {
-    BASE_DISCRIMINATOR_MASK = 0xff
+    BASE_DISCRIMINATOR_MASK = 0xff,
+    FEWEST_CALLS_TO_TELL = 20,
 };
 
 /* One mention of a location, by a program or a profile. */
@@ -370,6 +371,33 @@ void pfk_version_free(pfk_version *version)
     pfk_arena_free(&version->arena);
 }
 
+/*
+ * Whether a good part of the functions have twins, and nine in ten of the calls that both versions
+ * show at one location are the same.
+ */
+static bool mostly_agree(const pfk_version *old)
+{
+    size_t twins = 0;
+    size_t compared = 0;
+    size_t agreeing = 0;
+    for (const pfk_symbol *symbol = old->symbols; symbol < old->symbols + old->symbol_count;
+         symbol++) {
+        const pfk_outline *outline = symbol->outline;
+        twins += symbol->twin != NULL;
+        for (size_t i = 0; symbol->twin && i < outline->spot_count; i++) {
+            const pfk_spot *spot = &outline->spots[i];
+            const pfk_spot *same = pfk_spot_at(symbol->twin->outline, spot->location);
+            if (spot->call_count != 1 || !same || !same->call_count)
+                continue;
+            compared++;
+            agreeing += pfk_call_to(symbol->twin->outline, same,
+                                    outline->calls[spot->first_call].callee->twin) != NULL;
+        }
+    }
+    return 8 * twins >= old->symbol_count && compared >= FEWEST_CALLS_TO_TELL &&
+           10 * agreeing >= 9 * compared;
+}
+
 void pfk_link_twins(pfk_version *old, pfk_version *new)
 {
     for (pfk_symbol *symbol = old->symbols; symbol < old->symbols + old->symbol_count; symbol++) {
@@ -382,6 +410,7 @@ void pfk_link_twins(pfk_version *old, pfk_version *new)
         spell(symbol, twin->pool, twin->name);
         spell(twin, symbol->pool, symbol->name);
     }
+    new->wary = new->program->sampled && mostly_agree(old);
 }
 
 pfk_outline *pfk_outline_with(const pfk_symbol *symbol, uint64_t checksum)

@@ -62,6 +62,9 @@ typedef struct pfk_version {
     uint32_t symbol_count, outline_count;
     pfk_symbol **by_program_name, **by_profile_name;
     pfk_arena arena;
+    /* Of a new version: it is a profile of nearly the same build, so most differences are chance.
+     */
+    bool wary;
 } pfk_version;
 
 /*

@@ -66,6 +66,22 @@ TEST_LOOP(a_profile_fits_its_own_program, ALL_TRAITS + 1)
         ck_assert(!strcmp(quick, text));
 } END_TEST
 
+/* Each samples only some of the calls and instances of one build. */
+static char *sampled_on_host(int host)
+{
+    char *text =
+        formatted("_Z1fI%cEvv:5:5\n 1: 5\nmain:99:1\n %d: 1 log:1\n", "il"[host], 40 + host);
+    for (int line = 1; line <= 30; line++)
+        text = formatted("%s %d: 1 g%d:1\n", text, line, line);
+    return text;
+}
+
+TEST(another_profile_of_the_same_build_changes_nothing)
+{
+    assert_profile(remapped_with(sampled_on_host(0), program_of(sampled_on_host(1)), NULL, NULL),
+                   sampled_on_host(0));
+} END_TEST
+
 enum {
     INPUTS = 4
 };
