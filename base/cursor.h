@@ -29,9 +29,9 @@ static inline size_t pfk_cursor_left(const pfk_cursor *cursor)
 }
 
 /* Fill in the error, located at the byte `where`. */
-PFK_PRINTF(4) void pfk_cursor_error(const pfk_cursor *cursor,
-                                                          const uint8_t *where, pfk_code code,
-                                                          const char *format, ...);
+PFK_PRINTF(4)
+void pfk_cursor_error(const pfk_cursor *cursor, const uint8_t *where, pfk_code code,
+                      const char *format, ...);
 #define pfk_cursor_fail(cursor, where, code, ...)                                                  \
     (pfk_cursor_error(cursor, where, code, __VA_ARGS__), pfk_false())
 

@@ -76,13 +76,24 @@ TEST(json_has_every_field)
 
 #define CHECK_SCHEMA "/usr/bin/jsonschema \"$SOURCE_DIR/build/sarif-schema.json\" "
 
-TEST(sarif_follows_its_schema)
+static void write_sarif(void)
 {
     prepare();
     output_of("profkit validate good.afdo --format sarif -o none.sarif\n"
-              "profkit validate ./d cut.afdo bad* /missing --program good.afdo --format sarif "
-              "-o all.sarif || " CHECK_SCHEMA "-i none.sarif -i all.sarif");
+              "! profkit validate ./d cut.afdo bad* /missing --program good.afdo --format sarif "
+              "-o all.sarif");
+}
+
+TEST_LOOP(sarif_follows_its_schema, !getenv("PROFKIT_WITHOUT_SARIF_SCHEMA"))
+{
+    write_sarif();
+    output_of(CHECK_SCHEMA "-i none.sarif -i all.sarif");
     expect_message("sed 's/\"warning\"/\"grave\"/' all.sarif | " CHECK_SCHEMA, 1, "'grave' is not");
+}
+
+TEST(sarif_locates_each_finding)
+{
+    write_sarif();
     expect_output("jq -c '.runs[0] | .tool.driver.rules as $rules | .results[] | "
                   "select(.level != \"note\") | .locations[0].physicalLocation as $at | "
                   "[$rules[.ruleIndex].id, $at.artifactLocation.uri, $at.region[]?]' all.sarif",
