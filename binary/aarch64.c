@@ -27,8 +27,8 @@ static const pattern B = {0xfc000000, 0x14000000}, BL = {0xfc000000, 0x94000000}
                      LOGICAL_IMMEDIATE = {0x1f800000, 0x12000000},
                      MOVE_WIDE = {0x1f800000, 0x12800000}, BITFIELD = {0x1f800000, 0x13000000},
                      MOV_REGISTER = {0x7fe0ffe0, 0x2a0003e0},
-                     ADD_REGISTER = {0xff000000, 0x8b000000},
-                     LOAD_OR_STORE = {0x0a000000, 0x08000000},
+                     ADD_REGISTER = {0xff000000, 0x8b000000}, DIVIDE = {0x7fe0f800, 0x1ac00800},
+                     MULTIPLY = {0x7f000000, 0x1b000000}, LOAD_OR_STORE = {0x0a000000, 0x08000000},
                      WITH_OFFSET = {0x3b000000, 0x39000000},
                      LOAD_INDEXED = {0x3f200c00, 0x38200800},
                      LOAD_POINTER = {0xffc00000, 0xf9400000}, PAIR = {0x3a000000, 0x28000000};
@@ -81,6 +81,7 @@ static bool decode_control(uint32_t word, pfk_instruction *out)
         out->effect = is(word, BR) ? PFK_JUMPS : PFK_CALLS;
     } else if (is(word, RET) || is(word, BRK) || is(word, UDF)) {
         out->effect = PFK_STOPS;
+        out->returns = is(word, RET);
     } else if (is(word, NOP)) {
         out->effect = PFK_PADS;
     }
@@ -97,6 +98,10 @@ static void decode_data(uint32_t word, uint64_t pages[REGISTERS], pfk_instructio
     bool adds = is(word, ADD_OR_SUB_IMMEDIATE);
     bool accesses = is(word, LOAD_OR_STORE);
     bool on_stack = (adds || accesses) && (base == STACK_POINTER || base == FRAME_POINTER);
+    if (is(word, DIVIDE))
+        out->delay = PFK_DIVIDES;
+    else if (is(word, MULTIPLY) || (accesses && !on_stack && field(word, 22, 1)))
+        out->delay = PFK_MAY_WAIT;
     if (is(word, ADR)) {
         out->reference = out->address + offset;
     } else if ((adds || is(word, WITH_OFFSET)) && pages[base]) {

@@ -4,19 +4,8 @@
 
 #include <sys/stat.h>
 
-typedef struct binary_reader {
-    const char *path;
-    const pfk_program_options *options;
-    pfk_elf file, separate;
-    const pfk_elf *debug;   /* one of those two */
-    const char *debug_path; /* of `separate`, or NULL */
-    pfk_input *debug_input;
-    pfk_buffer linked_path;
-    pfk_catalog catalog;
-} binary_reader;
-
 /* The file that `objcopy --add-gnu-debuglink` named, if it is beside the binary, links followed. */
-static const char *linked_debug_file(binary_reader *reader)
+static const char *linked_debug_file(pfk_binary *reader)
 {
     const char *name = pfk_elf_debug_link(&reader->file);
     if (!name || !reader->path || strchr(name, '/') || pfk_elf_has(&reader->file, ".debug_info"))
@@ -33,7 +22,7 @@ static const char *linked_debug_file(binary_reader *reader)
                                                                                   : NULL;
 }
 
-static bool open_debug_file(binary_reader *reader, pfk_error *err)
+static bool open_debug_file(pfk_binary *reader, pfk_error *err)
 {
     const char *path = reader->options->debug_file;
     reader->debug_path = path ? path : linked_debug_file(reader);
@@ -49,14 +38,14 @@ static bool open_debug_file(binary_reader *reader, pfk_error *err)
 }
 
 /* The probe sections survive `strip`, but some builds leave them to the debug file. */
-static const pfk_elf *file_with_probes(const binary_reader *reader)
+static const pfk_elf *file_with_probes(const pfk_binary *reader)
 {
     if (pfk_elf_has(&reader->file, ".pseudo_probe"))
         return &reader->file;
     return pfk_elf_has(reader->debug, ".pseudo_probe") ? reader->debug : NULL;
 }
 
-static bool check_contents(const binary_reader *reader, pfk_error *err)
+static bool check_contents(const pfk_binary *reader, pfk_error *err)
 {
     const pfk_image *image = &reader->catalog.image;
     const pfk_elf *probed = file_with_probes(reader);
@@ -105,7 +94,7 @@ static bool read_probes(pfk_catalog *catalog, const pfk_elf *file, pfk_error *er
     return ok;
 }
 
-static bool read_catalog(binary_reader *reader, pfk_error *err)
+static bool read_catalog(pfk_binary *reader, pfk_error *err)
 {
     pfk_catalog *catalog = &reader->catalog;
     if (!pfk_image_read(&catalog->image, &reader->file, reader->debug, err) ||
@@ -122,18 +111,40 @@ static bool read_catalog(binary_reader *reader, pfk_error *err)
 }
 
 /* A function that has code but no symbol was not discarded, and its probes would be lost. */
-static bool check_placed(const pfk_probes *probes, const pfk_program *program, pfk_error *err)
+static bool check_placed(const pfk_catalog *catalog, pfk_error *err)
 {
-    for (size_t i = 0; i < probes->unplaced.count; i++) {
-        const pfk_program_function *function =
-            pfk_program_function_named(program, probes->unplaced.items[i]);
-        if (function && function->instance_count)
-            return pfk_fail(err, PFK_E_NOT_FOUND,
-                            "the symbol of '%s' was stripped, so its probes cannot be placed; pass "
-                            "the unstripped file, or link without -x",
-                            pfk_name_excerpt(program->pool, function->name).text);
-    }
-    return true;
+    const pfk_ids *unplaced = &catalog->probes.unplaced;
+    bool *is_unplaced = pfk_allocate_zeroed(catalog->name_end, sizeof(bool));
+    if (!is_unplaced)
+        return pfk_fail_memory(err);
+    for (size_t i = 0; i < unplaced->count; i++)
+        is_unplaced[unplaced->items[i]] = true;
+    uint32_t lost = 0;
+    for (size_t i = 0; !lost && i < catalog->routines.count; i++)
+        lost = is_unplaced[catalog->routines.items[i].name] ? catalog->routines.items[i].name : 0;
+    free(is_unplaced);
+    return !lost ||
+           pfk_fail(err, PFK_E_NOT_FOUND,
+                    "the symbol of '%s' was stripped, so its probes cannot be placed; pass "
+                    "the unstripped file, or link without -x",
+                    pfk_name_excerpt(catalog->pool, lost).text);
+}
+
+bool pfk_binary_open(pfk_binary *reader, pfk_pool *pool, pfk_input *input, const char *path,
+                     const pfk_program_options *options, pfk_error *err)
+{
+    *reader = (pfk_binary){path, options, .catalog.pool = pool};
+    return pfk_elf_open(&reader->file, input, err) && open_debug_file(reader, err) &&
+           read_catalog(reader, err) && check_placed(&reader->catalog, err);
+}
+
+void pfk_binary_close(pfk_binary *reader)
+{
+    pfk_catalog_free(&reader->catalog);
+    pfk_elf_close(&reader->file);
+    pfk_elf_close(&reader->separate);
+    pfk_input_close(reader->debug_input);
+    pfk_buffer_free(&reader->linked_path);
 }
 
 static bool knows_a_first_line(const pfk_program *program)
@@ -159,15 +170,9 @@ static bool check_locations(const pfk_program *program, pfk_error *err)
 bool pfk_read_binary(pfk_program *program, pfk_input *input, const char *path,
                      const pfk_program_options *options, pfk_error *err)
 {
-    binary_reader reader = {path, options, .catalog.pool = program->pool};
-    bool ok = pfk_elf_open(&reader.file, input, err) && open_debug_file(&reader, err) &&
-              read_catalog(&reader, err) &&
-              pfk_describe(&reader.catalog, program, path, options, err) &&
-              check_placed(&reader.catalog.probes, program, err);
-    pfk_catalog_free(&reader.catalog);
-    pfk_elf_close(&reader.file);
-    pfk_elf_close(&reader.separate);
-    pfk_input_close(reader.debug_input);
-    pfk_buffer_free(&reader.linked_path);
+    pfk_binary reader;
+    bool ok = pfk_binary_open(&reader, program->pool, input, path, options, err) &&
+              pfk_describe(&reader.catalog, program, path, options, err);
+    pfk_binary_close(&reader);
     return ok && check_locations(program, err);
 }

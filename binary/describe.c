@@ -82,7 +82,7 @@ static bool declare_folded(const pfk_catalog *catalog, pfk_program *program)
 
 /* Every function that was compiled has a descriptor, even if none of its code is left. */
 static bool declare_checksums(const pfk_catalog *catalog, pfk_program *program, const char *path,
-                              const pfk_warnings *warnings)
+                              const pfk_program_options *options)
 {
     size_t clashes = 0;
     uint32_t example = 0;
@@ -92,13 +92,15 @@ static bool declare_checksums(const pfk_catalog *catalog, pfk_program *program, 
         if (!function)
             return false;
         program->has[PFK_BY_PROBE] = true;
+        if (options->descriptor_attributes)
+            function->attributes |= descriptor->attributes;
         if (!function->checksum)
             function->checksum = descriptor->checksum;
         if (function->checksum != descriptor->checksum && !clashes++)
             example = function->name;
     }
     if (clashes)
-        pfk_warn(warnings, PFK_E_VERSIONS, path, 0,
+        pfk_warn(&options->warnings, PFK_E_VERSIONS, path, 0,
                  "%zu function%s the name of another with a different checksum, such as '%s', and "
                  "cannot be told from it; give static functions unique names with "
                  "-funique-internal-linkage-names",
@@ -181,12 +183,11 @@ bool pfk_describe(const pfk_catalog *catalog, pfk_program *program, const char *
         pfk_site_table_init(&job.describers[i].locator.table);
     }
     program->fs_discriminators = catalog->image.fs_discriminators;
-    bool ok =
-        (declare_routines(&job) || pfk_fail_memory(err)) &&
-        pfk_parallel_for(program->functions.count, threads, describe_function, &job, err) &&
-        ((declare_sources(catalog, program) && declare_folded(catalog, program) &&
-          declare_checksums(catalog, program, path, &options->warnings) && gather(&job, threads)) ||
-         pfk_fail_memory(err));
+    bool ok = (declare_routines(&job) || pfk_fail_memory(err)) &&
+              pfk_parallel_for(program->functions.count, threads, describe_function, &job, err) &&
+              ((declare_sources(catalog, program) && declare_folded(catalog, program) &&
+                declare_checksums(catalog, program, path, options) && gather(&job, threads)) ||
+               pfk_fail_memory(err));
     if (ok && job.describers[0].undecoded)
         pfk_warn(&options->warnings, PFK_E_UNSUPPORTED, path, 0,
                  "%zu byte%s of code could not be decoded, so some calls and edges may be missing",

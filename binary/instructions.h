@@ -14,6 +14,13 @@ typedef enum pfk_effect {
     PFK_UNDECODED,
 } pfk_effect;
 
+/* What may hold up the instructions that follow. */
+typedef enum pfk_delay {
+    PFK_QUICK,
+    PFK_MAY_WAIT, /* it multiplies, or loads from somewhere other than the stack */
+    PFK_DIVIDES,
+} pfk_delay;
+
 typedef struct pfk_instruction {
     uint64_t address;
     uint64_t target;    /* of a direct call, branch or jump; else 0 */
@@ -23,6 +30,8 @@ typedef struct pfk_instruction {
     uint32_t constant;
     uint8_t size;
     uint8_t effect; /* a pfk_effect */
+    uint8_t delay;  /* a pfk_delay */
+    bool returns;
 } pfk_instruction;
 
 typedef PFK_VEC(pfk_instruction) pfk_instructions;

@@ -33,9 +33,12 @@ static bool read_descriptor(pfk_probes *probes, pfk_pool *pool, pfk_cursor *in)
         return false;
     uint32_t name =
         size ? pfk_intern_string(pool, (const char *)string, size) : pfk_intern_guid(pool, guid);
+    uint32_t attributes =
+        (checksum >> 60 & 1 ? PFK_ALWAYS_INLINE : 0U) | (checksum >> 61 & 1 ? PFK_NOINLINE : 0U);
     return (name &&
             pfk_vec_push(&probes->by_guid, (pfk_sort_item){guid, probes->descriptors.count}) &&
-            pfk_vec_push(&probes->descriptors, (pfk_descriptor){checksum & CHECKSUM_MASK, name})) ||
+            pfk_vec_push(&probes->descriptors,
+                         (pfk_descriptor){checksum & CHECKSUM_MASK, name, attributes})) ||
            pfk_fail_memory(in->err);
 }
 
@@ -118,7 +121,7 @@ static bool read_probe(decoder *state, uint32_t node)
     static const uint8_t kinds[] = {PFK_SITE_BLOCK, PFK_SITE_INDIRECT_CALL, PFK_SITE_CALL};
     pfk_cursor *in = &state->in;
     uint64_t id;
-    uint64_t discriminator;
+    uint64_t discriminator = 0;
     const uint8_t *flags;
     if (!take_probe_id(in, "probe id", &id) || !pfk_take_bytes(in, "probe type", 1, &flags))
         return false;
@@ -136,7 +139,8 @@ static bool read_probe(decoder *state, uint32_t node)
     pfk_probes *out = state->out;
     out->has_calls |= kinds[type] != PFK_SITE_BLOCK;
     return (pfk_vec_push(&out->by_address, (pfk_sort_item){state->address, out->probes.count}) &&
-            pfk_vec_push(&out->probes, (pfk_probe){node, (uint16_t)id, kinds[type]})) ||
+            pfk_vec_push(&out->probes,
+                         (pfk_probe){node, (uint32_t)discriminator, (uint16_t)id, kinds[type]})) ||
            pfk_fail_memory(in->err);
 }
 

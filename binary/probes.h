@@ -8,6 +8,7 @@
 typedef struct pfk_descriptor {
     uint64_t checksum;
     uint32_t name;
+    uint32_t attributes; /* provisional; see pfk_program_options */
 } pfk_descriptor;
 
 #define PFK_NO_PARENT UINT32_MAX
@@ -21,6 +22,7 @@ typedef struct pfk_probe_node {
 
 typedef struct pfk_probe {
     uint32_t node;
+    uint32_t discriminator; /* in flow-sensitive builds */
     uint16_t id;
     uint8_t kind; /* a pfk_site_kind */
 } pfk_probe;

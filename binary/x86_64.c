@@ -104,6 +104,39 @@ static bool only_copies(ZydisMnemonic mnemonic)
            mnemonic == ZYDIS_MNEMONIC_VMOVAPS || mnemonic == ZYDIS_MNEMONIC_VMOVAPD;
 }
 
+/* The usual moves to memory, of integers and of vectors. */
+static bool only_stores(const ZydisDecodedInstruction *decoded)
+{
+    if (decoded->opcode_map == ZYDIS_OPCODE_MAP_DEFAULT)
+        return (decoded->opcode | 1) == 0x89 || (decoded->opcode | 1) == 0xc7;
+    return decoded->opcode == 0x11 || decoded->opcode == 0x29 || decoded->opcode == 0x7f;
+}
+
+static pfk_delay delay_of(const ZydisDecodedInstruction *decoded, bool is_local)
+{
+    switch (decoded->mnemonic) {
+    case ZYDIS_MNEMONIC_DIV:
+    case ZYDIS_MNEMONIC_IDIV:
+    case ZYDIS_MNEMONIC_DIVSS:
+    case ZYDIS_MNEMONIC_DIVSD:
+    case ZYDIS_MNEMONIC_VDIVSS:
+    case ZYDIS_MNEMONIC_VDIVSD:
+    case ZYDIS_MNEMONIC_SQRTSD:
+    case ZYDIS_MNEMONIC_VSQRTSD:
+        return PFK_DIVIDES;
+    case ZYDIS_MNEMONIC_MUL:
+    case ZYDIS_MNEMONIC_IMUL:
+    case ZYDIS_MNEMONIC_MULSD:
+    case ZYDIS_MNEMONIC_VMULSD:
+        return PFK_MAY_WAIT;
+    case ZYDIS_MNEMONIC_LEA:
+    case ZYDIS_MNEMONIC_NOP:
+        return PFK_QUICK;
+    default:
+        return is_local || only_stores(decoded) ? PFK_QUICK : PFK_MAY_WAIT;
+    }
+}
+
 static pfk_instruction decode_one(const ZydisDecoder *decoder, const pfk_image *image,
                                   const uint8_t *bytes, uint64_t address, size_t size)
 {
@@ -114,8 +147,12 @@ static pfk_instruction decode_one(const ZydisDecoder *decoder, const pfk_image *
     pfk_instruction out = {.address = address,
                            .operation = operation_of(&decoded, effect),
                            .size = decoded.length,
-                           .effect = (uint8_t)effect};
-    if (note_operands(image, &decoded, &out) && !out.constant && only_copies(decoded.mnemonic))
+                           .effect = (uint8_t)effect,
+                           .returns = decoded.mnemonic == ZYDIS_MNEMONIC_RET ||
+                                      decoded.mnemonic == ZYDIS_MNEMONIC_IRETQ};
+    bool is_local = note_operands(image, &decoded, &out);
+    out.delay = (uint8_t)delay_of(&decoded, is_local);
+    if (is_local && !out.constant && only_copies(decoded.mnemonic))
         out.operation = 0;
     return out;
 }

@@ -11,6 +11,8 @@ const pfk_flow_options pfk_compiler_flow = {
 
 static pfk_flow_cost block_cost(const pfk_flow_block *block, const pfk_flow_options *options)
 {
+    if (block->cost.raise || block->cost.lower)
+        return block->cost;
     if (!block->count.known)
         return options->unknown_block;
     if (block->is_entry)

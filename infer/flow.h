@@ -7,6 +7,11 @@
 
 #include "base/memory.h"
 
+/* For each unit by which a flow is above or below its weight. At most PFK_UNLIKELY_COST. */
+typedef struct pfk_flow_cost {
+    int32_t raise, lower;
+} pfk_flow_cost;
+
 /* Of a block or an edge. */
 typedef struct pfk_flow_count {
     uint64_t weight; /* what was measured, if `known`; a known 0 is evidence too */
@@ -20,6 +25,7 @@ typedef struct pfk_flow_count {
 typedef struct pfk_flow_block {
     pfk_flow_count count;
     bool is_entry, is_exit; /* an entry may have predecessors, and an exit successors */
+    pfk_flow_cost cost;     /* replaces that of the options, unless it is all 0 */
 } pfk_flow_block;
 
 typedef struct pfk_flow_edge {
@@ -34,11 +40,6 @@ typedef struct pfk_flow_graph {
     size_t block_count, edge_count;
     bool saturated; /* set if a flow passed 2^64-1, and so was cut */
 } pfk_flow_graph;
-
-/* For each unit by which a flow is above or below its weight. At most PFK_UNLIKELY_COST. */
-typedef struct pfk_flow_cost {
-    int32_t raise, lower;
-} pfk_flow_cost;
 
 #define PFK_UNLIKELY_COST (1 << 30)
 

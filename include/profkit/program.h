@@ -12,6 +12,11 @@ typedef struct pfk_program_options {
     pfk_warnings warnings;
     /* For a stripped ELF file: the file that has its symbols and debug information. */
     const char *debug_file;
+    /*
+     * Take bit 60 of a probe descriptor's checksum for always_inline, and bit 61 for noinline. This
+     * is provisional: no released compiler sets them.
+     */
+    bool descriptor_attributes;
 } pfk_program_options;
 
 /*
