@@ -59,14 +59,18 @@ static bool merge_cold(pfk_profile *profile, uint64_t threshold, size_t kept_fra
     return !job.cut || pfk_settle_profile(profile, options, err);
 }
 
-static bool trim_cold(pfk_profile *profile, uint64_t threshold,
-                      const pfk_transform_options *options, pfk_error *err)
+bool pfk_trim_cold(pfk_profile *profile, uint64_t threshold, bool only_bases,
+                   const pfk_transform_options *options, pfk_error *err)
 {
     bool *dropped = pfk_allocate(profile->functions.count, sizeof *dropped);
     if (!dropped)
         return pfk_fail_memory(err);
-    for (size_t i = 0; i < profile->functions.count; i++)
-        dropped[i] = pfk_root(&profile->functions.items[i])->count < threshold;
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        const pfk_function *function = &profile->functions.items[i];
+        dropped[i] =
+            pfk_root(function)->count < threshold &&
+            (!only_bases || pfk_context_frames(profile->pool, function->context).count == 1);
+    }
     char what[64];
     (void)snprintf(what, sizeof what, "trimming below a total of %" PRIu64, threshold);
     pfk_drop_functions(profile, dropped, what, options);
@@ -95,5 +99,5 @@ bool pfk_reduce_cold_contexts(pfk_profile *profile, const pfk_cold_contexts *col
     /* What merging adds to a context that is not cold is not cold either, so trimming spares it. */
     return (!cold->merge ||
             merge_cold(profile, threshold, PFK_MAX(cold->kept_frames, 1), options, err)) &&
-           (!cold->trim || trim_cold(profile, threshold, options, err));
+           (!cold->trim || pfk_trim_cold(profile, threshold, false, options, err));
 }

@@ -3,6 +3,7 @@
 #include "convert/transform.h"
 #include "model/attributes.h"
 #include "model/regroup.h"
+#include "model/trie.h"
 
 #define NONE UINT32_MAX
 
@@ -49,6 +50,7 @@ typedef struct nesting {
     /* All contexts, each inside its caller. What goes to a base is then one stretch of this. */
     pfk_record *forest;
     size_t forest_size;
+    uint32_t *founders; /* by name: one more than the index that gives the base its attributes */
     size_t lost_targets, lost_heads;
 } nesting;
 
@@ -145,8 +147,7 @@ static void sort_callees(const nesting *job, absorber *own, bool as_llvm)
     for (size_t i = 0; i < own->callees.count; i++) {
         callee *item = &own->callees.items[i];
         pfk_location site = job->branches[item->index].site;
-        item->order =
-            as_llvm ? pfk_name_guid(pool, item->name) + 33 * (site << 32 | site >> 32) : site;
+        item->order = as_llvm ? pfk_llvm_child_order(pfk_name_guid(pool, item->name), site) : site;
     }
     qsort_r(own->callees.items, own->callees.count, sizeof(callee), compare_callees, pool);
 }
@@ -345,6 +346,34 @@ static bool count_lost_heads(nesting *job)
     return ok;
 }
 
+/* A base itself comes first. The others are in the post-order of LLVM's tree of contexts. */
+static bool reaches_base_first(const pfk_pool *pool, pfk_frames a, pfk_frames b)
+{
+    for (size_t i = 0; a.count > 1 && b.count > 1 && i < PFK_MIN(a.count, b.count); i++) {
+        pfk_location site = i ? pfk_frame_location(&a.items[i - 1]) : 0;
+        pfk_location other = i ? pfk_frame_location(&b.items[i - 1]) : 0;
+        if (site != other || a.items[i].name != b.items[i].name)
+            return pfk_llvm_child_order(pfk_name_guid(pool, a.items[i].name), site) <
+                   pfk_llvm_child_order(pfk_name_guid(pool, b.items[i].name), other);
+    }
+    return a.count == 1 || (b.count > 1 && a.count > b.count);
+}
+
+static bool find_founders(nesting *job)
+{
+    const pfk_pool *pool = job->profile->pool;
+    job->founders = pfk_allocate_zeroed(pfk_interner_end(&pool->names), sizeof *job->founders);
+    for (uint32_t i = 0; job->founders && i < job->profile->functions.count; i++) {
+        uint32_t *founder = &job->founders[job->branches[i].name];
+        if (job->branches[i].goes_to_base &&
+            (!*founder ||
+             reaches_base_first(pool, pfk_context_frames(pool, job->functions[i].context),
+                                pfk_context_frames(pool, job->functions[*founder - 1].context))))
+            *founder = i + 1;
+    }
+    return job->founders;
+}
+
 static bool emit_tree(void *context, pfk_regrouper *out, size_t index)
 {
     const nesting *job = context;
@@ -356,6 +385,9 @@ static bool emit_tree(void *context, pfk_regrouper *out, size_t index)
     if (!pfk_append_as_function(&out->part, node, node + self->size, pfk_head(function)->count))
         return false;
     out->part.items->meta = pfk_root(function)->meta;
+    if (job->founders && job->founders[self->name] != index + 1 &&
+        !pfk_forget_inlining(out->work.pool, out->part.items))
+        return false;
 
     /* A context may have had inlinees of its own. */
     pfk_function part = {.records = out->part.items, .count = (uint32_t)out->part.count};
@@ -365,9 +397,9 @@ static bool emit_tree(void *context, pfk_regrouper *out, size_t index)
     return pfk_emit_part(out);
 }
 
-static bool convert_tree(nesting *job)
+static bool convert_tree(nesting *job, bool as_generated)
 {
-    return plant_forest(job) && count_lost_heads(job) &&
+    return plant_forest(job) && (as_generated ? find_founders(job) : count_lost_heads(job)) &&
            pfk_regroup(job->profile, job->threads, emit_tree, job);
 }
 
@@ -385,8 +417,8 @@ static void report_losses(const nesting *job, const pfk_warnings *warnings)
                  job->lost_targets, pfk_plural(job->lost_targets));
 }
 
-static bool nest(pfk_profile *profile, bool merged_bases, const pfk_transform_options *options,
-                 pfk_error *err)
+static bool nest(pfk_profile *profile, bool merged_bases, bool as_generated,
+                 const pfk_transform_options *options, pfk_error *err)
 {
     size_t count = profile->functions.count;
     unsigned threads = pfk_thread_count(options->threads);
@@ -400,9 +432,10 @@ static bool nest(pfk_profile *profile, bool merged_bases, const pfk_transform_op
     bool ok = ((job.branches && job.by_context && job.by_length && job.absorbers) ||
                pfk_fail_memory(err)) &&
               build_tree(&job, merged_bases, err) && absorb_all_callees(&job, err) &&
-              (convert_tree(&job) || pfk_fail_memory(err));
-    if (ok)
+              (convert_tree(&job, as_generated) || pfk_fail_memory(err));
+    if (ok && !as_generated)
         report_losses(&job, &options->warnings);
+    free(job.founders);
     free(job.branches);
     free(job.by_context);
     free(job.by_length);
@@ -419,8 +452,8 @@ static bool has_repeated_contexts(const pfk_functions *functions)
     return false;
 }
 
-bool pfk_nest_profile(pfk_profile *profile, bool merged_bases, const pfk_transform_options *options,
-                      pfk_error *err)
+bool pfk_nest(pfk_profile *profile, bool merged_bases, bool as_generated,
+              const pfk_transform_options *options, pfk_error *err)
 {
     if (!pfk_begin_transform(profile, &options, err))
         return false;
@@ -429,5 +462,12 @@ bool pfk_nest_profile(pfk_profile *profile, bool merged_bases, const pfk_transfo
     /* A callee could not choose between two copies of its caller. */
     return (!has_repeated_contexts(&profile->functions) ||
             pfk_settle_profile(profile, options, err)) &&
-           nest(profile, merged_bases, options, err) && pfk_settle_profile(profile, options, err);
+           nest(profile, merged_bases, as_generated, options, err) &&
+           pfk_settle_profile(profile, options, err);
+}
+
+bool pfk_nest_profile(pfk_profile *profile, bool merged_bases, const pfk_transform_options *options,
+                      pfk_error *err)
+{
+    return pfk_nest(profile, merged_bases, false, options, err);
 }
