@@ -5,10 +5,12 @@
 #include <profkit/compare.h>
 #include <profkit/convert.h>
 #include <profkit/error.h>
+#include <profkit/generate.h>
 #include <profkit/infer.h>
 #include <profkit/io.h>
 #include <profkit/limits.h>
 #include <profkit/merge.h>
+#include <profkit/preinline.h>
 #include <profkit/profile.h>
 #include <profkit/program.h>
 #include <profkit/remap.h>

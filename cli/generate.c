@@ -1,0 +1,185 @@
+#include "planning.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct generate_settings {
+    planning_settings shared;
+    const char *program, *debug_file, *profile;
+    string_list recordings;
+    bool kernel, by_line, ignore_stacks, zero_all, sum_totals, symbol_list, unsymbolized,
+        from_first_segment;
+    toggle symbol_functions, missing_frames, offsets;
+    number pid;
+    const char *recursion, *depth, *stack_depth, *search_depth;
+} generate_settings;
+
+#define FIELD(name) offsetof(generate_settings, name)
+
+static const option_group generate_options = {
+    "Generating",
+    (const option[]){
+        {"program|binary", OPTION_STRING, FIELD(program), "ELF",
+         "the executable, library or vmlinux that was recorded"},
+        {"debug-file|debug-binary", OPTION_STRING, FIELD(debug_file), "FILE",
+         "the symbols and debug information, if ELF is stripped"},
+        {"perfscript|ps|perfdata|pd|unsymbolized-profile|up", OPTION_LIST, FIELD(recordings),
+         "FILE", "one more recording, of any kind"},
+        {"llvm-sample-profile", OPTION_STRING, FIELD(profile), "FILE",
+         "do as 'profkit preinline FILE'"},
+        {"kernel", OPTION_FLAG, FIELD(kernel), NULL, "ELF is the kernel"},
+        {"pid", OPTION_NUMBER, FIELD(pid), "PID", "count only this process", .max = INT32_MAX},
+        {"ignore-stack-samples", OPTION_FLAG, FIELD(ignore_stacks), NULL,
+         "make no calling contexts, although there are stacks"},
+        {"use-dwarf-correlation", OPTION_FLAG, FIELD(by_line), NULL,
+         "count source lines, although there are probes"},
+        {"load-function-from-symbol", OPTION_TOGGLE, FIELD(symbol_functions), NULL,
+         "=false: with probes, know only the functions that the debug information has"},
+        {"fill-zero-for-all-funcs", OPTION_FLAG, FIELD(zero_all), NULL,
+         "list functions without samples too"},
+        {"update-total-samples", OPTION_FLAG, FIELD(sum_totals), NULL,
+         "make each total the sum of its locations"},
+        {"populate-profile-symbol-list", OPTION_FLAG, FIELD(symbol_list), NULL,
+         "put all functions in the symbol list"},
+        {"compress-recursion", OPTION_STRING, FIELD(recursion), "N",
+         "remove repeats of up to N frames from contexts (default, for this and the next three: "
+         "-1, no limit)"},
+        {"csprof-max-context-depth", OPTION_STRING, FIELD(depth), "N",
+         "keep the last N callers of a context"},
+        {"csprof-max-unsymbolized-context-depth", OPTION_STRING, FIELD(stack_depth), "N",
+         "with probes, keep the last N return addresses"},
+        {"max-search-depth", OPTION_STRING, FIELD(search_depth), "N",
+         "put back up to N tail calls in a row"},
+        {"infer-missing-frames", OPTION_TOGGLE, FIELD(missing_frames), NULL,
+         "=false: put back none"},
+        {"skip-symbolization", OPTION_FLAG, FIELD(unsymbolized), NULL,
+         "write the counts of ranges and branches instead of a profile"},
+        {"use-offset", OPTION_TOGGLE, FIELD(offsets), NULL,
+         "=false: such counts have addresses, not offsets from the code segment"},
+        {"use-first-loadable-segment-as-base", OPTION_FLAG, FIELD(from_first_segment), NULL,
+         "their offsets are from the first segment"},
+        {"show-detailed-warning|show-mmap-events|show-density", OPTION_IGNORED},
+        {"profile-density-threshold|profile-density-cutoff-hot", OPTION_IGNORED, .value = "N"},
+        {0},
+    },
+};
+
+static bool parse_limit(const char *text, struct pfk_context_limit *limit)
+{
+    if (!text || !strcmp(text, "-1"))
+        return true;
+    char *end;
+    unsigned long long value = strtoull(text, &end, 10);
+    *limit = (struct pfk_context_limit){true, (uint32_t)value};
+    if (*text >= '0' && *text <= '9' && !*end && value <= UINT32_MAX)
+        return true;
+    usage_error("a limit on frames is a whole number, or -1 for none, not '%s'", text);
+    return false;
+}
+
+static bool options_from(const generate_settings *settings, pfk_generate_options *options)
+{
+    *options = (pfk_generate_options){
+        .debug_file = settings->debug_file,
+        .by_line = settings->by_line,
+        .only_debug_functions = settings->symbol_functions == TOGGLE_OFF,
+        .kernel = settings->kernel,
+        .one_process = settings->pid.given,
+        .pid = (uint32_t)settings->pid.value,
+        .ignore_stacks = settings->ignore_stacks,
+        .no_missing_frames = settings->missing_frames == TOGGLE_OFF,
+        .zero_all_functions = settings->zero_all,
+        .sum_totals = settings->sum_totals,
+        .symbol_list = settings->symbol_list,
+        .address_form = settings->offsets == TOGGLE_OFF ? PFK_ABSOLUTE
+                        : settings->from_first_segment  ? PFK_FROM_FIRST_SEGMENT
+                                                        : PFK_FROM_CODE_SEGMENT,
+    };
+    return parse_limit(settings->recursion, &options->recursion) &&
+           parse_limit(settings->depth, &options->depth) &&
+           parse_limit(settings->stack_depth, &options->stack_depth) &&
+           parse_limit(settings->search_depth, &options->search_depth);
+}
+
+static void summarize(const pfk_generate_report *account)
+{
+    if (account->attributed < account->read || !account->has_branches)
+        say("%" PRIu64 " samples read, %" PRIu64 " mapped to the binary, %" PRIu64 " %s, %" PRIu64
+            " attributed",
+            account->read, account->mapped, account->valid,
+            account->has_branches ? "in valid ranges" : "on instructions", account->attributed);
+    if (account->in_prologue)
+        say("dropped %" PRIu64 " in prologues and epilogues, where the stack lacks a frame",
+            account->in_prologue);
+    if (account->invalid_ranges)
+        say("skipped %" PRIu64 " of %" PRIu64 " ranges, which cannot have run without a branch",
+            account->invalid_ranges, account->ranges);
+    if (!account->has_branches)
+        say("there are no branch records, so the counts are inferred from where the time went");
+}
+
+static int generate(const generate_settings *settings, string_list recordings)
+{
+    pfk_generate_options options;
+    planning prepared;
+    int status = options_from(settings, &options) ? prepare_planning(&settings->shared, &prepared)
+                                                  : EXIT_USAGE;
+    if (status != EXIT_DONE)
+        return status;
+    options.plan = prepared.options;
+    options.descriptor_attributes = prepared.descriptor_attributes;
+    pfk_profile *profile = NULL;
+    pfk_generate_report account;
+    pfk_error err;
+    bool ok = settings->unsymbolized
+                  ? pfk_generate_unsymbolized(settings->program, recordings.items, recordings.count,
+                                              &options, output_path(settings->shared.output.path),
+                                              &account, &err)
+                  : pfk_generate(settings->program, recordings.items, recordings.count, &options,
+                                 &profile, &account, &err) &&
+                        write_planned(&settings->shared, &prepared, profile, &err);
+    if (ok)
+        summarize(&account);
+    pfk_profile_free(profile);
+    pfk_program_free(prepared.attributes);
+    return ok ? EXIT_DONE : fail(&err);
+}
+
+static int run_generate(const void *context, string_list operands)
+{
+    const generate_settings *settings = context;
+    for (size_t i = 0; i < settings->recordings.count; i++)
+        append_string(&operands, settings->recordings.items[i]);
+    if (!settings->program)
+        return usage_error("pass --program with the executable or library that was recorded");
+    if (!settings->profile == !operands.count)
+        return usage_error(settings->profile
+                               ? "pass either recordings or --llvm-sample-profile"
+                               : "pass a recording: perf.data, or the text of perf script");
+    return settings->profile ? preinline_file(settings->profile, settings->program,
+                                              settings->debug_file, &settings->shared)
+                             : generate(settings, operands);
+}
+
+const command generate_command = {
+    .name = "generate",
+    .summary = "turn what perf recorded into a profile",
+    .usage = "RECORDING... -o OUT --program ELF [OPTION...]",
+    .description =
+        "A recording is perf.data, the text of perf script, or unsymbolized counts.\n"
+        "Branch records give exact counts, and with stacks also calling contexts, whose\n"
+        "inlining is then planned. From plain timer samples the counts are inferred.\n"
+        "llvm-profgen's options are understood.\n",
+    .examples =
+        "perf record -b ./app && profkit generate perf.data --program ./app -o app.afdo\n"
+        "perf record -e cpu-clock -o - ./app | profkit generate - --program ./app -o app.afdo\n",
+    .groups = {{&generate_options, 0},
+               {&plan_options, FIELD(shared.plan)},
+               {&summary_options, FIELD(shared.summary)},
+               {&output_options, FIELD(shared.output)},
+               {&input_options, FIELD(shared.input)}},
+    .settings_size = sizeof(generate_settings),
+    .max_operands = SIZE_MAX,
+    .run = run_generate,
+};

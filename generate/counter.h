@@ -1,0 +1,67 @@
+/* Counting samples: the ranges and branches in each, under the calls that led to them. */
+#ifndef PFK_GENERATE_COUNTER_H
+#define PFK_GENERATE_COUNTER_H
+
+#include "generate/processes.h"
+#include "model/trie.h"
+
+typedef struct pfk_branch {
+    uint64_t from, to;
+} pfk_branch;
+
+/* Addresses are those of its process. */
+typedef struct pfk_sample {
+    uint32_t pid;
+    uint64_t time, weight, ip;
+    const uint64_t *stack;      /* the ip, then return addresses */
+    const pfk_branch *branches; /* the newest first */
+    size_t depth, branch_count;
+    /* Some versions of perf script print a stack as offsets in files. */
+    bool may_have_offsets;
+    bool leaf_is_own; /* the first frame names the binary as its file */
+} pfk_sample;
+
+/* Sums saturate. */
+typedef struct pfk_tallies {
+    pfk_generate_report branch, timer; /* of the samples with branch records, and without */
+    uint64_t with_stacks;              /* of the mapped ones with branch records */
+    uint64_t without_pid;
+    uint64_t addresses, misaligned; /* within the code, and of those, inside an instruction */
+} pfk_tallies;
+
+/* One thread's. Set the first two fields and zero the rest. */
+typedef struct pfk_counter {
+    _Alignas(PFK_CACHE_LINE) pfk_code_map *map;
+    bool ignore_stacks;
+
+    pfk_trie stacks;            /* a node's name is the spot of a call */
+    pfk_table ranges, branches; /* by pair of spots, and node in `stacks` */
+    pfk_table hits;             /* by spot: samples without branch records */
+    pfk_table files;            /* by one more than a name: samples elsewhere, until one is not */
+    pfk_tallies tallies;
+
+    /* The process of the latest sample. */
+    const pfk_space *space;
+    uint32_t pid;
+    uint64_t since, until;
+    PFK_VEC(struct pfk_stack_frame) stack;
+    PFK_VEC(struct pfk_hop) hops;
+    PFK_VEC(pfk_spot) callers;
+} pfk_counter;
+
+/* Call after new events, which may concern the latest process. */
+static inline void pfk_forget_process(pfk_counter *counter)
+{
+    counter->space = NULL;
+}
+
+/* False for lack of memory. */
+PFK_NODISCARD bool pfk_count_sample(pfk_counter *counter, pfk_processes *processes,
+                                    const pfk_sample *sample);
+
+void pfk_add_tallies(pfk_tallies *sum, const pfk_tallies *part);
+
+/* Leaves it as it was at the start. */
+void pfk_counter_free(pfk_counter *counter);
+
+#endif

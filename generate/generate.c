@@ -1,0 +1,100 @@
+#include "binary/binary.h"
+#include "generate/fill.h"
+#include "generate/survey.h"
+
+typedef struct run {
+    pfk_generate_options options;
+    pfk_program_options loading;
+    pfk_profile *profile; /* its pool has all names */
+    pfk_input *input;
+    pfk_binary binary;
+    pfk_target target;
+    pfk_code_map map;
+    pfk_places places;
+    pfk_survey survey;
+} run;
+
+static bool check_lines(const pfk_code_map *map, pfk_error *err)
+{
+    for (size_t i = 0; i < map->ranges.count; i++)
+        if (map->by_probe ||
+            pfk_scopes_of(pfk_routine_of(map, &map->ranges.items[i]))->function.line)
+            return true;
+    return pfk_fail(err, PFK_E_EMPTY,
+                    "the debug information does not say where any function begins; rebuild with -g "
+                    "and either -fdebug-info-for-profiling or -fpseudo-probe-for-profiling");
+}
+
+static bool open_binary(run *self, const char *path, pfk_error *err)
+{
+    const pfk_generate_options *options = &self->options;
+    self->loading =
+        (pfk_program_options){options->plan.threads, options->plan.warnings, options->debug_file};
+    return (((self->profile = pfk_profile_new(NULL)) || pfk_fail_memory(err)) &&
+            pfk_input_open(path, &self->input, err) &&
+            pfk_binary_open(&self->binary, self->profile->pool, self->input, path, &self->loading,
+                            err) &&
+            pfk_read_target(&self->target, &self->binary.file, path, err) &&
+            pfk_map_code(&self->map, &self->binary.catalog, options, err) &&
+            check_lines(&self->map, err) &&
+            (pfk_places_begin(&self->places, &self->map) || pfk_fail_memory(err))) ||
+           pfk_fail_in(err, path);
+}
+
+static uint64_t base_of(const run *self)
+{
+    if (self->options.address_form == PFK_ABSOLUTE)
+        return 0;
+    return self->options.address_form == PFK_FROM_FIRST_SEGMENT
+               ? self->target.first_load
+               : self->target.segments.items->address;
+}
+
+static bool begin(run *self, const char *binary, const char *const *recordings, size_t count,
+                  const pfk_generate_options *options, pfk_error *err)
+{
+    *self = (run){.options = options ? *options : (pfk_generate_options){.kernel = false}};
+    if (!open_binary(self, binary, err))
+        return false;
+    self->survey = (pfk_survey){&self->options, &self->target, &self->places, base_of(self)};
+    return pfk_take_survey(&self->survey, recordings, count, err);
+}
+
+static void end(run *self, pfk_generate_report *account)
+{
+    if (account)
+        *account = self->survey.account;
+    pfk_survey_free(&self->survey);
+    pfk_places_free(&self->places);
+    pfk_code_map_free(&self->map);
+    pfk_target_free(&self->target);
+    pfk_binary_close(&self->binary);
+    pfk_input_close(self->input);
+    pfk_profile_free(self->profile);
+}
+
+bool pfk_generate(const char *binary, const char *const *recordings, size_t count,
+                  const pfk_generate_options *options, pfk_profile **profile,
+                  pfk_generate_report *account, pfk_error *err)
+{
+    run self;
+    bool ok = begin(&self, binary, recordings, count, options, err) &&
+              pfk_symbolize(&self.survey.counts, &self.places, &self.options, self.profile, err);
+    *profile = ok ? self.profile : NULL;
+    if (ok)
+        self.profile = NULL;
+    end(&self, account);
+    return ok;
+}
+
+bool pfk_generate_unsymbolized(const char *binary, const char *const *recordings, size_t count,
+                               const pfk_generate_options *options, const char *path,
+                               pfk_generate_report *account, pfk_error *err)
+{
+    run self;
+    bool ok = begin(&self, binary, recordings, count, options, err) &&
+              pfk_write_unsymbolized(
+                  &(pfk_unsymbolized){&self.survey.counts, &self.map, self.survey.base}, path, err);
+    end(&self, account);
+    return ok;
+}

@@ -1,0 +1,80 @@
+/* The lines of --show-mmap-events and --show-task-events. */
+#include "generate/script.h"
+
+static bool scan_pid(const char **at, uint32_t *pid)
+{
+    uint64_t value;
+    bool is_negative = pfk_skip_literal(at, "-");
+    if (!pfk_scan_decimal(at, &value))
+        return false;
+    *pid = is_negative ? PFK_NO_PID : (uint32_t)value;
+    return true;
+}
+
+/* Step to just after the next `c` in the line, and its blanks. */
+static bool skip_past(const char **at, const char *end, char c)
+{
+    const char *found = *at < end ? memchr(*at, c, (size_t)(end - *at)) : NULL;
+    if (found)
+        *at = pfk_skip_blanks(found + 1);
+    return found;
+}
+
+static pfk_bytes scan_build_id(const char *at, uint8_t *build_id)
+{
+    size_t size = 0;
+    for (uint64_t byte; size < PFK_MAX_BUILD_ID && at[0] != '\n'; at += 2) {
+        const char pair[PFK_SCAN_MARGIN] = {at[0], at[1]};
+        const char *end = pair;
+        if (!pfk_scan_hex(&end, &byte) || end != pair + 2)
+            break;
+        build_id[size++] = (uint8_t)byte;
+    }
+    return (pfk_bytes){build_id, size};
+}
+
+/* "27/27: [0x5000(0x1000) @ 0x1000 fe:00 531 0]: r-xp /bin/x", or with <ID> for the device. */
+static pfk_event_reading parse_mapping(const char *at, const char *end, pfk_event *event,
+                                       uint8_t *build_id)
+{
+    at = pfk_skip_blanks(at);
+    if (!scan_pid(&at, &event->pid) || !skip_past(&at, end, '[') ||
+        !pfk_scan_address(&at, &event->start) || !skip_past(&at, end, '(') ||
+        !pfk_scan_address(&at, &event->size) || !skip_past(&at, end, '@') ||
+        !pfk_scan_address(&at, &event->offset))
+        return PFK_EVENT_UNREADABLE;
+    at = pfk_skip_blanks(at);
+    if (*at == '<')
+        event->build_id = scan_build_id(at + 1, build_id);
+    if (!skip_past(&at, end, ']') || !skip_past(&at, end, ':'))
+        return PFK_EVENT_UNREADABLE;
+    const char *protection = at;
+    at = pfk_word_end(at);
+    bool is_code = memchr(protection, 'x', (size_t)(at - protection));
+    at = pfk_skip_blanks(at);
+    while (end > at && pfk_is_blank(end[-1]))
+        end--;
+    event->path = (pfk_bytes){at, (size_t)(end - at)};
+    return is_code ? PFK_EVENT_READ : PFK_EVENT_IGNORED;
+}
+
+pfk_event_reading pfk_parse_event(const char *at, const char *end, pfk_event *event,
+                                  uint8_t build_id[PFK_MAX_BUILD_ID])
+{
+    *event = (pfk_event){PFK_MAPS};
+    if (pfk_skip_literal(&at, "MMAP2") || pfk_skip_literal(&at, "MMAP"))
+        return parse_mapping(at, end, event, build_id);
+    bool is_read;
+    if (pfk_skip_literal(&at, "FORK(")) {
+        event->kind = PFK_FORKS;
+        is_read =
+            scan_pid(&at, &event->pid) && skip_past(&at, end, '(') && scan_pid(&at, &event->parent);
+    } else if (pfk_skip_literal(&at, "COMM exec:")) {
+        event->kind = PFK_EXECUTES;
+        const char *colon = memrchr(at, ':', (size_t)(end - at));
+        is_read = colon && (at = colon + 1, scan_pid(&at, &event->pid));
+    } else {
+        return PFK_EVENT_IGNORED;
+    }
+    return is_read ? PFK_EVENT_READ : PFK_EVENT_UNREADABLE;
+}

@@ -1,0 +1,44 @@
+/* Counting all the recordings of a binary, and judging whether the result makes sense. */
+#ifndef PFK_GENERATE_SURVEY_H
+#define PFK_GENERATE_SURVEY_H
+
+#include "generate/recording.h"
+#include "generate/unsymbolized.h"
+
+/* What was learnt of one recording. */
+typedef struct pfk_verdict {
+    const char *path;
+    bool is_unsymbolized, has_mapping;
+    bool has_namesake; /* a file of the binary's name was counted before the binary itself appeared
+                        */
+    pfk_error *doubt;  /* or NULL */
+    pfk_tallies tallies;
+} pfk_verdict;
+
+/* Set the first four fields and zero the rest. */
+typedef struct pfk_survey {
+    const pfk_generate_options *options;
+    const pfk_target *target;
+    pfk_places *places;
+    uint64_t base; /* of unsymbolized addresses */
+
+    pfk_counts counts;
+    pfk_generate_report account;
+    pfk_verdict *verdicts;
+    size_t verdict_count;
+} pfk_survey;
+
+/* Leaves the counts packed. */
+PFK_NODISCARD bool pfk_take_survey(pfk_survey *survey, const char *const *paths, size_t count,
+                                   pfk_error *err);
+void pfk_survey_free(pfk_survey *survey);
+
+/* Refuse a recording of another build. Errors name no path. */
+PFK_NODISCARD bool pfk_check_build(const pfk_processes *processes, const pfk_tallies *tallies,
+                                   pfk_error *err);
+
+/* Set the account, warn of what is doubtful, and fail if nothing was counted. `all` has the sums.
+ */
+PFK_NODISCARD bool pfk_judge_survey(pfk_survey *survey, pfk_counter *all, pfk_error *err);
+
+#endif

@@ -1,0 +1,77 @@
+/* From what perf recorded of a binary to a profile. These calls need elfutils and Zydis. */
+#ifndef PROFKIT_GENERATE_H
+#define PROFKIT_GENERATE_H
+
+#include <profkit/preinline.h>
+
+/* Zero means the default, and so does NULL in its place. */
+typedef struct pfk_generate_options {
+    /* Its threads and warnings serve the whole run. Without contexts, only trimming applies. */
+    pfk_preinline_options plan;
+
+    /* The binary. */
+    const char *debug_file;
+    bool descriptor_attributes; /* see pfk_program_options */
+    bool by_line;               /* although it has probes */
+    bool only_debug_functions;  /* with probes, a symbol alone does not make a function */
+    bool kernel;
+
+    /* The samples. */
+    bool one_process; /* count only those of `pid` */
+    uint32_t pid;
+    bool ignore_stacks;
+
+    /* Contexts. A limit applies only if it is `given`. */
+    struct pfk_context_limit {
+        bool given;
+        uint32_t value;
+    } recursion,      /* the longest run of frames whose repeats are removed */
+        depth,        /* frames of a context */
+        stack_depth,  /* return addresses, with probes */
+        search_depth; /* tail calls in a row that are put back */
+    bool no_missing_frames;
+
+    /* The profile. */
+    bool zero_all_functions; /* list the locations of functions without samples too */
+    bool sum_totals;         /* a total is the sum of its locations, not of its instructions */
+    bool symbol_list;
+
+    /* What the numbers in unsymbolized counts are. */
+    enum pfk_address_form {
+        PFK_FROM_CODE_SEGMENT,
+        PFK_FROM_FIRST_SEGMENT,
+        PFK_ABSOLUTE,
+    } address_form;
+} pfk_generate_options;
+
+/* What became of the samples. Each of the first four is part of the one before. */
+typedef struct pfk_generate_report {
+    uint64_t read;
+    uint64_t mapped;      /* with an address where the binary was mapped */
+    uint64_t valid;       /* with a valid range of instructions; without branch records, on one */
+    uint64_t attributed;  /* in code that the binary describes */
+    uint64_t in_prologue; /* mapped, but dropped since the stack lacks a frame there */
+    uint64_t ranges, invalid_ranges;
+    bool has_branches; /* else these are timer samples, and the counts were inferred */
+} pfk_generate_report;
+
+/*
+ * Count the recordings, which are perf.data, the text of `perf script` or unsymbolized counts,
+ * recognised by content. Samples with stacks and branch records give a context-sensitive profile.
+ *
+ * Fails with PFK_E_MISMATCH if a recording is of another build, and with PFK_E_EMPTY, naming the
+ * likely cause, if no sample is attributed. `account` may be NULL. On failure `*profile` is NULL.
+ */
+PFK_API PFK_NODISCARD bool pfk_generate(const char *binary, const char *const *recordings,
+                                        size_t count, const pfk_generate_options *options,
+                                        pfk_profile **profile, pfk_generate_report *account,
+                                        pfk_error *err);
+
+/* The same, but stop at the counts of ranges and branches, and write those to `path`. */
+PFK_API PFK_NODISCARD bool pfk_generate_unsymbolized(const char *binary,
+                                                     const char *const *recordings, size_t count,
+                                                     const pfk_generate_options *options,
+                                                     const char *path, pfk_generate_report *account,
+                                                     pfk_error *err);
+
+#endif
