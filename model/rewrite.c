@@ -75,7 +75,7 @@ bool pfk_unify_names(pfk_profile *profile, unsigned threads)
 
 static bool mask_discriminators(void *context, pfk_workspace *work, pfk_function *function)
 {
-    uint64_t dropped = (uint32_t)~*(const uint32_t *)context;
+    uint64_t dropped = UINT32_MAX ^ *(const uint32_t *)context;
     uint64_t seen = 0;
     for (pfk_record *record = function->records; record < pfk_end(function); record++) {
         seen |= record->key;

@@ -138,7 +138,7 @@ TEST(addresses_belong_to_the_instance_that_llvm_symbolizer_names)
         }
     }
     expect_same_set(&ours, "cut -d' ' -f1 ours | llvm-symbolizer-22 -e binary -a --verbose "
-                           "--no-demangle --basenames | awk '/^0x/ { at = $1; getline name } "
-                           "/start filename/ { file = $4 } "
+                           "--no-demangle | awk '/^0x/ { at = $1; getline name } "
+                           "/start filename/ { file = $4; sub(\".*/\", \"\", file) } "
                            "/start line/ && at { print at, name, file, $4; at = \"\" }'");
 } END_TEST
