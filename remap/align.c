@@ -345,13 +345,16 @@ float pfk_gain_over_staying(const pfk_aligner *aligner, const pfk_outline *new)
     for (size_t i = 0; i < aligner->old.count; i++) {
         const pfk_slot *slot = &aligner->old.items[i];
         pfk_slot same = {new, slot->frame ? NULL : pfk_spot_at(new, slot->spot->location)};
-        const pfk_spot *mate = slot->mate == PFK_NONE ? NULL : aligner->new.items[slot->mate].spot;
-        if (same.spot == mate)
-            continue;
-        /* Discriminators count up on every line, so any two runs of them look steady. */
-        if (mate && strength_of(aligner, i) > slot->score &&
-            pfk_discriminator_of(mate->location) == pfk_discriminator_of(slot->spot->location))
-            gain += slot->score;
+        if (slot->mate != PFK_NONE) {
+            const pfk_spot *mate = aligner->new.items[slot->mate].spot;
+            /* Discriminators count up on every line, so any two runs of them look steady. */
+            bool is_steady =
+                strength_of(aligner, i) > slot->score &&
+                pfk_discriminator_of(mate->location) == pfk_discriminator_of(slot->spot->location);
+            if (mate == same.spot)
+                continue;
+            gain += is_steady ? slot->score : 0;
+        }
         if (same.spot)
             gain -= pfk_slot_score(aligner->scheme, slot, &same);
     }

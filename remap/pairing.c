@@ -4,7 +4,8 @@
 #include "remap/traits.h"
 
 enum {
-    MOST_CANDIDATES = 32,    /* from the index, for one function */
+    MOST_CANDIDATES = 32, /* from the index, for one function */
+    INDEX_PARTS = 1 << 15,
     MOST_CALLEE_PAIRS = 256, /* compared for being called by one function */
 };
 
@@ -24,6 +25,7 @@ typedef struct pairing {
     pfk_version *old, *new;
     PFK_VEC(proposal) heap;
     pfk_bag_builder index;    /* a feature, and the index of a new symbol that has it */
+    size_t *starts;           /* of the parts of the index */
     pfk_bag_builder features; /* of one symbol */
     uint32_t *last_asker;     /* by new symbol: one more than the old one that last considered it */
     symbol_list old_callees, new_callees;
@@ -96,6 +98,12 @@ static bool add_features(pfk_bag_builder *features, const pfk_traits *traits, si
     return ok;
 }
 
+/* Features are hashes, so their high bits say nearly where in the index they are. */
+static size_t part_of(uint64_t feature)
+{
+    return feature * INDEX_PARTS >> 32;
+}
+
 static bool index_new_symbols(pairing *job)
 {
     const pfk_symbol *symbols = job->new->symbols;
@@ -103,7 +111,16 @@ static bool index_new_symbols(pairing *job)
         if (!symbols[i].partner && !add_features(&job->index, symbols[i].traits, i))
             return false;
     job->last_asker = pfk_allocate_zeroed(job->new->symbol_count, sizeof *job->last_asker);
-    return job->last_asker && pfk_sort(job->index.items, job->index.count);
+    job->starts = pfk_allocate(INDEX_PARTS + 1, sizeof *job->starts);
+    if (!job->last_asker || !job->starts || !pfk_vec_reserve(&job->index, 1) ||
+        !pfk_sort(job->index.items, job->index.count))
+        return false;
+    for (size_t part = 0, i = 0; part <= INDEX_PARTS; part++) {
+        while (i < job->index.count && part_of(job->index.items[i].key) < part)
+            i++;
+        job->starts[part] = i;
+    }
+    return true;
 }
 
 /* Turn each feature into the length and the start of its run in the index, the rarest first. */
@@ -115,7 +132,8 @@ static bool look_up_features(pairing *job, const pfk_symbol *old)
         return false;
     for (size_t i = 0; i < job->features.count; i++) {
         pfk_sort_item *feature = &job->features.items[i];
-        size_t first = pfk_count_below(index->items, index->count, feature->key);
+        const size_t *part = &job->starts[part_of(feature->key)];
+        size_t first = *part + pfk_count_below(index->items + *part, part[1] - *part, feature->key);
         size_t reach = PFK_MIN(index->count - first, MOST_CANDIDATES + 1);
         *feature = (pfk_sort_item){
             reach ? pfk_count_below(index->items + first, reach, feature->key + 1) : 0, first};
@@ -226,6 +244,7 @@ bool pfk_pair_functions(pfk_version *old, pfk_version *new, unsigned threads)
     free(job.heap.items);
     free(job.index.items);
     free(job.features.items);
+    free(job.starts);
     free(job.last_asker);
     free(job.old_callees.items);
     free(job.new_callees.items);

@@ -62,6 +62,21 @@ static pfk_plan *new_plan(pfk_arena *arena, const pfk_splice *old_frames, size_t
     return plan->old_frames && plan->new_frames ? plan : NULL;
 }
 
+/*
+ * A call keeps its callee where the program does not say otherwise. One that the program has never
+ * heard of can only be the target of an indirect call, in another binary.
+ */
+static pfk_call_move keep_callee(const pfk_plan *plan, const pfk_call *call, pfk_place to)
+{
+    const pfk_outline *new = to.frame == PFK_NONE ? NULL : plan->new_frames[to.frame].outline;
+    if (new && new->body && !call->callee->partner) {
+        const pfk_spot *there = pfk_spot_at(new, to.location);
+        if (!there || !pfk_calls_anything(there))
+            to = NOWHERE;
+    }
+    return (pfk_call_move){to, call->callee->partner};
+}
+
 static const pfk_plan *plan_to_stay(pfk_planner *planner, const pfk_outline *old,
                                     const pfk_outline *new)
 {
@@ -74,7 +89,7 @@ static const pfk_plan *plan_to_stay(pfk_planner *planner, const pfk_outline *old
         const pfk_spot *spot = &old->spots[i];
         pfk_place place = plan->spots[i].to = (pfk_place){spot->location};
         for (size_t k = spot->first_call; k < spot->first_call + spot->call_count; k++)
-            plan->calls[k] = (pfk_call_move){place, old->calls[k].callee->partner};
+            plan->calls[k] = keep_callee(plan, &old->calls[k], place);
     }
     return plan;
 }
@@ -179,12 +194,11 @@ static pfk_call_move move_with_spot(const pfk_planner *planner, const pfk_plan *
 {
     pfk_place to = plan->spots[pfk_spot_number(plan->old_frames, slot)].to;
     if (slot->mate == PFK_NONE)
-        return (pfk_call_move){to, call->callee->partner};
+        return keep_callee(plan, call, to);
     const pfk_slot *mate = &planner->aligner.new.items[slot->mate];
     const pfk_call *best = pfk_best_call(call->callee, mate, NULL);
     if (!best)
-        return (pfk_call_move){pfk_calls_anything(mate->spot) ? to : NOWHERE,
-                               call->callee->partner};
+        return keep_callee(plan, call, pfk_calls_anything(mate->spot) ? to : NOWHERE);
     claimed[pfk_call_number(plan->new_frames, mate, best)] = true;
     return (pfk_call_move){to, best->callee};
 }

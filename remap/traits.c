@@ -100,7 +100,7 @@ static bool add_marks(pfk_bag_builder *bag, const pfk_outline *outline, bool wit
     return true;
 }
 
-/* Each item of `uses` gets a mark as its key, and the address of its weight as its value. */
+/* Each item of `uses` gets a mark as its key, and its own index as its value. */
 static bool mark_bodies(pfk_version *version, pfk_traits *traits, bool with_code,
                         pfk_bag_builder *uses)
 {
@@ -112,34 +112,42 @@ static bool mark_bodies(pfk_version *version, pfk_traits *traits, bool with_code
         traits[i].complete = outline->body;
         traits[i].checksum = outline->checksum;
         ok = add_marks(&bag, outline, with_code) && pfk_bag_finish(&bag, &version->arena, marks);
-        for (size_t k = 0; ok && k < marks->count; k++)
-            ok = pfk_bag_add(uses, marks->items[k]);
+        for (size_t k = 0, first = uses->count; ok && k < marks->count; k++)
+            ok = pfk_vec_push(uses, (pfk_sort_item){marks->items[k], first + k});
     }
     free(bag.items);
     return ok;
 }
 
-static bool weigh_marks(pfk_version *version, pfk_traits *traits, const pfk_bag_builder *uses)
+/* The weight of each use, by its index; or NULL. A mark that one pair of functions has weighs 1. */
+static float *weigh_by_rarity(pfk_bag_builder *uses, pfk_arena *arena)
 {
-    for (pfk_traits *one = traits; one < traits + version->symbol_count; one++) {
-        one->weights = pfk_arena_allocate(&version->arena, (one->marks.count + 1) * sizeof(float));
-        if (!one->weights)
-            return false;
+    float *weights = pfk_arena_allocate(arena, (uses->count + 1) * sizeof *weights);
+    if (!weights || !pfk_sort(uses->items, uses->count))
+        return NULL;
+    for (size_t first = 0, end = 0; first < uses->count; first = end) {
+        while (end < uses->count && uses->items[end].key == uses->items[first].key)
+            end++;
+        for (size_t i = first; i < end; i++)
+            weights[uses->items[i].value] = sqrtf(2 / (float)PFK_MAX(end - first, 2));
+    }
+    return weights;
+}
+
+/* Hand out the weights from `*next` on. */
+static void weigh_marks(pfk_traits *traits, size_t count, float **next)
+{
+    for (pfk_traits *one = traits; one < traits + count; one++) {
+        one->weights = *next;
+        *next += one->marks.count;
         for (size_t k = 0; k < one->marks.count; k++) {
-            uint64_t mark = one->marks.items[k];
-            size_t users = pfk_count_below(uses->items, uses->count, mark + 1) -
-                           pfk_count_below(uses->items, uses->count, mark);
-            one->weights[k] = sqrtf(2 / (float)PFK_MAX(users, 2));
-            if (mark % MARK_KINDS == MARK_CODE)
-                one->weights[k] *= CODE_MARK;
-            if (mark % MARK_KINDS == MARK_CHECKSUM) {
+            uint32_t kind = one->marks.items[k] % MARK_KINDS;
+            if (kind == MARK_CHECKSUM)
                 one->checksum_weight = one->weights[k];
-                one->weights[k] = 0;
-            }
+            one->weights[k] *= kind == MARK_CALLEE ? 1 : kind == MARK_CODE ? CODE_MARK : 0;
             one->weight += one->weights[k];
         }
     }
-    return true;
 }
 
 bool pfk_find_traits(pfk_version *old, pfk_version *new, unsigned threads)
@@ -150,10 +158,14 @@ bool pfk_find_traits(pfk_version *old, pfk_version *new, unsigned threads)
     pfk_traits *of_new = parse_names(new, threads);
     pfk_bag_builder uses = {0};
     bool ok = of_old && of_new && mark_bodies(old, of_old, with_code, &uses) &&
-              mark_bodies(new, of_new, with_code, &uses) && pfk_sort(uses.items, uses.count) &&
-              weigh_marks(old, of_old, &uses) && weigh_marks(new, of_new, &uses);
+              mark_bodies(new, of_new, with_code, &uses);
+    float *weights = ok ? weigh_by_rarity(&uses, &old->arena) : NULL;
     free(uses.items);
-    return ok;
+    if (!weights)
+        return false;
+    weigh_marks(of_old, old->symbol_count, &weights);
+    weigh_marks(of_new, new->symbol_count, &weights);
+    return true;
 }
 
 static float shared_weight(const pfk_traits *a, const pfk_traits *b)

@@ -168,6 +168,13 @@ TEST(the_inlinees_of_a_deleted_function_are_saved)
                    "foo:7:7\n 0: 7\n");
 } END_TEST
 
+TEST(a_deleted_function_does_not_stay_at_a_probe_that_is_out_of_sight)
+{
+    assert_profile(remapped("f:9:1\n 1: 2\n 2: gone:7\n  1: 7\n !CFGChecksum: 1\n",
+                            "- {name: f, checksum: 1, probes: [{at: 1}]}\n"),
+                   "f:2:1\n 1: 2\n !CFGChecksum: 1\n");
+} END_TEST
+
 TEST(a_context_is_cut_where_its_call_is_gone)
 {
     assert_profile(remapped("[main:3 @ foo]:7:7\n 0: 7\n !Attributes: 1\n[foo]:1:1\n 0: 1\n",
