@@ -47,6 +47,10 @@ const pfk_rule pfk_rules[PFK_RULES] = {
     [PFK_RULE_COMPILER_FORMAT] = {"compiler-format", PFK_WARNING,
                                   "The compiler cannot read this format, or loses flags in it.",
                                   "Give the compiler extbinary, from 'profkit convert'."},
+    [PFK_RULE_UNCHECKED] =
+        {"unchecked", PFK_WARNING,
+         "A fault whose rule is off kept other checks from running. With a gate, an error.",
+         "Check without --disable to see the fault."},
     [PFK_RULE_IGNORED_DATA] = {"ignored-data", PFK_WARNING,
                                "Part of the file means nothing to profkit.",
                                "Check what wrote the file; 'profkit convert' drops that part."},

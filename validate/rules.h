@@ -21,6 +21,7 @@ typedef enum pfk_rule_id {
     PFK_RULE_COMPILER_REJECTS,
     PFK_RULE_COMPILER_MISREADS,
     PFK_RULE_COMPILER_FORMAT,
+    PFK_RULE_UNCHECKED,
     PFK_RULE_IGNORED_DATA,
     /* The content. */
     PFK_RULE_EMPTY,

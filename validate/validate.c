@@ -31,6 +31,27 @@ static bool run_rules(pfk_audit *audit, pfk_input *input)
            (!options->program || (pfk_audit_flow(audit) && pfk_audit_program(audit)));
 }
 
+/* Switching one rule off must not switch off, in silence, all that its fault keeps from running. */
+static void report_skipped_checks(pfk_audit *audit)
+{
+    for (size_t rule = 0; rule < PFK_RULES; rule++)
+        if (audit->found[rule].severity == PFK_ERROR && audit->found[rule].count)
+            return;
+    const pfk_validate_options *options = audit->options;
+    bool lacks_match = options->program && !audit->verdict->has_match;
+    bool lacks_similarity = options->baseline && !audit->verdict->has_similarity;
+    if ((lacks_match && options->min_match.is_set) ||
+        (lacks_similarity && options->min_similarity.is_set))
+        audit->found[PFK_RULE_UNCHECKED].severity = PFK_ERROR;
+    const char *skipped = !audit->profile || !audit->is_complete ? "read in full"
+                          : lacks_match                          ? "compared with the program"
+                          : lacks_similarity                     ? "compared with the baseline"
+                                                                 : NULL;
+    if (skipped)
+        pfk_find(audit, PFK_RULE_UNCHECKED, (pfk_where){0},
+                 "the file was not %s, because of a fault whose rule is off", skipped);
+}
+
 static bool audit_file(void *context, unsigned worker, size_t index, pfk_error *err)
 {
     (void)worker;
@@ -45,6 +66,7 @@ static bool audit_file(void *context, unsigned worker, size_t index, pfk_error *
                                 : pfk_input_open(path, &input, err);
     bool ok = opened ? run_rules(&audit, input) : pfk_audit_failure(&audit, err);
     pfk_input_close(input);
+    report_skipped_checks(&audit);
 
     const char *name = pfk_input_name(path);
     pthread_mutex_lock(&job->out->lock);

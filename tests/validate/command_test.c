@@ -28,7 +28,7 @@ TEST(rules_can_be_switched_off_and_floods_are_capped)
 {
     prepare();
     expect_output("profkit validate d cut.afdo bad* --strict --disable syntax,truncated "
-                  "--disable total-below-parts",
+                  "--disable total-below-parts,unchecked",
                   "");
     const char *report = run("profkit validate bad* --max-findings 1").out;
     assert_contains(report, ":4: error: c: expected a count, or 'name:total' of an inlinee, found "
