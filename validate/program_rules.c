@@ -245,9 +245,10 @@ static bool report_worst(comparison *job, const pfk_remap_report *report)
     return true;
 }
 
+/* Without any samples, nothing shows that the profile fits. */
 static double share_without(const comparison *job, pfk_u128 samples)
 {
-    return 1 - PFK_MIN(pfk_ratio((double)samples, (double)job->samples), 1);
+    return job->samples ? 1 - PFK_MIN((double)samples / (double)job->samples, 1) : 0;
 }
 
 static void report_match(const comparison *job, const pfk_remap_report *report)

@@ -111,6 +111,8 @@ static const struct {
      "--program code --min-match 70"},
     {"low-match", "t \"$f\" >in; code \"{name: $1, lines: [{at: 1}]}\"", "zzz", "f",
      "error: 0.00% of the samples fit", "--program code"},
+    {"low-match", "t \"$f\" >code; t \"$1\" >in", "'zzz:9:1\\n 1: 0\\n'", "\"$f\"",
+     "error: 0.00% of the samples fit", "--program code"},
     {"match",
      "t 'f:9:1\\n 1: 4\\n 2: g:6\\n  1: 6\\n' >in; t \"f:9:1\\n 1: 4\\n 2: 1 $1:1\\n$g\" >code",
      "h", "g", "(functions 100.00%, checksums 100.00%, call sites 40.00%",
