@@ -24,6 +24,15 @@ TEST(errors_fail_and_warnings_only_if_strict)
     assert_contains(read_file("report", NULL), "failed: 1 error and 1 warning in 3 files\n");
 }
 
+TEST(hidden_files_are_checked_only_if_they_are_named)
+{
+    output_of("mkdir -p .d/.git bare; touch .d/.gitkeep .d/.git/HEAD bare/.gitkeep");
+    write_file(".d/good.prof", "f:9:1\n 1: 9\n");
+    expect_output("profkit validate .d .d/ ./.d; cd .d; profkit validate .", "");
+    assert_contains(run("profkit validate .d/.gitkeep").out, ".d/.gitkeep: error: ");
+    assert_contains(run("profkit validate bare").out, "bare: error: ");
+}
+
 TEST(rules_can_be_switched_off_and_floods_are_capped)
 {
     prepare();
