@@ -175,6 +175,8 @@ static int run(const void *context, string_list operands)
         return list_rules();
     if (!operands.count)
         return usage_error("no profile to check; see 'profkit validate --help'");
+    if (settings->debug_file && !settings->program)
+        return usage_error("--debug-file needs --program");
     pfk_validate_options options;
     if (!options_from(settings, &options))
         return EXIT_USAGE;

@@ -57,6 +57,7 @@ static const char *const mistakes[][2] = {
     {"", "no profile to check"},
     {"d --disable sumary", "did you mean 'summary'?"},
     {"d --min-match 50", "--min-match needs --program"},
+    {"d --debug-file d", "--debug-file needs --program"},
     {"d --min-similarity 50", "--min-similarity needs --baseline"},
     {"d --baseline d --min-similarity 101", "a percentage from 0 to 100"},
     {"d --baseline d --min-similarity nan", "a percentage from 0 to 100"},
