@@ -17,7 +17,12 @@ void pfk_text_observe(pfk_text_parser *parser, pfk_flaw flaw, const char *cause)
 const char *pfk_text_stray_blank(const char *line, const char *end, pfk_flaw *flaw)
 {
     const char *content = pfk_skip_spaces(line);
-    const char *blank = content + strcspn(content, "\t\r\n");
+    /* LLVM skips the byte after a location's colon, whatever it is. */
+    const char *rest = content + strspn(content, "0123456789.");
+    bool skips_tab =
+        content > line && rest[0] == ':' && rest[1] == '\t' && !strchr(" \t\r\n", rest[2]);
+    rest = skips_tab ? rest + 2 : content;
+    const char *blank = rest + strcspn(rest, "\t\r\n");
     if (*content == '#' || blank + (*blank == '\r') == end)
         return NULL;
     const char *colon = memchr(content, ':', (size_t)(blank - content));

@@ -11,6 +11,8 @@ static const struct {
     {"\r\nf:9:1\r\n 1: 9 g:1  h:2\r\n\r\n !Flat\r\n", ""},
     {F " 1: vtables a:1 b:2 \n !CFGChecksum:\t5 \n !Attributes: 1\t\n", ""},
     {"f:9:1\n !CFGChecksum: 5\n  1: 9\n", ""},
+    {"f:9:1\n 1:\t9\n 2.1:\tg:0\n", ""},
+    {"f:9:1\n 1:\t9\t\n", "compiler-rejects:2:f"},
     {BOM F, "compiler-misreads:1"},
     {BOM "# note\n" F, "compiler-rejects:1"},
     {" \n" F, "compiler-rejects:1"},
