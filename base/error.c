@@ -43,15 +43,15 @@ void pfk_error_set_path(pfk_error *err, const char *path)
         snprintf(err->path, sizeof err->path, "%s", path);
 }
 
-void pfk_warn(const pfk_warnings *warnings, pfk_code code, const char *path, uint64_t line,
-              const char *format, ...)
+void pfk_warn_at(const pfk_warnings *warnings, pfk_code code, const char *path, uint64_t line,
+                 uint64_t offset, const char *format, ...)
 {
     if (!warnings->warn)
         return;
     pfk_error warning;
     va_list args;
     va_start(args, format);
-    fill(&warning, code, line, PFK_NO_OFFSET, format, args);
+    fill(&warning, code, line, offset, format, args);
     va_end(args);
     pfk_error_set_path(&warning, path);
     warnings->warn(warnings->user, &warning);

@@ -38,9 +38,12 @@ static inline bool pfk_fail_in(pfk_error *err, const char *path)
 }
 
 /* Hand a warning to the caller's listener. `path` may be NULL and `line` 0. */
-PFK_PRINTF(5)
-void pfk_warn(const pfk_warnings *warnings, pfk_code code, const char *path, uint64_t line,
-              const char *format, ...);
+PFK_PRINTF(6)
+void pfk_warn_at(const pfk_warnings *warnings, pfk_code code, const char *path, uint64_t line,
+                 uint64_t offset, const char *format, ...);
+
+#define pfk_warn(warnings, code, path, line, ...)                                                  \
+    pfk_warn_at(warnings, code, path, line, PFK_NO_OFFSET, __VA_ARGS__)
 
 /* Users' bytes made fit for a message: cut if long, with control characters escaped. */
 typedef struct pfk_excerpt {

@@ -159,9 +159,10 @@ bool pfk_read_section_table(pfk_reader *reader, pfk_error *err)
     for (size_t i = 0; i < reader->sections.count; i++) {
         const pfk_section *section = &reader->sections.items[i];
         if (section->size && !kind_of(section))
-            pfk_warn(&reader->options->warnings, PFK_E_UNSUPPORTED, reader->path, 0,
-                     "dropped a section of unknown type %" PRIu64 " (%" PRIu64 " bytes)",
-                     section->type, section->size);
+            pfk_warn_at(&reader->options->warnings, PFK_E_UNSUPPORTED, reader->path, 0,
+                        section->offset,
+                        "dropped a section of unknown type %" PRIu64 " (%" PRIu64 " bytes)",
+                        section->type, section->size);
     }
     return true;
 }

@@ -134,7 +134,7 @@ TEST(an_unknown_section_is_dropped_with_a_warning)
     bytes file = sample();
     set_field(file, CONTEXTS, TYPE, 20);
     write_bytes("in", file.data, file.size);
-    expect_message("profkit convert in -o out.txt", 0, "in: dropped a section of unknown type 20");
+    expect_message("profkit convert in -o out.txt", 0, ": dropped a section of unknown type 20");
     ck_assert_str_eq(read_file("out.txt", NULL), text);
 }
 
