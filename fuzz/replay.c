@@ -32,7 +32,9 @@ static void replay_file(const char *path)
     printf("%s\n", path);
     fflush(stdout);
     replay(bytes, size);
-    for (size_t cut = 0; cut < size; cut += size / CUTS + 1)
+    /* What the fuzzer found is damaged enough. */
+    bool is_seed = !strstr(path, "/found-");
+    for (size_t cut = 0; is_seed && cut < size; cut += size / CUTS + 1)
         replay(bytes, cut);
 }
 
