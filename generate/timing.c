@@ -137,12 +137,29 @@ static bool add_count(pfk_table *table, pfk_spot first, pfk_spot second, double 
            pfk_table_add(table, pfk_pair(first, second), 0, pfk_rounded_count(count));
 }
 
+/* A block goes on after a call, but a range does not. */
+static bool add_ranges(pfk_table *ranges, pfk_code_map *map, const pfk_timed_block *block)
+{
+    pfk_spot first = block->first;
+    pfk_spot last = first;
+    for (pfk_spot at = first + 1; at <= block->last; at++) {
+        if (!pfk_is_instruction(map, at))
+            continue;
+        if (!pfk_is_valid_range(map, last, at)) {
+            if (!add_count(ranges, first, last, block->flow.count))
+                return false;
+            first = at;
+        }
+        last = at;
+    }
+    return add_count(ranges, first, last, block->flow.count);
+}
+
 /* Entries that no call explains come from outside. */
-static bool add_counts(pfk_counts *counts, const pfk_code_map *map, const pfk_timed_routine *timed)
+static bool add_counts(pfk_counts *counts, pfk_code_map *map, const pfk_timed_routine *timed)
 {
     for (uint32_t b = 0; b < timed->block_count; b++)
-        if (!add_count(&counts->ranges, timed->blocks[b].first, timed->blocks[b].last,
-                       timed->blocks[b].flow.count))
+        if (!add_ranges(&counts->ranges, map, &timed->blocks[b]))
             return false;
     for (uint32_t i = 0; i < timed->call_count; i++)
         if (!add_count(&counts->branches, timed->calls[i].from, timed->calls[i].to,

@@ -27,6 +27,8 @@ TEST_LOOP(counts_are_recovered_from_even_samples, 2)
     /* A tail call, in a block that is too short to be sure of samples. */
     assert_contains(output_of("grep -A9 ^last_hop: inferred"), " leaf:");
     expect_output("grep -c '^leaf:[0-9]*:[1-9]' inferred", "1\n");
+    expect_same_output("profkit generate timer --program app --skip-symbolization | " GENERATE "-",
+                       "cat inferred");
 }
 
 TEST(the_example_is_recorded_and_rebuilt)
