@@ -62,6 +62,7 @@ void pfk_add_tallies(pfk_tallies *sum, const pfk_tallies *part)
     add_account(&sum->timer, &part->timer);
     tally(&sum->with_stacks, part->with_stacks);
     tally(&sum->without_pid, part->without_pid);
+    tally(&sum->of_strangers, part->of_strangers);
     tally(&sum->addresses, part->addresses);
     tally(&sum->misaligned, part->misaligned);
 }
@@ -310,5 +311,6 @@ bool pfk_count_sample(pfk_counter *counter, pfk_processes *processes, const pfk_
         return false;
     account_for(&self, sample->branch_count ? &tallies->branch : &tallies->timer);
     tallies->without_pid += sample->pid == PFK_NO_PID;
+    tally(&tallies->of_strangers, counter->space->is_stranger ? sample->weight : 0);
     return tallies->addresses || note_file(counter, processes, address, sample->weight);
 }

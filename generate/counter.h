@@ -25,7 +25,7 @@ typedef struct pfk_sample {
 typedef struct pfk_tallies {
     pfk_generate_report branch, timer; /* of the samples with branch records, and without */
     uint64_t with_stacks;              /* of the mapped ones with branch records */
-    uint64_t without_pid;
+    uint64_t without_pid, of_strangers;
     uint64_t addresses, misaligned; /* within the code, and of those, inside an instruction */
 } pfk_tallies;
 
@@ -34,16 +34,17 @@ typedef struct pfk_counter {
     _Alignas(PFK_CACHE_LINE) pfk_code_map *map;
     bool ignore_stacks;
 
+    /* The process of the latest sample. */
+    uint32_t pid;
+    const pfk_space *space;
+    uint64_t since, until;
+
     pfk_trie stacks;            /* a node's name is the spot of a call */
     pfk_table ranges, branches; /* by pair of spots, and node in `stacks` */
     pfk_table hits;             /* by spot: samples without branch records */
     pfk_table files;            /* by one more than a name: samples elsewhere, until one is not */
     pfk_tallies tallies;
 
-    /* The process of the latest sample. */
-    const pfk_space *space;
-    uint32_t pid;
-    uint64_t since, until;
     PFK_VEC(struct pfk_stack_frame) stack;
     PFK_VEC(struct pfk_hop) hops;
     PFK_VEC(pfk_spot) callers;

@@ -63,6 +63,12 @@ static void warn_of_recording(const pfk_survey *survey, const pfk_verdict *verdi
                  "samples name no process, so all that fit the mappings of process %" PRIu32
                  " are counted; run perf script with -F +pid",
                  survey->options->pid);
+    if (tallies->of_strangers)
+        pfk_warn(warnings, PFK_E_LOSS, path, 0,
+                 "left out %" PRIu64
+                 " sample%s of unknown processes, which may be threads of process %" PRIu32
+                 "; run perf script with --show-task-events",
+                 tallies->of_strangers, pfk_plural(tallies->of_strangers), survey->options->pid);
 }
 
 static int compare_files(const void *a, const void *b, void *pool)

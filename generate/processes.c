@@ -12,6 +12,7 @@ typedef struct pfk_mapped_file {
 } mapped_file;
 
 static const pfk_space nothing;
+static const pfk_space stranger = {.is_stranger = true};
 
 static const pfk_window *linked(pfk_processes *processes, pfk_window window, const pfk_window *next)
 {
@@ -183,6 +184,9 @@ bool pfk_apply_event(pfk_processes *processes, const pfk_event *event)
     pthread_mutex_lock(&processes->lock);
     if (event->kind == PFK_MAPS)
         ok = map_file(processes, event);
+    else if (event->kind == PFK_STARTS_THREAD)
+        ok =
+            replace_space(processes, event->pid, (pfk_space){.leader = event->parent}, event->time);
     else if (event->pid != PFK_NO_PID &&
              (event->kind == PFK_EXECUTES || event->pid != event->parent))
         ok = replace_space(processes, event->pid,
@@ -200,29 +204,33 @@ bool pfk_has_process(pfk_processes *processes, uint32_t pid)
     return is_known;
 }
 
-static const pfk_space *space_at(const pfk_space *space, uint64_t time, uint64_t *until)
+/* NULL if no event until then names the ID. */
+static const pfk_space *space_at(pfk_processes *processes, uint32_t id, uint64_t time,
+                                 uint64_t *until)
 {
+    pthread_mutex_lock(&processes->lock);
+    size_t index = index_of(processes, id);
+    const pfk_space *space = index || id == PFK_NO_PID ? processes->newest.items[index] : NULL;
+    pthread_mutex_unlock(&processes->lock);
     for (; space && space->since > time; space = space->older)
         *until = PFK_MIN(*until, space->since);
     return space;
 }
 
+/* Unless told otherwise, perf script gives a sample the ID of its thread. */
 const pfk_space *pfk_space_of(pfk_processes *processes, uint32_t pid, uint64_t time,
                               uint64_t *until)
 {
     *until = UINT64_MAX;
+    const pfk_space *space = space_at(processes, pid, time, until);
+    if (space && space->leader) {
+        pid = space->leader;
+        space = space_at(processes, pid, time, until);
+    }
     if (!is_wanted(processes, pid))
-        return &nothing;
-    if (processes->options->kernel)
-        pid = PFK_NO_PID;
-    pthread_mutex_lock(&processes->lock);
-    size_t index = index_of(processes, pid);
-    const pfk_space *own = index ? processes->newest.items[index] : NULL;
-    const pfk_space *all = processes->newest.items[0];
-    pthread_mutex_unlock(&processes->lock);
-    const pfk_space *space = space_at(own, time, until);
-    if (!space && (processes->lacks_forks || pid == PFK_NO_PID))
-        space = space_at(all, time, until);
+        return !space && pid && processes->lacks_forks ? &stranger : &nothing;
+    if (processes->options->kernel || (!space && processes->lacks_forks))
+        space = space_at(processes, PFK_NO_PID, time, until);
     return space ? space : &nothing;
 }
 

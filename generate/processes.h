@@ -36,12 +36,15 @@ typedef struct pfk_space {
     const struct pfk_space *older;
     const pfk_window *windows;
     const struct pfk_mapped_file *files;
+    uint32_t leader;  /* if not 0, the ID is that of a thread of this process */
+    bool is_stranger; /* not the chosen process, but perhaps a thread of it */
 } pfk_space;
 
 typedef struct pfk_event {
     enum {
         PFK_MAPS,
         PFK_FORKS,
+        PFK_STARTS_THREAD, /* `pid` is the thread, and `parent` its process */
         PFK_EXECUTES
     } kind;
     uint32_t pid, parent;

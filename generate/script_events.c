@@ -58,6 +58,19 @@ static pfk_event_reading parse_mapping(const char *at, const char *end, pfk_even
     return is_code ? PFK_EVENT_READ : PFK_EVENT_IGNORED;
 }
 
+/* "27:28):(27:27)": the new process and thread, and then the parent. */
+static bool parse_fork(const char *at, const char *end, pfk_event *event)
+{
+    uint32_t thread;
+    if (!scan_pid(&at, &event->pid) || !skip_past(&at, end, ':') || !scan_pid(&at, &thread) ||
+        !skip_past(&at, end, '(') || !scan_pid(&at, &event->parent))
+        return false;
+    event->kind = PFK_FORKS;
+    if (thread != event->pid && thread != PFK_NO_PID)
+        *event = (pfk_event){PFK_STARTS_THREAD, thread, event->pid};
+    return true;
+}
+
 pfk_event_reading pfk_parse_event(const char *at, const char *end, pfk_event *event,
                                   uint8_t build_id[PFK_MAX_BUILD_ID])
 {
@@ -66,9 +79,7 @@ pfk_event_reading pfk_parse_event(const char *at, const char *end, pfk_event *ev
         return parse_mapping(at, end, event, build_id);
     bool is_read;
     if (pfk_skip_literal(&at, "FORK(")) {
-        event->kind = PFK_FORKS;
-        is_read =
-            scan_pid(&at, &event->pid) && skip_past(&at, end, '(') && scan_pid(&at, &event->parent);
+        is_read = parse_fork(at, end, event);
     } else if (pfk_skip_literal(&at, "COMM exec:")) {
         event->kind = PFK_EXECUTES;
         const char *colon = memrchr(at, ':', (size_t)(end - at));

@@ -67,6 +67,21 @@ TEST(each_process_has_its_own_mappings)
                   "");
 }
 
+TEST(a_thread_belongs_to_its_process)
+{
+    record_two_processes();
+    output_of("sed '/^ 77/s/77/78/' mixed >threads\n"
+              "sed '1i PERF_RECORD_FORK(77:78):(77:77)' threads >named");
+    expect_output(QUIETLY "named --pid 77 | cmp - once", "");
+    expect_output(QUIETLY "named --pid 88 | cmp - once", "");
+    expect_message(GENERATE "threads --pid 88", 0, "which may be threads of process 88");
+
+    /* The threads of another program at the same address. */
+    expect_output("sed '/^PERF.* 77.77/{p; s|77/77|99/99|; s|/app$|/other|}; /^ 78/{p; s/78/98/}; "
+                  "1i PERF_RECORD_FORK(99:98):(99:99)' named | " QUIETLY "- | cmp - twice",
+                  "");
+}
+
 TEST(the_binary_is_found_by_build_id_then_path_then_name)
 {
     record_two_processes();
