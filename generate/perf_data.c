@@ -190,6 +190,11 @@ static bool end_stream(perf_file *self, pfk_error *err)
     if ((left_in(&self->stored) || left_in(&self->unpacked)) && !self->recording->doubt.code)
         pfk_error_set(&self->recording->doubt, PFK_E_TRUNCATED, 0, self->offset,
                       "the last record is cut short; those before it are read");
+    if (self->order.lost && !self->recording->doubt.code)
+        pfk_error_set(
+            &self->recording->doubt, PFK_E_LOSS, 0, PFK_NO_OFFSET,
+            "perf lost %llu record%s; sample less often, or give it a larger buffer with -m",
+            (unsigned long long)self->order.lost, pfk_plural(self->order.lost));
     return pfk_release_all(&self->order) || pfk_fail_memory(err);
 }
 

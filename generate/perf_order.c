@@ -149,6 +149,16 @@ static bool add_attributes(pfk_perf_order *order, pfk_cursor in)
     return pfk_add_perf_event(&order->events, attributes, in);
 }
 
+static bool add_loss(pfk_perf_order *order, pfk_cursor in)
+{
+    uint64_t event;
+    uint64_t count;
+    if (!pfk_take_u64(&in, "event ID", &event) || !pfk_take_u64(&in, "number lost", &count))
+        return false;
+    order->lost = pfk_saturating_add(order->lost, count);
+    return true;
+}
+
 bool pfk_order_record(pfk_perf_order *order, pfk_perf_record record)
 {
     switch (record.type) {
@@ -159,6 +169,8 @@ bool pfk_order_record(pfk_perf_order *order, pfk_perf_record record)
     case PFK_RECORD_COMM:
     case PFK_RECORD_FORK:
         return add_event(order, record);
+    case PFK_RECORD_LOST:
+        return add_loss(order, record.body);
     case PFK_RECORD_ATTRIBUTES:
         return add_attributes(order, record.body);
     case PFK_RECORD_BUILD_ID:

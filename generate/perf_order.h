@@ -23,6 +23,7 @@ typedef struct pfk_perf_order {
         latest_before; /* the last two are times: so far, and when this round began */
     size_t unmarked;   /* bytes of samples, until the file turns out to mark its rounds */
     bool marks_rounds;
+    uint64_t lost; /* records for which the kernel found no room */
 } pfk_perf_order;
 
 PFK_NODISCARD bool pfk_order_record(pfk_perf_order *order, pfk_perf_record record);

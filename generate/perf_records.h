@@ -41,6 +41,7 @@ PFK_NODISCARD bool pfk_unpack_build_id(pfk_perf_record record, pfk_event *file);
 /* The record types that matter. Those from 64 on are perf's own. */
 enum {
     PFK_RECORD_MMAP = 1,
+    PFK_RECORD_LOST = 2,
     PFK_RECORD_COMM = 3,
     PFK_RECORD_FORK = 7,
     PFK_RECORD_SAMPLE = 9,

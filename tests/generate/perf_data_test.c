@@ -120,4 +120,11 @@ TEST(branch_records_and_stacks)
     expect_same_output(GENERATE "data 2>&1", GENERATE "stacks 2>&1");
     expect_same_output(SCRIPT "-i data -F pid,ip,brstack | " GENERATE "-", GENERATE "stacks");
     expect_message("head -c -9 data | " GENERATE "-", 0, "the last record is cut short");
+
+    pfk_buffer loss = {0}, body = {0};
+    pfk_put_bytes(&body, (uint64_t[]){1, 21, 77ULL << 32 | 77, 1}, 4 * sizeof(uint64_t));
+    put_record(&loss, PERF_RECORD_LOST, &body);
+    write_bytes("loss", loss.data, loss.size);
+    pfk_buffer_free(&loss);
+    expect_message("cat data loss loss | " GENERATE "-", 0, "<stdin>: perf lost 42 records");
 }
