@@ -74,6 +74,8 @@ static int prepare_writing(const planning_settings *settings, pfk_write_options 
     output_settings output = settings->output;
     input_settings input = settings->input;
     if (settings->plan.format) {
+        if (output.format && strcmp(output.format, settings->plan.format) != 0)
+            return usage_error("--format and --to name different formats; pass one");
         output.format = strcmp(settings->plan.format, "gcc") ? settings->plan.format : "gcov";
         input.llvm = true;
     }

@@ -205,8 +205,12 @@ bool pfk_read_unsymbolized(pfk_unsymbolized *form, pfk_input *input, pfk_error *
     bool ok = read_all(input, &text, err) && (begin(&self, &text) || pfk_fail_memory(err));
     while (ok && self.at < self.end) {
         uint32_t key = 0;
-        ok = (!is_context(&self) || read_context(&self, &key)) && read_list(&self, key, false) &&
+        bool has_context = is_context(&self);
+        uint64_t mapped = form->tallies.branch.mapped;
+        ok = (!has_context || read_context(&self, &key)) && read_list(&self, key, false) &&
              read_list(&self, key, true);
+        if (has_context && !form->ignore_contexts)
+            form->tallies.with_stacks += form->tallies.branch.mapped - mapped;
     }
     free(self.frames.items);
     pfk_buffer_free(&text);

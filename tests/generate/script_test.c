@@ -139,6 +139,10 @@ TEST(what_is_not_counted_is_explained)
     expect_message("printf '2\\n10-20:1\\n30->40:1\\n' | " GENERATE "-", 1,
                    "<stdin>:3: expected a range such as");
     expect_message(GENERATE "branches stacks", 0, "the others count without their callers");
+    output_of("profkit generate stacks --program app --skip-symbolization -o counts");
+    expect_message(GENERATE "branches counts", 0, "the others count without their callers");
+    expect_output(GENERATE "stacks counts 2>&1 | sed -n /warning/p", "");
+    expect_message(GENERATE "branches --format extbinary", 2, "--format and --to");
     expect_message("profkit generate branches", 2, "pass --program");
     expect_message(PROBES "-O1 " CALLS RECORDER "-o app; " GENERATE "branches", 1,
                    "branches: this is of another build");
