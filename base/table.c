@@ -3,6 +3,8 @@
 bool pfk_table_grow(pfk_table *table)
 {
     pfk_table grown = {.count = table->count, .capacity = PFK_MAX(2 * table->capacity, 256)};
+    /* While memory is no concern, few collisions mean few mispredicted branches. */
+    grown.limit = grown.capacity / (grown.capacity <= 1 << 14 ? 8 : 2);
     grown.entries = pfk_allocate_zeroed(grown.capacity, sizeof *grown.entries);
     if (!grown.entries)
         return false;

@@ -14,6 +14,7 @@ typedef struct pfk_table_entry {
 typedef struct pfk_table {
     pfk_table_entry *entries;
     size_t count, capacity; /* the capacity is 0 or a power of two */
+    size_t limit;           /* the count at which it grows */
 } pfk_table;
 
 static inline uint64_t pfk_pair(uint32_t high, uint32_t low)
@@ -46,7 +47,7 @@ PFK_NODISCARD bool pfk_table_grow(pfk_table *table);
 /* The same, but a new key is added with the value 0. NULL for lack of memory. */
 static inline uint64_t *pfk_table_at(pfk_table *table, uint64_t major, uint64_t minor)
 {
-    if (pfk_unlikely(2 * table->count >= table->capacity) && !pfk_table_grow(table))
+    if (pfk_unlikely(table->count >= table->limit) && !pfk_table_grow(table))
         return NULL;
     pfk_table_entry *entry = pfk_table_probe(table, major, minor);
     if (pfk_unlikely(!entry->major)) {

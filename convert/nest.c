@@ -346,17 +346,17 @@ static bool count_lost_heads(nesting *job)
     return ok;
 }
 
-/* A base itself comes first. The others are in the post-order of LLVM's tree of contexts. */
+/* In the post-order of LLVM's tree of contexts. */
 static bool reaches_base_first(const pfk_pool *pool, pfk_frames a, pfk_frames b)
 {
-    for (size_t i = 0; a.count > 1 && b.count > 1 && i < PFK_MIN(a.count, b.count); i++) {
+    for (size_t i = 0; i < PFK_MIN(a.count, b.count); i++) {
         pfk_location site = i ? pfk_frame_location(&a.items[i - 1]) : 0;
         pfk_location other = i ? pfk_frame_location(&b.items[i - 1]) : 0;
         if (site != other || a.items[i].name != b.items[i].name)
             return pfk_llvm_child_order(pfk_name_guid(pool, a.items[i].name), site) <
                    pfk_llvm_child_order(pfk_name_guid(pool, b.items[i].name), other);
     }
-    return a.count == 1 || (b.count > 1 && a.count > b.count);
+    return a.count > b.count;
 }
 
 static bool find_founders(nesting *job)

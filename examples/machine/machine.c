@@ -35,7 +35,8 @@ typedef struct machine {
     const char *trace;
 } machine;
 
-static void dump(const machine *self, const char *why)
+/* With this in them, push() and pop() look too large to inline. */
+__attribute__((always_inline)) static inline void dump(const machine *self, const char *why)
 {
     fprintf(stderr, "%s at %u:", why, self->next);
     for (unsigned i = 0; i < self->height; i++)
@@ -47,8 +48,10 @@ static void dump(const machine *self, const char *why)
 
 static void push(machine *self, long value)
 {
-    if (self->trace)
-        fprintf(stderr, "%s: push %ld at height %u\n", self->trace, value, self->height);
+    if (self->trace) {
+        fprintf(stderr, "%s: step %u pushes %ld\n", self->trace, self->next, value);
+        dump(self, "before the push");
+    }
     if (self->height == sizeof self->stack / sizeof *self->stack)
         dump(self, "overflow");
     else
@@ -57,8 +60,10 @@ static void push(machine *self, long value)
 
 static long pop(machine *self)
 {
-    if (self->trace)
-        fprintf(stderr, "%s: pop at height %u\n", self->trace, self->height);
+    if (self->trace) {
+        fprintf(stderr, "%s: step %u pops\n", self->trace, self->next);
+        dump(self, "before the pop");
+    }
     if (self->height)
         return self->stack[--self->height];
     dump(self, "underflow");
