@@ -33,7 +33,7 @@ struct pfk_input {
     window ready, packed;
     pfk_buffer ready_storage, packed_storage;
     ZSTD_DStream *zstd;
-    bool inside_frame;
+    bool inside_frame, is_packed;
 };
 
 static size_t take(window *from, char *bytes, size_t size)
@@ -132,6 +132,7 @@ static void demote_ready(pfk_input *input)
     input->ready_storage = (pfk_buffer){0};
     input->ready = (window){.data = ""};
     input->file_size = 0;
+    input->is_packed = true;
 }
 
 static bool start_zstd(pfk_input *input, pfk_error *err)
@@ -215,6 +216,11 @@ void pfk_input_close(pfk_input *input)
 const char *pfk_input_name(const char *path)
 {
     return strcmp(path, "-") ? path : "<stdin>";
+}
+
+bool pfk_input_is_packed(const pfk_input *input)
+{
+    return input->is_packed;
 }
 
 const char *pfk_input_head(const pfk_input *input, size_t *size)

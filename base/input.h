@@ -26,6 +26,9 @@ enum {
 /* The first PFK_INPUT_HEAD_SIZE bytes or more, or all if there are fewer. Consumes nothing. */
 const char *pfk_input_head(const pfk_input *input, size_t *size);
 
+/* Whether the file is zstd or gzip. */
+bool pfk_input_is_packed(const pfk_input *input);
+
 /* A reader uses either this, to go through the input once in little memory... */
 
 /* Fill `bytes`. `*got` is less than `size` only at the end of the input. */

@@ -120,16 +120,6 @@ const pfk_program_function *pfk_program_function_named(const pfk_program *progra
     return &program->functions.items[index->items[name] - 1];
 }
 
-const pfk_instance *pfk_inlined_at(const pfk_instance *parent, pfk_scheme scheme,
-                                   pfk_location location, uint32_t name)
-{
-    const pfk_instance *end = parent + parent->subtree_size;
-    for (const pfk_instance *child = parent + 1; child < end; child += child->subtree_size)
-        if (child->name == name && child->called_at[scheme] == location)
-            return child;
-    return NULL;
-}
-
 typedef struct unsorted_tree {
     const pfk_pool *pool;
     const pfk_instance *instances;

@@ -141,10 +141,6 @@ static inline const pfk_program_function *pfk_program_find(const pfk_program *pr
 /* NULL if the body has no such location. */
 const pfk_site *pfk_site_at(const pfk_body *body, pfk_location location);
 
-/* The instance of `name` that `parent` has inlined at a location; or NULL. Visits each child. */
-const pfk_instance *pfk_inlined_at(const pfk_instance *parent, pfk_scheme scheme,
-                                   pfk_location location, uint32_t name);
-
 /* Making a program. Calls that return bool are false only for lack of memory. */
 
 /* Empty, with a pool of its own; or NULL. */

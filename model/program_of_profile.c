@@ -100,7 +100,8 @@ static bool survey_function(survey *job, const pfk_function *function)
             (pfk_is_node(record) && !survey_node(job, record)))
             return false;
     }
-    return frames.count > 1 ||
+    /* Contexts do not say which calls were inlined. */
+    return job->profile->flags & PFK_CONTEXTS ||
            pfk_set_instances(define(job, pfk_root(function)->name), job->program->pool,
                              &job->program->arena, job->instances.items, job->instances.count);
 }

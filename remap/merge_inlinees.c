@@ -6,9 +6,9 @@
 #include <profkit/remap.h>
 
 typedef struct scope {
-    /* Whether its inlinees stay, because the program does not know the function that holds it. */
+    /* Whether its inlinees stay, because the program does not know the code that holds it. */
     bool is_foreign;
-    const pfk_instance *instance; /* NULL if the program has no code for it here */
+    const pfk_instance *instance; /* unless it is foreign */
     pfk_total_parts parts;
 } scope;
 
@@ -19,21 +19,73 @@ typedef struct merging {
     scope *scopes; /* by depth; each has one of the writer's nodes */
     pfk_estimator estimator;
     pfk_totals totals;
+    pfk_bases bases;
+    /* The children of the instances met so far, by the id of their `child_key`, less one. */
+    pfk_interner child_keys;
+    PFK_VEC(const pfk_instance *) children;
+    bool out_of_memory;
 } merging;
+
+/* With name 0, it says that the parent's children have been listed. */
+typedef struct child_key {
+    uint64_t parent, location, name;
+} child_key;
+
+static bool list_child(merging *job, child_key key, const pfk_instance *child)
+{
+    uint32_t id = pfk_intern(&job->child_keys, 0, &key, sizeof key);
+    return id && (id <= job->children.count || pfk_vec_push(&job->children, child));
+}
+
+/* The instance of `name` that `parent` has inlined at a location; or NULL. */
+static const pfk_instance *find_child(merging *job, const pfk_instance *parent,
+                                      pfk_location location, uint32_t name)
+{
+    pfk_scheme scheme = pfk_scheme_of(job->profile);
+    child_key key = {(uintptr_t)parent};
+    if (!pfk_interner_find(&job->child_keys, 0, &key, sizeof key)) {
+        bool ok = list_child(job, key, NULL);
+        for (const pfk_instance *child = parent + 1; ok && child < parent + parent->subtree_size;
+             child += child->subtree_size)
+            ok = list_child(job, (child_key){key.parent, child->called_at[scheme], child->name},
+                            child);
+        job->out_of_memory |= !ok;
+    }
+    key = (child_key){key.parent, location, name};
+    uint32_t id = pfk_interner_find(&job->child_keys, 0, &key, sizeof key);
+    return id && !job->out_of_memory ? job->children.items[id - 1] : NULL;
+}
+
+/* A profile shows only the calls that were sampled. */
+static bool shows_call(const merging *job, const pfk_instance *caller, pfk_location location,
+                       uint32_t callee)
+{
+    const pfk_program_function *function = pfk_program_function_named(job->program, caller->name);
+    const pfk_site *site =
+        function ? pfk_site_at(&function->body[pfk_scheme_of(job->profile)], location) : NULL;
+    for (size_t i = 0; site && i < site->callee_count; i++)
+        if (site->callees[i] == callee)
+            return true;
+    return false;
+}
 
 static scope scope_at_top(const merging *job, uint32_t name)
 {
     const pfk_program_function *function = pfk_program_find(job->program, job->profile->pool, name);
-    return (scope){!function, function ? function->instances : NULL};
+    const pfk_instance *code = function && function->instance_count ? function->instances : NULL;
+    return (scope){!code, code};
 }
 
 /* Step into a callee. False if the program does not inline it; `in` is then the callee's own. */
-static bool step_into(const merging *job, scope *in, pfk_location location, uint32_t callee)
+static bool step_into(merging *job, scope *in, pfk_location location, uint32_t callee)
 {
-    pfk_scheme scheme = pfk_scheme_of(job->profile);
-    if (in->instance)
-        in->instance = pfk_inlined_at(in->instance, scheme, location,
-                                      pfk_program_name(job->program, job->profile->pool, callee));
+    if (in->is_foreign)
+        return true;
+    const pfk_instance *caller = in->instance;
+    uint32_t name = pfk_program_name(job->program, job->profile->pool, callee);
+    in->instance = find_child(job, caller, location, name);
+    in->is_foreign =
+        !in->instance && job->program->sampled && !shows_call(job, caller, location, name);
     if (in->instance || in->is_foreign)
         return true;
     *in = scope_at_top(job, callee);
@@ -72,7 +124,7 @@ static bool leave_call(merging *job, const pfk_record *parent, const pfk_record 
 }
 
 /* A context loses the callers that the program does not inline it into. */
-static uint32_t inlined_context(const merging *job, uint32_t context, scope *in)
+static uint32_t inlined_context(merging *job, uint32_t context, scope *in)
 {
     pfk_pool *pool = job->profile->pool;
     pfk_frames frames = pfk_context_frames(pool, context);
@@ -109,7 +161,7 @@ static size_t merge_node(merging *job, const pfk_function *function, size_t inde
     if (depth && !context)
         return pfk_open_inlinee(&job->writer, pfk_location_of(node), node->name, meta);
     if (context && (depth || context != function->context)) {
-        if (meta.attributes & PFK_COUNTED_IN_BASE)
+        if (pfk_base_counts(&job->bases, node))
             return pfk_subtree_size(node, pfk_end(function));
         meta.attributes &= ~(uint32_t)PFK_CONTEXT_ATTRIBUTES;
     }
@@ -150,12 +202,17 @@ bool pfk_merge_inlinees(pfk_profile *profile, const pfk_program *program, unsign
             err, PFK_E_MISMATCH,
             "only one of the profile and the program has flow-sensitive discriminators");
     merging job = {profile, program, .scopes = pfk_allocate(PFK_DEPTHS, sizeof *job.scopes)};
-    bool ok = pfk_writer_init(&job.writer, profile->pool) && job.scopes;
+    pfk_interner_init(&job.child_keys);
+    bool ok = pfk_writer_init(&job.writer, profile->pool) && job.scopes &&
+              pfk_find_bases(profile, &job.bases);
     for (size_t i = 0; ok && i < profile->functions.count; i++)
-        ok = merge_function(&job, &profile->functions.items[i]);
+        ok = merge_function(&job, &profile->functions.items[i]) && !job.out_of_memory;
     ok = ok && pfk_writer_finish(&job.writer, profile) && pfk_join_duplicated(profile, threads);
     pfk_writer_free(&job.writer);
     pfk_estimator_free(&job.estimator);
+    pfk_bases_free(&job.bases);
+    pfk_interner_free(&job.child_keys);
+    free(job.children.items);
     free(job.scopes);
     free(job.totals.by_record.items);
     free(job.totals.above.items);

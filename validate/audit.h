@@ -16,7 +16,8 @@ typedef struct pfk_where {
 typedef struct pfk_audit {
     const pfk_validate_options *options;
     unsigned threads;
-    pfk_pool *pool; /* the file's; it outlasts a reader that fails after a finding */
+    const char *path; /* may be NULL */
+    pfk_pool *pool;   /* the file's; it outlasts a reader that fails after a finding */
     pfk_observer observer;
     pfk_profile *profile; /* NULL if the file could not be read */
     bool is_complete;     /* no function was dropped for a bad line */

@@ -71,10 +71,25 @@ bool pfk_audit_failure(pfk_audit *audit, const pfk_error *err)
     return true;
 }
 
-/* YAML and compressed files are how profiles are kept, so nobody takes them to a compiler. */
-static void check_format(pfk_audit *audit)
+static bool is_named_for_a_compiler(const char *path)
+{
+    static const char *const endings[] = {".afdo", ".prof", ".profdata", ".proftext", ".gcov"};
+    const char *ending = path ? strrchr(path, '.') : NULL;
+    for (size_t i = 0; ending && i < PFK_COUNT_OF(endings); i++)
+        if (!strcmp(ending, endings[i]))
+            return true;
+    return false;
+}
+
+static void check_format(pfk_audit *audit, const pfk_input *input)
 {
     const pfk_format *format = audit->profile->source->format;
+    /* YAML and compressed files are how profiles are kept, and are fine if their names say so. */
+    bool is_packed = pfk_input_is_packed(input);
+    if ((is_packed || format == pfk_format_named("yaml")) && is_named_for_a_compiler(audit->path))
+        pfk_find(audit, PFK_RULE_COMPILER_FORMAT, (pfk_where){true},
+                 "despite its name the file is %s, which no compiler reads",
+                 is_packed ? "zstd or gzip" : "YAML");
     if (format == pfk_format_named("compact"))
         pfk_find(audit, PFK_RULE_COMPILER_FORMAT, (pfk_where){true},
                  "current compilers no longer read the compact binary format");
@@ -117,6 +132,6 @@ bool pfk_audit_file(pfk_audit *audit, pfk_input *input)
         return pfk_audit_failure(audit, &err);
     if (!audit->pool)
         audit->pool = pfk_pool_share(audit->profile->pool);
-    check_format(audit);
+    check_format(audit, input);
     return pfk_audit_index(audit);
 }

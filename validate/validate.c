@@ -60,6 +60,7 @@ static bool audit_file(void *context, unsigned worker, size_t index, pfk_error *
     pfk_verdict *verdict = &job->out->files[index];
     pfk_audit audit;
     pfk_audit_start(&audit, job->options, job->threads_per_file, verdict);
+    audit.path = path;
     pfk_input *input;
     bool opened = job->contents ? pfk_input_open_memory(job->contents->bytes, job->contents->size,
                                                         &input, err)

@@ -33,9 +33,8 @@ TEST(instances_are_put_in_order)
     ck_assert_str_eq(pfk_name_entry(program->pool, tree[1].name)->bytes, "early");
     ck_assert(tree[2].subtree_size == 2 && tree[3].parent == 2 && tree[3].depth == 2);
     uint32_t inner = function_in(program, "inner")->name;
-    ck_assert_ptr_eq(pfk_inlined_at(&tree[2], PFK_BY_PROBE, pfk_location_at(2, 0), inner),
-                     &tree[3]);
-    ck_assert_ptr_null(pfk_inlined_at(tree, PFK_BY_PROBE, pfk_location_at(2, 0), inner));
+    ck_assert_ptr_eq(inlined_at(&tree[2], PFK_BY_PROBE, pfk_location_at(2, 0), inner), &tree[3]);
+    ck_assert_ptr_null(inlined_at(tree, PFK_BY_PROBE, pfk_location_at(2, 0), inner));
 } END_TEST
 
 TEST(every_key_is_written_as_it_was_read)

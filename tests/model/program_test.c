@@ -21,8 +21,8 @@ TEST(a_profile_shows_the_locations_of_all_copies_of_a_function)
     ck_assert_uint_eq(pfk_program_function_count(program), 2);
     ck_assert_str_eq(sites_of(program, "main", PFK_BY_LINE), "1:*f+g 2.1:f");
     ck_assert_str_eq(sites_of(program, "f", PFK_BY_LINE), "1 3:h");
-    ck_assert(pfk_inlined_at(function_in(program, "main")->instances, PFK_BY_LINE,
-                             pfk_location_at(2, 1), function_in(program, "f")->name));
+    ck_assert(inlined_at(function_in(program, "main")->instances, PFK_BY_LINE,
+                         pfk_location_at(2, 1), function_in(program, "f")->name));
 } END_TEST
 
 TEST(contexts_show_calls_and_the_heaviest_version_wins)

@@ -60,3 +60,30 @@ TEST(a_context_keeps_the_callers_that_inline_it)
                           "[main:2 @ a:3 @ b]:3:3\n 0: 3\n"),
                    "[main:1 @ a]:1:1\n 0: 1\n[a]:2:2\n 0: 2\n[a:3 @ b]:3:3\n 0: 3\n");
 } END_TEST
+
+TEST(a_mark_without_a_base_loses_nothing)
+{
+    assert_profile(merged("main:5:1\n 2: a:5\n  0: 5\n  !Attributes: 4\n"),
+                   "main:5:1\n 2: 5 a:5\na:5:5\n 0: 5\n");
+}
+
+TEST(code_that_exists_only_inlined_is_left_alone)
+{
+    const char *text = "b:5:1\n 2: a:5\n  0: 5\n";
+    assert_profile(merged(text), text);
+}
+
+static const char *const unrevealing[][2] = {
+    {"[m:1 @ f]:15:1\n 1: 15\n[m]:1:1\n 1: 1\n", "[m:1 @ f]:15:1\n 1: 15\n[m]:1:1\n 1: 1\n"},
+    {"m:5:1\n 2: f:5\n  0: 5\n", "m:1:1\n 1: 1\nf:1:1\n 0: 1\n"},
+};
+
+TEST_LOOP(a_profile_that_does_not_show_the_call_decides_nothing, PFK_COUNT_OF(unrevealing))
+{
+    pfk_profile *profile = profile_from(unrevealing[_i][0]);
+    pfk_program *sampled;
+    pfk_error err;
+    assert_ok(pfk_program_of_profile(profile_from(unrevealing[_i][1]), &sampled, &err), &err);
+    assert_ok(pfk_merge_inlinees(profile, kept(sampled), 1, &err), &err);
+    assert_profile(text_of(profile), unrevealing[_i][0]);
+}

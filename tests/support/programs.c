@@ -83,3 +83,13 @@ char *graph_of(const pfk_program *program, const char *function, pfk_scheme sche
     }
     return finished(&text);
 }
+
+const pfk_instance *inlined_at(const pfk_instance *parent, pfk_scheme scheme, pfk_location location,
+                               uint32_t name)
+{
+    const pfk_instance *end = parent + parent->subtree_size;
+    for (const pfk_instance *child = parent + 1; child < end; child += child->subtree_size)
+        if (child->name == name && child->called_at[scheme] == location)
+            return child;
+    return NULL;
+}

@@ -22,4 +22,8 @@ char *sites_of(const pfk_program *program, const char *function, pfk_scheme sche
 /* Such as ">1 1>2 1>3 2> 3>": entries, edges and exits, by location. */
 char *graph_of(const pfk_program *program, const char *function, pfk_scheme scheme);
 
+/* The instance of `name` that `parent` has inlined at a location; or NULL. */
+const pfk_instance *inlined_at(const pfk_instance *parent, pfk_scheme scheme, pfk_location location,
+                               uint32_t name);
+
 #endif

@@ -128,3 +128,14 @@ TEST(a_deep_function_gives_one_finding)
     pfk_buffer_free(&text);
     ck_assert_str_eq(findings_at("in", "in", "in"), "total-below-parts:1:f");
 }
+
+TEST(storage_is_reported_only_under_a_compilers_name)
+{
+    write_file("in", "f:10:1\n 1: 10\n");
+    output_of(
+        "profkit convert in -o a.yaml; profkit convert in -o a.afdo.zst\n"
+        "profkit validate --strict a.yaml a.afdo.zst; cp a.yaml y.prof; cp a.afdo.zst z.afdo");
+    assert_contains(output_of("! profkit validate --strict y.prof 2>&1"), "the file is YAML");
+    assert_contains(output_of("! profkit validate --strict z.afdo 2>&1"),
+                    "the file is zstd or gzip");
+}
