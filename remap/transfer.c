@@ -15,7 +15,8 @@ typedef struct scope {
     uint64_t total_left; /* of `parts.own` */
     pfk_sample_account *account;
     bool moved, renamed;
-    bool is_duplicate; /* it has no place, and its base has the same samples */
+    bool is_in_base;   /* its base has the same samples */
+    bool is_duplicate; /* it has no place, and a base has the same samples */
 } scope;
 
 typedef struct transfer {
@@ -28,6 +29,7 @@ typedef struct transfer {
     pfk_estimator estimator;
     const uint64_t *entries; /* of the current function's nodes */
     pfk_totals totals;
+    pfk_bases bases;
     pfk_sample_account duplicates; /* samples that their base has too are not counted twice */
 } transfer;
 
@@ -277,7 +279,7 @@ static bool enter_orphan(transfer *job, scope *in, const pfk_outline *old, pfk_m
                          uint64_t head)
 {
     in->moved = true;
-    in->is_duplicate = meta.attributes & PFK_COUNTED_IN_BASE;
+    in->is_duplicate = in->is_in_base;
     if (in->is_duplicate)
         return true;
     meta.attributes &= ~(uint32_t)PFK_CONTEXT_ATTRIBUTES;
@@ -295,10 +297,10 @@ static scope *push_scope(transfer *job, const pfk_function *function, const pfk_
         .parts = parts,
         .total_left = parts.own,
         .account = &job->match->accounts[old->by_profile_name[node->name] - old->symbols],
+        .is_in_base = pfk_base_counts(&job->bases, node),
     };
     scope *in = &job->scopes[job->depth++];
-    if (in > job->scopes &&
-        (in->attributes & PFK_COUNTED_IN_BASE || in[-1].account == &job->duplicates))
+    if (in > job->scopes && (in->is_in_base || in[-1].account == &job->duplicates))
         in->account = &job->duplicates;
     return in;
 }
@@ -394,7 +396,7 @@ static bool enter_root(transfer *job, const pfk_function *function, pfk_symbol *
                          outline_of_frame(job, frames, i, meta.checksum), &is_cut))
             return false;
     if (is_cut && job->frames.count == 1) {
-        in->is_duplicate = meta.attributes & PFK_COUNTED_IN_BASE;
+        in->is_duplicate = pfk_base_counts_context(&job->bases, function);
         in->plan = in->is_duplicate ? NULL : in->plan;
         meta.attributes &= ~(uint32_t)PFK_CONTEXT_ATTRIBUTES;
     }
@@ -422,7 +424,8 @@ bool pfk_transfer(pfk_match *match, pfk_profile *profile, unsigned threads)
 {
     transfer job = {match, profile, .scopes = pfk_allocate(PFK_DEPTHS, sizeof *job.scopes)};
     match->accounts = pfk_allocate_zeroed(match->old.symbol_count, sizeof *match->accounts);
-    bool ok = pfk_writer_init(&job.writer, profile->pool) && job.scopes && match->accounts;
+    bool ok = pfk_writer_init(&job.writer, profile->pool) && job.scopes && match->accounts &&
+              pfk_find_bases(profile, &job.bases);
     for (size_t i = 0; ok && i < profile->functions.count; i++)
         ok = transfer_function(&job, &profile->functions.items[i], NULL);
     for (size_t i = 0; ok && i < match->shares.count; i++)
@@ -431,6 +434,7 @@ bool pfk_transfer(pfk_match *match, pfk_profile *profile, unsigned threads)
          pfk_join_duplicated(profile, threads) && pfk_spread_attributes(profile, threads);
     pfk_writer_free(&job.writer);
     pfk_estimator_free(&job.estimator);
+    pfk_bases_free(&job.bases);
     free(job.scopes);
     free(job.frames.items);
     free(job.totals.by_record.items);

@@ -144,6 +144,15 @@ TEST(an_inlinee_that_its_function_counts_already_is_not_added_again)
                    "main:4:1\n 1: 4\n_Z3sumii:22:11\n 0: 11\n 1: 11\n");
 } END_TEST
 
+TEST(the_mark_of_a_base_that_is_not_there_is_not_believed)
+{
+    assert_profile(
+        remapped("main:15:1\n 1: 5\n 2: foo:10\n  1: 10\n  !Attributes: 4\n", main_calling("1")),
+        "main:5:1\n 1: 5\nfoo:10:10\n 1: 10\n");
+    assert_profile(remapped("[main:2 @ foo]:10:3\n 1: 10\n !Attributes: 4\n", main_calling("1")),
+                   "[foo]:10:3\n 1: 10\n");
+} END_TEST
+
 TEST(an_indirect_call_keeps_all_its_inlinees)
 {
     assert_profile(

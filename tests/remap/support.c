@@ -1,6 +1,6 @@
 #include "tests/remap/support.h"
 
-#include "model/profile.h"
+#include "model/attributes.h"
 
 pfk_program *program_of(const char *profile)
 {
@@ -10,9 +10,23 @@ pfk_program *program_of(const char *profile)
     return kept(program);
 }
 
+/* All line counts but those of inlinees that a base counts too. */
 static uint64_t samples_of(const pfk_profile *profile)
 {
-    return (uint64_t)pfk_profile_samples(profile);
+    pfk_bases bases;
+    ck_assert(pfk_find_bases(profile, &bases));
+    uint64_t sum = 0;
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        const pfk_function *function = &profile->functions.items[i];
+        const pfk_record *end = pfk_end(function);
+        for (const pfk_record *record = pfk_head(function); record < end;) {
+            bool is_counted = pfk_is_node(record) && pfk_base_counts(&bases, record);
+            sum += pfk_is_line(record) ? record->count : 0;
+            record += is_counted ? pfk_subtree_size(record, end) : 1;
+        }
+    }
+    pfk_bases_free(&bases);
+    return sum;
 }
 
 char *remapped_with(const char *profile, const pfk_program *new, const pfk_program *old,
