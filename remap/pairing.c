@@ -30,6 +30,7 @@ typedef struct pairing {
     uint32_t *last_asker;     /* by new symbol: one more than the old one that last considered it */
     symbol_list old_callees, new_callees;
     pfk_aligner aligner;
+    bool trusts_namesakes; /* see namesakes_are_common() */
 } pairing;
 
 static bool comes_first(const proposal *a, const proposal *b)
@@ -40,16 +41,21 @@ static bool comes_first(const proposal *a, const proposal *b)
 }
 
 /* Two functions that look alike may both be in both versions, and each sampled in only one. */
-static bool is_beyond_doubt(const pfk_symbol *old, const pfk_symbol *new, float bonus)
+static bool is_credible(const pairing *job, const pfk_symbol *old, const pfk_symbol *new,
+                        float bonus)
 {
     const pfk_name_parts *a = &old->traits->name;
     const pfk_name_parts *b = &new->traits->name;
-    return a->base && (bonus == SAME_SITE ? a->owner == b->owner : a->whole == b->whole);
+    if (job->new->kinship == PFK_OTHER_BUILD)
+        return true;
+    if (bonus == SAME_SITE)
+        return job->new->kinship == PFK_UNTOLD_BUILD || (a->base && a->owner == b->owner);
+    return job->trusts_namesakes && a->base && a->whole == b->whole;
 }
 
 static bool propose(pairing *job, pfk_symbol *old, pfk_symbol *new, float bonus)
 {
-    if (old->partner || new->partner || (job->new->wary && !is_beyond_doubt(old, new, bonus)))
+    if (old->partner || new->partner || !is_credible(job, old, new, bonus))
         return true;
     proposal added = {pfk_affinity(old->traits, new->traits) + bonus, old, new};
     if (added.score < ENOUGH)
@@ -123,6 +129,33 @@ static bool index_new_symbols(pairing *job)
     return true;
 }
 
+/* Where the run of a feature starts in the index, if it has one. */
+static size_t start_of(const pairing *job, uint64_t feature)
+{
+    const size_t *part = &job->starts[part_of(feature)];
+    return *part + pfk_count_below(job->index.items + *part, part[1] - *part, feature);
+}
+
+/*
+ * Namesakes differ only in a suffix, a hash or the like. One build has a few, such as the copies of
+ * a static function. A change of hashes gives one to a good part of the functions without a twin.
+ */
+static bool namesakes_are_common(const pairing *job)
+{
+    size_t unpaired = 0;
+    size_t with_namesake = 0;
+    for (size_t i = 0; i < job->old->symbol_count; i++) {
+        const pfk_symbol *old = &job->old->symbols[i];
+        if (old->twin)
+            continue;
+        uint32_t whole = old->traits->name.whole;
+        size_t first = start_of(job, whole);
+        unpaired++;
+        with_namesake += first < job->index.count && job->index.items[first].key == whole;
+    }
+    return 5 * with_namesake >= unpaired;
+}
+
 /* Turn each feature into the length and the start of its run in the index, the rarest first. */
 static bool look_up_features(pairing *job, const pfk_symbol *old)
 {
@@ -132,8 +165,7 @@ static bool look_up_features(pairing *job, const pfk_symbol *old)
         return false;
     for (size_t i = 0; i < job->features.count; i++) {
         pfk_sort_item *feature = &job->features.items[i];
-        const size_t *part = &job->starts[part_of(feature->key)];
-        size_t first = *part + pfk_count_below(index->items + *part, part[1] - *part, feature->key);
+        size_t first = start_of(job, feature->key);
         size_t reach = PFK_MIN(index->count - first, MOST_CANDIDATES + 1);
         *feature = (pfk_sort_item){
             reach ? pfk_count_below(index->items + first, reach, feature->key + 1) : 0, first};
@@ -209,6 +241,7 @@ static bool propose_callees(pairing *job, const pfk_outline *old, const pfk_outl
 
 static bool assign(pairing *job)
 {
+    job->trusts_namesakes = job->new->kinship != PFK_OTHER_BUILD && namesakes_are_common(job);
     for (uint32_t i = 0; i < job->old->symbol_count; i++) {
         const pfk_symbol *old = &job->old->symbols[i];
         if (!(old->twin ? propose_callees(job, old->outline, old->twin->outline)

@@ -20,7 +20,7 @@ static bool match_and_transfer(pfk_profile *profile, const pfk_program *program,
     bool ok = pfk_survey(&match.old, profile) && pfk_survey(&match.new, NULL);
     if (ok)
         pfk_link_twins(&match.old, &match.new);
-    match.planner.given.wary = match.new.wary;
+    match.planner.given.wary = match.new.kinship == PFK_NEAR_BUILD;
     ok = ok && pfk_pair_functions(&match.old, &match.new, options->threads) &&
          pfk_share_out(&match, profile) && pfk_transfer(&match, profile, options->threads) &&
          pfk_make_report(&match, profile, report);

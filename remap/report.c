@@ -22,6 +22,16 @@ static bool was_matched(const pfk_outline *new, const pfk_spot *spot, const pfk_
            (!same || pfk_calls_anything(same) || pfk_call_to(new, same, call->callee->twin));
 }
 
+/* A profile's version keeps a call that it has not seen, even beside others in changed code. */
+static bool is_merely_kept(const pfk_plan *plan, const pfk_call_move *move)
+{
+    if (!plan->changes || move->callee)
+        return false;
+    const pfk_spot *there =
+        pfk_spot_at(plan->new_frames[move->to.frame].outline, move->to.location);
+    return there && !there->site && there->call_count;
+}
+
 static void count_call_site(const pfk_plan *plan, const pfk_spot *spot, pfk_remap_report *report)
 {
     const pfk_call *calls = plan->old_frames->outline->calls + spot->first_call;
@@ -31,7 +41,8 @@ static void count_call_site(const pfk_plan *plan, const pfk_spot *spot, pfk_rema
     for (const pfk_call *call = calls; call < calls + spot->call_count; call++) {
         const pfk_call_move *move = pfk_move_of_call(plan, 0, call);
         sampled |= call->sampled;
-        matched |= call->sampled && (move->splice || move->to.frame != PFK_NONE);
+        matched |= call->sampled &&
+                   (move->splice || (move->to.frame != PFK_NONE && !is_merely_kept(plan, move)));
         at_first |= call->sampled && !move->to.frame && move->to.location == spot->location &&
                     was_matched(plan->new, spot, call);
     }

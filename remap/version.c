@@ -5,7 +5,7 @@
 
 enum {
     BASE_DISCRIMINATOR_MASK = 0xff,
-    FEWEST_CALLS_TO_TELL = 20,
+    FEWEST_TO_TELL = 20, /* functions or calls */
 };
 
 /* One mention of a location, by a program or a profile. */
@@ -372,10 +372,10 @@ void pfk_version_free(pfk_version *version)
 }
 
 /*
- * Whether a good part of the functions have twins, and nine in ten of the calls that both versions
- * show at one location are the same.
+ * Builds are near if a good part of the functions have twins, and nine in ten of the calls that
+ * both show at one location are the same.
  */
-static bool mostly_agree(const pfk_version *old)
+static pfk_kinship kinship_with_profile(const pfk_version *old)
 {
     size_t twins = 0;
     size_t compared = 0;
@@ -394,8 +394,11 @@ static bool mostly_agree(const pfk_version *old)
                                     outline->calls[spot->first_call].callee->twin) != NULL;
         }
     }
-    return 8 * twins >= old->symbol_count && compared >= FEWEST_CALLS_TO_TELL &&
-           10 * agreeing >= 9 * compared;
+    if (8 * twins < old->symbol_count && old->symbol_count >= FEWEST_TO_TELL)
+        return PFK_OTHER_BUILD;
+    if (compared < FEWEST_TO_TELL)
+        return PFK_UNTOLD_BUILD;
+    return 10 * agreeing >= 9 * compared ? PFK_NEAR_BUILD : PFK_OTHER_BUILD;
 }
 
 void pfk_link_twins(pfk_version *old, pfk_version *new)
@@ -410,7 +413,7 @@ void pfk_link_twins(pfk_version *old, pfk_version *new)
         spell(symbol, twin->pool, twin->name);
         spell(twin, symbol->pool, symbol->name);
     }
-    new->wary = new->program->sampled && mostly_agree(old);
+    new->kinship = new->program->sampled ? kinship_with_profile(old) : PFK_OTHER_BUILD;
 }
 
 pfk_outline *pfk_outline_with(const pfk_symbol *symbol, uint64_t checksum)

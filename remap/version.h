@@ -54,6 +54,13 @@ struct pfk_symbol {
     const struct pfk_traits *traits;      /* NULL unless renames are being looked for */
 };
 
+/* What it means that a new version lacks a name of the old one. */
+typedef enum pfk_kinship {
+    PFK_OTHER_BUILD,  /* it is compiled, or clearly differs: the name may well have changed */
+    PFK_UNTOLD_BUILD, /* it is a profile, and the two show too little to tell */
+    PFK_NEAR_BUILD,   /* it is a profile of nearly the same build: most differences are chance */
+} pfk_kinship;
+
 typedef struct pfk_version {
     const pfk_program *program; /* or NULL */
     pfk_scheme scheme;
@@ -62,9 +69,7 @@ typedef struct pfk_version {
     uint32_t symbol_count, outline_count;
     pfk_symbol **by_program_name, **by_profile_name;
     pfk_arena arena;
-    /* Of a new version: it is a profile of nearly the same build, so most differences are chance.
-     */
-    bool wary;
+    pfk_kinship kinship; /* of a new version, with the old one */
 } pfk_version;
 
 /*

@@ -82,6 +82,33 @@ TEST(another_profile_of_the_same_build_changes_nothing)
                    sampled_on_host(0));
 } END_TEST
 
+TEST(an_overload_in_a_small_profile_is_not_a_rename)
+{
+    const char *text = "_Z3getv:10:1\n 1: 10\n !CFGChecksum: 4294967295\n";
+    pfk_program *other = program_of("_Z3geti:7:1\n 1: 7\n !CFGChecksum: 4294967295\n");
+    assert_profile(remapped_with(text, other, NULL, NULL), text);
+} END_TEST
+
+TEST_LOOP(namesakes_are_renames_only_where_they_are_common, 2)
+{
+    char *old = sampled_on_host(0);
+    char *new = formatted("%sstep.__uniq.2:3:1\n 1: 3\n", sampled_on_host(0));
+    for (int i = 0; _i && i < 30; i++)
+        old = formatted("%srare%d:1:1\n 1: 1\n", old, i);
+    assert_profile(
+        remapped_with(formatted("%sstep.__uniq.1:3:1\n 1: 3\n", old), program_of(new), NULL, NULL),
+        formatted("%sstep.__uniq.%d:3:1\n 1: 3\n", old, _i ? 1 : 2));
+} END_TEST
+
+TEST(a_call_that_is_merely_kept_is_not_recovered)
+{
+    pfk_program *new = program_of("f:2:1\n 1: 1\n 2: 1 write:1\n !CFGChecksum: 2\n");
+    pfk_remap_report report;
+    remapped_with("f:2:1\n 1: 1\n 2: 1 parse:1\n !CFGChecksum: 1\n", new, NULL, &report);
+    ck_assert_uint_eq(report.call_sites.mismatched, 1);
+    ck_assert_uint_eq(report.call_sites.recovered, 0);
+} END_TEST
+
 enum {
     INPUTS = 4
 };
