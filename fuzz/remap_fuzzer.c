@@ -1,13 +1,30 @@
 /* A profile, a program and perhaps the old program: the report accounts for every sample. */
 #include "fuzz/support.h"
 
-#include "model/record.h"
+#include "model/attributes.h"
 
 #include <profkit/remap.h>
+
+/* The report counts such an inlinee, while a profile's sum believes the mark. */
+static bool has_mark_without_base(const pfk_profile *profile)
+{
+    pfk_bases bases;
+    fuzz_require(pfk_find_bases(profile, &bases), "there is memory");
+    bool found = false;
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        const pfk_function *function = &profile->functions.items[i];
+        for (const pfk_record *node = pfk_head(function); node < pfk_end(function); node++)
+            found |= pfk_meta_of(profile->pool, node).attributes & PFK_COUNTED_IN_BASE &&
+                     !pfk_base_counts(&bases, node);
+    }
+    pfk_bases_free(&bases);
+    return found;
+}
 
 static void remap(pfk_profile *profile, const pfk_program *program, const pfk_program *old)
 {
     uint64_t before = fuzz_samples(profile);
+    bool counts_more = has_mark_without_base(profile);
     pfk_remap_options options = {.threads = 1, .old_program = old, .full_report = before % 2};
     pfk_remap_report report;
     pfk_error err;
@@ -18,10 +35,12 @@ static void remap(pfk_profile *profile, const pfk_program *program, const pfk_pr
     const pfk_sample_account *fate = &report.samples;
     uint64_t kept =
         pfk_saturating_add(pfk_saturating_add(fate->unchanged, fate->moved), fate->renamed);
-    fuzz_require(pfk_saturating_add(kept, fate->dropped) == before,
+    uint64_t total = pfk_saturating_add(kept, fate->dropped);
+    fuzz_require(counts_more ? total >= before : total == before,
                  "the report accounts for each sample");
     uint64_t promised = pfk_saturating_add(kept, report.inferred_samples);
-    fuzz_require(promised == UINT64_MAX || fuzz_samples(profile) == promised,
+    fuzz_require(promised == UINT64_MAX || (counts_more ? fuzz_samples(profile) <= promised
+                                                        : fuzz_samples(profile) == promised),
                  "the result has the samples that the report says");
     fuzz_require(pfk_merge_inlinees(profile, program, 1, &err), err.cause);
 }
