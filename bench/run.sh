@@ -72,7 +72,7 @@ source "$bench/support/jobs.sh"
 
 echo "$(sed -n '/^model name/{s/.*: //p;q}' /proc/cpuinfo), $(nproc) cores;" \
     "$($llvm --version | grep -o 'LLVM version.*'); seed $seed, scale $scale." \
-    "Each figure is the best of several runs, or of one if that takes seconds."
+    "Each figure is the best of 2 to 20 runs."
 for suite in "${suites[@]}"; do
     # shellcheck source=/dev/null
     source "$bench/suites/$suite.sh"

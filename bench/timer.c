@@ -11,8 +11,8 @@
 
 static const char usage[] =
     "usage: timer RUNS SECONDS OUTPUT PRINTED COMMAND...\n"
-    "Stops after RUNS runs, or once they took SECONDS. The command's standard output goes to the\n"
-    "file PRINTED. That and the file OUTPUT are removed before each run.\n";
+    "Stops after RUNS runs, or once two or more took SECONDS. The command's standard output goes\n"
+    "to the file PRINTED. That and the file OUTPUT are removed before each run.\n";
 
 typedef struct cost {
     double wall, cpu, mebibytes;
@@ -74,14 +74,15 @@ int main(int argc, char **argv)
     long runs = strtol(argv[1], NULL, 10);
     double deadline = now() + strtod(argv[2], NULL);
     cost best = {INFINITY, INFINITY, INFINITY}, spent;
-    do {
+    /* The first run pays for memory that the machine has not touched lately. */
+    for (long run = 0; run < runs && (run < 2 || now() < deadline); run++) {
         unlink(argv[3]);
         unlink(argv[4]);
         if (!run_once(argv + 5, argv[4], &spent))
             return 1;
         best = (cost){fmin(best.wall, spent.wall), fmin(best.cpu, spent.cpu),
                       fmin(best.mebibytes, spent.mebibytes)};
-    } while (--runs > 0 && now() < deadline);
+    }
     printf("%.6f %.6f %.2f\n", best.wall, best.cpu, best.mebibytes);
     return 0;
 }

@@ -116,3 +116,11 @@ TEST_LOOP(the_format_comes_from_the_option_or_the_extension, PFK_COUNT_OF(choice
     write_file("in", small);
     expect_output(formatted("profkit convert in %s; head -c 4 x*", choices[_i][0]), choices[_i][1]);
 }
+
+TEST(a_large_output_takes_no_more_room_than_it_needs)
+{
+    write_file("in", formatted("%s:1:1\n", repeated("name", 3 << 20)));
+    expect_output(
+        "profkit convert in -o out.txt; cmp in out.txt; test $(du -k out.txt | cut -f1) -lt 13000",
+        "");
+}
