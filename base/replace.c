@@ -19,7 +19,7 @@ enum {
     MAX_LINKS = 40,
     MAX_NAME_ATTEMPTS = 10000,
     FLUSH_SIZE = 4 << 20,
-    MOST_RESERVED = 32 << 20,
+    WORTH_RESERVING = 128 << 10,
 };
 
 bool pfk_is_temporary_name(const char *name)
@@ -156,19 +156,16 @@ bool pfk_replace_open(pfk_replacement *file, const char *path, pfk_error *err)
 }
 
 /* Writing into reserved blocks is quicker. A failure is left for the write to report. */
-static void reserve_ahead(pfk_replacement *file, size_t size)
+static void reserve_blocks(int fd, size_t size)
 {
-    uint64_t end = file->written + size;
-    if (!file->target || end < FLUSH_SIZE || end <= file->reserved)
-        return;
-    file->reserved = end + PFK_MIN(end / 2, MOST_RESERVED);
-    fallocate(file->fd, FALLOC_FL_KEEP_SIZE, (off_t)file->written,
-              (off_t)(file->reserved - file->written));
+    off_t offset = size >= WORTH_RESERVING ? lseek(fd, 0, SEEK_CUR) : -1;
+    if (offset >= 0)
+        fallocate(fd, FALLOC_FL_KEEP_SIZE, offset, (off_t)size);
 }
 
 bool pfk_replace_write(pfk_replacement *file, const void *bytes, size_t size, pfk_error *err)
 {
-    reserve_ahead(file, size);
+    reserve_blocks(file->fd, size);
     for (size_t done = 0; done < size;) {
         ssize_t count = write(file->fd, (const char *)bytes + done, size - done);
         if (count < 0 && errno != EINTR)
@@ -188,8 +185,7 @@ bool pfk_replace_commit(pfk_replacement *file, pfk_error *err)
 {
     if (!file->target)
         return true;
-    if ((file->reserved && ftruncate(file->fd, (off_t)file->written)) ||
-        (file->replaces && fsync(file->fd)))
+    if (file->replaces && fsync(file->fd))
         return pfk_fail_io(err, NULL, "cannot write");
     if (!file->temporary && !name_temporary(file, 0, err))
         return false;

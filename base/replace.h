@@ -15,7 +15,7 @@ typedef struct pfk_replacement {
     char *temporary; /* the new file's name, once it has one */
     bool replaces;   /* there is an old file, so the new one must reach the disk first */
     bool owns_fd;
-    uint64_t written, flushed, reserved;
+    uint64_t written, flushed;
 } pfk_replacement;
 
 /* Errors name no path. Call pfk_replace_close() whatever these return. */

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: fuzz/run.sh DIRECTORY SECONDS [NAME...]
 # Run the libFuzzer targets (default: all) that build.sh left in DIRECTORY, one on each core, under
-# OSS-Fuzz's limits. Logs, findings and the grown corpora stay there.
+# OSS-Fuzz's limits. Logs, findings and the grown corpora stay there. $FUZZ_SEED fixes the seed.
 set -euo pipefail
 out=$1 seconds=$2 names=("${@:3}")
 seeds=$(dirname "$0")/corpus
@@ -13,7 +13,7 @@ run_target() {
     [[ ! -f $target.dict ]] || dictionary=("-dict=$target.dict")
     mkdir -p "$out/found/$name"
     if times=$({ time "$target" -max_total_time="$seconds" -timeout=25 -rss_limit_mb=2560 \
-        -print_final_stats=1 -artifact_prefix="$out/$name-" "${dictionary[@]}" \
+        -seed="${FUZZ_SEED:-0}" -print_final_stats=1 -artifact_prefix="$out/$name-" "${dictionary[@]}" \
         "$out/found/$name" "$seeds/$name" >"$log" 2>&1; } 2>&1); then
         echo "$name: $(sed -n 's/^stat::number_of_executed_units: *//p' "$log") inputs in $times"
     else
