@@ -39,12 +39,6 @@ pfk_read_options read_options_from(const input_settings *input)
     };
 }
 
-bool load_profile(const char *path, const pfk_read_options *options, pfk_profile **profile,
-                  pfk_error *err)
-{
-    return pfk_read_path(path, options, profile, err);
-}
-
 bool load_program(const char *path, const char *debug_file, unsigned threads, pfk_program **program,
                   pfk_error *err)
 {

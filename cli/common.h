@@ -42,10 +42,6 @@ pfk_read_options read_options_from(const input_settings *input);
 bool load_program(const char *path, const char *debug_file, unsigned threads, pfk_program **program,
                   pfk_error *err);
 
-/* Read a file or pipe as it is, or merge a directory. `options` may narrow read_options_from(). */
-bool load_profile(const char *path, const pfk_read_options *options, pfk_profile **profile,
-                  pfk_error *err);
-
 /* LLVM's --profile-summary-* options. */
 typedef struct summary_settings {
     number hot_cutoff, cold_cutoff, hot_count, cold_count;

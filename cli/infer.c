@@ -64,7 +64,7 @@ static int run_infer(const void *context, string_list operands)
     pfk_infer_report report;
     pfk_error err;
     bool ok =
-        load_profile(operands.items[0], &reading, &profile, &err) &&
+        pfk_read_path(operands.items[0], &reading, &profile, &err) &&
         load_program(settings->program, settings->debug_file, reading.threads, &program, &err) &&
         pfk_infer(profile, program, &inferring, &report, &err) &&
         apply_output_flags(&settings->output, &writing, profile, &err) &&

@@ -62,7 +62,7 @@ static void warn_in_turn(void *user, const pfk_error *warning)
 static void *load_one(void *context)
 {
     loading *load = context;
-    if (!load_profile(load->path, &load->options, &load->profile, &load->err))
+    if (!pfk_read_path(load->path, &load->options, &load->profile, &load->err))
         load->profile = NULL;
     return NULL;
 }

@@ -137,7 +137,7 @@ int preinline_file(const char *path, const char *program_path, const char *debug
     pfk_profile *profile = NULL;
     pfk_program *program = NULL;
     pfk_error err;
-    bool ok = load_profile(path, &reading, &profile, &err) &&
+    bool ok = pfk_read_path(path, &reading, &profile, &err) &&
               (!program_path || pfk_program_load(program_path, &loading, &program, &err)) &&
               pfk_preinline(profile, program, &prepared.options, &err) &&
               write_planned(settings, &prepared, profile, &err);

@@ -64,7 +64,7 @@ static int run_remap(const void *given, string_list operands)
     pfk_remap_report report;
     pfk_error err;
     bool ok =
-        load_profile(operands.items[0], &reading, &profile, &err) &&
+        pfk_read_path(operands.items[0], &reading, &profile, &err) &&
         load_program(settings->program, settings->debug_file, reading.threads, &program, &err) &&
         load_program(settings->old_program, settings->old_debug_file, reading.threads, &old_program,
                      &err) &&

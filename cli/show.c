@@ -103,7 +103,7 @@ static int run(const void *context, string_list operands)
 
     pfk_profile *profile;
     pfk_error err;
-    if (!load_profile(operands.items[0], &reading, &profile, &err))
+    if (!pfk_read_path(operands.items[0], &reading, &profile, &err))
         return fail(&err);
     const pfk_source *source = pfk_profile_source(profile);
     if (settings->sections && !(source && source->section_count))

@@ -151,7 +151,8 @@ static int check_files(const validate_settings *settings, pfk_validate_options o
     pfk_validation *validation = NULL;
     pfk_error err;
     bool ok =
-        (!settings->baseline || load_profile(settings->baseline, &options.read, &baseline, &err)) &&
+        (!settings->baseline ||
+         pfk_read_path(settings->baseline, &options.read, &baseline, &err)) &&
         load_program(settings->program, settings->debug_file, options.read.threads, &program, &err);
     options.baseline = baseline;
     options.program = program;
