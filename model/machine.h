@@ -1,0 +1,54 @@
+/*
+ * A program's machine code as BOLT sees it: its functions, names, blocks and edges. An ELF file gives
+ * all of it but BOLT's hashes. A profile by blocks gives those, and only what it lists of the rest.
+ * Names are ids in the program's pool. Offsets count from the start of the function.
+ */
+#ifndef PFK_MODEL_MACHINE_H
+#define PFK_MODEL_MACHINE_H
+
+#include "model/program.h"
+
+typedef enum pfk_transfer_kind {
+    PFK_TRANSFER_BRANCH, /* within the function, and conditional */
+    PFK_TRANSFER_JUMP,   /* within the function; through a table if it is indirect */
+    PFK_TRANSFER_CALL,
+    PFK_TRANSFER_TAIL_CALL,
+    PFK_TRANSFER_RETURN,
+} pfk_transfer_kind;
+
+/* An instruction that passes control. */
+typedef struct pfk_machine_transfer {
+    uint32_t offset, block;
+    pfk_transfer_kind kind;
+    bool is_indirect, is_conditional;
+    uint32_t callee, callee_offset; /* of a direct call or tail call, if known */
+} pfk_machine_transfer;
+
+typedef struct pfk_machine_block {
+    uint32_t offset, size;
+    uint32_t last;         /* the offset of its last instruction, from which its edges start */
+    uint32_t instructions; /* as BOLT counts them */
+    /* Ranges of the function's lists. A conditional branch has its taken edge first. */
+    uint32_t first_successor, successor_count;
+    uint32_t first_transfer, transfer_count;
+    uint32_t landing_pad; /* one more than the block at which its calls' exceptions land, or 0 */
+    bool is_entry, is_landing_pad;
+    bool is_unknown;    /* a profile left it out, so that nothing else here is known */
+    bool has_open_jump; /* it ends in an indirect jump that was not understood */
+    uint64_t hash;      /* BOLT's; from a profile only */
+    pfk_fingerprint fingerprint;
+} pfk_machine_block;
+
+typedef struct pfk_machine_function {
+    uint32_t name;          /* the one that BOLT writes */
+    uint32_t id;            /* BOLT's number for it */
+    uint64_t address, size; /* from an ELF file only */
+    uint64_t hash;          /* BOLT's; from a profile only */
+    /* By BOLT's index in address order. None for a PLT stub, or where BOLT builds no graph. */
+    const pfk_machine_block *blocks;
+    const uint32_t *successors;
+    const pfk_machine_transfer *transfers; /* block by block, ascending */
+    uint32_t block_count, transfer_count;
+} pfk_machine_function;
+
+#endif
