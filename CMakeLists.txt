@@ -40,9 +40,11 @@ find_path(XXHASH_INCLUDE xxhash.h REQUIRED)
 find_library(IBERTY_LIBRARY iberty REQUIRED)
 find_library(ZYDIS_LIBRARY Zydis REQUIRED)
 
-set(library_folders base model formats binary infer remap convert merge generate load show validate)
+set(library_folders base model formats binary infer remap convert merge generate load show validate
+                    report)
 list(TRANSFORM library_folders APPEND /*.c OUTPUT_VARIABLE library_patterns)
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS ${library_patterns})
+include(cmake/report.cmake)
 
 add_library(libprofkit ${library_sources})
 set_target_properties(libprofkit PROPERTIES OUTPUT_NAME profkit SOVERSION 0)

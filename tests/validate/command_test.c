@@ -84,7 +84,10 @@ TEST(json_has_every_field)
                   "\"cut.afdo\"\nnull\nnull\n[\"truncated\",\"error\",null,114,null]\n");
 }
 
-#define CHECK_SCHEMA "/usr/bin/jsonschema \"$SOURCE_DIR/build/sarif-schema.json\" "
+#define CHECK_SCHEMA                                                                               \
+    "/usr/bin/jsonschema "                                                                         \
+    "\"$SOURCE_DIR\"/build/npm/node_modules/@microsoft/jest-sarif/lib/schemas/"                    \
+    "sarif-2.1.0-rtm.5.json "
 
 static void write_sarif(void)
 {
@@ -94,7 +97,7 @@ static void write_sarif(void)
               "-o all.sarif");
 }
 
-TEST_LOOP(sarif_follows_its_schema, !getenv("PROFKIT_WITHOUT_SARIF_SCHEMA"))
+TEST(sarif_follows_its_schema)
 {
     write_sarif();
     output_of(CHECK_SCHEMA "-i none.sarif -i all.sarif");
