@@ -1,7 +1,7 @@
 /*
- * A program's machine code as BOLT sees it: its functions, names, blocks and edges. An ELF file gives
- * all of it but BOLT's hashes. A profile by blocks gives those, and only what it lists of the rest.
- * Names are ids in the program's pool. Offsets count from the start of the function.
+ * A program's machine code as BOLT sees it: its functions, names, blocks and edges. An ELF file
+ * gives all of it but BOLT's hashes. A profile by blocks gives those, and only what it lists of the
+ * rest. Names are ids in the program's pool. Offsets count from the start of the function.
  */
 #ifndef PFK_MODEL_MACHINE_H
 #define PFK_MODEL_MACHINE_H
@@ -49,6 +49,48 @@ typedef struct pfk_machine_function {
     const uint32_t *successors;
     const pfk_machine_transfer *transfers; /* block by block, ascending */
     uint32_t block_count, transfer_count;
+    /* Its other names: symbols at the same address, and "s/file.c/M" for each local "s/N". */
+    const uint32_t *aliases;
+    uint32_t alias_count;
 } pfk_machine_function;
+
+/* Looking things up. Each gives NULL if there is no such thing. */
+
+/* By a name from any pool: its own or an alias, with or without a suffix like "(*2)". */
+const pfk_machine_function *pfk_machine_function_named(const pfk_program *program,
+                                                       const pfk_pool *pool, uint32_t name);
+
+/* The one whose code includes this address. */
+const pfk_machine_function *pfk_machine_function_at(const pfk_program *program, uint64_t address);
+
+/* The block whose code includes this offset. Offsets and sizes must be known. */
+const pfk_machine_block *pfk_machine_block_at(const pfk_machine_function *function,
+                                              uint64_t offset);
+
+/* The one that starts exactly at this offset. */
+const pfk_machine_transfer *pfk_machine_transfer_at(const pfk_machine_function *function,
+                                                    uint64_t offset);
+
+/* Making the list, before the program is finished. False only for lack of memory. */
+
+/*
+ * Append a copy of `function`, whose lists must last as long as the program. Functions that have
+ * addresses come in their order. A name that an earlier function has stays with that one.
+ */
+PFK_NODISCARD bool pfk_add_machine_function(pfk_program *program,
+                                            const pfk_machine_function *function);
+
+/* Collects one function's graph. Zero it to start. */
+typedef struct pfk_machine_graph {
+    PFK_VEC(pfk_machine_block) blocks;
+    pfk_ids successors;
+    PFK_VEC(pfk_machine_transfer) transfers;
+} pfk_machine_graph;
+
+/* Give the function a copy of the graph, in `arena`, and leave the graph ready for another. */
+PFK_NODISCARD bool pfk_set_machine_graph(pfk_machine_function *function, pfk_machine_graph *graph,
+                                         pfk_arena *arena);
+
+void pfk_machine_graph_free(pfk_machine_graph *graph);
 
 #endif

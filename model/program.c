@@ -22,6 +22,8 @@ void pfk_program_free(pfk_program *program)
     pfk_arena_free(&program->arena);
     free(program->functions.items);
     free(program->function_by_name.items);
+    free(program->machine_functions.items);
+    free(program->machine_function_by_name.items);
     free(program->names_by_guid);
     free(program);
 }

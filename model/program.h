@@ -114,6 +114,9 @@ struct pfk_program {
     bool has[PFK_SCHEMES];                   /* whether it describes locations in that scheme */
     bool fs_discriminators;                  /* those of lines are flow-sensitive */
     bool sampled; /* it comes from a profile: what it lacks was merely not sampled */
+    /* See model/machine.h. From an ELF file they ascend by address. */
+    PFK_VEC(struct pfk_machine_function) machine_functions;
+    pfk_ids machine_function_by_name; /* one more than an index, or 0 */
     /* For the lookups below. */
     pfk_ids function_by_name; /* one more than an index, or 0 */
     pfk_sort_item *names_by_guid;

@@ -7,6 +7,13 @@
 /* It never changes, so any number of threads may use it at once. */
 typedef struct pfk_program pfk_program;
 
+/* Whether to read an ELF file's functions and blocks as BOLT sees them, as its profiles need. */
+typedef enum pfk_machine_code {
+    PFK_MACHINE_CODE_NONE,
+    PFK_MACHINE_CODE_ALSO,
+    PFK_MACHINE_CODE_ONLY, /* the file then needs neither debug information nor probes */
+} pfk_machine_code;
+
 typedef struct pfk_program_options {
     unsigned threads; /* default: all cores */
     pfk_warnings warnings;
@@ -17,6 +24,7 @@ typedef struct pfk_program_options {
      * is provisional: no released compiler sets them.
      */
     bool descriptor_attributes;
+    pfk_machine_code machine_code;
 } pfk_program_options;
 
 /*
