@@ -51,6 +51,10 @@ enum pfk_keeps {
     PFK_KEEPS_SAMPLE_PROFILE = (1 << 9) - 1,
     PFK_KEEPS_COPIES = 1 << 9,     /* see model/copies.h */
     PFK_KEEPS_FRACTIONS = 1 << 10, /* and the rest of an unfinished merge */
+    /* BOLT's profiles, whole. The bits above say nothing of those. */
+    PFK_KEEPS_FLOW_BY_OFFSET = 1 << 11,
+    PFK_KEEPS_FLOW_BY_BLOCK = 1 << 12,
+    PFK_KEEPS_FLOW = PFK_KEEPS_FLOW_BY_OFFSET | PFK_KEEPS_FLOW_BY_BLOCK,
 };
 
 struct pfk_format {
@@ -59,6 +63,7 @@ struct pfk_format {
     uint32_t keeps;
     /* What it holds in directives, which llvm_conventions leaves out. */
     uint32_t keeps_in_directives;
+    bool only_flow;      /* it holds no sample profile */
     bool is_binary;      /* not for a terminal */
     bool derives_totals; /* stores none, so that they read back as sums */
 

@@ -7,8 +7,12 @@ enum {
 };
 
 static const char *const flag_names[] = {
-    "contexts",     "probes", "fs-discriminators", "partial", "preinlined",
-    "unique-names", "md5",    "compressed",        "split",
+    "contexts",      "probes",      "fs-discriminators",
+    "partial",       "preinlined",  "unique-names",
+    "md5",           "compressed",  "split",
+    "flow",          "blocks",      "no-branches",
+    "bolted",        "depth-first", "std-hash",
+    "memory-events",
 };
 
 static const char *const attribute_names[] = {
@@ -43,7 +47,7 @@ const char *pfk_attribute_name(uint32_t attribute)
 
 uint32_t pfk_flag_named(const char *name, size_t size)
 {
-    return bit_of_name(flag_names, PFK_COUNT_OF(flag_names), name, size);
+    return bit_of_name(flag_names, PFK_COUNT_OF(flag_names), name, size) % PFK_FLOW;
 }
 
 uint32_t pfk_attribute_named(const char *name, size_t size)

@@ -52,7 +52,7 @@ pfk_profile *pfk_profile_clone(const pfk_profile *profile);
 /* Empty the profile, keeping its pool and its memory for the next use. */
 void pfk_profile_clear(pfk_profile *profile);
 
-/* The flag or attribute bit with this name, or 0. */
+/* The flag of a sample profile, or the attribute, with this name; or 0. */
 uint32_t pfk_flag_named(const char *name, size_t size);
 uint32_t pfk_attribute_named(const char *name, size_t size);
 

@@ -23,6 +23,14 @@ enum pfk_flag {
     PFK_MD5 = 1 << 6,        /* names as GUIDs; always set while some name is known only so */
     PFK_COMPRESSED = 1 << 7, /* sections compressed */
     PFK_SPLIT = 1 << 8,      /* functions without inlinees in a section of their own */
+    /* One of BOLT's: it counts the edges and calls of machine code. None of the above applies. */
+    PFK_FLOW = 1 << 9,
+    PFK_BLOCKS = 1 << 10,      /* by block, with hashes, as in YAML; else by offset, as in fdata */
+    PFK_NO_BRANCHES = 1 << 11, /* it has samples instead of edges */
+    PFK_BOLTED = 1 << 12,      /* taken from an optimised binary, and translated back */
+    PFK_DEPTH_FIRST = 1 << 13, /* blocks are numbered in that order, not by address */
+    PFK_STD_HASH = 1 << 14,    /* the hashes are those of the C++ library, not XXH3 */
+    PFK_MEMORY_EVENTS = 1 << 15, /* what was sampled includes accesses to memory */
 };
 
 enum pfk_attribute {

@@ -1,0 +1,147 @@
+/*
+ * The body of a function in one of BOLT's profiles (PFK_FLOW). Its places are byte offsets, or with
+ * PFK_BLOCKS the indices of blocks.
+ *
+ * It is stored in the records of record.h, all at depth 1: an edge or a sample is a line, and a
+ * call is a line with a target. So adding, scaling, totals and summaries need not know of flow. All
+ * else, from mispredictions to block hashes, is in notes: records of the kind PFK_VTABLE, whose
+ * names may be packed bytes. Only flow.c and flow_body.c know that layout; all other code uses
+ * these calls.
+ */
+#ifndef PFK_MODEL_FLOW_H
+#define PFK_MODEL_FLOW_H
+
+#include "model/builder.h"
+
+/* The name of an end outside every function, and of a callee that is not known. It is foreign. */
+#define PFK_UNKNOWN_PLACE "[unknown]"
+
+typedef enum pfk_tally_kind {
+    PFK_TALLY_EDGE,   /* within the function */
+    PFK_TALLY_CALL,   /* to `target`; by blocks, `from` is the block and `to` the offset in it */
+    PFK_TALLY_SAMPLE, /* at `from` */
+    PFK_TALLY_ENTRY,  /* by blocks: how often control enters at `from`, or lands there */
+    PFK_TALLY_EXTERN, /* by blocks: the part of the head count that comes from outside the binary */
+    PFK_TALLY_ACCESS, /* by offsets: the instruction at `from` uses the datum at `to` in `target` */
+} pfk_tally_kind;
+
+/* One thing that was counted. What a kind does not use is 0. Counts may be 0. */
+typedef struct pfk_tally {
+    uint64_t from, to;
+    uint64_t count, mispredictions;
+    uint32_t target;
+    uint32_t entry; /* of a call by blocks: the callee's secondary entry */
+    pfk_tally_kind kind;
+    bool from_foreign, to_foreign; /* that end is no symbol. The ends of an edge never are. */
+} pfk_tally;
+
+/*
+ * Add a tally to the open function, and to its total. Tallies come in any order, and equal ones add
+ * up. False for lack of memory.
+ */
+PFK_NODISCARD bool pfk_add_tally(pfk_builder *builder, const pfk_tally *tally);
+
+/* A tally by offsets from the function `source`: an edge if BOLT takes it for one, else a call. */
+static inline pfk_tally pfk_branch_tally(uint32_t source, pfk_tally branch)
+{
+    bool is_edge =
+        branch.target == source && branch.to && !branch.from_foreign && !branch.to_foreign;
+    branch.kind = is_edge ? PFK_TALLY_EDGE : PFK_TALLY_CALL;
+    branch.target = is_edge ? 0 : branch.target;
+    return branch;
+}
+
+/* The kind and places of a line or target record. Places of 4 MiB and more are cut to that. */
+pfk_tally pfk_tally_at(pfk_location location);
+
+/* Such as "1c->2f", "1c" or, for a call past the start, "1c=>8"; by blocks "3->5" or "3+1c". */
+void pfk_put_flow_location(pfk_buffer *out, uint32_t flags, pfk_location location);
+
+/* What a profile by blocks says of the code. */
+
+/* No function may have more, nor a block such an index. */
+#define PFK_MAX_BLOCKS 4000000
+
+typedef struct pfk_listed_block {
+    uint32_t index, instructions;
+    uint64_t hash;
+    uint32_t first_successor, successor_count; /* in the body's list, in BOLT's order */
+} pfk_listed_block;
+
+/* Node 0 is the function. Each other comes after its parent. */
+typedef struct pfk_inline_node {
+    uint64_t guid, checksum;
+    uint32_t parent, call_probe;
+} pfk_inline_node;
+
+typedef enum pfk_probe_use {
+    PFK_BLOCK_PROBE,
+    PFK_CALL_PROBE,
+    PFK_INDIRECT_CALL_PROBE,
+} pfk_probe_use;
+
+#define PFK_SOMEWHERE_IN_BLOCK UINT32_MAX
+
+typedef struct pfk_placed_probe {
+    uint32_t block, node, probe; /* the node need not be in the tree */
+    uint32_t offset; /* of a call probe in its block, or PFK_SOMEWHERE_IN_BLOCK; else 0 */
+    pfk_probe_use use;
+} pfk_placed_probe;
+
+/* A whole function, unpacked. Zero it to start, and reuse it. */
+typedef struct pfk_flow_body {
+    uint32_t name;
+    /* Unpacked, they are distinct and in the order of pfk_compare_tallies(). */
+    PFK_VEC(pfk_tally) tallies;
+    /* The rest is for a profile by blocks. By offsets, entries are the calls of other functions. */
+    uint64_t head, hash;
+    uint32_t id, block_count;
+    PFK_VEC(pfk_listed_block) blocks; /* unpacked, distinct and ascending */
+    pfk_ids successors;
+    PFK_VEC(pfk_inline_node) tree;
+    PFK_VEC(pfk_placed_probe) probes; /* those of a block together; unpacked, ascending by block */
+    pfk_buffer scratch;
+} pfk_flow_body;
+
+void pfk_flow_body_clear(pfk_flow_body *body);
+void pfk_flow_body_free(pfk_flow_body *body);
+
+/* By kind, from, to, entry, the name of the target, and then which ends are foreign. */
+int pfk_compare_tallies(const pfk_pool *pool, const pfk_tally *a, const pfk_tally *b);
+
+/* The checksum of a function by blocks. Two versions can have one hash, but not equal blocks. */
+uint64_t pfk_flow_checksum(uint64_t hash, uint32_t block_count);
+
+/* Begin, fill and end a function of a profile with these flags. False for lack of memory. */
+PFK_NODISCARD bool pfk_pack_flow(pfk_builder *builder, uint32_t flags, pfk_flow_body *body);
+
+/*
+ * Replace what `body` holds. Where the inputs of a sum disagreed about the code, as in the hash of
+ * a block whose data moved, one is chosen whatever their order. False for lack of memory.
+ */
+PFK_NODISCARD bool pfk_unpack_flow(pfk_pool *pool, const pfk_function *function,
+                                   pfk_flow_body *body);
+
+/* What a file says of itself. Labels are sets, kept in the profile's `symbols`; a merge unites
+ * them. */
+
+typedef enum pfk_label_kind {
+    PFK_LABEL_BINARY = 'b',
+    PFK_LABEL_BUILD_ID = 'i',
+    PFK_LABEL_ORIGIN = 'o',
+    PFK_LABEL_EVENT = 'e',
+    PFK_LABEL_PROBE_DESCRIPTOR = 'p', /* a GUID and a checksum, little-endian */
+} pfk_label_kind;
+
+typedef PFK_VEC(pfk_bytes) pfk_labels;
+
+/* Both are false for lack of memory. */
+PFK_NODISCARD bool pfk_add_label(pfk_profile *profile, pfk_label_kind kind, const void *bytes,
+                                 size_t size);
+
+/* Replace `labels` by those of one kind, distinct and ascending. They are borrowed from the pool.
+ */
+PFK_NODISCARD bool pfk_labels_of(const pfk_profile *profile, pfk_label_kind kind,
+                                 pfk_labels *labels);
+
+#endif
