@@ -84,7 +84,8 @@ const option_group output_options = {
         {"o|output", OPTION_STRING, FIELD(path), "FILE",
          "where to write (default: standard output); .zst and .gz are compressed"},
         {"to", OPTION_STRING, FIELD(format), "FORMAT",
-         "text, extbinary, binary, yaml, gcov or json (default: by the extension, else extbinary)"},
+         "text, extbinary, binary, yaml, gcov, fdata, bolt-yaml, json, folded or pprof (default: "
+         "by the extension; else extbinary, or for BOLT the input's)"},
         {"text", OPTION_PRESET, FIELD(format), NULL, "--to text", "text"},
         {"extbinary", OPTION_PRESET, FIELD(format), NULL, "--to extbinary", "extbinary"},
         {"binary", OPTION_PRESET, FIELD(format), NULL, "--to binary", "binary"},
@@ -149,17 +150,27 @@ int write_options_from(const output_settings *output, const input_settings *inpu
     number version = output->extbinary_version;
     if (version.given && version.value != 103 && version.value != 104)
         return usage_error("--sample-profile-format-version takes 103 or 104");
-    options->format = pfk_write_format(output->path, options);
+    options->format = pfk_write_format(0, output->path, options);
     return EXIT_DONE;
 }
 
-bool apply_output_flags(const output_settings *output, const pfk_write_options *options,
+void choose_format(const output_settings *output, uint32_t flags, pfk_write_options *options)
+{
+    if (!(flags & PFK_FLOW) || output->format || options->format == pfk_format_named("partial"))
+        return;
+    options->format = NULL;
+    options->format = pfk_write_format(flags, output->path, options);
+}
+
+bool apply_output_flags(const output_settings *output, pfk_write_options *options,
                         pfk_profile *profile, pfk_error *err)
 {
+    choose_format(output, pfk_profile_flags(profile), options);
     const char *format = pfk_format_name(options->format);
     bool is_text = !strcmp(format, "text");
-    bool has_all = !strcmp(format, "extbinary") || !strcmp(format, "yaml") ||
-                   !strcmp(format, "json") || !strcmp(format, "partial");
+    bool has_all = !(pfk_profile_flags(profile) & PFK_FLOW) &&
+                   (!strcmp(format, "extbinary") || !strcmp(format, "yaml") ||
+                    !strcmp(format, "json") || !strcmp(format, "partial"));
     bool has_directives = is_text && !options->llvm_conventions;
     const struct {
         uint32_t flag;

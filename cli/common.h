@@ -68,8 +68,11 @@ extern const option_group output_options;
 int write_options_from(const output_settings *output, const input_settings *input,
                        pfk_write_options *options);
 
-/* Give the profile the flags that the options ask for. */
-bool apply_output_flags(const output_settings *output, const pfk_write_options *options,
+/* The format is that of a sample profile until this is called with the flags of the one at hand. */
+void choose_format(const output_settings *output, uint32_t flags, pfk_write_options *options);
+
+/* Choose the format for this profile, and give the profile the flags that the options ask for. */
+bool apply_output_flags(const output_settings *output, pfk_write_options *options,
                         pfk_profile *profile, pfk_error *err);
 
 /* "-" if there was no -o. */

@@ -206,7 +206,7 @@ static bool output_was_skipped(const merge_settings *settings, const pfk_inputs 
     return false;
 }
 
-static int produce(const merge_settings *settings, pfk_inputs *inputs, const plan *job)
+static int produce(const merge_settings *settings, pfk_inputs *inputs, plan *job)
 {
     pfk_profile *profile;
     pfk_error err;

@@ -120,8 +120,9 @@ int prepare_planning(const planning_settings *settings, planning *prepared)
 bool write_planned(const planning_settings *settings, const planning *prepared,
                    pfk_profile *profile, pfk_error *err)
 {
-    return apply_output_flags(&settings->output, &prepared->writing, profile, err) &&
-           pfk_write_file(profile, output_path(settings->output.path), &prepared->writing, err);
+    pfk_write_options writing = prepared->writing;
+    return apply_output_flags(&settings->output, &writing, profile, err) &&
+           pfk_write_file(profile, output_path(settings->output.path), &writing, err);
 }
 
 int preinline_file(const char *path, const char *program_path, const char *debug_file,

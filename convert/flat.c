@@ -15,6 +15,8 @@ bool pfk_flatten_profile(pfk_profile *profile, const pfk_transform_options *opti
 {
     if (!pfk_begin_transform(profile, &options, err))
         return false;
+    if (profile->flags & PFK_FLOW)
+        return true;
     bool ok = profile->flags & PFK_CONTEXTS ? flatten_contexts(profile, options)
                                             : pfk_flatten(profile, options->threads);
     return ok ? pfk_settle_profile(profile, options, err) : pfk_fail_memory(err);

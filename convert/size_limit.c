@@ -66,7 +66,7 @@ bool pfk_limit_size(pfk_profile *profile, uint64_t limit, const pfk_write_option
     if (!pfk_begin_transform(profile, &options, err))
         return false;
     pfk_write_options quietly = write ? *write : (pfk_write_options){0};
-    quietly.format = pfk_write_format(NULL, &quietly);
+    quietly.format = pfk_write_format(profile->flags, NULL, &quietly);
     quietly.warnings = (pfk_warnings){0};
     bool *dropped = pfk_allocate_zeroed(profile->functions.count, sizeof *dropped);
     bool ok = dropped ? choose(profile, limit, &quietly, dropped, err) : pfk_fail_memory(err);

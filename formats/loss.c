@@ -120,8 +120,9 @@ static const char *why_unspellable(const fitting *job, uint32_t name, uint32_t r
 static bool check_names(fitting *job, pfk_error *err)
 {
     const pfk_pool *pool = job->profile->pool;
-    uint32_t ignored = (job->lost & PFK_KEEPS_SYMBOLS ? PFK_AS_SYMBOL : 0) |
-                       (job->lost & PFK_KEEPS_VTABLES ? PFK_AS_VTABLE : 0);
+    bool is_flow = job->profile->flags & PFK_FLOW; /* whose notes and labels are no names */
+    uint32_t ignored = (is_flow || job->lost & PFK_KEEPS_SYMBOLS ? PFK_AS_SYMBOL : 0) |
+                       (is_flow || job->lost & PFK_KEEPS_VTABLES ? PFK_AS_VTABLE : 0);
     size_t count = 0;
     uint32_t example = 0;
     const char *reason = NULL;
@@ -152,7 +153,8 @@ static bool check_names(fitting *job, pfk_error *err)
 static bool keep_record(void *context, const pfk_record *record)
 {
     const fitting *job = context;
-    pfk_kind kind = pfk_kind_of(record);
+    /* A note with a target's name holds that target's mispredictions. */
+    pfk_kind kind = job->profile->flags & PFK_FLOW ? PFK_LINE : pfk_kind_of(record);
     return !(kind == PFK_VTABLE && job->lost & PFK_KEEPS_VTABLES) &&
            !(job->bad_roles && job->bad_roles[record->name] & 1 << kind);
 }
@@ -226,12 +228,35 @@ static bool check_finished(const fitting *job, pfk_error *err)
                      "settle the profile first"));
 }
 
+/* No option waives this, since nothing would be left. */
+static bool check_kind(const fitting *job, pfk_error *err)
+{
+    uint32_t flags = job->profile->flags;
+    const pfk_format *format = job->format;
+    if (!(flags & PFK_FLOW))
+        return !format->only_flow || (!job->profile->functions.count && !flags) ||
+               pfk_fail(err, PFK_E_LOSS, "%s holds BOLT's profiles, and this is a sample profile",
+                        format->name);
+    if (format->keeps & (flags & PFK_BLOCKS ? PFK_KEEPS_FLOW_BY_BLOCK : PFK_KEEPS_FLOW_BY_OFFSET))
+        return true;
+    const char *why =
+        !format->only_flow
+            ? "holds sample profiles, and this is one of BOLT's; it converts to one if its binary "
+              "has pseudo probes and is given with --program"
+        : flags & PFK_BLOCKS
+            ? "has offsets where this profile has blocks; give its binary with --program"
+            : "needs hashes that only BOLT computes; write fdata, and then run: llvm-bolt BINARY "
+              "-data FILE.fdata -w FILE.yaml -o /dev/null";
+    return pfk_fail(err, PFK_E_LOSS, "%s %s", format->name, why);
+}
+
 bool pfk_fit_to_format(const pfk_profile *profile, const pfk_usage *usage,
                        const pfk_write_options *options, pfk_profile **reduced, pfk_error *err)
 {
     fitting job = {profile, usage, options, options->format};
     *reduced = NULL;
-    bool ok = check_finished(&job, err) && check_features(&job, err) && check_names(&job, err);
+    bool ok = check_kind(&job, err) && check_finished(&job, err) &&
+              (profile->flags & PFK_FLOW || check_features(&job, err)) && check_names(&job, err);
     /* Writers leave out the flags and symbols they cannot hold, so those need no copy. */
     if (ok && (job.lost & ~(uint32_t)DROPPED_BY_LLVM || job.bad_roles)) {
         *reduced = pfk_profile_clone(profile);

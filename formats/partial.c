@@ -9,7 +9,7 @@
  *               fraction if the function has them, checksum and attributes if it is a node
  *
  * The records are those of model/record.h: kind 0 is the head, 1 a line or target, 2 a vtable and
- * 3 a node.
+ * 3 a node. For BOLT's profiles see model/flow_layout.h.
  */
 #include "formats/format.h"
 #include "formats/location.h"
@@ -155,8 +155,10 @@ static bool take_header(pfk_cursor *in, pfk_profile *profile)
     in->end -= HASH_SIZE;
     uint64_t flags;
     struct pfk_merge_state *merge = &profile->merge;
-    if (!pfk_take_below(in, "the flag word", 2ULL * PFK_SPLIT, &flags))
+    if (!pfk_take_below(in, "the flag word", 2ULL * PFK_MEMORY_EVENTS, &flags))
         return false;
+    if (flags & PFK_FLOW ? flags % PFK_FLOW : flags / PFK_FLOW)
+        return pfk_cursor_fail(in, in->at - 1, PFK_E_MALFORMED, "the flags contradict each other");
     profile->flags = (uint32_t)flags;
     return pfk_take_below(in, "the number of inputs", 1ULL << 48, &merge->inputs) &&
            pfk_take_uleb(in, "the program's hash", &merge->aligned_to) &&
@@ -183,6 +185,8 @@ static bool take_names(decoder *job)
                              : pfk_intern_guid(pool, guid);
         if (!name || !pfk_vec_push(&job->names, name))
             return pfk_fail_memory(in->err);
+        if (!size && job->profile->flags & PFK_FLOW)
+            return pfk_cursor_fail(in, in->at - 1, PFK_E_MALFORMED, "BOLT's names are no GUIDs");
         job->profile->flags |= size ? 0 : PFK_MD5;
     }
     return true;
@@ -240,6 +244,8 @@ static bool is_well_placed(const decoder *job, const pfk_record *record, size_t 
     size_t depth = pfk_depth_of(record);
     if (!depth || depth > pfk_depth_of(record - 1) + pfk_is_node(record - 1))
         return false;
+    if (job->profile->flags & PFK_FLOW && pfk_is_node(record))
+        return false;
     if (pfk_kind_of(record) == PFK_LINE)
         return !record->name || record[-1].key == record->key;
     return pfk_kind_of(record) != PFK_HEAD && record->name &&
@@ -272,7 +278,7 @@ static bool take_record(decoder *job, const pfk_function *function, size_t i)
     if (!pfk_take_uleb(in, "a checksum", &checksum) ||
         !pfk_take_below(in, "an attribute word", 1ULL << 32, &attributes))
         return false;
-    job->profile->flags |= checksum ? PFK_PROBES : 0;
+    job->profile->flags |= checksum && !(job->profile->flags & PFK_FLOW) ? PFK_PROBES : 0;
     return pfk_set_meta(job->work.pool, record, (pfk_meta){checksum, (uint32_t)attributes}) ||
            pfk_fail_memory(in->err);
 }
@@ -341,7 +347,7 @@ static bool sniff(const char *head, size_t size)
 
 const pfk_format pfk_format_partial = {
     .name = "partial",
-    .keeps = PFK_KEEPS_SAMPLE_PROFILE | PFK_KEEPS_COPIES | PFK_KEEPS_FRACTIONS,
+    .keeps = PFK_KEEPS_SAMPLE_PROFILE | PFK_KEEPS_FLOW | PFK_KEEPS_COPIES | PFK_KEEPS_FRACTIONS,
     .is_binary = true,
     .sniff = sniff,
     .read = read_partial,

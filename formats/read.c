@@ -45,9 +45,9 @@ static bool apply_options(pfk_profile *profile, const pfk_format *format,
                           const pfk_read_options *options, pfk_error *err)
 {
     bool states_fs = format->keeps & ~format->keeps_in_directives & PFK_KEEPS_FLAGS;
-    if (options->assume_fs && !states_fs)
+    if (options->assume_fs && !states_fs && !(profile->flags & PFK_FLOW))
         profile->flags |= PFK_FS_DISCRIMINATORS;
-    if (options->limit_symbols)
+    if (options->limit_symbols && !(profile->flags & PFK_FLOW))
         profile->symbols.count = (size_t)PFK_MIN(profile->symbols.count, options->symbol_limit);
     if (options->only_function && !pfk_keep_selected(profile, options->only_function, err))
         return false;
@@ -63,7 +63,7 @@ static bool read_input(pfk_profile *profile, pfk_input *input, const char *path,
     size_t size;
     const char *head = pfk_input_head(input, &size);
     if (!size)
-        return pfk_fail(err, PFK_E_TRUNCATED, "the file is empty");
+        return pfk_fail(err, PFK_E_EMPTY, "the file is empty");
     errno = 0;
     const pfk_format *format = pfk_format_of(head, size);
     if (errno == ENOMEM)

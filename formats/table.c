@@ -7,6 +7,7 @@ extern const pfk_format pfk_format_compact;
 extern const pfk_format pfk_format_partial;
 extern const pfk_format pfk_format_gcov;
 extern const pfk_format pfk_format_yaml;
+extern const pfk_format pfk_format_fdata;
 extern const pfk_format pfk_format_text;
 extern const pfk_format pfk_format_json;
 
@@ -18,6 +19,7 @@ static const pfk_format *const formats[] = {
     &pfk_format_partial,
     &pfk_format_gcov,
     &pfk_format_yaml,
+    &pfk_format_fdata,
     /* Last, because it takes whatever no other claims. */
     &pfk_format_text,
     &pfk_format_json,
@@ -58,13 +60,18 @@ const pfk_format *pfk_format_of(const char *head, size_t size)
     return &pfk_format_text;
 }
 
-const pfk_format *pfk_write_format(const char *path, const pfk_write_options *options)
+const pfk_format *pfk_write_format(uint32_t flags, const char *path,
+                                   const pfk_write_options *options)
 {
     if (options && options->format)
         return options->format;
     const pfk_format *format =
         path && !(options && options->llvm_conventions) ? pfk_format_for_path(path) : NULL;
-    return format ? format : &pfk_format_extbinary;
+    if (!(flags & PFK_FLOW))
+        return format ? format : &pfk_format_extbinary;
+    if (format ? format == &pfk_format_yaml : flags & PFK_BLOCKS)
+        return pfk_format_named("bolt-yaml") ? pfk_format_named("bolt-yaml") : &pfk_format_fdata;
+    return format ? format : &pfk_format_fdata;
 }
 
 const char *pfk_format_name(const pfk_format *format)

@@ -38,17 +38,18 @@ bool pfk_write_to(const pfk_profile *profile, pfk_output *output, const pfk_writ
     return ok;
 }
 
-static pfk_write_options with_format(const char *path, const pfk_write_options *options)
+static pfk_write_options with_format(const pfk_profile *profile, const char *path,
+                                     const pfk_write_options *options)
 {
     pfk_write_options result = options ? *options : (pfk_write_options){0};
-    result.format = pfk_write_format(path, options);
+    result.format = pfk_write_format(profile->flags, path, options);
     return result;
 }
 
 bool pfk_write_file(const pfk_profile *profile, const char *path, const pfk_write_options *options,
                     pfk_error *err)
 {
-    pfk_write_options chosen = with_format(path, options);
+    pfk_write_options chosen = with_format(profile, path, options);
     pfk_output output;
     bool ok = pfk_output_open(&output, path, err);
     if (ok && chosen.format->is_binary && pfk_output_is_terminal(&output))
@@ -63,7 +64,7 @@ bool pfk_write_file(const pfk_profile *profile, const char *path, const pfk_writ
 bool pfk_write_memory(const pfk_profile *profile, const pfk_write_options *options, char **data,
                       size_t *size, pfk_error *err)
 {
-    pfk_write_options chosen = with_format(NULL, options);
+    pfk_write_options chosen = with_format(profile, NULL, options);
     pfk_buffer bytes = {0};
     pfk_output output = pfk_output_to(&bytes);
     bool ok = pfk_write_to(profile, &output, &chosen, err);

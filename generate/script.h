@@ -2,8 +2,8 @@
 #ifndef PFK_GENERATE_SCRIPT_H
 #define PFK_GENERATE_SCRIPT_H
 
+#include "base/scan.h"
 #include "generate/recording.h"
-#include "generate/scan.h"
 
 #define PFK_EVENT_PREFIX "PERF_RECORD_"
 

@@ -1,7 +1,7 @@
 #include "generate/unsymbolized.h"
 
 #include "base/lines.h"
-#include "generate/scan.h"
+#include "base/scan.h"
 
 typedef struct reader {
     pfk_unsymbolized *form;

@@ -98,6 +98,16 @@ static bool fail_mixing(const merging *job, pfk_error *err)
         uint32_t flag;
         const char *with, *without, *advice;
     } kinds[] = {
+        {PFK_FLOW, "BOLT", "sample",
+         "; 'profkit convert --program BINARY --to extbinary' makes a probe profile of BOLT's, if "
+         "the binary has pseudo probes"},
+        {PFK_BLOCKS, "bolt-yaml", "fdata",
+         "; 'profkit convert --program BINARY --to fdata' turns the one into the other"},
+        {PFK_NO_BRANCHES, "no_lbr (sample)", "branch (lbr)", ""},
+        {PFK_BOLTED, "boltedcollection", "directly taken", ""},
+        {PFK_DEPTH_FIRST, "depth-first (dfs-order)", "address-order",
+         "; their blocks are numbered differently"},
+        {PFK_STD_HASH, "std-hash", "xxh3", "; their hashes cannot be compared"},
         {PFK_PROBES, "probe-based", "line-based", ""},
         {PFK_CONTEXTS, "context-sensitive", "context-free",
          "; flatten the one with contexts first"},
@@ -111,10 +121,10 @@ static bool fail_mixing(const merging *job, pfk_error *err)
     bool has = other->flags & kinds[kind].flag;
     const pfk_merge_input *inputs = job->inputs->list.items;
     pfk_error_set(err, PFK_E_MISMATCH, 0, PFK_NO_OFFSET,
-                  "cannot merge this %s profile with %.600s, which is %s%s",
+                  "cannot merge this %s profile with the %s one in %.600s%s",
                   has ? kinds[kind].with : kinds[kind].without,
-                  pfk_input_name(inputs[first - job->outcomes].path),
-                  has ? kinds[kind].without : kinds[kind].with, kinds[kind].advice);
+                  has ? kinds[kind].without : kinds[kind].with,
+                  pfk_input_name(inputs[first - job->outcomes].path), kinds[kind].advice);
     return pfk_fail_in(err, pfk_input_name(inputs[other - job->outcomes].path));
 }
 

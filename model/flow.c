@@ -28,10 +28,9 @@ static bool add_line(pfk_builder *builder, pfk_location location, uint64_t count
     return pfk_builder_add(builder, pfk_key(1, PFK_LINE, location), count, 0);
 }
 
-/* Its line is a call without a target, which counts in totals but is no tally. */
-static bool add_wide(pfk_builder *builder, const pfk_tally *tally)
+/* The name of its notes; 0 for lack of memory. */
+static uint32_t pack_wide(pfk_pool *pool, const pfk_tally *tally)
 {
-    pfk_pool *pool = builder->work.pool;
     pfk_buffer packed = {0};
     const uint64_t fields[] = {tally->kind, tally->from_foreign + 2U * tally->to_foreign,
                                tally->from, tally->to, tally->entry};
@@ -41,6 +40,13 @@ static bool add_wide(pfk_builder *builder, const pfk_tally *tally)
         pfk_put_name(&packed, pool, tally->target);
     uint32_t name = packed.failed ? 0 : pfk_intern_string(pool, packed.data, packed.size);
     pfk_buffer_free(&packed);
+    return name;
+}
+
+/* Its line is a call without a target, which counts in totals but is no tally. */
+static bool add_wide(pfk_builder *builder, const pfk_tally *tally)
+{
+    uint32_t name = pack_wide(builder->work.pool, tally);
     return name &&
            (!is_a_line(tally->kind) ||
             add_line(builder, pfk_flow_location(PFK_TAG_CALL, tally->from, tally->to),
@@ -86,6 +92,15 @@ pfk_tally pfk_tally_at(pfk_location location)
         tally.from_foreign = tag - PFK_TAG_SAMPLE;
     }
     return tally;
+}
+
+bool pfk_has_unusual_tallies(const pfk_function *function)
+{
+    bool has = false;
+    for (const pfk_record *record = pfk_head(function); record < pfk_end(function); record++)
+        has |= pfk_flow_tag_of(pfk_location_of(record)) == PFK_TAG_NOTE ||
+               pfk_tally_at(pfk_location_of(record)).from_foreign;
+    return has;
 }
 
 void pfk_put_flow_location(pfk_buffer *out, uint32_t flags, pfk_location location)
@@ -137,6 +152,27 @@ static bool unpack_wide(pfk_pool *pool, uint32_t name, pfk_tally *tally)
     return !has_target(tally->kind) ||
            (tally->target =
                 pfk_intern_string(pool, (const char *)packed.at, pfk_cursor_left(&packed)));
+}
+
+bool pfk_rename_packed_targets(pfk_profile *profile, pfk_renamer *rename, void *context,
+                               uint32_t *renamed)
+{
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        const pfk_function *function = &profile->functions.items[i];
+        for (const pfk_record *note = pfk_head(function); note < pfk_end(function); note++) {
+            pfk_tally tally;
+            uint32_t name;
+            if (note->key != pfk_note_key(PFK_NOTE_WIDE_COUNT, 0))
+                continue;
+            if (!unpack_wide(profile->pool, note->name, &tally) ||
+                !rename(context, tally.target, &name))
+                return false;
+            tally.target = name;
+            if (name && !(renamed[note->name] = pack_wide(profile->pool, &tally)))
+                return false;
+        }
+    }
+    return true;
 }
 
 /* Sets `*counts` if the record is a tally, or its mispredictions. */

@@ -51,6 +51,16 @@ static inline pfk_tally pfk_branch_tally(uint32_t source, pfk_tally branch)
     return branch;
 }
 
+/* False means that it has only edges, samples and calls, none of them from a foreign place. */
+bool pfk_has_unusual_tallies(const pfk_function *function);
+
+/* Gives the new name, or 0 to keep `name`, which may be 0. False for lack of memory. */
+typedef bool pfk_renamer(void *context, uint32_t name, uint32_t *new_name);
+
+/* Complete the table for pfk_rename(), which cannot see the targets inside packed names. */
+PFK_NODISCARD bool pfk_rename_packed_targets(pfk_profile *profile, pfk_renamer *rename,
+                                             void *context, uint32_t *renamed);
+
 /* The kind and places of a line or target record. Places of 4 MiB and more are cut to that. */
 pfk_tally pfk_tally_at(pfk_location location);
 

@@ -141,6 +141,8 @@ bool pfk_profile_change_flags(pfk_profile *profile, uint32_t set, uint32_t clear
 {
     if ((set | clear) & ~(uint32_t)(PFK_PARTIAL | PFK_MD5 | PFK_COMPRESSED | PFK_SPLIT))
         return pfk_fail(err, PFK_E_ARGUMENT, "only how a profile is stored can be changed");
+    if (set && profile->flags & PFK_FLOW)
+        return pfk_fail(err, PFK_E_ARGUMENT, "BOLT's profiles have no such flags");
     if (clear & profile->flags & PFK_MD5) {
         if (!check_all_names_known(profile, err))
             return false;

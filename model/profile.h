@@ -41,7 +41,9 @@ struct pfk_profile {
 };
 
 /* Flags that a merge cannot mix. */
-#define PFK_KIND_FLAGS (PFK_CONTEXTS | PFK_PROBES | PFK_FS_DISCRIMINATORS)
+#define PFK_KIND_FLAGS                                                                             \
+    (PFK_CONTEXTS | PFK_PROBES | PFK_FS_DISCRIMINATORS | PFK_FLOW | PFK_BLOCKS | PFK_NO_BRANCHES | \
+     PFK_BOLTED | PFK_DEPTH_FIRST | PFK_STD_HASH)
 
 /* An empty profile that shares `pool`, or with NULL has a new one. NULL for lack of memory. */
 pfk_profile *pfk_profile_new(pfk_pool *pool);

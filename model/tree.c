@@ -13,6 +13,7 @@ void pfk_workspace_free(pfk_workspace *work)
     free(work->ends.items);
     free(work->queue.items);
     free(work->marks.items);
+    free(work->order.items);
     free(work->stack.items);
     *work = (pfk_workspace){.pool = work->pool};
 }
@@ -248,10 +249,54 @@ static bool rebuild(pfk_workspace *work, pfk_function *function, pfk_reconciler 
     return true;
 }
 
+static bool is_flat(const pfk_function *function)
+{
+    bool has_node = false;
+    for (const pfk_record *record = pfk_head(function); record < pfk_end(function); record++)
+        has_node |= pfk_is_node(record);
+    return !has_node && !function->fractions;
+}
+
+static int compare_ascending(const void *a, const void *b, void *pool)
+{
+    return pfk_compare_records(pool, a, b);
+}
+
+/* What rebuild() does, but several times faster, for a function that is a root and its leaves. */
+static bool sort_flat(pfk_workspace *work, pfk_function *function)
+{
+    size_t count = function->count - 1;
+    if (!pfk_vec_reserve(&work->order, count) || !pfk_vec_reserve(&work->records, count))
+        return false;
+    pfk_record *leaves = pfk_head(function);
+    pfk_record *sorted = work->records.items;
+    for (size_t i = 0; i < count; i++)
+        work->order.items[i] = (pfk_sort_item){leaves[i].key, i};
+    if (!pfk_sort(work->order.items, count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = leaves[work->order.items[i].value];
+    pfk_record *next = leaves;
+    for (pfk_record *run = sorted, *end; run < sorted + count; run = end) {
+        end = run + pfk_run_size(run, sorted + count);
+        if (end - run > 1 + !run->name)
+            qsort_r(run, (size_t)(end - run), sizeof *run, compare_ascending, work->pool);
+        for (*next++ = *run++; run < end; run++) {
+            if (run->name != next[-1].name)
+                *next++ = *run;
+            else if (!pfk_add_record(work, next - 1, NULL, run, NULL))
+                return false;
+        }
+    }
+    function->count = (uint32_t)(next - function->records);
+    return true;
+}
+
 bool pfk_canonicalize(pfk_workspace *work, pfk_function *function)
 {
     return pfk_vec_reserve(&work->last_keys, PFK_DEPTHS) &&
-           (settle_quickly(work, function) || rebuild(work, function, NULL));
+           (settle_quickly(work, function) ||
+            (is_flat(function) ? sort_flat(work, function) : rebuild(work, function, NULL)));
 }
 
 /* Whether each node's inlinees are at ascending locations, which rules out copies. */

@@ -2,6 +2,7 @@
 #ifndef PFK_MODEL_TREE_H
 #define PFK_MODEL_TREE_H
 
+#include "base/sort.h"
 #include "model/pool.h"
 
 /*
@@ -40,6 +41,7 @@ typedef struct pfk_workspace {
     pfk_records records;
     PFK_VEC(uint64_t) fractions, zeros, last_keys;
     pfk_ids ends, queue, marks;
+    PFK_VEC(pfk_sort_item) order;
     PFK_VEC(char) stack;
 } pfk_workspace;
 

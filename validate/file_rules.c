@@ -19,6 +19,7 @@ static pfk_rule_id rule_of_code(pfk_code code)
         return PFK_RULE_UNSUPPORTED;
     case PFK_E_LIMIT:
         return PFK_RULE_LIMIT;
+    case PFK_E_EMPTY:
     case PFK_E_TRUNCATED:
         return PFK_RULE_TRUNCATED;
     case PFK_E_MISMATCH:

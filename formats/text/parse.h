@@ -3,6 +3,7 @@
 #define PFK_FORMATS_TEXT_PARSE_H
 
 #include "formats/select.h"
+#include "formats/stream.h"
 #include "formats/text/text.h"
 
 /* What comes before and with the first header. Only then does it change. */
@@ -11,11 +12,6 @@ typedef struct pfk_text_preamble {
     bool has_version, has_flags;
     uint32_t flags;
 } pfk_text_preamble;
-
-/* A line, before it is known how many the earlier blocks have. */
-typedef struct pfk_text_place {
-    uint32_t block, line;
-} pfk_text_place;
 
 typedef struct pfk_text_mention {
     pfk_text_place place;
@@ -68,13 +64,9 @@ static inline uint32_t pfk_text_function(const pfk_text_parser *parser)
     return parser->open && *parser->line == ' ' ? parser->builder->start->name : 0;
 }
 
-enum {
-    PFK_TEXT_PADDING = 32
-};
-
 /*
  * Parse [text, end), which ends with a newline, may be changed, and is followed by
- * PFK_TEXT_PADDING readable bytes. `place.line` counts its lines, and on failure is the bad one.
+ * PFK_SCAN_MARGIN readable bytes. `place.line` counts its lines, and on failure is the bad one.
  */
 PFK_NODISCARD bool pfk_text_parse(pfk_text_parser *parser, char *text, char *end);
 

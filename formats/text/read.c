@@ -1,26 +1,14 @@
-/* Streams a text file through the parser in blocks, on several threads, and sums up the findings.
- */
+/* Runs a parser on each thread, and sums up their findings. */
 #include "base/lines.h"
 #include "base/sort.h"
 #include "formats/text/parse.h"
 #include "model/rewrite.h"
 
-enum {
-    BLOCK_SIZE = 128 << 10 /* stays in cache between reading and parsing */
-};
-
 typedef struct text_file {
     pfk_reader *reader;
+    pfk_stream stream;
     pfk_text_preamble preamble;
     pfk_text_parser *parsers;
-    pthread_mutex_t lock; /* guards the rest, and the input */
-    pfk_buffer carry;     /* what was read beyond the last block */
-    bool ended, lacks_newline;
-    pfk_ids line_counts;  /* by block */
-    uint64_t lines_taken; /* counted ahead of the parsers, only for an observer */
-    bool failed;
-    pfk_text_place failed_at;
-    pfk_error *err;
 } text_file;
 
 /* Where the last line that has to be a header starts, or 0. */
@@ -35,119 +23,16 @@ static size_t last_header(const char *text, size_t size)
     return 0;
 }
 
-/* Fill `block` with whole functions and a final newline. The lock is held. */
-static bool take_block(text_file *file, pfk_buffer *block, pfk_error *err)
+static bool parse_block(void *context, unsigned worker, pfk_text_block *block, pfk_error *err)
 {
-    block->size = 0;
-    pfk_put_bytes(block, file->carry.data, file->carry.size);
-    file->carry.size = 0;
-    for (size_t cut = 0; !cut && !file->ended;) {
-        if (block->size > PFK_MAX_LOAD_SIZE)
-            return pfk_fail(err, PFK_E_LIMIT, "a function takes more than 4 GiB");
-        char *fresh = pfk_buffer_reserve(block, BLOCK_SIZE + PFK_TEXT_PADDING + 1);
-        size_t got;
-        if (!fresh || block->failed)
-            return pfk_fail_memory(err);
-        if (!pfk_input_read(file->reader->input, fresh, BLOCK_SIZE, &got, err))
-            return false;
-        block->size += got;
-        cut = got == BLOCK_SIZE ? last_header(fresh, got) : 0;
-        /* The parser will refuse a NUL, so there is no need to look for the function's end. */
-        file->ended = got < BLOCK_SIZE || (!cut && memchr(fresh, 0, got));
-        if (cut) {
-            pfk_put_bytes(&file->carry, fresh + cut, got - cut);
-            block->size -= got - cut;
-        }
-    }
-    if (block->size && block->data[block->size - 1] != '\n') {
-        file->lacks_newline = true;
-        block->data[block->size++] = '\n';
-    }
-    memset(block->data + block->size, 0, PFK_TEXT_PADDING);
-    return (!file->carry.failed && pfk_vec_push(&file->line_counts, 0)) || pfk_fail_memory(err);
-}
-
-/* Sums that fit a byte let the compiler count a whole vector at a time. */
-static uint64_t count_lines(const char *text, size_t size)
-{
-    enum {
-        STRETCH = 224
-    };
-    uint64_t lines = 0;
-    for (; size >= STRETCH; text += STRETCH, size -= STRETCH) {
-        uint8_t found = 0;
-        for (size_t i = 0; i < STRETCH; i++)
-            found = (uint8_t)(found + (text[i] == '\n'));
-        lines += found;
-    }
-    while (size)
-        lines += text[--size] == '\n';
-    return lines;
-}
-
-/* False when there is nothing more to do. */
-static bool parse_next_block(text_file *file, pfk_text_parser *parser, pfk_buffer *block)
-{
-    pfk_error err;
-    parser->err = &err;
-    pthread_mutex_lock(&file->lock);
-    bool more = !file->ended && !file->failed;
-    parser->place = (pfk_text_place){(uint32_t)file->line_counts.count, 0};
-    bool taken = more && take_block(file, block, &err);
-    file->ended |= !taken;
-    parser->lines_before = file->lines_taken;
-    if (taken && parser->observer)
-        file->lines_taken += count_lines(block->data, block->size);
-    pthread_mutex_unlock(&file->lock);
-    bool ok = taken && pfk_text_parse(parser, block->data, block->data + block->size);
+    pfk_text_parser *parser = &((text_file *)context)->parsers[worker];
+    parser->err = err;
+    parser->place = block->place;
+    parser->lines_before = block->lines_before;
+    bool ok = pfk_text_parse(parser, block->text, block->end);
+    block->place = parser->place;
     parser->err = NULL;
-    if (!more)
-        return false;
-
-    pthread_mutex_lock(&file->lock);
-    if (ok) {
-        file->line_counts.items[parser->place.block] = parser->place.line;
-    } else if (!file->failed || parser->place.block < file->failed_at.block) {
-        file->failed = true;
-        file->failed_at = parser->place;
-        *file->err = err;
-    }
-    pthread_mutex_unlock(&file->lock);
     return ok;
-}
-
-static bool parse_remaining_blocks(void *context, unsigned worker, size_t item, pfk_error *err)
-{
-    (void)item, (void)err;
-    text_file *file = context;
-    pfk_buffer block = {0};
-    while (parse_next_block(file, &file->parsers[worker], &block))
-        continue;
-    pfk_buffer_free(&block);
-    return true;
-}
-
-static uint64_t line_number(const text_file *file, pfk_text_place place)
-{
-    uint64_t line = place.line;
-    for (size_t block = 0; block < place.block; block++)
-        line += file->line_counts.items[block];
-    return line;
-}
-
-static bool parse_blocks(text_file *file)
-{
-    /* The others rely on the preamble, so one thread gets past that first. */
-    pfk_buffer block = {0};
-    while (!file->preamble.complete && parse_next_block(file, file->parsers, &block))
-        continue;
-    pfk_buffer_free(&block);
-    unsigned threads = file->ended || file->failed ? 0 : file->reader->threads;
-    if (!pfk_parallel_for(threads, threads, parse_remaining_blocks, file, file->err))
-        return false;
-    if (file->failed && file->failed_at.line)
-        file->err->line = line_number(file, file->failed_at);
-    return !file->failed;
 }
 
 static uint64_t order_of(pfk_text_place place)
@@ -222,7 +107,8 @@ static bool check_all_have_checksums(const text_file *file, pfk_error *err)
     }
     free(has_checksum);
     if (first.id)
-        describe_missing_checksum(reader->pool, line_number(file, first.place), first.id, err);
+        describe_missing_checksum(reader->pool, pfk_line_number(&file->stream, first.place),
+                                  first.id, err);
     return !first.id;
 }
 
@@ -264,7 +150,7 @@ static bool conclude(const text_file *file, pfk_error *err)
     const pfk_text_preamble *preamble = &file->preamble;
     bool has_directives = preamble->has_version || preamble->has_flags;
     if (!preamble->complete && !has_directives && !file->parsers->skipped_lines)
-        return pfk_fail(err, PFK_E_TRUNCATED, "the file is empty but for blank lines and comments");
+        return pfk_fail(err, PFK_E_EMPTY, "the file is empty but for blank lines and comments");
 
     uint32_t implied = 0;
     bool has_plain_name = false;
@@ -285,10 +171,7 @@ static bool conclude(const text_file *file, pfk_error *err)
     /* That is how LLVM writes an MD5 profile as text. */
     if (!has_directives && has_hash_name && !has_plain_name && !take_names_as_guids(reader))
         return pfk_fail_memory(err);
-    if (file->lacks_newline)
-        pfk_warn(&reader->options->warnings, PFK_E_TRUNCATED, reader->path,
-                 line_number(file, (pfk_text_place){(uint32_t)file->line_counts.count, 0}),
-                 "the last line has no newline, so the file may be cut short");
+    pfk_report_last_line(&file->stream);
     return true;
 }
 
@@ -341,8 +224,7 @@ bool pfk_text_read(pfk_reader *reader, pfk_error *err)
     if (!refuse_strangers(head, size, err))
         return false;
 
-    text_file file = {.reader = reader, .err = err};
-    pfk_lock_init(&file.lock);
+    text_file file = {reader, {reader, last_header, parse_block, &file, &file.preamble.complete}};
     file.parsers = pfk_allocate_per_thread(reader->threads, sizeof *file.parsers);
     if (!file.parsers)
         return pfk_fail_memory(err);
@@ -358,7 +240,7 @@ bool pfk_text_read(pfk_reader *reader, pfk_error *err)
                                             .preamble = &file.preamble,
                                             .only = wanted ? only : NULL,
                                             .observer = reader->observer};
-    ok = ok && parse_blocks(&file) && conclude(&file, err);
+    ok = ok && pfk_stream_lines(&file.stream, err) && conclude(&file, err);
     pfk_selection_free(&only[0]);
     pfk_selection_free(&only[1]);
     for (unsigned i = 0; i < reader->threads; i++) {
@@ -366,7 +248,6 @@ bool pfk_text_read(pfk_reader *reader, pfk_error *err)
         pfk_text_parser_free(&file.parsers[i]);
     }
     free(file.parsers);
-    free(file.line_counts.items);
-    pfk_buffer_free(&file.carry);
+    free(file.stream.line_counts.items);
     return ok;
 }

@@ -12,7 +12,10 @@ PFK_API const pfk_format *pfk_format_at(size_t index);
 /* NULL if there is none of that name. */
 PFK_API const pfk_format *pfk_format_named(const char *name);
 
-/* The format that a file name's extension asks for, a final .zst or .gz aside; or NULL. */
+/*
+ * The format that a file name's extension asks for, a final .zst or .gz aside; or NULL. For BOLT's
+ * profiles pfk_write_format() takes .yaml for bolt-yaml.
+ */
 PFK_API const pfk_format *pfk_format_for_path(const char *path);
 
 PFK_API const char *pfk_format_name(const pfk_format *format);
@@ -67,8 +70,9 @@ typedef struct pfk_source {
 PFK_API const pfk_source *pfk_profile_source(const pfk_profile *profile);
 
 typedef struct pfk_write_options {
-    const pfk_format *format; /* default: by the path's extension, else extbinary */
-    unsigned threads;         /* default: all cores */
+    /* Default: by the path's extension; else extbinary, or for BOLT's profiles their own. */
+    const pfk_format *format;
+    unsigned threads; /* default: all cores */
     pfk_warnings warnings;
     /* Drop, with a warning, what the format cannot hold. Default: PFK_E_LOSS. */
     bool allow_loss;
@@ -95,8 +99,9 @@ typedef struct pfk_write_options {
     unsigned gcov_version;
 } pfk_write_options;
 
-/* The format that writing to `path` (which may be NULL) with these options gives. */
-PFK_API const pfk_format *pfk_write_format(const char *path, const pfk_write_options *options);
+/* The format that writing a profile with these flags to `path`, which may be NULL, gives. */
+PFK_API const pfk_format *pfk_write_format(uint32_t flags, const char *path,
+                                           const pfk_write_options *options);
 
 /*
  * Write a profile. A regular file is replaced whole or not at all; devices, pipes and "-" (standard

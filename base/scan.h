@@ -1,8 +1,9 @@
 /* Scanning lines of text. Each ends in a newline, after which PFK_SCAN_MARGIN bytes can be read. */
-#ifndef PFK_GENERATE_SCAN_H
-#define PFK_GENERATE_SCAN_H
+#ifndef PFK_BASE_SCAN_H
+#define PFK_BASE_SCAN_H
 
 #include "base/buffer.h"
+#include "base/cursor.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -11,6 +12,8 @@
 enum {
     PFK_SCAN_MARGIN = 64
 };
+
+#define PFK_EACH_BYTE 0x0101010101010101ULL
 
 static inline bool pfk_is_blank(char c)
 {
@@ -38,15 +41,52 @@ static inline const char *pfk_skip_blanks(const char *at)
 #define pfk_skip_literal(at, literal)                                                              \
     (!memcmp(*(at), "" literal, sizeof(literal) - 1) && (*(at) += sizeof(literal) - 1, true))
 
-/* Step over a decimal number. False if there is none, or it does not fit. */
+static inline const char *pfk_skip_spaces(const char *text)
+{
+    while (*text == ' ')
+        text++;
+    return text;
+}
+
+/* The end of [start, end) without its final spaces. */
+static inline const char *pfk_trim_end(const char *start, const char *end)
+{
+    while (end > start && end[-1] == ' ')
+        end--;
+    return end;
+}
+
+/* The end of the digits at `text`, or NULL if there are none or they exceed 64 bits. It takes eight
+ * at a time, since the length of a number cannot be predicted. */
+static inline const char *pfk_scan_number(const char *text, uint64_t *value)
+{
+    uint64_t digits = pfk_load_u64(text) ^ PFK_ZERO_DIGITS;
+    uint64_t others = (digits | (digits + PFK_EACH_BYTE * 0x76)) & PFK_EACH_BYTE * 0x80;
+    if (pfk_unlikely(others & 0x80))
+        return NULL;
+    if (pfk_likely(others)) {
+        unsigned length = (unsigned)__builtin_ctzll(others) / 8;
+        digits <<= 64 - 8 * length;
+        digits = (digits * (10 << 8 | 1)) >> 8 & 0x00ff00ff00ff00ff;
+        digits = (digits * (100 << 16 | 1)) >> 16 & 0x0000ffff0000ffff;
+        *value = (digits * (10000ULL << 32 | 1)) >> 32;
+        return text + length;
+    }
+    uint64_t sum = 0;
+    for (; pfk_is_digit(*text); text++)
+        if (__builtin_mul_overflow(sum, 10, &sum) ||
+            __builtin_add_overflow(sum, (unsigned)(*text - '0'), &sum))
+            return NULL;
+    *value = sum;
+    return text;
+}
+
+/* Step over such a number, if there is one. */
 static inline bool pfk_scan_decimal(const char **at, uint64_t *value)
 {
-    const char *start = *at;
-    bool overflows = false;
-    for (*value = 0; pfk_is_digit(**at); ++*at)
-        overflows |= __builtin_mul_overflow(*value, 10, value) ||
-                     __builtin_add_overflow(*value, **at - '0', value);
-    return *at > start && !overflows;
+    const char *end = pfk_scan_number(*at, value);
+    *at = end ? end : *at;
+    return end;
 }
 
 #ifdef __SSE2__

@@ -1,0 +1,43 @@
+/* Parsing the lines of fdata. They are independent, so threads can share a file. */
+#ifndef PFK_FORMATS_FDATA_PARSE_H
+#define PFK_FORMATS_FDATA_PARSE_H
+
+#include "formats/fdata/fdata.h"
+#include "formats/stream.h"
+
+/* What the headers say. It changes only until the first record. */
+typedef struct pfk_fdata_headers {
+    bool complete;
+    uint32_t flags;
+} pfk_fdata_headers;
+
+typedef struct pfk_fdata_line {
+    pfk_tally tally;
+    uint32_t source;
+} pfk_fdata_line;
+
+/* One thread's. */
+typedef struct pfk_fdata_parser {
+    _Alignas(PFK_CACHE_LINE) pfk_pool *pool;
+    pfk_fdata_headers *headers;
+    PFK_VEC(pfk_fdata_line) lines; /* for the caller to take */
+    pfk_ids events;
+
+    pfk_text_block *block;
+    pfk_error *err;
+    pfk_bytes spelling; /* of the latest source in this block, which the next line often shares */
+    uint32_t source;
+    pfk_buffer unescaped;
+
+    /* These matter only with an observer, and then there is one parser. */
+    const pfk_observer *observer;
+    pfk_builder *builder; /* notes where the functions are */
+    uint64_t flaws[PFK_FLAWS];
+    bool has_memory_lines, is_rest_ignored;
+} pfk_fdata_parser;
+
+PFK_NODISCARD bool pfk_fdata_parse(pfk_fdata_parser *parser, pfk_text_block *block, pfk_error *err);
+
+void pfk_fdata_parser_free(pfk_fdata_parser *parser);
+
+#endif

@@ -1,0 +1,97 @@
+/* Runs a parser on each thread, and gathers their lines, which come in any order, by function. */
+#include "formats/fdata/parse.h"
+
+enum {
+    /* Lines wait until there are this many, so that a shuffled file has few parts of a function. */
+    WAITING_LINES = 16 << 10
+};
+
+typedef struct fdata_file {
+    pfk_reader *reader;
+    pfk_fdata_headers headers;
+    pfk_fdata_parser *parsers;
+} fdata_file;
+
+static bool build_function(pfk_builder *builder, const pfk_fdata_line *lines,
+                           const pfk_sort_item *first, const pfk_sort_item *end)
+{
+    uint32_t name = lines[first->value].source;
+    uint32_t context = pfk_plain_context(builder->work.pool, name);
+    bool ok = context && pfk_builder_begin(builder, context, name, 0, 0);
+    for (; ok && first < end; first++)
+        ok = pfk_add_tally(builder, &lines[first->value].tally);
+    return ok && pfk_builder_end(builder);
+}
+
+static bool build_functions(pfk_builder *builder, pfk_fdata_parser *parser)
+{
+    size_t count = parser->lines.count;
+    pfk_sort_item *order = pfk_allocate(count, sizeof *order);
+    for (size_t i = 0; order && i < count; i++)
+        order[i] = (pfk_sort_item){parser->lines.items[i].source, i};
+    bool ok = order && pfk_sort(order, count);
+    for (size_t first = 0, end = 0; ok && first < count; first = end) {
+        while (end < count && order[end].key == order[first].key)
+            end++;
+        ok = build_function(builder, parser->lines.items, order + first, order + end);
+    }
+    free(order);
+    parser->lines.count = 0;
+    return ok;
+}
+
+static bool parse_block(void *context, unsigned worker, pfk_text_block *block, pfk_error *err)
+{
+    const fdata_file *file = context;
+    pfk_fdata_parser *parser = &file->parsers[worker];
+    return pfk_fdata_parse(parser, block, err) &&
+           (parser->lines.count < WAITING_LINES || build_functions(parser->builder, parser) ||
+            pfk_fail_memory(err));
+}
+
+static size_t last_line(const char *text, size_t size)
+{
+    const char *newline = memrchr(text, '\n', size);
+    return newline ? (size_t)(newline + 1 - text) : 0;
+}
+
+static bool conclude(const pfk_reader *reader, pfk_fdata_parser *parser)
+{
+    for (size_t flaw = 0; reader->observer && flaw < PFK_FLAWS; flaw++)
+        reader->observer->unshown[flaw] +=
+            parser->flaws[flaw] - PFK_MIN(parser->flaws[flaw], reader->observer->most);
+    bool ok = build_functions(parser->builder, parser);
+    for (size_t i = 0; ok && i < parser->events.count; i++) {
+        const pfk_interned *event = pfk_name_entry(reader->pool, parser->events.items[i]);
+        ok = pfk_add_label(reader->profile, PFK_LABEL_EVENT, event->bytes, event->size);
+    }
+    return ok;
+}
+
+bool pfk_fdata_read(pfk_reader *reader, pfk_error *err)
+{
+    fdata_file file = {.reader = reader};
+    file.parsers = pfk_allocate_per_thread(reader->threads, sizeof *file.parsers);
+    if (!file.parsers)
+        return pfk_fail_memory(err);
+    for (unsigned i = 0; i < reader->threads; i++)
+        file.parsers[i] = (pfk_fdata_parser){.pool = reader->pool,
+                                             .headers = &file.headers,
+                                             .observer = reader->observer,
+                                             .builder = &reader->builders[i]};
+    /* What BOLT makes of a line depends on all those before it, so an observer gets one thread. */
+    static const bool never = false;
+    pfk_stream stream = {reader, last_line, parse_block, &file,
+                         reader->observer ? &never : &file.headers.complete};
+    bool ok = pfk_stream_lines(&stream, err);
+    for (unsigned i = 0; i < reader->threads; i++) {
+        ok = ok && (conclude(reader, &file.parsers[i]) || pfk_fail_memory(err));
+        pfk_fdata_parser_free(&file.parsers[i]);
+    }
+    reader->profile->flags = PFK_FLOW | file.headers.flags;
+    if (ok)
+        pfk_report_last_line(&stream);
+    free(file.parsers);
+    free(stream.line_counts.items);
+    return ok;
+}
