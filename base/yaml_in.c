@@ -144,15 +144,29 @@ static void release(pfk_yaml *in)
     pfk_buffer_free(&in->decoded);
 }
 
-bool pfk_yaml_close(pfk_yaml *in)
+/* From the end of a top value, go to the start of a document (true) or the end of the stream. */
+static bool leave_document(pfk_yaml *in)
 {
+    if (in->event.type == YAML_STREAM_END_EVENT)
+        return false;
     /* The end of a block takes no room in the text. */
     bool is_block = in->event.start_mark.index == in->event.end_mark.index;
-    advance(in); /* the end of the document */
-    if (advance(in) && in->event.type != YAML_STREAM_END_EVENT)
-        pfk_yaml_fail(in, PFK_E_MALFORMED, "a second YAML document; a file holds one");
+    bool is_open = advance(in) && in->event.data.document_end.implicit;
+    bool has_more = advance(in) && in->event.type != YAML_STREAM_END_EVENT;
     in->unterminated =
-        is_block && in->parser.encoding == YAML_UTF8_ENCODING && in->last_byte != '\n';
+        is_block && is_open && in->parser.encoding == YAML_UTF8_ENCODING && in->last_byte != '\n';
+    return has_more;
+}
+
+bool pfk_yaml_next_document(pfk_yaml *in)
+{
+    return leave_document(in) && advance(in);
+}
+
+bool pfk_yaml_close(pfk_yaml *in)
+{
+    if (leave_document(in))
+        pfk_yaml_fail(in, PFK_E_MALFORMED, "a second YAML document; a file holds one");
     release(in);
     return !in->failed;
 }
@@ -218,7 +232,18 @@ __attribute__((cold)) static void fail_unknown_key(pfk_yaml *in, const pfk_yaml_
                   scalar_excerpt(in).text, schema->what, known);
 }
 
-static void take_key(pfk_yaml *in, pfk_yaml_mapping *mapping)
+static void skip_value(pfk_yaml *in)
+{
+    size_t depth = 0;
+    do {
+        yaml_event_type_t type = in->event.type;
+        depth += type == YAML_MAPPING_START_EVENT || type == YAML_SEQUENCE_START_EVENT;
+        depth -= type == YAML_MAPPING_END_EVENT || type == YAML_SEQUENCE_END_EVENT;
+    } while (depth && advance(in));
+}
+
+/* False for an unknown one. */
+static bool take_key(pfk_yaml *in, pfk_yaml_mapping *mapping)
 {
     const pfk_yaml_schema *schema = mapping->schema;
     pfk_yaml_text text = scalar_text(in);
@@ -229,19 +254,25 @@ static void take_key(pfk_yaml *in, pfk_yaml_mapping *mapping)
             pfk_yaml_fail(in, PFK_E_MALFORMED, "%s has '%s' twice", schema->what, text.bytes);
         mapping->key = key;
         mapping->seen |= 1U << key;
-        return;
+        return true;
     }
-    fail_unknown_key(in, schema);
+    if (in->drop_key)
+        in->drop_key(in, scalar_excerpt(in).text, schema->what);
+    else
+        fail_unknown_key(in, schema);
+    return false;
 }
 
 bool pfk_yaml_next_key(pfk_yaml *in, pfk_yaml_mapping *mapping)
 {
-    if (!advance(in))
-        return false;
-    if (in->event.type == YAML_SCALAR_EVENT) {
-        take_key(in, mapping);
-        return advance(in);
+    while (advance(in) && in->event.type == YAML_SCALAR_EVENT) {
+        if (pfk_likely(take_key(in, mapping)))
+            return advance(in);
+        advance(in);
+        skip_value(in);
     }
+    if (in->failed)
+        return false;
     const pfk_yaml_schema *schema = mapping->schema;
     uint32_t missing = schema->required & ~mapping->seen;
     if (in->event.type != YAML_MAPPING_END_EVENT)
@@ -344,16 +375,6 @@ pfk_yaml_text pfk_yaml_string(pfk_yaml *in, const char *what)
     if (text.size > PFK_MAX_NAME_SIZE)
         pfk_yaml_fail(in, PFK_E_LIMIT, "%s is longer than %llu bytes", what, PFK_MAX_NAME_SIZE);
     return in->failed ? (pfk_yaml_text){"", 0} : text;
-}
-
-static void skip_value(pfk_yaml *in)
-{
-    size_t depth = 0;
-    do {
-        yaml_event_type_t type = in->event.type;
-        depth += type == YAML_MAPPING_START_EVENT || type == YAML_SEQUENCE_START_EVENT;
-        depth -= type == YAML_MAPPING_END_EVENT || type == YAML_SEQUENCE_END_EVENT;
-    } while (depth && advance(in));
 }
 
 static bool find_key(pfk_yaml *in, const char *key)

@@ -1,5 +1,5 @@
 /*
- * Reading one YAML document, value by value, with libyaml.
+ * Reading YAML documents, value by value, with libyaml.
  *
  * The reader stands at a value. A caller takes it whole, as a scalar or by going through a list or
  * mapping to its end:
@@ -40,10 +40,15 @@ typedef struct pfk_yaml {
     yaml_parser_t parser;
     yaml_event_t event;
     pfk_buffer decoded;
+    /* If set, an unknown key is shown to this, and then skipped with its value. */
+    void (*drop_key)(struct pfk_yaml *in, const char *key, const char *where);
 } pfk_yaml;
 
 /* Stand at the document's top value. Always follow with pfk_yaml_close(). */
 void pfk_yaml_open(pfk_yaml *in, pfk_input *input, pfk_error *err);
+
+/* After a top value, stand at that of the next document. False if there is none. */
+bool pfk_yaml_next_document(pfk_yaml *in);
 
 /* Check that nothing follows the top value, and release everything. False if anything failed. */
 PFK_NODISCARD bool pfk_yaml_close(pfk_yaml *in);
@@ -66,7 +71,7 @@ static inline bool pfk_yaml_allocated(pfk_yaml *in, bool allocated)
     return allocated && !in->failed;
 }
 
-/* Mappings. An unknown, repeated or missing key is a failure. */
+/* Mappings. A repeated or missing key is a failure, and by default an unknown one. */
 
 typedef struct pfk_yaml_schema {
     const char *what;                    /* for messages, such as "a function" */

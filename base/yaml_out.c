@@ -41,7 +41,7 @@ bool pfk_yaml_is_plain(const char *bytes, size_t size)
     return !others && !is_reserved(bytes, size) && !is_disguised_number(bytes, size);
 }
 
-static bool is_utf8(const char *bytes, size_t size)
+bool pfk_yaml_is_text(const char *bytes, size_t size)
 {
     for (size_t i = 0; i < size;) {
         int length = pfk_utf8_length(bytes + i, size - i);
@@ -102,7 +102,7 @@ void pfk_put_yaml_string(pfk_buffer *out, const char *bytes, size_t size)
 {
     if (pfk_yaml_is_plain(bytes, size))
         pfk_put_bytes(out, bytes, size);
-    else if (is_utf8(bytes, size))
+    else if (pfk_yaml_is_text(bytes, size))
         put_quoted(out, bytes, size);
     else
         put_hex(out, bytes, size);

@@ -6,6 +6,7 @@ extern const pfk_format pfk_format_binary;
 extern const pfk_format pfk_format_compact;
 extern const pfk_format pfk_format_partial;
 extern const pfk_format pfk_format_gcov;
+extern const pfk_format pfk_format_bolt_yaml;
 extern const pfk_format pfk_format_yaml;
 extern const pfk_format pfk_format_fdata;
 extern const pfk_format pfk_format_text;
@@ -18,6 +19,7 @@ static const pfk_format *const formats[] = {
     &pfk_format_compact,
     &pfk_format_partial,
     &pfk_format_gcov,
+    &pfk_format_bolt_yaml,
     &pfk_format_yaml,
     &pfk_format_fdata,
     /* Last, because it takes whatever no other claims. */
@@ -70,7 +72,7 @@ const pfk_format *pfk_write_format(uint32_t flags, const char *path,
     if (!(flags & PFK_FLOW))
         return format ? format : &pfk_format_extbinary;
     if (format ? format == &pfk_format_yaml : flags & PFK_BLOCKS)
-        return pfk_format_named("bolt-yaml") ? pfk_format_named("bolt-yaml") : &pfk_format_fdata;
+        return &pfk_format_bolt_yaml;
     return format ? format : &pfk_format_fdata;
 }
 

@@ -3,6 +3,7 @@
 #include "model/listing.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 static unsigned tag_of(const pfk_tally *tally)
 {
@@ -259,4 +260,36 @@ bool pfk_labels_of(const pfk_profile *profile, pfk_label_kind kind, pfk_labels *
     }
     free(names.items);
     return ok;
+}
+
+#define UNLISTED_PREFIX "[fid "
+
+enum {
+    UNLISTED_ROOM = 40,
+    BUILD_ID_DIGITS = 8,
+};
+
+static size_t spell_unlisted(char *name, uint32_t id, pfk_bytes build_id)
+{
+    bool is_real = pfk_is_real_build_id(build_id);
+    return (size_t)snprintf(name, UNLISTED_ROOM, UNLISTED_PREFIX "%" PRIu32 "%s%.*s]", id,
+                            is_real ? " of " : "", (int)PFK_MIN(build_id.size, BUILD_ID_DIGITS),
+                            is_real ? (const char *)build_id.bytes : "");
+}
+
+uint32_t pfk_unlisted_callee(pfk_pool *pool, uint32_t id, pfk_bytes build_id)
+{
+    char name[UNLISTED_ROOM];
+    return pfk_intern_string(pool, name, spell_unlisted(name, id, build_id));
+}
+
+uint32_t pfk_unlisted_callee_id(const pfk_pool *pool, uint32_t name, pfk_bytes build_id)
+{
+    const pfk_interned *entry = pfk_name_entry(pool, name);
+    if (strncmp(entry->bytes, UNLISTED_PREFIX, strlen(UNLISTED_PREFIX)) != 0)
+        return 0;
+    uint32_t id = (uint32_t)strtoul(entry->bytes + strlen(UNLISTED_PREFIX), NULL, 10);
+    char expected[UNLISTED_ROOM];
+    spell_unlisted(expected, id, build_id);
+    return strcmp(expected, entry->bytes) ? 0 : id;
 }

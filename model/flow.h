@@ -132,6 +132,10 @@ PFK_NODISCARD bool pfk_pack_flow(pfk_builder *builder, uint32_t flags, pfk_flow_
 PFK_NODISCARD bool pfk_unpack_flow(pfk_pool *pool, const pfk_function *function,
                                    pfk_flow_body *body);
 
+/* The same, but quickly, and without tallies, blocks and probes. */
+PFK_NODISCARD bool pfk_unpack_outline(const pfk_pool *pool, const pfk_function *function,
+                                      pfk_flow_body *body);
+
 /* What a file says of itself. Labels are sets, kept in the profile's `symbols`; a merge unites
  * them. */
 
@@ -140,7 +144,7 @@ typedef enum pfk_label_kind {
     PFK_LABEL_BUILD_ID = 'i',
     PFK_LABEL_ORIGIN = 'o',
     PFK_LABEL_EVENT = 'e',
-    PFK_LABEL_PROBE_DESCRIPTOR = 'p', /* a GUID and a checksum, little-endian */
+    PFK_LABEL_PROBE_TABLE = 'p', /* a YAML file's pseudo_probe_desc, packed by that format */
 } pfk_label_kind;
 
 typedef PFK_VEC(pfk_bytes) pfk_labels;
@@ -153,5 +157,21 @@ PFK_NODISCARD bool pfk_add_label(pfk_profile *profile, pfk_label_kind kind, cons
  */
 PFK_NODISCARD bool pfk_labels_of(const pfk_profile *profile, pfk_label_kind kind,
                                  pfk_labels *labels);
+
+/*
+ * By blocks, a call may go to a function that the file numbers but does not list. Its target is
+ * then foreign, with a name such as "[fid 7 of 503db312]", because the number holds for one build
+ * only. `build_id` is as a label has it. Gives 0 for lack of memory.
+ */
+uint32_t pfk_unlisted_callee(pfk_pool *pool, uint32_t id, pfk_bytes build_id);
+
+/* The number in such a name, if it is of this build; else 0. */
+uint32_t pfk_unlisted_callee_id(const pfk_pool *pool, uint32_t name, pfk_bytes build_id);
+
+/* BOLT writes "<unknown>" for a binary without one. */
+static inline bool pfk_is_real_build_id(pfk_bytes build_id)
+{
+    return build_id.size && *(const char *)build_id.bytes != '<';
+}
 
 #endif

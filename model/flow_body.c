@@ -146,12 +146,17 @@ static bool unpack_probes(pfk_cursor *packed, uint64_t tree, pfk_flow_body *body
 }
 
 /* Of the notes on one subject, which are neighbours in name order, the first counts. */
-static bool unpack_code(const pfk_pool *pool, const pfk_function *function, pfk_flow_body *body)
+static bool unpack_code(const pfk_pool *pool, const pfk_function *function, uint64_t last_key,
+                        pfk_flow_body *body)
 {
     pfk_error ignored;
     uint64_t tree = 0;
     bool ok = true;
-    for (const pfk_record *note = pfk_head(function); ok && note < pfk_end(function); note++) {
+    pfk_flow_body_clear(body);
+    body->name = pfk_root(function)->name;
+    body->head = pfk_head(function)->count;
+    for (const pfk_record *note = pfk_head(function);
+         ok && note < pfk_end(function) && note->key <= last_key; note++) {
         pfk_location location = pfk_location_of(note);
         if (pfk_kind_of(note) != PFK_VTABLE || pfk_flow_tag_of(location) != PFK_TAG_NOTE)
             continue;
@@ -176,8 +181,11 @@ static bool unpack_code(const pfk_pool *pool, const pfk_function *function, pfk_
 
 bool pfk_unpack_flow(pfk_pool *pool, const pfk_function *function, pfk_flow_body *body)
 {
-    pfk_flow_body_clear(body);
-    body->name = pfk_root(function)->name;
-    body->head = pfk_head(function)->count;
-    return pfk_unpack_tallies(pool, function, body) && unpack_code(pool, function, body);
+    return unpack_code(pool, function, UINT64_MAX, body) &&
+           pfk_unpack_tallies(pool, function, body);
+}
+
+bool pfk_unpack_outline(const pfk_pool *pool, const pfk_function *function, pfk_flow_body *body)
+{
+    return unpack_code(pool, function, pfk_note_key(PFK_NOTE_TREE, 0), body);
 }

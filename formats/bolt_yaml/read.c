@@ -1,0 +1,55 @@
+/* Reading a file from start to end, a document at a time. */
+#include "formats/bolt_yaml/draft.h"
+
+/* Different unknown keys that get a warning each. */
+enum {
+    MAX_DROPPED_KEYS = 16
+};
+
+typedef struct reading {
+    pfk_yaml in; /* first, so that drop_key() finds the rest */
+    pfk_reader *reader;
+    uint64_t dropped[MAX_DROPPED_KEYS];
+    size_t dropped_count;
+} reading;
+
+static void drop_key(pfk_yaml *in, const char *key, const char *where)
+{
+    reading *r = (reading *)in;
+    if (r->dropped_count == MAX_DROPPED_KEYS)
+        return;
+    uint64_t hash = pfk_hash(key, strlen(key)) + pfk_hash(where, strlen(where));
+    for (size_t i = 0; i < r->dropped_count; i++)
+        if (r->dropped[i] == hash)
+            return;
+    r->dropped[r->dropped_count++] = hash;
+    pfk_warn(&r->reader->options->warnings, PFK_E_LOSS, r->reader->path, pfk_yaml_line(in),
+             "dropped the unknown key '%s' in %s%s", key, where,
+             r->dropped_count == MAX_DROPPED_KEYS ? "; any more go unlisted" : "");
+}
+
+/* Adds up the documents so far, so that memory follows the result. */
+static bool flush(pfk_reader *reader)
+{
+    return pfk_builders_flush(reader->builders, reader->threads, reader->profile);
+}
+
+bool pfk_bolt_yaml_read(pfk_reader *reader, pfk_error *err)
+{
+    reading r = {.reader = reader};
+    pfk_yaml *in = &r.in;
+    pfk_yaml_open(in, reader->input, err);
+    in->drop_key = drop_key;
+    do {
+        pfk_bolt_draft draft = {0};
+        pfk_bolt_parse_document(in, reader->pool, &draft);
+        in->failed = in->failed || !pfk_bolt_link(reader, &draft, 1, err);
+        pfk_bolt_draft_free(&draft);
+    } while (pfk_yaml_next_document(in) && pfk_yaml_allocated(in, flush(reader)));
+    if (!pfk_yaml_close(in))
+        return false;
+    if (in->unterminated)
+        pfk_warn(&reader->options->warnings, PFK_E_TRUNCATED, reader->path, 0,
+                 "the last line has no newline; the file may be cut short");
+    return true;
+}

@@ -1,0 +1,27 @@
+/* Keys and values as LLVM's YAML writer spells them. */
+#ifndef PFK_FORMATS_BOLT_YAML_SPELL_H
+#define PFK_FORMATS_BOLT_YAML_SPELL_H
+
+#include "base/buffer.h"
+
+/* Each of these puts `before`, and then the value. */
+
+static inline void pfk_bolt_put_number(pfk_buffer *out, const char *before, uint64_t value)
+{
+    pfk_put_string(out, before);
+    pfk_put_decimal(out, value);
+}
+
+/* Nothing for 0. */
+static inline void pfk_bolt_put_optional(pfk_buffer *out, const char *before, uint64_t value)
+{
+    if (value)
+        pfk_bolt_put_number(out, before, value);
+}
+
+void pfk_bolt_put_hex(pfk_buffer *out, const char *before, uint64_t value);
+
+/* The bytes are UTF-8. */
+void pfk_bolt_put_string(pfk_buffer *out, const char *before, const char *bytes, size_t size);
+
+#endif
