@@ -1,0 +1,163 @@
+#include "model/flow_fit.h"
+
+const char *pfk_misfit_phrase(pfk_misfit misfit)
+{
+    static const char *const phrases[] = {
+        [PFK_FITS] = "fits",
+        [PFK_MISFIT_OUTSIDE] = "lies outside the function",
+        [PFK_MISFIT_TARGET] = "ends inside a block",
+        [PFK_MISFIT_SOURCE] = "starts neither at a branch nor at the end of a block",
+        [PFK_MISFIT_EDGE] = "is no edge of the control-flow graph",
+        [PFK_MISFIT_CALL] = "starts at no call",
+        [PFK_MISFIT_BLOCK_COUNT] = "has another number of blocks",
+        [PFK_MISFIT_HASH] = "has another hash",
+        [PFK_MISFIT_INSTRUCTIONS] = "has other instructions",
+    };
+    return phrases[misfit];
+}
+
+static pfk_fit verdict(pfk_misfit misfit, uint32_t from)
+{
+    return (pfk_fit){misfit, from, PFK_NO_BLOCK, PFK_NO_BLOCK};
+}
+
+static uint32_t block_index_at(const pfk_machine_function *function, uint64_t offset)
+{
+    const pfk_machine_block *block = pfk_machine_block_at(function, offset);
+    return block ? (uint32_t)(block - function->blocks) : PFK_NO_BLOCK;
+}
+
+static bool leads_to(const pfk_machine_function *function, uint32_t from, uint32_t to)
+{
+    const pfk_machine_block *block = &function->blocks[from];
+    for (uint32_t i = 0; i < block->successor_count; i++)
+        if (function->successors[block->first_successor + i] == to)
+            return true;
+    return false;
+}
+
+/* An edge may skip the block that a branch falls into, if that has only one way on. */
+static pfk_fit fit_of_edge(const pfk_machine_function *function, uint32_t from, uint32_t to)
+{
+    const pfk_machine_block *block = &function->blocks[from];
+    if (block->is_unknown || leads_to(function, from, to))
+        return (pfk_fit){PFK_FITS, from, to, PFK_NO_BLOCK};
+    if (block->successor_count == 2) {
+        uint32_t through = function->successors[block->first_successor + 1];
+        if (function->blocks[through].successor_count == 1 && leads_to(function, through, to))
+            return (pfk_fit){PFK_FITS, from, to, through};
+    }
+    return verdict(PFK_MISFIT_EDGE, from);
+}
+
+/* BOLT keeps the targets of calls and of indirect jumps. `transfer` may be NULL. */
+static bool may_call(const pfk_machine_transfer *transfer)
+{
+    return transfer && (transfer->kind == PFK_TRANSFER_CALL ||
+                        transfer->kind == PFK_TRANSFER_TAIL_CALL || transfer->is_indirect);
+}
+
+static bool ends_in_direct_jump(const pfk_machine_function *function, uint32_t block)
+{
+    const pfk_machine_transfer *last =
+        pfk_machine_transfer_at(function, function->blocks[block].last);
+    return last && last->kind == PFK_TRANSFER_JUMP && !last->is_indirect;
+}
+
+/* A line whose ends both name the function. That includes a call to itself. */
+static pfk_fit fit_within(const pfk_machine_function *function, uint32_t flags,
+                          const pfk_tally *line)
+{
+    uint32_t from = block_index_at(function, line->from);
+    uint32_t to = block_index_at(function, line->to);
+    if (from == PFK_NO_BLOCK || to == PFK_NO_BLOCK)
+        return verdict(PFK_MISFIT_OUTSIDE, from);
+    const pfk_machine_block *source = &function->blocks[from];
+    if (line->from == line->to || !source->successor_count)
+        return verdict(PFK_FITS, from);
+    if (line->to != function->blocks[to].offset) {
+        if (line->to == function->blocks[to].last && ends_in_direct_jump(function, to))
+            return verdict(PFK_FITS, from);
+        /* The padding at the end of a block stands for the next. */
+        if (line->to <= function->blocks[to].last || ++to == function->block_count)
+            return verdict(PFK_MISFIT_TARGET, from);
+    }
+    const pfk_machine_transfer *transfer = pfk_machine_transfer_at(function, line->from);
+    bool is_bolted = flags & PFK_BOLTED;
+    if (!transfer && line->from != source->last && !(is_bolted && line->from == source->offset))
+        return verdict(PFK_MISFIT_SOURCE, from);
+    if (!leads_to(function, from, to) &&
+        ((function->blocks[to].is_entry && may_call(transfer)) || (is_bolted && from == to)))
+        return verdict(PFK_FITS, from);
+    return fit_of_edge(function, from, to);
+}
+
+static pfk_fit fit_by_offsets(const pfk_machine_function *function, uint32_t flags, uint32_t name,
+                              const pfk_tally *line)
+{
+    if (line->kind == PFK_TALLY_EDGE || (line->kind == PFK_TALLY_CALL && line->target == name))
+        return fit_within(function, flags, line);
+    bool fits = line->kind != PFK_TALLY_CALL || flags & PFK_BOLTED ||
+                pfk_machine_transfer_at(function, line->from);
+    return verdict(fits ? PFK_FITS : PFK_MISFIT_CALL, block_index_at(function, line->from));
+}
+
+static pfk_fit fit_by_blocks(const pfk_machine_function *function, uint32_t flags,
+                             const pfk_tally *tally)
+{
+    if (tally->from >= function->block_count ||
+        (tally->kind == PFK_TALLY_EDGE && tally->to >= function->block_count))
+        return verdict(PFK_MISFIT_OUTSIDE, PFK_NO_BLOCK);
+    if (flags & PFK_DEPTH_FIRST)
+        return verdict(PFK_FITS, PFK_NO_BLOCK);
+    uint32_t from = (uint32_t)tally->from;
+    if (tally->kind == PFK_TALLY_EDGE)
+        return fit_of_edge(function, from, (uint32_t)tally->to);
+    /* A profile lists only the calls that ran, so it takes an ELF file to rule one out. */
+    const pfk_machine_block *block = &function->blocks[from];
+    bool fits = tally->kind != PFK_TALLY_CALL || !function->size ||
+                (tally->to < block->size &&
+                 may_call(pfk_machine_transfer_at(function, block->offset + tally->to)));
+    return verdict(fits ? PFK_FITS : PFK_MISFIT_CALL, from);
+}
+
+pfk_fit pfk_fit_of_tally(const pfk_machine_function *function, uint32_t flags, uint32_t name,
+                         const pfk_tally *tally)
+{
+    if (!function->block_count)
+        return verdict(PFK_FITS, PFK_NO_BLOCK);
+    return flags & PFK_BLOCKS ? fit_by_blocks(function, flags, tally)
+                              : fit_by_offsets(function, flags, name, tally);
+}
+
+static pfk_misfit misfit_of_code(const pfk_machine_function *function, uint32_t flags,
+                                 const pfk_flow_body *body)
+{
+    if (body->block_count != function->block_count)
+        return PFK_MISFIT_BLOCK_COUNT;
+    if (!function->size && body->hash != function->hash)
+        return PFK_MISFIT_HASH;
+    bool compares_blocks = function->size && !(flags & PFK_DEPTH_FIRST);
+    for (size_t i = 0; i < body->blocks.count; i++) {
+        const pfk_listed_block *block = &body->blocks.items[i];
+        if (block->index >= function->block_count)
+            return PFK_MISFIT_BLOCK_COUNT;
+        if (compares_blocks && block->instructions != function->blocks[block->index].instructions)
+            return PFK_MISFIT_INSTRUCTIONS;
+    }
+    return PFK_FITS;
+}
+
+pfk_misfit pfk_misfit_of_body(const pfk_machine_function *function, uint32_t flags,
+                              const pfk_flow_body *body, const pfk_tally **culprit)
+{
+    *culprit = NULL;
+    pfk_misfit misfit = flags & PFK_BLOCKS && function->block_count
+                            ? misfit_of_code(function, flags, body)
+                            : PFK_FITS;
+    for (size_t i = 0; !misfit && i < body->tallies.count; i++) {
+        misfit = pfk_fit_of_tally(function, flags, body->name, &body->tallies.items[i]).misfit;
+        *culprit = misfit ? &body->tallies.items[i] : NULL;
+    }
+    return misfit;
+}
