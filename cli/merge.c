@@ -221,7 +221,7 @@ static int produce(const merge_settings *settings, pfk_inputs *inputs, plan *job
      * The report goes first: if it cannot be written, a running total has not yet taken in its
      * inputs, and the job can be run again. It also tells why all inputs were skipped.
      */
-    if (settings->report && (ok || err.code == PFK_E_EMPTY))
+    if (settings->report && (ok || (err.code == PFK_E_EMPTY && !err.path[0])))
         ok = pfk_write_merge_report(inputs, settings->report, &err) && ok;
     if (ok && output_was_skipped(settings, inputs)) {
         say("%s: not replaced, since it is also an input and could not be read",

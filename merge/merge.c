@@ -31,6 +31,7 @@ typedef struct held_warning {
 typedef struct outcome {
     held_warning *warnings, **last_warning;
     bool lost_warning; /* for lack of memory */
+    bool is_blank;     /* and then its one warning says so */
     pfk_code why_skipped;
     bool has_functions;
     uint32_t flags;
@@ -252,6 +253,32 @@ static bool skip(merging *job, size_t index, pfk_error *err)
     return copy || pfk_fail_memory(err);
 }
 
+/* What to make of an input that could not be read. */
+static bool set_aside(merging *job, size_t index, pfk_error *err)
+{
+    outcome *of_input = &job->outcomes[index];
+    if (err->code != PFK_E_EMPTY || !job->collector)
+        return (err->code == PFK_E_NOT_FOUND && job->collector) || skip(job, index, err);
+    of_input->is_blank = true;
+    hold_warning(of_input, err);
+    return !of_input->lost_warning || pfk_fail_memory(err);
+}
+
+/* An empty file is BOLT's profile of a run without samples, but a sample profile that was cut. */
+static bool judge_blank_inputs(merging *job, pfk_error *err)
+{
+    if ((job->result->flags | job->flags_of_empty_inputs) & PFK_FLOW)
+        return true;
+    for (size_t i = 0; i < job->inputs->list.count; i++) {
+        if (!job->outcomes[i].is_blank)
+            continue;
+        pfk_error_set(err, PFK_E_EMPTY, 0, PFK_NO_OFFSET, "%s", job->outcomes[i].warnings->cause);
+        if (!skip(job, i, err))
+            return pfk_fail_in(err, pfk_input_name(job->inputs->list.items[i].path));
+    }
+    return true;
+}
+
 static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
 {
     outcome *of_input = &job->outcomes[index];
@@ -265,7 +292,7 @@ static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
     pfk_profile *profile = job->collector ? own->profile : job->result;
     pfk_profile_clear(profile);
     if (!pfk_read_into(profile, job->inputs->list.items[index].path, &options, err))
-        return (err->code == PFK_E_NOT_FOUND && job->collector) || skip(job, index, err);
+        return set_aside(job, index, err);
     measure read = measure_input(profile);
     if (!pfk_align_input(&job->aligner, profile, &options, err))
         return pfk_fail_in(err, pfk_input_name(job->inputs->list.items[index].path));
@@ -424,7 +451,8 @@ bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile
     inputs->carried = (pfk_carried){0};
     bool ok =
         ((job.outcomes && job.result && (count == 1 || job.collector)) || pfk_fail_memory(err)) &&
-        add_inputs(&job, err) && account(&job, err) && finish(&job, err);
+        add_inputs(&job, err) && judge_blank_inputs(&job, err) && account(&job, err) &&
+        finish(&job, err);
 
     for (size_t i = 0; job.outcomes && i < count; i++) {
         for (held_warning *held = job.outcomes[i].warnings, *next; held; held = next) {

@@ -156,7 +156,7 @@ TEST_LOOP(kinds_do_not_mix, PFK_COUNT_OF(other_kinds))
     output_of("profkit convert other -o other && profkit convert b -o b");
     expect_message(MERGE "--failure-mode=all b a other", 1,
                    formatted("other: cannot merge this %s", other_kinds[_i].kind));
-    expect_message(MERGE "other b", 1, formatted("with other, which is %s", other_kinds[_i].kind));
+    expect_message(MERGE "other b", 1, formatted("with the %s", other_kinds[_i].kind));
     /* Without functions an input has no kind. */
     expect_same_output("echo '#!profkit version 1' | " MERGE "- other", MERGE "other");
 }
