@@ -151,10 +151,10 @@ static bool leave_document(pfk_yaml *in)
         return false;
     /* The end of a block takes no room in the text. */
     bool is_block = in->event.start_mark.index == in->event.end_mark.index;
-    bool is_open = advance(in) && in->event.data.document_end.implicit;
+    in->has_end_marker = advance(in) && !in->event.data.document_end.implicit;
     bool has_more = advance(in) && in->event.type != YAML_STREAM_END_EVENT;
-    in->unterminated =
-        is_block && is_open && in->parser.encoding == YAML_UTF8_ENCODING && in->last_byte != '\n';
+    in->unterminated = is_block && !in->has_end_marker &&
+                       in->parser.encoding == YAML_UTF8_ENCODING && in->last_byte != '\n';
     return has_more;
 }
 

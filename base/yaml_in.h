@@ -35,7 +35,9 @@ typedef struct pfk_yaml {
     pfk_input *input;
     size_t chunk_size; /* the most that libyaml is given at once */
     char last_byte;    /* of the input so far */
-    bool unterminated; /* once closed: the end is neither a newline nor a closing brace */
+    /* Once closed. */
+    bool has_end_marker; /* the last document ends with "..." */
+    bool unterminated;   /* the end is neither that, a newline nor a closing brace */
     unsigned flow_depth;
     yaml_parser_t parser;
     yaml_event_t event;

@@ -26,7 +26,7 @@ typedef struct pfk_bolt_draft {
     PFK_VEC(pfk_bolt_function) functions;
     pfk_probe_table table;
     pfk_arena arena;
-    bool ends_in_functions;
+    bool ends_in_functions; /* in a list of them that is laid out as BOLT's */
 } pfk_bolt_draft;
 
 void pfk_bolt_draft_free(pfk_bolt_draft *draft);
@@ -46,5 +46,11 @@ void pfk_bolt_parse_numbers(pfk_yaml *in, const char *what, uint64_t max, pfk_nu
  */
 PFK_NODISCARD bool pfk_bolt_link(pfk_reader *reader, pfk_bolt_draft *drafts, size_t count,
                                  pfk_error *err);
+
+/*
+ * Read a large file on several threads, if it is one document in BOLT's layout. Unless `*was_read`,
+ * the input and the profile are as they were.
+ */
+PFK_NODISCARD bool pfk_bolt_read_pieces(pfk_reader *reader, bool *was_read, pfk_error *err);
 
 #endif

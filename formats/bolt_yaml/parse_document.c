@@ -211,7 +211,9 @@ void pfk_bolt_parse_document(pfk_yaml *in, pfk_pool *pool, pfk_bolt_draft *draft
     pfk_yaml_mapping mapping = pfk_yaml_mapping_of(in, &document_schema);
     draft->line = mapping.line;
     while (pfk_yaml_next_key(in, &mapping)) {
-        draft->ends_in_functions = mapping.key == FUNCTIONS;
+        draft->ends_in_functions = mapping.key == FUNCTIONS && !in->flow_depth &&
+                                   in->event.type == YAML_SEQUENCE_START_EVENT &&
+                                   in->event.start_mark.column == 2;
         if (mapping.key == HEADER)
             take_header(in, draft);
         else if (mapping.key == FUNCTIONS)

@@ -34,7 +34,7 @@ static bool flush(pfk_reader *reader)
     return pfk_builders_flush(reader->builders, reader->threads, reader->profile);
 }
 
-bool pfk_bolt_yaml_read(pfk_reader *reader, pfk_error *err)
+static bool read_documents(pfk_reader *reader, pfk_error *err)
 {
     reading r = {.reader = reader};
     pfk_yaml *in = &r.in;
@@ -52,4 +52,11 @@ bool pfk_bolt_yaml_read(pfk_reader *reader, pfk_error *err)
         pfk_warn(&reader->options->warnings, PFK_E_TRUNCATED, reader->path, 0,
                  "the last line has no newline; the file may be cut short");
     return true;
+}
+
+bool pfk_bolt_yaml_read(pfk_reader *reader, pfk_error *err)
+{
+    bool was_read = false;
+    return (reader->threads == 1 || pfk_bolt_read_pieces(reader, &was_read, err)) &&
+           (was_read || read_documents(reader, err));
 }
