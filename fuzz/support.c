@@ -56,6 +56,22 @@ static uint64_t fingerprint(const pfk_profile *profile, const pfk_format *format
     return result;
 }
 
+/* Writing may renumber functions and join callees, but keeps every count and is then settled. */
+static void require_settled(const pfk_profile *profile, const pfk_profile *again,
+                            const pfk_write_options *options, pfk_bytes written)
+{
+    char *bytes;
+    size_t size;
+    pfk_error err;
+    fuzz_require(pfk_profile_function_count(profile) == pfk_profile_function_count(again) &&
+                     fuzz_samples(profile) == fuzz_samples(again),
+                 "a round trip keeps the counts");
+    fuzz_require(pfk_write_memory(again, options, &bytes, &size, &err), err.cause);
+    fuzz_require(size == written.size && !memcmp(bytes, written.bytes, size),
+                 "a second round trip changes nothing");
+    free(bytes);
+}
+
 static void require_round_trip(const pfk_profile *profile, const pfk_format *format)
 {
     pfk_write_options options = {.format = format, .threads = 1, .allow_empty = true};
@@ -72,10 +88,14 @@ static void require_round_trip(const pfk_profile *profile, const pfk_format *for
                      err.cause);
         uint32_t flags = pfk_profile_flags(profile);
         bool hashed = flags & PFK_MD5;
-        fuzz_require(!((pfk_profile_flags(again) ^ flags) & (PFK_KIND_FLAGS | PFK_PARTIAL)),
+        fuzz_require(!((pfk_profile_flags(again) ^ flags) & (PFK_KIND_FLAGS | PFK_PARTIAL)) ||
+                         (format->only_flow && !pfk_profile_function_count(profile)),
                      "a round trip keeps the flags");
-        fuzz_require(fingerprint(profile, format, hashed) == fingerprint(again, format, hashed),
-                     "a round trip keeps the contents");
+        if (format->keeps == PFK_KEEPS_FLOW_BY_BLOCK)
+            require_settled(profile, again, &options, (pfk_bytes){bytes, size});
+        else
+            fuzz_require(fingerprint(profile, format, hashed) == fingerprint(again, format, hashed),
+                         "a round trip keeps the contents");
         pfk_profile_free(again);
     }
     free(bytes);

@@ -5,6 +5,8 @@
 #include "formats/format.h"
 #include "model/flow.h"
 
+#define PFK_BOLT_UNKNOWN_BUILD "<unknown>"
+
 /* Stands between the members of a set in a header, other than the events. */
 #define PFK_BOLT_SEPARATOR "; "
 

@@ -3,8 +3,6 @@
 
 #include <inttypes.h>
 
-#define UNKNOWN_BUILD "<unknown>"
-
 /* What two documents must agree on. */
 static const struct {
     uint32_t flag;
@@ -50,7 +48,7 @@ static bool adopt_kind(const linking *job, bool has_functions, pfk_error *err)
 static bool adopt_labels(linking *job)
 {
     pfk_profile *profile = job->reader->profile;
-    const pfk_bytes unknown = {UNKNOWN_BUILD, strlen(UNKNOWN_BUILD)};
+    const pfk_bytes unknown = {PFK_BOLT_UNKNOWN_BUILD, strlen(PFK_BOLT_UNKNOWN_BUILD)};
     size_t builds = 0;
     for (size_t i = 0; i < job->drafts->labels.count; i++) {
         const struct pfk_bolt_label *label = &job->drafts->labels.items[i];

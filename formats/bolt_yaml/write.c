@@ -14,6 +14,8 @@ static void put_labels(pfk_buffer *out, const char *before, const pfk_profile *p
         pfk_put_string(&text, !i ? "" : kind == PFK_LABEL_EVENT ? " " : PFK_BOLT_SEPARATOR);
         pfk_put_bytes(&text, labels.items[i].bytes, labels.items[i].size);
     }
+    if (!labels.count && kind == PFK_LABEL_BUILD_ID)
+        pfk_put_string(&text, PFK_BOLT_UNKNOWN_BUILD);
     bool is_text = pfk_yaml_is_text(text.data, text.size);
     for (size_t i = 0; i < text.size; i++) {
         if (kind == PFK_LABEL_EVENT && text.data[i] == ',')
