@@ -234,7 +234,8 @@ static bool check_kind(const fitting *job, pfk_error *err)
     uint32_t flags = job->profile->flags;
     const pfk_format *format = job->format;
     if (!(flags & PFK_FLOW))
-        return !format->only_flow || (!job->profile->functions.count && !flags) ||
+        return !format->only_flow ||
+               (!job->profile->functions.count && !job->profile->symbols.count && !flags) ||
                pfk_fail(err, PFK_E_LOSS, "%s holds BOLT's profiles, and this is a sample profile",
                         format->name);
     if (format->keeps & (flags & PFK_BLOCKS ? PFK_KEEPS_FLOW_BY_BLOCK : PFK_KEEPS_FLOW_BY_OFFSET))
