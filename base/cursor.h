@@ -43,6 +43,15 @@ static inline uint64_t pfk_load_u64(const void *bytes)
     return le64toh(word);
 }
 
+/* A little-endian number of one to eight bytes. */
+static inline uint64_t pfk_load_integer(const uint8_t *bytes, size_t size, bool is_signed)
+{
+    uint64_t value = is_signed && bytes[size - 1] & 0x80 ? UINT64_MAX : 0;
+    while (size--)
+        value = value << 8 | bytes[size];
+    return value;
+}
+
 /* In all of these, `what` names the field for a message. */
 
 PFK_NODISCARD bool pfk_take_long_uleb(pfk_cursor *cursor, const char *what, uint64_t *value);

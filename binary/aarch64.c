@@ -4,6 +4,7 @@
 enum {
     WORD = 4,
     FRAME_POINTER = 29,
+    LINK_REGISTER = 30,
     STACK_POINTER = 31,
     REGISTERS = 32,
     IF_HIGHER_OR_SAME = 2,
@@ -85,6 +86,8 @@ static bool decode_control(uint32_t word, pfk_instruction *out)
     } else if (is(word, NOP)) {
         out->effect = PFK_PADS;
     }
+    if (out->target || is(word, B) || is(word, BL))
+        out->quirks = PFK_IS_DIRECT;
     if (out->effect == PFK_CALLS)
         out->operation = BL.value;
     return out->effect != PFK_GOES_ON;
@@ -98,12 +101,16 @@ static void decode_data(uint32_t word, uint64_t pages[REGISTERS], pfk_instructio
     bool adds = is(word, ADD_OR_SUB_IMMEDIATE);
     bool accesses = is(word, LOAD_OR_STORE);
     bool on_stack = (adds || accesses) && (base == STACK_POINTER || base == FRAME_POINTER);
+    if (is(word, PAIR) && base == STACK_POINTER && field(word, 22, 1) &&
+        field(word, 10, 5) == LINK_REGISTER)
+        out->quirks = PFK_POPS;
     if (is(word, DIVIDE))
         out->delay = PFK_DIVIDES;
     else if (is(word, MULTIPLY) || (accesses && !on_stack && field(word, 22, 1)))
         out->delay = PFK_MAY_WAIT;
     if (is(word, ADR)) {
         out->reference = out->address + offset;
+        out->quirks = PFK_REFERS_BY_DISTANCE;
     } else if ((adds || is(word, WITH_OFFSET)) && pages[base]) {
         out->reference = pages[base] + (field(word, 10, 12) << (adds ? 0 : field(word, 30, 2)));
     } else if (!on_stack && !is(word, ADRP) && !is(word, MOV_REGISTER) && !is(word, HINT)) {
@@ -225,4 +232,4 @@ static bool find_table(const pfk_image *image, const pfk_instructions *code, siz
     return table->address && table->base && (table->count || table->entry_size >= WORD);
 }
 
-const pfk_architecture pfk_aarch64 = {decode, find_table};
+const pfk_architecture pfk_aarch64 = {decode, find_table, NULL};

@@ -1,6 +1,7 @@
 #include "binary/binary.h"
 
 #include "binary/describe.h"
+#include "binary/machine.h"
 
 #include <sys/stat.h>
 
@@ -50,7 +51,8 @@ static bool check_contents(const pfk_binary *reader, pfk_error *err)
     const pfk_image *image = &reader->catalog.image;
     const pfk_elf *probed = file_with_probes(reader);
     bool has_dwarf = pfk_elf_has(reader->debug, ".debug_info");
-    if (!image->has_symbol_table && (probed || !has_dwarf))
+    pfk_machine_code machine_code = reader->options->machine_code;
+    if (!image->has_symbol_table && (probed || !has_dwarf || machine_code))
         return pfk_fail(err, PFK_E_NOT_FOUND,
                         "the file is stripped; pass the unstripped one, or its debug file with "
                         "--debug-file");
@@ -58,6 +60,8 @@ static bool check_contents(const pfk_binary *reader, pfk_error *err)
         return pfk_fail(err, PFK_E_NOT_FOUND,
                         "the file has no code; if it is a debug file, pass the binary, and this "
                         "with --debug-file");
+    if (machine_code == PFK_MACHINE_CODE_ONLY)
+        return true;
     if (probed && !pfk_elf_has(probed, ".pseudo_probe_desc"))
         return pfk_fail(
             err, PFK_E_NOT_FOUND,
@@ -97,9 +101,6 @@ static bool read_probes(pfk_catalog *catalog, const pfk_elf *file, pfk_error *er
 static bool read_catalog(pfk_binary *reader, pfk_error *err)
 {
     pfk_catalog *catalog = &reader->catalog;
-    if (!pfk_image_read(&catalog->image, &reader->file, reader->debug, err) ||
-        !check_contents(reader, err))
-        return false;
     const pfk_elf *probed = file_with_probes(reader);
     if (probed && !read_probes(catalog, probed, err))
         return pfk_fail_in(err, probed == &reader->file ? NULL : reader->debug_path);
@@ -135,7 +136,10 @@ bool pfk_binary_open(pfk_binary *reader, pfk_pool *pool, pfk_input *input, const
 {
     *reader = (pfk_binary){path, options, .catalog.pool = pool};
     return pfk_elf_open(&reader->file, input, err) && open_debug_file(reader, err) &&
-           read_catalog(reader, err) && check_placed(&reader->catalog, err);
+           pfk_image_read(&reader->catalog.image, &reader->file, reader->debug, err) &&
+           check_contents(reader, err) &&
+           (options->machine_code == PFK_MACHINE_CODE_ONLY ||
+            (read_catalog(reader, err) && check_placed(&reader->catalog, err)));
 }
 
 void pfk_binary_close(pfk_binary *reader)
@@ -167,12 +171,25 @@ static bool check_locations(const pfk_program *program, pfk_error *err)
                                               : "describes no function");
 }
 
+static bool read_machine_code(const pfk_binary *reader, pfk_program *program, pfk_error *err)
+{
+    pfk_census census;
+    bool ok =
+        pfk_take_census(&census, reader, program, err) &&
+        pfk_make_machine_graphs(&census, NULL, pfk_thread_count(reader->options->threads), err);
+    pfk_census_free(&census);
+    return ok;
+}
+
 bool pfk_read_binary(pfk_program *program, pfk_input *input, const char *path,
                      const pfk_program_options *options, pfk_error *err)
 {
     pfk_binary reader;
     bool ok = pfk_binary_open(&reader, program->pool, input, path, options, err) &&
-              pfk_describe(&reader.catalog, program, path, options, err);
+              (options->machine_code == PFK_MACHINE_CODE_ONLY ||
+               (pfk_describe(&reader.catalog, program, path, options, err) &&
+                check_locations(program, err))) &&
+              (!options->machine_code || read_machine_code(&reader, program, err));
     pfk_binary_close(&reader);
-    return ok && check_locations(program, err);
+    return ok;
 }

@@ -16,7 +16,10 @@ typedef struct pfk_binary {
     pfk_catalog catalog;
 } pfk_binary;
 
-/* The arguments are as below, and are borrowed. Call pfk_binary_close() whatever this returns. */
+/*
+ * The arguments are as below, and are borrowed. For machine code only, the catalog has nothing but
+ * the image. Call pfk_binary_close() whatever this returns.
+ */
 PFK_NODISCARD bool pfk_binary_open(pfk_binary *reader, pfk_pool *pool, pfk_input *input,
                                    const char *path, const pfk_program_options *options,
                                    pfk_error *err);

@@ -217,9 +217,9 @@ bool pfk_callee_of(const pfk_catalog *catalog, const pfk_instruction *instructio
     const pfk_area *area = pfk_area_at(&catalog->image, instruction->target);
     if (area && area->is_plt && !read_stub(&catalog->image, instruction->target, scratch, &slot))
         return false;
-    const char *import = pfk_import_at(&catalog->image, slot);
+    const pfk_import *import = pfk_import_at(&catalog->image, slot);
     if (import)
-        *name = function_of_symbol(catalog->pool, import);
+        *name = function_of_symbol(catalog->pool, import->name);
     return *name || !import;
 }
 

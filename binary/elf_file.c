@@ -129,6 +129,30 @@ bool pfk_elf_read_named(const pfk_elf *file, const char *name, pfk_cursor *bytes
     return !pfk_elf_find(file, name, &section) || pfk_elf_read(&section, bytes, err);
 }
 
+bool pfk_open_symbols(pfk_symbol_table *table, const pfk_elf *file, const char *name,
+                      pfk_error *err)
+{
+    pfk_elf_section section;
+    *table = (pfk_symbol_table){.file = file};
+    if (!pfk_elf_find(file, name, &section))
+        return true;
+    if (!pfk_elf_read(&section, &table->entries, err))
+        return false;
+    table->count = pfk_cursor_left(&table->entries) / sizeof(Elf64_Sym);
+    table->strings = section.header.sh_link;
+    return true;
+}
+
+bool pfk_take_symbol(const pfk_symbol_table *table, size_t index, Elf64_Sym *symbol,
+                     const char **name)
+{
+    const uint8_t *entry = table->entries.at + index * sizeof *symbol;
+    memcpy(symbol, entry, sizeof *symbol);
+    *name = elf_strptr(table->file->elf, table->strings, symbol->st_name);
+    return *name || pfk_cursor_fail(&table->entries, entry, PFK_E_MALFORMED,
+                                    "the name of symbol %zu is not in the string table", index);
+}
+
 /* A debug file keeps the addresses and sizes of the sections whose contents it lacks. */
 static uint64_t code_layout(const pfk_elf *file)
 {

@@ -41,6 +41,20 @@ PFK_NODISCARD bool pfk_elf_read(const pfk_elf_section *section, pfk_cursor *byte
 PFK_NODISCARD bool pfk_elf_read_named(const pfk_elf *file, const char *name, pfk_cursor *bytes,
                                       pfk_error *err);
 
+typedef struct pfk_symbol_table {
+    const pfk_elf *file;
+    pfk_cursor entries;
+    size_t count, strings;
+} pfk_symbol_table;
+
+/* A missing table has no symbols. */
+PFK_NODISCARD bool pfk_open_symbols(pfk_symbol_table *table, const pfk_elf *file, const char *name,
+                                    pfk_error *err);
+
+/* `index` is below the count. An error goes where those of opening went. */
+PFK_NODISCARD bool pfk_take_symbol(const pfk_symbol_table *table, size_t index, Elf64_Sym *symbol,
+                                   const char **name);
+
 /* Whether two files can be of one build: by build ID, or else by where their code lies. */
 bool pfk_elf_same_build(const pfk_elf *file, const pfk_elf *other);
 

@@ -25,10 +25,10 @@ const uint8_t *pfk_bytes_at(const pfk_image *image, uint64_t address, size_t *si
     return area ? area->bytes + (address - area->address) : NULL;
 }
 
-const char *pfk_import_at(const pfk_image *image, uint64_t address)
+const pfk_import *pfk_import_at(const pfk_image *image, uint64_t address)
 {
     const pfk_sort_item *slot = pfk_find_key(image->slots.items, image->slots.count, address);
-    return slot ? image->imports.items[slot->value] : NULL;
+    return slot ? &image->imports.items[slot->value] : NULL;
 }
 
 static bool read_area(pfk_image *image, const pfk_elf_section *section, pfk_error *err)
@@ -39,6 +39,7 @@ static bool read_area(pfk_image *image, const pfk_elf_section *section, pfk_erro
     pfk_area area = {
         .address = section->header.sh_addr,
         .size = pfk_cursor_left(&bytes),
+        .offset = bytes.origin,
         .bytes = bytes.at,
         .is_code = section->header.sh_flags & SHF_EXECINSTR,
         .is_plt = !strncmp(section->name, ".plt", 4) || !strcmp(section->name, ".iplt"),
@@ -66,11 +67,13 @@ static bool read_areas(pfk_image *image, const pfk_elf *file, pfk_error *err)
     return pfk_sort(image->area_order.items, image->area_order.count) || pfk_fail_memory(err);
 }
 
-static pfk_range extent_of(const pfk_elf *file)
+/* Of the sections that have all of `flags`, and if `with_contents`, bytes in the file. */
+static pfk_range extent_of(const pfk_elf *file, uint64_t flags, bool with_contents)
 {
     pfk_range extent = {UINT64_MAX, 0};
     for (pfk_elf_section section = {0}; pfk_elf_next(file, &section);) {
-        if (!(section.header.sh_flags & SHF_ALLOC))
+        if ((section.header.sh_flags & flags) != flags ||
+            (with_contents && section.header.sh_type == SHT_NOBITS))
             continue;
         extent.start = PFK_MIN(extent.start, section.header.sh_addr);
         extent.end = PFK_MAX(extent.end, section.header.sh_addr + section.header.sh_size);
@@ -78,44 +81,15 @@ static pfk_range extent_of(const pfk_elf *file)
     return extent;
 }
 
-typedef struct symbol_table {
-    const pfk_elf *file;
-    pfk_cursor entries;
-    size_t count, strings;
-} symbol_table;
-
-static bool open_symbols(symbol_table *table, const pfk_elf *file, const char *name, pfk_error *err)
-{
-    pfk_elf_section section;
-    *table = (symbol_table){.file = file};
-    if (!pfk_elf_find(file, name, &section))
-        return true;
-    if (!pfk_elf_read(&section, &table->entries, err))
-        return false;
-    table->count = pfk_cursor_left(&table->entries) / sizeof(Elf64_Sym);
-    table->strings = section.header.sh_link;
-    return true;
-}
-
-static bool take_symbol(const symbol_table *table, size_t index, Elf64_Sym *symbol,
-                        const char **name)
-{
-    const uint8_t *entry = table->entries.at + index * sizeof *symbol;
-    memcpy(symbol, entry, sizeof *symbol);
-    *name = elf_strptr(table->file->elf, table->strings, symbol->st_name);
-    return *name || pfk_cursor_fail(&table->entries, entry, PFK_E_MALFORMED,
-                                    "the name of symbol %zu is not in the string table", index);
-}
-
 static bool read_symbols(pfk_image *image, const pfk_elf *file, pfk_error *err)
 {
-    symbol_table table;
-    if (!open_symbols(&table, file, ".symtab", err))
+    pfk_symbol_table table;
+    if (!pfk_open_symbols(&table, file, ".symtab", err))
         return false;
     for (size_t i = 1; i < table.count; i++) {
         Elf64_Sym symbol;
         const char *name;
-        if (!take_symbol(&table, i, &symbol, &name))
+        if (!pfk_take_symbol(&table, i, &symbol, &name))
             return false;
         unsigned type = ELF64_ST_TYPE(symbol.st_info);
         image->fs_discriminators |= !strcmp(name, "__llvm_fs_discriminator__");
@@ -130,13 +104,13 @@ static bool read_symbols(pfk_image *image, const pfk_elf *file, pfk_error *err)
 }
 
 typedef struct import_search {
-    symbol_table dynamic;
+    pfk_symbol_table dynamic;
     PFK_VEC(pfk_sort_item) resolvers; /* by address, with an index into the image's symbols */
 } import_search;
 
-/* `*name` is left alone unless the relocation fills a slot with the address of a named symbol. */
+/* `*import` is left alone unless the relocation fills a slot with the address of a named symbol. */
 static bool name_slot(const pfk_image *image, const import_search *search,
-                      const Elf64_Rela *relocation, const char **name)
+                      const Elf64_Rela *relocation, pfk_import *import)
 {
     uint64_t type = ELF64_R_TYPE(relocation->r_info);
     uint64_t index = ELF64_R_SYM(relocation->r_info);
@@ -144,14 +118,14 @@ static bool name_slot(const pfk_image *image, const import_search *search,
         const pfk_sort_item *resolver = pfk_find_key(
             search->resolvers.items, search->resolvers.count, (uint64_t)relocation->r_addend);
         if (resolver)
-            *name = image->symbols.items[resolver->value].name;
+            *import = (pfk_import){image->symbols.items[resolver->value].name, resolver->key};
         return true;
     }
     Elf64_Sym symbol;
     bool is_slot = type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT ||
                    type == R_AARCH64_JUMP_SLOT || type == R_AARCH64_GLOB_DAT;
     return !is_slot || index >= search->dynamic.count ||
-           take_symbol(&search->dynamic, index, &symbol, name);
+           pfk_take_symbol(&search->dynamic, index, &symbol, &import->name);
 }
 
 static bool read_relocations(pfk_image *image, const import_search *search,
@@ -162,12 +136,12 @@ static bool read_relocations(pfk_image *image, const import_search *search,
         return false;
     for (Elf64_Rela entry; pfk_cursor_left(&bytes) >= sizeof entry; bytes.at += sizeof entry) {
         memcpy(&entry, bytes.at, sizeof entry);
-        const char *name = "";
-        if (!name_slot(image, search, &entry, &name))
+        pfk_import import = {""};
+        if (!name_slot(image, search, &entry, &import))
             return false;
-        if (*name &&
+        if (*import.name &&
             !(pfk_vec_push(&image->slots, (pfk_sort_item){entry.r_offset, image->imports.count}) &&
-              pfk_vec_push(&image->imports, name)))
+              pfk_vec_push(&image->imports, import)))
             return pfk_fail_memory(err);
     }
     return true;
@@ -181,7 +155,7 @@ static bool read_imports(pfk_image *image, const pfk_elf *file, pfk_error *err)
         ok = !image->symbols.items[i].is_resolver ||
              pfk_vec_push(&search.resolvers, (pfk_sort_item){image->symbols.items[i].address, i});
     ok = (ok && pfk_sort(search.resolvers.items, search.resolvers.count)) || pfk_fail_memory(err);
-    ok = ok && open_symbols(&search.dynamic, file, ".dynsym", err);
+    ok = ok && pfk_open_symbols(&search.dynamic, file, ".dynsym", err);
     for (pfk_elf_section section = {0}; ok && pfk_elf_next(file, &section);)
         if (section.header.sh_type == SHT_RELA && section.header.sh_flags & SHF_ALLOC)
             ok = read_relocations(image, &search, &section, err);
@@ -193,7 +167,9 @@ bool pfk_image_read(pfk_image *image, const pfk_elf *file, const pfk_elf *debug,
 {
     image->is_aarch64 = file->header.e_machine == EM_AARCH64;
     if (file->header.e_type == ET_EXEC)
-        image->fixed = extent_of(file);
+        image->fixed = extent_of(file, SHF_ALLOC, false);
+    image->initialised = extent_of(file, SHF_ALLOC | SHF_WRITE, true);
+    image->is_dynamic = pfk_elf_has(file, ".dynamic");
     return read_areas(image, file, err) &&
            read_symbols(image, pfk_elf_has(debug, ".symtab") ? debug : file, err) &&
            read_imports(image, file, err);

@@ -8,6 +8,7 @@
 /* A section that cannot be written to. */
 typedef struct pfk_area {
     uint64_t address, size;
+    uint64_t offset; /* in the file */
     const uint8_t *bytes;
     bool is_code, is_plt;
 } pfk_area;
@@ -18,18 +19,27 @@ typedef struct pfk_symbol {
     bool is_resolver; /* of an indirect function, whose name it has */
 } pfk_symbol;
 
+/* What the dynamic linker fills a slot with. */
+typedef struct pfk_import {
+    const char *name;
+    uint64_t resolver; /* the address of the function that chooses it, or 0 */
+} pfk_import;
+
 /* Zero it to start. It borrows from the files that it was read from. */
 typedef struct pfk_image {
     bool is_aarch64;
+    bool is_dynamic;
     bool has_symbol_table;
     bool fs_discriminators;
     uint64_t code_start;
     pfk_range fixed; /* constants in this range are addresses; empty if the code can move */
+    pfk_range
+        initialised; /* from the first to the last byte of writable data that the file holds */
     PFK_VEC(pfk_area) areas;
     PFK_VEC(pfk_symbol) symbols; /* of functions, in file order */
     /* Sorted by address, with an index into `areas` or `imports`. */
     PFK_VEC(pfk_sort_item) area_order, slots;
-    PFK_VEC(const char *) imports;
+    PFK_VEC(pfk_import) imports;
 } pfk_image;
 
 /* The symbols are those of `debug`, which may be `file`, if it has any. */
@@ -44,6 +54,6 @@ const pfk_area *pfk_area_at(const pfk_image *image, uint64_t address);
 const uint8_t *pfk_bytes_at(const pfk_image *image, uint64_t address, size_t *size);
 
 /* The symbol whose address the dynamic linker stores at `address`, or NULL. */
-const char *pfk_import_at(const pfk_image *image, uint64_t address);
+const pfk_import *pfk_import_at(const pfk_image *image, uint64_t address);
 
 #endif

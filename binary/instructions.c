@@ -1,5 +1,10 @@
 #include "binary/instructions.h"
 
+enum {
+    SHORTEST_TEXT = 2,
+    LONGEST_TEXT = 64,
+};
+
 bool pfk_decode(const pfk_image *image, uint64_t start, uint64_t end, pfk_instructions *code)
 {
     const pfk_area *area = pfk_area_at(image, start);
@@ -24,10 +29,8 @@ uint64_t pfk_table_target(const pfk_image *image, const pfk_jump_table *table, u
     const uint8_t *bytes = pfk_bytes_at(image, table->address + entry * table->entry_size, &size);
     if (!bytes || size < table->entry_size)
         return 0;
-    uint64_t value = table->is_signed && bytes[table->entry_size - 1] & 0x80 ? UINT64_MAX : 0;
-    for (size_t i = table->entry_size; i--;)
-        value = value << 8 | bytes[i];
-    return table->base + (value << table->shift);
+    return table->base +
+           (pfk_load_integer(bytes, table->entry_size, table->is_signed) << table->shift);
 }
 
 size_t pfk_guard_of(const pfk_instructions *code, size_t index)
@@ -36,4 +39,29 @@ size_t pfk_guard_of(const pfk_instructions *code, size_t index)
         if (code->items[i].effect > PFK_PADS)
             return code->items[i].effect == PFK_BRANCHES ? i : 0;
     return 0;
+}
+
+/* The address of a string changes from build to build, but its text does not. 0 if there is none.
+ */
+static uint64_t hash_text(const pfk_image *image, uint64_t address)
+{
+    const pfk_area *area = address ? pfk_area_at(image, address) : NULL;
+    if (!area || area->is_code)
+        return 0;
+    size_t size;
+    const uint8_t *text = pfk_bytes_at(image, address, &size);
+    size_t length = 0;
+    for (; length < PFK_MIN(size, LONGEST_TEXT) && text[length]; length++)
+        if ((text[length] < ' ' && text[length] != '\n' && text[length] != '\t') ||
+            text[length] > '~')
+            return 0;
+    return length >= SHORTEST_TEXT ? pfk_hash(text, length) : 0;
+}
+
+uint64_t pfk_hash_instruction(const pfk_image *image, const pfk_instruction *instruction)
+{
+    uint64_t traits = hash_text(image, instruction->reference);
+    if (!traits && instruction->operation)
+        traits = (uint64_t)instruction->operation << 32 | instruction->constant;
+    return traits ? pfk_hash(&traits, sizeof traits) : 0;
 }

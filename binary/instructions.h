@@ -21,6 +21,16 @@ typedef enum pfk_delay {
     PFK_DIVIDES,
 } pfk_delay;
 
+/* What BOLT's view of code depends on, besides the effect. */
+enum pfk_quirk {
+    PFK_REFERS_BY_DISTANCE = 1, /* `reference` is surely an address, not a constant */
+    PFK_STARTS_WITH_LOCK = 2,   /* which LLVM takes for an instruction of its own */
+    PFK_POPS = 4,               /* as an epilogue does */
+    PFK_HALTS = 8,
+    PFK_HAS_NO_LONG_FORM = 16, /* a branch that BOLT cannot rewrite */
+    PFK_IS_DIRECT = 32,        /* it has a target, though that of a missing weak symbol is 0 */
+};
+
 typedef struct pfk_instruction {
     uint64_t address;
     uint64_t target;    /* of a direct call, branch or jump; else 0 */
@@ -31,6 +41,7 @@ typedef struct pfk_instruction {
     uint8_t size;
     uint8_t effect; /* a pfk_effect */
     uint8_t delay;  /* a pfk_delay */
+    uint8_t quirks; /* of pfk_quirk */
     bool returns;
 } pfk_instruction;
 
@@ -51,6 +62,12 @@ enum {
     PFK_FAR_FROM_JUMP = 4096,
 };
 
+/* Where an indirect jump reads its target, if it has one of the few shapes that BOLT knows. */
+typedef struct pfk_jump_source {
+    pfk_jump_table table; /* without an entry size, it is a single pointer */
+    size_t first;         /* the earliest instruction of the shape */
+} pfk_jump_source;
+
 typedef struct pfk_architecture {
     /* Append the instructions in `size` bytes. False for lack of memory. */
     bool (*decode)(const pfk_image *image, const uint8_t *bytes, uint64_t address, size_t size,
@@ -58,6 +75,9 @@ typedef struct pfk_architecture {
     /* Whether the indirect jump at `index` goes through a table. */
     bool (*find_table)(const pfk_image *image, const pfk_instructions *code, size_t index,
                        pfk_jump_table *table);
+    /* The narrower search that BOLT makes. NULL where it follows no indirect jump. */
+    bool (*find_source)(const pfk_image *image, const pfk_instructions *code, size_t index,
+                        pfk_jump_source *source);
 } pfk_architecture;
 
 extern const pfk_architecture pfk_x86_64, pfk_aarch64;
@@ -79,5 +99,14 @@ uint64_t pfk_table_target(const pfk_image *image, const pfk_jump_table *table, u
 
 /* The last conditional branch on the straight way to `index`, if it is near; else 0. */
 size_t pfk_guard_of(const pfk_instructions *code, size_t index);
+
+/* What an instruction adds to the hash of a pfk_fingerprint, or 0 if it has no part in one. */
+uint64_t pfk_hash_instruction(const pfk_image *image, const pfk_instruction *instruction);
+
+/* What it then adds to the set. */
+static inline uint64_t pfk_code_bit(uint64_t hash)
+{
+    return 1ULL << (hash >> 58);
+}
 
 #endif

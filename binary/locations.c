@@ -1,10 +1,5 @@
 #include "binary/locations.h"
 
-enum {
-    SHORTEST_TEXT = 2,
-    LONGEST_TEXT = 64,
-};
-
 uint32_t pfk_locate(pfk_locator *locator, pfk_scheme scheme, uint32_t instance,
                     pfk_location location)
 {
@@ -33,23 +28,6 @@ void pfk_note_inlined_call(pfk_locator *locator, uint32_t site, const pfk_scope 
                       scope->call_line, scope->call_column);
 }
 
-/* The address of a string changes from build to build, but its text does not. 0 if there is none.
- */
-static uint64_t hash_text(const pfk_image *image, uint64_t address)
-{
-    const pfk_area *area = address ? pfk_area_at(image, address) : NULL;
-    if (!area || area->is_code)
-        return 0;
-    size_t size;
-    const uint8_t *text = pfk_bytes_at(image, address, &size);
-    size_t length = 0;
-    for (; length < PFK_MIN(size, LONGEST_TEXT) && text[length]; length++)
-        if ((text[length] < ' ' && text[length] != '\n' && text[length] != '\t') ||
-            text[length] > '~')
-            return 0;
-    return length >= SHORTEST_TEXT ? pfk_hash(text, length) : 0;
-}
-
 void pfk_note_instruction(pfk_locator *locator, uint32_t site, size_t instruction)
 {
     const pfk_instruction *code = &locator->flow.code.items[instruction];
@@ -58,11 +36,9 @@ void pfk_note_instruction(pfk_locator *locator, uint32_t site, size_t instructio
     pfk_rank copy = rank_of(locator, origin->instance);
     if (origin->row && code->effect != PFK_PADS)
         pfk_note_position(found, copy, origin->row->line, origin->row->column);
-    uint64_t traits = hash_text(&locator->catalog->image, code->reference);
-    if (!traits && code->operation)
-        traits = (uint64_t)code->operation << 32 | code->constant;
-    if (traits)
-        pfk_note_code(found, copy, pfk_hash(&traits, sizeof traits));
+    uint64_t hash = pfk_hash_instruction(&locator->catalog->image, code);
+    if (hash)
+        pfk_note_code(found, copy, hash);
 }
 
 uint32_t *pfk_zeroed_scratch(pfk_locator *locator, size_t count)

@@ -1,5 +1,7 @@
 #include "binary/site_table.h"
 
+#include "binary/instructions.h"
+
 void pfk_site_table_init(pfk_site_table *table)
 {
     *table = (pfk_site_table){0};
@@ -54,7 +56,7 @@ static void add_hash(pfk_found_site *found, pfk_rank copy, uint64_t hash)
 
 void pfk_note_code(pfk_found_site *found, pfk_rank copy, uint64_t hash)
 {
-    found->site.fingerprint.code |= 1ULL << (hash >> 58);
+    found->site.fingerprint.code |= pfk_code_bit(hash);
     add_hash(found, copy, hash);
 }
 

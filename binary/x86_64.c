@@ -9,6 +9,8 @@ enum {
     HAS_SIB = 4,     /* in ModRM's r/m */
     NO_BASE = 5,     /* in r/m or in the SIB's base, with mod 0 */
     IS_REGISTER = 3, /* in mod */
+    LOCK = 0xf0,
+    NO_TRACK = 0x3e,
 };
 
 static ZydisDecoder new_decoder(bool minimal)
@@ -81,7 +83,8 @@ static bool note_operands(const pfk_image *image, const ZydisDecodedInstruction 
     bool extended = decoded->attributes & ZYDIS_ATTRIB_HAS_REX && raw->rex.B;
     unsigned base = in_memory && raw->modrm.rm == HAS_SIB ? raw->sib.base : raw->modrm.rm;
     bool on_stack = has_modrm && !extended && base == STACK_POINTER;
-    if (in_memory && !raw->modrm.mod && raw->modrm.rm == NO_BASE)
+    bool by_distance = in_memory && !raw->modrm.mod && raw->modrm.rm == NO_BASE;
+    if (by_distance)
         out->reference = out->address + out->size + (uint64_t)raw->disp.value;
     else if (in_memory && !extended && base == FRAME_POINTER && raw->modrm.mod &&
              raw->disp.value < 0)
@@ -94,6 +97,8 @@ static bool note_operands(const pfk_image *image, const ZydisDecodedInstruction 
         note_constant(image, raw->imm[0].value.u, out);
     else if (on_stack && !in_memory)
         out->operation = 0;
+    if (by_distance && out->reference == out->address + out->size + (uint64_t)raw->disp.value)
+        out->quirks |= PFK_REFERS_BY_DISTANCE;
     return on_stack || !in_memory;
 }
 
@@ -137,6 +142,27 @@ static pfk_delay delay_of(const ZydisDecodedInstruction *decoded, bool is_local)
     }
 }
 
+static uint8_t quirks_of(const ZydisDecodedInstruction *decoded, uint8_t first_byte)
+{
+    switch (decoded->mnemonic) {
+    case ZYDIS_MNEMONIC_POP:
+    case ZYDIS_MNEMONIC_LEAVE:
+        return PFK_POPS;
+    case ZYDIS_MNEMONIC_HLT:
+        return PFK_HALTS;
+    case ZYDIS_MNEMONIC_LOOP:
+    case ZYDIS_MNEMONIC_LOOPE:
+    case ZYDIS_MNEMONIC_LOOPNE:
+    case ZYDIS_MNEMONIC_JECXZ:
+    case ZYDIS_MNEMONIC_JRCXZ:
+        return PFK_HAS_NO_LONG_FORM;
+    default:
+        return first_byte == LOCK                ? PFK_STARTS_WITH_LOCK
+               : decoded->raw.imm[0].is_relative ? PFK_IS_DIRECT
+                                                 : 0;
+    }
+}
+
 static pfk_instruction decode_one(const ZydisDecoder *decoder, const pfk_image *image,
                                   const uint8_t *bytes, uint64_t address, size_t size)
 {
@@ -148,6 +174,7 @@ static pfk_instruction decode_one(const ZydisDecoder *decoder, const pfk_image *
                            .operation = operation_of(&decoded, effect),
                            .size = decoded.length,
                            .effect = (uint8_t)effect,
+                           .quirks = quirks_of(&decoded, *bytes),
                            .returns = decoded.mnemonic == ZYDIS_MNEMONIC_RET ||
                                       decoded.mnemonic == ZYDIS_MNEMONIC_IRETQ};
     bool is_local = note_operands(image, &decoded, &out);
@@ -280,4 +307,77 @@ static bool find_table(const pfk_image *image, const pfk_instructions *code, siz
     return true;
 }
 
-const pfk_architecture pfk_x86_64 = {decode, find_table};
+static bool writes(const detail *instruction, ZydisRegister whole)
+{
+    for (size_t i = 0; i < instruction->is.operand_count; i++) {
+        const ZydisDecodedOperand *operand = &instruction->operands[i];
+        if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER &&
+            operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE &&
+            ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, operand->reg.value) ==
+                whole)
+            return true;
+    }
+    return false;
+}
+
+/* Move `*index` back, in address order, to the last instruction that writes either register. */
+static bool find_writer(const pfk_image *image, const pfk_instructions *code, size_t *index,
+                        ZydisRegister one, ZydisRegister other, detail *writer)
+{
+    for (size_t i = *index; i-- && *index - i < PFK_FAR_FROM_JUMP;) {
+        if (look_at(image, &code->items[i], writer) &&
+            (writes(writer, one) || writes(writer, other))) {
+            *index = i;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* "lea table(%rip), %base; movslq (%base,%index,4), %entry", before their sum at `source->first`.
+ */
+static bool find_relative_source(const pfk_image *image, const pfk_instructions *code,
+                                 const detail *sum, pfk_jump_source *source)
+{
+    ZydisRegister left = register_of(sum, 0);
+    ZydisRegister right = register_of(sum, 1);
+    detail step;
+    if (!right || right == left || !find_writer(image, code, &source->first, left, right, &step) ||
+        step.is.mnemonic != ZYDIS_MNEMONIC_MOVSXD ||
+        step.operands[1].type != ZYDIS_OPERAND_TYPE_MEMORY)
+        return false;
+    ZydisRegister base = register_of(&step, 0) == left ? right : left;
+    ZydisDecodedOperandMem entry = step.operands[1].mem;
+    if (entry.base != base || entry.scale != sizeof(int32_t) || entry.disp.value ||
+        !find_writer(image, code, &source->first, base, base, &step))
+        return false;
+    const pfk_instruction *load = &code->items[source->first];
+    source->table =
+        (pfk_jump_table){load->reference, load->reference, .entry_size = 4, .is_signed = true};
+    return step.is.mnemonic == ZYDIS_MNEMONIC_LEA && load->quirks & PFK_REFERS_BY_DISTANCE;
+}
+
+static bool find_source(const pfk_image *image, const pfk_instructions *code, size_t index,
+                        pfk_jump_source *source)
+{
+    const pfk_instruction *jump = &code->items[index];
+    *source = (pfk_jump_source){{jump->reference}, index};
+    detail step;
+    if (jump->quirks & PFK_REFERS_BY_DISTANCE)
+        return true;
+    if (!look_at(image, jump, &step))
+        return false;
+    ZydisRegister target = register_of(&step, 0);
+    /* LLVM reads "notrack" as a segment, and BOLT follows no address that has one. */
+    if (!target)
+        return (!step.is.raw.prefix_count || step.is.raw.prefixes[0].value != NO_TRACK) &&
+               is_absolute_table(&step.operands[0], &source->table);
+    if (!find_writer(image, code, &source->first, target, target, &step))
+        return false;
+    if (step.is.mnemonic == ZYDIS_MNEMONIC_ADD)
+        return find_relative_source(image, code, &step, source);
+    return step.is.mnemonic == ZYDIS_MNEMONIC_MOV &&
+           is_absolute_table(&step.operands[1], &source->table);
+}
+
+const pfk_architecture pfk_x86_64 = {decode, find_table, find_source};

@@ -21,14 +21,18 @@ typedef struct pfk_machine_transfer {
     uint32_t offset, block;
     pfk_transfer_kind kind;
     bool is_indirect, is_conditional;
-    uint32_t callee, callee_offset; /* of a direct call or tail call, if known */
+    uint32_t callee,
+        callee_offset; /* a name and a place; of a direct call or tail call, if known */
 } pfk_machine_transfer;
 
 typedef struct pfk_machine_block {
     uint32_t offset, size;
     uint32_t last;         /* the offset of its last instruction, from which its edges start */
     uint32_t instructions; /* as BOLT counts them */
-    /* Ranges of the function's lists. A conditional branch has its taken edge first. */
+    /*
+     * Ranges of the function's lists. A conditional branch has its taken edge first, and both may
+     * lead to one block. A jump right after such a branch belongs to the same block.
+     */
     uint32_t first_successor, successor_count;
     uint32_t first_transfer, transfer_count;
     uint32_t landing_pad; /* one more than the block at which its calls' exceptions land, or 0 */
@@ -52,6 +56,9 @@ typedef struct pfk_machine_function {
     /* Its other names: symbols at the same address, and "s/file.c/M" for each local "s/N". */
     const uint32_t *aliases;
     uint32_t alias_count;
+    /* From an ELF file only: BOLT understands it well enough to optimise it, or to call it stale.
+     */
+    bool is_simple;
 } pfk_machine_function;
 
 /* Looking things up. Each gives NULL if there is no such thing. */

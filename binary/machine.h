@@ -1,0 +1,16 @@
+/* The graphs of the functions in a census. */
+#ifndef PFK_BINARY_MACHINE_H
+#define PFK_BINARY_MACHINE_H
+
+#include "binary/census.h"
+
+/*
+ * Give graphs to the functions that are `wanted`, by index, or to all if that is NULL. Besides
+ * those, only their fragments and a few neighbours are decoded, so an entry that some other
+ * function jumps to is missed. `threads` is a result of pfk_thread_count(). A census allows one
+ * such call.
+ */
+PFK_NODISCARD bool pfk_make_machine_graphs(pfk_census *census, const bool *wanted, unsigned threads,
+                                           pfk_error *err);
+
+#endif
