@@ -19,9 +19,9 @@ static const pfk_format *const formats[] = {
     &pfk_format_compact,
     &pfk_format_partial,
     &pfk_format_gcov,
+    &pfk_format_fdata,
     &pfk_format_bolt_yaml,
     &pfk_format_yaml,
-    &pfk_format_fdata,
     /* Last, because it takes whatever no other claims. */
     &pfk_format_text,
     &pfk_format_json,

@@ -4,7 +4,8 @@
 
 void pfk_fdata_parser_free(pfk_fdata_parser *parser)
 {
-    free(parser->lines.items);
+    free(parser->tallies.items);
+    free(parser->runs.items);
     free(parser->events.items);
     pfk_buffer_free(&parser->unescaped);
 }
@@ -39,10 +40,29 @@ __attribute__((cold)) static bool fail_at_word(const pfk_fdata_parser *parser, c
                                                const char *expected)
 {
     size_t size = (size_t)(pfk_word_end(at) - at);
+    const char *stray = at + strcspn(at, "\r\n");
+    if (*stray == '\r' && *pfk_skip_blanks(stray) != '\n')
+        return pfk_fail(parser->err, PFK_E_MALFORMED,
+                        "a carriage return without a line feed; lines have to end in LF or CRLF");
     if (*at == '\n')
         return pfk_fail(parser->err, PFK_E_TRUNCATED, "the line ends where %s should be", expected);
     return pfk_fail(parser->err, PFK_E_MALFORMED, "expected %s, but found '%s'", expected,
                     pfk_excerpt_of(at, PFK_MAX(size, 1)).text);
+}
+
+__attribute__((cold)) static bool end_loose_field(pfk_fdata_parser *parser, const char **at,
+                                                  const char *end)
+{
+    if (!pfk_is_blank(*end))
+        return false;
+    const char *next = pfk_skip_blanks(end);
+    if (*next != '\n' && memchr(end, '\r', (size_t)(next - end)))
+        return false;
+    *at = next;
+    const char *stray = pfk_skip_spaces(end);
+    if (stray < *at)
+        observe(parser, PFK_FLAW_REJECTED, *stray == '\t' ? "a tab" : "a carriage return");
+    return true;
 }
 
 /* A field that ends at `end` has been read. Step to the next, or to the newline. */
@@ -52,15 +72,11 @@ static inline bool end_field(pfk_fdata_parser *parser, const char **at, const ch
         *at = end + 1;
         return true;
     }
-    if (*end != '\n' && !pfk_is_blank(*end))
-        return false;
-    *at = pfk_skip_blanks(end);
-    const char *stray = pfk_skip_spaces(end);
-    if (stray < *at)
-        observe(parser, PFK_FLAW_REJECTED, *stray == '\t' ? "a tab" : "a carriage return");
+    if (*end != '\n')
+        return end_loose_field(parser, at, end);
+    *at = end;
     return true;
 }
-
 /* The end of a name in which a backslash escapes the next byte. */
 static const char *unescape(const char *at, pfk_buffer *name)
 {
@@ -196,7 +212,11 @@ static inline bool take_record(pfk_fdata_parser *parser, const char **at)
         return fail_at_word(parser, *at,
                             is_sample ? "the end of the line, as the file starts with no_lbr"
                                       : "the end of the line");
-    return pfk_vec_push(&parser->lines, (pfk_fdata_line){tally, from.name}) ||
+    bool goes_on =
+        parser->runs.count && parser->runs.items[parser->runs.count - 1].key == from.name;
+    return ((goes_on ||
+             pfk_vec_push(&parser->runs, (pfk_sort_item){from.name, parser->tallies.count})) &&
+            pfk_vec_push(&parser->tallies, tally)) ||
            pfk_fail_memory(parser->err);
 }
 
@@ -251,7 +271,8 @@ __attribute__((cold)) static const char *skip_extras(pfk_fdata_parser *parser, c
     bool has_mark = pfk_skip_literal(&at, PFK_BOM);
     at = pfk_skip_blanks(at);
     bool is_comment = *at == '#';
-    at = is_comment ? line_end(parser, at) : at;
+    at += is_comment ? strcspn(at, "\r\n") : 0;
+    at += at[0] == '\r' && at[1] == '\n';
     if (at > line || *at == '\n')
         observe(parser, parser->headers->complete ? PFK_FLAW_MISREAD : PFK_FLAW_REJECTED,
                 has_mark      ? "a byte order mark"

@@ -11,16 +11,14 @@ typedef struct pfk_fdata_headers {
     uint32_t flags;
 } pfk_fdata_headers;
 
-typedef struct pfk_fdata_line {
-    pfk_tally tally;
-    uint32_t source;
-} pfk_fdata_line;
-
 /* One thread's. */
 typedef struct pfk_fdata_parser {
     _Alignas(PFK_CACHE_LINE) pfk_pool *pool;
     pfk_fdata_headers *headers;
-    PFK_VEC(pfk_fdata_line) lines; /* for the caller to take */
+    /* For the caller to take. A run of lines with one source is (its name, its first tally). */
+    PFK_VEC(pfk_tally) tallies;
+    PFK_VEC(pfk_sort_item) runs;
+    pfk_builder *builder;
     pfk_ids events;
 
     pfk_text_block *block;
@@ -31,7 +29,6 @@ typedef struct pfk_fdata_parser {
 
     /* These matter only with an observer, and then there is one parser. */
     const pfk_observer *observer;
-    pfk_builder *builder; /* notes where the functions are */
     uint64_t flaws[PFK_FLAWS];
     bool has_memory_lines, is_rest_ignored;
 } pfk_fdata_parser;

@@ -12,41 +12,50 @@ typedef struct fdata_file {
     pfk_fdata_parser *parsers;
 } fdata_file;
 
-static bool build_function(pfk_builder *builder, const pfk_fdata_line *lines,
-                           const pfk_sort_item *first, const pfk_sort_item *end)
+/* The edges go first, which leaves little to sort if the lines were in address order. */
+static bool add_run(pfk_builder *builder, const pfk_fdata_parser *parser, size_t run)
 {
-    uint32_t name = lines[first->value].source;
-    uint32_t context = pfk_plain_context(builder->work.pool, name);
-    bool ok = context && pfk_builder_begin(builder, context, name, 0, 0);
-    for (; ok && first < end; first++)
-        ok = pfk_add_tally(builder, &lines[first->value].tally);
-    return ok && pfk_builder_end(builder);
+    const pfk_tally *first = parser->tallies.items + parser->runs.items[run].value;
+    const pfk_tally *end = parser->tallies.items + parser->runs.items[run + 1].value;
+    bool ok = true;
+    for (int edges = 1; edges >= 0; edges--)
+        for (const pfk_tally *tally = first; ok && tally < end; tally++)
+            ok = (tally->kind == PFK_TALLY_EDGE) != edges || pfk_add_tally(builder, tally);
+    return ok;
 }
 
-static bool build_functions(pfk_builder *builder, pfk_fdata_parser *parser)
+static bool begin_function(pfk_builder *builder, uint32_t name)
 {
-    size_t count = parser->lines.count;
+    uint32_t context = pfk_plain_context(builder->work.pool, name);
+    return context && pfk_builder_end(builder) && pfk_builder_begin(builder, context, name, 0, 0);
+}
+
+static bool build_functions(pfk_fdata_parser *parser)
+{
+    size_t count = parser->runs.count;
     pfk_sort_item *order = pfk_allocate(count, sizeof *order);
     for (size_t i = 0; order && i < count; i++)
-        order[i] = (pfk_sort_item){parser->lines.items[i].source, i};
-    bool ok = order && pfk_sort(order, count);
-    for (size_t first = 0, end = 0; ok && first < count; first = end) {
-        while (end < count && order[end].key == order[first].key)
-            end++;
-        ok = build_function(builder, parser->lines.items, order + first, order + end);
-    }
+        order[i] = (pfk_sort_item){parser->runs.items[i].key, i};
+    bool ok = order && pfk_sort(order, count) &&
+              pfk_vec_push(&parser->runs, (pfk_sort_item){0, parser->tallies.count});
+    for (size_t i = 0; ok && i < count; i++)
+        ok = ((i && order[i].key == order[i - 1].key) ||
+              begin_function(parser->builder, (uint32_t)order[i].key)) &&
+             add_run(parser->builder, parser, order[i].value);
     free(order);
-    parser->lines.count = 0;
-    return ok;
+    parser->tallies.count = parser->runs.count = 0;
+    return ok && pfk_builder_end(parser->builder);
 }
 
 static bool parse_block(void *context, unsigned worker, pfk_text_block *block, pfk_error *err)
 {
     const fdata_file *file = context;
     pfk_fdata_parser *parser = &file->parsers[worker];
-    return pfk_fdata_parse(parser, block, err) &&
-           (parser->lines.count < WAITING_LINES || build_functions(parser->builder, parser) ||
-            pfk_fail_memory(err));
+    /* Growing by steps would cost each file of a fleet more page faults than parsing. */
+    if (!parser->tallies.items && !pfk_vec_reserve(&parser->tallies, WAITING_LINES * 5 / 4))
+        return pfk_fail_memory(err);
+    return pfk_fdata_parse(parser, block, err) && (parser->tallies.count < WAITING_LINES ||
+                                                   build_functions(parser) || pfk_fail_memory(err));
 }
 
 static size_t last_line(const char *text, size_t size)
@@ -60,7 +69,7 @@ static bool conclude(const pfk_reader *reader, pfk_fdata_parser *parser)
     for (size_t flaw = 0; reader->observer && flaw < PFK_FLAWS; flaw++)
         reader->observer->unshown[flaw] +=
             parser->flaws[flaw] - PFK_MIN(parser->flaws[flaw], reader->observer->most);
-    bool ok = build_functions(parser->builder, parser);
+    bool ok = build_functions(parser);
     for (size_t i = 0; ok && i < parser->events.count; i++) {
         const pfk_interned *event = pfk_name_entry(reader->pool, parser->events.items[i]);
         ok = pfk_add_label(reader->profile, PFK_LABEL_EVENT, event->bytes, event->size);
