@@ -1,4 +1,5 @@
 /* `merge`, and `convert`, which is a merge of one input. */
+#include "parts.h"
 #include "transform.h"
 
 #include <string.h>
@@ -13,6 +14,7 @@ typedef struct merge_settings {
     output_settings output;
     summary_settings summary;
     transform_settings transform;
+    parts_settings parts;
     string_list weighted_inputs, lists;
     const char *report, *program, *debug_file;
     int failure_mode;
@@ -66,14 +68,6 @@ static const option_group version_options = {
         {0},
     },
 };
-
-static bool add_weighted(pfk_inputs *inputs, const char *entry, pfk_error *err)
-{
-    size_t length = strcspn(entry, ",");
-    pfk_weight weight;
-    return pfk_parse_weight(entry, length, &weight, err) &&
-           pfk_inputs_add(inputs, entry + length + (entry[length] == ','), weight, err);
-}
 
 static bool is_same_file(const char *path, const char *other)
 {
@@ -160,7 +154,8 @@ static int make_plan(const merge_settings *settings, plan *job)
     if (!settings->program && (settings->transform.merge_inlinees || settings->debug_file))
         return usage_error("%s needs --program",
                            settings->debug_file ? "--debug-file" : "--merge-inlinees");
-    status = prepare_transforms(&settings->transform, &settings->summary, &job->steps);
+    if (!settings->parts.output)
+        status = prepare_transforms(&settings->transform, &settings->summary, &job->steps);
     if (status != EXIT_DONE)
         return status;
 
@@ -175,6 +170,8 @@ static int make_plan(const merge_settings *settings, plan *job)
         .skip_bad_inputs = settings->failure_mode > FAIL_ON_ANY,
         .normalize = settings->normalize,
         .keep_versions = is_partial,
+        .is_part = settings->parts.output,
+        .joins_parts = settings->parts.joined.count,
         .progress = show_progress,
     };
     return EXIT_DONE;
@@ -221,7 +218,8 @@ static int produce(const merge_settings *settings, pfk_inputs *inputs, plan *job
      * The report goes first: if it cannot be written, a running total has not yet taken in its
      * inputs, and the job can be run again. It also tells why all inputs were skipped.
      */
-    if (settings->report && (ok || (err.code == PFK_E_EMPTY && !err.path[0])))
+    if (settings->report && !settings->parts.output &&
+        (ok || (err.code == PFK_E_EMPTY && !err.path[0])))
         ok = pfk_write_merge_report(inputs, settings->report, &err) && ok;
     if (ok && output_was_skipped(settings, inputs)) {
         say("%s: not replaced, since it is also an input and could not be read",
@@ -229,6 +227,8 @@ static int produce(const merge_settings *settings, pfk_inputs *inputs, plan *job
         pfk_profile_free(profile);
         return EXIT_FAILED;
     }
+    if (ok && settings->parts.output)
+        return write_part(&settings->parts, profile, job->merging.read.threads);
     pfk_transform_options changing = {job->merging.read.threads, printed_warnings,
                                       job->merging.versions};
     ok = ok && apply_transforms(&job->steps, &changing, profile, &err) &&
@@ -245,7 +245,9 @@ static int merge_and_write(const merge_settings *settings, pfk_inputs *inputs, b
     int status = make_plan(settings, &job);
     job.merging.align = align;
     if (status == EXIT_DONE)
-        status = produce(settings, inputs, &job);
+        status = settings->parts.split
+                     ? split_inputs(&settings->parts, inputs, output_path(settings->output.path))
+                     : produce(settings, inputs, &job);
     free_transforms(&job.steps);
     pfk_program_free(job.program);
     return status;
@@ -263,7 +265,8 @@ static int run_merge(const void *context, string_list operands)
 {
     const merge_settings *settings = context;
     pfk_inputs *inputs = new_inputs();
-    int status = gather_inputs(settings, operands, inputs);
+    int status = is_later_step(&settings->parts) ? gather_step_inputs(&settings->parts, inputs)
+                                                 : gather_inputs(settings, operands, inputs);
     if (status == EXIT_DONE)
         status =
             settings->list_inputs ? list_inputs(inputs) : merge_and_write(settings, inputs, true);
@@ -299,7 +302,8 @@ const command merge_command = {
                {&version_options, 0},
                {&transform_options, FIELD(transform)},
                {&input_options, FIELD(input)},
-               {&summary_options, FIELD(summary)}},
+               {&summary_options, FIELD(summary)},
+               {&parts_options, FIELD(parts)}},
     .settings_size = sizeof(merge_settings),
     .max_operands = SIZE_MAX,
     .run = run_merge,

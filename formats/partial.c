@@ -2,7 +2,11 @@
  * An unfinished merge, in a format of our own that LLVM refuses. Numbers are ULEB128.
  *
  *     file      magic, version, flags, inputs, aligned to, samples (low, high), weight (low, high),
- *               n x name, n x (name index of a symbol), n x function, u64 XXH3 of all before it
+ *               ledger (since version 2), n x name, n x (name index of a symbol), n x function,
+ *               u64 XXH3 of all before it
+ *     ledger    carried (functions, moved, renamed, dropped), n x row
+ *     row       path, skipped, blank (each ends in NUL; empty for none), weight (whole, fraction),
+ *               samples, the bits of its mass as an IEEE double, whether it has functions
  *     name      0 and a GUID; or 1 + its length, and its bytes
  *     function  n x (name index, line, discriminator), whether it has fractions, n x record
  *     record    4 * depth + kind, line, discriminator, 1 + name index or 0, count,
@@ -20,11 +24,16 @@
 #define MAGIC "\x89profkit-partial\r\n\x1a\n"
 
 enum {
-    VERSION = 1,
+    VERSION = 2,
     MAGIC_SIZE = sizeof MAGIC - 1,
     HASH_SIZE = sizeof(uint64_t),
     RECORD_ROOM = 8 * PFK_ULEB_ROOM,
 };
+
+typedef union mass_bits {
+    double value;
+    uint64_t bits;
+} mass_bits;
 
 static void put_function(void *context, pfk_workspace *scratch, const pfk_function *function,
                          pfk_buffer *out)
@@ -58,6 +67,12 @@ static void put_function(void *context, pfk_workspace *scratch, const pfk_functi
     pfk_buffer_commit(out, at);
 }
 
+static void put_numbers(pfk_buffer *out, const uint64_t *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        pfk_put_uleb(out, numbers[i]);
+}
+
 static void put_header(pfk_buffer *out, const pfk_profile *profile)
 {
     struct pfk_normalization scale = profile->merge.normalization;
@@ -70,8 +85,30 @@ static void put_header(pfk_buffer *out, const pfk_profile *profile)
                                (uint64_t)scale.weight,
                                (uint64_t)(scale.weight >> 64)};
     pfk_put_bytes(out, MAGIC, MAGIC_SIZE);
-    for (size_t i = 0; i < PFK_COUNT_OF(fields); i++)
-        pfk_put_uleb(out, fields[i]);
+    put_numbers(out, fields, PFK_COUNT_OF(fields));
+}
+
+static void put_text(pfk_buffer *out, const char *text)
+{
+    pfk_put_string(out, text ? text : "");
+    pfk_put_char(out, '\0');
+}
+
+static void put_ledger(pfk_buffer *out, const pfk_ledger *ledger)
+{
+    const pfk_carried *carried = &ledger->carried;
+    const uint64_t totals[] = {carried->functions, carried->moved, carried->renamed,
+                               carried->dropped, ledger->count};
+    put_numbers(out, totals, PFK_COUNT_OF(totals));
+    for (size_t i = 0; i < ledger->count; i++) {
+        const pfk_ledger_row *row = &ledger->rows[i];
+        put_text(out, row->path);
+        put_text(out, row->skipped);
+        put_text(out, row->blank);
+        const uint64_t fields[] = {row->weight.whole, row->weight.fraction, row->samples,
+                                   (mass_bits){.value = row->mass}.bits, row->has_functions};
+        put_numbers(out, fields, PFK_COUNT_OF(fields));
+    }
 }
 
 static void put_names(pfk_buffer *out, const pfk_writer *writer, const pfk_ids *names)
@@ -102,6 +139,7 @@ static bool write_partial(const pfk_writer *writer, pfk_error *err)
     bool ok = pfk_listing_of(profile, writer->usage, UINT32_MAX, &listing) || pfk_fail_memory(err);
     if (ok) {
         put_header(&bytes, profile);
+        put_ledger(&bytes, &profile->merge.ledger);
         put_names(&bytes, writer, &listing.names);
         pfk_put_uleb(&bytes, profile->functions.count);
     }
@@ -134,6 +172,57 @@ static bool take_wide(pfk_cursor *in, const char *what, pfk_u128 *value)
     return true;
 }
 
+static bool take_cause(pfk_cursor *in, const char *what, const char **cause)
+{
+    size_t size;
+    if (!pfk_take_string(in, what, cause, &size))
+        return false;
+    *cause = size ? *cause : NULL;
+    return true;
+}
+
+static bool take_row(pfk_cursor *in, pfk_ledger_row *row)
+{
+    /* Lower bit patterns are the numbers from 0 up to this, which is 128 bits times 128 bits. */
+    const mass_bits bound = {.value = 0x1p257};
+    size_t size;
+    mass_bits mass;
+    uint64_t has_functions;
+    if (!pfk_take_string(in, "an input's path", &row->path, &size) ||
+        !take_cause(in, "why an input was skipped", &row->skipped) ||
+        !take_cause(in, "why an input is blank", &row->blank) ||
+        !pfk_take_uleb(in, "a weight", &row->weight.whole) ||
+        !pfk_take_uleb(in, "a weight's fraction", &row->weight.fraction) ||
+        !pfk_take_uleb(in, "an input's samples", &row->samples) ||
+        !pfk_take_below(in, "an input's mass", bound.bits, &mass.bits) ||
+        !pfk_take_below(in, "the mark for functions", 2, &has_functions))
+        return false;
+    row->mass = mass.value;
+    row->has_functions = has_functions;
+    return true;
+}
+
+static bool take_ledger(pfk_cursor *in, pfk_profile *profile)
+{
+    pfk_ledger ledger = {0};
+    if (!pfk_take_uleb(in, "the number of carried functions", &ledger.carried.functions) ||
+        !pfk_take_uleb(in, "the moved samples", &ledger.carried.moved) ||
+        !pfk_take_uleb(in, "the renamed samples", &ledger.carried.renamed) ||
+        !pfk_take_uleb(in, "the dropped samples", &ledger.carried.dropped) ||
+        !pfk_take_count(in, "the number of listed inputs", 8, &ledger.count))
+        return false;
+    pfk_ledger_row *borrowing = pfk_allocate(ledger.count, sizeof *borrowing);
+    bool ok = borrowing || pfk_fail_memory(in->err);
+    for (size_t i = 0; ok && i < ledger.count; i++)
+        ok = take_row(in, &borrowing[i]);
+    ledger.rows = ledger.count ? borrowing : NULL;
+    ok = ok && (pfk_copy_ledger(&ledger, &profile->arena) || pfk_fail_memory(in->err));
+    if (ok)
+        profile->merge.ledger = ledger;
+    free(borrowing);
+    return ok;
+}
+
 /* Also checks the hash, and leaves it out of the cursor. */
 static bool take_header(pfk_cursor *in, pfk_profile *profile)
 {
@@ -142,10 +231,10 @@ static bool take_header(pfk_cursor *in, pfk_profile *profile)
     if (!pfk_take_bytes(in, "the magic number", MAGIC_SIZE, &magic) ||
         !pfk_take_uleb(in, "the version", &version))
         return false;
-    if (version != VERSION)
+    if (!version || version > VERSION)
         return pfk_cursor_fail(in, magic + MAGIC_SIZE, PFK_E_UNSUPPORTED,
                                "a partial merge of version %" PRIu64
-                               "; this profkit reads version %d",
+                               "; this profkit reads versions 1 to %d",
                                version, VERSION);
     if (pfk_cursor_left(in) < HASH_SIZE ||
         pfk_load_u64(in->end - HASH_SIZE) !=
@@ -163,7 +252,8 @@ static bool take_header(pfk_cursor *in, pfk_profile *profile)
     return pfk_take_below(in, "the number of inputs", 1ULL << 48, &merge->inputs) &&
            pfk_take_uleb(in, "the program's hash", &merge->aligned_to) &&
            take_wide(in, "the sum of samples", &merge->normalization.samples) &&
-           take_wide(in, "the sum of weights", &merge->normalization.weight);
+           take_wide(in, "the sum of weights", &merge->normalization.weight) &&
+           (version < 2 || take_ledger(in, profile));
 }
 
 static bool take_names(decoder *job)

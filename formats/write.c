@@ -4,7 +4,9 @@
 static bool check_not_empty(const pfk_profile *profile, const pfk_write_options *options,
                             pfk_error *err)
 {
-    return profile->functions.count || options->allow_empty ||
+    /* The other parts of the merge may have functions. */
+    bool is_part = profile->merge.ledger.count && options->format->keeps & PFK_KEEPS_FRACTIONS;
+    return profile->functions.count || options->allow_empty || is_part ||
            pfk_fail(err, PFK_E_EMPTY,
                     "the result has no functions; pass --allow-empty to write it all the same");
 }

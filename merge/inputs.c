@@ -20,6 +20,7 @@ void pfk_inputs_free(pfk_inputs *inputs)
     if (!inputs)
         return;
     free(inputs->list.items);
+    free(inputs->rows.items);
     pfk_arena_free(&inputs->strings);
     free(inputs);
 }

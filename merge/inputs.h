@@ -9,10 +9,17 @@ struct pfk_inputs {
     PFK_VEC(pfk_merge_input) list;
     pfk_arena strings;
     bool has_stdin;
-    pfk_carried carried; /* between versions, by the latest merge */
+    /* Of the latest merge. The inputs of a partial merge take its place in the rows. */
+    PFK_VEC(pfk_ledger_row) rows;
+    pfk_carried carried;
 };
 
 bool pfk_is_directory(const char *path);
+
+/* Put the rows into the order of a ledger. */
+void pfk_sort_rows(pfk_inputs *inputs);
+
+size_t pfk_count_skipped_rows(const pfk_inputs *inputs);
 
 /* In 64.64 fixed point. */
 static inline pfk_u128 pfk_weight_value(pfk_weight weight)

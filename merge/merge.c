@@ -36,6 +36,8 @@ typedef struct outcome {
     bool has_functions;
     uint32_t flags;
     double weighted_samples;
+    bool has_own_rows;   /* it is a partial merge, whose inputs stand for it in the report */
+    const char *example; /* the first of those that has functions */
 } outcome;
 
 typedef struct worker {
@@ -51,12 +53,12 @@ typedef struct merging {
     worker *workers;
     pfk_aligner aligner;
     pfk_collector *collector; /* NULL for a single input, which is read straight into the result */
-    pthread_mutex_t lock;     /* guards the rest, and `inputs->strings` */
+    pthread_mutex_t lock;     /* guards the rest, and what is added to `inputs` */
     pfk_profile *result;
     const outcome *first_with_functions;
     uint32_t flags_of_empty_inputs;
     PFK_VEC(bool) has_symbol; /* by name id */
-    size_t done, skipped;
+    size_t done;
     uint64_t merged; /* inputs with functions; a partial merge stands for its own */
     bool mixes_kinds;
 } merging;
@@ -82,6 +84,13 @@ static uint32_t strict_kinds(const pfk_read_options *read)
         read->assume_fs ||
         (read->fs_discriminator_bits && read->fs_discriminator_bits <= BASE_DISCRIMINATOR_BITS);
     return PFK_KIND_FLAGS & ~(uint32_t)(fs_is_settled ? PFK_FS_DISCRIMINATORS : 0);
+}
+
+static const char *name_of_kind_giver(const merging *job, const outcome *of_input)
+{
+    return pfk_input_name(job->options->joins_parts && of_input->example
+                              ? of_input->example
+                              : job->inputs->list.items[of_input - job->outcomes].path);
 }
 
 /* Names the first two inputs that differ, whichever two the threads came upon. */
@@ -120,13 +129,12 @@ static bool fail_mixing(const merging *job, pfk_error *err)
     while (!(differing & kinds[kind].flag))
         kind++;
     bool has = other->flags & kinds[kind].flag;
-    const pfk_merge_input *inputs = job->inputs->list.items;
     pfk_error_set(err, PFK_E_MISMATCH, 0, PFK_NO_OFFSET,
                   "cannot merge this %s profile with the %s one in %.600s%s",
                   has ? kinds[kind].with : kinds[kind].without,
-                  has ? kinds[kind].without : kinds[kind].with,
-                  pfk_input_name(inputs[first - job->outcomes].path), kinds[kind].advice);
-    return pfk_fail_in(err, pfk_input_name(inputs[other - job->outcomes].path));
+                  has ? kinds[kind].without : kinds[kind].with, name_of_kind_giver(job, first),
+                  kinds[kind].advice);
+    return pfk_fail_in(err, name_of_kind_giver(job, other));
 }
 
 /* The lock is held. */
@@ -200,6 +208,30 @@ static measure measure_input(const pfk_profile *profile)
     return (measure){samples, size_of(profile, samples)};
 }
 
+/* A partial merge that is scaled as a whole counts as one input, and its history ends there. */
+static bool inherit_ledger(merging *job, size_t index, measure read, const pfk_profile *profile)
+{
+    pfk_ledger ledger = profile->merge.ledger;
+    bool to_normalize = job->options->normalize && !profile->merge.normalization.weight;
+    if (!ledger.count || (to_normalize && read.size) ||
+        pfk_weight_value(job->inputs->list.items[index].weight) != (pfk_u128)1 << 64)
+        return true;
+    outcome *of_input = &job->outcomes[index];
+    of_input->has_own_rows = true;
+    pthread_mutex_lock(&job->lock);
+    pfk_add_carried(&job->inputs->carried, &ledger.carried);
+    bool ok = pfk_copy_ledger(&ledger, &job->inputs->strings);
+    for (size_t i = 0; ok && i < ledger.count; i++) {
+        pfk_ledger_row row = ledger.rows[i];
+        row.mass = to_normalize ? 0 : row.mass;
+        if (row.has_functions && !of_input->example)
+            of_input->example = row.path;
+        ok = pfk_vec_push(&job->inputs->rows, row);
+    }
+    pthread_mutex_unlock(&job->lock);
+    return ok;
+}
+
 static bool weigh(const merging *job, size_t index, measure read, pfk_profile *profile,
                   pfk_error *err)
 {
@@ -217,7 +249,7 @@ static bool weigh(const merging *job, size_t index, measure read, pfk_profile *p
             return pfk_fail_in(err, pfk_input_name(input->path));
         }
     } else if (job->options->normalize) {
-        if (profile->merge.inputs > 1)
+        if (profile->merge.inputs > 1 && read.size)
             pfk_warn(&(pfk_warnings){hold_warning, &job->outcomes[index]}, PFK_E_MISMATCH, NULL, 0,
                      "this partial merge was made without --normalize, so it counts as one input");
         weight = read.size ? weight : 0;
@@ -238,7 +270,7 @@ static bool is_lack_of_resources(const pfk_error *err)
 
 static bool skip(merging *job, size_t index, pfk_error *err)
 {
-    if (!job->options->skip_bad_inputs || is_lack_of_resources(err))
+    if (!job->options->skip_bad_inputs || job->options->joins_parts || is_lack_of_resources(err))
         return false;
     outcome *of_input = &job->outcomes[index];
     char why[PFK_MESSAGE_SIZE];
@@ -246,7 +278,6 @@ static bool skip(merging *job, size_t index, pfk_error *err)
     pfk_error_format(err, why, sizeof why);
     pthread_mutex_lock(&job->lock);
     const char *copy = pfk_arena_copy(&job->inputs->strings, why, strlen(why));
-    job->skipped++;
     pthread_mutex_unlock(&job->lock);
     job->inputs->list.items[index].skipped = copy;
     of_input->why_skipped = err->code;
@@ -257,26 +288,55 @@ static bool skip(merging *job, size_t index, pfk_error *err)
 static bool set_aside(merging *job, size_t index, pfk_error *err)
 {
     outcome *of_input = &job->outcomes[index];
-    if (err->code != PFK_E_EMPTY || !job->collector)
+    bool may_have_company = job->collector || job->options->keep_versions;
+    if (err->code != PFK_E_EMPTY || !may_have_company || job->options->joins_parts)
         return (err->code == PFK_E_NOT_FOUND && job->collector) || skip(job, index, err);
     of_input->is_blank = true;
     hold_warning(of_input, err);
     return !of_input->lost_warning || pfk_fail_memory(err);
 }
 
-/* An empty file is BOLT's profile of a run without samples, but a sample profile that was cut. */
+/* Those that a partial merge left open. */
+static bool judge_blank_rows(const merging *job, bool are_good, pfk_error *err)
+{
+    for (size_t i = 0; i < job->inputs->rows.count; i++) {
+        pfk_ledger_row *row = &job->inputs->rows.items[i];
+        if (!row->blank)
+            continue;
+        const char *name = pfk_input_name(row->path);
+        if (!are_good && !job->options->skip_bad_inputs) {
+            pfk_error_set(err, PFK_E_EMPTY, 0, PFK_NO_OFFSET, "%s", row->blank);
+            return pfk_fail_in(err, name);
+        }
+        pfk_warn(&job->options->read.warnings, PFK_E_EMPTY, name, 0, "%s%s",
+                 are_good ? "" : "skipped: ", row->blank);
+        row->skipped = are_good ? NULL : row->blank;
+        row->blank = NULL;
+    }
+    return true;
+}
+
+/*
+ * An empty file is BOLT's profile of a run without samples, but a sample profile that was cut. A
+ * partial merge without functions cannot tell which, so its blank inputs stay blank.
+ */
 static bool judge_blank_inputs(merging *job, pfk_error *err)
 {
-    if ((job->result->flags | job->flags_of_empty_inputs) & PFK_FLOW)
+    if (job->options->keep_versions && !job->first_with_functions)
         return true;
+    bool are_good =
+        (job->first_with_functions ? job->result->flags : job->flags_of_empty_inputs) & PFK_FLOW;
     for (size_t i = 0; i < job->inputs->list.count; i++) {
-        if (!job->outcomes[i].is_blank)
+        bool is_bad = job->outcomes[i].is_blank && !are_good;
+        job->outcomes[i].is_blank = false;
+        if (!is_bad)
             continue;
         pfk_error_set(err, PFK_E_EMPTY, 0, PFK_NO_OFFSET, "%s", job->outcomes[i].warnings->cause);
         if (!skip(job, i, err))
             return pfk_fail_in(err, pfk_input_name(job->inputs->list.items[i].path));
     }
-    return true;
+    pfk_sort_rows(job->inputs);
+    return judge_blank_rows(job, are_good, err);
 }
 
 static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
@@ -286,14 +346,22 @@ static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
     pfk_read_options options = job->options->read;
     options.threads = job->threads_per_input;
     options.warnings = (pfk_warnings){hold_warning, of_input};
+    if (job->options->joins_parts) {
+        options.limit_symbols = false;
+        options.fs_discriminator_bits = 0;
+    }
 
     if (job->collector && !own->profile && !(own->profile = pfk_profile_new(job->result->pool)))
         return pfk_fail_memory(err);
     pfk_profile *profile = job->collector ? own->profile : job->result;
     pfk_profile_clear(profile);
-    if (!pfk_read_into(profile, job->inputs->list.items[index].path, &options, err))
+    if (!pfk_read_into(profile, job->inputs->list.items[index].path, &options, err)) {
+        pfk_profile_clear(profile);
         return set_aside(job, index, err);
+    }
     measure read = measure_input(profile);
+    if (!inherit_ledger(job, index, read, profile))
+        return pfk_fail_memory(err);
     if (!pfk_align_input(&job->aligner, profile, &options, err))
         return pfk_fail_in(err, pfk_input_name(job->inputs->list.items[index].path));
     if (of_input->lost_warning)
@@ -347,7 +415,23 @@ static bool add_inputs(merging *job, pfk_error *err)
     return ok;
 }
 
-/* Pass on the warnings, and work out the shares. */
+static bool add_row(pfk_inputs *inputs, const pfk_merge_input *input, const outcome *of_input)
+{
+    pfk_u128 weight = pfk_weight_value(input->weight);
+    const char *blank = of_input->is_blank ? of_input->warnings->cause : NULL;
+    pfk_ledger_row row = {
+        .path = input->path,
+        .skipped = input->skipped,
+        .blank = blank ? pfk_arena_copy(&inputs->strings, blank, strlen(blank)) : NULL,
+        .weight = {(uint64_t)(weight >> 64), (uint64_t)weight},
+        .samples = input->samples,
+        .mass = of_input->weighted_samples,
+        .has_functions = of_input->has_functions,
+    };
+    return !blank == !row.blank && pfk_vec_push(&inputs->rows, row);
+}
+
+/* Pass on the warnings, work out the shares, and complete the rows. */
 static bool account(const merging *job, pfk_error *err)
 {
     const pfk_warnings *warnings = &job->options->read.warnings;
@@ -362,15 +446,20 @@ static bool account(const merging *job, pfk_error *err)
         input->share = total > 0 ? of_input->weighted_samples / total : 0;
         if (input->skipped)
             pfk_warn(warnings, of_input->why_skipped, name, 0, "skipped: %s", input->skipped);
-        for (const held_warning *held = of_input->warnings; held && !input->skipped;
-             held = held->next)
+        bool is_quiet = input->skipped || (of_input->is_blank && job->options->is_part);
+        for (const held_warning *held = of_input->warnings; held && !is_quiet; held = held->next)
             pfk_warn(warnings, held->code, name, held->line, "%s", held->cause);
+        if (!of_input->has_own_rows && !add_row(job->inputs, input, of_input))
+            return pfk_fail_memory(err);
     }
-    if (job->skipped == count)
-        return pfk_fail(err, PFK_E_EMPTY, "none of the %zu input%s could be read", count,
-                        pfk_plural(count));
-    if (job->skipped)
-        pfk_warn(warnings, PFK_E_LOSS, NULL, 0, "skipped %zu of %zu inputs", job->skipped, count);
+    pfk_sort_rows(job->inputs);
+    size_t rows = job->inputs->rows.count;
+    size_t skipped = pfk_count_skipped_rows(job->inputs);
+    if (skipped == rows && !job->options->keep_versions)
+        return pfk_fail(err, PFK_E_EMPTY, "none of the %zu input%s could be read", rows,
+                        pfk_plural(rows));
+    if (skipped && !job->options->is_part)
+        pfk_warn(warnings, PFK_E_LOSS, NULL, 0, "skipped %zu of %zu inputs", skipped, rows);
     return true;
 }
 
@@ -421,10 +510,15 @@ static bool finish(merging *job, pfk_error *err)
     if (job->options->keep_versions ? !pfk_mark_aligned(&job->aligner, result, read->threads, err)
                                     : !last_step(job, err))
         return false;
-    job->inputs->carried = job->aligner.carried;
-    pfk_report_carried(&job->aligner.carried, &read->warnings);
+    pfk_inputs *inputs = job->inputs;
+    pfk_add_carried(&inputs->carried, &job->aligner.carried);
+    if (!job->options->is_part)
+        pfk_report_carried(&inputs->carried, &read->warnings);
     pfk_report_saturation(result, NULL, &read->warnings);
-    return true;
+    if (job->options->keep_versions)
+        result->merge.ledger =
+            (pfk_ledger){inputs->rows.items, inputs->rows.count, inputs->carried};
+    return pfk_copy_ledger(&result->merge.ledger, &result->arena) || pfk_fail_memory(err);
 }
 
 bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile **merged,
@@ -437,10 +531,11 @@ bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile
     for (pfk_merge_input *input = inputs->list.items; input < inputs->list.items + count; input++)
         *input = (pfk_merge_input){input->path, input->weight};
 
-    static const pfk_merge_options defaults;
+    pfk_merge_options chosen = options ? *options : (pfk_merge_options){0};
+    chosen.keep_versions |= chosen.is_part;
     merging job = {
         .inputs = inputs,
-        .options = options ? options : &defaults,
+        .options = &chosen,
         .outcomes = calloc(count, sizeof *job.outcomes),
         .collector = count > 1 ? pfk_collector_new() : NULL,
         .result = pfk_profile_new(NULL),
@@ -449,6 +544,7 @@ bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile
     pfk_lock_init(&job.aligner.lock);
     job.aligner.program = job.options->align ? job.options->versions.program : NULL;
     inputs->carried = (pfk_carried){0};
+    inputs->rows.count = 0;
     bool ok =
         ((job.outcomes && job.result && (count == 1 || job.collector)) || pfk_fail_memory(err)) &&
         add_inputs(&job, err) && judge_blank_inputs(&job, err) && account(&job, err) &&

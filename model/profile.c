@@ -96,12 +96,13 @@ pfk_profile *pfk_profile_clone(const pfk_profile *profile)
         ok = pfk_profile_add(copy, &profile->functions.items[i]);
     for (size_t i = 0; ok && i < profile->symbols.count; i++)
         ok = pfk_vec_push(&copy->symbols, profile->symbols.items[i]);
-    if (!ok) {
+    if (ok)
+        copy->merge = profile->merge;
+    if (!ok || !pfk_copy_ledger(&copy->merge.ledger, &copy->arena)) {
         pfk_profile_free(copy);
         return NULL;
     }
     copy->flags = profile->flags;
-    copy->merge = profile->merge;
     return copy;
 }
 

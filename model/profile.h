@@ -2,6 +2,7 @@
 #ifndef PFK_MODEL_PROFILE_H
 #define PFK_MODEL_PROFILE_H
 
+#include "model/ledger.h"
 #include "model/tree.h"
 
 #include <profkit/io.h>
@@ -37,6 +38,7 @@ struct pfk_profile {
         struct pfk_normalization {
             pfk_u128 samples, weight;
         } normalization;
+        pfk_ledger ledger; /* in the arena */
     } merge;
 };
 

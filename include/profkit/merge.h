@@ -66,8 +66,18 @@ typedef struct pfk_merge_options {
     bool skip_bad_inputs;
     /* Make every input count equally before its weight. The result has their summed samples. */
     bool normalize;
-    /* Leave out the last step: keep versions apart, sums unrounded and attributes as they are. */
+    /*
+     * Leave out the last step: keep versions apart, sums unrounded and attributes as they are. It
+     * is then no error if all inputs are skipped; the merge that finishes this one decides.
+     */
     bool keep_versions;
+    /*
+     * For one merge that is spread over several calls, all with the same other options. A part
+     * keeps versions, and leaves it to the last call to warn of totals. Where the inputs are such
+     * parts, none is skipped, no option of `read` changes them a second time, and a mixture of
+     * kinds is blamed on the inputs that they were made from.
+     */
+    bool is_part, joins_parts;
     /* Called as each input is done, on any thread but never twice at once. May be NULL. */
     void (*progress)(void *user, size_t done, size_t total);
     void *progress_user;
@@ -88,7 +98,10 @@ PFK_API pfk_carried pfk_inputs_carried(const pfk_inputs *inputs);
 PFK_API PFK_NODISCARD bool pfk_read_path(const char *path, const pfk_read_options *options,
                                          pfk_profile **profile, pfk_error *err);
 
-/* Replace the file at `path` with a JSON account of a finished merge. */
+/*
+ * Replace the file at `path` with a JSON account of the latest merge. It lists the inputs by path,
+ * and in place of a partial merge without a weight, that merge's inputs.
+ */
 PFK_API PFK_NODISCARD bool pfk_write_merge_report(const pfk_inputs *inputs, const char *path,
                                                   pfk_error *err);
 

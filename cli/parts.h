@@ -1,0 +1,34 @@
+/*
+ * One merge in steps that can run on different machines. Every step is given the whole command
+ * line, so that whatever schedules them need not know what any option means.
+ */
+#ifndef CLI_PARTS_H
+#define CLI_PARTS_H
+
+#include "common.h"
+
+typedef struct parts_settings {
+    const char *split, *part, *output;
+    number count;
+    string_list joined;
+} parts_settings;
+
+extern const option_group parts_options;
+
+/* Add "W,FILE", where the weight is not optional. */
+bool add_weighted(pfk_inputs *inputs, const char *entry, pfk_error *err);
+
+/* Whether this step has other inputs than the command line's. */
+static inline bool is_later_step(const parts_settings *settings)
+{
+    return settings->part || settings->joined.count || settings->output;
+}
+
+/* These return an exit status. */
+int split_inputs(const parts_settings *settings, const pfk_inputs *inputs, const char *output);
+int gather_step_inputs(const parts_settings *settings, pfk_inputs *inputs);
+
+/* Frees the profile. */
+int write_part(const parts_settings *settings, pfk_profile *profile, unsigned threads);
+
+#endif
