@@ -55,6 +55,8 @@ enum pfk_keeps {
     PFK_KEEPS_FLOW_BY_OFFSET = 1 << 11,
     PFK_KEEPS_FLOW_BY_BLOCK = 1 << 12,
     PFK_KEEPS_FLOW = PFK_KEEPS_FLOW_BY_OFFSET | PFK_KEEPS_FLOW_BY_BLOCK,
+    /* For a viewer's format, which nobody takes for the profile: it shows a part of any. */
+    PFK_KEEPS_AS_VIEW = PFK_KEEPS_SAMPLE_PROFILE | PFK_KEEPS_COPIES | PFK_KEEPS_FLOW,
 };
 
 struct pfk_format {

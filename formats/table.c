@@ -11,6 +11,8 @@ extern const pfk_format pfk_format_yaml;
 extern const pfk_format pfk_format_fdata;
 extern const pfk_format pfk_format_text;
 extern const pfk_format pfk_format_json;
+extern const pfk_format pfk_format_folded;
+extern const pfk_format pfk_format_pprof;
 
 /* In the order in which they are offered an input. */
 static const pfk_format *const formats[] = {
@@ -25,6 +27,8 @@ static const pfk_format *const formats[] = {
     /* Last, because it takes whatever no other claims. */
     &pfk_format_text,
     &pfk_format_json,
+    &pfk_format_folded,
+    &pfk_format_pprof,
 };
 
 const pfk_format *pfk_format_at(size_t index)

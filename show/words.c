@@ -1,8 +1,6 @@
 #include "show/words.h"
 
-#include "base/cursor.h"
 #include "base/demangle.h"
-#include "base/json.h"
 
 #include <math.h>
 
@@ -32,43 +30,6 @@ pfk_spelling pfk_spelling_for(pfk_report_style style, const pfk_output *output)
     return (pfk_spelling){.escape = !style.llvm_conventions || pfk_output_is_terminal(output)};
 }
 
-/* Whether eight bytes all lie between a space and a tilde. */
-static bool is_printable_word(uint64_t word)
-{
-    const uint64_t ones = 0x0101010101010101;
-    return !((word | (word - ones * ' ') | (word + ones)) & ones * 0x80);
-}
-
-/* The length of the longest start of `bytes` that a terminal shows and does not obey. */
-static size_t printable_length(const char *bytes, size_t size)
-{
-    size_t at = 0;
-    while (size - at >= 8 && is_printable_word(pfk_load_u64(bytes + at)))
-        at += 8;
-    if (size - at < 8 && size >= 8 && is_printable_word(pfk_load_u64(bytes + size - 8)))
-        return size;
-    while (at < size) {
-        const unsigned char *next = (const unsigned char *)bytes + at;
-        int length = pfk_utf8_length(bytes + at, size - at);
-        /* U+0080 to U+009F are control characters too. */
-        if (length < 0 || next[0] < ' ' || next[0] == 0x7f || (next[0] == 0xc2 && next[1] < 0xa0))
-            break;
-        at += (size_t)length;
-    }
-    return at;
-}
-
-void pfk_put_printable(pfk_buffer *out, const char *bytes, size_t size)
-{
-    for (size_t at = 0; at < size; at++) {
-        size_t length = printable_length(bytes + at, size - at);
-        pfk_put_bytes(out, bytes + at, length);
-        at += length;
-        if (at < size)
-            pfk_put_format(out, "\\x%02x", (unsigned char)bytes[at]);
-    }
-}
-
 void pfk_spell_text(pfk_buffer *out, pfk_spelling spelling, const char *bytes, size_t size)
 {
     if (spelling.escape)
@@ -77,14 +38,24 @@ void pfk_spell_text(pfk_buffer *out, pfk_spelling spelling, const char *bytes, s
         pfk_put_bytes(out, bytes, size);
 }
 
-/* To free(). A name that would need escapes stays mangled. `out` lends its end as scratch. */
-static char *demangle(pfk_buffer *out, const pfk_interned *name)
+bool pfk_put_readable(pfk_buffer *out, const pfk_interned *name)
 {
     size_t start = out->size;
     bool done = pfk_put_demangled(out, name->bytes, name->size, PFK_DEMANGLE_SIGNATURE);
     size_t size = out->size - start;
+    if (done && !out->failed && pfk_printable_length(out->data + start, size) == size)
+        return true;
     out->size = start;
-    bool usable = done && !out->failed && printable_length(out->data + start, size) == size;
+    return false;
+}
+
+/* To free(). `out` lends its end as scratch. */
+static char *demangle(pfk_buffer *out, const pfk_interned *name)
+{
+    size_t start = out->size;
+    bool usable = pfk_put_readable(out, name);
+    size_t size = out->size - start;
+    out->size = start;
     return usable ? strndup(out->data + start, size) : strdup("");
 }
 
@@ -210,6 +181,15 @@ bool pfk_write_report(const char *path, pfk_report_writer *write, const void *co
               pfk_output_drain(&output, &text, err) && pfk_output_commit(&output, err);
     pfk_buffer_free(&text);
     pfk_output_close(&output);
+    return ok;
+}
+
+bool pfk_put_report(pfk_buffer *out, pfk_report_writer *write, const void *context, pfk_error *err)
+{
+    pfk_output output = pfk_output_to(out);
+    pfk_buffer text = {0};
+    bool ok = write(context, &output, &text, err) && pfk_output_drain(&output, &text, err);
+    pfk_buffer_free(&text);
     return ok;
 }
 

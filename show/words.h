@@ -3,6 +3,7 @@
 #define PFK_SHOW_WORDS_H
 
 #include "base/output.h"
+#include "base/printable.h"
 #include "model/profile.h"
 
 #include <profkit/show.h>
@@ -22,11 +23,11 @@ typedef struct pfk_spelling {
 /* Escapes as the style says, and does not demangle. */
 pfk_spelling pfk_spelling_for(pfk_report_style style, const pfk_output *output);
 
-/* Users' bytes, with \x1b and so on for control characters and for what is not UTF-8. */
-void pfk_put_printable(pfk_buffer *out, const char *bytes, size_t size);
-
 /* Text that needs no demangling. */
 void pfk_spell_text(pfk_buffer *out, pfk_spelling spelling, const char *bytes, size_t size);
+
+/* The demangled form of a string. False, with nothing appended, if it has none without escapes. */
+bool pfk_put_readable(pfk_buffer *out, const pfk_interned *name);
 
 void pfk_spell_name(pfk_buffer *out, pfk_spelling spelling, const pfk_pool *pool, uint32_t name);
 void pfk_spell_context(pfk_buffer *out, pfk_spelling spelling, const pfk_pool *pool,
@@ -80,5 +81,9 @@ typedef bool pfk_report_writer(const void *context, pfk_output *output, pfk_buff
 /* Replace the file at `path` with a report. */
 PFK_NODISCARD bool pfk_write_report(const char *path, pfk_report_writer *write, const void *context,
                                     pfk_error *err);
+
+/* Append one to `out`. */
+PFK_NODISCARD bool pfk_put_report(pfk_buffer *out, pfk_report_writer *write, const void *context,
+                                  pfk_error *err);
 
 #endif
