@@ -10,6 +10,7 @@ extern const command inspect_command;
 extern const command merge_command;
 extern const command preinline_command;
 extern const command remap_command;
+extern const command report_command;
 extern const command show_command;
 extern const command diff_command;
 extern const command overlap_command;
@@ -17,9 +18,13 @@ extern const command textconv_command;
 extern const command validate_command;
 
 static const command *const commands[] = {
-    &convert_command,   &merge_command,    &remap_command, &validate_command, &generate_command,
-    &preinline_command, &show_command,     &diff_command,  &overlap_command,  &infer_command,
-    &inspect_command,   &textconv_command, NULL,
+    &convert_command,  &merge_command,
+    &remap_command,    &validate_command,
+    &generate_command, &preinline_command,
+    &show_command,     &diff_command,
+    &overlap_command,  &report_command,
+    &infer_command,    &inspect_command,
+    &textconv_command, NULL,
 };
 
 static void print_overview(FILE *out)

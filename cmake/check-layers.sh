@@ -16,7 +16,7 @@ may_use[generate]="generate binary ${may_use[convert]}"
 may_use[load]="load binary ${may_use[merge]}"
 may_use[show]="show ${may_use[formats]}"
 may_use[validate]="validate show formats ${may_use[remap]}"
-may_use[report]="report ${may_use[validate]} ${may_use[merge]}"
+may_use[report]="report ${may_use[validate]}"
 may_use[cli]=""
 
 status=0

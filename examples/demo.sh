@@ -25,3 +25,5 @@ step "Here is how that starts." \
     head -n 16 "$out/fleet.yaml"
 step "See where the time goes." \
     profkit show "$out/fleet.afdo"
+step "Write a page with a flame graph, to open in a browser." \
+    profkit report "$out/fleet.afdo" -o "$out/fleet.html"

@@ -79,14 +79,6 @@ pfk_name pfk_keep_name(pfk_arena *names, pfk_buffer *scratch, pfk_item_namer *pu
                       .size = scratch->size};
 }
 
-/* Doubles that are not negative ascend as their bits do. */
-static uint64_t descending_key(double score)
-{
-    uint64_t bits;
-    memcpy(&bits, &score, sizeof bits);
-    return ~bits;
-}
-
 /* The first digit is the score, and the rest are the name. */
 static void load_rank_digits(const void *context, pfk_sort_item *items, size_t count, size_t level)
 {
@@ -94,7 +86,7 @@ static void load_rank_digits(const void *context, pfk_sort_item *items, size_t c
     for (size_t i = 0; i < count; i++) {
         const pfk_ranked *entry = &entries[items[i].value];
         items[i].key = level ? pfk_string_digit(entry->name.string, entry->name.size, level - 1)
-                             : descending_key(entry->score);
+                             : pfk_descending_key(entry->score);
     }
 }
 
@@ -103,7 +95,7 @@ static bool find_contenders(const pfk_ranking *ranking, size_t top, pfk_sort_ite
                             size_t *count)
 {
     for (size_t i = 0; i < ranking->count; i++)
-        items[i] = (pfk_sort_item){descending_key(ranking->items[i].score), i};
+        items[i] = (pfk_sort_item){pfk_descending_key(ranking->items[i].score), i};
     if (!pfk_sort(items, ranking->count))
         return false;
     *count = top;

@@ -33,6 +33,14 @@ void pfk_spell_key(pfk_buffer *out, pfk_spelling spelling, const pfk_heat *heat,
 PFK_NODISCARD bool pfk_stated_summary(const pfk_profile *profile, bool per_context,
                                       unsigned threads, pfk_summary *summary, pfk_error *err);
 
+/* Doubles that are not negative ascend as their bits do. */
+static inline uint64_t pfk_descending_key(double score)
+{
+    uint64_t bits;
+    memcpy(&bits, &score, sizeof bits);
+    return ~bits;
+}
+
 typedef struct pfk_ranked {
     double score; /* not negative */
     uint32_t item;

@@ -24,4 +24,8 @@ PFK_NODISCARD bool pfk_show_functions(const pfk_showing *show, pfk_error *err);
 PFK_NODISCARD bool pfk_show_hot_list(const pfk_showing *show, pfk_error *err);
 void pfk_show_sections(const pfk_source *source, pfk_buffer *text);
 
+/* All of pfk_show() but `only_function`, appended to `out`. */
+PFK_NODISCARD bool pfk_put_shown(pfk_buffer *out, const pfk_profile *profile,
+                                 const pfk_show_options *options, pfk_error *err);
+
 #endif

@@ -133,6 +133,13 @@ static bool write_parts(const void *context, pfk_output *output, pfk_buffer *tex
     return ok;
 }
 
+bool pfk_put_shown(pfk_buffer *out, const pfk_profile *profile, const pfk_show_options *options,
+                   pfk_error *err)
+{
+    return pfk_put_report(out, write_parts, &(request){.profile = profile, .options = options},
+                          err);
+}
+
 bool pfk_show(const pfk_profile *profile, const char *path, const pfk_show_options *options,
               pfk_error *err)
 {

@@ -1,6 +1,7 @@
 /* A diff for people, and as JSON. */
 #include "base/json.h"
 #include "show/words.h"
+#include "validate/json.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -174,4 +175,10 @@ bool pfk_write_diff_json(const pfk_diff *diff, const char *path,
                          const pfk_comparison_report *report, pfk_error *err)
 {
     return pfk_write_report(path, write_json, &(request){diff, report}, err);
+}
+
+bool pfk_put_diff_json(pfk_buffer *out, const pfk_diff *diff, const pfk_comparison_report *report,
+                       pfk_error *err)
+{
+    return pfk_put_report(out, write_json, &(request){diff, report}, err);
 }

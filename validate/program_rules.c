@@ -210,13 +210,27 @@ static bool is_worse(const comparison *job, uint32_t a, uint32_t b)
     return first != second ? first > second : pfk_compare_names(job->audit->pool, a, b) < 0;
 }
 
+static const char *cause_of(const usage *name)
+{
+    return !name->code      ? "the program has no such function"
+           : name->unusable ? "its checksum is not the program's"
+                            : "its locations have changed";
+}
+
+static void tell_listener(const comparison *job, uint32_t name)
+{
+    const struct pfk_stale_listener *listener = &job->audit->options->stale;
+    if (listener->hear)
+        listener->hear(listener->user,
+                       &(pfk_stale_function){pfk_public_name(job->audit->pool, name),
+                                             lost_by(&job->names[name]),
+                                             cause_of(&job->names[name])});
+}
+
 static void report_function(const comparison *job, const usage *name)
 {
     pfk_find(job->audit, PFK_RULE_STALE_FUNCTION, name->where,
-             "%s, which affects %s of the samples",
-             !name->code      ? "the program has no such function"
-             : name->unusable ? "its checksum is not the program's"
-                              : "its locations have changed",
+             "%s, which affects %s of the samples", cause_of(name),
              pfk_share_figure(pfk_ratio((double)lost_by(name), (double)job->samples)).text);
 }
 
@@ -234,6 +248,7 @@ static bool report_worst(comparison *job, const pfk_remap_report *report)
     for (uint32_t name = 1; name < job->name_end; name++) {
         if (!job->names[name].where.rank || !lost_by(&job->names[name]))
             continue;
+        tell_listener(job, name);
         size_t place = count;
         for (; place && is_worse(job, name, worst[place - 1]); place--)
             worst[place] = worst[place - 1];

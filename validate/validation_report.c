@@ -1,6 +1,7 @@
 /* A validation as text, JSON or SARIF. */
 #include "base/json.h"
 #include "show/words.h"
+#include "validate/json.h"
 #include "validate/rules.h"
 
 #include <profkit/profkit.h>
@@ -247,14 +248,21 @@ static bool write_validation(const void *context, pfk_output *output, pfk_buffer
     return true;
 }
 
+static const layout layouts[] = {
+    [PFK_VALIDATION_TEXT] = {NULL, put_text_file, finish_text},
+    [PFK_VALIDATION_JSON] = {start_json, put_json_file, finish_json},
+    [PFK_VALIDATION_SARIF] = {start_sarif, put_sarif_file, finish_sarif},
+};
+
+bool pfk_put_validation_json(pfk_buffer *out, const pfk_validation *validation, pfk_error *err)
+{
+    return pfk_put_report(out, write_validation,
+                          &(request){validation, &layouts[PFK_VALIDATION_JSON]}, err);
+}
+
 bool pfk_write_validation(const pfk_validation *validation, const char *path,
                           pfk_validation_format format, pfk_error *err)
 {
-    static const layout layouts[] = {
-        [PFK_VALIDATION_TEXT] = {NULL, put_text_file, finish_text},
-        [PFK_VALIDATION_JSON] = {start_json, put_json_file, finish_json},
-        [PFK_VALIDATION_SARIF] = {start_sarif, put_sarif_file, finish_sarif},
-    };
     if ((size_t)format >= PFK_COUNT_OF(layouts))
         return pfk_fail(err, PFK_E_ARGUMENT, "there is no report format %d", (int)format);
     return pfk_write_report(path, write_validation, &(request){validation, &layouts[format]}, err);

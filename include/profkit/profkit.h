@@ -14,6 +14,7 @@
 #include <profkit/profile.h>
 #include <profkit/program.h>
 #include <profkit/remap.h>
+#include <profkit/report.h>
 #include <profkit/show.h>
 #include <profkit/transform.h>
 #include <profkit/validate.h>

@@ -76,6 +76,13 @@ typedef struct pfk_gate {
 #define PFK_DEFAULT_MIN_SIMILARITY 0.1
 #define PFK_DEFAULT_MAX_FINDINGS 10
 
+/* A function that does not fit the program, over all its contexts and inlined copies. */
+typedef struct pfk_stale_function {
+    pfk_name name;     /* valid during the call */
+    uint64_t samples;  /* that are affected */
+    const char *cause; /* static */
+} pfk_stale_function;
+
 typedef struct pfk_validate_options {
     pfk_read_options read; /* its threads serve the whole call; warnings become findings */
     const pfk_program *program;
@@ -86,6 +93,11 @@ typedef struct pfk_validate_options {
     size_t max_findings;     /* to list of one rule in one file */
     const pfk_rule *const *disabled;
     size_t disabled_count;
+    /* Hears of each, though findings name only the worst: in any order, and on any thread. */
+    struct pfk_stale_listener {
+        void (*hear)(void *user, const pfk_stale_function *function); /* may be NULL */
+        void *user;
+    } stale;
 } pfk_validate_options;
 
 /*

@@ -49,7 +49,7 @@ static size_t entries_in(const char *path)
 
 static bool holds(const char *path, bytes expected)
 {
-    static char actual[1 << 16];
+    static char actual[1 << 18];
     int fd = open(path, O_RDONLY);
     ssize_t size = read(fd, actual, sizeof actual);
     close(fd);
@@ -130,6 +130,8 @@ static const struct {
     {sample_probes, "gcov"},
     {sample_probes, "yaml"},
     {sample_contexts, "json"},
+    {sample_contexts, "folded"},
+    {sample_lines, "pprof", "out.pb.gz"},
     {sample_probes, "partial"},
 };
 
@@ -313,6 +315,19 @@ TEST_LOOP(reporting, 4)
     fail_all_in_turn(
         report,
         (bench){.other = profile_from("main:9:1\n 1: 9\n 3: h:1\nz:5:1\n 1: 5\n"), .variant = _i});
+}
+
+static bool write_page(const bench *with, pfk_error *err)
+{
+    pfk_report_options options = {reading, "old", with->program, .max_functions = 1};
+    return pfk_report("in", with->out, &options, err);
+}
+
+TEST(writing_a_page)
+{
+    output_of("mkdir old");
+    write_file("old/host", sample_probes);
+    fail_in_turn(write_page, with_programs(sample_probes), FAULT_MEMORY);
 }
 
 static bool validate(const bench *with, pfk_error *err)

@@ -1,0 +1,233 @@
+// The sections that only present: the overview, what moved, what is stale, and the findings.
+
+const SHORT_LIST = 10;
+const LONG_LIST = 50; // as many as the data has of each kind of change
+
+function tile(href, value, label, tone = "plain") {
+  return element(
+    `a.tile.${tone}`,
+    { href },
+    element("strong", value),
+    element("span.quiet", label),
+  );
+}
+
+function findingsTile({ errors, warnings }) {
+  if (errors) return tile("#findings", figure(errors), errors === 1 ? "error" : "errors", "error");
+  return tile(
+    "#findings",
+    figure(warnings),
+    warnings === 1 ? "warning" : "warnings",
+    warnings ? "warning" : "good",
+  );
+}
+
+/** The lines "Label: text" with which `profkit show` starts. */
+function factsOf(profile) {
+  const facts = [...profile.overview.split("\n\n")[0].matchAll(/^(.+?): +(.*)$/gm)];
+  return element(
+    "dl",
+    facts.map(([, label, text]) => element("div", element("dt", label), element("dd", text))),
+  );
+}
+
+function pruningNotice({ kept }) {
+  const cut = Object.entries(kept)
+    .filter(([, [here, all]]) => here < all)
+    .map(([things, [here, all]]) => `${figure(here)} of ${figure(all)} ${things}`);
+  return (
+    cut.length > 0 &&
+    element(
+      "p.notice",
+      `To open quickly, this page has only the hottest ${new Intl.ListFormat("en").format(cut)}. ` +
+        "Widths and totals include the rest. --max-functions 0 keeps everything.",
+    )
+  );
+}
+
+function overviewSection(report) {
+  const { profiles, latest, compares, data } = report;
+  const { verdict, samples } = profiles[latest];
+  const tiles = [
+    tile("#graph", figure(samples), compares ? "samples after" : "samples"),
+    tile(
+      "#functions",
+      figure(data.kept.functions[1]),
+      compares ? "functions in either" : "functions in all",
+    ),
+    compares && tile("#moved", percent(data.diffs[0].moved), "of the samples moved"),
+    "similarity" in verdict &&
+      tile("#moved", percent(verdict.similarity), "similarity, line by line"),
+    verdict.program && tile("#stale", percent(verdict.program.match), "fits the program"),
+    findingsTile(verdict),
+  ];
+  const facts = profiles.map((profile, side) =>
+    element(
+      "div.panel.facts",
+      compares && element("h3", `${sideName(side)}: `, element("span.name", profile.path)),
+      factsOf(profile),
+    ),
+  );
+  return element(
+    "section",
+    { id: "overview", "aria-label": "Overview" },
+    element("div.tiles", tiles),
+    element("div.columns", facts),
+    pruningNotice(data),
+  );
+}
+
+/** A table that starts with its first few rows. */
+function shortTable(headings, rows) {
+  const body = element("tbody", rows.slice(0, SHORT_LIST));
+  const more = rows.length > SHORT_LIST && element("button.more", `Show the top ${rows.length}`);
+  if (more) more.onclick = () => (body.append(...rows.slice(SHORT_LIST)), more.remove());
+  return [element("div.panel.scrolls", table(headings, body)), more];
+}
+
+/** `kinds` names the changes in one direction: to a function in both profiles, and in one only. */
+function changeList(report, diff, title, kinds) {
+  const changes = kinds
+    .flatMap((kind) => diff[kind].map((change) => ({ kind, ...change })))
+    .sort((a, b) => Math.abs(b.change) - Math.abs(a.change))
+    .slice(0, LONG_LIST);
+  const rows = changes.map(({ kind, name, demangled, change, base_share, test_share }) =>
+    element(
+      "tr",
+      barCell(signedPercent(change), change / changes[0].change || 0, kinds[0]),
+      element("td.number", kind === "gained" ? element("span.tag", "new") : percent(base_share)),
+      element("td.number", kind === "lost" ? element("span.tag", "gone") : percent(test_share)),
+      element("td.wide", functionLink(report.named(name, demangled))),
+    ),
+  );
+  const [both, one] = kinds.map((kind) => figure(diff.counts[kind]));
+  return element(
+    "div",
+    element("h3", title, element("span.quiet", ` ${both} ${kinds[0]}, ${one} ${kinds[1]}`)),
+    rows.length > 0 &&
+      shortTable(
+        ["th.number Change", "th.number Before", "th.number After", "th.wide Function"],
+        rows,
+      ),
+  );
+}
+
+function movedSection(report) {
+  const lists = element("div.columns");
+  const status = element("span.quiet");
+  const show = (index) => {
+    const diff = report.data.diffs[index];
+    status.textContent = `${percent(diff.moved)} of the samples moved`;
+    lists.replaceChildren(
+      changeList(report, diff, "Up", ["hotter", "gained"]),
+      changeList(report, diff, "Down", ["colder", "lost"]),
+    );
+  };
+  show(0);
+  const isFlat = report.profiles.every((profile) => profile.flat);
+  const grouping = !isFlat && choice("Grouping", ["Own lines", "With what is inlined"], 0, show);
+  return section("moved", "What moved", element("div.tools", grouping, status), lists);
+}
+
+function staleSection(report) {
+  const { latest, profiles, compares } = report;
+  const measures = [
+    ["functions", "are in functions that the program has"],
+    ["checksums", "…whose checksum agrees too"],
+    ["call_sites", "are not of calls that the program lacks"],
+    ["locations", "are at the right location"],
+    ["after_remap", "would have a place after profkit remap"],
+  ].map(([key, meaning]) =>
+    element(
+      "tr",
+      profiles.map(({ verdict: { program } }) =>
+        barCell(program ? percent(program[key]) : "–", program?.[key] ?? 0, "good"),
+      ),
+      element("td.wide", meaning),
+    ),
+  );
+  const stale = report.functions
+    .filter((func) => func.sides[latest]?.stale)
+    .sort((a, b) => b.sides[latest].stale - a.sides[latest].stale);
+  const rows = stale.slice(0, LONG_LIST).map((func) => {
+    const { stale: samples, cause } = func.sides[latest];
+    return element(
+      "tr",
+      barCell(
+        percent(report.share(samples, latest)),
+        samples / stale[0].sides[latest].stale,
+        "stale",
+      ),
+      element("td.wide", functionLink(func)),
+      element("td.quiet", cause),
+    );
+  });
+  const headings = profiles.map((_, side) => `th.number ${compares ? sideName(side) : "Samples"}`);
+  return section(
+    "stale",
+    "What is stale",
+    element(
+      "div.columns",
+      element(
+        "div",
+        element("h3", "How well the profile fits"),
+        element(
+          "div.panel.scrolls",
+          table([...headings, "th.wide Measure"], element("tbody", measures)),
+        ),
+      ),
+      element(
+        "div",
+        element("h3", counted(stale.length, "stale function")),
+        rows.length > 0 && shortTable(["th.number Affected", "th.wide Function", "th Cause"], rows),
+      ),
+    ),
+  );
+}
+
+/** The findings of one rule. A merged directory has no lines or offsets that one could look up. */
+function ruleFindings(report, profile, findings) {
+  const [{ rule, severity, advice }] = findings;
+  const omitted = findings.at(-1).omitted ?? 0;
+  const items = findings.map(({ line, offset, function: name, cause }) => {
+    const place = line ? `line ${line}` : offset !== undefined && `offset 0x${offset.toString(16)}`;
+    return element(
+      "li",
+      !profile.merged && place && element("span.quiet", `${place} `),
+      name !== undefined && [functionLink(report.named(name)), ": "],
+      cause,
+    );
+  });
+  return element(
+    "details.panel",
+    { open: findings.length <= SHORT_LIST },
+    element(
+      "summary",
+      element(`span.tag.${severity}`, severity),
+      element("strong", rule),
+      element("span.quiet", counted(findings.length + omitted, "finding")),
+    ),
+    element("ul", items, omitted > 0 && element("li.quiet", `…and ${figure(omitted)} more`)),
+    element("p.quiet", advice),
+  );
+}
+
+function findingsSection(report) {
+  const lists = report.profiles.map((profile, side) => {
+    const { findings } = profile.verdict;
+    const rules = [...new Set(findings.map(({ rule }) => rule))];
+    return [
+      report.compares && element("h3", `${sideName(side)}: `, element("span.name", profile.path)),
+      rules.length
+        ? rules.map((rule) =>
+            ruleFindings(
+              report,
+              profile,
+              findings.filter((finding) => finding.rule === rule),
+            ),
+          )
+        : element("p.good", "profkit validate finds nothing wrong."),
+    ];
+  });
+  return section("findings", "Findings", lists.reverse().flat());
+}
