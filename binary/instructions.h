@@ -29,6 +29,7 @@ enum pfk_quirk {
     PFK_HALTS = 8,
     PFK_HAS_NO_LONG_FORM = 16, /* a branch that BOLT cannot rewrite */
     PFK_IS_DIRECT = 32,        /* it has a target, though that of a missing weak symbol is 0 */
+    PFK_IS_NEGATED = 64, /* a branch on the opposite of a condition that BOLT takes as basic */
 };
 
 typedef struct pfk_instruction {

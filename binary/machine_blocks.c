@@ -152,7 +152,8 @@ static bool follow_indirect_jump(pfk_block_maker *self, subject *of, const pfk_s
 static bool add_transfer(pfk_block_maker *self, subject *of, const pfk_step *step, uint32_t block)
 {
     pfk_machine_transfer transfer = {step->offset, block, PFK_TRANSFER_RETURN,
-                                     .is_conditional = step->kind == PFK_STEP_BRANCH};
+                                     .is_conditional = step->kind == PFK_STEP_BRANCH,
+                                     .is_negated = step->is_negated};
     bool ok = true;
     if (step->kind == PFK_STEP_INDIRECT_JUMP) {
         transfer.is_indirect = true;
@@ -200,7 +201,7 @@ static void attach_landing_pads(pfk_block_maker *self, const subject *of)
     const pfk_landing *landing = of->outline->landings;
     const pfk_landing *end = landing + of->outline->landing_count;
     for (size_t i = 0; i < graph->transfers.count; i++) {
-        const pfk_machine_transfer *call = &graph->transfers.items[i];
+        pfk_machine_transfer *call = &graph->transfers.items[i];
         uint64_t address = of->function->address + call->offset;
         while (landing < end && landing->calls.end <= address)
             landing++;
@@ -210,8 +211,9 @@ static void attach_landing_pads(pfk_block_maker *self, const subject *of)
         if (pad == of->outline->step_count)
             continue;
         graph->blocks.items[self->places.items[pad]].is_landing_pad = true;
+        call->landing_pad = self->places.items[pad] + 1;
         if (!graph->blocks.items[call->block].landing_pad)
-            graph->blocks.items[call->block].landing_pad = self->places.items[pad] + 1;
+            graph->blocks.items[call->block].landing_pad = call->landing_pad;
     }
 }
 

@@ -160,9 +160,12 @@ static pfk_step_kind kind_of(const subject *of, const pfk_instruction *instructi
 static bool add_step(pfk_outliner *self, subject *of, size_t index)
 {
     const pfk_instruction *instruction = &self->code.items[index];
-    pfk_step step = {instruction->target, (uint32_t)(instruction->address - of->function->address),
-                     (uint8_t)kind_of(of, instruction), !(instruction->quirks & PFK_IS_DIRECT),
-                     instruction->quirks & PFK_POPS};
+    pfk_step step = {instruction->target,
+                     (uint32_t)(instruction->address - of->function->address),
+                     (uint8_t)kind_of(of, instruction),
+                     !(instruction->quirks & PFK_IS_DIRECT),
+                     instruction->quirks & PFK_POPS,
+                     instruction->quirks & PFK_IS_NEGATED};
     if (instruction->quirks & PFK_STARTS_WITH_LOCK &&
         !pfk_vec_push(&self->steps, (pfk_step){.offset = step.offset++}))
         return false;

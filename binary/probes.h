@@ -11,6 +11,9 @@ typedef struct pfk_descriptor {
     uint32_t attributes; /* provisional; see pfk_program_options */
 } pfk_descriptor;
 
+/* The probe of a function's first block. */
+#define PFK_ENTRY_PROBE 1
+
 #define PFK_NO_PARENT UINT32_MAX
 
 /* A function, or an inlined copy of one. */

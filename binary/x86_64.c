@@ -156,6 +156,15 @@ static uint8_t quirks_of(const ZydisDecodedInstruction *decoded, uint8_t first_b
     case ZYDIS_MNEMONIC_JECXZ:
     case ZYDIS_MNEMONIC_JRCXZ:
         return PFK_HAS_NO_LONG_FORM;
+    case ZYDIS_MNEMONIC_JNZ:
+    case ZYDIS_MNEMONIC_JNL:
+    case ZYDIS_MNEMONIC_JLE:
+    case ZYDIS_MNEMONIC_JNB:
+    case ZYDIS_MNEMONIC_JBE:
+    case ZYDIS_MNEMONIC_JNS:
+    case ZYDIS_MNEMONIC_JNP:
+    case ZYDIS_MNEMONIC_JNO:
+        return PFK_IS_DIRECT | PFK_IS_NEGATED;
     default:
         return first_byte == LOCK                ? PFK_STARTS_WITH_LOCK
                : decoded->raw.imm[0].is_relative ? PFK_IS_DIRECT

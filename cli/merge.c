@@ -1,4 +1,5 @@
 /* `merge`, and `convert`, which is a merge of one input. */
+#include "bolt.h"
 #include "parts.h"
 #include "transform.h"
 
@@ -131,10 +132,10 @@ typedef struct plan {
     pfk_merge_options merging;
     pfk_write_options writing;
     transforms steps;
-    pfk_program *program;
+    given_program program;
 } plan;
 
-static int make_plan(const merge_settings *settings, plan *job)
+static int make_plan(const merge_settings *settings, const pfk_inputs *inputs, plan *job)
 {
     int status = write_options_from(&settings->output, &settings->input, &job->writing);
     if (status != EXIT_DONE)
@@ -161,12 +162,12 @@ static int make_plan(const merge_settings *settings, plan *job)
 
     pfk_read_options reading = read_options_from(&settings->input);
     pfk_error err;
-    if (!load_program(settings->program, settings->debug_file, reading.threads, &job->program,
-                      &err))
+    job->program = (given_program){settings->program, settings->debug_file, reading.threads};
+    if (!load_program_for(inputs, settings->transform.merge_inlinees, &job->program, &err))
         return fail(&err);
     job->merging = (pfk_merge_options){
         .read = reading,
-        .versions = {job->program, settings->heaviest || settings->input.llvm},
+        .versions = {job->program.loaded, settings->heaviest || settings->input.llvm},
         .skip_bad_inputs = settings->failure_mode > FAIL_ON_ANY,
         .normalize = settings->normalize,
         .keep_versions = is_partial,
@@ -209,6 +210,7 @@ static int produce(const merge_settings *settings, pfk_inputs *inputs, plan *job
     pfk_error err;
     start_progress();
     bool ok = pfk_merge(inputs, &job->merging, &profile, &err);
+    ok = check_program_suits(&job->program, ok ? profile : NULL, &err) && ok;
     erase_progress();
     if (ok && settings->report && report_hits_a_profile(settings, inputs)) {
         pfk_profile_free(profile);
@@ -231,7 +233,9 @@ static int produce(const merge_settings *settings, pfk_inputs *inputs, plan *job
         return write_part(&settings->parts, profile, job->merging.read.threads);
     pfk_transform_options changing = {job->merging.read.threads, printed_warnings,
                                       job->merging.versions};
-    ok = ok && apply_transforms(&job->steps, &changing, profile, &err) &&
+    ok = ok &&
+         convert_bolt_profile(&settings->output, &job->program, &job->writing, &profile, &err) &&
+         apply_transforms(&job->steps, &changing, profile, &err) &&
          apply_output_flags(&settings->output, &job->writing, profile, &err) &&
          apply_size_limit(&job->steps, &changing, &job->writing, profile, &err) &&
          pfk_write_file(profile, output_path(settings->output.path), &job->writing, &err);
@@ -242,14 +246,14 @@ static int produce(const merge_settings *settings, pfk_inputs *inputs, plan *job
 static int merge_and_write(const merge_settings *settings, pfk_inputs *inputs, bool align)
 {
     plan job = {0};
-    int status = make_plan(settings, &job);
+    int status = make_plan(settings, inputs, &job);
     job.merging.align = align;
     if (status == EXIT_DONE)
         status = settings->parts.split
                      ? split_inputs(&settings->parts, inputs, output_path(settings->output.path))
                      : produce(settings, inputs, &job);
     free_transforms(&job.steps);
-    pfk_program_free(job.program);
+    pfk_program_free(job.program.loaded);
     return status;
 }
 
@@ -317,7 +321,9 @@ const command convert_command = {
                    "content. What the output's format cannot hold is refused by name.\n",
     .examples = "profkit convert app.afdo -o app.txt\n"
                 "profkit convert app.txt --use-md5 --compress-all-sections -o app.afdo\n"
-                "profkit convert app.afdo.zst --to yaml | less\n",
+                "profkit convert app.afdo.zst --to yaml | less\n"
+                "profkit convert bolt.yaml --program app -o app.fdata\n"
+                "profkit convert app.fdata --program app --to extbinary -o app.afdo\n",
     .groups = {{&output_options, FIELD(output)},
                {&version_options, 0},
                {&transform_options, FIELD(transform)},

@@ -238,7 +238,7 @@ static bool check_kind(const fitting *job, pfk_error *err)
                (!job->profile->functions.count && !job->profile->symbols.count && !flags) ||
                pfk_fail(err, PFK_E_LOSS, "%s holds BOLT's profiles, and this is a sample profile",
                         format->name);
-    if (format->keeps & (flags & PFK_BLOCKS ? PFK_KEEPS_FLOW_BY_BLOCK : PFK_KEEPS_FLOW_BY_OFFSET))
+    if (pfk_format_takes(format, flags))
         return true;
     const char *why =
         !format->only_flow

@@ -2,10 +2,6 @@
 #include "generate/fill.h"
 #include "generate/tail_calls.h"
 
-enum {
-    ENTRY_PROBE = 1
-};
-
 /* In a value of `nodes`, above the node: all probes of the instance have their lines. */
 #define IS_LISTED (1ULL << 32)
 
@@ -222,7 +218,7 @@ static void fill_stretch(void *context, pfk_stretch stretch)
             continue;
         uint32_t node = node_of(self, stretch.key, probe, spot, has_contexts);
         pfk_add_samples(self->draft, node, location_of(probe), stretch.hits);
-        if (node && probe->id == ENTRY_PROBE)
+        if (node && probe->id == PFK_ENTRY_PROBE)
             count_entry(self, node, probe, stretch.hits);
     }
 }

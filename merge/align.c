@@ -41,7 +41,7 @@ static bool take_as_one_input(pfk_profile *partial, const pfk_warnings *warnings
 bool pfk_align_input(pfk_aligner *aligner, pfk_profile *input, const pfk_read_options *options,
                      pfk_error *err)
 {
-    if (!aligner->program || !input->functions.count)
+    if (!aligner->program || !input->functions.count || input->flags & PFK_FLOW)
         return true;
     bool has_checksums = input->flags & PFK_PROBES;
     if (input->merge.inputs) {

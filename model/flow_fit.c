@@ -142,7 +142,9 @@ static pfk_misfit misfit_of_code(const pfk_machine_function *function, uint32_t 
         const pfk_listed_block *block = &body->blocks.items[i];
         if (block->index >= function->block_count)
             return PFK_MISFIT_BLOCK_COUNT;
-        if (compares_blocks && block->instructions != function->blocks[block->index].instructions)
+        /* A profile that was translated back from an optimised binary counts no instructions. */
+        if (compares_blocks && block->instructions &&
+            block->instructions != function->blocks[block->index].instructions)
             return PFK_MISFIT_INSTRUCTIONS;
     }
     return PFK_FITS;

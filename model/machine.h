@@ -21,8 +21,11 @@ typedef struct pfk_machine_transfer {
     uint32_t offset, block;
     pfk_transfer_kind kind;
     bool is_indirect, is_conditional;
-    uint32_t callee,
-        callee_offset; /* a name and a place; of a direct call or tail call, if known */
+    bool
+        is_negated; /* its condition is the opposite of one that BOLT takes as basic; x86-64 only */
+    /* A name and a place; of a direct call or tail call, if known. */
+    uint32_t callee, callee_offset;
+    uint32_t landing_pad; /* of a call: one more than the block at which exceptions land, or 0 */
 } pfk_machine_transfer;
 
 typedef struct pfk_machine_block {

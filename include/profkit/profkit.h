@@ -2,6 +2,7 @@
 #ifndef PROFKIT_PROFKIT_H
 #define PROFKIT_PROFKIT_H
 
+#include <profkit/bolt.h>
 #include <profkit/compare.h>
 #include <profkit/convert.h>
 #include <profkit/error.h>
