@@ -177,7 +177,7 @@ const command generate_command = {
     .groups = {{&generate_options, 0},
                {&plan_options, FIELD(shared.plan)},
                {&summary_options, FIELD(shared.summary)},
-               {&output_options, FIELD(shared.output)},
+               {&output_options, FIELD(shared.output), .except = "binary"},
                {&input_options, FIELD(shared.input)}},
     .settings_size = sizeof(generate_settings),
     .max_operands = SIZE_MAX,

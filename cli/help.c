@@ -29,13 +29,14 @@ static void print_option(const option *each, FILE *out)
     int column = 0;
     for (const char *names = each->names; names;) {
         const char *name = names;
-        int length = (int)next_word(&names);
+        size_t length = next_word(&names);
         column +=
-            fprintf(out, "%s%s%.*s", column ? ", " : "  ", length > 1 ? "--" : "-", length, name);
+            fprintf(out, "%s%s%.*s", column ? ", " : "  ", dashes_for(length), (int)length, name);
     }
     if (each->value)
         column += fprintf(out, " %s", each->value);
-    print_wrapped(each->help, column, out);
+    const char *otherwise = each->type == OPTION_IGNORED ? "accepted and ignored" : "";
+    print_wrapped(each->help ? each->help : otherwise, column, out);
 }
 
 static void print_lines(const char *text, const char *indent, FILE *out)
@@ -47,7 +48,7 @@ static void print_lines(const char *text, const char *indent, FILE *out)
     }
 }
 
-void print_command_help(const command *chosen, FILE *out)
+void print_command_help(const command *chosen, bool with_hidden, FILE *out)
 {
     fprintf(out, "usage: profkit %s %s\n\n", chosen->name, chosen->usage);
     print_lines(chosen->description, "", out);
@@ -55,8 +56,8 @@ void print_command_help(const command *chosen, FILE *out)
     print_lines(chosen->examples, "  ", out);
     for (const group_use *use = chosen->groups; use->group; use++) {
         fprintf(out, "\n%s:\n", use->group->title);
-        for (const option *each = use->group->options; each->names; each++)
-            if (each->help)
+        for (const option *each = NULL; (each = next_option(use, each));)
+            if (each->help || with_hidden)
                 print_option(each, out);
     }
 }

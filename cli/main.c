@@ -3,10 +3,12 @@
 #include <signal.h>
 #include <string.h>
 
+extern const command completion_command;
 extern const command convert_command;
 extern const command generate_command;
 extern const command infer_command;
 extern const command inspect_command;
+extern const command manual_command;
 extern const command merge_command;
 extern const command preinline_command;
 extern const command remap_command;
@@ -17,14 +19,11 @@ extern const command overlap_command;
 extern const command textconv_command;
 extern const command validate_command;
 
-static const command *const commands[] = {
-    &convert_command,  &merge_command,
-    &remap_command,    &validate_command,
-    &generate_command, &preinline_command,
-    &show_command,     &diff_command,
-    &overlap_command,  &report_command,
-    &infer_command,    &inspect_command,
-    &textconv_command, NULL,
+const command *const commands[] = {
+    &convert_command,  &merge_command,     &remap_command,      &validate_command,
+    &generate_command, &preinline_command, &show_command,       &diff_command,
+    &overlap_command,  &report_command,    &infer_command,      &inspect_command,
+    &textconv_command, &manual_command,    &completion_command, NULL,
 };
 
 static void print_overview(FILE *out)
@@ -66,7 +65,7 @@ static int dispatch(string_list arguments)
             continue;
         if (!wants_help)
             return run_command(*each, (string_list){arguments.items + 1, arguments.count - 1});
-        print_command_help(*each, stdout);
+        print_command_help(*each, false, stdout);
         return EXIT_DONE;
     }
     if (search.best)

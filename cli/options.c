@@ -18,6 +18,13 @@ size_t next_word(const char **words)
     return length;
 }
 
+const option *next_option(const group_use *use, const option *previous)
+{
+    const option *each = previous ? previous + 1 : use->group->options;
+    each += each->names && use->except && !strcmp(each->names, use->except);
+    return each->names ? each : NULL;
+}
+
 /* Which of "a|b|c" the text is, counting from 1; or 0. */
 static int find_word(const char *words, const char *text, size_t size,
                      int (*compare)(const char *, const char *, size_t))
@@ -83,7 +90,7 @@ typedef struct parsing {
 static const option *find_option(const parsing *state, const char *name, size_t size, void **field)
 {
     for (const group_use *use = state->chosen->groups; use->group; use++) {
-        for (const option *each = use->group->options; each->names; each++) {
+        for (const option *each = NULL; (each = next_option(use, each));) {
             if (find_word(each->names, name, size, strncmp)) {
                 *field = state->settings + use->settings + each->field;
                 return each;
@@ -98,14 +105,13 @@ static int fail_unknown(const command *chosen, const char *argument, const char 
     suggestion search = {.typed = name};
     consider_words(&search, "help");
     for (const group_use *use = chosen->groups; use->group; use++)
-        for (const option *each = use->group->options; each->names; each++)
+        for (const option *each = NULL; (each = next_option(use, each));)
             if (each->type != OPTION_IGNORED)
                 consider_words(&search, each->names);
     int shown = (int)strcspn(argument, "=");
     if (search.best)
         return usage_error("unknown option '%.*s'; did you mean '%s%.*s'?", shown, argument,
-                           search.best_length > 1 ? "--" : "-", (int)search.best_length,
-                           search.best);
+                           dashes_for(search.best_length), (int)search.best_length, search.best);
     return usage_error("unknown option '%.*s'; see 'profkit %s --help'", shown, argument,
                        chosen->name);
 }
@@ -198,7 +204,7 @@ int run_command(const command *chosen, string_list arguments)
         } else if (!strcmp(argument, "--")) {
             options_ended = true;
         } else if (asks_for_help(argument)) {
-            print_command_help(chosen, stdout);
+            print_command_help(chosen, strstr(argument, "hidden"), stdout);
             return EXIT_DONE;
         } else if (parse_option(&state, argument) != EXIT_DONE) {
             return EXIT_USAGE;

@@ -55,7 +55,7 @@ typedef struct option {
     option_type type;
     size_t field;      /* offset in the group's settings */
     const char *value; /* what help calls the value; NULL if it takes none */
-    const char *help;  /* NULL hides the option */
+    const char *help;  /* NULL hides the option from all but --help-hidden */
     const char *preset;
     uint64_t max;
 } option;
@@ -67,8 +67,12 @@ typedef struct option_group {
 
 typedef struct group_use {
     const option_group *group;
-    size_t settings; /* offset of the group's settings in the command's */
+    size_t settings;    /* offset of the group's settings in the command's */
+    const char *except; /* the `names` of an option to leave out, or NULL */
 } group_use;
+
+/* The option after `previous`, or the first if that is NULL. Past the last this gives NULL. */
+const option *next_option(const group_use *use, const option *previous);
 
 typedef struct command {
     const char *name;
@@ -82,10 +86,19 @@ typedef struct command {
     int (*run)(const void *settings, string_list operands);
 } command;
 
+/* Ends with NULL. */
+extern const command *const commands[];
+
 /* Parse the arguments after the command's name and run it. Returns the exit status. */
 int run_command(const command *chosen, string_list arguments);
 
-void print_command_help(const command *chosen, FILE *out);
+void print_command_help(const command *chosen, bool with_hidden, FILE *out);
+
+/* What goes before a spelling of this length. */
+static inline const char *dashes_for(size_t length)
+{
+    return length > 1 ? "--" : "-";
+}
 
 /* Step through "a|b|c": the length of the word at `*words`, which then moves to the next or NULL.
  */

@@ -50,6 +50,18 @@ TEST_LOOP(bad_usage_has_status_2, PFK_COUNT_OF(mistakes))
     expect_message(formatted("profkit %s", mistakes[_i][0]), 2, mistakes[_i][1]);
 }
 
+/* Only the first of two options with the same spelling could be reached. */
+TEST(no_command_repeats_a_spelling)
+{
+    char *all =
+        output_of("for c in $(profkit --help | awk '/^  [a-z]/ {print $1}'); do"
+                  "  profkit $c --help-hidden | sed -nE 's/^  ((-[^ ,]+, )*-[^ ,]+).*/\\1/p' |"
+                  "    tr -s ', ' '\\n' | sed \"s/^/$c /\"; done | tee all");
+    assert_contains(all, "\nmerge --num-threads\n");
+    assert_contains(all, "\nmerge --color\n");
+    expect_output("sort all | uniq -d", "");
+}
+
 TEST(every_command_has_help_with_examples)
 {
     char *missing = output_of(
