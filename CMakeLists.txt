@@ -1,9 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
-project(profkit VERSION 0.1.0 LANGUAGES C)
+project(profkit VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "tools for the profiles that drive compiler optimisation")
 
 option(PROFKIT_TESTS "Build the tests, which need Check" OFF)
 option(PROFKIT_BENCH "Build the benchmark programs" OFF)
 option(PROFKIT_WERROR "Treat compiler warnings as errors" OFF)
+option(PROFKIT_INSTALL "Define what to install and package" ${PROJECT_IS_TOP_LEVEL})
+option(PROFKIT_STATIC_LIBRARIES "Link the program with the static zstd and its like, to start sooner" ON)
 set(PROFKIT_SANITIZE "" CACHE STRING "The value for -fsanitize, such as address,undefined")
 set(PROFKIT_FUZZ_ENGINE "" CACHE STRING "Build the fuzz targets and link them with this")
 
@@ -46,18 +49,30 @@ list(TRANSFORM library_folders APPEND /*.c OUTPUT_VARIABLE library_patterns)
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS ${library_patterns})
 include(cmake/report.cmake)
 
-add_library(libprofkit ${library_sources})
-set_target_properties(libprofkit PROPERTIES OUTPUT_NAME profkit SOVERSION 0)
+add_library(libprofkit STATIC ${library_sources})
+add_library(profkit::static ALIAS libprofkit)
+set_target_properties(libprofkit PROPERTIES OUTPUT_NAME profkit EXPORT_NAME static)
 target_compile_definitions(libprofkit PRIVATE PFK_VERSION="${PROJECT_VERSION}")
-target_include_directories(libprofkit PUBLIC include PRIVATE .)
+target_include_directories(libprofkit PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                      PRIVATE .)
 target_include_directories(libprofkit SYSTEM PRIVATE ${XXHASH_INCLUDE})
-target_link_libraries(libprofkit PRIVATE PkgConfig::LIBRARIES ${IBERTY_LIBRARY} ${ZYDIS_LIBRARY}
-                                         Threads::Threads m)
+set(dependencies PkgConfig::LIBRARIES ${IBERTY_LIBRARY} ${ZYDIS_LIBRARY} Threads::Threads m)
+target_link_libraries(libprofkit PRIVATE "$<BUILD_INTERFACE:${dependencies}>")
+
+add_library(demangler_table OBJECT cmake/demangler_table.c)
 
 # The program sees the public headers only.
 file(GLOB program_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(profkit ${program_sources})
-target_link_libraries(profkit PRIVATE libprofkit)
+target_link_libraries(profkit PRIVATE demangler_table libprofkit)
+
+if(NOT PROFKIT_SANITIZE AND NOT PROFKIT_FUZZ_ENGINE)
+  include(cmake/link.cmake)
+  if(PROFKIT_INSTALL)
+    include(cmake/install.cmake)
+    include(cmake/package.cmake)
+  endif()
+endif()
 
 if(PROFKIT_TESTS)
   enable_testing()

@@ -1,0 +1,32 @@
+# The shared library, and how the program is linked for use.
+
+# It is made of the static library's objects, in which all but the PFK_API functions are hidden.
+# Until version 1, each minor version may change the ABI.
+set(abi_version ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+set(version_script ${PROJECT_BINARY_DIR}/libprofkit.map)
+file(CONFIGURE OUTPUT ${version_script}
+     CONTENT "PROFKIT_${abi_version} { global: pfk_*; local: *; };\n")
+add_library(libprofkit_shared SHARED $<TARGET_OBJECTS:libprofkit>)
+add_library(profkit::profkit ALIAS libprofkit_shared)
+set_target_properties(libprofkit_shared PROPERTIES
+                      OUTPUT_NAME profkit EXPORT_NAME profkit
+                      VERSION ${PROJECT_VERSION} SOVERSION ${abi_version}
+                      LINK_DEPENDS ${version_script})
+target_include_directories(libprofkit_shared
+                           INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(libprofkit_shared PRIVATE demangler_table ${dependencies})
+target_link_options(libprofkit_shared PRIVATE
+                    LINKER:--version-script=${version_script},--no-undefined,--as-needed)
+
+# Loading libraries is most of the time that a small profile takes. elfutils stays shared for its
+# licence, and Zydis has no static library on Debian.
+if(PROFKIT_STATIC_LIBRARIES)
+  foreach(library ${LIBRARIES_LINK_LIBRARIES})
+    string(REGEX REPLACE "\\.so$" ".a" archive ${library})
+    if(archive MATCHES "/lib(zstd|deflate|md|yaml)\\.a$" AND EXISTS ${archive})
+      target_link_libraries(profkit PRIVATE ${archive})
+    endif()
+  endforeach()
+endif()
+# Exported, our copy of zstd would stand in for the one that a newer libelf loads.
+target_link_options(profkit PRIVATE LINKER:--as-needed,--exclude-libs,ALL)
