@@ -59,3 +59,10 @@ void pfk_put_json_string(pfk_buffer *out, const char *bytes, size_t size)
     }
     pfk_put_char(out, '"');
 }
+
+void pfk_put_json_hash(pfk_buffer *out, uint64_t hash)
+{
+    pfk_put_char(out, '"');
+    pfk_put_decimal(out, hash);
+    pfk_put_char(out, '"');
+}

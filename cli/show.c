@@ -87,6 +87,7 @@ static int run(const void *context, string_list operands)
     pfk_show_options options = {
         .parts = parts,
         .style = report_style_from(&settings->report, &settings->input, parts == PFK_SHOW_OVERVIEW),
+        .only_function = function,
         .top = top_from(settings),
         .thresholds = thresholds_from(&settings->summary),
         .threads = reading.threads,
@@ -97,8 +98,6 @@ static int run(const void *context, string_list operands)
     /* The other parts describe the whole profile. */
     if (parts == PFK_SHOW_FUNCTIONS || parts == PFK_SHOW_JSON)
         reading.only_function = function;
-    else
-        options.only_function = function;
     reading.only_sections = settings->sections;
 
     pfk_profile *profile;

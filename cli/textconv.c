@@ -21,10 +21,14 @@ static int run(const void *settings, string_list operands)
     pfk_profile *profile;
     pfk_error err;
     bool ok = pfk_read_file(operands.items[0], &reading, &profile, &err);
+    /* BOLT's formats are text already, and are written in a fixed order. */
+    if (ok && pfk_profile_flags(profile) & PFK_FLOW)
+        writing.format = NULL;
     if (ok && !pfk_write_file(profile, "-", &writing, &err)) {
         /* YAML can spell any name. */
+        bool may_retry = writing.format && err.code == PFK_E_LOSS;
         writing.format = pfk_format_named("yaml");
-        ok = err.code == PFK_E_LOSS && pfk_write_file(profile, "-", &writing, &err);
+        ok = may_retry && pfk_write_file(profile, "-", &writing, &err);
     }
     if (!ok)
         print_comment("not a readable profile", &err);

@@ -1,10 +1,11 @@
 /*
  * The write-only json format. Its functions are those of `llvm-profdata show --json`, byte for
  * byte, with further members for what that leaves out. Under llvm_conventions they are all there
- * is.
+ * is. BOLT's profiles have members of their own, and are always whole.
  */
 #include "base/json.h"
 #include "formats/indented.h"
+#include "formats/json_flow.h"
 
 enum {
     VERSION = 1,
@@ -40,19 +41,11 @@ static inline void put_number(pfk_buffer *out, size_t indent, const char *label,
     pfk_put_decimal(out, number);
 }
 
-/* Hashes are strings, since many readers of JSON round numbers above 2^53. */
-static void put_hash(pfk_buffer *out, uint64_t hash)
-{
-    pfk_put_char(out, '"');
-    pfk_put_decimal(out, hash);
-    pfk_put_char(out, '"');
-}
-
 static void put_name(pfk_buffer *out, const pfk_pool *pool, uint32_t name)
 {
     const pfk_interned *entry = pfk_name_entry(pool, name);
     if (entry->kind == PFK_NAME_GUID)
-        put_hash(out, pfk_name_guid(pool, name));
+        pfk_put_json_hash(out, pfk_name_guid(pool, name));
     else
         pfk_put_json_string(out, entry->bytes, entry->size);
 }
@@ -170,7 +163,7 @@ static const pfk_record *open_node(const layout *style, pfk_page *page,
     pfk_meta meta = pfk_meta_of(pool, node);
     if (meta.checksum) {
         put_line(out, true, indent, "\"checksum\": ");
-        put_hash(out, meta.checksum);
+        pfk_put_json_hash(out, meta.checksum);
     }
     if (meta.attributes)
         put_number(out, indent, "\"attributes\": ", meta.attributes);
@@ -206,6 +199,11 @@ static void close_node(const layout *style, pfk_buffer *out, size_t depth, bool 
 static void put_function(const void *context, pfk_page *page, const pfk_function *function)
 {
     const layout *style = context;
+    if (style->profile->flags & PFK_FLOW) {
+        pfk_put_string(page->out, function == style->first ? "" : ",");
+        pfk_put_json_flow(page->out, style->profile, function);
+        return;
+    }
     for (const pfk_record *node = pfk_root(function); node < pfk_end(function);) {
         size_t depth = pfk_depth_of(node);
         node = open_node(style, page, function, node);
@@ -229,7 +227,7 @@ static void put_preamble(pfk_buffer *out, uint32_t flags)
     pfk_put_string(out, "],\n  \"functions\": ");
 }
 
-static void put_ending(pfk_buffer *out, const pfk_writer *writer)
+static void put_symbols(pfk_buffer *out, const pfk_writer *writer)
 {
     pfk_ids symbols = {0};
     if (!pfk_sorted_names(writer->pool, writer->usage, PFK_AS_SYMBOL, &symbols))
@@ -239,11 +237,11 @@ static void put_ending(pfk_buffer *out, const pfk_writer *writer)
         put_line(out, i > 0, STEP + STEP, "");
         put_name(out, writer->pool, symbols.items[i]);
     }
-    pfk_put_string(out, symbols.count ? "\n  ]\n}" : "]\n}");
+    pfk_put_string(out, symbols.count ? "\n  ]" : "]");
     free(symbols.items);
 }
 
-static bool put_functions(const pfk_writer *writer, pfk_buffer *out, pfk_error *err)
+static bool put_functions(const pfk_writer *writer, bool bare, pfk_buffer *out, pfk_error *err)
 {
     const pfk_profile *profile = writer->profile;
     if (!profile->functions.count) {
@@ -253,7 +251,6 @@ static bool put_functions(const pfk_writer *writer, pfk_buffer *out, pfk_error *
     pfk_listing listing;
     bool ok = pfk_listing_of(profile, writer->usage, 0, &listing) || pfk_fail_memory(err);
     if (ok) {
-        bool bare = writer->options->llvm_conventions;
         layout style = {.profile = profile,
                         .first = &profile->functions.items[listing.by_total[0]],
                         .indent = bare ? STEP : STEP + STEP,
@@ -270,14 +267,17 @@ static bool put_functions(const pfk_writer *writer, pfk_buffer *out, pfk_error *
 
 static bool write_json(const pfk_writer *writer, pfk_error *err)
 {
-    bool bare = writer->options->llvm_conventions;
+    bool is_flow = writer->profile->flags & PFK_FLOW;
+    bool bare = writer->options->llvm_conventions && !is_flow;
     pfk_buffer out = {0};
     if (!bare)
         put_preamble(&out, writer->profile->flags);
-    bool ok = put_functions(writer, &out, err);
-    if (!bare)
-        put_ending(&out, writer);
-    pfk_put_char(&out, '\n');
+    bool ok = put_functions(writer, bare, &out, err);
+    if (is_flow)
+        pfk_put_json_labels(&out, writer->profile);
+    else if (!bare)
+        put_symbols(&out, writer);
+    pfk_put_string(&out, bare ? "\n" : "\n}\n");
     ok = ok && pfk_output_drain(writer->output, &out, err);
     pfk_buffer_free(&out);
     return ok;
@@ -301,7 +301,7 @@ static const char *unspellable(const pfk_interned *name, uint32_t role, uint32_t
 const pfk_format pfk_format_json = {
     .name = "json",
     .extensions = {".json"},
-    .keeps = PFK_KEEPS_SAMPLE_PROFILE,
+    .keeps = PFK_KEEPS_SAMPLE_PROFILE | PFK_KEEPS_FLOW,
     .keeps_in_directives = PFK_KEEPS_FLAGS | PFK_KEEPS_SYMBOLS,
     .write = write_json,
     .unspellable = unspellable,

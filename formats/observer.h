@@ -5,7 +5,7 @@
 #ifndef PFK_FORMATS_OBSERVER_H
 #define PFK_FORMATS_OBSERVER_H
 
-#include "model/builder.h"
+#include "model/flow.h"
 
 typedef enum pfk_flaw {
     PFK_FLAW_BY_CODE, /* what an unobserved reader fails with; the error's code says more */
@@ -18,18 +18,31 @@ typedef enum pfk_flaw {
     PFK_FLAWS
 } pfk_flaw;
 
+typedef struct pfk_observed_tally {
+    pfk_tally tally;
+    uint64_t line;
+    uint32_t source;
+} pfk_observed_tally;
+
 typedef struct pfk_observer {
     /* Called on any thread, in any order. `name` is the function's, or 0. */
     void (*see)(void *user, pfk_flaw flaw, const pfk_error *what, pfk_pool *pool, uint32_t name);
     void *user;
     uint64_t most; /* once a thread has shown this many of a flaw, it may only count later ones */
+    bool wants_tallies;
     /* The reader sets the rest. */
     uint64_t unshown[PFK_FLAWS];
     pfk_flaw failure;       /* what it means if the reader fails */
     bool is_newest_version; /* of LLVM's binary formats */
-    bool positions_are_lines;
+    bool is_for_bolt, positions_are_lines;
     pfk_positions positions; /* of the functions, ascending within a section; to free() */
+    PFK_VEC(pfk_observed_tally) tallies; /* if wanted, the lines of fdata in order; to free() */
 } pfk_observer;
+
+/* Show a flaw of the whole file, at a line. `observer` may be NULL. */
+PFK_PRINTF(5)
+void pfk_observe(const pfk_observer *observer, pfk_flaw flaw, pfk_pool *pool, uint64_t line,
+                 const char *format, ...);
 
 /* Move the builders' positions, sorted, to the end of the observer's. False for lack of memory. */
 PFK_NODISCARD bool pfk_gather_positions(pfk_observer *observer, pfk_builder *builders,

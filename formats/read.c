@@ -2,6 +2,7 @@
 #include "formats/format.h"
 #include "formats/select.h"
 #include "model/copies.h"
+#include "model/flow_census.h"
 #include "model/rewrite.h"
 #include "model/scale.h"
 
@@ -29,8 +30,10 @@ static bool run_reader(pfk_reader *reader, const pfk_format *format, pfk_error *
         return pfk_fail_memory(err);
     for (unsigned i = 0; i < reader->threads; i++)
         reader->builders[i].keeps_positions = reader->observer;
-    if (reader->observer)
+    if (reader->observer) {
         reader->observer->positions_are_lines = !format->is_binary;
+        reader->observer->is_for_bolt = format->only_flow;
+    }
     bool ok = format->read(reader, err) &&
               ((pfk_gather_positions(reader->observer, reader->builders, reader->threads) &&
                 pfk_builders_flush(reader->builders, reader->threads, reader->profile)) ||
@@ -49,7 +52,8 @@ static bool apply_options(pfk_profile *profile, const pfk_format *format,
         profile->flags |= PFK_FS_DISCRIMINATORS;
     if (options->limit_symbols && !(profile->flags & PFK_FLOW))
         profile->symbols.count = (size_t)PFK_MIN(profile->symbols.count, options->symbol_limit);
-    if (options->only_function && !pfk_keep_selected(profile, options->only_function, err))
+    if (options->only_function && !pfk_is_by_offsets(profile->flags) &&
+        !pfk_keep_selected(profile, options->only_function, err))
         return false;
     unsigned bits = options->fs_discriminator_bits;
     return !(profile->flags & PFK_FS_DISCRIMINATORS) || !bits || bits >= 32 ||

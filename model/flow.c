@@ -17,6 +17,12 @@ static unsigned tag_of(const pfk_tally *tally)
     }
 }
 
+const char *pfk_tally_kind_name(pfk_tally_kind kind)
+{
+    static const char *const names[] = {"edge", "call", "sample", "entry", "extern", "access"};
+    return names[kind];
+}
+
 static bool is_a_line(pfk_tally_kind kind)
 {
     return kind == PFK_TALLY_EDGE || kind == PFK_TALLY_CALL || kind == PFK_TALLY_SAMPLE;

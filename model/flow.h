@@ -25,6 +25,9 @@ typedef enum pfk_tally_kind {
     PFK_TALLY_ACCESS, /* by offsets: the instruction at `from` uses the datum at `to` in `target` */
 } pfk_tally_kind;
 
+/* Its word in reports. */
+const char *pfk_tally_kind_name(pfk_tally_kind kind);
+
 /* One thing that was counted. What a kind does not use is 0. Counts may be 0. */
 typedef struct pfk_tally {
     uint64_t from, to;

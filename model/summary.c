@@ -1,6 +1,7 @@
 /* LLVM's profile summary: how the line counts are distributed. */
 #include "base/sort.h"
 #include "model/attributes.h"
+#include "model/flow_census.h"
 #include "model/sum.h"
 
 enum {
@@ -206,6 +207,18 @@ static void describe(const tally *all, pfk_summary *summary)
     }
 }
 
+static bool count_arrivals(const pfk_profile *profile, tally *all)
+{
+    pfk_table arrivals = {0};
+    bool ok = pfk_count_arrivals(profile, &arrivals);
+    pfk_table_pack(&arrivals);
+    for (size_t i = 0; i < arrivals.count; i++)
+        if (!arrivals.entries[i].minor)
+            all->max_head = PFK_MAX(all->max_head, arrivals.entries[i].value);
+    free(arrivals.entries);
+    return ok;
+}
+
 bool pfk_profile_summary(const pfk_profile *profile, bool per_context, unsigned threads,
                          pfk_summary *summary, pfk_error *err)
 {
@@ -221,7 +234,7 @@ bool pfk_profile_summary(const pfk_profile *profile, bool per_context, unsigned 
         job.tallies[i].work.pool = profile->pool;
 
     ok = job.tallies && pfk_parallel_for(job.starts.count - 1, threads, count_piece, &job, err) &&
-         gather(job.tallies, threads);
+         gather(job.tallies, threads) && count_arrivals(profile, job.tallies);
     if (ok)
         describe(job.tallies, summary);
 

@@ -54,15 +54,16 @@ static bool estimate_entries(const hot_list *list)
 {
     const pfk_profile *profile = list->show->profile;
     pfk_estimator estimator = {0};
-    const uint64_t *entry = &list->threshold;
-    for (size_t i = 0; entry && i < list->functions.count; i++) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < list->functions.count; i++) {
         const pfk_function *function = &profile->functions.items[list->functions.items[i]];
-        entry = &pfk_head(function)->count;
-        if (!(profile->flags & PFK_CONTEXTS && *entry))
+        uint64_t counted = pfk_entry_count(list->show->arrivals, function);
+        const uint64_t *entry = &counted;
+        if (!(profile->flags & PFK_FLOW) && !(profile->flags & PFK_CONTEXTS && counted))
             entry = pfk_entry_estimates(&estimator, function->records, function->count);
         list->rows[list->functions.items[i]].entry = entry ? *entry : 0;
+        ok = entry;
     }
-    bool ok = entry;
     pfk_estimator_free(&estimator);
     return ok;
 }

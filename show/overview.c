@@ -10,10 +10,16 @@ static void put_kind(pfk_buffer *out, const pfk_profile *profile)
 {
     if (profile->source)
         pfk_put_format(out, "Format:     %s\n", profile->source->format->name);
-    pfk_put_format(out, "Kind:       %s, %s\nFlags:     ",
-                   profile->flags & PFK_PROBES ? "probe-based" : "line-based",
-                   profile->flags & PFK_CONTEXTS ? "context-sensitive" : "without contexts");
-    uint32_t flags = profile->flags & ~(uint32_t)(PFK_PROBES | PFK_CONTEXTS);
+    if (profile->flags & PFK_FLOW)
+        pfk_put_format(out, "Kind:       BOLT, %s by %s\nFlags:     ",
+                       profile->flags & PFK_NO_BRANCHES ? "samples" : "branches",
+                       profile->flags & PFK_BLOCKS ? "block" : "offset");
+    else
+        pfk_put_format(out, "Kind:       %s, %s\nFlags:     ",
+                       profile->flags & PFK_PROBES ? "probe-based" : "line-based",
+                       profile->flags & PFK_CONTEXTS ? "context-sensitive" : "without contexts");
+    uint32_t flags = profile->flags & ~(uint32_t)(PFK_PROBES | PFK_CONTEXTS | PFK_FLOW |
+                                                  PFK_BLOCKS | PFK_NO_BRANCHES);
     for (uint32_t flag = 1; flag <= flags; flag <<= 1)
         if (flags & flag)
             pfk_put_format(out, "%s %s", flags & (flag - 1) ? "," : "", pfk_flag_name(flag));
@@ -43,7 +49,7 @@ static void put_totals(pfk_buffer *out, const pfk_showing *show, const pfk_heat 
     pfk_put_format(out, "Counts:     %s; the largest is %s; hot from %s\n",
                    pfk_figure_of(show->summary.counts).text,
                    pfk_figure_of(show->summary.max_count).text, pfk_figure_of(show->hot_from).text);
-    if (symbols)
+    if (symbols && !(show->profile->flags & PFK_FLOW))
         pfk_put_format(out, "Symbols:    %s\n", pfk_figure_of(symbols).text);
 }
 
@@ -92,6 +98,7 @@ bool pfk_show_overview(const pfk_showing *show, pfk_error *err)
               find_hottest(&heat, show->options->top, &hottest);
     if (ok) {
         put_kind(show->text, show->profile);
+        ok = !(show->profile->flags & PFK_FLOW) || pfk_put_flow_totals(show->text, show->profile);
         put_totals(show->text, show, &heat);
         put_hottest(show->text, show, &heat, &hottest);
     }

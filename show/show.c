@@ -85,9 +85,11 @@ static bool prepare(pfk_showing *show, uint32_t parts, pfk_error *err)
 
 static bool show_parts(pfk_showing show, uint32_t parts, pfk_error *err)
 {
+    bool is_flow = show.profile->flags & PFK_FLOW;
     bool ok = prepare(&show, parts, err) &&
               (!(parts & PFK_SHOW_OVERVIEW) || pfk_show_overview(&show, err)) &&
-              (!(parts & PFK_SHOW_FUNCTIONS) || pfk_show_functions(&show, err)) &&
+              (!(parts & PFK_SHOW_FUNCTIONS) ||
+               (is_flow ? pfk_show_flow_functions : pfk_show_functions)(&show, err)) &&
               (!(parts & PFK_SHOW_JSON) || show_json(&show, err)) &&
               (!(parts & PFK_SHOW_SYMBOLS) || show_symbols(&show, err));
     if (ok && parts & PFK_SHOW_SUMMARY)
@@ -110,25 +112,26 @@ static bool write_parts(const void *context, pfk_output *output, pfk_buffer *tex
 {
     const request *asked = context;
     uint32_t parts = asked->options->parts ? asked->options->parts : PFK_SHOW_OVERVIEW;
+    pfk_table arrivals = {0};
     pfk_showing whole = {.profile = asked->profile,
                          .options = asked->options,
                          .spelling = pfk_spelling_for(asked->options->style, output),
                          .threads = pfk_thread_count(asked->options->threads),
                          .output = output,
-                         .text = text};
-    if (asked->options->style.demangle) {
-        whole.spelling.demangled = pfk_glossary_new(asked->profile->pool);
-        if (!whole.spelling.demangled)
-            return pfk_fail_memory(err);
-    }
+                         .text = text,
+                         .arrivals = &arrivals};
+    bool ok = (!(parts & NEEDS_LISTING) || pfk_count_arrivals(asked->profile, &arrivals)) &&
+              (!asked->options->style.demangle ||
+               (whole.spelling.demangled = pfk_glossary_new(asked->profile->pool)));
     pfk_showing chosen = whole;
     chosen.profile = asked->chosen;
-    bool ok =
-        !asked->chosen
-            ? show_parts(whole, parts, err)
-            : show_parts(whole, parts & PFK_SHOW_OVERVIEW, err) &&
-                  show_parts(chosen, parts & FUNCTION_PARTS, err) &&
-                  show_parts(whole, parts & ~(uint32_t)(PFK_SHOW_OVERVIEW | FUNCTION_PARTS), err);
+    ok = !ok ? pfk_fail_memory(err)
+         : !asked->chosen
+             ? show_parts(whole, parts, err)
+             : show_parts(whole, parts & PFK_SHOW_OVERVIEW, err) &&
+                   show_parts(chosen, parts & FUNCTION_PARTS, err) &&
+                   show_parts(whole, parts & ~(uint32_t)(PFK_SHOW_OVERVIEW | FUNCTION_PARTS), err);
+    free(arrivals.entries);
     pfk_glossary_free(whole.spelling.demangled);
     return ok;
 }
@@ -145,6 +148,8 @@ bool pfk_show(const pfk_profile *profile, const char *path, const pfk_show_optio
 {
     static const pfk_show_options defaults;
     request asked = {.profile = profile, .options = options ? options : &defaults};
+    if (profile->flags & PFK_FLOW && asked.options->parts & PFK_SHOW_SYMBOLS)
+        return pfk_fail(err, PFK_E_MISMATCH, "BOLT's profiles have no symbol list");
     if (!asked.options->only_function)
         return pfk_write_report(path, write_parts, &asked, err);
 

@@ -81,7 +81,8 @@ void pfk_spell_name(pfk_buffer *out, pfk_spelling spelling, const pfk_pool *pool
     const pfk_interned *entry = pfk_name_entry(pool, name);
     if (entry->kind == PFK_NAME_GUID)
         pfk_put_name(out, pool, name);
-    else if (!spelling.demangled || !put_demangled(out, &spelling.demangled->texts[name], entry))
+    else if (!spelling.demangled || name >= spelling.demangled->name_end ||
+             !put_demangled(out, &spelling.demangled->texts[name], entry))
         pfk_spell_text(out, spelling, entry->bytes, entry->size);
 }
 

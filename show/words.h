@@ -11,7 +11,7 @@
 /* The demangled names of one pool, each made when first wanted. Threads may share it. */
 typedef struct pfk_glossary pfk_glossary;
 
-/* NULL for lack of memory. */
+/* NULL for lack of memory. Names that the pool gets afterwards stay mangled. */
 pfk_glossary *pfk_glossary_new(const pfk_pool *pool);
 void pfk_glossary_free(pfk_glossary *glossary);
 

@@ -2,6 +2,7 @@
 #include "model/copies.h"
 #include "model/rewrite.h"
 #include "show/heat.h"
+#include "validate/flow_overlap.h"
 #include "validate/twins.h"
 #include "validate/units.h"
 
@@ -330,7 +331,7 @@ bool pfk_overlap_of(const pfk_profile *base, const pfk_profile *test,
 {
     static const pfk_overlap_options defaults;
     *overlap = NULL;
-    if (!pfk_check_comparable(base, test, PFK_CONTEXTS | PFK_PROBES, err))
+    if (!pfk_check_comparable(base, test, PFK_PLACE_FLAGS, err))
         return false;
     owned_overlap *result = calloc(1, sizeof *result);
     if (!result)
@@ -339,7 +340,10 @@ bool pfk_overlap_of(const pfk_profile *base, const pfk_profile *test,
     comparison job = {options, pfk_thread_count(options->threads), {{base}, {test}}};
     bool ok = prepare_side(&job, &job.sides[PFK_BASE], err) &&
               prepare_side(&job, &job.sides[PFK_TEST], err) && compare_functions(&job, err) &&
-              (describe(&job, result) || pfk_fail_memory(err));
+              (describe(&job, result) || pfk_fail_memory(err)) &&
+              (!(base->flags & PFK_FLOW) ||
+               pfk_flow_overlap_of(job.sides[PFK_BASE].profile, job.sides[PFK_TEST].profile,
+                                   job.threads, &result->figures.flow, err));
     free_comparison(&job);
     if (ok)
         *overlap = &result->figures;

@@ -139,11 +139,23 @@ void pfk_twins_free(pfk_twins *twins)
 bool pfk_check_comparable(const pfk_profile *base, const pfk_profile *test, uint32_t flags,
                           pfk_error *err)
 {
-    uint32_t differing = (base->flags ^ test->flags) & flags;
-    if (!differing)
-        return true;
-    uint32_t flag = differing & PFK_PROBES ? PFK_PROBES : PFK_CONTEXTS;
-    return pfk_fail(err, PFK_E_MISMATCH, "cannot compare: only the %s profile is %s",
-                    base->flags & flag ? "base" : "test",
-                    flag == PFK_PROBES ? "probe-based" : "context-sensitive");
+    static const struct {
+        uint32_t flag;
+        const char *trait;
+    } kinds[] = {
+        {PFK_FLOW, "is BOLT's; if its binary has pseudo probes, 'profkit convert --to extbinary "
+                   "--program BINARY' makes a sample profile of it"},
+        {PFK_BLOCKS, "is by blocks, as YAML is; convert it with 'profkit convert --to fdata "
+                     "--program BINARY'"},
+        {PFK_NO_BRANCHES, "has samples instead of branches"},
+        {PFK_DEPTH_FIRST, "numbers its blocks in depth-first order"},
+        {PFK_PROBES, "is probe-based"},
+        {PFK_CONTEXTS, "is context-sensitive"},
+    };
+    uint32_t differing = (base->flags ^ test->flags) & (flags | PFK_FLOW | PFK_BLOCKS);
+    for (size_t i = 0; i < PFK_COUNT_OF(kinds); i++)
+        if (differing & kinds[i].flag)
+            return pfk_fail(err, PFK_E_MISMATCH, "cannot compare: only the %s profile %s",
+                            base->flags & kinds[i].flag ? "base" : "test", kinds[i].trait);
+    return true;
 }

@@ -19,7 +19,12 @@ PFK_NODISCARD bool pfk_find_twins(const pfk_profile *base, const pfk_profile *te
                                   pfk_error *err);
 void pfk_twins_free(pfk_twins *twins);
 
-/* Fail with PFK_E_MISMATCH if the profiles differ in `flags`: PFK_CONTEXTS, PFK_PROBES or both. */
+/* Profiles that differ in one of these have no place in common. */
+#define PFK_PLACE_FLAGS                                                                            \
+    (PFK_CONTEXTS | PFK_PROBES | PFK_FLOW | PFK_BLOCKS | PFK_NO_BRANCHES | PFK_DEPTH_FIRST)
+
+/* Fail with PFK_E_MISMATCH if the profiles differ in `flags`, of those, or PFK_FLOW or PFK_BLOCKS.
+ */
 PFK_NODISCARD bool pfk_check_comparable(const pfk_profile *base, const pfk_profile *test,
                                         uint32_t flags, pfk_error *err);
 

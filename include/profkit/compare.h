@@ -1,6 +1,8 @@
 /*
  * Comparing two profiles, a base and a test. Only line counts take part; their sum is the
  * "samples", which saturate. Shares run from 0 to 1. A name and its GUID are the same name.
+ * The lines of BOLT's profiles are their edges, call sites or samples. Such a profile compares only
+ * with another that agrees in PFK_BLOCKS; anything else is PFK_E_MISMATCH.
  */
 #ifndef PROFKIT_COMPARE_H
 #define PROFKIT_COMPARE_H
@@ -26,6 +28,18 @@ typedef struct pfk_function_overlap {
     pfk_likeness likeness;
 } pfk_function_overlap;
 
+/* The sum, over all places, of the smaller of a place's two shares. */
+typedef struct pfk_shared {
+    bool is_counted; /* either profile has such counts */
+    double share;
+} pfk_shared;
+
+/* All 0 unless the profiles are BOLT's. Each target of a call is a place. */
+typedef struct pfk_flow_overlap {
+    pfk_shared edges, calls, samples;
+    uint64_t changed_functions; /* with PFK_BLOCKS: in both, with another hash or block count */
+} pfk_flow_overlap;
+
 /* The figures of `llvm-profdata overlap`. */
 typedef struct pfk_overlap {
     pfk_likeness program;
@@ -33,6 +47,7 @@ typedef struct pfk_overlap {
     /* Those that the options select, by base share descending, then by key. */
     const pfk_function_overlap *details;
     size_t detail_count;
+    pfk_flow_overlap flow;
 } pfk_overlap;
 
 typedef struct pfk_overlap_options {
@@ -48,8 +63,8 @@ typedef struct pfk_overlap_options {
 } pfk_overlap_options;
 
 /*
- * Fails with PFK_E_MISMATCH unless the profiles agree in PFK_CONTEXTS and PFK_PROBES. `options`
- * may be NULL. The result borrows nothing; on failure it is NULL.
+ * Fails with PFK_E_MISMATCH unless the profiles agree in PFK_CONTEXTS, PFK_PROBES, PFK_NO_BRANCHES
+ * and PFK_DEPTH_FIRST. `options` may be NULL. The result borrows nothing; on failure it is NULL.
  */
 PFK_API PFK_NODISCARD bool pfk_overlap_of(const pfk_profile *base, const pfk_profile *test,
                                           const pfk_overlap_options *options, pfk_overlap **overlap,
@@ -100,8 +115,8 @@ typedef struct pfk_diff_options {
 } pfk_diff_options;
 
 /*
- * Profiles of any two kinds can be compared, but PFK_BY_CONTEXT needs contexts in both or neither.
- * `options` may be NULL. The result borrows nothing; on failure it is NULL.
+ * Sample profiles of any two kinds can be compared, but PFK_BY_CONTEXT needs contexts in both or
+ * neither. `options` may be NULL. The result borrows nothing; on failure it is NULL.
  */
 PFK_API PFK_NODISCARD bool pfk_diff_of(const pfk_profile *base, const pfk_profile *test,
                                        const pfk_diff_options *options, pfk_diff **diff,

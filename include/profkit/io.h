@@ -42,6 +42,7 @@ typedef struct pfk_read_options {
      * Read only the functions of this name or decimal GUID; in a context-sensitive profile, the
      * contexts that end in it, or the one context that is spelt like it, with or without brackets.
      * Finding none is PFK_E_NOT_FOUND. Extbinary is then read, and checked, only where needed.
+     * Fdata is always kept whole, since the entries of a function are lines of its callers.
      */
     const char *only_function;
     /* Of an extbinary file, read only the section table; the profile is then empty. */

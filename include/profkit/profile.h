@@ -77,6 +77,31 @@ typedef enum pfk_entry_kind {
     PFK_ENTRY_VTABLE,   /* location, name, count */
     PFK_ENTRY_INLINEE,  /* location, name, count (its total), checksum, attributes */
     PFK_ENTRY_SYMBOL,   /* a name in the symbol list */
+    /*
+     * BOLT's profiles have functions and these. `from` and `to` are offsets, or with PFK_BLOCKS the
+     * indices of blocks; then a function also has a head, its hash as checksum, an id and a size.
+     */
+    PFK_ENTRY_EDGE, /* from, to, count, mispredictions */
+    /* The same, and the callee's name. With PFK_BLOCKS, `to` is the call's offset in its block and
+     * `id` the callee's secondary entry. */
+    PFK_ENTRY_CALL,
+    PFK_ENTRY_SAMPLE,    /* from, count */
+    PFK_ENTRY_ARRIVAL,   /* from, count: how often the block is entered, or exceptions land there */
+    PFK_ENTRY_EXTERN,    /* count: the part of the head that comes from outside the binary */
+    PFK_ENTRY_ACCESS,    /* from, name, to, count: an instruction and the datum that it uses */
+    PFK_ENTRY_BLOCK,     /* from, size, checksum (its hash) */
+    PFK_ENTRY_SUCCESSOR, /* from, to: after their block, in BOLT's order */
+    /* Of the inline tree: id, name, checksum, from (its parent's id), line (the call's probe). */
+    PFK_ENTRY_INLINE_NODE,
+    /* from, id (of a node), line (the probe); of a call also to (its offset, or UINT32_MAX). */
+    PFK_ENTRY_BLOCK_PROBE,
+    PFK_ENTRY_CALL_PROBE,
+    PFK_ENTRY_INDIRECT_CALL_PROBE,
+    /* In place of symbols, what the file says of itself: name. */
+    PFK_ENTRY_BINARY,
+    PFK_ENTRY_BUILD_ID,
+    PFK_ENTRY_ORIGIN,
+    PFK_ENTRY_EVENT,
 } pfk_entry_kind;
 
 typedef struct pfk_entry {
@@ -86,6 +111,10 @@ typedef struct pfk_entry {
     pfk_name name;
     uint64_t count, head, checksum;
     uint32_t attributes;
+    /* Only in BOLT's profiles. */
+    uint64_t from, to, mispredictions;
+    uint32_t id, size;             /* a function's size is in blocks, a block's in instructions */
+    bool from_foreign, to_foreign; /* that end is in no symbol of the binary */
 } pfk_entry;
 
 /* Return false to stop. */
