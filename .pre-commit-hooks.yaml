@@ -1,7 +1,7 @@
 - id: profkit-validate
   name: profkit validate
-  description: Check sample profiles before they are committed. Needs profkit on PATH.
+  description: Check profiles before they are committed. Needs profkit on PATH.
   entry: profkit validate
   language: system
-  files: '\.(afdo|prof|proftext)(\.(zst|gz))?$'
+  files: '\.(afdo|prof|proftext|fdata)(\.(zst|gz))?$'
   require_serial: true # profkit uses all cores itself

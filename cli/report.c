@@ -1,4 +1,5 @@
 #include "inspecting.h"
+#include "program.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -57,14 +58,12 @@ static int run(const void *context, string_list operands)
         .mangled = !report_style_from(&settings->report, &settings->input, true).demangle,
         .max_functions = most.given && !most.value ? SIZE_MAX : most.value,
     };
-    pfk_program *program = NULL;
+    program_shelf shelf = {settings->program, settings->debug_file, options.read.threads};
+    options.lender = lender_from(&shelf);
     pfk_error err;
-    bool ok =
-        load_program(settings->program, settings->debug_file, options.read.threads, &program, &err);
-    options.program = program;
-    ok = ok && pfk_report(operands.items[operands.count - 1], output_path(settings->report.path),
-                          &options, &err);
-    pfk_program_free(program);
+    bool ok = pfk_report(operands.items[operands.count - 1], output_path(settings->report.path),
+                         &options, &err);
+    free_shelf(&shelf);
     return ok ? EXIT_DONE : fail(&err);
 }
 

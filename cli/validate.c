@@ -1,4 +1,5 @@
 #include "inspecting.h"
+#include "program.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -147,15 +148,13 @@ static int check_files(const validate_settings *settings, pfk_validate_options o
         return status;
 
     pfk_profile *baseline = NULL;
-    pfk_program *program = NULL;
+    program_shelf shelf = {settings->program, settings->debug_file, options.read.threads};
     pfk_validation *validation = NULL;
     pfk_error err;
     bool ok =
-        (!settings->baseline ||
-         pfk_read_path(settings->baseline, &options.read, &baseline, &err)) &&
-        load_program(settings->program, settings->debug_file, options.read.threads, &program, &err);
+        !settings->baseline || pfk_read_path(settings->baseline, &options.read, &baseline, &err);
     options.baseline = baseline;
-    options.program = program;
+    options.lender = lender_from(&shelf);
     ok = ok && pfk_validate_files(files.items, files.count, &options, &validation, &err) &&
          pfk_write_validation(validation, output_path(settings->report.path),
                               (pfk_validation_format)(settings->format ? settings->format - 1 : 0),
@@ -164,7 +163,7 @@ static int check_files(const validate_settings *settings, pfk_validate_options o
     if (ok && !validation->passed && strcmp(output_path(settings->report.path), "-") != 0)
         say("the check failed; see %s", settings->report.path);
     pfk_validation_free(validation);
-    pfk_program_free(program);
+    free_shelf(&shelf);
     pfk_profile_free(baseline);
     return status;
 }

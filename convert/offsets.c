@@ -225,17 +225,6 @@ static bool needs_graph(const pfk_flow_body *body)
     return false;
 }
 
-/* The low 16 bits of a block's hash are those of its offset. */
-static bool has_moved(const pfk_flow_body *body, const pfk_machine_function *machine)
-{
-    for (size_t i = 0; i < body->blocks.count; i++) {
-        const pfk_listed_block *block = &body->blocks.items[i];
-        if (block->hash && (uint16_t)block->hash != (uint16_t)machine->blocks[block->index].offset)
-            return true;
-    }
-    return false;
-}
-
 static bool convert_function(conversion *job, const pfk_function *function, pfk_stale_list *stale)
 {
     pfk_flow_body *body = &job->body;
@@ -252,8 +241,6 @@ static bool convert_function(conversion *job, const pfk_function *function, pfk_
         return false;
     const pfk_tally *culprit;
     pfk_misfit misfit = pfk_misfit_of_body(machine, PFK_FLOW | PFK_BLOCKS, body, &culprit);
-    if (!misfit && has_moved(body, machine))
-        misfit = PFK_MISFIT_INSTRUCTIONS;
     if (misfit)
         return pfk_vec_push(stale, (pfk_stale){function, machine, misfit, culprit});
     bool ok = begin_function(job, body->name);

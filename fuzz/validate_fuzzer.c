@@ -1,7 +1,9 @@
-/* A file, and perhaps another that serves as its baseline and its program. */
+/* A file, and perhaps another that serves as its baseline and its program. Both are also shown. */
 #include "fuzz/support.h"
 
 #include "validate/rules.h"
+
+#include <profkit/compare.h>
 
 #include <unistd.h>
 
@@ -24,13 +26,12 @@ static void require_reports(const pfk_validation *validation)
 }
 
 /* Findings about the file advise rewriting it, so that has to help. */
-static void require_sound_rewrite(const pfk_profile *profile, const char *format)
+static void require_sound_rewrite(const pfk_profile *profile)
 {
     char *data;
     size_t size;
     pfk_error err;
-    if (!pfk_write_memory(profile, &(pfk_write_options){pfk_format_named(format), 1}, &data, &size,
-                          &err))
+    if (!pfk_write_memory(profile, &(pfk_write_options){.threads = 1}, &data, &size, &err))
         return;
     pfk_validation *validation =
         validate((pfk_bytes){data, size}, &(pfk_validate_options){.read.threads = 1});
@@ -43,6 +44,32 @@ static void require_sound_rewrite(const pfk_profile *profile, const char *format
     free(data);
 }
 
+static bool ignore_entry(void *user, const pfk_entry *entry)
+{
+    (void)user;
+    return entry;
+}
+
+static void require_views(const pfk_profile *profile, const pfk_profile *other)
+{
+    fuzz_file report = fuzz_save((pfk_bytes){"", 0});
+    pfk_show_options options = {PFK_SHOW_OVERVIEW | PFK_SHOW_FUNCTIONS | PFK_SHOW_JSON |
+                                    PFK_SHOW_SUMMARY | PFK_SHOW_HOT_LIST,
+                                {.demangle = true},
+                                .threads = 1};
+    pfk_error err;
+    fuzz_require(pfk_show(profile, report.path, &options, &err) &&
+                     pfk_profile_visit(profile, ignore_entry, NULL, &err),
+                 err.cause);
+    close(report.fd);
+    pfk_overlap *overlap;
+    if (pfk_overlap_of(other, profile, &(pfk_overlap_options){.threads = 1}, &overlap, &err))
+        fuzz_require(overlap->flow.edges.share < 1.000001, "an overlap is a share");
+    else
+        fuzz_require(err.code == PFK_E_MISMATCH, err.cause);
+    pfk_overlap_free(overlap);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     pfk_bytes files[2];
@@ -53,8 +80,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         files[0], &(pfk_validate_options){{.threads = 1}, program, baseline, .max_findings = 2});
     require_reports(validation);
     pfk_profile *profile = fuzz_profile_from(files[0]);
-    if (profile)
-        require_sound_rewrite(profile, "extbinary");
+    if (profile) {
+        require_sound_rewrite(profile);
+        require_views(profile, baseline ? baseline : profile);
+    }
     pfk_profile_free(profile);
     pfk_validation_free(validation);
     pfk_program_free(program);

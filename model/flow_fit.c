@@ -16,6 +16,17 @@ const char *pfk_misfit_phrase(pfk_misfit misfit)
     return phrases[misfit];
 }
 
+size_t pfk_lto_family_size(const pfk_interned *name)
+{
+    static const char *const marks[] = {PFK_UNIQUE_SUFFIX, ".lto_priv.", ".constprop.", ".llvm."};
+    for (size_t i = 0; i < PFK_COUNT_OF(marks); i++) {
+        const char *mark = memmem(name->bytes, name->size, marks[i], strlen(marks[i]));
+        if (mark)
+            return (size_t)(mark - name->bytes) + strlen(marks[i]);
+    }
+    return 0;
+}
+
 static pfk_fit verdict(pfk_misfit misfit, uint32_t from)
 {
     return (pfk_fit){misfit, from, PFK_NO_BLOCK, PFK_NO_BLOCK};
@@ -130,6 +141,16 @@ pfk_fit pfk_fit_of_tally(const pfk_machine_function *function, uint32_t flags, u
                               : fit_by_offsets(function, flags, name, tally);
 }
 
+/*
+ * The low 16 bits of a block's hash are those of its offset. A profile that was translated back
+ * from an optimised binary counts no instructions.
+ */
+static bool looks_the_same(const pfk_listed_block *listed, const pfk_machine_block *block)
+{
+    return (!listed->instructions || listed->instructions == block->instructions) &&
+           (!listed->hash || (uint16_t)listed->hash == (uint16_t)block->offset);
+}
+
 static pfk_misfit misfit_of_code(const pfk_machine_function *function, uint32_t flags,
                                  const pfk_flow_body *body)
 {
@@ -142,9 +163,7 @@ static pfk_misfit misfit_of_code(const pfk_machine_function *function, uint32_t 
         const pfk_listed_block *block = &body->blocks.items[i];
         if (block->index >= function->block_count)
             return PFK_MISFIT_BLOCK_COUNT;
-        /* A profile that was translated back from an optimised binary counts no instructions. */
-        if (compares_blocks && block->instructions &&
-            block->instructions != function->blocks[block->index].instructions)
+        if (compares_blocks && !looks_the_same(block, &function->blocks[block->index]))
             return PFK_MISFIT_INSTRUCTIONS;
     }
     return PFK_FITS;

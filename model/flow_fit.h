@@ -26,6 +26,18 @@ typedef enum pfk_misfit {
 /* Such as "ends inside a block". Its subject is the tally, or else the function. */
 const char *pfk_misfit_phrase(pfk_misfit misfit);
 
+/* Whether BOLT understands the function. Only then does it use a profile, or call that stale. */
+static inline bool pfk_is_optimisable(const pfk_machine_function *function)
+{
+    return function->block_count && (function->is_simple || !function->size);
+}
+
+/*
+ * The size of a name up to the number that LTO changes from build to build, or 0 if it has none.
+ * BOLT tries a profile on all the functions whose names start with those bytes.
+ */
+size_t pfk_lto_family_size(const pfk_interned *name);
+
 #define PFK_NO_BLOCK UINT32_MAX
 
 /* Where BOLT counts a tally. Each block is an index, or PFK_NO_BLOCK. */
@@ -45,7 +57,8 @@ pfk_fit pfk_fit_of_tally(const pfk_machine_function *function, uint32_t flags, u
 
 /*
  * The first thing that makes BOLT call a whole function stale; `*culprit` is then the tally, or
- * NULL. An ELF file gives no hash, so there the blocks' numbers of instructions stand in for it.
+ * NULL. An ELF file gives no hash, so there the blocks' offsets and numbers of instructions stand
+ * in for it.
  */
 pfk_misfit pfk_misfit_of_body(const pfk_machine_function *function, uint32_t flags,
                               const pfk_flow_body *body, const pfk_tally **culprit);

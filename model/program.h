@@ -117,6 +117,7 @@ struct pfk_program {
     /* See model/machine.h. From an ELF file they ascend by address. */
     PFK_VEC(struct pfk_machine_function) machine_functions;
     pfk_ids machine_function_by_name; /* one more than an index, or 0 */
+    uint32_t flow_flags;
     /* For the lookups below. */
     pfk_ids function_by_name; /* one more than an index, or 0 */
     pfk_sort_item *names_by_guid;

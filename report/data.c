@@ -63,7 +63,7 @@ static pfk_pooled_name unhashed(pfk_pooled_name name, const pfk_program *program
 static void make_readable(writing *job, pfk_pooled_name symbol)
 {
     const pfk_report_options *options = job->subject->options;
-    pfk_pooled_name name = unhashed(symbol, options->program);
+    pfk_pooled_name name = unhashed(symbol, job->subject->program);
     const pfk_interned *entry = pfk_name_entry(name.pool, name.id);
     if (entry->kind == PFK_NAME_STRING &&
         (options->mangled || !pfk_put_readable(&job->text, entry)) && name.pool != symbol.pool)

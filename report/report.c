@@ -67,7 +67,7 @@ static bool check_side(const pfk_subject *subject, pfk_report_side *side, pfk_er
 {
     pfk_validate_options options = {
         .read = subject->options->read,
-        .program = subject->options->program,
+        .program = subject->program,
         .baseline = side == subject->sides ? NULL : subject->sides->profile,
         .max_findings = LISTED_FINDINGS,
         .stale = {note_stale, side},
@@ -78,12 +78,20 @@ static bool check_side(const pfk_subject *subject, pfk_report_side *side, pfk_er
                                &side->validation, err);
 }
 
+static bool borrow_program(pfk_subject *subject, pfk_error *err)
+{
+    const pfk_program_lender *lender = &subject->options->lender;
+    uint32_t flags = subject->sides[subject->side_count - 1].profile->flags;
+    subject->program = subject->options->program;
+    return !lender->lend || lender->lend(lender->user, flags, &subject->program, err);
+}
+
 static bool study(pfk_subject *subject, pfk_error *err)
 {
     for (size_t i = 0; i < subject->side_count; i++)
         if (!read_side(&subject->sides[i], &subject->options->read, err))
             return false;
-    if (!pfk_number_names(subject, err))
+    if (!borrow_program(subject, err) || !pfk_number_names(subject, err))
         return false;
     pfk_numbered_profile numbered[PFK_TREE_SIDES];
     for (size_t i = 0; i < subject->side_count; i++) {

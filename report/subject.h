@@ -69,6 +69,7 @@ enum {
 /* Names have numbers, from 1, which are the same on both sides and depend on the contents alone. */
 typedef struct pfk_subject {
     const pfk_report_options *options;
+    const pfk_program *program;            /* may be NULL */
     pfk_report_side sides[PFK_TREE_SIDES]; /* the baseline first, if there is one */
     size_t side_count;
     PFK_VEC(pfk_pooled_name) names; /* by number */

@@ -72,6 +72,14 @@ void pfk_find(pfk_audit *audit, pfk_rule_id rule, pfk_where where, const char *f
     pthread_mutex_unlock(&audit->lock);
 }
 
+void pfk_tell_stale(const pfk_audit *audit, uint32_t name, uint64_t samples, const char *cause)
+{
+    const struct pfk_stale_listener *listener = &audit->options->stale;
+    if (listener->hear)
+        listener->hear(listener->user,
+                       &(pfk_stale_function){pfk_public_name(audit->pool, name), samples, cause});
+}
+
 bool pfk_audit_index(pfk_audit *audit)
 {
     const pfk_positions *positions = &audit->observer.positions;
@@ -163,6 +171,7 @@ void pfk_audit_free(pfk_audit *audit)
         free(audit->found[rule].held.items);
     }
     free(audit->observer.positions.items);
+    free(audit->observer.tallies.items);
     free(audit->ranks);
     pfk_profile_free(audit->profile);
     pfk_pool_release(audit->pool);

@@ -16,8 +16,9 @@ typedef struct pfk_where {
 typedef struct pfk_audit {
     const pfk_validate_options *options;
     unsigned threads;
-    const char *path; /* may be NULL */
-    pfk_pool *pool;   /* the file's; it outlasts a reader that fails after a finding */
+    const pfk_program *program; /* NULL unless the profile is to be compared with one */
+    const char *path;           /* may be NULL */
+    pfk_pool *pool;             /* the file's; it outlasts a reader that fails after a finding */
     pfk_observer observer;
     pfk_profile *profile; /* NULL if the file could not be read */
     bool is_complete;     /* no function was dropped for a bad line */
@@ -46,6 +47,11 @@ void pfk_audit_start(pfk_audit *audit, const pfk_validate_options *options, unsi
 PFK_PRINTF(4)
 void pfk_find(pfk_audit *audit, pfk_rule_id rule, pfk_where where, const char *format, ...);
 
+#define PFK_NO_SUCH_FUNCTION "the program has no such function"
+
+/* Tell the options' listener of a function that does not fit the program. */
+void pfk_tell_stale(const pfk_audit *audit, uint32_t name, uint64_t samples, const char *cause);
+
 /* Index the positions of the functions, once the file is read. False for lack of memory. */
 PFK_NODISCARD bool pfk_audit_index(pfk_audit *audit);
 
@@ -70,6 +76,17 @@ static inline bool pfk_is_below_gate(double share, double gate)
     return share < gate - 1e-9;
 }
 
+static inline bool pfk_wants_program(const pfk_validate_options *options)
+{
+    return options->program || options->lender.lend;
+}
+
+/* The samples from which a function's flow has to balance. */
+pfk_u128 pfk_balanced_from(const pfk_profile *profile);
+
+/* The finding for a profile whose counts are all 0. */
+void pfk_report_empty(pfk_audit *audit);
+
 /* The groups of rules, in the order in which they run. False only for lack of memory. */
 
 /* Reads the profile. */
@@ -80,6 +97,8 @@ PFK_NODISCARD bool pfk_audit_baseline(pfk_audit *audit);
 PFK_NODISCARD bool pfk_audit_flow(pfk_audit *audit);
 /* Leaves the profile remapped. */
 PFK_NODISCARD bool pfk_audit_program(pfk_audit *audit);
+/* For one of BOLT's profiles, this stands for all but the file's and the baseline's. */
+PFK_NODISCARD bool pfk_audit_bolt(pfk_audit *audit);
 
 /* The finding for an error of the reader or the input. False if it is lack of memory. */
 PFK_NODISCARD bool pfk_audit_failure(pfk_audit *audit, const pfk_error *err);

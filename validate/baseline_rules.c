@@ -1,6 +1,7 @@
 /* The rules that compare a profile with the last good one. */
 #include "show/words.h"
 #include "validate/audit.h"
+#include "validate/twins.h"
 
 #include <profkit/compare.h>
 
@@ -12,10 +13,11 @@ enum {
 /* Whether the profiles can be compared. */
 static bool check_flags(pfk_audit *audit)
 {
-    const uint32_t kinds = PFK_CONTEXTS | PFK_PROBES;
+    const uint32_t kinds = PFK_PLACE_FLAGS;
     uint32_t had = audit->options->baseline->flags;
     uint32_t changed = (had ^ audit->profile->flags) &
-                       (kinds | PFK_FS_DISCRIMINATORS | PFK_PARTIAL | PFK_PREINLINED);
+                       (kinds | PFK_FS_DISCRIMINATORS | PFK_PARTIAL | PFK_PREINLINED | PFK_BOLTED);
+    changed = changed & PFK_FLOW ? PFK_FLOW : changed;
     for (uint32_t flag = 1; flag <= changed; flag <<= 1)
         if (changed & flag)
             pfk_find(audit, flag & kinds ? PFK_RULE_KIND_CHANGED : PFK_RULE_FLAGS_CHANGED,
@@ -75,5 +77,9 @@ static bool check_losses(pfk_audit *audit)
 
 bool pfk_audit_baseline(pfk_audit *audit)
 {
-    return (!check_flags(audit) || check_similarity(audit)) && check_losses(audit);
+    /* Such profiles count different things, and name their functions in different ways. */
+    bool is_unrelated = (audit->options->baseline->flags ^ audit->profile->flags) &
+                        (PFK_FLOW | PFK_BLOCKS | PFK_NO_BRANCHES);
+    return (!check_flags(audit) || check_similarity(audit)) &&
+           (is_unrelated || check_losses(audit));
 }

@@ -152,6 +152,13 @@ static bool find_hashes(survey *job)
     return true;
 }
 
+void pfk_report_empty(pfk_audit *audit)
+{
+    if (audit->is_complete)
+        pfk_find(audit, PFK_RULE_EMPTY, (pfk_where){0}, "%s",
+                 audit->profile->functions.count ? "every count is 0" : "there are no functions");
+}
+
 static void check_whole(const survey *job)
 {
     pfk_audit *audit = job->audit;
@@ -161,9 +168,8 @@ static void check_whole(const survey *job)
         all.has_counts |= each->has_counts;
         all.has_saturated |= each->has_saturated;
     }
-    if (!all.has_counts && audit->is_complete)
-        pfk_find(audit, PFK_RULE_EMPTY, (pfk_where){0}, "%s",
-                 audit->profile->functions.count ? "every count is 0" : "there are no functions");
+    if (!all.has_counts)
+        pfk_report_empty(audit);
     if (all.samples > UINT64_MAX && !all.has_saturated)
         pfk_find(audit, PFK_RULE_SATURATED, (pfk_where){0},
                  "the counts add up to more than 2^64-1, so the compiler's thresholds are wrong");

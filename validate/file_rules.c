@@ -29,7 +29,7 @@ static pfk_rule_id rule_of_code(pfk_code code)
     }
 }
 
-static pfk_rule_id rule_of(pfk_flaw flaw, pfk_code code)
+static pfk_rule_id rule_of(const pfk_audit *audit, pfk_flaw flaw, pfk_code code)
 {
     static const pfk_rule_id rules[] = {
         [PFK_FLAW_SECTION_TABLE] = PFK_RULE_SECTION_TABLE,
@@ -39,6 +39,8 @@ static pfk_rule_id rule_of(pfk_flaw flaw, pfk_code code)
         [PFK_FLAW_REJECTED] = PFK_RULE_COMPILER_REJECTS,
         [PFK_FLAW_MISREAD] = PFK_RULE_COMPILER_MISREADS,
     };
+    if (audit->observer.is_for_bolt && (flaw == PFK_FLAW_REJECTED || flaw == PFK_FLAW_MISREAD))
+        return flaw == PFK_FLAW_REJECTED ? PFK_RULE_BOLT_REJECTS : PFK_RULE_BOLT_MISREADS;
     return flaw == PFK_FLAW_BY_CODE ? rule_of_code(code) : rules[flaw];
 }
 
@@ -51,7 +53,7 @@ static void see_flaw(void *user, pfk_flaw flaw, const pfk_error *what, pfk_pool 
         audit->pool = pfk_pool_share(pool);
     audit->is_complete &= flaw != PFK_FLAW_BY_CODE;
     pthread_mutex_unlock(&audit->lock);
-    pfk_find(audit, rule_of(flaw, what->code), where_of(what, name), "%s", what->cause);
+    pfk_find(audit, rule_of(audit, flaw, what->code), where_of(what, name), "%s", what->cause);
 }
 
 /* What an overflow leaves behind, the content rules find and locate. */
@@ -67,14 +69,15 @@ bool pfk_audit_failure(pfk_audit *audit, const pfk_error *err)
 {
     if (err->code == PFK_E_MEMORY)
         return false;
-    pfk_find(audit, rule_of(audit->observer.failure, err->code), where_of(err, 0), "%s",
+    pfk_find(audit, rule_of(audit, audit->observer.failure, err->code), where_of(err, 0), "%s",
              err->cause);
     return true;
 }
 
 static bool is_named_for_a_compiler(const char *path)
 {
-    static const char *const endings[] = {".afdo", ".prof", ".profdata", ".proftext", ".gcov"};
+    static const char *const endings[] = {".afdo",     ".prof", ".profdata",
+                                          ".proftext", ".gcov", ".fdata"};
     const char *ending = path ? strrchr(path, '.') : NULL;
     for (size_t i = 0; ending && i < PFK_COUNT_OF(endings); i++)
         if (!strcmp(ending, endings[i]))
@@ -122,13 +125,14 @@ bool pfk_audit_file(pfk_audit *audit, pfk_input *input)
     options.fs_discriminator_bits = 0;
     options.only_function = NULL;
     options.only_sections = false;
-    audit->observer = (pfk_observer){see_flaw, audit, audit->most_findings};
+    audit->observer = (pfk_observer){see_flaw, audit, audit->most_findings,
+                                     .wants_tallies = pfk_wants_program(audit->options)};
     audit->is_complete = true;
     pfk_error err;
     bool ok = pfk_read_observed(input, NULL, &options, &audit->observer, &audit->profile, &err);
     for (pfk_flaw flaw = 0; flaw < PFK_FLAWS; flaw++)
-        if (!audit->is_off[rule_of(flaw, PFK_OK)])
-            audit->found[rule_of(flaw, PFK_OK)].count += audit->observer.unshown[flaw];
+        if (!audit->is_off[rule_of(audit, flaw, PFK_OK)])
+            audit->found[rule_of(audit, flaw, PFK_OK)].count += audit->observer.unshown[flaw];
     if (!ok)
         return pfk_audit_failure(audit, &err);
     if (!audit->pool)

@@ -47,7 +47,7 @@ static bool is_evidence(void *context, const pfk_record *record)
     sieve *open = context;
     const pfk_audit *audit = open->audit;
     if (pfk_is_node(record))
-        open->code = pfk_program_find(audit->options->program, audit->pool, record->name);
+        open->code = pfk_program_find(audit->program, audit->pool, record->name);
     if (record->count || !pfk_is_line(record) || !open->code)
         return true;
     const pfk_site *site =
@@ -71,8 +71,7 @@ static bool check_function(const balance *job, struct worker *self, const pfk_fu
     if (!pfk_vec_reserve(&self->copies, 2 * (size_t)function->count))
         return false;
     pfk_function measured = copy_to(self->copies.items, *function);
-    sieve open = {audit,
-                  pfk_program_find(audit->options->program, audit->pool, pfk_root(function)->name)};
+    sieve open = {audit, pfk_program_find(audit->program, audit->pool, pfk_root(function)->name)};
     pfk_filter_records(&measured, is_evidence, &open);
     pfk_function inferred = copy_to(pfk_end(&measured), measured);
     if (!pfk_infer_function(&self->inferrer, &inferred))
@@ -95,15 +94,20 @@ static bool check_piece(void *context, unsigned worker, size_t piece, pfk_error 
     return true;
 }
 
+pfk_u128 pfk_balanced_from(const pfk_profile *profile)
+{
+    pfk_u128 share = pfk_profile_samples(profile) / MIN_SHARE_INVERSE;
+    return PFK_MAX(share, MIN_SAMPLES);
+}
+
 bool pfk_audit_flow(pfk_audit *audit)
 {
     const pfk_profile *profile = audit->profile;
-    const pfk_program *program = audit->options->program;
+    const pfk_program *program = audit->program;
     pfk_error err;
     if (audit->is_off[PFK_RULE_FLOW_IMBALANCE] || !pfk_check_inferable(profile, program, &err))
         return true;
-    pfk_u128 share = pfk_profile_samples(profile) / MIN_SHARE_INVERSE;
-    balance job = {audit, PFK_MAX(share, MIN_SAMPLES),
+    balance job = {audit, pfk_balanced_from(profile),
                    .workers = pfk_allocate_per_thread(audit->threads, sizeof *job.workers)};
     if (!job.workers)
         return false;

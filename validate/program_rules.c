@@ -212,19 +212,9 @@ static bool is_worse(const comparison *job, uint32_t a, uint32_t b)
 
 static const char *cause_of(const usage *name)
 {
-    return !name->code      ? "the program has no such function"
+    return !name->code      ? PFK_NO_SUCH_FUNCTION
            : name->unusable ? "its checksum is not the program's"
                             : "its locations have changed";
-}
-
-static void tell_listener(const comparison *job, uint32_t name)
-{
-    const struct pfk_stale_listener *listener = &job->audit->options->stale;
-    if (listener->hear)
-        listener->hear(listener->user,
-                       &(pfk_stale_function){pfk_public_name(job->audit->pool, name),
-                                             lost_by(&job->names[name]),
-                                             cause_of(&job->names[name])});
 }
 
 static void report_function(const comparison *job, const usage *name)
@@ -248,7 +238,7 @@ static bool report_worst(comparison *job, const pfk_remap_report *report)
     for (uint32_t name = 1; name < job->name_end; name++) {
         if (!job->names[name].where.rank || !lost_by(&job->names[name]))
             continue;
-        tell_listener(job, name);
+        pfk_tell_stale(job->audit, name, lost_by(&job->names[name]), cause_of(&job->names[name]));
         size_t place = count;
         for (; place && is_worse(job, name, worst[place - 1]); place--)
             worst[place] = worst[place - 1];
@@ -316,7 +306,7 @@ static bool compare(comparison *job)
 
 bool pfk_audit_program(pfk_audit *audit)
 {
-    comparison job = {audit, audit->options->program};
+    comparison job = {audit, audit->program};
     job.name_end = pfk_interner_end(&audit->pool->names);
     job.names = pfk_allocate_zeroed(job.name_end, sizeof *job.names);
     job.mask = pfk_location_mask(audit->profile, job.program, NULL);

@@ -5,9 +5,9 @@
 const pfk_rule pfk_rules[PFK_RULES] = {
     [PFK_RULE_UNREADABLE] = {"unreadable", PFK_ERROR, "The file cannot be opened or read.",
                              "Check the path and the permissions."},
-    [PFK_RULE_UNSUPPORTED] = {"unsupported", PFK_ERROR,
-                              "The file is not a profile, or is of a newer version.",
-                              "Give a sample profile, in a version that LLVM 22 reads."},
+    [PFK_RULE_UNSUPPORTED] =
+        {"unsupported", PFK_ERROR, "The file is not a profile, or is of a newer version.",
+         "Give a sample profile or one of BOLT's, in a version that LLVM 22 reads."},
     [PFK_RULE_SYNTAX] = {"syntax", PFK_ERROR, "A line or a field is malformed.",
                          "Correct it, or make the file again."},
     [PFK_RULE_LIMIT] = {"limit", PFK_ERROR,
@@ -44,6 +44,13 @@ const pfk_rule pfk_rules[PFK_RULES] = {
     [PFK_RULE_COMPILER_MISREADS] = {"compiler-misreads", PFK_ERROR,
                                     "The compiler silently reads the text as something else.",
                                     "Rewrite the file with 'profkit convert'."},
+    [PFK_RULE_BOLT_REJECTS] = {"bolt-rejects", PFK_ERROR,
+                               "profkit reads the file, but llvm-bolt refuses it.",
+                               "Rewrite the file with 'profkit convert'."},
+    [PFK_RULE_BOLT_MISREADS] =
+        {"bolt-misreads", PFK_ERROR,
+         "llvm-bolt ignores part of the file, or reads it as something else.",
+         "Rewrite the file with 'profkit convert'."},
     [PFK_RULE_COMPILER_FORMAT] = {"compiler-format", PFK_WARNING,
                                   "The compiler cannot read this format, or loses flags in it.",
                                   "Give the compiler extbinary, from 'profkit convert'."},
@@ -79,6 +86,17 @@ const pfk_rule pfk_rules[PFK_RULES] = {
         {"attribute-mismatch", PFK_WARNING,
          "Copies of a function differ in always-inline or noinline.",
          "Give all copies the same attribute, as 'profkit remap' does."},
+    [PFK_RULE_BLOCK_INDEX] =
+        {"block-index", PFK_ERROR,
+         "A function names a block that it does not have, so that BOLT calls it stale.",
+         "Correct it, or make the file again."},
+    [PFK_RULE_MISPREDICTIONS] =
+        {"mispredictions", PFK_WARNING, "A branch was mispredicted more often than it was taken.",
+         "Check what wrote the file; in fdata the mispredictions come before the count."},
+    [PFK_RULE_OLD_HASHES] =
+        {"old-hashes", PFK_NOTE,
+         "The hashes are those of LLVM 16 or older, which current BOLT does not compute.",
+         "For a current llvm-bolt, run 'profkit convert --to fdata --program BINARY'."},
     [PFK_RULE_PROGRAM_KIND] = {"program-kind", PFK_ERROR,
                                "The program does not have the profile's kind of locations.",
                                "Build with the options of the profiled build."},
@@ -98,12 +116,13 @@ const pfk_rule pfk_rules[PFK_RULES] = {
         {"flow-imbalance", PFK_WARNING,
          "The counts of a hot function are far from conserving flow.",
          "Check that the profile is of this program; 'profkit infer' evens counts out."},
-    [PFK_RULE_KIND_CHANGED] = {"kind-changed", PFK_ERROR,
-                               "The baseline differs in having contexts or probes.",
-                               "Check the options with which the profile was made."},
+    [PFK_RULE_KIND_CHANGED] =
+        {"kind-changed", PFK_ERROR,
+         "The baseline differs in having contexts or probes, or in its kind of BOLT profile.",
+         "Check the options with which the profile was made."},
     [PFK_RULE_FLAGS_CHANGED] =
         {"flags-changed", PFK_WARNING,
-         "The baseline differs in being flow-sensitive, partial or pre-inlined.",
+         "The baseline differs in being flow-sensitive, partial, pre-inlined or bolted.",
          "Check the options with which the profile was made."},
     [PFK_RULE_LOW_SIMILARITY] =
         {"low-similarity", PFK_ERROR,

@@ -16,19 +16,29 @@ typedef struct batch {
     result *out;
 } batch;
 
-static bool run_rules(pfk_audit *audit, pfk_input *input)
+/* False for lack of memory. */
+static bool check_profile(pfk_audit *audit, bool is_comparable)
+{
+    bool is_flow = audit->profile->flags & PFK_FLOW;
+    return (is_flow ? pfk_audit_bolt(audit)
+                    : pfk_audit_summary(audit) && pfk_audit_content(audit)) &&
+           (!is_comparable || !audit->options->baseline || pfk_audit_baseline(audit)) &&
+           (!audit->program || is_flow || (pfk_audit_flow(audit) && pfk_audit_program(audit)));
+}
+
+static bool run_rules(pfk_audit *audit, pfk_input *input, pfk_error *err)
 {
     if (!pfk_audit_file(audit, input))
-        return false;
+        return pfk_fail_memory(err);
     if (!audit->profile)
         return true;
-    if (!pfk_audit_summary(audit) || !pfk_audit_content(audit))
+    bool is_comparable = audit->is_complete && audit->profile->functions.count;
+    const pfk_program_lender *lender = &audit->options->lender;
+    audit->program = is_comparable ? audit->options->program : NULL;
+    if (is_comparable && lender->lend &&
+        !lender->lend(lender->user, audit->profile->flags, &audit->program, err))
         return false;
-    const pfk_validate_options *options = audit->options;
-    if (!audit->is_complete || !audit->profile->functions.count)
-        return true;
-    return (!options->baseline || pfk_audit_baseline(audit)) &&
-           (!options->program || (pfk_audit_flow(audit) && pfk_audit_program(audit)));
+    return check_profile(audit, is_comparable) || pfk_fail_memory(err);
 }
 
 /* Switching one rule off must not switch off, in silence, all that its fault keeps from running. */
@@ -38,7 +48,7 @@ static void report_skipped_checks(pfk_audit *audit)
         if (audit->found[rule].severity == PFK_ERROR && audit->found[rule].count)
             return;
     const pfk_validate_options *options = audit->options;
-    bool lacks_match = options->program && !audit->verdict->has_match;
+    bool lacks_match = pfk_wants_program(options) && !audit->verdict->has_match;
     bool lacks_similarity = options->baseline && !audit->verdict->has_similarity;
     if ((lacks_match && options->min_match.is_set) ||
         (lacks_similarity && options->min_similarity.is_set))
@@ -65,17 +75,19 @@ static bool audit_file(void *context, unsigned worker, size_t index, pfk_error *
     bool opened = job->contents ? pfk_input_open_memory(job->contents->bytes, job->contents->size,
                                                         &input, err)
                                 : pfk_input_open(path, &input, err);
-    bool ok = opened ? run_rules(&audit, input) : pfk_audit_failure(&audit, err);
+    bool ok = opened ? run_rules(&audit, input, err)
+                     : pfk_audit_failure(&audit, err) || pfk_fail_memory(err);
     pfk_input_close(input);
     report_skipped_checks(&audit);
 
     const char *name = pfk_input_name(path);
     pthread_mutex_lock(&job->out->lock);
-    ok = ok && (verdict->path = pfk_arena_copy(&job->out->arena, name, strlen(name))) &&
-         pfk_audit_conclude(&audit, &job->out->arena);
+    ok = ok && (((verdict->path = pfk_arena_copy(&job->out->arena, name, strlen(name))) &&
+                 pfk_audit_conclude(&audit, &job->out->arena)) ||
+                pfk_fail_memory(err));
     pthread_mutex_unlock(&job->out->lock);
     pfk_audit_free(&audit);
-    return ok || pfk_fail_memory(err) || pfk_fail_in(err, name);
+    return ok || pfk_fail_in(err, name);
 }
 
 static void sum_up(pfk_validation *validation, bool strict)

@@ -105,6 +105,25 @@ static void put_json_finding(pfk_buffer *out, const pfk_finding *finding)
     pfk_put_char(out, '}');
 }
 
+static void put_staleness(pfk_buffer *out, const pfk_staleness *figures)
+{
+    pfk_put_format(out,
+                   ", \"profiled_functions\": %" PRIu64 ", \"stale_functions\": %" PRIu64
+                   ", \"missing_functions\": %" PRIu64 ", \"samples\": %" PRIu64
+                   ", \"stale_samples\": %" PRIu64,
+                   figures->functions, figures->stale_functions, figures->missing_functions,
+                   figures->samples, figures->stale_samples);
+}
+
+static void put_shares(pfk_buffer *out, const pfk_code_match *match)
+{
+    put_share(out, ", \"functions\": ", match->functions);
+    put_share(out, ", \"checksums\": ", match->checksums);
+    put_share(out, ", \"call_sites\": ", match->call_sites);
+    put_share(out, ", \"locations\": ", match->locations);
+    put_share(out, ", \"after_remap\": ", match->after_remap);
+}
+
 static void put_json_file(pfk_buffer *out, const pfk_verdict *file, bool *is_first)
 {
     put_text(out, *is_first ? "\n  {\"path\": " : ",\n  {\"path\": ", file->path);
@@ -115,11 +134,10 @@ static void put_json_file(pfk_buffer *out, const pfk_verdict *file, bool *is_fir
         put_share(out, ", \"similarity\": ", file->similarity);
     if (file->has_match) {
         put_share(out, ", \"program\": {\"match\": ", file->match.match);
-        put_share(out, ", \"functions\": ", file->match.functions);
-        put_share(out, ", \"checksums\": ", file->match.checksums);
-        put_share(out, ", \"call_sites\": ", file->match.call_sites);
-        put_share(out, ", \"locations\": ", file->match.locations);
-        put_share(out, ", \"after_remap\": ", file->match.after_remap);
+        if (file->has_staleness)
+            put_staleness(out, &file->staleness);
+        else
+            put_shares(out, &file->match);
         pfk_put_char(out, '}');
     }
     pfk_put_string(out, ", \"findings\": [");

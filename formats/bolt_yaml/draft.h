@@ -18,6 +18,7 @@ typedef struct pfk_bolt_function {
 /* Zero it to start. */
 typedef struct pfk_bolt_draft {
     uint64_t line, header_line, table_line; /* 0 where there is no such thing */
+    uint64_t comma_line, no_value_line;     /* of what llvm-bolt refuses in the header */
     uint32_t flags;
     PFK_VEC(struct pfk_bolt_label {
         pfk_label_kind kind;

@@ -62,8 +62,9 @@ static bool adopt_labels(linking *job)
 }
 
 /* Of functions that share a fid, aliases have one hash. Others make calls to it ambiguous. */
-static bool index_function(linking *job, const pfk_flow_body *body)
+static bool index_function(linking *job, const pfk_bolt_function *function)
 {
+    const pfk_flow_body *body = &function->body;
     uint64_t *callee = pfk_table_at(&job->callees, 1, body->id);
     if (!callee)
         return false;
@@ -72,8 +73,13 @@ static bool index_function(linking *job, const pfk_flow_body *body)
         return pfk_table_at(&job->callees, 2 + (uint64_t)body->id, body->hash);
     }
     if ((uint32_t)*callee != body->name &&
-        !pfk_table_find(&job->callees, 2 + (uint64_t)body->id, body->hash))
+        !pfk_table_find(&job->callees, 2 + (uint64_t)body->id, body->hash)) {
         *callee |= IS_SHARED;
+        pfk_observe(job->reader->observer, PFK_FLAW_MISREAD, job->reader->pool, function->line,
+                    "a second function with fid %" PRIu32
+                    ", for which llvm-bolt loses one of the two",
+                    body->id);
+    }
     return true;
 }
 
@@ -158,17 +164,28 @@ static bool pack_draft(void *context, unsigned worker, size_t index, pfk_error *
     return ok || pfk_fail_memory(err);
 }
 
+static void observe_header(const pfk_reader *reader, const pfk_bolt_draft *draft)
+{
+    if (draft->no_value_line)
+        pfk_observe(reader->observer, PFK_FLAW_REJECTED, reader->pool, draft->no_value_line,
+                    "a key without a value, for which llvm-bolt refuses the file");
+    if (draft->comma_line)
+        pfk_observe(reader->observer, PFK_FLAW_REJECTED, reader->pool, draft->comma_line,
+                    "a comma in profile-events, for which llvm-bolt refuses the file");
+}
+
 bool pfk_bolt_link(pfk_reader *reader, pfk_bolt_draft *drafts, size_t count, pfk_error *err)
 {
     if (!drafts->header_line)
         return pfk_fail_at_line(err, PFK_E_MALFORMED, drafts->line,
                                 "a BOLT profile lacks 'header'");
+    observe_header(reader, drafts);
     linking job = {reader, drafts, count, &drafts[count - 1].table};
     job.unknown = pfk_intern_string(reader->pool, PFK_UNKNOWN_PLACE, strlen(PFK_UNKNOWN_PLACE));
     bool ok = job.unknown && adopt_labels(&job);
     for (const pfk_bolt_draft *draft = drafts; draft < drafts + count; draft++)
         for (size_t i = 0; ok && i < draft->functions.count; i++)
-            ok = index_function(&job, &draft->functions.items[i].body);
+            ok = index_function(&job, &draft->functions.items[i]);
     ok = (ok || pfk_fail_memory(err)) && adopt_kind(&job, job.callees.count, err) &&
          link_functions(&job, err) &&
          pfk_parallel_for(count, reader->threads, pack_draft, &job, err);

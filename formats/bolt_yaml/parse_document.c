@@ -54,16 +54,18 @@ static void add_label(pfk_yaml *in, pfk_bolt_draft *draft, pfk_label_kind kind, 
     pfk_yaml_allocated(in, label.text.bytes && pfk_vec_push(&draft->labels, label));
 }
 
-/* BOLT takes a key without a value for an empty string. */
-static pfk_yaml_text take_text(pfk_yaml *in, const char *what)
+/* A key without a value has an empty string. */
+static pfk_yaml_text take_text(pfk_yaml *in, pfk_bolt_draft *draft, const char *what)
 {
     bool is_empty = in->event.type == YAML_SCALAR_EVENT && !in->event.data.scalar.length;
+    if (is_empty && in->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
+        draft->no_value_line = pfk_yaml_line(in);
     return is_empty ? (pfk_yaml_text){"", 0} : pfk_yaml_string(in, what);
 }
 
 static void take_set(pfk_yaml *in, pfk_bolt_draft *draft, pfk_label_kind kind, const char *what)
 {
-    pfk_yaml_text text = take_text(in, what);
+    pfk_yaml_text text = take_text(in, draft, what);
     const char *start = text.bytes;
     const char *end = start + text.size;
     size_t gap = strlen(PFK_BOLT_SEPARATOR);
@@ -76,9 +78,10 @@ static void take_set(pfk_yaml *in, pfk_bolt_draft *draft, pfk_label_kind kind, c
 /* A comma between slashes is part of an event, as in "cpu/event=0xc4,umask=0x20/". */
 static void take_events(pfk_yaml *in, pfk_bolt_draft *draft, const char *what)
 {
-    pfk_yaml_text text = take_text(in, what);
+    pfk_yaml_text text = take_text(in, draft, what);
     const char *start = text.bytes;
     bool in_terms = false;
+    draft->comma_line = memchr(text.bytes, ',', text.size) ? pfk_yaml_line(in) : 0;
     for (const char *at = start; at < text.bytes + text.size; at++) {
         in_terms ^= *at == '/';
         if (*at == ' ' || (*at == ',' && !in_terms)) {

@@ -212,6 +212,10 @@ static inline bool take_record(pfk_fdata_parser *parser, const char **at)
         return fail_at_word(parser, *at,
                             is_sample ? "the end of the line, as the file starts with no_lbr"
                                       : "the end of the line");
+    if (parser->observer && parser->observer->wants_tallies &&
+        !pfk_vec_push(&parser->observer->tallies,
+                      (pfk_observed_tally){tally, line_of(parser), from.name}))
+        return pfk_fail_memory(parser->err);
     bool goes_on =
         parser->runs.count && parser->runs.items[parser->runs.count - 1].key == from.name;
     return ((goes_on ||

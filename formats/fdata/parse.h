@@ -28,7 +28,7 @@ typedef struct pfk_fdata_parser {
     pfk_buffer unescaped;
 
     /* These matter only with an observer, and then there is one parser. */
-    const pfk_observer *observer;
+    pfk_observer *observer;
     uint64_t flaws[PFK_FLAWS];
     bool has_memory_lines, is_rest_ignored;
 } pfk_fdata_parser;

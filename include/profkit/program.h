@@ -34,6 +34,16 @@ typedef struct pfk_program_options {
 PFK_API PFK_NODISCARD bool pfk_program_load(const char *path, const pfk_program_options *options,
                                             pfk_program **program, pfk_error *err);
 
+/*
+ * For a call that learns only as it reads which kind of profile needs the program. Given the flags
+ * of one, `lend` gives a program that lasts for the rest of the call; its failure ends the call.
+ * Any thread may call it, and more than once.
+ */
+typedef struct pfk_program_lender {
+    bool (*lend)(void *user, uint32_t flags, const pfk_program **program, pfk_error *err);
+    void *user;
+} pfk_program_lender;
+
 /* Read a YAML description from `data`, which is borrowed for the call. */
 PFK_API PFK_NODISCARD bool pfk_program_parse(const void *data, size_t size, pfk_program **program,
                                              pfk_error *err);

@@ -18,6 +18,7 @@ typedef struct pfk_report_options {
      * hottest. It says what it lacks, and so does a warning.
      */
     size_t max_functions;
+    pfk_program_lender lender; /* instead of `program` */
 } pfk_report_options;
 
 /*

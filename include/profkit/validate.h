@@ -48,6 +48,13 @@ typedef struct pfk_code_match {
     double after_remap; /* that pfk_remap() would find a place for */
 } pfk_code_match;
 
+/* What llvm-bolt reports of a profile. It counts only functions that it can optimise. */
+typedef struct pfk_staleness {
+    uint64_t functions, stale_functions;
+    uint64_t samples, stale_samples; /* in those; by blocks, calls are no samples */
+    uint64_t missing_functions;      /* of the profile, for which it finds no code */
+} pfk_staleness;
+
 typedef struct pfk_verdict {
     const char *path;
     const pfk_finding *findings; /* by rule, then in the order of the file */
@@ -57,6 +64,9 @@ typedef struct pfk_verdict {
     bool has_match, has_similarity;
     pfk_code_match match;
     double similarity; /* to the baseline; see pfk_likeness */
+    /* Of BOLT's profiles. Their match has only `match`: what is neither stale nor missing. */
+    bool has_staleness;
+    pfk_staleness staleness;
 } pfk_verdict;
 
 typedef struct pfk_validation {
@@ -98,12 +108,13 @@ typedef struct pfk_validate_options {
         void (*hear)(void *user, const pfk_stale_function *function); /* may be NULL */
         void *user;
     } stale;
+    pfk_program_lender lender; /* instead of `program` */
 } pfk_validate_options;
 
 /*
  * Check the files, side by side. Whatever is wrong with one, even that it is missing, is a finding;
- * the call fails only for lack of memory, and `*validation` is then NULL. The result borrows
- * nothing, and does not depend on the thread count. `options` may be NULL.
+ * the call fails only for lack of memory or of a program, and `*validation` is then NULL. The
+ * result borrows nothing, and does not depend on the thread count. `options` may be NULL.
  */
 PFK_API PFK_NODISCARD bool pfk_validate_files(const char *const *paths, size_t count,
                                               const pfk_validate_options *options,

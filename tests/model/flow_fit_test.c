@@ -92,6 +92,11 @@ TEST(a_function_by_blocks_has_to_be_the_same_code)
     edge.to = 1;
     ck_assert_int_eq(pfk_misfit_of_body(&function, BY_BLOCKS, &body, &culprit), PFK_MISFIT_EDGE);
     ck_assert_ptr_eq(culprit, &edge);
+    block.hash = 0xabcd0021;
+    ck_assert_int_eq(pfk_misfit_of_body(&function, BY_BLOCKS, &body, &culprit),
+                     PFK_MISFIT_INSTRUCTIONS);
+    block.hash = 0xabcd0020;
+    ck_assert_int_eq(pfk_misfit_of_body(&function, BY_BLOCKS, &body, &culprit), PFK_MISFIT_EDGE);
     block.instructions = 3;
     ck_assert_int_eq(pfk_misfit_of_body(&function, BY_BLOCKS, &body, &culprit),
                      PFK_MISFIT_INSTRUCTIONS);

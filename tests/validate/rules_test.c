@@ -5,7 +5,8 @@
 /*
  * `make` is a script that leaves the file "in", with $1 as `bad` or else as `good`. In it, `t`
  * prints its argument, `x` makes "in" that text as extbinary, `poke AT BYTES` changes "in", `entry`
- * gives the place of a field in the section table, and `swap` exchanges two of its entries.
+ * gives the place of a field in the section table, and `swap` exchanges two of its entries. For
+ * BOLT, `y MORE-HEADER FUNCTION...` prints YAML, and `fn NAME FID HASH BLOCKS` one such function.
  */
 static const char prelude[] =
     "t() { printf -- \"$1\"; }\n"
@@ -18,6 +19,11 @@ static const char prelude[] =
     "swap() { cp in was; move $1 $2; move $2 $1; }\n"
     "f='f:9:1\\n 1: 9\\n' g='g:5:1\\n 1: 5\\n' sum=' !CFGChecksum: '\n"
     "code() { t \"format: profkit-program\\nformat-version: 1\\nfunctions: [$1]\\n\" >code; }\n"
+    "y() { t \"---\\nheader: {profile-version: 1, binary-name: a, profile-flags: [lbr], "
+    "dfs-order: false$1}\\nfunctions:\\n\"; printf -- '- %s\\n' \"${@:2}\"; }\n"
+    "fn() { echo \"{name: $1, fid: $2, hash: $3, exec: 9, nblocks: 3, blocks: [$4]}\"; }\n"
+    "to() { echo \"{bid: $1, insns: 1, hash: 1, succ: [{bid: $2, cnt: $3}]}\"; }\n"
+    "e='1 f 2 1 f 4 0 9\\n'\n"
     "many() { for i in $(seq 50); do t \"f$i:9:1\\n 1: 9\\n$sum$((i > $1 ? 1 : 2))\\n\"; done; }\n";
 
 #define DIAMOND                                                                                    \
@@ -63,6 +69,22 @@ static const struct {
      "llvm-profdata-22", "profkit", "this is f.__uniq.1", "--program code"},
     {"compiler-rejects", "t \"f:9:1\\n 1: 9$1\\n\" >in", "' '", "'\\r'", "in:2: error: f: a space"},
     {"compiler-misreads", "t \"$1$f\" >in", "'\\xef\\xbb\\xbf'", "''", "in:1: error: a byte order"},
+    {"bolt-rejects", "t \"1 f 2 1 f 4 0 9$1\\n\" >in", "'\\r'", "' '", "in:1: error: a carriage"},
+    {"bolt-rejects", "y '' \"$(fn f 1 1)\" | sed \"1s/$/$1/\" >in", "' '", "''",
+     "in:1: error: the file does not start with exactly '---'"},
+    {"bolt-rejects", "y \", profile-events: '$1'\" \"$(fn f 1 1)\" >in", "a,b", "a",
+     "in:2: error: a comma in profile-events"},
+    {"bolt-rejects", "y \", profile-origin: $1\" \"$(fn f 1 1)\" >in", "''", "\"''\"",
+     "in:2: error: a key without a value"},
+    {"bolt-misreads", "t \"$e$1$e\" >in", "'\\n'", "''", "in:2: error: a blank line, after which"},
+    {"bolt-misreads", "for i in $(seq $1); do y '' \"$(fn f 1 1)\"; done >in", "2", "1",
+     "in:6: error: a second document"},
+    {"bolt-misreads", "y '' \"$(fn f 1 1)\" \"$(fn g $1 2)\" >in", "1", "2",
+     "in:5: error: a second function with fid 1"},
+    {"bolt-misreads", "y '' \"$(fn f 1 1)\" \"$(fn $1 2 1)\" >in", "f", "g",
+     "in:5: error: f: it is listed at line 4 too"},
+    {"unsupported", "t \"$1\\n\" >in", "'E cycles\\nS 4005f0 1'", "'S 4005f0:1:1'",
+     "in:1: error: this is a pre-aggregated trace, not a profile; 'profkit generate"},
     {"compiler-format", "x \"$f\" --gen-partial-profile $1", "--text", "''", "flag 'partial'"},
     {"compiler-format", "t \"$f\" | llvm-profdata-14 merge --sample - $1 -o in", "--compbinary",
      "--binary", "warning: current compilers no longer read"},
@@ -102,7 +124,21 @@ static const struct {
     {"attribute-mismatch",
      "t \"[f]:1:1\\n !Attributes: 8\\n[g:1 @ f]:1:1\\n !Attributes: $1\\n\" >in", "1", "9",
      "in:1: warning: f: some of its copies are marked always-inline"},
+    {"empty", "t \"1 f 2 1 f 4 0 $1\\n\" >in", "0", "1", "in: error: every count is 0"},
+    {"saturated", "t \"1 f 2 1 g 0 0 922337203685477580$1\\n\" >in", "7", "6",
+     "in:1: error: f: the count of the call 2->g has reached 2^63-1"},
+    {"block-index", "y '' \"$(fn f 1 1 \"$(to 0 $1 9)\")\" >in", "3", "2",
+     "in:4: error: f: it names block 3, but its nblocks is 3"},
+    {"block-index", "y '' \"$(fn f 1 1 \"$(to $1 0 9)\")\" >in", "7", "2", "it names block 7"},
+    {"mispredictions", "t \"1 f 2 1 f 1c $1 9\\n\" >in", "10", "9",
+     "in:1: warning: f: the edge 2->1c has a count of 9, but 10 mispredictions"},
+    {"old-hashes", "y \"$1\" \"$(fn f 1 1 '{bid: 0, insns: 1}')\" >in", "''", "', hash-func: xxh3'",
+     "in: note: it has neither xxh3 nor block hashes"},
 
+    {"flow-imbalance", "y '' \"$(fn f 1 1 \"$(to 0 1 1000), $(to 1 2 $1)\")\" >in", "1600", "1400",
+     "in:4: warning: f: 37.50% of the flow through its blocks comes from nowhere"},
+    {"flow-imbalance", "t \"1 f 2 1 f 4 0 4000\\n1 f 9 1 f c 0 1000\\n1 f $1 1 g 0 0 4000\\n\" >in",
+     "e", "5", "in:1: warning: f: 75.00% of the flow"},
     {"program-kind", "t \"$f\" >in; code \"{name: f, $1: [{at: 1}]}\"", "probes", "lines",
      "the profile counts source lines", "--program code"},
     {"build-stops", "many 0 >code; many $1 >in", "40", "39", "40 of 50 hot functions have another",
@@ -130,6 +166,10 @@ static const struct {
 
     {"kind-changed", "t \"$f\" >old; t \"$f$1\" >in", "\"${sum}1\\n\"", "''",
      "the profile has the flag 'probes', and the baseline does not", "--baseline old"},
+    {"kind-changed", "t \"$e\" >old; t \"$1\" >in", "\"$f\"", "\"$e\"",
+     "the baseline has the flag 'flow', and the profile does not", "--baseline old"},
+    {"low-similarity", "t \"$e\" >old; t \"1 f 2 1 f $1 0 9\\n\" >in", "5", "4",
+     "warning: the similarity to the baseline is 0.00%", "--baseline old"},
     {"flags-changed", "t \"$f\" >old; x \"$f\" $1", "--profile-isfs", "--use-md5",
      "warning: the profile has the flag 'fs-discriminators'", "--baseline old"},
     {"low-similarity", "t \"$f\" >old; t \"f:9:1\\n $1: 9\\n\" >in", "2", "1",
