@@ -1,6 +1,12 @@
 /* Each block that ran becomes a range, as if a branch record had covered it. */
 #include "generate/bridge.h"
 
+enum standing {
+    WITHOUT_LINES,
+    COUNTED,
+    STALE
+};
+
 typedef struct counting {
     const pfk_profile *profile;
     const pfk_program *program;
@@ -9,6 +15,7 @@ typedef struct counting {
     pfk_flow_body body;
     pfk_block_evidence blocks; /* by one more than the address */
     pfk_table hits;            /* by spot */
+    uint8_t *standings;        /* by machine function */
 } counting;
 
 static bool note(counting *job, const pfk_machine_function *function, uint32_t block,
@@ -104,6 +111,8 @@ static bool count_function(counting *job, const pfk_function *function, pfk_stal
     pfk_misfit misfit = machine && machine->block_count
                             ? pfk_misfit_of_body(machine, job->profile->flags, &job->body, &culprit)
                             : PFK_MISFIT_BLOCK_COUNT;
+    if (!misfit)
+        job->standings[machine - job->program->machine_functions.items] = COUNTED;
     bool ok = !misfit || !is_of_binary(job) ||
               pfk_vec_push(stale, (pfk_stale){function, machine, misfit, culprit});
     for (size_t i = 0; ok && i < job->body.tallies.count; i++)
@@ -126,27 +135,31 @@ static bool add_ranges(counting *job, const pfk_machine_function *function)
     return true;
 }
 
-/* The entry count of a stale function alone would make the rest of it seem cold. */
+/*
+ * An entry count alone would make the rest of a function seem cold. That is all there is of a stale
+ * one, and of one that BOLT could not instrument.
+ */
 static bool add_all_ranges(counting *job, const pfk_stale_list *stale)
 {
     const pfk_machine_function *functions = job->program->machine_functions.items;
-    size_t count = job->program->machine_functions.count;
-    bool *is_stale = pfk_allocate_zeroed(count, sizeof *is_stale);
-    bool ok = is_stale;
-    for (size_t i = 0; ok && i < stale->count; i++)
+    for (size_t i = 0; i < stale->count; i++)
         if (stale->items[i].machine)
-            is_stale[stale->items[i].machine - functions] = true;
-    for (size_t i = 0; ok && i < count; i++)
-        ok = is_stale[i] || add_ranges(job, &functions[i]);
-    free(is_stale);
-    return ok;
+            job->standings[stale->items[i].machine - functions] = STALE;
+    for (size_t i = 0; i < job->program->machine_functions.count; i++) {
+        bool is_known = job->standings[i] == COUNTED ||
+                        (job->standings[i] == WITHOUT_LINES && functions[i].is_simple);
+        if (is_known && !add_ranges(job, &functions[i]))
+            return false;
+    }
+    return true;
 }
 
 bool pfk_count_flow(const pfk_profile *profile, const pfk_program *program, pfk_code_map *map,
                     unsigned threads, pfk_counts *counts, pfk_stale_list *stale)
 {
     counting job = {profile, program, map, counts};
-    bool ok = true;
+    job.standings = pfk_allocate_zeroed(program->machine_functions.count, sizeof *job.standings);
+    bool ok = job.standings;
     for (size_t i = 0; ok && i < profile->functions.count; i++)
         ok = count_function(&job, &profile->functions.items[i], stale);
     ok = ok && (profile->flags & PFK_NO_BRANCHES ? pfk_add_hits(counts, &job.hits, map, threads)
@@ -156,5 +169,6 @@ bool pfk_count_flow(const pfk_profile *profile, const pfk_program *program, pfk_
     pfk_flow_body_free(&job.body);
     free(job.blocks.entries);
     free(job.hits.entries);
+    free(job.standings);
     return ok && !map->failed;
 }

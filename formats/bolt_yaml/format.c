@@ -14,13 +14,16 @@ static bool has_collection(const char *head, size_t size, const char *key)
     return mentions(head, size, key) && pfk_yaml_peek(head, size, key, &value) && !value.text[0];
 }
 
-/* A tool that sorts keys puts the header after the functions. */
+/* A tool that sorts keys puts the header last, and damage may keep it from being parsed. */
 static bool sniff(const char *head, size_t size)
 {
+    if (has_collection(head, size, "header"))
+        return true;
+    bool starts_document = size > 4 && !memcmp(head, "---\n", 4);
     pfk_excerpt value;
-    return has_collection(head, size, "header") ||
-           (mentions(head, size, " insns: ") && has_collection(head, size, "functions") &&
-            !pfk_yaml_peek(head, size, "format", &value));
+    return ((starts_document && mentions(head, size, " profile-version:")) ||
+            (mentions(head, size, " insns: ") && has_collection(head, size, "functions"))) &&
+           !pfk_yaml_peek(head, size, "format", &value);
 }
 
 static const char *unspellable(const pfk_interned *name, uint32_t role, uint32_t flags)

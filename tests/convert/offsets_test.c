@@ -36,6 +36,14 @@ TEST(counts_survive_in_both_orders_of_blocks)
                        "profkit merge 2,out.fdata");
 }
 
+TEST(mispredictions_survive)
+{
+    build_and_run();
+    output_of("awk '{ $7 = int($8 / 3) } 1' app.fdata >in\n" LLVM_BOLT
+              "app -data in -w missed.yaml; grep -q 'calls:.*mis:' missed.yaml");
+    expect_round_trip("missed.yaml", "");
+}
+
 TEST(entries_that_no_listed_call_explains_are_kept)
 {
     build_and_run();

@@ -291,6 +291,12 @@ TEST_LOOP(a_fault_is_located, PFK_COUNT_OF(faults))
     assert_contains(read_error(text, strlen(text)), faults[_i].message);
 }
 
+TEST(a_damaged_header_is_still_taken_for_bolts)
+{
+    const char *text = "---\nheader:\xc2\xa0\n  profile-version: 1\n";
+    assert_contains(read_error(text, strlen(text)), "2: a BOLT profile must be a mapping");
+}
+
 TEST(probes_cannot_multiply_without_bound)
 {
     char *list = repeated("1,", 257);

@@ -81,6 +81,22 @@ TEST(another_build_gives_only_names)
     expect_same_output("grep -v ': 0$' out", TO_TEXT "app.yaml --program app | grep -v ': 0$'");
 }
 
+TEST(a_function_that_was_not_instrumented_does_not_seem_cold)
+{
+    write_file("p.c",
+               "volatile int sink;\n"
+               "__attribute__((noinline)) void jumps(int x) {\n"
+               "    if (x > 9) __asm__ volatile(\"add %%rbx, %%rax; jmp *%%rax\" ::: \"rax\");\n"
+               "    if (x) sink = x;\n"
+               "}\n"
+               "int main(int count, char **words) { jumps(count); }\n");
+    output_of(BOLT_CLANG PROBES "p.c -o app");
+    instrument_and_run("app", "");
+    expect_output("grep -c ' jumps ' app.fdata;" TO_TEXT
+                  "app.fdata --program app | grep -o '^[a-z]*:'",
+                  "1\nmain:\n");
+}
+
 TEST(samples_without_branches_are_spread_over_the_probes)
 {
     build_and_run();
