@@ -36,6 +36,17 @@ TEST(counts_survive_in_both_orders_of_blocks)
                        "profkit merge 2,out.fdata");
 }
 
+TEST(llvm_bolt_accepts_a_merge_and_counts_the_same)
+{
+    build_and_run();
+    output_of(
+        "sed \"s/events:  ''/events: a,b/; s/origin: .*/origin: other/;\""
+        "\"s/^        insns:.*/&\\\\n        probes: [{call: [2]}]/\" app.yaml >other.yaml\n"
+        "profkit merge app.yaml other.yaml -o sum.yaml; grep -q 'call: ' sum.yaml\n" LLVM_BOLT
+        "app -data sum.yaml --stale-threshold=0 -w again.yaml; grep -q 'events:  a b' sum.yaml");
+    expect_same_output("sed 1,8d again.yaml", "profkit merge 2,app.yaml | sed 1,8d");
+}
+
 TEST(mispredictions_survive)
 {
     build_and_run();
