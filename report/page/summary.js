@@ -129,60 +129,62 @@ function movedSection(report) {
   return section("moved", "What moved", element("div.tools", grouping, status), lists);
 }
 
-function staleSection(report) {
-  const { latest, profiles, compares } = report;
-  const measures = [
-    ["functions", "are in functions that the program has"],
-    ["checksums", "…whose checksum agrees too"],
-    ["call_sites", "are not of calls that the program lacks"],
-    ["locations", "are at the right location"],
-    ["after_remap", "would have a place after profkit remap"],
-  ].map(([key, meaning]) =>
-    element(
-      "tr",
-      profiles.map(({ verdict: { program } }) =>
-        barCell(program ? percent(program[key]) : "–", program?.[key] ?? 0, "good"),
+/** The shares that `profkit validate` gives. Of a profile of BOLT's there is only the first. */
+const MEASURES_OF_FIT = {
+  match: "fit the program in every way",
+  functions: "are in functions that the program has",
+  checksums: "…whose checksum agrees too",
+  call_sites: "are not of calls that the program lacks",
+  locations: "are at the right location",
+  after_remap: "would have a place after profkit remap",
+};
+
+function fitTable({ profiles, compares }) {
+  const fits = profiles.map(({ verdict }) => verdict.program ?? {});
+  const cellOf = (share) => barCell(share === undefined ? "–" : percent(share), share ?? 0, "good");
+  const rows = Object.entries(MEASURES_OF_FIT)
+    .filter(([key]) => fits.some((fit) => key in fit))
+    .map(([key, meaning]) =>
+      element(
+        "tr",
+        fits.map((fit) => cellOf(fit[key])),
+        element("td.wide", meaning),
       ),
-      element("td.wide", meaning),
-    ),
-  );
-  const stale = report.functions
-    .filter((func) => func.sides[latest]?.stale)
-    .sort((a, b) => b.sides[latest].stale - a.sides[latest].stale);
-  const rows = stale.slice(0, LONG_LIST).map((func) => {
-    const { stale: samples, cause } = func.sides[latest];
-    return element(
-      "tr",
-      barCell(
-        percent(report.share(samples, latest)),
-        samples / stale[0].sides[latest].stale,
-        "stale",
-      ),
-      element("td.wide", functionLink(func)),
-      element("td.quiet", cause),
     );
-  });
-  const headings = profiles.map((_, side) => `th.number ${compares ? sideName(side) : "Samples"}`);
-  return section(
-    "stale",
-    "What is stale",
-    element(
-      "div.columns",
-      element(
-        "div",
-        element("h3", "How well the profile fits"),
-        element(
-          "div.panel.scrolls",
-          table([...headings, "th.wide Measure"], element("tbody", measures)),
-        ),
-      ),
-      element(
-        "div",
-        element("h3", counted(stale.length, "stale function")),
-        rows.length > 0 && shortTable(["th.number Affected", "th.wide Function", "th Cause"], rows),
-      ),
-    ),
+  const headings = fits.map((_, side) => `th.number ${compares ? sideName(side) : "Samples"}`);
+  const contents = table([...headings, "th.wide Measure"], element("tbody", rows));
+  return element(
+    "div",
+    element("h3", "How well the profile fits"),
+    element("div.panel.scrolls", contents),
   );
+}
+
+function staleTable(report) {
+  const stale = report.functions
+    .map((func) => ({ func, ...func.sides[report.latest] }))
+    .filter((each) => each.stale)
+    .sort((a, b) => b.stale - a.stale);
+  const rows = stale
+    .slice(0, LONG_LIST)
+    .map(({ func, stale: samples, cause }) =>
+      element(
+        "tr",
+        barCell(percent(report.share(samples, report.latest)), samples / stale[0].stale, "stale"),
+        element("td.wide", functionLink(func)),
+        element("td.quiet", cause),
+      ),
+    );
+  return element(
+    "div",
+    element("h3", counted(stale.length, "stale function")),
+    rows.length > 0 && shortTable(["th.number Affected", "th.wide Function", "th Cause"], rows),
+  );
+}
+
+function staleSection(report) {
+  const tables = element("div.columns", fitTable(report), staleTable(report));
+  return section("stale", "What is stale", tables);
 }
 
 /** The findings of one rule. A merged directory has no lines or offsets that one could look up. */

@@ -229,6 +229,15 @@ describe("the report", () => {
     ]);
   });
 
+  inPage("shows what is stale in a profile of BOLT's", async () => {
+    execSync("cc -x c - -o program", { input: "int main(void) { return 0; }" });
+    await open(["no_lbr\n1 main 0 70\n1 gone 0 30\n"], "--program", "program");
+    equal(await rows("#stale table"), [
+      ["70.00%", "fit the program in every way"],
+      ["30.00%", "gone", "the program has no such function"],
+    ]);
+  });
+
   inPage("takes names for text, wherever they appear", async () => {
     const attack = "<img src=x onerror=console.log(1)>";
     const names = [
