@@ -1,5 +1,6 @@
 /* `merge`, and `convert`, which is a merge of one input. */
 #include "bolt.h"
+#include "listing.h"
 #include "parts.h"
 #include "transform.h"
 
@@ -16,6 +17,7 @@ typedef struct merge_settings {
     summary_settings summary;
     transform_settings transform;
     parts_settings parts;
+    listing_settings listing;
     string_list weighted_inputs, lists;
     const char *report, *program, *debug_file;
     int failure_mode;
@@ -233,12 +235,13 @@ static int produce(const merge_settings *settings, pfk_inputs *inputs, plan *job
         return write_part(&settings->parts, profile, job->merging.read.threads);
     pfk_transform_options changing = {job->merging.read.threads, printed_warnings,
                                       job->merging.versions};
-    ok = ok &&
+    ok = ok && list_functions(&settings->listing, profile, &err) &&
          convert_bolt_profile(&settings->output, &job->program, &job->writing, &profile, &err) &&
          apply_transforms(&job->steps, &changing, profile, &err) &&
          apply_output_flags(&settings->output, &job->writing, profile, &err) &&
          apply_size_limit(&job->steps, &changing, &job->writing, profile, &err) &&
-         pfk_write_file(profile, output_path(settings->output.path), &job->writing, &err);
+         (is_silenced(&settings->listing, &settings->output, profile) ||
+          pfk_write_file(profile, output_path(settings->output.path), &job->writing, &err));
     pfk_profile_free(profile);
     return ok ? EXIT_DONE : fail(&err);
 }
@@ -307,7 +310,8 @@ const command merge_command = {
                {&transform_options, FIELD(transform)},
                {&input_options, FIELD(input)},
                {&summary_options, FIELD(summary)},
-               {&parts_options, FIELD(parts)}},
+               {&parts_options, FIELD(parts)},
+               {&listing_options, FIELD(listing)}},
     .settings_size = sizeof(merge_settings),
     .max_operands = SIZE_MAX,
     .run = run_merge,

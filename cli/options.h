@@ -80,7 +80,7 @@ typedef struct command {
     const char *usage;       /* what follows the name */
     const char *description; /* paragraphs, wrapped at 80 columns */
     const char *examples;    /* lines */
-    group_use groups[8];
+    group_use groups[10];
     size_t settings_size;
     size_t min_operands, max_operands;
     int (*run)(const void *settings, string_list operands);
