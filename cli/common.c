@@ -2,6 +2,7 @@
 #include "common.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 enum {
     MAX_CUTOFF = 999999
@@ -37,6 +38,17 @@ pfk_read_options read_options_from(const input_settings *input)
         .limit_symbols = input->symbol_limit.given,
         .symbol_limit = input->symbol_limit.value,
     };
+}
+
+bool is_same_file(const char *path, const char *other)
+{
+    struct stat first;
+    struct stat second;
+    if (stat(path, &first))
+        return !strcmp(path, other);
+    bool found = !(strcmp(other, "-") ? stat(other, &second) : fstat(fileno(stdin), &second));
+    return S_ISREG(first.st_mode) && found && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 bool load_program(const char *path, const char *debug_file, unsigned threads, pfk_program **program,

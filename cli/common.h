@@ -38,6 +38,17 @@ extern const option_group input_options;
 
 pfk_read_options read_options_from(const input_settings *input);
 
+/*
+ * Whether both paths lead to one regular file; `other` may be "-", for standard input. If there is
+ * no file at `path`, whether they are equal.
+ */
+bool is_same_file(const char *path, const char *other);
+
+/* For the table of a command that takes a program; `field` is the offset of a string. */
+#define DEBUG_FILE_OPTION(field)                                                                   \
+    {"debug-file", OPTION_STRING, field, "FILE",                                                   \
+     "the symbols and debug information, if the program is stripped"}
+
 /* Without a path there is no program. */
 bool load_program(const char *path, const char *debug_file, unsigned threads, pfk_program **program,
                   pfk_error *err);

@@ -15,8 +15,7 @@ static const option_group infer_options = {
     (const option[]){
         {"program", OPTION_STRING, FIELD(program), "P",
          "the ELF file that the profile was taken from, or its description"},
-        {"debug-file", OPTION_STRING, FIELD(debug_file), "FILE",
-         "the symbols and debug information, if P is stripped"},
+        DEBUG_FILE_OPTION(FIELD(debug_file)),
         {0},
     },
 };

@@ -11,8 +11,7 @@ static const option_group inspect_options = {
     (const option[]){
         {"o|output", OPTION_STRING, offsetof(inspect_settings, output), "FILE",
          "write here (default: standard output); .zst and .gz compress"},
-        {"debug-file", OPTION_STRING, offsetof(inspect_settings, debug_file), "FILE",
-         "take symbols and debug information from this file"},
+        DEBUG_FILE_OPTION(offsetof(inspect_settings, debug_file)),
         {"j|num-threads", OPTION_NUMBER, offsetof(inspect_settings, threads), "N",
          "use N threads (default: all cores)", .max = UINT32_MAX},
         {0},

@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define FIELD(name) offsetof(report_settings, name)
 
@@ -29,16 +28,9 @@ pfk_report_style report_style_from(const report_settings *report, const input_se
 int check_report_path(const report_settings *report, string_list inputs)
 {
     const char *path = output_path(report->path);
-    struct stat output;
-    if (!strcmp(path, "-") || stat(path, &output) || !S_ISREG(output.st_mode))
-        return EXIT_DONE;
-    for (size_t i = 0; i < inputs.count; i++) {
-        struct stat input;
-        bool found = !(strcmp(inputs.items[i], "-") ? stat(inputs.items[i], &input)
-                                                    : fstat(fileno(stdin), &input));
-        if (found && input.st_dev == output.st_dev && input.st_ino == output.st_ino)
+    for (size_t i = 0; strcmp(path, "-") != 0 && i < inputs.count; i++)
+        if (is_same_file(path, inputs.items[i]))
             return usage_error("the report would replace the profile %s", path);
-    }
     return EXIT_DONE;
 }
 

@@ -63,24 +63,13 @@ static const option_group version_options = {
         {"program", OPTION_STRING, FIELD(program), "P",
          "the current version: its binary, its description from inspect, or a profile of it. merge "
          "remaps every input onto it"},
-        {"debug-file", OPTION_STRING, FIELD(debug_file), "FILE",
-         "the symbols and debug information, if P is stripped"},
+        DEBUG_FILE_OPTION(FIELD(debug_file)),
         {"heaviest", OPTION_FLAG, FIELD(heaviest), NULL,
          "where checksums conflict, remap onto the version with the most samples; --sample implies "
          "this"},
         {0},
     },
 };
-
-static bool is_same_file(const char *path, const char *other)
-{
-    struct stat first;
-    struct stat second;
-    if (stat(path, &first))
-        return !strcmp(path, other);
-    return S_ISREG(first.st_mode) && !stat(other, &second) && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
 
 /* What a directory holds is not on the command line, so say what may come as a surprise. */
 static bool add_operand(const merge_settings *settings, pfk_inputs *inputs, const char *operand,

@@ -13,8 +13,7 @@ static const option_group preinline_options = {
         {"program", OPTION_STRING, FIELD(program), "P",
          "the ELF file that the profile was taken from, or its description; without it, a "
          "context's size is its number of locations"},
-        {"debug-file", OPTION_STRING, FIELD(debug_file), "FILE",
-         "the symbols and debug information, if P is stripped"},
+        DEBUG_FILE_OPTION(FIELD(debug_file)),
         {0},
     },
 };

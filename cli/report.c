@@ -18,8 +18,7 @@ static const option_group page_options = {
     (const option[]){
         {"program", OPTION_STRING, FIELD(program), "P",
          "show what is stale for this code: an ELF file, its description or a profile"},
-        {"debug-file", OPTION_STRING, FIELD(debug_file), "FILE",
-         "the symbols and debug information, if P is stripped"},
+        DEBUG_FILE_OPTION(FIELD(debug_file)),
         {"max-functions", OPTION_NUMBER, FIELD(max_functions), "N",
          "keep the N hottest; 0 is all (default: 30000)"},
         {0},

@@ -21,8 +21,7 @@ static const option_group validate_options = {
     (const option[]){
         {"program", OPTION_STRING, FIELD(program), "P",
          "also check against this code: an ELF file, its description or a profile"},
-        {"debug-file", OPTION_STRING, FIELD(debug_file), "FILE",
-         "the symbols and debug information, if P is stripped"},
+        DEBUG_FILE_OPTION(FIELD(debug_file)),
         {"min-match", OPTION_STRING, FIELD(min_match), "PCT",
          "fail if less of the samples fit P (default: 50)"},
         {"baseline", OPTION_STRING, FIELD(baseline), "OLD",
