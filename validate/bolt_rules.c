@@ -127,7 +127,8 @@ static void check_whole(const survey *job)
 static void check_repeats(pfk_audit *audit)
 {
     const pfk_positions *positions = &audit->observer.positions;
-    if (!(audit->profile->flags & PFK_BLOCKS) || audit->found[PFK_RULE_BOLT_MISREADS].count)
+    if (audit->profile->source->format != pfk_format_named("bolt-yaml") ||
+        audit->found[PFK_RULE_BOLT_MISREADS].count)
         return;
     for (size_t i = 0; i < positions->count; i++) {
         uint32_t context = (uint32_t)positions->items[i].value;
