@@ -38,3 +38,13 @@ foreach(call pfk_arena_allocate pfk_arena_copy pfk_intern pfk_intern_batch regco
   target_link_options(robust_faults_test PRIVATE LINKER:--wrap=${call})
 endforeach()
 target_sources(robust_faults_test PRIVATE robust/faults/inject.c)
+
+set(PROFKIT_SPARK_PYTHON "" CACHE STRING "A Python that has pyspark, to test contrib/spark")
+if(PROFKIT_SPARK_PYTHON)
+  add_custom_target(spark_test DEPENDS profkit)
+  add_test(NAME spark_test
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/spark/with-cluster.sh ${PROFKIT_SPARK_PYTHON}
+                   ${CMAKE_CURRENT_SOURCE_DIR}/spark/spark_test.py $<TARGET_FILE:profkit>)
+  # It takes longest, so it starts first.
+  set_tests_properties(spark_test PROPERTIES COST 100)
+endif()

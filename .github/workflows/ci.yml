@@ -23,4 +23,10 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+      # For Spark, ruff and mypy, which ./dev takes from conda-forge.
+      - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+          generate-run-shell: false
       - run: .ci/run
