@@ -383,6 +383,23 @@ static const pfk_machine_function *parent_of(taker *job, const symbol *fragment)
     return pfk_machine_function_named(program, program->pool, name);
 }
 
+/* Without relocations, BOLT gives up on a function that was split. */
+static bool join_families(taker *job)
+{
+    pfk_census *census = job->census;
+    for (size_t i = 0; i < job->order.count; i++) {
+        const symbol *fragment = job->found.items[job->order.items[i].value].fragment;
+        const pfk_machine_function *parent = fragment ? parent_of(job, fragment) : NULL;
+        if (!parent)
+            continue;
+        pfk_extent *extents = census->extents.items;
+        extents[i].family = (uint32_t)pfk_machine_index(census, parent);
+        if (!census->has_relocations)
+            extents[i].is_opaque = extents[extents[i].family].is_opaque = true;
+    }
+    return !job->text.failed;
+}
+
 /* A function ends where the next begins, at the latest, and there if it has no size. */
 static bool publish(taker *job)
 {
@@ -400,13 +417,7 @@ static bool publish(taker *job)
             !pfk_vec_push(&census->extents, next->extent))
             return false;
     }
-    for (size_t i = 0; i < job->order.count; i++) {
-        const symbol *fragment = job->found.items[job->order.items[i].value].fragment;
-        const pfk_machine_function *parent = fragment ? parent_of(job, fragment) : NULL;
-        if (parent)
-            census->extents.items[i].family = (uint32_t)pfk_machine_index(census, parent);
-    }
-    return !job->text.failed;
+    return join_families(job);
 }
 
 static bool list_functions(taker *job)

@@ -9,7 +9,7 @@ typedef struct generate_settings {
     const char *program, *debug_file, *profile;
     string_list recordings;
     bool kernel, by_line, ignore_stacks, zero_all, sum_totals, symbol_list, unsymbolized,
-        from_first_segment;
+        from_first_segment, pre_aggregated, ignore_branches, impute;
     toggle symbol_functions, missing_frames, offsets;
     number pid;
     const char *recursion, *depth, *stack_depth, *search_depth;
@@ -24,7 +24,7 @@ static const option_group generate_options = {
          "the executable, library or vmlinux that was recorded"},
         {"debug-file|debug-binary", OPTION_STRING, FIELD(debug_file), "FILE",
          "the symbols and debug information, if ELF is stripped"},
-        {"perfscript|ps|perfdata|pd|unsymbolized-profile|up", OPTION_LIST, FIELD(recordings),
+        {"p|perfscript|ps|perfdata|pd|unsymbolized-profile|up", OPTION_LIST, FIELD(recordings),
          "FILE", "one more recording, of any kind"},
         {"llvm-sample-profile", OPTION_STRING, FIELD(profile), "FILE",
          "do as 'profkit preinline FILE'"},
@@ -32,6 +32,12 @@ static const option_group generate_options = {
         {"pid", OPTION_NUMBER, FIELD(pid), "PID", "count only this process", .max = INT32_MAX},
         {"ignore-stack-samples", OPTION_FLAG, FIELD(ignore_stacks), NULL,
          "make no calling contexts, although there are stacks"},
+        {"basic-events|ba|nl", OPTION_FLAG, FIELD(ignore_branches), NULL,
+         "count only where samples were taken, although there are branch records"},
+        {"pa", OPTION_FLAG, FIELD(pre_aggregated), NULL,
+         "the recordings are pre-aggregated, whatever they look like"},
+        {"impute-trace-fall-through", OPTION_FLAG, FIELD(impute), NULL,
+         "for fdata, guess how far control ran after each sample's newest branch"},
         {"use-dwarf-correlation", OPTION_FLAG, FIELD(by_line), NULL,
          "count source lines, although there are probes"},
         {"load-function-from-symbol", OPTION_TOGGLE, FIELD(symbol_functions), NULL,
@@ -88,6 +94,9 @@ static bool options_from(const generate_settings *settings, pfk_generate_options
         .one_process = settings->pid.given,
         .pid = (uint32_t)settings->pid.value,
         .ignore_stacks = settings->ignore_stacks,
+        .ignore_branches = settings->ignore_branches,
+        .pre_aggregated = settings->pre_aggregated,
+        .impute_fall_throughs = settings->impute,
         .no_missing_frames = settings->missing_frames == TOGGLE_OFF,
         .zero_all_functions = settings->zero_all,
         .sum_totals = settings->sum_totals,
@@ -102,9 +111,12 @@ static bool options_from(const generate_settings *settings, pfk_generate_options
            parse_limit(settings->search_depth, &options->search_depth);
 }
 
-static void summarize(const pfk_generate_report *account)
+static void summarize(const pfk_generate_report *account, bool for_bolt)
 {
-    if (account->attributed < account->read || !account->has_branches)
+    if (for_bolt && account->mapped < account->read)
+        say("%" PRIu64 " samples read, %" PRIu64 " mapped to the binary", account->read,
+            account->mapped);
+    if (!for_bolt && (account->attributed < account->read || !account->has_branches))
         say("%" PRIu64 " samples read, %" PRIu64 " mapped to the binary, %" PRIu64 " %s, %" PRIu64
             " attributed",
             account->read, account->mapped, account->valid,
@@ -115,8 +127,23 @@ static void summarize(const pfk_generate_report *account)
     if (account->invalid_ranges)
         say("skipped %" PRIu64 " of %" PRIu64 " ranges, which cannot have run without a branch",
             account->invalid_ranges, account->ranges);
-    if (!account->has_branches)
+    if (!account->has_branches && !for_bolt)
         say("there are no branch records, so the counts are inferred from where the time went");
+}
+
+/* The output's format says which optimiser the profile is for. */
+static int choose_optimiser(const generate_settings *settings, const pfk_format *format,
+                            pfk_generate_options *options)
+{
+    options->for_bolt = format == pfk_format_named("fdata");
+    if (format == pfk_format_named("bolt-yaml"))
+        return usage_error("only BOLT can compute the hashes in its YAML; write fdata, and pass "
+                           "that through 'llvm-bolt ELF -data FDATA -w YAML -o /dev/null'");
+    if (options->for_bolt && settings->unsymbolized)
+        return usage_error("--skip-symbolization writes no fdata; choose one");
+    if (settings->impute && !options->for_bolt)
+        return usage_error("--impute-trace-fall-through is for BOLT; pass --to fdata");
+    return EXIT_DONE;
 }
 
 static int generate(const generate_settings *settings, string_list recordings)
@@ -127,6 +154,11 @@ static int generate(const generate_settings *settings, string_list recordings)
                                                   : EXIT_USAGE;
     if (status != EXIT_DONE)
         return status;
+    status = choose_optimiser(settings, prepared.writing.format, &options);
+    if (status != EXIT_DONE) {
+        pfk_program_free(prepared.attributes);
+        return status;
+    }
     options.plan = prepared.options;
     options.descriptor_attributes = prepared.descriptor_attributes;
     pfk_profile *profile = NULL;
@@ -140,15 +172,29 @@ static int generate(const generate_settings *settings, string_list recordings)
                                  &profile, &account, &err) &&
                         write_planned(&settings->shared, &prepared, profile, &err);
     if (ok)
-        summarize(&account);
+        summarize(&account, options.for_bolt);
     pfk_profile_free(profile);
     pfk_program_free(prepared.attributes);
     return ok ? EXIT_DONE : fail(&err);
 }
 
+/* "ELF -p RECORDING" is how perf2bolt is called, and that writes fdata under any name. */
+static void follow_perf2bolt(generate_settings *settings, string_list *operands)
+{
+    if (settings->program || operands->count != 1 || !settings->recordings.count)
+        return;
+    settings->program = operands->items[--operands->count];
+    output_settings *output = &settings->shared.output;
+    if (!output->format && !settings->shared.plan.format && !settings->unsymbolized &&
+        !pfk_format_for_path(output_path(output->path)))
+        output->format = "fdata";
+}
+
 static int run_generate(const void *context, string_list operands)
 {
-    const generate_settings *settings = context;
+    generate_settings own = *(const generate_settings *)context;
+    const generate_settings *settings = &own;
+    follow_perf2bolt(&own, &operands);
     for (size_t i = 0; i < settings->recordings.count; i++)
         append_string(&operands, settings->recordings.items[i]);
     if (!settings->program)
@@ -167,13 +213,15 @@ const command generate_command = {
     .summary = "turn what perf recorded into a profile",
     .usage = "RECORDING... -o OUT --program ELF [OPTION...]",
     .description =
-        "A recording is perf.data, the text of perf script, or unsymbolized counts.\n"
-        "Branch records give exact counts, and with stacks also calling contexts, whose\n"
-        "inlining is then planned. From plain timer samples the counts are inferred.\n"
-        "llvm-profgen's options are understood.\n",
+        "A recording is perf.data, the text of perf script, unsymbolized counts, or\n"
+        "BOLT's pre-aggregated records. Branch records give exact counts, and with stacks\n"
+        "also calling contexts, whose inlining is then planned. From plain timer samples\n"
+        "the counts are inferred. With --to fdata, or an output so named, the profile is\n"
+        "for BOLT. The options of llvm-profgen and perf2bolt are understood.\n",
     .examples =
         "perf record -b ./app && profkit generate perf.data --program ./app -o app.afdo\n"
-        "perf record -e cpu-clock -o - ./app | profkit generate - --program ./app -o app.afdo\n",
+        "perf record -e cpu-clock -o - ./app | profkit generate - --program ./app -o app.afdo\n"
+        "profkit generate perf.data --program ./app -o app.fdata\n",
     .groups = {{&generate_options, 0},
                {&plan_options, FIELD(shared.plan)},
                {&summary_options, FIELD(shared.summary)},

@@ -109,6 +109,12 @@ static bool parse_remaining_blocks(void *context, unsigned worker, size_t item, 
     return true;
 }
 
+size_t pfk_last_line(const char *text, size_t size)
+{
+    const char *newline = memrchr(text, '\n', size);
+    return newline ? (size_t)(newline + 1 - text) : 0;
+}
+
 uint64_t pfk_line_number(const pfk_stream *stream, pfk_text_place place)
 {
     uint64_t line = place.line;

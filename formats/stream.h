@@ -34,6 +34,9 @@ typedef struct pfk_stream {
 /* Of several errors, the first in the file is given. */
 PFK_NODISCARD bool pfk_stream_lines(pfk_stream *stream, pfk_error *err);
 
+/* The `last_cut` of a format whose lines stand alone. */
+size_t pfk_last_line(const char *text, size_t size);
+
 uint64_t pfk_line_number(const pfk_stream *stream, pfk_text_place place);
 
 /* Warn if the last line had no newline. */

@@ -25,7 +25,8 @@ static inline void fuzz_open_binary(fuzz_binary *binary, const uint8_t *data, si
     image->code_start = 0x1000;
     fuzz_require(
         binary->catalog.pool &&
-            pfk_vec_push(&image->areas, (pfk_area){0x1000, sizeof code, code, .is_code = true}) &&
+            pfk_vec_push(&image->areas,
+                         (pfk_area){0x1000, sizeof code, .bytes = code, .is_code = true}) &&
             pfk_vec_push(&image->area_order, (pfk_sort_item){0x1000}) &&
             pfk_vec_push(&image->symbols, (pfk_symbol){"main", 0x1000, 16}) &&
             pfk_vec_push(&image->symbols, (pfk_symbol){"f", 0x1010, 15}) &&

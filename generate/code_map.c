@@ -40,7 +40,7 @@ bool pfk_map_code(pfk_code_map *map, const pfk_catalog *catalog,
 {
     const pfk_image *image = &catalog->image;
     *map = (pfk_code_map){catalog, catalog->probes.descriptors.count && !options->by_line,
-                          image->code_start - PFK_FIRST_SPOT};
+                          options->for_bolt, image->code_start - PFK_FIRST_SPOT};
     uint64_t size = 0;
     for (const pfk_area *area = image->areas.items; area < image->areas.items + image->areas.count;
          area++)
@@ -123,7 +123,7 @@ static void mark_prologues(uint8_t *marks, size_t size, bool starts_function)
 static bool is_described(const pfk_code_map *map, const pfk_sort_item *range)
 {
     if (!map->by_probe)
-        return range;
+        return range || map->by_symbol;
     const pfk_probes *probes = &map->catalog->probes;
     size_t next =
         range ? pfk_count_below(probes->by_address.items, probes->by_address.count, range->key)

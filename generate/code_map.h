@@ -38,6 +38,7 @@ enum {
 typedef struct pfk_code_map {
     const pfk_catalog *catalog;
     bool by_probe;
+    bool by_symbol;  /* for BOLT, to which all code is described */
     uint64_t origin; /* the address of spot 0 */
     pfk_spot end;
     _Atomic uint32_t *marks; /* by spot */

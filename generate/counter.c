@@ -4,6 +4,8 @@ enum {
     MAX_SKID = 64 << 10
 };
 
+#define KERNEL_START 0xffff800000000000
+
 /* A branch record in the binary's terms. */
 typedef struct pfk_hop {
     pfk_spot from, to;
@@ -19,6 +21,7 @@ typedef struct pfk_stack_frame {
 typedef struct walk {
     pfk_counter *counter;
     pfk_code_map *map;
+    const pfk_generate_options *options;
     const pfk_target *target;
     const pfk_window *windows;
     uint64_t weight;
@@ -33,6 +36,8 @@ void pfk_counter_free(pfk_counter *counter)
     free(counter->ranges.entries);
     free(counter->branches.entries);
     free(counter->hits.entries);
+    free(counter->traces.entries);
+    free(counter->events.entries);
     free(counter->files.entries);
     free(counter->stack.items);
     free(counter->hops.items);
@@ -78,6 +83,16 @@ static inline pfk_spot checked(walk *self, pfk_spot spot)
 static inline pfk_spot instruction_at(walk *self, uint64_t address)
 {
     return checked(self, pfk_look_through(self->windows, address));
+}
+
+/* BOLT counts the PLT too, and judges for itself what is no instruction. */
+static inline pfk_spot admitted(walk *self, pfk_spot spot)
+{
+    pfk_spot instruction = checked(self, spot);
+    if (!self->options->for_bolt)
+        return instruction;
+    self->is_attributed = self->is_valid |= spot != PFK_OUTSIDE;
+    return spot;
 }
 
 static pfk_spot spot_at_offset(const walk *self, uint64_t offset)
@@ -263,14 +278,47 @@ static inline bool count_branches(walk *self, const pfk_sample *sample)
                : load_stack(self, sample, leaf, &depth) && unwind(self, hops, count, depth);
 }
 
+static inline bool count_trace(walk *self, pfk_trace trace, uint64_t mispredictions)
+{
+    pfk_table *traces = &self->counter->traces;
+    return (!pfk_branch_spot(trace) && !trace.from) ||
+           (pfk_add_trace(traces, trace, self->weight) &&
+            (!mispredictions ||
+             pfk_add_trace(traces, (pfk_trace){trace.branch, trace.from, PFK_MISPREDICTED},
+                           mispredictions)));
+}
+
+/* An interrupt returns to where it struck, so a run goes on across its records. */
+static inline bool count_traces(walk *self, const pfk_sample *sample)
+{
+    pfk_spot end = PFK_NO_END;
+    for (const pfk_branch *branch = sample->branches;
+         branch < sample->branches + sample->branch_count; branch++) {
+        if (PFK_MAX(branch->from, branch->to) >= KERNEL_START && !self->options->kernel)
+            continue;
+        pfk_spot source = admitted(self, pfk_look_through(self->windows, branch->from));
+        pfk_spot target = admitted(self, pfk_look_through(self->windows, branch->to));
+        if (!count_trace(self, pfk_trace_of(source, target, end),
+                         branch->is_mispredicted ? self->weight : 0))
+            return false;
+        end = source;
+    }
+    return true;
+}
+
+static inline bool count_hit_at(walk *self, pfk_spot spot)
+{
+    spot = admitted(self, spot);
+    note_valid(self, spot);
+    return !spot || pfk_table_add(&self->counter->hits, spot, 0, self->weight);
+}
+
 static inline bool count_hit(walk *self, const pfk_sample *sample)
 {
     pfk_spot spot = pfk_look_through(self->windows, sample->ip);
-    spot = checked(self, !spot && sample->leaf_is_own && self->windows
-                             ? spot_at_offset(self, sample->ip)
-                             : spot);
-    note_valid(self, spot);
-    return !spot || pfk_table_add(&self->counter->hits, spot, 0, self->weight);
+    return count_hit_at(self, !spot && sample->leaf_is_own && self->windows
+                                  ? spot_at_offset(self, sample->ip)
+                                  : spot);
 }
 
 static inline void account_for(const walk *self, pfk_generate_report *account)
@@ -305,12 +353,52 @@ bool pfk_count_sample(pfk_counter *counter, pfk_processes *processes, const pfk_
         counter->since = sample->time;
     }
     pfk_tallies *tallies = &counter->tallies;
-    walk self = {counter, counter->map, processes->target, counter->space->windows, sample->weight};
-    uint64_t address = sample->branch_count ? sample->branches[0].to : sample->ip;
-    if (!(sample->branch_count ? count_branches(&self, sample) : count_hit(&self, sample)))
+    const pfk_generate_options *options = processes->options;
+    walk self = {counter,       counter->map, options, processes->target, counter->space->windows,
+                 sample->weight};
+    bool has_branches = sample->branch_count && !options->ignore_branches;
+    uint64_t address = has_branches ? sample->branches[0].to : sample->ip;
+    if (!(!has_branches       ? count_hit(&self, sample)
+          : options->for_bolt ? count_traces(&self, sample)
+                              : count_branches(&self, sample)))
         return false;
-    account_for(&self, sample->branch_count ? &tallies->branch : &tallies->timer);
+    account_for(&self, has_branches ? &tallies->branch : &tallies->timer);
     tallies->without_pid += sample->pid == PFK_NO_PID;
     tally(&tallies->of_strangers, counter->space->is_stranger ? sample->weight : 0);
     return tallies->addresses || note_file(counter, processes, address, sample->weight);
+}
+
+static bool count_given_trace(walk *self, const pfk_aggregate *record)
+{
+    pfk_trace trace = record->trace;
+    hop taken = {admitted(self, pfk_branch_spot(trace)), admitted(self, trace.from)};
+    pfk_spot last = pfk_has_end(trace) ? admitted(self, trace.to) : PFK_OUTSIDE;
+    if (self->options->for_bolt)
+        return count_trace(self, trace, record->mispredictions) &&
+               (!record->is_return ||
+                pfk_add_trace(&self->counter->traces,
+                              (pfk_trace){trace.branch, PFK_OUTSIDE, PFK_IS_RETURN}, 0));
+    if (!pfk_has_end(trace) || !taken.to)
+        note_valid(self, taken.to ? taken.to : taken.from);
+    return (!pfk_has_branch(trace) || count_branch(self, taken, 0)) &&
+           (!pfk_has_end(trace) || !check_range(self, taken.to, last) ||
+            count_range(self, taken.to, last, 0));
+}
+
+bool pfk_count_aggregate(pfk_counter *counter, const pfk_generate_options *options,
+                         const pfk_aggregate *record)
+{
+    walk self = {counter, counter->map, options, .weight = record->count};
+    if (!record->is_sample && options->ignore_branches)
+        return true;
+    bool ok = record->is_sample ? count_hit_at(&self, record->trace.from)
+                                : count_given_trace(&self, record);
+    account_for(&self, record->is_sample ? &counter->tallies.timer : &counter->tallies.branch);
+    return ok;
+}
+
+bool pfk_note_event(pfk_counter *counter, const char *name, size_t size)
+{
+    uint32_t id = pfk_intern_string(counter->map->catalog->pool, name, size);
+    return id && pfk_table_at(&counter->events, id, 0);
 }

@@ -3,10 +3,12 @@
 #define PFK_GENERATE_COUNTER_H
 
 #include "generate/processes.h"
+#include "generate/traces.h"
 #include "model/trie.h"
 
 typedef struct pfk_branch {
     uint64_t from, to;
+    bool is_mispredicted;
 } pfk_branch;
 
 /* Addresses are those of its process. */
@@ -42,6 +44,8 @@ typedef struct pfk_counter {
     pfk_trie stacks;            /* a node's name is the spot of a call */
     pfk_table ranges, branches; /* by pair of spots, and node in `stacks` */
     pfk_table hits;             /* by spot: samples without branch records */
+    pfk_table traces;           /* for BOLT, in place of ranges and branches */
+    pfk_table events;           /* by name: what was sampled. Counting a sample leaves it alone. */
     pfk_table files;            /* by one more than a name: samples elsewhere, until one is not */
     pfk_tallies tallies;
 
@@ -59,6 +63,19 @@ static inline void pfk_forget_process(pfk_counter *counter)
 /* False for lack of memory. */
 PFK_NODISCARD bool pfk_count_sample(pfk_counter *counter, pfk_processes *processes,
                                     const pfk_sample *sample);
+
+/* What some other tool has summed up. */
+typedef struct pfk_aggregate {
+    pfk_trace trace;
+    uint64_t count, mispredictions;
+    bool is_return;
+    bool is_sample; /* without branch records, at `from` */
+} pfk_aggregate;
+
+/* These two are false for lack of memory too. */
+PFK_NODISCARD bool pfk_count_aggregate(pfk_counter *counter, const pfk_generate_options *options,
+                                       const pfk_aggregate *record);
+PFK_NODISCARD bool pfk_note_event(pfk_counter *counter, const char *name, size_t size);
 
 void pfk_add_tallies(pfk_tallies *sum, const pfk_tallies *part);
 

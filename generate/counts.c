@@ -6,7 +6,18 @@ void pfk_counts_free(pfk_counts *counts)
     free(counts->was_inlined.entries);
     free(counts->ranges.entries);
     free(counts->branches.entries);
+    free(counts->traces.entries);
+    free(counts->hits.entries);
+    free(counts->events.entries);
     *counts = (pfk_counts){0};
+}
+
+void pfk_take_traces(pfk_counts *counts, pfk_counter *counter)
+{
+    counts->traces = counter->traces;
+    counts->hits = counter->hits;
+    counts->events = counter->events;
+    counter->traces = counter->hits = counter->events = (pfk_table){0};
 }
 
 /* `keys` gives the new second half of each key; with NULL it stays. */
@@ -36,6 +47,8 @@ bool pfk_absorb_counter(pfk_counter *counter, const pfk_counter *other)
     ok = ok && add_table(&counter->ranges, &other->ranges, nodes) &&
          add_table(&counter->branches, &other->branches, nodes) &&
          add_table(&counter->hits, &other->hits, NULL) &&
+         add_table(&counter->traces, &other->traces, NULL) &&
+         add_table(&counter->events, &other->events, NULL) &&
          add_table(&counter->files, &other->files, NULL);
     pfk_add_tallies(&counter->tallies, &other->tallies);
     free(nodes);

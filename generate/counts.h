@@ -10,7 +10,8 @@ typedef struct pfk_counts {
     bool has_contexts;
     pfk_trie keys;         /* contexts; with probes, stacks whose names are the spots of calls */
     pfk_table was_inlined; /* by key */
-    pfk_table ranges, branches; /* by pair of spots, and key; packed once all is counted */
+    pfk_table ranges, branches;     /* by pair of spots, and key; packed once all is counted */
+    pfk_table traces, hits, events; /* for BOLT: as a counter has them */
 } pfk_counts;
 
 static inline pfk_spot pfk_first_spot(const pfk_table_entry *entry)
@@ -33,6 +34,9 @@ PFK_NODISCARD bool pfk_absorb_counter(pfk_counter *counter, const pfk_counter *o
 /* Turn the stacks of a counter into keys. It is only fit to be freed afterwards. */
 PFK_NODISCARD bool pfk_add_counter(pfk_counts *counts, pfk_counter *counter, pfk_places *places,
                                    const pfk_generate_options *options);
+
+/* Take over what a counter has for BOLT. */
+void pfk_take_traces(pfk_counts *counts, pfk_counter *counter);
 
 /* Infer ranges and calls from samples without branch records, which are by spot in `hits`. */
 PFK_NODISCARD bool pfk_add_hits(pfk_counts *counts, const pfk_table *hits, pfk_code_map *map,

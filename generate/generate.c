@@ -1,16 +1,19 @@
 #include "binary/binary.h"
 #include "generate/fill.h"
-#include "generate/survey.h"
+#include "generate/fill_flow.h"
 
 typedef struct run {
     pfk_generate_options options;
     pfk_program_options loading;
-    pfk_profile *profile; /* its pool has all names */
+    pfk_program *program; /* has the pool of all names, and for BOLT the machine functions */
+    pfk_profile *profile;
     pfk_input *input;
     pfk_binary binary;
     pfk_target target;
     pfk_code_map map;
     pfk_places places;
+    pfk_census census;
+    pfk_translation translation;
     pfk_survey survey;
 } run;
 
@@ -25,19 +28,29 @@ static bool check_lines(const pfk_code_map *map, pfk_error *err)
                     "and either -fdebug-info-for-profiling or -fpseudo-probe-for-profiling");
 }
 
+static bool find_functions(run *self, pfk_error *err)
+{
+    if (self->options.for_bolt)
+        return pfk_read_translation(&self->translation, &self->binary.file, err) &&
+               pfk_take_census(&self->census, &self->binary, self->program, err);
+    return check_lines(&self->map, err) &&
+           (pfk_places_begin(&self->places, &self->map) || pfk_fail_memory(err));
+}
+
 static bool open_binary(run *self, const char *path, pfk_error *err)
 {
     const pfk_generate_options *options = &self->options;
-    self->loading =
-        (pfk_program_options){options->plan.threads, options->plan.warnings, options->debug_file};
-    return (((self->profile = pfk_profile_new(NULL)) || pfk_fail_memory(err)) &&
-            pfk_input_open(path, &self->input, err) &&
+    self->loading = (pfk_program_options){
+        options->plan.threads, options->plan.warnings, options->debug_file,
+        .machine_code = options->for_bolt ? PFK_MACHINE_CODE_ONLY : PFK_MACHINE_CODE_NONE};
+    self->program = pfk_program_new();
+    self->profile = self->program ? pfk_profile_new(self->program->pool) : NULL;
+    return ((self->profile || pfk_fail_memory(err)) && pfk_input_open(path, &self->input, err) &&
             pfk_binary_open(&self->binary, self->profile->pool, self->input, path, &self->loading,
                             err) &&
             pfk_read_target(&self->target, &self->binary.file, path, err) &&
             pfk_map_code(&self->map, &self->binary.catalog, options, err) &&
-            check_lines(&self->map, err) &&
-            (pfk_places_begin(&self->places, &self->map) || pfk_fail_memory(err))) ||
+            find_functions(self, err)) ||
            pfk_fail_in(err, path);
 }
 
@@ -56,7 +69,8 @@ static bool begin(run *self, const char *binary, const char *const *recordings, 
     *self = (run){.options = options ? *options : (pfk_generate_options){.kernel = false}};
     if (!open_binary(self, binary, err))
         return false;
-    self->survey = (pfk_survey){&self->options, &self->target, &self->places, base_of(self)};
+    self->survey =
+        (pfk_survey){&self->options, &self->target, &self->map, &self->places, base_of(self)};
     return pfk_take_survey(&self->survey, recordings, count, err);
 }
 
@@ -65,12 +79,15 @@ static void end(run *self, pfk_generate_report *account)
     if (account)
         *account = self->survey.account;
     pfk_survey_free(&self->survey);
+    pfk_translation_free(&self->translation);
+    pfk_census_free(&self->census);
     pfk_places_free(&self->places);
     pfk_code_map_free(&self->map);
     pfk_target_free(&self->target);
     pfk_binary_close(&self->binary);
     pfk_input_close(self->input);
     pfk_profile_free(self->profile);
+    pfk_program_free(self->program);
 }
 
 bool pfk_generate(const char *binary, const char *const *recordings, size_t count,
@@ -78,8 +95,12 @@ bool pfk_generate(const char *binary, const char *const *recordings, size_t coun
                   pfk_generate_report *account, pfk_error *err)
 {
     run self;
-    bool ok = begin(&self, binary, recordings, count, options, err) &&
-              pfk_symbolize(&self.survey.counts, &self.places, &self.options, self.profile, err);
+    bool ok =
+        begin(&self, binary, recordings, count, options, err) &&
+        (self.options.for_bolt
+             ? pfk_fill_flow(&self.survey, &self.census, &self.translation, self.profile, err) ||
+                   pfk_fail_in(err, binary)
+             : pfk_symbolize(&self.survey.counts, &self.places, &self.options, self.profile, err));
     *profile = ok ? self.profile : NULL;
     if (ok)
         self.profile = NULL;
@@ -91,6 +112,8 @@ bool pfk_generate_unsymbolized(const char *binary, const char *const *recordings
                                const pfk_generate_options *options, const char *path,
                                pfk_generate_report *account, pfk_error *err)
 {
+    if (options && options->for_bolt)
+        return pfk_fail(err, PFK_E_ARGUMENT, "unsymbolized counts are no profile for BOLT");
     run self;
     bool ok = begin(&self, binary, recordings, count, options, err) &&
               pfk_write_unsymbolized(

@@ -47,7 +47,8 @@ static void warn_of_recording(const pfk_survey *survey, const pfk_verdict *verdi
         pfk_error_set_path(verdict->doubt, path);
         warnings->warn(warnings->user, verdict->doubt);
     }
-    if (tallies->addresses && !verdict->has_mapping && !verdict->is_unsymbolized)
+    if (tallies->addresses && !verdict->has_mapping && !verdict->is_unsymbolized &&
+        !verdict->is_pre_aggregated)
         pfk_warn(warnings, PFK_E_NOT_FOUND, path, 0,
                  "no event maps the binary, so it is taken to be at its preferred address; run "
                  "perf script with --show-mmap-events");
@@ -99,10 +100,15 @@ static const char *why_unmapped(const pfk_survey *survey, const pfk_table *files
 {
     bool has_mapping = false;
     bool is_unsymbolized = true;
+    bool is_pre_aggregated = true;
     for (size_t i = 0; i < survey->verdict_count; i++) {
         has_mapping |= survey->verdicts[i].has_mapping;
         is_unsymbolized &= survey->verdicts[i].is_unsymbolized;
+        is_pre_aggregated &= survey->verdicts[i].is_pre_aggregated;
     }
+    if (is_pre_aggregated)
+        return "the records are of another binary or build ID, or lack the addresses that the file "
+               "gives its code";
     if (is_unsymbolized)
         return "the counts are of another binary, or were written with another --use-offset";
     if (survey->options->one_process)
@@ -122,7 +128,7 @@ static bool fail_unmapped(const pfk_survey *survey, pfk_table *files, pfk_error 
 {
     pfk_buffer text = {0};
     pfk_put_string(&text, why_unmapped(survey, files));
-    list_files(&text, files, survey->places->map->catalog->pool);
+    list_files(&text, files, survey->map->catalog->pool);
     pfk_put_char(&text, 0);
     pfk_error_set(err, PFK_E_EMPTY, 0, PFK_NO_OFFSET,
                   "none of the %" PRIu64 " samples is in this binary: %s", survey->account.read,
@@ -135,9 +141,10 @@ static bool fail_empty(const pfk_survey *survey, pfk_table *files, pfk_error *er
 {
     const pfk_generate_report *account = &survey->account;
     if (!account->read)
-        return pfk_fail(err, PFK_E_EMPTY,
-                        "there are no samples; record for longer, and give perf script the field "
-                        "ip or brstack") ||
+        return pfk_fail(err, PFK_E_EMPTY, "there are no samples; %s",
+                        survey->options->ignore_branches
+                            ? "without branches, only S records and the field ip count"
+                            : "record for longer, and give perf script the field ip or brstack") ||
                pfk_fail_in(err, survey->verdict_count == 1 ? pfk_input_name(survey->verdicts->path)
                                                            : NULL);
     if (!account->mapped)

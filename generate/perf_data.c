@@ -16,6 +16,8 @@ enum {
     FILE_HEADER_SIZE = 104,
     /* Features. */
     HAS_BUILD_IDS = 1 << 2,
+    EVENT_NAMES_BIT = 12,
+    HAS_EVENT_NAMES = 1 << EVENT_NAMES_BIT,
     IS_DIRECTORY = 1 << 24,
 };
 
@@ -108,17 +110,34 @@ static bool take_record(pfk_cursor *in, pfk_perf_record *record)
 }
 
 /* The sections of the features are listed after the data, in the order of their bits. */
-static bool read_build_ids(perf_file *self, uint64_t features, pfk_error *err)
+static bool load_feature(const perf_file *self, uint64_t features, uint64_t feature,
+                         const char *name, pfk_buffer scratch[2], pfk_cursor *bytes, pfk_error *err)
 {
     uint64_t where = pfk_saturating_add(
-        self->data_end,
-        SECTION_SIZE * (uint64_t)__builtin_popcountll(features & (HAS_BUILD_IDS - 1)));
-    pfk_buffer scratch[2] = {0};
+        self->data_end, SECTION_SIZE * (uint64_t)__builtin_popcountll(features & (feature - 1)));
     pfk_cursor section;
-    pfk_cursor list;
-    bool ok = load_section(self, (uint64_t[]){htole64(where), htole64(SECTION_SIZE)}, DATA_AT,
-                           "data", &scratch[0], &section, err) &&
-              load_section(self, section.at, where, "build IDs", &scratch[1], &list, err);
+    return load_section(self, (uint64_t[]){htole64(where), htole64(SECTION_SIZE)}, DATA_AT, "data",
+                        &scratch[0], &section, err) &&
+           load_section(self, section.at, where, name, &scratch[1], bytes, err);
+}
+
+/* Only BOLT's profiles have them. */
+static bool wants_event_names(const perf_file *self)
+{
+    return self->recording->processes.options->for_bolt;
+}
+
+static bool read_features(perf_file *self, uint64_t features, pfk_error *err)
+{
+    pfk_buffer scratch[2] = {0};
+    pfk_cursor names;
+    pfk_cursor list = {0};
+    bool ok =
+        (!(features & HAS_EVENT_NAMES) || !wants_event_names(self) ||
+         (load_feature(self, features, HAS_EVENT_NAMES, "event names", scratch, &names, err) &&
+          pfk_unpack_event_names(names, self->recording->counters))) &&
+        (!(features & HAS_BUILD_IDS) ||
+         load_feature(self, features, HAS_BUILD_IDS, "build IDs", scratch, &list, err));
     for (pfk_perf_record record; ok && pfk_cursor_left(&list);) {
         ok = take_record(&list, &record);
         record.type = PFK_RECORD_BUILD_ID;
@@ -156,8 +175,7 @@ static bool read_header(perf_file *self, pfk_error *err)
     else
         pfk_error_set(&self->recording->doubt, PFK_E_TRUNCATED, 0, PFK_NO_OFFSET,
                       "perf did not finish this file; its samples are read as far as they go");
-    return read_events(self, header, err) &&
-           (!data_size || !(features & HAS_BUILD_IDS) || read_build_ids(self, features, err));
+    return read_events(self, header, err) && (!data_size || read_features(self, features, err));
 }
 
 static size_t left_in(const stream *in)
@@ -232,6 +250,7 @@ static bool unpack_more(perf_file *self, pfk_error *err)
 static bool handle_stored(perf_file *self, pfk_perf_record record)
 {
     uint64_t size = pfk_cursor_left(&record.body);
+    uint64_t feature;
     uint32_t short_size = 0;
     const uint8_t *packed;
     switch (record.type) {
@@ -244,6 +263,11 @@ static bool handle_stored(perf_file *self, pfk_perf_record record)
         self->packed = (ZSTD_inBuffer){packed, size, 0};
         self->is_unpacking = true;
         return true;
+    case PFK_RECORD_FEATURE:
+        return !wants_event_names(self) ||
+               (pfk_take_u64(&record.body, "feature", &feature) &&
+                (feature != EVENT_NAMES_BIT ||
+                 pfk_unpack_event_names(record.body, self->recording->counters)));
     case PFK_RECORD_AUXTRACE:
         return pfk_take_u64(&record.body, "size of the trace", &self->skipping);
     case PFK_RECORD_TRACING_DATA:

@@ -39,6 +39,8 @@ enum {
 
     WORD = 8,
     BRANCH_WORDS = 3,
+    FLAGS_AT = 16, /* in a branch record */
+    MISPREDICTED = 1,
     BUILD_ID_SIZE = 20,
     BUILD_ID_ROOM = 24,
     EXECUTABLE = 4,
@@ -160,7 +162,8 @@ static void put_sample(pfk_buffer *out, pfk_sample sample, const uint8_t *chain,
     }
     for (size_t i = 0; i < sample.branch_count; i++, branches += (size_t)BRANCH_WORDS * WORD)
         at = pfk_encode_bytes(at,
-                              &(pfk_branch){pfk_load_u64(branches), pfk_load_u64(branches + WORD)},
+                              &(pfk_branch){pfk_load_u64(branches), pfk_load_u64(branches + WORD),
+                                            branches[FLAGS_AT] & MISPREDICTED},
                               sizeof(pfk_branch));
     memcpy(start, &sample, sizeof sample);
     pfk_buffer_commit(out, at);
@@ -250,4 +253,35 @@ bool pfk_unpack_build_id(pfk_perf_record record, pfk_event *file)
     file->build_id = (pfk_bytes){
         id, record.flags & HAS_ID_SIZE ? PFK_MIN(id[BUILD_ID_SIZE], BUILD_ID_SIZE) : BUILD_ID_SIZE};
     return take_path(&record.body, &file->path);
+}
+
+/* perf adds an event "dummy" to carry the mappings. */
+bool pfk_unpack_event_names(pfk_cursor in, pfk_counter *counter)
+{
+    uint32_t count;
+    uint32_t attributes_size;
+    if (!pfk_take_u32(&in, "number of events", &count) ||
+        !pfk_take_u32(&in, "size of an event", &attributes_size))
+        return false;
+    pfk_buffer text = {0};
+    bool ok = true;
+    for (; ok && count; count--) {
+        const uint8_t *name;
+        const uint8_t *skipped;
+        uint32_t ids;
+        uint32_t room;
+        ok = pfk_take_bytes(&in, "event", attributes_size, &skipped) &&
+             pfk_take_u32(&in, "number of IDs", &ids) &&
+             pfk_take_u32(&in, "size of a name", &room) &&
+             pfk_take_bytes(&in, "name", room, &name) && take_words(&in, "IDs", ids, &skipped);
+        if (!ok || pfk_starts_with((pfk_bytes){name, room}, "dummy"))
+            continue;
+        text.size = 0;
+        pfk_put_bytes(&text, name, strnlen((const char *)name, room));
+        pfk_put_char(&text, ':');
+        ok = (!text.failed && pfk_note_event(counter, text.data, text.size)) ||
+             pfk_fail_memory(in.err);
+    }
+    pfk_buffer_free(&text);
+    return ok;
 }

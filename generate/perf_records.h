@@ -38,6 +38,10 @@ PFK_NODISCARD bool pfk_unpack_event(const pfk_perf_events *events, pfk_perf_reco
 /* An entry of perf's list of build IDs, as an event that has only a path and an ID. */
 PFK_NODISCARD bool pfk_unpack_build_id(pfk_perf_record record, pfk_event *file);
 
+/* Note the names in perf's description of its events, each with a colon as perf script prints it.
+ */
+PFK_NODISCARD bool pfk_unpack_event_names(pfk_cursor in, pfk_counter *counter);
+
 /* The record types that matter. Those from 64 on are perf's own. */
 enum {
     PFK_RECORD_MMAP = 1,
@@ -51,6 +55,7 @@ enum {
     PFK_RECORD_BUILD_ID = 67,
     PFK_RECORD_FINISHED_ROUND = 68,
     PFK_RECORD_AUXTRACE = 71,
+    PFK_RECORD_FEATURE = 80,
     PFK_RECORD_COMPRESSED = 81,
     PFK_RECORD_COMPRESSED2 = 83,
 };

@@ -36,6 +36,10 @@ PFK_NODISCARD bool pfk_pump(pfk_recording *recording, pfk_chunk_source *fill, pf
 /* The text of `perf script`. */
 PFK_NODISCARD bool pfk_read_script(pfk_recording *recording, pfk_error *err);
 
+/* The text that perf2bolt reads with --pa. Its addresses are those of the file. */
+bool pfk_is_pre_aggregated(const char *head, size_t size);
+PFK_NODISCARD bool pfk_read_pre_aggregated(pfk_recording *recording, pfk_error *err);
+
 bool pfk_is_perf_data(const char *head, size_t size);
 PFK_NODISCARD bool pfk_read_perf_data(pfk_recording *recording, pfk_error *err);
 

@@ -165,7 +165,8 @@ bool pfk_read_script(pfk_recording *recording, pfk_error *err)
         return false;
     if (memchr(head, 0, size))
         return pfk_fail(err, PFK_E_UNSUPPORTED,
-                        "not perf.data, the text of perf script or unsymbolized counts");
+                        "not perf.data, the text of perf script, unsymbolized counts or "
+                        "pre-aggregated records");
     const char *carriage_return = memchr(head, '\r', size);
     if (carriage_return && carriage_return + 1 < head + size && !memchr(head, '\n', size))
         return pfk_fail_at_line(err, PFK_E_MALFORMED, 1,

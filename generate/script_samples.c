@@ -15,6 +15,7 @@ typedef struct heading {
     bool has_ip;
     uint64_t ip;
     size_t words;
+    pfk_bytes event; /* with its colon, as BOLT keeps it */
 } heading;
 
 typedef struct parser {
@@ -25,7 +26,8 @@ typedef struct parser {
     /* The open sample. */
     pfk_sample sample;
     heading heading;
-    bool has_tabs; /* its stack is certainly one */
+    bool has_tabs;   /* its stack is certainly one */
+    pfk_bytes event; /* the last that was noted */
     PFK_VEC(uint64_t) stack;
     PFK_VEC(pfk_branch) branches;
 } parser;
@@ -82,6 +84,7 @@ static inline bool scan_branch(const char **at, pfk_branch *branch)
         return false;
     if (pfk_unlikely(**at == '('))
         *at = after_file(*at);
+    branch->is_mispredicted = (*at)[0] == '/' && (*at)[1] == 'M';
     return pfk_likely(**at == '/') || pfk_ends_word(**at);
 }
 
@@ -167,6 +170,7 @@ static heading parse_heading(const char **line)
             pid_is_sure = true;
         } else if (end[-1] == ':' && !ip_is_padded) {
             found.has_ip = false;
+            found.event = (pfk_bytes){at, (size_t)(end - at)};
         }
         if (!is_process(at, end, &previous))
             previous = PFK_NO_PID;
@@ -227,10 +231,21 @@ static bool parse_repeat_count(parser *self, const char *at)
     return true;
 }
 
+static bool note_event(parser *self, pfk_bytes event)
+{
+    if (!event.size || !self->processes->options->for_bolt ||
+        (event.size == self->event.size && !memcmp(event.bytes, self->event.bytes, event.size)))
+        return true;
+    self->event = event;
+    return pfk_note_event(self->counter, event.bytes, event.size);
+}
+
 /* Indented by spaces, a lone address is a frame, or a sample without records, or a pid. */
 static bool parse_plain_line(parser *self, const char *at, const char *end)
 {
     heading found = parse_heading(&at);
+    if (!note_event(self, found.event))
+        return false;
     if (at < end && pfk_ends_word(*at)) {
         note_unreadable(self);
         return true;

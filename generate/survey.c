@@ -12,8 +12,12 @@ typedef struct reading {
 static bool read_unsymbolized(reading *job, pfk_input *input, pfk_verdict *verdict, pfk_error *err)
 {
     pfk_survey *survey = job->survey;
-    pfk_unsymbolized form = {&survey->counts, survey->places->map, survey->base,
-                             survey->options->ignore_stacks};
+    pfk_unsymbolized form = {&survey->counts, survey->map, survey->base,
+                             survey->options->ignore_stacks || survey->options->for_bolt};
+    if (survey->options->ignore_branches)
+        return pfk_fail(
+            err, PFK_E_ARGUMENT,
+            "unsymbolized counts have nothing but branches, so those cannot be ignored");
     pthread_mutex_lock(&job->lock);
     bool ok = pfk_read_unsymbolized(&form, input, err);
     pthread_mutex_unlock(&job->lock);
@@ -27,6 +31,10 @@ static bool read_samples(reading *job, pfk_recording *recording, pfk_verdict *ve
 {
     size_t size;
     const char *head = pfk_input_head(recording->input, &size);
+    verdict->is_pre_aggregated =
+        job->survey->options->pre_aggregated || pfk_is_pre_aggregated(head, size);
+    if (verdict->is_pre_aggregated)
+        return pfk_read_pre_aggregated(recording, err);
     if (pfk_is_perf_data(head, size))
         return pfk_read_perf_data(recording, err);
     return pfk_is_unsymbolized(head, size) ? read_unsymbolized(job, recording->input, verdict, err)
@@ -58,7 +66,7 @@ static bool read_recording(void *context, unsigned worker, size_t index, pfk_err
     pfk_verdict *verdict = &survey->verdicts[index];
     free(verdict->doubt);
     *verdict = (pfk_verdict){verdict->path, .has_namesake = verdict->has_namesake};
-    pfk_recording recording = {.processes = {survey->places->map, survey->target, survey->options,
+    pfk_recording recording = {.processes = {survey->map, survey->target, survey->options,
                                              .only_by_path = verdict->has_namesake},
                                .counters = job->counters + worker,
                                .threads = job->threads_each};
@@ -112,14 +120,18 @@ static bool gather(pfk_survey *survey, pfk_counter *counters, unsigned threads, 
     }
     for (size_t i = 0; i < survey->verdict_count; i++)
         pfk_add_tallies(&counters->tallies, &survey->verdicts[i].tallies);
-    pfk_code_map *map = survey->places->map;
+    pfk_code_map *map = survey->map;
     if (map->failed)
         return pfk_fail_memory(err);
     if (!pfk_judge_survey(survey, counters, err))
         return false;
-    bool ok = survey->account.has_branches
-                  ? pfk_add_counter(&survey->counts, counters, survey->places, survey->options)
-                  : pfk_add_hits(&survey->counts, &counters->hits, map, threads);
+    bool ok = true;
+    if (survey->options->for_bolt)
+        pfk_take_traces(&survey->counts, counters);
+    else if (survey->account.has_branches)
+        ok = pfk_add_counter(&survey->counts, counters, survey->places, survey->options);
+    else
+        ok = pfk_add_hits(&survey->counts, &counters->hits, map, threads);
     pfk_table_pack(&survey->counts.ranges);
     pfk_table_pack(&survey->counts.branches);
     return (ok && !map->failed) || pfk_fail_memory(err);
@@ -138,7 +150,7 @@ bool pfk_take_survey(pfk_survey *survey, const char *const *paths, size_t count,
     for (; survey->verdict_count < count; survey->verdict_count++)
         survey->verdicts[survey->verdict_count].path = paths[survey->verdict_count];
     for (unsigned i = 0; i < threads; i++)
-        job.counters[i] = (pfk_counter){survey->places->map, survey->options->ignore_stacks};
+        job.counters[i] = (pfk_counter){survey->map, survey->options->ignore_stacks};
     bool ok = read_recordings(&job, threads, err) && read_again_if_needed(&job, threads, err) &&
               gather(survey, job.counters, threads, err);
     for (unsigned i = 0; i < threads; i++)

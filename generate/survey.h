@@ -8,19 +8,20 @@
 /* What was learnt of one recording. */
 typedef struct pfk_verdict {
     const char *path;
-    bool is_unsymbolized, has_mapping;
+    bool is_unsymbolized, is_pre_aggregated, has_mapping;
     bool has_namesake; /* a file of the binary's name was counted before the binary itself appeared
                         */
     pfk_error *doubt;  /* or NULL */
     pfk_tallies tallies;
 } pfk_verdict;
 
-/* Set the first four fields and zero the rest. */
+/* Set the first five fields and zero the rest. */
 typedef struct pfk_survey {
     const pfk_generate_options *options;
     const pfk_target *target;
-    pfk_places *places;
-    uint64_t base; /* of unsymbolized addresses */
+    pfk_code_map *map;
+    pfk_places *places; /* not for BOLT */
+    uint64_t base;      /* of unsymbolized addresses */
 
     pfk_counts counts;
     pfk_generate_report account;
@@ -28,7 +29,7 @@ typedef struct pfk_survey {
     size_t verdict_count;
 } pfk_survey;
 
-/* Leaves the counts packed. */
+/* Leaves the ranges and branches packed. */
 PFK_NODISCARD bool pfk_take_survey(pfk_survey *survey, const char *const *paths, size_t count,
                                    pfk_error *err);
 void pfk_survey_free(pfk_survey *survey);

@@ -117,7 +117,7 @@ static bool read_context(reader *self, uint32_t *key)
     pfk_frame_list *frames = &self->frames;
     const char *last = self->end - 1;
     frames->count = 0;
-    for (const char *at = self->at + 1; at < last;) {
+    for (const char *at = self->at + 1; at < last && !self->form->ignore_contexts;) {
         const char *separator = memmem(at, (size_t)(last - at), " @ ", 3);
         const char *end = separator ? separator : last;
         pfk_frame frame;
@@ -132,7 +132,7 @@ static bool read_context(reader *self, uint32_t *key)
     }
     next_line(self);
     self->form->counts->has_contexts |= !self->form->ignore_contexts;
-    return !frames->count || self->form->ignore_contexts ||
+    return !frames->count ||
            (*key = pfk_trie_descend(&self->form->counts->keys, frames->items, frames->count)) ||
            pfk_fail_memory(self->err);
 }

@@ -58,12 +58,6 @@ static bool parse_block(void *context, unsigned worker, pfk_text_block *block, p
                                                    build_functions(parser) || pfk_fail_memory(err));
 }
 
-static size_t last_line(const char *text, size_t size)
-{
-    const char *newline = memrchr(text, '\n', size);
-    return newline ? (size_t)(newline + 1 - text) : 0;
-}
-
 static bool conclude(const pfk_reader *reader, pfk_fdata_parser *parser)
 {
     for (size_t flaw = 0; reader->observer && flaw < PFK_FLAWS; flaw++)
@@ -90,7 +84,7 @@ bool pfk_fdata_read(pfk_reader *reader, pfk_error *err)
                                              .builder = &reader->builders[i]};
     /* What BOLT makes of a line depends on all those before it, so an observer gets one thread. */
     static const bool never = false;
-    pfk_stream stream = {reader, last_line, parse_block, &file,
+    pfk_stream stream = {reader, pfk_last_line, parse_block, &file,
                          reader->observer ? &never : &file.headers.complete};
     bool ok = pfk_stream_lines(&stream, err);
     for (unsigned i = 0; i < reader->threads; i++) {

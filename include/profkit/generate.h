@@ -20,6 +20,8 @@ typedef struct pfk_generate_options {
     bool one_process; /* count only those of `pid` */
     uint32_t pid;
     bool ignore_stacks;
+    bool ignore_branches; /* count only where each was taken */
+    bool pre_aggregated;  /* every recording is such records, whatever it looks like */
 
     /* Contexts. A limit applies only if it is `given`. */
     struct pfk_context_limit {
@@ -35,6 +37,13 @@ typedef struct pfk_generate_options {
     bool zero_all_functions; /* list the locations of functions without samples too */
     bool sum_totals;         /* a total is the sum of its locations, not of its instructions */
     bool symbol_list;
+
+    /*
+     * Make a profile for BOLT instead, by offsets. The binary then needs only its symbols, and
+     * nothing about contexts or sample profiles applies.
+     */
+    bool for_bolt;
+    bool impute_fall_throughs; /* guess how far control ran on from the newest branch of a sample */
 
     /* What the numbers in unsymbolized counts are. */
     enum pfk_address_form {
@@ -52,12 +61,14 @@ typedef struct pfk_generate_report {
     uint64_t attributed;  /* in code that the binary describes */
     uint64_t in_prologue; /* mapped, but dropped since the stack lacks a frame there */
     uint64_t ranges, invalid_ranges;
-    bool has_branches; /* else these are timer samples, and the counts were inferred */
+    bool
+        has_branches; /* else these are timer samples, and a sample profile's counts are inferred */
 } pfk_generate_report;
 
 /*
- * Count the recordings, which are perf.data, the text of `perf script` or unsymbolized counts,
- * recognised by content. Samples with stacks and branch records give a context-sensitive profile.
+ * Count the recordings, which are perf.data, the text of `perf script`, unsymbolized counts or
+ * BOLT's pre-aggregated records, recognised by content. Samples with stacks and branch records give
+ * a context-sensitive profile.
  *
  * Fails with PFK_E_MISMATCH if a recording is of another build, and with PFK_E_EMPTY, naming the
  * likely cause, if no sample is attributed. `account` may be NULL. On failure `*profile` is NULL.
