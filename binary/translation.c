@@ -119,6 +119,13 @@ static bool read_note(parser *self)
     return ok && pfk_take_end(in);
 }
 
+bool pfk_parse_translation(pfk_translation *translation, pfk_cursor note)
+{
+    return read_note(&(parser){translation, note}) &&
+           (pfk_sort(translation->order.items, translation->order.count) ||
+            pfk_fail_memory(note.err));
+}
+
 bool pfk_read_translation(pfk_translation *translation, const pfk_elf *file, pfk_error *err)
 {
     pfk_elf_section section;
@@ -130,9 +137,8 @@ bool pfk_read_translation(pfk_translation *translation, const pfk_elf *file, pfk
                    err, PFK_E_UNSUPPORTED,
                    "BOLT rewrote this binary, and left no way back to the original; record the "
                    "original, or run llvm-bolt with --enable-bat");
-    parser self = {translation};
-    return pfk_elf_read(&section, &self.in, err) && read_note(&self) &&
-           (pfk_sort(translation->order.items, translation->order.count) || pfk_fail_memory(err));
+    pfk_cursor note;
+    return pfk_elf_read(&section, &note, err) && pfk_parse_translation(translation, note);
 }
 
 const pfk_moved_code *pfk_moved_code_at(const pfk_translation *translation, uint64_t address)

@@ -28,6 +28,9 @@ PFK_NODISCARD bool pfk_read_translation(pfk_translation *translation, const pfk_
                                         pfk_error *err);
 void pfk_translation_free(pfk_translation *translation);
 
+/* The same from the bytes of the section. */
+PFK_NODISCARD bool pfk_parse_translation(pfk_translation *translation, pfk_cursor note);
+
 /* What starts at this address, or NULL if BOLT left that as it was. */
 const pfk_moved_code *pfk_moved_code_at(const pfk_translation *translation, uint64_t address);
 

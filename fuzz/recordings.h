@@ -20,6 +20,7 @@ static inline void fuzz_open_binary(fuzz_binary *binary, const uint8_t *data, si
                                   "\x55\x48\x89\xe5\xf0\xff\x07\x85\xc0\x74\x02\xff\xe1\x5d\xc3";
     *binary = (fuzz_binary){.catalog.pool = pfk_pool_new(),
                             .target = {"/bin/app", strdup("/bin/app"), {"\x01\x02", 2}}};
+    binary->options.for_bolt = size % 2;
     pfk_image *image = &binary->catalog.image;
     pfk_error err;
     image->code_start = 0x1000;

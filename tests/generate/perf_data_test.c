@@ -71,6 +71,7 @@ static void put_sample(pfk_buffer *file, const pfk_buffer *stack, char *line, ui
     for (int i = 0; i < 32; i++) {
         struct perf_branch_entry branch = {strtoull(strstr(line, " 0x"), &line, 16)};
         branch.to = strtoull(line + 1, &line, 16);
+        branch.mispred = line[1] == 'M';
         pfk_put_bytes(&body, &branch, sizeof branch);
     }
     put_record(file, PERF_RECORD_SAMPLE, &body);
@@ -116,7 +117,9 @@ static void write_perf_data(char *script)
 TEST(branch_records_and_stacks)
 {
     record(PROBES CALLS, 100);
+    output_of("sed -i 's,/P/,/M/,7' stacks");
     write_perf_data(read_file("stacks", NULL));
+    expect_same_output("profkit generate app -p data", "profkit generate app -p stacks");
     expect_same_output(GENERATE "data 2>&1", GENERATE "stacks 2>&1");
     expect_same_output(SCRIPT "-i data -F pid,ip,brstack | " GENERATE "-", GENERATE "stacks");
     expect_message("head -c -9 data | " GENERATE "-", 0, "the last record is cut short");

@@ -135,8 +135,7 @@ TEST(what_is_not_counted_is_explained)
     expect_message("sed -E '/^PERF/!s/(0 ) .*/\\1/' branches | " GENERATE "-", 1,
                    "have no valid range of instructions");
     expect_message("tr '\\n' '\\r' <branches | " GENERATE "-", 1, "end lines with LF or CRLF");
-    expect_message(GENERATE "app", 1,
-                   "app: not perf.data, the text of perf script or unsymbolized counts");
+    expect_message(GENERATE "app", 1, "app: not perf.data, the text of perf script, unsymbolized");
     expect_message("printf '2\\n10-20:1\\n30->40:1\\n' | " GENERATE "-", 1,
                    "<stdin>:3: expected a range such as");
     expect_message(GENERATE "branches stacks", 0, "the others count without their callers");

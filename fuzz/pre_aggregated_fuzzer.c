@@ -1,0 +1,58 @@
+#include "fuzz/recordings.h"
+#include "generate/fill_flow.h"
+
+/* All the way to a profile for BOLT. */
+static void fuzz_flow(fuzz_binary *binary, pfk_counter *counter)
+{
+    pfk_program *program = pfk_program_new();
+    pfk_profile *profile = pfk_profile_new(binary->catalog.pool);
+    if (!program || !profile)
+        abort();
+    pfk_pool_release(program->pool);
+    program->pool = pfk_pool_share(profile->pool);
+    pfk_census census = {&binary->catalog.image, program};
+    for (uint32_t i = 0; i < census.image->symbols.count; i++) {
+        const pfk_symbol *symbol = &census.image->symbols.items[i];
+        pfk_machine_function function = {
+            pfk_intern_string(program->pool, symbol->name, strlen(symbol->name)), i + 1,
+            symbol->address, symbol->size};
+        fuzz_require(pfk_add_machine_function(program, &function) &&
+                         pfk_vec_push(&census.extents,
+                                      (pfk_extent){symbol->address + symbol->size, .family = i}),
+                     "there is memory");
+    }
+    pfk_survey survey = {&binary->options, &binary->target, &binary->map,
+                         .account.has_branches = counter->traces.count};
+    pfk_take_traces(&survey.counts, counter);
+    pfk_error err;
+    fuzz_require(pfk_fill_flow(&survey, &census, &(pfk_translation){0}, profile, &err) ||
+                     err.code == PFK_E_EMPTY,
+                 "any records that were read give a profile, or nothing");
+    fuzz_require(survey.account.invalid_ranges <= survey.account.ranges, "invalid runs are runs");
+    pfk_survey_free(&survey);
+    pfk_census_free(&census);
+    pfk_profile_free(profile);
+    pfk_program_free(program);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    (void)pfk_is_pre_aggregated((const char *)data, size);
+    for (int way = 0; way < 3; way++) {
+        fuzz_binary binary;
+        fuzz_open_binary(&binary, data, size);
+        binary.options = (pfk_generate_options){
+            .plan.threads = 1, .for_bolt = way, .impute_fall_throughs = way == 2};
+        pfk_counter counter = {&binary.map};
+        pfk_recording recording = {
+            binary.input, {&binary.map, &binary.target, &binary.options}, &counter, 1};
+        pfk_error err;
+        if (binary.input && pfk_read_pre_aggregated(&recording, &err)) {
+            fuzz_counts(&binary.map, &counter.ranges, &counter.tallies.branch);
+            fuzz_flow(&binary, &counter);
+        }
+        pfk_counter_free(&counter);
+        fuzz_close_binary(&binary);
+    }
+    return 0;
+}
