@@ -34,9 +34,12 @@ target_sources(manuals PRIVATE ${d3_licences})
 install(FILES ${d3_licences} TYPE DOC)
 
 # Users of the static library link its dependencies by name, wherever they have them.
-set(other_libraries -liberty -lZydis -pthread -lm)
-target_link_libraries(libprofkit INTERFACE
-                      "$<INSTALL_INTERFACE:${LIBRARIES_LDFLAGS};${other_libraries}>")
+list(TRANSFORM CMAKE_C_IMPLICIT_LINK_DIRECTORIES PREPEND -L OUTPUT_VARIABLE searched_anyway)
+foreach(flags LIBRARIES_LDFLAGS LIBRARIES_STATIC_LDFLAGS)
+  list(REMOVE_ITEM ${flags} ${searched_anyway})
+  list(APPEND ${flags} -liberty -lZydis -pthread -lm)
+endforeach()
+target_link_libraries(libprofkit INTERFACE "$<INSTALL_INTERFACE:${LIBRARIES_LDFLAGS}>")
 
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/profkit)
 install(EXPORT profkit NAMESPACE profkit:: FILE profkitConfig.cmake DESTINATION ${cmake_folder})
@@ -44,7 +47,7 @@ write_basic_package_version_file(profkitConfigVersion.cmake COMPATIBILITY SameMi
 install(FILES ${PROJECT_BINARY_DIR}/profkitConfigVersion.cmake DESTINATION ${cmake_folder})
 
 # Requires.private would make users of the shared library install the dependencies' headers.
-string(JOIN " " private_libraries ${LIBRARIES_STATIC_LDFLAGS} ${other_libraries})
+string(JOIN " " private_libraries ${LIBRARIES_STATIC_LDFLAGS})
 file(RELATIVE_PATH libraries_to_headers
      ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(cmake/profkit.pc.in profkit.pc @ONLY)

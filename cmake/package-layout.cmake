@@ -6,11 +6,10 @@ set(doc ${share}/doc/profkit)
 file(RENAME ${share}/zsh/site-functions ${share}/zsh/vendor-completions)
 
 file(READ ${doc}/NOTICES.md notices)
-file(READ ${doc}/d3-licences.txt d3_licences)
 file(WRITE ${doc}/copyright
      "On Debian, the Apache License, the GPL and the LGPL are in /usr/share/common-licenses:\n"
      "see /usr/share/common-licenses/Apache-2.0 for profkit's own terms.\n\n"
-     "${notices}\n${d3_licences}")
+     "${notices}")
 file(CHMOD ${doc}/copyright PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
 
 file(RENAME ${doc}/CHANGELOG.md ${doc}/changelog)

@@ -71,7 +71,7 @@ the_package_holds_all_that_it_needs() {
     runs_the_main_job root/usr/bin/profkit
     gzip -t root/usr/share/man/man1/profkit.1.gz
     [[ -s root/usr/share/zsh/vendor-completions/_profkit ]]
-    grep -q '^==== d3-flame-graph ' root/usr/share/doc/profkit/copyright
+    grep -q '^==== d3-flame-graph ' root/usr/share/doc/profkit/d3-licences.txt
     grep -q 'Eric Biggers' root/usr/share/doc/profkit/copyright
 
     local depends library owner
