@@ -24,7 +24,7 @@ must_not() {
 }
 
 # What is cloned is the working tree as `git add --all` would commit it.
-a_clone_builds_and_runs_the_demo() {
+a_clone_runs_the_demo_and_installs() {
     local git=(git --git-dir=origin.git --work-tree="$source" -c user.name=test -c user.email=)
     git init -q --bare origin.git
     "${git[@]}" add --all
@@ -35,14 +35,14 @@ a_clone_builds_and_runs_the_demo() {
     "$clone/dev" demo >log || { cat log && false; }
     llvm-profdata-22 merge --sample --text "$fleet" -o expected.txt
     cmp expected.txt "$clone/build/demo/fleet.txt"
-    "$clone/dev" build all
+    DESTDIR=$work/stage cmake --install "$clone/build" --prefix /opt/profkit >log
     "$clone/dev" package >log
+    "$clone/dev" build all
     [[ -z $(git -C "$clone" status --porcelain) ]]
 }
 
 # Afterwards the build is gone, so nothing can lean on it.
 the_installed_tree_can_be_moved() {
-    DESTDIR=$work/stage cmake --install "$clone/build" --prefix /opt/profkit >log
     mv stage/opt/profkit "$prefix"
     [[ -z $(find stage -type f) ]]
     mv "$clone"/build/profkit_*.deb profkit.deb
@@ -106,17 +106,24 @@ linking_keeps_to_the_licences() {
             awk '!/:(cp|rust)-demangle\.o:/ { print $3 }' | sort -u | comm -12 - linked >found
         echo _sch_istable | diff - found
     done
+    # Between them, these ask our table for each class that the Rust demangler knows.
+    printf '%s:9:1\n 1: 9\n' _RNvCsaZ09zA_7mycrateu8gdel_5qa _ZN4core3Fmt17h0123456789abcdefE >rust.txt
+    "$prefix/bin/profkit" show rust.txt | grep -c -e ' mycrate::gödel$' -e ' core::Fmt$' | grep -qx 2
+}
+
+the_program_loads_no_more_than_it_must() {
     needed_by "$prefix/bin/profkit" >found
+    grep -q '^libc\.' found
     must_not grep -E 'zstd|deflate|libmd|yaml' found
 }
 
 each_header_stands_alone_in_c_and_cxx() {
-    local compiler headers=("$prefix"/include/profkit/*.h)
+    local compiler header
+    for header in "$prefix"/include/profkit/*.h; do
+        printf '#include <profkit/%s>\ntypedef int unit;\n' "${header##*/}" >"unit-${header##*/}.c"
+    done
     for compiler in 'gcc -x c -std=c11' 'g++ -x c++ -std=c++11' 'g++ -x c++ -std=c++20' \
         'clang++-22 -x c++ -std=c++11' 'clang++-22 -x c++ -std=c++20'; do
-        printf '%s\n' "${headers[@]}" | while read -r header; do
-            echo "#include <profkit/${header##*/}>"$'\ntypedef int unit;' >"unit-${header##*/}.c"
-        done
         $compiler "${strict[@]}" -fsyntax-only -I"$prefix/include" unit-*.c
     done
 }
@@ -170,10 +177,18 @@ examples_build_with_pkg_config() {
     build_with_pkg_config "$libraries" clang-22 clang++-22
 }
 
-for check in a_clone_builds_and_runs_the_demo the_installed_tree_can_be_moved \
-    only_the_api_is_exported linking_keeps_to_the_licences each_header_stands_alone_in_c_and_cxx \
-    examples_build_with_find_package examples_build_with_pkg_config \
-    the_package_holds_all_that_it_needs; do
+checks=(
+    a_clone_runs_the_demo_and_installs
+    the_installed_tree_can_be_moved
+    only_the_api_is_exported
+    linking_keeps_to_the_licences
+    the_program_loads_no_more_than_it_must
+    each_header_stands_alone_in_c_and_cxx
+    examples_build_with_find_package
+    examples_build_with_pkg_config
+    the_package_holds_all_that_it_needs
+)
+for check in "${checks[@]}"; do
     echo "install: ${check//_/ }"
     $check
 done
