@@ -2,6 +2,7 @@
 
 #include "model/copies.h"
 #include "remap/carry.h"
+#include "remap/onto.h"
 
 #include <inttypes.h>
 
@@ -31,13 +32,28 @@ void pfk_report_carried(const pfk_carried *carried, const pfk_warnings *warnings
                  pfk_plural(carried->moved), carried->renamed, carried->dropped);
 }
 
+static void add_remap(pfk_carried *carried, const pfk_remap_report *report)
+{
+    add_report(carried, report->functions.stale + report->functions.renamed, report);
+}
+
+bool pfk_carry_input(pfk_profile *profile, pfk_version *new, unsigned threads, pfk_carried *carried,
+                     pfk_error *err)
+{
+    pfk_remap_report report;
+    if (!pfk_remap_onto(profile, new, &(pfk_remap_options){.threads = threads}, &report, err))
+        return false;
+    add_remap(carried, &report);
+    return true;
+}
+
 bool pfk_carry_onto(pfk_profile *profile, const pfk_program *program, unsigned threads,
                     pfk_carried *carried, pfk_error *err)
 {
     pfk_remap_report report;
     if (!pfk_remap(profile, program, &(pfk_remap_options){.threads = threads}, &report, err))
         return false;
-    add_report(carried, report.functions.stale + report.functions.renamed, &report);
+    add_remap(carried, &report);
     return true;
 }
 

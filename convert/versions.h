@@ -3,8 +3,13 @@
 #define PFK_CONVERT_VERSIONS_H
 
 #include "model/profile.h"
+#include "remap/version.h"
 
 #include <profkit/convert.h>
+
+/* pfk_carry_onto() for one of many sample profiles. For `new`, see pfk_prepare_version(). */
+PFK_NODISCARD bool pfk_carry_input(pfk_profile *profile, pfk_version *new, unsigned threads,
+                                   pfk_carried *carried, pfk_error *err);
 
 /* Remap the profile onto `program`, and add what that did to `carried`. It has no fractions. */
 PFK_NODISCARD bool pfk_carry_onto(pfk_profile *profile, const pfk_program *program,

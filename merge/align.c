@@ -38,8 +38,8 @@ static bool take_as_one_input(pfk_profile *partial, const pfk_warnings *warnings
     return true;
 }
 
-bool pfk_align_input(pfk_aligner *aligner, pfk_profile *input, const pfk_read_options *options,
-                     pfk_error *err)
+bool pfk_align_input(pfk_aligner *aligner, pfk_version *version, pfk_profile *input,
+                     const pfk_read_options *options, pfk_error *err)
 {
     if (!aligner->program || !input->functions.count || input->flags & PFK_FLOW)
         return true;
@@ -54,8 +54,9 @@ bool pfk_align_input(pfk_aligner *aligner, pfk_profile *input, const pfk_read_op
             return false;
     }
     pfk_carried carried = {0};
-    if (!(has_checksums ? pfk_follow_renames : pfk_carry_onto)(input, aligner->program,
-                                                               options->threads, &carried, err))
+    version->program = aligner->program;
+    if (!(has_checksums ? pfk_follow_renames : pfk_carry_input)(input, version, options->threads,
+                                                                &carried, err))
         return false;
     pthread_mutex_lock(&aligner->lock);
     pfk_add_carried(&aligner->carried, &carried);

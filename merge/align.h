@@ -8,6 +8,7 @@
 #define PFK_MERGE_ALIGN_H
 
 #include "model/profile.h"
+#include "remap/version.h"
 
 #include <profkit/merge.h>
 
@@ -19,8 +20,11 @@ typedef struct pfk_aligner {
     pfk_carried carried;
 } pfk_aligner;
 
-/* For an input that was just read. Several threads may call this at once. */
-PFK_NODISCARD bool pfk_align_input(pfk_aligner *aligner, pfk_profile *input,
+/*
+ * For an input that was just read. Several threads may call this at once, each with its own
+ * `version`, which saves surveying the program for each input. Zero that to start, and free it.
+ */
+PFK_NODISCARD bool pfk_align_input(pfk_aligner *aligner, pfk_version *version, pfk_profile *input,
                                    const pfk_read_options *options, pfk_error *err);
 
 /* For a sum that stays unfinished: note that its inputs need no second remapping. */

@@ -43,6 +43,7 @@ typedef struct outcome {
 typedef struct worker {
     _Alignas(PFK_CACHE_LINE) pfk_profile *profile;
     pfk_workspace work;
+    pfk_version version;
 } worker;
 
 typedef struct merging {
@@ -362,7 +363,7 @@ static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
     measure read = measure_input(profile);
     if (!inherit_ledger(job, index, read, profile))
         return pfk_fail_memory(err);
-    if (!pfk_align_input(&job->aligner, profile, &options, err))
+    if (!pfk_align_input(&job->aligner, &own->version, profile, &options, err))
         return pfk_fail_in(err, pfk_input_name(job->inputs->list.items[index].path));
     if (of_input->lost_warning)
         return pfk_fail_memory(err);
@@ -410,6 +411,7 @@ static bool add_inputs(merging *job, pfk_error *err)
         job->result->saturated |= job->workers[i].work.saturated;
         pfk_profile_free(job->workers[i].profile);
         pfk_workspace_free(&job->workers[i].work);
+        pfk_version_free(&job->workers[i].version);
     }
     free(job->workers);
     return ok;

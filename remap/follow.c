@@ -16,17 +16,16 @@ static bool lacks_a_function(const pfk_program *program, const pfk_pool *pool,
 }
 
 /* Fill `renamed`, by the profile's name ids. */
-static bool find_renames(pfk_profile *profile, const pfk_program *program, unsigned threads,
+static bool find_renames(pfk_profile *profile, pfk_version *new, unsigned threads,
                          uint32_t *renamed, pfk_carried *carried)
 {
     pfk_scheme scheme = pfk_scheme_of(profile);
-    pfk_location mask = pfk_location_mask(profile, program, NULL);
+    pfk_location mask = pfk_location_mask(profile, new->program, NULL);
     pfk_version old = {NULL, scheme, mask};
-    pfk_version new = {program, scheme, mask};
-    bool ok = pfk_survey(&old, profile) && pfk_survey(&new, NULL);
+    bool ok = pfk_survey(&old, profile) && pfk_prepare_version(new, scheme, mask);
     if (ok)
-        pfk_link_twins(&old, &new);
-    ok = ok && pfk_pair_functions(&old, &new, threads);
+        pfk_link_twins(&old, new);
+    ok = ok && pfk_pair_functions(&old, new, threads);
     for (size_t i = 0; ok && i < old.symbol_count; i++) {
         const pfk_symbol *symbol = &old.symbols[i];
         if (!symbol->profile_name || !symbol->partner || symbol->partner == symbol->twin)
@@ -39,7 +38,6 @@ static bool find_renames(pfk_profile *profile, const pfk_program *program, unsig
         carried->functions += symbol->profiled;
     }
     pfk_version_free(&old);
-    pfk_version_free(&new);
     return ok;
 }
 
@@ -58,20 +56,20 @@ static void count_renamed(const pfk_profile *profile, const uint32_t *renamed, p
     }
 }
 
-bool pfk_follow_renames(pfk_profile *profile, const pfk_program *program, unsigned threads,
+bool pfk_follow_renames(pfk_profile *profile, pfk_version *new, unsigned threads,
                         pfk_carried *carried, pfk_error *err)
 {
-    if (!pfk_check_scheme(profile, program, "program", err))
+    if (!pfk_check_scheme(profile, new->program, "program", err))
         return false;
     pfk_usage usage;
     if (!pfk_usage_of(profile, &usage))
         return pfk_fail_memory(err);
-    bool is_stale = lacks_a_function(program, profile->pool, &usage);
+    bool is_stale = lacks_a_function(new->program, profile->pool, &usage);
     uint32_t *renamed = is_stale ? pfk_allocate_zeroed(usage.name_end, sizeof *renamed) : NULL;
     pfk_usage_free(&usage);
     if (!is_stale)
         return true;
-    bool ok = renamed && find_renames(profile, program, threads, renamed, carried);
+    bool ok = renamed && find_renames(profile, new, threads, renamed, carried);
     if (ok)
         count_renamed(profile, renamed, carried);
     ok = ok && pfk_rename(profile, renamed, threads);

@@ -2,15 +2,16 @@
 #ifndef PFK_REMAP_FOLLOW_H
 #define PFK_REMAP_FOLLOW_H
 
-#include "model/program.h"
+#include "remap/version.h"
 
 #include <profkit/convert.h>
 
 /*
- * Give the functions that were renamed their names in `program`, and change nothing else. Adds
- * their number and samples to `carried`. Quick if the program has all of the profile's names.
+ * Give the functions that were renamed their names in `new->program`, and change nothing else. Adds
+ * their number and samples to `carried`. Quick if the program has all of the profile's names. For
+ * `new`, see pfk_prepare_version().
  */
-PFK_NODISCARD bool pfk_follow_renames(pfk_profile *profile, const pfk_program *program,
-                                      unsigned threads, pfk_carried *carried, pfk_error *err);
+PFK_NODISCARD bool pfk_follow_renames(pfk_profile *profile, pfk_version *new, unsigned threads,
+                                      pfk_carried *carried, pfk_error *err);
 
 #endif

@@ -1,38 +1,42 @@
 #include "model/attributes.h"
 #include "remap/fit.h"
+#include "remap/onto.h"
 #include "remap/pairing.h"
 #include "remap/report.h"
 #include "remap/share.h"
 #include "remap/transfer.h"
 
-static bool match_and_transfer(pfk_profile *profile, const pfk_program *program,
+static bool match_and_transfer(pfk_profile *profile, pfk_version *new,
                                const pfk_remap_options *options, bool fresh,
                                pfk_remap_report *report)
 {
+    const pfk_program *program = new->program;
     pfk_scheme scheme = pfk_scheme_of(profile);
     pfk_location mask = pfk_location_mask(profile, program, options->old_program);
-    pfk_match match = {.old = {options->old_program, scheme, mask}, .new = {program, scheme, mask}};
+    pfk_match match = {.old = {options->old_program, scheme, mask}, .new = *new};
     pfk_planner_init(&match.planner, scheme,
                      (pfk_premises){.compiled = !program->sampled,
                                     .across_calls = true,
                                     .has_strays = pfk_has_strays(profile),
                                     .fresh = fresh});
-    bool ok = pfk_survey(&match.old, profile) && pfk_survey(&match.new, NULL);
+    bool ok = pfk_survey(&match.old, profile) && pfk_prepare_version(&match.new, scheme, mask);
     if (ok)
         pfk_link_twins(&match.old, &match.new);
     match.planner.given.wary = match.new.kinship == PFK_NEAR_BUILD;
     ok = ok && pfk_pair_functions(&match.old, &match.new, options->threads) &&
          pfk_share_out(&match, profile) && pfk_transfer(&match, profile, options->threads) &&
          pfk_make_report(&match, profile, report);
+    *new = match.new;
+    match.new = (pfk_version){0};
     pfk_match_free(&match);
     return ok;
 }
 
-static bool remap(pfk_profile *profile, const pfk_program *program, pfk_remap_options options,
+static bool remap(pfk_profile *profile, pfk_version *new, pfk_remap_options options,
                   pfk_remap_report *report)
 {
     bool fits;
-    if (!pfk_check_fit(profile, program, &fits))
+    if (!pfk_check_fit(profile, new->program, &fits))
         return false;
     if (fits && options.old_program) {
         /* If it fits both versions, they may still differ in what their locations mean. */
@@ -43,7 +47,7 @@ static bool remap(pfk_profile *profile, const pfk_program *program, pfk_remap_op
     }
     bool fresh = fits && !options.old_program;
     if (!fresh || options.full_report)
-        return match_and_transfer(profile, program, &options, fresh, report);
+        return match_and_transfer(profile, new, &options, fresh, report);
     if (report) {
         pfk_u128 samples = pfk_profile_samples(profile);
         *report = (pfk_remap_report){.samples.unchanged = (uint64_t)PFK_MIN(samples, UINT64_MAX)};
@@ -51,12 +55,21 @@ static bool remap(pfk_profile *profile, const pfk_program *program, pfk_remap_op
     return pfk_spread_attributes(profile, options.threads);
 }
 
+bool pfk_remap_onto(pfk_profile *profile, pfk_version *new, const pfk_remap_options *options,
+                    pfk_remap_report *report, pfk_error *err)
+{
+    return pfk_check_scheme(profile, new->program, "program", err) &&
+           (!options->old_program ||
+            pfk_check_scheme(profile, options->old_program, "old program", err)) &&
+           (remap(profile, new, *options, report) || pfk_fail_memory(err));
+}
+
 bool pfk_remap(pfk_profile *profile, const pfk_program *program, const pfk_remap_options *options,
                pfk_remap_report *report, pfk_error *err)
 {
     pfk_remap_options given = options ? *options : (pfk_remap_options){0};
-    return pfk_check_scheme(profile, program, "program", err) &&
-           (!given.old_program ||
-            pfk_check_scheme(profile, given.old_program, "old program", err)) &&
-           (remap(profile, program, given, report) || pfk_fail_memory(err));
+    pfk_version new = {program};
+    bool ok = pfk_remap_onto(profile, &new, &given, report, err);
+    pfk_version_free(&new);
+    return ok;
 }

@@ -100,23 +100,35 @@ static bool add_marks(pfk_bag_builder *bag, const pfk_outline *outline, bool wit
     return true;
 }
 
-/* Each item of `uses` gets a mark as its key, and its own index as its value. */
-static bool mark_bodies(pfk_version *version, pfk_traits *traits, bool with_code,
-                        pfk_bag_builder *uses)
+/* Find names and marks, unless the version has them from an earlier match. */
+static bool describe(pfk_version *version, bool with_code, unsigned threads)
 {
+    if (version->traits)
+        return true;
+    pfk_traits *traits = version->traits = parse_names(version, threads);
     pfk_bag_builder bag = {0};
-    bool ok = true;
+    bool ok = traits;
     for (size_t i = 0; ok && i < version->symbol_count; i++) {
         const pfk_outline *outline = version->symbols[i].outline;
         pfk_bag *marks = &traits[i].marks;
         traits[i].complete = outline->body;
         traits[i].checksum = outline->checksum;
         ok = add_marks(&bag, outline, with_code) && pfk_bag_finish(&bag, &version->arena, marks);
-        for (size_t k = 0, first = uses->count; ok && k < marks->count; k++)
-            ok = pfk_vec_push(uses, (pfk_sort_item){marks->items[k], first + k});
     }
     free(bag.items);
     return ok;
+}
+
+/* Each item of `uses` gets a mark as its key, and its own index as its value. */
+static bool list_uses(const pfk_version *version, pfk_bag_builder *uses)
+{
+    for (size_t i = 0; i < version->symbol_count; i++) {
+        const pfk_bag *marks = &version->traits[i].marks;
+        for (size_t k = 0, first = uses->count; k < marks->count; k++)
+            if (!pfk_vec_push(uses, (pfk_sort_item){marks->items[k], first + k}))
+                return false;
+    }
+    return true;
 }
 
 /* The weight of each use, by its index; or NULL. A mark that one pair of functions has weighs 1. */
@@ -139,6 +151,7 @@ static void weigh_marks(pfk_traits *traits, size_t count, float **next)
 {
     for (pfk_traits *one = traits; one < traits + count; one++) {
         one->weights = *next;
+        one->weight = 0;
         *next += one->marks.count;
         for (size_t k = 0; k < one->marks.count; k++) {
             uint32_t kind = one->marks.items[k] % MARK_KINDS;
@@ -154,17 +167,16 @@ bool pfk_find_traits(pfk_version *old, pfk_version *new, unsigned threads)
 {
     threads = pfk_thread_count(threads);
     bool with_code = pfk_is_compiled(old) && pfk_is_compiled(new);
-    pfk_traits *of_old = parse_names(old, threads);
-    pfk_traits *of_new = parse_names(new, threads);
     pfk_bag_builder uses = {0};
-    bool ok = of_old && of_new && mark_bodies(old, of_old, with_code, &uses) &&
-              mark_bodies(new, of_new, with_code, &uses);
+    /* The second borrows names from the first, and `new` may outlive `old`. */
+    bool ok = describe(new, with_code, threads) && describe(old, with_code, threads) &&
+              list_uses(old, &uses) && list_uses(new, &uses);
     float *weights = ok ? weigh_by_rarity(&uses, &old->arena) : NULL;
     free(uses.items);
     if (!weights)
         return false;
-    weigh_marks(of_old, old->symbol_count, &weights);
-    weigh_marks(of_new, new->symbol_count, &weights);
+    weigh_marks(old->traits, old->symbol_count, &weights);
+    weigh_marks(new->traits, new->symbol_count, &weights);
     return true;
 }
 

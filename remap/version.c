@@ -371,6 +371,20 @@ void pfk_version_free(pfk_version *version)
     pfk_arena_free(&version->arena);
 }
 
+bool pfk_prepare_version(pfk_version *new, pfk_scheme scheme, pfk_location mask)
+{
+    if (!new->symbols || new->scheme != scheme || new->mask != mask || new->is_respelled) {
+        pfk_version_free(new);
+        *new = (pfk_version){new->program, scheme, mask};
+        return pfk_survey(new, NULL);
+    }
+    for (pfk_symbol *symbol = new->symbols; symbol < new->symbols + new->symbol_count; symbol++) {
+        symbol->twin = symbol->partner = NULL;
+        symbol->profile_name = 0;
+    }
+    return true;
+}
+
 /*
  * Builds are near if a good part of the functions have twins, and nine in ten of the calls that
  * both show at one location are the same.
@@ -410,6 +424,11 @@ void pfk_link_twins(pfk_version *old, pfk_version *new)
         symbol->twin = symbol->partner = twin;
         twin->twin = twin->partner = symbol;
         twin->profile_name = symbol->profile_name;
+        if (pfk_name_is_guid(twin->pool, twin->name) &&
+            !pfk_name_is_guid(symbol->pool, symbol->name)) {
+            new->is_respelled = true;
+            new->traits = NULL;
+        }
         spell(symbol, twin->pool, twin->name);
         spell(twin, symbol->pool, symbol->name);
     }

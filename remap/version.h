@@ -69,7 +69,9 @@ typedef struct pfk_version {
     uint32_t symbol_count, outline_count;
     pfk_symbol **by_program_name, **by_profile_name;
     pfk_arena arena;
-    pfk_kinship kinship; /* of a new version, with the old one */
+    pfk_kinship kinship;       /* of a new version, with the old one */
+    struct pfk_traits *traits; /* by symbol, once their names and marks are known */
+    bool is_respelled;         /* a profile spelled a name that the program has only as a GUID */
 } pfk_version;
 
 /*
@@ -85,6 +87,12 @@ pfk_location pfk_location_mask(const pfk_profile *profile, const pfk_program *pr
  */
 PFK_NODISCARD bool pfk_survey(pfk_version *version, const pfk_profile *profile);
 void pfk_version_free(pfk_version *version);
+
+/*
+ * Make `new` ready to be matched with a profile. Start it as {program}. If it has been matched with
+ * another, what depends on the program alone is kept. False for lack of memory; then only free it.
+ */
+PFK_NODISCARD bool pfk_prepare_version(pfk_version *new, pfk_scheme scheme, pfk_location mask);
 
 /* Make twins of the symbols that have the same name. `new` comes from a program. */
 void pfk_link_twins(pfk_version *old, pfk_version *new);

@@ -170,6 +170,23 @@ TEST(a_renamed_function_joins_its_successor)
                        MERGE "2,n");
 }
 
+/* A thread keeps its survey of the program from one input to the next. */
+TEST_LOOP(an_input_is_aligned_the_same_after_any_other, 4)
+{
+    const char *build = "main:9:1\n 1: 1\n %2$d: 4 %1$s:4\n !CFGChecksum: 5\n"
+                        "%1$s:8:4\n 1: 4\n 2: 4 leaf:4\n !CFGChecksum: 6\n";
+    write_file("a", formatted(build, "_ZN2v14workEi", 2));
+    write_file("b", formatted(build, "_ZN2v24workEi", 3));
+    write_file("c", formatted(build, "_ZN2v34workEi", 2));
+    write_file("new", formatted(build, "_ZN2v24workEi", 2));
+    output_of(_i & 1 ? "sed -i /CFG/d a b c new" : "true");
+    output_of(_i & 2 ? "profkit convert new --use-md5 -o new; profkit convert a --use-md5 -o a"
+                     : "true");
+    output_of("for x in a b c; do profkit merge $x --program new --keep-versions -o $x.p; done\n"
+              "cmp <(profkit merge -j 1 a b c a c b --program new --keep-versions) "
+              "    <(profkit merge {a,b,c,a,c,b}.p --program new --keep-versions)");
+}
+
 TEST(inlinees_that_the_program_calls_are_merged_out)
 {
     write_file("in", "f:15:1\n 1: 5\n 2: g:10\n  1: 10\n");
