@@ -6,77 +6,16 @@
 #include "convert/versions.h"
 #include "formats/format.h"
 #include "formats/select.h"
-#include "merge/align.h"
-#include "merge/inputs.h"
+#include "merge/job.h"
 #include "model/attributes.h"
 #include "model/rewrite.h"
 #include "model/scale.h"
-#include "model/sum.h"
 
-#include <errno.h>
 #include <sys/resource.h>
 
 enum {
     BASE_DISCRIMINATOR_BITS = 8
 };
-
-/* A warning about an input, held back so that all come in the order of the inputs. */
-typedef struct held_warning {
-    struct held_warning *next;
-    pfk_code code;
-    uint64_t line;
-    char cause[];
-} held_warning;
-
-typedef struct outcome {
-    held_warning *warnings, **last_warning;
-    bool lost_warning; /* for lack of memory */
-    bool is_blank;     /* and then its one warning says so */
-    pfk_code why_skipped;
-    bool has_functions;
-    uint32_t flags;
-    double weighted_samples;
-    bool has_own_rows;   /* it is a partial merge, whose inputs stand for it in the report */
-    const char *example; /* the first of those that has functions */
-} outcome;
-
-typedef struct worker {
-    _Alignas(PFK_CACHE_LINE) pfk_profile *profile;
-    pfk_workspace work;
-    pfk_version version;
-} worker;
-
-typedef struct merging {
-    pfk_inputs *inputs;
-    const pfk_merge_options *options;
-    unsigned threads_per_input;
-    outcome *outcomes;
-    worker *workers;
-    pfk_aligner aligner;
-    pfk_collector *collector; /* NULL for a single input, which is read straight into the result */
-    pthread_mutex_t lock;     /* guards the rest, and what is added to `inputs` */
-    pfk_profile *result;
-    const outcome *first_with_functions;
-    uint32_t flags_of_empty_inputs;
-    PFK_VEC(bool) has_symbol; /* by name id */
-    size_t done;
-    uint64_t merged; /* inputs with functions; a partial merge stands for its own */
-    bool mixes_kinds;
-} merging;
-
-static void hold_warning(void *user, const pfk_error *warning)
-{
-    outcome *of_input = user;
-    size_t size = strlen(warning->cause) + 1;
-    held_warning *held = malloc(sizeof *held + size);
-    of_input->lost_warning |= !held;
-    if (!held)
-        return;
-    *held = (held_warning){NULL, warning->code, warning->line};
-    memcpy(held->cause, warning->cause, size);
-    *of_input->last_warning = held;
-    of_input->last_warning = &held->next;
-}
 
 /* The kinds that two inputs must not differ in. */
 static uint32_t strict_kinds(const pfk_read_options *read)
@@ -209,30 +148,6 @@ static measure measure_input(const pfk_profile *profile)
     return (measure){samples, size_of(profile, samples)};
 }
 
-/* A partial merge that is scaled as a whole counts as one input, and its history ends there. */
-static bool inherit_ledger(merging *job, size_t index, measure read, const pfk_profile *profile)
-{
-    pfk_ledger ledger = profile->merge.ledger;
-    bool to_normalize = job->options->normalize && !profile->merge.normalization.weight;
-    if (!ledger.count || (to_normalize && read.size) ||
-        pfk_weight_value(job->inputs->list.items[index].weight) != (pfk_u128)1 << 64)
-        return true;
-    outcome *of_input = &job->outcomes[index];
-    of_input->has_own_rows = true;
-    pthread_mutex_lock(&job->lock);
-    pfk_add_carried(&job->inputs->carried, &ledger.carried);
-    bool ok = pfk_copy_ledger(&ledger, &job->inputs->strings);
-    for (size_t i = 0; ok && i < ledger.count; i++) {
-        pfk_ledger_row row = ledger.rows[i];
-        row.mass = to_normalize ? 0 : row.mass;
-        if (row.has_functions && !of_input->example)
-            of_input->example = row.path;
-        ok = pfk_vec_push(&job->inputs->rows, row);
-    }
-    pthread_mutex_unlock(&job->lock);
-    return ok;
-}
-
 static bool weigh(const merging *job, size_t index, measure read, pfk_profile *profile,
                   pfk_error *err)
 {
@@ -251,7 +166,8 @@ static bool weigh(const merging *job, size_t index, measure read, pfk_profile *p
         }
     } else if (job->options->normalize) {
         if (profile->merge.inputs > 1 && read.size)
-            pfk_warn(&(pfk_warnings){hold_warning, &job->outcomes[index]}, PFK_E_MISMATCH, NULL, 0,
+            pfk_warn(&(pfk_warnings){pfk_hold_warning, &job->outcomes[index]}, PFK_E_MISMATCH, NULL,
+                     0,
                      "this partial merge was made without --normalize, so it counts as one input");
         weight = read.size ? weight : 0;
         divisor = read.size ? read.size : 1;
@@ -263,90 +179,13 @@ static bool weigh(const merging *job, size_t index, measure read, pfk_profile *p
     return pfk_scale(profile, weight, divisor) || pfk_fail_memory(err);
 }
 
-/* Such a failure says nothing of the input, and which input meets it is a matter of timing. */
-static bool is_lack_of_resources(const pfk_error *err)
-{
-    return err->code == PFK_E_MEMORY || err->os_errno == EMFILE || err->os_errno == ENFILE;
-}
-
-static bool skip(merging *job, size_t index, pfk_error *err)
-{
-    if (!job->options->skip_bad_inputs || job->options->joins_parts || is_lack_of_resources(err))
-        return false;
-    outcome *of_input = &job->outcomes[index];
-    char why[PFK_MESSAGE_SIZE];
-    err->path[0] = '\0';
-    pfk_error_format(err, why, sizeof why);
-    pthread_mutex_lock(&job->lock);
-    const char *copy = pfk_arena_copy(&job->inputs->strings, why, strlen(why));
-    pthread_mutex_unlock(&job->lock);
-    job->inputs->list.items[index].skipped = copy;
-    of_input->why_skipped = err->code;
-    return copy || pfk_fail_memory(err);
-}
-
-/* What to make of an input that could not be read. */
-static bool set_aside(merging *job, size_t index, pfk_error *err)
-{
-    outcome *of_input = &job->outcomes[index];
-    bool may_have_company = job->collector || job->options->keep_versions;
-    if (err->code != PFK_E_EMPTY || !may_have_company || job->options->joins_parts)
-        return (err->code == PFK_E_NOT_FOUND && job->collector) || skip(job, index, err);
-    of_input->is_blank = true;
-    hold_warning(of_input, err);
-    return !of_input->lost_warning || pfk_fail_memory(err);
-}
-
-/* Those that a partial merge left open. */
-static bool judge_blank_rows(const merging *job, bool are_good, pfk_error *err)
-{
-    for (size_t i = 0; i < job->inputs->rows.count; i++) {
-        pfk_ledger_row *row = &job->inputs->rows.items[i];
-        if (!row->blank)
-            continue;
-        const char *name = pfk_input_name(row->path);
-        if (!are_good && !job->options->skip_bad_inputs) {
-            pfk_error_set(err, PFK_E_EMPTY, 0, PFK_NO_OFFSET, "%s", row->blank);
-            return pfk_fail_in(err, name);
-        }
-        pfk_warn(&job->options->read.warnings, PFK_E_EMPTY, name, 0, "%s%s",
-                 are_good ? "" : "skipped: ", row->blank);
-        row->skipped = are_good ? NULL : row->blank;
-        row->blank = NULL;
-    }
-    return true;
-}
-
-/*
- * An empty file is BOLT's profile of a run without samples, but a sample profile that was cut. A
- * partial merge without functions cannot tell which, so its blank inputs stay blank.
- */
-static bool judge_blank_inputs(merging *job, pfk_error *err)
-{
-    if (job->options->keep_versions && !job->first_with_functions)
-        return true;
-    bool are_good =
-        (job->first_with_functions ? job->result->flags : job->flags_of_empty_inputs) & PFK_FLOW;
-    for (size_t i = 0; i < job->inputs->list.count; i++) {
-        bool is_bad = job->outcomes[i].is_blank && !are_good;
-        job->outcomes[i].is_blank = false;
-        if (!is_bad)
-            continue;
-        pfk_error_set(err, PFK_E_EMPTY, 0, PFK_NO_OFFSET, "%s", job->outcomes[i].warnings->cause);
-        if (!skip(job, i, err))
-            return pfk_fail_in(err, pfk_input_name(job->inputs->list.items[i].path));
-    }
-    pfk_sort_rows(job->inputs);
-    return judge_blank_rows(job, are_good, err);
-}
-
 static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
 {
     outcome *of_input = &job->outcomes[index];
     of_input->last_warning = &of_input->warnings;
     pfk_read_options options = job->options->read;
     options.threads = job->threads_per_input;
-    options.warnings = (pfk_warnings){hold_warning, of_input};
+    options.warnings = (pfk_warnings){pfk_hold_warning, of_input};
     if (job->options->joins_parts) {
         options.limit_symbols = false;
         options.fs_discriminator_bits = 0;
@@ -358,10 +197,10 @@ static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
     pfk_profile_clear(profile);
     if (!pfk_read_into(profile, job->inputs->list.items[index].path, &options, err)) {
         pfk_profile_clear(profile);
-        return set_aside(job, index, err);
+        return pfk_set_aside(job, index, err);
     }
     measure read = measure_input(profile);
-    if (!inherit_ledger(job, index, read, profile))
+    if (!pfk_inherit_ledger(job, index, profile, read.size))
         return pfk_fail_memory(err);
     if (!pfk_align_input(&job->aligner, &own->version, profile, &options, err))
         return pfk_fail_in(err, pfk_input_name(job->inputs->list.items[index].path));
@@ -415,54 +254,6 @@ static bool add_inputs(merging *job, pfk_error *err)
     }
     free(job->workers);
     return ok;
-}
-
-static bool add_row(pfk_inputs *inputs, const pfk_merge_input *input, const outcome *of_input)
-{
-    pfk_u128 weight = pfk_weight_value(input->weight);
-    const char *blank = of_input->is_blank ? of_input->warnings->cause : NULL;
-    pfk_ledger_row row = {
-        .path = input->path,
-        .skipped = input->skipped,
-        .blank = blank ? pfk_arena_copy(&inputs->strings, blank, strlen(blank)) : NULL,
-        .weight = {(uint64_t)(weight >> 64), (uint64_t)weight},
-        .samples = input->samples,
-        .mass = of_input->weighted_samples,
-        .has_functions = of_input->has_functions,
-    };
-    return !blank == !row.blank && pfk_vec_push(&inputs->rows, row);
-}
-
-/* Pass on the warnings, work out the shares, and complete the rows. */
-static bool account(const merging *job, pfk_error *err)
-{
-    const pfk_warnings *warnings = &job->options->read.warnings;
-    size_t count = job->inputs->list.count;
-    double total = 0;
-    for (size_t i = 0; i < count; i++)
-        total += job->outcomes[i].weighted_samples;
-    for (size_t i = 0; i < count; i++) {
-        pfk_merge_input *input = &job->inputs->list.items[i];
-        const outcome *of_input = &job->outcomes[i];
-        const char *name = pfk_input_name(input->path);
-        input->share = total > 0 ? of_input->weighted_samples / total : 0;
-        if (input->skipped)
-            pfk_warn(warnings, of_input->why_skipped, name, 0, "skipped: %s", input->skipped);
-        bool is_quiet = input->skipped || (of_input->is_blank && job->options->is_part);
-        for (const held_warning *held = of_input->warnings; held && !is_quiet; held = held->next)
-            pfk_warn(warnings, held->code, name, held->line, "%s", held->cause);
-        if (!of_input->has_own_rows && !add_row(job->inputs, input, of_input))
-            return pfk_fail_memory(err);
-    }
-    pfk_sort_rows(job->inputs);
-    size_t rows = job->inputs->rows.count;
-    size_t skipped = pfk_count_skipped_rows(job->inputs);
-    if (skipped == rows && !job->options->keep_versions)
-        return pfk_fail(err, PFK_E_EMPTY, "none of the %zu input%s could be read", rows,
-                        pfk_plural(rows));
-    if (skipped && !job->options->is_part)
-        pfk_warn(warnings, PFK_E_LOSS, NULL, 0, "skipped %zu of %zu inputs", skipped, rows);
-    return true;
 }
 
 /*
@@ -549,8 +340,7 @@ bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile
     inputs->rows.count = 0;
     bool ok =
         ((job.outcomes && job.result && (count == 1 || job.collector)) || pfk_fail_memory(err)) &&
-        add_inputs(&job, err) && judge_blank_inputs(&job, err) && account(&job, err) &&
-        finish(&job, err);
+        add_inputs(&job, err) && pfk_account_for_inputs(&job, err) && finish(&job, err);
 
     for (size_t i = 0; job.outcomes && i < count; i++) {
         for (held_warning *held = job.outcomes[i].warnings, *next; held; held = next) {

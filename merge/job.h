@@ -1,0 +1,70 @@
+/* A merge in progress. merge.c adds the inputs up, and account.c notes what became of each. */
+#ifndef PFK_MERGE_JOB_H
+#define PFK_MERGE_JOB_H
+
+#include "merge/align.h"
+#include "merge/inputs.h"
+#include "model/sum.h"
+
+/* A warning about an input, held back so that all come in the order of the inputs. */
+typedef struct held_warning {
+    struct held_warning *next;
+    pfk_code code;
+    uint64_t line;
+    char cause[];
+} held_warning;
+
+typedef struct outcome {
+    held_warning *warnings, **last_warning;
+    bool lost_warning; /* for lack of memory */
+    bool is_blank;     /* and then its one warning says so */
+    pfk_code why_skipped;
+    bool has_functions;
+    uint32_t flags;
+    double weighted_samples;
+    bool has_own_rows;   /* it is a partial merge, whose inputs stand for it in the report */
+    const char *example; /* the first of those that has functions */
+} outcome;
+
+typedef struct worker {
+    _Alignas(PFK_CACHE_LINE) pfk_profile *profile;
+    pfk_workspace work;
+    pfk_version version;
+} worker;
+
+typedef struct merging {
+    pfk_inputs *inputs;
+    const pfk_merge_options *options;
+    unsigned threads_per_input;
+    outcome *outcomes;
+    worker *workers;
+    pfk_aligner aligner;
+    pfk_collector *collector; /* NULL for a single input, which is read straight into the result */
+    pthread_mutex_t lock;     /* guards the rest, and what is added to `inputs` */
+    pfk_profile *result;
+    const outcome *first_with_functions;
+    uint32_t flags_of_empty_inputs;
+    PFK_VEC(bool) has_symbol; /* by name id */
+    size_t done;
+    uint64_t merged; /* inputs with functions; a partial merge stands for its own */
+    bool mixes_kinds;
+} merging;
+
+/* For pfk_warnings; `user` is the input's outcome. */
+void pfk_hold_warning(void *user, const pfk_error *warning);
+
+/*
+ * Let the inputs of a partial merge that was just read stand for it. One that is scaled as a whole
+ * counts as one input instead, and its history ends there. False for lack of memory.
+ */
+PFK_NODISCARD bool pfk_inherit_ledger(merging *job, size_t index, const pfk_profile *profile,
+                                      bool has_counts);
+
+/* Deal with an input that could not be read, for the reason in `err`. False if it stops the merge.
+ */
+PFK_NODISCARD bool pfk_set_aside(merging *job, size_t index, pfk_error *err);
+
+/* Once all are read: pass on the warnings, work out the shares, and complete the rows. */
+PFK_NODISCARD bool pfk_account_for_inputs(merging *job, pfk_error *err);
+
+#endif
