@@ -3,7 +3,8 @@
 #include "binary/machine_blocks.h"
 
 enum {
-    BATCH = 32 /* functions in one item of work */
+    BATCH = 32,                  /* functions in one item of work */
+    BYTES_PER_THREAD = 32 << 10, /* less code takes less time than starting one */
 };
 
 typedef struct worker {
@@ -45,9 +46,15 @@ static bool graph_batch(void *context, unsigned worker_index, size_t batch, pfk_
     return true;
 }
 
-static bool run(graph_job *job, pfk_task *task, pfk_error *err)
+/* On the functions that are needed, and have or have not been outlined. */
+static bool run(graph_job *job, pfk_task *task, bool outlined, pfk_error *err)
 {
-    return pfk_parallel_for((job->count + BATCH - 1) / BATCH, job->threads, task, job, err);
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < job->count; i++)
+        bytes +=
+            job->needed[i] && job->outlines[i].is_done == outlined ? job->functions[i].size : 0;
+    unsigned threads = (unsigned)PFK_MIN(job->threads, 1 + bytes / BYTES_PER_THREAD);
+    return pfk_parallel_for((job->count + BATCH - 1) / BATCH, threads, task, job, err);
 }
 
 static void need_families(graph_job *job)
@@ -148,11 +155,11 @@ static bool gather_landmarks(graph_job *job)
 static bool make_graphs(graph_job *job, pfk_error *err)
 {
     need_families(job);
-    if (!run(job, outline_batch, err))
+    if (!run(job, outline_batch, false, err))
         return false;
     need_neighbours(job);
-    return run(job, outline_batch, err) && (gather_landmarks(job) || pfk_fail_memory(err)) &&
-           run(job, graph_batch, err);
+    return run(job, outline_batch, false, err) && (gather_landmarks(job) || pfk_fail_memory(err)) &&
+           run(job, graph_batch, true, err);
 }
 
 bool pfk_make_machine_graphs(pfk_census *census, const bool *wanted, unsigned threads,

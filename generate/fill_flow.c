@@ -181,13 +181,30 @@ static bool prepare(filler *self, const pfk_table *traces, pfk_error *err)
     return ok;
 }
 
+/* By where they start, so that the same function and lines stay in the cache. */
+static bool sort_traces(pfk_table *traces)
+{
+    pfk_table_pack(traces);
+    pfk_sort_item *order = pfk_allocate(traces->count, sizeof *order);
+    pfk_table_entry *sorted = pfk_allocate(traces->count, sizeof *sorted);
+    for (size_t i = 0; order && i < traces->count; i++)
+        order[i] = (pfk_sort_item){pfk_trace_in(&traces->entries[i]).from, i};
+    bool ok = order && sorted && pfk_sort(order, traces->count);
+    for (size_t i = 0; ok && i < traces->count; i++)
+        sorted[i] = traces->entries[order[i].value];
+    free(order);
+    free(ok ? traces->entries : sorted);
+    if (ok)
+        traces->entries = sorted;
+    return ok;
+}
+
 static bool add_traces(filler *self, pfk_error *err)
 {
     pfk_survey *survey = self->survey;
     pfk_table *traces = &survey->counts.traces;
-    if (!pfk_trace_counts(&survey->counts, survey->map))
+    if (!pfk_trace_counts(&survey->counts, survey->map) || !sort_traces(traces))
         return pfk_fail_memory(err);
-    pfk_table_pack(traces);
     if (survey->options->impute_fall_throughs &&
         !pfk_impute_ends(traces, survey->map, self->census->program))
         return pfk_fail_memory(err);

@@ -182,7 +182,7 @@ bool pfk_read_pre_aggregated(pfk_recording *recording, pfk_error *err)
     pfk_stream stream = {&reader, pfk_last_line, parse_block, recording, &at_once};
     size_t size;
     const char *head = pfk_input_head(recording->input, &size);
-    bool ok = pfk_check_not_utf16(head, size, err) && pfk_stream_lines(&stream, err);
+    bool ok = pfk_check_text(head, size, err) && pfk_stream_lines(&stream, err);
     if (ok)
         pfk_report_last_line(&stream);
     free(stream.line_counts.items);

@@ -1,5 +1,7 @@
 #include "generate/recording.h"
 
+#include "base/lines.h"
+
 typedef struct pump {
     pfk_recording *recording;
     pfk_chunk_source *fill;
@@ -45,4 +47,14 @@ bool pfk_pump(pfk_recording *recording, pfk_chunk_source *fill, pfk_chunk_sink *
     pfk_lock_init(&self.lock);
     return (pfk_processes_begin(&recording->processes) || pfk_fail_memory(err)) &&
            pfk_parallel_for(recording->threads, recording->threads, work, &self, err);
+}
+
+bool pfk_check_text(const char *head, size_t size, pfk_error *err)
+{
+    const char *carriage_return = memchr(head, '\r', size);
+    bool lacks_lines = carriage_return && carriage_return + 1 < head + size &&
+                       !memchr(head, '\n', size) && !memchr(head, 0, size);
+    return pfk_check_not_utf16(head, size, err) &&
+           (!lacks_lines || pfk_fail_at_line(err, PFK_E_MALFORMED, 1,
+                                             "a carriage return; end lines with LF or CRLF"));
 }

@@ -33,6 +33,9 @@ typedef bool pfk_chunk_sink(void *reader, const pfk_chunk *chunk, pfk_counter *c
 PFK_NODISCARD bool pfk_pump(pfk_recording *recording, pfk_chunk_source *fill, pfk_chunk_sink *count,
                             void *reader, pfk_error *err);
 
+/* Refuse text in UTF-16, or whose lines end in CR alone. */
+PFK_NODISCARD bool pfk_check_text(const char *head, size_t size, pfk_error *err);
+
 /* The text of `perf script`. */
 PFK_NODISCARD bool pfk_read_script(pfk_recording *recording, pfk_error *err);
 

@@ -161,16 +161,12 @@ bool pfk_read_script(pfk_recording *recording, pfk_error *err)
 {
     size_t size;
     const char *head = pfk_input_head(recording->input, &size);
-    if (!pfk_check_not_utf16(head, size, err))
+    if (!pfk_check_text(head, size, err))
         return false;
     if (memchr(head, 0, size))
         return pfk_fail(err, PFK_E_UNSUPPORTED,
                         "not perf.data, the text of perf script, unsymbolized counts or "
                         "pre-aggregated records");
-    const char *carriage_return = memchr(head, '\r', size);
-    if (carriage_return && carriage_return + 1 < head + size && !memchr(head, '\n', size))
-        return pfk_fail_at_line(err, PFK_E_MALFORMED, 1,
-                                "a carriage return; end lines with LF or CRLF");
     script self = {recording};
     pfk_lock_init(&self.lock);
     recording->processes.lacks_forks = true;

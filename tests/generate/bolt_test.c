@@ -99,6 +99,7 @@ TEST(bad_input_and_wishes_are_explained)
         "{ yes 'F 400100 400104 1' | head -n 50000 || true; echo 'F 1 2'; echo Z; } >long; " FDATA
         "long",
         1, "long:50001: expected F FROM TO COUNT");
+    expect_message("printf 'S 400100 1\\rS 400100 1\\r' | " FDATA "-", 1, "a carriage return");
     expect_message("echo Z 1 | " FDATA "--pa -", 1, ":1: expected a pre-aggregated record");
     expect_message("printf 'F 400100 400104 1' | " FDATA "-", 0, "may be cut short");
     expect_message("echo 'F 100 104 1' | " FDATA "-", 1, "the records are of another binary");
