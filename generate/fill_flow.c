@@ -93,7 +93,8 @@ static bool continues_call(const filler *self, const pfk_machine_function *funct
         (!returns && (block->is_entry || block->is_landing_pad)))
         return false;
     const pfk_machine_transfer *call = pfk_machine_transfer_at(function, block[-1].last);
-    return call && call->kind == PFK_TRANSFER_CALL;
+    return call && (call->kind == PFK_TRANSFER_CALL ||
+                    (call->kind == PFK_TRANSFER_TAIL_CALL && call->is_conditional));
 }
 
 /* Sets `*is_valid` unless there is a branch in the way. */
