@@ -51,9 +51,10 @@ const pfk_rule pfk_rules[PFK_RULES] = {
         {"bolt-misreads", PFK_ERROR,
          "llvm-bolt ignores part of the file, or reads it as something else.",
          "Rewrite the file with 'profkit convert'."},
-    [PFK_RULE_COMPILER_FORMAT] = {"compiler-format", PFK_WARNING,
-                                  "The compiler cannot read this format, or loses flags in it.",
-                                  "Give the compiler extbinary, from 'profkit convert'."},
+    [PFK_RULE_COMPILER_FORMAT] =
+        {"compiler-format", PFK_WARNING,
+         "The compiler cannot read this format, or loses flags in it.",
+         "With 'profkit convert', give the compiler extbinary, and BOLT a plain file."},
     [PFK_RULE_UNCHECKED] =
         {"unchecked", PFK_WARNING,
          "A fault whose rule is off kept other checks from running. With a gate, an error.",
