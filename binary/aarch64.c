@@ -78,6 +78,7 @@ static bool decode_control(uint32_t word, pfk_instruction *out)
         out->target = out->address + WORD * signed_field(word, 5, is(word, TBZ) ? 14 : 19);
         /* The layout decides which way round a condition is tested. */
         out->operation = word & (is(word, B_COND) ? 0xff00000e : CBZ.mask);
+        out->quirks |= word >> (is(word, B_COND) ? 0 : 24) & 1 ? PFK_IS_OPPOSITE : 0;
     } else if (is(word, BR) || is(word, BLR)) {
         out->effect = is(word, BR) ? PFK_JUMPS : PFK_CALLS;
     } else if (is(word, RET) || is(word, BRK) || is(word, UDF)) {

@@ -2,6 +2,7 @@
 
 #include "binary/describe.h"
 #include "binary/machine.h"
+#include "binary/machine_marks.h"
 
 #include <sys/stat.h>
 
@@ -181,6 +182,20 @@ static bool read_machine_code(const pfk_binary *reader, pfk_program *program, pf
     return ok;
 }
 
+/* Machine code can be matched without, so debug information that cannot be read is no failure. */
+static bool read_mark_sources(pfk_binary *reader, pfk_program *program, pfk_error *err)
+{
+    const pfk_program_options *options = reader->options;
+    if (!options->machine_sources || !pfk_elf_has(reader->debug, ".debug_info"))
+        return true;
+    if (options->machine_code != PFK_MACHINE_CODE_ONLY || read_catalog(reader, err))
+        return pfk_find_mark_sources(program, &reader->catalog) || pfk_fail_memory(err);
+    if (err->code != PFK_E_MEMORY)
+        pfk_warn(&options->warnings, err->code, reader->path, 0,
+                 "its debug information is not used: %s", err->cause);
+    return err->code != PFK_E_MEMORY;
+}
+
 bool pfk_read_binary(pfk_program *program, pfk_input *input, const char *path,
                      const pfk_program_options *options, pfk_error *err)
 {
@@ -189,7 +204,8 @@ bool pfk_read_binary(pfk_program *program, pfk_input *input, const char *path,
               (options->machine_code == PFK_MACHINE_CODE_ONLY ||
                (pfk_describe(&reader.catalog, program, path, options, err) &&
                 check_locations(program, err))) &&
-              (!options->machine_code || read_machine_code(&reader, program, err));
+              (!options->machine_code || (read_machine_code(&reader, program, err) &&
+                                          read_mark_sources(&reader, program, err)));
     pfk_binary_close(&reader);
     return ok;
 }

@@ -29,7 +29,8 @@ enum pfk_quirk {
     PFK_HALTS = 8,
     PFK_HAS_NO_LONG_FORM = 16, /* a branch that BOLT cannot rewrite */
     PFK_IS_DIRECT = 32,        /* it has a target, though that of a missing weak symbol is 0 */
-    PFK_IS_NEGATED = 64, /* a branch on the opposite of a condition that BOLT takes as basic */
+    PFK_IS_NEGATED = 64,   /* a branch on the opposite of a condition that BOLT takes as basic */
+    PFK_IS_OPPOSITE = 128, /* of two branches with one operation, it is the second kind */
 };
 
 typedef struct pfk_instruction {

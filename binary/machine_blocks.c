@@ -1,9 +1,10 @@
 #include "binary/machine_blocks.h"
 
+#include "binary/machine_marks.h"
+
 enum {
     IS_TARGET = PFK_MARK_CODE << 1, /* of a branch or call in the function itself */
     STARTS_BLOCK = PFK_MARK_ENTRY | PFK_MARK_POINTER | PFK_MARK_CASE | PFK_MARK_PAD | IS_TARGET,
-    CALL_TRAITS = 0x63616c6c,
 };
 
 typedef struct subject {
@@ -61,16 +62,6 @@ static bool starts_block(const subject *of, const pfk_step *step)
     return !(takes_jump && step->kind == PFK_STEP_JUMP && stays_inside(of, step));
 }
 
-static void add_to_fingerprint(pfk_fingerprint *fingerprint, const pfk_step *step)
-{
-    static const uint64_t traits = CALL_TRAITS;
-    uint64_t hash = step->kind == PFK_STEP_PLAIN  ? step->value
-                    : step->kind == PFK_STEP_CALL ? pfk_hash(&traits, sizeof traits)
-                                                  : 0;
-    fingerprint->hash += hash;
-    fingerprint->code |= hash ? pfk_code_bit(hash) : 0;
-}
-
 /* BOLT leaves a function alone if it cannot account for all ways into its blocks. */
 static bool is_accounted_for(const subject *of, uint32_t marks)
 {
@@ -96,7 +87,6 @@ static bool divide(pfk_block_maker *self, const subject *of)
             (i + 1 < of->outline->step_count ? step[1].offset : (uint32_t)of->function->size) -
             block->offset;
         block->instructions++;
-        add_to_fingerprint(&block->fingerprint, step);
     }
     return true;
 }
@@ -229,5 +219,6 @@ bool pfk_make_blocks(pfk_block_maker *self, const pfk_census *census, const pfk_
     if (!divide(self, &of) || !connect(self, &of))
         return false;
     attach_landing_pads(self, &of);
-    return pfk_set_machine_graph(function, &self->graph, &self->arena);
+    return pfk_set_machine_graph(function, &self->graph, &self->arena) &&
+           pfk_make_marks(function, outline, &self->arena);
 }

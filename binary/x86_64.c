@@ -186,6 +186,7 @@ static pfk_instruction decode_one(const ZydisDecoder *decoder, const pfk_image *
                            .quirks = quirks_of(&decoded, *bytes),
                            .returns = decoded.mnemonic == ZYDIS_MNEMONIC_RET ||
                                       decoded.mnemonic == ZYDIS_MNEMONIC_IRETQ};
+    out.quirks |= effect == PFK_BRANCHES && decoded.opcode & 1 ? PFK_IS_OPPOSITE : 0;
     bool is_local = note_operands(image, &decoded, &out);
     out.delay = (uint8_t)delay_of(&decoded, is_local);
     if (is_local && !out.constant && only_copies(decoded.mnemonic))

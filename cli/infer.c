@@ -1,4 +1,4 @@
-#include "common.h"
+#include "bolt.h"
 
 #include <inttypes.h>
 
@@ -25,14 +25,19 @@ static const char *plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
-static void summarize(const pfk_infer_report *report)
+static void summarize_changes(const pfk_infer_report *report, const char *unit)
 {
     if (report->filled_counts || report->changed_counts)
-        say("inferred %" PRIu64 " instance%s: filled in %" PRIu64 " count%s and changed %" PRIu64
+        say("inferred %" PRIu64 " %s%s: filled in %" PRIu64 " count%s and changed %" PRIu64
             " (samples: +%" PRIu64 ", -%" PRIu64 ")",
-            report->instances.inferred, plural(report->instances.inferred), report->filled_counts,
-            plural(report->filled_counts), report->changed_counts, report->added_samples,
-            report->removed_samples);
+            report->instances.inferred, unit, plural(report->instances.inferred),
+            report->filled_counts, plural(report->filled_counts), report->changed_counts,
+            report->added_samples, report->removed_samples);
+}
+
+static void summarize(const pfk_infer_report *report)
+{
+    summarize_changes(report, "instance");
     if (report->instances.stale)
         say("left alone %" PRIu64 " instance%s whose checksum is not the program's; run "
             "'profkit remap' first",
@@ -45,12 +50,25 @@ static void summarize(const pfk_infer_report *report)
             report->stray_samples, plural(report->stray_samples));
 }
 
+static void summarize_flow(const pfk_infer_report *report)
+{
+    summarize_changes(report, "function");
+    if (report->instances.stale)
+        say("could not infer %" PRIu64 " function%s that BOLT would call stale; run "
+            "'profkit remap' first",
+            report->instances.stale, plural(report->instances.stale));
+    if (report->instances.no_graph)
+        say("could not infer %" PRIu64
+            " function%s for which the program has no control-flow graph",
+            report->instances.no_graph, plural(report->instances.no_graph));
+    if (report->dropped_samples)
+        say("dropped %" PRIu64 " sample%s outside the inferred functions", report->dropped_samples,
+            plural(report->dropped_samples));
+}
+
 static int run_infer(const void *context, string_list operands)
 {
     const infer_settings *settings = context;
-    if (!settings->program)
-        return usage_error("a profile has no control-flow graph; pass --program with the ELF file "
-                           "that it was taken from, or its description from 'profkit inspect'");
     pfk_write_options writing;
     int status = write_options_from(&settings->output, &settings->input, &writing);
     if (status != EXIT_DONE)
@@ -59,21 +77,35 @@ static int run_infer(const void *context, string_list operands)
     pfk_infer_options inferring = {reading.threads, printed_warnings};
 
     pfk_profile *profile = NULL;
-    pfk_program *program = NULL;
     pfk_infer_report report;
     pfk_error err;
-    bool ok =
-        pfk_read_path(operands.items[0], &reading, &profile, &err) &&
-        load_program(settings->program, settings->debug_file, reading.threads, &program, &err) &&
-        pfk_infer(profile, program, &inferring, &report, &err) &&
-        apply_output_flags(&settings->output, &writing, profile, &err) &&
-        pfk_write_file(profile, output_path(settings->output.path), &writing, &err);
+    if (!pfk_read_path(operands.items[0], &reading, &profile, &err))
+        return fail(&err);
+    uint32_t flags = pfk_profile_flags(profile);
+    if (!settings->program && !(flags & PFK_BLOCKS)) {
+        pfk_profile_free(profile);
+        return usage_error("a profile has no control-flow graph; pass --program with the ELF file "
+                           "that it was taken from%s",
+                           flags & PFK_FLOW ? "" : ", or its description from 'profkit inspect'");
+    }
+    pfk_program_options loading = {reading.threads, printed_warnings, settings->debug_file,
+                                   .machine_code = flags & PFK_FLOW ? PFK_MACHINE_CODE_ONLY
+                                                                    : PFK_MACHINE_CODE_NONE};
+    given_program given = {settings->program, settings->debug_file, reading.threads};
+    bool ok = (!given.path || pfk_program_load(given.path, &loading, &given.loaded, &err)) &&
+              pfk_infer(profile, given.loaded, &inferring, &report, &err) &&
+              convert_bolt_profile(&settings->output, &given, &writing, &profile, &err) &&
+              apply_output_flags(&settings->output, &writing, profile, &err) &&
+              pfk_write_file(profile, output_path(settings->output.path), &writing, &err);
     if (ok)
-        summarize(&report);
-    if (ok && report.changed_counts && !(pfk_profile_flags(profile) & PFK_PROBES))
+        (flags & PFK_FLOW ? summarize_flow : summarize)(&report);
+    if (ok && flags & PFK_NO_BRANCHES)
+        say("note: the samples became edge and call counts, so the result is a profile of "
+            "branches");
+    if (ok && report.changed_counts && !(flags & (PFK_PROBES | PFK_FLOW)))
         say("note: line counts conserve flow only roughly, so even exact ones get changed; probe "
             "profiles suit inference better");
-    pfk_program_free(program);
+    pfk_program_free(given.loaded);
     pfk_profile_free(profile);
     return ok ? EXIT_DONE : fail(&err);
 }
@@ -81,12 +113,14 @@ static int run_infer(const void *context, string_list operands)
 const command infer_command = {
     .name = "infer",
     .summary = "make counts conserve flow, and fill in missing ones",
-    .usage = "IN -o OUT --program P [OPTION...]",
+    .usage = "IN -o OUT [--program P] [OPTION...]",
     .description =
         "Change the counts of each function, context and inlined copy as little as makes\n"
         "them conserve flow on the program's control-flow graph, and fill in those that\n"
-        "are missing. What does not fit the program is left alone, and counted.\n",
+        "are missing. What does not fit the program is left alone, and counted. Only\n"
+        "BOLT's YAML needs no program. BOLT's samples (no_lbr) become edge counts.\n",
     .examples = "profkit infer app.afdo --program ./app -o smooth.afdo\n"
+                "profkit infer perf.fdata --program ./app -o smooth.fdata\n"
                 "profkit infer app.txt --program app.yaml --to text | less\n",
     .groups = {{&infer_options, 0},
                {&output_options, FIELD(output)},

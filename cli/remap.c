@@ -1,4 +1,4 @@
-#include "common.h"
+#include "bolt.h"
 
 #include <inttypes.h>
 
@@ -30,6 +30,9 @@ static const option_group remap_options = {
 static void summarize(const pfk_remap_report *report)
 {
     const pfk_sample_account *samples = &report->samples;
+    if (report->dropped_accesses)
+        say("memory lines: %" PRIu64 " accesses dropped, since their code has changed",
+            report->dropped_accesses);
     if (!samples->moved && !samples->renamed && !samples->dropped && !report->functions.stale &&
         !report->functions.renamed)
         return;
@@ -47,6 +50,22 @@ static void summarize(const pfk_remap_report *report)
         report->call_sites.recovered);
 }
 
+/* Machine code is compared with its sources only if both binaries are there. */
+static bool load_version(const remap_settings *settings, bool is_old, const pfk_profile *profile,
+                         unsigned threads, pfk_program **program, pfk_error *err)
+{
+    const char *path = is_old ? settings->old_program : settings->program;
+    bool is_bolt = pfk_profile_flags(profile) & PFK_FLOW;
+    pfk_program_options options = {
+        threads,
+        printed_warnings,
+        is_old ? settings->old_debug_file : settings->debug_file,
+        .machine_code = is_bolt ? PFK_MACHINE_CODE_ONLY : PFK_MACHINE_CODE_NONE,
+        .machine_sources = settings->old_program,
+    };
+    return !path || pfk_program_load(path, &options, program, err);
+}
+
 static int run_remap(const void *given, string_list operands)
 {
     const remap_settings *settings = given;
@@ -62,17 +81,23 @@ static int run_remap(const void *given, string_list operands)
     pfk_program *old_program = NULL;
     pfk_remap_report report;
     pfk_error err;
-    bool ok =
-        pfk_read_path(operands.items[0], &reading, &profile, &err) &&
-        load_program(settings->program, settings->debug_file, reading.threads, &program, &err) &&
-        load_program(settings->old_program, settings->old_debug_file, reading.threads, &old_program,
-                     &err) &&
-        pfk_remap(profile, program,
-                  &(pfk_remap_options){reading.threads, old_program, settings->report}, &report,
-                  &err);
+    if (!pfk_read_path(operands.items[0], &reading, &profile, &err))
+        return fail(&err);
+    bool lacks_code = (pfk_profile_flags(profile) & (PFK_FLOW | PFK_BLOCKS)) == PFK_FLOW &&
+                      !settings->old_program;
+    bool ok = load_version(settings, false, profile, reading.threads, &program, &err) &&
+              load_version(settings, true, profile, reading.threads, &old_program, &err) &&
+              pfk_remap(profile, program,
+                        &(pfk_remap_options){reading.threads, old_program, settings->report},
+                        &report, &err);
     if (ok)
         summarize(&report);
+    if (ok && lacks_code && (report.functions.stale || report.samples.dropped))
+        say("note: fdata does not describe the code, so functions that no longer fit keep only "
+            "their entry counts; to carry them over, pass the profiled binary with --old-program");
+    given_program target = {settings->program, settings->debug_file, reading.threads, program};
     ok = ok && (!settings->report || pfk_write_remap_report(&report, settings->report, &err)) &&
+         convert_bolt_profile(&settings->output, &target, &writing, &profile, &err) &&
          apply_output_flags(&settings->output, &writing, profile, &err) &&
          pfk_write_file(profile, output_path(settings->output.path), &writing, &err);
     pfk_program_free(old_program);
@@ -90,6 +115,7 @@ const command remap_command = {
                    "checksums. Says what was moved, renamed and dropped. A profile that fits\n"
                    "already comes out unchanged.\n",
     .examples = "profkit remap v1.afdo --program v2/server --old-program v1/server -o v2.afdo\n"
+                "profkit remap v1.fdata --program v2/server --old-program v1/server -o v2.fdata\n"
                 "profkit remap march.afdo --program june.afdo -o both.afdo --report remap.json\n",
     .groups = {{&remap_options, 0},
                {&output_options, FIELD(output)},

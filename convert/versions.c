@@ -2,6 +2,7 @@
 
 #include "model/copies.h"
 #include "remap/carry.h"
+#include "remap/machine/versions.h"
 #include "remap/onto.h"
 
 #include <inttypes.h>
@@ -18,7 +19,8 @@ static void add_report(pfk_carried *carried, uint64_t functions, const pfk_remap
 {
     const pfk_sample_account *samples = &report->samples;
     pfk_add_carried(carried,
-                    &(pfk_carried){functions, samples->moved, samples->renamed, samples->dropped});
+                    &(pfk_carried){functions, samples->moved, samples->renamed,
+                                   pfk_saturating_add(samples->dropped, report->dropped_accesses)});
 }
 
 void pfk_report_carried(const pfk_carried *carried, const pfk_warnings *warnings)
@@ -151,6 +153,19 @@ static bool carry_to_heaviest(pfk_profile *profile, unsigned threads, pfk_carrie
     return ok;
 }
 
+/* An ELF file has none of BOLT's hashes, so it can only say which version is current. */
+static bool resolve_flow_versions(pfk_profile *profile, const pfk_program *program,
+                                  unsigned threads, pfk_carried *carried, pfk_error *err)
+{
+    pfk_remap_report report;
+    if ((program && program->flow_flags &&
+         !pfk_carry_onto(profile, program, threads, carried, err)) ||
+        !pfk_carry_flow_versions(profile, program, threads, &report, err))
+        return false;
+    add_report(carried, report.functions.stale, &report);
+    return true;
+}
+
 bool pfk_resolve_versions(pfk_profile *profile, const pfk_version_policy *policy, unsigned threads,
                           pfk_carried *carried, pfk_error *err)
 {
@@ -161,6 +176,8 @@ bool pfk_resolve_versions(pfk_profile *profile, const pfk_version_policy *policy
         return true;
     if (err->code != PFK_E_VERSIONS || (!policy->program && !policy->heaviest))
         return false;
+    if (profile->flags & PFK_FLOW)
+        return resolve_flow_versions(profile, policy->program, threads, carried, err);
     /* A program that comes from a profile says nothing of the functions that it did not sample. */
     return (!policy->program || pfk_carry_onto(profile, policy->program, threads, carried, err)) &&
            (carry_to_heaviest(profile, threads, carried) || pfk_fail_memory(err));

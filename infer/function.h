@@ -28,4 +28,6 @@ PFK_NODISCARD bool pfk_infer_function(pfk_inferrer *in, pfk_function *function);
 
 void pfk_inferrer_free(pfk_inferrer *in);
 
+void pfk_add_infer_report(pfk_infer_report *sum, const pfk_infer_report *part);
+
 #endif

@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "infer/function.h"
+#include "infer/machine_infer.h"
 
 typedef struct inference {
     pfk_profile *profile;
@@ -18,6 +19,10 @@ static bool has_any_graph(const pfk_program *program, pfk_scheme scheme)
 bool pfk_check_inferable(const pfk_profile *profile, const pfk_program *program, pfk_error *err)
 {
     bool probes = pfk_scheme_of(profile) == PFK_BY_PROBE;
+    if (!program)
+        return pfk_fail(err, PFK_E_MISMATCH,
+                        "a profile has no control-flow graph; pass --program with the ELF file "
+                        "that it was taken from, or its description from 'profkit inspect'");
     if (!has_any_graph(program, pfk_scheme_of(profile)))
         return pfk_fail(err, PFK_E_MISMATCH,
                         "%s no control-flow graph of %s; pass the ELF file, built with %s, or its "
@@ -46,7 +51,7 @@ static bool infer_piece(void *context, unsigned worker, size_t piece, pfk_error 
     return true;
 }
 
-static void add_report(pfk_infer_report *sum, const pfk_infer_report *part)
+void pfk_add_infer_report(pfk_infer_report *sum, const pfk_infer_report *part)
 {
     sum->instances.inferred += part->instances.inferred;
     sum->instances.stale += part->instances.stale;
@@ -57,6 +62,7 @@ static void add_report(pfk_infer_report *sum, const pfk_infer_report *part)
     sum->added_samples = pfk_saturating_add(sum->added_samples, part->added_samples);
     sum->removed_samples = pfk_saturating_add(sum->removed_samples, part->removed_samples);
     sum->stray_samples = pfk_saturating_add(sum->stray_samples, part->stray_samples);
+    sum->dropped_samples = pfk_saturating_add(sum->dropped_samples, part->dropped_samples);
 }
 
 static bool infer_all(pfk_profile *profile, const pfk_program *program, unsigned threads,
@@ -74,7 +80,7 @@ static bool infer_all(pfk_profile *profile, const pfk_program *program, unsigned
     for (pfk_inferrer *worker = run.workers; worker < run.workers + threads; worker++) {
         ok = ok && (pfk_arena_absorb(&profile->arena, &worker->grown) || pfk_fail_memory(err));
         profile->saturated |= worker->solver.saturated;
-        add_report(report, &worker->report);
+        pfk_add_infer_report(report, &worker->report);
         pfk_inferrer_free(worker);
     }
     free(run.workers);
@@ -87,8 +93,11 @@ bool pfk_infer(pfk_profile *profile, const pfk_program *program, const pfk_infer
 {
     pfk_infer_options chosen = options ? *options : (pfk_infer_options){0};
     pfk_infer_report account = {0};
-    if (!pfk_check_inferable(profile, program, err) ||
-        !infer_all(profile, program, pfk_thread_count(chosen.threads), &account, err))
+    unsigned threads = pfk_thread_count(chosen.threads);
+    if (profile->flags & PFK_FLOW
+            ? !pfk_infer_machine_profile(profile, program, threads, &account, err)
+            : !pfk_check_inferable(profile, program, err) ||
+                  !infer_all(profile, program, threads, &account, err))
         return false;
     pfk_report_saturation(profile, NULL, &chosen.warnings);
     if (report)

@@ -1,9 +1,22 @@
 #include "merge/align.h"
 
+#include "base/error.h"
 #include "convert/versions.h"
 #include "formats/program/description.h"
+#include "model/machine.h"
 #include "model/scale.h"
 #include "remap/follow.h"
+#include "remap/machine/versions.h"
+
+static void describe_machine_code(const pfk_program *program, pfk_buffer *out)
+{
+    for (size_t i = 0; !program->functions.count && i < program->machine_functions.count; i++) {
+        const pfk_machine_function *function = &program->machine_functions.items[i];
+        pfk_put_name(out, program->pool, function->name);
+        pfk_put_uleb(out, function->size ? function->size : function->hash);
+        pfk_put_uleb(out, function->block_count);
+    }
+}
 
 /* Of its description, so that a binary and what `inspect` wrote of it are the same. */
 static bool hash_program(pfk_aligner *aligner, unsigned threads, uint64_t *hash, pfk_error *err)
@@ -13,6 +26,9 @@ static bool hash_program(pfk_aligner *aligner, unsigned threads, uint64_t *hash,
     pthread_mutex_lock(&aligner->lock);
     bool ok =
         aligner->program_hash || pfk_write_description(aligner->program, &output, threads, err);
+    if (!aligner->program_hash)
+        describe_machine_code(aligner->program, &description);
+    ok = ok && (!description.failed || pfk_fail_memory(err));
     if (ok && !aligner->program_hash)
         aligner->program_hash = pfk_hash(description.data, description.size) | 1;
     *hash = aligner->program_hash;
@@ -26,9 +42,10 @@ static bool take_as_one_input(pfk_profile *partial, const pfk_warnings *warnings
 {
     uint64_t inputs = partial->merge.inputs;
     if (partial->merge.normalization.weight)
-        return pfk_fail(err, PFK_E_MISMATCH,
-                        "a normalised partial merge of line profiles has to be made with the "
-                        "--program that it is finished with");
+        return pfk_fail(
+            err, PFK_E_MISMATCH,
+            "a normalised partial merge of line or BOLT profiles has to be made with the "
+            "--program that it is finished with");
     if (inputs > 1 || pfk_needs_rounding(partial))
         pfk_warn(warnings, PFK_E_VERSIONS, NULL, 0,
                  "this partial merge was not made with this --program, so it was rounded and "
@@ -38,10 +55,17 @@ static bool take_as_one_input(pfk_profile *partial, const pfk_warnings *warnings
     return true;
 }
 
+/* YAML stays YAML only onto another such profile; else its hashes keep versions apart. */
+static bool can_wait(const pfk_profile *input, const pfk_program *program)
+{
+    return input->flags & PFK_BLOCKS &&
+           (!program->flow_flags || pfk_compare_builds(input, program) == PFK_SAME_BUILD);
+}
+
 bool pfk_align_input(pfk_aligner *aligner, pfk_version *version, pfk_profile *input,
                      const pfk_read_options *options, pfk_error *err)
 {
-    if (!aligner->program || !input->functions.count || input->flags & PFK_FLOW)
+    if (!aligner->program || !input->functions.count || can_wait(input, aligner->program))
         return true;
     bool has_checksums = input->flags & PFK_PROBES;
     if (input->merge.inputs) {

@@ -1,8 +1,8 @@
 /*
  * Merging onto a program. Each input is aligned to it before it is added, since only within one
- * build can a renamed function be told from its successor. A line profile is remapped whole. A
- * probe profile is only renamed: checksums keep its versions apart, so locations can wait for the
- * sum, which has more evidence and is the same however the inputs were grouped.
+ * build can a renamed function be told from its successor. A line or BOLT profile is remapped
+ * whole. A probe profile is only renamed: checksums keep its versions apart, so locations can wait
+ * for the sum, which has more evidence and is the same however the inputs were grouped.
  */
 #ifndef PFK_MERGE_ALIGN_H
 #define PFK_MERGE_ALIGN_H

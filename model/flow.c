@@ -23,11 +23,6 @@ const char *pfk_tally_kind_name(pfk_tally_kind kind)
     return names[kind];
 }
 
-static bool is_a_line(pfk_tally_kind kind)
-{
-    return kind == PFK_TALLY_EDGE || kind == PFK_TALLY_CALL || kind == PFK_TALLY_SAMPLE;
-}
-
 static bool add_line(pfk_builder *builder, pfk_location location, uint64_t count)
 {
     builder->work.saturated |= builder->start->count + count < count;
@@ -55,7 +50,7 @@ static bool add_wide(pfk_builder *builder, const pfk_tally *tally)
 {
     uint32_t name = pack_wide(builder->work.pool, tally);
     return name &&
-           (!is_a_line(tally->kind) ||
+           (!pfk_is_counted(tally->kind) ||
             add_line(builder, pfk_flow_location(PFK_TAG_CALL, tally->from, tally->to),
                      tally->count)) &&
            pfk_builder_add(builder, pfk_note_key(PFK_NOTE_WIDE_COUNT, 0), tally->count, name) &&
@@ -71,7 +66,7 @@ bool pfk_add_tally(pfk_builder *builder, const pfk_tally *tally)
         return add_wide(builder, tally);
     /* A note needs a name, and where it has no other it takes the function's. */
     uint32_t name = tally->target ? tally->target : builder->start->name;
-    if (!is_a_line(tally->kind))
+    if (!pfk_is_counted(tally->kind))
         return pfk_builder_add(
             builder,
             pfk_note_key(tally->kind == PFK_TALLY_ENTRY ? PFK_NOTE_ENTRY : PFK_NOTE_EXTERN,
@@ -136,6 +131,48 @@ int pfk_compare_tallies(const pfk_pool *pool, const pfk_tally *a, const pfk_tall
 static int compare_tallies(const void *a, const void *b, void *pool)
 {
     return pfk_compare_tallies(pool, a, b);
+}
+
+void pfk_sort_tallies(const pfk_pool *pool, pfk_flow_body *body)
+{
+    pfk_tally *tallies = body->tallies.items;
+    size_t count = body->tallies.count;
+    if (!count)
+        return;
+    qsort_r(tallies, count, sizeof *tallies, compare_tallies, (void *)pool);
+    pfk_tally *last = tallies;
+    for (const pfk_tally *next = tallies + 1; next < tallies + count; next++) {
+        if (pfk_compare_tallies(pool, last, next)) {
+            *++last = *next;
+            continue;
+        }
+        last->count = pfk_saturating_add(last->count, next->count);
+        last->mispredictions = pfk_saturating_add(last->mispredictions, next->mispredictions);
+    }
+    body->tallies.count = (size_t)(last - tallies) + 1;
+}
+
+uint64_t *pfk_count_calls(const pfk_profile *profile)
+{
+    uint64_t *calls = pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof *calls);
+    for (size_t i = 0; calls && i < profile->functions.count; i++) {
+        const pfk_function *function = &profile->functions.items[i];
+        for (const pfk_record *call = pfk_head(function) + 1; call < pfk_end(function); call++) {
+            pfk_tally tally = pfk_tally_at(pfk_location_of(call));
+            if (pfk_kind_of(call) == PFK_LINE && call->name && !tally.to_foreign &&
+                (!tally.to || profile->flags & PFK_BLOCKS))
+                calls[call->name] = pfk_saturating_add(calls[call->name], call->count);
+        }
+    }
+    return calls;
+}
+
+bool pfk_add_unknown_caller(pfk_pool *pool, pfk_flow_body *unknown, uint32_t callee, uint64_t count)
+{
+    unknown->name = pfk_intern_string(pool, PFK_UNKNOWN_PLACE, strlen(PFK_UNKNOWN_PLACE));
+    pfk_tally call = {
+        .count = count, .target = callee, .kind = PFK_TALLY_CALL, .from_foreign = true};
+    return unknown->name && pfk_vec_push(&unknown->tallies, call);
 }
 
 static bool has_target(pfk_tally_kind kind)
@@ -222,19 +259,8 @@ bool pfk_unpack_tallies(pfk_pool *pool, const pfk_function *function, pfk_flow_b
         count += counts;
     }
     body->tallies.count = count;
-    if (is_sorted)
-        return true;
-    qsort_r(tallies, count, sizeof *tallies, compare_tallies, pool);
-    pfk_tally *last = tallies;
-    for (const pfk_tally *next = tallies + 1; next < tallies + count; next++) {
-        if (pfk_compare_tallies(pool, last, next)) {
-            *++last = *next;
-            continue;
-        }
-        last->count = pfk_saturating_add(last->count, next->count);
-        last->mispredictions = pfk_saturating_add(last->mispredictions, next->mispredictions);
-    }
-    body->tallies.count = (size_t)(last - tallies) + 1;
+    if (!is_sorted)
+        pfk_sort_tallies(pool, body);
     return true;
 }
 

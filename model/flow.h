@@ -16,6 +16,9 @@
 /* The name of an end outside every function, and of a callee that is not known. It is foreign. */
 #define PFK_UNKNOWN_PLACE "[unknown]"
 
+/* The flags that say how a profile names places and hashes code. */
+#define PFK_NUMBERING_FLAGS (PFK_BLOCKS | PFK_DEPTH_FIRST | PFK_STD_HASH)
+
 typedef enum pfk_tally_kind {
     PFK_TALLY_EDGE,   /* within the function */
     PFK_TALLY_CALL,   /* to `target`; by blocks, `from` is the block and `to` the offset in it */
@@ -27,6 +30,12 @@ typedef enum pfk_tally_kind {
 
 /* Its word in reports. */
 const char *pfk_tally_kind_name(pfk_tally_kind kind);
+
+/* Whether tallies of this kind make up a function's total. */
+static inline bool pfk_is_counted(pfk_tally_kind kind)
+{
+    return kind == PFK_TALLY_EDGE || kind == PFK_TALLY_CALL || kind == PFK_TALLY_SAMPLE;
+}
 
 /* One thing that was counted. What a kind does not use is 0. Counts may be 0. */
 typedef struct pfk_tally {
@@ -43,6 +52,12 @@ typedef struct pfk_tally {
  * up. False for lack of memory.
  */
 PFK_NODISCARD bool pfk_add_tally(pfk_builder *builder, const pfk_tally *tally);
+
+/* Whether two tallies of one function are calls from the same instruction. */
+static inline bool pfk_same_call_site(const pfk_tally *a, const pfk_tally *b, bool by_blocks)
+{
+    return a->kind == b->kind && a->from == b->from && (!by_blocks || a->to == b->to);
+}
 
 /* A tally by offsets from the function `source`: an edge if BOLT takes it for one, else a call. */
 static inline pfk_tally pfk_branch_tally(uint32_t source, pfk_tally branch)
@@ -116,11 +131,30 @@ typedef struct pfk_flow_body {
     pfk_buffer scratch;
 } pfk_flow_body;
 
+/* Whether an unpacked function stands for a place outside the binary. */
+static inline bool pfk_is_foreign(const pfk_flow_body *body)
+{
+    return body->tallies.count && body->tallies.items->from_foreign;
+}
+
 void pfk_flow_body_clear(pfk_flow_body *body);
 void pfk_flow_body_free(pfk_flow_body *body);
 
 /* By kind, from, to, entry, the name of the target, and then which ends are foreign. */
 int pfk_compare_tallies(const pfk_pool *pool, const pfk_tally *a, const pfk_tally *b);
+
+/* Put the tallies in that order, and add up the equal ones. */
+void pfk_sort_tallies(const pfk_pool *pool, pfk_flow_body *body);
+
+/*
+ * For each name that the pool has now, the count of the calls to the start of that function. To
+ * free(); NULL for lack of memory.
+ */
+uint64_t *pfk_count_calls(const pfk_profile *profile);
+
+/* Add calls of `callee` to `unknown`, which becomes PFK_UNKNOWN_PLACE. False for lack of memory. */
+PFK_NODISCARD bool pfk_add_unknown_caller(pfk_pool *pool, pfk_flow_body *unknown, uint32_t callee,
+                                          uint64_t count);
 
 /* The checksum of a function by blocks. Two versions can have one hash, but not equal blocks. */
 uint64_t pfk_flow_checksum(uint64_t hash, uint32_t block_count);
@@ -149,6 +183,13 @@ typedef enum pfk_label_kind {
     PFK_LABEL_EVENT = 'e',
     PFK_LABEL_PROBE_TABLE = 'p', /* a YAML file's pseudo_probe_desc, packed by that format */
 } pfk_label_kind;
+
+/* Whether one of a profile's `symbols` names the binary or its build id. */
+static inline bool pfk_labels_a_build(const pfk_pool *pool, uint32_t label)
+{
+    char kind = pfk_name_entry(pool, label)->bytes[0];
+    return kind == PFK_LABEL_BINARY || kind == PFK_LABEL_BUILD_ID;
+}
 
 typedef PFK_VEC(pfk_bytes) pfk_labels;
 

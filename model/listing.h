@@ -34,6 +34,12 @@ PFK_NODISCARD bool pfk_sort_names(const pfk_pool *pool, pfk_ids *names);
 PFK_NODISCARD bool pfk_sorted_names(const pfk_pool *pool, const pfk_usage *usage, uint32_t roles,
                                     pfk_ids *names);
 
+/*
+ * The functions of a profile without contexts: by name, then the heavier version, and on a tie the
+ * lower checksum. To free(); NULL for lack of memory.
+ */
+const pfk_function **pfk_versions_in_order(const pfk_profile *profile);
+
 typedef struct pfk_listing {
     pfk_ids names;      /* see pfk_sorted_names() */
     uint32_t *rank;     /* by name id: its index in `names` */

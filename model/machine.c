@@ -45,6 +45,16 @@ const pfk_machine_transfer *pfk_machine_transfer_at(const pfk_machine_function *
     return count && found->offset == offset ? found : NULL;
 }
 
+const pfk_machine_transfer *pfk_call_in_block(const pfk_machine_function *function, uint32_t block,
+                                              uint64_t offset)
+{
+    const pfk_machine_block *in = &function->blocks[block];
+    const pfk_machine_function part = {.transfers = function->transfers + in->first_transfer,
+                                       .transfer_count = in->transfer_count};
+    const pfk_machine_transfer *found = pfk_machine_transfer_at(&part, offset);
+    return found && pfk_is_call(found) ? found : NULL;
+}
+
 /* Let a name lead to the newest function. */
 static bool claim_name(pfk_program *program, uint32_t name)
 {

@@ -28,6 +28,11 @@ typedef struct pfk_machine_transfer {
     uint32_t landing_pad; /* of a call: one more than the block at which exceptions land, or 0 */
 } pfk_machine_transfer;
 
+static inline bool pfk_is_call(const pfk_machine_transfer *transfer)
+{
+    return transfer->kind == PFK_TRANSFER_CALL || transfer->kind == PFK_TRANSFER_TAIL_CALL;
+}
+
 typedef struct pfk_machine_block {
     uint32_t offset, size;
     uint32_t last;         /* the offset of its last instruction, from which its edges start */
@@ -43,8 +48,31 @@ typedef struct pfk_machine_block {
     bool is_unknown;    /* a profile left it out, so that nothing else here is known */
     bool has_open_jump; /* it ends in an indirect jump that was not understood */
     uint64_t hash;      /* BOLT's; from a profile only */
-    pfk_fingerprint fingerprint;
 } pfk_machine_block;
+
+/* The part of BOLT's hash of a block that stands for the set of its mnemonics. */
+static inline uint16_t pfk_opcode_digest(uint64_t hash)
+{
+    return (uint16_t)(hash >> 16);
+}
+
+typedef struct pfk_source_place {
+    uint32_t function;     /* a name, or 0 if the place is not known */
+    uint16_t line, column; /* the line counts from the function's first */
+} pfk_source_place;
+
+/*
+ * What a stretch of code is recognised by in another build. It runs from the start of a block, or
+ * from a call, to the next call or to the end of the block.
+ */
+typedef struct pfk_machine_mark {
+    uint64_t code; /* these two as in a pfk_fingerprint */
+    uint32_t hash;
+    uint32_t test; /* of its last operation: 16 bits for the kind, above 16 for all of it */
+    uint16_t operations;
+    uint16_t condition; /* of the branch that ends it, or 0; opposites differ in the lowest bit */
+    pfk_source_place source[2]; /* of its end, and of the call at which that was inlined */
+} pfk_machine_mark;
 
 typedef struct pfk_machine_function {
     uint32_t name;          /* the one that BOLT writes */
@@ -56,6 +84,8 @@ typedef struct pfk_machine_function {
     const uint32_t *successors;
     const pfk_machine_transfer *transfers; /* block by block, ascending */
     uint32_t block_count, transfer_count;
+    /* From an ELF file only: one for each block's end, then one for each transfer that calls. */
+    pfk_machine_mark *marks;
     /* Its other names: symbols at the same address, and "s/file.c/M" for each local "s/N". */
     const uint32_t *aliases;
     uint32_t alias_count;
@@ -81,6 +111,10 @@ const pfk_machine_block *pfk_machine_block_at(const pfk_machine_function *functi
 const pfk_machine_transfer *pfk_machine_transfer_at(const pfk_machine_function *function,
                                                     uint64_t offset);
 
+/* The call or tail call at this offset, if it is in that block. It also serves a profile's. */
+const pfk_machine_transfer *pfk_call_in_block(const pfk_machine_function *function, uint32_t block,
+                                              uint64_t offset);
+
 /* Making the list, before the program is finished. False only for lack of memory. */
 
 /*
@@ -89,6 +123,14 @@ const pfk_machine_transfer *pfk_machine_transfer_at(const pfk_machine_function *
  */
 PFK_NODISCARD bool pfk_add_machine_function(pfk_program *program,
                                             const pfk_machine_function *function);
+
+/*
+ * Give an empty program what one of BOLT's profiles shows, which by offsets is nothing. Functions
+ * come in name order, and of several versions the heaviest first. All blocks have the offset 0, so
+ * that those of their calls count from the block. A call with one target is taken for direct.
+ */
+PFK_NODISCARD bool pfk_add_machine_code_of(pfk_program *program, const pfk_profile *profile,
+                                           pfk_error *err);
 
 /* Collects one function's graph. Zero it to start. */
 typedef struct pfk_machine_graph {

@@ -78,6 +78,18 @@ void pfk_profile_free(pfk_profile *profile)
     free(profile);
 }
 
+void pfk_swap_functions(pfk_profile *profile, pfk_profile *other)
+{
+    pfk_profile own = *profile;
+    profile->arena = other->arena;
+    profile->functions = other->functions;
+    profile->flags = other->flags;
+    profile->saturated |= other->saturated;
+    other->arena = own.arena;
+    other->functions = own.functions;
+    other->flags = own.flags;
+}
+
 void pfk_profile_clear(pfk_profile *profile)
 {
     pfk_arena_recycle(&profile->arena);

@@ -53,6 +53,9 @@ pfk_profile *pfk_profile_new(pfk_pool *pool);
 /* A deep copy in the same pool, or NULL. */
 pfk_profile *pfk_profile_clone(const pfk_profile *profile);
 
+/* Exchange the functions and flags of two profiles that share their pool. */
+void pfk_swap_functions(pfk_profile *profile, pfk_profile *other);
+
 /* Empty the profile, keeping its pool and its memory for the next use. */
 void pfk_profile_clear(pfk_profile *profile);
 

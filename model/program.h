@@ -16,6 +16,7 @@ typedef enum pfk_scheme {
     PFK_BY_LINE,  /* line offset and discriminator */
     PFK_BY_PROBE, /* probe id, with discriminator 0 */
     PFK_SCHEMES,
+    PFK_BY_MACHINE_BLOCK = PFK_SCHEMES, /* for matching machine code, which has no bodies */
 } pfk_scheme;
 
 static inline pfk_scheme pfk_scheme_of(const pfk_profile *profile)
@@ -117,7 +118,9 @@ struct pfk_program {
     /* See model/machine.h. From an ELF file they ascend by address. */
     PFK_VEC(struct pfk_machine_function) machine_functions;
     pfk_ids machine_function_by_name; /* one more than an index, or 0 */
+    /* If it comes from one of BOLT's profiles: that one's flags, and the labels of its build. */
     uint32_t flow_flags;
+    pfk_ids build_labels;
     /* For the lookups below. */
     pfk_ids function_by_name; /* one more than an index, or 0 */
     pfk_sort_item *names_by_guid;

@@ -1,7 +1,7 @@
 /* The program that a profile shows: its functions, and the locations and calls that were sampled.
  */
 #include "model/attributes.h"
-#include "model/program.h"
+#include "model/machine.h"
 
 /* A location of the function that `owners` names at the same index. */
 typedef struct sighting {
@@ -159,6 +159,11 @@ static bool survey_profile(survey *job)
 
 bool pfk_program_of_profile(const pfk_profile *profile, pfk_program **program, pfk_error *err)
 {
+    if (profile->flags & PFK_FLOW) {
+        *program = pfk_program_new();
+        bool ok = *program ? pfk_add_machine_code_of(*program, profile, err) : pfk_fail_memory(err);
+        return pfk_program_conclude(program, ok, err);
+    }
     size_t name_end = pfk_interner_end(&profile->pool->names);
     survey job = {
         .profile = profile,

@@ -1,7 +1,5 @@
 #include "remap/align.h"
 
-#include "remap/traits.h"
-
 enum {
     ALL_PAIRS_LIMIT = 1 << 14, /* above this, only slots near the anchors' line are compared */
     ANCHOR_REACH = 4,          /* how many repeats of a callee may have come or gone */
@@ -49,15 +47,6 @@ static bool link_range(pfk_aligner *aligner, size_t old, size_t first, size_t en
     return true;
 }
 
-/* Equal for callees that may match. */
-static uint64_t callee_key(const pfk_symbol *callee, bool is_old)
-{
-    const pfk_symbol *known = is_old && callee->partner ? callee->partner : callee;
-    if (known->traits && known->traits->name.base)
-        return known->traits->name.base;
-    return pfk_mix(known->outline->index, is_old && !callee->partner);
-}
-
 /* What makes each slot an anchor, sorted, with the slot's index as the value. */
 static bool list_keys(const pfk_slots *slots, bool is_old, pfk_bag_builder *keys)
 {
@@ -66,7 +55,8 @@ static bool list_keys(const pfk_slots *slots, bool is_old, pfk_bag_builder *keys
         const pfk_slot *slot = &slots->items[i];
         const pfk_spot *spot = slot->spot;
         for (size_t k = 0; k < spot->call_count; k++) {
-            uint64_t key = callee_key(slot->outline->calls[spot->first_call + k].callee, is_old);
+            uint64_t key =
+                pfk_callee_key(slot->outline->calls[spot->first_call + k].callee, is_old);
             if (!pfk_vec_push(keys, (pfk_sort_item){key, i}))
                 return false;
         }

@@ -40,6 +40,14 @@ float pfk_callee_likeness(const pfk_symbol *old, const pfk_symbol *new)
     return affinity < LEAST_STAND_IN_AFFINITY ? 0 : 0.9F * affinity / (0.3F + affinity);
 }
 
+uint64_t pfk_callee_key(const pfk_symbol *callee, bool is_old)
+{
+    const pfk_symbol *known = is_old && callee->partner ? callee->partner : callee;
+    if (known->traits && known->traits->name.base)
+        return known->traits->name.base;
+    return pfk_mix(known->outline->index, is_old && !callee->partner);
+}
+
 const pfk_call *pfk_best_call(const pfk_symbol *callee, const pfk_slot *new, float *likeness)
 {
     const pfk_call *best = pfk_call_to(new->outline, new->spot, callee->partner);
@@ -103,18 +111,18 @@ static float kind_score(pfk_scheme scheme, const pfk_slot *old, const pfk_slot *
     return OTHER_CALLEE;
 }
 
-static float set_likeness(uint64_t a, uint64_t b)
+float pfk_set_likeness(uint64_t a, uint64_t b)
 {
-    return (float)__builtin_popcountll(a & b) / (float)__builtin_popcountll(a | b);
+    return a == b ? 1 : (float)__builtin_popcountll(a & b) / (float)__builtin_popcountll(a | b);
 }
 
 static float code_score(const pfk_fingerprint *old, const pfk_fingerprint *new)
 {
     float score = old->hash && old->hash == new->hash ? SAME_CODE : 0;
     if (old->code && new->code)
-        score += set_likeness(old->code, new->code) - USUAL_CODE_LIKENESS;
+        score += pfk_set_likeness(old->code, new->code) - USUAL_CODE_LIKENESS;
     if (old->columns && new->columns)
-        score += set_likeness(old->columns, new->columns) - USUAL_COLUMNS_LIKENESS;
+        score += pfk_set_likeness(old->columns, new->columns) - USUAL_COLUMNS_LIKENESS;
     return score;
 }
 

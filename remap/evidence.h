@@ -22,6 +22,12 @@ typedef struct pfk_slot {
 /* 1 for the same function, less for one that may stand in for it at a call, and otherwise 0. */
 float pfk_callee_likeness(const pfk_symbol *old, const pfk_symbol *new);
 
+/* Equal for callees that may match. */
+uint64_t pfk_callee_key(const pfk_symbol *callee, bool is_old);
+
+/* From 0 to 1: the share of their bits that two sets have in common. */
+float pfk_set_likeness(uint64_t a, uint64_t b);
+
 /* The call of `new` that is most like a call of `callee`, or NULL. `likeness` may be NULL. */
 const pfk_call *pfk_best_call(const pfk_symbol *callee, const pfk_slot *new, float *likeness);
 

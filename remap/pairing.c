@@ -48,6 +48,9 @@ static bool is_credible(const pairing *job, const pfk_symbol *old, const pfk_sym
     const pfk_name_parts *b = &new->traits->name;
     if (job->new->kinship == PFK_OTHER_BUILD)
         return true;
+    if (job->new->kinship == PFK_UNTOLD_BUILD && job->old->scheme == PFK_BY_MACHINE_BLOCK &&
+        pfk_have_same_shape(old->outline, new->outline) && old->traits->checksum_weight >= 1)
+        return true; /* no other function has that hash of all its instructions */
     if (bonus == SAME_SITE)
         return job->new->kinship == PFK_UNTOLD_BUILD || (a->base && a->owner == b->owner);
     return job->trusts_namesakes && a->base && a->whole == b->whole;

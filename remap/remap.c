@@ -1,5 +1,6 @@
 #include "model/attributes.h"
 #include "remap/fit.h"
+#include "remap/machine/flow.h"
 #include "remap/onto.h"
 #include "remap/pairing.h"
 #include "remap/report.h"
@@ -58,6 +59,8 @@ static bool remap(pfk_profile *profile, pfk_version *new, pfk_remap_options opti
 bool pfk_remap_onto(pfk_profile *profile, pfk_version *new, const pfk_remap_options *options,
                     pfk_remap_report *report, pfk_error *err)
 {
+    if (profile->flags & PFK_FLOW)
+        return pfk_remap_flow(profile, new->program, options, report, err);
     return pfk_check_scheme(profile, new->program, "program", err) &&
            (!options->old_program ||
             pfk_check_scheme(profile, options->old_program, "old program", err)) &&

@@ -70,6 +70,16 @@ static void rank(pfk_remap_report *report, const pfk_remapped_function *function
     report->worst[place] = *function;
 }
 
+void pfk_report_function(pfk_remap_report *report, const pfk_remapped_function *function)
+{
+    add_to(&report->samples.unchanged, function->samples.unchanged);
+    add_to(&report->samples.moved, function->samples.moved);
+    add_to(&report->samples.renamed, function->samples.renamed);
+    add_to(&report->samples.dropped, function->samples.dropped);
+    if (function->samples.dropped)
+        rank(report, function);
+}
+
 static bool count_outlines(pfk_match *match, const pfk_symbol *symbol, pfk_remap_report *report,
                            double *confidence)
 {
@@ -104,12 +114,7 @@ static bool count_function(pfk_match *match, const pfk_profile *profile, const p
         function.new_name = pfk_public_name(profile->pool, symbol->partner->profile_name);
     report->functions.total++;
     report->functions.missing += !symbol->partner;
-    add_to(&report->samples.unchanged, function.samples.unchanged);
-    add_to(&report->samples.moved, function.samples.moved);
-    add_to(&report->samples.renamed, function.samples.renamed);
-    add_to(&report->samples.dropped, function.samples.dropped);
-    if (function.samples.dropped)
-        rank(report, &function);
+    pfk_report_function(report, &function);
     return true;
 }
 
@@ -164,6 +169,9 @@ bool pfk_write_remap_report(const pfk_remap_report *report, const char *path, pf
     pfk_put_format(&out, "{\n  \"version\": %d,\n  ", REPORT_VERSION);
     put_samples(&out, &report->samples);
     pfk_put_format(&out, ",\n  \"inferred_samples\": %" PRIu64 ",\n", report->inferred_samples);
+    if (report->dropped_accesses)
+        pfk_put_format(&out, "  \"dropped_memory_accesses\": %" PRIu64 ",\n",
+                       report->dropped_accesses);
     pfk_put_format(&out,
                    "  \"functions\": {\"total\": %" PRIu64 ", \"stale\": %" PRIu64
                    ", \"renamed\": %" PRIu64 ", \"missing\": %" PRIu64 "},\n",

@@ -3,6 +3,9 @@
 
 #include "remap/match.h"
 
+/* Add a function's samples, and keep it if it is among the worst. */
+void pfk_report_function(pfk_remap_report *report, const pfk_remapped_function *function);
+
 /* Sum up a finished transfer to `profile`. `report` may be NULL. False for lack of memory. */
 PFK_NODISCARD bool pfk_make_report(pfk_match *match, const pfk_profile *profile,
                                    pfk_remap_report *report);

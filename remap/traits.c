@@ -33,14 +33,16 @@ typedef struct naming {
     } *workers;
 } naming;
 
-static bool parse_name_of(const pfk_symbol *symbol, pfk_name_parser *parser, pfk_arena *arena,
-                          pfk_name_parts *parts)
+static bool parse_name_of(pfk_scheme scheme, const pfk_symbol *symbol, pfk_name_parser *parser,
+                          pfk_arena *arena, pfk_name_parts *parts)
 {
     if (symbol->twin && symbol->twin->traits) {
         *parts = symbol->twin->traits->name;
         return true;
     }
     pfk_name name = pfk_public_name(symbol->pool, symbol->name);
+    if (name.string && scheme == PFK_BY_MACHINE_BLOCK) /* BOLT appends "/2" or "(*2)" */
+        name.size = PFK_MIN(strcspn(name.string, "/("), name.size);
     return !name.string || pfk_parse_name(parser, name.string, name.size, arena, parts);
 }
 
@@ -49,8 +51,9 @@ static bool parse_piece(void *context, unsigned worker, size_t piece, pfk_error 
     naming *job = context;
     size_t end = PFK_MIN((piece + 1) * SYMBOLS_PER_PIECE, job->version->symbol_count);
     for (size_t i = piece * SYMBOLS_PER_PIECE; i < end; i++)
-        if (!parse_name_of(&job->version->symbols[i], &job->workers[worker].parser,
-                           &job->workers[worker].arena, &job->traits[i].name))
+        if (!parse_name_of(job->version->scheme, &job->version->symbols[i],
+                           &job->workers[worker].parser, &job->workers[worker].arena,
+                           &job->traits[i].name))
             return pfk_fail_memory(err);
     return true;
 }
@@ -166,7 +169,8 @@ static void weigh_marks(pfk_traits *traits, size_t count, float **next)
 bool pfk_find_traits(pfk_version *old, pfk_version *new, unsigned threads)
 {
     threads = pfk_thread_count(threads);
-    bool with_code = pfk_is_compiled(old) && pfk_is_compiled(new);
+    bool with_code =
+        old->scheme == PFK_BY_MACHINE_BLOCK || (pfk_is_compiled(old) && pfk_is_compiled(new));
     pfk_bag_builder uses = {0};
     /* The second borrows names from the first, and `new` may outlive `old`. */
     bool ok = describe(new, with_code, threads) && describe(old, with_code, threads) &&

@@ -415,6 +415,11 @@ static pfk_kinship kinship_with_profile(const pfk_version *old)
     return 10 * agreeing >= 9 * compared ? PFK_NEAR_BUILD : PFK_OTHER_BUILD;
 }
 
+pfk_kinship pfk_kinship_of(const pfk_version *old, const pfk_version *new)
+{
+    return new->program->sampled ? kinship_with_profile(old) : PFK_OTHER_BUILD;
+}
+
 void pfk_link_twins(pfk_version *old, pfk_version *new)
 {
     for (pfk_symbol *symbol = old->symbols; symbol < old->symbols + old->symbol_count; symbol++) {
@@ -432,7 +437,7 @@ void pfk_link_twins(pfk_version *old, pfk_version *new)
         spell(symbol, twin->pool, twin->name);
         spell(twin, symbol->pool, symbol->name);
     }
-    new->kinship = new->program->sampled ? kinship_with_profile(old) : PFK_OTHER_BUILD;
+    new->kinship = pfk_kinship_of(old, new);
 }
 
 pfk_outline *pfk_outline_with(const pfk_symbol *symbol, uint64_t checksum)

@@ -97,6 +97,9 @@ PFK_NODISCARD bool pfk_prepare_version(pfk_version *new, pfk_scheme scheme, pfk_
 /* Make twins of the symbols that have the same name. `new` comes from a program. */
 void pfk_link_twins(pfk_version *old, pfk_version *new);
 
+/* For versions whose twins are linked. */
+pfk_kinship pfk_kinship_of(const pfk_version *old, const pfk_version *new);
+
 /* Whether a location that the version lacks is really not there, as opposed to not sampled. */
 static inline bool pfk_is_compiled(const pfk_version *version)
 {

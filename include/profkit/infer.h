@@ -18,6 +18,8 @@ typedef struct pfk_infer_report {
     uint64_t added_samples, removed_samples;
     /* Kept as they were: their locations are on no path from an entry to an exit. */
     uint64_t stray_samples;
+    /* Of a BOLT profile without branches: those that could not be turned into edge counts. */
+    uint64_t dropped_samples;
 } pfk_infer_report;
 
 typedef struct pfk_infer_options {
@@ -28,6 +30,9 @@ typedef struct pfk_infer_options {
 /*
  * Change the counts of each instance as little as makes them conserve flow, and fill in those that
  * are missing. Totals, head counts and call targets follow.
+ *
+ * A BOLT profile needs a program with machine code, but one by blocks that has branches can do with
+ * NULL. One without branches gets edges and calls in place of its samples.
  *
  * Fails with PFK_E_MISMATCH, changing nothing, if the program has no control-flow graph for the
  * profile's kind of locations. After another failure the profile is only fit to be freed. `options`

@@ -25,6 +25,8 @@ typedef struct pfk_program_options {
      */
     bool descriptor_attributes;
     pfk_machine_code machine_code;
+    /* Also note where the machine code is in the source, which helps to match two binaries. */
+    bool machine_sources;
 } pfk_program_options;
 
 /*

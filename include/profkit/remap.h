@@ -28,6 +28,7 @@ enum {
 typedef struct pfk_remap_report {
     pfk_sample_account samples;
     uint64_t inferred_samples; /* given to new code; they are not the input's */
+    uint64_t dropped_accesses; /* the counts of memory lines in fdata, which are no samples */
     struct {
         uint64_t total;
         uint64_t stale;   /* in the program, but the profile did not fit it */

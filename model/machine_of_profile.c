@@ -1,0 +1,161 @@
+/* The machine code that one of BOLT's profiles shows. */
+#include "base/error.h"
+#include "model/flow.h"
+#include "model/listing.h"
+#include "model/machine.h"
+
+enum {
+    /* A block that is not listed takes no room in the file, so there is a limit to their number. */
+    FREE_BLOCKS = 1 << 18,
+    BLOCKS_PER_RECORD = 1 << 8,
+    FEWEST_TO_TELL = 20,       /* functions */
+    CONDITIONAL_JUMP_SIZE = 6, /* on x86-64, where a direct call has 5 bytes */
+};
+
+typedef struct survey {
+    const pfk_profile *profile;
+    pfk_program *program;
+    pfk_flow_body body;
+    pfk_machine_graph graph;
+    uint64_t block_allowance;
+    uint64_t blocks, listed_blocks, highest_id;
+} survey;
+
+/* The low 16 bits of a block's hash are those of its offset. */
+static uint32_t size_of(const survey *job, const pfk_listed_block *block)
+{
+    const pfk_listed_block *next = block + 1;
+    bool is_known = !(job->profile->flags & PFK_DEPTH_FIRST) &&
+                    next < job->body.blocks.items + job->body.blocks.count &&
+                    next->index == block->index + 1 && block->hash && next->hash;
+    return is_known ? (uint16_t)(next->hash - block->hash) : 0;
+}
+
+static bool add_blocks(survey *job)
+{
+    const pfk_flow_body *body = &job->body;
+    pfk_machine_graph *graph = &job->graph;
+    for (uint32_t i = 0; i < body->block_count; i++)
+        if (!pfk_vec_push(&graph->blocks, (pfk_machine_block){.is_entry = !i, .is_unknown = true}))
+            return false;
+    for (size_t i = 0; i < body->blocks.count && body->blocks.items[i].index < body->block_count;
+         i++) {
+        const pfk_listed_block *listed = &body->blocks.items[i];
+        pfk_machine_block *block = &graph->blocks.items[listed->index];
+        *block = (pfk_machine_block){.size = size_of(job, listed),
+                                     .instructions = listed->instructions,
+                                     .first_successor = (uint32_t)graph->successors.count,
+                                     .is_entry = block->is_entry,
+                                     .hash = listed->hash};
+        for (uint32_t k = 0; k < listed->successor_count; k++) {
+            uint32_t successor = body->successors.items[listed->first_successor + k];
+            if (successor < body->block_count && !pfk_vec_push(&graph->successors, successor))
+                return false;
+        }
+        block->successor_count = (uint32_t)graph->successors.count - block->first_successor;
+        job->listed_blocks++;
+    }
+    return true;
+}
+
+/* A profile does not say which calls are indirect, unless it has no target or several. */
+static bool add_call(survey *job, pfk_machine_block *block, const pfk_tally *call)
+{
+    pfk_machine_graph *graph = &job->graph;
+    pfk_machine_transfer added = {(uint32_t)call->to, (uint32_t)call->from, PFK_TRANSFER_CALL,
+                                  .is_indirect = true};
+    if (block->transfer_count &&
+        graph->transfers.items[graph->transfers.count - 1].offset == added.offset) {
+        graph->transfers.items[graph->transfers.count - 1] = added;
+        return true;
+    }
+    if (strcmp(pfk_name_entry(job->profile->pool, call->target)->bytes, PFK_UNKNOWN_PLACE) != 0) {
+        added.is_indirect = false;
+        added.is_conditional = !call->to_foreign && block->successor_count == 1 &&
+                               block->size == call->to + CONDITIONAL_JUMP_SIZE;
+        added.kind = added.is_conditional ? PFK_TRANSFER_TAIL_CALL : PFK_TRANSFER_CALL;
+        added.callee = pfk_import_name(job->program->pool, job->profile->pool, call->target);
+    }
+    if (!block->transfer_count++)
+        block->first_transfer = (uint32_t)graph->transfers.count;
+    return (added.is_indirect || added.callee) && pfk_vec_push(&graph->transfers, added);
+}
+
+static bool add_graph(survey *job)
+{
+    if (!add_blocks(job))
+        return false;
+    for (size_t i = 0; i < job->body.tallies.count; i++) {
+        const pfk_tally *tally = &job->body.tallies.items[i];
+        if (tally->from >= job->body.block_count || tally->to > UINT32_MAX)
+            continue;
+        pfk_machine_block *block = &job->graph.blocks.items[tally->from];
+        block->is_landing_pad |= tally->kind == PFK_TALLY_ENTRY && tally->from;
+        if (tally->kind == PFK_TALLY_CALL && !block->is_unknown && !add_call(job, block, tally))
+            return false;
+    }
+    return true;
+}
+
+static bool add_function(survey *job, const pfk_function *function, pfk_error *err)
+{
+    pfk_flow_body *body = &job->body;
+    if (!pfk_unpack_flow(job->profile->pool, function, body))
+        return pfk_fail_memory(err);
+    job->blocks += body->block_count;
+    job->highest_id = PFK_MAX(job->highest_id, body->id);
+    if (job->blocks > job->block_allowance)
+        return pfk_fail(err, PFK_E_LIMIT,
+                        "'%s' has %u blocks, far too many for how few the profile lists",
+                        pfk_name_excerpt(job->profile->pool, body->name).text, body->block_count);
+    pfk_machine_function machine = {
+        .name = pfk_import_name(job->program->pool, job->profile->pool, body->name),
+        .id = body->id,
+        .hash = body->hash,
+    };
+    return (machine.name && add_graph(job) &&
+            pfk_set_machine_graph(&machine, &job->graph, &job->program->arena) &&
+            pfk_add_machine_function(job->program, &machine)) ||
+           pfk_fail_memory(err);
+}
+
+/* A real run leaves out many of the functions that BOLT numbers, and many of their blocks. */
+static bool is_whole_graph(const survey *job)
+{
+    size_t functions = job->profile->functions.count;
+    return functions >= FEWEST_TO_TELL && 10 * job->listed_blocks >= 9 * job->blocks &&
+           4 * functions >= 3 * job->highest_id;
+}
+
+static bool keep_build_labels(pfk_program *program, const pfk_profile *profile)
+{
+    for (size_t i = 0; i < profile->symbols.count; i++) {
+        if (!pfk_labels_a_build(profile->pool, profile->symbols.items[i]))
+            continue;
+        uint32_t label = pfk_import_name(program->pool, profile->pool, profile->symbols.items[i]);
+        if (!label || !pfk_vec_push(&program->build_labels, label))
+            return false;
+    }
+    return true;
+}
+
+bool pfk_add_machine_code_of(pfk_program *program, const pfk_profile *profile, pfk_error *err)
+{
+    size_t count = profile->flags & PFK_BLOCKS ? profile->functions.count : 0;
+    const pfk_function **order = pfk_versions_in_order(profile);
+    if (!order)
+        return pfk_fail_memory(err);
+    survey job = {profile, program, .block_allowance = FREE_BLOCKS};
+    for (size_t i = 0; i < count; i++)
+        job.block_allowance += (uint64_t)order[i]->count * BLOCKS_PER_RECORD;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = add_function(&job, order[i], err);
+    ok = ok && (keep_build_labels(program, profile) || pfk_fail_memory(err));
+    program->flow_flags = profile->flags;
+    program->sampled = !count || !is_whole_graph(&job);
+    free(order);
+    pfk_flow_body_free(&job.body);
+    pfk_machine_graph_free(&job.graph);
+    return ok;
+}
