@@ -306,6 +306,11 @@ static bool compare(comparison *job)
 
 bool pfk_audit_program(pfk_audit *audit)
 {
+    if (audit->program->flow_flags) {
+        pfk_find(audit, PFK_RULE_PROGRAM_KIND, (pfk_where){0},
+                 "this is a sample profile, and the program is one of BOLT's profiles");
+        return true;
+    }
     comparison job = {audit, audit->program};
     job.name_end = pfk_interner_end(&audit->pool->names);
     job.names = pfk_allocate_zeroed(job.name_end, sizeof *job.names);

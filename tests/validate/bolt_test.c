@@ -53,6 +53,9 @@ TEST(stale_functions_and_samples_are_those_that_bolt_reports)
     expect_bolts_verdict("v1.yaml", "v2", "v2");
     output_of(LLVM_BOLT "v1 -data v1.fdata -w dfs.yaml --profile-use-dfs");
     expect_bolts_verdict("dfs.yaml", "v2", "v2");
+    instrument_and_run("v2", "");
+    expect_same_output("profkit validate v1.yaml --program v2.yaml --min-match 0 --disable match",
+                       "profkit validate v1.yaml --program v2 --min-match 0 --disable match");
 
     char *json = output_of("profkit validate - --program v2 --min-match 0 --format json <v1.fdata");
     assert_contains(json, "\"stale_functions\": 1, \"missing_functions\": 1, ");
