@@ -233,4 +233,4 @@ static bool find_table(const pfk_image *image, const pfk_instructions *code, siz
     return table->address && table->base && (table->count || table->entry_size >= WORD);
 }
 
-const pfk_architecture pfk_aarch64 = {decode, find_table, NULL};
+const pfk_architecture pfk_aarch64 = {decode, find_table};

@@ -279,17 +279,28 @@ static bool is_start(const taker *job, size_t count, uint64_t address)
     return pfk_find_key(job->order.items, count, address);
 }
 
-/* A stub is named after what it imports, or after the resolver of an indirect function. */
+/* What an import leads to in this file: itself, or the resolver of an indirect function; or NULL.
+ */
+static const candidate *definition_of(const taker *job, size_t named, const pfk_import *import)
+{
+    const uint64_t *address =
+        import->resolver
+            ? &import->resolver
+            : pfk_table_find(&job->addresses, key_of(import->name, strlen(import->name)), 0);
+    return address ? found_before(job, named, *address) : NULL;
+}
+
+/* A stub is named after what it imports, and by the first of its names if that is defined here. */
 static bool add_stub(taker *job, size_t named, const pfk_area *area, uint64_t address,
                      uint64_t slot)
 {
     const pfk_import *import = pfk_import_at(job->census->image, slot);
-    const candidate *resolver =
-        import && import->resolver ? found_before(job, named, import->resolver) : NULL;
-    if (!import || is_start(job, named, address) || (resolver && !job->census->image->is_dynamic))
+    if (!import || is_start(job, named, address) ||
+        (import->resolver && !job->census->image->is_dynamic))
         return true;
-    if (resolver)
-        pfk_put_name(&job->text, job->census->program->pool, resolver->function.name);
+    const candidate *definition = definition_of(job, named, import);
+    if (definition)
+        pfk_put_name(&job->text, job->census->program->pool, definition->function.name);
     else
         pfk_put_string(&job->text, import->name);
     pfk_put_string(&job->text, "@PLT");

@@ -80,6 +80,8 @@ typedef struct pfk_architecture {
     /* The narrower search that BOLT makes. NULL where it follows no indirect jump. */
     bool (*find_source)(const pfk_image *image, const pfk_instructions *code, size_t index,
                         pfk_jump_source *source);
+    /* A quick guess that errs towards yes, without decoding. NULL where decoding is as quick. */
+    bool (*may_jump_into)(const uint8_t *bytes, uint64_t address, size_t size, pfk_range places);
 } pfk_architecture;
 
 extern const pfk_architecture pfk_x86_64, pfk_aarch64;

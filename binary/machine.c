@@ -5,6 +5,7 @@
 enum {
     BATCH = 32,                  /* functions in one item of work */
     BYTES_PER_THREAD = 32 << 10, /* less code takes less time than starting one */
+    PRELUDE_REACH = 512,         /* bytes */
 };
 
 typedef struct worker {
@@ -64,6 +65,25 @@ static void need_families(graph_job *job)
         job->needed[extents[i].family] |= !job->wanted || job->wanted[i];
     for (size_t i = 0; i < job->count; i++)
         job->needed[i] |= !job->wanted || job->wanted[i] || job->needed[extents[i].family];
+}
+
+/* In hand-written code such as memcpy, short preludes jump into a function that follows them. */
+static void need_preludes(graph_job *job, size_t index)
+{
+    const pfk_image *image = job->census->image;
+    const pfk_architecture *architecture = pfk_architecture_of(image);
+    uint64_t start = job->functions[index].address;
+    pfk_range inside = {start + 1, start + job->functions[index].size};
+    while (index-- && start - job->functions[index].address <= PRELUDE_REACH) {
+        if (job->needed[index])
+            continue;
+        const pfk_machine_function *prelude = &job->functions[index];
+        size_t size;
+        const uint8_t *bytes = pfk_bytes_at(image, prelude->address, &size);
+        job->needed[index] = !architecture->may_jump_into ||
+                             architecture->may_jump_into(bytes, prelude->address,
+                                                         PFK_MIN(size, prelude->size), inside);
+    }
 }
 
 /* Read as part of a relative table, the entries of the next one lead that much too far back. */
@@ -155,6 +175,9 @@ static bool gather_landmarks(graph_job *job)
 static bool make_graphs(graph_job *job, pfk_error *err)
 {
     need_families(job);
+    for (size_t i = 0; job->wanted && i < job->count; i++)
+        if (job->wanted[i])
+            need_preludes(job, i);
     if (!run(job, outline_batch, false, err))
         return false;
     need_neighbours(job);

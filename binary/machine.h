@@ -6,7 +6,7 @@
 
 /*
  * Give graphs to the functions that are `wanted`, by index, or to all if that is NULL. Besides
- * those, only their fragments and a few neighbours are decoded, so an entry that some other
+ * those, only their fragments and a few neighbours are decoded, so an entry that some distant
  * function jumps to is missed. `threads` is a result of pfk_thread_count(). A census allows one
  * such call.
  */

@@ -11,6 +11,11 @@ enum {
     IS_REGISTER = 3, /* in mod */
     LOCK = 0xf0,
     NO_TRACK = 0x3e,
+    /* The last byte of an opcode. Those of branches have the condition in their lower half. */
+    SHORT_JUMP = 0xeb,
+    NEAR_JUMP = 0xe9,
+    SHORT_BRANCH = 0x70,
+    NEAR_BRANCH = 0x80,
 };
 
 static ZydisDecoder new_decoder(bool minimal)
@@ -390,4 +395,19 @@ static bool find_source(const pfk_image *image, const pfk_instructions *code, si
            is_absolute_table(&step.operands[1], &source->table);
 }
 
-const pfk_architecture pfk_x86_64 = {decode, find_table, find_source};
+static bool may_jump_into(const uint8_t *bytes, uint64_t address, size_t size, pfk_range places)
+{
+    for (size_t at = 1; at < size; at++) {
+        uint8_t opcode = bytes[at - 1];
+        bool is_near = opcode == NEAR_JUMP || (opcode & 0xf0) == NEAR_BRANCH;
+        unsigned width = is_near ? sizeof(int32_t) : sizeof(int8_t);
+        if ((is_near || opcode == SHORT_JUMP || (opcode & 0xf0) == SHORT_BRANCH) &&
+            width <= size - at &&
+            address + at + width + pfk_load_integer(bytes + at, width, true) - places.start <
+                places.end - places.start)
+            return true;
+    }
+    return false;
+}
+
+const pfk_architecture pfk_x86_64 = {decode, find_table, find_source, may_jump_into};
