@@ -40,6 +40,24 @@ pfk_read_options read_options_from(const input_settings *input)
     };
 }
 
+bool find_files(string_list operands, pfk_inputs *inputs, string_list *files, pfk_error *err)
+{
+    for (size_t i = 0; i < operands.count; i++) {
+        size_t first = pfk_inputs_count(inputs);
+        if (!pfk_inputs_add(inputs, operands.items[i], (pfk_weight){0}, err))
+            return false;
+        size_t before = files->count;
+        for (size_t j = first; j < pfk_inputs_count(inputs); j++) {
+            const char *path = pfk_inputs_at(inputs, j)->path;
+            if (!strstr(path + strlen(operands.items[i]) - 1, "/."))
+                append_string(files, path);
+        }
+        if (files->count == before)
+            append_string(files, operands.items[i]);
+    }
+    return true;
+}
+
 bool is_same_file(const char *path, const char *other)
 {
     struct stat first;

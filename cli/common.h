@@ -39,6 +39,12 @@ extern const option_group input_options;
 pfk_read_options read_options_from(const input_settings *input);
 
 /*
+ * Append the operands to `files`, with the files below a directory in its place, except hidden
+ * ones. A directory without any stays, so that reading it fails. `inputs` keeps the paths.
+ */
+bool find_files(string_list operands, pfk_inputs *inputs, string_list *files, pfk_error *err);
+
+/*
  * Whether both paths lead to one regular file; `other` may be "-", for standard input. If there is
  * no file at `path`, whether they are equal.
  */

@@ -6,14 +6,19 @@
 
 typedef struct generate_settings {
     planning_settings shared;
-    const char *program, *debug_file, *profile;
+    const char *program, *debug_file, *profile, *bolt_yaml;
     string_list recordings;
     bool kernel, by_line, ignore_stacks, zero_all, sum_totals, symbol_list, unsymbolized,
-        from_first_segment, pre_aggregated, ignore_branches, impute;
+        from_first_segment, pre_aggregated, ignore_branches, impute, ignore_build_id;
+    int bolt_format;
     toggle symbol_functions, missing_frames, offsets;
     number pid;
     const char *recursion, *depth, *stack_depth, *search_depth;
 } generate_settings;
+
+enum {
+    BOLT_FORMAT_YAML = 2
+};
 
 #define FIELD(name) offsetof(generate_settings, name)
 
@@ -29,6 +34,8 @@ static const option_group generate_options = {
         {"llvm-sample-profile", OPTION_STRING, FIELD(profile), "FILE",
          "do as 'profkit preinline FILE'"},
         {"kernel", OPTION_FLAG, FIELD(kernel), NULL, "ELF is the kernel"},
+        {"ignore-build-id", OPTION_FLAG, FIELD(ignore_build_id), NULL,
+         "take a recorded file of ELF's name for it, although the build IDs differ"},
         {"pid", OPTION_NUMBER, FIELD(pid), "PID", "count only this process", .max = INT32_MAX},
         {"ignore-stack-samples", OPTION_FLAG, FIELD(ignore_stacks), NULL,
          "make no calling contexts, although there are stacks"},
@@ -65,7 +72,11 @@ static const option_group generate_options = {
          "=false: such counts have addresses, not offsets from the code segment"},
         {"use-first-loadable-segment-as-base", OPTION_FLAG, FIELD(from_first_segment), NULL,
          "their offsets are from the first segment"},
+        {"profile-format", OPTION_CHOICE, FIELD(bolt_format), "fdata|yaml"},
+        {"w", OPTION_STRING, FIELD(bolt_yaml), "FILE"},
         {"show-detailed-warning|show-mmap-events|show-density", OPTION_IGNORED},
+        {"strict|time-aggr|ignore-interrupt-lbr|filter-mem-profile", OPTION_IGNORED},
+        {"v", OPTION_IGNORED, .value = "N"},
         {"profile-density-threshold|profile-density-cutoff-hot", OPTION_IGNORED, .value = "N"},
         {0},
     },
@@ -91,6 +102,7 @@ static bool options_from(const generate_settings *settings, pfk_generate_options
         .by_line = settings->by_line,
         .only_debug_functions = settings->symbol_functions == TOGGLE_OFF,
         .kernel = settings->kernel,
+        .ignore_build_id = settings->ignore_build_id,
         .one_process = settings->pid.given,
         .pid = (uint32_t)settings->pid.value,
         .ignore_stacks = settings->ignore_stacks,
@@ -136,7 +148,8 @@ static int choose_optimiser(const generate_settings *settings, const pfk_format 
                             pfk_generate_options *options)
 {
     options->for_bolt = format == pfk_format_named("fdata");
-    if (format == pfk_format_named("bolt-yaml"))
+    if (format == pfk_format_named("bolt-yaml") || settings->bolt_yaml ||
+        settings->bolt_format == BOLT_FORMAT_YAML)
         return usage_error("only BOLT can compute the hashes in its YAML; write fdata, and pass "
                            "that through 'llvm-bolt ELF -data FDATA -w YAML -o /dev/null'");
     if (options->for_bolt && settings->unsymbolized)
@@ -175,19 +188,50 @@ static int generate(const generate_settings *settings, string_list recordings)
         summarize(&account, options.for_bolt);
     pfk_profile_free(profile);
     pfk_program_free(prepared.attributes);
-    return ok ? EXIT_DONE : fail(&err);
+    status = ok ? EXIT_DONE : fail(&err);
+    if (!ok && err.code == PFK_E_NOT_FOUND && prepared.writing.format == pfk_format_named("yaml"))
+        say("this YAML would be a sample profile, for a compiler; for BOLT, pass --to fdata");
+    return status;
 }
 
-/* "ELF -p RECORDING" is how perf2bolt is called, and that writes fdata under any name. */
+/* "ELF -p RECORDING" is how perf2bolt is called, and that writes BOLT's formats under any name. */
 static void follow_perf2bolt(generate_settings *settings, string_list *operands)
 {
-    if (settings->program || operands->count != 1 || !settings->recordings.count)
-        return;
-    settings->program = operands->items[--operands->count];
+    bool is_its_form = !settings->program && operands->count == 1 && settings->recordings.count;
+    if (is_its_form)
+        settings->program = operands->items[--operands->count];
     output_settings *output = &settings->shared.output;
-    if (!output->format && !settings->shared.plan.format && !settings->unsymbolized &&
-        !pfk_format_for_path(output_path(output->path)))
+    if (!(is_its_form || settings->pre_aggregated || settings->bolt_format) || output->format ||
+        settings->shared.plan.format || settings->unsymbolized)
+        return;
+    const pfk_format *named = pfk_format_for_path(output_path(output->path));
+    if (named == pfk_format_named("yaml"))
+        output->format = "bolt-yaml";
+    else if (!named && (is_its_form || settings->bolt_format))
         output->format = "fdata";
+}
+
+static int generate_from(const generate_settings *settings, string_list operands)
+{
+    pfk_inputs *inputs = pfk_inputs_new();
+    if (!inputs)
+        exit_for_lack_of_memory();
+    string_list files = {0};
+    pfk_error err;
+    int status =
+        find_files(operands, inputs, &files, &err) ? generate(settings, files) : fail(&err);
+    pfk_inputs_free(inputs);
+    return status;
+}
+
+/* Unlike a profile, neither can be had again from the output. */
+static const char *input_at(const char *path, const generate_settings *settings,
+                            string_list recordings)
+{
+    for (size_t i = 0; i < recordings.count; i++)
+        if (is_same_file(path, recordings.items[i]))
+            return "recording";
+    return is_same_file(path, settings->program) ? "program" : NULL;
 }
 
 static int run_generate(const void *context, string_list operands)
@@ -203,9 +247,13 @@ static int run_generate(const void *context, string_list operands)
         return usage_error(settings->profile
                                ? "pass either recordings or --llvm-sample-profile"
                                : "pass a recording: perf.data, or the text of perf script");
+    const char *output = output_path(settings->shared.output.path);
+    const char *replaced = strcmp(output, "-") ? input_at(output, settings, operands) : NULL;
+    if (replaced)
+        return usage_error("the profile would replace the %s %s", replaced, output);
     return settings->profile ? preinline_file(settings->profile, settings->program,
                                               settings->debug_file, &settings->shared)
-                             : generate(settings, operands);
+                             : generate_from(settings, operands);
 }
 
 const command generate_command = {

@@ -110,28 +110,6 @@ static bool options_from(const validate_settings *settings, pfk_validate_options
            parse_rules(settings->disabled, options);
 }
 
-/*
- * A directory stands for the files below it, but for hidden ones such as .gitattributes. One
- * without any must not pass for checked.
- */
-static bool find_files(string_list operands, pfk_inputs *inputs, string_list *files, pfk_error *err)
-{
-    for (size_t i = 0; i < operands.count; i++) {
-        size_t first = pfk_inputs_count(inputs);
-        if (!pfk_inputs_add(inputs, operands.items[i], (pfk_weight){0}, err))
-            return false;
-        size_t before = files->count;
-        for (size_t j = first; j < pfk_inputs_count(inputs); j++) {
-            const char *path = pfk_inputs_at(inputs, j)->path;
-            if (!strstr(path + strlen(operands.items[i]) - 1, "/."))
-                append_string(files, path);
-        }
-        if (files->count == before)
-            append_string(files, operands.items[i]);
-    }
-    return true;
-}
-
 static int check_files(const validate_settings *settings, pfk_validate_options options,
                        string_list files)
 {

@@ -68,6 +68,7 @@ void pfk_add_tallies(pfk_tallies *sum, const pfk_tallies *part)
     tally(&sum->with_stacks, part->with_stacks);
     tally(&sum->without_pid, part->without_pid);
     tally(&sum->of_strangers, part->of_strangers);
+    tally(&sum->untimed, part->untimed);
     tally(&sum->addresses, part->addresses);
     tally(&sum->misaligned, part->misaligned);
 }
@@ -357,6 +358,10 @@ bool pfk_count_sample(pfk_counter *counter, pfk_processes *processes, const pfk_
     walk self = {counter,       counter->map, options, processes->target, counter->space->windows,
                  sample->weight};
     bool has_branches = sample->branch_count && !options->ignore_branches;
+    if (!has_branches && sample->is_untimed && !options->for_bolt) {
+        tally(&tallies->untimed, sample->weight);
+        return true;
+    }
     uint64_t address = has_branches ? sample->branches[0].to : sample->ip;
     if (!(!has_branches       ? count_hit(&self, sample)
           : options->for_bolt ? count_traces(&self, sample)

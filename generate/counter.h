@@ -21,13 +21,14 @@ typedef struct pfk_sample {
     /* Some versions of perf script print a stack as offsets in files. */
     bool may_have_offsets;
     bool leaf_is_own; /* the first frame names the binary as its file */
+    bool is_untimed;  /* its event, such as a cache miss, is no measure of how much code ran */
 } pfk_sample;
 
 /* Sums saturate. */
 typedef struct pfk_tallies {
     pfk_generate_report branch, timer; /* of the samples with branch records, and without */
     uint64_t with_stacks;              /* of the mapped ones with branch records */
-    uint64_t without_pid, of_strangers;
+    uint64_t without_pid, of_strangers, untimed;
     uint64_t addresses, misaligned; /* within the code, and of those, inside an instruction */
 } pfk_tallies;
 

@@ -64,6 +64,11 @@ static void warn_of_recording(const pfk_survey *survey, const pfk_verdict *verdi
                  "samples name no process, so all that fit the mappings of process %" PRIu32
                  " are counted; run perf script with -F +pid",
                  survey->options->pid);
+    if (tallies->untimed)
+        pfk_warn(warnings, PFK_E_LOSS, path, 0,
+                 "left out %" PRIu64 " sample%s of events such as faults or misses, which do not "
+                 "show how often code ran; record cycles, instructions or cpu-clock",
+                 tallies->untimed, pfk_plural(tallies->untimed));
     if (tallies->of_strangers)
         pfk_warn(warnings, PFK_E_LOSS, path, 0,
                  "left out %" PRIu64
@@ -137,9 +142,11 @@ static bool fail_unmapped(const pfk_survey *survey, pfk_table *files, pfk_error 
     return false;
 }
 
-static bool fail_empty(const pfk_survey *survey, pfk_table *files, pfk_error *err)
+static bool fail_empty(const pfk_survey *survey, pfk_counter *all, pfk_error *err)
 {
     const pfk_generate_report *account = &survey->account;
+    if (!account->read && all->tallies.untimed)
+        return pfk_fail(err, PFK_E_EMPTY, "there are no samples of other events");
     if (!account->read)
         return pfk_fail(err, PFK_E_EMPTY, "there are no samples; %s",
                         survey->options->ignore_branches
@@ -148,7 +155,7 @@ static bool fail_empty(const pfk_survey *survey, pfk_table *files, pfk_error *er
                pfk_fail_in(err, survey->verdict_count == 1 ? pfk_input_name(survey->verdicts->path)
                                                            : NULL);
     if (!account->mapped)
-        return fail_unmapped(survey, files, err) || pfk_fail_in(err, survey->target->path);
+        return fail_unmapped(survey, &all->files, err) || pfk_fail_in(err, survey->target->path);
     const char *cause = "are in code without debug information or probes; rebuild that with -g";
     if (!account->valid && account->in_prologue == account->mapped)
         cause = "were taken in prologues and epilogues, where stacks cannot be trusted; record for "
@@ -182,5 +189,5 @@ bool pfk_judge_survey(pfk_survey *survey, pfk_counter *all, pfk_error *err)
                  "only %" PRIu64 " of %" PRIu64
                  " samples have a stack; the others count without their callers",
                  tallies->with_stacks, tallies->branch.mapped);
-    return survey->account.attributed || fail_empty(survey, &all->files, err);
+    return survey->account.attributed || fail_empty(survey, all, err);
 }

@@ -31,11 +31,23 @@ enum {
     MAPS_BUILD_ID = 1 << 14,
     HAS_ID_SIZE = 1 << 15,
     /* In a perf_event_attr. */
+    CONFIG_AT = 8,
     FIELDS_AT = 24,
     READ_FORMAT_AT = 32,
     OPTIONS_AT = 40,
     BRANCH_TYPES_AT = 72,
     IDENTIFIES_ALL = 1 << 18,
+
+    /* Its types. */
+    HARDWARE = 0,
+    SOFTWARE = 1,
+    TRACEPOINT = 2,
+    CACHE = 3,
+    BREAKPOINT = 5,
+    /* Sets of its configs: cycles, instructions, and the cycles of the bus and the reference... */
+    TIMED_HARDWARE = 1 << 0 | 1 << 1 | 1 << 6 | 1 << 9,
+    /* ...and the clocks of the processor and the task. */
+    TIMED_SOFTWARE = 1 << 0 | 1 << 1,
 
     WORD = 8,
     BRANCH_WORDS = 3,
@@ -62,11 +74,22 @@ static uint64_t word_at(pfk_cursor bytes, size_t offset)
                : 0;
 }
 
+/* Nothing is known of the events that a processor has for itself. */
+static bool is_untimed(pfk_cursor attributes)
+{
+    uint32_t type = (uint32_t)word_at(attributes, 0);
+    uint32_t config = (uint32_t)word_at(attributes, CONFIG_AT);
+    if (type == HARDWARE || type == SOFTWARE)
+        return config > 31 || !((type == HARDWARE ? TIMED_HARDWARE : TIMED_SOFTWARE) >> config & 1);
+    return type == TRACEPOINT || type == CACHE || type == BREAKPOINT;
+}
+
 bool pfk_add_perf_event(pfk_perf_events *events, pfk_cursor attributes, pfk_cursor ids)
 {
     pfk_perf_layout layout = {word_at(attributes, FIELDS_AT), word_at(attributes, READ_FORMAT_AT),
                               word_at(attributes, BRANCH_TYPES_AT),
-                              word_at(attributes, OPTIONS_AT) & IDENTIFIES_ALL};
+                              word_at(attributes, OPTIONS_AT) & IDENTIFIES_ALL,
+                              is_untimed(attributes)};
     for (size_t at = 0; at + WORD <= pfk_cursor_left(&ids); at += WORD) {
         uint64_t *index = pfk_table_at(&events->by_id, 1, word_at(ids, at));
         if (!index)
@@ -189,6 +212,7 @@ bool pfk_unpack_sample(const pfk_perf_events *events, pfk_perf_record record, ui
          !take_branches(in, layout->branch_types, &sample.branch_count, &branches)))
         return false;
     *time = sample.time;
+    sample.is_untimed = layout->is_untimed;
     put_sample(out, sample, chain, length, branches);
     return !out->failed || pfk_fail_memory(in->err);
 }

@@ -9,6 +9,7 @@
 typedef struct pfk_perf_layout {
     uint64_t fields, read_format, branch_types;
     bool identifies_all; /* other records end in some of the fields too */
+    bool is_untimed;     /* as in a pfk_sample */
 } pfk_perf_layout;
 
 /* Zero it to start. */

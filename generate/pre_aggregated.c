@@ -34,23 +34,45 @@ static const shape *shape_at(const char *line)
     return NULL;
 }
 
-/* The text of perf script may start with such a letter too, if that is the command's name. */
+/* Of perf script's words, those that end in a colon or have a slash are in no record. */
+static bool is_record(const shape *kind, const char *at, const char *end, bool is_indented)
+{
+    size_t words = 0;
+    for (; at < end; at++) {
+        bool ends_word = at + 1 == end || pfk_ends_word(at[1]);
+        if (*kind->fields && (*at == '/' || (*at == ':' && ends_word)))
+            return false;
+        words += !pfk_ends_word(*at) && ends_word;
+    }
+    return !*kind->fields ? words == 1 : is_indented ? words == strlen(kind->fields) : words > 1;
+}
+
+/*
+ * The text of perf script may start with such a letter too, if that is the command's name, and so
+ * only a record that has addresses decides. Comments are passed over, to be refused by their line.
+ */
 bool pfk_is_pre_aggregated(const char *head, size_t size)
 {
     const char *end = head + size;
     if (size >= strlen(PFK_BOM) && !memcmp(head, PFK_BOM, strlen(PFK_BOM)))
         head += strlen(PFK_BOM);
-    while (head < end && (*head == '\n' || *head == '\r'))
-        head++;
-    const shape *first = end - head > 2 ? shape_at(head) : NULL;
-    size_t words = 1;
-    for (const char *at = head + 1; first && at < end && *at != '\n'; at++) {
-        bool ends_word = at + 1 == end || pfk_ends_word(at[1]);
-        if (*first->fields && (*at == '/' || (*at == ':' && ends_word)))
-            return false;
-        words += !pfk_ends_word(*at) && ends_word;
+    bool names_event = false;
+    for (const char *line = head, *line_end; line < end; line = line_end + (line_end < end)) {
+        line_end = memchr(line, '\n', (size_t)(end - line));
+        line_end = line_end ? line_end : end;
+        const char *at = line;
+        while (at < line_end && pfk_is_blank(*at))
+            at++;
+        if (at == line_end || *at == '#')
+            continue;
+        const shape *kind = line_end - at > 2 ? shape_at(at) : NULL;
+        if (!kind || !is_record(kind, at + 1, line_end, at > line))
+            return names_event;
+        if (*kind->fields)
+            return true;
+        names_event = at == line && !pfk_is_digit(at[2]);
     }
-    return first && (*first->fields ? words > 2 : words == 2 && !pfk_is_digit(head[2]));
+    return names_event;
 }
 
 static bool is_own_build(const pfk_target *target, const char *id, size_t size)
@@ -152,12 +174,20 @@ static bool parse_line(const pfk_processes *binary, pfk_counter *counter, const 
     return pfk_count_aggregate(counter, binary->options, &record) || pfk_fail_memory(err);
 }
 
+typedef struct record_reader {
+    const pfk_recording *recording;
+    bool has_begun; /* a file of one block starts no thread */
+} record_reader;
+
 static bool parse_block(void *context, unsigned worker, pfk_text_block *block, pfk_error *err)
 {
-    const pfk_recording *recording = context;
+    record_reader *self = context;
+    const pfk_recording *recording = self->recording;
     const char *at = block->text;
-    if (!block->place.block)
+    if (!block->place.block) {
         (void)pfk_skip_literal(&at, PFK_BOM);
+        self->has_begun = true;
+    }
     for (const char *end; at < block->end; at = end + 1) {
         block->place.line++;
         end = memchr(at, '\n', (size_t)(block->end - at));
@@ -176,10 +206,10 @@ static void keep_doubt(void *recording, const pfk_error *warning)
 
 bool pfk_read_pre_aggregated(pfk_recording *recording, pfk_error *err)
 {
-    static const bool at_once = true;
+    record_reader self = {recording};
     pfk_read_options options = {.warnings = {keep_doubt, recording}};
     pfk_reader reader = {recording->input, .options = &options, .threads = recording->threads};
-    pfk_stream stream = {&reader, pfk_last_line, parse_block, recording, &at_once};
+    pfk_stream stream = {&reader, pfk_last_line, parse_block, &self, &self.has_begun};
     size_t size;
     const char *head = pfk_input_head(recording->input, &size);
     bool ok = pfk_check_text(head, size, err) && pfk_stream_lines(&stream, err);

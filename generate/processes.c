@@ -115,6 +115,8 @@ static pfk_window own_window(pfk_processes *processes, const pfk_event *event, u
     const pfk_target *target = processes->target;
     pfk_likeness likeness =
         pfk_likeness_of(target, event->path, event->build_id, processes->options->kernel);
+    if (likeness == PFK_OTHER_BUILD && processes->options->ignore_build_id)
+        likeness = pfk_likeness_of(target, event->path, (pfk_bytes){0}, processes->options->kernel);
     bool is_kernel = pfk_starts_with(event->path, PFK_KERNEL_NAME);
     const pfk_segment *segment =
         is_kernel ? target->segments.items : pfk_mapped_segment(target, event->offset, event->size);

@@ -47,6 +47,29 @@ static void forget_lines(parser *self)
     self->stack.count = self->branches.count = 0;
 }
 
+/* A tracepoint is "system:some_name:", while modifiers have no underscore. */
+static bool is_untimed(pfk_bytes event)
+{
+    static const char *const words[] = {"miss",  "fault", "cache", "branch", "switch",
+                                        "migra", "stall", "load",  "store"};
+    for (size_t i = 0; i < PFK_COUNT_OF(words); i++)
+        if (memmem(event.bytes, event.size, words[i], strlen(words[i])))
+            return true;
+    const char *colon = memchr(event.bytes, ':', event.size);
+    return memchr(colon, '_', event.size - (size_t)(colon - (const char *)event.bytes));
+}
+
+static bool note_event(parser *self, pfk_bytes event)
+{
+    if (event.size == self->event.size &&
+        (!event.size || !memcmp(event.bytes, self->event.bytes, event.size)))
+        return true;
+    self->event = event;
+    self->sample.is_untimed = event.size && is_untimed(event);
+    return !event.size || !self->processes->options->for_bolt ||
+           pfk_note_event(self->counter, event.bytes, event.size);
+}
+
 static bool end_sample(parser *self)
 {
     pfk_sample *sample = &self->sample;
@@ -58,7 +81,8 @@ static bool end_sample(parser *self)
         sample->depth = self->stack.count;
         sample->branches = self->branches.items;
         sample->branch_count = self->branches.count;
-        ok = !sample->weight || pfk_count_sample(self->counter, self->processes, sample);
+        ok = note_event(self, self->heading.event) &&
+             (!sample->weight || pfk_count_sample(self->counter, self->processes, sample));
         sample->weight = 1;
     }
     forget_lines(self);
@@ -203,7 +227,8 @@ static bool names_binary(const parser *self, const char *at, const char *end)
 static bool parse_frame(parser *self, const char *at, const char *end)
 {
     if (!self->has_tabs) {
-        self->heading = (heading){self->heading.first_number, self->heading.first_number};
+        self->heading = (heading){self->heading.first_number, self->heading.first_number,
+                                  .event = self->heading.event};
         self->stack.count = 0;
         self->has_tabs = true;
     }
@@ -231,21 +256,10 @@ static bool parse_repeat_count(parser *self, const char *at)
     return true;
 }
 
-static bool note_event(parser *self, pfk_bytes event)
-{
-    if (!event.size || !self->processes->options->for_bolt ||
-        (event.size == self->event.size && !memcmp(event.bytes, self->event.bytes, event.size)))
-        return true;
-    self->event = event;
-    return pfk_note_event(self->counter, event.bytes, event.size);
-}
-
 /* Indented by spaces, a lone address is a frame, or a sample without records, or a pid. */
 static bool parse_plain_line(parser *self, const char *at, const char *end)
 {
     heading found = parse_heading(&at);
-    if (!note_event(self, found.event))
-        return false;
     if (at < end && pfk_ends_word(*at)) {
         note_unreadable(self);
         return true;

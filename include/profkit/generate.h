@@ -15,6 +15,7 @@ typedef struct pfk_generate_options {
     bool by_line;               /* although it has probes */
     bool only_debug_functions;  /* with probes, a symbol alone does not make a function */
     bool kernel;
+    bool ignore_build_id; /* a recorded file of its path or name is it, whatever that file's ID */
 
     /* The samples. */
     bool one_process; /* count only those of `pid` */

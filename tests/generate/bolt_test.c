@@ -107,7 +107,40 @@ TEST(bad_input_and_wishes_are_explained)
     expect_message("profkit generate --program app records --to bolt-yaml", 2, "write fdata");
     expect_message("profkit generate --program app records -o out " IMPUTE, 2, "pass --to fdata");
     expect_output("profkit generate app --pa -p records -o out; cat out", CONTINUATION);
+    expect_message("profkit generate app -p records -o out.yaml", 2, "write fdata");
+    expect_message("profkit generate app -p records -o out -w yaml", 2, "write fdata");
+    expect_message("profkit generate --program app records -o out.yaml", 1, "pass --to fdata");
+    expect_message("profkit generate app -p records -o ./app", 2, "would replace the program");
+    expect_message("profkit generate app -p records -o records", 2, "would replace the recording");
     expect_message("strip app; " FDATA "records", 1, "stripped");
+} END_TEST
+
+TEST(records_are_recognised_however_they_are_kept)
+{
+    build_example();
+    expect_lines(" \n  T 400209 400109 40010b 5\n", "", CONTINUATION);
+    expect_lines("E 4k_alias\nT 400209 400109 40010b 5\n", "--strict=0 -v=1", CONTINUATION);
+    expect_message("{ echo '# host'; cat records; } | " FDATA "-", 1,
+                   ":1: expected a pre-aggregated record");
+    expect_output("mkdir -p hosts/b; echo 'r 400109 40010b 2' >hosts/a; echo junk >hosts/.hidden\n"
+                  "echo 'r 400109 40010b 3' | gzip >hosts/b/c; " FDATA "hosts",
+                  CONTINUATION);
+}
+END_TEST
+
+/* The prelude never runs. The stubs of `f` and `alias` both take the first name of their code. */
+TEST(aliases_and_preludes_are_seen_as_bolt_sees_them)
+{
+    write_file("app.s",
+               ".macro function name; .globl \\name; .type \\name, @function; \\name:\n.endm\n"
+               "function prelude; inc %edi; jmp 1f; .size prelude, . - prelude\n"
+               "function f; .type local, @function; local:; function alias\n"
+               "dec %edi; 1: call f@PLT; call alias@PLT; ret; .size f, . - f\n");
+    output_of("gcc -nostdlib -shared app.s -o app "
+              "-Wl,-Ttext=0x2000,--section-start=.plt=0x1000,--emit-relocs");
+    write_file("records", "T X:0 2004 2006 5\nB 2006 1010 5 0\nB 200b 1020 5 0\n");
+    assert_contains(output_of(PERF2BOLT ">&2; sort theirs"), "1 local/1 0 1 local/1 2 0 5\n");
+    expect_same_output(FDATA "records | sort", "sort theirs");
 } END_TEST
 
 TEST(samples_keep_their_event_and_interrupts_are_left_out)

@@ -27,6 +27,25 @@ TEST(the_build_id_finds_the_binary_and_refuses_another)
     expect_message("head -c 2000 data | " GENERATE "-", 1, "may be cut short");
     output_of(LINES MACHINE);
     expect_message(GENERATE "data", 1, "data: this recorded another build of");
+    output_of(PROBES "-Wl,--build-id=0x0123456789abcdef " MACHINE);
+    expect_message(GENERATE "data", 1, "the build IDs differ");
+    expect_message(GENERATE "data --ignore-build-id", 0, "attributed");
+}
+
+TEST_LOOP(only_events_that_measure_running_are_counted, 2)
+{
+    output_of(formatted(LINES MACHINE
+                        "\n"
+                        "perf record -q -N %s -e cpu-clock/period=200000/u,page-faults/period=1/u "
+                        "-o data ./app 3000\n"
+                        "perf script -i data --show-mmap-events -F pid,event,ip,dso >both",
+                        _i ? "-g" : ""));
+    expect_message(GENERATE "data -o from-data", 0, "of events such as faults or misses");
+    expect_message(GENERATE "both -o from-script", 0, "of events such as faults or misses");
+    expect_same_output("cat from-data", "cat from-script");
+    expect_same_output(GENERATE "data 2>&1 | sed -n 's/.*: \\([0-9]*\\) samples read.*/\\1/p'",
+                       "grep -c cpu-clock both");
+    expect_message("echo ' page-faults:u:  401000' | " GENERATE "-", 1, "no samples of other");
 }
 
 enum {
