@@ -294,6 +294,7 @@ static bool sniff(const char *head, size_t size)
 
 const pfk_format pfk_format_extbinary = {
     .name = "extbinary",
+    .extensions = {".afdo"},
     .keeps = PFK_KEEPS_SAMPLE_PROFILE & ~PFK_KEEPS_METAS_UNDER_CONTEXTS,
     .is_binary = true,
     .sniff = sniff,

@@ -60,6 +60,8 @@ TEST(one_run_feeds_the_compiler)
     expect_output("profkit merge app.fdata --program app -o out.txt; cat out.txt", text);
     output_of("profkit convert app.fdata --program app --to extbinary -o named");
     expect_clang_to_use("named");
+    expect_output("profkit convert app.fdata --program app -o app.afdo; cmp named app.afdo", "");
+    expect_message("profkit merge app.fdata -o app.afdo", 1, "is given with --program");
 
     list_probes();
     expect_output(TO_TEXT "probes.yaml --program app", text);
