@@ -109,7 +109,7 @@ const pfk_rule pfk_rules[PFK_RULES] = {
                             "Less of the profile fits the program than --min-match asks.",
                             "Run 'profkit remap', or record a new profile."},
     [PFK_RULE_MATCH] = {"match", PFK_NOTE, "How much of the profile fits the program.",
-                        "Where part of it does not, 'profkit remap' may place more."},
+                        "If less than all of it fits, 'profkit remap' may place more."},
     [PFK_RULE_STALE_FUNCTION] = {"stale-function", PFK_NOTE,
                                  "One of the functions that lose the most samples.",
                                  "Run 'profkit remap', best with --old-program."},

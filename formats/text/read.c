@@ -220,6 +220,10 @@ static bool refuse_strangers(const char *head, size_t size, pfk_error *err)
     if (size >= 8 && !memcmp(head, "PERFILE2", 8) && memchr(head, 0, PFK_MIN(size, 16)))
         return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
                                   "this is a recording by perf, not a profile made from one");
+    if (size >= 4 && !memcmp(head, "\177ELF", 4) && memchr(head, 0, PFK_MIN(size, 16)))
+        return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
+                                  "this is an ELF file, not a profile; a binary goes after "
+                                  "--program, or to 'profkit inspect'");
     if (is_pre_aggregated(head, size))
         return pfk_fail_at_line(err, PFK_E_UNSUPPORTED, 1,
                                 "this is a pre-aggregated trace, not a profile; 'profkit generate "

@@ -113,6 +113,7 @@ static const struct {
     CASE("\3757zXZ\0\0\4", "compressed with xz"),
     CASE("BZh91AY&SY\1\0", "compressed with bzip2"),
     CASE("PERFILE2h\0\0\0", "a recording by perf"),
+    CASE("\177ELF\2\1\1\0", "an ELF file, not a profile"),
     CASE("5\n", "line 1: expected 'name:total:head'"),
     CASE("1:1\n", "line 1: expected 'name:total:head'"),
     CASE(":1:1\n", "line 1: expected a name"),
