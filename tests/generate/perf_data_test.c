@@ -22,7 +22,8 @@ TEST(real_recordings_in_each_form)
 
 TEST(the_build_id_finds_the_binary_and_refuses_another)
 {
-    output_of(PROBES MACHINE "\n" RECORD "-o data ./app 10000; cp app renamed");
+    output_of(PROBES "-Wl,--build-id=0x0123456789abcd00 " MACHINE "\n" RECORD
+                     "-o data ./app 10000; cp app renamed");
     expect_same_output("profkit generate data --program renamed --to text", GENERATE "data");
     expect_message("head -c 2000 data | " GENERATE "-", 1, "may be cut short");
     output_of(LINES MACHINE);
