@@ -226,30 +226,8 @@ bool pfk_callee_of(const pfk_catalog *catalog, const pfk_instruction *instructio
 /* The debug information seldom declares the functions of the C and C++ run time. */
 bool pfk_is_noreturn(const pfk_catalog *catalog, uint32_t name)
 {
-    static const char *const known[] = {"_Exit",
-                                        "_Unwind_Resume",
-                                        "_ZSt9terminatev",
-                                        "__assert_fail",
-                                        "__clang_call_terminate",
-                                        "__cxa_bad_cast",
-                                        "__cxa_bad_typeid",
-                                        "__cxa_rethrow",
-                                        "__cxa_throw",
-                                        "__longjmp_chk",
-                                        "__stack_chk_fail",
-                                        "_exit",
-                                        "abort",
-                                        "exit",
-                                        "longjmp",
-                                        "pthread_exit",
-                                        "siglongjmp"};
     if (!name || (name < catalog->name_end && catalog->is_noreturn[name]))
         return name;
-    const char *string = pfk_name_entry(catalog->pool, name)->bytes;
-    if (!strncmp(string, "_ZSt", 4) && strlen(string) > 6 && !strncmp(string + 6, "__throw_", 8))
-        return true;
-    for (size_t i = 0; i < PFK_COUNT_OF(known); i++)
-        if (string[0] == known[i][0] && !strcmp(string, known[i]))
-            return true;
-    return false;
+    const pfk_interned *entry = pfk_name_entry(catalog->pool, name);
+    return pfk_is_known_noreturn(entry->bytes, entry->size);
 }

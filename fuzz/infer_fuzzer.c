@@ -67,13 +67,14 @@ static void infer_on_profile(pfk_profile *profile, const pfk_program *program)
     pfk_infer_report report;
     pfk_error err;
     if (!pfk_infer(profile, program, &(pfk_infer_options){.threads = 1}, &report, &err)) {
-        fuzz_require(err.code == PFK_E_MISMATCH, err.cause);
+        fuzz_require(err.code == PFK_E_MISMATCH || err.code == PFK_E_LIMIT, err.cause);
         return;
     }
     /* The report also has the changes to inlinees that their base counts, and the sum does not. */
     uint64_t most = pfk_saturating_add(before, report.added_samples);
     fuzz_require(most == UINT64_MAX || profile->pool->attributes & PFK_COUNTED_IN_BASE ||
-                     fuzz_samples(profile) == most - report.removed_samples,
+                     fuzz_samples(profile) ==
+                         most - report.removed_samples - report.dropped_samples,
                  "the report accounts for each changed sample");
 }
 

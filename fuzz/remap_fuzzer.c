@@ -2,6 +2,7 @@
 #include "fuzz/support.h"
 
 #include "model/attributes.h"
+#include "model/flow_fit.h"
 
 #include <profkit/remap.h>
 
@@ -21,6 +22,23 @@ static bool has_mark_without_base(const pfk_profile *profile)
     return found;
 }
 
+/* Onto an ELF file, where nothing is kept for want of knowledge. */
+static void require_fit(const pfk_profile *profile, const pfk_program *program)
+{
+    pfk_flow_body body = {0};
+    for (size_t i = 0; !program->flow_flags && i < profile->functions.count; i++) {
+        fuzz_require(pfk_unpack_flow(profile->pool, &profile->functions.items[i], &body),
+                     "there is memory");
+        const pfk_machine_function *code =
+            pfk_machine_function_named(program, profile->pool, body.name);
+        const pfk_tally *culprit;
+        fuzz_require(!code || !pfk_is_optimisable(code) ||
+                         !pfk_misfit_of_body(code, profile->flags, &body, &culprit),
+                     "no remapped function is stale");
+    }
+    pfk_flow_body_free(&body);
+}
+
 static void remap(pfk_profile *profile, const pfk_program *program, const pfk_program *old)
 {
     uint64_t before = fuzz_samples(profile);
@@ -29,7 +47,7 @@ static void remap(pfk_profile *profile, const pfk_program *program, const pfk_pr
     pfk_remap_report report;
     pfk_error err;
     if (!pfk_remap(profile, program, &options, &report, &err)) {
-        fuzz_require(err.code == PFK_E_MISMATCH, err.cause);
+        fuzz_require(err.code == PFK_E_MISMATCH || err.code == PFK_E_LIMIT, err.cause);
         return;
     }
     const pfk_sample_account *fate = &report.samples;
@@ -38,11 +56,17 @@ static void remap(pfk_profile *profile, const pfk_program *program, const pfk_pr
     uint64_t total = pfk_saturating_add(kept, fate->dropped);
     fuzz_require(counts_more ? total >= before : total == before,
                  "the report accounts for each sample");
+    /* Flow need not pass as many edges in the new code as it did in the old. */
+    bool is_flow = profile->flags & PFK_FLOW;
     uint64_t promised = pfk_saturating_add(kept, report.inferred_samples);
-    fuzz_require(promised == UINT64_MAX || (counts_more ? fuzz_samples(profile) <= promised
-                                                        : fuzz_samples(profile) == promised),
+    fuzz_require(promised == UINT64_MAX ||
+                     (counts_more || is_flow ? fuzz_samples(profile) <= promised
+                                             : fuzz_samples(profile) == promised),
                  "the result has the samples that the report says");
-    fuzz_require(pfk_merge_inlinees(profile, program, 1, &err), err.cause);
+    if (is_flow)
+        require_fit(profile, program);
+    else
+        fuzz_require(pfk_merge_inlinees(profile, program, 1, &err), err.cause);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

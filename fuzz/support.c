@@ -1,5 +1,6 @@
 #include "fuzz/support.h"
 
+#include "binary/elf_file.h"
 #include "formats/format.h"
 #include "formats/program/description.h"
 
@@ -180,6 +181,14 @@ pfk_program *fuzz_program_from(pfk_bytes file)
 {
     pfk_program *program = NULL;
     pfk_error err;
+    if (pfk_is_elf(file.bytes, file.size)) {
+        fuzz_file saved = fuzz_save(file);
+        pfk_program_options options = {1, .machine_code = PFK_MACHINE_CODE_ONLY,
+                                       .machine_sources = true};
+        bool loaded = pfk_program_load(saved.path, &options, &program, &err);
+        close(saved.fd);
+        return loaded ? program : NULL;
+    }
     if (pfk_is_description(file.bytes, file.size))
         return pfk_program_parse(file.bytes, file.size, &program, &err) ? program : NULL;
     pfk_profile *profile = fuzz_profile_from(file);

@@ -23,7 +23,8 @@ void fuzz_program(const pfk_program *program);
 /* Cut an input into at most `most` files at the lines "====". Returns how many there are. */
 size_t fuzz_split(const uint8_t *data, size_t size, pfk_bytes *files, size_t most);
 
-/* These give NULL if the bytes are refused. A program is a description or a profile. */
+/* These give NULL if the bytes are refused. A program is a description, a profile or machine code.
+ */
 pfk_profile *fuzz_profile_from(pfk_bytes file);
 pfk_program *fuzz_program_from(pfk_bytes file);
 

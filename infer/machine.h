@@ -21,6 +21,7 @@ typedef PFK_VEC(pfk_placed_tally) pfk_placed_tallies;
 
 /* Zero it to start. One thread reuses it from function to function. */
 typedef struct pfk_machine_flow {
+    const pfk_program *program;
     const pfk_machine_function *function;
     pfk_placed_tallies placed;
     uint64_t entries;          /* at the start of the function; 0 if not known */
@@ -34,11 +35,15 @@ typedef struct pfk_machine_flow {
 
 void pfk_machine_flow_free(pfk_machine_flow *flow);
 
+/* Whether a block calls a function that is known never to return, which BOLT does not look at. */
+bool pfk_is_dead_end(const pfk_program *program, const pfk_machine_function *function,
+                     const pfk_machine_block *block);
+
 /* Calls that return bool are false only for lack of memory. */
 
 /* Start on a function that has blocks, with nothing placed. */
-void pfk_begin_machine_flow(pfk_machine_flow *flow, const pfk_machine_function *function,
-                            uint64_t entries);
+void pfk_begin_machine_flow(pfk_machine_flow *flow, const pfk_program *program,
+                            const pfk_machine_function *function, uint64_t entries);
 
 /* Place what a profile with these flags counts. */
 PFK_NODISCARD bool pfk_place_tallies(pfk_machine_flow *flow, uint32_t flags,
@@ -49,6 +54,7 @@ typedef enum pfk_trust {
     PFK_MEASURED_FLOW, /* what has no count hardly ran */
     PFK_CARRIED_FLOW,  /* they come from other code, and have gaps */
     PFK_SAMPLED_FLOW,  /* they are samples, and no edge has a count */
+    PFK_UNKNOWN_FLOW,  /* only the entries are counted, and branches are taken to be even */
 } pfk_trust;
 
 /* A block runs this many times as often as each of its instructions is sampled, as in BOLT. */
@@ -65,11 +71,10 @@ uint64_t pfk_call_flow(const pfk_machine_flow *flow, const pfk_machine_transfer 
 /*
  * Append the edges, calls and entries to `body`, for a profile with these flags and the names of
  * `pool`. Each keeps the ratios of targets and mispredictions that were placed on it. A direct call
- * with nothing placed gets its callee, whose name is of `program`.
+ * with nothing placed gets its callee.
  */
 PFK_NODISCARD bool pfk_emit_machine_flow(const pfk_machine_flow *flow, uint32_t flags,
-                                         const pfk_program *program, pfk_pool *pool,
-                                         pfk_flow_body *body);
+                                         pfk_pool *pool, pfk_flow_body *body);
 
 /* Append one tally as it is, unless such a profile cannot hold it. */
 PFK_NODISCARD bool pfk_emit_placed_tally(const pfk_machine_function *function, uint32_t flags,

@@ -1,5 +1,6 @@
 /* From places in a graph to a profile's tallies. */
 #include "infer/machine.h"
+#include "model/flow_fit.h"
 
 /* A branch that is taken starts at its own instruction, even if a jump follows it. */
 static uint32_t source_of(const pfk_machine_function *function, const pfk_placed_tally *edge)
@@ -58,7 +59,6 @@ bool pfk_emit_placed_tally(const pfk_machine_function *function, uint32_t flags,
 typedef struct emitter {
     const pfk_machine_flow *flow;
     uint32_t flags;
-    const pfk_program *program;
     pfk_pool *pool;
     pfk_flow_body *body;
     size_t next; /* in the placed tallies */
@@ -99,9 +99,16 @@ static bool emit_shares(emitter *job, pfk_placed_tally plain, uint64_t count)
            pfk_emit_placed_tally(job->flow->function, job->flags, &plain, job->body);
 }
 
+/* BOLT has no use for the edges of a function that it does not understand. */
 static bool emit_edges(emitter *job)
 {
     const pfk_flow_edge *edges = job->flow->edges.items;
+    const pfk_placed_tallies *placed = &job->flow->placed;
+    if (!pfk_is_optimisable(job->flow->function)) {
+        while (job->next < placed->count && placed->items[job->next].tally.kind == PFK_TALLY_EDGE)
+            job->next++;
+        return true;
+    }
     for (uint32_t i = 0; edges[i].from < job->flow->function->block_count; i++)
         if (!emit_shares(job, (pfk_placed_tally){{0}, edges[i].from, i}, edges[i].count.flow))
             return false;
@@ -118,9 +125,9 @@ static bool emit_calls(emitter *job)
         uint64_t count = pfk_call_flow(job->flow, call);
         pfk_tally plain = {.to = call->callee_offset, .kind = PFK_TALLY_CALL};
         if (count && call->callee) {
-            plain.target = pfk_import_name(job->pool, job->program->pool, call->callee);
-            plain.to_foreign =
-                !pfk_machine_function_named(job->program, job->program->pool, call->callee);
+            plain.target = pfk_import_name(job->pool, job->flow->program->pool, call->callee);
+            plain.to_foreign = !pfk_machine_function_named(job->flow->program,
+                                                           job->flow->program->pool, call->callee);
             if (!plain.target)
                 return false;
         }
@@ -130,10 +137,10 @@ static bool emit_calls(emitter *job)
     return true;
 }
 
-bool pfk_emit_machine_flow(const pfk_machine_flow *flow, uint32_t flags, const pfk_program *program,
-                           pfk_pool *pool, pfk_flow_body *body)
+bool pfk_emit_machine_flow(const pfk_machine_flow *flow, uint32_t flags, pfk_pool *pool,
+                           pfk_flow_body *body)
 {
-    emitter job = {flow, flags, program, pool, body};
+    emitter job = {flow, flags, pool, body};
     bool ok = emit_edges(&job) && emit_calls(&job);
     for (; ok && job.next < flow->placed.count; job.next++) {
         const pfk_placed_tally *other = &flow->placed.items[job.next];

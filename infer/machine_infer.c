@@ -105,13 +105,13 @@ static bool repair(const inference *job, worker *self, const pfk_machine_functio
     pfk_flow_body *body = &self->body;
     bool by_blocks = profile->flags & PFK_BLOCKS;
     bool is_sampled = profile->flags & PFK_NO_BRANCHES;
-    pfk_begin_machine_flow(&self->flow, function,
+    pfk_begin_machine_flow(&self->flow, program, function,
                            is_sampled  ? 0
                            : by_blocks ? body->head
                                        : job->calls[body->name]);
     if (!pfk_place_tallies(&self->flow, profile->flags, body) || !set_tallies_aside(self) ||
         !pfk_solve_machine_flow(&self->flow, is_sampled ? PFK_SAMPLED_FLOW : PFK_MEASURED_FLOW) ||
-        !pfk_emit_machine_flow(&self->flow, job->flags, program, profile->pool, body))
+        !pfk_emit_machine_flow(&self->flow, job->flags, profile->pool, body))
         return false;
     self->report.instances.inferred++;
     note_changes(profile->pool, self);
@@ -157,16 +157,18 @@ static bool infer_function(void *context, unsigned worker_index, size_t index, p
 }
 
 /* By offsets a function's entry count is that of the calls to it, so any that lack are added. */
-static bool add_unknown_callers(const inference *job, unsigned threads, pfk_profile *result)
+static bool add_unknown_callers(const inference *job, unsigned threads, pfk_profile *result,
+                                pfk_infer_report *report)
 {
     uint64_t *calls = pfk_count_calls(result);
     pfk_flow_body unknown = {0};
     bool ok = calls;
     for (size_t i = 0; ok && i < job->profile->functions.count; i++) {
         uint32_t name = pfk_root(&job->profile->functions.items[i])->name;
-        if (job->entries[i] > calls[name])
-            ok =
-                pfk_add_unknown_caller(result->pool, &unknown, name, job->entries[i] - calls[name]);
+        if (job->entries[i] <= calls[name])
+            continue;
+        ok = pfk_add_unknown_caller(result->pool, &unknown, name, job->entries[i] - calls[name]);
+        note_change(report, 0, job->entries[i] - calls[name]);
     }
     ok = ok && (!unknown.name || (pfk_pack_flow(job->builders, job->flags, &unknown) &&
                                   pfk_builders_flush(job->builders, threads, result)));
@@ -187,7 +189,7 @@ static bool infer_all(inference *job, unsigned threads, pfk_profile *result,
     bool ok = job->calls && job->entries && job->workers && job->builders &&
               pfk_parallel_for(count, threads, infer_function, job, err) &&
               pfk_builders_flush(job->builders, threads, result) &&
-              (job->flags & PFK_BLOCKS || add_unknown_callers(job, threads, result));
+              (job->flags & PFK_BLOCKS || add_unknown_callers(job, threads, result, report));
     for (unsigned i = 0; job->workers && i < threads; i++) {
         pfk_add_infer_report(report, &job->workers[i].report);
         pfk_flow_body_free(&job->workers[i].body);

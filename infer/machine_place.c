@@ -14,9 +14,10 @@ void pfk_machine_flow_free(pfk_machine_flow *flow)
     pfk_arena_free(&flow->scratch);
 }
 
-void pfk_begin_machine_flow(pfk_machine_flow *flow, const pfk_machine_function *function,
-                            uint64_t entries)
+void pfk_begin_machine_flow(pfk_machine_flow *flow, const pfk_program *program,
+                            const pfk_machine_function *function, uint64_t entries)
 {
+    flow->program = program;
     flow->function = function;
     flow->entries = entries;
     flow->placed.count = flow->strays.count = 0;

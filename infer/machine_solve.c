@@ -14,6 +14,7 @@ static const pfk_flow_options options_for[] = {
                           .zero_block = {6},
                           .unknown_edge = {1},
                           .join_islands = true},
+    [PFK_UNKNOWN_FLOW] = {.entry_block = {20, 20}, .share_unknown = true},
 };
 
 static bool add_edge(pfk_machine_flow *flow, uint32_t from, uint32_t to)
@@ -130,17 +131,21 @@ static bool open_side_doors(pfk_machine_flow *flow)
     return true;
 }
 
-/* A profile lists every block that ran, so the others are no way out for what it measured. */
+/* A profile lists every block that ran, so only carried flow may leave by the others. */
 static void judge_gaps(pfk_machine_flow *flow, pfk_trust trust)
 {
+    bool has_edge_counts = trust == PFK_MEASURED_FLOW || trust == PFK_CARRIED_FLOW;
     for (uint32_t i = 0; i < flow->function->block_count; i++) {
         pfk_flow_block *block = &flow->blocks.items[i];
-        block->count.unlikely = trust == PFK_MEASURED_FLOW && flow->function->blocks[i].is_unknown;
+        block->count.unlikely = trust != PFK_CARRIED_FLOW && flow->function->blocks[i].is_unknown;
+        block->count.unlikely |=
+            !has_edge_counts && !block->count.weight &&
+            pfk_is_dead_end(flow->program, flow->function, &flow->function->blocks[i]);
         block->count.known |= trust == PFK_SAMPLED_FLOW;
         if (block->is_entry)
             block->cost = options_for[trust].block;
     }
-    for (size_t i = 0; trust != PFK_SAMPLED_FLOW && i < flow->edges.count; i++)
+    for (size_t i = 0; has_edge_counts && i < flow->edges.count; i++)
         flow->edges.items[i].count.known = flow->edges.items[i].from < flow->function->block_count;
 }
 

@@ -123,6 +123,33 @@ const pfk_program_function *pfk_program_function_named(const pfk_program *progra
     return &program->functions.items[index->items[name] - 1];
 }
 
+bool pfk_is_known_noreturn(const char *name, size_t size)
+{
+    static const char *const known[] = {"_Exit",
+                                        "_Unwind_Resume",
+                                        "_ZSt9terminatev",
+                                        "__assert_fail",
+                                        "__clang_call_terminate",
+                                        "__cxa_bad_cast",
+                                        "__cxa_bad_typeid",
+                                        "__cxa_rethrow",
+                                        "__cxa_throw",
+                                        "__longjmp_chk",
+                                        "__stack_chk_fail",
+                                        "_exit",
+                                        "abort",
+                                        "exit",
+                                        "longjmp",
+                                        "pthread_exit",
+                                        "siglongjmp"};
+    if (size > 14 && !memcmp(name, "_ZSt", 4) && !memcmp(name + 6, "__throw_", 8))
+        return true;
+    for (size_t i = 0; size && i < PFK_COUNT_OF(known); i++)
+        if (name[0] == known[i][0] && strlen(known[i]) == size && !memcmp(name, known[i], size))
+            return true;
+    return false;
+}
+
 typedef struct unsorted_tree {
     const pfk_pool *pool;
     const pfk_instance *instances;

@@ -148,6 +148,9 @@ static inline const pfk_program_function *pfk_program_find(const pfk_program *pr
 /* NULL if the body has no such location. */
 const pfk_site *pfk_site_at(const pfk_body *body, pfk_location location);
 
+/* Whether these bytes name a function of the C or C++ runtime that never returns. */
+bool pfk_is_known_noreturn(const char *name, size_t size);
+
 /* Making a program. Calls that return bool are false only for lack of memory. */
 
 /* Empty, with a pool of its own; or NULL. */

@@ -13,7 +13,7 @@ typedef struct ledger {
 
 static void enter_credit(ledger *books, const pfk_route *route, const pfk_credit *credit)
 {
-    double share = route->share;
+    double share = route->share * credit->scale;
     books->is_found |= credit->share > 0;
     books->kept.samples += share * credit->samples;
     books->kept.accesses += share * credit->accesses;

@@ -1,7 +1,9 @@
 #include "remap/machine/assemble.h"
 
 #include "base/error.h"
+#include "model/flow_fit.h"
 
+#define DEEPEST_GUESS 2
 #define WHOLE_ROUTE UINT32_MAX
 #define ROUNDING_ERROR 0.01 /* of an entry count, which calls may fall short of */
 
@@ -21,7 +23,7 @@ typedef struct assembly {
     pfk_ids starts; /* of the runs of `parts` */
     struct fate {
         uint64_t entries, calls;
-        bool is_written, is_exact;
+        bool is_written, is_exact, is_copied;
     } *fates; /* by new symbol */
 } assembly;
 
@@ -136,7 +138,7 @@ static bool add_loads(const assembly *job, unsigned worker, const pfk_machine_fu
     const pfk_builds *builds = job->builds;
     assembler *self = &job->workers[worker];
     pfk_machine_flow *flow = &job->carriers[worker].flow;
-    pfk_begin_machine_flow(flow, function, 0);
+    pfk_begin_machine_flow(flow, builds->new.version.program, function, 0);
     if (!place_loads(self, builds->profile->pool, flow))
         return false;
     if (builds->flags & PFK_NO_BRANCHES) {
@@ -148,21 +150,24 @@ static bool add_loads(const assembly *job, unsigned worker, const pfk_machine_fu
                 return false;
         return true;
     }
-    if (!pfk_solve_machine_flow(flow, PFK_CARRIED_FLOW))
+    bool is_known = flow->placed.count;
+    if (is_known && !pfk_solve_machine_flow(flow, PFK_CARRIED_FLOW))
         return false;
-    fate->entries = pfk_saturating_add(fate->entries, pfk_entry_flow(flow));
-    return pfk_emit_machine_flow(flow, builds->flags, builds->new.version.program,
-                                 builds->profile->pool, &self->body);
+    fate->entries =
+        pfk_saturating_add(fate->entries, is_known ? pfk_entry_flow(flow) : flow->entries);
+    return !is_known ||
+           pfk_emit_machine_flow(flow, builds->flags, builds->profile->pool, &self->body);
 }
 
 static bool gather(const assembly *job, unsigned worker, pfk_sort_item part, struct fate *fate)
 {
     assembler *self = &job->workers[worker];
     const pfk_route *route = &job->routes->items[part.value >> 32];
+    fate->is_copied |= route->kind == PFK_COPIED;
     fate->is_exact &= route->share == 1 && route->kind != PFK_WALKED;
     if ((uint32_t)part.value != WHOLE_ROUTE) {
         pfk_load load = route->loads[(uint32_t)part.value];
-        load.count *= route->share;
+        load.count *= route->share * route->credits[load.credit].scale;
         load.mispredictions *= route->share;
         return pfk_vec_push(&self->loads, load);
     }
@@ -203,8 +208,8 @@ static bool assemble_function(void *context, unsigned worker, size_t run, pfk_er
         ok = gather(job, worker, *part, &fate);
     ok = ok && (!new || !self->loads.count ||
                 add_loads(job, worker, pfk_code_of(&builds->new, new)->machine, &fate));
-    bool is_kept = builds->flags & PFK_BLOCKS &&
-                   (new ? fate.entries || fate.is_exact : builds->keeps_unknown_functions);
+    bool is_kept =
+        builds->flags & PFK_BLOCKS && (new ? fate.is_copied : builds->keeps_unknown_functions);
     fate.is_written = self->body.tallies.count || is_kept;
     if (new)
         job->fates[first->key] = fate;
@@ -221,7 +226,7 @@ static bool account_for_entries(const assembly *job, const pfk_symbol *new, pfk_
     const struct fate *fate = &job->fates[index_of(job, new)];
     uint64_t missing = fate->entries > fate->calls ? fate->entries - fate->calls : 0;
     bool by_blocks = job->builds->flags & PFK_BLOCKS;
-    if (by_blocks ? fate->is_written || !fate->calls
+    if (by_blocks ? fate->is_written || (!fate->calls && !missing)
                   : !missing || (!fate->is_exact &&
                                  (double)missing < ROUNDING_ERROR * (double)fate->entries))
         return true;
@@ -230,13 +235,15 @@ static bool account_for_entries(const assembly *job, const pfk_symbol *new, pfk_
         return name && pfk_add_unknown_caller(job->builds->profile->pool, unknown, name, missing);
     pfk_flow_body_clear(&job->workers->body);
     job->workers->body.name = name;
-    return name && write_function(job, 0, new, fate->calls);
+    return name && write_function(job, 0, new, fate->calls + missing);
 }
 
 static bool count_calls(const assembly *job, const pfk_profile *result)
 {
     uint32_t name_end = pfk_interner_end(&result->pool->names);
     uint64_t *calls = pfk_count_calls(result);
+    for (size_t i = 0; i < job->builds->new.version.symbol_count; i++)
+        job->fates[i].calls = 0;
     for (uint32_t name = 1; calls && name < name_end; name++) {
         const pfk_symbol *new =
             calls[name] ? pfk_symbol_in(&job->builds->new, result->pool, name) : NULL;
@@ -248,11 +255,60 @@ static bool count_calls(const assembly *job, const pfk_profile *result)
     return calls;
 }
 
+/* Code that is new, or that BOLT did not understand before, would otherwise all look cold. */
+static bool needs_a_guess(const assembly *job, const pfk_symbol *new)
+{
+    const pfk_builds *builds = job->builds;
+    const struct fate *fate = &job->fates[index_of(job, new)];
+    const pfk_machine_symbol *old = new->partner ? pfk_code_of(&builds->old, new->partner) : NULL;
+    return !fate->is_written && (fate->calls || fate->entries) && builds->old.version.program &&
+           !(builds->flags & PFK_NO_BRANCHES) &&
+           !(old && old->machine && old->may_be_unchanged &&
+             (pfk_is_from_elf(old) || builds->shares_hashes)) &&
+           pfk_is_optimisable(pfk_code_of(&builds->new, new)->machine);
+}
+
+static bool guess_flow(const assembly *job, const pfk_symbol *new)
+{
+    const pfk_builds *builds = job->builds;
+    struct fate *fate = &job->fates[index_of(job, new)];
+    pfk_machine_flow *flow = &job->carriers->flow;
+    pfk_flow_body *body = &job->workers->body;
+    fate->entries = PFK_MAX(fate->entries, fate->calls);
+    fate->is_written = true;
+    pfk_flow_body_clear(body);
+    body->name = pfk_new_name(builds, new);
+    pfk_begin_machine_flow(flow, builds->new.version.program,
+                           pfk_code_of(&builds->new, new)->machine, fate->entries);
+    return body->name && pfk_solve_machine_flow(flow, PFK_UNKNOWN_FLOW) &&
+           pfk_emit_machine_flow(flow, builds->flags, builds->profile->pool, body) &&
+           ((!body->tallies.count && !(builds->flags & PFK_BLOCKS)) ||
+            write_function(job, 0, new, fate->entries));
+}
+
+/* Leaves the calls counted. What a guessed function calls may need a guess in turn. */
+static bool guess_flows(const assembly *job, unsigned threads, pfk_profile *result)
+{
+    const pfk_version *new = &job->builds->new.version;
+    bool ok = true;
+    for (int depth = 0, guesses = 1; ok && guesses; depth++) {
+        ok = pfk_builders_flush(job->builders, threads, result) && count_calls(job, result);
+        guesses = 0;
+        for (size_t i = 0; ok && depth < DEEPEST_GUESS && i < new->symbol_count; i++) {
+            if (needs_a_guess(job, &new->symbols[i])) {
+                ok = guess_flow(job, &new->symbols[i]);
+                guesses = 1;
+            }
+        }
+    }
+    return ok;
+}
+
 static bool finish(const assembly *job, unsigned threads, pfk_profile *result)
 {
     const pfk_builds *builds = job->builds;
     pfk_flow_body unknown = {0};
-    bool ok = pfk_builders_flush(job->builders, threads, result) && count_calls(job, result);
+    bool ok = guess_flows(job, threads, result);
     for (size_t i = 0; ok && i < builds->new.version.symbol_count; i++)
         ok = account_for_entries(job, &builds->new.version.symbols[i], &unknown);
     ok = ok && (!unknown.name || pfk_pack_flow(job->builders, builds->flags, &unknown)) &&

@@ -188,6 +188,8 @@ static bool attach_functions(survey *job)
             symbol->profile_name = job->body.name;
         } else if (!pfk_vec_push(&job->repeats, found)) {
             return false;
+        } else {
+            code->is_repeated = true;
         }
     }
     return builds->shown || count_entries(job);
@@ -366,7 +368,6 @@ static bool pair(survey *job, unsigned threads)
         link_twins(job, true);
     }
     settle_names(job->builds);
-    job->builds->across_calls = !job->repeats.count;
     return add_repeats(job);
 }
 

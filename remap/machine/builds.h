@@ -13,6 +13,7 @@ typedef struct pfk_machine_symbol {
     const pfk_function *profiled; /* or NULL */
     uint64_t entries;             /* how often it was entered at its start */
     bool may_be_unchanged;        /* in its partner */
+    bool is_repeated; /* the profile has it in several versions, so calls do not say which */
     /* In the new version: its name in the profile's pool, or 0 if that is the program's own. */
     uint32_t spelling;
 } pfk_machine_symbol;
@@ -26,11 +27,10 @@ typedef struct pfk_build {
 typedef struct pfk_builds {
     const pfk_profile *profile;
     pfk_build old, new;
-    pfk_program *shown; /* by the profile itself, if it is by blocks */
-    uint32_t flags;     /* of the result */
-    bool shares_hashes; /* BOLT's hashes of the two sides can be compared */
-    bool shares_marks;  /* both are from ELF files */
-    bool across_calls;  /* the profile is of one version, so its calls tell how to share it out */
+    pfk_program *shown;           /* by the profile itself, if it is by blocks */
+    uint32_t flags;               /* of the result */
+    bool shares_hashes;           /* BOLT's hashes of the two sides can be compared */
+    bool shares_marks;            /* both are from ELF files */
     bool keeps_unknown_functions; /* the new version may just not have run them */
 } pfk_builds;
 

@@ -86,7 +86,7 @@ static bool turn_into_offsets(copying *job, pfk_flow_body *body)
 {
     const pfk_builds *builds = job->carrier->builds;
     pfk_machine_flow *flow = &job->carrier->flow;
-    pfk_begin_machine_flow(flow, job->new, 0);
+    pfk_begin_machine_flow(flow, builds->new.version.program, job->new, 0);
     if (!pfk_place_tallies(flow, builds->profile->flags, body))
         return false;
     for (size_t i = 0; i < flow->strays.count; i++)

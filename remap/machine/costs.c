@@ -10,26 +10,27 @@
 #define INTO_THE_UNKNOWN 1.5F
 
 /* For the callees of two calls. */
-#define OTHER_CALLEE 2.0F
+#define OTHER_CALLEE 1.7F
 #define INDIRECT_AND_DIRECT 0.8F
 
 /* For taking a fork the other way round than its condition or its layout suggests. */
 #define AGAINST_SAME_TEST 0.8F
-#define AGAINST_CONDITION 0.2F
+#define AGAINST_CONDITION 0.3F
 #define AGAINST_LAYOUT 0.05F
 #define AGAINST_SAME_HASH 0.2F
-#define AGAINST_BLOCK_LAYOUT 0.1F
+#define AGAINST_BLOCK_LAYOUT 0.2F
 
-#define SKIPPED_CALL 1.4F
+#define SKIPPED_CALL 1.6F
 #define SKIPPED_EXIT 2.5F
 #define SKIPPED_JUMP 0.05F
 #define SKIPPED_OPERATION 0.06F
 #define MOST_FOR_OPERATIONS 0.5F
 
 /* The parts of a difference, from 0 to 1. */
-#define TEST_PART 0.45F
+#define TEST_PART 0.55F
 #define CONDITION_PART 0.2F
-#define SOURCE_PART 0.6F
+#define SAME_SOURCE_PART 0.8F  /* where the source says that they are more alike */
+#define OTHER_SOURCE_PART 0.55F /* where it says that they are less so, as after any edit */
 #define CALLER_PART 0.3F
 #define SIZE_PART 0.35F
 
@@ -41,7 +42,7 @@
 #define OTHER_SIZE 0.15F
 #define SIZE_ALONE 0.8F
 #define OTHER_NEIGHBOURS 0.05F
-#define OTHER_MNEMONICS 0.55F
+#define OTHER_MNEMONICS 0.45F
 #define OTHER_OPERANDS 0.15F
 
 /* Differences of places in the source. */
@@ -98,7 +99,9 @@ static float mark_difference(const pfk_node *old, const pfk_node *new)
                      (have_same_condition(a, b) ? 0 : CONDITION_PART);
     if (!old->functions[0] || !new->functions[0])
         return difference;
-    return (1 - SOURCE_PART) * difference + SOURCE_PART * source_difference(old, new);
+    float source = source_difference(old, new);
+    return difference +
+           (source < difference ? SAME_SOURCE_PART : OTHER_SOURCE_PART) * (source - difference);
 }
 
 static float size_difference(const pfk_machine_block *old, const pfk_machine_block *new)

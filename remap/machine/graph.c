@@ -45,13 +45,15 @@ static bool add_nodes(pfk_graph *graph, const pfk_machine_symbol *code)
             stop, .frame = (uint32_t)graph->frames.count - 1,
             .callee = spot->call_count ? frame->outline->calls[spot->first_call].callee : NULL,
             .block = &code->machine->blocks[stop.block], .mark = pfk_mark_at(code->machine, stop)};
+        bool starts_block = stop.block == graph->block_starts.count;
+        node.is_dead_end = starts_block ? pfk_is_dead_end(code->program, code->machine, node.block)
+                                        : graph->nodes.items[graph->nodes.count - 1].is_dead_end;
         frame->has_gaps |= node.block->is_unknown || node.block->has_open_jump;
         for (size_t k = 0; node.mark && k < 2 && node.mark->source[k].function; k++)
             if (!find_base(graph, code->program->pool, node.mark->source[k].function,
                            &node.functions[k]))
                 return false;
-        if ((stop.block == graph->block_starts.count &&
-             !pfk_vec_push(&graph->block_starts, (uint32_t)graph->nodes.count)) ||
+        if ((starts_block && !pfk_vec_push(&graph->block_starts, (uint32_t)graph->nodes.count)) ||
             !pfk_vec_push(&graph->nodes, node))
             return false;
     }
@@ -193,7 +195,7 @@ static bool add_counts(pfk_graph *graph, const pfk_machine_symbol *code)
     const pfk_profile *profile = graph->builds->profile;
     pfk_machine_flow *flow = &graph->flow;
     bool is_sampled = profile->flags & PFK_NO_BRANCHES;
-    pfk_begin_machine_flow(flow, code->machine, is_sampled ? 0 : code->entries);
+    pfk_begin_machine_flow(flow, code->program, code->machine, is_sampled ? 0 : code->entries);
     if (!pfk_unpack_flow(profile->pool, code->profiled, &graph->body) ||
         !pfk_place_tallies(flow, profile->flags, &graph->body) ||
         !pfk_solve_machine_flow(flow, is_sampled ? PFK_SAMPLED_FLOW : PFK_MEASURED_FLOW))

@@ -24,6 +24,7 @@ typedef struct pfk_way {
 typedef struct pfk_node {
     pfk_stop stop;
     pfk_shape shape;
+    bool is_dead_end;
     bool is_in_loop; /* set by pfk_order_graph() */
     uint32_t frame;
     uint32_t splice; /* of a call: the frame of its callee, or 0 */

@@ -8,6 +8,7 @@ void pfk_carrier_free(pfk_carrier *carrier)
     pfk_walk_free(&carrier->walk);
     pfk_flow_body_free(&carrier->body);
     pfk_machine_flow_free(&carrier->flow);
+    pfk_name_parser_free(&carrier->parser);
     free(carrier->loads.items);
     free(carrier->diversions.items);
     free(carrier->credits.items);
@@ -49,11 +50,26 @@ static bool redirect_to_nothing(const pfk_builds *builds, const pfk_symbol *old,
     return keeps_name || set_foreign_target(builds, call, tally);
 }
 
+static bool base_of(pfk_carrier *carrier, const pfk_symbol *symbol, uint32_t *base)
+{
+    const pfk_interned *name = pfk_name_entry(symbol->pool, symbol->name);
+    pfk_name_parts parts;
+    bool ok = pfk_parse_name(&carrier->parser, name->bytes, name->size, &carrier->arena, &parts);
+    *base = ok ? parts.base : 0;
+    return ok;
+}
+
+/* Two functions that are in both versions stand in for each other only as overloads do. */
 static bool divert(pfk_carrier *carrier, pfk_symbol *old, pfk_symbol *new, double calls)
 {
-    bool is_related = old && old->profiled && new != old->partner &&
-                      (!old->partner || !new->partner || pfk_callee_likeness(old, new) > 0);
-    return !is_related ||
+    if (!old || !old->profiled || new == old->partner ||
+        pfk_code_of(&carrier->builds->old, old)->is_repeated)
+        return true;
+    uint32_t bases[2] = {0};
+    if (old->partner && new->partner &&
+        (!base_of(carrier, old, &bases[0]) || !base_of(carrier, new, &bases[1])))
+        return false;
+    return bases[0] != bases[1] ||
            pfk_vec_push(&carrier->diversions, (pfk_diversion){old, new, calls, PFK_NONE});
 }
 
@@ -81,7 +97,7 @@ bool pfk_redirect_call(pfk_carrier *carrier, const pfk_machine_transfer *call, b
     return tally->target && divert(carrier, old, new, calls);
 }
 
-/* Without hashes to compare, code is the same if the profile fits it. */
+/* BOLT's hash leaves out where jumps lead, so unless two ELF files tell, the profile has to fit. */
 static bool choose_kind(pfk_carrier *carrier, pfk_route *route)
 {
     const pfk_builds *builds = carrier->builds;
@@ -91,7 +107,7 @@ static bool choose_kind(pfk_carrier *carrier, pfk_route *route)
         return true;
     const pfk_machine_symbol *new = pfk_code_of(&builds->new, route->new);
     bool is_same = pfk_may_be_unchanged(builds, old, new);
-    if (is_same && !pfk_is_from_elf(old) && pfk_is_from_elf(new)) {
+    if (is_same && !pfk_is_from_elf(old)) {
         const pfk_tally *culprit;
         if (!pfk_unpack_flow(builds->profile->pool, old->profiled, &carrier->body))
             return false;

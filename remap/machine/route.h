@@ -15,6 +15,7 @@ typedef struct pfk_load {
     const pfk_symbol *new;
     pfk_placed_tally placed; /* its own counts mean nothing */
     double count, mispredictions;
+    uint32_t credit; /* of a sample: that of the function which had it */
 } pfk_load;
 
 /* Calls of `old` that lead to another function than its partner. */
@@ -28,6 +29,7 @@ typedef struct pfk_diversion {
 typedef struct pfk_credit {
     const pfk_symbol *old;
     double share; /* of a spliced callee's profile; 0 for the function of the route */
+    double scale; /* of its samples, so that its splices together have each of them once */
     double samples, accesses;
     double call_sites, call_samples;
     double recovered_sites,
@@ -40,7 +42,7 @@ typedef struct pfk_route {
     double share; /* of the old function's profile that really takes it */
     const pfk_load *loads;
     pfk_diversion *diversions;
-    const pfk_credit *credits;
+    pfk_credit *credits;
     uint32_t load_count, diversion_count, credit_count;
 } pfk_route;
 
@@ -52,6 +54,7 @@ typedef struct pfk_carrier {
     pfk_walk walk;
     pfk_flow_body body;
     pfk_machine_flow flow;
+    pfk_name_parser parser;
     /* Of the latest route. */
     PFK_VEC(pfk_load) loads;
     PFK_VEC(pfk_diversion) diversions;

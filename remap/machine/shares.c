@@ -59,7 +59,7 @@ static bool plan_all(sharing *job, unsigned threads)
     for (size_t end; (end = routes->count) > job->first; job->first = end) {
         if (!pfk_parallel_for(end - job->first, threads, plan, job, &err))
             return false;
-        for (size_t i = job->first; job->builds->across_calls && i < end; i++)
+        for (size_t i = job->first; i < end; i++)
             for (size_t k = 0; k < routes->items[i].diversion_count; k++)
                 if (!follow(job, &routes->items[i].diversions[k]))
                     return false;
@@ -122,6 +122,22 @@ static bool share_out(const sharing *job)
     return wanted;
 }
 
+/* Samples tell only roughly how often a call is made, and no more of a callee's than all pass. */
+static void scale_splices(const sharing *job)
+{
+    for (size_t i = 0; i < job->routes->count; i++) {
+        const pfk_route *route = &job->routes->items[i];
+        for (pfk_credit *credit = route->credits; credit < route->credits + route->credit_count;
+             credit++) {
+            const claims *on = claims_on(job, credit->old);
+            bool is_all = on->spliced > 1 || (!credit->old->partner && on->diverted <= 0);
+            bool is_sampled = job->builds->flags & PFK_NO_BRANCHES;
+            credit->scale =
+                is_sampled && is_all && credit->share > 0 && on->spliced > 0 ? 1 / on->spliced : 1;
+        }
+    }
+}
+
 bool pfk_plan_routes(pfk_carrier *carriers, unsigned threads, pfk_routes *routes)
 {
     const pfk_version *old = &carriers->builds->old.version;
@@ -133,6 +149,8 @@ bool pfk_plan_routes(pfk_carrier *carriers, unsigned threads, pfk_routes *routes
         ok = !symbol->profiled ||
              pfk_vec_push(routes, (pfk_route){symbol, symbol->partner, .share = 1});
     ok = ok && plan_all(&job, threads) && share_out(&job);
+    if (ok)
+        scale_splices(&job);
     free(job.known.entries);
     free(job.claims);
     return ok;

@@ -32,7 +32,7 @@ static bool try_splice(splicing *job, pfk_graph *graph, uint32_t node)
     const pfk_node *call = &graph->nodes.items[node];
     const pfk_machine_symbol *code = call->callee ? pfk_code_of(graph->build, call->callee) : NULL;
     if (!code || call->splice || !pfk_has_blocks(code) ||
-        (is_old && (!code->profiled || call->count <= 0)) ||
+        (is_old && (!code->profiled || code->is_repeated || call->count <= 0)) ||
         graph->frames.items[call->frame].depth == DEEPEST || is_on_the_way(graph, call) ||
         code->machine->block_count > FREE_BLOCKS + 2 * other->nodes.count ||
         graph->nodes.count + code->machine->block_count > job->most_nodes)
@@ -114,12 +114,11 @@ static bool splice_unmatched(splicing *job)
 
 bool pfk_walk_pair(pfk_walk *walk, pfk_symbol *old, pfk_symbol *new)
 {
-    bool across_calls = walk->old.builds->across_calls;
     if (!pfk_begin_graph(&walk->old, old) || !pfk_begin_graph(&walk->new, new))
         return false;
     splicing job = {walk, FREE_NODES + 2 * (walk->old.nodes.count + walk->new.nodes.count)};
-    bool ok = (!across_calls || splice_all_strangers(&job)) && pfk_take_walk(walk);
-    for (int walks = 1; ok && across_calls && walks < MOST_WALKS; walks++) {
+    bool ok = splice_all_strangers(&job) && pfk_take_walk(walk);
+    for (int walks = 1; ok && walks < MOST_WALKS; walks++) {
         ok = splice_unmatched(&job);
         if (!job.has_grown)
             break;

@@ -6,12 +6,13 @@ enum {
     MOST_SWEEPS = 10
 };
 
-#define FORESIGHT 0.9F /* how much the next old node counts, beside this one */
+#define FORESIGHT 0.87F /* how much the next old node counts, beside this one */
 #define LEAP_COST 5.0F
 #define SPLICE_COST 0.2F
-#define COLD_SHARE 0.1F       /* of a branch's weight, which all its ways get alike */
+#define COLD_SHARE 0.2F       /* of a branch's weight, which all its ways get alike */
 #define LOST_CHOICE_COST 0.8F /* for skipping an old fork that goes both ways alike */
 #define IDLING_COST 0.3F      /* for staying outside all loops while the old node is in one */
+#define DEAD_END_COST 2.0F    /* for each move in a block that never returns, if the old one does */
 #define SETTLED 0.05F         /* the change of cost below which sweeping stops */
 
 static float cost_at(const pfk_course *course, uint32_t old, uint32_t new)
@@ -75,6 +76,11 @@ uint32_t pfk_matching_way(const pfk_course *course, uint32_t old, const pfk_stat
                          : PFK_NONE;
 }
 
+static float dead_end_cost(const pfk_node *old, const pfk_node *new)
+{
+    return new->is_dead_end && !old->is_dead_end && old->count > 0 ? DEAD_END_COST : 0;
+}
+
 static void offer(pfk_state *state, float cost, pfk_move move)
 {
     if (cost < state->cost) {
@@ -128,14 +134,15 @@ static bool improve_by_skipping(const pfk_course *course, uint32_t old, pfk_stat
 {
     const pfk_node *new = &course->new->nodes.items[state->new];
     float before = state->cost;
+    float dead_end = dead_end_cost(&course->old->nodes.items[old], new);
     if (new->way_count) {
         float cost;
         uint32_t way = best_way(course, old, new, &cost);
-        offer(state, cost + pfk_skip_cost(new), PFK_SKIP_NEW);
+        offer(state, cost + pfk_skip_cost(new) + dead_end, PFK_SKIP_NEW);
         state->way = state->cost < before ? way : state->way;
     }
     if (new->splice)
-        offer(state, SPLICE_COST + cost_at(course, old, pfk_inside(course->new, new)),
+        offer(state, SPLICE_COST + dead_end + cost_at(course, old, pfk_inside(course->new, new)),
               PFK_ENTER_NEW);
     return state->cost < before;
 }
@@ -162,6 +169,7 @@ static float sweep_row(const pfk_course *course, uint32_t old)
     for (uint32_t i = 0; i < count; i++) {
         before[i] = after[i] = row->states[i];
         choose_step(course, node, skip, &after[i]);
+        after[i].cost += dead_end_cost(node, &course->new->nodes.items[after[i].new]);
         best = after[i].cost < least ? i : best;
         least = fminf(least, after[i].cost);
     }

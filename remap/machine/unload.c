@@ -113,7 +113,10 @@ static bool carry_tally(pfk_carrier *carrier, const step *at, pfk_placed_tally p
             return true;
         at->credit->samples += count;
         placed.index = is_matched && have_same_code(at) ? placed.index : 0;
-        return add_load(carrier, at->new, placed, count, 0);
+        if (!add_load(carrier, at->new, placed, count, 0))
+            return false;
+        carrier->loads.items[carrier->loads.count - 1].credit = at->old->frame;
+        return true;
     case PFK_TALLY_ACCESS:
         if (!is_matched || !have_same_code(at) || carrier->builds->flags & PFK_BLOCKS)
             return true;
@@ -175,5 +178,7 @@ bool pfk_unload_walk(pfk_carrier *carrier)
     for (size_t i = 0; i < walk->visits.count; i++)
         if (walk->visits.items[i].count > 0 && !unload_visit(carrier, &walk->visits.items[i]))
             return false;
-    return add_entry(carrier, 0, walk->old.frames.items->entries);
+    const pfk_graph_frame *root = walk->old.frames.items;
+    uint64_t counted = pfk_code_of(walk->old.build, root->symbol)->entries;
+    return add_entry(carrier, 0, root->entries > 0 ? root->entries : (double)counted);
 }
