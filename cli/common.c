@@ -69,14 +69,6 @@ bool is_same_file(const char *path, const char *other)
            first.st_ino == second.st_ino;
 }
 
-bool load_program(const char *path, const char *debug_file, unsigned threads, pfk_program **program,
-                  pfk_error *err)
-{
-    *program = NULL;
-    pfk_program_options options = {threads, printed_warnings, debug_file};
-    return !path || pfk_program_load(path, &options, program, err);
-}
-
 const option_group summary_options = {
     "Hot and cold",
     (const option[]){

@@ -55,10 +55,6 @@ bool is_same_file(const char *path, const char *other);
     {"debug-file", OPTION_STRING, field, "FILE",                                                   \
      "the symbols and debug information, if the program is stripped"}
 
-/* Without a path there is no program. */
-bool load_program(const char *path, const char *debug_file, unsigned threads, pfk_program **program,
-                  pfk_error *err);
-
 /* LLVM's --profile-summary-* options. */
 typedef struct summary_settings {
     number hot_cutoff, cold_cutoff, hot_count, cold_count;

@@ -1,4 +1,4 @@
-#include "bolt.h"
+#include "program.h"
 
 #include <inttypes.h>
 
@@ -88,12 +88,11 @@ static int run_infer(const void *context, string_list operands)
                            "that it was taken from%s",
                            flags & PFK_FLOW ? "" : ", or its description from 'profkit inspect'");
     }
-    pfk_program_options loading = {reading.threads, printed_warnings, settings->debug_file,
-                                   .machine_code = flags & PFK_FLOW ? PFK_MACHINE_CODE_ONLY
-                                                                    : PFK_MACHINE_CODE_NONE};
-    given_program given = {settings->program, settings->debug_file, reading.threads};
-    bool ok = (!given.path || pfk_program_load(given.path, &loading, &given.loaded, &err)) &&
-              pfk_infer(profile, given.loaded, &inferring, &report, &err) &&
+    given_program given = program_from(settings->program, settings->debug_file, reading.threads);
+    const pfk_program *program = NULL;
+    bool ok = open_program(&given, &err) &&
+              pfk_borrow_program(&given.lender, flags, &program, &err) &&
+              pfk_infer(profile, program, &inferring, &report, &err) &&
               convert_bolt_profile(&settings->output, &given, &writing, &profile, &err) &&
               apply_output_flags(&settings->output, &writing, profile, &err) &&
               pfk_write_file(profile, output_path(settings->output.path), &writing, &err);
@@ -105,7 +104,7 @@ static int run_infer(const void *context, string_list operands)
     if (ok && report.changed_counts && !(flags & (PFK_PROBES | PFK_FLOW)))
         say("note: line counts conserve flow only roughly, so even exact ones get changed; probe "
             "profiles suit inference better");
-    pfk_program_free(given.loaded);
+    close_program(&given);
     pfk_profile_free(profile);
     return ok ? EXIT_DONE : fail(&err);
 }

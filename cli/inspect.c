@@ -24,7 +24,8 @@ static int run_inspect(const void *given, string_list operands)
     unsigned threads = (unsigned)settings->threads.value;
     pfk_program *program;
     pfk_error err;
-    bool ok = load_program(operands.items[0], settings->debug_file, threads, &program, &err) &&
+    pfk_program_options options = {threads, printed_warnings, settings->debug_file};
+    bool ok = pfk_program_load(operands.items[0], &options, &program, &err) &&
               pfk_program_write(program, output_path(settings->output), threads, &err);
     pfk_program_free(program);
     return ok ? EXIT_DONE : fail(&err);

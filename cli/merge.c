@@ -1,7 +1,7 @@
 /* `merge`, and `convert`, which is a merge of one input. */
-#include "bolt.h"
 #include "listing.h"
 #include "parts.h"
+#include "program.h"
 #include "transform.h"
 
 #include <string.h>
@@ -99,7 +99,7 @@ static int gather_inputs(const merge_settings *settings, string_list operands, p
     for (size_t i = 0; ok && i < operands.count; i++)
         ok = add_operand(settings, inputs, operands.items[i], &err);
     for (size_t i = 0; ok && i < settings->weighted_inputs.count; i++)
-        ok = add_weighted(inputs, settings->weighted_inputs.items[i], &err);
+        ok = pfk_inputs_add_weighted(inputs, settings->weighted_inputs.items[i], &err);
     if (!ok && err.code == PFK_E_ARGUMENT)
         return usage_error("%s", err.cause);
     for (size_t i = 0; ok && i < settings->lists.count; i++)
@@ -126,7 +126,7 @@ typedef struct plan {
     given_program program;
 } plan;
 
-static int make_plan(const merge_settings *settings, const pfk_inputs *inputs, plan *job)
+static int make_plan(const merge_settings *settings, plan *job)
 {
     int status = write_options_from(&settings->output, &settings->input, &job->writing);
     if (status != EXIT_DONE)
@@ -153,12 +153,13 @@ static int make_plan(const merge_settings *settings, const pfk_inputs *inputs, p
 
     pfk_read_options reading = read_options_from(&settings->input);
     pfk_error err;
-    job->program = (given_program){settings->program, settings->debug_file, reading.threads};
-    if (!load_program_for(inputs, settings->transform.merge_inlinees, &job->program, &err))
+    job->program = program_from(settings->program, settings->debug_file, reading.threads);
+    if (!open_program(&job->program, &err))
         return fail(&err);
     job->merging = (pfk_merge_options){
         .read = reading,
-        .versions = {job->program.loaded, settings->heaviest || settings->input.llvm},
+        .versions.heaviest = settings->heaviest || settings->input.llvm,
+        .lender = job->program.lender,
         .skip_bad_inputs = settings->failure_mode > FAIL_ON_ANY,
         .normalize = settings->normalize,
         .keep_versions = is_partial,
@@ -195,18 +196,34 @@ static bool output_was_skipped(const merge_settings *settings, const pfk_inputs 
     return false;
 }
 
-static int produce(const merge_settings *settings, pfk_inputs *inputs, plan *job)
+static bool transform_and_write(const merge_settings *settings, plan *job, pfk_profile **profile,
+                                pfk_error *err)
 {
-    pfk_profile *profile;
+    const output_settings *output = &settings->output;
+    pfk_transform_options changing = {job->merging.read.threads, printed_warnings,
+                                      job->merging.versions};
+    return list_functions(&settings->listing, *profile, err) &&
+           convert_bolt_profile(output, &job->program, &job->writing, profile, err) &&
+           (!has_transforms(&settings->transform) ||
+            pfk_borrow_program(&job->program.lender, pfk_profile_flags(*profile),
+                               &changing.versions.program, err)) &&
+           apply_transforms(&job->steps, &changing, *profile, err) &&
+           apply_output_flags(output, &job->writing, *profile, err) &&
+           apply_size_limit(&job->steps, &changing, &job->writing, *profile, err) &&
+           (is_silenced(&settings->listing, output, *profile) ||
+            pfk_write_file(*profile, output_path(output->path), &job->writing, err));
+}
+
+/* The caller frees `*profile`, whatever the status. */
+static int produce(const merge_settings *settings, pfk_inputs *inputs, plan *job,
+                   pfk_profile **profile)
+{
     pfk_error err;
     start_progress();
-    bool ok = pfk_merge(inputs, &job->merging, &profile, &err);
-    ok = check_program_suits(&job->program, ok ? profile : NULL, &err) && ok;
+    bool ok = pfk_merge(inputs, &job->merging, profile, &err);
     erase_progress();
-    if (ok && settings->report && report_hits_a_profile(settings, inputs)) {
-        pfk_profile_free(profile);
+    if (ok && settings->report && report_hits_a_profile(settings, inputs))
         return usage_error("--report %s is also an input or the output", settings->report);
-    }
     /*
      * The report goes first: if it cannot be written, a running total has not yet taken in its
      * inputs, and the job can be run again. It also tells why all inputs were skipped.
@@ -217,35 +234,27 @@ static int produce(const merge_settings *settings, pfk_inputs *inputs, plan *job
     if (ok && output_was_skipped(settings, inputs)) {
         say("%s: not replaced, since it is also an input and could not be read",
             settings->output.path);
-        pfk_profile_free(profile);
         return EXIT_FAILED;
     }
-    if (ok && settings->parts.output)
-        return write_part(&settings->parts, profile, job->merging.read.threads);
-    pfk_transform_options changing = {job->merging.read.threads, printed_warnings,
-                                      job->merging.versions};
-    ok = ok && list_functions(&settings->listing, profile, &err) &&
-         convert_bolt_profile(&settings->output, &job->program, &job->writing, &profile, &err) &&
-         apply_transforms(&job->steps, &changing, profile, &err) &&
-         apply_output_flags(&settings->output, &job->writing, profile, &err) &&
-         apply_size_limit(&job->steps, &changing, &job->writing, profile, &err) &&
-         (is_silenced(&settings->listing, &settings->output, profile) ||
-          pfk_write_file(profile, output_path(settings->output.path), &job->writing, &err));
-    pfk_profile_free(profile);
+    ok = ok && (settings->parts.output
+                    ? write_part(&settings->parts, *profile, job->merging.read.threads, &err)
+                    : transform_and_write(settings, job, profile, &err));
     return ok ? EXIT_DONE : fail(&err);
 }
 
 static int merge_and_write(const merge_settings *settings, pfk_inputs *inputs, bool align)
 {
     plan job = {0};
-    int status = make_plan(settings, inputs, &job);
+    pfk_profile *profile = NULL;
+    int status = make_plan(settings, &job);
     job.merging.align = align;
     if (status == EXIT_DONE)
         status = settings->parts.split
                      ? split_inputs(&settings->parts, inputs, output_path(settings->output.path))
-                     : produce(settings, inputs, &job);
+                     : produce(settings, inputs, &job, &profile);
+    pfk_profile_free(profile);
     free_transforms(&job.steps);
-    pfk_program_free(job.program.loaded);
+    close_program(&job.program);
     return status;
 }
 

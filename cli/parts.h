@@ -15,9 +15,6 @@ typedef struct parts_settings {
 
 extern const option_group parts_options;
 
-/* Add "W,FILE", where the weight is not optional. */
-bool add_weighted(pfk_inputs *inputs, const char *entry, pfk_error *err);
-
 /* Whether this step has other inputs than the command line's. */
 static inline bool is_later_step(const parts_settings *settings)
 {
@@ -28,7 +25,7 @@ static inline bool is_later_step(const parts_settings *settings)
 int split_inputs(const parts_settings *settings, const pfk_inputs *inputs, const char *output);
 int gather_step_inputs(const parts_settings *settings, pfk_inputs *inputs);
 
-/* Frees the profile. */
-int write_part(const parts_settings *settings, pfk_profile *profile, unsigned threads);
+bool write_part(const parts_settings *settings, const pfk_profile *profile, unsigned threads,
+                pfk_error *err);
 
 #endif

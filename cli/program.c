@@ -1,32 +1,39 @@
 #include "program.h"
 
-static bool lend(void *user, uint32_t flags, const pfk_program **program, pfk_error *err)
+given_program program_from(const char *path, const char *debug_file, unsigned threads)
 {
-    program_shelf *shelf = user;
-    struct shelved_program *wanted = flags & PFK_FLOW ? &shelf->for_bolt : &shelf->for_samples;
-    pfk_program_options options = {shelf->threads, printed_warnings, shelf->debug_file,
-                                   .machine_code = flags & PFK_FLOW ? PFK_MACHINE_CODE_ONLY
-                                                                    : PFK_MACHINE_CODE_NONE};
-    pthread_mutex_lock(&shelf->lock);
-    if (!wanted->was_tried &&
-        !pfk_program_load(shelf->path, &options, &wanted->program, &wanted->err))
-        wanted->program = NULL;
-    wanted->was_tried = true;
-    pthread_mutex_unlock(&shelf->lock);
-    *program = wanted->program;
-    if (!*program)
-        *err = wanted->err;
-    return *program;
+    return (given_program){path, {threads, printed_warnings, debug_file}};
 }
 
-pfk_program_lender lender_from(program_shelf *shelf)
+bool open_program(given_program *program, pfk_error *err)
 {
-    shelf->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    return (pfk_program_lender){shelf->path ? lend : NULL, shelf};
+    return !program->path ||
+           pfk_lender_open(program->path, &program->options, &program->lender, err);
 }
 
-void free_shelf(program_shelf *shelf)
+void close_program(given_program *program)
 {
-    pfk_program_free(shelf->for_samples.program);
-    pfk_program_free(shelf->for_bolt.program);
+    pfk_lender_close(&program->lender);
+}
+
+bool convert_bolt_profile(const output_settings *output, const given_program *program,
+                          pfk_write_options *writing, pfk_profile **profile, pfk_error *err)
+{
+    uint32_t flags = pfk_profile_flags(*profile);
+    choose_format(output, flags, writing);
+    if (!(flags & PFK_FLOW) || pfk_format_takes(writing->format, flags))
+        return true;
+    bool to_samples = pfk_format_takes(writing->format, 0);
+    if (!to_samples && !(flags & PFK_BLOCKS && program->path))
+        return true; /* the writer says what is missing */
+    pfk_bolt_options options = {program->options.threads, printed_warnings, writing->allow_loss,
+                                program->options.debug_file};
+    const pfk_program *code = NULL;
+    pfk_profile *converted = NULL;
+    bool ok = to_samples ? pfk_bolt_to_probes(*profile, program->path, &options, &converted, err)
+                         : pfk_borrow_program(&program->lender, flags, &code, err) &&
+                               pfk_bolt_to_offsets(*profile, code, &options, &converted, err);
+    pfk_profile_free(*profile);
+    *profile = converted;
+    return ok;
 }

@@ -1,24 +1,24 @@
-/* Sample profiles and BOLT's need different parts of an ELF file, so each is read when wanted. */
+/* --program, for the commands that take sample profiles and BOLT's alike. */
 #ifndef CLI_PROGRAM_H
 #define CLI_PROGRAM_H
 
 #include "common.h"
 
-#include <pthread.h>
+typedef struct given_program {
+    const char *path; /* NULL: there is none, and the lender stays empty */
+    pfk_program_options options;
+    pfk_program_lender lender;
+} given_program;
 
-/* Set the first three members and zero the rest. Without a path there is no program. */
-typedef struct program_shelf {
-    const char *path, *debug_file;
-    unsigned threads;
-    pthread_mutex_t lock;
-    struct shelved_program {
-        bool was_tried;
-        pfk_program *program;
-        pfk_error err;
-    } for_samples, for_bolt;
-} program_shelf;
+/* Not yet open. */
+given_program program_from(const char *path, const char *debug_file, unsigned threads);
 
-pfk_program_lender lender_from(program_shelf *shelf);
-void free_shelf(program_shelf *shelf);
+/* Call close_program() whatever this returns. */
+bool open_program(given_program *program, pfk_error *err);
+void close_program(given_program *program);
+
+/* Replace one of BOLT's profiles by the kind that the output's format takes, if it is another. */
+bool convert_bolt_profile(const output_settings *output, const given_program *program,
+                          pfk_write_options *writing, pfk_profile **profile, pfk_error *err);
 
 #endif

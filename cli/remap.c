@@ -1,4 +1,4 @@
-#include "bolt.h"
+#include "program.h"
 
 #include <inttypes.h>
 
@@ -50,22 +50,6 @@ static void summarize(const pfk_remap_report *report)
         report->call_sites.recovered);
 }
 
-/* Machine code is compared with its sources only if both binaries are there. */
-static bool load_version(const remap_settings *settings, bool is_old, const pfk_profile *profile,
-                         unsigned threads, pfk_program **program, pfk_error *err)
-{
-    const char *path = is_old ? settings->old_program : settings->program;
-    bool is_bolt = pfk_profile_flags(profile) & PFK_FLOW;
-    pfk_program_options options = {
-        threads,
-        printed_warnings,
-        is_old ? settings->old_debug_file : settings->debug_file,
-        .machine_code = is_bolt ? PFK_MACHINE_CODE_ONLY : PFK_MACHINE_CODE_NONE,
-        .machine_sources = settings->old_program,
-    };
-    return !path || pfk_program_load(path, &options, program, err);
-}
-
 static int run_remap(const void *given, string_list operands)
 {
     const remap_settings *settings = given;
@@ -77,16 +61,22 @@ static int run_remap(const void *given, string_list operands)
         return status;
     pfk_read_options reading = read_options_from(&settings->input);
     pfk_profile *profile = NULL;
-    pfk_program *program = NULL;
-    pfk_program *old_program = NULL;
     pfk_remap_report report;
     pfk_error err;
     if (!pfk_read_path(operands.items[0], &reading, &profile, &err))
         return fail(&err);
-    bool lacks_code = (pfk_profile_flags(profile) & (PFK_FLOW | PFK_BLOCKS)) == PFK_FLOW &&
-                      !settings->old_program;
-    bool ok = load_version(settings, false, profile, reading.threads, &program, &err) &&
-              load_version(settings, true, profile, reading.threads, &old_program, &err) &&
+    uint32_t flags = pfk_profile_flags(profile);
+    bool lacks_code = (flags & (PFK_FLOW | PFK_BLOCKS)) == PFK_FLOW && !settings->old_program;
+    given_program target = program_from(settings->program, settings->debug_file, reading.threads);
+    given_program origin =
+        program_from(settings->old_program, settings->old_debug_file, reading.threads);
+    /* Machine code is compared with its sources only if both binaries are there. */
+    target.options.machine_sources = origin.options.machine_sources = origin.path;
+    const pfk_program *program = NULL;
+    const pfk_program *old_program = NULL;
+    bool ok = open_program(&target, &err) && open_program(&origin, &err) &&
+              pfk_borrow_program(&target.lender, flags, &program, &err) &&
+              pfk_borrow_program(&origin.lender, flags, &old_program, &err) &&
               pfk_remap(profile, program,
                         &(pfk_remap_options){reading.threads, old_program, settings->report},
                         &report, &err);
@@ -95,13 +85,12 @@ static int run_remap(const void *given, string_list operands)
     if (ok && lacks_code && (report.functions.stale || report.samples.dropped))
         say("note: fdata does not describe the code, so functions that no longer fit keep only "
             "their entry counts; to carry them over, pass the profiled binary with --old-program");
-    given_program target = {settings->program, settings->debug_file, reading.threads, program};
     ok = ok && (!settings->report || pfk_write_remap_report(&report, settings->report, &err)) &&
          convert_bolt_profile(&settings->output, &target, &writing, &profile, &err) &&
          apply_output_flags(&settings->output, &writing, profile, &err) &&
          pfk_write_file(profile, output_path(settings->output.path), &writing, &err);
-    pfk_program_free(old_program);
-    pfk_program_free(program);
+    close_program(&origin);
+    close_program(&target);
     pfk_profile_free(profile);
     return ok ? EXIT_DONE : fail(&err);
 }

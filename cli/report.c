@@ -57,12 +57,14 @@ static int run(const void *context, string_list operands)
         .mangled = !report_style_from(&settings->report, &settings->input, true).demangle,
         .max_functions = most.given && !most.value ? SIZE_MAX : most.value,
     };
-    program_shelf shelf = {settings->program, settings->debug_file, options.read.threads};
-    options.lender = lender_from(&shelf);
+    given_program program =
+        program_from(settings->program, settings->debug_file, options.read.threads);
     pfk_error err;
-    bool ok = pfk_report(operands.items[operands.count - 1], output_path(settings->report.path),
-                         &options, &err);
-    free_shelf(&shelf);
+    bool ok = open_program(&program, &err);
+    options.lender = program.lender;
+    ok = ok && pfk_report(operands.items[operands.count - 1], output_path(settings->report.path),
+                          &options, &err);
+    close_program(&program);
     return ok ? EXIT_DONE : fail(&err);
 }
 

@@ -125,13 +125,15 @@ static int check_files(const validate_settings *settings, pfk_validate_options o
         return status;
 
     pfk_profile *baseline = NULL;
-    program_shelf shelf = {settings->program, settings->debug_file, options.read.threads};
+    given_program program =
+        program_from(settings->program, settings->debug_file, options.read.threads);
     pfk_validation *validation = NULL;
     pfk_error err;
     bool ok =
-        !settings->baseline || pfk_read_path(settings->baseline, &options.read, &baseline, &err);
+        open_program(&program, &err) &&
+        (!settings->baseline || pfk_read_path(settings->baseline, &options.read, &baseline, &err));
     options.baseline = baseline;
-    options.lender = lender_from(&shelf);
+    options.lender = program.lender;
     ok = ok && pfk_validate_files(files.items, files.count, &options, &validation, &err) &&
          pfk_write_validation(validation, output_path(settings->report.path),
                               (pfk_validation_format)(settings->format ? settings->format - 1 : 0),
@@ -140,7 +142,7 @@ static int check_files(const validate_settings *settings, pfk_validate_options o
     if (ok && !validation->passed && strcmp(output_path(settings->report.path), "-") != 0)
         say("the check failed; see %s", settings->report.path);
     pfk_validation_free(validation);
-    free_shelf(&shelf);
+    close_program(&program);
     pfk_profile_free(baseline);
     return status;
 }

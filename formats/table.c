@@ -1,8 +1,6 @@
 /* The one table of formats. */
 #include "formats/format.h"
 
-#include <sys/stat.h>
-
 extern const pfk_format pfk_format_extbinary;
 extern const pfk_format pfk_format_binary;
 extern const pfk_format pfk_format_compact;
@@ -98,19 +96,4 @@ bool pfk_format_takes(const pfk_format *format, uint32_t flags)
         return !format->only_flow;
     return format->keeps &
            (flags & PFK_BLOCKS ? PFK_KEEPS_FLOW_BY_BLOCK : PFK_KEEPS_FLOW_BY_OFFSET);
-}
-
-const pfk_format *pfk_format_of_file(const char *path)
-{
-    struct stat status;
-    pfk_input *input;
-    pfk_error ignored;
-    if (!strcmp(path, "-") || stat(path, &status) || !S_ISREG(status.st_mode) ||
-        !pfk_input_open(path, &input, &ignored))
-        return NULL;
-    size_t size;
-    const char *head = pfk_input_head(input, &size);
-    const pfk_format *format = size ? pfk_format_of(head, size) : NULL;
-    pfk_input_close(input);
-    return format;
 }

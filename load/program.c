@@ -4,6 +4,8 @@
 #include "formats/program/description.h"
 #include "merge/inputs.h"
 
+#include <errno.h>
+
 /* Without an input, `path` is a directory. */
 static bool load_profile(pfk_input *input, const char *path, const pfk_program_options *options,
                          pfk_program **program, pfk_error *err)
@@ -16,8 +18,6 @@ static bool load_profile(pfk_input *input, const char *path, const pfk_program_o
     pfk_profile_free(profile);
     return ok;
 }
-
-#include <errno.h>
 
 static bool load(pfk_input *input, const char *path, const pfk_program_options *options,
                  pfk_program **program, pfk_error *err)

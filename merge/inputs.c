@@ -134,6 +134,14 @@ bool pfk_inputs_add_entry(pfk_inputs *inputs, const char *entry, pfk_error *err)
            pfk_inputs_add(inputs, path + strspn(path, " \t"), weight, err);
 }
 
+bool pfk_inputs_add_weighted(pfk_inputs *inputs, const char *entry, pfk_error *err)
+{
+    size_t length = strcspn(entry, ",");
+    pfk_weight weight;
+    return pfk_parse_weight(entry, length, &weight, err) &&
+           pfk_inputs_add(inputs, entry + length + (entry[length] == ','), weight, err);
+}
+
 static bool add_line(void *inputs, char *line, size_t size, pfk_error *err)
 {
     (void)size;

@@ -42,6 +42,7 @@ typedef struct merging {
     pfk_collector *collector; /* NULL for a single input, which is read straight into the result */
     pthread_mutex_t lock;     /* guards the rest, and what is added to `inputs` */
     pfk_profile *result;
+    pfk_version_policy versions; /* its program is set by the first input with functions */
     const outcome *first_with_functions;
     uint32_t flags_of_empty_inputs;
     PFK_VEC(bool) has_symbol; /* by name id */

@@ -179,6 +179,25 @@ static bool weigh(const merging *job, size_t index, measure read, pfk_profile *p
     return pfk_scale(profile, weight, divisor) || pfk_fail_memory(err);
 }
 
+/* The first input to come decides the kind of program. One of another kind is not admitted. */
+static bool align(merging *job, worker *own, pfk_profile *profile, const pfk_read_options *options,
+                  pfk_error *err)
+{
+    const pfk_program *program = job->options->versions.program;
+    if (!profile->functions.count)
+        return true;
+    if (!pfk_borrow_program(&job->options->lender, profile->flags, &program, err))
+        return false;
+    pthread_mutex_lock(&job->lock);
+    if (program && !job->versions.program) {
+        job->versions.program = program;
+        job->aligner.program = job->options->align ? program : NULL;
+    }
+    bool is_other_kind = program != job->versions.program;
+    pthread_mutex_unlock(&job->lock);
+    return is_other_kind || pfk_align_input(&job->aligner, &own->version, profile, options, err);
+}
+
 static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
 {
     outcome *of_input = &job->outcomes[index];
@@ -202,7 +221,7 @@ static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
     measure read = measure_input(profile);
     if (!pfk_inherit_ledger(job, index, profile, read.size))
         return pfk_fail_memory(err);
-    if (!pfk_align_input(&job->aligner, &own->version, profile, &options, err))
+    if (!align(job, own, profile, &options, err))
         return pfk_fail_in(err, pfk_input_name(job->inputs->list.items[index].path));
     if (of_input->lost_warning)
         return pfk_fail_memory(err);
@@ -279,7 +298,7 @@ static bool last_step(merging *job, pfk_error *err)
     unsigned threads = job->options->read.threads;
     pfk_round_counts(result);
     if (!pfk_align_sum(&job->aligner, result, threads, err) ||
-        !pfk_settle_copies(result, &job->options->versions, threads, &job->aligner.carried, err))
+        !pfk_settle_copies(result, &job->versions, threads, &job->aligner.carried, err))
         return false;
     /* A plain conversion changes nothing. */
     return job->merged <= 1 || pfk_spread_attributes(result, threads) || pfk_fail_memory(err);
@@ -329,13 +348,13 @@ bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile
     merging job = {
         .inputs = inputs,
         .options = &chosen,
+        .versions.heaviest = chosen.versions.heaviest,
         .outcomes = calloc(count, sizeof *job.outcomes),
         .collector = count > 1 ? pfk_collector_new() : NULL,
         .result = pfk_profile_new(NULL),
     };
     pfk_lock_init(&job.lock);
     pfk_lock_init(&job.aligner.lock);
-    job.aligner.program = job.options->align ? job.options->versions.program : NULL;
     inputs->carried = (pfk_carried){0};
     inputs->rows.count = 0;
     bool ok =

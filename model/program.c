@@ -208,3 +208,9 @@ bool pfk_set_instances(pfk_program_function *function, const pfk_pool *pool, pfk
     function->instance_count = (uint32_t)count;
     return true;
 }
+
+bool pfk_borrow_program(const pfk_program_lender *lender, uint32_t flags,
+                        const pfk_program **program, pfk_error *err)
+{
+    return !lender->lend || lender->lend(lender->user, flags, program, err);
+}

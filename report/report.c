@@ -78,20 +78,15 @@ static bool check_side(const pfk_subject *subject, pfk_report_side *side, pfk_er
                                &side->validation, err);
 }
 
-static bool borrow_program(pfk_subject *subject, pfk_error *err)
-{
-    const pfk_program_lender *lender = &subject->options->lender;
-    uint32_t flags = subject->sides[subject->side_count - 1].profile->flags;
-    subject->program = subject->options->program;
-    return !lender->lend || lender->lend(lender->user, flags, &subject->program, err);
-}
-
 static bool study(pfk_subject *subject, pfk_error *err)
 {
     for (size_t i = 0; i < subject->side_count; i++)
         if (!read_side(&subject->sides[i], &subject->options->read, err))
             return false;
-    if (!borrow_program(subject, err) || !pfk_number_names(subject, err))
+    uint32_t flags = subject->sides[subject->side_count - 1].profile->flags;
+    subject->program = subject->options->program;
+    if (!pfk_borrow_program(&subject->options->lender, flags, &subject->program, err) ||
+        !pfk_number_names(subject, err))
         return false;
     pfk_numbered_profile numbered[PFK_TREE_SIDES];
     for (size_t i = 0; i < subject->side_count; i++) {

@@ -33,10 +33,9 @@ static bool run_rules(pfk_audit *audit, pfk_input *input, pfk_error *err)
     if (!audit->profile)
         return true;
     bool is_comparable = audit->is_complete && audit->profile->functions.count;
-    const pfk_program_lender *lender = &audit->options->lender;
     audit->program = is_comparable ? audit->options->program : NULL;
-    if (is_comparable && lender->lend &&
-        !lender->lend(lender->user, audit->profile->flags, &audit->program, err))
+    if (is_comparable &&
+        !pfk_borrow_program(&audit->options->lender, audit->profile->flags, &audit->program, err))
         return false;
     return check_profile(audit, is_comparable) || pfk_fail_memory(err);
 }

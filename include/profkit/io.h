@@ -24,10 +24,6 @@ PFK_API bool pfk_format_can_write(const pfk_format *format);
 /* Whether it is for profiles of this kind: samples, or BOLT's by offsets or by blocks. */
 PFK_API bool pfk_format_takes(const pfk_format *format, uint32_t flags);
 
-/* By its content. NULL unless `path` is a regular file that can be read, since a look uses up a
- * pipe. */
-PFK_API const pfk_format *pfk_format_of_file(const char *path);
-
 typedef struct pfk_read_options {
     unsigned threads; /* default: all cores */
     pfk_warnings warnings;

@@ -47,9 +47,23 @@ PFK_API PFK_NODISCARD bool pfk_inputs_add(pfk_inputs *inputs, const char *path, 
 PFK_API PFK_NODISCARD bool pfk_inputs_add_entry(pfk_inputs *inputs, const char *entry,
                                                 pfk_error *err);
 
-/* Add the entries of a list file, one per line. Blank lines and those starting with # are skipped.
- */
+/* Add "WEIGHT,PATH", whatever files there are. */
+PFK_API PFK_NODISCARD bool pfk_inputs_add_weighted(pfk_inputs *inputs, const char *entry,
+                                                   pfk_error *err);
+
+/* Add the entries of a list file, one per line. It may have blank lines, and # comment lines. */
 PFK_API PFK_NODISCARD bool pfk_inputs_add_list(pfk_inputs *inputs, const char *path,
+                                               pfk_error *err);
+
+/*
+ * Share the inputs out evenly among at most `parts` new lists, DIRECTORY/0, DIRECTORY/1 and so on,
+ * for merges on other machines. A pipe among them is PFK_E_ARGUMENT.
+ */
+PFK_API PFK_NODISCARD bool pfk_inputs_split(const pfk_inputs *inputs, const char *directory,
+                                            size_t parts, pfk_error *err);
+
+/* Add the inputs in one of those lists. */
+PFK_API PFK_NODISCARD bool pfk_inputs_add_part(pfk_inputs *inputs, const char *path,
                                                pfk_error *err);
 
 PFK_API size_t pfk_inputs_count(const pfk_inputs *inputs);
@@ -60,7 +74,8 @@ PFK_API const pfk_merge_input *pfk_inputs_at(const pfk_inputs *inputs, size_t in
 typedef struct pfk_merge_options {
     pfk_read_options read; /* its threads and warnings serve the whole merge */
     pfk_version_policy versions;
-    /* Remap all inputs onto `versions.program`, not only where their checksums conflict. */
+    pfk_program_lender lender; /* instead of `versions.program` */
+    /* Remap all inputs onto the program, not only where their checksums conflict. */
     bool align;
     /* Skip, with a warning, an input that cannot be read. It is an error if all are skipped. */
     bool skip_bad_inputs;

@@ -208,3 +208,16 @@ TEST(what_remapping_drops_does_not_boost_the_rest)
     ck_assert_str_eq(output_of(MERGE "--normalize old new --program program"),
                      "g:100:0\n 1: 100\nf:10:0\n 1: 10\n");
 }
+
+/* Without debug information, the binary has nothing for a sample profile. */
+TEST(the_first_good_input_decides_what_is_read_of_a_binary)
+{
+    output_of("echo 'int main(void) { return 0; }' | cc -x c - -o app\n"
+              "mkdir hosts; for i in {10..40}; do printf 'f:1:1\\n oops\\n' >hosts/$i; done");
+    write_file("hosts/good", "no_lbr\n1 main 0 7\n");
+    ck_assert_str_eq(
+        run("profkit merge hosts --failure-mode=all --program app --to fdata 2>/dev/null").out,
+        "no_lbr\n1 main 0 7\n");
+    expect_message("profkit merge hosts --program lost --split . --parts 1 -o out", 1,
+                   "lost: cannot open");
+}
