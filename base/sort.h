@@ -21,6 +21,25 @@ size_t pfk_count_below(const pfk_sort_item *items, size_t count, uint64_t key);
 /* In sorted items: the first with this key, or NULL. */
 const pfk_sort_item *pfk_find_key(const pfk_sort_item *items, size_t count, uint64_t key);
 
+/* Without a branch on the keys, which are unsigned and `stride` bytes apart. */
+static inline size_t pfk_search_keys(const void *items, size_t count, size_t stride, size_t offset,
+                                     size_t width, uint64_t key)
+{
+    size_t index = 0;
+    for (; count > 1; count -= count / 2) {
+        const void *at = (const char *)items + (index + count / 2) * stride + offset;
+        uint64_t found = width == sizeof(uint32_t) ? *(const uint32_t *)at : *(const uint64_t *)at;
+        index += found <= key ? count / 2 : 0;
+    }
+    return index;
+}
+
+/* In any array that ascends by a `field` of 32 or 64 bits: the last index up to `key`, or else 0.
+ */
+#define pfk_last_up_to(items, count, field, key)                                                   \
+    pfk_search_keys(items, count, sizeof *(items), offsetof(__typeof__(*(items)), field),          \
+                    sizeof(items)->field, key)
+
 /*
  * Set each item's key to the digit of its value at `level` (0, 1, ...), or to 0 past its last.
  * No digit is 0.

@@ -172,16 +172,6 @@ static bool check_locations(const pfk_program *program, pfk_error *err)
                                               : "describes no function");
 }
 
-static bool read_machine_code(const pfk_binary *reader, pfk_program *program, pfk_error *err)
-{
-    pfk_census census;
-    bool ok =
-        pfk_take_census(&census, reader, program, err) &&
-        pfk_make_machine_graphs(&census, NULL, pfk_thread_count(reader->options->threads), err);
-    pfk_census_free(&census);
-    return ok;
-}
-
 /* Machine code can be matched without, so debug information that cannot be read is no failure. */
 static bool read_mark_sources(pfk_binary *reader, pfk_program *program, pfk_error *err)
 {
@@ -204,7 +194,7 @@ bool pfk_read_binary(pfk_program *program, pfk_input *input, const char *path,
               (options->machine_code == PFK_MACHINE_CODE_ONLY ||
                (pfk_describe(&reader.catalog, program, path, options, err) &&
                 check_locations(program, err))) &&
-              (!options->machine_code || (read_machine_code(&reader, program, err) &&
+              (!options->machine_code || (pfk_read_machine_code(&reader, program, err) &&
                                           read_mark_sources(&reader, program, err)));
     pfk_binary_close(&reader);
     return ok;

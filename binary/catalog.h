@@ -34,7 +34,8 @@ typedef struct pfk_catalog {
     uint32_t name_end;
 } pfk_catalog;
 
-/* Fill in the rest from the image, the debug information and the probes. False for lack of memory.
+/*
+ * Fill in the rest from the image, the debug information and the probes. False for lack of memory.
  */
 PFK_NODISCARD bool pfk_find_routines(pfk_catalog *catalog);
 

@@ -279,7 +279,8 @@ static bool is_start(const taker *job, size_t count, uint64_t address)
     return pfk_find_key(job->order.items, count, address);
 }
 
-/* What an import leads to in this file: itself, or the resolver of an indirect function; or NULL.
+/*
+ * What an import leads to in this file: itself, or the resolver of an indirect function; or NULL.
  */
 static const candidate *definition_of(const taker *job, size_t named, const pfk_import *import)
 {
@@ -309,7 +310,8 @@ static bool add_stub(taker *job, size_t named, const pfk_area *area, uint64_t ad
                                 (pfk_extent){area->address + area->size, .is_stub = true});
 }
 
-/* A stub starts after the padding or the jump that ends the one before, and jumps through a slot.
+/*
+ * A stub starts after the padding or the jump that ends the one before, and jumps through a slot.
  */
 static bool add_stubs(taker *job, size_t named, const pfk_area *area, pfk_instructions *code)
 {

@@ -178,10 +178,8 @@ bool pfk_describe(const pfk_catalog *catalog, pfk_program *program, const char *
                            .describers = pfk_allocate_per_thread(threads, sizeof(describer))};
     if (!job.describers)
         return pfk_fail_memory(err);
-    for (unsigned i = 0; i < threads; i++) {
+    for (unsigned i = 0; i < threads; i++)
         job.describers[i].locator.catalog = catalog;
-        pfk_site_table_init(&job.describers[i].locator.table);
-    }
     program->fs_discriminators = catalog->image.fs_discriminators;
     bool ok = (declare_routines(&job) || pfk_fail_memory(err)) &&
               pfk_parallel_for(program->functions.count, threads, describe_function, &job, err) &&

@@ -1,7 +1,6 @@
 #include "binary/flow.h"
 
 enum {
-    MAX_TABLE_SIZE = 1 << 16,
     ENTRIES_PER_INSTRUCTION = 64, /* in all tables of a routine; keeps the time linear */
 };
 
@@ -32,7 +31,7 @@ static bool add_jump(pfk_flow *flow, size_t from, size_t to)
 static uint64_t unchecked_count(const pfk_instructions *code, size_t index,
                                 const pfk_jump_table *table)
 {
-    uint64_t count = MAX_TABLE_SIZE;
+    uint64_t count = PFK_MAX_TABLE_SIZE;
     size_t end = PFK_MIN(code->count, index + PFK_FAR_FROM_JUMP);
     for (size_t i = index - PFK_MIN(index, PFK_FAR_FROM_JUMP); i < end; i++)
         if (code->items[i].reference > table->address)
@@ -109,7 +108,7 @@ static bool adjoins_next(const pfk_instructions *code, size_t index)
 
 static bool find_jumps(pfk_flow *flow, const pfk_catalog *catalog)
 {
-    size_t budget = MAX_TABLE_SIZE + ENTRIES_PER_INSTRUCTION * flow->code.count;
+    size_t budget = PFK_MAX_TABLE_SIZE + ENTRIES_PER_INSTRUCTION * flow->code.count;
     for (size_t i = 0; i < flow->code.count; i++) {
         pfk_effect effect = flow->code.items[i].effect;
         if (effect >= PFK_CALLS && effect <= PFK_STOPS && !follow(flow, catalog, i, &budget))

@@ -32,9 +32,8 @@ typedef struct pfk_image {
     bool has_symbol_table;
     bool fs_discriminators;
     uint64_t code_start;
-    pfk_range fixed; /* constants in this range are addresses; empty if the code can move */
-    pfk_range
-        initialised; /* from the first to the last byte of writable data that the file holds */
+    pfk_range fixed;       /* constants in this range are addresses; empty if the code can move */
+    pfk_range initialised; /* spans the writable data that the file holds */
     PFK_VEC(pfk_area) areas;
     PFK_VEC(pfk_symbol) symbols; /* of functions, in file order */
     /* Sorted by address, with an index into `areas` or `imports`. */

@@ -17,9 +17,7 @@ bool pfk_decode(const pfk_image *image, uint64_t start, uint64_t end, pfk_instru
 
 size_t pfk_instruction_at(const pfk_instructions *code, uint64_t address)
 {
-    size_t index = 0;
-    for (size_t count = code->count; count > 1; count -= count / 2)
-        index += code->items[index + count / 2].address <= address ? count / 2 : 0;
+    size_t index = pfk_last_up_to(code->items, code->count, address, address);
     return code->count && code->items[index].address == address ? index : code->count;
 }
 
@@ -41,7 +39,8 @@ size_t pfk_guard_of(const pfk_instructions *code, size_t index)
     return 0;
 }
 
-/* The address of a string changes from build to build, but its text does not. 0 if there is none.
+/*
+ * The address of a string changes from build to build, but its text does not. 0 if there is none.
  */
 static uint64_t hash_text(const pfk_image *image, uint64_t address)
 {

@@ -57,7 +57,14 @@ typedef struct pfk_jump_table {
     bool is_signed;
 } pfk_jump_table;
 
+/* The usual one of position-independent code on x86-64: distances from its own start. */
+static inline pfk_jump_table pfk_relative_table(uint64_t address)
+{
+    return (pfk_jump_table){address, address, .entry_size = sizeof(int32_t), .is_signed = true};
+}
+
 enum {
+    PFK_MAX_TABLE_SIZE = 1 << 16, /* entries */
     /* How many instructions before its jump a table's entry is loaded and its index checked... */
     PFK_NEAR_JUMP = 12,
     /* ...and how far away its address may have been computed, outside a loop. */

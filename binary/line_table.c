@@ -362,7 +362,6 @@ const pfk_line_row *pfk_row_at(const pfk_line_table *table, uint64_t address,
         return NULL;
     uint64_t sequence = table->sequences.items[before - 1].value;
     const pfk_line_row *row = table->rows.items + (sequence >> 32);
-    for (size_t count = (uint32_t)sequence; count > 1; count -= count / 2)
-        row += row[count / 2].address <= address ? count / 2 : 0;
+    row += pfk_last_up_to(row, (uint32_t)sequence, address, address);
     return row->ends_sequence ? NULL : row;
 }

@@ -33,8 +33,10 @@ PFK_NODISCARD bool pfk_read_line_table(pfk_line_table *table, pfk_pool *pool,
 
 void pfk_line_table_free(pfk_line_table *table);
 
-/* The row that covers an address, or NULL. It is quick if `near`, which may be NULL, is close
- * before. */
+/*
+ * The row that covers an address, or NULL. It is quick if `near`, which may be NULL, is close
+ * before.
+ */
 const pfk_line_row *pfk_row_at(const pfk_line_table *table, uint64_t address,
                                const pfk_line_row *near);
 

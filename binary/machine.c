@@ -1,6 +1,7 @@
 #include "binary/machine.h"
 
 #include "binary/machine_blocks.h"
+#include "binary/machine_marks.h"
 
 enum {
     BATCH = 32,                  /* functions in one item of work */
@@ -39,11 +40,16 @@ static bool outline_batch(void *context, unsigned worker_index, size_t batch, pf
 static bool graph_batch(void *context, unsigned worker_index, size_t batch, pfk_error *err)
 {
     const graph_job *job = context;
-    for (size_t i = batch * BATCH; i < PFK_MIN(job->count, (batch + 1) * BATCH); i++)
-        if ((!job->wanted || job->wanted[i]) &&
-            !pfk_make_blocks(&job->workers[worker_index].maker, job->census, &job->outlines[i],
-                             &job->functions[i]))
+    pfk_block_maker *maker = &job->workers[worker_index].maker;
+    for (size_t i = batch * BATCH; i < PFK_MIN(job->count, (batch + 1) * BATCH); i++) {
+        pfk_machine_function *function = &job->functions[i];
+        if (job->wanted && !job->wanted[i])
+            continue;
+        if (!pfk_make_blocks(maker, job->census, &job->outlines[i], function) ||
+            (!job->wanted && function->block_count &&
+             !pfk_make_marks(function, &job->outlines[i], &maker->arena)))
             return pfk_fail_memory(err);
+    }
     return true;
 }
 
@@ -210,5 +216,15 @@ bool pfk_make_machine_graphs(pfk_census *census, const bool *wanted, unsigned th
     free(job.outlines);
     free(job.tables.items);
     free(job.workers);
+    return ok;
+}
+
+bool pfk_read_machine_code(const pfk_binary *binary, pfk_program *program, pfk_error *err)
+{
+    pfk_census census;
+    bool ok =
+        pfk_take_census(&census, binary, program, err) &&
+        pfk_make_machine_graphs(&census, NULL, pfk_thread_count(binary->options->threads), err);
+    pfk_census_free(&census);
     return ok;
 }

@@ -1,7 +1,5 @@
 #include "binary/machine_blocks.h"
 
-#include "binary/machine_marks.h"
-
 enum {
     IS_TARGET = PFK_MARK_CODE << 1, /* of a branch or call in the function itself */
     STARTS_BLOCK = PFK_MARK_ENTRY | PFK_MARK_POINTER | PFK_MARK_CASE | PFK_MARK_PAD | IS_TARGET,
@@ -219,6 +217,5 @@ bool pfk_make_blocks(pfk_block_maker *self, const pfk_census *census, const pfk_
     if (!divide(self, &of) || !connect(self, &of))
         return false;
     attach_landing_pads(self, &of);
-    return pfk_set_machine_graph(function, &self->graph, &self->arena) &&
-           pfk_make_marks(function, outline, &self->arena);
+    return pfk_set_machine_graph(function, &self->graph, &self->arena);
 }

@@ -1,7 +1,6 @@
 #include "binary/outline.h"
 
 enum {
-    MAX_TABLE_SIZE = 1 << 16,
     ENTRIES_PER_BYTE = 16, /* in all tables of a function; keeps the time linear */
 };
 
@@ -25,9 +24,7 @@ void pfk_outliner_free(pfk_outliner *self)
 
 size_t pfk_step_at(const pfk_outline *outline, uint64_t offset)
 {
-    size_t index = 0;
-    for (size_t count = outline->step_count; count > 1; count -= count / 2)
-        index += outline->steps[index + count / 2].offset <= offset ? count / 2 : 0;
+    size_t index = pfk_last_up_to(outline->steps, outline->step_count, offset, offset);
     return outline->step_count && outline->steps[index].offset == offset ? index
                                                                          : outline->step_count;
 }
@@ -131,7 +128,7 @@ static bool note_reference(pfk_outliner *self, const subject *of, uint64_t addre
 /* With relocations, BOLT finds a relative table from its address, even if it finds no jump. */
 static bool note_operand(pfk_outliner *self, subject *of, uint64_t address)
 {
-    pfk_jump_table table = {address, address, .entry_size = 4, .is_signed = true};
+    pfk_jump_table table = pfk_relative_table(address);
     if (of->census->has_relocations && !of->census->image->is_aarch64 && measure_table(of, &table))
         return pfk_vec_push(&self->dispatches, (pfk_dispatch){table, PFK_NO_JUMP});
     return note_reference(self, of, address);
@@ -201,7 +198,7 @@ bool pfk_make_outline(pfk_outliner *self, const pfk_census *census, size_t index
 {
     subject of = {census, &census->program->machine_functions.items[index],
                   &census->extents.items[index]};
-    of.budget = MAX_TABLE_SIZE + ENTRIES_PER_BYTE * of.function->size;
+    of.budget = PFK_MAX_TABLE_SIZE + ENTRIES_PER_BYTE * of.function->size;
     self->steps.count = self->dispatches.count = self->landings.count = 0;
     outline->is_done = true;
     if (of.extent->is_stub)

@@ -1,4 +1,5 @@
-/* Locations by probe. An inlined call has no probe of its own: its inlinee's first stands for it.
+/*
+ * Locations by probe. An inlined call has no probe of its own: its inlinee's first stands for it.
  */
 #include "binary/discriminators.h"
 #include "binary/locations.h"

@@ -54,4 +54,10 @@ PFK_NODISCARD bool pfk_read_probes(pfk_probes *probes, pfk_pool *pool, pfk_curso
 
 void pfk_probes_free(pfk_probes *probes);
 
+static inline bool pfk_has_probes_in(const pfk_probes *probes, pfk_range code)
+{
+    size_t next = pfk_count_below(probes->by_address.items, probes->by_address.count, code.start);
+    return next < probes->by_address.count && probes->by_address.items[next].key < code.end;
+}
+
 #endif

@@ -2,33 +2,75 @@
 
 #include "binary/instructions.h"
 
-void pfk_site_table_init(pfk_site_table *table)
-{
-    *table = (pfk_site_table){0};
-    pfk_interner_init(&table->keys);
-}
+enum {
+    FIRST_CAPACITY = 16
+};
+
+/* One function's sites, by open addressing. One table for all would miss the cache each time. */
+typedef struct pfk_site_index {
+    uint32_t *slots;
+    uint32_t count, capacity; /* it is at most half full */
+} site_index;
 
 void pfk_site_table_free(pfk_site_table *table)
 {
-    pfk_interner_free(&table->keys);
+    pfk_arena_free(&table->arena);
+    free(table->by_function.items);
     free(table->links.items);
     free(table->sites.items);
-    pfk_site_table_init(table);
+    *table = (pfk_site_table){0};
+}
+
+/* The slot of a site, or the free one where it belongs. */
+static uint32_t *slot_of(const pfk_site_table *table, const site_index *index, pfk_scheme scheme,
+                         pfk_location location)
+{
+    uint64_t key = location * PFK_SCHEMES + scheme;
+    for (uint64_t i = pfk_hash(&key, sizeof key);; i++) {
+        uint32_t *slot = &index->slots[i & (index->capacity - 1)];
+        const pfk_found_site *found = &table->sites.items[*slot];
+        if (!*slot || (found->site.location == location && found->scheme == scheme))
+            return slot;
+    }
+}
+
+static bool grow_index(pfk_site_table *table, site_index *index)
+{
+    site_index grown = {NULL, index->count, PFK_MAX(2 * index->capacity, FIRST_CAPACITY)};
+    size_t size = grown.capacity * sizeof *grown.slots;
+    if (!(grown.slots = pfk_arena_allocate(&table->arena, size)))
+        return false;
+    memset(grown.slots, 0, size);
+    for (size_t i = 0; i < index->capacity; i++) {
+        const pfk_found_site *found = &table->sites.items[index->slots[i]];
+        if (index->slots[i])
+            *slot_of(table, &grown, found->scheme, found->site.location) = index->slots[i];
+    }
+    *index = grown;
+    return true;
 }
 
 uint32_t pfk_find_site(pfk_site_table *table, pfk_scheme scheme, uint32_t function,
                        pfk_location location)
 {
-    uint64_t key = location * PFK_SCHEMES + scheme;
-    uint32_t id = pfk_intern(&table->keys, function, &key, sizeof key);
-    while (id >= table->sites.count)
-        if (!pfk_vec_push(&table->sites, (pfk_found_site){.site.location = location,
-                                                          .function = function,
-                                                          .scheme = (uint8_t)scheme,
-                                                          .hash_rank = UINT64_MAX,
-                                                          .position_rank = UINT64_MAX}))
+    while (function >= table->by_function.count)
+        if (!pfk_vec_push(&table->by_function, (site_index){0}))
             return 0;
-    return id;
+    site_index *index = &table->by_function.items[function];
+    pfk_found_site added = {.site.location = location,
+                            .function = function,
+                            .scheme = (uint8_t)scheme,
+                            .hash_rank = UINT64_MAX,
+                            .position_rank = UINT64_MAX};
+    if ((!table->sites.count && !pfk_vec_push(&table->sites, added)) ||
+        (2 * index->count == index->capacity && !grow_index(table, index)))
+        return 0;
+    uint32_t *slot = slot_of(table, index, scheme, location);
+    if (!*slot && pfk_vec_push(&table->sites, added)) {
+        *slot = (uint32_t)table->sites.count - 1;
+        index->count++;
+    }
+    return *slot;
 }
 
 void pfk_note_position(pfk_found_site *found, pfk_rank copy, uint32_t line, uint32_t column)

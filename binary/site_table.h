@@ -26,13 +26,14 @@ typedef struct pfk_site_link {
     bool is_edge;
 } pfk_site_link;
 
+/* Zero it to start. */
 typedef struct pfk_site_table {
-    pfk_interner keys;
-    PFK_VEC(pfk_found_site) sites; /* by id in `keys`; what is noted of item 0 is ignored */
+    pfk_arena arena;
+    PFK_VEC(struct pfk_site_index) by_function; /* by name */
+    PFK_VEC(pfk_found_site) sites;              /* what is noted of item 0 is ignored */
     PFK_VEC(pfk_site_link) links;
 } pfk_site_table;
 
-void pfk_site_table_init(pfk_site_table *table);
 void pfk_site_table_free(pfk_site_table *table);
 
 /* An index into `sites`, for a site that is added if new; 0 for lack of memory. */

@@ -17,12 +17,14 @@ typedef struct pfk_translation {
     bool is_needed;
     PFK_VEC(pfk_moved_code) pieces;
     PFK_VEC(pfk_sort_item) order; /* of those, by address */
-    /* Where blocks start and branches lie: by address, twice the old offset, plus 1 for a branch.
+    /*
+     * Where blocks start and branches lie: by address, twice the old offset, plus 1 for a branch.
      */
     PFK_VEC(pfk_sort_item) points;
 } pfk_translation;
 
-/* Fails for a binary that BOLT rewrote without leaving the way back. Free it whatever this returns.
+/*
+ * Fails for a binary that BOLT rewrote without leaving the way back. Free it whatever this returns.
  */
 PFK_NODISCARD bool pfk_read_translation(pfk_translation *translation, const pfk_elf *file,
                                         pfk_error *err);

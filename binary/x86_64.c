@@ -46,11 +46,6 @@ static pfk_effect effect_of(const ZydisDecodedInstruction *decoded)
     }
 }
 
-static uint64_t hash_of(const char *string)
-{
-    return pfk_hash(string, strlen(string));
-}
-
 /* By name, because Zydis numbers its mnemonics anew in each release. */
 static uint32_t operation_of(const ZydisDecodedInstruction *decoded, pfk_effect effect)
 {
@@ -67,7 +62,8 @@ static uint32_t operation_of(const ZydisDecodedInstruction *decoded, pfk_effect 
     /* The layout decides which way round a condition is tested: the opcode's lowest bit. */
     if (effect == PFK_BRANCHES)
         return 1 + (decoded->opcode & 0xeU);
-    return (uint32_t)hash_of(ZydisMnemonicGetString(decoded->mnemonic)) | 1;
+    const ZydisShortString *name = ZydisMnemonicGetStringWrapped(decoded->mnemonic);
+    return (uint32_t)pfk_hash(name->data, name->size) | 1;
 }
 
 static void note_constant(const pfk_image *image, uint64_t value, pfk_instruction *out)
@@ -177,35 +173,40 @@ static uint8_t quirks_of(const ZydisDecodedInstruction *decoded, uint8_t first_b
     }
 }
 
-static pfk_instruction decode_one(const ZydisDecoder *decoder, const pfk_image *image,
-                                  const uint8_t *bytes, uint64_t address, size_t size)
+/* `out` has its address and is otherwise zero. A copy would wait for each of its small fields. */
+static void decode_one(const ZydisDecoder *decoder, const pfk_image *image, const uint8_t *bytes,
+                       size_t size, pfk_instruction *out)
 {
     ZydisDecodedInstruction decoded;
-    if (!ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(decoder, NULL, bytes, size, &decoded)))
-        return (pfk_instruction){.address = address, .size = 1, .effect = PFK_UNDECODED};
+    if (!ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(decoder, NULL, bytes, size, &decoded))) {
+        out->size = 1;
+        out->effect = PFK_UNDECODED;
+        return;
+    }
     pfk_effect effect = effect_of(&decoded);
-    pfk_instruction out = {.address = address,
-                           .operation = operation_of(&decoded, effect),
-                           .size = decoded.length,
-                           .effect = (uint8_t)effect,
-                           .quirks = quirks_of(&decoded, *bytes),
-                           .returns = decoded.mnemonic == ZYDIS_MNEMONIC_RET ||
-                                      decoded.mnemonic == ZYDIS_MNEMONIC_IRETQ};
-    out.quirks |= effect == PFK_BRANCHES && decoded.opcode & 1 ? PFK_IS_OPPOSITE : 0;
-    bool is_local = note_operands(image, &decoded, &out);
-    out.delay = (uint8_t)delay_of(&decoded, is_local);
-    if (is_local && !out.constant && only_copies(decoded.mnemonic))
-        out.operation = 0;
-    return out;
+    out->operation = operation_of(&decoded, effect);
+    out->size = decoded.length;
+    out->effect = (uint8_t)effect;
+    out->quirks = quirks_of(&decoded, *bytes);
+    out->quirks |= effect == PFK_BRANCHES && decoded.opcode & 1 ? PFK_IS_OPPOSITE : 0;
+    out->returns =
+        decoded.mnemonic == ZYDIS_MNEMONIC_RET || decoded.mnemonic == ZYDIS_MNEMONIC_IRETQ;
+    bool is_local = note_operands(image, &decoded, out);
+    out->delay = (uint8_t)delay_of(&decoded, is_local);
+    if (is_local && !out->constant && only_copies(decoded.mnemonic))
+        out->operation = 0;
 }
 
 static bool decode(const pfk_image *image, const uint8_t *bytes, uint64_t address, size_t size,
                    pfk_instructions *code)
 {
     ZydisDecoder decoder = new_decoder(true);
-    for (size_t at = 0; at < size; at += code->items[code->count - 1].size)
-        if (!pfk_vec_push(code, decode_one(&decoder, image, bytes + at, address + at, size - at)))
+    for (size_t at = 0; at < size; at += code->items[code->count++].size) {
+        if (!pfk_vec_reserve(code, 1))
             return false;
+        code->items[code->count] = (pfk_instruction){address + at};
+        decode_one(&decoder, image, bytes + at, size - at, &code->items[code->count]);
+    }
     return true;
 }
 
@@ -249,7 +250,7 @@ static bool loads_table(const pfk_image *image, const pfk_instructions *code, si
     detail lea;
     if (!load->reference || load->effect != PFK_GOES_ON)
         return false;
-    *table = (pfk_jump_table){load->reference, load->reference, .entry_size = 4, .is_signed = true};
+    *table = pfk_relative_table(load->reference);
     return pfk_instruction_at(code, pfk_table_target(image, table, 0)) < code->count &&
            look_at(image, load, &lea) && lea.is.mnemonic == ZYDIS_MNEMONIC_LEA &&
            (register_of(&lea, 0) == register_of(sum, 0) ||
@@ -349,7 +350,8 @@ static bool find_writer(const pfk_image *image, const pfk_instructions *code, si
     return false;
 }
 
-/* "lea table(%rip), %base; movslq (%base,%index,4), %entry", before their sum at `source->first`.
+/*
+ * "lea table(%rip), %base; movslq (%base,%index,4), %entry", before their sum at `source->first`.
  */
 static bool find_relative_source(const pfk_image *image, const pfk_instructions *code,
                                  const detail *sum, pfk_jump_source *source)
@@ -367,8 +369,7 @@ static bool find_relative_source(const pfk_image *image, const pfk_instructions 
         !find_writer(image, code, &source->first, base, base, &step))
         return false;
     const pfk_instruction *load = &code->items[source->first];
-    source->table =
-        (pfk_jump_table){load->reference, load->reference, .entry_size = 4, .is_signed = true};
+    source->table = pfk_relative_table(load->reference);
     return step.is.mnemonic == ZYDIS_MNEMONIC_LEA && load->quirks & PFK_REFERS_BY_DISTANCE;
 }
 

@@ -42,22 +42,10 @@ static bool read_probes(bridging *job, const char *path, pfk_error *err)
                         : ok;
 }
 
-static bool read_machine_code(bridging *job, pfk_error *err)
-{
-    job->program = pfk_program_new();
-    if (!job->program)
-        return pfk_fail_memory(err);
-    pfk_census census;
-    bool ok = pfk_take_census(&census, &job->binary, job->program, err) &&
-              pfk_make_machine_graphs(&census, NULL, job->loading.threads, err);
-    pfk_census_free(&census);
-    return ok;
-}
-
 static bool open_binary(bridging *job, const char *path, pfk_error *err)
 {
     return (pfk_input_open(path, &job->input, err) && read_probes(job, path, err) &&
-            read_machine_code(job, err) &&
+            pfk_read_machine_code(&job->binary, job->program, err) &&
             pfk_map_code(&job->map, &job->binary.catalog, &job->generating, err) &&
             (pfk_places_begin(&job->places, &job->map) || pfk_fail_memory(err))) ||
            pfk_fail_in(err, pfk_input_name(path));
@@ -77,20 +65,15 @@ static bool count_flow(bridging *job)
                           &job->stale);
 }
 
-static bool has_probes(const pfk_probes *probes, const pfk_machine_function *function)
-{
-    const pfk_sort_item *placed = probes->by_address.items;
-    size_t next = pfk_count_below(placed, probes->by_address.count, function->address);
-    return next < probes->by_address.count && placed[next].key - function->address < function->size;
-}
-
 /* Code without probes, such as a library's, has no part in the result anyway. */
 static void forget_harmless_misfits(bridging *job)
 {
     size_t kept = 0;
     for (size_t i = 0; i < job->stale.count; i++) {
         const pfk_machine_function *machine = job->stale.items[i].machine;
-        if (!machine || has_probes(&job->binary.catalog.probes, machine))
+        if (!machine ||
+            pfk_has_probes_in(&job->binary.catalog.probes,
+                              (pfk_range){machine->address, machine->address + machine->size}))
             job->stale.items[kept++] = job->stale.items[i];
     }
     job->stale.count = kept;
@@ -111,7 +94,7 @@ static bool find_trees(const pfk_profile *profile, bool *found)
 static bool cross(bridging *job, const char *binary, pfk_error *err)
 {
     bool has_trees;
-    if (!job->result || !find_trees(job->profile, &has_trees))
+    if (!job->result || !job->program || !find_trees(job->profile, &has_trees))
         return pfk_fail_memory(err);
     if (!binary)
         return has_trees
@@ -145,6 +128,7 @@ bool pfk_bolt_to_probes(const pfk_profile *profile, const char *binary,
         return pfk_fail(err, PFK_E_ARGUMENT, "this is not one of BOLT's profiles");
     static const pfk_bolt_options defaults;
     bridging job = {profile, options ? options : &defaults, pfk_profile_new(NULL)};
+    job.program = pfk_program_new();
     job.loading.threads = job.generating.plan.threads = pfk_thread_count(job.options->threads);
     job.loading.debug_file = job.options->debug_file;
     job.generating.plan.warnings = job.options->warnings;

@@ -124,12 +124,7 @@ static bool is_described(const pfk_code_map *map, const pfk_sort_item *range)
 {
     if (!map->by_probe)
         return range || map->by_symbol;
-    const pfk_probes *probes = &map->catalog->probes;
-    size_t next =
-        range ? pfk_count_below(probes->by_address.items, probes->by_address.count, range->key)
-              : SIZE_MAX;
-    return next < probes->by_address.count &&
-           probes->by_address.items[next].key < pfk_addresses_of(map, range).end;
+    return range && pfk_has_probes_in(&map->catalog->probes, pfk_addresses_of(map, range));
 }
 
 /* Threads that race here store the same values. */

@@ -92,6 +92,21 @@ static inline bool pfk_is_instruction(pfk_code_map *map, pfk_spot spot)
     return pfk_kind_at(map, spot) >= PFK_PLAIN;
 }
 
+/* Where the next instruction may start. */
+static inline pfk_spot pfk_spot_after(pfk_code_map *map, pfk_spot spot)
+{
+    while (pfk_kind_at(map, ++spot) == PFK_MID_INSTRUCTION)
+        continue;
+    return spot;
+}
+
+/* The spots [start, end) of an item of the map's ranges. */
+static inline pfk_range pfk_spots_of(const pfk_code_map *map, const pfk_sort_item *range)
+{
+    return (pfk_range){range->key - map->origin,
+                       PFK_MIN(pfk_addresses_of(map, range).end - map->origin, map->end)};
+}
+
 bool pfk_runs_far(pfk_code_map *map, pfk_spot first, pfk_spot last);
 
 /* Whether control can pass from one instruction to another without a taken branch. */

@@ -63,8 +63,10 @@ void pfk_raise_lines(pfk_draft *draft, bool has_contexts);
 /* Make each total the sum of its lines. */
 void pfk_sum_lines(pfk_draft *draft);
 
-/* Fill an empty profile, whose flags are set. `loose` is empty, or NULL. The draft is then only fit
- * to be freed. */
+/*
+ * Fill an empty profile, whose flags are set. `loose` is empty, or NULL. The draft is then only fit
+ * to be freed.
+ */
 PFK_NODISCARD bool pfk_finish_draft(pfk_draft *draft, pfk_profile *profile,
                                     pfk_loose_contexts *loose, pfk_error *err);
 

@@ -43,7 +43,8 @@ static pfk_spot end_of(const imputer *self, pfk_trace trace)
         &self->sums.items[*pfk_table_find(&self->groups, trace.branch, trace.from) - 1];
     if (sum->bytes)
         return trace.from + (pfk_spot)(sum->bytes / sum->count);
-    /* All that such runs leave uncounted is the way on from a call, after a return in the binary.
+    /*
+     * All that such runs leave uncounted is the way on from a call, after a return in the binary.
      */
     if (pfk_table_find(&self->counted_apart, trace.from, 0))
         return pfk_branch_spot(trace) ? trace.from : PFK_NO_END;
@@ -88,11 +89,8 @@ static bool join_ranges(pfk_counts *counts, pfk_code_map *map, const pfk_table *
         pfk_spot last = (pfk_spot)endings->entries[i].major;
         if (!endings->entries[i].value || pfk_kind_at(map, last) != PFK_PLAIN)
             continue;
-        pfk_spot next = last + 1;
-        while (pfk_kind_at(map, next) == PFK_MID_INSTRUCTION)
-            next++;
-        if (!pfk_add_trace(&counts->traces, (pfk_trace){PFK_AFTER_ANYTHING, last, next},
-                           endings->entries[i].value))
+        pfk_trace step = {PFK_AFTER_ANYTHING, last, pfk_spot_after(map, last)};
+        if (!pfk_add_trace(&counts->traces, step, endings->entries[i].value))
             return false;
     }
     return true;

@@ -9,8 +9,10 @@
 #include "generate/perf_records.h"
 #include "generate/recording.h"
 
-/* Set `processes` and `copies`, and zero the rest. Calls that return bool fill in the record's
- * error. */
+/*
+ * Set `processes` and `copies`, and zero the rest. Calls that return bool fill in the record's
+ * error.
+ */
 typedef struct pfk_perf_order {
     pfk_processes *processes;
     pfk_perf_events events;
@@ -19,9 +21,9 @@ typedef struct pfk_perf_order {
 
     PFK_VEC(pfk_event) waiting;
     PFK_VEC(struct pfk_sample_run) runs; /* the oldest first; the last may still grow */
-    uint64_t round, latest,
-        latest_before; /* the last two are times: so far, and when this round began */
-    size_t unmarked;   /* bytes of samples, until the file turns out to mark its rounds */
+    uint64_t round;
+    uint64_t latest, latest_before; /* times: so far, and when this round began */
+    size_t unmarked; /* bytes of samples, until the file turns out to mark its rounds */
     bool marks_rounds;
     uint64_t lost; /* records for which the kernel found no room */
 } pfk_perf_order;

@@ -39,7 +39,8 @@ PFK_NODISCARD bool pfk_unpack_event(const pfk_perf_events *events, pfk_perf_reco
 /* An entry of perf's list of build IDs, as an event that has only a path and an ID. */
 PFK_NODISCARD bool pfk_unpack_build_id(pfk_perf_record record, pfk_event *file);
 
-/* Note the names in perf's description of its events, each with a colon as perf script prints it.
+/*
+ * Note the names in perf's description of its events, each with a colon as perf script prints it.
  */
 PFK_NODISCARD bool pfk_unpack_event_names(pfk_cursor in, pfk_counter *counter);
 

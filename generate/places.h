@@ -1,5 +1,7 @@
-/* Where instructions came from in the source. A function is looked into when it is first asked
- * about. */
+/*
+ * Where instructions came from in the source. A function is looked into when it is first asked
+ * about.
+ */
 #ifndef PFK_GENERATE_PLACES_H
 #define PFK_GENERATE_PLACES_H
 
@@ -55,20 +57,5 @@ uint32_t pfk_function_at(const pfk_code_map *map, pfk_spot spot);
 
 /* The name of the function that a branch to a spot enters, or 0. */
 uint32_t pfk_callee_at(const pfk_places *places, pfk_spot spot);
-
-/* Where the next instruction may start. */
-static inline pfk_spot pfk_spot_after(pfk_code_map *map, pfk_spot spot)
-{
-    while (pfk_kind_at(map, ++spot) == PFK_MID_INSTRUCTION)
-        continue;
-    return spot;
-}
-
-/* The spots [start, end) of an item of the map's ranges. */
-static inline pfk_range pfk_spots_of(const pfk_code_map *map, const pfk_sort_item *range)
-{
-    return (pfk_range){range->key - map->origin,
-                       PFK_MIN(pfk_addresses_of(map, range).end - map->origin, map->end)};
-}
 
 #endif

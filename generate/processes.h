@@ -69,7 +69,8 @@ typedef struct pfk_processes {
     pfk_arena arena;
 } pfk_processes;
 
-/* After setting the first fields and zeroing the rest. These two are false only for lack of memory.
+/*
+ * After setting the first fields and zeroing the rest. These two are false only for lack of memory.
  */
 PFK_NODISCARD bool pfk_processes_begin(pfk_processes *processes);
 PFK_NODISCARD bool pfk_apply_event(pfk_processes *processes, const pfk_event *event);

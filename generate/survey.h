@@ -9,8 +9,7 @@
 typedef struct pfk_verdict {
     const char *path;
     bool is_unsymbolized, is_pre_aggregated, has_mapping;
-    bool has_namesake; /* a file of the binary's name was counted before the binary itself appeared
-                        */
+    bool has_namesake; /* a file of the binary's name was counted before the binary appeared */
     pfk_error *doubt;  /* or NULL */
     pfk_tallies tallies;
 } pfk_verdict;
@@ -38,7 +37,8 @@ void pfk_survey_free(pfk_survey *survey);
 PFK_NODISCARD bool pfk_check_build(const pfk_processes *processes, const pfk_tallies *tallies,
                                    pfk_error *err);
 
-/* Set the account, warn of what is doubtful, and fail if nothing was counted. `all` has the sums.
+/*
+ * Set the account, warn of what is doubtful, and fail if nothing was counted. `all` has the sums.
  */
 PFK_NODISCARD bool pfk_judge_survey(pfk_survey *survey, pfk_counter *all, pfk_error *err);
 

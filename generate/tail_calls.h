@@ -1,4 +1,5 @@
-/* Putting back the frames that tail calls took off the stack, from the branches that were sampled.
+/*
+ * Putting back the frames that tail calls took off the stack, from the branches that were sampled.
  */
 #ifndef PFK_GENERATE_TAIL_CALLS_H
 #define PFK_GENERATE_TAIL_CALLS_H

@@ -113,7 +113,8 @@ static bool knows_callers(const pfk_timed_routine *timed)
     return timed && timed->entries < unseen_callers * timed->called.count;
 }
 
-/* Calls are scaled to their callees' entries, and an entry, unless it heads a loop, to its calls.
+/*
+ * Calls are scaled to their callees' entries, and an entry, unless it heads a loop, to its calls.
  */
 static void give_hints(pfk_timed_routine *timed)
 {

@@ -72,7 +72,8 @@ typedef struct pfk_timer {
 PFK_NODISCARD bool pfk_time_routine(pfk_timer *timer, pfk_timed_routine *timed, pfk_code_map *map,
                                     const pfk_table *hits);
 
-/* Set its flows and lengths from its samples, its hints and, but in the first pass, its last flows.
+/*
+ * Set its flows and lengths from its samples, its hints and, but in the first pass, its last flows.
  */
 PFK_NODISCARD bool pfk_solve_routine(pfk_timer *timer, pfk_timed_routine *timed,
                                      bool is_first_pass);

@@ -14,7 +14,8 @@ static const double count_per_sample = 256; /* in a block of length 1 */
 /* Samples of an instruction count ever less above this, plus this many times its fair share. */
 static const double stall_floor = 8, stall_factor = 6;
 static const double usual_smoothness = 0.7, usual_length = 3, length_power = 0.2;
-/* How far the outer guesses are off: in the root of the samples for chance, and in the logarithm.
+/*
+ * How far the outer guesses are off: in the root of the samples for chance, and in the logarithm.
  */
 static const double chance_spread = 0.64, speed_spread = 0.5;
 static const double lowering_penalty = 1.2;

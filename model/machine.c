@@ -21,18 +21,20 @@ const pfk_machine_function *pfk_machine_function_at(const pfk_program *program, 
 {
     const pfk_machine_function *found = program->machine_functions.items;
     size_t count = program->machine_functions.count;
-    for (; count > 1; count -= count / 2)
-        found += found[count / 2].address <= address ? count / 2 : 0;
-    return count && address - found->address < found->size ? found : NULL;
+    if (!count)
+        return NULL;
+    found += pfk_last_up_to(found, count, address, address);
+    return address - found->address < found->size ? found : NULL;
 }
 
 const pfk_machine_block *pfk_machine_block_at(const pfk_machine_function *function, uint64_t offset)
 {
     const pfk_machine_block *found = function->blocks;
     size_t count = function->block_count;
-    for (; count > 1; count -= count / 2)
-        found += found[count / 2].offset <= offset ? count / 2 : 0;
-    return count && offset - found->offset < found->size ? found : NULL;
+    if (!count)
+        return NULL;
+    found += pfk_last_up_to(found, count, offset, offset);
+    return offset - found->offset < found->size ? found : NULL;
 }
 
 const pfk_machine_transfer *pfk_machine_transfer_at(const pfk_machine_function *function,
@@ -40,9 +42,10 @@ const pfk_machine_transfer *pfk_machine_transfer_at(const pfk_machine_function *
 {
     const pfk_machine_transfer *found = function->transfers;
     size_t count = function->transfer_count;
-    for (; count > 1; count -= count / 2)
-        found += found[count / 2].offset <= offset ? count / 2 : 0;
-    return count && found->offset == offset ? found : NULL;
+    if (!count)
+        return NULL;
+    found += pfk_last_up_to(found, count, offset, offset);
+    return found->offset == offset ? found : NULL;
 }
 
 const pfk_machine_transfer *pfk_call_in_block(const pfk_machine_function *function, uint32_t block,

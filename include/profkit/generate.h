@@ -62,8 +62,7 @@ typedef struct pfk_generate_report {
     uint64_t attributed;  /* in code that the binary describes */
     uint64_t in_prologue; /* mapped, but dropped since the stack lacks a frame there */
     uint64_t ranges, invalid_ranges;
-    bool
-        has_branches; /* else these are timer samples, and a sample profile's counts are inferred */
+    bool has_branches; /* else these are timer samples, from which counts are inferred */
 } pfk_generate_report;
 
 /*
