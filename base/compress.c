@@ -31,43 +31,47 @@ bool pfk_is_gzip(const void *bytes, size_t size)
     return size >= 3 && !memcmp(bytes, "\x1f\x8b\x08", 3);
 }
 
-/* Unpack the member at `*offset` and step over it. `room` is a guess at its unpacked size. */
+/* Unpack the member at `*offset`, and step over it, unless `out` would need more than `most`. */
 static bool gunzip_member(struct libdeflate_decompressor *inflater, const char *packed, size_t size,
-                          size_t *offset, size_t room, pfk_buffer *out, pfk_error *err)
+                          size_t *offset, size_t most, pfk_buffer *out, pfk_error *err)
 {
-    for (;; room *= 2) {
-        char *at = pfk_buffer_reserve(out, room);
-        if (!at)
-            return pfk_fail_memory(err);
-        room = out->capacity - out->size;
+    while (out->size < most) {
+        size_t room = PFK_MIN(out->capacity, most) - out->size;
         size_t consumed;
         size_t produced;
-        enum libdeflate_result result = libdeflate_gzip_decompress_ex(
-            inflater, packed + *offset, size - *offset, at, room, &consumed, &produced);
+        enum libdeflate_result result =
+            libdeflate_gzip_decompress_ex(inflater, packed + *offset, size - *offset,
+                                          out->data + out->size, room, &consumed, &produced);
         if (result == LIBDEFLATE_SUCCESS) {
             *offset += consumed;
             out->size += produced;
-            return true;
+            break;
         }
         if (result != LIBDEFLATE_INSUFFICIENT_SPACE || room / MAX_DEFLATE_RATIO > size)
-            return pfk_fail_at_offset(err, PFK_E_MALFORMED, *offset,
-                                      "the gzip data is damaged or cut short");
-        if (out->capacity >= PFK_MAX_LOAD_SIZE)
-            return pfk_fail(err, PFK_E_LIMIT, "unpacks to more than 4 GiB; unpack it to a file");
+            return pfk_fail_at_offset(err, PFK_E_MALFORMED, *offset, PFK_DAMAGED_GZIP);
+        if (out->capacity >= most)
+            break;
+        if (!pfk_buffer_reserve(out, out->capacity - out->size + 1))
+            return pfk_fail_memory(err);
     }
+    return true;
 }
 
-bool pfk_gunzip(const char *packed, size_t size, pfk_buffer *out, pfk_error *err)
+bool pfk_gunzip(const char *packed, size_t size, size_t most, pfk_buffer *out, size_t *consumed,
+                pfk_error *err)
 {
-    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    if (!inflater)
-        return pfk_fail_memory(err);
     /* A file ends with the unpacked size of its last member, which is usually its only one. */
-    size_t stated = size < 8 ? 0 : pfk_load_u64(packed + size - 8) >> 32;
-    size_t room = PFK_MIN(stated, 64 * size) + 1;
-    bool ok = true;
-    for (size_t offset = 0; ok && offset < size; room = 1)
-        ok = gunzip_member(inflater, packed, size, &offset, room, out, err);
+    size_t stated = size < 4 ? 0 : pfk_load_u32(packed + size - 4);
+    *consumed = 0;
+    if (stated >= most && stated / MAX_DEFLATE_RATIO <= size)
+        return true;
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    bool ok = (inflater && pfk_buffer_reserve(out, PFK_MIN(stated, 64 * size) + 1)) ||
+              pfk_fail_memory(err);
+    for (size_t before = SIZE_MAX; ok && *consumed < size && *consumed != before;) {
+        before = *consumed;
+        ok = gunzip_member(inflater, packed, size, consumed, most, out, err);
+    }
     libdeflate_free_decompressor(inflater);
     return ok;
 }

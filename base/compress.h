@@ -7,8 +7,14 @@
 bool pfk_is_zstd(const void *bytes, size_t size);
 bool pfk_is_gzip(const void *bytes, size_t size);
 
-/* Unpack every member of a gzip file. */
-PFK_NODISCARD bool pfk_gunzip(const char *packed, size_t size, pfk_buffer *out, pfk_error *err);
+#define PFK_DAMAGED_GZIP "the gzip data is damaged or cut short"
+
+/*
+ * Unpack the leading members of a whole gzip file, as far as they fit into `most` bytes.
+ * `*consumed` is where the others start.
+ */
+PFK_NODISCARD bool pfk_gunzip(const char *packed, size_t size, size_t most, pfk_buffer *out,
+                              size_t *consumed, pfk_error *err);
 
 /* Unpack a zlib stream that must be exactly `size` bytes, and `unpacked_size` when unpacked. */
 PFK_NODISCARD bool pfk_inflate(const void *packed, size_t size, uint64_t unpacked_size,

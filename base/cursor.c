@@ -78,8 +78,7 @@ bool pfk_take_u32(pfk_cursor *cursor, const char *what, uint32_t *value)
     const uint8_t *bytes;
     if (!pfk_take_bytes(cursor, what, sizeof *value, &bytes))
         return false;
-    memcpy(value, bytes, sizeof *value);
-    *value = le32toh(*value);
+    *value = pfk_load_u32(bytes);
     return true;
 }
 

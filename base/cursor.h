@@ -43,6 +43,13 @@ static inline uint64_t pfk_load_u64(const void *bytes)
     return le64toh(word);
 }
 
+static inline uint32_t pfk_load_u32(const void *bytes)
+{
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return le32toh(word);
+}
+
 /* A little-endian number of one to eight bytes. */
 static inline uint64_t pfk_load_integer(const uint8_t *bytes, size_t size, bool is_signed)
 {

@@ -1,6 +1,7 @@
 #include "base/input.h"
 
 #include "base/compress.h"
+#include "base/unpacker.h"
 
 #include <profkit/limits.h>
 
@@ -8,35 +9,30 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zstd.h>
-#include <zstd_errors.h>
 
 enum {
-    READ_SIZE = 128 << 10
+    READ_SIZE = 128 << 10,
+    /* Up to these sizes gzip is unpacked in one call, which is three times as fast. */
+    WHOLE_GZIP_PACKED = 64 << 20,
+    WHOLE_GZIP_UNPACKED = 256 << 20,
 };
 
-/* Bytes that are at hand, and how many of them were consumed. */
-typedef struct window {
-    const char *data;
-    size_t size, used;
-} window;
-
 /*
- * The input is `ready`, followed by what is still to come: from `zstd` if there is one, else from
- * `fd`. The decompressor takes `packed`, followed by the rest of `fd`.
+ * The input is `ready`, followed by what is still to come: from `unpacker` if there is one, else
+ * from `fd`. The unpacker takes `packed`, followed by the rest of `fd`.
  */
 struct pfk_input {
     int fd; /* -1 for memory */
     bool owns_fd;
     bool fd_ended;
     uint64_t file_size; /* if ranges can be read straight from `fd`; else 0 */
-    window ready, packed;
+    pfk_window ready, packed;
     pfk_buffer ready_storage, packed_storage;
-    ZSTD_DStream *zstd;
-    bool inside_frame, is_packed;
+    pfk_unpacker *unpacker;
+    bool is_packed;
 };
 
-static size_t take(window *from, char *bytes, size_t size)
+static size_t take(pfk_window *from, char *bytes, size_t size)
 {
     size = PFK_MIN(size, from->size - from->used);
     if (size)
@@ -63,50 +59,38 @@ static bool refill_packed(pfk_input *input, pfk_error *err)
     char *bytes = pfk_buffer_reserve(&input->packed_storage, READ_SIZE);
     if (!bytes)
         return pfk_fail_memory(err);
-    input->packed = (window){.data = bytes};
+    input->packed = (pfk_window){.data = bytes};
     return read_fd(input, bytes, READ_SIZE, &input->packed.size, err);
 }
 
-static bool read_zstd(pfk_input *input, char *bytes, size_t size, size_t *got, pfk_error *err)
+static bool read_packed(pfk_input *input, char *bytes, size_t size, size_t *got, pfk_error *err)
 {
-    ZSTD_outBuffer out = {bytes, size, 0};
-    while (out.pos < size) {
-        window *packed = &input->packed;
+    pfk_window *packed = &input->packed;
+    for (*got = 0; *got < size;) {
         if (packed->used == packed->size && !input->fd_ended && !refill_packed(input, err))
             return false;
-        bool starved = packed->used == packed->size;
-        if (starved && !input->inside_frame)
+        bool is_starved = packed->used == packed->size;
+        size_t more;
+        if (!pfk_unpack(input->unpacker, packed, bytes + *got, size - *got, &more, err))
+            return false;
+        if (is_starved && !more)
             break;
-        ZSTD_inBuffer in = {packed->data, packed->size, packed->used};
-        size_t before = out.pos;
-        size_t status = ZSTD_decompressStream(input->zstd, &out, &in);
-        if (ZSTD_isError(status))
-            return pfk_fail(err,
-                            ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation
-                                ? PFK_E_MEMORY
-                                : PFK_E_MALFORMED,
-                            "cannot unpack zstd data: %s", ZSTD_getErrorName(status));
-        packed->used = in.pos;
-        input->inside_frame = status != 0;
-        if (starved && input->inside_frame && out.pos == before)
-            return pfk_fail(err, PFK_E_TRUNCATED, "the zstd data is cut short");
+        *got += more;
     }
-    *got = out.pos;
     return true;
 }
 
 static bool read_beyond_ready(pfk_input *input, char *bytes, size_t size, size_t *got,
                               pfk_error *err)
 {
-    return input->zstd ? read_zstd(input, bytes, size, got, err)
-                       : read_fd(input, bytes, size, got, err);
+    return (input->unpacker ? read_packed : read_fd)(input, bytes, size, got, err);
 }
 
 /* Extend `ready` to at least `wanted` bytes, or to the end of the input. */
 static bool fill_ready(pfk_input *input, uint64_t wanted, pfk_error *err)
 {
     pfk_buffer *storage = &input->ready_storage;
-    while (storage->size < wanted && (input->zstd || !input->fd_ended)) {
+    while (storage->size < wanted && (input->unpacker || !input->fd_ended)) {
         if (storage->size > PFK_MAX_LOAD_SIZE)
             return pfk_fail(err, PFK_E_LIMIT, "a stream of more than 4 GiB; unpack it to a file");
         size_t size = PFK_MIN(wanted - storage->size, READ_SIZE);
@@ -117,7 +101,7 @@ static bool fill_ready(pfk_input *input, uint64_t wanted, pfk_error *err)
         if (!read_beyond_ready(input, bytes, size, &got, err))
             return false;
         storage->size += got;
-        input->ready = (window){storage->data, storage->size, 0};
+        input->ready = (pfk_window){storage->data, storage->size, 0};
         if (got < size)
             break;
     }
@@ -130,26 +114,31 @@ static void demote_ready(pfk_input *input)
     input->packed = input->ready;
     input->packed_storage = input->ready_storage;
     input->ready_storage = (pfk_buffer){0};
-    input->ready = (window){.data = ""};
+    input->ready = (pfk_window){.data = ""};
     input->file_size = 0;
     input->is_packed = true;
 }
 
-static bool start_zstd(pfk_input *input, pfk_error *err)
+static bool start_unpacker(pfk_input *input, bool is_zstd, pfk_error *err)
 {
-    demote_ready(input);
-    input->zstd = ZSTD_createDStream();
-    return input->zstd ? fill_ready(input, PFK_INPUT_HEAD_SIZE, err) : pfk_fail_memory(err);
+    input->unpacker = pfk_unpacker_new(is_zstd);
+    return input->unpacker ? fill_ready(input, PFK_INPUT_HEAD_SIZE, err) : pfk_fail_memory(err);
 }
 
-static bool unpack_gzip(pfk_input *input, pfk_error *err)
+static bool start_gzip(pfk_input *input, pfk_error *err)
 {
-    if (!fill_ready(input, UINT64_MAX, err))
+    if (input->file_size < WHOLE_GZIP_PACKED && !fill_ready(input, WHOLE_GZIP_PACKED, err))
         return false;
     demote_ready(input);
-    if (!pfk_gunzip(input->packed.data, input->packed.size, &input->ready_storage, err))
+    pfk_window *packed = &input->packed;
+    pfk_buffer *storage = &input->ready_storage;
+    if (input->fd_ended &&
+        !pfk_gunzip(packed->data, packed->size, WHOLE_GZIP_UNPACKED, storage, &packed->used, err))
         return false;
-    input->ready = (window){input->ready_storage.data, input->ready_storage.size, 0};
+    if (storage->size)
+        input->ready = (pfk_window){storage->data, storage->size, 0};
+    if (packed->used < packed->size)
+        return start_unpacker(input, false, err);
     pfk_buffer_free(&input->packed_storage);
     return true;
 }
@@ -158,9 +147,12 @@ static bool start(pfk_input *input, pfk_error *err)
 {
     if (!fill_ready(input, PFK_INPUT_HEAD_SIZE, err))
         return false;
-    if (pfk_is_zstd(input->ready.data, input->ready.size))
-        return start_zstd(input, err);
-    return !pfk_is_gzip(input->ready.data, input->ready.size) || unpack_gzip(input, err);
+    if (pfk_is_gzip(input->ready.data, input->ready.size))
+        return start_gzip(input, err);
+    if (!pfk_is_zstd(input->ready.data, input->ready.size))
+        return true;
+    demote_ready(input);
+    return start_unpacker(input, true, err);
 }
 
 static bool open_as(pfk_input prepared, pfk_input **input, pfk_error *err)
@@ -207,7 +199,7 @@ void pfk_input_close(pfk_input *input)
         return;
     if (input->owns_fd)
         close(input->fd);
-    ZSTD_freeDStream(input->zstd);
+    pfk_unpacker_free(input->unpacker);
     pfk_buffer_free(&input->ready_storage);
     pfk_buffer_free(&input->packed_storage);
     free(input);

@@ -46,8 +46,7 @@ PFK_NODISCARD bool pfk_input_size(pfk_input *input, uint64_t *size, pfk_error *e
 PFK_NODISCARD bool pfk_input_range(const pfk_input *input, uint64_t offset, uint64_t size,
                                    pfk_buffer *scratch, const char **bytes, pfk_error *err);
 
-/* The descriptor from which pread() gives those bytes, or -1 if there is none. It stays the
- * input's. */
+/* The input's own descriptor from which pread() gives those bytes, or -1 if there is none. */
 int pfk_input_descriptor(const pfk_input *input);
 
 /* A cursor over all of the input, valid as long as a range is. */

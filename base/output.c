@@ -7,6 +7,11 @@
 #include <unistd.h>
 #include <zstd.h>
 
+enum {
+    /* libdeflate takes whole buffers only, and a gzip file may have any number of members. */
+    GZIP_MEMBER_SIZE = 32 << 20
+};
+
 static bool ends_with(const char *path, const char *ending)
 {
     const char *dot = strrchr(path, '.');
@@ -56,19 +61,45 @@ static bool write_zstd(pfk_output *output, const void *bytes, size_t size, ZSTD_
     return true;
 }
 
+static bool end_gzip_member(pfk_output *output, pfk_error *err)
+{
+    pfk_buffer packed = {0};
+    pfk_put_gzip(&packed, output->pending.size ? output->pending.data : "", output->pending.size);
+    bool ok = packed.failed ? pfk_fail_memory(err)
+                            : pfk_replace_write(&output->file, packed.data, packed.size, err);
+    pfk_buffer_free(&packed);
+    output->pending.size = 0;
+    return ok;
+}
+
+static bool write_gzip(pfk_output *output, const char *bytes, size_t size, pfk_error *err)
+{
+    pfk_buffer *pending = &output->pending;
+    for (size_t done = 0; done < size;) {
+        if (pending->size == GZIP_MEMBER_SIZE && !end_gzip_member(output, err))
+            return false;
+        size_t part = PFK_MIN(size - done, GZIP_MEMBER_SIZE - pending->size);
+        pfk_put_bytes(pending, bytes + done, part);
+        if (pending->failed)
+            return pfk_fail_memory(err);
+        done += part;
+    }
+    return true;
+}
+
 bool pfk_output_write(pfk_output *output, const void *bytes, size_t size, pfk_error *err)
 {
     if (output->counted) {
         *output->counted += size;
         return true;
     }
-    pfk_buffer *memory = output->gzip ? &output->pending : output->memory;
-    if (memory) {
-        pfk_put_bytes(memory, bytes, size);
-        return !memory->failed || pfk_fail_memory(err);
+    if (output->memory) {
+        pfk_put_bytes(output->memory, bytes, size);
+        return !output->memory->failed || pfk_fail_memory(err);
     }
-    return (output->zstd ? write_zstd(output, bytes, size, ZSTD_e_continue, err)
-                         : pfk_replace_write(&output->file, bytes, size, err)) ||
+    return (output->zstd   ? write_zstd(output, bytes, size, ZSTD_e_continue, err)
+            : output->gzip ? write_gzip(output, bytes, size, err)
+                           : pfk_replace_write(&output->file, bytes, size, err)) ||
            blame(output, err);
 }
 
@@ -80,20 +111,11 @@ bool pfk_output_drain(pfk_output *output, pfk_buffer *buffer, pfk_error *err)
                           : pfk_output_write(output, buffer->data, size, err);
 }
 
-static bool write_gzip(pfk_output *output, pfk_error *err)
-{
-    pfk_buffer packed = {0};
-    pfk_put_gzip(&packed, output->pending.size ? output->pending.data : "", output->pending.size);
-    bool ok = packed.failed ? pfk_fail_memory(err)
-                            : pfk_replace_write(&output->file, packed.data, packed.size, err);
-    pfk_buffer_free(&packed);
-    return ok;
-}
-
 bool pfk_output_commit(pfk_output *output, pfk_error *err)
 {
     return ((!output->zstd || write_zstd(output, "", 0, ZSTD_e_end, err)) &&
-            (!output->gzip || write_gzip(output, err)) && pfk_replace_commit(&output->file, err)) ||
+            (!output->gzip || end_gzip_member(output, err)) &&
+            pfk_replace_commit(&output->file, err)) ||
            blame(output, err);
 }
 

@@ -12,7 +12,7 @@ typedef struct pfk_output {
     pfk_replacement file;
     struct ZSTD_CCtx_s *zstd;
     bool gzip;
-    pfk_buffer pending; /* for zstd its output, for gzip all of its input */
+    pfk_buffer pending; /* for zstd its output, for gzip the input of the open member */
 } pfk_output;
 
 /* Outputs that need neither a commit nor closing. */

@@ -21,5 +21,5 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 # Only linking with the static library needs these.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS libbz2-dev libdeflate-dev libdw-dev libiberty-dev
-       libmd-dev libyaml-dev libzstd-dev libzydis-dev)
+       libmd-dev libyaml-dev libzstd-dev libzydis-dev zlib1g-dev)
 include(CPack)
