@@ -171,7 +171,7 @@ size_t fuzz_split(const uint8_t *data, size_t size, pfk_bytes *files, size_t mos
 pfk_profile *fuzz_profile_from(pfk_bytes file)
 {
     pfk_profile *profile;
-    pfk_error err;
+    pfk_error err = {0};
     if (!pfk_read_memory(file.bytes, file.size, &(pfk_read_options){.threads = 1}, &profile, &err))
         fuzz_require(err.code != PFK_OK && err.cause[0], "a failure has a cause");
     return profile;

@@ -77,6 +77,7 @@ static inline bool end_field(pfk_fdata_parser *parser, const char **at, const ch
     *at = end;
     return true;
 }
+
 /* The end of a name in which a backslash escapes the next byte. */
 static const char *unescape(const char *at, pfk_buffer *name)
 {
@@ -115,7 +116,7 @@ static inline bool take_name(pfk_fdata_parser *parser, const char **at, pfk_byte
         return take_new_name(parser, at, spelling, id);
     *spelling = parser->spelling;
     *id = parser->source;
-    return end_field(parser, at, *at + size);
+    return end_field(parser, at, *at + size) || fail_at_word(parser, *at + size, "an offset");
 }
 
 typedef struct place {

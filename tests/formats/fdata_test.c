@@ -68,6 +68,7 @@ static const struct {
     {EDGE "1 f 4 1 f\n", "2: the line ends where a hexadecimal offset"},
     {EDGE "1\n", "2: the line ends where a name"},
     {"no_lbr a\r1 f 0 1\r", "1: a carriage return without a line feed"},
+    {EDGE "1 f \r4 1 f 9 0 1\n", "2: a carriage return without a line feed"},
     {EDGE "# note\r" EDGE, "2: a carriage return without a line feed"},
     {"1 f 4 5\n", "1: the line is cut short, or is a sample"},
     {"no_lbr\n" EDGE, "2: expected the end of the line, as the file starts with no_lbr"},
