@@ -25,12 +25,20 @@ typedef struct linking {
 
 #define IS_SHARED (1ULL << 32)
 
+static bool has_built_functions(const pfk_reader *reader)
+{
+    for (unsigned i = 0; i < reader->threads; i++)
+        if (reader->builders[i].functions.count)
+            return true;
+    return false;
+}
+
 /* A document without functions is of no kind, as an input without them is in a merge. */
 static bool adopt_kind(const linking *job, bool has_functions, pfk_error *err)
 {
     pfk_profile *profile = job->reader->profile;
     uint32_t flags = job->drafts->flags;
-    if (!profile->functions.count) {
+    if (!has_built_functions(job->reader)) {
         profile->flags = flags;
         return true;
     }

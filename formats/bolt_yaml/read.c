@@ -28,12 +28,6 @@ static void drop_key(pfk_yaml *in, const char *key, const char *where)
              r->dropped_count == MAX_DROPPED_KEYS ? "; any more go unlisted" : "");
 }
 
-/* Adds up the documents so far, so that memory follows the result. */
-static bool flush(pfk_reader *reader)
-{
-    return pfk_builders_flush(reader->builders, reader->threads, reader->profile);
-}
-
 static bool read_documents(pfk_reader *reader, pfk_error *err)
 {
     reading r = {.reader = reader};
@@ -49,7 +43,7 @@ static bool read_documents(pfk_reader *reader, pfk_error *err)
         pfk_bolt_parse_document(in, reader->pool, &draft);
         in->failed = in->failed || !pfk_bolt_link(reader, &draft, 1, err);
         pfk_bolt_draft_free(&draft);
-    } while (pfk_yaml_next_document(in) && pfk_yaml_allocated(in, flush(reader)));
+    } while (pfk_yaml_next_document(in));
     if (!pfk_yaml_close(in))
         return false;
     if (in->unterminated)
