@@ -21,6 +21,8 @@ typedef struct pfk_buffer {
 enum {
     PFK_ULEB_ROOM = 10,    /* what pfk_encode_uleb() may write */
     PFK_DECIMAL_ROOM = 24, /* what pfk_encode_decimal() may write, scribbles included */
+    PFK_HEX_ROOM = 16,
+    PFK_INDENT_SLACK = 32,
 };
 
 char *pfk_buffer_grow(pfk_buffer *buffer, size_t extra);
@@ -98,6 +100,31 @@ static inline char *pfk_encode_decimal(char *at, uint64_t value)
     return at + 8 - leading_zeros;
 }
 
+#define PFK_LOWER_HEX "0123456789abcdef"
+#define PFK_UPPER_HEX "0123456789ABCDEF"
+
+static inline unsigned pfk_hex_length(uint64_t value)
+{
+    return 16 - (unsigned)__builtin_clzll(value | 1) / 4;
+}
+
+/* `digits` is one of the two above. */
+static inline char *pfk_encode_hex(char *at, uint64_t value, const char *digits)
+{
+    for (unsigned place = pfk_hex_length(value); place--;)
+        *at++ = digits[value >> 4 * place & 0xf];
+    return at;
+}
+
+/* Spaces, in whole blocks: `at` has room for PFK_INDENT_SLACK more. */
+static inline char *pfk_encode_indent(char *at, size_t indent)
+{
+    memset(at, ' ', PFK_INDENT_SLACK);
+    for (size_t done = PFK_INDENT_SLACK; done < indent; done += PFK_INDENT_SLACK)
+        memset(at + done, ' ', PFK_INDENT_SLACK);
+    return at + indent;
+}
+
 static inline void pfk_put_bytes(pfk_buffer *buffer, const void *bytes, size_t size)
 {
     char *at = pfk_buffer_reserve(buffer, size);
@@ -134,6 +161,29 @@ static inline void pfk_put_decimal(pfk_buffer *buffer, uint64_t value)
     char *at = pfk_buffer_reserve(buffer, PFK_DECIMAL_ROOM);
     if (at)
         pfk_buffer_commit(buffer, pfk_encode_decimal(at, value));
+}
+
+/* These three put `before`, and then the number. */
+
+static inline void pfk_put_number(pfk_buffer *buffer, const char *before, uint64_t value)
+{
+    pfk_put_string(buffer, before);
+    pfk_put_decimal(buffer, value);
+}
+
+static inline void pfk_put_unless_zero(pfk_buffer *buffer, const char *before, uint64_t value)
+{
+    if (value)
+        pfk_put_number(buffer, before, value);
+}
+
+static inline void pfk_put_hex(pfk_buffer *buffer, const char *before, uint64_t value,
+                               const char *digits)
+{
+    pfk_put_string(buffer, before);
+    char *at = pfk_buffer_reserve(buffer, PFK_HEX_ROOM);
+    if (at)
+        pfk_buffer_commit(buffer, pfk_encode_hex(at, value, digits));
 }
 
 /* Little-endian. */

@@ -2,13 +2,11 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-__attribute__((format(printf, 5, 0))) static void fill(pfk_error *err, pfk_code code, uint64_t line,
-                                                       uint64_t offset, const char *format,
-                                                       va_list args)
+void pfk_error_set_list(pfk_error *err, pfk_code code, uint64_t line, uint64_t offset,
+                        const char *format, va_list args)
 {
     err->code = code;
     err->os_errno = 0;
@@ -23,7 +21,7 @@ void pfk_error_set(pfk_error *err, pfk_code code, uint64_t line, uint64_t offset
 {
     va_list args;
     va_start(args, format);
-    fill(err, code, line, offset, format, args);
+    pfk_error_set_list(err, code, line, offset, format, args);
     va_end(args);
 }
 
@@ -51,7 +49,7 @@ void pfk_warn_at(const pfk_warnings *warnings, pfk_code code, const char *path, 
     pfk_error warning;
     va_list args;
     va_start(args, format);
-    fill(&warning, code, line, offset, format, args);
+    pfk_error_set_list(&warning, code, line, offset, format, args);
     va_end(args);
     pfk_error_set_path(&warning, path);
     warnings->warn(warnings->user, &warning);

@@ -4,12 +4,18 @@
 
 #include <profkit/error.h>
 
+#include <stdarg.h>
+
 #define PFK_PRINTF(format_index) __attribute__((format(printf, (format_index), (format_index) + 1)))
 
 /* Overwrite all of `err`. The path is left empty, for the caller that knows it. */
 PFK_PRINTF(5)
 void pfk_error_set(pfk_error *err, pfk_code code, uint64_t line, uint64_t offset,
                    const char *format, ...);
+
+__attribute__((format(printf, 5, 0))) void pfk_error_set_list(pfk_error *err, pfk_code code,
+                                                              uint64_t line, uint64_t offset,
+                                                              const char *format, va_list args);
 
 /* PFK_E_IO from errno, as "PATH: ACTION: reason". */
 void pfk_error_set_io(pfk_error *err, const char *path, const char *action);

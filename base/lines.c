@@ -1,6 +1,7 @@
 #include "base/lines.h"
 
 #include "base/input.h"
+#include "base/scan.h"
 
 bool pfk_check_not_utf16(const char *head, size_t size, pfk_error *err)
 {
@@ -9,21 +10,15 @@ bool pfk_check_not_utf16(const char *head, size_t size, pfk_error *err)
     return pfk_fail_at_line(err, PFK_E_UNSUPPORTED, 1, "the file is UTF-16; save it as UTF-8");
 }
 
-static bool is_blank(char c)
-{
-    return c == ' ' || c == '\t' || c == '\r';
-}
-
 static bool handle_line(char *start, char *end, pfk_line_handler *handle, void *context,
                         pfk_error *err)
 {
     if (memchr(start, 0, (size_t)(end - start)))
         return pfk_fail(err, PFK_E_MALFORMED, "a NUL byte; this is not a text file");
-    if (end - start >= 3 && !memcmp(start, PFK_BOM, 3))
-        start += 3;
-    while (start < end && is_blank(*start))
+    start += pfk_bom_size(start, (size_t)(end - start));
+    while (start < end && pfk_is_blank(*start))
         start++;
-    while (start < end && is_blank(end[-1]))
+    while (start < end && pfk_is_blank(end[-1]))
         end--;
     if (memchr(start, '\r', (size_t)(end - start)))
         return pfk_fail(err, PFK_E_MALFORMED, "a carriage return; end lines with LF or CRLF");

@@ -4,7 +4,15 @@
 
 #include <profkit/error.h>
 
+#include <string.h>
+
 #define PFK_BOM "\xef\xbb\xbf"
+
+/* The size of the byte order mark at the start of a text, or 0. */
+static inline size_t pfk_bom_size(const char *text, size_t size)
+{
+    return size >= strlen(PFK_BOM) && !memcmp(text, PFK_BOM, strlen(PFK_BOM)) ? strlen(PFK_BOM) : 0;
+}
 
 /* Refuse text that starts like UTF-16, which is what PowerShell's redirection writes. */
 PFK_NODISCARD bool pfk_check_not_utf16(const char *head, size_t size, pfk_error *err);

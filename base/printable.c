@@ -1,7 +1,7 @@
 #include "base/printable.h"
 
 #include "base/cursor.h"
-#include "base/json.h"
+#include "base/utf8.h"
 
 /* Whether eight bytes all lie between a space and a tilde. */
 static bool is_printable_word(uint64_t word)

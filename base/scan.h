@@ -30,6 +30,14 @@ static inline bool pfk_is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+/* Its value, or 16 if it is none. */
+static inline unsigned pfk_hex_digit(char c)
+{
+    unsigned decimal = (unsigned char)c - (unsigned)'0';
+    unsigned letter = ((unsigned char)c | 0x20U) - 'a';
+    return decimal < 10 ? decimal : letter < 6 ? letter + 10 : 16;
+}
+
 static inline const char *pfk_skip_blanks(const char *at)
 {
     while (pfk_is_blank(*at))
@@ -56,8 +64,19 @@ static inline const char *pfk_trim_end(const char *start, const char *end)
     return end;
 }
 
-/* The end of the digits at `text`, or NULL if there are none or they exceed 64 bits. It takes eight
- * at a time, since the length of a number cannot be predicted. */
+/* If [start, end) ends with a colon and digits, that colon; else NULL. */
+static inline const char *pfk_final_colon(const char *start, const char *end)
+{
+    const char *digits = end;
+    while (digits > start && pfk_is_digit(digits[-1]))
+        digits--;
+    return digits < end && digits > start && digits[-1] == ':' ? digits - 1 : NULL;
+}
+
+/*
+ * The end of the digits at `text`, or NULL if there are none or they exceed 64 bits. It takes eight
+ * at a time, since the length of a number cannot be predicted.
+ */
 static inline const char *pfk_scan_number(const char *text, uint64_t *value)
 {
     uint64_t digits = pfk_load_u64(text) ^ PFK_ZERO_DIGITS;
@@ -130,12 +149,8 @@ static inline const char *pfk_word_end(const char *at)
 static inline bool pfk_scan_hex(const char **at, uint64_t *value)
 {
     const char *start = *at;
-    for (*value = 0; *at - start < 16; ++*at) {
-        unsigned letter = (unsigned)(**at | 0x20) - 'a';
-        if (!pfk_is_digit(**at) && letter >= 6)
-            break;
-        *value = *value << 4 | (letter < 6 ? letter + 10 : (unsigned)(**at - '0'));
-    }
+    for (*value = 0; *at - start < 16 && pfk_hex_digit(**at) < 16; ++*at)
+        *value = *value << 4 | pfk_hex_digit(**at);
     return *at > start;
 }
 

@@ -1,5 +1,4 @@
-/* A hash table from two numbers to one, for a single thread. It is several times quicker than
- * interning. */
+/* A hash table from two numbers to one, for one thread. Several times quicker than interning. */
 #ifndef PFK_BASE_TABLE_H
 #define PFK_BASE_TABLE_H
 

@@ -1,11 +1,11 @@
 #include "base/yaml_in.h"
 
 #include "base/compress.h"
+#include "base/scan.h"
 
 #include <profkit/limits.h>
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 
 #define STANDARD_TAG "tag:yaml.org,2002:"
@@ -20,12 +20,10 @@ void pfk_yaml_fail_at(pfk_yaml *in, uint64_t line, pfk_code code, const char *fo
     if (in->failed)
         return;
     in->failed = true;
-    char cause[sizeof in->err->cause];
     va_list args;
     va_start(args, format);
-    vsnprintf(cause, sizeof cause, format, args);
+    pfk_error_set_list(in->err, code, line, PFK_NO_OFFSET, format, args);
     va_end(args);
-    pfk_error_set(in->err, code, line, PFK_NO_OFFSET, "%s", cause);
 }
 
 static int read_chunk(void *context, unsigned char *bytes, size_t size, size_t *got)
@@ -297,14 +295,6 @@ bool pfk_yaml_next_item(pfk_yaml *in)
     return advance(in) && in->event.type != YAML_SEQUENCE_END_EVENT;
 }
 
-/* 16 or more if it is none. */
-static unsigned digit_of(char c)
-{
-    unsigned decimal = (unsigned char)c - (unsigned)'0';
-    unsigned letter = ((unsigned char)c | 0x20U) - 'a';
-    return decimal < 10 ? decimal : letter < 6 ? letter + 10 : 16;
-}
-
 uint64_t pfk_yaml_number(pfk_yaml *in, const char *what, uint64_t max)
 {
     pfk_yaml_text text = at_scalar(in) ? scalar_text(in) : (pfk_yaml_text){"", 0};
@@ -313,7 +303,7 @@ uint64_t pfk_yaml_number(pfk_yaml *in, const char *what, uint64_t max)
     uint64_t value = 0;
     bool too_large = false;
     size_t end = is_hex ? 2 : 0;
-    for (unsigned digit; (digit = digit_of(text.bytes[end])) < base; end++) {
+    for (unsigned digit; (digit = pfk_hex_digit(text.bytes[end])) < base; end++) {
         too_large |= __builtin_mul_overflow(value, base, &value);
         too_large |= __builtin_add_overflow(value, digit, &value);
     }
@@ -343,8 +333,8 @@ static void decode_hex(pfk_yaml *in)
 {
     pfk_yaml_text text = at_scalar(in) ? scalar_text(in) : (pfk_yaml_text){"?", 1};
     for (size_t i = 0; i < text.size && !in->failed; i += 2) {
-        unsigned high = digit_of(text.bytes[i]);
-        unsigned low = digit_of(text.bytes[i + 1]);
+        unsigned high = pfk_hex_digit(text.bytes[i]);
+        unsigned low = pfk_hex_digit(text.bytes[i + 1]);
         if (high > 15 || low > 15)
             fail_type(in, "hex", "pairs of hexadecimal digits");
         pfk_put_char(&in->decoded, (char)(high << 4 | low));

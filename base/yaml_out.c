@@ -1,6 +1,6 @@
 #include "base/yaml_out.h"
 
-#include "base/json.h"
+#include "base/utf8.h"
 
 static inline bool starts_word(unsigned char c)
 {
@@ -41,24 +41,12 @@ bool pfk_yaml_is_plain(const char *bytes, size_t size)
     return !others && !is_reserved(bytes, size) && !is_disguised_number(bytes, size);
 }
 
-bool pfk_yaml_is_text(const char *bytes, size_t size)
-{
-    for (size_t i = 0; i < size;) {
-        int length = pfk_utf8_length(bytes + i, size - i);
-        if (length < 0)
-            return false;
-        i += (size_t)length;
-    }
-    return true;
-}
-
 static void put_hex(pfk_buffer *out, const char *bytes, size_t size)
 {
-    static const char digits[] = "0123456789abcdef";
     pfk_put_string(out, "{hex: \"");
     for (size_t i = 0; i < size; i++) {
-        pfk_put_char(out, digits[(unsigned char)bytes[i] >> 4]);
-        pfk_put_char(out, digits[bytes[i] & 15]);
+        pfk_put_char(out, PFK_LOWER_HEX[(unsigned char)bytes[i] >> 4]);
+        pfk_put_char(out, PFK_LOWER_HEX[bytes[i] & 15]);
     }
     pfk_put_string(out, "\"}");
 }
@@ -102,7 +90,7 @@ void pfk_put_yaml_string(pfk_buffer *out, const char *bytes, size_t size)
 {
     if (pfk_yaml_is_plain(bytes, size))
         pfk_put_bytes(out, bytes, size);
-    else if (pfk_yaml_is_text(bytes, size))
+    else if (pfk_is_utf8(bytes, size))
         put_quoted(out, bytes, size);
     else
         put_hex(out, bytes, size);

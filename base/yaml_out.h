@@ -10,9 +10,6 @@
 /* Whether every reader takes these bytes, unquoted, for this string. */
 bool pfk_yaml_is_plain(const char *bytes, size_t size);
 
-/* Whether a scalar can hold these bytes: whether they are UTF-8. */
-bool pfk_yaml_is_text(const char *bytes, size_t size);
-
 /* Plain if that is safe, else in double quotes; or, if it is not UTF-8, as {hex: "c0ff"}. */
 void pfk_put_yaml_string(pfk_buffer *out, const char *bytes, size_t size);
 

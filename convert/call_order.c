@@ -1,5 +1,4 @@
-/* Tarjan's components; within one, the order of its heaviest spanning tree. Ties fall as in LLVM.
- */
+/* Tarjan's components; each ordered by its heaviest spanning tree. Ties fall as in LLVM. */
 #include "convert/call_order.h"
 
 typedef struct vertex {

@@ -194,8 +194,7 @@ static bool add_context(pfk_context_tree *tree, pfk_context *context, uint32_t n
     return true;
 }
 
-/* The subtree is cut off first. LLVM does that last, and so loses the counts of direct recursion.
- */
+/* The subtree is cut off first. LLVM does that last, and loses direct recursion's counts. */
 bool pfk_promote(pfk_context_tree *tree, uint32_t node)
 {
     unlink_node(tree, node);

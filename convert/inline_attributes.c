@@ -7,6 +7,7 @@
 #include "convert/inline_attributes.h"
 
 #include "base/lines.h"
+#include "base/scan.h"
 #include "base/table.h"
 #include "formats/program/description.h"
 #include "model/attributes.h"
@@ -39,7 +40,7 @@ static bool is_word_part(char c)
 /* A word, a string with its quotes, or one other character; empty at the end and at a comment. */
 static pfk_bytes next_token(module *self)
 {
-    while (self->at < self->end && (unsigned char)*self->at <= ' ')
+    while (self->at < self->end && pfk_ends_word(*self->at))
         self->at++;
     const char *start = self->at;
     if (start == self->end || *start == ';')
@@ -91,9 +92,9 @@ static uint32_t intern_name(module *self, pfk_bytes token)
     name->size = 0;
     for (size_t i = quote; i + quote < token.size; i++) {
         char c = text[i];
-        if (c == '\\' && i + 3 < token.size && isxdigit((unsigned char)text[i + 1]) &&
-            isxdigit((unsigned char)text[i + 2])) {
-            c = (char)strtol((char[]){text[i + 1], text[i + 2], 0}, NULL, 16);
+        if (c == '\\' && i + 3 < token.size && pfk_hex_digit(text[i + 1]) < 16 &&
+            pfk_hex_digit(text[i + 2]) < 16) {
+            c = (char)(pfk_hex_digit(text[i + 1]) << 4 | pfk_hex_digit(text[i + 2]));
             i += 2;
         } else if (c == '\\') {
             i++;
@@ -173,8 +174,7 @@ bool pfk_read_ir_attributes(pfk_program *program, const char *text, size_t size,
     module self = {program, .err = err};
     bool is_text = !memchr(text, 0, size);
     bool ok = pfk_check_not_utf16(text, size, err);
-    size_t start =
-        size >= strlen(PFK_BOM) && !memcmp(text, PFK_BOM, strlen(PFK_BOM)) ? strlen(PFK_BOM) : 0;
+    size_t start = pfk_bom_size(text, size);
     for (; ok && is_text && start < size; start = (size_t)(self.end + 1 - text)) {
         const char *newline = memchr(text + start, '\n', size - start);
         self.at = text + start;

@@ -4,7 +4,7 @@
  */
 #include "convert/offsets.h"
 
-#include "base/table.h"
+#include "model/flow_census.h"
 #include "model/flow_order.h"
 
 #include <inttypes.h>
@@ -191,17 +191,11 @@ static bool convert_tally(conversion *job, const pfk_machine_function *machine, 
     }
 }
 
-static bool begin_function(const conversion *job, uint32_t name)
-{
-    uint32_t context = name ? pfk_plain_context(job->pool, name) : 0;
-    return context && pfk_builder_begin(job->builder, context, name, 0, 0);
-}
-
 /* One without lines is abandoned. */
 static bool end_function(const conversion *job)
 {
     if (pfk_builder_size(job->builder) == ROOT_AND_HEAD)
-        job->builder->next = job->builder->start;
+        pfk_builder_abandon(job->builder);
     return pfk_builder_end(job->builder);
 }
 
@@ -242,8 +236,8 @@ static bool convert_function(conversion *job, const pfk_function *function, pfk_
     const pfk_tally *culprit;
     pfk_misfit misfit = pfk_misfit_of_body(machine, PFK_FLOW | PFK_BLOCKS, body, &culprit);
     if (misfit)
-        return pfk_vec_push(stale, (pfk_stale){function, machine, misfit, culprit});
-    bool ok = begin_function(job, body->name);
+        return pfk_vec_push(stale, (pfk_stale){function, machine, misfit, culprit != NULL});
+    bool ok = pfk_builder_begin_plain(job->builder, body->name, 0);
     for (size_t i = 0; ok && i < body->tallies.count; i++)
         ok = convert_tally(job, machine, body->tallies.items[i]);
     return ok && end_function(job);
@@ -252,11 +246,11 @@ static bool convert_function(conversion *job, const pfk_function *function, pfk_
 static bool add_entries(conversion *job, uint32_t caller)
 {
     bool is_outside = caller == job->unknown;
-    bool ok = begin_function(job, caller);
+    bool ok = pfk_builder_begin_plain(job->builder, caller, 0);
     for (size_t i = 0; ok && i < job->entrances.count; i++) {
         const entrance *at = &job->entrances.items[i];
-        const uint64_t *arrived = pfk_table_find(&job->arrivals, at->name, at->offset);
-        uint64_t left = at->count - PFK_MIN(at->count, arrived ? *arrived : 0);
+        uint64_t arrived = pfk_arrivals_at(&job->arrivals, at->name, at->offset);
+        uint64_t left = at->count - PFK_MIN(at->count, arrived);
         uint64_t outside = PFK_MIN(left, at->from_outside);
         pfk_tally line = {.kind = PFK_TALLY_CALL,
                           .to = at->offset,

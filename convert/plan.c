@@ -109,8 +109,7 @@ static bool should_inline(const planner *job, const candidate *call, uint32_t at
     return has_room && call->size < threshold_for(job, call->weight, attributes);
 }
 
-/* The queue is emptied even when the budget is spent, since an always_inline call may be anywhere.
- */
+/* The queue is emptied even past the budget, since an always_inline call may be anywhere. */
 static bool inline_into(planner *job, uint32_t top)
 {
     uint64_t used;

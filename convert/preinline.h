@@ -6,13 +6,14 @@
 
 #include <profkit/preinline.h>
 
-/* `attributes` is by name id; a function with none there keeps its own. False for lack of memory.
- */
+/* `attributes` is by name id; 0 leaves a function its own. False for lack of memory. */
 PFK_NODISCARD bool pfk_stamp_attributes(pfk_profile *profile, const uint8_t *attributes,
                                         unsigned threads);
 
-/* All the steps of the options. The profile need not have contexts. `sizes` may be NULL; so may
- * `loose`, and it is unless there is planning to do. */
+/*
+ * All the steps of the options. The profile need not have contexts. `sizes` may be NULL; so may
+ * `loose`, and it is unless there is planning to do.
+ */
 PFK_NODISCARD bool pfk_shape_profile(pfk_profile *profile, pfk_loose_contexts *loose,
                                      pfk_sizes *sizes, const pfk_preinline_options *options,
                                      pfk_error *err);

@@ -17,8 +17,7 @@ PFK_NODISCARD bool pfk_begin_transform(pfk_profile *profile, const pfk_transform
 void pfk_drop_functions(pfk_profile *profile, const bool *dropped, const char *what,
                         const pfk_transform_options *options);
 
-/* Drop the functions and contexts, or only those without callers, whose total is below `threshold`.
- */
+/* Drop what has a total below `threshold`; with `only_bases`, only if it has no callers. */
 PFK_NODISCARD bool pfk_trim_cold(pfk_profile *profile, uint64_t threshold, bool only_bases,
                                  const pfk_transform_options *options, pfk_error *err);
 

@@ -81,6 +81,12 @@ struct pfk_format {
     const char *(*unspellable)(const pfk_interned *name, uint32_t role, uint32_t flags);
 };
 
+/* `unspellable` for a format whose strings end at a NUL. */
+const char *pfk_unspellable_with_nul(const pfk_interned *name, uint32_t role, uint32_t flags);
+
+/* Warn that the file does not end in a newline. `line` is its last, or 0 if that is not known. */
+void pfk_warn_of_last_line(const pfk_reader *reader, uint64_t line);
+
 /* The format of a file that starts so. Text takes whatever no other claims. */
 const pfk_format *pfk_format_of(const char *head, size_t size);
 

@@ -12,18 +12,6 @@ enum {
     PFK_DEEPEST_INDENT = 64
 };
 
-enum {
-    PFK_INDENT_SLACK = 32
-};
-
-/* Spaces, in whole blocks: `at` has room for PFK_INDENT_SLACK more. */
-static inline char *pfk_encode_indent(char *at, size_t indent)
-{
-    for (size_t done = 0; done < indent; done += PFK_INDENT_SLACK)
-        pfk_encode_literal(at + done, "                                ");
-    return at + indent;
-}
-
 typedef struct pfk_page {
     pfk_buffer *out; /* set `out->failed` for lack of memory */
     pfk_workspace *scratch;

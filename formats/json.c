@@ -4,6 +4,7 @@
  * is. BOLT's profiles have members of their own, and are always whole.
  */
 #include "base/json.h"
+#include "base/utf8.h"
 #include "formats/indented.h"
 #include "formats/json_flow.h"
 
@@ -125,14 +126,9 @@ static void put_context(pfk_buffer *out, const pfk_pool *pool, size_t indent, ui
         const pfk_frame *frame = &frames.items[i];
         put_line(out, i > 0, indent + STEP, "{\"function\": ");
         put_name(out, pool, frame->name);
-        if (i + 1 < frames.count) {
-            pfk_put_string(out, ", \"line\": ");
-            pfk_put_decimal(out, frame->line);
-        }
-        if (frame->discriminator) {
-            pfk_put_string(out, ", \"discriminator\": ");
-            pfk_put_decimal(out, frame->discriminator);
-        }
+        if (i + 1 < frames.count)
+            pfk_put_number(out, ", \"line\": ", frame->line);
+        pfk_put_unless_zero(out, ", \"discriminator\": ", frame->discriminator);
         pfk_put_char(out, '}');
     }
     put_line(out, false, indent, "]");
@@ -285,17 +281,8 @@ static bool write_json(const pfk_writer *writer, pfk_error *err)
 
 static const char *unspellable(const pfk_interned *name, uint32_t role, uint32_t flags)
 {
-    (void)role;
-    (void)flags;
-    for (size_t at = 0; at < name->size;) {
-        int length = (unsigned char)name->bytes[at] < 0x80
-                         ? 1
-                         : pfk_utf8_length(name->bytes + at, name->size - at);
-        if (length < 0)
-            return "is not UTF-8";
-        at += (size_t)length;
-    }
-    return NULL;
+    (void)role, (void)flags;
+    return pfk_is_utf8(name->bytes, name->size) ? NULL : "is not UTF-8";
 }
 
 const pfk_format pfk_format_json = {

@@ -5,18 +5,6 @@
 
 /* Each `before` is JSON. */
 
-static void put_number(pfk_buffer *out, const char *before, uint64_t number)
-{
-    pfk_put_string(out, before);
-    pfk_put_decimal(out, number);
-}
-
-static void put_unless_zero(pfk_buffer *out, const char *before, uint64_t number)
-{
-    if (number)
-        put_number(out, before, number);
-}
-
 static void put_hash(pfk_buffer *out, const char *before, uint64_t hash)
 {
     pfk_put_string(out, before);
@@ -30,8 +18,7 @@ static void put_name(pfk_buffer *out, const char *before, const pfk_pool *pool, 
     pfk_put_json_string(out, entry->bytes, entry->size);
 }
 
-/* An item of one of a function's arrays, which starts with its first item and ends with its last.
- */
+/* A function's array is opened by its first item and closed by its last. */
 static void open_item(pfk_buffer *out, const char *array, bool is_first)
 {
     if (is_first) {
@@ -49,16 +36,17 @@ static void close_item(pfk_buffer *out, bool is_last)
 static void put_tally(pfk_buffer *out, const pfk_profile *profile, const pfk_tally *tally)
 {
     bool by_blocks = profile->flags & PFK_BLOCKS;
-    put_number(out, "\"from\": ", tally->from);
+    pfk_put_number(out, "\"from\": ", tally->from);
     if (tally->kind == PFK_TALLY_EDGE || tally->target)
-        put_number(out, by_blocks && tally->target ? ", \"offset\": " : ", \"to\": ", tally->to);
+        pfk_put_number(out,
+                       by_blocks && tally->target ? ", \"offset\": " : ", \"to\": ", tally->to);
     if (tally->target)
         put_name(out, ", \"target\": ", profile->pool, tally->target);
-    put_unless_zero(out, ", \"entry\": ", tally->entry);
+    pfk_put_unless_zero(out, ", \"entry\": ", tally->entry);
     pfk_put_string(out, tally->from_foreign ? ", \"from_foreign\": true" : "");
     pfk_put_string(out, tally->to_foreign ? ", \"to_foreign\": true" : "");
-    put_number(out, ", \"count\": ", tally->count);
-    put_unless_zero(out, ", \"mispredictions\": ", tally->mispredictions);
+    pfk_put_number(out, ", \"count\": ", tally->count);
+    pfk_put_unless_zero(out, ", \"mispredictions\": ", tally->mispredictions);
 }
 
 static void put_tallies(pfk_buffer *out, const pfk_profile *profile, const pfk_flow_body *body)
@@ -72,7 +60,7 @@ static void put_tallies(pfk_buffer *out, const pfk_profile *profile, const pfk_f
     for (size_t i = 0; i < body->tallies.count; i++) {
         pfk_tally_kind kind = tallies[i].kind;
         if (kind == PFK_TALLY_EXTERN) {
-            put_number(out, ",\n      \"extern\": ", tallies[i].count);
+            pfk_put_number(out, ",\n      \"extern\": ", tallies[i].count);
             continue;
         }
         open_item(out, arrays[kind], !i || tallies[i - 1].kind != kind);
@@ -86,12 +74,12 @@ static void put_blocks(pfk_buffer *out, const pfk_flow_body *body)
     for (size_t i = 0; i < body->blocks.count; i++) {
         const pfk_listed_block *block = &body->blocks.items[i];
         open_item(out, "blocks", !i);
-        put_number(out, "\"index\": ", block->index);
-        put_number(out, ", \"instructions\": ", block->instructions);
+        pfk_put_number(out, "\"index\": ", block->index);
+        pfk_put_number(out, ", \"instructions\": ", block->instructions);
         put_hash(out, ", \"hash\": ", block->hash);
         pfk_put_string(out, ", \"successors\": [");
         for (uint32_t j = 0; j < block->successor_count; j++)
-            put_number(out, j ? ", " : "", body->successors.items[block->first_successor + j]);
+            pfk_put_number(out, j ? ", " : "", body->successors.items[block->first_successor + j]);
         pfk_put_char(out, ']');
         close_item(out, i + 1 == body->blocks.count);
     }
@@ -109,19 +97,19 @@ static void put_probes(pfk_buffer *out, const pfk_flow_body *body)
         open_item(out, "inline_tree", !i);
         put_hash(out, "\"guid\": ", node->guid);
         put_hash(out, ", \"checksum\": ", node->checksum);
-        put_number(out, ", \"parent\": ", node->parent);
-        put_number(out, ", \"call_probe\": ", node->call_probe);
+        pfk_put_number(out, ", \"parent\": ", node->parent);
+        pfk_put_number(out, ", \"call_probe\": ", node->call_probe);
         close_item(out, i + 1 == body->tree.count);
     }
     for (size_t i = 0; i < body->probes.count; i++) {
         const pfk_placed_probe *probe = &body->probes.items[i];
         open_item(out, "probes", !i);
         pfk_put_string(out, uses[probe->use]);
-        put_number(out, ", \"block\": ", probe->block);
-        put_number(out, ", \"node\": ", probe->node);
-        put_number(out, ", \"probe\": ", probe->probe);
+        pfk_put_number(out, ", \"block\": ", probe->block);
+        pfk_put_number(out, ", \"node\": ", probe->node);
+        pfk_put_number(out, ", \"probe\": ", probe->probe);
         if (probe->use != PFK_BLOCK_PROBE && probe->offset != PFK_SOMEWHERE_IN_BLOCK)
-            put_number(out, ", \"offset\": ", probe->offset);
+            pfk_put_number(out, ", \"offset\": ", probe->offset);
         close_item(out, i + 1 == body->probes.count);
     }
 }
@@ -131,12 +119,12 @@ void pfk_put_json_flow(pfk_buffer *out, const pfk_profile *profile, const pfk_fu
     pfk_flow_body body = {0};
     if (pfk_unpack_flow(profile->pool, function, &body)) {
         put_name(out, "\n    {\n      \"name\": ", profile->pool, body.name);
-        put_number(out, ",\n      \"total\": ", pfk_root(function)->count);
+        pfk_put_number(out, ",\n      \"total\": ", pfk_root(function)->count);
         if (profile->flags & PFK_BLOCKS) {
-            put_number(out, ",\n      \"head\": ", body.head);
-            put_number(out, ",\n      \"id\": ", body.id);
+            pfk_put_number(out, ",\n      \"head\": ", body.head);
+            pfk_put_number(out, ",\n      \"id\": ", body.id);
             put_hash(out, ",\n      \"hash\": ", body.hash);
-            put_number(out, ",\n      \"block_count\": ", body.block_count);
+            pfk_put_number(out, ",\n      \"block_count\": ", body.block_count);
         }
         put_tallies(out, profile, &body);
         put_blocks(out, &body);

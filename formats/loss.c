@@ -108,6 +108,12 @@ static bool check_features(fitting *job, pfk_error *err)
     return true;
 }
 
+const char *pfk_unspellable_with_nul(const pfk_interned *name, uint32_t role, uint32_t flags)
+{
+    (void)role, (void)flags;
+    return strlen(name->bytes) < name->size ? "has a NUL byte" : NULL;
+}
+
 static const char *why_unspellable(const fitting *job, uint32_t name, uint32_t role)
 {
     const pfk_interned *entry = pfk_name_entry(job->profile->pool, name);

@@ -1,19 +1,22 @@
 #include "formats/observer.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 void pfk_observe(const pfk_observer *observer, pfk_flaw flaw, pfk_pool *pool, uint64_t line,
                  const char *format, ...)
 {
     if (!observer)
         return;
-    pfk_error what = {.code = PFK_E_MALFORMED, .line = line, .offset = PFK_NO_OFFSET};
+    pfk_error what;
     va_list args;
     va_start(args, format);
-    vsnprintf(what.cause, sizeof what.cause, format, args);
+    pfk_error_set_list(&what, PFK_E_MALFORMED, line, PFK_NO_OFFSET, format, args);
     va_end(args);
     observer->see(observer->user, flaw, &what, pool, 0);
+}
+
+void pfk_count_unshown(pfk_observer *observer, const pfk_flaw_counts *counts)
+{
+    for (size_t flaw = 0; observer && flaw < PFK_FLAWS; flaw++)
+        observer->unshown[flaw] += counts->of[flaw] - PFK_MIN(counts->of[flaw], observer->most);
 }
 
 bool pfk_gather_positions(pfk_observer *observer, pfk_builder *builders, unsigned count)

@@ -44,6 +44,21 @@ PFK_PRINTF(5)
 void pfk_observe(const pfk_observer *observer, pfk_flaw flaw, pfk_pool *pool, uint64_t line,
                  const char *format, ...);
 
+/* How often one thread has met each flaw. Zero it to start. */
+typedef struct pfk_flaw_counts {
+    uint64_t of[PFK_FLAWS];
+} pfk_flaw_counts;
+
+/* Count a flaw, and say whether it is one to show. `observer` may be NULL, here and below. */
+static inline bool pfk_count_flaw(const pfk_observer *observer, pfk_flaw_counts *counts,
+                                  pfk_flaw flaw)
+{
+    return observer && counts->of[flaw]++ < observer->most;
+}
+
+/* When the thread is done. */
+void pfk_count_unshown(pfk_observer *observer, const pfk_flaw_counts *counts);
+
 /* Move the builders' positions, sorted, to the end of the observer's. False for lack of memory. */
 PFK_NODISCARD bool pfk_gather_positions(pfk_observer *observer, pfk_builder *builders,
                                         unsigned count);

@@ -8,6 +8,12 @@
 
 #include <errno.h>
 
+void pfk_warn_of_last_line(const pfk_reader *reader, uint64_t line)
+{
+    pfk_warn(&reader->options->warnings, PFK_E_TRUNCATED, reader->path, line,
+             "the last line has no newline, so the file may be cut short");
+}
+
 static bool keep_source(const pfk_reader *reader, const pfk_format *format)
 {
     pfk_arena *arena = &reader->profile->arena;

@@ -143,7 +143,5 @@ void pfk_report_last_line(const pfk_stream *stream)
 {
     pfk_text_place end = {(uint32_t)stream->line_counts.count, 0};
     if (stream->lacks_newline)
-        pfk_warn(&stream->reader->options->warnings, PFK_E_TRUNCATED, stream->reader->path,
-                 pfk_line_number(stream, end),
-                 "the last line has no newline, so the file may be cut short");
+        pfk_warn_of_last_line(stream->reader, pfk_line_number(stream, end));
 }

@@ -67,6 +67,20 @@ PFK_NODISCARD static inline bool pfk_builder_begin(pfk_builder *builder, uint32_
            pfk_builder_add(builder, pfk_key(1, PFK_HEAD, 0), head, 0);
 }
 
+/* The same for a function without callers or a total. A `name` of 0 counts as lack of memory. */
+PFK_NODISCARD static inline bool pfk_builder_begin_plain(pfk_builder *builder, uint32_t name,
+                                                         uint64_t head)
+{
+    uint32_t context = name ? pfk_plain_context(builder->work.pool, name) : 0;
+    return context && pfk_builder_begin(builder, context, name, 0, head);
+}
+
+/* Forget the open function. */
+static inline void pfk_builder_abandon(pfk_builder *builder)
+{
+    builder->next = builder->start;
+}
+
 /* Make the open function canonical and keep it. Does nothing if none is open. */
 PFK_NODISCARD bool pfk_builder_end(pfk_builder *builder);
 

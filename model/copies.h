@@ -31,8 +31,7 @@ PFK_NODISCARD bool pfk_join_copies(pfk_profile *profile, pfk_reconciler *reconci
  */
 PFK_NODISCARD bool pfk_adopt_checksums(pfk_profile *profile, unsigned threads);
 
-/* Fail with PFK_E_VERSIONS, naming them, if copies differ in checksum. `advice` ends the message.
- */
+/* Fail with PFK_E_VERSIONS, naming them and giving `advice`, if copies differ in checksum. */
 PFK_NODISCARD bool pfk_check_one_version(const pfk_profile *profile, const char *advice,
                                          pfk_error *err);
 

@@ -173,8 +173,7 @@ PFK_NODISCARD bool pfk_unpack_flow(pfk_pool *pool, const pfk_function *function,
 PFK_NODISCARD bool pfk_unpack_outline(const pfk_pool *pool, const pfk_function *function,
                                       pfk_flow_body *body);
 
-/* What a file says of itself. Labels are sets, kept in the profile's `symbols`; a merge unites
- * them. */
+/* What a file says of itself: sets, kept in the profile's `symbols`, which a merge unites. */
 
 typedef enum pfk_label_kind {
     PFK_LABEL_BINARY = 'b',
@@ -197,8 +196,7 @@ typedef PFK_VEC(pfk_bytes) pfk_labels;
 PFK_NODISCARD bool pfk_add_label(pfk_profile *profile, pfk_label_kind kind, const void *bytes,
                                  size_t size);
 
-/* Replace `labels` by those of one kind, distinct and ascending. They are borrowed from the pool.
- */
+/* Replace `labels` by those of one kind, distinct, ascending and borrowed from the pool. */
 PFK_NODISCARD bool pfk_labels_of(const pfk_profile *profile, pfk_label_kind kind,
                                  pfk_labels *labels);
 

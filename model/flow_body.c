@@ -85,8 +85,7 @@ static bool pack_code(pfk_builder *builder, pfk_flow_body *body)
 
 bool pfk_pack_flow(pfk_builder *builder, uint32_t flags, pfk_flow_body *body)
 {
-    uint32_t context = pfk_plain_context(builder->work.pool, body->name);
-    bool ok = context && pfk_builder_begin(builder, context, body->name, 0, body->head);
+    bool ok = pfk_builder_begin_plain(builder, body->name, body->head);
     for (size_t i = 0; ok && i < body->tallies.count; i++)
         ok = pfk_add_tally(builder, &body->tallies.items[i]);
     return ok && (!(flags & PFK_BLOCKS) || pack_code(builder, body)) && pfk_builder_end(builder);

@@ -21,8 +21,7 @@ enum pfk_flow_tag {
 enum pfk_note_subject {
     PFK_NOTE_ENTRY,
     PFK_NOTE_EXTERN,
-    /* A tally that fits no location: kind, foreign ends, from, to, entry, and the target's bytes.
-     */
+    /* A tally that fits no location: kind, foreign ends, from, to, entry, target's bytes. */
     PFK_NOTE_WIDE_COUNT,
     PFK_NOTE_WIDE_MISPREDICTIONS,
     PFK_NOTE_FUNCTION, /* id, hash, number of blocks */
@@ -64,7 +63,7 @@ static inline uint64_t pfk_next_packed(pfk_cursor *packed)
     return 0;
 }
 
-/* Append what a function's records count to the tallies of `body`. False for lack of memory. */
+/* Replace the tallies of `body` by those of a function. False for lack of memory. */
 PFK_NODISCARD bool pfk_unpack_tallies(pfk_pool *pool, const pfk_function *function,
                                       pfk_flow_body *body);
 

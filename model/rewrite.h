@@ -15,8 +15,7 @@ PFK_NODISCARD bool pfk_rename_context(pfk_pool *pool, const uint32_t *renamed, u
  */
 PFK_NODISCARD bool pfk_rename(pfk_profile *profile, const uint32_t *renamed, unsigned threads);
 
-/* Replace each GUID by its string, where the profile has that too. Free unless it has both sorts.
- */
+/* Replace each GUID by its string, where the profile has that too. Usually free. */
 PFK_NODISCARD bool pfk_unify_names(pfk_profile *profile, unsigned threads);
 
 /* Keep the bits `mask` of the discriminators in bodies. As in LLVM, contexts keep theirs. */

@@ -14,8 +14,7 @@ typedef struct pfk_trie_node {
 typedef struct pfk_trie {
     PFK_VEC(pfk_trie_node) nodes;
     pfk_table children;
-    PFK_VEC(uint32_t)
-    latest; /* the nodes of the latest descent, which the next one tends to share */
+    PFK_VEC(uint32_t) latest; /* the nodes of the latest descent, which the next tends to share */
 } pfk_trie;
 
 void pfk_trie_free(pfk_trie *trie);

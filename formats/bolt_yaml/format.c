@@ -1,7 +1,7 @@
 #include "formats/bolt_yaml/bolt_yaml.h"
 
+#include "base/utf8.h"
 #include "base/yaml_in.h"
-#include "base/yaml_out.h"
 
 static bool mentions(const char *head, size_t size, const char *word)
 {
@@ -29,7 +29,7 @@ static bool sniff(const char *head, size_t size)
 static const char *unspellable(const pfk_interned *name, uint32_t role, uint32_t flags)
 {
     (void)flags;
-    return role == PFK_AS_KEY && !pfk_yaml_is_text(name->bytes, name->size) ? "is not UTF-8" : NULL;
+    return role == PFK_AS_KEY && !pfk_is_utf8(name->bytes, name->size) ? "is not UTF-8" : NULL;
 }
 
 const pfk_format pfk_format_bolt_yaml = {

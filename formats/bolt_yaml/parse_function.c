@@ -1,5 +1,5 @@
-/* One function of a document. Keys come in any order, so a block's index is filled in at its end.
- */
+/* One function of a document. Keys come in any order, so a block's index is filled in last. */
+#include "base/scan.h"
 #include "formats/bolt_yaml/draft.h"
 
 enum function_key {
@@ -302,7 +302,7 @@ static size_t size_without_alias_count(pfk_yaml_text name)
 {
     while (name.size && name.bytes[name.size - 1] == ')') {
         size_t digits = name.size - 1;
-        while (digits && name.bytes[digits - 1] >= '0' && name.bytes[digits - 1] <= '9')
+        while (digits && pfk_is_digit(name.bytes[digits - 1]))
             digits--;
         if (digits == name.size - 1 || digits < 3 || memcmp(name.bytes + digits - 2, "(*", 2) != 0)
             break;

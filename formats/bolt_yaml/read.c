@@ -47,8 +47,7 @@ static bool read_documents(pfk_reader *reader, pfk_error *err)
     if (!pfk_yaml_close(in))
         return false;
     if (in->unterminated)
-        pfk_warn(&reader->options->warnings, PFK_E_TRUNCATED, reader->path, 0,
-                 "the last line has no newline; the file may be cut short");
+        pfk_warn_of_last_line(reader, 0);
     return true;
 }
 

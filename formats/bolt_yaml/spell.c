@@ -1,28 +1,17 @@
 #include "formats/bolt_yaml/spell.h"
 
+#include "base/scan.h"
 #include "base/yaml_out.h"
 
 void pfk_bolt_put_hex(pfk_buffer *out, const char *before, uint64_t value)
 {
-    char text[2 + 16];
-    char *at = text + sizeof text;
-    do
-        *--at = "0123456789ABCDEF"[value & 15];
-    while (value >>= 4);
-    *--at = 'x';
-    *--at = '0';
     pfk_put_string(out, before);
-    pfk_put_bytes(out, at, (size_t)(text + sizeof text - at));
-}
-
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
+    pfk_put_hex(out, "0x", value, PFK_UPPER_HEX);
 }
 
 static bool is_safe(char c)
 {
-    return (unsigned char)((c | 0x20) - 'a') < 26 || is_digit(c) || c == '_' || c == '-' ||
+    return (unsigned char)((c | 0x20) - 'a') < 26 || pfk_is_digit(c) || c == '_' || c == '-' ||
            c == '^' || c == '.' || c == ',' || c == ' ';
 }
 

@@ -6,19 +6,6 @@
 
 /* Each of these puts `before`, and then the value. */
 
-static inline void pfk_bolt_put_number(pfk_buffer *out, const char *before, uint64_t value)
-{
-    pfk_put_string(out, before);
-    pfk_put_decimal(out, value);
-}
-
-/* Nothing for 0. */
-static inline void pfk_bolt_put_optional(pfk_buffer *out, const char *before, uint64_t value)
-{
-    if (value)
-        pfk_bolt_put_number(out, before, value);
-}
-
 void pfk_bolt_put_hex(pfk_buffer *out, const char *before, uint64_t value);
 
 /* The bytes are UTF-8. */

@@ -1,5 +1,5 @@
 /* Writing a file: one document, laid out as llvm-bolt 22 does. */
-#include "base/yaml_out.h"
+#include "base/utf8.h"
 #include "formats/bolt_yaml/plan.h"
 #include "formats/bolt_yaml/spell.h"
 
@@ -16,7 +16,7 @@ static void put_labels(pfk_buffer *out, const char *before, const pfk_profile *p
     }
     if (!labels.count && kind == PFK_LABEL_BUILD_ID)
         pfk_put_string(&text, PFK_BOLT_UNKNOWN_BUILD);
-    bool is_text = pfk_yaml_is_text(text.data, text.size);
+    bool is_text = pfk_is_utf8(text.data, text.size);
     for (size_t i = 0; i < text.size; i++) {
         if (kind == PFK_LABEL_EVENT && text.data[i] == ',')
             text.data[i] = ';';
@@ -61,7 +61,7 @@ static void put_ending(pfk_buffer *out, const pfk_probe_table *table)
     if (table->checksums.count) {
         pfk_put_string(out, "\npseudo_probe_desc:");
         put_list(out, "\n  gs:              [ ", &table->guids, pfk_bolt_put_hex);
-        put_list(out, "\n  gh:              [ ", &table->checksum_indices, pfk_bolt_put_number);
+        put_list(out, "\n  gh:              [ ", &table->checksum_indices, pfk_put_number);
         put_list(out, "\n  hs:              [ ", &table->checksums, pfk_bolt_put_hex);
     }
     pfk_put_string(out, "\n...\n");

@@ -74,13 +74,13 @@ static uint64_t sum_of(tallies list)
 static void put_edge(writing *w, pfk_tally *edge)
 {
     open_item(w);
-    pfk_bolt_put_number(w->out, "bid: ", edge->to);
-    pfk_bolt_put_number(w->out, ", cnt: ", edge->count);
-    pfk_bolt_put_optional(w->out, ", mis: ", edge->mispredictions);
+    pfk_put_number(w->out, "bid: ", edge->to);
+    pfk_put_number(w->out, ", cnt: ", edge->count);
+    pfk_put_unless_zero(w->out, ", mis: ", edge->mispredictions);
     edge->count = edge->mispredictions = 0;
 }
 
-static int compare_edge_ends(const void *a, const void *b)
+static int compare_ends(const void *a, const void *b)
 {
     uint64_t first = ((const pfk_tally *)a)->to;
     uint64_t second = ((const pfk_tally *)b)->to;
@@ -93,7 +93,7 @@ static void put_edges(writing *w, const pfk_listed_block *block, tallies edges)
     for (uint32_t i = 0; i < block->successor_count; i++) {
         pfk_tally uncounted = {.to = w->body->successors.items[block->first_successor + i]};
         pfk_tally *edge = bsearch(&uncounted, edges.at, (size_t)(edges.end - edges.at),
-                                  sizeof *edge, compare_edge_ends);
+                                  sizeof *edge, compare_ends);
         put_edge(w, edge ? edge : &uncounted);
     }
     for (pfk_tally *edge = edges.at; edge < edges.end; edge++)
@@ -106,14 +106,14 @@ static void put_call(writing *w, const pfk_tally *call, uint32_t id, const pfk_p
 {
     open_item(w);
     pfk_bolt_put_hex(w->out, "off: ", call->to);
-    pfk_bolt_put_number(w->out, ", fid: ", id);
-    pfk_bolt_put_optional(w->out, ", disc: ", call->entry);
-    pfk_bolt_put_number(w->out, ", cnt: ", call->count);
-    pfk_bolt_put_optional(w->out, ", mis: ", call->mispredictions);
+    pfk_put_number(w->out, ", fid: ", id);
+    pfk_put_unless_zero(w->out, ", disc: ", call->entry);
+    pfk_put_number(w->out, ", cnt: ", call->count);
+    pfk_put_unless_zero(w->out, ", mis: ", call->mispredictions);
     if (!probe)
         return;
-    pfk_bolt_put_number(w->out, ", pp: ", probe->probe);
-    pfk_bolt_put_optional(w->out, ", ppn: ", probe->node);
+    pfk_put_number(w->out, ", pp: ", probe->probe);
+    pfk_put_unless_zero(w->out, ", ppn: ", probe->node);
     if (probe->use == PFK_INDIRECT_CALL_PROBE)
         pfk_put_string(w->out, ", ind: true");
 }
@@ -200,8 +200,7 @@ static void put_calls(writing *w, tallies calls, probes list)
         pfk_tally call = {.to = probe->offset};
         const pfk_sort_item *found = pfk_find_key(linked, w->call_probes.count, call.to);
         if (found && &list.at[found->value] == probe &&
-            !bsearch(&call, calls.at, (size_t)(calls.end - calls.at), sizeof call,
-                     compare_edge_ends))
+            !bsearch(&call, calls.at, (size_t)(calls.end - calls.at), sizeof call, compare_ends))
             put_call(w, &call, 0, probe);
     }
     close_list(w);
@@ -240,7 +239,7 @@ static void put_probe_lists(pfk_buffer *out, probes run, size_t start)
     for (const pfk_placed_probe *probe = run.at; probe < run.end; probe++) {
         put_comma(out, start);
         bool is_first = probe == run.at || probe[-1].use != probe->use;
-        pfk_bolt_put_number(out, is_first ? keys[probe->use] : "", probe->probe);
+        pfk_put_number(out, is_first ? keys[probe->use] : "", probe->probe);
         if (probe + 1 == run.end || probe[1].use != probe->use)
             pfk_put_string(out, " ]");
     }
@@ -262,9 +261,9 @@ static void put_probes(writing *w)
         if (!run.at->node && !(can_share && have_same_probes(run, next)))
             continue;
         put_comma(w->out, start);
-        pfk_bolt_put_number(w->out, "ids: [ ", run.at->node);
+        pfk_put_number(w->out, "ids: [ ", run.at->node);
         for (; can_share && have_same_probes(run, next); next = run_from(next.end, end))
-            pfk_bolt_put_number(w->out, ", ", next.at->node);
+            pfk_put_number(w->out, ", ", next.at->node);
         pfk_put_string(w->out, " ]");
     }
     close_list(w);
@@ -281,13 +280,13 @@ static void put_block(writing *w, uint64_t index)
     while (own.end < w->probes.end && own.end->block == index)
         w->probes.at = ++own.end;
 
-    pfk_bolt_put_number(out, "\n      - bid:             ", index);
-    pfk_bolt_put_number(out, "\n        insns:           ", block.instructions);
+    pfk_put_number(out, "\n      - bid:             ", index);
+    pfk_put_number(out, "\n        insns:           ", block.instructions);
     if (block.hash)
         pfk_bolt_put_hex(out, "\n        hash:            ", block.hash);
-    pfk_bolt_put_optional(
+    pfk_put_unless_zero(
         out, "\n        exec:            ", sum_of(take_tallies(w, PFK_TALLY_ENTRY, index)));
-    pfk_bolt_put_optional(
+    pfk_put_unless_zero(
         out, "\n        events:          ", sum_of(take_tallies(w, PFK_TALLY_SAMPLE, index)));
     out->failed |= !sort_out_probes(w, own);
     put_calls(w, take_tallies(w, PFK_TALLY_CALL, index), own);
@@ -318,10 +317,9 @@ static void put_tree(writing *w)
         open_item(w);
         size_t start = w->out->size;
         if (index != previous)
-            pfk_bolt_put_number(w->out, "g: ", index);
-        pfk_bolt_put_optional(w->out,
-                              w->out->size > start ? ", p: " : "p: ", node->parent - parent);
-        pfk_bolt_put_optional(w->out, w->out->size > start ? ", cs: " : "cs: ", node->call_probe);
+            pfk_put_number(w->out, "g: ", index);
+        pfk_put_unless_zero(w->out, w->out->size > start ? ", p: " : "p: ", node->parent - parent);
+        pfk_put_unless_zero(w->out, w->out->size > start ? ", cs: " : "cs: ", node->call_probe);
         previous = index;
         parent = node->parent;
     }
@@ -348,11 +346,11 @@ void pfk_bolt_put_function(pfk_buffer *out, const pfk_bolt_plan *plan, const pfk
         w.probes = (probes){body->probes.items, body->probes.items + body->probes.count};
     const pfk_interned *name = pfk_name_entry(pool, body->name);
     pfk_bolt_put_string(out, "\n  - name:            ", name->bytes, name->size);
-    pfk_bolt_put_number(out, "\n    fid:             ", plan->ids[body->name]);
+    pfk_put_number(out, "\n    fid:             ", plan->ids[body->name]);
     pfk_bolt_put_hex(out, "\n    hash:            ", body->hash);
-    pfk_bolt_put_number(out, "\n    exec:            ", body->head);
-    pfk_bolt_put_optional(out, "\n    extern:          ", sum_of(w.by_kind[PFK_TALLY_EXTERN]));
-    pfk_bolt_put_number(out, "\n    nblocks:         ", body->block_count);
+    pfk_put_number(out, "\n    exec:            ", body->head);
+    pfk_put_unless_zero(out, "\n    extern:          ", sum_of(w.by_kind[PFK_TALLY_EXTERN]));
+    pfk_put_number(out, "\n    nblocks:         ", body->block_count);
     if (next_block(&w) != UINT64_MAX)
         pfk_put_string(out, "\n    blocks:");
     for (uint64_t index; (index = next_block(&w)) != UINT64_MAX;)

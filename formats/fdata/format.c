@@ -1,47 +1,21 @@
-#include "base/lines.h"
-#include "base/scan.h"
 #include "formats/fdata/fdata.h"
+#include "formats/first_line.h"
 
-static bool starts_with_word(const char *line, const char *end, const char *word)
+static bool starts_with_word(pfk_first_line line, const char *word)
 {
     size_t size = strlen(word);
-    return (size_t)(end - line) >= size && !memcmp(line, word, size) &&
-           (line + size == end || pfk_is_blank(line[size]));
-}
-
-/* As the header of a function in LLVM's text does, whatever its name. */
-static bool ends_in_two_counts(const char *line, const char *end)
-{
-    for (int counts = 0; counts < 2; counts++, end--) {
-        const char *count_end = end;
-        while (end > line && pfk_is_digit(end[-1]))
-            end--;
-        if (end == count_end || end == line || end[-1] != ':')
-            return false;
-    }
-    return true;
+    return (size_t)(line.end - line.start) >= size && !memcmp(line.start, word, size) &&
+           (line.start + size == line.end || pfk_is_blank(line.start[size]));
 }
 
 static bool sniff(const char *head, size_t size)
 {
-    const char *head_end = head + size;
-    const char *line = head + (size >= 3 && !memcmp(head, PFK_BOM, 3) ? 3 : 0);
-    for (const char *next; line < head_end; line = next) {
-        const char *end = memchr(line, '\n', (size_t)(head_end - line));
-        next = end ? end + 1 : head_end;
-        end = end ? end : head_end;
-        while (line < end && pfk_is_blank(*line))
-            line++;
-        while (end > line && pfk_is_blank(end[-1]))
-            end--;
-        if (line == end || *line == '#')
-            continue;
-        bool is_record = end - line > 1 && *line >= '0' && *line <= '5' && pfk_is_blank(line[1]);
-        return (is_record || starts_with_word(line, end, PFK_FDATA_SAMPLES) ||
-                starts_with_word(line, end, PFK_FDATA_BOLTED)) &&
-               !ends_in_two_counts(line, end);
-    }
-    return false;
+    pfk_first_line line = pfk_first_line_of(head, size);
+    bool is_record = line.end - line.start > 1 && *line.start >= '0' && *line.start <= '5' &&
+                     pfk_is_blank(line.start[1]);
+    return (is_record || starts_with_word(line, PFK_FDATA_SAMPLES) ||
+            starts_with_word(line, PFK_FDATA_BOLTED)) &&
+           !pfk_is_text_header(line);
 }
 
 static const char *unspellable(const pfk_interned *name, uint32_t role, uint32_t flags)

@@ -18,7 +18,7 @@ static uint64_t line_of(const pfk_fdata_parser *parser)
 static void show(pfk_fdata_parser *parser, pfk_flaw flaw, pfk_error *what)
 {
     what->line = line_of(parser);
-    if (parser->flaws[flaw]++ < parser->observer->most)
+    if (pfk_count_flaw(parser->observer, &parser->flaws, flaw))
         parser->observer->see(parser->observer->user, flaw, what, parser->pool, 0);
 }
 

@@ -29,7 +29,7 @@ typedef struct pfk_fdata_parser {
 
     /* These matter only with an observer, and then there is one parser. */
     pfk_observer *observer;
-    uint64_t flaws[PFK_FLAWS];
+    pfk_flaw_counts flaws;
     bool has_memory_lines, is_rest_ignored;
 } pfk_fdata_parser;
 

@@ -24,12 +24,6 @@ static bool add_run(pfk_builder *builder, const pfk_fdata_parser *parser, size_t
     return ok;
 }
 
-static bool begin_function(pfk_builder *builder, uint32_t name)
-{
-    uint32_t context = pfk_plain_context(builder->work.pool, name);
-    return context && pfk_builder_end(builder) && pfk_builder_begin(builder, context, name, 0, 0);
-}
-
 static bool build_functions(pfk_fdata_parser *parser)
 {
     size_t count = parser->runs.count;
@@ -40,7 +34,8 @@ static bool build_functions(pfk_fdata_parser *parser)
               pfk_vec_push(&parser->runs, (pfk_sort_item){0, parser->tallies.count});
     for (size_t i = 0; ok && i < count; i++)
         ok = ((i && order[i].key == order[i - 1].key) ||
-              begin_function(parser->builder, (uint32_t)order[i].key)) &&
+              (pfk_builder_end(parser->builder) &&
+               pfk_builder_begin_plain(parser->builder, (uint32_t)order[i].key, 0))) &&
              add_run(parser->builder, parser, order[i].value);
     free(order);
     parser->tallies.count = parser->runs.count = 0;
@@ -60,9 +55,7 @@ static bool parse_block(void *context, unsigned worker, pfk_text_block *block, p
 
 static bool conclude(const pfk_reader *reader, pfk_fdata_parser *parser)
 {
-    for (size_t flaw = 0; reader->observer && flaw < PFK_FLAWS; flaw++)
-        reader->observer->unshown[flaw] +=
-            parser->flaws[flaw] - PFK_MIN(parser->flaws[flaw], reader->observer->most);
+    pfk_count_unshown(reader->observer, &parser->flaws);
     bool ok = build_functions(parser);
     for (size_t i = 0; ok && i < parser->events.count; i++) {
         const pfk_interned *event = pfk_name_entry(reader->pool, parser->events.items[i]);

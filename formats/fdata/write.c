@@ -17,15 +17,10 @@ static unsigned kind_of(const pfk_tally *tally, bool is_foreign)
     return (tally->kind == PFK_TALLY_ACCESS ? PFK_FDATA_MEMORY_KIND : 0U) + !is_foreign;
 }
 
-static unsigned hex_digits(uint64_t value)
-{
-    return (67 - (unsigned)__builtin_clzll(value | 1)) / 4;
-}
-
 /* Sorts as the digits do, for up to 15 of them. */
 static uint64_t hex_order(uint64_t value)
 {
-    unsigned digits = hex_digits(value);
+    unsigned digits = pfk_hex_length(value);
     return (value << (64 - 4 * digits) & ~0xfULL) | PFK_MIN(digits, 15);
 }
 
@@ -95,9 +90,8 @@ static char *encode_place(char *at, unsigned kind, const pfk_interned *name, boo
         at += name->bytes[i] == ' ' || name->bytes[i] == '\\';
         *at++ = name->bytes[i];
     }
-    *at++ = ' ';
-    for (unsigned digit = hex_digits(offset); digit--;)
-        *at++ = "0123456789abcdef"[offset >> 4 * digit & 0xf];
+    *at = ' ';
+    at = pfk_encode_hex(at + 1, offset, PFK_LOWER_HEX);
     *at = ' ';
     return at + 1;
 }

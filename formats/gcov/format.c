@@ -6,13 +6,6 @@ static bool sniff(const char *head, size_t size)
     return size > 4 && !memcmp(head, PFK_GCOV_MAGIC, 4) && memchr(head, 0, PFK_MIN(size, 32));
 }
 
-static const char *unspellable(const pfk_interned *name, uint32_t role, uint32_t flags)
-{
-    (void)role;
-    (void)flags;
-    return memchr(name->bytes, 0, name->size) ? "has a NUL byte" : NULL;
-}
-
 const pfk_format pfk_format_gcov = {
     .name = "gcov",
     .extensions = {".gcov"},
@@ -21,5 +14,5 @@ const pfk_format pfk_format_gcov = {
     .sniff = sniff,
     .read = pfk_gcov_read,
     .write = pfk_gcov_write,
-    .unspellable = unspellable,
+    .unspellable = pfk_unspellable_with_nul,
 };

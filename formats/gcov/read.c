@@ -20,16 +20,9 @@ typedef struct reading {
     bool has_files, has_timestamps;
 } reading;
 
-static inline uint32_t load_u32(const uint8_t *bytes)
-{
-    uint32_t word;
-    memcpy(&word, bytes, sizeof word);
-    return le32toh(word);
-}
-
 static inline pfk_location load_location(const uint8_t *bytes)
 {
-    uint32_t word = load_u32(bytes);
+    uint32_t word = pfk_load_u32(bytes);
     return pfk_location_at(word >> 16, word & 0xffff);
 }
 
@@ -38,7 +31,7 @@ static bool read_header(reading *r)
     const uint8_t *header;
     if (!pfk_take_bytes(&r->in, "the header", 12, &header))
         return false;
-    uint32_t word = load_u32(header + 4);
+    uint32_t word = pfk_load_u32(header + 4);
     r->version = word == PFK_GCOV_LLVM_VERSION_WORD ? 1 : word;
     if (r->version >= 1 && r->version <= PFK_GCOV_LATEST_VERSION)
         return true;
@@ -88,7 +81,7 @@ static bool read_summary(reading *r)
         if (!pfk_take_bytes(in, "a cutoff", 20, &entry))
             return false;
         summary->cutoffs[i] =
-            (pfk_cutoff){load_u32(entry), pfk_load_u64(entry + 4), pfk_load_u64(entry + 12)};
+            (pfk_cutoff){pfk_load_u32(entry), pfk_load_u64(entry + 4), pfk_load_u64(entry + 12)};
     }
     summary->cutoff_count = (size_t)count;
     r->reader->has_summary = true;
@@ -182,10 +175,10 @@ static inline bool read_target(reading *r, uint64_t key)
     uint32_t name;
     if (!pfk_take_bytes(&r->in, "a call target", PFK_GCOV_TARGET_SIZE, &target))
         return false;
-    if (load_u32(target) != PFK_GCOV_CALL_HISTOGRAM)
+    if (pfk_load_u32(target) != PFK_GCOV_CALL_HISTOGRAM)
         return pfk_cursor_fail(&r->in, target, PFK_E_MALFORMED,
                                "a line has a value of type %" PRIu32 ", which is no call target",
-                               load_u32(target));
+                               pfk_load_u32(target));
     return look_up_name(r, target + 4, pfk_load_u64(target + 4), &name) &&
            (pfk_builder_add(r->builder, key, pfk_load_u64(target + 12), name) ||
             pfk_fail_memory(r->in.err));
@@ -201,7 +194,7 @@ static inline bool read_line(reading *r, size_t node, size_t depth)
     if (!pfk_builder_add(r->builder, key, count, 0))
         return pfk_fail_memory(r->in.err);
     add_to_total(r, node, count);
-    for (uint32_t targets = load_u32(line + 4); targets; targets--)
+    for (uint32_t targets = pfk_load_u32(line + 4); targets; targets--)
         if (!read_target(r, key))
             return false;
     return true;
@@ -212,11 +205,11 @@ static bool open_instance(reading *r, size_t node)
 {
     const uint8_t *heading;
     if (!pfk_take_bytes(&r->in, "a function", 12, &heading) ||
-        !look_up_name(r, heading, load_u32(heading), &r->builder->start[node].name))
+        !look_up_name(r, heading, pfk_load_u32(heading), &r->builder->start[node].name))
         return false;
-    if (!pfk_vec_push(&r->stack, (open_node){node, load_u32(heading + 8)}))
+    if (!pfk_vec_push(&r->stack, (open_node){node, pfk_load_u32(heading + 8)}))
         return pfk_fail_memory(r->in.err);
-    for (uint32_t lines = load_u32(heading + 4); lines; lines--)
+    for (uint32_t lines = pfk_load_u32(heading + 4); lines; lines--)
         if (!read_line(r, node, r->stack.count))
             return false;
     return true;

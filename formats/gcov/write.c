@@ -19,9 +19,7 @@ static inline char *encode_u64(char *at, uint64_t value)
 
 static inline void increment_u32(char *at)
 {
-    uint32_t value;
-    memcpy(&value, at, sizeof value);
-    encode_u32(at, le32toh(value) + 1);
+    encode_u32(at, pfk_load_u32(at) + 1);
 }
 
 static inline char *encode_location(char *at, const pfk_record *record)

@@ -83,12 +83,6 @@ void pfk_encode_strings(const pfk_pool *pool, const pfk_ids *names, pfk_buffer *
         pfk_buffer_commit(out, at);
 }
 
-const char *pfk_unspellable_in_binary(const pfk_interned *name, uint32_t role, uint32_t flags)
-{
-    (void)role, (void)flags;
-    return strlen(name->bytes) < name->size ? "has a NUL byte" : NULL;
-}
-
 /*
  * For each record that is a node, its number of inlinees above its number of lines; the formats
  * put these first. NULL for lack of memory.

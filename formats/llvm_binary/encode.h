@@ -27,7 +27,4 @@ void pfk_encode_strings(const pfk_pool *pool, const pfk_ids *names, pfk_buffer *
 /* For pfk_write_functions(), with the encoder as context. */
 pfk_function_writer pfk_encode_function, pfk_encode_metadata;
 
-/* For the table of formats: strings end at a NUL, so they cannot hold one. */
-const char *pfk_unspellable_in_binary(const pfk_interned *name, uint32_t role, uint32_t flags);
-
 #endif

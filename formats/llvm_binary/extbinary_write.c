@@ -300,5 +300,5 @@ const pfk_format pfk_format_extbinary = {
     .sniff = sniff,
     .read = pfk_extbinary_read,
     .write = write_extbinary,
-    .unspellable = pfk_unspellable_in_binary,
+    .unspellable = pfk_unspellable_with_nul,
 };

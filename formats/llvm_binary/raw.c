@@ -111,7 +111,7 @@ const pfk_format pfk_format_binary = {
     .sniff = sniff_raw,
     .read = read_raw,
     .write = write_raw,
-    .unspellable = pfk_unspellable_in_binary,
+    .unspellable = pfk_unspellable_with_nul,
 };
 
 const pfk_format pfk_format_compact = {

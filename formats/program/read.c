@@ -1,3 +1,4 @@
+#include "base/scan.h"
 #include "base/yaml_document.h"
 #include "formats/program/description.h"
 #include "model/attributes.h"
@@ -68,8 +69,8 @@ typedef struct reading {
     pfk_program *program;
     pfk_scheme scheme;
     pfk_body_builder body;
-    PFK_VEC(pfk_sort_item) listed,
-        mentioned; /* the body's locations, with their lines in the file */
+    /* The body's locations, with their lines in the file. */
+    PFK_VEC(pfk_sort_item) listed, mentioned;
     PFK_VEC(pfk_instance) instances;
     PFK_VEC(pfk_range) ranges;
     pfk_ids path; /* to the latest instance, by depth */
@@ -141,8 +142,8 @@ static pfk_fingerprint take_fingerprint(reading *r)
         char c = text.bytes[i];
         if (c == '/' && part < 2)
             part++;
-        else if (((c >= '0' && c <= '9') || (c >= 'a' && c <= 'f')) && !(parts[part] >> 60))
-            parts[part] = parts[part] << 4 | (uint64_t)(c <= '9' ? c - '0' : c - 'a' + 10);
+        else if (pfk_hex_digit(c) < 16 && !(parts[part] >> 60))
+            parts[part] = parts[part] << 4 | pfk_hex_digit(c);
         else
             break;
     }

@@ -36,18 +36,6 @@ static inline void put_number(pfk_buffer *out, const char *key, uint64_t value)
     pfk_put_yaml_number(out, value);
 }
 
-static inline void put_hex(pfk_buffer *out, const char *before, uint64_t value)
-{
-    pfk_put_string(out, before);
-    size_t digits = 16 - (size_t)__builtin_clzll(value | 1) / 4;
-    char *at = pfk_buffer_reserve(out, digits);
-    if (!at)
-        return;
-    for (size_t i = digits; i--; value >>= 4)
-        at[i] = "0123456789abcdef"[value & 15];
-    pfk_buffer_commit(out, at + digits);
-}
-
 /* Without quotes, other tools would take "3.10" for the number 3.1. */
 static inline void put_location(pfk_buffer *out, const char *before, pfk_location location)
 {
@@ -81,9 +69,9 @@ static void put_content(pfk_buffer *out, const pfk_site *site)
     put_number(out, ", column: ", site->column);
     if (!(fingerprint.hash | fingerprint.code | fingerprint.columns))
         return;
-    put_hex(out, ", fingerprint: ", fingerprint.hash);
-    put_hex(out, "/", fingerprint.code);
-    put_hex(out, "/", fingerprint.columns);
+    pfk_put_hex(out, ", fingerprint: ", fingerprint.hash, PFK_LOWER_HEX);
+    pfk_put_hex(out, "/", fingerprint.code, PFK_LOWER_HEX);
+    pfk_put_hex(out, "/", fingerprint.columns, PFK_LOWER_HEX);
 }
 
 static void put_sites(pfk_buffer *out, const writing *w, const pfk_body *body)
@@ -114,16 +102,15 @@ static void put_sites(pfk_buffer *out, const writing *w, const pfk_body *body)
 /* Listed flat, each with its depth, which keeps the size linear. */
 static void put_instance(pfk_buffer *out, const writing *w, const pfk_instance *instance)
 {
-    pfk_put_string(out, "\n  - {depth: ");
-    pfk_put_decimal(out, instance->depth);
+    pfk_put_number(out, "\n  - {depth: ", instance->depth);
     if (instance->called_at[PFK_BY_PROBE])
         put_location(out, ", at-probe: ", instance->called_at[PFK_BY_PROBE]);
     if (instance->called_at[PFK_BY_LINE])
         put_location(out, ", at-line: ", instance->called_at[PFK_BY_LINE]);
     put_number(out, ", size: ", instance->size);
     for (size_t i = 0; i < instance->range_count; i++) {
-        put_hex(out, i ? ", 0x" : ", addresses: [0x", instance->ranges[i].start);
-        put_hex(out, ", 0x", instance->ranges[i].end);
+        pfk_put_hex(out, i ? ", 0x" : ", addresses: [0x", instance->ranges[i].start, PFK_LOWER_HEX);
+        pfk_put_hex(out, ", 0x", instance->ranges[i].end, PFK_LOWER_HEX);
     }
     if (instance->range_count)
         pfk_put_char(out, ']');

@@ -4,7 +4,7 @@
 
 void pfk_text_observe(pfk_text_parser *parser, pfk_flaw flaw, const char *cause)
 {
-    if (!parser->observer || parser->flaws[flaw]++ >= parser->observer->most)
+    if (!pfk_count_flaw(parser->observer, &parser->flaws, flaw))
         return;
     pfk_error what;
     pfk_error_set(&what, PFK_E_MALFORMED, pfk_text_line(parser), PFK_NO_OFFSET, "%s, %s", cause,
@@ -12,26 +12,6 @@ void pfk_text_observe(pfk_text_parser *parser, pfk_flaw flaw, const char *cause)
                                             : "which the compiler misreads");
     parser->observer->see(parser->observer->user, flaw, &what, parser->pool,
                           pfk_text_function(parser));
-}
-
-const char *pfk_text_stray_blank(const char *line, const char *end, pfk_flaw *flaw)
-{
-    const char *content = pfk_skip_spaces(line);
-    /* LLVM skips the byte after a location's colon, whatever it is. */
-    const char *rest = content + strspn(content, "0123456789.");
-    bool skips_tab =
-        content > line && rest[0] == ':' && rest[1] == '\t' && !strchr(" \t\r\n", rest[2]);
-    rest = skips_tab ? rest + 2 : content;
-    const char *blank = rest + strcspn(rest, "\t\r\n");
-    if (*content == '#' || blank + (*blank == '\r') == end)
-        return NULL;
-    const char *colon = memchr(content, ':', (size_t)(blank - content));
-    if (*content == '!' && colon) /* LLVM trims the number */
-        return NULL;
-    bool joins_targets = colon && memchr(colon + 1, ':', (size_t)(blank - colon - 1)) &&
-                         blank + strspn(blank, " \t\r") < end;
-    *flaw = joins_targets ? PFK_FLAW_MISREAD : PFK_FLAW_REJECTED;
-    return *blank == '\t' ? "a tab" : "a second carriage return";
 }
 
 void pfk_text_observe_vtables(pfk_text_parser *parser, const char *text, const char *end)

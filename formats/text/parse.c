@@ -188,7 +188,7 @@ static bool end_function(pfk_text_parser *parser)
     if (parser->root_has_checksum || parser->is_damaged)
         parser->without_checksum.count--;
     if (parser->is_damaged) {
-        parser->builder->next = parser->builder->start;
+        pfk_builder_abandon(parser->builder);
         parser->keys.count--;
         drop_unclosed_frames(&parser->keys);
     }
@@ -403,36 +403,6 @@ static bool parse_other(pfk_text_parser *parser, size_t indent, const char *text
     return parse_metadata(parser, text, end);
 }
 
-/* Turn the CR of a CRLF, and tabs that can only be separators, into spaces. Refuse the rest. */
-static bool clean_line(pfk_text_parser *parser, char *text, const char *limit)
-{
-    char *end = memchr(text, '\n', (size_t)(limit - text));
-    if (memchr(text, 0, (size_t)(end - text)))
-        return pfk_fail(parser->err, PFK_E_MALFORMED,
-                        "a NUL byte: the file is damaged, or not a sample profile");
-    pfk_flaw flaw = PFK_FLAW_REJECTED;
-    const char *stray = parser->observer ? pfk_text_stray_blank(text, end, &flaw) : NULL;
-    parser->excused_spaces = stray ? SIZE_MAX : end > text && end[-1] == '\r';
-    while (end > text && (end[-1] == '\r' || end[-1] == '\t' || end[-1] == ' '))
-        *--end = ' ';
-    if (memchr(text, '\r', (size_t)(end - text)))
-        return pfk_fail(parser->err, PFK_E_MALFORMED,
-                        "a carriage return inside a line; end lines with LF or CRLF");
-    char *tab = memchr(text, '\t', (size_t)(end - text));
-    const char *content = tab ? text + strspn(text, " \t") : NULL;
-    for (; tab; tab = memchr(tab, '\t', (size_t)(end - tab))) {
-        if (*content != '#' && tab < content)
-            return pfk_fail(parser->err, PFK_E_MALFORMED,
-                            "a tab as indent; use one space for each level");
-        if (*content != '#' && (content == text || !strchr("0123456789: ", tab[-1])))
-            return pfk_fail(parser->err, PFK_E_MALFORMED, "a tab inside a name");
-        *tab = ' ';
-    }
-    if (stray)
-        pfk_text_observe(parser, flaw, stray);
-    return true;
-}
-
 /* Leaves `*at` on the newline, unless it fails. */
 static inline bool parse_line(pfk_text_parser *parser, const char **at, const char *limit)
 {
@@ -494,7 +464,7 @@ bool pfk_text_parse(pfk_text_parser *parser, char *text, char *end)
     for (const char *at = text; at < end; at++) {
         parser->place.line++;
         parser->line = at;
-        if (pfk_likely((!dirty || clean_line(parser, text + (at - text), end)) &&
+        if (pfk_likely((!dirty || pfk_text_clean_line(parser, text + (at - text), end)) &&
                        parse_line(parser, &at, end)))
             continue;
         if (!skip_bad_line(parser))

@@ -49,7 +49,7 @@ typedef struct pfk_text_parser {
     size_t excused_spaces;  /* at the line's end, which were something else in the file */
     bool is_damaged;        /* the open function has a bad line, and will be dropped */
     bool skipped_lines;
-    uint64_t flaws[PFK_FLAWS];
+    pfk_flaw_counts flaws;
     PFK_VEC(pfk_sort_item) names;
 } pfk_text_parser;
 
@@ -80,8 +80,8 @@ PFK_NODISCARD bool pfk_text_parse_directive(pfk_text_parser *parser, const char 
 __attribute__((cold)) void pfk_text_observe(pfk_text_parser *parser, pfk_flaw flaw,
                                             const char *cause);
 
-/* What LLVM cannot take of the tabs and CRs in the line, which ends at `end`; or NULL. */
-const char *pfk_text_stray_blank(const char *line, const char *end, pfk_flaw *flaw);
+/* Turn the CR of a CRLF, and tabs that can only be separators, into spaces. Refuse the rest. */
+PFK_NODISCARD bool pfk_text_clean_line(pfk_text_parser *parser, char *text, const char *limit);
 
 /* Tell the observer of what LLVM cannot take in " name:count name:count". */
 void pfk_text_observe_vtables(pfk_text_parser *parser, const char *text, const char *end);

@@ -175,79 +175,11 @@ static bool conclude(const text_file *file, pfk_error *err)
     return true;
 }
 
-/* After any lines that name events, a letter and a count at the end, which no header has. */
-static bool is_pre_aggregated(const char *head, size_t size)
-{
-    const char *end = head + size;
-    for (const char *line = head, *next; end - line > 2 && line[1] == ' '; line = next + 1) {
-        next = memchr(line, '\n', (size_t)(end - line));
-        if (*line == 'E' && next)
-            continue;
-        const char *digits = next ? next : end;
-        while (digits > line && (digits[-1] == ' ' || digits[-1] == '\r'))
-            digits--;
-        while (digits > line && pfk_is_digit(digits[-1]))
-            digits--;
-        return *line && strchr("BFfrRST", *line) && digits > line + 2 && digits[-1] == ' ';
-    }
-    return false;
-}
-
-/* Text is the format of last resort, so it is here that other files get their name. */
-static bool refuse_strangers(const char *head, size_t size, pfk_error *err)
-{
-    static const char *const instrumentation_starts[] = {"\xfflprof",
-                                                         "\x81rforpl",
-                                                         "\x81Rforpl",
-                                                         "\x81iforpl",
-                                                         "# IR level Instr",
-                                                         "# CSIR level Instr",
-                                                         ":ir\n",
-                                                         ":ir\r",
-                                                         ":fe\n",
-                                                         ":fe\r",
-                                                         ":csir\n",
-                                                         ":csir\r"};
-    bool instrumentation = memmem(head, PFK_MIN(size, 4096), "\n# Func Hash:", 13);
-    for (size_t i = 0; i < PFK_COUNT_OF(instrumentation_starts); i++) {
-        size_t length = strlen(instrumentation_starts[i]);
-        instrumentation |= size >= length && !memcmp(head, instrumentation_starts[i], length);
-    }
-    if (instrumentation)
-        return pfk_fail_at_offset(
-            err, PFK_E_UNSUPPORTED, 0,
-            "this is an instrumentation profile; profkit reads sample profiles");
-    if (size >= 8 && !memcmp(head, "PERFILE2", 8) && memchr(head, 0, PFK_MIN(size, 16)))
-        return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
-                                  "this is a recording by perf, not a profile made from one");
-    if (size >= 4 && !memcmp(head, "\177ELF", 4) && memchr(head, 0, PFK_MIN(size, 16)))
-        return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
-                                  "this is an ELF file, not a profile; a binary goes after "
-                                  "--program, or to 'profkit inspect'");
-    if (is_pre_aggregated(head, size))
-        return pfk_fail_at_line(err, PFK_E_UNSUPPORTED, 1,
-                                "this is a pre-aggregated trace, not a profile; 'profkit generate "
-                                "--program BINARY' makes one from it");
-    bool is_xz = size >= 6 && !memcmp(head, "\3757zXZ", 6);
-    if (is_xz || (size >= 10 && !memcmp(head, "BZh", 3) && !memcmp(head + 4, "1AY&SY", 6)))
-        return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
-                                  "this is compressed with %s; profkit unpacks only zstd and gzip",
-                                  is_xz ? "xz" : "bzip2");
-    return pfk_check_not_utf16(head, size, err);
-}
-
-static void count_unshown_flaws(const pfk_text_parser *parser, pfk_observer *observer)
-{
-    for (size_t flaw = 0; observer && flaw < PFK_FLAWS; flaw++)
-        observer->unshown[flaw] +=
-            parser->flaws[flaw] - PFK_MIN(parser->flaws[flaw], observer->most);
-}
-
 bool pfk_text_read(pfk_reader *reader, pfk_error *err)
 {
     size_t size;
     const char *head = pfk_input_head(reader->input, &size);
-    if (!refuse_strangers(head, size, err))
+    if (!pfk_refuse_strangers(head, size, err))
         return false;
 
     text_file file = {reader, {reader, last_header, parse_block, &file, &file.preamble.complete}};
@@ -270,7 +202,7 @@ bool pfk_text_read(pfk_reader *reader, pfk_error *err)
     pfk_selection_free(&only[0]);
     pfk_selection_free(&only[1]);
     for (unsigned i = 0; i < reader->threads; i++) {
-        count_unshown_flaws(&file.parsers[i], reader->observer);
+        pfk_count_unshown(reader->observer, &file.parsers[i].flaws);
         pfk_text_parser_free(&file.parsers[i]);
     }
     free(file.parsers);

@@ -14,15 +14,6 @@ static inline size_t pfk_count_indent(const char *text)
     return (size_t)__builtin_ctzll(first | (second & is_deep)) / 8 + (8 & is_deep);
 }
 
-/* If [start, end) ends with a colon and digits, that colon; else NULL. */
-static inline const char *pfk_final_colon(const char *start, const char *end)
-{
-    const char *digits = end;
-    while (digits > start && pfk_is_digit(digits[-1]))
-        digits--;
-    return digits < end && digits > start && digits[-1] == ':' ? digits - 1 : NULL;
-}
-
 /* The first colon in [start, end) that is followed by digits and then a space or `end`; or NULL. */
 static inline const char *pfk_count_colon(const char *start, const char *end)
 {

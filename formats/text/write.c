@@ -5,9 +5,8 @@
 #include <ctype.h>
 
 enum {
-    SHORT_INDENT = 32,
     /* For a line, besides its indent and names. */
-    LINE_ROOM = SHORT_INDENT + PFK_LOCATION_ROOM + 2 * PFK_DECIMAL_ROOM + 32,
+    LINE_ROOM = PFK_INDENT_SLACK + PFK_LOCATION_ROOM + 2 * PFK_DECIMAL_ROOM + 32,
 };
 
 typedef struct printer {
@@ -22,12 +21,7 @@ typedef struct printer {
 static inline char *start_line(const printer *to, size_t indent, size_t extra)
 {
     char *at = pfk_buffer_reserve(to->out, indent + extra + LINE_ROOM);
-    if (!at)
-        return NULL;
-    memset(at, ' ', SHORT_INDENT);
-    if (pfk_unlikely(indent > SHORT_INDENT))
-        memset(at, ' ', indent);
-    return at + indent;
+    return at ? pfk_encode_indent(at, indent) : NULL;
 }
 
 static inline char *start_located_line(const printer *to, const pfk_record *record, size_t extra)
@@ -216,10 +210,8 @@ static void put_function(void *context, pfk_workspace *scratch, const pfk_functi
     pfk_put_context(out, to.pool, function->context);
     if (flags & PFK_CONTEXTS)
         pfk_put_char(out, ']');
-    pfk_put_char(out, ':');
-    pfk_put_decimal(out, pfk_root(function)->count);
-    pfk_put_char(out, ':');
-    pfk_put_decimal(out, pfk_head(function)->count);
+    pfk_put_number(out, ":", pfk_root(function)->count);
+    pfk_put_number(out, ":", pfk_head(function)->count);
     pfk_put_char(out, '\n');
 
     if (!(flags & (PFK_PROBES | PFK_SPLIT)) && !usage->attributes &&
@@ -325,7 +317,7 @@ static const char *unspellable_as_key(const char *name, uint32_t flags)
     if (flags & PFK_CONTEXTS)
         return strchr(name, ':') || strstr(name, " @ ") ? "has a colon or ' @ ' inside a context"
                                                         : NULL;
-    return strchr("#[ ", name[0]) || !strncmp(name, PFK_BOM, strlen(PFK_BOM))
+    return strchr("#[ ", name[0]) || pfk_bom_size(name, strlen(name))
                ? "starts like a comment, a context or an indent"
                : NULL;
 }

@@ -377,7 +377,6 @@ bool pfk_yaml_read_profile(pfk_reader *reader, pfk_error *err)
     if (!pfk_yaml_close(&r.in))
         return false;
     if (r.in.unterminated && !r.document.has_end)
-        pfk_warn(&reader->options->warnings, PFK_E_TRUNCATED, reader->path, 0,
-                 "the last line has no newline; the file may be cut short");
+        pfk_warn_of_last_line(reader, 0);
     return true;
 }

@@ -56,17 +56,8 @@ static bool spell_names(writing *w, const pfk_usage *usage)
     return ok;
 }
 
-/* Scribbles on up to 32 more bytes. */
-static inline char *encode_indent(char *at, size_t indent)
-{
-    memset(at, ' ', 32);
-    for (size_t done = 32; done < indent; done += 32)
-        memset(at + done, ' ', 32);
-    return at + indent;
-}
-
 #define encode_line_start(at, indent, literal)                                                     \
-    pfk_encode_literal(encode_indent(pfk_encode_literal(at, "\n"), indent), literal)
+    pfk_encode_literal(pfk_encode_indent(pfk_encode_literal(at, "\n"), indent), literal)
 
 static inline char *encode_name(char *at, const spelling *name)
 {

@@ -1,0 +1,17 @@
+/* Telling the formats apart that have no magic number. */
+#ifndef PFK_FORMATS_FIRST_LINE_H
+#define PFK_FORMATS_FIRST_LINE_H
+
+#include "base/scan.h"
+
+typedef struct pfk_first_line {
+    const char *start, *end;
+} pfk_first_line;
+
+/* The first that is neither blank nor a comment, trimmed; or an empty one. */
+pfk_first_line pfk_first_line_of(const char *head, size_t size);
+
+/* Whether it is NAME:TOTAL:HEAD, as in LLVM's text. The name may look like any format. */
+bool pfk_is_text_header(pfk_first_line line);
+
+#endif
