@@ -170,10 +170,9 @@ static void prefetch(const pfk_interner *table, const uint32_t *hashes, size_t c
     }
 }
 
-bool pfk_intern_batch(pfk_interner *table, uint32_t kind, const pfk_bytes *spans, size_t count,
-                      uint32_t *ids)
+static inline bool find_batch(const pfk_interner *table, uint32_t kind, const pfk_bytes *spans,
+                              size_t count, uint32_t *hashes, uint32_t *ids)
 {
-    uint32_t hashes[PFK_INTERN_BATCH];
     for (size_t i = 0; i < count; i++)
         hashes[i] = hash_entry(kind, spans[i].bytes, spans[i].size);
     prefetch(table, hashes, count);
@@ -182,7 +181,21 @@ bool pfk_intern_batch(pfk_interner *table, uint32_t kind, const pfk_bytes *spans
         ids[i] = find(table, hashes[i], kind, spans[i].bytes, spans[i].size);
         found_all &= ids[i] != 0;
     }
-    if (found_all)
+    return found_all;
+}
+
+void pfk_interner_find_batch(const pfk_interner *table, uint32_t kind, const pfk_bytes *spans,
+                             size_t count, uint32_t *ids)
+{
+    uint32_t hashes[PFK_INTERN_BATCH];
+    find_batch(table, kind, spans, count, hashes, ids);
+}
+
+bool pfk_intern_batch(pfk_interner *table, uint32_t kind, const pfk_bytes *spans, size_t count,
+                      uint32_t *ids)
+{
+    uint32_t hashes[PFK_INTERN_BATCH];
+    if (find_batch(table, kind, spans, count, hashes, ids))
         return true;
     bool ok = true;
     pthread_mutex_lock(&table->lock);

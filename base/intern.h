@@ -57,6 +57,10 @@ PFK_NODISCARD bool pfk_intern_batch(pfk_interner *table, uint32_t kind, const pf
 uint32_t pfk_interner_find(const pfk_interner *table, uint32_t kind, const void *bytes,
                            size_t size);
 
+/* The same for up to PFK_INTERN_BATCH strings. */
+void pfk_interner_find_batch(const pfk_interner *table, uint32_t kind, const pfk_bytes *spans,
+                             size_t count, uint32_t *ids);
+
 /* Make room for `count` entries in all, which saves growing step by step. */
 PFK_NODISCARD bool pfk_interner_reserve(pfk_interner *table, size_t count);
 

@@ -17,6 +17,7 @@ enum {
 /* A context. Its index is that of its function. */
 typedef struct branch {
     pfk_location site; /* in the caller */
+    uint64_t total;    /* with all its callees */
     size_t size;       /* in records, with all its callees */
     size_t position;   /* among the records of its caller at first, and then in the forest */
     uint32_t name;
@@ -54,30 +55,54 @@ typedef struct nesting {
     size_t lost_targets, lost_heads;
 } nesting;
 
-static bool find_caller(void *context, pfk_workspace *work, pfk_function *function)
+/* Start a branch, and add the context of its caller to the batch, without frames if none. */
+static bool start_branch(const nesting *job, size_t index, pfk_frames frames,
+                         pfk_context_batch *callers)
 {
-    const nesting *job = context;
-    size_t index = (size_t)(function - job->functions);
-    pfk_frames frames = pfk_context_frames(work->pool, function->context);
-    branch *self = &job->branches[index];
-    *self = (branch){.name = frames.items[frames.count - 1].name,
-                     .caller = NONE,
-                     .first_callee = NONE,
-                     .next = NONE};
+    size_t outer = frames.count - 1;
+    job->branches[index] =
+        (branch){.site = outer ? pfk_frame_location(&frames.items[outer - 1]) : 0,
+                 .name = frames.items[outer].name,
+                 .first_callee = NONE,
+                 .next = NONE};
     job->by_length[index] = (pfk_sort_item){frames.count, index};
-    if (frames.count == 1)
-        return true;
-
-    const pfk_frame *site = &frames.items[frames.count - 2];
-    size_t size = (frames.count - 1) * sizeof *site;
-    work->marks.count = 0;
-    if (!pfk_vec_reserve(&work->marks, size / sizeof(uint32_t)))
+    if (!pfk_vec_reserve(&callers->frames, frames.count))
         return false;
-    pfk_frame *outer = memcpy(work->marks.items, frames.items, size);
-    outer[frames.count - 2] = (pfk_frame){.name = site->name};
-    self->site = pfk_frame_location(site);
-    self->caller = job->by_context[pfk_interner_find(&work->pool->contexts, 0, outer, size)] - 1;
+    for (size_t i = 0; i < outer; i++)
+        callers->frames.items[callers->frames.count++] =
+            i + 1 < outer ? frames.items[i] : (pfk_frame){.name = frames.items[i].name};
+    pfk_close_context(callers);
     return true;
+}
+
+/* In batches, so that the waits for memory overlap. */
+static bool find_callers(void *context, unsigned worker, size_t piece, pfk_error *err)
+{
+    (void)worker;
+    const nesting *job = context;
+    const pfk_pool *pool = job->profile->pool;
+    size_t end = PFK_MIN((piece + 1) * CONTEXTS_PER_PIECE, job->profile->functions.count);
+    pfk_context_batch callers = {0};
+    bool ok = true;
+    for (size_t first = piece * CONTEXTS_PER_PIECE; ok && first < end; first += PFK_INTERN_BATCH) {
+        size_t count = PFK_MIN(end - first, PFK_INTERN_BATCH);
+        pfk_frames frames[PFK_INTERN_BATCH];
+        uint32_t ids[PFK_INTERN_BATCH];
+        for (size_t i = 0; i < count; i++)
+            frames[i] = pfk_context_frames(pool, job->functions[first + i].context);
+        for (size_t i = 0; ok && i < count; i++)
+            ok = start_branch(job, first + i, frames[i], &callers);
+        pfk_find_contexts(pool, &callers, ids);
+        for (size_t i = 0; ok && i < count; i++)
+            job->branches[first + i].caller = job->by_context[ids[i]] - 1;
+    }
+    free(callers.frames.items);
+    return ok || pfk_fail_memory(err);
+}
+
+static size_t pieces_for(size_t contexts)
+{
+    return (contexts + CONTEXTS_PER_PIECE - 1) / CONTEXTS_PER_PIECE;
 }
 
 static bool fits_depth_limit(const pfk_function *function, size_t depth)
@@ -119,7 +144,7 @@ static bool build_tree(nesting *job, bool merged_bases, pfk_error *err)
 {
     size_t count = job->profile->functions.count;
     pfk_bases bases;
-    if (!pfk_for_each_function(job->profile, job->threads, find_caller, job) ||
+    if (!pfk_parallel_for(pieces_for(count), job->threads, find_callers, job, err) ||
         !pfk_sort(job->by_length, count) || !pfk_find_bases(job->profile, &bases))
         return pfk_fail_memory(err);
     bool ok = true;
@@ -176,7 +201,7 @@ static void replace_call(const nesting *job, absorber *own, pfk_function *caller
     const pfk_pool *pool = job->profile->pool;
     const branch *self = &job->branches[index];
     uint64_t *total = &pfk_root(caller)->count;
-    uint64_t gain = pfk_root(&job->functions[index])->count;
+    uint64_t gain = self->total;
     own->saturated |= *total + gain < gain;
     *total = pfk_saturating_add(*total, gain);
 
@@ -238,6 +263,7 @@ static bool absorb_callees(const nesting *job, absorber *own, size_t index)
             return false;
     if (own->callees.count)
         replace_calls(job, own, &job->functions[index]);
+    self->total = pfk_root(&job->functions[index])->count;
     self->size = job->functions[index].count - (self->caller != NONE);
     for (size_t i = 0; i < own->callees.count; i++) {
         branch *inlinee = &job->branches[own->callees.items[i].index];
@@ -256,10 +282,8 @@ static bool absorb_piece(void *context, unsigned worker, size_t piece, pfk_error
     for (size_t i = start; i < end; i++) {
         size_t index = job->by_length[i].value;
         uint32_t first = job->branches[index].first_callee;
-        size_t other = first == NONE ? index : first;
         __builtin_prefetch(job->functions[index].records);
-        __builtin_prefetch(job->functions[other].records);
-        __builtin_prefetch(&job->branches[other]);
+        __builtin_prefetch(&job->branches[first == NONE ? index : first]);
     }
     for (size_t i = start; i < end; i++)
         if (!absorb_callees(job, &job->absorbers[worker], job->by_length[i].value))
@@ -277,8 +301,8 @@ static bool absorb_all_callees(nesting *job, pfk_error *err)
         while (start && sorted[start - 1].key == sorted[job->level_end - 1].key)
             start--;
         job->level_start = start;
-        size_t pieces = (job->level_end - start + CONTEXTS_PER_PIECE - 1) / CONTEXTS_PER_PIECE;
-        ok = pfk_parallel_for(pieces, job->threads, absorb_piece, job, err);
+        ok = pfk_parallel_for(pieces_for(job->level_end - start), job->threads, absorb_piece, job,
+                              err);
     }
     for (absorber *own = job->absorbers; own < job->absorbers + job->threads; own++) {
         job->lost_targets += own->lost_targets;

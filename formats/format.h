@@ -115,6 +115,9 @@ PFK_NODISCARD bool pfk_write_to(const pfk_profile *profile, pfk_output *output,
 typedef void pfk_function_writer(void *context, pfk_workspace *scratch,
                                  const pfk_function *function, pfk_buffer *out);
 
+/* For a writer that is about to spell the names in a function's records. */
+void pfk_prefetch_names(const pfk_pool *pool, const pfk_function *function);
+
 /* Write the functions whose indices are `order[0]` to `order[count - 1]`, on several threads. */
 PFK_NODISCARD bool pfk_write_functions(const pfk_profile *profile, const uint32_t *order,
                                        size_t count, unsigned threads, pfk_output *output,

@@ -23,23 +23,14 @@ static bool is_deep(const pfk_function *function)
     return false;
 }
 
-__attribute__((always_inline)) static inline void prefetch_name(const pfk_pool *pool, uint32_t name)
-{
-    const pfk_interned *entry = pfk_name_entry(pool, name);
-    __builtin_prefetch(entry);
-    pfk_prefetch_at(entry, PFK_CACHE_LINE);
-}
-
 static void write_whole(void *context, pfk_workspace *scratch, const pfk_function *function,
                         pfk_buffer *out)
 {
     const page_job *job = context;
-    /* Names are scattered over memory; asking for all at once overlaps the waits. */
     pfk_frames frames = pfk_context_frames(scratch->pool, function->context);
     for (size_t i = 0; i < frames.count; i++)
-        prefetch_name(scratch->pool, frames.items[i].name);
-    for (const pfk_record *record = function->records; record < pfk_end(function); record++)
-        prefetch_name(scratch->pool, PFK_MAX(record->name, 1));
+        pfk_prefetch_name(scratch->pool, frames.items[i].name);
+    pfk_prefetch_names(scratch->pool, function);
     job->write(job->context, &(pfk_page){.out = out, .scratch = scratch}, function);
 }
 

@@ -77,6 +77,12 @@ bool pfk_write_memory(const pfk_profile *profile, const pfk_write_options *optio
     return ok;
 }
 
+void pfk_prefetch_names(const pfk_pool *pool, const pfk_function *function)
+{
+    for (const pfk_record *record = function->records; record < pfk_end(function); record++)
+        pfk_prefetch_name(pool, PFK_MAX(record->name, 1));
+}
+
 typedef struct function_writing {
     const pfk_function *functions;
     const uint32_t *order;

@@ -147,15 +147,30 @@ uint32_t pfk_intern_context(pfk_pool *pool, const pfk_frame *frames, size_t coun
     return pfk_intern(&pool->contexts, 0, frames, count * sizeof *frames);
 }
 
-bool pfk_intern_contexts(pfk_pool *pool, pfk_context_batch *batch, uint32_t *ids)
+/* Empty the batch into `spans`, and return their number. */
+static size_t take_batch(pfk_context_batch *batch, pfk_bytes *spans)
 {
-    pfk_bytes spans[PFK_INTERN_BATCH];
     size_t count = batch->count;
     for (size_t i = 0, start = 0; i < count; start = batch->ends[i++])
         spans[i] =
             (pfk_bytes){batch->frames.items + start, (batch->ends[i] - start) * sizeof(pfk_frame)};
     batch->count = batch->frames.count = 0;
+    return count;
+}
+
+bool pfk_intern_contexts(pfk_pool *pool, pfk_context_batch *batch, uint32_t *ids)
+{
+    pfk_bytes spans[PFK_INTERN_BATCH];
+    size_t count = take_batch(batch, spans);
     return !count || pfk_intern_batch(&pool->contexts, 0, spans, count, ids);
+}
+
+void pfk_find_contexts(const pfk_pool *pool, pfk_context_batch *batch, uint32_t *ids)
+{
+    pfk_bytes spans[PFK_INTERN_BATCH];
+    size_t count = take_batch(batch, spans);
+    if (count)
+        pfk_interner_find_batch(&pool->contexts, 0, spans, count, ids);
 }
 
 uint32_t pfk_plain_context(pfk_pool *pool, uint32_t name)
@@ -173,11 +188,8 @@ void pfk_put_location(pfk_buffer *out, pfk_location location)
 void pfk_put_context(pfk_buffer *out, const pfk_pool *pool, uint32_t context)
 {
     pfk_frames frames = pfk_context_frames(pool, context);
-    for (size_t i = 0; i < frames.count; i++) {
-        const pfk_interned *name = pfk_name_entry(pool, frames.items[i].name);
-        __builtin_prefetch(name);
-        pfk_prefetch_at(name, PFK_CACHE_LINE);
-    }
+    for (size_t i = 0; i < frames.count; i++)
+        pfk_prefetch_name(pool, frames.items[i].name);
     for (size_t i = 0; i + 1 < frames.count; i++) {
         pfk_put_name(out, pool, frames.items[i].name);
         pfk_put_char(out, ':');

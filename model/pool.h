@@ -61,6 +61,15 @@ static inline const pfk_interned *pfk_name_entry(const pfk_pool *pool, uint32_t 
     return pfk_interner_get(&pool->names, name);
 }
 
+/* Names are scattered over memory; asking for several at once overlaps the waits. */
+__attribute__((always_inline)) static inline void pfk_prefetch_name(const pfk_pool *pool,
+                                                                    uint32_t name)
+{
+    const pfk_interned *entry = pfk_name_entry(pool, name);
+    __builtin_prefetch(entry);
+    pfk_prefetch_at(entry, PFK_CACHE_LINE);
+}
+
 static inline bool pfk_name_is_guid(const pfk_pool *pool, uint32_t name)
 {
     return pfk_name_entry(pool, name)->kind == PFK_NAME_GUID;
@@ -97,6 +106,14 @@ typedef struct pfk_frames {
 uint32_t pfk_intern_context(pfk_pool *pool, const pfk_frame *frames, size_t count);
 uint32_t pfk_plain_context(pfk_pool *pool, uint32_t name);
 
+/* The same, but quicker. `known` is by name id, starts as zeros, and threads may share it. */
+static inline uint32_t pfk_cached_plain_context(pfk_pool *pool, _Atomic uint32_t *known,
+                                                uint32_t name)
+{
+    uint32_t context = known[name];
+    return context ? context : (known[name] = pfk_plain_context(pool, name));
+}
+
 /* Contexts gathered to be interned together, which is quicker. Zero it to start. */
 typedef struct pfk_context_batch {
     PFK_VEC(pfk_frame) frames;     /* of them all */
@@ -112,6 +129,9 @@ static inline void pfk_close_context(pfk_context_batch *batch)
 
 /* Give the ids of the batch's contexts, and empty it. False for lack of memory. */
 PFK_NODISCARD bool pfk_intern_contexts(pfk_pool *pool, pfk_context_batch *batch, uint32_t *ids);
+
+/* The same, but one that the pool lacks is not added, and gets 0. */
+void pfk_find_contexts(const pfk_pool *pool, pfk_context_batch *batch, uint32_t *ids);
 
 static inline pfk_frames pfk_context_frames(const pfk_pool *pool, uint32_t context)
 {

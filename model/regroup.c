@@ -1,5 +1,10 @@
 #include "model/regroup.h"
 
+enum {
+    /* Adding parts in batches overlaps the waits for their sums. A batch fits the cache. */
+    WAITING_RECORDS = 16 << 10
+};
+
 typedef struct regrouping {
     pfk_ids starts;
     pfk_regrouper *workers;
@@ -7,14 +12,25 @@ typedef struct regrouping {
     void *context;
 } regrouping;
 
+static bool collect_waiting(pfk_regrouper *out)
+{
+    bool ok = pfk_collect_all(out->collector, &out->work, &out->waiting, out->turn);
+    pfk_arena_recycle(&out->arena);
+    out->waiting.count = out->waiting_records = 0;
+    return ok;
+}
+
 bool pfk_emit_part(pfk_regrouper *out)
 {
-    uint32_t name = out->part.items->name;
-    pfk_function part = {out->part.items, NULL, (uint32_t)out->part.count, out->keys[name]};
-    if (!part.context)
-        out->keys[name] = part.context = pfk_plain_context(out->work.pool, name);
-    out->part.count = 0;
-    return part.context && pfk_collect(out->collector, &out->work, &part);
+    pfk_records *records = &out->part;
+    pfk_function part = {
+        pfk_arena_copy(&out->arena, records->items, records->count * sizeof *records->items), NULL,
+        (uint32_t)records->count,
+        pfk_cached_plain_context(out->work.pool, out->keys, records->items->name)};
+    out->waiting_records += records->count;
+    records->count = 0;
+    return part.records && part.context && pfk_vec_push(&out->waiting, part) &&
+           (out->waiting_records < WAITING_RECORDS || collect_waiting(out));
 }
 
 static bool regroup_piece(void *context, unsigned worker, size_t piece, pfk_error *err)
@@ -35,14 +51,16 @@ bool pfk_regroup(pfk_profile *profile, unsigned threads, pfk_regroup_task *task,
     regrouping job = {.task = task, .context = context};
     job.workers = collector && keys ? pfk_allocate_per_thread(threads, sizeof *job.workers) : NULL;
     for (unsigned i = 0; job.workers && i < threads; i++)
-        job.workers[i] =
-            (pfk_regrouper){.work.pool = profile->pool, .collector = collector, .keys = keys};
+        job.workers[i] = (pfk_regrouper){
+            .work.pool = profile->pool, .collector = collector, .keys = keys, .turn = i};
 
     pfk_functions *functions = &profile->functions;
     pfk_error err;
     bool ok = job.workers &&
               pfk_cut_into_pieces(functions->items, NULL, functions->count, &job.starts) &&
               pfk_parallel_for(job.starts.count - 1, threads, regroup_piece, &job, &err);
+    for (unsigned i = 0; ok && i < threads; i++)
+        ok = collect_waiting(&job.workers[i]);
     functions->count = 0;
     profile->flags &= ~(uint32_t)PFK_CONTEXTS;
     ok = ok && pfk_collector_finish(collector, profile);
@@ -52,6 +70,8 @@ bool pfk_regroup(pfk_profile *profile, unsigned threads, pfk_regroup_task *task,
         profile->saturated |= worker->work.saturated;
         pfk_workspace_free(&worker->work);
         pfk_estimator_free(&worker->estimator);
+        pfk_arena_free(&worker->arena);
+        free(worker->waiting.items);
         free(worker->part.items);
         free(worker->ids.items);
     }

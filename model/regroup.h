@@ -11,6 +11,9 @@ typedef struct pfk_regrouper {
     pfk_collector *collector;
     _Atomic uint32_t *keys; /* shared; by name id: its plain context, or 0 until that is needed */
     pfk_records part;       /* the function that is being made */
+    pfk_functions waiting;  /* emitted, but not yet collected */
+    pfk_arena arena;        /* holds their records */
+    size_t waiting_records, turn;
     /* Scratch space for the task. */
     pfk_ids ids;
     pfk_estimator estimator;

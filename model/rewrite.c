@@ -89,20 +89,25 @@ bool pfk_mask_discriminators(pfk_profile *profile, uint32_t mask, unsigned threa
     return pfk_for_each_function(profile, threads, mask_discriminators, &mask);
 }
 
-static bool drop_context(void *context, pfk_workspace *work, pfk_function *function)
+static bool drop_context(void *plain_contexts, pfk_workspace *work, pfk_function *function)
 {
-    (void)context;
     pfk_record *root = pfk_root(function);
     pfk_meta meta = pfk_meta_of(work->pool, root);
+    bool keeps_meta = !(meta.attributes & PFK_CONTEXT_ATTRIBUTES);
     meta.attributes &= ~(uint32_t)PFK_CONTEXT_ATTRIBUTES;
-    function->context = pfk_plain_context(work->pool, root->name);
-    return function->context && pfk_set_meta(work->pool, root, meta);
+    function->context = pfk_cached_plain_context(work->pool, plain_contexts, root->name);
+    return function->context && (keeps_meta || pfk_set_meta(work->pool, root, meta));
 }
 
 bool pfk_drop_contexts(pfk_profile *profile, unsigned threads)
 {
     profile->flags &= ~(uint32_t)PFK_CONTEXTS;
-    return pfk_for_each_function(profile, threads, drop_context, NULL) && pfk_fold_repeats(profile);
+    void *plain_contexts =
+        pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof(_Atomic uint32_t));
+    bool ok =
+        plain_contexts && pfk_for_each_function(profile, threads, drop_context, plain_contexts);
+    free(plain_contexts);
+    return ok && pfk_fold_repeats(profile);
 }
 
 static bool mask_metas(void *context, pfk_workspace *work, pfk_function *function)

@@ -6,6 +6,7 @@ enum {
     /* A two-way merge walks the whole sum, so much smaller sources wait and are sorted in later. */
     LOPSIDED = 64,
     SHARDS = 256,
+    AHEAD = 4, /* functions, for prefetching */
 };
 
 void pfk_sum_free(pfk_sum *sum)
@@ -213,6 +214,12 @@ void pfk_collector_free(pfk_collector *collector)
     free(collector);
 }
 
+__attribute__((always_inline)) static inline void prefetch_records(const pfk_function *function)
+{
+    __builtin_prefetch(function->records);
+    pfk_prefetch_at(function->records, PFK_CACHE_LINE);
+}
+
 /* The shard's lock is held. */
 static pfk_sum *sum_of(struct shard *shard, uint32_t context)
 {
@@ -227,9 +234,6 @@ static pfk_sum *sum_of(struct shard *shard, uint32_t context)
 static bool add_to_shard(struct shard *shard, pfk_workspace *work, const pfk_function *functions,
                          const uint32_t *indices, size_t count)
 {
-    enum {
-        AHEAD = 4
-    };
     bool ok = true;
     pthread_mutex_lock(&shard->lock);
     for (size_t i = 0; ok && i < count + AHEAD; i++) {
@@ -237,10 +241,9 @@ static bool add_to_shard(struct shard *shard, pfk_workspace *work, const pfk_fun
             const pfk_function *coming = &functions[indices[i]];
             const pfk_sum *sum = sum_of(shard, coming->context);
             ok = sum;
-            for (size_t line = 0; ok && line < 2; line++) {
-                pfk_prefetch_at(sum->function.records, line * PFK_CACHE_LINE);
-                pfk_prefetch_at(coming->records, line * PFK_CACHE_LINE);
-            }
+            if (ok)
+                prefetch_records(&sum->function);
+            prefetch_records(coming);
         }
         if (ok && i >= AHEAD) {
             const pfk_function *function = &functions[indices[i - AHEAD]];
@@ -249,12 +252,6 @@ static bool add_to_shard(struct shard *shard, pfk_workspace *work, const pfk_fun
     }
     pthread_mutex_unlock(&shard->lock);
     return ok;
-}
-
-bool pfk_collect(pfk_collector *collector, pfk_workspace *work, const pfk_function *function)
-{
-    return add_to_shard(&collector->shards[function->context % SHARDS], work, function,
-                        &(const uint32_t){0}, 1);
 }
 
 bool pfk_collect_all(pfk_collector *collector, pfk_workspace *work, const pfk_functions *functions,
@@ -315,6 +312,10 @@ static bool add_up_runs(pfk_profile *profile, const pfk_function *candidates,
     pfk_sum sum = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
+        if (i + AHEAD + AHEAD < count) {
+            __builtin_prefetch(&candidates[sorted[i + AHEAD + AHEAD].value]);
+            prefetch_records(&candidates[sorted[i + AHEAD].value]);
+        }
         const pfk_function *function = &candidates[sorted[i].value];
         bool is_last = i + 1 == count || sorted[i + 1].key != sorted[i].key;
         if (is_last && !sum.function.count)

@@ -31,13 +31,9 @@ typedef struct pfk_collector pfk_collector;
 pfk_collector *pfk_collector_new(void);
 void pfk_collector_free(pfk_collector *collector);
 
-/* Add a canonical function to the sum of its context. False for lack of memory. */
-PFK_NODISCARD bool pfk_collect(pfk_collector *collector, pfk_workspace *work,
-                               const pfk_function *function);
-
 /*
- * The same for many, and quicker. Threads that pass different values of `turn` start at different
- * places, and so keep out of each other's way.
+ * Add canonical functions to the sums of their contexts. Threads that pass different values of
+ * `turn` start at different places, and so keep out of each other's way. False for lack of memory.
  */
 PFK_NODISCARD bool pfk_collect_all(pfk_collector *collector, pfk_workspace *work,
                                    const pfk_functions *functions, size_t turn);

@@ -205,6 +205,7 @@ static void put_function(void *context, pfk_workspace *scratch, const pfk_functi
     uint32_t flags = writer->profile->flags | (usage->has_checksums ? PFK_PROBES : 0);
     printer to = {writer->pool,     flags, out, function->records, pfk_end(function),
                   &scratch->records};
+    pfk_prefetch_names(to.pool, function);
     if (flags & PFK_CONTEXTS)
         pfk_put_char(out, '[');
     pfk_put_context(out, to.pool, function->context);
