@@ -5,8 +5,7 @@
 
 typedef struct reader {
     pfk_unsymbolized *form;
-    const char *at,
-        *end; /* of the current line, without blanks at its ends; equal after the last */
+    const char *at, *end; /* of the current line, trimmed; equal after the last */
     const char *next, *text_end;
     uint64_t line;
     pfk_frame_list frames;
@@ -26,19 +25,15 @@ static void next_line(reader *self)
     }
 }
 
-/* Ends the text as scan.h needs it. False for lack of memory. */
-static bool begin(reader *self, pfk_buffer *text)
+/* The text has room to be ended as scan.h needs it. */
+static void begin(reader *self, char *text, size_t size)
 {
-    pfk_put_char(text, '\n');
-    size_t size = text->size;
-    pfk_put_spaces(text, PFK_SCAN_MARGIN);
-    if (text->failed)
-        return false;
-    self->next = text->data;
-    self->text_end = text->data + size;
+    text[size++] = '\n';
+    memset(text + size, ' ', PFK_SCAN_MARGIN);
+    self->next = text;
+    self->text_end = text + size;
     (void)pfk_skip_literal(&self->next, PFK_BOM);
     next_line(self);
-    return true;
 }
 
 static bool is_number(const reader *self, uint64_t *value)
@@ -55,20 +50,17 @@ static bool is_context(const reader *self)
 /* In the text of perf script, a number is a repeat count, and brackets hold a processor's. */
 bool pfk_is_unsymbolized(const char *head, size_t size)
 {
-    pfk_buffer text = {0};
+    char text[PFK_INPUT_HEAD_SIZE + 1 + PFK_SCAN_MARGIN];
     reader self = {0};
     uint64_t count = 0;
     uint64_t value;
-    pfk_put_bytes(&text, head, size);
-    bool starts = begin(&self, &text);
-    bool is_one = starts && is_context(&self) && (!pfk_is_digit(self.at[1]) || self.at[2] == 'x');
-    if (starts && is_number(&self, &count)) {
-        next_line(&self);
-        is_one = self.at < self.end && (count ? pfk_scan_hex(&self.at, &value) && *self.at == '-'
-                                              : is_number(&self, &value));
-    }
-    pfk_buffer_free(&text);
-    return is_one;
+    size = PFK_MIN(size, PFK_INPUT_HEAD_SIZE);
+    begin(&self, memcpy(text, head, size), size);
+    if (!is_number(&self, &count))
+        return is_context(&self) && (!pfk_is_digit(self.at[1]) || self.at[2] == 'x');
+    next_line(&self);
+    return self.at < self.end &&
+           (count ? pfk_scan_hex(&self.at, &value) && *self.at == '-' : is_number(&self, &value));
 }
 
 static bool fail_expecting(const reader *self, const char *what)
@@ -187,7 +179,7 @@ static bool read_list(reader *self, uint32_t key, bool of_branches)
 static bool read_all(pfk_input *input, pfk_buffer *text, pfk_error *err)
 {
     for (size_t got = PFK_INPUT_HEAD_SIZE; got == PFK_INPUT_HEAD_SIZE; text->size += got) {
-        char *room = pfk_buffer_reserve(text, PFK_INPUT_HEAD_SIZE);
+        char *room = pfk_buffer_reserve(text, PFK_INPUT_HEAD_SIZE + 1 + PFK_SCAN_MARGIN);
         if (!room)
             return pfk_fail_memory(err);
         if (text->size > PFK_MAX_LOAD_SIZE)
@@ -202,7 +194,9 @@ bool pfk_read_unsymbolized(pfk_unsymbolized *form, pfk_input *input, pfk_error *
 {
     pfk_buffer text = {0};
     reader self = {form, .err = err};
-    bool ok = read_all(input, &text, err) && (begin(&self, &text) || pfk_fail_memory(err));
+    bool ok = read_all(input, &text, err);
+    if (ok)
+        begin(&self, text.data, text.size);
     while (ok && self.at < self.end) {
         uint32_t key = 0;
         bool has_context = is_context(&self);

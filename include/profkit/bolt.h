@@ -26,8 +26,7 @@ PFK_API PFK_NODISCARD bool pfk_bolt_to_offsets(const pfk_profile *profile,
  * Turn one of BOLT's profiles into a probe-based sample profile, for the compiler. `binary` is the
  * path of the ELF file, with pseudo probes, that it was taken from. If the profile has probes of
  * its own, that may be NULL; names are then MD5 hashes. This call needs elfutils and Zydis. On
- * failure
- * `*result` is NULL.
+ * failure `*result` is NULL.
  */
 PFK_API PFK_NODISCARD bool pfk_bolt_to_probes(const pfk_profile *profile, const char *binary,
                                               const pfk_bolt_options *options, pfk_profile **result,

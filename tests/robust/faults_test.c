@@ -99,6 +99,14 @@ static void fail_all_in_turn(job *work, bench with)
     fail_in_turn(work, with, FAULT_IO);
 }
 
+/* elfutils ends the process if it cannot allocate, so only our own allocations fail. */
+static void fail_with_binary(job *work, const char *binary, int variant)
+{
+    output_of(
+        formatted("cp \"$SOURCE_DIR/fuzz/corpus/elf/%s\" code", binary ? binary : "x86-64-probes"));
+    fail_in_turn(work, (bench){.variant = variant}, FAULT_OWN_MEMORY);
+}
+
 static bool read_and_save(const bench *with, pfk_error *err)
 {
     pfk_read_options options = {.threads = 1, .assume_fs = true, .fs_discriminator_bits = 8};
@@ -282,9 +290,7 @@ TEST(loading_programs)
     fail_all_in_turn(describe, (bench){0});
     write_file("code", sample_contexts);
     fail_all_in_turn(describe, (bench){0});
-    /* elfutils ends the process if it cannot allocate. */
-    output_of("cp \"$SOURCE_DIR/fuzz/corpus/elf/x86-64-probes\" code");
-    fail_in_turn(describe, (bench){0}, FAULT_OWN_MEMORY);
+    fail_with_binary(describe, NULL, 0);
 }
 
 static bool report(const bench *with, pfk_error *err)
@@ -351,4 +357,92 @@ TEST_LOOP(validating, 3)
     else
         sample_file(4 + (size_t)_i);
     fail_in_turn(validate, with, FAULT_MEMORY);
+}
+
+/* In the binary with probes, diamond() is at 4c0 and calls at 4d8, and loop() is at 570. */
+#define MAPPING "PERF_RECORD_MMAP2 7/7: [0x5000(0x1000) @ 0 00:00 0 0]: r-xp /bin/code\n"
+#define BRANCHES                                                                                   \
+    " 0x559a/0x55ab/M 0x55a9/0x5595/P 0x54ad/0x55a9/P 0x55a4/0x54a0/P 0x5581/0x559c/P\n"
+#define STACKS MAPPING "\n\t55b2\n\t54dd\n" BRANCHES
+#define SAMPLES MAPPING " 7 cycles: 54c8\n 7 cycles: 54d2\n 7 cycles: 5595\n"
+#define RECORDS "E cycles\nT X:0 4c0 4d8 5\nR 49d 4dd 4dd 5\nB 4dd 4e5 5 1\nT 506 508 508 2\n"
+
+static const struct {
+    const char *recording;
+    pfk_generate_options options;
+    const char *binary;
+} recordings[] = {
+    {MAPPING BRANCHES},
+    {STACKS},
+    {STACKS, {.symbol_list = true, .plan.no_planning = true}},
+    {MAPPING "\n\t54dc\n\t54cc\n 0x54cc/0x54d8/P 0x54c8/0x54cc/P 0x54bc/0x54c0/P\n",
+     .binary = "aarch64-lines"},
+    {SAMPLES},
+    {"[0x4d8]\n1\n59c-5a4:3\n1\n5a4->4a0:3\n"},
+    {RECORDS, {.for_bolt = true, .impute_fall_throughs = true}},
+    {STACKS, {.for_bolt = true}},
+    {SAMPLES, {.for_bolt = true}},
+};
+
+static bool generate(const bench *with, pfk_error *err)
+{
+    pfk_generate_options options = recordings[with->variant].options;
+    options.plan.threads = 1;
+    pfk_profile *profile;
+    bool ok =
+        pfk_generate("code", &(const char *){"recording"}, 1, &options, &profile, NULL, err) &&
+        save(with, profile, err);
+    pfk_profile_free(profile);
+    return ok;
+}
+
+TEST_LOOP(generating, PFK_COUNT_OF(recordings))
+{
+    write_file("in", "f:1:1\n");
+    write_file("recording", recordings[_i].recording);
+    fail_with_binary(generate, recordings[_i].binary, _i);
+}
+
+static bool preinline(const bench *with, pfk_error *err)
+{
+    pfk_preinline_options options = {.threads = 1, .merge_cold = with->variant};
+    return pfk_preinline(with->profile, with->program, &options, err) &&
+           save(with, with->profile, err);
+}
+
+TEST_LOOP(planning_inlining, 2)
+{
+    write_file("in", sample_contexts);
+    fail_in_turn(preinline, (bench){.variant = _i}, FAULT_MEMORY);
+}
+
+static bool bridge(const bench *with, pfk_error *err)
+{
+    pfk_profile *result;
+    bool ok = pfk_bolt_to_probes(with->profile, "code", &(pfk_bolt_options){1}, &result, err) &&
+              save(with, result, err);
+    pfk_profile_free(result);
+    return ok;
+}
+
+static bool remap_machine_code(const bench *with, pfk_error *err)
+{
+    pfk_program_options loading = {1, .machine_code = PFK_MACHINE_CODE_ONLY,
+                                   .machine_sources = true};
+    pfk_program *program;
+    pfk_remap_report report;
+    bool ok = pfk_program_load("code", &loading, &program, err) &&
+              (with->variant ? pfk_infer(with->profile, program, &(pfk_infer_options){1}, NULL, err)
+                             : pfk_remap(with->profile, program, &(pfk_remap_options){1, program},
+                                         &report, err)) &&
+              save(with, with->profile, err);
+    pfk_program_free(program);
+    return ok;
+}
+
+TEST_LOOP(converting_and_repairing_a_profile_for_bolt, 3)
+{
+    write_file("in", "0 [unknown] 0 1 diamond 0 0 9\n1 diamond 10 1 diamond 12 0 5\n"
+                     "1 diamond 10 1 diamond 1f 1 4\n1 diamond 18 1 first@PLT 0 0 5\n");
+    fail_with_binary(_i == 2 ? bridge : remap_machine_code, NULL, _i);
 }
