@@ -446,7 +446,8 @@ bool pfk_take_census(pfk_census *census, const pfk_binary *binary, pfk_program *
 {
     const pfk_elf *file = &binary->file;
     *census = (pfk_census){&binary->catalog.image, program,
-                           .has_relocations = pfk_elf_has(file, ".rela.text")};
+                           .has_relocations = pfk_elf_has(file, ".rela.text") ||
+                                              pfk_elf_has(binary->debug, ".rela.text")};
     taker job = {census, file};
     bool ok =
         pfk_read_unwind_table(&job.unwind, file, err) &&
@@ -462,7 +463,7 @@ bool pfk_take_census(pfk_census *census, const pfk_binary *binary, pfk_program *
     free(job.namesakes.entries);
     free(job.addresses.entries);
     pfk_buffer_free(&job.text);
-    return ok && pfk_mark_relocated(census, file, err) &&
+    return ok && pfk_mark_relocated(census, binary, err) &&
            (pfk_sort(census->landmarks.items, census->landmarks.count) || pfk_fail_memory(err));
 }
 

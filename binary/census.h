@@ -51,6 +51,6 @@ static inline size_t pfk_machine_index(const pfk_census *census,
 }
 
 /* The last step of a census: mark the places inside functions that relocations refer to. */
-PFK_NODISCARD bool pfk_mark_relocated(pfk_census *census, const pfk_elf *file, pfk_error *err);
+PFK_NODISCARD bool pfk_mark_relocated(pfk_census *census, const pfk_binary *binary, pfk_error *err);
 
 #endif

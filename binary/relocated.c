@@ -50,23 +50,30 @@ static bool mark_section(pfk_census *census, const pfk_symbol_table *symbols,
 }
 
 /* Of those that the linker kept, the ones in the program's own code and data count. */
-static bool is_followed(const pfk_census *census, const pfk_elf *file,
-                        const pfk_elf_section *section)
+static bool is_followed(const pfk_elf *file, const pfk_elf_section *section)
 {
     GElf_Shdr target;
-    return section->header.sh_flags & SHF_ALLOC ||
-           (census->has_relocations &&
-            gelf_getshdr(elf_getscn(file->elf, section->header.sh_info), &target) &&
-            target.sh_flags & SHF_ALLOC && strcmp(section->name, ".rela.eh_frame") != 0 &&
-            strcmp(section->name, ".rela.gcc_except_table") != 0);
+    return gelf_getshdr(elf_getscn(file->elf, section->header.sh_info), &target) &&
+           target.sh_flags & SHF_ALLOC && strcmp(section->name, ".rela.eh_frame") != 0 &&
+           strcmp(section->name, ".rela.gcc_except_table") != 0;
 }
 
-bool pfk_mark_relocated(pfk_census *census, const pfk_elf *file, pfk_error *err)
+static bool mark_file(pfk_census *census, const pfk_elf *file, bool dynamic, pfk_error *err)
 {
     pfk_symbol_table symbols;
     bool ok = pfk_open_symbols(&symbols, file, ".symtab", err);
     for (pfk_elf_section section = {0}; ok && pfk_elf_next(file, &section);)
-        if (section.header.sh_type == SHT_RELA && is_followed(census, file, &section))
+        if (section.header.sh_type == SHT_RELA &&
+            (section.header.sh_flags & SHF_ALLOC ? dynamic
+                                                 : !dynamic && is_followed(file, &section)))
             ok = mark_section(census, &symbols, &section, err);
     return ok;
+}
+
+/* Stripping moves those that the linker kept to the debug file. */
+bool pfk_mark_relocated(pfk_census *census, const pfk_binary *binary, pfk_error *err)
+{
+    const pfk_elf *kept = pfk_elf_has(&binary->file, ".rela.text") ? &binary->file : binary->debug;
+    return mark_file(census, &binary->file, true, err) &&
+           (!census->has_relocations || mark_file(census, kept, false, err));
 }

@@ -179,6 +179,8 @@ TEST_LOOP(real_traces_give_what_perf2bolt_gives, 2)
 {
     record(_i ? "gcc -O2 " FIXED WORDS : "clang-22 -O2 -fno-pic -no-pie " CALLS, 4);
     expect_as_perf2bolt("app");
+    output_of("objcopy --only-keep-debug app debug; strip app");
+    expect_same_output(FDATA "branches --debug-file debug " IMPUTE, "cat ours");
 } END_TEST
 
 TEST(a_binary_that_bolt_rewrote_is_translated_back_or_refused)
