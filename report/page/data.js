@@ -12,6 +12,7 @@
 //   diffs     the JSON of `profkit diff`, by source and by function; none for one profile
 
 const DETAIL_KINDS = ["line", "call", "below"];
+const MOST_SCOPES = 8;
 
 /** A name, with what each profile says of the function, if anything. */
 class Func {
@@ -23,21 +24,21 @@ class Func {
   }
 
   get label() {
-    return (this.short ??= this.isReadable ? abbreviate(this.name) : this.name);
+    this.short ??= this.isReadable ? abbreviate(this.name) : this.name;
+    return this.short;
   }
 
   /** `query` is in lower case. */
   matches(query) {
-    return (this.text ??= `${this.name}\n${this.label}\n${this.symbol}`.toLowerCase()).includes(
-      query,
-    );
+    this.text ??= `${this.name}\n${this.label}\n${this.symbol}`.toLowerCase();
+    return this.text.includes(query);
   }
 }
 
 /** A signature without its return type, and with "…" for template arguments and parameters. */
 function abbreviate(signature) {
   const tokens =
-    /operator ?(?:<=>|<<=?|>>=?|[<>]=?|->\*?|\(\))|->|\(anonymous namespace\)|[<>()]|\w+|[^]/g;
+    /operator ?(?:<=>|<<=?|>>=?|[<>]=?|->\*?|\(\))|->|\(anonymous namespace\)|[<>()]|\w+|./gs;
   let short = "";
   let depth = 0;
   let inTrait = false; // Rust's <Type as Trait>::method, which says nothing without its start
@@ -60,22 +61,61 @@ function abbreviate(signature) {
   return depth || !short ? signature : short.replace(/(?<!operator)\(\)( const)?( &+)?$/, "");
 }
 
+/** Where each "::" is that ends one of a label's namespaces or classes. */
+function scopeEnds(label) {
+  const traitEnd = label.startsWith("<") ? label.lastIndexOf(">::") : 0;
+  return [...label.matchAll(/::(?![<{])/g)].map(({ index }) => index).filter((at) => at > traitEnd);
+}
+
 /** A label without as many of its outer scopes as it takes to fit `room` characters. */
 function withoutScopes(label, room) {
   if (label.length <= room) return label;
-  const traitEnd = label.startsWith("<") ? label.lastIndexOf(">::") : 0;
-  const scopes = [...label.matchAll(/::(?![<{])/g)].filter(({ index }) => index > traitEnd);
-  const cut = scopes.find(({ index }) => label.length - index - 2 <= room) ?? scopes.at(-1);
-  return cut ? label.slice(cut.index + 2) : label;
+  const ends = scopeEnds(label);
+  const cut = ends.find((end) => label.length - end - 2 <= room) ?? ends.at(-1);
+  return cut ? label.slice(cut + 2) : label;
+}
+
+/**
+ * Turn frames without stacks into a tree, by putting each under its namespaces and classes. Those
+ * are added to `funcs`.
+ */
+function framesByScope(values, stride, funcs) {
+  const root = new Map();
+  for (let at = 0; at < values.length; at += stride) {
+    const [, number, ...counts] = values.slice(at, at + stride);
+    const { label, isReadable } = funcs[number];
+    const ends = isReadable ? scopeEnds(label).slice(0, MOST_SCOPES) : [];
+    let members = root;
+    for (const [depth, end] of ends.entries()) {
+      const name = label.slice(0, end);
+      if (!members.has(name)) {
+        const frame = [depth, funcs.push(new Func(name, "")) - 1, ...counts.map(() => 0)];
+        members.set(name, { frame, members: new Map() });
+      }
+      const scope = members.get(name);
+      for (let total = 1; total < counts.length; total += 2)
+        scope.frame[2 + total] += Number(counts[total]);
+      members = scope.members;
+    }
+    members.set(number, { frame: [ends.length, number, ...counts] });
+  }
+  const tree = [];
+  const add = ({ frame, members }) => {
+    tree.push(...frame);
+    members?.forEach(add);
+  };
+  root.forEach(add);
+  return tree;
 }
 
 /** The flame graph's tree. A frame is its index in pre-order, and 0 is the whole profile. */
 class Frames {
   constructor(data, funcs) {
-    this.values = data.frames;
     this.profiles = data.profiles;
     this.funcs = funcs;
     this.stride = 2 + 2 * data.profiles.length;
+    const isFlat = data.profiles.every((profile) => profile.flat);
+    this.values = isFlat ? framesByScope(data.frames, this.stride, funcs) : data.frames;
     this.count = 1 + this.values.length / this.stride;
     this.parents = new Int32Array(this.count);
     this.ends = new Int32Array(this.count).fill(this.count);
@@ -124,7 +164,7 @@ class Report {
         funcs[name].sides[side] = { self, total, head, places, stale, cause, details };
     });
     this.funcs = funcs;
-    this.functions = funcs.filter((func) => func && func.sides.length);
+    this.functions = funcs.filter((func) => func?.sides?.length);
     this.bySymbol = new Map(this.functions.map((func) => [func.symbol, func]));
     this.frames = new Frames(data, funcs);
   }

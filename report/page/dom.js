@@ -19,6 +19,12 @@ function section(id, title, ...parts) {
   return element("section", { id, "aria-label": title }, element("h2", title), ...parts);
 }
 
+/** What is between backquotes is something to type. */
+function notice(text) {
+  const parts = text.split("`").map((part, index) => (index % 2 ? element("code", part) : part));
+  return element("p.notice", parts);
+}
+
 /** Headings are "th.number Self" or the like; or elements. */
 function table(headings, body) {
   const cells = headings
@@ -82,7 +88,8 @@ function counted(count, noun) {
 }
 
 function percent(share) {
-  return share > 0 && share < 0.00005 ? "<0.01%" : `${(100 * share).toFixed(2)}%`;
+  if (share > 0 && share < 0.00005) return "<0.01%";
+  return share < 1 && share >= 0.99995 ? ">99.99%" : `${(100 * share).toFixed(2)}%`;
 }
 
 function signedPercent(change) {

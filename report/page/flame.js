@@ -58,7 +58,8 @@ class FlameGraph {
 
   explanation() {
     const { flat, contexts } = this.report.profiles[this.side];
-    if (flat) return "Each function is as wide as the counts of its branches, calls or samples.";
+    if (flat)
+      return "Each function lies under its namespace and class. Width is the counts of its branches, calls or samples.";
     return contexts
       ? "Each function lies under its calling context, and is as wide as the samples in and below it."
       : "Under each function lies what was inlined into it. Width is samples.";
@@ -146,6 +147,13 @@ class FlameGraph {
     ]);
   }
 
+  /** d3-flame-graph would let the box grow from nothing at each drawing, whatever its options. */
+  finish(datum, group) {
+    datum.element = group;
+    d3.select(group).select("rect").interrupt().attr("width", group.getAttribute("width"));
+    d3.select(group).select("div").interrupt().text(datum.name);
+  }
+
   draw() {
     const width = this.canvas.clientWidth;
     this.scale = width / this.widthOf(this.zoomed); // pixels per sample
@@ -156,9 +164,10 @@ class FlameGraph {
       root = Object.assign(this.datum(this.frames.parents[root.frame], [root]), { fade: true });
     d3.select(this.canvas).select("svg").remove();
     d3.select(this.canvas).datum(root).call(this.chart.width(width));
-    d3.select(this.canvas)
-      .selectAll("g")
-      .each((node, index, all) => (node.data.element = all[index]));
+    // So that it shrinks to fit paper.
+    const svg = d3.select(this.canvas).select("svg");
+    svg.attr("viewBox", `0 0 ${width} ${svg.attr("height")}`);
+    svg.selectAll("g").each(({ data }, index, all) => this.finish(data, all[index]));
     this.reset.disabled = !this.zoomed && !this.only;
     this.choose(this.drawn.has(this.chosen) ? this.chosen : this.zoomed);
   }
@@ -185,7 +194,7 @@ class FlameGraph {
       return `hsl(${hue} ${saturation}% 56% / ${0.22 + 0.5 * Math.sqrt(strength)})`;
     }
     if (this.report.profiles[0].verdict.program)
-      return func.sides[0].stale ? "hsl(345 85% 56% / .6)" : GREY;
+      return func.sides[0]?.stale ? "hsl(345 85% 56% / .6)" : GREY;
     const hash = [...func.label.slice(-24)].reduce(
       (sum, c) => (sum * 31 + c.codePointAt(0)) % 1009,
       7,
@@ -292,7 +301,7 @@ class FlameGraph {
     if (event.key.startsWith("Arrow")) this.move(event.key);
     else if (event.key === "Enter") this.zoom(this.chosen);
     else if (event.key === "Escape") this.zoom(0);
-    else if (event.key.toLowerCase() === "l" && this.chosen)
+    else if (event.key.toLowerCase() === "l" && this.frames.func(this.chosen)?.sides.length)
       openFunction(this.frames.func(this.chosen));
     else return;
     event.preventDefault();

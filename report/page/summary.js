@@ -2,6 +2,7 @@
 
 const SHORT_LIST = 10;
 const LONG_LIST = 50; // as many as the data has of each kind of change
+const NOTABLE_SHARE = 0.01;
 
 function tile(href, value, label, tone = "plain") {
   return element(
@@ -37,10 +38,20 @@ function pruningNotice({ kept }) {
     .map(([things, [here, all]]) => `${figure(here)} of ${figure(all)} ${things}`);
   return (
     cut.length > 0 &&
-    element(
-      "p.notice",
+    notice(
       `To open quickly, this page has only the hottest ${new Intl.ListFormat("en").format(cut)}. ` +
-        "Widths and totals include the rest. --max-functions 0 keeps everything.",
+        "Widths and totals include the rest. `--max-functions 0` keeps everything.",
+    )
+  );
+}
+
+function hashNotice({ functions, profiles, latest }) {
+  const isHash = (func) => !func.isReadable && /^\d{10,}$/.test(func.symbol);
+  return (
+    !profiles[latest].verdict.program &&
+    functions.some(isHash) &&
+    notice(
+      "Names are stored as MD5 hashes. To have them spelt out, make this page with `--program`.",
     )
   );
 }
@@ -74,6 +85,7 @@ function overviewSection(report) {
     element("div.tiles", tiles),
     element("div.columns", facts),
     pruningNotice(data),
+    hashNotice(report),
   );
 }
 
@@ -81,7 +93,11 @@ function overviewSection(report) {
 function shortTable(headings, rows) {
   const body = element("tbody", rows.slice(0, SHORT_LIST));
   const more = rows.length > SHORT_LIST && element("button.more", `Show the top ${rows.length}`);
-  if (more) more.onclick = () => (body.append(...rows.slice(SHORT_LIST)), more.remove());
+  if (more)
+    more.onclick = () => {
+      body.append(...rows.slice(SHORT_LIST));
+      more.remove();
+    };
   return [element("div.panel.scrolls", table(headings, body)), more];
 }
 
@@ -112,6 +128,22 @@ function changeList(report, diff, title, kinds) {
   );
 }
 
+/** A symbol can hold a hash that changes with the build, as Rust's do. */
+function respellingNotice(report) {
+  const onlyIn = (side) => report.functions.filter((func) => !func.sides[1 - side]);
+  const gone = new Set(onlyIn(0).map((func) => func.name));
+  const respelt = onlyIn(1).filter((func) => gone.has(func.name));
+  const share = respelt.reduce((sum, func) => sum + report.share(func.sides[1].self, 1), 0);
+  return (
+    share >= NOTABLE_SHARE &&
+    notice(
+      `${percent(share)} of the samples are in functions that kept their name but have a new ` +
+        "symbol, so they count as gone and as new. To compare them, first run " +
+        "`profkit remap BEFORE --program AFTER`.",
+    )
+  );
+}
+
 function movedSection(report) {
   const lists = element("div.columns");
   const status = element("span.quiet");
@@ -126,7 +158,13 @@ function movedSection(report) {
   show(0);
   const isFlat = report.profiles.every((profile) => profile.flat);
   const grouping = !isFlat && choice("Grouping", ["Own lines", "With what is inlined"], 0, show);
-  return section("moved", "What moved", element("div.tools", grouping, status), lists);
+  return section(
+    "moved",
+    "What moved",
+    element("div.tools", grouping, status),
+    respellingNotice(report),
+    lists,
+  );
 }
 
 /** The shares that `profkit validate` gives. Of a profile of BOLT's there is only the first. */

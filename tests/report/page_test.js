@@ -1,5 +1,4 @@
 // The page, used in headless Chromium. command_test.c runs this, in an empty directory.
-"use strict";
 const { deepStrictEqual: equal, match, ok } = require("node:assert");
 const { execFileSync, execSync } = require("node:child_process");
 const { readFileSync, writeFileSync } = require("node:fs");
@@ -30,7 +29,7 @@ function profkit(...words) {
 
 /** Write the profiles to the files 0, 1, ... and open their report. */
 async function open(profiles, ...options) {
-  profiles.forEach((profile, index) => writeFileSync(`${index}`, profile));
+  for (const [index, profile] of profiles.entries()) writeFileSync(`${index}`, profile);
   profkit("report", ...Object.keys(profiles), ...options, "-o", "out.html");
   await page.goto(`file://${resolve("out.html")}`);
 }
@@ -229,6 +228,39 @@ describe("the report", () => {
     ]);
   });
 
+  inPage("puts BOLT's functions under their namespaces and classes", async () => {
+    await open(["no_lbr\n1 _ZN1n1A1fEv 0 50\n1 _ZN1n1A1gEv 0 20\n1 _ZN1n1hEv 0 20\n1 main 0 10\n"]);
+    const shares = { n: 90, "n::A": 70, "n::A::f": 50, "n::A::g": 20, "n::h": 20, main: 10 };
+    equal(await widths(), { all: 100, ...shares });
+    await frame("n::A").click();
+    await pressKeys("l");
+    equal(await functionNames(), ["n::A::f", "n::A::g", "n::h", "main"]);
+  });
+
+  inPage("says what would spell hashes, and pair new symbols with old", async () => {
+    const rust = (hash) => `_ZN1a1f17h0123456789abcde${hash}E:1:0\n 1: 3\ng:1:0\n 1: 1\n`;
+    await open([rust(0), rust(1)]);
+    match(await text(".notice"), /^75.00% of the samples .* new symbol/);
+    profkit("convert", "0", "--use-md5", "-o", "hashed");
+    await open([readFileSync("hashed")]);
+    match(await text(".notice"), /MD5/);
+    await open([readFileSync("hashed")], "--program", "1");
+    equal(await texts(".notice"), []);
+  });
+
+  inPage("draws each frame whole at once", async () => {
+    await open([SMALL]);
+    const drawn = await page.getByLabel("Search frames").evaluate((box) => {
+      box.dispatchEvent(new Event("input"));
+      const root = document.querySelector("g[name=all]");
+      return [
+        root.firstChild.getAttribute("width") === root.getAttribute("width"),
+        root.lastChild.textContent,
+      ];
+    });
+    equal(drawn, [true, "all"]);
+  });
+
   inPage("shows what is stale in a profile of BOLT's", async () => {
     execSync("cc -x c - -o program", { input: "int main(void) { return 0; }" });
     await open(["no_lbr\n1 main 0 70\n1 gone 0 30\n"], "--program", "program");
@@ -292,7 +324,7 @@ describe("the report", () => {
         script.append("window.ran = true");
         document.body.append(script);
         const markup = await Promise.resolve()
-          .then(() => Boolean((script.innerHTML = "<b>")))
+          .then(() => Reflect.set(script, "innerHTML", "<b>"))
           .catch(() => false);
         return [Boolean(window.ran), markup];
       }, `http://127.0.0.1:${server.address().port}/`);
