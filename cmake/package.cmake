@@ -9,10 +9,11 @@ set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/package-layout.cmake)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 set(CPACK_PACKAGE_DESCRIPTION
-    "profkit converts, merges, checks and generates the sample profiles that LLVM
-and GCC optimise with, and carries stale ones over to new code.
+    "profkit converts, merges, checks and generates the profiles that LLVM, GCC
+and BOLT optimise with, and carries stale ones over to new code.
 
-This package holds the program, and the C library with its headers.")
+This package holds the program, the C library with its headers, and a job for
+Apache Spark.")
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)

@@ -17,13 +17,14 @@ jobs:
     timeout-minutes: 30
     container:
       image: debian:12
-      # The tests run perf and strace, and ThreadSanitizer turns address randomisation off.
-      options: --cap-add SYS_ADMIN --cap-add SYS_PTRACE --security-opt seccomp=unconfined
+      # SYS_ADMIN: the tests run `perf record`, which Ubuntu's kernel allows to nobody else.
+      # seccomp: ThreadSanitizer may turn address randomisation off, which Docker's filter forbids.
+      options: --init --cap-add SYS_ADMIN --security-opt seccomp=unconfined
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      # For Spark, ruff and mypy, which ./dev takes from conda-forge.
+      # For Spark, ruff, mypy and Biome, which ./dev takes from conda-forge.
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates
       - uses: mamba-org/setup-micromamba@v2
         with:

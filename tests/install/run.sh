@@ -41,6 +41,16 @@ a_clone_runs_the_demo_and_installs() {
     [[ -z $(git -C "$clone" status --porcelain) ]]
 }
 
+only_three_folders_need_elfutils_and_zydis() {
+    local objects
+    mapfile -t objects < <(find "$clone/build/CMakeFiles/libprofkit.dir" -name '*.o' |
+        grep -vE '/libprofkit\.dir/(binary|generate|load)/')
+    # shellcheck disable=SC2046 # pkg-config gives a list of words
+    gcc -shared -Wl,--no-undefined "${objects[@]}" -o core.so \
+        $(pkg-config --libs libzstd libdeflate libmd yaml-0.1) -liberty -pthread -lm
+    nm -D --defined-only core.so | grep -c -e ' pfk_merge$' -e ' pfk_validate_files$' | grep -qx 2
+}
+
 # Afterwards the build is gone, so nothing can lean on it.
 the_installed_tree_can_be_moved() {
     mv stage/opt/profkit "$prefix"
@@ -72,6 +82,7 @@ the_package_holds_all_that_it_needs() {
     gzip -t root/usr/share/man/man1/profkit.1.gz
     [[ -s root/usr/share/zsh/vendor-completions/_profkit ]]
     grep -q '^==== d3-flame-graph ' root/usr/share/doc/profkit/d3-licences.txt
+    cmp "$clone/contrib/spark/merge.py" root/usr/share/profkit/spark/merge.py
     grep -q 'Eric Biggers' root/usr/share/doc/profkit/copyright
 
     local depends library owner
@@ -179,6 +190,7 @@ examples_build_with_pkg_config() {
 
 checks=(
     a_clone_runs_the_demo_and_installs
+    only_three_folders_need_elfutils_and_zydis
     the_installed_tree_can_be_moved
     only_the_api_is_exported
     linking_keeps_to_the_licences
