@@ -7,8 +7,10 @@ it twice changes nothing.
 
 import argparse
 import os
+import re
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -36,7 +38,11 @@ class Job:
 
 
 class StepFailed(Exception):
-    """profkit has said why. The argument is its exit status."""
+    """The cause has been printed. The argument is the exit status."""
+
+
+class TaskTrouble(Exception):
+    """An executor could not run profkit to its end."""
 
 
 @contextmanager
@@ -52,18 +58,30 @@ def work_directory(scratch: Path) -> Iterator[Path]:
 
 def run_task(job: Job, step: Sequence[str], work: Path) -> tuple[int, str]:
     """On an executor. Returns profkit's exit status, and a file that holds its messages."""
-    with tempfile.NamedTemporaryFile(dir=work, prefix="messages-", delete=False) as messages:
-        status = job.run(step, subprocess.DEVNULL, messages.fileno())
-    if status < 0:
-        # No verdict on the inputs, so let Spark try again.
-        raise RuntimeError(f"profkit was ended by signal {-status}")
-    return status, messages.name
+    try:
+        with tempfile.NamedTemporaryFile(dir=work, prefix="messages-", delete=False) as messages:
+            status = job.run(step, subprocess.DEVNULL, messages.fileno())
+        if status >= 0:
+            return status, messages.name
+        cause = f"profkit was ended by signal {-status}"
+    except OSError as error:
+        cause = f"{error}; each executor needs profkit and the shared directories"
+    # No verdict on the inputs, so let Spark try again.
+    raise TaskTrouble(f"on {socket.gethostname()}: {cause}")
 
 
 def run_level(spark: SparkContext, job: Job, steps: list[list[str]], work: Path) -> None:
     threads = ["-j", spark.getConf().get("spark.task.cpus", "1")]
     tasks = spark.parallelize(steps, len(steps))
-    outcomes = tasks.map(lambda step: run_task(job, threads + step, work)).collect()
+    try:
+        outcomes = tasks.map(lambda step: run_task(job, threads + step, work)).collect()
+    except Exception as error:
+        # Only its text comes back, within pages of Java's and Python's stacks.
+        trouble = re.search(r"TaskTrouble: (.*)", str(error))
+        if not trouble:
+            raise
+        print(f"merge.py: a task failed each time, last {trouble[1]}", file=sys.stderr)
+        raise StepFailed(1) from None
     failures = [(status, messages) for status, messages in outcomes if status]
     for _, path in failures[:1] or outcomes:
         with open(path, "rb") as messages:

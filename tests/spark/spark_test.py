@@ -173,6 +173,13 @@ class OnOneCluster(Case):
         write("out", "as it was")
         self.assertEqual(self.spread(3, 2, "hosts", "-o", "out")[2], b"as it was")
 
+    def test_an_executor_without_profkit_is_named(self):
+        write("once", f'#!/bin/sh\nrm once\nexec "{PROFKIT}" "$@"\n')
+        os.chmod("once", 0o755)
+        status, messages, out, _ = self.spread(1, 2, "hosts", "-o", "out", profkit="./once")
+        self.assertEqual((status, out), (1, None))
+        self.assertRegex(messages, rb"\Amerge.py: a task failed .* on .*'./once'; each .*\n\Z")
+
     def test_lost_executor_and_killed_profkit(self):
         arguments = "0.3,hosts", "--normalize", "-o", "out", "--report", "report"
         expected = self.local(*arguments)
