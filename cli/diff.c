@@ -57,7 +57,7 @@ static int run(const void *context, string_list operands)
 const command diff_command = {
     .name = "diff",
     .summary = "list the functions whose share of the samples changed",
-    .usage = "BASE TEST [options]",
+    .usage = "BASE TEST [OPTION...]",
     .description =
         "List the functions that TEST gained or lost, and those that became hotter or\n"
         "colder, the largest change of share first. A name and its MD5 hash are equal.\n"

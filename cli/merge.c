@@ -175,6 +175,7 @@ static bool report_hits_a_profile(const merge_settings *settings, const pfk_inpu
 {
     bool hits = is_same_file(settings->report, output_path(settings->output.path));
     bool is_file = strcmp(settings->report, "-") != 0;
+    hits |= is_file && settings->program && is_same_file(settings->report, settings->program);
     for (size_t i = 0; is_file && !hits && i < pfk_inputs_count(inputs); i++) {
         const pfk_merge_input *input = pfk_inputs_at(inputs, i);
         hits = !input->skipped && is_same_file(settings->report, input->path);

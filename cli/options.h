@@ -100,8 +100,7 @@ static inline const char *dashes_for(size_t length)
     return length > 1 ? "--" : "-";
 }
 
-/* Step through "a|b|c": the length of the word at `*words`, which then moves to the next or NULL.
- */
+/* Step through "a|b|c": the length of the word at `*words`, which moves on to the next or NULL. */
 size_t next_word(const char **words);
 
 /* Finds which of several words someone most likely meant. Start it as {.typed = ...}. */

@@ -55,7 +55,7 @@ static int run(const void *context, string_list operands)
 const command overlap_command = {
     .name = "overlap",
     .summary = "measure how alike two profiles are",
-    .usage = "BASE TEST [options]",
+    .usage = "BASE TEST [OPTION...]",
     .description = "Compare the line counts of two profiles of one kind, as llvm-profdata overlap\n"
                    "does. Similarity compares shares, so it ignores how long each was collected;\n"
                    "overlap compares the counts themselves. A name and its MD5 hash are equal.\n",

@@ -71,7 +71,7 @@ static int run(const void *context, string_list operands)
 const command report_command = {
     .name = "report",
     .summary = "write a web page with a flame graph, the functions and the findings",
-    .usage = "IN [NEWER] -o OUT.html [--program P] [options]",
+    .usage = "IN [NEWER] -o OUT.html [--program P] [OPTION...]",
     .description = "Write one HTML file that needs no network: an overview, a flame graph over\n"
                    "contexts and inlined functions, a table of functions with their line counts,\n"
                    "and what 'profkit validate' finds. With two profiles it also shows what moved\n"

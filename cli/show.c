@@ -116,7 +116,7 @@ static int run(const void *context, string_list operands)
 const command show_command = {
     .name = "show",
     .summary = "describe a profile, or print its counts",
-    .usage = "PROFILE [options]",
+    .usage = "IN [OPTION...]",
     .description =
         "Print an overview of a profile: its kind, flags, totals and hottest functions.\n"
         "Options ask for other parts instead. With --sample the output is that of\n"

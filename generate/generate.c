@@ -74,10 +74,10 @@ static bool begin(run *self, const char *binary, const char *const *recordings, 
     return pfk_take_survey(&self->survey, recordings, count, err);
 }
 
-static void end(run *self, pfk_generate_report *account)
+static void end(run *self, pfk_generate_report *report)
 {
-    if (account)
-        *account = self->survey.account;
+    if (report)
+        *report = self->survey.account;
     pfk_survey_free(&self->survey);
     pfk_translation_free(&self->translation);
     pfk_census_free(&self->census);
@@ -92,7 +92,7 @@ static void end(run *self, pfk_generate_report *account)
 
 bool pfk_generate(const char *binary, const char *const *recordings, size_t count,
                   const pfk_generate_options *options, pfk_profile **profile,
-                  pfk_generate_report *account, pfk_error *err)
+                  pfk_generate_report *report, pfk_error *err)
 {
     run self;
     bool ok =
@@ -104,13 +104,13 @@ bool pfk_generate(const char *binary, const char *const *recordings, size_t coun
     *profile = ok ? self.profile : NULL;
     if (ok)
         self.profile = NULL;
-    end(&self, account);
+    end(&self, report);
     return ok;
 }
 
 bool pfk_generate_unsymbolized(const char *binary, const char *const *recordings, size_t count,
                                const pfk_generate_options *options, const char *path,
-                               pfk_generate_report *account, pfk_error *err)
+                               pfk_generate_report *report, pfk_error *err)
 {
     if (options && options->for_bolt)
         return pfk_fail(err, PFK_E_ARGUMENT, "unsymbolized counts are no profile for BOLT");
@@ -118,6 +118,6 @@ bool pfk_generate_unsymbolized(const char *binary, const char *const *recordings
     bool ok = begin(&self, binary, recordings, count, options, err) &&
               pfk_write_unsymbolized(
                   &(pfk_unsymbolized){&self.survey.counts, &self.map, self.survey.base}, path, err);
-    end(&self, account);
+    end(&self, report);
     return ok;
 }

@@ -61,8 +61,7 @@ void pfk_hold_warning(void *user, const pfk_error *warning);
 PFK_NODISCARD bool pfk_inherit_ledger(merging *job, size_t index, const pfk_profile *profile,
                                       bool has_counts);
 
-/* Deal with an input that could not be read, for the reason in `err`. False if it stops the merge.
- */
+/* Deal with an input that could not be read because of `err`. False if it stops the merge. */
 PFK_NODISCARD bool pfk_set_aside(merging *job, size_t index, pfk_error *err);
 
 /* Once all are read: pass on the warnings, work out the shares, and complete the rows. */

@@ -4,7 +4,6 @@
 
 #include <profkit/program.h>
 
-/* Zero means the default, and so does NULL in its place. */
 typedef struct pfk_bolt_options {
     unsigned threads; /* default: all cores */
     pfk_warnings warnings;

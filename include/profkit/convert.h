@@ -1,4 +1,4 @@
-/* Profile to profile. */
+/* Choosing between versions of the code, for merges and transforms. */
 #ifndef PROFKIT_CONVERT_H
 #define PROFKIT_CONVERT_H
 

@@ -1,4 +1,10 @@
-/* Errors and warnings, and the macros that every public header uses. */
+/*
+ * Errors and warnings, and the macros that every public header uses. In all of them:
+ *
+ * - A call that can fail returns false and fills in `*err`.
+ * - Zero in a member of an options struct means the default, and NULL options mean all defaults.
+ * - A function that frees something takes NULL too.
+ */
 #ifndef PROFKIT_ERROR_H
 #define PROFKIT_ERROR_H
 

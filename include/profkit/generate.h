@@ -4,7 +4,6 @@
 
 #include <profkit/preinline.h>
 
-/* Zero means the default, and so does NULL in its place. */
 typedef struct pfk_generate_options {
     /* Its threads and warnings serve the whole run. Without contexts, only trimming applies. */
     pfk_preinline_options plan;
@@ -71,18 +70,18 @@ typedef struct pfk_generate_report {
  * a context-sensitive profile.
  *
  * Fails with PFK_E_MISMATCH if a recording is of another build, and with PFK_E_EMPTY, naming the
- * likely cause, if no sample is attributed. `account` may be NULL. On failure `*profile` is NULL.
+ * likely cause, if no sample is attributed. `report` may be NULL. On failure `*profile` is NULL.
  */
 PFK_API PFK_NODISCARD bool pfk_generate(const char *binary, const char *const *recordings,
                                         size_t count, const pfk_generate_options *options,
-                                        pfk_profile **profile, pfk_generate_report *account,
+                                        pfk_profile **profile, pfk_generate_report *report,
                                         pfk_error *err);
 
 /* The same, but stop at the counts of ranges and branches, and write those to `path`. */
 PFK_API PFK_NODISCARD bool pfk_generate_unsymbolized(const char *binary,
                                                      const char *const *recordings, size_t count,
                                                      const pfk_generate_options *options,
-                                                     const char *path, pfk_generate_report *account,
+                                                     const char *path, pfk_generate_report *report,
                                                      pfk_error *err);
 
 #endif

@@ -1,4 +1,4 @@
-/* Reading and writing profiles. In every options struct, zero means the default. */
+/* Reading and writing profiles. */
 #ifndef PROFKIT_IO_H
 #define PROFKIT_IO_H
 

@@ -16,7 +16,7 @@ typedef struct pfk_inline_budget {
 /* LLVM's. */
 #define PFK_DEFAULT_INLINE_BUDGET {12, 100, 50000, 0, 1500, 100}
 
-/* Zero means the default, and so does NULL in its place. The steps run in this order. */
+/* The steps run in this order. */
 typedef struct pfk_preinline_options {
     unsigned threads; /* default: all cores */
     pfk_warnings warnings;

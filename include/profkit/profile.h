@@ -82,8 +82,10 @@ typedef enum pfk_entry_kind {
      * indices of blocks; then a function also has a head, its hash as checksum, an id and a size.
      */
     PFK_ENTRY_EDGE, /* from, to, count, mispredictions */
-    /* The same, and the callee's name. With PFK_BLOCKS, `to` is the call's offset in its block and
-     * `id` the callee's secondary entry. */
+    /*
+     * The same, and the callee's name. With PFK_BLOCKS, `to` is the call's offset in its block and
+     * `id` the callee's secondary entry.
+     */
     PFK_ENTRY_CALL,
     PFK_ENTRY_SAMPLE,    /* from, count */
     PFK_ENTRY_ARRIVAL,   /* from, count: how often the block is entered, or exceptions land there */
@@ -152,8 +154,7 @@ PFK_API PFK_NODISCARD bool pfk_profile_summary(const pfk_profile *profile, bool 
                                                unsigned threads, pfk_summary *summary,
                                                pfk_error *err);
 
-/* The line counts from which code is hot, and below which it is cold. Zero it for LLVM's defaults.
- */
+/* The line counts from which code is hot, and below which it is cold. All zero: LLVM's. */
 typedef struct pfk_thresholds {
     struct pfk_threshold {
         bool has_count; /* then the threshold is `count` */

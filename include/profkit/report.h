@@ -7,7 +7,6 @@
 
 #define PFK_DEFAULT_REPORT_FUNCTIONS 30000
 
-/* Zero means the default. */
 typedef struct pfk_report_options {
     pfk_read_options read;      /* its threads serve the whole call */
     const char *baseline;       /* the path of an earlier profile, to show what moved since */

@@ -1,4 +1,4 @@
-/* Describing a profile in text. In every options struct, zero means the default. */
+/* Describing a profile in text. */
 #ifndef PROFKIT_SHOW_H
 #define PROFKIT_SHOW_H
 

@@ -7,7 +7,6 @@
 
 #include <profkit/convert.h>
 
-/* Zero means the default, and so does NULL in its place. */
 typedef struct pfk_transform_options {
     unsigned threads; /* default: all cores */
     pfk_warnings warnings;

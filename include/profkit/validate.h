@@ -1,5 +1,4 @@
-/* Checking profiles before a compiler gets them. In every options struct, zero means the default.
- */
+/* Checking profiles before a compiler gets them. */
 #ifndef PROFKIT_VALIDATE_H
 #define PROFKIT_VALIDATE_H
 

@@ -78,6 +78,8 @@ TEST(an_output_that_could_not_be_read_is_kept)
     write_fleet();
     expect_message(IN_STEPS "in_steps 3 hosts --failure-mode=all -o hosts/bad", 1, "not replaced");
     expect_message(IN_STEPS "in_steps 2 plain hosts/a -o out --report plain", 2, "also an input");
+    expect_message("profkit merge hosts/a --program plain --report plain -o out", 2,
+                   "also an input");
 }
 
 TEST(what_cannot_be_spread_is_refused)
