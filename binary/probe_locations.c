@@ -5,7 +5,6 @@
 #include "binary/locations.h"
 
 enum {
-    ENTRY_PROBE = 1,
     MAX_REORDERING = 64, /* of passages at one instruction */
 };
 
@@ -128,7 +127,7 @@ static bool pass_probe(pfk_locator *locator, pfk_passage passage, uint32_t *entr
 {
     if (!pfk_vec_push(&locator->graph.passages, passage))
         return false;
-    bool begins = id_at(locator, passage.site) == ENTRY_PROBE;
+    bool begins = id_at(locator, passage.site) == PFK_ENTRY_PROBE;
     for (; passage.instance && (begins || entries[passage.instance] == UNSEEN); begins = false) {
         entries[passage.instance] = WAS_PASSED;
         if (!locate_call(locator, passage.instance, &passage.site))
@@ -145,7 +144,7 @@ static bool pass_probes(pfk_locator *locator)
     const pfk_passage *probes = locator->probes.items;
     uint32_t *entries = pfk_zeroed_scratch(locator, locator->tree.instances.count);
     for (size_t i = 0; entries && i < locator->probes.count; i++)
-        if (id_at(locator, probes[i].site) == ENTRY_PROBE)
+        if (id_at(locator, probes[i].site) == PFK_ENTRY_PROBE)
             entries[probes[i].instance] = HAS_ENTRY_PROBE;
     for (size_t i = 0; entries && i < locator->probes.count; i++)
         if (!pass_probe(locator, probes[i], entries))

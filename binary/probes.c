@@ -102,17 +102,15 @@ static bool take_probe_id(pfk_cursor *in, const char *what, uint64_t *id)
             pfk_cursor_fail(in, start, PFK_E_LIMIT, "%s is above %d", what, PFK_MAX_LINE));
 }
 
-static uint32_t name_of(const decoder *state, uint64_t guid)
+uint32_t pfk_name_of_probed(const pfk_probes *probes, pfk_pool *pool, uint64_t guid)
 {
-    const pfk_probes *probes = state->out;
     const pfk_sort_item *found = pfk_find_key(probes->by_guid.items, probes->by_guid.count, guid);
-    return found ? probes->descriptors.items[found->value].name
-                 : pfk_intern_guid(state->pool, guid);
+    return found ? probes->descriptors.items[found->value].name : pfk_intern_guid(pool, guid);
 }
 
 static bool note_unplaced(decoder *state)
 {
-    uint32_t name = name_of(state, state->symbol);
+    uint32_t name = pfk_name_of_probed(state->out, state->pool, state->symbol);
     return (name && pfk_vec_push(&state->out->unplaced, name)) || pfk_fail_memory(state->in.err);
 }
 
@@ -158,7 +156,7 @@ static bool read_node(decoder *state, uint32_t parent, uint64_t site)
     if (!pfk_take_u64(in, "GUID", &guid) || !pfk_take_count(in, "number of probes", 3, &probes) ||
         !pfk_take_count(in, "number of inlinees", 11, &node.children_left))
         return false;
-    uint32_t name = name_of(state, guid);
+    uint32_t name = pfk_name_of_probed(state->out, state->pool, guid);
     if (!name || !pfk_vec_push(&out->nodes, (pfk_probe_node){name, parent, (uint32_t)site}) ||
         !pfk_vec_push(&state->open, node))
         return pfk_fail_memory(in->err);

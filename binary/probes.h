@@ -54,6 +54,9 @@ PFK_NODISCARD bool pfk_read_probes(pfk_probes *probes, pfk_pool *pool, pfk_curso
 
 void pfk_probes_free(pfk_probes *probes);
 
+/* The name in the descriptor of this GUID, or else the GUID as a name. 0 for lack of memory. */
+uint32_t pfk_name_of_probed(const pfk_probes *probes, pfk_pool *pool, uint64_t guid);
+
 static inline bool pfk_has_probes_in(const pfk_probes *probes, pfk_range code)
 {
     size_t next = pfk_count_below(probes->by_address.items, probes->by_address.count, code.start);

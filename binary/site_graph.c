@@ -86,7 +86,8 @@ static bool is_outside(connector *job, const block_marks *marks)
 static bool add_edge(connector *job, uint32_t from, uint32_t to)
 {
     pfk_found_site *sites = job->table->sites.items;
-    bool restarts = sites[to].scheme == PFK_BY_PROBE && pfk_line_of(sites[to].site.location) == 1;
+    bool restarts =
+        sites[to].scheme == PFK_BY_PROBE && pfk_line_of(sites[to].site.location) == PFK_ENTRY_PROBE;
     if (from && !restarts)
         return pfk_note_edge(job->table, from, to);
     sites[to].site.is_entry = true;
@@ -146,7 +147,7 @@ static void mark_entries(const connector *job, const pfk_sort_item *own, size_t 
     bool has_probe_1 = false;
     for (size_t i = 0; i < count; i++) {
         pfk_found_site *found = &sites[site_of(job, &own[i])];
-        if (found->scheme == PFK_BY_PROBE && pfk_line_of(found->site.location) == 1)
+        if (found->scheme == PFK_BY_PROBE && pfk_line_of(found->site.location) == PFK_ENTRY_PROBE)
             has_probe_1 = found->site.is_entry = true;
     }
     for (size_t i = 0; i < count && job->instance && !has_probe_1; i++) {

@@ -242,6 +242,53 @@ static bool is_absolute_table(const ZydisDecodedOperand *operand, pfk_jump_table
     return true;
 }
 
+static bool writes(const detail *instruction, ZydisRegister whole)
+{
+    for (size_t i = 0; i < instruction->is.operand_count; i++) {
+        const ZydisDecodedOperand *operand = &instruction->operands[i];
+        if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER &&
+            operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE &&
+            ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, operand->reg.value) ==
+                whole)
+            return true;
+    }
+    return false;
+}
+
+/* Move `*index` back, in address order, to the last instruction that writes either register. */
+static bool find_writer(const pfk_image *image, const pfk_instructions *code, size_t *index,
+                        size_t reach, ZydisRegister one, ZydisRegister other, detail *writer)
+{
+    for (size_t i = *index; i-- && *index - i <= reach;) {
+        if (look_at(image, &code->items[i], writer) &&
+            (writes(writer, one) || writes(writer, other))) {
+            *index = i;
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef enum jump_shape {
+    UNKNOWN_SHAPE,
+    ABSOLUTE_ENTRY, /* of `table` */
+    SUM,            /* of a relative table's base and an entry, by the instruction in `step` */
+} jump_shape;
+
+/* Move `*index` from the indirect jump in `step` back to where its target is made. */
+static jump_shape shape_of_jump(const pfk_image *image, const pfk_instructions *code, size_t *index,
+                                size_t reach, detail *step, pfk_jump_table *table)
+{
+    ZydisRegister target = register_of(step, 0);
+    if (target && !find_writer(image, code, index, reach, target, target, step))
+        return UNKNOWN_SHAPE;
+    if (step->is.mnemonic == ZYDIS_MNEMONIC_ADD)
+        return SUM;
+    bool loads = !target || step->is.mnemonic == ZYDIS_MNEMONIC_MOV;
+    return loads && is_absolute_table(&step->operands[target ? 1 : 0], table) ? ABSOLUTE_ENTRY
+                                                                              : UNKNOWN_SHAPE;
+}
+
 /* "lea table(%rip), %base", where the table's first entry leads into this code. */
 static bool loads_table(const pfk_image *image, const pfk_instructions *code, size_t index,
                         const detail *sum, pfk_jump_table *table)
@@ -267,21 +314,6 @@ static bool find_relative_table(const pfk_image *image, const pfk_instructions *
     for (size_t i = index; i < code->count && i - index < PFK_FAR_FROM_JUMP; i++)
         if (loads_table(image, code, i, sum, table))
             return true;
-    return false;
-}
-
-static bool find_table_in_register(const pfk_image *image, const pfk_instructions *code,
-                                   size_t index, ZydisRegister target, pfk_jump_table *table)
-{
-    detail setter;
-    for (size_t i = index; i-- && index - i <= PFK_NEAR_JUMP;) {
-        if (!look_at(image, &code->items[i], &setter) || register_of(&setter, 0) != target)
-            continue;
-        if (setter.is.mnemonic == ZYDIS_MNEMONIC_ADD)
-            return find_relative_table(image, code, i, &setter, table);
-        return setter.is.mnemonic == ZYDIS_MNEMONIC_MOV &&
-               is_absolute_table(&setter.operands[1], table);
-    }
     return false;
 }
 
@@ -312,42 +344,15 @@ static uint64_t checked_count(const pfk_image *image, const pfk_instructions *co
 static bool find_table(const pfk_image *image, const pfk_instructions *code, size_t index,
                        pfk_jump_table *table)
 {
-    detail jump;
-    if (!look_at(image, &code->items[index], &jump))
-        return false;
-    ZydisRegister target = register_of(&jump, 0);
-    if (!(target ? find_table_in_register(image, code, index, target, table)
-                 : is_absolute_table(&jump.operands[0], table)))
+    detail step;
+    size_t first = index;
+    jump_shape shape = look_at(image, &code->items[index], &step)
+                           ? shape_of_jump(image, code, &first, PFK_NEAR_JUMP, &step, table)
+                           : UNKNOWN_SHAPE;
+    if (!shape || (shape == SUM && !find_relative_table(image, code, first, &step, table)))
         return false;
     table->count = checked_count(image, code, index);
     return true;
-}
-
-static bool writes(const detail *instruction, ZydisRegister whole)
-{
-    for (size_t i = 0; i < instruction->is.operand_count; i++) {
-        const ZydisDecodedOperand *operand = &instruction->operands[i];
-        if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER &&
-            operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE &&
-            ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, operand->reg.value) ==
-                whole)
-            return true;
-    }
-    return false;
-}
-
-/* Move `*index` back, in address order, to the last instruction that writes either register. */
-static bool find_writer(const pfk_image *image, const pfk_instructions *code, size_t *index,
-                        ZydisRegister one, ZydisRegister other, detail *writer)
-{
-    for (size_t i = *index; i-- && *index - i < PFK_FAR_FROM_JUMP;) {
-        if (look_at(image, &code->items[i], writer) &&
-            (writes(writer, one) || writes(writer, other))) {
-            *index = i;
-            return true;
-        }
-    }
-    return false;
 }
 
 /*
@@ -359,14 +364,15 @@ static bool find_relative_source(const pfk_image *image, const pfk_instructions 
     ZydisRegister left = register_of(sum, 0);
     ZydisRegister right = register_of(sum, 1);
     detail step;
-    if (!right || right == left || !find_writer(image, code, &source->first, left, right, &step) ||
+    if (!right || right == left ||
+        !find_writer(image, code, &source->first, PFK_FAR_FROM_JUMP, left, right, &step) ||
         step.is.mnemonic != ZYDIS_MNEMONIC_MOVSXD ||
         step.operands[1].type != ZYDIS_OPERAND_TYPE_MEMORY)
         return false;
     ZydisRegister base = register_of(&step, 0) == left ? right : left;
     ZydisDecodedOperandMem entry = step.operands[1].mem;
     if (entry.base != base || entry.scale != sizeof(int32_t) || entry.disp.value ||
-        !find_writer(image, code, &source->first, base, base, &step))
+        !find_writer(image, code, &source->first, PFK_FAR_FROM_JUMP, base, base, &step))
         return false;
     const pfk_instruction *load = &code->items[source->first];
     source->table = pfk_relative_table(load->reference);
@@ -383,17 +389,14 @@ static bool find_source(const pfk_image *image, const pfk_instructions *code, si
         return true;
     if (!look_at(image, jump, &step))
         return false;
-    ZydisRegister target = register_of(&step, 0);
     /* LLVM reads "notrack" as a segment, and BOLT follows no address that has one. */
-    if (!target)
-        return (!step.is.raw.prefix_count || step.is.raw.prefixes[0].value != NO_TRACK) &&
-               is_absolute_table(&step.operands[0], &source->table);
-    if (!find_writer(image, code, &source->first, target, target, &step))
+    if (!register_of(&step, 0) && step.is.raw.prefix_count &&
+        step.is.raw.prefixes[0].value == NO_TRACK)
         return false;
-    if (step.is.mnemonic == ZYDIS_MNEMONIC_ADD)
-        return find_relative_source(image, code, &step, source);
-    return step.is.mnemonic == ZYDIS_MNEMONIC_MOV &&
-           is_absolute_table(&step.operands[1], &source->table);
+    jump_shape shape =
+        shape_of_jump(image, code, &source->first, PFK_FAR_FROM_JUMP, &step, &source->table);
+    return shape == SUM ? find_relative_source(image, code, &step, source)
+                        : shape == ABSOLUTE_ENTRY;
 }
 
 static bool may_jump_into(const uint8_t *bytes, uint64_t address, size_t size, pfk_range places)

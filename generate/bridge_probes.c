@@ -23,14 +23,6 @@ static pfk_bytes symbol_of(const filling *job, uint32_t name)
     return (pfk_bytes){entry->bytes, slash ? (size_t)(slash - entry->bytes) : entry->size};
 }
 
-static uint32_t name_of_guid(const filling *job, uint64_t guid)
-{
-    const pfk_probes *known = job->known;
-    const pfk_sort_item *found =
-        known ? pfk_find_key(known->by_guid.items, known->by_guid.count, guid) : NULL;
-    return found ? known->descriptors.items[found->value].name : pfk_intern_guid(job->pool, guid);
-}
-
 /* The symbol of a clone is not the name that the compiler looks up. */
 static bool name_function(filling *job, const pfk_function *function)
 {
@@ -42,7 +34,7 @@ static bool name_function(filling *job, const pfk_function *function)
     uint64_t guid = job->body.tree.items->guid;
     job->names[job->body.name] = pfk_guid_of(symbol.bytes, symbol.size) == guid
                                      ? pfk_intern_string(job->pool, symbol.bytes, symbol.size)
-                                     : name_of_guid(job, guid);
+                                     : pfk_name_of_probed(job->known, job->pool, guid);
     return job->names[job->body.name];
 }
 
@@ -52,7 +44,8 @@ static bool add_nodes(filling *job)
     job->nodes.count = 0;
     for (size_t i = 0; i < job->body.tree.count; i++) {
         const pfk_inline_node *node = &job->body.tree.items[i];
-        uint32_t name = i ? name_of_guid(job, node->guid) : job->names[job->body.name];
+        uint32_t name =
+            i ? pfk_name_of_probed(job->known, job->pool, node->guid) : job->names[job->body.name];
         if (!name || !pfk_vec_reserve(&job->nodes, 1))
             return false;
         bool is_inlinee = i && node->call_probe;
@@ -147,7 +140,8 @@ static bool add_function(filling *job, const pfk_function *function, pfk_error *
 bool pfk_fill_by_listed_probes(const pfk_profile *profile, const pfk_probes *known,
                                pfk_profile *result, pfk_error *err)
 {
-    filling job = {profile, known, result->pool};
+    static const pfk_probes none;
+    filling job = {profile, known ? known : &none, result->pool};
     job.names = pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof *job.names);
     /* Without the second flag a compiler would hash names without their unique suffixes. */
     result->flags = PFK_PROBES | PFK_MD5 | PFK_UNIQUE_NAMES;
