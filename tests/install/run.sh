@@ -42,12 +42,12 @@ a_clone_runs_the_demo_and_installs() {
 }
 
 only_three_folders_need_elfutils_and_zydis() {
-    local objects
+    local objects others
     mapfile -t objects < <(find "$clone/build/CMakeFiles/libprofkit.dir" -name '*.o' |
         grep -vE '/libprofkit\.dir/(binary|generate|load)/')
-    # shellcheck disable=SC2046 # pkg-config gives a list of words
-    gcc -shared -Wl,--no-undefined "${objects[@]}" -o core.so \
-        $(pkg-config --libs libzstd libdeflate libmd yaml-0.1) -liberty -pthread -lm
+    mapfile -t others < <(sed -n 's/^Libs.private: //p' "$clone/build/profkit.pc" | tr ' ' '\n' |
+        grep -vxE -e '-l(elf|dw|Zydis)')
+    gcc -shared -Wl,--no-undefined "${objects[@]}" "${others[@]}" -o core.so
     nm -D --defined-only core.so | grep -c -e ' pfk_merge$' -e ' pfk_validate_files$' | grep -qx 2
 }
 
