@@ -1,5 +1,6 @@
 #include "remap/version.h"
 
+#include "base/table.h"
 #include "model/attributes.h"
 #include "model/listing.h"
 
@@ -29,6 +30,7 @@ typedef struct survey {
     pfk_version *version;
     const pfk_profile *profile;
     PFK_VEC(pfk_outline *) outlines;
+    pfk_table defined;   /* by symbol and checksum: the index of an outline */
     sightings *seen;     /* by outline */
     pfk_outline **above; /* by depth */
     PFK_VEC(pfk_sort_item) order, callees;
@@ -115,19 +117,24 @@ static bool list_symbols(pfk_version *version, const pfk_profile *profile)
 /* The symbol's outline with this checksum, added if new; or NULL. */
 static pfk_outline *define_outline(survey *job, pfk_symbol *symbol, uint64_t checksum)
 {
-    pfk_outline **link = &symbol->outline;
-    while (*link && (*link)->checksum < checksum)
-        link = &(*link)->next;
-    if (*link && (*link)->checksum == checksum)
-        return *link;
+    if (symbol->outline && symbol->outline->checksum == checksum)
+        return symbol->outline;
+    /* The newest outline, mostly the only one, is listed only when another comes. */
+    uint64_t key = (uint64_t)(symbol - job->version->symbols) + 1;
+    const uint64_t *known = symbol->outline ? pfk_table_find(&job->defined, key, checksum) : NULL;
+    if (known)
+        return job->outlines.items[*known];
+    if (symbol->outline &&
+        !pfk_table_add(&job->defined, key, symbol->outline->checksum, symbol->outline->index))
+        return NULL;
     pfk_outline *outline = pfk_arena_allocate(&job->version->arena, sizeof *outline);
     if (!outline || !pfk_vec_push(&job->outlines, outline))
         return NULL;
     *outline = (pfk_outline){.symbol = symbol,
                              .checksum = checksum,
                              .index = job->version->outline_count++,
-                             .next = *link};
-    return *link = outline;
+                             .next = symbol->outline};
+    return symbol->outline = outline;
 }
 
 static bool define_profiled_outlines(survey *job, const pfk_function *function)
@@ -159,11 +166,33 @@ void pfk_make_main(pfk_outline *outline)
     outline->symbol->outline = outline;
 }
 
+static bool sort_outlines(survey *job, pfk_symbol *symbol)
+{
+    job->order.count = 0;
+    for (const pfk_outline *outline = symbol->outline; outline; outline = outline->next)
+        if (!pfk_vec_push(&job->order, (pfk_sort_item){outline->checksum, outline->index}))
+            return false;
+    size_t count = job->order.count;
+    pfk_outline **sorted = pfk_arena_allocate(&job->version->arena, count * sizeof(pfk_outline *));
+    if (!sorted || !pfk_sort(job->order.items, count))
+        return false;
+    for (size_t i = count; i--;) {
+        sorted[i] = job->outlines.items[job->order.items[i].value];
+        sorted[i]->next = i + 1 < count ? sorted[i + 1] : NULL;
+        symbol->outline = sorted[i];
+    }
+    symbol->by_checksum = sorted;
+    symbol->checksum_count = (uint32_t)count;
+    return true;
+}
+
 static bool choose_main_outline(survey *job, pfk_symbol *symbol)
 {
     bool by_probe = job->version->scheme == PFK_BY_PROBE;
     uint64_t checksum = symbol->function && by_probe ? symbol->function->checksum : 0;
     if ((checksum || !symbol->outline) && !define_outline(job, symbol, checksum))
+        return false;
+    if (symbol->outline->next && !sort_outlines(job, symbol))
         return false;
     pfk_outline *best = symbol->outline;
     for (pfk_outline *other = best->next; other; other = other->next)
@@ -356,6 +385,7 @@ bool pfk_survey(pfk_version *version, const pfk_profile *profile)
     free(job.seen);
     free(job.above);
     free(job.outlines.items);
+    free(job.defined.entries);
     free(job.order.items);
     free(job.callees.items);
     free(job.spots.items);
@@ -442,9 +472,16 @@ void pfk_link_twins(pfk_version *old, pfk_version *new)
 
 pfk_outline *pfk_outline_with(const pfk_symbol *symbol, uint64_t checksum)
 {
-    for (pfk_outline *outline = symbol->outline; outline; outline = outline->next)
-        if (outline->checksum == checksum)
-            return outline;
+    size_t low = 0;
+    for (size_t high = symbol->checksum_count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (symbol->by_checksum[middle]->checksum == checksum)
+            return symbol->by_checksum[middle];
+        if (symbol->by_checksum[middle]->checksum < checksum)
+            low = middle + 1;
+        else
+            high = middle;
+    }
     return symbol->outline;
 }
 

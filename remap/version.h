@@ -52,6 +52,8 @@ struct pfk_symbol {
     pfk_symbol *twin;                     /* the other version's symbol of this name, or NULL */
     pfk_symbol *partner;                  /* the same function in the other version, or NULL */
     const struct pfk_traits *traits;      /* NULL unless renames are being looked for */
+    pfk_outline **by_checksum;            /* all its outlines, ascending, if it has several */
+    uint32_t checksum_count;              /* of those */
 };
 
 /* What it means that a new version lacks a name of the old one. */

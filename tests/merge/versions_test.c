@@ -33,6 +33,14 @@ TEST(older_versions_are_carried_onto_the_program)
     expect_same_output(MERGE "new old --program new", MERGE "old new --program new");
 }
 
+TEST(any_number_of_versions_are_carried)
+{
+    output_of("seq 3000 | awk '{ n = $1 == 1234 ? 2 : 1\n"
+              "printf \"f:%d:0\\n 1: %d\\n !CFGChecksum: %d\\n\", n, n, $1 * 7 % 3001 }' >many");
+    assert_contains(output_of(MERGE "many many --heaviest"),
+                    "f:6002:0\n 1: 6002\n !CFGChecksum: 2636\n");
+}
+
 TEST(the_heaviest_version_wins)
 {
     write_versions();
