@@ -22,7 +22,7 @@ enum {
     PFK_ULEB_ROOM = 10,    /* what pfk_encode_uleb() may write */
     PFK_DECIMAL_ROOM = 24, /* what pfk_encode_decimal() may write, scribbles included */
     PFK_HEX_ROOM = 16,
-    PFK_INDENT_SLACK = 32,
+    PFK_INDENT_SLACK = 64,
 };
 
 char *pfk_buffer_grow(pfk_buffer *buffer, size_t extra);
@@ -98,6 +98,18 @@ static inline char *pfk_encode_decimal(char *at, uint64_t value)
     uint64_t text = htole64((digits | PFK_ZERO_DIGITS) >> 8 * leading_zeros);
     memcpy(at, &text, sizeof text);
     return at + 8 - leading_zeros;
+}
+
+/* The same, but quicker for a number that is usually below 100. */
+static inline char *pfk_encode_small_decimal(char *at, uint64_t value)
+{
+    if (pfk_unlikely(value >= 100))
+        return pfk_encode_decimal(at, value);
+    uint64_t tens = value * 103 >> 10;
+    *at = (char)('0' + tens);
+    at += tens != 0;
+    *at = (char)('0' + value - 10 * tens);
+    return at + 1;
 }
 
 #define PFK_LOWER_HEX "0123456789abcdef"

@@ -1,15 +1,30 @@
 #include "base/json.h"
 
-#include "base/cursor.h"
 #include "base/utf8.h"
 
-/* Whether eight bytes are all ASCII, and none is a control character, a quote or a backslash. */
-static bool is_plain_word(uint64_t word)
+typedef signed char block __attribute__((vector_size(16)));
+
+/* Marks the bytes that are not ASCII, or are a control character, a quote or a backslash. */
+static inline block suspects_at(const char *bytes)
 {
-    const uint64_t ones = 0x0101010101010101;
-    uint64_t suspects =
-        word | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
-    return !(suspects & ones * 0x80);
+    block text;
+    memcpy(&text, bytes, sizeof text);
+    return (block)((text < ' ') | (text == '"') | (text == '\\'));
+}
+
+static bool is_plain(const char *bytes, size_t size)
+{
+    char padded[sizeof(block)];
+    if (size < sizeof padded) {
+        bytes = memcpy(memset(padded, ' ', sizeof padded), bytes, size);
+        size = sizeof padded;
+    }
+    block suspects = suspects_at(bytes + size - sizeof(block));
+    for (size_t at = 0; size - at > sizeof(block); at += sizeof(block))
+        suspects |= suspects_at(bytes + at);
+    uint64_t halves[2];
+    memcpy(halves, &suspects, sizeof halves);
+    return !(halves[0] | halves[1]);
 }
 
 static size_t put_character(pfk_buffer *out, const char *bytes, size_t size)
@@ -32,15 +47,11 @@ static size_t put_character(pfk_buffer *out, const char *bytes, size_t size)
 void pfk_put_json_string(pfk_buffer *out, const char *bytes, size_t size)
 {
     pfk_put_char(out, '"');
-    for (size_t done = 0; done < size;) {
-        size_t plain = done;
-        while (size - plain >= 8 && is_plain_word(pfk_load_u64(bytes + plain)))
-            plain += 8;
-        if (size - plain < 8 && size >= 8 && is_plain_word(pfk_load_u64(bytes + size - 8)))
-            plain = size;
-        pfk_put_bytes(out, bytes + done, plain - done);
-        done = plain < size ? plain + put_character(out, bytes + plain, size - plain) : size;
-    }
+    if (size && is_plain(bytes, size))
+        pfk_put_bytes(out, bytes, size);
+    else
+        for (size_t done = 0; done < size;)
+            done += put_character(out, bytes + done, size - done);
     pfk_put_char(out, '"');
 }
 

@@ -5,24 +5,6 @@ typedef struct page_job {
     const void *context;
 } page_job;
 
-void pfk_turn_page(pfk_page *page)
-{
-    if (page->write_failed)
-        page->out->size = 0;
-    else if (page->direct)
-        page->write_failed = !pfk_drain_if_long(page->direct, page->out, page->err);
-}
-
-static bool is_deep(const pfk_function *function)
-{
-    if (function->count <= PFK_DEEPEST_INDENT)
-        return false;
-    for (const pfk_record *record = function->records; record < pfk_end(function); record++)
-        if (pfk_depth_of(record) > PFK_DEEPEST_INDENT)
-            return true;
-    return false;
-}
-
 static void write_whole(void *context, pfk_workspace *scratch, const pfk_function *function,
                         pfk_buffer *out)
 {
@@ -31,6 +13,8 @@ static void write_whole(void *context, pfk_workspace *scratch, const pfk_functio
     for (size_t i = 0; i < frames.count; i++)
         pfk_prefetch_name(scratch->pool, frames.items[i].name);
     pfk_prefetch_names(scratch->pool, function);
+    if (pfk_root(function)->meta)
+        __builtin_prefetch(pfk_interner_get(&scratch->pool->metas, pfk_root(function)->meta));
     job->write(job->context, &(pfk_page){.out = out, .scratch = scratch}, function);
 }
 
@@ -50,14 +34,13 @@ static bool write_directly(const page_job *job, const pfk_profile *profile, cons
     return ok;
 }
 
-bool pfk_write_indented(const pfk_profile *profile, const uint32_t *by_total, unsigned threads,
-                        pfk_output *output, pfk_page_writer *write, const void *context,
-                        pfk_error *err)
+bool pfk_write_indented(const pfk_profile *profile, const pfk_usage *usage,
+                        const uint32_t *by_total, unsigned threads, pfk_output *output,
+                        pfk_page_writer *write, const void *context, pfk_error *err)
 {
     page_job job = {write, context};
     size_t count = profile->functions.count;
-    for (size_t i = 0; i < count; i++)
-        if (is_deep(&profile->functions.items[i]))
-            return write_directly(&job, profile, by_total, count, output, err);
+    if (usage->depth > PFK_DEEPEST_INDENT)
+        return write_directly(&job, profile, by_total, count, output, err);
     return pfk_write_functions(profile, by_total, count, threads, output, write_whole, &job, err);
 }

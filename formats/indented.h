@@ -23,11 +23,20 @@ typedef struct pfk_page {
 typedef void pfk_page_writer(const void *context, pfk_page *page, const pfk_function *function);
 
 /* For a page writer to call at each inlinee's start and end. */
-void pfk_turn_page(pfk_page *page);
+static inline void pfk_turn_page(pfk_page *page)
+{
+    if (pfk_likely(!page->direct))
+        return;
+    if (page->write_failed)
+        page->out->size = 0;
+    else
+        page->write_failed = !pfk_drain_if_long(page->direct, page->out, page->err);
+}
 
 /* Like pfk_write_functions(), for all of a profile's functions, from the hottest down. */
-PFK_NODISCARD bool pfk_write_indented(const pfk_profile *profile, const uint32_t *by_total,
-                                      unsigned threads, pfk_output *output, pfk_page_writer *write,
+PFK_NODISCARD bool pfk_write_indented(const pfk_profile *profile, const pfk_usage *usage,
+                                      const uint32_t *by_total, unsigned threads,
+                                      pfk_output *output, pfk_page_writer *write,
                                       const void *context, pfk_error *err);
 
 #endif

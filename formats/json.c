@@ -10,6 +10,7 @@
 
 enum {
     VERSION = 1,
+    LINE_ROOM = PFK_INDENT_SLACK + 64, /* for any line, besides its indentation and a name */
     STEP = 2,
     /* From a node's braces to those of its inlinees: "callsites", the site, "samples", the node. */
     INLINEE_INDENT = 4 * STEP,
@@ -24,22 +25,36 @@ typedef struct layout {
 
 /* Every `indent` below is that of the line being started, or of an object's braces. */
 
-static inline void put_line(pfk_buffer *out, bool comma, size_t indent, const char *text)
+static inline char *reserve_lines(pfk_buffer *out, size_t count, size_t indent)
 {
-    size_t size = strlen(text);
-    char *at = pfk_buffer_reserve(out, 2 + indent + PFK_INDENT_SLACK + size);
-    if (!at)
-        return;
+    return pfk_buffer_reserve(out, count * (indent + LINE_ROOM));
+}
+
+static inline char *encode_line(char *at, bool comma, size_t indent, const char *text)
+{
     *at = ',';
     at += comma;
     *at++ = '\n';
-    pfk_buffer_commit(out, pfk_encode_bytes(pfk_encode_indent(at, indent), text, size));
+    return pfk_encode_bytes(pfk_encode_indent(at, indent), text, strlen(text));
+}
+
+static inline char *encode_number(char *at, size_t indent, const char *label, uint64_t number)
+{
+    return pfk_encode_decimal(encode_line(at, true, indent, label), number);
+}
+
+static inline void put_line(pfk_buffer *out, bool comma, size_t indent, const char *text)
+{
+    char *at = reserve_lines(out, 1, indent);
+    if (at)
+        pfk_buffer_commit(out, encode_line(at, comma, indent, text));
 }
 
 static inline void put_number(pfk_buffer *out, size_t indent, const char *label, uint64_t number)
 {
-    put_line(out, true, indent, label);
-    pfk_put_decimal(out, number);
+    char *at = reserve_lines(out, 1, indent);
+    if (at)
+        pfk_buffer_commit(out, encode_number(at, indent, label, number));
 }
 
 static void put_name(pfk_buffer *out, const pfk_pool *pool, uint32_t name)
@@ -51,15 +66,15 @@ static void put_name(pfk_buffer *out, const pfk_pool *pool, uint32_t name)
         pfk_put_json_string(out, entry->bytes, entry->size);
 }
 
-static inline void open_location(pfk_buffer *out, bool comma, size_t indent,
-                                 const pfk_record *record)
+/* Opens an object, in at most three lines. */
+static inline char *encode_location(char *at, bool comma, size_t indent, const pfk_record *record)
 {
     pfk_location location = pfk_location_of(record);
-    put_line(out, comma, indent, "{");
-    put_line(out, false, indent + STEP, "\"line\": ");
-    pfk_put_decimal(out, pfk_line_of(location));
-    if (pfk_discriminator_of(location))
-        put_number(out, indent + STEP, "\"discriminator\": ", pfk_discriminator_of(location));
+    at = encode_line(encode_line(at, comma, indent, "{"), false, indent + STEP, "\"line\": ");
+    at = pfk_encode_small_decimal(at, pfk_line_of(location));
+    uint32_t discriminator = pfk_discriminator_of(location);
+    return discriminator ? encode_number(at, indent + STEP, "\"discriminator\": ", discriminator)
+                         : at;
 }
 
 /* The items and the end of an array of call targets or vtables, whose label has `indent`. */
@@ -90,23 +105,28 @@ static void put_calls(pfk_page *page, size_t indent, const pfk_record *targets, 
 }
 
 /* The member "body" or "vtables", if the records at `first` are of `kind`. Returns their end. */
-static const pfk_record *put_locations(pfk_page *page, size_t indent, pfk_kind kind,
-                                       const pfk_record *first, const pfk_record *end)
+__attribute__((always_inline)) static inline const pfk_record *
+put_locations(pfk_page *page, size_t indent, pfk_kind kind, const pfk_record *first,
+              const pfk_record *end)
 {
     pfk_buffer *out = page->out;
     size_t braces = indent + STEP;
     const pfk_record *record = first;
     while (record < end && pfk_kind_of(record) == kind) {
         size_t run = pfk_run_size(record, end);
+        char *at = reserve_lines(out, 5, braces + STEP);
+        if (!at)
+            return end;
         if (record == first)
-            put_line(out, true, indent, kind == PFK_LINE ? "\"body\": [" : "\"vtables\": [");
-        open_location(out, record > first, braces, record);
+            at = encode_line(at, true, indent, kind == PFK_LINE ? "\"body\": [" : "\"vtables\": [");
+        at = encode_location(at, record > first, braces, record);
         if (kind == PFK_LINE) {
-            put_number(out, braces + STEP, "\"samples\": ", record->count);
+            pfk_buffer_commit(out,
+                              encode_number(at, braces + STEP, "\"samples\": ", record->count));
             if (run > 1)
                 put_calls(page, braces + STEP, record + 1, run - 1);
         } else {
-            put_line(out, true, braces + STEP, "\"types\": [");
+            pfk_buffer_commit(out, encode_line(at, true, braces + STEP, "\"types\": ["));
             put_named_counts(out, page->scratch->pool, braces + STEP, "\"vtable\": ", record, run);
         }
         put_line(out, false, braces, "}");
@@ -171,25 +191,31 @@ static const pfk_record *open_node(const layout *style, pfk_page *page,
 static void open_site(const layout *style, pfk_buffer *out, const pfk_record *node, bool is_first)
 {
     size_t indent = indent_at(style, pfk_depth_of(node) - 1) + STEP;
+    size_t braces = indent + STEP;
+    char *at = reserve_lines(out, 5, braces + STEP);
+    if (!at)
+        return;
     if (is_first)
-        put_line(out, true, indent, "\"callsites\": [");
-    indent += STEP;
-    open_location(out, !is_first, indent, node);
-    put_line(out, true, indent + STEP, "\"samples\": [");
+        at = encode_line(at, true, indent, "\"callsites\": [");
+    at = encode_location(at, !is_first, braces, node);
+    pfk_buffer_commit(out, encode_line(at, true, braces + STEP, "\"samples\": ["));
 }
 
 /* End the node at `depth`, and the call site around it. */
 static void close_node(const layout *style, pfk_buffer *out, size_t depth, bool has_inlinees)
 {
     size_t braces = indent_at(style, depth);
-    if (has_inlinees)
-        put_line(out, false, braces + STEP, "]");
-    put_line(out, false, braces, "}");
-    if (!depth)
+    char *at = reserve_lines(out, 4, braces + INLINEE_INDENT);
+    if (!at)
         return;
-    size_t site = indent_at(style, depth - 1) + STEP + STEP;
-    put_line(out, false, site + STEP, "]");
-    put_line(out, false, site, "}");
+    if (has_inlinees)
+        at = encode_line(at, false, braces + STEP, "]");
+    at = encode_line(at, false, braces, "}");
+    if (depth) {
+        size_t site = indent_at(style, depth - 1) + STEP + STEP;
+        at = encode_line(encode_line(at, false, site + STEP, "]"), false, site, "}");
+    }
+    pfk_buffer_commit(out, at);
 }
 
 static void put_function(const void *context, pfk_page *page, const pfk_function *function)
@@ -245,7 +271,7 @@ static bool put_functions(const pfk_writer *writer, bool bare, pfk_buffer *out, 
         return true;
     }
     pfk_listing listing;
-    bool ok = pfk_listing_of(profile, writer->usage, 0, &listing) || pfk_fail_memory(err);
+    bool ok = pfk_listing_by_total(profile, writer->usage, &listing) || pfk_fail_memory(err);
     if (ok) {
         layout style = {.profile = profile,
                         .first = &profile->functions.items[listing.by_total[0]],
@@ -253,8 +279,8 @@ static bool put_functions(const pfk_writer *writer, bool bare, pfk_buffer *out, 
                         .deepest_indent = bare ? PFK_MAX_DEPTH : PFK_DEEPEST_INDENT};
         pfk_put_char(out, '[');
         ok = pfk_output_drain(writer->output, out, err) &&
-             pfk_write_indented(profile, listing.by_total, writer->threads, writer->output,
-                                put_function, &style, err);
+             pfk_write_indented(profile, writer->usage, listing.by_total, writer->threads,
+                                writer->output, put_function, &style, err);
         put_line(out, false, style.indent - STEP, "]");
     }
     pfk_listing_free(&listing);

@@ -108,9 +108,11 @@ static void prefetch(const function_writing *job, const pfk_pool *pool, size_t p
         pfk_interner_prefetch_id(&pool->contexts, function_at(job, position + 9)->context);
     if (position + 6 < end) {
         const pfk_function *function = function_at(job, position + 6);
-        __builtin_prefetch(pfk_interner_get(&pool->contexts, function->context));
-        for (size_t line = 0; line < 3; line++)
+        const pfk_interned *context = pfk_interner_get(&pool->contexts, function->context);
+        for (size_t line = 0; line < 3; line++) {
+            pfk_prefetch_at(context, line * PFK_CACHE_LINE);
             pfk_prefetch_at(function->records, line * PFK_CACHE_LINE);
+        }
     }
 }
 

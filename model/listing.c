@@ -19,11 +19,14 @@ static void note_function(const pfk_pool *pool, const pfk_function *function, pf
 {
     uint8_t *roles = usage->roles;
     uint32_t metas = 0;
-    for (const pfk_record *record = pfk_head(function) + 1, *end = pfk_end(function); record < end;
-         record++) {
+    const pfk_record *head = pfk_head(function);
+    pfk_record deepest = {head->key};
+    for (const pfk_record *record = head + 1, *end = pfk_end(function); record < end; record++) {
         roles[record->name] |= (uint8_t)(1 << pfk_kind_of(record));
         metas |= record->meta;
+        deepest.key = PFK_MIN(deepest.key, record->key);
     }
+    usage->depth = PFK_MAX(usage->depth, (uint32_t)pfk_depth_of(&deepest));
     usage->inlinees_have_metas |= metas != 0;
     if (metas || pfk_root(function)->meta)
         note_metas(pool, function, usage);
@@ -139,45 +142,84 @@ static void load_key_digits(const void *context, pfk_sort_item *items, size_t co
     }
 }
 
-static bool sort_functions(const pfk_profile *profile, pfk_listing *listing)
+static bool sort_by_key(const pfk_profile *profile, const uint32_t *rank, pfk_sort_item *items,
+                        size_t count, pfk_frames *frames)
 {
-    const pfk_function *functions = profile->functions.items;
+    for (size_t i = 0; i < count; i++)
+        frames[items[i].value] =
+            pfk_context_frames(profile->pool, profile->functions.items[items[i].value].context);
+    return pfk_sort_by_digits(items, count, load_key_digits, &(key_sorting){frames, rank});
+}
+
+static bool sort_by_total(const pfk_profile *profile, pfk_sort_item *items)
+{
+    for (size_t i = 0; i < profile->functions.count; i++)
+        items[i].key = ~pfk_root(&profile->functions.items[items[i].value])->count;
+    return pfk_sort(items, profile->functions.count);
+}
+
+/* Of items that are sorted by total. */
+static bool break_ties(const pfk_profile *profile, const uint32_t *rank, pfk_sort_item *items,
+                       pfk_frames *frames)
+{
+    size_t count = profile->functions.count;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && items[end].key == items[first].key)
+            end++;
+        if (end - first > 1 && !sort_by_key(profile, rank, items + first, end - first, frames))
+            return false;
+    }
+    return true;
+}
+
+static uint32_t *values_of(const pfk_sort_item *items, size_t count)
+{
+    uint32_t *values = pfk_allocate(count, sizeof *values);
+    for (size_t i = 0; values && i < count; i++)
+        values[i] = (uint32_t)items[i].value;
+    return values;
+}
+
+static bool sort_functions(const pfk_profile *profile, bool wants_keys, pfk_listing *listing)
+{
     size_t count = profile->functions.count;
     pfk_sort_item *items = pfk_allocate(count, sizeof *items);
     pfk_frames *frames = pfk_allocate(count, sizeof *frames);
     bool ok = items && frames;
-    for (size_t i = 0; ok && i < count; i++) {
-        frames[i] = pfk_context_frames(profile->pool, functions[i].context);
-        items[i].value = i;
-    }
-    ok = ok &&
-         pfk_sort_by_digits(items, count, load_key_digits, &(key_sorting){frames, listing->rank});
-    free(frames);
-    for (size_t i = 0; ok && i < count; i++) {
-        listing->by_key[i] = (uint32_t)items[i].value;
-        items[i].key = ~pfk_root(&functions[items[i].value])->count;
-    }
-    ok = ok && pfk_sort(items, count);
     for (size_t i = 0; ok && i < count; i++)
-        listing->by_total[i] = (uint32_t)items[i].value;
+        items[i].value = i;
+    if (ok && wants_keys)
+        ok = sort_by_key(profile, listing->rank, items, count, frames) &&
+             (listing->by_key = values_of(items, count));
+    ok = ok && sort_by_total(profile, items) &&
+         (wants_keys || break_ties(profile, listing->rank, items, frames)) &&
+         (listing->by_total = values_of(items, count));
+    free(frames);
     free(items);
     return ok;
+}
+
+static bool rank_names(const pfk_profile *profile, const pfk_usage *usage, uint32_t roles,
+                       pfk_listing *listing)
+{
+    *listing = (pfk_listing){.rank = pfk_allocate(usage->name_end, sizeof(uint32_t))};
+    if (!listing->rank ||
+        !pfk_sorted_names(profile->pool, usage, roles | PFK_AS_KEY, &listing->names))
+        return false;
+    for (uint32_t i = 0; i < listing->names.count; i++)
+        listing->rank[listing->names.items[i]] = i;
+    return true;
 }
 
 bool pfk_listing_of(const pfk_profile *profile, const pfk_usage *usage, uint32_t roles,
                     pfk_listing *listing)
 {
-    *listing = (pfk_listing){
-        .rank = pfk_allocate(usage->name_end, sizeof(uint32_t)),
-        .by_key = pfk_allocate(profile->functions.count, sizeof(uint32_t)),
-        .by_total = pfk_allocate(profile->functions.count, sizeof(uint32_t)),
-    };
-    if (!listing->rank || !listing->by_key || !listing->by_total ||
-        !pfk_sorted_names(profile->pool, usage, roles | PFK_AS_KEY, &listing->names))
-        return false;
-    for (uint32_t i = 0; i < listing->names.count; i++)
-        listing->rank[listing->names.items[i]] = i;
-    return sort_functions(profile, listing);
+    return rank_names(profile, usage, roles, listing) && sort_functions(profile, true, listing);
+}
+
+bool pfk_listing_by_total(const pfk_profile *profile, const pfk_usage *usage, pfk_listing *listing)
+{
+    return rank_names(profile, usage, 0, listing) && sort_functions(profile, false, listing);
 }
 
 void pfk_listing_free(pfk_listing *listing)

@@ -19,6 +19,7 @@ typedef struct pfk_usage {
     uint32_t name_end;
     uint32_t all_roles;
     uint32_t attributes; /* all that any node has */
+    uint32_t depth;      /* of the deepest record */
     bool has_checksums;
     bool inlinees_have_metas;
 } pfk_usage;
@@ -53,6 +54,11 @@ typedef struct pfk_listing {
  */
 PFK_NODISCARD bool pfk_listing_of(const pfk_profile *profile, const pfk_usage *usage,
                                   uint32_t roles, pfk_listing *listing);
+
+/* The same without `by_key`, which for contexts is most of the work. */
+PFK_NODISCARD bool pfk_listing_by_total(const pfk_profile *profile, const pfk_usage *usage,
+                                        pfk_listing *listing);
+
 void pfk_listing_free(pfk_listing *listing);
 
 /*

@@ -147,7 +147,7 @@ static inline pfk_location pfk_frame_location(const pfk_frame *frame)
 /* "3", or "3.1" with a discriminator. `at` has room for PFK_LOCATION_ROOM bytes. */
 static inline char *pfk_encode_location(char *at, pfk_location location)
 {
-    at = pfk_encode_decimal(at, pfk_line_of(location));
+    at = pfk_encode_small_decimal(at, pfk_line_of(location));
     if (!pfk_discriminator_of(location))
         return at;
     *at = '.';

@@ -12,6 +12,7 @@ typedef struct dumper {
     const pfk_function *function;
     pfk_spelling spelling;
     size_t deepest_indent;
+    bool has_vtables;
     pfk_page *page;
     pfk_buffer *out;
 } dumper;
@@ -90,7 +91,6 @@ static void put_body(const dumper *dump, size_t indent, const pfk_record *line,
         return;
     }
     put_line(out, indent, "Samples collected in the function's body {\n");
-    bool has_vtables = end < pfk_end(dump->function) && pfk_kind_of(end) == PFK_VTABLE;
     for (const pfk_record *vtables = end; line < end;) {
         size_t run = pfk_run_size(line, end);
         char *at = pfk_buffer_reserve(out, indent + LINE_ROOM);
@@ -102,7 +102,7 @@ static void put_body(const dumper *dump, size_t indent, const pfk_record *line,
         pfk_buffer_commit(out, at + (run == 1));
         if (run > 1)
             put_calls(dump, line + 1, run - 1);
-        if (has_vtables)
+        if (dump->has_vtables)
             vtables = put_vtables(dump, indent + STEP, pfk_location_of(line), vtables);
         line += run;
     }
@@ -132,7 +132,7 @@ static const pfk_record *put_counts(const dumper *dump, const pfk_record *node)
     at = pfk_encode_literal(pfk_encode_decimal(at, node->count), ", ");
     at = is_root ? pfk_encode_decimal(at, pfk_head(dump->function)->count)
                  : pfk_encode_literal(at, "0");
-    at = pfk_encode_decimal(pfk_encode_literal(at, ", "), lines);
+    at = pfk_encode_small_decimal(pfk_encode_literal(at, ", "), lines);
     pfk_buffer_commit(out, pfk_encode_literal(at, " sampled lines\n"));
     put_body(dump, indent_at(dump, pfk_depth_of(node)), first, end);
     return end;
@@ -148,7 +148,7 @@ static void close_inlinee(const dumper *dump, size_t depth, const pfk_record *ne
     const pfk_record *records = dump->function->records;
     const pfk_record *node = records + open->queue.items[depth];
     size_t indent = indent_at(dump, depth - 1);
-    if (!next || next->key != node->key) {
+    if (dump->has_vtables && (!next || next->key != node->key)) {
         uint32_t *vtables = &open->marks.items[depth - 1];
         const pfk_record *rest =
             put_vtables(dump, indent + STEP, pfk_location_of(node), records + *vtables);
@@ -190,6 +190,7 @@ static void put_function(const void *context, pfk_page *page, const pfk_function
                    .function = function,
                    .spelling = show->spelling,
                    .deepest_indent = unlimited ? PFK_MAX_DEPTH : PFK_DEEPEST_INDENT,
+                   .has_vtables = show->usage.all_roles & PFK_AS_VTABLE,
                    .page = page,
                    .out = page->out};
     if (!pfk_vec_reserve(&page->scratch->queue, PFK_DEPTHS) ||
@@ -210,6 +211,6 @@ static void put_function(const void *context, pfk_page *page, const pfk_function
 bool pfk_show_functions(const pfk_showing *show, pfk_error *err)
 {
     return pfk_output_drain(show->output, show->text, err) &&
-           pfk_write_indented(show->profile, show->listing.by_total, show->threads, show->output,
-                              put_function, show, err);
+           pfk_write_indented(show->profile, &show->usage, show->listing.by_total, show->threads,
+                              show->output, put_function, show, err);
 }

@@ -74,7 +74,7 @@ static bool prepare(pfk_showing *show, uint32_t parts, pfk_error *err)
 {
     const pfk_profile *profile = show->profile;
     if ((parts & NEEDS_USAGE && !pfk_usage_of(profile, &show->usage)) ||
-        (parts & NEEDS_LISTING && !pfk_listing_of(profile, &show->usage, 0, &show->listing)))
+        (parts & NEEDS_LISTING && !pfk_listing_by_total(profile, &show->usage, &show->listing)))
         return pfk_fail_memory(err);
     if (parts & NEEDS_SUMMARY && !pfk_stated_summary(profile, show->options->thresholds.per_context,
                                                      show->threads, &show->summary, err))

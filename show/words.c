@@ -76,7 +76,8 @@ static bool put_demangled(pfk_buffer *out, _Atomic(char *) *known, const pfk_int
     return text && text[0];
 }
 
-void pfk_spell_name(pfk_buffer *out, pfk_spelling spelling, const pfk_pool *pool, uint32_t name)
+static inline void spell_name(pfk_buffer *out, pfk_spelling spelling, const pfk_pool *pool,
+                              uint32_t name)
 {
     const pfk_interned *entry = pfk_name_entry(pool, name);
     if (entry->kind == PFK_NAME_GUID)
@@ -86,17 +87,22 @@ void pfk_spell_name(pfk_buffer *out, pfk_spelling spelling, const pfk_pool *pool
         pfk_spell_text(out, spelling, entry->bytes, entry->size);
 }
 
+void pfk_spell_name(pfk_buffer *out, pfk_spelling spelling, const pfk_pool *pool, uint32_t name)
+{
+    spell_name(out, spelling, pool, name);
+}
+
 void pfk_spell_context(pfk_buffer *out, pfk_spelling spelling, const pfk_pool *pool,
                        uint32_t context)
 {
     pfk_frames frames = pfk_context_frames(pool, context);
     for (size_t i = 0; i < frames.count; i++) {
-        pfk_spell_name(out, spelling, pool, frames.items[i].name);
-        if (i + 1 == frames.count)
+        spell_name(out, spelling, pool, frames.items[i].name);
+        char *at = i + 1 < frames.count ? pfk_buffer_reserve(out, PFK_LOCATION_ROOM + 4) : NULL;
+        if (!at)
             break;
-        pfk_put_char(out, ':');
-        pfk_put_location(out, pfk_frame_location(&frames.items[i]));
-        pfk_put_string(out, " @ ");
+        at = pfk_encode_location(pfk_encode_literal(at, ":"), pfk_frame_location(&frames.items[i]));
+        pfk_buffer_commit(out, pfk_encode_literal(at, " @ "));
     }
 }
 

@@ -4,7 +4,7 @@
  *               n x (location, name index, meta)
  *
  * The entries are in no useful order. So one pass checks them and notes where each starts, and then
- * the functions fetch theirs, in the order in which they lie in memory and on all threads.
+ * the functions fetch theirs, in the order in which they lie in memory.
  */
 #include "formats/llvm_binary/decode.h"
 
@@ -228,7 +228,8 @@ bool pfk_decode_metadata(pfk_cursor *in, uint64_t flags, pfk_tables *tables, pfk
     if (!pfk_cursor_left(in))
         return true;
     const pfk_functions *functions = &reader->profile->functions;
-    unsigned threads = tables->lazy ? 1 : reader->threads;
+    /* A context only needs its meta interned, at which threads would get in each other's way. */
+    unsigned threads = tables->lazy || tables->has_contexts ? 1 : reader->threads;
     section all = {.functions = functions->items,
                    .workers = pfk_allocate_per_thread(threads, sizeof(metadata))};
     if (!all.workers)
