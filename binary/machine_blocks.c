@@ -160,6 +160,22 @@ static bool add_transfer(pfk_block_maker *self, subject *of, const pfk_step *ste
     return ok && pfk_vec_push(&self->graph.transfers, transfer);
 }
 
+static bool note_nops(pfk_machine_graph *graph, pfk_machine_block *block, const pfk_step *steps)
+{
+    size_t first = 0;
+    size_t end = block->instructions;
+    while (first < end && steps[first].pads)
+        first++;
+    while (end > first && steps[end - 1].pads)
+        end--;
+    block->leading_nops = first < end ? steps[first].offset - block->offset : 0;
+    for (size_t i = 0; i < block->instructions; i++)
+        if ((steps[i].pads || (i + 1 == end && end < block->instructions)) &&
+            !pfk_vec_push(&graph->fillers, (pfk_machine_filler){steps[i].offset}))
+            return false;
+    return true;
+}
+
 /* A call is taken to return, whatever it calls. */
 static bool connect(pfk_block_maker *self, subject *of)
 {
@@ -169,6 +185,8 @@ static bool connect(pfk_block_maker *self, subject *of)
         pfk_machine_block *block = &graph->blocks.items[i];
         block->first_successor = (uint32_t)graph->successors.count;
         block->first_transfer = (uint32_t)graph->transfers.count;
+        if (!note_nops(graph, block, step))
+            return false;
         for (const pfk_step *end = step + block->instructions; step < end; step++)
             if (step->kind != PFK_STEP_PLAIN && step->kind != PFK_STEP_TRAP &&
                 !add_transfer(self, of, step, i))

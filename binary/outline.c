@@ -164,6 +164,7 @@ static bool add_step(pfk_outliner *self, subject *of, size_t index)
                      instruction->quirks & PFK_POPS,
                      instruction->quirks & PFK_IS_NEGATED,
                      instruction->quirks & PFK_IS_OPPOSITE,
+                     instruction->effect == PFK_PADS,
                      (uint16_t)(instruction->operation ^ instruction->operation >> 20)};
     if (instruction->quirks & PFK_STARTS_WITH_LOCK &&
         !pfk_vec_push(&self->steps, (pfk_step){.offset = step.offset++}))

@@ -24,7 +24,7 @@ typedef struct pfk_step {
     uint64_t value; /* if it is plain, its pfk_hash_instruction(); else its target, or 0 */
     uint32_t offset;
     uint8_t kind; /* a pfk_step_kind */
-    bool is_indirect : 1, pops : 1, is_negated : 1, is_opposite : 1;
+    bool is_indirect : 1, pops : 1, is_negated : 1, is_opposite : 1, pads : 1;
     uint16_t operation; /* a digest of the instruction's */
 } pfk_step;
 

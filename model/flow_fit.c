@@ -86,16 +86,19 @@ static pfk_fit fit_within(const pfk_machine_function *function, uint32_t flags,
     const pfk_machine_block *source = &function->blocks[from];
     if (line->from == line->to || !source->successor_count)
         return verdict(PFK_FITS, from);
-    if (line->to != function->blocks[to].offset) {
-        if (line->to == function->blocks[to].last && ends_in_direct_jump(function, to))
+    const pfk_machine_block *target = &function->blocks[to];
+    /* Old profiles take a block to start after its no-ops. */
+    if (line->to != target->offset && line->to != target->offset + target->leading_nops) {
+        if (line->to == target->last && ends_in_direct_jump(function, to))
             return verdict(PFK_FITS, from);
         /* The padding at the end of a block stands for the next. */
-        if (line->to <= function->blocks[to].last || ++to == function->block_count)
+        if (line->to <= target->last || ++to == function->block_count)
             return verdict(PFK_MISFIT_TARGET, from);
     }
     const pfk_machine_transfer *transfer = pfk_machine_transfer_at(function, line->from);
     bool is_bolted = flags & PFK_BOLTED;
-    if (!transfer && line->from != source->last && !(is_bolted && line->from == source->offset))
+    if (!transfer && line->from != source->last && !pfk_is_filler(function, line->from) &&
+        !(is_bolted && line->from == source->offset))
         return verdict(PFK_MISFIT_SOURCE, from);
     if (!leads_to(function, from, to) &&
         ((function->blocks[to].is_entry && may_call(transfer)) || (is_bolted && from == to)))

@@ -48,6 +48,13 @@ const pfk_machine_transfer *pfk_machine_transfer_at(const pfk_machine_function *
     return found->offset == offset ? found : NULL;
 }
 
+bool pfk_is_filler(const pfk_machine_function *function, uint64_t offset)
+{
+    const pfk_machine_filler *fillers = function->fillers;
+    size_t count = function->filler_count;
+    return count && fillers[pfk_last_up_to(fillers, count, offset, offset)].offset == offset;
+}
+
 const pfk_machine_transfer *pfk_call_in_block(const pfk_machine_function *function, uint32_t block,
                                               uint64_t offset)
 {
@@ -93,10 +100,14 @@ bool pfk_set_machine_graph(pfk_machine_function *function, pfk_machine_graph *gr
         keep(arena, graph->successors.items, graph->successors.count * sizeof(uint32_t));
     function->transfers =
         keep(arena, graph->transfers.items, graph->transfers.count * sizeof *function->transfers);
+    function->fillers =
+        keep(arena, graph->fillers.items, graph->fillers.count * sizeof *function->fillers);
+    function->filler_count = (uint32_t)graph->fillers.count;
     function->block_count = (uint32_t)graph->blocks.count;
     function->transfer_count = (uint32_t)graph->transfers.count;
-    graph->blocks.count = graph->successors.count = graph->transfers.count = 0;
-    return function->blocks && function->successors && function->transfers;
+    graph->blocks.count = graph->successors.count = graph->transfers.count = graph->fillers.count =
+        0;
+    return function->blocks && function->successors && function->transfers && function->fillers;
 }
 
 void pfk_machine_graph_free(pfk_machine_graph *graph)
@@ -104,4 +115,5 @@ void pfk_machine_graph_free(pfk_machine_graph *graph)
     free(graph->blocks.items);
     free(graph->successors.items);
     free(graph->transfers.items);
+    free(graph->fillers.items);
 }

@@ -43,12 +43,18 @@ typedef struct pfk_machine_block {
      */
     uint32_t first_successor, successor_count;
     uint32_t first_transfer, transfer_count;
-    uint32_t landing_pad; /* one more than the block at which its calls' exceptions land, or 0 */
+    uint32_t landing_pad;  /* one more than the block at which its calls' exceptions land, or 0 */
+    uint32_t leading_nops; /* in bytes */
     bool is_entry, is_landing_pad;
     bool is_unknown;    /* a profile left it out, so that nothing else here is known */
     bool has_open_jump; /* it ends in an indirect jump that was not understood */
     uint64_t hash;      /* BOLT's; from a profile only */
 } pfk_machine_block;
+
+/* A no-op, or the instruction before those that end a block. BOLT lets an edge start there too. */
+typedef struct pfk_machine_filler {
+    uint32_t offset;
+} pfk_machine_filler;
 
 /* The part of BOLT's hash of a block that stands for the set of its mnemonics. */
 static inline uint16_t pfk_opcode_digest(uint64_t hash)
@@ -83,7 +89,8 @@ typedef struct pfk_machine_function {
     const pfk_machine_block *blocks;
     const uint32_t *successors;
     const pfk_machine_transfer *transfers; /* block by block, ascending */
-    uint32_t block_count, transfer_count;
+    const pfk_machine_filler *fillers;     /* ascending */
+    uint32_t block_count, transfer_count, filler_count;
     /* From an ELF file only: one for each block's end, then one for each transfer that calls. */
     pfk_machine_mark *marks;
     /* Its other names: symbols at the same address, and "s/file.c/M" for each local "s/N". */
@@ -111,6 +118,8 @@ const pfk_machine_block *pfk_machine_block_at(const pfk_machine_function *functi
 const pfk_machine_transfer *pfk_machine_transfer_at(const pfk_machine_function *function,
                                                     uint64_t offset);
 
+bool pfk_is_filler(const pfk_machine_function *function, uint64_t offset);
+
 /* The call or tail call at this offset, if it is in that block. It also serves a profile's. */
 const pfk_machine_transfer *pfk_call_in_block(const pfk_machine_function *function, uint32_t block,
                                               uint64_t offset);
@@ -137,6 +146,7 @@ typedef struct pfk_machine_graph {
     PFK_VEC(pfk_machine_block) blocks;
     pfk_ids successors;
     PFK_VEC(pfk_machine_transfer) transfers;
+    PFK_VEC(pfk_machine_filler) fillers;
 } pfk_machine_graph;
 
 /* Give the function a copy of the graph, in `arena`, and leave the graph ready for another. */

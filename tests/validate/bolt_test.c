@@ -86,6 +86,26 @@ TEST(one_bad_line_is_located_and_costs_its_function)
     assert_contains(output_of("profkit validate lopsided --program v1"), "warning: pick: ");
 }
 
+/* Each copy of the function gets one line, so that BOLT's list of stale ones judges them all. */
+TEST(of_all_lines_within_a_function_those_are_stale_that_bolt_says)
+{
+    write_file("app.s", ".macro copy\n"
+                        ".globl f\\@; .type f\\@, @function; f\\@:\n"
+                        "   nop; je 1f; call main; jne 2f; jmp 3f\n"
+                        "1: nop; xchg %ax, %ax; cld; nop\n"
+                        "2: nop; jb 1b; nop; jmp 2b\n"
+                        "3: nop; jo main; rep ret\n"
+                        ".size f\\@, . - f\\@\n"
+                        ".endm\n"
+                        ".rept 33 * 33; copy; .endr\n"
+                        ".globl main; .type main, @function; main: ret; .size main, 1\n");
+    output_of(BOLT_CLANG "app.s -o app; awk 'BEGIN { for (i = 0; i < 33 * 33; i++) "
+                         "printf \"1 f%d %x 1 f%d %x 0 1\\n\", i, i / 33, i, i % 33 }' >in");
+    expect_bolts_verdict("in", "app", "app --max-findings 2000");
+    output_of("sed -i 1iboltedcollection in");
+    expect_bolts_verdict("in", "app", "app --max-findings 2000");
+}
+
 TEST(a_file_passes_exactly_if_bolt_reads_all_of_it)
 {
     build_and_profile();
