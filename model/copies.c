@@ -142,6 +142,7 @@ typedef struct conflict {
 
 typedef struct conflicts {
     const pfk_pool *pool;
+    bool is_flow; /* then the checksums are of our own making, and in no file */
     PFK_VEC(conflict) found;
 } conflicts;
 
@@ -174,25 +175,28 @@ static bool fail_naming(conflicts *job, const char *advice, pfk_error *err)
     for (size_t i = 0; i < job->found.count; i++) {
         if (i && found[i].name == found[i - 1].name)
             continue;
-        if (++functions <= NAMED_CONFLICTS)
-            pfk_put_format(&list, "%s%.150s (%" PRIu64 " and %" PRIu64 ")", i ? ", " : "",
-                           pfk_name_excerpt(job->pool, found[i].name).text, found[i].checksums[0],
+        if (++functions > NAMED_CONFLICTS)
+            continue;
+        pfk_put_format(&list, "%s%.150s", i ? ", " : "",
+                       pfk_name_excerpt(job->pool, found[i].name).text);
+        if (!job->is_flow)
+            pfk_put_format(&list, " (%" PRIu64 " and %" PRIu64 ")", found[i].checksums[0],
                            found[i].checksums[1]);
     }
     if (functions > NAMED_CONFLICTS)
         pfk_put_format(&list, " and %zu more", functions - NAMED_CONFLICTS);
     pfk_error_set(err, PFK_E_VERSIONS, 0, PFK_NO_OFFSET,
-                  "different versions of the code: %zu function%s with more than one checksum: "
+                  "different versions of the code: %zu function%s with more than one %s: "
                   "%.*s; %s",
-                  functions, pfk_plural(functions), (int)list.size, list.size ? list.data : "",
-                  advice);
+                  functions, pfk_plural(functions), job->is_flow ? "hash or nblocks" : "checksum",
+                  (int)list.size, list.size ? list.data : "", advice);
     pfk_buffer_free(&list);
     return false;
 }
 
 bool pfk_check_one_version(const pfk_profile *profile, const char *advice, pfk_error *err)
 {
-    conflicts job = {.pool = profile->pool};
+    conflicts job = {profile->pool, profile->flags & PFK_FLOW};
     bool ok = (pfk_visit_copies(profile, note_conflict, &job) || pfk_fail_memory(err)) &&
               (!job.found.count || fail_naming(&job, advice, err));
     free(job.found.items);

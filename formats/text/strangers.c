@@ -3,6 +3,10 @@
 #include "base/scan.h"
 #include "formats/text/text.h"
 
+enum {
+    TAR_MAGIC_AT = 257
+};
+
 /* After any lines that name events, a letter and a count at the end, which no header has. */
 static bool is_pre_aggregated(const char *head, size_t size)
 {
@@ -55,6 +59,10 @@ bool pfk_refuse_strangers(const char *head, size_t size, pfk_error *err)
         return pfk_fail_at_line(err, PFK_E_UNSUPPORTED, 1,
                                 "this is a pre-aggregated trace, not a profile; 'profkit generate "
                                 "--program BINARY' makes one from it");
+    if (size > TAR_MAGIC_AT + 5 && !memcmp(head + TAR_MAGIC_AT, "ustar", 5) &&
+        memchr(head, 0, TAR_MAGIC_AT))
+        return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
+                                  "this is a tar archive; unpack it, and give the directory");
     bool is_xz = size >= 6 && !memcmp(head, "\3757zXZ", 6);
     if (is_xz || (size >= 10 && !memcmp(head, "BZh", 3) && !memcmp(head + 4, "1AY&SY", 6)))
         return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
