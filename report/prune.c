@@ -31,7 +31,7 @@ static double higher_share(const pfk_subject *subject, const uint64_t samples[PF
 {
     double share = 0;
     for (size_t i = 0; i < subject->side_count; i++)
-        share = PFK_MAX(share, pfk_ratio((double)samples[i], (double)subject->sides[i].samples));
+        share = PFK_MAX(share, pfk_share_of(samples[i], subject->sides[i].samples));
     return share;
 }
 

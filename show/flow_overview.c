@@ -9,9 +9,9 @@ static void put_sums(pfk_buffer *out, const char *title, const struct pfk_tally_
                    pfk_figure_of(pfk_saturated(kind->count)).text,
                    pfk_plural(pfk_saturated(kind->count)));
     if (kind->mispredictions)
-        pfk_put_format(
-            out, "; %s mispredicted (%s)", pfk_figure_of(pfk_saturated(kind->mispredictions)).text,
-            pfk_share_figure(pfk_ratio((double)kind->mispredictions, (double)kind->count)).text);
+        pfk_put_format(out, "; %s mispredicted (%s)",
+                       pfk_figure_of(pfk_saturated(kind->mispredictions)).text,
+                       pfk_share_figure(pfk_share_of(kind->mispredictions, kind->count)).text);
     pfk_put_char(out, '\n');
 }
 

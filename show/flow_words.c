@@ -1,16 +1,9 @@
 #include "show/flow_words.h"
 
-static void put_offset(pfk_buffer *out, const char *before, uint64_t offset)
-{
-    pfk_put_string(out, before);
-    for (int shift = (63 - __builtin_clzll(offset | 1)) / 4 * 4; shift >= 0; shift -= 4)
-        pfk_put_char(out, "0123456789abcdef"[offset >> shift & 15]);
-}
-
 static void put_place(pfk_buffer *out, const char *before, uint32_t flags, uint64_t place)
 {
     if (!(flags & PFK_BLOCKS)) {
-        put_offset(out, before, place);
+        pfk_put_hex(out, before, place, PFK_LOWER_HEX);
         return;
     }
     pfk_put_string(out, before);
@@ -28,11 +21,11 @@ void pfk_spell_tally(pfk_buffer *out, pfk_spelling spelling, const pfk_pool *poo
     if (!tally->target)
         return;
     if (flags & PFK_BLOCKS)
-        put_offset(out, "+", tally->to);
+        pfk_put_hex(out, "+", tally->to, PFK_LOWER_HEX);
     pfk_put_string(out, "->");
     pfk_spell_name(out, spelling, pool, tally->target);
     if (!(flags & PFK_BLOCKS) && tally->to)
-        put_offset(out, "+", tally->to);
+        pfk_put_hex(out, "+", tally->to, PFK_LOWER_HEX);
     if (tally->entry)
         put_place(out, " at its entry ", flags, tally->entry);
 }

@@ -24,7 +24,7 @@ void pfk_heat_free(pfk_heat *heat);
 
 static inline double pfk_heat_share(const pfk_heat *heat, uint32_t key)
 {
-    return pfk_ratio((double)heat->samples[key], (double)heat->total);
+    return pfk_share_of(heat->samples[key], heat->total);
 }
 
 void pfk_spell_key(pfk_buffer *out, pfk_spelling spelling, const pfk_heat *heat, uint32_t key);

@@ -72,7 +72,7 @@ static void put_heading(const hot_list *list, pfk_buffer *out)
                    list->show->hot_from);
     pfk_put_format(out, "%" PRIu64 " out of %" PRIu64 " profile counts (",
                    pfk_saturated(list->hot_total), pfk_saturated(list->total));
-    pfk_put_percent(out, pfk_ratio((double)list->hot_total, (double)list->total) * 100, 2);
+    pfk_put_percent(out, pfk_share_of(list->hot_total, list->total) * 100, 2);
     pfk_put_string(out,
                    ") are from hot functions.\n"
                    " Total sample (%)       Max sample        Entry sample    Function name\n");
@@ -87,7 +87,7 @@ static void put_row(void *context, pfk_workspace *scratch, const pfk_function *f
     pfk_put_char(out, ' ');
     pfk_put_decimal(out, total);
     pfk_put_string(out, " (");
-    pfk_put_percent(out, pfk_ratio((double)total * 100, (double)list->total), 2);
+    pfk_put_percent(out, list->total ? (double)total * 100 / (double)list->total : 0, 2);
     pfk_put_char(out, ')');
     pfk_pad_to(out, line, MAX_SAMPLE_COLUMN);
     pfk_put_decimal(out, list->max_counts[function - list->show->profile->functions.items]);

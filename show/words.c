@@ -120,27 +120,36 @@ static uint64_t round_scaled(double value, uint64_t scale)
 }
 
 enum {
-    PERCENT_ROOM = PFK_DECIMAL_ROOM + 2,
+    FIXED_ROOM = PFK_DECIMAL_ROOM + 2,
     NARROWEST_CUT = 72, /* below this, figures would leave no room for a name */
 };
 
-static char *encode_percent(char *at, double percent, unsigned decimals)
+static char *encode_fixed(char *at, double value, unsigned decimals)
 {
-    uint64_t scale = decimals == 1 ? 10 : decimals == 2 ? 100 : 1000;
-    uint64_t scaled = round_scaled(fabs(percent), scale);
+    uint64_t scale = 1;
+    for (unsigned i = 0; i < decimals; i++)
+        scale *= 10;
+    uint64_t scaled = round_scaled(fabs(value), scale);
+    if (value < 0 && scaled)
+        *at++ = '-';
     at = pfk_encode_decimal(at, scaled / scale);
-    *at++ = '.';
-    for (uint64_t place = scale / 10; place; place /= 10)
-        *at++ = (char)('0' + scaled / place % 10);
-    *at++ = '%';
-    return at;
+    *at = '.';
+    for (unsigned i = decimals; i; i--, scaled /= 10)
+        at[i] = (char)('0' + scaled % 10);
+    return at + 1 + decimals;
+}
+
+void pfk_put_fixed(pfk_buffer *out, double value, unsigned decimals)
+{
+    char *at = pfk_buffer_reserve(out, FIXED_ROOM);
+    if (at)
+        pfk_buffer_commit(out, encode_fixed(at, value, decimals));
 }
 
 void pfk_put_percent(pfk_buffer *out, double percent, unsigned decimals)
 {
-    char *at = pfk_buffer_reserve(out, PERCENT_ROOM);
-    if (at)
-        pfk_buffer_commit(out, encode_percent(at, percent, decimals));
+    pfk_put_fixed(out, percent, decimals);
+    pfk_put_char(out, '%');
 }
 
 void pfk_put_portion(pfk_buffer *out, pfk_report_style style, uint64_t part, uint64_t whole,
@@ -149,7 +158,7 @@ void pfk_put_portion(pfk_buffer *out, pfk_report_style style, uint64_t part, uin
     if (!whole && style.llvm_conventions)
         pfk_put_string(out, "-nan%");
     else
-        pfk_put_percent(out, pfk_ratio((double)part, (double)whole) * 100, decimals);
+        pfk_put_percent(out, pfk_share_of(part, whole) * 100, decimals);
 }
 
 pfk_figure pfk_figure_of(uint64_t number)
@@ -167,15 +176,15 @@ pfk_figure pfk_figure_of(uint64_t number)
 
 pfk_figure pfk_share_figure(double share)
 {
-    pfk_figure figure;
-    *encode_percent(figure.text, share * 100, 2) = '\0';
+    pfk_figure figure = {0};
+    *encode_fixed(figure.text, fabs(share) * 100, 2) = '%';
     return figure;
 }
 
 pfk_figure pfk_change_figure(int sign, double share)
 {
     pfk_figure figure = {{sign < 0 ? '-' : '+'}};
-    *encode_percent(figure.text + 1, share * 100, 2) = '\0';
+    *encode_fixed(figure.text + 1, fabs(share) * 100, 2) = '%';
     return figure;
 }
 

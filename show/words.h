@@ -43,7 +43,10 @@ static inline void pfk_pad_to(pfk_buffer *out, size_t line, size_t column)
 /* End the line that starts at offset `line`, cut to fit `columns` unless that is 0. */
 void pfk_end_line(pfk_buffer *out, size_t line, size_t columns);
 
-/* "12.50%", as printf rounds it but whatever the locale. `decimals` is 1 to 3. */
+/* "-12.50", as printf rounds it but whatever the locale. `decimals` is 1 to 12. */
+void pfk_put_fixed(pfk_buffer *out, double value, unsigned decimals);
+
+/* "12.50%". */
 void pfk_put_percent(pfk_buffer *out, double percent, unsigned decimals);
 
 /* A percentage of `whole`. If that is 0, it is 0, or what LLVM prints for that. */
@@ -64,9 +67,9 @@ pfk_figure pfk_share_figure(double share);
 pfk_figure pfk_change_figure(int sign, double share);
 
 /* 0 if `whole` is 0. */
-static inline double pfk_ratio(double part, double whole)
+static inline double pfk_share_of(pfk_u128 part, pfk_u128 whole)
 {
-    return whole > 0 ? part / whole : 0;
+    return whole ? (double)part / (double)whole : 0;
 }
 
 static inline uint64_t pfk_saturated(pfk_u128 sum)

@@ -119,6 +119,6 @@ bool pfk_imbalance_of(pfk_balancer *balancer, const pfk_flow_body *body,
         block[role] += entry.value;
     }
     close_block(&all, block);
-    *share = pfk_ratio((double)all.gap, (double)all.flow);
+    *share = pfk_share_of(all.gap, all.flow);
     return true;
 }

@@ -13,18 +13,17 @@ enum {
 /* Whether the profiles can be compared. */
 static bool check_flags(pfk_audit *audit)
 {
-    const uint32_t kinds = PFK_PLACE_FLAGS;
     uint32_t had = audit->options->baseline->flags;
-    uint32_t changed = (had ^ audit->profile->flags) &
-                       (kinds | PFK_FS_DISCRIMINATORS | PFK_PARTIAL | PFK_PREINLINED | PFK_BOLTED);
+    uint32_t changed = (had ^ audit->profile->flags) & (PFK_PLACE_FLAGS | PFK_FS_DISCRIMINATORS |
+                                                        PFK_PARTIAL | PFK_PREINLINED | PFK_BOLTED);
     changed = changed & PFK_FLOW ? PFK_FLOW : changed;
     for (uint32_t flag = 1; flag <= changed; flag <<= 1)
         if (changed & flag)
-            pfk_find(audit, flag & kinds ? PFK_RULE_KIND_CHANGED : PFK_RULE_FLAGS_CHANGED,
+            pfk_find(audit, flag & PFK_PLACE_FLAGS ? PFK_RULE_KIND_CHANGED : PFK_RULE_FLAGS_CHANGED,
                      (pfk_where){0}, "the %s has the flag '%s', and the %s does not",
                      had & flag ? "baseline" : "profile", pfk_flag_name(flag),
                      had & flag ? "profile" : "baseline");
-    return !(changed & kinds);
+    return !(changed & PFK_PLACE_FLAGS);
 }
 
 static bool check_similarity(pfk_audit *audit)

@@ -120,9 +120,8 @@ static bool describe(comparison *job, size_t top, owned_diff *result)
                        .test_count = job->test.count};
     pfk_changes *changes = diff->changes;
     for (int kind = 0; kind < PFK_CHANGE_KINDS; kind++) {
-        changes[kind].share =
-            fabs(pfk_ratio((double)job->samples[kind].test, (double)job->test.total) -
-                 pfk_ratio((double)job->samples[kind].base, (double)job->base.total));
+        changes[kind].share = fabs(pfk_share_of(job->samples[kind].test, job->test.total) -
+                                   pfk_share_of(job->samples[kind].base, job->base.total));
         if (!list_changes(job, &job->rankings[kind], top, &result->arena, &changes[kind]))
             return false;
     }

@@ -4,7 +4,6 @@
 #include "validate/json.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <profkit/compare.h>
 
 enum {
@@ -98,19 +97,10 @@ static bool write_text(const void *context, pfk_output *output, pfk_buffer *out,
     return true;
 }
 
-/* A share to twelve places, whatever the locale. */
 static void put_json_share(pfk_buffer *out, const char *label, double share)
 {
-    const uint64_t one = 1000000000000;
-    uint64_t scaled = (uint64_t)llround(fabs(share) * (double)one);
     pfk_put_string(out, label);
-    pfk_put_string(out, share < 0 && scaled ? "-" : "");
-    pfk_put_decimal(out, scaled / one);
-    /* The leading 1 keeps the zeros, and makes way for the point. */
-    char fraction[PFK_DECIMAL_ROOM];
-    char *end = pfk_encode_decimal(fraction, one + scaled % one);
-    fraction[0] = '.';
-    pfk_put_bytes(out, fraction, (size_t)(end - fraction));
+    pfk_put_fixed(out, share, 12);
 }
 
 static void put_json_side(pfk_buffer *out, const char *member, const char *name, uint64_t samples,

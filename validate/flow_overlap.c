@@ -19,15 +19,15 @@ typedef struct comparison {
     uint64_t changed_functions;
 } comparison;
 
-static double share_of(const side *one, pfk_tally_kind kind, pfk_u128 count)
+static double share_in(const side *one, pfk_tally_kind kind, pfk_u128 count)
 {
-    return pfk_ratio((double)count, (double)one->totals.of[kind].count);
+    return pfk_share_of(count, one->totals.of[kind].count);
 }
 
 static void add_common_tally(comparison *job, const pfk_tally *base, const pfk_tally *test)
 {
-    if (share_of(&job->sides[PFK_BASE], base->kind, base->count) <=
-        share_of(&job->sides[PFK_TEST], test->kind, test->count))
+    if (share_in(&job->sides[PFK_BASE], base->kind, base->count) <=
+        share_in(&job->sides[PFK_TEST], test->kind, test->count))
         job->smaller[base->kind][PFK_BASE] += base->count;
     else
         job->smaller[test->kind][PFK_TEST] += test->count;
@@ -54,10 +54,27 @@ static void compare_bodies(comparison *job)
     }
 }
 
+/* By blocks, an unlisted callee has only a number, which another build gives to another function.
+ */
+static void forget_unlisted_callees(side *one)
+{
+    bool has_any = false;
+    for (size_t i = 0; i < one->body.tallies.count; i++) {
+        pfk_tally *tally = &one->body.tallies.items[i];
+        tally->target = tally->to_foreign ? 0 : tally->target;
+        has_any |= tally->to_foreign;
+    }
+    if (has_any)
+        pfk_sort_tallies(one->profile->pool, &one->body);
+}
+
 static bool unpack(side *one, size_t function)
 {
-    return pfk_unpack_flow(one->profile->pool, &one->profile->functions.items[function],
-                           &one->body);
+    if (!pfk_unpack_flow(one->profile->pool, &one->profile->functions.items[function], &one->body))
+        return false;
+    if (one->profile->flags & PFK_BLOCKS)
+        forget_unlisted_callees(one);
+    return true;
 }
 
 static bool compare_functions(comparison *job)
@@ -80,7 +97,7 @@ static pfk_shared shared_of(const comparison *job, pfk_tally_kind kind)
     pfk_shared shared = {0};
     for (int i = 0; i < PFK_SIDES; i++) {
         shared.is_counted |= job->sides[i].totals.of[kind].count != 0;
-        shared.share += share_of(&job->sides[i], kind, job->smaller[kind][i]);
+        shared.share += share_in(&job->sides[i], kind, job->smaller[kind][i]);
     }
     return shared;
 }

@@ -76,7 +76,7 @@ static bool check_function(const balance *job, struct worker *self, const pfk_fu
     pfk_function inferred = copy_to(pfk_end(&measured), measured);
     if (!pfk_infer_function(&self->inferrer, &inferred))
         return false;
-    double share = pfk_ratio((double)change_between(&measured, &inferred), (double)samples);
+    double share = pfk_share_of(change_between(&measured, &inferred), samples);
     pfk_arena_recycle(&self->inferrer.grown);
     if (share > tolerance[pfk_scheme_of(audit->profile)])
         pfk_find(audit, PFK_RULE_FLOW_IMBALANCE, pfk_where_is(audit, function),

@@ -99,20 +99,15 @@ static bool prepare_side(const comparison *job, side *one, pfk_error *err)
     return true;
 }
 
-static double share_of(pfk_u128 part, pfk_u128 whole)
-{
-    return pfk_ratio((double)part, (double)whole);
-}
-
 static pfk_likeness likeness_of(const pfk_unit_sums *sums, const pfk_u128 samples[PFK_SIDES],
                                 double similarity)
 {
     return (pfk_likeness){.base_samples = pfk_saturated(samples[PFK_BASE]),
                           .test_samples = pfk_saturated(samples[PFK_TEST]),
                           .similarity = similarity,
-                          .overlap = share_of(sums->lower, sums->higher),
-                          .base_unique = share_of(sums->unique[PFK_BASE], samples[PFK_BASE]),
-                          .test_unique = share_of(sums->unique[PFK_TEST], samples[PFK_TEST])};
+                          .overlap = pfk_share_of(sums->lower, sums->higher),
+                          .base_unique = pfk_share_of(sums->unique[PFK_BASE], samples[PFK_BASE]),
+                          .test_unique = pfk_share_of(sums->unique[PFK_TEST], samples[PFK_TEST])};
 }
 
 static void add_common(pfk_common *sum, pfk_common more)
@@ -168,8 +163,8 @@ static bool compare_pair(const comparison *job, tally *found, detail *pair, pfk_
     double distance;
     if (!pfk_split_into_units(&found->splitter, functions, samples, sums, &distance))
         return false;
-    double base_share = share_of(samples[PFK_BASE], base->samples);
-    double test_share = share_of(samples[PFK_TEST], test->samples);
+    double base_share = pfk_share_of(samples[PFK_BASE], base->samples);
+    double test_share = pfk_share_of(samples[PFK_TEST], test->samples);
     double inner = (2 - distance) / 2;
     double similarity = inner < NEGLIGIBLE ? 0 : inner * (1 - fabs(base_share - test_share));
     found->similarity += (uint64_t)(similarity * (base_share + test_share) / 2 * FIXED_ONE);
@@ -277,7 +272,7 @@ static bool list_details(const comparison *job, owned_overlap *result)
     bool ok = rows && pfk_vec_reserve(&order, count);
     for (uint32_t i = 0; ok && i < count; i++) {
         pfk_u128 samples = details[i].base ? base->totals[details[i].base - 1].samples : 0;
-        order.items[order.count++] = (pfk_ranked){share_of(samples, base->samples), i};
+        order.items[order.count++] = (pfk_ranked){pfk_share_of(samples, base->samples), i};
     }
     ok = ok && pfk_rank(&order, 0, put_detail_key, job, &result->arena);
     for (size_t i = 0; ok && i < order.count; i++) {
@@ -285,7 +280,7 @@ static bool list_details(const comparison *job, owned_overlap *result)
         rows[i] = (pfk_function_overlap){
             .key = order.items[i].name,
             .base_share = order.items[i].score,
-            .test_share = share_of(test->totals[pair->test].samples, test->samples),
+            .test_share = pfk_share_of(test->totals[pair->test].samples, test->samples),
             .likeness = pair->likeness};
     }
     free(order.items);

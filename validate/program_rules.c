@@ -9,8 +9,7 @@
 
 enum {
     WORST_FUNCTIONS = 10,
-    /* clang stops at a module with this many hot functions, of which this many percent are stale.
-     */
+    /* clang stops at a module with so many hot functions, of which so many percent are stale. */
     STOP_FUNCTIONS = 50,
     STOP_PERCENT = 80,
     STOP_HOT_CUTOFF = 800000,
@@ -221,7 +220,7 @@ static void report_function(const comparison *job, const usage *name)
 {
     pfk_find(job->audit, PFK_RULE_STALE_FUNCTION, name->where,
              "%s, which affects %s of the samples", cause_of(name),
-             pfk_share_figure(pfk_ratio((double)lost_by(name), (double)job->samples)).text);
+             pfk_share_figure(pfk_share_of(lost_by(name), job->samples)).text);
 }
 
 static bool report_worst(comparison *job, const pfk_remap_report *report)

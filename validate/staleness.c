@@ -103,22 +103,17 @@ static bool add_up(assessment *job, const pfk_table *arrivals)
     return ok;
 }
 
-static double share_of(pfk_u128 part, pfk_u128 whole)
-{
-    return pfk_ratio((double)part, (double)whole);
-}
-
 static void report_match(const assessment *job)
 {
     pfk_audit *audit = job->audit;
     pfk_verdict *verdict = audit->verdict;
     const pfk_staleness *figures = &verdict->staleness;
     /* Where only functions without edges ran, each weighs the same. */
-    double fitting =
-        job->samples
-            ? share_of(job->samples - job->missing - job->stale, job->samples)
-            : share_of(figures->functions - PFK_MIN(figures->stale_functions, figures->functions),
-                       figures->functions + figures->missing_functions);
+    double fitting = job->samples
+                         ? pfk_share_of(job->samples - job->missing - job->stale, job->samples)
+                         : pfk_share_of(figures->functions -
+                                            PFK_MIN(figures->stale_functions, figures->functions),
+                                        figures->functions + figures->missing_functions);
     verdict->match = (pfk_code_match){.match = fitting};
     verdict->has_match = verdict->has_staleness = true;
     pfk_find(audit, PFK_RULE_MATCH, (pfk_where){0},
@@ -126,9 +121,9 @@ static void report_match(const assessment *job)
              "stale (%s), with %s of %s samples (%s), and find no code for %s",
              pfk_share_figure(fitting).text, pfk_figure_of(figures->stale_functions).text,
              pfk_figure_of(figures->functions).text, pfk_plural(figures->functions),
-             pfk_share_figure(share_of(figures->stale_functions, figures->functions)).text,
+             pfk_share_figure(pfk_share_of(figures->stale_functions, figures->functions)).text,
              pfk_figure_of(figures->stale_samples).text, pfk_figure_of(figures->samples).text,
-             pfk_share_figure(share_of(figures->stale_samples, figures->samples)).text,
+             pfk_share_figure(pfk_share_of(figures->stale_samples, figures->samples)).text,
              pfk_figure_of(figures->missing_functions).text);
     double least = pfk_gate_share(audit->options->min_match, PFK_DEFAULT_MIN_MATCH);
     if (pfk_is_below_gate(fitting, least))
@@ -177,7 +172,7 @@ static bool report_losers(assessment *job)
         if (i < audit->most_findings)
             pfk_find(audit, PFK_RULE_STALE_FUNCTION, where, "%s, which affects %s of the samples",
                      cause_of(audit, pairing).text,
-                     pfk_share_figure(share_of(pairing->samples, job->samples)).text);
+                     pfk_share_figure(pfk_share_of(pairing->samples, job->samples)).text);
         else
             audit->found[PFK_RULE_STALE_FUNCTION].count += !audit->is_off[PFK_RULE_STALE_FUNCTION];
     }

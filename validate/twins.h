@@ -23,8 +23,7 @@ void pfk_twins_free(pfk_twins *twins);
 #define PFK_PLACE_FLAGS                                                                            \
     (PFK_CONTEXTS | PFK_PROBES | PFK_FLOW | PFK_BLOCKS | PFK_NO_BRANCHES | PFK_DEPTH_FIRST)
 
-/* Fail with PFK_E_MISMATCH if the profiles differ in `flags`, of those, or PFK_FLOW or PFK_BLOCKS.
- */
+/* Fail with PFK_E_MISMATCH if they differ in PFK_FLOW, PFK_BLOCKS or `flags` of the above. */
 PFK_NODISCARD bool pfk_check_comparable(const pfk_profile *base, const pfk_profile *test,
                                         uint32_t flags, pfk_error *err);
 

@@ -67,11 +67,10 @@ static void put_text(pfk_buffer *out, const char *before, const char *text)
     pfk_put_json_string(out, text, strlen(text));
 }
 
-/* Not %f, whose decimal point follows the locale. */
 static void put_share(pfk_buffer *out, const char *before, double share)
 {
-    unsigned millionths = (unsigned)(share * 1e6 + 0.4);
-    pfk_put_format(out, "%s%u.%06u", before, millionths / 1000000, millionths % 1000000);
+    pfk_put_string(out, before);
+    pfk_put_fixed(out, share, 6);
 }
 
 static void put_counts(pfk_buffer *out, const uint64_t counts[PFK_SEVERITIES])

@@ -169,6 +169,9 @@ TEST(overlap_sums_the_smaller_shares_of_edges_and_of_call_targets)
     assert_contains(
         output_of("profkit overlap yaml <(sed s/0xFF/0xFE/ yaml)"),
         "Call overlap: 100.000%\n    functions whose blocks are not the same code: 1\n");
+    assert_contains(output_of("profkit overlap <(sed 's/4, disc/7, disc/' yaml) "
+                              "<(sed 's/4, disc/8, disc/; s/abc/abd/' yaml)"),
+                    "Call overlap: 100.000%\n");
     assert_contains(output_of("profkit diff a b"), "Lost: 1 function, -19.23%");
 }
 
@@ -183,6 +186,19 @@ TEST(other_kinds_are_refused_with_the_way_to_convert)
     expect_message("profkit diff yaml text", 1,
                    "only the base profile is BOLT's; if its binary has");
     expect_message("profkit overlap fdata samples", 1, "has samples instead of branches");
+}
+
+TEST(an_archive_of_runs_is_named_as_one)
+{
+    write_both();
+    expect_message("tar c fdata | profkit merge -", 1, "this is a tar archive; unpack it");
+}
+
+TEST(a_conflict_of_versions_speaks_of_what_the_files_have)
+{
+    write_both();
+    expect_message("profkit merge yaml <(sed s/0xFF/0xFE/ yaml)", 1,
+                   "1 function with more than one hash or nblocks: f; ");
 }
 
 TEST(a_trace_is_no_profile)
