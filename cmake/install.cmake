@@ -21,10 +21,10 @@ install(TARGETS profkit)
 install(TARGETS libprofkit_shared libprofkit EXPORT profkit
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/profkit TYPE INCLUDE)
-install(FILES README.md CHANGELOG.md LICENSE NOTICES.md TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE NOTICES.md SECURITY.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
-install(DIRECTORY contrib/ci contrib/spark DESTINATION ${CMAKE_INSTALL_DATADIR}/profkit
-        PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY contrib/ci DESTINATION ${CMAKE_INSTALL_DOCDIR}/contrib)
+install(FILES contrib/spark/merge.py DESTINATION ${CMAKE_INSTALL_DATADIR}/profkit/spark)
 
 # The flame graph's script starts with a comment that holds the licence of each package in it.
 set(d3_licences ${PROJECT_BINARY_DIR}/manuals/d3-licences.txt)

@@ -12,6 +12,6 @@ file(WRITE ${doc}/copyright
      "${notices}")
 file(CHMOD ${doc}/copyright PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
 
-file(RENAME ${doc}/CHANGELOG.md ${doc}/changelog)
+file(COPY_FILE ${doc}/CHANGELOG.md ${doc}/changelog)
 execute_process(COMMAND gzip -9n ${doc}/changelog ${share}/man/man1/profkit.1
                 COMMAND_ERROR_IS_FATAL ANY)

@@ -17,7 +17,7 @@ jobs:
     timeout-minutes: 30
     container:
       image: debian:12
-      # SYS_ADMIN: the tests run `perf record`, which Ubuntu's kernel allows to nobody else.
+      # SYS_ADMIN: the tests run `perf record`, which fails with Docker's default capabilities.
       # seccomp: ThreadSanitizer may turn address randomisation off, which Docker's filter forbids.
       options: --init --cap-add SYS_ADMIN --security-opt seccomp=unconfined
     steps:
