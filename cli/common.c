@@ -69,6 +69,17 @@ bool is_same_file(const char *path, const char *other)
            first.st_ino == second.st_ino;
 }
 
+bool would_replace(const char *path, string_list kept)
+{
+    for (size_t i = 0; path && strcmp(path, "-") != 0 && i < kept.count; i++) {
+        if (kept.items[i] && is_same_file(path, kept.items[i])) {
+            say("this would replace the profile or program %s; write to another file", path);
+            return true;
+        }
+    }
+    return false;
+}
+
 const option_group summary_options = {
     "Hot and cold",
     (const option[]){

@@ -50,6 +50,13 @@ bool find_files(string_list operands, pfk_inputs *inputs, string_list *files, pf
  */
 bool is_same_file(const char *path, const char *other);
 
+/* True after reporting that writing `path` would replace one of `kept`. Any of them may be NULL. */
+bool would_replace(const char *path, string_list kept);
+
+#define STRINGS(...)                                                                               \
+    ((string_list){(const char *[]){__VA_ARGS__},                                                  \
+                   sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)})
+
 /* For the table of a command that takes a program; `field` is the offset of a string. */
 #define DEBUG_FILE_OPTION(field)                                                                   \
     {"debug-file", OPTION_STRING, field, "FILE",                                                   \

@@ -21,6 +21,8 @@ static const option_group inspect_options = {
 static int run_inspect(const void *given, string_list operands)
 {
     const inspect_settings *settings = given;
+    if (would_replace(settings->output, STRINGS(operands.items[0], settings->debug_file)))
+        return EXIT_USAGE;
     unsigned threads = (unsigned)settings->threads.value;
     pfk_program *program;
     pfk_error err;

@@ -25,15 +25,6 @@ pfk_report_style report_style_from(const report_settings *report, const input_se
                               .llvm_conventions = input->llvm};
 }
 
-int check_report_path(const report_settings *report, string_list inputs)
-{
-    const char *path = output_path(report->path);
-    for (size_t i = 0; strcmp(path, "-") != 0 && i < inputs.count; i++)
-        if (is_same_file(path, inputs.items[i]))
-            return usage_error("the report would replace the profile %s", path);
-    return EXIT_DONE;
-}
-
 typedef struct loading {
     const char *path;
     pfk_read_options options;
@@ -83,15 +74,15 @@ int run_on_pair(const pair_command *chosen, string_list operands)
     loading test = {.path = operands.items[1], .options = base.options};
     if (!strcmp(base.path, "-") && !strcmp(test.path, "-"))
         return usage_error("only one profile can come from standard input");
-    int status = check_report_path(chosen->report, operands);
-    if (status != EXIT_DONE)
-        return status;
+    if (would_replace(chosen->report->path, operands))
+        return EXIT_USAGE;
 
     load_both(&base, &test);
     pfk_comparison_report report = {
         base.path, test.path,
         report_style_from(chosen->report, chosen->input, chosen->demangle_by_default)};
     pfk_error err;
+    int status = EXIT_DONE;
     if (!base.profile)
         status = fail(&base.err);
     if (!test.profile)

@@ -15,9 +15,6 @@ extern const option_group report_options;
 pfk_report_style report_style_from(const report_settings *report, const input_settings *input,
                                    bool demangle_by_default);
 
-/* EXIT_DONE, or the status after reporting that the report would replace one of the inputs. */
-int check_report_path(const report_settings *report, string_list inputs);
-
 /* Works on the two profiles, and writes a report that calls them as `report` does. */
 typedef bool pair_handler(const void *settings, const pfk_profile *base, const pfk_profile *test,
                           const pfk_comparison_report *report, pfk_error *err);

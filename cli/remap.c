@@ -55,6 +55,10 @@ static int run_remap(const void *given, string_list operands)
     const remap_settings *settings = given;
     if (!settings->program)
         return usage_error("remap needs --program: the new binary, its description or a profile");
+    if (would_replace(settings->report, STRINGS(operands.items[0], settings->output.path,
+                                                settings->program, settings->old_program,
+                                                settings->debug_file, settings->old_debug_file)))
+        return EXIT_USAGE;
     pfk_write_options writing;
     int status = write_options_from(&settings->output, &settings->input, &writing);
     if (status != EXIT_DONE)

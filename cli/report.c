@@ -31,17 +31,14 @@ static int check_usage(const page_settings *settings, string_list operands)
         return usage_error("--debug-file needs --program");
     if (!strcmp(output_path(settings->report.path), "-") && isatty(STDOUT_FILENO))
         return usage_error("the page is not for a terminal; name a file with -o");
-    string_list read = {0};
+    string_list read = STRINGS(operands.items[0], operands.count > 1 ? operands.items[1] : NULL,
+                               settings->program, settings->debug_file);
     size_t from_stdin = 0;
-    for (size_t i = 0; i < operands.count; i++)
-        append_string(&read, operands.items[i]);
-    if (settings->program)
-        append_string(&read, settings->program);
     for (size_t i = 0; i < read.count; i++)
-        from_stdin += !strcmp(read.items[i], "-");
+        from_stdin += read.items[i] && !strcmp(read.items[i], "-");
     if (from_stdin > 1)
         return usage_error("only one file can come from standard input");
-    return check_report_path(&settings->report, read);
+    return would_replace(settings->report.path, read) ? EXIT_USAGE : EXIT_DONE;
 }
 
 static int run(const void *context, string_list operands)

@@ -78,9 +78,8 @@ static size_t top_from(const show_settings *settings)
 static int run(const void *context, string_list operands)
 {
     const show_settings *settings = context;
-    int status = check_report_path(&settings->report, operands);
-    if (status != EXIT_DONE)
-        return status;
+    if (would_replace(settings->report.path, operands))
+        return EXIT_USAGE;
     const char *function = function_from(settings);
     uint32_t parts = parts_from(settings, function);
     pfk_read_options reading = read_options_from(&settings->input);
@@ -107,10 +106,9 @@ static int run(const void *context, string_list operands)
     const pfk_source *source = pfk_profile_source(profile);
     if (settings->sections && !(source && source->section_count))
         say("%s has no sections: it is not an extbinary file", operands.items[0]);
-    if (!pfk_show(profile, output_path(settings->report.path), &options, &err))
-        status = fail(&err);
+    bool ok = pfk_show(profile, output_path(settings->report.path), &options, &err);
     pfk_profile_free(profile);
-    return status;
+    return ok ? EXIT_DONE : fail(&err);
 }
 
 const command show_command = {

@@ -113,16 +113,9 @@ static bool options_from(const validate_settings *settings, pfk_validate_options
 static int check_files(const validate_settings *settings, pfk_validate_options options,
                        string_list files)
 {
-    string_list read = {0};
-    for (size_t i = 0; i < files.count; i++)
-        append_string(&read, files.items[i]);
-    if (settings->baseline)
-        append_string(&read, settings->baseline);
-    if (settings->program)
-        append_string(&read, settings->program);
-    int status = check_report_path(&settings->report, read);
-    if (status != EXIT_DONE)
-        return status;
+    string_list others = STRINGS(settings->baseline, settings->program, settings->debug_file);
+    if (would_replace(settings->report.path, files) || would_replace(settings->report.path, others))
+        return EXIT_USAGE;
 
     pfk_profile *baseline = NULL;
     given_program program =
@@ -138,7 +131,7 @@ static int check_files(const validate_settings *settings, pfk_validate_options o
          pfk_write_validation(validation, output_path(settings->report.path),
                               (pfk_validation_format)(settings->format ? settings->format - 1 : 0),
                               &err);
-    status = !ok ? fail(&err) : validation->passed ? EXIT_DONE : EXIT_FAILED;
+    int status = !ok ? fail(&err) : validation->passed ? EXIT_DONE : EXIT_FAILED;
     if (ok && !validation->passed && strcmp(output_path(settings->report.path), "-") != 0)
         say("the check failed; see %s", settings->report.path);
     pfk_validation_free(validation);

@@ -71,3 +71,14 @@ TEST(every_command_has_help_with_examples)
     ck_assert_msg(strspn(missing, ".") == strlen(missing) && strlen(missing) >= 2, "%s", missing);
     assert_contains(output_of("profkit --version"), "profkit 0.");
 }
+
+TEST(no_account_of_a_file_replaces_it)
+{
+    write_file("in", "f:1:1\n 1: 1\n");
+    output_of("cp in code");
+    expect_message("profkit inspect code -o ./code", 2, "would replace");
+    expect_message("profkit remap in --program code --report in -o out", 2, "would replace");
+    expect_message("profkit remap in --program code --report code -o out", 2, "would replace");
+    expect_message("profkit remap in --program code --report out -o out", 2, "would replace");
+    expect_output("cat in code", "f:1:1\n 1: 1\nf:1:1\n 1: 1\n");
+}

@@ -62,8 +62,8 @@ static const char *const mistakes[][2] = {
     {"d --baseline d --min-similarity 101", "a percentage from 0 to 100"},
     {"d --baseline d --min-similarity nan", "a percentage from 0 to 100"},
     {"d --baseline d --min-similarity 5,5", "a percentage from 0 to 100"},
-    {"d -o d/low.prof", "the report would replace"},
-    {"d --baseline good.afdo -o good.afdo", "the report would replace"},
+    {"d -o d/low.prof", "would replace"},
+    {"d --baseline good.afdo -o good.afdo", "would replace"},
 };
 
 TEST_LOOP(mistakes_in_the_arguments_are_named, PFK_COUNT_OF(mistakes))
