@@ -99,15 +99,16 @@ static void fail_word(pfk_yaml *in, const char *what, const char *choices, pfk_y
                   pfk_excerpt_of(word.bytes, word.size).text);
 }
 
+/* BOLT uses the edges unless it finds "sample", with or without "lbr". */
 static void take_kinds(pfk_yaml *in, pfk_bolt_draft *draft, const char *what)
 {
     for (bool list = pfk_yaml_list(in, what); list && pfk_yaml_next_item(in);) {
         pfk_yaml_text word = pfk_yaml_string(in, what);
-        if (!strcmp(word.bytes, "lbr"))
-            draft->flags &= ~(uint32_t)PFK_NO_BRANCHES;
+        if (!strcmp(word.bytes, "sample"))
+            draft->flags |= PFK_NO_BRANCHES;
         else if (!strcmp(word.bytes, "memevent"))
             draft->flags |= PFK_MEMORY_EVENTS;
-        else if (strcmp(word.bytes, "sample") != 0)
+        else if (strcmp(word.bytes, "lbr") != 0)
             fail_word(in, what, "lbr, sample or memevent", word);
     }
 }
@@ -131,7 +132,7 @@ static void take_version(pfk_yaml *in, const char *what)
 
 static void take_header(pfk_yaml *in, pfk_bolt_draft *draft)
 {
-    draft->flags = PFK_FLOW | PFK_BLOCKS | PFK_NO_BRANCHES | PFK_DEPTH_FIRST | PFK_STD_HASH;
+    draft->flags = PFK_FLOW | PFK_BLOCKS | PFK_DEPTH_FIRST | PFK_STD_HASH;
     pfk_yaml_mapping mapping = pfk_yaml_mapping_of(in, &header_schema);
     draft->header_line = mapping.line;
     while (pfk_yaml_next_key(in, &mapping)) {

@@ -238,6 +238,12 @@ static bool take_events(pfk_fdata_parser *parser, const char **at)
     return true;
 }
 
+/* `rest` follows a header's word. BOLT takes one space after no_lbr and after each event. */
+static bool has_spare_space(const char *rest, uint32_t flag)
+{
+    return flag == PFK_BOLTED ? *rest == ' ' : memmem(rest, strcspn(rest, "\n"), "  ", 2) != NULL;
+}
+
 /* Files that were joined with cat repeat their headers. */
 static bool take_header(pfk_fdata_parser *parser, const char **at)
 {
@@ -257,6 +263,8 @@ static bool take_header(pfk_fdata_parser *parser, const char **at)
         observe(parser, PFK_FLAW_MISREAD, "a second header");
     else if (headers->flags & (flag | PFK_BOLTED))
         observe(parser, PFK_FLAW_REJECTED, "headers that are repeated or not in BOLT's order");
+    else if (has_spare_space(end, flag))
+        observe(parser, PFK_FLAW_REJECTED, "a spare space in a header");
     if (!headers->complete)
         headers->flags |= flag;
     if (flag == PFK_NO_BRANCHES)

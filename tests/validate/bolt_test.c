@@ -120,6 +120,7 @@ TEST(a_file_passes_exactly_if_bolt_reads_all_of_it)
         "sed 's/{ bid: 1,/{ bid: 99,/' v1.yaml",
         "sed 3G v1.fdata",
         "sed 's/$/ /' v1.fdata",
+        "sed '1iboltedcollection ' v1.fdata",
         "head -c -1 v1.fdata",
     };
     const char *bolt = LLVM_BOLT "v1 -data in --stale-threshold=0 2>&1 | "
@@ -130,4 +131,17 @@ TEST(a_file_passes_exactly_if_bolt_reads_all_of_it)
         outcome ours = run("profkit validate in");
         ck_assert_msg(!ours.status == !strcmp(run(bolt).out, whole), "%s: %s", edits[i], ours.out);
     }
+    expect_output("profkit validate <(printf 'no_lbr a \\n1 f 4 9\\n')", "");
+    assert_contains(run("profkit validate <(printf 'no_lbr  a\\n1 f 4 9\\n')").out, "spare space");
+}
+
+TEST(only_the_flag_sample_makes_bolt_ignore_edges)
+{
+    build_and_profile();
+    expect_output(
+        "for flags in '' 'lbr, sample'; do sed \"s/ lbr / $flags /\" v1.yaml >in\n" LLVM_BOLT
+        "v1 -data in --print-cfg --print-only=main 2>&1 | "
+        "awk '/Successors.*count: [1-9]/ { n = 1 } END { print +n }'\n"
+        "profkit convert in -o - | grep -o 'flags.*'; done",
+        "1\nflags:   [ lbr ]\n0\nflags:   [ sample ]\n");
 }
