@@ -2,7 +2,7 @@
  * An unfinished merge, in a format of our own that LLVM refuses. Numbers are ULEB128.
  *
  *     file      magic, version, flags, inputs, aligned to, samples (low, high), weight (low, high),
- *               ledger, n x name, n x (name index of a symbol), n x function,
+ *               ledger (since version 2), n x name, n x (name index of a symbol), n x function,
  *               u64 XXH3 of all before it
  *     ledger    carried (functions, moved, renamed, dropped), n x row
  *     row       path, skipped, blank (each ends in NUL; empty for none), weight (whole, fraction),
@@ -24,7 +24,7 @@
 #define MAGIC "\x89profkit-partial\r\n\x1a\n"
 
 enum {
-    VERSION = 1,
+    VERSION = 2,
     MAGIC_SIZE = sizeof MAGIC - 1,
     HASH_SIZE = sizeof(uint64_t),
     RECORD_ROOM = 8 * PFK_ULEB_ROOM,
@@ -231,10 +231,10 @@ static bool take_header(pfk_cursor *in, pfk_profile *profile)
     if (!pfk_take_bytes(in, "the magic number", MAGIC_SIZE, &magic) ||
         !pfk_take_uleb(in, "the version", &version))
         return false;
-    if (version != VERSION)
+    if (!version || version > VERSION)
         return pfk_cursor_fail(in, magic + MAGIC_SIZE, PFK_E_UNSUPPORTED,
                                "a partial merge of version %" PRIu64
-                               "; this profkit reads version %d",
+                               "; this profkit reads versions 1 to %d",
                                version, VERSION);
     if (pfk_cursor_left(in) < HASH_SIZE ||
         pfk_load_u64(in->end - HASH_SIZE) !=
@@ -253,7 +253,7 @@ static bool take_header(pfk_cursor *in, pfk_profile *profile)
            pfk_take_uleb(in, "the program's hash", &merge->aligned_to) &&
            take_wide(in, "the sum of samples", &merge->normalization.samples) &&
            take_wide(in, "the sum of weights", &merge->normalization.weight) &&
-           take_ledger(in, profile);
+           (version < 2 || take_ledger(in, profile));
 }
 
 static bool take_names(decoder *job)

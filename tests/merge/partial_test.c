@@ -44,6 +44,16 @@ TEST(version_1_is_read)
         "  !CFGChecksum: 6\n !CFGChecksum: 5\n !Attributes: 1\n#!profkit symbol cold\n");
 }
 
+/* It is a tenth of version-2.yaml, and a missing input. */
+TEST(version_2_is_read)
+{
+    output_of("cp \"$SOURCE_DIR\"/tests/merge/version-2.* .");
+    expect_same_output("profkit merge 10,version-2.partial", "cat version-2.yaml");
+    char *report = output_of("profkit merge version-2.partial --report - -o out");
+    assert_contains(report, "\"a.yaml\", \"weight\": 0.1, \"samples\": 100,");
+    assert_contains(report, "\"skipped\": \"cannot open");
+}
+
 static void write_fleet(void)
 {
     write_file("old", "f:60:10\n 1: 10\n 2: 20 a:20\n 3: 30 b:30\n");
