@@ -25,6 +25,7 @@ typedef struct pfk_machine_flow {
     const pfk_machine_function *function;
     pfk_placed_tallies placed;
     uint64_t entries;          /* at the start of the function; 0 if not known */
+    bool needs_all_entries;    /* the flow may have more, but no fewer; set it after beginning */
     PFK_VEC(pfk_tally) strays; /* that had no place */
     /* The function's own come first, in its order. */
     PFK_VEC(pfk_flow_block) blocks;
@@ -54,6 +55,7 @@ typedef enum pfk_trust {
     PFK_MEASURED_FLOW, /* what has no count hardly ran */
     PFK_CARRIED_FLOW,  /* they come from other code, and have gaps */
     PFK_SAMPLED_FLOW,  /* they are samples, and no edge has a count */
+    PFK_COVERING_FLOW, /* the same, and the flow is to pass all of them */
     PFK_UNKNOWN_FLOW,  /* only the entries are counted, and branches are taken to be even */
 } pfk_trust;
 

@@ -1,9 +1,14 @@
 #include "infer/machine_infer.h"
 
 #include "base/error.h"
+#include "base/table.h"
 #include "infer/function.h"
 #include "infer/machine.h"
 #include "model/flow_fit.h"
+
+enum {
+    MOST_REVISIONS = 12 /* each passes added calls one function further down */
+};
 
 typedef struct worker {
     _Alignas(PFK_CACHE_LINE) pfk_flow_body body;
@@ -12,13 +17,25 @@ typedef struct worker {
     pfk_infer_report report;
 } worker;
 
+/* A function of the profile, or by offsets one that is only called. */
+typedef struct subject {
+    uint32_t name;
+    const pfk_function *profiled; /* or NULL */
+    pfk_function inferred;        /* its latest form, which may have no records */
+    uint64_t entries;
+    bool may_grow;
+    pfk_infer_report report;
+} subject;
+
 typedef struct inference {
     const pfk_profile *profile;
     const pfk_program *program; /* or NULL */
     pfk_program *shown;         /* by the profile itself, if it is by blocks */
     uint32_t flags;             /* of the result */
     uint64_t *calls;            /* by name: those to the function's start */
-    uint64_t *entries;          /* by function, once it is inferred */
+    PFK_VEC(subject) subjects;
+    pfk_table is_subject; /* by name */
+    bool is_revision; /* only the functions that now have more calls than entries are inferred */
     worker *workers;
     pfk_builder *builders;
 } inference;
@@ -38,7 +55,9 @@ static const pfk_machine_function *graph_for(const inference *job, worker *self,
     const pfk_machine_function *function = pfk_machine_function_named(
         job->program ? job->program : job->shown, profile->pool, self->body.name);
     const pfk_tally *culprit;
-    if (!function || !pfk_is_optimisable(function)) {
+    /* Samples have to become flow or be lost, so for those any graph will do. */
+    if (!function || !(profile->flags & PFK_NO_BRANCHES ? function->block_count
+                                                        : pfk_is_optimisable(function))) {
         self->report.instances.no_graph++;
         return NULL;
     }
@@ -105,10 +124,10 @@ static bool repair(const inference *job, worker *self, const pfk_machine_functio
     pfk_flow_body *body = &self->body;
     bool by_blocks = profile->flags & PFK_BLOCKS;
     bool is_sampled = profile->flags & PFK_NO_BRANCHES;
-    pfk_begin_machine_flow(&self->flow, program, function,
-                           is_sampled  ? 0
-                           : by_blocks ? body->head
-                                       : job->calls[body->name]);
+    uint64_t entries =
+        by_blocks && !job->is_revision ? (is_sampled ? 0 : body->head) : job->calls[body->name];
+    pfk_begin_machine_flow(&self->flow, program, function, entries);
+    self->flow.needs_all_entries = job->is_revision;
     if (!pfk_place_tallies(&self->flow, profile->flags, body) || !set_tallies_aside(self) ||
         !pfk_solve_machine_flow(&self->flow, is_sampled ? PFK_SAMPLED_FLOW : PFK_MEASURED_FLOW) ||
         !pfk_emit_machine_flow(&self->flow, job->flags, profile->pool, body))
@@ -135,63 +154,133 @@ static void drop_samples(worker *self)
     body->tallies.count = kept;
 }
 
+static bool lacks_entries(const inference *job, const subject *function)
+{
+    return function->may_grow && job->calls[function->name] > function->entries;
+}
+
+/* The function stays in the builder's memory, but not in its list. */
+static bool keep(const inference *job, pfk_builder *builder, pfk_flow_body *body, subject *function)
+{
+    function->inferred = (pfk_function){0};
+    if (!body->tallies.count && !(job->flags & PFK_BLOCKS))
+        return true;
+    if (!pfk_pack_flow(builder, job->flags, body))
+        return false;
+    function->inferred = builder->functions.items[--builder->functions.count];
+    return true;
+}
+
 static bool infer_function(void *context, unsigned worker_index, size_t index, pfk_error *err)
 {
     const inference *job = context;
     worker *self = &job->workers[worker_index];
-    const pfk_function *profiled = &job->profile->functions.items[index];
-    if (!pfk_unpack_flow(job->profile->pool, profiled, &self->body))
+    subject *function = &job->subjects.items[index];
+    if (job->is_revision && !lacks_entries(job, function))
+        return true;
+    pfk_flow_body_clear(&self->body);
+    self->body.name = function->name;
+    if (function->profiled && !pfk_unpack_flow(job->profile->pool, function->profiled, &self->body))
         return pfk_fail_memory(err);
-    bool has_counts = pfk_root(profiled)->count;
-    self->report.instances.unsampled += !has_counts;
+    bool has_counts = function->profiled && pfk_root(function->profiled)->count;
+    self->report = (pfk_infer_report){0};
     const pfk_program *program = NULL;
-    const pfk_machine_function *function =
-        has_counts && !pfk_is_foreign(&self->body) ? graph_for(job, self, &program) : NULL;
-    if (function && !repair(job, self, function, program))
+    const pfk_machine_function *graph =
+        (has_counts || (job->is_revision && has_whole_graphs(job->program, job->profile))) &&
+                !pfk_is_foreign(&self->body)
+            ? graph_for(job, self, &program)
+            : NULL;
+    if (!has_counts && !graph)
+        self->report = (pfk_infer_report){.instances.unsampled = function->profiled != NULL};
+    if (graph && !repair(job, self, graph, program))
         return pfk_fail_memory(err);
-    job->entries[index] = function ? pfk_entry_flow(&self->flow) : 0;
     drop_samples(self);
-    return (!self->body.tallies.count && !(job->flags & PFK_BLOCKS)) ||
-           pfk_pack_flow(&job->builders[worker_index], job->flags, &self->body) ||
-           pfk_fail_memory(err);
+    function->report = self->report;
+    function->entries = graph ? pfk_entry_flow(&self->flow) : 0;
+    /* If no path leads from its entry to an exit, another try would not help. */
+    function->may_grow = job->is_revision ? graph && function->entries >= job->calls[function->name]
+                                          : graph || !has_counts;
+    return keep(job, &job->builders[worker_index], &self->body, function) || pfk_fail_memory(err);
+}
+
+static bool add_subject(inference *job, uint32_t name, const pfk_function *profiled)
+{
+    return pfk_table_at(&job->is_subject, name, 0) &&
+           pfk_vec_push(&job->subjects, (subject){name, profiled, .may_grow = true});
+}
+
+/* Count the calls of the inferred functions, which go into the first builder's list. */
+static bool recount(inference *job)
+{
+    pfk_profile inferred = {job->profile->pool, .flags = job->flags};
+    pfk_functions *kept = &job->builders->functions;
+    for (size_t i = 0; i < job->subjects.count; i++)
+        if (job->subjects.items[i].inferred.count &&
+            !pfk_vec_push(kept, job->subjects.items[i].inferred))
+            return false;
+    inferred.functions = *kept;
+    uint32_t name_end = pfk_interner_end(&inferred.pool->names);
+    free(job->calls);
+    job->calls = pfk_count_calls(&inferred);
+    for (uint32_t name = 1; job->calls && !(job->flags & PFK_BLOCKS) && name < name_end; name++)
+        if (job->calls[name] && !pfk_table_find(&job->is_subject, name, 0) &&
+            !add_subject(job, name, NULL))
+            return false;
+    return job->calls;
+}
+
+/* A function runs at least as often as its callers now call it. */
+static bool infer_functions(inference *job, unsigned threads, pfk_error *err)
+{
+    const pfk_functions *functions = &job->profile->functions;
+    for (size_t i = 0; i < functions->count; i++)
+        if (!add_subject(job, pfk_root(&functions->items[i])->name, &functions->items[i]))
+            return false;
+    bool is_settled = false;
+    for (int round = 0; !is_settled && round <= MOST_REVISIONS; round++) {
+        job->is_revision = round;
+        job->builders->functions.count = 0;
+        if (!pfk_parallel_for(job->subjects.count, threads, infer_function, job, err) ||
+            !recount(job))
+            return false;
+        is_settled = true;
+        for (size_t i = 0; i < job->subjects.count; i++)
+            is_settled &= !lacks_entries(job, &job->subjects.items[i]);
+    }
+    return true;
 }
 
 /* By offsets a function's entry count is that of the calls to it, so any that lack are added. */
-static bool add_unknown_callers(const inference *job, unsigned threads, pfk_profile *result,
-                                pfk_infer_report *report)
+static bool add_unknown_callers(const inference *job, pfk_infer_report *report)
 {
-    uint64_t *calls = pfk_count_calls(result);
     pfk_flow_body unknown = {0};
-    bool ok = calls;
-    for (size_t i = 0; ok && i < job->profile->functions.count; i++) {
-        uint32_t name = pfk_root(&job->profile->functions.items[i])->name;
-        if (job->entries[i] <= calls[name])
+    bool ok = true;
+    for (size_t i = 0; ok && i < job->subjects.count; i++) {
+        uint32_t name = job->subjects.items[i].name;
+        if (job->subjects.items[i].entries <= job->calls[name])
             continue;
-        ok = pfk_add_unknown_caller(result->pool, &unknown, name, job->entries[i] - calls[name]);
-        note_change(report, 0, job->entries[i] - calls[name]);
+        uint64_t missing = job->subjects.items[i].entries - job->calls[name];
+        ok = pfk_add_unknown_caller(job->profile->pool, &unknown, name, missing);
+        note_change(report, 0, missing);
     }
-    ok = ok && (!unknown.name || (pfk_pack_flow(job->builders, job->flags, &unknown) &&
-                                  pfk_builders_flush(job->builders, threads, result)));
+    ok = ok && (!unknown.name || pfk_pack_flow(job->builders, job->flags, &unknown));
     pfk_flow_body_free(&unknown);
-    free(calls);
     return ok;
 }
 
 static bool infer_all(inference *job, unsigned threads, pfk_profile *result,
                       pfk_infer_report *report, pfk_error *err)
 {
-    size_t count = job->profile->functions.count;
     job->calls = pfk_count_calls(job->profile);
-    job->entries = pfk_allocate(count, sizeof *job->entries);
     job->workers = pfk_allocate_per_thread(threads, sizeof *job->workers);
     job->builders = pfk_builders_new(result, threads);
     result->flags = job->flags;
-    bool ok = job->calls && job->entries && job->workers && job->builders &&
-              pfk_parallel_for(count, threads, infer_function, job, err) &&
-              pfk_builders_flush(job->builders, threads, result) &&
-              (job->flags & PFK_BLOCKS || add_unknown_callers(job, threads, result, report));
+    bool ok = job->calls && job->workers && job->builders && infer_functions(job, threads, err) &&
+              (job->flags & PFK_BLOCKS || add_unknown_callers(job, report)) &&
+              pfk_builders_flush(job->builders, threads, result);
+    for (size_t i = 0; ok && i < job->subjects.count; i++)
+        pfk_add_infer_report(report, &job->subjects.items[i].report);
     for (unsigned i = 0; job->workers && i < threads; i++) {
-        pfk_add_infer_report(report, &job->workers[i].report);
         pfk_flow_body_free(&job->workers[i].body);
         pfk_machine_flow_free(&job->workers[i].flow);
         free(job->workers[i].before.items);
@@ -199,7 +288,8 @@ static bool infer_all(inference *job, unsigned threads, pfk_profile *result,
     if (job->builders)
         pfk_builders_free(job->builders, threads, result);
     free(job->workers);
-    free(job->entries);
+    free(job->subjects.items);
+    free(job->is_subject.entries);
     free(job->calls);
     return ok || pfk_fail_memory(err);
 }

@@ -20,6 +20,7 @@ void pfk_begin_machine_flow(pfk_machine_flow *flow, const pfk_program *program,
     flow->program = program;
     flow->function = function;
     flow->entries = entries;
+    flow->needs_all_entries = false;
     flow->placed.count = flow->strays.count = 0;
 }
 

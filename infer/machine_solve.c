@@ -4,16 +4,24 @@
  */
 #include "infer/machine.h"
 
+enum {
+    ENTRY_PRICE = 1 << 20 /* more than any path through a function costs */
+};
+
 static const pfk_flow_options options_for[] = {
     [PFK_MEASURED_FLOW] = {.block = {4, 8},
                            .entry_block = {3, 3},
                            .edge = {10, 20},
                            .join_islands = true},
     [PFK_CARRIED_FLOW] = {.entry_block = {20, 20}, .edge = {6, 30}, .join_islands = true},
-    [PFK_SAMPLED_FLOW] = {.block = {10, 40},
-                          .zero_block = {6},
+    [PFK_SAMPLED_FLOW] = {.block = {10, 14},
+                          .zero_block = {7},
                           .unknown_edge = {1},
                           .join_islands = true},
+    [PFK_COVERING_FLOW] = {.block = {10, 400},
+                           .zero_block = {7},
+                           .unknown_edge = {1},
+                           .join_islands = true},
     [PFK_UNKNOWN_FLOW] = {.entry_block = {20, 20}, .share_unknown = true},
 };
 
@@ -55,6 +63,8 @@ static bool lay_out(pfk_machine_flow *flow)
             return false;
     }
     pfk_flow_block source = {{flow->entries, flow->entries > 0}, .is_entry = true};
+    if (flow->needs_all_entries)
+        source.cost = (pfk_flow_cost){options_for->entry_block.raise, ENTRY_PRICE};
     return pfk_vec_push(&flow->blocks, source) &&
            pfk_vec_push(&flow->blocks, (pfk_flow_block){.is_exit = true}) && lay_out_edges(flow);
 }
@@ -119,19 +129,25 @@ static bool open_side_doors(pfk_machine_flow *flow)
         seen[edge->to].is_reached |= edge->from != edge->to;
         seen[edge->from].has_counts |= edge->count.known;
     }
+    bool catches = false;
     for (uint32_t i = 1; i < function->block_count; i++) {
         const pfk_machine_block *block = &function->blocks[i];
         blocks[i].is_entry |= (block->is_entry || block->is_landing_pad || !seen[i].is_reached) &&
                               (seen[i].has_counts || blocks[i].count.known);
+        catches |= block->is_landing_pad && blocks[i].is_entry;
     }
-    for (uint32_t i = 0; i < function->block_count; i++)
-        if (function->blocks[i].landing_pad)
-            blocks[i].is_exit |= blocks[function->blocks[i].landing_pad - 1].is_entry;
+    for (uint32_t i = 0; i < function->block_count; i++) {
+        const pfk_machine_block *block = &function->blocks[i];
+        /* A profile does not say which calls land where. */
+        blocks[i].is_exit |= block->landing_pad
+                                 ? blocks[block->landing_pad - 1].is_entry
+                                 : catches && !function->size && block->transfer_count;
+    }
     free(seen);
     return true;
 }
 
-/* A profile lists every block that ran, so only carried flow may leave by the others. */
+/* Without a count that leads there, flow avoids dead ends, and blocks that a profile left out. */
 static void judge_gaps(pfk_machine_flow *flow, pfk_trust trust)
 {
     bool has_edge_counts = trust == PFK_MEASURED_FLOW || trust == PFK_CARRIED_FLOW;
@@ -139,14 +155,17 @@ static void judge_gaps(pfk_machine_flow *flow, pfk_trust trust)
         pfk_flow_block *block = &flow->blocks.items[i];
         block->count.unlikely = trust != PFK_CARRIED_FLOW && flow->function->blocks[i].is_unknown;
         block->count.unlikely |=
-            !has_edge_counts && !block->count.weight &&
+            !block->count.weight &&
             pfk_is_dead_end(flow->program, flow->function, &flow->function->blocks[i]);
-        block->count.known |= trust == PFK_SAMPLED_FLOW;
+        block->count.known |= trust == PFK_SAMPLED_FLOW || trust == PFK_COVERING_FLOW;
         if (block->is_entry)
             block->cost = options_for[trust].block;
     }
-    for (size_t i = 0; has_edge_counts && i < flow->edges.count; i++)
-        flow->edges.items[i].count.known = flow->edges.items[i].from < flow->function->block_count;
+    for (size_t i = 0; i < flow->edges.count; i++) {
+        pfk_flow_edge *edge = &flow->edges.items[i];
+        flow->blocks.items[edge->to].count.unlikely &= !edge->count.weight;
+        edge->count.known = has_edge_counts && edge->from < flow->function->block_count;
+    }
 }
 
 static int compare_placed(const void *a, const void *b)

@@ -4,12 +4,18 @@
 #include "model/listing.h"
 #include "model/machine.h"
 
+#include <math.h>
+
 enum {
     /* A block that is not listed takes no room in the file, so there is a limit to their number. */
     FREE_BLOCKS = 1 << 18,
     BLOCKS_PER_RECORD = 1 << 8,
-    FEWEST_TO_TELL = 20,       /* functions */
-    CONDITIONAL_JUMP_SIZE = 6, /* on x86-64, where a direct call has 5 bytes */
+    FEWEST_TO_TELL = 20, /* functions, or counts */
+    FAR_BRANCH = 6,      /* bytes on x86-64, where a direct call has 5 */
+};
+
+struct traffic {
+    double in, out, last_call;
 };
 
 typedef struct survey {
@@ -17,6 +23,7 @@ typedef struct survey {
     pfk_program *program;
     pfk_flow_body body;
     pfk_machine_graph graph;
+    PFK_VEC(struct traffic) traffic; /* by block */
     uint64_t block_allowance;
     uint64_t blocks, listed_blocks, highest_id;
 } survey;
@@ -71,9 +78,6 @@ static bool add_call(survey *job, pfk_machine_block *block, const pfk_tally *cal
     }
     if (strcmp(pfk_name_entry(job->profile->pool, call->target)->bytes, PFK_UNKNOWN_PLACE) != 0) {
         added.is_indirect = false;
-        added.is_conditional = !call->to_foreign && block->successor_count == 1 &&
-                               block->size == call->to + CONDITIONAL_JUMP_SIZE;
-        added.kind = added.is_conditional ? PFK_TRANSFER_TAIL_CALL : PFK_TRANSFER_CALL;
         added.callee = pfk_import_name(job->program->pool, job->profile->pool, call->target);
     }
     if (!block->transfer_count++)
@@ -81,19 +85,58 @@ static bool add_call(survey *job, pfk_machine_block *block, const pfk_tally *cal
     return (added.is_indirect || added.callee) && pfk_vec_push(&graph->transfers, added);
 }
 
+/*
+ * A conditional tail call ends a block with one successor, as a plain call may. But then what
+ * enters the block is the sum of the call and the edge, and not each of them.
+ */
+static void find_conditional_call(survey *job, size_t index)
+{
+    const pfk_machine_block *block = &job->graph.blocks.items[index];
+    const struct traffic *counts = &job->traffic.items[index];
+    if (block->successor_count != 1 || !block->transfer_count)
+        return;
+    pfk_machine_transfer *call =
+        &job->graph.transfers.items[block->first_transfer + block->transfer_count - 1];
+    double if_conditional = fabs(counts->in - counts->out - counts->last_call);
+    double if_plain = fabs(counts->in - counts->out) + fabs(counts->in - counts->last_call);
+    bool fits_size = block->size == call->offset + FAR_BRANCH;
+    call->is_conditional =
+        !call->is_indirect && (counts->in < FEWEST_TO_TELL
+                                   ? fits_size
+                                   : (fits_size || !block->size) && 4 * if_conditional < if_plain);
+    call->kind = call->is_conditional ? PFK_TRANSFER_TAIL_CALL : PFK_TRANSFER_CALL;
+}
+
+static void note_traffic(survey *job, const pfk_tally *tally)
+{
+    struct traffic *blocks = job->traffic.items;
+    if (tally->kind == PFK_TALLY_CALL)
+        blocks[tally->from].last_call = (double)tally->count;
+    if (tally->kind == PFK_TALLY_ENTRY)
+        blocks[tally->from].in += (double)tally->count;
+    if (tally->kind == PFK_TALLY_EDGE && tally->to < job->body.block_count) {
+        blocks[tally->from].out += (double)tally->count;
+        blocks[tally->to].in += (double)tally->count;
+    }
+}
+
 static bool add_graph(survey *job)
 {
-    if (!add_blocks(job))
+    if (!add_blocks(job) || !pfk_vec_reserve(&job->traffic, job->body.block_count))
         return false;
+    memset(job->traffic.items, 0, job->body.block_count * sizeof *job->traffic.items);
     for (size_t i = 0; i < job->body.tallies.count; i++) {
         const pfk_tally *tally = &job->body.tallies.items[i];
         if (tally->from >= job->body.block_count || tally->to > UINT32_MAX)
             continue;
         pfk_machine_block *block = &job->graph.blocks.items[tally->from];
+        note_traffic(job, tally);
         block->is_landing_pad |= tally->kind == PFK_TALLY_ENTRY && tally->from;
         if (tally->kind == PFK_TALLY_CALL && !block->is_unknown && !add_call(job, block, tally))
             return false;
     }
+    for (size_t i = 0; i < job->body.block_count; i++)
+        find_conditional_call(job, i);
     return true;
 }
 
@@ -155,6 +198,7 @@ bool pfk_add_machine_code_of(pfk_program *program, const pfk_profile *profile, p
     program->flow_flags = profile->flags;
     program->sampled = !count || !is_whole_graph(&job);
     free(order);
+    free(job.traffic.items);
     pfk_flow_body_free(&job.body);
     pfk_machine_graph_free(&job.graph);
     return ok;

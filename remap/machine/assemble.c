@@ -255,16 +255,19 @@ static bool count_calls(const assembly *job, const pfk_profile *result)
     return calls;
 }
 
-/* Code that is new, or that BOLT did not understand before, would otherwise all look cold. */
+/*
+ * Code that is new would otherwise all look cold. An old function that was called but has no counts
+ * of its own stays so, unless its binary shows that the code has changed.
+ */
 static bool needs_a_guess(const assembly *job, const pfk_symbol *new)
 {
     const pfk_builds *builds = job->builds;
     const struct fate *fate = &job->fates[index_of(job, new)];
     const pfk_machine_symbol *old = new->partner ? pfk_code_of(&builds->old, new->partner) : NULL;
-    return !fate->is_written && (fate->calls || fate->entries) && builds->old.version.program &&
-           !(builds->flags & PFK_NO_BRANCHES) &&
-           !(old && old->machine && old->may_be_unchanged &&
-             (pfk_is_from_elf(old) || builds->shares_hashes)) &&
+    bool has_changed = !old || (old->profiled && pfk_root(old->profiled)->count) ||
+                       (pfk_is_from_elf(old) && !old->may_be_unchanged);
+    return !fate->is_written && (fate->calls || fate->entries) && has_changed &&
+           builds->old.version.program && !(builds->flags & PFK_NO_BRANCHES) &&
            pfk_is_optimisable(pfk_code_of(&builds->new, new)->machine);
 }
 

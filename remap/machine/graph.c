@@ -198,7 +198,7 @@ static bool add_counts(pfk_graph *graph, const pfk_machine_symbol *code)
     pfk_begin_machine_flow(flow, code->program, code->machine, is_sampled ? 0 : code->entries);
     if (!pfk_unpack_flow(profile->pool, code->profiled, &graph->body) ||
         !pfk_place_tallies(flow, profile->flags, &graph->body) ||
-        !pfk_solve_machine_flow(flow, is_sampled ? PFK_SAMPLED_FLOW : PFK_MEASURED_FLOW))
+        !pfk_solve_machine_flow(flow, is_sampled ? PFK_COVERING_FLOW : PFK_MEASURED_FLOW))
         return false;
     newest(graph)->entries = (double)pfk_entry_flow(flow);
     for (size_t i = newest(graph)->first_node; i < graph->nodes.count; i++)
