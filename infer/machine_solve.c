@@ -154,9 +154,10 @@ static void judge_gaps(pfk_machine_flow *flow, pfk_trust trust)
     for (uint32_t i = 0; i < flow->function->block_count; i++) {
         pfk_flow_block *block = &flow->blocks.items[i];
         block->count.unlikely = trust != PFK_CARRIED_FLOW && flow->function->blocks[i].is_unknown;
-        block->count.unlikely |=
-            !block->count.weight &&
+        bool is_dead_end =
             pfk_is_dead_end(flow->program, flow->function, &flow->function->blocks[i]);
+        block->count.unlikely |= is_dead_end && !block->count.weight;
+        block->is_exit |= is_dead_end;
         block->count.known |= trust == PFK_SAMPLED_FLOW || trust == PFK_COVERING_FLOW;
         if (block->is_entry)
             block->cost = options_for[trust].block;

@@ -65,6 +65,12 @@ const pfk_machine_transfer *pfk_call_in_block(const pfk_machine_function *functi
     return found && pfk_is_call(found) ? found : NULL;
 }
 
+bool pfk_calls_noreturn(const pfk_program *program, const pfk_machine_transfer *call)
+{
+    const char *name = call->callee ? pfk_name_entry(program->pool, call->callee)->bytes : "";
+    return pfk_is_known_noreturn(name, strcspn(name, "@/(")); /* before "@PLT", "/2" or "(*2)" */
+}
+
 /* Let a name lead to the newest function. */
 static bool claim_name(pfk_program *program, uint32_t name)
 {

@@ -124,6 +124,9 @@ bool pfk_is_filler(const pfk_machine_function *function, uint64_t offset);
 const pfk_machine_transfer *pfk_call_in_block(const pfk_machine_function *function, uint32_t block,
                                               uint64_t offset);
 
+/* Whether the callee has the name of a runtime function that never returns. */
+bool pfk_calls_noreturn(const pfk_program *program, const pfk_machine_transfer *call);
+
 /* Making the list, before the program is finished. False only for lack of memory. */
 
 /*

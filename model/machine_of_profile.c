@@ -100,10 +100,10 @@ static void find_conditional_call(survey *job, size_t index)
     double if_conditional = fabs(counts->in - counts->out - counts->last_call);
     double if_plain = fabs(counts->in - counts->out) + fabs(counts->in - counts->last_call);
     bool fits_size = block->size == call->offset + FAR_BRANCH;
-    call->is_conditional =
-        !call->is_indirect && (counts->in < FEWEST_TO_TELL
-                                   ? fits_size
-                                   : (fits_size || !block->size) && 4 * if_conditional < if_plain);
+    call->is_conditional = !call->is_indirect && !pfk_calls_noreturn(job->program, call) &&
+                           (counts->in < (double)FEWEST_TO_TELL
+                                ? fits_size
+                                : (fits_size || !block->size) && 4 * if_conditional < if_plain);
     call->kind = call->is_conditional ? PFK_TRANSFER_TAIL_CALL : PFK_TRANSFER_CALL;
 }
 

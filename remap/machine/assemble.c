@@ -96,6 +96,8 @@ static int compare_places(const pfk_pool *pool, const pfk_load *a, const pfk_loa
     pfk_tally second = b->placed.tally;
     first.from = pfk_pair(a->placed.block, a->placed.index);
     second.from = pfk_pair(b->placed.block, b->placed.index);
+    if (a->is_unlisted != b->is_unlisted)
+        return a->is_unlisted ? 1 : -1;
     return pfk_compare_tallies(pool, &first, &second);
 }
 
@@ -111,6 +113,19 @@ static int compare_loads(const void *a, const void *b, void *pool)
            (first->mispredictions < second->mispredictions);
 }
 
+static bool place_sum(const pfk_load *sum, pfk_machine_flow *flow, pfk_flow_body *body)
+{
+    pfk_tally tally = sum->placed.tally;
+    if (tally.kind == PFK_TALLY_ENTRY && !sum->placed.block) {
+        flow->entries = tally.count;
+        return true;
+    }
+    tally.from = sum->placed.block;
+    tally.to = sum->placed.index;
+    return sum->is_unlisted ? pfk_vec_push(&body->tallies, tally)
+                            : pfk_vec_push(&flow->placed, sum->placed);
+}
+
 static bool place_loads(assembler *self, pfk_pool *pool, pfk_machine_flow *flow)
 {
     pfk_load *end = self->loads.items + self->loads.count;
@@ -124,9 +139,7 @@ static bool place_loads(assembler *self, pfk_pool *pool, pfk_machine_flow *flow)
         pfk_tally *tally = &sum.placed.tally;
         tally->count = pfk_round_count(sum.count);
         tally->mispredictions = pfk_round_count(sum.mispredictions);
-        if (tally->kind == PFK_TALLY_ENTRY && !sum.placed.block)
-            flow->entries = tally->count;
-        else if (tally->count && !pfk_vec_push(&flow->placed, sum.placed))
+        if (tally->count && !place_sum(&sum, flow, &self->body))
             return false;
     }
     return true;

@@ -18,18 +18,18 @@
 #define AGAINST_CONDITION 0.3F
 #define AGAINST_LAYOUT 0.05F
 #define AGAINST_SAME_HASH 0.2F
-#define AGAINST_BLOCK_LAYOUT 0.2F
+#define AGAINST_BLOCK_LAYOUT 0.1F
 
 #define SKIPPED_CALL 1.6F
 #define SKIPPED_EXIT 2.5F
-#define SKIPPED_JUMP 0.05F
+#define SKIPPED_JUMP 0.12F
 #define SKIPPED_OPERATION 0.06F
 #define MOST_FOR_OPERATIONS 0.5F
 
 /* The parts of a difference, from 0 to 1. */
 #define TEST_PART 0.55F
 #define CONDITION_PART 0.2F
-#define SAME_SOURCE_PART 0.8F  /* where the source says that they are more alike */
+#define SAME_SOURCE_PART 0.8F   /* where the source says that they are more alike */
 #define OTHER_SOURCE_PART 0.55F /* where it says that they are less so, as after any edit */
 #define CALLER_PART 0.3F
 #define SIZE_PART 0.35F
@@ -42,7 +42,7 @@
 #define OTHER_SIZE 0.15F
 #define SIZE_ALONE 0.8F
 #define OTHER_NEIGHBOURS 0.05F
-#define OTHER_MNEMONICS 0.45F
+#define OTHER_MNEMONICS 0.5F
 #define OTHER_OPERANDS 0.15F
 
 /* Differences of places in the source. */
@@ -178,6 +178,13 @@ float pfk_turn_cost(const pfk_builds *builds, const pfk_node *old, const pfk_nod
     if (crossed == (a->condition != b->condition))
         return 0;
     return a->test == b->test ? AGAINST_SAME_TEST : AGAINST_CONDITION;
+}
+
+bool pfk_is_unlisted_call(const pfk_builds *builds, const pfk_node *old, const pfk_node *new)
+{
+    return old->shape == PFK_SHAPE_CALL && builds->shares_hashes && old->block->hash &&
+           old->block->instructions == new->block->instructions &&
+           !(uint32_t)((old->block->hash ^ new->block->hash) >> 16);
 }
 
 float pfk_skip_cost(const pfk_node *node)

@@ -15,6 +15,9 @@ float pfk_match_cost(const pfk_builds *builds, const pfk_node *old, const pfk_no
 float pfk_turn_cost(const pfk_builds *builds, const pfk_node *old, const pfk_node *new,
                     bool crossed);
 
+/* Whether the old node is a call that the new block surely has too, though its profile lacks it. */
+bool pfk_is_unlisted_call(const pfk_builds *builds, const pfk_node *old, const pfk_node *new);
+
 /* Always above 0. */
 float pfk_skip_cost(const pfk_node *node);
 

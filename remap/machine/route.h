@@ -15,7 +15,8 @@ typedef struct pfk_load {
     const pfk_symbol *new;
     pfk_placed_tally placed; /* its own counts mean nothing */
     double count, mispredictions;
-    uint32_t credit; /* of a sample: that of the function which had it */
+    bool is_unlisted; /* a call that the graph lacks; its index is an offset in the block */
+    uint32_t credit;  /* of a sample: that of the function which had it */
 } pfk_load;
 
 /* Calls of `old` that lead to another function than its partner. */

@@ -13,7 +13,8 @@ enum {
 #define LOST_CHOICE_COST 0.8F /* for skipping an old fork that goes both ways alike */
 #define IDLING_COST 0.3F      /* for staying outside all loops while the old node is in one */
 #define DEAD_END_COST 2.0F    /* for each move in a block that never returns, if the old one does */
-#define SETTLED 0.05F         /* the change of cost below which sweeping stops */
+#define UNLISTED_CALL_COST 0.3F
+#define SETTLED 0.05F /* the change of cost below which sweeping stops */
 
 static float cost_at(const pfk_course *course, uint32_t old, uint32_t new)
 {
@@ -117,6 +118,8 @@ static void choose_step(const pfk_course *course, const pfk_node *old, float ski
 {
     const pfk_way *ways = pfk_ways_of(course->old, old);
     state->cost = INFINITY;
+    if (pfk_is_unlisted_call(course->old->builds, old, &course->new->nodes.items[state->new]))
+        skip = UNLISTED_CALL_COST;
     if (state->match < PFK_NO_MATCH)
         offer_match(course, old, state);
     for (size_t i = 0; i < old->way_count; i++)

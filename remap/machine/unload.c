@@ -83,6 +83,25 @@ static bool carry_call(pfk_carrier *carrier, const step *at, pfk_placed_tally ca
             add_load(carrier, at->new, call, count, at->part * (double)call.tally.mispredictions));
 }
 
+static bool lacks_call(const pfk_carrier *carrier, const step *at)
+{
+    const pfk_walk *walk = &carrier->walk;
+    return pfk_is_unlisted_call(carrier->builds, at->old, at->new) &&
+           !pfk_call_in_block(walk->new.frames.items[at->new->frame].machine, at->new->stop.block,
+                              call_at(&walk->old, at->old)->offset);
+}
+
+static bool carry_unlisted_call(pfk_carrier *carrier, const step *at, pfk_placed_tally call,
+                                double count)
+{
+    call.index = call_at(&carrier->walk.old, at->old)->offset;
+    if (!pfk_redirect_call(carrier, NULL, false, count, &call.tally) ||
+        !add_load(carrier, at->new, call, count, at->part * (double)call.tally.mispredictions))
+        return false;
+    carrier->loads.items[carrier->loads.count - 1].is_unlisted = true;
+    return true;
+}
+
 /* An offset in a block means the same only in the same code. */
 static bool have_same_code(const step *at)
 {
@@ -96,17 +115,20 @@ static bool carry_tally(pfk_carrier *carrier, const step *at, pfk_placed_tally p
 {
     pfk_move move = at->visit->state.move;
     bool is_matched = pfk_is_match(move) && at->new->shape != PFK_SHAPE_UNKNOWN;
+    bool is_unlisted = move == PFK_SKIP_OLD && lacks_call(carrier, at);
     double count = at->part * (double)placed.tally.count;
     switch (placed.tally.kind) {
     case PFK_TALLY_EDGE:
         at->credit->samples += is_matched || at->old->shape == PFK_SHAPE_STRAIGHT ? count : 0;
         return true;
     case PFK_TALLY_CALL:
-        if (!is_matched && move != PFK_ENTER_OLD)
+        if (!is_matched && !is_unlisted && move != PFK_ENTER_OLD)
             return true;
         at->credit->samples += count;
         at->credit->call_samples += count;
         at->credit->recovered_samples += count;
+        if (is_unlisted)
+            return carry_unlisted_call(carrier, at, placed, count);
         return !is_matched || carry_call(carrier, at, placed, count);
     case PFK_TALLY_SAMPLE:
         if (at->new->shape == PFK_SHAPE_UNKNOWN)
