@@ -221,8 +221,9 @@ static bool assemble_function(void *context, unsigned worker, size_t run, pfk_er
         ok = gather(job, worker, *part, &fate);
     ok = ok && (!new || !self->loads.count ||
                 add_loads(job, worker, pfk_code_of(&builds->new, new)->machine, &fate));
-    bool is_kept =
-        builds->flags & PFK_BLOCKS && (new ? fate.is_copied : builds->keeps_unknown_functions);
+    bool is_kept = builds->flags & PFK_BLOCKS &&
+                   (new ? fate.is_copied
+                        : pfk_stays_as_it_is(builds, job->routes->items[first->value >> 32].old));
     fate.is_written = self->body.tallies.count || is_kept;
     if (new)
         job->fates[first->key] = fate;

@@ -358,7 +358,7 @@ static bool pair(survey *job, unsigned threads)
 {
     pfk_version *old = &job->builds->old.version;
     pfk_version *new = &job->builds->new.version;
-    link_twins(job, false);
+    link_twins(job, job->repeats.count); /* in a sum of builds, only names hold versions together */
     if (lacks_a_twin(old)) {
         if (!outline_build(job, &job->builds->old) || !outline_build(job, &job->builds->new))
             return false;

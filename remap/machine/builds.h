@@ -73,6 +73,12 @@ static inline pfk_symbol *pfk_profiled_symbol(const pfk_builds *builds, uint32_t
     return name < builds->old.name_end ? builds->old.version.by_profile_name[name] : NULL;
 }
 
+/* Whether a function without a partner stays as it is. Its name may now be another's. */
+static inline bool pfk_stays_as_it_is(const pfk_builds *builds, const pfk_symbol *old)
+{
+    return builds->keeps_unknown_functions && !pfk_symbol_in(&builds->new, old->pool, old->name);
+}
+
 /* What the remapped profile calls a symbol of the new version; 0 for lack of memory. */
 uint32_t pfk_new_name(const pfk_builds *builds, const pfk_symbol *new);
 

@@ -58,7 +58,7 @@ static bool has_place(const copying *job, const pfk_flow_body *body, const pfk_t
 {
     const pfk_builds *builds = job->carrier->builds;
     if (!job->new)
-        return tally->from_foreign || builds->keeps_unknown_functions;
+        return tally->from_foreign || pfk_stays_as_it_is(builds, job->credit.old);
     return !job->new->is_simple ||
            !pfk_fit_of_tally(job->new, builds->profile->flags, body->name, tally).misfit;
 }

@@ -44,7 +44,7 @@ static bool redirect_to_nothing(const pfk_builds *builds, const pfk_symbol *old,
                                 const pfk_machine_transfer *call, pfk_tally *tally)
 {
     bool keeps_name =
-        old ? builds->keeps_unknown_functions || !pfk_code_of(&builds->old, old)->machine
+        old ? pfk_stays_as_it_is(builds, old) || !pfk_code_of(&builds->old, old)->machine
             : !(builds->profile->flags & PFK_BLOCKS) ||
                   (builds->flags & PFK_BLOCKS && !(call && call->callee));
     return keeps_name || set_foreign_target(builds, call, tally);
