@@ -1,5 +1,10 @@
 #include "formats/indented.h"
 
+enum {
+    ROOM_PER_RECORD = 256,
+    MOST_ROOM = 2 << 20,
+};
+
 typedef struct page_job {
     pfk_page_writer *write;
     const void *context;
@@ -15,6 +20,8 @@ static void write_whole(void *context, pfk_workspace *scratch, const pfk_functio
     pfk_prefetch_names(scratch->pool, function);
     if (pfk_root(function)->meta)
         __builtin_prefetch(pfk_interner_get(&scratch->pool->metas, pfk_root(function)->meta));
+    /* Room taken at once comes in huge pages, where a growing buffer would fault in small ones. */
+    pfk_buffer_reserve(out, PFK_MIN((size_t)function->count * ROOM_PER_RECORD, MOST_ROOM));
     job->write(job->context, &(pfk_page){.out = out, .scratch = scratch}, function);
 }
 

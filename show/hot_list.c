@@ -45,6 +45,18 @@ static bool find_hot_functions(hot_list *list)
     return true;
 }
 
+/* How many records an estimate of the entries needs: none after the first call site matters. */
+static size_t size_of_evidence(const pfk_function *function)
+{
+    const pfk_record *site = pfk_head(function);
+    while (site < pfk_end(function) && !pfk_is_node(site))
+        site++;
+    const pfk_record *end = site;
+    while (end < pfk_end(function) && end->key <= site->key)
+        end++;
+    return (size_t)(end - function->records);
+}
+
 static void put_entry_count(const pfk_showing *show, const pfk_function *function, pfk_buffer *out)
 {
     uint32_t flags = show->profile->flags;
@@ -53,7 +65,7 @@ static void put_entry_count(const pfk_showing *show, const pfk_function *functio
     const uint64_t *entry =
         flags & PFK_FLOW || (flags & PFK_CONTEXTS && counted)
             ? &counted
-            : pfk_entry_estimates(&estimator, function->records, function->count);
+            : pfk_entry_estimates(&estimator, function->records, size_of_evidence(function));
     if (entry)
         pfk_put_decimal(out, *entry);
     else
