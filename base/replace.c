@@ -123,6 +123,17 @@ static bool inherit_permissions(int fd, const struct stat *old, pfk_error *err)
            pfk_fail_io(err, NULL, "cannot keep its mode");
 }
 
+/* A file that we have open is written at that descriptor's position, which others may share. */
+static int open_directly(const char *target, bool is_open_file, const struct stat *status)
+{
+    const char *name = strrchr(target, '/');
+    int fd = is_open_file ? (int)strtol(name ? name + 1 : target, NULL, 10) : -1;
+    struct stat own;
+    if (fd > 0 && !fstat(fd, &own) && own.st_dev == status->st_dev && own.st_ino == status->st_ino)
+        return fcntl(fd, F_DUPFD_CLOEXEC, 0);
+    return open(target, O_WRONLY | O_CLOEXEC | (S_ISREG(status->st_mode) ? O_APPEND : 0));
+}
+
 bool pfk_replace_open(pfk_replacement *file, const char *path, pfk_error *err)
 {
     *file = (pfk_replacement){.fd = STDOUT_FILENO};
@@ -142,9 +153,9 @@ bool pfk_replace_open(pfk_replacement *file, const char *path, pfk_error *err)
         return errno == ENOENT ? create_temporary(file, DEFFILEMODE, err)
                                : pfk_fail_io(err, NULL, "cannot write");
     if (is_open_file || !S_ISREG(old.st_mode)) {
+        file->fd = open_directly(file->target, is_open_file, &old);
         free(file->target);
         file->target = NULL;
-        file->fd = open(path, O_WRONLY | O_CLOEXEC | (S_ISREG(old.st_mode) ? O_APPEND : 0));
         return file->fd >= 0 || pfk_fail_io(err, NULL, "cannot write");
     }
     /* A rename would replace a file that its owner has made read-only. */

@@ -53,8 +53,8 @@ TEST(devices_and_pipes_are_written_directly)
                   "test -p fifo",
                   small);
     expect_output("profkit convert small -o /dev/null; test -c /dev/null", "");
-    expect_output("{ echo first; profkit convert small --text -o /dev/stdout; } >log; cat log",
-                  formatted("first\n%s", small));
+    expect_output("{ echo a; profkit convert small --text -o /dev/stdout; echo z; } >log; cat log",
+                  formatted("a\n%sz\n", small));
     expect_message("profkit convert small -o /dev/full", 1,
                    "/dev/full: cannot write: No space left");
     expect_message("profkit convert large --text >/dev/full", 1,

@@ -8,9 +8,7 @@
 TEST(the_commands_of_each_page_run)
 {
     output_of("mkdir fixture; cd fixture; " HERE "fixture.sh");
-    /* The fuzzing and performance pages show only how to start those long runs. */
     expect_output("for page in \"$SOURCE_DIR\"/{README,docs/*}.md; do\n"
-                  "  case $page in */fuzzing.md | */performance.md) continue ;; esac\n"
                   "  cp -a fixture copy; (cd copy; " RUN_PAGE
                   "\"$page\") || failed=1; rm -rf copy\n"
                   "done; exit ${failed:-0}",

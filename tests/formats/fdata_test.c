@@ -162,6 +162,7 @@ TEST(formats_of_the_other_kind_are_refused_even_with_allow_loss)
     expect_message("profkit convert a --allow-loss -o out.yaml", 1, "llvm-bolt BINARY -data");
     expect_message("profkit convert a --allow-loss --to text", 1, "--program");
     expect_message("profkit convert b --allow-loss -o out.fdata", 1, "this is a sample profile");
+    expect_message("profkit inspect a", 1, "a description cannot hold");
     expect_message("profkit preinline a -o out", 1, "context");
 }
 
