@@ -11,6 +11,10 @@ all_commands() {
     context_jobs versus_llvm "$4" "$5"
     compare "overview, beside LLVM's hot list" not_comparable \
         "$llvm" show --sample --topn=10 "$2" -- "$profkit" show "$2"
+    compare "validate, beside LLVM's hot list" not_comparable \
+        "$llvm" show --sample --topn=10 "$2" -- "$profkit" validate "$2"
+    compare 'library: read, visit and write in memory' same_bytes \
+        "$llvm" merge --sample "$2" -o "$out" -- "$programs/library" "$2" "$out"
     compare "diff, beside LLVM's overlap" not_comparable \
         "$llvm" overlap --sample "$2" "$3" -- "$profkit" diff "$2" "$3"
 }

@@ -1,24 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # profkit alone: ten times the size, ten times the depth, 10,000 hosts
 
-declare -A smaller=()
-
-# These two take NAME ARGUMENT...
-remember() {
-    wanted "$1" || return 0
-    smaller[$1]=$(measure "$scratch/first" "$profkit" "${@:2}") || true
-}
-
-against_smaller() {
-    wanted "$1" || return 0
-    local cost
-    if cost=$(measure "$scratch/first" "$profkit" "${@:2}") && [[ ${smaller[$1]} ]]; then
-        figures_row "$1" "$cost" "${smaller[$1]}"
-    else
-        failed_row "$1" "profkit failed: $(head -n 1 "$scratch/messages" | cut -c -200)"
-    fi
-}
-
 as_llvm() {
     $handler "$1" "$3" --sample "${@:4}"
 }
@@ -37,6 +19,12 @@ all_jobs() {
     $handler 'diff' diff "$line" "$other"
     $handler 'write YAML' convert "$line" --to yaml -o "$out"
     $handler 'read YAML' convert "$(generated yaml "${@:2}")" -o "$out"
+    $handler 'validate' validate "$line"
+    $handler 'preinline' preinline "$(generated extbinary --kind cs "${@:2}")" -o "$out"
+    $handler 'report' report "$line" -o "$out"
+    $handler 'write gcov' convert "$line" --to gcov --allow-loss -o "$out"
+    $handler 'write JSON' convert "$line" --to json -o "$out"
+    [[ $2 == --chain ]] || $handler 'write pprof' convert "$line" --to pprof -o "$out"
 }
 
 table 'Ten times the size (linear: 10)' "$(scaled 1000) MB" "$(scaled 100) MB"

@@ -102,3 +102,21 @@ compare() {
 versus_llvm() {
     compare "$1" "$2" "$llvm" "$3" --sample "${@:4}" -- "$profkit" "$3" --sample "${@:4}"
 }
+
+declare -A smaller=()
+
+# A job of profkit on a small input, and later on a large one. Both take NAME ARGUMENT...
+remember() {
+    wanted "$1" || return 0
+    smaller[$1]=$(measure "$scratch/first" "$profkit" "${@:2}") || true
+}
+
+against_smaller() {
+    wanted "$1" || return 0
+    local cost
+    if cost=$(measure "$scratch/first" "$profkit" "${@:2}") && [[ ${smaller[$1]} ]]; then
+        figures_row "$1" "$cost" "${smaller[$1]}"
+    else
+        failed_row "$1" "profkit failed: $(head -n 1 "$scratch/messages" | cut -c -200)"
+    fi
+}
