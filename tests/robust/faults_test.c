@@ -440,6 +440,21 @@ static bool remap_machine_code(const bench *with, pfk_error *err)
     return ok;
 }
 
+static bool walk_machine_code(const bench *with, pfk_error *err)
+{
+    pfk_remap_report report;
+    return pfk_remap(with->profile, with->program, &(pfk_remap_options){1}, &report, err) &&
+           save(with, with->profile, err);
+}
+
+/* The seed has two builds, of which the second inlines a callee. */
+TEST(remapping_changed_machine_code)
+{
+    output_of("seed=$SOURCE_DIR/fuzz/corpus/remap/bolt-yaml\n"
+              "sed '/^====/,$d' \"$seed\" >in; sed '1,/^====/d' \"$seed\" >new");
+    fail_in_turn(walk_machine_code, (bench){.program = program_at("new")}, FAULT_MEMORY);
+}
+
 TEST_LOOP(converting_and_repairing_a_profile_for_bolt, 3)
 {
     write_file("in", "0 [unknown] 0 1 diamond 0 0 9\n1 diamond 10 1 diamond 12 0 5\n"
