@@ -348,6 +348,12 @@ static bool read_unit(void *context, unsigned worker, size_t index, pfk_error *e
     return read_entries(reader, type == DW_UT_skeleton ? &split : &first);
 }
 
+/* libdw hands out the strings of a section without looking for their ends. */
+static bool is_terminated(const pfk_cursor *strings)
+{
+    return !pfk_cursor_left(strings) || !strings->end[-1];
+}
+
 /* libdw would take a section that it cannot unpack for a missing one. */
 static bool read_sections(dwarf_job *job, const pfk_elf *file, pfk_error *err)
 {
@@ -355,6 +361,9 @@ static bool read_sections(dwarf_job *job, const pfk_elf *file, pfk_error *err)
         !pfk_elf_read_named(file, ".debug_str", &job->sections.strings, err) ||
         !pfk_elf_read_named(file, ".debug_line_str", &job->sections.line_strings, err))
         return false;
+    if (!is_terminated(&job->sections.strings) || !is_terminated(&job->sections.line_strings))
+        return pfk_fail(err, PFK_E_TRUNCATED,
+                        "the last string of the debug information has no end");
     pfk_cursor bytes;
     for (pfk_elf_section section = {0}; pfk_elf_next(file, &section);)
         if (!strncmp(section.name, ".debug_", strlen(".debug_")) &&

@@ -104,7 +104,9 @@ static bool note_claims(sharing *job, const pfk_function *function)
     const pfk_record **path = job->path;
     const pfk_record *end = pfk_end(function);
     const pfk_symbol *symbol = job->match->old.by_profile_name[pfk_root(function)->name];
-    bool is_divisible = true;
+    /* Once inlined, a share with this mark would pass for a duplicate. */
+    bool is_divisible =
+        !(pfk_meta_of(job->profile->pool, pfk_root(function)).attributes & PFK_COUNTED_IN_BASE);
     path[0] = pfk_root(function);
     for (const pfk_record *record = pfk_head(function); record < end; record++) {
         size_t depth = pfk_depth_of(record);
