@@ -30,7 +30,7 @@ instrumented_versions() (
             llvm-bolt-22 v$version -instrument -instrumentation-file=v$version.fdata -o counting &&
             ./counting && llvm-bolt-22 v$version -data v$version.fdata -w v$version.yaml -o /dev/null ||
             exit
-    done >/dev/null
+    done >log 2>&1
 )
 
 # versions_of FUNCTIONS
