@@ -32,7 +32,7 @@ typedef enum pfk_code {
     PFK_E_VERSIONS,    /* copies of a function have different checksums */
     PFK_E_LOSS,        /* the output cannot hold some of the profile */
     PFK_E_OVERFLOW,    /* a count passed 2^64-1 */
-    PFK_E_EMPTY,       /* there are no functions */
+    PFK_E_EMPTY,       /* there are no functions, or the file is empty */
     PFK_E_NOT_FOUND,   /* a name that was asked for is not there */
 } pfk_code;
 

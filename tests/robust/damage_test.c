@@ -128,7 +128,7 @@ TEST_LOOP(every_cut_of_extbinary_is_refused_however_it_is_read, 5)
             pfk_read_options options = {.only_function = way == 1 ? "main" : NULL,
                                         .only_sections = way == 2};
             ck_assert(!pfk_read_memory(file.data, size, &options, &profile, &err) &&
-                      err.code == PFK_E_TRUNCATED);
+                      err.code == (size ? PFK_E_TRUNCATED : PFK_E_EMPTY));
         }
         assert_ok(pfk_validate_memory(file.data, size, "cut", NULL, &validation, &err), &err);
         ck_assert_str_eq(validation->files->findings->rule->name, "truncated");
