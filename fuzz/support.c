@@ -73,9 +73,18 @@ static void require_settled(const pfk_profile *profile, const pfk_profile *again
     free(bytes);
 }
 
+static void note_overflow(void *overflows, const pfk_error *warning)
+{
+    *(bool *)overflows |= warning->code == PFK_E_OVERFLOW;
+}
+
 static void require_round_trip(const pfk_profile *profile, const pfk_format *format)
 {
-    pfk_write_options options = {.format = format, .threads = 1, .allow_empty = true};
+    bool overflows = false; /* fdata's counts end at 2^63-1 */
+    pfk_write_options options = {.format = format,
+                                 .threads = 1,
+                                 .warnings = {note_overflow, &overflows},
+                                 .allow_empty = true};
     char *bytes;
     size_t size;
     pfk_error err;
@@ -94,7 +103,7 @@ static void require_round_trip(const pfk_profile *profile, const pfk_format *for
                      "a round trip keeps the flags");
         if (format->keeps == PFK_KEEPS_FLOW_BY_BLOCK)
             require_settled(profile, again, &options, (pfk_bytes){bytes, size});
-        else
+        else if (!overflows)
             fuzz_require(fingerprint(profile, format, hashed) == fingerprint(again, format, hashed),
                          "a round trip keeps the contents");
         pfk_profile_free(again);
