@@ -81,19 +81,6 @@ static bool index_by_id(conversion *job)
     return true;
 }
 
-/* A conditional branch may be followed by a jump in the same block. */
-static uint32_t source_of_edge(const pfk_machine_function *machine, const pfk_machine_block *block,
-                               uint64_t to)
-{
-    const pfk_machine_transfer *transfers = machine->transfers + block->first_transfer;
-    bool is_taken =
-        block->successor_count == 2 && machine->successors[block->first_successor] == to;
-    for (uint32_t i = block->transfer_count; is_taken && i--;)
-        if (transfers[i].kind == PFK_TRANSFER_BRANCH)
-            return transfers[i].offset;
-    return block->last;
-}
-
 static uint32_t offset_of_entry(const pfk_machine_function *callee, uint32_t entry)
 {
     for (uint32_t i = 0; callee && entry && i < callee->block_count; i++)
@@ -171,7 +158,8 @@ static bool convert_tally(conversion *job, const pfk_machine_function *machine, 
         return true;
     switch (tally.kind) {
     case PFK_TALLY_EDGE:
-        tally.from = source_of_edge(machine, block, tally.to);
+        tally.from = pfk_source_of_edge(
+            machine, block, pfk_edge_between(machine, (uint32_t)tally.from, (uint32_t)tally.to));
         tally.to = machine->blocks[tally.to].offset;
         tally.target = job->body.name;
         return add_branch(job, tally);

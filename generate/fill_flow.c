@@ -76,11 +76,8 @@ static bool add_branch(filler *self, pfk_trace trace, uint64_t count)
 
 static bool falls_into_next(const pfk_machine_function *function, const pfk_machine_block *block)
 {
-    for (size_t i = block->successor_count; i--;)
-        if (function->successors[block->first_successor + i] ==
-            (size_t)(block - function->blocks) + 1)
-            return true;
-    return false;
+    uint32_t index = (uint32_t)(block - function->blocks);
+    return pfk_leads_to(function, index, index + 1);
 }
 
 /* Whether a run that comes from another function to the start of a block goes on from a call. */

@@ -2,22 +2,12 @@
 #include "infer/machine.h"
 #include "model/flow_fit.h"
 
-/* A branch that is taken starts at its own instruction, even if a jump follows it. */
-static uint32_t source_of(const pfk_machine_function *function, const pfk_placed_tally *edge)
-{
-    const pfk_machine_block *block = &function->blocks[edge->block];
-    const pfk_machine_transfer *transfers = function->transfers + block->first_transfer;
-    bool is_taken = block->transfer_count > 1 && edge->index == block->first_successor &&
-                    transfers[block->transfer_count - 2].kind == PFK_TRANSFER_BRANCH;
-    return is_taken ? transfers[block->transfer_count - 2].offset : block->last;
-}
-
 static pfk_tally by_offsets(const pfk_machine_function *function, uint32_t name,
                             const pfk_placed_tally *placed)
 {
     pfk_tally tally = placed->tally;
     if (tally.kind == PFK_TALLY_EDGE) {
-        tally.from = source_of(function, placed);
+        tally.from = pfk_source_of_edge(function, &function->blocks[placed->block], placed->index);
         tally.to = function->blocks[function->successors[placed->index]].offset;
         tally.target = name;
         return pfk_branch_tally(name, tally);

@@ -2,8 +2,6 @@
 #include "infer/machine.h"
 #include "model/flow_fit.h"
 
-#define NOWHERE UINT32_MAX
-
 void pfk_machine_flow_free(pfk_machine_flow *flow)
 {
     free(flow->placed.items);
@@ -24,15 +22,6 @@ void pfk_begin_machine_flow(pfk_machine_flow *flow, const pfk_program *program,
     flow->placed.count = flow->strays.count = 0;
 }
 
-static uint32_t edge_between(const pfk_machine_function *function, uint32_t from, uint32_t to)
-{
-    const pfk_machine_block *block = &function->blocks[from];
-    for (uint32_t i = 0; i < block->successor_count; i++)
-        if (function->successors[block->first_successor + i] == to)
-            return block->first_successor + i;
-    return NOWHERE;
-}
-
 static bool place(pfk_machine_flow *flow, pfk_tally tally, uint32_t block, uint32_t index)
 {
     return pfk_vec_push(&flow->placed, (pfk_placed_tally){tally, block, index});
@@ -43,13 +32,14 @@ static bool place_edge(pfk_machine_flow *flow, const pfk_tally *tally, pfk_fit f
 {
     pfk_tally edge = {.count = tally->count, .mispredictions = tally->mispredictions};
     uint32_t next = fit.through == PFK_NO_BLOCK ? fit.to : fit.through;
-    uint32_t index = edge_between(flow->function, fit.from, next);
-    if (index == NOWHERE)
+    uint32_t index = pfk_edge_between(flow->function, fit.from, next);
+    if (index == PFK_NO_EDGE)
         return pfk_vec_push(&flow->strays, *tally);
     if (!place(flow, edge, fit.from, index))
         return false;
     edge.mispredictions = 0;
-    return next == fit.to || place(flow, edge, next, edge_between(flow->function, next, fit.to));
+    return next == fit.to ||
+           place(flow, edge, next, pfk_edge_between(flow->function, next, fit.to));
 }
 
 static bool place_tally(pfk_machine_flow *flow, uint32_t flags, uint32_t name, pfk_tally tally)

@@ -38,24 +38,15 @@ static uint32_t block_index_at(const pfk_machine_function *function, uint64_t of
     return block ? (uint32_t)(block - function->blocks) : PFK_NO_BLOCK;
 }
 
-static bool leads_to(const pfk_machine_function *function, uint32_t from, uint32_t to)
-{
-    const pfk_machine_block *block = &function->blocks[from];
-    for (uint32_t i = 0; i < block->successor_count; i++)
-        if (function->successors[block->first_successor + i] == to)
-            return true;
-    return false;
-}
-
 /* An edge may skip the block that a branch falls into, if that has only one way on. */
 static pfk_fit fit_of_edge(const pfk_machine_function *function, uint32_t from, uint32_t to)
 {
     const pfk_machine_block *block = &function->blocks[from];
-    if (block->is_unknown || leads_to(function, from, to))
+    if (block->is_unknown || pfk_leads_to(function, from, to))
         return (pfk_fit){PFK_FITS, from, to, PFK_NO_BLOCK};
     if (block->successor_count == 2) {
         uint32_t through = function->successors[block->first_successor + 1];
-        if (function->blocks[through].successor_count == 1 && leads_to(function, through, to))
+        if (function->blocks[through].successor_count == 1 && pfk_leads_to(function, through, to))
             return (pfk_fit){PFK_FITS, from, to, through};
     }
     return verdict(PFK_MISFIT_EDGE, from);
@@ -100,7 +91,7 @@ static pfk_fit fit_within(const pfk_machine_function *function, uint32_t flags,
     if (!transfer && line->from != source->last && !pfk_is_filler(function, line->from) &&
         !(is_bolted && line->from == source->offset))
         return verdict(PFK_MISFIT_SOURCE, from);
-    if (!leads_to(function, from, to) &&
+    if (!pfk_leads_to(function, from, to) &&
         ((function->blocks[to].is_entry && may_call(transfer)) || (is_bolted && from == to)))
         return verdict(PFK_FITS, from);
     return fit_of_edge(function, from, to);

@@ -71,6 +71,29 @@ bool pfk_calls_noreturn(const pfk_program *program, const pfk_machine_transfer *
     return pfk_is_known_noreturn(name, strcspn(name, "@/(")); /* before "@PLT", "/2" or "(*2)" */
 }
 
+uint32_t pfk_edge_between(const pfk_machine_function *function, uint32_t from, uint32_t to)
+{
+    const pfk_machine_block *block = &function->blocks[from];
+    if (!block->successor_count)
+        return PFK_NO_EDGE;
+    const uint32_t *successors = function->successors + block->first_successor;
+    size_t found = block->successor_count == 2 ? successors[0] != to
+                                               : pfk_search_keys(successors, block->successor_count,
+                                                                 sizeof to, 0, sizeof to, to);
+    return successors[found] == to ? block->first_successor + (uint32_t)found : PFK_NO_EDGE;
+}
+
+/* A branch that is taken starts at its own instruction, even if a jump follows it. */
+uint32_t pfk_source_of_edge(const pfk_machine_function *function, const pfk_machine_block *block,
+                            uint32_t edge)
+{
+    if (edge != block->first_successor || block->transfer_count < 2)
+        return block->last;
+    const pfk_machine_transfer *before_last =
+        &function->transfers[block->first_transfer + block->transfer_count - 2];
+    return before_last->kind == PFK_TRANSFER_BRANCH ? before_last->offset : block->last;
+}
+
 /* Let a name lead to the newest function. */
 static bool claim_name(pfk_program *program, uint32_t name)
 {
@@ -92,22 +115,17 @@ bool pfk_add_machine_function(pfk_program *program, const pfk_machine_function *
     return ok;
 }
 
-static const void *keep(pfk_arena *arena, const void *items, size_t size)
-{
-    return pfk_arena_copy(arena, size ? items : "", size);
-}
-
 bool pfk_set_machine_graph(pfk_machine_function *function, pfk_machine_graph *graph,
                            pfk_arena *arena)
 {
     function->blocks =
-        keep(arena, graph->blocks.items, graph->blocks.count * sizeof *function->blocks);
+        pfk_arena_copy(arena, graph->blocks.items, graph->blocks.count * sizeof *function->blocks);
     function->successors =
-        keep(arena, graph->successors.items, graph->successors.count * sizeof(uint32_t));
-    function->transfers =
-        keep(arena, graph->transfers.items, graph->transfers.count * sizeof *function->transfers);
-    function->fillers =
-        keep(arena, graph->fillers.items, graph->fillers.count * sizeof *function->fillers);
+        pfk_arena_copy(arena, graph->successors.items, graph->successors.count * sizeof(uint32_t));
+    function->transfers = pfk_arena_copy(arena, graph->transfers.items,
+                                         graph->transfers.count * sizeof *function->transfers);
+    function->fillers = pfk_arena_copy(arena, graph->fillers.items,
+                                       graph->fillers.count * sizeof *function->fillers);
     function->filler_count = (uint32_t)graph->fillers.count;
     function->block_count = (uint32_t)graph->blocks.count;
     function->transfer_count = (uint32_t)graph->transfers.count;

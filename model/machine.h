@@ -21,8 +21,7 @@ typedef struct pfk_machine_transfer {
     uint32_t offset, block;
     pfk_transfer_kind kind;
     bool is_indirect, is_conditional;
-    bool
-        is_negated; /* its condition is the opposite of one that BOLT takes as basic; x86-64 only */
+    bool is_negated; /* its condition is the opposite of a basic one of BOLT's; x86-64 only */
     /* A name and a place; of a direct call or tail call, if known. */
     uint32_t callee, callee_offset;
     uint32_t landing_pad; /* of a call: one more than the block at which exceptions land, or 0 */
@@ -39,7 +38,8 @@ typedef struct pfk_machine_block {
     uint32_t instructions; /* as BOLT counts them */
     /*
      * Ranges of the function's lists. A conditional branch has its taken edge first, and both may
-     * lead to one block. A jump right after such a branch belongs to the same block.
+     * lead to one block. A jump right after such a branch belongs to the same block. More than two
+     * successors ascend.
      */
     uint32_t first_successor, successor_count;
     uint32_t first_transfer, transfer_count;
@@ -96,8 +96,7 @@ typedef struct pfk_machine_function {
     /* Its other names: symbols at the same address, and "s/file.c/M" for each local "s/N". */
     const uint32_t *aliases;
     uint32_t alias_count;
-    /* From an ELF file only: BOLT understands it well enough to optimise it, or to call it stale.
-     */
+    /* From an ELF file only: BOLT understands it well enough to optimise it or call it stale. */
     bool is_simple;
 } pfk_machine_function;
 
@@ -126,6 +125,20 @@ const pfk_machine_transfer *pfk_call_in_block(const pfk_machine_function *functi
 
 /* Whether the callee has the name of a runtime function that never returns. */
 bool pfk_calls_noreturn(const pfk_program *program, const pfk_machine_transfer *call);
+
+#define PFK_NO_EDGE UINT32_MAX
+
+/* The first edge from one block to another, as an index in the successors; or PFK_NO_EDGE. */
+uint32_t pfk_edge_between(const pfk_machine_function *function, uint32_t from, uint32_t to);
+
+static inline bool pfk_leads_to(const pfk_machine_function *function, uint32_t from, uint32_t to)
+{
+    return pfk_edge_between(function, from, to) != PFK_NO_EDGE;
+}
+
+/* The offset at which fdata has one of a block's edges start. */
+uint32_t pfk_source_of_edge(const pfk_machine_function *function, const pfk_machine_block *block,
+                            uint32_t edge);
 
 /* Making the list, before the program is finished. False only for lack of memory. */
 

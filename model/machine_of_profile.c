@@ -24,6 +24,7 @@ typedef struct survey {
     pfk_flow_body body;
     pfk_machine_graph graph;
     PFK_VEC(struct traffic) traffic; /* by block */
+    PFK_VEC(pfk_sort_item) targets;  /* of one block */
     uint64_t block_allowance;
     uint64_t blocks, listed_blocks, highest_id;
 } survey;
@@ -36,6 +37,20 @@ static uint32_t size_of(const survey *job, const pfk_listed_block *block)
                     next < job->body.blocks.items + job->body.blocks.count &&
                     next->index == block->index + 1 && block->hash && next->hash;
     return is_known ? (uint16_t)(next->hash - block->hash) : 0;
+}
+
+static bool add_successors(survey *job, const pfk_listed_block *listed)
+{
+    job->targets.count = 0;
+    for (uint32_t i = 0; i < listed->successor_count; i++) {
+        uint32_t target = job->body.successors.items[listed->first_successor + i];
+        if (target < job->body.block_count && !pfk_vec_push(&job->targets, (pfk_sort_item){target}))
+            return false;
+    }
+    bool ok = job->targets.count <= 2 || pfk_sort_distinct(job->targets.items, &job->targets.count);
+    for (size_t i = 0; ok && i < job->targets.count; i++)
+        ok = pfk_vec_push(&job->graph.successors, (uint32_t)job->targets.items[i].key);
+    return ok;
 }
 
 static bool add_blocks(survey *job)
@@ -54,11 +69,8 @@ static bool add_blocks(survey *job)
                                      .first_successor = (uint32_t)graph->successors.count,
                                      .is_entry = block->is_entry,
                                      .hash = listed->hash};
-        for (uint32_t k = 0; k < listed->successor_count; k++) {
-            uint32_t successor = body->successors.items[listed->first_successor + k];
-            if (successor < body->block_count && !pfk_vec_push(&graph->successors, successor))
-                return false;
-        }
+        if (!add_successors(job, listed))
+            return false;
         block->successor_count = (uint32_t)graph->successors.count - block->first_successor;
         job->listed_blocks++;
     }
@@ -199,6 +211,7 @@ bool pfk_add_machine_code_of(pfk_program *program, const pfk_profile *profile, p
     program->sampled = !count || !is_whole_graph(&job);
     free(order);
     free(job.traffic.items);
+    free(job.targets.items);
     pfk_flow_body_free(&job.body);
     pfk_machine_graph_free(&job.graph);
     return ok;

@@ -120,11 +120,6 @@ static bool choose_kind(pfk_carrier *carrier, pfk_route *route)
     return true;
 }
 
-static void *keep(pfk_carrier *carrier, const void *items, size_t size)
-{
-    return pfk_arena_copy(&carrier->arena, size ? items : "", size);
-}
-
 bool pfk_plan_route(pfk_carrier *carrier, pfk_route *route)
 {
     carrier->loads.count = carrier->diversions.count = carrier->credits.count = 0;
@@ -136,10 +131,11 @@ bool pfk_plan_route(pfk_carrier *carrier, pfk_route *route)
     route->load_count = (uint32_t)carrier->loads.count;
     route->diversion_count = (uint32_t)carrier->diversions.count;
     route->credit_count = (uint32_t)carrier->credits.count;
-    route->loads = keep(carrier, carrier->loads.items, carrier->loads.count * sizeof(pfk_load));
-    route->diversions =
-        keep(carrier, carrier->diversions.items, carrier->diversions.count * sizeof(pfk_diversion));
-    route->credits =
-        keep(carrier, carrier->credits.items, carrier->credits.count * sizeof(pfk_credit));
+    route->loads = pfk_arena_copy(&carrier->arena, carrier->loads.items,
+                                  carrier->loads.count * sizeof(pfk_load));
+    route->diversions = pfk_arena_copy(&carrier->arena, carrier->diversions.items,
+                                       carrier->diversions.count * sizeof(pfk_diversion));
+    route->credits = pfk_arena_copy(&carrier->arena, carrier->credits.items,
+                                    carrier->credits.count * sizeof(pfk_credit));
     return route->loads && route->diversions && route->credits;
 }

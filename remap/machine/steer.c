@@ -32,13 +32,11 @@ static float weight_of(const pfk_node *node, const pfk_way *way)
            (node->count > 0 ? (1 - COLD_SHARE) * (float)way->chance + COLD_SHARE * even : even);
 }
 
-/* The ways of a large switch ascend, as those from an ELF file do, or else some are missed. */
+/* The ways of a switch ascend. */
 static uint32_t way_to(const pfk_way *ways, uint32_t count, uint32_t node)
 {
-    const pfk_way *found = ways;
-    for (; count > 1; count -= count / 2)
-        found += found[count / 2].to <= node ? count / 2 : 0;
-    return found->to == node ? (uint32_t)(found - ways) : PFK_NONE;
+    size_t found = pfk_last_up_to(ways, count, to, node);
+    return ways[found].to == node ? (uint32_t)found : PFK_NONE;
 }
 
 /* The way of a new node, which has some, that is best to be on at `old`. */
