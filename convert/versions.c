@@ -9,10 +9,10 @@
 
 void pfk_add_carried(pfk_carried *sum, const pfk_carried *more)
 {
-    sum->functions = pfk_saturating_add(sum->functions, more->functions);
-    sum->moved = pfk_saturating_add(sum->moved, more->moved);
-    sum->renamed = pfk_saturating_add(sum->renamed, more->renamed);
-    sum->dropped = pfk_saturating_add(sum->dropped, more->dropped);
+    pfk_add_to(&sum->functions, more->functions);
+    pfk_add_to(&sum->moved, more->moved);
+    pfk_add_to(&sum->renamed, more->renamed);
+    pfk_add_to(&sum->dropped, more->dropped);
 }
 
 static void add_report(pfk_carried *carried, uint64_t functions, const pfk_remap_report *report)
@@ -34,29 +34,23 @@ void pfk_report_carried(const pfk_carried *carried, const pfk_warnings *warnings
                  pfk_plural(carried->moved), carried->renamed, carried->dropped);
 }
 
-static void add_remap(pfk_carried *carried, const pfk_remap_report *report)
-{
-    add_report(carried, report->functions.stale + report->functions.renamed, report);
-}
-
 bool pfk_carry_input(pfk_profile *profile, pfk_version *new, unsigned threads, pfk_carried *carried,
                      pfk_error *err)
 {
     pfk_remap_report report;
     if (!pfk_remap_onto(profile, new, &(pfk_remap_options){.threads = threads}, &report, err))
         return false;
-    add_remap(carried, &report);
+    add_report(carried, report.functions.stale + report.functions.renamed, &report);
     return true;
 }
 
 bool pfk_carry_onto(pfk_profile *profile, const pfk_program *program, unsigned threads,
                     pfk_carried *carried, pfk_error *err)
 {
-    pfk_remap_report report;
-    if (!pfk_remap(profile, program, &(pfk_remap_options){.threads = threads}, &report, err))
-        return false;
-    add_remap(carried, &report);
-    return true;
+    pfk_version new = {program};
+    bool ok = pfk_carry_input(profile, &new, threads, carried, err);
+    pfk_version_free(&new);
+    return ok;
 }
 
 /* The samples of each version of each function. */
@@ -82,8 +76,7 @@ static bool vote(ballot *count, const pfk_record *node, pfk_u128 samples)
     return true;
 }
 
-/* A node's samples are the line counts of its subtree. `below`, by depth, is all 0 before and
- * after. */
+/* A node's samples are its subtree's line counts. `below`, by depth, starts and ends all 0. */
 static bool count_votes(ballot *count, const pfk_function *function, pfk_u128 *below)
 {
     for (const pfk_record *record = pfk_end(function); record-- > function->records + 1;) {

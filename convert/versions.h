@@ -7,7 +7,7 @@
 
 #include <profkit/convert.h>
 
-/* pfk_carry_onto() for one of many sample profiles. For `new`, see pfk_prepare_version(). */
+/* pfk_carry_onto() for one of many profiles. For `new`, see pfk_prepare_version(). */
 PFK_NODISCARD bool pfk_carry_input(pfk_profile *profile, pfk_version *new, unsigned threads,
                                    pfk_carried *carried, pfk_error *err);
 

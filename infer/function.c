@@ -34,11 +34,6 @@ typedef struct instance {
     uint64_t entries;
 } instance;
 
-static void tally(uint64_t *sum, uint64_t amount)
-{
-    *sum = pfk_saturating_add(*sum, amount);
-}
-
 static instance instance_at(const pfk_inferrer *in, pfk_record *node, const pfk_record *end)
 {
     size_t depth = pfk_depth_of(node);
@@ -105,7 +100,7 @@ static bool gather_evidence(pfk_inferrer *in, const instance *it)
              waiting--) {
             if (site_location(in, it->inlinees[waiting - 1].node) == location) {
                 records.has_inlinees = true;
-                tally(&calls, it->inlinees[waiting - 1].entries);
+                pfk_add_to(&calls, it->inlinees[waiting - 1].entries);
             }
         }
         pfk_site_count *count = &in->counts.items[site];
@@ -157,8 +152,8 @@ static bool store_count(pfk_inferrer *in, instance *it, uint32_t site)
     uint64_t count = in->counts.items[site].count;
     uint64_t old = (uint64_t)PFK_MIN(records->samples, UINT64_MAX);
     it->new_sum = it->new_sum + count - records->samples;
-    tally(&in->report.added_samples, count - PFK_MIN(count, old));
-    tally(&in->report.removed_samples, old - PFK_MIN(count, old));
+    pfk_add_to(&in->report.added_samples, count - PFK_MIN(count, old));
+    pfk_add_to(&in->report.removed_samples, old - PFK_MIN(count, old));
     if (!has_line(records)) {
         uint64_t key =
             pfk_key(pfk_depth_of(it->node) + 1, PFK_LINE, it->body->sites[site].location);
@@ -182,10 +177,10 @@ static bool store_counts(pfk_inferrer *in, instance *it)
         if (!count->inferred)
             continue;
         if (it->body->sites[site].is_entry) {
-            tally(&it->entries, count->count);
+            pfk_add_to(&it->entries, count->count);
             if (count->evidence == PFK_MEASURED) {
-                tally(&old_entries, (uint64_t)PFK_MIN(records->samples, UINT64_MAX));
-                tally(&new_entries, count->count);
+                pfk_add_to(&old_entries, (uint64_t)PFK_MIN(records->samples, UINT64_MAX));
+                pfk_add_to(&new_entries, count->count);
             }
         }
         if (holds_whole_count(in, records) && !store_count(in, it, site))
@@ -206,7 +201,7 @@ static void count_stray_samples(pfk_inferrer *in, const instance *it)
         bool placed = site < end && it->body->sites[site].location == site_location(in, line) &&
                       in->counts.items[site].inferred;
         if (pfk_is_line(line) && !placed)
-            tally(&in->report.stray_samples, line->count);
+            pfk_add_to(&in->report.stray_samples, line->count);
     }
 }
 

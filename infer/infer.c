@@ -59,10 +59,10 @@ void pfk_add_infer_report(pfk_infer_report *sum, const pfk_infer_report *part)
     sum->instances.unsampled += part->instances.unsampled;
     sum->filled_counts += part->filled_counts;
     sum->changed_counts += part->changed_counts;
-    sum->added_samples = pfk_saturating_add(sum->added_samples, part->added_samples);
-    sum->removed_samples = pfk_saturating_add(sum->removed_samples, part->removed_samples);
-    sum->stray_samples = pfk_saturating_add(sum->stray_samples, part->stray_samples);
-    sum->dropped_samples = pfk_saturating_add(sum->dropped_samples, part->dropped_samples);
+    pfk_add_to(&sum->added_samples, part->added_samples);
+    pfk_add_to(&sum->removed_samples, part->removed_samples);
+    pfk_add_to(&sum->stray_samples, part->stray_samples);
+    pfk_add_to(&sum->dropped_samples, part->dropped_samples);
 }
 
 static bool infer_all(pfk_profile *profile, const pfk_program *program, unsigned threads,

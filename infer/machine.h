@@ -82,8 +82,7 @@ PFK_NODISCARD bool pfk_emit_machine_flow(const pfk_machine_flow *flow, uint32_t 
 PFK_NODISCARD bool pfk_emit_placed_tally(const pfk_machine_function *function, uint32_t flags,
                                          const pfk_placed_tally *placed, pfk_flow_body *body);
 
-/* Give a body by blocks the function's hashes, if any, and list the blocks that its tallies still
- * need. */
+/* Give a body by blocks the function's hashes, if any, and the blocks that its tallies need. */
 PFK_NODISCARD bool pfk_list_machine_blocks(const pfk_machine_function *function,
                                            pfk_flow_body *body);
 

@@ -76,7 +76,7 @@ static void note_change(pfk_infer_report *report, uint64_t before, uint64_t afte
     report->filled_counts += !before && after;
     report->changed_counts += before && before != after;
     uint64_t *sum = after > before ? &report->added_samples : &report->removed_samples;
-    *sum = pfk_saturating_add(*sum, after > before ? after - before : before - after);
+    pfk_add_to(sum, after > before ? after - before : before - after);
 }
 
 static void note_changes(const pfk_pool *pool, worker *self)
@@ -109,8 +109,7 @@ static bool set_tallies_aside(worker *self)
     for (size_t i = 0; i < self->flow.strays.count; i++) {
         const pfk_tally *stray = &self->flow.strays.items[i];
         if (pfk_is_counted(stray->kind))
-            self->report.stray_samples =
-                pfk_saturating_add(self->report.stray_samples, stray->count);
+            pfk_add_to(&self->report.stray_samples, stray->count);
         if (!pfk_vec_push(&body->tallies, *stray))
             return false;
     }
@@ -146,8 +145,7 @@ static void drop_samples(worker *self)
     for (size_t i = 0; i < body->tallies.count; i++) {
         const pfk_tally *tally = &body->tallies.items[i];
         if (tally->kind == PFK_TALLY_SAMPLE)
-            self->report.dropped_samples =
-                pfk_saturating_add(self->report.dropped_samples, tally->count);
+            pfk_add_to(&self->report.dropped_samples, tally->count);
         else
             body->tallies.items[kept++] = *tally;
     }

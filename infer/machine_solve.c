@@ -71,7 +71,7 @@ static bool lay_out(pfk_machine_flow *flow)
 
 static void add_weight(pfk_flow_count *count, uint64_t weight)
 {
-    count->weight = pfk_saturating_add(count->weight, weight);
+    pfk_add_to(&count->weight, weight);
     count->known |= weight > 0;
 }
 
@@ -197,7 +197,7 @@ static void keep_what_is_off_paths(pfk_machine_flow *flow)
         if (edge->count.on_path)
             continue;
         edge->count.flow = edge->count.weight;
-        from->flow = pfk_saturating_add(from->flow, edge->count.flow);
+        pfk_add_to(&from->flow, edge->count.flow);
     }
     for (size_t i = 0; i < flow->blocks.count; i++) {
         pfk_flow_count *count = &flow->blocks.items[i].count;

@@ -1,5 +1,4 @@
-/* The program that a profile shows: its functions, and the locations and calls that were sampled.
- */
+/* The program that a profile shows: its functions, and their sampled locations and calls. */
 #include "model/attributes.h"
 #include "model/machine.h"
 

@@ -122,6 +122,11 @@ static inline uint64_t pfk_saturating_add(uint64_t a, uint64_t b)
     return a + b < a ? UINT64_MAX : a + b;
 }
 
+static inline void pfk_add_to(uint64_t *sum, uint64_t count)
+{
+    *sum = pfk_saturating_add(*sum, count);
+}
+
 static inline uint64_t pfk_saturating_multiply(uint64_t a, uint64_t b)
 {
     return __builtin_mul_overflow(a, b, &a) ? UINT64_MAX : a;

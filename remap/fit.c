@@ -56,7 +56,7 @@ static bool location_fits(fitting *job, open_node in, pfk_location location, uin
     if (site->kind == PFK_SITE_INDIRECT_CALL ||
         (site->kind == PFK_SITE_CALL && !site->callee_count))
         return true;
-    job->strays = pfk_saturating_add(job->strays, samples);
+    pfk_add_to(&job->strays, samples);
     return job->strays < job->most_strays;
 }
 

@@ -51,7 +51,7 @@ static void count_renamed(const pfk_profile *profile, const uint32_t *renamed, p
             if (pfk_is_node(record))
                 is_renamed = renamed[record->name];
             else if (is_renamed && pfk_is_line(record))
-                carried->renamed = pfk_saturating_add(carried->renamed, record->count);
+                pfk_add_to(&carried->renamed, record->count);
         }
     }
 }

@@ -6,7 +6,7 @@
 
 #include <profkit/remap.h>
 
-/* pfk_remap() of a sample profile onto `new->program`. For `new`, see pfk_prepare_version(). */
+/* pfk_remap() onto `new->program`. For `new`, see pfk_prepare_version(). */
 PFK_NODISCARD bool pfk_remap_onto(pfk_profile *profile, pfk_version *new,
                                   const pfk_remap_options *options, pfk_remap_report *report,
                                   pfk_error *err);

@@ -9,11 +9,6 @@ enum {
     REPORT_VERSION = 1
 };
 
-static void add_to(uint64_t *sum, uint64_t count)
-{
-    *sum = pfk_saturating_add(*sum, count);
-}
-
 /* As LLVM sees it before any matching: the same callee, by name, at the same location. */
 static bool was_matched(const pfk_outline *new, const pfk_spot *spot, const pfk_call *call)
 {
@@ -49,10 +44,10 @@ static void count_call_site(const pfk_plan *plan, const pfk_spot *spot, pfk_rema
     report->call_sites.total += sampled;
     if (sampled && !matched) {
         report->call_sites.mismatched++;
-        add_to(&report->call_sites.mismatched_samples, spot->samples);
+        pfk_add_to(&report->call_sites.mismatched_samples, spot->samples);
     } else if (sampled && !at_first) {
         report->call_sites.recovered++;
-        add_to(&report->call_sites.recovered_samples, spot->samples);
+        pfk_add_to(&report->call_sites.recovered_samples, spot->samples);
     }
 }
 
@@ -72,10 +67,10 @@ static void rank(pfk_remap_report *report, const pfk_remapped_function *function
 
 void pfk_report_function(pfk_remap_report *report, const pfk_remapped_function *function)
 {
-    add_to(&report->samples.unchanged, function->samples.unchanged);
-    add_to(&report->samples.moved, function->samples.moved);
-    add_to(&report->samples.renamed, function->samples.renamed);
-    add_to(&report->samples.dropped, function->samples.dropped);
+    pfk_add_to(&report->samples.unchanged, function->samples.unchanged);
+    pfk_add_to(&report->samples.moved, function->samples.moved);
+    pfk_add_to(&report->samples.renamed, function->samples.renamed);
+    pfk_add_to(&report->samples.dropped, function->samples.dropped);
     if (function->samples.dropped)
         rank(report, function);
 }

@@ -150,7 +150,7 @@ static bool infer_line(transfer *job, const scope *in, pfk_place place, uint64_t
 {
     if (!can_reach(job, in->plan, place, 0))
         return true;
-    job->match->inferred = pfk_saturating_add(job->match->inferred, count);
+    pfk_add_to(&job->match->inferred, count);
     return write_at(job, in, place, (pfk_record){pfk_key(0, PFK_LINE, 0), count}, count);
 }
 
@@ -164,11 +164,6 @@ static bool echo(transfer *job, const scope *in, const pfk_spot *spot, uint64_t 
             return false;
     }
     return true;
-}
-
-static void add_to(uint64_t *sum, uint64_t count)
-{
-    *sum = pfk_saturating_add(*sum, count);
 }
 
 /* The part of its node's total that a line stands for. */
@@ -185,14 +180,14 @@ static bool transfer_line(transfer *job, scope *in, const pfk_spot *spot, const 
     pfk_place to = pfk_move_of_spot(in->plan, in->frame, spot)->to;
     if (!can_reach(job, in->plan, to, 0)) {
         take_total(in, line->count);
-        add_to(&in->account->dropped, line->count);
+        pfk_add_to(&in->account->dropped, line->count);
         return true;
     }
     bool moved = in->moved || to.frame || to.location != spot->location;
-    add_to(in->renamed ? &in->account->renamed
-           : moved     ? &in->account->moved
-                       : &in->account->unchanged,
-           line->count);
+    pfk_add_to(in->renamed ? &in->account->renamed
+               : moved     ? &in->account->moved
+                           : &in->account->unchanged,
+               line->count);
     to.location = location_at(to, pfk_location_of(line), spot);
     return write_at(job, in, to, *line, to.frame ? take_total(in, line->count) : 0) &&
            echo(job, in, spot, line->count);
@@ -230,7 +225,7 @@ static const pfk_spot *spot_in(const transfer *job, const scope *in, pfk_locatio
 static bool transfer_record(transfer *job, scope *in, const pfk_record *record)
 {
     if (!in->plan) {
-        add_to(&in->account->dropped, pfk_is_line(record) ? record->count : 0);
+        pfk_add_to(&in->account->dropped, pfk_is_line(record) ? record->count : 0);
         return true;
     }
     const pfk_spot *spot = spot_in(job, in, pfk_location_of(record));

@@ -96,6 +96,12 @@ void pfk_version_free(pfk_version *version);
  */
 PFK_NODISCARD bool pfk_prepare_version(pfk_version *new, pfk_scheme scheme, pfk_location mask);
 
+/* The program's symbol for a name from any pool, or NULL. */
+pfk_symbol *pfk_symbol_named(const pfk_version *version, const pfk_pool *pool, uint32_t name);
+
+/* Give the symbol this form of its name, if it has only a GUID so far. */
+void pfk_spell_symbol(pfk_symbol *symbol, const pfk_pool *pool, uint32_t name);
+
 /* Make twins of the symbols that have the same name. `new` comes from a program. */
 void pfk_link_twins(pfk_version *old, pfk_version *new);
 

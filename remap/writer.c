@@ -101,7 +101,7 @@ bool pfk_split_totals(pfk_totals *totals, const pfk_function *function)
             parent->own -= covered;
             parent->deficit += record->count - covered;
         } else if (parent && pfk_is_line(record)) {
-            parent->lines = pfk_saturating_add(parent->lines, record->count);
+            pfk_add_to(&parent->lines, record->count);
         }
     }
     return true;

@@ -48,11 +48,6 @@ static uint64_t part_of(uint64_t whole, double part)
     return part >= (double)whole ? whole : PFK_MIN(pfk_round_count(part), whole);
 }
 
-static void add_to(uint64_t *sum, uint64_t count)
-{
-    *sum = pfk_saturating_add(*sum, count);
-}
-
 static void count_tallies(const pfk_flow_body *body, bool by_blocks, const pfk_credit *kept,
                           pfk_remap_report *report)
 {
@@ -61,18 +56,18 @@ static void count_tallies(const pfk_flow_body *body, bool by_blocks, const pfk_c
     uint64_t accesses = 0;
     for (const pfk_tally *tally = body->tallies.items;
          tally < body->tallies.items + body->tallies.count; tally++) {
-        add_to(&accesses, tally->kind == PFK_TALLY_ACCESS ? tally->count : 0);
+        pfk_add_to(&accesses, tally->kind == PFK_TALLY_ACCESS ? tally->count : 0);
         if (tally->kind != PFK_TALLY_CALL || tally->from_foreign)
             continue;
         sites += !sites || !pfk_same_call_site(tally - 1, tally, by_blocks);
-        add_to(&calls, tally->count);
+        pfk_add_to(&calls, tally->count);
     }
     report->call_sites.total += sites;
     report->call_sites.mismatched += sites - part_of(sites, kept->call_sites);
     report->call_sites.recovered += part_of(sites, kept->recovered_sites);
-    add_to(&report->call_sites.mismatched_samples, calls - part_of(calls, kept->call_samples));
-    add_to(&report->call_sites.recovered_samples, part_of(calls, kept->recovered_samples));
-    add_to(&report->dropped_accesses, accesses - part_of(accesses, kept->accesses));
+    pfk_add_to(&report->call_sites.mismatched_samples, calls - part_of(calls, kept->call_samples));
+    pfk_add_to(&report->call_sites.recovered_samples, part_of(calls, kept->recovered_samples));
+    pfk_add_to(&report->dropped_accesses, accesses - part_of(accesses, kept->accesses));
 }
 
 static bool count_function(const pfk_builds *builds, const pfk_symbol *old, const ledger *books,

@@ -166,8 +166,7 @@ static bool add_loads(const assembly *job, unsigned worker, const pfk_machine_fu
     bool is_known = flow->placed.count;
     if (is_known && !pfk_solve_machine_flow(flow, PFK_CARRIED_FLOW))
         return false;
-    fate->entries =
-        pfk_saturating_add(fate->entries, is_known ? pfk_entry_flow(flow) : flow->entries);
+    pfk_add_to(&fate->entries, is_known ? pfk_entry_flow(flow) : flow->entries);
     return !is_known ||
            pfk_emit_machine_flow(flow, builds->flags, builds->profile->pool, &self->body);
 }
@@ -185,9 +184,8 @@ static bool gather(const assembly *job, unsigned worker, pfk_sort_item part, str
         return pfk_vec_push(&self->loads, load);
     }
     if (route->kind != PFK_WALKED)
-        fate->entries = pfk_saturating_add(
-            fate->entries,
-            scaled(pfk_code_of(&job->builds->old, route->old)->entries, route->share));
+        pfk_add_to(&fate->entries,
+                   scaled(pfk_code_of(&job->builds->old, route->old)->entries, route->share));
     return route->kind != PFK_COPIED || add_copy(&job->carriers[worker], route, &self->body);
 }
 
@@ -263,7 +261,7 @@ static bool count_calls(const assembly *job, const pfk_profile *result)
             calls[name] ? pfk_symbol_in(&job->builds->new, result->pool, name) : NULL;
         struct fate *fate = new ? &job->fates[index_of(job, new)] : NULL;
         if (fate)
-            fate->calls = pfk_saturating_add(fate->calls, calls[name]);
+            pfk_add_to(&fate->calls, calls[name]);
     }
     free(calls);
     return calls;

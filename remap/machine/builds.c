@@ -1,6 +1,7 @@
 #include "remap/machine/builds.h"
 
 #include "base/error.h"
+#include "base/table.h"
 #include "model/flow_fit.h"
 #include "model/listing.h"
 #include "remap/machine/stops.h"
@@ -94,37 +95,29 @@ static bool name_symbol(pfk_builds *builds, uint32_t name)
     return *named;
 }
 
-static int compare_ids(const void *a, const void *b)
+static bool list_name(survey *job, pfk_table *seen, uint32_t name)
 {
-    return (*(const uint32_t *)a > *(const uint32_t *)b) -
-           (*(const uint32_t *)a < *(const uint32_t *)b);
+    uint64_t *mentions = pfk_table_at(seen, 1, name);
+    job->builds->old.name_end = PFK_MAX(job->builds->old.name_end, name + 1);
+    return mentions && ((*mentions)++ || pfk_vec_push(&job->names, name));
 }
 
 static bool list_names(survey *job)
 {
     pfk_pool *pool = job->builds->profile->pool;
-    pfk_ids *names = &job->names;
-    for (size_t i = 0; i < job->function_count; i++) {
-        if (!pfk_unpack_flow(pool, job->functions[i], &job->body) ||
-            !pfk_vec_push(names, job->body.name))
-            return false;
-        for (size_t k = 0; k < job->body.tallies.count; k++) {
+    pfk_table seen = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < job->function_count; i++) {
+        ok = pfk_unpack_flow(pool, job->functions[i], &job->body) &&
+             list_name(job, &seen, job->body.name);
+        for (size_t k = 0; ok && k < job->body.tallies.count; k++) {
             const pfk_tally *call = &job->body.tallies.items[k];
-            if (call->kind == PFK_TALLY_CALL && !call->to_foreign &&
-                !pfk_vec_push(names, call->target))
-                return false;
+            ok = call->kind != PFK_TALLY_CALL || call->to_foreign ||
+                 list_name(job, &seen, call->target);
         }
     }
-    if (!names->count)
-        return true;
-    qsort(names->items, names->count, sizeof *names->items, compare_ids);
-    size_t count = 1;
-    for (size_t i = 1; i < names->count; i++)
-        if (names->items[i] != names->items[count - 1])
-            names->items[count++] = names->items[i];
-    names->count = count;
-    job->builds->old.name_end = names->items[count - 1] + 1;
-    return pfk_sort_names(pool, names);
+    free(seen.entries);
+    return ok && (!job->names.count || pfk_sort_names(pool, &job->names));
 }
 
 static bool list_old_symbols(survey *job, const pfk_program *old)
@@ -166,7 +159,7 @@ static bool count_entries(const survey *job)
     for (size_t i = 0; calls && i < job->names.count; i++) {
         uint32_t name = job->names.items[i];
         pfk_machine_symbol *callee = pfk_code_of(&builds->old, pfk_profiled_symbol(builds, name));
-        callee->entries = pfk_saturating_add(callee->entries, calls[name]);
+        pfk_add_to(&callee->entries, calls[name]);
     }
     free(calls);
     return calls;
@@ -371,8 +364,7 @@ static bool pair(survey *job, unsigned threads)
     return add_repeats(job);
 }
 
-/* Two profiles are best compared by their hashes, and BOLT numbers an ELF file's blocks by address.
- */
+/* Two profiles are best compared by their hashes, and an ELF file's blocks go by address. */
 static bool is_of_use(const pfk_program *old, const pfk_profile *profile, const pfk_program *new)
 {
     if (!old || !(profile->flags & PFK_BLOCKS))
