@@ -3,6 +3,7 @@
 #include "model/attributes.h"
 #include "model/copies.h"
 #include "model/estimate.h"
+#include "remap/callers.h"
 #include "remap/writer.h"
 
 /* An old node that is being read. */
@@ -30,6 +31,7 @@ typedef struct transfer {
     const uint64_t *entries; /* of the current function's nodes */
     pfk_totals totals;
     pfk_bases bases;
+    pfk_callers callers;
     pfk_sample_account duplicates; /* samples that their base has too are not counted twice */
 } transfer;
 
@@ -374,7 +376,7 @@ static const pfk_outline *outline_of_frame(const transfer *job, pfk_frames frame
     const pfk_symbol *symbol = old->by_profile_name[frame->name];
     if (index + 1 == frames.count)
         return pfk_outline_with(symbol, leaf_checksum);
-    return pfk_outline_calling(symbol, pfk_frame_location(frame) & old->mask,
+    return pfk_outline_calling(&job->callers, symbol, pfk_frame_location(frame) & old->mask,
                                old->by_profile_name[frame[1].name]);
 }
 
@@ -417,10 +419,12 @@ static bool transfer_function(transfer *job, const pfk_function *function, pfk_s
 
 bool pfk_transfer(pfk_match *match, pfk_profile *profile, unsigned threads)
 {
-    transfer job = {match, profile, .scopes = pfk_allocate(PFK_DEPTHS, sizeof *job.scopes)};
+    transfer job = {match, profile, .scopes = pfk_allocate(PFK_DEPTHS, sizeof *job.scopes),
+                    .callers = {&match->old}};
     match->accounts = pfk_allocate_zeroed(match->old.symbol_count, sizeof *match->accounts);
     bool ok = pfk_writer_init(&job.writer, profile->pool) && job.scopes && match->accounts &&
-              pfk_find_bases(profile, &job.bases);
+              pfk_find_bases(profile, &job.bases) &&
+              (!(profile->flags & PFK_CONTEXTS) || pfk_index_callers(&job.callers));
     for (size_t i = 0; ok && i < profile->functions.count; i++)
         ok = transfer_function(&job, &profile->functions.items[i], NULL);
     for (size_t i = 0; ok && i < match->shares.count; i++)
@@ -430,6 +434,7 @@ bool pfk_transfer(pfk_match *match, pfk_profile *profile, unsigned threads)
     pfk_writer_free(&job.writer);
     pfk_estimator_free(&job.estimator);
     pfk_bases_free(&job.bases);
+    free(job.callers.checksums.entries);
     free(job.scopes);
     free(job.frames.items);
     free(job.totals.by_record.items);

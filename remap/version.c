@@ -133,19 +133,6 @@ pfk_outline *pfk_outline_with(const pfk_symbol *symbol, uint64_t checksum)
     return symbol->outline;
 }
 
-pfk_outline *pfk_outline_calling(const pfk_symbol *symbol, pfk_location location,
-                                 const pfk_symbol *callee)
-{
-    if (!symbol->outline->next)
-        return symbol->outline;
-    for (pfk_outline *outline = symbol->outline; outline; outline = outline->next) {
-        const pfk_spot *spot = pfk_spot_at(outline, location);
-        if (spot && pfk_call_to(outline, spot, callee))
-            return outline;
-    }
-    return symbol->outline;
-}
-
 const pfk_spot *pfk_spot_at(const pfk_outline *outline, pfk_location location)
 {
     if (!outline->spot_count)

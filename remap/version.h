@@ -119,10 +119,6 @@ void pfk_make_main(pfk_outline *outline);
 /* The outline with this checksum, or else the symbol's main one. */
 pfk_outline *pfk_outline_with(const pfk_symbol *symbol, uint64_t checksum);
 
-/* The outline that makes this call, or else the symbol's main one. For the frames of contexts. */
-pfk_outline *pfk_outline_calling(const pfk_symbol *symbol, pfk_location location,
-                                 const pfk_symbol *callee);
-
 static inline bool pfk_have_same_shape(const pfk_outline *a, const pfk_outline *b)
 {
     return a->checksum && a->checksum == b->checksum;
