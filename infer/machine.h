@@ -36,7 +36,10 @@ typedef struct pfk_machine_flow {
 
 void pfk_machine_flow_free(pfk_machine_flow *flow);
 
-/* Whether a block calls a function that is known never to return, which BOLT does not look at. */
+/* Whether the call goes to code that the compiler has split off as cold, such as "f.cold". */
+bool pfk_calls_cold_part(const pfk_program *program, const pfk_machine_transfer *call);
+
+/* Whether a block calls a function that is known never to return, or jumps to a cold part. */
 bool pfk_is_dead_end(const pfk_program *program, const pfk_machine_function *function,
                      const pfk_machine_block *block);
 

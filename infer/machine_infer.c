@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/table.h"
+#include "infer/entries.h"
 #include "infer/function.h"
 #include "infer/machine.h"
 #include "model/flow_fit.h"
@@ -46,8 +47,7 @@ static bool has_whole_graphs(const pfk_program *program, const pfk_profile *prof
            !((program->flow_flags ^ profile->flags) & PFK_DEPTH_FIRST);
 }
 
-/* A whole graph lets flow take blocks that the profile left out. NULL if there is none that fits.
- */
+/* A whole graph lets flow take blocks that the profile left out. NULL if none fits. */
 static const pfk_machine_function *graph_for(const inference *job, worker *self,
                                              const pfk_program **program)
 {
@@ -219,7 +219,7 @@ static bool recount(inference *job)
     inferred.functions = *kept;
     uint32_t name_end = pfk_interner_end(&inferred.pool->names);
     free(job->calls);
-    job->calls = pfk_count_calls(&inferred);
+    job->calls = pfk_count_entries(&inferred, job->program);
     for (uint32_t name = 1; job->calls && !(job->flags & PFK_BLOCKS) && name < name_end; name++)
         if (job->calls[name] && !pfk_table_find(&job->is_subject, name, 0) &&
             !add_subject(job, name, NULL))
@@ -269,7 +269,7 @@ static bool add_unknown_callers(const inference *job, pfk_infer_report *report)
 static bool infer_all(inference *job, unsigned threads, pfk_profile *result,
                       pfk_infer_report *report, pfk_error *err)
 {
-    job->calls = pfk_count_calls(job->profile);
+    job->calls = pfk_count_entries(job->profile, job->program);
     job->workers = pfk_allocate_per_thread(threads, sizeof *job->workers);
     job->builders = pfk_builders_new(result, threads);
     result->flags = job->flags;

@@ -5,11 +5,13 @@
 #include "infer/machine.h"
 
 enum {
-    ENTRY_PRICE = 1 << 20 /* more than any path through a function costs */
+    ENTRY_PRICE = 1 << 20,     /* more than any path through a function costs */
+    RECURSION_PRICE = 1 << 10, /* more than most do */
 };
 
 static const pfk_flow_options options_for[] = {
     [PFK_MEASURED_FLOW] = {.block = {4, 8},
+                           .zero_block = {4},
                            .entry_block = {3, 3},
                            .edge = {10, 20},
                            .join_islands = true},
@@ -69,6 +71,12 @@ static bool lay_out(pfk_machine_flow *flow)
            pfk_vec_push(&flow->blocks, (pfk_flow_block){.is_exit = true}) && lay_out_edges(flow);
 }
 
+static pfk_flow_count *count_of_call(const pfk_machine_flow *flow, const pfk_machine_transfer *call)
+{
+    return call->is_conditional ? &flow->edges.items[flow->tail_edges.items[call->block]].count
+                                : &flow->blocks.items[call->block].count;
+}
+
 static void add_weight(pfk_flow_count *count, uint64_t weight)
 {
     pfk_add_to(&count->weight, weight);
@@ -78,12 +86,9 @@ static void add_weight(pfk_flow_count *count, uint64_t weight)
 /* The block weighs as much as its busiest call, which has `count` so far. */
 static void weigh_call(pfk_machine_flow *flow, const pfk_placed_tally *call, uint64_t count)
 {
-    pfk_flow_count *block = &flow->blocks.items[call->block].count;
-    if (flow->function->transfers[call->index].is_conditional)
-        add_weight(&flow->edges.items[flow->tail_edges.items[call->block]].count,
-                   call->tally.count);
-    else if (count > block->weight)
-        add_weight(block, count - block->weight);
+    pfk_flow_count *weighed = count_of_call(flow, &flow->function->transfers[call->index]);
+    if (count > weighed->weight)
+        add_weight(weighed, count - weighed->weight);
 }
 
 static uint64_t runs_for(const pfk_machine_block *block, uint64_t samples)
@@ -114,6 +119,22 @@ static void weigh(pfk_machine_flow *flow)
     }
 }
 
+/* Whether the function has a cold part, and no jump to that has a count. */
+static bool shuns_cold_part(const pfk_machine_flow *flow)
+{
+    const pfk_machine_function *function = flow->function;
+    bool has_cold_part = false;
+    for (uint32_t i = 0; i < function->transfer_count; i++) {
+        const pfk_machine_transfer *call = &function->transfers[i];
+        if (!pfk_calls_cold_part(flow->program, call))
+            continue;
+        if (count_of_call(flow, call)->weight)
+            return false;
+        has_cold_part = true;
+    }
+    return has_cold_part;
+}
+
 /* Control may also come in where the graph shows no way in, if that block has counts. */
 static bool open_side_doors(pfk_machine_flow *flow)
 {
@@ -130,10 +151,13 @@ static bool open_side_doors(pfk_machine_flow *flow)
         seen[edge->from].has_counts |= edge->count.known;
     }
     bool catches = false;
+    bool stays_warm = shuns_cold_part(flow);
     for (uint32_t i = 1; i < function->block_count; i++) {
         const pfk_machine_block *block = &function->blocks[i];
         blocks[i].is_entry |= (block->is_entry || block->is_landing_pad || !seen[i].is_reached) &&
                               (seen[i].has_counts || blocks[i].count.known);
+        if (stays_warm && block->is_entry && !block->is_landing_pad && seen[i].is_reached)
+            blocks[i].is_entry = false; /* it is a way back from the cold part */
         catches |= block->is_landing_pad && blocks[i].is_entry;
     }
     for (uint32_t i = 0; i < function->block_count; i++) {
@@ -166,6 +190,24 @@ static void judge_gaps(pfk_machine_flow *flow, pfk_trust trust)
         pfk_flow_edge *edge = &flow->edges.items[i];
         flow->blocks.items[edge->to].count.unlikely &= !edge->count.weight;
         edge->count.known = has_edge_counts && edge->from < flow->function->block_count;
+    }
+}
+
+/*
+ * A measured call without a count hardly ran, least of all a jump to a cold part. And entries that
+ * are added by way of a recursive call would ask for more.
+ */
+static void judge_calls(pfk_machine_flow *flow, pfk_trust trust)
+{
+    const pfk_machine_function *function = flow->function;
+    for (uint32_t i = 0; i < function->transfer_count; i++) {
+        const pfk_machine_transfer *call = &function->transfers[i];
+        if (call->is_conditional && pfk_calls_cold_part(flow->program, call))
+            count_of_call(flow, call)->unlikely = !count_of_call(flow, call)->weight;
+        pfk_flow_block *block = &flow->blocks.items[call->block];
+        block->count.known |= trust == PFK_MEASURED_FLOW && call->kind == PFK_TRANSFER_CALL;
+        if (flow->needs_all_entries && call->callee == function->name && !call->is_conditional)
+            block->cost = (pfk_flow_cost){RECURSION_PRICE, options_for[trust].block.lower};
     }
 }
 
@@ -215,6 +257,7 @@ bool pfk_solve_machine_flow(pfk_machine_flow *flow, pfk_trust trust)
     if (!open_side_doors(flow))
         return false;
     judge_gaps(flow, trust);
+    judge_calls(flow, trust);
     pfk_flow_graph graph = {flow->blocks.items, flow->edges.items, flow->blocks.count,
                             flow->edges.count};
     if (!pfk_infer_flow(&graph, &options_for[trust], &flow->scratch))
@@ -230,6 +273,5 @@ uint64_t pfk_entry_flow(const pfk_machine_flow *flow)
 
 uint64_t pfk_call_flow(const pfk_machine_flow *flow, const pfk_machine_transfer *call)
 {
-    return call->is_conditional ? flow->edges.items[flow->tail_edges.items[call->block]].count.flow
-                                : flow->blocks.items[call->block].count.flow;
+    return count_of_call(flow, call)->flow;
 }

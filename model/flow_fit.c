@@ -135,6 +135,21 @@ pfk_fit pfk_fit_of_tally(const pfk_machine_function *function, uint32_t flags, u
                               : fit_by_offsets(function, flags, name, tally);
 }
 
+const pfk_machine_transfer *pfk_call_of_tally(const pfk_machine_function *function, uint32_t flags,
+                                              const pfk_tally *tally)
+{
+    if (tally->from_foreign)
+        return NULL;
+    if (!(flags & PFK_BLOCKS)) {
+        const pfk_machine_transfer *call = pfk_machine_transfer_at(function, tally->from);
+        return call && pfk_is_call(call) ? call : NULL;
+    }
+    if (tally->from >= function->block_count)
+        return NULL;
+    return pfk_call_in_block(function, (uint32_t)tally->from,
+                             function->blocks[tally->from].offset + tally->to);
+}
+
 /*
  * The low 16 bits of a block's hash are those of its offset. A profile that was translated back
  * from an optimised binary counts no instructions.
@@ -175,4 +190,24 @@ pfk_misfit pfk_misfit_of_body(const pfk_machine_function *function, uint32_t fla
         *culprit = misfit ? &body->tallies.items[i] : NULL;
     }
     return misfit;
+}
+
+bool pfk_count_misfits(const pfk_profile *profile, const pfk_program *program, pfk_misfits *misfits)
+{
+    pfk_flow_body body = {0};
+    bool ok = true;
+    *misfits = (pfk_misfits){0};
+    for (size_t i = 0; ok && i < profile->functions.count; i++) {
+        const pfk_tally *culprit;
+        ok = pfk_unpack_flow(profile->pool, &profile->functions.items[i], &body);
+        if (!ok || pfk_is_foreign(&body))
+            continue;
+        const pfk_machine_function *code =
+            pfk_machine_function_named(program, profile->pool, body.name);
+        misfits->unknown += !code;
+        misfits->stale += code && pfk_is_optimisable(code) &&
+                          pfk_misfit_of_body(code, profile->flags, &body, &culprit);
+    }
+    pfk_flow_body_free(&body);
+    return ok;
 }

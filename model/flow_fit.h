@@ -55,6 +55,10 @@ typedef struct pfk_fit {
 pfk_fit pfk_fit_of_tally(const pfk_machine_function *function, uint32_t flags, uint32_t name,
                          const pfk_tally *tally);
 
+/* The call or tail call that a call tally counts, or NULL. */
+const pfk_machine_transfer *pfk_call_of_tally(const pfk_machine_function *function, uint32_t flags,
+                                              const pfk_tally *tally);
+
 /*
  * The first thing that makes BOLT call a whole function stale; `*culprit` is then the tally, or
  * NULL. An ELF file gives no hash, so there the blocks' offsets and numbers of instructions stand
@@ -62,5 +66,15 @@ pfk_fit pfk_fit_of_tally(const pfk_machine_function *function, uint32_t flags, u
  */
 pfk_misfit pfk_misfit_of_body(const pfk_machine_function *function, uint32_t flags,
                               const pfk_flow_body *body, const pfk_tally **culprit);
+
+/* Of a profile's functions, leaving aside places outside the binary. */
+typedef struct pfk_misfits {
+    uint64_t unknown; /* to the program */
+    uint64_t stale;
+} pfk_misfits;
+
+/* False for lack of memory. */
+PFK_NODISCARD bool pfk_count_misfits(const pfk_profile *profile, const pfk_program *program,
+                                     pfk_misfits *misfits);
 
 #endif

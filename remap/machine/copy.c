@@ -9,21 +9,6 @@ typedef struct copying {
     pfk_tally last_place;
 } copying;
 
-static const pfk_machine_transfer *call_of(const copying *job, const pfk_tally *tally)
-{
-    const pfk_machine_function *new = job->new;
-    if (!new || tally->from_foreign)
-        return NULL;
-    if (!(job->carrier->builds->profile->flags & PFK_BLOCKS)) {
-        const pfk_machine_transfer *call = pfk_machine_transfer_at(new, tally->from);
-        return call && pfk_is_call(call) ? call : NULL;
-    }
-    if (tally->from >= new->block_count)
-        return NULL;
-    return pfk_call_in_block(new, (uint32_t)tally->from,
-                             new->blocks[tally->from].offset + tally->to);
-}
-
 /* The tallies of one call are neighbours. */
 static void credit_call(copying *job, const pfk_tally *tally, bool is_renamed)
 {
@@ -44,7 +29,9 @@ static bool copy_call(copying *job, pfk_tally *tally, bool *stays)
     bool by_blocks = builds->profile->flags & PFK_BLOCKS;
     pfk_tally old = *tally;
     tally->to = by_blocks ? 0 : old.to;
-    if (!pfk_redirect_call(job->carrier, call_of(job, &old), true, (double)old.count, tally))
+    const pfk_machine_transfer *call =
+        job->new ? pfk_call_of_tally(job->new, builds->profile->flags, &old) : NULL;
+    if (!pfk_redirect_call(job->carrier, call, true, (double)old.count, tally))
         return false;
     tally->to = by_blocks ? old.to : tally->to;
     *stays = tally->target;

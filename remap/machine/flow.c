@@ -35,20 +35,9 @@ static bool check_programs(const pfk_profile *profile, const pfk_program *new,
 /* Whether the ELF file has every function of the profile, and BOLT would call none stale. */
 static bool check_fit(const pfk_profile *profile, const pfk_program *program, bool *fits)
 {
-    pfk_flow_body body = {0};
-    bool ok = true;
-    *fits = !program->flow_flags;
-    for (size_t i = 0; *fits && i < profile->functions.count; i++) {
-        const pfk_tally *culprit;
-        *fits = ok = pfk_unpack_flow(profile->pool, &profile->functions.items[i], &body);
-        if (!ok || pfk_is_foreign(&body))
-            continue;
-        const pfk_machine_function *code =
-            pfk_machine_function_named(program, profile->pool, body.name);
-        *fits = code && (!pfk_is_optimisable(code) ||
-                         !pfk_misfit_of_body(code, profile->flags, &body, &culprit));
-    }
-    pfk_flow_body_free(&body);
+    pfk_misfits misfits = {0};
+    bool ok = program->flow_flags || pfk_count_misfits(profile, program, &misfits);
+    *fits = !program->flow_flags && !misfits.unknown && !misfits.stale;
     return ok;
 }
 

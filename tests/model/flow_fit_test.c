@@ -105,3 +105,17 @@ TEST(a_function_by_blocks_has_to_be_the_same_code)
                      PFK_MISFIT_BLOCK_COUNT);
     ck_assert_ptr_null(culprit);
 } END_TEST
+
+TEST(each_edge_of_a_switch_is_found)
+{
+    static const uint32_t cases[] = {2, 2, 1, 3, 4, 7, 9};
+    static const pfk_machine_block sources[] = {
+        {.successor_count = 2}, {.first_successor = 2, .successor_count = 5}, {0}};
+    const pfk_machine_function jumpy = {.blocks = sources, .successors = cases};
+    for (uint32_t i = 2; i < PFK_COUNT_OF(cases); i++)
+        ck_assert_uint_eq(pfk_edge_between(&jumpy, 1, cases[i]), i);
+    for (uint32_t to = 0; to <= 10; to += 5)
+        ck_assert(!pfk_leads_to(&jumpy, 1, to));
+    ck_assert_uint_eq(pfk_edge_between(&jumpy, 0, 2), 0);
+    ck_assert(!pfk_leads_to(&jumpy, 2, 2));
+} END_TEST
