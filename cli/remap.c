@@ -33,6 +33,10 @@ static void summarize(const pfk_remap_report *report)
     if (report->dropped_accesses)
         say("memory lines: %" PRIu64 " accesses dropped, since their code has changed",
             report->dropped_accesses);
+    if (report->functions.unchecked)
+        say("functions: %" PRIu64 " kept unchanged, since the program does not list them, so "
+            "llvm-bolt may call them stale; remap onto the ELF file to avoid that",
+            report->functions.unchecked);
     if (!samples->moved && !samples->renamed && !samples->dropped && !report->functions.stale &&
         !report->functions.renamed)
         return;

@@ -3,10 +3,12 @@
 #include "base/error.h"
 #include "convert/versions.h"
 #include "formats/program/description.h"
-#include "model/machine.h"
+#include "model/flow_fit.h"
 #include "model/scale.h"
 #include "remap/follow.h"
 #include "remap/machine/versions.h"
+
+#include <inttypes.h>
 
 static void describe_machine_code(const pfk_program *program, pfk_buffer *out)
 {
@@ -55,19 +57,23 @@ static bool take_as_one_input(pfk_profile *partial, const pfk_warnings *warnings
     return true;
 }
 
-/* YAML stays YAML only onto another such profile; else its hashes keep versions apart. */
-static bool can_wait(const pfk_profile *input, const pfk_program *program)
+static bool is_of_the_program(const pfk_profile *input, const pfk_program *program)
 {
-    return input->flags & PFK_BLOCKS &&
-           (!program->flow_flags || pfk_compare_builds(input, program) == PFK_SAME_BUILD);
+    return input->flags & PFK_BLOCKS && pfk_compare_builds(input, program) == PFK_SAME_BUILD;
+}
+
+/* An ELF file has none of BOLT's hashes, so YAML waits for the sum, which may have them. */
+static bool keeps_versions_apart(const pfk_profile *input, const pfk_program *program)
+{
+    return input->flags & PFK_BLOCKS ? !program->flow_flags : input->flags & PFK_PROBES;
 }
 
 bool pfk_align_input(pfk_aligner *aligner, pfk_version *version, pfk_profile *input,
                      const pfk_read_options *options, pfk_error *err)
 {
-    if (!aligner->program || !input->functions.count || can_wait(input, aligner->program))
+    if (!aligner->program || !input->functions.count || is_of_the_program(input, aligner->program))
         return true;
-    bool has_checksums = input->flags & PFK_PROBES;
+    bool has_checksums = keeps_versions_apart(input, aligner->program);
     if (input->merge.inputs) {
         uint64_t hash;
         if (!hash_program(aligner, options->threads, &hash, err))
@@ -98,4 +104,24 @@ bool pfk_align_sum(pfk_aligner *aligner, pfk_profile *sum, unsigned threads, pfk
 {
     return !aligner->program || !(sum->flags & PFK_PROBES) ||
            pfk_carry_onto(sum, aligner->program, threads, &aligner->carried, err);
+}
+
+bool pfk_warn_of_misfits(const pfk_aligner *aligner, const pfk_profile *sum,
+                         const pfk_warnings *warnings, pfk_error *err)
+{
+    const pfk_program *program = aligner->program;
+    /* Within one build, a profile merely lacks what did not run. */
+    if (!program || !(sum->flags & PFK_BLOCKS) ||
+        (program->flow_flags && !aligner->carried.functions))
+        return true;
+    pfk_misfits misfits;
+    if (!pfk_count_misfits(sum, program, &misfits))
+        return pfk_fail_memory(err);
+    uint64_t count = misfits.unknown + misfits.stale;
+    if (count)
+        pfk_warn(warnings, PFK_E_VERSIONS, NULL, 0,
+                 "kept %" PRIu64 " function%s that llvm-bolt may ignore or call stale, since no "
+                 "YAML profile of the program's build lists the code to remap onto",
+                 count, pfk_plural(count));
+    return true;
 }

@@ -2,7 +2,8 @@
  * Merging onto a program. Each input is aligned to it before it is added, since only within one
  * build can a renamed function be told from its successor. A line or BOLT profile is remapped
  * whole. A probe profile is only renamed: checksums keep its versions apart, so locations can wait
- * for the sum, which has more evidence and is the same however the inputs were grouped.
+ * for the sum, which has more evidence and is the same however the inputs were grouped. So is
+ * BOLT's YAML if the program is an ELF file.
  */
 #ifndef PFK_MERGE_ALIGN_H
 #define PFK_MERGE_ALIGN_H
@@ -34,5 +35,9 @@ PFK_NODISCARD bool pfk_mark_aligned(pfk_aligner *aligner, pfk_profile *sum, unsi
 /* For the finished, rounded sum. */
 PFK_NODISCARD bool pfk_align_sum(pfk_aligner *aligner, pfk_profile *sum, unsigned threads,
                                  pfk_error *err);
+
+/* For the settled sum: say how many functions of a YAML profile could not be brought to fit. */
+PFK_NODISCARD bool pfk_warn_of_misfits(const pfk_aligner *aligner, const pfk_profile *sum,
+                                       const pfk_warnings *warnings, pfk_error *err);
 
 #endif

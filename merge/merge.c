@@ -298,7 +298,8 @@ static bool last_step(merging *job, pfk_error *err)
     unsigned threads = job->options->read.threads;
     pfk_round_counts(result);
     if (!pfk_align_sum(&job->aligner, result, threads, err) ||
-        !pfk_settle_copies(result, &job->versions, threads, &job->aligner.carried, err))
+        !pfk_settle_copies(result, &job->versions, threads, &job->aligner.carried, err) ||
+        !pfk_warn_of_misfits(&job->aligner, result, &job->options->read.warnings, err))
         return false;
     /* A plain conversion changes nothing. */
     return job->merged <= 1 || pfk_spread_attributes(result, threads) || pfk_fail_memory(err);

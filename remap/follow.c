@@ -1,8 +1,10 @@
 #include "remap/follow.h"
 
+#include "model/flow_fit.h"
 #include "model/listing.h"
 #include "model/rewrite.h"
 #include "remap/fit.h"
+#include "remap/machine/builds.h"
 #include "remap/pairing.h"
 
 static bool lacks_a_function(const pfk_program *program, const pfk_pool *pool,
@@ -56,9 +58,53 @@ static void count_renamed(const pfk_profile *profile, const uint32_t *renamed, p
     }
 }
 
+static bool find_machine_renames(const pfk_builds *builds, uint32_t *renamed, pfk_carried *carried)
+{
+    for (uint32_t name = 1; name < builds->old.name_end; name++) {
+        const pfk_symbol *symbol = pfk_profiled_symbol(builds, name);
+        if (!symbol || !symbol->partner || symbol->twin)
+            continue;
+        renamed[name] = pfk_new_name(builds, symbol->partner);
+        if (!renamed[name])
+            return false;
+        carried->functions += symbol->profiled;
+    }
+    return true;
+}
+
+static bool look_up(void *renamed, uint32_t name, uint32_t *new_name)
+{
+    *new_name = ((const uint32_t *)renamed)[name];
+    return true;
+}
+
+static bool follow_machine_renames(pfk_profile *profile, const pfk_program *program,
+                                   unsigned threads, pfk_carried *carried, pfk_error *err)
+{
+    pfk_misfits misfits;
+    if (!pfk_count_misfits(profile, program, &misfits))
+        return pfk_fail_memory(err);
+    if (!misfits.unknown && !misfits.stale)
+        return true;
+    pfk_builds builds;
+    bool is_paired = pfk_pair_builds(&builds, profile, NULL, program, threads, err);
+    uint32_t *renamed =
+        pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof *renamed);
+    bool ok = is_paired && renamed && find_machine_renames(&builds, renamed, carried);
+    pfk_builds_free(&builds);
+    if (ok)
+        count_renamed(profile, renamed, carried);
+    ok = ok && pfk_rename_packed_targets(profile, look_up, renamed, renamed) &&
+         pfk_rename(profile, renamed, threads);
+    free(renamed);
+    return is_paired && (ok || pfk_fail_memory(err));
+}
+
 bool pfk_follow_renames(pfk_profile *profile, pfk_version *new, unsigned threads,
                         pfk_carried *carried, pfk_error *err)
 {
+    if (profile->flags & PFK_FLOW)
+        return follow_machine_renames(profile, new->program, threads, carried, err);
     if (!pfk_check_scheme(profile, new->program, "program", err))
         return false;
     pfk_usage usage;

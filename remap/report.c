@@ -167,6 +167,9 @@ bool pfk_write_remap_report(const pfk_remap_report *report, const char *path, pf
     if (report->dropped_accesses)
         pfk_put_format(&out, "  \"dropped_memory_accesses\": %" PRIu64 ",\n",
                        report->dropped_accesses);
+    if (report->functions.unchecked)
+        pfk_put_format(&out, "  \"unchecked_functions\": %" PRIu64 ",\n",
+                       report->functions.unchecked);
     pfk_put_format(&out,
                    "  \"functions\": {\"total\": %" PRIu64 ", \"stale\": %" PRIu64
                    ", \"renamed\": %" PRIu64 ", \"missing\": %" PRIu64 "},\n",

@@ -385,6 +385,7 @@ bool pfk_pair_builds(pfk_builds *builds, const pfk_profile *profile, const pfk_p
     builds->flags =
         (profile->flags & ~(uint32_t)PFK_NUMBERING_FLAGS) | (new->flow_flags & PFK_NUMBERING_FLAGS);
     builds->keeps_unknown_functions = new->sampled && builds->flags == profile->flags;
+    builds->is_one_build = pfk_compare_builds(profile, new) == PFK_SAME_BUILD;
     old = is_of_use(old, profile, new) ? old : builds->shown;
     builds->shares_marks = old && !old->flow_flags && !new->flow_flags;
     survey job = {builds, .functions = pfk_versions_in_order(profile),

@@ -32,6 +32,7 @@ typedef struct pfk_builds {
     bool shares_hashes;           /* BOLT's hashes of the two sides can be compared */
     bool shares_marks;            /* both are from ELF files */
     bool keeps_unknown_functions; /* the new version may just not have run them */
+    bool is_one_build;            /* by their build ids */
 } pfk_builds;
 
 /*

@@ -5,26 +5,30 @@
 #include "model/listing.h"
 #include "remap/machine/flow.h"
 
+/* Without hashes, two versions may both seem to fit. BOLT's number for the function then tells. */
+static int merit_of(const pfk_machine_function *code, uint32_t flags, const pfk_flow_body *body)
+{
+    const pfk_tally *culprit;
+    return pfk_misfit_of_body(code, flags, body, &culprit) ? 0 : 1 + (body->id == code->id);
+}
+
 static bool choose_versions(const pfk_profile *profile, const pfk_program *program,
                             const pfk_function **order, pfk_functions *chosen)
 {
     pfk_flow_body body = {0};
     bool ok = true;
     for (size_t i = 0, count = profile->functions.count; ok && i < count;) {
-        const pfk_function *first = order[i];
-        const pfk_function *fitting = NULL;
+        const pfk_function *best = order[i];
         const pfk_machine_function *code =
-            program ? pfk_machine_function_named(program, profile->pool, pfk_root(first)->name)
+            program ? pfk_machine_function_named(program, profile->pool, pfk_root(best)->name)
                     : NULL;
-        for (; ok && i < count && order[i]->context == first->context; i++) {
-            const pfk_tally *culprit;
-            if (!code || fitting)
-                continue;
-            ok = pfk_unpack_flow(profile->pool, order[i], &body);
-            if (ok && !pfk_misfit_of_body(code, profile->flags, &body, &culprit))
-                fitting = order[i];
+        for (int most = 0; ok && i < count && order[i]->context == best->context; i++) {
+            ok = !code || pfk_unpack_flow(profile->pool, order[i], &body);
+            int merit = ok && code ? merit_of(code, profile->flags, &body) : 0;
+            best = merit > most ? order[i] : best;
+            most = PFK_MAX(most, merit);
         }
-        ok = ok && pfk_vec_push(chosen, *(fitting ? fitting : first));
+        ok = ok && pfk_vec_push(chosen, *best);
     }
     pfk_flow_body_free(&body);
     return ok;

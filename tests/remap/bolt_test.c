@@ -189,3 +189,27 @@ TEST(a_merge_carries_other_builds_onto_the_chosen_one)
                    "dropped for lack of a place");
     accepted("v2", "out.fdata");
 } END_TEST
+
+TEST(a_merge_onto_the_binary_follows_renames_and_counts_what_stays_stale)
+{
+    build_and_profile("");
+    output_of("profkit merge v1.yaml v2.yaml --program v2 -o out.yaml 2>log");
+    accepted("v2", "out.yaml");
+    expect_output(
+        "grep -c count_digits out.yaml || true\n"
+        "grep -A3 'name: *number_of_digits' out.yaml | awk '$1 == \"exec:\" { print $2 }'",
+        "0\n1000\n");
+    expect_message("profkit merge v1.yaml v1.yaml --program v2 -o out.yaml", 0, "call stale");
+    expect_output("profkit merge v2.yaml v2.yaml --program v2 -o out.yaml 2>&1", "");
+} END_TEST
+
+TEST(functions_that_a_yaml_program_lacks_are_announced)
+{
+    build_and_profile("");
+    output_of("profkit convert v2.yaml --function '^edited$' -o v2.part.yaml");
+    expect_message("profkit remap v1.yaml --program v2.part.yaml -o out.yaml --report r", 0,
+                   "may call them stale");
+    assert_contains(read_file("r", NULL), "\"unchecked_functions\": ");
+    expect_message("profkit merge v1.yaml --program v2.part.yaml -o out.yaml", 0, "call stale");
+    expect_output("profkit remap v2.yaml --program v2.part.yaml -o out.yaml 2>&1", "");
+} END_TEST
