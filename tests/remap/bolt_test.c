@@ -213,3 +213,15 @@ TEST(functions_that_a_yaml_program_lacks_are_announced)
     expect_message("profkit merge v1.yaml --program v2.part.yaml -o out.yaml", 0, "call stale");
     expect_output("profkit remap v2.yaml --program v2.part.yaml -o out.yaml 2>&1", "");
 } END_TEST
+
+TEST(of_two_versions_with_equal_sizes_the_binary_gets_its_own)
+{
+    output_of("echo 'volatile int s; int main(int n, char **v) { for (int i = 0; i < 99 * n; i++) "
+              "s = s OP i; }' >a.c; echo 'void first(void) {}' >b.c\n" BOLT_CLANG
+              "-Os -DOP=^ a.c -o v1\n" BOLT_CLANG "-Os -DOP=+ b.c a.c -o v2");
+    instrument_and_run("v1", "much longer");
+    instrument_and_run("v2", "");
+    expect_output("profkit remap v1.yaml --program v2 -o same.yaml 2>&1", "");
+    expect_message("profkit merge v1.yaml v2.yaml --program v2 -o out.yaml", 0, "carried over");
+    accepted("v2", "out.yaml");
+} END_TEST
