@@ -12,6 +12,7 @@
 #include "model/scale.h"
 
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 enum {
     BASE_DISCRIMINATOR_BITS = 8
@@ -252,11 +253,29 @@ static size_t most_open_inputs(void)
     return getrlimit(RLIMIT_NOFILE, &limit) ? SIZE_MAX : (size_t)PFK_MAX(limit.rlim_cur / 2, 1);
 }
 
+/* Starting a thread takes as long as reading such files. */
+static bool are_few_and_tiny(const pfk_inputs *inputs)
+{
+    enum {
+        FEW = 8,
+        TINY_IN_ALL = 48 << 10
+    };
+    off_t size = 0;
+    struct stat file;
+    for (size_t i = 0; i < inputs->list.count && size < TINY_IN_ALL; i++)
+        size += i < FEW && !stat(inputs->list.items[i].path, &file) && S_ISREG(file.st_mode)
+                    ? file.st_size
+                    : TINY_IN_ALL;
+    return size < TINY_IN_ALL;
+}
+
 static bool add_inputs(merging *job, pfk_error *err)
 {
     size_t count = job->inputs->list.count;
     unsigned threads = pfk_thread_count(job->options->read.threads);
     unsigned workers = (unsigned)PFK_MIN(threads, PFK_MIN(count, most_open_inputs()));
+    if (workers > 1 && !job->options->read.threads && are_few_and_tiny(job->inputs))
+        workers = 1;
     job->threads_per_input = threads / workers;
     job->workers = pfk_allocate_per_thread(workers, sizeof *job->workers);
     if (!job->workers)
