@@ -88,7 +88,7 @@ static bool decode_control(uint32_t word, pfk_instruction *out)
         out->effect = PFK_PADS;
     }
     if (out->target || is(word, B) || is(word, BL))
-        out->quirks = PFK_IS_DIRECT;
+        out->quirks |= PFK_IS_DIRECT;
     if (out->effect == PFK_CALLS)
         out->operation = BL.value;
     return out->effect != PFK_GOES_ON;

@@ -1,4 +1,5 @@
 /* The machine code of a binary is what llvm-bolt makes of it. */
+#include "binary/instructions.h"
 #include "model/flow.h"
 #include "model/machine.h"
 #include "tests/binary/builds.h"
@@ -161,4 +162,18 @@ TEST(machine_code_comes_on_request_beside_the_rest)
     ck_assert_uint_eq(spelled(moved, "main")->marks->hash, function->marks->hash);
     pfk_program_free(moved);
     pfk_program_free(program);
+} END_TEST
+
+/* b.eq, cbz and tbz, each followed by its opposite. */
+TEST(aarch64_branches_keep_the_sense_of_their_condition)
+{
+    static const uint8_t bytes[] = {0x40, 0, 0, 0x54, 0x41, 0, 0, 0x54, 0x40, 0, 0, 0x34,
+                                    0x40, 0, 0, 0x35, 0x40, 0, 0, 0x36, 0x40, 0, 0, 0x37};
+    pfk_instructions code = {0};
+    ck_assert(
+        pfk_aarch64.decode(&(pfk_image){.is_aarch64 = true}, bytes, 0x1000, sizeof bytes, &code));
+    ck_assert_uint_eq(code.count, 6);
+    for (size_t i = 0; i < code.count; i++)
+        ck_assert_uint_eq(code.items[i].quirks, PFK_IS_DIRECT | (i % 2 ? PFK_IS_OPPOSITE : 0));
+    free(code.items);
 } END_TEST
