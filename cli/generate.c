@@ -224,13 +224,15 @@ static int generate_from(const generate_settings *settings, string_list operands
     return status;
 }
 
-/* Unlike a profile, neither can be had again from the output. */
+/* Unlike a profile, none of these can be had again from the output. */
 static const char *input_at(const char *path, const generate_settings *settings,
                             string_list recordings)
 {
     for (size_t i = 0; i < recordings.count; i++)
         if (is_same_file(path, recordings.items[i]))
             return "recording";
+    if (settings->debug_file && is_same_file(path, settings->debug_file))
+        return "debug file";
     return is_same_file(path, settings->program) ? "program" : NULL;
 }
 
