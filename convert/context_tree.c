@@ -124,20 +124,6 @@ bool pfk_list_children(pfk_context_tree *tree, uint32_t node, pfk_ids *children)
     return true;
 }
 
-/* A function's own lines come first, and ascend by key. */
-static const pfk_record *first_line_from(const pfk_function *function, uint64_t key)
-{
-    const pfk_record *first = pfk_head(function) + 1;
-    for (const pfk_record *end = pfk_end(function); first < end;) {
-        const pfk_record *middle = first + (end - first) / 2;
-        if (pfk_depth_of(middle) == 1 && middle->key < key)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    return first;
-}
-
 bool pfk_call_weight(pfk_context_tree *tree, uint32_t node, uint64_t *weight)
 {
     const pfk_trie_node *call = &tree->trie.nodes.items[node];
@@ -156,7 +142,8 @@ bool pfk_call_weight(pfk_context_tree *tree, uint32_t node, uint64_t *weight)
     *weight = *entries;
     uint64_t key = pfk_key(1, PFK_LINE, call->site);
     function = &caller->sum.function;
-    for (const pfk_record *target = first_line_from(function, key);
+    for (const pfk_record *target =
+             pfk_first_line_from(pfk_head(function) + 1, pfk_end(function), key);
          target < pfk_end(function) && target->key == key; target++)
         if (target->name == call->name)
             *weight = PFK_MAX(*weight, target->count);

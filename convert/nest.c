@@ -203,7 +203,7 @@ static void replace_call(const nesting *job, absorber *own, pfk_function *caller
     uint64_t *total = &pfk_root(caller)->count;
     uint64_t gain = self->total;
     own->saturated |= *total + gain < gain;
-    *total = pfk_saturating_add(*total, gain);
+    pfk_add_to(total, gain);
 
     pfk_record *line = find_record(pool, pfk_head(caller) + 1, lines_end, self->site, 0);
     pfk_record *target = line ? find_record(pool, line, lines_end, self->site, self->name) : NULL;

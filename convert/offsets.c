@@ -259,7 +259,7 @@ bool pfk_flow_by_offsets(const pfk_profile *profile, const pfk_program *program,
                          pfk_profile *result, pfk_stale_list *stale)
 {
     conversion job = {profile, program, profile->pool, pfk_builders_new(result, 1),
-                      .unknown = intern(profile->pool, PFK_UNKNOWN_PLACE)};
+                      .unknown = pfk_unknown_place(profile->pool)};
     result->flags = PFK_FLOW | (profile->flags & PFK_NO_BRANCHES);
     bool ok = job.builder && job.unknown && read_labels(&job) && index_by_id(&job);
     for (size_t i = 0; ok && i < profile->symbols.count; i++)
@@ -293,7 +293,7 @@ bool pfk_excuse_stale(const pfk_pool *pool, const pfk_stale_list *stale,
     const pfk_stale *hottest = stale->items;
     uint64_t counts = 0;
     for (const pfk_stale *each = stale->items; each < stale->items + stale->count; each++) {
-        counts = pfk_saturating_add(counts, pfk_root(each->function)->count);
+        pfk_add_to(&counts, pfk_root(each->function)->count);
         hottest = is_hotter(pool, each, hottest) ? each : hottest;
     }
     pfk_error_set(err, PFK_E_MISMATCH, 0, PFK_NO_OFFSET,

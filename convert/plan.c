@@ -126,7 +126,7 @@ static bool inline_into(planner *job, uint32_t top)
         context->is_inlined = true;
         context->meta.attributes |= PFK_SHOULD_INLINE;
         if (!(context->meta.attributes & PFK_ALWAYS_INLINE) || job->options->charge_always_inline)
-            used = pfk_saturating_add(used, call.size);
+            pfk_add_to(&used, call.size);
         if (!queue_callees(job, call.node))
             return false;
     }

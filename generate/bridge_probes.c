@@ -54,7 +54,7 @@ static bool add_nodes(filling *job)
                             pfk_location_at(is_inlinee ? node->call_probe : 0, 0), name);
         pfk_figures_of(&job->draft, job->nodes.items[i])->meta.checksum = node->checksum;
     }
-    pfk_increase(&pfk_figures_of(&job->draft, job->nodes.items[0])->head, job->body.head);
+    pfk_add_to(&pfk_figures_of(&job->draft, job->nodes.items[0])->head, job->body.head);
     return true;
 }
 
@@ -91,7 +91,7 @@ static void add_samples(filling *job, const pfk_placed_probe *probe, uint64_t co
     uint32_t node = job->nodes.items[probe->node];
     pfk_add_samples(&job->draft, node, pfk_location_at(probe->probe, 0), count);
     if (probe->node && probe->probe == PFK_ENTRY_PROBE)
-        pfk_increase(&pfk_figures_of(&job->draft, node)->head, count);
+        pfk_add_to(&pfk_figures_of(&job->draft, node)->head, count);
 }
 
 static bool add_counts(filling *job)

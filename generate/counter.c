@@ -45,32 +45,27 @@ void pfk_counter_free(pfk_counter *counter)
     *counter = (pfk_counter){counter->map, counter->ignore_stacks};
 }
 
-static void tally(uint64_t *sum, uint64_t amount)
-{
-    *sum = pfk_saturating_add(*sum, amount);
-}
-
 static void add_account(pfk_generate_report *sum, const pfk_generate_report *part)
 {
-    tally(&sum->read, part->read);
-    tally(&sum->mapped, part->mapped);
-    tally(&sum->valid, part->valid);
-    tally(&sum->attributed, part->attributed);
-    tally(&sum->in_prologue, part->in_prologue);
-    tally(&sum->ranges, part->ranges);
-    tally(&sum->invalid_ranges, part->invalid_ranges);
+    pfk_add_to(&sum->read, part->read);
+    pfk_add_to(&sum->mapped, part->mapped);
+    pfk_add_to(&sum->valid, part->valid);
+    pfk_add_to(&sum->attributed, part->attributed);
+    pfk_add_to(&sum->in_prologue, part->in_prologue);
+    pfk_add_to(&sum->ranges, part->ranges);
+    pfk_add_to(&sum->invalid_ranges, part->invalid_ranges);
 }
 
 void pfk_add_tallies(pfk_tallies *sum, const pfk_tallies *part)
 {
     add_account(&sum->branch, &part->branch);
     add_account(&sum->timer, &part->timer);
-    tally(&sum->with_stacks, part->with_stacks);
-    tally(&sum->without_pid, part->without_pid);
-    tally(&sum->of_strangers, part->of_strangers);
-    tally(&sum->untimed, part->untimed);
-    tally(&sum->addresses, part->addresses);
-    tally(&sum->misaligned, part->misaligned);
+    pfk_add_to(&sum->with_stacks, part->with_stacks);
+    pfk_add_to(&sum->without_pid, part->without_pid);
+    pfk_add_to(&sum->of_strangers, part->of_strangers);
+    pfk_add_to(&sum->untimed, part->untimed);
+    pfk_add_to(&sum->addresses, part->addresses);
+    pfk_add_to(&sum->misaligned, part->misaligned);
 }
 
 static inline pfk_spot checked(walk *self, pfk_spot spot)
@@ -268,9 +263,9 @@ static inline bool count_branches(walk *self, const pfk_sample *sample)
         return count_without_stack(self, hops, count);
     self->has_offsets = stack_has_offsets(self, sample);
     pfk_spot leaf = leaf_of(self, sample);
-    tally(&counter->tallies.with_stacks, counter->ignore_stacks ? 0 : self->weight);
+    pfk_add_to(&counter->tallies.with_stacks, counter->ignore_stacks ? 0 : self->weight);
     if (leaf && pfk_mark_at(self->map, leaf) & PFK_IN_PROLOGUE) {
-        tally(&counter->tallies.branch.in_prologue, self->weight);
+        pfk_add_to(&counter->tallies.branch.in_prologue, self->weight);
         return true;
     }
     size_t depth;
@@ -324,12 +319,13 @@ static inline bool count_hit(walk *self, const pfk_sample *sample)
 
 static inline void account_for(const walk *self, pfk_generate_report *account)
 {
-    tally(&account->read, self->weight);
-    tally(&account->mapped, self->addresses ? self->weight : 0);
-    tally(&account->valid, self->is_valid ? self->weight : 0);
-    tally(&account->attributed, self->is_attributed ? self->weight : 0);
-    tally(&account->ranges, pfk_saturating_multiply(self->ranges, self->weight));
-    tally(&account->invalid_ranges, pfk_saturating_multiply(self->invalid_ranges, self->weight));
+    pfk_add_to(&account->read, self->weight);
+    pfk_add_to(&account->mapped, self->addresses ? self->weight : 0);
+    pfk_add_to(&account->valid, self->is_valid ? self->weight : 0);
+    pfk_add_to(&account->attributed, self->is_attributed ? self->weight : 0);
+    pfk_add_to(&account->ranges, pfk_saturating_multiply(self->ranges, self->weight));
+    pfk_add_to(&account->invalid_ranges,
+               pfk_saturating_multiply(self->invalid_ranges, self->weight));
     self->counter->tallies.addresses += self->addresses;
     self->counter->tallies.misaligned += self->misaligned;
 }
@@ -359,7 +355,7 @@ bool pfk_count_sample(pfk_counter *counter, pfk_processes *processes, const pfk_
                  sample->weight};
     bool has_branches = sample->branch_count && !options->ignore_branches;
     if (!has_branches && sample->is_untimed && !options->for_bolt) {
-        tally(&tallies->untimed, sample->weight);
+        pfk_add_to(&tallies->untimed, sample->weight);
         return true;
     }
     uint64_t address = has_branches ? sample->branches[0].to : sample->ip;
@@ -369,7 +365,7 @@ bool pfk_count_sample(pfk_counter *counter, pfk_processes *processes, const pfk_
         return false;
     account_for(&self, has_branches ? &tallies->branch : &tallies->timer);
     tallies->without_pid += sample->pid == PFK_NO_PID;
-    tally(&tallies->of_strangers, counter->space->is_stranger ? sample->weight : 0);
+    pfk_add_to(&tallies->of_strangers, counter->space->is_stranger ? sample->weight : 0);
     return tallies->addresses || note_file(counter, processes, address, sample->weight);
 }
 

@@ -85,13 +85,13 @@ void pfk_add_call_target(pfk_draft *draft, uint32_t node, pfk_location location,
                          uint64_t count)
 {
     pfk_line_count(draft, node, location);
-    pfk_increase(count_at(draft, node, location, callee), count);
+    pfk_add_to(count_at(draft, node, location, callee), count);
 }
 
 void pfk_add_samples(pfk_draft *draft, uint32_t node, pfk_location location, uint64_t count)
 {
-    pfk_increase(pfk_line_count(draft, node, location), count);
-    pfk_increase(&pfk_figures_of(draft, node)->total, count);
+    pfk_add_to(pfk_line_count(draft, node, location), count);
+    pfk_add_to(&pfk_figures_of(draft, node)->total, count);
 }
 
 static void raise_lines(pfk_figures *figures)
@@ -118,7 +118,7 @@ void pfk_sum_lines(pfk_draft *draft)
         pfk_figures *figures = &draft->figures.items[i];
         figures->total = 0;
         for (size_t j = PFK_FIRST_LINE; j < figures->count; j++)
-            pfk_increase(&figures->total, figures->records[j].name ? 0 : figures->records[j].count);
+            pfk_add_to(&figures->total, figures->records[j].name ? 0 : figures->records[j].count);
     }
 }
 
@@ -198,7 +198,7 @@ static void link_inlinees(finishing *job)
         job->next_sibling[node] = job->first_child[parent];
         job->first_child[parent] = node;
         figures[parent].exists = true;
-        pfk_increase(&figures[parent].total, figures[node].total);
+        pfk_add_to(&figures[parent].total, figures[node].total);
     }
 }
 

@@ -49,11 +49,6 @@ void pfk_expect_lines(pfk_draft *draft, uint32_t node, size_t count);
 void pfk_add_call_target(pfk_draft *draft, uint32_t node, pfk_location location, uint32_t callee,
                          uint64_t count);
 
-static inline void pfk_increase(uint64_t *sum, uint64_t amount)
-{
-    *sum = pfk_saturating_add(*sum, amount);
-}
-
 /* Add to a line and to the total. */
 void pfk_add_samples(pfk_draft *draft, uint32_t node, pfk_location location, uint64_t count);
 

@@ -154,8 +154,8 @@ static bool add_trace(filler *self, pfk_trace trace, uint64_t count)
                                             address_of(self, trace.to), count)
                             : add_run(self, function, trace, returns, count, &is_valid));
     pfk_generate_report *account = &self->survey->account;
-    account->ranges = pfk_saturating_add(account->ranges, count);
-    account->invalid_ranges = pfk_saturating_add(account->invalid_ranges, is_valid ? 0 : count);
+    pfk_add_to(&account->ranges, count);
+    pfk_add_to(&account->invalid_ranges, is_valid ? 0 : count);
     return ok;
 }
 
@@ -264,7 +264,7 @@ static bool build_functions(filler *self, pfk_builder *builder, pfk_pool *pool,
     const pfk_table *lines = &self->lines;
     for (size_t i = 0; i < lines->count; i++)
         order[i] = (pfk_sort_item){lines->entries[i].major >> 32, i};
-    uint32_t unknown = pfk_intern_string(pool, PFK_UNKNOWN_PLACE, strlen(PFK_UNKNOWN_PLACE));
+    uint32_t unknown = pfk_unknown_place(pool);
     bool ok = unknown && pfk_sort(order, lines->count);
     for (size_t i = 0; ok && i < lines->count;) {
         uint64_t key = order[i].key;

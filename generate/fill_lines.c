@@ -52,8 +52,8 @@ static void fill_stretch(void *context, pfk_stretch stretch)
         uint32_t node = has_contexts ? stretch.key : node_of_scope(self, place.scope);
         if (place.scope != previous.scope || place.location != previous.location)
             note_hits(self, node, place.location, stretch.hits);
-        pfk_increase(&pfk_figures_of(self->draft, node)->total,
-                     pfk_saturating_multiply(stretch.hits, has_contexts ? 1 : next - spot));
+        pfk_add_to(&pfk_figures_of(self->draft, node)->total,
+                   pfk_saturating_multiply(stretch.hits, has_contexts ? 1 : next - spot));
         previous = place;
     }
 }
@@ -72,7 +72,7 @@ static void add_call(line_filler *self, const pfk_table_entry *branch)
         pfk_add_call_target(self->draft, caller, pfk_profile_location(self->places, place.location),
                             callee, branch->value);
     uint32_t entered = pfk_draft_child(self->draft, key, key ? place.location : 0, callee);
-    pfk_increase(&pfk_figures_of(self->draft, entered)->head, branch->value);
+    pfk_add_to(&pfk_figures_of(self->draft, entered)->head, branch->value);
 }
 
 static void open_contexts(pfk_draft *draft, const pfk_counts *counts, const pfk_table *table)

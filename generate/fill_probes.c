@@ -198,7 +198,7 @@ static uint32_t node_of(probe_filler *self, uint32_t key, const pfk_probe *probe
 static void count_entry(probe_filler *self, uint32_t node, const pfk_probe *probe, uint64_t hits)
 {
     pfk_trie_node call = self->draft->trie.nodes.items[node];
-    pfk_increase(&pfk_figures_of(self->draft, node)->head, hits);
+    pfk_add_to(&pfk_figures_of(self->draft, node)->head, hits);
     if (!self->job->counts->has_contexts || !call.parent ||
         self->probes->nodes.items[probe->node].parent == PFK_NO_PARENT)
         return;

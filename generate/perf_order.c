@@ -155,7 +155,7 @@ static bool add_loss(pfk_perf_order *order, pfk_cursor in)
     uint64_t count;
     if (!pfk_take_u64(&in, "event ID", &event) || !pfk_take_u64(&in, "number lost", &count))
         return false;
-    order->lost = pfk_saturating_add(order->lost, count);
+    pfk_add_to(&order->lost, count);
     return true;
 }
 

@@ -54,8 +54,7 @@ static bool is_record(const shape *kind, const char *at, const char *end, bool i
 bool pfk_is_pre_aggregated(const char *head, size_t size)
 {
     const char *end = head + size;
-    if (size >= strlen(PFK_BOM) && !memcmp(head, PFK_BOM, strlen(PFK_BOM)))
-        head += strlen(PFK_BOM);
+    head += pfk_bom_size(head, size);
     bool names_event = false;
     for (const char *line = head, *line_end; line < end; line = line_end + (line_end < end)) {
         line_end = memchr(line, '\n', (size_t)(end - line));

@@ -118,7 +118,7 @@ static bool fill(void *reader, pfk_chunk *chunk, pfk_error *err)
     if (size)
         pfk_put_bytes(&self->rest, text->data + size, text->size - size);
     text->size = size;
-    if (!self->offset && size > strlen(PFK_BOM) && !memcmp(text->data, PFK_BOM, strlen(PFK_BOM)))
+    if (!self->offset && pfk_bom_size(text->data, size))
         memmove(text->data, text->data + strlen(PFK_BOM), (text->size -= strlen(PFK_BOM)) + 1);
     chunk->offset = self->offset;
     chunk->traits = self->has_branches ? PFK_HAS_BRANCHES : 0;

@@ -23,13 +23,9 @@ static bool skip_past(const char **at, const char *end, char c)
 static pfk_bytes scan_build_id(const char *at, uint8_t *build_id)
 {
     size_t size = 0;
-    for (uint64_t byte; size < PFK_MAX_BUILD_ID && at[0] != '\n'; at += 2) {
-        const char pair[PFK_SCAN_MARGIN] = {at[0], at[1]};
-        const char *end = pair;
-        if (!pfk_scan_hex(&end, &byte) || end != pair + 2)
-            break;
-        build_id[size++] = (uint8_t)byte;
-    }
+    for (; size < PFK_MAX_BUILD_ID && pfk_hex_digit(at[0]) < 16 && pfk_hex_digit(at[1]) < 16;
+         at += 2)
+        build_id[size++] = (uint8_t)(pfk_hex_digit(at[0]) << 4 | pfk_hex_digit(at[1]));
     return (pfk_bytes){build_id, size};
 }
 

@@ -65,8 +65,8 @@ static bool emit_calls(pfk_regrouper *out, const tree *from, uint32_t node, uint
             *++last = (pfk_record){.key = key, .name = inlinee->name};
         uint64_t calls = from->entries[i];
         out->work.saturated |= line->count + calls < calls;
-        line->count = pfk_saturating_add(line->count, calls);
-        last->count = pfk_saturating_add(last->count, calls);
+        pfk_add_to(&line->count, calls);
+        pfk_add_to(&last->count, calls);
         root->count = pfk_saturating_add(root->count - PFK_MIN(root->count, inlinee->count), calls);
     }
     out->part.count = (size_t)(last + 1 - root);

@@ -24,7 +24,7 @@ const char *pfk_tally_kind_name(pfk_tally_kind kind)
 static bool add_line(pfk_builder *builder, pfk_location location, uint64_t count)
 {
     builder->work.saturated |= builder->start->count + count < count;
-    builder->start->count = pfk_saturating_add(builder->start->count, count);
+    pfk_add_to(&builder->start->count, count);
     return pfk_builder_add(builder, pfk_key(1, PFK_LINE, location), count, 0);
 }
 
@@ -144,8 +144,8 @@ void pfk_sort_tallies(const pfk_pool *pool, pfk_flow_body *body)
             *++last = *next;
             continue;
         }
-        last->count = pfk_saturating_add(last->count, next->count);
-        last->mispredictions = pfk_saturating_add(last->mispredictions, next->mispredictions);
+        pfk_add_to(&last->count, next->count);
+        pfk_add_to(&last->mispredictions, next->mispredictions);
     }
     body->tallies.count = (size_t)(last - tallies) + 1;
 }
@@ -159,7 +159,7 @@ uint64_t *pfk_count_calls(const pfk_profile *profile)
             pfk_tally tally = pfk_tally_at(pfk_location_of(call));
             if (pfk_kind_of(call) == PFK_LINE && call->name && !tally.to_foreign &&
                 (!tally.to || profile->flags & PFK_BLOCKS))
-                calls[call->name] = pfk_saturating_add(calls[call->name], call->count);
+                pfk_add_to(&calls[call->name], call->count);
         }
     }
     return calls;
@@ -167,7 +167,7 @@ uint64_t *pfk_count_calls(const pfk_profile *profile)
 
 bool pfk_add_unknown_caller(pfk_pool *pool, pfk_flow_body *unknown, uint32_t callee, uint64_t count)
 {
-    unknown->name = pfk_intern_string(pool, PFK_UNKNOWN_PLACE, strlen(PFK_UNKNOWN_PLACE));
+    unknown->name = pfk_unknown_place(pool);
     pfk_tally call = {
         .count = count, .target = callee, .kind = PFK_TALLY_CALL, .from_foreign = true};
     return unknown->name && pfk_vec_push(&unknown->tallies, call);

@@ -16,6 +16,12 @@
 /* The name of an end outside every function, and of a callee that is not known. It is foreign. */
 #define PFK_UNKNOWN_PLACE "[unknown]"
 
+/* Its id; 0 for lack of memory. */
+static inline uint32_t pfk_unknown_place(pfk_pool *pool)
+{
+    return pfk_intern_string(pool, PFK_UNKNOWN_PLACE, strlen(PFK_UNKNOWN_PLACE));
+}
+
 /* The flags that say how a profile names places and hashes code. */
 #define PFK_NUMBERING_FLAGS (PFK_BLOCKS | PFK_DEPTH_FIRST | PFK_STD_HASH)
 

@@ -55,8 +55,7 @@ static pfk_fit fit_of_edge(const pfk_machine_function *function, uint32_t from, 
 /* BOLT keeps the targets of calls and of indirect jumps. `transfer` may be NULL. */
 static bool may_call(const pfk_machine_transfer *transfer)
 {
-    return transfer && (transfer->kind == PFK_TRANSFER_CALL ||
-                        transfer->kind == PFK_TRANSFER_TAIL_CALL || transfer->is_indirect);
+    return transfer && (pfk_is_call(transfer) || transfer->is_indirect);
 }
 
 static bool ends_in_direct_jump(const pfk_machine_function *function, uint32_t block)

@@ -117,6 +117,24 @@ static inline size_t pfk_run_size(const pfk_record *record, const pfk_record *en
     return (size_t)(next - record);
 }
 
+/*
+ * [first, end) starts with children of one node, whose lines come first and ascend by key. The
+ * first of those that is not below the line key `key`, or else what follows them.
+ */
+static inline const pfk_record *pfk_first_line_from(const pfk_record *first, const pfk_record *end,
+                                                    uint64_t key)
+{
+    size_t depth = pfk_depth_of(&(pfk_record){.key = key});
+    while (first < end) {
+        const pfk_record *middle = first + (end - first) / 2;
+        if (pfk_depth_of(middle) == depth && middle->key < key)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
 static inline uint64_t pfk_saturating_add(uint64_t a, uint64_t b)
 {
     return a + b < a ? UINT64_MAX : a + b;

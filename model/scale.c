@@ -111,7 +111,7 @@ void pfk_round_counts(pfk_profile *profile)
             uint64_t fraction = function->fractions ? function->fractions[j] : 0;
             if (undo.weight && !multiply(count, &fraction, &by))
                 profile->saturated = true;
-            *count = pfk_saturating_add(*count, fraction >> 63);
+            pfk_add_to(count, fraction >> 63);
         }
         function->fractions = NULL;
     }

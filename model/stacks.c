@@ -88,7 +88,7 @@ static bool add_stack(void *context, const pfk_stack *stack)
             return false;
     }
     uint64_t *self = &job->counts.items[node].self[job->side];
-    *self = pfk_saturating_add(*self, stack->self);
+    pfk_add_to(self, stack->self);
     return true;
 }
 
@@ -106,8 +106,8 @@ static void sum_up(growth *job, placing *places)
         pfk_stack_node *counts = &job->counts.items[node];
         for (size_t side = 0; side < PFK_TREE_SIDES; side++) {
             uint64_t *above = &job->counts.items[parent].total[side];
-            counts->total[side] = pfk_saturating_add(counts->total[side], counts->self[side]);
-            *above = pfk_saturating_add(*above, counts->total[side]);
+            pfk_add_to(&counts->total[side], counts->self[side]);
+            pfk_add_to(above, counts->total[side]);
         }
         places[parent].below += places[node].below + 1;
     }

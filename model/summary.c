@@ -124,7 +124,7 @@ static bool count_piece(void *context, unsigned worker, size_t piece, pfk_error 
         do {
             if (end + 8 < stop)
                 __builtin_prefetch(function_at(job, end + 8)->records);
-            head = pfk_saturating_add(head, pfk_head(function_at(job, end))->count);
+            pfk_add_to(&head, pfk_head(function_at(job, end))->count);
         } while (continues(job, ++end));
         found->max_head = PFK_MAX(found->max_head, head);
         found->functions++;

@@ -108,15 +108,8 @@ static bool close_scopes(merging *job, size_t depth)
 static bool leave_call(merging *job, const pfk_record *parent, const pfk_record *node,
                        uint64_t entries)
 {
-    const pfk_record *line = parent + 1;
     uint64_t key = pfk_key(pfk_depth_of(node), PFK_LINE, pfk_location_of(node));
-    for (const pfk_record *end = node; line < end;) {
-        const pfk_record *middle = line + (end - line) / 2;
-        if (pfk_depth_of(middle) == pfk_depth_of(node) && middle->key < key)
-            line = middle + 1;
-        else
-            end = middle;
-    }
+    const pfk_record *line = pfk_first_line_from(parent + 1, node, key);
     uint64_t added = entries - PFK_MIN(entries, line->key == key ? line->count : 0);
     pfk_adjust_total(&job->writer, added, 0);
     return pfk_write_record(&job->writer, PFK_LINE, pfk_location_of(node), 0, added) &&

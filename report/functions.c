@@ -42,7 +42,7 @@ static bool close_frames(tallying *job, size_t kept)
         uint64_t samples = (uint64_t)PFK_MIN(job->samples - frame->samples_before, UINT64_MAX);
         uint64_t *total = &job->side->functions[frame->number].total;
         if (!--job->times_open[frame->number])
-            *total = pfk_saturating_add(*total, samples);
+            pfk_add_to(total, samples);
         if (job->open.count && samples &&
             !add_detail(job, (pfk_detail){frame[-1].number, frame->number, frame->site,
                                           PFK_DETAIL_BELOW, samples}))
@@ -72,10 +72,10 @@ static bool tally_stack(void *context, const pfk_stack *stack)
     uint32_t number = numbers[stack->node->name];
     pfk_function_figures *figures = &job->side->functions[number];
     job->samples += stack->self;
-    figures->self = pfk_saturating_add(figures->self, stack->self);
+    pfk_add_to(&figures->self, stack->self);
     figures->places++;
     if (stack->node == pfk_root(stack->function))
-        figures->head = pfk_saturating_add(figures->head, pfk_head(stack->function)->count);
+        pfk_add_to(&figures->head, pfk_head(stack->function)->count);
     for (const pfk_record *record = stack->node; record < stack->end; record++)
         if (pfk_kind_of(record) == PFK_LINE &&
             !add_detail(job, (pfk_detail){number, numbers[record->name], pfk_location_of(record),

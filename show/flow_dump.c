@@ -22,12 +22,8 @@ static void put_tally(pfk_buffer *out, const pfk_showing *show, const pfk_tally 
 {
     pfk_put_string(out, "  ");
     pfk_spell_tally(out, show->spelling, show->profile->pool, show->profile->flags, tally);
-    pfk_put_string(out, ": ");
-    pfk_put_decimal(out, tally->count);
-    if (tally->mispredictions) {
-        pfk_put_string(out, ", mispredicted ");
-        pfk_put_decimal(out, tally->mispredictions);
-    }
+    pfk_put_number(out, ": ", tally->count);
+    pfk_put_unless_zero(out, ", mispredicted ", tally->mispredictions);
     pfk_put_char(out, '\n');
 }
 

@@ -74,7 +74,7 @@ static pfk_u128 check_counts(const survey *job, worker *self, const pfk_function
         bool is_part = (is_line & !is_call_probe) | pfk_is_node(record);
         next_key = record->key;
         level[1] = (parts){0};
-        level->sum = pfk_saturating_add(level->sum, record->count & -(uint64_t)is_part);
+        pfk_add_to(&level->sum, record->count & -(uint64_t)is_part);
         level->count += is_part;
         samples += record->count & -(uint64_t)is_line;
         any_count |= record->count;

@@ -63,7 +63,7 @@ static void weigh(const search *job, pfk_pairing *pairing)
         pairing->is_foreign |= tally->from_foreign;
         if (tally->kind == PFK_TALLY_EDGE || tally->kind == PFK_TALLY_SAMPLE ||
             (tally->kind == PFK_TALLY_CALL && counts_calls))
-            pairing->samples = pfk_saturating_add(pairing->samples, tally->count);
+            pfk_add_to(&pairing->samples, tally->count);
     }
 }
 

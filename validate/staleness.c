@@ -92,7 +92,7 @@ static bool add_up(assessment *job, const pfk_table *arrivals)
         /* BOLT uses fdata that it finds under another name, but forgets to count it. */
         bool is_forgotten = pairing->is_relative && pfk_is_by_offsets(audit->profile->flags);
         if (pairing->code && pfk_is_optimisable(pairing->code) && !is_forgotten)
-            figures->samples = pfk_saturating_add(figures->samples, pairing->samples);
+            pfk_add_to(&figures->samples, pairing->samples);
         if (!pairing->code || pairing->misfit)
             ok = pfk_vec_push(&job->losers, (pfk_ranked){(double)pairing->samples, i});
     }

@@ -189,7 +189,7 @@ bool pfk_bolt_link(pfk_reader *reader, pfk_bolt_draft *drafts, size_t count, pfk
                                 "a BOLT profile lacks 'header'");
     observe_header(reader, drafts);
     linking job = {reader, drafts, count, &drafts[count - 1].table};
-    job.unknown = pfk_intern_string(reader->pool, PFK_UNKNOWN_PLACE, strlen(PFK_UNKNOWN_PLACE));
+    job.unknown = pfk_unknown_place(reader->pool);
     bool ok = job.unknown && adopt_labels(&job);
     for (const pfk_bolt_draft *draft = drafts; draft < drafts + count; draft++)
         for (size_t i = 0; ok && i < draft->functions.count; i++)

@@ -66,7 +66,7 @@ static uint64_t sum_of(tallies list)
 {
     uint64_t sum = 0;
     for (; list.at < list.end; list.at++)
-        sum = pfk_saturating_add(sum, list.at->count);
+        pfk_add_to(&sum, list.at->count);
     return sum;
 }
 
@@ -159,8 +159,8 @@ static void put_site(writing *w, tallies site, const pfk_placed_probe *probe)
         pfk_tally *sum = first ? &site.at[first->value] : call;
         if (sum == call)
             continue;
-        sum->count = pfk_saturating_add(sum->count, call->count);
-        sum->mispredictions = pfk_saturating_add(sum->mispredictions, call->mispredictions);
+        pfk_add_to(&sum->count, call->count);
+        pfk_add_to(&sum->mispredictions, call->mispredictions);
         call->target = 0;
     }
     for (const pfk_tally *call = site.at; call < site.end; call++)

@@ -166,7 +166,7 @@ static inline void add_to_total(reading *r, size_t node, uint64_t count)
 {
     uint64_t *total = &r->builder->start[node].count;
     r->builder->work.saturated |= *total + count < count;
-    *total = pfk_saturating_add(*total, count);
+    pfk_add_to(total, count);
 }
 
 static inline bool read_target(reading *r, uint64_t key)

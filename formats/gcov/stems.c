@@ -15,7 +15,7 @@ static uint64_t *samples_by_name(const pfk_writer *writer)
         const pfk_record *end = pfk_end(&functions->items[i]);
         for (const pfk_record *record = functions->items[i].records; record < end; record++)
             if (pfk_is_node(record))
-                samples[record->name] = pfk_saturating_add(samples[record->name], record->count);
+                pfk_add_to(&samples[record->name], record->count);
     }
     return samples;
 }

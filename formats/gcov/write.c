@@ -189,7 +189,7 @@ static bool totals_are_sums(const pfk_function *function, uint64_t *sums)
             sums[depth + 1] = 0;
         }
         if (pfk_is_node(record) || pfk_is_line(record))
-            sums[depth] = pfk_saturating_add(sums[depth], record->count);
+            pfk_add_to(&sums[depth], record->count);
     }
     sums[0] = 0;
     return same;

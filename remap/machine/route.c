@@ -35,7 +35,7 @@ static bool set_foreign_target(const pfk_builds *builds, const pfk_machine_trans
                          .to_foreign = true};
     tally->target = call && call->callee
                         ? pfk_import_name(pool, builds->new.version.program->pool, call->callee)
-                        : pfk_intern_string(pool, PFK_UNKNOWN_PLACE, strlen(PFK_UNKNOWN_PLACE));
+                        : pfk_unknown_place(pool);
     return tally->target;
 }
 
