@@ -197,8 +197,8 @@ static bool keep_build_labels(pfk_program *program, const pfk_profile *profile)
 bool pfk_add_machine_code_of(pfk_program *program, const pfk_profile *profile, pfk_error *err)
 {
     size_t count = profile->flags & PFK_BLOCKS ? profile->functions.count : 0;
-    const pfk_function **order = pfk_versions_in_order(profile);
-    if (!order)
+    const pfk_function **order = count ? pfk_versions_in_order(profile) : NULL;
+    if (count && !order)
         return pfk_fail_memory(err);
     survey job = {profile, program, .block_allowance = FREE_BLOCKS};
     for (size_t i = 0; i < count; i++)

@@ -46,9 +46,10 @@ static bool check_freshness(const pfk_profile *profile, const pfk_program *new,
                             const pfk_program *old, bool *is_fresh)
 {
     bool fits_old = false;
-    bool ok = check_fit(profile, new, is_fresh) &&
-              (!*is_fresh || !old || check_fit(profile, old, &fits_old));
-    *is_fresh &= !fits_old || profile->flags & PFK_BLOCKS;
+    bool ok =
+        check_fit(profile, new, is_fresh) &&
+        (!*is_fresh || !old || profile->flags & PFK_BLOCKS || check_fit(profile, old, &fits_old));
+    *is_fresh &= !fits_old;
     return ok;
 }
 
