@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # Merging BOLT's YAML profiles beside merge-fdata
 
-# invent_bolt_yaml FUNCTIONS RUN PATH: all runs are of one program, and most of it runs in each.
+# invent_bolt_yaml FUNCTIONS RUN: all runs are of one program, and most of it runs in each.
 invent_bolt_yaml() {
     awk -v functions="$1" -v run="$2" -v seed="$seed" '
         function fixed(bound) { state = state * 48271 % 2147483647; return state % bound }
@@ -35,14 +35,7 @@ invent_bolt_yaml() {
                 for (bid = 0; bid < blocks; bid++) block(bid, blocks)
             }
             print "..."
-        }' >"$3"
-}
-
-# invent_bolt_runs RUNS FUNCTIONS DIRECTORY
-invent_bolt_runs() {
-    local run
-    mkdir "$3"
-    for ((run = 0; run < $1; run++)); do invent_bolt_yaml "$2" "$run" "$3/$run.yaml"; done
+        }'
 }
 
 # The rest of a header is that of merge-fdata's first input.
@@ -50,17 +43,7 @@ same_bolt_functions() {
     cmp -s <("$profkit" convert "$1" | sed '1,/^functions:/d') <(sed '1,/^functions:/d' "$2")
 }
 
-# merge_bolt_runs RUNS FUNCTIONS
-merge_bolt_runs() {
-    local functions name runs
-    functions=$(awk -v count="$(scaled "$2")" 'BEGIN { print int(count) + 1 }')
-    name="$1 x $((functions - 1)) functions"
-    wanted "$name" || return 0
-    runs=$(kept "bolt-yaml $seed $1 $functions" invent_bolt_runs "$1" "$functions")
-    compare "$name" same_bolt_functions merge-fdata-22 "$runs" -- "$profkit" merge "$runs" -o "$out"
-}
-
 table "Merging BOLT's YAML" merge-fdata
-merge_bolt_runs 200 300
-merge_bolt_runs 20 3000
-merge_bolt_runs 1 20000
+versus_merge_fdata invent_bolt_yaml same_bolt_functions 200 300
+versus_merge_fdata invent_bolt_yaml same_bolt_functions 20 3000
+versus_merge_fdata invent_bolt_yaml same_bolt_functions 1 20000

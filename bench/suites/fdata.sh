@@ -30,26 +30,8 @@ invent_fdata() {
         }'
 }
 
-# invent_fdata_runs RUNS FUNCTIONS DIRECTORY
-invent_fdata_runs() {
-    local run
-    mkdir "$3"
-    for ((run = 0; run < $1; run++)); do invent_fdata "$2" "$run" >"$3/$run.fdata"; done
-}
-
-# merge_fdata_runs RUNS FUNCTIONS
-merge_fdata_runs() {
-    local functions name runs
-    functions=$(awk -v count="$(scaled "$2")" 'BEGIN { print int(count) + 1 }')
-    name="$1 x $((functions - 1)) functions"
-    wanted "$name" || return 0
-    runs=$(kept "fdata $seed $1 $functions" invent_fdata_runs "$1" "$functions")
-    compare "$name" same_lines merge-fdata-22 "$runs" -o "$out" -- \
-        "$profkit" merge "$runs" -o "$out"
-}
-
 table "Merging BOLT's fdata" merge-fdata
-merge_fdata_runs 2 10
-merge_fdata_runs 200 150
-merge_fdata_runs 8 20000
-merge_fdata_runs 1 200000
+versus_merge_fdata invent_fdata same_lines 2 10
+versus_merge_fdata invent_fdata same_lines 200 150
+versus_merge_fdata invent_fdata same_lines 8 20000
+versus_merge_fdata invent_fdata same_lines 1 200000

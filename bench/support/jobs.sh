@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # Every command and transform that llvm-profdata has too. Each is handed to a function as
-# NAME AGREEMENT COMMAND ARGUMENT..., like versus_llvm takes it.
+# NAME AGREEMENT COMMAND ARGUMENT..., like versus_llvm takes it. Last, the job of merge-fdata.
 
 # plain_jobs HANDLER PROFILE OTHER-PROFILE
 plain_jobs() {
@@ -66,4 +66,21 @@ size_limit() {
         size=$((size * 3 / 4))
     fi
     echo "$size"
+}
+
+# invent_runs INVENTOR RUNS FUNCTIONS DIRECTORY: the inventor prints one run, given FUNCTIONS RUN.
+invent_runs() {
+    local run
+    mkdir "$4"
+    for ((run = 0; run < $2; run++)); do "$1" "$3" "$run" >"$4/$run"; done
+}
+
+# versus_merge_fdata INVENTOR AGREEMENT RUNS FUNCTIONS
+versus_merge_fdata() {
+    local functions name runs
+    functions=$(awk -v count="$(scaled "$4")" 'BEGIN { print int(count) + 1 }')
+    name="$3 x $((functions - 1)) functions"
+    wanted "$name" || return 0
+    runs=$(kept "$1 $seed $3 $functions" invent_runs "$1" "$3" "$functions")
+    compare "$name" "$2" merge-fdata-22 "$runs" -o "$out" -- "$profkit" merge "$runs" -o "$out"
 }
