@@ -43,8 +43,7 @@ find_path(XXHASH_INCLUDE xxhash.h REQUIRED)
 find_library(IBERTY_LIBRARY iberty REQUIRED)
 find_library(ZYDIS_LIBRARY Zydis REQUIRED)
 
-set(library_folders base model formats binary infer remap convert merge generate load show validate
-                    report)
+set(library_folders base model formats program infer remap convert merge validate view generate)
 list(TRANSFORM library_folders APPEND /*.c OUTPUT_VARIABLE library_patterns)
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS ${library_patterns})
 include(cmake/report.cmake)
@@ -62,9 +61,10 @@ target_link_libraries(libprofkit PRIVATE "$<BUILD_INTERFACE:${dependencies}>")
 add_library(demangler_table OBJECT cmake/demangler_table.c)
 
 # The program sees the public headers only.
-file(GLOB program_sources CONFIGURE_DEPENDS cli/*.c)
+file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(profkit ${program_sources})
 target_link_libraries(profkit PRIVATE demangler_table libprofkit)
+target_include_directories(profkit PRIVATE .)
 
 if(NOT PROFKIT_SANITIZE AND NOT PROFKIT_FUZZ_ENGINE)
   include(cmake/link.cmake)

@@ -1,6 +1,6 @@
 #include "base/threads.h"
 
-#include "base/memory.h"
+#include "base/memory/memory.h"
 
 #include <sched.h>
 #include <stdatomic.h>

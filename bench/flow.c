@@ -1,7 +1,7 @@
 /* Count inference on random graphs, beside LLVM's opt. */
 #include "base/error.h"
 #include "bench/support/opt.h"
-#include "model/program.h"
+#include "model/program/program.h"
 
 #include <stdio.h>
 #include <unistd.h>

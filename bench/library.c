@@ -1,6 +1,6 @@
 /* Converts a profile through the calls for memory, which the program does not use. */
-#include "base/input.h"
-#include "base/output.h"
+#include "base/files/input.h"
+#include "base/files/output.h"
 
 #include <profkit/io.h>
 

@@ -1,5 +1,5 @@
 /* The argument list: its memory, and response files. */
-#include "common.h"
+#include "cli/common.h"
 
 #include <ctype.h>
 #include <errno.h>

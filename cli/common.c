@@ -1,5 +1,5 @@
 /* The options for reading and writing profiles. */
-#include "common.h"
+#include "cli/common.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_COMMON_H
 #define CLI_COMMON_H
 
-#include "options.h"
+#include "cli/options.h"
 
 #include <profkit/profkit.h>
 

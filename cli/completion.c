@@ -1,5 +1,5 @@
 /* Completion scripts for shells, from the commands' tables. */
-#include "common.h"
+#include "cli/common.h"
 
 #include <string.h>
 

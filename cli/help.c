@@ -1,5 +1,5 @@
 /* A command's --help, from its tables. */
-#include "options.h"
+#include "cli/options.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "inspecting.h"
+#include "cli/inspecting.h"
 
 #include <pthread.h>
 #include <stdlib.h>

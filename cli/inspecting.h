@@ -2,7 +2,7 @@
 #ifndef CLI_INSPECTING_H
 #define CLI_INSPECTING_H
 
-#include "common.h"
+#include "cli/common.h"
 
 typedef struct report_settings {
     const char *path;

@@ -2,7 +2,7 @@
 #ifndef CLI_LISTING_H
 #define CLI_LISTING_H
 
-#include "common.h"
+#include "cli/common.h"
 
 typedef struct listing_settings {
     bool quiet;

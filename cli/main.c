@@ -1,4 +1,4 @@
-#include "common.h"
+#include "cli/common.h"
 
 #include <signal.h>
 #include <string.h>

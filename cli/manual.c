@@ -1,5 +1,5 @@
 /* The man page, from the commands' tables. */
-#include "common.h"
+#include "cli/common.h"
 
 #include <string.h>
 

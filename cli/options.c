@@ -1,5 +1,5 @@
 /* Parsing a command's arguments by its option tables. */
-#include "common.h"
+#include "cli/common.h"
 
 #include <errno.h>
 #include <inttypes.h>

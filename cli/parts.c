@@ -1,4 +1,4 @@
-#include "parts.h"
+#include "cli/parts.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 #ifndef CLI_PARTS_H
 #define CLI_PARTS_H
 
-#include "common.h"
+#include "cli/common.h"
 
 typedef struct parts_settings {
     const char *split, *part, *output;

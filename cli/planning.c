@@ -1,4 +1,4 @@
-#include "planning.h"
+#include "cli/planning.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLI_PLANNING_H
 #define CLI_PLANNING_H
 
-#include "common.h"
+#include "cli/common.h"
 
 typedef struct plan_settings {
     string_list attribute_files;

@@ -1,4 +1,4 @@
-#include "program.h"
+#include "cli/program.h"
 
 given_program program_from(const char *path, const char *debug_file, unsigned threads)
 {

@@ -2,7 +2,7 @@
 #ifndef CLI_PROGRAM_H
 #define CLI_PROGRAM_H
 
-#include "common.h"
+#include "cli/common.h"
 
 typedef struct given_program {
     const char *path; /* NULL: there is none, and the lender stays empty */

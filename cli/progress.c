@@ -1,5 +1,5 @@
 /* A progress bar, on a terminal only, and only for work that takes over a second. */
-#include "common.h"
+#include "cli/common.h"
 
 #include <time.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "transform.h"
+#include "cli/transform.h"
 
 enum layout {
     LAYOUT_UNCHANGED,

@@ -2,7 +2,7 @@
 #ifndef CLI_TRANSFORM_H
 #define CLI_TRANSFORM_H
 
-#include "common.h"
+#include "cli/common.h"
 
 typedef struct transform_settings {
     const char *renames, *keep, *drop, *symbol_list;

@@ -7,17 +7,15 @@ declare -A may_use
 may_use[base]="base"
 may_use[model]="model ${may_use[base]}"
 may_use[formats]="formats ${may_use[model]}"
-may_use[binary]="binary ${may_use[model]}"
 may_use[infer]="infer ${may_use[model]}"
 may_use[remap]="remap ${may_use[infer]}"
 may_use[convert]="convert formats ${may_use[remap]}"
 may_use[merge]="merge ${may_use[convert]}"
-may_use[generate]="generate binary ${may_use[convert]}"
-may_use[load]="load binary ${may_use[merge]}"
-may_use[show]="show ${may_use[formats]}"
-may_use[validate]="validate show formats ${may_use[remap]}"
-may_use[report]="report ${may_use[validate]} ${may_use[merge]}"
-may_use[cli]=""
+may_use[program]="program merge ${may_use[formats]}"
+may_use[validate]="validate view formats ${may_use[remap]}"
+may_use[view]="view ${may_use[validate]} ${may_use[merge]}"
+may_use[generate]="generate program ${may_use[convert]}"
+may_use[cli]="cli"
 
 status=0
 
@@ -38,13 +36,13 @@ done
 
 folders=$(IFS='|' && echo "${!may_use[*]}")
 for folder in "${!may_use[@]}"; do
-    rule="may use only: ${may_use[$folder]:-the public headers}"
-    allowed=$(tr ' ' '|' <<<"${may_use[$folder]:-none}")
+    rule="may use only: ${may_use[$folder]}"
+    allowed=$(tr ' ' '|' <<<"${may_use[$folder]}")
     search=(grep -rnE --include='*.[ch]')
     refuse "$folder" "$rule" < <(
         "${search[@]}" "^# *include (\"[^\"]*/|<($folders)/)" "$folder" |
             grep -vE "include \"($allowed)/[^.]")
-    [[ " ${may_use[$folder]} " == *" binary "* ]] ||
+    [[ " ${may_use[$folder]} " == *" program "* ]] ||
         refuse "$folder" "may not use elfutils or Zydis" < <(
             "${search[@]}" '^# *include <(gelf|libelf|dwarf|elfutils/|Zy)' "$folder")
     for other in "${!may_use[@]}"; do

@@ -1,4 +1,4 @@
-# Make OUTPUT, the C file that report/page.h declares, from the folder PAGE and the script BUNDLE.
+# Make OUTPUT, the C file that view/report/page.h declares, from the folder PAGE and the script BUNDLE.
 cmake_minimum_required(VERSION 3.25)
 
 # How a Content-Security-Policy names the one script or style that it allows.
@@ -33,6 +33,6 @@ string(CONFIGURE "${template}" page @ONLY)
 string(HEX "${page}" bytes)
 string(REGEX REPLACE "(................................)" "\\1\n" bytes "${bytes}")
 string(REGEX REPLACE "([0-9a-f].)" "0x\\1," bytes "${bytes}")
-file(WRITE ${OUTPUT} "#include \"report/page.h\"\n\n"
+file(WRITE ${OUTPUT} "#include \"view/report/page.h\"\n\n"
                      "const unsigned char pfk_page[] = {\n${bytes}};\n"
                      "const size_t pfk_page_size = sizeof pfk_page;\n")

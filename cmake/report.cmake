@@ -1,4 +1,4 @@
-# The page of `profkit report`, as a C array in libprofkit. Our part is report/page/. The bundle of
+# The page of `profkit report`, as a C array in libprofkit. Our part is view/report/page/. The bundle of
 # d3-flame-graph is fetched and made here, unless it is given.
 set(PROFKIT_FLAME_GRAPH "" CACHE FILEPATH
     "The report/flame-graph.js of another build, so that this one needs no npm, esbuild or network")
@@ -15,7 +15,7 @@ else()
     message(FATAL_ERROR "Install npm and esbuild, or set PROFKIT_FLAME_GRAPH; see docs/report.md")
   endif()
   set(flame_graph ${report_build}/flame-graph.js)
-  file(GLOB vendor_files report/vendor/*.js report/vendor/*.json)
+  file(GLOB vendor_files view/report/vendor/*.js view/report/vendor/*.json)
   add_custom_command(
     OUTPUT ${flame_graph}
     COMMAND ${CMAKE_COMMAND} -E copy ${vendor_files} ${report_build}
@@ -27,10 +27,10 @@ else()
 endif()
 
 file(MAKE_DIRECTORY ${report_build})
-file(GLOB page_files CONFIGURE_DEPENDS report/page/*)
+file(GLOB page_files CONFIGURE_DEPENDS view/report/page/*)
 add_custom_command(
   OUTPUT ${report_build}/page.c
-  COMMAND ${CMAKE_COMMAND} -DPAGE=${PROJECT_SOURCE_DIR}/report/page -DBUNDLE=${flame_graph}
+  COMMAND ${CMAKE_COMMAND} -DPAGE=${PROJECT_SOURCE_DIR}/view/report/page -DBUNDLE=${flame_graph}
           -DOUTPUT=${report_build}/page.c -P ${CMAKE_CURRENT_LIST_DIR}/report-embed.cmake
   DEPENDS ${page_files} ${flame_graph} ${CMAKE_CURRENT_LIST_DIR}/report-embed.cmake
   VERBATIM)

@@ -1,8 +1,8 @@
 #include "convert/transform.h"
 
-#include "convert/settle.h"
-#include "model/attributes.h"
-#include "model/scale.h"
+#include "convert/sample/finalize.h"
+#include "model/sample/attributes.h"
+#include "model/sample/scale.h"
 
 /* Also gives `*options` its defaults. */
 static bool check_finished(const pfk_profile *profile, const pfk_transform_options **options,

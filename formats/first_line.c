@@ -1,6 +1,6 @@
 #include "formats/first_line.h"
 
-#include "base/lines.h"
+#include "base/files/lines.h"
 
 pfk_first_line pfk_first_line_of(const char *head, size_t size)
 {

@@ -2,7 +2,7 @@
 #ifndef PFK_FORMATS_FIRST_LINE_H
 #define PFK_FORMATS_FIRST_LINE_H
 
-#include "base/scan.h"
+#include "base/text/scan.h"
 
 typedef struct pfk_first_line {
     const char *start, *end;

@@ -2,10 +2,10 @@
 #ifndef PFK_FORMATS_FORMAT_H
 #define PFK_FORMATS_FORMAT_H
 
-#include "base/input.h"
-#include "base/output.h"
+#include "base/files/input.h"
+#include "base/files/output.h"
 #include "formats/observer.h"
-#include "model/listing.h"
+#include "model/sample/listing.h"
 
 /*
  * A reader makes functions with the builders, one per thread, and sets the profile's flags and
@@ -49,7 +49,7 @@ enum pfk_keeps {
     PFK_KEEPS_WIDE_DISCRIMINATORS = 1 << 7,  /* above 16 bits */
     PFK_KEEPS_METAS_UNDER_CONTEXTS = 1 << 8, /* checksums and attributes of a context's inlinees */
     PFK_KEEPS_SAMPLE_PROFILE = (1 << 9) - 1,
-    PFK_KEEPS_COPIES = 1 << 9,     /* see model/copies.h */
+    PFK_KEEPS_COPIES = 1 << 9,     /* see model/sample/variants.h */
     PFK_KEEPS_FRACTIONS = 1 << 10, /* and the rest of an unfinished merge */
     /* BOLT's profiles, whole. The bits above say nothing of those. */
     PFK_KEEPS_FLOW_BY_OFFSET = 1 << 11,

@@ -1,9 +1,9 @@
 #include "formats/loss.h"
 
-#include "model/copies.h"
-#include "model/flatten.h"
-#include "model/rewrite.h"
-#include "model/scale.h"
+#include "model/sample/flatten.h"
+#include "model/sample/rewrite.h"
+#include "model/sample/scale.h"
+#include "model/sample/variants.h"
 
 #include <stdio.h>
 

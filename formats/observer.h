@@ -5,7 +5,7 @@
 #ifndef PFK_FORMATS_OBSERVER_H
 #define PFK_FORMATS_OBSERVER_H
 
-#include "model/flow.h"
+#include "model/bolt/body.h"
 
 typedef enum pfk_flaw {
     PFK_FLAW_BY_CODE, /* what an unobserved reader fails with; the error's code says more */

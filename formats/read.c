@@ -1,10 +1,10 @@
 /* Reading a profile: what is the same for every format. */
 #include "formats/format.h"
 #include "formats/select.h"
-#include "model/copies.h"
-#include "model/flow_census.h"
-#include "model/rewrite.h"
-#include "model/scale.h"
+#include "model/bolt/totals.h"
+#include "model/sample/rewrite.h"
+#include "model/sample/scale.h"
+#include "model/sample/variants.h"
 
 #include <errno.h>
 

@@ -2,7 +2,7 @@
 #ifndef PFK_FORMATS_STREAM_H
 #define PFK_FORMATS_STREAM_H
 
-#include "base/scan.h"
+#include "base/text/scan.h"
 #include "formats/format.h"
 
 /* A line, before it is known how many the earlier blocks have. */

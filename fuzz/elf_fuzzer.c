@@ -1,6 +1,6 @@
-#include "binary/binary.h"
 #include "fuzz/support.h"
-#include "model/machine.h"
+#include "model/bolt/machine.h"
+#include "program/elf/binary.h"
 
 static void fuzz_machine_function(const pfk_program *program, const pfk_machine_function *function)
 {

@@ -4,7 +4,7 @@
  */
 #include "fuzz/support.h"
 
-#include "infer/flow.h"
+#include "infer/solver/flow.h"
 #include "model/profile.h"
 
 #include <profkit/infer.h>

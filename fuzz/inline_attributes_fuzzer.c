@@ -1,4 +1,4 @@
-#include "convert/inline_attributes.h"
+#include "convert/sample/inline_attributes.h"
 #include "fuzz/support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

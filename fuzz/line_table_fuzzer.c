@@ -1,6 +1,6 @@
 /* The input is .debug_line, and serves as its string sections too. */
-#include "binary/line_table.h"
 #include "fuzz/support.h"
+#include "program/dwarf/line_table.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

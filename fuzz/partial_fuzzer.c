@@ -1,7 +1,7 @@
 #include "fuzz/support.h"
 
-#include "base/buffer.h"
-#include "base/intern.h"
+#include "base/memory/buffer.h"
+#include "base/memory/intern.h"
 
 /* An input is a file without its final hash, which a fuzzer could never guess. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,5 +1,5 @@
 #include "fuzz/recordings.h"
-#include "generate/fill_flow.h"
+#include "generate/bolt/fill.h"
 
 /* All the way to a profile for BOLT. */
 static void fuzz_flow(fuzz_binary *binary, pfk_counter *counter)

@@ -1,6 +1,6 @@
 /* The input is two bytes of length, .pseudo_probe_desc of that length, and .pseudo_probe. */
-#include "binary/probes.h"
 #include "fuzz/support.h"
+#include "program/probes/probes.h"
 
 static void require_a_tree(const pfk_probes *probes)
 {

@@ -3,7 +3,7 @@
 #define FUZZ_RECORDINGS_H
 
 #include "fuzz/support.h"
-#include "generate/recording.h"
+#include "generate/recordings/recording.h"
 
 typedef struct fuzz_binary {
     pfk_catalog catalog;

@@ -1,8 +1,8 @@
 /* A profile, a program and perhaps the old program: the report accounts for every sample. */
 #include "fuzz/support.h"
 
-#include "model/attributes.h"
-#include "model/flow_fit.h"
+#include "model/bolt/fit.h"
+#include "model/sample/attributes.h"
 
 #include <profkit/remap.h>
 

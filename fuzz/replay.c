@@ -1,7 +1,7 @@
 /* Stands in for the fuzzing engine in the tests: runs a target on a corpus, whole and cut short. */
 #include "fuzz/support.h"
 
-#include "base/buffer.h"
+#include "base/memory/buffer.h"
 
 #include <glob.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "fuzz/support.h"
 
-#include "binary/elf_file.h"
 #include "formats/format.h"
-#include "formats/program/description.h"
+#include "program/description/description.h"
+#include "program/elf/elf_file.h"
 
 #include <profkit/validate.h>
 

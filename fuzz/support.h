@@ -2,7 +2,7 @@
 #ifndef FUZZ_SUPPORT_H
 #define FUZZ_SUPPORT_H
 
-#include "base/intern.h"
+#include "base/memory/intern.h"
 
 #include <profkit/io.h>
 #include <profkit/program.h>

@@ -1,5 +1,5 @@
-#include "binary/translation.h"
 #include "fuzz/support.h"
+#include "program/bolt/bat.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,5 +1,5 @@
 #include "fuzz/recordings.h"
-#include "generate/unsymbolized.h"
+#include "generate/recordings/unsymbolized/unsymbolized.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

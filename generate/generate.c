@@ -1,6 +1,6 @@
-#include "binary/binary.h"
-#include "generate/fill.h"
-#include "generate/fill_flow.h"
+#include "generate/bolt/fill.h"
+#include "generate/sample/fill.h"
+#include "program/elf/binary.h"
 
 typedef struct run {
     pfk_generate_options options;

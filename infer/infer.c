@@ -1,6 +1,6 @@
+#include "infer/bolt/infer.h"
 #include "base/error.h"
-#include "infer/function.h"
-#include "infer/machine_infer.h"
+#include "infer/sample/function.h"
 
 typedef struct inference {
     pfk_profile *profile;

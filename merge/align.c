@@ -1,12 +1,12 @@
 #include "merge/align.h"
 
 #include "base/error.h"
-#include "convert/versions.h"
-#include "formats/program/description.h"
-#include "model/flow_fit.h"
-#include "model/scale.h"
-#include "remap/follow.h"
-#include "remap/machine/versions.h"
+#include "convert/sample/versions.h"
+#include "model/bolt/fit.h"
+#include "model/sample/scale.h"
+#include "program/description/description.h"
+#include "remap/bolt/versions.h"
+#include "remap/sample/follow.h"
 
 #include <inttypes.h>
 

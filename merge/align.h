@@ -9,7 +9,7 @@
 #define PFK_MERGE_ALIGN_H
 
 #include "model/profile.h"
-#include "remap/version.h"
+#include "remap/match/version.h"
 
 #include <profkit/merge.h>
 

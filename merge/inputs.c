@@ -1,9 +1,9 @@
 /* Gathering the inputs of a merge from paths, directories and list files. */
 #include "merge/inputs.h"
 
-#include "base/buffer.h"
-#include "base/lines.h"
-#include "base/replace.h"
+#include "base/files/lines.h"
+#include "base/files/replace.h"
+#include "base/memory/buffer.h"
 
 #include <dirent.h>
 #include <errno.h>

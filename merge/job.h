@@ -4,7 +4,7 @@
 
 #include "merge/align.h"
 #include "merge/inputs.h"
-#include "model/sum.h"
+#include "model/sample/sum.h"
 
 /* A warning about an input, held back so that all come in the order of the inputs. */
 typedef struct held_warning {

@@ -2,14 +2,14 @@
  * Each thread reads one whole input at a time into memory that it reuses, and only then adds it to
  * the shared sums. So a bad input adds nothing, and memory follows the result.
  */
-#include "convert/settle.h"
-#include "convert/versions.h"
+#include "convert/sample/finalize.h"
+#include "convert/sample/versions.h"
 #include "formats/format.h"
 #include "formats/select.h"
 #include "merge/job.h"
-#include "model/attributes.h"
-#include "model/rewrite.h"
-#include "model/scale.h"
+#include "model/sample/attributes.h"
+#include "model/sample/rewrite.h"
+#include "model/sample/scale.h"
 
 #include <sys/resource.h>
 #include <sys/stat.h>

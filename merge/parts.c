@@ -1,8 +1,8 @@
 /* A part's list is the heading below, then a "W,FILE" for each input. Each ends in NUL. */
 #include "merge/inputs.h"
 
-#include "base/input.h"
-#include "base/output.h"
+#include "base/files/input.h"
+#include "base/files/output.h"
 
 #include <sys/stat.h>
 

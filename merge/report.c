@@ -1,6 +1,6 @@
 /* The JSON account of a merge. */
-#include "base/json.h"
-#include "base/output.h"
+#include "base/files/output.h"
+#include "base/text/json.h"
 #include "merge/inputs.h"
 
 #include <inttypes.h>

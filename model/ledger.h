@@ -2,7 +2,7 @@
 #ifndef PFK_MODEL_LEDGER_H
 #define PFK_MODEL_LEDGER_H
 
-#include "base/memory.h"
+#include "base/memory/memory.h"
 
 #include <profkit/merge.h>
 

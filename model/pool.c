@@ -1,6 +1,6 @@
 #include "model/pool.h"
 
-#include "base/cursor.h"
+#include "base/files/cursor.h"
 
 #include <md5.h>
 

@@ -6,9 +6,9 @@
 #ifndef PFK_MODEL_POOL_H
 #define PFK_MODEL_POOL_H
 
-#include "base/buffer.h"
-#include "base/intern.h"
-#include "model/record.h"
+#include "base/memory/buffer.h"
+#include "base/memory/intern.h"
+#include "model/sample/record.h"
 
 #include <profkit/profile.h>
 

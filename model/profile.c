@@ -1,6 +1,6 @@
 #include "model/profile.h"
 
-#include "model/listing.h"
+#include "model/sample/listing.h"
 
 enum {
     RECORDS_PER_PIECE = 4096

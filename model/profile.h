@@ -3,7 +3,7 @@
 #define PFK_MODEL_PROFILE_H
 
 #include "model/ledger.h"
-#include "model/tree.h"
+#include "model/sample/tree.h"
 
 #include <profkit/io.h>
 

@@ -1,7 +1,7 @@
 #include "remap/fit.h"
 
-#include "model/attributes.h"
-#include "remap/version.h"
+#include "model/sample/attributes.h"
+#include "remap/match/version.h"
 
 bool pfk_check_scheme(const pfk_profile *profile, const pfk_program *program, const char *role,
                       pfk_error *err)

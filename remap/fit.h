@@ -2,7 +2,7 @@
 #ifndef PFK_REMAP_FIT_H
 #define PFK_REMAP_FIT_H
 
-#include "model/program.h"
+#include "model/program/program.h"
 
 /* Fail with PFK_E_MISMATCH if their locations are of different kinds. `role` names the program. */
 PFK_NODISCARD bool pfk_check_scheme(const pfk_profile *profile, const pfk_program *program,

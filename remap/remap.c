@@ -1,11 +1,11 @@
-#include "model/attributes.h"
+#include "remap/bolt/remap.h"
+#include "model/sample/attributes.h"
 #include "remap/fit.h"
-#include "remap/machine/flow.h"
-#include "remap/onto.h"
-#include "remap/pairing.h"
+#include "remap/match/pairing.h"
 #include "remap/report.h"
-#include "remap/share.h"
-#include "remap/transfer.h"
+#include "remap/sample/onto.h"
+#include "remap/sample/share.h"
+#include "remap/sample/transfer.h"
 
 static bool match_and_transfer(pfk_profile *profile, pfk_version *new,
                                const pfk_remap_options *options, bool fresh,

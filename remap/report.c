@@ -1,7 +1,7 @@
 #include "remap/report.h"
 
-#include "base/json.h"
-#include "base/output.h"
+#include "base/files/output.h"
+#include "base/text/json.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 #ifndef PFK_REMAP_REPORT_H
 #define PFK_REMAP_REPORT_H
 
-#include "remap/match.h"
+#include "remap/match/match.h"
 
 /* Add a function's samples, and keep it if it is among the worst. */
 void pfk_report_function(pfk_remap_report *report, const pfk_remapped_function *function);

@@ -1,6 +1,6 @@
 #include "validate/audit.h"
 
-#include "show/words.h"
+#include "view/show/words.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* The rules that compare a profile with the last good one. */
-#include "show/words.h"
 #include "validate/audit.h"
-#include "validate/twins.h"
+#include "view/compare/counterparts.h"
+#include "view/show/words.h"
 
 #include <profkit/compare.h>
 

@@ -1,7 +1,7 @@
 /* The rules about the file itself. The reader does the looking; this names what it sees. */
 #include "validate/audit.h"
 
-#include "formats/text/text.h"
+#include "formats/sample/text/text.h"
 
 static pfk_where where_of(const pfk_error *what, uint32_t name)
 {

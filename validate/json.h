@@ -2,7 +2,7 @@
 #ifndef PFK_VALIDATE_JSON_H
 #define PFK_VALIDATE_JSON_H
 
-#include "base/buffer.h"
+#include "base/memory/buffer.h"
 
 #include <profkit/compare.h>
 #include <profkit/validate.h>

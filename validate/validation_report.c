@@ -1,8 +1,8 @@
 /* A validation as text, JSON or SARIF. */
-#include "base/json.h"
-#include "show/words.h"
+#include "base/text/json.h"
 #include "validate/json.h"
 #include "validate/rules.h"
+#include "view/show/words.h"
 
 #include <profkit/profkit.h>
 

@@ -2,7 +2,7 @@
 #ifndef BENCH_SUPPORT_GRAPHS_H
 #define BENCH_SUPPORT_GRAPHS_H
 
-#include "infer/flow.h"
+#include "infer/solver/flow.h"
 
 typedef struct graph_recipe {
     uint64_t seed;

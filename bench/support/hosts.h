@@ -2,7 +2,7 @@
 #ifndef BENCH_SUPPORT_HOSTS_H
 #define BENCH_SUPPORT_HOSTS_H
 
-#include "model/listing.h"
+#include "model/sample/listing.h"
 
 typedef struct fleet {
     const pfk_profile *program; /* its counts are the expected ones */

@@ -7,7 +7,7 @@
 
 #include "bench/support/names.h"
 #include "bench/support/random.h"
-#include "model/builder.h"
+#include "model/sample/builder.h"
 
 #include <math.h>
 

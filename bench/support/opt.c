@@ -1,7 +1,7 @@
 #include "bench/support/opt.h"
 
-#include "base/input.h"
-#include "base/output.h"
+#include "base/files/input.h"
+#include "base/files/output.h"
 
 #include <inttypes.h>
 #include <spawn.h>

@@ -1,4 +1,4 @@
-#include "base/demangle.h"
+#include "base/text/demangle.h"
 #include "tests/support/test.h"
 
 /* NULL if the symbol is refused. */

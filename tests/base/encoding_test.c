@@ -1,7 +1,7 @@
 /* The word-at-a-time routines, against the plain ones of the C library. */
-#include "base/cursor.h"
-#include "base/sort.h"
-#include "formats/text/scan.h"
+#include "base/files/cursor.h"
+#include "base/memory/sort.h"
+#include "formats/sample/text/scan.h"
 #include "tests/support/test.h"
 
 #include <inttypes.h>

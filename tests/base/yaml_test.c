@@ -1,6 +1,6 @@
-#include "base/compress.h"
-#include "base/yaml_in.h"
-#include "base/yaml_out.h"
+#include "base/files/compress.h"
+#include "base/text/yaml_in.h"
+#include "base/text/yaml_out.h"
 #include "tests/support/test.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* The machine code of a binary is what llvm-bolt makes of it. */
-#include "binary/instructions.h"
-#include "model/flow.h"
-#include "model/machine.h"
+#include "model/bolt/body.h"
+#include "model/bolt/machine.h"
+#include "program/code/instructions.h"
 #include "tests/binary/builds.h"
 
 #define RELOCATIONS "-Wl,--emit-relocs "

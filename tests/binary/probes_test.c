@@ -1,5 +1,5 @@
 /* Encodings that the installed compiler does not write. */
-#include "binary/probes.h"
+#include "program/probes/probes.h"
 #include "tests/support/test.h"
 
 #define GUID_F "F\0\0\0\0\0\0\0"

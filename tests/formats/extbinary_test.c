@@ -1,4 +1,4 @@
-#include "base/cursor.h"
+#include "base/files/cursor.h"
 #include "tests/support/profiles.h"
 #include "tests/support/shell.h"
 

@@ -1,4 +1,4 @@
-#include "base/compress.h"
+#include "base/files/compress.h"
 #include "tests/support/profiles.h"
 #include "tests/support/shell.h"
 

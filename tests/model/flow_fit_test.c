@@ -1,4 +1,4 @@
-#include "model/flow_fit.h"
+#include "model/bolt/fit.h"
 #include "tests/support/test.h"
 
 /*

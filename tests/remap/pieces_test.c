@@ -1,9 +1,9 @@
 /* The algorithms that matching is built from, against slow and plain versions of them. */
 #include "tests/support/test.h"
 
-#include "remap/chain.h"
-#include "remap/lockstep.h"
-#include "remap/name.h"
+#include "remap/match/chain.h"
+#include "remap/match/name.h"
+#include "remap/sample/cycle_equivalence.h"
 
 enum {
     SIDE = 7,

@@ -1,6 +1,6 @@
 #include "tests/remap/support.h"
 
-#include "model/attributes.h"
+#include "model/sample/attributes.h"
 
 pfk_program *program_of(const char *profile)
 {

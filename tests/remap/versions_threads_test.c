@@ -1,9 +1,9 @@
 /* What a merge relies on: carrying versions, fresh inputs, and remapping on several threads. */
 #include "tests/remap/support.h"
 
-#include "model/copies.h"
-#include "model/sum.h"
-#include "remap/carry.h"
+#include "model/sample/sum.h"
+#include "model/sample/variants.h"
+#include "remap/sample/carry.h"
 
 static char *version_of_f(int checksum, int line, unsigned attributes)
 {

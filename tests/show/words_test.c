@@ -1,5 +1,5 @@
-#include "show/words.h"
 #include "tests/support/test.h"
+#include "view/show/words.h"
 
 static char *finished(pfk_buffer *text)
 {

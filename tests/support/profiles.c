@@ -1,6 +1,6 @@
 #include "tests/support/profiles.h"
 
-#include "base/intern.h"
+#include "base/memory/intern.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "tests/support/programs.h"
 
-#include "formats/program/description.h"
+#include "program/description/description.h"
 
 pfk_program *program_at(const char *path)
 {

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_PROGRAMS_H
 #define TESTS_SUPPORT_PROGRAMS_H
 
-#include "model/program.h"
+#include "model/program/program.h"
 #include "tests/support/test.h"
 
 /* Loading has to succeed. */

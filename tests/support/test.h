@@ -5,7 +5,7 @@
 #ifndef TESTS_SUPPORT_TEST_H
 #define TESTS_SUPPORT_TEST_H
 
-#include "base/buffer.h"
+#include "base/memory/buffer.h"
 
 #include <check.h>
 

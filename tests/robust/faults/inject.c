@@ -1,7 +1,7 @@
 /* The allocators replace the process's own; the rest are wrapped by the linker (CMakeLists.txt). */
 #include "tests/robust/faults/inject.h"
 
-#include "base/intern.h"
+#include "base/memory/intern.h"
 
 #include <errno.h>
 #include <regex.h>

@@ -1,0 +1,339 @@
+/* `merge`, and `convert`, which is a merge of one input. */
+#include "cli/listing.h"
+#include "cli/parts.h"
+#include "cli/program.h"
+#include "cli/transform.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+enum failure_mode {
+    FAIL_ON_ANY = 1,
+};
+
+typedef struct merge_settings {
+    input_settings input;
+    output_settings output;
+    summary_settings summary;
+    transform_settings transform;
+    parts_settings parts;
+    listing_settings listing;
+    string_list weighted_inputs, lists;
+    const char *report, *program, *debug_file;
+    int failure_mode;
+    bool normalize, keep_versions, list_inputs, heaviest;
+} merge_settings;
+
+#define FIELD(name) offsetof(merge_settings, name)
+
+static const option_group merge_options = {
+    "Merging",
+    (const option[]){
+        {"weighted-input", OPTION_LIST, FIELD(weighted_inputs), "W,FILE",
+         "an input whose counts are multiplied by W, such as 3 or 0.9"},
+        {"f|input-files", OPTION_LIST, FIELD(lists), "LIST",
+         "read inputs from LIST: a FILE or W,FILE on each line"},
+        {"normalize", OPTION_FLAG, FIELD(normalize), NULL,
+         "make every input count equally before its weight"},
+        {"failure-mode", OPTION_CHOICE, FIELD(failure_mode), "any|all|warn",
+         "any: a bad input stops the merge (default). all, warn: skip bad inputs, and fail only if "
+         "all are bad"},
+        {"keep-versions", OPTION_FLAG, FIELD(keep_versions), NULL,
+         "write a partial merge, which a later merge finishes as if it had had these inputs"},
+        {"report", OPTION_STRING, FIELD(report), "FILE",
+         "write what became of each input, as JSON"},
+        {"dump-input-file-list", OPTION_FLAG, FIELD(list_inputs), NULL,
+         "only print the inputs and their weights"},
+        /* LLVM accepts these, which concern instrumentation profiles. */
+        {"sparse|debuginfod|keep-vtable-symbols|memprof-full-schema|memprof-random-hotness|"
+         "write-prev-version",
+         OPTION_IGNORED},
+        {"binary-file|correlate|debug-file-directory|debug-info|instr-prof-cold-threshold|"
+         "max-debug-info-correlation-warnings|memprof-random-hotness-seed|memprof-version|"
+         "profiled-binary|suppl-min-size-threshold|temporal-profile-max-trace-length|"
+         "temporal-profile-trace-reservoir-size|zero-counter-threshold",
+         OPTION_IGNORED, 0, "VALUE"},
+        {0},
+    },
+};
+
+static const option_group version_options = {
+    "Versions of the code",
+    (const option[]){
+        {"program", OPTION_STRING, FIELD(program), "P",
+         "the current version: its binary, its description from inspect, or a profile of it. merge "
+         "remaps every input onto it"},
+        DEBUG_FILE_OPTION(FIELD(debug_file)),
+        {"heaviest", OPTION_FLAG, FIELD(heaviest), NULL,
+         "where checksums conflict, remap onto the version with the most samples; --sample implies "
+         "this"},
+        {0},
+    },
+};
+
+/* What a directory holds is not on the command line, so say what may come as a surprise. */
+static bool add_operand(const merge_settings *settings, pfk_inputs *inputs, const char *operand,
+                        pfk_error *err)
+{
+    size_t first = pfk_inputs_count(inputs);
+    if (!pfk_inputs_add_entry(inputs, operand, err))
+        return false;
+    if (pfk_inputs_count(inputs) == first)
+        say("warning: %s: there are no files in this directory", operand);
+    for (size_t i = first; settings->output.path && i < pfk_inputs_count(inputs); i++) {
+        const char *path = pfk_inputs_at(inputs, i)->path;
+        if (!strstr(operand, path) && is_same_file(settings->output.path, path))
+            say("warning: %s: the old output is in an input directory, so it is merged in too",
+                path);
+    }
+    return true;
+}
+
+/* In LLVM's order. */
+static int gather_inputs(const merge_settings *settings, string_list operands, pfk_inputs *inputs)
+{
+    if (!operands.count && !settings->weighted_inputs.count && !settings->lists.count)
+        return usage_error("no input files; see 'profkit merge --help'");
+    pfk_error err;
+    bool ok = true;
+    for (size_t i = 0; ok && i < operands.count; i++)
+        ok = add_operand(settings, inputs, operands.items[i], &err);
+    for (size_t i = 0; ok && i < settings->weighted_inputs.count; i++)
+        ok = pfk_inputs_add_weighted(inputs, settings->weighted_inputs.items[i], &err);
+    if (!ok && err.code == PFK_E_ARGUMENT)
+        return usage_error("%s", err.cause);
+    for (size_t i = 0; ok && i < settings->lists.count; i++)
+        ok = !is_given(settings->lists.items[i]) ||
+             pfk_inputs_add_list(inputs, settings->lists.items[i], &err);
+    return ok ? EXIT_DONE : fail(&err);
+}
+
+static int list_inputs(const pfk_inputs *inputs)
+{
+    for (size_t i = 0; i < pfk_inputs_count(inputs); i++) {
+        const pfk_merge_input *input = pfk_inputs_at(inputs, i);
+        char weight[PFK_WEIGHT_SIZE];
+        printf("%s,%s\n", pfk_format_weight(input->weight, weight), input->path);
+    }
+    return EXIT_DONE;
+}
+
+/* Everything that can be checked or loaded before the inputs are read. */
+typedef struct plan {
+    pfk_merge_options merging;
+    pfk_write_options writing;
+    transforms steps;
+    given_program program;
+} plan;
+
+static int make_plan(const merge_settings *settings, plan *job)
+{
+    int status = write_options_from(&settings->output, &settings->input, &job->writing);
+    if (status != EXIT_DONE)
+        return status;
+    job->writing.per_context_summary = thresholds_from(&settings->summary).per_context;
+    if (settings->keep_versions && settings->output.format)
+        return usage_error("--keep-versions writes a format of its own, not %s",
+                           settings->output.format);
+    if (settings->keep_versions)
+        job->writing.format = pfk_format_named("partial");
+    bool is_partial = job->writing.format == pfk_format_named("partial");
+    if (is_partial && has_transforms(&settings->transform))
+        return usage_error("a partial merge cannot be transformed; give that option to the merge "
+                           "that finishes it");
+    if (settings->program && settings->heaviest)
+        return usage_error("--program and --heaviest each choose the version; give only one");
+    if (!settings->program && (settings->transform.merge_inlinees || settings->debug_file))
+        return usage_error("%s needs --program",
+                           settings->debug_file ? "--debug-file" : "--merge-inlinees");
+    if (!settings->parts.output)
+        status = prepare_transforms(&settings->transform, &settings->summary, &job->steps);
+    if (status != EXIT_DONE)
+        return status;
+
+    pfk_read_options reading = read_options_from(&settings->input);
+    pfk_error err;
+    job->program = program_from(settings->program, settings->debug_file, reading.threads);
+    if (!open_program(&job->program, &err))
+        return fail(&err);
+    job->merging = (pfk_merge_options){
+        .read = reading,
+        .versions.heaviest = settings->heaviest || settings->input.llvm,
+        .lender = job->program.lender,
+        .skip_bad_inputs = settings->failure_mode > FAIL_ON_ANY,
+        .normalize = settings->normalize,
+        .keep_versions = is_partial,
+        .is_part = settings->parts.output,
+        .joins_parts = settings->parts.joined.count,
+        .progress = show_progress,
+    };
+    return EXIT_DONE;
+}
+
+/* An earlier report in a directory of inputs was skipped, and may be replaced. */
+static bool report_hits_a_profile(const merge_settings *settings, const pfk_inputs *inputs)
+{
+    bool hits = is_same_file(settings->report, output_path(settings->output.path));
+    bool is_file = strcmp(settings->report, "-") != 0;
+    hits |= is_file && settings->program && is_same_file(settings->report, settings->program);
+    for (size_t i = 0; is_file && !hits && i < pfk_inputs_count(inputs); i++) {
+        const pfk_merge_input *input = pfk_inputs_at(inputs, i);
+        hits = !input->skipped && is_same_file(settings->report, input->path);
+    }
+    return hits;
+}
+
+/* A running total that could not be read must not be replaced by a merge without it. */
+static bool output_was_skipped(const merge_settings *settings, const pfk_inputs *inputs)
+{
+    const char *output = output_path(settings->output.path);
+    struct stat old;
+    bool has_contents = strcmp(output, "-") != 0 && !stat(output, &old) && old.st_size;
+    for (size_t i = 0; has_contents && i < pfk_inputs_count(inputs); i++) {
+        const pfk_merge_input *input = pfk_inputs_at(inputs, i);
+        if (input->skipped && is_same_file(output, input->path))
+            return true;
+    }
+    return false;
+}
+
+static bool transform_and_write(const merge_settings *settings, plan *job, pfk_profile **profile,
+                                pfk_error *err)
+{
+    const output_settings *output = &settings->output;
+    pfk_transform_options changing = {job->merging.read.threads, printed_warnings,
+                                      job->merging.versions};
+    return list_functions(&settings->listing, *profile, err) &&
+           convert_bolt_profile(output, &job->program, &job->writing, profile, err) &&
+           (!has_transforms(&settings->transform) ||
+            pfk_borrow_program(&job->program.lender, pfk_profile_flags(*profile),
+                               &changing.versions.program, err)) &&
+           apply_transforms(&job->steps, &changing, *profile, err) &&
+           apply_output_flags(output, &job->writing, *profile, err) &&
+           apply_size_limit(&job->steps, &changing, &job->writing, *profile, err) &&
+           (is_silenced(&settings->listing, output, *profile) ||
+            pfk_write_file(*profile, output_path(output->path), &job->writing, err));
+}
+
+/* The caller frees `*profile`, whatever the status. */
+static int produce(const merge_settings *settings, pfk_inputs *inputs, plan *job,
+                   pfk_profile **profile)
+{
+    pfk_error err;
+    start_progress();
+    bool ok = pfk_merge(inputs, &job->merging, profile, &err);
+    erase_progress();
+    if (ok && settings->report && report_hits_a_profile(settings, inputs))
+        return usage_error("--report %s is also an input or the output", settings->report);
+    /*
+     * The report goes first: if it cannot be written, a running total has not yet taken in its
+     * inputs, and the job can be run again. It also tells why all inputs were skipped.
+     */
+    if (settings->report && !settings->parts.output &&
+        (ok || (err.code == PFK_E_EMPTY && !err.path[0])))
+        ok = pfk_write_merge_report(inputs, settings->report, &err) && ok;
+    if (ok && output_was_skipped(settings, inputs)) {
+        say("%s: not replaced, since it is also an input and could not be read",
+            settings->output.path);
+        return EXIT_FAILED;
+    }
+    ok = ok && (settings->parts.output
+                    ? write_part(&settings->parts, *profile, job->merging.read.threads, &err)
+                    : transform_and_write(settings, job, profile, &err));
+    return ok ? EXIT_DONE : fail(&err);
+}
+
+static int merge_and_write(const merge_settings *settings, pfk_inputs *inputs, bool align)
+{
+    plan job = {0};
+    pfk_profile *profile = NULL;
+    int status = make_plan(settings, &job);
+    job.merging.align = align;
+    if (status == EXIT_DONE)
+        status = settings->parts.split
+                     ? split_inputs(&settings->parts, inputs, output_path(settings->output.path))
+                     : produce(settings, inputs, &job, &profile);
+    pfk_profile_free(profile);
+    free_transforms(&job.steps);
+    close_program(&job.program);
+    return status;
+}
+
+static pfk_inputs *new_inputs(void)
+{
+    pfk_inputs *inputs = pfk_inputs_new();
+    if (!inputs)
+        exit_for_lack_of_memory();
+    return inputs;
+}
+
+static int run_merge(const void *context, string_list operands)
+{
+    const merge_settings *settings = context;
+    pfk_inputs *inputs = new_inputs();
+    int status = is_later_step(&settings->parts) ? gather_step_inputs(&settings->parts, inputs)
+                                                 : gather_inputs(settings, operands, inputs);
+    if (status == EXIT_DONE)
+        status =
+            settings->list_inputs ? list_inputs(inputs) : merge_and_write(settings, inputs, true);
+    pfk_inputs_free(inputs);
+    return status;
+}
+
+static int run_convert(const void *settings, string_list operands)
+{
+    pfk_inputs *inputs = new_inputs();
+    pfk_error err;
+    int status = pfk_inputs_add(inputs, operands.items[0], (pfk_weight){0}, &err)
+                     ? merge_and_write(settings, inputs, false)
+                     : fail(&err);
+    pfk_inputs_free(inputs);
+    return status;
+}
+
+const command merge_command = {
+    .name = "merge",
+    .summary = "add up any number of profiles",
+    .usage = "[W,]IN... -o OUT [OPTION...]",
+    .description =
+        "Add up profiles in any mix of formats. An input is a file, a directory, a pipe\n"
+        "or - for standard input, and may be compressed with zstd or gzip. OUT is\n"
+        "replaced whole or not at all, and may be one of the inputs.\n",
+    .examples = "profkit merge hosts/ -o fleet.afdo\n"
+                "profkit merge 0.9,total.afdo today.afdo -o total.afdo\n"
+                "profkit merge old.afdo new.afdo --program new.afdo -o both.afdo\n"
+                "profkit merge -f hosts.list --normalize --failure-mode=all -o fleet.afdo\n",
+    .groups = {{&merge_options, 0},
+               {&output_options, FIELD(output)},
+               {&version_options, 0},
+               {&transform_options, FIELD(transform)},
+               {&input_options, FIELD(input)},
+               {&summary_options, FIELD(summary)},
+               {&parts_options, FIELD(parts)},
+               {&listing_options, FIELD(listing)}},
+    .settings_size = sizeof(merge_settings),
+    .max_operands = SIZE_MAX,
+    .run = run_merge,
+};
+
+const command convert_command = {
+    .name = "convert",
+    .summary = "write a profile in another format or layout",
+    .usage = "IN -o OUT [OPTION...]",
+    .description = "Write a profile in another format. The input's format is recognised by its\n"
+                   "content. What the output's format cannot hold is refused by name.\n",
+    .examples = "profkit convert app.afdo -o app.txt\n"
+                "profkit convert app.txt --use-md5 --compress-all-sections -o app.afdo\n"
+                "profkit convert app.afdo.zst --to yaml | less\n"
+                "profkit convert bolt.yaml --program app -o app.fdata\n"
+                "profkit convert app.fdata --program app --to extbinary -o app.afdo\n",
+    .groups = {{&output_options, FIELD(output)},
+               {&version_options, 0},
+               {&transform_options, FIELD(transform)},
+               {&input_options, FIELD(input)},
+               {&summary_options, FIELD(summary)}},
+    .settings_size = sizeof(merge_settings),
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run_convert,
+};

@@ -1,0 +1,72 @@
+#include "cli/inspecting.h"
+
+typedef struct overlap_settings {
+    input_settings input;
+    report_settings report;
+    summary_settings summary;
+    const char *function;
+    number value_cutoff, similarity_cutoff;
+} overlap_settings;
+
+#define FIELD(name) offsetof(overlap_settings, name)
+
+static const option_group overlap_options = {
+    "Functions to list",
+    (const option[]){
+        {"function", OPTION_STRING, FIELD(function), "TEXT",
+         "those in both whose name or context contains TEXT"},
+        {"similarity-cutoff", OPTION_NUMBER, FIELD(similarity_cutoff), "N",
+         "those in both that are less similar than N millionths"},
+        {"value-cutoff", OPTION_NUMBER, FIELD(value_cutoff), "N",
+         "those with a count of at least N in TEST"},
+        {"cs", OPTION_IGNORED},
+        {0},
+    },
+};
+
+static bool write_overlap(const void *context, const pfk_profile *base, const pfk_profile *test,
+                          const pfk_comparison_report *report, pfk_error *err)
+{
+    const overlap_settings *settings = context;
+    pfk_overlap_options options = {
+        .thresholds = thresholds_from(&settings->summary),
+        .has_min_count = settings->value_cutoff.given,
+        .min_count = settings->value_cutoff.value,
+        .similarity_below = (double)settings->similarity_cutoff.value / 1e6,
+        .key_contains = settings->function,
+        .demangle = report->style.demangle,
+        .threads = (unsigned)settings->input.threads.value,
+    };
+    pfk_overlap *overlap;
+    bool ok = pfk_overlap_of(base, test, &options, &overlap, err) &&
+              pfk_write_overlap(overlap, output_path(settings->report.path), report, err);
+    pfk_overlap_free(overlap);
+    return ok;
+}
+
+static int run(const void *context, string_list operands)
+{
+    const overlap_settings *settings = context;
+    return run_on_pair(
+        &(pair_command){&settings->input, &settings->report, false, write_overlap, settings},
+        operands);
+}
+
+const command overlap_command = {
+    .name = "overlap",
+    .summary = "measure how alike two profiles are",
+    .usage = "BASE TEST [OPTION...]",
+    .description = "Compare the line counts of two profiles of one kind, as llvm-profdata overlap\n"
+                   "does. Similarity compares shares, so it ignores how long each was collected;\n"
+                   "overlap compares the counts themselves. A name and its MD5 hash are equal.\n",
+    .examples = "profkit overlap old.afdo new.afdo\n"
+                "profkit overlap old.afdo new.afdo --similarity-cutoff 800000 --demangle\n",
+    .groups = {{&overlap_options, 0},
+               {&report_options, FIELD(report)},
+               {&summary_options, FIELD(summary)},
+               {&input_options, FIELD(input)}},
+    .settings_size = sizeof(overlap_settings),
+    .min_operands = 2,
+    .max_operands = 2,
+    .run = run,
+};

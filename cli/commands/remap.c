@@ -1,0 +1,124 @@
+#include "cli/program.h"
+
+#include <inttypes.h>
+
+typedef struct remap_settings {
+    input_settings input;
+    output_settings output;
+    const char *program, *old_program;
+    const char *debug_file, *old_debug_file;
+    const char *report;
+} remap_settings;
+
+#define FIELD(name) offsetof(remap_settings, name)
+
+static const option_group remap_options = {
+    "Remapping",
+    (const option[]){
+        {"program", OPTION_STRING, FIELD(program), "NEW",
+         "the version to remap onto: a binary, its description from inspect, or a profile of it"},
+        {"old-program", OPTION_STRING, FIELD(old_program), "OLD",
+         "the version that was profiled; with it the match is much better"},
+        DEBUG_FILE_OPTION(FIELD(debug_file)),
+        {"old-debug-file", OPTION_STRING, FIELD(old_debug_file), "FILE", "the same for OLD"},
+        {"report", OPTION_STRING, FIELD(report), "FILE",
+         "write what became of the samples, as JSON"},
+        {0},
+    },
+};
+
+static void summarize(const pfk_remap_report *report)
+{
+    const pfk_sample_account *samples = &report->samples;
+    if (report->dropped_accesses)
+        say("memory lines: %" PRIu64 " accesses dropped, since their code has changed",
+            report->dropped_accesses);
+    if (report->functions.unchecked)
+        say("functions: %" PRIu64 " kept unchanged, since the program does not list them, so "
+            "llvm-bolt may call them stale; remap onto the ELF file to avoid that",
+            report->functions.unchecked);
+    if (!samples->moved && !samples->renamed && !samples->dropped && !report->functions.stale &&
+        !report->functions.renamed)
+        return;
+    double total = (double)samples->unchanged + (double)samples->moved + (double)samples->renamed +
+                   (double)samples->dropped;
+    say("samples: %" PRIu64 " unchanged, %" PRIu64 " moved, %" PRIu64 " renamed, %" PRIu64
+        " dropped (%.1f%%)",
+        samples->unchanged, samples->moved, samples->renamed, samples->dropped,
+        total > 0 ? 100 * (double)samples->dropped / total : 0);
+    say("functions: %" PRIu64 " of %" PRIu64 " changed, %" PRIu64 " renamed, %" PRIu64 " not found",
+        report->functions.stale, report->functions.total, report->functions.renamed,
+        report->functions.missing);
+    say("call sites: %" PRIu64 " of %" PRIu64 " did not fit, %" PRIu64 " recovered",
+        report->call_sites.mismatched + report->call_sites.recovered, report->call_sites.total,
+        report->call_sites.recovered);
+}
+
+static int run_remap(const void *given, string_list operands)
+{
+    const remap_settings *settings = given;
+    if (!settings->program)
+        return usage_error("remap needs --program: the new binary, its description or a profile");
+    if (would_replace(settings->report, STRINGS(operands.items[0], settings->output.path,
+                                                settings->program, settings->old_program,
+                                                settings->debug_file, settings->old_debug_file)))
+        return EXIT_USAGE;
+    pfk_write_options writing;
+    int status = write_options_from(&settings->output, &settings->input, &writing);
+    if (status != EXIT_DONE)
+        return status;
+    pfk_read_options reading = read_options_from(&settings->input);
+    pfk_profile *profile = NULL;
+    pfk_remap_report report;
+    pfk_error err;
+    if (!pfk_read_path(operands.items[0], &reading, &profile, &err))
+        return fail(&err);
+    uint32_t flags = pfk_profile_flags(profile);
+    bool lacks_code = (flags & (PFK_FLOW | PFK_BLOCKS)) == PFK_FLOW && !settings->old_program;
+    given_program target = program_from(settings->program, settings->debug_file, reading.threads);
+    given_program origin =
+        program_from(settings->old_program, settings->old_debug_file, reading.threads);
+    /* Machine code is compared with its sources only if both binaries are there. */
+    target.options.machine_sources = origin.options.machine_sources = origin.path;
+    const pfk_program *program = NULL;
+    const pfk_program *old_program = NULL;
+    bool ok = open_program(&target, &err) && open_program(&origin, &err) &&
+              pfk_borrow_program(&target.lender, flags, &program, &err) &&
+              pfk_borrow_program(&origin.lender, flags, &old_program, &err) &&
+              pfk_remap(profile, program,
+                        &(pfk_remap_options){reading.threads, old_program, settings->report},
+                        &report, &err);
+    if (ok)
+        summarize(&report);
+    if (ok && lacks_code && (report.functions.stale || report.samples.dropped))
+        say("note: fdata does not describe the code, so functions that no longer fit keep only "
+            "their entry counts; to carry them over, pass the profiled binary with --old-program");
+    ok = ok && (!settings->report || pfk_write_remap_report(&report, settings->report, &err)) &&
+         convert_bolt_profile(&settings->output, &target, &writing, &profile, &err) &&
+         apply_output_flags(&settings->output, &writing, profile, &err) &&
+         pfk_write_file(profile, output_path(settings->output.path), &writing, &err);
+    close_program(&origin);
+    close_program(&target);
+    pfk_profile_free(profile);
+    return ok ? EXIT_DONE : fail(&err);
+}
+
+const command remap_command = {
+    .name = "remap",
+    .summary = "carry a stale profile over to a new version of the code",
+    .usage = "IN -o OUT --program NEW [--old-program OLD] [OPTION...]",
+    .description = "Rewrite a profile of an older build so that it fits a new one: find renamed\n"
+                   "functions, move counts to where their code now is, and write the new\n"
+                   "checksums. Says what was moved, renamed and dropped. A profile that fits\n"
+                   "already comes out unchanged.\n",
+    .examples = "profkit remap v1.afdo --program v2/server --old-program v1/server -o v2.afdo\n"
+                "profkit remap v1.fdata --program v2/server --old-program v1/server -o v2.fdata\n"
+                "profkit remap march.afdo --program june.afdo -o both.afdo --report remap.json\n",
+    .groups = {{&remap_options, 0},
+               {&output_options, FIELD(output)},
+               {&input_options, FIELD(input)}},
+    .settings_size = sizeof(remap_settings),
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run_remap,
+};

@@ -1,0 +1,181 @@
+#include "cli/inspecting.h"
+#include "cli/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct validate_settings {
+    input_settings input;
+    report_settings report;
+    const char *program, *debug_file, *baseline, *min_match, *min_similarity;
+    bool strict, list_rules;
+    int format;
+    string_list disabled;
+    number max_findings;
+} validate_settings;
+
+#define FIELD(name) offsetof(validate_settings, name)
+
+static const option_group validate_options = {
+    "Checking",
+    (const option[]){
+        {"program", OPTION_STRING, FIELD(program), "P",
+         "also check against this code: an ELF file, its description or a profile"},
+        DEBUG_FILE_OPTION(FIELD(debug_file)),
+        {"min-match", OPTION_STRING, FIELD(min_match), "PCT",
+         "fail if less of the samples fit P (default: 50)"},
+        {"baseline", OPTION_STRING, FIELD(baseline), "OLD",
+         "also check against the last good profile"},
+        {"min-similarity", OPTION_STRING, FIELD(min_similarity), "PCT",
+         "fail if the similarity to OLD is less (default: warn below 10)"},
+        {"strict", OPTION_FLAG, FIELD(strict), NULL, "fail on warnings too"},
+        {"disable", OPTION_LIST, FIELD(disabled), "RULE,...", "switch these rules off"},
+        {"list-rules", OPTION_FLAG, FIELD(list_rules), NULL, "print the rules, and check nothing"},
+        {"max-findings", OPTION_NUMBER, FIELD(max_findings), "N",
+         "list N findings for each rule and file; 0 is all (default: 10)"},
+        /* In the order of pfk_validation_format. */
+        {"format", OPTION_CHOICE, FIELD(format), "text|json|sarif", "default: text"},
+        {"o|output", OPTION_STRING, FIELD(report.path), "FILE", "write here instead of to stdout"},
+        {0},
+    },
+};
+
+static int list_rules(void)
+{
+    for (size_t i = 0; pfk_rule_at(i); i++)
+        printf("%-19s %-8s %s\n", pfk_rule_at(i)->name, pfk_severity_name(pfk_rule_at(i)->severity),
+               pfk_rule_at(i)->summary);
+    return EXIT_DONE;
+}
+
+/* This and the next are false after reporting a mistake. */
+static bool parse_gate(const char *name, const char *text, const char *needed, bool has_needed,
+                       pfk_gate *gate)
+{
+    if (!text)
+        return true;
+    char *end;
+    double percent = strtod(text, &end);
+    *gate = (pfk_gate){true, percent / 100};
+    if (!has_needed)
+        say("--%s needs --%s", name, needed);
+    else if (end == text || end != text + strspn(text, "0123456789.") || end[*end == '%'] ||
+             percent > 100)
+        say("--%s takes a percentage from 0 to 100, not '%s'", name, text);
+    else
+        return true;
+    return false;
+}
+
+static bool parse_rules(string_list lists, pfk_validate_options *options)
+{
+    string_list names = {0};
+    for (size_t i = 0; i < lists.count; i++) {
+        size_t size = strlen(lists.items[i]) + 1;
+        char *rest = memcpy(lasting_memory(size, 1), lists.items[i], size);
+        for (char *name; (name = strsep(&rest, ", "));)
+            if (*name)
+                append_string(&names, name);
+    }
+    const pfk_rule **rules = lasting_memory(names.count + 1, sizeof(pfk_rule *));
+    options->disabled = rules;
+    options->disabled_count = names.count;
+    for (size_t i = 0; i < names.count; i++) {
+        if ((rules[i] = pfk_rule_named(names.items[i])))
+            continue;
+        suggestion search = {.typed = names.items[i]};
+        for (size_t j = 0; pfk_rule_at(j); j++)
+            consider_words(&search, pfk_rule_at(j)->name);
+        if (search.best)
+            say("unknown rule '%s'; did you mean '%s'?", search.typed, search.best);
+        else
+            say("unknown rule '%s'; --list-rules prints them", search.typed);
+        return false;
+    }
+    return true;
+}
+
+static bool options_from(const validate_settings *settings, pfk_validate_options *options)
+{
+    number most = settings->max_findings;
+    *options = (pfk_validate_options){
+        .read = read_options_from(&settings->input),
+        .strict = settings->strict,
+        .max_findings = most.given && !most.value ? SIZE_MAX : most.value,
+    };
+    return parse_gate("min-match", settings->min_match, "program", settings->program,
+                      &options->min_match) &&
+           parse_gate("min-similarity", settings->min_similarity, "baseline", settings->baseline,
+                      &options->min_similarity) &&
+           parse_rules(settings->disabled, options);
+}
+
+static int check_files(const validate_settings *settings, pfk_validate_options options,
+                       string_list files)
+{
+    string_list others = STRINGS(settings->baseline, settings->program, settings->debug_file);
+    if (would_replace(settings->report.path, files) || would_replace(settings->report.path, others))
+        return EXIT_USAGE;
+
+    pfk_profile *baseline = NULL;
+    given_program program =
+        program_from(settings->program, settings->debug_file, options.read.threads);
+    pfk_validation *validation = NULL;
+    pfk_error err;
+    bool ok =
+        open_program(&program, &err) &&
+        (!settings->baseline || pfk_read_path(settings->baseline, &options.read, &baseline, &err));
+    options.baseline = baseline;
+    options.lender = program.lender;
+    ok = ok && pfk_validate_files(files.items, files.count, &options, &validation, &err) &&
+         pfk_write_validation(validation, output_path(settings->report.path),
+                              (pfk_validation_format)(settings->format ? settings->format - 1 : 0),
+                              &err);
+    int status = !ok ? fail(&err) : validation->passed ? EXIT_DONE : EXIT_FAILED;
+    if (ok && !validation->passed && strcmp(output_path(settings->report.path), "-") != 0)
+        say("the check failed; see %s", settings->report.path);
+    pfk_validation_free(validation);
+    close_program(&program);
+    pfk_profile_free(baseline);
+    return status;
+}
+
+static int run(const void *context, string_list operands)
+{
+    const validate_settings *settings = context;
+    if (settings->list_rules)
+        return list_rules();
+    if (!operands.count)
+        return usage_error("no profile to check; see 'profkit validate --help'");
+    if (settings->debug_file && !settings->program)
+        return usage_error("--debug-file needs --program");
+    pfk_validate_options options;
+    if (!options_from(settings, &options))
+        return EXIT_USAGE;
+    pfk_inputs *inputs = pfk_inputs_new();
+    if (!inputs)
+        exit_for_lack_of_memory();
+    string_list files = {0};
+    pfk_error err;
+    int status = find_files(operands, inputs, &files, &err) ? check_files(settings, options, files)
+                                                            : fail(&err);
+    pfk_inputs_free(inputs);
+    return status;
+}
+
+const command validate_command = {
+    .name = "validate",
+    .summary = "check profiles before a compiler or a repository gets them",
+    .usage = "IN... [--program P] [--baseline OLD] [OPTION...]",
+    .description =
+        "Check each file, or each file below a directory, and report every finding with\n"
+        "its rule, place, cause and remedy. The exit status is 1 if there is an error.\n",
+    .examples = "profkit validate profiles/\n"
+                "profkit validate app.afdo --program ./app --min-match 80\n"
+                "profkit validate app.afdo --baseline <(git show HEAD:app.afdo)\n"
+                "profkit validate profiles/ --strict --format sarif -o profkit.sarif\n",
+    .groups = {{&validate_options, 0}, {&input_options, FIELD(input)}},
+    .settings_size = sizeof(validate_settings),
+    .max_operands = SIZE_MAX,
+    .run = run,
+};

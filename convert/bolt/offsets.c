@@ -1,0 +1,337 @@
+/*
+ * By offsets a function has no entry count: BOLT adds up the lines that end at its start. So the
+ * calls are converted first, and whatever they leave of each entry count gets a line of its own.
+ */
+#include "convert/bolt/offsets.h"
+
+#include "model/bolt/depth_first.h"
+#include "model/bolt/totals.h"
+
+#include <inttypes.h>
+
+enum {
+    SAMPLE_SCALE = 1000, /* BOLT multiplies samples by this before it divides them */
+    ROOT_AND_HEAD = 2,
+};
+
+enum divisor {
+    BY_NOTHING,
+    BY_CALLS,
+    BY_INSTRUCTIONS
+};
+
+/* How often a function was entered at an offset. */
+typedef struct entrance {
+    uint32_t name, offset;
+    uint64_t count, from_outside;
+} entrance;
+
+typedef struct conversion {
+    const pfk_profile *profile;
+    const pfk_program *program;
+    pfk_pool *pool;
+    pfk_builder *builder;
+    pfk_flow_body body;
+    uint32_t unknown;
+    enum divisor divisor;
+    pfk_bytes build_id;
+    pfk_table functions_by_id; /* of the program; empty unless the profile numbers them alike */
+    pfk_table arrivals;        /* by (name, offset): the sum of the lines that end there */
+    PFK_VEC(entrance) entrances;
+} conversion;
+
+static bool mentions(const pfk_labels *events, const char *word)
+{
+    for (size_t i = 0; i < events->count; i++)
+        if (memmem(events->items[i].bytes, events->items[i].size, word, strlen(word)))
+            return true;
+    return false;
+}
+
+static bool read_labels(conversion *job)
+{
+    pfk_labels labels = {0};
+    bool ok = pfk_labels_of(job->profile, PFK_LABEL_EVENT, &labels);
+    job->divisor = mentions(&labels, "cycles") || mentions(&labels, "instructions")
+                       ? BY_INSTRUCTIONS
+                   : mentions(&labels, "branches") ? BY_CALLS
+                                                   : BY_NOTHING;
+    ok = ok && pfk_labels_of(job->profile, PFK_LABEL_BUILD_ID, &labels);
+    if (ok && labels.count == 1)
+        job->build_id = labels.items[0];
+    free(labels.items);
+    return ok;
+}
+
+/* The fid of an unlisted callee is trusted only if that of every listed function is right. */
+static bool index_by_id(conversion *job)
+{
+    for (size_t i = 0; i < job->profile->functions.count; i++) {
+        if (!pfk_unpack_outline(job->pool, &job->profile->functions.items[i], &job->body))
+            return false;
+        const pfk_machine_function *machine =
+            pfk_machine_function_named(job->program, job->pool, job->body.name);
+        if (machine ? machine->id != job->body.id : job->body.block_count)
+            return true;
+    }
+    for (size_t i = 0; i < job->program->machine_functions.count; i++)
+        if (!pfk_table_add(&job->functions_by_id, 1, job->program->machine_functions.items[i].id,
+                           i))
+            return false;
+    return true;
+}
+
+static uint32_t offset_of_entry(const pfk_machine_function *callee, uint32_t entry)
+{
+    for (uint32_t i = 0; callee && entry && i < callee->block_count; i++)
+        if (i && callee->blocks[i].is_entry && !--entry)
+            return callee->blocks[i].offset;
+    return 0;
+}
+
+/*
+ * The function that a call without a listed callee goes to, or NULL. BOLT takes that of a direct
+ * call from the code. A line that named it would give it an entry count and no block counts, which
+ * is right only for a stub.
+ */
+static const pfk_machine_function *
+unlisted_callee(const conversion *job, const pfk_machine_transfer *transfer, uint32_t name)
+{
+    const pfk_program *program = job->program;
+    if (!transfer->is_indirect) {
+        const pfk_machine_function *callee =
+            pfk_machine_function_named(program, program->pool, transfer->callee);
+        return callee && !callee->block_count ? callee : NULL;
+    }
+    uint32_t id = pfk_unlisted_callee_id(job->pool, name, job->build_id);
+    const uint64_t *index = id ? pfk_table_find(&job->functions_by_id, 1, id) : NULL;
+    return index ? &program->machine_functions.items[*index] : NULL;
+}
+
+static bool aim_call(conversion *job, const pfk_machine_transfer *transfer, pfk_tally *call)
+{
+    const pfk_machine_function *callee =
+        call->to_foreign ? unlisted_callee(job, transfer, call->target) : NULL;
+    if (callee) {
+        call->target = pfk_import_name(job->pool, job->program->pool, callee->name);
+        call->to_foreign = false;
+    }
+    call->from = transfer->offset;
+    call->to = 0;
+    if (call->to_foreign)
+        call->target = job->unknown;
+    else if (!transfer->is_indirect)
+        call->to = transfer->callee_offset;
+    else if (call->entry)
+        call->to = offset_of_entry(
+            pfk_machine_function_named(job->program, job->pool, call->target), call->entry);
+    call->entry = 0;
+    return call->target;
+}
+
+/* The fewest that BOLT turns into this count. */
+static uint64_t samples_behind(const conversion *job, const pfk_machine_function *machine,
+                               const pfk_machine_block *block, uint64_t count)
+{
+    uint64_t divisor = job->divisor == BY_INSTRUCTIONS ? PFK_MAX(block->instructions, 1) : 1;
+    for (uint32_t i = 0; job->divisor == BY_CALLS && i < block->transfer_count; i++) {
+        pfk_transfer_kind kind = machine->transfers[block->first_transfer + i].kind;
+        divisor += kind == PFK_TRANSFER_CALL || kind == PFK_TRANSFER_TAIL_CALL;
+    }
+    pfk_u128 samples = ((pfk_u128)count * divisor + SAMPLE_SCALE - 1) / SAMPLE_SCALE;
+    return (uint64_t)PFK_MIN(samples, UINT64_MAX);
+}
+
+static bool add_branch(conversion *job, pfk_tally line)
+{
+    line = pfk_branch_tally(job->body.name, line);
+    return pfk_add_tally(job->builder, &line) &&
+           (line.kind == PFK_TALLY_EDGE || line.to_foreign ||
+            pfk_table_add(&job->arrivals, line.target, line.to, line.count));
+}
+
+static bool convert_tally(conversion *job, const pfk_machine_function *machine, pfk_tally tally)
+{
+    const pfk_machine_block *block = &machine->blocks[tally.from];
+    bool has_branches = !(job->profile->flags & PFK_NO_BRANCHES);
+    if (has_branches == (tally.kind == PFK_TALLY_SAMPLE) || !(tally.count || tally.mispredictions))
+        return true;
+    switch (tally.kind) {
+    case PFK_TALLY_EDGE:
+        tally.from = pfk_source_of_edge(
+            machine, block, pfk_edge_between(machine, (uint32_t)tally.from, (uint32_t)tally.to));
+        tally.to = machine->blocks[tally.to].offset;
+        tally.target = job->body.name;
+        return add_branch(job, tally);
+    case PFK_TALLY_CALL:
+        return aim_call(job, pfk_machine_transfer_at(machine, block->offset + tally.to), &tally) &&
+               add_branch(job, tally);
+    case PFK_TALLY_SAMPLE:
+        tally.from = block->offset;
+        tally.count = samples_behind(job, machine, block, tally.count);
+        return pfk_add_tally(job->builder, &tally);
+    case PFK_TALLY_ENTRY:
+        return !tally.from || !(block->is_entry || block->is_landing_pad) ||
+               pfk_vec_push(&job->entrances,
+                            (entrance){job->body.name, block->offset, tally.count, tally.count});
+    default:
+        return true;
+    }
+}
+
+/* One without lines is abandoned. */
+static bool end_function(const conversion *job)
+{
+    if (pfk_builder_size(job->builder) == ROOT_AND_HEAD)
+        pfk_builder_abandon(job->builder);
+    return pfk_builder_end(job->builder);
+}
+
+static bool note_head(conversion *job)
+{
+    entrance head = {job->body.name, 0, job->body.head};
+    for (size_t i = 0; i < job->body.tallies.count; i++)
+        if (job->body.tallies.items[i].kind == PFK_TALLY_EXTERN)
+            head.from_outside = job->body.tallies.items[i].count;
+    return job->profile->flags & PFK_NO_BRANCHES || pfk_vec_push(&job->entrances, head);
+}
+
+/* An entry count needs no graph. */
+static bool needs_graph(const pfk_flow_body *body)
+{
+    for (size_t i = 0; i < body->tallies.count; i++) {
+        const pfk_tally *tally = &body->tallies.items[i];
+        if (tally->kind != PFK_TALLY_EXTERN && (tally->kind != PFK_TALLY_ENTRY || tally->from))
+            return true;
+    }
+    return false;
+}
+
+static bool convert_function(conversion *job, const pfk_function *function, pfk_stale_list *stale)
+{
+    pfk_flow_body *body = &job->body;
+    if (!pfk_unpack_flow(job->pool, function, body) || !note_head(job))
+        return false;
+    const pfk_machine_function *machine =
+        pfk_machine_function_named(job->program, job->pool, body->name);
+    bool has_graphs = machine && machine->block_count && body->block_count;
+    if (!has_graphs && !needs_graph(body))
+        return true;
+    if (!has_graphs || machine->block_count != body->block_count)
+        return pfk_vec_push(stale, (pfk_stale){function, machine, PFK_MISFIT_BLOCK_COUNT});
+    if (job->profile->flags & PFK_DEPTH_FIRST && !pfk_number_by_address(body, machine))
+        return false;
+    const pfk_tally *culprit;
+    pfk_misfit misfit = pfk_misfit_of_body(machine, PFK_FLOW | PFK_BLOCKS, body, &culprit);
+    if (misfit)
+        return pfk_vec_push(stale, (pfk_stale){function, machine, misfit, culprit != NULL});
+    bool ok = pfk_builder_begin_plain(job->builder, body->name, 0);
+    for (size_t i = 0; ok && i < body->tallies.count; i++)
+        ok = convert_tally(job, machine, body->tallies.items[i]);
+    return ok && end_function(job);
+}
+
+static bool add_entries(conversion *job, uint32_t caller)
+{
+    bool is_outside = caller == job->unknown;
+    bool ok = pfk_builder_begin_plain(job->builder, caller, 0);
+    for (size_t i = 0; ok && i < job->entrances.count; i++) {
+        const entrance *at = &job->entrances.items[i];
+        uint64_t arrived = pfk_arrivals_at(&job->arrivals, at->name, at->offset);
+        uint64_t left = at->count - PFK_MIN(at->count, arrived);
+        uint64_t outside = PFK_MIN(left, at->from_outside);
+        pfk_tally line = {.kind = PFK_TALLY_CALL,
+                          .to = at->offset,
+                          .count = is_outside ? outside : left - outside,
+                          .target = at->name,
+                          .from_foreign = is_outside};
+        ok = !line.count || pfk_add_tally(job->builder, &line);
+    }
+    return ok && end_function(job);
+}
+
+static uint32_t intern(pfk_pool *pool, const char *name)
+{
+    return pfk_intern_string(pool, name, strlen(name));
+}
+
+bool pfk_flow_by_offsets(const pfk_profile *profile, const pfk_program *program,
+                         pfk_profile *result, pfk_stale_list *stale)
+{
+    conversion job = {profile, program, profile->pool, pfk_builders_new(result, 1),
+                      .unknown = pfk_unknown_place(profile->pool)};
+    result->flags = PFK_FLOW | (profile->flags & PFK_NO_BRANCHES);
+    bool ok = job.builder && job.unknown && read_labels(&job) && index_by_id(&job);
+    for (size_t i = 0; ok && i < profile->symbols.count; i++)
+        ok = pfk_vec_push(&result->symbols, profile->symbols.items[i]);
+    for (size_t i = 0; ok && i < profile->functions.count; i++)
+        ok = convert_function(&job, &profile->functions.items[i], stale);
+    ok = ok && add_entries(&job, job.unknown) &&
+         add_entries(&job, intern(job.pool, PFK_UNLISTED_CALLER)) &&
+         pfk_builders_flush(job.builder, 1, result);
+    pfk_builders_free(job.builder, 1, result);
+    pfk_flow_body_free(&job.body);
+    free(job.functions_by_id.entries);
+    free(job.arrivals.entries);
+    free(job.entrances.items);
+    return ok;
+}
+
+static bool is_hotter(const pfk_pool *pool, const pfk_stale *a, const pfk_stale *b)
+{
+    const pfk_record *first = pfk_root(a->function);
+    const pfk_record *second = pfk_root(b->function);
+    return first->count != second->count ? first->count > second->count
+                                         : pfk_compare_names(pool, first->name, second->name) < 0;
+}
+
+bool pfk_excuse_stale(const pfk_pool *pool, const pfk_stale_list *stale,
+                      const pfk_bolt_options *options, pfk_error *err)
+{
+    if (!stale->count)
+        return true;
+    const pfk_stale *hottest = stale->items;
+    uint64_t counts = 0;
+    for (const pfk_stale *each = stale->items; each < stale->items + stale->count; each++) {
+        pfk_add_to(&counts, pfk_root(each->function)->count);
+        hottest = is_hotter(pool, each, hottest) ? each : hottest;
+    }
+    pfk_error_set(err, PFK_E_MISMATCH, 0, PFK_NO_OFFSET,
+                  "%zu function%s with %" PRIu64 " counts that the binary does not fit (%s'%s' %s)",
+                  stale->count, pfk_plural(stale->count), counts,
+                  hottest->is_of_tally ? "a count in " : "",
+                  pfk_name_excerpt(pool, pfk_root(hottest->function)->name).text,
+                  hottest->machine ? pfk_misfit_phrase(hottest->misfit) : "is not in it");
+    pfk_error summary = *err;
+    if (options->allow_loss)
+        pfk_warn(&options->warnings, PFK_E_LOSS, NULL, 0, "dropped %s", summary.cause);
+    return options->allow_loss ||
+           pfk_fail(err, PFK_E_MISMATCH,
+                    "the profile has %.600s; give the binary that it was taken from, remap it onto "
+                    "this one, or pass --allow-loss to drop them",
+                    summary.cause);
+}
+
+bool pfk_bolt_to_offsets(const pfk_profile *profile, const pfk_program *program,
+                         const pfk_bolt_options *options, pfk_profile **result, pfk_error *err)
+{
+    *result = NULL;
+    if (!(profile->flags & PFK_BLOCKS))
+        return pfk_fail(err, PFK_E_ARGUMENT, "this is not one of BOLT's profiles by blocks");
+    if (program->sampled || !program->machine_functions.count)
+        return pfk_fail(err, PFK_E_ARGUMENT,
+                        "only the binary tells the offsets of blocks; give its ELF file with "
+                        "--program");
+    pfk_profile *converted = pfk_profile_new(profile->pool);
+    pfk_stale_list stale = {0};
+    bool ok =
+        ((converted && pfk_flow_by_offsets(profile, program, converted, &stale)) ||
+         pfk_fail_memory(err)) &&
+        pfk_excuse_stale(profile->pool, &stale, options ? options : &(pfk_bolt_options){0}, err);
+    free(stale.items);
+    if (ok)
+        *result = converted;
+    else
+        pfk_profile_free(converted);
+    return ok;
+}

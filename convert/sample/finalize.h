@@ -1,0 +1,20 @@
+/* The last step of a merge or a transform: no copies stay apart, and attributes are consistent. */
+#ifndef PFK_CONVERT_SAMPLE_FINALIZE_H
+#define PFK_CONVERT_SAMPLE_FINALIZE_H
+
+#include "model/profile.h"
+
+#include <profkit/convert.h>
+
+/*
+ * Join the copies that stayed apart, by `policy` where their checksums differ. What that carries
+ * over is added to `carried`, for the caller to report.
+ */
+PFK_NODISCARD bool pfk_settle_copies(pfk_profile *profile, const pfk_version_policy *policy,
+                                     unsigned threads, pfk_carried *carried, pfk_error *err);
+
+/* That, then spread the function attributes, and warn of what was carried or saturated. */
+PFK_NODISCARD bool pfk_settle(pfk_profile *profile, const pfk_version_policy *policy,
+                              unsigned threads, const pfk_warnings *warnings, pfk_error *err);
+
+#endif

@@ -1,0 +1,23 @@
+#include "convert/transform.h"
+#include "model/sample/flatten.h"
+
+static bool flatten_contexts(pfk_profile *profile, const pfk_transform_options *options)
+{
+    size_t marked = 0;
+    for (size_t i = 0; i < profile->functions.count; i++)
+        marked +=
+            pfk_has_inlining_attributes(profile->pool, pfk_root(&profile->functions.items[i]));
+    pfk_report_lost_inlining(marked, "flattening", options);
+    return pfk_flatten_contexts(profile, options->threads);
+}
+
+bool pfk_flatten_profile(pfk_profile *profile, const pfk_transform_options *options, pfk_error *err)
+{
+    if (!pfk_begin_transform(profile, &options, err))
+        return false;
+    if (profile->flags & PFK_FLOW)
+        return true;
+    bool ok = profile->flags & PFK_CONTEXTS ? flatten_contexts(profile, options)
+                                            : pfk_flatten(profile, options->threads);
+    return ok ? pfk_settle_profile(profile, options, err) : pfk_fail_memory(err);
+}

@@ -1,0 +1,56 @@
+#include "base/files/lines.h"
+#include "model/profile.h"
+
+#include <profkit/transform.h>
+
+struct pfk_symbol_list {
+    pfk_buffer names; /* each followed by a NUL */
+};
+
+static bool add_symbol(void *context, char *line, size_t size, pfk_error *err)
+{
+    pfk_symbol_list *symbols = context;
+    if (size > PFK_MAX_NAME_SIZE)
+        return pfk_fail(err, PFK_E_LIMIT, "a name is longer than %llu bytes", PFK_MAX_NAME_SIZE);
+    pfk_put_bytes(&symbols->names, line, size + 1);
+    return !symbols->names.failed || pfk_fail_memory(err);
+}
+
+bool pfk_read_symbol_list(const char *path, pfk_symbol_list **symbols, pfk_error *err)
+{
+    *symbols = calloc(1, sizeof **symbols);
+    if (!*symbols)
+        return pfk_fail_memory(err);
+    if (pfk_read_lines(path, add_symbol, *symbols, err))
+        return true;
+    pfk_symbol_list_free(*symbols);
+    *symbols = NULL;
+    return false;
+}
+
+void pfk_symbol_list_free(pfk_symbol_list *symbols)
+{
+    if (symbols)
+        pfk_buffer_free(&symbols->names);
+    free(symbols);
+}
+
+void pfk_drop_symbol_list(pfk_profile *profile)
+{
+    if (!(profile->flags & PFK_FLOW))
+        profile->symbols.count = 0;
+}
+
+bool pfk_add_symbol_list(pfk_profile *profile, const pfk_symbol_list *symbols, pfk_error *err)
+{
+    if (profile->flags & PFK_FLOW)
+        return pfk_fail(err, PFK_E_MISMATCH, "BOLT's profiles have no symbol list");
+    for (size_t at = 0, size; at < symbols->names.size; at += size + 1) {
+        const char *string = symbols->names.data + at;
+        size = strlen(string);
+        uint32_t name = pfk_intern_string(profile->pool, string, size);
+        if (!name || !pfk_vec_push(&profile->symbols, name))
+            return pfk_fail_memory(err);
+    }
+    return true;
+}

@@ -1,0 +1,177 @@
+#include "convert/sample/versions.h"
+
+#include "model/sample/variants.h"
+#include "remap/bolt/versions.h"
+#include "remap/sample/carry.h"
+#include "remap/sample/onto.h"
+
+#include <inttypes.h>
+
+void pfk_add_carried(pfk_carried *sum, const pfk_carried *more)
+{
+    pfk_add_to(&sum->functions, more->functions);
+    pfk_add_to(&sum->moved, more->moved);
+    pfk_add_to(&sum->renamed, more->renamed);
+    pfk_add_to(&sum->dropped, more->dropped);
+}
+
+static void add_report(pfk_carried *carried, uint64_t functions, const pfk_remap_report *report)
+{
+    const pfk_sample_account *samples = &report->samples;
+    pfk_add_carried(carried,
+                    &(pfk_carried){functions, samples->moved, samples->renamed,
+                                   pfk_saturating_add(samples->dropped, report->dropped_accesses)});
+}
+
+void pfk_report_carried(const pfk_carried *carried, const pfk_warnings *warnings)
+{
+    if (carried->functions || carried->moved || carried->renamed || carried->dropped)
+        pfk_warn(warnings, PFK_E_VERSIONS, NULL, 0,
+                 "carried over %" PRIu64 " function%s from other versions of the code: %" PRIu64
+                 " sample%s moved, %" PRIu64 " renamed, %" PRIu64
+                 " dropped for lack of a place, and the rest added where they were",
+                 carried->functions, pfk_plural(carried->functions), carried->moved,
+                 pfk_plural(carried->moved), carried->renamed, carried->dropped);
+}
+
+bool pfk_carry_input(pfk_profile *profile, pfk_version *new, unsigned threads, pfk_carried *carried,
+                     pfk_error *err)
+{
+    pfk_remap_report report;
+    if (!pfk_remap_onto(profile, new, &(pfk_remap_options){.threads = threads}, &report, err))
+        return false;
+    add_report(carried, report.functions.stale + report.functions.renamed, &report);
+    return true;
+}
+
+bool pfk_carry_onto(pfk_profile *profile, const pfk_program *program, unsigned threads,
+                    pfk_carried *carried, pfk_error *err)
+{
+    pfk_version new = {program};
+    bool ok = pfk_carry_input(profile, &new, threads, carried, err);
+    pfk_version_free(&new);
+    return ok;
+}
+
+/* The samples of each version of each function. */
+typedef struct ballot {
+    const pfk_pool *pool;
+    pfk_interner versions; /* a checksum, with the name as its kind */
+    PFK_VEC(struct votes {
+        pfk_chosen_version version;
+        pfk_u128 samples;
+    }) votes; /* by id in `versions`, less one */
+} ballot;
+
+static bool vote(ballot *count, const pfk_record *node, pfk_u128 samples)
+{
+    uint64_t checksum = pfk_meta_of(count->pool, node).checksum;
+    if (!checksum)
+        return true;
+    uint32_t id = pfk_intern(&count->versions, node->name, &checksum, sizeof checksum);
+    if (!id || (id > count->votes.count &&
+                !pfk_vec_push(&count->votes, (struct votes){{node->name, checksum}})))
+        return false;
+    count->votes.items[id - 1].samples += samples;
+    return true;
+}
+
+/* A node's samples are its subtree's line counts. `below`, by depth, starts and ends all 0. */
+static bool count_votes(ballot *count, const pfk_function *function, pfk_u128 *below)
+{
+    for (const pfk_record *record = pfk_end(function); record-- > function->records + 1;) {
+        size_t depth = pfk_depth_of(record);
+        pfk_u128 samples = pfk_is_line(record) ? record->count : below[depth + 1];
+        below[depth + 1] = 0;
+        below[depth] += samples;
+        if (pfk_is_node(record) && !vote(count, record, samples))
+            return false;
+    }
+    pfk_u128 samples = below[1];
+    below[1] = 0;
+    return vote(count, pfk_root(function), samples);
+}
+
+/* By name id, then the winner first. */
+static int compare_votes(const void *a, const void *b)
+{
+    const struct votes *first = a;
+    const struct votes *second = b;
+    if (first->version.name != second->version.name)
+        return first->version.name < second->version.name ? -1 : 1;
+    if (first->samples != second->samples)
+        return first->samples > second->samples ? -1 : 1;
+    return first->version.checksum < second->version.checksum ? -1 : 1;
+}
+
+static bool carry_to_winners(ballot *count, pfk_profile *profile, unsigned threads,
+                             pfk_carried *carried)
+{
+    pfk_u128 *below = pfk_allocate_zeroed(PFK_DEPTHS, sizeof *below);
+    bool ok = below;
+    for (size_t i = 0; ok && i < profile->functions.count; i++)
+        ok = count_votes(count, &profile->functions.items[i], below);
+    free(below);
+    if (!ok || !count->votes.count)
+        return ok;
+    struct votes *votes = count->votes.items;
+    qsort(votes, count->votes.count, sizeof *votes, compare_votes);
+    PFK_VEC(pfk_chosen_version) winners = {0};
+    for (size_t first = 0, i = 1; ok && i < count->votes.count; i++) {
+        if (votes[i].version.name != votes[first].version.name)
+            first = i;
+        else if (i == first + 1)
+            ok = pfk_vec_push(&winners, votes[first].version);
+    }
+    pfk_remap_report report = {0};
+    ok = ok && (!winners.count ||
+                pfk_carry_versions(profile, winners.items, winners.count, threads, &report));
+    if (ok)
+        add_report(carried, winners.count, &report);
+    free(winners.items);
+    return ok;
+}
+
+/*
+ * Every function with several versions takes part, also where they have not met: those that are
+ * inlined into two versions of a caller meet only once the caller is one.
+ */
+static bool carry_to_heaviest(pfk_profile *profile, unsigned threads, pfk_carried *carried)
+{
+    ballot count = {.pool = profile->pool};
+    pfk_interner_init(&count.versions);
+    bool ok = carry_to_winners(&count, profile, threads, carried);
+    free(count.votes.items);
+    pfk_interner_free(&count.versions);
+    return ok;
+}
+
+/* An ELF file has none of BOLT's hashes, so it can only say which version is current. */
+static bool resolve_flow_versions(pfk_profile *profile, const pfk_program *program,
+                                  unsigned threads, pfk_carried *carried, pfk_error *err)
+{
+    pfk_remap_report report;
+    if ((program && program->flow_flags &&
+         !pfk_carry_onto(profile, program, threads, carried, err)) ||
+        !pfk_carry_flow_versions(profile, program, threads, &report, err))
+        return false;
+    add_report(carried, report.functions.stale, &report);
+    return true;
+}
+
+bool pfk_resolve_versions(pfk_profile *profile, const pfk_version_policy *policy, unsigned threads,
+                          pfk_carried *carried, pfk_error *err)
+{
+    if (pfk_check_one_version(profile,
+                              "only you know which is current: name it with --program (the newest "
+                              "input will do), or pass --heaviest",
+                              err))
+        return true;
+    if (err->code != PFK_E_VERSIONS || (!policy->program && !policy->heaviest))
+        return false;
+    if (profile->flags & PFK_FLOW)
+        return resolve_flow_versions(profile, policy->program, threads, carried, err);
+    /* A program that comes from a profile says nothing of the functions that it did not sample. */
+    return (!policy->program || pfk_carry_onto(profile, policy->program, threads, carried, err)) &&
+           (carry_to_heaviest(profile, threads, carried) || pfk_fail_memory(err));
+}

@@ -1,0 +1,93 @@
+/* Runs a parser on each thread, and gathers their lines, which come in any order, by function. */
+#include "formats/bolt/fdata/parse.h"
+
+enum {
+    /* Lines wait until there are this many, so that a shuffled file has few parts of a function. */
+    WAITING_LINES = 16 << 10
+};
+
+typedef struct fdata_file {
+    pfk_reader *reader;
+    pfk_fdata_headers headers;
+    pfk_fdata_parser *parsers;
+} fdata_file;
+
+/* The edges go first, which leaves little to sort if the lines were in address order. */
+static bool add_run(pfk_builder *builder, const pfk_fdata_parser *parser, size_t run)
+{
+    const pfk_tally *first = parser->tallies.items + parser->runs.items[run].value;
+    const pfk_tally *end = parser->tallies.items + parser->runs.items[run + 1].value;
+    bool ok = true;
+    for (int edges = 1; edges >= 0; edges--)
+        for (const pfk_tally *tally = first; ok && tally < end; tally++)
+            ok = (tally->kind == PFK_TALLY_EDGE) != edges || pfk_add_tally(builder, tally);
+    return ok;
+}
+
+static bool build_functions(pfk_fdata_parser *parser)
+{
+    size_t count = parser->runs.count;
+    pfk_sort_item *order = pfk_allocate(count, sizeof *order);
+    for (size_t i = 0; order && i < count; i++)
+        order[i] = (pfk_sort_item){parser->runs.items[i].key, i};
+    bool ok = order && pfk_sort(order, count) &&
+              pfk_vec_push(&parser->runs, (pfk_sort_item){0, parser->tallies.count});
+    for (size_t i = 0; ok && i < count; i++)
+        ok = ((i && order[i].key == order[i - 1].key) ||
+              (pfk_builder_end(parser->builder) &&
+               pfk_builder_begin_plain(parser->builder, (uint32_t)order[i].key, 0))) &&
+             add_run(parser->builder, parser, order[i].value);
+    free(order);
+    parser->tallies.count = parser->runs.count = 0;
+    return ok && pfk_builder_end(parser->builder);
+}
+
+static bool parse_block(void *context, unsigned worker, pfk_text_block *block, pfk_error *err)
+{
+    const fdata_file *file = context;
+    pfk_fdata_parser *parser = &file->parsers[worker];
+    /* Growing by steps would cost each file of a fleet more page faults than parsing. */
+    if (!parser->tallies.items && !pfk_vec_reserve(&parser->tallies, WAITING_LINES * 5 / 4))
+        return pfk_fail_memory(err);
+    return pfk_fdata_parse(parser, block, err) && (parser->tallies.count < WAITING_LINES ||
+                                                   build_functions(parser) || pfk_fail_memory(err));
+}
+
+static bool conclude(const pfk_reader *reader, pfk_fdata_parser *parser)
+{
+    pfk_count_unshown(reader->observer, &parser->flaws);
+    bool ok = build_functions(parser);
+    for (size_t i = 0; ok && i < parser->events.count; i++) {
+        const pfk_interned *event = pfk_name_entry(reader->pool, parser->events.items[i]);
+        ok = pfk_add_label(reader->profile, PFK_LABEL_EVENT, event->bytes, event->size);
+    }
+    return ok;
+}
+
+bool pfk_fdata_read(pfk_reader *reader, pfk_error *err)
+{
+    fdata_file file = {.reader = reader};
+    file.parsers = pfk_allocate_per_thread(reader->threads, sizeof *file.parsers);
+    if (!file.parsers)
+        return pfk_fail_memory(err);
+    for (unsigned i = 0; i < reader->threads; i++)
+        file.parsers[i] = (pfk_fdata_parser){.pool = reader->pool,
+                                             .headers = &file.headers,
+                                             .observer = reader->observer,
+                                             .builder = &reader->builders[i]};
+    /* What BOLT makes of a line depends on all those before it, so an observer gets one thread. */
+    static const bool never = false;
+    pfk_stream stream = {reader, pfk_last_line, parse_block, &file,
+                         reader->observer ? &never : &file.headers.complete};
+    bool ok = pfk_stream_lines(&stream, err);
+    for (unsigned i = 0; i < reader->threads; i++) {
+        ok = ok && (conclude(reader, &file.parsers[i]) || pfk_fail_memory(err));
+        pfk_fdata_parser_free(&file.parsers[i]);
+    }
+    reader->profile->flags = PFK_FLOW | file.headers.flags;
+    if (ok)
+        pfk_report_last_line(&stream);
+    free(file.parsers);
+    free(stream.line_counts.items);
+    return ok;
+}

@@ -1,0 +1,195 @@
+/* Writes the lines as `LC_ALL=C sort` would order them, but for names that need escapes. */
+#include "formats/bolt/fdata/fdata.h"
+
+#include "base/text/scan.h"
+
+enum {
+    NUMBERS_ROOM = 2 * 20 + 2 * PFK_DECIMAL_ROOM + 16 /* all of a line but its names */
+};
+
+typedef struct writing {
+    unsigned kind; /* of the sources whose lines this pass writes */
+    atomic_bool saturated;
+} writing;
+
+static unsigned kind_of(const pfk_tally *tally, bool is_foreign)
+{
+    return (tally->kind == PFK_TALLY_ACCESS ? PFK_FDATA_MEMORY_KIND : 0U) + !is_foreign;
+}
+
+/* Sorts as the digits do, for up to 15 of them. */
+static uint64_t hex_order(uint64_t value)
+{
+    unsigned digits = pfk_hex_length(value);
+    return (value << (64 - 4 * digits) & ~0xfULL) | PFK_MIN(digits, 15);
+}
+
+typedef struct ordering {
+    const pfk_pool *pool;
+    const pfk_flow_body *body;
+} ordering;
+
+static int compare_lines(const void *a, const void *b, void *context)
+{
+    const ordering *by = context;
+    const pfk_tally *first = &by->body->tallies.items[((const pfk_sort_item *)a)->value];
+    const pfk_tally *second = &by->body->tallies.items[((const pfk_sort_item *)b)->value];
+    if (first->from != second->from)
+        return first->from < second->from ? -1 : 1;
+    if (first->to_foreign != second->to_foreign)
+        return first->to_foreign ? -1 : 1;
+    int order = pfk_compare_names(by->pool, first->target ? first->target : by->body->name,
+                                  second->target ? second->target : by->body->name);
+    if (order)
+        return order;
+    if (hex_order(first->to) != hex_order(second->to))
+        return hex_order(first->to) < hex_order(second->to) ? -1 : 1;
+    return (first->to > second->to) - (first->to < second->to);
+}
+
+/* Leave the tallies of one kind in `work->order`. */
+static bool order_lines(pfk_workspace *work, const pfk_flow_body *body, unsigned kind,
+                        size_t *count)
+{
+    if (!pfk_vec_reserve(&work->order, body->tallies.count))
+        return false;
+    pfk_sort_item *order = work->order.items;
+    *count = 0;
+    for (size_t i = 0; i < body->tallies.count; i++) {
+        const pfk_tally *tally = &body->tallies.items[i];
+        order[*count] = (pfk_sort_item){hex_order(tally->from), i};
+        *count += kind_of(tally, tally->from_foreign) == kind;
+    }
+    if (!pfk_sort(order, *count))
+        return false;
+    ordering by = {work->pool, body};
+    for (size_t first = 0, end = 0; first < *count; first = end) {
+        bool is_sorted = true;
+        for (end++; end < *count && order[end].key == order[first].key; end++)
+            is_sorted = is_sorted && compare_lines(&order[end - 1], &order[end], &by) < 0;
+        if (!is_sorted)
+            qsort_r(order + first, end - first, sizeof *order, compare_lines, &by);
+    }
+    return true;
+}
+
+static bool needs_escapes(const pfk_interned *name)
+{
+    return memchr(name->bytes, ' ', name->size) || memchr(name->bytes, '\\', name->size);
+}
+
+static char *encode_place(char *at, unsigned kind, const pfk_interned *name, bool escapes,
+                          uint64_t offset)
+{
+    *at++ = (char)('0' + kind);
+    *at++ = ' ';
+    if (!escapes)
+        at = pfk_encode_bytes(at, name->bytes, name->size);
+    for (size_t i = 0; escapes && i < name->size; i++) {
+        *at = '\\';
+        at += name->bytes[i] == ' ' || name->bytes[i] == '\\';
+        *at++ = name->bytes[i];
+    }
+    *at = ' ';
+    at = pfk_encode_hex(at + 1, offset, PFK_LOWER_HEX);
+    *at = ' ';
+    return at + 1;
+}
+
+/* BOLT reads counts as signed. */
+static char *encode_count(writing *job, char *at, uint64_t count, char after)
+{
+    if (pfk_unlikely(count > INT64_MAX))
+        job->saturated = true;
+    at = pfk_encode_decimal(at, PFK_MIN(count, INT64_MAX));
+    *at = after;
+    return at + 1;
+}
+
+static void put_lines(writing *job, const pfk_workspace *work, const pfk_flow_body *body,
+                      size_t count, pfk_buffer *out)
+{
+    const pfk_interned *source = pfk_name_entry(work->pool, body->name);
+    bool escapes = needs_escapes(source);
+    for (size_t i = 0; i < count; i++) {
+        const pfk_tally *tally = &body->tallies.items[work->order.items[i].value];
+        const pfk_interned *target =
+            tally->target ? pfk_name_entry(work->pool, tally->target) : source;
+        char *at =
+            pfk_buffer_reserve(out, 2 * ((size_t)source->size + target->size) + NUMBERS_ROOM);
+        if (!at)
+            return;
+        at = encode_place(at, job->kind, source, escapes, tally->from);
+        if (tally->kind != PFK_TALLY_SAMPLE)
+            at = encode_place(at, kind_of(tally, tally->to_foreign), target,
+                              target == source ? escapes : needs_escapes(target), tally->to);
+        if (tally->kind == PFK_TALLY_EDGE || tally->kind == PFK_TALLY_CALL)
+            at = encode_count(job, at, tally->mispredictions, ' ');
+        pfk_buffer_commit(out, encode_count(job, at, tally->count, '\n'));
+    }
+}
+
+static void put_function(void *context, pfk_workspace *work, const pfk_function *function,
+                         pfk_buffer *out)
+{
+    writing *job = context;
+    pfk_flow_body body = {0};
+    size_t count;
+    if (pfk_unpack_flow(work->pool, function, &body) && order_lines(work, &body, job->kind, &count))
+        put_lines(job, work, &body, count, out);
+    else
+        out->failed = true;
+    pfk_flow_body_free(&body);
+}
+
+/* In the one order that BOLT reads. An event is one word. */
+static bool write_headers(const pfk_writer *writer, pfk_error *err)
+{
+    pfk_buffer out = {0};
+    pfk_labels events = {0};
+    if (writer->profile->flags & PFK_NO_BRANCHES) {
+        out.failed = !pfk_labels_of(writer->profile, PFK_LABEL_EVENT, &events);
+        pfk_put_string(&out, PFK_FDATA_SAMPLES);
+        for (size_t i = 0; i < events.count; i++) {
+            const char *event = events.items[i].bytes;
+            pfk_put_char(&out, ' ');
+            for (size_t j = 0; j < events.items[i].size; j++)
+                pfk_put_char(&out, (char)(pfk_ends_word(event[j]) ? '_' : event[j]));
+        }
+        pfk_put_char(&out, '\n');
+    }
+    if (writer->profile->flags & PFK_BOLTED)
+        pfk_put_string(&out, PFK_FDATA_BOLTED "\n");
+    bool ok = pfk_output_drain(writer->output, &out, err);
+    pfk_buffer_free(&out);
+    free(events.items);
+    return ok;
+}
+
+bool pfk_fdata_write(const pfk_writer *writer, pfk_error *err)
+{
+    const pfk_functions *functions = &writer->profile->functions;
+    pfk_listing listing;
+    pfk_ids unusual = {0};
+    bool ok = pfk_listing_of(writer->profile, writer->usage, 0, &listing);
+    for (size_t i = 0; ok && i < functions->count; i++)
+        ok = !pfk_has_unusual_tallies(&functions->items[listing.by_key[i]]) ||
+             pfk_vec_push(&unusual, listing.by_key[i]);
+    ok = (ok || pfk_fail_memory(err)) && write_headers(writer, err);
+
+    static const unsigned kinds[] = {0, 1, PFK_FDATA_MEMORY_KIND, PFK_FDATA_MEMORY_KIND + 1};
+    writing job = {0};
+    for (size_t i = 0; ok && i < PFK_COUNT_OF(kinds); i++) {
+        job.kind = kinds[i];
+        bool is_usual = job.kind == 1;
+        ok = pfk_write_functions(writer->profile, is_usual ? listing.by_key : unusual.items,
+                                 is_usual ? functions->count : unusual.count, writer->threads,
+                                 writer->output, put_function, &job, err);
+    }
+    if (ok && job.saturated)
+        pfk_warn(&writer->options->warnings, PFK_E_OVERFLOW, NULL, 0,
+                 "counter overflow: counts stopped at 2^63-1, the most that BOLT reads in fdata");
+    free(unusual.items);
+    pfk_listing_free(&listing);
+    return ok;
+}

@@ -1,0 +1,72 @@
+/* Text is the format of last resort, so it is here that other files get their name. */
+#include "base/files/lines.h"
+#include "base/text/scan.h"
+#include "formats/sample/text/text.h"
+
+enum {
+    TAR_MAGIC_AT = 257
+};
+
+/* After any lines that name events, a letter and a count at the end, which no header has. */
+static bool is_pre_aggregated(const char *head, size_t size)
+{
+    const char *end = head + size;
+    for (const char *line = head, *next; end - line > 2 && line[1] == ' '; line = next + 1) {
+        next = memchr(line, '\n', (size_t)(end - line));
+        if (*line == 'E' && next)
+            continue;
+        const char *digits = next ? next : end;
+        while (digits > line && (digits[-1] == ' ' || digits[-1] == '\r'))
+            digits--;
+        while (digits > line && pfk_is_digit(digits[-1]))
+            digits--;
+        return *line && strchr("BFfrRST", *line) && digits > line + 2 && digits[-1] == ' ';
+    }
+    return false;
+}
+
+bool pfk_refuse_strangers(const char *head, size_t size, pfk_error *err)
+{
+    static const char *const instrumentation_starts[] = {"\xfflprof",
+                                                         "\x81rforpl",
+                                                         "\x81Rforpl",
+                                                         "\x81iforpl",
+                                                         "# IR level Instr",
+                                                         "# CSIR level Instr",
+                                                         ":ir\n",
+                                                         ":ir\r",
+                                                         ":fe\n",
+                                                         ":fe\r",
+                                                         ":csir\n",
+                                                         ":csir\r"};
+    bool instrumentation = memmem(head, PFK_MIN(size, 4096), "\n# Func Hash:", 13);
+    for (size_t i = 0; i < PFK_COUNT_OF(instrumentation_starts); i++) {
+        size_t length = strlen(instrumentation_starts[i]);
+        instrumentation |= size >= length && !memcmp(head, instrumentation_starts[i], length);
+    }
+    if (instrumentation)
+        return pfk_fail_at_offset(
+            err, PFK_E_UNSUPPORTED, 0,
+            "this is an instrumentation profile; profkit reads sample profiles");
+    if (size >= 8 && !memcmp(head, "PERFILE2", 8) && memchr(head, 0, PFK_MIN(size, 16)))
+        return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
+                                  "this is a recording by perf, not a profile made from one");
+    if (size >= 4 && !memcmp(head, "\177ELF", 4) && memchr(head, 0, PFK_MIN(size, 16)))
+        return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
+                                  "this is an ELF file, not a profile; a binary goes after "
+                                  "--program, or to 'profkit inspect'");
+    if (is_pre_aggregated(head, size))
+        return pfk_fail_at_line(err, PFK_E_UNSUPPORTED, 1,
+                                "this is a pre-aggregated trace, not a profile; 'profkit generate "
+                                "--program BINARY' makes one from it");
+    if (size > TAR_MAGIC_AT + 5 && !memcmp(head + TAR_MAGIC_AT, "ustar", 5) &&
+        memchr(head, 0, TAR_MAGIC_AT))
+        return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
+                                  "this is a tar archive; unpack it, and give the directory");
+    bool is_xz = size >= 6 && !memcmp(head, "\3757zXZ", 6);
+    if (is_xz || (size >= 10 && !memcmp(head, "BZh", 3) && !memcmp(head + 4, "1AY&SY", 6)))
+        return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
+                                  "this is compressed with %s; profkit unpacks only zstd and gzip",
+                                  is_xz ? "xz" : "bzip2");
+    return pfk_check_not_utf16(head, size, err);
+}

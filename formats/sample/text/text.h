@@ -1,0 +1,18 @@
+/* LLVM's text format, plus the "#!profkit" comment lines that hold what its grammar lacks. */
+#ifndef PFK_FORMATS_SAMPLE_TEXT_TEXT_H
+#define PFK_FORMATS_SAMPLE_TEXT_TEXT_H
+
+#include "formats/format.h"
+
+#define PFK_DIRECTIVE "#!profkit"
+#define PFK_DIRECTIVES_VERSION 1
+
+/* The flags that a directive states. The others are about how extbinary is laid out. */
+#define PFK_DIRECTIVE_FLAGS (~(uint32_t)(PFK_COMPRESSED | PFK_SPLIT))
+
+/* Fail, naming it, if a file that starts so is of a well-known other kind. */
+PFK_NODISCARD bool pfk_refuse_strangers(const char *head, size_t size, pfk_error *err);
+
+PFK_NODISCARD bool pfk_text_read(pfk_reader *reader, pfk_error *err);
+
+#endif

@@ -1,0 +1,149 @@
+/*
+ * The binary has every probe, those of blocks that never ran too, so its probes are used wherever
+ * the profile fits it. Otherwise the profile's own are, which carry the checksums of its own build.
+ */
+#include "generate/bolt/to_probes.h"
+
+#include "generate/sample/fill.h"
+#include "program/bolt/machine.h"
+
+typedef struct bridging {
+    const pfk_profile *profile;
+    const pfk_bolt_options *options;
+    pfk_profile *result;
+    pfk_generate_options generating;
+    pfk_program_options loading;
+    pfk_input *input;
+    pfk_binary binary;
+    pfk_program *program; /* of its machine code */
+    pfk_code_map map;
+    pfk_places places;
+    pfk_profile *by_offsets; /* if the profile is by blocks */
+    pfk_counts counts;
+    pfk_stale_list stale;
+} bridging;
+
+static bool read_probes(bridging *job, const char *path, pfk_error *err)
+{
+    size_t size;
+    const char *head = pfk_input_head(job->input, &size);
+    if (!pfk_is_elf(head, size))
+        return pfk_fail(err, PFK_E_ARGUMENT,
+                        "not an ELF file; only the binary itself will do here");
+    pfk_binary *binary = &job->binary;
+    bool ok = pfk_binary_open(binary, job->result->pool, job->input, path, &job->loading, err);
+    bool lacks_probes = ok ? !binary->catalog.probes.descriptors.count
+                           : err->code == PFK_E_NOT_FOUND && binary->debug &&
+                                 !pfk_elf_has(&binary->file, ".pseudo_probe") &&
+                                 !pfk_elf_has(binary->debug, ".pseudo_probe");
+    return lacks_probes ? pfk_fail(err, PFK_E_NOT_FOUND,
+                                   "the binary has no pseudo probes; build it with "
+                                   "-fpseudo-probe-for-profiling, and profile that build")
+                        : ok;
+}
+
+static bool open_binary(bridging *job, const char *path, pfk_error *err)
+{
+    return (pfk_input_open(path, &job->input, err) && read_probes(job, path, err) &&
+            pfk_read_machine_code(&job->binary, job->program, err) &&
+            pfk_map_code(&job->map, &job->binary.catalog, &job->generating, err) &&
+            (pfk_places_begin(&job->places, &job->map) || pfk_fail_memory(err))) ||
+           pfk_fail_in(err, pfk_input_name(path));
+}
+
+static bool count_flow(bridging *job)
+{
+    const pfk_profile *profile = job->profile;
+    if (profile->flags & PFK_BLOCKS) {
+        job->by_offsets = pfk_profile_new(profile->pool);
+        if (!job->by_offsets ||
+            !pfk_flow_by_offsets(profile, job->program, job->by_offsets, &job->stale))
+            return false;
+        profile = job->by_offsets;
+    }
+    return pfk_count_flow(profile, job->program, &job->map, job->loading.threads, &job->counts,
+                          &job->stale);
+}
+
+/* Code without probes, such as a library's, has no part in the result anyway. */
+static void forget_harmless_misfits(bridging *job)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < job->stale.count; i++) {
+        const pfk_machine_function *machine = job->stale.items[i].machine;
+        if (!machine ||
+            pfk_has_probes_in(&job->binary.catalog.probes,
+                              (pfk_range){machine->address, machine->address + machine->size}))
+            job->stale.items[kept++] = job->stale.items[i];
+    }
+    job->stale.count = kept;
+}
+
+/* False for lack of memory. */
+static bool find_trees(const pfk_profile *profile, bool *found)
+{
+    pfk_flow_body body = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && !body.tree.count && i < profile->functions.count; i++)
+        ok = pfk_unpack_outline(profile->pool, &profile->functions.items[i], &body);
+    *found = body.tree.count;
+    pfk_flow_body_free(&body);
+    return ok;
+}
+
+static bool cross(bridging *job, const char *binary, pfk_error *err)
+{
+    bool has_trees;
+    if (!job->result || !job->program || !find_trees(job->profile, &has_trees))
+        return pfk_fail_memory(err);
+    if (!binary)
+        return has_trees
+                   ? pfk_fill_by_listed_probes(job->profile, NULL, job->result, err)
+                   : pfk_fail(err, PFK_E_LOSS,
+                              "this profile of BOLT's lists no pseudo probes; it converts to a "
+                              "sample profile if its binary has them and is given with "
+                              "--program");
+    if (!open_binary(job, binary, err))
+        return false;
+    if (!count_flow(job))
+        return pfk_fail_memory(err);
+    forget_harmless_misfits(job);
+    if (job->stale.count && has_trees) {
+        pfk_warn(&job->options->warnings, PFK_E_MISMATCH, pfk_input_name(binary), 0,
+                 "the profile does not fit this binary in %zu function%s, so only names were taken "
+                 "from it",
+                 job->stale.count, pfk_plural(job->stale.count));
+        return pfk_fill_by_listed_probes(job->profile, &job->binary.catalog.probes, job->result,
+                                         err);
+    }
+    return pfk_excuse_stale(job->profile->pool, &job->stale, job->options, err) &&
+           pfk_symbolize(&job->counts, &job->places, &job->generating, job->result, err);
+}
+
+bool pfk_bolt_to_probes(const pfk_profile *profile, const char *binary,
+                        const pfk_bolt_options *options, pfk_profile **result, pfk_error *err)
+{
+    *result = NULL;
+    if (!(profile->flags & PFK_FLOW))
+        return pfk_fail(err, PFK_E_ARGUMENT, "this is not one of BOLT's profiles");
+    static const pfk_bolt_options defaults;
+    bridging job = {profile, options ? options : &defaults, pfk_profile_new(NULL)};
+    job.program = pfk_program_new();
+    job.loading.threads = job.generating.plan.threads = pfk_thread_count(job.options->threads);
+    job.loading.debug_file = job.options->debug_file;
+    job.generating.plan.warnings = job.options->warnings;
+    bool ok = cross(&job, binary, err);
+    free(job.stale.items);
+    pfk_counts_free(&job.counts);
+    pfk_profile_free(job.by_offsets);
+    pfk_places_free(&job.places);
+    pfk_code_map_free(&job.map);
+    pfk_program_free(job.program);
+    pfk_binary_close(&job.binary);
+    pfk_input_close(job.input);
+    if (ok)
+        *result = job.result;
+    else
+        pfk_profile_free(job.result);
+    return ok;
+}

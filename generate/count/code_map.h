@@ -1,0 +1,122 @@
+/* What is at each address of a binary's code. Code is decoded when it is first asked about. */
+#ifndef PFK_GENERATE_COUNT_CODE_MAP_H
+#define PFK_GENERATE_COUNT_CODE_MAP_H
+
+#include "program/elf/symbol_index.h"
+
+#include <profkit/generate.h>
+
+/* An address, counted from just below the start of the code. */
+typedef uint32_t pfk_spot;
+
+enum {
+    PFK_OUTSIDE,   /* any address at which no instruction of the binary starts */
+    PFK_LOST_CALL, /* stands for the call before a return address that has none */
+    PFK_FIRST_SPOT,
+};
+
+/* The low bits of a mark. 0 is not yet known. */
+typedef enum pfk_mark_kind {
+    PFK_NOT_CODE = 1, /* the PLT too */
+    PFK_MID_INSTRUCTION,
+    PFK_PLAIN,
+    PFK_INDIRECT_JUMP,
+    /* These end a range. */
+    PFK_DIRECT_JUMP,
+    PFK_CALL,
+    PFK_RETURN,
+} pfk_mark_kind;
+
+enum {
+    PFK_KIND_BITS = 7,
+    PFK_IN_PROLOGUE = 8, /* or an epilogue: the frame pointer is the caller's */
+    PFK_DESCRIBED = 16,  /* by debug information or probes */
+    PFK_RUN_SHIFT = 5, /* above: this many bytes follow without an instruction that ends a range */
+};
+
+/* Any number of threads may use it at once. */
+typedef struct pfk_code_map {
+    const pfk_catalog *catalog;
+    bool by_probe;
+    bool by_symbol;  /* for BOLT, to which all code is described */
+    uint64_t origin; /* the address of spot 0 */
+    pfk_spot end;
+    _Atomic uint32_t *marks; /* by spot */
+    atomic_bool failed;      /* memory ran out, so some code was taken for none */
+    /* By address. */
+    PFK_VEC(pfk_sort_item) starts; /* where decoding starts afresh */
+    PFK_VEC(pfk_sort_item) ranges; /* of functions: indices of the routine and of the range */
+} pfk_code_map;
+
+/* Free the map whatever this returns. */
+PFK_NODISCARD bool pfk_map_code(pfk_code_map *map, const pfk_catalog *catalog,
+                                const pfk_generate_options *options, pfk_error *err);
+void pfk_code_map_free(pfk_code_map *map);
+
+/* The range of a function that holds a spot: an item of `ranges`, or NULL. */
+const pfk_sort_item *pfk_function_range_at(const pfk_code_map *map, pfk_spot spot);
+
+static inline const pfk_routine *pfk_routine_of(const pfk_code_map *map, const pfk_sort_item *range)
+{
+    return &map->catalog->routines.items[range->value >> 32];
+}
+
+static inline pfk_range pfk_addresses_of(const pfk_code_map *map, const pfk_sort_item *range)
+{
+    return map->catalog->ranges.items[(uint32_t)range->value];
+}
+
+/* PFK_OUTSIDE if the address is not within the code. */
+static inline pfk_spot pfk_spot_of(const pfk_code_map *map, uint64_t address)
+{
+    uint64_t spot = address - map->origin;
+    return spot >= PFK_FIRST_SPOT && spot < map->end ? (pfk_spot)spot : PFK_OUTSIDE;
+}
+
+uint32_t pfk_decode_mark(pfk_code_map *map, pfk_spot spot);
+
+/* `spot` is at most `end`. */
+static inline uint32_t pfk_mark_at(pfk_code_map *map, pfk_spot spot)
+{
+    uint32_t mark = atomic_load_explicit(&map->marks[spot], memory_order_relaxed);
+    return pfk_likely(mark) ? mark : pfk_decode_mark(map, spot);
+}
+
+static inline pfk_mark_kind pfk_kind_at(pfk_code_map *map, pfk_spot spot)
+{
+    return pfk_mark_at(map, spot) & PFK_KIND_BITS;
+}
+
+static inline bool pfk_is_instruction(pfk_code_map *map, pfk_spot spot)
+{
+    return pfk_kind_at(map, spot) >= PFK_PLAIN;
+}
+
+/* Where the next instruction may start. */
+static inline pfk_spot pfk_spot_after(pfk_code_map *map, pfk_spot spot)
+{
+    while (pfk_kind_at(map, ++spot) == PFK_MID_INSTRUCTION)
+        continue;
+    return spot;
+}
+
+/* The spots [start, end) of an item of the map's ranges. */
+static inline pfk_range pfk_spots_of(const pfk_code_map *map, const pfk_sort_item *range)
+{
+    return (pfk_range){range->key - map->origin,
+                       PFK_MIN(pfk_addresses_of(map, range).end - map->origin, map->end)};
+}
+
+bool pfk_runs_far(pfk_code_map *map, pfk_spot first, pfk_spot last);
+
+/* Whether control can pass from one instruction to another without a taken branch. */
+static inline bool pfk_is_valid_range(pfk_code_map *map, pfk_spot first, pfk_spot last)
+{
+    return pfk_likely(first && last - first <= pfk_mark_at(map, first) >> PFK_RUN_SHIFT) ||
+           pfk_runs_far(map, first, last);
+}
+
+/* The call that returns to an instruction, or PFK_LOST_CALL. */
+pfk_spot pfk_call_before(pfk_code_map *map, pfk_spot spot);
+
+#endif

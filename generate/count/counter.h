@@ -1,0 +1,86 @@
+/* Counting samples: the ranges and branches in each, under the calls that led to them. */
+#ifndef PFK_GENERATE_COUNT_COUNTER_H
+#define PFK_GENERATE_COUNT_COUNTER_H
+
+#include "generate/bolt/traces.h"
+#include "generate/recordings/processes.h"
+#include "model/sample/trie.h"
+
+typedef struct pfk_branch {
+    uint64_t from, to;
+    bool is_mispredicted;
+} pfk_branch;
+
+/* Addresses are those of its process. */
+typedef struct pfk_sample {
+    uint32_t pid;
+    uint64_t time, weight, ip;
+    const uint64_t *stack;      /* the ip, then return addresses */
+    const pfk_branch *branches; /* the newest first */
+    size_t depth, branch_count;
+    /* Some versions of perf script print a stack as offsets in files. */
+    bool may_have_offsets;
+    bool leaf_is_own; /* the first frame names the binary as its file */
+    bool is_untimed;  /* its event, such as a cache miss, is no measure of how much code ran */
+} pfk_sample;
+
+/* Sums saturate. */
+typedef struct pfk_tallies {
+    pfk_generate_report branch, timer; /* of the samples with branch records, and without */
+    uint64_t with_stacks;              /* of the mapped ones with branch records */
+    uint64_t without_pid, of_strangers, untimed;
+    uint64_t addresses, misaligned; /* within the code, and of those, inside an instruction */
+} pfk_tallies;
+
+/* One thread's. Set the first two fields and zero the rest. */
+typedef struct pfk_counter {
+    _Alignas(PFK_CACHE_LINE) pfk_code_map *map;
+    bool ignore_stacks;
+
+    /* The process of the latest sample. */
+    uint32_t pid;
+    const pfk_space *space;
+    uint64_t since, until;
+
+    pfk_trie stacks;            /* a node's name is the spot of a call */
+    pfk_table ranges, branches; /* by pair of spots, and node in `stacks` */
+    pfk_table hits;             /* by spot: samples without branch records */
+    pfk_table traces;           /* for BOLT, in place of ranges and branches */
+    pfk_table events;           /* by name: what was sampled. Counting a sample leaves it alone. */
+    pfk_table files;            /* by one more than a name: samples elsewhere, until one is not */
+    pfk_tallies tallies;
+
+    PFK_VEC(struct pfk_stack_frame) stack;
+    PFK_VEC(struct pfk_hop) hops;
+    PFK_VEC(pfk_spot) callers;
+} pfk_counter;
+
+/* Call after new events, which may concern the latest process. */
+static inline void pfk_forget_process(pfk_counter *counter)
+{
+    counter->space = NULL;
+}
+
+/* False for lack of memory. */
+PFK_NODISCARD bool pfk_count_sample(pfk_counter *counter, pfk_processes *processes,
+                                    const pfk_sample *sample);
+
+/* What some other tool has summed up. */
+typedef struct pfk_aggregate {
+    pfk_trace trace;
+    uint64_t count, mispredictions;
+    bool is_return;
+    bool is_sample; /* without branch records, at `from` */
+} pfk_aggregate;
+
+/* These two are false for lack of memory too. */
+PFK_NODISCARD bool pfk_count_aggregate(pfk_counter *counter, const pfk_generate_options *options,
+                                       const pfk_aggregate *record);
+PFK_NODISCARD bool pfk_note_event(pfk_counter *counter, const char *name, size_t size);
+
+void pfk_add_tallies(pfk_tallies *sum, const pfk_tallies *part);
+
+/* Leaves it as it was at the start. */
+void pfk_counter_free(pfk_counter *counter);
+
+#endif

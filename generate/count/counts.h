@@ -1,0 +1,48 @@
+/* The ranges and branches of all recordings, by context: a profile before it is symbolized. */
+#ifndef PFK_GENERATE_COUNT_COUNTS_H
+#define PFK_GENERATE_COUNT_COUNTS_H
+
+#include "generate/count/counter.h"
+#include "generate/sample/symbolizer.h"
+
+/* Zero it to start. Key 0 is the empty context. */
+typedef struct pfk_counts {
+    bool has_contexts;
+    pfk_trie keys;         /* contexts; with probes, stacks whose names are the spots of calls */
+    pfk_table was_inlined; /* by key */
+    pfk_table ranges, branches;     /* by pair of spots, and key; packed once all is counted */
+    pfk_table traces, hits, events; /* for BOLT: as a counter has them */
+} pfk_counts;
+
+static inline pfk_spot pfk_first_spot(const pfk_table_entry *entry)
+{
+    return (pfk_spot)(entry->major >> 32);
+}
+
+static inline pfk_spot pfk_second_spot(const pfk_table_entry *entry)
+{
+    return (pfk_spot)entry->major;
+}
+
+void pfk_counts_free(pfk_counts *counts);
+
+/* These are false only for lack of memory. */
+
+/* Add what `other` counted to `counter`. */
+PFK_NODISCARD bool pfk_absorb_counter(pfk_counter *counter, const pfk_counter *other);
+
+/* Turn the stacks of a counter into keys. It is only fit to be freed afterwards. */
+PFK_NODISCARD bool pfk_add_counter(pfk_counts *counts, pfk_counter *counter, pfk_places *places,
+                                   const pfk_generate_options *options);
+
+/* Take over what a counter has for BOLT. */
+void pfk_take_traces(pfk_counts *counts, pfk_counter *counter);
+
+/* Infer ranges and calls from samples without branch records, which are by spot in `hits`. */
+PFK_NODISCARD bool pfk_add_hits(pfk_counts *counts, const pfk_table *hits, pfk_code_map *map,
+                                unsigned threads);
+
+/* Remove repeats from all but the last `kept` frames, and cut those to the options' depth. */
+void pfk_shorten_context(pfk_frame_list *frames, size_t kept, const pfk_generate_options *options);
+
+#endif

@@ -1,0 +1,179 @@
+/* Cutting the text into chunks of whole samples, and applying its events in order. */
+#include "generate/recordings/perf_script/script.h"
+
+#include "base/files/lines.h"
+
+enum {
+    LONGEST_SAMPLE = 16 << 20
+};
+
+typedef struct script {
+    pfk_recording *recording;
+    pfk_buffer rest; /* read, but in no chunk yet */
+    uint64_t offset; /* of that */
+    bool ended, has_branches;
+    pthread_mutex_t lock;
+    PFK_VEC(pfk_line_account) accounts; /* by chunk */
+} script;
+
+/* A hexadecimal digit or a file's parenthesis tells a record's slash from a path's. */
+static bool has_branch(const char *start, const char *end)
+{
+    for (const char *at = start; (at = memmem(at, (size_t)(end - at), "/0x", 3)); at++) {
+        const char *word = at;
+        while (word > start && at - word < 16 && word[-1] &&
+               strchr("0123456789abcdefABCDEF", word[-1]))
+            word--;
+        if (at > start && (at[-1] == ')' || (word > start && word[-1] == 'x')))
+            return true;
+    }
+    return false;
+}
+
+static const char *line_start(const char *start, const char *at)
+{
+    const char *newline = memrchr(start, '\n', (size_t)(at - start));
+    return newline ? newline + 1 : start;
+}
+
+/* Whether no sample goes on from the line [line, next) to the next, which has a byte. */
+static bool ends_sample(const script *self, const char *line, const char *next)
+{
+    if (!self->has_branches)
+        return *next != '\t';
+    return has_branch(line, next) ||
+           memmem(line, (size_t)(next - line), PFK_EVENT_PREFIX, strlen(PFK_EVENT_PREFIX));
+}
+
+/* The size of the whole samples in the text. A long run without records is cut at any line. */
+static size_t whole_size(const script *self, const pfk_buffer *text)
+{
+    const char *last = line_start(text->data, text->data + text->size - 1);
+    for (const char *next = last; next > text->data;) {
+        const char *line = line_start(text->data, next - 1);
+        if (ends_sample(self, line, next))
+            return (size_t)(next - text->data);
+        next = line;
+    }
+    return text->size > LONGEST_SAMPLE ? (size_t)(last - text->data) : 0;
+}
+
+static bool read_more(script *self, pfk_buffer *text, pfk_error *err)
+{
+    size_t wanted = PFK_MAX(text->size, PFK_CHUNK_SIZE);
+    char *room = pfk_buffer_reserve(text, wanted + 1 + PFK_SCAN_MARGIN);
+    size_t got;
+    if (text->failed)
+        return pfk_fail_memory(err);
+    if (!pfk_input_read(self->recording->input, room, wanted, &got, err))
+        return false;
+    text->size += got;
+    self->ended = got < wanted;
+    if (self->ended && text->size && text->data[text->size - 1] != '\n')
+        text->data[text->size++] = '\n';
+    memset(text->data + text->size, 0, PFK_SCAN_MARGIN);
+    self->has_branches = self->has_branches || has_branch(text->data, text->data + text->size);
+    return true;
+}
+
+/* An F is rare anywhere else, and memchr() is the quickest search. */
+static bool apply_events(script *self, pfk_chunk *chunk)
+{
+    const size_t before = strlen("PER");
+    const char *start = chunk->bytes.data;
+    const char *end = start + chunk->bytes.size;
+    for (const char *at = start; (at = memchr(at, 'F', (size_t)(end - at))); at++) {
+        const char *rest = at - start >= (ptrdiff_t)before ? at - before : at;
+        if (!pfk_skip_literal(&rest, PFK_EVENT_PREFIX))
+            continue;
+        chunk->traits |= PFK_HAS_EVENTS;
+        at = memchr(at, '\n', (size_t)(end - at));
+        pfk_event event;
+        uint8_t build_id[PFK_MAX_BUILD_ID];
+        if (pfk_parse_event(rest, at, &event, build_id) != PFK_EVENT_READ)
+            continue;
+        event.time = chunk->offset + (uint64_t)(at - start);
+        if (!pfk_apply_event(&self->recording->processes, &event))
+            return false;
+    }
+    return true;
+}
+
+static bool fill(void *reader, pfk_chunk *chunk, pfk_error *err)
+{
+    script *self = reader;
+    pfk_buffer *text = &chunk->bytes;
+    size_t size = 0;
+    pfk_put_bytes(text, self->rest.data, self->rest.size);
+    while (!size && !self->ended) {
+        if (text->size > LONGEST_SAMPLE)
+            return pfk_fail_at_offset(
+                err, PFK_E_LIMIT, self->offset,
+                "a line of more than 16 MiB; this is not the text of perf script");
+        if (!read_more(self, text, err))
+            return false;
+        size = self->ended ? text->size : whole_size(self, text);
+    }
+    self->rest.size = 0;
+    if (size)
+        pfk_put_bytes(&self->rest, text->data + size, text->size - size);
+    text->size = size;
+    if (!self->offset && pfk_bom_size(text->data, size))
+        memmove(text->data, text->data + strlen(PFK_BOM), (text->size -= strlen(PFK_BOM)) + 1);
+    chunk->offset = self->offset;
+    chunk->traits = self->has_branches ? PFK_HAS_BRANCHES : 0;
+    self->offset += size;
+    return (!self->rest.failed && (!size || apply_events(self, chunk))) || pfk_fail_memory(err);
+}
+
+static bool count(void *reader, const pfk_chunk *chunk, pfk_counter *counter)
+{
+    script *self = reader;
+    pfk_line_account account = {0};
+    bool ok = pfk_count_script(chunk, &self->recording->processes, counter, &account);
+    pthread_mutex_lock(&self->lock);
+    while (ok && self->accounts.count <= chunk->index)
+        ok = pfk_vec_push(&self->accounts, (pfk_line_account){0});
+    if (ok)
+        self->accounts.items[chunk->index] = account;
+    pthread_mutex_unlock(&self->lock);
+    return ok;
+}
+
+static void report_unreadable(const script *self)
+{
+    pfk_line_account all = {0};
+    for (size_t i = 0; i < self->accounts.count; i++) {
+        const pfk_line_account *part = &self->accounts.items[i];
+        if (!all.unreadable)
+            all.first_unreadable = all.lines + part->first_unreadable;
+        all.lines += part->lines;
+        all.unreadable += part->unreadable;
+    }
+    if (all.unreadable)
+        pfk_error_set(&self->recording->doubt, PFK_E_MALFORMED, all.first_unreadable, PFK_NO_OFFSET,
+                      "not a sample, a stack frame or an event as perf script prints them; skipped "
+                      "all or the rest of %llu such line%s",
+                      (unsigned long long)all.unreadable, pfk_plural(all.unreadable));
+}
+
+bool pfk_read_script(pfk_recording *recording, pfk_error *err)
+{
+    size_t size;
+    const char *head = pfk_input_head(recording->input, &size);
+    if (!pfk_check_text(head, size, err))
+        return false;
+    if (memchr(head, 0, size))
+        return pfk_fail(err, PFK_E_UNSUPPORTED,
+                        "not perf.data, the text of perf script, unsymbolized counts or "
+                        "pre-aggregated records");
+    script self = {recording};
+    pfk_lock_init(&self.lock);
+    recording->processes.lacks_forks = true;
+    bool ok = pfk_pump(recording, fill, count, &self, err);
+    if (ok)
+        report_unreadable(&self);
+    pfk_buffer_free(&self.rest);
+    free(self.accounts.items);
+    return ok;
+}

@@ -1,0 +1,89 @@
+/*
+ * Where the processes of one recording had the binary mapped, at each time. Events come in the
+ * order of their times, from one thread at a time; others may look up earlier times meanwhile.
+ */
+#ifndef PFK_GENERATE_RECORDINGS_PROCESSES_H
+#define PFK_GENERATE_RECORDINGS_PROCESSES_H
+
+#include "base/memory/table.h"
+#include "generate/count/code_map.h"
+#include "generate/recordings/target.h"
+
+/* The kernel's, and that of a sample which does not say. */
+#define PFK_NO_PID UINT32_MAX
+
+/* A run of addresses, and a list of older ones that it covers. It never changes. */
+typedef struct pfk_window {
+    uint64_t start, size;
+    uint64_t low, extent; /* of the whole list */
+    pfk_spot first;       /* PFK_OUTSIDE if another file lies here */
+    uint32_t length;      /* of the list */
+    const struct pfk_window *next;
+} pfk_window;
+
+static inline pfk_spot pfk_look_through(const pfk_window *window, uint64_t address)
+{
+    for (; window && address - window->low < window->extent; window = window->next)
+        if (pfk_likely(address - window->start < window->size))
+            return window->first ? window->first + (pfk_spot)(address - window->start)
+                                 : PFK_OUTSIDE;
+    return PFK_OUTSIDE;
+}
+
+/* A process from some time on. It never changes. */
+typedef struct pfk_space {
+    uint64_t since;
+    const struct pfk_space *older;
+    const pfk_window *windows;
+    const struct pfk_mapped_file *files;
+    uint32_t leader;  /* if not 0, the ID is that of a thread of this process */
+    bool is_stranger; /* not the chosen process, but perhaps a thread of it */
+} pfk_space;
+
+typedef struct pfk_event {
+    enum {
+        PFK_MAPS,
+        PFK_FORKS,
+        PFK_STARTS_THREAD, /* `pid` is the thread, and `parent` its process */
+        PFK_EXECUTES
+    } kind;
+    uint32_t pid, parent;
+    uint64_t time;
+    uint64_t start, size, offset;
+    pfk_bytes path, build_id; /* the ID may be empty */
+} pfk_event;
+
+typedef struct pfk_processes {
+    const pfk_code_map *map;
+    const pfk_target *target;
+    const pfk_generate_options *options;
+    bool lacks_forks; /* a process may have inherited mappings unseen */
+    bool only_by_path;
+    /* What was found. */
+    bool seen[PFK_SAME_BUILD + 1]; /* by likeness */
+    uint32_t other_build;          /* the name of such a file */
+
+    pthread_mutex_t lock;
+    pfk_table by_pid;                  /* an index into `newest` */
+    PFK_VEC(const pfk_space *) newest; /* first that of PFK_NO_PID, which has all mappings */
+    pfk_arena arena;
+} pfk_processes;
+
+/*
+ * After setting the first fields and zeroing the rest. These two are false only for lack of memory.
+ */
+PFK_NODISCARD bool pfk_processes_begin(pfk_processes *processes);
+PFK_NODISCARD bool pfk_apply_event(pfk_processes *processes, const pfk_event *event);
+
+void pfk_processes_free(pfk_processes *processes);
+
+bool pfk_has_process(pfk_processes *processes, uint32_t pid);
+
+/* Never NULL. It holds until `*until`, as far as the events so far go. */
+const pfk_space *pfk_space_of(pfk_processes *processes, uint32_t pid, uint64_t time,
+                              uint64_t *until);
+
+/* The path, as a name in the catalog's pool, of what is mapped at an address; or 0. */
+uint32_t pfk_file_at(const pfk_space *space, uint64_t address);
+
+#endif

@@ -1,0 +1,60 @@
+#include "generate/recordings/recording.h"
+
+#include "base/files/lines.h"
+
+typedef struct pump {
+    pfk_recording *recording;
+    pfk_chunk_source *fill;
+    pfk_chunk_sink *count;
+    void *reader;
+    pthread_mutex_t lock; /* guards the source and the rest */
+    uint64_t chunks;
+    bool ended;
+} pump;
+
+static bool take_chunk(pump *self, pfk_chunk *chunk, pfk_error *err)
+{
+    pthread_mutex_lock(&self->lock);
+    chunk->bytes.size = 0;
+    chunk->index = self->chunks++;
+    bool ok = self->ended || self->fill(self->reader, chunk, err);
+    self->ended = !ok || !chunk->bytes.size;
+    pthread_mutex_unlock(&self->lock);
+    return ok;
+}
+
+static bool work(void *context, unsigned worker, size_t item, pfk_error *err)
+{
+    (void)item;
+    pump *self = context;
+    pfk_counter *counter = &self->recording->counters[worker];
+    pfk_chunk chunk = {0};
+    bool ok;
+    do {
+        pfk_forget_process(counter);
+        ok = take_chunk(self, &chunk, err) &&
+             (!chunk.bytes.size || self->count(self->reader, &chunk, counter) ||
+              pfk_fail_memory(err));
+    } while (ok && chunk.bytes.size);
+    pfk_buffer_free(&chunk.bytes);
+    return ok;
+}
+
+bool pfk_pump(pfk_recording *recording, pfk_chunk_source *fill, pfk_chunk_sink *count, void *reader,
+              pfk_error *err)
+{
+    pump self = {recording, fill, count, reader};
+    pfk_lock_init(&self.lock);
+    return (pfk_processes_begin(&recording->processes) || pfk_fail_memory(err)) &&
+           pfk_parallel_for(recording->threads, recording->threads, work, &self, err);
+}
+
+bool pfk_check_text(const char *head, size_t size, pfk_error *err)
+{
+    const char *carriage_return = memchr(head, '\r', size);
+    bool lacks_lines = carriage_return && carriage_return + 1 < head + size &&
+                       !memchr(head, '\n', size) && !memchr(head, 0, size);
+    return pfk_check_not_utf16(head, size, err) &&
+           (!lacks_lines || pfk_fail_at_line(err, PFK_E_MALFORMED, 1,
+                                             "a carriage return; end lines with LF or CRLF"));
+}

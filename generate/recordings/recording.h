@@ -1,0 +1,49 @@
+/* Reading one recording on several threads. Errors here name no path. */
+#ifndef PFK_GENERATE_RECORDINGS_RECORDING_H
+#define PFK_GENERATE_RECORDINGS_RECORDING_H
+
+#include "base/files/input.h"
+#include "generate/count/counter.h"
+
+typedef struct pfk_recording {
+    pfk_input *input;
+    pfk_processes processes; /* the reader sets `lacks_forks`, and begins them */
+    pfk_counter *counters;   /* one for each thread */
+    unsigned threads;
+    pfk_error doubt; /* a warning, unless its code is PFK_OK */
+} pfk_recording;
+
+enum {
+    PFK_CHUNK_SIZE = 256 << 10 /* stays in the cache from reading to counting */
+};
+
+/* A run of whole samples. */
+typedef struct pfk_chunk {
+    pfk_buffer bytes; /* empty at the end of the recording */
+    uint64_t index, offset;
+    unsigned traits; /* the reader's own */
+} pfk_chunk;
+
+/* One thread at a time fills its chunk, and applies the events that its samples need. */
+typedef bool pfk_chunk_source(void *reader, pfk_chunk *chunk, pfk_error *err);
+
+/* Any number count theirs at once. False for lack of memory. */
+typedef bool pfk_chunk_sink(void *reader, const pfk_chunk *chunk, pfk_counter *counter);
+
+PFK_NODISCARD bool pfk_pump(pfk_recording *recording, pfk_chunk_source *fill, pfk_chunk_sink *count,
+                            void *reader, pfk_error *err);
+
+/* Refuse text in UTF-16, or whose lines end in CR alone. */
+PFK_NODISCARD bool pfk_check_text(const char *head, size_t size, pfk_error *err);
+
+/* The text of `perf script`. */
+PFK_NODISCARD bool pfk_read_script(pfk_recording *recording, pfk_error *err);
+
+/* The text that perf2bolt reads with --pa. Its addresses are those of the file. */
+bool pfk_is_pre_aggregated(const char *head, size_t size);
+PFK_NODISCARD bool pfk_read_pre_aggregated(pfk_recording *recording, pfk_error *err);
+
+bool pfk_is_perf_data(const char *head, size_t size);
+PFK_NODISCARD bool pfk_read_perf_data(pfk_recording *recording, pfk_error *err);
+
+#endif

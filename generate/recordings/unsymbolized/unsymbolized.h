@@ -1,0 +1,26 @@
+/* llvm-profgen's text form of the counts. docs/generate.md has the grammar. */
+#ifndef PFK_GENERATE_RECORDINGS_UNSYMBOLIZED_UNSYMBOLIZED_H
+#define PFK_GENERATE_RECORDINGS_UNSYMBOLIZED_UNSYMBOLIZED_H
+
+#include "base/files/input.h"
+#include "generate/count/counts.h"
+
+/* Zero the account to start. */
+typedef struct pfk_unsymbolized {
+    pfk_counts *counts;
+    pfk_code_map *map;
+    uint64_t base; /* addresses count from here */
+    bool ignore_contexts;
+    pfk_tallies tallies; /* each run through a range is a sample */
+} pfk_unsymbolized;
+
+bool pfk_is_unsymbolized(const char *head, size_t size);
+
+/* Add to the counts. Errors name no path. */
+PFK_NODISCARD bool pfk_read_unsymbolized(pfk_unsymbolized *form, pfk_input *input, pfk_error *err);
+
+/* The counts are packed. */
+PFK_NODISCARD bool pfk_write_unsymbolized(const pfk_unsymbolized *form, const char *path,
+                                          pfk_error *err);
+
+#endif

@@ -1,0 +1,124 @@
+/* A line's count is the largest of its instructions'. */
+#include "generate/sample/fill.h"
+
+typedef struct line_filler {
+    pfk_filling *job;
+    pfk_draft *draft;
+    pfk_places *places;
+    pfk_ids nodes; /* by scope; without contexts */
+} line_filler;
+
+/* Scopes come after their parents. Nodes that get no counts do not reach the profile. */
+static uint32_t node_of_scope(line_filler *self, uint32_t scope)
+{
+    while (self->nodes.count <= scope) {
+        const pfk_trie_node *next = &self->places->scopes.nodes.items[self->nodes.count];
+        uint32_t node =
+            self->nodes.count
+                ? pfk_draft_child(self->draft, self->nodes.items[next->parent],
+                                  pfk_profile_location(self->places, next->site), next->name)
+                : 0;
+        if (!pfk_vec_push(&self->nodes, node)) {
+            self->draft->failed = true;
+            return 0;
+        }
+    }
+    return self->nodes.items[scope];
+}
+
+static void note_hits(line_filler *self, uint32_t node, pfk_location stored, uint64_t hits)
+{
+    if (!self->places->map->catalog->image.fs_discriminators)
+        hits = pfk_saturating_multiply(hits, pfk_duplication_of(pfk_discriminator_of(stored)));
+    uint64_t *count = pfk_line_count(self->draft, node, pfk_profile_location(self->places, stored));
+    *count = PFK_MAX(*count, hits);
+}
+
+/* A total counts bytes without contexts, and instructions with them. */
+static void fill_stretch(void *context, pfk_stretch stretch)
+{
+    line_filler *self = context;
+    pfk_code_map *map = self->places->map;
+    bool has_contexts = self->job->counts->has_contexts;
+    if (has_contexts && !(stretch.key && stretch.hits))
+        return;
+    pfk_place previous = {0};
+    for (pfk_spot spot = stretch.start, next; spot < stretch.end; spot = next) {
+        next = pfk_spot_after(map, spot);
+        pfk_place place =
+            pfk_is_instruction(map, spot) ? pfk_place_at(self->places, spot) : (pfk_place){0};
+        if (!place.scope)
+            continue;
+        uint32_t node = has_contexts ? stretch.key : node_of_scope(self, place.scope);
+        if (place.scope != previous.scope || place.location != previous.location)
+            note_hits(self, node, place.location, stretch.hits);
+        pfk_add_to(&pfk_figures_of(self->draft, node)->total,
+                   pfk_saturating_multiply(stretch.hits, has_contexts ? 1 : next - spot));
+        previous = place;
+    }
+}
+
+/* As in LLVM, a callee's context keeps the stored discriminator. */
+static void add_call(line_filler *self, const pfk_table_entry *branch)
+{
+    uint32_t callee = pfk_callee_at(self->places, pfk_second_spot(branch));
+    if (!callee)
+        return;
+    uint32_t key = (uint32_t)branch->minor;
+    pfk_place place = pfk_place_at(self->places, pfk_first_spot(branch));
+    uint32_t caller =
+        self->job->counts->has_contexts || !place.scope ? key : node_of_scope(self, place.scope);
+    if (caller && place.scope)
+        pfk_add_call_target(self->draft, caller, pfk_profile_location(self->places, place.location),
+                            callee, branch->value);
+    uint32_t entered = pfk_draft_child(self->draft, key, key ? place.location : 0, callee);
+    pfk_add_to(&pfk_figures_of(self->draft, entered)->head, branch->value);
+}
+
+static void open_contexts(pfk_draft *draft, const pfk_counts *counts, const pfk_table *table)
+{
+    for (size_t i = 0; i < table->count; i++) {
+        uint32_t key = (uint32_t)table->entries[i].minor;
+        if (key)
+            pfk_figures_of(draft, key)->meta.attributes =
+                pfk_table_find(&counts->was_inlined, key, 0) ? PFK_WAS_INLINED : 0;
+    }
+}
+
+/* An inlined call leaves no branch, so its first line stands for it. Callees come first. */
+static void estimate_inlined_calls(pfk_draft *draft)
+{
+    for (uint32_t i = (uint32_t)draft->figures.count; i-- > 1;) {
+        pfk_trie_node node = draft->trie.nodes.items[i];
+        pfk_figures figures = draft->figures.items[i];
+        if (!figures.exists || figures.head || !node.parent)
+            continue;
+        uint64_t calls = figures.count > PFK_FIRST_LINE ? figures.records[PFK_FIRST_LINE].count : 1;
+        calls = PFK_MAX(calls, figures.total > 0);
+        pfk_add_call_target(draft, node.parent, node.site, node.name, calls);
+        pfk_add_samples(draft, node.parent, node.site, calls);
+    }
+}
+
+void pfk_fill_by_line(pfk_filling *job)
+{
+    pfk_counts *counts = job->counts;
+    pfk_draft *draft = &job->draft;
+    line_filler self = {job, draft, job->places};
+    draft->trie = counts->keys;
+    counts->keys = (pfk_trie){0};
+    open_contexts(draft, counts, &counts->ranges);
+    open_contexts(draft, counts, &counts->branches);
+    pfk_visit_stretches(job, fill_stretch, &self);
+    for (size_t i = 0; i < counts->branches.count; i++)
+        add_call(&self, &counts->branches.entries[i]);
+    if (counts->has_contexts)
+        estimate_inlined_calls(draft);
+    else
+        pfk_raise_lines(draft, false);
+    if (job->options->sum_totals)
+        pfk_sum_lines(draft);
+    if (counts->has_contexts)
+        pfk_raise_lines(draft, true);
+    free(self.nodes.items);
+}

@@ -1,0 +1,95 @@
+#include "generate/timer/timing.h"
+
+/*
+ * An interrupt names the instruction after the one that was being waited for. After a likely stall,
+ * samples say less of how often code ran, and the instruction adds less to the length of its block.
+ */
+typedef struct weighting {
+    float worth, length;
+} weighting;
+
+static const weighting after_delay[] = {
+    [PFK_QUICK] = {1, 1},
+    [PFK_MAY_WAIT] = {0.5F, 0.33F},
+    [PFK_DIVIDES] = {0.1F, 0.1F},
+};
+static const weighting after_branch = {0.5F, 0.2F};
+static const weighting after_return = {1, 0.25F};
+static const weighting soon_after_branch = {0.5F, 0.33F}; /* multiplies the others */
+static const float fused_branch = 0.67F;
+static const double block_overhead = 0.3;
+
+static weighting weighting_of(const pfk_flow *flow, uint32_t index)
+{
+    const pfk_instruction *code = flow->code.items + index;
+    weighting weight = after_branch;
+    if (index && code[-1].effect <= PFK_CALLS)
+        weight = code[-1].effect == PFK_CALLS ? after_return : after_delay[code[-1].delay];
+    if (index > 1 && code[-1].effect < PFK_CALLS && code[-2].effect > PFK_CALLS)
+        weight = (weighting){weight.worth * soon_after_branch.worth,
+                             weight.length * soon_after_branch.length};
+    weight.length *= code->effect == PFK_BRANCHES ? fused_branch : 1;
+    return weight;
+}
+
+typedef struct timing {
+    const pfk_flow *flow;
+    pfk_timed_routine *timed;
+    pfk_code_map *map;
+    const pfk_table *hits;
+    pfk_timed_instruction *sampled; /* the next free one */
+} timing;
+
+static void add_instruction(timing *job, uint32_t index)
+{
+    const pfk_instruction *instruction = &job->flow->code.items[index];
+    const pfk_role_in_flow *role = &job->flow->roles.items[index];
+    pfk_timed_block *block = &job->timed->blocks[role->block];
+    pfk_spot spot = pfk_spot_of(job->map, instruction->address);
+    pfk_spot target = pfk_spot_of(job->map, instruction->target);
+    const uint64_t *samples = spot ? pfk_table_find(job->hits, spot, 0) : NULL;
+    weighting weight = weighting_of(job->flow, index);
+    block->length += weight.length + (block->first ? 0 : block_overhead);
+    block->first = block->first ? block->first : spot;
+    block->last = spot;
+    if (samples) {
+        *job->sampled++ = (pfk_timed_instruction){(float)*samples, weight.worth, weight.length};
+        block->sampled_count++;
+    }
+    if (role->kind == PFK_SITE_CALL && pfk_is_instruction(job->map, target))
+        job->timed->calls[job->timed->call_count++] =
+            (pfk_timed_call){spot, target, role->block, instruction->effect != PFK_CALLS};
+}
+
+bool pfk_time_routine(pfk_timer *timer, pfk_timed_routine *timed, pfk_code_map *map,
+                      const pfk_table *hits)
+{
+    const pfk_flow *flow = &timer->flow;
+    if (!pfk_trace_flow(&timer->flow, map->catalog, timed->routine))
+        return false;
+    if (!flow->blocks.count)
+        return true;
+    size_t calls = 0;
+    for (size_t i = 0; i < flow->code.count; i++)
+        calls += flow->roles.items[i].kind == PFK_SITE_CALL;
+    timing job = {flow, timed, map, hits,
+                  pfk_arena_allocate(&timer->arena, flow->code.count * sizeof *job.sampled)};
+    timed->blocks = pfk_arena_allocate(&timer->arena, flow->blocks.count * sizeof *timed->blocks);
+    timed->edges =
+        pfk_arena_allocate(&timer->arena, (flow->successors.count + 1) * sizeof *timed->edges);
+    timed->calls = pfk_arena_allocate(&timer->arena, (calls + 1) * sizeof *timed->calls);
+    if (!job.sampled || !timed->blocks || !timed->edges || !timed->calls)
+        return false;
+    timed->entry = flow->entry;
+    for (; timed->block_count < flow->blocks.count; timed->block_count++) {
+        const pfk_block *block = &flow->blocks.items[timed->block_count];
+        timed->blocks[timed->block_count] =
+            (pfk_timed_block){.sampled = job.sampled, .leaves = block->leaves};
+        for (uint32_t i = block->first; i < block->end; i++)
+            add_instruction(&job, i);
+        for (uint32_t i = 0; i < block->successor_count; i++)
+            timed->edges[timed->edge_count++] =
+                (pfk_edge){timed->block_count, flow->successors.items[block->first_successor + i]};
+    }
+    return true;
+}

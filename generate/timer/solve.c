@@ -1,0 +1,169 @@
+/*
+ * The solver's cost for a count is a V around one weight. So each block becomes a row of nodes,
+ * with a low, a middle and a high guess and its hint, whose costs add up to a bowl.
+ */
+#include "generate/timer/timing.h"
+
+enum {
+    GUESSES = 3,
+    ROW = GUESSES + 1,
+    NEIGHBOURS = 10, /* blocks on either side that tell how fast the code around runs */
+};
+
+static const double count_per_sample = 256; /* in a block of length 1 */
+/* Samples of an instruction count ever less above this, plus this many times its fair share. */
+static const double stall_floor = 8, stall_factor = 6;
+static const double usual_smoothness = 0.7, usual_length = 3, length_power = 0.2;
+/*
+ * How far the outer guesses are off: in the root of the samples for chance, and in the logarithm.
+ */
+static const double chance_spread = 0.64, speed_spread = 0.5;
+static const double lowering_penalty = 1.2;
+static const double about_as_often = 1.25;
+
+/* Of the blocks before this one, but for `useful`. */
+typedef struct pfk_block_samples {
+    double all, smooth;
+    double runs, run_length;
+    double useful;
+} block_samples;
+
+static double tamed(double samples, double fair_share)
+{
+    double ceiling = stall_floor + stall_factor * fair_share;
+    return ceiling * log1p(samples / ceiling);
+}
+
+static void tame_stalls(block_samples *samples, const pfk_timed_routine *timed, bool is_first_pass)
+{
+    samples[0] = (block_samples){0};
+    for (uint32_t b = 0; b < timed->block_count; b++) {
+        const pfk_timed_block *block = &timed->blocks[b];
+        double share = block->flow.count / count_per_sample;
+        samples[b + 1] =
+            (block_samples){samples[b].all, samples[b].smooth, samples[b].runs + block->flow.count,
+                            samples[b].run_length + block->flow.count * block->length};
+        for (uint32_t i = 0; i < block->sampled_count; i++) {
+            pfk_timed_instruction hit = block->sampled[i];
+            samples[b].useful +=
+                hit.worth *
+                (is_first_pass ? hit.samples : tamed(hit.samples, share * hit.length / hit.worth));
+            samples[b + 1].all += hit.samples;
+            samples[b + 1].smooth += is_first_pass ? hit.samples : tamed(hit.samples, share);
+        }
+    }
+}
+
+/* Code is slow as a whole if a few instructions take most of the time, or its blocks are short. */
+static double samples_of(const block_samples *samples, uint32_t count, uint32_t b)
+{
+    const block_samples *first = &samples[b - PFK_MIN(b, NEIGHBOURS)];
+    const block_samples *end = &samples[PFK_MIN(count, b + NEIGHBOURS)];
+    double smoothness = (1 + end->smooth - first->smooth) / (1 + end->all - first->all);
+    double length = (usual_length + fmax(end->run_length - first->run_length, 0)) /
+                    (1 + fmax(end->runs - first->runs, 0));
+    return samples[b].useful * smoothness / usual_smoothness *
+           pow(length / usual_length, length_power);
+}
+
+/* More code is better evidence, but its errors are not independent. */
+static int32_t trust_in(double length)
+{
+    return 1 + (int32_t)PFK_MIN(160 * pow(length, 0.7), 1e6);
+}
+
+static void fill_row(pfk_flow_block *row, const pfk_timed_block *block, double samples)
+{
+    int32_t trust = trust_in(block->length);
+    for (int i = 0; i < GUESSES; i++) {
+        double root = fmax(sqrt(samples + 0.1) + (i - 1) * chance_spread, 0);
+        double guess = samples > 0 ? root * root * exp((i - 1) * speed_spread) / block->length : 0;
+        row[i] = block->first
+                     ? (pfk_flow_block){{pfk_rounded_count(guess * count_per_sample), true},
+                                        .cost = {trust, (int32_t)(trust * lowering_penalty)}}
+                     : (pfk_flow_block){0};
+    }
+    trust = GUESSES * trust_in(block->hint.length);
+    row[GUESSES] =
+        block->hint.length > 0
+            ? (pfk_flow_block){{pfk_rounded_count(block->hint.count), true}, .cost = {trust, trust}}
+            : (pfk_flow_block){0};
+    row[GUESSES].is_exit = block->leaves;
+}
+
+/* The routine's own edges come first. */
+static void build_graph(pfk_timer *timer, const pfk_timed_routine *timed, pfk_flow_graph *graph)
+{
+    *graph =
+        (pfk_flow_graph){timer->blocks.items, timer->edges.items, (size_t)timed->block_count * ROW};
+    for (const pfk_edge *edge = timed->edges; edge < timed->edges + timed->edge_count; edge++)
+        graph->edges[graph->edge_count++] =
+            (pfk_flow_edge){.from = edge->from * ROW + ROW - 1, .to = edge->to * ROW};
+    for (uint32_t b = 0; b < timed->block_count; b++) {
+        fill_row(graph->blocks + (size_t)b * ROW, &timed->blocks[b],
+                 samples_of(timer->samples.items, timed->block_count, b));
+        for (uint32_t node = b * ROW; node < b * ROW + ROW - 1; node++)
+            graph->edges[graph->edge_count++] = (pfk_flow_edge){.from = node, .to = node + 1};
+    }
+    graph->blocks[(size_t)timed->entry * ROW].is_entry = true;
+}
+
+/* A block on no way from the entry to an exit, such as a landing pad, keeps its middle guess. */
+static void take_flows(pfk_timed_routine *timed, const pfk_flow_graph *graph)
+{
+    for (size_t b = 0; b < timed->block_count; b++) {
+        const pfk_flow_count *middle = &graph->blocks[b * ROW + GUESSES / 2].count;
+        double count = (double)(middle->on_path ? middle->flow : middle->weight);
+        timed->blocks[b].flow = (struct pfk_block_flow){count, count};
+    }
+    timed->entries = timed->blocks[timed->entry].flow.count;
+    for (size_t e = 0; e < timed->edge_count; e++) {
+        double flow = (double)graph->edges[e].count.flow;
+        timed->blocks[timed->edges[e].from].flow.exits -= flow;
+        timed->entries -= timed->edges[e].to == timed->entry ? flow : 0;
+    }
+}
+
+static bool measure_lengths(pfk_timer *timer, pfk_timed_routine *timed)
+{
+    pfk_sort_item *by_count = timer->by_count.items;
+    size_t count = timed->block_count;
+    timed->path_length = 0;
+    for (size_t b = 0; b < count; b++) {
+        const pfk_timed_block *block = &timed->blocks[b];
+        by_count[b] = (pfk_sort_item){pfk_rounded_count(block->flow.count), b};
+        if (block->flow.count > 0 && block->flow.count <= timed->entries)
+            timed->path_length += block->length * block->flow.count / timed->entries;
+    }
+    if (!pfk_sort(by_count, count))
+        return false;
+    block_samples *below = timer->samples.items;
+    for (size_t i = 0; i < count; i++)
+        below[i + 1].all = below[i].all + timed->blocks[by_count[i].value].length;
+    for (pfk_timed_call *call = timed->calls; call < timed->calls + timed->call_count; call++) {
+        double own = timed->blocks[call->block].flow.count;
+        call->peer_length =
+            below[pfk_count_below(by_count, count, pfk_rounded_count(own * about_as_often))].all -
+            below[pfk_count_below(by_count, count, pfk_rounded_count(own / about_as_often))].all;
+    }
+    return true;
+}
+
+bool pfk_solve_routine(pfk_timer *timer, pfk_timed_routine *timed, bool is_first_pass)
+{
+    static const pfk_flow_options options = {.join_islands = true};
+    size_t count = timed->block_count;
+    if (!count)
+        return true;
+    if (!pfk_vec_reserve(&timer->blocks, count * ROW) ||
+        !pfk_vec_reserve(&timer->edges, count * ROW + timed->edge_count) ||
+        !pfk_vec_reserve(&timer->samples, count + 1) || !pfk_vec_reserve(&timer->by_count, count))
+        return false;
+    pfk_flow_graph graph;
+    tame_stalls(timer->samples.items, timed, is_first_pass);
+    build_graph(timer, timed, &graph);
+    if (!pfk_infer_flow(&graph, &options, &timer->scratch))
+        return false;
+    take_flows(timed, &graph);
+    return measure_lengths(timer, timed);
+}

@@ -1,0 +1,87 @@
+/*
+ * From where the time went to how often code ran. A block's samples over its length are a noisy
+ * measure of its count. Flow inference weighs those measures against each other within a routine,
+ * and between passes, callers and callees tell each other what they found.
+ */
+#ifndef PFK_GENERATE_TIMER_TIMING_H
+#define PFK_GENERATE_TIMER_TIMING_H
+
+#include "generate/count/counts.h"
+#include "infer/solver/flow.h"
+#include "program/code/cfg.h"
+
+#include <math.h>
+
+/* What held an instruction up says how much its samples are worth. */
+typedef struct pfk_timed_instruction {
+    float samples, worth, length;
+} pfk_timed_instruction;
+
+/* A count that others suggest, and the length of the code that vouches for it. */
+typedef struct pfk_hint {
+    double count, length;
+} pfk_hint;
+
+/* Lengths are in plain instructions. */
+typedef struct pfk_timed_block {
+    pfk_spot first, last; /* 0 in the block that stands for unknown targets */
+    const pfk_timed_instruction *sampled;
+    uint32_t sampled_count;
+    bool leaves;
+    double length;
+    pfk_hint hint;
+    /* Of the latest pass, and summed over the passes. */
+    struct pfk_block_flow {
+        double count, exits;
+    } flow, sum;
+} pfk_timed_block;
+
+typedef struct pfk_timed_call {
+    pfk_spot from, to;
+    uint32_t block;
+    bool is_jump;
+    struct pfk_timed_routine *callee; /* NULL if it has no samples */
+    double peer_length;               /* of the caller's code that runs about as often */
+} pfk_timed_call;
+
+typedef struct pfk_timed_routine {
+    const pfk_routine *routine;
+    pfk_timed_block *blocks;
+    pfk_edge *edges;
+    pfk_timed_call *calls; /* the direct ones */
+    uint32_t block_count, edge_count, call_count, entry;
+    double entries, entry_sum;
+    double path_length; /* of a mean way through it, without loops */
+    pfk_hint called;    /* its length is weighted by the calls */
+} pfk_timed_routine;
+
+/* One thread's. Zero it to start. */
+typedef struct pfk_timer {
+    _Alignas(PFK_CACHE_LINE) pfk_flow flow;
+    pfk_arena arena; /* holds what the routines point to */
+    pfk_arena scratch;
+    PFK_VEC(pfk_flow_block) blocks;
+    PFK_VEC(pfk_flow_edge) edges;
+    PFK_VEC(struct pfk_block_samples) samples;
+    PFK_VEC(pfk_sort_item) by_count;
+} pfk_timer;
+
+/* Both are false only for lack of memory. */
+
+/* Fill in a routine that has only its first field. `hits` is by spot. */
+PFK_NODISCARD bool pfk_time_routine(pfk_timer *timer, pfk_timed_routine *timed, pfk_code_map *map,
+                                    const pfk_table *hits);
+
+/*
+ * Set its flows and lengths from its samples, its hints and, but in the first pass, its last flows.
+ */
+PFK_NODISCARD bool pfk_solve_routine(pfk_timer *timer, pfk_timed_routine *timed,
+                                     bool is_first_pass);
+
+/* Whole, and small enough to add up. */
+static inline uint64_t pfk_rounded_count(double count)
+{
+    return count > 0 ? (uint64_t)llround(PFK_MIN(count, 1e18)) : 0;
+}
+
+#endif

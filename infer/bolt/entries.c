@@ -1,0 +1,48 @@
+#include "infer/bolt/entries.h"
+
+#include "model/bolt/fit.h"
+
+static bool may_seem_to_enter(const pfk_machine_function *function)
+{
+    for (uint32_t i = 0; i < function->transfer_count; i++)
+        if (function->transfers[i].callee_offset)
+            return true;
+    for (uint32_t i = 0; i < function->block_count; i++)
+        if (pfk_leads_to(function, i, 0))
+            return true;
+    return false;
+}
+
+static bool only_seems_to_enter(const pfk_machine_function *function, uint32_t flags, uint32_t name,
+                                const pfk_tally *tally)
+{
+    if (tally->kind != PFK_TALLY_CALL || tally->to_foreign || (tally->to && !(flags & PFK_BLOCKS)))
+        return false;
+    const pfk_machine_transfer *call = pfk_call_of_tally(function, flags, tally);
+    return call ? call->callee_offset
+                : pfk_fit_of_tally(function, flags, name, tally).to != PFK_NO_BLOCK;
+}
+
+uint64_t *pfk_count_entries(const pfk_profile *profile, const pfk_program *program)
+{
+    uint64_t *entries = pfk_count_calls(profile);
+    pfk_flow_body body = {0};
+    bool ok = entries;
+    for (size_t i = 0; ok && program && i < profile->functions.count; i++) {
+        const pfk_function *caller = &profile->functions.items[i];
+        const pfk_machine_function *code =
+            pfk_machine_function_named(program, profile->pool, pfk_root(caller)->name);
+        if (!code || !may_seem_to_enter(code))
+            continue;
+        ok = pfk_unpack_flow(profile->pool, caller, &body);
+        for (size_t k = 0; ok && k < body.tallies.count; k++) {
+            const pfk_tally *tally = &body.tallies.items[k];
+            if (only_seems_to_enter(code, profile->flags, body.name, tally))
+                entries[tally->target] -= PFK_MIN(tally->count, entries[tally->target]);
+        }
+    }
+    pfk_flow_body_free(&body);
+    if (!ok)
+        free(entries);
+    return ok ? entries : NULL;
+}

@@ -1,0 +1,321 @@
+#include "infer/bolt/infer.h"
+
+#include "base/error.h"
+#include "base/memory/table.h"
+#include "infer/bolt/entries.h"
+#include "infer/bolt/function.h"
+#include "infer/sample/function.h"
+#include "model/bolt/fit.h"
+
+enum {
+    MOST_REVISIONS = 12 /* each passes added calls one function further down */
+};
+
+typedef struct worker {
+    _Alignas(PFK_CACHE_LINE) pfk_flow_body body;
+    pfk_machine_flow flow;
+    PFK_VEC(pfk_tally) before;
+    pfk_infer_report report;
+} worker;
+
+/* A function of the profile, or by offsets one that is only called. */
+typedef struct subject {
+    uint32_t name;
+    const pfk_function *profiled; /* or NULL */
+    pfk_function inferred;        /* its latest form, which may have no records */
+    uint64_t entries;
+    bool may_grow;
+    pfk_infer_report report;
+} subject;
+
+typedef struct inference {
+    const pfk_profile *profile;
+    const pfk_program *program; /* or NULL */
+    pfk_program *shown;         /* by the profile itself, if it is by blocks */
+    uint32_t flags;             /* of the result */
+    uint64_t *calls;            /* by name: those to the function's start */
+    PFK_VEC(subject) subjects;
+    pfk_table is_subject; /* by name */
+    bool is_revision; /* only the functions that now have more calls than entries are inferred */
+    worker *workers;
+    pfk_builder *builders;
+} inference;
+
+static bool has_whole_graphs(const pfk_program *program, const pfk_profile *profile)
+{
+    return program && !program->sampled &&
+           !((program->flow_flags ^ profile->flags) & PFK_DEPTH_FIRST);
+}
+
+/* A whole graph lets flow take blocks that the profile left out. NULL if none fits. */
+static const pfk_machine_function *graph_for(const inference *job, worker *self,
+                                             const pfk_program **program)
+{
+    const pfk_profile *profile = job->profile;
+    const pfk_machine_function *function = pfk_machine_function_named(
+        job->program ? job->program : job->shown, profile->pool, self->body.name);
+    const pfk_tally *culprit;
+    /* Samples have to become flow or be lost, so for those any graph will do. */
+    if (!function || !(profile->flags & PFK_NO_BRANCHES ? function->block_count
+                                                        : pfk_is_optimisable(function))) {
+        self->report.instances.no_graph++;
+        return NULL;
+    }
+    if (pfk_misfit_of_body(function, profile->flags, &self->body, &culprit)) {
+        self->report.instances.stale++;
+        return NULL;
+    }
+    bool is_whole = has_whole_graphs(job->program, profile);
+    *program = is_whole ? job->program : job->shown;
+    return is_whole ? function
+                    : pfk_machine_function_named(job->shown, profile->pool, self->body.name);
+}
+
+static void note_change(pfk_infer_report *report, uint64_t before, uint64_t after)
+{
+    report->filled_counts += !before && after;
+    report->changed_counts += before && before != after;
+    uint64_t *sum = after > before ? &report->added_samples : &report->removed_samples;
+    pfk_add_to(sum, after > before ? after - before : before - after);
+}
+
+static void note_changes(const pfk_pool *pool, worker *self)
+{
+    pfk_sort_tallies(pool, &self->body);
+    const pfk_tally *before = self->before.items;
+    const pfk_tally *after = self->body.tallies.items;
+    for (size_t i = 0, k = 0; i < self->before.count || k < self->body.tallies.count;) {
+        int order = i == self->before.count ? 1
+                    : k == self->body.tallies.count
+                        ? -1
+                        : pfk_compare_tallies(pool, &before[i], &after[k]);
+        if (pfk_is_counted(order > 0 ? after[k].kind : before[i].kind))
+            note_change(&self->report, order <= 0 ? before[i].count : 0,
+                        order >= 0 ? after[k].count : 0);
+        i += order <= 0;
+        k += order >= 0;
+    }
+}
+
+/* The body keeps only what has no place in the graph, and `before` gets all that it had. */
+static bool set_tallies_aside(worker *self)
+{
+    pfk_flow_body *body = &self->body;
+    self->before.count = 0;
+    for (size_t i = 0; i < body->tallies.count; i++)
+        if (!pfk_vec_push(&self->before, body->tallies.items[i]))
+            return false;
+    body->tallies.count = 0;
+    for (size_t i = 0; i < self->flow.strays.count; i++) {
+        const pfk_tally *stray = &self->flow.strays.items[i];
+        if (pfk_is_counted(stray->kind))
+            pfk_add_to(&self->report.stray_samples, stray->count);
+        if (!pfk_vec_push(&body->tallies, *stray))
+            return false;
+    }
+    return true;
+}
+
+static bool repair(const inference *job, worker *self, const pfk_machine_function *function,
+                   const pfk_program *program)
+{
+    const pfk_profile *profile = job->profile;
+    pfk_flow_body *body = &self->body;
+    bool by_blocks = profile->flags & PFK_BLOCKS;
+    bool is_sampled = profile->flags & PFK_NO_BRANCHES;
+    uint64_t entries =
+        by_blocks && !job->is_revision ? (is_sampled ? 0 : body->head) : job->calls[body->name];
+    pfk_begin_machine_flow(&self->flow, program, function, entries);
+    self->flow.needs_all_entries = job->is_revision;
+    if (!pfk_place_tallies(&self->flow, profile->flags, body) || !set_tallies_aside(self) ||
+        !pfk_solve_machine_flow(&self->flow, is_sampled ? PFK_SAMPLED_FLOW : PFK_MEASURED_FLOW) ||
+        !pfk_emit_machine_flow(&self->flow, job->flags, profile->pool, body))
+        return false;
+    self->report.instances.inferred++;
+    note_changes(profile->pool, self);
+    body->head = by_blocks ? pfk_entry_flow(&self->flow) : 0;
+    return !by_blocks || pfk_list_machine_blocks(function, body);
+}
+
+/* A profile of branches cannot hold samples, so those that did not become flow are dropped. */
+static void drop_samples(worker *self)
+{
+    pfk_flow_body *body = &self->body;
+    size_t kept = 0;
+    for (size_t i = 0; i < body->tallies.count; i++) {
+        const pfk_tally *tally = &body->tallies.items[i];
+        if (tally->kind == PFK_TALLY_SAMPLE)
+            pfk_add_to(&self->report.dropped_samples, tally->count);
+        else
+            body->tallies.items[kept++] = *tally;
+    }
+    body->tallies.count = kept;
+}
+
+static bool lacks_entries(const inference *job, const subject *function)
+{
+    return function->may_grow && job->calls[function->name] > function->entries;
+}
+
+/* The function stays in the builder's memory, but not in its list. */
+static bool keep(const inference *job, pfk_builder *builder, pfk_flow_body *body, subject *function)
+{
+    function->inferred = (pfk_function){0};
+    if (!body->tallies.count && !(job->flags & PFK_BLOCKS))
+        return true;
+    if (!pfk_pack_flow(builder, job->flags, body))
+        return false;
+    function->inferred = builder->functions.items[--builder->functions.count];
+    return true;
+}
+
+static bool infer_function(void *context, unsigned worker_index, size_t index, pfk_error *err)
+{
+    const inference *job = context;
+    worker *self = &job->workers[worker_index];
+    subject *function = &job->subjects.items[index];
+    if (job->is_revision && !lacks_entries(job, function))
+        return true;
+    pfk_flow_body_clear(&self->body);
+    self->body.name = function->name;
+    if (function->profiled && !pfk_unpack_flow(job->profile->pool, function->profiled, &self->body))
+        return pfk_fail_memory(err);
+    bool has_counts = function->profiled && pfk_root(function->profiled)->count;
+    self->report = (pfk_infer_report){0};
+    const pfk_program *program = NULL;
+    const pfk_machine_function *graph =
+        (has_counts || (job->is_revision && has_whole_graphs(job->program, job->profile))) &&
+                !pfk_is_foreign(&self->body)
+            ? graph_for(job, self, &program)
+            : NULL;
+    if (!has_counts && !graph)
+        self->report = (pfk_infer_report){.instances.unsampled = function->profiled != NULL};
+    if (graph && !repair(job, self, graph, program))
+        return pfk_fail_memory(err);
+    drop_samples(self);
+    function->report = self->report;
+    function->entries = graph ? pfk_entry_flow(&self->flow) : 0;
+    /* If no path leads from its entry to an exit, another try would not help. */
+    function->may_grow = job->is_revision ? graph && function->entries >= job->calls[function->name]
+                                          : graph || !has_counts;
+    return keep(job, &job->builders[worker_index], &self->body, function) || pfk_fail_memory(err);
+}
+
+static bool add_subject(inference *job, uint32_t name, const pfk_function *profiled)
+{
+    return pfk_table_at(&job->is_subject, name, 0) &&
+           pfk_vec_push(&job->subjects, (subject){name, profiled, .may_grow = true});
+}
+
+/* Count the calls of the inferred functions, which go into the first builder's list. */
+static bool recount(inference *job)
+{
+    pfk_profile inferred = {job->profile->pool, .flags = job->flags};
+    pfk_functions *kept = &job->builders->functions;
+    for (size_t i = 0; i < job->subjects.count; i++)
+        if (job->subjects.items[i].inferred.count &&
+            !pfk_vec_push(kept, job->subjects.items[i].inferred))
+            return false;
+    inferred.functions = *kept;
+    uint32_t name_end = pfk_interner_end(&inferred.pool->names);
+    free(job->calls);
+    job->calls = pfk_count_entries(&inferred, job->program);
+    for (uint32_t name = 1; job->calls && !(job->flags & PFK_BLOCKS) && name < name_end; name++)
+        if (job->calls[name] && !pfk_table_find(&job->is_subject, name, 0) &&
+            !add_subject(job, name, NULL))
+            return false;
+    return job->calls;
+}
+
+/* A function runs at least as often as its callers now call it. */
+static bool infer_functions(inference *job, unsigned threads, pfk_error *err)
+{
+    const pfk_functions *functions = &job->profile->functions;
+    for (size_t i = 0; i < functions->count; i++)
+        if (!add_subject(job, pfk_root(&functions->items[i])->name, &functions->items[i]))
+            return false;
+    bool is_settled = false;
+    for (int round = 0; !is_settled && round <= MOST_REVISIONS; round++) {
+        job->is_revision = round;
+        job->builders->functions.count = 0;
+        if (!pfk_parallel_for(job->subjects.count, threads, infer_function, job, err) ||
+            !recount(job))
+            return false;
+        is_settled = true;
+        for (size_t i = 0; i < job->subjects.count; i++)
+            is_settled &= !lacks_entries(job, &job->subjects.items[i]);
+    }
+    return true;
+}
+
+/* By offsets a function's entry count is that of the calls to it, so any that lack are added. */
+static bool add_unknown_callers(const inference *job, pfk_infer_report *report)
+{
+    pfk_flow_body unknown = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < job->subjects.count; i++) {
+        uint32_t name = job->subjects.items[i].name;
+        if (job->subjects.items[i].entries <= job->calls[name])
+            continue;
+        uint64_t missing = job->subjects.items[i].entries - job->calls[name];
+        ok = pfk_add_unknown_caller(job->profile->pool, &unknown, name, missing);
+        note_change(report, 0, missing);
+    }
+    ok = ok && (!unknown.name || pfk_pack_flow(job->builders, job->flags, &unknown));
+    pfk_flow_body_free(&unknown);
+    return ok;
+}
+
+static bool infer_all(inference *job, unsigned threads, pfk_profile *result,
+                      pfk_infer_report *report, pfk_error *err)
+{
+    job->calls = pfk_count_entries(job->profile, job->program);
+    job->workers = pfk_allocate_per_thread(threads, sizeof *job->workers);
+    job->builders = pfk_builders_new(result, threads);
+    result->flags = job->flags;
+    bool ok = job->calls && job->workers && job->builders && infer_functions(job, threads, err) &&
+              (job->flags & PFK_BLOCKS || add_unknown_callers(job, report)) &&
+              pfk_builders_flush(job->builders, threads, result);
+    for (size_t i = 0; ok && i < job->subjects.count; i++)
+        pfk_add_infer_report(report, &job->subjects.items[i].report);
+    for (unsigned i = 0; job->workers && i < threads; i++) {
+        pfk_flow_body_free(&job->workers[i].body);
+        pfk_machine_flow_free(&job->workers[i].flow);
+        free(job->workers[i].before.items);
+    }
+    if (job->builders)
+        pfk_builders_free(job->builders, threads, result);
+    free(job->workers);
+    free(job->subjects.items);
+    free(job->is_subject.entries);
+    free(job->calls);
+    return ok || pfk_fail_memory(err);
+}
+
+static bool check_program(const pfk_profile *profile, const pfk_program *program, pfk_error *err)
+{
+    bool suits = !program || program->machine_functions.count;
+    if (!(profile->flags & PFK_BLOCKS))
+        suits &= program && !program->flow_flags;
+    else if (profile->flags & PFK_NO_BRANCHES)
+        suits &= has_whole_graphs(program, profile);
+    return suits || pfk_fail(err, PFK_E_MISMATCH,
+                             "there is no control-flow graph for this profile; pass --program "
+                             "with the ELF file that it was taken from");
+}
+
+bool pfk_infer_machine_profile(pfk_profile *profile, const pfk_program *program, unsigned threads,
+                               pfk_infer_report *report, pfk_error *err)
+{
+    inference job = {profile, program, .flags = profile->flags & ~(uint32_t)PFK_NO_BRANCHES};
+    if (!check_program(profile, program, err) ||
+        (profile->flags & PFK_BLOCKS && !pfk_program_of_profile(profile, &job.shown, err)))
+        return false;
+    pfk_profile *result = pfk_profile_new(profile->pool);
+    bool ok = result ? infer_all(&job, threads, result, report, err) : pfk_fail_memory(err);
+    if (ok)
+        pfk_swap_functions(profile, result);
+    pfk_profile_free(result);
+    pfk_program_free(job.shown);
+    return ok;
+}

@@ -1,0 +1,277 @@
+/*
+ * The graph of a machine function, for the solver. Two blocks come after the function's own: the
+ * source, whose one edge leads to the start, and the sink of conditional tail calls.
+ */
+#include "infer/bolt/function.h"
+
+enum {
+    ENTRY_PRICE = 1 << 20,     /* more than any path through a function costs */
+    RECURSION_PRICE = 1 << 10, /* more than most do */
+};
+
+static const pfk_flow_options options_for[] = {
+    [PFK_MEASURED_FLOW] = {.block = {4, 8},
+                           .zero_block = {4},
+                           .entry_block = {3, 3},
+                           .edge = {10, 20},
+                           .join_islands = true},
+    [PFK_CARRIED_FLOW] = {.entry_block = {20, 20}, .edge = {6, 30}, .join_islands = true},
+    [PFK_SAMPLED_FLOW] = {.block = {10, 14},
+                          .zero_block = {7},
+                          .unknown_edge = {1},
+                          .join_islands = true},
+    [PFK_COVERING_FLOW] = {.block = {10, 400},
+                           .zero_block = {7},
+                           .unknown_edge = {1},
+                           .join_islands = true},
+    [PFK_UNKNOWN_FLOW] = {.entry_block = {20, 20}, .share_unknown = true},
+};
+
+static bool add_edge(pfk_machine_flow *flow, uint32_t from, uint32_t to)
+{
+    return pfk_vec_push(&flow->edges, (pfk_flow_edge){.from = from, .to = to});
+}
+
+static bool lay_out_edges(pfk_machine_flow *flow)
+{
+    const pfk_machine_function *function = flow->function;
+    for (uint32_t i = 0; i < function->block_count; i++) {
+        const pfk_machine_block *block = &function->blocks[i];
+        for (uint32_t k = 0; k < block->successor_count; k++)
+            if (!add_edge(flow, i, function->successors[block->first_successor + k]))
+                return false;
+    }
+    if (!add_edge(flow, function->block_count, 0))
+        return false;
+    for (uint32_t i = 0; i < function->transfer_count; i++) {
+        const pfk_machine_transfer *call = &function->transfers[i];
+        if (!pfk_is_call(call) || !call->is_conditional)
+            continue;
+        flow->tail_edges.items[call->block] = (uint32_t)flow->edges.count;
+        if (!add_edge(flow, call->block, function->block_count + 1))
+            return false;
+    }
+    return true;
+}
+
+static bool lay_out(pfk_machine_flow *flow)
+{
+    const pfk_machine_function *function = flow->function;
+    flow->blocks.count = flow->edges.count = flow->tail_edges.count = 0;
+    for (uint32_t i = 0; i < function->block_count; i++) {
+        const pfk_machine_block *block = &function->blocks[i];
+        pfk_flow_block added = {.is_exit = !block->successor_count || block->has_open_jump};
+        if (!pfk_vec_push(&flow->blocks, added) || !pfk_vec_push(&flow->tail_edges, 0))
+            return false;
+    }
+    pfk_flow_block source = {{flow->entries, flow->entries > 0}, .is_entry = true};
+    if (flow->needs_all_entries)
+        source.cost = (pfk_flow_cost){options_for->entry_block.raise, ENTRY_PRICE};
+    return pfk_vec_push(&flow->blocks, source) &&
+           pfk_vec_push(&flow->blocks, (pfk_flow_block){.is_exit = true}) && lay_out_edges(flow);
+}
+
+static pfk_flow_count *count_of_call(const pfk_machine_flow *flow, const pfk_machine_transfer *call)
+{
+    return call->is_conditional ? &flow->edges.items[flow->tail_edges.items[call->block]].count
+                                : &flow->blocks.items[call->block].count;
+}
+
+static void add_weight(pfk_flow_count *count, uint64_t weight)
+{
+    pfk_add_to(&count->weight, weight);
+    count->known |= weight > 0;
+}
+
+/* The block weighs as much as its busiest call, which has `count` so far. */
+static void weigh_call(pfk_machine_flow *flow, const pfk_placed_tally *call, uint64_t count)
+{
+    pfk_flow_count *weighed = count_of_call(flow, &flow->function->transfers[call->index]);
+    if (count > weighed->weight)
+        add_weight(weighed, count - weighed->weight);
+}
+
+static uint64_t runs_for(const pfk_machine_block *block, uint64_t samples)
+{
+    pfk_u128 runs = (pfk_u128)samples * PFK_RUNS_PER_SAMPLE / PFK_MAX(block->instructions, 1);
+    return (uint64_t)PFK_MIN(PFK_MAX(runs, samples), UINT64_MAX);
+}
+
+static void weigh(pfk_machine_flow *flow)
+{
+    uint64_t calls = 0;
+    for (size_t i = 0; i < flow->placed.count; i++) {
+        const pfk_placed_tally *placed = &flow->placed.items[i];
+        uint64_t count = placed->tally.count;
+        pfk_flow_block *block = &flow->blocks.items[placed->block];
+        if (placed->tally.kind == PFK_TALLY_EDGE) {
+            add_weight(&flow->edges.items[placed->index].count, count);
+        } else if (placed->tally.kind == PFK_TALLY_CALL) {
+            bool goes_on =
+                i && placed[-1].tally.kind == PFK_TALLY_CALL && placed[-1].index == placed->index;
+            calls = pfk_saturating_add(goes_on ? calls : 0, count);
+            weigh_call(flow, placed, calls);
+        } else if (placed->tally.kind == PFK_TALLY_SAMPLE) {
+            add_weight(&block->count, runs_for(&flow->function->blocks[placed->block], count));
+        } else if (placed->tally.kind == PFK_TALLY_ENTRY && placed->block && count) {
+            block->is_entry = true;
+        }
+    }
+}
+
+/* Whether the function has a cold part, and no jump to that has a count. */
+static bool shuns_cold_part(const pfk_machine_flow *flow)
+{
+    const pfk_machine_function *function = flow->function;
+    bool has_cold_part = false;
+    for (uint32_t i = 0; i < function->transfer_count; i++) {
+        const pfk_machine_transfer *call = &function->transfers[i];
+        if (!pfk_calls_cold_part(flow->program, call))
+            continue;
+        if (count_of_call(flow, call)->weight)
+            return false;
+        has_cold_part = true;
+    }
+    return has_cold_part;
+}
+
+/* Control may also come in where the graph shows no way in, if that block has counts. */
+static bool open_side_doors(pfk_machine_flow *flow)
+{
+    const pfk_machine_function *function = flow->function;
+    pfk_flow_block *blocks = flow->blocks.items;
+    struct {
+        bool is_reached, has_counts;
+    } *seen = pfk_allocate_zeroed(flow->blocks.count, sizeof *seen);
+    if (!seen)
+        return false;
+    for (size_t i = 0; i < flow->edges.count; i++) {
+        const pfk_flow_edge *edge = &flow->edges.items[i];
+        seen[edge->to].is_reached |= edge->from != edge->to;
+        seen[edge->from].has_counts |= edge->count.known;
+    }
+    bool catches = false;
+    bool stays_warm = shuns_cold_part(flow);
+    for (uint32_t i = 1; i < function->block_count; i++) {
+        const pfk_machine_block *block = &function->blocks[i];
+        blocks[i].is_entry |= (block->is_entry || block->is_landing_pad || !seen[i].is_reached) &&
+                              (seen[i].has_counts || blocks[i].count.known);
+        if (stays_warm && block->is_entry && !block->is_landing_pad && seen[i].is_reached)
+            blocks[i].is_entry = false; /* it is a way back from the cold part */
+        catches |= block->is_landing_pad && blocks[i].is_entry;
+    }
+    for (uint32_t i = 0; i < function->block_count; i++) {
+        const pfk_machine_block *block = &function->blocks[i];
+        /* A profile does not say which calls land where. */
+        blocks[i].is_exit |= block->landing_pad
+                                 ? blocks[block->landing_pad - 1].is_entry
+                                 : catches && !function->size && block->transfer_count;
+    }
+    free(seen);
+    return true;
+}
+
+/* Without a count that leads there, flow avoids dead ends, and blocks that a profile left out. */
+static void judge_gaps(pfk_machine_flow *flow, pfk_trust trust)
+{
+    bool has_edge_counts = trust == PFK_MEASURED_FLOW || trust == PFK_CARRIED_FLOW;
+    for (uint32_t i = 0; i < flow->function->block_count; i++) {
+        pfk_flow_block *block = &flow->blocks.items[i];
+        block->count.unlikely = trust != PFK_CARRIED_FLOW && flow->function->blocks[i].is_unknown;
+        bool is_dead_end =
+            pfk_is_dead_end(flow->program, flow->function, &flow->function->blocks[i]);
+        block->count.unlikely |= is_dead_end && !block->count.weight;
+        block->is_exit |= is_dead_end;
+        block->count.known |= trust == PFK_SAMPLED_FLOW || trust == PFK_COVERING_FLOW;
+        if (block->is_entry)
+            block->cost = options_for[trust].block;
+    }
+    for (size_t i = 0; i < flow->edges.count; i++) {
+        pfk_flow_edge *edge = &flow->edges.items[i];
+        flow->blocks.items[edge->to].count.unlikely &= !edge->count.weight;
+        edge->count.known = has_edge_counts && edge->from < flow->function->block_count;
+    }
+}
+
+/*
+ * A measured call without a count hardly ran, least of all a jump to a cold part. And entries that
+ * are added by way of a recursive call would ask for more.
+ */
+static void judge_calls(pfk_machine_flow *flow, pfk_trust trust)
+{
+    const pfk_machine_function *function = flow->function;
+    for (uint32_t i = 0; i < function->transfer_count; i++) {
+        const pfk_machine_transfer *call = &function->transfers[i];
+        if (call->is_conditional && pfk_calls_cold_part(flow->program, call))
+            count_of_call(flow, call)->unlikely = !count_of_call(flow, call)->weight;
+        pfk_flow_block *block = &flow->blocks.items[call->block];
+        block->count.known |= trust == PFK_MEASURED_FLOW && call->kind == PFK_TRANSFER_CALL;
+        if (flow->needs_all_entries && call->callee == function->name && !call->is_conditional)
+            block->cost = (pfk_flow_cost){RECURSION_PRICE, options_for[trust].block.lower};
+    }
+}
+
+static int compare_placed(const void *a, const void *b)
+{
+    const pfk_placed_tally *first = a;
+    const pfk_placed_tally *second = b;
+    if (first->tally.kind != second->tally.kind)
+        return first->tally.kind < second->tally.kind ? -1 : 1;
+    if (first->index != second->index)
+        return first->index < second->index ? -1 : 1;
+    return (first->tally.from > second->tally.from) - (first->tally.from < second->tally.from);
+}
+
+static void sort_placed(pfk_placed_tallies *placed)
+{
+    for (size_t i = 0; i < placed->count; i++)
+        placed->items[i].tally.from = i;
+    if (placed->count)
+        qsort(placed->items, placed->count, sizeof *placed->items, compare_placed);
+}
+
+/* What lies on no way out, such as an endless loop, keeps its counts. */
+static void keep_what_is_off_paths(pfk_machine_flow *flow)
+{
+    for (size_t i = 0; i < flow->edges.count; i++) {
+        pfk_flow_edge *edge = &flow->edges.items[i];
+        pfk_flow_count *from = &flow->blocks.items[edge->from].count;
+        if (edge->count.on_path)
+            continue;
+        edge->count.flow = edge->count.weight;
+        pfk_add_to(&from->flow, edge->count.flow);
+    }
+    for (size_t i = 0; i < flow->blocks.count; i++) {
+        pfk_flow_count *count = &flow->blocks.items[i].count;
+        if (!count->on_path)
+            count->flow = PFK_MAX(count->flow, count->weight);
+    }
+}
+
+bool pfk_solve_machine_flow(pfk_machine_flow *flow, pfk_trust trust)
+{
+    sort_placed(&flow->placed);
+    if (!lay_out(flow))
+        return false;
+    weigh(flow);
+    if (!open_side_doors(flow))
+        return false;
+    judge_gaps(flow, trust);
+    judge_calls(flow, trust);
+    pfk_flow_graph graph = {flow->blocks.items, flow->edges.items, flow->blocks.count,
+                            flow->edges.count};
+    if (!pfk_infer_flow(&graph, &options_for[trust], &flow->scratch))
+        return false;
+    keep_what_is_off_paths(flow);
+    return true;
+}
+
+uint64_t pfk_entry_flow(const pfk_machine_flow *flow)
+{
+    return flow->blocks.items[flow->function->block_count].count.flow;
+}
+
+uint64_t pfk_call_flow(const pfk_machine_flow *flow, const pfk_machine_transfer *call)
+{
+    return count_of_call(flow, call)->flow;
+}

@@ -1,0 +1,212 @@
+#include "model/bolt/fit.h"
+
+const char *pfk_misfit_phrase(pfk_misfit misfit)
+{
+    static const char *const phrases[] = {
+        [PFK_FITS] = "fits",
+        [PFK_MISFIT_OUTSIDE] = "lies outside the function",
+        [PFK_MISFIT_TARGET] = "ends inside a block",
+        [PFK_MISFIT_SOURCE] = "starts neither at a branch nor at the end of a block",
+        [PFK_MISFIT_EDGE] = "is no edge of the control-flow graph",
+        [PFK_MISFIT_CALL] = "starts at no call",
+        [PFK_MISFIT_BLOCK_COUNT] = "has another number of blocks",
+        [PFK_MISFIT_HASH] = "has another hash",
+        [PFK_MISFIT_INSTRUCTIONS] = "has other instructions",
+    };
+    return phrases[misfit];
+}
+
+size_t pfk_lto_family_size(const pfk_interned *name)
+{
+    static const char *const marks[] = {PFK_UNIQUE_SUFFIX, ".lto_priv.", ".constprop.", ".llvm."};
+    for (size_t i = 0; i < PFK_COUNT_OF(marks); i++) {
+        const char *mark = memmem(name->bytes, name->size, marks[i], strlen(marks[i]));
+        if (mark)
+            return (size_t)(mark - name->bytes) + strlen(marks[i]);
+    }
+    return 0;
+}
+
+static pfk_fit verdict(pfk_misfit misfit, uint32_t from)
+{
+    return (pfk_fit){misfit, from, PFK_NO_BLOCK, PFK_NO_BLOCK};
+}
+
+static uint32_t block_index_at(const pfk_machine_function *function, uint64_t offset)
+{
+    const pfk_machine_block *block = pfk_machine_block_at(function, offset);
+    return block ? (uint32_t)(block - function->blocks) : PFK_NO_BLOCK;
+}
+
+/* An edge may skip the block that a branch falls into, if that has only one way on. */
+static pfk_fit fit_of_edge(const pfk_machine_function *function, uint32_t from, uint32_t to)
+{
+    const pfk_machine_block *block = &function->blocks[from];
+    if (block->is_unknown || pfk_leads_to(function, from, to))
+        return (pfk_fit){PFK_FITS, from, to, PFK_NO_BLOCK};
+    if (block->successor_count == 2) {
+        uint32_t through = function->successors[block->first_successor + 1];
+        if (function->blocks[through].successor_count == 1 && pfk_leads_to(function, through, to))
+            return (pfk_fit){PFK_FITS, from, to, through};
+    }
+    return verdict(PFK_MISFIT_EDGE, from);
+}
+
+/* BOLT keeps the targets of calls and of indirect jumps. `transfer` may be NULL. */
+static bool may_call(const pfk_machine_transfer *transfer)
+{
+    return transfer && (pfk_is_call(transfer) || transfer->is_indirect);
+}
+
+static bool ends_in_direct_jump(const pfk_machine_function *function, uint32_t block)
+{
+    const pfk_machine_transfer *last =
+        pfk_machine_transfer_at(function, function->blocks[block].last);
+    return last && last->kind == PFK_TRANSFER_JUMP && !last->is_indirect;
+}
+
+/* A line whose ends both name the function. That includes a call to itself. */
+static pfk_fit fit_within(const pfk_machine_function *function, uint32_t flags,
+                          const pfk_tally *line)
+{
+    uint32_t from = block_index_at(function, line->from);
+    uint32_t to = block_index_at(function, line->to);
+    if (from == PFK_NO_BLOCK || to == PFK_NO_BLOCK)
+        return verdict(PFK_MISFIT_OUTSIDE, from);
+    const pfk_machine_block *source = &function->blocks[from];
+    if (line->from == line->to || !source->successor_count)
+        return verdict(PFK_FITS, from);
+    const pfk_machine_block *target = &function->blocks[to];
+    /* Old profiles take a block to start after its no-ops. */
+    if (line->to != target->offset && line->to != target->offset + target->leading_nops) {
+        if (line->to == target->last && ends_in_direct_jump(function, to))
+            return verdict(PFK_FITS, from);
+        /* The padding at the end of a block stands for the next. */
+        if (line->to <= target->last || ++to == function->block_count)
+            return verdict(PFK_MISFIT_TARGET, from);
+    }
+    const pfk_machine_transfer *transfer = pfk_machine_transfer_at(function, line->from);
+    bool is_bolted = flags & PFK_BOLTED;
+    if (!transfer && line->from != source->last && !pfk_is_filler(function, line->from) &&
+        !(is_bolted && line->from == source->offset))
+        return verdict(PFK_MISFIT_SOURCE, from);
+    if (!pfk_leads_to(function, from, to) &&
+        ((function->blocks[to].is_entry && may_call(transfer)) || (is_bolted && from == to)))
+        return verdict(PFK_FITS, from);
+    return fit_of_edge(function, from, to);
+}
+
+static pfk_fit fit_by_offsets(const pfk_machine_function *function, uint32_t flags, uint32_t name,
+                              const pfk_tally *line)
+{
+    if (line->kind == PFK_TALLY_EDGE || (line->kind == PFK_TALLY_CALL && line->target == name))
+        return fit_within(function, flags, line);
+    bool fits = line->kind != PFK_TALLY_CALL || flags & PFK_BOLTED ||
+                pfk_machine_transfer_at(function, line->from);
+    return verdict(fits ? PFK_FITS : PFK_MISFIT_CALL, block_index_at(function, line->from));
+}
+
+static pfk_fit fit_by_blocks(const pfk_machine_function *function, uint32_t flags,
+                             const pfk_tally *tally)
+{
+    if (tally->from >= function->block_count ||
+        (tally->kind == PFK_TALLY_EDGE && tally->to >= function->block_count))
+        return verdict(PFK_MISFIT_OUTSIDE, PFK_NO_BLOCK);
+    if (flags & PFK_DEPTH_FIRST)
+        return verdict(PFK_FITS, PFK_NO_BLOCK);
+    uint32_t from = (uint32_t)tally->from;
+    if (tally->kind == PFK_TALLY_EDGE)
+        return fit_of_edge(function, from, (uint32_t)tally->to);
+    /* A profile lists only the calls that ran, so it takes an ELF file to rule one out. */
+    const pfk_machine_block *block = &function->blocks[from];
+    bool fits = tally->kind != PFK_TALLY_CALL || !function->size ||
+                (tally->to < block->size &&
+                 may_call(pfk_machine_transfer_at(function, block->offset + tally->to)));
+    return verdict(fits ? PFK_FITS : PFK_MISFIT_CALL, from);
+}
+
+pfk_fit pfk_fit_of_tally(const pfk_machine_function *function, uint32_t flags, uint32_t name,
+                         const pfk_tally *tally)
+{
+    if (!function->block_count)
+        return verdict(PFK_FITS, PFK_NO_BLOCK);
+    return flags & PFK_BLOCKS ? fit_by_blocks(function, flags, tally)
+                              : fit_by_offsets(function, flags, name, tally);
+}
+
+const pfk_machine_transfer *pfk_call_of_tally(const pfk_machine_function *function, uint32_t flags,
+                                              const pfk_tally *tally)
+{
+    if (tally->from_foreign)
+        return NULL;
+    if (!(flags & PFK_BLOCKS)) {
+        const pfk_machine_transfer *call = pfk_machine_transfer_at(function, tally->from);
+        return call && pfk_is_call(call) ? call : NULL;
+    }
+    if (tally->from >= function->block_count)
+        return NULL;
+    return pfk_call_in_block(function, (uint32_t)tally->from,
+                             function->blocks[tally->from].offset + tally->to);
+}
+
+/*
+ * The low 16 bits of a block's hash are those of its offset. A profile that was translated back
+ * from an optimised binary counts no instructions.
+ */
+static bool looks_the_same(const pfk_listed_block *listed, const pfk_machine_block *block)
+{
+    return (!listed->instructions || listed->instructions == block->instructions) &&
+           (!listed->hash || (uint16_t)listed->hash == (uint16_t)block->offset);
+}
+
+static pfk_misfit misfit_of_code(const pfk_machine_function *function, uint32_t flags,
+                                 const pfk_flow_body *body)
+{
+    if (body->block_count != function->block_count)
+        return PFK_MISFIT_BLOCK_COUNT;
+    if (!function->size && body->hash != function->hash)
+        return PFK_MISFIT_HASH;
+    bool compares_blocks = function->size && !(flags & PFK_DEPTH_FIRST);
+    for (size_t i = 0; i < body->blocks.count; i++) {
+        const pfk_listed_block *block = &body->blocks.items[i];
+        if (block->index >= function->block_count)
+            return PFK_MISFIT_BLOCK_COUNT;
+        if (compares_blocks && !looks_the_same(block, &function->blocks[block->index]))
+            return PFK_MISFIT_INSTRUCTIONS;
+    }
+    return PFK_FITS;
+}
+
+pfk_misfit pfk_misfit_of_body(const pfk_machine_function *function, uint32_t flags,
+                              const pfk_flow_body *body, const pfk_tally **culprit)
+{
+    *culprit = NULL;
+    pfk_misfit misfit = flags & PFK_BLOCKS && function->block_count
+                            ? misfit_of_code(function, flags, body)
+                            : PFK_FITS;
+    for (size_t i = 0; !misfit && i < body->tallies.count; i++) {
+        misfit = pfk_fit_of_tally(function, flags, body->name, &body->tallies.items[i]).misfit;
+        *culprit = misfit ? &body->tallies.items[i] : NULL;
+    }
+    return misfit;
+}
+
+bool pfk_count_misfits(const pfk_profile *profile, const pfk_program *program, pfk_misfits *misfits)
+{
+    pfk_flow_body body = {0};
+    bool ok = true;
+    *misfits = (pfk_misfits){0};
+    for (size_t i = 0; ok && i < profile->functions.count; i++) {
+        const pfk_tally *culprit;
+        ok = pfk_unpack_flow(profile->pool, &profile->functions.items[i], &body);
+        if (!ok || pfk_is_foreign(&body))
+            continue;
+        const pfk_machine_function *code =
+            pfk_machine_function_named(program, profile->pool, body.name);
+        misfits->unknown += !code;
+        misfits->stale += code && pfk_is_optimisable(code) &&
+                          pfk_misfit_of_body(code, profile->flags, &body, &culprit);
+    }
+    pfk_flow_body_free(&body);
+    return ok;
+}

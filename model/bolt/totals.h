@@ -1,0 +1,46 @@
+/* Sums over all the tallies of one of BOLT's profiles. */
+#ifndef PFK_MODEL_BOLT_TOTALS_H
+#define PFK_MODEL_BOLT_TOTALS_H
+
+#include "base/memory/table.h"
+#include "model/bolt/body.h"
+
+static inline bool pfk_is_by_offsets(uint32_t flags)
+{
+    return (flags & (PFK_FLOW | PFK_BLOCKS)) == PFK_FLOW;
+}
+
+enum {
+    PFK_TALLY_KINDS = PFK_TALLY_ACCESS + 1
+};
+
+typedef struct pfk_flow_totals {
+    struct pfk_tally_total {
+        uint64_t places; /* whose count is not 0 */
+        pfk_u128 count, mispredictions;
+    } of[PFK_TALLY_KINDS];
+} pfk_flow_totals;
+
+/* False for lack of memory. */
+PFK_NODISCARD bool pfk_total_flow(const pfk_profile *profile, pfk_flow_totals *totals);
+
+/*
+ * A profile by offsets has no head counts: a function is entered by the calls of others. This adds
+ * those up by (callee, offset in it), and does nothing for other profiles. False for lack of
+ * memory.
+ */
+PFK_NODISCARD bool pfk_count_arrivals(const pfk_profile *profile, pfk_table *arrivals);
+
+static inline uint64_t pfk_arrivals_at(const pfk_table *arrivals, uint32_t name, uint64_t offset)
+{
+    const uint64_t *count = pfk_table_find(arrivals, name, offset);
+    return count ? *count : 0;
+}
+
+/* How often a function of either kind of BOLT's profiles was entered at its start. */
+static inline uint64_t pfk_entry_count(const pfk_table *arrivals, const pfk_function *function)
+{
+    return pfk_head(function)->count + pfk_arrivals_at(arrivals, pfk_root(function)->name, 0);
+}
+
+#endif

@@ -1,0 +1,279 @@
+#include "model/sample/listing.h"
+
+#include "base/memory/sort.h"
+
+/* Looking a meta up is slow, so this stops when there is nothing more to learn. */
+static void note_metas(const pfk_pool *pool, const pfk_function *function, pfk_usage *usage)
+{
+    uint32_t possible = pool->attributes;
+    for (const pfk_record *record = function->records;
+         record < pfk_end(function) && (!usage->has_checksums || usage->attributes != possible);
+         record++) {
+        pfk_meta meta = pfk_meta_of(pool, record);
+        usage->attributes |= meta.attributes;
+        usage->has_checksums |= meta.checksum != 0;
+    }
+}
+
+static void note_function(const pfk_pool *pool, const pfk_function *function, pfk_usage *usage)
+{
+    uint8_t *roles = usage->roles;
+    uint32_t metas = 0;
+    const pfk_record *head = pfk_head(function);
+    pfk_record deepest = {head->key};
+    for (const pfk_record *record = head + 1, *end = pfk_end(function); record < end; record++) {
+        roles[record->name] |= (uint8_t)(1 << pfk_kind_of(record));
+        metas |= record->meta;
+        deepest.key = PFK_MIN(deepest.key, record->key);
+    }
+    usage->depth = PFK_MAX(usage->depth, (uint32_t)pfk_depth_of(&deepest));
+    usage->inlinees_have_metas |= metas != 0;
+    if (metas || pfk_root(function)->meta)
+        note_metas(pool, function, usage);
+}
+
+bool pfk_usage_of(const pfk_profile *profile, pfk_usage *usage)
+{
+    const pfk_pool *pool = profile->pool;
+    uint32_t context_end = pfk_interner_end(&pool->contexts);
+    *usage = (pfk_usage){.name_end = pfk_interner_end(&pool->names)};
+    uint8_t *roles = pfk_allocate_zeroed(usage->name_end, 1);
+    bool *is_key = roles ? pfk_allocate_zeroed(context_end, sizeof *is_key) : NULL;
+    if (!is_key) {
+        free(roles);
+        return false;
+    }
+    usage->roles = roles;
+    const pfk_functions *functions = &profile->functions;
+    for (size_t i = 0; i < functions->count; i++) {
+        if (i + 8 < functions->count)
+            __builtin_prefetch(functions->items[i + 8].records);
+        is_key[functions->items[i].context] = true;
+        note_function(pool, &functions->items[i], usage);
+    }
+    /* In this order the contexts lie one after the other in memory. */
+    for (uint32_t context = 1; context < context_end; context++) {
+        pfk_frames frames = is_key[context] ? pfk_context_frames(pool, context) : (pfk_frames){0};
+        for (size_t i = 0; i < frames.count; i++)
+            roles[frames.items[i].name] |= PFK_AS_KEY;
+    }
+    free(is_key);
+    for (size_t i = 0; i < profile->symbols.count; i++)
+        roles[profile->symbols.items[i]] |= PFK_AS_SYMBOL;
+    roles[0] = 0;
+    for (size_t name = 1; name < usage->name_end; name++)
+        usage->all_roles |= roles[name];
+    return true;
+}
+
+void pfk_usage_free(pfk_usage *usage)
+{
+    free(usage->roles);
+    usage->roles = NULL;
+}
+
+static void load_string_digits(const void *context, pfk_sort_item *items, size_t count,
+                               size_t level)
+{
+    for (size_t i = 0; i < count; i++) {
+        const pfk_interned *entry = pfk_name_entry(context, (uint32_t)items[i].value);
+        items[i].key = pfk_string_digit(entry->bytes, entry->size, level);
+    }
+}
+
+/* Names that came from one name table are in order already. */
+static bool is_in_name_order(const pfk_pool *pool, const pfk_ids *names)
+{
+    for (size_t i = 1; i < names->count; i++)
+        if (pfk_compare_names(pool, names->items[i - 1], names->items[i]) > 0)
+            return false;
+    return true;
+}
+
+bool pfk_sort_names(const pfk_pool *pool, pfk_ids *names)
+{
+    pfk_sort_item *items = pfk_allocate(names->count, sizeof *items);
+    if (!items)
+        return false;
+    size_t guids = 0;
+    for (size_t i = 0; i < names->count; i++)
+        if (pfk_name_is_guid(pool, names->items[i]))
+            items[guids++] = (pfk_sort_item){pfk_name_guid(pool, names->items[i]), names->items[i]};
+    size_t count = guids;
+    for (size_t i = 0; i < names->count; i++)
+        if (!pfk_name_is_guid(pool, names->items[i]))
+            items[count++] = (pfk_sort_item){0, names->items[i]};
+    bool ok = pfk_sort(items, guids) &&
+              pfk_sort_by_digits(items + guids, count - guids, load_string_digits, pool);
+    for (size_t i = 0; i < count; i++)
+        names->items[i] = (uint32_t)items[i].value;
+    free(items);
+    return ok;
+}
+
+bool pfk_sorted_names(const pfk_pool *pool, const pfk_usage *usage, uint32_t roles, pfk_ids *names)
+{
+    names->count = 0;
+    for (uint32_t name = 1; name < usage->name_end; name++)
+        if (usage->roles[name] & roles && !pfk_vec_push(names, name))
+            return false;
+    return is_in_name_order(pool, names) || pfk_sort_names(pool, names);
+}
+
+typedef struct key_sorting {
+    const pfk_frames *frames; /* by function index */
+    const uint32_t *rank;
+} key_sorting;
+
+/* Two digits for each frame. The first holds all that usually differs. */
+static void load_key_digits(const void *context, pfk_sort_item *items, size_t count, size_t level)
+{
+    const key_sorting *keys = context;
+    for (size_t i = 0; i < count; i++) {
+        pfk_frames frames = keys->frames[items[i].value];
+        if (level / 2 >= frames.count) {
+            items[i].key = 0;
+            continue;
+        }
+        const pfk_frame *frame = &frames.items[level / 2];
+        items[i].key = level % 2 ? (uint64_t)frame->discriminator + 1
+                                 : ((uint64_t)keys->rank[frame->name] + 1) << 32 |
+                                       frame->line << 16 | PFK_MIN(frame->discriminator, 0xffff);
+    }
+}
+
+static bool sort_by_key(const pfk_profile *profile, const uint32_t *rank, pfk_sort_item *items,
+                        size_t count, pfk_frames *frames)
+{
+    for (size_t i = 0; i < count; i++)
+        frames[items[i].value] =
+            pfk_context_frames(profile->pool, profile->functions.items[items[i].value].context);
+    return pfk_sort_by_digits(items, count, load_key_digits, &(key_sorting){frames, rank});
+}
+
+static bool sort_by_total(const pfk_profile *profile, pfk_sort_item *items)
+{
+    for (size_t i = 0; i < profile->functions.count; i++)
+        items[i].key = ~pfk_root(&profile->functions.items[items[i].value])->count;
+    return pfk_sort(items, profile->functions.count);
+}
+
+/* Of items that are sorted by total. */
+static bool break_ties(const pfk_profile *profile, const uint32_t *rank, pfk_sort_item *items,
+                       pfk_frames *frames)
+{
+    size_t count = profile->functions.count;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && items[end].key == items[first].key)
+            end++;
+        if (end - first > 1 && !sort_by_key(profile, rank, items + first, end - first, frames))
+            return false;
+    }
+    return true;
+}
+
+static uint32_t *values_of(const pfk_sort_item *items, size_t count)
+{
+    uint32_t *values = pfk_allocate(count, sizeof *values);
+    for (size_t i = 0; values && i < count; i++)
+        values[i] = (uint32_t)items[i].value;
+    return values;
+}
+
+static bool sort_functions(const pfk_profile *profile, bool wants_keys, pfk_listing *listing)
+{
+    size_t count = profile->functions.count;
+    pfk_sort_item *items = pfk_allocate(count, sizeof *items);
+    pfk_frames *frames = pfk_allocate(count, sizeof *frames);
+    bool ok = items && frames;
+    for (size_t i = 0; ok && i < count; i++)
+        items[i].value = i;
+    if (ok && wants_keys)
+        ok = sort_by_key(profile, listing->rank, items, count, frames) &&
+             (listing->by_key = values_of(items, count));
+    ok = ok && sort_by_total(profile, items) &&
+         (wants_keys || break_ties(profile, listing->rank, items, frames)) &&
+         (listing->by_total = values_of(items, count));
+    free(frames);
+    free(items);
+    return ok;
+}
+
+static bool rank_names(const pfk_profile *profile, const pfk_usage *usage, uint32_t roles,
+                       pfk_listing *listing)
+{
+    *listing = (pfk_listing){.rank = pfk_allocate(usage->name_end, sizeof(uint32_t))};
+    if (!listing->rank ||
+        !pfk_sorted_names(profile->pool, usage, roles | PFK_AS_KEY, &listing->names))
+        return false;
+    for (uint32_t i = 0; i < listing->names.count; i++)
+        listing->rank[listing->names.items[i]] = i;
+    return true;
+}
+
+bool pfk_listing_of(const pfk_profile *profile, const pfk_usage *usage, uint32_t roles,
+                    pfk_listing *listing)
+{
+    return rank_names(profile, usage, roles, listing) && sort_functions(profile, true, listing);
+}
+
+bool pfk_listing_by_total(const pfk_profile *profile, const pfk_usage *usage, pfk_listing *listing)
+{
+    return rank_names(profile, usage, 0, listing) && sort_functions(profile, false, listing);
+}
+
+void pfk_listing_free(pfk_listing *listing)
+{
+    free(listing->names.items);
+    free(listing->rank);
+    free(listing->by_key);
+    free(listing->by_total);
+    *listing = (pfk_listing){0};
+}
+
+static int compare_targets(const void *a, const void *b, void *pool)
+{
+    const pfk_record *first = a;
+    const pfk_record *second = b;
+    if (first->count != second->count)
+        return first->count > second->count ? -1 : 1;
+    return pfk_compare_names(pool, first->name, second->name);
+}
+
+const pfk_record *pfk_targets_by_count(const pfk_pool *pool, const pfk_record *targets,
+                                       size_t count, pfk_records *scratch)
+{
+    size_t ordered = 1;
+    while (ordered < count && targets[ordered - 1].count >= targets[ordered].count)
+        ordered++;
+    if (ordered >= count)
+        return targets;
+    scratch->count = 0;
+    if (!pfk_vec_reserve(scratch, count))
+        return NULL;
+    memcpy(scratch->items, targets, count * sizeof *targets);
+    qsort_r(scratch->items, count, sizeof *targets, compare_targets, (void *)pool);
+    return scratch->items;
+}
+
+static int compare_versions(const void *a, const void *b, void *pool)
+{
+    const pfk_record *first = pfk_root(*(const pfk_function *const *)a);
+    const pfk_record *second = pfk_root(*(const pfk_function *const *)b);
+    if (first->name != second->name)
+        return pfk_compare_names(pool, first->name, second->name);
+    if (first->count != second->count)
+        return first->count > second->count ? -1 : 1;
+    return pfk_meta_of(pool, first).checksum < pfk_meta_of(pool, second).checksum ? -1 : 1;
+}
+
+const pfk_function **pfk_versions_in_order(const pfk_profile *profile)
+{
+    size_t count = profile->functions.count;
+    const pfk_function **order = pfk_allocate(count, sizeof(pfk_function *));
+    for (size_t i = 0; order && i < count; i++)
+        order[i] = &profile->functions.items[i];
+    if (order)
+        qsort_r(order, count, sizeof(pfk_function *), compare_versions, profile->pool);
+    return order;
+}

@@ -1,0 +1,153 @@
+/*
+ * A function, with its whole inline tree, is one flat array of records in pre-order:
+ *
+ *     depth 0  NODE    the function: name, total, checksum and attributes
+ *     depth 1  HEAD    its head count; always there, and only here
+ *     depth 1  LINE    a location's count, with name 0, followed by its call targets
+ *     depth 1  VTABLE  a type seen at a location
+ *     depth 1  NODE    an inlinee, followed by its own records at depth 2
+ *
+ * In a canonical array the children of a node ascend by key, then name, then version (see
+ * pfk_compare_records), and none repeats. So a node's lines and vtables come right after it.
+ *
+ * The key sorts deeper records first. That makes adding two trees a plain two-way merge: when one
+ * side has a subtree that the other lacks, all of it sorts before the other side's next record.
+ */
+#ifndef PFK_MODEL_SAMPLE_RECORD_H
+#define PFK_MODEL_SAMPLE_RECORD_H
+
+#include <profkit/error.h>
+#include <profkit/limits.h>
+
+typedef enum pfk_kind {
+    PFK_HEAD,
+    PFK_LINE,
+    PFK_VTABLE,
+    PFK_NODE,
+} pfk_kind;
+
+typedef struct pfk_record {
+    uint64_t key; /* from the top: inverted depth (14 bits), kind (2), location (48) */
+    uint64_t count;
+    uint32_t name; /* an id in the pool, or 0 */
+    uint32_t meta; /* of a node: the pool's id for its checksum and attributes; 0 if both are 0 */
+} pfk_record;
+
+/* A line offset or probe id (16 bits) above a discriminator (32 bits). */
+typedef uint64_t pfk_location;
+
+#define PFK_KIND_SHIFT 48
+#define PFK_DEPTH_SHIFT 50
+#define PFK_LOCATION_MASK ((1ULL << PFK_KIND_SHIFT) - 1)
+
+/* Subtract this from a key to go one level deeper. */
+#define PFK_DEPTH_STEP (1ULL << PFK_DEPTH_SHIFT)
+
+/* The length of an array indexed by depth, with room to look one level below the deepest line. */
+#define PFK_DEPTHS (PFK_MAX_DEPTH + 3)
+
+_Static_assert(PFK_DEPTHS < 1 << (64 - PFK_DEPTH_SHIFT), "a depth must fit its key");
+
+static inline pfk_location pfk_location_at(uint64_t line, uint64_t discriminator)
+{
+    return line << 32 | discriminator;
+}
+
+static inline uint32_t pfk_line_of(pfk_location location)
+{
+    return (uint32_t)(location >> 32);
+}
+
+static inline uint32_t pfk_discriminator_of(pfk_location location)
+{
+    return (uint32_t)location;
+}
+
+static inline uint64_t pfk_key(size_t depth, pfk_kind kind, pfk_location location)
+{
+    return ~(uint64_t)depth << PFK_DEPTH_SHIFT | (uint64_t)kind << PFK_KIND_SHIFT | location;
+}
+
+static inline size_t pfk_depth_of(const pfk_record *record)
+{
+    return (size_t)(~record->key >> PFK_DEPTH_SHIFT);
+}
+
+static inline pfk_kind pfk_kind_of(const pfk_record *record)
+{
+    return (pfk_kind)(record->key >> PFK_KIND_SHIFT & 3);
+}
+
+static inline pfk_location pfk_location_of(const pfk_record *record)
+{
+    return record->key & PFK_LOCATION_MASK;
+}
+
+static inline bool pfk_is_node(const pfk_record *record)
+{
+    return pfk_kind_of(record) == PFK_NODE;
+}
+
+/* A location's own count, as opposed to one of its call targets. */
+static inline bool pfk_is_line(const pfk_record *record)
+{
+    return (pfk_kind_of(record) == PFK_LINE) & !record->name;
+}
+
+static inline bool pfk_is_target(const pfk_record *record)
+{
+    return pfk_kind_of(record) == PFK_LINE && record->name;
+}
+
+/* The number of records in the subtree of `record`, itself included. Takes as many steps. */
+static inline size_t pfk_subtree_size(const pfk_record *record, const pfk_record *end)
+{
+    const pfk_record *next = record + 1;
+    while (next < end && pfk_depth_of(next) > pfk_depth_of(record))
+        next++;
+    return (size_t)(next - record);
+}
+
+/* The number of records from `record` on that have its key: a line and its targets, say. */
+static inline size_t pfk_run_size(const pfk_record *record, const pfk_record *end)
+{
+    const pfk_record *next = record + 1;
+    while (next < end && next->key == record->key)
+        next++;
+    return (size_t)(next - record);
+}
+
+/*
+ * [first, end) starts with children of one node, whose lines come first and ascend by key. The
+ * first of those that is not below the line key `key`, or else what follows them.
+ */
+static inline const pfk_record *pfk_first_line_from(const pfk_record *first, const pfk_record *end,
+                                                    uint64_t key)
+{
+    size_t depth = pfk_depth_of(&(pfk_record){.key = key});
+    while (first < end) {
+        const pfk_record *middle = first + (end - first) / 2;
+        if (pfk_depth_of(middle) == depth && middle->key < key)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
+static inline uint64_t pfk_saturating_add(uint64_t a, uint64_t b)
+{
+    return a + b < a ? UINT64_MAX : a + b;
+}
+
+static inline void pfk_add_to(uint64_t *sum, uint64_t count)
+{
+    *sum = pfk_saturating_add(*sum, count);
+}
+
+static inline uint64_t pfk_saturating_multiply(uint64_t a, uint64_t b)
+{
+    return __builtin_mul_overflow(a, b, &a) ? UINT64_MAX : a;
+}
+
+#endif

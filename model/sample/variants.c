@@ -1,0 +1,217 @@
+#include "model/sample/variants.h"
+
+#include "model/sample/sum.h"
+
+#include <inttypes.h>
+
+enum {
+    NAMED_CONFLICTS = 3
+};
+
+/* `last` has room for the latest record at each depth. */
+static bool visit_inlined_copies(const pfk_pool *pool, pfk_function *function, pfk_record **last,
+                                 pfk_copies_visitor *visit, void *context)
+{
+    bool has_duplicates = pool->attributes & PFK_COUNTED_IN_BASE;
+    size_t duplicate_depth = 0;
+    last[1] = pfk_head(function);
+    for (pfk_record *record = pfk_head(function) + 1, *end = pfk_end(function); record < end;
+         record++) {
+        size_t depth = pfk_depth_of(record);
+        pfk_record *sibling = last[depth];
+        last[depth] = record;
+        last[depth + 1] = pfk_root(function); /* which equals no inlinee */
+        if (has_duplicates)
+            duplicate_depth = pfk_duplicate_depth(pool, record, duplicate_depth);
+        if (pfk_likely((sibling->key != record->key) | (sibling->name != record->name)))
+            continue;
+        pfk_copies copies = {function, sibling, record, duplicate_depth && duplicate_depth < depth};
+        if (!visit(context, &copies))
+            return false;
+    }
+    return true;
+}
+
+bool pfk_visit_copies(const pfk_profile *profile, pfk_copies_visitor *visit, void *context)
+{
+    if (!profile->pool->has_copies)
+        return true;
+    pfk_record **last = pfk_allocate(PFK_DEPTHS, sizeof(pfk_record *));
+    bool ok = last;
+    for (size_t i = 0; ok && i < profile->functions.count; i++) {
+        pfk_function *function = &profile->functions.items[i];
+        if (i && function[-1].context == function->context)
+            ok = visit(context,
+                       &(pfk_copies){function, pfk_root(function - 1), pfk_root(function), false});
+        ok = ok && visit_inlined_copies(profile->pool, function, last, visit, context);
+    }
+    free(last);
+    return ok;
+}
+
+static bool canonicalize(void *context, pfk_workspace *work, pfk_function *function)
+{
+    (void)context;
+    return pfk_canonicalize(work, function);
+}
+
+static bool reconcile_function(void *context, pfk_workspace *work, pfk_function *function)
+{
+    return pfk_reconcile(work, function, *(pfk_reconciler **)context);
+}
+
+bool pfk_join_copies(pfk_profile *profile, pfk_reconciler *reconcile, unsigned threads)
+{
+    return pfk_for_each_function(profile, threads, canonicalize, NULL) &&
+           pfk_fold_repeats(profile) &&
+           pfk_for_each_function(profile, threads, reconcile_function, (void *)&reconcile);
+}
+
+/* The checksums of the copies at one place. */
+typedef struct versions {
+    uint64_t checksum;
+    bool several;
+} versions;
+
+static void note_version(versions *seen, const pfk_pool *pool, const pfk_record *node)
+{
+    uint64_t checksum = pfk_meta_of(pool, node).checksum;
+    seen->several |= checksum && seen->checksum && checksum != seen->checksum;
+    seen->checksum = checksum ? checksum : seen->checksum;
+}
+
+static bool adopt(const versions *seen, pfk_pool *pool, pfk_record *node)
+{
+    return seen->several ||
+           pfk_set_meta(pool, node, (pfk_meta){seen->checksum, pfk_meta_of(pool, node).attributes});
+}
+
+static bool adopt_among_inlinees(pfk_pool *pool, pfk_record *records, const uint32_t *copies,
+                                 size_t count, bool under_duplicate)
+{
+    (void)under_duplicate;
+    versions seen = {0};
+    for (size_t i = 0; i < count; i++)
+        note_version(&seen, pool, &records[copies[i]]);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = adopt(&seen, pool, &records[copies[i]]);
+    return ok;
+}
+
+static bool adopt_among_roots(pfk_profile *profile)
+{
+    const pfk_function *functions = profile->functions.items;
+    size_t count = profile->functions.count;
+    bool ok = true;
+    for (size_t first = 0, end = 0; ok && first < count; first = end) {
+        versions seen = {0};
+        for (; end < count && functions[end].context == functions[first].context; end++)
+            note_version(&seen, profile->pool, pfk_root(&functions[end]));
+        for (size_t i = first; ok && end - first > 1 && i < end; i++)
+            ok = adopt(&seen, profile->pool, pfk_root(&functions[i]));
+    }
+    return ok;
+}
+
+typedef struct orphan_search {
+    const pfk_pool *pool;
+    bool found;
+} orphan_search;
+
+static bool note_orphan(void *context, const pfk_copies *copies)
+{
+    orphan_search *search = context;
+    search->found |= !pfk_meta_of(search->pool, copies->first).checksum &&
+                     pfk_meta_of(search->pool, copies->second).checksum;
+    return true;
+}
+
+bool pfk_adopt_checksums(pfk_profile *profile, unsigned threads)
+{
+    orphan_search search = {profile->pool};
+    return pfk_visit_copies(profile, note_orphan, &search) &&
+           (!search.found || (adopt_among_roots(profile) &&
+                              pfk_join_copies(profile, adopt_among_inlinees, threads)));
+}
+
+typedef struct conflict {
+    uint32_t name;
+    uint64_t checksums[2];
+} conflict;
+
+typedef struct conflicts {
+    const pfk_pool *pool;
+    bool is_flow; /* then the checksums are of our own making, and in no file */
+    PFK_VEC(conflict) found;
+} conflicts;
+
+static bool note_conflict(void *context, const pfk_copies *copies)
+{
+    conflicts *job = context;
+    conflict found = {copies->first->name,
+                      {pfk_meta_of(job->pool, copies->first).checksum,
+                       pfk_meta_of(job->pool, copies->second).checksum}};
+    return found.checksums[0] == found.checksums[1] || pfk_vec_push(&job->found, found);
+}
+
+static int compare_conflicts(const void *a, const void *b, void *pool)
+{
+    const conflict *first = a;
+    const conflict *second = b;
+    if (first->name != second->name)
+        return pfk_compare_names(pool, first->name, second->name);
+    size_t i = first->checksums[0] == second->checksums[0];
+    return (first->checksums[i] > second->checksums[i]) -
+           (first->checksums[i] < second->checksums[i]);
+}
+
+static bool fail_naming(conflicts *job, const char *advice, pfk_error *err)
+{
+    conflict *found = job->found.items;
+    qsort_r(found, job->found.count, sizeof *found, compare_conflicts, (void *)job->pool);
+    pfk_buffer list = {0};
+    size_t functions = 0;
+    for (size_t i = 0; i < job->found.count; i++) {
+        if (i && found[i].name == found[i - 1].name)
+            continue;
+        if (++functions > NAMED_CONFLICTS)
+            continue;
+        pfk_put_format(&list, "%s%.150s", i ? ", " : "",
+                       pfk_name_excerpt(job->pool, found[i].name).text);
+        if (!job->is_flow)
+            pfk_put_format(&list, " (%" PRIu64 " and %" PRIu64 ")", found[i].checksums[0],
+                           found[i].checksums[1]);
+    }
+    if (functions > NAMED_CONFLICTS)
+        pfk_put_format(&list, " and %zu more", functions - NAMED_CONFLICTS);
+    pfk_error_set(err, PFK_E_VERSIONS, 0, PFK_NO_OFFSET,
+                  "different versions of the code: %zu function%s with more than one %s: "
+                  "%.*s; %s",
+                  functions, pfk_plural(functions), job->is_flow ? "hash or nblocks" : "checksum",
+                  (int)list.size, list.size ? list.data : "", advice);
+    pfk_buffer_free(&list);
+    return false;
+}
+
+bool pfk_check_one_version(const pfk_profile *profile, const char *advice, pfk_error *err)
+{
+    conflicts job = {profile->pool, profile->flags & PFK_FLOW};
+    bool ok = (pfk_visit_copies(profile, note_conflict, &job) || pfk_fail_memory(err)) &&
+              (!job.found.count || fail_naming(&job, advice, err));
+    free(job.found.items);
+    return ok;
+}
+
+static bool note_copies(void *context, const pfk_copies *copies)
+{
+    (void)copies;
+    *(bool *)context = true;
+    return true;
+}
+
+bool pfk_has_copies(const pfk_profile *profile, bool *has_copies)
+{
+    *has_copies = false;
+    return pfk_visit_copies(profile, note_copies, has_copies);
+}

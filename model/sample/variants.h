@@ -1,0 +1,41 @@
+/*
+ * Copies: nodes at one place (the same context, or the same call site of one parent) with the same
+ * name, which stay apart because their checksums differ, or their PFK_COUNTED_IN_BASE does.
+ */
+#ifndef PFK_MODEL_SAMPLE_VARIANTS_H
+#define PFK_MODEL_SAMPLE_VARIANTS_H
+
+#include "model/profile.h"
+
+/* Two neighbouring copies, in version order. */
+typedef struct pfk_copies {
+    pfk_function *function; /* holds `second`; and `first` too, unless they are roots */
+    pfk_record *first, *second;
+    bool under_duplicate; /* an inlinee above them has PFK_COUNTED_IN_BASE */
+} pfk_copies;
+
+/* May change the two nodes' metas, and nothing else. Return false for lack of memory. */
+typedef bool pfk_copies_visitor(void *context, const pfk_copies *copies);
+
+/* Visit each pair, outer ones first. Usually free. False for lack of memory. */
+PFK_NODISCARD bool pfk_visit_copies(const pfk_profile *profile, pfk_copies_visitor *visit,
+                                    void *context);
+
+/* After metas were changed, add up the copies now equal; then pfk_reconcile() each function. */
+PFK_NODISCARD bool pfk_join_copies(pfk_profile *profile, pfk_reconciler *reconcile,
+                                   unsigned threads);
+
+/*
+ * A checksum of 0 is no version, just an unknown one: add such a copy to the other at its place,
+ * if there is exactly one other version. False for lack of memory.
+ */
+PFK_NODISCARD bool pfk_adopt_checksums(pfk_profile *profile, unsigned threads);
+
+/* Fail with PFK_E_VERSIONS, naming them and giving `advice`, if copies differ in checksum. */
+PFK_NODISCARD bool pfk_check_one_version(const pfk_profile *profile, const char *advice,
+                                         pfk_error *err);
+
+/* Whether there are any copies. False for lack of memory. */
+PFK_NODISCARD bool pfk_has_copies(const pfk_profile *profile, bool *has_copies);
+
+#endif

@@ -1,0 +1,159 @@
+/* The note that `llvm-bolt --enable-bat` writes, as it has been since LLVM 19. */
+#include "program/bolt/bat.h"
+
+enum {
+    NOTE_TYPE = 1,
+    NAME_ROOM = 8,
+};
+
+typedef struct parser {
+    pfk_translation *translation;
+    pfk_cursor in;
+    uint64_t address; /* each is given as a distance from the one before */
+} parser;
+
+void pfk_translation_free(pfk_translation *translation)
+{
+    free(translation->pieces.items);
+    free(translation->order.items);
+    free(translation->points.items);
+}
+
+static bool advance(parser *self)
+{
+    uint64_t distance = 0;
+    bool ok = pfk_take_uleb(&self->in, "distance", &distance);
+    self->address += distance;
+    return ok;
+}
+
+/* The first few points have kept their offsets, but for `skew`, and only a bit each is stored. */
+static bool read_points(parser *self, pfk_moved_code piece, uint64_t skew)
+{
+    pfk_translation *table = self->translation;
+    pfk_cursor *in = &self->in;
+    uint64_t unmoved;
+    const uint8_t *are_branches;
+    if (!pfk_take_count(in, "number of entries", 1, &piece.count) ||
+        !pfk_take_below(in, "number of equal entries", piece.count + 1, &unmoved) ||
+        !pfk_take_bytes(in, "branch bits", (unmoved + 7) / 8, &are_branches))
+        return false;
+    if (!pfk_vec_reserve(&table->points, piece.count) ||
+        !pfk_vec_push(&table->order, (pfk_sort_item){piece.address, table->pieces.count}) ||
+        !pfk_vec_push(&table->pieces, piece))
+        return pfk_fail_memory(in->err);
+    uint64_t old = 0;
+    for (size_t i = 0; i < piece.count; i++) {
+        int64_t change = 0;
+        uint64_t ignored;
+        if (!advance(self) || (i >= unmoved && !pfk_take_sleb(in, "input offset", &change)))
+            return false;
+        old = i < unmoved ? (self->address - piece.address + skew) << 1 |
+                                (are_branches[i / 8] >> i % 8 & 1U)
+                          : old + (uint64_t)change;
+        if (!(old & 1) && !(pfk_take_u64(in, "block hash", &ignored) &&
+                            pfk_take_uleb(in, "block index", &ignored)))
+            return false;
+        table->points.items[table->points.count++] = (pfk_sort_item){self->address, (uint32_t)old};
+    }
+    return true;
+}
+
+static bool read_function(parser *self)
+{
+    uint64_t ignored;
+    size_t entries = 0;
+    bool ok =
+        advance(self) && pfk_take_u64(&self->in, "function hash", &ignored) &&
+        pfk_take_uleb(&self->in, "number of blocks", &ignored) &&
+        pfk_take_count(&self->in, "number of secondary entries", 1, &entries) &&
+        read_points(self,
+                    (pfk_moved_code){self->address, self->address, self->translation->points.count},
+                    0);
+    for (; ok && entries; entries--)
+        ok = pfk_take_uleb(&self->in, "secondary entry", &ignored);
+    return ok;
+}
+
+static bool read_fragment(parser *self, size_t functions, uint64_t *parent)
+{
+    const pfk_translation *table = self->translation;
+    uint64_t step;
+    uint64_t skew;
+    if (!advance(self))
+        return false;
+    const uint8_t *start = self->in.at;
+    return pfk_take_uleb(&self->in, "function index", &step) &&
+           pfk_check_below(&self->in, start, "function index", functions, *parent += step) &&
+           pfk_take_uleb(&self->in, "input skew", &skew) &&
+           read_points(self,
+                       (pfk_moved_code){self->address, table->pieces.items[*parent].address,
+                                        table->points.count},
+                       skew);
+}
+
+static bool read_note(parser *self)
+{
+    pfk_cursor *in = &self->in;
+    uint32_t name_size;
+    uint32_t size;
+    uint32_t type;
+    const uint8_t *name;
+    const uint8_t *contents;
+    if (!pfk_take_u32(in, "name size", &name_size) || !pfk_take_u32(in, "size", &size) ||
+        !pfk_take_u32(in, "type", &type) || !pfk_take_bytes(in, "name", NAME_ROOM, &name) ||
+        !pfk_take_bytes(in, "contents", size, &contents))
+        return false;
+    if (type != NOTE_TYPE || name_size != sizeof "BOLT" || memcmp(name, "BOLT", name_size) != 0)
+        return pfk_cursor_fail(in, in->start, PFK_E_MALFORMED, "not a note of BOLT's");
+    in->at = contents;
+    in->end = contents + size;
+    size_t functions;
+    size_t fragments = 0;
+    bool ok = pfk_take_count(in, "number of functions", 1, &functions);
+    for (size_t i = 0; ok && i < functions; i++)
+        ok = read_function(self);
+    ok = ok && pfk_take_count(in, "number of fragments", 1, &fragments);
+    for (uint64_t parent = 0; ok && fragments; fragments--)
+        ok = read_fragment(self, functions, &parent);
+    return ok && pfk_take_end(in);
+}
+
+bool pfk_parse_translation(pfk_translation *translation, pfk_cursor note)
+{
+    return read_note(&(parser){translation, note}) &&
+           (pfk_sort(translation->order.items, translation->order.count) ||
+            pfk_fail_memory(note.err));
+}
+
+bool pfk_read_translation(pfk_translation *translation, const pfk_elf *file, pfk_error *err)
+{
+    pfk_elf_section section;
+    translation->is_needed = pfk_elf_find(file, ".note.bolt_bat", &section);
+    if (!translation->is_needed)
+        return (!pfk_elf_has(file, ".note.bolt_info") && !pfk_elf_has(file, ".bolt.org.eh_frame") &&
+                !pfk_elf_has(file, ".bolt.org.text")) ||
+               pfk_fail(
+                   err, PFK_E_UNSUPPORTED,
+                   "BOLT rewrote this binary, and left no way back to the original; record the "
+                   "original, or run llvm-bolt with --enable-bat");
+    pfk_cursor note;
+    return pfk_elf_read(&section, &note, err) && pfk_parse_translation(translation, note);
+}
+
+const pfk_moved_code *pfk_moved_code_at(const pfk_translation *translation, uint64_t address)
+{
+    const pfk_sort_item *found =
+        pfk_find_key(translation->order.items, translation->order.count, address);
+    return found ? &translation->pieces.items[found->value] : NULL;
+}
+
+uint64_t pfk_old_offset(const pfk_translation *translation, const pfk_moved_code *piece,
+                        uint64_t address, bool is_source)
+{
+    size_t before = pfk_points_up_to(translation, piece, address);
+    if (!before)
+        return address - piece->address;
+    const pfk_sort_item *point = &translation->points.items[piece->first + before - 1];
+    return (point->value >> 1) + (is_source ? 0 : address - point->key);
+}

@@ -1,0 +1,239 @@
+#include "program/bolt/blocks.h"
+
+enum {
+    IS_TARGET = PFK_MARK_CODE << 1, /* of a branch or call in the function itself */
+    STARTS_BLOCK = PFK_MARK_ENTRY | PFK_MARK_POINTER | PFK_MARK_CASE | PFK_MARK_PAD | IS_TARGET,
+};
+
+typedef struct subject {
+    const pfk_census *census;
+    const pfk_outline *outline;
+    pfk_machine_function *function;
+    size_t next_dispatch;
+} subject;
+
+void pfk_block_maker_free(pfk_block_maker *self)
+{
+    pfk_arena_free(&self->arena);
+    pfk_machine_graph_free(&self->graph);
+    free(self->places.items);
+    free(self->targets.items);
+}
+
+static size_t step_of(const subject *of, uint64_t address)
+{
+    return pfk_step_at(of->outline, address - of->function->address);
+}
+
+static bool stays_inside(const subject *of, const pfk_step *step)
+{
+    return step->kind != PFK_STEP_PLAIN && step->value - of->function->address < of->function->size;
+}
+
+/* False if control would enter the middle of an instruction. */
+static bool mark_places(uint32_t *places, const subject *of)
+{
+    const pfk_outline *outline = of->outline;
+    const pfk_landmarks *marks = &of->census->landmarks;
+    uint64_t end = of->function->address + of->function->size;
+    memset(places, 0, (outline->step_count + 1) * sizeof *places);
+    for (size_t i = pfk_count_below(marks->items, marks->count, of->function->address);
+         i < marks->count && marks->items[i].key < end; i++)
+        places[step_of(of, marks->items[i].key)] |= (uint32_t)marks->items[i].value;
+    for (size_t i = 0; i < outline->step_count; i++)
+        if (stays_inside(of, &outline->steps[i]))
+            places[step_of(of, outline->steps[i].value)] |= IS_TARGET;
+    places[0] |= PFK_MARK_ENTRY;
+    uint32_t astray = places[outline->step_count];
+    return !(astray & IS_TARGET) && (!(astray & PFK_MARK_ENTRY) || astray & PFK_MARK_DATA);
+}
+
+/* A jump within the function stays in the block of a branch, trap or tail call just before it. */
+static bool starts_block(const subject *of, const pfk_step *step)
+{
+    const pfk_step *before = step - 1;
+    if (before->kind <= PFK_STEP_CALL)
+        return false;
+    bool takes_jump = before->kind == PFK_STEP_TRAP ||
+                      (before->kind == PFK_STEP_BRANCH && stays_inside(of, before)) ||
+                      (before->kind == PFK_STEP_JUMP && !stays_inside(of, before));
+    return !(takes_jump && step->kind == PFK_STEP_JUMP && stays_inside(of, step));
+}
+
+/* BOLT leaves a function alone if it cannot account for all ways into its blocks. */
+static bool is_accounted_for(const subject *of, uint32_t marks)
+{
+    return !(marks & PFK_MARK_ESCAPE) && (!(marks & PFK_MARK_POINTER) || marks & PFK_MARK_CASE) &&
+           (!(marks & PFK_MARK_ENTRY) || of->census->has_relocations);
+}
+
+static bool divide(pfk_block_maker *self, const subject *of)
+{
+    pfk_machine_graph *graph = &self->graph;
+    for (size_t i = 0; i < of->outline->step_count; i++) {
+        const pfk_step *step = &of->outline->steps[i];
+        uint32_t marks = self->places.items[i];
+        of->function->is_simple &= !i || is_accounted_for(of, marks);
+        if ((marks & STARTS_BLOCK || starts_block(of, step)) &&
+            !pfk_vec_push(&graph->blocks,
+                          (pfk_machine_block){step->offset, .is_entry = marks & PFK_MARK_ENTRY}))
+            return false;
+        self->places.items[i] = (uint32_t)graph->blocks.count - 1;
+        pfk_machine_block *block = &graph->blocks.items[graph->blocks.count - 1];
+        block->last = step->offset;
+        block->size =
+            (i + 1 < of->outline->step_count ? step[1].offset : (uint32_t)of->function->size) -
+            block->offset;
+        block->instructions++;
+    }
+    return true;
+}
+
+/* In address order, each once. */
+static bool follow_table(pfk_block_maker *self, const subject *of, const pfk_jump_table *table)
+{
+    self->targets.count = 0;
+    for (uint64_t i = 0; i < table->count; i++) {
+        size_t target = step_of(of, pfk_table_target(of->census->image, table, i));
+        if (target < of->outline->step_count &&
+            !pfk_vec_push(&self->targets, (pfk_sort_item){self->places.items[target], 0}))
+            return false;
+    }
+    bool ok = pfk_sort_distinct(self->targets.items, &self->targets.count);
+    for (size_t i = 0; ok && i < self->targets.count; i++)
+        ok = pfk_vec_push(&self->graph.successors, (uint32_t)self->targets.items[i].key);
+    return ok;
+}
+
+/* Jumps are asked about in their order. NULL if the jump's source was not understood. */
+static const pfk_dispatch *dispatch_of(subject *of, const pfk_step *jump)
+{
+    for (; of->next_dispatch < of->outline->dispatch_count; of->next_dispatch++) {
+        const pfk_dispatch *dispatch = &of->outline->dispatches[of->next_dispatch];
+        if (dispatch->jump != PFK_NO_JUMP && dispatch->jump >= jump->offset)
+            return dispatch->jump == jump->offset ? dispatch : NULL;
+    }
+    return NULL;
+}
+
+static bool ends_epilogue(const pfk_machine_block *block, const pfk_step *last)
+{
+    for (size_t i = 0; i < block->instructions; i++)
+        if ((last - i)->pops)
+            return true;
+    return false;
+}
+
+static bool follow_indirect_jump(pfk_block_maker *self, subject *of, const pfk_step *jump,
+                                 pfk_machine_transfer *transfer)
+{
+    pfk_machine_block *block = &self->graph.blocks.items[transfer->block];
+    const pfk_dispatch *dispatch = dispatch_of(of, jump);
+    bool is_alone = self->graph.blocks.count == 1;
+    block->has_open_jump = !dispatch && !is_alone && !ends_epilogue(block, jump);
+    of->function->is_simple &= dispatch ? dispatch->start >= block->offset : !block->has_open_jump;
+    bool has_table = dispatch && dispatch->table.count;
+    transfer->kind = has_table || block->has_open_jump ? PFK_TRANSFER_JUMP : PFK_TRANSFER_TAIL_CALL;
+    return !has_table || follow_table(self, of, &dispatch->table);
+}
+
+static bool add_transfer(pfk_block_maker *self, subject *of, const pfk_step *step, uint32_t block)
+{
+    pfk_machine_transfer transfer = {step->offset, block, PFK_TRANSFER_RETURN,
+                                     .is_conditional = step->kind == PFK_STEP_BRANCH,
+                                     .is_negated = step->is_negated};
+    bool ok = true;
+    if (step->kind == PFK_STEP_INDIRECT_JUMP) {
+        transfer.is_indirect = true;
+        ok = follow_indirect_jump(self, of, step, &transfer);
+    } else if (step->kind != PFK_STEP_CALL && stays_inside(of, step)) {
+        transfer.kind = transfer.is_conditional ? PFK_TRANSFER_BRANCH : PFK_TRANSFER_JUMP;
+        ok = pfk_vec_push(&self->graph.successors, self->places.items[step_of(of, step->value)]);
+    } else if (step->kind != PFK_STEP_RETURN) {
+        const pfk_machine_function *callee =
+            pfk_machine_function_at(of->census->program, step->value);
+        transfer.kind = step->kind == PFK_STEP_CALL ? PFK_TRANSFER_CALL : PFK_TRANSFER_TAIL_CALL;
+        transfer.is_indirect = step->is_indirect;
+        transfer.callee = callee ? callee->name : 0;
+        transfer.callee_offset = callee ? (uint32_t)(step->value - callee->address) : 0;
+    }
+    return ok && pfk_vec_push(&self->graph.transfers, transfer);
+}
+
+static bool note_nops(pfk_machine_graph *graph, pfk_machine_block *block, const pfk_step *steps)
+{
+    size_t first = 0;
+    size_t end = block->instructions;
+    while (first < end && steps[first].pads)
+        first++;
+    while (end > first && steps[end - 1].pads)
+        end--;
+    block->leading_nops = first < end ? steps[first].offset - block->offset : 0;
+    for (size_t i = 0; i < block->instructions; i++)
+        if ((steps[i].pads || (i + 1 == end && end < block->instructions)) &&
+            !pfk_vec_push(&graph->fillers, (pfk_machine_filler){steps[i].offset}))
+            return false;
+    return true;
+}
+
+/* A call is taken to return, whatever it calls. */
+static bool connect(pfk_block_maker *self, subject *of)
+{
+    pfk_machine_graph *graph = &self->graph;
+    const pfk_step *step = of->outline->steps;
+    for (uint32_t i = 0; i < graph->blocks.count; i++) {
+        pfk_machine_block *block = &graph->blocks.items[i];
+        block->first_successor = (uint32_t)graph->successors.count;
+        block->first_transfer = (uint32_t)graph->transfers.count;
+        if (!note_nops(graph, block, step))
+            return false;
+        for (const pfk_step *end = step + block->instructions; step < end; step++)
+            if (step->kind != PFK_STEP_PLAIN && step->kind != PFK_STEP_TRAP &&
+                !add_transfer(self, of, step, i))
+                return false;
+        if (step[-1].kind <= PFK_STEP_BRANCH && i + 1 < graph->blocks.count &&
+            !pfk_vec_push(&graph->successors, i + 1))
+            return false;
+        block->successor_count = (uint32_t)graph->successors.count - block->first_successor;
+        block->transfer_count = (uint32_t)graph->transfers.count - block->first_transfer;
+    }
+    return true;
+}
+
+/* The ranges ascend. A block whose calls land in several places keeps the first. */
+static void attach_landing_pads(pfk_block_maker *self, const subject *of)
+{
+    pfk_machine_graph *graph = &self->graph;
+    const pfk_landing *landing = of->outline->landings;
+    const pfk_landing *end = landing + of->outline->landing_count;
+    for (size_t i = 0; i < graph->transfers.count; i++) {
+        pfk_machine_transfer *call = &graph->transfers.items[i];
+        uint64_t address = of->function->address + call->offset;
+        while (landing < end && landing->calls.end <= address)
+            landing++;
+        if (landing == end || address < landing->calls.start || call->kind != PFK_TRANSFER_CALL)
+            continue;
+        size_t pad = step_of(of, landing->pad);
+        if (pad == of->outline->step_count)
+            continue;
+        graph->blocks.items[self->places.items[pad]].is_landing_pad = true;
+        call->landing_pad = self->places.items[pad] + 1;
+        if (!graph->blocks.items[call->block].landing_pad)
+            graph->blocks.items[call->block].landing_pad = call->landing_pad;
+    }
+}
+
+bool pfk_make_blocks(pfk_block_maker *self, const pfk_census *census, const pfk_outline *outline,
+                     pfk_machine_function *function)
+{
+    subject of = {census, outline, function};
+    if (!pfk_vec_reserve(&self->places, outline->step_count + 1))
+        return false;
+    if (!outline->step_count || !mark_places(self->places.items, &of))
+        return true;
+    function->is_simple = !outline->is_tangled;
+    if (!divide(self, &of) || !connect(self, &of))
+        return false;
+    attach_landing_pads(self, &of);
+    return pfk_set_machine_graph(function, &self->graph, &self->arena);
+}

@@ -1,0 +1,230 @@
+#include "program/bolt/machine.h"
+
+#include "program/bolt/blocks.h"
+#include "program/bolt/fingerprints.h"
+
+enum {
+    BATCH = 32,                  /* functions in one item of work */
+    BYTES_PER_THREAD = 32 << 10, /* less code takes less time than starting one */
+    PRELUDE_REACH = 512,         /* bytes */
+};
+
+typedef struct worker {
+    _Alignas(PFK_CACHE_LINE) pfk_outliner outliner;
+    pfk_block_maker maker;
+} worker;
+
+typedef struct graph_job {
+    pfk_census *census;
+    pfk_machine_function *functions;
+    size_t count;
+    const bool *wanted;
+    bool *needed; /* by function: it is to be outlined */
+    pfk_outline *outlines;
+    PFK_VEC(pfk_sort_item) tables; /* the addresses of all jump tables */
+    worker *workers;
+    unsigned threads;
+} graph_job;
+
+static bool outline_batch(void *context, unsigned worker_index, size_t batch, pfk_error *err)
+{
+    const graph_job *job = context;
+    for (size_t i = batch * BATCH; i < PFK_MIN(job->count, (batch + 1) * BATCH); i++)
+        if (job->needed[i] && !job->outlines[i].is_done &&
+            !pfk_make_outline(&job->workers[worker_index].outliner, job->census, i,
+                              &job->outlines[i], err))
+            return false;
+    return true;
+}
+
+static bool graph_batch(void *context, unsigned worker_index, size_t batch, pfk_error *err)
+{
+    const graph_job *job = context;
+    pfk_block_maker *maker = &job->workers[worker_index].maker;
+    for (size_t i = batch * BATCH; i < PFK_MIN(job->count, (batch + 1) * BATCH); i++) {
+        pfk_machine_function *function = &job->functions[i];
+        if (job->wanted && !job->wanted[i])
+            continue;
+        if (!pfk_make_blocks(maker, job->census, &job->outlines[i], function) ||
+            (!job->wanted && function->block_count &&
+             !pfk_make_marks(function, &job->outlines[i], &maker->arena)))
+            return pfk_fail_memory(err);
+    }
+    return true;
+}
+
+/* On the functions that are needed, and have or have not been outlined. */
+static bool run(graph_job *job, pfk_task *task, bool outlined, pfk_error *err)
+{
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < job->count; i++)
+        bytes +=
+            job->needed[i] && job->outlines[i].is_done == outlined ? job->functions[i].size : 0;
+    unsigned threads = (unsigned)PFK_MIN(job->threads, 1 + bytes / BYTES_PER_THREAD);
+    return pfk_parallel_for((job->count + BATCH - 1) / BATCH, threads, task, job, err);
+}
+
+static void need_families(graph_job *job)
+{
+    const pfk_extent *extents = job->census->extents.items;
+    for (size_t i = 0; i < job->count; i++)
+        job->needed[extents[i].family] |= !job->wanted || job->wanted[i];
+    for (size_t i = 0; i < job->count; i++)
+        job->needed[i] |= !job->wanted || job->wanted[i] || job->needed[extents[i].family];
+}
+
+/* In hand-written code such as memcpy, short preludes jump into a function that follows them. */
+static void need_preludes(graph_job *job, size_t index)
+{
+    const pfk_image *image = job->census->image;
+    const pfk_architecture *architecture = pfk_architecture_of(image);
+    uint64_t start = job->functions[index].address;
+    pfk_range inside = {start + 1, start + job->functions[index].size};
+    while (index-- && start - job->functions[index].address <= PRELUDE_REACH) {
+        if (job->needed[index])
+            continue;
+        const pfk_machine_function *prelude = &job->functions[index];
+        size_t size;
+        const uint8_t *bytes = pfk_bytes_at(image, prelude->address, &size);
+        job->needed[index] = !architecture->may_jump_into ||
+                             architecture->may_jump_into(bytes, prelude->address,
+                                                         PFK_MIN(size, prelude->size), inside);
+    }
+}
+
+/* Read as part of a relative table, the entries of the next one lead that much too far back. */
+static void need_neighbours(graph_job *job)
+{
+    uint64_t reach = 0;
+    for (size_t i = 0; i < job->count; i++) {
+        const pfk_machine_function *function = &job->functions[i];
+        job->needed[i] |= function->address < reach;
+        for (size_t j = 0; j < job->outlines[i].dispatch_count; j++) {
+            const pfk_jump_table *table = &job->outlines[i].dispatches[j].table;
+            if (table->base)
+                reach = PFK_MAX(reach, function->address + function->size +
+                                           table->count * table->entry_size);
+        }
+    }
+}
+
+static bool list_tables(graph_job *job)
+{
+    for (size_t i = 0; i < job->count; i++) {
+        for (size_t j = 0; j < job->outlines[i].dispatch_count; j++) {
+            const pfk_jump_table *table = &job->outlines[i].dispatches[j].table;
+            if (table->count && !pfk_vec_push(&job->tables, (pfk_sort_item){table->address, 0}))
+                return false;
+        }
+    }
+    return pfk_sort(job->tables.items, job->tables.count);
+}
+
+/* Mark a place that `function` leads to. In another part of its family, that is an entry. */
+static bool mark(graph_job *job, const pfk_machine_function *function, uint64_t address,
+                 pfk_landmark kind)
+{
+    pfk_census *census = job->census;
+    bool is_foreign = address - function->address >= function->size;
+    if (is_foreign)
+        job->outlines[census->extents.items[pfk_machine_index(census, function)].family]
+            .is_tangled = true;
+    return pfk_vec_push(&census->landmarks,
+                        (pfk_sort_item){address, kind | (is_foreign ? PFK_MARK_ENTRY : 0)});
+}
+
+/* A table ends before the next, and before an entry that leads to no instruction. */
+static bool settle_table(graph_job *job, const pfk_machine_function *function,
+                         pfk_jump_table *table)
+{
+    size_t next = pfk_count_below(job->tables.items, job->tables.count, table->address + 1);
+    if (table->count && next < job->tables.count)
+        table->count = PFK_MIN(table->count,
+                               (job->tables.items[next].key - table->address) / table->entry_size);
+    for (uint64_t i = 0; i < table->count; i++) {
+        uint64_t target = pfk_table_target(job->census->image, table, i);
+        const pfk_machine_function *owner = pfk_machine_function_at(job->census->program, target);
+        if (!owner || target == function->address + function->size)
+            continue;
+        const pfk_outline *outline = &job->outlines[pfk_machine_index(job->census, owner)];
+        if (outline->step_count &&
+            pfk_step_at(outline, target - owner->address) == outline->step_count)
+            table->count = i;
+        else if (!mark(job, function, target, PFK_MARK_CASE))
+            return false;
+    }
+    return true;
+}
+
+static bool gather_landmarks(graph_job *job)
+{
+    pfk_landmarks *all = &job->census->landmarks;
+    bool ok = list_tables(job);
+    for (size_t i = 0; i < job->count; i++) {
+        const pfk_outline *outline = &job->outlines[i];
+        for (size_t j = 0; ok && j < outline->dispatch_count; j++)
+            ok = settle_table(job, &job->functions[i], &outline->dispatches[j].table);
+        for (size_t j = 0; ok && j < outline->landing_count; j++)
+            ok = mark(job, &job->functions[i], outline->landings[j].pad, PFK_MARK_PAD);
+    }
+    for (size_t i = 0; i < job->count; i++)
+        job->outlines[i].is_tangled |=
+            job->outlines[job->census->extents.items[i].family].is_tangled;
+    for (unsigned i = 0; i < job->threads; i++) {
+        const pfk_landmarks *own = &job->workers[i].outliner.landmarks;
+        for (size_t j = 0; ok && j < own->count; j++)
+            ok = pfk_vec_push(all, own->items[j]);
+    }
+    return ok && pfk_sort(all->items, all->count);
+}
+
+static bool make_graphs(graph_job *job, pfk_error *err)
+{
+    need_families(job);
+    for (size_t i = 0; job->wanted && i < job->count; i++)
+        if (job->wanted[i])
+            need_preludes(job, i);
+    if (!run(job, outline_batch, false, err))
+        return false;
+    need_neighbours(job);
+    return run(job, outline_batch, false, err) && (gather_landmarks(job) || pfk_fail_memory(err)) &&
+           run(job, graph_batch, true, err);
+}
+
+bool pfk_make_machine_graphs(pfk_census *census, const bool *wanted, unsigned threads,
+                             pfk_error *err)
+{
+    pfk_program *program = census->program;
+    size_t count = program->machine_functions.count;
+    graph_job job = {census,
+                     program->machine_functions.items,
+                     count,
+                     wanted,
+                     .needed = pfk_allocate_zeroed(count, sizeof(bool)),
+                     .outlines = pfk_allocate_zeroed(count, sizeof(pfk_outline)),
+                     .workers = pfk_allocate_per_thread(threads, sizeof(worker)),
+                     .threads = threads};
+    bool ok =
+        job.needed && job.outlines && job.workers ? make_graphs(&job, err) : pfk_fail_memory(err);
+    for (unsigned i = 0; job.workers && i < threads; i++) {
+        ok = ok && (pfk_arena_absorb(&program->arena, &job.workers[i].maker.arena) ||
+                    pfk_fail_memory(err));
+        pfk_outliner_free(&job.workers[i].outliner);
+        pfk_block_maker_free(&job.workers[i].maker);
+    }
+    free(job.needed);
+    free(job.outlines);
+    free(job.tables.items);
+    free(job.workers);
+    return ok;
+}
+
+bool pfk_read_machine_code(const pfk_binary *binary, pfk_program *program, pfk_error *err)
+{
+    pfk_census census;
+    bool ok =
+        pfk_take_census(&census, binary, program, err) &&
+        pfk_make_machine_graphs(&census, NULL, pfk_thread_count(binary->options->threads), err);
+    pfk_census_free(&census);
+    return ok;
+}

@@ -1,0 +1,55 @@
+/* What DWARF says of the code: functions, the calls inlined into them, and line tables. */
+#ifndef PFK_PROGRAM_DWARF_DEBUG_INFO_H
+#define PFK_PROGRAM_DWARF_DEBUG_INFO_H
+
+#include "program/dwarf/line_table.h"
+#include "program/elf/elf_file.h"
+
+typedef struct pfk_declaration {
+    uint32_t name, line;
+    uint32_t unit, file; /* a number in that unit's line table */
+} pfk_declaration;
+
+/* A function's out-of-line code, or one inlined call. */
+typedef struct pfk_scope {
+    pfk_declaration function;
+    uint32_t parent; /* an earlier scope of its subprogram, counted from the first */
+    uint32_t call_line, call_column, call_discriminator;
+} pfk_scope;
+
+/* Addresses of a scope, which include those of the scopes inside it. */
+typedef struct pfk_span {
+    pfk_range range;
+    uint32_t scope; /* counted from the first of its subprogram */
+} pfk_span;
+
+/* Runs of a unit's scopes and spans. The first scope is the function, and its spans come first. */
+typedef struct pfk_subprogram {
+    uint32_t first_scope, scope_count, first_span, span_count;
+} pfk_subprogram;
+
+typedef struct pfk_unit {
+    pfk_line_table lines;
+    PFK_VEC(pfk_subprogram) subprograms; /* those with a name and with code */
+    PFK_VEC(pfk_scope) scopes;
+    PFK_VEC(pfk_span) spans;
+    pfk_ids compiled; /* the names of subprograms, also of those whose code the linker dropped */
+    pfk_ids noreturn; /* the names of functions that are declared so */
+} pfk_unit;
+
+/* Zero it to start. */
+typedef struct pfk_debug_info {
+    pfk_unit *units;
+    size_t unit_count;
+} pfk_debug_info;
+
+/* A file without DWARF has no units. What lies below `code_start` was discarded by the linker. */
+PFK_NODISCARD bool pfk_read_debug_info(pfk_debug_info *info, pfk_pool *pool, const pfk_elf *file,
+                                       uint64_t code_start, unsigned threads, pfk_error *err);
+
+void pfk_debug_info_free(pfk_debug_info *info);
+
+/* The name of the source file, or 0. */
+uint32_t pfk_declared_file(const pfk_debug_info *info, const pfk_declaration *declaration);
+
+#endif

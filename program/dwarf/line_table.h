@@ -1,0 +1,43 @@
+/*
+ * DWARF line tables, versions 2 to 5. libdw cannot be used for them: it refuses or cuts the
+ * discriminators of 2^24 and more that probe and flow-sensitive builds have.
+ */
+#ifndef PFK_PROGRAM_DWARF_LINE_TABLE_H
+#define PFK_PROGRAM_DWARF_LINE_TABLE_H
+
+#include "base/files/cursor.h"
+#include "model/program/program.h"
+
+typedef struct pfk_line_sections {
+    pfk_cursor lines, strings, line_strings; /* .debug_line, .debug_str and .debug_line_str */
+    uint64_t code_start; /* a sequence that starts below this is of discarded code */
+} pfk_line_sections;
+
+typedef struct pfk_line_row {
+    uint64_t address;
+    uint32_t line, discriminator, column;
+    bool ends_sequence;
+} pfk_line_row;
+
+/* Zero it to start. */
+typedef struct pfk_line_table {
+    pfk_ids files; /* by DWARF's file number: its path in the pool, or 0 */
+    PFK_VEC(pfk_line_row) rows;
+    PFK_VEC(pfk_sort_item) sequences; /* by address: the first row above the number of rows */
+} pfk_line_table;
+
+/* Read the table at `offset` in .debug_line. Several threads may use `sections` at once. */
+PFK_NODISCARD bool pfk_read_line_table(pfk_line_table *table, pfk_pool *pool,
+                                       const pfk_line_sections *sections, uint64_t offset,
+                                       pfk_error *err);
+
+void pfk_line_table_free(pfk_line_table *table);
+
+/*
+ * The row that covers an address, or NULL. It is quick if `near`, which may be NULL, is close
+ * before.
+ */
+const pfk_line_row *pfk_row_at(const pfk_line_table *table, uint64_t address,
+                               const pfk_line_row *near);
+
+#endif

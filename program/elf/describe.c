@@ -1,0 +1,198 @@
+#include "program/elf/describe.h"
+
+#include "program/locations/locations.h"
+
+typedef struct describer {
+    _Alignas(PFK_CACHE_LINE) pfk_locator locator;
+    pfk_arena arena;
+    size_t undecoded;
+} describer;
+
+typedef struct description_job {
+    const pfk_catalog *catalog;
+    pfk_program *program;
+    PFK_VEC(pfk_sort_item) routines; /* under the index of their function */
+    describer *describers;
+} description_job;
+
+static bool declare_scopes(const pfk_catalog *catalog, pfk_program *program,
+                           const pfk_scope *scopes, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        pfk_program_function *function = pfk_program_define(program, scopes[i].function.name);
+        if (!function)
+            return false;
+        if (!function->line && !function->file) {
+            function->line = scopes[i].function.line;
+            function->file = pfk_declared_file(&catalog->debug, &scopes[i].function);
+        }
+    }
+    return true;
+}
+
+/* Functions with code come first, so that they can be handed out by their index. */
+static bool declare_routines(description_job *job)
+{
+    const pfk_catalog *catalog = job->catalog;
+    pfk_program *program = job->program;
+    for (size_t i = 0; i < catalog->routines.count; i++) {
+        const pfk_program_function *function =
+            pfk_program_define(program, catalog->routines.items[i].name);
+        if (!function ||
+            !pfk_vec_push(&job->routines,
+                          (pfk_sort_item){(size_t)(function - program->functions.items), i}))
+            return false;
+    }
+    return pfk_sort(job->routines.items, job->routines.count);
+}
+
+static bool declare_sources(const pfk_catalog *catalog, pfk_program *program)
+{
+    for (size_t i = 0; i < catalog->routines.count; i++) {
+        const pfk_routine *routine = &catalog->routines.items[i];
+        if (!routine->unit)
+            continue;
+        pfk_scope own = *pfk_scopes_of(routine);
+        own.function.name = routine->name;
+        if (!declare_scopes(catalog, program, &own, 1) ||
+            !declare_scopes(catalog, program, pfk_scopes_of(routine) + 1,
+                            routine->subprogram->scope_count - 1))
+            return false;
+    }
+    return true;
+}
+
+/* A function that the linker folded into another has no code, but still has its symbol. */
+static bool declare_folded(const pfk_catalog *catalog, pfk_program *program)
+{
+    const pfk_interner *names = &catalog->pool->names;
+    bool *is_compiled = pfk_allocate_zeroed(pfk_interner_end(names), sizeof *is_compiled);
+    bool ok = is_compiled;
+    for (size_t i = 0; ok && i < catalog->debug.unit_count; i++)
+        for (size_t j = 0; j < catalog->debug.units[i].compiled.count; j++)
+            is_compiled[catalog->debug.units[i].compiled.items[j]] = true;
+    for (size_t i = 0; ok && i < catalog->image.symbols.count; i++) {
+        const char *symbol = catalog->image.symbols.items[i].name;
+        uint32_t name = pfk_interner_find(names, PFK_NAME_STRING, symbol, strlen(symbol));
+        ok = !is_compiled[name] || pfk_program_define(program, name);
+    }
+    free(is_compiled);
+    return ok;
+}
+
+/* Every function that was compiled has a descriptor, even if none of its code is left. */
+static bool declare_checksums(const pfk_catalog *catalog, pfk_program *program, const char *path,
+                              const pfk_program_options *options)
+{
+    size_t clashes = 0;
+    uint32_t example = 0;
+    for (size_t i = 0; i < catalog->probes.descriptors.count; i++) {
+        const pfk_descriptor *descriptor = &catalog->probes.descriptors.items[i];
+        pfk_program_function *function = pfk_program_define(program, descriptor->name);
+        if (!function)
+            return false;
+        program->has[PFK_BY_PROBE] = true;
+        if (options->descriptor_attributes)
+            function->attributes |= descriptor->attributes;
+        if (!function->checksum)
+            function->checksum = descriptor->checksum;
+        if (function->checksum != descriptor->checksum && !clashes++)
+            example = function->name;
+    }
+    if (clashes)
+        pfk_warn(&options->warnings, PFK_E_VERSIONS, path, 0,
+                 "%zu function%s the name of another with a different checksum, such as '%s', and "
+                 "cannot be told from it; give static functions unique names with "
+                 "-funique-internal-linkage-names",
+                 clashes, clashes == 1 ? " has" : "s have",
+                 pfk_name_excerpt(catalog->pool, example).text);
+    return true;
+}
+
+static bool describe_routine(describer *self, const pfk_routine *routine)
+{
+    pfk_locator *locator = &self->locator;
+    locator->routine = routine;
+    if (!pfk_trace_flow(&locator->flow, locator->catalog, routine))
+        return false;
+    const pfk_instructions *code = &locator->flow.code;
+    for (size_t i = 0; i < code->count; i++)
+        self->undecoded += code->items[i].effect == PFK_UNDECODED;
+    return !code->count || (pfk_tree_add(&locator->tree, routine, code) &&
+                            pfk_locate_lines(locator) && pfk_locate_probes(locator));
+}
+
+static bool describe_function(void *context, unsigned worker, size_t index, pfk_error *err)
+{
+    const description_job *job = context;
+    describer *self = &job->describers[worker];
+    pfk_program_function *function = &job->program->functions.items[index];
+    const pfk_sort_item *routines = job->routines.items;
+    bool ok = pfk_tree_begin(&self->locator.tree, job->catalog, function->name);
+    for (size_t i = pfk_count_below(routines, job->routines.count, index);
+         ok && i < job->routines.count && routines[i].key == index; i++)
+        ok = describe_routine(self, &job->catalog->routines.items[routines[i].value]);
+    if (!ok || !pfk_tree_finish(&self->locator.tree, &self->arena, function))
+        return pfk_fail_memory(err);
+    for (size_t i = 0; i < function->instance_count; i++)
+        if (function->instances[i].depth > PFK_MAX_DEPTH)
+            return pfk_fail(err, PFK_E_LIMIT, "'%s' has calls inlined more than %d levels deep",
+                            pfk_name_excerpt(job->catalog->pool, function->name).text,
+                            PFK_MAX_DEPTH);
+    return true;
+}
+
+static bool gather(description_job *job, unsigned threads)
+{
+    pfk_site_table *table = &job->describers[0].locator.table;
+    for (unsigned i = 0; i < threads; i++) {
+        describer *other = &job->describers[i];
+        if (!pfk_arena_absorb(&job->program->arena, &other->arena))
+            return false;
+        if (!i)
+            continue;
+        if (!pfk_join_site_tables(table, &other->locator.table))
+            return false;
+        pfk_site_table_free(&other->locator.table);
+        job->describers[0].undecoded += other->undecoded;
+    }
+    return pfk_make_bodies(table, job->program);
+}
+
+static void free_describer(describer *self)
+{
+    pfk_flow_free(&self->locator.flow);
+    pfk_tree_free(&self->locator.tree);
+    pfk_site_table_free(&self->locator.table);
+    pfk_site_graph_free(&self->locator.graph);
+    free(self->locator.probes.items);
+    free(self->locator.scratch.items);
+    pfk_arena_free(&self->arena);
+}
+
+bool pfk_describe(const pfk_catalog *catalog, pfk_program *program, const char *path,
+                  const pfk_program_options *options, pfk_error *err)
+{
+    unsigned threads = pfk_thread_count(options->threads);
+    description_job job = {catalog, program,
+                           .describers = pfk_allocate_per_thread(threads, sizeof(describer))};
+    if (!job.describers)
+        return pfk_fail_memory(err);
+    for (unsigned i = 0; i < threads; i++)
+        job.describers[i].locator.catalog = catalog;
+    program->fs_discriminators = catalog->image.fs_discriminators;
+    bool ok = (declare_routines(&job) || pfk_fail_memory(err)) &&
+              pfk_parallel_for(program->functions.count, threads, describe_function, &job, err) &&
+              ((declare_sources(catalog, program) && declare_folded(catalog, program) &&
+                declare_checksums(catalog, program, path, options) && gather(&job, threads)) ||
+               pfk_fail_memory(err));
+    if (ok && job.describers[0].undecoded)
+        pfk_warn(&options->warnings, PFK_E_UNSUPPORTED, path, 0,
+                 "%zu byte%s of code could not be decoded, so some calls and edges may be missing",
+                 job.describers[0].undecoded, pfk_plural(job.describers[0].undecoded));
+    for (unsigned i = 0; i < threads; i++)
+        free_describer(&job.describers[i]);
+    free(job.describers);
+    free(job.routines.items);
+    return ok;
+}

@@ -1,0 +1,64 @@
+/* One ELF file, open for reading: its sections by name, and how it names its debug file. */
+#ifndef PFK_PROGRAM_ELF_ELF_FILE_H
+#define PFK_PROGRAM_ELF_ELF_FILE_H
+
+#include "base/files/cursor.h"
+#include "base/files/input.h"
+
+#include <gelf.h>
+
+/* Zero it to start. */
+typedef struct pfk_elf {
+    Elf *elf;
+    GElf_Ehdr header;
+    size_t section_names;
+    void *contents; /* of an input that libelf cannot read by itself */
+} pfk_elf;
+
+bool pfk_is_elf(const char *head, size_t size);
+
+/* Accepts linked 64-bit files for x86-64 and AArch64. `input` has to outlast `file`. */
+PFK_NODISCARD bool pfk_elf_open(pfk_elf *file, pfk_input *input, pfk_error *err);
+void pfk_elf_close(pfk_elf *file);
+
+typedef struct pfk_elf_section {
+    Elf_Scn *handle;
+    GElf_Shdr header;
+    const char *name;
+} pfk_elf_section;
+
+/* Step to the next section; start with a zeroed one. False after the last. */
+bool pfk_elf_next(const pfk_elf *file, pfk_elf_section *section);
+
+/* Whether the file has the contents of a section with this name. */
+bool pfk_elf_find(const pfk_elf *file, const char *name, pfk_elf_section *section);
+bool pfk_elf_has(const pfk_elf *file, const char *name);
+
+/* A section's bytes, unpacked. They last as long as the file. Not for concurrent use. */
+PFK_NODISCARD bool pfk_elf_read(const pfk_elf_section *section, pfk_cursor *bytes, pfk_error *err);
+
+/* The same by name. A missing section has no bytes. */
+PFK_NODISCARD bool pfk_elf_read_named(const pfk_elf *file, const char *name, pfk_cursor *bytes,
+                                      pfk_error *err);
+
+typedef struct pfk_symbol_table {
+    const pfk_elf *file;
+    pfk_cursor entries;
+    size_t count, strings;
+} pfk_symbol_table;
+
+/* A missing table has no symbols. */
+PFK_NODISCARD bool pfk_open_symbols(pfk_symbol_table *table, const pfk_elf *file, const char *name,
+                                    pfk_error *err);
+
+/* `index` is below the count. An error goes where those of opening went. */
+PFK_NODISCARD bool pfk_take_symbol(const pfk_symbol_table *table, size_t index, Elf64_Sym *symbol,
+                                   const char **name);
+
+/* Whether two files can be of one build: by build ID, or else by where their code lies. */
+bool pfk_elf_same_build(const pfk_elf *file, const pfk_elf *other);
+
+/* The file name in its .gnu_debuglink, or NULL. */
+const char *pfk_elf_debug_link(const pfk_elf *file);
+
+#endif

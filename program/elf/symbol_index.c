@@ -1,0 +1,233 @@
+#include "program/elf/symbol_index.h"
+
+enum {
+    PLT_STUB_SIZE = 24
+};
+
+void pfk_catalog_free(pfk_catalog *catalog)
+{
+    pfk_image_free(&catalog->image);
+    pfk_debug_info_free(&catalog->debug);
+    pfk_probes_free(&catalog->probes);
+    free(catalog->routines.items);
+    free(catalog->ranges.items);
+    free(catalog->callees.items);
+    free(catalog->is_noreturn);
+}
+
+/* Where the last of these suffixes is also the name's last part, as in "f.llvm.42" or "f.cold". */
+static size_t without_suffix(const char *name, size_t size, const char *suffix)
+{
+    size_t length = strlen(suffix);
+    const char *dot = memrchr(name, '.', size);
+    size_t before_dot = suffix[length - 1] == '.' ? length - 1 : 0;
+    if (!dot || (size_t)(dot - name) <= before_dot)
+        return size;
+    size_t start = (size_t)(dot - name) - before_dot;
+    return size - start >= length && !memcmp(name + start, suffix, length) ? start : size;
+}
+
+/* A symbol's function: its name without what compilers add to clones and split parts. */
+static uint32_t function_of_symbol(pfk_pool *pool, const char *name)
+{
+    static const char *const suffixes[] = {".cold",  ".warm",       ".llvm.",    ".part.",
+                                           ".isra.", ".constprop.", ".lto_priv."};
+    size_t size = strlen(name);
+    for (size_t before = 0; size != before;) {
+        before = size;
+        for (size_t i = 0; i < PFK_COUNT_OF(suffixes); i++)
+            size = without_suffix(name, size, suffixes[i]);
+    }
+    return pfk_intern_string(pool, name, size);
+}
+
+/* A range that a routine claims. */
+typedef struct claim {
+    pfk_range range;
+    size_t routine;
+} claim;
+
+typedef struct survey {
+    pfk_catalog *catalog;
+    PFK_VEC(claim) claims;
+    PFK_VEC(pfk_sort_item) order; /* of the claims */
+} survey;
+
+static bool add_claim(survey *job, pfk_range range)
+{
+    return pfk_vec_push(&job->order, (pfk_sort_item){range.start, job->claims.count}) &&
+           pfk_vec_push(&job->claims, (claim){range, job->catalog->routines.count - 1});
+}
+
+/* The probes' name wins: without -fdebug-info-for-profiling, DWARF may have no linkage names. */
+static bool add_routine(pfk_catalog *catalog, pfk_routine routine)
+{
+    const pfk_probes *probes = &catalog->probes;
+    const pfk_sort_item *probed =
+        pfk_find_key(probes->entries.items, probes->entries.count, routine.entry);
+    if (probed)
+        routine.name = (uint32_t)probed->value;
+    return routine.name && pfk_vec_push(&catalog->routines, routine);
+}
+
+static bool claim_subprograms(survey *job, const pfk_unit *unit)
+{
+    for (size_t i = 0; i < unit->subprograms.count; i++) {
+        const pfk_subprogram *subprogram = &unit->subprograms.items[i];
+        const pfk_span *spans = unit->spans.items + subprogram->first_span;
+        pfk_routine routine = {.name = unit->scopes.items[subprogram->first_scope].function.name,
+                               .entry = spans[0].range.start,
+                               .unit = unit,
+                               .subprogram = subprogram};
+        if (!add_routine(job->catalog, routine))
+            return false;
+        for (size_t j = 0; j < subprogram->span_count && !spans[j].scope; j++)
+            if (!add_claim(job, spans[j].range))
+                return false;
+    }
+    return true;
+}
+
+/* An address goes to the claim that starts first, and then to the one that was made first. */
+static bool drop_overlaps(survey *job)
+{
+    if (!pfk_sort(job->order.items, job->order.count))
+        return false;
+    size_t kept = 0;
+    uint64_t end = 0;
+    for (size_t i = 0; i < job->order.count; i++) {
+        if (job->order.items[i].key < end)
+            continue;
+        end = job->claims.items[job->order.items[i].value].range.end;
+        job->order.items[kept++] = job->order.items[i];
+    }
+    job->order.count = kept;
+    return true;
+}
+
+/* Among the first `count` claims, which are in order. */
+static bool is_claimed(const survey *job, size_t count, pfk_range range)
+{
+    size_t before = count ? pfk_count_below(job->order.items, count, range.end) : 0;
+    return before && job->claims.items[job->order.items[before - 1].value].range.end > range.start;
+}
+
+static bool claim_symbols(survey *job)
+{
+    pfk_catalog *catalog = job->catalog;
+    size_t described = job->order.count;
+    for (size_t i = 0; i < catalog->image.symbols.count; i++) {
+        const pfk_symbol *symbol = &catalog->image.symbols.items[i];
+        pfk_range range = {symbol->address, symbol->address + symbol->size};
+        if (range.end <= range.start || symbol->is_resolver || is_claimed(job, described, range))
+            continue;
+        pfk_routine routine = {function_of_symbol(catalog->pool, symbol->name),
+                               .entry = range.start};
+        if (!add_routine(catalog, routine) || !add_claim(job, range))
+            return false;
+    }
+    return true;
+}
+
+/* Give the routines their ranges, and drop those that are left with none. */
+static bool grant_claims(survey *job)
+{
+    pfk_catalog *catalog = job->catalog;
+    for (size_t i = 0; i < job->order.count; i++)
+        job->order.items[i].key = job->claims.items[job->order.items[i].value].routine;
+    if (!pfk_sort(job->order.items, job->order.count))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < job->order.count;) {
+        uint64_t index = job->order.items[i].key;
+        pfk_routine routine = catalog->routines.items[index];
+        routine.first_range = i;
+        for (; i < job->order.count && job->order.items[i].key == index; i++, routine.range_count++)
+            if (!pfk_vec_push(&catalog->ranges, job->claims.items[job->order.items[i].value].range))
+                return false;
+        catalog->routines.items[kept++] = routine;
+    }
+    catalog->routines.count = kept;
+    return true;
+}
+
+/* A symbol without a size, such as that of an assembly function, can still be called. */
+static bool name_callees(pfk_catalog *catalog)
+{
+    for (size_t i = 0; i < catalog->routines.count; i++) {
+        const pfk_routine *routine = &catalog->routines.items[i];
+        if (!pfk_vec_push(&catalog->callees, (pfk_sort_item){routine->entry, routine->name}))
+            return false;
+    }
+    for (size_t i = 0; i < catalog->image.symbols.count; i++) {
+        const pfk_symbol *symbol = &catalog->image.symbols.items[i];
+        if (symbol->size)
+            continue;
+        uint32_t name = function_of_symbol(catalog->pool, symbol->name);
+        if (!name || !pfk_vec_push(&catalog->callees, (pfk_sort_item){symbol->address, name}))
+            return false;
+    }
+    return pfk_sort(catalog->callees.items, catalog->callees.count);
+}
+
+static bool mark_noreturn(pfk_catalog *catalog)
+{
+    catalog->name_end = pfk_interner_end(&catalog->pool->names);
+    catalog->is_noreturn = pfk_allocate_zeroed(catalog->name_end, 1);
+    for (size_t i = 0; catalog->is_noreturn && i < catalog->debug.unit_count; i++)
+        for (size_t j = 0; j < catalog->debug.units[i].noreturn.count; j++)
+            catalog->is_noreturn[catalog->debug.units[i].noreturn.items[j]] = true;
+    return catalog->is_noreturn;
+}
+
+bool pfk_find_routines(pfk_catalog *catalog)
+{
+    survey job = {catalog};
+    bool ok = true;
+    for (size_t i = 0; ok && i < catalog->debug.unit_count; i++)
+        ok = claim_subprograms(&job, &catalog->debug.units[i]);
+    ok = ok && drop_overlaps(&job) && claim_symbols(&job) && drop_overlaps(&job) &&
+         grant_claims(&job) && name_callees(catalog) && mark_noreturn(catalog);
+    free(job.claims.items);
+    free(job.order.items);
+    return ok;
+}
+
+/* The slot that a stub jumps through, in `*slot`. */
+static bool read_stub(const pfk_image *image, uint64_t address, pfk_instructions *scratch,
+                      uint64_t *slot)
+{
+    scratch->count = 0;
+    if (!pfk_decode(image, address, address + PLT_STUB_SIZE, scratch))
+        return false;
+    for (size_t i = 0; i < scratch->count && !*slot; i++)
+        *slot = scratch->items[i].reference;
+    return true;
+}
+
+bool pfk_callee_of(const pfk_catalog *catalog, const pfk_instruction *instruction,
+                   pfk_instructions *scratch, uint32_t *name)
+{
+    const pfk_sort_item *own =
+        pfk_find_key(catalog->callees.items, catalog->callees.count, instruction->target);
+    *name = own && instruction->target ? (uint32_t)own->value : 0;
+    if (*name)
+        return true;
+    uint64_t slot = instruction->reference;
+    const pfk_area *area = pfk_area_at(&catalog->image, instruction->target);
+    if (area && area->is_plt && !read_stub(&catalog->image, instruction->target, scratch, &slot))
+        return false;
+    const pfk_import *import = pfk_import_at(&catalog->image, slot);
+    if (import)
+        *name = function_of_symbol(catalog->pool, import->name);
+    return *name || !import;
+}
+
+/* The debug information seldom declares the functions of the C and C++ run time. */
+bool pfk_is_noreturn(const pfk_catalog *catalog, uint32_t name)
+{
+    if (!name || (name < catalog->name_end && catalog->is_noreturn[name]))
+        return name;
+    const pfk_interned *entry = pfk_name_entry(catalog->pool, name);
+    return pfk_is_known_noreturn(entry->bytes, entry->size);
+}

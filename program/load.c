@@ -1,0 +1,52 @@
+/* Where the three sources of a program meet. Nothing else in the library refers to binary/. */
+#include "formats/format.h"
+#include "merge/inputs.h"
+#include "program/description/description.h"
+#include "program/elf/binary.h"
+
+#include <errno.h>
+
+/* Without an input, `path` is a directory. */
+static bool load_profile(pfk_input *input, const char *path, const pfk_program_options *options,
+                         pfk_program **program, pfk_error *err)
+{
+    pfk_read_options read = {.threads = options->threads, .warnings = options->warnings};
+    pfk_profile *profile = NULL;
+    bool ok = (input ? pfk_read_input(input, path, &read, &profile, err)
+                     : pfk_read_path(path, &read, &profile, err)) &&
+              pfk_program_of_profile(profile, program, err);
+    pfk_profile_free(profile);
+    return ok;
+}
+
+static bool load(pfk_input *input, const char *path, const pfk_program_options *options,
+                 pfk_program **program, pfk_error *err)
+{
+    size_t size = 0;
+    const char *head = input ? pfk_input_head(input, &size) : "";
+    bool is_elf = pfk_is_elf(head, size);
+    if (!is_elf && options->debug_file)
+        return pfk_fail(err, PFK_E_ARGUMENT, "not an ELF file, so it cannot have a debug file");
+    errno = 0;
+    if (!is_elf && !pfk_is_description(head, size))
+        return errno == ENOMEM ? pfk_fail_memory(err)
+                               : load_profile(input, path, options, program, err);
+    *program = pfk_program_new();
+    if (!*program)
+        return pfk_fail_memory(err);
+    bool ok = is_elf ? pfk_read_binary(*program, input, path, options, err)
+                     : pfk_read_description(*program, input, err);
+    return pfk_program_conclude(program, ok, err);
+}
+
+bool pfk_program_load(const char *path, const pfk_program_options *options, pfk_program **program,
+                      pfk_error *err)
+{
+    *program = NULL;
+    const char *name = pfk_input_name(path);
+    pfk_input *input = NULL;
+    bool ok = (pfk_is_directory(path) || pfk_input_open(path, &input, err)) &&
+              load(input, name, options ? options : &(const pfk_program_options){0}, program, err);
+    pfk_input_close(input);
+    return ok || pfk_fail_in(err, name);
+}

@@ -1,0 +1,113 @@
+#include "remap/bolt/anchors.h"
+
+#include "base/memory/table.h"
+#include "remap/match/feature_set.h"
+
+const pfk_machine_mark *pfk_mark_at(const pfk_machine_function *function, pfk_stop stop)
+{
+    if (!function->marks)
+        return NULL;
+    return &function->marks[stop.call == PFK_NONE ? stop.block : function->block_count + stop.call];
+}
+
+uint64_t pfk_machine_checksum(const pfk_machine_symbol *code)
+{
+    const pfk_machine_function *function = code->machine;
+    if (!pfk_is_from_elf(code))
+        return pfk_flow_checksum(function->hash, function->block_count);
+    uint64_t sum = function->size;
+    for (uint32_t i = 0; i < function->block_count; i++) {
+        const pfk_machine_block *block = &function->blocks[i];
+        sum = pfk_mix(sum, pfk_pair(block->offset, block->last));
+        for (uint32_t k = 0; k < block->successor_count; k++)
+            sum = pfk_mix(sum, function->successors[block->first_successor + k]);
+    }
+    for (uint32_t i = 0; i < function->transfer_count; i++)
+        sum = pfk_mix(sum, pfk_pair(function->transfers[i].offset, function->transfers[i].kind));
+    for (uint32_t i = 0; function->marks && i < function->block_count + function->transfer_count;
+         i++)
+        sum = pfk_mix(sum, pfk_pair(function->marks[i].hash, function->marks[i].condition));
+    return sum | 1;
+}
+
+static bool list_stops(const pfk_machine_function *function, pfk_stops *stops)
+{
+    stops->count = 0;
+    for (uint32_t i = 0; i < function->block_count; i++) {
+        const pfk_machine_block *block = &function->blocks[i];
+        const pfk_stop end = {i, PFK_NONE};
+        for (uint32_t k = block->first_transfer; k < block->first_transfer + block->transfer_count;
+             k++) {
+            const pfk_machine_transfer *call = &function->transfers[k];
+            if (pfk_is_call(call) && ((call->is_conditional && !pfk_vec_push(stops, end)) ||
+                                      !pfk_vec_push(stops, (pfk_stop){i, k})))
+                return false;
+        }
+        if (!pfk_vec_push(stops, end))
+            return false;
+    }
+    return true;
+}
+
+/* Of BOLT's hash only the part for the mnemonics is steady enough. */
+static pfk_fingerprint fingerprint_at(const pfk_builds *builds,
+                                      const pfk_machine_function *function, pfk_stop stop)
+{
+    const pfk_machine_mark *mark = pfk_mark_at(function, stop);
+    const pfk_machine_block *block = &function->blocks[stop.block];
+    if (mark && builds->shares_marks)
+        return (pfk_fingerprint){mark->hash, mark->code};
+    if (builds->shares_hashes && block->hash && stop.call == PFK_NONE)
+        return (pfk_fingerprint){pfk_pair(block->instructions, pfk_opcode_digest(block->hash))};
+    return (pfk_fingerprint){0};
+}
+
+/* Calls are where they are in their blocks, and what follows them counts down from the last. */
+static pfk_location location_of(const pfk_machine_function *function, const pfk_stop *stop,
+                                pfk_location before)
+{
+    pfk_location end = pfk_location_at(stop->block, UINT32_MAX - 2);
+    if (before >= end)
+        return before + 1;
+    if (stop->call == PFK_NONE)
+        return end;
+    return pfk_location_at(stop->block, function->transfers[stop->call].offset -
+                                            function->blocks[stop->block].offset);
+}
+
+bool pfk_outline_stops(const pfk_builds *builds, const pfk_build *build, pfk_outline *outline,
+                       pfk_stops *stops, pfk_arena *arena)
+{
+    const pfk_machine_symbol *code = pfk_code_of(build, outline->symbol);
+    const pfk_machine_function *function = code->machine;
+    if (!list_stops(function, stops))
+        return false;
+    pfk_spot *spots = pfk_arena_allocate(arena, (stops->count + 1) * sizeof *spots);
+    pfk_site *sites = pfk_arena_allocate(arena, (stops->count + 1) * sizeof *sites);
+    pfk_body *body = pfk_arena_allocate(arena, sizeof *body);
+    outline->calls = pfk_arena_allocate(arena, (function->transfer_count + 1) * sizeof(pfk_call));
+    if (!spots || !sites || !body || !outline->calls)
+        return false;
+    for (size_t i = 0; i < stops->count; i++) {
+        const pfk_stop *stop = &stops->items[i];
+        pfk_site *site = &sites[i];
+        *site = (pfk_site){location_of(function, stop, i ? site[-1].location : 0),
+                           .fingerprint = fingerprint_at(builds, function, *stop)};
+        pfk_symbol *callee = NULL;
+        if (stop->call != PFK_NONE) {
+            const pfk_machine_transfer *call = &function->transfers[stop->call];
+            site->kind = call->is_indirect ? PFK_SITE_INDIRECT_CALL : PFK_SITE_CALL;
+            callee = pfk_symbol_in(build, code->program->pool, call->callee);
+        }
+        spots[i] = (pfk_spot){site->location, site, site->kind, .first_call = outline->call_count,
+                              .call_count = callee != NULL};
+        if (callee)
+            outline->calls[outline->call_count++] = (pfk_call){callee};
+    }
+    *body = (pfk_body){sites, .site_count = (uint32_t)stops->count};
+    outline->body = code->program->sampled ? NULL : body;
+    outline->spots = spots;
+    outline->spot_count = body->site_count;
+    outline->checksum = function->block_count ? pfk_machine_checksum(code) : 0;
+    return true;
+}

@@ -1,0 +1,402 @@
+#include "remap/bolt/builds.h"
+
+#include "base/error.h"
+#include "base/memory/table.h"
+#include "model/bolt/fit.h"
+#include "model/sample/listing.h"
+#include "remap/bolt/anchors.h"
+#include "remap/bolt/versions.h"
+#include "remap/match/pairing.h"
+
+typedef struct survey {
+    pfk_builds *builds;
+    pfk_flow_body body;
+    const pfk_function **functions; /* in a defined order */
+    size_t function_count;
+    PFK_VEC(pfk_machine_symbol) repeats;
+    pfk_ids names; /* those of functions and callees, in name order */
+    pfk_stops stops;
+    pfk_buffer text;
+} survey;
+
+void pfk_builds_free(pfk_builds *builds)
+{
+    pfk_version_free(&builds->old.version);
+    pfk_version_free(&builds->new.version);
+    free(builds->old.codes);
+    free(builds->new.codes);
+    pfk_program_free(builds->shown);
+}
+
+pfk_symbol *pfk_symbol_in(const pfk_build *build, const pfk_pool *pool, uint32_t name)
+{
+    const pfk_program *program = build->version.program;
+    const pfk_machine_function *found =
+        program ? pfk_machine_function_named(program, pool, name) : NULL;
+    return found ? &build->version.symbols[found - program->machine_functions.items] : NULL;
+}
+
+uint32_t pfk_new_name(const pfk_builds *builds, const pfk_symbol *new)
+{
+    uint32_t spelling = pfk_code_of(&builds->new, new)->spelling;
+    return spelling ? spelling : pfk_import_name(builds->profile->pool, new->pool, new->name);
+}
+
+bool pfk_may_be_unchanged(const pfk_builds *builds, const pfk_machine_symbol *old,
+                          const pfk_machine_symbol *new)
+{
+    uint32_t differing = builds->profile->flags ^ builds->flags;
+    if (differing & PFK_DEPTH_FIRST || (differing & builds->flags & PFK_BLOCKS))
+        return false;
+    if (!pfk_is_from_elf(new))
+        return builds->shares_hashes && old->machine &&
+               pfk_machine_checksum(old) == pfk_machine_checksum(new);
+    return !pfk_is_from_elf(old) || pfk_machine_checksum(old) == pfk_machine_checksum(new);
+}
+
+static pfk_symbol *add_symbol(pfk_build *build, const pfk_pool *pool, uint32_t name,
+                              pfk_machine_symbol code)
+{
+    pfk_version *version = &build->version;
+    pfk_symbol *symbol = &version->symbols[version->symbol_count];
+    pfk_outline *outline = pfk_arena_allocate(&version->arena, sizeof *outline);
+    if (!symbol || !outline)
+        return NULL;
+    *outline = (pfk_outline){symbol, .index = version->outline_count++};
+    *symbol = (pfk_symbol){pool, name, .outline = outline};
+    build->codes[version->symbol_count++] = code;
+    return symbol;
+}
+
+static bool list_program(pfk_build *build, const pfk_program *program, size_t extra)
+{
+    size_t count = program ? program->machine_functions.count : 0;
+    build->version = (pfk_version){program, PFK_BY_MACHINE_BLOCK,
+                                   .symbols = pfk_allocate(count + extra, sizeof(pfk_symbol))};
+    build->codes = pfk_allocate(count + extra, sizeof *build->codes);
+    bool ok = build->version.symbols && build->codes;
+    for (size_t i = 0; ok && i < count; i++) {
+        const pfk_machine_function *function = &program->machine_functions.items[i];
+        ok = add_symbol(build, program->pool, function->name,
+                        (pfk_machine_symbol){function, program});
+    }
+    return ok;
+}
+
+static bool name_symbol(pfk_builds *builds, uint32_t name)
+{
+    const pfk_pool *pool = builds->profile->pool;
+    pfk_symbol **named = &builds->old.version.by_profile_name[name];
+    *named = pfk_symbol_in(&builds->old, pool, name);
+    if (!*named)
+        *named = add_symbol(&builds->old, pool, name, (pfk_machine_symbol){0});
+    if (*named && !(*named)->profile_name)
+        (*named)->profile_name = name;
+    return *named;
+}
+
+static bool list_name(survey *job, pfk_table *seen, uint32_t name)
+{
+    uint64_t *mentions = pfk_table_at(seen, 1, name);
+    job->builds->old.name_end = PFK_MAX(job->builds->old.name_end, name + 1);
+    return mentions && ((*mentions)++ || pfk_vec_push(&job->names, name));
+}
+
+static bool list_names(survey *job)
+{
+    pfk_pool *pool = job->builds->profile->pool;
+    pfk_table seen = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < job->function_count; i++) {
+        ok = pfk_unpack_flow(pool, job->functions[i], &job->body) &&
+             list_name(job, &seen, job->body.name);
+        for (size_t k = 0; ok && k < job->body.tallies.count; k++) {
+            const pfk_tally *call = &job->body.tallies.items[k];
+            ok = call->kind != PFK_TALLY_CALL || call->to_foreign ||
+                 list_name(job, &seen, call->target);
+        }
+    }
+    free(seen.entries);
+    return ok && (!job->names.count || pfk_sort_names(pool, &job->names));
+}
+
+static bool list_old_symbols(survey *job, const pfk_program *old)
+{
+    pfk_build *build = &job->builds->old;
+    if (!job->functions || !list_names(job) ||
+        !list_program(build, old, job->names.count + job->function_count))
+        return false;
+    build->version.by_profile_name = pfk_allocate_zeroed(build->name_end, sizeof(pfk_symbol *));
+    bool ok = build->version.by_profile_name;
+    for (size_t i = 0; ok && i < job->names.count; i++)
+        ok = name_symbol(job->builds, job->names.items[i]);
+    return ok;
+}
+
+/* By blocks, the profile describes the code itself if the old program has it otherwise. */
+static pfk_machine_symbol code_for_body(const survey *job, size_t index, pfk_machine_symbol code)
+{
+    const pfk_builds *builds = job->builds;
+    const pfk_tally *culprit;
+    code.profiled = job->functions[index];
+    if (!builds->shown)
+        return code;
+    code.entries = job->body.head;
+    if (!code.machine || code.program == builds->shown ||
+        code.machine->block_count != job->body.block_count ||
+        pfk_misfit_of_body(code.machine, builds->profile->flags, &job->body, &culprit)) {
+        code.machine = &builds->shown->machine_functions.items[index];
+        code.program = builds->shown;
+    }
+    return code;
+}
+
+/* By offsets, a function is entered by the calls to any of its names. */
+static bool count_entries(const survey *job)
+{
+    const pfk_builds *builds = job->builds;
+    uint64_t *calls = pfk_count_calls(builds->profile);
+    for (size_t i = 0; calls && i < job->names.count; i++) {
+        uint32_t name = job->names.items[i];
+        pfk_machine_symbol *callee = pfk_code_of(&builds->old, pfk_profiled_symbol(builds, name));
+        pfk_add_to(&callee->entries, calls[name]);
+    }
+    free(calls);
+    return calls;
+}
+
+static bool attach_functions(survey *job)
+{
+    pfk_builds *builds = job->builds;
+    for (size_t i = 0; i < job->function_count; i++) {
+        if (!pfk_unpack_flow(builds->profile->pool, job->functions[i], &job->body))
+            return false;
+        pfk_symbol *symbol = pfk_profiled_symbol(builds, job->body.name);
+        pfk_machine_symbol *code = pfk_code_of(&builds->old, symbol);
+        pfk_machine_symbol found =
+            code_for_body(job, i, (pfk_machine_symbol){code->machine, code->program});
+        if (!symbol->profiled) {
+            *code = found;
+            symbol->profiled = true;
+            symbol->profile_name = job->body.name;
+        } else if (!pfk_vec_push(&job->repeats, found)) {
+            return false;
+        } else {
+            code->is_repeated = true;
+        }
+    }
+    return builds->shown || count_entries(job);
+}
+
+/* Where "/N" ends a local's name, the offset of N; else 0. */
+static size_t number_start(const pfk_interned *name)
+{
+    const char *aliases = memmem(name->bytes, name->size, "(*", 2);
+    size_t end = aliases ? (size_t)(aliases - name->bytes) : name->size;
+    size_t start = end;
+    while (start && name->bytes[start - 1] >= '0' && name->bytes[start - 1] <= '9')
+        start--;
+    return start && start < end && name->bytes[start - 1] == '/' ? start : 0;
+}
+
+static bool has_name(const pfk_pool *pool, const pfk_buffer *name)
+{
+    return pfk_interner_find(&pool->names, PFK_NAME_STRING, name->data, name->size);
+}
+
+/* Whether either version has several locals of this name, whose numbers may then have changed. */
+static bool is_numbered(survey *job, const pfk_pool *pool, uint32_t name)
+{
+    const pfk_interned *entry = pfk_name_entry(pool, name);
+    size_t start = number_start(entry);
+    if (!start)
+        return false;
+    job->text.size = 0;
+    pfk_put_bytes(&job->text, entry->bytes, start);
+    pfk_put_char(&job->text, '2');
+    return job->text.failed || entry->bytes[start] != '1' || has_name(pool, &job->text) ||
+           has_name(job->builds->new.version.program->pool, &job->text);
+}
+
+static bool link_by_name(survey *job, pfk_symbol *old, uint32_t name, bool trusts_numbers)
+{
+    pfk_builds *builds = job->builds;
+    pfk_symbol *new = pfk_symbol_in(&builds->new, old->pool, name);
+    if (!new || new->partner)
+        return false;
+    const pfk_machine_symbol *from = pfk_code_of(&builds->old, old);
+    const pfk_machine_symbol *to = pfk_code_of(&builds->new, new);
+    if (!trusts_numbers && from->machine && is_numbered(job, old->pool, name) &&
+        pfk_machine_checksum(from) != pfk_machine_checksum(to))
+        return false;
+    old->twin = old->partner = new;
+    new->twin = new->partner = old;
+    return true;
+}
+
+/* The name with the source file, which an alias has, says more than the plain number. */
+static void link_twins(survey *job, bool trusts_numbers)
+{
+    pfk_build *build = &job->builds->old;
+    for (int by_own_name = 0; by_own_name < 2; by_own_name++) {
+        for (uint32_t i = 0; i < build->version.symbol_count; i++) {
+            pfk_symbol *old = &build->version.symbols[i];
+            const pfk_machine_symbol *code = &build->codes[i];
+            size_t aliases = !by_own_name && pfk_is_from_elf(code) ? code->machine->alias_count : 0;
+            for (size_t k = 0; k < aliases && !old->partner; k++)
+                if (number_start(pfk_name_entry(old->pool, old->name)))
+                    link_by_name(job, old, code->machine->aliases[k], trusts_numbers);
+            if (by_own_name && !old->partner)
+                link_by_name(job, old, old->name, trusts_numbers);
+        }
+    }
+}
+
+/* All that a profile by offsets shows of a function is what it calls. */
+static bool outline_calls(survey *job, pfk_outline *outline, const pfk_function *function)
+{
+    pfk_builds *builds = job->builds;
+    if (!pfk_unpack_flow(builds->profile->pool, function, &job->body))
+        return false;
+    outline->calls = pfk_arena_allocate(&builds->old.version.arena,
+                                        (job->body.tallies.count + 1) * sizeof(pfk_call));
+    for (size_t i = 0; outline->calls && i < job->body.tallies.count; i++) {
+        const pfk_tally *call = &job->body.tallies.items[i];
+        if (call->kind == PFK_TALLY_CALL && !call->to_foreign && !call->from_foreign)
+            outline->calls[outline->call_count++] =
+                (pfk_call){pfk_profiled_symbol(builds, call->target)};
+    }
+    return outline->calls;
+}
+
+/* The pairing looks at what has no twin, and at the callers that the profile has. */
+static bool outline_build(survey *job, pfk_build *build)
+{
+    for (uint32_t i = 0; i < build->version.symbol_count; i++) {
+        pfk_symbol *symbol = &build->version.symbols[i];
+        const pfk_machine_symbol *code = &build->codes[i];
+        if (symbol->twin && !symbol->profiled && !symbol->twin->profiled)
+            continue;
+        if (code->machine ? !pfk_outline_stops(job->builds, build, symbol->outline, &job->stops,
+                                               &build->version.arena)
+                          : code->profiled && !outline_calls(job, symbol->outline, code->profiled))
+            return false;
+    }
+    return true;
+}
+
+static bool lacks_a_twin(const pfk_version *old)
+{
+    for (const pfk_symbol *symbol = old->symbols; symbol < old->symbols + old->symbol_count;
+         symbol++)
+        if (symbol->profile_name && !symbol->twin &&
+            strcmp(pfk_name_entry(symbol->pool, symbol->name)->bytes, PFK_UNKNOWN_PLACE) != 0)
+            return true;
+    return false;
+}
+
+/* From here on, twins are the partners that answer to the name in the profile. */
+static void settle_names(pfk_builds *builds)
+{
+    const pfk_version *version = &builds->old.version;
+    for (pfk_symbol *old = version->symbols; old < version->symbols + version->symbol_count;
+         old++) {
+        pfk_symbol *new = old->partner;
+        if (!new || !old->profile_name)
+            continue;
+        pfk_machine_symbol *code = pfk_code_of(&builds->old, old);
+        code->may_be_unchanged = pfk_may_be_unchanged(builds, code, pfk_code_of(&builds->new, new));
+        bool is_twin = pfk_symbol_in(&builds->new, builds->profile->pool, old->profile_name) == new;
+        old->twin = is_twin ? new : NULL;
+        new->twin = is_twin ? old : NULL;
+        if (is_twin && !builds->new.version.program->flow_flags)
+            pfk_code_of(&builds->new, new)->spelling = old->profile_name;
+    }
+}
+
+static bool add_repeats(survey *job)
+{
+    pfk_builds *builds = job->builds;
+    for (size_t i = 0; i < job->repeats.count; i++) {
+        uint32_t name = pfk_root(job->repeats.items[i].profiled)->name;
+        const pfk_symbol *first = pfk_profiled_symbol(builds, name);
+        pfk_symbol *added =
+            add_symbol(&builds->old, first->pool, first->name, job->repeats.items[i]);
+        if (!added)
+            return false;
+        pfk_outline *outline = added->outline;
+        *added = *first;
+        added->outline = outline;
+        added->profile_name = name;
+    }
+    return true;
+}
+
+/* Unlike samples, hashes show for sure that a profile is of another build. */
+static pfk_kinship kinship_of(const pfk_builds *builds)
+{
+    const pfk_version *old = &builds->old.version;
+    pfk_kinship kinship = pfk_kinship_of(old, &builds->new.version);
+    bool differs =
+        pfk_compare_builds(builds->profile, builds->new.version.program) == PFK_ANOTHER_BUILD;
+    for (size_t i = 0; !differs && builds->shares_hashes && i < old->symbol_count; i++) {
+        const pfk_symbol *symbol = &old->symbols[i];
+        differs = symbol->profiled && symbol->twin &&
+                  symbol->outline->checksum != symbol->twin->outline->checksum;
+    }
+    return kinship == PFK_NEAR_BUILD && differs ? PFK_UNTOLD_BUILD : kinship;
+}
+
+static bool pair(survey *job, unsigned threads)
+{
+    pfk_version *old = &job->builds->old.version;
+    pfk_version *new = &job->builds->new.version;
+    link_twins(job, job->repeats.count); /* in a sum of builds, only names hold versions together */
+    if (lacks_a_twin(old)) {
+        if (!outline_build(job, &job->builds->old) || !outline_build(job, &job->builds->new))
+            return false;
+        new->kinship = kinship_of(job->builds);
+        if (!pfk_pair_functions(old, new, threads))
+            return false;
+        link_twins(job, true);
+    }
+    settle_names(job->builds);
+    return add_repeats(job);
+}
+
+/* Two profiles are best compared by their hashes, and an ELF file's blocks go by address. */
+static bool is_of_use(const pfk_program *old, const pfk_profile *profile, const pfk_program *new)
+{
+    if (!old || !(profile->flags & PFK_BLOCKS))
+        return old;
+    if (old->flow_flags)
+        return !((old->flow_flags ^ profile->flags) & PFK_NUMBERING_FLAGS);
+    return !new->flow_flags && !(profile->flags & PFK_DEPTH_FIRST);
+}
+
+bool pfk_pair_builds(pfk_builds *builds, const pfk_profile *profile, const pfk_program *old,
+                     const pfk_program *new, unsigned threads, pfk_error *err)
+{
+    *builds = (pfk_builds){profile};
+    if (profile->flags & PFK_BLOCKS && !pfk_program_of_profile(profile, &builds->shown, err))
+        return false;
+    builds->shares_hashes = profile->flags & new->flow_flags & PFK_BLOCKS &&
+                            !((profile->flags ^ new->flow_flags) & PFK_STD_HASH);
+    builds->flags =
+        (profile->flags & ~(uint32_t)PFK_NUMBERING_FLAGS) | (new->flow_flags & PFK_NUMBERING_FLAGS);
+    builds->keeps_unknown_functions = new->sampled && builds->flags == profile->flags;
+    builds->is_one_build = pfk_compare_builds(profile, new) == PFK_SAME_BUILD;
+    old = is_of_use(old, profile, new) ? old : builds->shown;
+    builds->shares_marks = old && !old->flow_flags && !new->flow_flags;
+    survey job = {builds, .functions = pfk_versions_in_order(profile),
+                  .function_count = profile->functions.count};
+    bool ok = list_old_symbols(&job, old) && attach_functions(&job) &&
+              list_program(&builds->new, new, 0) && pair(&job, threads);
+    pfk_flow_body_free(&job.body);
+    free(job.functions);
+    free(job.repeats.items);
+    free(job.names.items);
+    free(job.stops.items);
+    pfk_buffer_free(&job.text);
+    return ok || pfk_fail_memory(err);
+}

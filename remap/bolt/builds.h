@@ -1,0 +1,86 @@
+/* The two versions of a program's machine code, as symbols and outlines for the matcher. */
+#ifndef PFK_REMAP_BOLT_BUILDS_H
+#define PFK_REMAP_BOLT_BUILDS_H
+
+#include "infer/bolt/function.h"
+#include "remap/match/evidence.h"
+
+/* What a symbol stands for. */
+typedef struct pfk_machine_symbol {
+    const pfk_machine_function *machine; /* or NULL */
+    const pfk_program *program;          /* that has it */
+    /* In the old version. */
+    const pfk_function *profiled; /* or NULL */
+    uint64_t entries;             /* how often it was entered at its start */
+    bool may_be_unchanged;        /* in its partner */
+    bool is_repeated; /* the profile has it in several versions, so calls do not say which */
+    /* In the new version: its name in the profile's pool, or 0 if that is the program's own. */
+    uint32_t spelling;
+} pfk_machine_symbol;
+
+typedef struct pfk_build {
+    pfk_version version;       /* the program's functions come first, in its order */
+    pfk_machine_symbol *codes; /* by symbol */
+    uint32_t name_end;         /* of `by_profile_name` */
+} pfk_build;
+
+typedef struct pfk_builds {
+    const pfk_profile *profile;
+    pfk_build old, new;
+    pfk_program *shown;           /* by the profile itself, if it is by blocks */
+    uint32_t flags;               /* of the result */
+    bool shares_hashes;           /* BOLT's hashes of the two sides can be compared */
+    bool shares_marks;            /* both are from ELF files */
+    bool keeps_unknown_functions; /* the new version may just not have run them */
+    bool is_one_build;            /* by their build ids */
+} pfk_builds;
+
+/*
+ * Pair the functions of the profile with those of `new`. `old` may be NULL. Where the profile has
+ * a function twice, the later one gets a symbol of its own, with the same partner. Free the builds
+ * either way.
+ */
+PFK_NODISCARD bool pfk_pair_builds(pfk_builds *builds, const pfk_profile *profile,
+                                   const pfk_program *old, const pfk_program *new, unsigned threads,
+                                   pfk_error *err);
+void pfk_builds_free(pfk_builds *builds);
+
+static inline pfk_machine_symbol *pfk_code_of(const pfk_build *build, const pfk_symbol *symbol)
+{
+    return &build->codes[symbol - build->version.symbols];
+}
+
+static inline bool pfk_has_blocks(const pfk_machine_symbol *code)
+{
+    return code->machine && code->machine->block_count;
+}
+
+/* Only an ELF file gives sizes. */
+static inline bool pfk_is_from_elf(const pfk_machine_symbol *code)
+{
+    return code->machine && !code->program->flow_flags;
+}
+
+/* False means that the code differs, or that the profile's places cannot stay as they are. */
+bool pfk_may_be_unchanged(const pfk_builds *builds, const pfk_machine_symbol *old,
+                          const pfk_machine_symbol *new);
+
+/* By a name from any pool; or NULL. */
+pfk_symbol *pfk_symbol_in(const pfk_build *build, const pfk_pool *pool, uint32_t name);
+
+/* By a name of the profile; or NULL. */
+static inline pfk_symbol *pfk_profiled_symbol(const pfk_builds *builds, uint32_t name)
+{
+    return name < builds->old.name_end ? builds->old.version.by_profile_name[name] : NULL;
+}
+
+/* Whether a function without a partner stays as it is. Its name may now be another's. */
+static inline bool pfk_stays_as_it_is(const pfk_builds *builds, const pfk_symbol *old)
+{
+    return builds->keeps_unknown_functions && !pfk_symbol_in(&builds->new, old->pool, old->name);
+}
+
+/* What the remapped profile calls a symbol of the new version; 0 for lack of memory. */
+uint32_t pfk_new_name(const pfk_builds *builds, const pfk_symbol *new);
+
+#endif

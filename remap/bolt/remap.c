@@ -1,0 +1,118 @@
+#include "remap/bolt/remap.h"
+
+#include "base/error.h"
+#include "model/bolt/fit.h"
+#include "remap/bolt/assemble.h"
+#include "remap/bolt/shares.h"
+#include "remap/bolt/statistics.h"
+
+static bool check_program(const pfk_program *program, const char *role, pfk_error *err)
+{
+    if (program->flow_flags && !(program->flow_flags & PFK_BLOCKS))
+        return pfk_fail(err, PFK_E_MISMATCH,
+                        "the %s is an fdata profile, which says nothing of the code; pass the ELF "
+                        "file",
+                        role);
+    return program->machine_functions.count ||
+           pfk_fail(err, PFK_E_MISMATCH,
+                    "the profile is BOLT's, but the %s has no machine code; pass the ELF file, or "
+                    "a YAML profile that BOLT wrote for it",
+                    role);
+}
+
+static bool check_programs(const pfk_profile *profile, const pfk_program *new,
+                           const pfk_program *old, pfk_error *err)
+{
+    if (!check_program(new, "program", err) || (old && !check_program(old, "old program", err)))
+        return false;
+    bool lacks_offsets = old ? old->flow_flags : new->flow_flags;
+    return profile->flags & PFK_BLOCKS || !lacks_offsets ||
+           pfk_fail(err, PFK_E_MISMATCH,
+                    "fdata has offsets where a YAML profile has blocks; pass the ELF file that was "
+                    "profiled with --old-program");
+}
+
+/* Whether the ELF file has every function of the profile, and BOLT would call none stale. */
+static bool check_fit(const pfk_profile *profile, const pfk_program *program, bool *fits)
+{
+    pfk_misfits misfits = {0};
+    bool ok = program->flow_flags || pfk_count_misfits(profile, program, &misfits);
+    *fits = !program->flow_flags && !misfits.unknown && !misfits.stale;
+    return ok;
+}
+
+/* Offsets that fit both versions may still be those of the old one. */
+static bool check_freshness(const pfk_profile *profile, const pfk_program *new,
+                            const pfk_program *old, bool *is_fresh)
+{
+    bool fits_old = false;
+    bool ok =
+        check_fit(profile, new, is_fresh) &&
+        (!*is_fresh || !old || profile->flags & PFK_BLOCKS || check_fit(profile, old, &fits_old));
+    *is_fresh &= !fits_old;
+    return ok;
+}
+
+/* The result is of the program's build. */
+static bool relabel(pfk_profile *profile, const pfk_program *program)
+{
+    pfk_ids *labels = &profile->symbols;
+    size_t kept = 0;
+    for (size_t i = 0; i < labels->count; i++)
+        if (!pfk_labels_a_build(profile->pool, labels->items[i]))
+            labels->items[kept++] = labels->items[i];
+    labels->count = kept;
+    for (size_t i = 0; i < program->build_labels.count; i++) {
+        uint32_t label =
+            pfk_import_name(profile->pool, program->pool, program->build_labels.items[i]);
+        if (!label || !pfk_vec_push(labels, label))
+            return false;
+    }
+    return true;
+}
+
+static bool carry(const pfk_builds *builds, unsigned threads, pfk_profile *result,
+                  pfk_remap_report *report)
+{
+    pfk_carrier *carriers = pfk_allocate_per_thread(threads, sizeof *carriers);
+    if (!carriers)
+        return false;
+    for (unsigned i = 0; i < threads; i++) {
+        carriers[i].builds = builds;
+        pfk_walk_init(&carriers[i].walk, builds);
+    }
+    pfk_routes routes = {0};
+    result->flags = builds->flags;
+    bool ok = pfk_plan_routes(carriers, threads, &routes) &&
+              pfk_assemble(carriers, threads, &routes, result) &&
+              (!report || pfk_account_for_routes(builds, &routes, result, report));
+    for (unsigned i = 0; i < threads; i++)
+        pfk_carrier_free(&carriers[i]);
+    free(carriers);
+    free(routes.items);
+    return ok;
+}
+
+bool pfk_remap_flow(pfk_profile *profile, const pfk_program *program,
+                    const pfk_remap_options *options, pfk_remap_report *report, pfk_error *err)
+{
+    if (profile->functions.count && !check_programs(profile, program, options->old_program, err))
+        return false;
+    bool is_fresh;
+    if (!check_freshness(profile, program, options->old_program, &is_fresh))
+        return pfk_fail_memory(err);
+    unsigned threads = pfk_thread_count(options->threads);
+    pfk_profile *result = pfk_profile_new(profile->pool);
+    pfk_builds builds;
+    bool ok = pfk_pair_builds(&builds, profile, is_fresh ? NULL : options->old_program, program,
+                              threads, err) &&
+              ((result && carry(&builds, threads, result, report)) || pfk_fail_memory(err));
+    pfk_builds_free(&builds);
+    /* Only YAML has the hashes, so one that fits an ELF file stays as it is. */
+    if (ok && !(is_fresh && profile->flags & PFK_BLOCKS)) {
+        pfk_swap_functions(profile, result);
+        ok = relabel(profile, program) || pfk_fail_memory(err);
+    }
+    pfk_profile_free(result);
+    return ok;
+}

@@ -1,0 +1,14 @@
+/* Remapping one of BOLT's profiles. docs/remap.md has the steps. */
+#ifndef PFK_REMAP_BOLT_REMAP_H
+#define PFK_REMAP_BOLT_REMAP_H
+
+#include "model/program/program.h"
+
+#include <profkit/remap.h>
+
+/* As pfk_remap(). The profile may have several versions of a function. */
+PFK_NODISCARD bool pfk_remap_flow(pfk_profile *profile, const pfk_program *program,
+                                  const pfk_remap_options *options, pfk_remap_report *report,
+                                  pfk_error *err);
+
+#endif

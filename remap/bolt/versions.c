@@ -1,0 +1,78 @@
+#include "remap/bolt/versions.h"
+
+#include "base/error.h"
+#include "model/bolt/fit.h"
+#include "model/sample/listing.h"
+#include "remap/bolt/remap.h"
+
+/* Without hashes, two versions may both seem to fit. BOLT's number for the function then tells. */
+static int merit_of(const pfk_machine_function *code, uint32_t flags, const pfk_flow_body *body)
+{
+    const pfk_tally *culprit;
+    return pfk_misfit_of_body(code, flags, body, &culprit) ? 0 : 1 + (body->id == code->id);
+}
+
+static bool choose_versions(const pfk_profile *profile, const pfk_program *program,
+                            const pfk_function **order, pfk_functions *chosen)
+{
+    pfk_flow_body body = {0};
+    bool ok = true;
+    for (size_t i = 0, count = profile->functions.count; ok && i < count;) {
+        const pfk_function *best = order[i];
+        const pfk_machine_function *code =
+            program ? pfk_machine_function_named(program, profile->pool, pfk_root(best)->name)
+                    : NULL;
+        for (int most = 0; ok && i < count && order[i]->context == best->context; i++) {
+            ok = !code || pfk_unpack_flow(profile->pool, order[i], &body);
+            int merit = ok && code ? merit_of(code, profile->flags, &body) : 0;
+            best = merit > most ? order[i] : best;
+            most = PFK_MAX(most, merit);
+        }
+        ok = ok && pfk_vec_push(chosen, *best);
+    }
+    pfk_flow_body_free(&body);
+    return ok;
+}
+
+bool pfk_carry_flow_versions(pfk_profile *profile, const pfk_program *program, unsigned threads,
+                             pfk_remap_report *report, pfk_error *err)
+{
+    const pfk_function **order = pfk_versions_in_order(profile);
+    pfk_profile winners = {profile->pool, .symbols = profile->symbols, .flags = profile->flags};
+    pfk_program *target = NULL;
+    bool ok = ((order && choose_versions(profile, program, order, &winners.functions)) ||
+               pfk_fail_memory(err)) &&
+              pfk_program_of_profile(&winners, &target, err);
+    if (ok)
+        target->sampled = true;
+    ok = ok && pfk_remap_flow(profile, target, &(pfk_remap_options){threads}, report, err);
+    pfk_program_free(target);
+    free(winners.functions.items);
+    free(order);
+    return ok;
+}
+
+/* The one build id among these labels, or NULL. */
+static const pfk_interned *build_id_of(const pfk_pool *pool, const pfk_ids *labels)
+{
+    const pfk_interned *found = NULL;
+    for (size_t i = 0; i < labels->count; i++) {
+        const pfk_interned *label = pfk_name_entry(pool, labels->items[i]);
+        if (label->bytes[0] != PFK_LABEL_BUILD_ID)
+            continue;
+        if ((found && found != label) ||
+            !pfk_is_real_build_id((pfk_bytes){label->bytes + 1, label->size - 1}))
+            return NULL;
+        found = label;
+    }
+    return found;
+}
+
+pfk_build_verdict pfk_compare_builds(const pfk_profile *profile, const pfk_program *program)
+{
+    const pfk_interned *own = build_id_of(profile->pool, &profile->symbols);
+    const pfk_interned *other = build_id_of(program->pool, &program->build_labels);
+    if (!own || !other || (profile->flags ^ program->flow_flags) & PFK_NUMBERING_FLAGS)
+        return PFK_SOME_BUILD;
+    return strcmp(own->bytes, other->bytes) ? PFK_ANOTHER_BUILD : PFK_SAME_BUILD;
+}

@@ -1,0 +1,24 @@
+/* Remapping within one profile: from the versions of a function that lost to the one that won. */
+#ifndef PFK_REMAP_SAMPLE_CARRY_H
+#define PFK_REMAP_SAMPLE_CARRY_H
+
+#include "model/profile.h"
+
+#include <profkit/remap.h>
+
+typedef struct pfk_chosen_version {
+    uint32_t name; /* in the profile's pool */
+    uint64_t checksum;
+} pfk_chosen_version;
+
+/*
+ * Carry every node that has one of these names, but another checksum, onto the chosen version, and
+ * add up what then is equal. All that is known of a version is its own samples. No name repeats,
+ * their order does not matter, and the profile has no fractions. Nothing is renamed. Function
+ * attributes become the chosen version's, if it has any. `report` may be NULL. False for lack of
+ * memory.
+ */
+PFK_NODISCARD bool pfk_carry_versions(pfk_profile *profile, const pfk_chosen_version *chosen,
+                                      size_t count, unsigned threads, pfk_remap_report *report);
+
+#endif

@@ -1,0 +1,124 @@
+#include "remap/sample/follow.h"
+
+#include "model/bolt/fit.h"
+#include "model/sample/listing.h"
+#include "model/sample/rewrite.h"
+#include "remap/bolt/builds.h"
+#include "remap/fit.h"
+#include "remap/match/pairing.h"
+
+static bool lacks_a_function(const pfk_program *program, const pfk_pool *pool,
+                             const pfk_usage *usage)
+{
+    for (uint32_t name = 1; name < usage->name_end; name++)
+        if (usage->roles[name] & (PFK_AS_KEY | PFK_AS_INLINEE) &&
+            !pfk_program_name(program, pool, name))
+            return true;
+    return false;
+}
+
+/* Fill `renamed`, by the profile's name ids. */
+static bool find_renames(pfk_profile *profile, pfk_version *new, unsigned threads,
+                         uint32_t *renamed, pfk_carried *carried)
+{
+    pfk_scheme scheme = pfk_scheme_of(profile);
+    pfk_location mask = pfk_location_mask(profile, new->program, NULL);
+    pfk_version old = {NULL, scheme, mask};
+    bool ok = pfk_survey(&old, profile) && pfk_prepare_version(new, scheme, mask);
+    if (ok)
+        pfk_link_twins(&old, new);
+    ok = ok && pfk_pair_functions(&old, new, threads);
+    for (size_t i = 0; ok && i < old.symbol_count; i++) {
+        const pfk_symbol *symbol = &old.symbols[i];
+        if (!symbol->profile_name || !symbol->partner || symbol->partner == symbol->twin)
+            continue;
+        renamed[symbol->profile_name] =
+            pfk_import_name(profile->pool, symbol->partner->pool, symbol->partner->name);
+        ok = renamed[symbol->profile_name];
+        if (pfk_name_is_guid(symbol->partner->pool, symbol->partner->name))
+            profile->flags |= PFK_MD5;
+        carried->functions += symbol->profiled;
+    }
+    pfk_version_free(&old);
+    return ok;
+}
+
+/* A node's lines come right after it. */
+static void count_renamed(const pfk_profile *profile, const uint32_t *renamed, pfk_carried *carried)
+{
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        const pfk_function *function = &profile->functions.items[i];
+        bool is_renamed = false;
+        for (const pfk_record *record = function->records; record < pfk_end(function); record++) {
+            if (pfk_is_node(record))
+                is_renamed = renamed[record->name];
+            else if (is_renamed && pfk_is_line(record))
+                pfk_add_to(&carried->renamed, record->count);
+        }
+    }
+}
+
+static bool find_machine_renames(const pfk_builds *builds, uint32_t *renamed, pfk_carried *carried)
+{
+    for (uint32_t name = 1; name < builds->old.name_end; name++) {
+        const pfk_symbol *symbol = pfk_profiled_symbol(builds, name);
+        if (!symbol || !symbol->partner || symbol->twin)
+            continue;
+        renamed[name] = pfk_new_name(builds, symbol->partner);
+        if (!renamed[name])
+            return false;
+        carried->functions += symbol->profiled;
+    }
+    return true;
+}
+
+static bool look_up(void *renamed, uint32_t name, uint32_t *new_name)
+{
+    *new_name = ((const uint32_t *)renamed)[name];
+    return true;
+}
+
+static bool follow_machine_renames(pfk_profile *profile, const pfk_program *program,
+                                   unsigned threads, pfk_carried *carried, pfk_error *err)
+{
+    pfk_misfits misfits;
+    if (!pfk_count_misfits(profile, program, &misfits))
+        return pfk_fail_memory(err);
+    if (!misfits.unknown && !misfits.stale)
+        return true;
+    pfk_builds builds;
+    bool is_paired = pfk_pair_builds(&builds, profile, NULL, program, threads, err);
+    uint32_t *renamed =
+        pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof *renamed);
+    bool ok = is_paired && renamed && find_machine_renames(&builds, renamed, carried);
+    pfk_builds_free(&builds);
+    if (ok)
+        count_renamed(profile, renamed, carried);
+    ok = ok && pfk_rename_packed_targets(profile, look_up, renamed, renamed) &&
+         pfk_rename(profile, renamed, threads);
+    free(renamed);
+    return is_paired && (ok || pfk_fail_memory(err));
+}
+
+bool pfk_follow_renames(pfk_profile *profile, pfk_version *new, unsigned threads,
+                        pfk_carried *carried, pfk_error *err)
+{
+    if (profile->flags & PFK_FLOW)
+        return follow_machine_renames(profile, new->program, threads, carried, err);
+    if (!pfk_check_scheme(profile, new->program, "program", err))
+        return false;
+    pfk_usage usage;
+    if (!pfk_usage_of(profile, &usage))
+        return pfk_fail_memory(err);
+    bool is_stale = lacks_a_function(new->program, profile->pool, &usage);
+    uint32_t *renamed = is_stale ? pfk_allocate_zeroed(usage.name_end, sizeof *renamed) : NULL;
+    pfk_usage_free(&usage);
+    if (!is_stale)
+        return true;
+    bool ok = renamed && find_renames(profile, new, threads, renamed, carried);
+    if (ok)
+        count_renamed(profile, renamed, carried);
+    ok = ok && pfk_rename(profile, renamed, threads);
+    free(renamed);
+    return ok || pfk_fail_memory(err);
+}

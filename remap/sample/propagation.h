@@ -1,0 +1,10 @@
+/* Counts for new code, where the graph shows that it runs as often as matched code. */
+#ifndef PFK_REMAP_SAMPLE_PROPAGATION_H
+#define PFK_REMAP_SAMPLE_PROPAGATION_H
+
+#include "remap/sample/plan.h"
+
+/* Fill in the plan's echoes from the planner's alignment. False for lack of memory. */
+PFK_NODISCARD bool pfk_plan_echoes(pfk_planner *planner, pfk_plan *plan);
+
+#endif

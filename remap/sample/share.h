@@ -1,0 +1,16 @@
+/*
+ * A function that was not inlined has one profile for all its callers. If some of them now have its
+ * code themselves, or call another function instead, each takes its share by its count of calls.
+ */
+#ifndef PFK_REMAP_SAMPLE_SHARE_H
+#define PFK_REMAP_SAMPLE_SHARE_H
+
+#include "remap/match/match.h"
+
+/*
+ * Take the shares out of their functions: as inlinees for the callers that have the code, and into
+ * `match->shares` for the others. No sample is gained or lost. False for lack of memory.
+ */
+PFK_NODISCARD bool pfk_share_out(pfk_match *match, pfk_profile *profile);
+
+#endif

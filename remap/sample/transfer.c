@@ -1,0 +1,443 @@
+#include "remap/sample/transfer.h"
+
+#include "model/sample/attributes.h"
+#include "model/sample/estimate.h"
+#include "model/sample/variants.h"
+#include "remap/sample/callers.h"
+#include "remap/sample/writer.h"
+
+/* An old node that is being read. */
+typedef struct scope {
+    const pfk_plan *plan; /* NULL if the function is gone */
+    uint32_t frame;       /* of the plan's old ones */
+    uint32_t attributes;
+    size_t open_before; /* how many of the writer's nodes were open */
+    pfk_total_parts parts;
+    uint64_t total_left; /* of `parts.own` */
+    pfk_sample_account *account;
+    bool moved, renamed;
+    bool is_in_base;   /* its base has the same samples */
+    bool is_duplicate; /* it has no place, and a base has the same samples */
+} scope;
+
+typedef struct transfer {
+    pfk_match *match;
+    pfk_profile *profile;
+    pfk_writer writer;
+    scope *scopes; /* by depth */
+    size_t depth;  /* how many are in use */
+    PFK_VEC(pfk_frame) frames;
+    pfk_estimator estimator;
+    const uint64_t *entries; /* of the current function's nodes */
+    pfk_totals totals;
+    pfk_bases bases;
+    pfk_callers callers;
+    pfk_sample_account duplicates; /* samples that their base has too are not counted twice */
+} transfer;
+
+/* The profile's id for a symbol of either version; 0 for lack of memory. */
+static uint32_t name_of(transfer *job, pfk_symbol *symbol)
+{
+    pfk_profile *profile = job->profile;
+    if (symbol->profile_name)
+        return symbol->profile_name;
+    if (pfk_name_is_guid(symbol->pool, symbol->name))
+        profile->flags |= PFK_MD5;
+    if (profile->flags & PFK_MD5)
+        return symbol->profile_name =
+                   pfk_intern_guid(profile->pool, pfk_name_guid(symbol->pool, symbol->name));
+    return symbol->profile_name = pfk_import_name(profile->pool, symbol->pool, symbol->name);
+}
+
+static pfk_meta meta_for(const pfk_outline *new, pfk_meta meta)
+{
+    if (!new)
+        return meta;
+    if (new->checksum)
+        meta.checksum = new->checksum;
+    if (new->attributes)
+        meta.attributes = pfk_with_function_attributes(meta.attributes, new->attributes);
+    return meta;
+}
+
+/* The meta of a callee that old code has moved into. */
+static pfk_meta meta_of_frame(const pfk_splice *frame, uint32_t attributes)
+{
+    return meta_for(frame->outline,
+                    (pfk_meta){0, attributes & (PFK_WAS_INLINED | PFK_SHOULD_INLINE)});
+}
+
+/* Extend `job->frames` by a call. */
+static bool push_frame(transfer *job, pfk_location location, pfk_symbol *callee)
+{
+    if (job->frames.count) {
+        job->frames.items[job->frames.count - 1].line = pfk_line_of(location);
+        job->frames.items[job->frames.count - 1].discriminator = pfk_discriminator_of(location);
+    }
+    uint32_t name = name_of(job, callee);
+    return name && pfk_vec_push(&job->frames, (pfk_frame){.name = name});
+}
+
+/* Extend it by the calls that lead to one of the plan's new frames. */
+static bool push_frames(transfer *job, const pfk_plan *plan, uint32_t index)
+{
+    const pfk_splice *frame = &plan->new_frames[index];
+    return !index || (push_frames(job, plan, frame->parent) &&
+                      push_frame(job, frame->called_at->location, frame->outline->symbol));
+}
+
+static uint32_t pushed_context(transfer *job)
+{
+    return pfk_intern_context(job->profile->pool, job->frames.items, job->frames.count);
+}
+
+static bool open_context_of_frame(transfer *job, const pfk_plan *plan, uint32_t index,
+                                  uint32_t attributes)
+{
+    pfk_frames base = pfk_context_frames(job->profile->pool, pfk_innermost(&job->writer)->context);
+    job->frames.count = 0;
+    if (!pfk_vec_reserve(&job->frames, base.count))
+        return false;
+    memcpy(job->frames.items, base.items, base.count * sizeof *base.items);
+    job->frames.count = base.count;
+    return push_frames(job, plan, index) &&
+           pfk_open_function(&job->writer, pushed_context(job),
+                             meta_of_frame(&plan->new_frames[index], attributes), 0);
+}
+
+/* Open what leads from the function's node to one of the plan's new frames. */
+static bool open_frame(transfer *job, const pfk_plan *plan, uint32_t index, uint32_t attributes)
+{
+    if (!index)
+        return true;
+    if (job->profile->flags & PFK_CONTEXTS && !pfk_innermost(&job->writer)->depth)
+        return open_context_of_frame(job, plan, index, attributes);
+    const pfk_splice *frame = &plan->new_frames[index];
+    return open_frame(job, plan, frame->parent, attributes) &&
+           pfk_open_inlinee(&job->writer, frame->called_at->location,
+                            name_of(job, frame->outline->symbol), meta_of_frame(frame, attributes));
+}
+
+/* Whether the place exists, and is not too deep for `more` further levels. */
+static bool can_reach(const transfer *job, const pfk_plan *plan, pfk_place place, size_t more)
+{
+    if (place.frame == PFK_NONE)
+        return false;
+    const pfk_open_node *open = pfk_innermost(&job->writer);
+    size_t above = open->depth;
+    if (place.frame && !above)
+        above = pfk_context_frames(job->profile->pool, open->context).count;
+    return above + plan->new_frames[place.frame].depth + more <= PFK_MAX_DEPTH;
+}
+
+/* The bits of a location that its spot leaves out stay as they are. */
+static pfk_location location_at(pfk_place place, pfk_location old, const pfk_spot *spot)
+{
+    return place.location + (old - spot->location);
+}
+
+static bool write_at(transfer *job, const scope *in, pfk_place place, pfk_record record,
+                     uint64_t total)
+{
+    size_t open = job->writer.open.count;
+    if (!open_frame(job, in->plan, place.frame, in->attributes))
+        return false;
+    pfk_adjust_total(&job->writer, total, 0);
+    return pfk_write_record(&job->writer, pfk_kind_of(&record), place.location, record.name,
+                            record.count) &&
+           pfk_close_nodes(&job->writer, open);
+}
+
+static bool infer_line(transfer *job, const scope *in, pfk_place place, uint64_t count)
+{
+    if (!can_reach(job, in->plan, place, 0))
+        return true;
+    pfk_add_to(&job->match->inferred, count);
+    return write_at(job, in, place, (pfk_record){pfk_key(0, PFK_LINE, 0), count}, count);
+}
+
+/* A count of 0 is not worth an inlinee of its own. */
+static bool echo(transfer *job, const scope *in, const pfk_spot *spot, uint64_t count)
+{
+    const pfk_spot_move *move = pfk_move_of_spot(in->plan, in->frame, spot);
+    for (size_t i = 0; i < move->echo_count; i++) {
+        pfk_place place = in->plan->echoes[move->first_echo + i];
+        if ((count || !place.frame) && !infer_line(job, in, place, count))
+            return false;
+    }
+    return true;
+}
+
+/* The part of its node's total that a line stands for. */
+static uint64_t take_total(scope *in, uint64_t count)
+{
+    uint64_t share = count ? (uint64_t)((pfk_u128)in->parts.own * count / in->parts.lines) : 0;
+    share = PFK_MIN(share, in->total_left);
+    in->total_left -= share;
+    return share;
+}
+
+static bool transfer_line(transfer *job, scope *in, const pfk_spot *spot, const pfk_record *line)
+{
+    pfk_place to = pfk_move_of_spot(in->plan, in->frame, spot)->to;
+    if (!can_reach(job, in->plan, to, 0)) {
+        take_total(in, line->count);
+        pfk_add_to(&in->account->dropped, line->count);
+        return true;
+    }
+    bool moved = in->moved || to.frame || to.location != spot->location;
+    pfk_add_to(in->renamed ? &in->account->renamed
+               : moved     ? &in->account->moved
+                           : &in->account->unchanged,
+               line->count);
+    to.location = location_at(to, pfk_location_of(line), spot);
+    return write_at(job, in, to, *line, to.frame ? take_total(in, line->count) : 0) &&
+           echo(job, in, spot, line->count);
+}
+
+static const pfk_call_move *move_of(const scope *in, const pfk_spot *spot, const pfk_symbol *callee)
+{
+    static const pfk_call_move gone = {.to.frame = PFK_NONE};
+    const pfk_call *call =
+        spot ? pfk_call_to(in->plan->old_frames[in->frame].outline, spot, callee) : NULL;
+    return call ? pfk_move_of_call(in->plan, in->frame, call) : &gone;
+}
+
+static bool transfer_target(transfer *job, const scope *in, const pfk_spot *spot, pfk_record target)
+{
+    pfk_symbol *callee = job->match->old.by_profile_name[target.name];
+    const pfk_call_move *move = move_of(in, spot, callee);
+    pfk_place to = move->to;
+    if (!can_reach(job, in->plan, to, 0))
+        return true;
+    to.location = location_at(to, pfk_location_of(&target), spot);
+    target.name = name_of(job, move->callee ? move->callee : callee);
+    pfk_place line = pfk_move_of_spot(in->plan, in->frame, spot)->to;
+    bool has_left_line = line.frame != move->to.frame || line.location != move->to.location;
+    return target.name &&
+           (!has_left_line || infer_line(job, in, to, move->needs_line ? target.count : 0)) &&
+           write_at(job, in, to, target, 0);
+}
+
+static const pfk_spot *spot_in(const transfer *job, const scope *in, pfk_location location)
+{
+    return pfk_spot_at(in->plan->old_frames[in->frame].outline, location & job->match->old.mask);
+}
+
+static bool transfer_record(transfer *job, scope *in, const pfk_record *record)
+{
+    if (!in->plan) {
+        pfk_add_to(&in->account->dropped, pfk_is_line(record) ? record->count : 0);
+        return true;
+    }
+    const pfk_spot *spot = spot_in(job, in, pfk_location_of(record));
+    if (pfk_is_line(record))
+        return transfer_line(job, in, spot, record);
+    if (pfk_is_target(record))
+        return transfer_target(job, in, spot, *record);
+    pfk_place to = pfk_move_of_spot(in->plan, in->frame, spot)->to;
+    if (!can_reach(job, in->plan, to, 0))
+        return true;
+    to.location = location_at(to, pfk_location_of(record), spot);
+    return write_at(job, in, to, *record, 0);
+}
+
+/* Make `in` follow the plan from one function to another. False for lack of memory. */
+static bool aim(transfer *job, scope *in, const pfk_outline *old, const pfk_symbol *new)
+{
+    in->plan = pfk_plan_to(job->match, old, new);
+    in->frame = 0;
+    in->renamed = new && new != old->symbol->twin;
+    return in->plan;
+}
+
+/* Start `job->frames` at a function that has no caller. `in` gets no plan if it is gone. */
+static bool aim_at_top(transfer *job, scope *in, const pfk_outline *old, pfk_symbol *heir)
+{
+    pfk_symbol *new = heir ? heir : old->symbol->partner;
+    job->frames.count = 0;
+    in->plan = NULL;
+    return (!new && job->match->planner.given.compiled) ||
+           (aim(job, in, old, new) && push_frame(job, 0, new ? new : old->symbol));
+}
+
+/* Open the function of `job->frames` for the node of `in`. */
+static bool open_aimed_function(transfer *job, const scope *in, pfk_meta meta, uint64_t head)
+{
+    if (in->frame)
+        return pfk_open_function(&job->writer, pushed_context(job),
+                                 meta_for(in->plan->new, (pfk_meta){0}), 0);
+    return pfk_open_function(&job->writer, pushed_context(job), meta_for(in->plan->new, meta),
+                             head);
+}
+
+/* A node that has lost its place is added to its function's own profile. */
+static bool enter_orphan(transfer *job, scope *in, const pfk_outline *old, pfk_meta meta,
+                         uint64_t head)
+{
+    in->moved = true;
+    in->is_duplicate = in->is_in_base;
+    if (in->is_duplicate)
+        return true;
+    meta.attributes &= ~(uint32_t)PFK_CONTEXT_ATTRIBUTES;
+    return aim_at_top(job, in, old, NULL) &&
+           (!in->plan || open_aimed_function(job, in, meta, head));
+}
+
+static scope *push_scope(transfer *job, const pfk_function *function, const pfk_record *node)
+{
+    const pfk_version *old = &job->match->old;
+    pfk_total_parts parts = job->totals.by_record.items[node - function->records];
+    job->scopes[job->depth] = (scope){
+        .attributes = pfk_meta_of(job->profile->pool, node).attributes,
+        .open_before = job->writer.open.count,
+        .parts = parts,
+        .total_left = parts.own,
+        .account = &job->match->accounts[old->by_profile_name[node->name] - old->symbols],
+        .is_in_base = pfk_base_counts(&job->bases, node),
+    };
+    scope *in = &job->scopes[job->depth++];
+    if (in > job->scopes && (in->is_in_base || in[-1].account == &job->duplicates))
+        in->account = &job->duplicates;
+    return in;
+}
+
+static bool pop_scopes(transfer *job, size_t depth)
+{
+    while (job->depth > depth) {
+        const scope *in = &job->scopes[--job->depth];
+        if (in->plan)
+            pfk_adjust_total(&job->writer, in->total_left, in->parts.deficit);
+        if (!pfk_close_nodes(&job->writer, in->open_before))
+            return false;
+    }
+    return true;
+}
+
+static bool enter_inlinee(transfer *job, const pfk_function *function, const pfk_record *node)
+{
+    const scope *parent = &job->scopes[job->depth - 1];
+    scope *in = push_scope(job, function, node);
+    if ((in->is_duplicate = parent->is_duplicate))
+        return true;
+    pfk_meta meta = pfk_meta_of(job->profile->pool, node);
+    pfk_symbol *callee = job->match->old.by_profile_name[node->name];
+    const pfk_outline *old = pfk_outline_with(callee, meta.checksum);
+    uint64_t entries = job->entries[node - function->records];
+    const pfk_spot *spot = parent->plan ? spot_in(job, parent, pfk_location_of(node)) : NULL;
+    if (spot && !spot->has_line && !echo(job, parent, spot, entries))
+        return false;
+    const pfk_call_move *move = move_of(parent, spot, callee);
+    if (move->splice) {
+        in->plan = parent->plan;
+        in->frame = move->splice;
+        in->moved = true;
+        return true;
+    }
+    if (!can_reach(job, parent->plan, move->to, 1))
+        return enter_orphan(job, in, old, meta, entries);
+    in->moved =
+        parent->moved || parent->renamed || move->to.frame || move->to.location != spot->location;
+    return aim(job, in, old, move->callee) &&
+           open_frame(job, parent->plan, move->to.frame, meta.attributes) &&
+           pfk_open_inlinee(&job->writer, location_at(move->to, pfk_location_of(node), spot),
+                            name_of(job, move->callee ? move->callee : callee),
+                            meta_for(in->plan->new, meta));
+}
+
+/* Follow one call of a context. `*is_cut` is set if it is gone, and the context starts anew. */
+static bool follow_call(transfer *job, scope *in, pfk_location location, const pfk_outline *callee,
+                        bool *is_cut)
+{
+    const pfk_spot *spot = in->plan ? spot_in(job, in, location) : NULL;
+    const pfk_call_move *move = move_of(in, spot, callee->symbol);
+    if (move->splice) {
+        in->frame = move->splice;
+        in->moved = true;
+        return true;
+    }
+    if (move->to.frame == PFK_NONE ||
+        job->frames.count + in->plan->new_frames[move->to.frame].depth >= PFK_MAX_DEPTH) {
+        in->moved = *is_cut = true;
+        return aim_at_top(job, in, callee, NULL);
+    }
+    in->moved |= in->renamed || move->to.frame || move->to.location != spot->location;
+    return push_frames(job, in->plan, move->to.frame) &&
+           push_frame(job, location_at(move->to, location, spot),
+                      move->callee ? move->callee : callee->symbol) &&
+           aim(job, in, callee, move->callee);
+}
+
+static const pfk_outline *outline_of_frame(const transfer *job, pfk_frames frames, size_t index,
+                                           uint64_t leaf_checksum)
+{
+    const pfk_version *old = &job->match->old;
+    const pfk_frame *frame = &frames.items[index];
+    const pfk_symbol *symbol = old->by_profile_name[frame->name];
+    if (index + 1 == frames.count)
+        return pfk_outline_with(symbol, leaf_checksum);
+    return pfk_outline_calling(&job->callers, symbol, pfk_frame_location(frame) & old->mask,
+                               old->by_profile_name[frame[1].name]);
+}
+
+static bool enter_root(transfer *job, const pfk_function *function, pfk_symbol *heir)
+{
+    scope *in = push_scope(job, function, pfk_root(function));
+    pfk_meta meta = pfk_meta_of(job->profile->pool, pfk_root(function));
+    pfk_frames frames = pfk_context_frames(job->profile->pool, function->context);
+    bool is_cut = false;
+    if (!aim_at_top(job, in, outline_of_frame(job, frames, 0, meta.checksum), heir))
+        return false;
+    for (size_t i = 1; i < frames.count; i++)
+        if (!follow_call(job, in, pfk_frame_location(&frames.items[i - 1]),
+                         outline_of_frame(job, frames, i, meta.checksum), &is_cut))
+            return false;
+    if (is_cut && job->frames.count == 1) {
+        in->is_duplicate = pfk_base_counts_context(&job->bases, function);
+        in->plan = in->is_duplicate ? NULL : in->plan;
+        meta.attributes &= ~(uint32_t)PFK_CONTEXT_ATTRIBUTES;
+    }
+    return !in->plan || open_aimed_function(job, in, meta, pfk_head(function)->count);
+}
+
+/* `heir` is NULL for the function's partner. */
+static bool transfer_function(transfer *job, const pfk_function *function, pfk_symbol *heir)
+{
+    job->entries = pfk_entry_estimates(&job->estimator, function->records, function->count);
+    if (!job->entries || !pfk_split_totals(&job->totals, function) ||
+        !enter_root(job, function, heir))
+        return false;
+    for (const pfk_record *record = pfk_head(function) + 1; record < pfk_end(function); record++) {
+        if (!pop_scopes(job, pfk_depth_of(record)))
+            return false;
+        if (!(pfk_is_node(record) ? enter_inlinee(job, function, record)
+                                  : transfer_record(job, &job->scopes[job->depth - 1], record)))
+            return false;
+    }
+    return pop_scopes(job, 0);
+}
+
+bool pfk_transfer(pfk_match *match, pfk_profile *profile, unsigned threads)
+{
+    transfer job = {match, profile, .scopes = pfk_allocate(PFK_DEPTHS, sizeof *job.scopes),
+                    .callers = {&match->old}};
+    match->accounts = pfk_allocate_zeroed(match->old.symbol_count, sizeof *match->accounts);
+    bool ok = pfk_writer_init(&job.writer, profile->pool) && job.scopes && match->accounts &&
+              pfk_find_bases(profile, &job.bases) &&
+              (!(profile->flags & PFK_CONTEXTS) || pfk_index_callers(&job.callers));
+    for (size_t i = 0; ok && i < profile->functions.count; i++)
+        ok = transfer_function(&job, &profile->functions.items[i], NULL);
+    for (size_t i = 0; ok && i < match->shares.count; i++)
+        ok = transfer_function(&job, &match->shares.items[i].function, match->shares.items[i].heir);
+    ok = ok && pfk_writer_finish(&job.writer, profile) && pfk_adopt_checksums(profile, threads) &&
+         pfk_join_duplicated(profile, threads) && pfk_spread_attributes(profile, threads);
+    pfk_writer_free(&job.writer);
+    pfk_estimator_free(&job.estimator);
+    pfk_bases_free(&job.bases);
+    free(job.callers.checksums.entries);
+    free(job.scopes);
+    free(job.frames.items);
+    free(job.totals.by_record.items);
+    free(job.totals.above.items);
+    return ok;
+}

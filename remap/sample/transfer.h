@@ -1,0 +1,13 @@
+/* Rewriting a profile by the plans for its functions. */
+#ifndef PFK_REMAP_SAMPLE_TRANSFER_H
+#define PFK_REMAP_SAMPLE_TRANSFER_H
+
+#include "remap/match/match.h"
+
+/*
+ * Rewrite the profile that the old version was surveyed from, settle its attributes, and keep the
+ * accounts. False for lack of memory.
+ */
+PFK_NODISCARD bool pfk_transfer(pfk_match *match, pfk_profile *profile, unsigned threads);
+
+#endif

@@ -1,0 +1,124 @@
+#include "validate/bolt/balance.h"
+
+#include "model/bolt/fit.h"
+#include "view/show/words.h"
+
+/* The key of an entry is a place and then one of these. */
+enum role {
+    INFLOW,
+    OUTFLOW,
+    CALLS,
+    GOES_ON,       /* it has successors, so what flows in has to leave */
+    KNOWN_SOURCES, /* nothing enters but by an edge, so what leaves has to have come in */
+    ROLES,
+    ROLE_BITS = 3,
+};
+
+static bool enter(pfk_balancer *balancer, uint64_t place, enum role role, uint64_t count)
+{
+    return pfk_vec_push(&balancer->entries, (pfk_sort_item){place << ROLE_BITS | role, count});
+}
+
+static bool enter_edge(pfk_balancer *balancer, uint64_t from, uint64_t to, uint64_t count)
+{
+    return enter(balancer, from, OUTFLOW, count) && enter(balancer, to, INFLOW, count);
+}
+
+static bool enter_tally(pfk_balancer *balancer, const pfk_tally *tally)
+{
+    switch (tally->kind) {
+    case PFK_TALLY_EDGE:
+        return enter_edge(balancer, tally->from, tally->to, tally->count);
+    case PFK_TALLY_CALL:
+        return enter(balancer, tally->from, CALLS, tally->count);
+    case PFK_TALLY_ENTRY:
+        return enter(balancer, tally->from, INFLOW, tally->count);
+    default:
+        return true;
+    }
+}
+
+static bool enter_own_places(pfk_balancer *balancer, const pfk_flow_body *body)
+{
+    bool ok = enter(balancer, 0, INFLOW, pfk_arrivals_at(balancer->arrivals, body->name, 0));
+    for (size_t i = 0; ok && i < body->tallies.count; i++)
+        ok = enter_tally(balancer, &body->tallies.items[i]);
+    for (size_t i = 0; ok && i < body->blocks.count; i++)
+        ok = enter(balancer, body->blocks.items[i].index, GOES_ON,
+                   body->blocks.items[i].successor_count);
+    return ok;
+}
+
+static bool enter_line(pfk_balancer *balancer, pfk_fit fit, const pfk_tally *line)
+{
+    if (fit.through != PFK_NO_BLOCK)
+        return enter_edge(balancer, fit.from, fit.through, line->count) &&
+               enter_edge(balancer, fit.through, fit.to, line->count);
+    if (fit.to != PFK_NO_BLOCK)
+        return enter_edge(balancer, fit.from, fit.to, line->count);
+    return line->kind != PFK_TALLY_CALL || fit.from == PFK_NO_BLOCK ||
+           enter(balancer, fit.from, CALLS, line->count);
+}
+
+static bool enter_machine_blocks(pfk_balancer *balancer, const pfk_flow_body *body,
+                                 const pfk_machine_function *code)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < body->tallies.count; i++) {
+        const pfk_tally *line = &body->tallies.items[i];
+        ok = enter_line(balancer, pfk_fit_of_tally(code, balancer->flags, body->name, line), line);
+    }
+    for (uint32_t i = 0; ok && i < code->block_count; i++) {
+        const pfk_machine_block *block = &code->blocks[i];
+        ok = enter(balancer, i, GOES_ON, block->successor_count) &&
+             (block->is_entry || block->is_landing_pad
+                  ? enter(balancer, i, INFLOW,
+                          pfk_arrivals_at(balancer->arrivals, body->name, block->offset))
+                  : enter(balancer, i, KNOWN_SOURCES, 1));
+    }
+    return ok;
+}
+
+typedef struct totals {
+    pfk_u128 gap, flow;
+} totals;
+
+/* A call may throw, exit or be a tail call, so as much may go missing as was called. */
+static void close_block(totals *all, const pfk_u128 block[ROLES])
+{
+    pfk_u128 in = block[INFLOW];
+    pfk_u128 out = block[OUTFLOW];
+    if (!(in || block[KNOWN_SOURCES]) || !(out || block[GOES_ON]))
+        return;
+    all->gap += out > in ? out - in : in - PFK_MIN(in, out + block[CALLS]);
+    all->flow += PFK_MAX(in, out);
+}
+
+bool pfk_imbalance_of(pfk_balancer *balancer, const pfk_flow_body *body,
+                      const pfk_machine_function *code, double *share)
+{
+    bool by_offsets = pfk_is_by_offsets(balancer->flags);
+    bool uses_code = by_offsets && code && code->block_count;
+    balancer->entries.count = 0;
+    if (!(uses_code ? enter_machine_blocks(balancer, body, code)
+                    : enter_own_places(balancer, body)) ||
+        !pfk_sort(balancer->entries.items, balancer->entries.count))
+        return false;
+    totals all = {0};
+    pfk_u128 block[ROLES] = {0};
+    uint64_t start = 0;
+    for (size_t i = 0; i < balancer->entries.count; i++) {
+        pfk_sort_item entry = balancer->entries.items[i];
+        uint64_t place = entry.key >> ROLE_BITS;
+        uint64_t role = entry.key - (place << ROLE_BITS);
+        if (place != start && (role == INFLOW || uses_code || !by_offsets)) {
+            close_block(&all, block);
+            memset(block, 0, sizeof block);
+            start = place;
+        }
+        block[role] += entry.value;
+    }
+    close_block(&all, block);
+    *share = pfk_share_of(all.gap, all.flow);
+    return true;
+}

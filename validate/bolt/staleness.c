@@ -1,0 +1,197 @@
+#include "validate/bolt/staleness.h"
+
+#include "model/bolt/totals.h"
+#include "view/show/bolt/words.h"
+#include "view/show/heat.h"
+
+#include <stdio.h>
+
+typedef struct assessment {
+    pfk_audit *audit;
+    pfk_pairing *pairings;
+    pfk_u128 samples, missing, stale; /* of all functions but the foreign ones */
+    pfk_ranking losers;
+} assessment;
+
+static const char *why_unusable(const pfk_program *program, uint32_t flags)
+{
+    if (program->flow_flags && !(flags & PFK_BLOCKS))
+        return "fdata has offsets, so the program has to be an ELF file";
+    if (!program->machine_functions.count)
+        return "the program has no machine code; give an ELF file, or for YAML a YAML profile";
+    if (program->flow_flags && (program->flow_flags ^ flags) & (PFK_DEPTH_FIRST | PFK_STD_HASH))
+        return "the profile and the program differ in dfs-order or hash-func; give an ELF file";
+    return NULL;
+}
+
+/* The first line of each stale function that does not fit becomes its culprit. */
+static bool locate_culprits(const assessment *job)
+{
+    const pfk_audit *audit = job->audit;
+    uint32_t *function_of =
+        pfk_allocate_zeroed(pfk_interner_end(&audit->pool->names), sizeof(uint32_t));
+    if (!function_of)
+        return false;
+    for (uint32_t i = 0; i < audit->profile->functions.count; i++)
+        function_of[pfk_root(&audit->profile->functions.items[i])->name] = i;
+    for (size_t i = 0; i < audit->observer.tallies.count; i++) {
+        const pfk_observed_tally *seen = &audit->observer.tallies.items[i];
+        pfk_pairing *pairing = &job->pairings[function_of[seen->source]];
+        if (!pairing->misfit || pairing->line)
+            continue;
+        pfk_misfit misfit =
+            pfk_fit_of_tally(pairing->code, audit->profile->flags, seen->source, &seen->tally)
+                .misfit;
+        if (misfit) {
+            pairing->misfit = misfit;
+            pairing->culprit = seen->tally;
+            pairing->line = seen->line;
+        }
+    }
+    free(function_of);
+    return true;
+}
+
+static void count_profiled(const assessment *job, const pfk_machine_function *code,
+                           bool *is_counted)
+{
+    if (!code || !pfk_is_optimisable(code))
+        return;
+    bool *mark = &is_counted[code - job->audit->program->machine_functions.items];
+    job->audit->verdict->staleness.functions += !*mark;
+    *mark = true;
+}
+
+/* A function that fdata only calls has a profile too. */
+static void count_callees(const assessment *job, const pfk_table *arrivals, bool *is_counted)
+{
+    const pfk_audit *audit = job->audit;
+    for (const pfk_table_entry *each = arrivals->entries;
+         each && each < arrivals->entries + arrivals->capacity; each++)
+        count_profiled(
+            job, pfk_machine_function_named(audit->program, audit->pool, (uint32_t)each->major),
+            is_counted);
+}
+
+static bool add_up(assessment *job, const pfk_table *arrivals)
+{
+    const pfk_audit *audit = job->audit;
+    pfk_staleness *figures = &audit->verdict->staleness;
+    bool *is_counted = pfk_allocate_zeroed(audit->program->machine_functions.count, sizeof(bool));
+    bool ok = is_counted;
+    for (uint32_t i = 0; ok && i < audit->profile->functions.count; i++) {
+        const pfk_pairing *pairing = &job->pairings[i];
+        if (!pairing->code && pairing->is_foreign)
+            continue;
+        count_profiled(job, pairing->code, is_counted);
+        job->samples += pairing->samples;
+        job->missing += pairing->code ? 0 : pairing->samples;
+        job->stale += pairing->misfit ? pairing->samples : 0;
+        figures->missing_functions += !pairing->code;
+        figures->stale_functions += pairing->misfit != PFK_FITS;
+        /* BOLT uses fdata that it finds under another name, but forgets to count it. */
+        bool is_forgotten = pairing->is_relative && pfk_is_by_offsets(audit->profile->flags);
+        if (pairing->code && pfk_is_optimisable(pairing->code) && !is_forgotten)
+            pfk_add_to(&figures->samples, pairing->samples);
+        if (!pairing->code || pairing->misfit)
+            ok = pfk_vec_push(&job->losers, (pfk_ranked){(double)pairing->samples, i});
+    }
+    figures->stale_samples = pfk_saturated(job->stale);
+    if (ok)
+        count_callees(job, arrivals, is_counted);
+    free(is_counted);
+    return ok;
+}
+
+static void report_match(const assessment *job)
+{
+    pfk_audit *audit = job->audit;
+    pfk_verdict *verdict = audit->verdict;
+    const pfk_staleness *figures = &verdict->staleness;
+    /* Where only functions without edges ran, each weighs the same. */
+    double fitting = job->samples
+                         ? pfk_share_of(job->samples - job->missing - job->stale, job->samples)
+                         : pfk_share_of(figures->functions -
+                                            PFK_MIN(figures->stale_functions, figures->functions),
+                                        figures->functions + figures->missing_functions);
+    verdict->match = (pfk_code_match){.match = fitting};
+    verdict->has_match = verdict->has_staleness = true;
+    pfk_find(audit, PFK_RULE_MATCH, (pfk_where){0},
+             "%s of the samples fit the program; llvm-bolt would call %s of %s profiled function%s "
+             "stale (%s), with %s of %s samples (%s), and find no code for %s",
+             pfk_share_figure(fitting).text, pfk_figure_of(figures->stale_functions).text,
+             pfk_figure_of(figures->functions).text, pfk_plural(figures->functions),
+             pfk_share_figure(pfk_share_of(figures->stale_functions, figures->functions)).text,
+             pfk_figure_of(figures->stale_samples).text, pfk_figure_of(figures->samples).text,
+             pfk_share_figure(pfk_share_of(figures->stale_samples, figures->samples)).text,
+             pfk_figure_of(figures->missing_functions).text);
+    double least = pfk_gate_share(audit->options->min_match, PFK_DEFAULT_MIN_MATCH);
+    if (pfk_is_below_gate(fitting, least))
+        pfk_find(audit, PFK_RULE_LOW_MATCH, (pfk_where){0},
+                 "%s of the samples fit the program, below %s", pfk_share_figure(fitting).text,
+                 pfk_share_figure(least).text);
+}
+
+typedef struct cause {
+    char text[sizeof(pfk_excerpt) + 80];
+} cause;
+
+static cause cause_of(const pfk_audit *audit, const pfk_pairing *pairing)
+{
+    if (!pairing->code)
+        return (cause){PFK_NO_SUCH_FUNCTION};
+    cause out;
+    if (pairing->has_culprit)
+        snprintf(out.text, sizeof out.text, "the %s %s",
+                 pfk_tally_excerpt(audit->pool, audit->profile->flags, &pairing->culprit).text,
+                 pfk_misfit_phrase(pairing->misfit));
+    else
+        snprintf(out.text, sizeof out.text, "its code %s", pfk_misfit_phrase(pairing->misfit));
+    return out;
+}
+
+static void put_name(const void *context, uint32_t index, pfk_buffer *out)
+{
+    const pfk_profile *profile = context;
+    pfk_put_name(out, profile->pool, pfk_root(&profile->functions.items[index])->name);
+}
+
+static bool report_losers(assessment *job)
+{
+    pfk_audit *audit = job->audit;
+    pfk_arena names = {0};
+    bool ok = pfk_rank(&job->losers, 0, put_name, audit->profile, &names);
+    for (size_t i = 0; ok && i < job->losers.count; i++) {
+        uint32_t index = job->losers.items[i].item;
+        const pfk_pairing *pairing = &job->pairings[index];
+        const pfk_function *function = &audit->profile->functions.items[index];
+        pfk_tell_stale(audit, pfk_root(function)->name, pairing->samples,
+                       pairing->code ? "BOLT calls it stale" : PFK_NO_SUCH_FUNCTION);
+        pfk_where where = pfk_where_is(audit, function);
+        where.position = pairing->line ? pairing->line : where.position;
+        if (i < audit->most_findings)
+            pfk_find(audit, PFK_RULE_STALE_FUNCTION, where, "%s, which affects %s of the samples",
+                     cause_of(audit, pairing).text,
+                     pfk_share_figure(pfk_share_of(pairing->samples, job->samples)).text);
+        else
+            audit->found[PFK_RULE_STALE_FUNCTION].count += !audit->is_off[PFK_RULE_STALE_FUNCTION];
+    }
+    pfk_arena_free(&names);
+    return ok;
+}
+
+bool pfk_audit_staleness(pfk_audit *audit, const pfk_table *arrivals, pfk_pairing **pairings)
+{
+    const char *obstacle = why_unusable(audit->program, audit->profile->flags);
+    if (obstacle) {
+        pfk_find(audit, PFK_RULE_PROGRAM_KIND, (pfk_where){0}, "%s", obstacle);
+        return true;
+    }
+    assessment job = {audit, *pairings = pfk_pair_with_code(audit)};
+    bool ok =
+        job.pairings && locate_culprits(&job) && add_up(&job, arrivals) && report_losers(&job);
+    if (ok)
+        report_match(&job);
+    free(job.losers.items);
+    return ok;
+}

@@ -1,0 +1,202 @@
+/* The rules about what a profile holds, one function at a time. */
+#include "validate/audit.h"
+#include "validate/sample/variant_rules.h"
+
+#include <inttypes.h>
+
+/* Of the records seen so far at one depth, whose node is yet to come. */
+typedef struct parts {
+    uint64_t sum, count;
+} parts;
+
+typedef struct worker {
+    _Alignas(PFK_CACHE_LINE) parts *by_depth; /* all zero between functions */
+    pfk_u128 samples;
+    bool has_counts, has_saturated;
+} worker;
+
+typedef struct survey {
+    pfk_audit *audit;
+    pfk_ids pieces;
+    worker *workers;
+    bool *is_hash; /* by name id: a compiler takes it for a name; NULL if there are none */
+    bool needs_checksums;
+    pfk_copy_survey copies;
+} survey;
+
+typedef struct description {
+    char text[sizeof(pfk_excerpt) + 64];
+} description;
+
+static description describe(const pfk_pool *pool, const pfk_record *record)
+{
+    description out = {"the total"};
+    if (!pfk_depth_of(record))
+        return out;
+    if (pfk_kind_of(record) == PFK_HEAD)
+        return (description){"the head count"};
+    const char *what = pfk_is_node(record)     ? "the total of the inlinee "
+                       : pfk_is_target(record) ? "the count of the call to "
+                       : record->name          ? "the count of the vtable "
+                                               : "the count";
+    char *at = stpcpy(out.text, what);
+    if (record->name)
+        at = stpcpy(at, pfk_name_excerpt(pool, record->name).text);
+    *pfk_encode_location(pfk_encode_literal(at, " at "), pfk_location_of(record)) = '\0';
+    return out;
+}
+
+/*
+ * Backwards, so that a node comes after its parts; only a node has any. Rounding weighted counts
+ * can make each part half a sample larger. llvm-profgen sets a call probe's count from its targets
+ * after it has made the totals, so that is no part. Returns the function's samples.
+ */
+static pfk_u128 check_counts(const survey *job, worker *self, const pfk_function *function)
+{
+    const pfk_record *saturated = NULL;
+    const pfk_record *below = NULL;
+    uint64_t its_parts = 0;
+    uint64_t any_count = 0;
+    bool has_probes = job->audit->profile->flags & PFK_PROBES;
+    uint64_t next_key = 0;
+    pfk_u128 samples = 0;
+    for (const pfk_record *record = pfk_end(function); record-- > pfk_root(function);) {
+        parts *level = &self->by_depth[pfk_depth_of(record)];
+        if (pfk_unlikely(level[1].sum > record->count) &&
+            level[1].sum - record->count > level[1].count / 2) {
+            below = record;
+            its_parts = level[1].sum;
+        }
+        if (pfk_unlikely(record->count == UINT64_MAX))
+            saturated = record;
+        bool is_line = pfk_is_line(record);
+        bool is_call_probe = has_probes & (record->key == next_key);
+        bool is_part = (is_line & !is_call_probe) | pfk_is_node(record);
+        next_key = record->key;
+        level[1] = (parts){0};
+        pfk_add_to(&level->sum, record->count & -(uint64_t)is_part);
+        level->count += is_part;
+        samples += record->count & -(uint64_t)is_line;
+        any_count |= record->count;
+    }
+    self->has_counts |= any_count != 0;
+    self->has_saturated |= saturated != NULL;
+
+    pfk_audit *audit = job->audit;
+    if (saturated)
+        pfk_find(audit, PFK_RULE_SATURATED, pfk_where_is(audit, function), "%s has reached 2^64-1",
+                 describe(audit->pool, saturated).text);
+    if (below)
+        pfk_find(audit, PFK_RULE_TOTAL_BELOW_PARTS, pfk_where_is(audit, function),
+                 "%s is %" PRIu64 ", but its lines and inlinees have %" PRIu64,
+                 describe(audit->pool, below).text, below->count, its_parts);
+    return samples;
+}
+
+static void check_names(const survey *job, const pfk_function *function)
+{
+    pfk_audit *audit = job->audit;
+    pfk_frames frames = pfk_context_frames(audit->pool, function->context);
+    uint32_t hash = 0;
+    for (size_t i = 0; !hash && i < frames.count; i++)
+        hash = job->is_hash[frames.items[i].name] ? frames.items[i].name : 0;
+    for (const pfk_record *record = function->records; !hash && record < pfk_end(function);
+         record++)
+        hash = job->is_hash[record->name] ? record->name : 0;
+    if (hash)
+        pfk_find(audit, PFK_RULE_GUID_NAMES, pfk_where_is(audit, function),
+                 "%s is an MD5 hash, but the compiler takes it for a name",
+                 pfk_name_excerpt(audit->pool, hash).text);
+}
+
+static bool check_piece(void *context, unsigned index, size_t piece, pfk_error *err)
+{
+    survey *job = context;
+    pfk_audit *audit = job->audit;
+    worker *self = &job->workers[index];
+    if (!self->by_depth && !(self->by_depth = calloc(PFK_DEPTHS, sizeof *self->by_depth)))
+        return pfk_fail_memory(err);
+    for (size_t i = job->pieces.items[piece]; i < job->pieces.items[piece + 1]; i++) {
+        const pfk_function *function = &audit->profile->functions.items[i];
+        pfk_u128 samples = check_counts(job, self, function);
+        self->samples += samples;
+        if (job->is_hash)
+            check_names(job, function);
+        if (job->needs_checksums && samples &&
+            !pfk_meta_of(audit->pool, pfk_root(function)).checksum)
+            pfk_find(audit, PFK_RULE_MIXED_KINDS, pfk_where_is(audit, function),
+                     "it has samples but no checksum, as if a line-based profile had been added "
+                     "to this probe-based one");
+        pfk_survey_copies(&job->copies, function);
+    }
+    return true;
+}
+
+/* No linker symbol is a number, and a hash is below 2^32 once in four billion. */
+static bool find_hashes(survey *job)
+{
+    const pfk_pool *pool = job->audit->pool;
+    bool prints_guids = job->audit->profile->source->format == pfk_format_named("text");
+    uint32_t end = pfk_interner_end(&pool->names);
+    for (uint32_t name = 1; name < end; name++) {
+        const pfk_interned *entry = pfk_name_entry(pool, name);
+        uint64_t guid;
+        if (entry->kind == PFK_NAME_GUID
+                ? !prints_guids
+                : !pfk_parse_guid(entry->bytes, entry->size, &guid) || guid <= UINT32_MAX)
+            continue;
+        if (!job->is_hash && !(job->is_hash = pfk_allocate_zeroed(end, sizeof *job->is_hash)))
+            return false;
+        job->is_hash[name] = true;
+    }
+    return true;
+}
+
+void pfk_report_empty(pfk_audit *audit)
+{
+    if (audit->is_complete)
+        pfk_find(audit, PFK_RULE_EMPTY, (pfk_where){0}, "%s",
+                 audit->profile->functions.count ? "every count is 0" : "there are no functions");
+}
+
+static void check_whole(const survey *job)
+{
+    pfk_audit *audit = job->audit;
+    worker all = {0};
+    for (const worker *each = job->workers; each < job->workers + audit->threads; each++) {
+        all.samples += each->samples;
+        all.has_counts |= each->has_counts;
+        all.has_saturated |= each->has_saturated;
+    }
+    if (!all.has_counts)
+        pfk_report_empty(audit);
+    if (all.samples > UINT64_MAX && !all.has_saturated)
+        pfk_find(audit, PFK_RULE_SATURATED, (pfk_where){0},
+                 "the counts add up to more than 2^64-1, so the compiler's thresholds are wrong");
+}
+
+bool pfk_audit_content(pfk_audit *audit)
+{
+    const pfk_profile *profile = audit->profile;
+    survey job = {
+        .audit = audit,
+        .workers = pfk_allocate_per_thread(audit->threads, sizeof *job.workers),
+        /* Unless the reader has said so already. */
+        .needs_checksums = profile->flags & PFK_PROBES && !audit->found[PFK_RULE_MIXED_KINDS].count,
+    };
+    pfk_error err;
+    bool ok = job.workers && find_hashes(&job) && pfk_copy_survey_start(&job.copies, audit) &&
+              pfk_cut_into_pieces(profile->functions.items, NULL, profile->functions.count,
+                                  &job.pieces) &&
+              pfk_parallel_for(job.pieces.count - 1, audit->threads, check_piece, &job, &err) &&
+              pfk_check_copies(&job.copies);
+    if (ok)
+        check_whole(&job);
+    for (unsigned i = 0; job.workers && i < audit->threads; i++)
+        free(job.workers[i].by_depth);
+    free(job.workers);
+    free(job.pieces.items);
+    free(job.is_hash);
+    pfk_copy_survey_free(&job.copies);
+    return ok;
+}

@@ -1,0 +1,126 @@
+/* Flow does not balance if inference has to change much of what was measured. */
+#include "infer/sample/function.h"
+#include "validate/audit.h"
+#include "view/show/words.h"
+
+enum {
+    /* Colder functions are mostly noise, and matter little. */
+    MIN_SAMPLES = 1000,
+    MIN_SHARE_INVERSE = 1000,
+};
+
+/* A line's count is only the largest of its instructions', so lines balance worse than probes. */
+static const double tolerance[PFK_SCHEMES] = {[PFK_BY_LINE] = 0.5, [PFK_BY_PROBE] = 0.25};
+
+typedef struct balance {
+    pfk_audit *audit;
+    pfk_u128 hot_from;
+    pfk_ids pieces;
+    struct worker {
+        pfk_inferrer inferrer;
+        pfk_records copies;
+    } *workers;
+} balance;
+
+/* `inferred` has the records of `measured`, and perhaps more lines. */
+static pfk_u128 change_between(const pfk_function *measured, const pfk_function *inferred)
+{
+    pfk_u128 change = 0;
+    const pfk_record *new = inferred->records;
+    for (const pfk_record *old = measured->records; old < pfk_end(measured); old++, new++) {
+        while (new->key != old->key)
+            new++;
+        if (pfk_is_line(old))
+            change += PFK_MAX(old->count, new->count) - PFK_MIN(old->count, new->count);
+    }
+    return change;
+}
+
+typedef struct sieve {
+    const pfk_audit *audit;
+    const pfk_program_function *code; /* of the latest node, which its lines follow */
+} sieve;
+
+/* A call that leaves the binary is recorded as 0, however often it ran. */
+static bool is_evidence(void *context, const pfk_record *record)
+{
+    sieve *open = context;
+    const pfk_audit *audit = open->audit;
+    if (pfk_is_node(record))
+        open->code = pfk_program_find(audit->program, audit->pool, record->name);
+    if (record->count || !pfk_is_line(record) || !open->code)
+        return true;
+    const pfk_site *site =
+        pfk_site_at(&open->code->body[pfk_scheme_of(audit->profile)], pfk_location_of(record));
+    return !site || site->kind == PFK_SITE_BLOCK;
+}
+
+static pfk_function copy_to(pfk_record *records, pfk_function function)
+{
+    function.records = memcpy(records, function.records, function.count * sizeof *records);
+    return function;
+}
+
+/* False for lack of memory. */
+static bool check_function(const balance *job, struct worker *self, const pfk_function *function)
+{
+    pfk_audit *audit = job->audit;
+    pfk_u128 samples = pfk_function_samples(audit->pool, function);
+    if (samples < job->hot_from)
+        return true;
+    if (!pfk_vec_reserve(&self->copies, 2 * (size_t)function->count))
+        return false;
+    pfk_function measured = copy_to(self->copies.items, *function);
+    sieve open = {audit, pfk_program_find(audit->program, audit->pool, pfk_root(function)->name)};
+    pfk_filter_records(&measured, is_evidence, &open);
+    pfk_function inferred = copy_to(pfk_end(&measured), measured);
+    if (!pfk_infer_function(&self->inferrer, &inferred))
+        return false;
+    double share = pfk_share_of(change_between(&measured, &inferred), samples);
+    pfk_arena_recycle(&self->inferrer.grown);
+    if (share > tolerance[pfk_scheme_of(audit->profile)])
+        pfk_find(audit, PFK_RULE_FLOW_IMBALANCE, pfk_where_is(audit, function),
+                 "its counts would have to change by %s to conserve flow",
+                 pfk_share_figure(share).text);
+    return true;
+}
+
+static bool check_piece(void *context, unsigned worker, size_t piece, pfk_error *err)
+{
+    const balance *job = context;
+    for (size_t i = job->pieces.items[piece]; i < job->pieces.items[piece + 1]; i++)
+        if (!check_function(job, &job->workers[worker], &job->audit->profile->functions.items[i]))
+            return pfk_fail_memory(err);
+    return true;
+}
+
+pfk_u128 pfk_balanced_from(const pfk_profile *profile)
+{
+    pfk_u128 share = pfk_profile_samples(profile) / MIN_SHARE_INVERSE;
+    return PFK_MAX(share, MIN_SAMPLES);
+}
+
+bool pfk_audit_flow(pfk_audit *audit)
+{
+    const pfk_profile *profile = audit->profile;
+    const pfk_program *program = audit->program;
+    pfk_error err;
+    if (audit->is_off[PFK_RULE_FLOW_IMBALANCE] || !pfk_check_inferable(profile, program, &err))
+        return true;
+    balance job = {audit, pfk_balanced_from(profile),
+                   .workers = pfk_allocate_per_thread(audit->threads, sizeof *job.workers)};
+    if (!job.workers)
+        return false;
+    for (unsigned i = 0; i < audit->threads; i++)
+        job.workers[i].inferrer = (pfk_inferrer){profile, program};
+    bool ok = pfk_cut_into_pieces(profile->functions.items, NULL, profile->functions.count,
+                                  &job.pieces) &&
+              pfk_parallel_for(job.pieces.count - 1, audit->threads, check_piece, &job, &err);
+    for (unsigned i = 0; i < audit->threads; i++) {
+        pfk_inferrer_free(&job.workers[i].inferrer);
+        free(job.workers[i].copies.items);
+    }
+    free(job.workers);
+    free(job.pieces.items);
+    return ok;
+}

@@ -1,0 +1,322 @@
+/* The rules that compare a profile with the code that it is for. */
+#include "model/program/program.h"
+#include "model/sample/attributes.h"
+#include "remap/match/version.h"
+#include "validate/audit.h"
+#include "view/show/words.h"
+
+#include <profkit/remap.h>
+
+enum {
+    WORST_FUNCTIONS = 10,
+    /* clang stops at a module with so many hot functions, of which so many percent are stale. */
+    STOP_FUNCTIONS = 50,
+    STOP_PERCENT = 80,
+    STOP_HOT_CUTOFF = 800000,
+};
+
+/* What one name of the profile loses, over all its contexts and inlined copies. */
+typedef struct usage {
+    bool is_looked_up;
+    uint32_t name; /* in the program, or 0 */
+    const pfk_program_function *code;
+    uint64_t unusable; /* samples, if it is missing or its checksum is another */
+    uint64_t astray;   /* the samples of its calls and inlinees that the program lacks there */
+    pfk_sample_account remapped;
+    pfk_where where; /* its rank is 0 unless the name has samples of its own */
+} usage;
+
+typedef struct comparison {
+    pfk_audit *audit;
+    const pfk_program *program;
+    pfk_location mask;
+    usage *names; /* by id */
+    uint32_t name_end;
+    uint32_t *callers; /* by depth: the name of the open node */
+    pfk_u128 samples, missing, stale, astray;
+} comparison;
+
+static usage *usage_of(const comparison *job, uint32_t name)
+{
+    usage *found = &job->names[name];
+    if (!found->is_looked_up) {
+        found->name = pfk_program_name(job->program, job->audit->pool, name);
+        found->code = pfk_program_function_named(job->program, found->name);
+        found->is_looked_up = true;
+    }
+    return found;
+}
+
+static bool is_stale(const comparison *job, const pfk_record *node)
+{
+    const pfk_program_function *code = usage_of(job, node->name)->code;
+    return job->audit->profile->flags & PFK_PROBES && code && code->checksum &&
+           code->checksum != pfk_meta_of(job->audit->pool, node).checksum;
+}
+
+/* Whether the program may make this call. What it says nothing of gets the benefit of the doubt. */
+static bool may_call(const comparison *job, uint32_t caller, pfk_location at, uint32_t callee)
+{
+    const pfk_program_function *code = usage_of(job, caller)->code;
+    if (!code)
+        return true;
+    const pfk_body *body = &code->body[pfk_scheme_of(job->audit->profile)];
+    const pfk_site *site = pfk_site_at(body, at & job->mask);
+    if (!site)
+        return job->program->sampled || !body->site_count;
+    for (size_t i = 0; i < site->callee_count; i++)
+        if (site->callees[i] == usage_of(job, callee)->name)
+            return true;
+    return site->kind == PFK_SITE_INDIRECT_CALL ||
+           (site->kind == PFK_SITE_CALL && !site->callee_count);
+}
+
+static void add_astray(comparison *job, uint32_t caller, pfk_u128 samples)
+{
+    job->astray += samples;
+    job->names[caller].astray = pfk_saturated(job->names[caller].astray + samples);
+}
+
+/* The node's caller, if that does not make the call; else 0. */
+static uint32_t wrong_caller(const comparison *job, const pfk_function *function,
+                             const pfk_record *node)
+{
+    pfk_frames frames = pfk_context_frames(job->audit->pool, function->context);
+    size_t depth = pfk_depth_of(node);
+    if (!depth && frames.count == 1)
+        return 0;
+    const pfk_frame *frame = depth ? NULL : &frames.items[frames.count - 2];
+    uint32_t caller = frame ? frame->name : job->callers[depth - 1];
+    pfk_location at = frame ? pfk_frame_location(frame) : pfk_location_of(node);
+    return may_call(job, caller, at, node->name) ? 0 : caller;
+}
+
+/* A canonical function has the lines of a node right after it. Returns the record after those. */
+static const pfk_record *tally_node(comparison *job, const pfk_function *function,
+                                    const pfk_record *node)
+{
+    pfk_u128 samples = 0, at_wrong_calls = 0;
+    const pfk_record *record = node + 1;
+    while (record < pfk_end(function) && !pfk_is_node(record)) {
+        const pfk_record *line = record;
+        record += pfk_run_size(line, pfk_end(function));
+        if (!pfk_is_line(line))
+            continue;
+        bool matches = record == line + 1;
+        for (const pfk_record *target = line + 1; !matches && target < record; target++)
+            matches = may_call(job, node->name, pfk_location_of(line), target->name);
+        samples += line->count;
+        at_wrong_calls += matches ? 0 : line->count;
+    }
+    job->samples += samples;
+    uint32_t caller = wrong_caller(job, function, node);
+    add_astray(job, caller ? caller : node->name, caller ? samples : at_wrong_calls);
+    usage *name = usage_of(job, node->name);
+    if (!name->code || is_stale(job, node)) {
+        *(name->code ? &job->stale : &job->missing) += samples;
+        name->unusable = pfk_saturated(name->unusable + samples);
+    }
+    return record;
+}
+
+static void tally_function(comparison *job, const pfk_function *function)
+{
+    pfk_where where = pfk_where_is(job->audit, function);
+    const pfk_record *end = pfk_end(function);
+    for (const pfk_record *node = function->records;
+         (node = pfk_skip_duplicated(job->audit->pool, node, end)) < end;
+         node = tally_node(job, function, node)) {
+        where.name = job->callers[pfk_depth_of(node)] = node->name;
+        pfk_keep_earlier(&job->names[node->name].where, where);
+    }
+}
+
+/* `hot` is (source file, whether it is stale) for each hot function, by file. */
+static void report_stopping_files(const comparison *job, const pfk_sort_item *hot, size_t count)
+{
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        size_t stale = 0;
+        for (; end < count && hot[end].key == hot[first].key; end++)
+            stale += hot[end].value;
+        if (end - first < STOP_FUNCTIONS || 100 * stale < STOP_PERCENT * (end - first))
+            continue;
+        uint32_t file = (uint32_t)hot[first].key;
+        pfk_excerpt source = file ? pfk_name_excerpt(job->program->pool, file) : (pfk_excerpt){0};
+        pfk_find(job->audit, PFK_RULE_BUILD_STOPS,
+                 (pfk_where){.rank = pfk_hash(source.text, strlen(source.text))},
+                 "%zu of %zu hot functions%s%s have another checksum; clang stops with an error "
+                 "at a source file with %d hot functions of which %d%% do",
+                 stale, end - first, file ? " in " : "", source.text, STOP_FUNCTIONS, STOP_PERCENT);
+    }
+}
+
+/* Functions whose source file is unknown count as one module. */
+static bool check_build_goes_on(const comparison *job)
+{
+    const pfk_profile *profile = job->audit->profile;
+    pfk_summary summary;
+    pfk_error err;
+    if (!pfk_profile_summary(profile, false, job->audit->threads, &summary, &err))
+        return false;
+    pfk_thresholds thresholds = {.hot = {.has_cutoff = true, .cutoff = STOP_HOT_CUTOFF}};
+    uint64_t hot_from = pfk_hot_threshold(
+        profile->source->summary ? profile->source->summary : &summary, &thresholds);
+    PFK_VEC(pfk_sort_item) hot = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < profile->functions.count; i++) {
+        const pfk_record *root = pfk_root(&profile->functions.items[i]);
+        const pfk_program_function *code = job->names[root->name].code;
+        if (code && root->count >= hot_from)
+            ok = pfk_vec_push(&hot, (pfk_sort_item){code->file, is_stale(job, root)});
+    }
+    ok = ok && pfk_sort(hot.items, hot.count);
+    if (ok)
+        report_stopping_files(job, hot.items, hot.count);
+    free(hot.items);
+    return ok;
+}
+
+/* Hashes hide the suffix from the reader, but the program has the names. */
+static void check_unique_flag(const comparison *job)
+{
+    const pfk_profile *profile = job->audit->profile;
+    if ((profile->flags & (PFK_MD5 | PFK_UNIQUE_NAMES)) != PFK_MD5)
+        return;
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        const pfk_function *function = &profile->functions.items[i];
+        uint32_t name = pfk_root(function)->name;
+        const pfk_program_function *code = job->names[name].code;
+        const pfk_interned *spelt = code ? pfk_name_entry(job->program->pool, code->name) : NULL;
+        if (spelt && spelt->kind == PFK_NAME_STRING && pfk_name_is_guid(profile->pool, name) &&
+            strstr(spelt->bytes, PFK_UNIQUE_SUFFIX))
+            pfk_find(job->audit, PFK_RULE_UNIQ_FLAG, pfk_where_is(job->audit, function),
+                     "this is %s, but the name table lacks the uniq flag, so the compiler does "
+                     "not find it",
+                     pfk_excerpt_of(spelt->bytes, spelt->size).text);
+    }
+}
+
+static uint64_t lost_by(const usage *name)
+{
+    const pfk_sample_account *samples = &name->remapped;
+    return PFK_MAX(PFK_MAX(name->unusable, name->astray),
+                   pfk_saturated((pfk_u128)samples->dropped + samples->moved + samples->renamed));
+}
+
+static bool is_worse(const comparison *job, uint32_t a, uint32_t b)
+{
+    uint64_t first = lost_by(&job->names[a]), second = lost_by(&job->names[b]);
+    return first != second ? first > second : pfk_compare_names(job->audit->pool, a, b) < 0;
+}
+
+static const char *cause_of(const usage *name)
+{
+    return !name->code      ? PFK_NO_SUCH_FUNCTION
+           : name->unusable ? "its checksum is not the program's"
+                            : "its locations have changed";
+}
+
+static void report_function(const comparison *job, const usage *name)
+{
+    pfk_find(job->audit, PFK_RULE_STALE_FUNCTION, name->where,
+             "%s, which affects %s of the samples", cause_of(name),
+             pfk_share_figure(pfk_share_of(lost_by(name), job->samples)).text);
+}
+
+static bool report_worst(comparison *job, const pfk_remap_report *report)
+{
+    for (size_t i = 0; i < report->worst_count; i++) {
+        uint32_t name;
+        if (!pfk_intern_names(job->audit->pool, &report->worst[i].name, 1, &name))
+            return false;
+        if (name < job->name_end)
+            job->names[name].remapped = report->worst[i].samples;
+    }
+    uint32_t worst[WORST_FUNCTIONS + 1];
+    size_t count = 0;
+    for (uint32_t name = 1; name < job->name_end; name++) {
+        if (!job->names[name].where.rank || !lost_by(&job->names[name]))
+            continue;
+        pfk_tell_stale(job->audit, name, lost_by(&job->names[name]), cause_of(&job->names[name]));
+        size_t place = count;
+        for (; place && is_worse(job, name, worst[place - 1]); place--)
+            worst[place] = worst[place - 1];
+        worst[place] = name;
+        count += count < WORST_FUNCTIONS;
+    }
+    for (size_t i = 0; i < count; i++)
+        report_function(job, &job->names[worst[i]]);
+    return true;
+}
+
+/* Without any samples, nothing shows that the profile fits. */
+static double share_without(const comparison *job, pfk_u128 samples)
+{
+    return job->samples ? 1 - PFK_MIN((double)samples / (double)job->samples, 1) : 0;
+}
+
+static void report_match(const comparison *job, const pfk_remap_report *report)
+{
+    pfk_audit *audit = job->audit;
+    const pfk_sample_account *fate = &report->samples;
+    pfk_code_match match = {
+        .functions = share_without(job, job->missing),
+        .checksums = share_without(job, job->missing + job->stale),
+        .call_sites = share_without(job, job->astray),
+        .locations = share_without(job, (pfk_u128)fate->moved + fate->renamed + fate->dropped),
+        .after_remap = share_without(job, fate->dropped),
+    };
+    match.match = PFK_MIN(match.checksums, PFK_MIN(match.call_sites, match.locations));
+    audit->verdict->match = match;
+    audit->verdict->has_match = true;
+    pfk_find(audit, PFK_RULE_MATCH, (pfk_where){0},
+             "%s of the samples fit the program (functions %s, checksums %s, call sites %s, "
+             "locations %s); remap would place %s",
+             pfk_share_figure(match.match).text, pfk_share_figure(match.functions).text,
+             pfk_share_figure(match.checksums).text, pfk_share_figure(match.call_sites).text,
+             pfk_share_figure(match.locations).text, pfk_share_figure(match.after_remap).text);
+    double least = pfk_gate_share(audit->options->min_match, PFK_DEFAULT_MIN_MATCH);
+    if (pfk_is_below_gate(match.match, least))
+        pfk_find(audit, PFK_RULE_LOW_MATCH, (pfk_where){0},
+                 "%s of the samples fit the program, below %s; remap would place %s",
+                 pfk_share_figure(match.match).text, pfk_share_figure(least).text,
+                 pfk_share_figure(match.after_remap).text);
+}
+
+static bool compare(comparison *job)
+{
+    pfk_audit *audit = job->audit;
+    for (size_t i = 0; i < audit->profile->functions.count; i++)
+        tally_function(job, &audit->profile->functions.items[i]);
+    check_unique_flag(job);
+    if (audit->profile->flags & PFK_PROBES && !check_build_goes_on(job))
+        return false;
+
+    pfk_remap_report report;
+    pfk_error err;
+    if (pfk_remap(audit->profile, job->program, &(pfk_remap_options){audit->threads}, &report,
+                  &err)) {
+        report_match(job, &report);
+        return report_worst(job, &report);
+    }
+    pfk_find(audit, PFK_RULE_PROGRAM_KIND, (pfk_where){0}, "%s", err.cause);
+    return err.code != PFK_E_MEMORY;
+}
+
+bool pfk_audit_program(pfk_audit *audit)
+{
+    if (audit->program->flow_flags) {
+        pfk_find(audit, PFK_RULE_PROGRAM_KIND, (pfk_where){0},
+                 "this is a sample profile, and the program is one of BOLT's profiles");
+        return true;
+    }
+    comparison job = {audit, audit->program};
+    job.name_end = pfk_interner_end(&audit->pool->names);
+    job.names = pfk_allocate_zeroed(job.name_end, sizeof *job.names);
+    job.mask = pfk_location_mask(audit->profile, job.program, NULL);
+    job.callers = pfk_allocate(PFK_DEPTHS, sizeof *job.callers);
+    bool ok = job.names && job.callers && compare(&job);
+    free(job.callers);
+    free(job.names);
+    return ok;
+}

@@ -1,0 +1,124 @@
+/* An overlap in the words of `llvm-profdata overlap --sample`. */
+#include "view/show/words.h"
+
+#include <inttypes.h>
+#include <profkit/compare.h>
+
+typedef struct request {
+    const pfk_overlap *overlap;
+    const pfk_comparison_report *report;
+} request;
+
+static void put_share(pfk_buffer *out, const char *label, double share)
+{
+    pfk_put_string(out, label);
+    pfk_put_percent(out, share * 100, 3);
+    pfk_put_char(out, '\n');
+}
+
+static void put_common(pfk_buffer *out, pfk_report_style style, const char *title,
+                       const char *things, pfk_common common)
+{
+    pfk_put_format(out, "  %s overlap: ", title);
+    pfk_put_portion(out, style, common.both, common.both + common.only_base + common.only_test, 3);
+    pfk_put_format(out,
+                   "\n    overlap %s: %" PRIu64 "\n    %s unique in base profile: %" PRIu64
+                   "\n    %s unique in test profile: %" PRIu64 "\n",
+                   things, common.both, things, common.only_base, things, common.only_test);
+}
+
+static void put_shared(pfk_buffer *out, const char *label, pfk_shared shared)
+{
+    if (shared.is_counted)
+        put_share(out, label, shared.share);
+}
+
+static void put_flow(pfk_buffer *out, const pfk_flow_overlap *flow)
+{
+    put_shared(out, "  Edge overlap: ", flow->edges);
+    put_shared(out, "  Call overlap: ", flow->calls);
+    put_shared(out, "  Sampled-place overlap: ", flow->samples);
+    if (flow->changed_functions)
+        pfk_put_format(out, "    functions whose blocks are not the same code: %" PRIu64 "\n",
+                       flow->changed_functions);
+}
+
+static void put_program(pfk_buffer *out, pfk_report_style style, const pfk_overlap *overlap)
+{
+    const pfk_likeness *program = &overlap->program;
+    pfk_put_string(out, "Program level:\n");
+    put_flow(out, &overlap->flow);
+    put_share(out, "  Whole program profile similarity: ", program->similarity);
+    put_share(out, "  Whole program sample overlap: ", program->overlap);
+    put_share(out, "    percentage of samples unique in base profile: ", program->base_unique);
+    put_share(out, "    percentage of samples unique in test profile: ", program->test_unique);
+    pfk_put_format(out,
+                   "    total samples in base profile: %" PRIu64
+                   "\n    total samples in test profile: %" PRIu64 "\n",
+                   program->base_samples, program->test_samples);
+    put_common(out, style, "Function", "functions", overlap->functions);
+    put_common(out, style, "Hot-function", "hot functions", overlap->hot_functions);
+    put_common(out, style, "Hot-block", "hot blocks", overlap->hot_lines);
+}
+
+static void put_detail(pfk_buffer *out, pfk_spelling spelling, const pfk_function_overlap *row)
+{
+    static const size_t next_columns[] = {15, 30, 43, 53, 67, 81, 96, 111};
+    const pfk_likeness *likeness = &row->likeness;
+    const double shares[] = {row->base_share,   row->test_share,       likeness->similarity,
+                             likeness->overlap, likeness->base_unique, likeness->test_unique};
+    const uint64_t samples[] = {likeness->base_samples, likeness->test_samples};
+    size_t line = out->size;
+    for (size_t i = 0; i < PFK_COUNT_OF(next_columns); i++) {
+        if (i < PFK_COUNT_OF(shares))
+            pfk_put_percent(out, shares[i] * 100, 2);
+        else
+            pfk_put_decimal(out, samples[i - PFK_COUNT_OF(shares)]);
+        pfk_pad_to(out, line, next_columns[i]);
+    }
+    pfk_spell_text(out, spelling, row->key.string, row->key.size);
+    pfk_put_char(out, '\n');
+}
+
+static void put_named(pfk_buffer *out, pfk_spelling spelling, const char *before, const char *name,
+                      const char *after)
+{
+    pfk_put_string(out, before);
+    pfk_spell_text(out, spelling, name, strlen(name));
+    pfk_put_string(out, after);
+}
+
+static bool write_overlap(const void *context, pfk_output *output, pfk_buffer *text, pfk_error *err)
+{
+    const pfk_overlap *overlap = ((const request *)context)->overlap;
+    const pfk_comparison_report *report = ((const request *)context)->report;
+    pfk_spelling spelling = pfk_spelling_for(report->style, output);
+    const char *sum = "Sum of sample counts for profile ";
+    if (!overlap->program.base_samples)
+        put_named(text, spelling, sum, report->base_name, " is 0.\n");
+    if (!overlap->program.test_samples)
+        put_named(text, spelling, sum, report->test_name, " is 0.\n");
+    if (!overlap->program.base_samples || !overlap->program.test_samples)
+        return true;
+
+    put_named(text, spelling, "Profile overlap information for base_profile: ", report->base_name,
+              "");
+    put_named(text, spelling, " and test_profile: ", report->test_name, "\n");
+    put_program(text, report->style, overlap);
+    if (overlap->detail_count)
+        pfk_put_string(text, "Function-level details:\n"
+                             "Base weight    Test weight    Similarity   Overlap   Base unique   "
+                             "Test unique   Base samples   Test samples   Function name\n");
+    for (size_t i = 0; i < overlap->detail_count; i++) {
+        put_detail(text, spelling, &overlap->details[i]);
+        if (!pfk_drain_if_long(output, text, err))
+            return false;
+    }
+    return true;
+}
+
+bool pfk_write_overlap(const pfk_overlap *overlap, const char *path,
+                       const pfk_comparison_report *report, pfk_error *err)
+{
+    return pfk_write_report(path, write_overlap, &(request){overlap, report}, err);
+}

@@ -1,0 +1,62 @@
+/* Giving the names of one profile or two their numbers. */
+#include "model/sample/listing.h"
+#include "view/compare/counterparts.h"
+#include "view/report/subject.h"
+
+/* A name that both sides have is spelt by the one that has more than its hash. */
+static bool number_name(pfk_subject *subject, pfk_report_side *side, uint32_t id)
+{
+    pfk_pooled_name name = {side->profile->pool, id};
+    if (!side->numbers[id]) {
+        side->numbers[id] = (uint32_t)subject->names.count;
+        return pfk_vec_push(&subject->names, name);
+    }
+    if (!pfk_name_is_guid(name.pool, id))
+        subject->names.items[side->numbers[id]] = name;
+    return true;
+}
+
+static bool number_side(pfk_subject *subject, pfk_report_side *side)
+{
+    pfk_usage usage;
+    if (!pfk_usage_of(side->profile, &usage))
+        return false;
+    pfk_ids names = {0};
+    bool ok = pfk_sorted_names(side->profile->pool, &usage,
+                               PFK_AS_KEY | PFK_AS_INLINEE | PFK_AS_TARGET, &names);
+    for (size_t i = 0; ok && i < names.count; i++)
+        ok = number_name(subject, side, names.items[i]);
+    free(names.items);
+    pfk_usage_free(&usage);
+    return ok;
+}
+
+static bool take_over_numbers(const pfk_report_side *base, pfk_report_side *test, unsigned threads,
+                              pfk_error *err)
+{
+    pfk_twins twins = {0};
+    bool ok = pfk_find_twins(base->profile, test->profile, false, threads, &twins, err);
+    for (uint32_t id = 1; ok && id < pfk_interner_end(&test->profile->pool->names); id++)
+        test->numbers[id] = base->numbers[twins.names[id]];
+    pfk_twins_free(&twins);
+    return ok;
+}
+
+bool pfk_number_names(pfk_subject *subject, pfk_error *err)
+{
+    if (!pfk_vec_push(&subject->names, (pfk_pooled_name){0}))
+        return pfk_fail_memory(err);
+    unsigned threads = pfk_thread_count(subject->options->read.threads);
+    for (size_t i = 0; i < subject->side_count; i++) {
+        pfk_report_side *side = &subject->sides[i];
+        side->numbers = pfk_allocate_zeroed(pfk_interner_end(&side->profile->pool->names),
+                                            sizeof *side->numbers);
+        if (!side->numbers)
+            return pfk_fail_memory(err);
+        if (i && !take_over_numbers(subject->sides, side, threads, err))
+            return false;
+        if (!number_side(subject, side))
+            return pfk_fail_memory(err);
+    }
+    return true;
+}

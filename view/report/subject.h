@@ -1,0 +1,94 @@
+/* What a report is about, and the steps that work it out. */
+#ifndef PFK_VIEW_REPORT_SUBJECT_H
+#define PFK_VIEW_REPORT_SUBJECT_H
+
+#include "base/memory/table.h"
+#include "model/sample/stacks.h"
+
+#include <profkit/report.h>
+#include <profkit/validate.h>
+
+/* One name in one profile, over all its contexts and inlined copies. */
+typedef struct pfk_function_figures {
+    uint64_t self, total; /* the samples of its own lines; and with all that stacks have below it */
+    uint64_t head, places;
+    uint64_t stale;
+    const char *stale_cause;
+} pfk_function_figures;
+
+/* As opposed to a name that is only called, or only on the other side. */
+static inline bool pfk_is_function(const pfk_function_figures *figures)
+{
+    return figures->places || figures->total;
+}
+
+typedef enum pfk_detail_kind {
+    PFK_DETAIL_LINE,
+    PFK_DETAIL_CALL,
+    PFK_DETAIL_BELOW, /* the samples of an inlinee, or of the contexts that go on from here */
+} pfk_detail_kind;
+
+/* A count at a location of a function. Names are numbers; a line's `callee` is 0. */
+typedef struct pfk_detail {
+    uint32_t function, callee;
+    pfk_location location;
+    pfk_detail_kind kind;
+    uint64_t count;
+} pfk_detail;
+
+typedef struct pfk_report_side {
+    const char *path;
+    bool is_merged;    /* it is a directory */
+    bool is_in_memory; /* it cannot be read twice, so `contents` stands in for it */
+    pfk_buffer contents;
+    pfk_profile *profile;
+    pfk_validation *validation;
+    uint32_t *numbers;               /* by name id; 0 if the profile does not use the name */
+    pfk_function_figures *functions; /* by number */
+    PFK_VEC(pfk_detail) details;     /* by function, location, kind and callee */
+    uint64_t samples;
+} pfk_report_side;
+
+typedef struct pfk_pooled_name {
+    const pfk_pool *pool;
+    uint32_t id;
+} pfk_pooled_name;
+
+typedef struct pfk_portion {
+    const char *things;
+    size_t kept, all;
+} pfk_portion;
+
+enum {
+    PFK_FUNCTION_PORTION,
+    PFK_FRAME_PORTION,
+    PFK_DETAIL_PORTION,
+    PFK_PORTIONS
+};
+
+/* Names have numbers, from 1, which are the same on both sides and depend on the contents alone. */
+typedef struct pfk_subject {
+    const pfk_report_options *options;
+    const pfk_program *program;            /* may be NULL */
+    pfk_report_side sides[PFK_TREE_SIDES]; /* the baseline first, if there is one */
+    size_t side_count;
+    PFK_VEC(pfk_pooled_name) names; /* by number */
+    pfk_stack_tree frames;
+    bool *is_listed; /* by number: it is a function that the page has */
+    pfk_portion portions[PFK_PORTIONS];
+} pfk_subject;
+
+/* In the order in which they run. Those without an error are false for lack of memory. */
+
+PFK_NODISCARD bool pfk_number_names(pfk_subject *subject, pfk_error *err);
+
+/* Fill in a side's `functions`, `details` and `samples`. */
+PFK_NODISCARD bool pfk_tally_functions(pfk_report_side *side, size_t number_end);
+
+/* Set `is_listed` and the portions, and drop the frames and details that the page will lack. */
+PFK_NODISCARD bool pfk_prune_subject(pfk_subject *subject);
+
+/* Append the JSON that page/data.js describes. */
+PFK_NODISCARD bool pfk_put_subject(const pfk_subject *subject, pfk_buffer *out, pfk_error *err);
+
+#endif
