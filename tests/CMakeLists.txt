@@ -1,4 +1,5 @@
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+include(peers.cmake)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
@@ -7,22 +8,33 @@ target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}
                                                PROGRAM_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(test_support PUBLIC libprofkit PkgConfig::CHECK m)
 
-# tests/FOLDER/NAME_test.c becomes the program and the test FOLDER_NAME_test. Any other C file in
-# that folder is shared by the folder's tests.
-file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c)
+# tests/A/B/NAME.t is a script that drives the command line, and becomes the test A_B_NAME.
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.t)
+foreach(script ${scripts})
+  string(REGEX REPLACE "\\.t$" "" name ${script})
+  string(REPLACE / _ name ${name})
+  add_custom_target(${name} DEPENDS profkit)
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-script.sh ${PROJECT_BINARY_DIR}
+                                ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+endforeach()
+
+# tests/A/B/NAME_test.c calls the library, and becomes the program and the test A_B_NAME_test. Any
+# other C file in that folder is shared by the folder's tests.
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)
 foreach(source ${test_sources})
   cmake_path(GET source PARENT_PATH folder)
   cmake_path(GET source STEM stem)
-  set(name ${folder}_${stem})
+  string(REPLACE / _ prefix ${folder})
+  set(name ${prefix}_${stem})
   add_executable(${name} ${source})
 
   file(GLOB helpers CONFIGURE_DEPENDS ${folder}/*.c)
   list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
-  if(helpers AND NOT TARGET ${folder}_helpers)
-    add_library(${folder}_helpers STATIC ${helpers})
-    target_link_libraries(${folder}_helpers PUBLIC test_support)
+  if(helpers AND NOT TARGET ${prefix}_helpers)
+    add_library(${prefix}_helpers STATIC ${helpers})
+    target_link_libraries(${prefix}_helpers PUBLIC test_support)
   endif()
-  target_link_libraries(${name} PRIVATE $<TARGET_NAME_IF_EXISTS:${folder}_helpers> test_support)
+  target_link_libraries(${name} PRIVATE $<TARGET_NAME_IF_EXISTS:${prefix}_helpers> test_support)
   add_dependencies(${name} profkit)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()

@@ -89,7 +89,8 @@ int main(void)
 {
     const char *path = getenv("PATH");
     /* A sanitizer's own status must not look like one of profkit's. */
-    if (!mkdtemp(scratch) || setenv("PATH", formatted(PROGRAM_DIR ":%s", path ? path : ""), 1) ||
+    if (!mkdtemp(scratch) ||
+        setenv("PATH", formatted(PROGRAM_DIR ":" PROGRAM_DIR "/peers:%s", path ? path : ""), 1) ||
         setenv("SOURCE_DIR", SOURCE_DIR, 1) || setenv("LC_ALL", "C", 1) ||
         setenv("ASAN_OPTIONS", "exitcode=99:allocator_may_return_null=1", 0) ||
         setenv("UBSAN_OPTIONS", "exitcode=99", 0))

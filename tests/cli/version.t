@@ -1,0 +1,4 @@
+The program names its version.
+
+  $ profkit --version
+  profkit \d+\.\d+\.\d+ (re)

@@ -1,0 +1,15 @@
+# The tests call their peers by plain names, such as clang and llvm-profdata. This is the one place
+# that says which programs those are: it fills the folder `peers`, which comes first on their PATH.
+set(PROFKIT_LLVM_VERSION 22 CACHE STRING "The release of LLVM that the tests take as the judge")
+
+set(peers_folder ${PROJECT_BINARY_DIR}/peers)
+file(MAKE_DIRECTORY ${peers_folder})
+foreach(name clang clang++ FileCheck ld.lld llvm-bolt llvm-cov llvm-cxxfilt llvm-dwarfdump llvm-nm
+             llvm-objcopy llvm-objdump llvm-profdata llvm-profgen llvm-readelf llvm-symbolizer
+             merge-fdata opt perf2bolt)
+  find_program(peer ${name}-${PROFKIT_LLVM_VERSION} NO_CACHE)
+  if(peer)
+    file(CREATE_LINK ${peer} ${peers_folder}/${name} SYMBOLIC)
+  endif()
+  unset(peer)
+endforeach()
