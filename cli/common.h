@@ -30,6 +30,7 @@ typedef struct input_settings {
     number threads;
     bool llvm; /* --sample */
     bool assume_fs;
+    bool allow_mismatch; /* set by ALLOW_MISMATCH_OPTION */
     int fs_pass;
     number symbol_limit;
 } input_settings;
@@ -61,6 +62,11 @@ bool would_replace(const char *path, string_list kept);
 #define DEBUG_FILE_OPTION(field)                                                                   \
     {"debug-file", OPTION_STRING, field, "FILE",                                                   \
      "the symbols and debug information, if the program is stripped"}
+
+/* Likewise; `input` is the offset of the command's input_settings. */
+#define ALLOW_MISMATCH_OPTION(input)                                                               \
+    {"allow-mismatch", OPTION_FLAG, (input) + offsetof(input_settings, allow_mismatch), NULL,      \
+     "use a program that the input does not seem to belong to"}
 
 /* LLVM's --profile-summary-* options. */
 typedef struct summary_settings {

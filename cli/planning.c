@@ -134,7 +134,8 @@ int preinline_file(const char *path, const char *program_path, const char *debug
         return status;
     pfk_read_options reading = read_options_from(&settings->input);
     pfk_program_options loading = {reading.threads, printed_warnings, debug_file,
-                                   prepared.descriptor_attributes};
+                                   prepared.descriptor_attributes,
+                                   .allow_mismatch = settings->input.allow_mismatch};
     pfk_profile *profile = NULL;
     pfk_program *program = NULL;
     pfk_error err;

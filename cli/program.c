@@ -1,8 +1,10 @@
 #include "cli/program.h"
 
-given_program program_from(const char *path, const char *debug_file, unsigned threads)
+given_program program_from(const char *path, const char *debug_file, const input_settings *input)
 {
-    return (given_program){path, {threads, printed_warnings, debug_file}};
+    return (given_program){path,
+                           {(unsigned)input->threads.value, printed_warnings, debug_file,
+                            .allow_mismatch = input->allow_mismatch}};
 }
 
 bool open_program(given_program *program, pfk_error *err)

@@ -11,7 +11,7 @@ typedef struct given_program {
 } given_program;
 
 /* Not yet open. */
-given_program program_from(const char *path, const char *debug_file, unsigned threads);
+given_program program_from(const char *path, const char *debug_file, const input_settings *input);
 
 /* Call close_program() whatever this returns. */
 bool open_program(given_program *program, pfk_error *err);

@@ -48,5 +48,7 @@ bool pfk_program_load(const char *path, const pfk_program_options *options, pfk_
     bool ok = (pfk_is_directory(path) || pfk_input_open(path, &input, err)) &&
               load(input, name, options ? options : &(const pfk_program_options){0}, program, err);
     pfk_input_close(input);
+    if (ok && options && options->allow_mismatch)
+        pfk_program_allow_mismatch(*program);
     return ok || pfk_fail_in(err, name);
 }

@@ -33,6 +33,7 @@ static const option_group generate_options = {
          "FILE", "one more recording, of any kind"},
         {"llvm-sample-profile", OPTION_STRING, FIELD(profile), "FILE",
          "do as 'profkit preinline FILE'"},
+        ALLOW_MISMATCH_OPTION(FIELD(shared.input)),
         {"kernel", OPTION_FLAG, FIELD(kernel), NULL, "ELF is the kernel"},
         {"ignore-build-id", OPTION_FLAG, FIELD(ignore_build_id), NULL,
          "take a recorded file of ELF's name for it, although the build IDs differ"},

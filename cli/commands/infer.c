@@ -16,6 +16,7 @@ static const option_group infer_options = {
         {"program", OPTION_STRING, FIELD(program), "P",
          "the ELF file that the profile was taken from, or its description"},
         DEBUG_FILE_OPTION(FIELD(debug_file)),
+        ALLOW_MISMATCH_OPTION(FIELD(input)),
         {0},
     },
 };
@@ -88,7 +89,7 @@ static int run_infer(const void *context, string_list operands)
                            "that it was taken from%s",
                            flags & PFK_FLOW ? "" : ", or its description from 'profkit inspect'");
     }
-    given_program given = program_from(settings->program, settings->debug_file, reading.threads);
+    given_program given = program_from(settings->program, settings->debug_file, &settings->input);
     const pfk_program *program = NULL;
     bool ok = open_program(&given, &err) &&
               pfk_borrow_program(&given.lender, flags, &program, &err) &&

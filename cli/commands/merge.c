@@ -64,6 +64,7 @@ static const option_group version_options = {
          "the current version: its binary, its description from inspect, or a profile of it. merge "
          "remaps every input onto it"},
         DEBUG_FILE_OPTION(FIELD(debug_file)),
+        ALLOW_MISMATCH_OPTION(FIELD(input)),
         {"heaviest", OPTION_FLAG, FIELD(heaviest), NULL,
          "where checksums conflict, remap onto the version with the most samples; --sample implies "
          "this"},
@@ -153,7 +154,7 @@ static int make_plan(const merge_settings *settings, plan *job)
 
     pfk_read_options reading = read_options_from(&settings->input);
     pfk_error err;
-    job->program = program_from(settings->program, settings->debug_file, reading.threads);
+    job->program = program_from(settings->program, settings->debug_file, &settings->input);
     if (!open_program(&job->program, &err))
         return fail(&err);
     job->merging = (pfk_merge_options){

@@ -21,6 +21,7 @@ static const option_group remap_options = {
          "the version that was profiled; with it the match is much better"},
         DEBUG_FILE_OPTION(FIELD(debug_file)),
         {"old-debug-file", OPTION_STRING, FIELD(old_debug_file), "FILE", "the same for OLD"},
+        ALLOW_MISMATCH_OPTION(FIELD(input)),
         {"report", OPTION_STRING, FIELD(report), "FILE",
          "write what became of the samples, as JSON"},
         {0},
@@ -75,9 +76,9 @@ static int run_remap(const void *given, string_list operands)
         return fail(&err);
     uint32_t flags = pfk_profile_flags(profile);
     bool lacks_code = (flags & (PFK_FLOW | PFK_BLOCKS)) == PFK_FLOW && !settings->old_program;
-    given_program target = program_from(settings->program, settings->debug_file, reading.threads);
+    given_program target = program_from(settings->program, settings->debug_file, &settings->input);
     given_program origin =
-        program_from(settings->old_program, settings->old_debug_file, reading.threads);
+        program_from(settings->old_program, settings->old_debug_file, &settings->input);
     /* Machine code is compared with its sources only if both binaries are there. */
     target.options.machine_sources = origin.options.machine_sources = origin.path;
     const pfk_program *program = NULL;

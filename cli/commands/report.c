@@ -19,6 +19,7 @@ static const option_group page_options = {
         {"program", OPTION_STRING, FIELD(program), "P",
          "show what is stale for this code: an ELF file, its description or a profile"},
         DEBUG_FILE_OPTION(FIELD(debug_file)),
+        ALLOW_MISMATCH_OPTION(FIELD(input)),
         {"max-functions", OPTION_NUMBER, FIELD(max_functions), "N",
          "keep the N hottest; 0 is all (default: 30000)"},
         {0},
@@ -54,8 +55,7 @@ static int run(const void *context, string_list operands)
         .mangled = !report_style_from(&settings->report, &settings->input, true).demangle,
         .max_functions = most.given && !most.value ? SIZE_MAX : most.value,
     };
-    given_program program =
-        program_from(settings->program, settings->debug_file, options.read.threads);
+    given_program program = program_from(settings->program, settings->debug_file, &settings->input);
     pfk_error err;
     bool ok = open_program(&program, &err);
     options.lender = program.lender;

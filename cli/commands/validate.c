@@ -22,6 +22,7 @@ static const option_group validate_options = {
         {"program", OPTION_STRING, FIELD(program), "P",
          "also check against this code: an ELF file, its description or a profile"},
         DEBUG_FILE_OPTION(FIELD(debug_file)),
+        ALLOW_MISMATCH_OPTION(FIELD(input)),
         {"min-match", OPTION_STRING, FIELD(min_match), "PCT",
          "fail if less of the samples fit P (default: 50)"},
         {"baseline", OPTION_STRING, FIELD(baseline), "OLD",
@@ -118,8 +119,7 @@ static int check_files(const validate_settings *settings, pfk_validate_options o
         return EXIT_USAGE;
 
     pfk_profile *baseline = NULL;
-    given_program program =
-        program_from(settings->program, settings->debug_file, options.read.threads);
+    given_program program = program_from(settings->program, settings->debug_file, &settings->input);
     pfk_validation *validation = NULL;
     pfk_error err;
     bool ok =

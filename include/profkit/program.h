@@ -27,6 +27,7 @@ typedef struct pfk_program_options {
     pfk_machine_code machine_code;
     /* Also note where the machine code is in the source, which helps to match two binaries. */
     bool machine_sources;
+    bool allow_mismatch; /* as by pfk_program_allow_mismatch() */
 } pfk_program_options;
 
 /*
@@ -68,6 +69,12 @@ PFK_API PFK_NODISCARD bool pfk_program_parse(const void *data, size_t size, pfk_
 /* What a profile shows of the code that it was taken from. The profile is not needed afterwards. */
 PFK_API PFK_NODISCARD bool pfk_program_of_profile(const pfk_profile *profile, pfk_program **program,
                                                   pfk_error *err);
+
+/*
+ * A call that is given a profile and a program fails with PFK_E_MISMATCH if the profile is not of
+ * some version of that program. This turns the check off. Call it before the program is first used.
+ */
+PFK_API void pfk_program_allow_mismatch(pfk_program *program);
 
 /* Replace the file at `path` ("-": standard output) with the YAML description. */
 PFK_API PFK_NODISCARD bool pfk_program_write(const pfk_program *program, const char *path,

@@ -34,6 +34,11 @@ size_t pfk_program_function_count(const pfk_program *program)
     return program->functions.count;
 }
 
+void pfk_program_allow_mismatch(pfk_program *program)
+{
+    program->allow_mismatch = true;
+}
+
 pfk_program_function *pfk_program_define(pfk_program *program, uint32_t name)
 {
     pfk_ids *index = &program->function_by_name;
