@@ -9,6 +9,7 @@ void pfk_error_set_list(pfk_error *err, pfk_code code, uint64_t line, uint64_t o
                         const char *format, va_list args)
 {
     err->code = code;
+    err->remedy = PFK_REMEDY_NONE;
     err->os_errno = 0;
     err->line = line;
     err->offset = offset;
@@ -41,8 +42,8 @@ void pfk_error_set_path(pfk_error *err, const char *path)
         snprintf(err->path, sizeof err->path, "%s", path);
 }
 
-void pfk_warn_at(const pfk_warnings *warnings, pfk_code code, const char *path, uint64_t line,
-                 uint64_t offset, const char *format, ...)
+void pfk_warn_located(const pfk_warnings *warnings, pfk_remedy remedy, pfk_code code,
+                      const char *path, uint64_t line, uint64_t offset, const char *format, ...)
 {
     if (!warnings->warn)
         return;
@@ -51,6 +52,7 @@ void pfk_warn_at(const pfk_warnings *warnings, pfk_code code, const char *path, 
     va_start(args, format);
     pfk_error_set_list(&warning, code, line, offset, format, args);
     va_end(args);
+    warning.remedy = remedy;
     pfk_error_set_path(&warning, path);
     warnings->warn(warnings->user, &warning);
 }

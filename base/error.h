@@ -29,11 +29,20 @@ void pfk_error_set_path(pfk_error *err, const char *path);
     (pfk_error_set(err, code, line, PFK_NO_OFFSET, __VA_ARGS__), pfk_false())
 #define pfk_fail_at_offset(err, code, offset, ...)                                                 \
     (pfk_error_set(err, code, 0, offset, __VA_ARGS__), pfk_false())
+#define pfk_fail_with(err, remedy, code, ...)                                                      \
+    (pfk_error_set(err, code, 0, PFK_NO_OFFSET, __VA_ARGS__), pfk_suggest(err, remedy))
 #define pfk_fail_io(err, path, action) (pfk_error_set_io(err, path, action), pfk_false())
 #define pfk_fail_memory(err) pfk_fail(err, PFK_E_MEMORY, "out of memory")
 
 __attribute__((always_inline)) static inline bool pfk_false(void)
 {
+    return false;
+}
+
+/* Add a remedy to an error that is set. A cause never names an option of the command line. */
+__attribute__((always_inline)) static inline bool pfk_suggest(pfk_error *err, pfk_remedy remedy)
+{
+    err->remedy = remedy;
     return false;
 }
 
@@ -44,12 +53,14 @@ static inline bool pfk_fail_in(pfk_error *err, const char *path)
 }
 
 /* Hand a warning to the caller's listener. `path` may be NULL and `line` 0. */
-PFK_PRINTF(6)
-void pfk_warn_at(const pfk_warnings *warnings, pfk_code code, const char *path, uint64_t line,
-                 uint64_t offset, const char *format, ...);
+PFK_PRINTF(7)
+void pfk_warn_located(const pfk_warnings *warnings, pfk_remedy remedy, pfk_code code,
+                      const char *path, uint64_t line, uint64_t offset, const char *format, ...);
 
-#define pfk_warn(warnings, code, path, line, ...)                                                  \
-    pfk_warn_at(warnings, code, path, line, PFK_NO_OFFSET, __VA_ARGS__)
+#define pfk_warn_at(warnings, ...) pfk_warn_located(warnings, PFK_REMEDY_NONE, __VA_ARGS__)
+#define pfk_warn_with(warnings, remedy, code, path, line, ...)                                     \
+    pfk_warn_located(warnings, remedy, code, path, line, PFK_NO_OFFSET, __VA_ARGS__)
+#define pfk_warn(warnings, ...) pfk_warn_with(warnings, PFK_REMEDY_NONE, __VA_ARGS__)
 
 /* Users' bytes made fit for a message: cut if long, with control characters escaped. */
 typedef struct pfk_excerpt {

@@ -9,6 +9,13 @@
 /* "profkit: ..." on stderr. */
 __attribute__((format(printf, 1, 2))) void say(const char *format, ...);
 
+enum {
+    MESSAGE_SIZE = 2 * PFK_MESSAGE_SIZE
+};
+
+/* The error's place and cause, and then its remedy in terms of our options. Returns `text`. */
+const char *describe_error(const pfk_error *err, char text[MESSAGE_SIZE]);
+
 /* Report the error and return EXIT_FAILED. */
 int fail(const pfk_error *err);
 

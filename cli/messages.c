@@ -5,7 +5,7 @@
 
 __attribute__((format(printf, 1, 0))) static void say_list(const char *format, va_list args)
 {
-    char text[2 * PFK_MESSAGE_SIZE];
+    char text[MESSAGE_SIZE];
     vsnprintf(text, sizeof text, format, args);
     /* File names and arguments can hold anything. */
     for (char *c = text; *c; c++)
@@ -34,8 +34,8 @@ int usage_error(const char *format, ...)
 
 int fail(const pfk_error *err)
 {
-    char text[PFK_MESSAGE_SIZE];
-    say("%s", pfk_error_format(err, text, sizeof text));
+    char text[MESSAGE_SIZE];
+    say("%s", describe_error(err, text));
     return EXIT_FAILED;
 }
 
@@ -48,8 +48,8 @@ void exit_for_lack_of_memory(void)
 static void print_warning(void *user, const pfk_error *warning)
 {
     (void)user;
-    char text[PFK_MESSAGE_SIZE];
-    say("warning: %s", pfk_error_format(warning, text, sizeof text));
+    char text[MESSAGE_SIZE];
+    say("warning: %s", describe_error(warning, text));
 }
 
 const pfk_warnings printed_warnings = {print_warning, NULL};

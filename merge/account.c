@@ -13,7 +13,7 @@ void pfk_hold_warning(void *user, const pfk_error *warning)
     of_input->lost_warning |= !held;
     if (!held)
         return;
-    *held = (held_warning){NULL, warning->code, warning->line};
+    *held = (held_warning){NULL, warning->code, warning->remedy, warning->line};
     memcpy(held->cause, warning->cause, size);
     *of_input->last_warning = held;
     of_input->last_warning = &held->next;
@@ -152,7 +152,7 @@ bool pfk_account_for_inputs(merging *job, pfk_error *err)
             pfk_warn(warnings, of_input->why_skipped, name, 0, "skipped: %s", input->skipped);
         bool is_quiet = input->skipped || (of_input->is_blank && job->options->is_part);
         for (const held_warning *held = of_input->warnings; held && !is_quiet; held = held->next)
-            pfk_warn(warnings, held->code, name, held->line, "%s", held->cause);
+            pfk_warn_with(warnings, held->remedy, held->code, name, held->line, "%s", held->cause);
         if (!of_input->has_own_rows && !add_row(job->inputs, input, of_input))
             return pfk_fail_memory(err);
     }

@@ -10,6 +10,7 @@
 typedef struct held_warning {
     struct held_warning *next;
     pfk_code code;
+    pfk_remedy remedy;
     uint64_t line;
     char cause[];
 } held_warning;

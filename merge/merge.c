@@ -167,8 +167,8 @@ static bool weigh(const merging *job, size_t index, measure read, pfk_profile *p
         }
     } else if (job->options->normalize) {
         if (profile->merge.inputs > 1 && read.size)
-            pfk_warn(&(pfk_warnings){pfk_hold_warning, &job->outcomes[index]}, PFK_E_MISMATCH, NULL,
-                     0,
+            pfk_warn((&(pfk_warnings){pfk_hold_warning, &job->outcomes[index]}), PFK_E_MISMATCH,
+                     NULL, 0,
                      "this partial merge was made without --normalize, so it counts as one input");
         weight = read.size ? weight : 0;
         divisor = read.size ? read.size : 1;

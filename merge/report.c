@@ -3,11 +3,8 @@
 #include "base/text/json.h"
 #include "merge/inputs.h"
 
-#include <inttypes.h>
-
 enum {
     REPORT_VERSION = 1,
-    SHARE_SCALE = 1000000000,
 };
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
@@ -44,24 +41,16 @@ size_t pfk_count_skipped_rows(const pfk_inputs *inputs)
     return skipped;
 }
 
-static void put_input(pfk_buffer *out, const pfk_ledger_row *input, double total_mass)
+static void put_input(pfk_json *json, const pfk_ledger_row *input, double total_mass)
 {
     char weight[PFK_WEIGHT_SIZE];
-    double part = total_mass > 0 ? input->mass / total_mass : 0;
-    /* Not %f, whose decimal point depends on the caller's locale. */
-    uint64_t share = (uint64_t)(part * 2 * (double)SHARE_SCALE + 1) / 2;
-    pfk_put_string(out, "    {\"path\": ");
-    pfk_put_json_string(out, input->path, strlen(input->path));
-    pfk_put_format(out,
-                   ", \"weight\": %s, \"samples\": %" PRIu64 ", \"share\": %" PRIu64 ".%09" PRIu64
-                   ", \"skipped\": ",
-                   pfk_format_weight(input->weight, weight), input->samples, share / SHARE_SCALE,
-                   share % SHARE_SCALE);
-    if (input->skipped)
-        pfk_put_json_string(out, input->skipped, strlen(input->skipped));
-    else
-        pfk_put_string(out, "null");
-    pfk_put_char(out, '}');
+    pfk_json_open_object(json, NULL, PFK_JSON_INLINE);
+    pfk_json_string(json, "path", input->path);
+    pfk_json_raw(json, "weight", pfk_format_weight(input->weight, weight));
+    pfk_json_integer(json, "samples", input->samples);
+    pfk_json_double(json, "share", total_mass > 0 ? input->mass / total_mass : 0, 9);
+    pfk_json_string(json, "skipped", input->skipped);
+    pfk_json_close_object(json);
 }
 
 bool pfk_write_merge_report(const pfk_inputs *inputs, const char *path, pfk_error *err)
@@ -71,18 +60,23 @@ bool pfk_write_merge_report(const pfk_inputs *inputs, const char *path, pfk_erro
     for (size_t i = 0; i < inputs->rows.count; i++)
         total_mass += inputs->rows.items[i].mass;
     pfk_buffer out = {0};
-    pfk_put_format(&out, "{\n  \"version\": %d,\n  \"merged\": %zu,\n  \"skipped\": %zu,\n",
-                   REPORT_VERSION, inputs->rows.count - skipped, skipped);
-    const pfk_carried *carried = &inputs->carried;
-    pfk_put_format(&out,
-                   "  \"carried\": {\"functions\": %" PRIu64 ", \"moved\": %" PRIu64
-                   ", \"renamed\": %" PRIu64 ", \"dropped\": %" PRIu64 "},\n  \"inputs\": [",
-                   carried->functions, carried->moved, carried->renamed, carried->dropped);
-    for (size_t i = 0; i < inputs->rows.count; i++) {
-        pfk_put_string(&out, i ? ",\n" : "\n");
-        put_input(&out, &inputs->rows.items[i], total_mass);
-    }
-    pfk_put_string(&out, "\n  ]\n}\n");
+    pfk_json json = {.out = &out};
+    pfk_json_open_object(&json, NULL, PFK_JSON_LINES);
+    pfk_json_integer(&json, "version", REPORT_VERSION);
+    pfk_json_integer(&json, "merged", inputs->rows.count - skipped);
+    pfk_json_integer(&json, "skipped", skipped);
+    pfk_json_open_object(&json, "carried", PFK_JSON_INLINE);
+    pfk_json_integer(&json, "functions", inputs->carried.functions);
+    pfk_json_integer(&json, "moved", inputs->carried.moved);
+    pfk_json_integer(&json, "renamed", inputs->carried.renamed);
+    pfk_json_integer(&json, "dropped", inputs->carried.dropped);
+    pfk_json_close_object(&json);
+    pfk_json_open_array(&json, "inputs", PFK_JSON_LINES);
+    for (size_t i = 0; i < inputs->rows.count; i++)
+        put_input(&json, &inputs->rows.items[i], total_mass);
+    pfk_json_close_array(&json);
+    pfk_json_close_object(&json);
+    pfk_put_char(&out, '\n');
     bool ok = pfk_save_file(path, &out, err);
     pfk_buffer_free(&out);
     return ok;

@@ -9,8 +9,6 @@
 
 typedef PFK_VEC(pfk_function) pfk_functions;
 
-__extension__ typedef unsigned __int128 pfk_u128;
-
 /*
  * Each function is canonical and has one root, named like the last frame of its context. Two have
  * the same context only if they are copies that stay apart (copies.h), and then they are

@@ -21,6 +21,7 @@ typedef struct pfk_buffer {
 enum {
     PFK_ULEB_ROOM = 10,    /* what pfk_encode_uleb() may write */
     PFK_DECIMAL_ROOM = 24, /* what pfk_encode_decimal() may write, scribbles included */
+    PFK_FIXED_ROOM = PFK_DECIMAL_ROOM + 2,
     PFK_HEX_ROOM = 16,
     PFK_INDENT_SLACK = 64,
 };
@@ -112,6 +113,9 @@ static inline char *pfk_encode_small_decimal(char *at, uint64_t value)
     return at + 1;
 }
 
+/* "-12.50", as printf rounds it but whatever the locale. `decimals` is 1 to 12. */
+char *pfk_encode_fixed(char *at, double value, unsigned decimals);
+
 #define PFK_LOWER_HEX "0123456789abcdef"
 #define PFK_UPPER_HEX "0123456789ABCDEF"
 
@@ -174,6 +178,8 @@ static inline void pfk_put_decimal(pfk_buffer *buffer, uint64_t value)
     if (at)
         pfk_buffer_commit(buffer, pfk_encode_decimal(at, value));
 }
+
+void pfk_put_fixed(pfk_buffer *out, double value, unsigned decimals);
 
 /* These three put `before`, and then the number. */
 

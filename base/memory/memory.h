@@ -7,6 +7,8 @@
 #include <stdlib.h>
 
 #define PFK_COUNT_OF(array) (sizeof(array) / sizeof *(array))
+__extension__ typedef unsigned __int128 pfk_u128;
+
 #define PFK_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define PFK_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define pfk_likely(condition) __builtin_expect(!!(condition), 1)

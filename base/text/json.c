@@ -1,3 +1,4 @@
+/* The JSON writer's strings and fractions. */
 #include "base/text/json.h"
 
 #include "base/text/utf8.h"
@@ -60,4 +61,30 @@ void pfk_put_json_hash(pfk_buffer *out, uint64_t hash)
     pfk_put_char(out, '"');
     pfk_put_decimal(out, hash);
     pfk_put_char(out, '"');
+}
+
+void pfk_json_double(pfk_json *json, const char *key, double value, unsigned decimals)
+{
+    pfk_json_raw(json, key, "");
+    pfk_put_fixed(json->out, value, decimals);
+}
+
+void pfk_json_hash(pfk_json *json, const char *key, uint64_t hash)
+{
+    pfk_json_raw(json, key, "");
+    pfk_put_json_hash(json->out, hash);
+}
+
+void pfk_json_bytes(pfk_json *json, const char *key, const char *bytes, size_t size)
+{
+    pfk_json_raw(json, key, "");
+    pfk_put_json_string(json->out, bytes, size);
+}
+
+void pfk_json_string(pfk_json *json, const char *key, const char *string)
+{
+    if (string)
+        pfk_json_bytes(json, key, string, strlen(string));
+    else
+        pfk_json_raw(json, key, "null");
 }

@@ -5,8 +5,8 @@ static void print_comment(void *label, const pfk_error *message)
 {
     pfk_error nameless = *message;
     nameless.path[0] = '\0';
-    char text[PFK_MESSAGE_SIZE];
-    printf("# %s: %s\n", (const char *)label, pfk_error_format(&nameless, text, sizeof text));
+    char text[MESSAGE_SIZE];
+    printf("# %s: %s\n", (const char *)label, describe_error(&nameless, text));
     fflush(stdout);
 }
 

@@ -8,6 +8,8 @@
 #ifndef PROFKIT_ERROR_H
 #define PROFKIT_ERROR_H
 
+#include <profkit/remedy.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -45,7 +47,8 @@ typedef struct pfk_error {
     uint64_t line;   /* 1-based; 0 if there is none */
     uint64_t offset; /* of the bad field's first byte, or PFK_NO_OFFSET */
     char path[1024]; /* empty if no one file is at fault */
-    char cause[1024];
+    char cause[1020];
+    pfk_remedy remedy; /* what would help; the cause names no option */
 } pfk_error;
 
 /* Always enough for pfk_error_format(). */

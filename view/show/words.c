@@ -106,45 +106,9 @@ void pfk_spell_context(pfk_buffer *out, pfk_spelling spelling, const pfk_pool *p
     }
 }
 
-/* Exactly `value` * `scale`, to the nearest integer and on a tie to the even one. */
-static uint64_t round_scaled(double value, uint64_t scale)
-{
-    int exponent;
-    uint64_t mantissa = (uint64_t)(frexp(value, &exponent) * 0x1p53);
-    int shift = 53 - exponent;
-    if (shift <= 0 || shift > 100)
-        return shift <= 0 ? UINT64_MAX : 0;
-    pfk_u128 product = (pfk_u128)mantissa * scale;
-    pfk_u128 half = (pfk_u128)1 << (shift - 1);
-    return (uint64_t)((product + half - 1 + (product >> shift & 1)) >> shift);
-}
-
 enum {
-    FIXED_ROOM = PFK_DECIMAL_ROOM + 2,
     NARROWEST_CUT = 72, /* below this, figures would leave no room for a name */
 };
-
-static char *encode_fixed(char *at, double value, unsigned decimals)
-{
-    uint64_t scale = 1;
-    for (unsigned i = 0; i < decimals; i++)
-        scale *= 10;
-    uint64_t scaled = round_scaled(fabs(value), scale);
-    if (value < 0 && scaled)
-        *at++ = '-';
-    at = pfk_encode_decimal(at, scaled / scale);
-    *at = '.';
-    for (unsigned i = decimals; i; i--, scaled /= 10)
-        at[i] = (char)('0' + scaled % 10);
-    return at + 1 + decimals;
-}
-
-void pfk_put_fixed(pfk_buffer *out, double value, unsigned decimals)
-{
-    char *at = pfk_buffer_reserve(out, FIXED_ROOM);
-    if (at)
-        pfk_buffer_commit(out, encode_fixed(at, value, decimals));
-}
 
 void pfk_put_percent(pfk_buffer *out, double percent, unsigned decimals)
 {
@@ -177,14 +141,14 @@ pfk_figure pfk_figure_of(uint64_t number)
 pfk_figure pfk_share_figure(double share)
 {
     pfk_figure figure = {0};
-    *encode_fixed(figure.text, fabs(share) * 100, 2) = '%';
+    *pfk_encode_fixed(figure.text, fabs(share) * 100, 2) = '%';
     return figure;
 }
 
 pfk_figure pfk_change_figure(int sign, double share)
 {
     pfk_figure figure = {{sign < 0 ? '-' : '+'}};
-    *encode_fixed(figure.text + 1, fabs(share) * 100, 2) = '%';
+    *pfk_encode_fixed(figure.text + 1, fabs(share) * 100, 2) = '%';
     return figure;
 }
 

@@ -43,9 +43,6 @@ static inline void pfk_pad_to(pfk_buffer *out, size_t line, size_t column)
 /* End the line that starts at offset `line`, cut to fit `columns` unless that is 0. */
 void pfk_end_line(pfk_buffer *out, size_t line, size_t columns);
 
-/* "-12.50", as printf rounds it but whatever the locale. `decimals` is 1 to 12. */
-void pfk_put_fixed(pfk_buffer *out, double value, unsigned decimals);
-
 /* "12.50%". */
 void pfk_put_percent(pfk_buffer *out, double percent, unsigned decimals);
 

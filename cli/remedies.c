@@ -1,0 +1,47 @@
+/* The library's remedies, worded with this program's options. */
+#include "cli/common.h"
+
+#include <string.h>
+
+/* Each follows its cause after "; ". */
+static const char *const advice[] = {
+    [PFK_REMEDY_ALLOW_LOSS] = "pass --allow-loss to go on without that",
+    [PFK_REMEDY_OTHER_FORMAT] = "write another format, such as yaml, or pass --allow-loss",
+    [PFK_REMEDY_ALLOW_EMPTY] = "pass --allow-empty to write it all the same",
+    [PFK_REMEDY_WRITE_TO_FILE] = "name a file with -o, or ask for --to text",
+    [PFK_REMEDY_MANGLED_NAME] = "give its mangled name, which --no-demangle shows",
+    [PFK_REMEDY_USE_AS_PROGRAM] = "give it as --program, or to 'profkit inspect'",
+    [PFK_REMEDY_GENERATE] = "'profkit generate FILE --program BINARY' makes one from it",
+
+    [PFK_REMEDY_GIVE_PROGRAM] = "give its binary with --program",
+    [PFK_REMEDY_GIVE_OLD_PROGRAM] = "give the binary that was profiled with --old-program",
+    [PFK_REMEDY_ALLOW_MISMATCH] = "pass --allow-mismatch if it is the right one all the same",
+    [PFK_REMEDY_GIVE_DEBUG_FILE] = "pass its debug file with --debug-file",
+
+    [PFK_REMEDY_CHOOSE_VERSION] =
+        "name it with --program (the newest input will do), or pass --heaviest",
+    [PFK_REMEDY_NORMALIZE] = "pass --normalize",
+    [PFK_REMEDY_SETTLE_FS] = "pass --fs-discriminator-pass=Base to keep what they share, or "
+                             "--profile-isfs if both are flow-sensitive",
+    [PFK_REMEDY_ASSUME_FS] = "pass --profile-isfs if the profile is text that does not say so",
+
+    [PFK_REMEDY_CONVERT_TO_PROBES] = "if the binary has pseudo probes, 'profkit convert --program "
+                                     "BINARY --to extbinary' makes a probe profile of BOLT's",
+    [PFK_REMEDY_CONVERT_TO_OFFSETS] =
+        "'profkit convert --program BINARY --to fdata' turns blocks into offsets",
+    [PFK_REMEDY_KEEP_CONTEXTS] = "generate it with --no-preinline and --keep-contexts",
+
+    [PFK_REMEDY_CHOOSE_PROCESS] = "choose a process with --pid",
+    [PFK_REMEDY_CHOOSE_EVENT] = "choose one with --perf-event",
+    [PFK_REMEDY_GIVE_KERNEL] = "for vmlinux, pass --kernel",
+
+    [PFK_REMEDY_ALL_FUNCTIONS] = "--max-functions 0 keeps everything",
+};
+
+const char *describe_error(const pfk_error *err, char text[MESSAGE_SIZE])
+{
+    size_t length = strlen(pfk_error_format(err, text, MESSAGE_SIZE));
+    if (err->remedy < sizeof advice / sizeof *advice && advice[err->remedy])
+        snprintf(text + length, MESSAGE_SIZE - length, "; %s", advice[err->remedy]);
+    return text;
+}

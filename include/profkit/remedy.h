@@ -1,0 +1,47 @@
+/*
+ * What the caller can do about an error or warning. A cause says what is wrong in words that suit
+ * any program; the remedy lets each program add advice in terms of its own options.
+ */
+#ifndef PROFKIT_REMEDY_H
+#define PROFKIT_REMEDY_H
+
+/* A later version may add values. Treat those that you do not know as PFK_REMEDY_NONE. */
+typedef enum pfk_remedy {
+    PFK_REMEDY_NONE,
+
+    /* Reading and writing. */
+    PFK_REMEDY_ALLOW_LOSS,     /* set `allow_loss` */
+    PFK_REMEDY_OTHER_FORMAT,   /* write a format that holds more, or set `allow_loss` */
+    PFK_REMEDY_ALLOW_EMPTY,    /* set `allow_empty` */
+    PFK_REMEDY_WRITE_TO_FILE,  /* write to a file, or in a text format */
+    PFK_REMEDY_MANGLED_NAME,   /* give the function's mangled name */
+    PFK_REMEDY_USE_AS_PROGRAM, /* read the file as a program */
+    PFK_REMEDY_GENERATE,       /* generate a profile from the recording */
+
+    /* Programs. */
+    PFK_REMEDY_GIVE_PROGRAM,     /* give the program that the profile is of */
+    PFK_REMEDY_GIVE_OLD_PROGRAM, /* give the program that was profiled */
+    PFK_REMEDY_ALLOW_MISMATCH,   /* set `allow_mismatch` */
+    PFK_REMEDY_GIVE_DEBUG_FILE,  /* give the binary's separate debug file */
+
+    /* Merging and comparing. */
+    PFK_REMEDY_CHOOSE_VERSION, /* give the current program, or keep the heaviest versions */
+    PFK_REMEDY_NORMALIZE,      /* set `normalize` */
+    PFK_REMEDY_SETTLE_FS,      /* drop flow-sensitive discriminators, or declare them */
+    PFK_REMEDY_ASSUME_FS,      /* declare that the text has flow-sensitive discriminators */
+
+    /* Converting. */
+    PFK_REMEDY_CONVERT_TO_PROBES,  /* convert the BOLT profile to a probe profile */
+    PFK_REMEDY_CONVERT_TO_OFFSETS, /* convert BOLT's YAML to fdata */
+    PFK_REMEDY_KEEP_CONTEXTS,      /* generate the profile again, without pre-inlining */
+
+    /* Recordings. */
+    PFK_REMEDY_CHOOSE_PROCESS, /* name one process */
+    PFK_REMEDY_CHOOSE_EVENT,   /* name one event */
+    PFK_REMEDY_GIVE_KERNEL,    /* say that the binary is the kernel */
+
+    /* Reports. */
+    PFK_REMEDY_ALL_FUNCTIONS, /* lift the limit on the number of functions */
+} pfk_remedy;
+
+#endif
