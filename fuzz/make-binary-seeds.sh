@@ -5,7 +5,7 @@ cd "$(dirname "$0")"
 corpus=$PWD/corpus
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cp ../tests/binary/sample.c.in "$work/sample.c"
+cp ../tests/program/sample.c.in "$work/sample.c"
 mkdir -p "$corpus"/{elf,probes,line_table}
 cd "$work"
 

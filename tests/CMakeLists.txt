@@ -8,12 +8,25 @@ target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}
                                                PROGRAM_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(test_support PUBLIC libprofkit PkgConfig::CHECK m)
 
+# tests/tools/A_B.c is the program A-B, which scripts can call.
+add_custom_target(test_tools)
+file(GLOB tool_sources CONFIGURE_DEPENDS tools/*.c)
+foreach(source ${tool_sources})
+  cmake_path(GET source STEM stem)
+  string(REPLACE _ - name ${stem})
+  add_executable(${name} ${source})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_dependencies(test_tools ${name})
+endforeach()
+
 # tests/A/B/NAME.t is a script that drives the command line, and becomes the test A_B_NAME.
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.t)
 foreach(script ${scripts})
   string(REGEX REPLACE "\\.t$" "" name ${script})
   string(REPLACE / _ name ${name})
-  add_custom_target(${name} DEPENDS profkit)
+  add_custom_target(${name})
+  add_dependencies(${name} profkit test_tools)
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-script.sh ${PROJECT_BINARY_DIR}
                                 ${CMAKE_CURRENT_SOURCE_DIR}/${script})
 endforeach()
@@ -41,7 +54,7 @@ endforeach()
 
 # The random graphs and their judge are the benchmark's.
 foreach(name graphs opt random)
-  target_sources(infer_flow_test PRIVATE ${PROJECT_SOURCE_DIR}/bench/support/${name}.c)
+  target_sources(infer_solver_flow_test PRIVATE ${PROJECT_SOURCE_DIR}/bench/support/${name}.c)
 endforeach()
 
 # What tests/robust/faults_test.c makes fail, besides malloc() and its kin.

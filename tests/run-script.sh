@@ -5,7 +5,7 @@
 set -euo pipefail
 build=$(realpath "$1")
 SOURCE_DIR=$(realpath "$(dirname "$0")/..")
-export SOURCE_DIR PATH=$build:$build/peers:$PATH
+export SOURCE_DIR SUPPORT=$SOURCE_DIR/tests/support PATH=$build:$build/peers:$PATH
 # A sanitizer's own status must not look like one of profkit's.
 export ASAN_OPTIONS=${ASAN_OPTIONS:-exitcode=99:allocator_may_return_null=1}
 export UBSAN_OPTIONS=${UBSAN_OPTIONS:-exitcode=99}

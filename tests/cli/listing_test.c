@@ -15,8 +15,7 @@ TEST_LOOP(print_lists_what_merge_fdata_lists, 2)
     const char *arguments = formatted("-q --print=%s in in 2>&1", _i ? "exec" : "branches");
     char *ours = output_of(formatted("profkit merge %s", arguments));
     assert_contains(ours, _i ? "\nb : 10\na : 10\nc : 2\n" : "\nc : 180\nb : 10\na : 0\n");
-    ck_assert_str_eq(ours,
-                     output_of(formatted("merge-fdata-22 %s | sed -n '/^Fun/,$p'", arguments)));
+    ck_assert_str_eq(ours, output_of(formatted("merge-fdata %s | sed -n '/^Fun/,$p'", arguments)));
 }
 
 TEST(quiet_never_loses_a_named_output_or_fdata)
@@ -24,5 +23,5 @@ TEST(quiet_never_loses_a_named_output_or_fdata)
     write_file("in", profile);
     write_file("fdata", "1 f 4 1 f 9 0 5\n");
     expect_same_output("profkit merge -q in -o out; cat out", "profkit merge in");
-    expect_same_output("profkit merge -q fdata fdata", "merge-fdata-22 -q fdata fdata 2>/dev/null");
+    expect_same_output("profkit merge -q fdata fdata", "merge-fdata -q fdata fdata 2>/dev/null");
 }

@@ -17,7 +17,7 @@ make_fleet() {
 
 # build SOURCE OUTPUT FLAG: with the recorder, which stands in for `perf record -b`.
 build() {
-    clang-22 -O2 -g -fno-omit-frame-pointer -mno-omit-leaf-frame-pointer -fuse-ld=lld-22 \
+    clang -O2 -g -fno-omit-frame-pointer -mno-omit-leaf-frame-pointer -fuse-ld=lld \
         -Wl,--emit-relocs "$3" -x c "$1" "$root/tests/generate/recorder.c.in" -o "$2"
 }
 
@@ -46,7 +46,7 @@ make_programs() {
     profile lines/app clang.afdo
     cp old.afdo app.afdo
     cp old.fdata app.fdata
-    llvm-bolt-22 app -data app.fdata -w bolt.yaml -o /dev/null
+    llvm-bolt app -data app.fdata -w bolt.yaml -o /dev/null
     profkit generate stacks.data --program app --no-preinline --keep-contexts -o contexts.afdo
 }
 
@@ -69,7 +69,7 @@ draw:
     .size draw, . - draw
     .section .note.GNU-stack
 END
-    clang-22 -fuse-ld=lld-22 tiny.s -o tiny
+    clang -fuse-ld=lld tiny.s -o tiny
     printf '%s\n' '1 main 0 1 draw 0 0 10' '1 draw 7 1 draw 2 9 90' >tiny.fdata
     printf '%s\n' '1 main 0 1 draw 0 0 10' '1 draw 7 1 draw 4 9 90' >stale.fdata
 }

@@ -66,7 +66,7 @@ TEST(vtables_go_only_on_request)
     write_file("in", "f:3:1\n 1: 3\n 1: vtables A:3\n");
     expect_message("profkit convert in --extbinary-write-vtable-type-prof=false -o out", 0,
                    "dropped from the extbinary output: vtables");
-    expect_output("llvm-profdata-14 merge --sample --text out", "f:3:1\n 1: 3\n");
+    expect_output("old-llvm-profdata merge --sample --text out", "f:3:1\n 1: 3\n");
 }
 
 TEST(copies_are_not_written_where_they_would_be_summed)

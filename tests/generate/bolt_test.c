@@ -3,7 +3,7 @@
 
 #define FIXED "-fno-pic -no-pie -Wl,--emit-relocs "
 #define AGGREGATE "awk -f " HERE "aggregate.awk branches >records\n"
-#define PERF2BOLT "perf2bolt-22 app --pa -p records -o theirs "
+#define PERF2BOLT "perf2bolt app --pa -p records -o theirs "
 #define FDATA "profkit generate --program app --to fdata "
 #define IMPUTE "--impute-trace-fall-through "
 
@@ -157,7 +157,7 @@ TEST(samples_keep_their_event_and_interrupts_are_left_out)
 
     output_of("gcc -O2 \"$SOURCE_DIR/examples/machine/machine.c\" -o app\n"
               "perf record -q -N -e cpu-clock:u -F 5000 -o data ./app 5000\n"
-              "perf2bolt-22 app --ba -p data -o theirs");
+              "perf2bolt app --ba -p data -o theirs");
     expect_same_output(FDATA "data | sort", "sort theirs");
     expect_output(
         "perf record -q -N -e cpu-clock:u -F 5000 -o - sh -c './app 5000 >/dev/null' | " FDATA
@@ -174,12 +174,12 @@ static void expect_as_perf2bolt(const char *original)
         expect_same_output(formatted(FDATA "records %s | sort", option), "sort theirs");
         expect_same_output(formatted(FDATA "branches %s | tee ours | sort", option), "sort theirs");
     }
-    output_of(formatted("llvm-bolt-22 %s -data ours -o /dev/null --stale-threshold=0", original));
+    output_of(formatted("llvm-bolt %s -data ours -o /dev/null --stale-threshold=0", original));
 }
 
 TEST_LOOP(real_traces_give_what_perf2bolt_gives, 2)
 {
-    record(_i ? "gcc -O2 " FIXED WORDS : "clang-22 -O2 -fno-pic -no-pie " CALLS, 4);
+    record(_i ? "gcc -O2 " FIXED WORDS : "clang -O2 -fno-pic -no-pie " CALLS, 4);
     expect_as_perf2bolt("app");
     output_of("objcopy --only-keep-debug app debug; strip app");
     expect_same_output(FDATA "branches --debug-file debug " IMPUTE, "cat ours");
@@ -189,8 +189,8 @@ TEST(a_binary_that_bolt_rewrote_is_translated_back_or_refused)
 {
     record("gcc -O2 " FIXED CALLS, 4);
     output_of(FDATA "branches -o first; mv app original\n"
-                    "llvm-bolt-22 original -data first -o plain\n"
-                    "llvm-bolt-22 original -data first -o app --enable-bat "
+                    "llvm-bolt original -data first -o plain\n"
+                    "llvm-bolt original -data first -o app --enable-bat "
                     "--reorder-blocks=ext-tsp --split-functions --split-strategy=random2\n"
                     "./app 4 3 >branches");
     expect_as_perf2bolt("original");
@@ -211,5 +211,5 @@ TEST(each_kind_of_input_gives_each_kind_of_profile)
     expect_same_output(FDATA "stacks", FDATA "branches");
     expect_same_output(FDATA "contexts | cut -d ' ' -f -6", FDATA "plain | cut -d ' ' -f -6");
     output_of(FDATA "contexts -o ours; (($(wc -l <ours) > 20))\n"
-                    "llvm-bolt-22 app -data ours -o /dev/null --stale-threshold=0");
+                    "llvm-bolt app -data ours -o /dev/null --stale-threshold=0");
 } END_TEST

@@ -4,7 +4,7 @@
 static void expect_same_as_llvm(const char *arguments)
 {
     expect_output(formatted("set -- --binary app --format=text %s\n"
-                            "llvm-profgen-22 \"$@\" -o theirs >/dev/null 2>&1\n"
+                            "llvm-profgen \"$@\" -o theirs >/dev/null 2>&1\n"
                             "profkit generate \"$@\" -o ours 2>said || cat said\n"
                             "test -s theirs\n"
                             "diff theirs ours >changes || { echo \"$@\"; head changes; }",

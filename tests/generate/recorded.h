@@ -6,7 +6,7 @@
 
 #define HERE "\"$SOURCE_DIR/tests/generate/\""
 #define FRAMES "-O2 -g -fno-omit-frame-pointer -mno-omit-leaf-frame-pointer "
-#define CLANG "clang-22 -fuse-ld=lld-22 " FRAMES
+#define CLANG "clang -fuse-ld=lld " FRAMES
 #define LINES CLANG "-fdebug-info-for-profiling "
 #define PROBES CLANG "-fpseudo-probe-for-profiling "
 #define FLOW_SENSITIVE "-mllvm -enable-fs-discriminator "

@@ -38,8 +38,7 @@ TEST(the_example_is_recorded_and_rebuilt)
     ck_assert_str_eq(loop.out, "1834634 steps\n1834634 steps\n1834634 steps\n");
     assert_contains(loop.err, "the counts are inferred");
     assert_contains(
-        output_of(
-            "clang-22 -O2 -g -fpseudo-probe-for-profiling -fprofile-sample-use=out/machine.afdo "
-            "-S -emit-llvm \"$SOURCE_DIR/examples/machine/machine.c\" -o -"),
+        output_of("clang -O2 -g -fpseudo-probe-for-profiling -fprofile-sample-use=out/machine.afdo "
+                  "-S -emit-llvm \"$SOURCE_DIR/examples/machine/machine.c\" -o -"),
         "branch_weights");
 }

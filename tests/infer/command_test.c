@@ -175,12 +175,12 @@ TEST(a_binary_gives_the_graph_and_clang_takes_the_result)
                          "    if (argc & 1) odd(); else sink = 5;\n"
                          "    return sink;\n"
                          "}\n");
-    output_of("clang-22 -O1 -g -fpseudo-probe-for-profiling main.c -o main\n"
+    output_of("clang -O1 -g -fpseudo-probe-for-profiling main.c -o main\n"
               "sum=$(profkit inspect main | grep -A 1 'name: main$' | sed -n 's/ *checksum: //p')\n"
               "printf 'main:130:1\\n 1: 100\\n 2: 30\\n !CFGChecksum: %s\\n' \"$sum\" >in.txt\n"
               "profkit infer in.txt --program main -o out.txt");
     assert_contains(read_file("out.txt", NULL), ":1\n 1: 100\n 2: 30\n 3: 30\n 4: 70\n 5: 100\n");
-    assert_contains(output_of("clang-22 -O1 -g -fpseudo-probe-for-profiling -S -emit-llvm main.c "
+    assert_contains(output_of("clang -O1 -g -fpseudo-probe-for-profiling -S -emit-llvm main.c "
                               "-fprofile-sample-use=out.txt -o -"),
                     "!\"branch_weights\", i32 70, i32 30}");
 }

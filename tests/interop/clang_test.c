@@ -45,7 +45,7 @@ static const struct {
 TEST_LOOP(clang_compiles_the_same_code, PFK_COUNT_OF(cases))
 {
     write_file("p.c", source);
-    char *compile = formatted("clang-22 -O2 %s -S p.c -o -", cases[_i].build);
+    char *compile = formatted("clang -O2 %s -S p.c -o -", cases[_i].build);
     output_of(formatted("%s -emit-llvm >plain.ll\n"
                         "checksum() { sed -n 's/.*i64 \\([0-9]*\\), !\"'$1'\"}/\\1/p' plain.ll; }\n"
                         "scan=$(checksum scan) pick=$(checksum pick)\n"
@@ -69,7 +69,7 @@ TEST(clang_finds_a_static_function_in_an_md5_profile)
     write_file("p.c", "__attribute__((noinline)) static int f(int x) { return x * x; }\n"
                       "int g(int x) { return f(x); }\n");
     const char *compile =
-        "clang-22 -O2 " LINE_BUILD " -funique-internal-linkage-names -S -emit-llvm p.c -o -";
+        "clang -O2 " LINE_BUILD " -funique-internal-linkage-names -S -emit-llvm p.c -o -";
     assert_contains(output_of(formatted(
                         "name=$(%1$s | grep -om1 '_ZL1fi.__uniq.[0-9]*')\n"
                         "printf '%%s:700:700\\n 0: 700\\n' $name | profkit convert - --use-md5 |"

@@ -200,7 +200,7 @@ TEST_LOOP(merge_agrees_with_llvm, setting("PROFKIT_CASES", QUICK_CASES))
     allowances allowed = allowances_for(&run);
     unsigned consent = ALLOW_EMPTY | ALLOW_LOSS;
     side tools[2] = {{"profkit", "ours", allowed.set & consent},
-                     {"llvm-profdata-22", "theirs", allowed.set & ~consent}};
+                     {"llvm-profdata", "theirs", allowed.set & ~consent}};
     result results[2];
     for (size_t i = 0; i < 2; i++)
         results[i] = result_of(command_for(&run, &tools[i]), &tools[i]);

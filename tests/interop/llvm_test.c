@@ -43,8 +43,8 @@ TEST_LOOP(each_reads_what_the_other_writes, PFK_COUNT_OF(kinds) * PFK_COUNT_OF(s
         LLVM_MERGE " in %1$s" VTABLES " -o theirs && profkit convert in %1$s -o ours", storage));
     expect_same_output(LLVM_MERGE " --text ours", LLVM_MERGE " --text theirs");
     expect_same_output("profkit merge --sample --text theirs", LLVM_MERGE " --text theirs");
-    expect_same_output("llvm-profdata-22 show --sample --detailed-summary ours",
-                       "llvm-profdata-22 show --sample --detailed-summary theirs");
+    expect_same_output("llvm-profdata show --sample --detailed-summary ours",
+                       "llvm-profdata show --sample --detailed-summary theirs");
 }
 
 TEST(raw_and_compact_binary_are_read)
@@ -52,7 +52,7 @@ TEST(raw_and_compact_binary_are_read)
     write_file("in", random_text(3, 0, 60));
     expect_same_output(LLVM_MERGE " in --binary -o raw && profkit convert raw --text",
                        LLVM_MERGE " in --text");
-    expect_same_output("llvm-profdata-14 merge --sample --compbinary in -o compact && profkit "
+    expect_same_output("old-llvm-profdata merge --sample --compbinary in -o compact && profkit "
                        "convert compact --text",
                        "profkit convert in --use-md5 | profkit convert - --text");
     expect_message("head -c -1 compact | profkit convert - --text", 1, "cut short");
@@ -90,9 +90,8 @@ TEST(attributes_do_not_make_a_profile_preinlined)
 {
     write_file("was", "f:10:1\n 1: g:10\n  !Attributes: 1\n");
     write_file("should", "f:10:1\n 1: g:10\n  !Attributes: 2\n");
-    const char *flags =
-        "profkit merge --sample %s -o out &&"
-        "llvm-profdata-22 show --sample --show-sec-info-only out | grep -o '{[^}].*'";
+    const char *flags = "profkit merge --sample %s -o out &&"
+                        "llvm-profdata show --sample --show-sec-info-only out | grep -o '{[^}].*'";
     expect_output(formatted(flags, "was"), "{attr}\n");
     expect_output(formatted(flags, "should was"), "{preInlined}\n{attr}\n");
 }

@@ -79,8 +79,7 @@ TEST(counts_saturate_and_say_so)
     expect_message(MERGE "18446744073709551615,a", 0, "counter overflow");
     expect_message("cat a a | " MERGE "-", 0, "<stdin>: counter overflow");
     assert_contains(
-        output_of(
-            "profkit convert a -o out && llvm-profdata-22 show --sample --detailed-summary out"),
+        output_of("profkit convert a -o out && llvm-profdata show --sample --detailed-summary out"),
         "Total count: 18446744073709551615\n");
 }
 
@@ -202,16 +201,16 @@ TEST(storage_flags_and_symbols_are_inherited)
     output_of("profkit convert a --gen-partial-profile --compress-all-sections --use-md5 "
               "--split-layout -o a &&"
               "profkit merge --sample b a -o out");
-    char *sections = output_of("llvm-profdata-22 show --sample --show-sec-info-only out");
+    char *sections = output_of("llvm-profdata show --sample --show-sec-info-only out");
     assert_contains(sections, "{compressed,partial}");
     assert_contains(sections, "{compressed,fixlenmd5,uniq}");
     assert_contains(sections, "{compressed,flat}");
-    assert_contains(output_of("llvm-profdata-22 show --sample --show-prof-sym-list out"),
+    assert_contains(output_of("llvm-profdata show --sample --show-prof-sym-list out"),
                     "====\nx\ny\nz\n");
     assert_contains(output_of(MERGE "b --profile-symbol-list-cutoff=1"),
                     "g:10:1\n#!profkit symbol y\n");
     output_of("profkit convert out --compress-all-sections=false --gen-partial-profile=0 -o out");
-    assert_contains(output_of("llvm-profdata-22 show --sample --show-sec-info-only out | head -1"),
+    assert_contains(output_of("llvm-profdata show --sample --show-sec-info-only out | head -1"),
                     "Flags: {}");
 }
 
@@ -305,7 +304,7 @@ TEST(a_summary_counts_every_version)
         "[a:1 @ f]:10:1\n 1: 10\n !CFGChecksum: 1\n[b:1 @ f]:20:1\n 1: 20\n !CFGChecksum: 2\n");
     assert_contains(
         output_of(
-            "profkit convert in -o out && llvm-profdata-22 show --sample --detailed-summary out"),
+            "profkit convert in -o out && llvm-profdata show --sample --detailed-summary out"),
         "Total count: 30\n");
 }
 

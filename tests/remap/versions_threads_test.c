@@ -1,5 +1,5 @@
 /* What a merge relies on: carrying versions, fresh inputs, and remapping on several threads. */
-#include "tests/remap/support.h"
+#include "tests/support/remapping.h"
 
 #include "model/sample/sum.h"
 #include "model/sample/variants.h"

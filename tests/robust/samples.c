@@ -29,7 +29,7 @@ static const struct {
     {sample_contexts, CONVERT "--compress-all-sections"},
     {sample_lines, CONVERT "--use-md5 --split-layout"},
     {sample_lines, CONVERT "--binary"},
-    {sample_lines, "llvm-profdata-14 merge --sample --compbinary source -o sample"},
+    {sample_lines, "old-llvm-profdata merge --sample --compbinary source -o sample"},
     {sample_lines, CONVERT "--to gcov --gcov-version 3"},
     {sample_probes, CONVERT "--to yaml"},
     {sample_probes, "profkit merge --keep-versions --weighted-input 0.3,source -o sample"},

@@ -26,20 +26,7 @@ char *write_error(const pfk_profile *profile, const char *format);
 
 void assert_same_bytes(bytes actual, bytes expected);
 
-/* What random_text() puts into a profile, besides lines, call targets and inlinees. */
-enum trait {
-    WITH_CONTEXTS = 1, /* and then no inlinees */
-    WITH_PROBES = 2,
-    WITH_ATTRIBUTES = 4, /* 1 and 2 */
-    WITH_VTABLES = 8,
-    WITH_FUNCTION_ATTRIBUTES = 16, /* 8 and 16 */
-    ALL_TRAITS = 31,
-};
-
-/*
- * About `functions` functions as LLVM text, unsorted but without repeats. All seeds draw on one
- * imaginary program: they overlap, and agree on checksums and function attributes.
- */
+/* random_profile() as a string. */
 char *random_text(uint64_t seed, unsigned traits, size_t functions);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "tests/support/test.h"
 
-#define LLVM_MERGE "llvm-profdata-22 merge --sample"
+#define LLVM_MERGE "llvm-profdata merge --sample"
 
 typedef struct outcome {
     int status; /* 128 + the signal, if one ended it */

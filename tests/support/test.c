@@ -57,20 +57,6 @@ char *message_of(const pfk_error *err)
     return formatted("%s", pfk_error_format(err, text, sizeof text));
 }
 
-/* SplitMix64. */
-uint64_t next_random(uint64_t *state)
-{
-    uint64_t value = *state += 0x9e3779b97f4a7c15;
-    value = (value ^ value >> 30) * 0xbf58476d1ce4e5b9;
-    value = (value ^ value >> 27) * 0x94d049bb133111eb;
-    return value ^ value >> 31;
-}
-
-uint64_t random_below(uint64_t *state, uint64_t bound)
-{
-    return next_random(state) % bound;
-}
-
 static char scratch[] = "/tmp/profkit-test-XXXXXX";
 
 static void enter_own_directory(void)

@@ -6,6 +6,7 @@
 #define TESTS_SUPPORT_TEST_H
 
 #include "base/memory/buffer.h"
+#include "tests/support/random.h"
 
 #include <check.h>
 
@@ -45,9 +46,5 @@ char *repeated(const char *text, size_t count);
     } while (0)
 
 char *message_of(const pfk_error *err);
-
-/* Seeded, and the same on every machine. */
-uint64_t next_random(uint64_t *state);
-uint64_t random_below(uint64_t *state, uint64_t bound);
 
 #endif

@@ -66,7 +66,7 @@ static const struct {
     {"uniq-flag", "x 'f.__uniq.1:9:1\\n 1: 9\\n'; poke \"$(entry 1 1) + 4\" $1", "'\\0'", "'\\4'",
      "lacks the uniq flag"},
     {"uniq-flag", "t 'f.__uniq.1:9:1\\n 1: 9\\n' >code; $1 merge --sample --use-md5 code -o in",
-     "llvm-profdata-22", "profkit", "this is f.__uniq.1", "--program code"},
+     "llvm-profdata", "profkit", "this is f.__uniq.1", "--program code"},
     {"compiler-rejects", "t \"f:9:1\\n 1: 9$1\\n\" >in", "' '", "'\\r'", "in:2: error: f: a space"},
     {"compiler-misreads", "t \"$1$f\" >in", "'\\xef\\xbb\\xbf'", "''", "in:1: error: a byte order"},
     {"bolt-rejects", "t \"1 f 2 1 f 4 0 9$1\\n\" >in", "'\\r'", "' '", "in:1: error: a carriage"},
@@ -86,7 +86,7 @@ static const struct {
     {"unsupported", "t \"$1\\n\" >in", "'E cycles\\nS 4005f0 1'", "'S 4005f0:1:1'",
      "in:1: error: this is a pre-aggregated trace, not a profile; 'profkit generate"},
     {"compiler-format", "x \"$f\" --gen-partial-profile $1", "--text", "''", "flag 'partial'"},
-    {"compiler-format", "t \"$f\" | llvm-profdata-14 merge --sample - $1 -o in", "--compbinary",
+    {"compiler-format", "t \"$f\" | old-llvm-profdata merge --sample - $1 -o in", "--compbinary",
      "--binary", "warning: current compilers no longer read"},
     {"compiler-format", "x \"$f\" --sample-profile-format-version $1", "104", "103", "version 104"},
     {"unchecked", "x \"$f\"; truncate -s -$1 in", "1", "0",
@@ -250,7 +250,7 @@ TEST_LOOP(a_file_passes_exactly_if_clang_loads_it, PFK_COUNT_OF(for_clang))
 {
     write_file("f.c", "int f(void) {\n return 1; }\n");
     output_of(formatted("%sx \"$f$g\"; %s", prelude, for_clang[_i].damage));
-    outcome clang = run("clang-22 -O1 -g -fno-crash-diagnostics -fprofile-sample-use=in -S "
+    outcome clang = run("clang -O1 -g -fno-crash-diagnostics -fprofile-sample-use=in -S "
                         "-emit-llvm f.c -o -");
     ck_assert_int_eq(strstr(clang.out, "\"function_entry_count\", i64 2") ||
                          strstr(clang.out, "\"function_entry_count\", i64 9"),
@@ -262,11 +262,11 @@ TEST_LOOP(the_build_stops_exactly_when_clang_says_so, 2)
 {
     output_of(
         formatted("%sfor i in $(seq 50); do echo \"int f$i(void) { return $i; }\"; done >f.c\n"
-                  "clang-22 -O1 -g -fpseudo-probe-for-profiling -shared -fPIC f.c -o f.so\n"
+                  "clang -O1 -g -fpseudo-probe-for-profiling -shared -fPIC f.c -o f.so\n"
                   "real=$(profkit inspect f.so | sed -n 's/^  checksum: //p' | sort -u)\n"
                   "many %d | sed \"s/sum: 1/sum: $real/\" >in",
                   prelude, 39 + _i));
-    outcome clang = run("clang-22 -O1 -fpseudo-probe-for-profiling -fprofile-sample-use=in -c f.c");
+    outcome clang = run("clang -O1 -fpseudo-probe-for-profiling -fprofile-sample-use=in -c f.c");
     ck_assert_int_eq(strstr(clang.err, "significantly mismatches") != NULL, _i);
     ck_assert_str_eq(findings_at("in", "f.so", NULL), _i ? "build-stops low-match" : "low-match");
 }
