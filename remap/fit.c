@@ -50,11 +50,7 @@ static bool location_fits(fitting *job, open_node in, pfk_location location, uin
     const pfk_site *site = pfk_site_at(in.body, location & job->mask);
     if (!site || !name)
         return (site || in.same_shape) && (name || !callee);
-    for (size_t i = 0; i < site->callee_count; i++)
-        if (site->callees[i] == name)
-            return true;
-    if (site->kind == PFK_SITE_INDIRECT_CALL ||
-        (site->kind == PFK_SITE_CALL && !site->callee_count))
+    if (pfk_site_may_call(job->program, site, name))
         return true;
     pfk_add_to(&job->strays, samples);
     return job->strays < job->most_strays;

@@ -9,15 +9,21 @@
 #include <inttypes.h>
 
 enum {
-    JSON_VERSION = 1
+    JSON_VERSION = 1,
+    MAX_SARIF_RESULTS = 25000, /* GitHub rejects a file that has more */
 };
 
-typedef void file_writer(pfk_buffer *out, const pfk_verdict *file, bool *is_first);
+typedef struct progress {
+    bool is_first;
+    uint64_t room[PFK_SEVERITIES], left_out; /* of SARIF's results */
+} progress;
+
+typedef void file_writer(pfk_buffer *out, const pfk_verdict *file, progress *done);
 
 typedef struct layout {
     void (*start)(pfk_buffer *out, const pfk_validation *validation);
     file_writer *file;
-    void (*finish)(pfk_buffer *out, const pfk_validation *validation);
+    void (*finish)(pfk_buffer *out, const pfk_validation *validation, const progress *done);
 } layout;
 
 static void put_message(pfk_buffer *out, const pfk_finding *finding)
@@ -29,9 +35,9 @@ static void put_message(pfk_buffer *out, const pfk_finding *finding)
     pfk_put_string(out, finding->cause);
 }
 
-static void put_text_file(pfk_buffer *out, const pfk_verdict *file, bool *is_first)
+static void put_text_file(pfk_buffer *out, const pfk_verdict *file, progress *done)
 {
-    *is_first = false;
+    done->is_first = false;
     for (size_t i = 0; i < file->finding_count; i++) {
         const pfk_finding *finding = &file->findings[i];
         pfk_put_printable(out, file->path, strlen(file->path));
@@ -49,8 +55,9 @@ static void put_text_file(pfk_buffer *out, const pfk_verdict *file, bool *is_fir
     }
 }
 
-static void finish_text(pfk_buffer *out, const pfk_validation *validation)
+static void finish_text(pfk_buffer *out, const pfk_validation *validation, const progress *done)
 {
+    (void)done;
     uint64_t errors = validation->counts[PFK_ERROR], warnings = validation->counts[PFK_WARNING];
     if (errors || warnings)
         pfk_put_format(out, "%s: %s error%s and %s warning%s in %s file%s\n",
@@ -123,10 +130,10 @@ static void put_shares(pfk_buffer *out, const pfk_code_match *match)
     put_share(out, ", \"after_remap\": ", match->after_remap);
 }
 
-static void put_json_file(pfk_buffer *out, const pfk_verdict *file, bool *is_first)
+static void put_json_file(pfk_buffer *out, const pfk_verdict *file, progress *done)
 {
-    put_text(out, *is_first ? "\n  {\"path\": " : ",\n  {\"path\": ", file->path);
-    *is_first = false;
+    put_text(out, done->is_first ? "\n  {\"path\": " : ",\n  {\"path\": ", file->path);
+    done->is_first = false;
     pfk_put_string(out, ", ");
     put_counts(out, file->counts);
     if (file->has_similarity)
@@ -147,9 +154,9 @@ static void put_json_file(pfk_buffer *out, const pfk_verdict *file, bool *is_fir
     pfk_put_string(out, "]}");
 }
 
-static void finish_json(pfk_buffer *out, const pfk_validation *validation)
+static void finish_json(pfk_buffer *out, const pfk_validation *validation, const progress *done)
 {
-    (void)validation;
+    (void)validation, (void)done;
     pfk_put_string(out, "\n]}\n");
 }
 
@@ -211,12 +218,17 @@ static void put_sarif_message(pfk_buffer *out, const pfk_finding *finding)
     pfk_buffer_free(&escaped);
 }
 
-static void put_sarif_file(pfk_buffer *out, const pfk_verdict *file, bool *is_first)
+static void put_sarif_file(pfk_buffer *out, const pfk_verdict *file, progress *done)
 {
-    for (size_t i = 0; i < file->finding_count; i++, *is_first = false) {
+    for (size_t i = 0; i < file->finding_count; i++) {
         const pfk_finding *finding = &file->findings[i];
+        if (!done->room[finding->severity]) {
+            done->left_out++;
+            continue;
+        }
+        done->room[finding->severity]--;
         put_text(out,
-                 *is_first ? "\n    {\"ruleId\": " : ",\n    {\"ruleId\": ", finding->rule->name);
+                 done->is_first ? "\n    {\"ruleId\": " : ",\n    {\"ruleId\": ", finding->rule->name);
         pfk_put_format(out, ", \"ruleIndex\": %zu, \"level\": \"%s\", \"message\": {\"text\": ",
                        pfk_rule_index(finding->rule), pfk_severity_name(finding->severity));
         put_sarif_message(out, finding);
@@ -235,13 +247,28 @@ static void put_sarif_file(pfk_buffer *out, const pfk_verdict *file, bool *is_fi
             pfk_put_string(out, "}]");
         }
         pfk_put_string(out, "}]}");
+        done->is_first = false;
     }
 }
 
-static void finish_sarif(pfk_buffer *out, const pfk_validation *validation)
+static void finish_sarif(pfk_buffer *out, const pfk_validation *validation, const progress *done)
 {
     (void)validation;
-    pfk_put_string(out, "\n  ]\n}]}\n");
+    pfk_put_string(out, "\n  ]");
+    if (done->left_out)
+        pfk_put_format(out, ",\n  \"invocations\": [{\"executionSuccessful\": true, \"toolExecutionNotifications\": [{\"level\": \"warning\", \"message\": {\"text\": \"%s more results were left out; the json format lists them all.\"}}]}]", pfk_figure_of(done->left_out).text);
+    pfk_put_string(out, "\n}]}\n");
+}
+
+/* The room in a SARIF file goes to errors first, then to warnings. */
+static void share_room(const pfk_validation *validation, uint64_t room[PFK_SEVERITIES])
+{
+    for (size_t i = 0; i < validation->file_count; i++)
+        for (size_t j = 0; j < validation->files[i].finding_count; j++)
+            room[validation->files[i].findings[j].severity]++;
+    uint64_t left = MAX_SARIF_RESULTS;
+    for (size_t severity = PFK_SEVERITIES; severity--; left -= room[severity])
+        room[severity] = PFK_MIN(room[severity], left);
 }
 
 typedef struct request {
@@ -255,13 +282,14 @@ static bool write_validation(const void *context, pfk_output *output, pfk_buffer
     const request *job = context;
     if (job->layout->start)
         job->layout->start(text, job->validation);
-    bool is_first = true;
+    progress done = {true};
+    share_room(job->validation, done.room);
     for (size_t i = 0; i < job->validation->file_count; i++) {
-        job->layout->file(text, &job->validation->files[i], &is_first);
+        job->layout->file(text, &job->validation->files[i], &done);
         if (!pfk_drain_if_long(output, text, err))
             return false;
     }
-    job->layout->finish(text, job->validation);
+    job->layout->finish(text, job->validation, &done);
     return true;
 }
 

@@ -18,11 +18,17 @@ typedef struct pfk_site_count {
     bool inferred; /* set, with `count`, if the site is on a path from an entry to an exit */
 } pfk_site_count;
 
-/* One thread's. Zero it to start. */
+/* One thread's. Zero it to start, `region_size` aside. */
 typedef struct pfk_site_solver {
+    /*
+     * If not 0, a larger graph is cut into regions of this many blocks, and flow may appear and
+     * vanish where an edge was cut. That bounds the time, which otherwise grows with the square.
+     */
+    uint32_t region_size;
     PFK_VEC(struct pfk_site_links) links;
     PFK_VEC(pfk_flow_block) blocks;
     PFK_VEC(pfk_flow_edge) edges;
+    PFK_VEC(bool) was_on_path; /* by block */
     pfk_arena scratch;
     bool saturated; /* set once a count has passed 2^64-1 */
 } pfk_site_solver;

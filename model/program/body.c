@@ -160,3 +160,20 @@ void pfk_body_builder_free(pfk_body_builder *builder)
     free(builder->order.items);
     *builder = (pfk_body_builder){0};
 }
+
+bool pfk_site_may_call(const pfk_program *program, const pfk_site *site, uint32_t name)
+{
+    if (site->kind == PFK_SITE_INDIRECT_CALL || !site->callee_count)
+        return site->kind != PFK_SITE_BLOCK;
+    size_t low = 0, high = site->callee_count;
+    while (name && low < high) {
+        size_t middle = (low + high) / 2;
+        if (site->callees[middle] == name)
+            return true;
+        if (pfk_compare_names(program->pool, site->callees[middle], name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return false;
+}

@@ -149,6 +149,12 @@ static inline const pfk_program_function *pfk_program_find(const pfk_program *pr
 /* NULL if the body has no such location. */
 const pfk_site *pfk_site_at(const pfk_body *body, pfk_location location);
 
+/*
+ * Whether a site of the program may call `name`, one of its own ids or 0: it is known to, or the
+ * call is indirect, or its callee is unknown.
+ */
+bool pfk_site_may_call(const pfk_program *program, const pfk_site *site, uint32_t name);
+
 /* Whether these bytes name a function of the C or C++ runtime that never returns. */
 bool pfk_is_known_noreturn(const char *name, size_t size);
 

@@ -7,6 +7,10 @@ enum {
     /* Colder functions are mostly noise, and matter little. */
     MIN_SAMPLES = 1000,
     MIN_SHARE_INVERSE = 1000,
+    /* The solver is quadratic, so larger functions are checked in regions of this many blocks. */
+    REGION_SIZE = 2048,
+    /* An inlinee with fewer than one record for so many of its locations shows nothing of flow. */
+    SITES_PER_RECORD = 256,
 };
 
 /* A line's count is only the largest of its instructions', so lines balance worse than probes. */
@@ -38,8 +42,17 @@ static pfk_u128 change_between(const pfk_function *measured, const pfk_function 
 
 typedef struct sieve {
     const pfk_audit *audit;
+    const pfk_record *end;
     const pfk_program_function *code; /* of the latest node, which its lines follow */
 } sieve;
+
+static bool is_too_sparse(const pfk_body *body, const pfk_record *node, const pfk_record *end)
+{
+    size_t records = 1;
+    while (node + records < end && !pfk_is_node(node + records))
+        records++;
+    return body->site_count / SITES_PER_RECORD > records;
+}
 
 /* A call that leaves the binary is recorded as 0, however often it ran. */
 static bool is_evidence(void *context, const pfk_record *record)
@@ -48,10 +61,14 @@ static bool is_evidence(void *context, const pfk_record *record)
     const pfk_audit *audit = open->audit;
     if (pfk_is_node(record))
         open->code = pfk_program_find(audit->program, audit->pool, record->name);
-    if (record->count || !pfk_is_line(record) || !open->code)
+    if (!open->code)
         return true;
-    const pfk_site *site =
-        pfk_site_at(&open->code->body[pfk_scheme_of(audit->profile)], pfk_location_of(record));
+    const pfk_body *body = &open->code->body[pfk_scheme_of(audit->profile)];
+    if (pfk_is_node(record))
+        return !is_too_sparse(body, record, open->end);
+    if (record->count || !pfk_is_line(record))
+        return true;
+    const pfk_site *site = pfk_site_at(body, pfk_location_of(record));
     return !site || site->kind == PFK_SITE_BLOCK;
 }
 
@@ -71,7 +88,7 @@ static bool check_function(const balance *job, struct worker *self, const pfk_fu
     if (!pfk_vec_reserve(&self->copies, 2 * (size_t)function->count))
         return false;
     pfk_function measured = copy_to(self->copies.items, *function);
-    sieve open = {audit, pfk_program_find(audit->program, audit->pool, pfk_root(function)->name)};
+    sieve open = {audit, pfk_end(&measured), pfk_program_find(audit->program, audit->pool, pfk_root(function)->name)};
     pfk_filter_records(&measured, is_evidence, &open);
     pfk_function inferred = copy_to(pfk_end(&measured), measured);
     if (!pfk_infer_function(&self->inferrer, &inferred))
@@ -112,7 +129,7 @@ bool pfk_audit_flow(pfk_audit *audit)
     if (!job.workers)
         return false;
     for (unsigned i = 0; i < audit->threads; i++)
-        job.workers[i].inferrer = (pfk_inferrer){profile, program};
+        job.workers[i].inferrer = (pfk_inferrer){profile, program, .solver.region_size = REGION_SIZE};
     bool ok = pfk_cut_into_pieces(profile->functions.items, NULL, profile->functions.count,
                                   &job.pieces) &&
               pfk_parallel_for(job.pieces.count - 1, audit->threads, check_piece, &job, &err);
