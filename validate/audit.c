@@ -80,6 +80,25 @@ void pfk_tell_stale(const pfk_audit *audit, uint32_t name, uint64_t samples, con
                        &(pfk_stale_function){pfk_public_name(audit->pool, name), samples, cause});
 }
 
+bool pfk_deny_match(pfk_audit *audit)
+{
+    static const pfk_rule_id fatal[] = {
+        PFK_RULE_SECTION_ORDER, PFK_RULE_OFFSET_TABLE,     PFK_RULE_GUID_NAMES,
+        PFK_RULE_UNIQ_FLAG,     PFK_RULE_COMPILER_REJECTS, PFK_RULE_BOLT_REJECTS,
+    };
+    for (size_t i = 0; i < PFK_COUNT_OF(fatal); i++) {
+        if (!audit->found[fatal[i]].count)
+            continue;
+        pfk_find(audit, PFK_RULE_MATCH, (pfk_where){0},
+                 "the file is of no use to the compiler as it is (see %s); apart from that, the "
+                 "match would be %s",
+                 pfk_rules[fatal[i]].name, pfk_share_figure(audit->verdict->match.match).text);
+        audit->verdict->match.match = 0;
+        return true;
+    }
+    return false;
+}
+
 bool pfk_audit_index(pfk_audit *audit)
 {
     const pfk_positions *positions = &audit->observer.positions;

@@ -52,6 +52,12 @@ void pfk_find(pfk_audit *audit, pfk_rule_id rule, pfk_where where, const char *f
 /* Tell the options' listener of a function that does not fit the program. */
 void pfk_tell_stale(const pfk_audit *audit, uint32_t name, uint64_t samples, const char *cause);
 
+/*
+ * Call this once the verdict has its match. If a finding shows that the compiler refuses the file,
+ * or cannot find its functions, this makes the match 0, reports that, and is true.
+ */
+bool pfk_deny_match(pfk_audit *audit);
+
 /* Index the positions of the functions, once the file is read. False for lack of memory. */
 PFK_NODISCARD bool pfk_audit_index(pfk_audit *audit);
 

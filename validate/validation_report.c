@@ -227,8 +227,8 @@ static void put_sarif_file(pfk_buffer *out, const pfk_verdict *file, progress *d
             continue;
         }
         done->room[finding->severity]--;
-        put_text(out,
-                 done->is_first ? "\n    {\"ruleId\": " : ",\n    {\"ruleId\": ", finding->rule->name);
+        put_text(out, done->is_first ? "\n    {\"ruleId\": " : ",\n    {\"ruleId\": ",
+                 finding->rule->name);
         pfk_put_format(out, ", \"ruleIndex\": %zu, \"level\": \"%s\", \"message\": {\"text\": ",
                        pfk_rule_index(finding->rule), pfk_severity_name(finding->severity));
         put_sarif_message(out, finding);
@@ -256,7 +256,12 @@ static void finish_sarif(pfk_buffer *out, const pfk_validation *validation, cons
     (void)validation;
     pfk_put_string(out, "\n  ]");
     if (done->left_out)
-        pfk_put_format(out, ",\n  \"invocations\": [{\"executionSuccessful\": true, \"toolExecutionNotifications\": [{\"level\": \"warning\", \"message\": {\"text\": \"%s more results were left out; the json format lists them all.\"}}]}]", pfk_figure_of(done->left_out).text);
+        pfk_put_format(
+            out,
+            ",\n  \"invocations\": [{\"executionSuccessful\": true, "
+            "\"toolExecutionNotifications\": [{\"level\": \"warning\", \"message\": {\"text\": "
+            "\"%s more results were left out; the json format lists them all.\"}}]}]",
+            pfk_figure_of(done->left_out).text);
     pfk_put_string(out, "\n}]}\n");
 }
 

@@ -116,6 +116,8 @@ static void report_match(const assessment *job)
                                         figures->functions + figures->missing_functions);
     verdict->match = (pfk_code_match){.match = fitting};
     verdict->has_match = verdict->has_staleness = true;
+    if (pfk_deny_match(audit))
+        return;
     pfk_find(audit, PFK_RULE_MATCH, (pfk_where){0},
              "%s of the samples fit the program; llvm-bolt would call %s of %s profiled function%s "
              "stale (%s), with %s of %s samples (%s), and find no code for %s",

@@ -88,7 +88,8 @@ static bool check_function(const balance *job, struct worker *self, const pfk_fu
     if (!pfk_vec_reserve(&self->copies, 2 * (size_t)function->count))
         return false;
     pfk_function measured = copy_to(self->copies.items, *function);
-    sieve open = {audit, pfk_end(&measured), pfk_program_find(audit->program, audit->pool, pfk_root(function)->name)};
+    sieve open = {audit, pfk_end(&measured),
+                  pfk_program_find(audit->program, audit->pool, pfk_root(function)->name)};
     pfk_filter_records(&measured, is_evidence, &open);
     pfk_function inferred = copy_to(pfk_end(&measured), measured);
     if (!pfk_infer_function(&self->inferrer, &inferred))
@@ -129,7 +130,8 @@ bool pfk_audit_flow(pfk_audit *audit)
     if (!job.workers)
         return false;
     for (unsigned i = 0; i < audit->threads; i++)
-        job.workers[i].inferrer = (pfk_inferrer){profile, program, .solver.region_size = REGION_SIZE};
+        job.workers[i].inferrer =
+            (pfk_inferrer){profile, program, .solver.region_size = REGION_SIZE};
     bool ok = pfk_cut_into_pieces(profile->functions.items, NULL, profile->functions.count,
                                   &job.pieces) &&
               pfk_parallel_for(job.pieces.count - 1, audit->threads, check_piece, &job, &err);

@@ -20,7 +20,8 @@ typedef struct usage {
     bool is_looked_up;
     uint32_t name; /* in the program, or 0 */
     const pfk_program_function *code;
-    uint64_t unusable; /* samples, if it is missing or its checksum is another */
+    uint64_t unusable; /* the samples that the compiler ignores */
+    const char *cause; /* of that; of several, the first in the alphabet */
     uint64_t astray;   /* the samples of its calls and inlinees that the program lacks there */
     pfk_sample_account remapped;
     pfk_where where; /* its rank is 0 unless the name has samples of its own */
@@ -54,6 +55,22 @@ static bool is_stale(const comparison *job, const pfk_record *node)
            code->checksum != pfk_meta_of(job->audit->pool, node).checksum;
 }
 
+/* Why the compiler ignores the samples of this node, even at the right locations; or NULL. */
+static const char *why_ignored(const comparison *job, const pfk_function *function,
+                               const pfk_record *node)
+{
+    const pfk_profile *profile = job->audit->profile;
+    const pfk_program_function *code = usage_of(job, node->name)->code;
+    if (!code)
+        return PFK_NO_SUCH_FUNCTION;
+    if (is_stale(job, node))
+        return "its checksum is not the program's";
+    if (profile->flags & PFK_PROBES && !code->checksum && !code->body[PFK_BY_PROBE].site_count &&
+        code->body[PFK_BY_LINE].site_count)
+        return "it was compiled without pseudo probes";
+    return pfk_root(function)->count ? NULL : "the compiler skips a function whose total is 0";
+}
+
 /* Whether the program may make this call. What it says nothing of gets the benefit of the doubt. */
 static bool may_call(const comparison *job, uint32_t caller, pfk_location at, uint32_t callee)
 {
@@ -64,11 +81,7 @@ static bool may_call(const comparison *job, uint32_t caller, pfk_location at, ui
     const pfk_site *site = pfk_site_at(body, at & job->mask);
     if (!site)
         return job->program->sampled || !body->site_count;
-    for (size_t i = 0; i < site->callee_count; i++)
-        if (site->callees[i] == usage_of(job, callee)->name)
-            return true;
-    return site->kind == PFK_SITE_INDIRECT_CALL ||
-           (site->kind == PFK_SITE_CALL && !site->callee_count);
+    return pfk_site_may_call(job->program, site, usage_of(job, callee)->name);
 }
 
 static void add_astray(comparison *job, uint32_t caller, pfk_u128 samples)
@@ -112,7 +125,9 @@ static const pfk_record *tally_node(comparison *job, const pfk_function *functio
     uint32_t caller = wrong_caller(job, function, node);
     add_astray(job, caller ? caller : node->name, caller ? samples : at_wrong_calls);
     usage *name = usage_of(job, node->name);
-    if (!name->code || is_stale(job, node)) {
+    const char *cause = why_ignored(job, function, node);
+    if (cause) {
+        name->cause = name->cause && strcmp(name->cause, cause) < 0 ? name->cause : cause;
         *(name->code ? &job->stale : &job->missing) += samples;
         name->unusable = pfk_saturated(name->unusable + samples);
     }
@@ -211,9 +226,7 @@ static bool is_worse(const comparison *job, uint32_t a, uint32_t b)
 
 static const char *cause_of(const usage *name)
 {
-    return !name->code      ? PFK_NO_SUCH_FUNCTION
-           : name->unusable ? "its checksum is not the program's"
-                            : "its locations have changed";
+    return !name->code || name->unusable ? name->cause : "its locations have changed";
 }
 
 static void report_function(const comparison *job, const usage *name)
@@ -269,6 +282,8 @@ static void report_match(const comparison *job, const pfk_remap_report *report)
     match.match = PFK_MIN(match.checksums, PFK_MIN(match.call_sites, match.locations));
     audit->verdict->match = match;
     audit->verdict->has_match = true;
+    if (pfk_deny_match(audit))
+        return;
     pfk_find(audit, PFK_RULE_MATCH, (pfk_where){0},
              "%s of the samples fit the program (functions %s, checksums %s, call sites %s, "
              "locations %s); remap would place %s",

@@ -1,0 +1,49 @@
+validate never says that a profile fits if the compiler would use none of it.
+
+  $ cat > f.c <<'END'
+  > volatile int sink;
+  > void f(int x)
+  > {
+  >     sink++;
+  >     if (x) sink += 3;
+  > }
+  > END
+  $ echo 'void f(int); int main(int n, char **v) { f(n); }' > main.c
+  $ flags='-O2 -g -fdebug-info-for-profiling'
+  $ clang $flags f.c main.c -o app
+  $ used() { clang $flags -fprofile-sample-use=$1 -S -emit-llvm f.c -o - 2>/dev/null | grep -c 'entry_count", i64 [1-9]'; }
+  $ match() { profkit validate "$@" --format json | jq '.files[0].program.match'; }
+
+  $ printf 'f:200000:100000\n 2: 100000\n 3: 100000\n' > good.txt
+  $ used good.txt; match good.txt --program app
+  1
+  1
+
+A total of 0:
+
+  $ sed 's/^f:200000/f:0/' good.txt > zero.txt
+  $ used zero.txt; match zero.txt --program app
+  0
+  0
+  [1]
+
+Text that the compiler refuses, and hashes that it takes for names:
+
+  $ sed '2s/$/ /' good.txt > refused.txt
+  $ used refused.txt; match refused.txt --program app
+  0
+  0
+  [1]
+  $ profkit convert good.txt --use-md5 -o md5.afdo; llvm-profdata merge --sample --text md5.afdo -o hashes.txt
+  $ used hashes.txt; profkit validate hashes.txt --program app | grep -F '[match]'
+  0
+  hashes.txt: note: the file is of no use to the compiler as it is (see guid-names); apart from that, the match would be 100.00% [match]
+  [1]
+
+Probe counts for a function whose unit was compiled without probes:
+
+  $ clang $flags -c f.c; clang -O2 -g -fpseudo-probe-for-profiling main.c f.o -o mixed
+  $ printf 'f:200000:100000\n 1: 100000\n 2: 100000\n !CFGChecksum: 7\n' > probes.txt
+  $ match probes.txt --program mixed
+  0
+  [1]
