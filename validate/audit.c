@@ -1,6 +1,6 @@
 #include "validate/audit.h"
 
-#include "view/show/words.h"
+#include "model/spelling.h"
 
 #include <stdarg.h>
 #include <stdio.h>

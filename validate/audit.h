@@ -2,6 +2,7 @@
 #ifndef PFK_VALIDATE_AUDIT_H
 #define PFK_VALIDATE_AUDIT_H
 
+#include "base/text/figures.h"
 #include "formats/format.h"
 #include "validate/rules.h"
 

@@ -1,7 +1,6 @@
 /* The rules that compare a profile with the last good one. */
 #include "validate/audit.h"
 #include "view/compare/counterparts.h"
-#include "view/show/words.h"
 
 #include <profkit/compare.h>
 

@@ -1,8 +1,10 @@
 /* A validation as text, JSON or SARIF. */
+#include "base/files/report.h"
+#include "base/text/figures.h"
 #include "base/text/json.h"
+#include "base/text/printable.h"
 #include "validate/json.h"
 #include "validate/rules.h"
-#include "view/show/words.h"
 
 #include <profkit/profkit.h>
 

@@ -1,7 +1,7 @@
 #include "validate/bolt/balance.h"
 
+#include "base/text/figures.h"
 #include "model/bolt/fit.h"
-#include "view/show/words.h"
 
 /* The key of an entry is a place and then one of these. */
 enum role {

@@ -1,8 +1,8 @@
 /* The rules about what one of BOLT's profiles holds, one function at a time. */
+#include "model/bolt/spelling.h"
 #include "validate/audit.h"
 #include "validate/bolt/balance.h"
 #include "validate/bolt/staleness.h"
-#include "view/show/bolt/words.h"
 
 #include <inttypes.h>
 

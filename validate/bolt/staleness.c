@@ -1,8 +1,8 @@
 #include "validate/bolt/staleness.h"
 
+#include "model/bolt/spelling.h"
 #include "model/bolt/totals.h"
-#include "view/show/bolt/words.h"
-#include "view/show/heat.h"
+#include "model/measure/ranking.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,6 @@
 /* Flow does not balance if inference has to change much of what was measured. */
 #include "infer/sample/function.h"
 #include "validate/audit.h"
-#include "view/show/words.h"
 
 enum {
     /* Colder functions are mostly noise, and matter little. */

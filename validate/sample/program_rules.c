@@ -3,7 +3,6 @@
 #include "model/sample/attributes.h"
 #include "remap/match/version.h"
 #include "validate/audit.h"
-#include "view/show/words.h"
 
 #include <profkit/remap.h>
 

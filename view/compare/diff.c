@@ -11,7 +11,7 @@ typedef struct pairing {
 
 typedef struct comparison {
     pfk_heat base, test;
-    pfk_glossary *base_demangled, *test_demangled;
+    pfk_demangle_cache *base_demangled, *test_demangled;
     pfk_twins twins;
     PFK_VEC(pairing) pairs;
     pfk_ranking rankings[PFK_CHANGE_KINDS]; /* of `pairs`, by change of share */
@@ -140,8 +140,8 @@ static bool compare(comparison *job, const pfk_profile *base, const pfk_profile 
     bool by_context = options->grouping == PFK_BY_CONTEXT;
     if (!pfk_check_comparable(base, test, by_context ? PFK_CONTEXTS : 0, err))
         return false;
-    job->base_demangled = pfk_glossary_new(base->pool);
-    job->test_demangled = pfk_glossary_new(test->pool);
+    job->base_demangled = pfk_demangle_cache_new(base->pool);
+    job->test_demangled = pfk_demangle_cache_new(test->pool);
     if (!job->base_demangled || !job->test_demangled ||
         !pfk_heat_of(base, options->grouping, &job->base) ||
         !pfk_heat_of(test, options->grouping, &job->test))
@@ -167,8 +167,8 @@ bool pfk_diff_of(const pfk_profile *base, const pfk_profile *test, const pfk_dif
         free(job.rankings[kind].items);
     free(job.pairs.items);
     pfk_twins_free(&job.twins);
-    pfk_glossary_free(job.base_demangled);
-    pfk_glossary_free(job.test_demangled);
+    pfk_demangle_cache_free(job.base_demangled);
+    pfk_demangle_cache_free(job.test_demangled);
     pfk_heat_free(&job.base);
     pfk_heat_free(&job.test);
     if (ok)

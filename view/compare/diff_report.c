@@ -1,7 +1,7 @@
 /* A diff for people, and as JSON. */
 #include "base/text/json.h"
 #include "validate/json.h"
-#include "view/show/words.h"
+#include "view/layout.h"
 
 #include <inttypes.h>
 #include <profkit/compare.h>

@@ -19,7 +19,7 @@ typedef struct side {
     pfk_ids starts;
     pfk_line_totals *totals; /* by function */
     pfk_u128 samples;
-    pfk_glossary *demangled; /* NULL unless the options ask for that */
+    pfk_demangle_cache *demangled; /* NULL unless the options ask for that */
 } side;
 
 typedef struct detail {
@@ -83,7 +83,7 @@ static bool prepare_side(const comparison *job, side *one, pfk_error *err)
         !pfk_stated_summary(one->profile, thresholds->per_context, job->threads, &summary, err))
         return false;
     one->hot_from = pfk_hot_threshold(&summary, thresholds);
-    one->demangled = job->options->demangle ? pfk_glossary_new(one->profile->pool) : NULL;
+    one->demangled = job->options->demangle ? pfk_demangle_cache_new(one->profile->pool) : NULL;
     if ((job->options->demangle && !one->demangled) || !join_copies(one, job->threads))
         return pfk_fail_memory(err);
 
@@ -311,7 +311,7 @@ static void free_comparison(comparison *job)
     }
     for (side *one = job->sides; one < job->sides + PFK_SIDES; one++) {
         pfk_profile_free(one->joined);
-        pfk_glossary_free(one->demangled);
+        pfk_demangle_cache_free(one->demangled);
         free(one->starts.items);
         free(one->totals);
     }

@@ -1,5 +1,5 @@
 /* An overlap in the words of `llvm-profdata overlap --sample`. */
-#include "view/show/words.h"
+#include "view/layout.h"
 
 #include <inttypes.h>
 #include <profkit/compare.h>

@@ -1,8 +1,8 @@
 /* pfk_report(): reads and checks the profiles, and writes the page with its data. */
 #include "formats/format.h"
+#include "view/layout.h"
 #include "view/report/page.h"
 #include "view/report/subject.h"
-#include "view/show/words.h"
 
 #include <profkit/merge.h>
 

@@ -3,7 +3,9 @@
 #define PFK_VIEW_SHOW_HEAT_H
 
 #include "base/memory/sort.h"
-#include "view/show/words.h"
+#include "model/measure/ranking.h"
+#include "model/profile.h"
+#include "view/layout.h"
 
 #include <profkit/compare.h>
 
@@ -32,34 +34,5 @@ void pfk_spell_key(pfk_buffer *out, pfk_spelling spelling, const pfk_heat *heat,
 /* The summary that the profile's file stored, or else a computed one. */
 PFK_NODISCARD bool pfk_stated_summary(const pfk_profile *profile, bool per_context,
                                       unsigned threads, pfk_summary *summary, pfk_error *err);
-
-/* Doubles that are not negative ascend as their bits do. */
-static inline uint64_t pfk_descending_key(double score)
-{
-    uint64_t bits;
-    memcpy(&bits, &score, sizeof bits);
-    return ~bits;
-}
-
-typedef struct pfk_ranked {
-    double score; /* not negative */
-    uint32_t item;
-    pfk_name name; /* set by pfk_rank() */
-} pfk_ranked;
-
-typedef PFK_VEC(pfk_ranked) pfk_ranking;
-
-typedef void pfk_item_namer(const void *context, uint32_t item, pfk_buffer *out);
-
-/* The item's name, kept in `names`. Its string is NULL for lack of memory. */
-pfk_name pfk_keep_name(pfk_arena *names, pfk_buffer *scratch, pfk_item_namer *put_name,
-                       const void *context, uint32_t item);
-
-/*
- * Keep the `top` highest scores (0: all), descending and then by name. Names are made only where
- * needed, and kept in `names`. False for lack of memory.
- */
-PFK_NODISCARD bool pfk_rank(pfk_ranking *ranking, size_t top, pfk_item_namer *put_name,
-                            const void *context, pfk_arena *names);
 
 #endif

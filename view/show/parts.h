@@ -4,7 +4,7 @@
 
 #include "formats/format.h"
 #include "model/bolt/totals.h"
-#include "view/show/words.h"
+#include "view/layout.h"
 
 typedef struct pfk_showing {
     const pfk_profile *profile;

@@ -122,7 +122,7 @@ static bool write_parts(const void *context, pfk_output *output, pfk_buffer *tex
                          .arrivals = &arrivals};
     bool ok = (!(parts & NEEDS_LISTING) || pfk_count_arrivals(asked->profile, &arrivals)) &&
               (!asked->options->style.demangle ||
-               (whole.spelling.demangled = pfk_glossary_new(asked->profile->pool)));
+               (whole.spelling.demangled = pfk_demangle_cache_new(asked->profile->pool)));
     pfk_showing chosen = whole;
     chosen.profile = asked->chosen;
     ok = !ok ? pfk_fail_memory(err)
@@ -132,7 +132,7 @@ static bool write_parts(const void *context, pfk_output *output, pfk_buffer *tex
                    show_parts(chosen, parts & FUNCTION_PARTS, err) &&
                    show_parts(whole, parts & ~(uint32_t)(PFK_SHOW_OVERVIEW | FUNCTION_PARTS), err);
     free(arrivals.entries);
-    pfk_glossary_free(whole.spelling.demangled);
+    pfk_demangle_cache_free(whole.spelling.demangled);
     return ok;
 }
 

@@ -1,9 +1,10 @@
 #include "view/compare/bolt/overlap.h"
 
 #include "model/bolt/totals.h"
+#include "model/profile.h"
 #include "view/compare/counterparts.h"
 #include "view/compare/units.h"
-#include "view/show/words.h"
+#include "view/layout.h"
 
 typedef struct side {
     const pfk_profile *profile;

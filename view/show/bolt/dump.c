@@ -1,5 +1,5 @@
 /* Every count of every function in one of BOLT's profiles, one to a line. */
-#include "view/show/bolt/words.h"
+#include "model/bolt/spelling.h"
 #include "view/show/parts.h"
 
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "view/show/bolt/words.h"
+#include "model/bolt/spelling.h"
 
 static void put_place(pfk_buffer *out, const char *before, uint32_t flags, uint64_t place)
 {

@@ -1,9 +1,9 @@
-/* How reports speak of BOLT's profiles. */
-#ifndef PFK_VIEW_SHOW_BOLT_WORDS_H
-#define PFK_VIEW_SHOW_BOLT_WORDS_H
+/* The counts of BOLT's profiles, as reports and findings name them. */
+#ifndef PFK_MODEL_BOLT_SPELLING_H
+#define PFK_MODEL_BOLT_SPELLING_H
 
 #include "model/bolt/body.h"
-#include "view/show/words.h"
+#include "model/spelling.h"
 
 /*
  * What a tally of a profile with these flags counts, such as "edge 1c->2f", "call 1c->f+8" or, by

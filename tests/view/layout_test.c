@@ -1,5 +1,5 @@
 #include "tests/support/test.h"
-#include "view/show/words.h"
+#include "view/layout.h"
 
 static char *finished(pfk_buffer *text)
 {

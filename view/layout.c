@@ -1,0 +1,30 @@
+#include "view/layout.h"
+
+pfk_spelling pfk_spelling_for(pfk_report_style style, const pfk_output *output)
+{
+    return (pfk_spelling){.escape = !style.llvm_conventions || pfk_output_is_terminal(output)};
+}
+
+enum {
+    NARROWEST_CUT = 72, /* below this, figures would leave no room for a name */
+};
+
+void pfk_put_portion(pfk_buffer *out, pfk_report_style style, uint64_t part, uint64_t whole,
+                     unsigned decimals)
+{
+    if (!whole && style.llvm_conventions)
+        pfk_put_string(out, "-nan%");
+    else
+        pfk_put_percent(out, pfk_share_of(part, whole) * 100, decimals);
+}
+
+void pfk_end_line(pfk_buffer *out, size_t line, size_t columns)
+{
+    if (!out->failed && columns >= NARROWEST_CUT && out->size - line > columns) {
+        out->size = line + columns - strlen("...");
+        while ((out->data[out->size] & 0xc0) == 0x80) /* inside a character */
+            out->size--;
+        pfk_put_string(out, "...");
+    }
+    pfk_put_char(out, '\n');
+}
