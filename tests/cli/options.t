@@ -129,7 +129,7 @@ No command repeats a spelling, since only the first of two such options could be
 Every command has help, with examples of itself.
 
   $ echo $commands
-  *merge*convert* (glob)
+  *merge* (glob)
   $ for command in $commands; do
   >   profkit $command --help >help && profkit help $command | cmp - help &&
   >     grep -A1 ^Examples: help | grep -q "profkit $command" || echo $command

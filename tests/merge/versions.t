@@ -276,10 +276,9 @@ A renamed function joins its successor.
   > END
   $ profkit merge --text 2,new >expected
   $ profkit merge --text old new --program new 2>/dev/null | diff expected -
-  $ profkit merge --text 2,n 2>/dev/null >expected
-  [1]
   $ grep -v CFG old >o
   $ grep -v CFG new >n
+  $ profkit merge --text 2,n >expected
   $ profkit merge --text o n --program n 2>/dev/null | diff expected -
 
 Inlinees that the program calls are merged out.

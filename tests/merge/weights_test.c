@@ -2,7 +2,6 @@
 
 #include <profkit/merge.h>
 
-
 static const char *const spellings[][2] = {
     {"1", "1"},
     {"007", "7"},

@@ -5,17 +5,9 @@
 #include <errno.h>
 #include <sys/resource.h>
 
-
-static void write_inputs(void)
-{
-    write_file("a", "f:10:1\n 1: 10\n");
-    write_file("b", "g:10:1\n 1: 10\n");
-    write_file("bad", "f:10:1\n 1: 1000\nh:1:1\n oops\n");
-}
-
 TEST(an_input_is_not_skipped_for_lack_of_descriptors)
 {
-    write_inputs();
+    write_file("a", "f:10:1\n 1: 10\n");
     pfk_error err;
     pfk_inputs *inputs = pfk_inputs_new();
     assert_ok(pfk_inputs_add_entry(inputs, "a", &err), &err);
