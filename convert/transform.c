@@ -32,7 +32,7 @@ bool pfk_settle_profile(pfk_profile *profile, const pfk_transform_options *optio
 void pfk_drop_functions(pfk_profile *profile, const bool *dropped, const char *what,
                         const pfk_transform_options *options)
 {
-    pfk_functions *functions = &profile->functions;
+    pfk_functions *functions = &profile->sample->functions;
     size_t count = functions->count;
     pfk_u128 all = 0;
     pfk_u128 lost = 0;

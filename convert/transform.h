@@ -2,7 +2,7 @@
 #ifndef PFK_CONVERT_TRANSFORM_H
 #define PFK_CONVERT_TRANSFORM_H
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 #include <profkit/transform.h>
 

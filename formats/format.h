@@ -17,8 +17,9 @@ typedef struct pfk_reader {
     const char *path; /* for warnings; may be NULL */
     const pfk_read_options *options;
     pfk_profile *profile;
-    pfk_pool *pool; /* the profile's; other readers may be using it too */
-    pfk_builder *builders;
+    pfk_pool *pool;        /* the profile's; other readers may be using it too */
+    pfk_builder *builders; /* for the formats of sample profiles */
+
     unsigned threads;
     pfk_observer *observer; /* usually NULL */
     /* What the file says of itself; copied when the reader is done. */
@@ -31,7 +32,7 @@ typedef struct pfk_reader {
 typedef struct pfk_writer {
     const pfk_profile *profile;
     const pfk_pool *pool;
-    const pfk_usage *usage;
+    const pfk_usage *usage; /* of a sample profile */
     const pfk_write_options *options;
     pfk_output *output;
     unsigned threads;
@@ -51,21 +52,21 @@ enum pfk_keeps {
     PFK_KEEPS_SAMPLE_PROFILE = (1 << 9) - 1,
     PFK_KEEPS_COPIES = 1 << 9,     /* see model/sample/variants.h */
     PFK_KEEPS_FRACTIONS = 1 << 10, /* and the rest of an unfinished merge */
-    /* BOLT's profiles, whole. The bits above say nothing of those. */
-    PFK_KEEPS_FLOW_BY_OFFSET = 1 << 11,
-    PFK_KEEPS_FLOW_BY_BLOCK = 1 << 12,
-    PFK_KEEPS_FLOW = PFK_KEEPS_FLOW_BY_OFFSET | PFK_KEEPS_FLOW_BY_BLOCK,
     /* For a viewer's format, which nobody takes for the profile: it shows a part of any. */
-    PFK_KEEPS_AS_VIEW = PFK_KEEPS_SAMPLE_PROFILE | PFK_KEEPS_COPIES | PFK_KEEPS_FLOW,
+    PFK_KEEPS_AS_VIEW = PFK_KEEPS_SAMPLE_PROFILE | PFK_KEEPS_COPIES,
 };
 
 struct pfk_format {
     const char *name;
-    const char *extensions[2]; /* that select it for output, with their dot */
+    const pfk_family *family; /* NULL: it holds a profile of any */
+    uint32_t kind_mask, kind; /* it holds only profiles whose flags in the mask are these */
+    /* Formats of other families that mean this one, when asked for a profile of its family. */
+    const char *also_named[2];
+    const char *extensions[3]; /* that select it for output, with their dot */
     uint32_t keeps;
     /* What it holds in directives, which llvm_conventions leaves out. */
     uint32_t keeps_in_directives;
-    bool only_flow;      /* it holds no sample profile */
+
     bool is_binary;      /* not for a terminal */
     bool derives_totals; /* stores none, so that they read back as sums */
 
@@ -91,8 +92,9 @@ void pfk_warn_of_last_line(const pfk_reader *reader, uint64_t line);
 const pfk_format *pfk_format_of(const char *head, size_t size);
 
 /*
- * Read a file into an empty profile, whose pool may be shared. GUIDs and strings are not yet
- * unified, which saves a merge doing it for each input. After a failure, clear or free the profile.
+ * Read a file into an empty profile of any family, whose pool may be shared. GUIDs and strings are
+ * not yet unified, which saves a merge doing it for each input. After a failure, clear or free the
+ * profile.
  */
 PFK_NODISCARD bool pfk_read_into(pfk_profile *profile, const char *path,
                                  const pfk_read_options *options, pfk_error *err);

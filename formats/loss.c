@@ -39,8 +39,8 @@ static bool announce(const fitting *job, bool allowed, const char *what, pfk_err
 static bool has_wide_discriminators(const pfk_profile *profile)
 {
     uint64_t keys = 0;
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        const pfk_function *function = &profile->functions.items[i];
+    for (size_t i = 0; i < profile->sample->functions.count; i++) {
+        const pfk_function *function = &profile->sample->functions.items[i];
         for (const pfk_record *record = function->records; record < pfk_end(function); record++)
             keys |= record->key;
     }
@@ -177,18 +177,18 @@ static bool keep_function(const fitting *job, const pfk_function *function)
 static void drop_names(fitting *job, pfk_profile *profile)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        pfk_function function = profile->functions.items[i];
+    for (size_t i = 0; i < profile->sample->functions.count; i++) {
+        pfk_function function = profile->sample->functions.items[i];
         pfk_filter_records(&function, keep_record, job);
         if (keep_function(job, &function))
-            profile->functions.items[kept++] = function;
+            profile->sample->functions.items[kept++] = function;
     }
-    profile->functions.count = kept;
+    profile->sample->functions.count = kept;
     kept = 0;
-    for (size_t i = 0; i < profile->symbols.count && !(job->lost & PFK_KEEPS_SYMBOLS); i++)
-        if (!job->bad_roles || !(job->bad_roles[profile->symbols.items[i]] & PFK_AS_SYMBOL))
-            profile->symbols.items[kept++] = profile->symbols.items[i];
-    profile->symbols.count = kept;
+    for (size_t i = 0; i < profile->sample->symbols.count && !(job->lost & PFK_KEEPS_SYMBOLS); i++)
+        if (!job->bad_roles || !(job->bad_roles[profile->sample->symbols.items[i]] & PFK_AS_SYMBOL))
+            profile->sample->symbols.items[kept++] = profile->sample->symbols.items[i];
+    profile->sample->symbols.count = kept;
 }
 
 static bool drop_inlinee_metas(void *context, pfk_workspace *work, pfk_function *function)
@@ -222,8 +222,6 @@ static bool reduce(fitting *job, pfk_profile *profile)
 /* A reader of most formats would add copies up. */
 static bool check_finished(const fitting *job, pfk_error *err)
 {
-    if (!(job->format->keeps & PFK_KEEPS_FRACTIONS) && pfk_needs_rounding(job->profile))
-        return pfk_fail(err, PFK_E_LOSS, "only the partial format can hold an unfinished merge");
     bool has_copies = false;
     if (!(job->format->keeps & PFK_KEEPS_COPIES) && !pfk_has_copies(job->profile, &has_copies))
         return pfk_fail_memory(err);
@@ -234,35 +232,12 @@ static bool check_finished(const fitting *job, pfk_error *err)
                      "settle the profile first"));
 }
 
-/* No option waives this, since nothing would be left. */
-static bool check_kind(const fitting *job, pfk_error *err)
-{
-    uint32_t flags = job->profile->flags;
-    const pfk_format *format = job->format;
-    if (!(flags & PFK_FLOW))
-        return !format->only_flow ||
-               (!job->profile->functions.count && !job->profile->symbols.count && !flags) ||
-               pfk_fail(err, PFK_E_LOSS, "%s holds BOLT's profiles, and this is a sample profile",
-                        format->name);
-    if (pfk_format_takes(format, flags))
-        return true;
-    const char *why =
-        !format->only_flow
-            ? "holds sample profiles, and this is one of BOLT's; it converts to one if its binary "
-              "has pseudo probes and is given with --program"
-        : flags & PFK_BLOCKS
-            ? "has offsets where this profile has blocks; give its binary with --program"
-            : "needs hashes that only BOLT computes; write fdata, and then run: llvm-bolt BINARY "
-              "-data FILE.fdata -w FILE.yaml -o /dev/null";
-    return pfk_fail(err, PFK_E_LOSS, "%s %s", format->name, why);
-}
-
 bool pfk_fit_to_format(const pfk_profile *profile, const pfk_usage *usage,
                        const pfk_write_options *options, pfk_profile **reduced, pfk_error *err)
 {
     fitting job = {profile, usage, options, options->format};
     *reduced = NULL;
-    bool ok = check_kind(&job, err) && check_finished(&job, err) &&
+    bool ok = check_finished(&job, err) &&
               (profile->flags & PFK_FLOW || check_features(&job, err)) && check_names(&job, err);
     /* Writers leave out the flags and symbols they cannot hold, so those need no copy. */
     if (ok && (job.lost & ~(uint32_t)DROPPED_BY_LLVM || job.bad_roles)) {

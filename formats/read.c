@@ -1,10 +1,6 @@
 /* Reading a profile: what is the same for every format. */
-#include "formats/format.h"
-#include "formats/select.h"
-#include "model/bolt/totals.h"
-#include "model/sample/rewrite.h"
-#include "model/sample/scale.h"
-#include "model/sample/variants.h"
+#include "formats/families.h"
+#include "model/scale.h"
 
 #include <errno.h>
 
@@ -29,42 +25,21 @@ static bool keep_source(const pfk_reader *reader, const pfk_format *format)
     return source.sections && !source.summary == !reader->has_summary && reader->profile->source;
 }
 
+/* The reader of a format that holds any family sets the profile's family itself. */
 static bool run_reader(pfk_reader *reader, const pfk_format *format, pfk_error *err)
 {
-    reader->builders = pfk_builders_new(reader->profile, reader->threads);
-    if (!reader->builders)
+    const pfk_family *family = format->family;
+    if (family && !pfk_profile_set_family(reader->profile, family))
         return pfk_fail_memory(err);
-    for (unsigned i = 0; i < reader->threads; i++)
-        reader->builders[i].keeps_positions = reader->observer;
     if (reader->observer) {
         reader->observer->positions_are_lines = !format->is_binary;
-        reader->observer->is_for_bolt = format->only_flow;
+        reader->observer->is_for_bolt = family == &pfk_bolt_family;
     }
-    bool ok = format->read(reader, err) &&
-              ((pfk_gather_positions(reader->observer, reader->builders, reader->threads) &&
-                pfk_builders_flush(reader->builders, reader->threads, reader->profile)) ||
-               pfk_fail_memory(err));
-    pfk_builders_free(reader->builders, reader->threads, reader->profile);
-    ok = ok && (keep_source(reader, format) || pfk_fail_memory(err));
+    bool ok = (family ? pfk_io_of(family)->read(reader, format, err)
+                      : pfk_sample_io.read(reader, format, err)) &&
+              (keep_source(reader, format) || pfk_fail_memory(err));
     free(reader->sections.items);
     return ok;
-}
-
-static bool apply_options(pfk_profile *profile, const pfk_format *format,
-                          const pfk_read_options *options, pfk_error *err)
-{
-    bool states_fs = format->keeps & ~format->keeps_in_directives & PFK_KEEPS_FLAGS;
-    if (options->assume_fs && !states_fs && !(profile->flags & PFK_FLOW))
-        profile->flags |= PFK_FS_DISCRIMINATORS;
-    if (options->limit_symbols && !(profile->flags & PFK_FLOW))
-        profile->symbols.count = (size_t)PFK_MIN(profile->symbols.count, options->symbol_limit);
-    if (options->only_function && !pfk_is_by_offsets(profile->flags) &&
-        !pfk_keep_selected(profile, options->only_function, err))
-        return false;
-    unsigned bits = options->fs_discriminator_bits;
-    return !(profile->flags & PFK_FS_DISCRIMINATORS) || !bits || bits >= 32 ||
-           pfk_mask_discriminators(profile, (1U << bits) - 1, options->threads) ||
-           pfk_fail_memory(err);
 }
 
 static bool read_input(pfk_profile *profile, pfk_input *input, const char *path,
@@ -85,7 +60,10 @@ static bool read_input(pfk_profile *profile, pfk_input *input, const char *path,
                          .pool = profile->pool,
                          .threads = pfk_thread_count(options->threads),
                          .observer = observer};
-    if (!run_reader(&reader, format, err) || !apply_options(profile, format, options, err))
+    if (!run_reader(&reader, format, err))
+        return false;
+    const pfk_family_io *io = pfk_io_of(profile->family);
+    if (io->apply_options && !io->apply_options(profile, format, options, err))
         return false;
     pfk_report_saturation(profile, path, &options->warnings);
     return true;
@@ -104,17 +82,18 @@ bool pfk_read_into(pfk_profile *profile, const char *path, const pfk_read_option
 /* What a merge does once for all its inputs. */
 static bool complete(pfk_profile *profile, unsigned threads)
 {
-    if (!pfk_unify_names(profile, threads))
+    const pfk_family *family = profile->family;
+    if (family->unify_names && !family->unify_names(profile, threads))
         return false;
     pfk_round_counts(profile);
-    return pfk_adopt_checksums(profile, threads);
+    return !pfk_io_of(family)->complete || pfk_io_of(family)->complete(profile, threads);
 }
 
 bool pfk_read_observed(pfk_input *input, const char *path, const pfk_read_options *options,
                        pfk_observer *observer, pfk_profile **profile, pfk_error *err)
 {
     options = options ? options : &(const pfk_read_options){0};
-    pfk_profile *result = pfk_profile_new(NULL);
+    pfk_profile *result = pfk_profile_new(&pfk_sample_family, NULL);
     bool ok = (result || pfk_fail_memory(err)) &&
               read_input(result, input, path, options, observer, err) &&
               (complete(result, options->threads) || pfk_fail_memory(err));

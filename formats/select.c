@@ -75,7 +75,7 @@ bool pfk_keep_selected(pfk_profile *profile, const char *text, pfk_error *err)
 {
     pfk_selection selection;
     bool ok = pfk_selection_of(text, profile->flags, &selection);
-    pfk_functions *functions = &profile->functions;
+    pfk_functions *functions = &profile->sample->functions;
     size_t kept = 0;
     for (size_t i = 0; ok && i < functions->count; i++)
         if (is_selected(&selection, profile->pool, functions->items[i].context))

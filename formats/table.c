@@ -1,5 +1,10 @@
-/* The one table of formats. */
-#include "formats/format.h"
+/* The one table of formats, and of what each family does around its formats. */
+#include "formats/families.h"
+
+static const pfk_family_io *const families[PFK_FAMILY_COUNT] = {
+    [PFK_FAMILY_SAMPLE] = &pfk_sample_io,
+    [PFK_FAMILY_BOLT] = &pfk_bolt_io,
+};
 
 extern const pfk_format pfk_format_extbinary;
 extern const pfk_format pfk_format_binary;
@@ -31,6 +36,11 @@ static const pfk_format *const formats[] = {
     &pfk_format_pprof,
 };
 
+const pfk_family_io *pfk_io_of(const pfk_family *family)
+{
+    return families[family->id];
+}
+
 const pfk_format *pfk_format_at(size_t index)
 {
     return index < PFK_COUNT_OF(formats) ? formats[index] : NULL;
@@ -44,18 +54,42 @@ const pfk_format *pfk_format_named(const char *name)
     return NULL;
 }
 
-const pfk_format *pfk_format_for_path(const char *path)
+static bool has_extension(const pfk_format *format, const char *path)
 {
     size_t length = pfk_uncompressed_name_length(path);
-    for (size_t i = 0; i < PFK_COUNT_OF(formats); i++) {
-        for (size_t j = 0; j < PFK_COUNT_OF(formats[i]->extensions); j++) {
-            const char *extension = formats[i]->extensions[j];
-            size_t size = extension ? strlen(extension) : 0;
-            if (size && size <= length && !strncasecmp(path + length - size, extension, size))
-                return formats[i];
-        }
+    for (size_t i = 0; i < PFK_COUNT_OF(format->extensions) && format->extensions[i]; i++) {
+        size_t size = strlen(format->extensions[i]);
+        if (size <= length && !strncasecmp(path + length - size, format->extensions[i], size))
+            return true;
     }
-    return NULL;
+    return false;
+}
+
+/* An extension that several families use means the format of this one. */
+static const pfk_format *format_for_path(const char *path, const pfk_family *family)
+{
+    const pfk_format *found = NULL;
+    for (size_t i = 0; i < PFK_COUNT_OF(formats); i++)
+        if ((!found || formats[i]->family == family) && has_extension(formats[i], path))
+            found = formats[i];
+    return found;
+}
+
+const pfk_format *pfk_format_for_path(const char *path)
+{
+    return format_for_path(path, &pfk_sample_family);
+}
+
+/* The format of `family` that `asked` stands for, or else `asked`. */
+static const pfk_format *counterpart(const pfk_format *asked, const pfk_family *family)
+{
+    for (size_t i = 0; i < PFK_COUNT_OF(formats); i++) {
+        const pfk_format *format = formats[i];
+        for (size_t j = 0; j < PFK_COUNT_OF(format->also_named) && format->also_named[j]; j++)
+            if (format->family == family && !strcmp(format->also_named[j], asked->name))
+                return format;
+    }
+    return asked;
 }
 
 const pfk_format *pfk_format_of(const char *head, size_t size)
@@ -69,15 +103,12 @@ const pfk_format *pfk_format_of(const char *head, size_t size)
 const pfk_format *pfk_write_format(uint32_t flags, const char *path,
                                    const pfk_write_options *options)
 {
+    const pfk_family *family = pfk_family_of(flags);
     if (options && options->format)
-        return options->format;
+        return counterpart(options->format, family);
     const pfk_format *format =
-        path && !(options && options->llvm_conventions) ? pfk_format_for_path(path) : NULL;
-    if (!(flags & PFK_FLOW))
-        return format ? format : &pfk_format_extbinary;
-    if (format ? format == &pfk_format_yaml : flags & PFK_BLOCKS)
-        return &pfk_format_bolt_yaml;
-    return format ? format : &pfk_format_fdata;
+        path && !(options && options->llvm_conventions) ? format_for_path(path, family) : NULL;
+    return format ? format : pfk_io_of(family)->default_format(flags);
 }
 
 const char *pfk_format_name(const pfk_format *format)
@@ -92,8 +123,6 @@ bool pfk_format_can_write(const pfk_format *format)
 
 bool pfk_format_takes(const pfk_format *format, uint32_t flags)
 {
-    if (!(flags & PFK_FLOW))
-        return !format->only_flow;
-    return format->keeps &
-           (flags & PFK_BLOCKS ? PFK_KEEPS_FLOW_BY_BLOCK : PFK_KEEPS_FLOW_BY_OFFSET);
+    return (!format->family || format->family == pfk_family_of(flags)) &&
+           (flags & format->kind_mask) == format->kind;
 }

@@ -5,7 +5,7 @@
 #include "fuzz/support.h"
 
 #include "infer/solver/flow.h"
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 #include <profkit/infer.h>
 

@@ -1,7 +1,7 @@
 /* Up to three profiles: order and grouping change nothing, and no sample is lost or made. */
 #include "fuzz/support.h"
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 #include <profkit/merge.h>
 #include <unistd.h>

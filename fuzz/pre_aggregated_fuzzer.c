@@ -5,7 +5,7 @@
 static void fuzz_flow(fuzz_binary *binary, pfk_counter *counter)
 {
     pfk_program *program = pfk_program_new();
-    pfk_profile *profile = pfk_profile_new(binary->catalog.pool);
+    pfk_profile *profile = pfk_profile_new(&pfk_bolt_family, binary->catalog.pool);
     if (!program || !profile)
         abort();
     pfk_pool_release(program->pool);

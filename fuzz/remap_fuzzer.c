@@ -12,8 +12,8 @@ static bool has_mark_without_base(const pfk_profile *profile)
     pfk_bases bases;
     fuzz_require(pfk_find_bases(profile, &bases), "there is memory");
     bool found = false;
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        const pfk_function *function = &profile->functions.items[i];
+    for (size_t i = 0; i < profile->sample->functions.count; i++) {
+        const pfk_function *function = &profile->sample->functions.items[i];
         for (const pfk_record *node = pfk_head(function); node < pfk_end(function); node++)
             found |= pfk_meta_of(profile->pool, node).attributes & PFK_COUNTED_IN_BASE &&
                      !pfk_base_counts(&bases, node);
@@ -26,8 +26,8 @@ static bool has_mark_without_base(const pfk_profile *profile)
 static void require_fit(const pfk_profile *profile, const pfk_program *program)
 {
     pfk_flow_body body = {0};
-    for (size_t i = 0; !program->flow_flags && i < profile->functions.count; i++) {
-        fuzz_require(pfk_unpack_flow(profile->pool, &profile->functions.items[i], &body),
+    for (size_t i = 0; !program->flow_flags && i < profile->sample->functions.count; i++) {
+        fuzz_require(pfk_unpack_flow(profile->pool, &profile->sample->functions.items[i], &body),
                      "there is memory");
         const pfk_machine_function *code =
             pfk_machine_function_named(program, profile->pool, body.name);

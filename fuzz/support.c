@@ -98,10 +98,11 @@ static void require_round_trip(const pfk_profile *profile, const pfk_format *for
                      err.cause);
         uint32_t flags = pfk_profile_flags(profile);
         bool hashed = flags & PFK_MD5;
-        fuzz_require(!((pfk_profile_flags(again) ^ flags) & (PFK_KIND_FLAGS | PFK_PARTIAL)) ||
-                         (format->only_flow && !pfk_profile_function_count(profile)),
-                     "a round trip keeps the flags");
-        if (format->keeps == PFK_KEEPS_FLOW_BY_BLOCK)
+        fuzz_require(
+            !((pfk_profile_flags(again) ^ flags) & (pfk_kind_flags() | PFK_PARTIAL)) ||
+                (format->family == &pfk_bolt_family && !pfk_profile_function_count(profile)),
+            "a round trip keeps the flags");
+        if (format->kind == PFK_BLOCKS)
             require_settled(profile, again, &options, (pfk_bytes){bytes, size});
         else if (!overflows)
             fuzz_require(fingerprint(profile, format, hashed) == fingerprint(again, format, hashed),

@@ -44,7 +44,10 @@ static bool open_binary(run *self, const char *path, pfk_error *err)
         options->plan.threads, options->plan.warnings, options->debug_file,
         .machine_code = options->for_bolt ? PFK_MACHINE_CODE_ONLY : PFK_MACHINE_CODE_NONE};
     self->program = pfk_program_new();
-    self->profile = self->program ? pfk_profile_new(self->program->pool) : NULL;
+    self->profile = self->program
+                        ? pfk_profile_new(options->for_bolt ? &pfk_bolt_family : &pfk_sample_family,
+                                          self->program->pool)
+                        : NULL;
     return ((self->profile || pfk_fail_memory(err)) && pfk_input_open(path, &self->input, err) &&
             pfk_binary_open(&self->binary, self->profile->pool, self->input, path, &self->loading,
                             err) &&

@@ -46,7 +46,7 @@ static bool infer_piece(void *context, unsigned worker, size_t piece, pfk_error 
 {
     const inference *run = context;
     for (uint32_t i = run->pieces.items[piece]; i < run->pieces.items[piece + 1]; i++)
-        if (!pfk_infer_function(&run->workers[worker], &run->profile->functions.items[i]))
+        if (!pfk_infer_function(&run->workers[worker], &run->profile->sample->functions.items[i]))
             return pfk_fail_memory(err);
     return true;
 }
@@ -73,8 +73,8 @@ static bool infer_all(pfk_profile *profile, const pfk_program *program, unsigned
         return pfk_fail_memory(err);
     for (unsigned i = 0; i < threads; i++)
         run.workers[i] = (pfk_inferrer){profile, program};
-    bool ok = pfk_cut_into_pieces(profile->functions.items, NULL, profile->functions.count,
-                                  &run.pieces) ||
+    bool ok = pfk_cut_into_pieces(profile->sample->functions.items, NULL,
+                                  profile->sample->functions.count, &run.pieces) ||
               pfk_fail_memory(err);
     ok = ok && pfk_parallel_for(run.pieces.count - 1, threads, infer_piece, &run, err);
     for (pfk_inferrer *worker = run.workers; worker < run.workers + threads; worker++) {

@@ -67,9 +67,9 @@ static bool skip(merging *job, size_t index, pfk_error *err)
 bool pfk_set_aside(merging *job, size_t index, pfk_error *err)
 {
     outcome *of_input = &job->outcomes[index];
-    bool may_have_company = job->collector || job->options->keep_versions;
+    bool may_have_company = job->has_several_inputs || job->options->keep_versions;
     if (err->code != PFK_E_EMPTY || !may_have_company || job->options->joins_parts)
-        return (err->code == PFK_E_NOT_FOUND && job->collector) || skip(job, index, err);
+        return (err->code == PFK_E_NOT_FOUND && job->has_several_inputs) || skip(job, index, err);
     of_input->is_blank = true;
     pfk_hold_warning(of_input, err);
     return !of_input->lost_warning || pfk_fail_memory(err);
@@ -103,8 +103,7 @@ static bool judge_blank_inputs(merging *job, pfk_error *err)
 {
     if (job->options->keep_versions && !job->first_with_functions)
         return true;
-    bool are_good =
-        (job->first_with_functions ? job->result->flags : job->flags_of_empty_inputs) & PFK_FLOW;
+    bool are_good = pfk_family_of(pfk_merged_flags(job))->may_be_blank;
     for (size_t i = 0; i < job->inputs->list.count; i++) {
         bool is_bad = job->outcomes[i].is_blank && !are_good;
         job->outcomes[i].is_blank = false;

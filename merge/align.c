@@ -71,7 +71,8 @@ static bool keeps_versions_apart(const pfk_profile *input, const pfk_program *pr
 bool pfk_align_input(pfk_aligner *aligner, pfk_version *version, pfk_profile *input,
                      const pfk_read_options *options, pfk_error *err)
 {
-    if (!aligner->program || !input->functions.count || is_of_the_program(input, aligner->program))
+    if (!aligner->program || !input->sample->functions.count ||
+        is_of_the_program(input, aligner->program))
         return true;
     bool has_checksums = keeps_versions_apart(input, aligner->program);
     if (input->merge.inputs) {

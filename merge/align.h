@@ -8,7 +8,7 @@
 #ifndef PFK_MERGE_ALIGN_H
 #define PFK_MERGE_ALIGN_H
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 #include "remap/match/version.h"
 
 #include <profkit/merge.h>

@@ -1,7 +1,7 @@
 #ifndef PFK_MERGE_INPUTS_H
 #define PFK_MERGE_INPUTS_H
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 #include <profkit/merge.h>
 

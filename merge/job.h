@@ -2,9 +2,9 @@
 #ifndef PFK_MERGE_JOB_H
 #define PFK_MERGE_JOB_H
 
+#include "formats/format.h"
 #include "merge/align.h"
 #include "merge/inputs.h"
-#include "model/sample/sum.h"
 
 /* A warning about an input, held back so that all come in the order of the inputs. */
 typedef struct held_warning {
@@ -29,7 +29,7 @@ typedef struct outcome {
 
 typedef struct worker {
     _Alignas(PFK_CACHE_LINE) pfk_profile *profile;
-    pfk_workspace work;
+
     pfk_version version;
 } worker;
 
@@ -40,17 +40,24 @@ typedef struct merging {
     outcome *outcomes;
     worker *workers;
     pfk_aligner aligner;
-    pfk_collector *collector; /* NULL for a single input, which is read straight into the result */
-    pthread_mutex_t lock;     /* guards the rest, and what is added to `inputs` */
+    unsigned worker_count;
+    bool has_several_inputs; /* a single input is read straight into the result */
+    pthread_mutex_t lock;    /* guards the rest, and what is added to `inputs` */
     pfk_profile *result;
     pfk_version_policy versions; /* its program is set by the first input with functions */
     const outcome *first_with_functions;
-    uint32_t flags_of_empty_inputs;
-    PFK_VEC(bool) has_symbol; /* by name id */
+    uint32_t flags, flags_of_empty_inputs;
+    void *sums[PFK_FAMILY_COUNT]; /* inputs without functions may be of any family */
     size_t done;
     uint64_t merged; /* inputs with functions; a partial merge stands for its own */
     bool mixes_kinds;
 } merging;
+
+/* An input without functions has a say in the flags only if all are like it. */
+static inline uint32_t pfk_merged_flags(const merging *job)
+{
+    return job->first_with_functions ? job->flags : job->flags_of_empty_inputs;
+}
 
 /* For pfk_warnings; `user` is the input's outcome. */
 void pfk_hold_warning(void *user, const pfk_error *warning);

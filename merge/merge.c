@@ -2,14 +2,12 @@
  * Each thread reads one whole input at a time into memory that it reuses, and only then adds it to
  * the shared sums. So a bad input adds nothing, and memory follows the result.
  */
-#include "convert/sample/finalize.h"
+#include "convert/families.h"
 #include "convert/sample/versions.h"
 #include "formats/format.h"
 #include "formats/select.h"
 #include "merge/job.h"
-#include "model/sample/attributes.h"
-#include "model/sample/rewrite.h"
-#include "model/sample/scale.h"
+#include "model/scale.h"
 
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -24,7 +22,7 @@ static uint32_t strict_kinds(const pfk_read_options *read)
     bool fs_is_settled =
         read->assume_fs ||
         (read->fs_discriminator_bits && read->fs_discriminator_bits <= BASE_DISCRIMINATOR_BITS);
-    return PFK_KIND_FLAGS & ~(uint32_t)(fs_is_settled ? PFK_FS_DISCRIMINATORS : 0);
+    return pfk_kind_flags() & ~(uint32_t)(fs_is_settled ? PFK_FS_DISCRIMINATORS : 0);
 }
 
 static const char *name_of_kind_giver(const merging *job, const outcome *of_input)
@@ -45,59 +43,33 @@ static bool fail_mixing(const merging *job, pfk_error *err)
     while (!other->has_functions || !((other->flags ^ first->flags) & strict))
         other++;
     uint32_t differing = (other->flags ^ first->flags) & strict;
-    static const struct {
-        uint32_t flag;
-        const char *with, *without, *advice;
-    } kinds[] = {
-        {PFK_FLOW, "BOLT", "sample",
-         "; 'profkit convert --program BINARY --to extbinary' makes a probe profile of BOLT's, if "
-         "the binary has pseudo probes"},
-        {PFK_BLOCKS, "bolt-yaml", "fdata",
-         "; 'profkit convert --program BINARY --to fdata' turns the one into the other"},
-        {PFK_NO_BRANCHES, "no_lbr (sample)", "branch (lbr)", ""},
-        {PFK_BOLTED, "boltedcollection", "directly taken", ""},
-        {PFK_DEPTH_FIRST, "depth-first (dfs-order)", "address-order",
-         "; their blocks are numbered differently"},
-        {PFK_STD_HASH, "std-hash", "xxh3", "; their hashes cannot be compared"},
-        {PFK_PROBES, "probe-based", "line-based", ""},
-        {PFK_CONTEXTS, "context-sensitive", "context-free",
-         "; flatten the one with contexts first"},
-        {PFK_FS_DISCRIMINATORS, "flow-sensitive (FS)", "non-FS",
-         "; pass --fs-discriminator-pass=Base to keep what they share, or --profile-isfs if both "
-         "are FS"},
-    };
-    size_t kind = 0;
-    while (!(differing & kinds[kind].flag))
+    const pfk_family *family = pfk_family_of(other->flags);
+    const pfk_family *first_family = pfk_family_of(first->flags);
+    if (family != first_family) {
+        const char *advice =
+            family->conversion_advice ? family->conversion_advice : first_family->conversion_advice;
+        pfk_error_set(err, PFK_E_MISMATCH, 0, PFK_NO_OFFSET,
+                      "cannot merge this %s profile with the %s one in %.600s%s%s", family->name,
+                      first_family->name, name_of_kind_giver(job, first), advice ? "; " : "",
+                      advice ? advice : "");
+        return pfk_fail_in(err, name_of_kind_giver(job, other));
+    }
+    const pfk_profile_kind *kind = family->kinds;
+    while (!(differing & kind->flag))
         kind++;
-    bool has = other->flags & kinds[kind].flag;
+    bool has = other->flags & kind->flag;
     pfk_error_set(err, PFK_E_MISMATCH, 0, PFK_NO_OFFSET,
                   "cannot merge this %s profile with the %s one in %.600s%s",
-                  has ? kinds[kind].with : kinds[kind].without,
-                  has ? kinds[kind].without : kinds[kind].with, name_of_kind_giver(job, first),
-                  kinds[kind].advice);
+                  has ? kind->with : kind->without, has ? kind->without : kind->with,
+                  name_of_kind_giver(job, first), kind->advice);
     return pfk_fail_in(err, name_of_kind_giver(job, other));
-}
-
-/* The lock is held. */
-static bool add_symbols(merging *job, const pfk_profile *profile)
-{
-    for (size_t i = 0; profile != job->result && i < profile->symbols.count; i++) {
-        uint32_t symbol = profile->symbols.items[i];
-        while (job->has_symbol.count <= symbol)
-            if (!pfk_vec_push(&job->has_symbol, false))
-                return false;
-        if (!job->has_symbol.items[symbol] && !pfk_vec_push(&job->result->symbols, symbol))
-            return false;
-        job->has_symbol.items[symbol] = true;
-    }
-    return true;
 }
 
 /* Take over all of an input but its functions. */
 static bool admit(merging *job, outcome *of_input, const pfk_profile *profile, pfk_error *err)
 {
     of_input->flags = profile->flags;
-    of_input->has_functions = profile->functions.count;
+    of_input->has_functions = pfk_profile_function_count(profile);
     pthread_mutex_lock(&job->lock);
     pfk_profile *result = job->result;
     if (!of_input->has_functions) {
@@ -107,7 +79,7 @@ static bool admit(merging *job, outcome *of_input, const pfk_profile *profile, p
             job->first_with_functions = of_input;
         job->mixes_kinds |= !!((job->first_with_functions->flags ^ profile->flags) &
                                strict_kinds(&job->options->read));
-        result->flags |= profile->flags;
+        job->flags |= profile->flags;
         job->merged += PFK_MAX(profile->merge.inputs, 1);
     }
     if (profile != result) {
@@ -116,29 +88,19 @@ static bool admit(merging *job, outcome *of_input, const pfk_profile *profile, p
         sum->weight = pfk_saturating_add_wide(sum->weight, profile->merge.normalization.weight);
         result->saturated |= profile->saturated;
     }
+    void **sum = &job->sums[profile->family->id];
+    if (job->has_several_inputs && !*sum)
+        *sum = profile->family->sum_new(result->pool, job->worker_count);
     bool ok = (!job->mixes_kinds || pfk_fail(err, PFK_E_MISMATCH, "mixed kinds")) &&
-              (add_symbols(job, profile) || pfk_fail_memory(err));
+              (!job->has_several_inputs || *sum || pfk_fail_memory(err));
     pthread_mutex_unlock(&job->lock);
     return ok;
 }
 
-/* What normalising divides by: the samples, else the functions' totals, else any counts. */
-static pfk_u128 size_of(const pfk_profile *profile, pfk_u128 samples)
-{
-    pfk_u128 totals = 0;
-    pfk_u128 counts = 0;
-    for (size_t i = 0; !samples && i < profile->functions.count; i++) {
-        const pfk_function *function = &profile->functions.items[i];
-        totals += pfk_root(function)->count;
-        for (const pfk_record *record = function->records; record < pfk_end(function); record++)
-            counts += record->count;
-    }
-    return samples ? samples : totals ? totals : counts;
-}
-
 /* An input as it was read. What remapping drops must not make the rest of it count for more. */
 typedef struct measure {
-    pfk_u128 samples, size;
+    pfk_u128 samples;
+    pfk_u128 size; /* what normalising divides by: the samples, or without any, its other counts */
 } measure;
 
 static measure measure_input(const pfk_profile *profile)
@@ -146,7 +108,8 @@ static measure measure_input(const pfk_profile *profile)
     const struct pfk_normalization *normalization = &profile->merge.normalization;
     pfk_u128 samples =
         normalization->weight ? normalization->samples : pfk_profile_samples(profile);
-    return (measure){samples, size_of(profile, samples)};
+    bool has_others = !samples && profile->family->other_counts;
+    return (measure){samples, has_others ? profile->family->other_counts(profile) : samples};
 }
 
 static bool weigh(const merging *job, size_t index, measure read, pfk_profile *profile,
@@ -185,7 +148,7 @@ static bool align(merging *job, worker *own, pfk_profile *profile, const pfk_rea
                   pfk_error *err)
 {
     const pfk_program *program = job->options->versions.program;
-    if (!profile->functions.count)
+    if (!pfk_profile_function_count(profile))
         return true;
     if (!pfk_borrow_program(&job->options->lender, profile->flags, &program, err))
         return false;
@@ -211,9 +174,10 @@ static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
         options.fs_discriminator_bits = 0;
     }
 
-    if (job->collector && !own->profile && !(own->profile = pfk_profile_new(job->result->pool)))
+    if (job->has_several_inputs && !own->profile &&
+        !(own->profile = pfk_profile_new(&pfk_sample_family, job->result->pool)))
         return pfk_fail_memory(err);
-    pfk_profile *profile = job->collector ? own->profile : job->result;
+    pfk_profile *profile = job->has_several_inputs ? own->profile : job->result;
     pfk_profile_clear(profile);
     if (!pfk_read_into(profile, job->inputs->list.items[index].path, &options, err)) {
         pfk_profile_clear(profile);
@@ -228,8 +192,9 @@ static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
         return pfk_fail_memory(err);
     if (!weigh(job, index, read, profile, err) || !admit(job, of_input, profile, err))
         return false;
-    return !job->collector ||
-           pfk_collect_all(job->collector, &own->work, &profile->functions, index) ||
+    return !job->has_several_inputs ||
+           profile->family->sum_add(job->sums[profile->family->id], (unsigned)(own - job->workers),
+                                    index, profile) ||
            pfk_fail_memory(err);
 }
 
@@ -280,14 +245,13 @@ static bool add_inputs(merging *job, pfk_error *err)
     job->workers = pfk_allocate_per_thread(workers, sizeof *job->workers);
     if (!job->workers)
         return pfk_fail_memory(err);
-    for (unsigned i = 0; i < workers; i++)
-        job->workers[i].work.pool = job->result->pool;
+    job->worker_count = workers;
     bool ok = pfk_parallel_for(count, workers, run_input, job, err) ||
               (job->mixes_kinds && !err->path[0] && fail_mixing(job, err));
     for (unsigned i = 0; i < workers; i++) {
-        job->result->saturated |= job->workers[i].work.saturated;
+
         pfk_profile_free(job->workers[i].profile);
-        pfk_workspace_free(&job->workers[i].work);
+
         pfk_version_free(&job->workers[i].version);
     }
     free(job->workers);
@@ -316,26 +280,30 @@ static bool last_step(merging *job, pfk_error *err)
     pfk_profile *result = job->result;
     unsigned threads = job->options->read.threads;
     pfk_round_counts(result);
+    const pfk_family_transforms *own = pfk_transforms_of(result);
     if (!pfk_align_sum(&job->aligner, result, threads, err) ||
-        !pfk_settle_copies(result, &job->versions, threads, &job->aligner.carried, err) ||
+        !own->join_variants(result, &job->versions, threads, &job->aligner.carried, err) ||
         !pfk_warn_of_misfits(&job->aligner, result, &job->options->read.warnings, err))
         return false;
     /* A plain conversion changes nothing. */
-    return job->merged <= 1 || pfk_spread_attributes(result, threads) || pfk_fail_memory(err);
+    return job->merged <= 1 || !own->spread_attributes || own->spread_attributes(result, threads) ||
+           pfk_fail_memory(err);
 }
 
 static bool finish(merging *job, pfk_error *err)
 {
     const pfk_read_options *read = &job->options->read;
     pfk_profile *result = job->result;
-    if ((job->collector && !pfk_collector_finish(job->collector, result)) ||
-        !pfk_unify_names(result, read->threads))
+    const pfk_family *family = pfk_family_of(pfk_merged_flags(job));
+    void *sum = job->sums[family->id];
+    if (!pfk_profile_set_family(result, family))
         return pfk_fail_memory(err);
-    if (!result->functions.count) {
-        result->flags |= job->flags_of_empty_inputs;
-        if (read->only_function)
-            return pfk_keep_selected(result, read->only_function, err);
-    }
+    result->flags = pfk_merged_flags(job) & family->flags;
+    if ((sum && !family->sum_finish(sum, result, read->threads)) ||
+        (family->unify_names && !family->unify_names(result, read->threads)))
+        return pfk_fail_memory(err);
+    if (!pfk_profile_function_count(result) && read->only_function)
+        return pfk_keep_selected(result, read->only_function, err);
     if (!check_normalized(job, err))
         return false;
     result->merge.inputs = job->merged;
@@ -370,16 +338,15 @@ bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile
         .options = &chosen,
         .versions.heaviest = chosen.versions.heaviest,
         .outcomes = calloc(count, sizeof *job.outcomes),
-        .collector = count > 1 ? pfk_collector_new() : NULL,
-        .result = pfk_profile_new(NULL),
+        .has_several_inputs = count > 1,
+        .result = pfk_profile_new(&pfk_sample_family, NULL),
     };
     pfk_lock_init(&job.lock);
     pfk_lock_init(&job.aligner.lock);
     inputs->carried = (pfk_carried){0};
     inputs->rows.count = 0;
-    bool ok =
-        ((job.outcomes && job.result && (count == 1 || job.collector)) || pfk_fail_memory(err)) &&
-        add_inputs(&job, err) && pfk_account_for_inputs(&job, err) && finish(&job, err);
+    bool ok = ((job.outcomes && job.result) || pfk_fail_memory(err)) && add_inputs(&job, err) &&
+              pfk_account_for_inputs(&job, err) && finish(&job, err);
 
     for (size_t i = 0; job.outcomes && i < count; i++) {
         for (held_warning *held = job.outcomes[i].warnings, *next; held; held = next) {
@@ -388,8 +355,9 @@ bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile
         }
     }
     free(job.outcomes);
-    free(job.has_symbol.items);
-    pfk_collector_free(job.collector);
+    for (size_t i = 0; i < PFK_FAMILY_COUNT; i++)
+        if (job.sums[i])
+            pfk_families[i]->sum_free(job.sums[i]);
     if (ok)
         *merged = job.result;
     else

@@ -1,5 +1,7 @@
 #include "model/pool.h"
 
+#include "base/memory/sort.h"
+
 #include "base/files/cursor.h"
 
 #include <md5.h>
@@ -221,4 +223,34 @@ bool pfk_set_meta(pfk_pool *pool, pfk_record *node, pfk_meta meta)
     if (id)
         node->meta = id;
     return id;
+}
+
+static void load_string_digits(const void *context, pfk_sort_item *items, size_t count,
+                               size_t level)
+{
+    for (size_t i = 0; i < count; i++) {
+        const pfk_interned *entry = pfk_name_entry(context, (uint32_t)items[i].value);
+        items[i].key = pfk_string_digit(entry->bytes, entry->size, level);
+    }
+}
+
+bool pfk_sort_names(const pfk_pool *pool, pfk_ids *names)
+{
+    pfk_sort_item *items = pfk_allocate(names->count, sizeof *items);
+    if (!items)
+        return false;
+    size_t guids = 0;
+    for (size_t i = 0; i < names->count; i++)
+        if (pfk_name_is_guid(pool, names->items[i]))
+            items[guids++] = (pfk_sort_item){pfk_name_guid(pool, names->items[i]), names->items[i]};
+    size_t count = guids;
+    for (size_t i = 0; i < names->count; i++)
+        if (!pfk_name_is_guid(pool, names->items[i]))
+            items[count++] = (pfk_sort_item){0, names->items[i]};
+    bool ok = pfk_sort(items, guids) &&
+              pfk_sort_by_digits(items + guids, count - guids, load_string_digits, pool);
+    for (size_t i = 0; i < count; i++)
+        names->items[i] = (uint32_t)items[i].value;
+    free(items);
+    return ok;
 }

@@ -12,6 +12,8 @@
 
 #include <profkit/profile.h>
 
+typedef PFK_VEC(uint32_t) pfk_ids;
+
 typedef struct pfk_pool {
     pfk_interner names, contexts, metas;
     atomic_bool has_guids, has_strings;
@@ -82,6 +84,9 @@ pfk_name pfk_public_name(const pfk_pool *pool, uint32_t name);
 
 /* LLVM's order: id 0, then GUIDs as numbers, then strings as unsigned bytes. */
 int pfk_compare_names(const pfk_pool *pool, uint32_t a, uint32_t b);
+
+/* Put names in name order. False for lack of memory. */
+PFK_NODISCARD bool pfk_sort_names(const pfk_pool *pool, pfk_ids *names);
 
 /* Whether the text is a 64-bit number as a GUID is printed: in decimal, without leading zeros. */
 bool pfk_parse_guid(const char *text, size_t size, uint64_t *guid);

@@ -1,121 +1,119 @@
+/* The life of a profile, and what can be asked of one whatever its family. */
 #include "model/profile.h"
 
-#include "model/sample/listing.h"
+#include "base/error.h"
 
-enum {
-    RECORDS_PER_PIECE = 4096
-};
-
-static const char *const flag_names[] = {
-    "contexts",      "probes",      "fs-discriminators",
-    "partial",       "preinlined",  "unique-names",
-    "md5",           "compressed",  "split",
-    "flow",          "blocks",      "no-branches",
-    "bolted",        "depth-first", "std-hash",
-    "memory-events",
-};
-
-static const char *const attribute_names[] = {
-    "was-inlined", "should-inline", "counted-in-base", "always-inline", "noinline",
-};
-
-static const char *name_of_bit(const char *const *names, size_t count, uint32_t bit)
-{
-    for (size_t i = 0; i < count; i++)
-        if (bit == 1U << i)
-            return names[i];
-    return NULL;
-}
-
-static uint32_t bit_of_name(const char *const *names, size_t count, const char *name, size_t size)
-{
-    for (size_t i = 0; i < count; i++)
-        if (strlen(names[i]) == size && !memcmp(names[i], name, size))
-            return 1U << i;
-    return 0;
-}
-
-const char *pfk_flag_name(uint32_t flag)
-{
-    return name_of_bit(flag_names, PFK_COUNT_OF(flag_names), flag);
-}
-
-const char *pfk_attribute_name(uint32_t attribute)
-{
-    return name_of_bit(attribute_names, PFK_COUNT_OF(attribute_names), attribute);
-}
-
-uint32_t pfk_flag_named(const char *name, size_t size)
-{
-    return bit_of_name(flag_names, PFK_COUNT_OF(flag_names), name, size) % PFK_FLOW;
-}
-
-uint32_t pfk_attribute_named(const char *name, size_t size)
-{
-    return bit_of_name(attribute_names, PFK_COUNT_OF(attribute_names), name, size);
-}
-
-pfk_profile *pfk_profile_new(pfk_pool *pool)
+pfk_profile *pfk_profile_new(const pfk_family *family, pfk_pool *pool)
 {
     pfk_profile *profile = calloc(1, sizeof *profile);
     if (!profile)
         return NULL;
     profile->pool = pool ? pfk_pool_share(pool) : pfk_pool_new();
-    if (profile->pool)
+    if (profile->pool && pfk_profile_set_family(profile, family))
         return profile;
-    free(profile);
+    pfk_profile_free(profile);
     return NULL;
+}
+
+static void free_body(pfk_profile *profile)
+{
+    if (profile->body)
+        profile->family->release(profile);
+    free(profile->body);
 }
 
 void pfk_profile_free(pfk_profile *profile)
 {
     if (!profile)
         return;
+    free_body(profile);
     pfk_arena_free(&profile->arena);
-    pfk_pool_release(profile->pool);
-    free(profile->functions.items);
-    free(profile->symbols.items);
+    if (profile->pool)
+        pfk_pool_release(profile->pool);
     free(profile);
 }
 
-void pfk_swap_functions(pfk_profile *profile, pfk_profile *other)
+bool pfk_profile_set_family(pfk_profile *profile, const pfk_family *family)
 {
-    pfk_profile own = *profile;
-    profile->arena = other->arena;
-    profile->functions = other->functions;
-    profile->flags = other->flags;
-    profile->saturated |= other->saturated;
-    other->arena = own.arena;
-    other->functions = own.functions;
-    other->flags = own.flags;
+    if (profile->family == family)
+        return true;
+    void *body = calloc(1, family->body_size);
+    if (!body)
+        return false;
+    free_body(profile);
+    profile->family = family;
+    profile->body = body;
+    profile->flags = family->mark;
+    return true;
 }
 
 void pfk_profile_clear(pfk_profile *profile)
 {
+    profile->family->clear(profile);
     pfk_arena_recycle(&profile->arena);
-    profile->functions.count = profile->symbols.count = 0;
-    *profile = (pfk_profile){.pool = profile->pool,
+    *profile = (pfk_profile){.family = profile->family,
+                             .body = profile->body,
+                             .pool = profile->pool,
                              .arena = profile->arena,
-                             .functions = profile->functions,
-                             .symbols = profile->symbols};
+                             .flags = profile->family->mark};
+}
+
+void pfk_profile_replace(pfk_profile *profile, pfk_profile *result)
+{
+    pfk_profile old = *profile;
+    *profile = *result;
+    profile->saturated |= old.saturated;
+    *result = old;
+    pfk_profile_free(result);
+}
+
+/* By name id in `source`: the same name in `pool`. To free(); NULL for lack of memory. */
+static uint32_t *import_names(pfk_pool *pool, const pfk_pool *source)
+{
+    uint32_t end = pfk_interner_end(&source->names);
+    uint32_t *names = pfk_allocate_zeroed(end, sizeof *names);
+    for (uint32_t name = 1; names && name < end; name++) {
+        names[name] = pfk_import_name(pool, source, name);
+        if (!names[name]) {
+            free(names);
+            return NULL;
+        }
+    }
+    return names;
+}
+
+bool pfk_profile_copy(pfk_profile *copy, const pfk_profile *profile)
+{
+    bool shares_pool = copy->pool == profile->pool;
+    uint32_t *names = shares_pool ? NULL : import_names(copy->pool, profile->pool);
+    struct pfk_merge_state merge = profile->merge;
+    bool ok = (shares_pool || names) && pfk_profile_set_family(copy, profile->family) &&
+              profile->family->copy(copy, profile, names) &&
+              pfk_copy_ledger(&merge.ledger, &copy->arena);
+    if (ok) {
+        copy->flags = profile->flags;
+        copy->merge = merge;
+    }
+    free(names);
+    return ok;
 }
 
 pfk_profile *pfk_profile_clone(const pfk_profile *profile)
 {
-    pfk_profile *copy = pfk_profile_new(profile->pool);
-    bool ok = copy;
-    for (size_t i = 0; ok && i < profile->functions.count; i++)
-        ok = pfk_profile_add(copy, &profile->functions.items[i]);
-    for (size_t i = 0; ok && i < profile->symbols.count; i++)
-        ok = pfk_vec_push(&copy->symbols, profile->symbols.items[i]);
-    if (ok)
-        copy->merge = profile->merge;
-    if (!ok || !pfk_copy_ledger(&copy->merge.ledger, &copy->arena)) {
-        pfk_profile_free(copy);
-        return NULL;
-    }
-    copy->flags = profile->flags;
-    return copy;
+    pfk_profile *copy = pfk_profile_new(profile->family, profile->pool);
+    if (copy && pfk_profile_copy(copy, profile))
+        return copy;
+    pfk_profile_free(copy);
+    return NULL;
+}
+
+bool pfk_profile_check(const pfk_profile *profile, pfk_error *err)
+{
+    const pfk_family *family = profile->family;
+    if (pfk_family_of(profile->flags) != family || profile->flags & ~family->flags)
+        return pfk_fail(err, PFK_E_MALFORMED, "a %s profile has the flags of another family",
+                        family->name);
+    return family->check(profile, err);
 }
 
 uint32_t pfk_profile_flags(const pfk_profile *profile)
@@ -125,7 +123,7 @@ uint32_t pfk_profile_flags(const pfk_profile *profile)
 
 size_t pfk_profile_function_count(const pfk_profile *profile)
 {
-    return profile->functions.count;
+    return profile->family->function_count(profile);
 }
 
 const pfk_source *pfk_profile_source(const pfk_profile *profile)
@@ -133,130 +131,12 @@ const pfk_source *pfk_profile_source(const pfk_profile *profile)
     return profile->source;
 }
 
-static bool check_all_names_known(const pfk_profile *profile, pfk_error *err)
+pfk_u128 pfk_profile_samples(const pfk_profile *profile)
 {
-    pfk_usage usage;
-    if (!pfk_usage_of(profile, &usage))
-        return pfk_fail_memory(err);
-    uint32_t guid = 0;
-    for (uint32_t name = 1; name < usage.name_end; name++)
-        if (usage.roles[name] && pfk_name_is_guid(profile->pool, name) &&
-            (!guid || pfk_compare_names(profile->pool, name, guid) < 0))
-            guid = name;
-    pfk_usage_free(&usage);
-    return !guid || pfk_fail(err, PFK_E_LOSS,
-                             "names such as %s are known only as MD5 hashes, so the profile has "
-                             "to stay MD5",
-                             pfk_name_excerpt(profile->pool, guid).text);
-}
-
-bool pfk_profile_change_flags(pfk_profile *profile, uint32_t set, uint32_t clear, pfk_error *err)
-{
-    if ((set | clear) & ~(uint32_t)(PFK_PARTIAL | PFK_MD5 | PFK_COMPRESSED | PFK_SPLIT))
-        return pfk_fail(err, PFK_E_ARGUMENT, "only how a profile is stored can be changed");
-    if (set && profile->flags & PFK_FLOW)
-        return pfk_fail(err, PFK_E_ARGUMENT, "BOLT's profiles have no such flags");
-    if (clear & profile->flags & PFK_MD5) {
-        if (!check_all_names_known(profile, err))
-            return false;
-        clear |= PFK_UNIQUE_NAMES;
-    }
-    profile->flags = (profile->flags | set) & ~clear;
-    return true;
-}
-
-bool pfk_append_function(pfk_functions *functions, const pfk_pool *pool, pfk_function function)
-{
-    while (pool->has_copies) {
-        pfk_function copy = function;
-        copy.count = (uint32_t)pfk_subtree_size(function.records, pfk_end(&function));
-        if (copy.count == function.count)
-            break;
-        if (!pfk_vec_push(functions, copy))
-            return false;
-        function.records += copy.count;
-        function.fractions = function.fractions ? function.fractions + copy.count : NULL;
-        function.count -= copy.count;
-    }
-    return pfk_vec_push(functions, function);
-}
-
-bool pfk_profile_add(pfk_profile *profile, const pfk_function *function)
-{
-    pfk_function copy = *function;
-    copy.records =
-        pfk_arena_copy(&profile->arena, function->records, copy.count * sizeof *copy.records);
-    if (function->fractions)
-        copy.fractions = pfk_arena_copy(&profile->arena, function->fractions,
-                                        copy.count * sizeof *copy.fractions);
-    return copy.records && !copy.fractions == !function->fractions &&
-           pfk_append_function(&profile->functions, profile->pool, copy);
-}
-
-uint32_t *pfk_index_by_context(const pfk_profile *profile)
-{
-    uint32_t *index =
-        pfk_allocate_zeroed(pfk_interner_end(&profile->pool->contexts), sizeof *index);
-    for (size_t i = profile->functions.count; index && i--;)
-        index[profile->functions.items[i].context] = (uint32_t)i + 1;
-    return index;
-}
-
-bool pfk_cut_into_pieces(const pfk_function *functions, const uint32_t *order, size_t count,
-                         pfk_ids *starts)
-{
-    size_t records = RECORDS_PER_PIECE;
-    starts->count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (records >= RECORDS_PER_PIECE) {
-            if (!pfk_vec_push(starts, i))
-                return false;
-            records = 0;
-        }
-        records += functions[order ? order[i] : i].count;
-    }
-    return pfk_vec_push(starts, (uint32_t)count);
-}
-
-typedef struct function_job {
-    pfk_function *functions;
-    pfk_ids starts;
-    pfk_function_task *task;
-    void *context;
-    struct {
-        _Alignas(PFK_CACHE_LINE) pfk_workspace work;
-    } *workers;
-} function_job;
-
-static bool run_piece(void *context, unsigned worker, size_t piece, pfk_error *err)
-{
-    function_job *job = context;
-    for (size_t i = job->starts.items[piece]; i < job->starts.items[piece + 1]; i++)
-        if (!job->task(job->context, &job->workers[worker].work, &job->functions[i]))
-            return pfk_fail_memory(err);
-    return true;
-}
-
-bool pfk_for_each_function(pfk_profile *profile, unsigned threads, pfk_function_task *task,
-                           void *context)
-{
-    threads = pfk_thread_count(threads);
-    function_job job = {.functions = profile->functions.items, .task = task, .context = context};
-    job.workers = pfk_allocate_per_thread(threads, sizeof *job.workers);
-    if (!job.workers)
-        return false;
-    for (unsigned i = 0; i < threads; i++)
-        job.workers[i].work.pool = profile->pool;
-    pfk_error err;
-    bool ok = pfk_cut_into_pieces(job.functions, NULL, profile->functions.count, &job.starts) &&
-              pfk_parallel_for(job.starts.count - 1, threads, run_piece, &job, &err);
-    for (unsigned i = 0; i < threads; i++) {
-        profile->saturated |= job.workers[i].work.saturated;
-        pfk_workspace_free(&job.workers[i].work);
-    }
-    free(job.workers);
-    free(job.starts.items);
-    return ok;
+    pfk_u128 total = 0;
+    for (size_t i = pfk_profile_function_count(profile); i--;)
+        total += profile->family->function_samples(profile, i);
+    return total;
 }
 
 void pfk_report_saturation(pfk_profile *profile, const char *path, const pfk_warnings *warnings)
@@ -266,15 +146,12 @@ void pfk_report_saturation(pfk_profile *profile, const char *path, const pfk_war
     profile->saturated = false;
     size_t affected = 0;
     uint32_t example = 0;
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        const pfk_function *function = &profile->functions.items[i];
-        const pfk_record *record = function->records;
-        while (record < pfk_end(function) && record->count != UINT64_MAX)
-            record++;
-        if (record == pfk_end(function))
+    for (size_t i = pfk_profile_function_count(profile); i--;) {
+        if (!profile->family->is_saturated(profile, i))
             continue;
-        if (!affected++ || pfk_compare_names(profile->pool, pfk_root(function)->name, example) < 0)
-            example = pfk_root(function)->name;
+        uint32_t name = pfk_function_header_at(profile, i).name;
+        if (!affected++ || pfk_compare_names(profile->pool, name, example) < 0)
+            example = name;
     }
     if (affected)
         pfk_warn(warnings, PFK_E_OVERFLOW, path, 0,

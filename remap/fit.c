@@ -7,7 +7,7 @@ bool pfk_check_scheme(const pfk_profile *profile, const pfk_program *program, co
                       pfk_error *err)
 {
     pfk_scheme scheme = pfk_scheme_of(profile);
-    if (!profile->functions.count)
+    if (!profile->sample->functions.count)
         return true;
     if (!program->has[scheme] && program->has[scheme == PFK_BY_LINE ? PFK_BY_PROBE : PFK_BY_LINE])
         return pfk_fail(err, PFK_E_MISMATCH, "the profile %s, but the %s has none; build with %s",
@@ -110,8 +110,8 @@ bool pfk_check_fit(const pfk_profile *profile, const pfk_program *program, bool 
         .nodes = pfk_allocate(PFK_DEPTHS, sizeof *job.nodes),
     };
     bool ok = *fits = job.names && job.nodes;
-    for (size_t i = 0; *fits && i < profile->functions.count; i++)
-        *fits = function_fits(&job, &profile->functions.items[i]);
+    for (size_t i = 0; *fits && i < profile->sample->functions.count; i++)
+        *fits = function_fits(&job, &profile->sample->functions.items[i]);
     free(job.names);
     free(job.nodes);
     return ok;

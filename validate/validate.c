@@ -32,7 +32,7 @@ static bool run_rules(pfk_audit *audit, pfk_input *input, pfk_error *err)
         return pfk_fail_memory(err);
     if (!audit->profile)
         return true;
-    bool is_comparable = audit->is_complete && audit->profile->functions.count;
+    bool is_comparable = audit->is_complete && audit->profile->sample->functions.count;
     audit->program = is_comparable ? audit->options->program : NULL;
     if (is_comparable &&
         !pfk_borrow_program(&audit->options->lender, audit->profile->flags, &audit->program, err))

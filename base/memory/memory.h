@@ -46,6 +46,16 @@ static inline void pfk_prefetch_at(const void *start, size_t offset)
 #define pfk_vec_push(vec, ...)                                                                     \
     (pfk_vec_reserve(vec, 1) && ((vec)->items[(vec)->count++] = (__VA_ARGS__), true))
 
+/* Remove the items whose indices are marked in the array `dropped`, keeping the others' order. */
+#define pfk_vec_drop_marked(vec, dropped)                                                          \
+    do {                                                                                           \
+        size_t kept_ = 0;                                                                          \
+        for (size_t i_ = 0; i_ < (vec)->count; i_++)                                               \
+            if (!(dropped)[i_])                                                                    \
+                (vec)->items[kept_++] = (vec)->items[i_];                                          \
+        (vec)->count = kept_;                                                                      \
+    } while (0)
+
 /* For pfk_vec_reserve(): the grown items, or on failure the old ones. */
 void *pfk_vec_grow(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size);
 

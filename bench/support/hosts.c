@@ -7,14 +7,14 @@
 
 static const pfk_function *function_at(const fleet *hosts, size_t rank)
 {
-    return &hosts->program->functions.items[hosts->listing.by_total[rank]];
+    return &hosts->program->sample->functions.items[hosts->listing.by_total[rank]];
 }
 
 /* Make the chances fall with the root of the rank beyond `sure`. Returns the coverage. */
 static double set_chances(fleet *hosts, double sure)
 {
     double seen = 0, all = 0;
-    for (size_t rank = 0; rank < hosts->program->functions.count; rank++) {
+    for (size_t rank = 0; rank < hosts->program->sample->functions.count; rank++) {
         hosts->chances[rank] = rank ? fmin(1, sqrt(sure / (double)rank)) : 1;
         seen += hosts->chances[rank] * function_at(hosts, rank)->count;
         all += function_at(hosts, rank)->count;
@@ -29,11 +29,11 @@ bool plan_fleet(fleet *hosts)
         return false;
     bool ok = pfk_listing_of(hosts->program, &usage, 0, &hosts->listing);
     pfk_usage_free(&usage);
-    hosts->chances = pfk_allocate(hosts->program->functions.count, sizeof *hosts->chances);
+    hosts->chances = pfk_allocate(hosts->program->sample->functions.count, sizeof *hosts->chances);
     if (!ok || !hosts->chances)
         return false;
 
-    double low = 0, high = (double)hosts->program->functions.count;
+    double low = 0, high = (double)hosts->program->sample->functions.count;
     for (int step = 0; step < 40; step++) {
         double middle = (low + high) / 2;
         *(set_chances(hosts, middle) < hosts->coverage ? &low : &high) = middle;
@@ -77,20 +77,20 @@ static void resample(sampler *host, pfk_function *function, double factor)
 
 pfk_profile *sample_host(const fleet *hosts, uint64_t host)
 {
-    pfk_profile *seen = pfk_profile_new(hosts->program->pool);
+    pfk_profile *seen = pfk_profile_new(&pfk_sample_family, hosts->program->pool);
     if (!seen)
         return NULL;
     seen->flags = hosts->program->flags;
     sampler own = {dice_for(~hosts->seed, host), hosts->drop_zero};
     double load = roll_log_normal(&own.dice, hosts->scale, 0.5);
-    for (size_t rank = 0; rank < hosts->program->functions.count; rank++) {
+    for (size_t rank = 0; rank < hosts->program->sample->functions.count; rank++) {
         if (!roll_chance(&own.dice, hosts->chances[rank]))
             continue;
         if (!pfk_profile_add(seen, function_at(hosts, rank))) {
             pfk_profile_free(seen);
             return NULL;
         }
-        resample(&own, &seen->functions.items[seen->functions.count - 1],
+        resample(&own, &seen->sample->functions.items[seen->sample->functions.count - 1],
                  roll_log_normal(&own.dice, load, 0.3));
     }
     return seen;

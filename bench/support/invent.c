@@ -214,7 +214,7 @@ static bool add_instance(inventor *in, uint64_t id, size_t depth, double budget,
 static bool start(inventor *in)
 {
     in->dice = dice_for(in->seed, 0);
-    in->profile = pfk_profile_new(NULL);
+    in->profile = pfk_profile_new(&pfk_sample_family, NULL);
     if (!in->profile)
         return false;
     in->profile->flags = in->flags;
@@ -233,8 +233,8 @@ static pfk_profile *finish(inventor *in, bool ok)
         pfk_profile_free(in->profile);
         return NULL;
     }
-    for (size_t i = 0; i < in->profile->functions.count; i++)
-        add_up_totals(&in->profile->functions.items[i]);
+    for (size_t i = 0; i < in->profile->sample->functions.count; i++)
+        add_up_totals(&in->profile->sample->functions.items[i]);
     return in->profile;
 }
 

@@ -2,7 +2,7 @@
 #ifndef BENCH_SUPPORT_INVENT_H
 #define BENCH_SUPPORT_INVENT_H
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 /* `flags` has PFK_PROBES, PFK_CONTEXTS, both or neither. These give NULL for lack of memory. */
 

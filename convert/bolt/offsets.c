@@ -66,8 +66,8 @@ static bool read_labels(conversion *job)
 /* The fid of an unlisted callee is trusted only if that of every listed function is right. */
 static bool index_by_id(conversion *job)
 {
-    for (size_t i = 0; i < job->profile->functions.count; i++) {
-        if (!pfk_unpack_outline(job->pool, &job->profile->functions.items[i], &job->body))
+    for (size_t i = 0; i < job->profile->sample->functions.count; i++) {
+        if (!pfk_unpack_outline(job->pool, &job->profile->sample->functions.items[i], &job->body))
             return false;
         const pfk_machine_function *machine =
             pfk_machine_function_named(job->program, job->pool, job->body.name);
@@ -262,10 +262,10 @@ bool pfk_flow_by_offsets(const pfk_profile *profile, const pfk_program *program,
                       .unknown = pfk_unknown_place(profile->pool)};
     result->flags = PFK_FLOW | (profile->flags & PFK_NO_BRANCHES);
     bool ok = job.builder && job.unknown && read_labels(&job) && index_by_id(&job);
-    for (size_t i = 0; ok && i < profile->symbols.count; i++)
-        ok = pfk_vec_push(&result->symbols, profile->symbols.items[i]);
-    for (size_t i = 0; ok && i < profile->functions.count; i++)
-        ok = convert_function(&job, &profile->functions.items[i], stale);
+    for (size_t i = 0; ok && i < profile->sample->symbols.count; i++)
+        ok = pfk_vec_push(&result->sample->symbols, profile->sample->symbols.items[i]);
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
+        ok = convert_function(&job, &profile->sample->functions.items[i], stale);
     ok = ok && add_entries(&job, job.unknown) &&
          add_entries(&job, intern(job.pool, PFK_UNLISTED_CALLER)) &&
          pfk_builders_flush(job.builder, 1, result);
@@ -322,7 +322,7 @@ bool pfk_bolt_to_offsets(const pfk_profile *profile, const pfk_program *program,
         return pfk_fail(err, PFK_E_ARGUMENT,
                         "only the binary tells the offsets of blocks; give its ELF file with "
                         "--program");
-    pfk_profile *converted = pfk_profile_new(profile->pool);
+    pfk_profile *converted = pfk_profile_new(&pfk_bolt_family, profile->pool);
     pfk_stale_list stale = {0};
     bool ok =
         ((converted && pfk_flow_by_offsets(profile, program, converted, &stale)) ||

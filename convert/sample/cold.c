@@ -52,7 +52,7 @@ static bool merge_cold(pfk_profile *profile, uint64_t threshold, size_t kept_fra
     bool ok = pfk_find_bases(profile, &job.bases) &&
               pfk_for_each_function(profile, options->threads, cut_if_cold, &job);
     pfk_bases_free(&job.bases);
-    remove_emptied(&profile->functions);
+    remove_emptied(&profile->sample->functions);
     if (!ok || !pfk_fold_repeats(profile))
         return pfk_fail_memory(err);
     pfk_report_lost_inlining(job.lost_inlining, "merging cold contexts", options);
@@ -62,11 +62,11 @@ static bool merge_cold(pfk_profile *profile, uint64_t threshold, size_t kept_fra
 bool pfk_trim_cold(pfk_profile *profile, uint64_t threshold, bool only_bases,
                    const pfk_transform_options *options, pfk_error *err)
 {
-    bool *dropped = pfk_allocate(profile->functions.count, sizeof *dropped);
+    bool *dropped = pfk_allocate(profile->sample->functions.count, sizeof *dropped);
     if (!dropped)
         return pfk_fail_memory(err);
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        const pfk_function *function = &profile->functions.items[i];
+    for (size_t i = 0; i < profile->sample->functions.count; i++) {
+        const pfk_function *function = &profile->sample->functions.items[i];
         dropped[i] =
             pfk_root(function)->count < threshold &&
             (!only_bases || pfk_context_frames(profile->pool, function->context).count == 1);

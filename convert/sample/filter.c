@@ -42,7 +42,7 @@ static bool mark(const pfk_profile *profile, const char *pattern, bool unwanted,
     if (!matches)
         return false;
     bool any = false;
-    for (size_t i = 0; i < profile->functions.count; i++) {
+    for (size_t i = 0; i < profile->sample->functions.count; i++) {
         any |= matches[i];
         dropped[i] |= matches[i] == unwanted;
     }
@@ -62,7 +62,7 @@ bool pfk_apply_filter(pfk_profile *profile, const pfk_filter *filter,
         return true;
     if (!pfk_begin_transform(profile, &options, err))
         return false;
-    bool *dropped = pfk_allocate_zeroed(profile->functions.count, sizeof *dropped);
+    bool *dropped = pfk_allocate_zeroed(profile->sample->functions.count, sizeof *dropped);
     bool ok = dropped && mark(profile, filter->keep, false, dropped, options) &&
               mark(profile, filter->drop, true, dropped, options);
     if (ok)

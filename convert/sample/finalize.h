@@ -2,7 +2,7 @@
 #ifndef PFK_CONVERT_SAMPLE_FINALIZE_H
 #define PFK_CONVERT_SAMPLE_FINALIZE_H
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 #include <profkit/convert.h>
 

@@ -4,9 +4,9 @@
 static bool flatten_contexts(pfk_profile *profile, const pfk_transform_options *options)
 {
     size_t marked = 0;
-    for (size_t i = 0; i < profile->functions.count; i++)
-        marked +=
-            pfk_has_inlining_attributes(profile->pool, pfk_root(&profile->functions.items[i]));
+    for (size_t i = 0; i < profile->sample->functions.count; i++)
+        marked += pfk_has_inlining_attributes(profile->pool,
+                                              pfk_root(&profile->sample->functions.items[i]));
     pfk_report_lost_inlining(marked, "flattening", options);
     return pfk_flatten_contexts(profile, options->threads);
 }

@@ -81,7 +81,7 @@ static bool find_callers(void *context, unsigned worker, size_t piece, pfk_error
     (void)worker;
     const nesting *job = context;
     const pfk_pool *pool = job->profile->pool;
-    size_t end = PFK_MIN((piece + 1) * CONTEXTS_PER_PIECE, job->profile->functions.count);
+    size_t end = PFK_MIN((piece + 1) * CONTEXTS_PER_PIECE, job->profile->sample->functions.count);
     pfk_context_batch callers = {0};
     bool ok = true;
     for (size_t first = piece * CONTEXTS_PER_PIECE; ok && first < end; first += PFK_INTERN_BATCH) {
@@ -142,7 +142,7 @@ static bool attach(nesting *job, const pfk_bases *bases, bool merged_bases, uint
 
 static bool build_tree(nesting *job, bool merged_bases, pfk_error *err)
 {
-    size_t count = job->profile->functions.count;
+    size_t count = job->profile->sample->functions.count;
     pfk_bases bases;
     if (!pfk_parallel_for(pieces_for(count), job->threads, find_callers, job, err) ||
         !pfk_sort(job->by_length, count) || !pfk_find_bases(job->profile, &bases))
@@ -296,7 +296,7 @@ static bool absorb_all_callees(nesting *job, pfk_error *err)
 {
     const pfk_sort_item *sorted = job->by_length;
     bool ok = true;
-    for (size_t start = job->profile->functions.count; ok && start;) {
+    for (size_t start = job->profile->sample->functions.count; ok && start;) {
         job->level_end = start;
         while (start && sorted[start - 1].key == sorted[job->level_end - 1].key)
             start--;
@@ -336,7 +336,7 @@ static bool copy_to_forest(void *context, pfk_workspace *work, pfk_function *fun
 
 static bool plant_forest(nesting *job)
 {
-    for (size_t i = 0; i < job->profile->functions.count; i++) {
+    for (size_t i = 0; i < job->profile->sample->functions.count; i++) {
         branch *self = &job->branches[job->by_length[i].value];
         if (self->caller == NONE) {
             self->position = job->forest_size;
@@ -355,7 +355,7 @@ static bool count_lost_heads(nesting *job)
     pfk_estimator estimator = {0};
     const uint64_t *estimates = NULL;
     bool ok = true;
-    for (size_t i = 0; ok && i < job->profile->functions.count; i++) {
+    for (size_t i = 0; ok && i < job->profile->sample->functions.count; i++) {
         const branch *self = &job->branches[i];
         uint64_t head =
             self->goes_to_base || self->in_base ? 0 : pfk_head(&job->functions[i])->count;
@@ -387,7 +387,7 @@ static bool find_founders(nesting *job)
 {
     const pfk_pool *pool = job->profile->pool;
     job->founders = pfk_allocate_zeroed(pfk_interner_end(&pool->names), sizeof *job->founders);
-    for (uint32_t i = 0; job->founders && i < job->profile->functions.count; i++) {
+    for (uint32_t i = 0; job->founders && i < job->profile->sample->functions.count; i++) {
         uint32_t *founder = &job->founders[job->branches[i].name];
         if (job->branches[i].goes_to_base &&
             (!*founder ||
@@ -444,11 +444,11 @@ static void report_losses(const nesting *job, const pfk_warnings *warnings)
 static bool nest(pfk_profile *profile, bool merged_bases, bool as_generated,
                  const pfk_transform_options *options, pfk_error *err)
 {
-    size_t count = profile->functions.count;
+    size_t count = profile->sample->functions.count;
     unsigned threads = pfk_thread_count(options->threads);
     nesting job = {.profile = profile,
                    .threads = threads,
-                   .functions = profile->functions.items,
+                   .functions = profile->sample->functions.items,
                    .branches = pfk_allocate(count, sizeof(branch)),
                    .by_context = pfk_index_by_context(profile),
                    .by_length = pfk_allocate(count, sizeof(pfk_sort_item)),
@@ -484,7 +484,7 @@ bool pfk_nest(pfk_profile *profile, bool merged_bases, bool as_generated,
     if (!(profile->flags & PFK_CONTEXTS))
         return true;
     /* A callee could not choose between two copies of its caller. */
-    return (!has_repeated_contexts(&profile->functions) ||
+    return (!has_repeated_contexts(&profile->sample->functions) ||
             pfk_settle_profile(profile, options, err)) &&
            nest(profile, merged_bases, as_generated, options, err) &&
            pfk_settle_profile(profile, options, err);

@@ -176,15 +176,15 @@ static bool search_piece(void *context, unsigned worker, size_t piece, pfk_error
 {
     const search *job = context;
     for (size_t i = job->starts.items[piece]; i < job->starts.items[piece + 1]; i++)
-        if (!try_context(job, &job->matchers[worker], job->profile->functions.items[i].context,
-                         &job->matches[i]))
+        if (!try_context(job, &job->matchers[worker],
+                         job->profile->sample->functions.items[i].context, &job->matches[i]))
             return pfk_fail_memory(err);
     return true;
 }
 
 bool *pfk_match_keys(const pfk_profile *profile, const char *pattern, unsigned threads)
 {
-    const pfk_functions *functions = &profile->functions;
+    const pfk_functions *functions = &profile->sample->functions;
     threads = pfk_thread_count(threads);
     search job = {.profile = profile,
                   .pattern = pattern,

@@ -9,16 +9,17 @@ static bool measure(const pfk_profile *profile, const bool *dropped, const pfk_w
                     uint64_t *size, pfk_error *err)
 {
     pfk_profile part = *profile;
-    part.functions = (pfk_functions){0};
-    if (!pfk_vec_reserve(&part.functions, profile->functions.count))
+    part.sample = &(pfk_sample_profile){.symbols = profile->sample->symbols};
+    if (!pfk_vec_reserve(&part.sample->functions, profile->sample->functions.count))
         return pfk_fail_memory(err);
-    for (size_t i = 0; i < profile->functions.count; i++)
+    for (size_t i = 0; i < profile->sample->functions.count; i++)
         if (!dropped[i])
-            part.functions.items[part.functions.count++] = profile->functions.items[i];
+            part.sample->functions.items[part.sample->functions.count++] =
+                profile->sample->functions.items[i];
     *size = 0;
     pfk_output output = pfk_output_counting(size);
     bool ok = pfk_write_to(&part, &output, write, err);
-    free(part.functions.items);
+    free(part.sample->functions.items);
     return ok;
 }
 
@@ -37,7 +38,7 @@ static bool choose(const pfk_profile *profile, uint64_t limit, const pfk_write_o
                    bool *dropped, pfk_error *err)
 {
     pfk_listing listing = {0};
-    size_t count = profile->functions.count;
+    size_t count = profile->sample->functions.count;
     uint64_t size;
     bool ok = measure(profile, dropped, write, &size, err) &&
               (size <= limit || list_functions(profile, &listing, err));
@@ -68,7 +69,7 @@ bool pfk_limit_size(pfk_profile *profile, uint64_t limit, const pfk_write_option
     pfk_write_options quietly = write ? *write : (pfk_write_options){0};
     quietly.format = pfk_write_format(profile->flags, NULL, &quietly);
     quietly.warnings = (pfk_warnings){0};
-    bool *dropped = pfk_allocate_zeroed(profile->functions.count, sizeof *dropped);
+    bool *dropped = pfk_allocate_zeroed(profile->sample->functions.count, sizeof *dropped);
     bool ok = dropped ? choose(profile, limit, &quietly, dropped, err) : pfk_fail_memory(err);
     if (ok)
         pfk_drop_functions(profile, dropped, "the size limit", options);

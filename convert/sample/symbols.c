@@ -1,5 +1,5 @@
 #include "base/files/lines.h"
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 #include <profkit/transform.h>
 
@@ -38,7 +38,7 @@ void pfk_symbol_list_free(pfk_symbol_list *symbols)
 void pfk_drop_symbol_list(pfk_profile *profile)
 {
     if (!(profile->flags & PFK_FLOW))
-        profile->symbols.count = 0;
+        profile->sample->symbols.count = 0;
 }
 
 bool pfk_add_symbol_list(pfk_profile *profile, const pfk_symbol_list *symbols, pfk_error *err)
@@ -49,7 +49,7 @@ bool pfk_add_symbol_list(pfk_profile *profile, const pfk_symbol_list *symbols, p
         const char *string = symbols->names.data + at;
         size = strlen(string);
         uint32_t name = pfk_intern_string(profile->pool, string, size);
-        if (!name || !pfk_vec_push(&profile->symbols, name))
+        if (!name || !pfk_vec_push(&profile->sample->symbols, name))
             return pfk_fail_memory(err);
     }
     return true;

@@ -109,8 +109,8 @@ static bool carry_to_winners(ballot *count, pfk_profile *profile, unsigned threa
 {
     pfk_u128 *below = pfk_allocate_zeroed(PFK_DEPTHS, sizeof *below);
     bool ok = below;
-    for (size_t i = 0; ok && i < profile->functions.count; i++)
-        ok = count_votes(count, &profile->functions.items[i], below);
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
+        ok = count_votes(count, &profile->sample->functions.items[i], below);
     free(below);
     if (!ok || !count->votes.count)
         return ok;

@@ -2,7 +2,7 @@
 #ifndef PFK_CONVERT_SAMPLE_VERSIONS_H
 #define PFK_CONVERT_SAMPLE_VERSIONS_H
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 #include "remap/match/version.h"
 
 #include <profkit/convert.h>

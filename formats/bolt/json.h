@@ -2,7 +2,7 @@
 #ifndef PFK_FORMATS_BOLT_JSON_H
 #define PFK_FORMATS_BOLT_JSON_H
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 /* Both set `out->failed` for lack of memory. */
 

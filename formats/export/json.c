@@ -266,7 +266,7 @@ static void put_symbols(pfk_buffer *out, const pfk_writer *writer)
 static bool put_functions(const pfk_writer *writer, bool bare, pfk_buffer *out, pfk_error *err)
 {
     const pfk_profile *profile = writer->profile;
-    if (!profile->functions.count) {
+    if (!profile->sample->functions.count) {
         pfk_put_string(out, "[]");
         return true;
     }
@@ -274,7 +274,7 @@ static bool put_functions(const pfk_writer *writer, bool bare, pfk_buffer *out, 
     bool ok = pfk_listing_by_total(profile, writer->usage, &listing) || pfk_fail_memory(err);
     if (ok) {
         layout style = {.profile = profile,
-                        .first = &profile->functions.items[listing.by_total[0]],
+                        .first = &profile->sample->functions.items[listing.by_total[0]],
                         .indent = bare ? STEP : STEP + STEP,
                         .deepest_indent = bare ? PFK_MAX_DEPTH : PFK_DEEPEST_INDENT};
         pfk_put_char(out, '[');
@@ -314,7 +314,7 @@ static const char *unspellable(const pfk_interned *name, uint32_t role, uint32_t
 const pfk_format pfk_format_json = {
     .name = "json",
     .extensions = {".json"},
-    .keeps = PFK_KEEPS_SAMPLE_PROFILE | PFK_KEEPS_FLOW,
+    .keeps = PFK_KEEPS_SAMPLE_PROFILE,
     .keeps_in_directives = PFK_KEEPS_FLAGS | PFK_KEEPS_SYMBOLS,
     .write = write_json,
     .unspellable = unspellable,

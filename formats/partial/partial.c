@@ -141,9 +141,9 @@ static bool write_partial(const pfk_writer *writer, pfk_error *err)
         put_header(&bytes, profile);
         put_ledger(&bytes, &profile->merge.ledger);
         put_names(&bytes, writer, &listing.names);
-        pfk_put_uleb(&bytes, profile->functions.count);
+        pfk_put_uleb(&bytes, profile->sample->functions.count);
     }
-    ok = ok && pfk_write_functions(profile, listing.by_key, profile->functions.count,
+    ok = ok && pfk_write_functions(profile, listing.by_key, profile->sample->functions.count,
                                    writer->threads, &memory, put_function, listing.rank, err);
     if (ok && !bytes.failed)
         pfk_put_u64(&bytes, pfk_hash(bytes.data, bytes.size));
@@ -294,7 +294,7 @@ static bool take_symbols(decoder *job)
             return false;
         if (pfk_name_is_guid(job->profile->pool, job->names.items[index]))
             return pfk_cursor_fail(in, start, PFK_E_MALFORMED, "a symbol is a GUID");
-        if (!pfk_vec_push(&job->profile->symbols, job->names.items[index]))
+        if (!pfk_vec_push(&job->profile->sample->symbols, job->names.items[index]))
             return pfk_fail_memory(in->err);
     }
     return true;
@@ -398,7 +398,7 @@ static bool take_function(decoder *job)
         if (!take_record(job, &function, i))
             return false;
     return (pfk_canonicalize(&job->work, &function) &&
-            pfk_vec_push(&profile->functions, function) &&
+            pfk_vec_push(&profile->sample->functions, function) &&
             pfk_builder_locate(job->builder, function.context, offset)) ||
            pfk_fail_memory(in->err);
 }
@@ -437,7 +437,7 @@ static bool sniff(const char *head, size_t size)
 
 const pfk_format pfk_format_partial = {
     .name = "partial",
-    .keeps = PFK_KEEPS_SAMPLE_PROFILE | PFK_KEEPS_FLOW | PFK_KEEPS_COPIES | PFK_KEEPS_FRACTIONS,
+    .keeps = PFK_KEEPS_SAMPLE_PROFILE | PFK_KEEPS_COPIES | PFK_KEEPS_FRACTIONS,
     .is_binary = true,
     .sniff = sniff,
     .read = read_partial,

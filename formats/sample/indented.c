@@ -32,7 +32,7 @@ static bool write_directly(const page_job *job, const pfk_profile *profile, cons
     pfk_workspace scratch = {.pool = profile->pool};
     pfk_page page = {.out = &out, .scratch = &scratch, .direct = output, .err = err};
     for (size_t i = 0; i < count && !page.write_failed; i++) {
-        job->write(job->context, &page, &profile->functions.items[order[i]]);
+        job->write(job->context, &page, &profile->sample->functions.items[order[i]]);
         pfk_turn_page(&page);
     }
     bool ok = !page.write_failed && pfk_output_drain(output, &out, err);
@@ -46,7 +46,7 @@ bool pfk_write_indented(const pfk_profile *profile, const pfk_usage *usage,
                         pfk_page_writer *write, const void *context, pfk_error *err)
 {
     page_job job = {write, context};
-    size_t count = profile->functions.count;
+    size_t count = profile->sample->functions.count;
     if (usage->depth > PFK_DEEPEST_INDENT)
         return write_directly(&job, profile, by_total, count, output, err);
     return pfk_write_functions(profile, by_total, count, threads, output, write_whole, &job, err);

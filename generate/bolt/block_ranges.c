@@ -160,8 +160,8 @@ bool pfk_count_flow(const pfk_profile *profile, const pfk_program *program, pfk_
     counting job = {profile, program, map, counts};
     job.standings = pfk_allocate_zeroed(program->machine_functions.count, sizeof *job.standings);
     bool ok = job.standings;
-    for (size_t i = 0; ok && i < profile->functions.count; i++)
-        ok = count_function(&job, &profile->functions.items[i], stale);
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
+        ok = count_function(&job, &profile->sample->functions.items[i], stale);
     ok = ok && (profile->flags & PFK_NO_BRANCHES ? pfk_add_hits(counts, &job.hits, map, threads)
                                                  : add_all_ranges(&job, stale));
     pfk_table_pack(&counts->ranges);

@@ -146,10 +146,10 @@ bool pfk_fill_by_listed_probes(const pfk_profile *profile, const pfk_probes *kno
     /* Without the second flag a compiler would hash names without their unique suffixes. */
     result->flags = PFK_PROBES | PFK_MD5 | PFK_UNIQUE_NAMES;
     bool ok = job.names || pfk_fail_memory(err);
-    for (size_t i = 0; ok && i < profile->functions.count; i++)
-        ok = name_function(&job, &profile->functions.items[i]) || pfk_fail_memory(err);
-    for (size_t i = 0; ok && i < profile->functions.count; i++)
-        ok = add_function(&job, &profile->functions.items[i], err);
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
+        ok = name_function(&job, &profile->sample->functions.items[i]) || pfk_fail_memory(err);
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
+        ok = add_function(&job, &profile->sample->functions.items[i], err);
     pfk_raise_lines(&job.draft, false);
     ok = ok && pfk_finish_draft(&job.draft, result, NULL, err) &&
          (pfk_unify_names(result, 1) || pfk_fail_memory(err));

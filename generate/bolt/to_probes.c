@@ -55,7 +55,7 @@ static bool count_flow(bridging *job)
 {
     const pfk_profile *profile = job->profile;
     if (profile->flags & PFK_BLOCKS) {
-        job->by_offsets = pfk_profile_new(profile->pool);
+        job->by_offsets = pfk_profile_new(&pfk_bolt_family, profile->pool);
         if (!job->by_offsets ||
             !pfk_flow_by_offsets(profile, job->program, job->by_offsets, &job->stale))
             return false;
@@ -84,8 +84,8 @@ static bool find_trees(const pfk_profile *profile, bool *found)
 {
     pfk_flow_body body = {0};
     bool ok = true;
-    for (size_t i = 0; ok && !body.tree.count && i < profile->functions.count; i++)
-        ok = pfk_unpack_outline(profile->pool, &profile->functions.items[i], &body);
+    for (size_t i = 0; ok && !body.tree.count && i < profile->sample->functions.count; i++)
+        ok = pfk_unpack_outline(profile->pool, &profile->sample->functions.items[i], &body);
     *found = body.tree.count;
     pfk_flow_body_free(&body);
     return ok;
@@ -127,7 +127,8 @@ bool pfk_bolt_to_probes(const pfk_profile *profile, const char *binary,
     if (!(profile->flags & PFK_FLOW))
         return pfk_fail(err, PFK_E_ARGUMENT, "this is not one of BOLT's profiles");
     static const pfk_bolt_options defaults;
-    bridging job = {profile, options ? options : &defaults, pfk_profile_new(NULL)};
+    bridging job = {profile, options ? options : &defaults,
+                    pfk_profile_new(&pfk_sample_family, NULL)};
     job.program = pfk_program_new();
     job.loading.threads = job.generating.plan.threads = pfk_thread_count(job.options->threads);
     job.loading.debug_file = job.options->debug_file;

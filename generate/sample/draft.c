@@ -184,7 +184,8 @@ static bool add_function(finishing *job, uint32_t node)
     *pfk_root(&function) = (pfk_record){pfk_key(0, PFK_NODE, 0), figures->total, name};
     *pfk_head(&function) = (pfk_record){pfk_key(1, PFK_HEAD, 0), figures->head};
     return function.context && pfk_set_meta(profile->pool, pfk_root(&function), figures->meta) &&
-           pfk_canonicalize(&job->work, &function) && pfk_vec_push(&profile->functions, function) &&
+           pfk_canonicalize(&job->work, &function) &&
+           pfk_vec_push(&profile->sample->functions, function) &&
            (!job->loose || pfk_vec_push(&job->loose->nodes, node));
 }
 

@@ -2,7 +2,7 @@
 #ifndef PFK_GENERATE_SAMPLE_DRAFT_H
 #define PFK_GENERATE_SAMPLE_DRAFT_H
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 #include "model/sample/trie.h"
 
 typedef struct pfk_figures {

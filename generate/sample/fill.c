@@ -136,20 +136,21 @@ static bool is_no_initializer(void *pool, const pfk_record *record)
 static void remove_initializers(pfk_profile *profile)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        pfk_function function = profile->functions.items[i];
+    for (size_t i = 0; i < profile->sample->functions.count; i++) {
+        pfk_function function = profile->sample->functions.items[i];
         pfk_filter_records(&function, is_no_initializer, profile->pool);
         if (is_no_initializer(profile->pool, pfk_root(&function)))
-            profile->functions.items[kept++] = function;
+            profile->sample->functions.items[kept++] = function;
     }
-    profile->functions.count = kept;
+    profile->sample->functions.count = kept;
 }
 
 static bool list_symbols(const pfk_code_map *map, pfk_profile *profile)
 {
     for (size_t i = 0; i < map->ranges.count; i++) {
         uint32_t name = pfk_routine_of(map, &map->ranges.items[i])->name;
-        if (!pfk_name_is_guid(profile->pool, name) && !pfk_vec_push(&profile->symbols, name))
+        if (!pfk_name_is_guid(profile->pool, name) &&
+            !pfk_vec_push(&profile->sample->symbols, name))
             return false;
     }
     return true;

@@ -10,6 +10,15 @@ typedef struct pfk_profile pfk_profile;
 /* `profile` may be NULL. */
 PFK_API void pfk_profile_free(pfk_profile *profile);
 
+/* A deep copy, which can be changed and freed on its own. NULL for lack of memory. */
+PFK_API pfk_profile *pfk_profile_clone(const pfk_profile *profile);
+
+/*
+ * Check the invariants of the in-memory model. Every profile that the library hands out passes, so
+ * this is for tests. pfk_validate() is what judges a profile's contents.
+ */
+PFK_API PFK_NODISCARD bool pfk_profile_check(const pfk_profile *profile, pfk_error *err);
+
 enum pfk_flag {
     /* What kind of profile it is. */
     PFK_CONTEXTS = 1 << 0,          /* functions are keyed by calling context */

@@ -28,8 +28,8 @@ uint64_t *pfk_count_entries(const pfk_profile *profile, const pfk_program *progr
     uint64_t *entries = pfk_count_calls(profile);
     pfk_flow_body body = {0};
     bool ok = entries;
-    for (size_t i = 0; ok && program && i < profile->functions.count; i++) {
-        const pfk_function *caller = &profile->functions.items[i];
+    for (size_t i = 0; ok && program && i < profile->sample->functions.count; i++) {
+        const pfk_function *caller = &profile->sample->functions.items[i];
         const pfk_machine_function *code =
             pfk_machine_function_named(program, profile->pool, pfk_root(caller)->name);
         if (!code || !may_seem_to_enter(code))

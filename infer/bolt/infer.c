@@ -210,13 +210,14 @@ static bool add_subject(inference *job, uint32_t name, const pfk_function *profi
 /* Count the calls of the inferred functions, which go into the first builder's list. */
 static bool recount(inference *job)
 {
-    pfk_profile inferred = {job->profile->pool, .flags = job->flags};
+    pfk_profile inferred = {job->profile->family, .sample = &(pfk_sample_profile){0},
+                            .pool = job->profile->pool, .flags = job->flags};
     pfk_functions *kept = &job->builders->functions;
     for (size_t i = 0; i < job->subjects.count; i++)
         if (job->subjects.items[i].inferred.count &&
             !pfk_vec_push(kept, job->subjects.items[i].inferred))
             return false;
-    inferred.functions = *kept;
+    inferred.sample->functions = *kept;
     uint32_t name_end = pfk_interner_end(&inferred.pool->names);
     free(job->calls);
     job->calls = pfk_count_entries(&inferred, job->program);
@@ -230,7 +231,7 @@ static bool recount(inference *job)
 /* A function runs at least as often as its callers now call it. */
 static bool infer_functions(inference *job, unsigned threads, pfk_error *err)
 {
-    const pfk_functions *functions = &job->profile->functions;
+    const pfk_functions *functions = &job->profile->sample->functions;
     for (size_t i = 0; i < functions->count; i++)
         if (!add_subject(job, pfk_root(&functions->items[i])->name, &functions->items[i]))
             return false;
@@ -311,7 +312,7 @@ bool pfk_infer_machine_profile(pfk_profile *profile, const pfk_program *program,
     if (!check_program(profile, program, err) ||
         (profile->flags & PFK_BLOCKS && !pfk_program_of_profile(profile, &job.shown, err)))
         return false;
-    pfk_profile *result = pfk_profile_new(profile->pool);
+    pfk_profile *result = pfk_profile_new(&pfk_bolt_family, profile->pool);
     bool ok = result ? infer_all(&job, threads, result, report, err) : pfk_fail_memory(err);
     if (ok)
         pfk_swap_functions(profile, result);

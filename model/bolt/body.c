@@ -153,8 +153,8 @@ void pfk_sort_tallies(const pfk_pool *pool, pfk_flow_body *body)
 uint64_t *pfk_count_calls(const pfk_profile *profile)
 {
     uint64_t *calls = pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof *calls);
-    for (size_t i = 0; calls && i < profile->functions.count; i++) {
-        const pfk_function *function = &profile->functions.items[i];
+    for (size_t i = 0; calls && i < profile->sample->functions.count; i++) {
+        const pfk_function *function = &profile->sample->functions.items[i];
         for (const pfk_record *call = pfk_head(function) + 1; call < pfk_end(function); call++) {
             pfk_tally tally = pfk_tally_at(pfk_location_of(call));
             if (pfk_kind_of(call) == PFK_LINE && call->name && !tally.to_foreign &&
@@ -199,8 +199,8 @@ static bool unpack_wide(pfk_pool *pool, uint32_t name, pfk_tally *tally)
 bool pfk_rename_packed_targets(pfk_profile *profile, pfk_renamer *rename, void *context,
                                uint32_t *renamed)
 {
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        const pfk_function *function = &profile->functions.items[i];
+    for (size_t i = 0; i < profile->sample->functions.count; i++) {
+        const pfk_function *function = &profile->sample->functions.items[i];
         for (const pfk_record *note = pfk_head(function); note < pfk_end(function); note++) {
             pfk_tally tally;
             uint32_t name;

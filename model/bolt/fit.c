@@ -196,9 +196,9 @@ bool pfk_count_misfits(const pfk_profile *profile, const pfk_program *program, p
     pfk_flow_body body = {0};
     bool ok = true;
     *misfits = (pfk_misfits){0};
-    for (size_t i = 0; ok && i < profile->functions.count; i++) {
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++) {
         const pfk_tally *culprit;
-        ok = pfk_unpack_flow(profile->pool, &profile->functions.items[i], &body);
+        ok = pfk_unpack_flow(profile->pool, &profile->sample->functions.items[i], &body);
         if (!ok || pfk_is_foreign(&body))
             continue;
         const pfk_machine_function *code =

@@ -12,15 +12,15 @@ bool pfk_add_label(pfk_profile *profile, pfk_label_kind kind, const void *bytes,
     pfk_put_bytes(&label, bytes, size);
     uint32_t name = label.failed ? 0 : pfk_intern_string(profile->pool, label.data, label.size);
     pfk_buffer_free(&label);
-    return name && pfk_vec_push(&profile->symbols, name);
+    return name && pfk_vec_push(&profile->sample->symbols, name);
 }
 
 bool pfk_labels_of(const pfk_profile *profile, pfk_label_kind kind, pfk_labels *labels)
 {
     pfk_ids names = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < profile->symbols.count; i++) {
-        uint32_t name = profile->symbols.items[i];
+    for (size_t i = 0; ok && i < profile->sample->symbols.count; i++) {
+        uint32_t name = profile->sample->symbols.items[i];
         ok = pfk_name_entry(profile->pool, name)->bytes[0] != (char)kind ||
              pfk_vec_push(&names, name);
     }

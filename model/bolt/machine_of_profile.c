@@ -177,17 +177,18 @@ static bool add_function(survey *job, const pfk_function *function, pfk_error *e
 /* A real run leaves out many of the functions that BOLT numbers, and many of their blocks. */
 static bool is_whole_graph(const survey *job)
 {
-    size_t functions = job->profile->functions.count;
+    size_t functions = job->profile->sample->functions.count;
     return functions >= FEWEST_TO_TELL && 10 * job->listed_blocks >= 9 * job->blocks &&
            4 * functions >= 3 * job->highest_id;
 }
 
 static bool keep_build_labels(pfk_program *program, const pfk_profile *profile)
 {
-    for (size_t i = 0; i < profile->symbols.count; i++) {
-        if (!pfk_labels_a_build(profile->pool, profile->symbols.items[i]))
+    for (size_t i = 0; i < profile->sample->symbols.count; i++) {
+        if (!pfk_labels_a_build(profile->pool, profile->sample->symbols.items[i]))
             continue;
-        uint32_t label = pfk_import_name(program->pool, profile->pool, profile->symbols.items[i]);
+        uint32_t label =
+            pfk_import_name(program->pool, profile->pool, profile->sample->symbols.items[i]);
         if (!label || !pfk_vec_push(&program->build_labels, label))
             return false;
     }
@@ -196,7 +197,7 @@ static bool keep_build_labels(pfk_program *program, const pfk_profile *profile)
 
 bool pfk_add_machine_code_of(pfk_program *program, const pfk_profile *profile, pfk_error *err)
 {
-    size_t count = profile->flags & PFK_BLOCKS ? profile->functions.count : 0;
+    size_t count = profile->flags & PFK_BLOCKS ? profile->sample->functions.count : 0;
     const pfk_function **order = count ? pfk_versions_in_order(profile) : NULL;
     if (count && !order)
         return pfk_fail_memory(err);

@@ -7,8 +7,8 @@ static inline bool count_tallies(const pfk_profile *profile, tally_counter *coun
 {
     pfk_flow_body body = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < profile->functions.count; i++) {
-        ok = pfk_unpack_flow(profile->pool, &profile->functions.items[i], &body);
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++) {
+        ok = pfk_unpack_flow(profile->pool, &profile->sample->functions.items[i], &body);
         for (size_t j = 0; ok && j < body.tallies.count; j++)
             ok = count(sums, &body.tallies.items[j]);
     }

@@ -150,8 +150,8 @@ static bool survey_profile(survey *job)
     job->program->sampled = true;
     job->program->has[pfk_scheme_of(profile)] = true;
     job->program->fs_discriminators = profile->flags & PFK_FS_DISCRIMINATORS;
-    for (size_t i = 0; i < profile->functions.count; i++)
-        if (!survey_function(job, &profile->functions.items[i]))
+    for (size_t i = 0; i < profile->sample->functions.count; i++)
+        if (!survey_function(job, &profile->sample->functions.items[i]))
             return false;
     return make_bodies(job);
 }

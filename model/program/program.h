@@ -7,7 +7,7 @@
 #define PFK_MODEL_PROGRAM_PROGRAM_H
 
 #include "base/memory/sort.h"
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 #include <profkit/program.h>
 

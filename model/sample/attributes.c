@@ -54,8 +54,8 @@ bool pfk_spread_attributes(pfk_profile *profile, unsigned threads)
     spreading job = {.is_affected = pfk_allocate_zeroed(pfk_interner_end(&pool->names), 1)};
     pfk_interner_init(&job.versions);
     bool ok = job.is_affected;
-    for (size_t i = 0; ok && i < profile->functions.count; i++)
-        ok = gather(&job, pool, &profile->functions.items[i]);
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
+        ok = gather(&job, pool, &profile->sample->functions.items[i]);
     ok = ok && pfk_for_each_function(profile, threads, spread, &job);
     pfk_interner_free(&job.versions);
     free(job.attributes.items);
@@ -70,8 +70,8 @@ bool pfk_find_bases(const pfk_profile *profile, pfk_bases *bases)
     if (!(pool->attributes & PFK_COUNTED_IN_BASE))
         return true;
     bases->has_base = pfk_allocate_zeroed(pfk_interner_end(&pool->names), sizeof(bool));
-    for (size_t i = 0; bases->has_base && i < profile->functions.count; i++) {
-        pfk_frames frames = pfk_context_frames(pool, profile->functions.items[i].context);
+    for (size_t i = 0; bases->has_base && i < profile->sample->functions.count; i++) {
+        pfk_frames frames = pfk_context_frames(pool, profile->sample->functions.items[i].context);
         if (frames.count == 1)
             bases->has_base[frames.items->name] = true;
     }
@@ -149,13 +149,14 @@ bool pfk_join_duplicated(pfk_profile *profile, unsigned threads)
 {
     if (!(profile->pool->attributes & PFK_COUNTED_IN_BASE))
         return true;
-    joining job = {.pool = profile->pool, .additions = pfk_profile_new(profile->pool)};
+    joining job = {.pool = profile->pool,
+                   .additions = pfk_profile_new(&pfk_sample_family, profile->pool)};
     bool ok = job.additions;
     for (job.changed = true; ok && job.changed;) {
         job.changed = false;
         ok = pfk_visit_copies(profile, join, &job);
-        for (size_t i = 0; ok && i < job.additions->functions.count; i++)
-            ok = pfk_profile_add(profile, &job.additions->functions.items[i]);
+        for (size_t i = 0; ok && i < job.additions->sample->functions.count; i++)
+            ok = pfk_profile_add(profile, &job.additions->sample->functions.items[i]);
         pfk_profile_clear(job.additions);
         ok = ok && (!job.changed || pfk_join_copies(profile, join_under_duplicate, threads));
     }

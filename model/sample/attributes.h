@@ -5,7 +5,7 @@
 #ifndef PFK_MODEL_SAMPLE_ATTRIBUTES_H
 #define PFK_MODEL_SAMPLE_ATTRIBUTES_H
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 /* These describe one context or inlined copy, and mean nothing once it has lost its place. */
 #define PFK_CONTEXT_ATTRIBUTES (PFK_WAS_INLINED | PFK_SHOULD_INLINE | PFK_COUNTED_IN_BASE)

@@ -32,13 +32,14 @@ bool pfk_builders_flush(pfk_builder *builders, unsigned count, pfk_profile *prof
         added += builders[i].functions.count;
     if (!added)
         return true;
-    if (!pfk_vec_reserve(&profile->functions, added))
+    if (!pfk_vec_reserve(&profile->sample->functions, added))
         return false;
     for (pfk_builder *builder = builders; builder < builders + count; builder++) {
         if (!give_arena(builder, profile))
             return false;
         for (size_t i = 0; i < builder->functions.count; i++)
-            profile->functions.items[profile->functions.count++] = builder->functions.items[i];
+            profile->sample->functions.items[profile->sample->functions.count++] =
+                builder->functions.items[i];
         builder->functions.count = 0;
         profile->saturated |= builder->work.saturated;
         builder->work.saturated = false;
@@ -50,7 +51,7 @@ void pfk_builders_free(pfk_builder *builders, unsigned count, pfk_profile *profi
 {
     /* The borrowed arena may hold functions that the profile had before. */
     if (builders && builders->arena.blocks.count && !give_arena(builders, profile))
-        profile->functions.count = 0;
+        profile->sample->functions.count = 0;
     for (unsigned i = 0; builders && i < count; i++) {
         pfk_arena_free(&builders[i].arena);
         pfk_workspace_free(&builders[i].work);

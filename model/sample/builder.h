@@ -3,7 +3,7 @@
 #define PFK_MODEL_SAMPLE_BUILDER_H
 
 #include "base/memory/sort.h"
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 /* Where a file has its functions: (line or offset, context). */
 typedef PFK_VEC(pfk_sort_item) pfk_positions;

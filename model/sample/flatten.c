@@ -9,7 +9,7 @@ bool pfk_flatten_contexts(pfk_profile *profile, unsigned threads)
     pfk_bases bases;
     if (!pfk_spread_attributes(profile, threads) || !pfk_find_bases(profile, &bases))
         return false;
-    pfk_functions *functions = &profile->functions;
+    pfk_functions *functions = &profile->sample->functions;
     size_t kept = 0;
     for (size_t i = 0; i < functions->count; i++)
         if (!pfk_base_counts_context(&bases, &functions->items[i]))
@@ -114,8 +114,8 @@ static bool estimate_missing_heads(pfk_profile *profile, const bool *has_measure
 {
     pfk_estimator estimator = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < profile->functions.count; i++) {
-        const pfk_function *function = &profile->functions.items[i];
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++) {
+        const pfk_function *function = &profile->sample->functions.items[i];
         if (has_measured_head[pfk_root(function)->name])
             continue;
         /* Without inlinees, only the first line matters. */
@@ -133,11 +133,11 @@ bool pfk_flatten(pfk_profile *profile, unsigned threads)
     if (!(profile->flags & PFK_CONTEXTS ? pfk_flatten_contexts(profile, threads)
                                         : pfk_spread_attributes(profile, threads)))
         return false;
-    flattening job = {.functions = profile->functions.items};
+    flattening job = {.functions = profile->sample->functions.items};
     job.has_measured_head =
         pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof(bool));
     bool ok = job.has_measured_head && pfk_find_bases(profile, &job.bases);
-    for (size_t i = 0; ok && i < profile->functions.count; i++)
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
         if (pfk_head(&job.functions[i])->count)
             job.has_measured_head[pfk_root(&job.functions[i])->name] = true;
     ok = ok && pfk_regroup(profile, threads, flatten_function, &job) &&

@@ -5,7 +5,7 @@
 #ifndef PFK_MODEL_SAMPLE_FLATTEN_H
 #define PFK_MODEL_SAMPLE_FLATTEN_H
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 /* Both take a thread count (0: all cores) and are false only for lack of memory. */
 

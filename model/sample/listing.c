@@ -44,7 +44,7 @@ bool pfk_usage_of(const pfk_profile *profile, pfk_usage *usage)
         return false;
     }
     usage->roles = roles;
-    const pfk_functions *functions = &profile->functions;
+    const pfk_functions *functions = &profile->sample->functions;
     for (size_t i = 0; i < functions->count; i++) {
         if (i + 8 < functions->count)
             __builtin_prefetch(functions->items[i + 8].records);
@@ -58,8 +58,8 @@ bool pfk_usage_of(const pfk_profile *profile, pfk_usage *usage)
             roles[frames.items[i].name] |= PFK_AS_KEY;
     }
     free(is_key);
-    for (size_t i = 0; i < profile->symbols.count; i++)
-        roles[profile->symbols.items[i]] |= PFK_AS_SYMBOL;
+    for (size_t i = 0; i < profile->sample->symbols.count; i++)
+        roles[profile->sample->symbols.items[i]] |= PFK_AS_SYMBOL;
     roles[0] = 0;
     for (size_t name = 1; name < usage->name_end; name++)
         usage->all_roles |= roles[name];
@@ -72,15 +72,6 @@ void pfk_usage_free(pfk_usage *usage)
     usage->roles = NULL;
 }
 
-static void load_string_digits(const void *context, pfk_sort_item *items, size_t count,
-                               size_t level)
-{
-    for (size_t i = 0; i < count; i++) {
-        const pfk_interned *entry = pfk_name_entry(context, (uint32_t)items[i].value);
-        items[i].key = pfk_string_digit(entry->bytes, entry->size, level);
-    }
-}
-
 /* Names that came from one name table are in order already. */
 static bool is_in_name_order(const pfk_pool *pool, const pfk_ids *names)
 {
@@ -88,27 +79,6 @@ static bool is_in_name_order(const pfk_pool *pool, const pfk_ids *names)
         if (pfk_compare_names(pool, names->items[i - 1], names->items[i]) > 0)
             return false;
     return true;
-}
-
-bool pfk_sort_names(const pfk_pool *pool, pfk_ids *names)
-{
-    pfk_sort_item *items = pfk_allocate(names->count, sizeof *items);
-    if (!items)
-        return false;
-    size_t guids = 0;
-    for (size_t i = 0; i < names->count; i++)
-        if (pfk_name_is_guid(pool, names->items[i]))
-            items[guids++] = (pfk_sort_item){pfk_name_guid(pool, names->items[i]), names->items[i]};
-    size_t count = guids;
-    for (size_t i = 0; i < names->count; i++)
-        if (!pfk_name_is_guid(pool, names->items[i]))
-            items[count++] = (pfk_sort_item){0, names->items[i]};
-    bool ok = pfk_sort(items, guids) &&
-              pfk_sort_by_digits(items + guids, count - guids, load_string_digits, pool);
-    for (size_t i = 0; i < count; i++)
-        names->items[i] = (uint32_t)items[i].value;
-    free(items);
-    return ok;
 }
 
 bool pfk_sorted_names(const pfk_pool *pool, const pfk_usage *usage, uint32_t roles, pfk_ids *names)
@@ -146,23 +116,23 @@ static bool sort_by_key(const pfk_profile *profile, const uint32_t *rank, pfk_so
                         size_t count, pfk_frames *frames)
 {
     for (size_t i = 0; i < count; i++)
-        frames[items[i].value] =
-            pfk_context_frames(profile->pool, profile->functions.items[items[i].value].context);
+        frames[items[i].value] = pfk_context_frames(
+            profile->pool, profile->sample->functions.items[items[i].value].context);
     return pfk_sort_by_digits(items, count, load_key_digits, &(key_sorting){frames, rank});
 }
 
 static bool sort_by_total(const pfk_profile *profile, pfk_sort_item *items)
 {
-    for (size_t i = 0; i < profile->functions.count; i++)
-        items[i].key = ~pfk_root(&profile->functions.items[items[i].value])->count;
-    return pfk_sort(items, profile->functions.count);
+    for (size_t i = 0; i < profile->sample->functions.count; i++)
+        items[i].key = ~pfk_root(&profile->sample->functions.items[items[i].value])->count;
+    return pfk_sort(items, profile->sample->functions.count);
 }
 
 /* Of items that are sorted by total. */
 static bool break_ties(const pfk_profile *profile, const uint32_t *rank, pfk_sort_item *items,
                        pfk_frames *frames)
 {
-    size_t count = profile->functions.count;
+    size_t count = profile->sample->functions.count;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && items[end].key == items[first].key)
             end++;
@@ -182,7 +152,7 @@ static uint32_t *values_of(const pfk_sort_item *items, size_t count)
 
 static bool sort_functions(const pfk_profile *profile, bool wants_keys, pfk_listing *listing)
 {
-    size_t count = profile->functions.count;
+    size_t count = profile->sample->functions.count;
     pfk_sort_item *items = pfk_allocate(count, sizeof *items);
     pfk_frames *frames = pfk_allocate(count, sizeof *frames);
     bool ok = items && frames;
@@ -269,10 +239,10 @@ static int compare_versions(const void *a, const void *b, void *pool)
 
 const pfk_function **pfk_versions_in_order(const pfk_profile *profile)
 {
-    size_t count = profile->functions.count;
+    size_t count = profile->sample->functions.count;
     const pfk_function **order = pfk_allocate(count, sizeof(pfk_function *));
     for (size_t i = 0; order && i < count; i++)
-        order[i] = &profile->functions.items[i];
+        order[i] = &profile->sample->functions.items[i];
     if (order)
         qsort_r(order, count, sizeof(pfk_function *), compare_versions, profile->pool);
     return order;

@@ -2,7 +2,7 @@
 #ifndef PFK_MODEL_SAMPLE_LISTING_H
 #define PFK_MODEL_SAMPLE_LISTING_H
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 /* How a name is used. The first three are 1 << the kind of a record that names it. */
 enum pfk_role {
@@ -27,9 +27,6 @@ typedef struct pfk_usage {
 /* One pass over the records. False for lack of memory; there is then nothing to free. */
 PFK_NODISCARD bool pfk_usage_of(const pfk_profile *profile, pfk_usage *usage);
 void pfk_usage_free(pfk_usage *usage);
-
-/* Put names in name order. False for lack of memory. */
-PFK_NODISCARD bool pfk_sort_names(const pfk_pool *pool, pfk_ids *names);
 
 /* The names that have one of `roles`, in name order. False for lack of memory. */
 PFK_NODISCARD bool pfk_sorted_names(const pfk_pool *pool, const pfk_usage *usage, uint32_t roles,

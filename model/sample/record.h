@@ -16,6 +16,8 @@
 #ifndef PFK_MODEL_SAMPLE_RECORD_H
 #define PFK_MODEL_SAMPLE_RECORD_H
 
+#include "model/count.h"
+
 #include <profkit/error.h>
 #include <profkit/limits.h>
 
@@ -133,21 +135,6 @@ static inline const pfk_record *pfk_first_line_from(const pfk_record *first, con
             end = middle;
     }
     return first;
-}
-
-static inline uint64_t pfk_saturating_add(uint64_t a, uint64_t b)
-{
-    return a + b < a ? UINT64_MAX : a + b;
-}
-
-static inline void pfk_add_to(uint64_t *sum, uint64_t count)
-{
-    *sum = pfk_saturating_add(*sum, count);
-}
-
-static inline uint64_t pfk_saturating_multiply(uint64_t a, uint64_t b)
-{
-    return __builtin_mul_overflow(a, b, &a) ? UINT64_MAX : a;
 }
 
 #endif

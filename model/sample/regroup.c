@@ -54,7 +54,7 @@ bool pfk_regroup(pfk_profile *profile, unsigned threads, pfk_regroup_task *task,
         job.workers[i] = (pfk_regrouper){
             .work.pool = profile->pool, .collector = collector, .keys = keys, .turn = i};
 
-    pfk_functions *functions = &profile->functions;
+    pfk_functions *functions = &profile->sample->functions;
     pfk_error err;
     bool ok = job.workers &&
               pfk_cut_into_pieces(functions->items, NULL, functions->count, &job.starts) &&

@@ -2,7 +2,10 @@
 #ifndef PFK_MODEL_SAMPLE_REWRITE_H
 #define PFK_MODEL_SAMPLE_REWRITE_H
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
+
+/* The context of these frames, with their names changed as below. 0 for lack of memory. */
+uint32_t pfk_intern_renamed_context(pfk_pool *pool, pfk_frames frames, const uint32_t *renamed);
 
 /* Replace `*context` by the one with its names changed as below. False for lack of memory. */
 PFK_NODISCARD bool pfk_rename_context(pfk_pool *pool, const uint32_t *renamed, uint32_t *context);

@@ -55,8 +55,8 @@ bool pfk_visit_stacks(const pfk_profile *profile, const uint32_t *order, pfk_sta
 {
     walk job = {.visit = visit, .context = context};
     bool ok = pfk_find_bases(profile, &job.bases);
-    for (size_t i = 0; ok && i < profile->functions.count; i++) {
-        const pfk_function *function = &profile->functions.items[order ? order[i] : i];
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++) {
+        const pfk_function *function = &profile->sample->functions.items[order ? order[i] : i];
         ok = pfk_base_counts_context(&job.bases, function) ||
              visit_function(&job, profile->pool, function);
     }

@@ -5,7 +5,7 @@
 #ifndef PFK_MODEL_SAMPLE_STACKS_H
 #define PFK_MODEL_SAMPLE_STACKS_H
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 typedef struct pfk_stack {
     pfk_frames frames; /* the last is the node's */

@@ -286,7 +286,7 @@ static bool hand_over(pfk_workspace *work, pfk_sum *sum, pfk_profile *profile)
     *sum = (pfk_sum){0};
     return pfk_arena_adopt(&profile->arena, function.records) &&
            (!function.fractions || pfk_arena_adopt(&profile->arena, function.fractions)) &&
-           pfk_append_function(&profile->functions, profile->pool, function);
+           pfk_append_function(&profile->sample->functions, profile->pool, function);
 }
 
 bool pfk_collector_finish(pfk_collector *collector, pfk_profile *profile)
@@ -319,7 +319,7 @@ static bool add_up_runs(pfk_profile *profile, const pfk_function *candidates,
         const pfk_function *function = &candidates[sorted[i].value];
         bool is_last = i + 1 == count || sorted[i + 1].key != sorted[i].key;
         if (is_last && !sum.function.count)
-            ok = pfk_vec_push(&profile->functions, *function);
+            ok = pfk_vec_push(&profile->sample->functions, *function);
         else
             ok =
                 pfk_sum_add(&work, &sum, function) && (!is_last || hand_over(&work, &sum, profile));
@@ -333,7 +333,7 @@ static bool add_up_runs(pfk_profile *profile, const pfk_function *candidates,
 /* Take out the functions whose slot has several uses, and put back one sum for each context. */
 static bool fold(pfk_profile *profile, const uint8_t *uses, uint32_t mask)
 {
-    pfk_functions *functions = &profile->functions;
+    pfk_functions *functions = &profile->sample->functions;
     pfk_functions candidates = {0};
     PFK_VEC(pfk_sort_item) order = {0};
     bool ok = true;
@@ -356,13 +356,13 @@ static bool fold(pfk_profile *profile, const uint8_t *uses, uint32_t mask)
 
 bool pfk_fold_repeats(pfk_profile *profile)
 {
-    uint32_t mask = pfk_interner_mask(&profile->pool->contexts, profile->functions.count);
+    uint32_t mask = pfk_interner_mask(&profile->pool->contexts, profile->sample->functions.count);
     uint8_t *uses = pfk_allocate_zeroed((size_t)mask + 1, 1);
     if (!uses)
         return false;
     bool repeats = false;
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        uint8_t *use = &uses[profile->functions.items[i].context & mask];
+    for (size_t i = 0; i < profile->sample->functions.count; i++) {
+        uint8_t *use = &uses[profile->sample->functions.items[i].context & mask];
         repeats |= *use;
         *use = *use ? 2 : 1;
     }

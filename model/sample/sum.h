@@ -2,7 +2,7 @@
 #ifndef PFK_MODEL_SAMPLE_SUM_H
 #define PFK_MODEL_SAMPLE_SUM_H
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 /* Zero it to start. The arrays are its own. */
 typedef struct pfk_sum {

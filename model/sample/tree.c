@@ -41,15 +41,9 @@ int pfk_compare_records(const pfk_pool *pool, const pfk_record *a, const pfk_rec
 bool pfk_add_record(pfk_workspace *work, pfk_record *sum, uint64_t *sum_fraction,
                     const pfk_record *source, const uint64_t *source_fraction)
 {
-    bool carry = sum_fraction && source_fraction &&
-                 __builtin_add_overflow(*sum_fraction, *source_fraction, sum_fraction);
-    if (__builtin_add_overflow(sum->count, source->count, &sum->count) ||
-        __builtin_add_overflow(sum->count, carry, &sum->count)) {
+    if (!pfk_add_count(&sum->count, sum_fraction, source->count,
+                       source_fraction ? *source_fraction : 0))
         work->saturated = true;
-        sum->count = UINT64_MAX;
-    }
-    if (sum_fraction && sum->count == UINT64_MAX)
-        *sum_fraction = 0; /* so that what saturated is the same in any order */
     if (sum->meta == source->meta)
         return true;
     pfk_meta meta = pfk_meta_of(work->pool, sum);

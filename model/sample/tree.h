@@ -32,7 +32,6 @@ static inline pfk_record *pfk_end(const pfk_function *function)
 }
 
 typedef PFK_VEC(pfk_record) pfk_records;
-typedef PFK_VEC(uint32_t) pfk_ids;
 
 /* One thread's scratch space for the calls below. Start it as {.pool = pool}. */
 typedef struct pfk_workspace {

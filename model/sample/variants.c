@@ -38,8 +38,8 @@ bool pfk_visit_copies(const pfk_profile *profile, pfk_copies_visitor *visit, voi
         return true;
     pfk_record **last = pfk_allocate(PFK_DEPTHS, sizeof(pfk_record *));
     bool ok = last;
-    for (size_t i = 0; ok && i < profile->functions.count; i++) {
-        pfk_function *function = &profile->functions.items[i];
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++) {
+        pfk_function *function = &profile->sample->functions.items[i];
         if (i && function[-1].context == function->context)
             ok = visit(context,
                        &(pfk_copies){function, pfk_root(function - 1), pfk_root(function), false});
@@ -101,8 +101,8 @@ static bool adopt_among_inlinees(pfk_pool *pool, pfk_record *records, const uint
 
 static bool adopt_among_roots(pfk_profile *profile)
 {
-    const pfk_function *functions = profile->functions.items;
-    size_t count = profile->functions.count;
+    const pfk_function *functions = profile->sample->functions.items;
+    size_t count = profile->sample->functions.count;
     bool ok = true;
     for (size_t first = 0, end = 0; ok && first < count; first = end) {
         versions seen = {0};

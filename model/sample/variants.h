@@ -5,7 +5,7 @@
 #ifndef PFK_MODEL_SAMPLE_VARIANTS_H
 #define PFK_MODEL_SAMPLE_VARIANTS_H
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 /* Two neighbouring copies, in version order. */
 typedef struct pfk_copies {

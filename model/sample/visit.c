@@ -140,8 +140,8 @@ bool pfk_profile_visit(const pfk_profile *profile, pfk_visitor *visit, void *use
     pfk_usage usage;
     pfk_listing listing = {0};
     bool ok = pfk_usage_of(profile, &usage) && pfk_listing_by_total(profile, &usage, &listing);
-    for (size_t i = 0; ok && !job.stopped && i < profile->functions.count; i++) {
-        const pfk_function *function = &profile->functions.items[listing.by_total[i]];
+    for (size_t i = 0; ok && !job.stopped && i < profile->sample->functions.count; i++) {
+        const pfk_function *function = &profile->sample->functions.items[listing.by_total[i]];
         if (profile->flags & PFK_FLOW)
             ok = visit_flow(&job, function);
         else

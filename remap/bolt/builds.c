@@ -389,7 +389,7 @@ bool pfk_pair_builds(pfk_builds *builds, const pfk_profile *profile, const pfk_p
     old = is_of_use(old, profile, new) ? old : builds->shown;
     builds->shares_marks = old && !old->flow_flags && !new->flow_flags;
     survey job = {builds, .functions = pfk_versions_in_order(profile),
-                  .function_count = profile->functions.count};
+                  .function_count = profile->sample->functions.count};
     bool ok = list_old_symbols(&job, old) && attach_functions(&job) &&
               list_program(&builds->new, new, 0) && pair(&job, threads);
     pfk_flow_body_free(&job.body);

@@ -56,7 +56,7 @@ static bool check_freshness(const pfk_profile *profile, const pfk_program *new,
 /* The result is of the program's build. */
 static bool relabel(pfk_profile *profile, const pfk_program *program)
 {
-    pfk_ids *labels = &profile->symbols;
+    pfk_ids *labels = &profile->sample->symbols;
     size_t kept = 0;
     for (size_t i = 0; i < labels->count; i++)
         if (!pfk_labels_a_build(profile->pool, labels->items[i]))
@@ -96,13 +96,14 @@ static bool carry(const pfk_builds *builds, unsigned threads, pfk_profile *resul
 bool pfk_remap_flow(pfk_profile *profile, const pfk_program *program,
                     const pfk_remap_options *options, pfk_remap_report *report, pfk_error *err)
 {
-    if (profile->functions.count && !check_programs(profile, program, options->old_program, err))
+    if (profile->sample->functions.count &&
+        !check_programs(profile, program, options->old_program, err))
         return false;
     bool is_fresh;
     if (!check_freshness(profile, program, options->old_program, &is_fresh))
         return pfk_fail_memory(err);
     unsigned threads = pfk_thread_count(options->threads);
-    pfk_profile *result = pfk_profile_new(profile->pool);
+    pfk_profile *result = pfk_profile_new(&pfk_bolt_family, profile->pool);
     pfk_builds builds;
     bool ok = pfk_pair_builds(&builds, profile, is_fresh ? NULL : options->old_program, program,
                               threads, err) &&

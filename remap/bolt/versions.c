@@ -17,7 +17,7 @@ static bool choose_versions(const pfk_profile *profile, const pfk_program *progr
 {
     pfk_flow_body body = {0};
     bool ok = true;
-    for (size_t i = 0, count = profile->functions.count; ok && i < count;) {
+    for (size_t i = 0, count = profile->sample->functions.count; ok && i < count;) {
         const pfk_function *best = order[i];
         const pfk_machine_function *code =
             program ? pfk_machine_function_named(program, profile->pool, pfk_root(best)->name)
@@ -38,16 +38,18 @@ bool pfk_carry_flow_versions(pfk_profile *profile, const pfk_program *program, u
                              pfk_remap_report *report, pfk_error *err)
 {
     const pfk_function **order = pfk_versions_in_order(profile);
-    pfk_profile winners = {profile->pool, .symbols = profile->symbols, .flags = profile->flags};
+    pfk_profile winners = {profile->family,
+                           .sample = &(pfk_sample_profile){.symbols = profile->sample->symbols},
+                           .pool = profile->pool, .flags = profile->flags};
     pfk_program *target = NULL;
-    bool ok = ((order && choose_versions(profile, program, order, &winners.functions)) ||
+    bool ok = ((order && choose_versions(profile, program, order, &winners.sample->functions)) ||
                pfk_fail_memory(err)) &&
               pfk_program_of_profile(&winners, &target, err);
     if (ok)
         target->sampled = true;
     ok = ok && pfk_remap_flow(profile, target, &(pfk_remap_options){threads}, report, err);
     pfk_program_free(target);
-    free(winners.functions.items);
+    free(winners.sample->functions.items);
     free(order);
     return ok;
 }
@@ -70,7 +72,7 @@ static const pfk_interned *build_id_of(const pfk_pool *pool, const pfk_ids *labe
 
 pfk_build_verdict pfk_compare_builds(const pfk_profile *profile, const pfk_program *program)
 {
-    const pfk_interned *own = build_id_of(profile->pool, &profile->symbols);
+    const pfk_interned *own = build_id_of(profile->pool, &profile->sample->symbols);
     const pfk_interned *other = build_id_of(program->pool, &program->build_labels);
     if (!own || !other || (profile->flags ^ program->flow_flags) & PFK_NUMBERING_FLAGS)
         return PFK_SOME_BUILD;

@@ -312,9 +312,9 @@ static bool finish_outline(survey *job, pfk_outline *outline)
 static bool make_outlines(survey *job)
 {
     const pfk_profile *profile = job->profile;
-    size_t functions = profile ? profile->functions.count : 0;
+    size_t functions = profile ? profile->sample->functions.count : 0;
     for (size_t i = 0; i < functions; i++)
-        if (!define_profiled_outlines(job, &profile->functions.items[i]))
+        if (!define_profiled_outlines(job, &profile->sample->functions.items[i]))
             return false;
     for (size_t i = 0; i < job->version->symbol_count; i++)
         if (!choose_main_outline(job, &job->version->symbols[i]))
@@ -324,7 +324,7 @@ static bool make_outlines(survey *job)
     if (!job->seen || !job->above)
         return false;
     for (size_t i = 0; i < functions; i++) {
-        const pfk_function *function = &profile->functions.items[i];
+        const pfk_function *function = &profile->sample->functions.items[i];
         if (!sight_callers(job, pfk_context_frames(profile->pool, function->context)) ||
             !sight_records(job, function))
             return false;

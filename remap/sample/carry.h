@@ -2,7 +2,7 @@
 #ifndef PFK_REMAP_SAMPLE_CARRY_H
 #define PFK_REMAP_SAMPLE_CARRY_H
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 #include <profkit/remap.h>
 

@@ -46,8 +46,8 @@ static bool find_renames(pfk_profile *profile, pfk_version *new, unsigned thread
 /* A node's lines come right after it. */
 static void count_renamed(const pfk_profile *profile, const uint32_t *renamed, pfk_carried *carried)
 {
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        const pfk_function *function = &profile->functions.items[i];
+    for (size_t i = 0; i < profile->sample->functions.count; i++) {
+        const pfk_function *function = &profile->sample->functions.items[i];
         bool is_renamed = false;
         for (const pfk_record *record = function->records; record < pfk_end(function); record++) {
             if (pfk_is_node(record))

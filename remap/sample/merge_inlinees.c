@@ -198,8 +198,8 @@ bool pfk_merge_inlinees(pfk_profile *profile, const pfk_program *program, unsign
     pfk_interner_init(&job.child_keys);
     bool ok = pfk_writer_init(&job.writer, profile->pool) && job.scopes &&
               pfk_find_bases(profile, &job.bases);
-    for (size_t i = 0; ok && i < profile->functions.count; i++)
-        ok = merge_function(&job, &profile->functions.items[i]) && !job.out_of_memory;
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
+        ok = merge_function(&job, &profile->sample->functions.items[i]) && !job.out_of_memory;
     ok = ok && pfk_writer_finish(&job.writer, profile) && pfk_join_duplicated(profile, threads);
     pfk_writer_free(&job.writer);
     pfk_estimator_free(&job.estimator);

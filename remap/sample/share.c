@@ -122,8 +122,8 @@ static bool note_claims(sharing *job, const pfk_function *function)
         }
     }
     estate *own = estate_of(job, symbol);
-    bool is_alone =
-        function == job->profile->functions.items || function[-1].context != function->context;
+    bool is_alone = function == job->profile->sample->functions.items ||
+                    function[-1].context != function->context;
     own->function = is_divisible && is_alone ? function : NULL;
     return true;
 }
@@ -180,12 +180,12 @@ static bool share_out(sharing *job)
     pfk_profile *profile = job->profile;
     job->estates = pfk_allocate_zeroed(job->match->old.symbol_count, sizeof *job->estates);
     bool ok = job->estates;
-    for (size_t i = 0; ok && i < profile->functions.count; i++)
-        ok = note_claims(job, &profile->functions.items[i]);
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
+        ok = note_claims(job, &profile->sample->functions.items[i]);
     for (size_t i = 0; ok && i < job->claims.count; i++)
         ok = settle_claim(job, &job->claims.items[i]);
     for (size_t i = 0; ok && i < job->inlined.count; i++)
-        ok = pfk_vec_push(&profile->functions, job->inlined.items[i]);
+        ok = pfk_vec_push(&profile->sample->functions, job->inlined.items[i]);
     return ok && pfk_fold_repeats(profile);
 }
 

@@ -425,8 +425,8 @@ bool pfk_transfer(pfk_match *match, pfk_profile *profile, unsigned threads)
     bool ok = pfk_writer_init(&job.writer, profile->pool) && job.scopes && match->accounts &&
               pfk_find_bases(profile, &job.bases) &&
               (!(profile->flags & PFK_CONTEXTS) || pfk_index_callers(&job.callers));
-    for (size_t i = 0; ok && i < profile->functions.count; i++)
-        ok = transfer_function(&job, &profile->functions.items[i], NULL);
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
+        ok = transfer_function(&job, &profile->sample->functions.items[i], NULL);
     for (size_t i = 0; ok && i < match->shares.count; i++)
         ok = transfer_function(&job, &match->shares.items[i].function, match->shares.items[i].heir);
     ok = ok && pfk_writer_finish(&job.writer, profile) && pfk_adopt_checksums(profile, threads) &&

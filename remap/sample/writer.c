@@ -4,7 +4,8 @@
 
 bool pfk_writer_init(pfk_writer *writer, pfk_pool *pool)
 {
-    *writer = (pfk_writer){.result = pfk_profile_new(pool), .work = {.pool = pool}};
+    *writer =
+        (pfk_writer){.result = pfk_profile_new(&pfk_sample_family, pool), .work = {.pool = pool}};
     return writer->result;
 }
 
@@ -75,9 +76,9 @@ bool pfk_writer_finish(pfk_writer *writer, pfk_profile *profile)
 {
     if (!pfk_arena_absorb(&profile->arena, &writer->result->arena))
         return false;
-    pfk_functions old = profile->functions;
-    profile->functions = writer->result->functions;
-    writer->result->functions = old;
+    pfk_functions old = profile->sample->functions;
+    profile->sample->functions = writer->result->sample->functions;
+    writer->result->sample->functions = old;
     profile->saturated |= writer->work.saturated;
     return pfk_fold_repeats(profile);
 }

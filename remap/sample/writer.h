@@ -2,7 +2,7 @@
 #ifndef PFK_REMAP_SAMPLE_WRITER_H
 #define PFK_REMAP_SAMPLE_WRITER_H
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 typedef struct pfk_open_node {
     pfk_u128 total; /* so far; wide, since something may yet be taken off */

@@ -16,8 +16,8 @@ static uint64_t samples_of(const pfk_profile *profile)
     pfk_bases bases;
     ck_assert(pfk_find_bases(profile, &bases));
     uint64_t sum = 0;
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        const pfk_function *function = &profile->functions.items[i];
+    for (size_t i = 0; i < profile->sample->functions.count; i++) {
+        const pfk_function *function = &profile->sample->functions.items[i];
         const pfk_record *end = pfk_end(function);
         for (const pfk_record *record = pfk_head(function); record < end;) {
             bool is_counted = pfk_is_node(record) && pfk_base_counts(&bases, record);

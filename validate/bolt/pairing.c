@@ -27,7 +27,7 @@ static uint64_t family_of(const pfk_pool *pool, uint32_t name)
 
 static const pfk_function *function_at(const search *job, size_t index)
 {
-    return &job->profile->functions.items[index];
+    return &job->profile->sample->functions.items[index];
 }
 
 static bool *taken_mark(const search *job, const pfk_machine_function *code)
@@ -133,11 +133,11 @@ static int compare_orphans(const void *a, const void *b, void *context)
 pfk_pairing *pfk_pair_with_code(const pfk_audit *audit)
 {
     search job = {audit->profile, audit->program};
-    job.pairings = pfk_allocate_zeroed(job.profile->functions.count, sizeof *job.pairings);
+    job.pairings = pfk_allocate_zeroed(job.profile->sample->functions.count, sizeof *job.pairings);
     job.is_taken = pfk_allocate_zeroed(job.program->machine_functions.count, sizeof *job.is_taken);
     pfk_ids orphans = {0};
     bool ok = job.pairings && job.is_taken;
-    for (size_t i = 0; ok && i < job.profile->functions.count; i++)
+    for (size_t i = 0; ok && i < job.profile->sample->functions.count; i++)
         ok = pair_by_name(&job, i, &orphans);
     /* Samples by offsets fit any code, so BOLT goes by their names alone. */
     bool is_by_name = pfk_is_by_offsets(job.profile->flags) && job.profile->flags & PFK_NO_BRANCHES;

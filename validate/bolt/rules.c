@@ -80,7 +80,7 @@ static bool check_balance(pfk_audit *audit, pfk_where where, worker *self,
 static bool check_function(const survey *job, worker *self, size_t index)
 {
     pfk_audit *audit = job->audit;
-    const pfk_function *function = &audit->profile->functions.items[index];
+    const pfk_function *function = &audit->profile->sample->functions.items[index];
     pfk_where where = pfk_where_is(audit, function);
     if (!pfk_unpack_flow(audit->pool, function, &self->body))
         return false;
@@ -153,8 +153,8 @@ bool pfk_audit_bolt(pfk_audit *audit)
     check_repeats(audit);
     bool ok = job.workers && pfk_count_arrivals(profile, &job.arrivals) &&
               (!audit->program || pfk_audit_staleness(audit, &job.arrivals, &job.pairings)) &&
-              pfk_cut_into_pieces(profile->functions.items, NULL, profile->functions.count,
-                                  &job.pieces) &&
+              pfk_cut_into_pieces(profile->sample->functions.items, NULL,
+                                  profile->sample->functions.count, &job.pieces) &&
               pfk_parallel_for(job.pieces.count - 1, audit->threads, check_piece, &job, &err);
     if (ok)
         check_whole(&job);

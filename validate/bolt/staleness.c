@@ -32,8 +32,8 @@ static bool locate_culprits(const assessment *job)
         pfk_allocate_zeroed(pfk_interner_end(&audit->pool->names), sizeof(uint32_t));
     if (!function_of)
         return false;
-    for (uint32_t i = 0; i < audit->profile->functions.count; i++)
-        function_of[pfk_root(&audit->profile->functions.items[i])->name] = i;
+    for (uint32_t i = 0; i < audit->profile->sample->functions.count; i++)
+        function_of[pfk_root(&audit->profile->sample->functions.items[i])->name] = i;
     for (size_t i = 0; i < audit->observer.tallies.count; i++) {
         const pfk_observed_tally *seen = &audit->observer.tallies.items[i];
         pfk_pairing *pairing = &job->pairings[function_of[seen->source]];
@@ -79,7 +79,7 @@ static bool add_up(assessment *job, const pfk_table *arrivals)
     pfk_staleness *figures = &audit->verdict->staleness;
     bool *is_counted = pfk_allocate_zeroed(audit->program->machine_functions.count, sizeof(bool));
     bool ok = is_counted;
-    for (uint32_t i = 0; ok && i < audit->profile->functions.count; i++) {
+    for (uint32_t i = 0; ok && i < audit->profile->sample->functions.count; i++) {
         const pfk_pairing *pairing = &job->pairings[i];
         if (!pairing->code && pairing->is_foreign)
             continue;
@@ -155,7 +155,7 @@ static cause cause_of(const pfk_audit *audit, const pfk_pairing *pairing)
 static void put_name(const void *context, uint32_t index, pfk_buffer *out)
 {
     const pfk_profile *profile = context;
-    pfk_put_name(out, profile->pool, pfk_root(&profile->functions.items[index])->name);
+    pfk_put_name(out, profile->pool, pfk_root(&profile->sample->functions.items[index])->name);
 }
 
 static bool report_losers(assessment *job)
@@ -166,7 +166,7 @@ static bool report_losers(assessment *job)
     for (size_t i = 0; ok && i < job->losers.count; i++) {
         uint32_t index = job->losers.items[i].item;
         const pfk_pairing *pairing = &job->pairings[index];
-        const pfk_function *function = &audit->profile->functions.items[index];
+        const pfk_function *function = &audit->profile->sample->functions.items[index];
         pfk_tell_stale(audit, pfk_root(function)->name, pairing->samples,
                        pairing->code ? "BOLT calls it stale" : PFK_NO_SUCH_FUNCTION);
         pfk_where where = pfk_where_is(audit, function);

@@ -117,7 +117,7 @@ static bool check_piece(void *context, unsigned index, size_t piece, pfk_error *
     if (!self->by_depth && !(self->by_depth = calloc(PFK_DEPTHS, sizeof *self->by_depth)))
         return pfk_fail_memory(err);
     for (size_t i = job->pieces.items[piece]; i < job->pieces.items[piece + 1]; i++) {
-        const pfk_function *function = &audit->profile->functions.items[i];
+        const pfk_function *function = &audit->profile->sample->functions.items[i];
         pfk_u128 samples = check_counts(job, self, function);
         self->samples += samples;
         if (job->is_hash)
@@ -156,7 +156,8 @@ void pfk_report_empty(pfk_audit *audit)
 {
     if (audit->is_complete)
         pfk_find(audit, PFK_RULE_EMPTY, (pfk_where){0}, "%s",
-                 audit->profile->functions.count ? "every count is 0" : "there are no functions");
+                 audit->profile->sample->functions.count ? "every count is 0"
+                                                         : "there are no functions");
 }
 
 static void check_whole(const survey *job)
@@ -186,8 +187,8 @@ bool pfk_audit_content(pfk_audit *audit)
     };
     pfk_error err;
     bool ok = job.workers && find_hashes(&job) && pfk_copy_survey_start(&job.copies, audit) &&
-              pfk_cut_into_pieces(profile->functions.items, NULL, profile->functions.count,
-                                  &job.pieces) &&
+              pfk_cut_into_pieces(profile->sample->functions.items, NULL,
+                                  profile->sample->functions.count, &job.pieces) &&
               pfk_parallel_for(job.pieces.count - 1, audit->threads, check_piece, &job, &err) &&
               pfk_check_copies(&job.copies);
     if (ok)

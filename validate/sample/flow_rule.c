@@ -106,7 +106,8 @@ static bool check_piece(void *context, unsigned worker, size_t piece, pfk_error 
 {
     const balance *job = context;
     for (size_t i = job->pieces.items[piece]; i < job->pieces.items[piece + 1]; i++)
-        if (!check_function(job, &job->workers[worker], &job->audit->profile->functions.items[i]))
+        if (!check_function(job, &job->workers[worker],
+                            &job->audit->profile->sample->functions.items[i]))
             return pfk_fail_memory(err);
     return true;
 }
@@ -131,8 +132,8 @@ bool pfk_audit_flow(pfk_audit *audit)
     for (unsigned i = 0; i < audit->threads; i++)
         job.workers[i].inferrer =
             (pfk_inferrer){profile, program, .solver.region_size = REGION_SIZE};
-    bool ok = pfk_cut_into_pieces(profile->functions.items, NULL, profile->functions.count,
-                                  &job.pieces) &&
+    bool ok = pfk_cut_into_pieces(profile->sample->functions.items, NULL,
+                                  profile->sample->functions.count, &job.pieces) &&
               pfk_parallel_for(job.pieces.count - 1, audit->threads, check_piece, &job, &err);
     for (unsigned i = 0; i < audit->threads; i++) {
         pfk_inferrer_free(&job.workers[i].inferrer);

@@ -177,8 +177,8 @@ static bool check_build_goes_on(const comparison *job)
         profile->source->summary ? profile->source->summary : &summary, &thresholds);
     PFK_VEC(pfk_sort_item) hot = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < profile->functions.count; i++) {
-        const pfk_record *root = pfk_root(&profile->functions.items[i]);
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++) {
+        const pfk_record *root = pfk_root(&profile->sample->functions.items[i]);
         const pfk_program_function *code = job->names[root->name].code;
         if (code && root->count >= hot_from)
             ok = pfk_vec_push(&hot, (pfk_sort_item){code->file, is_stale(job, root)});
@@ -196,8 +196,8 @@ static void check_unique_flag(const comparison *job)
     const pfk_profile *profile = job->audit->profile;
     if ((profile->flags & (PFK_MD5 | PFK_UNIQUE_NAMES)) != PFK_MD5)
         return;
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        const pfk_function *function = &profile->functions.items[i];
+    for (size_t i = 0; i < profile->sample->functions.count; i++) {
+        const pfk_function *function = &profile->sample->functions.items[i];
         uint32_t name = pfk_root(function)->name;
         const pfk_program_function *code = job->names[name].code;
         const pfk_interned *spelt = code ? pfk_name_entry(job->program->pool, code->name) : NULL;
@@ -300,8 +300,8 @@ static void report_match(const comparison *job, const pfk_remap_report *report)
 static bool compare(comparison *job)
 {
     pfk_audit *audit = job->audit;
-    for (size_t i = 0; i < audit->profile->functions.count; i++)
-        tally_function(job, &audit->profile->functions.items[i]);
+    for (size_t i = 0; i < audit->profile->sample->functions.count; i++)
+        tally_function(job, &audit->profile->sample->functions.items[i]);
     check_unique_flag(job);
     if (audit->profile->flags & PFK_PROBES && !check_build_goes_on(job))
         return false;

@@ -146,8 +146,8 @@ bool pfk_check_copies(pfk_copy_survey *survey)
     const pfk_profile *profile = audit->profile;
     suspects found = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < profile->functions.count; i++)
-        ok = examine(survey, &profile->functions.items[i], &found);
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
+        ok = examine(survey, &profile->sample->functions.items[i], &found);
     if (found.count)
         qsort_r(found.items, found.count, sizeof *found.items, compare_suspects, audit->pool);
     for (size_t i = 0; ok && i < found.count; i++)

@@ -2,7 +2,7 @@
 #ifndef PFK_VIEW_COMPARE_COUNTERPARTS_H
 #define PFK_VIEW_COMPARE_COUNTERPARTS_H
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 /* By an id in the test's pool: the id of its twin in the base's, or 0. No two have one twin. */
 typedef struct pfk_twins {

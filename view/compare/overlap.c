@@ -57,7 +57,7 @@ static bool total_piece(void *context, unsigned worker, size_t piece, pfk_error 
     (void)err;
     const side *one = context;
     for (size_t i = one->starts.items[piece]; i < one->starts.items[piece + 1]; i++) {
-        const pfk_function *function = &one->profile->functions.items[i];
+        const pfk_function *function = &one->profile->sample->functions.items[i];
         one->totals[i] = pfk_total_lines(function->records, pfk_end(function), one->hot_from);
     }
     return true;
@@ -87,7 +87,7 @@ static bool prepare_side(const comparison *job, side *one, pfk_error *err)
     if ((job->options->demangle && !one->demangled) || !join_copies(one, job->threads))
         return pfk_fail_memory(err);
 
-    const pfk_functions *functions = &one->profile->functions;
+    const pfk_functions *functions = &one->profile->sample->functions;
     one->totals = pfk_allocate(functions->count, sizeof *one->totals);
     if (!one->totals ||
         !pfk_cut_into_pieces(functions->items, NULL, functions->count, &one->starts))
@@ -130,7 +130,7 @@ static void put_key(const comparison *job, const detail *pair, bool mangled, pfk
 {
     bool from_base = pair->base && job->twins.base_spells_better;
     const side *one = &job->sides[from_base ? PFK_BASE : PFK_TEST];
-    const pfk_function *functions = one->profile->functions.items;
+    const pfk_function *functions = one->profile->sample->functions.items;
     pfk_spell_context(out, (pfk_spelling){mangled ? NULL : one->demangled}, one->profile->pool,
                       functions[from_base ? pair->base - 1 : pair->test].context);
 }
@@ -157,8 +157,8 @@ static bool compare_pair(const comparison *job, tally *found, detail *pair, pfk_
 {
     const side *base = &job->sides[PFK_BASE];
     const side *test = &job->sides[PFK_TEST];
-    const pfk_function *functions[] = {&base->profile->functions.items[pair->base - 1],
-                                       &test->profile->functions.items[pair->test]};
+    const pfk_function *functions[] = {&base->profile->sample->functions.items[pair->base - 1],
+                                       &test->profile->sample->functions.items[pair->test]};
     pfk_u128 samples[] = {base->totals[pair->base - 1].samples, test->totals[pair->test].samples};
     double distance;
     if (!pfk_split_into_units(&found->splitter, functions, samples, sums, &distance))
@@ -181,7 +181,7 @@ static bool is_hot(const side *one, size_t function)
 static bool compare_function(const comparison *job, tally *found, uint32_t index)
 {
     const side *test = &job->sides[PFK_TEST];
-    uint32_t twin = job->twins.contexts[test->profile->functions.items[index].context];
+    uint32_t twin = job->twins.contexts[test->profile->sample->functions.items[index].context];
     detail pair = {.base = job->base_index[twin], .test = index};
     pfk_unit_sums sums = {0};
     if (!pair.base) {
@@ -223,7 +223,7 @@ static bool gather(const comparison *job)
                 return false;
     }
     const side *base = &job->sides[PFK_BASE];
-    for (size_t i = 0; i < base->profile->functions.count; i++) {
+    for (size_t i = 0; i < base->profile->sample->functions.count; i++) {
         if (job->base_matched[i])
             continue;
         pfk_add_unique_unit(&all->sums, all->splitter.hot_from, PFK_BASE, base->totals[i]);
@@ -240,7 +240,7 @@ static bool compare_functions(comparison *job, pfk_error *err)
     if (!pfk_find_twins(base->profile, test->profile, true, job->threads, &job->twins, err))
         return false;
     job->base_index = pfk_index_by_context(base->profile);
-    job->base_matched = pfk_allocate_zeroed(base->profile->functions.count, sizeof(bool));
+    job->base_matched = pfk_allocate_zeroed(base->profile->sample->functions.count, sizeof(bool));
     job->tallies = pfk_allocate_per_thread(job->threads, sizeof *job->tallies);
     if (!job->base_index || !job->base_matched || !job->tallies)
         return pfk_fail_memory(err);

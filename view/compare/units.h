@@ -5,7 +5,7 @@
 #ifndef PFK_VIEW_COMPARE_UNITS_H
 #define PFK_VIEW_COMPARE_UNITS_H
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 #include <profkit/compare.h>
 

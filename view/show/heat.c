@@ -34,8 +34,8 @@ bool pfk_heat_of(const pfk_profile *profile, pfk_grouping grouping, pfk_heat *he
                        .present = pfk_allocate_zeroed(key_end, sizeof *heat->present)};
     if (!heat->samples || !heat->present)
         return false;
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        const pfk_function *function = &profile->functions.items[i];
+    for (size_t i = 0; i < profile->sample->functions.count; i++) {
+        const pfk_function *function = &profile->sample->functions.items[i];
         if (grouping == PFK_BY_SOURCE)
             credit_sources(heat, function);
         else

@@ -29,7 +29,7 @@ static uint64_t max_count_of(const pfk_function *function)
 
 static bool find_hot_functions(hot_list *list)
 {
-    const pfk_functions *functions = &list->show->profile->functions;
+    const pfk_functions *functions = &list->show->profile->sample->functions;
     for (size_t i = 0; i < functions->count; i++) {
         uint64_t total = pfk_root(&functions->items[i])->count;
         list->max_counts[i] = max_count_of(&functions->items[i]);
@@ -76,7 +76,7 @@ static void put_entry_count(const pfk_showing *show, const pfk_function *functio
 static void put_heading(const hot_list *list, pfk_buffer *out)
 {
     pfk_report_style style = list->show->options->style;
-    size_t functions = list->show->profile->functions.count;
+    size_t functions = list->show->profile->sample->functions.count;
     pfk_put_format(out, "%zu out of %zu functions with profile (", list->functions.count,
                    functions);
     pfk_put_portion(out, style, list->functions.count, functions, 2);
@@ -102,7 +102,7 @@ static void put_row(void *context, pfk_workspace *scratch, const pfk_function *f
     pfk_put_percent(out, list->total ? (double)total * 100 / (double)list->total : 0, 2);
     pfk_put_char(out, ')');
     pfk_pad_to(out, line, MAX_SAMPLE_COLUMN);
-    pfk_put_decimal(out, list->max_counts[function - list->show->profile->functions.items]);
+    pfk_put_decimal(out, list->max_counts[function - list->show->profile->sample->functions.items]);
     pfk_pad_to(out, line, ENTRY_COLUMN);
     put_entry_count(list->show, function, out);
     pfk_pad_to(out, line, NAME_COLUMN);
@@ -126,7 +126,8 @@ static bool write_list(hot_list *list, pfk_error *err)
 bool pfk_show_hot_list(const pfk_showing *show, pfk_error *err)
 {
     hot_list list = {.show = show,
-                     .max_counts = pfk_allocate(show->profile->functions.count, sizeof(uint64_t))};
+                     .max_counts =
+                         pfk_allocate(show->profile->sample->functions.count, sizeof(uint64_t))};
     bool ok = write_list(&list, err);
     free(list.functions.items);
     free(list.max_counts);

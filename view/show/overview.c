@@ -36,7 +36,7 @@ static size_t count_names(const pfk_usage *usage, uint32_t role)
 
 static void put_totals(pfk_buffer *out, const pfk_showing *show, const pfk_heat *heat)
 {
-    size_t contexts = show->profile->functions.count;
+    size_t contexts = show->profile->sample->functions.count;
     size_t inlinees = count_names(&show->usage, PFK_AS_INLINEE);
     size_t symbols = count_names(&show->usage, PFK_AS_SYMBOL);
     pfk_put_format(out, "Functions:  %s", pfk_figure_of(heat->count).text);

@@ -154,15 +154,17 @@ bool pfk_show(const pfk_profile *profile, const char *path, const pfk_show_optio
         return pfk_write_report(path, write_parts, &asked, err);
 
     /* A view: it borrows all but its list of functions. */
-    pfk_profile chosen = {
-        .pool = profile->pool, .symbols = profile->symbols, .flags = profile->flags};
-    if (!pfk_vec_reserve(&chosen.functions, profile->functions.count))
+    pfk_profile chosen = {profile->family,
+                          .sample = &(pfk_sample_profile){.symbols = profile->sample->symbols},
+                          .pool = profile->pool, .flags = profile->flags};
+    if (!pfk_vec_reserve(&chosen.sample->functions, profile->sample->functions.count))
         return pfk_fail_memory(err);
-    for (size_t i = 0; i < profile->functions.count; i++)
-        chosen.functions.items[chosen.functions.count++] = profile->functions.items[i];
+    for (size_t i = 0; i < profile->sample->functions.count; i++)
+        chosen.sample->functions.items[chosen.sample->functions.count++] =
+            profile->sample->functions.items[i];
     asked.chosen = &chosen;
     bool ok = pfk_keep_selected(&chosen, asked.options->only_function, err) &&
               pfk_write_report(path, write_parts, &asked, err);
-    free(chosen.functions.items);
+    free(chosen.sample->functions.items);
     return ok;
 }

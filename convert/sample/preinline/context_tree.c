@@ -54,7 +54,7 @@ static bool load_context(pfk_context_tree *tree, const pfk_bases *bases, pfk_fun
 bool pfk_load_contexts(pfk_context_tree *tree, pfk_profile *profile, pfk_loose_contexts *loose)
 {
     *tree = (pfk_context_tree){
-        profile, .contexts = pfk_allocate(profile->functions.count, sizeof(pfk_context)),
+        profile, .contexts = pfk_allocate(profile->sample->functions.count, sizeof(pfk_context)),
         .guids = pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof(uint64_t)),
         .work.pool = profile->pool};
     if (loose) {
@@ -63,8 +63,8 @@ bool pfk_load_contexts(pfk_context_tree *tree, pfk_profile *profile, pfk_loose_c
     }
     pfk_bases bases;
     bool ok = pfk_find_bases(profile, &bases) && tree->contexts && tree->guids;
-    for (size_t i = 0; ok && i < profile->functions.count; i++)
-        ok = load_context(tree, &bases, &profile->functions.items[i],
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
+        ok = load_context(tree, &bases, &profile->sample->functions.items[i],
                           loose ? loose->nodes.items[i] : 0);
     pfk_bases_free(&bases);
     if (!ok || !(tree->links = pfk_allocate_zeroed(pfk_trie_end(&tree->trie), sizeof *tree->links)))
@@ -91,14 +91,14 @@ static bool store_context(pfk_context_tree *tree, pfk_context *context, pfk_fram
                 pfk_trie_context(&tree->trie, context->node, profile->pool, frames)) &&
            pfk_set_meta(profile->pool, pfk_root(function), context->meta) &&
            (context->sum.capacity ? pfk_profile_add(profile, function)
-                                  : pfk_vec_push(&profile->functions, *function));
+                                  : pfk_vec_push(&profile->sample->functions, *function));
 }
 
 bool pfk_store_contexts(pfk_context_tree *tree)
 {
     pfk_frame_list frames = {0};
     bool ok = true;
-    tree->profile->functions.count = 0;
+    tree->profile->sample->functions.count = 0;
     for (size_t i = 0; ok && i < tree->context_count; i++)
         ok = !tree->contexts[i].node || store_context(tree, &tree->contexts[i], &frames);
     tree->profile->saturated |= tree->work.saturated;

@@ -114,8 +114,8 @@ static bool check_versions(const pfk_profile *profile, pfk_error *err)
     if (!checksums)
         return pfk_fail_memory(err);
     uint32_t mixed = 0;
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        const pfk_record *root = pfk_root(&profile->functions.items[i]);
+    for (size_t i = 0; i < profile->sample->functions.count; i++) {
+        const pfk_record *root = pfk_root(&profile->sample->functions.items[i]);
         uint64_t checksum = pfk_meta_of(profile->pool, root).checksum;
         if (!checksums[root->name])
             checksums[root->name] = checksum;

@@ -61,8 +61,9 @@ static bool translate_names(const pfk_program *program, const pfk_profile *profi
 {
     bool *is_seen = pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof(bool));
     bool ok = is_seen;
-    for (size_t i = 0; ok && i < profile->functions.count; i++) {
-        pfk_frames frames = pfk_context_frames(profile->pool, profile->functions.items[i].context);
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++) {
+        pfk_frames frames =
+            pfk_context_frames(profile->pool, profile->sample->functions.items[i].context);
         for (const pfk_frame *frame = frames.items; frame < frames.items + frames.count; frame++) {
             uint32_t own =
                 is_seen[frame->name] ? 0 : pfk_program_name(program, profile->pool, frame->name);
@@ -84,8 +85,8 @@ static bool translate_names(const pfk_program *program, const pfk_profile *profi
 static bool add_unknown(pfk_sizes *sizes, const pfk_profile *profile)
 {
     size_t known = sizes->known.count;
-    for (size_t i = 0; known && i < profile->functions.count; i++) {
-        const pfk_function *function = &profile->functions.items[i];
+    for (size_t i = 0; known && i < profile->sample->functions.count; i++) {
+        const pfk_function *function = &profile->sample->functions.items[i];
         pfk_size_path path = {sizes};
         pfk_step_outwards(&path, pfk_root(function)->name, 0);
         if (path.node && path.node < known)

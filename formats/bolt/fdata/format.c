@@ -29,8 +29,8 @@ static const char *unspellable(const pfk_interned *name, uint32_t role, uint32_t
 const pfk_format pfk_format_fdata = {
     .name = "fdata",
     .extensions = {".fdata"},
-    .keeps = PFK_KEEPS_FLOW_BY_OFFSET,
-    .only_flow = true,
+    .family = &pfk_bolt_family,
+    .kind_mask = PFK_BLOCKS,
     .sniff = sniff,
     .read = pfk_fdata_read,
     .write = pfk_fdata_write,

@@ -168,7 +168,7 @@ static bool write_headers(const pfk_writer *writer, pfk_error *err)
 
 bool pfk_fdata_write(const pfk_writer *writer, pfk_error *err)
 {
-    const pfk_functions *functions = &writer->profile->functions;
+    const pfk_functions *functions = &writer->profile->sample->functions;
     pfk_listing listing;
     pfk_ids unusual = {0};
     bool ok = pfk_listing_of(writer->profile, writer->usage, 0, &listing);

@@ -34,8 +34,10 @@ static const char *unspellable(const pfk_interned *name, uint32_t role, uint32_t
 
 const pfk_format pfk_format_bolt_yaml = {
     .name = "bolt-yaml",
-    .keeps = PFK_KEEPS_FLOW_BY_BLOCK,
-    .only_flow = true,
+    .family = &pfk_bolt_family,
+    .kind_mask = PFK_BLOCKS,
+    .kind = PFK_BLOCKS,
+    .extensions = {".yaml", ".yml"},
     .derives_totals = true,
     .sniff = sniff,
     .read = pfk_bolt_yaml_read,

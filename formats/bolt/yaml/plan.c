@@ -42,8 +42,9 @@ static bool survey_functions(planning *job, const uint32_t *by_name)
     const pfk_profile *profile = job->profile;
     pfk_flow_body body = {0};
     bool ok = pfk_add_kept_probe_tables(&job->plan->table, profile);
-    for (size_t i = 0; ok && i < profile->functions.count; i++) {
-        ok = pfk_unpack_outline(profile->pool, &profile->functions.items[by_name[i]], &body) &&
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++) {
+        ok = pfk_unpack_outline(profile->pool, &profile->sample->functions.items[by_name[i]],
+                                &body) &&
              keep_id(job, body.name, body.id);
         for (size_t j = 0; ok && j < body.tree.count; j++)
             ok = pfk_add_probed_function(&job->plan->table, &body.tree.items[j]);
@@ -90,7 +91,7 @@ static void number_displaced(const planning *job)
 
 static bool order_functions(const planning *job, const uint32_t *by_name)
 {
-    const pfk_functions *functions = &job->profile->functions;
+    const pfk_functions *functions = &job->profile->sample->functions;
     pfk_sort_item *items = pfk_allocate(functions->count, sizeof *items);
     for (size_t i = 0; items && i < functions->count; i++) {
         uint32_t name = pfk_root(&functions->items[by_name[i]])->name;
@@ -108,7 +109,7 @@ bool pfk_bolt_plan_of(const pfk_profile *profile, const pfk_usage *usage, pfk_bo
     *plan = (pfk_bolt_plan){
         .ids = pfk_allocate_zeroed(usage->name_end, sizeof *plan->ids),
         .is_unsure = pfk_allocate_zeroed(usage->name_end, sizeof *plan->is_unsure),
-        .order = pfk_allocate(profile->functions.count, sizeof *plan->order),
+        .order = pfk_allocate(profile->sample->functions.count, sizeof *plan->order),
     };
     planning job = {profile, usage, plan};
     pfk_listing listing;

@@ -44,7 +44,8 @@ static void put_header(pfk_buffer *out, const pfk_profile *profile)
         pfk_put_format(out, "\n  dfs-order:       %s", flags & PFK_DEPTH_FIRST ? "true" : "false");
     if (!(flags & PFK_STD_HASH))
         pfk_put_string(out, "\n  hash-func:       xxh3");
-    pfk_put_string(out, profile->functions.count ? "\nfunctions:" : "\nfunctions:       []");
+    pfk_put_string(out,
+                   profile->sample->functions.count ? "\nfunctions:" : "\nfunctions:       []");
 }
 
 static void put_list(pfk_buffer *out, const char *before, const pfk_numbers *numbers,
@@ -86,8 +87,8 @@ bool pfk_bolt_yaml_write(const pfk_writer *writer, pfk_error *err)
     pfk_bolt_plan plan;
     bool ok = (pfk_bolt_plan_of(profile, writer->usage, &plan) || pfk_fail_memory(err)) &&
               pfk_output_drain(writer->output, &text, err) &&
-              pfk_write_functions(profile, plan.order, profile->functions.count, writer->threads,
-                                  writer->output, write_function, &plan, err);
+              pfk_write_functions(profile, plan.order, profile->sample->functions.count,
+                                  writer->threads, writer->output, write_function, &plan, err);
     if (ok)
         put_ending(&text, &plan.table);
     ok = ok && pfk_output_drain(writer->output, &text, err);

@@ -8,6 +8,7 @@ static bool sniff(const char *head, size_t size)
 
 const pfk_format pfk_format_gcov = {
     .name = "gcov",
+    .family = &pfk_sample_family,
     .extensions = {".gcov"},
     .is_binary = true,
     .derives_totals = true,

@@ -9,7 +9,7 @@ static size_t stem_size(const pfk_interned *name)
 /* By name id, the totals of the functions and inlinees of that name. To free(); or NULL. */
 static uint64_t *samples_by_name(const pfk_writer *writer)
 {
-    const pfk_functions *functions = &writer->profile->functions;
+    const pfk_functions *functions = &writer->profile->sample->functions;
     uint64_t *samples = pfk_allocate_zeroed(writer->usage->name_end, sizeof *samples);
     for (size_t i = 0; samples && i < functions->count; i++) {
         const pfk_record *end = pfk_end(&functions->items[i]);

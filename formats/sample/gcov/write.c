@@ -161,7 +161,7 @@ static bool write_heading(const pfk_writer *writer, unsigned version, pfk_listin
         return false;
     put_names(out, version, writer->pool, listing);
     put_section_start(out, PFK_GCOV_FUNCTIONS);
-    pfk_put_u32(out, (uint32_t)writer->profile->functions.count);
+    pfk_put_u32(out, (uint32_t)writer->profile->sample->functions.count);
     return pfk_output_drain(writer->output, out, err);
 }
 
@@ -201,7 +201,7 @@ static bool warn_of_changed_totals(const pfk_writer *writer)
     uint64_t *sums = pfk_allocate_zeroed(PFK_DEPTHS, sizeof *sums);
     if (!sums)
         return false;
-    const pfk_functions *functions = &writer->profile->functions;
+    const pfk_functions *functions = &writer->profile->sample->functions;
     size_t changed = 0;
     for (size_t i = 0; i < functions->count; i++)
         changed += !totals_are_sums(&functions->items[i], sums);
@@ -225,11 +225,11 @@ bool pfk_gcov_write(const pfk_writer *writer, pfk_error *err)
                warn_of_changed_totals(writer) &&
                (version != 2 || pfk_gcov_order_stems(writer, &listing.names))) ||
               pfk_fail_memory(err);
-    ok =
-        ok && write_heading(writer, version, &listing, &out, err) &&
-        pfk_write_functions(profile, listing.by_key, profile->functions.count, writer->threads,
-                            writer->output, put_function, &(writing){version, listing.rank}, err) &&
-        write_ending(writer, &out, err);
+    ok = ok && write_heading(writer, version, &listing, &out, err) &&
+         pfk_write_functions(profile, listing.by_key, profile->sample->functions.count,
+                             writer->threads, writer->output, put_function,
+                             &(writing){version, listing.rank}, err) &&
+         write_ending(writer, &out, err);
     pfk_buffer_free(&out);
     pfk_listing_free(&listing);
     return ok;

@@ -227,7 +227,7 @@ bool pfk_decode_metadata(pfk_cursor *in, uint64_t flags, pfk_tables *tables, pfk
 {
     if (!pfk_cursor_left(in))
         return true;
-    const pfk_functions *functions = &reader->profile->functions;
+    const pfk_functions *functions = &reader->profile->sample->functions;
     /* A context only needs its meta interned, at which threads would get in each other's way. */
     unsigned threads = tables->lazy || tables->has_contexts ? 1 : reader->threads;
     section all = {.functions = functions->items,

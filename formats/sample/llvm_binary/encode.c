@@ -9,7 +9,7 @@ static bool list_functions(pfk_encoder *encoder)
 {
     const pfk_profile *profile = encoder->writer->profile;
     const pfk_listing *listing = &encoder->listing;
-    size_t count = profile->functions.count;
+    size_t count = profile->sample->functions.count;
     encoder->keys = pfk_allocate(count, sizeof *encoder->keys);
     encoder->sizes = pfk_allocate(count, sizeof *encoder->sizes);
     if (!encoder->keys || !encoder->sizes ||
@@ -20,7 +20,7 @@ static bool list_functions(pfk_encoder *encoder)
         encoder->keys[function] =
             profile->flags & PFK_CONTEXTS
                 ? i
-                : listing->rank[pfk_root(&profile->functions.items[function])->name];
+                : listing->rank[pfk_root(&profile->sample->functions.items[function])->name];
     }
     return true;
 }
@@ -43,9 +43,9 @@ bool pfk_encoder_start(pfk_encoder *encoder, const pfk_writer *writer, pfk_error
         FEW_FUNCTIONS = 500
     };
     *encoder = (pfk_encoder){.writer = writer};
-    return pfk_parallel_for(2,
-                            writer->profile->functions.count < FEW_FUNCTIONS ? 1 : writer->threads,
-                            prepare, encoder, err);
+    return pfk_parallel_for(
+        2, writer->profile->sample->functions.count < FEW_FUNCTIONS ? 1 : writer->threads, prepare,
+        encoder, err);
 }
 
 void pfk_encoder_free(pfk_encoder *encoder)
@@ -186,7 +186,7 @@ void pfk_encode_function(void *context, pfk_workspace *scratch, const pfk_functi
                          pfk_buffer *out)
 {
     const pfk_encoder *encoder = context;
-    size_t index = (size_t)(function - encoder->writer->profile->functions.items);
+    size_t index = (size_t)(function - encoder->writer->profile->sample->functions.items);
     char *start = pfk_buffer_reserve(out, (size_t)function->count * RECORD_ROOM);
     if (!start)
         return;
@@ -222,7 +222,7 @@ void pfk_encode_metadata(void *context, pfk_workspace *scratch, const pfk_functi
         out->failed = true;
         return;
     }
-    at = pfk_encode_varying_uleb(at, encoder->keys[function - profile->functions.items]);
+    at = pfk_encode_varying_uleb(at, encoder->keys[function - profile->sample->functions.items]);
     at = encode_meta(at, encoder, pfk_root(function));
     for (size_t i = 0; nested && i < function->count; i++) {
         const pfk_record *node = &function->records[i];

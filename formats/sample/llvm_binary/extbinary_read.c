@@ -74,7 +74,7 @@ static bool read_symbols(extbinary *file, const pfk_section *section, pfk_error 
         if (!pfk_decode_string(&in, "a symbol", &name))
             return false;
         uint32_t symbol = pfk_intern_string(file->reader->pool, name.string, name.size);
-        if (!symbol || !pfk_vec_push(&file->reader->profile->symbols, symbol))
+        if (!symbol || !pfk_vec_push(&file->reader->profile->sample->symbols, symbol))
             return pfk_fail_memory(err);
     }
     return true;

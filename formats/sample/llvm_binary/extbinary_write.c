@@ -168,7 +168,7 @@ static bool has_inlinees(const pfk_function *function)
 
 static bool encode_split_functions(extbinary *file, pfk_error *err)
 {
-    const pfk_functions *functions = &file->profile->functions;
+    const pfk_functions *functions = &file->profile->sample->functions;
     uint32_t *order = pfk_allocate(functions->count, sizeof *order);
     bool ok = order || pfk_fail_memory(err);
     for (int flat = 0; ok && flat < 2; flat++) {
@@ -196,7 +196,7 @@ static void encode_symbols(extbinary *file)
 static bool encode_sections(extbinary *file, pfk_error *err)
 {
     const pfk_listing *listing = &file->encoder.listing;
-    size_t count = file->profile->functions.count;
+    size_t count = file->profile->sample->functions.count;
     size_t contexts = file->profile->flags & PFK_CONTEXTS ? count : 0;
     size_t with_metadata = file->encoder.metadata_flags ? count : 0;
     pfk_encode_summary(&file->encoder, &file->payloads[SUMMARY]);
@@ -294,6 +294,7 @@ static bool sniff(const char *head, size_t size)
 
 const pfk_format pfk_format_extbinary = {
     .name = "extbinary",
+    .family = &pfk_sample_family,
     .extensions = {".afdo"},
     .keeps = PFK_KEEPS_SAMPLE_PROFILE & ~PFK_KEEPS_METAS_UNDER_CONTEXTS,
     .is_binary = true,

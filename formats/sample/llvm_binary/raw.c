@@ -87,8 +87,8 @@ static bool write_raw(const pfk_writer *writer, pfk_error *err)
     }
     ok = ok && pfk_output_drain(writer->output, &header, err) &&
          pfk_write_functions(writer->profile, encoder.listing.by_total,
-                             writer->profile->functions.count, writer->threads, writer->output,
-                             pfk_encode_function, &encoder, err);
+                             writer->profile->sample->functions.count, writer->threads,
+                             writer->output, pfk_encode_function, &encoder, err);
     pfk_buffer_free(&header);
     pfk_encoder_free(&encoder);
     return ok;
@@ -106,6 +106,7 @@ static bool sniff_compact(const char *head, size_t size)
 
 const pfk_format pfk_format_binary = {
     .name = "binary",
+    .family = &pfk_sample_family,
     .keeps = PFK_KEEPS_WIDE_DISCRIMINATORS,
     .is_binary = true,
     .sniff = sniff_raw,
@@ -116,6 +117,7 @@ const pfk_format pfk_format_binary = {
 
 const pfk_format pfk_format_compact = {
     .name = "compact",
+    .family = &pfk_sample_family,
     .keeps = PFK_KEEPS_WIDE_DISCRIMINATORS | PFK_KEEPS_GUIDS,
     .is_binary = true,
     .sniff = sniff_compact,

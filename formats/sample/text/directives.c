@@ -33,7 +33,7 @@ static bool parse_flags(pfk_text_parser *parser, const char *text, const char *e
     while (text < end) {
         const char *word = text;
         size_t size = take_word(&text, end);
-        uint32_t flag = pfk_flag_named(word, size);
+        uint32_t flag = pfk_flag_named(&pfk_sample_family, word, size);
         if (!flag)
             return pfk_fail(parser->err, PFK_E_MALFORMED, "unknown flag '%s'",
                             pfk_excerpt_of(word, size).text);

@@ -53,7 +53,8 @@ static bool gather_symbols(const text_file *file)
     }
     ok = ok && pfk_sort(symbols.items, symbols.count);
     for (size_t i = 0; ok && i < symbols.count; i++)
-        ok = pfk_vec_push(&file->reader->profile->symbols, (uint32_t)symbols.items[i].value);
+        ok =
+            pfk_vec_push(&file->reader->profile->sample->symbols, (uint32_t)symbols.items[i].value);
     free(symbols.items);
     return ok;
 }

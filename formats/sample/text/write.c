@@ -232,14 +232,14 @@ static bool needs_directives(const pfk_writer *writer, const uint32_t *order)
 {
     const pfk_profile *profile = writer->profile;
     const pfk_usage *usage = writer->usage;
-    if (!profile->functions.count || profile->symbols.count)
+    if (!profile->sample->functions.count || profile->sample->symbols.count)
         return true;
     uint32_t implied = (profile->flags & PFK_CONTEXTS) | (usage->has_checksums ? PFK_PROBES : 0) |
                        (usage->attributes & PFK_SHOULD_INLINE ? PFK_PREINLINED : 0);
     if ((profile->flags ^ implied) & PFK_DIRECTIVE_FLAGS)
         return true;
     /* An odd first name could pass for a GUID, or for the start of another kind of file. */
-    uint32_t first = pfk_root(&profile->functions.items[order[0]])->name;
+    uint32_t first = pfk_root(&profile->sample->functions.items[order[0]])->name;
     unsigned char initial = (unsigned char)pfk_name_entry(writer->pool, first)->bytes[0];
     return !(initial < 0x80 && (isalpha(initial) || strchr("_.$?", initial)));
 }
@@ -301,7 +301,7 @@ static bool write_text(const pfk_writer *writer, pfk_error *err)
     if (with_directives)
         put_preamble(&directives, profile->flags);
     ok = ok && pfk_output_drain(writer->output, &directives, err) &&
-         pfk_write_functions(profile, order, profile->functions.count, writer->threads,
+         pfk_write_functions(profile, order, profile->sample->functions.count, writer->threads,
                              writer->output, put_function, (void *)writer, err);
     if (ok && with_directives)
         put_symbols(&directives, writer);
@@ -351,6 +351,7 @@ static const char *unspellable(const pfk_interned *entry, uint32_t role, uint32_
 
 const pfk_format pfk_format_text = {
     .name = "text",
+    .family = &pfk_sample_family,
     .extensions = {".txt", ".proftext"},
     .keeps = PFK_KEEPS_SAMPLE_PROFILE,
     .keeps_in_directives = PFK_KEEPS_FLAGS | PFK_KEEPS_SYMBOLS,

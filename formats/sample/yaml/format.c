@@ -18,6 +18,7 @@ static bool sniff(const char *head, size_t size)
 
 const pfk_format pfk_format_yaml = {
     .name = "yaml",
+    .family = &pfk_sample_family,
     .extensions = {".yaml", ".yml"},
     .keeps = PFK_KEEPS_SAMPLE_PROFILE | PFK_KEEPS_COPIES,
     .sniff = sniff,

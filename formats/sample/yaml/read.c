@@ -133,7 +133,7 @@ static uint32_t take_flags(pfk_yaml *in)
     uint32_t flags = 0;
     for (bool list = pfk_yaml_list(in, "flags"); list && pfk_yaml_next_item(in);) {
         pfk_yaml_text word = pfk_yaml_string(in, "a flag");
-        uint32_t flag = pfk_flag_named(word.bytes, word.size);
+        uint32_t flag = pfk_flag_named(&pfk_sample_family, word.bytes, word.size);
         if (!flag)
             pfk_yaml_fail(in, PFK_E_MALFORMED, "unknown flag '%s'",
                           pfk_excerpt_of(word.bytes, word.size).text);
@@ -332,7 +332,7 @@ static void read_function(reading *r)
 static void read_symbol(reading *r)
 {
     uint32_t name = take_string(r, "a symbol");
-    pfk_yaml_allocated(&r->in, pfk_vec_push(&r->profile->symbols, name));
+    pfk_yaml_allocated(&r->in, pfk_vec_push(&r->profile->sample->symbols, name));
 }
 
 static void read_profile_key(reading *r, enum profile_key key)

@@ -231,7 +231,7 @@ static void put_heading(pfk_buffer *out, const pfk_profile *profile)
         at = encode_bits(pfk_encode_literal(at, "flags: "), profile->flags, pfk_flag_name);
         pfk_buffer_commit(out, pfk_encode_literal(at, "\n"));
     }
-    pfk_put_string(out, profile->functions.count ? "functions:" : "functions: []");
+    pfk_put_string(out, profile->sample->functions.count ? "functions:" : "functions: []");
 }
 
 static void put_symbols(pfk_buffer *out, const pfk_writer *writer)
@@ -253,7 +253,7 @@ static bool write_functions(const pfk_writer *writer, pfk_error *err)
     writing w = {.pool = writer->pool};
     pfk_listing listing;
     bool ok = pfk_listing_of(profile, writer->usage, 0, &listing) && spell_names(&w, writer->usage)
-                  ? pfk_write_functions(profile, listing.by_key, profile->functions.count,
+                  ? pfk_write_functions(profile, listing.by_key, profile->sample->functions.count,
                                         writer->threads, writer->output, put_function, &w, err)
                   : pfk_fail_memory(err);
     pfk_listing_free(&listing);

@@ -1,7 +1,7 @@
 /* Which function becomes which, and what happens to inlinees and contexts. */
 #include "tests/support/remapping.h"
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 static const char *const renames[][2] = {
     {"_ZN3lib2v95parseEi", "_ZN3lib3v105parseEi"},
@@ -287,7 +287,7 @@ TEST(the_deepest_inlining_is_remapped)
 {
     pfk_profile *profile = profile_from("f:1:1\n");
     pfk_records records = {0};
-    pfk_function *function = profile->functions.items;
+    pfk_function *function = profile->sample->functions.items;
     ck_assert(pfk_vec_push(&records, function->records[0]) &&
               pfk_vec_push(&records, function->records[1]));
     for (size_t depth = 1; depth <= PFK_MAX_DEPTH; depth++) {
@@ -300,7 +300,7 @@ TEST(the_deepest_inlining_is_remapped)
     assert_ok(pfk_remap(profile, described("- {name: f, lines: [{at: 3, calls: [f]}]}\n"), NULL,
                         NULL, &err),
               &err);
-    function = profile->functions.items;
+    function = profile->sample->functions.items;
     ck_assert_uint_eq(function->count, records.count);
     ck_assert_uint_eq(pfk_end(function)[-1].key,
                       pfk_key(PFK_MAX_DEPTH, PFK_NODE, pfk_location_at(3, 0)));

@@ -71,7 +71,8 @@ static void forget_unlisted_callees(side *one)
 
 static bool unpack(side *one, size_t function)
 {
-    if (!pfk_unpack_flow(one->profile->pool, &one->profile->functions.items[function], &one->body))
+    if (!pfk_unpack_flow(one->profile->pool, &one->profile->sample->functions.items[function],
+                         &one->body))
         return false;
     if (one->profile->flags & PFK_BLOCKS)
         forget_unlisted_callees(one);
@@ -84,8 +85,9 @@ static bool compare_functions(comparison *job)
     side *test = &job->sides[PFK_TEST];
     uint32_t *base_index = pfk_index_by_context(base->profile);
     bool ok = base_index;
-    for (size_t i = 0; ok && i < test->profile->functions.count; i++) {
-        uint32_t twin = base_index[job->twins.contexts[test->profile->functions.items[i].context]];
+    for (size_t i = 0; ok && i < test->profile->sample->functions.count; i++) {
+        uint32_t twin =
+            base_index[job->twins.contexts[test->profile->sample->functions.items[i].context]];
         if (twin && (ok = unpack(base, twin - 1) && unpack(test, i)))
             compare_bodies(job);
     }

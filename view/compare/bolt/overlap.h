@@ -2,7 +2,7 @@
 #ifndef PFK_VIEW_COMPARE_BOLT_OVERLAP_H
 #define PFK_VIEW_COMPARE_BOLT_OVERLAP_H
 
-#include "model/profile.h"
+#include "model/sample/profile.h"
 
 #include <profkit/compare.h>
 

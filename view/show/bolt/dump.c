@@ -47,6 +47,6 @@ bool pfk_show_flow_functions(const pfk_showing *show, pfk_error *err)
     pfk_showing context = *show;
     return pfk_output_drain(show->output, show->text, err) &&
            pfk_write_functions(show->profile, show->listing.by_total,
-                               show->profile->functions.count, show->threads, show->output,
+                               show->profile->sample->functions.count, show->threads, show->output,
                                put_function, &context, err);
 }

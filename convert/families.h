@@ -1,0 +1,22 @@
+/* What a merge or a transform leaves to the family of its profile. */
+#ifndef PFK_CONVERT_FAMILIES_H
+#define PFK_CONVERT_FAMILIES_H
+
+#include "model/profile.h"
+
+#include <profkit/convert.h>
+
+typedef struct pfk_family_transforms {
+    /*
+     * Join the variants of each function that a sum or a transform kept apart, by `policy` where
+     * they are of different versions of the code. What that remaps is added to `carried`.
+     */
+    bool (*join_variants)(pfk_profile *profile, const pfk_version_policy *policy, unsigned threads,
+                          pfk_carried *carried, pfk_error *err);
+    /* Give every copy of a function its attributes. False for lack of memory. May be NULL. */
+    bool (*spread_attributes)(pfk_profile *profile, unsigned threads);
+} pfk_family_transforms;
+
+const pfk_family_transforms *pfk_transforms_of(const pfk_profile *profile);
+
+#endif

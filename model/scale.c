@@ -1,0 +1,51 @@
+/* Working out the factors by which a family scales and rounds its counts, by long division. */
+#include "model/scale.h"
+
+/* dividend * 2^shift / divisor, where `shift` is at most 64. */
+static pfk_factor divide(pfk_u128 dividend, unsigned shift, pfk_u128 divisor)
+{
+    pfk_factor quotient = {0};
+    pfk_u128 remainder = 0;
+    for (int bit = 255 + (int)shift; bit >= 0; bit--) {
+        int source = bit - 128 - (int)shift;
+        bool carry = remainder >> 127;
+        remainder = remainder << 1 | (source >= 0 ? dividend >> source & 1 : 0);
+        if (!carry && remainder < divisor)
+            continue;
+        remainder -= divisor;
+        if (bit > 255)
+            return (pfk_factor){{UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX}};
+        quotient.limbs[bit / 64] |= 1ULL << bit % 64;
+    }
+    for (size_t i = 0; remainder && i < 4 && !++quotient.limbs[i];)
+        i++;
+    return quotient;
+}
+
+bool pfk_scale(pfk_profile *profile, pfk_u128 weight, pfk_u128 divisor)
+{
+    uint64_t whole = divisor == 1 && !(uint64_t)weight ? (uint64_t)(weight >> 64) : 0;
+    if (whole == 1)
+        return true;
+    /* `weight` counts in 2^-64, so its quotient is one limb too high. */
+    pfk_factor high = divide(weight, 0, divisor);
+    pfk_factor by = {{high.limbs[1], high.limbs[2], high.limbs[3], 0}};
+    for (size_t i = 0; high.limbs[0] && i < 4 && !++by.limbs[i];)
+        i++;
+    return profile->family->scale(profile, &(pfk_scaling){by, whole});
+}
+
+void pfk_round_counts(pfk_profile *profile)
+{
+    struct pfk_normalization undo = profile->merge.normalization;
+    pfk_rounding rounding = {.scales_back = undo.weight};
+    if (undo.weight)
+        rounding.factor = divide(undo.samples, 64, undo.weight);
+    profile->merge = (struct pfk_merge_state){0};
+    profile->family->round(profile, &rounding);
+}
+
+bool pfk_needs_rounding(const pfk_profile *profile)
+{
+    return profile->merge.normalization.weight || profile->family->has_fractions(profile);
+}
