@@ -21,6 +21,7 @@ static const char *const advice[] = {
     [PFK_REMEDY_CHOOSE_VERSION] =
         "name it with --program (the newest input will do), or pass --heaviest",
     [PFK_REMEDY_NORMALIZE] = "pass --normalize",
+    [PFK_REMEDY_MIX_EVENTS] = "merge each kind by itself, or pass --allow-mismatch",
     [PFK_REMEDY_SETTLE_FS] = "pass --fs-discriminator-pass=Base to keep what they share, or "
                              "--profile-isfs if both are flow-sensitive",
     [PFK_REMEDY_ASSUME_FS] = "pass --profile-isfs if the profile is text that does not say so",
@@ -33,6 +34,9 @@ static const char *const advice[] = {
 
     [PFK_REMEDY_CHOOSE_PROCESS] = "choose a process with --pid",
     [PFK_REMEDY_CHOOSE_EVENT] = "choose one with --perf-event",
+    [PFK_REMEDY_ACCEPT_EVENT] = "to count such an event all the same, name it with --perf-event",
+    [PFK_REMEDY_IGNORE_BRANCHES] = "or pass --basic-events to count only where samples were taken",
+    [PFK_REMEDY_TELL_BUILDS_APART] = "or choose a process with --pid; if the files are copies of one build, pass --allow-mismatch",
     [PFK_REMEDY_GIVE_KERNEL] = "for vmlinux, pass --kernel",
 
     [PFK_REMEDY_ALL_FUNCTIONS] = "--max-functions 0 keeps everything",

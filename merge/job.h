@@ -22,6 +22,8 @@ typedef struct outcome {
     pfk_code why_skipped;
     bool has_functions;
     uint32_t flags;
+    uint32_t events; /* with `timer_samples`, its measurement: a name in the pool, or 0 */
+    uint64_t timer_samples;
     double weighted_samples;
     bool has_own_rows;   /* it is a partial merge, whose inputs stand for it in the report */
     const char *example; /* the first of those that has functions */
@@ -74,5 +76,14 @@ PFK_NODISCARD bool pfk_set_aside(merging *job, size_t index, pfk_error *err);
 
 /* Once all are read: pass on the warnings, work out the shares, and complete the rows. */
 PFK_NODISCARD bool pfk_account_for_inputs(merging *job, pfk_error *err);
+
+/* The input's name for a message; for a part of a merge, that of one of the part's own inputs. */
+const char *pfk_name_of_outcome(const merging *job, const outcome *of_input);
+
+/* Remember what an input was sampled on. False for lack of memory. */
+PFK_NODISCARD bool pfk_note_measurement(outcome *of_input, const pfk_profile *profile);
+
+/* Once all are read: refuse inputs of different events, and give the result their measurement. */
+PFK_NODISCARD bool pfk_sum_measurements(merging *job, pfk_error *err);
 
 #endif

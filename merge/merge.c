@@ -25,7 +25,7 @@ static uint32_t strict_kinds(const pfk_read_options *read)
     return pfk_kind_flags() & ~(uint32_t)(fs_is_settled ? PFK_FS_DISCRIMINATORS : 0);
 }
 
-static const char *name_of_kind_giver(const merging *job, const outcome *of_input)
+const char *pfk_name_of_outcome(const merging *job, const outcome *of_input)
 {
     return pfk_input_name(job->options->joins_parts && of_input->example
                               ? of_input->example
@@ -50,9 +50,9 @@ static bool fail_mixing(const merging *job, pfk_error *err)
             family->conversion_advice ? family->conversion_advice : first_family->conversion_advice;
         pfk_error_set(err, PFK_E_MISMATCH, 0, PFK_NO_OFFSET,
                       "cannot merge this %s profile with the %s one in %.600s%s%s", family->name,
-                      first_family->name, name_of_kind_giver(job, first), advice ? "; " : "",
+                      first_family->name, pfk_name_of_outcome(job, first), advice ? "; " : "",
                       advice ? advice : "");
-        return pfk_fail_in(err, name_of_kind_giver(job, other));
+        return pfk_fail_in(err, pfk_name_of_outcome(job, other));
     }
     const pfk_profile_kind *kind = family->kinds;
     while (!(differing & kind->flag))
@@ -61,8 +61,8 @@ static bool fail_mixing(const merging *job, pfk_error *err)
     pfk_error_set(err, PFK_E_MISMATCH, 0, PFK_NO_OFFSET,
                   "cannot merge this %s profile with the %s one in %.600s%s",
                   has ? kind->with : kind->without, has ? kind->without : kind->with,
-                  name_of_kind_giver(job, first), kind->advice);
-    return pfk_fail_in(err, name_of_kind_giver(job, other));
+                  pfk_name_of_outcome(job, first), kind->advice);
+    return pfk_fail_in(err, pfk_name_of_outcome(job, other));
 }
 
 /* Take over all of an input but its functions. */
@@ -92,7 +92,7 @@ static bool admit(merging *job, outcome *of_input, const pfk_profile *profile, p
     if (job->has_several_inputs && !*sum)
         *sum = profile->family->sum_new(result->pool, job->worker_count);
     bool ok = (!job->mixes_kinds || pfk_fail(err, PFK_E_MISMATCH, "mixed kinds")) &&
-              (!job->has_several_inputs || *sum || pfk_fail_memory(err));
+              (((!job->has_several_inputs || *sum) && pfk_note_measurement(of_input, profile)) || pfk_fail_memory(err));
     pthread_mutex_unlock(&job->lock);
     return ok;
 }
@@ -345,7 +345,7 @@ bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile
     pfk_lock_init(&job.aligner.lock);
     inputs->carried = (pfk_carried){0};
     inputs->rows.count = 0;
-    bool ok = ((job.outcomes && job.result) || pfk_fail_memory(err)) && add_inputs(&job, err) &&
+    bool ok = ((job.outcomes && job.result) || pfk_fail_memory(err)) && add_inputs(&job, err) && pfk_sum_measurements(&job, err) &&
               pfk_account_for_inputs(&job, err) && finish(&job, err);
 
     for (size_t i = 0; job.outcomes && i < count; i++) {

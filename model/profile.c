@@ -63,6 +63,8 @@ void pfk_profile_replace(pfk_profile *profile, pfk_profile *result)
     pfk_profile old = *profile;
     *profile = *result;
     profile->saturated |= old.saturated;
+    if (!pfk_has_measurement(&profile->measurement))
+        profile->measurement = old.measurement;
     *result = old;
     pfk_profile_free(result);
 }
@@ -92,6 +94,7 @@ bool pfk_profile_copy(pfk_profile *copy, const pfk_profile *profile)
               pfk_copy_ledger(&merge.ledger, &copy->arena);
     if (ok) {
         copy->flags = profile->flags;
+        copy->measurement = profile->measurement;
         copy->merge = merge;
     }
     free(names);

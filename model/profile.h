@@ -2,6 +2,7 @@
 #ifndef PFK_MODEL_PROFILE_H
 #define PFK_MODEL_PROFILE_H
 
+#include "model/events.h"
 #include "model/family.h"
 #include "model/ledger.h"
 
@@ -18,6 +19,7 @@ struct pfk_profile {
     pfk_pool *pool;
     pfk_arena arena;
     uint32_t flags; /* the family's mark is one of them */
+    pfk_measurement measurement;
     bool saturated; /* a sum passed 2^64-1, and nobody has been told yet */
     const pfk_source *source;
     /* What an unfinished merge has to remember. All 0 in any other profile. */

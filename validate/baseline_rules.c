@@ -25,6 +25,16 @@ static bool check_flags(pfk_audit *audit)
     return !(changed & PFK_PLACE_FLAGS);
 }
 
+static void check_events(pfk_audit *audit)
+{
+    const pfk_measurement *old = &audit->options->baseline->measurement;
+    const pfk_measurement *new = &audit->profile->measurement;
+    if (!pfk_measure_alike(old, new))
+        pfk_find(audit, PFK_RULE_EVENT_CHANGED, (pfk_where){0},
+                 "the profile was made from %s, and the baseline from %s",
+                 pfk_describe_measurement(new).text, pfk_describe_measurement(old).text);
+}
+
 static bool check_similarity(pfk_audit *audit)
 {
     pfk_overlap *overlap;
@@ -75,6 +85,7 @@ static bool check_losses(pfk_audit *audit)
 
 bool pfk_audit_baseline(pfk_audit *audit)
 {
+    check_events(audit);
     /* Such profiles count different things, and name their functions in different ways. */
     bool is_unrelated = (audit->options->baseline->flags ^ audit->profile->flags) &
                         (PFK_FLOW | PFK_BLOCKS | PFK_NO_BRANCHES);

@@ -27,6 +27,7 @@ typedef enum pfk_rule_id {
     PFK_RULE_IGNORED_DATA,
     /* The content. */
     PFK_RULE_EMPTY,
+    PFK_RULE_TOO_FEW_SAMPLES,
     PFK_RULE_SATURATED,
     PFK_RULE_TOTAL_BELOW_PARTS,
     PFK_RULE_MIXED_KINDS,
@@ -46,6 +47,7 @@ typedef enum pfk_rule_id {
     PFK_RULE_FLOW_IMBALANCE,
     /* Against the last good profile. */
     PFK_RULE_KIND_CHANGED,
+    PFK_RULE_EVENT_CHANGED,
     PFK_RULE_FLAGS_CHANGED,
     PFK_RULE_LOW_SIMILARITY,
     PFK_RULE_TOTAL_COLLAPSED,

@@ -163,6 +163,7 @@ static int make_plan(const merge_settings *settings, plan *job)
         .lender = job->program.lender,
         .skip_bad_inputs = settings->failure_mode > FAIL_ON_ANY,
         .normalize = settings->normalize,
+        .mix_events = settings->input.allow_mismatch,
         .keep_versions = is_partial,
         .is_part = settings->parts.output,
         .joins_parts = settings->parts.joined.count,

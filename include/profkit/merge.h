@@ -93,6 +93,8 @@ typedef struct pfk_merge_options {
      * kinds is blamed on the inputs that they were made from.
      */
     bool is_part, joins_parts;
+    /* Add up profiles of different events, or of timer samples and of branch records. */
+    bool mix_events;
     /* Called as each input is done, on any thread but never twice at once. May be NULL. */
     void (*progress)(void *user, size_t done, size_t total);
     void *progress_user;

@@ -27,6 +27,7 @@ typedef enum pfk_remedy {
     /* Merging and comparing. */
     PFK_REMEDY_CHOOSE_VERSION, /* give the current program, or keep the heaviest versions */
     PFK_REMEDY_NORMALIZE,      /* set `normalize` */
+    PFK_REMEDY_MIX_EVENTS,     /* set `mix_events` */
     PFK_REMEDY_SETTLE_FS,      /* drop flow-sensitive discriminators, or declare them */
     PFK_REMEDY_ASSUME_FS,      /* declare that the text has flow-sensitive discriminators */
 
@@ -38,6 +39,9 @@ typedef enum pfk_remedy {
     /* Recordings. */
     PFK_REMEDY_CHOOSE_PROCESS, /* name one process */
     PFK_REMEDY_CHOOSE_EVENT,   /* name one event */
+    PFK_REMEDY_ACCEPT_EVENT,   /* name the event that was left out */
+    PFK_REMEDY_IGNORE_BRANCHES, /* set `ignore_branches` */
+    PFK_REMEDY_TELL_BUILDS_APART, /* name one process, or set `allow_mismatch` */
     PFK_REMEDY_GIVE_KERNEL,    /* say that the binary is the kernel */
 
     /* Reports. */

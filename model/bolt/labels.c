@@ -7,6 +7,8 @@
 
 bool pfk_add_label(pfk_profile *profile, pfk_label_kind kind, const void *bytes, size_t size)
 {
+    if (kind == PFK_LABEL_EVENT)
+        pfk_add_events(&profile->measurement, bytes, size);
     pfk_buffer label = {0};
     pfk_put_char(&label, (char)kind);
     pfk_put_bytes(&label, bytes, size);

@@ -12,6 +12,7 @@ typedef struct parts {
 typedef struct worker {
     _Alignas(PFK_CACHE_LINE) parts *by_depth; /* all zero between functions */
     pfk_u128 samples;
+    uint64_t singletons; /* lines with a count of 1 */
     bool has_counts, has_saturated;
 } worker;
 
@@ -60,6 +61,7 @@ static pfk_u128 check_counts(const survey *job, worker *self, const pfk_function
     bool has_probes = job->audit->profile->flags & PFK_PROBES;
     uint64_t next_key = 0;
     pfk_u128 samples = 0;
+    uint64_t singletons = 0;
     for (const pfk_record *record = pfk_end(function); record-- > pfk_root(function);) {
         parts *level = &self->by_depth[pfk_depth_of(record)];
         if (pfk_unlikely(level[1].sum > record->count) &&
@@ -77,8 +79,10 @@ static pfk_u128 check_counts(const survey *job, worker *self, const pfk_function
         pfk_add_to(&level->sum, record->count & -(uint64_t)is_part);
         level->count += is_part;
         samples += record->count & -(uint64_t)is_line;
+        singletons += is_line & (record->count == 1);
         any_count |= record->count;
     }
+    self->singletons += singletons;
     self->has_counts |= any_count != 0;
     self->has_saturated |= saturated != NULL;
 
@@ -160,17 +164,40 @@ void pfk_report_empty(pfk_audit *audit)
                                                          : "there are no functions");
 }
 
+/*
+ * Counts that were inferred hide how many samples they rest on, so such a profile says it. In
+ * others, the share of the samples that are alone on their line estimates how much of the run was
+ * in code without any (Good and Turing).
+ */
+static void check_density(pfk_audit *audit, const worker *all)
+{
+    enum { FEWEST_SINGLETONS = 30, MOST_PERCENT_UNSEEN = 1 };
+    uint64_t timed = audit->profile->measurement.timer_samples;
+    if (timed && timed < PFK_ENOUGH_TIMER_SAMPLES)
+        pfk_find(audit, PFK_RULE_TOO_FEW_SAMPLES, (pfk_where){0},
+                 "the counts rest on %" PRIu64 " timer sample%s, too few: at least %d are needed",
+                 timed, pfk_plural(timed), PFK_ENOUGH_TIMER_SAMPLES);
+    if (!timed && all->singletons >= FEWEST_SINGLETONS &&
+        (pfk_u128)100 * all->singletons > MOST_PERCENT_UNSEEN * all->samples)
+        pfk_find(audit, PFK_RULE_TOO_FEW_SAMPLES, (pfk_where){0},
+                 "too few samples: about %.0f%% of the run was in code that has none",
+                 100 * (double)all->singletons / (double)all->samples);
+}
+
 static void check_whole(const survey *job)
 {
     pfk_audit *audit = job->audit;
     worker all = {0};
     for (const worker *each = job->workers; each < job->workers + audit->threads; each++) {
         all.samples += each->samples;
+        all.singletons += each->singletons;
         all.has_counts |= each->has_counts;
         all.has_saturated |= each->has_saturated;
     }
     if (!all.has_counts)
         pfk_report_empty(audit);
+    else
+        check_density(audit, &all);
     if (all.samples > UINT64_MAX && !all.has_saturated)
         pfk_find(audit, PFK_RULE_SATURATED, (pfk_where){0},
                  "the counts add up to more than 2^64-1, so the compiler's thresholds are wrong");

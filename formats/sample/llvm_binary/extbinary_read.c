@@ -80,6 +80,13 @@ static bool read_symbols(extbinary *file, const pfk_section *section, pfk_error 
     return true;
 }
 
+static bool read_measurement(extbinary *file, const pfk_section *section, pfk_error *err)
+{
+    pfk_cursor in;
+    return load(file, section, file->scratch, &in, err) &&
+           pfk_take_measurement(&in, &file->reader->profile->measurement) && pfk_take_end(&in);
+}
+
 static bool read_metadata(extbinary *file, const pfk_section *section, pfk_error *err)
 {
     pfk_reader *reader = file->reader;
@@ -265,6 +272,7 @@ bool pfk_extbinary_read(pfk_reader *reader, pfk_error *err)
               read_if_there(&file, PFK_SECTION_CONTEXTS, read_contexts, err) &&
               read_function_sections(&file, err) &&
               read_if_there(&file, PFK_SECTION_METADATA, read_metadata, err) &&
+              read_if_there(&file, PFK_SECTION_MEASUREMENT, read_measurement, err) &&
               read_if_there(&file, PFK_SECTION_SYMBOLS, read_symbols, err);
     for (unsigned i = 0; i < reader->threads; i++)
         pfk_buffer_free(&file.scratch[i]);

@@ -17,20 +17,24 @@ enum part {
     OFFSETS,
     FLAT_OFFSETS,
     SUMMARY,
+    MEASUREMENT,
     PARTS,
 };
 
-/* LLVM's. The compiler needs an offset table listed before its functions. */
+/*
+ * LLVM's, in the first `count` parts; a measurement follows if there is one. The compiler needs an
+ * offset table listed before its functions.
+ */
 static const struct layout {
     size_t count;
     enum part in_table[PARTS], in_file[PARTS];
 } default_layout = {7,
-                    {SUMMARY, NAMES, CONTEXTS, OFFSETS, FUNCTIONS, SYMBOLS, METADATA},
-                    {SUMMARY, NAMES, CONTEXTS, FUNCTIONS, SYMBOLS, OFFSETS, METADATA}},
+                    {SUMMARY, NAMES, CONTEXTS, OFFSETS, FUNCTIONS, SYMBOLS, METADATA, MEASUREMENT},
+                    {SUMMARY, NAMES, CONTEXTS, FUNCTIONS, SYMBOLS, OFFSETS, METADATA, MEASUREMENT}},
   split_layout = {
       8,
-      {SUMMARY, NAMES, OFFSETS, FUNCTIONS, FLAT_OFFSETS, FLAT_FUNCTIONS, SYMBOLS, METADATA},
-      {SUMMARY, NAMES, FUNCTIONS, OFFSETS, FLAT_FUNCTIONS, FLAT_OFFSETS, SYMBOLS, METADATA}};
+      {SUMMARY, NAMES, OFFSETS, FUNCTIONS, FLAT_OFFSETS, FLAT_FUNCTIONS, SYMBOLS, METADATA, MEASUREMENT},
+      {SUMMARY, NAMES, FUNCTIONS, OFFSETS, FLAT_FUNCTIONS, FLAT_OFFSETS, SYMBOLS, METADATA, MEASUREMENT}};
 
 typedef struct extbinary {
     pfk_encoder encoder;
@@ -83,6 +87,7 @@ static void describe_sections(extbinary *file)
     sections[FLAT_OFFSETS] = (pfk_section){PFK_SECTION_OFFSETS, PFK_ANY_FLAT};
     sections[FLAT_FUNCTIONS] = (pfk_section){PFK_SECTION_FUNCTIONS, PFK_ANY_FLAT};
     sections[SYMBOLS] = (pfk_section){PFK_SECTION_SYMBOLS};
+    sections[MEASUREMENT] = (pfk_section){PFK_SECTION_MEASUREMENT};
     sections[METADATA] = (pfk_section){PFK_SECTION_METADATA, file->encoder.metadata_flags};
 }
 
@@ -201,6 +206,7 @@ static bool encode_sections(extbinary *file, pfk_error *err)
     size_t with_metadata = file->encoder.metadata_flags ? count : 0;
     pfk_encode_summary(&file->encoder, &file->payloads[SUMMARY]);
     encode_symbols(file);
+    pfk_put_measurement(&file->payloads[MEASUREMENT], &file->profile->measurement);
     pfk_put_uleb(&file->payloads[CONTEXTS], contexts);
     return encode_names(file, err) &&
            encode_each(file, CONTEXTS, listing->by_key, contexts, put_context, err) &&
@@ -234,18 +240,19 @@ static bool compress_section(void *context, unsigned worker, size_t part, pfk_er
 static bool write_sections(extbinary *file, unsigned version, pfk_error *err)
 {
     const struct layout *layout = file->split ? &split_layout : &default_layout;
+    size_t count = layout->count + pfk_has_measurement(&file->profile->measurement);
     pfk_buffer header = {0};
     pfk_put_uleb(&header, PFK_MAGIC_EXTBINARY);
     pfk_put_uleb(&header, version);
-    pfk_put_u64(&header, layout->count);
-    uint64_t offset = header.size + layout->count * PFK_SECTION_ENTRY_SIZE;
-    for (size_t i = 0; i < layout->count; i++) {
+    pfk_put_u64(&header, count);
+    uint64_t offset = header.size + count * PFK_SECTION_ENTRY_SIZE;
+    for (size_t i = 0; i < count; i++) {
         enum part part = layout->in_file[i];
         file->sections[part].offset = offset;
         offset += file->payloads[part].size;
         header.failed |= file->payloads[part].failed;
     }
-    for (size_t i = 0; i < layout->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         enum part part = layout->in_table[i];
         pfk_put_u64(&header, file->sections[part].type);
         pfk_put_u64(&header, file->sections[part].flags);
@@ -253,7 +260,7 @@ static bool write_sections(extbinary *file, unsigned version, pfk_error *err)
         pfk_put_u64(&header, file->payloads[part].size);
     }
     bool ok = pfk_output_drain(file->writer->output, &header, err);
-    for (size_t i = 0; ok && i < layout->count; i++)
+    for (size_t i = 0; ok && i < count; i++)
         ok = pfk_output_drain(file->writer->output, &file->payloads[layout->in_file[i]], err);
     pfk_buffer_free(&header);
     return ok;

@@ -24,6 +24,7 @@ enum pfk_section_type {
     PFK_SECTION_METADATA = 5,
     PFK_SECTION_CONTEXTS = 6,
     PFK_SECTION_COMPOSITE_OFFSETS = 7,
+    PFK_SECTION_MEASUREMENT = 28, /* profkit's own; LLVM skips the types that it does not know */
     PFK_SECTION_FUNCTIONS = 32,
     PFK_SECTION_COMPOSITE_FUNCTIONS = 33,
 };

@@ -29,6 +29,7 @@ static const struct section_kind {
      "Eytzinger tables, from --md5-indexed-tables"},
     {PFK_SECTION_METADATA, "function metadata", PFK_METADATA_PROBES | PFK_METADATA_ATTRIBUTES},
     {PFK_SECTION_CONTEXTS, "context table", 0},
+    {PFK_SECTION_MEASUREMENT, "event section", 0},
     {PFK_SECTION_FUNCTIONS, "function section", 0, true},
 };
 

@@ -1,6 +1,8 @@
 /*
  *     #!profkit version 1
  *     #!profkit flags NAME...
+ *     #!profkit timer-samples NUMBER
+ *     #!profkit events NAME...
  *     #!profkit symbol NAME
  */
 #include "formats/sample/text/parse.h"
@@ -51,6 +53,34 @@ static bool parse_flags(pfk_text_parser *parser, const char *text, const char *e
                     "instead");
 }
 
+/* Further down, where files were joined, it can only repeat what is known. */
+static bool add_measurement(pfk_text_parser *parser, pfk_measurement part)
+{
+    pfk_measurement *known = &parser->preamble->measurement;
+    if (!parser->preamble->complete)
+        pfk_add_measurement(known, &part);
+    return !parser->preamble->complete ||
+           (part.timer_samples ? known->timer_samples > 0 : !strcmp(part.events, known->events)) ||
+           pfk_fail(parser->err, PFK_E_MISMATCH,
+                    "other samples than at the top of the file; if files were joined, merge them "
+                    "instead");
+}
+
+static bool parse_timer_samples(pfk_text_parser *parser, const char *text, const char *end)
+{
+    pfk_measurement part = {0};
+    if (pfk_scan_number(text, &part.timer_samples) != end)
+        return pfk_fail(parser->err, PFK_E_MALFORMED, "expected a number of samples");
+    return add_measurement(parser, part);
+}
+
+static bool parse_events(pfk_text_parser *parser, const char *text, const char *end)
+{
+    pfk_measurement part = {0};
+    pfk_add_events(&part, text, (size_t)(end - text));
+    return add_measurement(parser, part);
+}
+
 static bool parse_symbol(pfk_text_parser *parser, const char *text, const char *end)
 {
     size_t size = (size_t)(end - text);
@@ -65,7 +95,7 @@ bool pfk_text_parse_directive(pfk_text_parser *parser, const char *text, const c
     static const struct {
         const char *word;
         bool (*parse)(pfk_text_parser *parser, const char *text, const char *end);
-    } directives[] = {{"version", parse_version}, {"flags", parse_flags}, {"symbol", parse_symbol}};
+    } directives[] = {{"version", parse_version}, {"flags", parse_flags}, {"timer-samples", parse_timer_samples}, {"events", parse_events}, {"symbol", parse_symbol}};
 
     const char *word = text = PFK_MIN(pfk_skip_spaces(text), end);
     size_t size = take_word(&text, end);
@@ -73,6 +103,6 @@ bool pfk_text_parse_directive(pfk_text_parser *parser, const char *text, const c
         if (strlen(directives[i].word) == size && !memcmp(directives[i].word, word, size))
             return directives[i].parse(parser, text, end);
     return pfk_fail(parser->err, PFK_E_MALFORMED,
-                    "unknown directive '%s'; there are version, flags and symbol",
+                    "unknown directive '%s'; there are version, flags, timer-samples, events and symbol",
                     pfk_excerpt_of(word, size).text);
 }

@@ -11,6 +11,7 @@ typedef struct pfk_text_preamble {
     bool complete;
     bool has_version, has_flags;
     uint32_t flags;
+    pfk_measurement measurement;
 } pfk_text_preamble;
 
 typedef struct pfk_text_mention {

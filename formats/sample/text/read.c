@@ -164,6 +164,7 @@ static bool conclude(const text_file *file, pfk_error *err)
     if (preamble->has_flags)
         implied &= ~(uint32_t)PFK_PREINLINED;
     profile->flags = preamble->flags | implied;
+    profile->measurement = preamble->measurement;
 
     if (implied & PFK_PROBES && !check_all_have_checksums(file, err))
         return false;

@@ -232,7 +232,7 @@ static bool needs_directives(const pfk_writer *writer, const uint32_t *order)
 {
     const pfk_profile *profile = writer->profile;
     const pfk_usage *usage = writer->usage;
-    if (!profile->sample->functions.count || profile->sample->symbols.count)
+    if (!profile->sample->functions.count || profile->sample->symbols.count || pfk_has_measurement(&profile->measurement))
         return true;
     uint32_t implied = (profile->flags & PFK_CONTEXTS) | (usage->has_checksums ? PFK_PROBES : 0) |
                        (usage->attributes & PFK_SHOULD_INLINE ? PFK_PREINLINED : 0);
@@ -244,13 +244,17 @@ static bool needs_directives(const pfk_writer *writer, const uint32_t *order)
     return !(initial < 0x80 && (isalpha(initial) || strchr("_.$?", initial)));
 }
 
-static void put_preamble(pfk_buffer *out, uint32_t flags)
+static void put_preamble(pfk_buffer *out, const pfk_profile *profile)
 {
     pfk_put_format(out, PFK_DIRECTIVE " version %d\n" PFK_DIRECTIVE " flags",
                    PFK_DIRECTIVES_VERSION);
     for (uint32_t flag = 1; pfk_flag_name(flag); flag <<= 1)
-        if (flags & flag & PFK_DIRECTIVE_FLAGS)
+        if (profile->flags & flag & PFK_DIRECTIVE_FLAGS)
             pfk_put_format(out, " %s", pfk_flag_name(flag));
+    if (profile->measurement.timer_samples)
+        pfk_put_number(out, "\n" PFK_DIRECTIVE " timer-samples ", profile->measurement.timer_samples);
+    if (*profile->measurement.events)
+        pfk_put_format(out, "\n" PFK_DIRECTIVE " events %s", profile->measurement.events);
     pfk_put_char(out, '\n');
 }
 
@@ -299,7 +303,7 @@ static bool write_text(const pfk_writer *writer, pfk_error *err)
     bool with_directives =
         ok && !writer->options->llvm_conventions && needs_directives(writer, order);
     if (with_directives)
-        put_preamble(&directives, profile->flags);
+        put_preamble(&directives, profile);
     ok = ok && pfk_output_drain(writer->output, &directives, err) &&
          pfk_write_functions(profile, order, profile->sample->functions.count, writer->threads,
                              writer->output, put_function, (void *)writer, err);

@@ -53,12 +53,14 @@ enum profile_key {
     FLAGS = PFK_YAML_FIRST_CONTENT_KEY,
     FUNCTIONS,
     SYMBOLS,
+    TIMER_SAMPLES,
+    EVENTS,
 };
 
 static const pfk_yaml_schema profile_schema = {
     "a profile",
     PFK_YAML_REQUIRED_HEADING | 1 << FUNCTIONS,
-    {PFK_YAML_HEADING_KEYS, "flags", "functions", "symbols"}};
+    {PFK_YAML_HEADING_KEYS, "flags", "functions", "symbols", "timer-samples", "events"}};
 
 /* Keys that need a flag. The flags may come after them. */
 static const struct need {
@@ -351,6 +353,14 @@ static void read_profile_key(reading *r, enum profile_key key)
         for (bool list = pfk_yaml_list(in, what); list && pfk_yaml_next_item(in);)
             read_symbol(r);
         break;
+    case TIMER_SAMPLES:
+        r->profile->measurement.timer_samples = pfk_yaml_number(in, what, UINT64_MAX);
+        break;
+    case EVENTS: {
+        pfk_yaml_text events = pfk_yaml_string(in, what);
+        pfk_add_events(&r->profile->measurement, events.bytes, events.size);
+        break;
+    }
     }
 }
 

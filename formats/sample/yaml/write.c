@@ -231,6 +231,16 @@ static void put_heading(pfk_buffer *out, const pfk_profile *profile)
         at = encode_bits(pfk_encode_literal(at, "flags: "), profile->flags, pfk_flag_name);
         pfk_buffer_commit(out, pfk_encode_literal(at, "\n"));
     }
+    const pfk_measurement *measurement = &profile->measurement;
+    if (measurement->timer_samples) {
+        pfk_put_number(out, "timer-samples: ", measurement->timer_samples);
+        pfk_put_char(out, '\n');
+    }
+    if (*measurement->events) {
+        pfk_put_string(out, "events: ");
+        pfk_put_yaml_string(out, measurement->events, strlen(measurement->events));
+        pfk_put_char(out, '\n');
+    }
     pfk_put_string(out, profile->sample->functions.count ? "functions:" : "functions: []");
 }
 
