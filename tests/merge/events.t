@@ -21,14 +21,24 @@ Timer samples go neither with those of another event nor with branch records.
   $ profile '#!profkit timer-samples 5\n#!profkit events cpu_core/cpu-cycles,period=9/upp:\n' >cycles.txt
   $ profile '' >branches.txt
   $ profkit merge clock.txt cycles.txt -o out.txt
+  profkit: cycles.txt: cannot add this profile, made from timer samples of cycles, to clock.txt, made from timer samples of cpu-clock: their counts mean different things; merge each kind by itself, or pass --allow-mismatch
+  [1]
   $ profkit merge branches.txt clock.txt -o out.txt
+  profkit: clock.txt: cannot add this profile, made from timer samples of cpu-clock, to branches.txt, made from branch records or an unknown source: their counts mean different things; merge each kind by itself, or pass --allow-mismatch
+  [1]
   $ profkit merge cycles.txt clock.txt --allow-mismatch --to text | grep -e timer -e events
+  #!profkit timer-samples 605
+  #!profkit events cpu-clock cycles
   $ cat clock.txt cycles.txt | profkit convert - --to text
+  profkit: <stdin>:10: other samples than at the top of the file; if files were joined, merge them instead
+  [1]
 
 Branch records of mispredictions are not those of a plain run.
 
   $ profile '#!profkit events br_misp_retired.all_branches\n' >misses.txt
   $ profkit merge branches.txt misses.txt -o out.txt
+  profkit: misses.txt: cannot add this profile, made from samples of br_misp_retired.all_branches, to branches.txt, made from branch records or an unknown source: their counts mean different things; merge each kind by itself, or pass --allow-mismatch
+  [1]
 
 BOLT's profiles name their events too. Modifiers make no difference, and a file may name none.
 
@@ -36,17 +46,32 @@ BOLT's profiles name their events too. Modifiers make no difference, and a file 
   >   printf 'no_lbr %s\n1 work 4 50\n' "$event" >"${event//:}.fdata"
   > done
   $ profkit merge cyclesu.fdata cyclesppp.fdata ./.fdata --to fdata | tail -1
+  1 work 4 150
   $ profkit merge ./.fdata cyclesu.fdata instructionsu.fdata -o out.fdata
+  profkit: instructionsu.fdata: cannot add this profile, made from samples of instructions, to cyclesu.fdata, made from samples of cycles: their counts mean different things; merge each kind by itself, or pass --allow-mismatch
+  [1]
 
 validate knows too few samples, by their number or by the many lines that have a single one.
 
   $ profkit validate clock.txt --strict
+  clock.txt: warning: the counts rest on 600 timer samples, too few: at least 1000 are needed [too-few-samples]
+    Record for longer, or merge more recordings.
+  failed: 0 errors and 1 warning in 1 file
+  [1]
   $ profkit validate sum.afdo --strict
   $ lines() { echo main:9000:1; seq 40 | sed "s/.*/ &: $1/"; echo ' 50: 1960'; }
   $ lines 1 | profkit validate - --strict
+  <stdin>: warning: too few samples: about 2% of the run was in code that has none [too-few-samples]
+    Record for longer, or merge more recordings.
+  failed: 0 errors and 1 warning in 1 file
+  [1]
   $ lines 2 | profkit validate - --strict
 
 It also tells when a timer has taken the place of branch records.
 
   $ profkit validate sum.afdo --baseline branches.txt
+  sum.afdo: error: the profile was made from timer samples of cpu-clock, and the baseline from branch records or an unknown source [event-changed]
+    Check how perf was run; a machine may lack the event or branch records.
+  failed: 1 error and 0 warnings in 1 file
+  [1]
   $ profkit validate sum.afdo --baseline clock.txt
