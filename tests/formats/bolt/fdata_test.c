@@ -126,9 +126,9 @@ TEST(sums_stop_at_the_most_that_bolt_reads)
 TEST(a_merge_keeps_the_names_of_events)
 {
     write_file("a", "no_lbr cycles:u:\n1 f 0 1\n");
-    write_file("b", "no_lbr cpu-clock: cycles:u:\n1 f 0 2\n");
+    write_file("b", "no_lbr cycles:k: cycles:u:\n1 f 0 2\n");
     expect_output("profkit merge a b a --drop-symbols --profile-symbol-list-cutoff=0",
-                  "no_lbr cpu-clock: cycles:u:\n1 f 0 4\n");
+                  "no_lbr cycles:k: cycles:u:\n1 f 0 4\n");
 }
 
 TEST(an_empty_file_adds_nothing_to_bolts_profiles)
