@@ -36,7 +36,8 @@ static const char *const advice[] = {
     [PFK_REMEDY_CHOOSE_EVENT] = "choose one with --perf-event",
     [PFK_REMEDY_ACCEPT_EVENT] = "to count such an event all the same, name it with --perf-event",
     [PFK_REMEDY_IGNORE_BRANCHES] = "or pass --basic-events to count only where samples were taken",
-    [PFK_REMEDY_TELL_BUILDS_APART] = "or choose a process with --pid; if the files are copies of one build, pass --allow-mismatch",
+    [PFK_REMEDY_TELL_BUILDS_APART] = "or choose a process with --pid; if the files are copies of "
+                                     "one build, pass --allow-mismatch",
     [PFK_REMEDY_GIVE_KERNEL] = "for vmlinux, pass --kernel",
 
     [PFK_REMEDY_ALL_FUNCTIONS] = "--max-functions 0 keeps everything",

@@ -92,7 +92,8 @@ static bool admit(merging *job, outcome *of_input, const pfk_profile *profile, p
     if (job->has_several_inputs && !*sum)
         *sum = profile->family->sum_new(result->pool, job->worker_count);
     bool ok = (!job->mixes_kinds || pfk_fail(err, PFK_E_MISMATCH, "mixed kinds")) &&
-              (((!job->has_several_inputs || *sum) && pfk_note_measurement(of_input, profile)) || pfk_fail_memory(err));
+              (((!job->has_several_inputs || *sum) && pfk_note_measurement(of_input, profile)) ||
+               pfk_fail_memory(err));
     pthread_mutex_unlock(&job->lock);
     return ok;
 }
@@ -345,8 +346,9 @@ bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile
     pfk_lock_init(&job.aligner.lock);
     inputs->carried = (pfk_carried){0};
     inputs->rows.count = 0;
-    bool ok = ((job.outcomes && job.result) || pfk_fail_memory(err)) && add_inputs(&job, err) && pfk_sum_measurements(&job, err) &&
-              pfk_account_for_inputs(&job, err) && finish(&job, err);
+    bool ok = ((job.outcomes && job.result) || pfk_fail_memory(err)) && add_inputs(&job, err) &&
+              pfk_sum_measurements(&job, err) && pfk_account_for_inputs(&job, err) &&
+              finish(&job, err);
 
     for (size_t i = 0; job.outcomes && i < count; i++) {
         for (held_warning *held = job.outcomes[i].warnings, *next; held; held = next) {

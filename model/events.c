@@ -9,7 +9,8 @@
 /* `patterns` are separated by spaces. One that ends in * matches the start of a word. */
 static bool is_among(const char *word, size_t size, const char *patterns)
 {
-    for (size_t length; (length = strcspn(patterns, " ")); patterns += length + !!patterns[length]) {
+    for (size_t length; (length = strcspn(patterns, " "));
+         patterns += length + !!patterns[length]) {
         bool is_prefix = patterns[length - 1] == '*';
         if ((is_prefix ? size >= length - 1 : size == length) &&
             !memcmp(word, patterns, length - is_prefix))

@@ -41,7 +41,8 @@ static inline bool pfk_has_measurement(const pfk_measurement *measurement)
     return measurement->timer_samples || *measurement->events;
 }
 
-/* Add the events in a list with spaces between them. Those for which there is no room are left out. */
+/* Add the events in a list with spaces between them. Those for which there is no room are left out.
+ */
 void pfk_add_events(pfk_measurement *measurement, const void *list, size_t size);
 
 void pfk_add_measurement(pfk_measurement *sum, const pfk_measurement *part);

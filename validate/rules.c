@@ -64,7 +64,9 @@ const pfk_rule pfk_rules[PFK_RULES] = {
                                "Check what wrote the file; 'profkit convert' drops that part."},
     [PFK_RULE_EMPTY] = {"empty", PFK_ERROR, "The profile has no samples.",
                         "Check that the recording, and any filter, matched the program."},
-    [PFK_RULE_TOO_FEW_SAMPLES] = {"too-few-samples", PFK_WARNING, "The samples are too few to show which code is cold.", "Record for longer, or merge more recordings."},
+    [PFK_RULE_TOO_FEW_SAMPLES] = {"too-few-samples", PFK_WARNING,
+                                  "The samples are too few to show which code is cold.",
+                                  "Record for longer, or merge more recordings."},
     [PFK_RULE_SATURATED] = {"saturated", PFK_ERROR,
                             "A count, or the sum of all, has reached 2^64-1.",
                             "Merge again with smaller weights, or with --normalize."},
@@ -122,7 +124,10 @@ const pfk_rule pfk_rules[PFK_RULES] = {
         {"kind-changed", PFK_ERROR,
          "The baseline differs in having contexts or probes, or in its kind of BOLT profile.",
          "Check the options with which the profile was made."},
-    [PFK_RULE_EVENT_CHANGED] = {"event-changed", PFK_ERROR, "The baseline was sampled on another event, or only one of the two by a timer.", "Check how perf was run; a machine may lack the event or branch records."},
+    [PFK_RULE_EVENT_CHANGED] =
+        {"event-changed", PFK_ERROR,
+         "The baseline was sampled on another event, or only one of the two by a timer.",
+         "Check how perf was run; a machine may lack the event or branch records."},
     [PFK_RULE_FLAGS_CHANGED] =
         {"flags-changed", PFK_WARNING,
          "The baseline differs in being flow-sensitive, partial, pre-inlined or bolted.",

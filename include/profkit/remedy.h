@@ -37,12 +37,12 @@ typedef enum pfk_remedy {
     PFK_REMEDY_KEEP_CONTEXTS,      /* generate the profile again, without pre-inlining */
 
     /* Recordings. */
-    PFK_REMEDY_CHOOSE_PROCESS, /* name one process */
-    PFK_REMEDY_CHOOSE_EVENT,   /* name one event */
-    PFK_REMEDY_ACCEPT_EVENT,   /* name the event that was left out */
-    PFK_REMEDY_IGNORE_BRANCHES, /* set `ignore_branches` */
+    PFK_REMEDY_CHOOSE_PROCESS,    /* name one process */
+    PFK_REMEDY_CHOOSE_EVENT,      /* name one event */
+    PFK_REMEDY_ACCEPT_EVENT,      /* name the event that was left out */
+    PFK_REMEDY_IGNORE_BRANCHES,   /* set `ignore_branches` */
     PFK_REMEDY_TELL_BUILDS_APART, /* name one process, or set `allow_mismatch` */
-    PFK_REMEDY_GIVE_KERNEL,    /* say that the binary is the kernel */
+    PFK_REMEDY_GIVE_KERNEL,       /* say that the binary is the kernel */
 
     /* Reports. */
     PFK_REMEDY_ALL_FUNCTIONS, /* lift the limit on the number of functions */

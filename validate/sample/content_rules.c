@@ -171,7 +171,10 @@ void pfk_report_empty(pfk_audit *audit)
  */
 static void check_density(pfk_audit *audit, const worker *all)
 {
-    enum { FEWEST_SINGLETONS = 30, MOST_PERCENT_UNSEEN = 1 };
+    enum {
+        FEWEST_SINGLETONS = 30,
+        MOST_PERCENT_UNSEEN = 1
+    };
     uint64_t timed = audit->profile->measurement.timer_samples;
     if (timed && timed < PFK_ENOUGH_TIMER_SAMPLES)
         pfk_find(audit, PFK_RULE_TOO_FEW_SAMPLES, (pfk_where){0},

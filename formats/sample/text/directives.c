@@ -95,14 +95,19 @@ bool pfk_text_parse_directive(pfk_text_parser *parser, const char *text, const c
     static const struct {
         const char *word;
         bool (*parse)(pfk_text_parser *parser, const char *text, const char *end);
-    } directives[] = {{"version", parse_version}, {"flags", parse_flags}, {"timer-samples", parse_timer_samples}, {"events", parse_events}, {"symbol", parse_symbol}};
+    } directives[] = {{"version", parse_version},
+                      {"flags", parse_flags},
+                      {"timer-samples", parse_timer_samples},
+                      {"events", parse_events},
+                      {"symbol", parse_symbol}};
 
     const char *word = text = PFK_MIN(pfk_skip_spaces(text), end);
     size_t size = take_word(&text, end);
     for (size_t i = 0; i < PFK_COUNT_OF(directives); i++)
         if (strlen(directives[i].word) == size && !memcmp(directives[i].word, word, size))
             return directives[i].parse(parser, text, end);
-    return pfk_fail(parser->err, PFK_E_MALFORMED,
-                    "unknown directive '%s'; there are version, flags, timer-samples, events and symbol",
-                    pfk_excerpt_of(word, size).text);
+    return pfk_fail(
+        parser->err, PFK_E_MALFORMED,
+        "unknown directive '%s'; there are version, flags, timer-samples, events and symbol",
+        pfk_excerpt_of(word, size).text);
 }

@@ -232,7 +232,8 @@ static bool needs_directives(const pfk_writer *writer, const uint32_t *order)
 {
     const pfk_profile *profile = writer->profile;
     const pfk_usage *usage = writer->usage;
-    if (!profile->sample->functions.count || profile->sample->symbols.count || pfk_has_measurement(&profile->measurement))
+    if (!profile->sample->functions.count || profile->sample->symbols.count ||
+        pfk_has_measurement(&profile->measurement))
         return true;
     uint32_t implied = (profile->flags & PFK_CONTEXTS) | (usage->has_checksums ? PFK_PROBES : 0) |
                        (usage->attributes & PFK_SHOULD_INLINE ? PFK_PREINLINED : 0);
@@ -252,7 +253,8 @@ static void put_preamble(pfk_buffer *out, const pfk_profile *profile)
         if (profile->flags & flag & PFK_DIRECTIVE_FLAGS)
             pfk_put_format(out, " %s", pfk_flag_name(flag));
     if (profile->measurement.timer_samples)
-        pfk_put_number(out, "\n" PFK_DIRECTIVE " timer-samples ", profile->measurement.timer_samples);
+        pfk_put_number(out, "\n" PFK_DIRECTIVE " timer-samples ",
+                       profile->measurement.timer_samples);
     if (*profile->measurement.events)
         pfk_put_format(out, "\n" PFK_DIRECTIVE " events %s", profile->measurement.events);
     pfk_put_char(out, '\n');

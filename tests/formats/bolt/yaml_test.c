@@ -171,7 +171,8 @@ TEST(events_and_origins_are_sets)
 {
     char *f = function("f", 1, "");
     assert_contains(
-        merged(document_with(KIND ", profile-events: 'b,a,b,cpu/e=1,u=2/', profile-origin: 'y; x; y'", f),
+        merged(document_with(
+                   KIND ", profile-events: 'b,a,b,cpu/e=1,u=2/', profile-origin: 'y; x; y'", f),
                document_with(KIND ", profile-events: 'a,cpu/e=1,u=2/,b', profile-origin: x", f)),
         "profile-origin: 'x; y' profile-events: 'a b cpu/e=1;u=2/'");
 }
