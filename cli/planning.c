@@ -96,6 +96,8 @@ int prepare_planning(const planning_settings *settings, planning *prepared)
         !pfk_read_inline_attributes(plan->attribute_files.items, plan->attribute_files.count,
                                     &prepared->attributes, &err))
         return fail(&err);
+    if (prepared->attributes && settings->input.allow_mismatch)
+        pfk_program_allow_mismatch(prepared->attributes);
     prepared->options = (pfk_preinline_options){
         .threads = prepared->writing.threads,
         .warnings = printed_warnings,

@@ -1,5 +1,5 @@
-#include "convert/sample/inline_attributes.h"
 #include "fuzz/support.h"
+#include "program/ir/inline_attributes.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -9,8 +9,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         program && pfk_read_ir_attributes(program, size ? (const char *)data : "", size, &err);
     for (size_t i = 0; ok && i < program->functions.count; i++) {
         uint32_t attributes = program->functions.items[i].attributes;
-        fuzz_require(attributes == PFK_ALWAYS_INLINE || attributes == PFK_NOINLINE,
-                     "a function has one attribute");
+        fuzz_require(!attributes || attributes == PFK_ALWAYS_INLINE || attributes == PFK_NOINLINE,
+                     "a function has at most one attribute");
     }
     pfk_program_free(program);
     return 0;

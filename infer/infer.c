@@ -1,5 +1,7 @@
-#include "infer/bolt/infer.h"
+#include "infer/infer.h"
+
 #include "base/error.h"
+#include "infer/bolt/infer.h"
 #include "infer/sample/function.h"
 
 typedef struct inference {
@@ -88,8 +90,8 @@ static bool infer_all(pfk_profile *profile, const pfk_program *program, unsigned
     return ok;
 }
 
-bool pfk_infer(pfk_profile *profile, const pfk_program *program, const pfk_infer_options *options,
-               pfk_infer_report *report, pfk_error *err)
+bool pfk_infer_counts(pfk_profile *profile, const pfk_program *program,
+                      const pfk_infer_options *options, pfk_infer_report *report, pfk_error *err)
 {
     pfk_infer_options chosen = options ? *options : (pfk_infer_options){0};
     pfk_infer_report account = {0};

@@ -4,54 +4,59 @@
 #include "convert/sample/versions.h"
 #include "model/bolt/fit.h"
 #include "model/sample/scale.h"
-#include "program/description/description.h"
 #include "remap/bolt/versions.h"
+#include "remap/families.h"
 #include "remap/sample/follow.h"
 
 #include <inttypes.h>
 
-static void describe_machine_code(const pfk_program *program, pfk_buffer *out)
+static uint64_t hash_of_program(pfk_aligner *aligner)
 {
-    for (size_t i = 0; !program->functions.count && i < program->machine_functions.count; i++) {
-        const pfk_machine_function *function = &program->machine_functions.items[i];
-        pfk_put_name(out, program->pool, function->name);
-        pfk_put_uleb(out, function->size ? function->size : function->hash);
-        pfk_put_uleb(out, function->block_count);
-    }
-}
-
-/* Of its description, so that a binary and what `inspect` wrote of it are the same. */
-static bool hash_program(pfk_aligner *aligner, unsigned threads, uint64_t *hash, pfk_error *err)
-{
-    pfk_buffer description = {0};
-    pfk_output output = pfk_output_to(&description);
     pthread_mutex_lock(&aligner->lock);
-    bool ok =
-        aligner->program_hash || pfk_write_description(aligner->program, &output, threads, err);
     if (!aligner->program_hash)
-        describe_machine_code(aligner->program, &description);
-    ok = ok && (!description.failed || pfk_fail_memory(err));
-    if (ok && !aligner->program_hash)
-        aligner->program_hash = pfk_hash(description.data, description.size) | 1;
-    *hash = aligner->program_hash;
+        aligner->program_hash = pfk_program_hash(aligner->program);
+    uint64_t hash = aligner->program_hash;
     pthread_mutex_unlock(&aligner->lock);
-    pfk_buffer_free(&description);
-    return ok;
+    return hash;
 }
 
-/* A partial merge that was made for another program, or for none, is remapped as one input. */
-static bool take_as_one_input(pfk_profile *partial, const pfk_warnings *warnings, pfk_error *err)
+/* Without a program, nothing would bring the partial merges of two versions to one. */
+static bool inherit_alignment(pfk_aligner *aligner, const pfk_profile *input, pfk_error *err)
+{
+    uint64_t hash = input->merge.aligned_to;
+    pthread_mutex_lock(&aligner->lock);
+    aligner->has_unaligned_input |= !hash;
+    if (!aligner->inherited_hash)
+        aligner->inherited_hash = hash;
+    bool agrees = !hash || hash == aligner->inherited_hash;
+    pthread_mutex_unlock(&aligner->lock);
+    return agrees || pfk_fail_with(err, PFK_REMEDY_GIVE_PROGRAM, PFK_E_VERSIONS,
+                                   "this partial merge was made for another version of the program "
+                                   "than the others, and only you know which is current");
+}
+
+/*
+ * A partial merge that was made for another program is the profile of that one build. One that was
+ * made for none may be a blind sum of several builds.
+ */
+static bool take_as_one_input(pfk_profile *partial, const pfk_program *program,
+                              const pfk_warnings *warnings, pfk_error *err)
 {
     uint64_t inputs = partial->merge.inputs;
     if (partial->merge.normalization.weight)
         return pfk_fail(
             err, PFK_E_MISMATCH,
             "a normalised partial merge of line or BOLT profiles has to be made with the "
-            "--program that it is finished with");
-    if (inputs > 1 || pfk_needs_rounding(partial))
+            "program that it is finished with");
+    if (inputs > 1 && !partial->merge.aligned_to && !program->allow_mismatch)
+        return pfk_fail_with(
+            err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
+            "this partial merge was made without the program and does not fit it, "
+            "so it may be a sum of several builds. Make it again with the program");
+    if (pfk_needs_rounding(partial))
         pfk_warn(warnings, PFK_E_VERSIONS, NULL, 0,
-                 "this partial merge was not made with this --program, so it was rounded and "
-                 "remapped as the profile of one build");
+                 "this partial merge was not made with this program, so it was rounded before it "
+                 "was remapped");
     pfk_round_counts(partial);
     partial->merge.inputs = inputs;
     return true;
@@ -71,23 +76,27 @@ static bool keeps_versions_apart(const pfk_profile *input, const pfk_program *pr
 bool pfk_align_input(pfk_aligner *aligner, pfk_version *version, pfk_profile *input,
                      const pfk_read_options *options, pfk_error *err)
 {
-    if (!aligner->program || !input->sample->functions.count ||
-        is_of_the_program(input, aligner->program))
+    const pfk_program *program = aligner->program;
+    if (!program)
+        return inherit_alignment(aligner, input, err);
+    if (is_of_the_program(input, program) ||
+        (input->merge.inputs && input->merge.aligned_to == hash_of_program(aligner)))
         return true;
-    bool has_checksums = keeps_versions_apart(input, aligner->program);
-    if (input->merge.inputs) {
-        uint64_t hash;
-        if (!hash_program(aligner, options->threads, &hash, err))
-            return false;
-        if (input->merge.aligned_to == hash)
+    bool has_checksums = keeps_versions_apart(input, program);
+    if (input->merge.inputs && !has_checksums) {
+        bool fits;
+        if (!pfk_remapper_of(input)->check_fit(input, program, &fits))
+            return pfk_fail_memory(err);
+        if (fits)
             return true;
-        if (!has_checksums && !take_as_one_input(input, &options->warnings, err))
+        if (!take_as_one_input(input, program, &options->warnings, err))
             return false;
     }
     pfk_carried carried = {0};
-    version->program = aligner->program;
-    if (!(has_checksums ? pfk_follow_renames : pfk_carry_input)(input, version, options->threads,
-                                                                &carried, err))
+    version->program = program;
+    if (!(has_checksums ? pfk_follow_renames(input, version, options->threads, &carried, err)
+                        : pfk_carry_input(input, version, aligner->allow_loss, options->threads,
+                                          &carried, err)))
         return false;
     pthread_mutex_lock(&aligner->lock);
     pfk_add_carried(&aligner->carried, &carried);
@@ -95,22 +104,48 @@ bool pfk_align_input(pfk_aligner *aligner, pfk_version *version, pfk_profile *in
     return true;
 }
 
-bool pfk_mark_aligned(pfk_aligner *aligner, pfk_profile *sum, unsigned threads, pfk_error *err)
+void pfk_mark_aligned(pfk_aligner *aligner, pfk_profile *sum)
 {
-    sum->merge.aligned_to = 0;
-    return !aligner->program || hash_program(aligner, threads, &sum->merge.aligned_to, err);
+    sum->merge.aligned_to = aligner->program               ? hash_of_program(aligner)
+                            : aligner->has_unaligned_input ? 0
+                                                           : aligner->inherited_hash;
 }
 
 bool pfk_align_sum(pfk_aligner *aligner, pfk_profile *sum, unsigned threads, pfk_error *err)
 {
+    pfk_version_policy policy = {aligner->program, .allow_loss = aligner->allow_loss};
     return !aligner->program || !(sum->flags & PFK_PROBES) ||
-           pfk_carry_onto(sum, aligner->program, threads, &aligner->carried, err);
+           pfk_carry_onto(sum, &policy, threads, &aligner->carried, err);
+}
+
+static bool warn_of_kept_functions(const pfk_program *program, const pfk_profile *sum,
+                                   const pfk_warnings *warnings)
+{
+    pfk_profiled_functions functions = {0};
+    bool ok = pfk_remapper_of(sum)->list_functions(sum, program, false, &functions);
+    uint64_t kept = 0;
+    uint64_t samples = 0;
+    for (size_t i = 0; i < functions.count; i++) {
+        if (functions.items[i].name_in_program)
+            continue;
+        kept++;
+        pfk_add_to(&samples, (uint64_t)PFK_MIN(functions.items[i].samples, UINT64_MAX));
+    }
+    free(functions.items);
+    if (ok && kept)
+        pfk_warn_with(warnings, PFK_REMEDY_ALLOW_LOSS, PFK_E_VERSIONS, NULL, 0,
+                      "kept %" PRIu64 " function%s that the program lacks, with %" PRIu64
+                      " sample%s",
+                      kept, pfk_plural(kept), samples, pfk_plural(samples));
+    return ok;
 }
 
 bool pfk_warn_of_misfits(const pfk_aligner *aligner, const pfk_profile *sum,
                          const pfk_warnings *warnings, pfk_error *err)
 {
     const pfk_program *program = aligner->program;
+    if (program && !program->sampled && !aligner->allow_loss && !(sum->flags & PFK_BLOCKS))
+        return warn_of_kept_functions(program, sum, warnings) || pfk_fail_memory(err);
     /* Within one build, a profile merely lacks what did not run. */
     if (!program || !(sum->flags & PFK_BLOCKS) ||
         (program->flow_flags && !aligner->carried.functions))

@@ -16,9 +16,14 @@
 /* Start it as {program}, and initialise the lock. */
 typedef struct pfk_aligner {
     const pfk_program *program; /* NULL: do nothing */
-    pthread_mutex_t lock;       /* guards the rest */
-    uint64_t program_hash;      /* 0 until it is needed */
+    bool allow_loss;
+    pthread_mutex_t lock;  /* guards the rest */
+    uint64_t program_hash; /* 0 until it is needed */
     pfk_carried carried;
+    /* Without a program: the hash of the one that partial merges were made with, and whether all
+     * were. */
+    uint64_t inherited_hash;
+    bool has_unaligned_input;
 } pfk_aligner;
 
 /*
@@ -29,14 +34,13 @@ PFK_NODISCARD bool pfk_align_input(pfk_aligner *aligner, pfk_version *version, p
                                    const pfk_read_options *options, pfk_error *err);
 
 /* For a sum that stays unfinished: note that its inputs need no second remapping. */
-PFK_NODISCARD bool pfk_mark_aligned(pfk_aligner *aligner, pfk_profile *sum, unsigned threads,
-                                    pfk_error *err);
+void pfk_mark_aligned(pfk_aligner *aligner, pfk_profile *sum);
 
 /* For the finished, rounded sum. */
 PFK_NODISCARD bool pfk_align_sum(pfk_aligner *aligner, pfk_profile *sum, unsigned threads,
                                  pfk_error *err);
 
-/* For the settled sum: say how many functions of a YAML profile could not be brought to fit. */
+/* For the settled sum: say how many functions were kept although they do not fit the program. */
 PFK_NODISCARD bool pfk_warn_of_misfits(const pfk_aligner *aligner, const pfk_profile *sum,
                                        const pfk_warnings *warnings, pfk_error *err);
 

@@ -8,6 +8,7 @@
 #include "formats/select.h"
 #include "merge/job.h"
 #include "model/scale.h"
+#include "remap/identity.h"
 
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -160,6 +161,8 @@ static bool align(merging *job, worker *own, pfk_profile *profile, const pfk_rea
     }
     bool is_other_kind = program != job->versions.program;
     pthread_mutex_unlock(&job->lock);
+    if (program && !job->options->align)
+        return pfk_check_belongs(profile, program, options->threads, err);
     return is_other_kind || pfk_align_input(&job->aligner, &own->version, profile, options, err);
 }
 
@@ -308,8 +311,9 @@ static bool finish(merging *job, pfk_error *err)
     if (!check_normalized(job, err))
         return false;
     result->merge.inputs = job->merged;
-    if (job->options->keep_versions ? !pfk_mark_aligned(&job->aligner, result, read->threads, err)
-                                    : !last_step(job, err))
+    if (job->options->keep_versions)
+        pfk_mark_aligned(&job->aligner, result);
+    else if (!last_step(job, err))
         return false;
     pfk_inputs *inputs = job->inputs;
     pfk_add_carried(&inputs->carried, &job->aligner.carried);
@@ -338,6 +342,8 @@ bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile
         .inputs = inputs,
         .options = &chosen,
         .versions.heaviest = chosen.versions.heaviest,
+        .versions.allow_loss = chosen.versions.allow_loss,
+        .aligner.allow_loss = chosen.versions.allow_loss,
         .outcomes = calloc(count, sizeof *job.outcomes),
         .has_several_inputs = count > 1,
         .result = pfk_profile_new(&pfk_sample_family, NULL),

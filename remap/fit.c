@@ -9,6 +9,9 @@ bool pfk_check_scheme(const pfk_profile *profile, const pfk_program *program, co
     pfk_scheme scheme = pfk_scheme_of(profile);
     if (!profile->sample->functions.count)
         return true;
+    if (program->flow_flags)
+        return pfk_fail(err, PFK_E_MISMATCH,
+                        "this is a sample profile, and the %s is one of BOLT's profiles", role);
     if (!program->has[scheme] && program->has[scheme == PFK_BY_LINE ? PFK_BY_PROBE : PFK_BY_LINE])
         return pfk_fail(err, PFK_E_MISMATCH, "the profile %s, but the %s has none; build with %s",
                         scheme == PFK_BY_PROBE ? "counts pseudo probes" : "counts source lines",
@@ -20,6 +23,7 @@ bool pfk_check_scheme(const pfk_profile *profile, const pfk_program *program, co
 
 typedef struct open_node {
     const pfk_body *body;
+    bool fits;       /* so do all its callers */
     bool same_shape; /* its checksum vouches for the probes that the program lacks */
 } open_node;
 
@@ -28,16 +32,19 @@ typedef struct fitting {
     const pfk_program *program;
     pfk_scheme scheme;
     pfk_location mask;
-    uint32_t *names;  /* by the profile's id: the program's, or 0 if not yet known */
-    open_node *nodes; /* by depth */
-    uint64_t strays;  /* the samples of calls that the program does not make there */
+    const uint32_t *renamed; /* by the profile's id: another of its ids, or 0; may be NULL */
+    uint32_t *names;         /* by the profile's id: the program's, or 0 if not yet known */
+    open_node *nodes;        /* by depth */
+    uint64_t strays;         /* the samples of calls that the program does not make there */
     uint64_t most_strays;
 } fitting;
 
 static uint32_t own_name(fitting *job, uint32_t name)
 {
     if (!job->names[name])
-        job->names[name] = pfk_program_name(job->program, job->pool, name);
+        job->names[name] =
+            pfk_program_name(job->program, job->pool,
+                             job->renamed && job->renamed[name] ? job->renamed[name] : name);
     return job->names[name];
 }
 
@@ -64,7 +71,8 @@ static bool node_fits(fitting *job, const pfk_record *node)
         return false;
     pfk_meta meta = pfk_meta_of(job->pool, node);
     uint64_t checksum = job->scheme == PFK_BY_PROBE ? function->checksum : 0;
-    job->nodes[pfk_depth_of(node)] = (open_node){&function->body[job->scheme], checksum};
+    job->nodes[pfk_depth_of(node)] =
+        (open_node){&function->body[job->scheme], .same_shape = checksum};
     return (!checksum || checksum == meta.checksum || (!meta.checksum && !node->count)) &&
            (!function->attributes ||
             meta.attributes == pfk_with_function_attributes(meta.attributes, function->attributes));
@@ -98,20 +106,58 @@ static bool function_fits(fitting *job, const pfk_function *function)
     return true;
 }
 
-bool pfk_check_fit(const pfk_profile *profile, const pfk_program *program, bool *fits)
+static fitting start_fitting(const pfk_profile *profile, const pfk_program *program)
 {
-    fitting job = {
+    return (fitting){
         .pool = profile->pool,
         .program = program,
         .scheme = pfk_scheme_of(profile),
         .mask = pfk_location_mask(profile, program, NULL),
-        .most_strays = pfk_has_strays(profile) ? (uint64_t)(pfk_profile_samples(profile) / 100) : 0,
-        .names = pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof *job.names),
-        .nodes = pfk_allocate(PFK_DEPTHS, sizeof *job.nodes),
+        .names = pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof(uint32_t)),
+        .nodes = pfk_allocate(PFK_DEPTHS, sizeof(open_node)),
     };
+}
+
+bool pfk_check_fit(const pfk_profile *profile, const pfk_program *program, bool *fits)
+{
+    fitting job = start_fitting(profile, program);
+    job.most_strays = pfk_has_strays(profile) ? (uint64_t)(pfk_profile_samples(profile) / 100) : 0;
     bool ok = *fits = job.names && job.nodes;
     for (size_t i = 0; *fits && i < profile->sample->functions.count; i++)
         *fits = function_fits(&job, &profile->sample->functions.items[i]);
+    free(job.names);
+    free(job.nodes);
+    return ok;
+}
+
+/* A node's lines come right after it. */
+static void count_only_renamed(fitting *job, const pfk_function *function, uint64_t *samples)
+{
+    bool counts = false;
+    for (const pfk_record *record = function->records; record < pfk_end(function); record++) {
+        if (pfk_is_node(record)) {
+            open_node *node = &job->nodes[pfk_depth_of(record)];
+            bool fits = node == job->nodes
+                            ? callers_fit(job, pfk_context_frames(job->pool, function->context), 0)
+                            : node[-1].fits && location_fits(job, node[-1], pfk_location_of(record),
+                                                             record->name, 0);
+            fits = fits && node_fits(job, record);
+            node->fits = fits;
+            counts = fits && job->renamed[record->name];
+        } else if (counts && pfk_is_line(record)) {
+            pfk_add_to(samples, record->count);
+        }
+    }
+}
+
+bool pfk_count_only_renamed(const pfk_profile *profile, const pfk_program *program,
+                            const uint32_t *renamed, uint64_t *samples)
+{
+    fitting job = start_fitting(profile, program);
+    job.renamed = renamed;
+    bool ok = job.names && job.nodes;
+    for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
+        count_only_renamed(&job, &profile->sample->functions.items[i], samples);
     free(job.names);
     free(job.nodes);
     return ok;

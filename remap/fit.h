@@ -24,4 +24,12 @@ static inline bool pfk_has_strays(const pfk_profile *profile)
 PFK_NODISCARD bool pfk_check_fit(const pfk_profile *profile, const pfk_program *program,
                                  bool *fits);
 
+/*
+ * Add up the samples of the instances that get a name from `renamed`, which is by name id, and
+ * otherwise fit the program: they and their callers have its checksums and calls. Those are all
+ * that a later remap will not count. False for lack of memory.
+ */
+PFK_NODISCARD bool pfk_count_only_renamed(const pfk_profile *profile, const pfk_program *program,
+                                          const uint32_t *renamed, uint64_t *samples);
+
 #endif

@@ -104,6 +104,9 @@ const pfk_rule pfk_rules[PFK_RULES] = {
     [PFK_RULE_PROGRAM_KIND] = {"program-kind", PFK_ERROR,
                                "The program does not have the profile's kind of locations.",
                                "Build with the options of the profiled build."},
+    [PFK_RULE_WRONG_PROGRAM] = {"wrong-program", PFK_ERROR,
+                                "The profile is not of any version of the program.",
+                                "Name the right program, or pass --allow-mismatch."},
     [PFK_RULE_BUILD_STOPS] =
         {"build-stops", PFK_ERROR,
          "So many hot functions have another checksum that clang stops with an error.",

@@ -40,6 +40,7 @@ typedef enum pfk_rule_id {
     PFK_RULE_OLD_HASHES,
     /* Against the code. */
     PFK_RULE_PROGRAM_KIND,
+    PFK_RULE_WRONG_PROGRAM,
     PFK_RULE_BUILD_STOPS,
     PFK_RULE_LOW_MATCH,
     PFK_RULE_MATCH,

@@ -1,4 +1,5 @@
 /* Auditing many files side by side. */
+#include "remap/identity.h"
 #include "validate/audit.h"
 
 typedef struct result {
@@ -26,6 +27,24 @@ static bool check_profile(pfk_audit *audit, bool is_comparable)
            (!audit->program || is_flow || (pfk_audit_flow(audit) && pfk_audit_program(audit)));
 }
 
+/*
+ * The other rules still say how little fits, so they get `accepted`: a view of the program that
+ * allows the mismatch. They also report a program of the wrong kind. False for lack of memory.
+ */
+static bool check_identity(pfk_audit *audit, pfk_program *accepted)
+{
+    if (!audit->program)
+        return true;
+    pfk_error err;
+    bool belongs = pfk_check_belongs(audit->profile, audit->program, audit->threads, &err);
+    if (!belongs && err.remedy == PFK_REMEDY_ALLOW_MISMATCH)
+        pfk_find(audit, PFK_RULE_WRONG_PROGRAM, (pfk_where){0}, "%s", err.cause);
+    *accepted = *audit->program;
+    pfk_program_allow_mismatch(accepted);
+    audit->program = accepted;
+    return belongs || err.code != PFK_E_MEMORY;
+}
+
 static bool run_rules(pfk_audit *audit, pfk_input *input, pfk_error *err)
 {
     if (!pfk_audit_file(audit, input))
@@ -37,7 +56,10 @@ static bool run_rules(pfk_audit *audit, pfk_input *input, pfk_error *err)
     if (is_comparable &&
         !pfk_borrow_program(&audit->options->lender, audit->profile->flags, &audit->program, err))
         return false;
-    return check_profile(audit, is_comparable) || pfk_fail_memory(err);
+    pfk_program accepted;
+    bool ok = check_identity(audit, &accepted) && check_profile(audit, is_comparable);
+    audit->program = NULL;
+    return ok || pfk_fail_memory(err);
 }
 
 /* Switching one rule off must not switch off, in silence, all that its fault keeps from running. */

@@ -21,6 +21,14 @@ static inline uint64_t pfk_pair(uint32_t high, uint32_t low)
     return (uint64_t)high << 32 | low;
 }
 
+/* A hash of two numbers. */
+static inline uint64_t pfk_mix(uint64_t a, uint64_t b)
+{
+    uint64_t mixed = (a ^ a >> 31) * 0x9e3779b97f4a7c15 + b;
+    mixed = (mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9;
+    return mixed ^ mixed >> 32;
+}
+
 /* The entry with this key, or the free one where it belongs. The table has a capacity. */
 static inline pfk_table_entry *pfk_table_probe(const pfk_table *table, uint64_t major,
                                                uint64_t minor)

@@ -160,6 +160,7 @@ static int make_plan(const merge_settings *settings, plan *job)
     job->merging = (pfk_merge_options){
         .read = reading,
         .versions.heaviest = settings->heaviest || settings->input.llvm,
+        .versions.allow_loss = settings->output.allow_loss,
         .lender = job->program.lender,
         .skip_bad_inputs = settings->failure_mode > FAIL_ON_ANY,
         .normalize = settings->normalize,

@@ -87,7 +87,8 @@ static int run_remap(const void *given, string_list operands)
               pfk_borrow_program(&target.lender, flags, &program, &err) &&
               pfk_borrow_program(&origin.lender, flags, &old_program, &err) &&
               pfk_remap(profile, program,
-                        &(pfk_remap_options){reading.threads, old_program, settings->report},
+                        &(pfk_remap_options){reading.threads, old_program, settings->report,
+                                             .allow_loss = settings->output.allow_loss},
                         &report, &err);
     if (ok)
         summarize(&report);

@@ -34,21 +34,22 @@ void pfk_report_carried(const pfk_carried *carried, const pfk_warnings *warnings
                  pfk_plural(carried->moved), carried->renamed, carried->dropped);
 }
 
-bool pfk_carry_input(pfk_profile *profile, pfk_version *new, unsigned threads, pfk_carried *carried,
-                     pfk_error *err)
+bool pfk_carry_input(pfk_profile *profile, pfk_version *new, bool allow_loss, unsigned threads,
+                     pfk_carried *carried, pfk_error *err)
 {
+    pfk_remap_options options = {threads, .keep_missing = !allow_loss, .allow_loss = allow_loss};
     pfk_remap_report report;
-    if (!pfk_remap_onto(profile, new, &(pfk_remap_options){.threads = threads}, &report, err))
+    if (!pfk_remap_onto(profile, new, &options, &report, err))
         return false;
     add_report(carried, report.functions.stale + report.functions.renamed, &report);
     return true;
 }
 
-bool pfk_carry_onto(pfk_profile *profile, const pfk_program *program, unsigned threads,
+bool pfk_carry_onto(pfk_profile *profile, const pfk_version_policy *policy, unsigned threads,
                     pfk_carried *carried, pfk_error *err)
 {
-    pfk_version new = {program};
-    bool ok = pfk_carry_input(profile, &new, threads, carried, err);
+    pfk_version new = {policy->program};
+    bool ok = pfk_carry_input(profile, &new, policy->allow_loss, threads, carried, err);
     pfk_version_free(&new);
     return ok;
 }
@@ -147,12 +148,13 @@ static bool carry_to_heaviest(pfk_profile *profile, unsigned threads, pfk_carrie
 }
 
 /* An ELF file has none of BOLT's hashes, so it can only say which version is current. */
-static bool resolve_flow_versions(pfk_profile *profile, const pfk_program *program,
+static bool resolve_flow_versions(pfk_profile *profile, const pfk_version_policy *policy,
                                   unsigned threads, pfk_carried *carried, pfk_error *err)
 {
+    const pfk_program *program = policy->program;
     pfk_remap_report report;
     if ((program && program->flow_flags &&
-         !pfk_carry_onto(profile, program, threads, carried, err)) ||
+         !pfk_carry_onto(profile, policy, threads, carried, err)) ||
         !pfk_carry_flow_versions(profile, program, threads, &report, err))
         return false;
     add_report(carried, report.functions.stale, &report);
@@ -170,8 +172,8 @@ bool pfk_resolve_versions(pfk_profile *profile, const pfk_version_policy *policy
     if (err->code != PFK_E_VERSIONS || (!policy->program && !policy->heaviest))
         return false;
     if (profile->flags & PFK_FLOW)
-        return resolve_flow_versions(profile, policy->program, threads, carried, err);
+        return resolve_flow_versions(profile, policy, threads, carried, err);
     /* A program that comes from a profile says nothing of the functions that it did not sample. */
-    return (!policy->program || pfk_carry_onto(profile, policy->program, threads, carried, err)) &&
+    return (!policy->program || pfk_carry_onto(profile, policy, threads, carried, err)) &&
            (carry_to_heaviest(profile, threads, carried) || pfk_fail_memory(err));
 }

@@ -8,11 +8,12 @@
 #include <profkit/convert.h>
 
 /* pfk_carry_onto() for one of many profiles. For `new`, see pfk_prepare_version(). */
-PFK_NODISCARD bool pfk_carry_input(pfk_profile *profile, pfk_version *new, unsigned threads,
-                                   pfk_carried *carried, pfk_error *err);
+PFK_NODISCARD bool pfk_carry_input(pfk_profile *profile, pfk_version *new, bool allow_loss,
+                                   unsigned threads, pfk_carried *carried, pfk_error *err);
 
-/* Remap the profile onto `program`, and add what that did to `carried`. It has no fractions. */
-PFK_NODISCARD bool pfk_carry_onto(pfk_profile *profile, const pfk_program *program,
+/* Remap the profile onto the policy's program, and add what that did to `carried`. It has no
+ * fractions. */
+PFK_NODISCARD bool pfk_carry_onto(pfk_profile *profile, const pfk_version_policy *policy,
                                   unsigned threads, pfk_carried *carried, pfk_error *err);
 
 /*

@@ -14,6 +14,8 @@ typedef struct pfk_version_policy {
     const pfk_program *program;
     /* For each function, the one with the most samples; on a tie, the lower checksum. */
     bool heaviest;
+    /* Drop the functions that the program lacks. See also pfk_remap_options. */
+    bool allow_loss;
 } pfk_version_policy;
 
 /* What remapping between versions did. Samples are line counts. */

@@ -51,8 +51,8 @@ PFK_API PFK_NODISCARD bool pfk_preinline(pfk_profile *profile, const pfk_program
                                          const pfk_preinline_options *options, pfk_error *err);
 
 /*
- * Make a program that has only the inline attributes in these files, which are LLVM IR text or
- * program descriptions. On failure `*attributes` is NULL.
+ * Make a program that has only the names and inline attributes in these files, which are LLVM IR
+ * text or program descriptions. On failure `*attributes` is NULL.
  */
 PFK_API PFK_NODISCARD bool pfk_read_inline_attributes(const char *const *paths, size_t count,
                                                       pfk_program **attributes, pfk_error *err);

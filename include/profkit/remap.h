@@ -54,6 +54,11 @@ typedef struct pfk_remap_options {
     const pfk_program *old_program;
     /* Count functions and call sites even if the profile fits already, which takes longer. */
     bool full_report;
+    /* Keep the counts of functions that the program lacks, under their names. Default: drop them.
+     */
+    bool keep_missing;
+    /* Go on where the inputs say too little to carry counts over. Default: PFK_E_LOSS. */
+    bool allow_loss;
 } pfk_remap_options;
 
 /*
@@ -63,7 +68,8 @@ typedef struct pfk_remap_options {
  * do.
  *
  * Fails with PFK_E_MISMATCH, changing nothing, if a program does not have the profile's kind of
- * locations. After another failure the profile is only fit to be freed. `options` and `report` may
+ * locations, if the profile is of another program, or if the old program is not the build that was
+ * profiled. After another failure the profile is only fit to be freed. `options` and `report` may
  * be NULL.
  */
 PFK_API PFK_NODISCARD bool pfk_remap(pfk_profile *profile, const pfk_program *program,

@@ -22,6 +22,23 @@ const pfk_site *pfk_site_at(const pfk_body *body, pfk_location location)
                                                                            : NULL;
 }
 
+bool pfk_site_calls(const pfk_program *program, const pfk_site *site, uint32_t callee)
+{
+    size_t low = 0;
+    size_t high = callee ? site->callee_count : 0;
+    /* Comparing ids is much quicker than comparing names, so a short list is just scanned. */
+    while (high - low > 32) {
+        size_t middle = low + (high - low) / 2;
+        if (pfk_compare_names(program->pool, callee, site->callees[middle]) < 0)
+            high = middle;
+        else
+            low = middle;
+    }
+    while (low < high && site->callees[low] != callee)
+        low++;
+    return low < high;
+}
+
 bool pfk_body_add_site(pfk_body_builder *builder, const pfk_site *site)
 {
     return pfk_vec_reserve(&builder->sites, 1) &&
@@ -159,21 +176,4 @@ void pfk_body_builder_free(pfk_body_builder *builder)
     free(builder->edges.items);
     free(builder->order.items);
     *builder = (pfk_body_builder){0};
-}
-
-bool pfk_site_may_call(const pfk_program *program, const pfk_site *site, uint32_t name)
-{
-    if (site->kind == PFK_SITE_INDIRECT_CALL || !site->callee_count)
-        return site->kind != PFK_SITE_BLOCK;
-    size_t low = 0, high = site->callee_count;
-    while (name && low < high) {
-        size_t middle = (low + high) / 2;
-        if (site->callees[middle] == name)
-            return true;
-        if (pfk_compare_names(program->pool, site->callees[middle], name) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return false;
 }

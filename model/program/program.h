@@ -149,11 +149,23 @@ static inline const pfk_program_function *pfk_program_find(const pfk_program *pr
 /* NULL if the body has no such location. */
 const pfk_site *pfk_site_at(const pfk_body *body, pfk_location location);
 
+/* Whether the site lists this callee, which is one of the program's own ids or 0. */
+bool pfk_site_calls(const pfk_program *program, const pfk_site *site, uint32_t callee);
+
+/* The same, or it makes a call whose targets are not all known. */
+static inline bool pfk_site_may_call(const pfk_program *program, const pfk_site *site,
+                                     uint32_t callee)
+{
+    return site->kind == PFK_SITE_INDIRECT_CALL ||
+           (site->kind == PFK_SITE_CALL && !site->callee_count) ||
+           pfk_site_calls(program, site, callee);
+}
+
 /*
- * Whether a site of the program may call `name`, one of its own ids or 0: it is known to, or the
- * call is indirect, or its callee is unknown.
+ * Of all that remapping a profile onto it depends on. A binary and its description have the same.
+ * Never 0.
  */
-bool pfk_site_may_call(const pfk_program *program, const pfk_site *site, uint32_t name);
+uint64_t pfk_program_hash(const pfk_program *program);
 
 /* Whether these bytes name a function of the C or C++ runtime that never returns. */
 bool pfk_is_known_noreturn(const char *name, size_t size);

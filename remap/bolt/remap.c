@@ -32,8 +32,7 @@ static bool check_programs(const pfk_profile *profile, const pfk_program *new,
                     "profiled with --old-program");
 }
 
-/* Whether the ELF file has every function of the profile, and BOLT would call none stale. */
-static bool check_fit(const pfk_profile *profile, const pfk_program *program, bool *fits)
+bool pfk_check_bolt_fit(const pfk_profile *profile, const pfk_program *program, bool *fits)
 {
     pfk_misfits misfits = {0};
     bool ok = program->flow_flags || pfk_count_misfits(profile, program, &misfits);
@@ -46,9 +45,9 @@ static bool check_freshness(const pfk_profile *profile, const pfk_program *new,
                             const pfk_program *old, bool *is_fresh)
 {
     bool fits_old = false;
-    bool ok =
-        check_fit(profile, new, is_fresh) &&
-        (!*is_fresh || !old || profile->flags & PFK_BLOCKS || check_fit(profile, old, &fits_old));
+    bool ok = pfk_check_bolt_fit(profile, new, is_fresh) &&
+              (!*is_fresh || !old || profile->flags & PFK_BLOCKS ||
+               pfk_check_bolt_fit(profile, old, &fits_old));
     *is_fresh &= !fits_old;
     return ok;
 }

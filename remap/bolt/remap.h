@@ -11,4 +11,8 @@ PFK_NODISCARD bool pfk_remap_flow(pfk_profile *profile, const pfk_program *progr
                                   const pfk_remap_options *options, pfk_remap_report *report,
                                   pfk_error *err);
 
+/* Whether the ELF file has every function of the profile, and BOLT would call none stale. */
+PFK_NODISCARD bool pfk_check_bolt_fit(const pfk_profile *profile, const pfk_program *program,
+                                      bool *fits);
+
 #endif

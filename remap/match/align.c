@@ -4,6 +4,8 @@ enum {
     ALL_PAIRS_LIMIT = 1 << 14, /* above this, only slots near the anchors' line are compared */
     ANCHOR_REACH = 4,          /* how many repeats of a callee may have come or gone */
     BAND_REACH = 12,
+    WINDOW_LINKS =
+        1 << 20, /* so many links are cut down to their best chain before more are made */
 };
 
 /* In the units of pfk_slot_score(). */
@@ -154,17 +156,35 @@ static size_t keep_pace(const pfk_aligner *aligner, size_t old, size_t new, pfk_
     return new;
 }
 
+/* Keep only the best chain of the links from `first` on. */
+static bool prune_links(pfk_aligner *aligner, size_t first)
+{
+    const pfk_ids *chain = &aligner->chainer.chain;
+    pfk_link *links = aligner->links.items + first;
+    if (!pfk_best_chain(&aligner->chainer, links, aligner->links.count - first, aligner->new.count,
+                        JUMP_COST))
+        return false;
+    for (size_t i = 0; i < chain->count; i++)
+        links[i] = links[chain->items[i]];
+    aligner->links.count = first + chain->count;
+    return true;
+}
+
 /*
  * Link each old slot with those near where the anchors would put it: as many slots after the one
  * before, as many before the one after, or moved as far as the one before.
  */
 static bool link_near_anchors(pfk_aligner *aligner)
 {
-    const pfk_ids *guide = &aligner->chainer.chain;
+    pfk_ids *guide = &aligner->guide;
     if (!link_anchors(aligner) ||
         !pfk_best_chain(&aligner->chainer, aligner->anchors.items, aligner->anchors.count,
                         aligner->new.count, JUMP_COST))
         return false;
+    pfk_ids spare = *guide;
+    *guide = aligner->chainer.chain;
+    aligner->chainer.chain = spare;
+    size_t window = 0; /* it starts with the last link that was kept, whose shift it may continue */
     pfk_link before = {0};
     pfk_link end = {(uint32_t)aligner->old.count, (uint32_t)aligner->new.count};
     for (size_t old = 0, next = 0, in_pace = 0; old < aligner->old.count; old++) {
@@ -173,6 +193,11 @@ static bool link_near_anchors(pfk_aligner *aligner)
         if (!link_around(aligner, old, before.new + (old - before.old),
                          less(after.new, after.old - old), in_pace))
             return false;
+        if (aligner->links.count - window > WINDOW_LINKS) {
+            if (!prune_links(aligner, window))
+                return false;
+            window = less(aligner->links.count, 1);
+        }
         if (old == after.old) {
             before = after;
             in_pace = after.new;
@@ -368,6 +393,7 @@ void pfk_aligner_free(pfk_aligner *aligner)
     free(aligner->new.items);
     free(aligner->links.items);
     free(aligner->anchors.items);
+    free(aligner->guide.items);
     free(aligner->old_keys.items);
     free(aligner->new_keys.items);
     pfk_chainer_free(&aligner->chainer);

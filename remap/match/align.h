@@ -13,6 +13,7 @@ typedef struct pfk_aligner {
     pfk_scheme scheme;
     pfk_slots old, new;
     PFK_VEC(pfk_link) links, anchors;
+    pfk_ids guide; /* the best chain of anchors */
     pfk_bag_builder old_keys, new_keys;
     pfk_chainer chainer;
 } pfk_aligner;

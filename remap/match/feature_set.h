@@ -3,6 +3,7 @@
 #define PFK_REMAP_MATCH_FEATURE_SET_H
 
 #include "base/memory/sort.h"
+#include "base/memory/table.h"
 #include "model/sample/tree.h"
 
 typedef struct pfk_bag {
@@ -12,13 +13,6 @@ typedef struct pfk_bag {
 
 /* Collects one bag. Zero it to start, and free() its items to finish. */
 typedef PFK_VEC(pfk_sort_item) pfk_bag_builder;
-
-static inline uint64_t pfk_mix(uint64_t a, uint64_t b)
-{
-    uint64_t mixed = (a ^ a >> 31) * 0x9e3779b97f4a7c15 + b;
-    mixed = (mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9;
-    return mixed ^ mixed >> 32;
-}
 
 /* These two are false for lack of memory. */
 

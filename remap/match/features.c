@@ -108,6 +108,8 @@ static bool describe(pfk_version *version, bool with_code, unsigned threads)
 {
     if (version->traits)
         return true;
+    free(version->feature_uses.entries);
+    version->feature_uses = (pfk_table){0};
     pfk_traits *traits = version->traits = parse_names(version, threads);
     pfk_bag_builder bag = {0};
     bool ok = traits;
@@ -117,53 +119,38 @@ static bool describe(pfk_version *version, bool with_code, unsigned threads)
         traits[i].complete = outline->body;
         traits[i].checksum = outline->checksum;
         ok = add_marks(&bag, outline, with_code) && pfk_bag_finish(&bag, &version->arena, marks);
+        for (size_t k = 0; ok && k < marks->count; k++)
+            ok = pfk_table_add(&version->feature_uses, 1, marks->items[k], 1);
     }
     free(bag.items);
     return ok;
 }
 
-/* Each item of `uses` gets a mark as its key, and its own index as its value. */
-static bool list_uses(const pfk_version *version, pfk_bag_builder *uses)
+/* A mark that one pair of functions has weighs 1. */
+static float rarity_of(const pfk_version *old, const pfk_version *new, uint32_t mark)
 {
-    for (size_t i = 0; i < version->symbol_count; i++) {
-        const pfk_bag *marks = &version->traits[i].marks;
-        for (size_t k = 0, first = uses->count; k < marks->count; k++)
-            if (!pfk_vec_push(uses, (pfk_sort_item){marks->items[k], first + k}))
-                return false;
-    }
-    return true;
+    const uint64_t *in_old = pfk_table_find(&old->feature_uses, 1, mark);
+    const uint64_t *in_new = pfk_table_find(&new->feature_uses, 1, mark);
+    uint64_t uses = (in_old ? *in_old : 0) + (in_new ? *in_new : 0);
+    return sqrtf(2 / (float)PFK_MAX(uses, 2));
 }
 
-/* The weight of each use, by its index; or NULL. A mark that one pair of functions has weighs 1. */
-static float *weigh_by_rarity(pfk_bag_builder *uses, pfk_arena *arena)
+/* The sum of the marks' weights. If `weighed` is not NULL, it gets each of them. */
+static float weigh(const pfk_version *old, const pfk_version *new, pfk_bag marks,
+                   pfk_traits *weighed)
 {
-    float *weights = pfk_arena_allocate(arena, (uses->count + 1) * sizeof *weights);
-    if (!weights || !pfk_sort(uses->items, uses->count))
-        return NULL;
-    for (size_t first = 0, end = 0; first < uses->count; first = end) {
-        while (end < uses->count && uses->items[end].key == uses->items[first].key)
-            end++;
-        for (size_t i = first; i < end; i++)
-            weights[uses->items[i].value] = sqrtf(2 / (float)PFK_MAX(end - first, 2));
+    float sum = 0;
+    for (size_t i = 0; i < marks.count; i++) {
+        uint32_t kind = marks.items[i] % MARK_KINDS;
+        float rarity = rarity_of(old, new, marks.items[i]);
+        float weight = rarity * (kind == MARK_CALLEE ? 1 : kind == MARK_CODE ? CODE_MARK : 0);
+        sum += weight;
+        if (weighed)
+            weighed->weights[i] = weight;
+        if (weighed && kind == MARK_CHECKSUM)
+            weighed->checksum_weight = rarity;
     }
-    return weights;
-}
-
-/* Hand out the weights from `*next` on. */
-static void weigh_marks(pfk_traits *traits, size_t count, float **next)
-{
-    for (pfk_traits *one = traits; one < traits + count; one++) {
-        one->weights = *next;
-        one->weight = 0;
-        *next += one->marks.count;
-        for (size_t k = 0; k < one->marks.count; k++) {
-            uint32_t kind = one->marks.items[k] % MARK_KINDS;
-            if (kind == MARK_CHECKSUM)
-                one->checksum_weight = one->weights[k];
-            one->weights[k] *= kind == MARK_CALLEE ? 1 : kind == MARK_CODE ? CODE_MARK : 0;
-            one->weight += one->weights[k];
-        }
-    }
+    return sum;
 }
 
 bool pfk_find_traits(pfk_version *old, pfk_version *new, unsigned threads)
@@ -171,16 +158,19 @@ bool pfk_find_traits(pfk_version *old, pfk_version *new, unsigned threads)
     threads = pfk_thread_count(threads);
     bool with_code =
         old->scheme == PFK_BY_MACHINE_BLOCK || (pfk_is_compiled(old) && pfk_is_compiled(new));
-    pfk_bag_builder uses = {0};
     /* The second borrows names from the first, and `new` may outlive `old`. */
-    bool ok = describe(new, with_code, threads) && describe(old, with_code, threads) &&
-              list_uses(old, &uses) && list_uses(new, &uses);
-    float *weights = ok ? weigh_by_rarity(&uses, &old->arena) : NULL;
-    free(uses.items);
-    if (!weights)
+    if (!describe(new, with_code, threads) || !describe(old, with_code, threads))
         return false;
-    weigh_marks(old->traits, old->symbol_count, &weights);
-    weigh_marks(new->traits, new->symbol_count, &weights);
+    for (pfk_traits *one = old->traits; one < old->traits + old->symbol_count; one++) {
+        one->weights = pfk_arena_allocate(&old->arena, (one->marks.count + 1) * sizeof(float));
+        if (!one->weights)
+            return false;
+        one->weight = weigh(old, new, one->marks, one);
+        one->old = old;
+        one->new = new->is_reused ? new : NULL;
+    }
+    for (size_t i = 0; !new->is_reused && i < new->symbol_count; i++)
+        new->traits[i].weight = weigh(old, new, new->traits[i].marks, NULL);
     return true;
 }
 
@@ -201,8 +191,9 @@ static float shared_weight(const pfk_traits *a, const pfk_traits *b)
 static float body_affinity(const pfk_traits *old, const pfk_traits *new)
 {
     float shared = shared_weight(old, new);
+    float new_weight = old->new ? weigh(old->old, old->new, new->marks, NULL) : new->weight;
     float differing = (old->weight - shared) * (new->complete ? LACKING : UNSAMPLED) +
-                      (new->weight - shared) * (old->complete ? LACKING : UNSAMPLED);
+                      (new_weight - shared) * (old->complete ? LACKING : UNSAMPLED);
     /* Any edit changes a checksum, so an equal one says much more than a different one. */
     if (old->checksum == new->checksum)
         shared += SAME_CHECKSUM * old->checksum_weight;

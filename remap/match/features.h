@@ -13,6 +13,8 @@ typedef struct pfk_traits {
     uint64_t checksum;
     float checksum_weight; /* counts only if the checksums are equal */
     bool complete; /* the body is known from a compiled program, and not just from samples */
+    /* Of an old symbol, if the new symbols were not weighed in advance: both versions. */
+    const pfk_version *old, *new;
 } pfk_traits;
 
 /* Give every symbol of both versions its traits. False for lack of memory. */

@@ -20,6 +20,7 @@ typedef struct pfk_match {
      * symbol, whether its other outlines go to its main one.
      */
     bool *is_carried;
+    bool keeps_missing; /* functions that a compiled program lacks keep their own counts */
     PFK_VEC(pfk_share) shares;
     pfk_sample_account *accounts; /* by old symbol */
     uint64_t inferred;

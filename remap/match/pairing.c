@@ -113,12 +113,41 @@ static size_t part_of(uint64_t feature)
     return feature * INDEX_PARTS >> 32;
 }
 
+static bool list_features(const pfk_version *version, bool with_matched, pfk_bag_builder *features)
+{
+    const pfk_symbol *symbols = version->symbols;
+    for (size_t i = 0; i < version->symbol_count; i++)
+        if ((with_matched || !symbols[i].partner) && !add_features(features, symbols[i].traits, i))
+            return false;
+    return true;
+}
+
+/* Copy from the index of the whole program just what this profile will look up. */
+static bool excerpt_index(pairing *job)
+{
+    pfk_bag_builder *all = &job->new->feature_index;
+    pfk_bag_builder *wanted = &job->features;
+    if ((!all->count &&
+         !(list_features(job->new, true, all) && pfk_sort(all->items, all->count))) ||
+        !list_features(job->old, false, wanted) ||
+        !pfk_sort_distinct(wanted->items, &wanted->count))
+        return false;
+    for (size_t i = 0; i < wanted->count; i++) {
+        uint64_t feature = wanted->items[i].key;
+        size_t limit = job->index.count + MOST_CANDIDATES + 1;
+        for (size_t k = pfk_count_below(all->items, all->count, feature);
+             k < all->count && all->items[k].key == feature && job->index.count < limit; k++)
+            if (!job->new->symbols[all->items[k].value].partner &&
+                !pfk_vec_push(&job->index, all->items[k]))
+                return false;
+    }
+    return true;
+}
+
 static bool index_new_symbols(pairing *job)
 {
-    const pfk_symbol *symbols = job->new->symbols;
-    for (size_t i = 0; i < job->new->symbol_count; i++)
-        if (!symbols[i].partner && !add_features(&job->index, symbols[i].traits, i))
-            return false;
+    if (!(job->new->is_reused ? excerpt_index(job) : list_features(job->new, false, &job->index)))
+        return false;
     job->last_asker = pfk_allocate_zeroed(job->new->symbol_count, sizeof *job->last_asker);
     job->starts = pfk_allocate(INDEX_PARTS + 1, sizeof *job->starts);
     if (!job->last_asker || !job->starts || !pfk_vec_reserve(&job->index, 1) ||

@@ -46,6 +46,8 @@ void pfk_version_free(pfk_version *version)
     free(version->symbols);
     free(version->by_program_name);
     free(version->by_profile_name);
+    free(version->feature_uses.entries);
+    free(version->feature_index.items);
     pfk_arena_free(&version->arena);
 }
 
@@ -56,11 +58,19 @@ bool pfk_prepare_version(pfk_version *new, pfk_scheme scheme, pfk_location mask)
         *new = (pfk_version){new->program, scheme, mask};
         return pfk_survey(new, NULL);
     }
-    for (pfk_symbol *symbol = new->symbols; symbol < new->symbols + new->symbol_count; symbol++) {
-        symbol->twin = symbol->partner = NULL;
-        symbol->profile_name = 0;
-    }
+    new->is_reused = true;
     return true;
+}
+
+void pfk_unlink_versions(const pfk_version *old)
+{
+    for (size_t i = 0; i < old->symbol_count; i++) {
+        pfk_symbol *new = old->symbols[i].partner;
+        if (new) {
+            new->twin = new->partner = NULL;
+            new->profile_name = 0;
+        }
+    }
 }
 
 /*
@@ -111,6 +121,7 @@ void pfk_link_twins(pfk_version *old, pfk_version *new)
             !pfk_name_is_guid(symbol->pool, symbol->name)) {
             new->is_respelled = true;
             new->traits = NULL;
+            new->is_reused = false;
         }
         pfk_spell_symbol(symbol, twin->pool, twin->name);
         pfk_spell_symbol(twin, symbol->pool, symbol->name);

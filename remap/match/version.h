@@ -6,6 +6,7 @@
 #define PFK_REMAP_MATCH_VERSION_H
 
 #include "model/program/program.h"
+#include "remap/match/feature_set.h"
 
 typedef struct pfk_symbol pfk_symbol;
 
@@ -47,6 +48,7 @@ struct pfk_symbol {
     uint32_t name;
     uint32_t profile_name;                /* its id in the profile's pool, or 0 */
     bool profiled;                        /* the profile has a node for it */
+    bool is_shared;                       /* callers have taken shares of its profile */
     const pfk_program_function *function; /* or NULL */
     pfk_outline *outline;                 /* the main one: the program's, else the heaviest */
     pfk_symbol *twin;                     /* the other version's symbol of this name, or NULL */
@@ -74,6 +76,10 @@ typedef struct pfk_version {
     pfk_kinship kinship;       /* of a new version, with the old one */
     struct pfk_traits *traits; /* by symbol, once their names and marks are known */
     bool is_respelled;         /* a profile spelled a name that the program has only as a GUID */
+    pfk_table feature_uses;    /* how many of its symbols have each mark */
+    /* A new version that is matched with many profiles indexes all its features, once. */
+    bool is_reused;
+    pfk_bag_builder feature_index;
 } pfk_version;
 
 /*
@@ -95,6 +101,9 @@ void pfk_version_free(pfk_version *version);
  * another, what depends on the program alone is kept. False for lack of memory; then only free it.
  */
 PFK_NODISCARD bool pfk_prepare_version(pfk_version *new, pfk_scheme scheme, pfk_location mask);
+
+/* Make the new version forget its matches with `old`, so that it can be prepared again. */
+void pfk_unlink_versions(const pfk_version *old);
 
 /* The program's symbol for a name from any pool, or NULL. */
 pfk_symbol *pfk_symbol_named(const pfk_version *version, const pfk_pool *pool, uint32_t name);

@@ -5,7 +5,7 @@
 #include "model/sample/rewrite.h"
 #include "remap/bolt/builds.h"
 #include "remap/fit.h"
-#include "remap/match/pairing.h"
+#include "remap/sample/identity.h"
 
 static bool lacks_a_function(const pfk_program *program, const pfk_pool *pool,
                              const pfk_usage *usage)
@@ -19,26 +19,22 @@ static bool lacks_a_function(const pfk_program *program, const pfk_pool *pool,
 
 /* Fill `renamed`, by the profile's name ids. */
 static bool find_renames(pfk_profile *profile, pfk_version *new, unsigned threads,
-                         uint32_t *renamed, pfk_carried *carried)
+                         uint32_t *renamed, pfk_carried *carried, pfk_error *err)
 {
-    pfk_scheme scheme = pfk_scheme_of(profile);
-    pfk_location mask = pfk_location_mask(profile, new->program, NULL);
-    pfk_version old = {NULL, scheme, mask};
-    bool ok = pfk_survey(&old, profile) && pfk_prepare_version(new, scheme, mask);
-    if (ok)
-        pfk_link_twins(&old, new);
-    ok = ok && pfk_pair_functions(&old, new, threads);
+    pfk_version old;
+    bool ok = pfk_match_sample_functions(profile, NULL, &old, new, threads, err);
     for (size_t i = 0; ok && i < old.symbol_count; i++) {
         const pfk_symbol *symbol = &old.symbols[i];
         if (!symbol->profile_name || !symbol->partner || symbol->partner == symbol->twin)
             continue;
         renamed[symbol->profile_name] =
             pfk_import_name(profile->pool, symbol->partner->pool, symbol->partner->name);
-        ok = renamed[symbol->profile_name];
+        ok = renamed[symbol->profile_name] || pfk_fail_memory(err);
         if (pfk_name_is_guid(symbol->partner->pool, symbol->partner->name))
             profile->flags |= PFK_MD5;
         carried->functions += symbol->profiled;
     }
+    pfk_unlink_versions(&old);
     pfk_version_free(&old);
     return ok;
 }
@@ -104,7 +100,8 @@ bool pfk_follow_renames(pfk_profile *profile, pfk_version *new, unsigned threads
                         pfk_carried *carried, pfk_error *err)
 {
     if (profile->flags & PFK_FLOW)
-        return follow_machine_renames(profile, new->program, threads, carried, err);
+        return pfk_check_belongs(profile, new->program, threads, err) &&
+               follow_machine_renames(profile, new->program, threads, carried, err);
     if (!pfk_check_scheme(profile, new->program, "program", err))
         return false;
     pfk_usage usage;
@@ -115,10 +112,11 @@ bool pfk_follow_renames(pfk_profile *profile, pfk_version *new, unsigned threads
     pfk_usage_free(&usage);
     if (!is_stale)
         return true;
-    bool ok = renamed && find_renames(profile, new, threads, renamed, carried);
-    if (ok)
-        count_renamed(profile, renamed, carried);
-    ok = ok && pfk_rename(profile, renamed, threads);
+    bool ok = (renamed || pfk_fail_memory(err)) &&
+              find_renames(profile, new, threads, renamed, carried, err) &&
+              ((pfk_count_only_renamed(profile, new->program, renamed, &carried->renamed) &&
+                pfk_rename(profile, renamed, threads)) ||
+               pfk_fail_memory(err));
     free(renamed);
-    return ok || pfk_fail_memory(err);
+    return ok;
 }

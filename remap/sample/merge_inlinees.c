@@ -1,6 +1,7 @@
 #include "model/sample/attributes.h"
 #include "model/sample/estimate.h"
 #include "remap/fit.h"
+#include "remap/identity.h"
 #include "remap/sample/writer.h"
 
 #include <profkit/remap.h>
@@ -63,10 +64,7 @@ static bool shows_call(const merging *job, const pfk_instance *caller, pfk_locat
     const pfk_program_function *function = pfk_program_function_named(job->program, caller->name);
     const pfk_site *site =
         function ? pfk_site_at(&function->body[pfk_scheme_of(job->profile)], location) : NULL;
-    for (size_t i = 0; site && i < site->callee_count; i++)
-        if (site->callees[i] == callee)
-            return true;
-    return false;
+    return site && pfk_site_calls(job->program, site, callee);
 }
 
 static scope scope_at_top(const merging *job, uint32_t name)
@@ -166,6 +164,7 @@ static size_t merge_node(merging *job, const pfk_function *function, size_t inde
 
 static bool merge_function(merging *job, const pfk_function *function)
 {
+    job->writer.raises_totals = pfk_totals_cover_parts(&job->writer, function);
     const uint64_t *entries =
         pfk_entry_estimates(&job->estimator, function->records, function->count);
     if (!entries || !pfk_split_totals(&job->totals, function))
@@ -187,7 +186,8 @@ static bool merge_function(merging *job, const pfk_function *function)
 bool pfk_merge_inlinees(pfk_profile *profile, const pfk_program *program, unsigned threads,
                         pfk_error *err)
 {
-    if (!pfk_check_scheme(profile, program, "program", err))
+    if (!pfk_check_scheme(profile, program, "program", err) ||
+        !pfk_check_belongs(profile, program, threads, err))
         return false;
     if (pfk_scheme_of(profile) == PFK_BY_LINE &&
         !(profile->flags & PFK_FS_DISCRIMINATORS) == program->fs_discriminators)
@@ -196,8 +196,8 @@ bool pfk_merge_inlinees(pfk_profile *profile, const pfk_program *program, unsign
             "only one of the profile and the program has flow-sensitive discriminators");
     merging job = {profile, program, .scopes = pfk_allocate(PFK_DEPTHS, sizeof *job.scopes)};
     pfk_interner_init(&job.child_keys);
-    bool ok = pfk_writer_init(&job.writer, profile->pool) && job.scopes &&
-              pfk_find_bases(profile, &job.bases);
+    bool ok =
+        pfk_writer_init(&job.writer, profile) && job.scopes && pfk_find_bases(profile, &job.bases);
     for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
         ok = merge_function(&job, &profile->sample->functions.items[i]) && !job.out_of_memory;
     ok = ok && pfk_writer_finish(&job.writer, profile) && pfk_join_duplicated(profile, threads);

@@ -170,6 +170,7 @@ static bool settle_claim(sharing *job, const claim *by)
     share.records = pfk_arena_allocate(arena, (path + share.count) * sizeof *share.records);
     if (!from->whole || !share.records)
         return false;
+    by->callee->is_shared = true;
     take_share(from, by, share.records + path);
     return by->heir ? pfk_vec_push(&job->match->shares, (pfk_share){share, by->heir})
                     : inline_share(job, by, share.records, share.count);

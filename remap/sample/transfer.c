@@ -43,10 +43,13 @@ static uint32_t name_of(transfer *job, pfk_symbol *symbol)
         return symbol->profile_name;
     if (pfk_name_is_guid(symbol->pool, symbol->name))
         profile->flags |= PFK_MD5;
-    if (profile->flags & PFK_MD5)
-        return symbol->profile_name =
-                   pfk_intern_guid(profile->pool, pfk_name_guid(symbol->pool, symbol->name));
-    return symbol->profile_name = pfk_import_name(profile->pool, symbol->pool, symbol->name);
+    uint32_t name = profile->flags & PFK_MD5
+                        ? pfk_intern_guid(profile->pool, pfk_name_guid(symbol->pool, symbol->name))
+                        : pfk_import_name(profile->pool, symbol->pool, symbol->name);
+    /* The new version outlives this profile, and only its matched symbols are reset. */
+    if (symbol->partner)
+        symbol->profile_name = name;
+    return name;
 }
 
 static pfk_meta meta_for(const pfk_outline *new, pfk_meta meta)
@@ -257,8 +260,19 @@ static bool aim_at_top(transfer *job, scope *in, const pfk_outline *old, pfk_sym
     pfk_symbol *new = heir ? heir : old->symbol->partner;
     job->frames.count = 0;
     in->plan = NULL;
-    return (!new && job->match->planner.given.compiled) ||
+    return (!new && job->match->planner.given.compiled && !job->match->keeps_missing) ||
            (aim(job, in, old, new) && push_frame(job, 0, new ? new : old->symbol));
+}
+
+/*
+ * Whether the callee has to leave a caller that is kept although the program lacks it. The compiler
+ * would never look for it there.
+ */
+static bool leaves_missing_caller(const transfer *job, const scope *caller,
+                                  const pfk_symbol *callee)
+{
+    return job->match->planner.given.compiled && caller->plan && !caller->plan->new &&
+           callee->partner && !caller->plan->old_frames->outline->symbol->partner;
 }
 
 /* Open the function of `job->frames` for the node of `in`. */
@@ -334,7 +348,7 @@ static bool enter_inlinee(transfer *job, const pfk_function *function, const pfk
         in->moved = true;
         return true;
     }
-    if (!can_reach(job, parent->plan, move->to, 1))
+    if (!can_reach(job, parent->plan, move->to, 1) || leaves_missing_caller(job, parent, callee))
         return enter_orphan(job, in, old, meta, entries);
     in->moved =
         parent->moved || parent->renamed || move->to.frame || move->to.location != spot->location;
@@ -356,7 +370,7 @@ static bool follow_call(transfer *job, scope *in, pfk_location location, const p
         in->moved = true;
         return true;
     }
-    if (move->to.frame == PFK_NONE ||
+    if (move->to.frame == PFK_NONE || leaves_missing_caller(job, in, callee->symbol) ||
         job->frames.count + in->plan->new_frames[move->to.frame].depth >= PFK_MAX_DEPTH) {
         in->moved = *is_cut = true;
         return aim_at_top(job, in, callee, NULL);
@@ -403,6 +417,9 @@ static bool enter_root(transfer *job, const pfk_function *function, pfk_symbol *
 /* `heir` is NULL for the function's partner. */
 static bool transfer_function(transfer *job, const pfk_function *function, pfk_symbol *heir)
 {
+    job->writer.raises_totals =
+        job->match->old.by_profile_name[pfk_root(function)->name]->is_shared ||
+        pfk_totals_cover_parts(&job->writer, function);
     job->entries = pfk_entry_estimates(&job->estimator, function->records, function->count);
     if (!job->entries || !pfk_split_totals(&job->totals, function) ||
         !enter_root(job, function, heir))
@@ -422,7 +439,7 @@ bool pfk_transfer(pfk_match *match, pfk_profile *profile, unsigned threads)
     transfer job = {match, profile, .scopes = pfk_allocate(PFK_DEPTHS, sizeof *job.scopes),
                     .callers = {&match->old}};
     match->accounts = pfk_allocate_zeroed(match->old.symbol_count, sizeof *match->accounts);
-    bool ok = pfk_writer_init(&job.writer, profile->pool) && job.scopes && match->accounts &&
+    bool ok = pfk_writer_init(&job.writer, profile) && job.scopes && match->accounts &&
               pfk_find_bases(profile, &job.bases) &&
               (!(profile->flags & PFK_CONTEXTS) || pfk_index_callers(&job.callers));
     for (size_t i = 0; ok && i < profile->sample->functions.count; i++)

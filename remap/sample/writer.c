@@ -2,11 +2,17 @@
 
 #include "model/sample/sum.h"
 
-bool pfk_writer_init(pfk_writer *writer, pfk_pool *pool)
+typedef struct pfk_part_sum {
+    uint64_t sum, count;
+} part_sum;
+
+bool pfk_writer_init(pfk_writer *writer, const pfk_profile *source)
 {
-    *writer =
-        (pfk_writer){.result = pfk_profile_new(&pfk_sample_family, pool), .work = {.pool = pool}};
-    return writer->result;
+    *writer = (pfk_writer){.result = pfk_profile_new(&pfk_sample_family, source->pool),
+                           .work = {.pool = source->pool},
+                           .has_probes = source->flags & PFK_PROBES,
+                           .sums = pfk_allocate_zeroed(PFK_DEPTHS, sizeof *writer->sums)};
+    return writer->result && writer->sums;
 }
 
 void pfk_writer_free(pfk_writer *writer)
@@ -15,6 +21,7 @@ void pfk_writer_free(pfk_writer *writer)
     pfk_workspace_free(&writer->work);
     free(writer->records.items);
     free(writer->open.items);
+    free(writer->sums);
 }
 
 static bool open_node(pfk_writer *writer, pfk_open_node open, pfk_location location, uint32_t name,
@@ -51,6 +58,36 @@ void pfk_adjust_total(pfk_writer *writer, uint64_t more, pfk_u128 less)
     *total -= PFK_MIN(*total, less);
 }
 
+/*
+ * Backwards, so that a node comes after its parts. A call probe with targets is no part, as in
+ * llvm-profgen. Rounding weighted counts can make each part half a sample larger.
+ */
+static bool compare_totals(pfk_writer *writer, const pfk_function *function, bool raises)
+{
+    bool is_covered = true;
+    uint64_t next_key = 0;
+    for (pfk_record *record = pfk_end(function); record-- > pfk_root(function);) {
+        part_sum *level = &writer->sums[pfk_depth_of(record)];
+        if (level[1].sum > record->count && level[1].sum - record->count > level[1].count / 2) {
+            is_covered = false;
+            record->count = raises ? level[1].sum : record->count;
+        }
+        level[1] = (part_sum){0};
+        if (pfk_is_node(record) ||
+            (pfk_is_line(record) && !(writer->has_probes && record->key == next_key))) {
+            pfk_add_to(&level->sum, record->count);
+            level->count++;
+        }
+        next_key = record->key;
+    }
+    return is_covered;
+}
+
+bool pfk_totals_cover_parts(pfk_writer *writer, const pfk_function *function)
+{
+    return compare_totals(writer, function, false);
+}
+
 bool pfk_close_nodes(pfk_writer *writer, size_t count)
 {
     while (writer->open.count > count) {
@@ -64,8 +101,11 @@ bool pfk_close_nodes(pfk_writer *writer, size_t count)
         size_t size = writer->records.count - closed.record;
         pfk_function function = {node, NULL, (uint32_t)size, closed.context};
         writer->records.count = closed.record;
-        if (size > UINT32_MAX || !pfk_canonicalize(&writer->work, &function) ||
-            !pfk_profile_add(writer->result, &function))
+        if (size > UINT32_MAX || !pfk_canonicalize(&writer->work, &function))
+            return false;
+        if (writer->raises_totals)
+            compare_totals(writer, &function, true);
+        if (!pfk_profile_add(writer->result, &function))
             return false;
     }
     return true;

@@ -16,10 +16,13 @@ typedef struct pfk_writer {
     pfk_workspace work;
     pfk_records records;
     PFK_VEC(pfk_open_node) open;
+    bool raises_totals; /* to the sum of their parts, in the functions that are closed */
+    bool has_probes;
+    struct pfk_part_sum *sums; /* by depth */
 } pfk_writer;
 
 /* Free the writer either way. */
-PFK_NODISCARD bool pfk_writer_init(pfk_writer *writer, pfk_pool *pool);
+PFK_NODISCARD bool pfk_writer_init(pfk_writer *writer, const pfk_profile *source);
 void pfk_writer_free(pfk_writer *writer);
 
 /* `context` may be 0, from a call that failed. */
@@ -44,6 +47,12 @@ PFK_NODISCARD static inline bool pfk_write_record(pfk_writer *writer, pfk_kind k
 
 /* A node's total starts at 0, and grows by itself only by those of its inlinees. */
 void pfk_adjust_total(pfk_writer *writer, uint64_t more, pfk_u128 less);
+
+/*
+ * Whether no total is below the sum of its lines and inlinees by more than rounding explains. If
+ * the input's are, that is no fault of ours to mend.
+ */
+bool pfk_totals_cover_parts(pfk_writer *writer, const pfk_function *function);
 
 /* Close nodes until `count` are open. */
 PFK_NODISCARD bool pfk_close_nodes(pfk_writer *writer, size_t count);

@@ -245,7 +245,6 @@ A partial merge for another program is remapped again.
   >  5: 5 b:5
   > END
   $ profkit merge old old --program old --keep-versions | profkit merge --text - --program new
-  profkit: warning: *was not made with this --program* (glob)
   profkit: warning: carried over 1 function from other versions of the code: 100 samples moved, 0 renamed, 0 dropped for lack of a place, and the rest added where they were
   f:120:20
    1: 20
@@ -325,7 +324,7 @@ What remapping drops does not boost the rest.
   > - {name: f, lines: [{at: 1}]}
   > - {name: g, lines: [{at: 1}, {at: 2, calls: [f]}]}
   > END
-  $ profkit merge --text --normalize old new --program program 2>/dev/null
+  $ profkit merge --text --normalize old new --program program --allow-loss 2>/dev/null
   g:100:0
    1: 100
   f:10:0

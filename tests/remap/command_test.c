@@ -47,7 +47,7 @@ TEST(mistakes_are_named)
                    "the profile counts pseudo probes, but the program has none");
     expect_message("profkit remap in.txt --program new.yaml --old-program probes.txt -o out", 1,
                    "but the old program has none");
-    expect_message("profkit remap other.txt --program new.yaml -o out", 1, "1 not found");
+    expect_message("profkit remap other.txt --program new.yaml -o out", 1, "of another program");
     expect_output("test ! -e out", "");
 } END_TEST
 

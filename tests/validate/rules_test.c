@@ -156,6 +156,8 @@ static const struct {
      "e", "5", "in:1: warning: f: 75.00% of the flow"},
     {"program-kind", "t \"$f\" >in; code \"{name: f, $1: [{at: 1}]}\"", "probes", "lines",
      "the profile counts source lines", "--program code"},
+    {"wrong-program", "t \"$f\" >in; code \"{name: $1, lines: [{at: 1}]}\"", "zzz", "f",
+     "the profile seems to be of another program", "--program code"},
     {"build-stops", "many 0 >code; many $1 >in", "40", "39", "40 of 50 hot functions have another",
      "--program code --min-match 0"},
     {"low-match", "t \"$f${sum}1\\n$g$sum$1\\n\" >in; t \"$f${sum}1\\n$g${sum}1\\n\" >code", "2",

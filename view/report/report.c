@@ -1,5 +1,6 @@
 /* pfk_report(): reads and checks the profiles, and writes the page with its data. */
 #include "formats/format.h"
+#include "remap/identity.h"
 #include "view/layout.h"
 #include "view/report/page.h"
 #include "view/report/subject.h"
@@ -83,9 +84,11 @@ static bool study(pfk_subject *subject, pfk_error *err)
     for (size_t i = 0; i < subject->side_count; i++)
         if (!read_side(&subject->sides[i], &subject->options->read, err))
             return false;
-    uint32_t flags = subject->sides[subject->side_count - 1].profile->flags;
+    const pfk_profile *newest = subject->sides[subject->side_count - 1].profile;
     subject->program = subject->options->program;
-    if (!pfk_borrow_program(&subject->options->lender, flags, &subject->program, err) ||
+    if (!pfk_borrow_program(&subject->options->lender, newest->flags, &subject->program, err) ||
+        (subject->program &&
+         !pfk_check_belongs(newest, subject->program, subject->options->read.threads, err)) ||
         !pfk_number_names(subject, err))
         return false;
     pfk_numbered_profile numbered[PFK_TREE_SIDES];

@@ -4,6 +4,7 @@
 #include "convert/transform.h"
 #include "model/program/program.h"
 #include "model/sample/attributes.h"
+#include "remap/identity.h"
 
 enum {
     HOTTEST_CUTOFF = 100000
@@ -81,6 +82,8 @@ bool pfk_shape_profile(pfk_profile *profile, pfk_loose_contexts *loose, pfk_size
     const pfk_thresholds *thresholds = &options->thresholds;
     bool has_contexts = profile->flags & PFK_CONTEXTS;
     pfk_summary summary = {0};
+    if (options->attributes && !pfk_check_program_part(profile, options->attributes, err))
+        return false;
     if (options->attributes && !stamp_from(profile, options->attributes, options->threads))
         return pfk_fail_memory(err);
     if ((has_contexts || options->trim_cold) &&
@@ -140,7 +143,8 @@ bool pfk_preinline(pfk_profile *profile, const pfk_program *program,
         return pfk_fail(err, PFK_E_MISMATCH,
                         "the profile has no calling contexts; generate it from samples with "
                         "stacks, with --no-preinline and --keep-contexts");
-    if (!pfk_begin_transform(profile, &transform, err) ||
+    if ((program && !pfk_check_belongs(profile, program, chosen.threads, err)) ||
+        !pfk_begin_transform(profile, &transform, err) ||
         !pfk_settle_profile(profile, transform, err) || !check_versions(profile, err))
         return false;
     pfk_sizes sizes = {0};

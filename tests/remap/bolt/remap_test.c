@@ -61,7 +61,8 @@ TEST_LOOP(with_both_binaries_little_is_lost_of_what_bolt_loses, PFK_COUNT_OF(bui
     }
     expect_same_output("profkit remap v1.fdata --old-program v1 --program v2 -j1 2>&1",
                        "profkit remap v1.fdata --old-program v1 --program v2 -j3 2>&1");
-    expect_output("for old in v1 v2; do profkit remap v2.fdata --old-program $old --program v2 | "
+    expect_output("for old in v1 v2; do profkit remap v2.fdata --old-program $old --program v2 "
+                  "--allow-mismatch | "
                   "cmp - <(profkit convert v2.fdata); done\n"
                   "profkit remap v2.yaml --program v2 | cmp - <(profkit convert v2.yaml)",
                   "");

@@ -108,6 +108,7 @@ TEST(an_unrelated_function_is_not_taken_for_a_deleted_one)
     pfk_remap_report report;
     pfk_program *program = described("- {name: main, lines: [{at: 1, calls: [fresh]}]}\n"
                                      "- {name: fresh, lines: [{at: 1, calls: [B]}]}\n");
+    pfk_program_allow_mismatch(program);
     assert_profile(
         remapped_with("main:4:1\n 1: 4 old:4\nold:6:4\n 1: 6 A:4\n", program, NULL, &report),
         "main:4:1\n 1: 4\n");

@@ -68,6 +68,7 @@ TEST_LOOP(the_remapped_profile_is_nearly_the_fresh_one, PFK_COUNT_OF(builds))
     expect_output("profkit inspect old -o old.yaml; profkit inspect new -o new.yaml\n"
                   "profkit remap old.txt --program new.yaml --old-program old.yaml --to text "
                   "2>/dev/null | cmp - with-both.txt\n"
-                  "profkit remap new.txt --program new --old-program old --to text | cmp - new.txt",
+                  "profkit remap new.txt --program new --old-program old --allow-mismatch --to "
+                  "text | cmp - new.txt",
                   "");
 } END_TEST

@@ -4,7 +4,7 @@
  *     define internal i32 @name(i32 %x) #3 !dbg !12 {
  *     attributes #3 = { alwaysinline nounwind "key"="value" }
  */
-#include "convert/sample/inline_attributes.h"
+#include "program/ir/inline_attributes.h"
 
 #include "base/files/lines.h"
 #include "base/memory/table.h"
@@ -146,10 +146,10 @@ static bool read_line(module *self)
 
 static bool give(pfk_program *program, uint32_t name, uint32_t attributes)
 {
-    pfk_program_function *function = name && attributes ? pfk_program_define(program, name) : NULL;
+    pfk_program_function *function = name ? pfk_program_define(program, name) : NULL;
     if (function)
         function->attributes = pfk_with_function_attributes(0, function->attributes | attributes);
-    return function || !attributes;
+    return function;
 }
 
 static bool give_definitions(module *self)

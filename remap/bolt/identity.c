@@ -1,0 +1,67 @@
+/*
+ * Sums a BOLT profile by function, and compares each with the program. By blocks, a function is
+ * stale if BOLT would call it so. By offsets, a fresh profile has a few invalid lines too, so a
+ * function is stale only if those have over a tenth of its counts.
+ */
+#include "remap/bolt/identity.h"
+
+#include "model/bolt/fit.h"
+#include "remap/bolt/builds.h"
+
+static bool is_stale(const pfk_machine_function *code, uint32_t flags, const pfk_flow_body *body,
+                     pfk_u128 samples)
+{
+    const pfk_tally *culprit;
+    if (flags & PFK_BLOCKS)
+        return pfk_misfit_of_body(code, flags, body, &culprit);
+    pfk_u128 misplaced = 0;
+    for (size_t i = 0; i < body->tallies.count; i++) {
+        const pfk_tally *tally = &body->tallies.items[i];
+        if (pfk_is_counted(tally->kind) && pfk_fit_of_tally(code, flags, body->name, tally).misfit)
+            misplaced += tally->count;
+    }
+    return 10 * misplaced > samples;
+}
+
+/* Its lines may be those of other binaries, whose addresses stand in for names. */
+static bool is_in_the_binary(const pfk_flow_body *body)
+{
+    for (size_t i = 0; i < body->tallies.count; i++)
+        if (!body->tallies.items[i].from_foreign)
+            return true;
+    return !body->tallies.count;
+}
+
+bool pfk_list_bolt_functions(const pfk_profile *profile, const pfk_program *program,
+                             bool with_staleness, pfk_profiled_functions *functions)
+{
+    bool is_comparable = profile->flags & PFK_BLOCKS || !program->flow_flags;
+    pfk_flow_body body = {0};
+    bool ok = true;
+    for (size_t i = 0;
+         ok && program->machine_functions.count && i < profile->sample->functions.count; i++) {
+        const pfk_function *function = &profile->sample->functions.items[i];
+        const pfk_record *root = pfk_root(function);
+        const pfk_machine_function *code =
+            pfk_machine_function_named(program, profile->pool, root->name);
+        pfk_profiled_function listed = {root->name, code ? code->name : 0, root->count};
+        if ((!code || with_staleness) && !(ok = pfk_unpack_flow(profile->pool, function, &body)))
+            break;
+        if (code && with_staleness && is_comparable &&
+            is_stale(code, profile->flags, &body, listed.samples))
+            listed.stale_samples = listed.samples;
+        ok = (!code && !is_in_the_binary(&body)) || pfk_vec_push(functions, listed);
+    }
+    pfk_flow_body_free(&body);
+    return ok;
+}
+
+bool pfk_match_and_check_bolt(const pfk_profile *profile, const pfk_program *program,
+                              unsigned threads, pfk_error *err)
+{
+    pfk_builds builds;
+    bool ok = pfk_pair_builds(&builds, profile, NULL, program, threads, err) &&
+              pfk_check_matched(profile, &builds.old.version, &builds.new.version, err);
+    pfk_builds_free(&builds);
+    return ok;
+}

@@ -1,0 +1,41 @@
+/*
+ * Whether a profile belongs to a program: the one check behind every call that takes both. It works
+ * on names and sample counts, so it serves each family of profile. Every check fails with
+ * PFK_E_MISMATCH and the likely cause, and passes if the program allows a mismatch.
+ */
+#ifndef PFK_REMAP_IDENTITY_H
+#define PFK_REMAP_IDENTITY_H
+
+#include "remap/match/version.h"
+
+/* One name of a profile, summed over all its contexts and inlined copies. */
+typedef struct pfk_profiled_function {
+    uint32_t name;            /* in the profile's pool */
+    uint32_t name_in_program; /* 0 if the program has no such function */
+    pfk_u128 samples;
+    pfk_u128 stale_samples; /* those that this build of the program cannot have produced */
+} pfk_profiled_function;
+
+typedef PFK_VEC(pfk_profiled_function) pfk_profiled_functions;
+
+/* The profile has to be of some version of the program. A stale one passes. */
+PFK_NODISCARD bool pfk_check_belongs(const pfk_profile *profile, const pfk_program *program,
+                                     unsigned threads, pfk_error *err);
+
+/* The same, for a caller that has already matched the profile's functions with the program's. */
+PFK_NODISCARD bool pfk_check_matched(const pfk_profile *profile, const pfk_version *old,
+                                     const pfk_version *new, pfk_error *err);
+
+/* The profile has to be of this very build. */
+PFK_NODISCARD bool pfk_check_profiled_build(const pfk_profile *profile, const pfk_program *program,
+                                            pfk_error *err);
+
+/* The same for the old program of a remap, which also must not fit worse than the new one. */
+PFK_NODISCARD bool pfk_check_old_program(const pfk_profile *profile, const pfk_program *old,
+                                         const pfk_program *new, pfk_error *err);
+
+/* For a few source files of a program: the profile has to name some function of theirs. */
+PFK_NODISCARD bool pfk_check_program_part(const pfk_profile *profile, const pfk_program *part,
+                                          pfk_error *err);
+
+#endif
