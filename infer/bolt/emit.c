@@ -67,7 +67,7 @@ static bool emit_shares(emitter *job, pfk_placed_tally plain, uint64_t count)
     size_t first = job->next;
     pfk_u128 rest = 0;
     for (; job->next < all->count && all->items[job->next].tally.kind == plain.tally.kind &&
-           all->items[job->next].index == plain.index;
+           all->items[job->next].block == plain.block && all->items[job->next].index == plain.index;
          job->next++)
         rest += all->items[job->next].tally.count;
     for (size_t i = first; i < job->next; i++) {
@@ -99,9 +99,13 @@ static bool emit_edges(emitter *job)
             job->next++;
         return true;
     }
-    for (uint32_t i = 0; edges[i].from < job->flow->function->block_count; i++)
-        if (!emit_shares(job, (pfk_placed_tally){{0}, edges[i].from, i}, edges[i].count.flow))
+    for (uint32_t i = 0; edges[i].from < job->flow->function->block_count; i++) {
+        bool is_shared = job->flow->function->blocks[edges[i].from].list_owner;
+        pfk_placed_tally edge = {
+            {0}, edges[i].from, is_shared ? placed->items[job->next].index : i};
+        if (!emit_shares(job, edge, edges[i].count.flow))
             return false;
+    }
     return true;
 }
 

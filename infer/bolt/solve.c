@@ -2,6 +2,7 @@
  * The graph of a machine function, for the solver. Two blocks come after the function's own: the
  * source, whose one edge leads to the start, and the sink of conditional tail calls.
  */
+#include "base/memory/table.h"
 #include "infer/bolt/function.h"
 
 enum {
@@ -32,16 +33,40 @@ static bool add_edge(pfk_machine_flow *flow, uint32_t from, uint32_t to)
     return pfk_vec_push(&flow->edges, (pfk_flow_edge){.from = from, .to = to});
 }
 
+static void add_weight(pfk_flow_count *count, uint64_t weight)
+{
+    pfk_add_to(&count->weight, weight);
+    count->known |= weight > 0;
+}
+
+/* A block that shares its successor list gets only the edges that have counts. */
+static bool lay_out_shared_edges(pfk_machine_flow *flow)
+{
+    for (size_t i = 0; i < flow->placed.count; i++) {
+        const pfk_placed_tally *placed = &flow->placed.items[i];
+        if (placed->tally.kind != PFK_TALLY_EDGE ||
+            !flow->function->blocks[placed->block].list_owner)
+            continue;
+        bool is_repeat =
+            i && placed[-1].block == placed->block && placed[-1].index == placed->index;
+        if (!is_repeat && !add_edge(flow, placed->block, flow->function->successors[placed->index]))
+            return false;
+        add_weight(&flow->edges.items[flow->edges.count - 1].count, placed->tally.count);
+        flow->blocks.items[placed->block].is_exit = false;
+    }
+    return true;
+}
+
 static bool lay_out_edges(pfk_machine_flow *flow)
 {
     const pfk_machine_function *function = flow->function;
     for (uint32_t i = 0; i < function->block_count; i++) {
         const pfk_machine_block *block = &function->blocks[i];
-        for (uint32_t k = 0; k < block->successor_count; k++)
+        for (uint32_t k = 0; !block->list_owner && k < block->successor_count; k++)
             if (!add_edge(flow, i, function->successors[block->first_successor + k]))
                 return false;
     }
-    if (!add_edge(flow, function->block_count, 0))
+    if (!lay_out_shared_edges(flow) || !add_edge(flow, function->block_count, 0))
         return false;
     for (uint32_t i = 0; i < function->transfer_count; i++) {
         const pfk_machine_transfer *call = &function->transfers[i];
@@ -60,7 +85,8 @@ static bool lay_out(pfk_machine_flow *flow)
     flow->blocks.count = flow->edges.count = flow->tail_edges.count = 0;
     for (uint32_t i = 0; i < function->block_count; i++) {
         const pfk_machine_block *block = &function->blocks[i];
-        pfk_flow_block added = {.is_exit = !block->successor_count || block->has_open_jump};
+        pfk_flow_block added = {.is_exit = !block->successor_count || block->has_open_jump ||
+                                           block->list_owner};
         if (!pfk_vec_push(&flow->blocks, added) || !pfk_vec_push(&flow->tail_edges, 0))
             return false;
     }
@@ -75,12 +101,6 @@ static pfk_flow_count *count_of_call(const pfk_machine_flow *flow, const pfk_mac
 {
     return call->is_conditional ? &flow->edges.items[flow->tail_edges.items[call->block]].count
                                 : &flow->blocks.items[call->block].count;
-}
-
-static void add_weight(pfk_flow_count *count, uint64_t weight)
-{
-    pfk_add_to(&count->weight, weight);
-    count->known |= weight > 0;
 }
 
 /* The block weighs as much as its busiest call, which has `count` so far. */
@@ -105,7 +125,8 @@ static void weigh(pfk_machine_flow *flow)
         uint64_t count = placed->tally.count;
         pfk_flow_block *block = &flow->blocks.items[placed->block];
         if (placed->tally.kind == PFK_TALLY_EDGE) {
-            add_weight(&flow->edges.items[placed->index].count, count);
+            if (!flow->function->blocks[placed->block].list_owner)
+                add_weight(&flow->edges.items[placed->index].count, count);
         } else if (placed->tally.kind == PFK_TALLY_CALL) {
             bool goes_on =
                 i && placed[-1].tally.kind == PFK_TALLY_CALL && placed[-1].index == placed->index;
@@ -211,23 +232,35 @@ static void judge_calls(pfk_machine_flow *flow, pfk_trust trust)
     }
 }
 
-static int compare_placed(const void *a, const void *b)
+/* Edges sort as they are laid out: those of shared lists come last, block by block. */
+static uint64_t position_of(const pfk_machine_function *function, const pfk_placed_tally *placed)
+{
+    bool is_shared =
+        placed->tally.kind == PFK_TALLY_EDGE && function->blocks[placed->block].list_owner;
+    return pfk_pair(is_shared ? placed->block : 0, placed->index);
+}
+
+static int compare_placed(const void *a, const void *b, void *context)
 {
     const pfk_placed_tally *first = a;
     const pfk_placed_tally *second = b;
     if (first->tally.kind != second->tally.kind)
         return first->tally.kind < second->tally.kind ? -1 : 1;
-    if (first->index != second->index)
-        return first->index < second->index ? -1 : 1;
+    const pfk_machine_flow *flow = context;
+    uint64_t one = position_of(flow->function, first);
+    uint64_t other = position_of(flow->function, second);
+    if (one != other)
+        return one < other ? -1 : 1;
     return (first->tally.from > second->tally.from) - (first->tally.from < second->tally.from);
 }
 
-static void sort_placed(pfk_placed_tallies *placed)
+static void sort_placed(pfk_machine_flow *flow)
 {
+    pfk_placed_tallies *placed = &flow->placed;
     for (size_t i = 0; i < placed->count; i++)
         placed->items[i].tally.from = i;
     if (placed->count)
-        qsort(placed->items, placed->count, sizeof *placed->items, compare_placed);
+        qsort_r(placed->items, placed->count, sizeof *placed->items, compare_placed, flow);
 }
 
 /* What lies on no way out, such as an endless loop, keeps its counts. */
@@ -250,7 +283,7 @@ static void keep_what_is_off_paths(pfk_machine_flow *flow)
 
 bool pfk_solve_machine_flow(pfk_machine_flow *flow, pfk_trust trust)
 {
-    sort_placed(&flow->placed);
+    sort_placed(flow);
     if (!lay_out(flow))
         return false;
     weigh(flow);

@@ -32,6 +32,12 @@ static inline bool pfk_is_call(const pfk_machine_transfer *transfer)
     return transfer->kind == PFK_TRANSFER_CALL || transfer->kind == PFK_TRANSFER_TAIL_CALL;
 }
 
+/*
+ * A switch with more targets than this is wide. In a threaded interpreter every handler ends in the
+ * same switch, so wide ones share one successor list, and only their counted edges are worked on.
+ */
+#define PFK_WIDE_SWITCH 256
+
 typedef struct pfk_machine_block {
     uint32_t offset, size;
     uint32_t last;         /* the offset of its last instruction, from which its edges start */
@@ -45,6 +51,7 @@ typedef struct pfk_machine_block {
     uint32_t first_transfer, transfer_count;
     uint32_t landing_pad;  /* one more than the block at which its calls' exceptions land, or 0 */
     uint32_t leading_nops; /* in bytes */
+    uint32_t list_owner; /* one more than the earlier block whose successor list it shares, or 0 */
     bool is_entry, is_landing_pad;
     bool is_unknown;    /* a profile left it out, so that nothing else here is known */
     bool has_open_jump; /* it ends in an indirect jump that was not understood */

@@ -10,6 +10,7 @@ typedef struct subject {
     const pfk_outline *outline;
     pfk_machine_function *function;
     size_t next_dispatch;
+    pfk_table list_owners; /* by the address of a wide table: one more than its first user */
 } subject;
 
 void pfk_block_maker_free(pfk_block_maker *self)
@@ -90,8 +91,14 @@ static bool divide(pfk_block_maker *self, const subject *of)
 }
 
 /* In address order, each once. */
-static bool follow_table(pfk_block_maker *self, const subject *of, const pfk_jump_table *table)
+static bool follow_table(pfk_block_maker *self, subject *of, const pfk_jump_table *table,
+                         uint32_t block)
 {
+    const uint64_t *owner = pfk_table_find(&of->list_owners, table->address, 0);
+    if (owner) {
+        self->graph.blocks.items[block].list_owner = (uint32_t)*owner;
+        return true;
+    }
     self->targets.count = 0;
     for (uint64_t i = 0; i < table->count; i++) {
         size_t target = step_of(of, pfk_table_target(of->census->image, table, i));
@@ -102,7 +109,8 @@ static bool follow_table(pfk_block_maker *self, const subject *of, const pfk_jum
     bool ok = pfk_sort_distinct(self->targets.items, &self->targets.count);
     for (size_t i = 0; ok && i < self->targets.count; i++)
         ok = pfk_vec_push(&self->graph.successors, (uint32_t)self->targets.items[i].key);
-    return ok;
+    return ok && (self->targets.count <= PFK_WIDE_SWITCH ||
+                  pfk_table_add(&of->list_owners, table->address, 0, block + 1));
 }
 
 /* Jumps are asked about in their order. NULL if the jump's source was not understood. */
@@ -134,7 +142,7 @@ static bool follow_indirect_jump(pfk_block_maker *self, subject *of, const pfk_s
     of->function->is_simple &= dispatch ? dispatch->start >= block->offset : !block->has_open_jump;
     bool has_table = dispatch && dispatch->table.count;
     transfer->kind = has_table || block->has_open_jump ? PFK_TRANSFER_JUMP : PFK_TRANSFER_TAIL_CALL;
-    return !has_table || follow_table(self, of, &dispatch->table);
+    return !has_table || follow_table(self, of, &dispatch->table, transfer->block);
 }
 
 static bool add_transfer(pfk_block_maker *self, subject *of, const pfk_step *step, uint32_t block)
@@ -196,6 +204,10 @@ static bool connect(pfk_block_maker *self, subject *of)
             return false;
         block->successor_count = (uint32_t)graph->successors.count - block->first_successor;
         block->transfer_count = (uint32_t)graph->transfers.count - block->first_transfer;
+        if (block->list_owner) {
+            block->first_successor = graph->blocks.items[block->list_owner - 1].first_successor;
+            block->successor_count = graph->blocks.items[block->list_owner - 1].successor_count;
+        }
     }
     return true;
 }
@@ -232,7 +244,9 @@ bool pfk_make_blocks(pfk_block_maker *self, const pfk_census *census, const pfk_
     if (!outline->step_count || !mark_places(self->places.items, &of))
         return true;
     function->is_simple = !outline->is_tangled;
-    if (!divide(self, &of) || !connect(self, &of))
+    bool ok = divide(self, &of) && connect(self, &of);
+    free(of.list_owners.entries);
+    if (!ok)
         return false;
     attach_landing_pads(self, &of);
     return pfk_set_machine_graph(function, &self->graph, &self->arena);

@@ -9,7 +9,8 @@ typedef struct subject {
     const pfk_census *census;
     const pfk_machine_function *function;
     const pfk_extent *extent;
-    size_t budget; /* of table entries */
+    size_t budget;          /* of table entries */
+    pfk_table *wide_tables; /* by address and base: the number of entries */
 } subject;
 
 void pfk_outliner_free(pfk_outliner *self)
@@ -20,6 +21,7 @@ void pfk_outliner_free(pfk_outliner *self)
     free(self->steps.items);
     free(self->dispatches.items);
     free(self->landings.items);
+    free(self->wide_tables.entries);
 }
 
 size_t pfk_step_at(const pfk_outline *outline, uint64_t offset)
@@ -72,6 +74,9 @@ static bool is_understood(const subject *of, pfk_instructions *code)
  */
 static bool measure_table(subject *of, pfk_jump_table *table)
 {
+    const uint64_t *known = pfk_table_find(of->wide_tables, table->address, table->base);
+    if (known)
+        return table->count = *known;
     const pfk_area *area = pfk_area_at(of->census->image, table->address);
     size_t inner = 0;
     bool has_edge = false;
@@ -93,6 +98,16 @@ static bool measure_table(subject *of, pfk_jump_table *table)
     return table->count;
 }
 
+/* Many jumps may use one table, so a wide one is measured only once. */
+static bool add_dispatch(pfk_outliner *self, const subject *of, pfk_dispatch dispatch)
+{
+    const pfk_jump_table *table = &dispatch.table;
+    return pfk_vec_push(&self->dispatches, dispatch) &&
+           (table->count <= PFK_WIDE_SWITCH ||
+            pfk_table_find(of->wide_tables, table->address, table->base) ||
+            pfk_table_add(of->wide_tables, table->address, table->base, table->count));
+}
+
 static bool note_indirect_jump(pfk_outliner *self, subject *of, size_t index)
 {
     const pfk_image *image = of->census->image;
@@ -108,8 +123,8 @@ static bool note_indirect_jump(pfk_outliner *self, subject *of, size_t index)
                         : slot < image->initialised.start || slot >= image->initialised.end;
     uint64_t address = of->function->address;
     return !is_known ||
-           pfk_vec_push(
-               &self->dispatches,
+           add_dispatch(
+               self, of,
                (pfk_dispatch){source.table, (uint32_t)(self->code.items[index].address - address),
                               (uint32_t)(self->code.items[source.first].address - address)});
 }
@@ -130,7 +145,7 @@ static bool note_operand(pfk_outliner *self, subject *of, uint64_t address)
 {
     pfk_jump_table table = pfk_relative_table(address);
     if (of->census->has_relocations && !of->census->image->is_aarch64 && measure_table(of, &table))
-        return pfk_vec_push(&self->dispatches, (pfk_dispatch){table, PFK_NO_JUMP});
+        return add_dispatch(self, of, (pfk_dispatch){table, PFK_NO_JUMP});
     return note_reference(self, of, address);
 }
 
@@ -197,8 +212,10 @@ static bool keep(pfk_outliner *self, pfk_outline *outline)
 bool pfk_make_outline(pfk_outliner *self, const pfk_census *census, size_t index,
                       pfk_outline *outline, pfk_error *err)
 {
+    free(self->wide_tables.entries);
+    self->wide_tables = (pfk_table){0};
     subject of = {census, &census->program->machine_functions.items[index],
-                  &census->extents.items[index]};
+                  &census->extents.items[index], .wide_tables = &self->wide_tables};
     of.budget = PFK_MAX_TABLE_SIZE + ENTRIES_PER_BYTE * of.function->size;
     self->steps.count = self->dispatches.count = self->landings.count = 0;
     outline->is_done = true;

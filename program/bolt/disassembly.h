@@ -5,6 +5,7 @@
 #ifndef PFK_PROGRAM_BOLT_DISASSEMBLY_H
 #define PFK_PROGRAM_BOLT_DISASSEMBLY_H
 
+#include "base/memory/table.h"
 #include "program/bolt/discovery.h"
 #include "program/elf/unwind.h"
 
@@ -55,6 +56,7 @@ typedef struct pfk_outliner {
     PFK_VEC(pfk_step) steps;
     PFK_VEC(pfk_dispatch) dispatches;
     pfk_landings landings;
+    pfk_table wide_tables;
 } pfk_outliner;
 
 /* Of the machine function with this index. */

@@ -22,6 +22,7 @@ typedef struct graph_job {
     bool *needed; /* by function: it is to be outlined */
     pfk_outline *outlines;
     PFK_VEC(pfk_sort_item) tables; /* the addresses of all jump tables */
+    pfk_table settled;             /* by address and function: the final size of a wide table */
     worker *workers;
     unsigned threads;
 } graph_job;
@@ -156,6 +157,18 @@ static bool settle_table(graph_job *job, const pfk_machine_function *function,
     return true;
 }
 
+static bool settle_table_once(graph_job *job, size_t function, pfk_jump_table *table)
+{
+    const uint64_t *known = pfk_table_find(&job->settled, table->address, function);
+    bool is_wide = table->count > PFK_WIDE_SWITCH;
+    if (known && is_wide) {
+        table->count = *known;
+        return true;
+    }
+    return settle_table(job, &job->functions[function], table) &&
+           (!is_wide || pfk_table_add(&job->settled, table->address, function, table->count));
+}
+
 static bool gather_landmarks(graph_job *job)
 {
     pfk_landmarks *all = &job->census->landmarks;
@@ -163,7 +176,7 @@ static bool gather_landmarks(graph_job *job)
     for (size_t i = 0; i < job->count; i++) {
         const pfk_outline *outline = &job->outlines[i];
         for (size_t j = 0; ok && j < outline->dispatch_count; j++)
-            ok = settle_table(job, &job->functions[i], &outline->dispatches[j].table);
+            ok = settle_table_once(job, i, &outline->dispatches[j].table);
         for (size_t j = 0; ok && j < outline->landing_count; j++)
             ok = mark(job, &job->functions[i], outline->landings[j].pad, PFK_MARK_PAD);
     }
@@ -215,6 +228,7 @@ bool pfk_make_machine_graphs(pfk_census *census, const bool *wanted, unsigned th
     free(job.needed);
     free(job.outlines);
     free(job.tables.items);
+    free(job.settled.entries);
     free(job.workers);
     return ok;
 }

@@ -19,7 +19,9 @@ uint64_t pfk_machine_checksum(const pfk_machine_symbol *code)
     for (uint32_t i = 0; i < function->block_count; i++) {
         const pfk_machine_block *block = &function->blocks[i];
         sum = pfk_mix(sum, pfk_pair(block->offset, block->last));
-        for (uint32_t k = 0; k < block->successor_count; k++)
+        if (block->list_owner)
+            sum = pfk_mix(sum, block->list_owner);
+        for (uint32_t k = 0; !block->list_owner && k < block->successor_count; k++)
             sum = pfk_mix(sum, function->successors[block->first_successor + k]);
     }
     for (uint32_t i = 0; i < function->transfer_count; i++)

@@ -108,16 +108,32 @@ static pfk_shape shape_of(const pfk_node *node)
                                   : PFK_SHAPE_SWITCH;
 }
 
+/* The last node of a block of the newest frame. */
+static pfk_node *end_of_block(const pfk_graph *graph, uint32_t block)
+{
+    return &graph->nodes.items[graph->block_starts.items[block + 1] - 1];
+}
+
 static bool add_ways(pfk_graph *graph)
 {
     for (uint32_t i = newest(graph)->first_node; i < graph->nodes.count; i++) {
         pfk_node *node = &graph->nodes.items[i];
+        if (node->stop.call == PFK_NONE && node->block->list_owner) {
+            const pfk_node *owner = end_of_block(graph, node->block->list_owner - 1);
+            node->first_way = owner->first_way;
+            node->way_count = owner->way_count;
+            node->targets = owner->targets;
+            node->shape = PFK_SHAPE_SWITCH;
+            continue;
+        }
         node->first_way = (uint32_t)graph->ways.count;
         if (!(node->stop.call == PFK_NONE ? add_ways_from_end(graph, i)
                                           : add_way(graph, i + 1, PFK_NONE)))
             return false;
         node->way_count = (uint32_t)graph->ways.count - node->first_way;
         node->shape = shape_of(node);
+        for (uint32_t k = 0; node->shape == PFK_SHAPE_SWITCH && k < node->way_count; k++)
+            node->targets = pfk_mix(node->targets + 1, pfk_ways_of(graph, node)[k].to) | 1;
     }
     return true;
 }
@@ -133,6 +149,8 @@ static void count_node(pfk_graph *graph, pfk_node *node)
     else if (!starts_block && is_conditional_call(flow->function, node - 1))
         node->count = node[-1].count;
     node->entering = starts_block ? node->count : 0;
+    if (node->way_count > PFK_WIDE_SWITCH && !flow->tail_edges.items[node->stop.block])
+        node->way_count = 0; /* see add_taken_way() */
     for (uint32_t i = 0; i < node->way_count; i++) {
         pfk_way *way = &graph->ways.items[node->first_way + i];
         uint32_t edge =
@@ -141,6 +159,21 @@ static void count_node(pfk_graph *graph, pfk_node *node)
             way->chance =
                 node->count > 0 ? (double)flow->edges.items[edge].count.flow / node->count : 0;
     }
+}
+
+/* A wide switch keeps only the ways that were taken. Those of one block come together. */
+static bool add_taken_way(pfk_graph *graph, const pfk_flow_edge *edge)
+{
+    const pfk_machine_function *function = graph->flow.function;
+    pfk_node *node = end_of_block(graph, edge->from);
+    if (node->block->successor_count <= PFK_WIDE_SWITCH || !edge->count.flow ||
+        graph->flow.tail_edges.items[edge->from])
+        return true;
+    if (!node->way_count++)
+        node->first_way = (uint32_t)graph->ways.count;
+    return pfk_vec_push(&graph->ways, (pfk_way){graph->block_starts.items[edge->to],
+                                                pfk_edge_between(function, edge->from, edge->to),
+                                                (double)edge->count.flow / node->count});
 }
 
 /* The node whose stretch of the block has the tally. An edge leaves from the block's first end. */
@@ -204,9 +237,12 @@ static bool add_counts(pfk_graph *graph, const pfk_machine_symbol *code)
     for (size_t i = newest(graph)->first_node; i < graph->nodes.count; i++)
         count_node(graph, &graph->nodes.items[i]);
     for (const pfk_flow_edge *edge = flow->edges.items; edge->from < code->machine->block_count;
-         edge++)
+         edge++) {
         graph->nodes.items[graph->block_starts.items[edge->to]].entering -=
             (double)edge->count.flow;
+        if (!add_taken_way(graph, edge))
+            return false;
+    }
     return hand_out_tallies(graph);
 }
 

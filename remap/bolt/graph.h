@@ -29,6 +29,7 @@ typedef struct pfk_node {
     uint32_t frame;
     uint32_t splice; /* of a call: the frame of its callee, or 0 */
     uint32_t first_way, way_count;
+    uint64_t targets;   /* of a switch: a hash of where its ways lead */
     pfk_symbol *callee; /* or NULL */
     const pfk_machine_block *block;
     const pfk_machine_mark *mark; /* or NULL */

@@ -44,10 +44,12 @@ static uint32_t best_way(const pfk_course *course, uint32_t old, const pfk_node 
 {
     const pfk_row *row = &course->rows[old];
     const pfk_way *ways = pfk_ways_of(course->new, new);
-    bool by_state = new->way_count > PFK_ROW_INDEX_SIZE;
+    bool by_state = new->way_count > PFK_WIDE_SWITCH;
     uint32_t best = 0;
     *cost = cost_at(course, old, ways->to);
     for (uint32_t i = !by_state; i < (by_state ? row->count : new->way_count); i++) {
+        if (by_state && row->states[i].cost >= *cost)
+            continue;
         uint32_t way = by_state ? way_to(ways, new->way_count, row->states[i].new) : i;
         float found = way == PFK_NONE ? INFINITY : cost_at(course, old, ways[way].to);
         if (found < *cost) {
@@ -88,7 +90,14 @@ static void offer(pfk_state *state, float cost, pfk_move move)
     }
 }
 
-static void offer_match(const pfk_course *course, const pfk_node *old, pfk_state *state)
+/* The cost that follows a match with the latest new switch, which others with its targets share. */
+typedef struct switch_memo {
+    uint64_t targets;
+    float cost;
+} switch_memo;
+
+static void offer_match(const pfk_course *course, const pfk_node *old, switch_memo *memo,
+                        pfk_state *state)
 {
     const pfk_node *new = &course->new->nodes.items[state->new];
     const pfk_way *from = pfk_ways_of(course->old, old);
@@ -101,6 +110,10 @@ static void offer_match(const pfk_course *course, const pfk_node *old, pfk_state
               crossed ? PFK_MATCH_CROSSED : PFK_MATCH);
     if (is_pair_of_forks(old, new))
         return;
+    if (new->targets && new->targets == memo->targets) {
+        offer(state, state->match + memo->cost, PFK_MATCH);
+        return;
+    }
     float cost = state->match;
     for (size_t i = 0; i < old->way_count; i++) {
         float next = cost_at(course, from[i].to, PFK_NONE);
@@ -108,18 +121,21 @@ static void offer_match(const pfk_course *course, const pfk_node *old, pfk_state
             best_way(course, from[i].to, new, &next);
         cost += weight_of(old, &from[i]) * next;
     }
+    if (new->targets)
+        *memo = (switch_memo){new->targets, cost - state->match};
     offer(state, cost, PFK_MATCH);
 }
 
 /* The best of the moves that leave the old node. */
-static void choose_step(const pfk_course *course, const pfk_node *old, float skip, pfk_state *state)
+static void choose_step(const pfk_course *course, const pfk_node *old, float skip,
+                        switch_memo *memo, pfk_state *state)
 {
     const pfk_way *ways = pfk_ways_of(course->old, old);
     state->cost = INFINITY;
     if (pfk_is_unlisted_call(course->old->builds, old, &course->new->nodes.items[state->new]))
         skip = UNLISTED_CALL_COST;
     if (state->match < PFK_NO_MATCH)
-        offer_match(course, old, state);
+        offer_match(course, old, memo, state);
     for (size_t i = 0; i < old->way_count; i++)
         skip += weight_of(old, &ways[i]) * cost_at(course, ways[i].to, state->new);
     if (old->is_in_loop && !course->new->nodes.items[state->new].is_in_loop)
@@ -167,9 +183,10 @@ static float sweep_row(const pfk_course *course, uint32_t old)
     float best_before = row->states[row->best].cost;
     uint32_t best = 0;
     float least = INFINITY;
+    switch_memo memo = {0};
     for (uint32_t i = 0; i < count; i++) {
         before[i] = after[i] = row->states[i];
-        choose_step(course, node, skip, &after[i]);
+        choose_step(course, node, skip, &memo, &after[i]);
         after[i].cost += dead_end_cost(node, &course->new->nodes.items[after[i].new]);
         best = after[i].cost < least ? i : best;
         least = fminf(least, after[i].cost);

@@ -34,12 +34,20 @@ static double misprediction_rate(const pfk_graph *graph, const pfk_node *node, u
     const pfk_placed_tally *tallies = graph->tallies.items + node->first_tally;
     double count = 0;
     double mispredictions = 0;
-    for (size_t i = 0; graph->has_mispredictions && i < node->tally_count; i++) {
-        if (tallies[i].tally.kind == PFK_TALLY_EDGE &&
-            tallies[i].index == graph->ways.items[way].edge) {
-            count += (double)tallies[i].tally.count;
-            mispredictions += (double)tallies[i].tally.mispredictions;
-        }
+    uint32_t edge = graph->ways.items[way].edge;
+    size_t first = 0; /* the node's edges come first, and ascend */
+    for (size_t end = node->tally_count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (tallies[middle].tally.kind == PFK_TALLY_EDGE && tallies[middle].index < edge)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (size_t i = first; i < node->tally_count && tallies[i].tally.kind == PFK_TALLY_EDGE &&
+                           tallies[i].index == edge;
+         i++) {
+        count += (double)tallies[i].tally.count;
+        mispredictions += (double)tallies[i].tally.mispredictions;
     }
     return count > 0 ? mispredictions / count : 0;
 }
@@ -52,9 +60,10 @@ static bool unload_edges(pfk_carrier *carrier, const step *at)
         uint32_t edge =
             onward->new_way == PFK_NONE ? PFK_NONE : walk->new.ways.items[onward->new_way].edge;
         double count = at->visit->count * onward->chance;
-        double rate = edge == PFK_NONE || onward->old_way == PFK_NONE
-                          ? 0
-                          : misprediction_rate(&walk->old, at->old, onward->old_way);
+        double rate =
+            edge == PFK_NONE || onward->old_way == PFK_NONE || !walk->old.has_mispredictions
+                ? 0
+                : misprediction_rate(&walk->old, at->old, onward->old_way);
         if (edge != PFK_NONE &&
             !add_load(carrier, at->new, (pfk_placed_tally){.index = edge}, count, count * rate))
             return false;
