@@ -1,5 +1,6 @@
 /* The argument list: its memory, and response files. */
 #include "cli/common.h"
+#include "cli/files.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -87,6 +88,7 @@ static bool expand(string_list *expanded, const char *argument, int depth)
         append_string(expanded, argument);
         return true;
     }
+    declare_file(argument + 1, FILE_READ);
     char *text = read_text(file, argument + 1);
     fclose(file);
     if (text && depth == MAX_NESTING) {

@@ -2,7 +2,6 @@
 #include "cli/common.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     MAX_CUTOFF = 999999
@@ -40,46 +39,6 @@ pfk_read_options read_options_from(const input_settings *input)
     };
 }
 
-bool find_files(string_list operands, pfk_inputs *inputs, string_list *files, pfk_error *err)
-{
-    for (size_t i = 0; i < operands.count; i++) {
-        size_t first = pfk_inputs_count(inputs);
-        if (!pfk_inputs_add(inputs, operands.items[i], (pfk_weight){0}, err))
-            return false;
-        size_t before = files->count;
-        for (size_t j = first; j < pfk_inputs_count(inputs); j++) {
-            const char *path = pfk_inputs_at(inputs, j)->path;
-            if (!strstr(path + strlen(operands.items[i]) - 1, "/."))
-                append_string(files, path);
-        }
-        if (files->count == before)
-            append_string(files, operands.items[i]);
-    }
-    return true;
-}
-
-bool is_same_file(const char *path, const char *other)
-{
-    struct stat first;
-    struct stat second;
-    if (stat(path, &first))
-        return !strcmp(path, other);
-    bool found = !(strcmp(other, "-") ? stat(other, &second) : fstat(fileno(stdin), &second));
-    return S_ISREG(first.st_mode) && found && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
-bool would_replace(const char *path, string_list kept)
-{
-    for (size_t i = 0; path && strcmp(path, "-") != 0 && i < kept.count; i++) {
-        if (kept.items[i] && is_same_file(path, kept.items[i])) {
-            say("this would replace the profile or program %s; write to another file", path);
-            return true;
-        }
-    }
-    return false;
-}
-
 const option_group summary_options = {
     "Hot and cold",
     (const option[]){
@@ -115,7 +74,8 @@ const option_group output_options = {
     "Writing",
     (const option[]){
         {"o|output", OPTION_STRING, FIELD(path), "FILE",
-         "where to write (default: standard output); .zst and .gz are compressed"},
+         "where to write (default: standard output); .zst and .gz are compressed",
+         .role = FILE_RESULT},
         {"to", OPTION_STRING, FIELD(format), "FORMAT",
          "text, extbinary, binary, yaml, gcov, fdata, bolt-yaml, json, folded or pprof (default: "
          "by the extension; else extbinary, or for BOLT the input's)"},

@@ -46,25 +46,6 @@ extern const option_group input_options;
 
 pfk_read_options read_options_from(const input_settings *input);
 
-/*
- * Append the operands to `files`, with the files below a directory in its place, except hidden
- * ones. A directory without any stays, so that reading it fails. `inputs` keeps the paths.
- */
-bool find_files(string_list operands, pfk_inputs *inputs, string_list *files, pfk_error *err);
-
-/*
- * Whether both paths lead to one regular file; `other` may be "-", for standard input. If there is
- * no file at `path`, whether they are equal.
- */
-bool is_same_file(const char *path, const char *other);
-
-/* True after reporting that writing `path` would replace one of `kept`. Any of them may be NULL. */
-bool would_replace(const char *path, string_list kept);
-
-#define STRINGS(...)                                                                               \
-    ((string_list){(const char *[]){__VA_ARGS__},                                                  \
-                   sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)})
-
 /* For the table of a command that takes a program; `field` is the offset of a string. */
 #define DEBUG_FILE_OPTION(field)                                                                   \
     {"debug-file", OPTION_STRING, field, "FILE",                                                   \

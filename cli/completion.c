@@ -11,18 +11,13 @@ typedef enum value_kind {
     VALUE_FILE,
 } value_kind;
 
-/* Goes by what help calls the value. */
 static value_kind kind_of(const option *each)
 {
-    static const char *const texts[] = {"N", "PCT", "NAME", "TEXT", "REGEX", "RULE,..."};
     if (!each->value)
         return each->type == OPTION_TOGGLE ? VALUE_SWITCH : VALUE_NONE;
     if (strchr(each->value, '|') || !strcmp(each->value, "FORMAT"))
         return VALUE_WORD;
-    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
-        if (!strcmp(each->value, texts[i]))
-            return VALUE_TEXT;
-    return each->type == OPTION_NUMBER ? VALUE_TEXT : VALUE_FILE;
+    return names_file(each) ? VALUE_FILE : VALUE_TEXT;
 }
 
 static void print_words(const option *each)

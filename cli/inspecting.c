@@ -9,7 +9,8 @@
 const option_group report_options = {
     "Report",
     (const option[]){
-        {"o|output", OPTION_STRING, FIELD(path), "FILE", "write here instead of to stdout"},
+        {"o|output", OPTION_STRING, FIELD(path), "FILE", "write here instead of to stdout",
+         .role = FILE_WRITTEN},
         {"demangle", OPTION_TOGGLE, FIELD(demangle), NULL,
          "spell C++ and Rust names as in the source"},
         {"no-demangle", OPTION_FLAG, FIELD(no_demangle), NULL, "spell names as the profile does"},
@@ -72,11 +73,6 @@ int run_on_pair(const pair_command *chosen, string_list operands)
 {
     loading base = {.path = operands.items[0], .options = read_options_from(chosen->input)};
     loading test = {.path = operands.items[1], .options = base.options};
-    if (!strcmp(base.path, "-") && !strcmp(test.path, "-"))
-        return usage_error("only one profile can come from standard input");
-    if (would_replace(chosen->report->path, operands))
-        return EXIT_USAGE;
-
     load_both(&base, &test);
     pfk_comparison_report report = {
         base.path, test.path,

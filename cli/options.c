@@ -1,5 +1,6 @@
 /* Parsing a command's arguments by its option tables. */
 #include "cli/common.h"
+#include "cli/files.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -35,6 +36,14 @@ static int find_word(const char *words, const char *text, size_t size,
             return position;
     }
     return 0;
+}
+
+bool names_file(const option *each)
+{
+    static const char texts[] = "N|PCT|NAME|TEXT|REGEX|RULE,...|FORMAT|EVENT|VALUE";
+    return (each->type == OPTION_STRING || each->type == OPTION_LIST) &&
+           !strchr(each->value, '|') &&
+           !find_word(texts, each->value, strlen(each->value), strncmp);
 }
 
 static size_t smaller(size_t a, size_t b)
@@ -79,11 +88,19 @@ void consider_words(suggestion *search, const char *words)
     }
 }
 
+/* A field that an option has set. */
+typedef struct assignment {
+    const struct assignment *previous;
+    const void *field;
+    const char *spelling, *value; /* as typed; `value` may be NULL */
+} assignment;
+
 typedef struct parsing {
     const command *chosen;
     char *settings;
     string_list arguments;
     size_t next;
+    const assignment *assignments;
 } parsing;
 
 /* Also gives the option's field. */
@@ -162,6 +179,70 @@ static int set_value(const option *found, void *field, const char *spelling, con
     }
 }
 
+/* The types of the fields that hold one value. */
+typedef union single_value {
+    bool flag;
+    toggle choice_of_two;
+    const char *string;
+    number amount;
+    int choice;
+} single_value;
+
+static single_value value_of(option_type type, const void *field)
+{
+    single_value value = {0};
+    memcpy(&value, field,
+           type == OPTION_FLAG     ? sizeof(bool)
+           : type == OPTION_TOGGLE ? sizeof(toggle)
+           : type == OPTION_NUMBER ? sizeof(number)
+           : type == OPTION_CHOICE ? sizeof(int)
+                                   : sizeof(char *));
+    return value;
+}
+
+static bool are_equal(option_type type, single_value a, single_value b)
+{
+    switch (type) {
+    case OPTION_FLAG:
+        return a.flag == b.flag;
+    case OPTION_TOGGLE:
+        return a.choice_of_two == b.choice_of_two;
+    case OPTION_NUMBER:
+        return a.amount.value == b.amount.value;
+    case OPTION_CHOICE:
+        return a.choice == b.choice;
+    default:
+        return !is_given(a.string) || !strcmp(a.string, b.string);
+    }
+}
+
+/* Set the field, unless that would discard another value that it was given. */
+static int assign(parsing *state, const option *found, void *field, const char *spelling,
+                  const char *value)
+{
+    int (*set)(const option *, void *, const char *, const char *) =
+        found->value ? set_value : set_switch;
+    if (found->type == OPTION_LIST || found->type == OPTION_IGNORED)
+        return set(found, field, spelling, value);
+    const assignment *earlier = state->assignments;
+    while (earlier && earlier->field != field)
+        earlier = earlier->previous;
+    single_value before = value_of(found->type, field);
+    if (earlier && found->type == OPTION_STRING && !is_given(value))
+        return EXIT_DONE;
+    if (set(found, field, spelling, value) != EXIT_DONE)
+        return EXIT_USAGE;
+    if (earlier && !are_equal(found->type, before, value_of(found->type, field)))
+        return usage_error("%s%s%s and %s%s%s contradict each other; give only one",
+                           earlier->spelling, earlier->value ? "=" : "",
+                           earlier->value ? earlier->value : "", spelling, value ? "=" : "",
+                           value ? value : "");
+    assignment *latest = lasting_memory(1, sizeof *latest);
+    *latest = (assignment){state->assignments, field, spelling, value};
+    state->assignments = latest;
+    return EXIT_DONE;
+}
+
 static int parse_option(parsing *state, const char *argument)
 {
     const char *name = argument + 1 + (argument[1] == '-');
@@ -177,13 +258,39 @@ static int parse_option(parsing *state, const char *argument)
     if (!found)
         return fail_unknown(state->chosen, argument, name);
 
-    char spelling[LONGEST_WORD + 3];
-    snprintf(spelling, sizeof spelling, "%.*s", (int)(name + size - argument), argument);
-    if (!found->value)
-        return set_switch(found, field, spelling, value);
-    if (!value && state->next == state->arguments.count)
-        return usage_error("%s needs a value: %s", spelling, found->value);
-    return set_value(found, field, spelling, value ? value : state->arguments.items[state->next++]);
+    size_t length = (size_t)(name + size - argument);
+    const char *spelling = memcpy(lasting_memory(length + 1, 1), argument, length);
+    if (found->value && !value) {
+        if (state->next == state->arguments.count)
+            return usage_error("%s needs a value: %s", spelling, found->value);
+        value = state->arguments.items[state->next++];
+    }
+    return assign(state, found, field, spelling, value);
+}
+
+static void declare_option(const option *each, const void *field)
+{
+    string_list paths = each->type == OPTION_LIST ? *(const string_list *)field
+                                                  : (string_list){(const char **)field, 1};
+    bool is_main_output = find_word(each->names, "o", 1, strncmp);
+    for (size_t i = 0; i < paths.count; i++)
+        declare_file(is_main_output ? output_path(paths.items[i]) : paths.items[i], each->role);
+}
+
+static int guard_files(const parsing *state, string_list operands)
+{
+    const command *chosen = state->chosen;
+    /* A DIR is searched for particular files, so an output may lie in it. */
+    for (const group_use *use = chosen->groups; use->group; use++)
+        for (const option *each = NULL; (each = next_option(use, each));)
+            if (names_file(each) && strcmp(each->value, "DIR") != 0)
+                declare_option(each, state->settings + use->settings + each->field);
+    if (chosen->checks_own_files)
+        return EXIT_DONE;
+    for (size_t i = 0; i < operands.count; i++)
+        declare_file(operands.items[i], chosen->operands);
+    int status = check_declared_files();
+    return status == EXIT_DONE ? lock_result() : status;
 }
 
 static bool asks_for_help(const char *argument)
@@ -214,5 +321,6 @@ int run_command(const command *chosen, string_list arguments)
         return usage_error("too %s files; usage: profkit %s %s",
                            operands.count < chosen->min_operands ? "few" : "many", chosen->name,
                            chosen->usage);
-    return chosen->run(state.settings, operands);
+    int status = guard_files(&state, operands);
+    return status == EXIT_DONE ? chosen->run(state.settings, operands) : status;
 }

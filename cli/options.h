@@ -1,6 +1,7 @@
 /*
  * Commands and their options, as tables. Options follow LLVM's rules: one dash or two, "=value" or
  * a separate value, anywhere among the operands, never abbreviated; "@file" inserts arguments.
+ * Only a list may be given twice with different values.
  */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
@@ -50,6 +51,16 @@ typedef enum option_type {
     OPTION_IGNORED, /* no field; takes a value if it has a `value` */
 } option_type;
 
+/* What a command does with a file; see files.h. */
+typedef enum file_role {
+    FILE_READ,    /* no output may replace it */
+    FILE_UPDATED, /* a profile that is read, and that the result may replace */
+    FILE_FOUND,   /* read because it lies in an input directory */
+    FILE_RESULT,  /* the profile that is written */
+    FILE_WRITTEN, /* any other output */
+    FILE_ROLES
+} file_role;
+
 typedef struct option {
     const char *names; /* without dashes; "o|output" is two spellings */
     option_type type;
@@ -58,7 +69,11 @@ typedef struct option {
     const char *help;  /* NULL hides the option from all but --help-hidden */
     const char *preset;
     uint64_t max;
+    file_role role; /* of its value, if names_file() */
 } option;
+
+/* Whether the option's value is a path. This goes by what help calls the value. */
+bool names_file(const option *each);
 
 typedef struct option_group {
     const char *title;
@@ -83,6 +98,8 @@ typedef struct command {
     group_use groups[10];
     size_t settings_size;
     size_t min_operands, max_operands;
+    file_role operands;
+    bool checks_own_files; /* it declares its operands and makes the calls in files.h itself */
     int (*run)(const void *settings, string_list operands);
 } command;
 

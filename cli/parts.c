@@ -15,7 +15,10 @@ const option_group parts_options = {
         {"join", OPTION_LIST, FIELD(joined), "FILE",
          "take what --part-output wrote instead of the inputs; may be repeated"},
         {"part-output", OPTION_STRING, FIELD(output), "FILE",
-         "write a partial merge to FILE, and neither the output nor the report"},
+         "write a partial merge to FILE, and neither the output nor the report",
+         .role = FILE_WRITTEN},
+        {"step-threads", OPTION_NUMBER, FIELD(threads), "N", "use N threads, unless there is a -j",
+         .max = UINT32_MAX},
         {0},
     },
 };

@@ -9,7 +9,7 @@
 
 typedef struct parts_settings {
     const char *split, *part, *output;
-    number count;
+    number count, threads;
     string_list joined;
 } parts_settings;
 

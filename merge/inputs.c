@@ -1,13 +1,9 @@
 /* Gathering the inputs of a merge from paths, directories and list files. */
 #include "merge/inputs.h"
 
+#include "base/error.h"
 #include "base/files/lines.h"
-#include "base/files/replace.h"
-#include "base/memory/buffer.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 pfk_inputs *pfk_inputs_new(void)
@@ -40,85 +36,37 @@ pfk_carried pfk_inputs_carried(const pfk_inputs *inputs)
     return inputs->carried;
 }
 
-bool pfk_is_directory(const char *path)
+void pfk_inputs_remove(pfk_inputs *inputs, size_t index)
 {
-    struct stat status;
-    return strcmp(path, "-") != 0 && !stat(path, &status) && S_ISDIR(status.st_mode);
+    pfk_merge_input *input = &inputs->list.items[index];
+    memmove(input, input + 1, (--inputs->list.count - index) * sizeof *input);
 }
 
-static bool add_file(pfk_inputs *inputs, const char *path, pfk_weight weight, pfk_error *err)
+typedef struct addition {
+    pfk_inputs *inputs;
+    pfk_merge_input input; /* all but the path */
+} addition;
+
+static bool add_file(void *context, const char *path, pfk_error *err)
 {
-    pfk_merge_input input = {pfk_arena_copy(&inputs->strings, path, strlen(path)), weight};
-    return (input.path && pfk_vec_push(&inputs->list, input)) || pfk_fail_memory(err);
-}
-
-/* The directories being listed, so that a link back to one of them is not followed. */
-typedef struct ancestry {
-    const struct ancestry *parent;
-    struct stat status;
-} ancestry;
-
-static bool is_own_ancestor(const ancestry *directory)
-{
-    for (const ancestry *above = directory->parent; above; above = above->parent)
-        if (above->status.st_dev == directory->status.st_dev &&
-            above->status.st_ino == directory->status.st_ino)
-            return true;
-    return false;
-}
-
-static int is_candidate(const struct dirent *entry)
-{
-    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
-           !pfk_is_temporary_name(entry->d_name);
-}
-
-static int by_name(const struct dirent **a, const struct dirent **b)
-{
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
-static bool add_path(pfk_inputs *inputs, const char *path, pfk_weight weight,
-                     const ancestry *parent, pfk_error *err)
-{
-    ancestry self = {parent};
-    if (stat(path, &self.status) || S_ISREG(self.status.st_mode))
-        return add_file(inputs, path, weight, err);
-    /* A pipe that merely lies in a directory may never get a writer. */
-    if (!S_ISDIR(self.status.st_mode))
-        return parent || add_file(inputs, path, weight, err);
-    if (is_own_ancestor(&self))
-        return true;
-
-    struct dirent **entries;
-    int count = scandir(path, &entries, is_candidate, by_name);
-    if (count < 0)
-        return errno == ENOMEM ? pfk_fail_memory(err) : add_file(inputs, path, weight, err);
-    pfk_buffer child = {0};
-    bool ok = true;
-    for (int i = 0; i < count; i++) {
-        child.size = 0;
-        pfk_put_format(&child, "%s%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/",
-                       entries[i]->d_name);
-        ok = ok && (child.failed ? pfk_fail_memory(err)
-                                 : add_path(inputs, child.data, weight, &self, err));
-        free(entries[i]);
-    }
-    free(entries);
-    pfk_buffer_free(&child);
-    return ok;
+    addition *adding = context;
+    adding->input.path = pfk_arena_copy(&adding->inputs->strings, path, strlen(path));
+    return (adding->input.path && pfk_vec_push(&adding->inputs->list, adding->input)) ||
+           pfk_fail_memory(err);
 }
 
 bool pfk_inputs_add(pfk_inputs *inputs, const char *path, pfk_weight weight, pfk_error *err)
 {
     if (!path[0])
         return pfk_fail(err, PFK_E_ARGUMENT, "an input has no file name; give FILE or WEIGHT,FILE");
-    if (strcmp(path, "-") != 0)
-        return add_path(inputs, path, weight, NULL, err);
-    if (inputs->has_stdin)
+    bool is_stdin = !strcmp(path, "-");
+    if (is_stdin && inputs->has_stdin)
         return pfk_fail(err, PFK_E_ARGUMENT, "standard input can be read only once");
-    inputs->has_stdin = true;
-    return add_file(inputs, path, weight, err);
+    inputs->has_stdin |= is_stdin;
+    addition adding = {inputs, {.weight = weight, .is_from_directory = pfk_is_directory(path)}};
+    return adding.input.is_from_directory
+               ? pfk_walk_directory(path, add_file, &adding, &inputs->left_out, err)
+               : add_file(&adding, path, err);
 }
 
 bool pfk_inputs_add_entry(pfk_inputs *inputs, const char *entry, pfk_error *err)

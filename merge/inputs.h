@@ -1,6 +1,7 @@
 #ifndef PFK_MERGE_INPUTS_H
 #define PFK_MERGE_INPUTS_H
 
+#include "base/files/walk.h"
 #include "model/sample/profile.h"
 
 #include <profkit/merge.h>
@@ -9,12 +10,11 @@ struct pfk_inputs {
     PFK_VEC(pfk_merge_input) list;
     pfk_arena strings;
     bool has_stdin;
+    pfk_left_out left_out; /* of the directories */
     /* Of the latest merge. The inputs of a partial merge take its place in the rows. */
     PFK_VEC(pfk_ledger_row) rows;
     pfk_carried carried;
 };
-
-bool pfk_is_directory(const char *path);
 
 /* Put the rows into the order of a ledger. */
 void pfk_sort_rows(pfk_inputs *inputs);

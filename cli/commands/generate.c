@@ -1,3 +1,4 @@
+#include "cli/files.h"
 #include "cli/planning.h"
 
 #include <inttypes.h>
@@ -32,7 +33,7 @@ static const option_group generate_options = {
         {"p|perfscript|ps|perfdata|pd|unsymbolized-profile|up", OPTION_LIST, FIELD(recordings),
          "FILE", "one more recording, of any kind"},
         {"llvm-sample-profile", OPTION_STRING, FIELD(profile), "FILE",
-         "do as 'profkit preinline FILE'"},
+         "do as 'profkit preinline FILE'", .role = FILE_UPDATED},
         ALLOW_MISMATCH_OPTION(FIELD(shared.input)),
         {"kernel", OPTION_FLAG, FIELD(kernel), NULL, "ELF is the kernel"},
         {"ignore-build-id", OPTION_FLAG, FIELD(ignore_build_id), NULL,
@@ -74,7 +75,7 @@ static const option_group generate_options = {
         {"use-first-loadable-segment-as-base", OPTION_FLAG, FIELD(from_first_segment), NULL,
          "their offsets are from the first segment"},
         {"profile-format", OPTION_CHOICE, FIELD(bolt_format), "fdata|yaml"},
-        {"w", OPTION_STRING, FIELD(bolt_yaml), "FILE"},
+        {"w", OPTION_STRING, FIELD(bolt_yaml), "FILE", .role = FILE_WRITTEN},
         {"show-detailed-warning|show-mmap-events|show-density", OPTION_IGNORED},
         {"strict|time-aggr|ignore-interrupt-lbr|filter-mem-profile", OPTION_IGNORED},
         {"v", OPTION_IGNORED, .value = "N"},
@@ -214,27 +215,13 @@ static void follow_perf2bolt(generate_settings *settings, string_list *operands)
 
 static int generate_from(const generate_settings *settings, string_list operands)
 {
-    pfk_inputs *inputs = pfk_inputs_new();
-    if (!inputs)
-        exit_for_lack_of_memory();
+    pfk_inputs *inputs = new_inputs();
     string_list files = {0};
     pfk_error err;
     int status =
         find_files(operands, inputs, &files, &err) ? generate(settings, files) : fail(&err);
     pfk_inputs_free(inputs);
     return status;
-}
-
-/* Unlike a profile, none of these can be had again from the output. */
-static const char *input_at(const char *path, const generate_settings *settings,
-                            string_list recordings)
-{
-    for (size_t i = 0; i < recordings.count; i++)
-        if (is_same_file(path, recordings.items[i]))
-            return "recording";
-    if (settings->debug_file && is_same_file(path, settings->debug_file))
-        return "debug file";
-    return is_same_file(path, settings->program) ? "program" : NULL;
 }
 
 static int run_generate(const void *context, string_list operands)
@@ -250,10 +237,6 @@ static int run_generate(const void *context, string_list operands)
         return usage_error(settings->profile
                                ? "pass either recordings or --llvm-sample-profile"
                                : "pass a recording: perf.data, or the text of perf script");
-    const char *output = output_path(settings->shared.output.path);
-    const char *replaced = strcmp(output, "-") ? input_at(output, settings, operands) : NULL;
-    if (replaced)
-        return usage_error("the profile would replace the %s %s", replaced, output);
     return settings->profile ? preinline_file(settings->profile, settings->program,
                                               settings->debug_file, &settings->shared)
                              : generate_from(settings, operands);

@@ -128,5 +128,6 @@ const command infer_command = {
     .settings_size = sizeof(infer_settings),
     .min_operands = 1,
     .max_operands = 1,
+    .operands = FILE_UPDATED,
     .run = run_infer,
 };

@@ -10,7 +10,7 @@ static const option_group inspect_options = {
     "Options",
     (const option[]){
         {"o|output", OPTION_STRING, offsetof(inspect_settings, output), "FILE",
-         "write here (default: standard output); .zst and .gz compress"},
+         "write here (default: standard output); .zst and .gz compress", .role = FILE_WRITTEN},
         DEBUG_FILE_OPTION(offsetof(inspect_settings, debug_file)),
         {"j|num-threads", OPTION_NUMBER, offsetof(inspect_settings, threads), "N",
          "use N threads (default: all cores)", .max = UINT32_MAX},
@@ -21,8 +21,6 @@ static const option_group inspect_options = {
 static int run_inspect(const void *given, string_list operands)
 {
     const inspect_settings *settings = given;
-    if (would_replace(settings->output, STRINGS(operands.items[0], settings->debug_file)))
-        return EXIT_USAGE;
     unsigned threads = (unsigned)settings->threads.value;
     pfk_program *program;
     pfk_error err;

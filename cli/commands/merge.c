@@ -1,4 +1,5 @@
 /* `merge`, and `convert`, which is a merge of one input. */
+#include "cli/files.h"
 #include "cli/listing.h"
 #include "cli/parts.h"
 #include "cli/program.h"
@@ -40,8 +41,8 @@ static const option_group merge_options = {
          "all are bad"},
         {"keep-versions", OPTION_FLAG, FIELD(keep_versions), NULL,
          "write a partial merge, which a later merge finishes as if it had had these inputs"},
-        {"report", OPTION_STRING, FIELD(report), "FILE",
-         "write what became of each input, as JSON"},
+        {"report", OPTION_STRING, FIELD(report), "FILE", "write what became of each input, as JSON",
+         .role = FILE_WRITTEN},
         {"dump-input-file-list", OPTION_FLAG, FIELD(list_inputs), NULL,
          "only print the inputs and their weights"},
         /* LLVM accepts these, which concern instrumentation profiles. */
@@ -72,21 +73,13 @@ static const option_group version_options = {
     },
 };
 
-/* What a directory holds is not on the command line, so say what may come as a surprise. */
-static bool add_operand(const merge_settings *settings, pfk_inputs *inputs, const char *operand,
-                        pfk_error *err)
+static bool add_operand(pfk_inputs *inputs, const char *operand, pfk_error *err)
 {
     size_t first = pfk_inputs_count(inputs);
     if (!pfk_inputs_add_entry(inputs, operand, err))
         return false;
     if (pfk_inputs_count(inputs) == first)
         say("warning: %s: there are no files in this directory", operand);
-    for (size_t i = first; settings->output.path && i < pfk_inputs_count(inputs); i++) {
-        const char *path = pfk_inputs_at(inputs, i)->path;
-        if (!strstr(operand, path) && is_same_file(settings->output.path, path))
-            say("warning: %s: the old output is in an input directory, so it is merged in too",
-                path);
-    }
     return true;
 }
 
@@ -98,7 +91,7 @@ static int gather_inputs(const merge_settings *settings, string_list operands, p
     pfk_error err;
     bool ok = true;
     for (size_t i = 0; ok && i < operands.count; i++)
-        ok = add_operand(settings, inputs, operands.items[i], &err);
+        ok = add_operand(inputs, operands.items[i], &err);
     for (size_t i = 0; ok && i < settings->weighted_inputs.count; i++)
         ok = pfk_inputs_add_weighted(inputs, settings->weighted_inputs.items[i], &err);
     if (!ok && err.code == PFK_E_ARGUMENT)
@@ -153,8 +146,11 @@ static int make_plan(const merge_settings *settings, plan *job)
         return status;
 
     pfk_read_options reading = read_options_from(&settings->input);
+    if (!settings->input.threads.given)
+        reading.threads = (unsigned)settings->parts.threads.value;
     pfk_error err;
     job->program = program_from(settings->program, settings->debug_file, &settings->input);
+    job->program.options.threads = reading.threads;
     if (!open_program(&job->program, &err))
         return fail(&err);
     job->merging = (pfk_merge_options){
@@ -173,19 +169,6 @@ static int make_plan(const merge_settings *settings, plan *job)
     return EXIT_DONE;
 }
 
-/* An earlier report in a directory of inputs was skipped, and may be replaced. */
-static bool report_hits_a_profile(const merge_settings *settings, const pfk_inputs *inputs)
-{
-    bool hits = is_same_file(settings->report, output_path(settings->output.path));
-    bool is_file = strcmp(settings->report, "-") != 0;
-    hits |= is_file && settings->program && is_same_file(settings->report, settings->program);
-    for (size_t i = 0; is_file && !hits && i < pfk_inputs_count(inputs); i++) {
-        const pfk_merge_input *input = pfk_inputs_at(inputs, i);
-        hits = !input->skipped && is_same_file(settings->report, input->path);
-    }
-    return hits;
-}
-
 /* A running total that could not be read must not be replaced by a merge without it. */
 static bool output_was_skipped(const merge_settings *settings, const pfk_inputs *inputs)
 {
@@ -194,7 +177,7 @@ static bool output_was_skipped(const merge_settings *settings, const pfk_inputs 
     bool has_contents = strcmp(output, "-") != 0 && !stat(output, &old) && old.st_size;
     for (size_t i = 0; has_contents && i < pfk_inputs_count(inputs); i++) {
         const pfk_merge_input *input = pfk_inputs_at(inputs, i);
-        if (input->skipped && is_same_file(output, input->path))
+        if (input->skipped && pfk_same_file(output, input->path))
             return true;
     }
     return false;
@@ -226,8 +209,6 @@ static int produce(const merge_settings *settings, pfk_inputs *inputs, plan *job
     start_progress();
     bool ok = pfk_merge(inputs, &job->merging, profile, &err);
     erase_progress();
-    if (ok && settings->report && report_hits_a_profile(settings, inputs))
-        return usage_error("--report %s is also an input or the output", settings->report);
     /*
      * The report goes first: if it cannot be written, a running total has not yet taken in its
      * inputs, and the job can be run again. It also tells why all inputs were skipped.
@@ -250,7 +231,10 @@ static int merge_and_write(const merge_settings *settings, pfk_inputs *inputs, b
 {
     plan job = {0};
     pfk_profile *profile = NULL;
-    int status = make_plan(settings, &job);
+    bool writes_result = !settings->parts.split && !settings->parts.output;
+    int status = writes_result ? lock_result() : EXIT_DONE;
+    if (status == EXIT_DONE)
+        status = make_plan(settings, &job);
     job.merging.align = align;
     if (status == EXIT_DONE)
         status = settings->parts.split
@@ -262,20 +246,14 @@ static int merge_and_write(const merge_settings *settings, pfk_inputs *inputs, b
     return status;
 }
 
-static pfk_inputs *new_inputs(void)
-{
-    pfk_inputs *inputs = pfk_inputs_new();
-    if (!inputs)
-        exit_for_lack_of_memory();
-    return inputs;
-}
-
 static int run_merge(const void *context, string_list operands)
 {
     const merge_settings *settings = context;
     pfk_inputs *inputs = new_inputs();
     int status = is_later_step(&settings->parts) ? gather_step_inputs(&settings->parts, inputs)
                                                  : gather_inputs(settings, operands, inputs);
+    if (status == EXIT_DONE)
+        status = check_inputs(inputs);
     if (status == EXIT_DONE)
         status =
             settings->list_inputs ? list_inputs(inputs) : merge_and_write(settings, inputs, true);
@@ -288,8 +266,10 @@ static int run_convert(const void *settings, string_list operands)
     pfk_inputs *inputs = new_inputs();
     pfk_error err;
     int status = pfk_inputs_add(inputs, operands.items[0], (pfk_weight){0}, &err)
-                     ? merge_and_write(settings, inputs, false)
+                     ? check_inputs(inputs)
                      : fail(&err);
+    if (status == EXIT_DONE)
+        status = merge_and_write(settings, inputs, false);
     pfk_inputs_free(inputs);
     return status;
 }
@@ -316,6 +296,7 @@ const command merge_command = {
                {&listing_options, FIELD(listing)}},
     .settings_size = sizeof(merge_settings),
     .max_operands = SIZE_MAX,
+    .checks_own_files = true,
     .run = run_merge,
 };
 
@@ -338,5 +319,6 @@ const command convert_command = {
     .settings_size = sizeof(merge_settings),
     .min_operands = 1,
     .max_operands = 1,
+    .checks_own_files = true,
     .run = run_convert,
 };

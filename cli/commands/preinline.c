@@ -43,5 +43,6 @@ const command preinline_command = {
     .settings_size = sizeof(preinline_settings),
     .min_operands = 1,
     .max_operands = 1,
+    .operands = FILE_UPDATED,
     .run = run_preinline,
 };

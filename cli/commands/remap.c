@@ -23,7 +23,7 @@ static const option_group remap_options = {
         {"old-debug-file", OPTION_STRING, FIELD(old_debug_file), "FILE", "the same for OLD"},
         ALLOW_MISMATCH_OPTION(FIELD(input)),
         {"report", OPTION_STRING, FIELD(report), "FILE",
-         "write what became of the samples, as JSON"},
+         "write what became of the samples, as JSON", .role = FILE_WRITTEN},
         {0},
     },
 };
@@ -60,10 +60,6 @@ static int run_remap(const void *given, string_list operands)
     const remap_settings *settings = given;
     if (!settings->program)
         return usage_error("remap needs --program: the new binary, its description or a profile");
-    if (would_replace(settings->report, STRINGS(operands.items[0], settings->output.path,
-                                                settings->program, settings->old_program,
-                                                settings->debug_file, settings->old_debug_file)))
-        return EXIT_USAGE;
     pfk_write_options writing;
     int status = write_options_from(&settings->output, &settings->input, &writing);
     if (status != EXIT_DONE)
@@ -122,5 +118,6 @@ const command remap_command = {
     .settings_size = sizeof(remap_settings),
     .min_operands = 1,
     .max_operands = 1,
+    .operands = FILE_UPDATED,
     .run = run_remap,
 };

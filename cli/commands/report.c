@@ -26,26 +26,19 @@ static const option_group page_options = {
     },
 };
 
-static int check_usage(const page_settings *settings, string_list operands)
+static int check_usage(const page_settings *settings)
 {
     if (settings->debug_file && !settings->program)
         return usage_error("--debug-file needs --program");
     if (!strcmp(output_path(settings->report.path), "-") && isatty(STDOUT_FILENO))
         return usage_error("the page is not for a terminal; name a file with -o");
-    string_list read = STRINGS(operands.items[0], operands.count > 1 ? operands.items[1] : NULL,
-                               settings->program, settings->debug_file);
-    size_t from_stdin = 0;
-    for (size_t i = 0; i < read.count; i++)
-        from_stdin += read.items[i] && !strcmp(read.items[i], "-");
-    if (from_stdin > 1)
-        return usage_error("only one file can come from standard input");
-    return would_replace(settings->report.path, read) ? EXIT_USAGE : EXIT_DONE;
+    return EXIT_DONE;
 }
 
 static int run(const void *context, string_list operands)
 {
     const page_settings *settings = context;
-    int status = check_usage(settings, operands);
+    int status = check_usage(settings);
     if (status != EXIT_DONE)
         return status;
     number most = settings->max_functions;

@@ -78,10 +78,6 @@ static size_t top_from(const show_settings *settings)
 static int run(const void *context, string_list operands)
 {
     const show_settings *settings = context;
-    if (would_replace(settings->report.path, operands))
-        return EXIT_USAGE;
-    if (settings->all_functions && is_given(settings->function) && !settings->input.llvm)
-        return usage_error("give --all-functions or --function, not both");
     const char *function = function_from(settings);
     uint32_t parts = parts_from(settings, function);
     pfk_read_options reading = read_options_from(&settings->input);

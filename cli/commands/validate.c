@@ -1,3 +1,4 @@
+#include "cli/files.h"
 #include "cli/inspecting.h"
 #include "cli/program.h"
 
@@ -36,7 +37,8 @@ static const option_group validate_options = {
          "list N findings for each rule and file; 0 is all (default: 10)"},
         /* In the order of pfk_validation_format. */
         {"format", OPTION_CHOICE, FIELD(format), "text|json|sarif", "default: text"},
-        {"o|output", OPTION_STRING, FIELD(report.path), "FILE", "write here instead of to stdout"},
+        {"o|output", OPTION_STRING, FIELD(report.path), "FILE", "write here instead of to stdout",
+         .role = FILE_WRITTEN},
         {0},
     },
 };
@@ -114,10 +116,6 @@ static bool options_from(const validate_settings *settings, pfk_validate_options
 static int check_files(const validate_settings *settings, pfk_validate_options options,
                        string_list files)
 {
-    string_list others = STRINGS(settings->baseline, settings->program, settings->debug_file);
-    if (would_replace(settings->report.path, files) || would_replace(settings->report.path, others))
-        return EXIT_USAGE;
-
     pfk_profile *baseline = NULL;
     given_program program = program_from(settings->program, settings->debug_file, &settings->input);
     pfk_validation *validation = NULL;
@@ -152,9 +150,7 @@ static int run(const void *context, string_list operands)
     pfk_validate_options options;
     if (!options_from(settings, &options))
         return EXIT_USAGE;
-    pfk_inputs *inputs = pfk_inputs_new();
-    if (!inputs)
-        exit_for_lack_of_memory();
+    pfk_inputs *inputs = new_inputs();
     string_list files = {0};
     pfk_error err;
     int status = find_files(operands, inputs, &files, &err) ? check_files(settings, options, files)

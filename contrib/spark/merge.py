@@ -32,7 +32,6 @@ class Job:
     directory: Path
 
     def run(self, step: Sequence[str], out: int | None = None, messages: int | None = None) -> int:
-        # Of two values for -j the later counts, so the user's arguments go last.
         command = [self.profkit, "merge", *step, *self.arguments]
         return subprocess.call(command, cwd=self.directory, stdout=out, stderr=messages)
 
@@ -71,7 +70,7 @@ def run_task(job: Job, step: Sequence[str], work: Path) -> tuple[int, str]:
 
 
 def run_level(spark: SparkContext, job: Job, steps: list[list[str]], work: Path) -> None:
-    threads = ["-j", spark.getConf().get("spark.task.cpus", "1")]
+    threads = ["--step-threads", spark.getConf().get("spark.task.cpus", "1")]
     tasks = spark.parallelize(steps, len(steps))
     try:
         outcomes = tasks.map(lambda step: run_task(job, threads + step, work)).collect()

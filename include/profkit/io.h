@@ -120,4 +120,10 @@ PFK_API PFK_NODISCARD bool pfk_write_memory(const pfk_profile *profile,
                                             const pfk_write_options *options, char **data,
                                             size_t *size, pfk_error *err);
 
+/*
+ * Whether two paths lead to one regular file, through any links, or would once it is created.
+ * Devices and pipes are the same as nothing, since writing to them destroys nothing.
+ */
+PFK_API bool pfk_same_file(const char *path, const char *other);
+
 #endif

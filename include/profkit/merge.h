@@ -30,6 +30,8 @@ typedef struct pfk_merge_input {
     uint64_t samples;    /* the sum of its line counts, before weighting; saturates */
     double share;        /* of the result's samples, from 0 to 1 */
     const char *skipped; /* why, or NULL if it was merged */
+    /* Set when it is added. */
+    bool is_from_directory;
 } pfk_merge_input;
 
 /* NULL for lack of memory. */
@@ -37,8 +39,9 @@ PFK_API pfk_inputs *pfk_inputs_new(void);
 PFK_API void pfk_inputs_free(pfk_inputs *inputs);
 
 /*
- * Add a file, a pipe or "-" for standard input; or all the regular files below a directory, sorted
- * by name and through symbolic links. What cannot be opened is added, and fails in the merge.
+ * Add a file, a pipe or "-" for standard input; or each regular file below a directory once, by
+ * name and through symbolic links, except hidden ones. What cannot be opened is added, and fails in
+ * the merge.
  */
 PFK_API PFK_NODISCARD bool pfk_inputs_add(pfk_inputs *inputs, const char *path, pfk_weight weight,
                                           pfk_error *err);
@@ -67,6 +70,9 @@ PFK_API PFK_NODISCARD bool pfk_inputs_add_part(pfk_inputs *inputs, const char *p
                                                pfk_error *err);
 
 PFK_API size_t pfk_inputs_count(const pfk_inputs *inputs);
+
+/* The later inputs move up. */
+PFK_API void pfk_inputs_remove(pfk_inputs *inputs, size_t index);
 
 /* Valid until the inputs change. */
 PFK_API const pfk_merge_input *pfk_inputs_at(const pfk_inputs *inputs, size_t index);

@@ -10,7 +10,7 @@ Options may be spelled as LLVM's tools spell them, and may come from response fi
   f:2:2
   $ profkit merge in in --to=text -j=2 --sparse --use-md5=false
   f:2:2
-  $ profkit merge -j2 --num-threads 1 --text=true --binary=0 --failure-mode=warn -- in in
+  $ profkit merge -j2 --num-threads 2 --text=true --binary=0 --failure-mode=warn -- in in
   f:2:2
   $ profkit merge --sample --text in in -f '' -r '' --prof-sym-list= --function=
   f:2:2
@@ -102,7 +102,7 @@ What a command says about a file never replaces that file.
   profkit: *would replace* (glob)
   [2]
   $ profkit remap in --program code --report out -o out
-  profkit: *would replace* (glob)
+  profkit: out: two outputs would go to this one file
   [2]
   $ cat in code
   f:1:1

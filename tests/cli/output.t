@@ -129,11 +129,12 @@ The format comes from the option, or else from the extension.
   $ profkit convert small --to yaml -o c.txt && format_of c.txt
   yaml
 
-Of two formats or two outputs, the last counts.
+Two formats or two outputs are refused.
 
-  $ profkit convert small --text --binary -o first -o last && format_of last
-  binary
-  $ test ! -e first
+  $ profkit convert small --text --binary -o first -o last
+  profkit: --text and --binary contradict each other; give only one
+  [2]
+  $ test ! -e first -a ! -e last
 
 A large output takes no more room on the disk than it needs.
 

@@ -110,10 +110,10 @@ TEST(bad_input_and_wishes_are_explained)
     expect_message("profkit generate app -p records -o out.yaml", 2, "write fdata");
     expect_message("profkit generate app -p records -o out -w yaml", 2, "write fdata");
     expect_message("profkit generate --program app records -o out.yaml", 1, "pass --to fdata");
-    expect_message("profkit generate app -p records -o ./app", 2, "would replace the program");
-    expect_message("profkit generate app -p records -o records", 2, "would replace the recording");
+    expect_message("profkit generate app -p records -o ./app", 2, "would replace");
+    expect_message("profkit generate app -p records -o records", 2, "would replace");
     expect_message("cp app debug; profkit generate app -p records --debug-file debug -o debug", 2,
-                   "would replace the debug file");
+                   "would replace");
     expect_message("strip app; " FDATA "records", 1, "stripped");
 } END_TEST
 

@@ -31,10 +31,10 @@ A bad input stops the merge, and leaves no output.
 The report replaces no profile.
 
   $ profkit merge --text a b --report ./b
-  profkit: --report ./b is also an input or the output* (glob)
+  profkit: ./b: this would replace a file that the command reads; write to another file
   [2]
   $ profkit merge --text a -o out --report out
-  profkit: *is also an input or the output* (glob)
+  profkit: out: two outputs would go to this one file
   [2]
   $ profkit merge --text - -o /dev/null --report - <a | grep '"merged": 1'
     "merged": 1,
@@ -42,10 +42,6 @@ The report replaces no profile.
   $ cat b
   g:10:1
    1: 10
-  $ echo {} >report
-  $ profkit merge --text a report --failure-mode=all --report report 2>&1 >/dev/null |
-  >   grep 'skipped 1 of 2'
-  profkit: warning: skipped 1 of 2 inputs
 
 Inputs may be directories, lists, pipes and compressed files.
 
@@ -58,13 +54,14 @@ Inputs may be directories, lists, pipes and compressed files.
   $ echo >d/.profkit-tmp-1-0
   $ profkit merge --dump-input-file-list --weighted-input=2,d/ b
   1,b
-  2,d/.hidden.yaml
   2,d/link
   2,d/sub/x
   $ printf '\xef\xbb\xbf# hosts\r\n\r\n  3,a \r\n   \r\n2 , b\r\nd/sub/x' >list
   $ gzip <a | profkit merge --text d <(cat b) - -f list a
-  f:70:7
-   1: 70
+  profkit: warning: left out 1 hidden file or directory
+  profkit: warning: left out 1 link to what was counted already
+  f:60:6
+   1: 60
   g:50:5
    1: 50
 
@@ -188,7 +185,8 @@ Surprises in a directory get a warning.
   $ profkit merge d -o d/total
   $ profkit merge 2,d/total d/a -o d/total
   $ profkit merge d -o d/total
-  profkit: warning: d/total: the old output is in an input directory* (glob)
+  profkit: d/total: the output is in an input directory, so this would replace a file that the command reads; write elsewhere, or remove it first
+  [2]
 
 Many inputs need few file descriptors.
 

@@ -113,14 +113,14 @@ A part is never skipped.
 
 An output that could not be read is kept.
 
-  $ in_steps 3 hosts --failure-mode=all -o hosts/bad 2>&1 | grep 'not replaced'
+  $ in_steps 3 hosts hosts/bad --failure-mode=all -o hosts/bad 2>&1 | grep 'not replaced'
   profkit: hosts/bad: not replaced, since it is also an input and could not be read
   [1]
   $ in_steps 2 plain hosts/a -o out --report plain
-  profkit: *also an input* (glob)
+  profkit: plain: this would replace a file that the command reads; write to another file
   [2]
   $ profkit merge hosts/a --program plain --report plain -o out
-  profkit: *also an input* (glob)
+  profkit: plain: this would replace a file that the command reads; write to another file
   [2]
 
 What cannot be spread is refused.
