@@ -2,6 +2,10 @@
 #include "fuzz/support.h"
 #include "program/probes/probes.h"
 
+enum {
+    SMALLEST_DESCRIPTOR = 17
+};
+
 static void require_a_tree(const pfk_probes *probes)
 {
     for (size_t i = 0; i < probes->nodes.count; i++) {
@@ -22,10 +26,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     pfk_probes probes = {0};
     pfk_error err;
     /* Each descriptor's GUID stands for a symbol, whose address is its index. */
+    static pfk_symbol symbols[(2 + UINT16_MAX) / SMALLEST_DESCRIPTOR + 1];
+    for (size_t i = 0; i <= split / SMALLEST_DESCRIPTOR; i++)
+        symbols[i] = (pfk_symbol){"f.1", i};
     if (pfk_read_descriptors(&probes, pool, pfk_cursor_over(data + 2, split - 2, 2, NULL, &err)) &&
         pfk_read_probes(&probes, pool,
                         pfk_cursor_over(data + split, size - split, split, NULL, &err),
-                        probes.by_guid.items, probes.by_guid.count))
+                        (pfk_probe_symbols){symbols, probes.by_guid.items, probes.by_guid.count}))
         require_a_tree(&probes);
     else
         fuzz_require(err.offset <= size, "a failure is located");

@@ -17,24 +17,12 @@ typedef struct run {
     pfk_survey survey;
 } run;
 
-static bool check_lines(const pfk_code_map *map, pfk_error *err)
-{
-    for (size_t i = 0; i < map->ranges.count; i++)
-        if (map->by_probe ||
-            pfk_scopes_of(pfk_routine_of(map, &map->ranges.items[i]))->function.line)
-            return true;
-    return pfk_fail(err, PFK_E_EMPTY,
-                    "the debug information does not say where any function begins; rebuild with -g "
-                    "and either -fdebug-info-for-profiling or -fpseudo-probe-for-profiling");
-}
-
 static bool find_functions(run *self, pfk_error *err)
 {
     if (self->options.for_bolt)
         return pfk_read_translation(&self->translation, &self->binary.file, err) &&
                pfk_take_census(&self->census, &self->binary, self->program, err);
-    return check_lines(&self->map, err) &&
-           (pfk_places_begin(&self->places, &self->map) || pfk_fail_memory(err));
+    return pfk_places_begin(&self->places, &self->map) || pfk_fail_memory(err);
 }
 
 static bool open_binary(run *self, const char *path, pfk_error *err)
@@ -42,6 +30,7 @@ static bool open_binary(run *self, const char *path, pfk_error *err)
     const pfk_generate_options *options = &self->options;
     self->loading = (pfk_program_options){
         options->plan.threads, options->plan.warnings, options->debug_file,
+        .allow_mismatch = options->allow_mismatch,
         .machine_code = options->for_bolt ? PFK_MACHINE_CODE_ONLY : PFK_MACHINE_CODE_NONE};
     self->program = pfk_program_new();
     self->profile = self->program

@@ -104,6 +104,8 @@ static bool options_from(const generate_settings *settings, pfk_generate_options
         .by_line = settings->by_line,
         .only_debug_functions = settings->symbol_functions == TOGGLE_OFF,
         .kernel = settings->kernel,
+        .allow_mismatch = settings->shared.input.allow_mismatch,
+        .allow_loss = settings->shared.output.allow_loss,
         .ignore_build_id = settings->ignore_build_id,
         .one_process = settings->pid.given,
         .pid = (uint32_t)settings->pid.value,

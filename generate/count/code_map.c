@@ -19,7 +19,9 @@ static bool list_ranges(pfk_code_map *map, bool from_symbols)
     const pfk_catalog *catalog = map->catalog;
     for (uint32_t i = 0; i < catalog->routines.count; i++) {
         const pfk_routine *routine = &catalog->routines.items[i];
-        for (uint32_t j = 0; j < routine->range_count && (routine->unit || from_symbols); j++) {
+        /* Samples in code that lacks lines are counted so that they can be reported. */
+        bool is_listed = routine->unit || from_symbols || (!map->by_probe && routine->lacks_lines);
+        for (uint32_t j = 0; j < routine->range_count && is_listed; j++) {
             uint32_t index = (uint32_t)routine->first_range + j;
             pfk_range range = catalog->ranges.items[index];
             if (pfk_spot_of(map, range.start) &&

@@ -111,7 +111,7 @@ static bool measure(const pfk_filling *job, pfk_sizes *sizes)
     for (size_t i = 0; ok && i < bytes.count; i++) {
         pfk_size_path path = {sizes};
         for (uint64_t scope = bytes.entries[i].major; scope; scope = scopes[scope].parent) {
-            pfk_location site = scopes[scope].site;
+            pfk_location site = scopes[scope].site & ~PFK_IS_DECODED;
             if (!pfk_step_outwards(
                     &path, scopes[scope].name,
                     by_probe ? pfk_location_at(pfk_probe_in(pfk_discriminator_of(site)), 0) : site))
@@ -174,6 +174,8 @@ static bool fill(pfk_filling *job, pfk_profile *profile, pfk_loose_contexts *loo
     const pfk_generate_options *options = job->options;
     if (!find_sampled(job))
         return pfk_fail_memory(err);
+    if (!pfk_check_sampled_code(job, err))
+        return false;
     (map->by_probe ? pfk_fill_by_probe : pfk_fill_by_line)(job);
     bool needs_sizes = loose && !options->plan.size_by_locations;
     pfk_counts_free(job->counts);

@@ -36,6 +36,12 @@ typedef void pfk_stretch_visitor(void *context, pfk_stretch stretch);
  */
 void pfk_visit_stretches(pfk_filling *job, pfk_stretch_visitor *visit, void *context);
 
+/*
+ * Refuse if a noticeable share of what ran is in code that cannot give a profile which its compiler
+ * will match. A smaller share, or any if loss is allowed, is left out with a warning.
+ */
+PFK_NODISCARD bool pfk_check_sampled_code(const pfk_filling *job, pfk_error *err);
+
 void pfk_fill_by_line(pfk_filling *job);
 void pfk_fill_by_probe(pfk_filling *job);
 

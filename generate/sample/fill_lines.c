@@ -1,4 +1,7 @@
-/* A line's count is the largest of its instructions'. */
+/*
+ * Filling a profile by line. A line's count is the largest of its instructions' counts, summed over
+ * the copies of the line that the debug information tells apart.
+ */
 #include "generate/sample/fill.h"
 
 typedef struct line_filler {
@@ -6,6 +9,8 @@ typedef struct line_filler {
     pfk_draft *draft;
     pfk_places *places;
     pfk_ids nodes; /* by scope; without contexts */
+    pfk_table
+        copies; /* by node and copy, and location: the counts of copies other than the first */
 } line_filler;
 
 /* Scopes come after their parents. Nodes that get no counts do not reach the profile. */
@@ -13,11 +18,10 @@ static uint32_t node_of_scope(line_filler *self, uint32_t scope)
 {
     while (self->nodes.count <= scope) {
         const pfk_trie_node *next = &self->places->scopes.nodes.items[self->nodes.count];
-        uint32_t node =
-            self->nodes.count
-                ? pfk_draft_child(self->draft, self->nodes.items[next->parent],
-                                  pfk_profile_location(self->places, next->site), next->name)
-                : 0;
+        uint32_t node = self->nodes.count
+                            ? pfk_draft_child(self->draft, self->nodes.items[next->parent],
+                                              pfk_profile_location(next->site), next->name)
+                            : 0;
         if (!pfk_vec_push(&self->nodes, node)) {
             self->draft->failed = true;
             return 0;
@@ -26,12 +30,25 @@ static uint32_t node_of_scope(line_filler *self, uint32_t scope)
     return self->nodes.items[scope];
 }
 
-static void note_hits(line_filler *self, uint32_t node, pfk_location stored, uint64_t hits)
+static void note_hits(line_filler *self, uint32_t node, pfk_place place, uint64_t hits)
 {
-    if (!self->places->map->catalog->image.fs_discriminators)
-        hits = pfk_saturating_multiply(hits, pfk_duplication_of(pfk_discriminator_of(stored)));
-    uint64_t *count = pfk_line_count(self->draft, node, pfk_profile_location(self->places, stored));
-    *count = PFK_MAX(*count, hits);
+    pfk_location location = pfk_profile_location(place.location);
+    uint64_t *count = place.copy ? pfk_table_at(&self->copies, pfk_pair(node, place.copy), location)
+                                 : pfk_line_count(self->draft, node, location);
+    if (count)
+        *count = PFK_MAX(*count, pfk_saturating_multiply(hits, place.factor));
+    else
+        self->draft->failed = true;
+}
+
+static void add_copies(line_filler *self)
+{
+    pfk_table_pack(&self->copies);
+    for (size_t i = 0; i < self->copies.count; i++) {
+        const pfk_table_entry *copy = &self->copies.entries[i];
+        pfk_add_to(pfk_line_count(self->draft, (uint32_t)(copy->major >> 32), copy->minor),
+                   copy->value);
+    }
 }
 
 /* A total counts bytes without contexts, and instructions with them. */
@@ -50,28 +67,36 @@ static void fill_stretch(void *context, pfk_stretch stretch)
         if (!place.scope)
             continue;
         uint32_t node = has_contexts ? stretch.key : node_of_scope(self, place.scope);
-        if (place.scope != previous.scope || place.location != previous.location)
-            note_hits(self, node, place.location, stretch.hits);
+        if (place.scope != previous.scope || place.location != previous.location ||
+            place.copy != previous.copy || place.factor != previous.factor)
+            note_hits(self, node, place, stretch.hits);
         pfk_add_to(&pfk_figures_of(self->draft, node)->total,
                    pfk_saturating_multiply(stretch.hits, has_contexts ? 1 : next - spot));
         previous = place;
     }
 }
 
-/* As in LLVM, a callee's context keeps the stored discriminator. */
+/*
+ * A jump or call from a function to its own outlined part is no call in the source. One from
+ * elsewhere, where the function's start was inlined, counts as an entry but not as a call target.
+ * As in LLVM, a callee's context keeps the stored discriminator.
+ */
 static void add_call(line_filler *self, const pfk_table_entry *branch)
 {
-    uint32_t callee = pfk_callee_at(self->places, pfk_second_spot(branch));
-    if (!callee)
+    pfk_code_map *map = self->places->map;
+    const pfk_routine *callee = pfk_routine_entered_at(map, pfk_second_spot(branch));
+    if (!callee ||
+        (callee->is_outlined && callee->name == pfk_function_at(map, pfk_first_spot(branch))))
         return;
     uint32_t key = (uint32_t)branch->minor;
     pfk_place place = pfk_place_at(self->places, pfk_first_spot(branch));
     uint32_t caller =
         self->job->counts->has_contexts || !place.scope ? key : node_of_scope(self, place.scope);
-    if (caller && place.scope)
-        pfk_add_call_target(self->draft, caller, pfk_profile_location(self->places, place.location),
-                            callee, branch->value);
-    uint32_t entered = pfk_draft_child(self->draft, key, key ? place.location : 0, callee);
+    if (caller && place.scope && !callee->is_outlined)
+        pfk_add_call_target(self->draft, caller, pfk_profile_location(place.location), callee->name,
+                            branch->value);
+    uint32_t entered =
+        pfk_draft_child(self->draft, key, key ? place.location & ~PFK_IS_DECODED : 0, callee->name);
     pfk_add_to(&pfk_figures_of(self->draft, entered)->head, branch->value);
 }
 
@@ -110,6 +135,7 @@ void pfk_fill_by_line(pfk_filling *job)
     open_contexts(draft, counts, &counts->ranges);
     open_contexts(draft, counts, &counts->branches);
     pfk_visit_stretches(job, fill_stretch, &self);
+    add_copies(&self);
     for (size_t i = 0; i < counts->branches.count; i++)
         add_call(&self, &counts->branches.entries[i]);
     if (counts->has_contexts)
@@ -121,4 +147,5 @@ void pfk_fill_by_line(pfk_filling *job)
     if (counts->has_contexts)
         pfk_raise_lines(draft, true);
     free(self.nodes.items);
+    free(self.copies.entries);
 }

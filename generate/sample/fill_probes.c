@@ -20,7 +20,10 @@ typedef struct probe_filler {
     pfk_ids spots;
 } probe_filler;
 
-/* A tree of probes that lost its inline context counts only if its function was sampled itself. */
+/*
+ * A tree of probes that lost its inline context counts only if its function was sampled itself. No
+ * compiler can match the probes of a function without a descriptor, whose name is not known.
+ */
 static bool prepare(probe_filler *self)
 {
     const pfk_probes *probes = self->probes;
@@ -32,6 +35,7 @@ static bool prepare(probe_filler *self)
         const pfk_probe_node *node = &probes->nodes.items[i];
         self->is_kept[i] = node->parent == PFK_NO_PARENT ? self->job->sampling[node->name]
                                                          : self->is_kept[node->parent];
+        self->is_kept[i] &= !pfk_name_is_guid(self->map->catalog->pool, node->name);
     }
     for (size_t i = probes->descriptors.count; i--;)
         self->checksums[probes->descriptors.items[i].name] = probes->descriptors.items[i].checksum;
@@ -227,7 +231,7 @@ static void add_call(probe_filler *self, const pfk_table_entry *branch)
 {
     bool has_contexts = self->job->counts->has_contexts;
     const pfk_probe *probe = call_probe_at(self, pfk_first_spot(branch));
-    uint32_t callee = probe ? pfk_callee_at(self->job->places, pfk_second_spot(branch)) : 0;
+    uint32_t callee = probe ? pfk_callee_at(self->map, pfk_second_spot(branch)) : 0;
     if (!probe || (!callee && !has_contexts))
         return;
     uint32_t node = node_of(self, (uint32_t)branch->minor, probe, pfk_first_spot(branch), false);

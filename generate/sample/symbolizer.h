@@ -7,24 +7,37 @@
 
 #include "generate/count/code_map.h"
 #include "model/sample/trie.h"
-#include "program/dwarf/discriminators.h"
 #include "program/locations/inline_tree.h"
 
+/*
+ * A stored location keeps LLVM's prefix-encoded discriminator whole, because llvm-profgen tells
+ * contexts and sizes apart by it. In any other encoding it has the base discriminator, and this
+ * bit.
+ */
+#define PFK_IS_DECODED (1ULL << 48)
+
 typedef struct pfk_place {
-    uint32_t scope;        /* a node of `scopes`; 0 if the debug information has none */
-    pfk_location location; /* with its discriminator as stored */
+    uint32_t scope; /* a node of `scopes`; 0 if the debug information has none */
+    /*
+     * Which copy of the location this is, where a function was cloned or a loop unrolled. 0 for the
+     * first. The counts of different copies add up.
+     */
+    uint32_t copy;
+    pfk_location location; /* stored */
+    uint32_t factor;       /* see pfk_discriminator */
 } pfk_place;
 
 /* For one thread. When memory runs out, answers are empty and the map's `failed` is set. */
 typedef struct pfk_places {
     pfk_code_map *map;
-    pfk_trie scopes;   /* functions and their inlined calls, with discriminators as stored */
+    pfk_trie scopes;   /* functions and their inlined calls, at stored locations */
     uint32_t *by_spot; /* an index into `known`, or 0 */
     PFK_VEC(pfk_place) known;
-    bool *is_entry; /* by index in the map's ranges */
+    const pfk_routine **first_routines; /* by name: the one that was looked into first */
+    pfk_table copies; /* by the enclosing copy, and a routine or a copy id: the number of a copy */
     pfk_inline_tree tree;
     pfk_instructions code;
-    pfk_ids scope_nodes;
+    pfk_ids scope_nodes, scope_copies;
 } pfk_places;
 
 /* Free them whatever this returns. False for lack of memory. */
@@ -41,11 +54,13 @@ static inline pfk_place pfk_place_at(pfk_places *places, pfk_spot spot)
 }
 
 /* A stored location, as a profile has it. */
-static inline pfk_location pfk_profile_location(const pfk_places *places, pfk_location stored)
+static inline pfk_location pfk_profile_location(pfk_location stored)
 {
-    if (places->map->catalog->image.fs_discriminators)
-        return stored;
-    return pfk_location_at(pfk_line_of(stored), pfk_base_of(pfk_discriminator_of(stored)));
+    if (stored & PFK_IS_DECODED)
+        return stored & ~PFK_IS_DECODED;
+    return pfk_location_at(
+        pfk_line_of(stored),
+        pfk_decode_discriminator(PFK_LLVM_PREFIX_ENCODING, pfk_discriminator_of(stored)).base);
 }
 
 /* Append the frames of a place, as a profile has them. False for lack of memory. */
@@ -55,7 +70,10 @@ PFK_NODISCARD bool pfk_append_place(const pfk_places *places, pfk_place place,
 /* The name of the function that holds a spot, or 0. */
 uint32_t pfk_function_at(const pfk_code_map *map, pfk_spot spot);
 
-/* The name of the function that a branch to a spot enters, or 0. */
-uint32_t pfk_callee_at(const pfk_places *places, pfk_spot spot);
+/* The routine that a branch to a spot enters, or NULL. */
+const pfk_routine *pfk_routine_entered_at(pfk_code_map *map, pfk_spot spot);
+
+/* Its name; 0 if there is none, or if it is only an outlined part of a function. */
+uint32_t pfk_callee_at(pfk_code_map *map, pfk_spot spot);
 
 #endif

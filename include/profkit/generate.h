@@ -14,6 +14,8 @@ typedef struct pfk_generate_options {
     bool by_line;               /* although it has probes */
     bool only_debug_functions;  /* with probes, a symbol alone does not make a function */
     bool kernel;
+    bool allow_mismatch; /* accept a debug file that seems to be of another build */
+    bool allow_loss;     /* leave out sampled code that cannot give a profile, instead of failing */
     bool ignore_build_id; /* a recorded file of its path or name is it, whatever that file's ID */
 
     /* The samples. */

@@ -106,7 +106,16 @@ typedef struct pfk_program_function {
      */
     const pfk_instance *instances;
     uint32_t instance_count;
+    /*
+     * It has code, but the debug information does not say where it begins. So it has no locations
+     * by line, and no profile by line can be made from the binary or fitted to it.
+     */
+    bool lacks_lines;
 } pfk_program_function;
+
+/* The advice for code that lacks lines. */
+#define PFK_REBUILD_FOR_LINES                                                                      \
+    "rebuild with -g -fdebug-info-for-profiling (clang) or -Cdebuginfo=1 (rustc)"
 
 struct pfk_program {
     pfk_pool *pool;

@@ -31,6 +31,7 @@ enum key {
     LINES,
     PROBES,
     INSTANCES,
+    LACKS_LINES,
 };
 
 static const pfk_yaml_schema site_schema = {"a location",
@@ -51,7 +52,8 @@ static const pfk_yaml_schema function_schema = {"a function",
                                                  "source-file",
                                                  "lines",
                                                  "probes",
-                                                 "instances"}};
+                                                 "instances",
+                                                 "lacks-lines"}};
 
 enum program_key {
     FS_DISCRIMINATORS = PFK_YAML_FIRST_CONTENT_KEY,
@@ -359,6 +361,9 @@ static void read_function_key(reading *r, enum key key, pfk_program_function *fu
         break;
     case SOURCE_LINE:
         function->line = take_u32(r, what);
+        break;
+    case LACKS_LINES:
+        function->lacks_lines = pfk_yaml_bool(&r->in, what);
         break;
     case LINES:
         read_body(r, what, PFK_BY_LINE, &function->body[PFK_BY_LINE]);

@@ -134,6 +134,8 @@ static void put_function(pfk_buffer *out, const writing *w, const pfk_program_fu
         put_name(out, w, function->file);
     }
     put_number(out, "\n  source-line: ", function->line);
+    if (function->lacks_lines)
+        pfk_put_string(out, "\n  lacks-lines: true");
     for (int scheme = PFK_BY_PROBE; scheme >= PFK_BY_LINE; scheme--) {
         const pfk_body *body = &function->body[scheme];
         /* Even an empty list says that the program has the scheme. */

@@ -1,4 +1,7 @@
+/* Reading .debug_info with libdw: one pass over the entries of each unit, units in parallel. */
 #include "program/dwarf/debug_info.h"
+
+#include "program/elf/suffixes.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -7,15 +10,23 @@ enum {
     AT_GNU_DISCRIMINATOR = 0x2136, /* older versions of dwarf.h lack it */
     MAX_REFERENCES = 16,           /* to follow from one entry to its name */
     ORIGIN_CACHE_SIZE = 1 << 12,
+    FIRST_HIERARCHICAL_GCC = 16,
 };
 
 #define NO_SCOPE UINT32_MAX
 
 /* Those attributes of an entry that matter here. A missing one has no `valp`. */
 typedef struct entry_attributes {
-    Dwarf_Attribute linkage_name, name, origin, file, line, call_line, call_column, discriminator;
+    Dwarf_Attribute linkage_name, name, origin, file, line, column;
+    Dwarf_Attribute call_line, call_column, discriminator;
     bool has_code, is_noreturn;
 } entry_attributes;
+
+/* An entry whose children are being visited. */
+typedef struct open_entry {
+    void *address;
+    uint32_t scope;
+} open_entry;
 
 /* One thread's. libdw takes no locks, so each has its own handle. */
 typedef struct unit_reader {
@@ -26,7 +37,7 @@ typedef struct unit_reader {
     const uint8_t *unit_end;
     pfk_error *err;
     PFK_VEC(Dwarf_Die) subprograms; /* found, but not yet read */
-    pfk_ids enclosing;              /* the scope around each open entry */
+    PFK_VEC(open_entry) enclosing;
     struct known_origin {
         const void *entry;
         pfk_declaration declaration;
@@ -36,6 +47,7 @@ typedef struct unit_reader {
 typedef struct dwarf_job {
     pfk_debug_info *info;
     pfk_pool *pool;
+    bool fs_discriminators;
     pfk_line_sections sections;
     PFK_VEC(pfk_sort_item) units; /* the offset of each unit's first entry */
     unit_reader *readers;
@@ -67,6 +79,9 @@ static int note_attribute(Dwarf_Attribute *attribute, void *context)
         break;
     case DW_AT_decl_line:
         found->line = *attribute;
+        break;
+    case DW_AT_decl_column:
+        found->column = *attribute;
         break;
     case DW_AT_call_line:
         found->call_line = *attribute;
@@ -119,10 +134,10 @@ static void inherit(Dwarf_Attribute *attribute, const Dwarf_Attribute *from)
 }
 
 /* An entry takes what it lacks from the entries that it refers to. The name may stay 0. */
-static bool resolve(unit_reader *reader, entry_attributes own, pfk_declaration *declaration)
+static bool resolve(unit_reader *reader, Dwarf_Die entry, entry_attributes own,
+                    pfk_declaration *declaration)
 {
     for (int i = 0; i < MAX_REFERENCES && own.origin.valp; i++) {
-        Dwarf_Die entry;
         entry_attributes origin;
         if (!dwarf_formref_die(&own.origin, &entry))
             return fail_dwarf(reader->err, "a function's declaration");
@@ -132,30 +147,37 @@ static bool resolve(unit_reader *reader, entry_attributes own, pfk_declaration *
         inherit(&own.name, &origin.name);
         inherit(&own.file, &origin.file);
         inherit(&own.line, &origin.line);
+        inherit(&own.column, &origin.column);
         own.origin = origin.origin;
     }
+    bool has_linkage_name = own.linkage_name.valp;
     inherit(&own.linkage_name, &own.name);
     const char *name = own.linkage_name.valp ? dwarf_formstring(&own.linkage_name) : "";
     if (!name)
         return fail_dwarf(reader->err, "a function's name");
+    /* LLVM describes the parts of a coroutine under their own symbols. */
     *declaration = (pfk_declaration){
-        .name = *name ? pfk_intern_string(reader->job->pool, name, strlen(name)) : 0,
+        .name = *name ? pfk_function_of_symbol(reader->job->pool, name) : 0,
         .line = number_of(&own.line),
         .unit = own.file.valp ? unit_of(reader, &own.file) : UINT32_MAX,
         .file = number_of(&own.file),
+        .id = (uint32_t)dwarf_dieoffset(&entry),
+        .column = (uint16_t)number_of(&own.column),
+        .has_linkage_name = has_linkage_name,
     };
     return declaration->name || !*name || pfk_fail_memory(reader->err);
 }
 
 /* Thousands of inlined calls may share one origin. */
-static bool declaration_of(unit_reader *reader, entry_attributes *own, pfk_declaration *declaration)
+static bool declaration_of(unit_reader *reader, Dwarf_Die *entry, entry_attributes *own,
+                           pfk_declaration *declaration)
 {
     Dwarf_Die origin;
     if (!own->origin.valp || own->linkage_name.valp || own->name.valp || own->file.valp ||
         own->line.valp || !dwarf_formref_die(&own->origin, &origin))
-        return resolve(reader, *own, declaration);
+        return resolve(reader, *entry, *own, declaration);
     struct known_origin *known = &reader->origins[(uintptr_t)origin.addr / 4 % ORIGIN_CACHE_SIZE];
-    if (known->entry != origin.addr && !resolve(reader, *own, &known->declaration))
+    if (known->entry != origin.addr && !resolve(reader, *entry, *own, &known->declaration))
         return false;
     known->entry = origin.addr;
     *declaration = known->declaration;
@@ -177,24 +199,53 @@ static bool add_spans(unit_reader *reader, Dwarf_Die *entry, uint32_t scope)
 }
 
 /*
+ * GCC splits a function in two, and may then inline the second part back into the first. That looks
+ * like a recursive call at the function's own name, but no such call exists when GCC reads a
+ * profile.
+ */
+static bool is_rejoined_part(const pfk_scope *call, const pfk_scope *caller)
+{
+    const pfk_declaration *function = &caller->function;
+    return call->function.id == function->id && call->call_line == function->line &&
+           call->call_column == function->column;
+}
+
+/*
  * `*scope` is the enclosing scope, or NO_SCOPE for a subprogram. It becomes the new scope, unless
- * the entry has no name.
+ * the entry has no name or is no real call.
  */
 static bool add_scope(unit_reader *reader, Dwarf_Die *entry, size_t first_scope, uint32_t *scope)
 {
     pfk_unit *unit = reader->unit;
     entry_attributes own;
     pfk_scope added = {.parent = *scope == NO_SCOPE ? 0 : *scope};
-    if (!read_attributes(reader, entry, &own) || !declaration_of(reader, &own, &added.function))
+    if (!read_attributes(reader, entry, &own) ||
+        !declaration_of(reader, entry, &own, &added.function))
         return false;
     if (!added.function.name)
         return true;
     added.call_line = number_of(&own.call_line);
     added.call_column = number_of(&own.call_column);
     added.call_discriminator = number_of(&own.discriminator);
+    if (unit->gcc_version && *scope != NO_SCOPE &&
+        is_rejoined_part(&added, &unit->scopes.items[first_scope + *scope]))
+        return true;
     *scope = (uint32_t)(unit->scopes.count - first_scope);
     return (pfk_vec_push(&unit->scopes, added) || pfk_fail_memory(reader->err)) &&
            add_spans(reader, entry, *scope);
+}
+
+/* GCC leaves out the first line of the members that it makes up, which is that of their class. */
+static bool note_member_line(unit_reader *reader, Dwarf_Die *member)
+{
+    Dwarf_Die parent = {.addr = reader->enclosing.items[reader->enclosing.count - 1].address,
+                        .cu = member->cu};
+    int tag = dwarf_tag(&parent);
+    int line;
+    return (tag != DW_TAG_structure_type && tag != DW_TAG_class_type) ||
+           dwarf_decl_line(&parent, &line) ||
+           pfk_vec_push(&reader->unit->member_lines,
+                        (pfk_member_line){(uint32_t)dwarf_dieoffset(member), (uint32_t)line});
 }
 
 /* One with code is read later, so that its scopes are not mixed with those of one around it. */
@@ -203,10 +254,12 @@ static bool find_subprogram(unit_reader *reader, Dwarf_Die *entry, bool *descend
     entry_attributes own;
     pfk_declaration declaration = {0};
     if (!read_attributes(reader, entry, &own) ||
-        (own.is_noreturn && !resolve(reader, own, &declaration)))
+        (own.is_noreturn && !resolve(reader, *entry, own, &declaration)))
         return false;
     *descend = !own.has_code;
-    return ((!declaration.name || pfk_vec_push(&reader->unit->noreturn, declaration.name)) &&
+    bool lacks_line = reader->unit->gcc_version && !own.line.valp && !own.origin.valp;
+    return ((!lacks_line || note_member_line(reader, entry)) &&
+            (!declaration.name || pfk_vec_push(&reader->unit->noreturn, declaration.name)) &&
             (!own.has_code || pfk_vec_push(&reader->subprograms, *entry))) ||
            pfk_fail_memory(reader->err);
 }
@@ -219,7 +272,7 @@ static bool step(unit_reader *reader, Dwarf_Die *entry, bool descend, uint32_t s
 {
     Dwarf_Die next;
     int status = descend ? dwarf_child(entry, &next) : 1;
-    if (status == 0 && !pfk_vec_push(&reader->enclosing, scope))
+    if (status == 0 && !pfk_vec_push(&reader->enclosing, (open_entry){entry->addr, scope}))
         return pfk_fail_memory(reader->err);
     if (status > 0)
         status = dwarf_siblingof(entry, &next);
@@ -235,20 +288,20 @@ static bool step(unit_reader *reader, Dwarf_Die *entry, bool descend, uint32_t s
  */
 static bool walk(unit_reader *reader, Dwarf_Die entry, size_t first_scope, uint32_t scope)
 {
-    pfk_ids *enclosing = &reader->enclosing;
-    enclosing->count = 0;
+    reader->enclosing.count = 0;
     if (!step(reader, &entry, true, scope))
         return false;
-    while (enclosing->count && entry.addr && (const uint8_t *)entry.addr < reader->unit_end) {
+    while (reader->enclosing.count && entry.addr &&
+           (const uint8_t *)entry.addr < reader->unit_end) {
         if (!*(const uint8_t *)entry.addr) {
             entry.addr = (uint8_t *)entry.addr + 1;
-            enclosing->count--;
+            reader->enclosing.count--;
             continue;
         }
-        if (enclosing->count > 2UL * PFK_MAX_DEPTH)
+        if (reader->enclosing.count > 2UL * PFK_MAX_DEPTH)
             return pfk_fail(reader->err, PFK_E_LIMIT,
                             ".debug_info: entries nested more than %d deep", 2 * PFK_MAX_DEPTH);
-        scope = enclosing->items[enclosing->count - 1];
+        scope = reader->enclosing.items[reader->enclosing.count - 1].scope;
         int tag = dwarf_tag(&entry);
         bool descend = true;
         if (tag == DW_TAG_subprogram) {
@@ -320,6 +373,37 @@ static bool fail_split(Dwarf_Die *skeleton, pfk_error *err)
                     pfk_excerpt_of(name, strlen(name)).text);
 }
 
+/* GCC calls itself "GNU C17 12.2.0", "GNU GIMPLE 16.1.0" and so on, followed by its options. */
+static unsigned gcc_version_of(const char *producer)
+{
+    if (!producer || strncmp(producer, "GNU ", strlen("GNU ")) != 0)
+        return 0;
+    const char *version = strchr(producer + strlen("GNU "), ' ');
+    return version ? (unsigned)strtoul(version, NULL, 10) : 0;
+}
+
+static void identify_compiler(const dwarf_job *job, pfk_unit *unit, Dwarf_Die *root)
+{
+    Dwarf_Attribute attribute;
+    unit->is_assembly = dwarf_srclang(root) == DW_LANG_Mips_Assembler;
+    if (!unit->is_assembly)
+        unit->gcc_version =
+            gcc_version_of(dwarf_formstring(dwarf_attr(root, DW_AT_producer, &attribute)));
+    if (unit->gcc_version >= FIRST_HIERARCHICAL_GCC)
+        unit->encoding = PFK_HIERARCHICAL_ENCODING;
+    else if (unit->gcc_version || job->fs_discriminators)
+        unit->encoding = PFK_PLAIN_ENCODING;
+}
+
+/* Functions that the compiler made up have no first line in any build, but have linkage names. */
+static bool lacks_first_lines(const pfk_unit *unit)
+{
+    for (size_t i = 0; i < unit->scopes.count; i++)
+        if (unit->scopes.items[i].function.line || unit->scopes.items[i].function.has_linkage_name)
+            return false;
+    return !unit->is_assembly && !unit->gcc_version && unit->lines.sequences.count;
+}
+
 static bool read_unit(void *context, unsigned worker, size_t index, pfk_error *err)
 {
     dwarf_job *job = context;
@@ -345,7 +429,13 @@ static bool read_unit(void *context, unsigned worker, size_t index, pfk_error *e
         if (!pfk_read_line_table(&reader->unit->lines, job->pool, &job->sections, lines, err))
             return false;
     }
-    return read_entries(reader, type == DW_UT_skeleton ? &split : &first);
+    Dwarf_Die *root = type == DW_UT_skeleton ? &split : &first;
+    reader->unit->is_split = type == DW_UT_skeleton;
+    identify_compiler(job, reader->unit, root);
+    if (!read_entries(reader, root))
+        return false;
+    reader->unit->lacks_first_lines = lacks_first_lines(reader->unit);
+    return true;
 }
 
 /* libdw hands out the strings of a section without looking for their ends. */
@@ -401,14 +491,14 @@ static bool open_reader(dwarf_job *job, unsigned worker, const pfk_elf *file, pf
 }
 
 bool pfk_read_debug_info(pfk_debug_info *info, pfk_pool *pool, const pfk_elf *file,
-                         uint64_t code_start, unsigned threads, pfk_error *err)
+                         const pfk_image *image, unsigned threads, pfk_error *err)
 {
     pfk_cursor entries;
     if (!pfk_elf_read_named(file, ".debug_info", &entries, err))
         return false;
     if (!pfk_cursor_left(&entries))
         return true;
-    dwarf_job job = {info, pool, .sections.code_start = code_start,
+    dwarf_job job = {info, pool, image->fs_discriminators, .sections.code_start = image->code_start,
                      .readers = pfk_allocate_per_thread(threads, sizeof(unit_reader))};
     if (!job.readers)
         return pfk_fail_memory(err);
@@ -435,6 +525,7 @@ void pfk_debug_info_free(pfk_debug_info *info)
         free(unit->subprograms.items);
         free(unit->scopes.items);
         free(unit->spans.items);
+        free(unit->member_lines.items);
         free(unit->compiled.items);
         free(unit->noreturn.items);
     }

@@ -2,12 +2,17 @@
 #ifndef PFK_PROGRAM_DWARF_DEBUG_INFO_H
 #define PFK_PROGRAM_DWARF_DEBUG_INFO_H
 
+#include "program/dwarf/discriminators.h"
 #include "program/dwarf/line_table.h"
-#include "program/elf/elf_file.h"
+#include "program/elf/image.h"
 
+/* A source function. */
 typedef struct pfk_declaration {
     uint32_t name, line;
-    uint32_t unit, file; /* a number in that unit's line table */
+    uint32_t unit, file; /* the file is a number in that unit's line table */
+    uint32_t id;         /* its offset in .debug_info, which all copies of the function refer to */
+    uint16_t column;
+    bool has_linkage_name; /* else DWARF has only its plain name */
 } pfk_declaration;
 
 /* A function's out-of-line code, or one inlined call. */
@@ -26,13 +31,28 @@ typedef struct pfk_span {
 /* Runs of a unit's scopes and spans. The first scope is the function, and its spans come first. */
 typedef struct pfk_subprogram {
     uint32_t first_scope, scope_count, first_span, span_count;
+    /* pfk_resolve_source_functions() sets these. */
+    uint64_t entry;
+    bool is_outlined; /* it is only a part of its source function, so a call to it is no entry */
 } pfk_subprogram;
 
+/* A member function that has no first line, such as a lambda's, and the first line of its class. */
+typedef struct pfk_member_line {
+    uint32_t id, line;
+} pfk_member_line;
+
+/* A compilation unit. */
 typedef struct pfk_unit {
+    unsigned gcc_version; /* the major version of the GCC that made it, or 0 */
+    pfk_discriminator_encoding encoding;
+    bool is_assembly;
+    bool is_split; /* it is in a .dwo file, so its declarations' ids may be those of another unit */
+    bool lacks_first_lines; /* as with -gline-tables-only; line offsets cannot be computed */
     pfk_line_table lines;
     PFK_VEC(pfk_subprogram) subprograms; /* those with a name and with code */
     PFK_VEC(pfk_scope) scopes;
     PFK_VEC(pfk_span) spans;
+    PFK_VEC(pfk_member_line) member_lines;
     pfk_ids compiled; /* the names of subprograms, also of those whose code the linker dropped */
     pfk_ids noreturn; /* the names of functions that are declared so */
 } pfk_unit;
@@ -43,9 +63,9 @@ typedef struct pfk_debug_info {
     size_t unit_count;
 } pfk_debug_info;
 
-/* A file without DWARF has no units. What lies below `code_start` was discarded by the linker. */
+/* A file without DWARF has no units. */
 PFK_NODISCARD bool pfk_read_debug_info(pfk_debug_info *info, pfk_pool *pool, const pfk_elf *file,
-                                       uint64_t code_start, unsigned threads, pfk_error *err);
+                                       const pfk_image *image, unsigned threads, pfk_error *err);
 
 void pfk_debug_info_free(pfk_debug_info *info);
 

@@ -25,8 +25,8 @@ static bool locate_inlined_calls(pfk_locator *locator, uint32_t *sites)
         const pfk_scope *scope = &scopes[i];
         sites[i] =
             pfk_locate(locator, PFK_BY_LINE, locator->tree.scope_instances.items[scope->parent],
-                       pfk_line_location(locator->catalog, &scopes[scope->parent], scope->call_line,
-                                         scope->call_discriminator));
+                       pfk_line_location(locator->routine->unit, &scopes[scope->parent],
+                                         scope->call_line, scope->call_discriminator));
         if (!sites[i] || !pfk_note_call(locator, sites[i], PFK_SITE_CALL, scope->function.name))
             return false;
         pfk_note_inlined_call(locator, sites[i], scope);
@@ -52,14 +52,14 @@ static uint32_t locate_origin(pfk_locator *locator, const pfk_origin *origin)
 {
     pfk_line_row row = origin->row ? *origin->row : (pfk_line_row){0};
     return pfk_locate(locator, PFK_BY_LINE, origin->instance,
-                      pfk_line_location(locator->catalog,
+                      pfk_line_location(locator->routine->unit,
                                         &pfk_scopes_of(locator->routine)[origin->scope], row.line,
                                         row.discriminator));
 }
 
 bool pfk_locate_lines(pfk_locator *locator)
 {
-    if (!locator->routine->unit)
+    if (!locator->routine->unit || locator->routine->lacks_lines)
         return true;
     uint32_t *pending = pfk_zeroed_scratch(locator, locator->routine->subprogram->scope_count);
     if (!pending || !locate_inlined_calls(locator, pending))

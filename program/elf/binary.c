@@ -2,6 +2,7 @@
 
 #include "program/bolt/fingerprints.h"
 #include "program/bolt/machine.h"
+#include "program/elf/debug_file.h"
 #include "program/elf/describe.h"
 
 #include <sys/stat.h>
@@ -32,10 +33,8 @@ static bool open_debug_file(pfk_binary *reader, pfk_error *err)
     return !reader->debug_path ||
            (pfk_input_open(reader->debug_path, &reader->debug_input, err) &&
             pfk_elf_open(&reader->separate, reader->debug_input, err) &&
-            (pfk_elf_same_build(&reader->file, &reader->separate) ||
-             pfk_fail(err, PFK_E_MISMATCH,
-                      "this debug file is of another build; pass the binary's own with "
-                      "--debug-file"))) ||
+            (reader->options->allow_mismatch ||
+             pfk_check_debug_file(&reader->file, &reader->separate, err))) ||
            pfk_fail_in(err, reader->debug_path);
 }
 
@@ -54,13 +53,11 @@ static bool check_contents(const pfk_binary *reader, pfk_error *err)
     bool has_dwarf = pfk_elf_has(reader->debug, ".debug_info");
     pfk_machine_code machine_code = reader->options->machine_code;
     if (!image->has_symbol_table && (probed || !has_dwarf || machine_code))
-        return pfk_fail(err, PFK_E_NOT_FOUND,
-                        "the file is stripped; pass the unstripped one, or its debug file with "
-                        "--debug-file");
+        return pfk_fail_with(err, PFK_REMEDY_GIVE_DEBUG_FILE, PFK_E_NOT_FOUND,
+                             "the file is stripped");
     if (image->code_start == UINT64_MAX)
         return pfk_fail(err, PFK_E_NOT_FOUND,
-                        "the file has no code; if it is a debug file, pass the binary, and this "
-                        "with --debug-file");
+                        "the file has no code; if it is a debug file, give it beside its binary");
     if (machine_code == PFK_MACHINE_CODE_ONLY)
         return true;
     if (probed && !pfk_elf_has(probed, ".pseudo_probe_desc"))
@@ -69,33 +66,34 @@ static bool check_contents(const pfk_binary *reader, pfk_error *err)
             "the file has .pseudo_probe but no .pseudo_probe_desc; rebuild it, and keep "
             "both sections");
     if (!probed && !has_dwarf)
-        return pfk_fail(err, PFK_E_NOT_FOUND,
-                        "the file has no debug information; pass its debug file with --debug-file, "
-                        "or rebuild it with -g and either -fdebug-info-for-profiling or "
-                        "-fpseudo-probe-for-profiling");
+        return pfk_fail_with(
+            err, PFK_REMEDY_GIVE_DEBUG_FILE, PFK_E_NOT_FOUND,
+            "the file has no debug information; rebuild it with -g and either "
+            "-fdebug-info-for-profiling or -fpseudo-probe-for-profiling, unless it was stripped");
     if (!has_dwarf)
-        pfk_warn(&reader->options->warnings, PFK_E_NOT_FOUND, reader->path, 0,
-                 "the file has probes but no debug information, so source lines and the sizes of "
-                 "inlined code are unknown; rebuild it with -g, or pass --debug-file");
+        pfk_warn_with(
+            &reader->options->warnings, PFK_REMEDY_GIVE_DEBUG_FILE, PFK_E_NOT_FOUND, reader->path,
+            0,
+            "the file has probes but no debug information, so source lines and the sizes of "
+            "inlined code are unknown; rebuild it with -g, unless it was stripped");
     return true;
 }
 
 static bool read_probes(pfk_catalog *catalog, const pfk_elf *file, pfk_error *err)
 {
+    const pfk_symbol *symbols = catalog->image.symbols.items;
     size_t count = catalog->image.symbols.count;
-    pfk_sort_item *symbols = pfk_allocate(count, sizeof *symbols);
-    for (size_t i = 0; symbols && i < count; i++) {
-        const pfk_symbol *symbol = &catalog->image.symbols.items[i];
-        symbols[i] =
-            (pfk_sort_item){pfk_guid_of(symbol->name, strlen(symbol->name)), symbol->address};
-    }
+    pfk_sort_item *by_guid = pfk_allocate(count, sizeof *by_guid);
+    for (size_t i = 0; by_guid && i < count; i++)
+        by_guid[i] = (pfk_sort_item){pfk_guid_of(symbols[i].name, strlen(symbols[i].name)), i};
     pfk_cursor section;
-    bool ok = ((symbols && pfk_sort(symbols, count)) || pfk_fail_memory(err)) &&
+    bool ok = ((by_guid && pfk_sort(by_guid, count)) || pfk_fail_memory(err)) &&
               pfk_elf_read_named(file, ".pseudo_probe_desc", &section, err) &&
               pfk_read_descriptors(&catalog->probes, catalog->pool, section) &&
               pfk_elf_read_named(file, ".pseudo_probe", &section, err) &&
-              pfk_read_probes(&catalog->probes, catalog->pool, section, symbols, count);
-    free(symbols);
+              pfk_read_probes(&catalog->probes, catalog->pool, section,
+                              (pfk_probe_symbols){symbols, by_guid, count});
+    free(by_guid);
     return ok;
 }
 
@@ -105,9 +103,8 @@ static bool read_catalog(pfk_binary *reader, pfk_error *err)
     const pfk_elf *probed = file_with_probes(reader);
     if (probed && !read_probes(catalog, probed, err))
         return pfk_fail_in(err, probed == &reader->file ? NULL : reader->debug_path);
-    if (!pfk_read_debug_info(&catalog->debug, catalog->pool, reader->debug,
-                             catalog->image.code_start, pfk_thread_count(reader->options->threads),
-                             err))
+    if (!pfk_read_debug_info(&catalog->debug, catalog->pool, reader->debug, &catalog->image,
+                             pfk_thread_count(reader->options->threads), err))
         return pfk_fail_in(err, reader->debug_path);
     return pfk_find_routines(catalog) || pfk_fail_memory(err);
 }
@@ -152,26 +149,6 @@ void pfk_binary_close(pfk_binary *reader)
     pfk_buffer_free(&reader->linked_path);
 }
 
-static bool knows_a_first_line(const pfk_program *program)
-{
-    for (size_t i = 0; i < program->functions.count; i++)
-        if (program->functions.items[i].line)
-            return true;
-    return false;
-}
-
-/* Without probes, locations are offsets from first lines, which -gline-tables-only leaves out. */
-static bool check_locations(const pfk_program *program, pfk_error *err)
-{
-    return program->has[PFK_BY_PROBE] ||
-           (program->has[PFK_BY_LINE] && knows_a_first_line(program)) ||
-           pfk_fail(err, PFK_E_EMPTY,
-                    "the debug information %s; rebuild with -g and either "
-                    "-fdebug-info-for-profiling or -fpseudo-probe-for-profiling",
-                    program->has[PFK_BY_LINE] ? "does not say where functions begin"
-                                              : "describes no function");
-}
-
 /* Machine code can be matched without, so debug information that cannot be read is no failure. */
 static bool read_mark_sources(pfk_binary *reader, pfk_program *program, pfk_error *err)
 {
@@ -192,8 +169,7 @@ bool pfk_read_binary(pfk_program *program, pfk_input *input, const char *path,
     pfk_binary reader;
     bool ok = pfk_binary_open(&reader, program->pool, input, path, options, err) &&
               (options->machine_code == PFK_MACHINE_CODE_ONLY ||
-               (pfk_describe(&reader.catalog, program, path, options, err) &&
-                check_locations(program, err))) &&
+               pfk_describe(&reader.catalog, program, path, options, err)) &&
               (!options->machine_code || (pfk_read_machine_code(&reader, program, err) &&
                                           read_mark_sources(&reader, program, err)));
     pfk_binary_close(&reader);

@@ -62,6 +62,47 @@ static bool declare_sources(const pfk_catalog *catalog, pfk_program *program)
     return true;
 }
 
+/* A function has lines if any copy of it does. Returns how many have none. */
+static size_t mark_lacking_lines(const pfk_catalog *catalog, pfk_program *program,
+                                 uint32_t *example)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < catalog->routines.count; i++) {
+        const pfk_routine *routine = &catalog->routines.items[i];
+        size_t scopes = routine->unit ? routine->subprogram->scope_count : 1;
+        for (size_t j = 0; routine->lacks_lines && j < scopes; j++) {
+            /* It was defined before, so this needs no memory. */
+            pfk_program_function *function = pfk_program_define(
+                program, j ? pfk_scopes_of(routine)[j].function.name : routine->name);
+            if (function->line || function->lacks_lines)
+                continue;
+            function->lacks_lines = true;
+            if (!count++)
+                *example = function->name;
+        }
+    }
+    return count;
+}
+
+/* Probes need no lines, so a probe build is complete without them. */
+static bool check_locations(const pfk_catalog *catalog, pfk_program *program, const char *path,
+                            const pfk_program_options *options, pfk_error *err)
+{
+    uint32_t example = 0;
+    size_t lacking = mark_lacking_lines(catalog, program, &example);
+    if (program->has[PFK_BY_PROBE])
+        return true;
+    if (!program->has[PFK_BY_LINE])
+        return pfk_fail(err, PFK_E_EMPTY, "the debug information %s; " PFK_REBUILD_FOR_LINES,
+                        lacking ? "does not say where functions begin" : "describes no function");
+    if (lacking)
+        pfk_warn(&options->warnings, PFK_E_NOT_FOUND, path, 0,
+                 "%zu function%s, such as '%s', got no locations, since the debug information does "
+                 "not say where they begin; " PFK_REBUILD_FOR_LINES,
+                 lacking, pfk_plural(lacking), pfk_name_excerpt(catalog->pool, example).text);
+    return true;
+}
+
 /* A function that the linker folded into another has no code, but still has its symbol. */
 static bool declare_folded(const pfk_catalog *catalog, pfk_program *program)
 {
@@ -101,8 +142,8 @@ static bool declare_checksums(const pfk_catalog *catalog, pfk_program *program, 
     }
     if (clashes)
         pfk_warn(&options->warnings, PFK_E_VERSIONS, path, 0,
-                 "%zu function%s the name of another with a different checksum, such as '%s', and "
-                 "cannot be told from it; give static functions unique names with "
+                 "%zu function%s the name of another with a different checksum, such as '%s'; the "
+                 "first checksum stands for both; give static functions unique names with "
                  "-funique-internal-linkage-names",
                  clashes, clashes == 1 ? " has" : "s have",
                  pfk_name_excerpt(catalog->pool, example).text);
@@ -185,10 +226,12 @@ bool pfk_describe(const pfk_catalog *catalog, pfk_program *program, const char *
               pfk_parallel_for(program->functions.count, threads, describe_function, &job, err) &&
               ((declare_sources(catalog, program) && declare_folded(catalog, program) &&
                 declare_checksums(catalog, program, path, options) && gather(&job, threads)) ||
-               pfk_fail_memory(err));
+               pfk_fail_memory(err)) &&
+              check_locations(catalog, program, path, options, err);
     if (ok && job.describers[0].undecoded)
         pfk_warn(&options->warnings, PFK_E_UNSUPPORTED, path, 0,
-                 "%zu byte%s of code could not be decoded, so some calls and edges may be missing",
+                 "%zu byte%s of code could not be decoded, so the functions that hold them have no "
+                 "control-flow graph",
                  job.describers[0].undecoded, pfk_plural(job.describers[0].undecoded));
     for (unsigned i = 0; i < threads; i++)
         free_describer(&job.describers[i]);

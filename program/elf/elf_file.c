@@ -1,7 +1,5 @@
 #include "program/elf/elf_file.h"
 
-#include <elfutils/libdwelf.h>
-
 bool pfk_is_elf(const char *head, size_t size)
 {
     return size >= SELFMAG && !memcmp(head, ELFMAG, SELFMAG);
@@ -151,37 +149,4 @@ bool pfk_take_symbol(const pfk_symbol_table *table, size_t index, Elf64_Sym *sym
     *name = elf_strptr(table->file->elf, table->strings, symbol->st_name);
     return *name || pfk_cursor_fail(&table->entries, entry, PFK_E_MALFORMED,
                                     "the name of symbol %zu is not in the string table", index);
-}
-
-/* A debug file keeps the addresses and sizes of the sections whose contents it lacks. */
-static uint64_t code_layout(const pfk_elf *file)
-{
-    uint64_t layout = file->header.e_entry;
-    for (pfk_elf_section section = {0}; pfk_elf_next(file, &section);)
-        if (section.header.sh_flags & SHF_EXECINSTR)
-            layout += section.header.sh_addr + (section.header.sh_size << 32);
-    return layout;
-}
-
-bool pfk_elf_same_build(const pfk_elf *file, const pfk_elf *other)
-{
-    const void *id;
-    const void *other_id;
-    ssize_t size = dwelf_elf_gnu_build_id(file->elf, &id);
-    ssize_t other_size = dwelf_elf_gnu_build_id(other->elf, &other_id);
-    if (size > 0 && other_size > 0)
-        return size == other_size && !memcmp(id, other_id, (size_t)size);
-    return code_layout(file) == code_layout(other);
-}
-
-const char *pfk_elf_debug_link(const pfk_elf *file)
-{
-    pfk_error ignored;
-    pfk_cursor bytes;
-    const char *name;
-    size_t size;
-    return pfk_elf_read_named(file, ".gnu_debuglink", &bytes, &ignored) &&
-                   pfk_take_string(&bytes, "name", &name, &size) && size
-               ? name
-               : NULL;
 }

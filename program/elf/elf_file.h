@@ -1,4 +1,4 @@
-/* One ELF file, open for reading: its sections by name, and how it names its debug file. */
+/* One ELF file, open for reading: its sections by name, and its symbols. */
 #ifndef PFK_PROGRAM_ELF_ELF_FILE_H
 #define PFK_PROGRAM_ELF_ELF_FILE_H
 
@@ -54,11 +54,5 @@ PFK_NODISCARD bool pfk_open_symbols(pfk_symbol_table *table, const pfk_elf *file
 /* `index` is below the count. An error goes where those of opening went. */
 PFK_NODISCARD bool pfk_take_symbol(const pfk_symbol_table *table, size_t index, Elf64_Sym *symbol,
                                    const char **name);
-
-/* Whether two files can be of one build: by build ID, or else by where their code lies. */
-bool pfk_elf_same_build(const pfk_elf *file, const pfk_elf *other);
-
-/* The file name in its .gnu_debuglink, or NULL. */
-const char *pfk_elf_debug_link(const pfk_elf *file);
 
 #endif

@@ -95,8 +95,9 @@ static bool read_symbols(pfk_image *image, const pfk_elf *file, pfk_error *err)
         image->fs_discriminators |= !strcmp(name, "__llvm_fs_discriminator__");
         if ((type != STT_FUNC && type != STT_GNU_IFUNC) || symbol.st_shndx == SHN_UNDEF || !*name)
             continue;
-        if (!pfk_vec_push(&image->symbols, (pfk_symbol){name, symbol.st_value, symbol.st_size,
-                                                        type == STT_GNU_IFUNC}))
+        if (!pfk_vec_push(&image->symbols,
+                          (pfk_symbol){name, symbol.st_value, symbol.st_size, type == STT_GNU_IFUNC,
+                                       ELF64_ST_BIND(symbol.st_info) != STB_LOCAL}))
             return pfk_fail_memory(err);
     }
     image->has_symbol_table = table.count;

@@ -17,6 +17,7 @@ typedef struct pfk_symbol {
     const char *name;
     uint64_t address, size;
     bool is_resolver; /* of an indirect function, whose name it has */
+    bool is_global;
 } pfk_symbol;
 
 /* What the dynamic linker fills a slot with. */

@@ -1,5 +1,8 @@
 #include "program/elf/symbol_index.h"
 
+#include "program/dwarf/source_functions.h"
+#include "program/elf/suffixes.h"
+
 enum {
     PLT_STUB_SIZE = 24
 };
@@ -15,32 +18,6 @@ void pfk_catalog_free(pfk_catalog *catalog)
     free(catalog->is_noreturn);
 }
 
-/* Where the last of these suffixes is also the name's last part, as in "f.llvm.42" or "f.cold". */
-static size_t without_suffix(const char *name, size_t size, const char *suffix)
-{
-    size_t length = strlen(suffix);
-    const char *dot = memrchr(name, '.', size);
-    size_t before_dot = suffix[length - 1] == '.' ? length - 1 : 0;
-    if (!dot || (size_t)(dot - name) <= before_dot)
-        return size;
-    size_t start = (size_t)(dot - name) - before_dot;
-    return size - start >= length && !memcmp(name + start, suffix, length) ? start : size;
-}
-
-/* A symbol's function: its name without what compilers add to clones and split parts. */
-static uint32_t function_of_symbol(pfk_pool *pool, const char *name)
-{
-    static const char *const suffixes[] = {".cold",  ".warm",       ".llvm.",    ".part.",
-                                           ".isra.", ".constprop.", ".lto_priv."};
-    size_t size = strlen(name);
-    for (size_t before = 0; size != before;) {
-        before = size;
-        for (size_t i = 0; i < PFK_COUNT_OF(suffixes); i++)
-            size = without_suffix(name, size, suffixes[i]);
-    }
-    return pfk_intern_string(pool, name, size);
-}
-
 /* A range that a routine claims. */
 typedef struct claim {
     pfk_range range;
@@ -51,6 +28,8 @@ typedef struct survey {
     pfk_catalog *catalog;
     PFK_VEC(claim) claims;
     PFK_VEC(pfk_sort_item) order; /* of the claims */
+    /* By address: the unit of each line sequence, for the units that lack first lines. */
+    PFK_VEC(pfk_sort_item) sequences;
 } survey;
 
 static bool add_claim(survey *job, pfk_range range)
@@ -76,9 +55,11 @@ static bool claim_subprograms(survey *job, const pfk_unit *unit)
         const pfk_subprogram *subprogram = &unit->subprograms.items[i];
         const pfk_span *spans = unit->spans.items + subprogram->first_span;
         pfk_routine routine = {.name = unit->scopes.items[subprogram->first_scope].function.name,
-                               .entry = spans[0].range.start,
+                               .entry = subprogram->entry,
                                .unit = unit,
-                               .subprogram = subprogram};
+                               .subprogram = subprogram,
+                               .is_outlined = subprogram->is_outlined,
+                               .lacks_lines = unit->lacks_first_lines};
         if (!add_routine(job->catalog, routine))
             return false;
         for (size_t j = 0; j < subprogram->span_count && !spans[j].scope; j++)
@@ -112,6 +93,46 @@ static bool is_claimed(const survey *job, size_t count, pfk_range range)
     return before && job->claims.items[job->order.items[before - 1].value].range.end > range.start;
 }
 
+static bool list_sequences(survey *job)
+{
+    const pfk_debug_info *debug = &job->catalog->debug;
+    for (size_t i = 0; i < debug->unit_count; i++) {
+        const pfk_line_table *lines = &debug->units[i].lines;
+        for (size_t j = 0; debug->units[i].lacks_first_lines && j < lines->sequences.count; j++)
+            if (!pfk_vec_push(&job->sequences, (pfk_sort_item){lines->sequences.items[j].key, i}))
+                return false;
+    }
+    return pfk_sort(job->sequences.items, job->sequences.count);
+}
+
+/* By either of rustc's manglings. Its allocator shims never have debug information. */
+static bool is_rust_function(const char *symbol)
+{
+    enum {
+        HASH_SIZE = sizeof "17h0123456789abcdefE" - 1
+    };
+    size_t size = pfk_parse_symbol(symbol, strlen(symbol)).size;
+    if (!strncmp(symbol, "_R", 2))
+        return symbol[2] && strchr("CINMXY", symbol[2]) && strstr(symbol, "Cs") &&
+               !strstr(symbol, "7___rustc");
+    return !strncmp(symbol, "_ZN", 3) && size > HASH_SIZE &&
+           !strncmp(symbol + size - HASH_SIZE, "17h", 3) && symbol[size - 1] == 'E';
+}
+
+/*
+ * With line tables only, DWARF has no entry for a function into which nothing was inlined. A Rust
+ * program without any debug information still has that of the standard library, so that the file as
+ * a whole does not show the lack.
+ */
+static bool symbol_lacks_lines(const survey *job, const pfk_symbol *symbol)
+{
+    const pfk_sort_item *sequences = job->sequences.items;
+    size_t before = pfk_count_below(sequences, job->sequences.count, symbol->address + 1);
+    return is_rust_function(symbol->name) ||
+           (before && pfk_row_at(&job->catalog->debug.units[sequences[before - 1].value].lines,
+                                 symbol->address, NULL));
+}
+
 static bool claim_symbols(survey *job)
 {
     pfk_catalog *catalog = job->catalog;
@@ -121,8 +142,11 @@ static bool claim_symbols(survey *job)
         pfk_range range = {symbol->address, symbol->address + symbol->size};
         if (range.end <= range.start || symbol->is_resolver || is_claimed(job, described, range))
             continue;
-        pfk_routine routine = {function_of_symbol(catalog->pool, symbol->name),
-                               .entry = range.start};
+        pfk_parsed_symbol parsed = pfk_parse_symbol(symbol->name, strlen(symbol->name));
+        pfk_routine routine = {pfk_intern_string(catalog->pool, symbol->name, parsed.size),
+                               .entry = range.start,
+                               .is_outlined = parsed.kind != PFK_WHOLE_FUNCTION,
+                               .lacks_lines = symbol_lacks_lines(job, symbol)};
         if (!add_routine(catalog, routine) || !add_claim(job, range))
             return false;
     }
@@ -163,7 +187,7 @@ static bool name_callees(pfk_catalog *catalog)
         const pfk_symbol *symbol = &catalog->image.symbols.items[i];
         if (symbol->size)
             continue;
-        uint32_t name = function_of_symbol(catalog->pool, symbol->name);
+        uint32_t name = pfk_function_of_symbol(catalog->pool, symbol->name);
         if (!name || !pfk_vec_push(&catalog->callees, (pfk_sort_item){symbol->address, name}))
             return false;
     }
@@ -183,13 +207,16 @@ static bool mark_noreturn(pfk_catalog *catalog)
 bool pfk_find_routines(pfk_catalog *catalog)
 {
     survey job = {catalog};
-    bool ok = true;
+    bool ok = pfk_resolve_source_functions(&catalog->debug, catalog->pool, &catalog->image,
+                                           &catalog->probes) &&
+              list_sequences(&job);
     for (size_t i = 0; ok && i < catalog->debug.unit_count; i++)
         ok = claim_subprograms(&job, &catalog->debug.units[i]);
     ok = ok && drop_overlaps(&job) && claim_symbols(&job) && drop_overlaps(&job) &&
          grant_claims(&job) && name_callees(catalog) && mark_noreturn(catalog);
     free(job.claims.items);
     free(job.order.items);
+    free(job.sequences.items);
     return ok;
 }
 
@@ -219,7 +246,7 @@ bool pfk_callee_of(const pfk_catalog *catalog, const pfk_instruction *instructio
         return false;
     const pfk_import *import = pfk_import_at(&catalog->image, slot);
     if (import)
-        *name = function_of_symbol(catalog->pool, import->name);
+        *name = pfk_function_of_symbol(catalog->pool, import->name);
     return *name || !import;
 }
 

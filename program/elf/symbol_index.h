@@ -14,6 +14,8 @@ typedef struct pfk_routine {
     uint64_t entry;
     const pfk_unit *unit; /* NULL, like `subprogram`, if only a symbol tells of it */
     const pfk_subprogram *subprogram;
+    bool is_outlined; /* it is only a part of its function, so a call to it is no entry */
+    bool lacks_lines; /* see pfk_program_function */
 } pfk_routine;
 
 static inline const pfk_scope *pfk_scopes_of(const pfk_routine *routine)

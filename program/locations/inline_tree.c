@@ -1,7 +1,5 @@
 #include "program/locations/inline_tree.h"
 
-#include "program/dwarf/discriminators.h"
-
 typedef struct pfk_node_instance {
     uint32_t function; /* in whose tree the node was last met */
     uint32_t instance;
@@ -20,12 +18,11 @@ void pfk_tree_free(pfk_inline_tree *tree)
     free(tree->stack.items);
 }
 
-pfk_location pfk_line_location(const pfk_catalog *catalog, const pfk_scope *scope, uint32_t line,
+pfk_location pfk_line_location(const pfk_unit *unit, const pfk_scope *scope, uint32_t line,
                                uint32_t discriminator)
 {
     return pfk_location_at((line - scope->function.line) & PFK_MAX_LINE,
-                           catalog->image.fs_discriminators ? discriminator
-                                                            : pfk_base_of(discriminator));
+                           pfk_decode_discriminator(unit->encoding, discriminator).base);
 }
 
 bool pfk_tree_begin(pfk_inline_tree *tree, const pfk_catalog *catalog, uint32_t name)
@@ -69,8 +66,10 @@ bool pfk_instance_of_node(pfk_inline_tree *tree, uint32_t node, uint32_t *instan
     return true;
 }
 
-static bool add_scopes(pfk_inline_tree *tree, const pfk_scope *scopes, size_t count)
+static bool add_scopes(pfk_inline_tree *tree, const pfk_routine *routine)
 {
+    const pfk_scope *scopes = pfk_scopes_of(routine);
+    size_t count = routine->subprogram->scope_count;
     if (!pfk_vec_reserve(&tree->scope_instances, count))
         return false;
     uint32_t *instances = tree->scope_instances.items;
@@ -79,8 +78,8 @@ static bool add_scopes(pfk_inline_tree *tree, const pfk_scope *scopes, size_t co
         const pfk_scope *scope = &scopes[i];
         pfk_instance call = {scope->function.name, instances[scope->parent]};
         call.called_at[PFK_BY_LINE] = pfk_line_location(
-            tree->catalog, &scopes[scope->parent], scope->call_line, scope->call_discriminator);
-        if (tree->catalog->probes.probes.count)
+            routine->unit, &scopes[scope->parent], scope->call_line, scope->call_discriminator);
+        if (tree->catalog->probes.probes.count && !routine->unit->gcc_version)
             call.called_at[PFK_BY_PROBE] =
                 pfk_location_at(pfk_probe_in(scope->call_discriminator), 0);
         if (!find_instance(tree, call, &instances[i]))
@@ -160,8 +159,7 @@ bool pfk_tree_add(pfk_inline_tree *tree, const pfk_routine *routine, const pfk_i
         return false;
     if (!routine->unit)
         memset(tree->origins.items, 0, code->count * sizeof(pfk_origin));
-    else if (!add_scopes(tree, pfk_scopes_of(routine), routine->subprogram->scope_count) ||
-             !find_origins(tree, routine, code))
+    else if (!add_scopes(tree, routine) || !find_origins(tree, routine, code))
         return false;
     return add_runs(tree, code);
 }

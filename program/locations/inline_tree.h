@@ -42,7 +42,7 @@ PFK_NODISCARD bool pfk_tree_finish(pfk_inline_tree *tree, pfk_arena *arena,
 void pfk_tree_free(pfk_inline_tree *tree);
 
 /* What a profile calls a line of a function. */
-pfk_location pfk_line_location(const pfk_catalog *catalog, const pfk_scope *scope, uint32_t line,
+pfk_location pfk_line_location(const pfk_unit *unit, const pfk_scope *scope, uint32_t line,
                                uint32_t discriminator);
 
 #endif

@@ -25,6 +25,7 @@ typedef struct connector {
     const pfk_flow *flow;
     uint32_t instance;
     size_t search, steps, step_limit;
+    bool has_undecoded; /* the routine has bytes that could not be decoded, and may hide branches */
 } connector;
 
 void pfk_site_graph_free(pfk_site_graph *graph)
@@ -175,6 +176,7 @@ static bool connect_instance(connector *job, const pfk_sort_item *own, size_t co
             return false;
     }
     mark_entries(job, own, count);
+    job->table->sites.items[site_of(job, own)].lacks_edges |= job->has_undecoded;
     return true;
 }
 
@@ -184,6 +186,8 @@ bool pfk_connect_sites(pfk_site_graph *graph, pfk_site_table *table, const pfk_f
     size_t count = graph->passages.count;
     connector job = {graph, table, flow, .search = 1,
                      .step_limit = STEPS_PER_ROUTINE + STEPS_PER_INSTRUCTION * flow->code.count};
+    for (size_t i = 0; i < flow->code.count; i++)
+        job.has_undecoded |= flow->code.items[i].effect == PFK_UNDECODED;
     bool ok = !count ||
               (number_subtrees(graph, instances, instance_count) && index_passages(graph, flow));
     const pfk_sort_item *items = graph->by_instance.items;

@@ -185,7 +185,8 @@ static bool take_fingerprints(pfk_locator *locator)
 
 bool pfk_locate_probes(pfk_locator *locator)
 {
-    return !locator->catalog->probes.probes.count ||
+    const pfk_unit *unit = locator->routine->unit;
+    return !locator->catalog->probes.probes.count || (unit && unit->gcc_version) ||
            (locate_own_probes(locator) && locate_inlined_calls(locator) &&
             (!locator->probes.count || (pass_probes(locator) && take_fingerprints(locator) &&
                                         pfk_connect_passages(locator))));

@@ -1,4 +1,7 @@
+/* Decoding the probe sections. The trees of inlined calls are read without recursion. */
 #include "program/probes/probes.h"
+
+#include "program/elf/suffixes.h"
 
 enum {
     TYPE_MASK = 0x0f,
@@ -19,6 +22,7 @@ void pfk_probes_free(pfk_probes *probes)
     free(probes->by_address.items);
     free(probes->entries.items);
     free(probes->unplaced.items);
+    free(probes->ambiguous.items);
 }
 
 static bool read_descriptor(pfk_probes *probes, pfk_pool *pool, pfk_cursor *in)
@@ -59,21 +63,41 @@ typedef struct decoder {
     pfk_probes *out;
     pfk_pool *pool;
     pfk_cursor in;
-    const pfk_sort_item *symbols;
-    size_t symbol_count;
-    uint64_t symbol;  /* the GUID of the last that was named */
-    uint64_t address; /* of the last probe, whatever its node */
-    bool is_placed;   /* `address` means something */
-    bool is_absolute; /* the format of LLVM 14: no symbol is implied */
+    pfk_probe_symbols symbols;
+    uint64_t symbol;   /* the GUID of the last that was named */
+    bool is_ambiguous; /* several functions have that symbol */
+    uint64_t address;  /* of the last probe, whatever its node */
+    bool is_placed;    /* `address` means something */
+    bool is_absolute;  /* the format of LLVM 14: no symbol is implied */
     PFK_VEC(open_node) open;
 } decoder;
 
+static size_t count_with_key(const pfk_sort_item *items, size_t count, uint64_t key)
+{
+    return (key < UINT64_MAX ? pfk_count_below(items, count, key + 1) : count) -
+           pfk_count_below(items, count, key);
+}
+
+/*
+ * Static functions with probes share a name only if the compiler was told not to make names unique.
+ * So if just one function of a name has probes, and one is global, those are the same. A symbol
+ * table lists the global symbols last.
+ */
 static void move_to_symbol(decoder *state, uint64_t guid)
 {
-    const pfk_sort_item *symbol = pfk_find_key(state->symbols, state->symbol_count, guid);
+    const pfk_probe_symbols *symbols = &state->symbols;
+    const pfk_sort_item *first = pfk_find_key(symbols->by_guid, symbols->count, guid);
     state->symbol = guid;
-    state->is_placed = symbol;
-    state->address = symbol ? symbol->value : 0;
+    state->is_ambiguous = state->is_placed = false;
+    if (!first)
+        return;
+    size_t namesakes = count_with_key(symbols->by_guid, symbols->count, guid);
+    const pfk_symbol *last = &symbols->items[first[namesakes - 1].value];
+    state->is_ambiguous = last->address != symbols->items[first->value].address &&
+                          (!last->is_global || count_with_key(state->out->by_guid.items,
+                                                              state->out->by_guid.count, guid) > 1);
+    state->is_placed = !state->is_ambiguous;
+    state->address = last->address;
 }
 
 static bool read_address(decoder *state, uint8_t flags)
@@ -108,10 +132,29 @@ uint32_t pfk_name_of_probed(const pfk_probes *probes, pfk_pool *pool, uint64_t g
     return found ? probes->descriptors.items[found->value].name : pfk_intern_guid(pool, guid);
 }
 
+/*
+ * Code that LLVM outlines, as in f.1.for.body or f.resume, gets a GUID but no descriptor. Its
+ * probes are still those of the function that it is from, whose name its symbol starts with.
+ */
+static uint32_t name_of_node(const decoder *state, uint64_t guid)
+{
+    const pfk_probes *probes = state->out;
+    const pfk_sort_item *symbol =
+        pfk_find_key(probes->by_guid.items, probes->by_guid.count, guid)
+            ? NULL
+            : pfk_find_key(state->symbols.by_guid, state->symbols.count, guid);
+    const char *name = symbol ? state->symbols.items[symbol->value].name : "";
+    for (size_t size = strlen(name); (size = pfk_size_before_last_dot(name, size));)
+        if (pfk_find_key(probes->by_guid.items, probes->by_guid.count, pfk_guid_of(name, size)))
+            return pfk_name_of_probed(probes, state->pool, pfk_guid_of(name, size));
+    return pfk_name_of_probed(probes, state->pool, guid);
+}
+
 static bool note_unplaced(decoder *state)
 {
     uint32_t name = pfk_name_of_probed(state->out, state->pool, state->symbol);
-    return (name && pfk_vec_push(&state->out->unplaced, name)) || pfk_fail_memory(state->in.err);
+    pfk_ids *names = state->is_ambiguous ? &state->out->ambiguous : &state->out->unplaced;
+    return (name && pfk_vec_push(names, name)) || pfk_fail_memory(state->in.err);
 }
 
 static bool read_probe(decoder *state, uint32_t node)
@@ -156,7 +199,7 @@ static bool read_node(decoder *state, uint32_t parent, uint64_t site)
     if (!pfk_take_u64(in, "GUID", &guid) || !pfk_take_count(in, "number of probes", 3, &probes) ||
         !pfk_take_count(in, "number of inlinees", 11, &node.children_left))
         return false;
-    uint32_t name = pfk_name_of_probed(state->out, state->pool, guid);
+    uint32_t name = name_of_node(state, guid);
     if (!name || !pfk_vec_push(&out->nodes, (pfk_probe_node){name, parent, (uint32_t)site}) ||
         !pfk_vec_push(&state->open, node))
         return pfk_fail_memory(in->err);
@@ -188,9 +231,9 @@ static bool read_tree(decoder *state)
 }
 
 bool pfk_read_probes(pfk_probes *probes, pfk_pool *pool, pfk_cursor section,
-                     const pfk_sort_item *symbols, size_t symbol_count)
+                     pfk_probe_symbols symbols)
 {
-    decoder state = {probes, pool, section, symbols, symbol_count};
+    decoder state = {probes, pool, section, symbols};
     bool ok = true;
     while (ok && pfk_cursor_left(&state.in))
         ok = read_tree(&state);

@@ -2,8 +2,7 @@
 #ifndef PFK_PROGRAM_PROBES_PROBES_H
 #define PFK_PROGRAM_PROBES_PROBES_H
 
-#include "base/files/cursor.h"
-#include "model/program/program.h"
+#include "program/elf/image.h"
 
 typedef struct pfk_descriptor {
     uint64_t checksum;
@@ -40,17 +39,24 @@ typedef struct pfk_probes {
     PFK_VEC(pfk_sort_item) entries;    /* by address: the name of a function that starts there */
     bool has_calls;                    /* some probe is of a call */
     pfk_ids unplaced;                  /* the names of missing symbols that probes hang on */
+    pfk_ids ambiguous; /* the names that several functions with probes have as their symbol */
 } pfk_probes;
 
 PFK_NODISCARD bool pfk_read_descriptors(pfk_probes *probes, pfk_pool *pool, pfk_cursor section);
 
+/* Probes name a symbol by the GUID of its name. */
+typedef struct pfk_probe_symbols {
+    const pfk_symbol *items;
+    const pfk_sort_item *by_guid; /* sorted: an index into `items` */
+    size_t count;
+} pfk_probe_symbols;
+
 /*
- * After the descriptors. `symbols` is sorted, with the address of each symbol under the GUID of its
- * name. Probes that hang on a missing symbol are left out; some linkers keep those of discarded
- * code.
+ * Call this after reading the descriptors. Probes are placed relative to a symbol. They are left
+ * out if it is missing, as when the linker discarded the code, or if it is ambiguous.
  */
 PFK_NODISCARD bool pfk_read_probes(pfk_probes *probes, pfk_pool *pool, pfk_cursor section,
-                                   const pfk_sort_item *symbols, size_t symbol_count);
+                                   pfk_probe_symbols symbols);
 
 void pfk_probes_free(pfk_probes *probes);
 

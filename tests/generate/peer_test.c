@@ -13,13 +13,8 @@ static void expect_same_as_llvm(const char *arguments)
 }
 
 static const char *const builds[] = {
-    LINES CALLS,
-    PROBES CALLS,
-    LINES FLOW_SENSITIVE "-no-pie " CALLS,
-    PROBES FLOW_SENSITIVE CALLS,
-    "gcc " FRAMES CALLS,
-    LINES WORDS,
-    PROBES WORDS,
+    LINES CALLS, PROBES CALLS, LINES FLOW_SENSITIVE "-no-pie " CALLS, PROBES FLOW_SENSITIVE CALLS,
+    LINES WORDS, PROBES WORDS,
 };
 
 TEST_LOOP(each_kind_of_build_with_and_without_stacks, PFK_COUNT_OF(builds))

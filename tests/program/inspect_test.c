@@ -42,7 +42,7 @@ TEST(a_stripped_binary_needs_its_own_debug_file)
 {
     output_of(PROBES SAMPLE "-Wl,--build-id -o binary && " SPLIT_OFF);
     expect_message("profkit inspect stripped", 1,
-                   "stripped: the file is stripped; pass the unstripped one, or its debug file");
+                   "stripped: the file is stripped; pass its debug file");
     expect_same_output("profkit inspect stripped --debug-file debug", "profkit inspect binary");
     expect_message("profkit inspect debug", 1, "debug: the file has no code");
     expect_message("profkit inspect stripped --debug-file absent", 1, "absent: cannot open");
@@ -143,8 +143,7 @@ TEST(bytes_that_are_no_instructions_draw_a_warning)
 static const struct {
     const char *command, *message;
 } refusals[] = {
-    {CLANG SAMPLE "-o binary", "no debug information; pass its debug file with --debug-file, or "
-                               "rebuild it with -g"},
+    {CLANG SAMPLE "-o binary", "no debug information; rebuild it with -g"},
     {CLANG SAMPLE "-gline-tables-only -o binary", "does not say where functions begin"},
     {LINES SAMPLE "-c -o binary", "an object file; pass the linked executable"},
     {LINES SAMPLE "--target=riscv64-linux-gnu -nostdlib -shared -fPIC -o binary",

@@ -46,8 +46,6 @@ static const char *const line_builds[] = {
     LINES SAMPLE "-mllvm -enable-fs-discriminator",
     LINES SAMPLE AARCH64,
     PROBES SAMPLE,
-    GCC SAMPLE,
-    GCC SAMPLE "-gdwarf-3",
 };
 
 TEST_LOOP(lines_and_inlining_are_llvm_profgens, PFK_COUNT_OF(line_builds))

@@ -9,7 +9,8 @@
 #define CHECKSUM "\x07\0\0\0\0\0\0\x30"
 
 static const char descriptors[] = GUID_F CHECKSUM "\1f" GUID_G CHECKSUM "\1g";
-static const pfk_sort_item symbols[] = {{'F', 0x100}, {'H', 0x900}};
+static const pfk_symbol symbols[] = {{"f", 0x100}, {"f.cold", 0x900}};
+static const pfk_sort_item by_guid[] = {{'F', 0}, {'H', 1}};
 
 /* Each probe as "function:id@address", or the error. */
 static char *decoded(const char *section, size_t size)
@@ -22,8 +23,8 @@ static char *decoded(const char *section, size_t size)
                              pfk_cursor_over(descriptors, sizeof descriptors - 1, 0, NULL, &err)),
         &err);
     ck_assert_uint_eq(probes.descriptors.items[0].checksum, 7);
-    bool ok = pfk_read_probes(&probes, pool, pfk_cursor_over(section, size, 0, NULL, &err), symbols,
-                              PFK_COUNT_OF(symbols));
+    bool ok = pfk_read_probes(&probes, pool, pfk_cursor_over(section, size, 0, NULL, &err),
+                              (pfk_probe_symbols){symbols, by_guid, PFK_COUNT_OF(symbols)});
     char *text = ok ? "" : message_of(&err);
     for (size_t i = 0; ok && i < probes.by_address.count; i++) {
         pfk_probe probe = probes.probes.items[probes.by_address.items[i].value];

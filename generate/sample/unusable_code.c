@@ -1,0 +1,89 @@
+/* Finding the sampled code that cannot give a profile which its compiler will match. */
+#include "generate/sample/fill.h"
+
+/* Samples in such code are left out up to this share, since the profile serves without them. */
+static const double tolerated_share = 0.01;
+
+typedef enum defect {
+    NO_DEFECT,
+    LACKS_LINES,
+    SHARES_SYMBOL,
+    DEFECTS,
+} defect;
+
+static const struct {
+    const char *what, *advice;
+} explanations[DEFECTS] = {
+    [LACKS_LINES] = {"whose debug information does not say where they begin",
+                     PFK_REBUILD_FOR_LINES},
+    [SHARES_SYMBOL] = {"whose probes cannot be told from those of another of their name",
+                       "rebuild with -funique-internal-linkage-names"},
+};
+
+/* In bytes of code that ran. */
+typedef struct defect_weights {
+    double all, by_defect[DEFECTS];
+    uint32_t examples[DEFECTS]; /* the first name of each, so that a message is repeatable */
+} defect_weights;
+
+/* By name; to free(). `*any` says whether there is a defect at all. NULL for lack of memory. */
+static uint8_t *find_defects(const pfk_code_map *map, bool *any)
+{
+    const pfk_catalog *catalog = map->catalog;
+    uint8_t *defects = pfk_allocate_zeroed(catalog->name_end, 1);
+    if (!defects)
+        return NULL;
+    const pfk_ids *ambiguous = &catalog->probes.ambiguous;
+    for (size_t i = 0; map->by_probe && i < ambiguous->count; i++)
+        *any = (defects[ambiguous->items[i]] = SHARES_SYMBOL);
+    for (size_t i = 0; !map->by_probe && i < catalog->routines.count; i++)
+        if (catalog->routines.items[i].lacks_lines)
+            *any = (defects[catalog->routines.items[i].name] = LACKS_LINES);
+    return defects;
+}
+
+static defect_weights weigh(const pfk_filling *job, const uint8_t *defects)
+{
+    const pfk_code_map *map = job->places->map;
+    defect_weights weights = {0};
+    for (size_t i = 0; i < job->counts->ranges.count; i++) {
+        const pfk_table_entry *ran = &job->counts->ranges.entries[i];
+        double bytes = (double)ran->value * (pfk_second_spot(ran) - pfk_first_spot(ran) + 1);
+        weights.all += bytes;
+        const pfk_sort_item *range = pfk_function_range_at(map, pfk_first_spot(ran));
+        const pfk_routine *routine = range ? pfk_routine_of(map, range) : NULL;
+        if (!routine || !(map->by_probe || routine->lacks_lines))
+            continue;
+        uint32_t *example = &weights.examples[defects[routine->name]];
+        weights.by_defect[defects[routine->name]] += bytes;
+        if (!*example || pfk_compare_names(map->catalog->pool, routine->name, *example) < 0)
+            *example = routine->name;
+    }
+    return weights;
+}
+
+bool pfk_check_sampled_code(const pfk_filling *job, pfk_error *err)
+{
+    const pfk_code_map *map = job->places->map;
+    bool any = false;
+    uint8_t *defects = find_defects(map, &any);
+    if (!defects)
+        return pfk_fail_memory(err);
+    defect_weights weights = any ? weigh(job, defects) : (defect_weights){0};
+    free(defects);
+    for (defect found = LACKS_LINES; found < DEFECTS; found++) {
+        if (weights.by_defect[found] <= 0)
+            continue;
+        double share = weights.by_defect[found] / weights.all;
+        pfk_excerpt example = pfk_name_excerpt(map->catalog->pool, weights.examples[found]);
+        if (share >= tolerated_share && !job->options->allow_loss)
+            return pfk_fail_with(err, PFK_REMEDY_ALLOW_LOSS, PFK_E_LOSS,
+                                 "%.0f%% of what ran is in functions %s, such as '%s'; %s",
+                                 100 * share, explanations[found].what, example.text,
+                                 explanations[found].advice);
+        pfk_warn(&job->options->plan.warnings, PFK_E_LOSS, NULL, 0,
+                 "left out the %.2f%% of what ran that is in functions %s, such as '%s'; %s",
+                 100 * share, explanations[found].what, example.text, explanations[found].advice);
+    }
+    return true;
+}

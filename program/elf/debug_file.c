@@ -1,0 +1,121 @@
+/*
+ * Build IDs decide where the binary has one. Otherwise everything that both files hold has to
+ * agree: the sections' places, their contents if the debug file kept them, the checksum in
+ * .gnu_debuglink, and the extents of functions.
+ */
+#include "program/elf/debug_file.h"
+
+#include "program/elf/unwind.h"
+
+#include <elfutils/libdwelf.h>
+#include <libdeflate.h>
+
+/* The symbols of hand-written assembly may differ from its unwind information, but seldom do. */
+enum {
+    AGREEING_PER_DIFFERING = 20
+};
+
+const char *pfk_elf_debug_link(const pfk_elf *file)
+{
+    pfk_error ignored;
+    pfk_cursor bytes;
+    const char *name;
+    size_t size;
+    return pfk_elf_read_named(file, ".gnu_debuglink", &bytes, &ignored) &&
+                   pfk_take_string(&bytes, "name", &name, &size) && size
+               ? name
+               : NULL;
+}
+
+static bool refuse(const char *evidence, pfk_error *err)
+{
+    return pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
+                         "this debug file is of another build: %s", evidence);
+}
+
+static bool next_code_section(const pfk_elf *file, pfk_elf_section *section)
+{
+    while (pfk_elf_next(file, section))
+        if (section->header.sh_flags & SHF_EXECINSTR)
+            return true;
+    return false;
+}
+
+/* A debug file keeps the addresses and sizes of the sections whose contents it lacks. */
+static bool check_code(const pfk_elf *binary, const pfk_elf *debug, pfk_error *err)
+{
+    pfk_elf_section own = {0};
+    pfk_elf_section other = {0};
+    while (next_code_section(binary, &own)) {
+        if (!next_code_section(debug, &other) || own.header.sh_addr != other.header.sh_addr ||
+            own.header.sh_size != other.header.sh_size)
+            return refuse("its code has other addresses than the binary's", err);
+        if (own.header.sh_type == SHT_NOBITS || other.header.sh_type == SHT_NOBITS)
+            continue;
+        pfk_cursor code;
+        pfk_cursor other_code;
+        if (!pfk_elf_read(&own, &code, err) || !pfk_elf_read(&other, &other_code, err))
+            return false;
+        if (pfk_cursor_left(&code) != pfk_cursor_left(&other_code) ||
+            memcmp(code.at, other_code.at, pfk_cursor_left(&code)) != 0)
+            return refuse("its code differs from the binary's", err);
+    }
+    return true;
+}
+
+/* The section ends with the CRC-32 of the debug file. The unstripped binary has another. */
+static bool check_link(const pfk_elf *binary, const pfk_elf *debug, pfk_error *err)
+{
+    pfk_cursor link;
+    if (!pfk_elf_read_named(binary, ".gnu_debuglink", &link, err))
+        return false;
+    if (pfk_cursor_left(&link) < sizeof(uint32_t) || pfk_elf_has(debug, ".text"))
+        return true;
+    size_t size = 0;
+    const char *contents = elf_rawfile(debug->elf, &size);
+    if (!contents)
+        return pfk_fail_memory(err);
+    return libdeflate_crc32(0, contents, size) == pfk_load_u32(link.end - sizeof(uint32_t)) ||
+           refuse("its checksum is not the one in the binary's .gnu_debuglink", err);
+}
+
+/* Stripping leaves .eh_frame, which has the extent of each function. */
+static bool check_functions(const pfk_elf *binary, const pfk_elf *debug, pfk_error *err)
+{
+    pfk_unwind_table frames = {0};
+    pfk_symbol_table symbols = {0};
+    bool ok = pfk_read_unwind_table(&frames, binary, err) &&
+              pfk_open_symbols(&symbols, debug, ".symtab", err);
+    size_t agreeing = 0;
+    size_t differing = 0;
+    for (size_t i = 1; ok && i < symbols.count; i++) {
+        Elf64_Sym symbol;
+        const char *name;
+        ok = pfk_take_symbol(&symbols, i, &symbol, &name);
+        size_t before =
+            pfk_count_below(frames.order.items, frames.order.count, symbol.st_value + 1);
+        if (!before || ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || !symbol.st_size)
+            continue;
+        const pfk_unwound *frame = &frames.entries.items[frames.order.items[before - 1].value];
+        if (frame->address == symbol.st_value && frame->size == symbol.st_size)
+            agreeing++;
+        else
+            differing += symbol.st_value - frame->address < frame->size;
+    }
+    free(frames.entries.items);
+    free(frames.order.items);
+    return ok && (differing * AGREEING_PER_DIFFERING <= agreeing ||
+                  refuse("its functions have other sizes than the binary's", err));
+}
+
+bool pfk_check_debug_file(const pfk_elf *binary, const pfk_elf *debug, pfk_error *err)
+{
+    const void *id;
+    const void *debug_id;
+    ssize_t size = dwelf_elf_gnu_build_id(binary->elf, &id);
+    ssize_t debug_size = dwelf_elf_gnu_build_id(debug->elf, &debug_id);
+    if (size > 0 && (size != debug_size || memcmp(id, debug_id, (size_t)size) != 0))
+        return refuse("it does not have the binary's build ID", err);
+    return size > 0 || (check_code(binary, debug, err) && check_link(binary, debug, err) &&
+                        check_functions(binary, debug, err));
+}

@@ -1,0 +1,58 @@
+/* Parsing a symbol from its end, one suffix at a time. */
+#include "program/elf/suffixes.h"
+
+/* Each may be followed by a dot and a number. */
+static const struct {
+    const char *word;
+    pfk_symbol_kind kind;
+} suffixes[] = {
+    {".llvm", PFK_WHOLE_FUNCTION},
+    {".specialized", PFK_WHOLE_FUNCTION},
+    {".constprop", PFK_WHOLE_FUNCTION},
+    {".isra", PFK_WHOLE_FUNCTION},
+    {".lto_priv", PFK_WHOLE_FUNCTION},
+    {".localalias", PFK_WHOLE_FUNCTION},
+    {".part", PFK_OUTLINED_PART},
+    {".resume", PFK_OUTLINED_PART},
+    {".destroy", PFK_OUTLINED_PART},
+    {".cleanup", PFK_OUTLINED_PART},
+    {".cold", PFK_FRAGMENT},
+    {".warm", PFK_FRAGMENT},
+    {".__part", PFK_FRAGMENT},
+    {".eh", PFK_FRAGMENT},
+};
+
+static size_t size_without_number(const char *symbol, size_t size)
+{
+    size_t end = size;
+    while (end && symbol[end - 1] >= '0' && symbol[end - 1] <= '9')
+        end--;
+    return end && end < size && symbol[end - 1] == '.' ? end - 1 : size;
+}
+
+static bool strip_suffix(const char *symbol, pfk_parsed_symbol *parsed)
+{
+    size_t end = size_without_number(symbol, parsed->size);
+    size_t dot = pfk_size_before_last_dot(symbol, end);
+    for (size_t i = 0; dot && i < PFK_COUNT_OF(suffixes); i++) {
+        const char *word = suffixes[i].word;
+        if (end - dot == strlen(word) && !memcmp(symbol + dot, word, end - dot)) {
+            *parsed = (pfk_parsed_symbol){dot, PFK_MAX(parsed->kind, suffixes[i].kind)};
+            return true;
+        }
+    }
+    return false;
+}
+
+pfk_parsed_symbol pfk_parse_symbol(const char *symbol, size_t size)
+{
+    pfk_parsed_symbol parsed = {size};
+    while (strip_suffix(symbol, &parsed))
+        continue;
+    return parsed;
+}
+
+uint32_t pfk_function_of_symbol(pfk_pool *pool, const char *symbol)
+{
+    return pfk_intern_string(pool, symbol, pfk_parse_symbol(symbol, strlen(symbol)).size);
+}
