@@ -1,0 +1,36 @@
+Profiles from samples without branch records.
+
+  $ . "$SUPPORT/common.sh"
+  $ . "$SUPPORT/builds.sh"
+
+The recorder's `steps` are the samples of a processor that takes as long for every instruction. The
+counts are recovered from them. So is the tail call of last_hop, whose block is too short to be sure
+of samples, and the head of its callee.
+
+  $ recover() {
+  >   record 48 calls "$@" && ./app 48 7 steps >timer &&
+  >     quietly generate timer -o inferred && quietly generate branches -o exact &&
+  >     awk -f "$SUPPORT/line-overlap.awk" inferred exact | above 88 &&
+  >     grep -A9 ^last_hop: inferred | grep -o ' leaf:' | uniq &&
+  >     grep -c '^leaf:[0-9]*:[1-9]' inferred &&
+  >     quietly profkit generate timer --program app --skip-symbolization | quietly generate - |
+  >     diff inferred -
+  > }
+  $ recover clang_lines
+   leaf:
+  1
+  $ recover clang_probes
+   leaf:
+  1
+
+The example is recorded and rebuilt, and clang takes its profile.
+
+  $ "$SOURCE_DIR/examples/machine/optimise.sh" out 20000 2>said || cat said
+  1834634 steps
+  1834634 steps
+  1834634 steps
+  $ grep -o 'the counts are inferred' said | uniq
+  the counts are inferred
+  $ clang -O2 -g -fpseudo-probe-for-profiling -fprofile-sample-use=out/machine.afdo -S -emit-llvm \
+  >   "$SOURCE_DIR/examples/machine/machine.c" -o - | grep -o branch_weights | uniq
+  branch_weights
