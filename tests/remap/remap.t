@@ -59,8 +59,8 @@ Mistakes are named.
   $ profkit remap in.txt --program new.yaml --old-program probes.txt -o out
   profkit: *but the old program has none* (glob)
   [1]
-  $ profkit remap other.txt --program new.yaml -o out 2>&1 | grep '1 not found'
-  profkit: functions: 0 of 1 changed, 0 renamed, 1 not found
+  $ profkit remap other.txt --program new.yaml -o out
+  profkit: *of another program* (glob)
   [1]
   $ test ! -e out
 

@@ -48,7 +48,7 @@ Each process has its own mappings.
   profkit: *it did not run in the process that --pid names* (glob)
   [1]
 
-Another program at the same address, and a child that inherits the binary.
+So it is with another program at the same address, a child that inherits the binary, and an exec.
 
   $ sed '/^PERF.* 77.77/{p; s|77/77|99/99|; s|/app$|/other|}; /^ 77/{p; s/77/99/}' mixed |
   >   same_as twice
@@ -61,14 +61,13 @@ A thread belongs to its process.
   $ sed '1i PERF_RECORD_FORK(77:78):(77:77)' threads >named
   $ quietly generate named --pid 77 | cmp - once
   $ quietly generate named --pid 88 | cmp - once
-  $ generate threads --pid 88 2>&1 >/dev/null | grep 'which may be threads of process 88'
+  $ generate threads --pid 88 2>&1 >/dev/null | grep threads
   profkit: warning: *which may be threads of process 88* (glob)
 
-The threads of another program at the same address.
+The threads of another program at the same address do not count.
 
-  $ sed \
-  >   '/^PERF.* 77.77/{p; s|77/77|99/99|; s|/app$|/other|}; /^ 78/{p; s/78/98/}; 1i PERF_RECORD_FORK(99:98):(99:99)' \
-  >   named | same_as twice
+  $ sed -e '/^PERF.* 77.77/{p; s|77/77|99/99|; s|/app$|/other|}; /^ 78/{p; s/78/98/}' \
+  >   -e '1i PERF_RECORD_FORK(99:98):(99:99)' named | same_as twice
 
 The binary is found by build ID, then by path, then by name.
 
@@ -85,7 +84,7 @@ The binary is found by build ID, then by path, then by name.
   profkit: *another file of its name* (glob)
   [1]
 
-llvm-profgen stops at a mapping below the code.
+A mapping below the code does no harm, though llvm-profgen stops at it.
 
   $ sed -E '/\/app$/{h; s/\[[^ ]* @ [^ ]*/[0x1000(0x100) @ 0/; s/r-xp/r--p/; p; g}' branches |
   >   same_as once
@@ -98,9 +97,7 @@ A sample outside the binary is still counted as read.
 
 What is not counted is explained.
 
-  $ sed '30s/P.*/P 0xzz/; 40s/.*/what?/' branches | generate - 2>&1 >/dev/null |
-  >   grep \
-  >   '<stdin>:30: not a sample, a stack frame or an event as perf script prints them; skipped all or the rest of 2 such lines'
+  $ sed '30s/P.*/P 0xzz/; 40s/.*/what?/' branches | generate - 2>&1 >/dev/null | grep :30:
   profkit: warning: <stdin>:30: not a sample, a stack frame or an event as perf script prints them; skipped all or the rest of 2 such lines
   $ sed 's|/app$|/other|' branches | generate -
   profkit: */other (* (glob)
@@ -123,7 +120,7 @@ What is not counted is explained.
   $ printf '2\n10-20:1\n30->40:1\n' | generate -
   profkit: <stdin>:3: expected a range such as* (glob)
   [1]
-  $ generate branches stacks 2>&1 >/dev/null | grep 'the others count without their callers'
+  $ generate branches stacks 2>&1 >/dev/null | grep callers
   profkit: warning: *the others count without their callers (glob)
   $ profkit generate stacks --program app --skip-symbolization -o counts 2>/dev/null
   $ generate branches counts >/dev/null

@@ -39,7 +39,8 @@ The threads make no difference, and a fresh profile is left alone.
   >   profkit remap v1.fdata --old-program v1 --program v2 -j1 >expected 2>&1 &&
   >     profkit remap v1.fdata --old-program v1 --program v2 -j3 2>&1 | diff expected - &&
   >     profkit convert v2.fdata -o expected.fdata &&
-  >     profkit remap v2.fdata --old-program v1 --program v2 | cmp - expected.fdata &&
+  >     profkit remap v2.fdata --old-program v1 --program v2 --allow-mismatch |
+  >     cmp - expected.fdata &&
   >     profkit remap v2.fdata --old-program v2 --program v2 | cmp - expected.fdata &&
   >     profkit remap v2.yaml --program v2 | cmp - <(profkit convert v2.yaml)
   > }

@@ -29,7 +29,8 @@ well as binaries, and the fresh profile is left alone.
   >     profkit inspect old -o old.yaml && profkit inspect new -o new.yaml &&
   >     quietly profkit remap old.txt --program new.yaml --old-program old.yaml --to text |
   >     cmp - with-both.txt &&
-  >     profkit remap new.txt --program new --old-program old --to text | cmp - new.txt
+  >     profkit remap new.txt --program new --old-program old --allow-mismatch --to text |
+  >     cmp - new.txt
   > }
   $ build_and_profile -fdebug-info-for-profiling
   $ check_remapping
