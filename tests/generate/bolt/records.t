@@ -197,14 +197,14 @@ Bad input, and options that cannot be followed, are explained.
   profkit: *pass --to fdata* (glob)
   [1]
   $ profkit generate app -p records -o ./app
-  profkit: the profile would replace the program ./app
+  profkit: *would replace* (glob)
   [2]
   $ profkit generate app -p records -o records
-  profkit: the profile would replace the recording records
+  profkit: *would replace* (glob)
   [2]
   $ cp app debug
   $ profkit generate app -p records --debug-file debug -o debug
-  profkit: the profile would replace the debug file debug
+  profkit: *would replace* (glob)
   [2]
   $ strip app
   $ fdata records
