@@ -64,10 +64,10 @@ clang uses the profile.
 YAML that lists the probes needs no binary. llvm-bolt may crash or hang once it has written such a
 file, so the wait is for the file.
 
-  $ { timeout -s KILL 60 llvm-bolt app -o /dev/null -data app.fdata -w probes.yaml \
+  $ ( timeout -s KILL 60 llvm-bolt app -o /dev/null -data app.fdata -w probes.yaml \
   >     --profile-write-pseudo-probes &
   >   for _ in {1..1200}; do grep -sqx '\.\.\.' probes.yaml && break; sleep 0.05; done
-  >   kill -KILL -- -$!; wait; } &>/dev/null
+  >   kill -KILL -- -$!; wait ) &>/dev/null
   $ grep -c pseudo_probe_desc probes.yaml
   1
   $ profkit convert --to text probes.yaml --program app | diff text -

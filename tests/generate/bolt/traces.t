@@ -61,8 +61,8 @@ Each kind of input gives each kind of profile.
 Unsymbolized counts lack the PLT, and in them a return always counts as the edge on from its call.
 
   $ quietly profkit generate --program app --skip-symbolization stacks -o contexts
-  $ quietly profkit generate --program app --skip-symbolization stacks --ignore-stack-samples -o plain
-  $ fdata plain | cut -d ' ' -f -6 >expected
+  $ quietly profkit generate --program app --skip-symbolization stacks --ignore-stack-samples -o counts
+  $ fdata counts | cut -d ' ' -f -6 >expected
   $ fdata contexts | tee ours | cut -d ' ' -f -6 | diff expected -
   $ wc -l <ours | above 20
   $ bolt_read app ours --stale-threshold=0

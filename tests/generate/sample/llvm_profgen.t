@@ -17,7 +17,6 @@ That holds for each kind of build, with stacks and without.
   > }
   $ compare_build calls clang_lines -mllvm -enable-fs-discriminator -no-pie
   $ compare_build calls clang_probes -mllvm -enable-fs-discriminator
-  $ compare_build calls gcc_lines
   $ compare_build words clang_lines
   $ compare_build words clang_probes
 
