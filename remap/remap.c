@@ -13,7 +13,8 @@ static bool match_and_transfer(pfk_profile *profile, pfk_version *new,
 {
     pfk_match match = {.new = *new, .keeps_missing = options->keep_missing};
     bool ok = pfk_match_sample_functions(profile, options->old_program, &match.old, &match.new,
-                                         options->threads, err);
+                                         options->threads, err) &&
+              pfk_check_version_limit(&match, err);
     pfk_planner_init(&match.planner, pfk_scheme_of(profile),
                      (pfk_premises){.compiled = !new->program->sampled,
                                     .across_calls = true,

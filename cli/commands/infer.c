@@ -40,7 +40,8 @@ static void summarize(const pfk_infer_report *report)
 {
     summarize_changes(report, "instance");
     if (report->instances.stale)
-        say("left alone %" PRIu64 " instance%s whose checksum is not the program's; run "
+        say("left alone %" PRIu64
+            " instance%s whose checksum is not the program's, or whose lines have moved; run "
             "'profkit remap' first",
             report->instances.stale, plural(report->instances.stale));
     if (report->instances.no_graph)
@@ -102,9 +103,6 @@ static int run_infer(const void *context, string_list operands)
     if (ok && flags & PFK_NO_BRANCHES)
         say("note: the samples became edge and call counts, so the result is a profile of "
             "branches");
-    if (ok && report.changed_counts && !(flags & (PFK_PROBES | PFK_FLOW)))
-        say("note: line counts conserve flow only roughly, so even exact ones get changed; probe "
-            "profiles suit inference better");
     close_program(&given);
     pfk_profile_free(profile);
     return ok ? EXIT_DONE : fail(&err);

@@ -106,7 +106,7 @@ static int compare_votes(const void *a, const void *b)
 }
 
 static bool carry_to_winners(ballot *count, pfk_profile *profile, unsigned threads,
-                             pfk_carried *carried)
+                             pfk_carried *carried, pfk_error *err)
 {
     pfk_u128 *below = pfk_allocate_zeroed(PFK_DEPTHS, sizeof *below);
     bool ok = below;
@@ -114,7 +114,7 @@ static bool carry_to_winners(ballot *count, pfk_profile *profile, unsigned threa
         ok = count_votes(count, &profile->sample->functions.items[i], below);
     free(below);
     if (!ok || !count->votes.count)
-        return ok;
+        return ok || pfk_fail_memory(err);
     struct votes *votes = count->votes.items;
     qsort(votes, count->votes.count, sizeof *votes, compare_votes);
     PFK_VEC(pfk_chosen_version) winners = {0};
@@ -122,11 +122,11 @@ static bool carry_to_winners(ballot *count, pfk_profile *profile, unsigned threa
         if (votes[i].version.name != votes[first].version.name)
             first = i;
         else if (i == first + 1)
-            ok = pfk_vec_push(&winners, votes[first].version);
+            ok = pfk_vec_push(&winners, votes[first].version) || pfk_fail_memory(err);
     }
     pfk_remap_report report = {0};
     ok = ok && (!winners.count ||
-                pfk_carry_versions(profile, winners.items, winners.count, threads, &report));
+                pfk_carry_versions(profile, winners.items, winners.count, threads, &report, err));
     if (ok)
         add_report(carried, winners.count, &report);
     free(winners.items);
@@ -137,11 +137,12 @@ static bool carry_to_winners(ballot *count, pfk_profile *profile, unsigned threa
  * Every function with several versions takes part, also where they have not met: those that are
  * inlined into two versions of a caller meet only once the caller is one.
  */
-static bool carry_to_heaviest(pfk_profile *profile, unsigned threads, pfk_carried *carried)
+static bool carry_to_heaviest(pfk_profile *profile, unsigned threads, pfk_carried *carried,
+                              pfk_error *err)
 {
     ballot count = {.pool = profile->pool};
     pfk_interner_init(&count.versions);
-    bool ok = carry_to_winners(&count, profile, threads, carried);
+    bool ok = carry_to_winners(&count, profile, threads, carried, err);
     free(count.votes.items);
     pfk_interner_free(&count.versions);
     return ok;
@@ -175,5 +176,5 @@ bool pfk_resolve_versions(pfk_profile *profile, const pfk_version_policy *policy
         return resolve_flow_versions(profile, policy, threads, carried, err);
     /* A program that comes from a profile says nothing of the functions that it did not sample. */
     return (!policy->program || pfk_carry_onto(profile, policy, threads, carried, err)) &&
-           (carry_to_heaviest(profile, threads, carried) || pfk_fail_memory(err));
+           carry_to_heaviest(profile, threads, carried, err);
 }

@@ -9,7 +9,7 @@ typedef struct pfk_infer_report {
     struct {
         uint64_t inferred;
         /* The rest are left as they were. */
-        uint64_t stale;     /* its checksum is not the program's */
+        uint64_t stale;     /* its checksum or its lines are of another build */
         uint64_t no_graph;  /* the program lacks the function, or its control flow */
         uint64_t unsampled; /* no location in its graph has samples */
     } instances;

@@ -8,6 +8,13 @@
 /* The line offset or probe id of a location. Compilers look locations up modulo 65536. */
 #define PFK_MAX_LINE 65535
 
+/*
+ * Each version of a function is aligned with the one that it is remapped onto. Past this many
+ * versions, their number times that one's locations and calls may be at most the second limit.
+ */
+#define PFK_MAX_VERSIONS_OF_ANY_SIZE 256
+#define PFK_MAX_VERSION_WORK 20000000
+
 /* Bytes in one name. Real names reach a few thousand. */
 #define PFK_MAX_NAME_SIZE (1ULL << 24)
 

@@ -4,6 +4,8 @@
  */
 #include "infer/sample/function.h"
 
+#include "model/sample/staleness.h"
+
 /* Where a site is in the instance. */
 typedef struct pfk_site_records {
     pfk_record *lines, *lines_end; /* with their call targets; or where they would be */
@@ -167,15 +169,36 @@ static bool store_count(pfk_inferrer *in, instance *it, uint32_t site)
     return true;
 }
 
-/* False for lack of memory. */
+/* Only a graph that was recovered from optimised code has fingerprints. */
+static bool is_from_machine_code(const pfk_body *body)
+{
+    for (uint32_t site = 0; site < body->site_count; site++)
+        if (body->sites[site].fingerprint.hash)
+            return true;
+    return false;
+}
+
+/*
+ * Such a graph is the union over all copies of the function, and two things that hold on a source
+ * graph fail on it. A line's count is that of its hottest instruction, so exact line counts need
+ * not conserve flow. And an inlined copy lacks the code that was dead at its call site, so a
+ * location without a record need not exist there. Store nothing that rests on either.
+ */
 static bool store_counts(pfk_inferrer *in, instance *it)
 {
+    bool is_approximate = is_from_machine_code(it->body);
+    bool keeps_counts = is_approximate && pfk_scheme_of(in->profile) == PFK_BY_LINE;
+    bool keeps_gaps =
+        is_approximate && (pfk_depth_of(it->node) ||
+                           pfk_meta_of(in->profile->pool, it->node).attributes & PFK_WAS_INLINED);
     uint64_t old_entries = 0, new_entries = 0; /* at the entries that were measured */
     for (uint32_t site = it->body->site_count; site--;) {
-        const pfk_site_count *count = &in->counts.items[site];
+        pfk_site_count *count = &in->counts.items[site];
         const site_records *records = &in->site_records.items[site];
         if (!count->inferred)
             continue;
+        if (keeps_counts && has_line(records))
+            count->count = (uint64_t)PFK_MIN(records->samples, UINT64_MAX);
         if (it->body->sites[site].is_entry) {
             pfk_add_to(&it->entries, count->count);
             if (count->evidence == PFK_MEASURED) {
@@ -183,7 +206,8 @@ static bool store_counts(pfk_inferrer *in, instance *it)
                 pfk_add_to(&new_entries, count->count);
             }
         }
-        if (holds_whole_count(in, records) && !store_count(in, it, site))
+        if (holds_whole_count(in, records) && (has_line(records) || !keeps_gaps) &&
+            !store_count(in, it, site))
             return false;
     }
     pfk_record *head = it->node + 1;
@@ -206,11 +230,11 @@ static void count_stray_samples(pfk_inferrer *in, const instance *it)
 }
 
 /* The instance's body in the program; or NULL, and the reason is counted. */
-static const pfk_body *graph_for(pfk_inferrer *in, const pfk_record *node)
+static const pfk_body *graph_for(pfk_inferrer *in, const instance *it)
 {
+    const pfk_record *node = it->node;
     const pfk_program_function *code = pfk_program_find(in->program, in->profile->pool, node->name);
-    uint64_t checksum = pfk_meta_of(in->profile->pool, node).checksum;
-    if (code && code->checksum && checksum && checksum != code->checksum)
+    if (pfk_is_stale_instance(in->profile, in->program, node, it->lines_end))
         in->report.instances.stale++;
     else if (!code || !pfk_has_graph(&code->body[pfk_scheme_of(in->profile)]))
         in->report.instances.no_graph++;
@@ -222,7 +246,7 @@ static const pfk_body *graph_for(pfk_inferrer *in, const pfk_record *node)
 /* False for lack of memory. */
 static bool infer_instance(pfk_inferrer *in, instance *it)
 {
-    it->body = graph_for(in, it->node);
+    it->body = graph_for(in, it);
     if (!it->body)
         return true;
     if (!pfk_vec_reserve(&in->counts, it->body->site_count) ||

@@ -26,7 +26,8 @@ uint64_t pfk_program_hash(const pfk_program *program)
     for (size_t i = 0; i < program->functions.count; i++) {
         const pfk_program_function *function = &program->functions.items[i];
         hash = mix_name(hash, program, function->name);
-        hash = pfk_mix(pfk_mix(hash, function->checksum), function->attributes);
+        hash = pfk_mix(pfk_mix(hash, function->checksum),
+                       2 * function->attributes + function->lacks_lines);
         for (size_t scheme = 0; scheme < PFK_SCHEMES; scheme++)
             if (function->body[scheme].site_count)
                 hash = mix_body(pfk_mix(hash, scheme), program, &function->body[scheme]);

@@ -3,6 +3,7 @@
 enum {
     ALL_PAIRS_LIMIT = 1 << 14, /* above this, only slots near the anchors' line are compared */
     ANCHOR_REACH = 4,          /* how many repeats of a callee may have come or gone */
+    MANY_REPEATS = 1 << 16,    /* above this, none: the band finds those that did */
     BAND_REACH = 12,
     WINDOW_LINKS =
         1 << 20, /* so many links are cut down to their best chain before more are made */
@@ -82,13 +83,14 @@ static size_t run_of(const pfk_bag_builder *keys, size_t first, uint64_t key)
 static bool link_repeats(pfk_aligner *aligner, const pfk_sort_item *old, size_t old_count,
                          const pfk_sort_item *new, size_t new_count)
 {
+    ptrdiff_t reach = old_count > MANY_REPEATS ? 0 : ANCHOR_REACH;
     for (size_t i = 0; i < old_count; i++) {
         ptrdiff_t from_end = (ptrdiff_t)(new_count + i) - (ptrdiff_t)old_count;
         ptrdiff_t centres[] = {PFK_MIN((ptrdiff_t)i, from_end), PFK_MAX((ptrdiff_t)i, from_end)};
         ptrdiff_t k = 0;
         for (size_t c = 0; c < PFK_COUNT_OF(centres); c++) {
-            for (k = PFK_MAX(k, centres[c] - ANCHOR_REACH);
-                 k <= centres[c] + ANCHOR_REACH && k < (ptrdiff_t)new_count; k++) {
+            for (k = PFK_MAX(k, centres[c] - reach);
+                 k <= centres[c] + reach && k < (ptrdiff_t)new_count; k++) {
                 pfk_link link = link_between(aligner, old[i].value, new[k].value);
                 if (link.score > 1 && !pfk_vec_push(&aligner->anchors, link))
                     return false;

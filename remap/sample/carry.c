@@ -1,5 +1,6 @@
 #include "remap/sample/carry.h"
 
+#include "base/error.h"
 #include "remap/report.h"
 #include "remap/sample/transfer.h"
 
@@ -28,13 +29,17 @@ static bool choose_versions(pfk_match *match, const pfk_profile *profile,
 }
 
 bool pfk_carry_versions(pfk_profile *profile, const pfk_chosen_version *chosen, size_t count,
-                        unsigned threads, pfk_remap_report *report)
+                        unsigned threads, pfk_remap_report *report, pfk_error *err)
 {
     pfk_scheme scheme = pfk_scheme_of(profile);
     pfk_match match = {.old = {.scheme = scheme, .mask = pfk_location_mask(profile, NULL, NULL)}};
     pfk_planner_init(&match.planner, scheme, (pfk_premises){0});
-    bool ok = pfk_survey(&match.old, profile) && choose_versions(&match, profile, chosen, count) &&
-              pfk_transfer(&match, profile, threads) && pfk_make_report(&match, profile, report);
+    bool ok =
+        ((pfk_survey(&match.old, profile) && choose_versions(&match, profile, chosen, count)) ||
+         pfk_fail_memory(err)) &&
+        pfk_check_version_limit(&match, err) &&
+        ((pfk_transfer(&match, profile, threads) && pfk_make_report(&match, profile, report)) ||
+         pfk_fail_memory(err));
     pfk_match_free(&match);
     return ok;
 }

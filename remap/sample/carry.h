@@ -15,10 +15,10 @@ typedef struct pfk_chosen_version {
  * Carry every node that has one of these names, but another checksum, onto the chosen version, and
  * add up what then is equal. All that is known of a version is its own samples. No name repeats,
  * their order does not matter, and the profile has no fractions. Nothing is renamed. Function
- * attributes become the chosen version's, if it has any. `report` may be NULL. False for lack of
- * memory.
+ * attributes become the chosen version's, if it has any. `report` may be NULL.
  */
 PFK_NODISCARD bool pfk_carry_versions(pfk_profile *profile, const pfk_chosen_version *chosen,
-                                      size_t count, unsigned threads, pfk_remap_report *report);
+                                      size_t count, unsigned threads, pfk_remap_report *report,
+                                      pfk_error *err);
 
 #endif

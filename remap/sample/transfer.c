@@ -1,10 +1,13 @@
 #include "remap/sample/transfer.h"
 
+#include "base/error.h"
 #include "model/sample/attributes.h"
 #include "model/sample/estimate.h"
 #include "model/sample/variants.h"
 #include "remap/sample/callers.h"
 #include "remap/sample/writer.h"
+
+#include <inttypes.h>
 
 /* An old node that is being read. */
 typedef struct scope {
@@ -432,6 +435,23 @@ static bool transfer_function(transfer *job, const pfk_function *function, pfk_s
             return false;
     }
     return pop_scopes(job, 0);
+}
+
+bool pfk_check_version_limit(const pfk_match *match, pfk_error *err)
+{
+    for (size_t i = 0; i < match->old.symbol_count; i++) {
+        const pfk_symbol *old = &match->old.symbols[i];
+        if (old->checksum_count <= PFK_MAX_VERSIONS_OF_ANY_SIZE || !old->partner)
+            continue;
+        uint64_t size =
+            (uint64_t)old->partner->outline->spot_count + old->partner->outline->call_count;
+        if (old->checksum_count * size > PFK_MAX_VERSION_WORK)
+            return pfk_fail(err, PFK_E_LIMIT,
+                            "'%s' has %" PRIu32 " checksums, too many to remap onto its %" PRIu64
+                            " locations and calls",
+                            pfk_name_excerpt(old->pool, old->name).text, old->checksum_count, size);
+    }
+    return true;
 }
 
 bool pfk_transfer(pfk_match *match, pfk_profile *profile, unsigned threads)

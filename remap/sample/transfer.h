@@ -4,6 +4,9 @@
 
 #include "remap/match/match.h"
 
+/* Fail with PFK_E_LIMIT if a function has too many versions to align each with its match. */
+PFK_NODISCARD bool pfk_check_version_limit(const pfk_match *match, pfk_error *err);
+
 /*
  * Rewrite the profile that the old version was surveyed from, settle its attributes, and keep the
  * accounts. False for lack of memory.

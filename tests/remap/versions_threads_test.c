@@ -16,7 +16,7 @@ static char *carried(const char *text, uint64_t checksum, pfk_remap_report *repo
 {
     pfk_profile *profile = profile_from(text);
     pfk_chosen_version chosen = {pfk_intern_string(profile->pool, "f", 1), checksum};
-    ck_assert(pfk_carry_versions(profile, &chosen, 1, 2, report));
+    ck_assert(pfk_carry_versions(profile, &chosen, 1, 2, report, &(pfk_error){0}));
     bool has_copies;
     ck_assert(pfk_has_copies(profile, &has_copies) && !has_copies);
     return text_of(profile);
