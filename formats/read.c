@@ -85,8 +85,8 @@ static bool complete(pfk_profile *profile, unsigned threads)
     const pfk_family *family = profile->family;
     if (family->unify_names && !family->unify_names(profile, threads))
         return false;
-    pfk_round_counts(profile);
-    return !pfk_io_of(family)->complete || pfk_io_of(family)->complete(profile, threads);
+    return pfk_round_counts(profile) &&
+           (!pfk_io_of(family)->complete || pfk_io_of(family)->complete(profile, threads));
 }
 
 bool pfk_read_observed(pfk_input *input, const char *path, const pfk_read_options *options,

@@ -57,7 +57,8 @@ static bool take_as_one_input(pfk_profile *partial, const pfk_program *program,
         pfk_warn(warnings, PFK_E_VERSIONS, NULL, 0,
                  "this partial merge was not made with this program, so it was rounded before it "
                  "was remapped");
-    pfk_round_counts(partial);
+    if (!pfk_round_counts(partial))
+        return pfk_fail_memory(err);
     partial->merge.inputs = inputs;
     return true;
 }

@@ -283,7 +283,9 @@ static bool last_step(merging *job, pfk_error *err)
 {
     pfk_profile *result = job->result;
     unsigned threads = job->options->read.threads;
-    pfk_round_counts(result);
+    result->merge.ledger = (pfk_ledger){job->inputs->rows.items, job->inputs->rows.count};
+    if (!pfk_round_counts(result))
+        return pfk_fail_memory(err);
     const pfk_family_transforms *own = pfk_transforms_of(result);
     if (!pfk_align_sum(&job->aligner, result, threads, err) ||
         !own->join_variants(result, &job->versions, threads, &job->aligner.carried, err) ||

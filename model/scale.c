@@ -35,14 +35,41 @@ bool pfk_scale(pfk_profile *profile, pfk_u128 weight, pfk_u128 divisor)
     return profile->family->scale(profile, &(pfk_scaling){by, whole});
 }
 
-void pfk_round_counts(pfk_profile *profile)
+bool pfk_is_decayed_count(const pfk_rounding *rounding, uint64_t count, uint64_t fraction)
+{
+    /* The sum falls short of count + 1 by that many times what the weight falls short of 1. */
+    uint64_t shortfall = -fraction;
+    return shortfall % (count + 1) == 0 &&
+           pfk_table_find(&rounding->decay_weights, -(shortfall / (count + 1)), 0);
+}
+
+static bool find_decay_weights(const pfk_ledger *ledger, pfk_rounding *rounding)
+{
+    for (size_t i = 0; i < ledger->count; i++) {
+        pfk_weight weight = ledger->rows[i].weight;
+        if (weight.whole || !weight.fraction || ledger->rows[i].skipped)
+            continue;
+        rounding->decays = true;
+        rounding->largest_stuck = PFK_MAX(rounding->largest_stuck, (1ULL << 63) / -weight.fraction);
+        if (!pfk_table_at(&rounding->decay_weights, weight.fraction, 0))
+            return false;
+    }
+    return true;
+}
+
+bool pfk_round_counts(pfk_profile *profile)
 {
     struct pfk_normalization undo = profile->merge.normalization;
     pfk_rounding rounding = {.scales_back = undo.weight};
     if (undo.weight)
         rounding.factor = divide(undo.samples, 64, undo.weight);
-    profile->merge = (struct pfk_merge_state){0};
-    profile->family->round(profile, &rounding);
+    bool ok = undo.weight || find_decay_weights(&profile->merge.ledger, &rounding);
+    if (ok) {
+        profile->merge = (struct pfk_merge_state){0};
+        profile->family->round(profile, &rounding);
+    }
+    free(rounding.decay_weights.entries);
+    return ok;
 }
 
 bool pfk_needs_rounding(const pfk_profile *profile)

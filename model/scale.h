@@ -9,13 +9,21 @@
 #ifndef PFK_MODEL_SCALE_H
 #define PFK_MODEL_SCALE_H
 
+#include "base/memory/table.h"
 #include "model/profile.h"
 
 /* Multiply every count by `weight`, in 64.64, over `divisor` > 0. False for lack of memory. */
 PFK_NODISCARD bool pfk_scale(pfk_profile *profile, pfk_u128 weight, pfk_u128 divisor);
 
-/* Finish a merge's counts: undo any normalisation, and round to the nearest; a half goes up. */
-void pfk_round_counts(pfk_profile *profile);
+/*
+ * Finish a merge's counts: undo any normalisation, and round to the nearest; a half goes up.
+ *
+ * That alone would hold a decaying total at small counts for ever, since 0.9 * 5 rounds back to 5.
+ * So a sum goes down instead if it is exactly the count that it would round up to, times the weight
+ * of an input in the ledger. A count to which anything was added is never such a sum. False for
+ * lack of memory.
+ */
+PFK_NODISCARD bool pfk_round_counts(pfk_profile *profile);
 
 /* Whether any count is not yet whole, or not yet scaled back. */
 bool pfk_needs_rounding(const pfk_profile *profile);
@@ -35,7 +43,14 @@ typedef struct pfk_scaling {
 typedef struct pfk_rounding {
     bool scales_back; /* then even the counts without a fraction change */
     pfk_factor factor;
+    /* Some input has a weight below 1. A function whose counts all round to 0 is then removed. */
+    bool decays;
+    pfk_table decay_weights; /* their fractions, as major keys */
+    uint64_t largest_stuck;  /* none of them rounds a larger count back to itself */
 } pfk_rounding;
+
+/* Whether `count` and `fraction` make `count` + 1 times one of the weights. */
+bool pfk_is_decayed_count(const pfk_rounding *rounding, uint64_t count, uint64_t fraction);
 
 static inline bool pfk_multiply_count(uint64_t *count, uint64_t *fraction, const pfk_factor *by)
 {
@@ -71,7 +86,10 @@ static inline bool pfk_scale_count(uint64_t *count, uint64_t *fraction, const pf
 static inline bool pfk_round_count(uint64_t *count, uint64_t fraction, const pfk_rounding *rounding)
 {
     bool fits = !rounding->scales_back || pfk_multiply_count(count, &fraction, &rounding->factor);
-    pfk_add_to(count, fraction >> 63);
+    bool goes_up = fraction >> 63;
+    if (*count < rounding->largest_stuck && goes_up)
+        goes_up = !pfk_is_decayed_count(rounding, *count, fraction);
+    pfk_add_to(count, goes_up);
     return fits;
 }
 

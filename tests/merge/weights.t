@@ -7,7 +7,7 @@ Weights, and --normalize.
   > END
   $ profkit merge --text 0.1,a
   f:0:1
-   1: 0 g:0
+   1: 0
    2: 0
   $ profkit merge --text 0.3,a 0.3,a 0.3,a
   f:1:5
