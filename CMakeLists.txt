@@ -46,6 +46,7 @@ find_library(ZYDIS_LIBRARY Zydis REQUIRED)
 set(library_folders base model formats program infer remap convert merge validate view generate)
 list(TRANSFORM library_folders APPEND /*.c OUTPUT_VARIABLE library_patterns)
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS ${library_patterns})
+include(cmake/demangler.cmake)
 include(cmake/report.cmake)
 
 add_library(libprofkit STATIC ${library_sources})

@@ -6,7 +6,7 @@ set(abi_version ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 set(version_script ${PROJECT_BINARY_DIR}/libprofkit.map)
 file(CONFIGURE OUTPUT ${version_script}
      CONTENT "PROFKIT_${abi_version} { global: pfk_*; local: *; };\n")
-add_library(libprofkit_shared SHARED $<TARGET_OBJECTS:libprofkit>)
+add_library(libprofkit_shared SHARED $<TARGET_OBJECTS:libprofkit> ${demangler_object})
 add_library(profkit::profkit ALIAS libprofkit_shared)
 set_target_properties(libprofkit_shared PROPERTIES
                       OUTPUT_NAME profkit EXPORT_NAME profkit
@@ -14,6 +14,7 @@ set_target_properties(libprofkit_shared PROPERTIES
                       LINK_DEPENDS ${version_script})
 target_include_directories(libprofkit_shared
                            INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+add_dependencies(libprofkit_shared libprofkit) # which makes the demangler's object
 target_link_libraries(libprofkit_shared PRIVATE demangler_table ${dependencies})
 target_link_options(libprofkit_shared PRIVATE
                     LINKER:--version-script=${version_script},--no-undefined,--as-needed)

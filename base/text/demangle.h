@@ -12,7 +12,7 @@ typedef enum pfk_demangling {
 /*
  * Append the readable form of a symbol; BOLT's ending "/1" is no part of it. False, with nothing
  * appended, if it is not mangled, or is far longer than real symbols in either form. The text may
- * hold any bytes, and is GNU's, which differs from LLVM's. Concurrent calls are safe.
+ * hold any bytes, and is spelled as GNU or LLVM would. Concurrent calls are safe.
  */
 bool pfk_put_demangled(pfk_buffer *out, const char *symbol, size_t size, pfk_demangling detail);
 

@@ -23,6 +23,15 @@ static const struct {
     {"_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write", "core::fmt::write"},
     {"_ZN3std2io4read17h0123456789abcdefE.llvm.42", "std::io::read", "std::io::read"},
     {"_RNvNtCs1234_7mycrate3foo3bar", "mycrate::foo::bar", "mycrate::foo::bar"},
+    {"_Z5halveITk5SmalliET_S0_", "int halve<int>(int)", "halve<int>"},
+    {"_Z5twiceIiET_S0_Q5SmallIS0_E", "int twice<int>(int) requires Small<int>", "twice<int>"},
+    {"_Z5timesITnDaLi3EEii", "int times<3>(int)", "times<3>"},
+    {"_ZN12_GLOBAL__N_11AclITk5SmalliEEmT_",
+     "unsigned long (anonymous namespace)::A::operator()<int>(int)",
+     "(anonymous namespace)::A::operator()<int>"},
+    {"_ZZ5timesITnDaLi3EEiiENKUlvE_clEv", "int times<3>(int)::'lambda'()::operator()() const",
+     "times<3>(int)::'lambda'()::operator()"},
+    {"_ZlsITk5SmalliEbT_1A", "bool operator<<<int>(int, A)", "operator<<<int>"},
     {"f"},
     {""},
     {"_Z"},
@@ -46,7 +55,7 @@ TEST(long_names_are_demangled)
 TEST(deep_and_exponential_symbols_are_refused)
 {
     ck_assert_ptr_null(
-        demangled(formatted("_Z1f%si", repeated("P", 8000)), PFK_DEMANGLE_SIGNATURE));
+        demangled(formatted("_Z1f%s", repeated("1AI", 2700)), PFK_DEMANGLE_SIGNATURE));
     ck_assert_ptr_null(demangled(formatted("_Z1f%si", repeated("P", 1 << 20)), PFK_DEMANGLE_NAME));
     char *symbol = "_Z1f1AIiiE";
     for (const char *id = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"; *id; id++)
