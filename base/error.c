@@ -1,4 +1,7 @@
+/* Errors and warnings: filling them in, and rendering them. */
 #include "base/error.h"
+
+#include "base/text/printable.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -75,15 +78,9 @@ const char *pfk_error_format(const pfk_error *err, char *text, size_t size)
 pfk_excerpt pfk_excerpt_of(const void *bytes, size_t size)
 {
     pfk_excerpt excerpt;
-    const unsigned char *source = bytes;
-    size_t taken = 0;
-    size_t length = 0;
-    for (; taken < size && length + sizeof "\\x00..." <= sizeof excerpt.text; taken++) {
-        if (source[taken] < ' ' || source[taken] == 0x7f)
-            length += (size_t)snprintf(excerpt.text + length, 5, "\\x%02x", source[taken]);
-        else
-            excerpt.text[length++] = (char)source[taken];
-    }
-    snprintf(excerpt.text + length, sizeof "...", "%s", taken < size ? "..." : "");
+    const char *cut = "...";
+    bool is_whole = pfk_escape(excerpt.text, sizeof excerpt.text - strlen(cut), bytes, size);
+    if (!is_whole)
+        memcpy(strchr(excerpt.text, '\0'), cut, strlen(cut) + 1);
     return excerpt;
 }

@@ -62,7 +62,7 @@ void pfk_warn_located(const pfk_warnings *warnings, pfk_remedy remedy, pfk_code 
     pfk_warn_located(warnings, remedy, code, path, line, PFK_NO_OFFSET, __VA_ARGS__)
 #define pfk_warn(warnings, ...) pfk_warn_with(warnings, PFK_REMEDY_NONE, __VA_ARGS__)
 
-/* Users' bytes made fit for a message: cut if long, with control characters escaped. */
+/* Users' bytes made fit for a message: cut if long, and escaped as by pfk_escape(). */
 typedef struct pfk_excerpt {
     char text[208];
 } pfk_excerpt;

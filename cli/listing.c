@@ -71,9 +71,12 @@ bool list_functions(const listing_settings *settings, const pfk_profile *profile
     if (ok)
         fprintf(stderr, "Functions sorted by %s count:\n",
                 list.by_edges ? "total branch" : "execution");
-    for (size_t i = 0; ok && i < list.count; i++)
-        fprintf(stderr, "%s : %" PRIu64 "\n", list.functions[i].name.string,
-                list.functions[i].count);
+    for (size_t i = 0; ok && i < list.count; i++) {
+        pfk_name name = list.functions[i].name;
+        char *shown = lasting_memory(name.size + 1, 4);
+        pfk_escape(shown, 4 * name.size + 1, name.string, name.size);
+        fprintf(stderr, "%s : %" PRIu64 "\n", shown, list.functions[i].count);
+    }
     free(list.functions);
     return ok;
 }

@@ -1,18 +1,19 @@
+/* Messages on standard error. */
 #include "cli/common.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 __attribute__((format(printf, 1, 0))) static void say_list(const char *format, va_list args)
 {
     char text[MESSAGE_SIZE];
     vsnprintf(text, sizeof text, format, args);
     /* File names and arguments can hold anything. */
-    for (char *c = text; *c; c++)
-        if ((unsigned char)*c < ' ' && *c != '\n')
-            *c = '?';
+    char shown[4 * MESSAGE_SIZE];
+    pfk_escape(shown, sizeof shown, text, strlen(text));
     erase_progress();
-    fprintf(stderr, "profkit: %s\n", text);
+    fprintf(stderr, "profkit: %s\n", shown);
 }
 
 void say(const char *format, ...)

@@ -1,5 +1,7 @@
 #include "formats/stream.h"
 
+#include "base/files/lines.h"
+
 enum {
     BLOCK_SIZE = 128 << 10 /* stays in cache between reading and parsing */
 };
@@ -8,44 +10,12 @@ typedef struct streaming {
     pthread_mutex_t lock; /* guards the rest, and the input */
     pfk_stream *stream;
     pfk_buffer carry; /* what was read beyond the last block */
+    pfk_line_gauge gauge;
     bool ended, failed;
     uint64_t lines_taken; /* counted ahead of the parsers, only for an observer */
     pfk_text_place failed_at;
     pfk_error *err;
 } streaming;
-
-/* Fill `block` up to a cut, with a final newline. The lock is held. */
-static bool take_block(streaming *file, pfk_buffer *block, pfk_error *err)
-{
-    block->size = 0;
-    pfk_put_bytes(block, file->carry.data, file->carry.size);
-    file->carry.size = 0;
-    for (size_t cut = 0; !cut && !file->ended;) {
-        if (block->size > PFK_MAX_LOAD_SIZE)
-            return pfk_fail(err, PFK_E_LIMIT, "a line or function takes more than 4 GiB");
-        char *fresh = pfk_buffer_reserve(block, BLOCK_SIZE + PFK_SCAN_MARGIN + 1);
-        size_t got;
-        if (!fresh || block->failed)
-            return pfk_fail_memory(err);
-        if (!pfk_input_read(file->stream->reader->input, fresh, BLOCK_SIZE, &got, err))
-            return false;
-        block->size += got;
-        cut = got == BLOCK_SIZE ? file->stream->last_cut(fresh, got) : 0;
-        /* The parser will refuse a NUL, so there is no need to look further for a cut. */
-        file->ended = got < BLOCK_SIZE || (!cut && memchr(fresh, 0, got));
-        if (cut) {
-            pfk_put_bytes(&file->carry, fresh + cut, got - cut);
-            block->size -= got - cut;
-        }
-    }
-    if (block->size && block->data[block->size - 1] != '\n') {
-        file->stream->lacks_newline = true;
-        block->data[block->size++] = '\n';
-    }
-    memset(block->data + block->size, 0, PFK_SCAN_MARGIN);
-    return (!file->carry.failed && pfk_vec_push(&file->stream->line_counts, 0)) ||
-           pfk_fail_memory(err);
-}
 
 /* Sums that fit a byte let the compiler count a whole vector at a time. */
 static uint64_t count_lines(const char *text, size_t size)
@@ -65,6 +35,43 @@ static uint64_t count_lines(const char *text, size_t size)
     return lines;
 }
 
+/* Fill `block` up to a cut, with a final newline. The lock is held. */
+static bool take_block(streaming *file, pfk_buffer *block, pfk_text_place *place, pfk_error *err)
+{
+    block->size = 0;
+    pfk_put_bytes(block, file->carry.data, file->carry.size);
+    file->carry.size = 0;
+    for (size_t cut = 0; !cut && !file->ended;) {
+        if (block->size > PFK_MAX_LOAD_SIZE)
+            return pfk_fail(err, PFK_E_LIMIT, "a function takes more than 4 GiB");
+        char *fresh = pfk_buffer_reserve(block, BLOCK_SIZE + PFK_SCAN_MARGIN + 1);
+        size_t got;
+        if (!fresh || block->failed)
+            return pfk_fail_memory(err);
+        if (!pfk_input_read(file->stream->reader->input, fresh, BLOCK_SIZE, &got, err))
+            return false;
+        if (!pfk_gauge_piece(&file->gauge, fresh, got, err)) {
+            place->line = (uint32_t)count_lines(block->data, block->size) + 1;
+            return false;
+        }
+        block->size += got;
+        cut = got == BLOCK_SIZE ? file->stream->last_cut(fresh, got) : 0;
+        /* The parser will refuse a NUL, so there is no need to look further for a cut. */
+        file->ended = got < BLOCK_SIZE || (!cut && memchr(fresh, 0, got));
+        if (cut) {
+            pfk_put_bytes(&file->carry, fresh + cut, got - cut);
+            block->size -= got - cut;
+        }
+    }
+    if (block->size && block->data[block->size - 1] != '\n') {
+        file->stream->lacks_newline = true;
+        block->data[block->size++] = '\n';
+    }
+    memset(block->data + block->size, 0, PFK_SCAN_MARGIN);
+    return (!file->carry.failed && pfk_vec_push(&file->stream->line_counts, 0)) ||
+           pfk_fail_memory(err);
+}
+
 /* False when there is nothing more to do. */
 static bool parse_next_block(streaming *file, unsigned worker, pfk_buffer *bytes)
 {
@@ -74,7 +81,7 @@ static bool parse_next_block(streaming *file, unsigned worker, pfk_buffer *bytes
     bool more = !file->ended && !file->failed;
     pfk_text_block block = {.place.block = (uint32_t)stream->line_counts.count,
                             .lines_before = file->lines_taken};
-    bool ok = more && take_block(file, bytes, &err);
+    bool ok = more && take_block(file, bytes, &block.place, &err);
     file->ended |= !ok;
     if (ok && stream->reader->observer)
         file->lines_taken += count_lines(bytes->data, bytes->size);

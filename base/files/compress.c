@@ -31,6 +31,14 @@ bool pfk_is_gzip(const void *bytes, size_t size)
     return size >= 3 && !memcmp(bytes, "\x1f\x8b\x08", 3);
 }
 
+size_t pfk_padding_size(const char *bytes, size_t size)
+{
+    size_t zeros = 0;
+    while (zeros < size && !bytes[zeros])
+        zeros++;
+    return zeros;
+}
+
 /* Unpack the member at `*offset`, and step over it, unless `out` would need more than `most`. */
 static bool gunzip_member(struct libdeflate_decompressor *inflater, const char *packed, size_t size,
                           size_t *offset, size_t most, pfk_buffer *out, pfk_error *err)
@@ -44,6 +52,7 @@ static bool gunzip_member(struct libdeflate_decompressor *inflater, const char *
                                           out->data + out->size, room, &consumed, &produced);
         if (result == LIBDEFLATE_SUCCESS) {
             *offset += consumed;
+            *offset += pfk_padding_size(packed + *offset, size - *offset);
             out->size += produced;
             break;
         }
@@ -66,7 +75,8 @@ bool pfk_gunzip(const char *packed, size_t size, size_t most, pfk_buffer *out, s
     if (stated >= most && stated / MAX_DEFLATE_RATIO <= size)
         return true;
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    bool ok = (inflater && pfk_buffer_reserve(out, PFK_MIN(stated, 64 * size) + 1)) ||
+    bool ok = (inflater &&
+               pfk_buffer_reserve(out, (stated ? PFK_MIN(stated, 64 * size) : 4 * size) + 1)) ||
               pfk_fail_memory(err);
     for (size_t before = SIZE_MAX; ok && *consumed < size && *consumed != before;) {
         before = *consumed;

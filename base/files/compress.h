@@ -7,6 +7,10 @@
 bool pfk_is_zstd(const void *bytes, size_t size);
 bool pfk_is_gzip(const void *bytes, size_t size);
 
+/* The zeros at `bytes`, with which tapes and `dd conv=sync` fill the block after a member or frame.
+ */
+size_t pfk_padding_size(const char *bytes, size_t size);
+
 #define PFK_DAMAGED_GZIP "the gzip data is damaged or cut short"
 
 /*

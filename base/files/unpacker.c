@@ -8,7 +8,9 @@
 #include <zstd_errors.h>
 
 enum {
-    GZIP_WINDOW_BITS = MAX_WBITS + 16
+    GZIP_WINDOW_BITS = MAX_WBITS + 16,
+    /* The most that `zstd --long` takes. A window's pages are used only as it fills. */
+    ZSTD_WINDOW_BITS = 31,
 };
 
 struct pfk_unpacker {
@@ -20,8 +22,11 @@ struct pfk_unpacker {
 pfk_unpacker *pfk_unpacker_new(bool is_zstd)
 {
     pfk_unpacker *unpacker = calloc(1, sizeof *unpacker);
-    if (unpacker && (is_zstd ? (unpacker->zstd = ZSTD_createDStream()) != NULL
-                             : inflateInit2(&unpacker->gzip, GZIP_WINDOW_BITS) == Z_OK))
+    if (unpacker && is_zstd && (unpacker->zstd = ZSTD_createDStream())) {
+        ZSTD_DCtx_setParameter(unpacker->zstd, ZSTD_d_windowLogMax, ZSTD_WINDOW_BITS);
+        return unpacker;
+    }
+    if (unpacker && !is_zstd && inflateInit2(&unpacker->gzip, GZIP_WINDOW_BITS) == Z_OK)
         return unpacker;
     free(unpacker);
     return NULL;
@@ -43,7 +48,13 @@ static bool step_zstd(pfk_unpacker *unpacker, pfk_window *packed, void *bytes, s
     ZSTD_outBuffer out = {bytes, size, 0};
     size_t status = ZSTD_decompressStream(unpacker->zstd, &out, &in);
     if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
-        return pfk_fail_memory(err);
+        return pfk_fail(
+            err, PFK_E_MEMORY,
+            "out of memory for the window of the zstd data; unpack it with 'zstd -d --long=31'");
+    if (ZSTD_getErrorCode(status) == ZSTD_error_dictionary_wrong)
+        return pfk_fail(
+            err, PFK_E_UNSUPPORTED,
+            "the zstd data needs its dictionary; unpack it with 'zstd -d -D DICTIONARY'");
     if (ZSTD_isError(status))
         return pfk_fail(err, PFK_E_MALFORMED, "cannot unpack zstd data: %s",
                         ZSTD_getErrorName(status));
@@ -76,6 +87,8 @@ static bool step_gzip(pfk_unpacker *unpacker, pfk_window *packed, void *bytes, s
 bool pfk_unpack(pfk_unpacker *unpacker, pfk_window *packed, char *bytes, size_t size, size_t *got,
                 pfk_error *err)
 {
+    if (!unpacker->is_inside)
+        packed->used += pfk_padding_size(packed->data + packed->used, packed->size - packed->used);
     bool is_starved = packed->used == packed->size;
     *got = 0;
     if (is_starved && !unpacker->is_inside)

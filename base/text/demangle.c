@@ -1,7 +1,7 @@
 /*
- * libiberty reads Rust and most C++, and can leave out a function's parameters. What it cannot read,
- * such as the constraints and template parameter declarations that clang mangles since version 18,
- * goes to LLVM's demangler from libc++abi.
+ * libiberty reads Rust and most C++, and can leave out a function's parameters. What it cannot
+ * read, such as the constraints and template parameter declarations that clang mangles since
+ * version 18, goes to LLVM's demangler from libc++abi.
  */
 #include "base/text/demangle.h"
 
@@ -52,8 +52,8 @@ static bool attempt(pfk_buffer *out, demangler *demangle, const char *symbol, in
 
 /*
  * LLVM's demangler has no limits, and aborts if memory runs out. So cmake/demangler.cmake binds its
- * allocations to the functions below, which draw on a bounded arena and jump out when that is spent.
- * They get no context, so they find that of the calling thread's current call here.
+ * allocations to the functions below, which draw on a bounded arena and jump out when that is
+ * spent. They get no context, so they find that of the calling thread's current call here.
  */
 typedef struct bounded_heap {
     pfk_arena arena;
@@ -188,5 +188,6 @@ bool pfk_put_demangled(pfk_buffer *out, const char *symbol, size_t size, pfk_dem
     /* Rust goes first, since its legacy symbols are valid C++ too. */
     int options = DMGL_NO_RECURSE_LIMIT | (detail == PFK_DEMANGLE_SIGNATURE ? DMGL_PARAMS : 0);
     return attempt(out, rust_demangle_callback, copy, 0) ||
-           (copy[1] == 'Z' && (attempt(out, cplus_demangle_v3_callback, copy, options) || attempt_llvm(out, copy, detail)));
+           (copy[1] == 'Z' && (attempt(out, cplus_demangle_v3_callback, copy, options) ||
+                               attempt_llvm(out, copy, detail)));
 }

@@ -1,7 +1,10 @@
+/* Escaping control characters and invalid UTF-8. */
 #include "base/text/printable.h"
 
 #include "base/files/cursor.h"
 #include "base/text/utf8.h"
+
+#include <stdio.h>
 
 /* Whether eight bytes all lie between a space and a tilde. */
 static bool is_printable_word(uint64_t word)
@@ -37,4 +40,23 @@ void pfk_put_printable(pfk_buffer *out, const char *bytes, size_t size)
         if (at < size)
             pfk_put_format(out, "\\x%02x", (unsigned char)bytes[at]);
     }
+}
+
+bool pfk_escape(char *text, size_t room, const char *bytes, size_t size)
+{
+    size_t at = 0;
+    for (size_t written; at < size; text += written, room -= written) {
+        int length = pfk_utf8_length(bytes + at, size - at);
+        bool is_plain = length > 0 && pfk_printable_length(bytes + at, (size_t)length);
+        written = is_plain ? (size_t)length : strlen("\\x00");
+        if (written >= room)
+            break;
+        if (is_plain)
+            memcpy(text, bytes + at, written);
+        else
+            snprintf(text, room, "\\x%02x", (unsigned char)bytes[at]);
+        at += is_plain ? written : 1;
+    }
+    *text = '\0';
+    return at == size;
 }

@@ -8,6 +8,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+/* An escape such as \x01 takes four bytes for one. */
+#define MAX_VALUE_SIZE (4 * PFK_MAX_NAME_SIZE + (1 << 20))
+
 #define STANDARD_TAG "tag:yaml.org,2002:"
 
 /* libyaml rejects a whole chunk for one bad byte, which a peek should get as close to as it can. */
@@ -32,6 +35,10 @@ static int read_chunk(void *context, unsigned char *bytes, size_t size, size_t *
     in->failed = !pfk_input_read(in->input, bytes, PFK_MIN(size, in->chunk_size), got, in->err);
     if (!in->failed && *got)
         in->last_byte = (char)bytes[*got - 1];
+    /* libyaml buffers a whole value, however long. */
+    if (!in->failed && (in->since_event += *got) > MAX_VALUE_SIZE)
+        pfk_yaml_fail_at(in, in->parser.mark.line + 1, PFK_E_LIMIT,
+                         "a name or other value is longer than 16 MiB");
     return !in->failed;
 }
 
@@ -95,6 +102,7 @@ static bool advance(pfk_yaml *in)
     if (pfk_unlikely(in->failed))
         return false;
     yaml_event_delete(event);
+    in->since_event = 0;
     if (pfk_unlikely(!yaml_parser_parse(&in->parser, event))) {
         fail_to_parse(in);
         return false;

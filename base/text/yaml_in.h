@@ -33,8 +33,9 @@ typedef struct pfk_yaml {
     bool failed;
     pfk_error *err;
     pfk_input *input;
-    size_t chunk_size; /* the most that libyaml is given at once */
-    char last_byte;    /* of the input so far */
+    size_t chunk_size;  /* the most that libyaml is given at once */
+    size_t since_event; /* bytes read since the last event */
+    char last_byte;     /* of the input so far */
     /* Once closed. */
     bool has_end_marker; /* the last document ends with "..." */
     bool unterminated;   /* the end is neither that, a newline nor a closing brace */

@@ -60,6 +60,13 @@ enum {
 PFK_API const char *pfk_error_format(const pfk_error *err, char *text, size_t size);
 
 /*
+ * Copy `size` bytes to `text` so that a terminal shows them and does not obey them: control
+ * characters and what is not UTF-8 become \x1b and so on. The result ends in NUL. False if it was
+ * cut to fit `room`, which is at least 1.
+ */
+PFK_API bool pfk_escape(char *text, size_t room, const char *bytes, size_t size);
+
+/*
  * Hears of what a successful call skipped, dropped or doubts. It is called on the caller's
  * thread, in an order that does not depend on the thread count. `warn` may be NULL.
  */

@@ -18,6 +18,9 @@
 /* Bytes in one name. Real names reach a few thousand. */
 #define PFK_MAX_NAME_SIZE (1ULL << 24)
 
+/* Bytes in one line of a text file. */
+#define PFK_MAX_LINE_SIZE (1ULL << 27)
+
 /* Bytes that are held in one piece: a binary section, an unpacked file, a function's text. */
 #define PFK_MAX_LOAD_SIZE (1ULL << 32)
 
