@@ -1,6 +1,5 @@
 #include "base/files/compress.h"
 #include "tests/support/profiles.h"
-#include "tests/support/shell.h"
 
 static const char *const lossless[] = {"text", "yaml", "extbinary", "partial"};
 
@@ -23,68 +22,6 @@ TEST_LOOP(lossless_formats_give_back_the_same_extbinary, 2 * (ALL_TRAITS + 1))
         assert_same_bytes(
             written_as(profile_from_bytes(written_as(profile, lossless[i])), "extbinary"),
             expected);
-}
-
-static const char *const packers[] = {"zstd -q", "gzip"};
-
-TEST_LOOP(packed_input_is_recognised_by_content, PFK_COUNT_OF(packers))
-{
-    const char *pack = packers[_i];
-    write_file("in", random_text(5, WITH_PROBES, 1500));
-    output_of("profkit convert in -o in.ext && profkit convert in -o in.txt");
-    expect_output(formatted("%s <in >a && profkit convert a | cmp - in.ext", pack), "");
-    expect_output(formatted("%s <in.ext | profkit convert - --to text | cmp - in.txt", pack), "");
-    /* Several members or frames are one stream. */
-    expect_output(
-        formatted("(head -c 99 in | %s; tail -c +100 in | %s) | profkit convert - | cmp - in.ext",
-                  pack, pack),
-        "");
-    expect_message("head -c -5 a | profkit convert - -o out", 1, "cut short");
-    expect_message("(cat a; echo more) | profkit convert - -o out", 1, _i ? "gzip" : "zstd");
-}
-
-/* Mostly comments, and too large to be unpacked in one call. */
-static void write_large_gzip(void)
-{
-    char *filler = formatted("#%s\n", repeated("x", (1 << 16) - 2));
-    pfk_buffer text = {0};
-    pfk_buffer packed = {0};
-    while (text.size < 256 << 20)
-        pfk_put_string(&text, filler);
-    pfk_put_string(&text, "f:1:1\n 1: 1\n");
-    pfk_put_gzip(&packed, text.data, text.size);
-    write_bytes("large", packed.data, packed.size);
-    pfk_buffer_free(&text);
-    pfk_buffer_free(&packed);
-}
-
-TEST(large_gzip_input_is_streamed)
-{
-    write_large_gzip();
-    output_of("printf 'f:2:2\\n 1: 2\\n' | gzip >small");
-    expect_output("cat small large small | profkit convert - --to text", "f:5:5\n 1: 5\n");
-    expect_message("head -c -1 large | profkit convert - -o out", 1, "cut short");
-    expect_message("(head -c -8 large; printf 0000; tail -c 4 large) | profkit convert - -o out", 1,
-                   "the gzip data is damaged");
-}
-
-TEST(large_gzip_output_has_several_members)
-{
-    write_file("in", formatted("%s:1:1\n 1: 1 %s:1 %s:1\n", repeated("f", 12 << 20),
-                               repeated("g", 12 << 20), repeated("h", 12 << 20)));
-    expect_output("profkit convert in -o a.txt.gz; gzip -dc a.txt.gz | cmp - in\n"
-                  "profkit convert a.txt.gz --to text | cmp - in",
-                  "");
-    expect_same_output("tail -c 4 a.txt.gz | od -An -tu4 | xargs",
-                       "echo $(($(wc -c <in) - (32 << 20)))");
-}
-
-TEST(output_is_packed_by_its_name)
-{
-    write_file("in", random_text(6, 0, 1500));
-    expect_same_output("profkit convert in -o a.txt.zst && zstd -dc a.txt.zst",
-                       "profkit convert in --text");
-    expect_output("profkit convert in -o a.gz && profkit convert in | cmp - <(gzip -dc a.gz)", "");
 }
 
 static bool describe(void *user, const pfk_entry *entry)

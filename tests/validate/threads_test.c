@@ -1,4 +1,5 @@
-#include "tests/validate/findings.h"
+#include "tests/support/profiles.h"
+#include "tests/support/shell.h"
 
 #include <profkit/validate.h>
 

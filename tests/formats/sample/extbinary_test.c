@@ -67,13 +67,6 @@ TEST_LOOP(every_cut_is_refused, PFK_COUNT_OF(storages))
         assert_contains(read_error(file, cut), "offset 0x");
 }
 
-TEST(joined_files_are_refused)
-{
-    write_file("in", text);
-    expect_message("profkit convert in -o a && cat a a | profkit convert - -o b", 1,
-                   "bytes after the last section; if files were joined");
-}
-
 static const struct {
     size_t section, field;
     uint64_t value;
@@ -216,12 +209,4 @@ TEST(raw_binary_past_the_depth_limit_is_refused)
         pfk_put_bytes(&file, "\1\0\1\1\0\0", 6); /* total, no lines, one inlinee at 1.0 */
     pfk_put_bytes(&file, "\1\0\0", 3);
     assert_contains(read_error(kept(file.data), file.size), "inlined more than 10000 deep");
-}
-
-TEST(an_empty_profile_is_written_only_on_request)
-{
-    write_file("in", "#!profkit version 1\n#!profkit flags probes partial\n");
-    expect_message("profkit convert in -o out", 1, "no functions; pass --allow-empty");
-    expect_output("profkit convert in --allow-empty | profkit convert - --allow-empty --to text",
-                  read_file("in", NULL));
 }

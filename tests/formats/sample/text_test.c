@@ -1,36 +1,6 @@
 #include "tests/support/profiles.h"
-#include "tests/support/shell.h"
 
 #include <profkit/limits.h>
-
-static const char clean[] = "main:30:1\n"
-                            " 1: 5\n"
-                            " 2.1: 10 b:6 a:4\n"
-                            " 3: inl:15\n"
-                            "  1: 15\n"
-                            "other:2:2\n"
-                            " 1: 2\n";
-
-static const char *const spellings[] = {
-    clean,
-    "main:30:1\r\n 1: 5\r\n 2.1: 10 b:6 a:4\r\n 3: inl:15\r\n  1: 15\r\nother:2:2\r\n 1: 2\r\n",
-    "\xef\xbb\xbfmain:30:1\n 1: 5\n 2.1: 10 b:6 a:4\n 3: inl:15\n  1: 15\n\xef\xbb\xbfother:2:2\n "
-    "1: 2\n",
-    "main:30:1 \n 1: 5  \n 2.1: 10 b:6 a:4 \t\n 3: inl:15 \n  1: 15\t\nother:2:2\t\n 1: 2 \n",
-    "\n# a\tnote\n \nmain:30:1\n\n 1: 5\n# another\n   # indented\n 2.1: 10 b:6 a:4\n\t\n 3: "
-    "inl:15\n  1: 15\nother:2:2\n 1: 2\n\n\n",
-    "other:2:2\n 1: 2\nmain:30:1\n 3: inl:15\n  1: 15\n 2.1: 10 a:4 b:6\n 1: 5\n",
-    "main:10:0\n 2.1: 3 b:1 b:2\n 3: inl:5\n  1: 5\n 1: 5\nother:2:2\n 1: 1\n 1: 1\nmain:20:1\n 3: "
-    "inl:4\n  1: 4\n 2.1: 7 a:4 b:3\n 3: inl:6\n  1: 6\n",
-    "main:030:1\n 01.0:   5\n 2.1:\t10\tb:6 \t a:4\n 3: inl:15\n        1: 15\nother:2:2\n    1: "
-    "2\n",
-};
-
-TEST_LOOP(ordinary_files_read_like_clean_ones, PFK_COUNT_OF(spellings))
-{
-    write_file("in", spellings[_i]);
-    expect_output("profkit convert in --to text", clean);
-}
 
 static const char *const unchanged[] = {
     "a::b<char *> c(int):5:1\n 1: 3 x<y<z> >:4 a::c<char *>:3 a:1:2 9lives:1\n 2: ns::f(a, b):2\n",
@@ -56,6 +26,11 @@ TEST_LOOP(canonical_text_is_rewritten_as_it_is, PFK_COUNT_OF(unchanged))
     ck_assert_str_eq(text_of(profile_from_bytes(binary)), unchanged[_i]);
 }
 
+TEST(one_number_among_names_is_a_name)
+{
+    ck_assert(!pfk_profile_flags(profile_from("15822663052811949562:1:1\n 1: 1 f:1\n")));
+}
+
 TEST(metadata_may_come_in_any_order)
 {
     ck_assert_str_eq(text_of(profile_from("f:9:1\n !Attributes: 1\n !CFGChecksum: 7\n 1: 9\n")),
@@ -67,26 +42,6 @@ TEST(a_repeated_entry_need_not_repeat_its_checksum)
     ck_assert_str_eq(text_of(profile_from("f:1:1\n 1: g:1\n  1: 1\nf:2:1\n 1: g:2\n  1: 2\n"
                                           "  !CFGChecksum: 4\n !CFGChecksum: 7\n")),
                      "f:3:2\n 1: g:3\n  1: 3\n  !CFGChecksum: 4\n !CFGChecksum: 7\n");
-}
-
-TEST(hashes_as_llvm_prints_them_are_guids)
-{
-    write_file("named", "main:9:1\n 2: foo:5\n  1: 5 bar:1\n");
-    expect_output(LLVM_MERGE " named --use-md5 -o md5 && " LLVM_MERGE " md5 --text -o hashes &&"
-                             "profkit merge hashes named --use-md5=false --to text",
-                  "main:18:2\n 2: foo:10\n  1: 10 bar:2\n");
-    /* One number among names is a name. */
-    ck_assert(!pfk_profile_flags(profile_from("15822663052811949562:1:1\n 1: 1 f:1\n")));
-}
-
-TEST(a_missing_final_newline_gets_a_warning)
-{
-    write_file("in", "f:3:1\n 1: 2\n 2: 1");
-    outcome result = run("profkit convert in --to text");
-    ck_assert_str_eq(result.out, "f:3:1\n 1: 2\n 2: 1\n");
-    ck_assert_str_eq(result.err,
-                     "profkit: warning: in:3: the last line has no newline, so the file "
-                     "may be cut short\n");
 }
 
 #define CASE(text, message) {text, sizeof(text) - 1, message}

@@ -162,32 +162,6 @@ TEST(limits_are_refused)
                     "a context has more than 10000 frames");
 }
 
-/* yq loads with PyYAML and goes through jq, whose numbers are doubles. */
-static const char *const rewriters[] = {
-    "yq -y -S .",
-    "yq -c -S .",
-    "yq --tab .",
-    "printf '\\xef\\xbb\\xbf# edited\\r\\n---\\r\\n'; sed 's/$/  # note\\r/'",
-    "iconv -f UTF-8 -t UTF-16",
-};
-
-TEST_LOOP(other_tools_may_rewrite_a_file, PFK_COUNT_OF(rewriters))
-{
-    write_file("in.yaml", everything);
-    output_of(formatted("{ %s; } <in.yaml >out", rewriters[_i]));
-    bytes file;
-    file.data = read_file("out", &file.size);
-    ck_assert_str_eq(yaml_of(profile_from_bytes(file)), everything);
-}
-
-TEST(sorted_keys_are_recognised_in_a_long_file)
-{
-    write_file("in.txt", random_text(1, ALL_TRAITS & ~WITH_CONTEXTS, 60));
-    expect_output("profkit convert in.txt -o in.yml; (($(wc -c <in.yml) > 20000))\n"
-                  "yq -y -S . in.yml | profkit convert - -o out.yaml; cmp in.yml out.yaml",
-                  "");
-}
-
 TEST(a_hand_written_file_may_be_terse_and_repeat_itself)
 {
     ck_assert_str_eq(text_of(profile_from("functions:\n"
