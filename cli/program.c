@@ -29,7 +29,7 @@ bool convert_bolt_profile(const output_settings *output, const given_program *pr
     if (!to_samples && !(flags & PFK_BLOCKS && program->path))
         return true; /* the writer says what is missing */
     pfk_bolt_options options = {program->options.threads, printed_warnings, writing->allow_loss,
-                                program->options.debug_file};
+                                program->options.debug_file, program->options.allow_mismatch};
     const pfk_program *code = NULL;
     pfk_profile *converted = NULL;
     bool ok = to_samples ? pfk_bolt_to_probes(*profile, program->path, &options, &converted, err)

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "convert/sample/versions.h"
-#include "model/bolt/fit.h"
 #include "model/sample/scale.h"
 #include "remap/bolt/versions.h"
 #include "remap/families.h"
@@ -65,7 +64,7 @@ static bool take_as_one_input(pfk_profile *partial, const pfk_program *program,
 
 static bool is_of_the_program(const pfk_profile *input, const pfk_program *program)
 {
-    return input->flags & PFK_BLOCKS && pfk_compare_builds(input, program) == PFK_SAME_BUILD;
+    return input->flags & PFK_BLOCKS && pfk_compare_builds(input, program) == PFK_SAME_BUILD_ID;
 }
 
 /* An ELF file has none of BOLT's hashes, so YAML waits for the sum, which may have them. */
@@ -148,17 +147,7 @@ bool pfk_warn_of_misfits(const pfk_aligner *aligner, const pfk_profile *sum,
     if (program && !program->sampled && !aligner->allow_loss && !(sum->flags & PFK_BLOCKS))
         return warn_of_kept_functions(program, sum, warnings) || pfk_fail_memory(err);
     /* Within one build, a profile merely lacks what did not run. */
-    if (!program || !(sum->flags & PFK_BLOCKS) ||
-        (program->flow_flags && !aligner->carried.functions))
-        return true;
-    pfk_misfits misfits;
-    if (!pfk_count_misfits(sum, program, &misfits))
-        return pfk_fail_memory(err);
-    uint64_t count = misfits.unknown + misfits.stale;
-    if (count)
-        pfk_warn(warnings, PFK_E_VERSIONS, NULL, 0,
-                 "kept %" PRIu64 " function%s that llvm-bolt may ignore or call stale, since no "
-                 "YAML profile of the program's build lists the code to remap onto",
-                 count, pfk_plural(count));
-    return true;
+    return !program || !(sum->flags & PFK_BLOCKS) ||
+           (program->flow_flags && !aligner->carried.functions) ||
+           pfk_check_kept_versions(sum, program, aligner->allow_loss, warnings, err);
 }

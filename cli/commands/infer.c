@@ -76,7 +76,7 @@ static int run_infer(const void *context, string_list operands)
     if (status != EXIT_DONE)
         return status;
     pfk_read_options reading = read_options_from(&settings->input);
-    pfk_infer_options inferring = {reading.threads, printed_warnings};
+    pfk_infer_options inferring = {reading.threads, printed_warnings, settings->output.allow_loss};
 
     pfk_profile *profile = NULL;
     pfk_infer_report report;

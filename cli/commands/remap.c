@@ -35,8 +35,8 @@ static void summarize(const pfk_remap_report *report)
         say("memory lines: %" PRIu64 " accesses dropped, since their code has changed",
             report->dropped_accesses);
     if (report->functions.unchecked)
-        say("functions: %" PRIu64 " kept unchanged, since the program does not list them, so "
-            "llvm-bolt may call them stale; remap onto the ELF file to avoid that",
+        say("functions: %" PRIu64
+            " kept with their own hashes, since the program does not list them",
             report->functions.unchecked);
     if (!samples->moved && !samples->renamed && !samples->dropped && !report->functions.stale &&
         !report->functions.renamed)
@@ -71,7 +71,6 @@ static int run_remap(const void *given, string_list operands)
     if (!pfk_read_path(operands.items[0], &reading, &profile, &err))
         return fail(&err);
     uint32_t flags = pfk_profile_flags(profile);
-    bool lacks_code = (flags & (PFK_FLOW | PFK_BLOCKS)) == PFK_FLOW && !settings->old_program;
     given_program target = program_from(settings->program, settings->debug_file, &settings->input);
     given_program origin =
         program_from(settings->old_program, settings->old_debug_file, &settings->input);
@@ -88,9 +87,6 @@ static int run_remap(const void *given, string_list operands)
                         &report, &err);
     if (ok)
         summarize(&report);
-    if (ok && lacks_code && (report.functions.stale || report.samples.dropped))
-        say("note: fdata does not describe the code, so functions that no longer fit keep only "
-            "their entry counts; to carry them over, pass the profiled binary with --old-program");
     ok = ok && (!settings->report || pfk_write_remap_report(&report, settings->report, &err)) &&
          convert_bolt_profile(&settings->output, &target, &writing, &profile, &err) &&
          apply_output_flags(&settings->output, &writing, profile, &err) &&

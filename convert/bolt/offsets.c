@@ -6,6 +6,8 @@
 
 #include "model/bolt/depth_first.h"
 #include "model/bolt/totals.h"
+#include "remap/bolt/versions.h"
+#include "remap/identity.h"
 
 #include <inttypes.h>
 
@@ -285,11 +287,21 @@ static bool is_hotter(const pfk_pool *pool, const pfk_stale *a, const pfk_stale 
                                          : pfk_compare_names(pool, first->name, second->name) < 0;
 }
 
-bool pfk_excuse_stale(const pfk_pool *pool, const pfk_stale_list *stale,
-                      const pfk_bolt_options *options, pfk_error *err)
+bool pfk_check_convertible(const pfk_profile *profile, const pfk_program *program, unsigned threads,
+                           pfk_error *err)
+{
+    if (program->flow_flags || !program->machine_functions.count)
+        return pfk_fail_with(err, PFK_REMEDY_GIVE_PROGRAM, PFK_E_ARGUMENT,
+                             "only the ELF file tells the offsets of blocks");
+    return pfk_check_belongs(profile, program, threads, err);
+}
+
+bool pfk_excuse_stale(const pfk_profile *profile, const pfk_program *program,
+                      const pfk_stale_list *stale, const pfk_bolt_options *options, pfk_error *err)
 {
     if (!stale->count)
-        return true;
+        return options->allow_loss || pfk_check_build_id(profile, program, "program", err);
+    const pfk_pool *pool = profile->pool;
     const pfk_stale *hottest = stale->items;
     uint64_t counts = 0;
     for (const pfk_stale *each = stale->items; each < stale->items + stale->count; each++) {
@@ -306,10 +318,9 @@ bool pfk_excuse_stale(const pfk_pool *pool, const pfk_stale_list *stale,
     if (options->allow_loss)
         pfk_warn(&options->warnings, PFK_E_LOSS, NULL, 0, "dropped %s", summary.cause);
     return options->allow_loss ||
-           pfk_fail(err, PFK_E_MISMATCH,
-                    "the profile has %.600s; give the binary that it was taken from, remap it onto "
-                    "this one, or pass --allow-loss to drop them",
-                    summary.cause);
+           pfk_fail_with(err, PFK_REMEDY_REMAP_FIRST, PFK_E_MISMATCH,
+                         "the profile has %.600s, so it was taken from another build",
+                         summary.cause);
 }
 
 bool pfk_bolt_to_offsets(const pfk_profile *profile, const pfk_program *program,
@@ -318,16 +329,14 @@ bool pfk_bolt_to_offsets(const pfk_profile *profile, const pfk_program *program,
     *result = NULL;
     if (!(profile->flags & PFK_BLOCKS))
         return pfk_fail(err, PFK_E_ARGUMENT, "this is not one of BOLT's profiles by blocks");
-    if (program->sampled || !program->machine_functions.count)
-        return pfk_fail(err, PFK_E_ARGUMENT,
-                        "only the binary tells the offsets of blocks; give its ELF file with "
-                        "--program");
+    if (!pfk_check_convertible(profile, program, options ? options->threads : 0, err))
+        return false;
     pfk_profile *converted = pfk_profile_new(&pfk_bolt_family, profile->pool);
     pfk_stale_list stale = {0};
     bool ok =
         ((converted && pfk_flow_by_offsets(profile, program, converted, &stale)) ||
          pfk_fail_memory(err)) &&
-        pfk_excuse_stale(profile->pool, &stale, options ? options : &(pfk_bolt_options){0}, err);
+        pfk_excuse_stale(profile, program, &stale, options ? options : &(pfk_bolt_options){0}, err);
     free(stale.items);
     if (ok)
         *result = converted;

@@ -29,8 +29,13 @@ typedef PFK_VEC(pfk_stale) pfk_stale_list;
 PFK_NODISCARD bool pfk_flow_by_offsets(const pfk_profile *profile, const pfk_program *program,
                                        pfk_profile *result, pfk_stale_list *stale);
 
-/* Unless the list is empty, fail or warn as the options say. */
-PFK_NODISCARD bool pfk_excuse_stale(const pfk_pool *pool, const pfk_stale_list *stale,
-                                    const pfk_bolt_options *options, pfk_error *err);
+/* Fail unless the program has machine code, and the profile is of some build of it. */
+PFK_NODISCARD bool pfk_check_convertible(const pfk_profile *profile, const pfk_program *program,
+                                         unsigned threads, pfk_error *err);
+
+/* Fail if the program is another build than the profile's; or warn, if loss is allowed. */
+PFK_NODISCARD bool pfk_excuse_stale(const pfk_profile *profile, const pfk_program *program,
+                                    const pfk_stale_list *stale, const pfk_bolt_options *options,
+                                    pfk_error *err);
 
 #endif

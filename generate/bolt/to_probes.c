@@ -6,6 +6,7 @@
 
 #include "generate/sample/fill.h"
 #include "program/bolt/machine.h"
+#include "remap/bolt/versions.h"
 
 typedef struct bridging {
     const pfk_profile *profile;
@@ -97,26 +98,25 @@ static bool cross(bridging *job, const char *binary, pfk_error *err)
     if (!job->result || !job->program || !find_trees(job->profile, &has_trees))
         return pfk_fail_memory(err);
     if (!binary)
-        return has_trees
-                   ? pfk_fill_by_listed_probes(job->profile, NULL, job->result, err)
-                   : pfk_fail(err, PFK_E_LOSS,
-                              "this profile of BOLT's lists no pseudo probes; it converts to a "
-                              "sample profile if its binary has them and is given with "
-                              "--program");
-    if (!open_binary(job, binary, err))
+        return has_trees ? pfk_fill_by_listed_probes(job->profile, NULL, job->result, err)
+                         : pfk_fail_with(err, PFK_REMEDY_GIVE_PROGRAM, PFK_E_LOSS,
+                                         "this profile of BOLT's lists no pseudo probes, so a "
+                                         "sample profile needs those of the program");
+    job->program->allow_mismatch = job->loading.allow_mismatch = job->options->allow_mismatch;
+    if (!open_binary(job, binary, err) ||
+        !pfk_check_convertible(job->profile, job->program, job->loading.threads, err))
         return false;
     if (!count_flow(job))
         return pfk_fail_memory(err);
     forget_harmless_misfits(job);
-    if (job->stale.count && has_trees) {
+    if (has_trees && (job->stale.count || (!job->options->allow_mismatch &&
+                                           pfk_names_another_binary(job->profile, job->program)))) {
         pfk_warn(&job->options->warnings, PFK_E_MISMATCH, pfk_input_name(binary), 0,
-                 "the profile does not fit this binary in %zu function%s, so only names were taken "
-                 "from it",
-                 job->stale.count, pfk_plural(job->stale.count));
+                 "the profile is of another build, so only names were taken from this one");
         return pfk_fill_by_listed_probes(job->profile, &job->binary.catalog.probes, job->result,
                                          err);
     }
-    return pfk_excuse_stale(job->profile->pool, &job->stale, job->options, err) &&
+    return pfk_excuse_stale(job->profile, job->program, &job->stale, job->options, err) &&
            pfk_symbolize(&job->counts, &job->places, &job->generating, job->result, err);
 }
 
@@ -134,6 +134,11 @@ bool pfk_bolt_to_probes(const pfk_profile *profile, const char *binary,
     job.loading.debug_file = job.options->debug_file;
     job.generating.plan.warnings = job.options->warnings;
     bool ok = cross(&job, binary, err);
+    if (ok && profile->flags & PFK_NO_BRANCHES && !(profile->flags & PFK_BLOCKS)) {
+        job.result->measurement = profile->measurement;
+        job.result->measurement.timer_samples =
+            (uint64_t)PFK_MIN(pfk_profile_samples(profile), UINT64_MAX);
+    }
     free(job.stale.items);
     pfk_counts_free(&job.counts);
     pfk_profile_free(job.by_offsets);

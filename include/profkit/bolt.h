@@ -9,7 +9,9 @@ typedef struct pfk_bolt_options {
     pfk_warnings warnings;
     /* Drop, with a warning, the functions that do not fit the binary. Default: PFK_E_MISMATCH. */
     bool allow_loss;
-    const char *debug_file; /* see pfk_program_options */
+    /* For pfk_bolt_to_probes(); see pfk_program_options. */
+    const char *debug_file;
+    bool allow_mismatch;
 } pfk_bolt_options;
 
 /*

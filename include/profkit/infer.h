@@ -25,6 +25,8 @@ typedef struct pfk_infer_report {
 typedef struct pfk_infer_options {
     unsigned threads; /* default: all cores */
     pfk_warnings warnings;
+    /* Drop the samples of a BOLT profile that are of another build's code. Default: PFK_E_LOSS. */
+    bool allow_loss;
 } pfk_infer_options;
 
 /*

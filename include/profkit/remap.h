@@ -34,7 +34,7 @@ typedef struct pfk_remap_report {
         uint64_t stale;   /* in the program, but the profile did not fit it */
         uint64_t renamed; /* found under another name */
         uint64_t missing; /* not found */
-        /* Of those, kept in a BOLT profile of what may be another build, and so perhaps stale. */
+        /* Of those, kept with their own hashes because the program is a BOLT profile too. */
         uint64_t unchecked;
     } functions;
     /* As LLVM counts them: the sites with a call target or an inlinee, once per function. */

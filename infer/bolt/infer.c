@@ -7,6 +7,8 @@
 #include "infer/sample/function.h"
 #include "model/bolt/fit.h"
 
+#include <inttypes.h>
+
 enum {
     MOST_REVISIONS = 12 /* each passes added calls one function further down */
 };
@@ -25,6 +27,7 @@ typedef struct subject {
     pfk_function inferred;        /* its latest form, which may have no records */
     uint64_t entries;
     bool may_grow;
+    bool is_of_other_code; /* the program lacks it, or has another version */
     pfk_infer_report report;
 } subject;
 
@@ -33,6 +36,7 @@ typedef struct inference {
     const pfk_program *program; /* or NULL */
     pfk_program *shown;         /* by the profile itself, if it is by blocks */
     uint32_t flags;             /* of the result */
+    uint64_t lost_samples;      /* dropped because they are of other code */
     uint64_t *calls;            /* by name: those to the function's start */
     PFK_VEC(subject) subjects;
     pfk_table is_subject; /* by name */
@@ -192,6 +196,10 @@ static bool infer_function(void *context, unsigned worker_index, size_t index, p
         self->report = (pfk_infer_report){.instances.unsampled = function->profiled != NULL};
     if (graph && !repair(job, self, graph, program))
         return pfk_fail_memory(err);
+    function->is_of_other_code =
+        self->report.instances.stale ||
+        (job->program && !pfk_is_foreign(&self->body) &&
+         !pfk_machine_function_named(job->program, job->profile->pool, function->name));
     drop_samples(self);
     function->report = self->report;
     function->entries = graph ? pfk_entry_flow(&self->flow) : 0;
@@ -277,8 +285,12 @@ static bool infer_all(inference *job, unsigned threads, pfk_profile *result,
     bool ok = job->calls && job->workers && job->builders && infer_functions(job, threads, err) &&
               (job->flags & PFK_BLOCKS || add_unknown_callers(job, report)) &&
               pfk_builders_flush(job->builders, threads, result);
-    for (size_t i = 0; ok && i < job->subjects.count; i++)
-        pfk_add_infer_report(report, &job->subjects.items[i].report);
+    for (size_t i = 0; ok && i < job->subjects.count; i++) {
+        const subject *function = &job->subjects.items[i];
+        pfk_add_infer_report(report, &function->report);
+        pfk_add_to(&job->lost_samples,
+                   function->is_of_other_code ? function->report.dropped_samples : 0);
+    }
     for (unsigned i = 0; job->workers && i < threads; i++) {
         pfk_flow_body_free(&job->workers[i].body);
         pfk_machine_flow_free(&job->workers[i].flow);
@@ -300,13 +312,12 @@ static bool check_program(const pfk_profile *profile, const pfk_program *program
         suits &= program && !program->flow_flags;
     else if (profile->flags & PFK_NO_BRANCHES)
         suits &= has_whole_graphs(program, profile);
-    return suits || pfk_fail(err, PFK_E_MISMATCH,
-                             "there is no control-flow graph for this profile; pass --program "
-                             "with the ELF file that it was taken from");
+    return suits || pfk_fail_with(err, PFK_REMEDY_GIVE_PROGRAM, PFK_E_MISMATCH,
+                                  "only the ELF file has the control-flow graph for this profile");
 }
 
 bool pfk_infer_machine_profile(pfk_profile *profile, const pfk_program *program, unsigned threads,
-                               pfk_infer_report *report, pfk_error *err)
+                               bool allow_loss, pfk_infer_report *report, pfk_error *err)
 {
     inference job = {profile, program, .flags = profile->flags & ~(uint32_t)PFK_NO_BRANCHES};
     if (!check_program(profile, program, err) ||
@@ -314,6 +325,12 @@ bool pfk_infer_machine_profile(pfk_profile *profile, const pfk_program *program,
         return false;
     pfk_profile *result = pfk_profile_new(&pfk_bolt_family, profile->pool);
     bool ok = result ? infer_all(&job, threads, result, report, err) : pfk_fail_memory(err);
+    if (ok && job.lost_samples && !allow_loss)
+        ok = pfk_fail_with(
+            err, PFK_REMEDY_REMAP_FIRST, PFK_E_LOSS,
+            "%" PRIu64
+            " of the samples are of another build's code, so they cannot become edge counts",
+            job.lost_samples);
     if (ok)
         pfk_swap_functions(profile, result);
     pfk_profile_free(result);

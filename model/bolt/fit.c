@@ -9,6 +9,7 @@ const char *pfk_misfit_phrase(pfk_misfit misfit)
         [PFK_MISFIT_SOURCE] = "starts neither at a branch nor at the end of a block",
         [PFK_MISFIT_EDGE] = "is no edge of the control-flow graph",
         [PFK_MISFIT_CALL] = "starts at no call",
+        [PFK_MISFIT_SAMPLE] = "lies inside an instruction",
         [PFK_MISFIT_BLOCK_COUNT] = "has another number of blocks",
         [PFK_MISFIT_HASH] = "has another hash",
         [PFK_MISFIT_INSTRUCTIONS] = "has other instructions",
@@ -96,11 +97,21 @@ static pfk_fit fit_within(const pfk_machine_function *function, uint32_t flags,
     return fit_of_edge(function, from, to);
 }
 
+static bool is_inside_instruction(const pfk_machine_function *function, uint64_t offset)
+{
+    return function->instruction_starts && offset < function->size &&
+           !(function->instruction_starts[offset / 8] >> offset % 8 & 1);
+}
+
 static pfk_fit fit_by_offsets(const pfk_machine_function *function, uint32_t flags, uint32_t name,
                               const pfk_tally *line)
 {
     if (line->kind == PFK_TALLY_EDGE || (line->kind == PFK_TALLY_CALL && line->target == name))
         return fit_within(function, flags, line);
+    /* A sample that was translated back from an optimised binary is only in the right block. */
+    if (line->kind == PFK_TALLY_SAMPLE && !(flags & PFK_BOLTED) &&
+        is_inside_instruction(function, line->from))
+        return verdict(PFK_MISFIT_SAMPLE, block_index_at(function, line->from));
     bool fits = line->kind != PFK_TALLY_CALL || flags & PFK_BOLTED ||
                 pfk_machine_transfer_at(function, line->from);
     return verdict(fits ? PFK_FITS : PFK_MISFIT_CALL, block_index_at(function, line->from));
@@ -204,8 +215,12 @@ bool pfk_count_misfits(const pfk_profile *profile, const pfk_program *program, p
         const pfk_machine_function *code =
             pfk_machine_function_named(program, profile->pool, body.name);
         misfits->unknown += !code;
-        misfits->stale += code && pfk_is_optimisable(code) &&
-                          pfk_misfit_of_body(code, profile->flags, &body, &culprit);
+        bool is_stale = code && pfk_is_optimisable(code) &&
+                        pfk_misfit_of_body(code, profile->flags, &body, &culprit);
+        uint64_t samples = pfk_root(&profile->sample->functions.items[i])->count;
+        misfits->stale += is_stale;
+        misfits->samples += samples;
+        misfits->stale_samples += is_stale ? samples : 0;
     }
     pfk_flow_body_free(&body);
     return ok;

@@ -17,6 +17,7 @@ typedef enum pfk_misfit {
     PFK_MISFIT_SOURCE,
     PFK_MISFIT_EDGE,
     PFK_MISFIT_CALL,
+    PFK_MISFIT_SAMPLE, /* BOLT does not notice this one, and counts the sample for other code */
     /* Of a function by blocks. */
     PFK_MISFIT_BLOCK_COUNT,
     PFK_MISFIT_HASH,
@@ -71,6 +72,7 @@ pfk_misfit pfk_misfit_of_body(const pfk_machine_function *function, uint32_t fla
 typedef struct pfk_misfits {
     uint64_t unknown; /* to the program */
     uint64_t stale;
+    pfk_u128 samples, stale_samples;
 } pfk_misfits;
 
 /* False for lack of memory. */

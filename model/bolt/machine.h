@@ -100,6 +100,8 @@ typedef struct pfk_machine_function {
     uint32_t block_count, transfer_count, filler_count;
     /* From an ELF file only: one for each block's end, then one for each transfer that calls. */
     pfk_machine_mark *marks;
+    /* From an ELF file only, if it has blocks: a bit for each offset that starts an instruction. */
+    const uint8_t *instruction_starts;
     /* Its other names: symbols at the same address, and "s/file.c/M" for each local "s/N". */
     const uint32_t *aliases;
     uint32_t alias_count;

@@ -126,13 +126,18 @@ bool pfk_parse_translation(pfk_translation *translation, pfk_cursor note)
             pfk_fail_memory(note.err));
 }
 
+bool pfk_was_rewritten_by_bolt(const pfk_elf *file)
+{
+    return pfk_elf_has(file, ".note.bolt_info") || pfk_elf_has(file, ".note.bolt_bat") ||
+           pfk_elf_has(file, ".bolt.org.eh_frame") || pfk_elf_has(file, ".bolt.org.text");
+}
+
 bool pfk_read_translation(pfk_translation *translation, const pfk_elf *file, pfk_error *err)
 {
     pfk_elf_section section;
     translation->is_needed = pfk_elf_find(file, ".note.bolt_bat", &section);
     if (!translation->is_needed)
-        return (!pfk_elf_has(file, ".note.bolt_info") && !pfk_elf_has(file, ".bolt.org.eh_frame") &&
-                !pfk_elf_has(file, ".bolt.org.text")) ||
+        return !pfk_was_rewritten_by_bolt(file) ||
                pfk_fail(
                    err, PFK_E_UNSUPPORTED,
                    "BOLT rewrote this binary, and left no way back to the original; record the "

@@ -23,6 +23,9 @@ typedef struct pfk_translation {
     PFK_VEC(pfk_sort_item) points;
 } pfk_translation;
 
+/* Whether llvm-bolt wrote this file, to optimise or to instrument it. */
+bool pfk_was_rewritten_by_bolt(const pfk_elf *file);
+
 /*
  * Fails for a binary that BOLT rewrote without leaving the way back. Free it whatever this returns.
  */

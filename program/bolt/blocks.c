@@ -235,6 +235,18 @@ static void attach_landing_pads(pfk_block_maker *self, const subject *of)
     }
 }
 
+static bool mark_instruction_starts(pfk_block_maker *self, const subject *of)
+{
+    size_t size = of->function->size / 8 + 1;
+    uint8_t *bits = pfk_arena_allocate(&self->arena, size);
+    if (!bits)
+        return false;
+    of->function->instruction_starts = memset(bits, 0, size);
+    for (size_t i = 0; i < of->outline->step_count; i++)
+        bits[of->outline->steps[i].offset / 8] |= (uint8_t)(1U << of->outline->steps[i].offset % 8);
+    return true;
+}
+
 bool pfk_make_blocks(pfk_block_maker *self, const pfk_census *census, const pfk_outline *outline,
                      pfk_machine_function *function)
 {
@@ -244,7 +256,7 @@ bool pfk_make_blocks(pfk_block_maker *self, const pfk_census *census, const pfk_
     if (!outline->step_count || !mark_places(self->places.items, &of))
         return true;
     function->is_simple = !outline->is_tangled;
-    bool ok = divide(self, &of) && connect(self, &of);
+    bool ok = divide(self, &of) && connect(self, &of) && mark_instruction_starts(self, &of);
     free(of.list_owners.entries);
     if (!ok)
         return false;

@@ -1,7 +1,11 @@
 #include "program/bolt/machine.h"
 
+#include "program/bolt/bat.h"
 #include "program/bolt/blocks.h"
 #include "program/bolt/fingerprints.h"
+
+#include <elfutils/libdwelf.h>
+#include <stdio.h>
 
 enum {
     BATCH = 32,                  /* functions in one item of work */
@@ -233,8 +237,25 @@ bool pfk_make_machine_graphs(pfk_census *census, const bool *wanted, unsigned th
     return ok;
 }
 
+static bool keep_build_id(const pfk_elf *file, pfk_program *program)
+{
+    const void *id;
+    ssize_t size = dwelf_elf_gnu_build_id(file->elf, &id);
+    char *text = size > 0 ? pfk_arena_allocate(&program->arena, 2 * (size_t)size + 1) : NULL;
+    for (ssize_t i = 0; text && i < size; i++)
+        snprintf(text + 2 * i, 3, "%02x", ((const uint8_t *)id)[i]);
+    program->build_id = text;
+    return text || size <= 0;
+}
+
 bool pfk_read_machine_code(const pfk_binary *binary, pfk_program *program, pfk_error *err)
 {
+    if (pfk_was_rewritten_by_bolt(&binary->file) && !binary->options->allow_mismatch)
+        return pfk_fail(err, PFK_E_MISMATCH,
+                        "BOLT wrote this binary, but its profiles count the code of the binary "
+                        "that it was given; use that one");
+    if (!keep_build_id(&binary->file, program))
+        return pfk_fail_memory(err);
     pfk_census census;
     bool ok =
         pfk_take_census(&census, binary, program, err) &&

@@ -13,7 +13,8 @@
 PFK_NODISCARD bool pfk_make_machine_graphs(pfk_census *census, const bool *wanted, unsigned threads,
                                            pfk_error *err);
 
-/* Give the program all machine functions, with their graphs and marks. */
+/* Give the program all machine functions, with their graphs and marks. Refuses BOLT's output, which
+ * no profile is for. */
 PFK_NODISCARD bool pfk_read_machine_code(const pfk_binary *binary, pfk_program *program,
                                          pfk_error *err);
 

@@ -1,6 +1,7 @@
 #include "remap/bolt/assemble.h"
 
 #include "base/error.h"
+#include "infer/bolt/entries.h"
 #include "model/bolt/fit.h"
 
 #define DEEPEST_GUESS 2
@@ -250,10 +251,13 @@ static bool account_for_entries(const assembly *job, const pfk_symbol *new, pfk_
     return name && write_function(job, 0, new, fate->calls + missing);
 }
 
+/* In the same way as the entries of the old profile: those of YAML include loops to the start. */
 static bool count_calls(const assembly *job, const pfk_profile *result)
 {
     uint32_t name_end = pfk_interner_end(&result->pool->names);
-    uint64_t *calls = pfk_count_calls(result);
+    uint64_t *calls = job->builds->profile->flags & PFK_BLOCKS
+                          ? pfk_count_calls(result)
+                          : pfk_count_entries(result, job->builds->new.version.program);
     for (size_t i = 0; i < job->builds->new.version.symbol_count; i++)
         job->fates[i].calls = 0;
     for (uint32_t name = 1; calls && name < name_end; name++) {

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory/table.h"
+#include "infer/bolt/entries.h"
 #include "model/bolt/fit.h"
 #include "model/sample/listing.h"
 #include "remap/bolt/anchors.h"
@@ -155,7 +156,8 @@ static pfk_machine_symbol code_for_body(const survey *job, size_t index, pfk_mac
 static bool count_entries(const survey *job)
 {
     const pfk_builds *builds = job->builds;
-    uint64_t *calls = pfk_count_calls(builds->profile);
+    const pfk_program *old = builds->old.version.program;
+    uint64_t *calls = pfk_count_entries(builds->profile, old ? old : builds->new.version.program);
     for (size_t i = 0; calls && i < job->names.count; i++) {
         uint32_t name = job->names.items[i];
         pfk_machine_symbol *callee = pfk_code_of(&builds->old, pfk_profiled_symbol(builds, name));
@@ -338,7 +340,7 @@ static pfk_kinship kinship_of(const pfk_builds *builds)
     const pfk_version *old = &builds->old.version;
     pfk_kinship kinship = pfk_kinship_of(old, &builds->new.version);
     bool differs =
-        pfk_compare_builds(builds->profile, builds->new.version.program) == PFK_ANOTHER_BUILD;
+        pfk_compare_builds(builds->profile, builds->new.version.program) == PFK_OTHER_BUILD_ID;
     for (size_t i = 0; !differs && builds->shares_hashes && i < old->symbol_count; i++) {
         const pfk_symbol *symbol = &old->symbols[i];
         differs = symbol->profiled && symbol->twin &&
@@ -385,13 +387,13 @@ bool pfk_pair_builds(pfk_builds *builds, const pfk_profile *profile, const pfk_p
     builds->flags =
         (profile->flags & ~(uint32_t)PFK_NUMBERING_FLAGS) | (new->flow_flags & PFK_NUMBERING_FLAGS);
     builds->keeps_unknown_functions = new->sampled && builds->flags == profile->flags;
-    builds->is_one_build = pfk_compare_builds(profile, new) == PFK_SAME_BUILD;
+    builds->is_one_build = pfk_compare_builds(profile, new) == PFK_SAME_BUILD_ID;
     old = is_of_use(old, profile, new) ? old : builds->shown;
     builds->shares_marks = old && !old->flow_flags && !new->flow_flags;
     survey job = {builds, .functions = pfk_versions_in_order(profile),
                   .function_count = profile->sample->functions.count};
-    bool ok = list_old_symbols(&job, old) && attach_functions(&job) &&
-              list_program(&builds->new, new, 0) && pair(&job, threads);
+    bool ok = list_old_symbols(&job, old) && list_program(&builds->new, new, 0) &&
+              attach_functions(&job) && pair(&job, threads);
     pfk_flow_body_free(&job.body);
     free(job.functions);
     free(job.repeats.items);

@@ -5,17 +5,20 @@
 #include "remap/bolt/assemble.h"
 #include "remap/bolt/shares.h"
 #include "remap/bolt/statistics.h"
+#include "remap/bolt/versions.h"
+
+#include <inttypes.h>
 
 static bool check_program(const pfk_program *program, const char *role, pfk_error *err)
 {
     if (program->flow_flags && !(program->flow_flags & PFK_BLOCKS))
         return pfk_fail(err, PFK_E_MISMATCH,
-                        "the %s is an fdata profile, which says nothing of the code; pass the ELF "
+                        "the %s is an fdata profile, which says nothing of the code; give the ELF "
                         "file",
                         role);
     return program->machine_functions.count ||
            pfk_fail(err, PFK_E_MISMATCH,
-                    "the profile is BOLT's, but the %s has no machine code; pass the ELF file, or "
+                    "the profile is BOLT's, but the %s has no machine code; give the ELF file, or "
                     "a YAML profile that BOLT wrote for it",
                     role);
 }
@@ -23,13 +26,14 @@ static bool check_program(const pfk_program *program, const char *role, pfk_erro
 static bool check_programs(const pfk_profile *profile, const pfk_program *new,
                            const pfk_program *old, pfk_error *err)
 {
-    if (!check_program(new, "program", err) || (old && !check_program(old, "old program", err)))
+    if (!check_program(new, "program", err) ||
+        (old && !(check_program(old, "old program", err) &&
+                  pfk_check_build_id(profile, old, "old program", err))))
         return false;
     bool lacks_offsets = old ? old->flow_flags : new->flow_flags;
     return profile->flags & PFK_BLOCKS || !lacks_offsets ||
-           pfk_fail(err, PFK_E_MISMATCH,
-                    "fdata has offsets where a YAML profile has blocks; pass the ELF file that was "
-                    "profiled with --old-program");
+           pfk_fail_with(err, PFK_REMEDY_GIVE_OLD_PROGRAM, PFK_E_MISMATCH,
+                         "fdata has offsets where a YAML profile has blocks");
 }
 
 bool pfk_check_bolt_fit(const pfk_profile *profile, const pfk_program *program, bool *fits)
@@ -40,7 +44,10 @@ bool pfk_check_bolt_fit(const pfk_profile *profile, const pfk_program *program, 
     return ok;
 }
 
-/* Offsets that fit both versions may still be those of the old one. */
+/*
+ * Offsets that fit both versions may still be those of the old one. And YAML that fits the blocks
+ * of another binary may still have other hashes, which only BOLT can tell.
+ */
 static bool check_freshness(const pfk_profile *profile, const pfk_program *new,
                             const pfk_program *old, bool *is_fresh)
 {
@@ -48,7 +55,7 @@ static bool check_freshness(const pfk_profile *profile, const pfk_program *new,
     bool ok = pfk_check_bolt_fit(profile, new, is_fresh) &&
               (!*is_fresh || !old || profile->flags & PFK_BLOCKS ||
                pfk_check_bolt_fit(profile, old, &fits_old));
-    *is_fresh &= !fits_old;
+    *is_fresh &= !fits_old && !pfk_names_another_binary(profile, new);
     return ok;
 }
 
@@ -84,12 +91,30 @@ static bool carry(const pfk_builds *builds, unsigned threads, pfk_profile *resul
     result->flags = builds->flags;
     bool ok = pfk_plan_routes(carriers, threads, &routes) &&
               pfk_assemble(carriers, threads, &routes, result) &&
-              (!report || pfk_account_for_routes(builds, &routes, result, report));
+              pfk_account_for_routes(builds, &routes, result, report);
     for (unsigned i = 0; i < threads; i++)
         pfk_carrier_free(&carriers[i]);
     free(carriers);
     free(routes.items);
     return ok;
+}
+
+/* Without the old binary, fdata loses each function that changed, and YAML is matched blindly. */
+static bool check_evidence(const pfk_profile *profile, const pfk_program *new,
+                           const pfk_remap_report *report, pfk_error *err)
+{
+    if (!(profile->flags & PFK_BLOCKS))
+        return !report->samples.dropped ||
+               pfk_fail_with(err, PFK_REMEDY_REMAP_FROM_OLD_PROGRAM, PFK_E_LOSS,
+                             "%" PRIu64 " of the profile's counts no longer fit the program, and "
+                             "fdata does not describe the code that they were for",
+                             report->samples.dropped);
+    bool has_changed = report->functions.stale || report->samples.moved;
+    return !has_changed || new->flow_flags || profile->flags & PFK_STD_HASH ||
+           pfk_fail_with(err, PFK_REMEDY_REMAP_FROM_OLD_PROGRAM, PFK_E_LOSS,
+                         "the code has changed, and an ELF file lacks the hashes by "
+                         "which YAML knows blocks, so llvm-bolt --infer-stale-profile may do "
+                         "better. A YAML profile of the new build has them");
 }
 
 bool pfk_remap_flow(pfk_profile *profile, const pfk_program *program,
@@ -104,9 +129,14 @@ bool pfk_remap_flow(pfk_profile *profile, const pfk_program *program,
     unsigned threads = pfk_thread_count(options->threads);
     pfk_profile *result = pfk_profile_new(&pfk_bolt_family, profile->pool);
     pfk_builds builds;
+    pfk_remap_report unwanted;
+    report = report ? report : &unwanted;
     bool ok = pfk_pair_builds(&builds, profile, is_fresh ? NULL : options->old_program, program,
-                              threads, err) &&
-              ((result && carry(&builds, threads, result, report)) || pfk_fail_memory(err));
+                              threads, err);
+    builds.keeps_unknown_functions |= options->keep_missing && builds.flags == profile->flags;
+    ok = ok && ((result && carry(&builds, threads, result, report)) || pfk_fail_memory(err)) &&
+         (options->old_program || options->allow_loss ||
+          check_evidence(profile, program, report, err));
     pfk_builds_free(&builds);
     /* Only YAML has the hashes, so one that fits an ELF file stays as it is. */
     if (ok && !(is_fresh && profile->flags & PFK_BLOCKS)) {

@@ -97,8 +97,8 @@ static bool count_function(const pfk_builds *builds, const pfk_symbol *old, cons
     report->functions.renamed += is_renamed;
     bool is_missing = !old->partner && !books->heir && !books->is_found && !is_foreign;
     report->functions.missing += is_missing;
-    report->functions.unchecked +=
-        is_missing && !builds->is_one_build && pfk_stays_as_it_is(builds, old);
+    report->functions.unchecked += is_missing && builds->new.version.program->sampled &&
+                                   !builds->is_one_build && pfk_stays_as_it_is(builds, old);
     count_tallies(body, builds->profile->flags & PFK_BLOCKS, &books->kept, report);
     return true;
 }

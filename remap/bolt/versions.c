@@ -5,6 +5,8 @@
 #include "model/sample/listing.h"
 #include "remap/bolt/remap.h"
 
+#include <inttypes.h>
+
 /* Without hashes, two versions may both seem to fit. BOLT's number for the function then tells. */
 static int merit_of(const pfk_machine_function *code, uint32_t flags, const pfk_flow_body *body)
 {
@@ -54,6 +56,28 @@ bool pfk_carry_flow_versions(pfk_profile *profile, const pfk_program *program, u
     return ok;
 }
 
+bool pfk_check_kept_versions(const pfk_profile *sum, const pfk_program *program, bool allow_loss,
+                             const pfk_warnings *warnings, pfk_error *err)
+{
+    pfk_misfits misfits;
+    if (!pfk_count_misfits(sum, program, &misfits))
+        return pfk_fail_memory(err);
+    if (100 * misfits.stale_samples > misfits.samples && !allow_loss)
+        return pfk_fail_with(
+            err, PFK_REMEDY_REMAP_FROM_OLD_PROGRAM, PFK_E_LOSS,
+            "llvm-bolt would call %" PRIu64 " function%s stale, with %.0f%% of the "
+            "counts, since no input is YAML of the program's build that lists them",
+            misfits.stale, pfk_plural(misfits.stale),
+            100 * (double)misfits.stale_samples / (double)misfits.samples);
+    uint64_t count = misfits.unknown + misfits.stale;
+    if (count)
+        pfk_warn(warnings, PFK_E_VERSIONS, NULL, 0,
+                 "kept %" PRIu64 " function%s with the hashes of an older build, since no input "
+                 "lists the program's version",
+                 count, pfk_plural(count));
+    return true;
+}
+
 /* The one build id among these labels, or NULL. */
 static const pfk_interned *build_id_of(const pfk_pool *pool, const pfk_ids *labels)
 {
@@ -75,6 +99,25 @@ pfk_build_verdict pfk_compare_builds(const pfk_profile *profile, const pfk_progr
     const pfk_interned *own = build_id_of(profile->pool, &profile->sample->symbols);
     const pfk_interned *other = build_id_of(program->pool, &program->build_labels);
     if (!own || !other || (profile->flags ^ program->flow_flags) & PFK_NUMBERING_FLAGS)
-        return PFK_SOME_BUILD;
-    return strcmp(own->bytes, other->bytes) ? PFK_ANOTHER_BUILD : PFK_SAME_BUILD;
+        return PFK_NO_BUILD_ID;
+    return strcmp(own->bytes, other->bytes) ? PFK_OTHER_BUILD_ID : PFK_SAME_BUILD_ID;
+}
+
+/* BOLT flips the last bit in its output, and a profile that was taken from that has the result. */
+bool pfk_names_another_binary(const pfk_profile *profile, const pfk_program *program)
+{
+    const pfk_interned *own = build_id_of(profile->pool, &profile->sample->symbols);
+    return own && program->build_id &&
+           strncmp(own->bytes + 1, program->build_id, strlen(program->build_id) - 1) != 0;
+}
+
+bool pfk_check_build_id(const pfk_profile *profile, const pfk_program *program, const char *role,
+                        pfk_error *err)
+{
+    return program->allow_mismatch || !pfk_names_another_binary(profile, program) ||
+           pfk_fail_with(
+               err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
+               "the %s is not the build that was profiled: its build ID is %.40s, and the "
+               "profile has another",
+               role, program->build_id);
 }

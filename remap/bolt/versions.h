@@ -14,13 +14,30 @@ PFK_NODISCARD bool pfk_carry_flow_versions(pfk_profile *profile, const pfk_progr
                                            unsigned threads, pfk_remap_report *report,
                                            pfk_error *err);
 
+/*
+ * For a finished sum of YAML profiles. A function of which no input had the program's version keeps
+ * its own hash, by which BOLT can still infer it. Says how many do, and fails with PFK_E_LOSS if
+ * BOLT would otherwise drop over 1% of the counts.
+ */
+PFK_NODISCARD bool pfk_check_kept_versions(const pfk_profile *sum, const pfk_program *program,
+                                           bool allow_loss, const pfk_warnings *warnings,
+                                           pfk_error *err);
+
 typedef enum pfk_build_verdict {
-    PFK_SOME_BUILD,
-    PFK_SAME_BUILD,
-    PFK_ANOTHER_BUILD,
+    PFK_NO_BUILD_ID,
+    PFK_SAME_BUILD_ID,
+    PFK_OTHER_BUILD_ID,
 } pfk_build_verdict;
 
 /* What the build ids say of a profile, and a program that comes from one. */
 pfk_build_verdict pfk_compare_builds(const pfk_profile *profile, const pfk_program *program);
+
+/* Whether the profile has the build ID of one binary, and the program is an ELF file with another.
+ */
+bool pfk_names_another_binary(const pfk_profile *profile, const pfk_program *program);
+
+/* Fail if so, unless the program allows a mismatch. `role` is what the message calls it. */
+PFK_NODISCARD bool pfk_check_build_id(const pfk_profile *profile, const pfk_program *program,
+                                      const char *role, pfk_error *err);
 
 #endif

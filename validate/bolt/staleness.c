@@ -73,6 +73,11 @@ static void count_callees(const assessment *job, const pfk_table *arrivals, bool
             is_counted);
 }
 
+static bool is_stale_to_bolt(const pfk_pairing *pairing)
+{
+    return pairing->misfit && pairing->misfit != PFK_MISFIT_SAMPLE;
+}
+
 static bool add_up(assessment *job, const pfk_table *arrivals)
 {
     const pfk_audit *audit = job->audit;
@@ -88,7 +93,10 @@ static bool add_up(assessment *job, const pfk_table *arrivals)
         job->missing += pairing->code ? 0 : pairing->samples;
         job->stale += pairing->misfit ? pairing->samples : 0;
         figures->missing_functions += !pairing->code;
-        figures->stale_functions += pairing->misfit != PFK_FITS;
+        if (is_stale_to_bolt(pairing)) {
+            figures->stale_functions++;
+            pfk_add_to(&figures->stale_samples, pairing->samples);
+        }
         /* BOLT uses fdata that it finds under another name, but forgets to count it. */
         bool is_forgotten = pairing->is_relative && pfk_is_by_offsets(audit->profile->flags);
         if (pairing->code && pfk_is_optimisable(pairing->code) && !is_forgotten)
@@ -96,7 +104,6 @@ static bool add_up(assessment *job, const pfk_table *arrivals)
         if (!pairing->code || pairing->misfit)
             ok = pfk_vec_push(&job->losers, (pfk_ranked){(double)pairing->samples, i});
     }
-    figures->stale_samples = pfk_saturated(job->stale);
     if (ok)
         count_callees(job, arrivals, is_counted);
     free(is_counted);
@@ -168,7 +175,9 @@ static bool report_losers(assessment *job)
         const pfk_pairing *pairing = &job->pairings[index];
         const pfk_function *function = &audit->profile->sample->functions.items[index];
         pfk_tell_stale(audit, pfk_root(function)->name, pairing->samples,
-                       pairing->code ? "BOLT calls it stale" : PFK_NO_SUCH_FUNCTION);
+                       !pairing->code              ? PFK_NO_SUCH_FUNCTION
+                       : is_stale_to_bolt(pairing) ? "BOLT calls it stale"
+                                                   : "its samples are of other code");
         pfk_where where = pfk_where_is(audit, function);
         where.position = pairing->line ? pairing->line : where.position;
         if (i < audit->most_findings)

@@ -92,6 +92,7 @@ TEST(a_function_that_does_not_fit_is_not_converted)
         "test $(grep -c '^1 chosen' out.fdata) = 0; grep -q ' 1 chosen 0 ' out.fdata\n" LLVM_BOLT
         "new -data out.fdata --stale-threshold=0");
     expect_message("profkit convert app.yaml --to fdata", 1, "give its binary with --program");
-    expect_message("profkit convert app.yaml --program app.yaml --to fdata", 1, "its ELF file");
+    expect_message("profkit convert app.yaml --program app.yaml --to fdata", 1,
+                   "only the ELF file");
     expect_message("profkit convert app.fdata --program app --to bolt-yaml", 1, "llvm-bolt BINARY");
 }

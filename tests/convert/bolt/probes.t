@@ -45,7 +45,7 @@ YAML gives the same, and so does merge. The output's name is enough to ask for a
   $ profkit convert app.fdata --program app -o app.afdo
   $ cmp named app.afdo
   $ profkit merge app.fdata -o app.afdo
-  profkit: *is given with --program* (glob)
+  profkit: *give its binary with --program* (glob)
   [1]
 
 clang uses the profile.
@@ -117,7 +117,7 @@ Probes are needed.
   profkit: in: not an ELF file* (glob)
   [1]
   $ profkit convert --to text in
-  profkit: *is given with --program* (glob)
+  profkit: *give its binary with --program* (glob)
   [1]
 
 A function that was not instrumented does not seem cold.

@@ -79,16 +79,24 @@ Without the old binary, YAML still finds most.
 
   $ quietly profkit remap v1.yaml --program v2.yaml -o out.yaml
   $ accepted out.yaml && overlap | above 90
-  $ quietly profkit remap v1.yaml --program v2 -o out.fdata
+
+An ELF file has no hashes to match by, so that has to be asked for.
+
+  $ profkit remap v1.yaml --program v2 -o out.fdata
+  profkit: *llvm-bolt --infer-stale-profile may do better*--old-program, or pass --allow-loss (glob)
+  [1]
+  $ quietly profkit remap v1.yaml --program v2 -o out.fdata --allow-loss
   $ accepted out.fdata && overlap | above 90
-  $ profkit remap v1.yaml --program v2 -o out.yaml 2>&1 | tail -n 1
+  $ profkit remap v1.yaml --program v2 -o out.yaml --allow-loss 2>&1 | tail -n 1
   profkit: *llvm-bolt* (glob)
   [1]
 
-fdata then keeps only the functions that still fit, with all their entries.
+fdata would keep only the functions that still fit, with all their entries.
 
-  $ profkit remap v1.fdata --program v2 -o out.fdata 2>&1 | grep -o 'with --old-program'
-  with --old-program
+  $ profkit remap v1.fdata --program v2 -o out.fdata
+  profkit: * counts no longer fit the program*--old-program, or pass --allow-loss (glob)
+  [1]
+  $ quietly profkit remap v1.fdata --program v2 -o out.fdata --allow-loss
   $ accepted out.fdata
   $ same_lines steady out.fdata v1.fdata
   $ lines_of edited out.fdata
@@ -104,12 +112,12 @@ fdata then keeps only the functions that still fit, with all their entries.
 Functions that a YAML program lacks are announced.
 
   $ quietly profkit convert v2.yaml --function '^edited$' -o v2.part.yaml
-  $ profkit remap v1.yaml --program v2.part.yaml -o out.yaml --report report 2>&1 | grep 'them stale'
-  profkit: *may call them stale* (glob)
+  $ profkit remap v1.yaml --program v2.part.yaml -o out.yaml --report report 2>&1 | grep hashes
+  profkit: functions: * kept with their own hashes* (glob)
   $ jq 'has("unchecked_functions")' report
   true
-  $ profkit merge v1.yaml --program v2.part.yaml -o out.yaml 2>&1 | grep 'call stale'
-  profkit: *call stale* (glob)
+  $ profkit merge v1.yaml --program v2.part.yaml -o out.yaml 2>&1 | grep hashes
+  profkit: warning: kept * functions with the hashes of an older build* (glob)
   $ profkit remap v2.yaml --program v2.part.yaml -o out.yaml
 
 Samples follow their code. There is one for each fifty times that an edge is taken, where it leads.
@@ -197,14 +205,17 @@ A partial merge gives the same.
   $ quietly profkit merge v1.yaml --program v2.yaml --keep-versions -o part
   $ quietly profkit merge part v2.yaml --program v2.yaml | cmp expected -
 
-Of fdata, a merge keeps what fits the binary.
+Of fdata, a merge can keep only what fits the binary.
 
   $ profkit merge v2.fdata v2.fdata --program v2 | cmp - <(profkit merge v2.fdata v2.fdata)
-  $ profkit merge v1.fdata v2.fdata --program v2 -o out.fdata 2>&1 | grep 'for lack'
+  $ profkit merge v1.fdata v2.fdata --program v2 -o out.fdata
+  profkit: v1.fdata: * counts no longer fit the program* (glob)
+  [1]
+  $ profkit merge v1.fdata v2.fdata --program v2 -o out.fdata --allow-loss 2>&1 | grep 'for lack'
   profkit: *dropped for lack of a place* (glob)
   $ accepted out.fdata
 
-A merge onto the binary follows renames, and counts what stays stale.
+A merge onto the binary follows renames, and refuses to leave hot functions stale.
 
   $ quietly profkit merge v1.yaml v2.yaml --program v2 -o out.yaml
   $ accepted out.yaml
@@ -212,11 +223,15 @@ A merge onto the binary follows renames, and counts what stays stale.
   [1]
   $ entries_of number_of_digits out.yaml
   1000
-  $ profkit merge v1.yaml v1.yaml --program v2 -o out.yaml 2>&1 | grep 'call stale'
-  profkit: *call stale* (glob)
+  $ profkit merge v1.yaml v1.yaml --program v2 -o out.yaml 2>&1 | tail -n 1
+  profkit: llvm-bolt would call 1 function stale, with *% of the counts* (glob)
+  [1]
+  $ profkit merge v1.yaml v1.yaml --program v2 -o out.yaml --allow-loss 2>&1 | grep hashes
+  profkit: warning: kept * with the hashes of an older build* (glob)
   $ profkit merge v2.yaml v2.yaml --program v2 -o out.yaml
 
-Of two versions with equal sizes, the binary gets its own.
+Of two versions with equal sizes, the binary gets its own. Only the build IDs tell them apart, so a
+remap gives fdata, which has no hashes.
 
   $ cat >a.c <<END
   > volatile int s;
@@ -225,7 +240,8 @@ Of two versions with equal sizes, the binary gets its own.
   $ echo 'void first(void) {}' >b.c
   $ clang_bolt -Os -DOP=^ a.c -o v1 && instrument_and_run v1 much longer
   $ clang_bolt -Os -DOP=+ b.c a.c -o v2 && instrument_and_run v2
-  $ profkit remap v1.yaml --program v2 -o same.yaml
+  $ bolt_log v2 v1.yaml | grep -c 'possibly stale' | above 0
+  $ profkit remap v1.yaml --program v2 >out && accepted out
   $ profkit merge v1.yaml v2.yaml --program v2 -o out.yaml 2>&1 | grep -o 'carried over'
   carried over
   $ accepted out.yaml
