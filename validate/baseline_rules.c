@@ -1,28 +1,30 @@
 /* The rules that compare a profile with the last good one. */
+#include "model/measure/families.h"
+#include "model/measure/name_map.h"
+#include "model/measure/overlap.h"
+#include "model/measure/ranking.h"
 #include "validate/audit.h"
-#include "view/compare/counterparts.h"
-
-#include <profkit/compare.h>
 
 enum {
     COLLAPSE_FACTOR = 10,
     HOT_PERCENT = 1,
 };
 
-/* Whether the profiles can be compared. */
-static bool check_flags(pfk_audit *audit)
+static void check_flags(pfk_audit *audit)
 {
-    uint32_t had = audit->options->baseline->flags;
-    uint32_t changed = (had ^ audit->profile->flags) & (PFK_PLACE_FLAGS | PFK_FS_DISCRIMINATORS |
-                                                        PFK_PARTIAL | PFK_PREINLINED | PFK_BOLTED);
-    changed = changed & PFK_FLOW ? PFK_FLOW : changed;
-    for (uint32_t flag = 1; flag <= changed; flag <<= 1)
-        if (changed & flag)
-            pfk_find(audit, flag & PFK_PLACE_FLAGS ? PFK_RULE_KIND_CHANGED : PFK_RULE_FLAGS_CHANGED,
+    const pfk_profile *baseline = audit->options->baseline;
+    uint32_t changed = baseline->flags ^ audit->profile->flags;
+    if (baseline->family != audit->profile->family)
+        changed &= baseline->family->mark | audit->profile->family->mark;
+    for (; changed; changed &= changed - 1) {
+        uint32_t flag = changed & -changed;
+        pfk_distance distance = pfk_distance_of(flag);
+        if (distance)
+            pfk_find(audit, distance > PFK_OTHER_SETTINGS ? PFK_RULE_KIND_CHANGED : PFK_RULE_FLAGS_CHANGED,
                      (pfk_where){0}, "the %s has the flag '%s', and the %s does not",
-                     had & flag ? "baseline" : "profile", pfk_flag_name(flag),
-                     had & flag ? "profile" : "baseline");
-    return !(changed & PFK_PLACE_FLAGS);
+                     baseline->flags & flag ? "baseline" : "profile", pfk_flag_name(flag),
+                     baseline->flags & flag ? "profile" : "baseline");
+    }
 }
 
 static void check_events(pfk_audit *audit)
@@ -37,14 +39,13 @@ static void check_events(pfk_audit *audit)
 
 static bool check_similarity(pfk_audit *audit)
 {
-    pfk_overlap *overlap;
+    pfk_overlap overlap;
     pfk_error err;
-    if (!pfk_overlap_of(audit->options->baseline, audit->profile,
-                        &(pfk_overlap_options){.threads = audit->threads}, &overlap, &err))
+    pfk_overlap_options options = {.thresholds.hot.has_count = true, .threads = audit->threads};
+    if (!pfk_measure_overlap(audit->options->baseline, audit->profile, &options, NULL, &overlap, &err))
         return false;
-    double similarity = audit->verdict->similarity = overlap->program.similarity;
+    double similarity = audit->verdict->similarity = overlap.program.similarity;
     audit->verdict->has_similarity = true;
-    pfk_overlap_free(overlap);
     double least = pfk_gate_share(audit->options->min_similarity, PFK_DEFAULT_MIN_SIMILARITY);
     /* A new Rust compiler renames every function, so only the user can tell that this is wrong. */
     if (!audit->options->min_similarity.is_set)
@@ -56,39 +57,61 @@ static bool check_similarity(pfk_audit *audit)
     return true;
 }
 
-/* By source, since a function that is now inlined everywhere has not vanished. */
-static bool check_losses(pfk_audit *audit)
+static void put_name(const void *pool, uint32_t name, pfk_buffer *out)
 {
-    pfk_diff *diff;
-    pfk_error err;
-    pfk_diff_options options = {PFK_BY_SOURCE, 100 / HOT_PERCENT, audit->threads};
-    if (!pfk_diff_of(audit->options->baseline, audit->profile, &options, &diff, &err))
-        return false;
-    if ((pfk_u128)diff->test_samples * COLLAPSE_FACTOR < diff->base_samples)
-        pfk_find(audit, PFK_RULE_TOTAL_COLLAPSED, (pfk_where){0}, "the samples fell from %s to %s",
-                 pfk_figure_of(diff->base_samples).text, pfk_figure_of(diff->test_samples).text);
-    const pfk_changes *lost = &diff->changes[PFK_LOST];
+    pfk_put_name(out, pool, name);
+}
+
+/* `before` has only the functions that are gone. */
+static bool report_vanished(pfk_audit *audit, const pfk_hotness *before)
+{
+    pfk_ranking hot = {0};
+    pfk_arena names = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < lost->listed_count; i++) {
-        const pfk_change *change = &lost->listed[i];
-        if (100 * change->base_share < (double)HOT_PERCENT)
-            break;
-        uint32_t name = pfk_intern_string(audit->pool, change->key.string, change->key.size);
+    for (uint32_t name = 1; ok && name < before->key_end; name++)
+        if (before->present[name] && 100 * pfk_hotness_share(before, name) >= (double)HOT_PERCENT)
+            ok = pfk_vec_push(&hot, (pfk_ranked){pfk_hotness_share(before, name), name});
+    ok = ok && (!hot.count || pfk_rank(&hot, 0, put_name, before->pool, &names));
+    for (size_t i = 0; ok && i < hot.count; i++) {
+        uint32_t name = pfk_import_name(audit->pool, before->pool, hot.items[i].item);
         ok = name;
         pfk_find(audit, PFK_RULE_HOT_VANISHED, (pfk_where){.name = name},
                  "it had %s of the baseline's samples, and has none now",
-                 pfk_share_figure(change->base_share).text);
+                 pfk_share_figure(hot.items[i].score).text);
     }
-    pfk_diff_free(diff);
+    pfk_arena_free(&names);
+    free(hot.items);
+    return ok;
+}
+
+/* By source, since a function that is now inlined everywhere has not vanished. */
+static bool check_losses(pfk_audit *audit)
+{
+    const pfk_profile *baseline = audit->options->baseline;
+    pfk_hotness before = {0}, now = {0};
+    pfk_name_map map = {0};
+    pfk_error err;
+    bool ok = pfk_hotness_of(baseline, PFK_BY_SOURCE, &before) && pfk_hotness_of(audit->profile, PFK_BY_SOURCE, &now) &&
+              pfk_map_names(baseline, audit->profile, false, audit->threads, &map, &err);
+    if (ok && now.total * COLLAPSE_FACTOR < before.total)
+        pfk_find(audit, PFK_RULE_TOTAL_COLLAPSED, (pfk_where){0}, "the samples fell from %s to %s",
+                 pfk_figure_of(pfk_saturated(before.total)).text, pfk_figure_of(pfk_saturated(now.total)).text);
+    /* A function that did not run may still be listed, with counts of 0. */
+    for (uint32_t name = 1; ok && name < now.key_end; name++)
+        if (now.samples[name] && map.names[name] < before.key_end)
+            before.present[map.names[name]] = false;
+    ok = ok && report_vanished(audit, &before);
+    pfk_name_map_free(&map);
+    pfk_hotness_free(&before);
+    pfk_hotness_free(&now);
     return ok;
 }
 
 bool pfk_audit_baseline(pfk_audit *audit)
 {
+    pfk_distance distance = pfk_distance_of(audit->options->baseline->flags ^ audit->profile->flags);
     check_events(audit);
-    /* Such profiles count different things, and name their functions in different ways. */
-    bool is_unrelated = (audit->options->baseline->flags ^ audit->profile->flags) &
-                        (PFK_FLOW | PFK_BLOCKS | PFK_NO_BRANCHES);
-    return (!check_flags(audit) || check_similarity(audit)) &&
-           (is_unrelated || check_losses(audit));
+    check_flags(audit);
+    return (distance >= PFK_OTHER_LOCATIONS || check_similarity(audit)) &&
+           (distance >= PFK_OTHER_UNITS || check_losses(audit));
 }

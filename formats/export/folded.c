@@ -1,7 +1,7 @@
 /* Folded stacks, as flamegraph.pl reads them: a line "outer;inner samples" for each stack. */
 #include "base/text/printable.h"
 #include "formats/format.h"
-#include "model/sample/stacks.h"
+#include "model/measure/stacks.h"
 
 /*
  * A semicolon parts frames, and a space before digits starts a count, even in the middle of a line.
@@ -64,13 +64,17 @@ static bool write_lines(const pfk_writer *writer, const pfk_stack_tree *tree, co
 
 static bool write_folded(const pfk_writer *writer, pfk_error *err)
 {
-    pfk_listing listing;
+    pfk_ids names = {0};
     pfk_stack_tree tree = {0};
-    bool ok = pfk_listing_of(writer->profile, writer->usage, PFK_AS_INLINEE, &listing) &&
-              pfk_stack_tree_of(&(pfk_numbered_profile){writer->profile, listing.rank}, 1, &tree);
-    ok = ok ? write_lines(writer, &tree, &listing.names, err) : pfk_fail_memory(err);
+    uint32_t *ranks = pfk_allocate(pfk_interner_end(&writer->pool->names), sizeof *ranks);
+    bool ok = ranks && pfk_stack_names(writer->profile, false, &names);
+    for (uint32_t i = 0; ok && i < names.count; i++)
+        ranks[names.items[i]] = i;
+    ok = ok && pfk_stack_tree_of(&(pfk_numbered_profile){writer->profile, ranks}, 1, &tree);
+    ok = ok ? write_lines(writer, &tree, &names, err) : pfk_fail_memory(err);
     free(tree.items);
-    pfk_listing_free(&listing);
+    free(ranks);
+    free(names.items);
     return ok;
 }
 

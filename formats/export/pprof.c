@@ -6,8 +6,7 @@
 #include "base/text/demangle.h"
 #include "base/text/printable.h"
 #include "formats/format.h"
-#include "model/bolt/body.h"
-#include "model/sample/stacks.h"
+#include "model/measure/families.h"
 
 /* clang-format off */
 enum field {
@@ -131,13 +130,11 @@ static bool locate_callers(exporting *job, pfk_frames frames)
     return true;
 }
 
-static bool put_sample(exporting *job, const pfk_stack *stack, const pfk_record *line)
+static bool put_sample(exporting *job, const pfk_stack *stack, const pfk_located_count *line)
 {
-    pfk_location at = pfk_location_of(line);
-    uint64_t number =
-        job->writer->profile->flags & PFK_FLOW ? pfk_tally_at(at).from : pfk_line_of(at);
+    uint64_t number = pfk_measures_of(job->writer->profile)->line_number(line->location);
     uint64_t leaf =
-        locate_callers(job, stack->frames) ? location_of(job, stack->node->name, number) : 0;
+        locate_callers(job, stack->frames) ? location_of(job, stack->frames.items[stack->frames.count - 1].name, number) : 0;
     if (!leaf)
         return false;
     job->samples += line->count;
@@ -159,8 +156,8 @@ static bool put_samples(void *context, const pfk_stack *stack)
     exporting *job = context;
     /* The last frame that stays now calls from another line. */
     job->path.count = PFK_MIN(job->path.count, stack->first_new ? stack->first_new - 1 : 0);
-    for (const pfk_record *record = stack->node; record < stack->end; record++)
-        if (pfk_is_line(record) && record->count && !put_sample(job, stack, record))
+    for (size_t i = 0; i < stack->count; i++)
+        if (!stack->counts[i].callee && stack->counts[i].count && !put_sample(job, stack, &stack->counts[i]))
             return false;
     return true;
 }
@@ -169,15 +166,13 @@ static bool write_pprof(const pfk_writer *writer, pfk_error *err)
 {
     pfk_error cause = {0}; /* stays so for lack of memory */
     exporting job = {.writer = writer, .err = &cause};
-    job.functions = pfk_allocate_zeroed(writer->usage->name_end, sizeof *job.functions);
+    job.functions = pfk_allocate_zeroed(pfk_interner_end(&writer->pool->names), sizeof *job.functions);
     put_heading(&job);
-    pfk_listing listing;
-    bool ok = pfk_listing_of(writer->profile, writer->usage, 0, &listing) && job.functions &&
-              pfk_visit_stacks(writer->profile, listing.by_key, put_samples, &job) &&
+    pfk_stack_walk walk = {put_samples, &job, .with_counts = true, .in_order = true};
+    bool ok = job.functions && pfk_visit_stacks(writer->profile, &walk) &&
               pfk_output_drain(writer->output, &job.out, &cause);
     if (cause.code)
         *err = cause;
-    pfk_listing_free(&listing);
     pfk_buffer_free(&job.out);
     pfk_buffer_free(&job.message);
     pfk_buffer_free(&job.part);

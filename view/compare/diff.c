@@ -1,19 +1,20 @@
 /* Which functions gained or lost a share of the samples. */
-#include "view/compare/counterparts.h"
-#include "view/show/heat.h"
+#include "model/measure/families.h"
+#include "model/measure/name_map.h"
+#include "model/measure/ranking.h"
 
 #include <math.h>
 
-/* Keys in the two heats; 0 on a side that lacks the function. */
-typedef struct pairing {
+/* Keys in the two hotnesses; 0 on a side that lacks the function. */
+typedef struct key_pair {
     uint32_t base, test;
-} pairing;
+} key_pair;
 
 typedef struct comparison {
-    pfk_heat base, test;
+    pfk_hotness base, test;
     pfk_demangle_cache *base_demangled, *test_demangled;
-    pfk_twins twins;
-    PFK_VEC(pairing) pairs;
+    pfk_name_map map;
+    PFK_VEC(key_pair) pairs;
     pfk_ranking rankings[PFK_CHANGE_KINDS]; /* of `pairs`, by change of share */
     struct {
         pfk_u128 base, test;
@@ -25,9 +26,9 @@ typedef struct owned_diff {
     pfk_arena arena;
 } owned_diff;
 
-static bool classify(comparison *job, pairing pair)
+static bool classify(comparison *job, key_pair pair)
 {
-    double change = pfk_heat_share(&job->test, pair.test) - pfk_heat_share(&job->base, pair.base);
+    double change = pfk_hotness_share(&job->test, pair.test) - pfk_hotness_share(&job->base, pair.base);
     pfk_change_kind kind = change > 0 ? PFK_HOTTER : PFK_COLDER;
     if (!pair.base || !pair.test)
         kind = pair.test ? PFK_GAINED : PFK_LOST;
@@ -42,26 +43,26 @@ static bool classify(comparison *job, pairing pair)
 /* This uses up the base's `present`. */
 static bool classify_all(comparison *job)
 {
-    const uint32_t *twins =
-        job->test.grouping == PFK_BY_CONTEXT ? job->twins.contexts : job->twins.names;
+    const uint32_t *base_keys =
+        job->test.grouping == PFK_BY_CONTEXT ? job->map.contexts : job->map.names;
     for (uint32_t key = 1; key < job->test.key_end; key++) {
         if (!job->test.present[key])
             continue;
-        uint32_t twin = twins[key];
-        twin = twin < job->base.key_end && job->base.present[twin] ? twin : 0;
-        job->base.present[twin] = false;
-        if (!classify(job, (pairing){twin, key}))
+        uint32_t match = base_keys[key];
+        match = match < job->base.key_end && job->base.present[match] ? match : 0;
+        job->base.present[match] = false;
+        if (!classify(job, (key_pair){match, key}))
             return false;
     }
     for (uint32_t key = 1; key < job->base.key_end; key++)
-        if (job->base.present[key] && !classify(job, (pairing){key, 0}))
+        if (job->base.present[key] && !classify(job, (key_pair){key, 0}))
             return false;
     return true;
 }
 
-static void put_key(const comparison *job, pairing pair, bool demangle, pfk_buffer *out)
+static void put_key(const comparison *job, key_pair pair, bool demangle, pfk_buffer *out)
 {
-    if (!pair.test || (pair.base && job->twins.base_spells_better))
+    if (!pair.test || (pair.base && job->map.base_spells_better))
         pfk_spell_key(out, (pfk_spelling){demangle ? job->base_demangled : NULL}, &job->base,
                       pair.base);
     else
@@ -94,14 +95,14 @@ static bool list_changes(const comparison *job, pfk_ranking *ranking, size_t top
     bool ok = listed;
     for (size_t i = 0; ok && i < ranking->count; i++) {
         uint32_t item = ranking->items[i].item;
-        pairing pair = job->pairs.items[item];
+        key_pair pair = job->pairs.items[item];
         listed[i] =
             (pfk_change){.key = ranking->items[i].name,
                          .demangled = pfk_keep_name(arena, &scratch, put_demangled, job, item),
                          .base_samples = pfk_saturated(job->base.samples[pair.base]),
                          .test_samples = pfk_saturated(job->test.samples[pair.test]),
-                         .base_share = pfk_heat_share(&job->base, pair.base),
-                         .test_share = pfk_heat_share(&job->test, pair.test)};
+                         .base_share = pfk_hotness_share(&job->base, pair.base),
+                         .test_share = pfk_hotness_share(&job->test, pair.test)};
         ok = listed[i].demangled.string;
     }
     pfk_buffer_free(&scratch);
@@ -138,15 +139,16 @@ static bool compare(comparison *job, const pfk_profile *base, const pfk_profile 
                     const pfk_diff_options *options, pfk_error *err)
 {
     bool by_context = options->grouping == PFK_BY_CONTEXT;
-    if (!pfk_check_comparable(base, test, by_context ? PFK_CONTEXTS : 0, err))
+    if (!pfk_check_comparable(base->flags, test->flags, PFK_UNRELATED, err) ||
+        (by_context && !pfk_check_comparable(base->flags & PFK_CONTEXTS, test->flags & PFK_CONTEXTS, PFK_OTHER_LOCATIONS, err)))
         return false;
     job->base_demangled = pfk_demangle_cache_new(base->pool);
     job->test_demangled = pfk_demangle_cache_new(test->pool);
     if (!job->base_demangled || !job->test_demangled ||
-        !pfk_heat_of(base, options->grouping, &job->base) ||
-        !pfk_heat_of(test, options->grouping, &job->test))
+        !pfk_hotness_of(base, options->grouping, &job->base) ||
+        !pfk_hotness_of(test, options->grouping, &job->test))
         return pfk_fail_memory(err);
-    return pfk_find_twins(base, test, by_context, pfk_thread_count(options->threads), &job->twins,
+    return pfk_map_names(base, test, by_context, pfk_thread_count(options->threads), &job->map,
                           err) &&
            (classify_all(job) || pfk_fail_memory(err));
 }
@@ -166,11 +168,11 @@ bool pfk_diff_of(const pfk_profile *base, const pfk_profile *test, const pfk_dif
     for (int kind = 0; kind < PFK_CHANGE_KINDS; kind++)
         free(job.rankings[kind].items);
     free(job.pairs.items);
-    pfk_twins_free(&job.twins);
+    pfk_name_map_free(&job.map);
     pfk_demangle_cache_free(job.base_demangled);
     pfk_demangle_cache_free(job.test_demangled);
-    pfk_heat_free(&job.base);
-    pfk_heat_free(&job.test);
+    pfk_hotness_free(&job.base);
+    pfk_hotness_free(&job.test);
     if (ok)
         *diff = &result->figures;
     else

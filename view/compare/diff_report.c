@@ -1,13 +1,12 @@
 /* A diff for people, and as JSON. */
 #include "base/text/json.h"
-#include "validate/json.h"
+#include "view/compare/diff_report.h"
 #include "view/layout.h"
 
-#include <inttypes.h>
-#include <profkit/compare.h>
 
 enum {
-    JSON_VERSION = 1
+    JSON_VERSION = 1,
+    DECIMALS = 12, /* of a share in JSON */
 };
 
 static const struct {
@@ -97,61 +96,55 @@ static bool write_text(const void *context, pfk_output *output, pfk_buffer *out,
     return true;
 }
 
-static void put_json_share(pfk_buffer *out, const char *label, double share)
+static void put_json_side(pfk_json *json, const char *key, const char *name, uint64_t samples, size_t count)
 {
-    pfk_put_string(out, label);
-    pfk_put_fixed(out, share, 12);
+    pfk_json_open_object(json, key, PFK_JSON_INLINE);
+    pfk_json_string(json, "path", name);
+    pfk_json_integer(json, "samples", samples);
+    pfk_json_integer(json, "functions", count);
+    pfk_json_close_object(json);
 }
 
-static void put_json_side(pfk_buffer *out, const char *member, const char *name, uint64_t samples,
-                          size_t count)
+static void put_json_change(pfk_json *json, const pfk_change *change)
 {
-    pfk_put_format(out, ",\n  \"%s\": {\"path\": ", member);
-    pfk_put_json_string(out, name, strlen(name));
-    pfk_put_format(out, ", \"samples\": %" PRIu64 ", \"functions\": %zu}", samples, count);
-}
-
-static void put_json_change(pfk_buffer *out, const pfk_change *change)
-{
-    pfk_put_string(out, "\n    {\"name\": ");
-    pfk_put_json_string(out, change->key.string, change->key.size);
-    pfk_put_string(out, ", \"demangled\": ");
-    pfk_put_json_string(out, change->demangled.string, change->demangled.size);
-    pfk_put_string(out, ", \"base_samples\": ");
-    pfk_put_decimal(out, change->base_samples);
-    pfk_put_string(out, ", \"test_samples\": ");
-    pfk_put_decimal(out, change->test_samples);
-    put_json_share(out, ", \"base_share\": ", change->base_share);
-    put_json_share(out, ", \"test_share\": ", change->test_share);
-    put_json_share(out, ", \"change\": ", change->test_share - change->base_share);
-    pfk_put_char(out, '}');
+    pfk_json_open_object(json, NULL, PFK_JSON_INLINE);
+    pfk_json_bytes(json, "name", change->key.string, change->key.size);
+    pfk_json_bytes(json, "demangled", change->demangled.string, change->demangled.size);
+    pfk_json_integer(json, "base_samples", change->base_samples);
+    pfk_json_integer(json, "test_samples", change->test_samples);
+    pfk_json_double(json, "base_share", change->base_share, DECIMALS);
+    pfk_json_double(json, "test_share", change->test_share, DECIMALS);
+    pfk_json_double(json, "change", change->test_share - change->base_share, DECIMALS);
+    pfk_json_close_object(json);
 }
 
 static bool write_json(const void *context, pfk_output *output, pfk_buffer *out, pfk_error *err)
 {
     const request *asked = context;
     const pfk_diff *diff = asked->diff;
-    pfk_put_format(out, "{\n  \"version\": %d,\n  \"by\": \"%s\"", JSON_VERSION,
-                   grouping_names[diff->grouping]);
-    put_json_side(out, "base", asked->report->base_name, diff->base_samples, diff->base_count);
-    put_json_side(out, "test", asked->report->test_name, diff->test_samples, diff->test_count);
-    put_json_share(out, ",\n  \"moved\": ", diff->moved);
-    pfk_put_string(out, ",\n  \"counts\": {");
+    pfk_json json = {out};
+    pfk_json_open_object(&json, NULL, PFK_JSON_LINES);
+    pfk_json_integer(&json, "version", JSON_VERSION);
+    pfk_json_string(&json, "by", grouping_names[diff->grouping]);
+    put_json_side(&json, "base", asked->report->base_name, diff->base_samples, diff->base_count);
+    put_json_side(&json, "test", asked->report->test_name, diff->test_samples, diff->test_count);
+    pfk_json_double(&json, "moved", diff->moved, DECIMALS);
+    pfk_json_open_object(&json, "counts", PFK_JSON_INLINE);
     for (int kind = 0; kind < PFK_CHANGE_KINDS; kind++)
-        pfk_put_format(out, "\"%s\": %zu, ", kinds[kind].member, diff->changes[kind].count);
-    pfk_put_format(out, "\"unchanged\": %zu}", diff->unchanged_count);
+        pfk_json_integer(&json, kinds[kind].member, diff->changes[kind].count);
+    pfk_json_integer(&json, "unchanged", diff->unchanged_count);
+    pfk_json_close_object(&json);
     for (int kind = 0; kind < PFK_CHANGE_KINDS; kind++) {
-        const pfk_changes *changes = &diff->changes[kind];
-        pfk_put_format(out, ",\n  \"%s\": [", kinds[kind].member);
-        for (size_t i = 0; i < changes->listed_count; i++) {
-            put_json_change(out, &changes->listed[i]);
-            pfk_put_string(out, i + 1 < changes->listed_count ? "," : "\n  ");
+        pfk_json_open_array(&json, kinds[kind].member, PFK_JSON_LINES);
+        for (size_t i = 0; i < diff->changes[kind].listed_count; i++) {
+            put_json_change(&json, &diff->changes[kind].listed[i]);
             if (!pfk_drain_if_long(output, out, err))
                 return false;
         }
-        pfk_put_char(out, ']');
+        pfk_json_close_array(&json);
     }
-    pfk_put_string(out, "\n}\n");
+    pfk_json_close_object(&json);
+    pfk_put_char(out, '\n');
     return true;
 }
 

@@ -1,10 +1,11 @@
 /* The page's data, in the layout that page/data.js describes. */
 #include "base/text/json.h"
-#include "model/bolt/body.h"
+#include "model/measure/families.h"
 #include "model/program/program.h"
 #include "validate/json.h"
+#include "view/compare/diff_report.h"
+#include "view/families.h"
 #include "view/report/subject.h"
-#include "view/show/parts.h"
 
 #include <profkit/profkit.h>
 
@@ -12,43 +13,32 @@ enum {
     LISTED_CHANGES = 50
 };
 
-/* Each value is followed by a comma, which the end of its array or object takes back. */
 typedef struct writing {
     const pfk_subject *subject;
-    pfk_buffer *out;
+    pfk_json json;
     pfk_buffer text; /* of the string that is being made */
 } writing;
 
-static void put_end(pfk_buffer *out, char bracket)
-{
-    if (!out->failed && out->data[out->size - 1] == ',')
-        out->size--;
-    pfk_put_char(out, bracket);
-    pfk_put_char(out, ',');
-}
-
-/* JavaScript would round a larger number. */
-static void put_count(pfk_buffer *out, uint64_t count)
+/* JavaScript would round a larger number, so that is a string. */
+static void put_count(pfk_json *json, const char *key, uint64_t count)
 {
     if (count >> 53)
-        pfk_put_char(out, '"');
-    pfk_put_decimal(out, count);
-    pfk_put_string(out, count >> 53 ? "\"," : ",");
+        pfk_json_hash(json, key, count);
+    else
+        pfk_json_integer(json, key, count);
 }
 
-static void put_text(writing *job)
+static void put_text(writing *job, const char *key)
 {
-    pfk_put_json_string(job->out, job->text.size ? job->text.data : "", job->text.size);
-    pfk_put_char(job->out, ',');
-    job->out->failed |= job->text.failed;
+    pfk_json_bytes(&job->json, key, job->text.size ? job->text.data : "", job->text.size);
+    job->json.out->failed |= job->text.failed;
     job->text.size = 0;
 }
 
-static void put_string(writing *job, const char *before, const char *string)
+static void open_on_new_line(pfk_json *json, const char *key, const char *bracket)
 {
-    pfk_put_string(job->out, before);
-    pfk_put_printable(&job->text, string, strlen(string));
-    put_text(job);
+    pfk_json_break(json, 0);
+    pfk_json_open(json, key, bracket, PFK_JSON_INLINE);
 }
 
 static pfk_pooled_name unhashed(pfk_pooled_name name, const pfk_program *program)
@@ -79,55 +69,53 @@ static bool put_names(writing *job)
     for (size_t side = 0; side < subject->side_count; side++)
         for (size_t i = 0; i < subject->sides[side].details.count; i++)
             is_callee[subject->sides[side].details.items[i].callee] = true;
-    pfk_put_string(job->out, "\"names\":[0,");
-    for (size_t number = 1; number < subject->names.count; number++) {
+    pfk_json_open_array(&job->json, "names", PFK_JSON_INLINE);
+    for (size_t number = 0; number < subject->names.count; number++) {
         pfk_pooled_name name = subject->names.items[number];
-        if (!subject->is_listed[number] && !is_callee[number]) {
-            pfk_put_string(job->out, "0,");
+        if (!number || (!subject->is_listed[number] && !is_callee[number])) {
+            pfk_json_integer(&job->json, NULL, 0);
             continue;
         }
-        pfk_put_string(job->out, "\n[");
+        open_on_new_line(&job->json, NULL, "[");
         pfk_spell_name(&job->text, (pfk_spelling){.escape = true}, name.pool, name.id);
-        put_text(job);
+        put_text(job, NULL);
         make_readable(job, name);
-        put_text(job);
-        put_end(job->out, ']');
+        put_text(job, NULL);
+        pfk_json_close_array(&job->json);
     }
-    put_end(job->out, ']');
+    pfk_json_close_array(&job->json);
     free(is_callee);
     return true;
 }
 
-static void put_frames(const pfk_subject *subject, pfk_buffer *out)
+static void put_frames(const pfk_subject *subject, pfk_json *json)
 {
-    pfk_put_string(out, "\n\"frames\":[");
+    open_on_new_line(json, "frames", "[");
     for (size_t i = 0; i < subject->frames.count; i++) {
         const pfk_stack_node *frame = &subject->frames.items[i];
-        put_count(out, frame->depth);
-        put_count(out, frame->number);
+        put_count(json, NULL, frame->depth);
+        put_count(json, NULL, frame->number);
         for (size_t side = 0; side < subject->side_count; side++) {
-            put_count(out, frame->self[side]);
-            put_count(out, frame->total[side]);
+            put_count(json, NULL, frame->self[side]);
+            put_count(json, NULL, frame->total[side]);
         }
     }
-    put_end(out, ']');
+    pfk_json_close_array(json);
 }
 
-static void put_detail(writing *job, uint32_t flags, const pfk_detail *detail)
+static void put_detail(writing *job, const pfk_profile *profile, const pfk_detail *detail)
 {
-    if (flags & PFK_FLOW)
-        pfk_put_flow_location(&job->text, flags, detail->location);
-    else
-        pfk_put_location(&job->text, detail->location);
-    put_text(job);
-    put_count(job->out, detail->kind);
-    put_count(job->out, detail->callee);
-    put_count(job->out, detail->count);
+    pfk_measures_of(profile)->put_location(&job->text, profile->flags, detail->location);
+    put_text(job, NULL);
+    put_count(&job->json, NULL, detail->kind);
+    put_count(&job->json, NULL, detail->callee);
+    put_count(&job->json, NULL, detail->count);
 }
 
 static void put_functions(writing *job, const pfk_report_side *side)
 {
-    pfk_put_string(job->out, "\"functions\":[");
+    pfk_json *json = &job->json;
+    pfk_json_open_array(json, "functions", PFK_JSON_INLINE);
     size_t next = 0;
     for (uint32_t number = 1; number < job->subject->names.count; number++) {
         const pfk_function_figures *figures = &side->functions[number];
@@ -135,89 +123,89 @@ static void put_functions(writing *job, const pfk_report_side *side)
             continue;
         const uint64_t counts[] = {number,        figures->self,   figures->total,
                                    figures->head, figures->places, figures->stale};
-        pfk_put_string(job->out, "\n[");
+        open_on_new_line(json, NULL, "[");
         for (size_t i = 0; i < PFK_COUNT_OF(counts); i++)
-            put_count(job->out, counts[i]);
-        put_string(job, "", figures->stale ? figures->stale_cause : "");
-        pfk_put_char(job->out, '[');
+            put_count(json, NULL, counts[i]);
+        pfk_json_string(json, NULL, figures->stale ? figures->stale_cause : "");
+        pfk_json_open_array(json, NULL, PFK_JSON_INLINE);
         for (; next < side->details.count && side->details.items[next].function == number; next++)
-            put_detail(job, side->profile->flags, &side->details.items[next]);
-        put_end(job->out, ']');
-        put_end(job->out, ']');
+            put_detail(job, side->profile, &side->details.items[next]);
+        pfk_json_close_array(json);
+        pfk_json_close_array(json);
     }
-    put_end(job->out, ']');
-}
-
-static const char *place_word(uint32_t flags)
-{
-    if (flags & PFK_FLOW)
-        return flags & PFK_BLOCKS ? "Block" : "Offset";
-    return flags & PFK_PROBES ? "Probe" : "Line";
+    pfk_json_close_array(json);
 }
 
 static bool put_side(writing *job, const pfk_report_side *side, pfk_error *err)
 {
-    put_string(job, "\n{\"path\":", side->validation->files[0].path);
-    put_string(job, "\"place\":", place_word(side->profile->flags));
-    pfk_put_format(job->out,
-                   "\"merged\":%d,\"flat\":%d,\"contexts\":%d,\"samples\":", side->is_merged,
-                   !!(side->profile->flags & PFK_FLOW), !!(side->profile->flags & PFK_CONTEXTS));
-    put_count(job->out, side->samples);
+    pfk_json *json = &job->json;
+    const pfk_family_view *view = pfk_view_of(side->profile);
+    const char *path = side->validation->files[0].path;
+    open_on_new_line(json, NULL, "{");
+    pfk_put_printable(&job->text, path, strlen(path));
+    put_text(job, "path");
+    pfk_json_string(json, "place", view->location_word(side->profile->flags));
+    pfk_json_integer(json, "merged", side->is_merged);
+    pfk_json_integer(json, "flat", !view->has_stacks);
+    pfk_json_integer(json, "contexts", !!(side->profile->flags & PFK_CONTEXTS));
+    put_count(json, "samples", side->samples);
     pfk_show_options overview = {.top = 1, .threads = job->subject->options->read.threads};
     if (!pfk_put_shown(&job->text, side->profile, &overview, err))
         return false;
-    pfk_put_string(job->out, "\"overview\":");
-    put_text(job);
-    pfk_put_string(job->out, "\"validation\":");
-    if (!pfk_put_validation_json(job->out, side->validation, err))
+    put_text(job, "overview");
+    pfk_json_raw(json, "validation", "");
+    if (!pfk_put_validation_json(json->out, side->validation, err))
         return false;
-    pfk_put_char(job->out, ',');
     put_functions(job, side);
-    put_end(job->out, '}');
+    pfk_json_close_object(json);
     return true;
 }
 
-static bool put_diff(const pfk_subject *subject, pfk_grouping grouping, pfk_buffer *out,
+static bool put_diff(const pfk_subject *subject, pfk_grouping grouping, pfk_json *json,
                      pfk_error *err)
 {
     const pfk_report_side *base = &subject->sides[0], *test = &subject->sides[1];
-    pfk_diff_options options = {grouping, LISTED_CHANGES, subject->options->read.threads};
+    pfk_diff_options options = {.grouping = grouping, .top = LISTED_CHANGES, .threads = subject->options->read.threads};
     pfk_diff *diff;
+    pfk_json_raw(json, NULL, "");
     bool ok = pfk_diff_of(base->profile, test->profile, &options, &diff, err) &&
-              pfk_put_diff_json(out, diff, &(pfk_comparison_report){base->path, test->path}, err);
-    pfk_put_char(out, ',');
+              pfk_put_diff_json(json->out, diff, &(pfk_comparison_report){base->path, test->path}, err);
     pfk_diff_free(diff);
     return ok;
 }
 
-static void put_portions(const pfk_portion *portions, pfk_buffer *out)
+static void put_portions(const pfk_portion *portions, pfk_json *json)
 {
-    pfk_put_string(out, "\"kept\":{");
-    for (size_t i = 0; i < PFK_PORTIONS; i++)
-        pfk_put_format(out, "\"%s\":[%zu,%zu],", portions[i].things, portions[i].kept,
-                       portions[i].all);
-    put_end(out, '}');
+    pfk_json_open_object(json, "kept", PFK_JSON_INLINE);
+    for (size_t i = 0; i < PFK_PORTIONS; i++) {
+        pfk_json_open_array(json, portions[i].things, PFK_JSON_INLINE);
+        pfk_json_integer(json, NULL, portions[i].kept);
+        pfk_json_integer(json, NULL, portions[i].all);
+        pfk_json_close_array(json);
+    }
+    pfk_json_close_object(json);
 }
 
 bool pfk_put_subject(const pfk_subject *subject, pfk_buffer *out, pfk_error *err)
 {
-    writing job = {subject, out};
-    put_string(&job, "{\"profkit\":", pfk_version());
-    put_portions(subject->portions, out);
+    writing job = {subject, {out, .is_compact = true}};
+    pfk_json *json = &job.json;
+    pfk_json_open_object(json, NULL, PFK_JSON_INLINE);
+    pfk_json_string(json, "profkit", pfk_version());
+    put_portions(subject->portions, json);
     bool ok = put_names(&job) || pfk_fail_memory(err);
-    put_frames(subject, out);
-    pfk_put_string(out, "\n\"profiles\":[");
+    put_frames(subject, json);
+    open_on_new_line(json, "profiles", "[");
     for (size_t i = 0; ok && i < subject->side_count; i++)
         ok = put_side(&job, &subject->sides[i], err);
-    put_end(out, ']');
-    pfk_put_string(out, "\n\"diffs\":[");
-    ok = ok && (subject->side_count == 1 || (put_diff(subject, PFK_BY_SOURCE, out, err) &&
-                                             put_diff(subject, PFK_BY_FUNCTION, out, err)));
-    put_end(out, ']');
-    put_end(out, '}');
+    pfk_json_close_array(json);
+    open_on_new_line(json, "diffs", "[");
+    /* Without stacks, the two groupings are the same, and the page offers no choice. */
+    if (ok && subject->side_count > 1)
+        ok = put_diff(subject, PFK_BY_SOURCE, json, err) &&
+             (!pfk_view_of(subject->sides->profile)->has_stacks || put_diff(subject, PFK_BY_FUNCTION, json, err));
+    pfk_json_close_array(json);
+    pfk_json_close_object(json);
     pfk_buffer_free(&job.text);
-    if (!ok || out->failed)
-        return ok && pfk_fail_memory(err);
-    out->size--; /* the last comma */
-    return true;
+    return ok && (!out->failed || pfk_fail_memory(err));
 }

@@ -69,19 +69,18 @@ static bool tally_stack(void *context, const pfk_stack *stack)
     if (!close_frames(job, stack->first_new) || !open_frames(job, stack->frames))
         return false;
     const uint32_t *numbers = job->side->numbers;
-    uint32_t number = numbers[stack->node->name];
+    uint32_t number = numbers[stack->frames.items[stack->frames.count - 1].name];
     pfk_function_figures *figures = &job->side->functions[number];
     job->samples += stack->self;
     pfk_add_to(&figures->self, stack->self);
     figures->places++;
-    if (stack->node == pfk_root(stack->function))
-        pfk_add_to(&figures->head, pfk_head(stack->function)->count);
-    for (const pfk_record *record = stack->node; record < stack->end; record++)
-        if (pfk_kind_of(record) == PFK_LINE &&
-            !add_detail(job, (pfk_detail){number, numbers[record->name], pfk_location_of(record),
-                                          record->name ? PFK_DETAIL_CALL : PFK_DETAIL_LINE,
-                                          record->count}))
+    pfk_add_to(&figures->head, stack->head);
+    for (size_t i = 0; i < stack->count; i++) {
+        const pfk_located_count *each = &stack->counts[i];
+        if (!add_detail(job, (pfk_detail){number, numbers[each->callee], each->location,
+                                          each->callee ? PFK_DETAIL_CALL : PFK_DETAIL_LINE, each->count}))
             return false;
+    }
     return true;
 }
 
@@ -114,7 +113,7 @@ bool pfk_tally_functions(pfk_report_side *side, size_t number_end)
     tallying job = {side, .times_open = pfk_allocate_zeroed(number_end, sizeof *job.times_open)};
     side->functions = pfk_allocate_zeroed(number_end, sizeof *side->functions);
     bool ok = job.times_open && side->functions &&
-              pfk_visit_stacks(side->profile, NULL, tally_stack, &job) && close_frames(&job, 0) &&
+              pfk_visit_stacks(side->profile, &(pfk_stack_walk){tally_stack, &job, .with_counts = true}) && close_frames(&job, 0) &&
               list_details(&job.details, side);
     side->samples = (uint64_t)PFK_MIN(job.samples, UINT64_MAX);
     free(job.details.entries);

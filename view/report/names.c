@@ -1,6 +1,5 @@
 /* Giving the names of one profile or two their numbers. */
-#include "model/sample/listing.h"
-#include "view/compare/counterparts.h"
+#include "model/measure/name_map.h"
 #include "view/report/subject.h"
 
 /* A name that both sides have is spelt by the one that has more than its hash. */
@@ -18,27 +17,22 @@ static bool number_name(pfk_subject *subject, pfk_report_side *side, uint32_t id
 
 static bool number_side(pfk_subject *subject, pfk_report_side *side)
 {
-    pfk_usage usage;
-    if (!pfk_usage_of(side->profile, &usage))
-        return false;
     pfk_ids names = {0};
-    bool ok = pfk_sorted_names(side->profile->pool, &usage,
-                               PFK_AS_KEY | PFK_AS_INLINEE | PFK_AS_TARGET, &names);
+    bool ok = pfk_stack_names(side->profile, true, &names);
     for (size_t i = 0; ok && i < names.count; i++)
         ok = number_name(subject, side, names.items[i]);
     free(names.items);
-    pfk_usage_free(&usage);
     return ok;
 }
 
 static bool take_over_numbers(const pfk_report_side *base, pfk_report_side *test, unsigned threads,
                               pfk_error *err)
 {
-    pfk_twins twins = {0};
-    bool ok = pfk_find_twins(base->profile, test->profile, false, threads, &twins, err);
+    pfk_name_map map = {0};
+    bool ok = pfk_map_names(base->profile, test->profile, false, threads, &map, err);
     for (uint32_t id = 1; ok && id < pfk_interner_end(&test->profile->pool->names); id++)
-        test->numbers[id] = base->numbers[twins.names[id]];
-    pfk_twins_free(&twins);
+        test->numbers[id] = base->numbers[map.names[id]];
+    pfk_name_map_free(&map);
     return ok;
 }
 

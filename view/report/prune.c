@@ -1,6 +1,8 @@
 /* Keeping a page small enough to open quickly. */
+#include "base/memory/sort.h"
+#include "base/text/figures.h"
+#include "model/measure/ranking.h"
 #include "view/report/subject.h"
-#include "view/show/heat.h"
 
 enum {
     ITEMS_PER_FUNCTION = 10

@@ -3,7 +3,7 @@
 #define PFK_VIEW_REPORT_SUBJECT_H
 
 #include "base/memory/table.h"
-#include "model/sample/stacks.h"
+#include "model/measure/stacks.h"
 
 #include <profkit/report.h>
 #include <profkit/validate.h>

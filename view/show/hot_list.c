@@ -1,6 +1,6 @@
-/* LLVM's list of hot functions. */
-#include "model/sample/estimate.h"
-#include "view/show/parts.h"
+/* The list of hot functions that `llvm-profdata show --hot-func-list` prints. */
+#include "model/measure/families.h"
+#include "view/families.h"
 
 #include <inttypes.h>
 
@@ -17,27 +17,30 @@ typedef struct hot_list {
     pfk_u128 hot_total, total;
 } hot_list;
 
-static uint64_t max_count_of(const pfk_function *function)
+bool pfk_max_listed_count(const pfk_profile *profile, size_t index, uint64_t *count)
 {
-    uint64_t max = 0;
-    for (const pfk_record *record = function->records; record < pfk_end(function); record++) {
-        uint64_t count = record->count & -(uint64_t)pfk_is_line(record);
-        max = PFK_MAX(max, count);
-    }
-    return max;
+    pfk_located_counts counts = {0};
+    bool ok = pfk_measures_of(profile)->list_counts(profile, index, &counts);
+    *count = 0;
+    for (size_t i = 0; i < counts.count; i++)
+        *count = counts.items[i].callee ? *count : PFK_MAX(*count, counts.items[i].count);
+    free(counts.items);
+    return ok;
 }
 
 static bool find_hot_functions(hot_list *list)
 {
-    const pfk_functions *functions = &list->show->profile->sample->functions;
-    for (size_t i = 0; i < functions->count; i++) {
-        uint64_t total = pfk_root(&functions->items[i])->count;
-        list->max_counts[i] = max_count_of(&functions->items[i]);
+    const pfk_profile *profile = list->show->profile;
+    size_t count = pfk_profile_function_count(profile);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t total = pfk_function_header_at(profile, i).total;
+        if (!pfk_view_of(profile)->max_count(profile, i, &list->max_counts[i]))
+            return false;
         list->total += total;
         list->hot_total += list->max_counts[i] >= list->show->hot_from ? total : 0;
     }
-    for (size_t i = 0; i < functions->count; i++) {
-        uint32_t index = list->show->listing.by_total[i];
+    for (size_t i = 0; i < count; i++) {
+        uint32_t index = list->show->by_total[i];
         if (list->max_counts[index] >= list->show->hot_from &&
             !pfk_vec_push(&list->functions, index))
             return false;
@@ -45,38 +48,10 @@ static bool find_hot_functions(hot_list *list)
     return true;
 }
 
-/* How many records an estimate of the entries needs: none after the first call site matters. */
-static size_t size_of_evidence(const pfk_function *function)
-{
-    const pfk_record *site = pfk_head(function);
-    while (site < pfk_end(function) && !pfk_is_node(site))
-        site++;
-    const pfk_record *end = site;
-    while (end < pfk_end(function) && end->key <= site->key)
-        end++;
-    return (size_t)(end - function->records);
-}
-
-static void put_entry_count(const pfk_showing *show, const pfk_function *function, pfk_buffer *out)
-{
-    uint32_t flags = show->profile->flags;
-    uint64_t counted = pfk_entry_count(show->arrivals, function);
-    pfk_estimator estimator = {0};
-    const uint64_t *entry =
-        flags & PFK_FLOW || (flags & PFK_CONTEXTS && counted)
-            ? &counted
-            : pfk_entry_estimates(&estimator, function->records, size_of_evidence(function));
-    if (entry)
-        pfk_put_decimal(out, *entry);
-    else
-        out->failed = true;
-    pfk_estimator_free(&estimator);
-}
-
 static void put_heading(const hot_list *list, pfk_buffer *out)
 {
     pfk_report_style style = list->show->options->style;
-    size_t functions = list->show->profile->sample->functions.count;
+    size_t functions = pfk_profile_function_count(list->show->profile);
     pfk_put_format(out, "%zu out of %zu functions with profile (", list->functions.count,
                    functions);
     pfk_put_portion(out, style, list->functions.count, functions, 2);
@@ -90,45 +65,39 @@ static void put_heading(const hot_list *list, pfk_buffer *out)
                    " Total sample (%)       Max sample        Entry sample    Function name\n");
 }
 
-static void put_row(void *context, pfk_workspace *scratch, const pfk_function *function,
-                    pfk_buffer *out)
+static void put_row(const void *context, size_t position, pfk_buffer *out)
 {
     const hot_list *list = context;
-    uint64_t total = pfk_root(function)->count;
+    const pfk_showing *show = list->show;
+    size_t index = list->functions.items[position];
+    pfk_function_header header = pfk_function_header_at(show->profile, index);
+    uint64_t entries;
+    out->failed |= !pfk_view_of(show->profile)->entry_count(show, index, &entries);
     size_t line = out->size;
-    pfk_put_char(out, ' ');
-    pfk_put_decimal(out, total);
+    pfk_put_number(out, " ", header.total);
     pfk_put_string(out, " (");
-    pfk_put_percent(out, list->total ? (double)total * 100 / (double)list->total : 0, 2);
+    pfk_put_percent(out, list->total ? (double)header.total * 100 / (double)list->total : 0, 2);
     pfk_put_char(out, ')');
     pfk_pad_to(out, line, MAX_SAMPLE_COLUMN);
-    pfk_put_decimal(out, list->max_counts[function - list->show->profile->sample->functions.items]);
+    pfk_put_decimal(out, list->max_counts[index]);
     pfk_pad_to(out, line, ENTRY_COLUMN);
-    put_entry_count(list->show, function, out);
+    pfk_put_decimal(out, entries);
     pfk_pad_to(out, line, NAME_COLUMN);
-    pfk_spell_context(out, list->show->spelling, scratch->pool, function->context);
+    if (header.context)
+        pfk_spell_context(out, show->spelling, show->profile->pool, header.context);
+    else
+        pfk_spell_name(out, show->spelling, show->profile->pool, header.name);
     pfk_put_char(out, '\n');
-}
-
-static bool write_list(hot_list *list, pfk_error *err)
-{
-    const pfk_showing *show = list->show;
-    if (!list->max_counts || !find_hot_functions(list))
-        return pfk_fail_memory(err);
-    put_heading(list, show->text);
-    if (show->options->top)
-        list->functions.count = PFK_MIN(list->functions.count, show->options->top);
-    return pfk_output_drain(show->output, show->text, err) &&
-           pfk_write_functions(show->profile, list->functions.items, list->functions.count,
-                               show->threads, show->output, put_row, list, err);
 }
 
 bool pfk_show_hot_list(const pfk_showing *show, pfk_error *err)
 {
-    hot_list list = {.show = show,
-                     .max_counts =
-                         pfk_allocate(show->profile->sample->functions.count, sizeof(uint64_t))};
-    bool ok = write_list(&list, err);
+    hot_list list = {show, pfk_allocate(pfk_profile_function_count(show->profile), sizeof(uint64_t))};
+    bool ok = (list.max_counts && find_hot_functions(&list)) || pfk_fail_memory(err);
+    size_t rows = PFK_MIN(list.functions.count, show->options->top ? show->options->top : SIZE_MAX);
+    if (ok)
+        put_heading(&list, show->text);
+    ok = ok && pfk_output_items(show->output, show->text, rows, show->threads, put_row, &list, err);
     free(list.functions.items);
     free(list.max_counts);
     return ok;

@@ -2,36 +2,40 @@
 #ifndef PFK_VIEW_SHOW_PARTS_H
 #define PFK_VIEW_SHOW_PARTS_H
 
-#include "formats/format.h"
-#include "model/bolt/totals.h"
+#include "model/measure/hotness.h"
 #include "view/layout.h"
 
+enum {
+    PFK_PARTS_BY_TOTAL = PFK_SHOW_FUNCTIONS | PFK_SHOW_HOT_LIST
+};
+
 typedef struct pfk_showing {
-    const pfk_profile *profile;
+    const pfk_profile *profile; /* for the parts that list counts, only the chosen functions */
+    const pfk_profile *whole;
     const pfk_show_options *options;
     pfk_spelling spelling;
     unsigned threads;
     pfk_output *output;
     pfk_buffer *text;
     /* Each is there only for the parts that need it. */
-    pfk_usage usage;
-    pfk_listing listing;
     pfk_summary summary;
     uint64_t hot_from;
-    const pfk_table *arrivals; /* of the whole profile */
+    uint32_t *by_total; /* the indices of the functions, the hottest first */
+    void *state;        /* the family's */
 } pfk_showing;
 
 PFK_NODISCARD bool pfk_show_overview(const pfk_showing *show, pfk_error *err);
-PFK_NODISCARD bool pfk_show_functions(const pfk_showing *show, pfk_error *err);
-PFK_NODISCARD bool pfk_show_flow_functions(const pfk_showing *show, pfk_error *err);
 PFK_NODISCARD bool pfk_show_hot_list(const pfk_showing *show, pfk_error *err);
-void pfk_show_sections(const pfk_source *source, pfk_buffer *text);
+
+/* For the families: the overview's line "Flags:", and its lines about the sum and the summary. */
+void pfk_put_flag_facts(pfk_buffer *out, uint32_t flags);
+void pfk_put_count_facts(const pfk_showing *show, const pfk_hotness *hotness);
+
+/* The largest count of a function, for a family that has `list_counts`. */
+bool pfk_max_listed_count(const pfk_profile *profile, size_t index, uint64_t *count);
 
 /* All of pfk_show() but `only_function`, appended to `out`. */
 PFK_NODISCARD bool pfk_put_shown(pfk_buffer *out, const pfk_profile *profile,
                                  const pfk_show_options *options, pfk_error *err);
-
-/* The overview's lines about labels and tallies. False for lack of memory. */
-PFK_NODISCARD bool pfk_put_flow_totals(pfk_buffer *out, const pfk_profile *profile);
 
 #endif

@@ -1,30 +1,14 @@
 /* pfk_show(): works out what the parts share, and writes them in order. */
+#include "formats/format.h"
 #include "formats/select.h"
-#include "view/show/heat.h"
-#include "view/show/parts.h"
+#include "view/families.h"
 
 #include <inttypes.h>
 
 enum {
     FUNCTION_PARTS = PFK_SHOW_FUNCTIONS | PFK_SHOW_JSON,
-    NEEDS_LISTING = PFK_SHOW_FUNCTIONS | PFK_SHOW_HOT_LIST,
-    NEEDS_USAGE = NEEDS_LISTING | PFK_SHOW_OVERVIEW | PFK_SHOW_JSON | PFK_SHOW_SYMBOLS,
     NEEDS_SUMMARY = PFK_SHOW_OVERVIEW | PFK_SHOW_SUMMARY | PFK_SHOW_HOT_LIST,
 };
-
-static bool show_symbols(const pfk_showing *show, pfk_error *err)
-{
-    const pfk_pool *pool = show->profile->pool;
-    pfk_ids symbols = {0};
-    bool ok = pfk_sorted_names(pool, &show->usage, PFK_AS_SYMBOL, &symbols);
-    pfk_put_string(show->text, "======== Dump profile symbol list ========\n");
-    for (size_t i = 0; i < symbols.count; i++) {
-        pfk_spell_name(show->text, show->spelling, pool, symbols.items[i]);
-        pfk_put_char(show->text, '\n');
-    }
-    free(symbols.items);
-    return ok || pfk_fail_memory(err);
-}
 
 /* Millionths as a percentage, without trailing zeros. */
 static void put_cutoff(pfk_buffer *out, uint64_t cutoff)
@@ -63,42 +47,31 @@ static bool show_json(const pfk_showing *show, pfk_error *err)
                                  .llvm_conventions = show->options->style.llvm_conventions};
     pfk_writer writer = {.profile = show->profile,
                          .pool = show->profile->pool,
-                         .usage = &show->usage,
                          .options = &options,
                          .output = show->output,
                          .threads = show->threads};
     return pfk_output_drain(show->output, show->text, err) && options.format->write(&writer, err);
 }
 
-static bool prepare(pfk_showing *show, uint32_t parts, pfk_error *err)
-{
-    const pfk_profile *profile = show->profile;
-    if ((parts & NEEDS_USAGE && !pfk_usage_of(profile, &show->usage)) ||
-        (parts & NEEDS_LISTING && !pfk_listing_by_total(profile, &show->usage, &show->listing)))
-        return pfk_fail_memory(err);
-    if (parts & NEEDS_SUMMARY && !pfk_stated_summary(profile, show->options->thresholds.per_context,
-                                                     show->threads, &show->summary, err))
-        return false;
-    show->hot_from = pfk_hot_threshold(&show->summary, &show->options->thresholds);
-    return true;
-}
-
 static bool show_parts(pfk_showing show, uint32_t parts, pfk_error *err)
 {
-    bool is_flow = show.profile->flags & PFK_FLOW;
-    bool ok = prepare(&show, parts, err) &&
+    const pfk_family_view *view = pfk_view_of(show.profile);
+    const pfk_thresholds *thresholds = &show.options->thresholds;
+    if (parts & NEEDS_SUMMARY && !pfk_stated_summary(show.profile, thresholds->per_context, show.threads, &show.summary, err))
+        return false;
+    show.hot_from = pfk_hot_threshold(&show.summary, thresholds);
+    bool ok = (view->prepare(&show, parts) || pfk_fail_memory(err)) &&
               (!(parts & PFK_SHOW_OVERVIEW) || pfk_show_overview(&show, err)) &&
-              (!(parts & PFK_SHOW_FUNCTIONS) ||
-               (is_flow ? pfk_show_flow_functions : pfk_show_functions)(&show, err)) &&
+              (!(parts & PFK_SHOW_FUNCTIONS) || view->show_functions(&show, err)) &&
               (!(parts & PFK_SHOW_JSON) || show_json(&show, err)) &&
-              (!(parts & PFK_SHOW_SYMBOLS) || show_symbols(&show, err));
+              (!(parts & PFK_SHOW_SYMBOLS) || view->show_symbols(&show, err));
     if (ok && parts & PFK_SHOW_SUMMARY)
         show_summary(&show.summary, show.text);
     ok = ok && (!(parts & PFK_SHOW_HOT_LIST) || pfk_show_hot_list(&show, err));
-    if (ok && parts & PFK_SHOW_SECTIONS)
-        pfk_show_sections(show.profile->source, show.text);
-    pfk_listing_free(&show.listing);
-    pfk_usage_free(&show.usage);
+    if (ok && parts & PFK_SHOW_SECTIONS && view->put_sections)
+        view->put_sections(show.profile->source, show.text);
+    view->release(&show);
+    free(show.by_total);
     return ok;
 }
 
@@ -112,26 +85,22 @@ static bool write_parts(const void *context, pfk_output *output, pfk_buffer *tex
 {
     const request *asked = context;
     uint32_t parts = asked->options->parts ? asked->options->parts : PFK_SHOW_OVERVIEW;
-    pfk_table arrivals = {0};
     pfk_showing whole = {.profile = asked->profile,
+ .whole = asked->profile,
                          .options = asked->options,
                          .spelling = pfk_spelling_for(asked->options->style, output),
                          .threads = pfk_thread_count(asked->options->threads),
                          .output = output,
-                         .text = text,
-                         .arrivals = &arrivals};
-    bool ok = (!(parts & NEEDS_LISTING) || pfk_count_arrivals(asked->profile, &arrivals)) &&
-              (!asked->options->style.demangle ||
-               (whole.spelling.demangled = pfk_demangle_cache_new(asked->profile->pool)));
+                         .text = text};
+    if (asked->options->style.demangle && !(whole.spelling.demangled = pfk_demangle_cache_new(asked->profile->pool)))
+        return pfk_fail_memory(err);
     pfk_showing chosen = whole;
     chosen.profile = asked->chosen;
-    ok = !ok ? pfk_fail_memory(err)
-         : !asked->chosen
+    bool ok = !asked->chosen
              ? show_parts(whole, parts, err)
              : show_parts(whole, parts & PFK_SHOW_OVERVIEW, err) &&
                    show_parts(chosen, parts & FUNCTION_PARTS, err) &&
                    show_parts(whole, parts & ~(uint32_t)(PFK_SHOW_OVERVIEW | FUNCTION_PARTS), err);
-    free(arrivals.entries);
     pfk_demangle_cache_free(whole.spelling.demangled);
     return ok;
 }
@@ -148,23 +117,15 @@ bool pfk_show(const pfk_profile *profile, const char *path, const pfk_show_optio
 {
     static const pfk_show_options defaults;
     request asked = {.profile = profile, .options = options ? options : &defaults};
-    if (profile->flags & PFK_FLOW && asked.options->parts & PFK_SHOW_SYMBOLS)
-        return pfk_fail(err, PFK_E_MISMATCH, "BOLT's profiles have no symbol list");
+    if (asked.options->parts & PFK_SHOW_SYMBOLS && !pfk_view_of(profile)->show_symbols)
+        return pfk_fail(err, PFK_E_MISMATCH, "%s profiles have no symbol list", profile->family->name);
     if (!asked.options->only_function)
         return pfk_write_report(path, write_parts, &asked, err);
-
-    /* A view: it borrows all but its list of functions. */
-    pfk_profile chosen = {profile->family,
-                          .sample = &(pfk_sample_profile){.symbols = profile->sample->symbols},
-                          .pool = profile->pool, .flags = profile->flags};
-    if (!pfk_vec_reserve(&chosen.sample->functions, profile->sample->functions.count))
-        return pfk_fail_memory(err);
-    for (size_t i = 0; i < profile->sample->functions.count; i++)
-        chosen.sample->functions.items[chosen.sample->functions.count++] =
-            profile->sample->functions.items[i];
-    asked.chosen = &chosen;
-    bool ok = pfk_keep_selected(&chosen, asked.options->only_function, err) &&
+    pfk_profile *chosen = pfk_profile_new(profile->family, profile->pool);
+    asked.chosen = chosen;
+    bool ok = ((chosen && pfk_profile_copy(chosen, profile)) || pfk_fail_memory(err)) &&
+              pfk_keep_selected(chosen, asked.options->only_function, err) &&
               pfk_write_report(path, write_parts, &asked, err);
-    free(chosen.sample->functions.items);
+    pfk_profile_free(chosen);
     return ok;
 }

@@ -1,20 +1,20 @@
 #include "view/compare/bolt/overlap.h"
 
+#include "model/bolt/spelling.h"
 #include "model/bolt/totals.h"
-#include "model/profile.h"
-#include "view/compare/counterparts.h"
-#include "view/compare/units.h"
-#include "view/layout.h"
+#include "model/measure/flat.h"
+#include "model/measure/name_map.h"
 
 typedef struct side {
     const pfk_profile *profile;
     pfk_flow_totals totals;
-    pfk_flow_body body;
+    pfk_variant_lists variants;
+    pfk_flow_body body, scratch; /* the first has the tallies of all variants of one function */
 } side;
 
 typedef struct comparison {
     side sides[PFK_SIDES];
-    pfk_twins twins;
+    pfk_name_map map;
     /* The counts at the places where this side has the smaller share. Integers have no order. */
     pfk_u128 smaller[PFK_TALLY_KINDS][PFK_SIDES];
     uint64_t changed_functions;
@@ -41,41 +41,45 @@ static void compare_bodies(comparison *job)
     const pfk_flow_body *test = &job->sides[PFK_TEST].body;
     job->changed_functions += base->hash != test->hash || base->block_count != test->block_count;
     for (size_t i = 0, j = 0; i < base->tallies.count && j < test->tallies.count;) {
-        pfk_tally twin = test->tallies.items[j];
-        if (twin.target && !(twin.target = job->twins.names[twin.target])) {
+        pfk_tally mapped = test->tallies.items[j];
+        if (mapped.target && !(mapped.target = job->map.names[mapped.target])) {
             j++;
             continue;
         }
         int order =
-            pfk_compare_tallies(job->sides[PFK_BASE].profile->pool, &base->tallies.items[i], &twin);
+            pfk_compare_tallies(job->sides[PFK_BASE].profile->pool, &base->tallies.items[i], &mapped);
         if (!order)
-            add_common_tally(job, &base->tallies.items[i], &twin);
+            add_common_tally(job, &base->tallies.items[i], &mapped);
         i += order <= 0;
         j += order >= 0;
     }
 }
 
-/* By blocks, an unlisted callee has only a number, which another build gives to another function.
+/*
+ * Gather the function of this name. By blocks, an unlisted callee has only a number, which another
+ * build gives to another function, so all those count as one.
  */
-static void forget_unlisted_callees(side *one)
+static bool gather(side *one, uint32_t name)
 {
-    bool has_any = false;
-    for (size_t i = 0; i < one->body.tallies.count; i++) {
-        pfk_tally *tally = &one->body.tallies.items[i];
-        tally->target = tally->to_foreign ? 0 : tally->target;
-        has_any |= tally->to_foreign;
+    uint32_t first = one->variants.first[name];
+    bool needs_sorting = one->variants.next[first - 1];
+    pfk_flow_body_clear(&one->body);
+    for (uint32_t each = first; each; each = one->variants.next[each - 1]) {
+        const pfk_flow_body *body = pfk_bolt_body_at(one->profile, each - 1, &one->scratch);
+        if (!body || !pfk_vec_reserve(&one->body.tallies, body->tallies.count))
+            return false;
+        one->body.hash += body->hash;
+        one->body.block_count += body->block_count;
+        for (size_t i = 0; i < body->tallies.count; i++) {
+            pfk_tally tally = body->tallies.items[i];
+            bool is_unlisted = one->profile->flags & PFK_BLOCKS && tally.to_foreign;
+            tally.target = is_unlisted ? 0 : tally.target;
+            needs_sorting |= is_unlisted;
+            one->body.tallies.items[one->body.tallies.count++] = tally;
+        }
     }
-    if (has_any)
+    if (needs_sorting)
         pfk_sort_tallies(one->profile->pool, &one->body);
-}
-
-static bool unpack(side *one, size_t function)
-{
-    if (!pfk_unpack_flow(one->profile->pool, &one->profile->sample->functions.items[function],
-                         &one->body))
-        return false;
-    if (one->profile->flags & PFK_BLOCKS)
-        forget_unlisted_callees(one);
     return true;
 }
 
@@ -83,15 +87,14 @@ static bool compare_functions(comparison *job)
 {
     side *base = &job->sides[PFK_BASE];
     side *test = &job->sides[PFK_TEST];
-    uint32_t *base_index = pfk_index_by_context(base->profile);
-    bool ok = base_index;
-    for (size_t i = 0; ok && i < test->profile->sample->functions.count; i++) {
-        uint32_t twin =
-            base_index[job->twins.contexts[test->profile->sample->functions.items[i].context]];
-        if (twin && (ok = unpack(base, twin - 1) && unpack(test, i)))
+    bool ok = pfk_link_variants(base->profile, &base->variants) && pfk_link_variants(test->profile, &test->variants);
+    for (size_t i = 0; ok && i < pfk_profile_function_count(test->profile); i++) {
+        uint32_t name = pfk_function_header_at(test->profile, i).name;
+        uint32_t base_name = job->map.names[name];
+        if (test->variants.first[name] == i + 1 && base->variants.first[base_name] &&
+            (ok = gather(base, base_name) && gather(test, name)))
             compare_bodies(job);
     }
-    free(base_index);
     return ok;
 }
 
@@ -105,22 +108,25 @@ static pfk_shared shared_of(const comparison *job, pfk_tally_kind kind)
     return shared;
 }
 
-bool pfk_flow_overlap_of(const pfk_profile *base, const pfk_profile *test, unsigned threads,
-                         pfk_flow_overlap *overlap, pfk_error *err)
+bool pfk_add_edge_overlap(const pfk_profile *base, const pfk_profile *test, unsigned threads,
+                         pfk_overlap *overlap, pfk_error *err)
 {
     comparison job = {{{base}, {test}}};
-    /* Unpacking may add names to a pool, so it comes before the search for their twins. */
+    /* Unpacking may add names to a pool, so it comes before the map. */
     bool ok = ((pfk_total_flow(base, &job.sides[PFK_BASE].totals) &&
                 pfk_total_flow(test, &job.sides[PFK_TEST].totals)) ||
                pfk_fail_memory(err)) &&
-              pfk_find_twins(base, test, true, threads, &job.twins, err) &&
+              pfk_map_names(base, test, false, threads, &job.map, err) &&
               (compare_functions(&job) || pfk_fail_memory(err));
-    *overlap = (pfk_flow_overlap){.edges = shared_of(&job, PFK_TALLY_EDGE),
+    overlap->flow = (pfk_flow_overlap){.edges = shared_of(&job, PFK_TALLY_EDGE),
                                   .calls = shared_of(&job, PFK_TALLY_CALL),
                                   .samples = shared_of(&job, PFK_TALLY_SAMPLE),
                                   .changed_functions = job.changed_functions};
-    pfk_twins_free(&job.twins);
-    for (int i = 0; i < PFK_SIDES; i++)
+    pfk_name_map_free(&job.map);
+    for (int i = 0; i < PFK_SIDES; i++) {
+        pfk_variant_lists_free(&job.sides[i].variants);
         pfk_flow_body_free(&job.sides[i].body);
+        pfk_flow_body_free(&job.sides[i].scratch);
+    }
     return ok;
 }

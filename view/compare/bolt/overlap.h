@@ -2,12 +2,11 @@
 #ifndef PFK_VIEW_COMPARE_BOLT_OVERLAP_H
 #define PFK_VIEW_COMPARE_BOLT_OVERLAP_H
 
-#include "model/sample/profile.h"
+#include "model/profile.h"
 
 #include <profkit/compare.h>
 
-/* The profiles are of one kind, and have no copies. */
-PFK_NODISCARD bool pfk_flow_overlap_of(const pfk_profile *base, const pfk_profile *test,
-                                       unsigned threads, pfk_flow_overlap *overlap, pfk_error *err);
+/* Fill in `overlap->flow`. The profiles are of one kind. */
+bool pfk_add_edge_overlap(const pfk_profile *base, const pfk_profile *test, unsigned threads, pfk_overlap *overlap, pfk_error *err);
 
 #endif

@@ -1,18 +1,46 @@
 /* Every count of every function in one of BOLT's profiles, one to a line. */
 #include "model/bolt/spelling.h"
-#include "view/show/parts.h"
+#include "model/bolt/totals.h"
+#include "model/measure/flat.h"
+#include "view/show/bolt/show.h"
 
 #include <inttypes.h>
 
-static void put_heading(pfk_buffer *out, const pfk_showing *show, const pfk_function *function,
+bool pfk_prepare_bolt_show(pfk_showing *show, uint32_t parts)
+{
+    return !(parts & PFK_PARTS_BY_TOTAL) ||
+           ((show->by_total = pfk_order_functions(show->profile, true)) &&
+            (show->state = calloc(1, sizeof(pfk_table))) && pfk_count_arrivals(show->whole, show->state));
+}
+
+void pfk_release_bolt_show(pfk_showing *show)
+{
+    pfk_table *arrivals = show->state;
+    if (arrivals)
+        free(arrivals->entries);
+    free(arrivals);
+}
+
+static uint64_t entries_of(const pfk_showing *show, pfk_function_header header)
+{
+    return pfk_saturating_add(header.head, pfk_arrivals_at(show->state, header.name, 0));
+}
+
+bool pfk_bolt_entry_count(const pfk_showing *show, size_t index, uint64_t *count)
+{
+    *count = entries_of(show, pfk_function_header_at(show->profile, index));
+    return true;
+}
+
+static void put_heading(pfk_buffer *out, const pfk_showing *show, pfk_function_header header,
                         const pfk_flow_body *body)
 {
     uint32_t flags = show->profile->flags;
     pfk_put_string(out, "Function: ");
-    pfk_spell_name(out, show->spelling, show->profile->pool, body->name);
-    pfk_put_format(out, ": total %" PRIu64, pfk_root(function)->count);
+    pfk_spell_name(out, show->spelling, show->profile->pool, header.name);
+    pfk_put_number(out, ": total ", header.total);
     if (flags & PFK_BLOCKS || !(flags & PFK_NO_BRANCHES))
-        pfk_put_format(out, ", entries %" PRIu64, pfk_entry_count(show->arrivals, function));
+        pfk_put_number(out, ", entries ", entries_of(show, header));
     if (flags & PFK_BLOCKS)
         pfk_put_format(out, ", blocks %" PRIu32 ", hash 0x%" PRIX64, body->block_count, body->hash);
     pfk_put_char(out, '\n');
@@ -27,26 +55,21 @@ static void put_tally(pfk_buffer *out, const pfk_showing *show, const pfk_tally 
     pfk_put_char(out, '\n');
 }
 
-static void put_function(void *context, pfk_workspace *scratch, const pfk_function *function,
-                         pfk_buffer *out)
+static void put_function(const void *context, size_t position, pfk_buffer *out)
 {
     const pfk_showing *show = context;
-    pfk_flow_body body = {0};
-    if (pfk_unpack_flow(scratch->pool, function, &body)) {
-        put_heading(out, show, function, &body);
-        for (size_t i = 0; i < body.tallies.count; i++)
-            put_tally(out, show, &body.tallies.items[i]);
-    } else {
-        out->failed = true;
-    }
-    pfk_flow_body_free(&body);
+    size_t index = show->by_total[position];
+    pfk_flow_body scratch = {0};
+    const pfk_flow_body *body = pfk_bolt_body_at(show->profile, index, &scratch);
+    out->failed |= !body;
+    if (body)
+        put_heading(out, show, pfk_function_header_at(show->profile, index), body);
+    for (size_t i = 0; body && i < body->tallies.count; i++)
+        put_tally(out, show, &body->tallies.items[i]);
+    pfk_flow_body_free(&scratch);
 }
 
-bool pfk_show_flow_functions(const pfk_showing *show, pfk_error *err)
+bool pfk_show_bolt_functions(const pfk_showing *show, pfk_error *err)
 {
-    pfk_showing context = *show;
-    return pfk_output_drain(show->output, show->text, err) &&
-           pfk_write_functions(show->profile, show->listing.by_total,
-                               show->profile->sample->functions.count, show->threads, show->output,
-                               put_function, &context, err);
+    return pfk_output_items(show->output, show->text, pfk_profile_function_count(show->profile), show->threads, put_function, show, err);
 }

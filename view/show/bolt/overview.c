@@ -1,5 +1,6 @@
 /* What the overview says of one of BOLT's profiles, above its hottest functions. */
-#include "view/show/parts.h"
+#include "model/bolt/totals.h"
+#include "view/show/bolt/show.h"
 
 static void put_sums(pfk_buffer *out, const char *title, const struct pfk_tally_total *kind)
 {
@@ -15,15 +16,15 @@ static void put_sums(pfk_buffer *out, const char *title, const struct pfk_tally_
     pfk_put_char(out, '\n');
 }
 
-static bool put_labels(pfk_buffer *out, const pfk_profile *profile, const char *title,
+static void put_labels(pfk_buffer *out, const pfk_profile *profile, const char *title,
                        pfk_label_kind kind)
 {
     enum {
         MOST_LABELS = 5
     };
     pfk_labels labels = {0};
-    bool ok = pfk_labels_of(profile, kind, &labels);
-    for (size_t i = 0; ok && i < PFK_MIN(labels.count, MOST_LABELS); i++) {
+    out->failed |= !pfk_labels_of(profile, kind, &labels);
+    for (size_t i = 0; i < PFK_MIN(labels.count, MOST_LABELS); i++) {
         pfk_put_format(out, i ? "%.0s, " : "%-12s", title);
         pfk_put_printable(out, labels.items[i].bytes, labels.items[i].size);
     }
@@ -31,21 +32,25 @@ static bool put_labels(pfk_buffer *out, const pfk_profile *profile, const char *
         pfk_put_format(out, " and %s more", pfk_figure_of(labels.count - MOST_LABELS).text);
     pfk_put_string(out, labels.count ? "\n" : "");
     free(labels.items);
-    return ok;
 }
 
-bool pfk_put_flow_totals(pfk_buffer *out, const pfk_profile *profile)
+void pfk_put_bolt_facts(const pfk_showing *show, const pfk_hotness *hotness)
 {
+    pfk_buffer *out = show->text;
+    const pfk_profile *profile = show->profile;
+    pfk_put_format(out, "Kind:       BOLT, %s by %s\n", profile->flags & PFK_NO_BRANCHES ? "samples" : "branches",
+                   profile->flags & PFK_BLOCKS ? "block" : "offset");
+    pfk_put_flag_facts(out, profile->flags & ~(uint32_t)(PFK_FLOW | PFK_BLOCKS | PFK_NO_BRANCHES));
+    put_labels(out, profile, "Binary:", PFK_LABEL_BINARY);
+    put_labels(out, profile, "Build ID:", PFK_LABEL_BUILD_ID);
+    put_labels(out, profile, "Origin:", PFK_LABEL_ORIGIN);
+    put_labels(out, profile, "Events:", PFK_LABEL_EVENT);
     pfk_flow_totals totals;
-    if (!pfk_total_flow(profile, &totals) ||
-        !put_labels(out, profile, "Binary:", PFK_LABEL_BINARY) ||
-        !put_labels(out, profile, "Build ID:", PFK_LABEL_BUILD_ID) ||
-        !put_labels(out, profile, "Origin:", PFK_LABEL_ORIGIN) ||
-        !put_labels(out, profile, "Events:", PFK_LABEL_EVENT))
-        return false;
+    out->failed |= !pfk_total_flow(profile, &totals);
     put_sums(out, "Edges:", &totals.of[PFK_TALLY_EDGE]);
     put_sums(out, "Calls:", &totals.of[PFK_TALLY_CALL]);
     put_sums(out, "Places:", &totals.of[PFK_TALLY_SAMPLE]);
     put_sums(out, "Accesses:", &totals.of[PFK_TALLY_ACCESS]);
-    return true;
+    pfk_put_format(out, "Functions:  %s\n", pfk_figure_of(hotness->count).text);
+    pfk_put_count_facts(show, hotness);
 }

@@ -1,68 +1,15 @@
-#include "model/sample/stacks.h"
-
 #include "base/memory/sort.h"
-#include "model/sample/attributes.h"
+#include "model/measure/families.h"
 #include "model/sample/trie.h"
 
-typedef struct walk {
-    pfk_bases bases;
-    pfk_frame_list frames;
-    pfk_stack_visitor *visit;
-    void *context;
-} walk;
-
-/* Set the stack's `end` and `self`. */
-static void take_lines(pfk_stack *stack, const pfk_record *end)
+bool pfk_visit_stacks(const pfk_profile *profile, const pfk_stack_walk *walk)
 {
-    pfk_u128 samples = 0;
-    const pfk_record *record = stack->node + 1;
-    for (; record < end && !pfk_is_node(record); record++)
-        samples += record->count & -(uint64_t)pfk_is_line(record);
-    stack->end = record;
-    stack->self = (uint64_t)PFK_MIN(samples, UINT64_MAX);
+    return pfk_measures_of(profile)->visit_stacks(profile, walk);
 }
 
-static bool visit_function(walk *job, const pfk_pool *pool, const pfk_function *function)
+bool pfk_stack_names(const pfk_profile *profile, bool with_callees, pfk_ids *names)
 {
-    pfk_frames context = pfk_context_frames(pool, function->context);
-    if (!pfk_vec_reserve(&job->frames, context.count + PFK_MAX_DEPTH))
-        return false;
-    pfk_frame *frames = memcpy(job->frames.items, context.items, context.count * sizeof *frames);
-    const pfk_record *end = pfk_end(function);
-    for (const pfk_record *node = pfk_root(function); node < end;) {
-        size_t depth = pfk_depth_of(node);
-        size_t last = context.count - 1 + depth;
-        if (depth && pfk_base_counts(&job->bases, node)) {
-            node += pfk_subtree_size(node, end);
-            continue;
-        }
-        if (depth) {
-            frames[last - 1].line = pfk_line_of(pfk_location_of(node));
-            frames[last - 1].discriminator = pfk_discriminator_of(pfk_location_of(node));
-            frames[last] = (pfk_frame){node->name};
-        }
-        pfk_stack stack = {{frames, last + 1}, depth ? last : 0, function, node};
-        take_lines(&stack, end);
-        if (!job->visit(job->context, &stack))
-            return false;
-        node = stack.end;
-    }
-    return true;
-}
-
-bool pfk_visit_stacks(const pfk_profile *profile, const uint32_t *order, pfk_stack_visitor *visit,
-                      void *context)
-{
-    walk job = {.visit = visit, .context = context};
-    bool ok = pfk_find_bases(profile, &job.bases);
-    for (size_t i = 0; ok && i < profile->sample->functions.count; i++) {
-        const pfk_function *function = &profile->sample->functions.items[order ? order[i] : i];
-        ok = pfk_base_counts_context(&job.bases, function) ||
-             visit_function(&job, profile->pool, function);
-    }
-    pfk_bases_free(&job.bases);
-    free(job.frames.items);
-    return ok;
+    return pfk_measures_of(profile)->list_names(profile, with_callees, names) && pfk_sort_names(profile->pool, names);
 }
 
 typedef struct growth {
@@ -152,7 +99,7 @@ bool pfk_stack_tree_of(const pfk_numbered_profile *sides, size_t side_count, pfk
     bool ok = pfk_vec_push(&job.counts, (pfk_stack_node){0});
     for (; ok && job.side < side_count; job.side++) {
         job.numbers = sides[job.side].numbers;
-        ok = pfk_visit_stacks(sides[job.side].profile, NULL, add_stack, &job);
+        ok = pfk_visit_stacks(sides[job.side].profile, &(pfk_stack_walk){add_stack, &job});
     }
     ok = ok && lay_out(&job, tree);
     pfk_trie_free(&job.trie);

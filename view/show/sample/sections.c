@@ -1,6 +1,6 @@
 /* An extbinary file's section table, in LLVM's words. */
 #include "formats/sample/llvm_binary/layout.h"
-#include "view/show/parts.h"
+#include "view/show/sample/show.h"
 
 #include <inttypes.h>
 
@@ -59,7 +59,7 @@ static void put_flags(pfk_buffer *text, size_t list, uint64_t flags, const flag_
             pfk_put_format(text, "%s%s", text->size > list ? "," : "", each->word);
 }
 
-void pfk_show_sections(const pfk_source *source, pfk_buffer *text)
+void pfk_put_section_table(const pfk_source *source, pfk_buffer *text)
 {
     if (!source || !source->section_count)
         return;

@@ -1,6 +1,6 @@
 /* Every count of every function, in the words of `llvm-profdata show --sample`. */
 #include "formats/sample/indented.h"
-#include "view/show/parts.h"
+#include "view/show/sample/show.h"
 
 enum {
     STEP = 2,
@@ -185,12 +185,13 @@ static const pfk_record *put_node(const dumper *dump, const pfk_record *node)
 static void put_function(const void *context, pfk_page *page, const pfk_function *function)
 {
     const pfk_showing *show = context;
+    const pfk_usage *usage = show->state;
     bool unlimited = show->options->style.llvm_conventions;
     dumper dump = {.pool = show->profile->pool,
                    .function = function,
                    .spelling = show->spelling,
                    .deepest_indent = unlimited ? PFK_MAX_DEPTH : PFK_DEEPEST_INDENT,
-                   .has_vtables = show->usage.all_roles & PFK_AS_VTABLE,
+                   .has_vtables = usage->all_roles & PFK_AS_VTABLE,
                    .page = page,
                    .out = page->out};
     if (!pfk_vec_reserve(&page->scratch->queue, PFK_DEPTHS) ||
@@ -208,9 +209,9 @@ static void put_function(const void *context, pfk_page *page, const pfk_function
     }
 }
 
-bool pfk_show_functions(const pfk_showing *show, pfk_error *err)
+bool pfk_show_sample_functions(const pfk_showing *show, pfk_error *err)
 {
     return pfk_output_drain(show->output, show->text, err) &&
-           pfk_write_indented(show->profile, &show->usage, show->listing.by_total, show->threads,
+           pfk_write_indented(show->profile, show->state, show->by_total, show->threads,
                               show->output, put_function, show, err);
 }

@@ -1,7 +1,7 @@
-#include "view/compare/counterparts.h"
+#include "model/measure/name_map.h"
 
 #include "base/memory/sort.h"
-#include "model/sample/listing.h"
+#include "model/measure/families.h"
 
 enum {
     IDS_PER_PIECE = 2048
@@ -19,7 +19,7 @@ static size_t piece_end(size_t piece, size_t count)
 
 typedef struct search {
     const pfk_pool *base, *test;
-    pfk_twins *twins;
+    pfk_name_map *map;
     uint32_t name_end, context_end; /* in the test's pool */
 } search;
 
@@ -31,7 +31,7 @@ static bool find_strings(void *context, unsigned worker, size_t piece, pfk_error
     for (size_t id = PFK_MAX(piece * IDS_PER_PIECE, 1); id < piece_end(piece, job->name_end);
          id++) {
         const pfk_interned *name = pfk_name_entry(job->test, (uint32_t)id);
-        job->twins->names[id] =
+        job->map->names[id] =
             pfk_interner_find(&job->base->names, name->kind, name->bytes, name->size);
     }
     return true;
@@ -56,20 +56,17 @@ static bool hash_piece(void *context, unsigned worker, size_t piece, pfk_error *
 static bool sort_by_guid(const pfk_profile *profile, unsigned threads, hashed_names *names,
                          pfk_error *err)
 {
-    pfk_usage usage;
-    if (!pfk_usage_of(profile, &usage))
-        return false;
-    bool ok = pfk_vec_reserve(&names->list, usage.name_end);
-    for (uint32_t name = 1; ok && name < usage.name_end; name++)
-        if (usage.roles[name] & (PFK_AS_KEY | PFK_AS_INLINEE))
-            names->list.items[names->list.count++].value = name;
-    pfk_usage_free(&usage);
+    pfk_ids used = {0};
+    bool ok = pfk_measures_of(profile)->list_names(profile, false, &used) && pfk_vec_reserve(&names->list, used.count);
+    for (size_t i = 0; ok && i < used.count; i++)
+        names->list.items[names->list.count++].value = used.items[i];
+    free(used.items);
     return ok && pfk_parallel_for(pieces_for(names->list.count), threads, hash_piece, names, err) &&
            pfk_sort(names->list.items, names->list.count);
 }
 
 static bool find_by_guid(const pfk_profile *base, const pfk_profile *test, unsigned threads,
-                         pfk_twins *twins, pfk_error *err)
+                         pfk_name_map *map, pfk_error *err)
 {
     hashed_names old = {.pool = base->pool};
     hashed_names new = {.pool = test->pool};
@@ -78,8 +75,8 @@ static bool find_by_guid(const pfk_profile *base, const pfk_profile *test, unsig
         pfk_sort_item a = old.list.items[i];
         pfk_sort_item b = new.list.items[j];
         if (a.key == b.key) {
-            twins->names[b.value] = (uint32_t)a.value;
-            twins->base_spells_better |= pfk_name_is_guid(test->pool, (uint32_t)b.value) &&
+            map->names[b.value] = (uint32_t)a.value;
+            map->base_spells_better |= pfk_name_is_guid(test->pool, (uint32_t)b.value) &&
                                          !pfk_name_is_guid(base->pool, (uint32_t)a.value);
         }
         i += a.key <= b.key;
@@ -94,68 +91,44 @@ static bool find_contexts(void *context, unsigned worker, size_t piece, pfk_erro
 {
     (void)worker;
     const search *job = context;
-    PFK_VEC(pfk_frame) twin = {0};
+    PFK_VEC(pfk_frame) mapped = {0};
     bool ok = true;
     size_t end = piece_end(piece, job->context_end);
     for (size_t id = PFK_MAX(piece * IDS_PER_PIECE, 1); ok && id < end; id++) {
         pfk_frames frames = pfk_context_frames(job->test, (uint32_t)id);
-        ok = pfk_vec_reserve(&twin, frames.count);
+        ok = pfk_vec_reserve(&mapped, frames.count);
         for (size_t i = 0; ok && i < frames.count; i++) {
-            twin.items[i] = frames.items[i];
-            twin.items[i].name = job->twins->names[frames.items[i].name];
+            mapped.items[i] = frames.items[i];
+            mapped.items[i].name = job->map->names[frames.items[i].name];
         }
         if (ok)
-            job->twins->contexts[id] = pfk_interner_find(&job->base->contexts, 0, twin.items,
-                                                         frames.count * sizeof *twin.items);
+            job->map->contexts[id] = pfk_interner_find(&job->base->contexts, 0, mapped.items,
+                                                         frames.count * sizeof *mapped.items);
     }
-    free(twin.items);
+    free(mapped.items);
     return ok || pfk_fail_memory(err);
 }
 
-bool pfk_find_twins(const pfk_profile *base, const pfk_profile *test, bool with_contexts,
-                    unsigned threads, pfk_twins *twins, pfk_error *err)
+bool pfk_map_names(const pfk_profile *base, const pfk_profile *test, bool with_contexts,
+                    unsigned threads, pfk_name_map *map, pfk_error *err)
 {
-    search job = {.base = base->pool, .test = test->pool, .twins = twins};
+    search job = {.base = base->pool, .test = test->pool, .map = map};
     /* Contexts first: a shared pool may be growing, and these must have their names covered. */
     job.context_end = with_contexts ? pfk_interner_end(&job.test->contexts) : 0;
     job.name_end = pfk_interner_end(&job.test->names);
-    *twins = (pfk_twins){.names = pfk_allocate_zeroed(job.name_end, sizeof(uint32_t)),
+    *map = (pfk_name_map){.names = pfk_allocate_zeroed(job.name_end, sizeof(uint32_t)),
                          .contexts = pfk_allocate_zeroed(job.context_end, sizeof(uint32_t))};
-    if (!twins->names || !twins->contexts)
+    if (!map->names || !map->contexts)
         return pfk_fail_memory(err);
     bool ok = job.base->has_guids || job.test->has_guids
-                  ? find_by_guid(base, test, threads, twins, err)
+                  ? find_by_guid(base, test, threads, map, err)
                   : pfk_parallel_for(pieces_for(job.name_end), threads, find_strings, &job, err);
     return ok && pfk_parallel_for(pieces_for(job.context_end), threads, find_contexts, &job, err);
 }
 
-void pfk_twins_free(pfk_twins *twins)
+void pfk_name_map_free(pfk_name_map *map)
 {
-    free(twins->names);
-    free(twins->contexts);
-    *twins = (pfk_twins){0};
-}
-
-bool pfk_check_comparable(const pfk_profile *base, const pfk_profile *test, uint32_t flags,
-                          pfk_error *err)
-{
-    static const struct {
-        uint32_t flag;
-        const char *trait;
-    } kinds[] = {
-        {PFK_FLOW, "is BOLT's; if its binary has pseudo probes, 'profkit convert --to extbinary "
-                   "--program BINARY' makes a sample profile of it"},
-        {PFK_BLOCKS, "is by blocks, as YAML is; convert it with 'profkit convert --to fdata "
-                     "--program BINARY'"},
-        {PFK_NO_BRANCHES, "has samples instead of branches"},
-        {PFK_DEPTH_FIRST, "numbers its blocks in depth-first order"},
-        {PFK_PROBES, "is probe-based"},
-        {PFK_CONTEXTS, "is context-sensitive"},
-    };
-    uint32_t differing = (base->flags ^ test->flags) & (flags | PFK_FLOW | PFK_BLOCKS);
-    for (size_t i = 0; i < PFK_COUNT_OF(kinds); i++)
-        if (differing & kinds[i].flag)
-            return pfk_fail(err, PFK_E_MISMATCH, "cannot compare: only the %s profile %s",
-                            base->flags & kinds[i].flag ? "base" : "test", kinds[i].trait);
-    return true;
+    free(map->names);
+    free(map->contexts);
+    *map = (pfk_name_map){0};
 }

@@ -1,0 +1,31 @@
+/* The write-only json format: what it leaves to each family, and what they share. */
+#ifndef PFK_FORMATS_EXPORT_JSON_H
+#define PFK_FORMATS_EXPORT_JSON_H
+
+#include "base/text/json.h"
+#include "formats/format.h"
+
+/* Each writes the whole document, of which the end may stay in `json->out`. */
+bool pfk_write_sample_json(const pfk_writer *writer, pfk_json *json, pfk_error *err);
+bool pfk_write_bolt_json(const pfk_writer *writer, pfk_json *json, pfk_error *err);
+
+/* Open the document's object, with its version and the profile's flags. */
+void pfk_open_json_profile(pfk_json *json, uint32_t flags);
+
+/* A name as a string; a GUID in decimal. */
+static inline void pfk_json_name(pfk_json *json, const char *key, const pfk_pool *pool, uint32_t name)
+{
+    const pfk_interned *entry = pfk_name_entry(pool, name);
+    if (entry->kind == PFK_NAME_GUID)
+        pfk_json_hash(json, key, pfk_name_guid(pool, name));
+    else
+        pfk_json_bytes(json, key, entry->bytes, entry->size);
+}
+
+typedef void pfk_json_function_writer(pfk_json *json, const pfk_profile *profile, size_t index);
+
+/* The member "functions", the hottest first, for a family without contexts. */
+PFK_NODISCARD bool pfk_write_json_functions(const pfk_writer *writer, pfk_json *json,
+                                            pfk_json_function_writer *write, pfk_error *err);
+
+#endif

@@ -1,0 +1,84 @@
+/*
+ * BOLT's row in the table of measures. A location is an edge, a sampled address or a call site: a
+ * tag for its kind, then its source and its destination, each cut to 512 MiB.
+ */
+#include "model/bolt/spelling.h"
+#include "model/measure/flat.h"
+
+#include <inttypes.h>
+
+enum {
+    END_BITS = 29,
+    LAST_END = (1 << END_BITS) - 1,
+    TAG_EDGE = 0,
+    TAG_SAMPLE = 1, /* plus 1 if it is outside the binary's functions */
+    TAG_CALL = 3,   /* plus 1 if its source is outside them, plus 2 if its target is */
+    TAGS = 7,       /* also for what is not part of a function's total */
+};
+
+static unsigned tag_of(const pfk_tally *tally)
+{
+    if (tally->kind == PFK_TALLY_CALL)
+        return TAG_CALL + tally->from_foreign + 2U * tally->to_foreign;
+    if (tally->kind == PFK_TALLY_SAMPLE)
+        return TAG_SAMPLE + tally->from_foreign;
+    return tally->kind == PFK_TALLY_EDGE ? TAG_EDGE : TAGS;
+}
+
+/* `counts` has room. The calls from one site are neighbours, and share a location. */
+static void add_tagged(const pfk_flow_body *body, unsigned tag, pfk_located_counts *counts)
+{
+    pfk_located_count *line = NULL;
+    for (size_t i = 0; i < body->tallies.count; i++) {
+        const pfk_tally *tally = &body->tallies.items[i];
+        if (tag_of(tally) != tag)
+            continue;
+        pfk_location at = ((uint64_t)tag << END_BITS | PFK_MIN(tally->from, LAST_END)) << END_BITS | PFK_MIN(tally->to, LAST_END);
+        if (!line || line->location != at) {
+            line = &counts->items[counts->count++];
+            *line = (pfk_located_count){at};
+        }
+        pfk_add_to(&line->count, tally->count);
+        if (tally->target)
+            counts->items[counts->count++] = (pfk_located_count){at, tally->count, tally->target};
+    }
+}
+
+static bool list_counts(const pfk_profile *profile, size_t index, pfk_located_counts *counts)
+{
+    pfk_flow_body scratch = {0};
+    const pfk_flow_body *body = pfk_bolt_body_at(profile, index, &scratch);
+    bool ok = body && pfk_vec_reserve(counts, 2 * body->tallies.count);
+    unsigned tags = 0;
+    for (size_t i = 0; ok && i < body->tallies.count; i++)
+        tags |= 1U << tag_of(&body->tallies.items[i]);
+    for (unsigned tag = 0; tag < TAGS; tag++)
+        if (tags >> tag & 1)
+            add_tagged(body, tag, counts);
+    pfk_flow_body_free(&scratch);
+    return ok;
+}
+
+static uint64_t source_of(pfk_location location)
+{
+    return location >> END_BITS & LAST_END;
+}
+
+/* Such as "1c->2f", "1c" or, for a call past the start, "1c=>8"; by blocks "3->5" or "3+1c". */
+static void put_location(pfk_buffer *out, uint32_t flags, pfk_location location)
+{
+    uint64_t tag = location >> 2 * END_BITS, to = location & LAST_END;
+    bool by_blocks = flags & PFK_BLOCKS;
+    pfk_put_format(out, by_blocks ? "%" PRIu64 : "%" PRIx64, source_of(location));
+    if (tag == TAG_EDGE)
+        pfk_put_format(out, by_blocks ? "->%" PRIu64 : "->%" PRIx64, to);
+    else if (tag >= TAG_CALL && (by_blocks || to))
+        pfk_put_format(out, by_blocks ? "+%" PRIx64 : "=>%" PRIx64, to);
+}
+
+const pfk_family_measures pfk_bolt_measures = {
+    .list_counts = list_counts,
+    PFK_FLAT_MEASURES,
+    .put_location = put_location,
+    .line_number = source_of,
+};
