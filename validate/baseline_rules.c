@@ -20,7 +20,8 @@ static void check_flags(pfk_audit *audit)
         uint32_t flag = changed & -changed;
         pfk_distance distance = pfk_distance_of(flag);
         if (distance)
-            pfk_find(audit, distance > PFK_OTHER_SETTINGS ? PFK_RULE_KIND_CHANGED : PFK_RULE_FLAGS_CHANGED,
+            pfk_find(audit,
+                     distance > PFK_OTHER_SETTINGS ? PFK_RULE_KIND_CHANGED : PFK_RULE_FLAGS_CHANGED,
                      (pfk_where){0}, "the %s has the flag '%s', and the %s does not",
                      baseline->flags & flag ? "baseline" : "profile", pfk_flag_name(flag),
                      baseline->flags & flag ? "profile" : "baseline");
@@ -42,7 +43,8 @@ static bool check_similarity(pfk_audit *audit)
     pfk_overlap overlap;
     pfk_error err;
     pfk_overlap_options options = {.thresholds.hot.has_count = true, .threads = audit->threads};
-    if (!pfk_measure_overlap(audit->options->baseline, audit->profile, &options, NULL, &overlap, &err))
+    if (!pfk_measure_overlap(audit->options->baseline, audit->profile, &options, NULL, &overlap,
+                             &err))
         return false;
     double similarity = audit->verdict->similarity = overlap.program.similarity;
     audit->verdict->has_similarity = true;
@@ -91,11 +93,13 @@ static bool check_losses(pfk_audit *audit)
     pfk_hotness before = {0}, now = {0};
     pfk_name_map map = {0};
     pfk_error err;
-    bool ok = pfk_hotness_of(baseline, PFK_BY_SOURCE, &before) && pfk_hotness_of(audit->profile, PFK_BY_SOURCE, &now) &&
+    bool ok = pfk_hotness_of(baseline, PFK_BY_SOURCE, &before) &&
+              pfk_hotness_of(audit->profile, PFK_BY_SOURCE, &now) &&
               pfk_map_names(baseline, audit->profile, false, audit->threads, &map, &err);
     if (ok && now.total * COLLAPSE_FACTOR < before.total)
         pfk_find(audit, PFK_RULE_TOTAL_COLLAPSED, (pfk_where){0}, "the samples fell from %s to %s",
-                 pfk_figure_of(pfk_saturated(before.total)).text, pfk_figure_of(pfk_saturated(now.total)).text);
+                 pfk_figure_of(pfk_saturated(before.total)).text,
+                 pfk_figure_of(pfk_saturated(now.total)).text);
     /* A function that did not run may still be listed, with counts of 0. */
     for (uint32_t name = 1; ok && name < now.key_end; name++)
         if (now.samples[name] && map.names[name] < before.key_end)
@@ -109,7 +113,8 @@ static bool check_losses(pfk_audit *audit)
 
 bool pfk_audit_baseline(pfk_audit *audit)
 {
-    pfk_distance distance = pfk_distance_of(audit->options->baseline->flags ^ audit->profile->flags);
+    pfk_distance distance =
+        pfk_distance_of(audit->options->baseline->flags ^ audit->profile->flags);
     check_events(audit);
     check_flags(audit);
     return (distance >= PFK_OTHER_LOCATIONS || check_similarity(audit)) &&

@@ -16,28 +16,30 @@ static const char *bolt_location(uint32_t flags)
 }
 
 static const pfk_family_view views[PFK_FAMILY_COUNT] = {
-    [PFK_FAMILY_SAMPLE] = {
-        .location_word = sample_location,
-        .has_stacks = true,
-        .prepare = pfk_prepare_sample_show,
-        .release = pfk_release_sample_show,
-        .put_facts = pfk_put_sample_facts,
-        .show_functions = pfk_show_sample_functions,
-        .show_symbols = pfk_show_symbol_list,
-        .put_sections = pfk_put_section_table,
-        .max_count = pfk_max_line_count,
-        .entry_count = pfk_sample_entry_count,
-    },
-    [PFK_FAMILY_BOLT] = {
-        .location_word = bolt_location,
-        .prepare = pfk_prepare_bolt_show,
-        .release = pfk_release_bolt_show,
-        .put_facts = pfk_put_bolt_facts,
-        .show_functions = pfk_show_bolt_functions,
-        .max_count = pfk_max_listed_count,
-        .entry_count = pfk_bolt_entry_count,
-        .add_overlap = pfk_add_edge_overlap,
-    },
+    [PFK_FAMILY_SAMPLE] =
+        {
+            .location_word = sample_location,
+            .has_stacks = true,
+            .prepare = pfk_prepare_sample_show,
+            .release = pfk_release_sample_show,
+            .put_facts = pfk_put_sample_facts,
+            .show_functions = pfk_show_sample_functions,
+            .show_symbols = pfk_show_symbol_list,
+            .put_sections = pfk_put_section_table,
+            .max_count = pfk_max_line_count,
+            .entry_count = pfk_sample_entry_count,
+        },
+    [PFK_FAMILY_BOLT] =
+        {
+            .location_word = bolt_location,
+            .prepare = pfk_prepare_bolt_show,
+            .release = pfk_release_bolt_show,
+            .put_facts = pfk_put_bolt_facts,
+            .show_functions = pfk_show_bolt_functions,
+            .max_count = pfk_max_listed_count,
+            .entry_count = pfk_bolt_entry_count,
+            .add_overlap = pfk_add_edge_overlap,
+        },
 };
 
 const pfk_family_view *pfk_view_of(const pfk_profile *profile)

@@ -18,7 +18,7 @@ typedef struct pfk_family_view {
     /* The overview from "Kind:" up to its table. Sets `text->failed` for lack of memory. */
     void (*put_facts)(const pfk_showing *show, const pfk_hotness *hotness);
     bool (*show_functions)(const pfk_showing *show, pfk_error *err);
-    bool (*show_symbols)(const pfk_showing *show, pfk_error *err); /* NULL: it has no such list */
+    bool (*show_symbols)(const pfk_showing *show, pfk_error *err);   /* NULL: it has no such list */
     void (*put_sections)(const pfk_source *source, pfk_buffer *out); /* may be NULL */
     /* Two columns of the hot list. False for lack of memory. */
     bool (*max_count)(const pfk_profile *profile, size_t index, uint64_t *count);

@@ -43,5 +43,6 @@ bool pfk_output_items(pfk_output *output, pfk_buffer *text, size_t count, unsign
                       pfk_item_writer *write, const void *context, pfk_error *err)
 {
     return pfk_output_drain(output, text, err) &&
-           pfk_output_pieces(output, (count + ITEMS_PER_PIECE - 1) / ITEMS_PER_PIECE, threads, write_piece, &(item_list){count, write, context}, err);
+           pfk_output_pieces(output, (count + ITEMS_PER_PIECE - 1) / ITEMS_PER_PIECE, threads,
+                             write_piece, &(item_list){count, write, context}, err);
 }

@@ -20,7 +20,8 @@ PFK_NODISCARD bool pfk_put_report(pfk_buffer *out, pfk_report_writer *write, con
 typedef void pfk_item_writer(const void *context, size_t item, pfk_buffer *out);
 
 /* Drain `text`, and then write the items 0 to count-1 in order, made on several threads. */
-PFK_NODISCARD bool pfk_output_items(pfk_output *output, pfk_buffer *text, size_t count, unsigned threads,
-                                    pfk_item_writer *write, const void *context, pfk_error *err);
+PFK_NODISCARD bool pfk_output_items(pfk_output *output, pfk_buffer *text, size_t count,
+                                    unsigned threads, pfk_item_writer *write, const void *context,
+                                    pfk_error *err);
 
 #endif

@@ -39,9 +39,11 @@ bool pfk_write_json_functions(const pfk_writer *writer, pfk_json *json,
 {
     size_t count = pfk_profile_function_count(writer->profile);
     pfk_json_open_array(json, "functions", PFK_JSON_LINES);
-    function_list list = {writer->profile, pfk_order_functions(writer->profile, true), *json, write};
+    function_list list = {writer->profile, pfk_order_functions(writer->profile, true), *json,
+                          write};
     bool ok = (list.order || pfk_fail_memory(err)) &&
-              pfk_output_items(writer->output, json->out, count, writer->threads, put_function, &list, err);
+              pfk_output_items(writer->output, json->out, count, writer->threads, put_function,
+                               &list, err);
     json->follows_value = count;
     pfk_json_close_array(json);
     free(list.order);
@@ -50,7 +52,8 @@ bool pfk_write_json_functions(const pfk_writer *writer, pfk_json *json,
 
 static bool write_json(const pfk_writer *writer, pfk_error *err)
 {
-    static bool (*const by_family[PFK_FAMILY_COUNT])(const pfk_writer *, pfk_json *, pfk_error *) = {
+    static bool (*const by_family[PFK_FAMILY_COUNT])(const pfk_writer *, pfk_json *,
+                                                     pfk_error *) = {
         [PFK_FAMILY_SAMPLE] = pfk_write_sample_json,
         [PFK_FAMILY_BOLT] = pfk_write_bolt_json,
     };

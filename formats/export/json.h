@@ -13,7 +13,8 @@ bool pfk_write_bolt_json(const pfk_writer *writer, pfk_json *json, pfk_error *er
 void pfk_open_json_profile(pfk_json *json, uint32_t flags);
 
 /* A name as a string; a GUID in decimal. */
-static inline void pfk_json_name(pfk_json *json, const char *key, const pfk_pool *pool, uint32_t name)
+static inline void pfk_json_name(pfk_json *json, const char *key, const pfk_pool *pool,
+                                 uint32_t name)
 {
     const pfk_interned *entry = pfk_name_entry(pool, name);
     if (entry->kind == PFK_NAME_GUID)

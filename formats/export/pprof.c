@@ -134,7 +134,9 @@ static bool put_sample(exporting *job, const pfk_stack *stack, const pfk_located
 {
     uint64_t number = pfk_measures_of(job->writer->profile)->line_number(line->location);
     uint64_t leaf =
-        locate_callers(job, stack->frames) ? location_of(job, stack->frames.items[stack->frames.count - 1].name, number) : 0;
+        locate_callers(job, stack->frames)
+            ? location_of(job, stack->frames.items[stack->frames.count - 1].name, number)
+            : 0;
     if (!leaf)
         return false;
     job->samples += line->count;
@@ -157,7 +159,8 @@ static bool put_samples(void *context, const pfk_stack *stack)
     /* The last frame that stays now calls from another line. */
     job->path.count = PFK_MIN(job->path.count, stack->first_new ? stack->first_new - 1 : 0);
     for (size_t i = 0; i < stack->count; i++)
-        if (!stack->counts[i].callee && stack->counts[i].count && !put_sample(job, stack, &stack->counts[i]))
+        if (!stack->counts[i].callee && stack->counts[i].count &&
+            !put_sample(job, stack, &stack->counts[i]))
             return false;
     return true;
 }
@@ -166,7 +169,8 @@ static bool write_pprof(const pfk_writer *writer, pfk_error *err)
 {
     pfk_error cause = {0}; /* stays so for lack of memory */
     exporting job = {.writer = writer, .err = &cause};
-    job.functions = pfk_allocate_zeroed(pfk_interner_end(&writer->pool->names), sizeof *job.functions);
+    job.functions =
+        pfk_allocate_zeroed(pfk_interner_end(&writer->pool->names), sizeof *job.functions);
     put_heading(&job);
     pfk_stack_walk walk = {put_samples, &job, .with_counts = true, .in_order = true};
     bool ok = job.functions && pfk_visit_stacks(writer->profile, &walk) &&

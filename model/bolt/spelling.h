@@ -6,9 +6,12 @@
 #include "model/spelling.h"
 
 /* The function at `index`, which may be put in `scratch`. NULL for lack of memory. */
-static inline const pfk_flow_body *pfk_bolt_body_at(const pfk_profile *profile, size_t index, pfk_flow_body *scratch)
+static inline const pfk_flow_body *pfk_bolt_body_at(const pfk_profile *profile, size_t index,
+                                                    pfk_flow_body *scratch)
 {
-    return pfk_unpack_flow(profile->pool, &profile->sample->functions.items[index], scratch) ? scratch : NULL;
+    return pfk_unpack_flow(profile->pool, &profile->sample->functions.items[index], scratch)
+               ? scratch
+               : NULL;
 }
 
 /*

@@ -40,10 +40,12 @@ pfk_distance pfk_distance_of(uint32_t differing_flags)
     return widest_of(differing_flags)->distance;
 }
 
-bool pfk_check_comparable(uint32_t base_flags, uint32_t test_flags, pfk_distance least, pfk_error *err)
+bool pfk_check_comparable(uint32_t base_flags, uint32_t test_flags, pfk_distance least,
+                          pfk_error *err)
 {
     const struct difference *found = widest_of(base_flags ^ test_flags);
     return found->distance < least ||
-           pfk_fail_with(err, found->remedy, PFK_E_MISMATCH, "cannot compare: only the %s profile %s",
+           pfk_fail_with(err, found->remedy, PFK_E_MISMATCH,
+                         "cannot compare: only the %s profile %s",
                          base_flags & found->flag ? "base" : "test", found->trait);
 }

@@ -52,6 +52,7 @@ typedef enum pfk_distance {
 pfk_distance pfk_distance_of(uint32_t differing_flags);
 
 /* Fail with PFK_E_MISMATCH, naming the difference, if the flags are `least` or more apart. */
-PFK_NODISCARD bool pfk_check_comparable(uint32_t base_flags, uint32_t test_flags, pfk_distance least, pfk_error *err);
+PFK_NODISCARD bool pfk_check_comparable(uint32_t base_flags, uint32_t test_flags,
+                                        pfk_distance least, pfk_error *err);
 
 #endif

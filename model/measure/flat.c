@@ -45,7 +45,9 @@ bool pfk_visit_flat_stacks(const pfk_profile *profile, const pfk_stack_walk *wal
         ok = !walk->with_counts || pfk_measures_of(profile)->list_counts(profile, index, &counts);
         pfk_stack stack = {.frames = {&(pfk_frame){header.name}, 1},
                            .self = pfk_saturated(profile->family->function_samples(profile, index)),
-                           .head = header.head, .counts = counts.items, .count = counts.count};
+                           .head = header.head,
+                           .counts = counts.items,
+                           .count = counts.count};
         ok = ok && walk->visit(walk->context, &stack);
     }
     free(counts.items);
@@ -87,7 +89,8 @@ bool pfk_list_flat_names(const pfk_profile *profile, bool with_callees, pfk_ids 
 bool pfk_link_variants(const pfk_profile *profile, pfk_variant_lists *lists)
 {
     size_t count = pfk_profile_function_count(profile);
-    lists->first = pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof *lists->first);
+    lists->first =
+        pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof *lists->first);
     lists->next = pfk_allocate(count, sizeof *lists->next);
     if (!lists->first || !lists->next)
         return false;

@@ -20,9 +20,9 @@ pfk_line_totals pfk_total_flat_lines(const pfk_overlap_side *side, size_t functi
 bool pfk_split_flat_functions(pfk_unit_scratch *scratch, pfk_function_pair *pair);
 
 /* Those operations, for the initialiser of a family's row. */
-#define PFK_FLAT_MEASURES \
-    .visit_stacks = pfk_visit_flat_stacks, .list_names = pfk_list_flat_names, \
-    .join_variants = pfk_join_flat_variants, .total_lines = pfk_total_flat_lines, \
+#define PFK_FLAT_MEASURES                                                                          \
+    .visit_stacks = pfk_visit_flat_stacks, .list_names = pfk_list_flat_names,                      \
+    .join_variants = pfk_join_flat_variants, .total_lines = pfk_total_flat_lines,                  \
     .split_into_units = pfk_split_flat_functions
 
 /* The functions that share a name, as linked lists. Both arrays hold 1 + an index, or 0. */

@@ -20,7 +20,8 @@ typedef struct pfk_hotness {
 } pfk_hotness;
 
 /* Counts what pfk_profile_samples() does. False for lack of memory. Free it either way. */
-PFK_NODISCARD bool pfk_hotness_of(const pfk_profile *profile, pfk_grouping grouping, pfk_hotness *hotness);
+PFK_NODISCARD bool pfk_hotness_of(const pfk_profile *profile, pfk_grouping grouping,
+                                  pfk_hotness *hotness);
 void pfk_hotness_free(pfk_hotness *hotness);
 
 static inline void pfk_credit(pfk_hotness *hotness, uint32_t key, pfk_u128 samples)
@@ -36,7 +37,8 @@ static inline double pfk_hotness_share(const pfk_hotness *hotness, uint32_t key)
     return pfk_share_of(hotness->samples[key], hotness->total);
 }
 
-void pfk_spell_key(pfk_buffer *out, pfk_spelling spelling, const pfk_hotness *hotness, uint32_t key);
+void pfk_spell_key(pfk_buffer *out, pfk_spelling spelling, const pfk_hotness *hotness,
+                   uint32_t key);
 
 /* A function's context, which in some families is just its name. 0 for lack of memory. */
 static inline uint32_t pfk_context_of(const pfk_profile *profile, size_t index)

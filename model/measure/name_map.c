@@ -57,7 +57,8 @@ static bool sort_by_guid(const pfk_profile *profile, unsigned threads, hashed_na
                          pfk_error *err)
 {
     pfk_ids used = {0};
-    bool ok = pfk_measures_of(profile)->list_names(profile, false, &used) && pfk_vec_reserve(&names->list, used.count);
+    bool ok = pfk_measures_of(profile)->list_names(profile, false, &used) &&
+              pfk_vec_reserve(&names->list, used.count);
     for (size_t i = 0; ok && i < used.count; i++)
         names->list.items[names->list.count++].value = used.items[i];
     free(used.items);
@@ -77,7 +78,7 @@ static bool find_by_guid(const pfk_profile *base, const pfk_profile *test, unsig
         if (a.key == b.key) {
             map->names[b.value] = (uint32_t)a.value;
             map->base_spells_better |= pfk_name_is_guid(test->pool, (uint32_t)b.value) &&
-                                         !pfk_name_is_guid(base->pool, (uint32_t)a.value);
+                                       !pfk_name_is_guid(base->pool, (uint32_t)a.value);
         }
         i += a.key <= b.key;
         j += b.key <= a.key;
@@ -103,21 +104,21 @@ static bool find_contexts(void *context, unsigned worker, size_t piece, pfk_erro
         }
         if (ok)
             job->map->contexts[id] = pfk_interner_find(&job->base->contexts, 0, mapped.items,
-                                                         frames.count * sizeof *mapped.items);
+                                                       frames.count * sizeof *mapped.items);
     }
     free(mapped.items);
     return ok || pfk_fail_memory(err);
 }
 
 bool pfk_map_names(const pfk_profile *base, const pfk_profile *test, bool with_contexts,
-                    unsigned threads, pfk_name_map *map, pfk_error *err)
+                   unsigned threads, pfk_name_map *map, pfk_error *err)
 {
     search job = {.base = base->pool, .test = test->pool, .map = map};
     /* Contexts first: a shared pool may be growing, and these must have their names covered. */
     job.context_end = with_contexts ? pfk_interner_end(&job.test->contexts) : 0;
     job.name_end = pfk_interner_end(&job.test->names);
     *map = (pfk_name_map){.names = pfk_allocate_zeroed(job.name_end, sizeof(uint32_t)),
-                         .contexts = pfk_allocate_zeroed(job.context_end, sizeof(uint32_t))};
+                          .contexts = pfk_allocate_zeroed(job.context_end, sizeof(uint32_t))};
     if (!map->names || !map->contexts)
         return pfk_fail_memory(err);
     bool ok = job.base->has_guids || job.test->has_guids

@@ -81,7 +81,8 @@ static bool prepare_side(comparison *job, enum pfk_side which, pfk_error *err)
         return false;
     joined->hot_from = pfk_hot_threshold(&summary, thresholds);
     one->demangled = job->options->demangle ? pfk_demangle_cache_new(joined->profile->pool) : NULL;
-    if ((job->options->demangle && !one->demangled) || !one->measures->join_variants(joined, job->threads))
+    if ((job->options->demangle && !one->demangled) ||
+        !one->measures->join_variants(joined, job->threads))
         return pfk_fail_memory(err);
     one->count = joined->contexts.count;
     one->totals = pfk_allocate(one->count, sizeof *one->totals);
@@ -125,7 +126,8 @@ static void put_key(const comparison *job, const detail *pair, bool mangled, pfk
 {
     bool from_base = pair->base && job->map.base_spells_better;
     const side *one = &job->sides[from_base ? PFK_BASE : PFK_TEST];
-    pfk_spell_context(out, (pfk_spelling){mangled ? NULL : one->demangled}, one->joined->profile->pool,
+    pfk_spell_context(out, (pfk_spelling){mangled ? NULL : one->demangled},
+                      one->joined->profile->pool,
                       one->joined->contexts.items[from_base ? pair->base - 1 : pair->test]);
 }
 
@@ -147,12 +149,16 @@ static bool is_selected(const comparison *job, const detail *pair, pfk_buffer *k
 }
 
 /* Compare a function that both have. Fills in `sums` and the pair's likeness. */
-static bool compare_pair(const comparison *job, partial_sums *found, detail *pair, pfk_unit_sums *sums)
+static bool compare_pair(const comparison *job, partial_sums *found, detail *pair,
+                         pfk_unit_sums *sums)
 {
     const side *base = &job->sides[PFK_BASE];
     const side *test = &job->sides[PFK_TEST];
     pfk_u128 samples[] = {base->totals[pair->base - 1].samples, test->totals[pair->test].samples};
-    pfk_function_pair units = {job->joined, job->map.names, {pair->base - 1, pair->test},
+    pfk_function_pair units = {
+        job->joined,
+        job->map.names,
+        {pair->base - 1, pair->test},
         {(double)PFK_MAX(samples[PFK_BASE], 1), (double)PFK_MAX(samples[PFK_TEST], 1)}};
     if (!test->measures->split_into_units(&found->scratch, &units))
         return false;
@@ -233,7 +239,8 @@ static bool compare_functions(comparison *job, pfk_error *err)
     const pfk_profile *base_profile = base->joined->profile;
     if (!pfk_map_names(base_profile, test->joined->profile, true, job->threads, &job->map, err))
         return false;
-    job->base_index = pfk_allocate_zeroed(pfk_interner_end(&base_profile->pool->contexts), sizeof(uint32_t));
+    job->base_index =
+        pfk_allocate_zeroed(pfk_interner_end(&base_profile->pool->contexts), sizeof(uint32_t));
     job->base_matched = pfk_allocate_zeroed(base->count, sizeof(bool));
     job->partials = pfk_allocate_per_thread(job->threads, sizeof *job->partials);
     if (!job->base_index || !job->base_matched || !job->partials)
@@ -319,10 +326,12 @@ static void free_comparison(comparison *job)
 }
 
 bool pfk_measure_overlap(const pfk_profile *base, const pfk_profile *test,
-    const pfk_overlap_options *options, pfk_arena *arena, pfk_overlap *overlap, pfk_error *err)
+                         const pfk_overlap_options *options, pfk_arena *arena, pfk_overlap *overlap,
+                         pfk_error *err)
 {
     comparison job = {options, pfk_thread_count(options->threads), {{base}, {test}}};
-    bool ok = prepare_side(&job, PFK_BASE, err) && prepare_side(&job, PFK_TEST, err) && compare_functions(&job, err) &&
+    bool ok = prepare_side(&job, PFK_BASE, err) && prepare_side(&job, PFK_TEST, err) &&
+              compare_functions(&job, err) &&
               (describe(&job, arena, overlap) || pfk_fail_memory(err));
     free_comparison(&job);
     return ok;

@@ -11,6 +11,7 @@
  * The details are kept in `arena`, which may be NULL if the options select none.
  */
 PFK_NODISCARD bool pfk_measure_overlap(const pfk_profile *base, const pfk_profile *test,
-    const pfk_overlap_options *options, pfk_arena *arena, pfk_overlap *overlap, pfk_error *err);
+                                       const pfk_overlap_options *options, pfk_arena *arena,
+                                       pfk_overlap *overlap, pfk_error *err);
 
 #endif

@@ -9,7 +9,8 @@ bool pfk_visit_stacks(const pfk_profile *profile, const pfk_stack_walk *walk)
 
 bool pfk_stack_names(const pfk_profile *profile, bool with_callees, pfk_ids *names)
 {
-    return pfk_measures_of(profile)->list_names(profile, with_callees, names) && pfk_sort_names(profile->pool, names);
+    return pfk_measures_of(profile)->list_names(profile, with_callees, names) &&
+           pfk_sort_names(profile->pool, names);
 }
 
 typedef struct growth {

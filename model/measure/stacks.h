@@ -1,6 +1,7 @@
 /*
  * A profile of any family as stacks with samples: a context's frames, then the inlinees down to one
- * function. A copy whose samples are also in its function's base profile is left out. Sums saturate.
+ * function. A copy whose samples are also in its function's base profile is left out. Sums
+ * saturate.
  */
 #ifndef PFK_MODEL_MEASURE_STACKS_H
 #define PFK_MODEL_MEASURE_STACKS_H
@@ -32,7 +33,8 @@ typedef struct pfk_stack_walk {
     bool in_order; /* take the functions by name or context, and not as they lie in memory */
 } pfk_stack_walk;
 
-/* Visit each function, and its inlinees in pre-order. False if a visit was, or for lack of memory. */
+/* Visit each function, and its inlinees in pre-order. False if a visit was, or for lack of memory.
+ */
 PFK_NODISCARD bool pfk_visit_stacks(const pfk_profile *profile, const pfk_stack_walk *walk);
 
 /* Fill an empty list with the names in frames, in name order. False for lack of memory. */

@@ -70,12 +70,15 @@ static inline void pfk_count_common(pfk_common *common, bool in_base, bool in_te
 }
 
 /* Add the unit of a line. On a side that lacks it, its count is 0. */
-static inline void pfk_add_line_unit(pfk_function_pair *pair, uint64_t base, uint64_t test, bool is_in_both)
+static inline void pfk_add_line_unit(pfk_function_pair *pair, uint64_t base, uint64_t test,
+                                     bool is_in_both)
 {
     pair->sums.lower += PFK_MIN(base, test);
     pair->sums.higher += PFK_MAX(base, test);
-    pfk_count_common(&pair->sums.hot_lines, base >= pair->sides[PFK_BASE].hot_from, test >= pair->sides[PFK_TEST].hot_from, 1);
-    pair->distance += fabs((double)base / pair->samples[PFK_BASE] - (double)test / pair->samples[PFK_TEST]);
+    pfk_count_common(&pair->sums.hot_lines, base >= pair->sides[PFK_BASE].hot_from,
+                     test >= pair->sides[PFK_TEST].hot_from, 1);
+    pair->distance +=
+        fabs((double)base / pair->samples[PFK_BASE] - (double)test / pair->samples[PFK_TEST]);
     if (!is_in_both) {
         pair->sums.unique[PFK_BASE] += base;
         pair->sums.unique[PFK_TEST] += test;
@@ -84,7 +87,7 @@ static inline void pfk_add_line_unit(pfk_function_pair *pair, uint64_t base, uin
 
 /* Add the unit of a whole that only `side` has. The other's 0 is hot if its threshold is 0. */
 static inline void pfk_add_unique_unit(pfk_unit_sums *sums, const pfk_overlap_side *sides,
-                         enum pfk_side side, pfk_line_totals totals)
+                                       enum pfk_side side, pfk_line_totals totals)
 {
     sums->higher += totals.samples;
     sums->unique[side] += totals.samples;

@@ -28,7 +28,8 @@ typedef struct owned_diff {
 
 static bool classify(comparison *job, key_pair pair)
 {
-    double change = pfk_hotness_share(&job->test, pair.test) - pfk_hotness_share(&job->base, pair.base);
+    double change =
+        pfk_hotness_share(&job->test, pair.test) - pfk_hotness_share(&job->base, pair.base);
     pfk_change_kind kind = change > 0 ? PFK_HOTTER : PFK_COLDER;
     if (!pair.base || !pair.test)
         kind = pair.test ? PFK_GAINED : PFK_LOST;
@@ -140,7 +141,8 @@ static bool compare(comparison *job, const pfk_profile *base, const pfk_profile 
 {
     bool by_context = options->grouping == PFK_BY_CONTEXT;
     if (!pfk_check_comparable(base->flags, test->flags, PFK_UNRELATED, err) ||
-        (by_context && !pfk_check_comparable(base->flags & PFK_CONTEXTS, test->flags & PFK_CONTEXTS, PFK_OTHER_LOCATIONS, err)))
+        (by_context && !pfk_check_comparable(base->flags & PFK_CONTEXTS, test->flags & PFK_CONTEXTS,
+                                             PFK_OTHER_LOCATIONS, err)))
         return false;
     job->base_demangled = pfk_demangle_cache_new(base->pool);
     job->test_demangled = pfk_demangle_cache_new(test->pool);
@@ -149,7 +151,7 @@ static bool compare(comparison *job, const pfk_profile *base, const pfk_profile 
         !pfk_hotness_of(test, options->grouping, &job->test))
         return pfk_fail_memory(err);
     return pfk_map_names(base, test, by_context, pfk_thread_count(options->threads), &job->map,
-                          err) &&
+                         err) &&
            (classify_all(job) || pfk_fail_memory(err));
 }
 

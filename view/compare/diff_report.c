@@ -1,8 +1,7 @@
 /* A diff for people, and as JSON. */
-#include "base/text/json.h"
 #include "view/compare/diff_report.h"
+#include "base/text/json.h"
 #include "view/layout.h"
-
 
 enum {
     JSON_VERSION = 1,
@@ -96,7 +95,8 @@ static bool write_text(const void *context, pfk_output *output, pfk_buffer *out,
     return true;
 }
 
-static void put_json_side(pfk_json *json, const char *key, const char *name, uint64_t samples, size_t count)
+static void put_json_side(pfk_json *json, const char *key, const char *name, uint64_t samples,
+                          size_t count)
 {
     pfk_json_open_object(json, key, PFK_JSON_INLINE);
     pfk_json_string(json, "path", name);

@@ -20,8 +20,10 @@ bool pfk_overlap_of(const pfk_profile *base, const pfk_profile *test,
     if (!result)
         return pfk_fail_memory(err);
     const pfk_family_view *view = pfk_view_of(base);
-    bool ok = pfk_measure_overlap(base, test, options, &result->arena, &result->figures, err) &&
-              (!view->add_overlap || view->add_overlap(base, test, pfk_thread_count(options->threads), &result->figures, err));
+    bool ok =
+        pfk_measure_overlap(base, test, options, &result->arena, &result->figures, err) &&
+        (!view->add_overlap ||
+         view->add_overlap(base, test, pfk_thread_count(options->threads), &result->figures, err));
     if (ok)
         *overlap = &result->figures;
     else

@@ -165,11 +165,13 @@ static bool put_diff(const pfk_subject *subject, pfk_grouping grouping, pfk_json
                      pfk_error *err)
 {
     const pfk_report_side *base = &subject->sides[0], *test = &subject->sides[1];
-    pfk_diff_options options = {.grouping = grouping, .top = LISTED_CHANGES, .threads = subject->options->read.threads};
+    pfk_diff_options options = {
+        .grouping = grouping, .top = LISTED_CHANGES, .threads = subject->options->read.threads};
     pfk_diff *diff;
     pfk_json_raw(json, NULL, "");
-    bool ok = pfk_diff_of(base->profile, test->profile, &options, &diff, err) &&
-              pfk_put_diff_json(json->out, diff, &(pfk_comparison_report){base->path, test->path}, err);
+    bool ok =
+        pfk_diff_of(base->profile, test->profile, &options, &diff, err) &&
+        pfk_put_diff_json(json->out, diff, &(pfk_comparison_report){base->path, test->path}, err);
     pfk_diff_free(diff);
     return ok;
 }
@@ -203,7 +205,8 @@ bool pfk_put_subject(const pfk_subject *subject, pfk_buffer *out, pfk_error *err
     /* Without stacks, the two groupings are the same, and the page offers no choice. */
     if (ok && subject->side_count > 1)
         ok = put_diff(subject, PFK_BY_SOURCE, json, err) &&
-             (!pfk_view_of(subject->sides->profile)->has_stacks || put_diff(subject, PFK_BY_FUNCTION, json, err));
+             (!pfk_view_of(subject->sides->profile)->has_stacks ||
+              put_diff(subject, PFK_BY_FUNCTION, json, err));
     pfk_json_close_array(json);
     pfk_json_close_object(json);
     pfk_buffer_free(&job.text);

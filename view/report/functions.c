@@ -78,7 +78,8 @@ static bool tally_stack(void *context, const pfk_stack *stack)
     for (size_t i = 0; i < stack->count; i++) {
         const pfk_located_count *each = &stack->counts[i];
         if (!add_detail(job, (pfk_detail){number, numbers[each->callee], each->location,
-                                          each->callee ? PFK_DETAIL_CALL : PFK_DETAIL_LINE, each->count}))
+                                          each->callee ? PFK_DETAIL_CALL : PFK_DETAIL_LINE,
+                                          each->count}))
             return false;
     }
     return true;
@@ -113,8 +114,9 @@ bool pfk_tally_functions(pfk_report_side *side, size_t number_end)
     tallying job = {side, .times_open = pfk_allocate_zeroed(number_end, sizeof *job.times_open)};
     side->functions = pfk_allocate_zeroed(number_end, sizeof *side->functions);
     bool ok = job.times_open && side->functions &&
-              pfk_visit_stacks(side->profile, &(pfk_stack_walk){tally_stack, &job, .with_counts = true}) && close_frames(&job, 0) &&
-              list_details(&job.details, side);
+              pfk_visit_stacks(side->profile,
+                               &(pfk_stack_walk){tally_stack, &job, .with_counts = true}) &&
+              close_frames(&job, 0) && list_details(&job.details, side);
     side->samples = (uint64_t)PFK_MIN(job.samples, UINT64_MAX);
     free(job.details.entries);
     free(job.open.items);

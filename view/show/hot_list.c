@@ -92,7 +92,8 @@ static void put_row(const void *context, size_t position, pfk_buffer *out)
 
 bool pfk_show_hot_list(const pfk_showing *show, pfk_error *err)
 {
-    hot_list list = {show, pfk_allocate(pfk_profile_function_count(show->profile), sizeof(uint64_t))};
+    hot_list list = {show,
+                     pfk_allocate(pfk_profile_function_count(show->profile), sizeof(uint64_t))};
     bool ok = (list.max_counts && find_hot_functions(&list)) || pfk_fail_memory(err);
     size_t rows = PFK_MIN(list.functions.count, show->options->top ? show->options->top : SIZE_MAX);
     if (ok)

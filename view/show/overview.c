@@ -10,13 +10,15 @@ void pfk_put_flag_facts(pfk_buffer *out, uint32_t flags)
 {
     pfk_put_string(out, flags ? "Flags:      " : "Flags:      none\n");
     for (; flags; flags &= flags - 1)
-        pfk_put_format(out, "%s%s", pfk_flag_name(flags & -flags), flags & (flags - 1) ? ", " : "\n");
+        pfk_put_format(out, "%s%s", pfk_flag_name(flags & -flags),
+                       flags & (flags - 1) ? ", " : "\n");
 }
 
 void pfk_put_count_facts(const pfk_showing *show, const pfk_hotness *hotness)
 {
     pfk_put_format(show->text, "Samples:    %s\nCounts:     %s; the largest is %s; hot from %s\n",
-                   pfk_figure_of(pfk_saturated(hotness->total)).text, pfk_figure_of(show->summary.counts).text,
+                   pfk_figure_of(pfk_saturated(hotness->total)).text,
+                   pfk_figure_of(show->summary.counts).text,
                    pfk_figure_of(show->summary.max_count).text, pfk_figure_of(show->hot_from).text);
 }
 
@@ -32,8 +34,8 @@ static void put_hottest(pfk_buffer *out, const pfk_showing *show, const pfk_hotn
     for (size_t i = 0; i < hottest->count; i++) {
         uint32_t name = hottest->items[i].item;
         size_t line = out->size;
-        pfk_put_format(out, "%7s  %*s  ", pfk_share_figure(pfk_hotness_share(hotness, name)).text, width,
-                       pfk_figure_of(pfk_saturated(hotness->samples[name])).text);
+        pfk_put_format(out, "%7s  %*s  ", pfk_share_figure(pfk_hotness_share(hotness, name)).text,
+                       width, pfk_figure_of(pfk_saturated(hotness->samples[name])).text);
         pfk_spell_key(out, show->spelling, hotness, name);
         /* A mangled name is for pasting into a command, so it stays whole. */
         pfk_end_line(out, line, show->spelling.demangled ? columns : 0);
@@ -65,7 +67,8 @@ bool pfk_show_overview(const pfk_showing *show, pfk_error *err)
               find_hottest(&hotness, show->options->top, &hottest);
     if (ok) {
         if (show->profile->source)
-            pfk_put_format(show->text, "Format:     %s\n", pfk_format_name(show->profile->source->format));
+            pfk_put_format(show->text, "Format:     %s\n",
+                           pfk_format_name(show->profile->source->format));
         pfk_view_of(show->profile)->put_facts(show, &hotness);
         put_hottest(show->text, show, &hotness, &hottest);
     }

@@ -57,7 +57,8 @@ static bool show_parts(pfk_showing show, uint32_t parts, pfk_error *err)
 {
     const pfk_family_view *view = pfk_view_of(show.profile);
     const pfk_thresholds *thresholds = &show.options->thresholds;
-    if (parts & NEEDS_SUMMARY && !pfk_stated_summary(show.profile, thresholds->per_context, show.threads, &show.summary, err))
+    if (parts & NEEDS_SUMMARY && !pfk_stated_summary(show.profile, thresholds->per_context,
+                                                     show.threads, &show.summary, err))
         return false;
     show.hot_from = pfk_hot_threshold(&show.summary, thresholds);
     bool ok = (view->prepare(&show, parts) || pfk_fail_memory(err)) &&
@@ -86,21 +87,23 @@ static bool write_parts(const void *context, pfk_output *output, pfk_buffer *tex
     const request *asked = context;
     uint32_t parts = asked->options->parts ? asked->options->parts : PFK_SHOW_OVERVIEW;
     pfk_showing whole = {.profile = asked->profile,
- .whole = asked->profile,
+                         .whole = asked->profile,
                          .options = asked->options,
                          .spelling = pfk_spelling_for(asked->options->style, output),
                          .threads = pfk_thread_count(asked->options->threads),
                          .output = output,
                          .text = text};
-    if (asked->options->style.demangle && !(whole.spelling.demangled = pfk_demangle_cache_new(asked->profile->pool)))
+    if (asked->options->style.demangle &&
+        !(whole.spelling.demangled = pfk_demangle_cache_new(asked->profile->pool)))
         return pfk_fail_memory(err);
     pfk_showing chosen = whole;
     chosen.profile = asked->chosen;
-    bool ok = !asked->chosen
-             ? show_parts(whole, parts, err)
-             : show_parts(whole, parts & PFK_SHOW_OVERVIEW, err) &&
-                   show_parts(chosen, parts & FUNCTION_PARTS, err) &&
-                   show_parts(whole, parts & ~(uint32_t)(PFK_SHOW_OVERVIEW | FUNCTION_PARTS), err);
+    bool ok =
+        !asked->chosen
+            ? show_parts(whole, parts, err)
+            : show_parts(whole, parts & PFK_SHOW_OVERVIEW, err) &&
+                  show_parts(chosen, parts & FUNCTION_PARTS, err) &&
+                  show_parts(whole, parts & ~(uint32_t)(PFK_SHOW_OVERVIEW | FUNCTION_PARTS), err);
     pfk_demangle_cache_free(whole.spelling.demangled);
     return ok;
 }
@@ -118,7 +121,8 @@ bool pfk_show(const pfk_profile *profile, const char *path, const pfk_show_optio
     static const pfk_show_options defaults;
     request asked = {.profile = profile, .options = options ? options : &defaults};
     if (asked.options->parts & PFK_SHOW_SYMBOLS && !pfk_view_of(profile)->show_symbols)
-        return pfk_fail(err, PFK_E_MISMATCH, "%s profiles have no symbol list", profile->family->name);
+        return pfk_fail(err, PFK_E_MISMATCH, "%s profiles have no symbol list",
+                        profile->family->name);
     if (!asked.options->only_function)
         return pfk_write_report(path, write_parts, &asked, err);
     pfk_profile *chosen = pfk_profile_new(profile->family, profile->pool);

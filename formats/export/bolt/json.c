@@ -127,7 +127,8 @@ static void put_function(pfk_json *json, const pfk_profile *profile, size_t inde
     pfk_json_close_object(json);
 }
 
-static void put_labels(pfk_json *json, const char *key, const pfk_profile *profile, pfk_label_kind kind)
+static void put_labels(pfk_json *json, const char *key, const pfk_profile *profile,
+                       pfk_label_kind kind)
 {
     pfk_labels labels = {0};
     json->out->failed |= !pfk_labels_of(profile, kind, &labels);

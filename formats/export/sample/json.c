@@ -37,8 +37,9 @@ PFK_JSON_HOT void open_location(pfk_json *json, size_t indent, const pfk_record 
 }
 
 /* An array of call targets or vtables. */
-PFK_JSON_HOT void put_named_counts(pfk_json *json, const pfk_pool *pool, size_t indent, const char *key,
-                             const char *name_key, const pfk_record *records, size_t count)
+PFK_JSON_HOT void put_named_counts(pfk_json *json, const pfk_pool *pool, size_t indent,
+                                   const char *key, const char *name_key, const pfk_record *records,
+                                   size_t count)
 {
     size_t braces = indent + STEP;
     json->out->failed |= !records;
@@ -53,8 +54,9 @@ PFK_JSON_HOT void put_named_counts(pfk_json *json, const pfk_pool *pool, size_t 
 }
 
 /* The member "body" or "vtables", if the records from `record` are of `kind`. Returns their end. */
-PFK_JSON_HOT const pfk_record *put_locations(pfk_json *json, pfk_workspace *scratch, size_t indent, pfk_kind kind,
-              const pfk_record *record, const pfk_record *end)
+PFK_JSON_HOT const pfk_record *put_locations(pfk_json *json, pfk_workspace *scratch, size_t indent,
+                                             pfk_kind kind, const pfk_record *record,
+                                             const pfk_record *end)
 {
     if (record == end || pfk_kind_of(record) != kind)
         return record;
@@ -70,7 +72,8 @@ PFK_JSON_HOT const pfk_record *put_locations(pfk_json *json, pfk_workspace *scra
             put_named_counts(json, pool, braces + STEP, "types", "vtable", record, run);
         if (kind == PFK_LINE && run > 1)
             put_named_counts(json, pool, braces + STEP, "calls", "function",
-                             pfk_targets_by_count(pool, record + 1, run - 1, &scratch->records), run - 1);
+                             pfk_targets_by_count(pool, record + 1, run - 1, &scratch->records),
+                             run - 1);
         pfk_json_close_object(at(json, braces));
     }
     pfk_json_close_array(at(json, indent));
@@ -120,7 +123,8 @@ static const pfk_record *open_node(const layout *style, pfk_json *json, pfk_work
     if (meta.attributes)
         pfk_json_integer(at(json, indent), "attributes", meta.attributes);
     const pfk_record *end = pfk_end(function);
-    const pfk_record *vtables = put_locations(json, scratch, indent, PFK_LINE, node + 1 + is_root, end);
+    const pfk_record *vtables =
+        put_locations(json, scratch, indent, PFK_LINE, node + 1 + is_root, end);
     return put_locations(json, scratch, indent, PFK_VTABLE, vtables, end);
 }
 
@@ -176,7 +180,8 @@ static void put_symbols(pfk_json *json, const pfk_pool *pool, const pfk_usage *u
     free(symbols.items);
 }
 
-static bool write_functions(const pfk_writer *writer, const pfk_usage *usage, pfk_json *json, pfk_error *err)
+static bool write_functions(const pfk_writer *writer, const pfk_usage *usage, pfk_json *json,
+                            pfk_error *err)
 {
     const pfk_profile *profile = writer->profile;
     bool is_bare = writer->options->llvm_conventions;
@@ -189,8 +194,8 @@ static bool write_functions(const pfk_writer *writer, const pfk_usage *usage, pf
                         .indent = json->indent,
                         .deepest_indent = is_bare ? PFK_MAX_DEPTH : PFK_DEEPEST_INDENT};
         ok = pfk_output_drain(writer->output, json->out, err) &&
-             pfk_write_indented(profile, usage, listing.by_total, writer->threads,
-                                writer->output, put_function, &style, err);
+             pfk_write_indented(profile, usage, listing.by_total, writer->threads, writer->output,
+                                put_function, &style, err);
         json->follows_value = true;
     }
     pfk_json_close_array(json);

@@ -33,7 +33,8 @@ static void add_tagged(const pfk_flow_body *body, unsigned tag, pfk_located_coun
         const pfk_tally *tally = &body->tallies.items[i];
         if (tag_of(tally) != tag)
             continue;
-        pfk_location at = ((uint64_t)tag << END_BITS | PFK_MIN(tally->from, LAST_END)) << END_BITS | PFK_MIN(tally->to, LAST_END);
+        pfk_location at = ((uint64_t)tag << END_BITS | PFK_MIN(tally->from, LAST_END)) << END_BITS |
+                          PFK_MIN(tally->to, LAST_END);
         if (!line || line->location != at) {
             line = &counts->items[counts->count++];
             *line = (pfk_located_count){at};

@@ -13,7 +13,8 @@ typedef struct walker {
 } walker;
 
 /* Set the stack's `self` and counts from the lines of `node`. Returns the next node, or `end`. */
-static const pfk_record *take_lines(const walker *job, pfk_stack *stack, const pfk_record *node, const pfk_record *end)
+static const pfk_record *take_lines(const walker *job, pfk_stack *stack, const pfk_record *node,
+                                    const pfk_record *end)
 {
     pfk_u128 samples = 0;
     const pfk_record *next = node + 1;
@@ -23,7 +24,8 @@ static const pfk_record *take_lines(const walker *job, pfk_stack *stack, const p
     stack->counts = job->counts.items;
     for (const pfk_record *record = node + 1; job->walk->with_counts && record < next; record++)
         if (pfk_kind_of(record) == PFK_LINE)
-            job->counts.items[stack->count++] = (pfk_located_count){pfk_location_of(record), record->count, record->name};
+            job->counts.items[stack->count++] =
+                (pfk_located_count){pfk_location_of(record), record->count, record->name};
     return next;
 }
 
@@ -47,7 +49,8 @@ static bool visit_function(walker *job, const pfk_pool *pool, const pfk_function
             frames[last - 1].discriminator = pfk_discriminator_of(pfk_location_of(node));
             frames[last] = (pfk_frame){node->name};
         }
-        pfk_stack stack = {{frames, last + 1}, depth ? last : 0, .head = depth ? 0 : pfk_head(function)->count};
+        pfk_stack stack = {
+            {frames, last + 1}, depth ? last : 0, .head = depth ? 0 : pfk_head(function)->count};
         node = take_lines(job, &stack, node, end);
         if (!job->walk->visit(job->walk->context, &stack))
             return false;
@@ -62,7 +65,8 @@ static bool visit_stacks(const pfk_profile *profile, const pfk_stack_walk *walk)
     pfk_usage usage = {0};
     pfk_listing listing = {0};
     bool ok = pfk_find_bases(profile, &job.bases) &&
-              (!walk->in_order || (pfk_usage_of(profile, &usage) && pfk_listing_of(profile, &usage, 0, &listing)));
+              (!walk->in_order ||
+               (pfk_usage_of(profile, &usage) && pfk_listing_of(profile, &usage, 0, &listing)));
     for (size_t i = 0; ok && i < functions->count; i++) {
         const pfk_function *function = &functions->items[listing.by_key ? listing.by_key[i] : i];
         ok = pfk_base_counts_context(&job.bases, function) ||

@@ -11,7 +11,8 @@ bool pfk_join_sample_variants(pfk_overlap_side *side, unsigned threads)
         return false;
     if (has_copies) {
         side->joined = pfk_profile_new(side->profile->family, side->profile->pool);
-        if (!side->joined || !pfk_profile_copy(side->joined, side->profile) || !pfk_mask_metas(side->joined, 0, false, threads))
+        if (!side->joined || !pfk_profile_copy(side->joined, side->profile) ||
+            !pfk_mask_metas(side->joined, 0, false, threads))
             return false;
         side->profile = side->joined;
     }
@@ -23,7 +24,8 @@ bool pfk_join_sample_variants(pfk_overlap_side *side, unsigned threads)
     return true;
 }
 
-static pfk_line_totals total_lines(const pfk_record *record, const pfk_record *end, uint64_t hot_from)
+static pfk_line_totals total_lines(const pfk_record *record, const pfk_record *end,
+                                   uint64_t hot_from)
 {
     pfk_line_totals totals = {0};
     for (; record < end; record++) {
@@ -53,7 +55,8 @@ static void add_unique(walk *both, enum pfk_side side, uint32_t first, uint32_t 
 {
     pfk_function_pair *pair = &both->pair;
     const pfk_record *records = both->records[side];
-    pfk_line_totals totals = total_lines(records + first, records + end, pair->sides[side].hot_from);
+    pfk_line_totals totals =
+        total_lines(records + first, records + end, pair->sides[side].hot_from);
     pfk_add_unique_unit(&pair->sums, pair->sides, side, totals);
     pair->distance += (double)totals.samples / pair->samples[side];
 }
@@ -135,17 +138,19 @@ static void add_nodes(walk *both, pfk_node_pair nodes)
     }
 }
 
-
 bool pfk_split_inline_trees(pfk_unit_scratch *scratch, pfk_function_pair *pair)
 {
     if (!scratch->waiting)
-        scratch->waiting = pfk_allocate_zeroed(pfk_interner_end(&pair->sides[PFK_BASE].profile->pool->names), sizeof(uint32_t));
+        scratch->waiting = pfk_allocate_zeroed(
+            pfk_interner_end(&pair->sides[PFK_BASE].profile->pool->names), sizeof(uint32_t));
     walk both = {scratch, *pair};
     for (int side = 0; side < PFK_SIDES; side++) {
-        const pfk_function *function = &pair->sides[side].profile->sample->functions.items[pair->functions[side]];
+        const pfk_function *function =
+            &pair->sides[side].profile->sample->functions.items[pair->functions[side]];
         both.records[side] = function->records;
         both.ends[side] = pfk_subtree_ends(&scratch->ends[side], function);
-        if (!both.ends[side] || !scratch->waiting || !pfk_vec_reserve(&scratch->pairs, function->count))
+        if (!both.ends[side] || !scratch->waiting ||
+            !pfk_vec_reserve(&scratch->pairs, function->count))
             return false;
     }
     scratch->pairs.items[scratch->pairs.count++] = (pfk_node_pair){{0, 0}};

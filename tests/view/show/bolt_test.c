@@ -181,7 +181,7 @@ TEST(other_kinds_are_refused_with_the_way_to_convert)
     write_file("text", "f:9:1\n 1: 9\n");
     write_file("samples", "no_lbr\n1 f 1 7\n");
     expect_message("profkit diff fdata yaml", 1,
-                   "only the test profile is by blocks, as YAML is; convert");
+                   "only the test profile is by blocks, as YAML is; 'profkit convert");
     expect_message("profkit overlap yaml fdata", 1, "'profkit convert --to fdata --program");
     expect_message("profkit diff yaml text", 1,
                    "only the base profile is BOLT's; if its binary has");

@@ -46,8 +46,8 @@ static void compare_bodies(comparison *job)
             j++;
             continue;
         }
-        int order =
-            pfk_compare_tallies(job->sides[PFK_BASE].profile->pool, &base->tallies.items[i], &mapped);
+        int order = pfk_compare_tallies(job->sides[PFK_BASE].profile->pool, &base->tallies.items[i],
+                                        &mapped);
         if (!order)
             add_common_tally(job, &base->tallies.items[i], &mapped);
         i += order <= 0;
@@ -87,7 +87,8 @@ static bool compare_functions(comparison *job)
 {
     side *base = &job->sides[PFK_BASE];
     side *test = &job->sides[PFK_TEST];
-    bool ok = pfk_link_variants(base->profile, &base->variants) && pfk_link_variants(test->profile, &test->variants);
+    bool ok = pfk_link_variants(base->profile, &base->variants) &&
+              pfk_link_variants(test->profile, &test->variants);
     for (size_t i = 0; ok && i < pfk_profile_function_count(test->profile); i++) {
         uint32_t name = pfk_function_header_at(test->profile, i).name;
         uint32_t base_name = job->map.names[name];
@@ -109,7 +110,7 @@ static pfk_shared shared_of(const comparison *job, pfk_tally_kind kind)
 }
 
 bool pfk_add_edge_overlap(const pfk_profile *base, const pfk_profile *test, unsigned threads,
-                         pfk_overlap *overlap, pfk_error *err)
+                          pfk_overlap *overlap, pfk_error *err)
 {
     comparison job = {{{base}, {test}}};
     /* Unpacking may add names to a pool, so it comes before the map. */
@@ -119,9 +120,9 @@ bool pfk_add_edge_overlap(const pfk_profile *base, const pfk_profile *test, unsi
               pfk_map_names(base, test, false, threads, &job.map, err) &&
               (compare_functions(&job) || pfk_fail_memory(err));
     overlap->flow = (pfk_flow_overlap){.edges = shared_of(&job, PFK_TALLY_EDGE),
-                                  .calls = shared_of(&job, PFK_TALLY_CALL),
-                                  .samples = shared_of(&job, PFK_TALLY_SAMPLE),
-                                  .changed_functions = job.changed_functions};
+                                       .calls = shared_of(&job, PFK_TALLY_CALL),
+                                       .samples = shared_of(&job, PFK_TALLY_SAMPLE),
+                                       .changed_functions = job.changed_functions};
     pfk_name_map_free(&job.map);
     for (int i = 0; i < PFK_SIDES; i++) {
         pfk_variant_lists_free(&job.sides[i].variants);

@@ -10,7 +10,8 @@ bool pfk_prepare_bolt_show(pfk_showing *show, uint32_t parts)
 {
     return !(parts & PFK_PARTS_BY_TOTAL) ||
            ((show->by_total = pfk_order_functions(show->profile, true)) &&
-            (show->state = calloc(1, sizeof(pfk_table))) && pfk_count_arrivals(show->whole, show->state));
+            (show->state = calloc(1, sizeof(pfk_table))) &&
+            pfk_count_arrivals(show->whole, show->state));
 }
 
 void pfk_release_bolt_show(pfk_showing *show)
@@ -71,5 +72,6 @@ static void put_function(const void *context, size_t position, pfk_buffer *out)
 
 bool pfk_show_bolt_functions(const pfk_showing *show, pfk_error *err)
 {
-    return pfk_output_items(show->output, show->text, pfk_profile_function_count(show->profile), show->threads, put_function, show, err);
+    return pfk_output_items(show->output, show->text, pfk_profile_function_count(show->profile),
+                            show->threads, put_function, show, err);
 }

@@ -38,7 +38,8 @@ void pfk_put_bolt_facts(const pfk_showing *show, const pfk_hotness *hotness)
 {
     pfk_buffer *out = show->text;
     const pfk_profile *profile = show->profile;
-    pfk_put_format(out, "Kind:       BOLT, %s by %s\n", profile->flags & PFK_NO_BRANCHES ? "samples" : "branches",
+    pfk_put_format(out, "Kind:       BOLT, %s by %s\n",
+                   profile->flags & PFK_NO_BRANCHES ? "samples" : "branches",
                    profile->flags & PFK_BLOCKS ? "block" : "offset");
     pfk_put_flag_facts(out, profile->flags & ~(uint32_t)(PFK_FLOW | PFK_BLOCKS | PFK_NO_BRANCHES));
     put_labels(out, profile, "Binary:", PFK_LABEL_BINARY);

@@ -102,7 +102,8 @@ bool pfk_sample_entry_count(const pfk_showing *show, size_t index, uint64_t *cou
     if (show->profile->flags & PFK_CONTEXTS && *count)
         return true;
     pfk_estimator estimator = {0};
-    const uint64_t *estimate = pfk_entry_estimates(&estimator, function->records, size_of_evidence(function));
+    const uint64_t *estimate =
+        pfk_entry_estimates(&estimator, function->records, size_of_evidence(function));
     *count = estimate ? *estimate : 0;
     pfk_estimator_free(&estimator);
     return estimate;
