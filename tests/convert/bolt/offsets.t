@@ -84,7 +84,7 @@ The conversion needs the binary, and the way back is llvm-bolt's.
   profkit: *give its binary with --program* (glob)
   [1]
   $ profkit convert app.yaml --program app.yaml --to fdata
-  profkit: *its ELF file* (glob)
+  profkit: *only the ELF file* (glob)
   [1]
   $ profkit convert app.fdata --program app --to bolt-yaml
   profkit: *llvm-bolt BINARY* (glob)
