@@ -3,8 +3,6 @@
 #include <profkit/limits.h>
 #include <profkit/transform.h>
 
-
-
 /* `depth` levels of f, inlined into the function with this key. */
 static char *chain(const char *key, size_t depth)
 {

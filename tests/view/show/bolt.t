@@ -164,7 +164,7 @@ Other kinds are refused with the way to convert.
   > 1 f 1 7
   > END
   $ profkit diff fdata yaml
-  profkit: *only the test profile is by blocks, as YAML is; convert* (glob)
+  profkit: *only the test profile is by blocks, as YAML is; 'profkit convert* (glob)
   [1]
   $ profkit overlap yaml fdata
   profkit: *'profkit convert --to fdata --program* (glob)
