@@ -56,7 +56,7 @@ The overview speaks of edges and calls.
     Share  Samples  Hottest functions
   100.00%        7  f
   $ profkit show yaml --show-prof-sym-list
-  profkit: BOLT's profiles have no symbol list
+  profkit: *have no symbol list (glob)
   [1]
 
 A dump has every count, and a function's entries come from its callers.
@@ -167,10 +167,10 @@ Other kinds are refused with the way to convert.
   profkit: *only the test profile is by blocks, as YAML is; 'profkit convert* (glob)
   [1]
   $ profkit overlap yaml fdata
-  profkit: *'profkit convert --to fdata --program* (glob)
+  profkit: *'profkit convert --program BINARY --to fdata'* (glob)
   [1]
   $ profkit diff yaml text
-  profkit: *only the base profile is BOLT's; if its binary has* (glob)
+  profkit: *only the base profile is BOLT*; if the binary has* (glob)
   [1]
   $ profkit overlap fdata samples
   profkit: cannot compare: only the test profile has samples instead of branches
