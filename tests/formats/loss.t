@@ -58,7 +58,8 @@ Text cannot spell some names.
   >   lose text "'3d', which is inlined and starts with a digit"
   f:1:0
   $ yaml 'functions: [{name: f, total: 1,
-  >   lines: [{line: 1, count: 1, calls: [{name: "a:1 b", count: 1}]}]}]' | lose text 'looks like a count'
+  >   lines: [{line: 1, count: 1, calls: [{name: "a:1 b", count: 1}]}]}]' |
+  >   lose text 'looks like a count'
   f:1:0
    1: 1
 

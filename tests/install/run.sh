@@ -9,6 +9,8 @@ trap 'echo "$0:$LINENO: failed: $BASH_COMMAND" >&2' ERR
 set -o errtrace
 cd "$work"
 unset "${!GIT_@}" LD_LIBRARY_PATH
+cmake -DPROJECT_BINARY_DIR="$work" -P "$source/tests/peers.cmake"
+PATH=$work/peers:$PATH
 
 clone=$work/clone
 prefix=$work/moved
@@ -33,7 +35,7 @@ a_clone_runs_the_demo_and_installs() {
     # GCC warns of other things than clang, some of them only when it optimises.
     cmake -S "$clone" -B "$clone/build" -G Ninja -DCMAKE_C_COMPILER=gcc -DPROFKIT_WERROR=ON >log
     "$clone/dev" demo >log || { cat log && false; }
-    llvm-profdata-22 merge --sample --text "$fleet" -o expected.txt
+    llvm-profdata merge --sample --text "$fleet" -o expected.txt
     cmp expected.txt "$clone/build/demo/fleet.txt"
     DESTDIR=$work/stage cmake --install "$clone/build" --prefix /opt/profkit >log
     "$clone/dev" package >log
@@ -134,7 +136,7 @@ each_header_stands_alone_in_c_and_cxx() {
         printf '#include <profkit/%s>\ntypedef int unit;\n' "${header##*/}" >"unit-${header##*/}.c"
     done
     for compiler in 'gcc -x c -std=c11' 'g++ -x c++ -std=c++11' 'g++ -x c++ -std=c++20' \
-        'clang++-22 -x c++ -std=c++11' 'clang++-22 -x c++ -std=c++20'; do
+        'clang++ -x c++ -std=c++11' 'clang++ -x c++ -std=c++20'; do
         $compiler "${strict[@]}" -fsyntax-only -I"$prefix/include" unit-*.c
     done
 }
@@ -185,7 +187,7 @@ build_with_pkg_config() {
 }
 
 examples_build_with_pkg_config() {
-    build_with_pkg_config "$libraries" clang-22 clang++-22
+    build_with_pkg_config "$libraries" clang clang++
 }
 
 checks=(

@@ -26,7 +26,8 @@ clang compiles the same code and IR from profkit's file as from LLVM's, and find
   >     compile $form -fprofile-sample-use=theirs >expected &&
   >       compile $form -fprofile-sample-use=ours | diff expected - || return
   >   done
-  >   grep -q '"function_entry_count", i64 1[78]' expected && grep -q '"branch_weights", i32 900' expected
+  >   grep -q '"function_entry_count", i64 1[78]' expected &&
+  >     grep -q '"branch_weights", i32 900' expected
   > }
   $ build=-fdebug-info-for-profiling
   $ cat >in <<END

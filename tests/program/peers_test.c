@@ -3,12 +3,18 @@
 
 #include <inttypes.h>
 
+#define PEER_LISTING "\"$SOURCE_DIR/tests/program/peer-listing.sh\" "
+
+/* The command prints the lines of `ours`, in any order and any number of times. */
 static void expect_same_set(pfk_buffer *ours, const char *command)
 {
     ck_assert(ours->size && !ours->failed);
     write_bytes("ours", ours->data, ours->size);
     pfk_buffer_free(ours);
-    expect_output(formatted("%s | sort -u >theirs; sort -u ours | diff - theirs", command), "");
+    write_file("theirs", output_of(command));
+    write_file("ours.set", output_of("sort -u ours"));
+    write_file("theirs.set", output_of("sort -u theirs"));
+    output_of("diff ours.set theirs.set");
 }
 
 static const char *name_of(const pfk_program *program, uint32_t name)
@@ -104,11 +110,7 @@ TEST_LOOP(probes_and_checksums_are_llvm_profgens, PFK_COUNT_OF(probe_builds))
     }
     write_bytes("unwritten", unwritten.data, unwritten.size);
     pfk_buffer_free(&unwritten);
-    expect_same_set(&ours, "llvm-profgen --binary binary --show-disassembly-only -o unused "
-                           "--show-pseudo-probe | awk '/^GUID:/ { name = $4 } "
-                           "/^Hash:/ { print name, \"has\", $2 } "
-                           "/Probe.:/ { print $3, $5, $($6 == \"Type:\" ? 7 : 9) }' | "
-                           "grep -vxFf unwritten");
+    expect_same_set(&ours, PEER_LISTING "probes");
 }
 END_TEST
 
@@ -135,8 +137,5 @@ TEST(addresses_belong_to_the_instance_that_llvm_symbolizer_names)
             ck_assert_uint_eq(instance->size, size);
         }
     }
-    expect_same_set(&ours, "cut -d' ' -f1 ours | llvm-symbolizer -e binary -a --verbose "
-                           "--no-demangle | awk '/^0x/ { at = $1; getline name } "
-                           "/start filename/ { file = $4; sub(\".*/\", \"\", file) } "
-                           "/start line/ && at { print at, name, file, $4; at = \"\" }'");
+    expect_same_set(&ours, PEER_LISTING "owners");
 } END_TEST

@@ -10,8 +10,9 @@ TEST(the_program_does_not_depend_on_the_thread_count)
                "#define TEN(n, i) F(n, i##0) F(n, i##1) F(n, i##2) F(n, i##3) F(n, i##4)\n"
                "#define ALL(n) TEN(n, 1) TEN(n, 2) TEN(n, 3) TEN(n, 4)\n"
                "ALL(N)\n");
-    output_of("for n in 1 2 3 4; do " PROBES "-fPIC -c -DN=$n unit.c -o $n.o; done\n" CLANG
-              "-shared -gz=zlib ./*.o -o binary");
+    for (int unit = 1; unit <= 4; unit++)
+        output_of(formatted(PROBES "-fPIC -c -DN=%d unit.c -o %d.o", unit, unit));
+    output_of(CLANG "-shared -gz=zlib 1.o 2.o 3.o 4.o -o binary");
     const char *expected = NULL;
     for (unsigned threads = 1; threads <= 4; threads++) {
         pfk_program *program;

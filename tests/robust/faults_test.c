@@ -206,8 +206,10 @@ TEST_LOOP(merging, 4)
 {
     write_file("in", sample_probes);
     write_file("list", "0.5,in\nfleet\n");
-    output_of("mkdir fleet; sed 's/sum: [13]/sum: 8/' in >fleet/new\n"
-              "sed 's/utes: 2/utes: 4/' in | profkit convert - --use-md5 -o fleet/hashed");
+    output_of("mkdir fleet");
+    write_file("fleet/new", output_of("sed 's/sum: [13]/sum: 8/' in"));
+    write_file("marked", output_of("sed 's/utes: 2/utes: 4/' in"));
+    output_of("profkit convert marked --use-md5 -o fleet/hashed");
     fail_all_in_turn(merge, (bench){.variant = _i});
 }
 
@@ -450,8 +452,10 @@ static bool walk_machine_code(const bench *with, pfk_error *err)
 /* The seed has two builds, of which the second inlines a callee. */
 TEST(remapping_changed_machine_code)
 {
-    output_of("seed=$SOURCE_DIR/fuzz/corpus/remap/bolt-yaml\n"
-              "sed '/^====/,$d' \"$seed\" >in; sed '1,/^====/d' \"$seed\" >new");
+    const char *seed = read_file(SOURCE_DIR "/fuzz/corpus/remap/bolt-yaml", NULL);
+    const char *divider = strstr(seed, "\n====") + 1;
+    write_bytes("in", seed, (size_t)(divider - seed));
+    write_file("new", strchr(divider, '\n') + 1);
     fail_in_turn(walk_machine_code, (bench){.program = program_at("new")}, FAULT_MEMORY);
 }
 

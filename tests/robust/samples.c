@@ -19,6 +19,7 @@ const char sample_contexts[] = "[main:3 @ f]:900:9\n 1: 900\n !CFGChecksum: 2\n 
 
 static const struct {
     const char *text, *command;
+    const char *second_command; /* if any: makes the real sample, "second", of the first one */
 } samples[SAMPLE_FILES] = {
     {sample_lines, CONVERT "--text"},
     {sample_probes, CONVERT "--text"},
@@ -33,9 +34,9 @@ static const struct {
     {sample_lines, CONVERT "--to gcov --gcov-version 3"},
     {sample_probes, CONVERT "--to yaml"},
     {sample_probes, "profkit merge --keep-versions --weighted-input 0.3,source -o sample"},
-    {sample_probes, "profkit convert source -o - | zstd >sample"},
+    {sample_probes, CONVERT, "zstd -qf <sample >second"},
     {sample_contexts, "gzip -n <source >sample"},
-    {sample_lines, CONVERT "--use-md5\n" LLVM_MERGE " --text sample -o text; mv text sample"},
+    {sample_lines, CONVERT "--use-md5", LLVM_MERGE " --text sample -o second"},
 };
 
 bytes sample_file(size_t index)
@@ -43,6 +44,8 @@ bytes sample_file(size_t index)
     write_file("source", samples[index].text);
     output_of(samples[index].command);
     bytes file;
-    file.data = read_file("sample", &file.size);
+    if (samples[index].second_command)
+        output_of(samples[index].second_command);
+    file.data = read_file(samples[index].second_command ? "second" : "sample", &file.size);
     return file;
 }

@@ -18,6 +18,7 @@ build_recorded() {
 
 # record ROUNDS PROGRAM COMPILER...: leaves "app" and its recordings, "stacks" with call stacks and
 # "branches" without.
+# shellcheck disable=SC2094 # the first "stacks" is the recorder's mode
 record() {
     build_recorded "${@:2}" &&
         ./app "$1" 3 stacks >stacks &&

@@ -52,35 +52,11 @@ char *output_of(const char *command)
     return run_expecting(command, 0).out;
 }
 
-static void expect_equal(const char *command, const char *actual, const char *expected)
-{
-    size_t line_start = 0;
-    size_t same = 0;
-    for (; actual[same] && actual[same] == expected[same]; same++)
-        if (actual[same] == '\n')
-            line_start = same + 1;
-    ck_assert_msg(actual[same] == expected[same],
-                  "%s\nprinted, from byte %zu:\n%.1500s\ninstead of:\n%.1500s", command, line_start,
-                  actual + line_start, expected + line_start);
-}
-
-void expect_output(const char *command, const char *expected)
-{
-    outcome result = run_expecting(command, 0);
-    ck_assert_msg(!result.err[0], "%s\nsaid: %.3000s", command, result.err);
-    expect_equal(command, result.out, expected);
-}
-
 void expect_message(const char *command, int status, const char *message)
 {
     outcome result = run_expecting(command, status);
     ck_assert_msg(strstr(result.err, message), "%s\nsaid '%.3000s', without '%s'", command,
                   result.err, message);
-}
-
-void expect_same_output(const char *command, const char *other)
-{
-    expect_equal(command, output_of(command), output_of(other));
 }
 
 void write_bytes(const char *path, const void *bytes, size_t size)

@@ -416,7 +416,8 @@ function of over 2,048 blocks in regions of that size.
   in:1: warning: f: 75.00% of the flow* (glob)
 
   $ example() {
-  >   program '{name: f, checksum: 1, probes: [{at: 1, next: [2, 3]}, {at: 2, next: [4]}, {at: 3, next: [4]}, {at: 4}]}'
+  >   program '{name: f, checksum: 1, probes: [{at: 1, next: [2, 3]}, {at: 2, next: [4]},
+  >     {at: 3, next: [4]}, {at: 4}]}'
   >   put "f:9000:1\n 1: 1000\n 2: $1\n 3: 0\n 4: 1000\n${sum}1\n" >in
   > }
   $ finds flow-imbalance 5000 1100 --program code

@@ -117,8 +117,9 @@ Mistakes in the arguments are named.
 JSON has every field.
 
   $ profkit validate d/low.prof cut.afdo --program good.afdo --baseline good.afdo --format json \
-  >   >report || jq -c \
-  >   '.version, .passed, .errors, .warnings, (.files[] | .path, .similarity, .program.match, (.findings[0] | [.rule, .severity, .line, .offset, .function]))' \
+  >   >report || jq -c '.version, .passed, .errors, .warnings,
+  >   (.files[] | .path, .similarity, .program.match,
+  >    (.findings[0] | [.rule, .severity, .line, .offset, .function]))' \
   >   report
   1
   false
@@ -148,8 +149,9 @@ SARIF follows its schema.
 
 SARIF locates each finding.
 
-  $ jq -c \
-  >   '.runs[0] | .tool.driver.rules as $rules | .results[] | select(.level != "note") | .locations[0].physicalLocation as $at | [$rules[.ruleIndex].id, $at.artifactLocation.uri, $at.region[]?]' \
+  $ jq -c '.runs[0] | .tool.driver.rules as $rules | .results[] | select(.level != "note") |
+  >   .locations[0].physicalLocation as $at |
+  >   [$rules[.ruleIndex].id, $at.artifactLocation.uri, $at.region[]?]' \
   >   all.sarif
   ["total-below-parts","d/low.prof",1]
   ["truncated","cut.afdo",114]

@@ -318,7 +318,8 @@ The older form of probes is converted.
 
   $ profile >in <<END
   > - {name: f, fid: 1, hash: 7, exec: 1, nblocks: 3,
-  >    blocks: [{bid: 0, insns: 2, probes: [{blx: 9, blk: [70], id: 2}, {blx: 1}, {call: [3], icall: [5, 6], ids: [1, 4]}]}]}
+  >    blocks: [{bid: 0, insns: 2, probes: [{blx: 9, blk: [70], id: 2}, {blx: 1},
+  >      {call: [3], icall: [5, 6], ids: [1, 4]}]}]}
   > END
   $ profkit convert in | squeeze
     - name: f

@@ -156,7 +156,10 @@ TEST(metadata_entries_may_repeat_but_not_contradict)
     write_with_metadata(entries, 18);
     const char *expected = "f:10:1\n 1: 10 g:3\n 2: h:4\n  1: 4\n  !CFGChecksum: 5\n"
                            " !CFGChecksum: 7\n !Attributes: 9\ng:3:3\n 1: 3\n !CFGChecksum: 6\n";
-    expect_output("profkit convert in --text", expected);
+    outcome result = run("profkit convert in --text");
+    ck_assert_int_eq(result.status, 0);
+    ck_assert_str_eq(result.err, "");
+    ck_assert_str_eq(result.out, expected);
     write_with_metadata(entries, 28);
     expect_message("profkit convert in -o out.txt", 0, "the metadata of 1 inlinee that");
     ck_assert_str_eq(read_file("out.txt", NULL), expected);

@@ -239,7 +239,8 @@ An MD5 profile compares like its named form. The symbols are strings even beside
   >     done
   > }
   $ compare() {
-  >   random-profile --seed 1 --functions 60 "$@" >a && random-profile --seed 2 --functions 60 "$@" >b &&
+  >   random-profile --seed 1 --functions 60 "$@" >a &&
+  >     random-profile --seed 2 --functions 60 "$@" >b &&
   >     llvm-profdata merge --sample a --use-md5 --prof-sym-list=symbols -o a.md5 &&
   >     llvm-profdata merge --sample b --use-md5 --prof-sym-list=symbols -o b.md5 &&
   >     reports a a >expected &&

@@ -126,7 +126,8 @@ The page depends neither on the threads nor on the order of the file.
   >   profkit report a b --max-functions 20 $1 2>/dev/null | data 'del(.profiles[].validation)'
   > }
   $ compare() {
-  >   random-profile --seed 1 --functions 300 "$@" >a && random-profile --seed 2 --functions 300 "$@" >b &&
+  >   random-profile --seed 1 --functions 300 "$@" >a &&
+  >     random-profile --seed 2 --functions 300 "$@" >b &&
   >     report -j1 >expected &&
   >     profkit convert a --to text -o a && profkit convert b --to text -o b &&
   >     report -j4 | cmp expected -

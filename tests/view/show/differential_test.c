@@ -6,6 +6,7 @@
 #include "tests/support/shell.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 static uint64_t setting(const char *name, uint64_t otherwise)
 {
@@ -53,8 +54,8 @@ static void make_file(uint64_t *random, specimen *kind, const char *path)
     /* LLVM cannot read contexts back from the split layout. */
     for (size_t i = 0; i < PFK_COUNT_OF(extras) - (kind->traits & WITH_CONTEXTS); i++)
         options = formatted("%s%s", options, sometimes(random, 3, extras[i]));
-    output_of(formatted(LLVM_MERGE " %s %s -o new && mv new %s",
-                        kind->extbinary ? options : "--binary", path, path));
+    output_of(formatted(LLVM_MERGE " %s %s -o new", kind->extbinary ? options : "--binary", path));
+    ck_assert(!rename("new", path));
 }
 
 static char *reading_options(uint64_t *random, const specimen *kind)
