@@ -1,4 +1,4 @@
-Weights, and --normalize.
+Weights may be fractions. Each sum is rounded once.
 
   $ cat >a <<END
   > f:1:5
@@ -65,21 +65,11 @@ Normalising makes inputs count equally.
 
 Normalising one input changes nothing.
 
-  $ random-profile --seed 0 --functions 40 >in
-  $ profkit merge --text in >expected
-  $ profkit merge --text --normalize 0.3e-3,in | diff expected -
-
-  $ random-profile --seed 1 --functions 40 >in
-  $ profkit merge --text in >expected
-  $ profkit merge --text --normalize 1.3e0,in | diff expected -
-
-  $ random-profile --seed 2 --functions 40 >in
-  $ profkit merge --text in >expected
-  $ profkit merge --text --normalize 2.3e3,in | diff expected -
-
-  $ random-profile --seed 3 --functions 40 >in
-  $ profkit merge --text in >expected
-  $ profkit merge --text --normalize 3.3e6,in | diff expected -
+  $ seed=0
+  $ for weight in 0.3e-3 1.3e0 2.3e3 3.3e6; do
+  >   random-profile --seed $((seed++)) --functions 40 >in && profkit merge --text in >expected &&
+  >     profkit merge --text --normalize $weight,in | diff expected - || echo failed: $weight
+  > done
 
 Normalising keeps a profile of heads alone.
 

@@ -64,7 +64,7 @@ Mistakes are named.
   [1]
   $ test ! -e out
 
-Flow sensitive lines are matched by their base.
+Flow-sensitive lines are matched by their base.
 
   $ cat >fs.txt <<END
   > f:3:1

@@ -17,9 +17,10 @@ finding.
   >   profkit validate in "${@:4}" >bad
   >   test $? = $(grep -cm1 ': error: ' bad) || echo wrong status
   >   grep -qF "$(sed -n "s/^$1 //p" advice)" bad || echo no advice
-  >   grep -F "[$1]" bad | tee found
+  >   grep -F "[$1]" bad
   >   rm -rf in && example "$3" || return
-  >   profkit validate in "${@:4}" --strict >good && ! grep -xFf found good || cat good
+  >   profkit validate in "${@:4}" --strict >good || cat good
+  >   sed -n "/\[$1\]/s/^/near miss: /p" good
   > }
 
 unreadable: a file that cannot be opened or read, or a directory without files.
@@ -450,6 +451,7 @@ match: the shares below.
   > }
   $ finds match h g --program code --disable total-below-parts,low-match
   *(functions 100.00%, checksums 100.00%, call sites 40.00%* (glob)
+  near miss: *(functions 100.00%, checksums 100.00%, call sites 100.00%* (glob)
 
 kind-changed: contexts or probes in only one of the two.
 

@@ -1,51 +1,53 @@
 Other tools may rewrite a file of profkit's YAML. yq loads with PyYAML and goes through jq, whose
 numbers are doubles.
 
-  $ printf %b \
-  >   'format: profkit-profile\n' \
-  >   'format-version: 1\n' \
-  >   'has-end: true\n' \
-  >   'flags: [contexts, probes, fs-discriminators, partial, preinlined, unique-names, md5, compressed, split]\n' \
-  >   'functions:\n' \
-  >   '- guid: 123\n' \
-  >   '  total: "18446744073709551615"\n' \
-  >   '  head: 9007199254740991\n' \
-  >   '- name: "123"\n' \
-  >   '  total: 1\n' \
-  >   '  head: 0\n' \
-  >   '  checksum: 1\n' \
-  >   '- name: "123"\n' \
-  >   '  total: 2\n' \
-  >   '  head: 0\n' \
-  >   '  checksum: "9007199254740993"\n' \
-  >   '  attributes: [was-inlined, should-inline, always-inline, noinline, 32, 2147483648]\n' \
-  >   '- name: leaf\n' \
-  >   '  total: 3\n' \
-  >   '  head: 0\n' \
-  >   '  callers:\n' \
-  >   '  - {line: 65535, disc: 4294967295, name: "a @ b"}\n' \
-  >   '  - {line: 0, guid: "18446744073709551615"}\n' \
-  >   '  lines:\n' \
-  >   '  - line: 1\n' \
-  >   '    count: 0\n' \
-  >   '    calls:\n' \
-  >   '    - {count: 1, name: ""}\n' \
-  >   '    - {count: 2, name: "\\u0000\\u000a\xf0\x9f\x98\x80"}\n' \
-  >   '    - {count: 3, name: {hex: "ff00"}}\n' \
-  >   '  vtables:\n' \
-  >   '  - {line: 1, disc: 2, count: 4, name: "null"}\n' \
-  >   '  inlinees:\n' \
-  >   '  - name: twin\n' \
-  >   '    line: 2\n' \
-  >   '    total: 5\n' \
-  >   '  - name: twin\n' \
-  >   '    line: 2\n' \
-  >   '    total: 6\n' \
-  >   '    attributes: [counted-in-base]\n' \
-  >   'symbols:\n' \
-  >   '- "0x10"\n' \
-  >   '- cold\n' \
-  >   'end: true\n' >in.yaml
+  $ cat >in.yaml <<'END'
+  > format: profkit-profile
+  > format-version: 1
+  > has-end: true
+  > flags: [contexts, probes, fs-discriminators, partial, preinlined, unique-names,
+  >   md5, compressed, split]
+  > functions:
+  > - guid: 123
+  >   total: "18446744073709551615"
+  >   head: 9007199254740991
+  > - name: "123"
+  >   total: 1
+  >   head: 0
+  >   checksum: 1
+  > - name: "123"
+  >   total: 2
+  >   head: 0
+  >   checksum: "9007199254740993"
+  >   attributes: [was-inlined, should-inline, always-inline, noinline, 32, 2147483648]
+  > - name: leaf
+  >   total: 3
+  >   head: 0
+  >   callers:
+  >   - {line: 65535, disc: 4294967295, name: "a @ b"}
+  >   - {line: 0, guid: "18446744073709551615"}
+  >   lines:
+  >   - line: 1
+  >     count: 0
+  >     calls:
+  >     - {count: 1, name: ""}
+  >     - {count: 2, name: "\u0000\u000a😀"}
+  >     - {count: 3, name: {hex: "ff00"}}
+  >   vtables:
+  >   - {line: 1, disc: 2, count: 4, name: "null"}
+  >   inlinees:
+  >   - name: twin
+  >     line: 2
+  >     total: 5
+  >   - name: twin
+  >     line: 2
+  >     total: 6
+  >     attributes: [counted-in-base]
+  > symbols:
+  > - "0x10"
+  > - cold
+  > end: true
+  > END
 
 Only a partial merge holds all of that, so it is what is compared.
 

@@ -333,7 +333,7 @@ A block that aborts is cold unless it has samples.
    2: 40
    3: 60
 
-Flow sensitive discriminators must be on both sides.
+Flow-sensitive discriminators must be on both sides.
 
   $ program <<END
   > - {name: f, lines: [{at: 1, next: [2]}, {at: 2}]}

@@ -1,4 +1,4 @@
-The overview gives kind totals and hottest functions.
+The overview gives the kind, the totals and the hottest functions.
 
   $ cat >p <<END
   > _Z4drawi:90:3
@@ -181,7 +181,7 @@ A profile without functions is shown.
   0 out of 0 profile counts (0.00%) are from hot functions.
    Total sample (%)       Max sample        Entry sample    Function name
 
-Profiles come from pipes directories and archives.
+Profiles come from pipes, directories and archives.
 
   $ zstd -q p
   $ gzip -k p
