@@ -32,16 +32,14 @@ typedef struct listing {
     bool by_edges;
 } listing;
 
-static bool count_entry(void *user, const pfk_entry *entry)
+static bool count_function(void *user, const pfk_bolt_function *function)
 {
     listing *list = user;
-    if (entry->kind == PFK_ENTRY_FUNCTION) {
-        list->functions[list->count++] =
-            (counted_function){entry->name, list->by_edges ? 0 : entry->head};
-    } else if (entry->kind == PFK_ENTRY_EDGE && list->by_edges) {
-        uint64_t *sum = &list->functions[list->count - 1].count;
-        *sum = *sum + entry->count < *sum ? UINT64_MAX : *sum + entry->count;
-    }
+    uint64_t sum = 0;
+    for (size_t i = 0; i < function->count_count; i++)
+        if (function->counts[i].kind == PFK_TALLY_EDGE && __builtin_add_overflow(sum, function->counts[i].count, &sum))
+            sum = UINT64_MAX;
+    list->functions[list->count++] = (counted_function){function->name, list->by_edges ? sum : function->head};
     return true;
 }
 
@@ -66,7 +64,7 @@ bool list_functions(const listing_settings *settings, const pfk_profile *profile
                     settings->print == PRINT_BRANCHES};
     if (!list.functions)
         exit_for_lack_of_memory();
-    bool ok = pfk_profile_visit(profile, count_entry, &list, err);
+    bool ok = pfk_bolt_visit(profile, &(pfk_bolt_visitor){count_function, .user = &list}, err);
     qsort(list.functions, list.count, sizeof *list.functions, compare_descending);
     if (ok)
         fprintf(stderr, "Functions sorted by %s count:\n",

@@ -1,8 +1,8 @@
 #include "convert/transform.h"
 
-#include "convert/sample/finalize.h"
-#include "model/sample/attributes.h"
-#include "model/sample/scale.h"
+#include "convert/carry.h"
+#include "convert/families.h"
+#include "model/scale.h"
 
 /* Also gives `*options` its defaults. */
 static bool check_finished(const pfk_profile *profile, const pfk_transform_options **options,
@@ -16,39 +16,47 @@ static bool check_finished(const pfk_profile *profile, const pfk_transform_optio
                     "a partial merge cannot be transformed; finish the merge first");
 }
 
+static bool spread_attributes(pfk_profile *profile, unsigned threads, pfk_error *err)
+{
+    const pfk_family_transforms *own = pfk_transforms_of(profile);
+    return !own->spread_attributes || own->spread_attributes(profile, threads) || pfk_fail_memory(err);
+}
+
 bool pfk_begin_transform(pfk_profile *profile, const pfk_transform_options **options,
                          pfk_error *err)
 {
     return check_finished(profile, options, err) &&
-           (pfk_spread_attributes(profile, (*options)->threads) || pfk_fail_memory(err));
+           spread_attributes(profile, (*options)->threads, err);
 }
 
 bool pfk_settle_profile(pfk_profile *profile, const pfk_transform_options *options, pfk_error *err)
 {
-    return check_finished(profile, &options, err) &&
-           pfk_settle(profile, &options->versions, options->threads, &options->warnings, err);
+    pfk_carried carried = {0};
+    if (!check_finished(profile, &options, err) ||
+        !pfk_transforms_of(profile)->join_variants(profile, &options->versions, options->threads, &carried, err))
+        return false;
+    pfk_report_carried(&carried, &options->warnings);
+    pfk_report_saturation(profile, NULL, &options->warnings);
+    return spread_attributes(profile, options->threads, err);
 }
 
 void pfk_drop_functions(pfk_profile *profile, const bool *dropped, const char *what,
                         const pfk_transform_options *options)
 {
-    pfk_functions *functions = &profile->sample->functions;
-    size_t count = functions->count;
+    size_t count = pfk_profile_function_count(profile);
     pfk_u128 all = 0;
     pfk_u128 lost = 0;
-    functions->count = 0;
     for (size_t i = 0; i < count; i++) {
-        uint64_t total = pfk_root(&functions->items[i])->count;
+        uint64_t total = pfk_function_header_at(profile, i).total;
         all += total;
-        if (dropped[i])
-            lost += total;
-        else
-            functions->items[functions->count++] = functions->items[i];
+        lost += dropped[i] ? total : 0;
     }
-    if (functions->count < count)
+    profile->family->drop_functions(profile, dropped);
+    size_t kept = pfk_profile_function_count(profile);
+    if (kept < count)
         pfk_warn(&options->warnings, PFK_E_LOSS, NULL, 0,
                  "%s dropped %zu of %zu %s%s, with %.3g%% of the samples", what,
-                 count - functions->count, count,
+                 count - kept, count,
                  profile->flags & PFK_CONTEXTS ? "context" : "function", pfk_plural(count),
                  all ? 100 * (double)lost / (double)all : 0);
 }

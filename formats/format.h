@@ -18,7 +18,10 @@ typedef struct pfk_reader {
     const pfk_read_options *options;
     pfk_profile *profile;
     pfk_pool *pool;        /* the profile's; other readers may be using it too */
-    pfk_builder *builders; /* for the formats of sample profiles */
+    union { /* one for each thread, as the family of the format has them */
+pfk_builder *builders;
+struct pfk_bolt_builder *bolt_builders;
+};
 
     unsigned threads;
     pfk_observer *observer; /* usually NULL */

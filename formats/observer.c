@@ -19,6 +19,16 @@ void pfk_count_unshown(pfk_observer *observer, const pfk_flaw_counts *counts)
         observer->unshown[flaw] += counts->of[flaw] - PFK_MIN(counts->of[flaw], observer->most);
 }
 
+bool pfk_observe_position(pfk_observer *observer, uint32_t context, uint64_t position)
+{
+    return !observer || (context && pfk_vec_push(&observer->positions, (pfk_sort_item){position, context}));
+}
+
+bool pfk_observe_function(pfk_observer *observer, pfk_pool *pool, uint32_t name, uint64_t position)
+{
+    return !observer || pfk_observe_position(observer, pfk_plain_context(pool, name), position);
+}
+
 bool pfk_gather_positions(pfk_observer *observer, pfk_builder *builders, unsigned count)
 {
     if (!observer)

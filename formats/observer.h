@@ -6,6 +6,7 @@
 #define PFK_FORMATS_OBSERVER_H
 
 #include "model/bolt/body.h"
+#include "model/sample/builder.h"
 
 typedef enum pfk_flaw {
     PFK_FLAW_BY_CODE, /* what an unobserved reader fails with; the error's code says more */
@@ -58,6 +59,12 @@ static inline bool pfk_count_flaw(const pfk_observer *observer, pfk_flaw_counts 
 
 /* When the thread is done. */
 void pfk_count_unshown(pfk_observer *observer, const pfk_flaw_counts *counts);
+
+/* Note, on one thread and in the file's order, where a function is. False for lack of memory. */
+PFK_NODISCARD bool pfk_observe_position(pfk_observer *observer, uint32_t context, uint64_t position);
+
+/* The same for a function that is keyed by its name. */
+PFK_NODISCARD bool pfk_observe_function(pfk_observer *observer, pfk_pool *pool, uint32_t name, uint64_t position);
 
 /* Move the builders' positions, sorted, to the end of the observer's. False for lack of memory. */
 PFK_NODISCARD bool pfk_gather_positions(pfk_observer *observer, pfk_builder *builders,

@@ -55,9 +55,10 @@ bool pfk_is_wanted_name(const pfk_wanted_frame *wanted, pfk_name name)
            (wanted->is_number && pfk_guid_of(name.string, name.size) == wanted->number);
 }
 
-static bool is_selected(const pfk_selection *selection, const pfk_pool *pool, uint32_t context)
+static bool is_selected(const pfk_selection *selection, const pfk_pool *pool, pfk_function_header function)
 {
-    pfk_frames frames = pfk_context_frames(pool, context);
+    pfk_frame own = {function.name};
+    pfk_frames frames = function.context ? pfk_context_frames(pool, function.context) : (pfk_frames){&own, 1};
     size_t count = selection->frames.count;
     if (selection->whole_context && frames.count != count)
         return false;
@@ -74,18 +75,19 @@ static bool is_selected(const pfk_selection *selection, const pfk_pool *pool, ui
 bool pfk_keep_selected(pfk_profile *profile, const char *text, pfk_error *err)
 {
     pfk_selection selection;
-    bool ok = pfk_selection_of(text, profile->flags, &selection);
-    pfk_functions *functions = &profile->sample->functions;
-    size_t kept = 0;
-    for (size_t i = 0; ok && i < functions->count; i++)
-        if (is_selected(&selection, profile->pool, functions->items[i].context))
-            functions->items[kept++] = functions->items[i];
-    functions->count = kept;
+    size_t count = pfk_profile_function_count(profile);
+    bool *dropped = pfk_allocate(count, sizeof *dropped);
+    bool ok = pfk_selection_of(text, profile->flags, &selection) && dropped;
+    for (size_t i = 0; ok && i < count; i++)
+        dropped[i] = !is_selected(&selection, profile->pool, pfk_function_header_at(profile, i));
+    if (ok)
+        profile->family->drop_functions(profile, dropped);
+    free(dropped);
     pfk_selection_free(&selection);
     if (!ok)
         return pfk_fail_memory(err);
     bool looks_demangled = strchr(text, '(') || strstr(text, "::");
-    return kept ||
+    return pfk_profile_function_count(profile) ||
            pfk_fail(err, PFK_E_NOT_FOUND, "there is no function '%s'%s",
                     pfk_excerpt_of(text, strlen(text)).text,
                     looks_demangled ? "; give its mangled name, which --no-demangle shows" : "");

@@ -2,7 +2,7 @@
 #ifndef PFK_FORMATS_SELECT_H
 #define PFK_FORMATS_SELECT_H
 
-#include "model/sample/profile.h"
+#include "model/profile.h"
 
 /* A name as it was typed, which stands for a string, for its GUID, or if a number for that GUID. */
 typedef struct pfk_wanted_frame {

@@ -25,24 +25,14 @@ static bool has_mark_without_base(const pfk_profile *profile)
 /* Onto an ELF file, where nothing is kept for want of knowledge. */
 static void require_fit(const pfk_profile *profile, const pfk_program *program)
 {
-    pfk_flow_body body = {0};
-    for (size_t i = 0; !program->flow_flags && i < profile->sample->functions.count; i++) {
-        fuzz_require(pfk_unpack_flow(profile->pool, &profile->sample->functions.items[i], &body),
-                     "there is memory");
-        const pfk_machine_function *code =
-            pfk_machine_function_named(program, profile->pool, body.name);
-        const pfk_tally *culprit;
-        fuzz_require(!code || !pfk_is_optimisable(code) ||
-                         !pfk_misfit_of_body(code, profile->flags, &body, &culprit),
-                     "no remapped function is stale");
-    }
-    pfk_flow_body_free(&body);
+    pfk_misfits misfits;
+    fuzz_require(program->flow_flags || (pfk_count_misfits(profile, program, &misfits) && !misfits.stale), "no remapped function is stale");
 }
 
 static void remap(pfk_profile *profile, const pfk_program *program, const pfk_program *old)
 {
     uint64_t before = fuzz_samples(profile);
-    bool counts_more = has_mark_without_base(profile);
+    bool counts_more = profile->family == &pfk_sample_family && has_mark_without_base(profile);
     pfk_remap_options options = {.threads = 1, .old_program = old, .full_report = before % 2};
     pfk_remap_report report;
     pfk_error err;

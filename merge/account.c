@@ -1,6 +1,6 @@
 /* What became of each input: its warnings, whether it was skipped, and its row of the report. */
 #include "base/files/input.h"
-#include "convert/sample/versions.h"
+#include "convert/carry.h"
 #include "merge/job.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 #include "merge/align.h"
 
 #include "base/error.h"
-#include "convert/sample/versions.h"
-#include "model/sample/scale.h"
+#include "convert/carry.h"
+#include "model/scale.h"
 #include "remap/bolt/versions.h"
 #include "remap/families.h"
 #include "remap/sample/follow.h"

@@ -3,7 +3,7 @@
  * the shared sums. So a bad input adds nothing, and memory follows the result.
  */
 #include "convert/families.h"
-#include "convert/sample/versions.h"
+#include "convert/carry.h"
 #include "formats/format.h"
 #include "formats/select.h"
 #include "merge/job.h"

@@ -32,6 +32,14 @@ typedef struct pfk_profile_kind {
     const char *with, *without, *advice;
 } pfk_profile_kind;
 
+/* Two variants of a function that are of different versions of the code. */
+typedef struct pfk_conflict {
+    uint32_t name;
+    uint64_t checksums[2]; /* ascending; both 0 if no file shows them */
+} pfk_conflict;
+
+typedef PFK_VEC(pfk_conflict) pfk_conflicts;
+
 struct pfk_scaling;
 struct pfk_rounding;
 
@@ -59,8 +67,17 @@ typedef struct pfk_family {
     /* The sum of the counts that the summary is about. */
     pfk_u128 (*function_samples)(const pfk_profile *profile, size_t index);
     bool (*is_saturated)(const pfk_profile *profile, size_t index);
+    /* Their indices in the order of their keys. To free(); NULL for lack of memory. */
+    uint32_t *(*functions_by_key)(const pfk_profile *profile);
+    /* Show all the entries of a function, for pfk_profile_visit(). False if a visit was. May be NULL. */
+    bool (*visit_function)(const pfk_profile *profile, size_t index, pfk_visitor *visit, void *user);
+    /* The same for what follows the functions, but false for lack of memory. May be NULL. */
+    bool (*visit_rest)(const pfk_profile *profile, pfk_visitor *visit, void *user);
     /* Remove the functions whose indices are marked. */
     void (*drop_functions)(pfk_profile *profile, const bool *dropped);
+    /* Append those that have to be resolved before it can be used. May be NULL. */
+    bool (*find_conflicts)(const pfk_profile *profile, pfk_conflicts *conflicts);
+    const char *version_key; /* what conflicting variants differ in, such as "checksum" */
     /* See pfk_profile_summary(). */
     bool (*summarize)(const pfk_profile *profile, bool per_context, unsigned threads,
                       pfk_summary *summary);
@@ -74,7 +91,7 @@ typedef struct pfk_family {
 
     /*
      * Replace each name by `renamed[name]`, unless that is 0, and add up what becomes equal.
-     * `renamed` covers every name that the profile uses.
+     * `renamed` covers every name that the profile uses. The profile has no fractions.
      */
     bool (*rename)(pfk_profile *profile, const uint32_t *renamed, unsigned threads);
     /* Replace each GUID by its string, where the profile has that too. May be NULL. */

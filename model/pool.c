@@ -1,5 +1,6 @@
 #include "model/pool.h"
 
+#include "base/error.h"
 #include "base/memory/sort.h"
 
 #include "base/files/cursor.h"
@@ -55,6 +56,15 @@ bool pfk_intern_names(pfk_pool *pool, const pfk_name *names, size_t count, uint3
     pfk_note(are_strings ? &pool->has_strings : &pool->has_guids);
     return pfk_intern_batch(&pool->names, are_strings ? PFK_NAME_STRING : PFK_NAME_GUID, spans,
                             count, ids);
+}
+
+bool pfk_intern_public_name(pfk_pool *pool, pfk_name name, uint32_t *id, pfk_error *err)
+{
+    size_t size = name.string && !name.size ? strlen(name.string) : name.size;
+    if (size > PFK_MAX_NAME_SIZE)
+        return pfk_fail(err, PFK_E_LIMIT, "a name is longer than 16 MiB");
+    *id = name.string ? pfk_intern_string(pool, name.string, size) : pfk_intern_guid(pool, name.guid);
+    return *id || pfk_fail_memory(err);
 }
 
 uint32_t pfk_import_name(pfk_pool *pool, const pfk_pool *source, uint32_t name)

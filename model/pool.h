@@ -54,6 +54,9 @@ uint32_t pfk_intern_guid(pfk_pool *pool, uint64_t guid);
 PFK_NODISCARD bool pfk_intern_names(pfk_pool *pool, const pfk_name *names, size_t count,
                                     uint32_t *ids);
 
+/* A name from a caller of the library: a string, or without one a GUID. Checks its length. */
+PFK_NODISCARD bool pfk_intern_public_name(pfk_pool *pool, pfk_name name, uint32_t *id, pfk_error *err);
+
 /* The same name in another pool. */
 uint32_t pfk_import_name(pfk_pool *pool, const pfk_pool *source, uint32_t name);
 
@@ -84,6 +87,16 @@ pfk_name pfk_public_name(const pfk_pool *pool, uint32_t name);
 
 /* LLVM's order: id 0, then GUIDs as numbers, then strings as unsigned bytes. */
 int pfk_compare_names(const pfk_pool *pool, uint32_t a, uint32_t b);
+
+/* How a name is used in a profile. */
+enum pfk_role {
+    PFK_AS_TARGET = 1 << 1,
+    PFK_AS_VTABLE = 1 << 2,
+    PFK_AS_INLINEE = 1 << 3,
+    PFK_AS_KEY = 1 << 4, /* any frame of a function's context */
+    PFK_AS_SYMBOL = 1 << 5,
+    PFK_IN_FUNCTIONS = PFK_AS_TARGET | PFK_AS_VTABLE | PFK_AS_INLINEE | PFK_AS_KEY,
+};
 
 /* Put names in name order. False for lack of memory. */
 PFK_NODISCARD bool pfk_sort_names(const pfk_pool *pool, pfk_ids *names);

@@ -2,6 +2,7 @@
 #include "model/profile.h"
 
 #include "base/error.h"
+#include "base/memory/sort.h"
 
 pfk_profile *pfk_profile_new(const pfk_family *family, pfk_pool *pool)
 {
@@ -132,6 +133,46 @@ size_t pfk_profile_function_count(const pfk_profile *profile)
 const pfk_source *pfk_profile_source(const pfk_profile *profile)
 {
     return profile->source;
+}
+
+static void load_name_digits(const void *context, pfk_sort_item *items, size_t count, size_t level)
+{
+    for (size_t i = 0; i < count; i++) {
+        const pfk_interned *name = pfk_name_entry(context, (uint32_t)(items[i].value >> 32));
+        items[i].key = pfk_string_digit(name->bytes, name->size, level);
+    }
+}
+
+uint32_t *pfk_functions_by_name(const pfk_profile *profile)
+{
+    size_t count = pfk_profile_function_count(profile);
+    pfk_sort_item *items = pfk_allocate(count, sizeof *items);
+    for (size_t i = 0; items && i < count; i++) {
+        pfk_function_header header = pfk_function_header_at(profile, i);
+        items[i] = (pfk_sort_item){header.checksum, (uint64_t)header.name << 32 | i};
+    }
+    bool ok = items && pfk_sort(items, count) && pfk_sort_by_digits(items, count, load_name_digits, profile->pool);
+    uint32_t *order = ok ? pfk_allocate(count, sizeof *order) : NULL;
+    for (size_t i = 0; order && i < count; i++)
+        order[i] = (uint32_t)items[i].value;
+    free(items);
+    return order;
+}
+
+uint32_t *pfk_functions_by_total(const pfk_profile *profile)
+{
+    size_t count = pfk_profile_function_count(profile);
+    uint32_t *order = profile->family->functions_by_key(profile);
+    pfk_sort_item *items = order ? pfk_allocate(count, sizeof *items) : NULL;
+    for (size_t i = 0; items && i < count; i++)
+        items[i] = (pfk_sort_item){~pfk_function_header_at(profile, order[i]).total, order[i]};
+    bool ok = items && pfk_sort(items, count);
+    for (size_t i = 0; ok && i < count; i++)
+        order[i] = (uint32_t)items[i].value;
+    free(items);
+    if (!ok)
+        free(order);
+    return ok ? order : NULL;
 }
 
 pfk_u128 pfk_profile_samples(const pfk_profile *profile)

@@ -109,16 +109,27 @@ bool pfk_audit_index(pfk_audit *audit)
     return audit->ranks;
 }
 
-pfk_where pfk_where_is(const pfk_audit *audit, const pfk_function *function)
+static pfk_where where_is(const pfk_audit *audit, uint32_t context)
 {
-    uint32_t rank = function->context < audit->rank_count ? audit->ranks[function->context] : 0;
+    uint32_t rank = context < audit->rank_count ? audit->ranks[context] : 0;
     if (rank)
         return (pfk_where){true, audit->observer.positions_are_lines,
-                           audit->observer.positions.items[rank - 1].key, rank, function->context};
+                           audit->observer.positions.items[rank - 1].key, rank, context};
     /* A GUID in its key became a name after it was read. Its names still give it a fixed place. */
-    pfk_excerpt key = pfk_context_excerpt(audit->pool, function->context);
+    pfk_excerpt key = pfk_context_excerpt(audit->pool, context);
     return (pfk_where){.rank = pfk_hash(key.text, strlen(key.text)) | 1,
-                       .context = function->context};
+                       .context = context};
+}
+
+pfk_where pfk_where_is(const pfk_audit *audit, const pfk_function *function)
+{
+    return where_is(audit, function->context);
+}
+
+pfk_where pfk_where_is_name(const pfk_audit *audit, uint32_t name)
+{
+    uint32_t context = pfk_plain_context(audit->pool, name);
+    return context ? where_is(audit, context) : (pfk_where){0};
 }
 
 void pfk_keep_earlier(pfk_where *where, pfk_where other)

@@ -63,6 +63,7 @@ bool pfk_deny_match(pfk_audit *audit);
 PFK_NODISCARD bool pfk_audit_index(pfk_audit *audit);
 
 pfk_where pfk_where_is(const pfk_audit *audit, const pfk_function *function);
+pfk_where pfk_where_is_name(const pfk_audit *audit, uint32_t name);
 
 /* Make `*where` the earlier of itself and `other`. It starts as all zero. */
 void pfk_keep_earlier(pfk_where *where, pfk_where other);

@@ -102,6 +102,11 @@ void *pfk_arena_copy(pfk_arena *arena, const void *bytes, size_t size)
 
 bool pfk_arena_absorb(pfk_arena *arena, pfk_arena *other)
 {
+    if (!arena->blocks.items) {
+        *arena = *other;
+        *other = (pfk_arena){0};
+        return true;
+    }
     if (!pfk_vec_reserve(&arena->blocks, other->blocks.count))
         return false;
     for (size_t i = 0; i < other->blocks.count; i++)

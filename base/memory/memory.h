@@ -5,6 +5,7 @@
 #include <profkit/error.h>
 
 #include <stdlib.h>
+#include <string.h>
 
 #define PFK_COUNT_OF(array) (sizeof(array) / sizeof *(array))
 __extension__ typedef unsigned __int128 pfk_u128;
@@ -45,6 +46,11 @@ static inline void pfk_prefetch_at(const void *start, size_t offset)
 /* Append one item. False if there is no memory. */
 #define pfk_vec_push(vec, ...)                                                                     \
     (pfk_vec_reserve(vec, 1) && ((vec)->items[(vec)->count++] = (__VA_ARGS__), true))
+
+/* Append `extra` items from another array. False if there is no memory. */
+#define pfk_vec_append(vec, source, extra) \
+    (!(extra) || (pfk_vec_reserve(vec, extra) && \
+      (memcpy((vec)->items + (vec)->count, source, (extra) * sizeof(__typeof__(*(vec)->items))), (vec)->count += (extra), true)))
 
 /* Remove the items whose indices are marked in the array `dropped`, keeping the others' order. */
 #define pfk_vec_drop_marked(vec, dropped)                                                          \

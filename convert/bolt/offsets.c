@@ -13,7 +13,7 @@
 
 enum {
     SAMPLE_SCALE = 1000, /* BOLT multiplies samples by this before it divides them */
-    ROOT_AND_HEAD = 2,
+    
 };
 
 enum divisor {
@@ -32,9 +32,10 @@ typedef struct conversion {
     const pfk_profile *profile;
     const pfk_program *program;
     pfk_pool *pool;
-    pfk_builder *builder;
+    pfk_bolt_builder *builder;
     pfk_flow_body body;
-    uint32_t unknown;
+pfk_flow_body converted;
+uint32_t unknown;
     enum divisor divisor;
     pfk_bytes build_id;
     pfk_table functions_by_id; /* of the program; empty unless the profile numbers them alike */
@@ -68,12 +69,10 @@ static bool read_labels(conversion *job)
 /* The fid of an unlisted callee is trusted only if that of every listed function is right. */
 static bool index_by_id(conversion *job)
 {
-    for (size_t i = 0; i < job->profile->sample->functions.count; i++) {
-        if (!pfk_unpack_outline(job->pool, &job->profile->sample->functions.items[i], &job->body))
-            return false;
-        const pfk_machine_function *machine =
-            pfk_machine_function_named(job->program, job->pool, job->body.name);
-        if (machine ? machine->id != job->body.id : job->body.block_count)
+    for (size_t i = 0; i < job->profile->bolt->functions.count; i++) {
+        const pfk_flow_body *body = &job->profile->bolt->functions.items[i];
+        const pfk_machine_function *machine = pfk_machine_function_named(job->program, job->pool, body->name);
+        if (machine ? machine->id != body->id : body->block_count)
             return true;
     }
     for (size_t i = 0; i < job->program->machine_functions.count; i++)
@@ -147,7 +146,7 @@ static uint64_t samples_behind(const conversion *job, const pfk_machine_function
 static bool add_branch(conversion *job, pfk_tally line)
 {
     line = pfk_branch_tally(job->body.name, line);
-    return pfk_add_tally(job->builder, &line) &&
+    return pfk_vec_push(&job->converted.tallies, line) &&
            (line.kind == PFK_TALLY_EDGE || line.to_foreign ||
             pfk_table_add(&job->arrivals, line.target, line.to, line.count));
 }
@@ -171,7 +170,7 @@ static bool convert_tally(conversion *job, const pfk_machine_function *machine, 
     case PFK_TALLY_SAMPLE:
         tally.from = block->offset;
         tally.count = samples_behind(job, machine, block, tally.count);
-        return pfk_add_tally(job->builder, &tally);
+        return pfk_vec_push(&job->converted.tallies, tally);
     case PFK_TALLY_ENTRY:
         return !tally.from || !(block->is_entry || block->is_landing_pad) ||
                pfk_vec_push(&job->entrances,
@@ -181,12 +180,13 @@ static bool convert_tally(conversion *job, const pfk_machine_function *machine, 
     }
 }
 
-/* One without lines is abandoned. */
-static bool end_function(const conversion *job)
+/* One without lines is left out. */
+static bool end_function(conversion *job, uint32_t name)
 {
-    if (pfk_builder_size(job->builder) == ROOT_AND_HEAD)
-        pfk_builder_abandon(job->builder);
-    return pfk_builder_end(job->builder);
+    job->converted.name = name;
+    bool ok = !job->converted.tallies.count || pfk_add_bolt_function(job->builder, PFK_FLOW, &job->converted);
+    job->converted.tallies.count = 0;
+    return ok;
 }
 
 static bool note_head(conversion *job)
@@ -209,10 +209,10 @@ static bool needs_graph(const pfk_flow_body *body)
     return false;
 }
 
-static bool convert_function(conversion *job, const pfk_function *function, pfk_stale_list *stale)
+static bool convert_function(conversion *job, const pfk_flow_body *function, pfk_stale_list *stale)
 {
     pfk_flow_body *body = &job->body;
-    if (!pfk_unpack_flow(job->pool, function, body) || !note_head(job))
+    if (!pfk_flow_body_copy(body, function) || !note_head(job))
         return false;
     const pfk_machine_function *machine =
         pfk_machine_function_named(job->program, job->pool, body->name);
@@ -227,16 +227,16 @@ static bool convert_function(conversion *job, const pfk_function *function, pfk_
     pfk_misfit misfit = pfk_misfit_of_body(machine, PFK_FLOW | PFK_BLOCKS, body, &culprit);
     if (misfit)
         return pfk_vec_push(stale, (pfk_stale){function, machine, misfit, culprit != NULL});
-    bool ok = pfk_builder_begin_plain(job->builder, body->name, 0);
+    bool ok = true;
     for (size_t i = 0; ok && i < body->tallies.count; i++)
         ok = convert_tally(job, machine, body->tallies.items[i]);
-    return ok && end_function(job);
+    return ok && end_function(job, body->name);
 }
 
 static bool add_entries(conversion *job, uint32_t caller)
 {
     bool is_outside = caller == job->unknown;
-    bool ok = pfk_builder_begin_plain(job->builder, caller, 0);
+    bool ok = true;
     for (size_t i = 0; ok && i < job->entrances.count; i++) {
         const entrance *at = &job->entrances.items[i];
         uint64_t arrived = pfk_arrivals_at(&job->arrivals, at->name, at->offset);
@@ -247,9 +247,9 @@ static bool add_entries(conversion *job, uint32_t caller)
                           .count = is_outside ? outside : left - outside,
                           .target = at->name,
                           .from_foreign = is_outside};
-        ok = !line.count || pfk_add_tally(job->builder, &line);
+        ok = !line.count || pfk_vec_push(&job->converted.tallies, line);
     }
-    return ok && end_function(job);
+    return ok && end_function(job, caller);
 }
 
 static uint32_t intern(pfk_pool *pool, const char *name)
@@ -260,19 +260,19 @@ static uint32_t intern(pfk_pool *pool, const char *name)
 bool pfk_flow_by_offsets(const pfk_profile *profile, const pfk_program *program,
                          pfk_profile *result, pfk_stale_list *stale)
 {
-    conversion job = {profile, program, profile->pool, pfk_builders_new(result, 1),
+    conversion job = {profile, program, profile->pool, pfk_bolt_builders_new(result, 1),
                       .unknown = pfk_unknown_place(profile->pool)};
     result->flags = PFK_FLOW | (profile->flags & PFK_NO_BRANCHES);
-    bool ok = job.builder && job.unknown && read_labels(&job) && index_by_id(&job);
-    for (size_t i = 0; ok && i < profile->sample->symbols.count; i++)
-        ok = pfk_vec_push(&result->sample->symbols, profile->sample->symbols.items[i]);
-    for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
-        ok = convert_function(&job, &profile->sample->functions.items[i], stale);
+    bool ok = job.builder && job.unknown && read_labels(&job) && index_by_id(&job) && pfk_copy_labels(result, profile);
+result->measurement = profile->measurement;
+    for (size_t i = 0; ok && i < profile->bolt->functions.count; i++)
+        ok = convert_function(&job, &profile->bolt->functions.items[i], stale);
     ok = ok && add_entries(&job, job.unknown) &&
          add_entries(&job, intern(job.pool, PFK_UNLISTED_CALLER)) &&
-         pfk_builders_flush(job.builder, 1, result);
-    pfk_builders_free(job.builder, 1, result);
+         pfk_bolt_builders_flush(job.builder, 1, result);
+    pfk_bolt_builders_free(job.builder, 1);
     pfk_flow_body_free(&job.body);
+pfk_flow_body_free(&job.converted);
     free(job.functions_by_id.entries);
     free(job.arrivals.entries);
     free(job.entrances.items);
@@ -281,10 +281,9 @@ bool pfk_flow_by_offsets(const pfk_profile *profile, const pfk_program *program,
 
 static bool is_hotter(const pfk_pool *pool, const pfk_stale *a, const pfk_stale *b)
 {
-    const pfk_record *first = pfk_root(a->function);
-    const pfk_record *second = pfk_root(b->function);
-    return first->count != second->count ? first->count > second->count
-                                         : pfk_compare_names(pool, first->name, second->name) < 0;
+    const pfk_flow_body *first = a->function;
+    const pfk_flow_body *second = b->function;
+    return first->total != second->total ? first->total > second->total : pfk_compare_names(pool, first->name, second->name) < 0;
 }
 
 bool pfk_check_convertible(const pfk_profile *profile, const pfk_program *program, unsigned threads,
@@ -305,14 +304,14 @@ bool pfk_excuse_stale(const pfk_profile *profile, const pfk_program *program,
     const pfk_stale *hottest = stale->items;
     uint64_t counts = 0;
     for (const pfk_stale *each = stale->items; each < stale->items + stale->count; each++) {
-        pfk_add_to(&counts, pfk_root(each->function)->count);
+        pfk_add_to(&counts, each->function->total);
         hottest = is_hotter(pool, each, hottest) ? each : hottest;
     }
     pfk_error_set(err, PFK_E_MISMATCH, 0, PFK_NO_OFFSET,
                   "%zu function%s with %" PRIu64 " counts that the binary does not fit (%s'%s' %s)",
                   stale->count, pfk_plural(stale->count), counts,
                   hottest->is_of_tally ? "a count in " : "",
-                  pfk_name_excerpt(pool, pfk_root(hottest->function)->name).text,
+                  pfk_name_excerpt(pool, hottest->function->name).text,
                   hottest->machine ? pfk_misfit_phrase(hottest->misfit) : "is not in it");
     pfk_error summary = *err;
     if (options->allow_loss)

@@ -14,7 +14,7 @@
 
 /* A function that was left out. */
 typedef struct pfk_stale {
-    const pfk_function *function;
+    const pfk_flow_body *function;
     const pfk_machine_function *machine; /* NULL if the binary has none of that name */
     pfk_misfit misfit;
     bool is_of_tally;

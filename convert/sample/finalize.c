@@ -22,14 +22,3 @@ bool pfk_settle_copies(pfk_profile *profile, const pfk_version_policy *policy, u
             return pfk_fail_memory(err);
     }
 }
-
-bool pfk_settle(pfk_profile *profile, const pfk_version_policy *policy, unsigned threads,
-                const pfk_warnings *warnings, pfk_error *err)
-{
-    pfk_carried carried = {0};
-    if (!pfk_settle_copies(profile, policy, threads, &carried, err))
-        return false;
-    pfk_report_carried(&carried, warnings);
-    pfk_report_saturation(profile, NULL, warnings);
-    return pfk_spread_attributes(profile, threads) || pfk_fail_memory(err);
-}

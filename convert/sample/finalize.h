@@ -13,8 +13,4 @@
 PFK_NODISCARD bool pfk_settle_copies(pfk_profile *profile, const pfk_version_policy *policy,
                                      unsigned threads, pfk_carried *carried, pfk_error *err);
 
-/* That, then spread the function attributes, and warn of what was carried or saturated. */
-PFK_NODISCARD bool pfk_settle(pfk_profile *profile, const pfk_version_policy *policy,
-                              unsigned threads, const pfk_warnings *warnings, pfk_error *err);
-
 #endif

@@ -15,7 +15,7 @@ bool pfk_flatten_profile(pfk_profile *profile, const pfk_transform_options *opti
 {
     if (!pfk_begin_transform(profile, &options, err))
         return false;
-    if (profile->flags & PFK_FLOW)
+    if (profile->family != &pfk_sample_family)
         return true;
     bool ok = profile->flags & PFK_CONTEXTS ? flatten_contexts(profile, options)
                                             : pfk_flatten(profile, options->threads);

@@ -37,14 +37,14 @@ void pfk_symbol_list_free(pfk_symbol_list *symbols)
 
 void pfk_drop_symbol_list(pfk_profile *profile)
 {
-    if (!(profile->flags & PFK_FLOW))
+    if (profile->family == &pfk_sample_family)
         profile->sample->symbols.count = 0;
 }
 
 bool pfk_add_symbol_list(pfk_profile *profile, const pfk_symbol_list *symbols, pfk_error *err)
 {
-    if (profile->flags & PFK_FLOW)
-        return pfk_fail(err, PFK_E_MISMATCH, "BOLT's profiles have no symbol list");
+    if (profile->family != &pfk_sample_family)
+        return pfk_fail(err, PFK_E_MISMATCH, "%s profiles have no symbol list", profile->family->name);
     for (size_t at = 0, size; at < symbols->names.size; at += size + 1) {
         const char *string = symbols->names.data + at;
         size = strlen(string);

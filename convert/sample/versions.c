@@ -1,58 +1,7 @@
 #include "convert/sample/versions.h"
 
 #include "model/sample/variants.h"
-#include "remap/bolt/versions.h"
 #include "remap/sample/carry.h"
-#include "remap/sample/onto.h"
-
-#include <inttypes.h>
-
-void pfk_add_carried(pfk_carried *sum, const pfk_carried *more)
-{
-    pfk_add_to(&sum->functions, more->functions);
-    pfk_add_to(&sum->moved, more->moved);
-    pfk_add_to(&sum->renamed, more->renamed);
-    pfk_add_to(&sum->dropped, more->dropped);
-}
-
-static void add_report(pfk_carried *carried, uint64_t functions, const pfk_remap_report *report)
-{
-    const pfk_sample_account *samples = &report->samples;
-    pfk_add_carried(carried,
-                    &(pfk_carried){functions, samples->moved, samples->renamed,
-                                   pfk_saturating_add(samples->dropped, report->dropped_accesses)});
-}
-
-void pfk_report_carried(const pfk_carried *carried, const pfk_warnings *warnings)
-{
-    if (carried->functions || carried->moved || carried->renamed || carried->dropped)
-        pfk_warn(warnings, PFK_E_VERSIONS, NULL, 0,
-                 "carried over %" PRIu64 " function%s from other versions of the code: %" PRIu64
-                 " sample%s moved, %" PRIu64 " renamed, %" PRIu64
-                 " dropped for lack of a place, and the rest added where they were",
-                 carried->functions, pfk_plural(carried->functions), carried->moved,
-                 pfk_plural(carried->moved), carried->renamed, carried->dropped);
-}
-
-bool pfk_carry_input(pfk_profile *profile, pfk_version *new, bool allow_loss, unsigned threads,
-                     pfk_carried *carried, pfk_error *err)
-{
-    pfk_remap_options options = {threads, .keep_missing = !allow_loss, .allow_loss = allow_loss};
-    pfk_remap_report report;
-    if (!pfk_remap_onto(profile, new, &options, &report, err))
-        return false;
-    add_report(carried, report.functions.stale + report.functions.renamed, &report);
-    return true;
-}
-
-bool pfk_carry_onto(pfk_profile *profile, const pfk_version_policy *policy, unsigned threads,
-                    pfk_carried *carried, pfk_error *err)
-{
-    pfk_version new = {policy->program};
-    bool ok = pfk_carry_input(profile, &new, policy->allow_loss, threads, carried, err);
-    pfk_version_free(&new);
-    return ok;
-}
 
 /* The samples of each version of each function. */
 typedef struct ballot {
@@ -128,7 +77,7 @@ static bool carry_to_winners(ballot *count, pfk_profile *profile, unsigned threa
     ok = ok && (!winners.count ||
                 pfk_carry_versions(profile, winners.items, winners.count, threads, &report, err));
     if (ok)
-        add_report(carried, winners.count, &report);
+        pfk_add_remap_report(carried, winners.count, &report);
     free(winners.items);
     return ok;
 }
@@ -148,32 +97,14 @@ static bool carry_to_heaviest(pfk_profile *profile, unsigned threads, pfk_carrie
     return ok;
 }
 
-/* An ELF file has none of BOLT's hashes, so it can only say which version is current. */
-static bool resolve_flow_versions(pfk_profile *profile, const pfk_version_policy *policy,
-                                  unsigned threads, pfk_carried *carried, pfk_error *err)
-{
-    const pfk_program *program = policy->program;
-    pfk_remap_report report;
-    if ((program && program->flow_flags &&
-         !pfk_carry_onto(profile, policy, threads, carried, err)) ||
-        !pfk_carry_flow_versions(profile, program, threads, &report, err))
-        return false;
-    add_report(carried, report.functions.stale, &report);
-    return true;
-}
-
 bool pfk_resolve_versions(pfk_profile *profile, const pfk_version_policy *policy, unsigned threads,
                           pfk_carried *carried, pfk_error *err)
 {
-    if (pfk_check_one_version(profile,
-                              "only you know which is current: name it with --program (the newest "
-                              "input will do), or pass --heaviest",
-                              err))
-        return true;
-    if (err->code != PFK_E_VERSIONS || (!policy->program && !policy->heaviest))
+    bool conflicts;
+    if (!pfk_check_policy(profile, policy, &conflicts, err))
         return false;
-    if (profile->flags & PFK_FLOW)
-        return resolve_flow_versions(profile, policy, threads, carried, err);
+    if (!conflicts)
+        return true;
     /* A program that comes from a profile says nothing of the functions that it did not sample. */
     return (!policy->program || pfk_carry_onto(profile, policy, threads, carried, err)) &&
            carry_to_heaviest(profile, threads, carried, err);

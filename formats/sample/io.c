@@ -1,8 +1,8 @@
 /* What all formats of sample profiles have in common, in reading and in writing. */
 #include "formats/families.h"
-#include "formats/loss.h"
+#include "formats/sample/loss.h"
+#include "formats/sample/partial.h"
 #include "formats/select.h"
-#include "model/bolt/totals.h"
 #include "model/sample/rewrite.h"
 #include "model/sample/variants.h"
 
@@ -24,7 +24,7 @@ static bool read_samples(pfk_reader *reader, const pfk_format *format, pfk_error
                 pfk_builders_flush(reader->builders, reader->threads, reader->profile)) ||
                pfk_fail_memory(err));
     pfk_builders_free(reader->builders, reader->threads, reader->profile);
-    reader->profile->family = pfk_family_of(reader->profile->flags);
+    
     return ok;
 }
 
@@ -32,12 +32,12 @@ static bool apply_options(pfk_profile *profile, const pfk_format *format,
                           const pfk_read_options *options, pfk_error *err)
 {
     bool states_fs = format->keeps & ~format->keeps_in_directives & PFK_KEEPS_FLAGS;
-    if (options->assume_fs && !states_fs && !(profile->flags & PFK_FLOW))
+    if (options->assume_fs && !states_fs)
         profile->flags |= PFK_FS_DISCRIMINATORS;
-    if (options->limit_symbols && !(profile->flags & PFK_FLOW))
+    if (options->limit_symbols)
         profile->sample->symbols.count =
             (size_t)PFK_MIN(profile->sample->symbols.count, options->symbol_limit);
-    if (options->only_function && !pfk_is_by_offsets(profile->flags) &&
+    if (options->only_function &&
         !pfk_keep_selected(profile, options->only_function, err))
         return false;
     unsigned bits = options->fs_discriminator_bits;
@@ -72,31 +72,6 @@ const pfk_family_io pfk_sample_io = {
     .apply_options = apply_options,
     .complete = pfk_adopt_checksums,
     .write = write_samples,
-};
-
-static const pfk_format *default_bolt_format(uint32_t flags)
-{
-    return pfk_format_named(flags & PFK_BLOCKS ? "bolt-yaml" : "fdata");
-}
-
-static const char *why_not(const pfk_format *format, uint32_t flags)
-{
-    if (format->family == &pfk_sample_family)
-        return "holds sample profiles, and this is one of BOLT's; it converts to one if its binary "
-               "has pseudo probes and is given with --program";
-    if (format->family != &pfk_bolt_family)
-        return NULL;
-    return flags & PFK_BLOCKS
-               ? "has offsets where this profile has blocks; give its binary with --program"
-               : "needs hashes that only BOLT computes; write fdata, and then run: llvm-bolt "
-                 "BINARY "
-                 "-data FILE.fdata -w FILE.yaml -o /dev/null";
-}
-
-const pfk_family_io pfk_bolt_io = {
-    .default_format = default_bolt_format,
-    .why_not = why_not,
-    .read = read_samples,
-    .apply_options = apply_options,
-    .write = write_samples,
+    .save = pfk_save_samples,
+    .load = pfk_load_samples,
 };

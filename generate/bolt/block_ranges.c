@@ -101,9 +101,9 @@ static bool is_of_binary(const counting *job)
     return false;
 }
 
-static bool count_function(counting *job, const pfk_function *function, pfk_stale_list *stale)
+static bool count_function(counting *job, const pfk_flow_body *function, pfk_stale_list *stale)
 {
-    if (!pfk_unpack_flow(job->profile->pool, function, &job->body))
+    if (!pfk_flow_body_copy(&job->body, function))
         return false;
     const pfk_machine_function *machine =
         pfk_machine_function_named(job->program, job->profile->pool, job->body.name);
@@ -160,8 +160,8 @@ bool pfk_count_flow(const pfk_profile *profile, const pfk_program *program, pfk_
     counting job = {profile, program, map, counts};
     job.standings = pfk_allocate_zeroed(program->machine_functions.count, sizeof *job.standings);
     bool ok = job.standings;
-    for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
-        ok = count_function(&job, &profile->sample->functions.items[i], stale);
+    for (size_t i = 0; ok && i < profile->bolt->functions.count; i++)
+        ok = count_function(&job, &profile->bolt->functions.items[i], stale);
     ok = ok && (profile->flags & PFK_NO_BRANCHES ? pfk_add_hits(counts, &job.hits, map, threads)
                                                  : add_all_ranges(&job, stale));
     pfk_table_pack(&counts->ranges);

@@ -1,7 +1,7 @@
 #include "generate/bolt/fill.h"
 
 #include "generate/bolt/impute.h"
-#include "model/bolt/body.h"
+#include "model/bolt/profile.h"
 #include "program/bolt/machine.h"
 
 /* A place as a profile has it: a function, counted from 2, paired with an offset. */
@@ -258,38 +258,36 @@ static pfk_tally tally_of(const filler *self, const pfk_table_entry *line, uint3
     return pfk_branch_tally(source, tally);
 }
 
-static bool build_functions(filler *self, pfk_builder *builder, pfk_pool *pool,
+static bool build_functions(filler *self, pfk_bolt_builder *builder, pfk_pool *pool,
                             pfk_sort_item *order)
 {
     const pfk_table *lines = &self->lines;
     for (size_t i = 0; i < lines->count; i++)
         order[i] = (pfk_sort_item){lines->entries[i].major >> 32, i};
     uint32_t unknown = pfk_unknown_place(pool);
-    bool ok = unknown && pfk_sort(order, lines->count);
+    pfk_flow_body body = {0};
+bool ok = unknown && pfk_sort(order, lines->count);
     for (size_t i = 0; ok && i < lines->count;) {
         uint64_t key = order[i].key;
         const pfk_machine_function *function = function_of(self, key << 32);
-        uint32_t name = function ? name_of(self, function) : unknown;
-        uint32_t context = pfk_plain_context(pool, name);
-        ok = context && pfk_builder_begin(builder, context, name, 0, 0);
-        for (; ok && i < lines->count && order[i].key == key; i++) {
-            pfk_tally tally = tally_of(self, &lines->entries[order[i].value], name, unknown);
-            ok = pfk_add_tally(builder, &tally);
-        }
-        ok = ok && pfk_builder_end(builder);
+        pfk_flow_body_clear(&body);
+        body.name = function ? name_of(self, function) : unknown;
+        for (; ok && i < lines->count && order[i].key == key; i++)
+            ok = pfk_vec_push(&body.tallies, tally_of(self, &lines->entries[order[i].value], body.name, unknown));
+        ok = ok && pfk_add_bolt_function(builder, PFK_FLOW, &body);
     }
+    pfk_flow_body_free(&body);
     return ok;
 }
 
 static bool build(filler *self, pfk_profile *profile)
 {
     pfk_table_pack(&self->lines);
-    pfk_builder *builder = pfk_builders_new(profile, 1);
+    pfk_bolt_builder *builder = pfk_bolt_builders_new(profile, 1);
     pfk_sort_item *order = pfk_allocate(self->lines.count, sizeof *order);
     bool ok = builder && order && build_functions(self, builder, profile->pool, order) &&
-              pfk_builders_flush(builder, 1, profile);
-    if (builder)
-        pfk_builders_free(builder, 1, profile);
+              pfk_bolt_builders_flush(builder, 1, profile);
+    pfk_bolt_builders_free(builder, 1);
     free(order);
     return ok;
 }

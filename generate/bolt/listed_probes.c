@@ -24,9 +24,9 @@ static pfk_bytes symbol_of(const filling *job, uint32_t name)
 }
 
 /* The symbol of a clone is not the name that the compiler looks up. */
-static bool name_function(filling *job, const pfk_function *function)
+static bool name_function(filling *job, const pfk_flow_body *function)
 {
-    if (!pfk_unpack_outline(job->profile->pool, function, &job->body))
+    if (!pfk_flow_body_copy(&job->body, function))
         return false;
     if (!job->body.tree.count)
         return true;
@@ -120,10 +120,10 @@ static bool add_counts(filling *job)
     return ok;
 }
 
-static bool add_function(filling *job, const pfk_function *function, pfk_error *err)
+static bool add_function(filling *job, const pfk_flow_body *function, pfk_error *err)
 {
     const pfk_flow_body *body = &job->body;
-    if (!pfk_unpack_flow(job->profile->pool, function, &job->body))
+    if (!pfk_flow_body_copy(&job->body, function))
         return pfk_fail_memory(err);
     uint32_t highest = 0;
     for (size_t i = 0; i < body->probes.count; i++)
@@ -146,10 +146,10 @@ bool pfk_fill_by_listed_probes(const pfk_profile *profile, const pfk_probes *kno
     /* Without the second flag a compiler would hash names without their unique suffixes. */
     result->flags = PFK_PROBES | PFK_MD5 | PFK_UNIQUE_NAMES;
     bool ok = job.names || pfk_fail_memory(err);
-    for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
-        ok = name_function(&job, &profile->sample->functions.items[i]) || pfk_fail_memory(err);
-    for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
-        ok = add_function(&job, &profile->sample->functions.items[i], err);
+    for (size_t i = 0; ok && i < profile->bolt->functions.count; i++)
+        ok = name_function(&job, &profile->bolt->functions.items[i]) || pfk_fail_memory(err);
+    for (size_t i = 0; ok && i < profile->bolt->functions.count; i++)
+        ok = add_function(&job, &profile->bolt->functions.items[i], err);
     pfk_raise_lines(&job.draft, false);
     ok = ok && pfk_finish_draft(&job.draft, result, NULL, err) &&
          (pfk_unify_names(result, 1) || pfk_fail_memory(err));

@@ -80,22 +80,18 @@ static void forget_harmless_misfits(bridging *job)
     job->stale.count = kept;
 }
 
-/* False for lack of memory. */
-static bool find_trees(const pfk_profile *profile, bool *found)
+static bool has_inline_trees(const pfk_profile *profile)
 {
-    pfk_flow_body body = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && !body.tree.count && i < profile->sample->functions.count; i++)
-        ok = pfk_unpack_outline(profile->pool, &profile->sample->functions.items[i], &body);
-    *found = body.tree.count;
-    pfk_flow_body_free(&body);
-    return ok;
+    for (size_t i = 0; i < profile->bolt->functions.count; i++)
+        if (profile->bolt->functions.items[i].tree.count)
+            return true;
+    return false;
 }
 
 static bool cross(bridging *job, const char *binary, pfk_error *err)
 {
-    bool has_trees;
-    if (!job->result || !job->program || !find_trees(job->profile, &has_trees))
+    bool has_trees = has_inline_trees(job->profile);
+    if (!job->result || !job->program )
         return pfk_fail_memory(err);
     if (!binary)
         return has_trees ? pfk_fill_by_listed_probes(job->profile, NULL, job->result, err)

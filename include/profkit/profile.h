@@ -68,7 +68,7 @@ PFK_API PFK_NODISCARD bool pfk_profile_change_flags(pfk_profile *profile, uint32
 /* Top-level functions, or contexts. */
 PFK_API size_t pfk_profile_function_count(const pfk_profile *profile);
 
-/* Borrowed from its profile. */
+/* From the library, it is borrowed from its profile. To it, a `size` of 0 means up to the NUL. */
 typedef struct pfk_name {
     const char *string; /* followed by a NUL, and may hold some; NULL if only the GUID is known */
     size_t size;
@@ -78,6 +78,7 @@ typedef struct pfk_name {
 /* LLVM's GUID of a name: the first eight bytes of its MD5, little-endian. */
 PFK_API uint64_t pfk_guid_of(const char *string, size_t size);
 
+/* The parts of a sample profile. */
 typedef enum pfk_entry_kind {
     PFK_ENTRY_CALLER,   /* an outer frame of the next function's context: name, location */
     PFK_ENTRY_FUNCTION, /* name, count (its total), head, checksum, attributes */
@@ -86,33 +87,6 @@ typedef enum pfk_entry_kind {
     PFK_ENTRY_VTABLE,   /* location, name, count */
     PFK_ENTRY_INLINEE,  /* location, name, count (its total), checksum, attributes */
     PFK_ENTRY_SYMBOL,   /* a name in the symbol list */
-    /*
-     * BOLT's profiles have functions and these. `from` and `to` are offsets, or with PFK_BLOCKS the
-     * indices of blocks; then a function also has a head, its hash as checksum, an id and a size.
-     */
-    PFK_ENTRY_EDGE, /* from, to, count, mispredictions */
-    /*
-     * The same, and the callee's name. With PFK_BLOCKS, `to` is the call's offset in its block and
-     * `id` the callee's secondary entry.
-     */
-    PFK_ENTRY_CALL,
-    PFK_ENTRY_SAMPLE,    /* from, count */
-    PFK_ENTRY_ARRIVAL,   /* from, count: how often the block is entered, or exceptions land there */
-    PFK_ENTRY_EXTERN,    /* count: the part of the head that comes from outside the binary */
-    PFK_ENTRY_ACCESS,    /* from, name, to, count: an instruction and the datum that it uses */
-    PFK_ENTRY_BLOCK,     /* from, size, checksum (its hash) */
-    PFK_ENTRY_SUCCESSOR, /* from, to: after their block, in BOLT's order */
-    /* Of the inline tree: id, name, checksum, from (its parent's id), line (the call's probe). */
-    PFK_ENTRY_INLINE_NODE,
-    /* from, id (of a node), line (the probe); of a call also to (its offset, or UINT32_MAX). */
-    PFK_ENTRY_BLOCK_PROBE,
-    PFK_ENTRY_CALL_PROBE,
-    PFK_ENTRY_INDIRECT_CALL_PROBE,
-    /* In place of symbols, what the file says of itself: name. */
-    PFK_ENTRY_BINARY,
-    PFK_ENTRY_BUILD_ID,
-    PFK_ENTRY_ORIGIN,
-    PFK_ENTRY_EVENT,
 } pfk_entry_kind;
 
 typedef struct pfk_entry {
@@ -122,18 +96,15 @@ typedef struct pfk_entry {
     pfk_name name;
     uint64_t count, head, checksum;
     uint32_t attributes;
-    /* Only in BOLT's profiles. */
-    uint64_t from, to, mispredictions;
-    uint32_t id, size;             /* a function's size is in blocks, a block's in instructions */
-    bool from_foreign, to_foreign; /* that end is in no symbol of the binary */
 } pfk_entry;
 
 /* Return false to stop. */
 typedef bool pfk_visitor(void *user, const pfk_entry *entry);
 
 /*
- * Visit everything: functions from the hottest down, each followed by its contents in pre-order,
- * and then the symbols by name. Fails only for lack of memory.
+ * Visit the functions from the hottest down. In a sample profile each is followed by its contents in
+ * pre-order, and the symbols come last, by name. The other families' contents have types and calls
+ * of their own, such as pfk_bolt_visit(). Fails only for lack of memory.
  */
 PFK_API PFK_NODISCARD bool pfk_profile_visit(const pfk_profile *profile, pfk_visitor *visit,
                                              void *user, pfk_error *err);

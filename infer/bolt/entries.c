@@ -26,23 +26,16 @@ static bool only_seems_to_enter(const pfk_machine_function *function, uint32_t f
 uint64_t *pfk_count_entries(const pfk_profile *profile, const pfk_program *program)
 {
     uint64_t *entries = pfk_count_calls(profile);
-    pfk_flow_body body = {0};
-    bool ok = entries;
-    for (size_t i = 0; ok && program && i < profile->sample->functions.count; i++) {
-        const pfk_function *caller = &profile->sample->functions.items[i];
-        const pfk_machine_function *code =
-            pfk_machine_function_named(program, profile->pool, pfk_root(caller)->name);
+    for (size_t i = 0; entries && program && i < profile->bolt->functions.count; i++) {
+        const pfk_flow_body *caller = &profile->bolt->functions.items[i];
+        const pfk_machine_function *code = pfk_machine_function_named(program, profile->pool, caller->name);
         if (!code || !may_seem_to_enter(code))
             continue;
-        ok = pfk_unpack_flow(profile->pool, caller, &body);
-        for (size_t k = 0; ok && k < body.tallies.count; k++) {
-            const pfk_tally *tally = &body.tallies.items[k];
-            if (only_seems_to_enter(code, profile->flags, body.name, tally))
+        for (size_t k = 0; k < caller->tallies.count; k++) {
+            const pfk_tally *tally = &caller->tallies.items[k];
+            if (only_seems_to_enter(code, profile->flags, caller->name, tally))
                 entries[tally->target] -= PFK_MIN(tally->count, entries[tally->target]);
         }
     }
-    pfk_flow_body_free(&body);
-    if (!ok)
-        free(entries);
-    return ok ? entries : NULL;
+    return entries;
 }

@@ -6,7 +6,7 @@
 #define PFK_INFER_BOLT_FUNCTION_H
 
 #include "infer/solver/flow.h"
-#include "model/bolt/body.h"
+#include "model/bolt/profile.h"
 #include "model/bolt/machine.h"
 
 /* A tally in terms of the graph, whatever kind of profile it is from. */

@@ -23,8 +23,8 @@ typedef struct worker {
 /* A function of the profile, or by offsets one that is only called. */
 typedef struct subject {
     uint32_t name;
-    const pfk_function *profiled; /* or NULL */
-    pfk_function inferred;        /* its latest form, which may have no records */
+    const pfk_flow_body *profiled; /* or NULL */
+    pfk_flow_body inferred;        /* its latest form, without a name if it is left out */
     uint64_t entries;
     bool may_grow;
     bool is_of_other_code; /* the program lacks it, or has another version */
@@ -42,7 +42,7 @@ typedef struct inference {
     pfk_table is_subject; /* by name */
     bool is_revision; /* only the functions that now have more calls than entries are inferred */
     worker *workers;
-    pfk_builder *builders;
+    pfk_bolt_builder *builders;
 } inference;
 
 static bool has_whole_graphs(const pfk_program *program, const pfk_profile *profile)
@@ -83,9 +83,10 @@ static void note_change(pfk_infer_report *report, uint64_t before, uint64_t afte
     pfk_add_to(sum, after > before ? after - before : before - after);
 }
 
-static void note_changes(const pfk_pool *pool, worker *self)
+static bool note_changes(const pfk_pool *pool, worker *self)
 {
-    pfk_sort_tallies(pool, &self->body);
+    if (!pfk_sort_tallies(pool, &self->body, NULL))
+return false;
     const pfk_tally *before = self->before.items;
     const pfk_tally *after = self->body.tallies.items;
     for (size_t i = 0, k = 0; i < self->before.count || k < self->body.tallies.count;) {
@@ -98,7 +99,8 @@ static void note_changes(const pfk_pool *pool, worker *self)
                         order >= 0 ? after[k].count : 0);
         i += order <= 0;
         k += order >= 0;
-    }
+}
+return true;
 }
 
 /* The body keeps only what has no place in the graph, and `before` gets all that it had. */
@@ -136,7 +138,8 @@ static bool repair(const inference *job, worker *self, const pfk_machine_functio
         !pfk_emit_machine_flow(&self->flow, job->flags, profile->pool, body))
         return false;
     self->report.instances.inferred++;
-    note_changes(profile->pool, self);
+    if (!note_changes(profile->pool, self))
+return false;
     body->head = by_blocks ? pfk_entry_flow(&self->flow) : 0;
     return !by_blocks || pfk_list_machine_blocks(function, body);
 }
@@ -162,12 +165,12 @@ static bool lacks_entries(const inference *job, const subject *function)
 }
 
 /* The function stays in the builder's memory, but not in its list. */
-static bool keep(const inference *job, pfk_builder *builder, pfk_flow_body *body, subject *function)
+static bool keep(const inference *job, pfk_bolt_builder *builder, pfk_flow_body *body, subject *function)
 {
-    function->inferred = (pfk_function){0};
+    function->inferred = (pfk_flow_body){0};
     if (!body->tallies.count && !(job->flags & PFK_BLOCKS))
         return true;
-    if (!pfk_pack_flow(builder, job->flags, body))
+    if (!pfk_add_bolt_function(builder, job->flags, body))
         return false;
     function->inferred = builder->functions.items[--builder->functions.count];
     return true;
@@ -182,9 +185,9 @@ static bool infer_function(void *context, unsigned worker_index, size_t index, p
         return true;
     pfk_flow_body_clear(&self->body);
     self->body.name = function->name;
-    if (function->profiled && !pfk_unpack_flow(job->profile->pool, function->profiled, &self->body))
+    if (function->profiled && !pfk_flow_body_copy(&self->body, function->profiled))
         return pfk_fail_memory(err);
-    bool has_counts = function->profiled && pfk_root(function->profiled)->count;
+    bool has_counts = function->profiled && function->profiled->total;
     self->report = (pfk_infer_report){0};
     const pfk_program *program = NULL;
     const pfk_machine_function *graph =
@@ -209,7 +212,7 @@ static bool infer_function(void *context, unsigned worker_index, size_t index, p
     return keep(job, &job->builders[worker_index], &self->body, function) || pfk_fail_memory(err);
 }
 
-static bool add_subject(inference *job, uint32_t name, const pfk_function *profiled)
+static bool add_subject(inference *job, uint32_t name, const pfk_flow_body *profiled)
 {
     return pfk_table_at(&job->is_subject, name, 0) &&
            pfk_vec_push(&job->subjects, (subject){name, profiled, .may_grow = true});
@@ -218,14 +221,14 @@ static bool add_subject(inference *job, uint32_t name, const pfk_function *profi
 /* Count the calls of the inferred functions, which go into the first builder's list. */
 static bool recount(inference *job)
 {
-    pfk_profile inferred = {job->profile->family, .sample = &(pfk_sample_profile){0},
+    pfk_profile inferred = {job->profile->family, .bolt = &(pfk_bolt_profile){0},
                             .pool = job->profile->pool, .flags = job->flags};
-    pfk_functions *kept = &job->builders->functions;
+    pfk_bolt_functions *kept = &job->builders->functions;
     for (size_t i = 0; i < job->subjects.count; i++)
-        if (job->subjects.items[i].inferred.count &&
+        if (job->subjects.items[i].inferred.name &&
             !pfk_vec_push(kept, job->subjects.items[i].inferred))
             return false;
-    inferred.sample->functions = *kept;
+    inferred.bolt->functions = *kept;
     uint32_t name_end = pfk_interner_end(&inferred.pool->names);
     free(job->calls);
     job->calls = pfk_count_entries(&inferred, job->program);
@@ -239,9 +242,9 @@ static bool recount(inference *job)
 /* A function runs at least as often as its callers now call it. */
 static bool infer_functions(inference *job, unsigned threads, pfk_error *err)
 {
-    const pfk_functions *functions = &job->profile->sample->functions;
+    const pfk_bolt_functions *functions = &job->profile->bolt->functions;
     for (size_t i = 0; i < functions->count; i++)
-        if (!add_subject(job, pfk_root(&functions->items[i])->name, &functions->items[i]))
+        if (!add_subject(job, functions->items[i].name, &functions->items[i]))
             return false;
     bool is_settled = false;
     for (int round = 0; !is_settled && round <= MOST_REVISIONS; round++) {
@@ -270,7 +273,7 @@ static bool add_unknown_callers(const inference *job, pfk_infer_report *report)
         ok = pfk_add_unknown_caller(job->profile->pool, &unknown, name, missing);
         note_change(report, 0, missing);
     }
-    ok = ok && (!unknown.name || pfk_pack_flow(job->builders, job->flags, &unknown));
+    ok = ok && (!unknown.name || pfk_add_bolt_function(job->builders, job->flags, &unknown));
     pfk_flow_body_free(&unknown);
     return ok;
 }
@@ -280,11 +283,11 @@ static bool infer_all(inference *job, unsigned threads, pfk_profile *result,
 {
     job->calls = pfk_count_entries(job->profile, job->program);
     job->workers = pfk_allocate_per_thread(threads, sizeof *job->workers);
-    job->builders = pfk_builders_new(result, threads);
+    job->builders = pfk_bolt_builders_new(result, threads);
     result->flags = job->flags;
     bool ok = job->calls && job->workers && job->builders && infer_functions(job, threads, err) &&
               (job->flags & PFK_BLOCKS || add_unknown_callers(job, report)) &&
-              pfk_builders_flush(job->builders, threads, result);
+              pfk_bolt_builders_flush(job->builders, threads, result);
     for (size_t i = 0; ok && i < job->subjects.count; i++) {
         const subject *function = &job->subjects.items[i];
         pfk_add_infer_report(report, &function->report);
@@ -296,8 +299,7 @@ static bool infer_all(inference *job, unsigned threads, pfk_profile *result,
         pfk_machine_flow_free(&job->workers[i].flow);
         free(job->workers[i].before.items);
     }
-    if (job->builders)
-        pfk_builders_free(job->builders, threads, result);
+    pfk_bolt_builders_free(job->builders, threads);
     free(job->workers);
     free(job->subjects.items);
     free(job->is_subject.entries);
@@ -331,9 +333,11 @@ bool pfk_infer_machine_profile(pfk_profile *profile, const pfk_program *program,
             "%" PRIu64
             " of the samples are of another build's code, so they cannot become edge counts",
             job.lost_samples);
-    if (ok)
-        pfk_swap_functions(profile, result);
-    pfk_profile_free(result);
+    ok = ok && (pfk_copy_labels(result, profile) || pfk_fail_memory(err));
+if (ok)
+pfk_profile_replace(profile, result);
+else
+pfk_profile_free(result);
     pfk_program_free(job.shown);
     return ok;
 }

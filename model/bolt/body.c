@@ -1,19 +1,9 @@
-/* Tallies to records and back. */
-#include "model/bolt/layout.h"
+/* Making, copying and sorting the functions of BOLT's profiles. */
+#include "model/bolt/body.h"
 
-#include <inttypes.h>
+#include "base/memory/sort.h"
 
-static unsigned tag_of(const pfk_tally *tally)
-{
-    switch (tally->kind) {
-    case PFK_TALLY_EDGE:
-        return PFK_TAG_EDGE;
-    case PFK_TALLY_SAMPLE:
-        return PFK_TAG_SAMPLE + tally->from_foreign;
-    default:
-        return PFK_TAG_CALL + tally->from_foreign + 2U * tally->to_foreign;
-    }
-}
+
 
 const char *pfk_tally_kind_name(pfk_tally_kind kind)
 {
@@ -21,148 +11,144 @@ const char *pfk_tally_kind_name(pfk_tally_kind kind)
     return names[kind];
 }
 
-static bool add_line(pfk_builder *builder, pfk_location location, uint64_t count)
+void pfk_flow_body_clear(pfk_flow_body *body)
 {
-    builder->work.saturated |= builder->start->count + count < count;
-    pfk_add_to(&builder->start->count, count);
-    return pfk_builder_add(builder, pfk_key(1, PFK_LINE, location), count, 0);
+    body->name = body->id = body->block_count = 0;
+    body->total = body->head = body->hash = 0;
+    body->tallies.count = body->blocks.count = body->successors.count = 0;
+    body->tree.count = body->probes.count = 0;
 }
 
-/* The name of its notes; 0 for lack of memory. */
-static uint32_t pack_wide(pfk_pool *pool, const pfk_tally *tally)
+void pfk_flow_body_free(pfk_flow_body *body)
 {
-    pfk_buffer packed = {0};
-    const uint64_t fields[] = {tally->kind, tally->from_foreign + 2U * tally->to_foreign,
-                               tally->from, tally->to, tally->entry};
-    for (size_t i = 0; i < PFK_COUNT_OF(fields); i++)
-        pfk_put_uleb(&packed, fields[i]);
-    if (tally->target)
-        pfk_put_name(&packed, pool, tally->target);
-    uint32_t name = packed.failed ? 0 : pfk_intern_string(pool, packed.data, packed.size);
-    pfk_buffer_free(&packed);
-    return name;
+    free(body->tallies.items);
+    free(body->blocks.items);
+    free(body->successors.items);
+    free(body->tree.items);
+    free(body->probes.items);
+    free(body->fractions);
+    *body = (pfk_flow_body){0};
 }
 
-/* Its line is a call without a target, which counts in totals but is no tally. */
-static bool add_wide(pfk_builder *builder, const pfk_tally *tally)
+uint64_t pfk_flow_checksum(uint64_t hash, uint32_t block_count)
 {
-    uint32_t name = pack_wide(builder->work.pool, tally);
-    return name &&
-           (!pfk_is_counted(tally->kind) ||
-            add_line(builder, pfk_flow_location(PFK_TAG_CALL, tally->from, tally->to),
-                     tally->count)) &&
-           pfk_builder_add(builder, pfk_note_key(PFK_NOTE_WIDE_COUNT, 0), tally->count, name) &&
-           (!tally->mispredictions ||
-            pfk_builder_add(builder, pfk_note_key(PFK_NOTE_WIDE_MISPREDICTIONS, 0),
-                            tally->mispredictions, name));
+    const uint64_t both[] = {htole64(hash), htole64(block_count)};
+    return pfk_hash(both, sizeof both) | 1;
 }
 
-bool pfk_add_tally(pfk_builder *builder, const pfk_tally *tally)
+bool pfk_flow_body_copy(pfk_flow_body *copy, const pfk_flow_body *body)
 {
-    if (pfk_unlikely(tally->from >= PFK_LAST_FROM || tally->to >= PFK_LAST_TO || tally->entry ||
-                     tally->kind == PFK_TALLY_ACCESS))
-        return add_wide(builder, tally);
-    /* A note needs a name, and where it has no other it takes the function's. */
-    uint32_t name = tally->target ? tally->target : builder->start->name;
-    if (!pfk_is_counted(tally->kind))
-        return pfk_builder_add(
-            builder,
-            pfk_note_key(tally->kind == PFK_TALLY_ENTRY ? PFK_NOTE_ENTRY : PFK_NOTE_EXTERN,
-                         tally->from),
-            tally->count, name);
-    pfk_location location = pfk_flow_location(tag_of(tally), tally->from, tally->to);
-    return add_line(builder, location, tally->count) &&
-           (!tally->target ||
-            pfk_builder_add(builder, pfk_key(1, PFK_LINE, location), tally->count, name)) &&
-           (!tally->mispredictions || pfk_builder_add(builder, pfk_key(1, PFK_VTABLE, location),
-                                                      tally->mispredictions, name));
+    pfk_flow_body_clear(copy);
+    copy->name = body->name;
+    copy->total = body->total;
+    copy->head = body->head;
+    copy->hash = body->hash;
+    copy->id = body->id;
+    copy->block_count = body->block_count;
+    return pfk_vec_append(&copy->tallies, body->tallies.items, body->tallies.count) &&
+           pfk_vec_append(&copy->blocks, body->blocks.items, body->blocks.count) &&
+           pfk_vec_append(&copy->successors, body->successors.items, body->successors.count) &&
+           pfk_vec_append(&copy->tree, body->tree.items, body->tree.count) &&
+           pfk_vec_append(&copy->probes, body->probes.items, body->probes.count);
 }
 
-pfk_tally pfk_tally_at(pfk_location location)
+enum {
+    PLACE_BITS = 30,
+    FEW_TALLIES = 128,
+};
+
+/* Ascends with the tallies. Those with equal keys need the whole comparison. */
+static uint64_t sort_key(const pfk_tally *tally)
 {
-    unsigned tag = pfk_flow_tag_of(location);
-    pfk_tally tally = {.from = location >> PFK_TO_BITS & PFK_LAST_FROM,
-                       .to = location & PFK_LAST_TO};
-    if (tag >= PFK_TAG_CALL) {
-        tally.kind = PFK_TALLY_CALL;
-        tally.from_foreign = (tag - PFK_TAG_CALL) & 1;
-        tally.to_foreign = (tag - PFK_TAG_CALL) & 2;
-    } else if (tag >= PFK_TAG_SAMPLE) {
-        tally.kind = PFK_TALLY_SAMPLE;
-        tally.from_foreign = tag - PFK_TAG_SAMPLE;
+    const uint64_t last = (1U << PLACE_BITS) - 1;
+    uint64_t to = tally->from < last ? PFK_MIN(tally->to, last) : 0;
+    return ((uint64_t)tally->kind << PLACE_BITS | PFK_MIN(tally->from, last)) << PLACE_BITS | to;
+}
+
+typedef struct ordering {
+    const pfk_pool *pool;
+    const pfk_tally *tallies;
+} ordering;
+
+static int compare_items(const void *a, const void *b, void *context)
+{
+    const ordering *by = context;
+    return pfk_compare_tallies(by->pool, &by->tallies[((const pfk_sort_item *)a)->value],
+                               &by->tallies[((const pfk_sort_item *)b)->value]);
+}
+
+static bool order_tallies(ordering by, pfk_sort_item *order, size_t count)
+{
+    /* Edges go first, which leaves little to sort if the tallies are in address order. */
+    size_t listed = 0;
+    for (int edges = 1; edges >= 0; edges--)
+        for (size_t i = 0; i < count; i++)
+            if ((by.tallies[i].kind == PFK_TALLY_EDGE) == edges)
+                order[listed++] = (pfk_sort_item){sort_key(&by.tallies[i]), i};
+    if (!pfk_sort(order, listed))
+        return false;
+    for (size_t first = 0, end = 0; first < listed; first = end) {
+        bool is_sorted = true;
+        for (end++; end < listed && order[end].key == order[first].key; end++)
+            is_sorted = is_sorted && compare_items(&order[end - 1], &order[end], &by) <= 0;
+        if (!is_sorted)
+            qsort_r(order + first, end - first, sizeof *order, compare_items, &by);
     }
-    return tally;
+    return true;
 }
 
-bool pfk_has_unusual_tallies(const pfk_function *function)
+bool pfk_sort_tallies_into(const pfk_pool *pool, const pfk_flow_body *body, pfk_flow_body *sorted,
+                           bool *saturated)
 {
-    bool has = false;
-    for (const pfk_record *record = pfk_head(function); record < pfk_end(function); record++)
-        has |= pfk_flow_tag_of(pfk_location_of(record)) == PFK_TAG_NOTE ||
-               pfk_tally_at(pfk_location_of(record)).from_foreign;
-    return has;
-}
-
-void pfk_put_flow_location(pfk_buffer *out, uint32_t flags, pfk_location location)
-{
-    pfk_tally tally = pfk_tally_at(location);
-    bool by_blocks = flags & PFK_BLOCKS;
-    pfk_put_format(out, by_blocks ? "%" PRIu64 : "%" PRIx64, tally.from);
-    if (tally.kind == PFK_TALLY_EDGE)
-        pfk_put_format(out, by_blocks ? "->%" PRIu64 : "->%" PRIx64, tally.to);
-    else if (tally.kind == PFK_TALLY_CALL && (by_blocks || tally.to))
-        pfk_put_format(out, by_blocks ? "+%" PRIx64 : "=>%" PRIx64, tally.to);
-}
-
-int pfk_compare_tallies(const pfk_pool *pool, const pfk_tally *a, const pfk_tally *b)
-{
-    const uint64_t first[] = {a->kind, a->from, a->to, a->entry};
-    const uint64_t second[] = {b->kind, b->from, b->to, b->entry};
-    for (size_t i = 0; i < PFK_COUNT_OF(first); i++)
-        if (first[i] != second[i])
-            return first[i] < second[i] ? -1 : 1;
-    if (a->target != b->target)
-        return pfk_compare_names(pool, a->target, b->target);
-    return (a->from_foreign - b->from_foreign) + 2 * (a->to_foreign - b->to_foreign);
-}
-
-static int compare_tallies(const void *a, const void *b, void *pool)
-{
-    return pfk_compare_tallies(pool, a, b);
-}
-
-void pfk_sort_tallies(const pfk_pool *pool, pfk_flow_body *body)
-{
-    pfk_tally *tallies = body->tallies.items;
     size_t count = body->tallies.count;
-    if (!count)
-        return;
-    qsort_r(tallies, count, sizeof *tallies, compare_tallies, (void *)pool);
-    pfk_tally *last = tallies;
-    for (const pfk_tally *next = tallies + 1; next < tallies + count; next++) {
-        if (pfk_compare_tallies(pool, last, next)) {
-            *++last = *next;
+    pfk_sort_item few[FEW_TALLIES];
+    pfk_sort_item *order = count <= FEW_TALLIES ? few : pfk_allocate(count, sizeof *order);
+    bool ok = order && order_tallies((ordering){pool, body->tallies.items}, order, count);
+    pfk_tally *out = sorted->tallies.items;
+    size_t kept = 0;
+    for (size_t i = 0; ok && i < count; i++) {
+        const pfk_tally *tally = &body->tallies.items[order[i].value];
+        const pfk_tally_fractions *fractions = body->fractions ? &body->fractions[order[i].value] : NULL;
+        if (i && order[i].key == order[i - 1].key && !pfk_compare_tallies(pool, &out[kept - 1], tally)) {
+            if (!pfk_add_to_tally(&out[kept - 1], fractions ? &sorted->fractions[kept - 1] : NULL, tally, fractions))
+                *saturated = true;
             continue;
         }
-        pfk_add_to(&last->count, next->count);
-        pfk_add_to(&last->mispredictions, next->mispredictions);
+        if (fractions)
+            sorted->fractions[kept] = *fractions;
+        out[kept++] = *tally;
     }
-    body->tallies.count = (size_t)(last - tallies) + 1;
+    sorted->tallies.count = kept;
+    if (order != few)
+        free(order);
+    return ok;
 }
 
-uint64_t *pfk_count_calls(const pfk_profile *profile)
+bool pfk_sort_tallies(const pfk_pool *pool, pfk_flow_body *body, bool *saturated)
 {
-    uint64_t *calls = pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof *calls);
-    for (size_t i = 0; calls && i < profile->sample->functions.count; i++) {
-        const pfk_function *function = &profile->sample->functions.items[i];
-        for (const pfk_record *call = pfk_head(function) + 1; call < pfk_end(function); call++) {
-            pfk_tally tally = pfk_tally_at(pfk_location_of(call));
-            if (pfk_kind_of(call) == PFK_LINE && call->name && !tally.to_foreign &&
-                (!tally.to || profile->flags & PFK_BLOCKS))
-                pfk_add_to(&calls[call->name], call->count);
-        }
+    size_t count = body->tallies.count;
+    pfk_flow_body sorted = {
+        .tallies = {pfk_allocate(count, sizeof(pfk_tally)), .capacity = count},
+        .fractions = body->fractions ? pfk_allocate(count, sizeof *body->fractions) : NULL};
+    bool ok = sorted.tallies.items && !sorted.fractions == !body->fractions &&
+              pfk_sort_tallies_into(pool, body, &sorted, saturated ? saturated : &(bool){false});
+    pfk_flow_body *unused = ok ? body : &sorted;
+    free(unused->tallies.items);
+    free(unused->fractions);
+    if (ok) {
+        body->tallies = sorted.tallies;
+        body->fractions = sorted.fractions;
     }
-    return calls;
+    return ok;
+}
+
+bool pfk_count_total(pfk_flow_body *body)
+{
+    pfk_u128 total = 0;
+    for (size_t i = 0; i < body->tallies.count; i++)
+        total += pfk_is_counted(body->tallies.items[i].kind) ? body->tallies.items[i].count : 0;
+    body->total = (uint64_t)PFK_MIN(total, UINT64_MAX);
+    return total <= UINT64_MAX;
 }
 
 bool pfk_add_unknown_caller(pfk_pool *pool, pfk_flow_body *unknown, uint32_t callee, uint64_t count)
@@ -171,93 +157,4 @@ bool pfk_add_unknown_caller(pfk_pool *pool, pfk_flow_body *unknown, uint32_t cal
     pfk_tally call = {
         .count = count, .target = callee, .kind = PFK_TALLY_CALL, .from_foreign = true};
     return unknown->name && pfk_vec_push(&unknown->tallies, call);
-}
-
-static bool has_target(pfk_tally_kind kind)
-{
-    return kind == PFK_TALLY_CALL || kind == PFK_TALLY_ACCESS;
-}
-
-static bool unpack_wide(pfk_pool *pool, uint32_t name, pfk_tally *tally)
-{
-    pfk_error ignored;
-    const pfk_interned *entry = pfk_name_entry(pool, name);
-    pfk_cursor packed = pfk_cursor_over(entry->bytes, entry->size, 0, NULL, &ignored);
-    uint64_t kind = pfk_next_packed(&packed);
-    uint64_t foreign = pfk_next_packed(&packed);
-    *tally = (pfk_tally){.kind = (pfk_tally_kind)PFK_MIN(kind, PFK_TALLY_ACCESS),
-                         .from_foreign = foreign & 1,
-                         .to_foreign = foreign & 2};
-    tally->from = pfk_next_packed(&packed);
-    tally->to = pfk_next_packed(&packed);
-    tally->entry = (uint32_t)pfk_next_packed(&packed);
-    return !has_target(tally->kind) ||
-           (tally->target =
-                pfk_intern_string(pool, (const char *)packed.at, pfk_cursor_left(&packed)));
-}
-
-bool pfk_rename_packed_targets(pfk_profile *profile, pfk_renamer *rename, void *context,
-                               uint32_t *renamed)
-{
-    for (size_t i = 0; i < profile->sample->functions.count; i++) {
-        const pfk_function *function = &profile->sample->functions.items[i];
-        for (const pfk_record *note = pfk_head(function); note < pfk_end(function); note++) {
-            pfk_tally tally;
-            uint32_t name;
-            if (note->key != pfk_note_key(PFK_NOTE_WIDE_COUNT, 0))
-                continue;
-            if (!unpack_wide(profile->pool, note->name, &tally) ||
-                !rename(context, tally.target, &name))
-                return false;
-            tally.target = name;
-            if (name && !(renamed[note->name] = pack_wide(profile->pool, &tally)))
-                return false;
-        }
-    }
-    return true;
-}
-
-/* Sets `*counts` if the record is a tally, or its mispredictions. */
-static bool unpack_record(pfk_pool *pool, const pfk_record *record, pfk_tally *tally, bool *counts)
-{
-    pfk_location location = pfk_location_of(record);
-    bool is_note = pfk_kind_of(record) == PFK_VTABLE;
-    bool is_mispredictions = is_note;
-    *tally = pfk_tally_at(location);
-    if (pfk_flow_tag_of(location) != PFK_TAG_NOTE) {
-        tally->target = has_target(tally->kind) ? record->name : 0;
-        *counts = is_note || has_target(tally->kind) == !!record->name;
-    } else {
-        uint64_t subject = tally->to;
-        *counts = is_note && subject <= PFK_NOTE_WIDE_MISPREDICTIONS;
-        is_mispredictions = subject == PFK_NOTE_WIDE_MISPREDICTIONS;
-        *tally = (pfk_tally){.kind = subject == PFK_NOTE_ENTRY ? PFK_TALLY_ENTRY : PFK_TALLY_EXTERN,
-                             .from = tally->from};
-        if (*counts && subject >= PFK_NOTE_WIDE_COUNT && !unpack_wide(pool, record->name, tally))
-            return false;
-    }
-    *(is_mispredictions ? &tally->mispredictions : &tally->count) = record->count;
-    return true;
-}
-
-/* Records are in the order of tallies but for a few, and mispredictions come after all counts. */
-bool pfk_unpack_tallies(pfk_pool *pool, const pfk_function *function, pfk_flow_body *body)
-{
-    if (!pfk_vec_reserve(&body->tallies, function->count))
-        return false;
-    pfk_tally *tallies = body->tallies.items;
-    size_t count = 0;
-    bool is_sorted = true;
-    for (const pfk_record *record = pfk_head(function) + 1; record < pfk_end(function); record++) {
-        bool counts;
-        if (!unpack_record(pool, record, &tallies[count], &counts))
-            return false;
-        if (counts && count && is_sorted)
-            is_sorted = pfk_compare_tallies(pool, &tallies[count - 1], &tallies[count]) < 0;
-        count += counts;
-    }
-    body->tallies.count = count;
-    if (!is_sorted)
-        pfk_sort_tallies(pool, body);
-    return true;
 }

@@ -1,17 +1,13 @@
 /*
- * The body of a function in one of BOLT's profiles (PFK_FLOW). Its places are byte offsets, or with
- * PFK_BLOCKS the indices of blocks.
- *
- * It is stored in the records of record.h, all at depth 1: an edge or a sample is a line, and a
- * call is a line with a target. So adding, scaling, totals and summaries need not know of flow. All
- * else, from mispredictions to block hashes, is in notes: records of the kind PFK_VTABLE, whose
- * names may be packed bytes. Only flow.c and flow_body.c know that layout; all other code uses
- * these calls.
+ * A function in one of BOLT's profiles. Its places are byte offsets, as in fdata, or with PFK_BLOCKS
+ * the indices of blocks, as in YAML. A profile by blocks also describes the code that it counted.
  */
 #ifndef PFK_MODEL_BOLT_BODY_H
 #define PFK_MODEL_BOLT_BODY_H
 
-#include "model/sample/builder.h"
+#include "model/pool.h"
+
+#include <profkit/bolt.h>
 
 /* The name of an end outside every function, and of a callee that is not known. It is foreign. */
 #define PFK_UNKNOWN_PLACE "[unknown]"
@@ -24,15 +20,6 @@ static inline uint32_t pfk_unknown_place(pfk_pool *pool)
 
 /* The flags that say how a profile names places and hashes code. */
 #define PFK_NUMBERING_FLAGS (PFK_BLOCKS | PFK_DEPTH_FIRST | PFK_STD_HASH)
-
-typedef enum pfk_tally_kind {
-    PFK_TALLY_EDGE,   /* within the function */
-    PFK_TALLY_CALL,   /* to `target`; by blocks, `from` is the block and `to` the offset in it */
-    PFK_TALLY_SAMPLE, /* at `from` */
-    PFK_TALLY_ENTRY,  /* by blocks: how often control enters at `from`, or lands there */
-    PFK_TALLY_EXTERN, /* by blocks: the part of the head count that comes from outside the binary */
-    PFK_TALLY_ACCESS, /* by offsets: the instruction at `from` uses the datum at `to` in `target` */
-} pfk_tally_kind;
 
 /* Its word in reports. */
 const char *pfk_tally_kind_name(pfk_tally_kind kind);
@@ -53,12 +40,6 @@ typedef struct pfk_tally {
     bool from_foreign, to_foreign; /* that end is no symbol. The ends of an edge never are. */
 } pfk_tally;
 
-/*
- * Add a tally to the open function, and to its total. Tallies come in any order, and equal ones add
- * up. False for lack of memory.
- */
-PFK_NODISCARD bool pfk_add_tally(pfk_builder *builder, const pfk_tally *tally);
-
 /* Whether two tallies of one function are calls from the same instruction. */
 static inline bool pfk_same_call_site(const pfk_tally *a, const pfk_tally *b, bool by_blocks)
 {
@@ -75,88 +56,84 @@ static inline pfk_tally pfk_branch_tally(uint32_t source, pfk_tally branch)
     return branch;
 }
 
-/* False means that it has only edges, samples and calls, none of them from a foreign place. */
-bool pfk_has_unusual_tallies(const pfk_function *function);
-
-/* Gives the new name, or 0 to keep `name`, which may be 0. False for lack of memory. */
-typedef bool pfk_renamer(void *context, uint32_t name, uint32_t *new_name);
-
-/* Complete the table for pfk_rename(), which cannot see the targets inside packed names. */
-PFK_NODISCARD bool pfk_rename_packed_targets(pfk_profile *profile, pfk_renamer *rename,
-                                             void *context, uint32_t *renamed);
-
-/* The kind and places of a line or target record. Places of 4 MiB and more are cut to that. */
-pfk_tally pfk_tally_at(pfk_location location);
-
-/* Such as "1c->2f", "1c" or, for a call past the start, "1c=>8"; by blocks "3->5" or "3+1c". */
-void pfk_put_flow_location(pfk_buffer *out, uint32_t flags, pfk_location location);
-
-/* What a profile by blocks says of the code. */
-
 /* No function may have more, nor a block such an index. */
 #define PFK_MAX_BLOCKS 4000000
 
-typedef struct pfk_listed_block {
-    uint32_t index, instructions;
-    uint64_t hash;
-    uint32_t first_successor, successor_count; /* in the body's list, in BOLT's order */
-} pfk_listed_block;
+/* The parts below 1 of a tally's counts, in units of 2^-64. */
+typedef struct pfk_tally_fractions {
+    uint64_t count, mispredictions;
+} pfk_tally_fractions;
 
-/* Node 0 is the function. Each other comes after its parent. */
-typedef struct pfk_inline_node {
-    uint64_t guid, checksum;
-    uint32_t parent, call_probe;
-} pfk_inline_node;
-
-typedef enum pfk_probe_use {
-    PFK_BLOCK_PROBE,
-    PFK_CALL_PROBE,
-    PFK_INDIRECT_CALL_PROBE,
-} pfk_probe_use;
-
-#define PFK_SOMEWHERE_IN_BLOCK UINT32_MAX
-
-typedef struct pfk_placed_probe {
-    uint32_t block, node, probe; /* the node need not be in the tree */
-    uint32_t offset; /* of a call probe in its block, or PFK_SOMEWHERE_IN_BLOCK; else 0 */
-    pfk_probe_use use;
-} pfk_placed_probe;
-
-/* A whole function, unpacked. Zero it to start, and reuse it. */
+/*
+ * A function that is being made starts as zeros and owns its lists, whose items come in any order.
+ * One in a profile is canonical, and its lists lie in the profile's arena, where they cannot grow.
+ */
 typedef struct pfk_flow_body {
     uint32_t name;
-    /* Unpacked, they are distinct and in the order of pfk_compare_tallies(). */
-    PFK_VEC(pfk_tally) tallies;
+    PFK_VEC(pfk_tally) tallies; /* canonical: distinct, in the order of pfk_compare_tallies() */
+    uint64_t total;             /* canonical: the sum of the counted tallies; saturates */
+    /* Only in an unfinished merge with fractional weights: one for each tally. Else NULL. */
+    pfk_tally_fractions *fractions;
+    uint64_t head_fraction;
     /* The rest is for a profile by blocks. By offsets, entries are the calls of other functions. */
     uint64_t head, hash;
     uint32_t id, block_count;
-    PFK_VEC(pfk_listed_block) blocks; /* unpacked, distinct and ascending */
+    PFK_VEC(pfk_listed_block) blocks; /* canonical: distinct and ascending */
     pfk_ids successors;
     PFK_VEC(pfk_inline_node) tree;
-    PFK_VEC(pfk_placed_probe) probes; /* those of a block together; unpacked, ascending by block */
-    pfk_buffer scratch;
+    PFK_VEC(pfk_placed_probe) probes; /* those of a block together; canonical: ascending by block */
 } pfk_flow_body;
 
-/* Whether an unpacked function stands for a place outside the binary. */
+/* Whether a canonical function stands for a place outside the binary. */
 static inline bool pfk_is_foreign(const pfk_flow_body *body)
 {
     return body->tallies.count && body->tallies.items->from_foreign;
 }
 
+/* These three are for a function that owns its lists. */
 void pfk_flow_body_clear(pfk_flow_body *body);
 void pfk_flow_body_free(pfk_flow_body *body);
 
-/* By kind, from, to, entry, the name of the target, and then which ends are foreign. */
-int pfk_compare_tallies(const pfk_pool *pool, const pfk_tally *a, const pfk_tally *b);
+/* Replace what `copy` holds, leaving out any fractions. False for lack of memory. */
+PFK_NODISCARD bool pfk_flow_body_copy(pfk_flow_body *copy, const pfk_flow_body *body);
 
-/* Put the tallies in that order, and add up the equal ones. */
-void pfk_sort_tallies(const pfk_pool *pool, pfk_flow_body *body);
+/* By kind, from, to, entry, the name of the target, and then which ends are foreign. */
+static inline int pfk_compare_tallies(const pfk_pool *pool, const pfk_tally *a, const pfk_tally *b)
+{
+    if (a->kind != b->kind)
+        return a->kind < b->kind ? -1 : 1;
+    if (a->from != b->from)
+        return a->from < b->from ? -1 : 1;
+    if (a->to != b->to)
+        return a->to < b->to ? -1 : 1;
+    if (a->entry != b->entry)
+        return a->entry < b->entry ? -1 : 1;
+    if (a->target != b->target)
+        return pfk_compare_names(pool, a->target, b->target);
+    return (a->from_foreign - b->from_foreign) + 2 * (a->to_foreign - b->to_foreign);
+}
+
+/* Add one tally to an equal one. `fractions` may be NULL, and `sum_fractions` if that is. False if it saturated. */
+static inline bool pfk_add_to_tally(pfk_tally *sum, pfk_tally_fractions *sum_fractions,
+                                    const pfk_tally *tally, const pfk_tally_fractions *fractions)
+{
+    bool fits = pfk_add_count(&sum->count, sum_fractions ? &sum_fractions->count : NULL, tally->count, fractions ? fractions->count : 0);
+    return pfk_add_count(&sum->mispredictions, sum_fractions ? &sum_fractions->mispredictions : NULL, tally->mispredictions,
+                         fractions ? fractions->mispredictions : 0) && fits;
+}
 
 /*
- * For each name that the pool has now, the count of the calls to the start of that function. To
- * free(); NULL for lack of memory.
+ * Write the tallies of `body`, in that order and with the equal ones added up, to the separate
+ * arrays of `sorted`, which have room for them all. False for lack of memory.
  */
-uint64_t *pfk_count_calls(const pfk_profile *profile);
+PFK_NODISCARD bool pfk_sort_tallies_into(const pfk_pool *pool, const pfk_flow_body *body,
+                                         pfk_flow_body *sorted, bool *saturated);
+
+/* The same in place, for a function that owns its lists. `saturated` may be NULL. */
+PFK_NODISCARD bool pfk_sort_tallies(const pfk_pool *pool, pfk_flow_body *body, bool *saturated);
+
+/* Set `total`. False if it saturated. */
+bool pfk_count_total(pfk_flow_body *body);
 
 /* Add calls of `callee` to `unknown`, which becomes PFK_UNKNOWN_PLACE. False for lack of memory. */
 PFK_NODISCARD bool pfk_add_unknown_caller(pfk_pool *pool, pfk_flow_body *unknown, uint32_t callee,
@@ -164,62 +141,5 @@ PFK_NODISCARD bool pfk_add_unknown_caller(pfk_pool *pool, pfk_flow_body *unknown
 
 /* The checksum of a function by blocks. Two versions can have one hash, but not equal blocks. */
 uint64_t pfk_flow_checksum(uint64_t hash, uint32_t block_count);
-
-/* Begin, fill and end a function of a profile with these flags. False for lack of memory. */
-PFK_NODISCARD bool pfk_pack_flow(pfk_builder *builder, uint32_t flags, pfk_flow_body *body);
-
-/*
- * Replace what `body` holds. Where the inputs of a sum disagreed about the code, as in the hash of
- * a block whose data moved, one is chosen whatever their order. False for lack of memory.
- */
-PFK_NODISCARD bool pfk_unpack_flow(pfk_pool *pool, const pfk_function *function,
-                                   pfk_flow_body *body);
-
-/* The same, but quickly, and without tallies, blocks and probes. */
-PFK_NODISCARD bool pfk_unpack_outline(const pfk_pool *pool, const pfk_function *function,
-                                      pfk_flow_body *body);
-
-/* What a file says of itself: sets, kept in the profile's `symbols`, which a merge unites. */
-
-typedef enum pfk_label_kind {
-    PFK_LABEL_BINARY = 'b',
-    PFK_LABEL_BUILD_ID = 'i',
-    PFK_LABEL_ORIGIN = 'o',
-    PFK_LABEL_EVENT = 'e',
-    PFK_LABEL_PROBE_TABLE = 'p', /* a YAML file's pseudo_probe_desc, packed by that format */
-} pfk_label_kind;
-
-/* Whether one of a profile's `symbols` names the binary or its build id. */
-static inline bool pfk_labels_a_build(const pfk_pool *pool, uint32_t label)
-{
-    char kind = pfk_name_entry(pool, label)->bytes[0];
-    return kind == PFK_LABEL_BINARY || kind == PFK_LABEL_BUILD_ID;
-}
-
-typedef PFK_VEC(pfk_bytes) pfk_labels;
-
-/* Both are false for lack of memory. */
-PFK_NODISCARD bool pfk_add_label(pfk_profile *profile, pfk_label_kind kind, const void *bytes,
-                                 size_t size);
-
-/* Replace `labels` by those of one kind, distinct, ascending and borrowed from the pool. */
-PFK_NODISCARD bool pfk_labels_of(const pfk_profile *profile, pfk_label_kind kind,
-                                 pfk_labels *labels);
-
-/*
- * By blocks, a call may go to a function that the file numbers but does not list. Its target is
- * then foreign, with a name such as "[fid 7 of 503db312]", because the number holds for one build
- * only. `build_id` is as a label has it. Gives 0 for lack of memory.
- */
-uint32_t pfk_unlisted_callee(pfk_pool *pool, uint32_t id, pfk_bytes build_id);
-
-/* The number in such a name, if it is of this build; else 0. */
-uint32_t pfk_unlisted_callee_id(const pfk_pool *pool, uint32_t name, pfk_bytes build_id);
-
-/* BOLT writes "<unknown>" for a binary without one. */
-static inline bool pfk_is_real_build_id(pfk_bytes build_id)
-{
-    return build_id.size && *(const char *)build_id.bytes != '<';
-}
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef PFK_MODEL_BOLT_DEPTH_FIRST_H
 #define PFK_MODEL_BOLT_DEPTH_FIRST_H
 
-#include "model/bolt/body.h"
+#include "model/bolt/profile.h"
 #include "model/bolt/machine.h"
 
 /*

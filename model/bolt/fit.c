@@ -204,24 +204,20 @@ pfk_misfit pfk_misfit_of_body(const pfk_machine_function *function, uint32_t fla
 
 bool pfk_count_misfits(const pfk_profile *profile, const pfk_program *program, pfk_misfits *misfits)
 {
-    pfk_flow_body body = {0};
-    bool ok = true;
     *misfits = (pfk_misfits){0};
-    for (size_t i = 0; ok && i < profile->sample->functions.count; i++) {
-        const pfk_tally *culprit;
-        ok = pfk_unpack_flow(profile->pool, &profile->sample->functions.items[i], &body);
-        if (!ok || pfk_is_foreign(&body))
+    for (size_t i = 0; i < profile->bolt->functions.count; i++) {
+        const pfk_flow_body *body = &profile->bolt->functions.items[i];
+        if (pfk_is_foreign(body))
             continue;
-        const pfk_machine_function *code =
-            pfk_machine_function_named(program, profile->pool, body.name);
+        const pfk_tally *culprit;
+        const pfk_machine_function *code = pfk_machine_function_named(program, profile->pool, body->name);
         misfits->unknown += !code;
         bool is_stale = code && pfk_is_optimisable(code) &&
-                        pfk_misfit_of_body(code, profile->flags, &body, &culprit);
-        uint64_t samples = pfk_root(&profile->sample->functions.items[i])->count;
+                        pfk_misfit_of_body(code, profile->flags, body, &culprit);
+uint64_t samples = body->total;
         misfits->stale += is_stale;
         misfits->samples += samples;
         misfits->stale_samples += is_stale ? samples : 0;
     }
-    pfk_flow_body_free(&body);
-    return ok;
+    return true;
 }

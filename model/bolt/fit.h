@@ -6,7 +6,7 @@
 #ifndef PFK_MODEL_BOLT_FIT_H
 #define PFK_MODEL_BOLT_FIT_H
 
-#include "model/bolt/body.h"
+#include "model/bolt/profile.h"
 #include "model/bolt/machine.h"
 
 typedef enum pfk_misfit {

@@ -1,6 +1,6 @@
 /* The machine code that one of BOLT's profiles shows. */
 #include "base/error.h"
-#include "model/bolt/body.h"
+#include "model/bolt/profile.h"
 #include "model/bolt/machine.h"
 #include "model/sample/listing.h"
 
@@ -152,10 +152,10 @@ static bool add_graph(survey *job)
     return true;
 }
 
-static bool add_function(survey *job, const pfk_function *function, pfk_error *err)
+static bool add_function(survey *job, const pfk_flow_body *function, pfk_error *err)
 {
     pfk_flow_body *body = &job->body;
-    if (!pfk_unpack_flow(job->profile->pool, function, body))
+    if (!pfk_flow_body_copy(body, function))
         return pfk_fail_memory(err);
     job->blocks += body->block_count;
     job->highest_id = PFK_MAX(job->highest_id, body->id);
@@ -177,33 +177,27 @@ static bool add_function(survey *job, const pfk_function *function, pfk_error *e
 /* A real run leaves out many of the functions that BOLT numbers, and many of their blocks. */
 static bool is_whole_graph(const survey *job)
 {
-    size_t functions = job->profile->sample->functions.count;
+    size_t functions = job->profile->bolt->functions.count;
     return functions >= FEWEST_TO_TELL && 10 * job->listed_blocks >= 9 * job->blocks &&
            4 * functions >= 3 * job->highest_id;
 }
 
 static bool keep_build_labels(pfk_program *program, const pfk_profile *profile)
 {
-    for (size_t i = 0; i < profile->sample->symbols.count; i++) {
-        if (!pfk_labels_a_build(profile->pool, profile->sample->symbols.items[i]))
-            continue;
-        uint32_t label =
-            pfk_import_name(program->pool, profile->pool, profile->sample->symbols.items[i]);
-        if (!label || !pfk_vec_push(&program->build_labels, label))
-            return false;
-    }
-    return true;
+    const pfk_ids *labels = profile->bolt->labels;
+    return pfk_import_labels(program->pool, profile->pool, &labels[PFK_LABEL_BINARY], &program->binary_names) &&
+           pfk_import_labels(program->pool, profile->pool, &labels[PFK_LABEL_BUILD_ID], &program->build_ids);
 }
 
 bool pfk_add_machine_code_of(pfk_program *program, const pfk_profile *profile, pfk_error *err)
 {
-    size_t count = profile->flags & PFK_BLOCKS ? profile->sample->functions.count : 0;
-    const pfk_function **order = count ? pfk_versions_in_order(profile) : NULL;
+    size_t count = profile->flags & PFK_BLOCKS ? profile->bolt->functions.count : 0;
+    const pfk_flow_body **order = count ? pfk_versions_in_order(profile) : NULL;
     if (count && !order)
         return pfk_fail_memory(err);
     survey job = {profile, program, .block_allowance = FREE_BLOCKS};
     for (size_t i = 0; i < count; i++)
-        job.block_allowance += (uint64_t)order[i]->count * BLOCKS_PER_RECORD;
+        job.block_allowance += (3 + order[i]->tallies.count + order[i]->blocks.count) * BLOCKS_PER_RECORD;
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = add_function(&job, order[i], err);

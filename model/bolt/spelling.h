@@ -2,17 +2,8 @@
 #ifndef PFK_MODEL_BOLT_SPELLING_H
 #define PFK_MODEL_BOLT_SPELLING_H
 
-#include "model/bolt/body.h"
+#include "model/bolt/profile.h"
 #include "model/spelling.h"
-
-/* The function at `index`, which may be put in `scratch`. NULL for lack of memory. */
-static inline const pfk_flow_body *pfk_bolt_body_at(const pfk_profile *profile, size_t index,
-                                                    pfk_flow_body *scratch)
-{
-    return pfk_unpack_flow(profile->pool, &profile->sample->functions.items[index], scratch)
-               ? scratch
-               : NULL;
-}
 
 /*
  * What a tally of a profile with these flags counts, such as "edge 1c->2f", "call 1c->f+8" or, by

@@ -2,8 +2,7 @@
 #ifndef PFK_MODEL_BOLT_TOTALS_H
 #define PFK_MODEL_BOLT_TOTALS_H
 
-#include "base/memory/table.h"
-#include "model/bolt/body.h"
+#include "model/bolt/profile.h"
 
 static inline bool pfk_is_by_offsets(uint32_t flags)
 {
@@ -38,9 +37,21 @@ static inline uint64_t pfk_arrivals_at(const pfk_table *arrivals, uint32_t name,
 }
 
 /* How often a function of either kind of BOLT's profiles was entered at its start. */
-static inline uint64_t pfk_entry_count(const pfk_table *arrivals, const pfk_function *function)
+static inline uint64_t pfk_entry_count(const pfk_table *arrivals, const pfk_flow_body *body)
 {
-    return pfk_head(function)->count + pfk_arrivals_at(arrivals, pfk_root(function)->name, 0);
+    return body->head + pfk_arrivals_at(arrivals, body->name, 0);
 }
+
+/* Return false to stop. */
+typedef bool pfk_site_visitor(void *context, const pfk_tally *site);
+
+/*
+ * Visit the counted tallies in order, with the calls that differ only in their callee added up and
+ * without a target. These are what a summary counts. False if a visit was.
+ */
+PFK_NODISCARD bool pfk_visit_sites(const pfk_flow_body *body, pfk_site_visitor *visit, void *context);
+
+/* The family's `summarize`. */
+PFK_NODISCARD bool pfk_summarize_bolt(const pfk_profile *profile, bool per_context, unsigned threads, pfk_summary *summary);
 
 #endif

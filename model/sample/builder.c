@@ -18,11 +18,7 @@ pfk_builder *pfk_builders_new(pfk_profile *profile, unsigned count)
 static bool give_arena(pfk_builder *builder, pfk_profile *profile)
 {
     builder->start = builder->next = builder->end = NULL;
-    if (profile->arena.blocks.items)
-        return pfk_arena_absorb(&profile->arena, &builder->arena);
-    profile->arena = builder->arena;
-    builder->arena = (pfk_arena){0};
-    return true;
+    return pfk_arena_absorb(&profile->arena, &builder->arena);
 }
 
 bool pfk_builders_flush(pfk_builder *builders, unsigned count, pfk_profile *profile)

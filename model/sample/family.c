@@ -1,7 +1,9 @@
 /* The sample family's row in the table of families. */
+#include "model/sample/listing.h"
 #include "model/sample/rewrite.h"
 #include "model/sample/scale.h"
 #include "model/sample/sum.h"
+#include "model/sample/variants.h"
 
 static void clear(pfk_profile *profile)
 {
@@ -169,43 +171,23 @@ static const pfk_profile_kind kinds[] = {
     {0},
 };
 
-#define OPERATIONS                                                                                 \
-    .body_size = sizeof(pfk_sample_profile), .clear = clear, .release = release, .copy = copy,     \
-    .check = pfk_check_sample_profile, .function_count = function_count,                           \
-    .function_header = function_header, .function_samples = function_samples,                      \
-    .is_saturated = is_saturated, .drop_functions = drop_functions,                                \
-    .summarize = pfk_summarize_samples, .other_counts = other_counts, .scale = pfk_scale_samples,  \
-    .round = pfk_round_samples, .has_fractions = pfk_samples_have_fractions, .rename = pfk_rename, \
-    .unify_names = pfk_unify_names, .sum_new = sum_new, .sum_add = sum_add,                        \
-    .sum_finish = sum_finish, .sum_free = sum_free,
-
 const pfk_family pfk_sample_family = {.id = PFK_FAMILY_SAMPLE,
                                       .name = "sample",
                                       .flags = PFK_CONTEXTS | PFK_PROBES | PFK_FS_DISCRIMINATORS |
                                                PFK_PARTIAL | PFK_PREINLINED | PFK_UNIQUE_NAMES |
                                                PFK_MD5 | PFK_COMPRESSED | PFK_SPLIT,
                                       .kinds = kinds,
-                                      OPERATIONS};
-
-static const pfk_profile_kind bolt_kinds[] = {
-    {PFK_BLOCKS, "bolt-yaml", "fdata",
-     "; 'profkit convert --program BINARY --to fdata' turns the one into the other"},
-    {PFK_NO_BRANCHES, "no_lbr (sample)", "branch (lbr)", ""},
-    {PFK_BOLTED, "boltedcollection", "directly taken", ""},
-    {PFK_DEPTH_FIRST, "depth-first (dfs-order)", "address-order",
-     "; their blocks are numbered differently"},
-    {PFK_STD_HASH, "std-hash", "xxh3", "; their hashes cannot be compared"},
-    {0},
+                                      .body_size = sizeof(pfk_sample_profile), .clear = clear, .release = release, .copy = copy,
+    .check = pfk_check_sample_profile, .function_count = function_count,
+    .function_header = function_header, .function_samples = function_samples,
+    .is_saturated = is_saturated, .functions_by_key = pfk_functions_by_context,
+.visit_function = pfk_visit_sample_function,
+.visit_rest = pfk_visit_symbols,
+.drop_functions = drop_functions,
+    .find_conflicts = pfk_find_sample_conflicts,
+.version_key = "checksum",
+.summarize = pfk_summarize_samples, .other_counts = other_counts, .scale = pfk_scale_samples,
+    .round = pfk_round_samples, .has_fractions = pfk_samples_have_fractions, .rename = pfk_rename,
+    .unify_names = pfk_unify_names, .sum_new = sum_new, .sum_add = sum_add,
+    .sum_finish = sum_finish, .sum_free = sum_free,
 };
-
-const pfk_family pfk_bolt_family = {.id = PFK_FAMILY_BOLT,
-                                    .name = "BOLT",
-                                    .mark = PFK_FLOW,
-                                    .flags = PFK_FLOW | PFK_BLOCKS | PFK_NO_BRANCHES | PFK_BOLTED |
-                                             PFK_DEPTH_FIRST | PFK_STD_HASH | PFK_MEMORY_EVENTS,
-                                    .kinds = bolt_kinds,
-                                    .conversion_advice =
-                                        "'profkit convert --program BINARY --to extbinary' makes a "
-                                        "probe profile of BOLT's, if the binary has pseudo probes",
-                                    .may_be_blank = true,
-                                    OPERATIONS};

@@ -201,6 +201,22 @@ void pfk_listing_free(pfk_listing *listing)
     *listing = (pfk_listing){0};
 }
 
+uint32_t *pfk_functions_by_context(const pfk_profile *profile)
+{
+    pfk_usage usage;
+    if (!pfk_usage_of(profile, &usage))
+        return NULL;
+    pfk_listing listing;
+    uint32_t *order = NULL;
+    if (pfk_listing_of(profile, &usage, 0, &listing)) {
+        order = listing.by_key;
+        listing.by_key = NULL;
+    }
+    pfk_listing_free(&listing);
+    pfk_usage_free(&usage);
+    return order;
+}
+
 static int compare_targets(const void *a, const void *b, void *pool)
 {
     const pfk_record *first = a;
@@ -224,26 +240,4 @@ const pfk_record *pfk_targets_by_count(const pfk_pool *pool, const pfk_record *t
     memcpy(scratch->items, targets, count * sizeof *targets);
     qsort_r(scratch->items, count, sizeof *targets, compare_targets, (void *)pool);
     return scratch->items;
-}
-
-static int compare_versions(const void *a, const void *b, void *pool)
-{
-    const pfk_record *first = pfk_root(*(const pfk_function *const *)a);
-    const pfk_record *second = pfk_root(*(const pfk_function *const *)b);
-    if (first->name != second->name)
-        return pfk_compare_names(pool, first->name, second->name);
-    if (first->count != second->count)
-        return first->count > second->count ? -1 : 1;
-    return pfk_meta_of(pool, first).checksum < pfk_meta_of(pool, second).checksum ? -1 : 1;
-}
-
-const pfk_function **pfk_versions_in_order(const pfk_profile *profile)
-{
-    size_t count = profile->sample->functions.count;
-    const pfk_function **order = pfk_allocate(count, sizeof(pfk_function *));
-    for (size_t i = 0; order && i < count; i++)
-        order[i] = &profile->sample->functions.items[i];
-    if (order)
-        qsort_r(order, count, sizeof(pfk_function *), compare_versions, profile->pool);
-    return order;
 }

@@ -4,15 +4,7 @@
 
 #include "model/sample/profile.h"
 
-/* How a name is used. The first three are 1 << the kind of a record that names it. */
-enum pfk_role {
-    PFK_AS_TARGET = 1 << PFK_LINE,
-    PFK_AS_VTABLE = 1 << PFK_VTABLE,
-    PFK_AS_INLINEE = 1 << PFK_NODE,
-    PFK_AS_KEY = 1 << 4, /* any frame of a function's context */
-    PFK_AS_SYMBOL = 1 << 5,
-    PFK_IN_FUNCTIONS = PFK_AS_TARGET | PFK_AS_VTABLE | PFK_AS_INLINEE | PFK_AS_KEY,
-};
+_Static_assert(PFK_AS_TARGET == 1 << PFK_LINE && PFK_AS_VTABLE == 1 << PFK_VTABLE && PFK_AS_INLINEE == 1 << PFK_NODE, "a record's kind gives the role of its name");
 
 typedef struct pfk_usage {
     uint8_t *roles; /* by name id, below `name_end` */
@@ -31,12 +23,6 @@ void pfk_usage_free(pfk_usage *usage);
 /* The names that have one of `roles`, in name order. False for lack of memory. */
 PFK_NODISCARD bool pfk_sorted_names(const pfk_pool *pool, const pfk_usage *usage, uint32_t roles,
                                     pfk_ids *names);
-
-/*
- * The functions of a profile without contexts: by name, then the heavier version, and on a tie the
- * lower checksum. To free(); NULL for lack of memory.
- */
-const pfk_function **pfk_versions_in_order(const pfk_profile *profile);
 
 typedef struct pfk_listing {
     pfk_ids names;      /* see pfk_sorted_names() */
@@ -57,6 +43,9 @@ PFK_NODISCARD bool pfk_listing_by_total(const pfk_profile *profile, const pfk_us
                                         pfk_listing *listing);
 
 void pfk_listing_free(pfk_listing *listing);
+
+/* Only `by_key`, to free(); NULL for lack of memory. */
+uint32_t *pfk_functions_by_context(const pfk_profile *profile);
 
 /*
  * The `count` call targets at `targets` by count descending, then name: in `scratch`, or in place

@@ -88,19 +88,6 @@ bool pfk_profile_add(pfk_profile *profile, const pfk_function *function)
            pfk_append_function(&profile->sample->functions, profile->pool, copy);
 }
 
-void pfk_swap_functions(pfk_profile *profile, pfk_profile *other)
-{
-    pfk_profile own = *profile;
-    profile->arena = other->arena;
-    pfk_functions functions = profile->sample->functions;
-    profile->sample->functions = other->sample->functions;
-    profile->flags = other->flags;
-    profile->saturated |= other->saturated;
-    other->arena = own.arena;
-    other->sample->functions = functions;
-    other->flags = own.flags;
-}
-
 uint32_t *pfk_index_by_context(const pfk_profile *profile)
 {
     uint32_t *index =

@@ -18,9 +18,6 @@ typedef struct pfk_sample_profile {
     pfk_ids symbols;         /* strings, in any order, perhaps repeated */
 } pfk_sample_profile;
 
-/* Exchange the functions and flags of two profiles that share their pool. */
-void pfk_swap_functions(pfk_profile *profile, pfk_profile *other);
-
 /* The attribute with this name, or 0. */
 uint32_t pfk_attribute_named(const char *name, size_t size);
 
@@ -56,6 +53,8 @@ PFK_NODISCARD bool pfk_cut_into_pieces(const pfk_function *functions, const uint
 
 /* The operations of the family that have a file of their own. */
 PFK_NODISCARD bool pfk_check_sample_profile(const pfk_profile *profile, pfk_error *err);
+bool pfk_visit_sample_function(const pfk_profile *profile, size_t index, pfk_visitor *visit, void *user);
+PFK_NODISCARD bool pfk_visit_symbols(const pfk_profile *profile, pfk_visitor *visit, void *user);
 PFK_NODISCARD bool pfk_summarize_samples(const pfk_profile *profile, bool per_context,
                                          unsigned threads, pfk_summary *summary);
 

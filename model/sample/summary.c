@@ -1,6 +1,5 @@
 /* The histogram of a sample profile's line counts, for its summary. */
 #include "model/summary.h"
-#include "model/bolt/totals.h"
 #include "model/sample/attributes.h"
 #include "model/sample/sum.h"
 
@@ -136,18 +135,6 @@ static uint32_t *group_by_name(const pfk_profile *profile)
     return order;
 }
 
-static bool count_arrivals(const pfk_profile *profile, worker *all)
-{
-    pfk_table arrivals = {0};
-    bool ok = pfk_count_arrivals(profile, &arrivals);
-    pfk_table_pack(&arrivals);
-    for (size_t i = 0; i < arrivals.count; i++)
-        if (!arrivals.entries[i].minor)
-            all->counts.max_head = PFK_MAX(all->counts.max_head, arrivals.entries[i].value);
-    free(arrivals.entries);
-    return ok;
-}
-
 bool pfk_summarize_samples(const pfk_profile *profile, bool per_context, unsigned threads,
                            pfk_summary *summary)
 {
@@ -166,7 +153,7 @@ bool pfk_summarize_samples(const pfk_profile *profile, bool per_context, unsigne
     ok = job.workers && pfk_parallel_for(job.starts.count - 1, threads, count_piece, &job, &err);
     for (unsigned i = 1; ok && i < threads; i++)
         ok = pfk_histogram_join(&job.workers->counts, &job.workers[i].counts);
-    ok = ok && count_arrivals(profile, job.workers) && pfk_summarize(&job.workers->counts, summary);
+    ok = ok &&  pfk_summarize(&job.workers->counts, summary);
 
     for (unsigned i = 0; job.workers && i < threads; i++) {
         free(job.workers[i].counts.large.items);

@@ -2,11 +2,7 @@
 
 #include "model/sample/sum.h"
 
-#include <inttypes.h>
 
-enum {
-    NAMED_CONFLICTS = 3
-};
 
 /* `last` has room for the latest record at each depth. */
 static bool visit_inlined_copies(const pfk_pool *pool, pfk_function *function, pfk_record **last,
@@ -135,72 +131,23 @@ bool pfk_adopt_checksums(pfk_profile *profile, unsigned threads)
                               pfk_join_copies(profile, adopt_among_inlinees, threads)));
 }
 
-typedef struct conflict {
-    uint32_t name;
-    uint64_t checksums[2];
-} conflict;
-
-typedef struct conflicts {
+typedef struct conflict_search {
     const pfk_pool *pool;
-    bool is_flow; /* then the checksums are of our own making, and in no file */
-    PFK_VEC(conflict) found;
-} conflicts;
+    pfk_conflicts *found;
+} conflict_search;
 
 static bool note_conflict(void *context, const pfk_copies *copies)
 {
-    conflicts *job = context;
-    conflict found = {copies->first->name,
+    const conflict_search *job = context;
+pfk_conflict found = {copies->first->name,
                       {pfk_meta_of(job->pool, copies->first).checksum,
                        pfk_meta_of(job->pool, copies->second).checksum}};
-    return found.checksums[0] == found.checksums[1] || pfk_vec_push(&job->found, found);
+    return found.checksums[0] == found.checksums[1] || pfk_vec_push(job->found, found);
 }
 
-static int compare_conflicts(const void *a, const void *b, void *pool)
+bool pfk_find_sample_conflicts(const pfk_profile *profile, pfk_conflicts *conflicts)
 {
-    const conflict *first = a;
-    const conflict *second = b;
-    if (first->name != second->name)
-        return pfk_compare_names(pool, first->name, second->name);
-    size_t i = first->checksums[0] == second->checksums[0];
-    return (first->checksums[i] > second->checksums[i]) -
-           (first->checksums[i] < second->checksums[i]);
-}
-
-static bool fail_naming(conflicts *job, const char *advice, pfk_error *err)
-{
-    conflict *found = job->found.items;
-    qsort_r(found, job->found.count, sizeof *found, compare_conflicts, (void *)job->pool);
-    pfk_buffer list = {0};
-    size_t functions = 0;
-    for (size_t i = 0; i < job->found.count; i++) {
-        if (i && found[i].name == found[i - 1].name)
-            continue;
-        if (++functions > NAMED_CONFLICTS)
-            continue;
-        pfk_put_format(&list, "%s%.150s", i ? ", " : "",
-                       pfk_name_excerpt(job->pool, found[i].name).text);
-        if (!job->is_flow)
-            pfk_put_format(&list, " (%" PRIu64 " and %" PRIu64 ")", found[i].checksums[0],
-                           found[i].checksums[1]);
-    }
-    if (functions > NAMED_CONFLICTS)
-        pfk_put_format(&list, " and %zu more", functions - NAMED_CONFLICTS);
-    pfk_error_set(err, PFK_E_VERSIONS, 0, PFK_NO_OFFSET,
-                  "different versions of the code: %zu function%s with more than one %s: "
-                  "%.*s; %s",
-                  functions, pfk_plural(functions), job->is_flow ? "hash or nblocks" : "checksum",
-                  (int)list.size, list.size ? list.data : "", advice);
-    pfk_buffer_free(&list);
-    return false;
-}
-
-bool pfk_check_one_version(const pfk_profile *profile, const char *advice, pfk_error *err)
-{
-    conflicts job = {profile->pool, profile->flags & PFK_FLOW};
-    bool ok = (pfk_visit_copies(profile, note_conflict, &job) || pfk_fail_memory(err)) &&
-              (!job.found.count || fail_naming(&job, advice, err));
-    free(job.found.items);
-    return ok;
+    return pfk_visit_copies(profile, note_conflict, &(conflict_search){profile->pool, conflicts});
 }
 
 static bool note_copies(void *context, const pfk_copies *copies)

@@ -31,9 +31,8 @@ PFK_NODISCARD bool pfk_join_copies(pfk_profile *profile, pfk_reconciler *reconci
  */
 PFK_NODISCARD bool pfk_adopt_checksums(pfk_profile *profile, unsigned threads);
 
-/* Fail with PFK_E_VERSIONS, naming them and giving `advice`, if copies differ in checksum. */
-PFK_NODISCARD bool pfk_check_one_version(const pfk_profile *profile, const char *advice,
-                                         pfk_error *err);
+/* The family's `find_conflicts`: the copies that differ in checksum. */
+PFK_NODISCARD bool pfk_find_sample_conflicts(const pfk_profile *profile, pfk_conflicts *conflicts);
 
 /* Whether there are any copies. False for lack of memory. */
 PFK_NODISCARD bool pfk_has_copies(const pfk_profile *profile, bool *has_copies);

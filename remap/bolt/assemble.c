@@ -18,7 +18,7 @@ typedef struct assembly {
     pfk_carrier *carriers;
     const pfk_routes *routes;
     assembler *workers;
-    pfk_builder *builders;
+    pfk_bolt_builder *builders;
     /* By new symbol, or past those for a route that has none: a route and one of its loads. */
     PFK_VEC(pfk_sort_item) parts;
     pfk_ids starts; /* of the runs of `parts` */
@@ -199,7 +199,7 @@ static bool write_function(const assembly *job, unsigned worker, const pfk_symbo
     body->head = by_blocks ? entries : 0;
     return (!by_blocks || !new ||
             pfk_list_machine_blocks(pfk_code_of(&builds->new, new)->machine, body)) &&
-           pfk_pack_flow(&job->builders[worker], builds->flags, body);
+           pfk_add_bolt_function(&job->builders[worker], builds->flags, body);
 }
 
 static bool assemble_function(void *context, unsigned worker, size_t run, pfk_error *err)
@@ -280,7 +280,7 @@ static bool needs_a_guess(const assembly *job, const pfk_symbol *new)
     const pfk_builds *builds = job->builds;
     const struct fate *fate = &job->fates[index_of(job, new)];
     const pfk_machine_symbol *old = new->partner ? pfk_code_of(&builds->old, new->partner) : NULL;
-    bool has_changed = !old || (old->profiled && pfk_root(old->profiled)->count) ||
+    bool has_changed = !old || (old->profiled && old->profiled->total) ||
                        (pfk_is_from_elf(old) && !old->may_be_unchanged);
     return !fate->is_written && (fate->calls || fate->entries) && has_changed &&
            builds->old.version.program && !(builds->flags & PFK_NO_BRANCHES) &&
@@ -311,7 +311,7 @@ static bool guess_flows(const assembly *job, unsigned threads, pfk_profile *resu
     const pfk_version *new = &job->builds->new.version;
     bool ok = true;
     for (int depth = 0, guesses = 1; ok && guesses; depth++) {
-        ok = pfk_builders_flush(job->builders, threads, result) && count_calls(job, result);
+        ok = pfk_bolt_builders_flush(job->builders, threads, result) && count_calls(job, result);
         guesses = 0;
         for (size_t i = 0; ok && depth < DEEPEST_GUESS && i < new->symbol_count; i++) {
             if (needs_a_guess(job, &new->symbols[i])) {
@@ -330,8 +330,8 @@ static bool finish(const assembly *job, unsigned threads, pfk_profile *result)
     bool ok = guess_flows(job, threads, result);
     for (size_t i = 0; ok && i < builds->new.version.symbol_count; i++)
         ok = account_for_entries(job, &builds->new.version.symbols[i], &unknown);
-    ok = ok && (!unknown.name || pfk_pack_flow(job->builders, builds->flags, &unknown)) &&
-         pfk_builders_flush(job->builders, threads, result);
+    ok = ok && (!unknown.name || pfk_add_bolt_function(job->builders, builds->flags, &unknown)) &&
+         pfk_bolt_builders_flush(job->builders, threads, result);
     pfk_flow_body_free(&unknown);
     return ok;
 }
@@ -343,7 +343,7 @@ bool pfk_assemble(pfk_carrier *carriers, unsigned threads, const pfk_routes *rou
                     carriers,
                     routes,
                     pfk_allocate_per_thread(threads, sizeof(assembler)),
-                    pfk_builders_new(result, threads),
+                    pfk_bolt_builders_new(result, threads),
                     .fates = pfk_allocate_zeroed(carriers->builds->new.version.symbol_count,
                                                  sizeof *job.fates)};
     pfk_error err;
@@ -354,8 +354,7 @@ bool pfk_assemble(pfk_carrier *carriers, unsigned threads, const pfk_routes *rou
         pfk_flow_body_free(&job.workers[i].body);
         free(job.workers[i].loads.items);
     }
-    if (job.builders)
-        pfk_builders_free(job.builders, threads, result);
+    pfk_bolt_builders_free(job.builders, threads);
     free(job.workers);
     free(job.parts.items);
     free(job.starts.items);

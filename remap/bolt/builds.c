@@ -12,7 +12,7 @@
 typedef struct survey {
     pfk_builds *builds;
     pfk_flow_body body;
-    const pfk_function **functions; /* in a defined order */
+    const pfk_flow_body **functions; /* in a defined order */
     size_t function_count;
     PFK_VEC(pfk_machine_symbol) repeats;
     pfk_ids names; /* those of functions and callees, in name order */
@@ -109,7 +109,7 @@ static bool list_names(survey *job)
     pfk_table seen = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < job->function_count; i++) {
-        ok = pfk_unpack_flow(pool, job->functions[i], &job->body) &&
+        ok = pfk_flow_body_copy(&job->body, job->functions[i]) &&
              list_name(job, &seen, job->body.name);
         for (size_t k = 0; ok && k < job->body.tallies.count; k++) {
             const pfk_tally *call = &job->body.tallies.items[k];
@@ -171,7 +171,7 @@ static bool attach_functions(survey *job)
 {
     pfk_builds *builds = job->builds;
     for (size_t i = 0; i < job->function_count; i++) {
-        if (!pfk_unpack_flow(builds->profile->pool, job->functions[i], &job->body))
+        if (!pfk_flow_body_copy(&job->body, job->functions[i]))
             return false;
         pfk_symbol *symbol = pfk_profiled_symbol(builds, job->body.name);
         pfk_machine_symbol *code = pfk_code_of(&builds->old, symbol);
@@ -255,10 +255,10 @@ static void link_twins(survey *job, bool trusts_numbers)
 }
 
 /* All that a profile by offsets shows of a function is what it calls. */
-static bool outline_calls(survey *job, pfk_outline *outline, const pfk_function *function)
+static bool outline_calls(survey *job, pfk_outline *outline, const pfk_flow_body *function)
 {
     pfk_builds *builds = job->builds;
-    if (!pfk_unpack_flow(builds->profile->pool, function, &job->body))
+    if (!pfk_flow_body_copy(&job->body, function))
         return false;
     outline->calls = pfk_arena_allocate(&builds->old.version.arena,
                                         (job->body.tallies.count + 1) * sizeof(pfk_call));
@@ -320,7 +320,7 @@ static bool add_repeats(survey *job)
 {
     pfk_builds *builds = job->builds;
     for (size_t i = 0; i < job->repeats.count; i++) {
-        uint32_t name = pfk_root(job->repeats.items[i].profiled)->name;
+        uint32_t name = job->repeats.items[i].profiled->name;
         const pfk_symbol *first = pfk_profiled_symbol(builds, name);
         pfk_symbol *added =
             add_symbol(&builds->old, first->pool, first->name, job->repeats.items[i]);
@@ -391,7 +391,7 @@ bool pfk_pair_builds(pfk_builds *builds, const pfk_profile *profile, const pfk_p
     old = is_of_use(old, profile, new) ? old : builds->shown;
     builds->shares_marks = old && !old->flow_flags && !new->flow_flags;
     survey job = {builds, .functions = pfk_versions_in_order(profile),
-                  .function_count = profile->sample->functions.count};
+                  .function_count = profile->bolt->functions.count};
     bool ok = list_old_symbols(&job, old) && list_program(&builds->new, new, 0) &&
               attach_functions(&job) && pair(&job, threads);
     pfk_flow_body_free(&job.body);

@@ -10,7 +10,7 @@ typedef struct pfk_machine_symbol {
     const pfk_machine_function *machine; /* or NULL */
     const pfk_program *program;          /* that has it */
     /* In the old version. */
-    const pfk_function *profiled; /* or NULL */
+    const pfk_flow_body *profiled; /* or NULL */
     uint64_t entries;             /* how often it was entered at its start */
     bool may_be_unchanged;        /* in its partner */
     bool is_repeated; /* the profile has it in several versions, so calls do not say which */

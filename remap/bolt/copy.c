@@ -96,8 +96,7 @@ bool pfk_copy_function(pfk_carrier *carrier, const pfk_route *route)
     pfk_flow_body *body = &carrier->body;
     copying job = {
         carrier, route->new ? pfk_code_of(&builds->new, route->new)->machine : NULL, {route->old}};
-    if (!pfk_unpack_flow(builds->profile->pool, pfk_code_of(&builds->old, route->old)->profiled,
-                         body) ||
+    if (!pfk_flow_body_copy(body, pfk_code_of(&builds->old, route->old)->profiled) ||
         !copy_tallies(&job, body))
         return false;
     if (route->new)

@@ -229,7 +229,7 @@ static bool add_counts(pfk_graph *graph, const pfk_machine_symbol *code)
     pfk_machine_flow *flow = &graph->flow;
     bool is_sampled = profile->flags & PFK_NO_BRANCHES;
     pfk_begin_machine_flow(flow, code->program, code->machine, is_sampled ? 0 : code->entries);
-    if (!pfk_unpack_flow(profile->pool, code->profiled, &graph->body) ||
+    if (!pfk_flow_body_copy(&graph->body, code->profiled) ||
         !pfk_place_tallies(flow, profile->flags, &graph->body) ||
         !pfk_solve_machine_flow(flow, is_sampled ? PFK_COVERING_FLOW : PFK_MEASURED_FLOW))
         return false;

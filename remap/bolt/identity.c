@@ -36,23 +36,15 @@ bool pfk_list_bolt_functions(const pfk_profile *profile, const pfk_program *prog
                              bool with_staleness, pfk_profiled_functions *functions)
 {
     bool is_comparable = profile->flags & PFK_BLOCKS || !program->flow_flags;
-    pfk_flow_body body = {0};
     bool ok = true;
-    for (size_t i = 0;
-         ok && program->machine_functions.count && i < profile->sample->functions.count; i++) {
-        const pfk_function *function = &profile->sample->functions.items[i];
-        const pfk_record *root = pfk_root(function);
-        const pfk_machine_function *code =
-            pfk_machine_function_named(program, profile->pool, root->name);
-        pfk_profiled_function listed = {root->name, code ? code->name : 0, root->count};
-        if ((!code || with_staleness) && !(ok = pfk_unpack_flow(profile->pool, function, &body)))
-            break;
-        if (code && with_staleness && is_comparable &&
-            is_stale(code, profile->flags, &body, listed.samples))
+    for (size_t i = 0; ok && program->machine_functions.count && i < profile->bolt->functions.count; i++) {
+        const pfk_flow_body *body = &profile->bolt->functions.items[i];
+        const pfk_machine_function *code = pfk_machine_function_named(program, profile->pool, body->name);
+        pfk_profiled_function listed = {body->name, code ? code->name : 0, body->total};
+        if (code && with_staleness && is_comparable && is_stale(code, profile->flags, body, listed.samples))
             listed.stale_samples = listed.samples;
-        ok = (!code && !is_in_the_binary(&body)) || pfk_vec_push(functions, listed);
+        ok = (!code && !is_in_the_binary(body)) || pfk_vec_push(functions, listed);
     }
-    pfk_flow_body_free(&body);
     return ok;
 }
 

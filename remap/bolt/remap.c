@@ -60,21 +60,14 @@ static bool check_freshness(const pfk_profile *profile, const pfk_program *new,
 }
 
 /* The result is of the program's build. */
-static bool relabel(pfk_profile *profile, const pfk_program *program)
+static bool label(pfk_profile *result, const pfk_profile *profile, const pfk_program *program)
 {
-    pfk_ids *labels = &profile->sample->symbols;
-    size_t kept = 0;
-    for (size_t i = 0; i < labels->count; i++)
-        if (!pfk_labels_a_build(profile->pool, labels->items[i]))
-            labels->items[kept++] = labels->items[i];
-    labels->count = kept;
-    for (size_t i = 0; i < program->build_labels.count; i++) {
-        uint32_t label =
-            pfk_import_name(profile->pool, program->pool, program->build_labels.items[i]);
-        if (!label || !pfk_vec_push(labels, label))
-            return false;
-    }
-    return true;
+    if (!pfk_copy_labels(result, profile))
+        return false;
+    pfk_ids *labels = result->bolt->labels;
+    labels[PFK_LABEL_BINARY].count = labels[PFK_LABEL_BUILD_ID].count = 0;
+    return pfk_import_labels(result->pool, program->pool, &program->binary_names, &labels[PFK_LABEL_BINARY]) &&
+           pfk_import_labels(result->pool, program->pool, &program->build_ids, &labels[PFK_LABEL_BUILD_ID]);
 }
 
 static bool carry(const pfk_builds *builds, unsigned threads, pfk_profile *result,
@@ -120,7 +113,7 @@ static bool check_evidence(const pfk_profile *profile, const pfk_program *new,
 bool pfk_remap_flow(pfk_profile *profile, const pfk_program *program,
                     const pfk_remap_options *options, pfk_remap_report *report, pfk_error *err)
 {
-    if (profile->sample->functions.count &&
+    if (profile->bolt->functions.count &&
         !check_programs(profile, program, options->old_program, err))
         return false;
     bool is_fresh;
@@ -139,10 +132,11 @@ bool pfk_remap_flow(pfk_profile *profile, const pfk_program *program,
           check_evidence(profile, program, report, err));
     pfk_builds_free(&builds);
     /* Only YAML has the hashes, so one that fits an ELF file stays as it is. */
-    if (ok && !(is_fresh && profile->flags & PFK_BLOCKS)) {
-        pfk_swap_functions(profile, result);
-        ok = relabel(profile, program) || pfk_fail_memory(err);
-    }
-    pfk_profile_free(result);
+    bool changes = !(is_fresh && profile->flags & PFK_BLOCKS);
+    ok = ok && (!changes || label(result, profile, program) || pfk_fail_memory(err));
+    if (ok && changes)
+        pfk_profile_replace(profile, result);
+    else
+        pfk_profile_free(result);
     return ok;
 }

@@ -109,7 +109,7 @@ static bool choose_kind(pfk_carrier *carrier, pfk_route *route)
     bool is_same = pfk_may_be_unchanged(builds, old, new);
     if (is_same && !pfk_is_from_elf(old)) {
         const pfk_tally *culprit;
-        if (!pfk_unpack_flow(builds->profile->pool, old->profiled, &carrier->body))
+        if (!pfk_flow_body_copy(&carrier->body, old->profiled))
             return false;
         is_same =
             (!old->machine && !new->machine->is_simple) ||

@@ -74,8 +74,8 @@ static bool count_function(const pfk_builds *builds, const pfk_symbol *old, cons
                            pfk_flow_body *body, pfk_remap_report *report)
 {
     pfk_pool *pool = builds->profile->pool;
-    const pfk_function *profiled = pfk_code_of(&builds->old, old)->profiled;
-    uint64_t total = pfk_root(profiled)->count;
+    const pfk_flow_body *profiled = pfk_code_of(&builds->old, old)->profiled;
+    uint64_t total = profiled->total;
     uint64_t kept = part_of(total, books->kept.samples);
     pfk_remapped_function function = {.name = pfk_public_name(pool, old->profile_name),
                                       .confidence = total ? (double)kept / (double)total : 1};
@@ -86,7 +86,7 @@ static bool count_function(const pfk_builds *builds, const pfk_symbol *old, cons
     samples->dropped = total - kept;
     bool is_renamed = books->heir && !old->twin;
     uint32_t new_name = is_renamed ? pfk_new_name(builds, books->heir) : 0;
-    if ((is_renamed && !new_name) || !pfk_unpack_flow(pool, profiled, body))
+    if ((is_renamed && !new_name) || !pfk_flow_body_copy(body, profiled))
         return false;
     if (is_renamed)
         function.new_name = pfk_public_name(pool, new_name);

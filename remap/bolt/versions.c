@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "model/bolt/fit.h"
-#include "model/sample/listing.h"
 #include "remap/bolt/remap.h"
 
 #include <inttypes.h>
@@ -15,43 +14,42 @@ static int merit_of(const pfk_machine_function *code, uint32_t flags, const pfk_
 }
 
 static bool choose_versions(const pfk_profile *profile, const pfk_program *program,
-                            const pfk_function **order, pfk_functions *chosen)
+                            const pfk_flow_body **order, pfk_bolt_functions *chosen)
 {
-    pfk_flow_body body = {0};
     bool ok = true;
-    for (size_t i = 0, count = profile->sample->functions.count; ok && i < count;) {
-        const pfk_function *best = order[i];
+    for (size_t i = 0, count = profile->bolt->functions.count; ok && i < count;) {
+        const pfk_flow_body *best = order[i];
         const pfk_machine_function *code =
-            program ? pfk_machine_function_named(program, profile->pool, pfk_root(best)->name)
+            program ? pfk_machine_function_named(program, profile->pool, best->name)
                     : NULL;
-        for (int most = 0; ok && i < count && order[i]->context == best->context; i++) {
-            ok = !code || pfk_unpack_flow(profile->pool, order[i], &body);
-            int merit = ok && code ? merit_of(code, profile->flags, &body) : 0;
+        for (int most = 0; ok && i < count && order[i]->name == best->name; i++) {
+            int merit = code ? merit_of(code, profile->flags, order[i]) : 0;
             best = merit > most ? order[i] : best;
             most = PFK_MAX(most, merit);
         }
         ok = ok && pfk_vec_push(chosen, *best);
     }
-    pfk_flow_body_free(&body);
+    
     return ok;
 }
 
 bool pfk_carry_flow_versions(pfk_profile *profile, const pfk_program *program, unsigned threads,
                              pfk_remap_report *report, pfk_error *err)
 {
-    const pfk_function **order = pfk_versions_in_order(profile);
-    pfk_profile winners = {profile->family,
-                           .sample = &(pfk_sample_profile){.symbols = profile->sample->symbols},
+    const pfk_flow_body **order = pfk_versions_in_order(profile);
+    pfk_bolt_profile chosen = *profile->bolt;
+chosen.functions = (pfk_bolt_functions){0};
+pfk_profile winners = {profile->family, .bolt = &chosen,
                            .pool = profile->pool, .flags = profile->flags};
     pfk_program *target = NULL;
-    bool ok = ((order && choose_versions(profile, program, order, &winners.sample->functions)) ||
+    bool ok = ((order && choose_versions(profile, program, order, &chosen.functions)) ||
                pfk_fail_memory(err)) &&
               pfk_program_of_profile(&winners, &target, err);
     if (ok)
         target->sampled = true;
     ok = ok && pfk_remap_flow(profile, target, &(pfk_remap_options){threads}, report, err);
     pfk_program_free(target);
-    free(winners.sample->functions.items);
+    free(chosen.functions.items);
     free(order);
     return ok;
 }
@@ -84,10 +82,9 @@ static const pfk_interned *build_id_of(const pfk_pool *pool, const pfk_ids *labe
     const pfk_interned *found = NULL;
     for (size_t i = 0; i < labels->count; i++) {
         const pfk_interned *label = pfk_name_entry(pool, labels->items[i]);
-        if (label->bytes[0] != PFK_LABEL_BUILD_ID)
-            continue;
+        
         if ((found && found != label) ||
-            !pfk_is_real_build_id((pfk_bytes){label->bytes + 1, label->size - 1}))
+            !pfk_is_real_build_id((pfk_bytes){label->bytes, label->size}))
             return NULL;
         found = label;
     }
@@ -96,8 +93,8 @@ static const pfk_interned *build_id_of(const pfk_pool *pool, const pfk_ids *labe
 
 pfk_build_verdict pfk_compare_builds(const pfk_profile *profile, const pfk_program *program)
 {
-    const pfk_interned *own = build_id_of(profile->pool, &profile->sample->symbols);
-    const pfk_interned *other = build_id_of(program->pool, &program->build_labels);
+    const pfk_interned *own = build_id_of(profile->pool, &profile->bolt->labels[PFK_LABEL_BUILD_ID]);
+    const pfk_interned *other = build_id_of(program->pool, &program->build_ids);
     if (!own || !other || (profile->flags ^ program->flow_flags) & PFK_NUMBERING_FLAGS)
         return PFK_NO_BUILD_ID;
     return strcmp(own->bytes, other->bytes) ? PFK_OTHER_BUILD_ID : PFK_SAME_BUILD_ID;
@@ -106,9 +103,9 @@ pfk_build_verdict pfk_compare_builds(const pfk_profile *profile, const pfk_progr
 /* BOLT flips the last bit in its output, and a profile that was taken from that has the result. */
 bool pfk_names_another_binary(const pfk_profile *profile, const pfk_program *program)
 {
-    const pfk_interned *own = build_id_of(profile->pool, &profile->sample->symbols);
+    const pfk_interned *own = build_id_of(profile->pool, &profile->bolt->labels[PFK_LABEL_BUILD_ID]);
     return own && program->build_id &&
-           strncmp(own->bytes + 1, program->build_id, strlen(program->build_id) - 1) != 0;
+           strncmp(own->bytes, program->build_id, strlen(program->build_id) - 1) != 0;
 }
 
 bool pfk_check_build_id(const pfk_profile *profile, const pfk_program *program, const char *role,

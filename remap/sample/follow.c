@@ -39,21 +39,6 @@ static bool find_renames(pfk_profile *profile, pfk_version *new, unsigned thread
     return ok;
 }
 
-/* A node's lines come right after it. */
-static void count_renamed(const pfk_profile *profile, const uint32_t *renamed, pfk_carried *carried)
-{
-    for (size_t i = 0; i < profile->sample->functions.count; i++) {
-        const pfk_function *function = &profile->sample->functions.items[i];
-        bool is_renamed = false;
-        for (const pfk_record *record = function->records; record < pfk_end(function); record++) {
-            if (pfk_is_node(record))
-                is_renamed = renamed[record->name];
-            else if (is_renamed && pfk_is_line(record))
-                pfk_add_to(&carried->renamed, record->count);
-        }
-    }
-}
-
 static bool find_machine_renames(const pfk_builds *builds, uint32_t *renamed, pfk_carried *carried)
 {
     for (uint32_t name = 1; name < builds->old.name_end; name++) {
@@ -65,12 +50,6 @@ static bool find_machine_renames(const pfk_builds *builds, uint32_t *renamed, pf
             return false;
         carried->functions += symbol->profiled;
     }
-    return true;
-}
-
-static bool look_up(void *renamed, uint32_t name, uint32_t *new_name)
-{
-    *new_name = ((const uint32_t *)renamed)[name];
     return true;
 }
 
@@ -88,10 +67,10 @@ static bool follow_machine_renames(pfk_profile *profile, const pfk_program *prog
         pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof *renamed);
     bool ok = is_paired && renamed && find_machine_renames(&builds, renamed, carried);
     pfk_builds_free(&builds);
-    if (ok)
-        count_renamed(profile, renamed, carried);
-    ok = ok && pfk_rename_packed_targets(profile, look_up, renamed, renamed) &&
-         pfk_rename(profile, renamed, threads);
+    for (size_t i = 0; ok && i < profile->bolt->functions.count; i++)
+        if (renamed[profile->bolt->functions.items[i].name])
+            pfk_add_to(&carried->renamed, profile->bolt->functions.items[i].total);
+    ok = ok && profile->family->rename(profile, renamed, threads);
     free(renamed);
     return is_paired && (ok || pfk_fail_memory(err));
 }

@@ -40,29 +40,29 @@ What would be lost in between is refused.
   $ profkit merge in in --keep-versions | profkit merge - in --normalize -o out
   profkit: warning: *made without --normalize, so it counts as one input* (glob)
 
-Users keep these files, so every later profkit has to read them. Version 1:
-
-  $ profkit merge --text 10,"$TESTDIR/version-1.partial" 2>/dev/null
-  #!profkit version 1
-  #!profkit flags contexts probes partial md5
-  [main:2.1 @ step]:90:9
-   1: 63 77:9
-   1: vtables V:18 
-   2: leaf:27
-    3: 27
-    !CFGChecksum: 6
-   !CFGChecksum: 5
-   !Attributes: 1
-  #!profkit symbol cold
-
+Users keep these files, so every later profkit has to read them.
 Version 2. This one is a tenth of version-2.yaml, and a missing input.
 
-  $ cp "$TESTDIR"/version-2.* .
+  $ cp "$TESTDIR"/version-2* .
   $ profkit merge 10,version-2.partial 2>/dev/null | diff - version-2.yaml
   $ profkit merge version-2.partial --report - -o out 2>/dev/null |
   >   jq -c '.inputs[] | [.path, .weight, .samples, .skipped]'
   ["a.yaml",0.1,100,null]
   ["absent",1,0,"cannot open: No such file or directory"]
+
+Version 2 held BOLT's profiles in another form. Each of these is a tenth of the file beside it.
+
+  $ profkit merge 10,version-2-blocks.partial | diff - version-2-blocks.yaml
+  $ profkit merge 10,version-2-offsets.partial | diff - version-2-offsets.fdata
+
+Version 3, with the same contents:
+
+  $ for name in version-2 version-2-blocks version-2-offsets; do
+  >   profkit merge $name.partial --keep-versions 2>/dev/null | cmp - "$TESTDIR/${name/2/3}.partial"
+  > done
+  $ profkit merge 10,"$TESTDIR/version-3.partial" 2>/dev/null | diff - version-2.yaml
+  $ profkit merge 10,"$TESTDIR/version-3-blocks.partial" | diff - version-2-blocks.yaml
+  $ profkit merge 10,"$TESTDIR/version-3-offsets.partial" | diff - version-2-offsets.fdata
 
 The rest is about a small fleet.
 

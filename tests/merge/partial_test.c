@@ -7,6 +7,6 @@ TEST(damage_and_newer_versions_are_refused)
         assert_contains(read_error(file.data, cut), "cut short");
     file.data[file.size - 9] ^= 1;
     assert_contains(read_error(file.data, file.size), "its hash is wrong");
-    file.data[strlen("\x89profkit-partial\r\n\x1a\n")] = 3;
-    assert_contains(read_error(file.data, file.size), "a partial merge of version 3");
+    file.data[strlen("\x89profkit-partial\r\n\x1a\n")] = 4;
+    assert_contains(read_error(file.data, file.size), "a partial merge of version 4");
 }

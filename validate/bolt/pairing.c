@@ -25,9 +25,9 @@ static uint64_t family_of(const pfk_pool *pool, uint32_t name)
     return size ? pfk_hash(pfk_name_entry(pool, name)->bytes, size) | 1 : 0;
 }
 
-static const pfk_function *function_at(const search *job, size_t index)
+static const pfk_flow_body *function_at(const search *job, size_t index)
 {
-    return &job->profile->sample->functions.items[index];
+    return &job->profile->bolt->functions.items[index];
 }
 
 static bool *taken_mark(const search *job, const pfk_machine_function *code)
@@ -71,7 +71,7 @@ static bool pair_by_name(search *job, size_t index, pfk_ids *orphans)
 {
     pfk_pool *pool = job->profile->pool;
     pfk_pairing *pairing = &job->pairings[index];
-    if (!pfk_unpack_flow(pool, function_at(job, index), &job->body))
+    if (!pfk_flow_body_copy(&job->body, function_at(job, index)))
         return false;
     weigh(job, pairing);
     const pfk_machine_function *code =
@@ -98,8 +98,8 @@ static bool list_members(search *job)
 /* The first free relative that it fits. By blocks, also the only one, if it is alone too. */
 static bool pair_in_family(search *job, size_t index)
 {
-    const pfk_function *function = function_at(job, index);
-    uint64_t family = family_of(job->profile->pool, pfk_root(function)->name);
+    const pfk_flow_body *function = function_at(job, index);
+    uint64_t family = family_of(job->profile->pool, function->name);
     const pfk_sort_item *members = job->members.items;
     size_t first = pfk_count_below(members, job->members.count, family);
     size_t end = first;
@@ -113,7 +113,7 @@ static bool pair_in_family(search *job, size_t index)
             continue;
         pfk_pairing trial = job->pairings[index];
         trial.is_relative = true;
-        if (!pfk_unpack_flow(job->profile->pool, function, &job->body) || !judge(job, &trial, code))
+        if (!pfk_flow_body_copy(&job->body, function) || !judge(job, &trial, code))
             return false;
         if (!trial.misfit || takes_misfit) {
             job->pairings[index] = trial;
@@ -126,18 +126,21 @@ static bool pair_in_family(search *job, size_t index)
 static int compare_orphans(const void *a, const void *b, void *context)
 {
     const search *job = context;
-    return pfk_compare_records(job->profile->pool, pfk_root(function_at(job, *(const uint32_t *)a)),
-                               pfk_root(function_at(job, *(const uint32_t *)b)));
+    const pfk_flow_body *first = function_at(job, *(const uint32_t *)a);
+    const pfk_flow_body *second = function_at(job, *(const uint32_t *)b);
+    if (first->name != second->name)
+        return pfk_compare_names(job->profile->pool, first->name, second->name);
+    return pfk_flow_checksum(first->hash, first->block_count) < pfk_flow_checksum(second->hash, second->block_count) ? -1 : 1;
 }
 
 pfk_pairing *pfk_pair_with_code(const pfk_audit *audit)
 {
     search job = {audit->profile, audit->program};
-    job.pairings = pfk_allocate_zeroed(job.profile->sample->functions.count, sizeof *job.pairings);
+    job.pairings = pfk_allocate_zeroed(job.profile->bolt->functions.count, sizeof *job.pairings);
     job.is_taken = pfk_allocate_zeroed(job.program->machine_functions.count, sizeof *job.is_taken);
     pfk_ids orphans = {0};
     bool ok = job.pairings && job.is_taken;
-    for (size_t i = 0; ok && i < job.profile->sample->functions.count; i++)
+    for (size_t i = 0; ok && i < job.profile->bolt->functions.count; i++)
         ok = pair_by_name(&job, i, &orphans);
     /* Samples by offsets fit any code, so BOLT goes by their names alone. */
     bool is_by_name = pfk_is_by_offsets(job.profile->flags) && job.profile->flags & PFK_NO_BRANCHES;

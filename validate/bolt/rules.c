@@ -80,16 +80,16 @@ static bool check_balance(pfk_audit *audit, pfk_where where, worker *self,
 static bool check_function(const survey *job, worker *self, size_t index)
 {
     pfk_audit *audit = job->audit;
-    const pfk_function *function = &audit->profile->sample->functions.items[index];
-    pfk_where where = pfk_where_is(audit, function);
-    if (!pfk_unpack_flow(audit->pool, function, &self->body))
+    const pfk_flow_body *function = &audit->profile->bolt->functions.items[index];
+    pfk_where where = pfk_where_is_name(audit, function->name);
+    if (!pfk_flow_body_copy(&self->body, function))
         return false;
     check_counts(audit, where, self);
     check_indices(audit, where, &self->body);
     for (size_t i = 0; i < self->body.blocks.count; i++)
         self->has_block_hashes |= self->body.blocks.items[i].hash != 0;
     const pfk_pairing *pairing = job->pairings ? &job->pairings[index] : NULL;
-    return pfk_root(function)->count < job->hot_from || audit->profile->flags & PFK_NO_BRANCHES ||
+    return function->total < job->hot_from || audit->profile->flags & PFK_NO_BRANCHES ||
            (pairing && pairing->misfit) ||
            check_balance(audit, where, self, pairing ? pairing->code : NULL);
 }
@@ -153,8 +153,8 @@ bool pfk_audit_bolt(pfk_audit *audit)
     check_repeats(audit);
     bool ok = job.workers && pfk_count_arrivals(profile, &job.arrivals) &&
               (!audit->program || pfk_audit_staleness(audit, &job.arrivals, &job.pairings)) &&
-              pfk_cut_into_pieces(profile->sample->functions.items, NULL,
-                                  profile->sample->functions.count, &job.pieces) &&
+              pfk_cut_bolt_functions(profile, NULL,
+                                  profile->bolt->functions.count, &job.pieces) &&
               pfk_parallel_for(job.pieces.count - 1, audit->threads, check_piece, &job, &err);
     if (ok)
         check_whole(&job);

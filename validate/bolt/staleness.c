@@ -32,8 +32,8 @@ static bool locate_culprits(const assessment *job)
         pfk_allocate_zeroed(pfk_interner_end(&audit->pool->names), sizeof(uint32_t));
     if (!function_of)
         return false;
-    for (uint32_t i = 0; i < audit->profile->sample->functions.count; i++)
-        function_of[pfk_root(&audit->profile->sample->functions.items[i])->name] = i;
+    for (uint32_t i = 0; i < audit->profile->bolt->functions.count; i++)
+        function_of[audit->profile->bolt->functions.items[i].name] = i;
     for (size_t i = 0; i < audit->observer.tallies.count; i++) {
         const pfk_observed_tally *seen = &audit->observer.tallies.items[i];
         pfk_pairing *pairing = &job->pairings[function_of[seen->source]];
@@ -84,7 +84,7 @@ static bool add_up(assessment *job, const pfk_table *arrivals)
     pfk_staleness *figures = &audit->verdict->staleness;
     bool *is_counted = pfk_allocate_zeroed(audit->program->machine_functions.count, sizeof(bool));
     bool ok = is_counted;
-    for (uint32_t i = 0; ok && i < audit->profile->sample->functions.count; i++) {
+    for (uint32_t i = 0; ok && i < audit->profile->bolt->functions.count; i++) {
         const pfk_pairing *pairing = &job->pairings[i];
         if (!pairing->code && pairing->is_foreign)
             continue;
@@ -162,7 +162,7 @@ static cause cause_of(const pfk_audit *audit, const pfk_pairing *pairing)
 static void put_name(const void *context, uint32_t index, pfk_buffer *out)
 {
     const pfk_profile *profile = context;
-    pfk_put_name(out, profile->pool, pfk_root(&profile->sample->functions.items[index])->name);
+    pfk_put_name(out, profile->pool, profile->bolt->functions.items[index].name);
 }
 
 static bool report_losers(assessment *job)
@@ -173,12 +173,12 @@ static bool report_losers(assessment *job)
     for (size_t i = 0; ok && i < job->losers.count; i++) {
         uint32_t index = job->losers.items[i].item;
         const pfk_pairing *pairing = &job->pairings[index];
-        const pfk_function *function = &audit->profile->sample->functions.items[index];
-        pfk_tell_stale(audit, pfk_root(function)->name, pairing->samples,
+        const pfk_flow_body *function = &audit->profile->bolt->functions.items[index];
+        pfk_tell_stale(audit, function->name, pairing->samples,
                        !pairing->code              ? PFK_NO_SUCH_FUNCTION
                        : is_stale_to_bolt(pairing) ? "BOLT calls it stale"
                                                    : "its samples are of other code");
-        pfk_where where = pfk_where_is(audit, function);
+        pfk_where where = pfk_where_is_name(audit, function->name);
         where.position = pairing->line ? pairing->line : where.position;
         if (i < audit->most_findings)
             pfk_find(audit, PFK_RULE_STALE_FUNCTION, where, "%s, which affects %s of the samples",

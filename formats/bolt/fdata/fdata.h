@@ -11,8 +11,7 @@
 #ifndef PFK_FORMATS_BOLT_FDATA_FDATA_H
 #define PFK_FORMATS_BOLT_FDATA_FDATA_H
 
-#include "formats/format.h"
-#include "model/bolt/body.h"
+#include "formats/bolt/io.h"
 
 #define PFK_FDATA_SAMPLES "no_lbr"
 #define PFK_FDATA_BOLTED "boltedcollection"

@@ -7,6 +7,7 @@ void pfk_fdata_parser_free(pfk_fdata_parser *parser)
     free(parser->tallies.items);
     free(parser->runs.items);
     free(parser->events.items);
+pfk_flow_body_free(&parser->joined);
     pfk_buffer_free(&parser->unescaped);
 }
 
@@ -186,10 +187,7 @@ static bool note_for_observer(pfk_fdata_parser *parser, bool is_memory, uint32_t
     if (parser->has_memory_lines && !is_memory)
         observe(parser, PFK_FLAW_MISREAD, "this line follows a memory line");
     parser->has_memory_lines |= is_memory;
-    if (source == parser->source)
-        return true;
-    uint32_t context = pfk_plain_context(parser->pool, source);
-    return (context && pfk_builder_locate(parser->builder, context, line_of(parser))) ||
+    return source == parser->source || pfk_observe_function(parser->observer, parser->pool, source, line_of(parser)) ||
            pfk_fail_memory(parser->err);
 }
 

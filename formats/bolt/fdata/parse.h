@@ -18,7 +18,8 @@ typedef struct pfk_fdata_parser {
     /* For the caller to take. A run of lines with one source is (its name, its first tally). */
     PFK_VEC(pfk_tally) tallies;
     PFK_VEC(pfk_sort_item) runs;
-    pfk_builder *builder;
+    pfk_bolt_builder *builder;
+ pfk_flow_body joined; /* the lines of a function that are not next to each other */
     pfk_ids events;
 
     pfk_text_block *block;

@@ -12,16 +12,21 @@ typedef struct fdata_file {
     pfk_fdata_parser *parsers;
 } fdata_file;
 
-/* The edges go first, which leaves little to sort if the lines were in address order. */
-static bool add_run(pfk_builder *builder, const pfk_fdata_parser *parser, size_t run)
+/* Make one function of `count` runs, given as (its name, the index of the run). */
+static bool add_runs(pfk_fdata_parser *parser, const pfk_sort_item *runs, size_t count)
 {
-    const pfk_tally *first = parser->tallies.items + parser->runs.items[run].value;
-    const pfk_tally *end = parser->tallies.items + parser->runs.items[run + 1].value;
-    bool ok = true;
-    for (int edges = 1; edges >= 0; edges--)
-        for (const pfk_tally *tally = first; ok && tally < end; tally++)
-            ok = (tally->kind == PFK_TALLY_EDGE) != edges || pfk_add_tally(builder, tally);
-    return ok;
+    pfk_flow_body body = {(uint32_t)runs->key};
+    parser->joined.tallies.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const pfk_sort_item *run = &parser->runs.items[runs[i].value];
+        body.tallies.items = parser->tallies.items + run->value;
+        body.tallies.count = run[1].value - run->value;
+        if (count > 1 && !pfk_vec_append(&parser->joined.tallies, body.tallies.items, body.tallies.count))
+            return false;
+    }
+    if (count > 1)
+        body.tallies = parser->joined.tallies;
+    return pfk_add_bolt_function(parser->builder, PFK_FLOW, &body);
 }
 
 static bool build_functions(pfk_fdata_parser *parser)
@@ -32,14 +37,14 @@ static bool build_functions(pfk_fdata_parser *parser)
         order[i] = (pfk_sort_item){parser->runs.items[i].key, i};
     bool ok = order && pfk_sort(order, count) &&
               pfk_vec_push(&parser->runs, (pfk_sort_item){0, parser->tallies.count});
-    for (size_t i = 0; ok && i < count; i++)
-        ok = ((i && order[i].key == order[i - 1].key) ||
-              (pfk_builder_end(parser->builder) &&
-               pfk_builder_begin_plain(parser->builder, (uint32_t)order[i].key, 0))) &&
-             add_run(parser->builder, parser, order[i].value);
+    for (size_t first = 0, end = 0; ok && first < count; first = end) {
+        while (end < count && order[end].key == order[first].key)
+            end++;
+        ok = add_runs(parser, order + first, end - first);
+    }
     free(order);
     parser->tallies.count = parser->runs.count = 0;
-    return ok && pfk_builder_end(parser->builder);
+    return ok;
 }
 
 static bool parse_block(void *context, unsigned worker, pfk_text_block *block, pfk_error *err)
@@ -74,7 +79,7 @@ bool pfk_fdata_read(pfk_reader *reader, pfk_error *err)
         file.parsers[i] = (pfk_fdata_parser){.pool = reader->pool,
                                              .headers = &file.headers,
                                              .observer = reader->observer,
-                                             .builder = &reader->builders[i]};
+                                             .builder = &reader->bolt_builders[i]};
     /* What BOLT makes of a line depends on all those before it, so an observer gets one thread. */
     static const bool never = false;
     pfk_stream stream = {reader, pfk_last_line, parse_block, &file,

@@ -48,7 +48,7 @@ static int compare_lines(const void *a, const void *b, void *context)
 }
 
 /* Leave the tallies of one kind in `work->order`. */
-static bool order_lines(pfk_workspace *work, const pfk_flow_body *body, unsigned kind,
+static bool order_lines(pfk_bolt_scratch *work, const pfk_flow_body *body, unsigned kind,
                         size_t *count)
 {
     if (!pfk_vec_reserve(&work->order, body->tallies.count))
@@ -106,7 +106,7 @@ static char *encode_count(writing *job, char *at, uint64_t count, char after)
     return at + 1;
 }
 
-static void put_lines(writing *job, const pfk_workspace *work, const pfk_flow_body *body,
+static void put_lines(writing *job, const pfk_bolt_scratch *work, const pfk_flow_body *body,
                       size_t count, pfk_buffer *out)
 {
     const pfk_interned *source = pfk_name_entry(work->pool, body->name);
@@ -129,17 +129,23 @@ static void put_lines(writing *job, const pfk_workspace *work, const pfk_flow_bo
     }
 }
 
-static void put_function(void *context, pfk_workspace *work, const pfk_function *function,
-                         pfk_buffer *out)
+static void put_function(void *context, pfk_bolt_scratch *work, const pfk_flow_body *body, pfk_buffer *out)
 {
     writing *job = context;
-    pfk_flow_body body = {0};
     size_t count;
-    if (pfk_unpack_flow(work->pool, function, &body) && order_lines(work, &body, job->kind, &count))
-        put_lines(job, work, &body, count, out);
+    if (order_lines(work, body, job->kind, &count))
+        put_lines(job, work, body, count, out);
     else
         out->failed = true;
-    pfk_flow_body_free(&body);
+}
+
+/* Whether it has lines of other kinds than 1. */
+static bool is_unusual(const pfk_flow_body *body)
+{
+    for (size_t i = 0; i < body->tallies.count; i++)
+        if (kind_of(&body->tallies.items[i], body->tallies.items[i].from_foreign) != 1)
+            return true;
+    return false;
 }
 
 /* In the one order that BOLT reads. An event is one word. */
@@ -168,13 +174,12 @@ static bool write_headers(const pfk_writer *writer, pfk_error *err)
 
 bool pfk_fdata_write(const pfk_writer *writer, pfk_error *err)
 {
-    const pfk_functions *functions = &writer->profile->sample->functions;
-    pfk_listing listing;
+    const pfk_bolt_functions *functions = &writer->profile->bolt->functions;
+    uint32_t *by_name = pfk_functions_by_name(writer->profile);
     pfk_ids unusual = {0};
-    bool ok = pfk_listing_of(writer->profile, writer->usage, 0, &listing);
+    bool ok = by_name;
     for (size_t i = 0; ok && i < functions->count; i++)
-        ok = !pfk_has_unusual_tallies(&functions->items[listing.by_key[i]]) ||
-             pfk_vec_push(&unusual, listing.by_key[i]);
+        ok = !is_unusual(&functions->items[by_name[i]]) || pfk_vec_push(&unusual, by_name[i]);
     ok = (ok || pfk_fail_memory(err)) && write_headers(writer, err);
 
     static const unsigned kinds[] = {0, 1, PFK_FDATA_MEMORY_KIND, PFK_FDATA_MEMORY_KIND + 1};
@@ -182,14 +187,13 @@ bool pfk_fdata_write(const pfk_writer *writer, pfk_error *err)
     for (size_t i = 0; ok && i < PFK_COUNT_OF(kinds); i++) {
         job.kind = kinds[i];
         bool is_usual = job.kind == 1;
-        ok = pfk_write_functions(writer->profile, is_usual ? listing.by_key : unusual.items,
-                                 is_usual ? functions->count : unusual.count, writer->threads,
-                                 writer->output, put_function, &job, err);
+        ok = pfk_write_bolt_functions(writer, is_usual ? by_name : unusual.items,
+                                 is_usual ? functions->count : unusual.count, put_function, &job, err);
     }
     if (ok && job.saturated)
         pfk_warn(&writer->options->warnings, PFK_E_OVERFLOW, NULL, 0,
                  "counter overflow: counts stopped at 2^63-1, the most that BOLT reads in fdata");
     free(unusual.items);
-    pfk_listing_free(&listing);
+    free(by_name);
     return ok;
 }

@@ -2,8 +2,7 @@
 #ifndef PFK_FORMATS_BOLT_YAML_BOLT_YAML_H
 #define PFK_FORMATS_BOLT_YAML_BOLT_YAML_H
 
-#include "formats/format.h"
-#include "model/bolt/body.h"
+#include "formats/bolt/io.h"
 
 #define PFK_BOLT_UNKNOWN_BUILD "<unknown>"
 

@@ -10,10 +10,10 @@
 #include "formats/bolt/yaml/probe_table.h"
 
 /* The target of a call is still a fid, and the GUID of a node an index into the probe table. */
-typedef struct pfk_bolt_function {
+typedef struct pfk_drafted_function {
     pfk_flow_body body; /* its lists are in the draft's arena */
     uint64_t line;
-} pfk_bolt_function;
+} pfk_drafted_function;
 
 /* Zero it to start. */
 typedef struct pfk_bolt_draft {
@@ -24,7 +24,7 @@ typedef struct pfk_bolt_draft {
         pfk_label_kind kind;
         pfk_bytes text;
     }) labels;
-    PFK_VEC(pfk_bolt_function) functions;
+    PFK_VEC(pfk_drafted_function) functions;
     pfk_probe_table table;
     pfk_arena arena;
     bool ends_in_functions; /* in a list of them that is laid out as BOLT's */

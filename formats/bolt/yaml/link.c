@@ -28,7 +28,7 @@ typedef struct linking {
 static bool has_built_functions(const pfk_reader *reader)
 {
     for (unsigned i = 0; i < reader->threads; i++)
-        if (reader->builders[i].functions.count)
+        if (reader->bolt_builders[i].functions.count)
             return true;
     return false;
 }
@@ -70,11 +70,11 @@ static bool adopt_labels(linking *job)
 }
 
 /* Of functions that share a fid, aliases have one hash. Others make calls to it ambiguous. */
-static bool index_function(linking *job, const pfk_bolt_function *function)
+static bool index_function(linking *job, const pfk_drafted_function *function)
 {
     const pfk_flow_body *body = &function->body;
     uint64_t *callee = pfk_table_at(&job->callees, 1, body->id);
-    if (!callee)
+    if (!callee || !pfk_observe_function(job->reader->observer, job->reader->pool, body->name, function->line))
         return false;
     if (!*callee) {
         *callee = body->name;
@@ -91,7 +91,7 @@ static bool index_function(linking *job, const pfk_bolt_function *function)
     return true;
 }
 
-static bool link_call(linking *job, const pfk_bolt_function *caller, pfk_tally *call)
+static bool link_call(linking *job, const pfk_drafted_function *caller, pfk_tally *call)
 {
     uint32_t id = call->target;
     uint64_t *callee = id ? pfk_table_find(&job->callees, 1, id) : NULL;
@@ -110,7 +110,7 @@ static bool link_call(linking *job, const pfk_bolt_function *caller, pfk_tally *
     return call->target;
 }
 
-static bool link_tree(const linking *job, pfk_bolt_function *function, pfk_error *err)
+static bool link_tree(const linking *job, pfk_drafted_function *function, pfk_error *err)
 {
     const pfk_probe_table *table = job->table;
     for (size_t i = 0; i < function->body.tree.count; i++) {
@@ -132,7 +132,7 @@ static bool link_functions(linking *job, pfk_error *err)
     uint64_t first_lost_tree = 0;
     for (const pfk_bolt_draft *draft = job->drafts; draft < job->drafts + job->count; draft++) {
         for (size_t i = 0; i < draft->functions.count; i++) {
-            pfk_bolt_function *function = &draft->functions.items[i];
+            pfk_drafted_function *function = &draft->functions.items[i];
             pfk_flow_body *body = &function->body;
             for (size_t j = 0; j < body->tallies.count; j++)
                 if (body->tallies.items[j].kind == PFK_TALLY_CALL &&
@@ -153,21 +153,13 @@ static bool link_functions(linking *job, pfk_error *err)
     return true;
 }
 
-static bool pack_draft(void *context, unsigned worker, size_t index, pfk_error *err)
+static bool store_draft(void *context, unsigned worker, size_t index, pfk_error *err)
 {
     const linking *job = context;
     pfk_bolt_draft *draft = &job->drafts[index];
-    pfk_builder *builder = &job->reader->builders[worker];
-    pfk_buffer scratch = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < draft->functions.count; i++) {
-        pfk_bolt_function *function = &draft->functions.items[i];
-        function->body.scratch = scratch;
-        ok = pfk_pack_flow(builder, PFK_FLOW | PFK_BLOCKS, &function->body) &&
-             pfk_builder_locate(builder, builder->context, function->line);
-        scratch = function->body.scratch;
-    }
-    pfk_buffer_free(&scratch);
+    for (size_t i = 0; ok && i < draft->functions.count; i++)
+        ok = pfk_add_bolt_function(&job->reader->bolt_builders[worker], PFK_FLOW | PFK_BLOCKS, &draft->functions.items[i].body);
     pfk_arena_free(&draft->arena);
     return ok || pfk_fail_memory(err);
 }
@@ -196,7 +188,7 @@ bool pfk_bolt_link(pfk_reader *reader, pfk_bolt_draft *drafts, size_t count, pfk
             ok = index_function(&job, &draft->functions.items[i]);
     ok = (ok || pfk_fail_memory(err)) && adopt_kind(&job, job.callees.count, err) &&
          link_functions(&job, err) &&
-         pfk_parallel_for(count, reader->threads, pack_draft, &job, err);
+         pfk_parallel_for(count, reader->threads, store_draft, &job, err);
     free(job.callees.entries);
     return ok;
 }

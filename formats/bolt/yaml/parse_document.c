@@ -196,7 +196,7 @@ static bool keep_function(pfk_bolt_draft *draft, pfk_flow_body body, uint64_t li
     return move_to(arena, body.tallies) && move_to(arena, body.blocks) &&
            move_to(arena, body.successors) && move_to(arena, body.tree) &&
            move_to(arena, body.probes) &&
-           pfk_vec_push(&draft->functions, (pfk_bolt_function){body, line});
+           pfk_vec_push(&draft->functions, (pfk_drafted_function){body, line});
 }
 
 static void take_functions(pfk_yaml *in, pfk_pool *pool, pfk_bolt_draft *draft)

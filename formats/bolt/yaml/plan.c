@@ -8,7 +8,8 @@ enum holder {
 
 typedef struct planning {
     const pfk_profile *profile;
-    const pfk_usage *usage;
+    uint8_t *roles; /* by name id, below `name_end` */
+ uint32_t name_end;
     pfk_bolt_plan *plan;
     pfk_table holders; /* by fid */
     pfk_ids displaced; /* the names of functions that need a new fid, in order */
@@ -29,7 +30,7 @@ static bool keep_id(planning *job, uint32_t name, uint32_t id)
     uint64_t *holder = pfk_table_at(&job->holders, 1, id);
     if (!holder)
         return false;
-    if (*holder || (!id && job->usage->roles[name] & PFK_AS_TARGET))
+    if (*holder || (!id && job->roles[name] & PFK_AS_TARGET))
         return pfk_vec_push(&job->displaced, name);
     *holder = FUNCTION;
     job->plan->ids[name] = id;
@@ -40,16 +41,13 @@ static bool keep_id(planning *job, uint32_t name, uint32_t id)
 static bool survey_functions(planning *job, const uint32_t *by_name)
 {
     const pfk_profile *profile = job->profile;
-    pfk_flow_body body = {0};
     bool ok = pfk_add_kept_probe_tables(&job->plan->table, profile);
-    for (size_t i = 0; ok && i < profile->sample->functions.count; i++) {
-        ok = pfk_unpack_outline(profile->pool, &profile->sample->functions.items[by_name[i]],
-                                &body) &&
-             keep_id(job, body.name, body.id);
-        for (size_t j = 0; ok && j < body.tree.count; j++)
-            ok = pfk_add_probed_function(&job->plan->table, &body.tree.items[j]);
+    for (size_t i = 0; ok && i < profile->bolt->functions.count; i++) {
+        const pfk_flow_body *body = &profile->bolt->functions.items[by_name[i]];
+        ok = keep_id(job, body->name, body->id);
+        for (size_t j = 0; ok && j < body->tree.count; j++)
+            ok = pfk_add_probed_function(&job->plan->table, &body->tree.items[j]);
     }
-    pfk_flow_body_free(&body);
     return ok;
 }
 
@@ -58,8 +56,8 @@ static bool number_unlisted_callees(planning *job)
 {
     pfk_labels builds = {0};
     bool ok = pfk_labels_of(job->profile, PFK_LABEL_BUILD_ID, &builds);
-    for (uint32_t name = 1; ok && builds.count == 1 && name < job->usage->name_end; name++) {
-        uint32_t id = (job->usage->roles[name] & (PFK_AS_TARGET | PFK_AS_KEY)) == PFK_AS_TARGET
+    for (uint32_t name = 1; ok && builds.count == 1 && name < job->name_end; name++) {
+        uint32_t id = (job->roles[name] & (PFK_AS_TARGET | PFK_AS_KEY)) == PFK_AS_TARGET
                           ? pfk_unlisted_callee_id(job->profile->pool, name, builds.items[0])
                           : 0;
         if (!id)
@@ -91,10 +89,10 @@ static void number_displaced(const planning *job)
 
 static bool order_functions(const planning *job, const uint32_t *by_name)
 {
-    const pfk_functions *functions = &job->profile->sample->functions;
+    const pfk_bolt_functions *functions = &job->profile->bolt->functions;
     pfk_sort_item *items = pfk_allocate(functions->count, sizeof *items);
     for (size_t i = 0; items && i < functions->count; i++) {
-        uint32_t name = pfk_root(&functions->items[by_name[i]])->name;
+        uint32_t name = functions->items[by_name[i]].name;
         items[i] = (pfk_sort_item){job->plan->ids[name], by_name[i]};
     }
     bool ok = items && pfk_sort(items, functions->count);
@@ -104,22 +102,24 @@ static bool order_functions(const planning *job, const uint32_t *by_name)
     return ok;
 }
 
-bool pfk_bolt_plan_of(const pfk_profile *profile, const pfk_usage *usage, pfk_bolt_plan *plan)
+bool pfk_bolt_plan_of(const pfk_profile *profile, pfk_bolt_plan *plan)
 {
+planning job = {.profile = profile, .plan = plan};
+job.roles = pfk_bolt_name_roles(profile, &job.name_end);
     *plan = (pfk_bolt_plan){
-        .ids = pfk_allocate_zeroed(usage->name_end, sizeof *plan->ids),
-        .is_unsure = pfk_allocate_zeroed(usage->name_end, sizeof *plan->is_unsure),
-        .order = pfk_allocate(profile->sample->functions.count, sizeof *plan->order),
+        .ids = pfk_allocate_zeroed(job.name_end, sizeof *plan->ids),
+        .is_unsure = pfk_allocate_zeroed(job.name_end, sizeof *plan->is_unsure),
+        .order = pfk_allocate(profile->bolt->functions.count, sizeof *plan->order),
     };
-    planning job = {profile, usage, plan};
-    pfk_listing listing;
-    bool ok = pfk_listing_of(profile, usage, 0, &listing) && plan->ids && plan->is_unsure &&
-              plan->order && survey_functions(&job, listing.by_key) &&
+    uint32_t *by_name = pfk_functions_by_name(profile);
+bool ok = by_name && job.roles && plan->ids && plan->is_unsure &&
+              plan->order && survey_functions(&job, by_name) &&
               number_unlisted_callees(&job);
     if (ok)
         number_displaced(&job);
-    ok = ok && order_functions(&job, listing.by_key);
-    pfk_listing_free(&listing);
+    ok = ok && order_functions(&job, by_name);
+    free(by_name);
+free(job.roles);
     free(job.holders.entries);
     free(job.displaced.items);
     return ok;

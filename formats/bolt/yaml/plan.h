@@ -13,7 +13,7 @@ typedef struct pfk_bolt_plan {
 } pfk_bolt_plan;
 
 /* False for lack of memory. Free the plan either way. */
-PFK_NODISCARD bool pfk_bolt_plan_of(const pfk_profile *profile, const pfk_usage *usage,
+PFK_NODISCARD bool pfk_bolt_plan_of(const pfk_profile *profile, 
                                     pfk_bolt_plan *plan);
 void pfk_bolt_plan_free(pfk_bolt_plan *plan);
 

@@ -2,8 +2,7 @@
 #ifndef PFK_FORMATS_BOLT_YAML_PROBE_TABLE_H
 #define PFK_FORMATS_BOLT_YAML_PROBE_TABLE_H
 
-#include "base/memory/table.h"
-#include "model/bolt/body.h"
+#include "model/bolt/profile.h"
 
 typedef PFK_VEC(uint64_t) pfk_numbers;
 

@@ -118,12 +118,8 @@ static void put_function(pfk_json *json, const pfk_profile *profile, size_t inde
     pfk_json_open_object(json, NULL, PFK_JSON_LINES);
     pfk_json_name(json, "name", profile->pool, header.name);
     pfk_json_integer(json, "total", header.total);
-    pfk_flow_body scratch = {0};
-    const pfk_flow_body *body = pfk_bolt_body_at(profile, index, &scratch);
-    json->out->failed |= !body;
-    if (body)
+    const pfk_flow_body *body = &profile->bolt->functions.items[index];
         put_body(json, profile, body);
-    pfk_flow_body_free(&scratch);
     pfk_json_close_object(json);
 }
 

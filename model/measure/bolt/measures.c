@@ -47,16 +47,14 @@ static void add_tagged(const pfk_flow_body *body, unsigned tag, pfk_located_coun
 
 static bool list_counts(const pfk_profile *profile, size_t index, pfk_located_counts *counts)
 {
-    pfk_flow_body scratch = {0};
-    const pfk_flow_body *body = pfk_bolt_body_at(profile, index, &scratch);
-    bool ok = body && pfk_vec_reserve(counts, 2 * body->tallies.count);
+    const pfk_flow_body *body = &profile->bolt->functions.items[index];
+    bool ok = pfk_vec_reserve(counts, 2 * body->tallies.count);
     unsigned tags = 0;
     for (size_t i = 0; ok && i < body->tallies.count; i++)
         tags |= 1U << tag_of(&body->tallies.items[i]);
     for (unsigned tag = 0; tag < TAGS; tag++)
         if (tags >> tag & 1)
             add_tagged(body, tag, counts);
-    pfk_flow_body_free(&scratch);
     return ok;
 }
 

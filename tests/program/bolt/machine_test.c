@@ -1,5 +1,5 @@
 /* The machine code of a binary is what llvm-bolt makes of it. */
-#include "model/bolt/body.h"
+#include "model/bolt/profile.h"
 #include "model/bolt/machine.h"
 #include "program/code/instructions.h"
 #include "tests/program/builds.h"
@@ -84,11 +84,11 @@ TEST_LOOP(functions_and_blocks_are_those_of_bolt, PFK_COUNT_OF(builds))
     pfk_profile *profile;
     pfk_error err;
     assert_ok(pfk_read_file("all.yaml", NULL, &profile, &err), &err);
-    ck_assert_uint_ge(profile->sample->functions.count, 4);
+    ck_assert_uint_ge(profile->bolt->functions.count, 4);
     pfk_flow_body body = {0};
     size_t simple = 0;
-    for (size_t i = 0; i < profile->sample->functions.count; i++) {
-        ck_assert(pfk_unpack_flow(profile->pool, &profile->sample->functions.items[i], &body));
+    for (size_t i = 0; i < profile->bolt->functions.count; i++) {
+        ck_assert(pfk_flow_body_copy(&body, &profile->bolt->functions.items[i]));
         const char *name = pfk_name_entry(profile->pool, body.name)->bytes;
         const pfk_machine_function *function =
             pfk_machine_function_named(program, profile->pool, body.name);

@@ -9,7 +9,7 @@ typedef struct side {
     const pfk_profile *profile;
     pfk_flow_totals totals;
     pfk_variant_lists variants;
-    pfk_flow_body body, scratch; /* the first has the tallies of all variants of one function */
+    pfk_flow_body body; /* has the tallies of all variants of one function */
 } side;
 
 typedef struct comparison {
@@ -65,8 +65,8 @@ static bool gather(side *one, uint32_t name)
     bool needs_sorting = one->variants.next[first - 1];
     pfk_flow_body_clear(&one->body);
     for (uint32_t each = first; each; each = one->variants.next[each - 1]) {
-        const pfk_flow_body *body = pfk_bolt_body_at(one->profile, each - 1, &one->scratch);
-        if (!body || !pfk_vec_reserve(&one->body.tallies, body->tallies.count))
+        const pfk_flow_body *body = &one->profile->bolt->functions.items[each - 1];
+        if (!pfk_vec_reserve(&one->body.tallies, body->tallies.count))
             return false;
         one->body.hash += body->hash;
         one->body.block_count += body->block_count;
@@ -79,7 +79,7 @@ static bool gather(side *one, uint32_t name)
         }
     }
     if (needs_sorting)
-        pfk_sort_tallies(one->profile->pool, &one->body);
+        return pfk_sort_tallies(one->profile->pool, &one->body, NULL);
     return true;
 }
 
@@ -127,7 +127,6 @@ bool pfk_add_edge_overlap(const pfk_profile *base, const pfk_profile *test, unsi
     for (int i = 0; i < PFK_SIDES; i++) {
         pfk_variant_lists_free(&job.sides[i].variants);
         pfk_flow_body_free(&job.sides[i].body);
-        pfk_flow_body_free(&job.sides[i].scratch);
     }
     return ok;
 }

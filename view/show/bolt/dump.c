@@ -60,14 +60,10 @@ static void put_function(const void *context, size_t position, pfk_buffer *out)
 {
     const pfk_showing *show = context;
     size_t index = show->by_total[position];
-    pfk_flow_body scratch = {0};
-    const pfk_flow_body *body = pfk_bolt_body_at(show->profile, index, &scratch);
-    out->failed |= !body;
-    if (body)
+    const pfk_flow_body *body = &show->profile->bolt->functions.items[index];
         put_heading(out, show, pfk_function_header_at(show->profile, index), body);
     for (size_t i = 0; body && i < body->tallies.count; i++)
         put_tally(out, show, &body->tallies.items[i]);
-    pfk_flow_body_free(&scratch);
 }
 
 bool pfk_show_bolt_functions(const pfk_showing *show, pfk_error *err)

@@ -1,10 +1,14 @@
-#include "convert/sample/pattern.h"
+#include "convert/pattern.h"
 
 #include "model/sample/rewrite.h"
 
 #include <errno.h>
 #include <regex.h>
 #include <stdio.h>
+
+enum {
+FUNCTIONS_PER_PIECE = 256
+};
 
 #define REGEX_FLAGS (REG_EXTENDED | REG_NOSUB)
 
@@ -73,7 +77,7 @@ typedef struct search {
     uint32_t *twins;
     uint32_t exact; /* the GUID of the pattern's whole text, if the pool has it */
     matcher *matchers;
-    pfk_ids starts;
+    size_t count; /* of functions */
     bool *matches;
 } search;
 
@@ -175,27 +179,30 @@ static bool try_context(const search *job, matcher *own, uint32_t context, bool 
 static bool search_piece(void *context, unsigned worker, size_t piece, pfk_error *err)
 {
     const search *job = context;
-    for (size_t i = job->starts.items[piece]; i < job->starts.items[piece + 1]; i++)
-        if (!try_context(job, &job->matchers[worker],
-                         job->profile->sample->functions.items[i].context, &job->matches[i]))
+    size_t end = PFK_MIN(job->count, (piece + 1) * FUNCTIONS_PER_PIECE);
+    for (size_t i = piece * FUNCTIONS_PER_PIECE; i < end; i++) {
+        pfk_function_header function = pfk_function_header_at(job->profile, i);
+        uint32_t key = function.context ? function.context : pfk_plain_context(job->profile->pool, function.name);
+        if (!key || !try_context(job, &job->matchers[worker], key, &job->matches[i]))
             return pfk_fail_memory(err);
+    }
     return true;
 }
 
 bool *pfk_match_keys(const pfk_profile *profile, const char *pattern, unsigned threads)
 {
-    const pfk_functions *functions = &profile->sample->functions;
+    size_t count = pfk_profile_function_count(profile);
     threads = pfk_thread_count(threads);
     search job = {.profile = profile,
                   .pattern = pattern,
                   .quicker = in_one_pass(pattern),
                   .is_literal = !strpbrk(pattern, "\\^$.[]|()*+?{}"),
                   .matchers = pfk_allocate_per_thread(threads, sizeof(matcher)),
-                  .matches = pfk_allocate(functions->count, sizeof(bool))};
+                  .count = count,
+.matches = pfk_allocate(count, sizeof(bool))};
     pfk_error err;
     bool ok = job.matchers && job.matches && find_twins(&job) &&
-              pfk_cut_into_pieces(functions->items, NULL, functions->count, &job.starts) &&
-              pfk_parallel_for(job.starts.count - 1, threads, search_piece, &job, &err);
+              pfk_parallel_for((count + FUNCTIONS_PER_PIECE - 1) / FUNCTIONS_PER_PIECE, threads, search_piece, &job, &err);
     for (unsigned i = 0; job.matchers && i < threads; i++) {
         if (job.matchers[i].compiled)
             regfree(&job.matchers[i].regex);
@@ -204,7 +211,7 @@ bool *pfk_match_keys(const pfk_profile *profile, const char *pattern, unsigned t
     free(job.matchers);
     free(job.quicker);
     free(job.twins);
-    free(job.starts.items);
+    
     if (ok)
         return job.matches;
     free(job.matches);

@@ -1,7 +1,5 @@
 #include "base/files/lines.h"
 #include "convert/transform.h"
-#include "model/bolt/body.h"
-#include "model/sample/rewrite.h"
 
 #define BLANKS " \t"
 
@@ -128,39 +126,25 @@ static uint32_t import_new_name(const pfk_renames *renames, pfk_pool *pool, uint
     return pfk_import_name(pool, renames->pool, new_name);
 }
 
-typedef struct renaming {
-    const pfk_renames *renames;
-    pfk_pool *pool;
-    guid_rules by_guid;
-    bool any;
-} renaming;
-
-static bool rename_one(void *context, uint32_t name, uint32_t *new_name)
-{
-    renaming *job = context;
-    uint32_t rule = name ? find_rule(job->renames, &job->by_guid, job->pool, name) : 0;
-    *new_name = rule ? import_new_name(job->renames, job->pool, rule) : 0;
-    job->any |= rule;
-    return !rule || *new_name;
-}
-
 static bool rename_all(pfk_profile *profile, const pfk_renames *renames, unsigned threads)
 {
     pfk_pool *pool = profile->pool;
     uint32_t name_end = pfk_interner_end(&pool->names);
     uint32_t *renamed = pfk_allocate_zeroed(name_end, sizeof *renamed);
-    renaming job = {renames, pool};
-    pfk_interner_init(&job.by_guid.guids);
-    bool ok = renamed &&
-              (!(pool->has_guids || renames->has_guids) || index_by_guid(renames, &job.by_guid));
-    for (uint32_t name = 1; ok && name < name_end; name++)
-        ok = rename_one(&job, name, &renamed[name]);
-    ok = ok &&
-         (!(profile->flags & PFK_FLOW) ||
-          pfk_rename_packed_targets(profile, rename_one, &job, renamed)) &&
-         (!job.any || (pfk_rename(profile, renamed, threads) && pfk_unify_names(profile, threads)));
-    pfk_interner_free(&job.by_guid.guids);
-    free(job.by_guid.new_names.items);
+    guid_rules by_guid = {0};
+    pfk_interner_init(&by_guid.guids);
+    bool ok = renamed && (!(pool->has_guids || renames->has_guids) || index_by_guid(renames, &by_guid));
+    bool any = false;
+    for (uint32_t name = 1; ok && name < name_end; name++) {
+        uint32_t rule = find_rule(renames, &by_guid, pool, name);
+        ok = !rule || (renamed[name] = import_new_name(renames, pool, rule));
+        any |= rule;
+    }
+    const pfk_family *family = profile->family;
+    ok = ok && (!any || (family->rename(profile, renamed, threads) &&
+                         (!family->unify_names || family->unify_names(profile, threads))));
+    pfk_interner_free(&by_guid.guids);
+    free(by_guid.new_names.items);
     free(renamed);
     return ok;
 }

@@ -1,4 +1,4 @@
-#include "convert/sample/pattern.h"
+#include "convert/pattern.h"
 #include "convert/transform.h"
 
 struct pfk_filter {
@@ -42,7 +42,7 @@ static bool mark(const pfk_profile *profile, const char *pattern, bool unwanted,
     if (!matches)
         return false;
     bool any = false;
-    for (size_t i = 0; i < profile->sample->functions.count; i++) {
+    for (size_t i = 0; i < pfk_profile_function_count(profile); i++) {
         any |= matches[i];
         dropped[i] |= matches[i] == unwanted;
     }
@@ -62,7 +62,7 @@ bool pfk_apply_filter(pfk_profile *profile, const pfk_filter *filter,
         return true;
     if (!pfk_begin_transform(profile, &options, err))
         return false;
-    bool *dropped = pfk_allocate_zeroed(profile->sample->functions.count, sizeof *dropped);
+    bool *dropped = pfk_allocate_zeroed(pfk_profile_function_count(profile), sizeof *dropped);
     bool ok = dropped && mark(profile, filter->keep, false, dropped, options) &&
               mark(profile, filter->drop, true, dropped, options);
     if (ok)

@@ -1,6 +1,6 @@
 /* A filter's regular expression, tried on the keys of a profile. */
-#ifndef PFK_CONVERT_SAMPLE_PATTERN_H
-#define PFK_CONVERT_SAMPLE_PATTERN_H
+#ifndef PFK_CONVERT_PATTERN_H
+#define PFK_CONVERT_PATTERN_H
 
 #include "model/sample/profile.h"
 

@@ -1,0 +1,60 @@
+#include "convert/carry.h"
+
+#include "remap/sample/onto.h"
+
+#include <inttypes.h>
+
+void pfk_add_carried(pfk_carried *sum, const pfk_carried *more)
+{
+    pfk_add_to(&sum->functions, more->functions);
+    pfk_add_to(&sum->moved, more->moved);
+    pfk_add_to(&sum->renamed, more->renamed);
+    pfk_add_to(&sum->dropped, more->dropped);
+}
+
+void pfk_add_remap_report(pfk_carried *carried, uint64_t functions, const pfk_remap_report *report)
+{
+    const pfk_sample_account *samples = &report->samples;
+    pfk_add_carried(carried,
+                    &(pfk_carried){functions, samples->moved, samples->renamed,
+                                   pfk_saturating_add(samples->dropped, report->dropped_accesses)});
+}
+
+void pfk_report_carried(const pfk_carried *carried, const pfk_warnings *warnings)
+{
+    if (carried->functions || carried->moved || carried->renamed || carried->dropped)
+        pfk_warn(warnings, PFK_E_VERSIONS, NULL, 0,
+                 "carried over %" PRIu64 " function%s from other versions of the code: %" PRIu64
+                 " sample%s moved, %" PRIu64 " renamed, %" PRIu64
+                 " dropped for lack of a place, and the rest added where they were",
+                 carried->functions, pfk_plural(carried->functions), carried->moved,
+                 pfk_plural(carried->moved), carried->renamed, carried->dropped);
+}
+
+bool pfk_carry_input(pfk_profile *profile, pfk_version *new, bool allow_loss, unsigned threads,
+                     pfk_carried *carried, pfk_error *err)
+{
+    pfk_remap_options options = {threads, .keep_missing = !allow_loss, .allow_loss = allow_loss};
+    pfk_remap_report report;
+    if (!pfk_remap_onto(profile, new, &options, &report, err))
+        return false;
+    pfk_add_remap_report(carried, report.functions.stale + report.functions.renamed, &report);
+    return true;
+}
+
+bool pfk_carry_onto(pfk_profile *profile, const pfk_version_policy *policy, unsigned threads,
+                    pfk_carried *carried, pfk_error *err)
+{
+    pfk_version new = {policy->program};
+    bool ok = pfk_carry_input(profile, &new, policy->allow_loss, threads, carried, err);
+    pfk_version_free(&new);
+    return ok;
+}
+
+bool pfk_check_policy(const pfk_profile *profile, const pfk_version_policy *policy, bool *conflicts, pfk_error *err)
+{
+    *conflicts = !pfk_check_one_version(profile,
+                              "only you know which is current: name it with --program (the newest "
+                              "input will do), or pass --heaviest", err);
+    return !*conflicts || (err->code == PFK_E_VERSIONS && (policy->program || policy->heaviest));
+}
