@@ -149,7 +149,7 @@ int write_options_from(const output_settings *output, const input_settings *inpu
 
 void choose_format(const output_settings *output, uint32_t flags, pfk_write_options *options)
 {
-    if (!(flags & PFK_FLOW) || output->format || options->format == pfk_format_named("partial"))
+    if (!(flags & PFK_BOLT) || output->format || options->format == pfk_format_named("partial"))
         return;
     options->format = NULL;
     options->format = pfk_write_format(flags, output->path, options);
@@ -161,7 +161,7 @@ bool apply_output_flags(const output_settings *output, pfk_write_options *option
     choose_format(output, pfk_profile_flags(profile), options);
     const char *format = pfk_format_name(options->format);
     bool is_text = !strcmp(format, "text");
-    bool has_all = !(pfk_profile_flags(profile) & PFK_FLOW) &&
+    bool has_all = !(pfk_profile_flags(profile) & PFK_BOLT) &&
                    (!strcmp(format, "extbinary") || !strcmp(format, "yaml") ||
                     !strcmp(format, "json") || !strcmp(format, "partial"));
     bool has_directives = is_text && !options->llvm_conventions;

@@ -37,9 +37,11 @@ static bool count_function(void *user, const pfk_bolt_function *function)
     listing *list = user;
     uint64_t sum = 0;
     for (size_t i = 0; i < function->count_count; i++)
-        if (function->counts[i].kind == PFK_TALLY_EDGE && __builtin_add_overflow(sum, function->counts[i].count, &sum))
+        if (function->counts[i].kind == PFK_BOLT_EDGE &&
+            __builtin_add_overflow(sum, function->counts[i].count, &sum))
             sum = UINT64_MAX;
-    list->functions[list->count++] = (counted_function){function->name, list->by_edges ? sum : function->head};
+    list->functions[list->count++] =
+        (counted_function){function->name, list->by_edges ? sum : function->head};
     return true;
 }
 

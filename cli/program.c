@@ -23,7 +23,7 @@ bool convert_bolt_profile(const output_settings *output, const given_program *pr
 {
     uint32_t flags = pfk_profile_flags(*profile);
     choose_format(output, flags, writing);
-    if (!(flags & PFK_FLOW) || pfk_format_takes(writing->format, flags))
+    if (!(flags & PFK_BOLT) || pfk_format_takes(writing->format, flags))
         return true;
     bool to_samples = pfk_format_takes(writing->format, 0);
     if (!to_samples && !(flags & PFK_BLOCKS && program->path))

@@ -51,10 +51,13 @@ bool pfk_carry_onto(pfk_profile *profile, const pfk_version_policy *policy, unsi
     return ok;
 }
 
-bool pfk_check_policy(const pfk_profile *profile, const pfk_version_policy *policy, bool *conflicts, pfk_error *err)
+bool pfk_check_policy(const pfk_profile *profile, const pfk_version_policy *policy, bool *conflicts,
+                      pfk_error *err)
 {
-    *conflicts = !pfk_check_one_version(profile,
-                              "only you know which is current: name it with --program (the newest "
-                              "input will do), or pass --heaviest", err);
+    *conflicts =
+        !pfk_check_one_version(profile,
+                               "only you know which is current: name it with --program (the newest "
+                               "input will do), or pass --heaviest",
+                               err);
     return !*conflicts || (err->code == PFK_E_VERSIONS && (policy->program || policy->heaviest));
 }

@@ -20,7 +20,8 @@ PFK_NODISCARD bool pfk_carry_onto(pfk_profile *profile, const pfk_version_policy
  * Set `*conflicts` if variants of a function are of different versions of the code. That fails with
  * PFK_E_VERSIONS unless `policy` says which to keep.
  */
-PFK_NODISCARD bool pfk_check_policy(const pfk_profile *profile, const pfk_version_policy *policy, bool *conflicts, pfk_error *err);
+PFK_NODISCARD bool pfk_check_policy(const pfk_profile *profile, const pfk_version_policy *policy,
+                                    bool *conflicts, pfk_error *err);
 
 void pfk_add_remap_report(pfk_carried *carried, uint64_t functions, const pfk_remap_report *report);
 

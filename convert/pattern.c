@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 enum {
-FUNCTIONS_PER_PIECE = 256
+    FUNCTIONS_PER_PIECE = 256
 };
 
 #define REGEX_FLAGS (REG_EXTENDED | REG_NOSUB)
@@ -182,7 +182,8 @@ static bool search_piece(void *context, unsigned worker, size_t piece, pfk_error
     size_t end = PFK_MIN(job->count, (piece + 1) * FUNCTIONS_PER_PIECE);
     for (size_t i = piece * FUNCTIONS_PER_PIECE; i < end; i++) {
         pfk_function_header function = pfk_function_header_at(job->profile, i);
-        uint32_t key = function.context ? function.context : pfk_plain_context(job->profile->pool, function.name);
+        uint32_t key = function.context ? function.context
+                                        : pfk_plain_context(job->profile->pool, function.name);
         if (!key || !try_context(job, &job->matchers[worker], key, &job->matches[i]))
             return pfk_fail_memory(err);
     }
@@ -199,10 +200,11 @@ bool *pfk_match_keys(const pfk_profile *profile, const char *pattern, unsigned t
                   .is_literal = !strpbrk(pattern, "\\^$.[]|()*+?{}"),
                   .matchers = pfk_allocate_per_thread(threads, sizeof(matcher)),
                   .count = count,
-.matches = pfk_allocate(count, sizeof(bool))};
+                  .matches = pfk_allocate(count, sizeof(bool))};
     pfk_error err;
     bool ok = job.matchers && job.matches && find_twins(&job) &&
-              pfk_parallel_for((count + FUNCTIONS_PER_PIECE - 1) / FUNCTIONS_PER_PIECE, threads, search_piece, &job, &err);
+              pfk_parallel_for((count + FUNCTIONS_PER_PIECE - 1) / FUNCTIONS_PER_PIECE, threads,
+                               search_piece, &job, &err);
     for (unsigned i = 0; job.matchers && i < threads; i++) {
         if (job.matchers[i].compiled)
             regfree(&job.matchers[i].regex);
@@ -211,7 +213,7 @@ bool *pfk_match_keys(const pfk_profile *profile, const char *pattern, unsigned t
     free(job.matchers);
     free(job.quicker);
     free(job.twins);
-    
+
     if (ok)
         return job.matches;
     free(job.matches);

@@ -133,7 +133,8 @@ static bool rename_all(pfk_profile *profile, const pfk_renames *renames, unsigne
     uint32_t *renamed = pfk_allocate_zeroed(name_end, sizeof *renamed);
     guid_rules by_guid = {0};
     pfk_interner_init(&by_guid.guids);
-    bool ok = renamed && (!(pool->has_guids || renames->has_guids) || index_by_guid(renames, &by_guid));
+    bool ok =
+        renamed && (!(pool->has_guids || renames->has_guids) || index_by_guid(renames, &by_guid));
     bool any = false;
     for (uint32_t name = 1; ok && name < name_end; name++) {
         uint32_t rule = find_rule(renames, &by_guid, pool, name);

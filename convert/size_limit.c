@@ -6,7 +6,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-static bool measure(const pfk_profile *profile, const pfk_write_options *write, uint64_t *size, pfk_error *err)
+static bool measure(const pfk_profile *profile, const pfk_write_options *write, uint64_t *size,
+                    pfk_error *err)
 {
     *size = 0;
     pfk_output output = pfk_output_counting(size);
@@ -25,8 +26,8 @@ static void shrink(pfk_profile *part, size_t count, const bool *dropped, bool *g
 }
 
 /* LLVM's steps, so that the same functions are left. They may leave fewer than would fit. */
-static bool choose(const pfk_profile *profile, uint64_t size, uint64_t limit, const pfk_write_options *write,
-                   bool *dropped, pfk_error *err)
+static bool choose(const pfk_profile *profile, uint64_t size, uint64_t limit,
+                   const pfk_write_options *write, bool *dropped, pfk_error *err)
 {
     size_t all = pfk_profile_function_count(profile);
     pfk_profile *part = pfk_profile_clone(profile);
@@ -65,7 +66,8 @@ bool pfk_limit_size(pfk_profile *profile, uint64_t limit, const pfk_write_option
     quietly.warnings = (pfk_warnings){0};
     bool *dropped = pfk_allocate_zeroed(pfk_profile_function_count(profile), sizeof *dropped);
     uint64_t size;
-bool ok = (dropped || pfk_fail_memory(err)) && measure(profile, &quietly, &size, err) && (size <= limit || choose(profile, size, limit, &quietly, dropped, err));
+    bool ok = (dropped || pfk_fail_memory(err)) && measure(profile, &quietly, &size, err) &&
+              (size <= limit || choose(profile, size, limit, &quietly, dropped, err));
     if (ok)
         pfk_drop_functions(profile, dropped, "the size limit", options);
     free(dropped);

@@ -19,7 +19,8 @@ static bool check_finished(const pfk_profile *profile, const pfk_transform_optio
 static bool spread_attributes(pfk_profile *profile, unsigned threads, pfk_error *err)
 {
     const pfk_family_transforms *own = pfk_transforms_of(profile);
-    return !own->spread_attributes || own->spread_attributes(profile, threads) || pfk_fail_memory(err);
+    return !own->spread_attributes || own->spread_attributes(profile, threads) ||
+           pfk_fail_memory(err);
 }
 
 bool pfk_begin_transform(pfk_profile *profile, const pfk_transform_options **options,
@@ -33,7 +34,8 @@ bool pfk_settle_profile(pfk_profile *profile, const pfk_transform_options *optio
 {
     pfk_carried carried = {0};
     if (!check_finished(profile, &options, err) ||
-        !pfk_transforms_of(profile)->join_variants(profile, &options->versions, options->threads, &carried, err))
+        !pfk_transforms_of(profile)->join_variants(profile, &options->versions, options->threads,
+                                                   &carried, err))
         return false;
     pfk_report_carried(&carried, &options->warnings);
     pfk_report_saturation(profile, NULL, &options->warnings);
@@ -55,9 +57,8 @@ void pfk_drop_functions(pfk_profile *profile, const bool *dropped, const char *w
     size_t kept = pfk_profile_function_count(profile);
     if (kept < count)
         pfk_warn(&options->warnings, PFK_E_LOSS, NULL, 0,
-                 "%s dropped %zu of %zu %s%s, with %.3g%% of the samples", what,
-                 count - kept, count,
-                 profile->flags & PFK_CONTEXTS ? "context" : "function", pfk_plural(count),
+                 "%s dropped %zu of %zu %s%s, with %.3g%% of the samples", what, count - kept,
+                 count, profile->flags & PFK_CONTEXTS ? "context" : "function", pfk_plural(count),
                  all ? 100 * (double)lost / (double)all : 0);
 }
 

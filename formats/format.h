@@ -17,11 +17,11 @@ typedef struct pfk_reader {
     const char *path; /* for warnings; may be NULL */
     const pfk_read_options *options;
     pfk_profile *profile;
-    pfk_pool *pool;        /* the profile's; other readers may be using it too */
-    union { /* one for each thread, as the family of the format has them */
-pfk_builder *builders;
-struct pfk_bolt_builder *bolt_builders;
-};
+    pfk_pool *pool; /* the profile's; other readers may be using it too */
+    union {         /* one for each thread, as the family of the format has them */
+        pfk_builder *builders;
+        struct pfk_bolt_builder *bolt_builders;
+    };
 
     unsigned threads;
     pfk_observer *observer; /* usually NULL */

@@ -2,7 +2,8 @@
 
 #include <stdio.h>
 
-bool pfk_announce_loss(const pfk_write_options *options, bool allowed, const char *what, pfk_error *err)
+bool pfk_announce_loss(const pfk_write_options *options, bool allowed, const char *what,
+                       pfk_error *err)
 {
     if (!allowed)
         return pfk_fail(
@@ -20,16 +21,17 @@ const char *pfk_unspellable_with_nul(const pfk_interned *name, uint32_t role, ui
     return strlen(name->bytes) < name->size ? "has a NUL byte" : NULL;
 }
 
-static const char *why_unspellable(const pfk_profile *profile, const pfk_format *format, uint32_t name, uint32_t role)
+static const char *why_unspellable(const pfk_profile *profile, const pfk_format *format,
+                                   uint32_t name, uint32_t role)
 {
     const pfk_interned *entry = pfk_name_entry(profile->pool, name);
     if (entry->kind == PFK_NAME_GUID)
         return format->keeps & PFK_KEEPS_GUIDS ? NULL : "is known only as an MD5 hash";
-    return format->unspellable ? format->unspellable(entry, role, profile->flags)
-                                    : NULL;
+    return format->unspellable ? format->unspellable(entry, role, profile->flags) : NULL;
 }
 
-bool pfk_find_unspellable(const pfk_profile *profile, pfk_name_roles roles, const pfk_write_options *options, uint8_t **bad_roles, pfk_error *err)
+bool pfk_find_unspellable(const pfk_profile *profile, pfk_name_roles roles,
+                          const pfk_write_options *options, uint8_t **bad_roles, pfk_error *err)
 {
     const pfk_pool *pool = profile->pool;
     size_t count = 0;

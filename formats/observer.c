@@ -21,7 +21,8 @@ void pfk_count_unshown(pfk_observer *observer, const pfk_flaw_counts *counts)
 
 bool pfk_observe_position(pfk_observer *observer, uint32_t context, uint64_t position)
 {
-    return !observer || (context && pfk_vec_push(&observer->positions, (pfk_sort_item){position, context}));
+    return !observer ||
+           (context && pfk_vec_push(&observer->positions, (pfk_sort_item){position, context}));
 }
 
 bool pfk_observe_function(pfk_observer *observer, pfk_pool *pool, uint32_t name, uint64_t position)

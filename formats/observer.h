@@ -19,25 +19,25 @@ typedef enum pfk_flaw {
     PFK_FLAWS
 } pfk_flaw;
 
-typedef struct pfk_observed_tally {
-    pfk_tally tally;
+typedef struct pfk_observed_record {
+    pfk_bolt_record record;
     uint64_t line;
     uint32_t source;
-} pfk_observed_tally;
+} pfk_observed_record;
 
 typedef struct pfk_observer {
     /* Called on any thread, in any order. `name` is the function's, or 0. */
     void (*see)(void *user, pfk_flaw flaw, const pfk_error *what, pfk_pool *pool, uint32_t name);
     void *user;
     uint64_t most; /* once a thread has shown this many of a flaw, it may only count later ones */
-    bool wants_tallies;
+    bool wants_records;
     /* The reader sets the rest. */
     uint64_t unshown[PFK_FLAWS];
     pfk_flaw failure;       /* what it means if the reader fails */
     bool is_newest_version; /* of LLVM's binary formats */
     bool is_for_bolt, positions_are_lines;
     pfk_positions positions; /* of the functions, ascending within a section; to free() */
-    PFK_VEC(pfk_observed_tally) tallies; /* if wanted, the lines of fdata in order; to free() */
+    PFK_VEC(pfk_observed_record) records; /* if wanted, the lines of fdata in order; to free() */
 } pfk_observer;
 
 /* Show a flaw of the whole file, at a line. `observer` may be NULL. */
@@ -61,10 +61,12 @@ static inline bool pfk_count_flaw(const pfk_observer *observer, pfk_flaw_counts 
 void pfk_count_unshown(pfk_observer *observer, const pfk_flaw_counts *counts);
 
 /* Note, on one thread and in the file's order, where a function is. False for lack of memory. */
-PFK_NODISCARD bool pfk_observe_position(pfk_observer *observer, uint32_t context, uint64_t position);
+PFK_NODISCARD bool pfk_observe_position(pfk_observer *observer, uint32_t context,
+                                        uint64_t position);
 
 /* The same for a function that is keyed by its name. */
-PFK_NODISCARD bool pfk_observe_function(pfk_observer *observer, pfk_pool *pool, uint32_t name, uint64_t position);
+PFK_NODISCARD bool pfk_observe_function(pfk_observer *observer, pfk_pool *pool, uint32_t name,
+                                        uint64_t position);
 
 /* Move the builders' positions, sorted, to the end of the observer's. False for lack of memory. */
 PFK_NODISCARD bool pfk_gather_positions(pfk_observer *observer, pfk_builder *builders,

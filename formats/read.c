@@ -35,8 +35,7 @@ static bool run_reader(pfk_reader *reader, const pfk_format *format, pfk_error *
         reader->observer->positions_are_lines = !format->is_binary;
         reader->observer->is_for_bolt = family == &pfk_bolt_family;
     }
-    bool ok = (family ? pfk_io_of(family)->read(reader, format, err)
-                      : format->read(reader, err)) &&
+    bool ok = (family ? pfk_io_of(family)->read(reader, format, err) : format->read(reader, err)) &&
               (keep_source(reader, format) || pfk_fail_memory(err));
     free(reader->sections.items);
     return ok;

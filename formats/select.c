@@ -55,10 +55,12 @@ bool pfk_is_wanted_name(const pfk_wanted_frame *wanted, pfk_name name)
            (wanted->is_number && pfk_guid_of(name.string, name.size) == wanted->number);
 }
 
-static bool is_selected(const pfk_selection *selection, const pfk_pool *pool, pfk_function_header function)
+static bool is_selected(const pfk_selection *selection, const pfk_pool *pool,
+                        pfk_function_header function)
 {
     pfk_frame own = {function.name};
-    pfk_frames frames = function.context ? pfk_context_frames(pool, function.context) : (pfk_frames){&own, 1};
+    pfk_frames frames =
+        function.context ? pfk_context_frames(pool, function.context) : (pfk_frames){&own, 1};
     size_t count = selection->frames.count;
     if (selection->whole_context && frames.count != count)
         return false;

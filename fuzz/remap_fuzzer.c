@@ -26,7 +26,9 @@ static bool has_mark_without_base(const pfk_profile *profile)
 static void require_fit(const pfk_profile *profile, const pfk_program *program)
 {
     pfk_misfits misfits;
-    fuzz_require(program->flow_flags || (pfk_count_misfits(profile, program, &misfits) && !misfits.stale), "no remapped function is stale");
+    fuzz_require(program->profile_flags ||
+                     (pfk_count_misfits(profile, program, &misfits) && !misfits.stale),
+                 "no remapped function is stale");
 }
 
 static void remap(pfk_profile *profile, const pfk_program *program, const pfk_program *old)
@@ -47,7 +49,7 @@ static void remap(pfk_profile *profile, const pfk_program *program, const pfk_pr
     fuzz_require(counts_more ? total >= before : total == before,
                  "the report accounts for each sample");
     /* Flow need not pass as many edges in the new code as it did in the old. */
-    bool is_flow = profile->flags & PFK_FLOW;
+    bool is_flow = profile->flags & PFK_BOLT;
     uint64_t promised = pfk_saturating_add(kept, report.inferred_samples);
     fuzz_require(promised == UINT64_MAX ||
                      (counts_more || is_flow ? fuzz_samples(profile) <= promised

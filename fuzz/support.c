@@ -52,9 +52,12 @@ static bool describe_bolt_function(void *user, const pfk_bolt_function *function
     description *out = user;
     for (size_t i = 0; i < function->count_count; i++) {
         const pfk_bolt_count *count = &function->counts[i];
-        uint64_t fields[] = {count->kind, count->from, count->to, count->count, count->mispredictions, count->entry, count->from_foreign, count->to_foreign};
+        uint64_t fields[] = {count->kind,         count->from,           count->to,
+                             count->count,        count->mispredictions, count->entry,
+                             count->from_foreign, count->to_foreign};
         pfk_put_bytes(&out->bytes, fields, sizeof fields);
-        pfk_put_bytes(&out->bytes, count->target.string ? count->target.string : "", count->target.size);
+        pfk_put_bytes(&out->bytes, count->target.string ? count->target.string : "",
+                      count->target.size);
     }
     return true;
 }
@@ -64,8 +67,11 @@ static uint64_t fingerprint(const pfk_profile *profile, const pfk_format *format
     description out = {.format = format, .hashed = hashed};
     pfk_error err;
     fuzz_require(pfk_profile_check(profile, &err), err.cause);
-fuzz_require(pfk_profile_visit(profile, describe_entry, &out, &err), "a profile can be walked");
-    fuzz_require(profile->family != &pfk_bolt_family || pfk_bolt_visit(profile, &(pfk_bolt_visitor){describe_bolt_function, .user = &out}, &err), err.cause);
+    fuzz_require(pfk_profile_visit(profile, describe_entry, &out, &err), "a profile can be walked");
+    fuzz_require(profile->family != &pfk_bolt_family ||
+                     pfk_bolt_visit(
+                         profile, &(pfk_bolt_visitor){describe_bolt_function, .user = &out}, &err),
+                 err.cause);
     uint64_t result = out.sum + pfk_hash(out.bytes.size ? out.bytes.data : "", out.bytes.size);
     pfk_buffer_free(&out.bytes);
     return result;

@@ -96,7 +96,7 @@ bool pfk_infer_counts(pfk_profile *profile, const pfk_program *program,
     pfk_infer_options chosen = options ? *options : (pfk_infer_options){0};
     pfk_infer_report account = {0};
     unsigned threads = pfk_thread_count(chosen.threads);
-    if (profile->flags & PFK_FLOW ? !pfk_infer_machine_profile(profile, program, threads,
+    if (profile->flags & PFK_BOLT ? !pfk_infer_machine_profile(profile, program, threads,
                                                                chosen.allow_loss, &account, err)
                                   : !pfk_check_inferable(profile, program, err) ||
                                         !infer_all(profile, program, threads, &account, err))

@@ -70,7 +70,7 @@ static bool is_of_the_program(const pfk_profile *input, const pfk_program *progr
 /* An ELF file has none of BOLT's hashes, so YAML waits for the sum, which may have them. */
 static bool keeps_versions_apart(const pfk_profile *input, const pfk_program *program)
 {
-    return input->flags & PFK_BLOCKS ? !program->flow_flags : input->flags & PFK_PROBES;
+    return input->flags & PFK_BLOCKS ? !program->profile_flags : input->flags & PFK_PROBES;
 }
 
 bool pfk_align_input(pfk_aligner *aligner, pfk_version *version, pfk_profile *input,
@@ -148,6 +148,6 @@ bool pfk_warn_of_misfits(const pfk_aligner *aligner, const pfk_profile *sum,
         return warn_of_kept_functions(program, sum, warnings) || pfk_fail_memory(err);
     /* Within one build, a profile merely lacks what did not run. */
     return !program || !(sum->flags & PFK_BLOCKS) ||
-           (program->flow_flags && !aligner->carried.functions) ||
+           (program->profile_flags && !aligner->carried.functions) ||
            pfk_check_kept_versions(sum, program, aligner->allow_loss, warnings, err);
 }

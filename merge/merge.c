@@ -2,8 +2,8 @@
  * Each thread reads one whole input at a time into memory that it reuses, and only then adds it to
  * the shared sums. So a bad input adds nothing, and memory follows the result.
  */
-#include "convert/families.h"
 #include "convert/carry.h"
+#include "convert/families.h"
 #include "formats/format.h"
 #include "formats/select.h"
 #include "merge/job.h"

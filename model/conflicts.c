@@ -19,7 +19,8 @@ static int compare_conflicts(const void *a, const void *b, void *pool)
            (first->checksums[i] < second->checksums[i]);
 }
 
-static bool fail_naming(const pfk_profile *profile, pfk_conflicts *conflicts, const char *advice, pfk_error *err)
+static bool fail_naming(const pfk_profile *profile, pfk_conflicts *conflicts, const char *advice,
+                        pfk_error *err)
 {
     pfk_conflict *found = conflicts->items;
     qsort_r(found, conflicts->count, sizeof *found, compare_conflicts, profile->pool);
@@ -41,8 +42,8 @@ static bool fail_naming(const pfk_profile *profile, pfk_conflicts *conflicts, co
     pfk_error_set(err, PFK_E_VERSIONS, 0, PFK_NO_OFFSET,
                   "different versions of the code: %zu function%s with more than one %s: "
                   "%.*s; %s",
-                  functions, pfk_plural(functions), profile->family->version_key,
-                  (int)list.size, list.size ? list.data : "", advice);
+                  functions, pfk_plural(functions), profile->family->version_key, (int)list.size,
+                  list.size ? list.data : "", advice);
     pfk_buffer_free(&list);
     return false;
 }
@@ -50,7 +51,8 @@ static bool fail_naming(const pfk_profile *profile, pfk_conflicts *conflicts, co
 bool pfk_check_one_version(const pfk_profile *profile, const char *advice, pfk_error *err)
 {
     pfk_conflicts conflicts = {0};
-    bool ok = (!profile->family->find_conflicts || profile->family->find_conflicts(profile, &conflicts) || pfk_fail_memory(err)) &&
+    bool ok = (!profile->family->find_conflicts ||
+               profile->family->find_conflicts(profile, &conflicts) || pfk_fail_memory(err)) &&
               (!conflicts.count || fail_naming(profile, &conflicts, advice, err));
     free(conflicts.items);
     return ok;

@@ -20,7 +20,7 @@ static const struct {
     {PFK_COMPRESSED, "compressed"},
     {PFK_SPLIT, "split"},
 
-    {PFK_FLOW, "flow"},
+    {PFK_BOLT, "flow"},
     {PFK_BLOCKS, "blocks"},
     {PFK_NO_BRANCHES, "no-branches"},
     {PFK_BOLTED, "bolted"},

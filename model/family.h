@@ -69,8 +69,10 @@ typedef struct pfk_family {
     bool (*is_saturated)(const pfk_profile *profile, size_t index);
     /* Their indices in the order of their keys. To free(); NULL for lack of memory. */
     uint32_t *(*functions_by_key)(const pfk_profile *profile);
-    /* Show all the entries of a function, for pfk_profile_visit(). False if a visit was. May be NULL. */
-    bool (*visit_function)(const pfk_profile *profile, size_t index, pfk_visitor *visit, void *user);
+    /* Show all the entries of a function, for pfk_profile_visit(). False if a visit was. May be
+     * NULL. */
+    bool (*visit_function)(const pfk_profile *profile, size_t index, pfk_visitor *visit,
+                           void *user);
     /* The same for what follows the functions, but false for lack of memory. May be NULL. */
     bool (*visit_rest)(const pfk_profile *profile, pfk_visitor *visit, void *user);
     /* Remove the functions whose indices are marked. */

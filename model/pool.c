@@ -63,7 +63,8 @@ bool pfk_intern_public_name(pfk_pool *pool, pfk_name name, uint32_t *id, pfk_err
     size_t size = name.string && !name.size ? strlen(name.string) : name.size;
     if (size > PFK_MAX_NAME_SIZE)
         return pfk_fail(err, PFK_E_LIMIT, "a name is longer than 16 MiB");
-    *id = name.string ? pfk_intern_string(pool, name.string, size) : pfk_intern_guid(pool, name.guid);
+    *id =
+        name.string ? pfk_intern_string(pool, name.string, size) : pfk_intern_guid(pool, name.guid);
     return *id || pfk_fail_memory(err);
 }
 

@@ -55,7 +55,8 @@ PFK_NODISCARD bool pfk_intern_names(pfk_pool *pool, const pfk_name *names, size_
                                     uint32_t *ids);
 
 /* A name from a caller of the library: a string, or without one a GUID. Checks its length. */
-PFK_NODISCARD bool pfk_intern_public_name(pfk_pool *pool, pfk_name name, uint32_t *id, pfk_error *err);
+PFK_NODISCARD bool pfk_intern_public_name(pfk_pool *pool, pfk_name name, uint32_t *id,
+                                          pfk_error *err);
 
 /* The same name in another pool. */
 uint32_t pfk_import_name(pfk_pool *pool, const pfk_pool *source, uint32_t name);

@@ -151,7 +151,8 @@ uint32_t *pfk_functions_by_name(const pfk_profile *profile)
         pfk_function_header header = pfk_function_header_at(profile, i);
         items[i] = (pfk_sort_item){header.checksum, (uint64_t)header.name << 32 | i};
     }
-    bool ok = items && pfk_sort(items, count) && pfk_sort_by_digits(items, count, load_name_digits, profile->pool);
+    bool ok = items && pfk_sort(items, count) &&
+              pfk_sort_by_digits(items, count, load_name_digits, profile->pool);
     uint32_t *order = ok ? pfk_allocate(count, sizeof *order) : NULL;
     for (size_t i = 0; order && i < count; i++)
         order[i] = (uint32_t)items[i].value;

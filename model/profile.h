@@ -60,7 +60,8 @@ static inline pfk_function_header pfk_function_header_at(const pfk_profile *prof
     return profile->family->function_header(profile, index);
 }
 
-/* The indices of the functions by name, which are strings, then by checksum. To free(); NULL for lack of memory. */
+/* The indices of the functions by name, which are strings, then by checksum. To free(); NULL for
+ * lack of memory. */
 uint32_t *pfk_functions_by_name(const pfk_profile *profile);
 
 /* The same, by total descending and then by key. */
@@ -70,7 +71,8 @@ uint32_t *pfk_functions_by_total(const pfk_profile *profile);
 pfk_u128 pfk_profile_samples(const pfk_profile *profile);
 
 /* Fail with PFK_E_VERSIONS, naming the functions and giving `advice`, if variants conflict. */
-PFK_NODISCARD bool pfk_check_one_version(const pfk_profile *profile, const char *advice, pfk_error *err);
+PFK_NODISCARD bool pfk_check_one_version(const pfk_profile *profile, const char *advice,
+                                         pfk_error *err);
 
 /* Warn once, naming a function, if a sum has saturated since the last call. */
 void pfk_report_saturation(pfk_profile *profile, const char *path, const pfk_warnings *warnings);

@@ -7,8 +7,10 @@ static bool visit_function(const pfk_profile *profile, size_t index, pfk_visitor
     if (profile->family->visit_function)
         return profile->family->visit_function(profile, index, visit, user);
     pfk_function_header header = pfk_function_header_at(profile, index);
-    return visit(user, &(pfk_entry){PFK_ENTRY_FUNCTION, .name = pfk_public_name(profile->pool, header.name),
-                                    .count = header.total, .head = header.head, .checksum = header.checksum});
+    return visit(user, &(pfk_entry){PFK_ENTRY_FUNCTION,
+                                    .name = pfk_public_name(profile->pool, header.name),
+                                    .count = header.total, .head = header.head,
+                                    .checksum = header.checksum});
 }
 
 bool pfk_profile_visit(const pfk_profile *profile, pfk_visitor *visit, void *user, pfk_error *err)
@@ -20,5 +22,6 @@ bool pfk_profile_visit(const pfk_profile *profile, pfk_visitor *visit, void *use
     for (size_t i = 0; goes_on && i < pfk_profile_function_count(profile); i++)
         goes_on = visit_function(profile, order[i], visit, user);
     free(order);
-    return !goes_on || !profile->family->visit_rest || profile->family->visit_rest(profile, visit, user) || pfk_fail_memory(err);
+    return !goes_on || !profile->family->visit_rest ||
+           profile->family->visit_rest(profile, visit, user) || pfk_fail_memory(err);
 }

@@ -24,9 +24,9 @@ typedef struct shelf {
 static bool lend(void *user, uint32_t flags, const pfk_program **program, pfk_error *err)
 {
     shelf *from = user;
-    loan *wanted = flags & PFK_FLOW ? &from->for_bolt : &from->for_samples;
+    loan *wanted = flags & PFK_BOLT ? &from->for_bolt : &from->for_samples;
     pfk_program_options options = from->options;
-    options.machine_code = flags & PFK_FLOW ? PFK_MACHINE_CODE_ONLY : PFK_MACHINE_CODE_NONE;
+    options.machine_code = flags & PFK_BOLT ? PFK_MACHINE_CODE_ONLY : PFK_MACHINE_CODE_NONE;
     pthread_mutex_lock(&from->lock);
     if (!wanted->program && !wanted->has_failed)
         wanted->has_failed =

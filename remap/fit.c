@@ -9,7 +9,7 @@ bool pfk_check_scheme(const pfk_profile *profile, const pfk_program *program, co
     pfk_scheme scheme = pfk_scheme_of(profile);
     if (!profile->sample->functions.count)
         return true;
-    if (program->flow_flags)
+    if (program->profile_flags)
         return pfk_fail(err, PFK_E_MISMATCH,
                         "this is a sample profile, and the %s is one of BOLT's profiles", role);
     if (!program->has[scheme] && program->has[scheme == PFK_BY_LINE ? PFK_BY_PROBE : PFK_BY_LINE])

@@ -59,7 +59,7 @@ bool pfk_remap_onto(pfk_profile *profile, pfk_version *new, const pfk_remap_opti
                     pfk_remap_report *report, pfk_error *err)
 {
     const pfk_program *old = options->old_program;
-    if (profile->flags & PFK_FLOW)
+    if (profile->flags & PFK_BOLT)
         return (!old || pfk_check_old_program(profile, old, new->program, err)) &&
                pfk_check_belongs(profile, new->program, options->threads, err) &&
                pfk_remap_flow(profile, new->program, options, report, err);

@@ -117,8 +117,7 @@ static pfk_where where_is(const pfk_audit *audit, uint32_t context)
                            audit->observer.positions.items[rank - 1].key, rank, context};
     /* A GUID in its key became a name after it was read. Its names still give it a fixed place. */
     pfk_excerpt key = pfk_context_excerpt(audit->pool, context);
-    return (pfk_where){.rank = pfk_hash(key.text, strlen(key.text)) | 1,
-                       .context = context};
+    return (pfk_where){.rank = pfk_hash(key.text, strlen(key.text)) | 1, .context = context};
 }
 
 pfk_where pfk_where_is(const pfk_audit *audit, const pfk_function *function)
@@ -201,7 +200,7 @@ void pfk_audit_free(pfk_audit *audit)
         free(audit->found[rule].held.items);
     }
     free(audit->observer.positions.items);
-    free(audit->observer.tallies.items);
+    free(audit->observer.records.items);
     free(audit->ranks);
     pfk_profile_free(audit->profile);
     pfk_pool_release(audit->pool);

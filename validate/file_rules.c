@@ -126,7 +126,7 @@ bool pfk_audit_file(pfk_audit *audit, pfk_input *input)
     options.only_function = NULL;
     options.only_sections = false;
     audit->observer = (pfk_observer){see_flaw, audit, audit->most_findings,
-                                     .wants_tallies = pfk_wants_program(audit->options)};
+                                     .wants_records = pfk_wants_program(audit->options)};
     audit->is_complete = true;
     pfk_error err;
     bool ok = pfk_read_observed(input, NULL, &options, &audit->observer, &audit->profile, &err);

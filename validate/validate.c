@@ -20,7 +20,7 @@ typedef struct batch {
 /* False for lack of memory. */
 static bool check_profile(pfk_audit *audit, bool is_comparable)
 {
-    bool is_flow = audit->profile->flags & PFK_FLOW;
+    bool is_flow = audit->profile->flags & PFK_BOLT;
     return (is_flow ? pfk_audit_bolt(audit)
                     : pfk_audit_summary(audit) && pfk_audit_content(audit)) &&
            (!is_comparable || !audit->options->baseline || pfk_audit_baseline(audit)) &&

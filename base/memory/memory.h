@@ -48,9 +48,11 @@ static inline void pfk_prefetch_at(const void *start, size_t offset)
     (pfk_vec_reserve(vec, 1) && ((vec)->items[(vec)->count++] = (__VA_ARGS__), true))
 
 /* Append `extra` items from another array. False if there is no memory. */
-#define pfk_vec_append(vec, source, extra) \
-    (!(extra) || (pfk_vec_reserve(vec, extra) && \
-      (memcpy((vec)->items + (vec)->count, source, (extra) * sizeof(__typeof__(*(vec)->items))), (vec)->count += (extra), true)))
+#define pfk_vec_append(vec, source, extra)                                                         \
+    (!(extra) ||                                                                                   \
+     (pfk_vec_reserve(vec, extra) &&                                                               \
+      (memcpy((vec)->items + (vec)->count, source, (extra) * sizeof(__typeof__(*(vec)->items))),   \
+       (vec)->count += (extra), true)))
 
 /* Remove the items whose indices are marked in the array `dropped`, keeping the others' order. */
 #define pfk_vec_drop_marked(vec, dropped)                                                          \

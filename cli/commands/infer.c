@@ -88,7 +88,7 @@ static int run_infer(const void *context, string_list operands)
         pfk_profile_free(profile);
         return usage_error("a profile has no control-flow graph; pass --program with the ELF file "
                            "that it was taken from%s",
-                           flags & PFK_FLOW ? "" : ", or its description from 'profkit inspect'");
+                           flags & PFK_BOLT ? "" : ", or its description from 'profkit inspect'");
     }
     given_program given = program_from(settings->program, settings->debug_file, &settings->input);
     const pfk_program *program = NULL;
@@ -99,7 +99,7 @@ static int run_infer(const void *context, string_list operands)
               apply_output_flags(&settings->output, &writing, profile, &err) &&
               pfk_write_file(profile, output_path(settings->output.path), &writing, &err);
     if (ok)
-        (flags & PFK_FLOW ? summarize_flow : summarize)(&report);
+        (flags & PFK_BOLT ? summarize_flow : summarize)(&report);
     if (ok && flags & PFK_NO_BRANCHES)
         say("note: the samples became edge and call counts, so the result is a profile of "
             "branches");

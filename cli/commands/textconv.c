@@ -57,7 +57,7 @@ static int run(const void *settings, string_list operands)
         return describe_damage(operands.items[0], &err);
     bool ok = true;
     /* BOLT's formats are text already, and are written in a fixed order. */
-    if (pfk_profile_flags(profile) & PFK_FLOW)
+    if (pfk_profile_flags(profile) & PFK_BOLT)
         writing.format = NULL;
     if (!pfk_write_file(profile, "-", &writing, &err)) {
         /* YAML can spell any name. */

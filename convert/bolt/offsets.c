@@ -13,7 +13,6 @@
 
 enum {
     SAMPLE_SCALE = 1000, /* BOLT multiplies samples by this before it divides them */
-    
 };
 
 enum divisor {
@@ -33,9 +32,9 @@ typedef struct conversion {
     const pfk_program *program;
     pfk_pool *pool;
     pfk_bolt_builder *builder;
-    pfk_flow_body body;
-pfk_flow_body converted;
-uint32_t unknown;
+    pfk_bolt_body body;
+    pfk_bolt_body converted;
+    uint32_t unknown;
     enum divisor divisor;
     pfk_bytes build_id;
     pfk_table functions_by_id; /* of the program; empty unless the profile numbers them alike */
@@ -70,8 +69,9 @@ static bool read_labels(conversion *job)
 static bool index_by_id(conversion *job)
 {
     for (size_t i = 0; i < job->profile->bolt->functions.count; i++) {
-        const pfk_flow_body *body = &job->profile->bolt->functions.items[i];
-        const pfk_machine_function *machine = pfk_machine_function_named(job->program, job->pool, body->name);
+        const pfk_bolt_body *body = &job->profile->bolt->functions.items[i];
+        const pfk_machine_function *machine =
+            pfk_machine_function_named(job->program, job->pool, body->name);
         if (machine ? machine->id != body->id : body->block_count)
             return true;
     }
@@ -109,7 +109,7 @@ unlisted_callee(const conversion *job, const pfk_machine_transfer *transfer, uin
     return index ? &program->machine_functions.items[*index] : NULL;
 }
 
-static bool aim_call(conversion *job, const pfk_machine_transfer *transfer, pfk_tally *call)
+static bool aim_call(conversion *job, const pfk_machine_transfer *transfer, pfk_bolt_record *call)
 {
     const pfk_machine_function *callee =
         call->to_foreign ? unlisted_callee(job, transfer, call->target) : NULL;
@@ -143,38 +143,41 @@ static uint64_t samples_behind(const conversion *job, const pfk_machine_function
     return (uint64_t)PFK_MIN(samples, UINT64_MAX);
 }
 
-static bool add_branch(conversion *job, pfk_tally line)
+static bool add_branch(conversion *job, pfk_bolt_record line)
 {
-    line = pfk_branch_tally(job->body.name, line);
-    return pfk_vec_push(&job->converted.tallies, line) &&
-           (line.kind == PFK_TALLY_EDGE || line.to_foreign ||
+    line = pfk_branch_record(job->body.name, line);
+    return pfk_vec_push(&job->converted.records, line) &&
+           (line.kind == PFK_BOLT_EDGE || line.to_foreign ||
             pfk_table_add(&job->arrivals, line.target, line.to, line.count));
 }
 
-static bool convert_tally(conversion *job, const pfk_machine_function *machine, pfk_tally tally)
+static bool convert_record(conversion *job, const pfk_machine_function *machine,
+                           pfk_bolt_record record)
 {
-    const pfk_machine_block *block = &machine->blocks[tally.from];
+    const pfk_machine_block *block = &machine->blocks[record.from];
     bool has_branches = !(job->profile->flags & PFK_NO_BRANCHES);
-    if (has_branches == (tally.kind == PFK_TALLY_SAMPLE) || !(tally.count || tally.mispredictions))
+    if (has_branches == (record.kind == PFK_BOLT_SAMPLE) ||
+        !(record.count || record.mispredictions))
         return true;
-    switch (tally.kind) {
-    case PFK_TALLY_EDGE:
-        tally.from = pfk_source_of_edge(
-            machine, block, pfk_edge_between(machine, (uint32_t)tally.from, (uint32_t)tally.to));
-        tally.to = machine->blocks[tally.to].offset;
-        tally.target = job->body.name;
-        return add_branch(job, tally);
-    case PFK_TALLY_CALL:
-        return aim_call(job, pfk_machine_transfer_at(machine, block->offset + tally.to), &tally) &&
-               add_branch(job, tally);
-    case PFK_TALLY_SAMPLE:
-        tally.from = block->offset;
-        tally.count = samples_behind(job, machine, block, tally.count);
-        return pfk_vec_push(&job->converted.tallies, tally);
-    case PFK_TALLY_ENTRY:
-        return !tally.from || !(block->is_entry || block->is_landing_pad) ||
+    switch (record.kind) {
+    case PFK_BOLT_EDGE:
+        record.from = pfk_source_of_edge(
+            machine, block, pfk_edge_between(machine, (uint32_t)record.from, (uint32_t)record.to));
+        record.to = machine->blocks[record.to].offset;
+        record.target = job->body.name;
+        return add_branch(job, record);
+    case PFK_BOLT_CALL:
+        return aim_call(job, pfk_machine_transfer_at(machine, block->offset + record.to),
+                        &record) &&
+               add_branch(job, record);
+    case PFK_BOLT_SAMPLE:
+        record.from = block->offset;
+        record.count = samples_behind(job, machine, block, record.count);
+        return pfk_vec_push(&job->converted.records, record);
+    case PFK_BOLT_ENTRY:
+        return !record.from || !(block->is_entry || block->is_landing_pad) ||
                pfk_vec_push(&job->entrances,
-                            (entrance){job->body.name, block->offset, tally.count, tally.count});
+                            (entrance){job->body.name, block->offset, record.count, record.count});
     default:
         return true;
     }
@@ -184,35 +187,36 @@ static bool convert_tally(conversion *job, const pfk_machine_function *machine, 
 static bool end_function(conversion *job, uint32_t name)
 {
     job->converted.name = name;
-    bool ok = !job->converted.tallies.count || pfk_add_bolt_function(job->builder, PFK_FLOW, &job->converted);
-    job->converted.tallies.count = 0;
+    bool ok = !job->converted.records.count ||
+              pfk_add_bolt_function(job->builder, PFK_BOLT, &job->converted);
+    job->converted.records.count = 0;
     return ok;
 }
 
 static bool note_head(conversion *job)
 {
     entrance head = {job->body.name, 0, job->body.head};
-    for (size_t i = 0; i < job->body.tallies.count; i++)
-        if (job->body.tallies.items[i].kind == PFK_TALLY_EXTERN)
-            head.from_outside = job->body.tallies.items[i].count;
+    for (size_t i = 0; i < job->body.records.count; i++)
+        if (job->body.records.items[i].kind == PFK_BOLT_EXTERN)
+            head.from_outside = job->body.records.items[i].count;
     return job->profile->flags & PFK_NO_BRANCHES || pfk_vec_push(&job->entrances, head);
 }
 
 /* An entry count needs no graph. */
-static bool needs_graph(const pfk_flow_body *body)
+static bool needs_graph(const pfk_bolt_body *body)
 {
-    for (size_t i = 0; i < body->tallies.count; i++) {
-        const pfk_tally *tally = &body->tallies.items[i];
-        if (tally->kind != PFK_TALLY_EXTERN && (tally->kind != PFK_TALLY_ENTRY || tally->from))
+    for (size_t i = 0; i < body->records.count; i++) {
+        const pfk_bolt_record *record = &body->records.items[i];
+        if (record->kind != PFK_BOLT_EXTERN && (record->kind != PFK_BOLT_ENTRY || record->from))
             return true;
     }
     return false;
 }
 
-static bool convert_function(conversion *job, const pfk_flow_body *function, pfk_stale_list *stale)
+static bool convert_function(conversion *job, const pfk_bolt_body *function, pfk_stale_list *stale)
 {
-    pfk_flow_body *body = &job->body;
-    if (!pfk_flow_body_copy(body, function) || !note_head(job))
+    pfk_bolt_body *body = &job->body;
+    if (!pfk_bolt_body_copy(body, function) || !note_head(job))
         return false;
     const pfk_machine_function *machine =
         pfk_machine_function_named(job->program, job->pool, body->name);
@@ -223,13 +227,13 @@ static bool convert_function(conversion *job, const pfk_flow_body *function, pfk
         return pfk_vec_push(stale, (pfk_stale){function, machine, PFK_MISFIT_BLOCK_COUNT});
     if (job->profile->flags & PFK_DEPTH_FIRST && !pfk_number_by_address(body, machine))
         return false;
-    const pfk_tally *culprit;
-    pfk_misfit misfit = pfk_misfit_of_body(machine, PFK_FLOW | PFK_BLOCKS, body, &culprit);
+    const pfk_bolt_record *culprit;
+    pfk_misfit misfit = pfk_misfit_of_body(machine, PFK_BOLT | PFK_BLOCKS, body, &culprit);
     if (misfit)
         return pfk_vec_push(stale, (pfk_stale){function, machine, misfit, culprit != NULL});
     bool ok = true;
-    for (size_t i = 0; ok && i < body->tallies.count; i++)
-        ok = convert_tally(job, machine, body->tallies.items[i]);
+    for (size_t i = 0; ok && i < body->records.count; i++)
+        ok = convert_record(job, machine, body->records.items[i]);
     return ok && end_function(job, body->name);
 }
 
@@ -242,12 +246,12 @@ static bool add_entries(conversion *job, uint32_t caller)
         uint64_t arrived = pfk_arrivals_at(&job->arrivals, at->name, at->offset);
         uint64_t left = at->count - PFK_MIN(at->count, arrived);
         uint64_t outside = PFK_MIN(left, at->from_outside);
-        pfk_tally line = {.kind = PFK_TALLY_CALL,
-                          .to = at->offset,
-                          .count = is_outside ? outside : left - outside,
-                          .target = at->name,
-                          .from_foreign = is_outside};
-        ok = !line.count || pfk_vec_push(&job->converted.tallies, line);
+        pfk_bolt_record line = {.kind = PFK_BOLT_CALL,
+                                .to = at->offset,
+                                .count = is_outside ? outside : left - outside,
+                                .target = at->name,
+                                .from_foreign = is_outside};
+        ok = !line.count || pfk_vec_push(&job->converted.records, line);
     }
     return ok && end_function(job, caller);
 }
@@ -262,17 +266,18 @@ bool pfk_flow_by_offsets(const pfk_profile *profile, const pfk_program *program,
 {
     conversion job = {profile, program, profile->pool, pfk_bolt_builders_new(result, 1),
                       .unknown = pfk_unknown_place(profile->pool)};
-    result->flags = PFK_FLOW | (profile->flags & PFK_NO_BRANCHES);
-    bool ok = job.builder && job.unknown && read_labels(&job) && index_by_id(&job) && pfk_copy_labels(result, profile);
-result->measurement = profile->measurement;
+    result->flags = PFK_BOLT | (profile->flags & PFK_NO_BRANCHES);
+    bool ok = job.builder && job.unknown && read_labels(&job) && index_by_id(&job) &&
+              pfk_copy_labels(result, profile);
+    result->measurement = profile->measurement;
     for (size_t i = 0; ok && i < profile->bolt->functions.count; i++)
         ok = convert_function(&job, &profile->bolt->functions.items[i], stale);
     ok = ok && add_entries(&job, job.unknown) &&
          add_entries(&job, intern(job.pool, PFK_UNLISTED_CALLER)) &&
          pfk_bolt_builders_flush(job.builder, 1, result);
     pfk_bolt_builders_free(job.builder, 1);
-    pfk_flow_body_free(&job.body);
-pfk_flow_body_free(&job.converted);
+    pfk_bolt_body_free(&job.body);
+    pfk_bolt_body_free(&job.converted);
     free(job.functions_by_id.entries);
     free(job.arrivals.entries);
     free(job.entrances.items);
@@ -281,15 +286,16 @@ pfk_flow_body_free(&job.converted);
 
 static bool is_hotter(const pfk_pool *pool, const pfk_stale *a, const pfk_stale *b)
 {
-    const pfk_flow_body *first = a->function;
-    const pfk_flow_body *second = b->function;
-    return first->total != second->total ? first->total > second->total : pfk_compare_names(pool, first->name, second->name) < 0;
+    const pfk_bolt_body *first = a->function;
+    const pfk_bolt_body *second = b->function;
+    return first->total != second->total ? first->total > second->total
+                                         : pfk_compare_names(pool, first->name, second->name) < 0;
 }
 
 bool pfk_check_convertible(const pfk_profile *profile, const pfk_program *program, unsigned threads,
                            pfk_error *err)
 {
-    if (program->flow_flags || !program->machine_functions.count)
+    if (program->profile_flags || !program->machine_functions.count)
         return pfk_fail_with(err, PFK_REMEDY_GIVE_PROGRAM, PFK_E_ARGUMENT,
                              "only the ELF file tells the offsets of blocks");
     return pfk_check_belongs(profile, program, threads, err);
@@ -310,7 +316,7 @@ bool pfk_excuse_stale(const pfk_profile *profile, const pfk_program *program,
     pfk_error_set(err, PFK_E_MISMATCH, 0, PFK_NO_OFFSET,
                   "%zu function%s with %" PRIu64 " counts that the binary does not fit (%s'%s' %s)",
                   stale->count, pfk_plural(stale->count), counts,
-                  hottest->is_of_tally ? "a count in " : "",
+                  hottest->is_of_record ? "a count in " : "",
                   pfk_name_excerpt(pool, hottest->function->name).text,
                   hottest->machine ? pfk_misfit_phrase(hottest->misfit) : "is not in it");
     pfk_error summary = *err;

@@ -14,10 +14,10 @@
 
 /* A function that was left out. */
 typedef struct pfk_stale {
-    const pfk_flow_body *function;
+    const pfk_bolt_body *function;
     const pfk_machine_function *machine; /* NULL if the binary has none of that name */
     pfk_misfit misfit;
-    bool is_of_tally;
+    bool is_of_record;
 } pfk_stale;
 
 typedef PFK_VEC(pfk_stale) pfk_stale_list;

@@ -8,7 +8,7 @@ static bool resolve_flow_versions(pfk_profile *profile, const pfk_version_policy
 {
     const pfk_program *program = policy->program;
     pfk_remap_report report;
-    if ((program && program->flow_flags &&
+    if ((program && program->profile_flags &&
          !pfk_carry_onto(profile, policy, threads, carried, err)) ||
         !pfk_carry_flow_versions(profile, program, threads, &report, err))
         return false;
@@ -16,11 +16,13 @@ static bool resolve_flow_versions(pfk_profile *profile, const pfk_version_policy
     return true;
 }
 
-bool pfk_join_bolt_variants(pfk_profile *profile, const pfk_version_policy *policy, unsigned threads, pfk_carried *carried, pfk_error *err)
+bool pfk_join_bolt_variants(pfk_profile *profile, const pfk_version_policy *policy,
+                            unsigned threads, pfk_carried *carried, pfk_error *err)
 {
     /* Following a rename can bring further variants together. */
     bool conflicts = true;
-    for (pfk_version_policy choice = *policy; conflicts; choice = (pfk_version_policy){.heaviest = true})
+    for (pfk_version_policy choice = *policy; conflicts;
+         choice = (pfk_version_policy){.heaviest = true})
         if (!pfk_check_policy(profile, &choice, &conflicts, err) ||
             (conflicts && !resolve_flow_versions(profile, &choice, threads, carried, err)))
             return false;

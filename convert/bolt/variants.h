@@ -5,6 +5,7 @@
 #include "convert/carry.h"
 
 /* The family's `join_variants`. */
-PFK_NODISCARD bool pfk_join_bolt_variants(pfk_profile *profile, const pfk_version_policy *policy, unsigned threads, pfk_carried *carried, pfk_error *err);
+PFK_NODISCARD bool pfk_join_bolt_variants(pfk_profile *profile, const pfk_version_policy *policy,
+                                          unsigned threads, pfk_carried *carried, pfk_error *err);
 
 #endif

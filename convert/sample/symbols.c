@@ -44,7 +44,8 @@ void pfk_drop_symbol_list(pfk_profile *profile)
 bool pfk_add_symbol_list(pfk_profile *profile, const pfk_symbol_list *symbols, pfk_error *err)
 {
     if (profile->family != &pfk_sample_family)
-        return pfk_fail(err, PFK_E_MISMATCH, "%s profiles have no symbol list", profile->family->name);
+        return pfk_fail(err, PFK_E_MISMATCH, "%s profiles have no symbol list",
+                        profile->family->name);
     for (size_t at = 0, size; at < symbols->names.size; at += size + 1) {
         const char *string = symbols->names.data + at;
         size = strlen(string);

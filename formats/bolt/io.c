@@ -28,27 +28,30 @@ static bool read_bolt(pfk_reader *reader, const pfk_format *format, pfk_error *e
 {
     reader->bolt_builders = pfk_bolt_builders_new(reader->profile, reader->threads);
     bool ok = (reader->bolt_builders || pfk_fail_memory(err)) && format->read(reader, err) &&
-              (pfk_bolt_builders_flush(reader->bolt_builders, reader->threads, reader->profile) || pfk_fail_memory(err));
+              (pfk_bolt_builders_flush(reader->bolt_builders, reader->threads, reader->profile) ||
+               pfk_fail_memory(err));
     pfk_bolt_builders_free(reader->bolt_builders, reader->threads);
     return ok;
 }
 
 /* By offsets all functions are kept, since the entries of one are calls in the others. */
-static bool apply_options(pfk_profile *profile, const pfk_format *format, const pfk_read_options *options, pfk_error *err)
+static bool apply_options(pfk_profile *profile, const pfk_format *format,
+                          const pfk_read_options *options, pfk_error *err)
 {
     (void)format;
-    return !options->only_function || !(profile->flags & PFK_BLOCKS) || pfk_keep_selected(profile, options->only_function, err);
+    return !options->only_function || !(profile->flags & PFK_BLOCKS) ||
+           pfk_keep_selected(profile, options->only_function, err);
 }
 
 static void drop_names(pfk_bolt_functions *functions, const uint8_t *bad_roles)
 {
     size_t kept = 0;
     for (size_t i = 0; i < functions->count; i++) {
-        pfk_flow_body body = functions->items[i];
-        body.tallies.count = 0;
-        for (size_t j = 0; j < functions->items[i].tallies.count; j++)
-            if (!(bad_roles[body.tallies.items[j].target] & PFK_AS_TARGET))
-                body.tallies.items[body.tallies.count++] = body.tallies.items[j];
+        pfk_bolt_body body = functions->items[i];
+        body.records.count = 0;
+        for (size_t j = 0; j < functions->items[i].records.count; j++)
+            if (!(bad_roles[body.records.items[j].target] & PFK_AS_TARGET))
+                body.records.items[body.records.count++] = body.records.items[j];
         pfk_count_total(&body);
         if (!(bad_roles[body.name] & PFK_AS_KEY))
             functions->items[kept++] = body;
@@ -65,7 +68,8 @@ static bool write_bolt(pfk_writer *writer, pfk_error *err)
     pfk_profile *reduced = NULL;
     roles.of = used;
     bool ok = (used || pfk_fail_memory(err)) &&
-              (writer->options->format->keeps & PFK_KEEPS_COPIES || pfk_check_one_version(profile, "merge or settle the profile first", err)) &&
+              (writer->options->format->keeps & PFK_KEEPS_COPIES ||
+               pfk_check_one_version(profile, "merge or settle the profile first", err)) &&
               pfk_find_unspellable(profile, roles, writer->options, &bad_roles, err) &&
               (!bad_roles || (reduced = pfk_profile_clone(profile)) || pfk_fail_memory(err));
     if (reduced) {
@@ -80,7 +84,7 @@ static bool write_bolt(pfk_writer *writer, pfk_error *err)
 }
 
 typedef struct function_writing {
-    const pfk_flow_body *functions;
+    const pfk_bolt_body *functions;
     const uint32_t *order;
     pfk_ids starts;
     pfk_bolt_function_writer *write;
@@ -98,16 +102,19 @@ static void write_piece(void *context, unsigned worker, size_t piece, pfk_buffer
 bool pfk_write_bolt_functions(const pfk_writer *writer, const uint32_t *order, size_t count,
                               pfk_bolt_function_writer *write, void *context, pfk_error *err)
 {
-    function_writing job = {writer->profile->bolt->functions.items, order, .write = write, .context = context};
+    function_writing job = {writer->profile->bolt->functions.items, order, .write = write,
+                            .context = context};
     job.scratch = pfk_allocate_per_thread(writer->threads, sizeof *job.scratch);
     if (!job.scratch)
         return pfk_fail_memory(err);
     for (unsigned i = 0; i < writer->threads; i++)
         job.scratch[i].pool = writer->pool;
-    bool ok = (pfk_cut_bolt_functions(writer->profile, order, count, &job.starts) || pfk_fail_memory(err)) &&
-        pfk_output_pieces(writer->output, job.starts.count - 1, writer->threads, write_piece, &job, err);
+    bool ok = (pfk_cut_bolt_functions(writer->profile, order, count, &job.starts) ||
+               pfk_fail_memory(err)) &&
+              pfk_output_pieces(writer->output, job.starts.count - 1, writer->threads, write_piece,
+                                &job, err);
     for (unsigned i = 0; i < writer->threads; i++) {
-        pfk_flow_body_free(&job.scratch[i].body);
+        pfk_bolt_body_free(&job.scratch[i].body);
         free(job.scratch[i].order.items);
     }
     free(job.scratch);

@@ -4,11 +4,14 @@
 #include "model/bolt/check.h"
 
 /* In the order of the file's numbers for them. */
-static const pfk_label_kind label_kinds[] = {PFK_LABEL_BINARY, PFK_LABEL_BUILD_ID, PFK_LABEL_ORIGIN, PFK_LABEL_EVENT};
-static const pfk_tally_kind tally_kinds[] = {PFK_TALLY_EDGE, PFK_TALLY_CALL, PFK_TALLY_SAMPLE, PFK_TALLY_ENTRY, PFK_TALLY_EXTERN, PFK_TALLY_ACCESS};
-static const pfk_probe_use probe_uses[] = {PFK_BLOCK_PROBE, PFK_CALL_PROBE, PFK_INDIRECT_CALL_PROBE};
+static const pfk_label_kind label_kinds[] = {PFK_LABEL_BINARY, PFK_LABEL_BUILD_ID, PFK_LABEL_ORIGIN,
+                                             PFK_LABEL_EVENT};
+static const pfk_bolt_kind record_kinds[] = {PFK_BOLT_EDGE,  PFK_BOLT_CALL,   PFK_BOLT_SAMPLE,
+                                             PFK_BOLT_ENTRY, PFK_BOLT_EXTERN, PFK_BOLT_ACCESS};
+static const pfk_probe_use probe_uses[] = {PFK_BLOCK_PROBE, PFK_CALL_PROBE,
+                                           PFK_INDIRECT_CALL_PROBE};
 
-static void put_code(pfk_buffer *out, const pfk_flow_body *body)
+static void put_code(pfk_buffer *out, const pfk_bolt_body *body)
 {
     pfk_put_ulebs(out, body->id, body->hash, body->block_count, body->blocks.count);
     for (size_t i = 0; i < body->blocks.count; i++) {
@@ -37,24 +40,27 @@ typedef struct encoder {
     uint32_t flags;
 } encoder;
 
-static void put_function(void *context, pfk_bolt_scratch *scratch, const pfk_flow_body *body, pfk_buffer *out)
+static void put_function(void *context, pfk_bolt_scratch *scratch, const pfk_bolt_body *body,
+                         pfk_buffer *out)
 {
     (void)scratch;
     const encoder *job = context;
     bool has_fractions = body->head_fraction;
-    for (size_t i = 0; body->fractions && i < body->tallies.count; i++)
+    for (size_t i = 0; body->fractions && i < body->records.count; i++)
         has_fractions |= body->fractions[i].count || body->fractions[i].mispredictions;
     pfk_put_ulebs(out, job->rank[body->name], has_fractions, body->head);
     if (has_fractions)
         pfk_put_uleb(out, body->head_fraction);
-    pfk_put_uleb(out, body->tallies.count);
-    for (size_t i = 0; i < body->tallies.count; i++) {
-        const pfk_tally *tally = &body->tallies.items[i];
+    pfk_put_uleb(out, body->records.count);
+    for (size_t i = 0; i < body->records.count; i++) {
+        const pfk_bolt_record *record = &body->records.items[i];
         size_t kind = 0;
-        while (tally_kinds[kind] != tally->kind)
+        while (record_kinds[kind] != record->kind)
             kind++;
-        pfk_put_ulebs(out, 4 * kind + tally->from_foreign + (tally->to_foreign ? 2 : 0), tally->from, tally->to,
-                      tally->target ? job->rank[tally->target] + 1ULL : 0, tally->entry, tally->count, tally->mispredictions);
+        pfk_put_ulebs(out, 4 * kind + record->from_foreign + (record->to_foreign ? 2 : 0),
+                      record->from, record->to,
+                      record->target ? job->rank[record->target] + 1ULL : 0, record->entry,
+                      record->count, record->mispredictions);
         if (has_fractions && body->fractions)
             pfk_put_ulebs(out, body->fractions[i].count, body->fractions[i].mispredictions);
     }
@@ -105,7 +111,8 @@ bool pfk_save_bolt(const pfk_writer *writer, pfk_error *err)
     put_labels(&tables, profile);
     pfk_put_uleb(&tables, profile->bolt->functions.count);
     ok = ok && pfk_output_drain(writer->output, &tables, err) &&
-         pfk_write_bolt_functions(writer, order, profile->bolt->functions.count, put_function, &job, err);
+         pfk_write_bolt_functions(writer, order, profile->bolt->functions.count, put_function, &job,
+                                  err);
     pfk_buffer_free(&tables);
     free(names.items);
     free(job.rank);
@@ -119,8 +126,8 @@ typedef struct decoder {
     pfk_cursor *in;
     bool ok;
     pfk_ids names;
-    pfk_flow_body body;
-    PFK_VEC(pfk_tally_fractions) fractions;
+    pfk_bolt_body body;
+    PFK_VEC(pfk_bolt_fractions) fractions;
 } decoder;
 
 static uint64_t take(decoder *job, const char *what)
@@ -166,7 +173,8 @@ static void take_probe_table(decoder *job, pfk_profile *profile)
         uint64_t index = take_below(job, "the index of a checksum", checksums.count);
         note_allocation(job, pfk_vec_push(&guids, guid) && pfk_vec_push(&indices, index));
     }
-    pfk_probe_descriptors table = {checksums.items, guids.items, indices.items, checksums.count, guids.count};
+    pfk_probe_descriptors table = {checksums.items, guids.items, indices.items, checksums.count,
+                                   guids.count};
     note_allocation(job, job->ok && pfk_add_probe_table(profile, &table));
     free(checksums.items);
     free(guids.items);
@@ -187,32 +195,34 @@ static void take_labels(decoder *job, pfk_profile *profile)
         take_probe_table(job, profile);
 }
 
-static void take_tally(decoder *job, bool has_fractions)
+static void take_record(decoder *job, bool has_fractions)
 {
-    uint32_t tag = take_below(job, "the kind of a count", 4 * PFK_COUNT_OF(tally_kinds));
-    pfk_tally tally = {.kind = tally_kinds[tag / 4], .from_foreign = tag & 1, .to_foreign = tag & 2};
-    tally.from = take(job, "a place");
-    tally.to = take(job, "a place");
+    uint32_t tag = take_below(job, "the kind of a count", 4 * PFK_COUNT_OF(record_kinds));
+    pfk_bolt_record record = {
+        .kind = record_kinds[tag / 4], .from_foreign = tag & 1, .to_foreign = tag & 2};
+    record.from = take(job, "a place");
+    record.to = take(job, "a place");
     uint32_t target = take_below(job, "a name index", job->names.count + 1);
-    tally.target = target ? job->names.items[target - 1] : 0;
-    tally.entry = take_u32(job, "an entry point");
-    tally.count = take(job, "a count");
-    tally.mispredictions = take(job, "a count of mispredictions");
-    note_allocation(job, pfk_vec_push(&job->body.tallies, tally));
+    record.target = target ? job->names.items[target - 1] : 0;
+    record.entry = take_u32(job, "an entry point");
+    record.count = take(job, "a count");
+    record.mispredictions = take(job, "a count of mispredictions");
+    note_allocation(job, pfk_vec_push(&job->body.records, record));
     if (!has_fractions)
         return;
-    pfk_tally_fractions fractions = {take(job, "a fraction")};
+    pfk_bolt_fractions fractions = {take(job, "a fraction")};
     fractions.mispredictions = take(job, "a fraction");
     note_allocation(job, pfk_vec_push(&job->fractions, fractions));
 }
 
-static void take_code(decoder *job, pfk_flow_body *body)
+static void take_code(decoder *job, pfk_bolt_body *body)
 {
     body->id = take_u32(job, "a function's id");
     body->hash = take(job, "a function's hash");
     body->block_count = take_u32(job, "the number of blocks");
     for (size_t left = take_count(job, "the number of listed blocks", 4); job->ok && left; left--) {
-        pfk_listed_block block = {take_u32(job, "a block's index"), .first_successor = (uint32_t)body->successors.count};
+        pfk_listed_block block = {take_u32(job, "a block's index"),
+                                  .first_successor = (uint32_t)body->successors.count};
         block.instructions = take_u32(job, "a block's size");
         block.hash = take(job, "a block's hash");
         block.successor_count = (uint32_t)take_count(job, "the number of successors", 1);
@@ -243,24 +253,29 @@ static void take_function(decoder *job, pfk_reader *reader, pfk_bolt_builder *bu
 {
     const uint8_t *start = job->in->at;
     uint32_t flags = reader->profile->flags;
-    pfk_flow_body *body = &job->body;
-    pfk_flow_body_clear(body);
+    pfk_bolt_body *body = &job->body;
+    pfk_bolt_body_clear(body);
     job->fractions.count = 0;
     job->ok = pfk_take_name_index(job->in, "a function's name index", &job->names, &body->name);
     bool has_fractions = take_below(job, "the mark for fractions", 2);
     body->head = take(job, "an entry count");
     body->head_fraction = has_fractions ? take(job, "a fraction") : 0;
     for (size_t left = take_count(job, "the number of counts", 7); job->ok && left; left--)
-        take_tally(job, has_fractions);
+        take_record(job, has_fractions);
     if (flags & PFK_BLOCKS)
         take_code(job, body);
     note_allocation(job, pfk_vec_reserve(&job->fractions, 1));
-    pfk_flow_body whole = *body;
+    pfk_bolt_body whole = *body;
     whole.fractions = has_fractions ? job->fractions.items : NULL;
     note_allocation(job, job->ok && pfk_add_bolt_function(builder, flags, &whole) &&
-                    pfk_observe_function(reader->observer, reader->pool, body->name, (uint64_t)(start - job->in->start)));
-    const char *broken = job->ok ? pfk_check_bolt_function(reader->pool, flags, &builder->functions.items[builder->functions.count - 1]) : NULL;
-    job->ok = job->ok && (!broken || pfk_cursor_fail(job->in, start, PFK_E_MALFORMED, "a function is malformed: %s", broken));
+                             pfk_observe_function(reader->observer, reader->pool, body->name,
+                                                  (uint64_t)(start - job->in->start)));
+    const char *broken =
+        job->ok ? pfk_check_bolt_function(reader->pool, flags,
+                                          &builder->functions.items[builder->functions.count - 1])
+                : NULL;
+    job->ok = job->ok && (!broken || pfk_cursor_fail(job->in, start, PFK_E_MALFORMED,
+                                                     "a function is malformed: %s", broken));
 }
 
 bool pfk_load_bolt(pfk_reader *reader, pfk_cursor *in)
@@ -274,7 +289,7 @@ bool pfk_load_bolt(pfk_reader *reader, pfk_cursor *in)
         take_function(&job, reader, builder);
     note_allocation(&job, job.ok && pfk_bolt_builders_flush(builder, 1, reader->profile));
     pfk_bolt_builders_free(builder, 1);
-    pfk_flow_body_free(&job.body);
+    pfk_bolt_body_free(&job.body);
     free(job.fractions.items);
     free(job.names.items);
     return job.ok;

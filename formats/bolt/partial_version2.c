@@ -27,7 +27,7 @@ enum subject {
     NOTE_FUNCTION, /* id, hash, number of blocks */
     NOTE_TREE,     /* for each node: GUID, checksum, parent, call probe */
     NOTE_BLOCK,    /* index, instructions, hash, successors */
-    NOTE_PROBES, /* the hash of their tree's note, block; for each: node, probe, offset, use */
+    NOTE_PROBES,   /* the hash of their tree's note, block; for each: node, probe, offset, use */
 };
 
 enum {
@@ -52,37 +52,36 @@ static uint64_t next_packed(pfk_cursor *packed)
     return 0;
 }
 
-static pfk_tally tally_at(pfk_location location)
+static pfk_bolt_record tally_at(pfk_location location)
 {
     unsigned tag = tag_of(location);
-    pfk_tally tally = {.from = location >> TO_BITS & LAST_FROM,
-                       .to = location & LAST_TO};
+    pfk_bolt_record tally = {.from = location >> TO_BITS & LAST_FROM, .to = location & LAST_TO};
     if (tag >= TAG_CALL) {
-        tally.kind = PFK_TALLY_CALL;
+        tally.kind = PFK_BOLT_CALL;
         tally.from_foreign = (tag - TAG_CALL) & 1;
         tally.to_foreign = (tag - TAG_CALL) & 2;
     } else if (tag >= TAG_SAMPLE) {
-        tally.kind = PFK_TALLY_SAMPLE;
+        tally.kind = PFK_BOLT_SAMPLE;
         tally.from_foreign = tag - TAG_SAMPLE;
     }
     return tally;
 }
 
-static bool has_target(pfk_tally_kind kind)
+static bool has_target(pfk_bolt_kind kind)
 {
-    return kind == PFK_TALLY_CALL || kind == PFK_TALLY_ACCESS;
+    return kind == PFK_BOLT_CALL || kind == PFK_BOLT_ACCESS;
 }
 
-static bool unpack_wide(pfk_pool *pool, uint32_t name, pfk_tally *tally)
+static bool unpack_wide(pfk_pool *pool, uint32_t name, pfk_bolt_record *tally)
 {
     pfk_error ignored;
     const pfk_interned *entry = pfk_name_entry(pool, name);
     pfk_cursor packed = pfk_cursor_over(entry->bytes, entry->size, 0, NULL, &ignored);
     uint64_t kind = next_packed(&packed);
     uint64_t foreign = next_packed(&packed);
-    *tally = (pfk_tally){.kind = (pfk_tally_kind)PFK_MIN(kind, PFK_TALLY_ACCESS),
-                         .from_foreign = foreign & 1,
-                         .to_foreign = foreign & 2};
+    *tally = (pfk_bolt_record){.kind = (pfk_bolt_kind)PFK_MIN(kind, PFK_BOLT_ACCESS),
+                               .from_foreign = foreign & 1,
+                               .to_foreign = foreign & 2};
     tally->from = next_packed(&packed);
     tally->to = next_packed(&packed);
     tally->entry = (uint32_t)next_packed(&packed);
@@ -92,7 +91,8 @@ static bool unpack_wide(pfk_pool *pool, uint32_t name, pfk_tally *tally)
 }
 
 /* Sets `*counts` if the record is a tally, or its mispredictions. */
-static bool unpack_record(pfk_pool *pool, const pfk_record *record, uint64_t fraction, pfk_tally *tally, pfk_tally_fractions *fractions, bool *counts)
+static bool unpack_record(pfk_pool *pool, const pfk_record *record, uint64_t fraction,
+                          pfk_bolt_record *tally, pfk_bolt_fractions *fractions, bool *counts)
 {
     pfk_location location = pfk_location_of(record);
     bool is_note = pfk_kind_of(record) == PFK_VTABLE;
@@ -105,25 +105,29 @@ static bool unpack_record(pfk_pool *pool, const pfk_record *record, uint64_t fra
         uint64_t subject = tally->to;
         *counts = is_note && subject <= NOTE_WIDE_MISPREDICTIONS;
         is_mispredictions = subject == NOTE_WIDE_MISPREDICTIONS;
-        *tally = (pfk_tally){.kind = subject == NOTE_ENTRY ? PFK_TALLY_ENTRY : PFK_TALLY_EXTERN,
-                             .from = tally->from};
+        *tally = (pfk_bolt_record){.kind = subject == NOTE_ENTRY ? PFK_BOLT_ENTRY : PFK_BOLT_EXTERN,
+                                   .from = tally->from};
         if (*counts && subject >= NOTE_WIDE_COUNT && !unpack_wide(pool, record->name, tally))
             return false;
     }
     *(is_mispredictions ? &tally->mispredictions : &tally->count) = record->count;
-*fractions = (pfk_tally_fractions){is_mispredictions ? 0 : fraction, is_mispredictions ? fraction : 0};
+    *fractions =
+        (pfk_bolt_fractions){is_mispredictions ? 0 : fraction, is_mispredictions ? fraction : 0};
     return true;
 }
 
 /* `fractions` has room for one for each record. */
-static bool unpack_counts(pfk_pool *pool, const pfk_function *function, pfk_flow_body *body, pfk_tally_fractions *fractions)
+static bool unpack_counts(pfk_pool *pool, const pfk_function *function, pfk_bolt_body *body,
+                          pfk_bolt_fractions *fractions)
 {
     if (!pfk_vec_reserve(&body->records, function->count))
         return false;
     for (size_t i = 2; i < function->count; i++) {
         size_t next = body->records.count;
         bool counts;
-        if (!unpack_record(pool, &function->records[i], function->fractions ? function->fractions[i] : 0, &body->records.items[next], &fractions[next], &counts))
+        if (!unpack_record(pool, &function->records[i],
+                           function->fractions ? function->fractions[i] : 0,
+                           &body->records.items[next], &fractions[next], &counts))
             return false;
         body->records.count += counts;
     }
@@ -135,7 +139,7 @@ static uint32_t next_index(pfk_cursor *packed)
     return (uint32_t)next_packed(packed);
 }
 
-static bool unpack_tree(pfk_cursor *packed, pfk_flow_body *body)
+static bool unpack_tree(pfk_cursor *packed, pfk_bolt_body *body)
 {
     while (pfk_cursor_left(packed)) {
         pfk_inline_node node = {.guid = next_packed(packed)};
@@ -149,7 +153,7 @@ static bool unpack_tree(pfk_cursor *packed, pfk_flow_body *body)
     return true;
 }
 
-static bool unpack_block(pfk_cursor *packed, pfk_flow_body *body)
+static bool unpack_block(pfk_cursor *packed, pfk_bolt_body *body)
 {
     pfk_listed_block block = {.index = next_index(packed),
                               .first_successor = (uint32_t)body->successors.count};
@@ -164,7 +168,7 @@ static bool unpack_block(pfk_cursor *packed, pfk_flow_body *body)
 }
 
 /* Probes name the nodes of one tree, so those that came with another are of no use. */
-static bool unpack_probes(pfk_cursor *packed, uint64_t tree, pfk_flow_body *body)
+static bool unpack_probes(pfk_cursor *packed, uint64_t tree, pfk_bolt_body *body)
 {
     bool is_of_tree = next_packed(packed) == tree;
     uint32_t block = next_index(packed);
@@ -184,17 +188,15 @@ static bool unpack_probes(pfk_cursor *packed, uint64_t tree, pfk_flow_body *body
 }
 
 /* Of the notes on one subject, which are neighbours in name order, the first counts. */
-static bool unpack_code(const pfk_pool *pool, const pfk_function *function, 
-                        pfk_flow_body *body)
+static bool unpack_code(const pfk_pool *pool, const pfk_function *function, pfk_bolt_body *body)
 {
     pfk_error ignored;
     uint64_t tree = 0;
     bool ok = true;
-    pfk_flow_body_clear(body);
+    pfk_bolt_body_clear(body);
     body->name = pfk_root(function)->name;
     body->head = pfk_head(function)->count;
-    for (const pfk_record *note = pfk_head(function);
-         ok && note < pfk_end(function); note++) {
+    for (const pfk_record *note = pfk_head(function); ok && note < pfk_end(function); note++) {
         pfk_location location = pfk_location_of(note);
         if (pfk_kind_of(note) != PFK_VTABLE || tag_of(location) != TAG_NOTE)
             continue;
@@ -217,18 +219,21 @@ static bool unpack_code(const pfk_pool *pool, const pfk_function *function,
     return ok;
 }
 
-static bool migrate_function(pfk_bolt_builder *builder, uint32_t flags, const pfk_function *function, pfk_flow_body *body, pfk_error *err)
+static bool migrate_function(pfk_bolt_builder *builder, uint32_t flags,
+                             const pfk_function *function, pfk_bolt_body *body, pfk_error *err)
 {
-    pfk_tally_fractions *fractions = pfk_allocate(function->count, sizeof *fractions);
-    bool ok = fractions && unpack_code(builder->pool, function, body) && unpack_counts(builder->pool, function, body, fractions);
-    pfk_flow_body whole = *body;
+    pfk_bolt_fractions *fractions = pfk_allocate(function->count, sizeof *fractions);
+    bool ok = fractions && unpack_code(builder->pool, function, body) &&
+              unpack_counts(builder->pool, function, body, fractions);
+    pfk_bolt_body whole = *body;
     whole.fractions = function->fractions ? fractions : NULL;
     whole.head_fraction = function->fractions ? function->fractions[1] : 0;
     ok = ok && pfk_add_bolt_function(builder, flags, &whole);
     free(fractions);
     if (!ok)
         return pfk_fail_memory(err);
-    const char *broken = pfk_check_bolt_function(builder->pool, flags, &builder->functions.items[builder->functions.count - 1]);
+    const char *broken = pfk_check_bolt_function(
+        builder->pool, flags, &builder->functions.items[builder->functions.count - 1]);
     return !broken || pfk_fail(err, PFK_E_MALFORMED, "a function is malformed: %s", broken);
 }
 
@@ -256,13 +261,19 @@ static bool migrate_probe_table(pfk_profile *profile, pfk_cursor packed)
 
 static bool migrate_label(pfk_profile *profile, const pfk_interned *symbol, pfk_error *err)
 {
-    static const char letters[PFK_LABEL_KINDS] = {[PFK_LABEL_BINARY] = 'b', [PFK_LABEL_BUILD_ID] = 'i', [PFK_LABEL_ORIGIN] = 'o', [PFK_LABEL_EVENT] = 'e'};
+    static const char letters[PFK_LABEL_KINDS] = {[PFK_LABEL_BINARY] = 'b',
+                                                  [PFK_LABEL_BUILD_ID] = 'i',
+                                                  [PFK_LABEL_ORIGIN] = 'o',
+                                                  [PFK_LABEL_EVENT] = 'e'};
     const char *letter = memchr(letters, symbol->bytes[0], sizeof letters);
     if (!letter && symbol->bytes[0] != 'p')
         return pfk_fail(err, PFK_E_MALFORMED, "a label is of no known kind");
     pfk_error ignored;
-    return (letter ? pfk_add_label(profile, (pfk_label_kind)(letter - letters), symbol->bytes + 1, symbol->size - 1)
-                   : migrate_probe_table(profile, pfk_cursor_over(symbol->bytes + 1, symbol->size - 1, 0, NULL, &ignored))) ||
+    return (letter
+                ? pfk_add_label(profile, (pfk_label_kind)(letter - letters), symbol->bytes + 1,
+                                symbol->size - 1)
+                : migrate_probe_table(profile, pfk_cursor_over(symbol->bytes + 1, symbol->size - 1,
+                                                               0, NULL, &ignored))) ||
            pfk_fail_memory(err);
 }
 
@@ -271,7 +282,7 @@ bool pfk_migrate_bolt_records(pfk_reader *reader, const pfk_profile *records, pf
     pfk_profile *profile = reader->profile;
     const pfk_sample_profile *old = records->sample;
     pfk_bolt_builder *builder = pfk_bolt_builders_new(profile, 1);
-    pfk_flow_body body = {0};
+    pfk_bolt_body body = {0};
     bool ok = builder || pfk_fail_memory(err);
     for (size_t i = 0; ok && i < old->symbols.count; i++)
         ok = migrate_label(profile, pfk_name_entry(profile->pool, old->symbols.items[i]), err);
@@ -279,6 +290,6 @@ bool pfk_migrate_bolt_records(pfk_reader *reader, const pfk_profile *records, pf
         ok = migrate_function(builder, profile->flags, &old->functions.items[i], &body, err);
     ok = ok && (pfk_bolt_builders_flush(builder, 1, profile) || pfk_fail_memory(err));
     pfk_bolt_builders_free(builder, 1);
-    pfk_flow_body_free(&body);
+    pfk_bolt_body_free(&body);
     return ok;
 }

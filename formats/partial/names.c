@@ -27,7 +27,8 @@ bool pfk_take_name_table(pfk_cursor *in, pfk_pool *pool, pfk_ids *names, bool *h
                    : pfk_take_uleb(in, "a GUID", &guid)))
             return false;
         if (!size && !has_guids)
-            return pfk_cursor_fail(in, in->at - 1, PFK_E_MALFORMED, "a name is a GUID, which this family does not have");
+            return pfk_cursor_fail(in, in->at - 1, PFK_E_MALFORMED,
+                                   "a name is a GUID, which this family does not have");
         uint32_t name = size ? pfk_intern_string(pool, (const char *)bytes, size - 1)
                              : pfk_intern_guid(pool, guid);
         if (!name || !pfk_vec_push(names, name))

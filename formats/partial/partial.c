@@ -1,6 +1,6 @@
 /*
- * An unfinished merge, in a format of our own that LLVM refuses. docs/partial-merge.md specifies it.
- * This is the part that all families share; each saves and loads its own body.
+ * An unfinished merge, in a format of our own that LLVM refuses. docs/partial-merge.md specifies
+ * it. This is the part that all families share; each saves and loads its own body.
  */
 #include "formats/families.h"
 #include "formats/partial/names.h"
@@ -39,19 +39,22 @@ static void put_header(pfk_buffer *out, const pfk_profile *profile)
     pfk_put_measurement(out, &profile->measurement);
     struct pfk_normalization scale = profile->merge.normalization;
     pfk_put_ulebs(out, profile->merge.inputs, profile->merge.aligned_to, (uint64_t)scale.samples,
-                  (uint64_t)(scale.samples >> 64), (uint64_t)scale.weight, (uint64_t)(scale.weight >> 64));
+                  (uint64_t)(scale.samples >> 64), (uint64_t)scale.weight,
+                  (uint64_t)(scale.weight >> 64));
 }
 
 static void put_ledger(pfk_buffer *out, const pfk_ledger *ledger)
 {
     const pfk_carried *carried = &ledger->carried;
-    pfk_put_ulebs(out, carried->functions, carried->moved, carried->renamed, carried->dropped, ledger->count);
+    pfk_put_ulebs(out, carried->functions, carried->moved, carried->renamed, carried->dropped,
+                  ledger->count);
     for (size_t i = 0; i < ledger->count; i++) {
         const pfk_ledger_row *row = &ledger->rows[i];
         put_text(out, row->path);
         put_text(out, row->skipped);
         put_text(out, row->blank);
-        pfk_put_ulebs(out, row->weight.whole, row->weight.fraction, row->samples, (mass_bits){.value = row->mass}.bits, row->has_functions);
+        pfk_put_ulebs(out, row->weight.whole, row->weight.fraction, row->samples,
+                      (mass_bits){.value = row->mass}.bits, row->has_functions);
     }
 }
 
@@ -155,7 +158,9 @@ static bool take_version(pfk_cursor *in, uint64_t *version)
 
 static bool fail_at_word(const pfk_cursor *in, const char *what, const char *word, size_t size)
 {
-    return pfk_cursor_fail(in, in->at - size - 1, PFK_E_UNSUPPORTED, "this profkit does not know the %s '%s'", what, pfk_excerpt_of(word, size).text);
+    return pfk_cursor_fail(in, in->at - size - 1, PFK_E_UNSUPPORTED,
+                           "this profkit does not know the %s '%s'", what,
+                           pfk_excerpt_of(word, size).text);
 }
 
 /* The family and the flags, by their names. */
@@ -187,7 +192,8 @@ static bool take_merge_state(pfk_cursor *in, pfk_profile *profile)
     return pfk_take_below(in, "the number of inputs", 1ULL << 48, &merge->inputs) &&
            pfk_take_uleb(in, "the program's hash", &merge->aligned_to) &&
            take_wide(in, "the sum of samples", &merge->normalization.samples) &&
-           take_wide(in, "the sum of weights", &merge->normalization.weight) && take_ledger(in, profile);
+           take_wide(in, "the sum of weights", &merge->normalization.weight) &&
+           take_ledger(in, profile);
 }
 
 static bool take_file(pfk_reader *reader, pfk_cursor *in)
@@ -197,16 +203,18 @@ static bool take_file(pfk_reader *reader, pfk_cursor *in)
     if (!take_version(in, &version))
         return false;
     if (version == 2)
-        return pfk_take_version2_kind(in, profile) && take_merge_state(in, profile) && pfk_load_version2_body(reader, in);
-    return take_kind(in, profile) && pfk_take_measurement(in, &profile->measurement) && take_merge_state(in, profile) &&
-           pfk_io_of(profile->family)->load(reader, in);
+        return pfk_take_version2_kind(in, profile) && take_merge_state(in, profile) &&
+               pfk_load_version2_body(reader, in);
+    return take_kind(in, profile) && pfk_take_measurement(in, &profile->measurement) &&
+           take_merge_state(in, profile) && pfk_io_of(profile->family)->load(reader, in);
 }
 
 static bool read_partial(pfk_reader *reader, pfk_error *err)
 {
     pfk_buffer scratch = {0};
     pfk_cursor in;
-    bool ok = pfk_input_cursor(reader->input, &scratch, &in, err) && take_file(reader, &in) && pfk_take_end(&in);
+    bool ok = pfk_input_cursor(reader->input, &scratch, &in, err) && take_file(reader, &in) &&
+              pfk_take_end(&in);
     pfk_buffer_free(&scratch);
     return ok;
 }

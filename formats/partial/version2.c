@@ -5,8 +5,12 @@
 
 /* By bit. The first nine are those of sample profiles. */
 static const uint32_t flags[] = {
-    PFK_CONTEXTS, PFK_PROBES, PFK_FS_DISCRIMINATORS, PFK_PARTIAL, PFK_PREINLINED, PFK_UNIQUE_NAMES, PFK_MD5, PFK_COMPRESSED, PFK_SPLIT,
-    PFK_FLOW, PFK_BLOCKS, PFK_NO_BRANCHES, PFK_BOLTED, PFK_DEPTH_FIRST, PFK_STD_HASH, PFK_MEMORY_EVENTS,
+    PFK_CONTEXTS,      PFK_PROBES,      PFK_FS_DISCRIMINATORS,
+    PFK_PARTIAL,       PFK_PREINLINED,  PFK_UNIQUE_NAMES,
+    PFK_MD5,           PFK_COMPRESSED,  PFK_SPLIT,
+    PFK_BOLT,          PFK_BLOCKS,      PFK_NO_BRANCHES,
+    PFK_BOLTED,        PFK_DEPTH_FIRST, PFK_STD_HASH,
+    PFK_MEMORY_EVENTS,
 };
 
 bool pfk_take_version2_kind(pfk_cursor *in, pfk_profile *profile)
@@ -32,7 +36,8 @@ bool pfk_load_version2_body(pfk_reader *reader, pfk_cursor *in)
         return pfk_load_samples(reader, in);
     pfk_reader as_samples = *reader;
     as_samples.profile = pfk_profile_new(&pfk_sample_family, reader->pool);
-    bool ok = (as_samples.profile || pfk_fail_memory(in->err)) && pfk_load_samples(&as_samples, in) &&
+    bool ok = (as_samples.profile || pfk_fail_memory(in->err)) &&
+              pfk_load_samples(&as_samples, in) &&
               pfk_migrate_bolt_records(reader, as_samples.profile, in->err);
     pfk_profile_free(as_samples.profile);
     return ok;

@@ -24,7 +24,7 @@ static bool read_samples(pfk_reader *reader, const pfk_format *format, pfk_error
                 pfk_builders_flush(reader->builders, reader->threads, reader->profile)) ||
                pfk_fail_memory(err));
     pfk_builders_free(reader->builders, reader->threads, reader->profile);
-    
+
     return ok;
 }
 
@@ -37,8 +37,7 @@ static bool apply_options(pfk_profile *profile, const pfk_format *format,
     if (options->limit_symbols)
         profile->sample->symbols.count =
             (size_t)PFK_MIN(profile->sample->symbols.count, options->symbol_limit);
-    if (options->only_function &&
-        !pfk_keep_selected(profile, options->only_function, err))
+    if (options->only_function && !pfk_keep_selected(profile, options->only_function, err))
         return false;
     unsigned bits = options->fs_discriminator_bits;
     return !(profile->flags & PFK_FS_DISCRIMINATORS) || !bits || bits >= 32 ||

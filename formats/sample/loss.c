@@ -182,8 +182,7 @@ bool pfk_fit_to_format(const pfk_profile *profile, const pfk_usage *usage,
 {
     fitting job = {profile, usage, options, options->format};
     *reduced = NULL;
-    bool ok = check_finished(&job, err) &&
-              check_features(&job, err) && check_names(&job, err);
+    bool ok = check_finished(&job, err) && check_features(&job, err) && check_names(&job, err);
     /* Writers leave out the flags and symbols they cannot hold, so those need no copy. */
     if (ok && (job.lost & ~(uint32_t)DROPPED_BY_LLVM || job.bad_roles)) {
         *reduced = pfk_profile_clone(profile);

@@ -10,7 +10,8 @@ enum {
 
 /* The file's numbers for the kinds of entry, both ways. */
 static const pfk_kind kinds[] = {PFK_HEAD, PFK_LINE, PFK_VTABLE, PFK_NODE};
-static const uint8_t kind_numbers[] = {[PFK_HEAD] = 0, [PFK_LINE] = 1, [PFK_VTABLE] = 2, [PFK_NODE] = 3};
+static const uint8_t kind_numbers[] = {
+    [PFK_HEAD] = 0, [PFK_LINE] = 1, [PFK_VTABLE] = 2, [PFK_NODE] = 3};
 
 static void put_function(void *context, pfk_workspace *scratch, const pfk_function *function,
                          pfk_buffer *out)
@@ -68,7 +69,8 @@ bool pfk_save_samples(const pfk_writer *writer, pfk_error *err)
         pfk_put_uleb(&tables, count);
     }
     ok = ok && pfk_output_drain(writer->output, &tables, err) &&
-         pfk_write_functions(profile, listing.by_key, count, writer->threads, writer->output, put_function, listing.rank, err);
+         pfk_write_functions(profile, listing.by_key, count, writer->threads, writer->output,
+                             put_function, listing.rank, err);
     pfk_buffer_free(&tables);
     pfk_listing_free(&listing);
     return ok;

@@ -12,7 +12,7 @@ typedef struct counting {
     const pfk_program *program;
     pfk_code_map *map;
     pfk_counts *counts;
-    pfk_flow_body body;
+    pfk_bolt_body body;
     pfk_block_evidence blocks; /* by one more than the address */
     pfk_table hits;            /* by spot */
     uint8_t *standings;        /* by machine function */
@@ -34,7 +34,7 @@ static bool count_edge(counting *job, const pfk_machine_function *function, uint
 }
 
 /* Any other place is where a call returns to, and an edge counts that. */
-static bool count_arrival(counting *job, const pfk_tally *call)
+static bool count_arrival(counting *job, const pfk_bolt_record *call)
 {
     const pfk_machine_function *callee =
         call->to_foreign
@@ -46,7 +46,8 @@ static bool count_arrival(counting *job, const pfk_tally *call)
 }
 
 /* The code says where a direct call goes. */
-static bool count_call(counting *job, const pfk_machine_function *function, const pfk_tally *call)
+static bool count_call(counting *job, const pfk_machine_function *function,
+                       const pfk_bolt_record *call)
 {
     const pfk_machine_transfer *transfer = pfk_machine_transfer_at(function, call->from);
     if (!transfer || transfer->kind == PFK_TRANSFER_RETURN)
@@ -67,7 +68,7 @@ static bool count_call(counting *job, const pfk_machine_function *function, cons
 }
 
 static bool count_sample(counting *job, const pfk_machine_function *function,
-                         const pfk_tally *sample)
+                         const pfk_bolt_record *sample)
 {
     pfk_spot spot = pfk_spot_of(job->map, function->address + sample->from);
     return sample->from >= function->size || !pfk_is_instruction(job->map, spot) ||
@@ -75,39 +76,40 @@ static bool count_sample(counting *job, const pfk_machine_function *function,
 }
 
 /* `function` is NULL if only the other end can be trusted. */
-static bool count_tally(counting *job, const pfk_machine_function *function, const pfk_tally *tally)
+static bool count_record(counting *job, const pfk_machine_function *function,
+                         const pfk_bolt_record *record)
 {
-    if (!function || tally->from_foreign)
-        return tally->kind != PFK_TALLY_CALL || count_arrival(job, tally);
-    pfk_fit fit = pfk_fit_of_tally(function, job->profile->flags, job->body.name, tally);
+    if (!function || record->from_foreign)
+        return record->kind != PFK_BOLT_CALL || count_arrival(job, record);
+    pfk_fit fit = pfk_fit_of_record(function, job->profile->flags, job->body.name, record);
     if (fit.through != PFK_NO_BLOCK)
-        return count_edge(job, function, fit.from, fit.through, tally->count) &&
-               count_edge(job, function, fit.through, fit.to, tally->count);
+        return count_edge(job, function, fit.from, fit.through, record->count) &&
+               count_edge(job, function, fit.through, fit.to, record->count);
     if (fit.to != PFK_NO_BLOCK)
-        return count_edge(job, function, fit.from, fit.to, tally->count);
-    if (tally->kind == PFK_TALLY_SAMPLE)
-        return count_sample(job, function, tally);
-    return tally->kind != PFK_TALLY_CALL ||
-           (count_arrival(job, tally) && count_call(job, function, tally));
+        return count_edge(job, function, fit.from, fit.to, record->count);
+    if (record->kind == PFK_BOLT_SAMPLE)
+        return count_sample(job, function, record);
+    return record->kind != PFK_BOLT_CALL ||
+           (count_arrival(job, record) && count_call(job, function, record));
 }
 
 static bool is_of_binary(const counting *job)
 {
     if (!strcmp(pfk_name_entry(job->profile->pool, job->body.name)->bytes, PFK_UNLISTED_CALLER))
         return false;
-    for (size_t i = 0; i < job->body.tallies.count; i++)
-        if (!job->body.tallies.items[i].from_foreign)
+    for (size_t i = 0; i < job->body.records.count; i++)
+        if (!job->body.records.items[i].from_foreign)
             return true;
     return false;
 }
 
-static bool count_function(counting *job, const pfk_flow_body *function, pfk_stale_list *stale)
+static bool count_function(counting *job, const pfk_bolt_body *function, pfk_stale_list *stale)
 {
-    if (!pfk_flow_body_copy(&job->body, function))
+    if (!pfk_bolt_body_copy(&job->body, function))
         return false;
     const pfk_machine_function *machine =
         pfk_machine_function_named(job->program, job->profile->pool, job->body.name);
-    const pfk_tally *culprit = NULL;
+    const pfk_bolt_record *culprit = NULL;
     pfk_misfit misfit = machine && machine->block_count
                             ? pfk_misfit_of_body(machine, job->profile->flags, &job->body, &culprit)
                             : PFK_MISFIT_BLOCK_COUNT;
@@ -115,9 +117,9 @@ static bool count_function(counting *job, const pfk_flow_body *function, pfk_sta
         job->standings[machine - job->program->machine_functions.items] = COUNTED;
     bool ok = !misfit || !is_of_binary(job) ||
               pfk_vec_push(stale, (pfk_stale){function, machine, misfit, culprit});
-    for (size_t i = 0; ok && i < job->body.tallies.count; i++)
-        ok = !job->body.tallies.items[i].count ||
-             count_tally(job, misfit ? NULL : machine, &job->body.tallies.items[i]);
+    for (size_t i = 0; ok && i < job->body.records.count; i++)
+        ok = !job->body.records.items[i].count ||
+             count_record(job, misfit ? NULL : machine, &job->body.records.items[i]);
     return ok;
 }
 
@@ -166,7 +168,7 @@ bool pfk_count_flow(const pfk_profile *profile, const pfk_program *program, pfk_
                                                  : add_all_ranges(&job, stale));
     pfk_table_pack(&counts->ranges);
     pfk_table_pack(&counts->branches);
-    pfk_flow_body_free(&job.body);
+    pfk_bolt_body_free(&job.body);
     free(job.blocks.entries);
     free(job.hits.entries);
     free(job.standings);

@@ -244,18 +244,19 @@ static uint32_t name_of(const filler *self, const pfk_machine_function *function
     return function->name;
 }
 
-static pfk_tally tally_of(const filler *self, const pfk_table_entry *line, uint32_t source,
-                          uint32_t unknown)
+static pfk_bolt_record record_of(const filler *self, const pfk_table_entry *line, uint32_t source,
+                                 uint32_t unknown)
 {
-    pfk_tally tally = {(uint32_t)line->major, (uint32_t)line->minor, .kind = PFK_TALLY_SAMPLE};
-    *(line->minor & MISPREDICTIONS ? &tally.mispredictions : &tally.count) = line->value;
+    pfk_bolt_record record = {(uint32_t)line->major, (uint32_t)line->minor,
+                              .kind = PFK_BOLT_SAMPLE};
+    *(line->minor & MISPREDICTIONS ? &record.mispredictions : &record.count) = line->value;
     if (!line->minor)
-        return tally;
+        return record;
     const pfk_machine_function *target = function_of(self, line->minor & ~MISPREDICTIONS);
-    tally.target = target ? name_of(self, target) : unknown;
-    tally.from_foreign = !function_of(self, line->major);
-    tally.to_foreign = !target;
-    return pfk_branch_tally(source, tally);
+    record.target = target ? name_of(self, target) : unknown;
+    record.from_foreign = !function_of(self, line->major);
+    record.to_foreign = !target;
+    return pfk_branch_record(source, record);
 }
 
 static bool build_functions(filler *self, pfk_bolt_builder *builder, pfk_pool *pool,
@@ -265,18 +266,19 @@ static bool build_functions(filler *self, pfk_bolt_builder *builder, pfk_pool *p
     for (size_t i = 0; i < lines->count; i++)
         order[i] = (pfk_sort_item){lines->entries[i].major >> 32, i};
     uint32_t unknown = pfk_unknown_place(pool);
-    pfk_flow_body body = {0};
-bool ok = unknown && pfk_sort(order, lines->count);
+    pfk_bolt_body body = {0};
+    bool ok = unknown && pfk_sort(order, lines->count);
     for (size_t i = 0; ok && i < lines->count;) {
         uint64_t key = order[i].key;
         const pfk_machine_function *function = function_of(self, key << 32);
-        pfk_flow_body_clear(&body);
+        pfk_bolt_body_clear(&body);
         body.name = function ? name_of(self, function) : unknown;
         for (; ok && i < lines->count && order[i].key == key; i++)
-            ok = pfk_vec_push(&body.tallies, tally_of(self, &lines->entries[order[i].value], body.name, unknown));
-        ok = ok && pfk_add_bolt_function(builder, PFK_FLOW, &body);
+            ok = pfk_vec_push(&body.records,
+                              record_of(self, &lines->entries[order[i].value], body.name, unknown));
+        ok = ok && pfk_add_bolt_function(builder, PFK_BOLT, &body);
     }
-    pfk_flow_body_free(&body);
+    pfk_bolt_body_free(&body);
     return ok;
 }
 
@@ -298,7 +300,7 @@ bool pfk_fill_flow(pfk_survey *survey, pfk_census *census, const pfk_translation
     filler self = {survey, census, translation};
     bool has_branches = survey->account.has_branches;
     profile->flags =
-        PFK_FLOW | (has_branches ? 0 : PFK_NO_BRANCHES) | (translation->is_needed ? PFK_BOLTED : 0);
+        PFK_BOLT | (has_branches ? 0 : PFK_NO_BRANCHES) | (translation->is_needed ? PFK_BOLTED : 0);
     bool ok = (has_branches ? add_traces(&self, err)
                             : add_samples(&self, profile) || pfk_fail_memory(err)) &&
               ((!survey->map->failed && build(&self, profile)) || pfk_fail_memory(err)) &&

@@ -10,7 +10,7 @@ typedef struct filling {
     const pfk_probes *known;
     pfk_pool *pool; /* of the result */
     pfk_draft draft;
-    pfk_flow_body body;
+    pfk_bolt_body body;
     uint32_t *names; /* by the profile's name of a function with a tree: its name in the result */
     pfk_ids nodes;   /* by node of the body's tree: the draft's */
 } filling;
@@ -24,9 +24,9 @@ static pfk_bytes symbol_of(const filling *job, uint32_t name)
 }
 
 /* The symbol of a clone is not the name that the compiler looks up. */
-static bool name_function(filling *job, const pfk_flow_body *function)
+static bool name_function(filling *job, const pfk_bolt_body *function)
 {
-    if (!pfk_flow_body_copy(&job->body, function))
+    if (!pfk_bolt_body_copy(&job->body, function))
         return false;
     if (!job->body.tree.count)
         return true;
@@ -58,22 +58,22 @@ static bool add_nodes(filling *job)
     return true;
 }
 
-static bool gather_evidence(const pfk_flow_body *body, pfk_block_evidence *blocks)
+static bool gather_evidence(const pfk_bolt_body *body, pfk_block_evidence *blocks)
 {
     bool ok = true;
-    for (size_t i = 0; ok && i < body->tallies.count; i++) {
-        const pfk_tally *tally = &body->tallies.items[i];
-        if (tally->kind == PFK_TALLY_EDGE)
-            ok = pfk_note_block(blocks, tally->from + 1, PFK_FLOWS_OUT, tally->count) &&
-                 pfk_note_block(blocks, tally->to + 1, PFK_FLOWS_IN, tally->count);
+    for (size_t i = 0; ok && i < body->records.count; i++) {
+        const pfk_bolt_record *record = &body->records.items[i];
+        if (record->kind == PFK_BOLT_EDGE)
+            ok = pfk_note_block(blocks, record->from + 1, PFK_FLOWS_OUT, record->count) &&
+                 pfk_note_block(blocks, record->to + 1, PFK_FLOWS_IN, record->count);
         else
-            ok = pfk_note_block(blocks, tally->from + 1, PFK_AT_LEAST, tally->count);
+            ok = pfk_note_block(blocks, record->from + 1, PFK_AT_LEAST, record->count);
     }
     return ok;
 }
 
 /* As in llvm-profgen, a callee outside the binary is no target. */
-static bool add_target(filling *job, const pfk_placed_probe *probe, const pfk_tally *call)
+static bool add_target(filling *job, const pfk_placed_probe *probe, const pfk_bolt_record *call)
 {
     pfk_bytes symbol = symbol_of(job, call->target);
     if (!call->count || call->to_foreign || call->entry ||
@@ -96,7 +96,7 @@ static void add_samples(filling *job, const pfk_placed_probe *probe, uint64_t co
 
 static bool add_counts(filling *job)
 {
-    const pfk_flow_body *body = &job->body;
+    const pfk_bolt_body *body = &job->body;
     pfk_block_evidence blocks = {0};
     pfk_table call_probes = {0}; /* by one more than a block, and offset */
     bool ok = gather_evidence(body, &blocks);
@@ -109,10 +109,10 @@ static bool add_counts(filling *job)
             !pfk_table_find(&call_probes, probe->block + 1ULL, probe->offset))
             ok = pfk_table_add(&call_probes, probe->block + 1ULL, probe->offset, i);
     }
-    for (size_t i = 0; ok && i < body->tallies.count; i++) {
-        const pfk_tally *call = &body->tallies.items[i];
+    for (size_t i = 0; ok && i < body->records.count; i++) {
+        const pfk_bolt_record *call = &body->records.items[i];
         const uint64_t *index = pfk_table_find(&call_probes, call->from + 1, call->to);
-        ok = call->kind != PFK_TALLY_CALL || !index ||
+        ok = call->kind != PFK_BOLT_CALL || !index ||
              add_target(job, &body->probes.items[*index], call);
     }
     free(blocks.entries);
@@ -120,10 +120,10 @@ static bool add_counts(filling *job)
     return ok;
 }
 
-static bool add_function(filling *job, const pfk_flow_body *function, pfk_error *err)
+static bool add_function(filling *job, const pfk_bolt_body *function, pfk_error *err)
 {
-    const pfk_flow_body *body = &job->body;
-    if (!pfk_flow_body_copy(&job->body, function))
+    const pfk_bolt_body *body = &job->body;
+    if (!pfk_bolt_body_copy(&job->body, function))
         return pfk_fail_memory(err);
     uint32_t highest = 0;
     for (size_t i = 0; i < body->probes.count; i++)
@@ -156,7 +156,7 @@ bool pfk_fill_by_listed_probes(const pfk_profile *profile, const pfk_probes *kno
     if (ok && known && !pfk_profile_change_flags(result, 0, PFK_MD5, err))
         ok = err->code == PFK_E_LOSS;
     pfk_draft_free(&job.draft);
-    pfk_flow_body_free(&job.body);
+    pfk_bolt_body_free(&job.body);
     free(job.names);
     free(job.nodes.items);
     return ok;

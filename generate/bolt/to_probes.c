@@ -91,7 +91,7 @@ static bool has_inline_trees(const pfk_profile *profile)
 static bool cross(bridging *job, const char *binary, pfk_error *err)
 {
     bool has_trees = has_inline_trees(job->profile);
-    if (!job->result || !job->program )
+    if (!job->result || !job->program)
         return pfk_fail_memory(err);
     if (!binary)
         return has_trees ? pfk_fill_by_listed_probes(job->profile, NULL, job->result, err)
@@ -120,7 +120,7 @@ bool pfk_bolt_to_probes(const pfk_profile *profile, const char *binary,
                         const pfk_bolt_options *options, pfk_profile **result, pfk_error *err)
 {
     *result = NULL;
-    if (!(profile->flags & PFK_FLOW))
+    if (!(profile->flags & PFK_BOLT))
         return pfk_fail(err, PFK_E_ARGUMENT, "this is not one of BOLT's profiles");
     static const pfk_bolt_options defaults;
     bridging job = {profile, options ? options : &defaults,

@@ -1,24 +1,24 @@
 /*
- * BOLT's profiles: looking at them, making them, and turning them into other kinds. Their places are
- * byte offsets in a function, or with PFK_BLOCKS the indices of its blocks.
+ * BOLT's profiles: looking at them, making them, and turning them into other kinds. Their places
+ * are byte offsets in a function, or with PFK_BLOCKS the indices of its blocks.
  */
 #ifndef PROFKIT_BOLT_H
 #define PROFKIT_BOLT_H
 
 #include <profkit/program.h>
 
-typedef enum pfk_tally_kind {
-    PFK_TALLY_EDGE,   /* within the function */
-    PFK_TALLY_CALL,   /* to `target`; by blocks, `from` is the block and `to` the offset in it */
-    PFK_TALLY_SAMPLE, /* at `from` */
-    PFK_TALLY_ENTRY,  /* by blocks: how often control enters at `from`, or lands there */
-    PFK_TALLY_EXTERN, /* by blocks: the part of the head count that comes from outside the binary */
-    PFK_TALLY_ACCESS, /* by offsets: the instruction at `from` uses the datum at `to` in `target` */
-} pfk_tally_kind;
+typedef enum pfk_bolt_kind {
+    PFK_BOLT_EDGE,   /* within the function */
+    PFK_BOLT_CALL,   /* to `target`; by blocks, `from` is the block and `to` the offset in it */
+    PFK_BOLT_SAMPLE, /* at `from` */
+    PFK_BOLT_ENTRY,  /* by blocks: how often control enters at `from`, or lands there */
+    PFK_BOLT_EXTERN, /* by blocks: the part of the head count that comes from outside the binary */
+    PFK_BOLT_ACCESS, /* by offsets: the instruction at `from` uses the datum at `to` in `target` */
+} pfk_bolt_kind;
 
 /* One thing that was counted. What its kind does not use is 0. */
 typedef struct pfk_bolt_count {
-    pfk_tally_kind kind;
+    pfk_bolt_kind kind;
     uint64_t from, to;
     uint64_t count, mispredictions;
     pfk_name target;
@@ -54,7 +54,7 @@ typedef struct pfk_placed_probe {
 
 typedef struct pfk_bolt_function {
     pfk_name name;
-    uint64_t total; /* of its edges, calls and samples */
+    uint64_t total;               /* of its edges, calls and samples */
     const pfk_bolt_count *counts; /* by kind and place */
     size_t count_count;
     /* The rest is for a profile by blocks. By offsets, entries are the calls of other functions. */
@@ -87,13 +87,15 @@ typedef struct pfk_bolt_visitor {
  * Visit the functions from the hottest down, and then the labels. A profile of another family is
  * PFK_E_MISMATCH.
  */
-PFK_API PFK_NODISCARD bool pfk_bolt_visit(const pfk_profile *profile, const pfk_bolt_visitor *visitor, pfk_error *err);
+PFK_API PFK_NODISCARD bool pfk_bolt_visit(const pfk_profile *profile,
+                                          const pfk_bolt_visitor *visitor, pfk_error *err);
 
 /*
- * Make a profile with these flags, to which PFK_FLOW is added. Functions and their counts come in any
- * order, repeats add up, and totals are computed. On failure `*profile` is NULL.
+ * Make a profile with these flags, to which PFK_BOLT is added. Functions and their counts come in
+ * any order, repeats add up, and totals are computed. On failure `*profile` is NULL.
  */
-PFK_API PFK_NODISCARD bool pfk_bolt_build(uint32_t flags, const pfk_bolt_function *functions, size_t count, pfk_profile **profile, pfk_error *err);
+PFK_API PFK_NODISCARD bool pfk_bolt_build(uint32_t flags, const pfk_bolt_function *functions,
+                                          size_t count, pfk_profile **profile, pfk_error *err);
 
 typedef struct pfk_bolt_options {
     unsigned threads; /* default: all cores */

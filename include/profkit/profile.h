@@ -33,7 +33,7 @@ enum pfk_flag {
     PFK_COMPRESSED = 1 << 7, /* sections compressed */
     PFK_SPLIT = 1 << 8,      /* functions without inlinees in a section of their own */
     /* One of BOLT's: it counts the edges and calls of machine code. None of the above applies. */
-    PFK_FLOW = 1 << 9,
+    PFK_BOLT = 1 << 9,
     PFK_BLOCKS = 1 << 10,      /* by block, with hashes, as in YAML; else by offset, as in fdata */
     PFK_NO_BRANCHES = 1 << 11, /* it has samples instead of edges */
     PFK_BOLTED = 1 << 12,      /* taken from an optimised binary, and translated back */
@@ -102,9 +102,9 @@ typedef struct pfk_entry {
 typedef bool pfk_visitor(void *user, const pfk_entry *entry);
 
 /*
- * Visit the functions from the hottest down. In a sample profile each is followed by its contents in
- * pre-order, and the symbols come last, by name. The other families' contents have types and calls
- * of their own, such as pfk_bolt_visit(). Fails only for lack of memory.
+ * Visit the functions from the hottest down. In a sample profile each is followed by its contents
+ * in pre-order, and the symbols come last, by name. The other families' contents have types and
+ * calls of their own, such as pfk_bolt_visit(). Fails only for lack of memory.
  */
 PFK_API PFK_NODISCARD bool pfk_profile_visit(const pfk_profile *profile, pfk_visitor *visit,
                                              void *user, pfk_error *err);

@@ -1,57 +1,59 @@
-/* From places in a graph to a profile's tallies. */
+/* From places in a graph to a profile's records. */
 #include "infer/bolt/function.h"
 #include "model/bolt/fit.h"
 
-static pfk_tally by_offsets(const pfk_machine_function *function, uint32_t name,
-                            const pfk_placed_tally *placed)
+static pfk_bolt_record by_offsets(const pfk_machine_function *function, uint32_t name,
+                                  const pfk_placed_record *placed)
 {
-    pfk_tally tally = placed->tally;
-    if (tally.kind == PFK_TALLY_EDGE) {
-        tally.from = pfk_source_of_edge(function, &function->blocks[placed->block], placed->index);
-        tally.to = function->blocks[function->successors[placed->index]].offset;
-        tally.target = name;
-        return pfk_branch_tally(name, tally);
+    pfk_bolt_record record = placed->record;
+    if (record.kind == PFK_BOLT_EDGE) {
+        record.from = pfk_source_of_edge(function, &function->blocks[placed->block], placed->index);
+        record.to = function->blocks[function->successors[placed->index]].offset;
+        record.target = name;
+        return pfk_branch_record(name, record);
     }
-    if (tally.kind != PFK_TALLY_CALL) {
-        tally.from = function->blocks[placed->block].offset + placed->index;
-        return tally;
+    if (record.kind != PFK_BOLT_CALL) {
+        record.from = function->blocks[placed->block].offset + placed->index;
+        return record;
     }
-    tally.from = function->transfers[placed->index].offset;
-    tally.entry = 0;
-    return pfk_branch_tally(name, tally);
+    record.from = function->transfers[placed->index].offset;
+    record.entry = 0;
+    return pfk_branch_record(name, record);
 }
 
-static pfk_tally by_blocks(const pfk_machine_function *function, const pfk_placed_tally *placed)
+static pfk_bolt_record by_blocks(const pfk_machine_function *function,
+                                 const pfk_placed_record *placed)
 {
-    pfk_tally tally = placed->tally;
-    tally.from = placed->block;
-    tally.to = 0;
-    if (tally.kind == PFK_TALLY_EDGE)
-        tally.to = function->successors[placed->index];
-    else if (tally.kind == PFK_TALLY_CALL)
-        tally.to = function->transfers[placed->index].offset - function->blocks[tally.from].offset;
-    return tally;
+    pfk_bolt_record record = placed->record;
+    record.from = placed->block;
+    record.to = 0;
+    if (record.kind == PFK_BOLT_EDGE)
+        record.to = function->successors[placed->index];
+    else if (record.kind == PFK_BOLT_CALL)
+        record.to =
+            function->transfers[placed->index].offset - function->blocks[record.from].offset;
+    return record;
 }
 
-bool pfk_emit_placed_tally(const pfk_machine_function *function, uint32_t flags,
-                           const pfk_placed_tally *placed, pfk_flow_body *body)
+bool pfk_emit_placed_record(const pfk_machine_function *function, uint32_t flags,
+                            const pfk_placed_record *placed, pfk_bolt_body *body)
 {
-    pfk_tally_kind kind = placed->tally.kind;
+    pfk_bolt_kind kind = placed->record.kind;
     const pfk_machine_block *block = &function->blocks[placed->block];
     if (!(flags & PFK_BLOCKS))
-        return kind == PFK_TALLY_ENTRY || kind == PFK_TALLY_EXTERN ||
-               pfk_vec_push(&body->tallies, by_offsets(function, body->name, placed));
-    return kind == PFK_TALLY_ACCESS || block->is_unknown ||
-           (kind == PFK_TALLY_ENTRY && !block->is_entry && !block->is_landing_pad) ||
-           pfk_vec_push(&body->tallies, by_blocks(function, placed));
+        return kind == PFK_BOLT_ENTRY || kind == PFK_BOLT_EXTERN ||
+               pfk_vec_push(&body->records, by_offsets(function, body->name, placed));
+    return kind == PFK_BOLT_ACCESS || block->is_unknown ||
+           (kind == PFK_BOLT_ENTRY && !block->is_entry && !block->is_landing_pad) ||
+           pfk_vec_push(&body->records, by_blocks(function, placed));
 }
 
 typedef struct emitter {
     const pfk_machine_flow *flow;
     uint32_t flags;
     pfk_pool *pool;
-    pfk_flow_body *body;
-    size_t next; /* in the placed tallies */
+    pfk_bolt_body *body;
+    size_t next; /* in the placed records */
 } emitter;
 
 static uint64_t scaled(uint64_t count, uint64_t to, pfk_u128 from)
@@ -60,48 +62,48 @@ static uint64_t scaled(uint64_t count, uint64_t to, pfk_u128 from)
     return (uint64_t)PFK_MIN(result, UINT64_MAX);
 }
 
-/* Share `count` among the tallies that were placed like `plain`; if they are all 0, add that. */
-static bool emit_shares(emitter *job, pfk_placed_tally plain, uint64_t count)
+/* Share `count` among the records that were placed like `plain`; if they are all 0, add that. */
+static bool emit_shares(emitter *job, pfk_placed_record plain, uint64_t count)
 {
-    const pfk_placed_tallies *all = &job->flow->placed;
+    const pfk_placed_records *all = &job->flow->placed;
     size_t first = job->next;
     pfk_u128 rest = 0;
-    for (; job->next < all->count && all->items[job->next].tally.kind == plain.tally.kind &&
+    for (; job->next < all->count && all->items[job->next].record.kind == plain.record.kind &&
            all->items[job->next].block == plain.block && all->items[job->next].index == plain.index;
          job->next++)
-        rest += all->items[job->next].tally.count;
+        rest += all->items[job->next].record.count;
     for (size_t i = first; i < job->next; i++) {
-        pfk_placed_tally share = all->items[i];
-        uint64_t weight = share.tally.count;
+        pfk_placed_record share = all->items[i];
+        uint64_t weight = share.record.count;
         if (weight) {
-            share.tally.count = scaled(weight, count, rest);
-            share.tally.mispredictions =
-                scaled(share.tally.mispredictions, share.tally.count, weight);
+            share.record.count = scaled(weight, count, rest);
+            share.record.mispredictions =
+                scaled(share.record.mispredictions, share.record.count, weight);
         }
         rest -= weight;
-        count -= share.tally.count;
-        if ((share.tally.count || !weight) &&
-            !pfk_emit_placed_tally(job->flow->function, job->flags, &share, job->body))
+        count -= share.record.count;
+        if ((share.record.count || !weight) &&
+            !pfk_emit_placed_record(job->flow->function, job->flags, &share, job->body))
             return false;
     }
-    plain.tally.count = count;
-    return !count || (plain.tally.kind == PFK_TALLY_CALL && !plain.tally.target) ||
-           pfk_emit_placed_tally(job->flow->function, job->flags, &plain, job->body);
+    plain.record.count = count;
+    return !count || (plain.record.kind == PFK_BOLT_CALL && !plain.record.target) ||
+           pfk_emit_placed_record(job->flow->function, job->flags, &plain, job->body);
 }
 
 /* BOLT has no use for the edges of a function that it does not understand. */
 static bool emit_edges(emitter *job)
 {
     const pfk_flow_edge *edges = job->flow->edges.items;
-    const pfk_placed_tallies *placed = &job->flow->placed;
+    const pfk_placed_records *placed = &job->flow->placed;
     if (!pfk_is_optimisable(job->flow->function)) {
-        while (job->next < placed->count && placed->items[job->next].tally.kind == PFK_TALLY_EDGE)
+        while (job->next < placed->count && placed->items[job->next].record.kind == PFK_BOLT_EDGE)
             job->next++;
         return true;
     }
     for (uint32_t i = 0; edges[i].from < job->flow->function->block_count; i++) {
         bool is_shared = job->flow->function->blocks[edges[i].from].list_owner;
-        pfk_placed_tally edge = {
+        pfk_placed_record edge = {
             {0}, edges[i].from, is_shared ? placed->items[job->next].index : i};
         if (!emit_shares(job, edge, edges[i].count.flow))
             return false;
@@ -117,7 +119,7 @@ static bool emit_calls(emitter *job)
         if (!pfk_is_call(call))
             continue;
         uint64_t count = pfk_call_flow(job->flow, call);
-        pfk_tally plain = {.to = call->callee_offset, .kind = PFK_TALLY_CALL};
+        pfk_bolt_record plain = {.to = call->callee_offset, .kind = PFK_BOLT_CALL};
         if (count && call->callee) {
             plain.target = pfk_import_name(job->pool, job->flow->program->pool, call->callee);
             plain.to_foreign = !pfk_machine_function_named(job->flow->program,
@@ -125,28 +127,29 @@ static bool emit_calls(emitter *job)
             if (!plain.target)
                 return false;
         }
-        if (!emit_shares(job, (pfk_placed_tally){plain, call->block, i}, count))
+        if (!emit_shares(job, (pfk_placed_record){plain, call->block, i}, count))
             return false;
     }
     return true;
 }
 
 bool pfk_emit_machine_flow(const pfk_machine_flow *flow, uint32_t flags, pfk_pool *pool,
-                           pfk_flow_body *body)
+                           pfk_bolt_body *body)
 {
     emitter job = {flow, flags, pool, body};
     bool ok = emit_edges(&job) && emit_calls(&job);
     for (; ok && job.next < flow->placed.count; job.next++) {
-        const pfk_placed_tally *other = &flow->placed.items[job.next];
-        bool is_replaced = other->tally.kind == PFK_TALLY_SAMPLE ||
-                           (other->tally.kind == PFK_TALLY_ENTRY && !other->block);
-        ok = is_replaced || pfk_emit_placed_tally(flow->function, flags, other, body);
+        const pfk_placed_record *other = &flow->placed.items[job.next];
+        bool is_replaced = other->record.kind == PFK_BOLT_SAMPLE ||
+                           (other->record.kind == PFK_BOLT_ENTRY && !other->block);
+        ok = is_replaced || pfk_emit_placed_record(flow->function, flags, other, body);
     }
-    pfk_placed_tally entry = {{.count = pfk_entry_flow(flow), .kind = PFK_TALLY_ENTRY}};
-    return ok && (!entry.tally.count || pfk_emit_placed_tally(flow->function, flags, &entry, body));
+    pfk_placed_record entry = {{.count = pfk_entry_flow(flow), .kind = PFK_BOLT_ENTRY}};
+    return ok &&
+           (!entry.record.count || pfk_emit_placed_record(flow->function, flags, &entry, body));
 }
 
-static bool list_block(const pfk_machine_function *function, uint32_t index, pfk_flow_body *body)
+static bool list_block(const pfk_machine_function *function, uint32_t index, pfk_bolt_body *body)
 {
     const pfk_machine_block *block = &function->blocks[index];
     pfk_listed_block listed = {index, block->instructions, block->hash,
@@ -157,7 +160,7 @@ static bool list_block(const pfk_machine_function *function, uint32_t index, pfk
     return pfk_vec_push(&body->blocks, listed);
 }
 
-bool pfk_list_machine_blocks(const pfk_machine_function *function, pfk_flow_body *body)
+bool pfk_list_machine_blocks(const pfk_machine_function *function, pfk_bolt_body *body)
 {
     bool has_hashes = !function->size;
     body->id = has_hashes ? function->id : body->id;
@@ -165,12 +168,12 @@ bool pfk_list_machine_blocks(const pfk_machine_function *function, pfk_flow_body
     body->block_count = function->block_count;
     bool *is_needed = pfk_allocate_zeroed(function->block_count + 1, sizeof *is_needed);
     bool ok = is_needed;
-    for (size_t i = 0; ok && i < body->tallies.count; i++) {
-        const pfk_tally *tally = &body->tallies.items[i];
-        if (tally->kind != PFK_TALLY_EXTERN)
-            is_needed[PFK_MIN(tally->from, function->block_count)] = true;
-        if (tally->kind == PFK_TALLY_EDGE && tally->count)
-            is_needed[PFK_MIN(tally->to, function->block_count)] = true;
+    for (size_t i = 0; ok && i < body->records.count; i++) {
+        const pfk_bolt_record *record = &body->records.items[i];
+        if (record->kind != PFK_BOLT_EXTERN)
+            is_needed[PFK_MIN(record->from, function->block_count)] = true;
+        if (record->kind == PFK_BOLT_EDGE && record->count)
+            is_needed[PFK_MIN(record->to, function->block_count)] = true;
     }
     for (size_t i = 0; ok && i < body->blocks.count; i++) {
         pfk_listed_block *listed = &body->blocks.items[i];

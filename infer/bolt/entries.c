@@ -14,27 +14,29 @@ static bool may_seem_to_enter(const pfk_machine_function *function)
 }
 
 static bool only_seems_to_enter(const pfk_machine_function *function, uint32_t flags, uint32_t name,
-                                const pfk_tally *tally)
+                                const pfk_bolt_record *record)
 {
-    if (tally->kind != PFK_TALLY_CALL || tally->to_foreign || (tally->to && !(flags & PFK_BLOCKS)))
+    if (record->kind != PFK_BOLT_CALL || record->to_foreign ||
+        (record->to && !(flags & PFK_BLOCKS)))
         return false;
-    const pfk_machine_transfer *call = pfk_call_of_tally(function, flags, tally);
+    const pfk_machine_transfer *call = pfk_call_of_record(function, flags, record);
     return call ? call->callee_offset
-                : pfk_fit_of_tally(function, flags, name, tally).to != PFK_NO_BLOCK;
+                : pfk_fit_of_record(function, flags, name, record).to != PFK_NO_BLOCK;
 }
 
 uint64_t *pfk_count_entries(const pfk_profile *profile, const pfk_program *program)
 {
     uint64_t *entries = pfk_count_calls(profile);
     for (size_t i = 0; entries && program && i < profile->bolt->functions.count; i++) {
-        const pfk_flow_body *caller = &profile->bolt->functions.items[i];
-        const pfk_machine_function *code = pfk_machine_function_named(program, profile->pool, caller->name);
+        const pfk_bolt_body *caller = &profile->bolt->functions.items[i];
+        const pfk_machine_function *code =
+            pfk_machine_function_named(program, profile->pool, caller->name);
         if (!code || !may_seem_to_enter(code))
             continue;
-        for (size_t k = 0; k < caller->tallies.count; k++) {
-            const pfk_tally *tally = &caller->tallies.items[k];
-            if (only_seems_to_enter(code, profile->flags, caller->name, tally))
-                entries[tally->target] -= PFK_MIN(tally->count, entries[tally->target]);
+        for (size_t k = 0; k < caller->records.count; k++) {
+            const pfk_bolt_record *record = &caller->records.items[k];
+            if (only_seems_to_enter(code, profile->flags, caller->name, record))
+                entries[record->target] -= PFK_MIN(record->count, entries[record->target]);
         }
     }
     return entries;

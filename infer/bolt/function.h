@@ -1,32 +1,32 @@
 /*
- * The flow of one function of one of BOLT's profiles: its tallies are placed on the graph of its
- * machine code, made to conserve flow, and turned into tallies again.
+ * The flow of one function of one of BOLT's profiles: its records are placed on the graph of its
+ * machine code, made to conserve flow, and turned into records again.
  */
 #ifndef PFK_INFER_BOLT_FUNCTION_H
 #define PFK_INFER_BOLT_FUNCTION_H
 
 #include "infer/solver/flow.h"
-#include "model/bolt/profile.h"
 #include "model/bolt/machine.h"
+#include "model/bolt/profile.h"
 
-/* A tally in terms of the graph, whatever kind of profile it is from. */
-typedef struct pfk_placed_tally {
-    pfk_tally tally; /* its `from` means nothing, and its `to` is an offset in the target */
+/* A record in terms of the graph, whatever kind of profile it is from. */
+typedef struct pfk_placed_record {
+    pfk_bolt_record record; /* its `from` means nothing, and its `to` is an offset in the target */
     uint32_t block;
     /* Of an edge or a call: its index in the function's list. Else an offset in the block. */
     uint32_t index;
-} pfk_placed_tally;
+} pfk_placed_record;
 
-typedef PFK_VEC(pfk_placed_tally) pfk_placed_tallies;
+typedef PFK_VEC(pfk_placed_record) pfk_placed_records;
 
 /* Zero it to start. One thread reuses it from function to function. */
 typedef struct pfk_machine_flow {
     const pfk_program *program;
     const pfk_machine_function *function;
-    pfk_placed_tallies placed;
-    uint64_t entries;          /* at the start of the function; 0 if not known */
-    bool needs_all_entries;    /* the flow may have more, but no fewer; set it after beginning */
-    PFK_VEC(pfk_tally) strays; /* that had no place */
+    pfk_placed_records placed;
+    uint64_t entries;       /* at the start of the function; 0 if not known */
+    bool needs_all_entries; /* the flow may have more, but no fewer; set it after beginning */
+    PFK_VEC(pfk_bolt_record) strays; /* that had no place */
     /* The function's own come first, in its order. */
     PFK_VEC(pfk_flow_block) blocks;
     PFK_VEC(pfk_flow_edge) edges;
@@ -50,8 +50,8 @@ void pfk_begin_machine_flow(pfk_machine_flow *flow, const pfk_program *program,
                             const pfk_machine_function *function, uint64_t entries);
 
 /* Place what a profile with these flags counts. */
-PFK_NODISCARD bool pfk_place_tallies(pfk_machine_flow *flow, uint32_t flags,
-                                     const pfk_flow_body *body);
+PFK_NODISCARD bool pfk_place_records(pfk_machine_flow *flow, uint32_t flags,
+                                     const pfk_bolt_body *body);
 
 /* How far the placed counts are to be believed. */
 typedef enum pfk_trust {
@@ -65,7 +65,7 @@ typedef enum pfk_trust {
 /* A block runs this many times as often as each of its instructions is sampled, as in BOLT. */
 #define PFK_RUNS_PER_SAMPLE 1000
 
-/* Set the flows of the blocks and edges, and put the placed tallies in order. */
+/* Set the flows of the blocks and edges, and put the placed records in order. */
 PFK_NODISCARD bool pfk_solve_machine_flow(pfk_machine_flow *flow, pfk_trust trust);
 
 /* These three are for a flow that has been solved. */
@@ -79,14 +79,14 @@ uint64_t pfk_call_flow(const pfk_machine_flow *flow, const pfk_machine_transfer 
  * with nothing placed gets its callee.
  */
 PFK_NODISCARD bool pfk_emit_machine_flow(const pfk_machine_flow *flow, uint32_t flags,
-                                         pfk_pool *pool, pfk_flow_body *body);
+                                         pfk_pool *pool, pfk_bolt_body *body);
 
-/* Append one tally as it is, unless such a profile cannot hold it. */
-PFK_NODISCARD bool pfk_emit_placed_tally(const pfk_machine_function *function, uint32_t flags,
-                                         const pfk_placed_tally *placed, pfk_flow_body *body);
+/* Append one record as it is, unless such a profile cannot hold it. */
+PFK_NODISCARD bool pfk_emit_placed_record(const pfk_machine_function *function, uint32_t flags,
+                                          const pfk_placed_record *placed, pfk_bolt_body *body);
 
-/* Give a body by blocks the function's hashes, if any, and the blocks that its tallies need. */
+/* Give a body by blocks the function's hashes, if any, and the blocks that its records need. */
 PFK_NODISCARD bool pfk_list_machine_blocks(const pfk_machine_function *function,
-                                           pfk_flow_body *body);
+                                           pfk_bolt_body *body);
 
 #endif

@@ -14,17 +14,17 @@ enum {
 };
 
 typedef struct worker {
-    _Alignas(PFK_CACHE_LINE) pfk_flow_body body;
+    _Alignas(PFK_CACHE_LINE) pfk_bolt_body body;
     pfk_machine_flow flow;
-    PFK_VEC(pfk_tally) before;
+    PFK_VEC(pfk_bolt_record) before;
     pfk_infer_report report;
 } worker;
 
 /* A function of the profile, or by offsets one that is only called. */
 typedef struct subject {
     uint32_t name;
-    const pfk_flow_body *profiled; /* or NULL */
-    pfk_flow_body inferred;        /* its latest form, without a name if it is left out */
+    const pfk_bolt_body *profiled; /* or NULL */
+    pfk_bolt_body inferred;        /* its latest form, without a name if it is left out */
     uint64_t entries;
     bool may_grow;
     bool is_of_other_code; /* the program lacks it, or has another version */
@@ -48,7 +48,7 @@ typedef struct inference {
 static bool has_whole_graphs(const pfk_program *program, const pfk_profile *profile)
 {
     return program && !program->sampled &&
-           !((program->flow_flags ^ profile->flags) & PFK_DEPTH_FIRST);
+           !((program->profile_flags ^ profile->flags) & PFK_DEPTH_FIRST);
 }
 
 /* A whole graph lets flow take blocks that the profile left out. NULL if none fits. */
@@ -58,7 +58,7 @@ static const pfk_machine_function *graph_for(const inference *job, worker *self,
     const pfk_profile *profile = job->profile;
     const pfk_machine_function *function = pfk_machine_function_named(
         job->program ? job->program : job->shown, profile->pool, self->body.name);
-    const pfk_tally *culprit;
+    const pfk_bolt_record *culprit;
     /* Samples have to become flow or be lost, so for those any graph will do. */
     if (!function || !(profile->flags & PFK_NO_BRANCHES ? function->block_count
                                                         : pfk_is_optimisable(function))) {
@@ -85,38 +85,38 @@ static void note_change(pfk_infer_report *report, uint64_t before, uint64_t afte
 
 static bool note_changes(const pfk_pool *pool, worker *self)
 {
-    if (!pfk_sort_tallies(pool, &self->body, NULL))
-return false;
-    const pfk_tally *before = self->before.items;
-    const pfk_tally *after = self->body.tallies.items;
-    for (size_t i = 0, k = 0; i < self->before.count || k < self->body.tallies.count;) {
+    if (!pfk_sort_bolt_records(pool, &self->body, NULL))
+        return false;
+    const pfk_bolt_record *before = self->before.items;
+    const pfk_bolt_record *after = self->body.records.items;
+    for (size_t i = 0, k = 0; i < self->before.count || k < self->body.records.count;) {
         int order = i == self->before.count ? 1
-                    : k == self->body.tallies.count
+                    : k == self->body.records.count
                         ? -1
-                        : pfk_compare_tallies(pool, &before[i], &after[k]);
+                        : pfk_compare_bolt_records(pool, &before[i], &after[k]);
         if (pfk_is_counted(order > 0 ? after[k].kind : before[i].kind))
             note_change(&self->report, order <= 0 ? before[i].count : 0,
                         order >= 0 ? after[k].count : 0);
         i += order <= 0;
         k += order >= 0;
-}
-return true;
+    }
+    return true;
 }
 
 /* The body keeps only what has no place in the graph, and `before` gets all that it had. */
-static bool set_tallies_aside(worker *self)
+static bool set_records_aside(worker *self)
 {
-    pfk_flow_body *body = &self->body;
+    pfk_bolt_body *body = &self->body;
     self->before.count = 0;
-    for (size_t i = 0; i < body->tallies.count; i++)
-        if (!pfk_vec_push(&self->before, body->tallies.items[i]))
+    for (size_t i = 0; i < body->records.count; i++)
+        if (!pfk_vec_push(&self->before, body->records.items[i]))
             return false;
-    body->tallies.count = 0;
+    body->records.count = 0;
     for (size_t i = 0; i < self->flow.strays.count; i++) {
-        const pfk_tally *stray = &self->flow.strays.items[i];
+        const pfk_bolt_record *stray = &self->flow.strays.items[i];
         if (pfk_is_counted(stray->kind))
             pfk_add_to(&self->report.stray_samples, stray->count);
-        if (!pfk_vec_push(&body->tallies, *stray))
+        if (!pfk_vec_push(&body->records, *stray))
             return false;
     }
     return true;
@@ -126,20 +126,20 @@ static bool repair(const inference *job, worker *self, const pfk_machine_functio
                    const pfk_program *program)
 {
     const pfk_profile *profile = job->profile;
-    pfk_flow_body *body = &self->body;
+    pfk_bolt_body *body = &self->body;
     bool by_blocks = profile->flags & PFK_BLOCKS;
     bool is_sampled = profile->flags & PFK_NO_BRANCHES;
     uint64_t entries =
         by_blocks && !job->is_revision ? (is_sampled ? 0 : body->head) : job->calls[body->name];
     pfk_begin_machine_flow(&self->flow, program, function, entries);
     self->flow.needs_all_entries = job->is_revision;
-    if (!pfk_place_tallies(&self->flow, profile->flags, body) || !set_tallies_aside(self) ||
+    if (!pfk_place_records(&self->flow, profile->flags, body) || !set_records_aside(self) ||
         !pfk_solve_machine_flow(&self->flow, is_sampled ? PFK_SAMPLED_FLOW : PFK_MEASURED_FLOW) ||
         !pfk_emit_machine_flow(&self->flow, job->flags, profile->pool, body))
         return false;
     self->report.instances.inferred++;
     if (!note_changes(profile->pool, self))
-return false;
+        return false;
     body->head = by_blocks ? pfk_entry_flow(&self->flow) : 0;
     return !by_blocks || pfk_list_machine_blocks(function, body);
 }
@@ -147,16 +147,16 @@ return false;
 /* A profile of branches cannot hold samples, so those that did not become flow are dropped. */
 static void drop_samples(worker *self)
 {
-    pfk_flow_body *body = &self->body;
+    pfk_bolt_body *body = &self->body;
     size_t kept = 0;
-    for (size_t i = 0; i < body->tallies.count; i++) {
-        const pfk_tally *tally = &body->tallies.items[i];
-        if (tally->kind == PFK_TALLY_SAMPLE)
-            pfk_add_to(&self->report.dropped_samples, tally->count);
+    for (size_t i = 0; i < body->records.count; i++) {
+        const pfk_bolt_record *record = &body->records.items[i];
+        if (record->kind == PFK_BOLT_SAMPLE)
+            pfk_add_to(&self->report.dropped_samples, record->count);
         else
-            body->tallies.items[kept++] = *tally;
+            body->records.items[kept++] = *record;
     }
-    body->tallies.count = kept;
+    body->records.count = kept;
 }
 
 static bool lacks_entries(const inference *job, const subject *function)
@@ -165,10 +165,11 @@ static bool lacks_entries(const inference *job, const subject *function)
 }
 
 /* The function stays in the builder's memory, but not in its list. */
-static bool keep(const inference *job, pfk_bolt_builder *builder, pfk_flow_body *body, subject *function)
+static bool keep(const inference *job, pfk_bolt_builder *builder, pfk_bolt_body *body,
+                 subject *function)
 {
-    function->inferred = (pfk_flow_body){0};
-    if (!body->tallies.count && !(job->flags & PFK_BLOCKS))
+    function->inferred = (pfk_bolt_body){0};
+    if (!body->records.count && !(job->flags & PFK_BLOCKS))
         return true;
     if (!pfk_add_bolt_function(builder, job->flags, body))
         return false;
@@ -183,9 +184,9 @@ static bool infer_function(void *context, unsigned worker_index, size_t index, p
     subject *function = &job->subjects.items[index];
     if (job->is_revision && !lacks_entries(job, function))
         return true;
-    pfk_flow_body_clear(&self->body);
+    pfk_bolt_body_clear(&self->body);
     self->body.name = function->name;
-    if (function->profiled && !pfk_flow_body_copy(&self->body, function->profiled))
+    if (function->profiled && !pfk_bolt_body_copy(&self->body, function->profiled))
         return pfk_fail_memory(err);
     bool has_counts = function->profiled && function->profiled->total;
     self->report = (pfk_infer_report){0};
@@ -212,7 +213,7 @@ static bool infer_function(void *context, unsigned worker_index, size_t index, p
     return keep(job, &job->builders[worker_index], &self->body, function) || pfk_fail_memory(err);
 }
 
-static bool add_subject(inference *job, uint32_t name, const pfk_flow_body *profiled)
+static bool add_subject(inference *job, uint32_t name, const pfk_bolt_body *profiled)
 {
     return pfk_table_at(&job->is_subject, name, 0) &&
            pfk_vec_push(&job->subjects, (subject){name, profiled, .may_grow = true});
@@ -263,7 +264,7 @@ static bool infer_functions(inference *job, unsigned threads, pfk_error *err)
 /* By offsets a function's entry count is that of the calls to it, so any that lack are added. */
 static bool add_unknown_callers(const inference *job, pfk_infer_report *report)
 {
-    pfk_flow_body unknown = {0};
+    pfk_bolt_body unknown = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < job->subjects.count; i++) {
         uint32_t name = job->subjects.items[i].name;
@@ -274,7 +275,7 @@ static bool add_unknown_callers(const inference *job, pfk_infer_report *report)
         note_change(report, 0, missing);
     }
     ok = ok && (!unknown.name || pfk_add_bolt_function(job->builders, job->flags, &unknown));
-    pfk_flow_body_free(&unknown);
+    pfk_bolt_body_free(&unknown);
     return ok;
 }
 
@@ -295,7 +296,7 @@ static bool infer_all(inference *job, unsigned threads, pfk_profile *result,
                    function->is_of_other_code ? function->report.dropped_samples : 0);
     }
     for (unsigned i = 0; job->workers && i < threads; i++) {
-        pfk_flow_body_free(&job->workers[i].body);
+        pfk_bolt_body_free(&job->workers[i].body);
         pfk_machine_flow_free(&job->workers[i].flow);
         free(job->workers[i].before.items);
     }
@@ -311,7 +312,7 @@ static bool check_program(const pfk_profile *profile, const pfk_program *program
 {
     bool suits = !program || program->machine_functions.count;
     if (!(profile->flags & PFK_BLOCKS))
-        suits &= program && !program->flow_flags;
+        suits &= program && !program->profile_flags;
     else if (profile->flags & PFK_NO_BRANCHES)
         suits &= has_whole_graphs(program, profile);
     return suits || pfk_fail_with(err, PFK_REMEDY_GIVE_PROGRAM, PFK_E_MISMATCH,
@@ -334,10 +335,10 @@ bool pfk_infer_machine_profile(pfk_profile *profile, const pfk_program *program,
             " of the samples are of another build's code, so they cannot become edge counts",
             job.lost_samples);
     ok = ok && (pfk_copy_labels(result, profile) || pfk_fail_memory(err));
-if (ok)
-pfk_profile_replace(profile, result);
-else
-pfk_profile_free(result);
+    if (ok)
+        pfk_profile_replace(profile, result);
+    else
+        pfk_profile_free(result);
     pfk_program_free(job.shown);
     return ok;
 }

@@ -1,4 +1,4 @@
-/* From a profile's tallies to places in a graph. */
+/* From a profile's records to places in a graph. */
 #include "infer/bolt/function.h"
 #include "model/bolt/fit.h"
 
@@ -22,19 +22,19 @@ void pfk_begin_machine_flow(pfk_machine_flow *flow, const pfk_program *program,
     flow->placed.count = flow->strays.count = 0;
 }
 
-static bool place(pfk_machine_flow *flow, pfk_tally tally, uint32_t block, uint32_t index)
+static bool place(pfk_machine_flow *flow, pfk_bolt_record record, uint32_t block, uint32_t index)
 {
-    return pfk_vec_push(&flow->placed, (pfk_placed_tally){tally, block, index});
+    return pfk_vec_push(&flow->placed, (pfk_placed_record){record, block, index});
 }
 
-/* It may be a call tally, since that is how a profile by offsets has a jump to the start. */
-static bool place_edge(pfk_machine_flow *flow, const pfk_tally *tally, pfk_fit fit)
+/* It may be a call record, since that is how a profile by offsets has a jump to the start. */
+static bool place_edge(pfk_machine_flow *flow, const pfk_bolt_record *record, pfk_fit fit)
 {
-    pfk_tally edge = {.count = tally->count, .mispredictions = tally->mispredictions};
+    pfk_bolt_record edge = {.count = record->count, .mispredictions = record->mispredictions};
     uint32_t next = fit.through == PFK_NO_BLOCK ? fit.to : fit.through;
     uint32_t index = pfk_edge_between(flow->function, fit.from, next);
     if (index == PFK_NO_EDGE)
-        return pfk_vec_push(&flow->strays, *tally);
+        return pfk_vec_push(&flow->strays, *record);
     if (!place(flow, edge, fit.from, index))
         return false;
     edge.mispredictions = 0;
@@ -42,32 +42,33 @@ static bool place_edge(pfk_machine_flow *flow, const pfk_tally *tally, pfk_fit f
            place(flow, edge, next, pfk_edge_between(flow->function, next, fit.to));
 }
 
-static bool place_tally(pfk_machine_flow *flow, uint32_t flags, uint32_t name, pfk_tally tally)
+static bool place_record(pfk_machine_flow *flow, uint32_t flags, uint32_t name,
+                         pfk_bolt_record record)
 {
     const pfk_machine_function *function = flow->function;
-    pfk_fit fit = pfk_fit_of_tally(function, flags & ~(uint32_t)PFK_DEPTH_FIRST, name, &tally);
-    bool has_block = !fit.misfit && fit.from != PFK_NO_BLOCK && !tally.from_foreign;
+    pfk_fit fit = pfk_fit_of_record(function, flags & ~(uint32_t)PFK_DEPTH_FIRST, name, &record);
+    bool has_block = !fit.misfit && fit.from != PFK_NO_BLOCK && !record.from_foreign;
     if (has_block && fit.to != PFK_NO_BLOCK)
-        return place_edge(flow, &tally, fit);
-    if (!has_block || tally.kind == PFK_TALLY_EDGE)
-        return pfk_vec_push(&flow->strays, tally);
+        return place_edge(flow, &record, fit);
+    if (!has_block || record.kind == PFK_BOLT_EDGE)
+        return pfk_vec_push(&flow->strays, record);
     uint64_t start = function->blocks[fit.from].offset;
-    uint64_t offset = flags & PFK_BLOCKS ? start + tally.to : tally.from;
+    uint64_t offset = flags & PFK_BLOCKS ? start + record.to : record.from;
     uint32_t index = (uint32_t)(offset - start);
-    if (tally.kind == PFK_TALLY_CALL) {
+    if (record.kind == PFK_BOLT_CALL) {
         const pfk_machine_transfer *call = pfk_call_in_block(function, fit.from, offset);
         if (!call)
-            return pfk_vec_push(&flow->strays, tally);
+            return pfk_vec_push(&flow->strays, record);
         index = (uint32_t)(call - function->transfers);
     }
-    tally.to = flags & PFK_BLOCKS ? 0 : tally.to;
-    return place(flow, tally, fit.from, index);
+    record.to = flags & PFK_BLOCKS ? 0 : record.to;
+    return place(flow, record, fit.from, index);
 }
 
-bool pfk_place_tallies(pfk_machine_flow *flow, uint32_t flags, const pfk_flow_body *body)
+bool pfk_place_records(pfk_machine_flow *flow, uint32_t flags, const pfk_bolt_body *body)
 {
-    for (size_t i = 0; i < body->tallies.count; i++)
-        if (!place_tally(flow, flags, body->name, body->tallies.items[i]))
+    for (size_t i = 0; i < body->records.count; i++)
+        if (!place_record(flow, flags, body->name, body->records.items[i]))
             return false;
     return true;
 }

@@ -43,15 +43,15 @@ static void add_weight(pfk_flow_count *count, uint64_t weight)
 static bool lay_out_shared_edges(pfk_machine_flow *flow)
 {
     for (size_t i = 0; i < flow->placed.count; i++) {
-        const pfk_placed_tally *placed = &flow->placed.items[i];
-        if (placed->tally.kind != PFK_TALLY_EDGE ||
+        const pfk_placed_record *placed = &flow->placed.items[i];
+        if (placed->record.kind != PFK_BOLT_EDGE ||
             !flow->function->blocks[placed->block].list_owner)
             continue;
         bool is_repeat =
             i && placed[-1].block == placed->block && placed[-1].index == placed->index;
         if (!is_repeat && !add_edge(flow, placed->block, flow->function->successors[placed->index]))
             return false;
-        add_weight(&flow->edges.items[flow->edges.count - 1].count, placed->tally.count);
+        add_weight(&flow->edges.items[flow->edges.count - 1].count, placed->record.count);
         flow->blocks.items[placed->block].is_exit = false;
     }
     return true;
@@ -104,7 +104,7 @@ static pfk_flow_count *count_of_call(const pfk_machine_flow *flow, const pfk_mac
 }
 
 /* The block weighs as much as its busiest call, which has `count` so far. */
-static void weigh_call(pfk_machine_flow *flow, const pfk_placed_tally *call, uint64_t count)
+static void weigh_call(pfk_machine_flow *flow, const pfk_placed_record *call, uint64_t count)
 {
     pfk_flow_count *weighed = count_of_call(flow, &flow->function->transfers[call->index]);
     if (count > weighed->weight)
@@ -121,20 +121,20 @@ static void weigh(pfk_machine_flow *flow)
 {
     uint64_t calls = 0;
     for (size_t i = 0; i < flow->placed.count; i++) {
-        const pfk_placed_tally *placed = &flow->placed.items[i];
-        uint64_t count = placed->tally.count;
+        const pfk_placed_record *placed = &flow->placed.items[i];
+        uint64_t count = placed->record.count;
         pfk_flow_block *block = &flow->blocks.items[placed->block];
-        if (placed->tally.kind == PFK_TALLY_EDGE) {
+        if (placed->record.kind == PFK_BOLT_EDGE) {
             if (!flow->function->blocks[placed->block].list_owner)
                 add_weight(&flow->edges.items[placed->index].count, count);
-        } else if (placed->tally.kind == PFK_TALLY_CALL) {
+        } else if (placed->record.kind == PFK_BOLT_CALL) {
             bool goes_on =
-                i && placed[-1].tally.kind == PFK_TALLY_CALL && placed[-1].index == placed->index;
+                i && placed[-1].record.kind == PFK_BOLT_CALL && placed[-1].index == placed->index;
             calls = pfk_saturating_add(goes_on ? calls : 0, count);
             weigh_call(flow, placed, calls);
-        } else if (placed->tally.kind == PFK_TALLY_SAMPLE) {
+        } else if (placed->record.kind == PFK_BOLT_SAMPLE) {
             add_weight(&block->count, runs_for(&flow->function->blocks[placed->block], count));
-        } else if (placed->tally.kind == PFK_TALLY_ENTRY && placed->block && count) {
+        } else if (placed->record.kind == PFK_BOLT_ENTRY && placed->block && count) {
             block->is_entry = true;
         }
     }
@@ -233,32 +233,32 @@ static void judge_calls(pfk_machine_flow *flow, pfk_trust trust)
 }
 
 /* Edges sort as they are laid out: those of shared lists come last, block by block. */
-static uint64_t position_of(const pfk_machine_function *function, const pfk_placed_tally *placed)
+static uint64_t position_of(const pfk_machine_function *function, const pfk_placed_record *placed)
 {
     bool is_shared =
-        placed->tally.kind == PFK_TALLY_EDGE && function->blocks[placed->block].list_owner;
+        placed->record.kind == PFK_BOLT_EDGE && function->blocks[placed->block].list_owner;
     return pfk_pair(is_shared ? placed->block : 0, placed->index);
 }
 
 static int compare_placed(const void *a, const void *b, void *context)
 {
-    const pfk_placed_tally *first = a;
-    const pfk_placed_tally *second = b;
-    if (first->tally.kind != second->tally.kind)
-        return first->tally.kind < second->tally.kind ? -1 : 1;
+    const pfk_placed_record *first = a;
+    const pfk_placed_record *second = b;
+    if (first->record.kind != second->record.kind)
+        return first->record.kind < second->record.kind ? -1 : 1;
     const pfk_machine_flow *flow = context;
     uint64_t one = position_of(flow->function, first);
     uint64_t other = position_of(flow->function, second);
     if (one != other)
         return one < other ? -1 : 1;
-    return (first->tally.from > second->tally.from) - (first->tally.from < second->tally.from);
+    return (first->record.from > second->record.from) - (first->record.from < second->record.from);
 }
 
 static void sort_placed(pfk_machine_flow *flow)
 {
-    pfk_placed_tallies *placed = &flow->placed;
+    pfk_placed_records *placed = &flow->placed;
     for (size_t i = 0; i < placed->count; i++)
-        placed->items[i].tally.from = i;
+        placed->items[i].record.from = i;
     if (placed->count)
         qsort_r(placed->items, placed->count, sizeof *placed->items, compare_placed, flow);
 }

@@ -9,23 +9,24 @@ static bool is_string(const pfk_pool *pool, uint32_t name)
     return name && name < pfk_interner_end(&pool->names) && !pfk_name_is_guid(pool, name);
 }
 
-static const char *check_tally(const pfk_pool *pool, uint32_t flags, const pfk_tally *tally)
+static const char *check_record(const pfk_pool *pool, uint32_t flags, const pfk_bolt_record *record)
 {
-    pfk_tally_kind kind = tally->kind;
-    bool has_target = kind == PFK_TALLY_CALL || kind == PFK_TALLY_ACCESS;
-    bool is_branch = kind == PFK_TALLY_CALL || kind == PFK_TALLY_EDGE;
-    if (has_target ? !is_string(pool, tally->target) : tally->target || tally->to_foreign)
+    pfk_bolt_kind kind = record->kind;
+    bool has_target = kind == PFK_BOLT_CALL || kind == PFK_BOLT_ACCESS;
+    bool is_branch = kind == PFK_BOLT_CALL || kind == PFK_BOLT_EDGE;
+    if (has_target ? !is_string(pool, record->target) : record->target || record->to_foreign)
         return "a count lacks its target, or should have none";
-    if ((tally->mispredictions && !is_branch) || (tally->to && !is_branch && !has_target) ||
-        (tally->entry && kind != PFK_TALLY_CALL) || (tally->from_foreign && kind == PFK_TALLY_EDGE))
+    if ((record->mispredictions && !is_branch) || (record->to && !is_branch && !has_target) ||
+        (record->entry && kind != PFK_BOLT_CALL) || (record->from_foreign && kind == PFK_BOLT_EDGE))
         return "a count has a field that its kind does not use";
-    if (flags & PFK_BLOCKS ? kind == PFK_TALLY_ACCESS || tally->from >= PFK_MAX_BLOCKS || (kind == PFK_TALLY_EDGE && tally->to >= PFK_MAX_BLOCKS)
-                           : kind == PFK_TALLY_ENTRY || kind == PFK_TALLY_EXTERN)
+    if (flags & PFK_BLOCKS ? kind == PFK_BOLT_ACCESS || record->from >= PFK_MAX_BLOCKS ||
+                                 (kind == PFK_BOLT_EDGE && record->to >= PFK_MAX_BLOCKS)
+                           : kind == PFK_BOLT_ENTRY || kind == PFK_BOLT_EXTERN)
         return "a count does not suit the way in which the profile names places";
     return NULL;
 }
 
-static const char *check_code(const pfk_flow_body *body)
+static const char *check_code(const pfk_bolt_body *body)
 {
     if (!pfk_is_code_canonical(body))
         return "its blocks or probes repeat, or are out of order";
@@ -33,7 +34,8 @@ static const char *check_code(const pfk_flow_body *body)
         (body->blocks.count && body->blocks.items[body->blocks.count - 1].index >= PFK_MAX_BLOCKS))
         return "it has too many blocks";
     for (size_t i = 0; i < body->blocks.count; i++)
-        if (body->blocks.items[i].first_successor + (size_t)body->blocks.items[i].successor_count > body->successors.count)
+        if (body->blocks.items[i].first_successor + (size_t)body->blocks.items[i].successor_count >
+            body->successors.count)
             return "a block's successors are missing";
     for (size_t i = 0; i < body->tree.count; i++)
         if (body->tree.items[i].parent >= PFK_MAX(i, 1))
@@ -41,23 +43,24 @@ static const char *check_code(const pfk_flow_body *body)
     return NULL;
 }
 
-const char *pfk_check_bolt_function(const pfk_pool *pool, uint32_t flags, const pfk_flow_body *body)
+const char *pfk_check_bolt_function(const pfk_pool *pool, uint32_t flags, const pfk_bolt_body *body)
 {
     if (!is_string(pool, body->name))
         return "a function has no name";
-    for (size_t i = 0; i < body->tallies.count; i++) {
-        const pfk_tally *tally = &body->tallies.items[i];
-        const char *broken = check_tally(pool, flags, tally);
+    for (size_t i = 0; i < body->records.count; i++) {
+        const pfk_bolt_record *record = &body->records.items[i];
+        const char *broken = check_record(pool, flags, record);
         if (broken)
             return broken;
-        if (i && pfk_compare_tallies(pool, tally - 1, tally) >= 0)
+        if (i && pfk_compare_bolt_records(pool, record - 1, record) >= 0)
             return "its counts repeat, or are out of order";
     }
-    pfk_flow_body counted = *body;
+    pfk_bolt_body counted = *body;
     pfk_count_total(&counted);
     if (counted.total != body->total)
         return "its total is not the sum of its counts";
-    if (!(flags & PFK_BLOCKS) && (body->hash || body->block_count || body->blocks.count || body->tree.count || body->probes.count))
+    if (!(flags & PFK_BLOCKS) && (body->hash || body->block_count || body->blocks.count ||
+                                  body->tree.count || body->probes.count))
         return "it describes its code in a profile by offsets";
     return check_code(body);
 }
@@ -67,12 +70,15 @@ bool pfk_check_bolt_profile(const pfk_profile *profile, pfk_error *err)
     pfk_table seen = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < profile->bolt->functions.count; i++) {
-        const pfk_flow_body *body = &profile->bolt->functions.items[i];
+        const pfk_bolt_body *body = &profile->bolt->functions.items[i];
         const char *broken = pfk_check_bolt_function(profile->pool, profile->flags, body);
-        uint64_t *uses = broken ? NULL : pfk_table_at(&seen, pfk_pair(body->block_count, body->name), body->hash);
+        uint64_t *uses =
+            broken ? NULL
+                   : pfk_table_at(&seen, pfk_pair(body->block_count, body->name), body->hash);
         if (uses && ++*uses > 1)
             broken = "it repeats";
-        ok = broken ? pfk_fail(err, PFK_E_MALFORMED, "function %zu: %s", i, broken) : uses || pfk_fail_memory(err);
+        ok = broken ? pfk_fail(err, PFK_E_MALFORMED, "function %zu: %s", i, broken)
+                    : uses || pfk_fail_memory(err);
     }
     free(seen.entries);
     return ok;

@@ -5,7 +5,8 @@
 #include "model/bolt/profile.h"
 
 /* The invariant that a function in a profile with these flags breaks, or NULL. */
-const char *pfk_check_bolt_function(const pfk_pool *pool, uint32_t flags, const pfk_flow_body *body);
+const char *pfk_check_bolt_function(const pfk_pool *pool, uint32_t flags,
+                                    const pfk_bolt_body *body);
 
 PFK_NODISCARD bool pfk_check_bolt_profile(const pfk_profile *profile, pfk_error *err);
 

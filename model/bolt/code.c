@@ -14,7 +14,7 @@ static int compare_numbers(size_t a, size_t b)
 
 /* One block of a function, or the probes of one: `count` items from `first` on. */
 typedef struct piece {
-    const pfk_flow_body *body;
+    const pfk_bolt_body *body;
     size_t first, count;
     uint32_t block;
 } piece;
@@ -22,14 +22,15 @@ typedef struct piece {
 /* Blocks and probes are joined by the same steps. */
 typedef struct piece_kind {
     /* The piece that starts at `first`; past the last, one without items. */
-    piece (*at)(const pfk_flow_body *body, size_t first);
+    piece (*at)(const pfk_bolt_body *body, size_t first);
     int (*compare)(const void *a, const void *b); /* by block, and then the lesser first */
-    bool (*append)(pfk_flow_body *joined, const piece *part);
+    bool (*append)(pfk_bolt_body *joined, const piece *part);
 } piece_kind;
 
-static piece block_at(const pfk_flow_body *body, size_t first)
+static piece block_at(const pfk_bolt_body *body, size_t first)
 {
-    return first < body->blocks.count ? (piece){body, first, 1, body->blocks.items[first].index} : (piece){body};
+    return first < body->blocks.count ? (piece){body, first, 1, body->blocks.items[first].index}
+                                      : (piece){body};
 }
 
 static int compare_blocks(const void *a, const void *b)
@@ -47,16 +48,17 @@ static int compare_blocks(const void *a, const void *b)
     return order ? order : compare_numbers(first->successor_count, second->successor_count);
 }
 
-static bool append_block(pfk_flow_body *joined, const piece *part)
+static bool append_block(pfk_bolt_body *joined, const piece *part)
 {
     pfk_listed_block block = part->body->blocks.items[part->first];
     size_t first = block.first_successor;
     block.first_successor = (uint32_t)joined->successors.count;
     return pfk_vec_push(&joined->blocks, block) &&
-           pfk_vec_append(&joined->successors, part->body->successors.items + first, block.successor_count);
+           pfk_vec_append(&joined->successors, part->body->successors.items + first,
+                          block.successor_count);
 }
 
-static piece probes_at(const pfk_flow_body *body, size_t first)
+static piece probes_at(const pfk_bolt_body *body, size_t first)
 {
     const pfk_placed_probe *probes = body->probes.items;
     size_t end = first;
@@ -81,7 +83,7 @@ static int compare_probes(const void *a, const void *b)
     return order ? order : compare_numbers(left->count, right->count);
 }
 
-static bool append_probes(pfk_flow_body *joined, const piece *part)
+static bool append_probes(pfk_bolt_body *joined, const piece *part)
 {
     return pfk_vec_append(&joined->probes, part->body->probes.items + part->first, part->count);
 }
@@ -94,7 +96,7 @@ static piece next(const piece_kind *kind, piece part)
     return kind->at(part.body, part.first + part.count);
 }
 
-static bool ascends(const piece_kind *kind, const pfk_flow_body *body)
+static bool ascends(const piece_kind *kind, const pfk_bolt_body *body)
 {
     for (piece part = kind->at(body, 0), after; part.count; part = after)
         if ((after = next(kind, part)).count && after.block <= part.block)
@@ -102,13 +104,14 @@ static bool ascends(const piece_kind *kind, const pfk_flow_body *body)
     return true;
 }
 
-bool pfk_is_code_canonical(const pfk_flow_body *body)
+bool pfk_is_code_canonical(const pfk_bolt_body *body)
 {
     return ascends(&blocks, body) && ascends(&probes, body);
 }
 
 /* In a fleet most inputs say nothing new, which one pass finds out. */
-static bool adds_nothing(const piece_kind *kind, const pfk_flow_body *sum, const pfk_flow_body *source)
+static bool adds_nothing(const piece_kind *kind, const pfk_bolt_body *sum,
+                         const pfk_bolt_body *source)
 {
     piece own = kind->at(sum, 0);
     for (piece other = kind->at(source, 0); other.count; other = next(kind, other)) {
@@ -121,23 +124,26 @@ static bool adds_nothing(const piece_kind *kind, const pfk_flow_body *sum, const
 }
 
 /* Append to `joined` the least piece that either function has for each block. */
-static bool join(const piece_kind *kind, const pfk_flow_body *sum, const pfk_flow_body *source, pfk_flow_body *joined)
+static bool join(const piece_kind *kind, const pfk_bolt_body *sum, const pfk_bolt_body *source,
+                 pfk_bolt_body *joined)
 {
     PFK_VEC(piece) all = {0};
     bool ok = pfk_vec_reserve(&all, 1);
     for (int side = 0; side < 2; side++)
-        for (piece part = kind->at(side ? source : sum, 0); ok && part.count; part = next(kind, part))
+        for (piece part = kind->at(side ? source : sum, 0); ok && part.count;
+             part = next(kind, part))
             ok = pfk_vec_push(&all, part);
     if (ok)
         qsort(all.items, all.count, sizeof *all.items, kind->compare);
     for (size_t i = 0; ok && i < all.count; i++)
-        ok = (i && all.items[i].block == all.items[i - 1].block) || kind->append(joined, &all.items[i]);
+        ok = (i && all.items[i].block == all.items[i - 1].block) ||
+             kind->append(joined, &all.items[i]);
     free(all.items);
     return ok;
 }
 
 /* Any tree is less than none, so that it is kept. */
-static int compare_trees(const pfk_flow_body *a, const pfk_flow_body *b)
+static int compare_trees(const pfk_bolt_body *a, const pfk_bolt_body *b)
 {
     int order = !a->tree.count - !b->tree.count;
     for (size_t i = 0; !order && i < PFK_MIN(a->tree.count, b->tree.count); i++) {
@@ -151,18 +157,18 @@ static int compare_trees(const pfk_flow_body *a, const pfk_flow_body *b)
     return order ? order : compare_numbers(a->tree.count, b->tree.count);
 }
 
-#define exchange(a, b) \
-    do { \
-        __typeof__(a) old_ = (a); \
-        (a) = (b); \
-        (b) = old_; \
+#define exchange(a, b)                                                                             \
+    do {                                                                                           \
+        __typeof__(a) old_ = (a);                                                                  \
+        (a) = (b);                                                                                 \
+        (b) = old_;                                                                                \
     } while (0)
 
-bool pfk_join_code(pfk_flow_body *sum, const pfk_flow_body *source)
+bool pfk_join_code(pfk_bolt_body *sum, const pfk_bolt_body *source)
 {
     if (pfk_compare_as_uleb(source->id, sum->id) < 0)
         sum->id = source->id;
-    pfk_flow_body joined = {0};
+    pfk_bolt_body joined = {0};
     bool ok = true;
     if (!adds_nothing(&blocks, sum, source)) {
         ok = join(&blocks, sum, source, &joined);
@@ -179,6 +185,6 @@ bool pfk_join_code(pfk_flow_body *sum, const pfk_flow_body *source)
         ok = join(&probes, sum, source, &joined);
         exchange(sum->probes, joined.probes);
     }
-    pfk_flow_body_free(&joined);
+    pfk_bolt_body_free(&joined);
     return ok;
 }

@@ -9,13 +9,13 @@
 #include "model/bolt/body.h"
 
 /* Whether the blocks and the probes are in their canonical order. */
-bool pfk_is_code_canonical(const pfk_flow_body *body);
+bool pfk_is_code_canonical(const pfk_bolt_body *body);
 
 /*
  * Add the id, blocks, inline tree and probes of `source`, in any order, to `sum`, which owns its
  * lists and whose code is canonical or empty. False for lack of memory.
  */
-PFK_NODISCARD bool pfk_join_code(pfk_flow_body *sum, const pfk_flow_body *source);
+PFK_NODISCARD bool pfk_join_code(pfk_bolt_body *sum, const pfk_bolt_body *source);
 
 /*
  * The order that picks the lesser: that of the numbers' ULEB128 bytes. Any fixed order would do,

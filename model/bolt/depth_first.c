@@ -57,15 +57,15 @@ static uint32_t by_address(const search *job, uint64_t number)
     return number < job->order.count ? job->order.items[number] : job->function->block_count;
 }
 
-bool pfk_number_by_address(pfk_flow_body *body, const pfk_machine_function *function)
+bool pfk_number_by_address(pfk_bolt_body *body, const pfk_machine_function *function)
 {
     search job = {function,
                   .visits = pfk_allocate_zeroed(function->block_count, sizeof *job.visits)};
     bool ok = job.visits && run(&job);
-    for (size_t i = 0; i < body->tallies.count; i++) {
-        pfk_tally *tally = &body->tallies.items[i];
-        tally->from = by_address(&job, tally->from);
-        tally->to = tally->kind == PFK_TALLY_EDGE ? by_address(&job, tally->to) : tally->to;
+    for (size_t i = 0; i < body->records.count; i++) {
+        pfk_bolt_record *record = &body->records.items[i];
+        record->from = by_address(&job, record->from);
+        record->to = record->kind == PFK_BOLT_EDGE ? by_address(&job, record->to) : record->to;
     }
     for (size_t i = 0; i < body->blocks.count; i++)
         body->blocks.items[i].index = by_address(&job, body->blocks.items[i].index);

@@ -19,13 +19,13 @@ static void release(pfk_profile *profile)
         free(profile->bolt->labels[kind].items);
 }
 
-/* True if a target changed, which may put the tallies out of order. */
-static bool rename_function(pfk_flow_body *body, const uint32_t *renamed)
+/* True if a target changed, which may put the records out of order. */
+static bool rename_function(pfk_bolt_body *body, const uint32_t *renamed)
 {
     bool has_new_targets = false;
     body->name = renamed[body->name] ? renamed[body->name] : body->name;
-    for (size_t i = 0; i < body->tallies.count; i++) {
-        uint32_t *target = &body->tallies.items[i].target;
+    for (size_t i = 0; i < body->records.count; i++) {
+        uint32_t *target = &body->records.items[i].target;
         has_new_targets |= renamed[*target] != 0;
         *target = renamed[*target] ? renamed[*target] : *target;
     }
@@ -51,16 +51,16 @@ static bool copy(pfk_profile *result, const pfk_profile *profile, const uint32_t
 static bool rename_all(pfk_profile *profile, const uint32_t *renamed, unsigned threads)
 {
     (void)threads;
-    pfk_flow_body unsorted = {0};
+    pfk_bolt_body unsorted = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < profile->bolt->functions.count; i++) {
-        pfk_flow_body *body = &profile->bolt->functions.items[i];
-        unsorted.tallies.count = 0;
+        pfk_bolt_body *body = &profile->bolt->functions.items[i];
+        unsorted.records.count = 0;
         ok = !rename_function(body, renamed) ||
-             (pfk_vec_append(&unsorted.tallies, body->tallies.items, body->tallies.count) &&
-              pfk_sort_tallies_into(profile->pool, &unsorted, body, &profile->saturated));
+             (pfk_vec_append(&unsorted.records, body->records.items, body->records.count) &&
+              pfk_sort_bolt_records_into(profile->pool, &unsorted, body, &profile->saturated));
     }
-    pfk_flow_body_free(&unsorted);
+    pfk_bolt_body_free(&unsorted);
     return ok && pfk_fold_bolt_repeats(profile);
 }
 
@@ -71,10 +71,13 @@ static size_t function_count(const pfk_profile *profile)
 
 static pfk_function_header function_header(const pfk_profile *profile, size_t index)
 {
-    const pfk_flow_body *body = &profile->bolt->functions.items[index];
-    return (pfk_function_header){
-        .name = body->name, .total = body->total, .head = body->head,
-        .checksum = profile->flags & PFK_BLOCKS ? pfk_flow_checksum(body->hash, body->block_count) : 0};
+    const pfk_bolt_body *body = &profile->bolt->functions.items[index];
+    return (pfk_function_header){.name = body->name,
+                                 .total = body->total,
+                                 .head = body->head,
+                                 .checksum = profile->flags & PFK_BLOCKS
+                                                 ? pfk_bolt_checksum(body->hash, body->block_count)
+                                                 : 0};
 }
 
 static pfk_u128 function_samples(const pfk_profile *profile, size_t index)
@@ -84,10 +87,11 @@ static pfk_u128 function_samples(const pfk_profile *profile, size_t index)
 
 static bool is_saturated(const pfk_profile *profile, size_t index)
 {
-    const pfk_flow_body *body = &profile->bolt->functions.items[index];
+    const pfk_bolt_body *body = &profile->bolt->functions.items[index];
     bool found = body->total == UINT64_MAX || body->head == UINT64_MAX;
-    for (size_t i = 0; i < body->tallies.count; i++)
-        found |= body->tallies.items[i].count == UINT64_MAX || body->tallies.items[i].mispredictions == UINT64_MAX;
+    for (size_t i = 0; i < body->records.count; i++)
+        found |= body->records.items[i].count == UINT64_MAX ||
+                 body->records.items[i].mispredictions == UINT64_MAX;
     return found;
 }
 
@@ -115,10 +119,11 @@ static pfk_u128 other_counts(const pfk_profile *profile)
 {
     pfk_u128 counts = 0;
     for (size_t i = 0; i < profile->bolt->functions.count; i++) {
-        const pfk_flow_body *body = &profile->bolt->functions.items[i];
+        const pfk_bolt_body *body = &profile->bolt->functions.items[i];
         counts += body->head;
-        for (size_t j = 0; j < body->tallies.count; j++)
-            counts += (pfk_u128)body->tallies.items[j].count + body->tallies.items[j].mispredictions;
+        for (size_t j = 0; j < body->records.count; j++)
+            counts +=
+                (pfk_u128)body->records.items[j].count + body->records.items[j].mispredictions;
     }
     return counts;
 }
@@ -127,19 +132,20 @@ static bool scale(pfk_profile *profile, const pfk_scaling *by)
 {
     bool fits = true;
     for (size_t i = 0; i < profile->bolt->functions.count; i++) {
-        pfk_flow_body *body = &profile->bolt->functions.items[i];
-        size_t size = body->tallies.count * sizeof *body->fractions;
+        pfk_bolt_body *body = &profile->bolt->functions.items[i];
+        size_t size = body->records.count * sizeof *body->fractions;
         if (!by->whole && !body->fractions) {
             if (!(body->fractions = pfk_arena_allocate(&profile->arena, size)))
                 return false;
             memset(body->fractions, 0, size);
         }
-        pfk_tally_fractions *fractions = body->fractions;
+        pfk_bolt_fractions *fractions = body->fractions;
         fits &= pfk_scale_count(&body->head, fractions ? &body->head_fraction : NULL, by);
-        for (size_t j = 0; j < body->tallies.count; j++) {
-            pfk_tally *tally = &body->tallies.items[j];
-            fits &= pfk_scale_count(&tally->count, fractions ? &fractions[j].count : NULL, by);
-            fits &= pfk_scale_count(&tally->mispredictions, fractions ? &fractions[j].mispredictions : NULL, by);
+        for (size_t j = 0; j < body->records.count; j++) {
+            pfk_bolt_record *record = &body->records.items[j];
+            fits &= pfk_scale_count(&record->count, fractions ? &fractions[j].count : NULL, by);
+            fits &= pfk_scale_count(&record->mispredictions,
+                                    fractions ? &fractions[j].mispredictions : NULL, by);
         }
         fits &= pfk_count_total(body);
     }
@@ -148,25 +154,26 @@ static bool scale(pfk_profile *profile, const pfk_scaling *by)
 }
 
 /* Under decay, what has just rounded to nothing is removed. False if that is the whole function. */
-static bool round_function(pfk_flow_body *body, const pfk_rounding *rounding, bool *fits)
+static bool round_function(pfk_bolt_body *body, const pfk_rounding *rounding, bool *fits)
 {
     bool had_fraction = body->head_fraction;
     *fits &= pfk_round_count(&body->head, body->head_fraction, rounding);
     bool has_count = body->head;
     size_t kept = 0;
-    for (size_t i = 0; i < body->tallies.count; i++) {
-        pfk_tally tally = body->tallies.items[i];
-        pfk_tally_fractions fractions = body->fractions ? body->fractions[i] : (pfk_tally_fractions){0};
-        *fits &= pfk_round_count(&tally.count, fractions.count, rounding);
-        *fits &= pfk_round_count(&tally.mispredictions, fractions.mispredictions, rounding);
-        bool is_zero = !tally.count && !tally.mispredictions;
+    for (size_t i = 0; i < body->records.count; i++) {
+        pfk_bolt_record record = body->records.items[i];
+        pfk_bolt_fractions fractions =
+            body->fractions ? body->fractions[i] : (pfk_bolt_fractions){0};
+        *fits &= pfk_round_count(&record.count, fractions.count, rounding);
+        *fits &= pfk_round_count(&record.mispredictions, fractions.mispredictions, rounding);
+        bool is_zero = !record.count && !record.mispredictions;
         bool was_fed = fractions.count || fractions.mispredictions;
         if (!(rounding->decays && is_zero && was_fed))
-            body->tallies.items[kept++] = tally;
+            body->records.items[kept++] = record;
         has_count |= !is_zero;
         had_fraction |= was_fed;
     }
-    body->tallies.count = kept;
+    body->records.count = kept;
     body->fractions = NULL;
     body->head_fraction = 0;
     *fits &= pfk_count_total(body);
@@ -179,7 +186,7 @@ static void round_counts(pfk_profile *profile, const pfk_rounding *rounding)
     bool fits = true;
     size_t kept = 0;
     for (size_t i = 0; i < functions->count; i++) {
-        pfk_flow_body *body = &functions->items[i];
+        pfk_bolt_body *body = &functions->items[i];
         bool is_whole = !body->fractions && !rounding->scales_back;
         if ((is_whole || round_function(body, rounding, &fits)) && kept++ < i)
             functions->items[kept - 1] = *body;
@@ -207,17 +214,17 @@ static const pfk_profile_kind kinds[] = {
     {0},
 };
 
-const pfk_family pfk_bolt_family = {.id = PFK_FAMILY_BOLT,
-                                    .name = "BOLT",
-                                    .mark = PFK_FLOW,
-                                    .flags = PFK_FLOW | PFK_BLOCKS | PFK_NO_BRANCHES | PFK_BOLTED |
-                                             PFK_DEPTH_FIRST | PFK_STD_HASH | PFK_MEMORY_EVENTS,
-                                    .kinds = kinds,
-                                    .conversion_advice =
-                                        "'profkit convert --program BINARY --to extbinary' makes a "
-                                        "probe profile of BOLT's, if the binary has pseudo probes",
-                                    .may_be_blank = true,
-                                    .body_size = sizeof(pfk_bolt_profile),
+const pfk_family pfk_bolt_family = {
+    .id = PFK_FAMILY_BOLT,
+    .name = "BOLT",
+    .mark = PFK_BOLT,
+    .flags = PFK_BOLT | PFK_BLOCKS | PFK_NO_BRANCHES | PFK_BOLTED | PFK_DEPTH_FIRST | PFK_STD_HASH |
+             PFK_MEMORY_EVENTS,
+    .kinds = kinds,
+    .conversion_advice = "'profkit convert --program BINARY --to extbinary' makes a "
+                         "probe profile of BOLT's, if the binary has pseudo probes",
+    .may_be_blank = true,
+    .body_size = sizeof(pfk_bolt_profile),
     .clear = clear,
     .release = release,
     .copy = copy,
@@ -227,10 +234,10 @@ const pfk_family pfk_bolt_family = {.id = PFK_FAMILY_BOLT,
     .function_samples = function_samples,
     .is_saturated = is_saturated,
     .functions_by_key = pfk_functions_by_name,
-.drop_functions = drop_functions,
+    .drop_functions = drop_functions,
     .find_conflicts = find_conflicts,
-.version_key = "hash or nblocks",
-.summarize = pfk_summarize_bolt,
+    .version_key = "hash or nblocks",
+    .summarize = pfk_summarize_bolt,
     .other_counts = other_counts,
     .scale = scale,
     .round = round_counts,

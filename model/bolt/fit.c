@@ -68,7 +68,7 @@ static bool ends_in_direct_jump(const pfk_machine_function *function, uint32_t b
 
 /* A line whose ends both name the function. That includes a call to itself. */
 static pfk_fit fit_within(const pfk_machine_function *function, uint32_t flags,
-                          const pfk_tally *line)
+                          const pfk_bolt_record *line)
 {
     uint32_t from = block_index_at(function, line->from);
     uint32_t to = block_index_at(function, line->to);
@@ -104,60 +104,60 @@ static bool is_inside_instruction(const pfk_machine_function *function, uint64_t
 }
 
 static pfk_fit fit_by_offsets(const pfk_machine_function *function, uint32_t flags, uint32_t name,
-                              const pfk_tally *line)
+                              const pfk_bolt_record *line)
 {
-    if (line->kind == PFK_TALLY_EDGE || (line->kind == PFK_TALLY_CALL && line->target == name))
+    if (line->kind == PFK_BOLT_EDGE || (line->kind == PFK_BOLT_CALL && line->target == name))
         return fit_within(function, flags, line);
     /* A sample that was translated back from an optimised binary is only in the right block. */
-    if (line->kind == PFK_TALLY_SAMPLE && !(flags & PFK_BOLTED) &&
+    if (line->kind == PFK_BOLT_SAMPLE && !(flags & PFK_BOLTED) &&
         is_inside_instruction(function, line->from))
         return verdict(PFK_MISFIT_SAMPLE, block_index_at(function, line->from));
-    bool fits = line->kind != PFK_TALLY_CALL || flags & PFK_BOLTED ||
+    bool fits = line->kind != PFK_BOLT_CALL || flags & PFK_BOLTED ||
                 pfk_machine_transfer_at(function, line->from);
     return verdict(fits ? PFK_FITS : PFK_MISFIT_CALL, block_index_at(function, line->from));
 }
 
 static pfk_fit fit_by_blocks(const pfk_machine_function *function, uint32_t flags,
-                             const pfk_tally *tally)
+                             const pfk_bolt_record *record)
 {
-    if (tally->from >= function->block_count ||
-        (tally->kind == PFK_TALLY_EDGE && tally->to >= function->block_count))
+    if (record->from >= function->block_count ||
+        (record->kind == PFK_BOLT_EDGE && record->to >= function->block_count))
         return verdict(PFK_MISFIT_OUTSIDE, PFK_NO_BLOCK);
     if (flags & PFK_DEPTH_FIRST)
         return verdict(PFK_FITS, PFK_NO_BLOCK);
-    uint32_t from = (uint32_t)tally->from;
-    if (tally->kind == PFK_TALLY_EDGE)
-        return fit_of_edge(function, from, (uint32_t)tally->to);
+    uint32_t from = (uint32_t)record->from;
+    if (record->kind == PFK_BOLT_EDGE)
+        return fit_of_edge(function, from, (uint32_t)record->to);
     /* A profile lists only the calls that ran, so it takes an ELF file to rule one out. */
     const pfk_machine_block *block = &function->blocks[from];
-    bool fits = tally->kind != PFK_TALLY_CALL || !function->size ||
-                (tally->to < block->size &&
-                 may_call(pfk_machine_transfer_at(function, block->offset + tally->to)));
+    bool fits = record->kind != PFK_BOLT_CALL || !function->size ||
+                (record->to < block->size &&
+                 may_call(pfk_machine_transfer_at(function, block->offset + record->to)));
     return verdict(fits ? PFK_FITS : PFK_MISFIT_CALL, from);
 }
 
-pfk_fit pfk_fit_of_tally(const pfk_machine_function *function, uint32_t flags, uint32_t name,
-                         const pfk_tally *tally)
+pfk_fit pfk_fit_of_record(const pfk_machine_function *function, uint32_t flags, uint32_t name,
+                          const pfk_bolt_record *record)
 {
     if (!function->block_count)
         return verdict(PFK_FITS, PFK_NO_BLOCK);
-    return flags & PFK_BLOCKS ? fit_by_blocks(function, flags, tally)
-                              : fit_by_offsets(function, flags, name, tally);
+    return flags & PFK_BLOCKS ? fit_by_blocks(function, flags, record)
+                              : fit_by_offsets(function, flags, name, record);
 }
 
-const pfk_machine_transfer *pfk_call_of_tally(const pfk_machine_function *function, uint32_t flags,
-                                              const pfk_tally *tally)
+const pfk_machine_transfer *pfk_call_of_record(const pfk_machine_function *function, uint32_t flags,
+                                               const pfk_bolt_record *record)
 {
-    if (tally->from_foreign)
+    if (record->from_foreign)
         return NULL;
     if (!(flags & PFK_BLOCKS)) {
-        const pfk_machine_transfer *call = pfk_machine_transfer_at(function, tally->from);
+        const pfk_machine_transfer *call = pfk_machine_transfer_at(function, record->from);
         return call && pfk_is_call(call) ? call : NULL;
     }
-    if (tally->from >= function->block_count)
+    if (record->from >= function->block_count)
         return NULL;
-    return pfk_call_in_block(function, (uint32_t)tally->from,
-                             function->blocks[tally->from].offset + tally->to);
+    return pfk_call_in_block(function, (uint32_t)record->from,
+                             function->blocks[record->from].offset + record->to);
 }
 
 /*
@@ -171,7 +171,7 @@ static bool looks_the_same(const pfk_listed_block *listed, const pfk_machine_blo
 }
 
 static pfk_misfit misfit_of_code(const pfk_machine_function *function, uint32_t flags,
-                                 const pfk_flow_body *body)
+                                 const pfk_bolt_body *body)
 {
     if (body->block_count != function->block_count)
         return PFK_MISFIT_BLOCK_COUNT;
@@ -189,15 +189,15 @@ static pfk_misfit misfit_of_code(const pfk_machine_function *function, uint32_t 
 }
 
 pfk_misfit pfk_misfit_of_body(const pfk_machine_function *function, uint32_t flags,
-                              const pfk_flow_body *body, const pfk_tally **culprit)
+                              const pfk_bolt_body *body, const pfk_bolt_record **culprit)
 {
     *culprit = NULL;
     pfk_misfit misfit = flags & PFK_BLOCKS && function->block_count
                             ? misfit_of_code(function, flags, body)
                             : PFK_FITS;
-    for (size_t i = 0; !misfit && i < body->tallies.count; i++) {
-        misfit = pfk_fit_of_tally(function, flags, body->name, &body->tallies.items[i]).misfit;
-        *culprit = misfit ? &body->tallies.items[i] : NULL;
+    for (size_t i = 0; !misfit && i < body->records.count; i++) {
+        misfit = pfk_fit_of_record(function, flags, body->name, &body->records.items[i]).misfit;
+        *culprit = misfit ? &body->records.items[i] : NULL;
     }
     return misfit;
 }
@@ -206,15 +206,16 @@ bool pfk_count_misfits(const pfk_profile *profile, const pfk_program *program, p
 {
     *misfits = (pfk_misfits){0};
     for (size_t i = 0; i < profile->bolt->functions.count; i++) {
-        const pfk_flow_body *body = &profile->bolt->functions.items[i];
+        const pfk_bolt_body *body = &profile->bolt->functions.items[i];
         if (pfk_is_foreign(body))
             continue;
-        const pfk_tally *culprit;
-        const pfk_machine_function *code = pfk_machine_function_named(program, profile->pool, body->name);
+        const pfk_bolt_record *culprit;
+        const pfk_machine_function *code =
+            pfk_machine_function_named(program, profile->pool, body->name);
         misfits->unknown += !code;
         bool is_stale = code && pfk_is_optimisable(code) &&
                         pfk_misfit_of_body(code, profile->flags, body, &culprit);
-uint64_t samples = body->total;
+        uint64_t samples = body->total;
         misfits->stale += is_stale;
         misfits->samples += samples;
         misfits->stale_samples += is_stale ? samples : 0;

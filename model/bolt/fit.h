@@ -6,12 +6,12 @@
 #ifndef PFK_MODEL_BOLT_FIT_H
 #define PFK_MODEL_BOLT_FIT_H
 
-#include "model/bolt/profile.h"
 #include "model/bolt/machine.h"
+#include "model/bolt/profile.h"
 
 typedef enum pfk_misfit {
     PFK_FITS,
-    /* Of a tally. */
+    /* Of a record. */
     PFK_MISFIT_OUTSIDE,
     PFK_MISFIT_TARGET,
     PFK_MISFIT_SOURCE,
@@ -24,7 +24,7 @@ typedef enum pfk_misfit {
     PFK_MISFIT_INSTRUCTIONS,
 } pfk_misfit;
 
-/* Such as "ends inside a block". Its subject is the tally, or else the function. */
+/* Such as "ends inside a block". Its subject is the record, or else the function. */
 const char *pfk_misfit_phrase(pfk_misfit misfit);
 
 /* Whether BOLT understands the function. Only then does it use a profile, or call that stale. */
@@ -41,7 +41,7 @@ size_t pfk_lto_family_size(const pfk_interned *name);
 
 #define PFK_NO_BLOCK UINT32_MAX
 
-/* Where BOLT counts a tally. Each block is an index, or PFK_NO_BLOCK. */
+/* Where BOLT counts a record. Each block is an index, or PFK_NO_BLOCK. */
 typedef struct pfk_fit {
     pfk_misfit misfit;
     uint32_t from;    /* the block of the call or the sample, or that the edge leaves */
@@ -50,23 +50,23 @@ typedef struct pfk_fit {
 } pfk_fit;
 
 /*
- * For a tally of the function `name` in a profile with these flags. A tally by offsets needs a
+ * For a record of the function `name` in a profile with these flags. A record by offsets needs a
  * function from an ELF file. Blocks in depth-first order are only checked for their range.
  */
-pfk_fit pfk_fit_of_tally(const pfk_machine_function *function, uint32_t flags, uint32_t name,
-                         const pfk_tally *tally);
+pfk_fit pfk_fit_of_record(const pfk_machine_function *function, uint32_t flags, uint32_t name,
+                          const pfk_bolt_record *record);
 
-/* The call or tail call that a call tally counts, or NULL. */
-const pfk_machine_transfer *pfk_call_of_tally(const pfk_machine_function *function, uint32_t flags,
-                                              const pfk_tally *tally);
+/* The call or tail call that a call record counts, or NULL. */
+const pfk_machine_transfer *pfk_call_of_record(const pfk_machine_function *function, uint32_t flags,
+                                               const pfk_bolt_record *record);
 
 /*
- * The first thing that makes BOLT call a whole function stale; `*culprit` is then the tally, or
+ * The first thing that makes BOLT call a whole function stale; `*culprit` is then the record, or
  * NULL. An ELF file gives no hash, so there the blocks' offsets and numbers of instructions stand
  * in for it.
  */
 pfk_misfit pfk_misfit_of_body(const pfk_machine_function *function, uint32_t flags,
-                              const pfk_flow_body *body, const pfk_tally **culprit);
+                              const pfk_bolt_body *body, const pfk_bolt_record **culprit);
 
 /* Of a profile's functions, leaving aside places outside the binary. */
 typedef struct pfk_misfits {

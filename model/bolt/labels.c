@@ -1,4 +1,5 @@
-/* The labels and probe tables of one of BOLT's profiles, and the names that depend on its build id. */
+/* The labels and probe tables of one of BOLT's profiles, and the names that depend on its build id.
+ */
 #include "model/bolt/code.h"
 #include "model/bolt/profile.h"
 
@@ -8,8 +9,8 @@
 bool pfk_add_label(pfk_profile *profile, pfk_label_kind kind, const void *bytes, size_t size)
 {
     if (kind == PFK_LABEL_EVENT)
- pfk_add_events(&profile->measurement, bytes, size);
-uint32_t name = pfk_intern_string(profile->pool, bytes, size);
+        pfk_add_events(&profile->measurement, bytes, size);
+    uint32_t name = pfk_intern_string(profile->pool, bytes, size);
     return name && pfk_vec_push(&profile->bolt->labels[kind], name);
 }
 
@@ -17,7 +18,8 @@ bool pfk_labels_of(const pfk_profile *profile, pfk_label_kind kind, pfk_labels *
 {
     const pfk_ids *own = &profile->bolt->labels[kind];
     pfk_ids names = {0};
-    bool ok = pfk_vec_append(&names, own->items, own->count) && pfk_sort_names(profile->pool, &names);
+    bool ok =
+        pfk_vec_append(&names, own->items, own->count) && pfk_sort_names(profile->pool, &names);
     labels->count = 0;
     for (size_t i = 0; ok && i < names.count; i++) {
         const pfk_interned *entry = pfk_name_entry(profile->pool, names.items[i]);
@@ -28,7 +30,8 @@ bool pfk_labels_of(const pfk_profile *profile, pfk_label_kind kind, pfk_labels *
     return ok;
 }
 
-bool pfk_import_labels(pfk_pool *pool, const pfk_pool *source, const pfk_ids *labels, pfk_ids *imported)
+bool pfk_import_labels(pfk_pool *pool, const pfk_pool *source, const pfk_ids *labels,
+                       pfk_ids *imported)
 {
     for (size_t i = 0; i < labels->count; i++) {
         uint32_t label = pfk_import_name(pool, source, labels->items[i]);
@@ -45,9 +48,12 @@ static int compare_tables(const pfk_probe_descriptors *a, const pfk_probe_descri
     for (size_t i = 0; !order && i < a->checksum_count; i++)
         order = pfk_compare_as_uleb(a->checksums[i], b->checksums[i]);
     for (size_t i = 0; !order && i < PFK_MIN(a->function_count, b->function_count); i++)
-        order = a->guids[i] != b->guids[i] ? pfk_compare_as_uleb(a->guids[i], b->guids[i])
+        order = a->guids[i] != b->guids[i]
+                    ? pfk_compare_as_uleb(a->guids[i], b->guids[i])
                     : pfk_compare_as_uleb(a->checksum_indices[i], b->checksum_indices[i]);
-    return order ? order : (a->function_count > b->function_count) - (a->function_count < b->function_count);
+    return order
+               ? order
+               : (a->function_count > b->function_count) - (a->function_count < b->function_count);
 }
 
 bool pfk_add_probe_table(pfk_profile *profile, const pfk_probe_descriptors *table)
@@ -63,10 +69,12 @@ bool pfk_add_probe_table(pfk_profile *profile, const pfk_probe_descriptors *tabl
     }
     pfk_probe_descriptors copy = *table;
     size_t size = table->function_count * sizeof(uint64_t);
-    copy.checksums = pfk_arena_copy(&profile->arena, table->checksums, table->checksum_count * sizeof(uint64_t));
+    copy.checksums =
+        pfk_arena_copy(&profile->arena, table->checksums, table->checksum_count * sizeof(uint64_t));
     copy.guids = pfk_arena_copy(&profile->arena, table->guids, size);
     copy.checksum_indices = pfk_arena_copy(&profile->arena, table->checksum_indices, size);
-    if (!copy.checksums || !copy.guids || !copy.checksum_indices || !pfk_vec_reserve(&body->probe_tables, 1))
+    if (!copy.checksums || !copy.guids || !copy.checksum_indices ||
+        !pfk_vec_reserve(&body->probe_tables, 1))
         return false;
     pfk_probe_descriptors *place = body->probe_tables.items + first;
     memmove(place + 1, place, (body->probe_tables.count++ - first) * sizeof *place);
@@ -79,7 +87,8 @@ bool pfk_copy_labels(pfk_profile *profile, const pfk_profile *source)
     const pfk_bolt_profile *from = source->bolt;
     bool ok = true;
     for (size_t kind = 0; ok && kind < PFK_LABEL_KINDS; kind++)
-        ok = pfk_import_labels(profile->pool, source->pool, &from->labels[kind], &profile->bolt->labels[kind]);
+        ok = pfk_import_labels(profile->pool, source->pool, &from->labels[kind],
+                               &profile->bolt->labels[kind]);
     for (size_t i = 0; ok && i < from->probe_tables.count; i++)
         ok = pfk_add_probe_table(profile, &from->probe_tables.items[i]);
     return ok;

@@ -1,7 +1,7 @@
 /* The machine code that one of BOLT's profiles shows. */
 #include "base/error.h"
-#include "model/bolt/profile.h"
 #include "model/bolt/machine.h"
+#include "model/bolt/profile.h"
 #include "model/sample/listing.h"
 
 #include <math.h>
@@ -21,7 +21,7 @@ struct traffic {
 typedef struct survey {
     const pfk_profile *profile;
     pfk_program *program;
-    pfk_flow_body body;
+    pfk_bolt_body body;
     pfk_machine_graph graph;
     PFK_VEC(struct traffic) traffic; /* by block */
     PFK_VEC(pfk_sort_item) targets;  /* of one block */
@@ -55,7 +55,7 @@ static bool add_successors(survey *job, const pfk_listed_block *listed)
 
 static bool add_blocks(survey *job)
 {
-    const pfk_flow_body *body = &job->body;
+    const pfk_bolt_body *body = &job->body;
     pfk_machine_graph *graph = &job->graph;
     for (uint32_t i = 0; i < body->block_count; i++)
         if (!pfk_vec_push(&graph->blocks, (pfk_machine_block){.is_entry = !i, .is_unknown = true}))
@@ -78,7 +78,7 @@ static bool add_blocks(survey *job)
 }
 
 /* A profile does not say which calls are indirect, unless it has no target or several. */
-static bool add_call(survey *job, pfk_machine_block *block, const pfk_tally *call)
+static bool add_call(survey *job, pfk_machine_block *block, const pfk_bolt_record *call)
 {
     pfk_machine_graph *graph = &job->graph;
     pfk_machine_transfer added = {(uint32_t)call->to, (uint32_t)call->from, PFK_TRANSFER_CALL,
@@ -119,16 +119,16 @@ static void find_conditional_call(survey *job, size_t index)
     call->kind = call->is_conditional ? PFK_TRANSFER_TAIL_CALL : PFK_TRANSFER_CALL;
 }
 
-static void note_traffic(survey *job, const pfk_tally *tally)
+static void note_traffic(survey *job, const pfk_bolt_record *record)
 {
     struct traffic *blocks = job->traffic.items;
-    if (tally->kind == PFK_TALLY_CALL)
-        blocks[tally->from].last_call = (double)tally->count;
-    if (tally->kind == PFK_TALLY_ENTRY)
-        blocks[tally->from].in += (double)tally->count;
-    if (tally->kind == PFK_TALLY_EDGE && tally->to < job->body.block_count) {
-        blocks[tally->from].out += (double)tally->count;
-        blocks[tally->to].in += (double)tally->count;
+    if (record->kind == PFK_BOLT_CALL)
+        blocks[record->from].last_call = (double)record->count;
+    if (record->kind == PFK_BOLT_ENTRY)
+        blocks[record->from].in += (double)record->count;
+    if (record->kind == PFK_BOLT_EDGE && record->to < job->body.block_count) {
+        blocks[record->from].out += (double)record->count;
+        blocks[record->to].in += (double)record->count;
     }
 }
 
@@ -137,14 +137,14 @@ static bool add_graph(survey *job)
     if (!add_blocks(job) || !pfk_vec_reserve(&job->traffic, job->body.block_count))
         return false;
     memset(job->traffic.items, 0, job->body.block_count * sizeof *job->traffic.items);
-    for (size_t i = 0; i < job->body.tallies.count; i++) {
-        const pfk_tally *tally = &job->body.tallies.items[i];
-        if (tally->from >= job->body.block_count || tally->to > UINT32_MAX)
+    for (size_t i = 0; i < job->body.records.count; i++) {
+        const pfk_bolt_record *record = &job->body.records.items[i];
+        if (record->from >= job->body.block_count || record->to > UINT32_MAX)
             continue;
-        pfk_machine_block *block = &job->graph.blocks.items[tally->from];
-        note_traffic(job, tally);
-        block->is_landing_pad |= tally->kind == PFK_TALLY_ENTRY && tally->from;
-        if (tally->kind == PFK_TALLY_CALL && !block->is_unknown && !add_call(job, block, tally))
+        pfk_machine_block *block = &job->graph.blocks.items[record->from];
+        note_traffic(job, record);
+        block->is_landing_pad |= record->kind == PFK_BOLT_ENTRY && record->from;
+        if (record->kind == PFK_BOLT_CALL && !block->is_unknown && !add_call(job, block, record))
             return false;
     }
     for (size_t i = 0; i < job->body.block_count; i++)
@@ -152,10 +152,10 @@ static bool add_graph(survey *job)
     return true;
 }
 
-static bool add_function(survey *job, const pfk_flow_body *function, pfk_error *err)
+static bool add_function(survey *job, const pfk_bolt_body *function, pfk_error *err)
 {
-    pfk_flow_body *body = &job->body;
-    if (!pfk_flow_body_copy(body, function))
+    pfk_bolt_body *body = &job->body;
+    if (!pfk_bolt_body_copy(body, function))
         return pfk_fail_memory(err);
     job->blocks += body->block_count;
     job->highest_id = PFK_MAX(job->highest_id, body->id);
@@ -185,29 +185,32 @@ static bool is_whole_graph(const survey *job)
 static bool keep_build_labels(pfk_program *program, const pfk_profile *profile)
 {
     const pfk_ids *labels = profile->bolt->labels;
-    return pfk_import_labels(program->pool, profile->pool, &labels[PFK_LABEL_BINARY], &program->binary_names) &&
-           pfk_import_labels(program->pool, profile->pool, &labels[PFK_LABEL_BUILD_ID], &program->build_ids);
+    return pfk_import_labels(program->pool, profile->pool, &labels[PFK_LABEL_BINARY],
+                             &program->binary_names) &&
+           pfk_import_labels(program->pool, profile->pool, &labels[PFK_LABEL_BUILD_ID],
+                             &program->build_ids);
 }
 
 bool pfk_add_machine_code_of(pfk_program *program, const pfk_profile *profile, pfk_error *err)
 {
     size_t count = profile->flags & PFK_BLOCKS ? profile->bolt->functions.count : 0;
-    const pfk_flow_body **order = count ? pfk_versions_in_order(profile) : NULL;
+    const pfk_bolt_body **order = count ? pfk_versions_in_order(profile) : NULL;
     if (count && !order)
         return pfk_fail_memory(err);
     survey job = {profile, program, .block_allowance = FREE_BLOCKS};
     for (size_t i = 0; i < count; i++)
-        job.block_allowance += (3 + order[i]->tallies.count + order[i]->blocks.count) * BLOCKS_PER_RECORD;
+        job.block_allowance +=
+            (3 + order[i]->records.count + order[i]->blocks.count) * BLOCKS_PER_RECORD;
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = add_function(&job, order[i], err);
     ok = ok && (keep_build_labels(program, profile) || pfk_fail_memory(err));
-    program->flow_flags = profile->flags;
+    program->profile_flags = profile->flags;
     program->sampled = !count || !is_whole_graph(&job);
     free(order);
     free(job.traffic.items);
     free(job.targets.items);
-    pfk_flow_body_free(&job.body);
+    pfk_bolt_body_free(&job.body);
     pfk_machine_graph_free(&job.graph);
     return ok;
 }

@@ -5,7 +5,7 @@
 #include "model/bolt/sum.h"
 
 enum {
-    TALLIES_PER_PIECE = 2048
+    RECORDS_PER_PIECE = 2048
 };
 
 pfk_bolt_builder *pfk_bolt_builders_new(pfk_profile *profile, unsigned count)
@@ -24,15 +24,16 @@ pfk_bolt_builder *pfk_bolt_builders_new(pfk_profile *profile, unsigned count)
 }
 
 /* Make `list` a copy, in the arena, of `source`. */
-#define store_list(arena, list, source) \
-    (!((list).count = (source).count) || \
-     ((list).items = pfk_arena_copy(arena, (source).items, (source).count * sizeof *(source).items)))
+#define store_list(arena, list, source)                                                            \
+    (!((list).count = (source).count) ||                                                           \
+     ((list).items =                                                                               \
+          pfk_arena_copy(arena, (source).items, (source).count * sizeof *(source).items)))
 
-static bool store_code(pfk_arena *arena, pfk_flow_body *stored, const pfk_flow_body *body)
+static bool store_code(pfk_arena *arena, pfk_bolt_body *stored, const pfk_bolt_body *body)
 {
-    pfk_flow_body sorted = {.id = body->id};
+    pfk_bolt_body sorted = {.id = body->id};
     bool is_canonical = pfk_is_code_canonical(body);
-    const pfk_flow_body *code = is_canonical ? body : &sorted;
+    const pfk_bolt_body *code = is_canonical ? body : &sorted;
     stored->id = body->id;
     stored->hash = body->hash;
     stored->block_count = body->block_count;
@@ -41,23 +42,24 @@ static bool store_code(pfk_arena *arena, pfk_flow_body *stored, const pfk_flow_b
               store_list(arena, stored->successors, code->successors) &&
               store_list(arena, stored->tree, code->tree) &&
               store_list(arena, stored->probes, code->probes);
-    pfk_flow_body_free(&sorted);
+    pfk_bolt_body_free(&sorted);
     return ok;
 }
 
-bool pfk_add_bolt_function(pfk_bolt_builder *builder, uint32_t flags, const pfk_flow_body *body)
+bool pfk_add_bolt_function(pfk_bolt_builder *builder, uint32_t flags, const pfk_bolt_body *body)
 {
     pfk_arena *arena = &builder->arena;
-    size_t count = body->tallies.count;
-    pfk_flow_body stored = {
+    size_t count = body->records.count;
+    pfk_bolt_body stored = {
         .name = body->name,
-        .tallies.items = pfk_arena_allocate(arena, count * sizeof(pfk_tally)),
-        .fractions = body->fractions ? pfk_arena_allocate(arena, count * sizeof *body->fractions) : NULL,
+        .records.items = pfk_arena_allocate(arena, count * sizeof(pfk_bolt_record)),
+        .fractions =
+            body->fractions ? pfk_arena_allocate(arena, count * sizeof *body->fractions) : NULL,
         .head = body->head,
         .head_fraction = body->head_fraction,
     };
-    if (!stored.name || !stored.tallies.items || !stored.fractions != !body->fractions ||
-        !pfk_sort_tallies_into(builder->pool, body, &stored, &builder->saturated))
+    if (!stored.name || !stored.records.items || !stored.fractions != !body->fractions ||
+        !pfk_sort_bolt_records_into(builder->pool, body, &stored, &builder->saturated))
         return false;
     builder->saturated |= !pfk_count_total(&stored);
     return (!(flags & PFK_BLOCKS) || store_code(arena, &stored, body)) &&
@@ -99,38 +101,42 @@ void pfk_bolt_builders_free(pfk_bolt_builder *builders, unsigned count)
 
 static int compare_versions(const void *a, const void *b, void *pool)
 {
-    const pfk_flow_body *first = *(const pfk_flow_body *const *)a;
-    const pfk_flow_body *second = *(const pfk_flow_body *const *)b;
+    const pfk_bolt_body *first = *(const pfk_bolt_body *const *)a;
+    const pfk_bolt_body *second = *(const pfk_bolt_body *const *)b;
     if (first->name != second->name)
         return pfk_compare_names(pool, first->name, second->name);
     if (first->total != second->total)
         return first->total > second->total ? -1 : 1;
-    return pfk_flow_checksum(first->hash, first->block_count) < pfk_flow_checksum(second->hash, second->block_count) ? -1 : 1;
+    return pfk_bolt_checksum(first->hash, first->block_count) <
+                   pfk_bolt_checksum(second->hash, second->block_count)
+               ? -1
+               : 1;
 }
 
-const pfk_flow_body **pfk_versions_in_order(const pfk_profile *profile)
+const pfk_bolt_body **pfk_versions_in_order(const pfk_profile *profile)
 {
     const pfk_bolt_functions *functions = &profile->bolt->functions;
-    const pfk_flow_body **order = pfk_allocate(functions->count, sizeof(pfk_flow_body *));
+    const pfk_bolt_body **order = pfk_allocate(functions->count, sizeof(pfk_bolt_body *));
     for (size_t i = 0; order && i < functions->count; i++)
         order[i] = &functions->items[i];
     if (order)
-        qsort_r(order, functions->count, sizeof(pfk_flow_body *), compare_versions, profile->pool);
+        qsort_r(order, functions->count, sizeof(pfk_bolt_body *), compare_versions, profile->pool);
     return order;
 }
 
-bool pfk_cut_bolt_functions(const pfk_profile *profile, const uint32_t *order, size_t count, pfk_ids *starts)
+bool pfk_cut_bolt_functions(const pfk_profile *profile, const uint32_t *order, size_t count,
+                            pfk_ids *starts)
 {
-    size_t size = TALLIES_PER_PIECE;
+    size_t size = RECORDS_PER_PIECE;
     starts->count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (size >= TALLIES_PER_PIECE) {
+        if (size >= RECORDS_PER_PIECE) {
             if (!pfk_vec_push(starts, i))
                 return false;
             size = 0;
         }
-        const pfk_flow_body *body = &profile->bolt->functions.items[order ? order[i] : i];
-        size += 1 + body->tallies.count + body->blocks.count;
+        const pfk_bolt_body *body = &profile->bolt->functions.items[order ? order[i] : i];
+        size += 1 + body->records.count + body->blocks.count;
     }
     return pfk_vec_push(starts, (uint32_t)count);
 }
@@ -140,10 +146,10 @@ uint8_t *pfk_bolt_name_roles(const pfk_profile *profile, uint32_t *name_end)
     *name_end = pfk_interner_end(&profile->pool->names);
     uint8_t *roles = pfk_allocate_zeroed(*name_end, 1);
     for (size_t i = 0; roles && i < profile->bolt->functions.count; i++) {
-        const pfk_flow_body *body = &profile->bolt->functions.items[i];
+        const pfk_bolt_body *body = &profile->bolt->functions.items[i];
         roles[body->name] |= PFK_AS_KEY;
-        for (size_t j = 0; j < body->tallies.count; j++)
-            roles[body->tallies.items[j].target] |= PFK_AS_TARGET;
+        for (size_t j = 0; j < body->records.count; j++)
+            roles[body->records.items[j].target] |= PFK_AS_TARGET;
         roles[0] = 0;
     }
     return roles;
@@ -153,10 +159,10 @@ uint64_t *pfk_count_calls(const pfk_profile *profile)
 {
     uint64_t *calls = pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof *calls);
     for (size_t i = 0; calls && i < profile->bolt->functions.count; i++) {
-        const pfk_flow_body *body = &profile->bolt->functions.items[i];
-        for (size_t j = 0; j < body->tallies.count; j++) {
-            const pfk_tally *call = &body->tallies.items[j];
-            if (call->kind == PFK_TALLY_CALL && !call->to_foreign && !call->entry &&
+        const pfk_bolt_body *body = &profile->bolt->functions.items[i];
+        for (size_t j = 0; j < body->records.count; j++) {
+            const pfk_bolt_record *call = &body->records.items[j];
+            if (call->kind == PFK_BOLT_CALL && !call->to_foreign && !call->entry &&
                 (!call->to || profile->flags & PFK_BLOCKS))
                 pfk_add_to(&calls[call->target], call->count);
         }

@@ -13,7 +13,7 @@ typedef struct pfk_probe_descriptors {
     size_t checksum_count, function_count;
 } pfk_probe_descriptors;
 
-typedef PFK_VEC(pfk_flow_body) pfk_bolt_functions;
+typedef PFK_VEC(pfk_bolt_body) pfk_bolt_functions;
 
 /*
  * The functions are canonical (body.h) and in no particular order. Two have the same name only if
@@ -21,8 +21,9 @@ typedef PFK_VEC(pfk_flow_body) pfk_bolt_functions;
  */
 typedef struct pfk_bolt_profile {
     pfk_bolt_functions functions;
-    pfk_ids labels[PFK_LABEL_KINDS];             /* in any order, perhaps repeated */
-    PFK_VEC(pfk_probe_descriptors) probe_tables; /* distinct and ascending; their lists are in the arena */
+    pfk_ids labels[PFK_LABEL_KINDS]; /* in any order, perhaps repeated */
+    PFK_VEC(pfk_probe_descriptors)
+        probe_tables; /* distinct and ascending; their lists are in the arena */
 } pfk_bolt_profile;
 
 /* Every call here that returns bool is false only for lack of memory. */
@@ -39,22 +40,25 @@ typedef struct pfk_bolt_builder {
 pfk_bolt_builder *pfk_bolt_builders_new(pfk_profile *profile, unsigned count);
 
 /* Add a canonical copy of `body`, without its code unless `flags` has PFK_BLOCKS. */
-PFK_NODISCARD bool pfk_add_bolt_function(pfk_bolt_builder *builder, uint32_t flags, const pfk_flow_body *body);
+PFK_NODISCARD bool pfk_add_bolt_function(pfk_bolt_builder *builder, uint32_t flags,
+                                         const pfk_bolt_body *body);
 
 /* Move what was built to the profile, adding up repeats. The builders can go on afterwards. */
-PFK_NODISCARD bool pfk_bolt_builders_flush(pfk_bolt_builder *builders, unsigned count, pfk_profile *profile);
+PFK_NODISCARD bool pfk_bolt_builders_flush(pfk_bolt_builder *builders, unsigned count,
+                                           pfk_profile *profile);
 
 /* What was not flushed is discarded. `builders` may be NULL. */
 void pfk_bolt_builders_free(pfk_bolt_builder *builders, unsigned count);
 
 /* The functions by name, then the heavier variant first. To free(); NULL for lack of memory. */
-const pfk_flow_body **pfk_versions_in_order(const pfk_profile *profile);
+const pfk_bolt_body **pfk_versions_in_order(const pfk_profile *profile);
 
 /*
  * Cut a list of functions into pieces of similar size, worth handing to a thread: piece i is
  * [starts[i], starts[i + 1]). `order` lists the indices of functions, or is NULL for 0, 1, ...
  */
-PFK_NODISCARD bool pfk_cut_bolt_functions(const pfk_profile *profile, const uint32_t *order, size_t count, pfk_ids *starts);
+PFK_NODISCARD bool pfk_cut_bolt_functions(const pfk_profile *profile, const uint32_t *order,
+                                          size_t count, pfk_ids *starts);
 
 /* By name id: PFK_AS_KEY and PFK_AS_TARGET, as it is used. To free(); NULL for lack of memory. */
 uint8_t *pfk_bolt_name_roles(const pfk_profile *profile, uint32_t *name_end);
@@ -77,7 +81,8 @@ PFK_NODISCARD bool pfk_labels_of(const pfk_profile *profile, pfk_label_kind kind
                                  pfk_labels *labels);
 
 /* Append `labels`, which are names in the pool `source`, to `imported`. */
-PFK_NODISCARD bool pfk_import_labels(pfk_pool *pool, const pfk_pool *source, const pfk_ids *labels, pfk_ids *imported);
+PFK_NODISCARD bool pfk_import_labels(pfk_pool *pool, const pfk_pool *source, const pfk_ids *labels,
+                                     pfk_ids *imported);
 
 /* Keep a copy of the table, unless the profile has its equal. */
 PFK_NODISCARD bool pfk_add_probe_table(pfk_profile *profile, const pfk_probe_descriptors *table);

@@ -6,13 +6,14 @@
 #include "model/spelling.h"
 
 /*
- * What a tally of a profile with these flags counts, such as "edge 1c->2f", "call 1c->f+8" or, by
+ * What a record of a profile with these flags counts, such as "edge 1c->2f", "call 1c->f+8" or, by
  * blocks, "call 3+1c->f". Offsets are hexadecimal, and blocks decimal.
  */
-void pfk_spell_tally(pfk_buffer *out, pfk_spelling spelling, const pfk_pool *pool, uint32_t flags,
-                     const pfk_tally *tally);
+void pfk_spell_bolt_record(pfk_buffer *out, pfk_spelling spelling, const pfk_pool *pool,
+                           uint32_t flags, const pfk_bolt_record *record);
 
 /* The same, cut to fit a message. */
-pfk_excerpt pfk_tally_excerpt(const pfk_pool *pool, uint32_t flags, const pfk_tally *tally);
+pfk_excerpt pfk_bolt_record_excerpt(const pfk_pool *pool, uint32_t flags,
+                                    const pfk_bolt_record *record);
 
 #endif

@@ -10,8 +10,8 @@ enum {
 
 /* The running sum of one function, which owns its lists. */
 typedef struct function_sum {
-    pfk_flow_body body;
-    size_t sorted; /* tallies before this are canonical; later ones wait */
+    pfk_bolt_body body;
+    size_t sorted; /* records before this are canonical; later ones wait */
 } function_sum;
 
 /* The sums of many functions. Zero it to start. */
@@ -21,54 +21,59 @@ typedef struct function_sums {
     bool saturated;
 } function_sums;
 
-/* Make room for `count` tallies, and for as many fractions if `wide`; those that are new are 0. */
-static bool reserve(pfk_flow_body *sum, size_t count, bool wide)
+/* Make room for `count` records, and for as many fractions if `wide`; those that are new are 0. */
+static bool reserve(pfk_bolt_body *sum, size_t count, bool wide)
 {
-    size_t capacity = sum->tallies.capacity;
-    bool grows = count > capacity || !sum->tallies.items;
+    size_t capacity = sum->records.capacity;
+    bool grows = count > capacity || !sum->records.items;
     if (grows) {
         /* A first size is exact, as many functions never grow. Those that do tend to go on. */
         capacity = capacity ? count + count / 8 : PFK_MAX(count, 1);
-        pfk_tally *tallies = reallocarray(sum->tallies.items, capacity, sizeof *tallies);
-        if (!tallies)
+        pfk_bolt_record *records = reallocarray(sum->records.items, capacity, sizeof *records);
+        if (!records)
             return false;
-        sum->tallies.items = tallies;
+        sum->records.items = records;
     }
     if (sum->fractions ? grows : wide) {
-        pfk_tally_fractions *fractions = calloc(PFK_MAX(capacity, 1), sizeof *fractions);
+        pfk_bolt_fractions *fractions = calloc(PFK_MAX(capacity, 1), sizeof *fractions);
         if (!fractions)
             return false;
         if (sum->fractions)
-            memcpy(fractions, sum->fractions, sum->tallies.count * sizeof *fractions);
+            memcpy(fractions, sum->fractions, sum->records.count * sizeof *fractions);
         free(sum->fractions);
         sum->fractions = fractions;
     }
-    sum->tallies.capacity = capacity;
+    sum->records.capacity = capacity;
     return true;
 }
 
-static inline void put_tally(const pfk_flow_body *sum, size_t i, const pfk_flow_body *source, size_t j)
+static inline void put_record(const pfk_bolt_body *sum, size_t i, const pfk_bolt_body *source,
+                              size_t j)
 {
-    sum->tallies.items[i] = source->tallies.items[j];
+    sum->records.items[i] = source->records.items[j];
     if (sum->fractions)
-        sum->fractions[i] = source->fractions ? source->fractions[j] : (pfk_tally_fractions){0};
+        sum->fractions[i] = source->fractions ? source->fractions[j] : (pfk_bolt_fractions){0};
 }
 
-/* Add, in place, the tallies that the sum has already, and count the others. */
-static size_t add_known(const pfk_pool *pool, const pfk_flow_body *sum, const pfk_flow_body *source, bool *saturated)
+/* Add, in place, the records that the sum has already, and count the others. */
+static size_t add_known(const pfk_pool *pool, const pfk_bolt_body *sum, const pfk_bolt_body *source,
+                        bool *saturated)
 {
     size_t missing = 0;
     bool fits = true;
-    for (size_t i = 0, j = 0; j < source->tallies.count; j++) {
-        const pfk_tally *tally = &source->tallies.items[j];
+    for (size_t i = 0, j = 0; j < source->records.count; j++) {
+        const pfk_bolt_record *record = &source->records.items[j];
         int order = 1;
-        while (i < sum->tallies.count && (order = pfk_compare_tallies(pool, &sum->tallies.items[i], tally)) < 0)
+        while (i < sum->records.count &&
+               (order = pfk_compare_bolt_records(pool, &sum->records.items[i], record)) < 0)
             i++;
         if (order) {
             missing++;
             continue;
         }
-        fits &= pfk_add_to_tally(&sum->tallies.items[i], sum->fractions ? &sum->fractions[i] : NULL, tally, source->fractions ? &source->fractions[j] : NULL);
+        fits &= pfk_add_to_bolt_record(&sum->records.items[i],
+                                       sum->fractions ? &sum->fractions[i] : NULL, record,
+                                       source->fractions ? &source->fractions[j] : NULL);
         i++;
     }
     *saturated |= !fits;
@@ -76,65 +81,78 @@ static size_t add_known(const pfk_pool *pool, const pfk_flow_body *sum, const pf
 }
 
 /* Merge from the back, so that nothing is moved twice. The sum has room. */
-static void insert_missing(const pfk_pool *pool, pfk_flow_body *sum, const pfk_flow_body *source, size_t missing)
+static void insert_missing(const pfk_pool *pool, pfk_bolt_body *sum, const pfk_bolt_body *source,
+                           size_t missing)
 {
-    size_t i = sum->tallies.count;
-    sum->tallies.count += missing;
-    for (size_t j = source->tallies.count; missing;) {
-        int order = i ? pfk_compare_tallies(pool, &sum->tallies.items[i - 1], &source->tallies.items[j - 1]) : -1;
+    size_t i = sum->records.count;
+    sum->records.count += missing;
+    for (size_t j = source->records.count; missing;) {
+        int order = i ? pfk_compare_bolt_records(pool, &sum->records.items[i - 1],
+                                                 &source->records.items[j - 1])
+                      : -1;
         i -= order >= 0;
         j -= order <= 0;
         missing -= order < 0;
-        put_tally(sum, i + missing, order < 0 ? source : sum, order < 0 ? j : i);
+        put_record(sum, i + missing, order < 0 ? source : sum, order < 0 ? j : i);
     }
 }
 
 static bool sort_in_waiting(const pfk_pool *pool, function_sum *sum, bool *saturated)
 {
-    if (sum->sorted < sum->body.tallies.count && !pfk_sort_tallies(pool, &sum->body, saturated))
+    if (sum->sorted < sum->body.records.count &&
+        !pfk_sort_bolt_records(pool, &sum->body, saturated))
         return false;
-    sum->sorted = sum->body.tallies.count;
+    sum->sorted = sum->body.records.count;
     return true;
 }
 
-static bool add_tallies(const pfk_pool *pool, function_sum *sum, const pfk_flow_body *source, bool *saturated)
+static bool add_records(const pfk_pool *pool, function_sum *sum, const pfk_bolt_body *source,
+                        bool *saturated)
 {
-    pfk_flow_body *body = &sum->body;
-    size_t count = source->tallies.count;
+    pfk_bolt_body *body = &sum->body;
+    size_t count = source->records.count;
     if (sum->sorted / LOPSIDED > count + LOPSIDED) {
-        if (!reserve(body, body->tallies.count + count, source->fractions))
+        if (!reserve(body, body->records.count + count, source->fractions))
             return false;
         for (size_t j = 0; j < count; j++)
-            put_tally(body, body->tallies.count++, source, j);
-        return body->tallies.count - sum->sorted < sum->sorted / 2 || sort_in_waiting(pool, sum, saturated);
+            put_record(body, body->records.count++, source, j);
+        return body->records.count - sum->sorted < sum->sorted / 2 ||
+               sort_in_waiting(pool, sum, saturated);
     }
     if (!sort_in_waiting(pool, sum, saturated) ||
-        !reserve(body, PFK_MAX(body->tallies.count, count), source->fractions))
+        !reserve(body, PFK_MAX(body->records.count, count), source->fractions))
         return false;
     size_t missing = add_known(pool, body, source, saturated);
-    if (!reserve(body, body->tallies.count + missing, false))
+    if (!reserve(body, body->records.count + missing, false))
         return false;
     insert_missing(pool, body, source, missing);
-    sum->sorted = body->tallies.count;
+    sum->sorted = body->records.count;
     return true;
 }
 
-static bool add_function(const pfk_pool *pool, function_sums *sums, const pfk_flow_body *source)
+static bool add_function(const pfk_pool *pool, function_sums *sums, const pfk_bolt_body *source)
 {
-    uint64_t *place = pfk_table_at(&sums->index, pfk_pair(source->block_count, source->name), source->hash);
+    uint64_t *place =
+        pfk_table_at(&sums->index, pfk_pair(source->block_count, source->name), source->hash);
     if (!place)
         return false;
     if (!*place) {
-        pfk_flow_body empty = {.name = source->name, .hash = source->hash, .id = source->id, .block_count = source->block_count};
+        pfk_bolt_body empty = {.name = source->name,
+                               .hash = source->hash,
+                               .id = source->id,
+                               .block_count = source->block_count};
         if (!pfk_vec_push(&sums->list, (function_sum){empty}))
             return false;
         *place = sums->list.count;
     }
     function_sum *sum = &sums->list.items[*place - 1];
-    if (!pfk_add_count(&sum->body.head, &sum->body.head_fraction, source->head, source->head_fraction))
+    if (!pfk_add_count(&sum->body.head, &sum->body.head_fraction, source->head,
+                       source->head_fraction))
         sums->saturated = true;
-    bool has_code = source->id != sum->body.id || source->blocks.count || source->tree.count || source->probes.count;
-    return add_tallies(pool, sum, source, &sums->saturated) && (!has_code || pfk_join_code(&sum->body, source));
+    bool has_code = source->id != sum->body.id || source->blocks.count || source->tree.count ||
+                    source->probes.count;
+    return add_records(pool, sum, source, &sums->saturated) &&
+           (!has_code || pfk_join_code(&sum->body, source));
 }
 
 /* Append the sums to `profile`, whose arena takes over their lists. */
@@ -144,8 +162,9 @@ static bool hand_over(function_sums *sums, pfk_profile *profile)
         function_sum *sum = &sums->list.items[i];
         if (!sort_in_waiting(profile->pool, sum, &sums->saturated))
             return false;
-        pfk_flow_body body = sum->body;
-        void *lists[] = {body.tallies.items, body.fractions, body.blocks.items, body.successors.items, body.tree.items, body.probes.items};
+        pfk_bolt_body body = sum->body;
+        void *lists[] = {body.records.items,    body.fractions,  body.blocks.items,
+                         body.successors.items, body.tree.items, body.probes.items};
         sums->saturated |= !pfk_count_total(&body);
         if (!pfk_vec_reserve(&profile->arena.blocks, PFK_COUNT_OF(lists)) ||
             !pfk_vec_push(&profile->bolt->functions, body))
@@ -162,12 +181,13 @@ static bool hand_over(function_sums *sums, pfk_profile *profile)
 static void free_sums(function_sums *sums)
 {
     for (size_t i = 0; i < sums->list.count; i++)
-        pfk_flow_body_free(&sums->list.items[i].body);
+        pfk_bolt_body_free(&sums->list.items[i].body);
     free(sums->list.items);
     free(sums->index.entries);
 }
 
-/* Only the functions that share a slot by name can repeat, so only those are taken out and summed. */
+/* Only the functions that share a slot by name can repeat, so only those are taken out and summed.
+ */
 bool pfk_fold_bolt_repeats(pfk_profile *profile)
 {
     pfk_bolt_functions *functions = &profile->bolt->functions;
@@ -256,7 +276,8 @@ bool pfk_bolt_sum_finish(void *sum, pfk_profile *result, unsigned threads)
     size_t count = 0;
     for (size_t i = 0; i < SHARDS; i++)
         count += all->shards[i].sums.list.count;
-    bool ok = pfk_copy_labels(result, all->labels) && pfk_vec_reserve(&result->bolt->functions, count);
+    bool ok =
+        pfk_copy_labels(result, all->labels) && pfk_vec_reserve(&result->bolt->functions, count);
     for (size_t i = 0; ok && i < SHARDS; i++)
         ok = hand_over(&all->shards[i].sums, result);
     return ok;

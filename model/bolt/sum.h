@@ -1,5 +1,5 @@
 /*
- * Adding up the functions of BOLT's profiles, by a two-way merge of their sorted tallies. Variants
+ * Adding up the functions of BOLT's profiles, by a two-way merge of their sorted records. Variants
  * that differ in hash or number of blocks stay apart.
  */
 #ifndef PFK_MODEL_BOLT_SUM_H

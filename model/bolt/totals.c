@@ -3,60 +3,65 @@
 #include "model/summary.h"
 
 /* False for lack of memory. */
-typedef bool tally_counter(void *sums, const pfk_tally *tally);
+typedef bool record_counter(void *sums, const pfk_bolt_record *record);
 
-static inline bool count_tallies(const pfk_profile *profile, tally_counter *count, void *sums)
+static inline bool count_records(const pfk_profile *profile, record_counter *count, void *sums)
 {
     for (size_t i = 0; i < profile->bolt->functions.count; i++) {
-        const pfk_flow_body *body = &profile->bolt->functions.items[i];
-        for (size_t j = 0; j < body->tallies.count; j++)
-            if (!count(sums, &body->tallies.items[j]))
+        const pfk_bolt_body *body = &profile->bolt->functions.items[i];
+        for (size_t j = 0; j < body->records.count; j++)
+            if (!count(sums, &body->records.items[j]))
                 return false;
     }
     return true;
 }
 
-static bool add_to_totals(void *totals, const pfk_tally *tally)
+static bool add_to_totals(void *totals, const pfk_bolt_record *record)
 {
-    struct pfk_tally_total *total = &((pfk_flow_totals *)totals)->of[tally->kind];
-    total->places += tally->count != 0;
-    total->count += tally->count;
-    total->mispredictions += tally->mispredictions;
+    struct pfk_bolt_total *total = &((pfk_bolt_totals *)totals)->of[record->kind];
+    total->places += record->count != 0;
+    total->count += record->count;
+    total->mispredictions += record->mispredictions;
     return true;
 }
 
-bool pfk_total_flow(const pfk_profile *profile, pfk_flow_totals *totals)
+bool pfk_total_bolt_counts(const pfk_profile *profile, pfk_bolt_totals *totals)
 {
-    *totals = (pfk_flow_totals){0};
-    return count_tallies(profile, add_to_totals, totals);
+    *totals = (pfk_bolt_totals){0};
+    return count_records(profile, add_to_totals, totals);
 }
 
-static bool add_arrival(void *arrivals, const pfk_tally *tally)
+static bool add_arrival(void *arrivals, const pfk_bolt_record *record)
 {
-    return tally->kind != PFK_TALLY_CALL || tally->to_foreign ||
-           pfk_table_add(arrivals, tally->target, tally->to, tally->count);
+    return record->kind != PFK_BOLT_CALL || record->to_foreign ||
+           pfk_table_add(arrivals, record->target, record->to, record->count);
 }
 
 bool pfk_count_arrivals(const pfk_profile *profile, pfk_table *arrivals)
 {
-    return !pfk_is_by_offsets(profile->flags) || count_tallies(profile, add_arrival, arrivals);
+    return !pfk_is_by_offsets(profile->flags) || count_records(profile, add_arrival, arrivals);
 }
 
-bool pfk_visit_sites(const pfk_flow_body *body, pfk_site_visitor *visit, void *context)
+bool pfk_visit_sites(const pfk_bolt_body *body, pfk_site_visitor *visit, void *context)
 {
-    const pfk_tally *tallies = body->tallies.items;
-    for (size_t first = 0, end = 0; first < body->tallies.count && pfk_is_counted(tallies[first].kind); first = end) {
+    const pfk_bolt_record *records = body->records.items;
+    for (size_t first = 0, end = 0;
+         first < body->records.count && pfk_is_counted(records[first].kind); first = end) {
         /* By which of the ends are foreign. */
         uint64_t counts[4] = {0};
         unsigned present = 0;
-        for (; end < body->tallies.count && pfk_same_call_site(&tallies[first], &tallies[end], true); end++) {
-            unsigned ends = tallies[end].from_foreign + 2U * tallies[end].to_foreign;
+        for (;
+             end < body->records.count && pfk_same_call_site(&records[first], &records[end], true);
+             end++) {
+            unsigned ends = records[end].from_foreign + 2U * records[end].to_foreign;
             present |= 1U << ends;
-            pfk_add_to(&counts[ends], tallies[end].count);
+            pfk_add_to(&counts[ends], records[end].count);
         }
         for (; present; present &= present - 1) {
             int ends = __builtin_ctz(present);
-            pfk_tally site = {tallies[first].from, tallies[first].to, counts[ends], .kind = tallies[first].kind, .from_foreign = ends & 1, .to_foreign = ends & 2};
+            pfk_bolt_record site = {
+                records[first].from,         records[first].to,        counts[ends],
+                .kind = records[first].kind, .from_foreign = ends & 1, .to_foreign = ends & 2};
             if (!visit(context, &site))
                 return false;
         }
@@ -64,12 +69,13 @@ bool pfk_visit_sites(const pfk_flow_body *body, pfk_site_visitor *visit, void *c
     return true;
 }
 
-static bool count_site(void *histogram, const pfk_tally *site)
+static bool count_site(void *histogram, const pfk_bolt_record *site)
 {
     return pfk_histogram_add(histogram, site->count);
 }
 
-bool pfk_summarize_bolt(const pfk_profile *profile, bool per_context, unsigned threads, pfk_summary *summary)
+bool pfk_summarize_bolt(const pfk_profile *profile, bool per_context, unsigned threads,
+                        pfk_summary *summary)
 {
     (void)per_context, (void)threads;
     const pfk_bolt_functions *functions = &profile->bolt->functions;

@@ -1,4 +1,4 @@
-/* Sums over all the tallies of one of BOLT's profiles. */
+/* Sums over all the records of one of BOLT's profiles. */
 #ifndef PFK_MODEL_BOLT_TOTALS_H
 #define PFK_MODEL_BOLT_TOTALS_H
 
@@ -6,22 +6,22 @@
 
 static inline bool pfk_is_by_offsets(uint32_t flags)
 {
-    return (flags & (PFK_FLOW | PFK_BLOCKS)) == PFK_FLOW;
+    return (flags & (PFK_BOLT | PFK_BLOCKS)) == PFK_BOLT;
 }
 
 enum {
-    PFK_TALLY_KINDS = PFK_TALLY_ACCESS + 1
+    PFK_BOLT_KINDS = PFK_BOLT_ACCESS + 1
 };
 
-typedef struct pfk_flow_totals {
-    struct pfk_tally_total {
+typedef struct pfk_bolt_totals {
+    struct pfk_bolt_total {
         uint64_t places; /* whose count is not 0 */
         pfk_u128 count, mispredictions;
-    } of[PFK_TALLY_KINDS];
-} pfk_flow_totals;
+    } of[PFK_BOLT_KINDS];
+} pfk_bolt_totals;
 
 /* False for lack of memory. */
-PFK_NODISCARD bool pfk_total_flow(const pfk_profile *profile, pfk_flow_totals *totals);
+PFK_NODISCARD bool pfk_total_bolt_counts(const pfk_profile *profile, pfk_bolt_totals *totals);
 
 /*
  * A profile by offsets has no head counts: a function is entered by the calls of others. This adds
@@ -37,21 +37,23 @@ static inline uint64_t pfk_arrivals_at(const pfk_table *arrivals, uint32_t name,
 }
 
 /* How often a function of either kind of BOLT's profiles was entered at its start. */
-static inline uint64_t pfk_entry_count(const pfk_table *arrivals, const pfk_flow_body *body)
+static inline uint64_t pfk_entry_count(const pfk_table *arrivals, const pfk_bolt_body *body)
 {
     return body->head + pfk_arrivals_at(arrivals, body->name, 0);
 }
 
 /* Return false to stop. */
-typedef bool pfk_site_visitor(void *context, const pfk_tally *site);
+typedef bool pfk_site_visitor(void *context, const pfk_bolt_record *site);
 
 /*
- * Visit the counted tallies in order, with the calls that differ only in their callee added up and
+ * Visit the counted records in order, with the calls that differ only in their callee added up and
  * without a target. These are what a summary counts. False if a visit was.
  */
-PFK_NODISCARD bool pfk_visit_sites(const pfk_flow_body *body, pfk_site_visitor *visit, void *context);
+PFK_NODISCARD bool pfk_visit_sites(const pfk_bolt_body *body, pfk_site_visitor *visit,
+                                   void *context);
 
 /* The family's `summarize`. */
-PFK_NODISCARD bool pfk_summarize_bolt(const pfk_profile *profile, bool per_context, unsigned threads, pfk_summary *summary);
+PFK_NODISCARD bool pfk_summarize_bolt(const pfk_profile *profile, bool per_context,
+                                      unsigned threads, pfk_summary *summary);
 
 #endif

@@ -17,7 +17,7 @@ static const struct difference {
     const char *trait;
     pfk_remedy remedy;
 } differences[] = {
-    {PFK_FLOW, PFK_UNRELATED, "is BOLT's", PFK_REMEDY_CONVERT_TO_PROBES},
+    {PFK_BOLT, PFK_UNRELATED, "is BOLT's", PFK_REMEDY_CONVERT_TO_PROBES},
     {PFK_BLOCKS, PFK_UNRELATED, "is by blocks, as YAML is", PFK_REMEDY_CONVERT_TO_OFFSETS},
     {PFK_NO_BRANCHES, PFK_OTHER_UNITS, "has samples instead of branches"},
     {PFK_DEPTH_FIRST, PFK_OTHER_LOCATIONS, "numbers its blocks in depth-first order"},

@@ -158,7 +158,7 @@ static bool survey_profile(survey *job)
 
 bool pfk_program_of_profile(const pfk_profile *profile, pfk_program **program, pfk_error *err)
 {
-    if (profile->flags & PFK_FLOW) {
+    if (profile->flags & PFK_BOLT) {
         *program = pfk_program_new();
         bool ok = *program ? pfk_add_machine_code_of(*program, profile, err) : pfk_fail_memory(err);
         return pfk_program_conclude(program, ok, err);

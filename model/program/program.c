@@ -25,7 +25,7 @@ void pfk_program_free(pfk_program *program)
     free(program->machine_functions.items);
     free(program->machine_function_by_name.items);
     free(program->binary_names.items);
-free(program->build_ids.items);
+    free(program->build_ids.items);
     free(program->names_by_guid);
     free(program);
 }

@@ -129,7 +129,7 @@ struct pfk_program {
     PFK_VEC(struct pfk_machine_function) machine_functions;
     pfk_ids machine_function_by_name; /* one more than an index, or 0 */
     /* If it comes from one of BOLT's profiles: that one's flags, and the labels of its build. */
-    uint32_t flow_flags;
+    uint32_t profile_flags;
     pfk_ids binary_names, build_ids;
     const char *build_id; /* in hexadecimal, of the ELF file that gave the machine code; or NULL */
     /* For the lookups below. */

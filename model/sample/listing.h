@@ -4,7 +4,9 @@
 
 #include "model/sample/profile.h"
 
-_Static_assert(PFK_AS_TARGET == 1 << PFK_LINE && PFK_AS_VTABLE == 1 << PFK_VTABLE && PFK_AS_INLINEE == 1 << PFK_NODE, "a record's kind gives the role of its name");
+_Static_assert(PFK_AS_TARGET == 1 << PFK_LINE && PFK_AS_VTABLE == 1 << PFK_VTABLE &&
+                   PFK_AS_INLINEE == 1 << PFK_NODE,
+               "a record's kind gives the role of its name");
 
 typedef struct pfk_usage {
     uint8_t *roles; /* by name id, below `name_end` */

@@ -53,7 +53,8 @@ PFK_NODISCARD bool pfk_cut_into_pieces(const pfk_function *functions, const uint
 
 /* The operations of the family that have a file of their own. */
 PFK_NODISCARD bool pfk_check_sample_profile(const pfk_profile *profile, pfk_error *err);
-bool pfk_visit_sample_function(const pfk_profile *profile, size_t index, pfk_visitor *visit, void *user);
+bool pfk_visit_sample_function(const pfk_profile *profile, size_t index, pfk_visitor *visit,
+                               void *user);
 PFK_NODISCARD bool pfk_visit_symbols(const pfk_profile *profile, pfk_visitor *visit, void *user);
 PFK_NODISCARD bool pfk_summarize_samples(const pfk_profile *profile, bool per_context,
                                          unsigned threads, pfk_summary *summary);

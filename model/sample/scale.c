@@ -74,8 +74,7 @@ void pfk_round_samples(pfk_profile *profile, const pfk_rounding *rounding)
             profile->saturated |= !pfk_round_count(count, fraction, rounding);
             has_decayed |= !*count && fraction;
         }
-        if (has_decayed && rounding->decays  &&
-            !remove_decayed(&function))
+        if (has_decayed && rounding->decays && !remove_decayed(&function))
             continue;
         function.fractions = NULL;
         functions->items[kept++] = function;

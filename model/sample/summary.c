@@ -153,7 +153,7 @@ bool pfk_summarize_samples(const pfk_profile *profile, bool per_context, unsigne
     ok = job.workers && pfk_parallel_for(job.starts.count - 1, threads, count_piece, &job, &err);
     for (unsigned i = 1; ok && i < threads; i++)
         ok = pfk_histogram_join(&job.workers->counts, &job.workers[i].counts);
-    ok = ok &&  pfk_summarize(&job.workers->counts, summary);
+    ok = ok && pfk_summarize(&job.workers->counts, summary);
 
     for (unsigned i = 0; job.workers && i < threads; i++) {
         free(job.workers[i].counts.large.items);

@@ -2,8 +2,6 @@
 
 #include "model/sample/sum.h"
 
-
-
 /* `last` has room for the latest record at each depth. */
 static bool visit_inlined_copies(const pfk_pool *pool, pfk_function *function, pfk_record **last,
                                  pfk_copies_visitor *visit, void *context)
@@ -139,9 +137,9 @@ typedef struct conflict_search {
 static bool note_conflict(void *context, const pfk_copies *copies)
 {
     const conflict_search *job = context;
-pfk_conflict found = {copies->first->name,
-                      {pfk_meta_of(job->pool, copies->first).checksum,
-                       pfk_meta_of(job->pool, copies->second).checksum}};
+    pfk_conflict found = {copies->first->name,
+                          {pfk_meta_of(job->pool, copies->first).checksum,
+                           pfk_meta_of(job->pool, copies->second).checksum}};
     return found.checksums[0] == found.checksums[1] || pfk_vec_push(job->found, found);
 }
 

@@ -23,18 +23,21 @@ static pfk_entry entry_of(const pfk_pool *pool, const pfk_record *record)
     return entry;
 }
 
-bool pfk_visit_sample_function(const pfk_profile *profile, size_t index, pfk_visitor *visit, void *user)
+bool pfk_visit_sample_function(const pfk_profile *profile, size_t index, pfk_visitor *visit,
+                               void *user)
 {
     const pfk_pool *pool = profile->pool;
     const pfk_function *function = &profile->sample->functions.items[index];
     pfk_frames frames = pfk_context_frames(pool, function->context);
     bool goes_on = true;
-    for (const pfk_frame *frame = frames.items; goes_on && frame + 1 < frames.items + frames.count; frame++)
+    for (const pfk_frame *frame = frames.items; goes_on && frame + 1 < frames.items + frames.count;
+         frame++)
         goes_on = visit(user, &(pfk_entry){.kind = PFK_ENTRY_CALLER,
-                              .line = frame->line,
-                              .discriminator = frame->discriminator,
-                              .name = pfk_public_name(pool, frame->name)});
-    for (const pfk_record *record = function->records; goes_on && record < pfk_end(function); record++) {
+                                           .line = frame->line,
+                                           .discriminator = frame->discriminator,
+                                           .name = pfk_public_name(pool, frame->name)});
+    for (const pfk_record *record = function->records; goes_on && record < pfk_end(function);
+         record++) {
         if (record == pfk_head(function))
             continue;
         pfk_entry entry = entry_of(pool, record);
@@ -47,10 +50,12 @@ bool pfk_visit_symbols(const pfk_profile *profile, pfk_visitor *visit, void *use
 {
     const pfk_ids *own = &profile->sample->symbols;
     pfk_ids symbols = {0};
-    bool ok = pfk_vec_append(&symbols, own->items, own->count) && pfk_sort_names(profile->pool, &symbols);
+    bool ok =
+        pfk_vec_append(&symbols, own->items, own->count) && pfk_sort_names(profile->pool, &symbols);
     for (size_t i = 0; ok && i < symbols.count; i++)
         if ((!i || symbols.items[i] != symbols.items[i - 1]) &&
-            !visit(user, &(pfk_entry){PFK_ENTRY_SYMBOL, .name = pfk_public_name(profile->pool, symbols.items[i])}))
+            !visit(user, &(pfk_entry){PFK_ENTRY_SYMBOL,
+                                      .name = pfk_public_name(profile->pool, symbols.items[i])}))
             break;
     free(symbols.items);
     return ok;

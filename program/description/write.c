@@ -192,7 +192,7 @@ bool pfk_write_description(const pfk_program *program, pfk_output *output, unsig
 bool pfk_program_write(const pfk_program *program, const char *path, unsigned threads,
                        pfk_error *err)
 {
-    if (program->flow_flags)
+    if (program->profile_flags)
         return pfk_fail(err, PFK_E_MISMATCH,
                         "a description cannot hold what BOLT's profiles say of the code; give the "
                         "binary or BOLT's YAML itself as --program");

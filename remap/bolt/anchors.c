@@ -14,7 +14,7 @@ uint64_t pfk_machine_checksum(const pfk_machine_symbol *code)
 {
     const pfk_machine_function *function = code->machine;
     if (!pfk_is_from_elf(code))
-        return pfk_flow_checksum(function->hash, function->block_count);
+        return pfk_bolt_checksum(function->hash, function->block_count);
     uint64_t sum = function->size;
     for (uint32_t i = 0; i < function->block_count; i++) {
         const pfk_machine_block *block = &function->blocks[i];

@@ -9,7 +9,7 @@
 #define ROUNDING_ERROR 0.01 /* of an entry count, which calls may fall short of */
 
 typedef struct assembler {
-    _Alignas(PFK_CACHE_LINE) pfk_flow_body body;
+    _Alignas(PFK_CACHE_LINE) pfk_bolt_body body;
     PFK_VEC(pfk_load) loads;
 } assembler;
 
@@ -59,47 +59,47 @@ static bool list_parts(assembly *job)
     return ok;
 }
 
-static void scale_body(pfk_flow_body *body, double share)
+static void scale_body(pfk_bolt_body *body, double share)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < body->tallies.count; i++) {
-        pfk_tally tally = body->tallies.items[i];
-        tally.count = scaled(tally.count, share);
-        tally.mispredictions = scaled(tally.mispredictions, share);
-        if (tally.count || share == 1)
-            body->tallies.items[kept++] = tally;
+    for (size_t i = 0; i < body->records.count; i++) {
+        pfk_bolt_record record = body->records.items[i];
+        record.count = scaled(record.count, share);
+        record.mispredictions = scaled(record.mispredictions, share);
+        if (record.count || share == 1)
+            body->records.items[kept++] = record;
     }
-    body->tallies.count = kept;
+    body->records.count = kept;
 }
 
 /* The first copy also brings what its profile says of blocks and probes. */
-static bool add_copy(pfk_carrier *carrier, const pfk_route *route, pfk_flow_body *body)
+static bool add_copy(pfk_carrier *carrier, const pfk_route *route, pfk_bolt_body *body)
 {
     carrier->diversions.count = carrier->credits.count = 0;
     if (!pfk_copy_function(carrier, route))
         return false;
     scale_body(&carrier->body, route->share);
-    if (!body->tallies.count) {
-        pfk_flow_body empty = *body;
+    if (!body->records.count) {
+        pfk_bolt_body empty = *body;
         *body = carrier->body;
         carrier->body = empty;
         return true;
     }
-    for (size_t i = 0; i < carrier->body.tallies.count; i++)
-        if (!pfk_vec_push(&body->tallies, carrier->body.tallies.items[i]))
+    for (size_t i = 0; i < carrier->body.records.count; i++)
+        if (!pfk_vec_push(&body->records, carrier->body.records.items[i]))
             return false;
     return true;
 }
 
 static int compare_places(const pfk_pool *pool, const pfk_load *a, const pfk_load *b)
 {
-    pfk_tally first = a->placed.tally;
-    pfk_tally second = b->placed.tally;
+    pfk_bolt_record first = a->placed.record;
+    pfk_bolt_record second = b->placed.record;
     first.from = pfk_pair(a->placed.block, a->placed.index);
     second.from = pfk_pair(b->placed.block, b->placed.index);
     if (a->is_unlisted != b->is_unlisted)
         return a->is_unlisted ? 1 : -1;
-    return pfk_compare_tallies(pool, &first, &second);
+    return pfk_compare_bolt_records(pool, &first, &second);
 }
 
 /* Sums of real numbers depend on their order, so that is defined too. */
@@ -114,16 +114,16 @@ static int compare_loads(const void *a, const void *b, void *pool)
            (first->mispredictions < second->mispredictions);
 }
 
-static bool place_sum(const pfk_load *sum, pfk_machine_flow *flow, pfk_flow_body *body)
+static bool place_sum(const pfk_load *sum, pfk_machine_flow *flow, pfk_bolt_body *body)
 {
-    pfk_tally tally = sum->placed.tally;
-    if (tally.kind == PFK_TALLY_ENTRY && !sum->placed.block) {
-        flow->entries = tally.count;
+    pfk_bolt_record record = sum->placed.record;
+    if (record.kind == PFK_BOLT_ENTRY && !sum->placed.block) {
+        flow->entries = record.count;
         return true;
     }
-    tally.from = sum->placed.block;
-    tally.to = sum->placed.index;
-    return sum->is_unlisted ? pfk_vec_push(&body->tallies, tally)
+    record.from = sum->placed.block;
+    record.to = sum->placed.index;
+    return sum->is_unlisted ? pfk_vec_push(&body->records, record)
                             : pfk_vec_push(&flow->placed, sum->placed);
 }
 
@@ -137,10 +137,10 @@ static bool place_loads(assembler *self, pfk_pool *pool, pfk_machine_flow *flow)
             sum.count += next->count;
             sum.mispredictions += next->mispredictions;
         }
-        pfk_tally *tally = &sum.placed.tally;
-        tally->count = pfk_round_count(sum.count);
-        tally->mispredictions = pfk_round_count(sum.mispredictions);
-        if (tally->count && !place_sum(&sum, flow, &self->body))
+        pfk_bolt_record *record = &sum.placed.record;
+        record->count = pfk_round_count(sum.count);
+        record->mispredictions = pfk_round_count(sum.mispredictions);
+        if (record->count && !place_sum(&sum, flow, &self->body))
             return false;
     }
     return true;
@@ -157,10 +157,10 @@ static bool add_loads(const assembly *job, unsigned worker, const pfk_machine_fu
         return false;
     if (builds->flags & PFK_NO_BRANCHES) {
         for (size_t i = 0; i < flow->placed.count; i++)
-            if (flow->placed.items[i].tally.kind >= PFK_TALLY_SAMPLE &&
-                flow->placed.items[i].tally.kind != PFK_TALLY_ENTRY &&
-                !pfk_emit_placed_tally(function, builds->flags, &flow->placed.items[i],
-                                       &self->body))
+            if (flow->placed.items[i].record.kind >= PFK_BOLT_SAMPLE &&
+                flow->placed.items[i].record.kind != PFK_BOLT_ENTRY &&
+                !pfk_emit_placed_record(function, builds->flags, &flow->placed.items[i],
+                                        &self->body))
                 return false;
         return true;
     }
@@ -194,7 +194,7 @@ static bool write_function(const assembly *job, unsigned worker, const pfk_symbo
                            uint64_t entries)
 {
     const pfk_builds *builds = job->builds;
-    pfk_flow_body *body = &job->workers[worker].body;
+    pfk_bolt_body *body = &job->workers[worker].body;
     bool by_blocks = builds->flags & PFK_BLOCKS;
     body->head = by_blocks ? entries : 0;
     return (!by_blocks || !new ||
@@ -212,7 +212,7 @@ static bool assemble_function(void *context, unsigned worker, size_t run, pfk_er
                                 ? &builds->new.version.symbols[first->key]
                                 : NULL;
     struct fate fate = {.is_exact = true};
-    pfk_flow_body_clear(&self->body);
+    pfk_bolt_body_clear(&self->body);
     self->loads.count = 0;
     bool ok = !new || (self->body.name = pfk_new_name(builds, new));
     for (const pfk_sort_item *part = first;
@@ -223,7 +223,7 @@ static bool assemble_function(void *context, unsigned worker, size_t run, pfk_er
     bool is_kept = builds->flags & PFK_BLOCKS &&
                    (new ? fate.is_copied
                         : pfk_stays_as_it_is(builds, job->routes->items[first->value >> 32].old));
-    fate.is_written = self->body.tallies.count || is_kept;
+    fate.is_written = self->body.records.count || is_kept;
     if (new)
         job->fates[first->key] = fate;
     return (ok && (!fate.is_written || write_function(job, worker, new, fate.entries))) ||
@@ -234,7 +234,7 @@ static bool assemble_function(void *context, unsigned worker, size_t run, pfk_er
  * By blocks, a callee has to be listed to have a name. By offsets, a function's entry count is
  * that of the calls to it, so those that were lost now come from an unknown place.
  */
-static bool account_for_entries(const assembly *job, const pfk_symbol *new, pfk_flow_body *unknown)
+static bool account_for_entries(const assembly *job, const pfk_symbol *new, pfk_bolt_body *unknown)
 {
     const struct fate *fate = &job->fates[index_of(job, new)];
     uint64_t missing = fate->entries > fate->calls ? fate->entries - fate->calls : 0;
@@ -246,7 +246,7 @@ static bool account_for_entries(const assembly *job, const pfk_symbol *new, pfk_
     uint32_t name = pfk_new_name(job->builds, new);
     if (!by_blocks)
         return name && pfk_add_unknown_caller(job->builds->profile->pool, unknown, name, missing);
-    pfk_flow_body_clear(&job->workers->body);
+    pfk_bolt_body_clear(&job->workers->body);
     job->workers->body.name = name;
     return name && write_function(job, 0, new, fate->calls + missing);
 }
@@ -292,16 +292,16 @@ static bool guess_flow(const assembly *job, const pfk_symbol *new)
     const pfk_builds *builds = job->builds;
     struct fate *fate = &job->fates[index_of(job, new)];
     pfk_machine_flow *flow = &job->carriers->flow;
-    pfk_flow_body *body = &job->workers->body;
+    pfk_bolt_body *body = &job->workers->body;
     fate->entries = PFK_MAX(fate->entries, fate->calls);
     fate->is_written = true;
-    pfk_flow_body_clear(body);
+    pfk_bolt_body_clear(body);
     body->name = pfk_new_name(builds, new);
     pfk_begin_machine_flow(flow, builds->new.version.program,
                            pfk_code_of(&builds->new, new)->machine, fate->entries);
     return body->name && pfk_solve_machine_flow(flow, PFK_UNKNOWN_FLOW) &&
            pfk_emit_machine_flow(flow, builds->flags, builds->profile->pool, body) &&
-           ((!body->tallies.count && !(builds->flags & PFK_BLOCKS)) ||
+           ((!body->records.count && !(builds->flags & PFK_BLOCKS)) ||
             write_function(job, 0, new, fate->entries));
 }
 
@@ -326,13 +326,13 @@ static bool guess_flows(const assembly *job, unsigned threads, pfk_profile *resu
 static bool finish(const assembly *job, unsigned threads, pfk_profile *result)
 {
     const pfk_builds *builds = job->builds;
-    pfk_flow_body unknown = {0};
+    pfk_bolt_body unknown = {0};
     bool ok = guess_flows(job, threads, result);
     for (size_t i = 0; ok && i < builds->new.version.symbol_count; i++)
         ok = account_for_entries(job, &builds->new.version.symbols[i], &unknown);
     ok = ok && (!unknown.name || pfk_add_bolt_function(job->builders, builds->flags, &unknown)) &&
          pfk_bolt_builders_flush(job->builders, threads, result);
-    pfk_flow_body_free(&unknown);
+    pfk_bolt_body_free(&unknown);
     return ok;
 }
 
@@ -351,7 +351,7 @@ bool pfk_assemble(pfk_carrier *carriers, unsigned threads, const pfk_routes *rou
               pfk_parallel_for(job.starts.count - 1, threads, assemble_function, &job, &err) &&
               finish(&job, threads, result);
     for (unsigned i = 0; job.workers && i < threads; i++) {
-        pfk_flow_body_free(&job.workers[i].body);
+        pfk_bolt_body_free(&job.workers[i].body);
         free(job.workers[i].loads.items);
     }
     pfk_bolt_builders_free(job.builders, threads);

@@ -11,8 +11,8 @@
 
 typedef struct survey {
     pfk_builds *builds;
-    pfk_flow_body body;
-    const pfk_flow_body **functions; /* in a defined order */
+    pfk_bolt_body body;
+    const pfk_bolt_body **functions; /* in a defined order */
     size_t function_count;
     PFK_VEC(pfk_machine_symbol) repeats;
     pfk_ids names; /* those of functions and callees, in name order */
@@ -109,11 +109,11 @@ static bool list_names(survey *job)
     pfk_table seen = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < job->function_count; i++) {
-        ok = pfk_flow_body_copy(&job->body, job->functions[i]) &&
+        ok = pfk_bolt_body_copy(&job->body, job->functions[i]) &&
              list_name(job, &seen, job->body.name);
-        for (size_t k = 0; ok && k < job->body.tallies.count; k++) {
-            const pfk_tally *call = &job->body.tallies.items[k];
-            ok = call->kind != PFK_TALLY_CALL || call->to_foreign ||
+        for (size_t k = 0; ok && k < job->body.records.count; k++) {
+            const pfk_bolt_record *call = &job->body.records.items[k];
+            ok = call->kind != PFK_BOLT_CALL || call->to_foreign ||
                  list_name(job, &seen, call->target);
         }
     }
@@ -138,7 +138,7 @@ static bool list_old_symbols(survey *job, const pfk_program *old)
 static pfk_machine_symbol code_for_body(const survey *job, size_t index, pfk_machine_symbol code)
 {
     const pfk_builds *builds = job->builds;
-    const pfk_tally *culprit;
+    const pfk_bolt_record *culprit;
     code.profiled = job->functions[index];
     if (!builds->shown)
         return code;
@@ -171,7 +171,7 @@ static bool attach_functions(survey *job)
 {
     pfk_builds *builds = job->builds;
     for (size_t i = 0; i < job->function_count; i++) {
-        if (!pfk_flow_body_copy(&job->body, job->functions[i]))
+        if (!pfk_bolt_body_copy(&job->body, job->functions[i]))
             return false;
         pfk_symbol *symbol = pfk_profiled_symbol(builds, job->body.name);
         pfk_machine_symbol *code = pfk_code_of(&builds->old, symbol);
@@ -255,16 +255,16 @@ static void link_twins(survey *job, bool trusts_numbers)
 }
 
 /* All that a profile by offsets shows of a function is what it calls. */
-static bool outline_calls(survey *job, pfk_outline *outline, const pfk_flow_body *function)
+static bool outline_calls(survey *job, pfk_outline *outline, const pfk_bolt_body *function)
 {
     pfk_builds *builds = job->builds;
-    if (!pfk_flow_body_copy(&job->body, function))
+    if (!pfk_bolt_body_copy(&job->body, function))
         return false;
     outline->calls = pfk_arena_allocate(&builds->old.version.arena,
-                                        (job->body.tallies.count + 1) * sizeof(pfk_call));
-    for (size_t i = 0; outline->calls && i < job->body.tallies.count; i++) {
-        const pfk_tally *call = &job->body.tallies.items[i];
-        if (call->kind == PFK_TALLY_CALL && !call->to_foreign && !call->from_foreign)
+                                        (job->body.records.count + 1) * sizeof(pfk_call));
+    for (size_t i = 0; outline->calls && i < job->body.records.count; i++) {
+        const pfk_bolt_record *call = &job->body.records.items[i];
+        if (call->kind == PFK_BOLT_CALL && !call->to_foreign && !call->from_foreign)
             outline->calls[outline->call_count++] =
                 (pfk_call){pfk_profiled_symbol(builds, call->target)};
     }
@@ -311,7 +311,7 @@ static void settle_names(pfk_builds *builds)
         bool is_twin = pfk_symbol_in(&builds->new, builds->profile->pool, old->profile_name) == new;
         old->twin = is_twin ? new : NULL;
         new->twin = is_twin ? old : NULL;
-        if (is_twin && !builds->new.version.program->flow_flags)
+        if (is_twin && !builds->new.version.program->profile_flags)
             pfk_code_of(&builds->new, new)->spelling = old->profile_name;
     }
 }
@@ -371,9 +371,9 @@ static bool is_of_use(const pfk_program *old, const pfk_profile *profile, const 
 {
     if (!old || !(profile->flags & PFK_BLOCKS))
         return old;
-    if (old->flow_flags)
-        return !((old->flow_flags ^ profile->flags) & PFK_NUMBERING_FLAGS);
-    return !new->flow_flags && !(profile->flags & PFK_DEPTH_FIRST);
+    if (old->profile_flags)
+        return !((old->profile_flags ^ profile->flags) & PFK_NUMBERING_FLAGS);
+    return !new->profile_flags && !(profile->flags & PFK_DEPTH_FIRST);
 }
 
 bool pfk_pair_builds(pfk_builds *builds, const pfk_profile *profile, const pfk_program *old,
@@ -382,19 +382,19 @@ bool pfk_pair_builds(pfk_builds *builds, const pfk_profile *profile, const pfk_p
     *builds = (pfk_builds){profile};
     if (profile->flags & PFK_BLOCKS && !pfk_program_of_profile(profile, &builds->shown, err))
         return false;
-    builds->shares_hashes = profile->flags & new->flow_flags & PFK_BLOCKS &&
-                            !((profile->flags ^ new->flow_flags) & PFK_STD_HASH);
-    builds->flags =
-        (profile->flags & ~(uint32_t)PFK_NUMBERING_FLAGS) | (new->flow_flags & PFK_NUMBERING_FLAGS);
+    builds->shares_hashes = profile->flags & new->profile_flags & PFK_BLOCKS &&
+                            !((profile->flags ^ new->profile_flags) & PFK_STD_HASH);
+    builds->flags = (profile->flags & ~(uint32_t)PFK_NUMBERING_FLAGS) |
+                    (new->profile_flags & PFK_NUMBERING_FLAGS);
     builds->keeps_unknown_functions = new->sampled && builds->flags == profile->flags;
     builds->is_one_build = pfk_compare_builds(profile, new) == PFK_SAME_BUILD_ID;
     old = is_of_use(old, profile, new) ? old : builds->shown;
-    builds->shares_marks = old && !old->flow_flags && !new->flow_flags;
+    builds->shares_marks = old && !old->profile_flags && !new->profile_flags;
     survey job = {builds, .functions = pfk_versions_in_order(profile),
                   .function_count = profile->bolt->functions.count};
     bool ok = list_old_symbols(&job, old) && list_program(&builds->new, new, 0) &&
               attach_functions(&job) && pair(&job, threads);
-    pfk_flow_body_free(&job.body);
+    pfk_bolt_body_free(&job.body);
     free(job.functions);
     free(job.repeats.items);
     free(job.names.items);

@@ -10,9 +10,9 @@ typedef struct pfk_machine_symbol {
     const pfk_machine_function *machine; /* or NULL */
     const pfk_program *program;          /* that has it */
     /* In the old version. */
-    const pfk_flow_body *profiled; /* or NULL */
-    uint64_t entries;             /* how often it was entered at its start */
-    bool may_be_unchanged;        /* in its partner */
+    const pfk_bolt_body *profiled; /* or NULL */
+    uint64_t entries;              /* how often it was entered at its start */
+    bool may_be_unchanged;         /* in its partner */
     bool is_repeated; /* the profile has it in several versions, so calls do not say which */
     /* In the new version: its name in the profile's pool, or 0 if that is the program's own. */
     uint32_t spelling;
@@ -58,7 +58,7 @@ static inline bool pfk_has_blocks(const pfk_machine_symbol *code)
 /* Only an ELF file gives sizes. */
 static inline bool pfk_is_from_elf(const pfk_machine_symbol *code)
 {
-    return code->machine && !code->program->flow_flags;
+    return code->machine && !code->program->profile_flags;
 }
 
 /* False means that the code differs, or that the profile's places cannot stay as they are. */

@@ -1,4 +1,4 @@
-/* A function whose code has not changed keeps its tallies. Only names in them may change. */
+/* A function whose code has not changed keeps its records. Only names in them may change. */
 #include "model/bolt/fit.h"
 #include "remap/bolt/route.h"
 
@@ -6,85 +6,85 @@ typedef struct copying {
     pfk_carrier *carrier;
     const pfk_machine_function *new; /* or NULL */
     pfk_credit credit;
-    pfk_tally last_place;
+    pfk_bolt_record last_place;
 } copying;
 
-/* The tallies of one call are neighbours. */
-static void credit_call(copying *job, const pfk_tally *tally, bool is_renamed)
+/* The records of one call are neighbours. */
+static void credit_call(copying *job, const pfk_bolt_record *record, bool is_renamed)
 {
     bool by_blocks = job->carrier->builds->profile->flags & PFK_BLOCKS;
     bool is_first =
-        job->credit.call_sites == 0 || !pfk_same_call_site(&job->last_place, tally, by_blocks);
-    job->last_place = *tally;
+        job->credit.call_sites == 0 || !pfk_same_call_site(&job->last_place, record, by_blocks);
+    job->last_place = *record;
     job->credit.call_sites += is_first;
-    job->credit.call_samples += (double)tally->count;
+    job->credit.call_samples += (double)record->count;
     job->credit.recovered_sites += is_first && is_renamed;
-    job->credit.recovered_samples += is_renamed ? (double)tally->count : 0;
+    job->credit.recovered_samples += is_renamed ? (double)record->count : 0;
 }
 
 /* By blocks, a call's `to` is its own place and not one in the callee. */
-static bool copy_call(copying *job, pfk_tally *tally, bool *stays)
+static bool copy_call(copying *job, pfk_bolt_record *record, bool *stays)
 {
     const pfk_builds *builds = job->carrier->builds;
     bool by_blocks = builds->profile->flags & PFK_BLOCKS;
-    pfk_tally old = *tally;
-    tally->to = by_blocks ? 0 : old.to;
+    pfk_bolt_record old = *record;
+    record->to = by_blocks ? 0 : old.to;
     const pfk_machine_transfer *call =
-        job->new ? pfk_call_of_tally(job->new, builds->profile->flags, &old) : NULL;
-    if (!pfk_redirect_call(job->carrier, call, true, (double)old.count, tally))
+        job->new ? pfk_call_of_record(job->new, builds->profile->flags, &old) : NULL;
+    if (!pfk_redirect_call(job->carrier, call, true, (double)old.count, record))
         return false;
-    tally->to = by_blocks ? old.to : tally->to;
-    *stays = tally->target;
+    record->to = by_blocks ? old.to : record->to;
+    *stays = record->target;
     if (*stays && !old.from_foreign)
-        credit_call(job, &old, !old.to_foreign && tally->target != old.target);
+        credit_call(job, &old, !old.to_foreign && record->target != old.target);
     return true;
 }
 
 /* One line that does not fit would cost the function all its counts. */
-static bool has_place(const copying *job, const pfk_flow_body *body, const pfk_tally *tally)
+static bool has_place(const copying *job, const pfk_bolt_body *body, const pfk_bolt_record *record)
 {
     const pfk_builds *builds = job->carrier->builds;
     if (!job->new)
-        return tally->from_foreign || pfk_stays_as_it_is(builds, job->credit.old);
+        return record->from_foreign || pfk_stays_as_it_is(builds, job->credit.old);
     return !job->new->is_simple ||
-           !pfk_fit_of_tally(job->new, builds->profile->flags, body->name, tally).misfit;
+           !pfk_fit_of_record(job->new, builds->profile->flags, body->name, record).misfit;
 }
 
-static bool copy_tallies(copying *job, pfk_flow_body *body)
+static bool copy_records(copying *job, pfk_bolt_body *body)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < body->tallies.count; i++) {
-        pfk_tally tally = body->tallies.items[i];
-        bool stays = has_place(job, body, &tally);
-        if (stays && tally.kind == PFK_TALLY_CALL && !copy_call(job, &tally, &stays))
+    for (size_t i = 0; i < body->records.count; i++) {
+        pfk_bolt_record record = body->records.items[i];
+        bool stays = has_place(job, body, &record);
+        if (stays && record.kind == PFK_BOLT_CALL && !copy_call(job, &record, &stays))
             return false;
         if (!stays)
             continue;
-        body->tallies.items[kept++] = tally;
-        job->credit.samples += pfk_is_counted(tally.kind) ? (double)tally.count : 0;
-        job->credit.accesses += tally.kind == PFK_TALLY_ACCESS ? (double)tally.count : 0;
+        body->records.items[kept++] = record;
+        job->credit.samples += pfk_is_counted(record.kind) ? (double)record.count : 0;
+        job->credit.accesses += record.kind == PFK_BOLT_ACCESS ? (double)record.count : 0;
     }
-    body->tallies.count = kept;
+    body->records.count = kept;
     return true;
 }
 
 /* A direct call goes where the new code says, which by blocks may be to a secondary entry. */
-static bool turn_into_offsets(copying *job, pfk_flow_body *body)
+static bool turn_into_offsets(copying *job, pfk_bolt_body *body)
 {
     const pfk_builds *builds = job->carrier->builds;
     pfk_machine_flow *flow = &job->carrier->flow;
     pfk_begin_machine_flow(flow, builds->new.version.program, job->new, 0);
-    if (!pfk_place_tallies(flow, builds->profile->flags, body))
+    if (!pfk_place_records(flow, builds->profile->flags, body))
         return false;
     for (size_t i = 0; i < flow->strays.count; i++)
         if (pfk_is_counted(flow->strays.items[i].kind))
             job->credit.samples -= (double)flow->strays.items[i].count;
-    body->tallies.count = 0;
+    body->records.count = 0;
     for (size_t i = 0; i < flow->placed.count; i++) {
-        pfk_placed_tally placed = flow->placed.items[i];
-        if (placed.tally.kind == PFK_TALLY_CALL)
-            placed.tally.to = job->new->transfers[placed.index].callee_offset;
-        if (placed.tally.count && !pfk_emit_placed_tally(job->new, builds->flags, &placed, body))
+        pfk_placed_record placed = flow->placed.items[i];
+        if (placed.record.kind == PFK_BOLT_CALL)
+            placed.record.to = job->new->transfers[placed.index].callee_offset;
+        if (placed.record.count && !pfk_emit_placed_record(job->new, builds->flags, &placed, body))
             return false;
     }
     return true;
@@ -93,11 +93,11 @@ static bool turn_into_offsets(copying *job, pfk_flow_body *body)
 bool pfk_copy_function(pfk_carrier *carrier, const pfk_route *route)
 {
     const pfk_builds *builds = carrier->builds;
-    pfk_flow_body *body = &carrier->body;
+    pfk_bolt_body *body = &carrier->body;
     copying job = {
         carrier, route->new ? pfk_code_of(&builds->new, route->new)->machine : NULL, {route->old}};
-    if (!pfk_flow_body_copy(body, pfk_code_of(&builds->old, route->old)->profiled) ||
-        !copy_tallies(&job, body))
+    if (!pfk_bolt_body_copy(body, pfk_code_of(&builds->old, route->old)->profiled) ||
+        !copy_records(&job, body))
         return false;
     if (route->new)
         body->name = pfk_new_name(builds, route->new);

@@ -5,11 +5,11 @@ void pfk_graph_free(pfk_graph *graph)
     free(graph->frames.items);
     free(graph->nodes.items);
     free(graph->ways.items);
-    free(graph->tallies.items);
+    free(graph->records.items);
     pfk_arena_free(&graph->arena);
     free(graph->stops.items);
     free(graph->block_starts.items);
-    pfk_flow_body_free(&graph->body);
+    pfk_bolt_body_free(&graph->body);
     pfk_machine_flow_free(&graph->flow);
     pfk_name_parser_free(&graph->parser);
     free(graph->bases.entries);
@@ -176,19 +176,19 @@ static bool add_taken_way(pfk_graph *graph, const pfk_flow_edge *edge)
                                                 (double)edge->count.flow / node->count});
 }
 
-/* The node whose stretch of the block has the tally. An edge leaves from the block's first end. */
-static uint32_t owner_of(const pfk_graph *graph, const pfk_placed_tally *placed)
+/* The node whose stretch of the block has the record. An edge leaves from the block's first end. */
+static uint32_t owner_of(const pfk_graph *graph, const pfk_placed_record *placed)
 {
     const pfk_machine_function *function = graph->flow.function;
     uint64_t offset = (uint64_t)function->blocks[placed->block].offset + placed->index;
-    if (placed->tally.kind == PFK_TALLY_CALL)
+    if (placed->record.kind == PFK_BOLT_CALL)
         offset = function->transfers[placed->index].offset;
-    else if (placed->tally.kind == PFK_TALLY_EDGE)
+    else if (placed->record.kind == PFK_BOLT_EDGE)
         offset = UINT64_MAX;
     uint32_t low = graph->block_starts.items[placed->block];
     uint32_t high = graph->block_starts.items[placed->block + 1] - 1;
     if (graph->flow.tail_edges.items[placed->block]) {
-        if (placed->tally.kind == PFK_TALLY_CALL &&
+        if (placed->record.kind == PFK_BOLT_CALL &&
             function->transfers[placed->index].is_conditional)
             return high - 1;
         high -= 2;
@@ -203,9 +203,9 @@ static uint32_t owner_of(const pfk_graph *graph, const pfk_placed_tally *placed)
     return low;
 }
 
-static bool hand_out_tallies(pfk_graph *graph)
+static bool hand_out_records(pfk_graph *graph)
 {
-    const pfk_placed_tallies *placed = &graph->flow.placed;
+    const pfk_placed_records *placed = &graph->flow.placed;
     pfk_sort_item *order = pfk_arena_allocate(&graph->arena, (placed->count + 1) * sizeof *order);
     for (size_t i = 0; order && i < placed->count; i++)
         order[i] = (pfk_sort_item){owner_of(graph, &placed->items[i]), i};
@@ -213,10 +213,10 @@ static bool hand_out_tallies(pfk_graph *graph)
         return false;
     for (size_t i = 0; i < placed->count; i++) {
         pfk_node *node = &graph->nodes.items[order[i].key];
-        graph->has_mispredictions |= placed->items[i].tally.mispredictions > 0;
-        if (!node->tally_count++)
-            node->first_tally = (uint32_t)graph->tallies.count;
-        if (!pfk_vec_push(&graph->tallies, placed->items[order[i].value]))
+        graph->has_mispredictions |= placed->items[i].record.mispredictions > 0;
+        if (!node->record_count++)
+            node->first_record = (uint32_t)graph->records.count;
+        if (!pfk_vec_push(&graph->records, placed->items[order[i].value]))
             return false;
     }
     return true;
@@ -229,8 +229,8 @@ static bool add_counts(pfk_graph *graph, const pfk_machine_symbol *code)
     pfk_machine_flow *flow = &graph->flow;
     bool is_sampled = profile->flags & PFK_NO_BRANCHES;
     pfk_begin_machine_flow(flow, code->program, code->machine, is_sampled ? 0 : code->entries);
-    if (!pfk_flow_body_copy(&graph->body, code->profiled) ||
-        !pfk_place_tallies(flow, profile->flags, &graph->body) ||
+    if (!pfk_bolt_body_copy(&graph->body, code->profiled) ||
+        !pfk_place_records(flow, profile->flags, &graph->body) ||
         !pfk_solve_machine_flow(flow, is_sampled ? PFK_COVERING_FLOW : PFK_MEASURED_FLOW))
         return false;
     newest(graph)->entries = (double)pfk_entry_flow(flow);
@@ -243,7 +243,7 @@ static bool add_counts(pfk_graph *graph, const pfk_machine_symbol *code)
         if (!add_taken_way(graph, edge))
             return false;
     }
-    return hand_out_tallies(graph);
+    return hand_out_records(graph);
 }
 
 static bool add_frame(pfk_graph *graph, pfk_symbol *symbol, uint32_t call, uint32_t depth)
@@ -263,7 +263,7 @@ static bool add_frame(pfk_graph *graph, pfk_symbol *symbol, uint32_t call, uint3
 
 bool pfk_begin_graph(pfk_graph *graph, pfk_symbol *symbol)
 {
-    graph->frames.count = graph->nodes.count = graph->ways.count = graph->tallies.count = 0;
+    graph->frames.count = graph->nodes.count = graph->ways.count = graph->records.count = 0;
     graph->has_mispredictions = false;
     pfk_arena_recycle(&graph->arena);
     return add_frame(graph, symbol, PFK_NONE, 0);

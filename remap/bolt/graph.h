@@ -36,7 +36,7 @@ typedef struct pfk_node {
     uint32_t functions[2];        /* the base names of those in the mark's source, or 0 */
     /* In an old graph, and for all calls of the frame's function. */
     double count, entering;
-    uint32_t first_tally, tally_count;
+    uint32_t first_record, record_count;
 } pfk_node;
 
 typedef struct pfk_graph_frame {
@@ -57,13 +57,13 @@ typedef struct pfk_graph {
     PFK_VEC(pfk_graph_frame) frames;
     PFK_VEC(pfk_node) nodes; /* frame by frame */
     PFK_VEC(pfk_way) ways;
-    pfk_placed_tallies tallies; /* node by node */
+    pfk_placed_records records; /* node by node */
     bool has_mispredictions;
     pfk_arena arena;
     /* Scratch. */
     pfk_stops stops;
     pfk_ids block_starts;
-    pfk_flow_body body;
+    pfk_bolt_body body;
     pfk_machine_flow flow;
     pfk_name_parser parser;
     pfk_table bases;

@@ -11,7 +11,7 @@
 
 static bool check_program(const pfk_program *program, const char *role, pfk_error *err)
 {
-    if (program->flow_flags && !(program->flow_flags & PFK_BLOCKS))
+    if (program->profile_flags && !(program->profile_flags & PFK_BLOCKS))
         return pfk_fail(err, PFK_E_MISMATCH,
                         "the %s is an fdata profile, which says nothing of the code; give the ELF "
                         "file",
@@ -30,7 +30,7 @@ static bool check_programs(const pfk_profile *profile, const pfk_program *new,
         (old && !(check_program(old, "old program", err) &&
                   pfk_check_build_id(profile, old, "old program", err))))
         return false;
-    bool lacks_offsets = old ? old->flow_flags : new->flow_flags;
+    bool lacks_offsets = old ? old->profile_flags : new->profile_flags;
     return profile->flags & PFK_BLOCKS || !lacks_offsets ||
            pfk_fail_with(err, PFK_REMEDY_GIVE_OLD_PROGRAM, PFK_E_MISMATCH,
                          "fdata has offsets where a YAML profile has blocks");
@@ -39,8 +39,8 @@ static bool check_programs(const pfk_profile *profile, const pfk_program *new,
 bool pfk_check_bolt_fit(const pfk_profile *profile, const pfk_program *program, bool *fits)
 {
     pfk_misfits misfits = {0};
-    bool ok = program->flow_flags || pfk_count_misfits(profile, program, &misfits);
-    *fits = !program->flow_flags && !misfits.unknown && !misfits.stale;
+    bool ok = program->profile_flags || pfk_count_misfits(profile, program, &misfits);
+    *fits = !program->profile_flags && !misfits.unknown && !misfits.stale;
     return ok;
 }
 
@@ -66,8 +66,10 @@ static bool label(pfk_profile *result, const pfk_profile *profile, const pfk_pro
         return false;
     pfk_ids *labels = result->bolt->labels;
     labels[PFK_LABEL_BINARY].count = labels[PFK_LABEL_BUILD_ID].count = 0;
-    return pfk_import_labels(result->pool, program->pool, &program->binary_names, &labels[PFK_LABEL_BINARY]) &&
-           pfk_import_labels(result->pool, program->pool, &program->build_ids, &labels[PFK_LABEL_BUILD_ID]);
+    return pfk_import_labels(result->pool, program->pool, &program->binary_names,
+                             &labels[PFK_LABEL_BINARY]) &&
+           pfk_import_labels(result->pool, program->pool, &program->build_ids,
+                             &labels[PFK_LABEL_BUILD_ID]);
 }
 
 static bool carry(const pfk_builds *builds, unsigned threads, pfk_profile *result,
@@ -103,7 +105,7 @@ static bool check_evidence(const pfk_profile *profile, const pfk_program *new,
                              "fdata does not describe the code that they were for",
                              report->samples.dropped);
     bool has_changed = report->functions.stale || report->samples.moved;
-    return !has_changed || new->flow_flags || profile->flags & PFK_STD_HASH ||
+    return !has_changed || new->profile_flags || profile->flags & PFK_STD_HASH ||
            pfk_fail_with(err, PFK_REMEDY_REMAP_FROM_OLD_PROGRAM, PFK_E_LOSS,
                          "the code has changed, and an ELF file lacks the hashes by "
                          "which YAML knows blocks, so llvm-bolt --infer-stale-profile may do "

@@ -6,7 +6,7 @@
 void pfk_carrier_free(pfk_carrier *carrier)
 {
     pfk_walk_free(&carrier->walk);
-    pfk_flow_body_free(&carrier->body);
+    pfk_bolt_body_free(&carrier->body);
     pfk_machine_flow_free(&carrier->flow);
     pfk_name_parser_free(&carrier->parser);
     free(carrier->loads.items);
@@ -26,28 +26,28 @@ static pfk_symbol *heir_of(const pfk_builds *builds, const pfk_symbol *old, pfk_
 }
 
 static bool set_foreign_target(const pfk_builds *builds, const pfk_machine_transfer *call,
-                               pfk_tally *tally)
+                               pfk_bolt_record *record)
 {
     pfk_pool *pool = builds->profile->pool;
-    *tally = (pfk_tally){tally->from,         0,
-                         tally->count,        tally->mispredictions,
-                         .kind = tally->kind, .from_foreign = tally->from_foreign,
-                         .to_foreign = true};
-    tally->target = call && call->callee
-                        ? pfk_import_name(pool, builds->new.version.program->pool, call->callee)
-                        : pfk_unknown_place(pool);
-    return tally->target;
+    *record = (pfk_bolt_record){record->from,         0,
+                                record->count,        record->mispredictions,
+                                .kind = record->kind, .from_foreign = record->from_foreign,
+                                .to_foreign = true};
+    record->target = call && call->callee
+                         ? pfk_import_name(pool, builds->new.version.program->pool, call->callee)
+                         : pfk_unknown_place(pool);
+    return record->target;
 }
 
 /* For a callee that is no function of the new version. */
 static bool redirect_to_nothing(const pfk_builds *builds, const pfk_symbol *old,
-                                const pfk_machine_transfer *call, pfk_tally *tally)
+                                const pfk_machine_transfer *call, pfk_bolt_record *record)
 {
     bool keeps_name =
         old ? pfk_stays_as_it_is(builds, old) || !pfk_code_of(&builds->old, old)->machine
             : !(builds->profile->flags & PFK_BLOCKS) ||
                   (builds->flags & PFK_BLOCKS && !(call && call->callee));
-    return keeps_name || set_foreign_target(builds, call, tally);
+    return keeps_name || set_foreign_target(builds, call, record);
 }
 
 static bool base_of(pfk_carrier *carrier, const pfk_symbol *symbol, uint32_t *base)
@@ -74,27 +74,27 @@ static bool divert(pfk_carrier *carrier, pfk_symbol *old, pfk_symbol *new, doubl
 }
 
 bool pfk_redirect_call(pfk_carrier *carrier, const pfk_machine_transfer *call, bool is_copied,
-                       double calls, pfk_tally *tally)
+                       double calls, pfk_bolt_record *record)
 {
     const pfk_builds *builds = carrier->builds;
-    if (tally->to_foreign && is_copied && !(builds->profile->flags & PFK_BLOCKS))
+    if (record->to_foreign && is_copied && !(builds->profile->flags & PFK_BLOCKS))
         return true;
-    pfk_symbol *old = tally->to_foreign ? NULL : pfk_profiled_symbol(builds, tally->target);
+    pfk_symbol *old = record->to_foreign ? NULL : pfk_profiled_symbol(builds, record->target);
     pfk_symbol *direct =
         call ? pfk_symbol_in(&builds->new, builds->new.version.program->pool, call->callee) : NULL;
     pfk_symbol *new = heir_of(builds, old, direct, is_copied);
     if (!new)
-        return redirect_to_nothing(builds, old, call, tally);
+        return redirect_to_nothing(builds, old, call, record);
     bool is_same = old && new == old->partner && pfk_code_of(&builds->old, old)->may_be_unchanged;
-    if (new != direct && tally->to && !is_same) {
-        tally->target = 0;
+    if (new != direct && record->to && !is_same) {
+        record->target = 0;
         return true;
     }
-    tally->to = new == direct && !(is_same && is_copied) ? call->callee_offset : tally->to;
-    tally->entry = is_same ? tally->entry : 0;
-    tally->to_foreign = false;
-    tally->target = pfk_new_name(builds, new);
-    return tally->target && divert(carrier, old, new, calls);
+    record->to = new == direct && !(is_same && is_copied) ? call->callee_offset : record->to;
+    record->entry = is_same ? record->entry : 0;
+    record->to_foreign = false;
+    record->target = pfk_new_name(builds, new);
+    return record->target && divert(carrier, old, new, calls);
 }
 
 /* BOLT's hash leaves out where jumps lead, so unless two ELF files tell, the profile has to fit. */
@@ -108,8 +108,8 @@ static bool choose_kind(pfk_carrier *carrier, pfk_route *route)
     const pfk_machine_symbol *new = pfk_code_of(&builds->new, route->new);
     bool is_same = pfk_may_be_unchanged(builds, old, new);
     if (is_same && !pfk_is_from_elf(old)) {
-        const pfk_tally *culprit;
-        if (!pfk_flow_body_copy(&carrier->body, old->profiled))
+        const pfk_bolt_record *culprit;
+        if (!pfk_bolt_body_copy(&carrier->body, old->profiled))
             return false;
         is_same =
             (!old->machine && !new->machine->is_simple) ||

@@ -13,7 +13,7 @@ typedef enum pfk_route_kind {
 /* A count for a new function. An entry at block 0 is a call of that function. */
 typedef struct pfk_load {
     const pfk_symbol *new;
-    pfk_placed_tally placed; /* its own counts mean nothing */
+    pfk_placed_record placed; /* its own counts mean nothing */
     double count, mispredictions;
     bool is_unlisted; /* a call that the graph lacks; its index is an offset in the block */
     uint32_t credit;  /* of a sample: that of the function which had it */
@@ -53,7 +53,7 @@ typedef PFK_VEC(pfk_route) pfk_routes;
 typedef struct pfk_carrier {
     _Alignas(PFK_CACHE_LINE) const pfk_builds *builds;
     pfk_walk walk;
-    pfk_flow_body body;
+    pfk_bolt_body body;
     pfk_machine_flow flow;
     pfk_name_parser parser;
     /* Of the latest route. */
@@ -83,10 +83,10 @@ PFK_NODISCARD bool pfk_copy_function(pfk_carrier *carrier, const pfk_route *rout
 PFK_NODISCARD bool pfk_unload_walk(pfk_carrier *carrier);
 
 /*
- * Point an old call tally at its callee in the new version, given the call that it becomes, which
- * may be NULL. `calls` is how many take this way. The target becomes 0 if the tally has no place.
+ * Point an old call record at its callee in the new version, given the call that it becomes, which
+ * may be NULL. `calls` is how many take this way. The target becomes 0 if the record has no place.
  */
 PFK_NODISCARD bool pfk_redirect_call(pfk_carrier *carrier, const pfk_machine_transfer *call,
-                                     bool is_copied, double calls, pfk_tally *tally);
+                                     bool is_copied, double calls, pfk_bolt_record *record);
 
 #endif

@@ -48,19 +48,19 @@ static uint64_t part_of(uint64_t whole, double part)
     return part >= (double)whole ? whole : PFK_MIN(pfk_round_count(part), whole);
 }
 
-static void count_tallies(const pfk_flow_body *body, bool by_blocks, const pfk_credit *kept,
+static void count_records(const pfk_bolt_body *body, bool by_blocks, const pfk_credit *kept,
                           pfk_remap_report *report)
 {
     uint64_t sites = 0;
     uint64_t calls = 0;
     uint64_t accesses = 0;
-    for (const pfk_tally *tally = body->tallies.items;
-         tally < body->tallies.items + body->tallies.count; tally++) {
-        pfk_add_to(&accesses, tally->kind == PFK_TALLY_ACCESS ? tally->count : 0);
-        if (tally->kind != PFK_TALLY_CALL || tally->from_foreign)
+    for (const pfk_bolt_record *record = body->records.items;
+         record < body->records.items + body->records.count; record++) {
+        pfk_add_to(&accesses, record->kind == PFK_BOLT_ACCESS ? record->count : 0);
+        if (record->kind != PFK_BOLT_CALL || record->from_foreign)
             continue;
-        sites += !sites || !pfk_same_call_site(tally - 1, tally, by_blocks);
-        pfk_add_to(&calls, tally->count);
+        sites += !sites || !pfk_same_call_site(record - 1, record, by_blocks);
+        pfk_add_to(&calls, record->count);
     }
     report->call_sites.total += sites;
     report->call_sites.mismatched += sites - part_of(sites, kept->call_sites);
@@ -71,10 +71,10 @@ static void count_tallies(const pfk_flow_body *body, bool by_blocks, const pfk_c
 }
 
 static bool count_function(const pfk_builds *builds, const pfk_symbol *old, const ledger *books,
-                           pfk_flow_body *body, pfk_remap_report *report)
+                           pfk_bolt_body *body, pfk_remap_report *report)
 {
     pfk_pool *pool = builds->profile->pool;
-    const pfk_flow_body *profiled = pfk_code_of(&builds->old, old)->profiled;
+    const pfk_bolt_body *profiled = pfk_code_of(&builds->old, old)->profiled;
     uint64_t total = profiled->total;
     uint64_t kept = part_of(total, books->kept.samples);
     pfk_remapped_function function = {.name = pfk_public_name(pool, old->profile_name),
@@ -86,7 +86,7 @@ static bool count_function(const pfk_builds *builds, const pfk_symbol *old, cons
     samples->dropped = total - kept;
     bool is_renamed = books->heir && !old->twin;
     uint32_t new_name = is_renamed ? pfk_new_name(builds, books->heir) : 0;
-    if ((is_renamed && !new_name) || !pfk_flow_body_copy(body, profiled))
+    if ((is_renamed && !new_name) || !pfk_bolt_body_copy(body, profiled))
         return false;
     if (is_renamed)
         function.new_name = pfk_public_name(pool, new_name);
@@ -99,7 +99,7 @@ static bool count_function(const pfk_builds *builds, const pfk_symbol *old, cons
     report->functions.missing += is_missing;
     report->functions.unchecked += is_missing && builds->new.version.program->sampled &&
                                    !builds->is_one_build && pfk_stays_as_it_is(builds, old);
-    count_tallies(body, builds->profile->flags & PFK_BLOCKS, &books->kept, report);
+    count_records(body, builds->profile->flags & PFK_BLOCKS, &books->kept, report);
     return true;
 }
 
@@ -108,7 +108,7 @@ bool pfk_account_for_routes(const pfk_builds *builds, const pfk_routes *routes,
 {
     const pfk_version *old = &builds->old.version;
     ledger *ledgers = pfk_allocate_zeroed(old->symbol_count, sizeof *ledgers);
-    pfk_flow_body body = {0};
+    pfk_bolt_body body = {0};
     *report = (pfk_remap_report){0};
     bool ok = ledgers;
     for (size_t i = 0; ok && i < routes->count; i++)
@@ -120,7 +120,7 @@ bool pfk_account_for_routes(const pfk_builds *builds, const pfk_routes *routes,
         (pfk_u128)report->samples.unchanged + report->samples.moved + report->samples.renamed;
     pfk_u128 total = pfk_profile_samples(result);
     report->inferred_samples = (uint64_t)PFK_MIN(total - PFK_MIN(kept, total), UINT64_MAX);
-    pfk_flow_body_free(&body);
+    pfk_bolt_body_free(&body);
     free(ledgers);
     return ok;
 }

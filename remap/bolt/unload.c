@@ -8,7 +8,7 @@ typedef struct step {
     pfk_credit *credit;
 } step;
 
-static bool add_load(pfk_carrier *carrier, const pfk_node *at, pfk_placed_tally placed,
+static bool add_load(pfk_carrier *carrier, const pfk_node *at, pfk_placed_record placed,
                      double count, double mispredictions)
 {
     placed.block = at->stop.block;
@@ -20,7 +20,7 @@ static bool add_load(pfk_carrier *carrier, const pfk_node *at, pfk_placed_tally 
 static bool add_entry(pfk_carrier *carrier, uint32_t node, double count)
 {
     return add_load(carrier, &carrier->walk.new.nodes.items[node],
-                    (pfk_placed_tally){{.kind = PFK_TALLY_ENTRY}}, count, 0);
+                    (pfk_placed_record){{.kind = PFK_BOLT_ENTRY}}, count, 0);
 }
 
 static const pfk_machine_transfer *call_at(const pfk_graph *graph, const pfk_node *node)
@@ -31,23 +31,23 @@ static const pfk_machine_transfer *call_at(const pfk_graph *graph, const pfk_nod
 /* The mispredictions of an old way, over its count. */
 static double misprediction_rate(const pfk_graph *graph, const pfk_node *node, uint32_t way)
 {
-    const pfk_placed_tally *tallies = graph->tallies.items + node->first_tally;
+    const pfk_placed_record *records = graph->records.items + node->first_record;
     double count = 0;
     double mispredictions = 0;
     uint32_t edge = graph->ways.items[way].edge;
     size_t first = 0; /* the node's edges come first, and ascend */
-    for (size_t end = node->tally_count; first < end;) {
+    for (size_t end = node->record_count; first < end;) {
         size_t middle = first + (end - first) / 2;
-        if (tallies[middle].tally.kind == PFK_TALLY_EDGE && tallies[middle].index < edge)
+        if (records[middle].record.kind == PFK_BOLT_EDGE && records[middle].index < edge)
             first = middle + 1;
         else
             end = middle;
     }
-    for (size_t i = first; i < node->tally_count && tallies[i].tally.kind == PFK_TALLY_EDGE &&
-                           tallies[i].index == edge;
+    for (size_t i = first; i < node->record_count && records[i].record.kind == PFK_BOLT_EDGE &&
+                           records[i].index == edge;
          i++) {
-        count += (double)tallies[i].tally.count;
-        mispredictions += (double)tallies[i].tally.mispredictions;
+        count += (double)records[i].record.count;
+        mispredictions += (double)records[i].record.mispredictions;
     }
     return count > 0 ? mispredictions / count : 0;
 }
@@ -65,7 +65,7 @@ static bool unload_edges(pfk_carrier *carrier, const step *at)
                 ? 0
                 : misprediction_rate(&walk->old, at->old, onward->old_way);
         if (edge != PFK_NONE &&
-            !add_load(carrier, at->new, (pfk_placed_tally){.index = edge}, count, count * rate))
+            !add_load(carrier, at->new, (pfk_placed_record){.index = edge}, count, count * rate))
             return false;
     }
     return true;
@@ -74,22 +74,22 @@ static bool unload_edges(pfk_carrier *carrier, const step *at)
 /* A new call that the walk makes with no old one beside it. */
 static bool unload_own_call(pfk_carrier *carrier, const step *at)
 {
-    pfk_placed_tally call = {{.kind = PFK_TALLY_CALL, .to_foreign = true},
-                             .index = at->new->stop.call};
+    pfk_placed_record call = {{.kind = PFK_BOLT_CALL, .to_foreign = true},
+                              .index = at->new->stop.call};
     if (!at->new->callee)
         return true;
     return pfk_redirect_call(carrier, call_at(&carrier->walk.new, at->new), false, 0,
-                             &call.tally) &&
+                             &call.record) &&
            add_load(carrier, at->new, call, at->visit->count, 0);
 }
 
-static bool carry_call(pfk_carrier *carrier, const step *at, pfk_placed_tally call, double count)
+static bool carry_call(pfk_carrier *carrier, const step *at, pfk_placed_record call, double count)
 {
     call.index = at->new->stop.call;
     return pfk_redirect_call(carrier, call_at(&carrier->walk.new, at->new), false, count,
-                             &call.tally) &&
-           (!call.tally.target ||
-            add_load(carrier, at->new, call, count, at->part * (double)call.tally.mispredictions));
+                             &call.record) &&
+           (!call.record.target ||
+            add_load(carrier, at->new, call, count, at->part * (double)call.record.mispredictions));
 }
 
 static bool lacks_call(const pfk_carrier *carrier, const step *at)
@@ -100,12 +100,12 @@ static bool lacks_call(const pfk_carrier *carrier, const step *at)
                               call_at(&walk->old, at->old)->offset);
 }
 
-static bool carry_unlisted_call(pfk_carrier *carrier, const step *at, pfk_placed_tally call,
+static bool carry_unlisted_call(pfk_carrier *carrier, const step *at, pfk_placed_record call,
                                 double count)
 {
     call.index = call_at(&carrier->walk.old, at->old)->offset;
-    if (!pfk_redirect_call(carrier, NULL, false, count, &call.tally) ||
-        !add_load(carrier, at->new, call, count, at->part * (double)call.tally.mispredictions))
+    if (!pfk_redirect_call(carrier, NULL, false, count, &call.record) ||
+        !add_load(carrier, at->new, call, count, at->part * (double)call.record.mispredictions))
         return false;
     carrier->loads.items[carrier->loads.count - 1].is_unlisted = true;
     return true;
@@ -120,17 +120,17 @@ static bool have_same_code(const step *at)
 }
 
 /* A count that is not carried is still kept if the flow that it stood for is. */
-static bool carry_tally(pfk_carrier *carrier, const step *at, pfk_placed_tally placed)
+static bool carry_record(pfk_carrier *carrier, const step *at, pfk_placed_record placed)
 {
     pfk_move move = at->visit->state.move;
     bool is_matched = pfk_is_match(move) && at->new->shape != PFK_SHAPE_UNKNOWN;
     bool is_unlisted = move == PFK_SKIP_OLD && lacks_call(carrier, at);
-    double count = at->part * (double)placed.tally.count;
-    switch (placed.tally.kind) {
-    case PFK_TALLY_EDGE:
+    double count = at->part * (double)placed.record.count;
+    switch (placed.record.kind) {
+    case PFK_BOLT_EDGE:
         at->credit->samples += is_matched || at->old->shape == PFK_SHAPE_STRAIGHT ? count : 0;
         return true;
-    case PFK_TALLY_CALL:
+    case PFK_BOLT_CALL:
         if (!is_matched && !is_unlisted && move != PFK_ENTER_OLD)
             return true;
         at->credit->samples += count;
@@ -139,7 +139,7 @@ static bool carry_tally(pfk_carrier *carrier, const step *at, pfk_placed_tally p
         if (is_unlisted)
             return carry_unlisted_call(carrier, at, placed, count);
         return !is_matched || carry_call(carrier, at, placed, count);
-    case PFK_TALLY_SAMPLE:
+    case PFK_BOLT_SAMPLE:
         if (at->new->shape == PFK_SHAPE_UNKNOWN)
             return true;
         at->credit->samples += count;
@@ -148,7 +148,7 @@ static bool carry_tally(pfk_carrier *carrier, const step *at, pfk_placed_tally p
             return false;
         carrier->loads.items[carrier->loads.count - 1].credit = at->old->frame;
         return true;
-    case PFK_TALLY_ACCESS:
+    case PFK_BOLT_ACCESS:
         if (!is_matched || !have_same_code(at) || carrier->builds->flags & PFK_BLOCKS)
             return true;
         at->credit->accesses += count;
@@ -158,12 +158,12 @@ static bool carry_tally(pfk_carrier *carrier, const step *at, pfk_placed_tally p
     }
 }
 
-static bool carry_tallies(pfk_carrier *carrier, const step *at)
+static bool carry_records(pfk_carrier *carrier, const step *at)
 {
-    const pfk_placed_tally *tallies = carrier->walk.old.tallies.items;
+    const pfk_placed_record *records = carrier->walk.old.records.items;
     double calls_before = at->credit->call_samples;
-    for (size_t i = 0; i < at->old->tally_count; i++)
-        if (!carry_tally(carrier, at, tallies[at->old->first_tally + i]))
+    for (size_t i = 0; i < at->old->record_count; i++)
+        if (!carry_record(carrier, at, records[at->old->first_record + i]))
             return false;
     if (at->credit->call_samples > calls_before) {
         at->credit->call_sites += at->part;
@@ -193,7 +193,7 @@ static bool unload_visit(pfk_carrier *carrier, const pfk_visit *visit)
     at.part = visit->count / at.old->count;
     at.credit = &carrier->credits.items[at.old->frame];
     if (pfk_leaves_old_node(move))
-        return unload_edges(carrier, &at) && carry_tallies(carrier, &at);
+        return unload_edges(carrier, &at) && carry_records(carrier, &at);
     return unload_edges(carrier, &at) && unload_own_call(carrier, &at) &&
            (move != PFK_ENTER_NEW ||
             add_entry(carrier, pfk_inside(&walk->new, at.new), visit->count));

@@ -7,21 +7,20 @@
 #include <inttypes.h>
 
 /* Without hashes, two versions may both seem to fit. BOLT's number for the function then tells. */
-static int merit_of(const pfk_machine_function *code, uint32_t flags, const pfk_flow_body *body)
+static int merit_of(const pfk_machine_function *code, uint32_t flags, const pfk_bolt_body *body)
 {
-    const pfk_tally *culprit;
+    const pfk_bolt_record *culprit;
     return pfk_misfit_of_body(code, flags, body, &culprit) ? 0 : 1 + (body->id == code->id);
 }
 
 static bool choose_versions(const pfk_profile *profile, const pfk_program *program,
-                            const pfk_flow_body **order, pfk_bolt_functions *chosen)
+                            const pfk_bolt_body **order, pfk_bolt_functions *chosen)
 {
     bool ok = true;
     for (size_t i = 0, count = profile->bolt->functions.count; ok && i < count;) {
-        const pfk_flow_body *best = order[i];
+        const pfk_bolt_body *best = order[i];
         const pfk_machine_function *code =
-            program ? pfk_machine_function_named(program, profile->pool, best->name)
-                    : NULL;
+            program ? pfk_machine_function_named(program, profile->pool, best->name) : NULL;
         for (int most = 0; ok && i < count && order[i]->name == best->name; i++) {
             int merit = code ? merit_of(code, profile->flags, order[i]) : 0;
             best = merit > most ? order[i] : best;
@@ -29,18 +28,18 @@ static bool choose_versions(const pfk_profile *profile, const pfk_program *progr
         }
         ok = ok && pfk_vec_push(chosen, *best);
     }
-    
+
     return ok;
 }
 
 bool pfk_carry_flow_versions(pfk_profile *profile, const pfk_program *program, unsigned threads,
                              pfk_remap_report *report, pfk_error *err)
 {
-    const pfk_flow_body **order = pfk_versions_in_order(profile);
+    const pfk_bolt_body **order = pfk_versions_in_order(profile);
     pfk_bolt_profile chosen = *profile->bolt;
-chosen.functions = (pfk_bolt_functions){0};
-pfk_profile winners = {profile->family, .bolt = &chosen,
-                           .pool = profile->pool, .flags = profile->flags};
+    chosen.functions = (pfk_bolt_functions){0};
+    pfk_profile winners = {profile->family, .bolt = &chosen, .pool = profile->pool,
+                           .flags = profile->flags};
     pfk_program *target = NULL;
     bool ok = ((order && choose_versions(profile, program, order, &chosen.functions)) ||
                pfk_fail_memory(err)) &&
@@ -82,7 +81,7 @@ static const pfk_interned *build_id_of(const pfk_pool *pool, const pfk_ids *labe
     const pfk_interned *found = NULL;
     for (size_t i = 0; i < labels->count; i++) {
         const pfk_interned *label = pfk_name_entry(pool, labels->items[i]);
-        
+
         if ((found && found != label) ||
             !pfk_is_real_build_id((pfk_bytes){label->bytes, label->size}))
             return NULL;
@@ -93,9 +92,10 @@ static const pfk_interned *build_id_of(const pfk_pool *pool, const pfk_ids *labe
 
 pfk_build_verdict pfk_compare_builds(const pfk_profile *profile, const pfk_program *program)
 {
-    const pfk_interned *own = build_id_of(profile->pool, &profile->bolt->labels[PFK_LABEL_BUILD_ID]);
+    const pfk_interned *own =
+        build_id_of(profile->pool, &profile->bolt->labels[PFK_LABEL_BUILD_ID]);
     const pfk_interned *other = build_id_of(program->pool, &program->build_ids);
-    if (!own || !other || (profile->flags ^ program->flow_flags) & PFK_NUMBERING_FLAGS)
+    if (!own || !other || (profile->flags ^ program->profile_flags) & PFK_NUMBERING_FLAGS)
         return PFK_NO_BUILD_ID;
     return strcmp(own->bytes, other->bytes) ? PFK_OTHER_BUILD_ID : PFK_SAME_BUILD_ID;
 }
@@ -103,7 +103,8 @@ pfk_build_verdict pfk_compare_builds(const pfk_profile *profile, const pfk_progr
 /* BOLT flips the last bit in its output, and a profile that was taken from that has the result. */
 bool pfk_names_another_binary(const pfk_profile *profile, const pfk_program *program)
 {
-    const pfk_interned *own = build_id_of(profile->pool, &profile->bolt->labels[PFK_LABEL_BUILD_ID]);
+    const pfk_interned *own =
+        build_id_of(profile->pool, &profile->bolt->labels[PFK_LABEL_BUILD_ID]);
     return own && program->build_id &&
            strncmp(own->bytes, program->build_id, strlen(program->build_id) - 1) != 0;
 }

@@ -78,7 +78,7 @@ static bool follow_machine_renames(pfk_profile *profile, const pfk_program *prog
 bool pfk_follow_renames(pfk_profile *profile, pfk_version *new, unsigned threads,
                         pfk_carried *carried, pfk_error *err)
 {
-    if (profile->flags & PFK_FLOW)
+    if (profile->flags & PFK_BOLT)
         return pfk_check_belongs(profile, new->program, threads, err) &&
                follow_machine_renames(profile, new->program, threads, carried, err);
     if (!pfk_check_scheme(profile, new->program, "program", err))

@@ -24,49 +24,49 @@ static bool enter_edge(pfk_balancer *balancer, uint64_t from, uint64_t to, uint6
     return enter(balancer, from, OUTFLOW, count) && enter(balancer, to, INFLOW, count);
 }
 
-static bool enter_tally(pfk_balancer *balancer, const pfk_tally *tally)
+static bool enter_record(pfk_balancer *balancer, const pfk_bolt_record *record)
 {
-    switch (tally->kind) {
-    case PFK_TALLY_EDGE:
-        return enter_edge(balancer, tally->from, tally->to, tally->count);
-    case PFK_TALLY_CALL:
-        return enter(balancer, tally->from, CALLS, tally->count);
-    case PFK_TALLY_ENTRY:
-        return enter(balancer, tally->from, INFLOW, tally->count);
+    switch (record->kind) {
+    case PFK_BOLT_EDGE:
+        return enter_edge(balancer, record->from, record->to, record->count);
+    case PFK_BOLT_CALL:
+        return enter(balancer, record->from, CALLS, record->count);
+    case PFK_BOLT_ENTRY:
+        return enter(balancer, record->from, INFLOW, record->count);
     default:
         return true;
     }
 }
 
-static bool enter_own_places(pfk_balancer *balancer, const pfk_flow_body *body)
+static bool enter_own_places(pfk_balancer *balancer, const pfk_bolt_body *body)
 {
     bool ok = enter(balancer, 0, INFLOW, pfk_arrivals_at(balancer->arrivals, body->name, 0));
-    for (size_t i = 0; ok && i < body->tallies.count; i++)
-        ok = enter_tally(balancer, &body->tallies.items[i]);
+    for (size_t i = 0; ok && i < body->records.count; i++)
+        ok = enter_record(balancer, &body->records.items[i]);
     for (size_t i = 0; ok && i < body->blocks.count; i++)
         ok = enter(balancer, body->blocks.items[i].index, GOES_ON,
                    body->blocks.items[i].successor_count);
     return ok;
 }
 
-static bool enter_line(pfk_balancer *balancer, pfk_fit fit, const pfk_tally *line)
+static bool enter_line(pfk_balancer *balancer, pfk_fit fit, const pfk_bolt_record *line)
 {
     if (fit.through != PFK_NO_BLOCK)
         return enter_edge(balancer, fit.from, fit.through, line->count) &&
                enter_edge(balancer, fit.through, fit.to, line->count);
     if (fit.to != PFK_NO_BLOCK)
         return enter_edge(balancer, fit.from, fit.to, line->count);
-    return line->kind != PFK_TALLY_CALL || fit.from == PFK_NO_BLOCK ||
+    return line->kind != PFK_BOLT_CALL || fit.from == PFK_NO_BLOCK ||
            enter(balancer, fit.from, CALLS, line->count);
 }
 
-static bool enter_machine_blocks(pfk_balancer *balancer, const pfk_flow_body *body,
+static bool enter_machine_blocks(pfk_balancer *balancer, const pfk_bolt_body *body,
                                  const pfk_machine_function *code)
 {
     bool ok = true;
-    for (size_t i = 0; ok && i < body->tallies.count; i++) {
-        const pfk_tally *line = &body->tallies.items[i];
-        ok = enter_line(balancer, pfk_fit_of_tally(code, balancer->flags, body->name, line), line);
+    for (size_t i = 0; ok && i < body->records.count; i++) {
+        const pfk_bolt_record *line = &body->records.items[i];
+        ok = enter_line(balancer, pfk_fit_of_record(code, balancer->flags, body->name, line), line);
     }
     for (uint32_t i = 0; ok && i < code->block_count; i++) {
         const pfk_machine_block *block = &code->blocks[i];
@@ -94,7 +94,7 @@ static void close_block(totals *all, const pfk_u128 block[ROLES])
     all->flow += PFK_MAX(in, out);
 }
 
-bool pfk_imbalance_of(pfk_balancer *balancer, const pfk_flow_body *body,
+bool pfk_imbalance_of(pfk_balancer *balancer, const pfk_bolt_body *body,
                       const pfk_machine_function *code, double *share)
 {
     bool by_offsets = pfk_is_by_offsets(balancer->flags);

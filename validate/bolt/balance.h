@@ -17,7 +17,7 @@ typedef struct pfk_balancer {
  * may be NULL; else the body fits it. Without it, offsets show blocks only where edges end. False
  * for lack of memory.
  */
-PFK_NODISCARD bool pfk_imbalance_of(pfk_balancer *balancer, const pfk_flow_body *body,
+PFK_NODISCARD bool pfk_imbalance_of(pfk_balancer *balancer, const pfk_bolt_body *body,
                                     const pfk_machine_function *code, double *share);
 
 #endif

@@ -12,7 +12,7 @@ typedef struct search {
     const pfk_profile *profile;
     const pfk_program *program;
     pfk_pairing *pairings;
-    pfk_flow_body body;
+    pfk_bolt_body body;
     bool *is_taken;                 /* by machine function: some profile fits it */
     PFK_VEC(pfk_sort_item) members; /* (family, machine function), ascending */
     pfk_table family_sizes;         /* in the profile */
@@ -25,7 +25,7 @@ static uint64_t family_of(const pfk_pool *pool, uint32_t name)
     return size ? pfk_hash(pfk_name_entry(pool, name)->bytes, size) | 1 : 0;
 }
 
-static const pfk_flow_body *function_at(const search *job, size_t index)
+static const pfk_bolt_body *function_at(const search *job, size_t index)
 {
     return &job->profile->bolt->functions.items[index];
 }
@@ -44,12 +44,12 @@ static bool judge(search *job, pfk_pairing *pairing, const pfk_machine_function 
         return false;
     /* A program from a profile has that profile's order. */
     flags &= ~(uint32_t)PFK_DEPTH_FIRST;
-    const pfk_tally *culprit = NULL;
+    const pfk_bolt_record *culprit = NULL;
     pairing->code = code;
     pairing->misfit =
         pfk_is_optimisable(code) ? pfk_misfit_of_body(code, flags, &job->body, &culprit) : PFK_FITS;
     pairing->has_culprit = culprit;
-    pairing->culprit = culprit ? *culprit : (pfk_tally){0};
+    pairing->culprit = culprit ? *culprit : (pfk_bolt_record){0};
     *taken_mark(job, code) |= !pairing->misfit;
     return true;
 }
@@ -58,12 +58,12 @@ static bool judge(search *job, pfk_pairing *pairing, const pfk_machine_function 
 static void weigh(const search *job, pfk_pairing *pairing)
 {
     bool counts_calls = pfk_is_by_offsets(job->profile->flags);
-    for (size_t i = 0; i < job->body.tallies.count; i++) {
-        const pfk_tally *tally = &job->body.tallies.items[i];
-        pairing->is_foreign |= tally->from_foreign;
-        if (tally->kind == PFK_TALLY_EDGE || tally->kind == PFK_TALLY_SAMPLE ||
-            (tally->kind == PFK_TALLY_CALL && counts_calls))
-            pfk_add_to(&pairing->samples, tally->count);
+    for (size_t i = 0; i < job->body.records.count; i++) {
+        const pfk_bolt_record *record = &job->body.records.items[i];
+        pairing->is_foreign |= record->from_foreign;
+        if (record->kind == PFK_BOLT_EDGE || record->kind == PFK_BOLT_SAMPLE ||
+            (record->kind == PFK_BOLT_CALL && counts_calls))
+            pfk_add_to(&pairing->samples, record->count);
     }
 }
 
@@ -71,7 +71,7 @@ static bool pair_by_name(search *job, size_t index, pfk_ids *orphans)
 {
     pfk_pool *pool = job->profile->pool;
     pfk_pairing *pairing = &job->pairings[index];
-    if (!pfk_flow_body_copy(&job->body, function_at(job, index)))
+    if (!pfk_bolt_body_copy(&job->body, function_at(job, index)))
         return false;
     weigh(job, pairing);
     const pfk_machine_function *code =
@@ -98,7 +98,7 @@ static bool list_members(search *job)
 /* The first free relative that it fits. By blocks, also the only one, if it is alone too. */
 static bool pair_in_family(search *job, size_t index)
 {
-    const pfk_flow_body *function = function_at(job, index);
+    const pfk_bolt_body *function = function_at(job, index);
     uint64_t family = family_of(job->profile->pool, function->name);
     const pfk_sort_item *members = job->members.items;
     size_t first = pfk_count_below(members, job->members.count, family);
@@ -113,7 +113,7 @@ static bool pair_in_family(search *job, size_t index)
             continue;
         pfk_pairing trial = job->pairings[index];
         trial.is_relative = true;
-        if (!pfk_flow_body_copy(&job->body, function) || !judge(job, &trial, code))
+        if (!pfk_bolt_body_copy(&job->body, function) || !judge(job, &trial, code))
             return false;
         if (!trial.misfit || takes_misfit) {
             job->pairings[index] = trial;
@@ -126,11 +126,14 @@ static bool pair_in_family(search *job, size_t index)
 static int compare_orphans(const void *a, const void *b, void *context)
 {
     const search *job = context;
-    const pfk_flow_body *first = function_at(job, *(const uint32_t *)a);
-    const pfk_flow_body *second = function_at(job, *(const uint32_t *)b);
+    const pfk_bolt_body *first = function_at(job, *(const uint32_t *)a);
+    const pfk_bolt_body *second = function_at(job, *(const uint32_t *)b);
     if (first->name != second->name)
         return pfk_compare_names(job->profile->pool, first->name, second->name);
-    return pfk_flow_checksum(first->hash, first->block_count) < pfk_flow_checksum(second->hash, second->block_count) ? -1 : 1;
+    return pfk_bolt_checksum(first->hash, first->block_count) <
+                   pfk_bolt_checksum(second->hash, second->block_count)
+               ? -1
+               : 1;
 }
 
 pfk_pairing *pfk_pair_with_code(const pfk_audit *audit)
@@ -154,7 +157,7 @@ pfk_pairing *pfk_pair_with_code(const pfk_audit *audit)
     free(job.members.items);
     free(job.family_sizes.entries);
     free(job.is_taken);
-    pfk_flow_body_free(&job.body);
+    pfk_bolt_body_free(&job.body);
     if (ok)
         return job.pairings;
     free(job.pairings);

@@ -11,7 +11,7 @@
 #define TOLERANCE_BY_GUESS 0.5
 
 typedef struct worker {
-    _Alignas(PFK_CACHE_LINE) pfk_flow_body body;
+    _Alignas(PFK_CACHE_LINE) pfk_bolt_body body;
     pfk_balancer balancer;
     bool has_counts, has_block_hashes;
 } worker;
@@ -25,7 +25,7 @@ typedef struct survey {
     pfk_pairing *pairings; /* by function; NULL unless there is a program to compare with */
 } survey;
 
-static void check_indices(pfk_audit *audit, pfk_where where, const pfk_flow_body *body)
+static void check_indices(pfk_audit *audit, pfk_where where, const pfk_bolt_body *body)
 {
     uint32_t end = body->blocks.count ? body->blocks.items[body->blocks.count - 1].index + 1 : 0;
     for (size_t i = 0; i < body->successors.count; i++)
@@ -38,27 +38,29 @@ static void check_indices(pfk_audit *audit, pfk_where where, const pfk_flow_body
 
 static void check_counts(pfk_audit *audit, pfk_where where, worker *self)
 {
-    const pfk_flow_body *body = &self->body;
+    const pfk_bolt_body *body = &self->body;
     uint32_t flags = audit->profile->flags;
     uint64_t most = flags & PFK_BLOCKS ? UINT64_MAX : INT64_MAX;
-    const pfk_tally *saturated = NULL;
-    const pfk_tally *mispredicted = NULL;
+    const pfk_bolt_record *saturated = NULL;
+    const pfk_bolt_record *mispredicted = NULL;
     self->has_counts |= body->head != 0;
-    for (size_t i = body->tallies.count; i--;) {
-        const pfk_tally *tally = &body->tallies.items[i];
-        self->has_counts |= tally->count != 0;
-        saturated = tally->count >= most ? tally : saturated;
-        mispredicted = tally->mispredictions > tally->count ? tally : mispredicted;
+    for (size_t i = body->records.count; i--;) {
+        const pfk_bolt_record *record = &body->records.items[i];
+        self->has_counts |= record->count != 0;
+        saturated = record->count >= most ? record : saturated;
+        mispredicted = record->mispredictions > record->count ? record : mispredicted;
     }
     if (saturated || body->head >= most)
         pfk_find(audit, PFK_RULE_SATURATED, where, "the count of the %s has reached 2^%d-1",
-                 saturated ? pfk_tally_excerpt(audit->pool, flags, saturated).text : "function",
+                 saturated ? pfk_bolt_record_excerpt(audit->pool, flags, saturated).text
+                           : "function",
                  flags & PFK_BLOCKS ? 64 : 63);
     if (mispredicted)
         pfk_find(audit, PFK_RULE_MISPREDICTIONS, where,
                  "the %s has a count of %" PRIu64 ", but %" PRIu64 " misprediction%s",
-                 pfk_tally_excerpt(audit->pool, flags, mispredicted).text, mispredicted->count,
-                 mispredicted->mispredictions, pfk_plural(mispredicted->mispredictions));
+                 pfk_bolt_record_excerpt(audit->pool, flags, mispredicted).text,
+                 mispredicted->count, mispredicted->mispredictions,
+                 pfk_plural(mispredicted->mispredictions));
 }
 
 /* `code` may be NULL. False for lack of memory. */
@@ -80,9 +82,9 @@ static bool check_balance(pfk_audit *audit, pfk_where where, worker *self,
 static bool check_function(const survey *job, worker *self, size_t index)
 {
     pfk_audit *audit = job->audit;
-    const pfk_flow_body *function = &audit->profile->bolt->functions.items[index];
+    const pfk_bolt_body *function = &audit->profile->bolt->functions.items[index];
     pfk_where where = pfk_where_is_name(audit, function->name);
-    if (!pfk_flow_body_copy(&self->body, function))
+    if (!pfk_bolt_body_copy(&self->body, function))
         return false;
     check_counts(audit, where, self);
     check_indices(audit, where, &self->body);
@@ -153,13 +155,12 @@ bool pfk_audit_bolt(pfk_audit *audit)
     check_repeats(audit);
     bool ok = job.workers && pfk_count_arrivals(profile, &job.arrivals) &&
               (!audit->program || pfk_audit_staleness(audit, &job.arrivals, &job.pairings)) &&
-              pfk_cut_bolt_functions(profile, NULL,
-                                  profile->bolt->functions.count, &job.pieces) &&
+              pfk_cut_bolt_functions(profile, NULL, profile->bolt->functions.count, &job.pieces) &&
               pfk_parallel_for(job.pieces.count - 1, audit->threads, check_piece, &job, &err);
     if (ok)
         check_whole(&job);
     for (unsigned i = 0; job.workers && i < audit->threads; i++) {
-        pfk_flow_body_free(&job.workers[i].body);
+        pfk_bolt_body_free(&job.workers[i].body);
         free(job.workers[i].balancer.entries.items);
     }
     free(job.workers);

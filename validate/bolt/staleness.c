@@ -15,11 +15,12 @@ typedef struct assessment {
 
 static const char *why_unusable(const pfk_program *program, uint32_t flags)
 {
-    if (program->flow_flags && !(flags & PFK_BLOCKS))
+    if (program->profile_flags && !(flags & PFK_BLOCKS))
         return "fdata has offsets, so the program has to be an ELF file";
     if (!program->machine_functions.count)
         return "the program has no machine code; give an ELF file, or for YAML a YAML profile";
-    if (program->flow_flags && (program->flow_flags ^ flags) & (PFK_DEPTH_FIRST | PFK_STD_HASH))
+    if (program->profile_flags &&
+        (program->profile_flags ^ flags) & (PFK_DEPTH_FIRST | PFK_STD_HASH))
         return "the profile and the program differ in dfs-order or hash-func; give an ELF file";
     return NULL;
 }
@@ -34,17 +35,17 @@ static bool locate_culprits(const assessment *job)
         return false;
     for (uint32_t i = 0; i < audit->profile->bolt->functions.count; i++)
         function_of[audit->profile->bolt->functions.items[i].name] = i;
-    for (size_t i = 0; i < audit->observer.tallies.count; i++) {
-        const pfk_observed_tally *seen = &audit->observer.tallies.items[i];
+    for (size_t i = 0; i < audit->observer.records.count; i++) {
+        const pfk_observed_record *seen = &audit->observer.records.items[i];
         pfk_pairing *pairing = &job->pairings[function_of[seen->source]];
         if (!pairing->misfit || pairing->line)
             continue;
         pfk_misfit misfit =
-            pfk_fit_of_tally(pairing->code, audit->profile->flags, seen->source, &seen->tally)
+            pfk_fit_of_record(pairing->code, audit->profile->flags, seen->source, &seen->record)
                 .misfit;
         if (misfit) {
             pairing->misfit = misfit;
-            pairing->culprit = seen->tally;
+            pairing->culprit = seen->record;
             pairing->line = seen->line;
         }
     }
@@ -151,9 +152,10 @@ static cause cause_of(const pfk_audit *audit, const pfk_pairing *pairing)
         return (cause){PFK_NO_SUCH_FUNCTION};
     cause out;
     if (pairing->has_culprit)
-        snprintf(out.text, sizeof out.text, "the %s %s",
-                 pfk_tally_excerpt(audit->pool, audit->profile->flags, &pairing->culprit).text,
-                 pfk_misfit_phrase(pairing->misfit));
+        snprintf(
+            out.text, sizeof out.text, "the %s %s",
+            pfk_bolt_record_excerpt(audit->pool, audit->profile->flags, &pairing->culprit).text,
+            pfk_misfit_phrase(pairing->misfit));
     else
         snprintf(out.text, sizeof out.text, "its code %s", pfk_misfit_phrase(pairing->misfit));
     return out;
@@ -173,7 +175,7 @@ static bool report_losers(assessment *job)
     for (size_t i = 0; ok && i < job->losers.count; i++) {
         uint32_t index = job->losers.items[i].item;
         const pfk_pairing *pairing = &job->pairings[index];
-        const pfk_flow_body *function = &audit->profile->bolt->functions.items[index];
+        const pfk_bolt_body *function = &audit->profile->bolt->functions.items[index];
         pfk_tell_stale(audit, function->name, pairing->samples,
                        !pairing->code              ? PFK_NO_SUCH_FUNCTION
                        : is_stale_to_bolt(pairing) ? "BOLT calls it stale"

@@ -12,7 +12,7 @@ typedef struct pfk_pairing {
     pfk_misfit misfit;
     bool has_culprit, is_foreign;
     bool is_relative; /* the code has another name of the same LTO family */
-    pfk_tally culprit;
+    pfk_bolt_record culprit;
     uint64_t samples; /* as BOLT counts them */
     uint64_t line;    /* of the culprit; 0 if that is not known */
 } pfk_pairing;

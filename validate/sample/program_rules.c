@@ -319,7 +319,7 @@ static bool compare(comparison *job)
 
 bool pfk_audit_program(pfk_audit *audit)
 {
-    if (audit->program->flow_flags) {
+    if (audit->program->profile_flags) {
         pfk_find(audit, PFK_RULE_PROGRAM_KIND, (pfk_where){0},
                  "this is a sample profile, and the program is one of BOLT's profiles");
         return true;

@@ -4,10 +4,10 @@
 
 void pfk_fdata_parser_free(pfk_fdata_parser *parser)
 {
-    free(parser->tallies.items);
+    free(parser->records.items);
     free(parser->runs.items);
     free(parser->events.items);
-pfk_flow_body_free(&parser->joined);
+    pfk_bolt_body_free(&parser->joined);
     pfk_buffer_free(&parser->unescaped);
 }
 
@@ -160,7 +160,7 @@ static inline bool take_count(pfk_fdata_parser *parser, const char **at, const c
 
 /* What follows the source on a line that is no sample. */
 static inline bool take_destination(pfk_fdata_parser *parser, const char **at, bool is_memory,
-                                    pfk_tally *tally)
+                                    pfk_bolt_record *record)
 {
     const char *start = *at;
     place to = {0};
@@ -172,14 +172,14 @@ static inline bool take_destination(pfk_fdata_parser *parser, const char **at, b
                         "the line is cut short, or is a sample in a file that does not "
                         "start with " PFK_FDATA_SAMPLES);
     }
-    tally->to = to.offset;
-    tally->target = to.name;
-    tally->to_foreign = to.is_foreign;
-    tally->kind = PFK_TALLY_ACCESS;
+    record->to = to.offset;
+    record->target = to.name;
+    record->to_foreign = to.is_foreign;
+    record->kind = PFK_BOLT_ACCESS;
     if (is_memory)
         return true;
-    *tally = pfk_branch_tally(parser->source, *tally);
-    return take_count(parser, at, "the number of mispredictions", &tally->mispredictions);
+    *record = pfk_branch_record(parser->source, *record);
+    return take_count(parser, at, "the number of mispredictions", &record->mispredictions);
 }
 
 static bool note_for_observer(pfk_fdata_parser *parser, bool is_memory, uint32_t source)
@@ -187,7 +187,8 @@ static bool note_for_observer(pfk_fdata_parser *parser, bool is_memory, uint32_t
     if (parser->has_memory_lines && !is_memory)
         observe(parser, PFK_FLAW_MISREAD, "this line follows a memory line");
     parser->has_memory_lines |= is_memory;
-    return source == parser->source || pfk_observe_function(parser->observer, parser->pool, source, line_of(parser)) ||
+    return source == parser->source ||
+           pfk_observe_function(parser->observer, parser->pool, source, line_of(parser)) ||
            pfk_fail_memory(parser->err);
 }
 
@@ -202,24 +203,24 @@ static inline bool take_record(pfk_fdata_parser *parser, const char **at)
         return false;
     parser->spelling = from.spelling;
     parser->source = from.name;
-    pfk_tally tally = {
-        .from = from.offset, .kind = PFK_TALLY_SAMPLE, .from_foreign = from.is_foreign};
-    if ((!is_sample && !take_destination(parser, at, is_memory, &tally)) ||
-        !take_count(parser, at, "a count from 0 to 2^64-1", &tally.count))
+    pfk_bolt_record record = {
+        .from = from.offset, .kind = PFK_BOLT_SAMPLE, .from_foreign = from.is_foreign};
+    if ((!is_sample && !take_destination(parser, at, is_memory, &record)) ||
+        !take_count(parser, at, "a count from 0 to 2^64-1", &record.count))
         return false;
     if (**at != '\n')
         return fail_at_word(parser, *at,
                             is_sample ? "the end of the line, as the file starts with no_lbr"
                                       : "the end of the line");
-    if (parser->observer && parser->observer->wants_tallies &&
-        !pfk_vec_push(&parser->observer->tallies,
-                      (pfk_observed_tally){tally, line_of(parser), from.name}))
+    if (parser->observer && parser->observer->wants_records &&
+        !pfk_vec_push(&parser->observer->records,
+                      (pfk_observed_record){record, line_of(parser), from.name}))
         return pfk_fail_memory(parser->err);
     bool goes_on =
         parser->runs.count && parser->runs.items[parser->runs.count - 1].key == from.name;
     return ((goes_on ||
-             pfk_vec_push(&parser->runs, (pfk_sort_item){from.name, parser->tallies.count})) &&
-            pfk_vec_push(&parser->tallies, tally)) ||
+             pfk_vec_push(&parser->runs, (pfk_sort_item){from.name, parser->records.count})) &&
+            pfk_vec_push(&parser->records, record)) ||
            pfk_fail_memory(parser->err);
 }
 

@@ -15,11 +15,11 @@ typedef struct pfk_fdata_headers {
 typedef struct pfk_fdata_parser {
     _Alignas(PFK_CACHE_LINE) pfk_pool *pool;
     pfk_fdata_headers *headers;
-    /* For the caller to take. A run of lines with one source is (its name, its first tally). */
-    PFK_VEC(pfk_tally) tallies;
+    /* For the caller to take. A run of lines with one source is (its name, its first record). */
+    PFK_VEC(pfk_bolt_record) records;
     PFK_VEC(pfk_sort_item) runs;
     pfk_bolt_builder *builder;
- pfk_flow_body joined; /* the lines of a function that are not next to each other */
+    pfk_bolt_body joined; /* the lines of a function that are not next to each other */
     pfk_ids events;
 
     pfk_text_block *block;

@@ -15,18 +15,19 @@ typedef struct fdata_file {
 /* Make one function of `count` runs, given as (its name, the index of the run). */
 static bool add_runs(pfk_fdata_parser *parser, const pfk_sort_item *runs, size_t count)
 {
-    pfk_flow_body body = {(uint32_t)runs->key};
-    parser->joined.tallies.count = 0;
+    pfk_bolt_body body = {(uint32_t)runs->key};
+    parser->joined.records.count = 0;
     for (size_t i = 0; i < count; i++) {
         const pfk_sort_item *run = &parser->runs.items[runs[i].value];
-        body.tallies.items = parser->tallies.items + run->value;
-        body.tallies.count = run[1].value - run->value;
-        if (count > 1 && !pfk_vec_append(&parser->joined.tallies, body.tallies.items, body.tallies.count))
+        body.records.items = parser->records.items + run->value;
+        body.records.count = run[1].value - run->value;
+        if (count > 1 &&
+            !pfk_vec_append(&parser->joined.records, body.records.items, body.records.count))
             return false;
     }
     if (count > 1)
-        body.tallies = parser->joined.tallies;
-    return pfk_add_bolt_function(parser->builder, PFK_FLOW, &body);
+        body.records = parser->joined.records;
+    return pfk_add_bolt_function(parser->builder, PFK_BOLT, &body);
 }
 
 static bool build_functions(pfk_fdata_parser *parser)
@@ -36,14 +37,14 @@ static bool build_functions(pfk_fdata_parser *parser)
     for (size_t i = 0; order && i < count; i++)
         order[i] = (pfk_sort_item){parser->runs.items[i].key, i};
     bool ok = order && pfk_sort(order, count) &&
-              pfk_vec_push(&parser->runs, (pfk_sort_item){0, parser->tallies.count});
+              pfk_vec_push(&parser->runs, (pfk_sort_item){0, parser->records.count});
     for (size_t first = 0, end = 0; ok && first < count; first = end) {
         while (end < count && order[end].key == order[first].key)
             end++;
         ok = add_runs(parser, order + first, end - first);
     }
     free(order);
-    parser->tallies.count = parser->runs.count = 0;
+    parser->records.count = parser->runs.count = 0;
     return ok;
 }
 
@@ -52,9 +53,9 @@ static bool parse_block(void *context, unsigned worker, pfk_text_block *block, p
     const fdata_file *file = context;
     pfk_fdata_parser *parser = &file->parsers[worker];
     /* Growing by steps would cost each file of a fleet more page faults than parsing. */
-    if (!parser->tallies.items && !pfk_vec_reserve(&parser->tallies, WAITING_LINES * 5 / 4))
+    if (!parser->records.items && !pfk_vec_reserve(&parser->records, WAITING_LINES * 5 / 4))
         return pfk_fail_memory(err);
-    return pfk_fdata_parse(parser, block, err) && (parser->tallies.count < WAITING_LINES ||
+    return pfk_fdata_parse(parser, block, err) && (parser->records.count < WAITING_LINES ||
                                                    build_functions(parser) || pfk_fail_memory(err));
 }
 
@@ -89,7 +90,7 @@ bool pfk_fdata_read(pfk_reader *reader, pfk_error *err)
         ok = ok && (conclude(reader, &file.parsers[i]) || pfk_fail_memory(err));
         pfk_fdata_parser_free(&file.parsers[i]);
     }
-    reader->profile->flags = PFK_FLOW | file.headers.flags;
+    reader->profile->flags = PFK_BOLT | file.headers.flags;
     if (ok)
         pfk_report_last_line(&stream);
     free(file.parsers);

@@ -12,9 +12,9 @@ typedef struct writing {
     atomic_bool saturated;
 } writing;
 
-static unsigned kind_of(const pfk_tally *tally, bool is_foreign)
+static unsigned kind_of(const pfk_bolt_record *record, bool is_foreign)
 {
-    return (tally->kind == PFK_TALLY_ACCESS ? PFK_FDATA_MEMORY_KIND : 0U) + !is_foreign;
+    return (record->kind == PFK_BOLT_ACCESS ? PFK_FDATA_MEMORY_KIND : 0U) + !is_foreign;
 }
 
 /* Sorts as the digits do, for up to 15 of them. */
@@ -26,14 +26,14 @@ static uint64_t hex_order(uint64_t value)
 
 typedef struct ordering {
     const pfk_pool *pool;
-    const pfk_flow_body *body;
+    const pfk_bolt_body *body;
 } ordering;
 
 static int compare_lines(const void *a, const void *b, void *context)
 {
     const ordering *by = context;
-    const pfk_tally *first = &by->body->tallies.items[((const pfk_sort_item *)a)->value];
-    const pfk_tally *second = &by->body->tallies.items[((const pfk_sort_item *)b)->value];
+    const pfk_bolt_record *first = &by->body->records.items[((const pfk_sort_item *)a)->value];
+    const pfk_bolt_record *second = &by->body->records.items[((const pfk_sort_item *)b)->value];
     if (first->from != second->from)
         return first->from < second->from ? -1 : 1;
     if (first->to_foreign != second->to_foreign)
@@ -47,18 +47,18 @@ static int compare_lines(const void *a, const void *b, void *context)
     return (first->to > second->to) - (first->to < second->to);
 }
 
-/* Leave the tallies of one kind in `work->order`. */
-static bool order_lines(pfk_bolt_scratch *work, const pfk_flow_body *body, unsigned kind,
+/* Leave the records of one kind in `work->order`. */
+static bool order_lines(pfk_bolt_scratch *work, const pfk_bolt_body *body, unsigned kind,
                         size_t *count)
 {
-    if (!pfk_vec_reserve(&work->order, body->tallies.count))
+    if (!pfk_vec_reserve(&work->order, body->records.count))
         return false;
     pfk_sort_item *order = work->order.items;
     *count = 0;
-    for (size_t i = 0; i < body->tallies.count; i++) {
-        const pfk_tally *tally = &body->tallies.items[i];
-        order[*count] = (pfk_sort_item){hex_order(tally->from), i};
-        *count += kind_of(tally, tally->from_foreign) == kind;
+    for (size_t i = 0; i < body->records.count; i++) {
+        const pfk_bolt_record *record = &body->records.items[i];
+        order[*count] = (pfk_sort_item){hex_order(record->from), i};
+        *count += kind_of(record, record->from_foreign) == kind;
     }
     if (!pfk_sort(order, *count))
         return false;
@@ -106,30 +106,31 @@ static char *encode_count(writing *job, char *at, uint64_t count, char after)
     return at + 1;
 }
 
-static void put_lines(writing *job, const pfk_bolt_scratch *work, const pfk_flow_body *body,
+static void put_lines(writing *job, const pfk_bolt_scratch *work, const pfk_bolt_body *body,
                       size_t count, pfk_buffer *out)
 {
     const pfk_interned *source = pfk_name_entry(work->pool, body->name);
     bool escapes = needs_escapes(source);
     for (size_t i = 0; i < count; i++) {
-        const pfk_tally *tally = &body->tallies.items[work->order.items[i].value];
+        const pfk_bolt_record *record = &body->records.items[work->order.items[i].value];
         const pfk_interned *target =
-            tally->target ? pfk_name_entry(work->pool, tally->target) : source;
+            record->target ? pfk_name_entry(work->pool, record->target) : source;
         char *at =
             pfk_buffer_reserve(out, 2 * ((size_t)source->size + target->size) + NUMBERS_ROOM);
         if (!at)
             return;
-        at = encode_place(at, job->kind, source, escapes, tally->from);
-        if (tally->kind != PFK_TALLY_SAMPLE)
-            at = encode_place(at, kind_of(tally, tally->to_foreign), target,
-                              target == source ? escapes : needs_escapes(target), tally->to);
-        if (tally->kind == PFK_TALLY_EDGE || tally->kind == PFK_TALLY_CALL)
-            at = encode_count(job, at, tally->mispredictions, ' ');
-        pfk_buffer_commit(out, encode_count(job, at, tally->count, '\n'));
+        at = encode_place(at, job->kind, source, escapes, record->from);
+        if (record->kind != PFK_BOLT_SAMPLE)
+            at = encode_place(at, kind_of(record, record->to_foreign), target,
+                              target == source ? escapes : needs_escapes(target), record->to);
+        if (record->kind == PFK_BOLT_EDGE || record->kind == PFK_BOLT_CALL)
+            at = encode_count(job, at, record->mispredictions, ' ');
+        pfk_buffer_commit(out, encode_count(job, at, record->count, '\n'));
     }
 }
 
-static void put_function(void *context, pfk_bolt_scratch *work, const pfk_flow_body *body, pfk_buffer *out)
+static void put_function(void *context, pfk_bolt_scratch *work, const pfk_bolt_body *body,
+                         pfk_buffer *out)
 {
     writing *job = context;
     size_t count;
@@ -140,10 +141,10 @@ static void put_function(void *context, pfk_bolt_scratch *work, const pfk_flow_b
 }
 
 /* Whether it has lines of other kinds than 1. */
-static bool is_unusual(const pfk_flow_body *body)
+static bool is_unusual(const pfk_bolt_body *body)
 {
-    for (size_t i = 0; i < body->tallies.count; i++)
-        if (kind_of(&body->tallies.items[i], body->tallies.items[i].from_foreign) != 1)
+    for (size_t i = 0; i < body->records.count; i++)
+        if (kind_of(&body->records.items[i], body->records.items[i].from_foreign) != 1)
             return true;
     return false;
 }
@@ -188,7 +189,8 @@ bool pfk_fdata_write(const pfk_writer *writer, pfk_error *err)
         job.kind = kinds[i];
         bool is_usual = job.kind == 1;
         ok = pfk_write_bolt_functions(writer, is_usual ? by_name : unusual.items,
-                                 is_usual ? functions->count : unusual.count, put_function, &job, err);
+                                      is_usual ? functions->count : unusual.count, put_function,
+                                      &job, err);
     }
     if (ok && job.saturated)
         pfk_warn(&writer->options->warnings, PFK_E_OVERFLOW, NULL, 0,

@@ -11,7 +11,7 @@
 
 /* The target of a call is still a fid, and the GUID of a node an index into the probe table. */
 typedef struct pfk_drafted_function {
-    pfk_flow_body body; /* its lists are in the draft's arena */
+    pfk_bolt_body body; /* its lists are in the draft's arena */
     uint64_t line;
 } pfk_drafted_function;
 
@@ -36,7 +36,7 @@ void pfk_bolt_draft_free(pfk_bolt_draft *draft);
 void pfk_bolt_parse_document(pfk_yaml *in, pfk_pool *pool, pfk_bolt_draft *draft);
 
 /* Take the function at which `in` stands into `body`, as a draft has it. */
-void pfk_bolt_parse_function(pfk_yaml *in, pfk_pool *pool, pfk_flow_body *body);
+void pfk_bolt_parse_function(pfk_yaml *in, pfk_pool *pool, pfk_bolt_body *body);
 
 /* Append a list of numbers. */
 void pfk_bolt_parse_numbers(pfk_yaml *in, const char *what, uint64_t max, pfk_numbers *numbers);

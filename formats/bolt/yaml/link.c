@@ -72,9 +72,10 @@ static bool adopt_labels(linking *job)
 /* Of functions that share a fid, aliases have one hash. Others make calls to it ambiguous. */
 static bool index_function(linking *job, const pfk_drafted_function *function)
 {
-    const pfk_flow_body *body = &function->body;
+    const pfk_bolt_body *body = &function->body;
     uint64_t *callee = pfk_table_at(&job->callees, 1, body->id);
-    if (!callee || !pfk_observe_function(job->reader->observer, job->reader->pool, body->name, function->line))
+    if (!callee ||
+        !pfk_observe_function(job->reader->observer, job->reader->pool, body->name, function->line))
         return false;
     if (!*callee) {
         *callee = body->name;
@@ -91,7 +92,7 @@ static bool index_function(linking *job, const pfk_drafted_function *function)
     return true;
 }
 
-static bool link_call(linking *job, const pfk_drafted_function *caller, pfk_tally *call)
+static bool link_call(linking *job, const pfk_drafted_function *caller, pfk_bolt_record *call)
 {
     uint32_t id = call->target;
     uint64_t *callee = id ? pfk_table_find(&job->callees, 1, id) : NULL;
@@ -133,10 +134,10 @@ static bool link_functions(linking *job, pfk_error *err)
     for (const pfk_bolt_draft *draft = job->drafts; draft < job->drafts + job->count; draft++) {
         for (size_t i = 0; i < draft->functions.count; i++) {
             pfk_drafted_function *function = &draft->functions.items[i];
-            pfk_flow_body *body = &function->body;
-            for (size_t j = 0; j < body->tallies.count; j++)
-                if (body->tallies.items[j].kind == PFK_TALLY_CALL &&
-                    !link_call(job, function, &body->tallies.items[j]))
+            pfk_bolt_body *body = &function->body;
+            for (size_t j = 0; j < body->records.count; j++)
+                if (body->records.items[j].kind == PFK_BOLT_CALL &&
+                    !link_call(job, function, &body->records.items[j]))
                     return pfk_fail_memory(err);
             if (!has_table && body->tree.count) {
                 first_lost_tree = first_lost_tree ? first_lost_tree : function->line;
@@ -159,7 +160,8 @@ static bool store_draft(void *context, unsigned worker, size_t index, pfk_error 
     pfk_bolt_draft *draft = &job->drafts[index];
     bool ok = true;
     for (size_t i = 0; ok && i < draft->functions.count; i++)
-        ok = pfk_add_bolt_function(&job->reader->bolt_builders[worker], PFK_FLOW | PFK_BLOCKS, &draft->functions.items[i].body);
+        ok = pfk_add_bolt_function(&job->reader->bolt_builders[worker], PFK_BOLT | PFK_BLOCKS,
+                                   &draft->functions.items[i].body);
     pfk_arena_free(&draft->arena);
     return ok || pfk_fail_memory(err);
 }

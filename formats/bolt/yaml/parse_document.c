@@ -132,7 +132,7 @@ static void take_version(pfk_yaml *in, const char *what)
 
 static void take_header(pfk_yaml *in, pfk_bolt_draft *draft)
 {
-    draft->flags = PFK_FLOW | PFK_BLOCKS | PFK_DEPTH_FIRST | PFK_STD_HASH;
+    draft->flags = PFK_BOLT | PFK_BLOCKS | PFK_DEPTH_FIRST | PFK_STD_HASH;
     pfk_yaml_mapping mapping = pfk_yaml_mapping_of(in, &header_schema);
     draft->header_line = mapping.line;
     while (pfk_yaml_next_key(in, &mapping)) {
@@ -190,10 +190,10 @@ static void take_table(pfk_yaml *in, pfk_bolt_draft *draft)
     (!(list).count ||                                                                              \
      ((list).items = pfk_arena_copy(arena, (list).items, (list).count * sizeof *(list).items)))
 
-static bool keep_function(pfk_bolt_draft *draft, pfk_flow_body body, uint64_t line)
+static bool keep_function(pfk_bolt_draft *draft, pfk_bolt_body body, uint64_t line)
 {
     pfk_arena *arena = &draft->arena;
-    return move_to(arena, body.tallies) && move_to(arena, body.blocks) &&
+    return move_to(arena, body.records) && move_to(arena, body.blocks) &&
            move_to(arena, body.successors) && move_to(arena, body.tree) &&
            move_to(arena, body.probes) &&
            pfk_vec_push(&draft->functions, (pfk_drafted_function){body, line});
@@ -201,13 +201,13 @@ static bool keep_function(pfk_bolt_draft *draft, pfk_flow_body body, uint64_t li
 
 static void take_functions(pfk_yaml *in, pfk_pool *pool, pfk_bolt_draft *draft)
 {
-    pfk_flow_body body = {0};
+    pfk_bolt_body body = {0};
     for (bool list = pfk_yaml_list(in, "functions"); list && pfk_yaml_next_item(in);) {
         uint64_t line = pfk_yaml_line(in);
         pfk_bolt_parse_function(in, pool, &body);
         pfk_yaml_allocated(in, keep_function(draft, body, line));
     }
-    pfk_flow_body_free(&body);
+    pfk_bolt_body_free(&body);
 }
 
 void pfk_bolt_parse_document(pfk_yaml *in, pfk_pool *pool, pfk_bolt_draft *draft)

@@ -79,7 +79,7 @@ static const pfk_yaml_schema node_schema = {"an inline tree node", 0, {"g", "p",
 
 typedef struct parsing {
     pfk_yaml *in;
-    pfk_flow_body *body;
+    pfk_bolt_body *body;
     pfk_numbers lists[NODES + 1]; /* of one element of `probes`, by key */
 } parsing;
 
@@ -112,16 +112,16 @@ static void take_list(parsing *p, const pfk_yaml_mapping *mapping, void (*take_i
             take_item(p);
 }
 
-static void take_count(parsing *p, const pfk_yaml_mapping *mapping, pfk_tally_kind kind)
+static void take_count(parsing *p, const pfk_yaml_mapping *mapping, pfk_bolt_kind kind)
 {
     uint64_t count = take_u64(p->in, mapping);
     if (count)
-        push(p, &p->body->tallies, (pfk_tally){.kind = kind, .count = count});
+        push(p, &p->body->records, (pfk_bolt_record){.kind = kind, .count = count});
 }
 
 static void take_edge(parsing *p)
 {
-    pfk_tally edge = {.kind = PFK_TALLY_EDGE};
+    pfk_bolt_record edge = {.kind = PFK_BOLT_EDGE};
     pfk_yaml_mapping mapping = pfk_yaml_mapping_of(p->in, &edge_schema);
     while (pfk_yaml_next_key(p->in, &mapping)) {
         if (mapping.key == EDGE_TO)
@@ -133,7 +133,7 @@ static void take_edge(parsing *p)
     }
     push(p, &p->body->successors, (uint32_t)edge.to);
     if (edge.count || edge.mispredictions)
-        push(p, &p->body->tallies, edge);
+        push(p, &p->body->records, edge);
 }
 
 /* The targets of an indirect call each repeat its probe. Its block is still PFK_MAX_BLOCKS. */
@@ -147,7 +147,7 @@ static void add_call_probe(parsing *p, pfk_placed_probe probe)
 static void take_call(parsing *p)
 {
     pfk_yaml *in = p->in;
-    pfk_tally call = {.kind = PFK_TALLY_CALL};
+    pfk_bolt_record call = {.kind = PFK_BOLT_CALL};
     pfk_placed_probe probe = {.block = PFK_MAX_BLOCKS, .use = PFK_CALL_PROBE};
     pfk_yaml_mapping mapping = pfk_yaml_mapping_of(in, &call_schema);
     while (pfk_yaml_next_key(in, &mapping)) {
@@ -182,7 +182,7 @@ static void take_call(parsing *p)
     if (probe.probe)
         add_call_probe(p, probe);
     if (!probe.probe || call.target || call.entry || call.count || call.mispredictions)
-        push(p, &p->body->tallies, call);
+        push(p, &p->body->records, call);
 }
 
 void pfk_bolt_parse_numbers(pfk_yaml *in, const char *what, uint64_t max, pfk_numbers *numbers)
@@ -235,8 +235,8 @@ static void take_probes(parsing *p)
 static void take_block(parsing *p)
 {
     pfk_yaml *in = p->in;
-    pfk_flow_body *body = p->body;
-    size_t first_tally = body->tallies.count;
+    pfk_bolt_body *body = p->body;
+    size_t first_record = body->records.count;
     size_t first_probe = body->probes.count;
     pfk_listed_block block = {.first_successor = (uint32_t)body->successors.count};
     pfk_yaml_mapping mapping = pfk_yaml_mapping_of(in, &block_schema);
@@ -252,10 +252,10 @@ static void take_block(parsing *p)
             block.hash = take_u64(in, &mapping);
             break;
         case ENTRIES:
-            take_count(p, &mapping, PFK_TALLY_ENTRY);
+            take_count(p, &mapping, PFK_BOLT_ENTRY);
             break;
         case EVENTS:
-            take_count(p, &mapping, PFK_TALLY_SAMPLE);
+            take_count(p, &mapping, PFK_BOLT_SAMPLE);
             break;
         case SUCCESSORS:
             take_list(p, &mapping, take_edge);
@@ -268,8 +268,8 @@ static void take_block(parsing *p)
             break;
         }
     }
-    for (size_t i = first_tally; i < body->tallies.count; i++)
-        body->tallies.items[i].from = block.index;
+    for (size_t i = first_record; i < body->records.count; i++)
+        body->records.items[i].from = block.index;
     for (size_t i = first_probe; i < body->probes.count; i++)
         body->probes.items[i].block = block.index;
     block.successor_count = (uint32_t)body->successors.count - block.first_successor;
@@ -319,10 +319,10 @@ static uint32_t take_name(pfk_yaml *in, pfk_pool *pool)
     return name;
 }
 
-void pfk_bolt_parse_function(pfk_yaml *in, pfk_pool *pool, pfk_flow_body *body)
+void pfk_bolt_parse_function(pfk_yaml *in, pfk_pool *pool, pfk_bolt_body *body)
 {
     parsing p = {in, body};
-    pfk_flow_body_clear(body);
+    pfk_bolt_body_clear(body);
     pfk_yaml_mapping mapping = pfk_yaml_mapping_of(in, &function_schema);
     while (pfk_yaml_next_key(in, &mapping)) {
         switch ((enum function_key)mapping.key) {
@@ -339,7 +339,7 @@ void pfk_bolt_parse_function(pfk_yaml *in, pfk_pool *pool, pfk_flow_body *body)
             body->head = take_u64(in, &mapping);
             break;
         case EXTERN:
-            take_count(&p, &mapping, PFK_TALLY_EXTERN);
+            take_count(&p, &mapping, PFK_BOLT_EXTERN);
             break;
         case BLOCK_COUNT:
             body->block_count = (uint32_t)take_number(in, &mapping, PFK_MAX_BLOCKS);

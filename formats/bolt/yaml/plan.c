@@ -9,7 +9,7 @@ enum holder {
 typedef struct planning {
     const pfk_profile *profile;
     uint8_t *roles; /* by name id, below `name_end` */
- uint32_t name_end;
+    uint32_t name_end;
     pfk_bolt_plan *plan;
     pfk_table holders; /* by fid */
     pfk_ids displaced; /* the names of functions that need a new fid, in order */
@@ -43,7 +43,7 @@ static bool survey_functions(planning *job, const uint32_t *by_name)
     const pfk_profile *profile = job->profile;
     bool ok = pfk_add_kept_probe_tables(&job->plan->table, profile);
     for (size_t i = 0; ok && i < profile->bolt->functions.count; i++) {
-        const pfk_flow_body *body = &profile->bolt->functions.items[by_name[i]];
+        const pfk_bolt_body *body = &profile->bolt->functions.items[by_name[i]];
         ok = keep_id(job, body->name, body->id);
         for (size_t j = 0; ok && j < body->tree.count; j++)
             ok = pfk_add_probed_function(&job->plan->table, &body->tree.items[j]);
@@ -104,22 +104,21 @@ static bool order_functions(const planning *job, const uint32_t *by_name)
 
 bool pfk_bolt_plan_of(const pfk_profile *profile, pfk_bolt_plan *plan)
 {
-planning job = {.profile = profile, .plan = plan};
-job.roles = pfk_bolt_name_roles(profile, &job.name_end);
+    planning job = {.profile = profile, .plan = plan};
+    job.roles = pfk_bolt_name_roles(profile, &job.name_end);
     *plan = (pfk_bolt_plan){
         .ids = pfk_allocate_zeroed(job.name_end, sizeof *plan->ids),
         .is_unsure = pfk_allocate_zeroed(job.name_end, sizeof *plan->is_unsure),
         .order = pfk_allocate(profile->bolt->functions.count, sizeof *plan->order),
     };
     uint32_t *by_name = pfk_functions_by_name(profile);
-bool ok = by_name && job.roles && plan->ids && plan->is_unsure &&
-              plan->order && survey_functions(&job, by_name) &&
-              number_unlisted_callees(&job);
+    bool ok = by_name && job.roles && plan->ids && plan->is_unsure && plan->order &&
+              survey_functions(&job, by_name) && number_unlisted_callees(&job);
     if (ok)
         number_displaced(&job);
     ok = ok && order_functions(&job, by_name);
     free(by_name);
-free(job.roles);
+    free(job.roles);
     free(job.holders.entries);
     free(job.displaced.items);
     return ok;

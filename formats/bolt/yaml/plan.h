@@ -13,12 +13,11 @@ typedef struct pfk_bolt_plan {
 } pfk_bolt_plan;
 
 /* False for lack of memory. Free the plan either way. */
-PFK_NODISCARD bool pfk_bolt_plan_of(const pfk_profile *profile, 
-                                    pfk_bolt_plan *plan);
+PFK_NODISCARD bool pfk_bolt_plan_of(const pfk_profile *profile, pfk_bolt_plan *plan);
 void pfk_bolt_plan_free(pfk_bolt_plan *plan);
 
 /* Append a function, as llvm-bolt spells it. Spoils the counts in `body`. */
 void pfk_bolt_put_function(pfk_buffer *out, const pfk_bolt_plan *plan, const pfk_pool *pool,
-                           pfk_flow_body *body);
+                           pfk_bolt_body *body);
 
 #endif

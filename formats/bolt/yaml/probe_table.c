@@ -1,7 +1,5 @@
 #include "formats/bolt/yaml/probe_table.h"
 
-
-
 /* The major key of a checksum. That of a GUID is this plus one more than its checksum's index. */
 enum {
     CHECKSUM_KEY = 1
@@ -18,7 +16,9 @@ void pfk_probe_table_free(pfk_probe_table *table)
 
 bool pfk_keep_probe_table(pfk_profile *profile, const pfk_probe_table *table)
 {
-    pfk_probe_descriptors kept = {table->checksums.items, table->guids.items, table->checksum_indices.items, table->checksums.count, table->guids.count};
+    pfk_probe_descriptors kept = {table->checksums.items, table->guids.items,
+                                  table->checksum_indices.items, table->checksums.count,
+                                  table->guids.count};
     return !kept.checksum_count || pfk_add_probe_table(profile, &kept);
 }
 
@@ -53,7 +53,9 @@ bool pfk_add_kept_probe_tables(pfk_probe_table *table, const pfk_profile *profil
         for (size_t j = 0; ok && j < kept->checksum_count; j++)
             ok = enlist(table, &table->checksums, CHECKSUM_KEY, kept->checksums[j]);
         for (size_t j = 0; ok && j < kept->function_count; j++)
-            ok = pfk_add_probed_function(table, &(pfk_inline_node){kept->guids[j], kept->checksums[kept->checksum_indices[j]]});
+            ok = pfk_add_probed_function(
+                table,
+                &(pfk_inline_node){kept->guids[j], kept->checksums[kept->checksum_indices[j]]});
     }
     return ok;
 }

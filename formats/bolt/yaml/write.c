@@ -44,8 +44,7 @@ static void put_header(pfk_buffer *out, const pfk_profile *profile)
         pfk_put_format(out, "\n  dfs-order:       %s", flags & PFK_DEPTH_FIRST ? "true" : "false");
     if (!(flags & PFK_STD_HASH))
         pfk_put_string(out, "\n  hash-func:       xxh3");
-    pfk_put_string(out,
-                   profile->bolt->functions.count ? "\nfunctions:" : "\nfunctions:       []");
+    pfk_put_string(out, profile->bolt->functions.count ? "\nfunctions:" : "\nfunctions:       []");
 }
 
 static void put_list(pfk_buffer *out, const char *before, const pfk_numbers *numbers,
@@ -68,9 +67,10 @@ static void put_ending(pfk_buffer *out, const pfk_probe_table *table)
     pfk_put_string(out, "\n...\n");
 }
 
-static void write_function(void *plan, pfk_bolt_scratch *scratch, const pfk_flow_body *body, pfk_buffer *out)
+static void write_function(void *plan, pfk_bolt_scratch *scratch, const pfk_bolt_body *body,
+                           pfk_buffer *out)
 {
-    if (pfk_flow_body_copy(&scratch->body, body))
+    if (pfk_bolt_body_copy(&scratch->body, body))
         pfk_bolt_put_function(out, plan, scratch->pool, &scratch->body);
     else
         out->failed = true;
@@ -82,10 +82,10 @@ bool pfk_bolt_yaml_write(const pfk_writer *writer, pfk_error *err)
     pfk_buffer text = {0};
     put_header(&text, profile);
     pfk_bolt_plan plan;
-    bool ok = (pfk_bolt_plan_of(profile,  &plan) || pfk_fail_memory(err)) &&
+    bool ok = (pfk_bolt_plan_of(profile, &plan) || pfk_fail_memory(err)) &&
               pfk_output_drain(writer->output, &text, err) &&
               pfk_write_bolt_functions(writer, plan.order, profile->bolt->functions.count,
-                                  write_function, &plan, err);
+                                       write_function, &plan, err);
     if (ok)
         put_ending(&text, &plan.table);
     ok = ok && pfk_output_drain(writer->output, &text, err);

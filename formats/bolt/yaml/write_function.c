@@ -2,9 +2,9 @@
 #include "formats/bolt/yaml/plan.h"
 #include "formats/bolt/yaml/spell.h"
 
-typedef struct tallies {
-    pfk_tally *at, *end;
-} tallies;
+typedef struct records {
+    pfk_bolt_record *at, *end;
+} records;
 
 typedef struct probes {
     const pfk_placed_probe *at, *end;
@@ -14,16 +14,16 @@ typedef struct writing {
     pfk_buffer *out;
     const pfk_bolt_plan *plan;
     const pfk_pool *pool;
-    const pfk_flow_body *body;
+    const pfk_bolt_body *body;
     /* What is still to be written. */
-    tallies by_kind[PFK_TALLY_EXTERN + 1];
+    records by_kind[PFK_BOLT_EXTERN + 1];
     probes probes;
     size_t next_block;
     /* Of the line that is being written. */
     const char *key;
     bool has_items;
     PFK_VEC(pfk_sort_item) call_probes; /* of the block: (offset, index among its probes) */
-    PFK_VEC(pfk_sort_item) callees;     /* of one call: (fid and entry, index among its tallies) */
+    PFK_VEC(pfk_sort_item) callees;     /* of one call: (fid and entry, index among its records) */
     PFK_VEC(pfk_placed_probe) unlinked; /* the block's probes that have no offset */
 } writing;
 
@@ -53,16 +53,16 @@ static void put_comma(pfk_buffer *out, size_t start)
         pfk_put_string(out, ", ");
 }
 
-static tallies take_tallies(writing *w, pfk_tally_kind kind, uint64_t block)
+static records take_records(writing *w, pfk_bolt_kind kind, uint64_t block)
 {
-    tallies *left = &w->by_kind[kind];
-    pfk_tally *first = left->at;
+    records *left = &w->by_kind[kind];
+    pfk_bolt_record *first = left->at;
     while (left->at < left->end && left->at->from == block)
         left->at++;
-    return (tallies){first, left->at};
+    return (records){first, left->at};
 }
 
-static uint64_t sum_of(tallies list)
+static uint64_t sum_of(records list)
 {
     uint64_t sum = 0;
     for (; list.at < list.end; list.at++)
@@ -71,7 +71,7 @@ static uint64_t sum_of(tallies list)
 }
 
 /* It counts nothing afterwards, so that a repeated successor gets 0. */
-static void put_edge(writing *w, pfk_tally *edge)
+static void put_edge(writing *w, pfk_bolt_record *edge)
 {
     open_item(w);
     pfk_put_number(w->out, "bid: ", edge->to);
@@ -82,27 +82,28 @@ static void put_edge(writing *w, pfk_tally *edge)
 
 static int compare_ends(const void *a, const void *b)
 {
-    uint64_t first = ((const pfk_tally *)a)->to;
-    uint64_t second = ((const pfk_tally *)b)->to;
+    uint64_t first = ((const pfk_bolt_record *)a)->to;
+    uint64_t second = ((const pfk_bolt_record *)b)->to;
     return (first > second) - (first < second);
 }
 
-static void put_edges(writing *w, const pfk_listed_block *block, tallies edges)
+static void put_edges(writing *w, const pfk_listed_block *block, records edges)
 {
     open_list(w, "\n        succ:            [ { ");
     for (uint32_t i = 0; i < block->successor_count; i++) {
-        pfk_tally uncounted = {.to = w->body->successors.items[block->first_successor + i]};
-        pfk_tally *edge = bsearch(&uncounted, edges.at, (size_t)(edges.end - edges.at),
-                                  sizeof *edge, compare_ends);
+        pfk_bolt_record uncounted = {.to = w->body->successors.items[block->first_successor + i]};
+        pfk_bolt_record *edge = bsearch(&uncounted, edges.at, (size_t)(edges.end - edges.at),
+                                        sizeof *edge, compare_ends);
         put_edge(w, edge ? edge : &uncounted);
     }
-    for (pfk_tally *edge = edges.at; edge < edges.end; edge++)
+    for (pfk_bolt_record *edge = edges.at; edge < edges.end; edge++)
         if (edge->count || edge->mispredictions)
             put_edge(w, edge);
     close_list(w);
 }
 
-static void put_call(writing *w, const pfk_tally *call, uint32_t id, const pfk_placed_probe *probe)
+static void put_call(writing *w, const pfk_bolt_record *call, uint32_t id,
+                     const pfk_placed_probe *probe)
 {
     open_item(w);
     pfk_bolt_put_hex(w->out, "off: ", call->to);
@@ -122,18 +123,18 @@ static void put_call(writing *w, const pfk_tally *call, uint32_t id, const pfk_p
 static int compare_callees(const void *a, const void *b, void *context)
 {
     const writing *w = context;
-    const pfk_tally *first = a;
-    const pfk_tally *second = b;
+    const pfk_bolt_record *first = a;
+    const pfk_bolt_record *second = b;
     int order = !!w->plan->ids[first->target] - !!w->plan->ids[second->target];
     order = order ? order : first->to_foreign - second->to_foreign;
     order = order ? order : pfk_compare_names(w->pool, first->target, second->target);
     return order ? order : (first->entry > second->entry) - (first->entry < second->entry);
 }
 
-static bool list_callees(writing *w, tallies site)
+static bool list_callees(writing *w, records site)
 {
     w->callees.count = 0;
-    for (const pfk_tally *call = site.at; call < site.end; call++)
+    for (const pfk_bolt_record *call = site.at; call < site.end; call++)
         if (!w->plan->is_unsure[call->target] &&
             !pfk_vec_push(&w->callees,
                           (pfk_sort_item){pfk_pair(w->plan->ids[call->target], call->entry),
@@ -146,24 +147,24 @@ static bool list_callees(writing *w, tallies site)
  * BOLT takes only the first count of a direct call, so callees with one fid are added up. A fid
  * that may be another function's is trusted only if this very call also goes to that function.
  */
-static void put_site(writing *w, tallies site, const pfk_placed_probe *probe)
+static void put_site(writing *w, records site, const pfk_placed_probe *probe)
 {
     const pfk_bolt_plan *plan = w->plan;
     qsort_r(site.at, (size_t)(site.end - site.at), sizeof *site.at, compare_callees, w);
     w->out->failed |= !list_callees(w, site);
-    for (pfk_tally *call = site.at; !w->out->failed && call < site.end; call++) {
+    for (pfk_bolt_record *call = site.at; !w->out->failed && call < site.end; call++) {
         const pfk_sort_item *callees = w->callees.items;
         const pfk_sort_item *first =
             pfk_find_key(callees, w->callees.count, pfk_pair(plan->ids[call->target], call->entry));
         first = first ? first : pfk_find_key(callees, w->callees.count, call->entry);
-        pfk_tally *sum = first ? &site.at[first->value] : call;
+        pfk_bolt_record *sum = first ? &site.at[first->value] : call;
         if (sum == call)
             continue;
         pfk_add_to(&sum->count, call->count);
         pfk_add_to(&sum->mispredictions, call->mispredictions);
         call->target = 0;
     }
-    for (const pfk_tally *call = site.at; call < site.end; call++)
+    for (const pfk_bolt_record *call = site.at; call < site.end; call++)
         if (call->target)
             put_call(w, call, plan->is_unsure[call->target] ? 0 : plan->ids[call->target], probe);
 }
@@ -186,18 +187,18 @@ static bool sort_out_probes(writing *w, probes list)
 }
 
 /* A call probe that never ran comes last, as a call of nothing. */
-static void put_calls(writing *w, tallies calls, probes list)
+static void put_calls(writing *w, records calls, probes list)
 {
     const pfk_sort_item *linked = w->call_probes.items;
     open_list(w, "\n        calls:           [ { ");
-    for (tallies site = {calls.at, calls.at}; site.end < calls.end; site.at = site.end) {
+    for (records site = {calls.at, calls.at}; site.end < calls.end; site.at = site.end) {
         while (site.end < calls.end && site.end->to == site.at->to)
             site.end++;
         const pfk_sort_item *found = pfk_find_key(linked, w->call_probes.count, site.at->to);
         put_site(w, site, found ? &list.at[found->value] : NULL);
     }
     for (const pfk_placed_probe *probe = list.at; probe < list.end; probe++) {
-        pfk_tally call = {.to = probe->offset};
+        pfk_bolt_record call = {.to = probe->offset};
         const pfk_sort_item *found = pfk_find_key(linked, w->call_probes.count, call.to);
         if (found && &list.at[found->value] == probe &&
             !bsearch(&call, calls.at, (size_t)(calls.end - calls.at), sizeof call, compare_ends))
@@ -272,7 +273,7 @@ static void put_probes(writing *w)
 static void put_block(writing *w, uint64_t index)
 {
     pfk_buffer *out = w->out;
-    const pfk_flow_body *body = w->body;
+    const pfk_bolt_body *body = w->body;
     pfk_listed_block block = {0};
     if (w->next_block < body->blocks.count && body->blocks.items[w->next_block].index == index)
         block = body->blocks.items[w->next_block++];
@@ -285,22 +286,22 @@ static void put_block(writing *w, uint64_t index)
     if (block.hash)
         pfk_bolt_put_hex(out, "\n        hash:            ", block.hash);
     pfk_put_unless_zero(
-        out, "\n        exec:            ", sum_of(take_tallies(w, PFK_TALLY_ENTRY, index)));
+        out, "\n        exec:            ", sum_of(take_records(w, PFK_BOLT_ENTRY, index)));
     pfk_put_unless_zero(
-        out, "\n        events:          ", sum_of(take_tallies(w, PFK_TALLY_SAMPLE, index)));
+        out, "\n        events:          ", sum_of(take_records(w, PFK_BOLT_SAMPLE, index)));
     out->failed |= !sort_out_probes(w, own);
-    put_calls(w, take_tallies(w, PFK_TALLY_CALL, index), own);
-    put_edges(w, &block, take_tallies(w, PFK_TALLY_EDGE, index));
+    put_calls(w, take_records(w, PFK_BOLT_CALL, index), own);
+    put_edges(w, &block, take_records(w, PFK_BOLT_EDGE, index));
     put_probes(w);
 }
 
 /* The lowest block that is listed or has anything still to be written; or UINT64_MAX. */
 static uint64_t next_block(const writing *w)
 {
-    const pfk_flow_body *body = w->body;
+    const pfk_bolt_body *body = w->body;
     uint64_t next =
         w->next_block < body->blocks.count ? body->blocks.items[w->next_block].index : UINT64_MAX;
-    for (const tallies *left = w->by_kind; left <= &w->by_kind[PFK_TALLY_ENTRY]; left++)
+    for (const records *left = w->by_kind; left <= &w->by_kind[PFK_BOLT_ENTRY]; left++)
         if (left->at < left->end)
             next = PFK_MIN(next, left->at->from);
     return w->probes.at < w->probes.end ? PFK_MIN(next, w->probes.at->block) : next;
@@ -326,19 +327,19 @@ static void put_tree(writing *w)
     close_list(w);
 }
 
-static void split_by_kind(writing *w, pfk_flow_body *body)
+static void split_by_kind(writing *w, pfk_bolt_body *body)
 {
-    pfk_tally *at = body->tallies.items;
+    pfk_bolt_record *at = body->records.items;
     for (unsigned kind = 0; kind < PFK_COUNT_OF(w->by_kind); kind++) {
         w->by_kind[kind].at = at;
-        while (at < body->tallies.items + body->tallies.count && at->kind == kind)
+        while (at < body->records.items + body->records.count && at->kind == kind)
             at++;
         w->by_kind[kind].end = at;
     }
 }
 
 void pfk_bolt_put_function(pfk_buffer *out, const pfk_bolt_plan *plan, const pfk_pool *pool,
-                           pfk_flow_body *body)
+                           pfk_bolt_body *body)
 {
     writing w = {out, plan, pool, body};
     split_by_kind(&w, body);
@@ -349,7 +350,7 @@ void pfk_bolt_put_function(pfk_buffer *out, const pfk_bolt_plan *plan, const pfk
     pfk_put_number(out, "\n    fid:             ", plan->ids[body->name]);
     pfk_bolt_put_hex(out, "\n    hash:            ", body->hash);
     pfk_put_number(out, "\n    exec:            ", body->head);
-    pfk_put_unless_zero(out, "\n    extern:          ", sum_of(w.by_kind[PFK_TALLY_EXTERN]));
+    pfk_put_unless_zero(out, "\n    extern:          ", sum_of(w.by_kind[PFK_BOLT_EXTERN]));
     pfk_put_number(out, "\n    nblocks:         ", body->block_count);
     if (next_block(&w) != UINT64_MAX)
         pfk_put_string(out, "\n    blocks:");

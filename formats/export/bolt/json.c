@@ -16,45 +16,44 @@ static void close_item(pfk_json *json, bool is_last)
         pfk_json_close_array(json);
 }
 
-static void put_tally(pfk_json *json, const pfk_profile *profile, const pfk_tally *tally)
+static void put_record(pfk_json *json, const pfk_profile *profile, const pfk_bolt_record *record)
 {
-    pfk_json_integer(json, "from", tally->from);
-    if (profile->flags & PFK_BLOCKS && tally->target)
-        pfk_json_integer(json, "offset", tally->to);
-    else if (tally->kind == PFK_TALLY_EDGE || tally->target)
-        pfk_json_integer(json, "to", tally->to);
-    if (tally->target)
-        pfk_json_name(json, "target", profile->pool, tally->target);
-    pfk_json_nonzero(json, "entry", tally->entry);
-    if (tally->from_foreign)
+    pfk_json_integer(json, "from", record->from);
+    if (profile->flags & PFK_BLOCKS && record->target)
+        pfk_json_integer(json, "offset", record->to);
+    else if (record->kind == PFK_BOLT_EDGE || record->target)
+        pfk_json_integer(json, "to", record->to);
+    if (record->target)
+        pfk_json_name(json, "target", profile->pool, record->target);
+    pfk_json_nonzero(json, "entry", record->entry);
+    if (record->from_foreign)
         pfk_json_bool(json, "from_foreign", true);
-    if (tally->to_foreign)
+    if (record->to_foreign)
         pfk_json_bool(json, "to_foreign", true);
-    pfk_json_integer(json, "count", tally->count);
-    pfk_json_nonzero(json, "mispredictions", tally->mispredictions);
+    pfk_json_integer(json, "count", record->count);
+    pfk_json_nonzero(json, "mispredictions", record->mispredictions);
 }
 
-static void put_tallies(pfk_json *json, const pfk_profile *profile, const pfk_flow_body *body)
+static void put_records(pfk_json *json, const pfk_profile *profile, const pfk_bolt_body *body)
 {
     static const char *const arrays[] = {
-        [PFK_TALLY_EDGE] = "edges",      [PFK_TALLY_CALL] = "calls",
-        [PFK_TALLY_SAMPLE] = "samples",  [PFK_TALLY_ENTRY] = "entries",
-        [PFK_TALLY_ACCESS] = "accesses",
+        [PFK_BOLT_EDGE] = "edges",    [PFK_BOLT_CALL] = "calls",      [PFK_BOLT_SAMPLE] = "samples",
+        [PFK_BOLT_ENTRY] = "entries", [PFK_BOLT_ACCESS] = "accesses",
     };
-    const pfk_tally *tallies = body->tallies.items;
-    for (size_t i = 0; i < body->tallies.count; i++) {
-        pfk_tally_kind kind = tallies[i].kind;
-        if (kind == PFK_TALLY_EXTERN) {
-            pfk_json_integer(json, "extern", tallies[i].count);
+    const pfk_bolt_record *records = body->records.items;
+    for (size_t i = 0; i < body->records.count; i++) {
+        pfk_bolt_kind kind = records[i].kind;
+        if (kind == PFK_BOLT_EXTERN) {
+            pfk_json_integer(json, "extern", records[i].count);
             continue;
         }
-        open_item(json, arrays[kind], !i || tallies[i - 1].kind != kind);
-        put_tally(json, profile, &tallies[i]);
-        close_item(json, i + 1 == body->tallies.count || tallies[i + 1].kind != kind);
+        open_item(json, arrays[kind], !i || records[i - 1].kind != kind);
+        put_record(json, profile, &records[i]);
+        close_item(json, i + 1 == body->records.count || records[i + 1].kind != kind);
     }
 }
 
-static void put_blocks(pfk_json *json, const pfk_flow_body *body)
+static void put_blocks(pfk_json *json, const pfk_bolt_body *body)
 {
     for (size_t i = 0; i < body->blocks.count; i++) {
         const pfk_listed_block *block = &body->blocks.items[i];
@@ -70,7 +69,7 @@ static void put_blocks(pfk_json *json, const pfk_flow_body *body)
     }
 }
 
-static void put_probes(pfk_json *json, const pfk_flow_body *body)
+static void put_probes(pfk_json *json, const pfk_bolt_body *body)
 {
     static const char *const uses[] = {
         [PFK_BLOCK_PROBE] = "\"block\"",
@@ -99,7 +98,7 @@ static void put_probes(pfk_json *json, const pfk_flow_body *body)
     }
 }
 
-static void put_body(pfk_json *json, const pfk_profile *profile, const pfk_flow_body *body)
+static void put_body(pfk_json *json, const pfk_profile *profile, const pfk_bolt_body *body)
 {
     if (profile->flags & PFK_BLOCKS) {
         pfk_json_integer(json, "head", body->head);
@@ -107,7 +106,7 @@ static void put_body(pfk_json *json, const pfk_profile *profile, const pfk_flow_
         pfk_json_hash(json, "hash", body->hash);
         pfk_json_integer(json, "block_count", body->block_count);
     }
-    put_tallies(json, profile, body);
+    put_records(json, profile, body);
     put_blocks(json, body);
     put_probes(json, body);
 }
@@ -118,8 +117,8 @@ static void put_function(pfk_json *json, const pfk_profile *profile, size_t inde
     pfk_json_open_object(json, NULL, PFK_JSON_LINES);
     pfk_json_name(json, "name", profile->pool, header.name);
     pfk_json_integer(json, "total", header.total);
-    const pfk_flow_body *body = &profile->bolt->functions.items[index];
-        put_body(json, profile, body);
+    const pfk_bolt_body *body = &profile->bolt->functions.items[index];
+    put_body(json, profile, body);
     pfk_json_close_object(json);
 }
 

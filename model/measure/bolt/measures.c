@@ -16,42 +16,43 @@ enum {
     TAGS = 7,       /* also for what is not part of a function's total */
 };
 
-static unsigned tag_of(const pfk_tally *tally)
+static unsigned tag_of(const pfk_bolt_record *record)
 {
-    if (tally->kind == PFK_TALLY_CALL)
-        return TAG_CALL + tally->from_foreign + 2U * tally->to_foreign;
-    if (tally->kind == PFK_TALLY_SAMPLE)
-        return TAG_SAMPLE + tally->from_foreign;
-    return tally->kind == PFK_TALLY_EDGE ? TAG_EDGE : TAGS;
+    if (record->kind == PFK_BOLT_CALL)
+        return TAG_CALL + record->from_foreign + 2U * record->to_foreign;
+    if (record->kind == PFK_BOLT_SAMPLE)
+        return TAG_SAMPLE + record->from_foreign;
+    return record->kind == PFK_BOLT_EDGE ? TAG_EDGE : TAGS;
 }
 
 /* `counts` has room. The calls from one site are neighbours, and share a location. */
-static void add_tagged(const pfk_flow_body *body, unsigned tag, pfk_located_counts *counts)
+static void add_tagged(const pfk_bolt_body *body, unsigned tag, pfk_located_counts *counts)
 {
     pfk_located_count *line = NULL;
-    for (size_t i = 0; i < body->tallies.count; i++) {
-        const pfk_tally *tally = &body->tallies.items[i];
-        if (tag_of(tally) != tag)
+    for (size_t i = 0; i < body->records.count; i++) {
+        const pfk_bolt_record *record = &body->records.items[i];
+        if (tag_of(record) != tag)
             continue;
-        pfk_location at = ((uint64_t)tag << END_BITS | PFK_MIN(tally->from, LAST_END)) << END_BITS |
-                          PFK_MIN(tally->to, LAST_END);
+        pfk_location at = ((uint64_t)tag << END_BITS | PFK_MIN(record->from, LAST_END))
+                              << END_BITS |
+                          PFK_MIN(record->to, LAST_END);
         if (!line || line->location != at) {
             line = &counts->items[counts->count++];
             *line = (pfk_located_count){at};
         }
-        pfk_add_to(&line->count, tally->count);
-        if (tally->target)
-            counts->items[counts->count++] = (pfk_located_count){at, tally->count, tally->target};
+        pfk_add_to(&line->count, record->count);
+        if (record->target)
+            counts->items[counts->count++] = (pfk_located_count){at, record->count, record->target};
     }
 }
 
 static bool list_counts(const pfk_profile *profile, size_t index, pfk_located_counts *counts)
 {
-    const pfk_flow_body *body = &profile->bolt->functions.items[index];
-    bool ok = pfk_vec_reserve(counts, 2 * body->tallies.count);
+    const pfk_bolt_body *body = &profile->bolt->functions.items[index];
+    bool ok = pfk_vec_reserve(counts, 2 * body->records.count);
     unsigned tags = 0;
-    for (size_t i = 0; ok && i < body->tallies.count; i++)
-        tags |= 1U << tag_of(&body->tallies.items[i]);
+    for (size_t i = 0; ok && i < body->records.count; i++)
+        tags |= 1U << tag_of(&body->records.items[i]);
     for (unsigned tag = 0; tag < TAGS; tag++)
         if (tags >> tag & 1)
             add_tagged(body, tag, counts);

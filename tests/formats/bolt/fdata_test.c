@@ -57,5 +57,5 @@ TEST_LOOP(a_bad_line_is_located, PFK_COUNT_OF(mistakes))
 
 TEST(llvm_text_that_starts_like_fdata_is_still_text)
 {
-    ck_assert(!(pfk_profile_flags(profile_from("no_lbr x:10:0\n 1: 10\n")) & PFK_FLOW));
+    ck_assert(!(pfk_profile_flags(profile_from("no_lbr x:10:0\n 1: 10\n")) & PFK_BOLT));
 }

@@ -29,7 +29,7 @@ static const pfk_machine_function function = {
 enum {
     SELF = 1,
     OTHER,
-    BY_BLOCKS = PFK_FLOW | PFK_BLOCKS,
+    BY_BLOCKS = PFK_BOLT | PFK_BLOCKS,
 };
 
 #define NONE PFK_NO_BLOCK
@@ -37,7 +37,7 @@ enum {
 static const struct {
     uint32_t flags, from, to, target;
     pfk_fit fit;
-} tallies[] = {
+} records[] = {
     {0, 0x02, 0x10, 0, {PFK_FITS, 0, 2, NONE}},
     {0, 0x12, 0x20, 0, {PFK_FITS, 2, 3, NONE}},
     {0, 0x02, 0x0b, 0, {PFK_FITS, 0, 2, NONE}},
@@ -67,13 +67,13 @@ static const struct {
     {BY_BLOCKS, 0, 4, OTHER, {PFK_MISFIT_CALL, 0, NONE, NONE}},
 };
 
-TEST(tallies_are_placed_or_refused)
+TEST(records_are_placed_or_refused)
 {
-    for (size_t i = 0; i < PFK_COUNT_OF(tallies); i++) {
-        pfk_tally tally = {tallies[i].from, tallies[i].to, .target = tallies[i].target,
-                           .kind = tallies[i].target ? PFK_TALLY_CALL : PFK_TALLY_EDGE};
-        pfk_fit fit = pfk_fit_of_tally(&function, tallies[i].flags, SELF, &tally);
-        ck_assert_msg(!memcmp(&fit, &tallies[i].fit, sizeof fit), "tally %zu %s", i,
+    for (size_t i = 0; i < PFK_COUNT_OF(records); i++) {
+        pfk_bolt_record record = {records[i].from, records[i].to, .target = records[i].target,
+                                  .kind = records[i].target ? PFK_BOLT_CALL : PFK_BOLT_EDGE};
+        pfk_fit fit = pfk_fit_of_record(&function, records[i].flags, SELF, &record);
+        ck_assert_msg(!memcmp(&fit, &records[i].fit, sizeof fit), "record %zu %s", i,
                       pfk_misfit_phrase(fit.misfit));
     }
 } END_TEST
@@ -81,11 +81,11 @@ TEST(tallies_are_placed_or_refused)
 TEST(a_function_by_blocks_has_to_be_the_same_code)
 {
     pfk_listed_block block = {.index = 3, .instructions = 2};
-    pfk_tally edge = {3, 4};
-    pfk_flow_body body = {SELF, {&edge, 1}, .hash = 7, .block_count = 5, .blocks = {&block, 1}};
+    pfk_bolt_record edge = {3, 4};
+    pfk_bolt_body body = {SELF, {&edge, 1}, .hash = 7, .block_count = 5, .blocks = {&block, 1}};
     pfk_machine_function from_profile = function;
     from_profile.size = 0;
-    const pfk_tally *culprit;
+    const pfk_bolt_record *culprit;
     ck_assert_int_eq(pfk_misfit_of_body(&function, BY_BLOCKS, &body, &culprit), PFK_FITS);
     ck_assert_int_eq(pfk_misfit_of_body(&from_profile, BY_BLOCKS, &body, &culprit),
                      PFK_MISFIT_HASH);

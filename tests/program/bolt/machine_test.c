@@ -1,6 +1,6 @@
 /* The machine code of a binary is what llvm-bolt makes of it. */
-#include "model/bolt/profile.h"
 #include "model/bolt/machine.h"
+#include "model/bolt/profile.h"
 #include "program/code/instructions.h"
 #include "tests/program/builds.h"
 
@@ -44,7 +44,7 @@ static void write_every_edge(const pfk_program *program)
 
 /* The low bits of a block's hash are its offset. */
 static void expect_same_graph(const char *name, const pfk_machine_function *function,
-                              const pfk_flow_body *body)
+                              const pfk_bolt_body *body)
 {
     ck_assert_msg(function->id == body->id, "%s is number %u, not %u", name, body->id,
                   function->id);
@@ -85,10 +85,10 @@ TEST_LOOP(functions_and_blocks_are_those_of_bolt, PFK_COUNT_OF(builds))
     pfk_error err;
     assert_ok(pfk_read_file("all.yaml", NULL, &profile, &err), &err);
     ck_assert_uint_ge(profile->bolt->functions.count, 4);
-    pfk_flow_body body = {0};
+    pfk_bolt_body body = {0};
     size_t simple = 0;
     for (size_t i = 0; i < profile->bolt->functions.count; i++) {
-        ck_assert(pfk_flow_body_copy(&body, &profile->bolt->functions.items[i]));
+        ck_assert(pfk_bolt_body_copy(&body, &profile->bolt->functions.items[i]));
         const char *name = pfk_name_entry(profile->pool, body.name)->bytes;
         const pfk_machine_function *function =
             pfk_machine_function_named(program, profile->pool, body.name);
@@ -100,7 +100,7 @@ TEST_LOOP(functions_and_blocks_are_those_of_bolt, PFK_COUNT_OF(builds))
     for (; (log = strstr(log, "IsSimple    : 1")); log++)
         simple--;
     ck_assert_uint_eq(simple, 0);
-    pfk_flow_body_free(&body);
+    pfk_bolt_body_free(&body);
     pfk_profile_free(profile);
     pfk_program_free(program);
 } END_TEST

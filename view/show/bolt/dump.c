@@ -34,7 +34,7 @@ bool pfk_bolt_entry_count(const pfk_showing *show, size_t index, uint64_t *count
 }
 
 static void put_heading(pfk_buffer *out, const pfk_showing *show, pfk_function_header header,
-                        const pfk_flow_body *body)
+                        const pfk_bolt_body *body)
 {
     uint32_t flags = show->profile->flags;
     pfk_put_string(out, "Function: ");
@@ -47,12 +47,12 @@ static void put_heading(pfk_buffer *out, const pfk_showing *show, pfk_function_h
     pfk_put_char(out, '\n');
 }
 
-static void put_tally(pfk_buffer *out, const pfk_showing *show, const pfk_tally *tally)
+static void put_record(pfk_buffer *out, const pfk_showing *show, const pfk_bolt_record *record)
 {
     pfk_put_string(out, "  ");
-    pfk_spell_tally(out, show->spelling, show->profile->pool, show->profile->flags, tally);
-    pfk_put_number(out, ": ", tally->count);
-    pfk_put_unless_zero(out, ", mispredicted ", tally->mispredictions);
+    pfk_spell_bolt_record(out, show->spelling, show->profile->pool, show->profile->flags, record);
+    pfk_put_number(out, ": ", record->count);
+    pfk_put_unless_zero(out, ", mispredicted ", record->mispredictions);
     pfk_put_char(out, '\n');
 }
 
@@ -60,10 +60,10 @@ static void put_function(const void *context, size_t position, pfk_buffer *out)
 {
     const pfk_showing *show = context;
     size_t index = show->by_total[position];
-    const pfk_flow_body *body = &show->profile->bolt->functions.items[index];
-        put_heading(out, show, pfk_function_header_at(show->profile, index), body);
-    for (size_t i = 0; body && i < body->tallies.count; i++)
-        put_tally(out, show, &body->tallies.items[i]);
+    const pfk_bolt_body *body = &show->profile->bolt->functions.items[index];
+    put_heading(out, show, pfk_function_header_at(show->profile, index), body);
+    for (size_t i = 0; body && i < body->records.count; i++)
+        put_record(out, show, &body->records.items[i]);
 }
 
 bool pfk_show_bolt_functions(const pfk_showing *show, pfk_error *err)

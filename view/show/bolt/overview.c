@@ -2,7 +2,7 @@
 #include "model/bolt/totals.h"
 #include "view/show/bolt/show.h"
 
-static void put_sums(pfk_buffer *out, const char *title, const struct pfk_tally_total *kind)
+static void put_sums(pfk_buffer *out, const char *title, const struct pfk_bolt_total *kind)
 {
     if (!kind->places)
         return;
@@ -41,17 +41,17 @@ void pfk_put_bolt_facts(const pfk_showing *show, const pfk_hotness *hotness)
     pfk_put_format(out, "Kind:       BOLT, %s by %s\n",
                    profile->flags & PFK_NO_BRANCHES ? "samples" : "branches",
                    profile->flags & PFK_BLOCKS ? "block" : "offset");
-    pfk_put_flag_facts(out, profile->flags & ~(uint32_t)(PFK_FLOW | PFK_BLOCKS | PFK_NO_BRANCHES));
+    pfk_put_flag_facts(out, profile->flags & ~(uint32_t)(PFK_BOLT | PFK_BLOCKS | PFK_NO_BRANCHES));
     put_labels(out, profile, "Binary:", PFK_LABEL_BINARY);
     put_labels(out, profile, "Build ID:", PFK_LABEL_BUILD_ID);
     put_labels(out, profile, "Origin:", PFK_LABEL_ORIGIN);
     put_labels(out, profile, "Events:", PFK_LABEL_EVENT);
-    pfk_flow_totals totals;
-    out->failed |= !pfk_total_flow(profile, &totals);
-    put_sums(out, "Edges:", &totals.of[PFK_TALLY_EDGE]);
-    put_sums(out, "Calls:", &totals.of[PFK_TALLY_CALL]);
-    put_sums(out, "Places:", &totals.of[PFK_TALLY_SAMPLE]);
-    put_sums(out, "Accesses:", &totals.of[PFK_TALLY_ACCESS]);
+    pfk_bolt_totals totals;
+    out->failed |= !pfk_total_bolt_counts(profile, &totals);
+    put_sums(out, "Edges:", &totals.of[PFK_BOLT_EDGE]);
+    put_sums(out, "Calls:", &totals.of[PFK_BOLT_CALL]);
+    put_sums(out, "Places:", &totals.of[PFK_BOLT_SAMPLE]);
+    put_sums(out, "Accesses:", &totals.of[PFK_BOLT_ACCESS]);
     pfk_put_format(out, "Functions:  %s\n", pfk_figure_of(hotness->count).text);
     pfk_put_count_facts(show, hotness);
 }
