@@ -19,7 +19,7 @@ static const weighting soon_after_branch = {0.5F, 0.33F}; /* multiplies the othe
 static const float fused_branch = 0.67F;
 static const double block_overhead = 0.3;
 
-static weighting weighting_of(const pfk_flow *flow, uint32_t index)
+static weighting weighting_of(const pfk_cfg *flow, uint32_t index)
 {
     const pfk_instruction *code = flow->code.items + index;
     weighting weight = after_branch;
@@ -33,7 +33,7 @@ static weighting weighting_of(const pfk_flow *flow, uint32_t index)
 }
 
 typedef struct timing {
-    const pfk_flow *flow;
+    const pfk_cfg *flow;
     pfk_timed_routine *timed;
     pfk_code_map *map;
     const pfk_table *hits;
@@ -43,7 +43,7 @@ typedef struct timing {
 static void add_instruction(timing *job, uint32_t index)
 {
     const pfk_instruction *instruction = &job->flow->code.items[index];
-    const pfk_role_in_flow *role = &job->flow->roles.items[index];
+    const pfk_cfg_role *role = &job->flow->roles.items[index];
     pfk_timed_block *block = &job->timed->blocks[role->block];
     pfk_spot spot = pfk_spot_of(job->map, instruction->address);
     pfk_spot target = pfk_spot_of(job->map, instruction->target);
@@ -64,8 +64,8 @@ static void add_instruction(timing *job, uint32_t index)
 bool pfk_time_routine(pfk_timer *timer, pfk_timed_routine *timed, pfk_code_map *map,
                       const pfk_table *hits)
 {
-    const pfk_flow *flow = &timer->flow;
-    if (!pfk_trace_flow(&timer->flow, map->catalog, timed->routine))
+    const pfk_cfg *flow = &timer->flow;
+    if (!pfk_build_function_cfg(&timer->flow, map->catalog, timed->routine))
         return false;
     if (!flow->blocks.count)
         return true;
@@ -82,7 +82,7 @@ bool pfk_time_routine(pfk_timer *timer, pfk_timed_routine *timed, pfk_code_map *
         return false;
     timed->entry = flow->entry;
     for (; timed->block_count < flow->blocks.count; timed->block_count++) {
-        const pfk_block *block = &flow->blocks.items[timed->block_count];
+        const pfk_cfg_block *block = &flow->blocks.items[timed->block_count];
         timed->blocks[timed->block_count] =
             (pfk_timed_block){.sampled = job.sampled, .leaves = block->leaves};
         for (uint32_t i = block->first; i < block->end; i++)

@@ -188,7 +188,7 @@ static bool run_passes(estimation *job, unsigned threads)
 
 static void free_timer(pfk_timer *timer)
 {
-    pfk_flow_free(&timer->flow);
+    pfk_cfg_free(&timer->flow);
     pfk_arena_free(&timer->arena);
     pfk_arena_free(&timer->scratch);
     free(timer->blocks.items);

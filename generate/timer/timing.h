@@ -8,7 +8,7 @@
 
 #include "generate/count/counts.h"
 #include "infer/solver/flow.h"
-#include "program/code/cfg.h"
+#include "program/code/function_cfg.h"
 
 #include <math.h>
 
@@ -57,7 +57,7 @@ typedef struct pfk_timed_routine {
 
 /* One thread's. Zero it to start. */
 typedef struct pfk_timer {
-    _Alignas(PFK_CACHE_LINE) pfk_flow flow;
+    _Alignas(PFK_CACHE_LINE) pfk_cfg flow;
     pfk_arena arena; /* holds what the routines point to */
     pfk_arena scratch;
     PFK_VEC(pfk_flow_block) blocks;

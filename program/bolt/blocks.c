@@ -10,13 +10,14 @@ typedef struct subject {
     const pfk_outline *outline;
     pfk_machine_function *function;
     size_t next_dispatch;
-    pfk_table list_owners; /* by the address of a wide table: one more than its first user */
+    pfk_table list_owners; /* by the address of a wide table: the first jump that uses it */
 } subject;
 
 void pfk_block_maker_free(pfk_block_maker *self)
 {
     pfk_arena_free(&self->arena);
     pfk_machine_graph_free(&self->graph);
+    pfk_cfg_free(&self->cfg);
     free(self->places.items);
     free(self->targets.items);
 }
@@ -29,6 +30,11 @@ static size_t step_of(const subject *of, uint64_t address)
 static bool stays_inside(const subject *of, const pfk_step *step)
 {
     return step->kind != PFK_STEP_PLAIN && step->value - of->function->address < of->function->size;
+}
+
+static bool jumps_inside(const subject *of, const pfk_step *step)
+{
+    return step->kind != PFK_STEP_CALL && stays_inside(of, step);
 }
 
 /* False if control would enter the middle of an instruction. */
@@ -68,51 +74,6 @@ static bool is_accounted_for(const subject *of, uint32_t marks)
            (!(marks & PFK_MARK_ENTRY) || of->census->has_relocations);
 }
 
-static bool divide(pfk_block_maker *self, const subject *of)
-{
-    pfk_machine_graph *graph = &self->graph;
-    for (size_t i = 0; i < of->outline->step_count; i++) {
-        const pfk_step *step = &of->outline->steps[i];
-        uint32_t marks = self->places.items[i];
-        of->function->is_simple &= !i || is_accounted_for(of, marks);
-        if ((marks & STARTS_BLOCK || starts_block(of, step)) &&
-            !pfk_vec_push(&graph->blocks,
-                          (pfk_machine_block){step->offset, .is_entry = marks & PFK_MARK_ENTRY}))
-            return false;
-        self->places.items[i] = (uint32_t)graph->blocks.count - 1;
-        pfk_machine_block *block = &graph->blocks.items[graph->blocks.count - 1];
-        block->last = step->offset;
-        block->size =
-            (i + 1 < of->outline->step_count ? step[1].offset : (uint32_t)of->function->size) -
-            block->offset;
-        block->instructions++;
-    }
-    return true;
-}
-
-/* In address order, each once. */
-static bool follow_table(pfk_block_maker *self, subject *of, const pfk_jump_table *table,
-                         uint32_t block)
-{
-    const uint64_t *owner = pfk_table_find(&of->list_owners, table->address, 0);
-    if (owner) {
-        self->graph.blocks.items[block].list_owner = (uint32_t)*owner;
-        return true;
-    }
-    self->targets.count = 0;
-    for (uint64_t i = 0; i < table->count; i++) {
-        size_t target = step_of(of, pfk_table_target(of->census->image, table, i));
-        if (target < of->outline->step_count &&
-            !pfk_vec_push(&self->targets, (pfk_sort_item){self->places.items[target], 0}))
-            return false;
-    }
-    bool ok = pfk_sort_distinct(self->targets.items, &self->targets.count);
-    for (size_t i = 0; ok && i < self->targets.count; i++)
-        ok = pfk_vec_push(&self->graph.successors, (uint32_t)self->targets.items[i].key);
-    return ok && (self->targets.count <= PFK_WIDE_SWITCH ||
-                  pfk_table_add(&of->list_owners, table->address, 0, block + 1));
-}
-
 /* Jumps are asked about in their order. NULL if the jump's source was not understood. */
 static const pfk_dispatch *dispatch_of(subject *of, const pfk_step *jump)
 {
@@ -124,6 +85,46 @@ static const pfk_dispatch *dispatch_of(subject *of, const pfk_step *jump)
     return NULL;
 }
 
+/* In address order, each once. A wide table is followed only from its first jump. */
+static bool follow_table(pfk_block_maker *self, subject *of, size_t jump, const pfk_jump_table *table)
+{
+    if (pfk_table_find(&of->list_owners, table->address, 0))
+        return true;
+    self->targets.count = 0;
+    for (uint64_t i = 0; i < table->count; i++) {
+        size_t target = step_of(of, pfk_table_target(of->census->image, table, i));
+        if (target < of->outline->step_count && !pfk_vec_push(&self->targets, (pfk_sort_item){target}))
+            return false;
+    }
+    bool ok = pfk_sort_distinct(self->targets.items, &self->targets.count);
+    for (size_t i = 0; ok && i < self->targets.count; i++)
+        ok = pfk_add_cfg_jump(&self->cfg, jump, self->targets.items[i].key);
+    return ok && (self->targets.count <= PFK_WIDE_SWITCH ||
+                  pfk_table_add(&of->list_owners, table->address, 0, jump));
+}
+
+/* A call is taken to return, whatever it calls. */
+static bool build_cfg(pfk_block_maker *self, subject *of)
+{
+    bool ok = pfk_begin_cfg(&self->cfg, of->outline->step_count);
+    for (size_t i = 0; ok && i < of->outline->step_count; i++) {
+        const pfk_step *step = &of->outline->steps[i];
+        uint32_t marks = self->places.items[i];
+        pfk_cfg_role *role = &self->cfg.roles.items[i];
+        of->function->is_simple &= !i || is_accounted_for(of, marks);
+        role->is_leader |= marks & STARTS_BLOCK || starts_block(of, step);
+        role->is_barrier = step->kind > PFK_STEP_BRANCH;
+        if (step->kind == PFK_STEP_INDIRECT_JUMP) {
+            const pfk_dispatch *dispatch = dispatch_of(of, step);
+            ok = !dispatch || !dispatch->table.count || follow_table(self, of, i, &dispatch->table);
+        } else if (jumps_inside(of, step)) {
+            ok = pfk_add_cfg_jump(&self->cfg, i, step_of(of, step->value));
+        }
+    }
+    of->next_dispatch = 0;
+    return ok && pfk_finish_cfg(&self->cfg, 0, PFK_KEEP_PARALLEL_EDGES);
+}
+
 static bool ends_epilogue(const pfk_machine_block *block, const pfk_step *last)
 {
     for (size_t i = 0; i < block->instructions; i++)
@@ -132,17 +133,23 @@ static bool ends_epilogue(const pfk_machine_block *block, const pfk_step *last)
     return false;
 }
 
-static bool follow_indirect_jump(pfk_block_maker *self, subject *of, const pfk_step *jump,
+static void classify_indirect_jump(pfk_block_maker *self, subject *of, const pfk_step *jump,
                                  pfk_machine_transfer *transfer)
 {
     pfk_machine_block *block = &self->graph.blocks.items[transfer->block];
     const pfk_dispatch *dispatch = dispatch_of(of, jump);
-    bool is_alone = self->graph.blocks.count == 1;
+    bool is_alone = self->cfg.blocks.items->end == of->outline->step_count;
     block->has_open_jump = !dispatch && !is_alone && !ends_epilogue(block, jump);
     of->function->is_simple &= dispatch ? dispatch->start >= block->offset : !block->has_open_jump;
     bool has_table = dispatch && dispatch->table.count;
     transfer->kind = has_table || block->has_open_jump ? PFK_TRANSFER_JUMP : PFK_TRANSFER_TAIL_CALL;
-    return !has_table || follow_table(self, of, &dispatch->table, transfer->block);
+    const uint64_t *first_jump = has_table ? pfk_table_find(&of->list_owners, dispatch->table.address, 0) : NULL;
+    uint32_t owner = first_jump ? self->cfg.roles.items[*first_jump].block : transfer->block;
+    if (owner == transfer->block)
+        return;
+    block->list_owner = owner + 1;
+    block->first_successor = self->graph.blocks.items[owner].first_successor;
+    block->successor_count = self->graph.blocks.items[owner].successor_count;
 }
 
 static bool add_transfer(pfk_block_maker *self, subject *of, const pfk_step *step, uint32_t block)
@@ -150,13 +157,11 @@ static bool add_transfer(pfk_block_maker *self, subject *of, const pfk_step *ste
     pfk_machine_transfer transfer = {step->offset, block, PFK_TRANSFER_RETURN,
                                      .is_conditional = step->kind == PFK_STEP_BRANCH,
                                      .is_negated = step->is_negated};
-    bool ok = true;
     if (step->kind == PFK_STEP_INDIRECT_JUMP) {
         transfer.is_indirect = true;
-        ok = follow_indirect_jump(self, of, step, &transfer);
-    } else if (step->kind != PFK_STEP_CALL && stays_inside(of, step)) {
+        classify_indirect_jump(self, of, step, &transfer);
+    } else if (jumps_inside(of, step)) {
         transfer.kind = transfer.is_conditional ? PFK_TRANSFER_BRANCH : PFK_TRANSFER_JUMP;
-        ok = pfk_vec_push(&self->graph.successors, self->places.items[step_of(of, step->value)]);
     } else if (step->kind != PFK_STEP_RETURN) {
         const pfk_machine_function *callee =
             pfk_machine_function_at(of->census->program, step->value);
@@ -165,7 +170,7 @@ static bool add_transfer(pfk_block_maker *self, subject *of, const pfk_step *ste
         transfer.callee = callee ? callee->name : 0;
         transfer.callee_offset = callee ? (uint32_t)(step->value - callee->address) : 0;
     }
-    return ok && pfk_vec_push(&self->graph.transfers, transfer);
+    return pfk_vec_push(&self->graph.transfers, transfer);
 }
 
 static bool note_nops(pfk_machine_graph *graph, pfk_machine_block *block, const pfk_step *steps)
@@ -184,32 +189,37 @@ static bool note_nops(pfk_machine_graph *graph, pfk_machine_block *block, const 
     return true;
 }
 
-/* A call is taken to return, whatever it calls. */
-static bool connect(pfk_block_maker *self, subject *of)
+static bool add_block(pfk_block_maker *self, subject *of, uint32_t index)
 {
     pfk_machine_graph *graph = &self->graph;
-    const pfk_step *step = of->outline->steps;
-    for (uint32_t i = 0; i < graph->blocks.count; i++) {
-        pfk_machine_block *block = &graph->blocks.items[i];
-        block->first_successor = (uint32_t)graph->successors.count;
-        block->first_transfer = (uint32_t)graph->transfers.count;
-        if (!note_nops(graph, block, step))
+    const pfk_cfg_block *made = &self->cfg.blocks.items[index];
+    const pfk_step *first = &of->outline->steps[made->first];
+    const pfk_step *end = &of->outline->steps[made->end];
+    uint64_t limit = made->end < of->outline->step_count ? end->offset : of->function->size;
+    if (!pfk_vec_push(&graph->blocks,
+                      (pfk_machine_block){first->offset, (uint32_t)limit - first->offset,
+                                          end[-1].offset, made->end - made->first,
+                                          made->first_successor, made->successor_count,
+                                          (uint32_t)graph->transfers.count,
+                                          .is_entry = self->places.items[made->first] & PFK_MARK_ENTRY}))
+        return false;
+    pfk_machine_block *block = &graph->blocks.items[index];
+    for (const pfk_step *step = first; step < end; step++)
+        if (step->kind != PFK_STEP_PLAIN && step->kind != PFK_STEP_TRAP &&
+            !add_transfer(self, of, step, index))
             return false;
-        for (const pfk_step *end = step + block->instructions; step < end; step++)
-            if (step->kind != PFK_STEP_PLAIN && step->kind != PFK_STEP_TRAP &&
-                !add_transfer(self, of, step, i))
-                return false;
-        if (step[-1].kind <= PFK_STEP_BRANCH && i + 1 < graph->blocks.count &&
-            !pfk_vec_push(&graph->successors, i + 1))
-            return false;
-        block->successor_count = (uint32_t)graph->successors.count - block->first_successor;
-        block->transfer_count = (uint32_t)graph->transfers.count - block->first_transfer;
-        if (block->list_owner) {
-            block->first_successor = graph->blocks.items[block->list_owner - 1].first_successor;
-            block->successor_count = graph->blocks.items[block->list_owner - 1].successor_count;
-        }
-    }
-    return true;
+    block->transfer_count = (uint32_t)graph->transfers.count - block->first_transfer;
+    return note_nops(graph, block, first);
+}
+
+static bool add_blocks(pfk_block_maker *self, subject *of)
+{
+    bool ok = true;
+    for (uint32_t i = 0; ok && i + 1 < self->cfg.blocks.count; i++)
+        ok = add_block(self, of, i);
+    for (size_t i = 0; ok && i < self->cfg.successors.count; i++)
+        ok = pfk_vec_push(&self->graph.successors, self->cfg.successors.items[i]);
+    return ok;
 }
 
 /* The ranges ascend. A block whose calls land in several places keeps the first. */
@@ -228,8 +238,8 @@ static void attach_landing_pads(pfk_block_maker *self, const subject *of)
         size_t pad = step_of(of, landing->pad);
         if (pad == of->outline->step_count)
             continue;
-        graph->blocks.items[self->places.items[pad]].is_landing_pad = true;
-        call->landing_pad = self->places.items[pad] + 1;
+        call->landing_pad = self->cfg.roles.items[pad].block + 1;
+        graph->blocks.items[call->landing_pad - 1].is_landing_pad = true;
         if (!graph->blocks.items[call->block].landing_pad)
             graph->blocks.items[call->block].landing_pad = call->landing_pad;
     }
@@ -256,7 +266,7 @@ bool pfk_make_blocks(pfk_block_maker *self, const pfk_census *census, const pfk_
     if (!outline->step_count || !mark_places(self->places.items, &of))
         return true;
     function->is_simple = !outline->is_tangled;
-    bool ok = divide(self, &of) && connect(self, &of) && mark_instruction_starts(self, &of);
+    bool ok = build_cfg(self, &of) && add_blocks(self, &of) && mark_instruction_starts(self, &of);
     free(of.list_owners.entries);
     if (!ok)
         return false;

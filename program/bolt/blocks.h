@@ -3,12 +3,14 @@
 #define PFK_PROGRAM_BOLT_BLOCKS_H
 
 #include "program/bolt/disassembly.h"
+#include "program/code/cfg.h"
 
 /* One thread's memory. Zero it to start. */
 typedef struct pfk_block_maker {
     pfk_arena arena; /* holds the graphs */
     pfk_machine_graph graph;
-    pfk_ids places;                 /* by step: its landmarks at first, and then its block */
+    pfk_cfg cfg;
+    pfk_ids places;                 /* by step: its landmarks */
     PFK_VEC(pfk_sort_item) targets; /* of one jump table */
 } pfk_block_maker;
 

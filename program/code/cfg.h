@@ -1,43 +1,66 @@
-/* The instructions of a routine, and the control-flow graph of its machine blocks. */
+/*
+ * Builds the control-flow graph of machine code by the leader algorithm: the caller marks the
+ * instructions that start blocks and lists the jumps, and the builder makes the blocks and edges.
+ * What to mark is the caller's policy. function_cfg.c follows the compiler's view of a function,
+ * and program/bolt/blocks.c follows BOLT's.
+ */
 #ifndef PFK_PROGRAM_CODE_CFG_H
 #define PFK_PROGRAM_CODE_CFG_H
 
-#include "program/elf/symbol_index.h"
+#include "program/code/instructions.h"
 
-/* What the routine around it shows of an instruction. */
-typedef struct pfk_role_in_flow {
+/* An instruction's part in the graph. The builder sets `block`, and the caller the rest. */
+typedef struct pfk_cfg_role {
     uint32_t block;
     uint32_t callee;    /* or 0 */
     pfk_site_kind kind; /* a tail call is a call */
-} pfk_role_in_flow;
+    bool is_leader : 1;
+    bool is_barrier : 1; /* control does not fall through to the next instruction */
+    bool is_padding : 1;
+    bool may_leave : 1; /* it may go to another function for good */
+    bool has_unknown_targets : 1;
+} pfk_cfg_role;
 
-typedef struct pfk_block {
+typedef struct pfk_cfg_block {
     uint32_t first, end; /* instructions */
+    /* The targets of its jumps in the order given, and then the block that it falls into. */
     uint32_t first_successor, successor_count;
     uint32_t last_predecessor; /* one more than its index, or 0 */
     bool leaves;               /* it may return, make a tail call or never come back */
     bool is_filler;            /* padding that nothing reaches */
-} pfk_block;
+} pfk_cfg_block;
 
-/* Zero it to start. One thread reuses it from routine to routine. */
-typedef struct pfk_flow {
-    pfk_instructions code;           /* ascending */
-    PFK_VEC(pfk_role_in_flow) roles; /* by instruction */
+/* Zero it to start. One thread reuses it from function to function. */
+typedef struct pfk_cfg {
+    PFK_VEC(pfk_cfg_role) roles; /* by instruction, and a spare one after the last */
+    PFK_VEC(pfk_edge) jumps;     /* between instructions, ascending by `from` */
     /*
      * In address order, and then one without instructions. A jump whose targets are unknown leads
      * to that one, and it leads to all blocks that nothing else reaches.
      */
-    PFK_VEC(pfk_block) blocks;
+    PFK_VEC(pfk_cfg_block) blocks;
     pfk_ids successors;
-    uint32_t entry;
-    PFK_VEC(pfk_sort_item) jumps; /* from one instruction to another */
-    pfk_instructions scratch;
-} pfk_flow;
+    uint32_t entry;                 /* a block */
+    pfk_instructions code, scratch; /* for a caller that decodes as it goes; `code` ascends */
+} pfk_cfg;
 
-/* There are no blocks if there is no code. False for lack of memory. */
-PFK_NODISCARD bool pfk_trace_flow(pfk_flow *flow, const pfk_catalog *catalog,
-                                  const pfk_routine *routine);
+/* What becomes of two edges between the same blocks, as from a branch to the next instruction. */
+typedef enum pfk_parallel_edges {
+    PFK_MERGE_PARALLEL_EDGES,
+    PFK_KEEP_PARALLEL_EDGES,
+} pfk_parallel_edges;
 
-void pfk_flow_free(pfk_flow *flow);
+/* These are false only for lack of memory. */
+
+/* Start on a function, with nothing marked. */
+PFK_NODISCARD bool pfk_begin_cfg(pfk_cfg *cfg, size_t instruction_count);
+
+/* Also makes the target a leader. */
+PFK_NODISCARD bool pfk_add_cfg_jump(pfk_cfg *cfg, size_t from, size_t to);
+
+/* For at least one instruction. `entry` is the function's first to run. */
+PFK_NODISCARD bool pfk_finish_cfg(pfk_cfg *cfg, size_t entry, pfk_parallel_edges policy);
+
+void pfk_cfg_free(pfk_cfg *cfg);
 
 #endif

@@ -7,11 +7,11 @@
  */
 static bool pass(pfk_locator *locator, pfk_passage passage, uint32_t line)
 {
-    const pfk_flow *flow = &locator->flow;
-    uint32_t block = flow->roles.items[passage.instruction].block;
+    const pfk_cfg *cfg = &locator->cfg;
+    uint32_t block = cfg->roles.items[passage.instruction].block;
     uint64_t place = (locator->blocks_seen + block) << 32 | passage.instance;
     pfk_found_site *found = &locator->table.sites.items[passage.site];
-    if (!line || flow->blocks.items[block].is_filler || found->last_place == place + 1)
+    if (!line || cfg->blocks.items[block].is_filler || found->last_place == place + 1)
         return true;
     found->last_place = place + 1;
     return pfk_vec_push(&locator->graph.passages, passage);
@@ -65,9 +65,9 @@ bool pfk_locate_lines(pfk_locator *locator)
     if (!pending || !locate_inlined_calls(locator, pending))
         return false;
     uint32_t site = 0;
-    for (uint32_t i = 0; i < locator->flow.code.count; i++) {
+    for (uint32_t i = 0; i < locator->cfg.code.count; i++) {
         const pfk_origin *origin = &locator->tree.origins.items[i];
-        const pfk_role_in_flow *role = &locator->flow.roles.items[i];
+        const pfk_cfg_role *role = &locator->cfg.roles.items[i];
         if (!i || origin->row != origin[-1].row || origin->scope != origin[-1].scope)
             site = locate_origin(locator, origin);
         if (!site || !pfk_note_call(locator, site, role->kind, role->callee) ||
@@ -77,6 +77,6 @@ bool pfk_locate_lines(pfk_locator *locator)
             return false;
         pfk_note_instruction(locator, site, i);
     }
-    locator->blocks_seen += locator->flow.blocks.count;
+    locator->blocks_seen += locator->cfg.blocks.count;
     return pfk_connect_passages(locator);
 }

@@ -154,9 +154,9 @@ static bool describe_routine(describer *self, const pfk_routine *routine)
 {
     pfk_locator *locator = &self->locator;
     locator->routine = routine;
-    if (!pfk_trace_flow(&locator->flow, locator->catalog, routine))
+    if (!pfk_build_function_cfg(&locator->cfg, locator->catalog, routine))
         return false;
-    const pfk_instructions *code = &locator->flow.code;
+    const pfk_instructions *code = &locator->cfg.code;
     for (size_t i = 0; i < code->count; i++)
         self->undecoded += code->items[i].effect == PFK_UNDECODED;
     return !code->count || (pfk_tree_add(&locator->tree, routine, code) &&
@@ -202,7 +202,7 @@ static bool gather(description_job *job, unsigned threads)
 
 static void free_describer(describer *self)
 {
-    pfk_flow_free(&self->locator.flow);
+    pfk_cfg_free(&self->locator.cfg);
     pfk_tree_free(&self->locator.tree);
     pfk_site_table_free(&self->locator.table);
     pfk_site_graph_free(&self->locator.graph);

@@ -30,7 +30,7 @@ void pfk_note_inlined_call(pfk_locator *locator, uint32_t site, const pfk_scope 
 
 void pfk_note_instruction(pfk_locator *locator, uint32_t site, size_t instruction)
 {
-    const pfk_instruction *code = &locator->flow.code.items[instruction];
+    const pfk_instruction *code = &locator->cfg.code.items[instruction];
     const pfk_origin *origin = &locator->tree.origins.items[instruction];
     pfk_found_site *found = &locator->table.sites.items[site];
     pfk_rank copy = rank_of(locator, origin->instance);
@@ -50,6 +50,6 @@ uint32_t *pfk_zeroed_scratch(pfk_locator *locator, size_t count)
 
 bool pfk_connect_passages(pfk_locator *locator)
 {
-    return pfk_connect_sites(&locator->graph, &locator->table, &locator->flow,
+    return pfk_connect_sites(&locator->graph, &locator->table, &locator->cfg,
                              locator->tree.instances.items, locator->tree.instances.count);
 }

@@ -9,7 +9,7 @@
 typedef struct pfk_locator {
     const pfk_catalog *catalog;
     const pfk_routine *routine;
-    pfk_flow flow;
+    pfk_cfg cfg;
     pfk_inline_tree tree;
     pfk_site_table table;
     pfk_site_graph graph;

@@ -22,7 +22,7 @@ typedef struct pfk_subtree {
 typedef struct connector {
     pfk_site_graph *graph;
     pfk_site_table *table;
-    const pfk_flow *flow;
+    const pfk_cfg *cfg;
     uint32_t instance;
     size_t search, steps, step_limit;
     bool has_undecoded; /* the routine has bytes that could not be decoded, and may hide branches */
@@ -54,16 +54,16 @@ static bool number_subtrees(pfk_site_graph *graph, const pfk_instance *instances
     return true;
 }
 
-static bool index_passages(pfk_site_graph *graph, const pfk_flow *flow)
+static bool index_passages(pfk_site_graph *graph, const pfk_cfg *cfg)
 {
     size_t count = graph->passages.count;
-    if (!pfk_vec_reserve(&graph->marks, flow->blocks.count) ||
+    if (!pfk_vec_reserve(&graph->marks, cfg->blocks.count) ||
         !pfk_vec_reserve(&graph->by_instance, count))
         return false;
-    memset(graph->marks.items, 0, flow->blocks.count * sizeof(block_marks));
+    memset(graph->marks.items, 0, cfg->blocks.count * sizeof(block_marks));
     for (uint32_t i = 0; i < count; i++) {
         const pfk_passage *passage = &graph->passages.items[i];
-        block_marks *marks = &graph->marks.items[flow->roles.items[passage->instruction].block];
+        block_marks *marks = &graph->marks.items[cfg->roles.items[passage->instruction].block];
         if (!marks->passage_count++)
             marks->first_passage = i;
         graph->by_instance.items[i] = (pfk_sort_item){passage->instance, i};
@@ -119,10 +119,10 @@ static bool search(connector *job, uint32_t from)
     pfk_ids *stack = &job->graph->stack;
     pfk_found_site *source = &job->table->sites.items[from];
     while (stack->count && job->steps < job->step_limit) {
-        const pfk_block *block = &job->flow->blocks.items[stack->items[--stack->count]];
+        const pfk_cfg_block *block = &job->cfg->blocks.items[stack->items[--stack->count]];
         source->site.is_exit |= block->leaves;
         for (size_t i = 0; i < block->successor_count; i++)
-            if (!visit(job, from, job->flow->successors.items[block->first_successor + i]))
+            if (!visit(job, from, job->cfg->successors.items[block->first_successor + i]))
                 return false;
     }
     source->lacks_edges |= stack->count > 0;
@@ -133,7 +133,7 @@ static bool search(connector *job, uint32_t from)
 
 static uint32_t block_of(const connector *job, const pfk_sort_item *item)
 {
-    return job->flow->roles.items[job->graph->passages.items[item->value].instruction].block;
+    return job->cfg->roles.items[job->graph->passages.items[item->value].instruction].block;
 }
 
 static uint32_t site_of(const connector *job, const pfk_sort_item *item)
@@ -165,7 +165,7 @@ static bool connect_instance(connector *job, const pfk_sort_item *own, size_t co
         marks->site = site_of(job, &own[i]);
         marks->is_reached = false;
     }
-    if (!job->instance && !(visit(job, 0, job->flow->entry) && search(job, 0)))
+    if (!job->instance && !(visit(job, 0, job->cfg->entry) && search(job, 0)))
         return false;
     for (size_t i = 0; i < count; i++) {
         uint32_t site = site_of(job, &own[i]);
@@ -180,16 +180,16 @@ static bool connect_instance(connector *job, const pfk_sort_item *own, size_t co
     return true;
 }
 
-bool pfk_connect_sites(pfk_site_graph *graph, pfk_site_table *table, const pfk_flow *flow,
+bool pfk_connect_sites(pfk_site_graph *graph, pfk_site_table *table, const pfk_cfg *cfg,
                        const pfk_instance *instances, size_t instance_count)
 {
     size_t count = graph->passages.count;
-    connector job = {graph, table, flow, .search = 1,
-                     .step_limit = STEPS_PER_ROUTINE + STEPS_PER_INSTRUCTION * flow->code.count};
-    for (size_t i = 0; i < flow->code.count; i++)
-        job.has_undecoded |= flow->code.items[i].effect == PFK_UNDECODED;
+    connector job = {graph, table, cfg, .search = 1,
+                     .step_limit = STEPS_PER_ROUTINE + STEPS_PER_INSTRUCTION * cfg->code.count};
+    for (size_t i = 0; i < cfg->code.count; i++)
+        job.has_undecoded |= cfg->code.items[i].effect == PFK_UNDECODED;
     bool ok = !count ||
-              (number_subtrees(graph, instances, instance_count) && index_passages(graph, flow));
+              (number_subtrees(graph, instances, instance_count) && index_passages(graph, cfg));
     const pfk_sort_item *items = graph->by_instance.items;
     for (size_t start = 0, end = 0; ok && start < count; start = end) {
         job.instance = (uint32_t)items[start].key;

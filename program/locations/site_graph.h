@@ -2,7 +2,7 @@
 #ifndef PFK_PROGRAM_LOCATIONS_SITE_GRAPH_H
 #define PFK_PROGRAM_LOCATIONS_SITE_GRAPH_H
 
-#include "program/code/cfg.h"
+#include "program/code/function_cfg.h"
 #include "program/locations/site_table.h"
 
 /* Control passes a location of an instance at this instruction. */
@@ -24,7 +24,7 @@ typedef struct pfk_site_graph {
  * after its parent. False for lack of memory.
  */
 PFK_NODISCARD bool pfk_connect_sites(pfk_site_graph *graph, pfk_site_table *table,
-                                     const pfk_flow *flow, const pfk_instance *instances,
+                                     const pfk_cfg *cfg, const pfk_instance *instances,
                                      size_t instance_count);
 
 void pfk_site_graph_free(pfk_site_graph *graph);

@@ -54,7 +54,7 @@ static bool locate_probe(pfk_locator *locator, pfk_passage passage, uint32_t id,
     if (locator->tree.origins.items[passage.instruction].instance == passage.instance)
         pfk_note_instruction(locator, passage.site, passage.instruction);
     return pfk_note_call(locator, passage.site, kind,
-                         locator->flow.roles.items[passage.instruction].callee);
+                         locator->cfg.roles.items[passage.instruction].callee);
 }
 
 /* For AArch64, clang 22 writes no call probes. The calls' discriminators still tell their ids. */
@@ -62,7 +62,7 @@ static bool locate_unwritten_probe(pfk_locator *locator, uint32_t instruction)
 {
     const pfk_origin *origin = &locator->tree.origins.items[instruction];
     uint32_t discriminator = origin->row ? origin->row->discriminator : 0;
-    return !locator->flow.roles.items[instruction].kind || !pfk_probe_in(discriminator) ||
+    return !locator->cfg.roles.items[instruction].kind || !pfk_probe_in(discriminator) ||
            locate_probe(
                locator, (pfk_passage){instruction, origin->instance}, pfk_probe_in(discriminator),
                pfk_marks_indirect_call(discriminator) ? PFK_SITE_INDIRECT_CALL : PFK_SITE_CALL);
@@ -76,8 +76,8 @@ static bool locate_own_probes(pfk_locator *locator)
     size_t count = probes->by_address.count;
     size_t next = 0;
     locator->probes.count = 0;
-    for (uint32_t i = 0; i < locator->flow.code.count; i++) {
-        uint64_t address = locator->flow.code.items[i].address;
+    for (uint32_t i = 0; i < locator->cfg.code.count; i++) {
+        uint64_t address = locator->cfg.code.items[i].address;
         if (next < count && placed[next].key < address)
             next = pfk_count_below(placed, count, address);
         for (; next < count && placed[next].key == address; next++) {
@@ -167,8 +167,8 @@ static bool take_fingerprints(pfk_locator *locator)
     const pfk_passage *probes = locator->probes.items;
     uint32_t *current = pfk_zeroed_scratch(locator, locator->tree.instances.count);
     size_t next = 0;
-    for (size_t b = 0; current && b < locator->flow.blocks.count; b++) {
-        const pfk_block *block = &locator->flow.blocks.items[b];
+    for (size_t b = 0; current && b < locator->cfg.blocks.count; b++) {
+        const pfk_cfg_block *block = &locator->cfg.blocks.items[b];
         size_t end = next;
         while (end < locator->probes.count && probes[end].instruction < block->end)
             end++;
