@@ -2,6 +2,8 @@
 #include "program/bolt/discovery.h"
 
 #include "base/memory/table.h"
+#include "program/elf/claims.h"
+#include "program/elf/suffixes.h"
 #include "program/elf/unwind.h"
 
 #include <inttypes.h>
@@ -32,7 +34,8 @@ typedef struct taker {
     PFK_VEC(symbol) symbols;
     PFK_VEC(pfk_sort_item) symbol_order;
     PFK_VEC(candidate) found;     /* in the order of their ids */
-    PFK_VEC(pfk_sort_item) order; /* of `found`, by address */
+    pfk_code_claims claims;
+    size_t claimed; /* of `found` */
     pfk_ids aliases;              /* of the newest function */
     pfk_table namesakes;          /* how many local symbols had a name, and a name and a file */
     pfk_table addresses;          /* of functions, by name and unit */
@@ -184,19 +187,13 @@ static bool add_function(taker *job, uint32_t name, uint64_t address, uint64_t s
 {
     pfk_machine_function function = {name, (uint32_t)job->found.count + 1, address, size};
     return keep_aliases(job) &&
-           pfk_vec_push(&job->order, (pfk_sort_item){address, job->found.count}) &&
            pfk_vec_push(&job->found, (candidate){function, extent});
 }
 
 /* The length of the name before ".cold" or ".warm", which a number may follow; or 0. */
 static size_t parent_length(const char *name)
 {
-    size_t size = strlen(name);
-    size_t stem = size;
-    while (stem && name[stem - 1] >= '0' && name[stem - 1] <= '9')
-        stem--;
-    if (stem && stem < size && name[stem - 1] == '.')
-        size = stem - 1;
+    size_t size = pfk_size_without_number(name, strlen(name));
     size_t suffix = strlen(".cold");
     return size > suffix && (!memcmp(name + size - suffix, ".cold", suffix) ||
                              !memcmp(name + size - suffix, ".warm", suffix))
@@ -267,39 +264,46 @@ static bool consider(taker *job, const symbol *entry)
     return add_landmark(job, entry->address, PFK_MARK_ENTRY);
 }
 
-/* Among the first `count` functions in `order`: the last to start at or before an address. */
-static candidate *found_before(const taker *job, size_t count, uint64_t address)
+/* Claim the code of the functions that were found since the last call. */
+static bool grant_code(taker *job)
 {
-    size_t before = pfk_count_below(job->order.items, count, address + 1);
-    return before ? &job->found.items[job->order.items[before - 1].value] : NULL;
+    for (; job->claimed < job->found.count; job->claimed++) {
+        const pfk_machine_function *function = &job->found.items[job->claimed].function;
+        pfk_range range = {function->address, function->address + PFK_MAX(function->size, 1)};
+        if (!pfk_claim_code(&job->claims, range, job->claimed))
+            return false;
+    }
+    return pfk_grant_claims(&job->claims, PFK_KEEP_LATER_CLAIM);
 }
 
-static bool is_start(const taker *job, size_t count, uint64_t address)
+static bool is_start(const taker *job, uint64_t address)
 {
-    return pfk_find_key(job->order.items, count, address);
+    const pfk_code_claim *before = pfk_claim_up_to(&job->claims, address);
+    return before && before->range.start == address;
 }
 
 /*
  * What an import leads to in this file: itself, or the resolver of an indirect function; or NULL.
  */
-static const candidate *definition_of(const taker *job, size_t named, const pfk_import *import)
+static const candidate *definition_of(const taker *job, const pfk_import *import)
 {
     const uint64_t *address =
         import->resolver
             ? &import->resolver
             : pfk_table_find(&job->addresses, key_of(import->name, strlen(import->name)), 0);
-    return address ? found_before(job, named, *address) : NULL;
+    const pfk_code_claim *claim = address ? pfk_claim_up_to(&job->claims, *address) : NULL;
+    return claim ? &job->found.items[claim->function] : NULL;
 }
 
 /* A stub is named after what it imports, and by the first of its names if that is defined here. */
-static bool add_stub(taker *job, size_t named, const pfk_area *area, uint64_t address,
+static bool add_stub(taker *job, const pfk_area *area, uint64_t address,
                      uint64_t slot)
 {
     const pfk_import *import = pfk_import_at(job->census->image, slot);
-    if (!import || is_start(job, named, address) ||
+    if (!import || is_start(job, address) ||
         (import->resolver && !job->census->image->is_dynamic))
         return true;
-    const candidate *definition = definition_of(job, named, import);
+    const candidate *definition = definition_of(job, import);
     if (definition)
         pfk_put_name(&job->text, job->census->program->pool, definition->function.name);
     else
@@ -313,7 +317,7 @@ static bool add_stub(taker *job, size_t named, const pfk_area *area, uint64_t ad
 /*
  * A stub starts after the padding or the jump that ends the one before, and jumps through a slot.
  */
-static bool add_stubs(taker *job, size_t named, const pfk_area *area, pfk_instructions *code)
+static bool add_stubs(taker *job, const pfk_area *area, pfk_instructions *code)
 {
     code->count = 0;
     if (!pfk_decode(job->census->image, area->address, area->address + area->size, code))
@@ -326,7 +330,7 @@ static bool add_stubs(taker *job, size_t named, const pfk_area *area, pfk_instru
         if (instruction->effect != PFK_JUMPS)
             continue;
         if (instruction->address - start < LONGEST_STUB &&
-            !add_stub(job, named, area, start, instruction->reference))
+            !add_stub(job, area, start, instruction->reference))
             return false;
         start = 0;
     }
@@ -335,7 +339,6 @@ static bool add_stubs(taker *job, size_t named, const pfk_area *area, pfk_instru
 
 static bool add_linkage_tables(taker *job)
 {
-    size_t named = job->found.count;
     pfk_instructions code = {0};
     bool ok = true;
     for (pfk_elf_section section = {0}; ok && pfk_elf_next(job->file, &section);) {
@@ -344,8 +347,8 @@ static bool add_linkage_tables(taker *job)
             !section.header.sh_size)
             continue;
         size_t first = job->found.count;
-        ok = add_stubs(job, named, area, &code);
-        if (!ok || is_start(job, named, area->address) ||
+        ok = add_stubs(job, area, &code);
+        if (!ok || is_start(job, area->address) ||
             (first < job->found.count && job->found.items[first].function.address == area->address))
             continue;
         pfk_put_format(&job->text, "__BOLT_PSEUDO_%s", section.name);
@@ -354,20 +357,17 @@ static bool add_linkage_tables(taker *job)
                                   (pfk_extent){area->address + area->size, .is_stub = true});
     }
     free(code.items);
-    return ok && pfk_sort(job->order.items, job->order.count);
+    return ok;
 }
 
 /* Code that has lost its symbol still has its entry in .eh_frame. */
 static bool add_unnamed(taker *job)
 {
-    size_t named = job->found.count;
     for (size_t i = 0; i < job->unwind.order.count; i++) {
         const pfk_unwound *frame = &job->unwind.entries.items[job->unwind.order.items[i].value];
-        const candidate *before = found_before(job, named, frame->address);
         const pfk_area *area = pfk_area_at(job->census->image, frame->address);
         if (!area || !area->is_code ||
-            (before &&
-             frame->address - before->function.address < PFK_MAX(before->function.size, 1)))
+            pfk_is_claimed(&job->claims, (pfk_range){frame->address, frame->address + 1}))
             continue;
         pfk_put_format(&job->text, "__BOLT_FDE_FUNCat%" PRIx64, frame->address);
         uint32_t name = take_name(job);
@@ -375,7 +375,7 @@ static bool add_unnamed(taker *job)
                                    (pfk_extent){area->address + area->size, frame->handlers}))
             return false;
     }
-    return pfk_sort_distinct(job->order.items, &job->order.count);
+    return true;
 }
 
 /* A fragment's parent is in the same source file, or else global, or else the only one so named. */
@@ -400,8 +400,8 @@ static const pfk_machine_function *parent_of(taker *job, const symbol *fragment)
 static bool join_families(taker *job)
 {
     pfk_census *census = job->census;
-    for (size_t i = 0; i < job->order.count; i++) {
-        const symbol *fragment = job->found.items[job->order.items[i].value].fragment;
+    for (size_t i = 0; i < job->claims.granted; i++) {
+        const symbol *fragment = job->found.items[job->claims.list.items[i].function].fragment;
         const pfk_machine_function *parent = fragment ? parent_of(job, fragment) : NULL;
         if (!parent)
             continue;
@@ -417,10 +417,11 @@ static bool join_families(taker *job)
 static bool publish(taker *job)
 {
     pfk_census *census = job->census;
-    for (size_t i = 0; i < job->order.count; i++) {
-        candidate *next = &job->found.items[job->order.items[i].value];
-        if (i + 1 < job->order.count)
-            next->extent.limit = PFK_MIN(next->extent.limit, job->order.items[i + 1].key);
+    const pfk_code_claim *claims = job->claims.list.items;
+    for (size_t i = 0; i < job->claims.granted; i++) {
+        candidate *next = &job->found.items[claims[i].function];
+        if (i + 1 < job->claims.granted)
+            next->extent.limit = PFK_MIN(next->extent.limit, claims[i + 1].range.start);
         uint64_t room = PFK_MIN(next->extent.limit - next->function.address, UINT32_MAX);
         next->extent.is_opaque |= next->extent.is_stub || next->function.size > room;
         next->extent.family = (uint32_t)i;
@@ -438,7 +439,7 @@ static bool list_functions(taker *job)
     for (size_t i = 0; i < job->symbols.count; i++)
         if (!consider(job, &job->symbols.items[job->symbol_order.items[i].value]))
             return false;
-    return keep_aliases(job) && add_linkage_tables(job) && add_unnamed(job) && publish(job);
+    return keep_aliases(job) && grant_code(job) && add_linkage_tables(job) && grant_code(job) && add_unnamed(job) && grant_code(job) && publish(job);
 }
 
 bool pfk_take_census(pfk_census *census, const pfk_binary *binary, pfk_program *program,
@@ -458,7 +459,7 @@ bool pfk_take_census(pfk_census *census, const pfk_binary *binary, pfk_program *
     free(job.symbols.items);
     free(job.symbol_order.items);
     free(job.found.items);
-    free(job.order.items);
+    free(job.claims.list.items);
     free(job.aliases.items);
     free(job.namesakes.entries);
     free(job.addresses.entries);

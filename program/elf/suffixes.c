@@ -22,7 +22,7 @@ static const struct {
     {".eh", PFK_FRAGMENT},
 };
 
-static size_t size_without_number(const char *symbol, size_t size)
+size_t pfk_size_without_number(const char *symbol, size_t size)
 {
     size_t end = size;
     while (end && symbol[end - 1] >= '0' && symbol[end - 1] <= '9')
@@ -32,7 +32,7 @@ static size_t size_without_number(const char *symbol, size_t size)
 
 static bool strip_suffix(const char *symbol, pfk_parsed_symbol *parsed)
 {
-    size_t end = size_without_number(symbol, parsed->size);
+    size_t end = pfk_size_without_number(symbol, parsed->size);
     size_t dot = pfk_size_before_last_dot(symbol, end);
     for (size_t i = 0; dot && i < PFK_COUNT_OF(suffixes); i++) {
         const char *word = suffixes[i].word;

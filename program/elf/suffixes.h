@@ -22,6 +22,9 @@ typedef struct pfk_parsed_symbol {
  */
 pfk_parsed_symbol pfk_parse_symbol(const char *symbol, size_t size);
 
+/* The size without a last dot and number, as in "f.cold.2". */
+size_t pfk_size_without_number(const char *symbol, size_t size);
+
 /* For trying ever shorter prefixes of a name. 0 if its first `size` bytes have no dot. */
 static inline size_t pfk_size_before_last_dot(const char *name, size_t size)
 {

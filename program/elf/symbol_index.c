@@ -1,6 +1,7 @@
 #include "program/elf/symbol_index.h"
 
 #include "program/dwarf/source_functions.h"
+#include "program/elf/claims.h"
 #include "program/elf/suffixes.h"
 
 enum {
@@ -18,24 +19,16 @@ void pfk_catalog_free(pfk_catalog *catalog)
     free(catalog->is_noreturn);
 }
 
-/* A range that a routine claims. */
-typedef struct claim {
-    pfk_range range;
-    size_t routine;
-} claim;
-
 typedef struct survey {
     pfk_catalog *catalog;
-    PFK_VEC(claim) claims;
-    PFK_VEC(pfk_sort_item) order; /* of the claims */
+    pfk_code_claims claims;
     /* By address: the unit of each line sequence, for the units that lack first lines. */
     PFK_VEC(pfk_sort_item) sequences;
 } survey;
 
 static bool add_claim(survey *job, pfk_range range)
 {
-    return pfk_vec_push(&job->order, (pfk_sort_item){range.start, job->claims.count}) &&
-           pfk_vec_push(&job->claims, (claim){range, job->catalog->routines.count - 1});
+    return pfk_claim_code(&job->claims, range, job->catalog->routines.count - 1);
 }
 
 /* The probes' name wins: without -fdebug-info-for-profiling, DWARF may have no linkage names. */
@@ -67,30 +60,6 @@ static bool claim_subprograms(survey *job, const pfk_unit *unit)
                 return false;
     }
     return true;
-}
-
-/* An address goes to the claim that starts first, and then to the one that was made first. */
-static bool drop_overlaps(survey *job)
-{
-    if (!pfk_sort(job->order.items, job->order.count))
-        return false;
-    size_t kept = 0;
-    uint64_t end = 0;
-    for (size_t i = 0; i < job->order.count; i++) {
-        if (job->order.items[i].key < end)
-            continue;
-        end = job->claims.items[job->order.items[i].value].range.end;
-        job->order.items[kept++] = job->order.items[i];
-    }
-    job->order.count = kept;
-    return true;
-}
-
-/* Among the first `count` claims, which are in order. */
-static bool is_claimed(const survey *job, size_t count, pfk_range range)
-{
-    size_t before = count ? pfk_count_below(job->order.items, count, range.end) : 0;
-    return before && job->claims.items[job->order.items[before - 1].value].range.end > range.start;
 }
 
 static bool list_sequences(survey *job)
@@ -136,11 +105,10 @@ static bool symbol_lacks_lines(const survey *job, const pfk_symbol *symbol)
 static bool claim_symbols(survey *job)
 {
     pfk_catalog *catalog = job->catalog;
-    size_t described = job->order.count;
     for (size_t i = 0; i < catalog->image.symbols.count; i++) {
         const pfk_symbol *symbol = &catalog->image.symbols.items[i];
         pfk_range range = {symbol->address, symbol->address + symbol->size};
-        if (range.end <= range.start || symbol->is_resolver || is_claimed(job, described, range))
+        if (range.end <= range.start || symbol->is_resolver || pfk_is_claimed(&job->claims, range))
             continue;
         pfk_parsed_symbol parsed = pfk_parse_symbol(symbol->name, strlen(symbol->name));
         pfk_routine routine = {pfk_intern_string(catalog->pool, symbol->name, parsed.size),
@@ -154,25 +122,27 @@ static bool claim_symbols(survey *job)
 }
 
 /* Give the routines their ranges, and drop those that are left with none. */
-static bool grant_claims(survey *job)
+static bool assign_ranges(const survey *job)
 {
     pfk_catalog *catalog = job->catalog;
-    for (size_t i = 0; i < job->order.count; i++)
-        job->order.items[i].key = job->claims.items[job->order.items[i].value].routine;
-    if (!pfk_sort(job->order.items, job->order.count))
-        return false;
+    const pfk_code_claim *claims = job->claims.list.items;
+    size_t count = job->claims.granted;
+    pfk_sort_item *order = pfk_allocate(count, sizeof *order);
+    for (size_t i = 0; order && i < count; i++)
+        order[i] = (pfk_sort_item){claims[i].function, i};
+    bool ok = order && pfk_sort(order, count) && pfk_vec_reserve(&catalog->ranges, count);
     size_t kept = 0;
-    for (size_t i = 0; i < job->order.count;) {
-        uint64_t index = job->order.items[i].key;
+    for (size_t i = 0; ok && i < count;) {
+        uint64_t index = order[i].key;
         pfk_routine routine = catalog->routines.items[index];
         routine.first_range = i;
-        for (; i < job->order.count && job->order.items[i].key == index; i++, routine.range_count++)
-            if (!pfk_vec_push(&catalog->ranges, job->claims.items[job->order.items[i].value].range))
-                return false;
+        for (; i < count && order[i].key == index; i++, routine.range_count++)
+            catalog->ranges.items[catalog->ranges.count++] = claims[order[i].value].range;
         catalog->routines.items[kept++] = routine;
     }
     catalog->routines.count = kept;
-    return true;
+    free(order);
+    return ok;
 }
 
 /* A symbol without a size, such as that of an assembly function, can still be called. */
@@ -212,10 +182,9 @@ bool pfk_find_routines(pfk_catalog *catalog)
               list_sequences(&job);
     for (size_t i = 0; ok && i < catalog->debug.unit_count; i++)
         ok = claim_subprograms(&job, &catalog->debug.units[i]);
-    ok = ok && drop_overlaps(&job) && claim_symbols(&job) && drop_overlaps(&job) &&
-         grant_claims(&job) && name_callees(catalog) && mark_noreturn(catalog);
-    free(job.claims.items);
-    free(job.order.items);
+    ok = ok && pfk_grant_claims(&job.claims, PFK_DROP_LATER_CLAIM) && claim_symbols(&job) && pfk_grant_claims(&job.claims, PFK_DROP_LATER_CLAIM) &&
+         assign_ranges(&job) && name_callees(catalog) && mark_noreturn(catalog);
+    free(job.claims.list.items);
     free(job.sequences.items);
     return ok;
 }
