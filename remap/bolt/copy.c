@@ -7,6 +7,7 @@ typedef struct copying {
     const pfk_machine_function *new; /* or NULL */
     pfk_credit credit;
     pfk_bolt_record last_place;
+    uint32_t old_name, new_name;
 } copying;
 
 /* The records of one call are neighbours. */
@@ -31,7 +32,10 @@ static bool copy_call(copying *job, pfk_bolt_record *record, bool *stays)
     record->to = by_blocks ? 0 : old.to;
     const pfk_machine_transfer *call =
         job->new ? pfk_call_of_record(job->new, builds->profile->flags, &old) : NULL;
-    if (!pfk_redirect_call(job->carrier, call, true, (double)old.count, record))
+    /* fdata has a loop's edge to the start as a call, and in a copy that stays within the copy. */
+    if (job->new && pfk_fit_of_record(job->new, builds->profile->flags, job->old_name, &old).to != PFK_NO_BLOCK)
+        record->target = job->new_name;
+    else if (!pfk_redirect_call(job->carrier, call, true, (double)old.count, record))
         return false;
     record->to = by_blocks ? old.to : record->to;
     *stays = record->target;
@@ -41,13 +45,13 @@ static bool copy_call(copying *job, pfk_bolt_record *record, bool *stays)
 }
 
 /* One line that does not fit would cost the function all its counts. */
-static bool has_place(const copying *job, const pfk_bolt_body *body, const pfk_bolt_record *record)
+static bool has_place(const copying *job, const pfk_bolt_record *record)
 {
     const pfk_builds *builds = job->carrier->builds;
     if (!job->new)
         return record->from_foreign || pfk_stays_as_it_is(builds, job->credit.old);
     return !job->new->is_simple ||
-           !pfk_fit_of_record(job->new, builds->profile->flags, body->name, record).misfit;
+           !pfk_fit_of_record(job->new, builds->profile->flags, job->old_name, record).misfit;
 }
 
 static bool copy_records(copying *job, pfk_bolt_body *body)
@@ -55,7 +59,7 @@ static bool copy_records(copying *job, pfk_bolt_body *body)
     size_t kept = 0;
     for (size_t i = 0; i < body->records.count; i++) {
         pfk_bolt_record record = body->records.items[i];
-        bool stays = has_place(job, body, &record);
+        bool stays = has_place(job, &record);
         if (stays && record.kind == PFK_BOLT_CALL && !copy_call(job, &record, &stays))
             return false;
         if (!stays)
@@ -96,12 +100,13 @@ bool pfk_copy_function(pfk_carrier *carrier, const pfk_route *route)
     pfk_bolt_body *body = &carrier->body;
     copying job = {
         carrier, route->new ? pfk_code_of(&builds->new, route->new)->machine : NULL, {route->old}};
-    if (!pfk_bolt_body_copy(body, pfk_code_of(&builds->old, route->old)->profiled) ||
-        !copy_records(&job, body))
+    if (!pfk_bolt_body_copy(body, pfk_code_of(&builds->old, route->old)->profiled))
         return false;
-    if (route->new)
-        body->name = pfk_new_name(builds, route->new);
+    job.old_name = body->name;
+    body->name = job.new_name = route->new ? pfk_new_name(builds, route->new) : body->name;
+    if (!body->name || !copy_records(&job, body))
+        return false;
     bool changes_kind = job.new && (builds->profile->flags ^ builds->flags) & PFK_BLOCKS;
-    return body->name && (!changes_kind || turn_into_offsets(&job, body)) &&
+    return (!changes_kind || turn_into_offsets(&job, body)) &&
            pfk_vec_push(&carrier->credits, job.credit);
 }
