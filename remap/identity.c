@@ -43,9 +43,25 @@ static bool starts_with_any(const char *name, const char *const *prefixes)
 
 static bool is_c_runtime(const char *name)
 {
-    static const char *const functions[] = {"malloc",  "calloc", "realloc", "free",   "memcpy",
-                                            "memmove", "memset", "memcmp",  "memchr", "strlen",
-                                            "strcmp",  "strchr", "printf",  "qsort", "_init", "_fini", "frame_dummy", "register_tm_clones", "deregister_tm_clones"};
+    static const char *const functions[] = {"malloc",
+                                            "calloc",
+                                            "realloc",
+                                            "free",
+                                            "memcpy",
+                                            "memmove",
+                                            "memset",
+                                            "memcmp",
+                                            "memchr",
+                                            "strlen",
+                                            "strcmp",
+                                            "strchr",
+                                            "printf",
+                                            "qsort",
+                                            "_init",
+                                            "_fini",
+                                            "frame_dummy",
+                                            "register_tm_clones",
+                                            "deregister_tm_clones"};
     size_t size = strcspn(name, "/(."); /* suffixes of BOLT and of compilers */
     for (size_t i = 0; i < PFK_COUNT_OF(functions); i++)
         if (!strncmp(name, functions[i], size) && !functions[i][size])

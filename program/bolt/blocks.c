@@ -86,14 +86,16 @@ static const pfk_dispatch *dispatch_of(subject *of, const pfk_step *jump)
 }
 
 /* In address order, each once. A wide table is followed only from its first jump. */
-static bool follow_table(pfk_block_maker *self, subject *of, size_t jump, const pfk_jump_table *table)
+static bool follow_table(pfk_block_maker *self, subject *of, size_t jump,
+                         const pfk_jump_table *table)
 {
     if (pfk_table_find(&of->list_owners, table->address, 0))
         return true;
     self->targets.count = 0;
     for (uint64_t i = 0; i < table->count; i++) {
         size_t target = step_of(of, pfk_table_target(of->census->image, table, i));
-        if (target < of->outline->step_count && !pfk_vec_push(&self->targets, (pfk_sort_item){target}))
+        if (target < of->outline->step_count &&
+            !pfk_vec_push(&self->targets, (pfk_sort_item){target}))
             return false;
     }
     bool ok = pfk_sort_distinct(self->targets.items, &self->targets.count);
@@ -134,7 +136,7 @@ static bool ends_epilogue(const pfk_machine_block *block, const pfk_step *last)
 }
 
 static void classify_indirect_jump(pfk_block_maker *self, subject *of, const pfk_step *jump,
-                                 pfk_machine_transfer *transfer)
+                                   pfk_machine_transfer *transfer)
 {
     pfk_machine_block *block = &self->graph.blocks.items[transfer->block];
     const pfk_dispatch *dispatch = dispatch_of(of, jump);
@@ -143,7 +145,8 @@ static void classify_indirect_jump(pfk_block_maker *self, subject *of, const pfk
     of->function->is_simple &= dispatch ? dispatch->start >= block->offset : !block->has_open_jump;
     bool has_table = dispatch && dispatch->table.count;
     transfer->kind = has_table || block->has_open_jump ? PFK_TRANSFER_JUMP : PFK_TRANSFER_TAIL_CALL;
-    const uint64_t *first_jump = has_table ? pfk_table_find(&of->list_owners, dispatch->table.address, 0) : NULL;
+    const uint64_t *first_jump =
+        has_table ? pfk_table_find(&of->list_owners, dispatch->table.address, 0) : NULL;
     uint32_t owner = first_jump ? self->cfg.roles.items[*first_jump].block : transfer->block;
     if (owner == transfer->block)
         return;
@@ -196,12 +199,12 @@ static bool add_block(pfk_block_maker *self, subject *of, uint32_t index)
     const pfk_step *first = &of->outline->steps[made->first];
     const pfk_step *end = &of->outline->steps[made->end];
     uint64_t limit = made->end < of->outline->step_count ? end->offset : of->function->size;
-    if (!pfk_vec_push(&graph->blocks,
-                      (pfk_machine_block){first->offset, (uint32_t)limit - first->offset,
-                                          end[-1].offset, made->end - made->first,
-                                          made->first_successor, made->successor_count,
-                                          (uint32_t)graph->transfers.count,
-                                          .is_entry = self->places.items[made->first] & PFK_MARK_ENTRY}))
+    if (!pfk_vec_push(
+            &graph->blocks,
+            (pfk_machine_block){first->offset, (uint32_t)limit - first->offset, end[-1].offset,
+                                made->end - made->first, made->first_successor,
+                                made->successor_count, (uint32_t)graph->transfers.count,
+                                .is_entry = self->places.items[made->first] & PFK_MARK_ENTRY}))
         return false;
     pfk_machine_block *block = &graph->blocks.items[index];
     for (const pfk_step *step = first; step < end; step++)

@@ -33,12 +33,12 @@ typedef struct taker {
     pfk_unwind_table unwind;
     PFK_VEC(symbol) symbols;
     PFK_VEC(pfk_sort_item) symbol_order;
-    PFK_VEC(candidate) found;     /* in the order of their ids */
+    PFK_VEC(candidate) found; /* in the order of their ids */
     pfk_code_claims claims;
-    size_t claimed; /* of `found` */
-    pfk_ids aliases;              /* of the newest function */
-    pfk_table namesakes;          /* how many local symbols had a name, and a name and a file */
-    pfk_table addresses;          /* of functions, by name and unit */
+    size_t claimed;      /* of `found` */
+    pfk_ids aliases;     /* of the newest function */
+    pfk_table namesakes; /* how many local symbols had a name, and a name and a file */
+    pfk_table addresses; /* of functions, by name and unit */
     pfk_buffer text;
 } taker;
 
@@ -186,8 +186,7 @@ static bool add_function(taker *job, uint32_t name, uint64_t address, uint64_t s
                          pfk_extent extent)
 {
     pfk_machine_function function = {name, (uint32_t)job->found.count + 1, address, size};
-    return keep_aliases(job) &&
-           pfk_vec_push(&job->found, (candidate){function, extent});
+    return keep_aliases(job) && pfk_vec_push(&job->found, (candidate){function, extent});
 }
 
 /* The length of the name before ".cold" or ".warm", which a number may follow; or 0. */
@@ -296,12 +295,10 @@ static const candidate *definition_of(const taker *job, const pfk_import *import
 }
 
 /* A stub is named after what it imports, and by the first of its names if that is defined here. */
-static bool add_stub(taker *job, const pfk_area *area, uint64_t address,
-                     uint64_t slot)
+static bool add_stub(taker *job, const pfk_area *area, uint64_t address, uint64_t slot)
 {
     const pfk_import *import = pfk_import_at(job->census->image, slot);
-    if (!import || is_start(job, address) ||
-        (import->resolver && !job->census->image->is_dynamic))
+    if (!import || is_start(job, address) || (import->resolver && !job->census->image->is_dynamic))
         return true;
     const candidate *definition = definition_of(job, import);
     if (definition)
@@ -439,7 +436,8 @@ static bool list_functions(taker *job)
     for (size_t i = 0; i < job->symbols.count; i++)
         if (!consider(job, &job->symbols.items[job->symbol_order.items[i].value]))
             return false;
-    return keep_aliases(job) && grant_code(job) && add_linkage_tables(job) && grant_code(job) && add_unnamed(job) && grant_code(job) && publish(job);
+    return keep_aliases(job) && grant_code(job) && add_linkage_tables(job) && grant_code(job) &&
+           add_unnamed(job) && grant_code(job) && publish(job);
 }
 
 bool pfk_take_census(pfk_census *census, const pfk_binary *binary, pfk_program *program,

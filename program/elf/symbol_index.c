@@ -182,8 +182,9 @@ bool pfk_find_routines(pfk_catalog *catalog)
               list_sequences(&job);
     for (size_t i = 0; ok && i < catalog->debug.unit_count; i++)
         ok = claim_subprograms(&job, &catalog->debug.units[i]);
-    ok = ok && pfk_grant_claims(&job.claims, PFK_DROP_LATER_CLAIM) && claim_symbols(&job) && pfk_grant_claims(&job.claims, PFK_DROP_LATER_CLAIM) &&
-         assign_ranges(&job) && name_callees(catalog) && mark_noreturn(catalog);
+    ok = ok && pfk_grant_claims(&job.claims, PFK_DROP_LATER_CLAIM) && claim_symbols(&job) &&
+         pfk_grant_claims(&job.claims, PFK_DROP_LATER_CLAIM) && assign_ranges(&job) &&
+         name_callees(catalog) && mark_noreturn(catalog);
     free(job.claims.list.items);
     free(job.sequences.items);
     return ok;

@@ -188,8 +188,8 @@ bool pfk_connect_sites(pfk_site_graph *graph, pfk_site_table *table, const pfk_c
                      .step_limit = STEPS_PER_ROUTINE + STEPS_PER_INSTRUCTION * cfg->code.count};
     for (size_t i = 0; i < cfg->code.count; i++)
         job.has_undecoded |= cfg->code.items[i].effect == PFK_UNDECODED;
-    bool ok = !count ||
-              (number_subtrees(graph, instances, instance_count) && index_passages(graph, cfg));
+    bool ok =
+        !count || (number_subtrees(graph, instances, instance_count) && index_passages(graph, cfg));
     const pfk_sort_item *items = graph->by_instance.items;
     for (size_t start = 0, end = 0; ok && start < count; start = end) {
         job.instance = (uint32_t)items[start].key;

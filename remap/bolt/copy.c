@@ -33,7 +33,8 @@ static bool copy_call(copying *job, pfk_bolt_record *record, bool *stays)
     const pfk_machine_transfer *call =
         job->new ? pfk_call_of_record(job->new, builds->profile->flags, &old) : NULL;
     /* fdata has a loop's edge to the start as a call, and in a copy that stays within the copy. */
-    if (job->new && pfk_fit_of_record(job->new, builds->profile->flags, job->old_name, &old).to != PFK_NO_BLOCK)
+    if (job->new &&
+        pfk_fit_of_record(job->new, builds->profile->flags, job->old_name, &old).to != PFK_NO_BLOCK)
         record->target = job->new_name;
     else if (!pfk_redirect_call(job->carrier, call, true, (double)old.count, record))
         return false;

@@ -45,7 +45,7 @@ TEST_LOOP(lines_have_the_calls_and_jump_tables_of_the_source, PFK_COUNT_OF(line_
 {
     const pfk_program *program = built(line_builds[_i]);
     const pfk_program_function *dispatch = function_in(program, "dispatch");
-    assert_contains(pfk_name_entry(program->pool, dispatch->file)->bytes, "binary/sample.c.in");
+    assert_contains(pfk_name_entry(program->pool, dispatch->file)->bytes, "program/sample.c.in");
     ck_assert_uint_eq(dispatch->line, 28);
     ck_assert_uint_eq(pfk_site_at(&dispatch->body[PFK_BY_LINE], pfk_location_at(4, 0))->line, 32);
     ck_assert(!program->has[PFK_BY_PROBE]);
