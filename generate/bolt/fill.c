@@ -224,8 +224,9 @@ static bool add_samples(filler *self, pfk_profile *profile)
         ok = where == NOWHERE ||
              pfk_table_add(&self->lines, where, 0, counts->hits.entries[i].value);
     }
-    for (size_t i = 0; ok && i < counts->events.capacity; i++) {
-        uint32_t name = (uint32_t)counts->events.entries[i].major;
+    for (size_t i = 0; ok && i < counts->events.count; i++) {
+        const pfk_table_entry *use = &counts->events.entries[i];
+        uint32_t name = use->minor == PFK_EVENT_COUNTED ? (uint32_t)(use->major - 1) : 0;
         const pfk_interned *event = name ? pfk_name_entry(profile->pool, name) : NULL;
         ok = !event || pfk_add_label(profile, PFK_LABEL_EVENT, event->bytes, event->size);
     }

@@ -22,7 +22,6 @@ static bool read_unsymbolized(reading *job, pfk_input *input, pfk_verdict *verdi
     bool ok = pfk_read_unsymbolized(&form, input, err);
     pthread_mutex_unlock(&job->lock);
     verdict->tallies = form.tallies;
-    verdict->is_unsymbolized = true;
     return ok;
 }
 
@@ -31,14 +30,18 @@ static bool read_samples(reading *job, pfk_recording *recording, pfk_verdict *ve
 {
     size_t size;
     const char *head = pfk_input_head(recording->input, &size);
-    verdict->is_pre_aggregated =
-        job->survey->options->pre_aggregated || pfk_is_pre_aggregated(head, size);
-    if (verdict->is_pre_aggregated)
+    if (job->survey->options->pre_aggregated || pfk_is_pre_aggregated(head, size)) {
+        verdict->format = PFK_PRE_AGGREGATED;
         return pfk_read_pre_aggregated(recording, err);
-    if (pfk_is_perf_data(head, size))
+    }
+    if (pfk_is_perf_data(head, size)) {
+        verdict->format = PFK_PERF_DATA;
         return pfk_read_perf_data(recording, err);
-    return pfk_is_unsymbolized(head, size) ? read_unsymbolized(job, recording->input, verdict, err)
-                                           : pfk_read_script(recording, err);
+    }
+    if (!pfk_is_unsymbolized(head, size))
+        return pfk_read_script(recording, err);
+    verdict->format = PFK_UNSYMBOLIZED;
+    return read_unsymbolized(job, recording->input, verdict, err);
 }
 
 static bool conclude(pfk_recording *recording, pfk_verdict *verdict, pfk_error *err)
@@ -49,6 +52,7 @@ static bool conclude(pfk_recording *recording, pfk_verdict *verdict, pfk_error *
         recording->counters[i].tallies = (pfk_tallies){0};
     }
     verdict->has_mapping = seen[PFK_SAME_NAME] || seen[PFK_SAME_PATH] || seen[PFK_SAME_BUILD];
+    verdict->has_user_mappings = recording->processes.has_user_mappings;
     verdict->has_namesake |= seen[PFK_SAME_NAME] && seen[PFK_SAME_PATH];
     if (recording->doubt.code) {
         if (!(verdict->doubt = malloc(sizeof *verdict->doubt)))
@@ -56,7 +60,7 @@ static bool conclude(pfk_recording *recording, pfk_verdict *verdict, pfk_error *
         *verdict->doubt = recording->doubt;
     }
     return (seen[PFK_SAME_NAME] && seen[PFK_SAME_PATH]) ||
-           pfk_check_build(&recording->processes, &verdict->tallies, err);
+           pfk_check_recording(recording, &verdict->tallies, err);
 }
 
 static bool read_recording(void *context, unsigned worker, size_t index, pfk_error *err)
@@ -101,9 +105,9 @@ static bool read_again_if_needed(reading *job, unsigned threads, pfk_error *err)
     if (!mixed)
         return true;
     if (!can_repeat)
-        return pfk_fail(err, PFK_E_MISMATCH,
-                        "both the binary and another file of its name were recorded; pass files "
-                        "instead of pipes, or choose a process with --pid") ||
+        return pfk_fail_with(err, PFK_REMEDY_CHOOSE_PROCESS, PFK_E_MISMATCH,
+                        "both the binary and another file of its name were recorded, and a pipe "
+                        "cannot be read again to tell them apart; pass files instead") ||
                pfk_fail_in(err, pfk_input_name(mixed));
     pfk_counts_free(&survey->counts);
     for (unsigned i = 0; i < threads; i++)

@@ -8,7 +8,9 @@
 /* What was learnt of one recording. */
 typedef struct pfk_verdict {
     const char *path;
-    bool is_unsymbolized, is_pre_aggregated, has_mapping;
+    enum pfk_recording_format { PFK_PERF_SCRIPT, PFK_PERF_DATA, PFK_UNSYMBOLIZED, PFK_PRE_AGGREGATED } format;
+    bool has_mapping; /* of the binary */
+    bool has_user_mappings;
     bool has_namesake; /* a file of the binary's name was counted before the binary appeared */
     pfk_error *doubt;  /* or NULL */
     pfk_tallies tallies;
@@ -24,6 +26,7 @@ typedef struct pfk_survey {
 
     pfk_counts counts;
     pfk_generate_report account;
+    pfk_measurement measurement;
     pfk_verdict *verdicts;
     size_t verdict_count;
 } pfk_survey;
@@ -33,12 +36,12 @@ PFK_NODISCARD bool pfk_take_survey(pfk_survey *survey, const char *const *paths,
                                    pfk_error *err);
 void pfk_survey_free(pfk_survey *survey);
 
-/* Refuse a recording of another build. Errors name no path. */
-PFK_NODISCARD bool pfk_check_build(const pfk_processes *processes, const pfk_tallies *tallies,
+/* Refuse a recording that is of another build, or cannot be counted right. Errors name no path. */
+PFK_NODISCARD bool pfk_check_recording(const pfk_recording *recording, const pfk_tallies *tallies,
                                    pfk_error *err);
 
 /*
- * Set the account, warn of what is doubtful, and fail if nothing was counted. `all` has the sums.
+ * Set the account, warn of what was left out, and fail if nothing was counted. `all` has the sums.
  */
 PFK_NODISCARD bool pfk_judge_survey(pfk_survey *survey, pfk_counter *all, pfk_error *err);
 

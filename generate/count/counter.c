@@ -1,7 +1,9 @@
 #include "generate/count/counter.h"
 
 enum {
-    MAX_SKID = 64 << 10
+    MAX_SKID = 64 << 10,
+    SKYLAKE_RECORDS = 32,
+    SKYLAKE_DOUBTFUL = 2,
 };
 
 #define KERNEL_START 0xffff800000000000
@@ -63,7 +65,8 @@ void pfk_add_tallies(pfk_tallies *sum, const pfk_tallies *part)
     pfk_add_to(&sum->with_stacks, part->with_stacks);
     pfk_add_to(&sum->without_pid, part->without_pid);
     pfk_add_to(&sum->of_strangers, part->of_strangers);
-    pfk_add_to(&sum->untimed, part->untimed);
+    pfk_add_to(&sum->empty_records, part->empty_records);
+    pfk_add_to(&sum->in_kernel, part->in_kernel);
     pfk_add_to(&sum->addresses, part->addresses);
     pfk_add_to(&sum->misaligned, part->misaligned);
 }
@@ -255,7 +258,7 @@ static inline bool unwind(walk *self, const hop *hops, size_t count, size_t dept
 static inline bool count_branches(walk *self, const pfk_sample *sample)
 {
     pfk_counter *counter = self->counter;
-    if (!pfk_vec_reserve(&counter->hops, sample->branch_count))
+    if (!pfk_vec_reserve(&counter->hops, sample->branch_count + 1))
         return false;
     hop *hops = counter->hops.items;
     size_t count = place_branches(self, sample, hops);
@@ -284,11 +287,17 @@ static inline bool count_trace(walk *self, pfk_trace trace, uint64_t mispredicti
                            mispredictions)));
 }
 
-/* An interrupt returns to where it struck, so a run goes on across its records. */
+/*
+ * An interrupt returns to where it struck, so a run goes on across its records. Skylake may repeat
+ * its newest record. In code that BOLT moved, the false run between the two cannot be recognised,
+ * so like perf2bolt this leaves out both.
+ */
 static inline bool count_traces(walk *self, const pfk_sample *sample)
 {
     pfk_spot end = PFK_NO_END;
-    for (const pfk_branch *branch = sample->branches;
+    bool may_repeat = self->target->has_bat && sample->branch_count == SKYLAKE_RECORDS &&
+                      !self->map->catalog->image.is_aarch64;
+    for (const pfk_branch *branch = sample->branches + (may_repeat ? SKYLAKE_DOUBTFUL : 0);
          branch < sample->branches + sample->branch_count; branch++) {
         if (PFK_MAX(branch->from, branch->to) >= KERNEL_START && !self->options->kernel)
             continue;
@@ -297,6 +306,8 @@ static inline bool count_traces(walk *self, const pfk_sample *sample)
         if (!count_trace(self, pfk_trace_of(source, target, end),
                          branch->is_mispredicted ? self->weight : 0))
             return false;
+        if (end != PFK_NO_END && pfk_is_instruction(self->map, target) && pfk_is_instruction(self->map, end))
+            (void)check_range(self, target, end);
         end = source;
     }
     return true;
@@ -336,9 +347,18 @@ static bool note_file(pfk_counter *counter, pfk_processes *processes, uint64_t a
 {
     uint64_t until;
     uint32_t name = pfk_file_at(counter->space, address);
+    pfk_add_to(&counter->tallies.in_kernel, address > INT64_MAX ? weight : 0);
     if (!name && address > INT64_MAX)
         name = pfk_file_at(pfk_space_of(processes, PFK_NO_PID, counter->since, &until), address);
     return pfk_table_add(&counter->files, name + 1ULL, 0, weight);
+}
+
+/* Whether a sample of an unknown thread would count if that were one of the chosen process. */
+static bool fits_chosen_process(pfk_processes *processes, uint64_t time, uint64_t address)
+{
+    uint64_t until;
+    return pfk_look_through(pfk_space_of(processes, processes->options->pid, time, &until)->windows,
+                            address);
 }
 
 bool pfk_count_sample(pfk_counter *counter, pfk_processes *processes, const pfk_sample *sample)
@@ -353,19 +373,23 @@ bool pfk_count_sample(pfk_counter *counter, pfk_processes *processes, const pfk_
     const pfk_generate_options *options = processes->options;
     walk self = {counter,       counter->map, options, processes->target, counter->space->windows,
                  sample->weight};
-    bool has_branches = sample->branch_count && !options->ignore_branches;
-    if (!has_branches && sample->is_untimed && !options->for_bolt) {
-        pfk_add_to(&tallies->untimed, sample->weight);
-        return true;
-    }
-    uint64_t address = has_branches ? sample->branches[0].to : sample->ip;
+    bool has_branches = (sample->branch_count || sample->event.filter) && !options->ignore_branches;
+    pfk_event_use use = pfk_use_of(sample->event, has_branches, options);
+    if (use != PFK_EVENT_COUNTED)
+        return pfk_add_use(&counter->events, sample->event.label, use, sample->weight);
+    uint64_t address = has_branches && sample->branch_count ? sample->branches[0].to : sample->ip;
+    pfk_add_to(&tallies->empty_records, has_branches && !sample->branch_count ? sample->weight : 0);
     if (!(!has_branches       ? count_hit(&self, sample)
           : options->for_bolt ? count_traces(&self, sample)
                               : count_branches(&self, sample)))
         return false;
     account_for(&self, has_branches ? &tallies->branch : &tallies->timer);
     tallies->without_pid += sample->pid == PFK_NO_PID;
-    pfk_add_to(&tallies->of_strangers, counter->space->is_stranger ? sample->weight : 0);
+    if (counter->space->is_stranger && fits_chosen_process(processes, sample->time, address))
+        pfk_add_to(&tallies->of_strangers, sample->weight);
+    if (self.addresses)
+        return !sample->event.label ||
+               pfk_add_use(&counter->events, sample->event.label, use, sample->weight);
     return tallies->addresses || note_file(counter, processes, address, sample->weight);
 }
 
@@ -396,10 +420,4 @@ bool pfk_count_aggregate(pfk_counter *counter, const pfk_generate_options *optio
                                 : count_given_trace(&self, record);
     account_for(&self, record->is_sample ? &counter->tallies.timer : &counter->tallies.branch);
     return ok;
-}
-
-bool pfk_note_event(pfk_counter *counter, const char *name, size_t size)
-{
-    uint32_t id = pfk_intern_string(counter->map->catalog->pool, name, size);
-    return id && pfk_table_at(&counter->events, id, 0);
 }

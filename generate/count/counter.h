@@ -3,6 +3,7 @@
 #define PFK_GENERATE_COUNT_COUNTER_H
 
 #include "generate/bolt/traces.h"
+#include "generate/count/sampled_event.h"
 #include "generate/recordings/processes.h"
 #include "model/sample/trie.h"
 
@@ -21,14 +22,17 @@ typedef struct pfk_sample {
     /* Some versions of perf script print a stack as offsets in files. */
     bool may_have_offsets;
     bool leaf_is_own; /* the first frame names the binary as its file */
-    bool is_untimed;  /* its event, such as a cache miss, is no measure of how much code ran */
+    pfk_sampled_event event;
 } pfk_sample;
 
 /* Sums saturate. */
 typedef struct pfk_tallies {
     pfk_generate_report branch, timer; /* of the samples with branch records, and without */
     uint64_t with_stacks;              /* of the mapped ones with branch records */
-    uint64_t without_pid, of_strangers, untimed;
+    uint64_t without_pid;
+    uint64_t of_strangers;  /* of unknown threads, in the chosen process's code */
+    uint64_t empty_records; /* samples that should have branch records, and have none */
+    uint64_t in_kernel;     /* of those in `files` */
     uint64_t addresses, misaligned; /* within the code, and of those, inside an instruction */
 } pfk_tallies;
 
@@ -46,7 +50,7 @@ typedef struct pfk_counter {
     pfk_table ranges, branches; /* by pair of spots, and node in `stacks` */
     pfk_table hits;             /* by spot: samples without branch records */
     pfk_table traces;           /* for BOLT, in place of ranges and branches */
-    pfk_table events;           /* by name: what was sampled. Counting a sample leaves it alone. */
+    pfk_table events;           /* see pfk_add_use() */
     pfk_table files;            /* by one more than a name: samples elsewhere, until one is not */
     pfk_tallies tallies;
 
@@ -73,10 +77,9 @@ typedef struct pfk_aggregate {
     bool is_sample; /* without branch records, at `from` */
 } pfk_aggregate;
 
-/* These two are false for lack of memory too. */
+/* False for lack of memory. */
 PFK_NODISCARD bool pfk_count_aggregate(pfk_counter *counter, const pfk_generate_options *options,
                                        const pfk_aggregate *record);
-PFK_NODISCARD bool pfk_note_event(pfk_counter *counter, const char *name, size_t size);
 
 void pfk_add_tallies(pfk_tallies *sum, const pfk_tallies *part);
 

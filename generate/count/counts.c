@@ -60,12 +60,25 @@ static bool is_same_frame(const pfk_frame *a, const pfk_frame *b)
     return a->name == b->name && a->line == b->line && a->discriminator == b->discriminator;
 }
 
-/* Wherever the first of two equal stretches lies, it holds one of the frames that are tried. */
-static bool may_repeat(const pfk_frame *frames, size_t count, size_t period)
+/*
+ * Whether two equal stretches of `period` frames follow each other. The first would hold one of the
+ * frames that are tried, so it is enough to see how far the match around each extends (Main and
+ * Lorentz).
+ */
+static bool has_repeat(const pfk_frame *frames, size_t count, size_t period)
 {
-    for (size_t i = period - 1; i + period < count; i += period)
-        if (is_same_frame(&frames[i], &frames[i + period]))
+    for (size_t i = period - 1; i + period < count; i += period) {
+        size_t start = i;
+        size_t end = i;
+        while (end + period < count && end - start < period &&
+               is_same_frame(&frames[end], &frames[end + period]))
+            end++;
+        while (end > i && start && end - start < period &&
+               is_same_frame(&frames[start - 1], &frames[start - 1 + period]))
+            start--;
+        if (end - start == period)
             return true;
+    }
     return false;
 }
 
@@ -99,7 +112,7 @@ void pfk_shorten_context(pfk_frame_list *frames, size_t kept, const pfk_generate
     keep_last(frames, PFK_MAX_DEPTH);
     size_t count = frames->count - kept;
     for (size_t period = 1; 2 * period <= count && period <= limit_of(options->recursion); period++)
-        if (may_repeat(frames->items, count, period))
+        if (has_repeat(frames->items, count, period))
             count = remove_repeats(frames->items, count, period);
     if (kept)
         memmove(frames->items + count, frames->items + frames->count - kept,
@@ -125,11 +138,24 @@ static bool key_of_frames(keying *job, uint32_t *key)
     return *key || !job->frames.count;
 }
 
+static void mark_stacks(const pfk_table *counts, uint32_t *marks)
+{
+    for (size_t i = 0; i < counts->capacity; i++)
+        if (counts->entries[i].major && counts->entries[i].minor)
+            marks[counts->entries[i].minor] = 1;
+}
+
 static bool add_by_probe(keying *job, const pfk_counter *counter)
 {
     uint32_t *keys = pfk_allocate_zeroed(pfk_trie_end(job->stacks), sizeof *keys);
     bool ok = keys;
+    if (ok) {
+        mark_stacks(&counter->ranges, keys);
+        mark_stacks(&counter->branches, keys);
+    }
     for (uint32_t i = 1; ok && i < job->stacks->nodes.count; i++) {
+        if (!keys[i])
+            continue;
         job->frames.count = 0;
         ok = pfk_trie_path(job->stacks, i, &job->frames);
         pfk_shorten_context(&job->frames, 0, job->options);

@@ -1,41 +1,85 @@
-/* Telling the user why samples were not counted. */
+/* Deciding whether recordings belong to the binary and can be counted, and saying why not. */
 #include "generate/count/aggregate.h"
 
 #include <inttypes.h>
 
 enum {
     LISTED_FILES = 5,
-    /* Of the addresses in the code, the percentage inside an instruction that is... */
-    DOUBTFUL_PERCENT = 1,
-    FOREIGN_PERCENT = 20,
-    ENOUGH_ADDRESSES = 20,
+    /*
+     * The percentages of addresses inside an instruction, and of ranges that pass a taken branch,
+     * up to which a recording is believed. A kernel patches its own code, so it is allowed more.
+     */
+    MISALIGNED_PERCENT = 1,
+    KERNEL_MISALIGNED_PERCENT = 20,
+    INVALID_PERCENT = 15,
+    KERNEL_INVALID_PERCENT = 50,
+    /* Fewer than these could be the processor's own slips. */
+    FEWEST_MISALIGNED = 3,
+    FEWEST_INVALID = 50,
 };
 
-static bool is_misaligned(const pfk_tallies *tallies, unsigned percent)
+static double percent(uint64_t part, uint64_t whole)
 {
-    return tallies->addresses >= ENOUGH_ADDRESSES &&
-           100 * tallies->misaligned > percent * tallies->addresses;
+    return whole ? 100 * (double)part / (double)whole : 0;
 }
 
-static double misaligned_percent(const pfk_tallies *tallies)
+static bool check_build(const pfk_processes *processes, const pfk_tallies *tallies, pfk_error *err)
 {
-    return 100 * (double)tallies->misaligned / (double)tallies->addresses;
-}
-
-bool pfk_check_build(const pfk_processes *processes, const pfk_tallies *tallies, pfk_error *err)
-{
-    const bool *seen = processes->seen;
-    if (processes->other_build && !seen[PFK_SAME_BUILD])
-        return pfk_fail(
-            err, PFK_E_MISMATCH,
+    pfk_pool *pool = processes->map->catalog->pool;
+    bool is_kernel = processes->options->kernel;
+    bool has_own_id = processes->seen[PFK_SAME_BUILD] || processes->lists_own_build;
+    if (processes->other_build && !has_own_id)
+        return pfk_fail_with(
+            err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
             "this recorded another build of '%s': the build IDs differ; pass the binary that ran, "
             "or record again",
-            pfk_name_excerpt(processes->map->catalog->pool, processes->other_build).text);
-    return seen[PFK_SAME_BUILD] || !is_misaligned(tallies, FOREIGN_PERCENT) ||
-           pfk_fail(err, PFK_E_MISMATCH,
-                    "this is of another build: %.0f%% of its addresses in the binary are not at an "
-                    "instruction; pass the binary that ran, or record again",
-                    misaligned_percent(tallies));
+            pfk_name_excerpt(pool, processes->other_build).text);
+    if (processes->ambiguous_file)
+        return pfk_fail_with(err, PFK_REMEDY_TELL_BUILDS_APART, PFK_E_MISMATCH,
+                             "'%s' was recorded as files with different inodes, which may be "
+                             "different builds; record with --buildid-mmap",
+                             pfk_name_excerpt(pool, processes->ambiguous_file).text);
+    double misaligned = percent(tallies->misaligned, tallies->addresses);
+    if ((!has_own_id || !is_kernel) && tallies->misaligned >= FEWEST_MISALIGNED &&
+        misaligned > (is_kernel || has_own_id ? KERNEL_MISALIGNED_PERCENT : MISALIGNED_PERCENT))
+        return pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
+                             "this is of another build: %.0f%% of its addresses in the binary are "
+                             "not at an instruction; pass the binary that ran, or record again",
+                             misaligned);
+    double invalid = percent(tallies->branch.invalid_ranges, tallies->branch.ranges);
+    return tallies->branch.invalid_ranges < FEWEST_INVALID ||
+           invalid <= (is_kernel ? KERNEL_INVALID_PERCENT : INVALID_PERCENT) ||
+           pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
+                         "between %.0f%% of its branch records, the code cannot have run without "
+                         "another branch: they are filtered or are call stacks%s; record all kinds "
+                         "of branches, with -b or -j any",
+                         invalid, has_own_id ? "" : ", or are of another build");
+}
+
+bool pfk_check_recording(const pfk_recording *recording, const pfk_tallies *tallies, pfk_error *err)
+{
+    const pfk_processes *processes = &recording->processes;
+    const pfk_generate_options *options = processes->options;
+    bool wants_samples = tallies->timer.read && (options->ignore_branches || options->event);
+    if (recording->has_trace && !tallies->branch.read && !wants_samples)
+        return pfk_fail(err, PFK_E_UNSUPPORTED,
+                        "this has a hardware trace (Intel PT, Arm ETM or SPE) that is not yet "
+                        "decoded; run: perf inject --itrace=i100usl --strip -i FILE -o DECODED");
+    if (tallies->empty_records && tallies->empty_records == tallies->branch.read)
+        return pfk_fail_with(err, PFK_REMEDY_IGNORE_BRANCHES, PFK_E_EMPTY,
+                             "branch records were asked for, but every sample's are empty, as "
+                             "where a virtual machine hides them; record on another machine");
+    if (processes->shares_addresses && tallies->without_pid)
+        return pfk_fail(err, PFK_E_MISMATCH,
+                        "the samples name no process, and process %" PRIu32 " has the binary at the "
+                        "same address as another; run perf script with -F +pid",
+                        options->pid);
+    if (tallies->of_strangers && !options->allow_loss)
+        return pfk_fail_with(err, PFK_REMEDY_ALLOW_LOSS, PFK_E_LOSS,
+                             "%" PRIu64 " sample%s of unknown threads may be of process %" PRIu32
+                             "; run perf script with --show-task-events",
+                             tallies->of_strangers, pfk_plural(tallies->of_strangers), options->pid);
+    return options->allow_mismatch || check_build(processes, tallies, err);
 }
 
 static void warn_of_recording(const pfk_survey *survey, const pfk_verdict *verdict)
@@ -47,34 +91,15 @@ static void warn_of_recording(const pfk_survey *survey, const pfk_verdict *verdi
         pfk_error_set_path(verdict->doubt, path);
         warnings->warn(warnings->user, verdict->doubt);
     }
-    if (tallies->addresses && !verdict->has_mapping && !verdict->is_unsymbolized &&
-        !verdict->is_pre_aggregated)
+    if (tallies->addresses && !verdict->has_mapping && verdict->format == PFK_PERF_SCRIPT)
         pfk_warn(warnings, PFK_E_NOT_FOUND, path, 0,
                  "no event maps the binary, so it is taken to be at its preferred address; run "
                  "perf script with --show-mmap-events");
     if (!tallies->addresses && survey->account.attributed)
         pfk_warn(warnings, PFK_E_EMPTY, path, 0, "no sample is in the binary");
-    if (is_misaligned(tallies, DOUBTFUL_PERCENT))
-        pfk_warn(warnings, PFK_E_MISMATCH, path, 0,
-                 "%.0f%% of its addresses in the binary are not at an instruction; it may be of "
-                 "another build",
-                 misaligned_percent(tallies));
-    if (survey->options->one_process && tallies->without_pid)
-        pfk_warn(warnings, PFK_E_NOT_FOUND, path, 0,
-                 "samples name no process, so all that fit the mappings of process %" PRIu32
-                 " are counted; run perf script with -F +pid",
-                 survey->options->pid);
-    if (tallies->untimed)
-        pfk_warn(warnings, PFK_E_LOSS, path, 0,
-                 "left out %" PRIu64 " sample%s of events such as faults or misses, which do not "
-                 "show how often code ran; record cycles, instructions or cpu-clock",
-                 tallies->untimed, pfk_plural(tallies->untimed));
     if (tallies->of_strangers)
-        pfk_warn(warnings, PFK_E_LOSS, path, 0,
-                 "left out %" PRIu64
-                 " sample%s of unknown processes, which may be threads of process %" PRIu32
-                 "; run perf script with --show-task-events",
-                 tallies->of_strangers, pfk_plural(tallies->of_strangers), survey->options->pid);
+        pfk_warn(warnings, PFK_E_LOSS, path, 0, "left out %" PRIu64 " sample%s of unknown threads",
+                 tallies->of_strangers, pfk_plural(tallies->of_strangers));
 }
 
 static int compare_files(const void *a, const void *b, void *pool)
@@ -101,61 +126,68 @@ static void list_files(pfk_buffer *text, pfk_table *files, pfk_pool *pool)
         pfk_put_format(text, " and %zu more", files->count - LISTED_FILES);
 }
 
-static const char *why_unmapped(const pfk_survey *survey, const pfk_table *files)
+static const char *why_unmapped(const pfk_survey *survey, const pfk_counter *all)
 {
-    bool has_mapping = false;
-    bool is_unsymbolized = true;
-    bool is_pre_aggregated = true;
+    pfk_verdict any = {0};
+    unsigned formats = 0;
     for (size_t i = 0; i < survey->verdict_count; i++) {
-        has_mapping |= survey->verdicts[i].has_mapping;
-        is_unsymbolized &= survey->verdicts[i].is_unsymbolized;
-        is_pre_aggregated &= survey->verdicts[i].is_pre_aggregated;
+        any.has_mapping |= survey->verdicts[i].has_mapping;
+        any.has_user_mappings |= survey->verdicts[i].has_user_mappings;
+        formats |= 1U << survey->verdicts[i].format;
     }
-    if (is_pre_aggregated)
+    bool is_text = formats & 1U << PFK_PERF_SCRIPT;
+    if (formats == 1U << PFK_PRE_AGGREGATED)
         return "the records are of another binary or build ID, or lack the addresses that the file "
                "gives its code";
-    if (is_unsymbolized)
-        return "the counts are of another binary, or were written with another --use-offset";
+    if (formats == 1U << PFK_UNSYMBOLIZED)
+        return "the counts are of another binary, or their offsets have another base";
+    if (survey->options->kernel && !all->tallies.in_kernel)
+        return "the kernel was not sampled; record as root, and without the modifier :u";
+    if (survey->options->kernel)
+        return any.has_mapping || !is_text
+                   ? "perf could not see where the kernel lies; record as root, or set kernel.kptr_restrict to 0"
+                   : "no event says where the kernel lies; run perf script with --show-mmap-events";
+    if (all->tallies.in_kernel == survey->account.read)
+        return "only the kernel was sampled; record with the modifier :u";
+    if (!any.has_user_mappings)
+        return is_text ? "no event says where it was loaded; run perf script with --show-mmap-events"
+                       : "perf recorded no mappings; record without --synth=no";
     if (survey->options->one_process)
-        return "it did not run in the process that --pid names";
-    if (has_mapping && pfk_table_find(files, 1, 0))
-        return "if perf script printed stacks, they may hold offsets; run it with -G or -F +dso";
-    if (has_mapping)
-        return "it was loaded, but hardly ran; record for longer";
-    if (files->count == 1 && pfk_table_find(files, 1, 0))
-        return "no event says where it was loaded; run perf script with --show-mmap-events";
-    return survey->options->kernel
-               ? "the kernel was not recorded"
-               : "no file with its build ID, path or name was loaded (for vmlinux, pass --kernel)";
+        return "it did not run in the chosen process";
+    if (!any.has_mapping)
+        return "no file with its build ID, path or name was loaded";
+    return is_text && pfk_table_find(&all->files, 1, 0)
+               ? "perf script may have printed offsets for addresses; run it with -G or -F +dso, "
+                 "and with brstack in place of brstackoff"
+               : "it was loaded, but hardly ran; record for longer";
 }
 
-static bool fail_unmapped(const pfk_survey *survey, pfk_table *files, pfk_error *err)
+static bool fail_unmapped(const pfk_survey *survey, pfk_counter *all, pfk_error *err)
 {
     pfk_buffer text = {0};
-    pfk_put_string(&text, why_unmapped(survey, files));
-    list_files(&text, files, survey->map->catalog->pool);
+    pfk_put_string(&text, why_unmapped(survey, all));
+    list_files(&text, &all->files, survey->map->catalog->pool);
     pfk_put_char(&text, 0);
     pfk_error_set(err, PFK_E_EMPTY, 0, PFK_NO_OFFSET,
                   "none of the %" PRIu64 " samples is in this binary: %s", survey->account.read,
                   text.failed ? "" : text.data);
     pfk_buffer_free(&text);
-    return false;
+    return all->tallies.in_kernel == survey->account.read && !survey->options->kernel &&
+           pfk_suggest(err, PFK_REMEDY_GIVE_KERNEL);
 }
 
 static bool fail_empty(const pfk_survey *survey, pfk_counter *all, pfk_error *err)
 {
     const pfk_generate_report *account = &survey->account;
-    if (!account->read && all->tallies.untimed)
-        return pfk_fail(err, PFK_E_EMPTY, "there are no samples of other events");
     if (!account->read)
         return pfk_fail(err, PFK_E_EMPTY, "there are no samples; %s",
                         survey->options->ignore_branches
                             ? "without branches, only S records and the field ip count"
-                            : "record for longer, and give perf script the field ip or brstack") ||
+                            : survey->verdict_count && survey->verdicts->format == PFK_PERF_DATA ? "record for longer, or more often with -F" : "record for longer, and give perf script the field ip or brstack") ||
                pfk_fail_in(err, survey->verdict_count == 1 ? pfk_input_name(survey->verdicts->path)
                                                            : NULL);
     if (!account->mapped)
-        return fail_unmapped(survey, &all->files, err) || pfk_fail_in(err, survey->target->path);
+        return fail_unmapped(survey, all, err) || pfk_fail_in(err, survey->target->path);
     const char *cause = "are in code without debug information or probes; rebuild that with -g";
     if (!account->valid && account->in_prologue == account->mapped)
         cause = "were taken in prologues and epilogues, where stacks cannot be trusted; record for "
@@ -170,14 +202,32 @@ static bool fail_empty(const pfk_survey *survey, pfk_counter *all, pfk_error *er
            pfk_fail_in(err, survey->target->path);
 }
 
+/* Counts that are measured and counts that are inferred have different scales. */
+static bool check_all_have_branches(const pfk_survey *survey, pfk_error *err)
+{
+    for (const pfk_verdict *each = survey->verdicts; each < survey->verdicts + survey->verdict_count; each++)
+        if (each->tallies.timer.mapped && !each->tallies.branch.read)
+            return pfk_fail_with(err, PFK_REMEDY_IGNORE_BRANCHES, PFK_E_MISMATCH,
+                                 "this has no branch records, so it cannot be added to the "
+                                 "recordings that have them; leave it out") ||
+                   pfk_fail_in(err, pfk_input_name(each->path));
+    return true;
+}
+
 bool pfk_judge_survey(pfk_survey *survey, pfk_counter *all, pfk_error *err)
 {
     const pfk_tallies *tallies = &all->tallies;
-    const pfk_warnings *warnings = &survey->options->plan.warnings;
-    bool has_branches = tallies->branch.mapped || (tallies->branch.read && !tallies->timer.mapped);
+    const pfk_generate_options *options = survey->options;
+    const pfk_warnings *warnings = &options->plan.warnings;
+    bool has_branches = tallies->branch.read;
     survey->account = has_branches ? tallies->branch : tallies->timer;
     survey->account.read = pfk_saturating_add(tallies->branch.read, tallies->timer.read);
     survey->account.has_branches = has_branches;
+    if (!pfk_check_events(&all->events, survey->map->catalog->pool, options, &survey->account,
+                          &survey->measurement, err))
+        return pfk_fail_in(err, survey->verdict_count == 1 ? pfk_input_name(survey->verdicts->path) : NULL);
+    if (has_branches && !options->allow_loss && !check_all_have_branches(survey, err))
+        return false;
     for (size_t i = 0; i < survey->verdict_count; i++)
         warn_of_recording(survey, &survey->verdicts[i]);
     if (has_branches && tallies->timer.mapped)

@@ -94,6 +94,8 @@ bool pfk_processes_begin(pfk_processes *processes)
 void pfk_processes_free(pfk_processes *processes)
 {
     free(processes->by_pid.entries);
+    free(processes->inodes.entries);
+    free(processes->loaders.entries);
     free(processes->newest.items);
     pfk_arena_free(&processes->arena);
 }
@@ -109,33 +111,84 @@ static bool is_wanted(const pfk_processes *processes, uint32_t pid)
     return !processes->options->one_process || pid == processes->options->pid || pid == PFK_NO_PID;
 }
 
-/* The size is 0 unless the event maps code of the binary. */
-static pfk_window own_window(pfk_processes *processes, const pfk_event *event, uint32_t name)
+static pfk_likeness likeness_of(const pfk_processes *processes, const pfk_event *file)
+{
+    const pfk_generate_options *options = processes->options;
+    pfk_likeness likeness =
+        pfk_likeness_of(processes->target, file->path, file->build_id, options->kernel);
+    return likeness == PFK_OTHER_BUILD && (options->ignore_build_id || options->allow_mismatch)
+               ? pfk_likeness_of(processes->target, file->path, (pfk_bytes){0}, options->kernel)
+               : likeness;
+}
+
+bool pfk_note_listed_build(pfk_processes *processes, const pfk_event *file)
+{
+    pfk_likeness likeness = likeness_of(processes, file);
+    processes->lists_own_build |= likeness == PFK_SAME_BUILD;
+    return likeness != PFK_OTHER_BUILD ||
+           (processes->other_build = pfk_intern_string(processes->map->catalog->pool,
+                                                       file->path.bytes, file->path.size));
+}
+
+/*
+ * perf lists one build ID for a path, though containers or an upgrade may have put several files
+ * there. Devices are not compared, since each container has its own for one shared file.
+ */
+static bool note_inode(pfk_processes *processes, pfk_likeness likeness, uint64_t inode, uint32_t name)
+{
+    uint64_t *first =
+        pfk_table_at(&processes->inodes, likeness, likeness == PFK_SAME_BUILD ? name : 0);
+    if (first && *first && inode && *first != inode)
+        processes->ambiguous_file = name;
+    if (first && !*first)
+        *first = inode;
+    return first;
+}
+
+static bool note_loader(pfk_processes *processes, const pfk_event *event)
+{
+    uint64_t *loaders = pfk_table_at(&processes->loaders, 1, event->start);
+    if (loaders && (*loaders |= is_wanted(processes, event->pid) ? 1 : 2) == 3)
+        processes->shares_addresses = true;
+    return loaders;
+}
+
+/* perf gives the address of the symbol after the name as the offset. Old versions give no other. */
+static pfk_window kernel_window(const pfk_processes *processes, const pfk_event *event)
 {
     const pfk_target *target = processes->target;
-    pfk_likeness likeness =
-        pfk_likeness_of(target, event->path, event->build_id, processes->options->kernel);
-    if (likeness == PFK_OTHER_BUILD && processes->options->ignore_build_id)
-        likeness = pfk_likeness_of(target, event->path, (pfk_bytes){0}, processes->options->kernel);
+    bool is_stext = target->text && pfk_starts_with(event->path, PFK_KERNEL_NAME "_stext");
+    return window_onto(processes->map, event->start > INT64_MAX ? event->start : event->offset,
+                       is_stext ? target->text : target->segments.items->address, UINT64_MAX);
+}
+
+/* The size of `*own` stays 0 unless the event maps code of the binary. */
+static bool find_own_window(pfk_processes *processes, const pfk_event *event, uint32_t name,
+                            pfk_window *own)
+{
+    const pfk_target *target = processes->target;
+    pfk_likeness likeness = likeness_of(processes, event);
     bool is_kernel = pfk_starts_with(event->path, PFK_KERNEL_NAME);
     const pfk_segment *segment =
         is_kernel ? target->segments.items : pfk_mapped_segment(target, event->offset, event->size);
+    processes->has_user_mappings |= event->start <= INT64_MAX && !is_kernel;
     if (likeness == PFK_OTHER_BUILD)
         processes->other_build = name;
     if (likeness < PFK_SAME_NAME || !segment || (is_kernel && !processes->options->kernel) ||
-        !is_wanted(processes, event->pid) ||
         (likeness == PFK_SAME_NAME && (processes->only_by_path || processes->seen[PFK_SAME_PATH])))
-        return (pfk_window){0};
+        return true;
+    if (processes->options->one_process && !note_loader(processes, event))
+        return false;
+    if (!is_wanted(processes, event->pid))
+        return true;
     processes->seen[likeness] = true;
-    if (is_kernel)
-        return window_onto(processes->map, event->start,
-                           target->text && pfk_starts_with(event->path, PFK_KERNEL_NAME "_stext")
-                               ? target->text
-                               : segment->address,
-                           UINT64_MAX);
-    return window_onto(
-        processes->map, event->start, segment->address + event->offset - segment->offset,
-        event->offset == segment->offset ? PFK_MAX(event->size, segment->size) : event->size);
+    *own = is_kernel ? kernel_window(processes, event)
+                     : window_onto(processes->map, event->start,
+                                   segment->address + event->offset - segment->offset,
+                                   event->offset == segment->offset
+                                       ? PFK_MAX(event->size, segment->size)
+                                       : event->size);
+    return note_inode(processes, likeness, event->inode, name);
 }
 
 /* Programs move their own code to huge pages, which then have no file. */
@@ -169,12 +222,14 @@ static bool map_file(pfk_processes *processes, const pfk_event *event)
     uint32_t name =
         pfk_intern_string(processes->map->catalog->pool, event->path.bytes, event->path.size);
     bool was_found = is_found(processes);
-    pfk_window own = own_window(processes, event, name);
+    pfk_window own = {0};
+    if (!name || !find_own_window(processes, event, name, &own))
+        return false;
     pfk_space all = *processes->newest.items[0];
     pfk_space space = inherited(processes, event->pid);
     if (own.size && !was_found)
         all.windows = space.windows = NULL;
-    return name && add_mapping(processes, &all, event, name, own, !was_found) &&
+    return add_mapping(processes, &all, event, name, own, !was_found) &&
            replace_space(processes, PFK_NO_PID, all, event->time) &&
            (event->pid == PFK_NO_PID || (add_mapping(processes, &space, event, name, own, true) &&
                                          replace_space(processes, event->pid, space, event->time)));

@@ -51,6 +51,7 @@ typedef struct pfk_event {
     uint64_t time;
     uint64_t start, size, offset;
     pfk_bytes path, build_id; /* the ID may be empty */
+    uint64_t inode; /* 0 if it is not known, or the mapping itself gives the build ID */
 } pfk_event;
 
 typedef struct pfk_processes {
@@ -62,6 +63,12 @@ typedef struct pfk_processes {
     /* What was found. */
     bool seen[PFK_SAME_BUILD + 1]; /* by likeness */
     uint32_t other_build;          /* the name of such a file */
+    bool lists_own_build;          /* in perf's list of build IDs */
+    bool has_user_mappings;
+    uint32_t ambiguous_file; /* the name of one of two files that only their inodes tell apart */
+    bool shares_addresses;   /* the chosen process and another have the binary at one address */
+    pfk_table inodes;        /* by likeness, and the name if it is the same build */
+    pfk_table loaders;       /* by address of the binary: 1 for the chosen process, 2 for others */
 
     pthread_mutex_t lock;
     pfk_table by_pid;                  /* an index into `newest` */
@@ -74,6 +81,9 @@ typedef struct pfk_processes {
  */
 PFK_NODISCARD bool pfk_processes_begin(pfk_processes *processes);
 PFK_NODISCARD bool pfk_apply_event(pfk_processes *processes, const pfk_event *event);
+
+/* An entry of perf's list of build IDs, which in a pipe may come long after its mapping. */
+PFK_NODISCARD bool pfk_note_listed_build(pfk_processes *processes, const pfk_event *file);
 
 void pfk_processes_free(pfk_processes *processes);
 

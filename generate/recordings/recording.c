@@ -58,3 +58,9 @@ bool pfk_check_text(const char *head, size_t size, pfk_error *err)
            (!lacks_lines || pfk_fail_at_line(err, PFK_E_MALFORMED, 1,
                                              "a carriage return; end lines with LF or CRLF"));
 }
+
+bool pfk_refuse_statistics(pfk_error *err)
+{
+    return pfk_fail(err, PFK_E_UNSUPPORTED,
+                    "this has the totals of perf stat record, and no samples; use perf record");
+}

@@ -11,6 +11,7 @@ typedef struct pfk_recording {
     pfk_counter *counters;   /* one for each thread */
     unsigned threads;
     pfk_error doubt; /* a warning, unless its code is PFK_OK */
+    bool has_trace; /* of Intel PT or its like, which only perf can decode */
 } pfk_recording;
 
 enum {
@@ -35,6 +36,9 @@ PFK_NODISCARD bool pfk_pump(pfk_recording *recording, pfk_chunk_source *fill, pf
 
 /* Refuse text in UTF-16, or whose lines end in CR alone. */
 PFK_NODISCARD bool pfk_check_text(const char *head, size_t size, pfk_error *err);
+
+/* Fail, since the recording is one of `perf stat record`. */
+bool pfk_refuse_statistics(pfk_error *err);
 
 /* The text of `perf script`. */
 PFK_NODISCARD bool pfk_read_script(pfk_recording *recording, pfk_error *err);

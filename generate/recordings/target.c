@@ -76,9 +76,9 @@ pfk_likeness pfk_likeness_of(const pfk_target *target, pfk_bytes path, pfk_bytes
                              bool kernel)
 {
     pfk_likeness by_path = likeness_by_path(target, path, kernel);
-    if (!target->build_id.size || !build_id.size)
+    if (!build_id.size)
         return by_path;
-    if (is_same_id(target->build_id, build_id))
+    if (target->build_id.size && is_same_id(target->build_id, build_id))
         return PFK_SAME_BUILD;
     return by_path == PFK_OTHER_FILE ? PFK_OTHER_FILE : PFK_OTHER_BUILD;
 }

@@ -10,7 +10,7 @@
 #include "generate/recordings/recording.h"
 
 /*
- * Set `processes` and `copies`, and zero the rest. Calls that return bool fill in the record's
+ * Set `processes`, `events` and `copies`, and zero the rest. Calls that return bool fill in the record's
  * error.
  */
 typedef struct pfk_perf_order {
@@ -25,7 +25,9 @@ typedef struct pfk_perf_order {
     uint64_t latest, latest_before; /* times: so far, and when this round began */
     size_t unmarked; /* bytes of samples, until the file turns out to mark its rounds */
     bool marks_rounds;
-    uint64_t lost; /* records for which the kernel found no room */
+    PFK_VEC(struct pfk_deferred_sample) deferred; /* waiting for the rest of their stacks */
+    /* For which the kernel found no room. Newer versions of perf repeat the first in the second. */
+    uint64_t lost_records, lost_samples;
 } pfk_perf_order;
 
 PFK_NODISCARD bool pfk_order_record(pfk_perf_order *order, pfk_perf_record record);

@@ -18,6 +18,7 @@ enum {
     HAS_BUILD_IDS = 1 << 2,
     EVENT_NAMES_BIT = 12,
     HAS_EVENT_NAMES = 1 << EVENT_NAMES_BIT,
+    HAS_STATISTICS = 1 << 19,
     IS_DIRECTORY = 1 << 24,
 };
 
@@ -121,10 +122,14 @@ static bool load_feature(const perf_file *self, uint64_t features, uint64_t feat
            load_section(self, section.at, where, name, &scratch[1], bytes, err);
 }
 
-/* Only BOLT's profiles have them. */
-static bool wants_event_names(const perf_file *self)
+/* Early versions of perf 6.12 write zeros after each entry. Returns whether another follows. */
+static bool skip_padding(pfk_cursor *list)
 {
-    return self->recording->processes.options->for_bolt;
+    static const char zeros[RECORD_HEADER_SIZE];
+    while (pfk_cursor_left(list) &&
+           !memcmp(list->at, zeros, PFK_MIN(sizeof zeros, pfk_cursor_left(list))))
+        list->at += PFK_MIN(sizeof(uint32_t), pfk_cursor_left(list));
+    return pfk_cursor_left(list);
 }
 
 static bool read_features(perf_file *self, uint64_t features, pfk_error *err)
@@ -133,12 +138,12 @@ static bool read_features(perf_file *self, uint64_t features, pfk_error *err)
     pfk_cursor names;
     pfk_cursor list = {0};
     bool ok =
-        (!(features & HAS_EVENT_NAMES) || !wants_event_names(self) ||
+        (!(features & HAS_EVENT_NAMES) ||
          (load_feature(self, features, HAS_EVENT_NAMES, "event names", scratch, &names, err) &&
-          pfk_unpack_event_names(names, self->recording->counters))) &&
+          pfk_unpack_event_names(&self->order.events, names))) &&
         (!(features & HAS_BUILD_IDS) ||
          load_feature(self, features, HAS_BUILD_IDS, "build IDs", scratch, &list, err));
-    for (pfk_perf_record record; ok && pfk_cursor_left(&list);) {
+    for (pfk_perf_record record; ok && skip_padding(&list);) {
         ok = take_record(&list, &record);
         record.type = PFK_RECORD_BUILD_ID;
         ok = ok && pfk_order_record(&self->order, record);
@@ -165,10 +170,12 @@ static bool read_header(perf_file *self, pfk_error *err)
     memcpy(header, head, sizeof header);
     uint64_t data_size = pfk_load_u64(header + DATA_AT + sizeof data_size);
     uint64_t features = pfk_load_u64(header + FEATURES_AT);
+    if (features & HAS_STATISTICS)
+        return pfk_refuse_statistics(err);
     if (features & IS_DIRECTORY)
         return pfk_fail(err, PFK_E_UNSUPPORTED,
                         "its samples are in other files; record without --threads, or pass the "
-                        "text of perf script");
+                        "text of perf script --show-mmap-events");
     self->skipping = pfk_load_u64(header + DATA_AT);
     if (data_size)
         self->data_end = PFK_MIN(pfk_saturating_add(self->skipping, data_size), UINT64_MAX - 1);
@@ -208,11 +215,12 @@ static bool end_stream(perf_file *self, pfk_error *err)
     if ((left_in(&self->stored) || left_in(&self->unpacked)) && !self->recording->doubt.code)
         pfk_error_set(&self->recording->doubt, PFK_E_TRUNCATED, 0, self->offset,
                       "the last record is cut short; those before it are read");
-    if (self->order.lost && !self->recording->doubt.code)
+    uint64_t lost = PFK_MAX(self->order.lost_records, self->order.lost_samples);
+    if (lost && !self->recording->doubt.code)
         pfk_error_set(
             &self->recording->doubt, PFK_E_LOSS, 0, PFK_NO_OFFSET,
             "perf lost %llu record%s; sample less often, or give it a larger buffer with -m",
-            (unsigned long long)self->order.lost, pfk_plural(self->order.lost));
+            (unsigned long long)lost, pfk_plural(lost));
     return pfk_release_all(&self->order) || pfk_fail_memory(err);
 }
 
@@ -264,11 +272,12 @@ static bool handle_stored(perf_file *self, pfk_perf_record record)
         self->is_unpacking = true;
         return true;
     case PFK_RECORD_FEATURE:
-        return !wants_event_names(self) ||
-               (pfk_take_u64(&record.body, "feature", &feature) &&
-                (feature != EVENT_NAMES_BIT ||
-                 pfk_unpack_event_names(record.body, self->recording->counters)));
+        return pfk_take_u64(&record.body, "feature", &feature) &&
+               (feature != EVENT_NAMES_BIT || pfk_unpack_event_names(&self->order.events, record.body));
+    case PFK_RECORD_STAT_CONFIG:
+        return pfk_refuse_statistics(record.body.err);
     case PFK_RECORD_AUXTRACE:
+        self->recording->has_trace = true;
         return pfk_take_u64(&record.body, "size of the trace", &self->skipping);
     case PFK_RECORD_TRACING_DATA:
         if (!pfk_take_u32(&record.body, "size of the tracing data", &short_size))
@@ -335,7 +344,7 @@ bool pfk_read_perf_data(pfk_recording *recording, pfk_error *err)
 {
     pfk_interner copies;
     pfk_interner_init(&copies);
-    perf_file self = {recording, {&recording->processes, .copies = &copies}};
+    perf_file self = {recording, {&recording->processes, {recording->processes.map->catalog->pool, recording->processes.options}, &copies}};
     bool ok = read_header(&self, err) && pfk_pump(recording, fill, count, &self, err);
     pfk_perf_order_free(&self.order);
     pfk_interner_free(&copies);

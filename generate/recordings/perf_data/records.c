@@ -1,5 +1,8 @@
 #include "generate/recordings/perf_data/records.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 /* Bits of `fields`. */
 enum {
     IP = 1 << 0,
@@ -24,8 +27,14 @@ enum {
     READ_PER_VALUE = 1 << 2 | 1 << 4,
     /* Of `branch_types`. */
     ANY_BRANCH = 1 << 3,
+    SOME_BRANCHES = 0xf << 4 | 1 << 10 | 3 << 12, /* calls, returns, aborts, and kinds of jumps */
+    ONLY_IN_TRANSACTIONS = 1 << 8,
+    CALL_STACK = 1 << 11,
     BRANCH_INDEX = 1 << 17,
     /* Of a record's flags. */
+    MODE_BITS = 7,
+    KERNEL_MODE = 1,
+    FIRST_GUEST_MODE = 4,
     MAPS_DATA = 1 << 13,
     IS_EXEC = 1 << 13,
     MAPS_BUILD_ID = 1 << 14,
@@ -37,17 +46,13 @@ enum {
     OPTIONS_AT = 40,
     BRANCH_TYPES_AT = 72,
     IDENTIFIES_ALL = 1 << 18,
+    NO_USER_FRAMES = 1 << 22,
 
     /* Its types. */
     HARDWARE = 0,
     SOFTWARE = 1,
-    TRACEPOINT = 2,
-    CACHE = 3,
+    RAW_EVENT = 4,
     BREAKPOINT = 5,
-    /* Sets of its configs: cycles, instructions, and the cycles of the bus and the reference... */
-    TIMED_HARDWARE = 1 << 0 | 1 << 1 | 1 << 6 | 1 << 9,
-    /* ...and the clocks of the processor and the task. */
-    TIMED_SOFTWARE = 1 << 0 | 1 << 1,
 
     WORD = 8,
     BRANCH_WORDS = 3,
@@ -60,6 +65,7 @@ enum {
 
 /* A callchain's entries from here up say whose addresses follow. */
 #define FIRST_MARKER (UINT64_MAX - 4094)
+#define COOKIE_MARKER (UINT64_MAX - 639)
 
 static size_t words_of(uint64_t bits)
 {
@@ -74,22 +80,68 @@ static uint64_t word_at(pfk_cursor bytes, size_t offset)
                : 0;
 }
 
-/* Nothing is known of the events that a processor has for itself. */
-static bool is_untimed(pfk_cursor attributes)
+/* perf inject names no kind of branch, and gives all. */
+static pfk_branch_filter filter_of(const pfk_perf_layout *layout)
 {
-    uint32_t type = (uint32_t)word_at(attributes, 0);
-    uint32_t config = (uint32_t)word_at(attributes, CONFIG_AT);
-    if (type == HARDWARE || type == SOFTWARE)
-        return config > 31 || !((type == HARDWARE ? TIMED_HARDWARE : TIMED_SOFTWARE) >> config & 1);
-    return type == TRACEPOINT || type == CACHE || type == BREAKPOINT;
+    uint64_t types = layout->branch_types;
+    if (!(layout->fields & BRANCH_STACK))
+        return PFK_BRANCHES_UNKNOWN;
+    if (types & CALL_STACK)
+        return PFK_OPEN_CALLS;
+    return types & ONLY_IN_TRANSACTIONS || (types & SOME_BRANCHES && !(types & ANY_BRANCH))
+               ? PFK_SOME_BRANCHES
+               : PFK_ALL_BRANCHES;
+}
+
+/* With a colon, as perf script prints it and BOLT keeps it. */
+static bool set_name(const pfk_perf_events *events, pfk_perf_layout *layout, pfk_bytes name)
+{
+    pfk_buffer label = {0};
+    uint8_t class = layout->event.class;
+    pfk_put_bytes(&label, name.bytes, name.size);
+    pfk_put_char(&label, ':');
+    bool ok = !label.failed && pfk_name_event(&layout->event, events->pool, events->options,
+                                              (pfk_bytes){label.data, label.size});
+    layout->event.class = layout->has_known_class ? class : layout->event.class;
+    pfk_buffer_free(&label);
+    return ok;
+}
+
+/* The name that holds until the file gives one, which it need not. */
+static bool name_by_type(const pfk_perf_events *events, pfk_perf_layout *layout, uint32_t type,
+                         uint64_t config)
+{
+    static const char *const generic[][10] = {
+        [HARDWARE] = {"cycles", "instructions", "cache-references", "cache-misses", "branches",
+                      "branch-misses", "bus-cycles", "stalled-cycles-frontend",
+                      "stalled-cycles-backend", "ref-cycles"},
+        [SOFTWARE] = {"cpu-clock", "task-clock", "page-faults", "context-switches",
+                      "cpu-migrations", "minor-faults", "major-faults", "alignment-faults",
+                      "emulation-faults", "dummy"}};
+    static const char *const types[] = {"hardware", "software", "tracepoint", "cache", "", "breakpoint"};
+    char name[48];
+    /* The upper half of a generic event's config says on which kind of core it counts. */
+    if (type <= SOFTWARE && (uint32_t)config < PFK_COUNT_OF(*generic))
+        snprintf(name, sizeof name, "%s", generic[type][(uint32_t)config]);
+    else if (type <= BREAKPOINT && type != RAW_EVENT)
+        snprintf(name, sizeof name, "%s:%" PRIu64, types[type], config);
+    else
+        snprintf(name, sizeof name, "r%" PRIx64, config);
+    bool ok = set_name(events, layout, (pfk_bytes){name, strlen(name)});
+    layout->has_known_class = type <= BREAKPOINT && type != RAW_EVENT;
+    return ok;
 }
 
 bool pfk_add_perf_event(pfk_perf_events *events, pfk_cursor attributes, pfk_cursor ids)
 {
+    uint64_t options = word_at(attributes, OPTIONS_AT);
     pfk_perf_layout layout = {word_at(attributes, FIELDS_AT), word_at(attributes, READ_FORMAT_AT),
-                              word_at(attributes, BRANCH_TYPES_AT),
-                              word_at(attributes, OPTIONS_AT) & IDENTIFIES_ALL,
-                              is_untimed(attributes)};
+                              word_at(attributes, BRANCH_TYPES_AT), options & IDENTIFIES_ALL,
+                              options & NO_USER_FRAMES && !events->options->kernel};
+    layout.event.filter = (uint8_t)filter_of(&layout);
+    if (!name_by_type(events, &layout, (uint32_t)word_at(attributes, 0),
+                      word_at(attributes, CONFIG_AT)))
+        return pfk_fail_memory(attributes.err);
     for (size_t at = 0; at + WORD <= pfk_cursor_left(&ids); at += WORD) {
         uint64_t *index = pfk_table_at(&events->by_id, 1, word_at(ids, at));
         if (!index)
@@ -155,7 +207,6 @@ static bool take_fixed_fields(pfk_cursor *in, uint64_t fields, pfk_sample *sampl
     return true;
 }
 
-/* Only a record of every taken branch tells what ran in between. perf inject names no type. */
 static bool take_branches(pfk_cursor *in, uint64_t types, size_t *count, const uint8_t **branches)
 {
     uint64_t stored;
@@ -164,7 +215,7 @@ static bool take_branches(pfk_cursor *in, uint64_t types, size_t *count, const u
         (types & BRANCH_INDEX && !pfk_take_u64(in, "branch index", &index)) ||
         !take_words(in, "branches", pfk_saturating_multiply(stored, BRANCH_WORDS), branches))
         return false;
-    *count = types & ANY_BRANCH || types < ANY_BRANCH ? stored : 0;
+    *count = stored;
     return true;
 }
 
@@ -176,7 +227,7 @@ static void put_sample(pfk_buffer *out, pfk_sample sample, const uint8_t *chain,
     if (!start)
         return;
     char *at = start + sizeof sample;
-    for (size_t i = 0; sample.branch_count && i < length; i++) {
+    for (size_t i = 0; i < length; i++) {
         uint64_t address = pfk_load_u64(chain + i * WORD);
         if (address < FIRST_MARKER) {
             at = pfk_encode_bytes(at, &address, sizeof address);
@@ -192,7 +243,20 @@ static void put_sample(pfk_buffer *out, pfk_sample sample, const uint8_t *chain,
     pfk_buffer_commit(out, at);
 }
 
-bool pfk_unpack_sample(const pfk_perf_events *events, pfk_perf_record record, uint64_t *time,
+void pfk_put_with_frames(pfk_buffer *out, const pfk_buffer *unpacked, pfk_cursor frames)
+{
+    pfk_sample sample;
+    memcpy(&sample, unpacked->data, sizeof sample);
+    size_t branches_at = sizeof sample + sample.depth * WORD;
+    sample.depth += pfk_cursor_left(&frames) / WORD;
+    pfk_put_bytes(out, &sample, sizeof sample);
+    pfk_put_bytes(out, unpacked->data + sizeof sample, branches_at - sizeof sample);
+    for (size_t at = 0; at + WORD <= pfk_cursor_left(&frames); at += WORD)
+        pfk_put_bytes(out, &(uint64_t){word_at(frames, at)}, WORD);
+    pfk_put_bytes(out, unpacked->data + branches_at, unpacked->size - branches_at);
+}
+
+bool pfk_unpack_sample(const pfk_perf_events *events, pfk_perf_record record, uint64_t *time, uint64_t *cookie,
                        pfk_buffer *out)
 {
     const pfk_perf_layout *layout = layout_of(events, &record);
@@ -212,7 +276,14 @@ bool pfk_unpack_sample(const pfk_perf_events *events, pfk_perf_record record, ui
          !take_branches(in, layout->branch_types, &sample.branch_count, &branches)))
         return false;
     *time = sample.time;
-    sample.is_untimed = layout->is_untimed;
+    sample.event = layout->event;
+    /* The mappings are those of the host. */
+    if ((record.flags & MODE_BITS) >= FIRST_GUEST_MODE)
+        sample.ip = sample.branch_count = 0;
+    if (layout->lacks_user_frames || !sample.branch_count)
+        length = 0;
+    if (length >= 2 && pfk_load_u64(chain + (length - 2) * WORD) == COOKIE_MARKER)
+        *cookie = pfk_load_u64(chain + --length * WORD);
     put_sample(out, sample, chain, length, branches);
     return !out->failed || pfk_fail_memory(in->err);
 }
@@ -243,6 +314,8 @@ static bool take_mapping(pfk_perf_record *record, pfk_event *event, bool *matter
     if (identity && record->flags & MAPS_BUILD_ID)
         event->build_id = (pfk_bytes){identity + BUILD_ID_ROOM - BUILD_ID_SIZE,
                                       PFK_MIN(identity[0], BUILD_ID_SIZE)};
+    else if (identity)
+        event->inode = pfk_load_u64(identity + WORD);
     /* Some kernels and versions of perf leave the protection 0. */
     *matters = protection & EXECUTABLE || !(record->flags & MAPS_DATA);
     return take_path(in, &event->path);
@@ -268,7 +341,8 @@ bool pfk_unpack_event(const pfk_perf_events *events, pfk_perf_record record, pfk
     return event->kind == PFK_EXECUTES || take_mapping(&record, event, matters);
 }
 
-bool pfk_unpack_build_id(pfk_perf_record record, pfk_event *file)
+/* Where perf found a vmlinux, it lists the kernel under that path. Modules have its mode too. */
+bool pfk_unpack_build_id(pfk_perf_record record, pfk_event *file, bool *is_kernel)
 {
     const uint8_t *id;
     if (!pfk_take_u32(&record.body, "process", &file->pid) ||
@@ -276,36 +350,36 @@ bool pfk_unpack_build_id(pfk_perf_record record, pfk_event *file)
         return false;
     file->build_id = (pfk_bytes){
         id, record.flags & HAS_ID_SIZE ? PFK_MIN(id[BUILD_ID_SIZE], BUILD_ID_SIZE) : BUILD_ID_SIZE};
-    return take_path(&record.body, &file->path);
+    if (!take_path(&record.body, &file->path))
+        return false;
+    *is_kernel = (record.flags & MODE_BITS) == KERNEL_MODE && !pfk_starts_with(file->path, "[") &&
+                 !memmem(file->path.bytes, file->path.size, ".ko", strlen(".ko"));
+    return true;
 }
 
-/* perf adds an event "dummy" to carry the mappings. */
-bool pfk_unpack_event_names(pfk_cursor in, pfk_counter *counter)
+/* perf inject may have removed events, so their IDs decide which is which, if there are any. */
+bool pfk_unpack_event_names(pfk_perf_events *events, pfk_cursor in)
 {
     uint32_t count;
     uint32_t attributes_size;
     if (!pfk_take_u32(&in, "number of events", &count) ||
         !pfk_take_u32(&in, "size of an event", &attributes_size))
         return false;
-    pfk_buffer text = {0};
-    bool ok = true;
-    for (; ok && count; count--) {
+    for (uint64_t i = 0; i < count; i++) {
         const uint8_t *name;
-        const uint8_t *skipped;
-        uint32_t ids;
+        const uint8_t *ids;
+        uint32_t id_count;
         uint32_t room;
-        ok = pfk_take_bytes(&in, "event", attributes_size, &skipped) &&
-             pfk_take_u32(&in, "number of IDs", &ids) &&
-             pfk_take_u32(&in, "size of a name", &room) &&
-             pfk_take_bytes(&in, "name", room, &name) && take_words(&in, "IDs", ids, &skipped);
-        if (!ok || pfk_starts_with((pfk_bytes){name, room}, "dummy"))
-            continue;
-        text.size = 0;
-        pfk_put_bytes(&text, name, strnlen((const char *)name, room));
-        pfk_put_char(&text, ':');
-        ok = (!text.failed && pfk_note_event(counter, text.data, text.size)) ||
-             pfk_fail_memory(in.err);
+        if (!pfk_take_bytes(&in, "event", attributes_size, &name) ||
+            !pfk_take_u32(&in, "number of IDs", &id_count) ||
+            !pfk_take_u32(&in, "size of a name", &room) ||
+            !pfk_take_bytes(&in, "name", room, &name) || !take_words(&in, "IDs", id_count, &ids))
+            return false;
+        const uint64_t *index = id_count ? pfk_table_find(&events->by_id, 1, pfk_load_u64(ids)) : &i;
+        if (index && *index < events->layouts.count &&
+            !set_name(events, &events->layouts.items[*index],
+                      (pfk_bytes){name, strnlen((const char *)name, room)}))
+            return pfk_fail_memory(in.err);
     }
-    pfk_buffer_free(&text);
-    return ok;
+    return true;
 }

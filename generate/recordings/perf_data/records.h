@@ -9,11 +9,15 @@
 typedef struct pfk_perf_layout {
     uint64_t fields, read_format, branch_types;
     bool identifies_all; /* other records end in some of the fields too */
-    bool is_untimed;     /* as in a pfk_sample */
+    bool lacks_user_frames; /* as with --call-graph dwarf */
+    bool has_known_class; /* from its type, whatever it is named */
+    pfk_sampled_event event;
 } pfk_perf_layout;
 
-/* Zero it to start. */
+/* Set the first two fields, and zero the rest. */
 typedef struct pfk_perf_events {
+    pfk_pool *pool;
+    const pfk_generate_options *options;
     PFK_VEC(pfk_perf_layout) layouts;
     pfk_table by_id; /* an index into `layouts` */
 } pfk_perf_events;
@@ -28,21 +32,27 @@ typedef struct pfk_perf_record {
     pfk_cursor body;
 } pfk_perf_record;
 
-/* Append a pfk_sample, and then the stack and the branches that it should point to. */
+/*
+ * Append a pfk_sample, and then the stack and the branches that it should point to. `*cookie` is 0
+ * unless the rest of the stack is deferred to a record with that cookie.
+ */
 PFK_NODISCARD bool pfk_unpack_sample(const pfk_perf_events *events, pfk_perf_record record,
-                                     uint64_t *time, pfk_buffer *out);
+                                     uint64_t *time, uint64_t *cookie, pfk_buffer *out);
+
+/* Append a sample that was unpacked, with `frames` from such a record at the end of its stack. */
+void pfk_put_with_frames(pfk_buffer *out, const pfk_buffer *unpacked, pfk_cursor frames);
 
 /* Read a mapping, a fork or a command's name. The event borrows from the record. */
 PFK_NODISCARD bool pfk_unpack_event(const pfk_perf_events *events, pfk_perf_record record,
                                     pfk_event *event, bool *matters);
 
 /* An entry of perf's list of build IDs, as an event that has only a path and an ID. */
-PFK_NODISCARD bool pfk_unpack_build_id(pfk_perf_record record, pfk_event *file);
+PFK_NODISCARD bool pfk_unpack_build_id(pfk_perf_record record, pfk_event *file, bool *is_kernel);
 
 /*
  * Note the names in perf's description of its events, each with a colon as perf script prints it.
  */
-PFK_NODISCARD bool pfk_unpack_event_names(pfk_cursor in, pfk_counter *counter);
+PFK_NODISCARD bool pfk_unpack_event_names(pfk_perf_events *events, pfk_cursor in);
 
 /* The record types that matter. Those from 64 on are perf's own. */
 enum {
@@ -52,11 +62,14 @@ enum {
     PFK_RECORD_FORK = 7,
     PFK_RECORD_SAMPLE = 9,
     PFK_RECORD_MMAP2 = 10,
+    PFK_RECORD_LOST_SAMPLES = 13,
+    PFK_RECORD_DEFERRED_STACK = 22,
     PFK_RECORD_ATTRIBUTES = 64,
     PFK_RECORD_TRACING_DATA = 66,
     PFK_RECORD_BUILD_ID = 67,
     PFK_RECORD_FINISHED_ROUND = 68,
     PFK_RECORD_AUXTRACE = 71,
+    PFK_RECORD_STAT_CONFIG = 75,
     PFK_RECORD_FEATURE = 80,
     PFK_RECORD_COMPRESSED = 81,
     PFK_RECORD_COMPRESSED2 = 83,

@@ -42,6 +42,9 @@ static pfk_event_reading parse_mapping(const char *at, const char *end, pfk_even
     at = pfk_skip_blanks(at);
     if (*at == '<')
         event->build_id = scan_build_id(at + 1, build_id);
+    const char *inode = pfk_skip_blanks(pfk_word_end(at));
+    if (*at != '<' && *at != ']')
+        (void)pfk_scan_decimal(&inode, &event->inode);
     if (!skip_past(&at, end, ']') || !skip_past(&at, end, ':'))
         return PFK_EVENT_UNREADABLE;
     const char *protection = at;

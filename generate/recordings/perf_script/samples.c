@@ -13,6 +13,7 @@ typedef struct heading {
     uint32_t pid;
     uint32_t first_number; /* the pid, if the line turns out to have no ip */
     bool has_ip;
+    bool is_tracepoint; /* whose fields follow its name, and need not hold an ip */
     uint64_t ip;
     size_t words;
     pfk_bytes event; /* with its colon, as BOLT keeps it */
@@ -47,34 +48,20 @@ static void forget_lines(parser *self)
     self->stack.count = self->branches.count = 0;
 }
 
-/* A tracepoint is "system:some_name:", while modifiers have no underscore. */
-static bool is_untimed(pfk_bytes event)
-{
-    static const char *const words[] = {"miss",  "fault", "cache", "branch", "switch",
-                                        "migra", "stall", "load",  "store"};
-    for (size_t i = 0; i < PFK_COUNT_OF(words); i++)
-        if (memmem(event.bytes, event.size, words[i], strlen(words[i])))
-            return true;
-    const char *colon = memchr(event.bytes, ':', event.size);
-    return memchr(colon, '_', event.size - (size_t)(colon - (const char *)event.bytes));
-}
-
 static bool note_event(parser *self, pfk_bytes event)
 {
     if (event.size == self->event.size &&
         (!event.size || !memcmp(event.bytes, self->event.bytes, event.size)))
         return true;
     self->event = event;
-    self->sample.is_untimed = event.size && is_untimed(event);
-    return !event.size || !self->processes->options->for_bolt ||
-           pfk_note_event(self->counter, event.bytes, event.size);
+    return pfk_name_event(&self->sample.event, self->processes->map->catalog->pool, self->processes->options, event);
 }
 
 static bool end_sample(parser *self)
 {
     pfk_sample *sample = &self->sample;
     bool ok = true;
-    if (self->heading.has_ip || self->stack.count || self->branches.count) {
+    if (self->heading.has_ip || self->stack.count || self->branches.count || self->heading.is_tracepoint) {
         sample->pid = self->heading.pid;
         sample->ip = self->stack.count ? self->stack.items[0] : self->heading.ip;
         sample->stack = self->stack.items;
@@ -89,7 +76,12 @@ static bool end_sample(parser *self)
     return ok;
 }
 
-/* With the field `dso`, each address is followed by its file in parentheses. */
+/* With the field `dso`, each address is followed by its file in parentheses; newer perf puts a space first. */
+static inline bool starts_file(const char *at)
+{
+    return at[*at == ' '] == '(';
+}
+
 static const char *after_file(const char *at)
 {
     while (*at != '\n' && (at[0] != ')' || at[1] != '/'))
@@ -102,11 +94,11 @@ static inline bool scan_branch(const char **at, pfk_branch *branch)
 {
     if (!pfk_skip_literal(at, "0x") || !pfk_scan_hex(at, &branch->from))
         return false;
-    if (pfk_unlikely(**at == '('))
+    if (pfk_unlikely(**at != '/' && starts_file(*at)))
         *at = after_file(*at);
     if (!pfk_skip_literal(at, "/0x") || !pfk_scan_hex(at, &branch->to))
         return false;
-    if (pfk_unlikely(**at == '('))
+    if (pfk_unlikely(**at != '/' && starts_file(*at)))
         *at = after_file(*at);
     branch->is_mispredicted = (*at)[0] == '/' && (*at)[1] == 'M';
     return pfk_likely(**at == '/') || pfk_ends_word(**at);
@@ -114,7 +106,10 @@ static inline bool scan_branch(const char **at, pfk_branch *branch)
 
 static inline bool starts_branches(const char *at)
 {
-    return at[0] == '0' && at[1] == 'x' && memchr(at, '/', (size_t)(pfk_word_end(at) - at));
+    if (at[0] != '0' || at[1] != 'x')
+        return false;
+    const char *end = pfk_word_end(at);
+    return memchr(at, '/', (size_t)(end - at)) || (starts_file(end) && *after_file(end) == '/');
 }
 
 /* A bad record ends the line; those before it are kept. */
@@ -167,6 +162,13 @@ static bool has_digit(const char *at, const char *end)
     return at < end;
 }
 
+/* A tracepoint is "system:some_name:", while an event's modifiers have no underscore. */
+static bool is_tracepoint(pfk_bytes event)
+{
+    const char *colon = memchr(event.bytes, ':', event.size);
+    return memchr(colon, '_', event.size - (size_t)(colon - (const char *)event.bytes));
+}
+
 /* Stops at the branch records, or at the end of the line. */
 static heading parse_heading(const char **line)
 {
@@ -191,10 +193,12 @@ static heading parse_heading(const char **line)
         } else if (!pid_is_sure && is_cpu_or_time(at, end)) {
             found.has_ip = ip_is_padded = false;
             found.first_number = previous;
+            found.event.size = 0; /* it was part of the command's name */
             pid_is_sure = true;
         } else if (end[-1] == ':' && !ip_is_padded) {
             found.has_ip = false;
-            found.event = (pfk_bytes){at, (size_t)(end - at)};
+            found.event = found.is_tracepoint ? found.event : (pfk_bytes){at, (size_t)(end - at)};
+            found.is_tracepoint = is_tracepoint(found.event);
         }
         if (!is_process(at, end, &previous))
             previous = PFK_NO_PID;
@@ -278,7 +282,7 @@ static bool parse_plain_line(parser *self, const char *at, const char *end)
             self->heading = (heading){PFK_NO_PID, found.first_number};
         return pfk_vec_push(&self->stack, found.ip);
     }
-    if (!found.has_ip && found.pid == PFK_NO_PID && end[1] != '\t')
+    if (!found.has_ip && found.pid == PFK_NO_PID && !found.is_tracepoint && end[1] != '\t')
         note_unreadable(self);
     bool ok = end_sample(self);
     self->heading = found;

@@ -12,6 +12,7 @@ typedef struct script {
     pfk_buffer rest; /* read, but in no chunk yet */
     uint64_t offset; /* of that */
     bool ended, has_branches;
+    bool lacks_last_newline;
     pthread_mutex_t lock;
     PFK_VEC(pfk_line_account) accounts; /* by chunk */
 } script;
@@ -69,11 +70,18 @@ static bool read_more(script *self, pfk_buffer *text, pfk_error *err)
         return false;
     text->size += got;
     self->ended = got < wanted;
-    if (self->ended && text->size && text->data[text->size - 1] != '\n')
+    if (self->ended && text->size && text->data[text->size - 1] != '\n') {
         text->data[text->size++] = '\n';
+        self->lacks_last_newline = true;
+    }
     memset(text->data + text->size, 0, PFK_SCAN_MARGIN);
     self->has_branches = self->has_branches || has_branch(text->data, text->data + text->size);
-    return true;
+    /* The flags of a record, which stay the same whatever form its addresses have. */
+    return self->has_branches || !memmem(text->data, text->size, "/-/-/", strlen("/-/-/")) ||
+           self->recording->processes.options->ignore_branches ||
+           pfk_fail_with(err, PFK_REMEDY_IGNORE_BRANCHES, PFK_E_UNSUPPORTED,
+                         "the branch records have symbols for addresses; give perf script the "
+                         "field brstack in place of brstacksym");
 }
 
 /* An F is rare anywhere else, and memchr() is the quickest search. */
@@ -140,7 +148,8 @@ static bool count(void *reader, const pfk_chunk *chunk, pfk_counter *counter)
     return ok;
 }
 
-static void report_unreadable(const script *self)
+/* A last line that was cut short only loses its own sample. */
+static bool check_unreadable(const script *self, pfk_error *err)
 {
     pfk_line_account all = {0};
     for (size_t i = 0; i < self->accounts.count; i++) {
@@ -150,11 +159,17 @@ static void report_unreadable(const script *self)
         all.lines += part->lines;
         all.unreadable += part->unreadable;
     }
-    if (all.unreadable)
-        pfk_error_set(&self->recording->doubt, PFK_E_MALFORMED, all.first_unreadable, PFK_NO_OFFSET,
-                      "not a sample, a stack frame or an event as perf script prints them; skipped "
-                      "all or the rest of %llu such line%s",
-                      (unsigned long long)all.unreadable, pfk_plural(all.unreadable));
+    if (!all.unreadable)
+        return true;
+    bool is_cut = self->lacks_last_newline && all.first_unreadable == all.lines && all.lines > 1;
+    bool skips = is_cut || self->recording->processes.options->allow_loss;
+    pfk_error_set(skips ? &self->recording->doubt : err, PFK_E_MALFORMED, all.first_unreadable,
+                  PFK_NO_OFFSET,
+                  "not a sample, a stack frame or an event as perf script prints them; %s all or "
+                  "the rest of %llu such line%s",
+                  skips ? "skipped" : "cannot read", (unsigned long long)all.unreadable,
+                  pfk_plural(all.unreadable));
+    return skips || pfk_suggest(err, PFK_REMEDY_ALLOW_LOSS);
 }
 
 bool pfk_read_script(pfk_recording *recording, pfk_error *err)
@@ -166,13 +181,16 @@ bool pfk_read_script(pfk_recording *recording, pfk_error *err)
     if (memchr(head, 0, size))
         return pfk_fail(err, PFK_E_UNSUPPORTED,
                         "not perf.data, the text of perf script, unsymbolized counts or "
-                        "pre-aggregated records");
+                        "pre-aggregated records%s",
+                        pfk_starts_with((pfk_bytes){head, size}, ELFMAG)
+                            ? ", but an ELF file; from the directory of perf record --kcore, pass only the file 'data'"
+                            : "");
+    if (memmem(head, size, " VAL ", strlen(" VAL ")) && memmem(head, size, " ENA ", strlen(" ENA ")))
+        return pfk_refuse_statistics(err);
     script self = {recording};
     pfk_lock_init(&self.lock);
     recording->processes.lacks_forks = true;
-    bool ok = pfk_pump(recording, fill, count, &self, err);
-    if (ok)
-        report_unreadable(&self);
+    bool ok = pfk_pump(recording, fill, count, &self, err) && check_unreadable(&self, err);
     pfk_buffer_free(&self.rest);
     free(self.accounts.items);
     return ok;

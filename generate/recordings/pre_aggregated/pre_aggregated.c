@@ -10,15 +10,15 @@ enum {
 /* A kind of record: its letter, then a letter for each field. */
 typedef struct shape {
     char letter;
-    const char *fields; /* Branch, From, To, Count and Mispredictions */
+    const char *fields; /* Branch, From, To, Count, and Mispredictions, which may be missing */
     uint64_t branch;    /* if that is no field */
     const char *example;
 } shape;
 
 static const shape shapes[] = {
-    {'T', "bftc", 0, "T BRANCH FROM TO COUNT"},
-    {'R', "bftc", 0, "R BRANCH FROM TO COUNT"},
-    {'B', "bfcm", 0, "B BRANCH FROM COUNT MISPREDICTIONS"},
+    {'T', "bftcm", 0, "T BRANCH FROM TO COUNT [MISPREDICTIONS]"},
+    {'R', "bftcm", 0, "R BRANCH FROM TO COUNT [MISPREDICTIONS]"},
+    {'B', "bfcm", 0, "B BRANCH FROM COUNT [MISPREDICTIONS]"},
     {'F', "ftc", PFK_AFTER_ANYTHING, "F FROM TO COUNT"},
     {'f', "ftc", PFK_AFTER_ENTERING, "f FROM TO COUNT"},
     {'r', "ftc", PFK_AFTER_RETURNING, "r FROM TO COUNT"},
@@ -44,7 +44,9 @@ static bool is_record(const shape *kind, const char *at, const char *end, bool i
             return false;
         words += !pfk_ends_word(*at) && ends_word;
     }
-    return !*kind->fields ? words == 1 : is_indented ? words == strlen(kind->fields) : words > 1;
+    if (!*kind->fields)
+        return words == 1;
+    return is_indented ? words == strlen(kind->fields) || words == strcspn(kind->fields, "m") : words > 1;
 }
 
 /*
@@ -142,6 +144,8 @@ static bool parse_record(const char *at, const shape *kind, const pfk_processes 
                               .is_sample = kind->letter == 'S'};
     for (const char *field = kind->fields; *field; field++) {
         at = pfk_skip_blanks(at);
+        if (*field == 'm' && *at == '\n')
+            break;
         if (!take_field(&at, *field, binary, record) || !pfk_ends_word(*at))
             return false;
     }
@@ -158,25 +162,42 @@ static bool refuse(const shape *kind, const char *line, const char *end, pfk_err
                     pfk_excerpt_of(line, (size_t)(end - line - (end[-1] == '\r'))).text);
 }
 
-/* The line is not blank, and starts with no space. */
-static bool parse_line(const pfk_processes *binary, pfk_counter *counter, const char *line,
-                       const char *end, pfk_error *err)
+typedef struct record_reader {
+    const pfk_recording *recording;
+    bool has_begun;          /* a file of one block starts no thread */
+    pfk_sampled_event event; /* the latest; only kept if one is to be chosen, on one thread */
+} record_reader;
+
+static bool start_event(record_reader *self, pfk_counter *counter, pfk_bytes label)
 {
+    const pfk_generate_options *options = self->recording->processes.options;
+    pfk_sampled_event event = {0};
+    if (!pfk_name_event(&event, counter->map->catalog->pool, options, label))
+        return false;
+    if (options->event)
+        self->event = event;
+    return (options->event && !event.is_chosen) ||
+           pfk_add_use(&counter->events, event.label, PFK_EVENT_COUNTED, 0);
+}
+
+/* The line is not blank, and starts with no space. */
+static bool parse_line(record_reader *self, pfk_counter *counter, const char *line, const char *end,
+                       pfk_error *err)
+{
+    const pfk_processes *binary = &self->recording->processes;
     const shape *kind = shape_at(line);
     const char *word = pfk_skip_blanks(line + 1);
     if (kind && !*kind->fields && word < end && pfk_skip_blanks(pfk_word_end(word)) == end)
-        return pfk_note_event(counter, word, (size_t)(pfk_word_end(word) - word)) ||
+        return start_event(self, counter, (pfk_bytes){word, (size_t)(pfk_word_end(word) - word)}) ||
                pfk_fail_memory(err);
     pfk_aggregate record;
     if (!kind || !*kind->fields || !parse_record(word, kind, binary, &record))
         return refuse(kind, line, end, err);
-    return pfk_count_aggregate(counter, binary->options, &record) || pfk_fail_memory(err);
+    return (binary->options->event && !self->event.is_chosen
+                ? pfk_add_use(&counter->events, self->event.label, PFK_EVENT_NOT_CHOSEN, record.count)
+                : pfk_count_aggregate(counter, binary->options, &record)) ||
+           pfk_fail_memory(err);
 }
-
-typedef struct record_reader {
-    const pfk_recording *recording;
-    bool has_begun; /* a file of one block starts no thread */
-} record_reader;
 
 static bool parse_block(void *context, unsigned worker, pfk_text_block *block, pfk_error *err)
 {
@@ -192,7 +213,7 @@ static bool parse_block(void *context, unsigned worker, pfk_text_block *block, p
         end = memchr(at, '\n', (size_t)(block->end - at));
         at = pfk_skip_blanks(at);
         if (at < end &&
-            !parse_line(&recording->processes, &recording->counters[worker], at, end, err))
+            !parse_line(self, &recording->counters[worker], at, end, err))
             return false;
     }
     return true;
@@ -207,7 +228,7 @@ bool pfk_read_pre_aggregated(pfk_recording *recording, pfk_error *err)
 {
     record_reader self = {recording};
     pfk_read_options options = {.warnings = {keep_doubt, recording}};
-    pfk_reader reader = {recording->input, .options = &options, .threads = recording->threads};
+    pfk_reader reader = {recording->input, .options = &options, .threads = recording->processes.options->event ? 1 : recording->threads};
     pfk_stream stream = {&reader, pfk_last_line, parse_block, &self, &self.has_begun};
     size_t size;
     const char *head = pfk_input_head(recording->input, &size);
