@@ -25,6 +25,14 @@ static bool find_functions(run *self, pfk_error *err)
     return pfk_places_begin(&self->places, &self->map) || pfk_fail_memory(err);
 }
 
+/* Only a kernel has its code in the upper half of the address space. */
+static bool map_code(run *self, pfk_error *err)
+{
+    self->options.kernel |= self->target.segments.items->address > INT64_MAX;
+    return pfk_map_code(&self->map, &self->binary.catalog, &self->options, err) &&
+           (!self->options.kernel || pfk_find_kernel_patches(&self->map, &self->binary.file, err));
+}
+
 static bool open_binary(run *self, const char *path, pfk_error *err)
 {
     const pfk_generate_options *options = &self->options;
@@ -41,7 +49,7 @@ static bool open_binary(run *self, const char *path, pfk_error *err)
             pfk_binary_open(&self->binary, self->profile->pool, self->input, path, &self->loading,
                             err) &&
             pfk_read_target(&self->target, &self->binary.file, path, err) &&
-            pfk_map_code(&self->map, &self->binary.catalog, options, err) &&
+            map_code(self, err) &&
             find_functions(self, err)) ||
            pfk_fail_in(err, path);
 }
@@ -61,6 +69,7 @@ static bool begin(run *self, const char *binary, const char *const *recordings, 
     *self = (run){.options = options ? *options : (pfk_generate_options){.kernel = false}};
     if (!open_binary(self, binary, err))
         return false;
+    self->target.has_bat = self->translation.is_needed;
     self->survey =
         (pfk_survey){&self->options, &self->target, &self->map, &self->places, base_of(self)};
     return pfk_take_survey(&self->survey, recordings, count, err);
@@ -82,6 +91,15 @@ static void end(run *self, pfk_generate_report *report)
     pfk_program_free(self->program);
 }
 
+static void note_measurement(run *self)
+{
+    const pfk_generate_report *account = &self->survey.account;
+    pfk_measurement *measurement = &self->survey.measurement;
+    measurement->timer_samples = account->has_branches ? 0 : account->attributed;
+    if (!account->has_branches || pfk_class_of_event(measurement->events) == PFK_COUNTS_INCIDENTS)
+        self->profile->measurement = *measurement;
+}
+
 bool pfk_generate(const char *binary, const char *const *recordings, size_t count,
                   const pfk_generate_options *options, pfk_profile **profile,
                   pfk_generate_report *report, pfk_error *err)
@@ -93,6 +111,8 @@ bool pfk_generate(const char *binary, const char *const *recordings, size_t coun
              ? pfk_fill_flow(&self.survey, &self.census, &self.translation, self.profile, err) ||
                    pfk_fail_in(err, binary)
              : pfk_symbolize(&self.survey.counts, &self.places, &self.options, self.profile, err));
+    if (ok && !self.options.for_bolt)
+        note_measurement(&self);
     *profile = ok ? self.profile : NULL;
     if (ok)
         self.profile = NULL;

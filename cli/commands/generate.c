@@ -7,12 +7,12 @@
 
 typedef struct generate_settings {
     planning_settings shared;
-    const char *program, *debug_file, *profile, *bolt_yaml;
+    const char *program, *debug_file, *profile, *bolt_yaml, *event;
     string_list recordings;
     bool kernel, by_line, ignore_stacks, zero_all, sum_totals, symbol_list, unsymbolized,
         from_first_segment, pre_aggregated, ignore_branches, impute, ignore_build_id;
     int bolt_format;
-    toggle symbol_functions, missing_frames, offsets;
+    toggle symbol_functions, missing_frames, offsets, skip_interrupts;
     number pid;
     const char *recursion, *depth, *stack_depth, *search_depth;
 } generate_settings;
@@ -35,9 +35,10 @@ static const option_group generate_options = {
         {"llvm-sample-profile", OPTION_STRING, FIELD(profile), "FILE",
          "do as 'profkit preinline FILE'", .role = FILE_UPDATED},
         ALLOW_MISMATCH_OPTION(FIELD(shared.input)),
-        {"kernel", OPTION_FLAG, FIELD(kernel), NULL, "ELF is the kernel"},
+        {"kernel", OPTION_FLAG, FIELD(kernel), NULL, "ELF is the kernel, although its addresses do not show it"},
         {"ignore-build-id", OPTION_FLAG, FIELD(ignore_build_id), NULL,
-         "take a recorded file of ELF's name for it, although the build IDs differ"},
+         "the part of --allow-mismatch that accepts another build ID"},
+        {"perf-event", OPTION_STRING, FIELD(event), "EVENT", "count only the samples of this event"},
         {"pid", OPTION_NUMBER, FIELD(pid), "PID", "count only this process", .max = INT32_MAX},
         {"ignore-stack-samples", OPTION_FLAG, FIELD(ignore_stacks), NULL,
          "make no calling contexts, although there are stacks"},
@@ -77,7 +78,8 @@ static const option_group generate_options = {
         {"profile-format", OPTION_CHOICE, FIELD(bolt_format), "fdata|yaml"},
         {"w", OPTION_STRING, FIELD(bolt_yaml), "FILE", .role = FILE_WRITTEN},
         {"show-detailed-warning|show-mmap-events|show-density", OPTION_IGNORED},
-        {"strict|time-aggr|ignore-interrupt-lbr|filter-mem-profile", OPTION_IGNORED},
+        {"strict|time-aggr|filter-mem-profile", OPTION_IGNORED},
+        {"ignore-interrupt-lbr", OPTION_TOGGLE, FIELD(skip_interrupts)},
         {"v", OPTION_IGNORED, .value = "N"},
         {"profile-density-threshold|profile-density-cutoff-hot", OPTION_IGNORED, .value = "N"},
         {0},
@@ -107,6 +109,7 @@ static bool options_from(const generate_settings *settings, pfk_generate_options
         .allow_mismatch = settings->shared.input.allow_mismatch,
         .allow_loss = settings->shared.output.allow_loss,
         .ignore_build_id = settings->ignore_build_id,
+        .event = settings->event,
         .one_process = settings->pid.given,
         .pid = (uint32_t)settings->pid.value,
         .ignore_stacks = settings->ignore_stacks,
@@ -156,8 +159,11 @@ static int choose_optimiser(const generate_settings *settings, const pfk_format 
         settings->bolt_format == BOLT_FORMAT_YAML)
         return usage_error("only BOLT can compute the hashes in its YAML; write fdata, and pass "
                            "that through 'llvm-bolt ELF -data FDATA -w YAML -o /dev/null'");
+    options->ignore_stacks |= format == pfk_format_named("gcov"); /* which holds no contexts */
     if (options->for_bolt && settings->unsymbolized)
         return usage_error("--skip-symbolization writes no fdata; choose one");
+    if (settings->skip_interrupts == TOGGLE_OFF)
+        return usage_error("the records of interrupts are always passed over; leave out --ignore-interrupt-lbr");
     if (settings->impute && !options->for_bolt)
         return usage_error("--impute-trace-fall-through is for BOLT; pass --to fdata");
     return EXIT_DONE;

@@ -1,11 +1,10 @@
 #include "generate/count/code_map.h"
 
-#include "base/memory/table.h"
-
 enum {
     LONGEST_INSTRUCTION = 15,
     LOCK_PREFIX = 0xf0,
     PROLOGUE_LENGTH = 2,
+    MAY_BE_NOP = 1 << PFK_RUN_SHIFT, /* in a mark that is not yet published */
     LONGEST_RUN = UINT32_MAX >> PFK_RUN_SHIFT,
 };
 
@@ -64,6 +63,7 @@ void pfk_code_map_free(pfk_code_map *map)
     free((void *)map->marks);
     free(map->starts.items);
     free(map->ranges.items);
+    free(map->patched.entries);
 }
 
 const pfk_sort_item *pfk_function_range_at(const pfk_code_map *map, pfk_spot spot)
@@ -91,8 +91,9 @@ static pfk_mark_kind kind_of(const pfk_instruction *instruction)
 }
 
 /* LLVM takes a lock prefix for an instruction, and its totals count instructions. */
-static void mark_kinds(const pfk_image *image, const pfk_instructions *code, uint8_t *marks)
+static void mark_kinds(const pfk_code_map *map, const pfk_instructions *code, uint8_t *marks)
 {
+    const pfk_image *image = &map->catalog->image;
     size_t size;
     const uint8_t *bytes = pfk_bytes_at(image, code->items[0].address, &size);
     for (size_t i = 0, at = 0; i < code->count; at += code->items[i++].size) {
@@ -101,6 +102,9 @@ static void mark_kinds(const pfk_image *image, const pfk_instructions *code, uin
         bool locks = !image->is_aarch64 && bytes[at] == LOCK_PREFIX && instruction->size > 1;
         marks[at] = PFK_PLAIN;
         marks[at + locks] = (uint8_t)kind_of(instruction);
+        if (map->patched.count && (pfk_table_find(&map->patched, PFK_PATCHED_AT, instruction->address) ||
+                                   pfk_table_find(&map->patched, PFK_PATCHED_TO, instruction->target)))
+            marks[at] |= MAY_BE_NOP;
     }
 }
 
@@ -134,10 +138,10 @@ static void publish(pfk_code_map *map, pfk_spot first, const uint8_t *marks, siz
                     uint32_t flags)
 {
     for (size_t at = size, stop = size; at--;) {
-        if ((marks[at] & PFK_KIND_BITS) >= PFK_DIRECT_JUMP)
+        if ((marks[at] & PFK_KIND_BITS) >= PFK_DIRECT_JUMP && !(marks[at] & MAY_BE_NOP))
             stop = at;
         uint32_t run = (uint32_t)PFK_MIN(stop - at, LONGEST_RUN);
-        atomic_store_explicit(&map->marks[first + at], marks[at] | flags | run << PFK_RUN_SHIFT,
+        atomic_store_explicit(&map->marks[first + at], marks[at] % MAY_BE_NOP | flags | run << PFK_RUN_SHIFT,
                               memory_order_relaxed);
     }
 }
@@ -151,7 +155,7 @@ static bool decode_stretch(pfk_code_map *map, uint64_t start, uint64_t end)
         pfk_spot first = pfk_spot_of(map, start);
         const pfk_sort_item *range = pfk_function_range_at(map, first);
         memset(marks, PFK_NOT_CODE, end - start);
-        mark_kinds(&map->catalog->image, &code, marks);
+        mark_kinds(map, &code, marks);
         mark_prologues(marks, end - start, range && range->key == start);
         publish(map, first, marks, end - start, is_described(map, range) ? PFK_DESCRIBED : 0);
     }

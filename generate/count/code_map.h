@@ -2,6 +2,7 @@
 #ifndef PFK_GENERATE_COUNT_CODE_MAP_H
 #define PFK_GENERATE_COUNT_CODE_MAP_H
 
+#include "base/memory/table.h"
 #include "program/elf/symbol_index.h"
 
 #include <profkit/generate.h>
@@ -46,12 +47,21 @@ typedef struct pfk_code_map {
     /* By address. */
     PFK_VEC(pfk_sort_item) starts; /* where decoding starts afresh */
     PFK_VEC(pfk_sort_item) ranges; /* of functions: indices of the routine and of the range */
+    pfk_table patched; /* by one of the two below, and an address: what may have become a NOP */
 } pfk_code_map;
+
+enum {
+    PFK_PATCHED_AT = 1, /* the instruction there */
+    PFK_PATCHED_TO,     /* any call or jump to there */
+};
 
 /* Free the map whatever this returns. */
 PFK_NODISCARD bool pfk_map_code(pfk_code_map *map, const pfk_catalog *catalog,
                                 const pfk_generate_options *options, pfk_error *err);
 void pfk_code_map_free(pfk_code_map *map);
+
+/* For a kernel, before any code is asked about: let ranges pass what it may have patched out. */
+PFK_NODISCARD bool pfk_find_kernel_patches(pfk_code_map *map, const pfk_elf *file, pfk_error *err);
 
 /* The range of a function that holds a spot: an item of `ranges`, or NULL. */
 const pfk_sort_item *pfk_function_range_at(const pfk_code_map *map, pfk_spot spot);

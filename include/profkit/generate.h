@@ -13,10 +13,10 @@ typedef struct pfk_generate_options {
     bool descriptor_attributes; /* see pfk_program_options */
     bool by_line;               /* although it has probes */
     bool only_debug_functions;  /* with probes, a symbol alone does not make a function */
-    bool kernel;
-    bool allow_mismatch; /* accept a debug file that seems to be of another build */
-    bool allow_loss;     /* leave out sampled code that cannot give a profile, instead of failing */
-    bool ignore_build_id; /* a recorded file of its path or name is it, whatever that file's ID */
+    bool kernel; /* implied if its code lies in the upper half of the address space */
+    bool allow_mismatch; /* accept recordings and a debug file that seem to be of another build */
+    bool allow_loss;     /* leave out lines, samples and code that cannot be used, instead of failing */
+    bool ignore_build_id; /* match it by path or name even if a recording gives another build ID */
 
     /* The samples. */
     bool one_process; /* count only those of `pid` */
@@ -53,6 +53,9 @@ typedef struct pfk_generate_options {
         PFK_FROM_FIRST_SEGMENT,
         PFK_ABSOLUTE,
     } address_form;
+
+    /* Count only the samples of this event, even if it counts misses or their like. May be NULL. */
+    const char *event;
 } pfk_generate_options;
 
 /* What became of the samples. Each of the first four is part of the one before. */
@@ -71,7 +74,7 @@ typedef struct pfk_generate_report {
  * BOLT's pre-aggregated records, recognised by content. Samples with stacks and branch records give
  * a context-sensitive profile.
  *
- * Fails with PFK_E_MISMATCH if a recording is of another build, and with PFK_E_EMPTY, naming the
+ * Fails with PFK_E_MISMATCH if a recording is of another build or there are several events, and with PFK_E_EMPTY, naming the
  * likely cause, if no sample is attributed. `report` may be NULL. On failure `*profile` is NULL.
  */
 PFK_API PFK_NODISCARD bool pfk_generate(const char *binary, const char *const *recordings,
