@@ -2,6 +2,8 @@
 #include "generate/sample/fill.h"
 #include "program/elf/binary.h"
 
+#include <inttypes.h>
+
 typedef struct run {
     pfk_generate_options options;
     pfk_program_options loading;
@@ -98,6 +100,11 @@ static void note_measurement(run *self)
     measurement->timer_samples = account->has_branches ? 0 : account->attributed;
     if (!account->has_branches || pfk_class_of_event(measurement->events) == PFK_COUNTS_INCIDENTS)
         self->profile->measurement = *measurement;
+    if (!account->has_branches && account->attributed < PFK_ENOUGH_TIMER_SAMPLES)
+        pfk_warn(&self->options.plan.warnings, PFK_E_EMPTY, NULL, 0,
+                 "%" PRIu64 " timer sample%s too few to show which code is cold, so the counts were "
+                 "evened out; record at least %d, and better 50000",
+                 account->attributed, account->attributed == 1 ? " is" : "s are", PFK_ENOUGH_TIMER_SAMPLES);
 }
 
 bool pfk_generate(const char *binary, const char *const *recordings, size_t count,

@@ -11,7 +11,7 @@ enum {
      */
     MISALIGNED_PERCENT = 1,
     KERNEL_MISALIGNED_PERCENT = 20,
-    INVALID_PERCENT = 15,
+    INVALID_PERCENT = 20,
     KERNEL_INVALID_PERCENT = 50,
     /* Fewer than these could be the processor's own slips. */
     FEWEST_MISALIGNED = 3,
@@ -172,7 +172,7 @@ static bool fail_unmapped(const pfk_survey *survey, pfk_counter *all, pfk_error 
                   "none of the %" PRIu64 " samples is in this binary: %s", survey->account.read,
                   text.failed ? "" : text.data);
     pfk_buffer_free(&text);
-    return all->tallies.in_kernel == survey->account.read && !survey->options->kernel &&
+    return all->tallies.in_kernel > survey->account.read / 2 && !survey->options->kernel &&
            pfk_suggest(err, PFK_REMEDY_GIVE_KERNEL);
 }
 

@@ -10,7 +10,6 @@ enum {
     NEIGHBOURS = 10, /* blocks on either side that tell how fast the code around runs */
 };
 
-static const double count_per_sample = 256; /* in a block of length 1 */
 /* Samples of an instruction count ever less above this, plus this many times its fair share. */
 static const double stall_floor = 8, stall_factor = 6;
 static const double usual_smoothness = 0.7, usual_length = 3, length_power = 0.2;
@@ -39,7 +38,7 @@ static void tame_stalls(block_samples *samples, const pfk_timed_routine *timed, 
     samples[0] = (block_samples){0};
     for (uint32_t b = 0; b < timed->block_count; b++) {
         const pfk_timed_block *block = &timed->blocks[b];
-        double share = block->flow.count / count_per_sample;
+        double share = block->flow.count / PFK_COUNT_PER_SAMPLE;
         samples[b + 1] =
             (block_samples){samples[b].all, samples[b].smooth, samples[b].runs + block->flow.count,
                             samples[b].run_length + block->flow.count * block->length};
@@ -79,7 +78,7 @@ static void fill_row(pfk_flow_block *row, const pfk_timed_block *block, double s
         double root = fmax(sqrt(samples + 0.1) + (i - 1) * chance_spread, 0);
         double guess = samples > 0 ? root * root * exp((i - 1) * speed_spread) / block->length : 0;
         row[i] = block->first
-                     ? (pfk_flow_block){{pfk_rounded_count(guess * count_per_sample), true},
+                     ? (pfk_flow_block){{pfk_rounded_count(guess * PFK_COUNT_PER_SAMPLE), true},
                                         .cost = {trust, (int32_t)(trust * lowering_penalty)}}
                      : (pfk_flow_block){0};
     }

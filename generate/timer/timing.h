@@ -12,6 +12,8 @@
 
 #include <math.h>
 
+#define PFK_COUNT_PER_SAMPLE 256.0 /* in a block of length 1 */
+
 /* What held an instruction up says how much its samples are worth. */
 typedef struct pfk_timed_instruction {
     float samples, worth, length;

@@ -3,9 +3,10 @@ function place(address) {
     return length(address) > 10 ? "X:0" : substr(address, 3)
 }
 
+# It leaves out the `skipped` newest records of each sample.
 /0x.*\/0x/ {
     end = ""
-    for (i = $1 ~ /^0x/ ? 1 : 2; i <= NF; i++) {
+    for (i = skipped + ($1 ~ /^0x/ ? 1 : 2); i <= NF; i++) {
         split($i, fields, "/")
         branch = place(fields[1]) " " place(fields[2])
         if (end == "") {

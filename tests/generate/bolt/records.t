@@ -36,6 +36,12 @@ the two agree.
   no_lbr cycles
   1 f 2 5
 
+BOLT 23 may end a trace with its mispredictions.
+
+  $ fdata - <<<'T 400000 400100 400104 5 2'
+  1 _start 0 1 f 0 2 5
+  1 f 2 1 f 4 0 5
+
 A return counts as the edge from its call to the next block.
 
   $ both <<<'T 400209 400109 40010b 5'
@@ -158,7 +164,7 @@ Bad input, and options that cannot be followed, are explained.
   $ quietly fdata records
   1 f 4 1 f 9 0 5
   $ echo 'B notahex 200 1 0' | fdata -
-  profkit: *:1: expected B BRANCH FROM COUNT MISPREDICTIONS* (glob)
+  profkit: *:1: expected B BRANCH FROM COUNT [MISPREDICTIONS]* (glob)
   [1]
   $ { yes 'F 400100 400104 1' | head -n 50000 || true; echo 'F 1 2'; echo Z; } >long
   $ fdata long

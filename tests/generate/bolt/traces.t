@@ -3,7 +3,7 @@ BOLT's profiles from the traces of real programs.
   $ . "$SUPPORT/bolt.sh"
   $ . "$SUPPORT/builds.sh"
   $ fdata() { quietly profkit generate --program app --to fdata "$@"; }
-  $ aggregate() { awk -f "$TESTDIR/../aggregate.awk" branches >records; }
+  $ aggregate() { awk -v skipped="${skipped-0}" -f "$TESTDIR/../aggregate.awk" branches >records; }
   $ fixed=(-fno-pic -no-pie -Wl,--emit-relocs)
 
 The branches and their pre-aggregated records both give what perf2bolt gives, with imputed
@@ -33,7 +33,8 @@ A stripped binary with its debug file gives the same.
   $ same_as_perf2bolt app
   $ same_when_stripped
 
-A binary that BOLT rewrote is translated back, or refused if it has no table for that.
+A binary that BOLT rewrote is translated back, or refused if it has no table for that. The two newest
+of 32 records are left out, since Skylake may repeat one.
 
   $ record 4 calls gcc -O2 "${fixed[@]}"
   $ fdata branches -o first
@@ -41,7 +42,7 @@ A binary that BOLT rewrote is translated back, or refused if it has no table for
   $ quietly llvm-bolt original -data first -o app --enable-bat --reorder-blocks=ext-tsp \
   >   --split-functions --split-strategy=random2 >/dev/null
   $ ./app 4 3 >branches
-  $ same_as_perf2bolt original
+  $ skipped=2 same_as_perf2bolt original
   $ head -n 1 ours
   boltedcollection
   $ quietly llvm-bolt original -data first -o plain >/dev/null

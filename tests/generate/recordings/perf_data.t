@@ -15,7 +15,7 @@ Real recordings of two processes, in each form, give the same profile and the sa
   > }
   $ perf_record -o data sh -c "$twice" && compare
   $ perf_record -z -g -o data sh -c "$twice" && compare
-  $ perf_record -e task-clock:u --buildid-mmap -o data sh -c "$twice" && compare
+  $ perf_record -e cpu-clock:u --buildid-mmap -o data sh -c "$twice" && compare
   $ perf_record -o - sh -c "$twice" >data && compare
   $ perf_record -z -o - sh -c "$twice" >data && compare
 
@@ -55,7 +55,7 @@ Only events that measure running are counted, with call stacks or without.
   >     quietly perf script -i data --show-mmap-events -F pid,event,ip,dso >both &&
   >     generate data -o from-data 2>said && generate both -o from-script 2>>said &&
   >     diff from-data from-script &&
-  >     grep -c 'of events such as faults or misses' said &&
+  >     grep -c 'how often code ran: page-faults' said &&
   >     grep -c ": $(grep -c cpu-clock both) samples read" said
   > }
   $ count_events
@@ -64,8 +64,8 @@ Only events that measure running are counted, with call stacks or without.
   $ count_events -g
   2
   2
-  $ echo ' page-faults:u:  401000' | generate - 2>&1 | grep -o 'no samples of other'
-  no samples of other
+  $ echo ' page-faults:u:  401000' | generate - 2>&1 | grep -o 'only samples of page-faults'
+  only samples of page-faults
   [1]
 
 Branch records, mispredictions and stacks are read, though their mappings come late in the file.

@@ -45,7 +45,7 @@ Each process has its own mappings.
   $ paste -d '\n' branches moved | same_as twice
   $ quietly generate mixed --pid 88 | cmp - once
   $ generate mixed --pid 5
-  profkit: *it did not run in the process that --pid names* (glob)
+  profkit: *it did not run in the chosen process* (glob)
   [1]
 
 So it is with another program at the same address, a child that inherits the binary, and an exec.
@@ -61,8 +61,10 @@ A thread belongs to its process.
   $ sed '1i PERF_RECORD_FORK(77:78):(77:77)' threads >named
   $ quietly generate named --pid 77 | cmp - once
   $ quietly generate named --pid 88 | cmp - once
-  $ generate threads --pid 88 2>&1 >/dev/null | grep threads
-  profkit: warning: *which may be threads of process 88* (glob)
+  $ quietly generate threads --pid 88 | cmp - once
+  $ generate threads --pid 77
+  profkit: threads: * samples of unknown threads may be of process 77; run perf script with --show-task-events* (glob)
+  [1]
 
 The threads of another program at the same address do not count.
 
@@ -97,8 +99,12 @@ A sample outside the binary is still counted as read.
 
 What is not counted is explained.
 
-  $ sed '30s/P.*/P 0xzz/; 40s/.*/what?/' branches | generate - 2>&1 >/dev/null | grep :30:
-  profkit: warning: <stdin>:30: not a sample, a stack frame or an event as perf script prints them; skipped all or the rest of 2 such lines
+  $ sed '30s/P.*/P 0xzz/; 40s/.*/what?/' branches >damaged
+  $ generate damaged
+  profkit: damaged:30: not a sample, *; cannot read all or the rest of 2 such lines; pass --allow-loss* (glob)
+  [1]
+  $ generate damaged --allow-loss 2>&1 >/dev/null | grep :30:
+  profkit: warning: damaged:30: not a sample, a stack frame or an event as perf script prints them; skipped all or the rest of 2 such lines
   $ sed 's|/app$|/other|' branches | generate -
   profkit: */other (* (glob)
   [1]
@@ -146,7 +152,7 @@ The kernel is where its text was mapped.
   $ sed -E '/^PERF/d; s/0x(......)\//0xffffffff81\1\//g' branches >>kernel
   $ quietly generate kernel --kernel | diff expected -
   $ generate kernel 2>&1 | grep kallsyms
-  profkit: *(for vmlinux, pass --kernel); the samples are in [kernel.kallsyms]_stext (* (glob)
+  profkit: *the samples are in [kernel.kallsyms]_stext (*; for vmlinux, pass --kernel (glob)
   [1]
 
 Without mappings, an executable is taken to be at its own address.

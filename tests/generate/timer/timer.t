@@ -14,7 +14,7 @@ of samples, and the head of its callee.
   >     grep -A9 ^last_hop: inferred | grep -o ' leaf:' | uniq &&
   >     grep -c '^leaf:[0-9]*:[1-9]' inferred &&
   >     quietly profkit generate timer --program app --skip-symbolization | quietly generate - |
-  >     diff inferred -
+  >     diff -I '^#!profkit' inferred -
   > }
   $ recover clang_lines
    leaf:
@@ -22,6 +22,19 @@ of samples, and the head of its callee.
   $ recover clang_probes
    leaf:
   1
+
+Twelve samples leave no block of a sampled function looking cold, and the profile says how few it
+had. With enough samples, code that never ran has the count 0.
+
+  $ { grep PERF timer; grep -v PERF timer | sed -n '1~100p' | head -n 12; } >sparse
+  $ generate sparse -o thin 2>&1 | grep warning
+  profkit: warning: 12 timer samples are too few to show which code is cold, so the counts were evened out; record at least 1000, and better 50000
+  $ grep timer-samples thin
+  #!profkit timer-samples 12
+  $ grep -c '^ [0-9]*: 0$' thin
+  0
+  [1]
+  $ quietly generate timer timer timer | grep -c '^ [0-9]*: 0$' | above 1
 
 The example is recorded and rebuilt, and clang takes its profile.
 
