@@ -303,11 +303,26 @@ static bool is_event(parser *self, const char *line, const char *end)
     return at;
 }
 
+/* The field `srcline` adds a line "  FILE:LINE" or "  FILE[OFFSET]" after an address. */
+static bool is_source_line(const char *line, const char *at)
+{
+    if (at != line + 2 || *line != ' ')
+        return false;
+    const char *end = pfk_word_end(at);
+    const char *rest = pfk_skip_blanks(end);
+    const char *digits = end;
+    while (pfk_is_digit(digits[-1]))
+        digits--;
+    return (*rest == '\n' || *rest == '(') && (digits < end ? digits[-1] == ':' : end[-1] == ']');
+}
+
 static bool parse_line(parser *self, const char *line, const char *end)
 {
     const char *at = pfk_skip_blanks(line);
     if (at == end || *at == '#' || is_event(self, at, end))
         return end_sample(self);
+    if (is_source_line(line, at))
+        return true;
     if (*line == '\t' && !starts_branches(at) &&
         !starts_branches(pfk_skip_blanks(pfk_word_end(at))))
         return parse_frame(self, at, end);

@@ -45,6 +45,13 @@ perf 6.12 puts a space before the file in a record.
   1 f 2 1 g 0 0 60
   1 f 9 1 f 2 0 60
 
+The field `srcline` adds lines of its own.
+
+  $ script $' 401002\n  app.c:3\n 401100\n  app[100]' | fdata -
+  no_lbr
+  1 f 2 60
+  1 g 0 60
+
 Records that are all empty are no reason to guess, and neither is a trace that is not decoded.
 
   $ assemble 'event 0 0 8' "$map" <<<'sample 0 7 401002' | fdata -
