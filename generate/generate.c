@@ -50,8 +50,7 @@ static bool open_binary(run *self, const char *path, pfk_error *err)
     return ((self->profile || pfk_fail_memory(err)) && pfk_input_open(path, &self->input, err) &&
             pfk_binary_open(&self->binary, self->profile->pool, self->input, path, &self->loading,
                             err) &&
-            pfk_read_target(&self->target, &self->binary.file, path, err) &&
-            map_code(self, err) &&
+            pfk_read_target(&self->target, &self->binary.file, path, err) && map_code(self, err) &&
             find_functions(self, err)) ||
            pfk_fail_in(err, path);
 }
@@ -102,9 +101,11 @@ static void note_measurement(run *self)
         self->profile->measurement = *measurement;
     if (!account->has_branches && account->attributed < PFK_ENOUGH_TIMER_SAMPLES)
         pfk_warn(&self->options.plan.warnings, PFK_E_EMPTY, NULL, 0,
-                 "%" PRIu64 " timer sample%s too few to show which code is cold, so the counts were "
+                 "%" PRIu64
+                 " timer sample%s too few to show which code is cold, so the counts were "
                  "evened out; record at least %d, and better 50000",
-                 account->attributed, account->attributed == 1 ? " is" : "s are", PFK_ENOUGH_TIMER_SAMPLES);
+                 account->attributed, account->attributed == 1 ? " is" : "s are",
+                 PFK_ENOUGH_TIMER_SAMPLES);
 }
 
 bool pfk_generate(const char *binary, const char *const *recordings, size_t count,

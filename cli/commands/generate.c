@@ -35,10 +35,12 @@ static const option_group generate_options = {
         {"llvm-sample-profile", OPTION_STRING, FIELD(profile), "FILE",
          "do as 'profkit preinline FILE'", .role = FILE_UPDATED},
         ALLOW_MISMATCH_OPTION(FIELD(shared.input)),
-        {"kernel", OPTION_FLAG, FIELD(kernel), NULL, "ELF is the kernel, although its addresses do not show it"},
+        {"kernel", OPTION_FLAG, FIELD(kernel), NULL,
+         "ELF is the kernel, although its addresses do not show it"},
         {"ignore-build-id", OPTION_FLAG, FIELD(ignore_build_id), NULL,
          "the part of --allow-mismatch that accepts another build ID"},
-        {"perf-event", OPTION_STRING, FIELD(event), "EVENT", "count only the samples of this event"},
+        {"perf-event", OPTION_STRING, FIELD(event), "EVENT",
+         "count only the samples of this event"},
         {"pid", OPTION_NUMBER, FIELD(pid), "PID", "count only this process", .max = INT32_MAX},
         {"ignore-stack-samples", OPTION_FLAG, FIELD(ignore_stacks), NULL,
          "make no calling contexts, although there are stacks"},
@@ -163,7 +165,8 @@ static int choose_optimiser(const generate_settings *settings, const pfk_format 
     if (options->for_bolt && settings->unsymbolized)
         return usage_error("--skip-symbolization writes no fdata; choose one");
     if (settings->skip_interrupts == TOGGLE_OFF)
-        return usage_error("the records of interrupts are always passed over; leave out --ignore-interrupt-lbr");
+        return usage_error(
+            "the records of interrupts are always passed over; leave out --ignore-interrupt-lbr");
     if (settings->impute && !options->for_bolt)
         return usage_error("--impute-trace-fall-through is for BOLT; pass --to fdata");
     return EXIT_DONE;

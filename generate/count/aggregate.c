@@ -105,9 +105,10 @@ static bool read_again_if_needed(reading *job, unsigned threads, pfk_error *err)
     if (!mixed)
         return true;
     if (!can_repeat)
-        return pfk_fail_with(err, PFK_REMEDY_CHOOSE_PROCESS, PFK_E_MISMATCH,
-                        "both the binary and another file of its name were recorded, and a pipe "
-                        "cannot be read again to tell them apart; pass files instead") ||
+        return pfk_fail_with(
+                   err, PFK_REMEDY_CHOOSE_PROCESS, PFK_E_MISMATCH,
+                   "both the binary and another file of its name were recorded, and a pipe "
+                   "cannot be read again to tell them apart; pass files instead") ||
                pfk_fail_in(err, pfk_input_name(mixed));
     pfk_counts_free(&survey->counts);
     for (unsigned i = 0; i < threads; i++)

@@ -8,7 +8,12 @@
 /* What was learnt of one recording. */
 typedef struct pfk_verdict {
     const char *path;
-    enum pfk_recording_format { PFK_PERF_SCRIPT, PFK_PERF_DATA, PFK_UNSYMBOLIZED, PFK_PRE_AGGREGATED } format;
+    enum pfk_recording_format {
+        PFK_PERF_SCRIPT,
+        PFK_PERF_DATA,
+        PFK_UNSYMBOLIZED,
+        PFK_PRE_AGGREGATED
+    } format;
     bool has_mapping; /* of the binary */
     bool has_user_mappings;
     bool has_namesake; /* a file of the binary's name was counted before the binary appeared */
@@ -38,7 +43,7 @@ void pfk_survey_free(pfk_survey *survey);
 
 /* Refuse a recording that is of another build, or cannot be counted right. Errors name no path. */
 PFK_NODISCARD bool pfk_check_recording(const pfk_recording *recording, const pfk_tallies *tallies,
-                                   pfk_error *err);
+                                       pfk_error *err);
 
 /*
  * Set the account, warn of what was left out, and fail if nothing was counted. `all` has the sums.

@@ -102,8 +102,9 @@ static void mark_kinds(const pfk_code_map *map, const pfk_instructions *code, ui
         bool locks = !image->is_aarch64 && bytes[at] == LOCK_PREFIX && instruction->size > 1;
         marks[at] = PFK_PLAIN;
         marks[at + locks] = (uint8_t)kind_of(instruction);
-        if (map->patched.count && (pfk_table_find(&map->patched, PFK_PATCHED_AT, instruction->address) ||
-                                   pfk_table_find(&map->patched, PFK_PATCHED_TO, instruction->target)))
+        if (map->patched.count &&
+            (pfk_table_find(&map->patched, PFK_PATCHED_AT, instruction->address) ||
+             pfk_table_find(&map->patched, PFK_PATCHED_TO, instruction->target)))
             marks[at] |= MAY_BE_NOP;
     }
 }
@@ -141,7 +142,8 @@ static void publish(pfk_code_map *map, pfk_spot first, const uint8_t *marks, siz
         if ((marks[at] & PFK_KIND_BITS) >= PFK_DIRECT_JUMP && !(marks[at] & MAY_BE_NOP))
             stop = at;
         uint32_t run = (uint32_t)PFK_MIN(stop - at, LONGEST_RUN);
-        atomic_store_explicit(&map->marks[first + at], marks[at] % MAY_BE_NOP | flags | run << PFK_RUN_SHIFT,
+        atomic_store_explicit(&map->marks[first + at],
+                              marks[at] % MAY_BE_NOP | flags | run << PFK_RUN_SHIFT,
                               memory_order_relaxed);
     }
 }

@@ -306,7 +306,8 @@ static inline bool count_traces(walk *self, const pfk_sample *sample)
         if (!count_trace(self, pfk_trace_of(source, target, end),
                          branch->is_mispredicted ? self->weight : 0))
             return false;
-        if (end != PFK_NO_END && pfk_is_instruction(self->map, target) && pfk_is_instruction(self->map, end))
+        if (end != PFK_NO_END && pfk_is_instruction(self->map, target) &&
+            pfk_is_instruction(self->map, end))
             (void)check_range(self, target, end);
         end = source;
     }

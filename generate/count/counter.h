@@ -30,9 +30,9 @@ typedef struct pfk_tallies {
     pfk_generate_report branch, timer; /* of the samples with branch records, and without */
     uint64_t with_stacks;              /* of the mapped ones with branch records */
     uint64_t without_pid;
-    uint64_t of_strangers;  /* of unknown threads, in the chosen process's code */
-    uint64_t empty_records; /* samples that should have branch records, and have none */
-    uint64_t in_kernel;     /* of those in `files` */
+    uint64_t of_strangers;          /* of unknown threads, in the chosen process's code */
+    uint64_t empty_records;         /* samples that should have branch records, and have none */
+    uint64_t in_kernel;             /* of those in `files` */
     uint64_t addresses, misaligned; /* within the code, and of those, inside an instruction */
 } pfk_tallies;
 

@@ -71,14 +71,16 @@ bool pfk_check_recording(const pfk_recording *recording, const pfk_tallies *tall
                              "where a virtual machine hides them; record on another machine");
     if (processes->shares_addresses && tallies->without_pid)
         return pfk_fail(err, PFK_E_MISMATCH,
-                        "the samples name no process, and process %" PRIu32 " has the binary at the "
+                        "the samples name no process, and process %" PRIu32
+                        " has the binary at the "
                         "same address as another; run perf script with -F +pid",
                         options->pid);
     if (tallies->of_strangers && !options->allow_loss)
         return pfk_fail_with(err, PFK_REMEDY_ALLOW_LOSS, PFK_E_LOSS,
                              "%" PRIu64 " sample%s of unknown threads may be of process %" PRIu32
                              "; run perf script with --show-task-events",
-                             tallies->of_strangers, pfk_plural(tallies->of_strangers), options->pid);
+                             tallies->of_strangers, pfk_plural(tallies->of_strangers),
+                             options->pid);
     return options->allow_mismatch || check_build(processes, tallies, err);
 }
 
@@ -145,13 +147,15 @@ static const char *why_unmapped(const pfk_survey *survey, const pfk_counter *all
         return "the kernel was not sampled; record as root, and without the modifier :u";
     if (survey->options->kernel)
         return any.has_mapping || !is_text
-                   ? "perf could not see where the kernel lies; record as root, or set kernel.kptr_restrict to 0"
+                   ? "perf could not see where the kernel lies; record as root, or set "
+                     "kernel.kptr_restrict to 0"
                    : "no event says where the kernel lies; run perf script with --show-mmap-events";
     if (all->tallies.in_kernel == survey->account.read)
         return "only the kernel was sampled; record with the modifier :u";
     if (!any.has_user_mappings)
-        return is_text ? "no event says where it was loaded; run perf script with --show-mmap-events"
-                       : "perf recorded no mappings; record without --synth=no";
+        return is_text
+                   ? "no event says where it was loaded; run perf script with --show-mmap-events"
+                   : "perf recorded no mappings; record without --synth=no";
     if (survey->options->one_process)
         return "it did not run in the chosen process";
     if (!any.has_mapping)
@@ -183,7 +187,9 @@ static bool fail_empty(const pfk_survey *survey, pfk_counter *all, pfk_error *er
         return pfk_fail(err, PFK_E_EMPTY, "there are no samples; %s",
                         survey->options->ignore_branches
                             ? "without branches, only S records and the field ip count"
-                            : survey->verdict_count && survey->verdicts->format == PFK_PERF_DATA ? "record for longer, or more often with -F" : "record for longer, and give perf script the field ip or brstack") ||
+                        : survey->verdict_count && survey->verdicts->format == PFK_PERF_DATA
+                            ? "record for longer, or more often with -F"
+                            : "record for longer, and give perf script the field ip or brstack") ||
                pfk_fail_in(err, survey->verdict_count == 1 ? pfk_input_name(survey->verdicts->path)
                                                            : NULL);
     if (!account->mapped)
@@ -205,7 +211,8 @@ static bool fail_empty(const pfk_survey *survey, pfk_counter *all, pfk_error *er
 /* Counts that are measured and counts that are inferred have different scales. */
 static bool check_all_have_branches(const pfk_survey *survey, pfk_error *err)
 {
-    for (const pfk_verdict *each = survey->verdicts; each < survey->verdicts + survey->verdict_count; each++)
+    for (const pfk_verdict *each = survey->verdicts;
+         each < survey->verdicts + survey->verdict_count; each++)
         if (each->tallies.timer.mapped && !each->tallies.branch.read)
             return pfk_fail_with(err, PFK_REMEDY_IGNORE_BRANCHES, PFK_E_MISMATCH,
                                  "this has no branch records, so it cannot be added to the "
@@ -225,7 +232,8 @@ bool pfk_judge_survey(pfk_survey *survey, pfk_counter *all, pfk_error *err)
     survey->account.has_branches = has_branches;
     if (!pfk_check_events(&all->events, survey->map->catalog->pool, options, &survey->account,
                           &survey->measurement, err))
-        return pfk_fail_in(err, survey->verdict_count == 1 ? pfk_input_name(survey->verdicts->path) : NULL);
+        return pfk_fail_in(err, survey->verdict_count == 1 ? pfk_input_name(survey->verdicts->path)
+                                                           : NULL);
     if (has_branches && !options->allow_loss && !check_all_have_branches(survey, err))
         return false;
     for (size_t i = 0; i < survey->verdict_count; i++)

@@ -3,8 +3,8 @@
 #define PFK_GENERATE_COUNT_SAMPLED_EVENT_H
 
 #include "base/memory/table.h"
-#include "model/events.h"
 #include "model/count.h"
+#include "model/events.h"
 #include "model/pool.h"
 
 #include <profkit/generate.h>
@@ -58,7 +58,8 @@ PFK_NODISCARD static inline bool pfk_add_use(pfk_table *uses, uint32_t label, pf
 
 /*
  * Fail if several events were counted, if branch records are unusable, or if every sample was left
- * out for its event; else warn of those that were. Adds the event to `measurement`, and packs `uses`.
+ * out for its event; else warn of those that were. Adds the event to `measurement`, and packs
+ * `uses`.
  */
 PFK_NODISCARD bool pfk_check_events(pfk_table *uses, pfk_pool *pool,
                                     const pfk_generate_options *options,

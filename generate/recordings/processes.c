@@ -134,7 +134,8 @@ bool pfk_note_listed_build(pfk_processes *processes, const pfk_event *file)
  * perf lists one build ID for a path, though containers or an upgrade may have put several files
  * there. Devices are not compared, since each container has its own for one shared file.
  */
-static bool note_inode(pfk_processes *processes, pfk_likeness likeness, uint64_t inode, uint32_t name)
+static bool note_inode(pfk_processes *processes, pfk_likeness likeness, uint64_t inode,
+                       uint32_t name)
 {
     uint64_t *first =
         pfk_table_at(&processes->inodes, likeness, likeness == PFK_SAME_BUILD ? name : 0);
@@ -182,12 +183,12 @@ static bool find_own_window(pfk_processes *processes, const pfk_event *event, ui
     if (!is_wanted(processes, event->pid))
         return true;
     processes->seen[likeness] = true;
-    *own = is_kernel ? kernel_window(processes, event)
-                     : window_onto(processes->map, event->start,
-                                   segment->address + event->offset - segment->offset,
-                                   event->offset == segment->offset
-                                       ? PFK_MAX(event->size, segment->size)
-                                       : event->size);
+    *own = is_kernel
+               ? kernel_window(processes, event)
+               : window_onto(processes->map, event->start,
+                             segment->address + event->offset - segment->offset,
+                             event->offset == segment->offset ? PFK_MAX(event->size, segment->size)
+                                                              : event->size);
     return note_inode(processes, likeness, event->inode, name);
 }
 

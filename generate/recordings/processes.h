@@ -51,7 +51,7 @@ typedef struct pfk_event {
     uint64_t time;
     uint64_t start, size, offset;
     pfk_bytes path, build_id; /* the ID may be empty */
-    uint64_t inode; /* 0 if it is not known, or the mapping itself gives the build ID */
+    uint64_t inode;           /* 0 if it is not known, or the mapping itself gives the build ID */
 } pfk_event;
 
 typedef struct pfk_processes {

@@ -11,7 +11,7 @@ typedef struct pfk_recording {
     pfk_counter *counters;   /* one for each thread */
     unsigned threads;
     pfk_error doubt; /* a warning, unless its code is PFK_OK */
-    bool has_trace; /* of Intel PT or its like, which only perf can decode */
+    bool has_trace;  /* of Intel PT or its like, which only perf can decode */
 } pfk_recording;
 
 enum {

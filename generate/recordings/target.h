@@ -18,7 +18,7 @@ typedef struct pfk_target {
     PFK_VEC(pfk_segment) segments; /* at least one */
     uint64_t first_load;           /* as in LLVM, the first address of any segment that is not 0 */
     uint64_t text;                 /* of the section .text, which the kernel calls _stext */
-    bool has_bat; /* BOLT rewrote it, and left its address translation */
+    bool has_bat;                  /* BOLT rewrote it, and left its address translation */
 } pfk_target;
 
 PFK_NODISCARD bool pfk_read_target(pfk_target *target, const pfk_elf *file, const char *path,

@@ -10,8 +10,6 @@ static const double unseen_callers = 10;
 static const double callee_credit = 5;
 /* A callee without samples vouches, like this much code, that its calls are rare. */
 static const double unsampled_callee_length = 4;
-/* For smoothing: the samples added to a routine, the least count, and where it has faded out. */
-static const double prior_samples = 4, least_prior = 2, dense_samples = 4000;
 
 typedef struct estimation {
     pfk_code_map *map;
@@ -176,33 +174,6 @@ static bool add_counts(pfk_counts *counts, pfk_code_map *map, const pfk_timed_ro
                      timed->entries - timed->called.count);
 }
 
-/* From 1 for very few samples down to 0 for enough. */
-static double sparseness_of(const pfk_table *hits)
-{
-    double samples = 0;
-    for (size_t i = 0; i < hits->capacity; i++)
-        samples += hits->entries[i].major ? (double)hits->entries[i].value : 0;
-    return fmax(1 - samples / dense_samples, 0);
-}
-
-/*
- * Additive smoothing. A compiler takes a count of 0 for cold, but among few samples most code that
- * runs has none. So every block gets the count that a few more samples, spread evenly over its
- * routine, would give it.
- */
-static void smooth(pfk_timed_routine *timed, double sparseness)
-{
-    double length = 0;
-    for (uint32_t b = 0; b < timed->block_count; b++)
-        length += timed->blocks[b].length;
-    if (length <= 0)
-        return;
-    double prior = sparseness * (prior_samples * PFK_COUNT_PER_SAMPLE / length + least_prior);
-    for (uint32_t b = 0; b < timed->block_count; b++)
-        timed->blocks[b].flow.count += prior;
-    timed->entries += prior;
-}
-
 static bool run_passes(estimation *job, unsigned threads)
 {
     size_t count = job->routines.count;
@@ -234,9 +205,8 @@ bool pfk_add_hits(pfk_counts *counts, const pfk_table *hits, pfk_code_map *map, 
 {
     estimation job = {map, hits, .timers = pfk_allocate_per_thread(threads, sizeof(pfk_timer))};
     bool ok = job.timers && list_routines(&job) && run_passes(&job, threads);
-    double sparseness = sparseness_of(hits);
-    for (size_t i = 0; ok && i < job.routines.count; i++)
-        smooth(&job.routines.items[i], sparseness);
+    if (ok)
+        pfk_smooth_counts(job.routines.items, job.routines.count);
     for (size_t i = 0; ok && i < job.routines.count; i++)
         ok = add_counts(counts, map, &job.routines.items[i]);
     for (unsigned i = 0; job.timers && i < threads; i++)

@@ -80,6 +80,9 @@ PFK_NODISCARD bool pfk_time_routine(pfk_timer *timer, pfk_timed_routine *timed, 
 PFK_NODISCARD bool pfk_solve_routine(pfk_timer *timer, pfk_timed_routine *timed,
                                      bool is_first_pass);
 
+/* Once all are solved: keep few samples from making code look cold. */
+void pfk_smooth_counts(pfk_timed_routine *routines, size_t count);
+
 /* Whole, and small enough to add up. */
 static inline uint64_t pfk_rounded_count(double count)
 {

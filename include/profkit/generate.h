@@ -13,9 +13,9 @@ typedef struct pfk_generate_options {
     bool descriptor_attributes; /* see pfk_program_options */
     bool by_line;               /* although it has probes */
     bool only_debug_functions;  /* with probes, a symbol alone does not make a function */
-    bool kernel; /* implied if its code lies in the upper half of the address space */
+    bool kernel;         /* implied if its code lies in the upper half of the address space */
     bool allow_mismatch; /* accept recordings and a debug file that seem to be of another build */
-    bool allow_loss;     /* leave out lines, samples and code that cannot be used, instead of failing */
+    bool allow_loss; /* leave out lines, samples and code that cannot be used, instead of failing */
     bool ignore_build_id; /* match it by path or name even if a recording gives another build ID */
 
     /* The samples. */
@@ -74,8 +74,9 @@ typedef struct pfk_generate_report {
  * BOLT's pre-aggregated records, recognised by content. Samples with stacks and branch records give
  * a context-sensitive profile.
  *
- * Fails with PFK_E_MISMATCH if a recording is of another build or there are several events, and with PFK_E_EMPTY, naming the
- * likely cause, if no sample is attributed. `report` may be NULL. On failure `*profile` is NULL.
+ * Fails with PFK_E_MISMATCH if a recording is of another build or there are several events, and
+ * with PFK_E_EMPTY, naming the likely cause, if no sample is attributed. `report` may be NULL. On
+ * failure `*profile` is NULL.
  */
 PFK_API PFK_NODISCARD bool pfk_generate(const char *binary, const char *const *recordings,
                                         size_t count, const pfk_generate_options *options,

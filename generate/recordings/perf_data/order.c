@@ -145,7 +145,8 @@ static bool add_deferred_stack(pfk_perf_order *order, pfk_cursor in)
     const uint8_t *frames;
     return pfk_take_u64(&in, "cookie", &cookie) && pfk_take_u64(&in, "stack depth", &depth) &&
            pfk_take_bytes(&in, "stack", pfk_saturating_multiply(depth, sizeof depth), &frames) &&
-           (release_deferred(order, cookie, pfk_cursor_over(frames, depth * sizeof depth, 0, NULL, in.err)) ||
+           (release_deferred(order, cookie,
+                             pfk_cursor_over(frames, depth * sizeof depth, 0, NULL, in.err)) ||
             pfk_fail_memory(in.err));
 }
 
@@ -216,7 +217,8 @@ static bool add_build_id(pfk_perf_order *order, pfk_perf_record record)
     if (!pfk_unpack_build_id(record, &file, &is_kernel))
         return false;
     pfk_event kernel = {.path = {PFK_KERNEL_NAME, strlen(PFK_KERNEL_NAME)}, file.build_id};
-    return (list_build_id(order, file, true) && (!is_kernel || list_build_id(order, kernel, false))) ||
+    return (list_build_id(order, file, true) &&
+            (!is_kernel || list_build_id(order, kernel, false))) ||
            pfk_fail_memory(record.body.err);
 }
 

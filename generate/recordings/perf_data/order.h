@@ -10,8 +10,8 @@
 #include "generate/recordings/recording.h"
 
 /*
- * Set `processes`, `events` and `copies`, and zero the rest. Calls that return bool fill in the record's
- * error.
+ * Set `processes`, `events` and `copies`, and zero the rest. Calls that return bool fill in the
+ * record's error.
  */
 typedef struct pfk_perf_order {
     pfk_processes *processes;

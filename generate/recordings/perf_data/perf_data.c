@@ -273,7 +273,8 @@ static bool handle_stored(perf_file *self, pfk_perf_record record)
         return true;
     case PFK_RECORD_FEATURE:
         return pfk_take_u64(&record.body, "feature", &feature) &&
-               (feature != EVENT_NAMES_BIT || pfk_unpack_event_names(&self->order.events, record.body));
+               (feature != EVENT_NAMES_BIT ||
+                pfk_unpack_event_names(&self->order.events, record.body));
     case PFK_RECORD_STAT_CONFIG:
         return pfk_refuse_statistics(record.body.err);
     case PFK_RECORD_AUXTRACE:
@@ -344,7 +345,10 @@ bool pfk_read_perf_data(pfk_recording *recording, pfk_error *err)
 {
     pfk_interner copies;
     pfk_interner_init(&copies);
-    perf_file self = {recording, {&recording->processes, {recording->processes.map->catalog->pool, recording->processes.options}, &copies}};
+    perf_file self = {recording,
+                      {&recording->processes,
+                       {recording->processes.map->catalog->pool, recording->processes.options},
+                       &copies}};
     bool ok = read_header(&self, err) && pfk_pump(recording, fill, count, &self, err);
     pfk_perf_order_free(&self.order);
     pfk_interner_free(&copies);

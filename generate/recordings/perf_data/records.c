@@ -118,7 +118,8 @@ static bool name_by_type(const pfk_perf_events *events, pfk_perf_layout *layout,
         [SOFTWARE] = {"cpu-clock", "task-clock", "page-faults", "context-switches",
                       "cpu-migrations", "minor-faults", "major-faults", "alignment-faults",
                       "emulation-faults", "dummy"}};
-    static const char *const types[] = {"hardware", "software", "tracepoint", "cache", "", "breakpoint"};
+    static const char *const types[] = {"hardware", "software", "tracepoint",
+                                        "cache",    "",         "breakpoint"};
     char name[48];
     /* The upper half of a generic event's config says on which kind of core it counts. */
     if (type <= SOFTWARE && (uint32_t)config < PFK_COUNT_OF(*generic))
@@ -256,8 +257,8 @@ void pfk_put_with_frames(pfk_buffer *out, const pfk_buffer *unpacked, pfk_cursor
     pfk_put_bytes(out, unpacked->data + branches_at, unpacked->size - branches_at);
 }
 
-bool pfk_unpack_sample(const pfk_perf_events *events, pfk_perf_record record, uint64_t *time, uint64_t *cookie,
-                       pfk_buffer *out)
+bool pfk_unpack_sample(const pfk_perf_events *events, pfk_perf_record record, uint64_t *time,
+                       uint64_t *cookie, pfk_buffer *out)
 {
     const pfk_perf_layout *layout = layout_of(events, &record);
     pfk_cursor *in = &record.body;
@@ -375,7 +376,8 @@ bool pfk_unpack_event_names(pfk_perf_events *events, pfk_cursor in)
             !pfk_take_u32(&in, "size of a name", &room) ||
             !pfk_take_bytes(&in, "name", room, &name) || !take_words(&in, "IDs", id_count, &ids))
             return false;
-        const uint64_t *index = id_count ? pfk_table_find(&events->by_id, 1, pfk_load_u64(ids)) : &i;
+        const uint64_t *index =
+            id_count ? pfk_table_find(&events->by_id, 1, pfk_load_u64(ids)) : &i;
         if (index && *index < events->layouts.count &&
             !set_name(events, &events->layouts.items[*index],
                       (pfk_bytes){name, strnlen((const char *)name, room)}))

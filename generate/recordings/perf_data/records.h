@@ -8,9 +8,9 @@
 /* What the samples of one event hold. */
 typedef struct pfk_perf_layout {
     uint64_t fields, read_format, branch_types;
-    bool identifies_all; /* other records end in some of the fields too */
+    bool identifies_all;    /* other records end in some of the fields too */
     bool lacks_user_frames; /* as with --call-graph dwarf */
-    bool has_known_class; /* from its type, whatever it is named */
+    bool has_known_class;   /* from its type, whatever it is named */
     pfk_sampled_event event;
 } pfk_perf_layout;
 

@@ -54,14 +54,16 @@ static bool note_event(parser *self, pfk_bytes event)
         (!event.size || !memcmp(event.bytes, self->event.bytes, event.size)))
         return true;
     self->event = event;
-    return pfk_name_event(&self->sample.event, self->processes->map->catalog->pool, self->processes->options, event);
+    return pfk_name_event(&self->sample.event, self->processes->map->catalog->pool,
+                          self->processes->options, event);
 }
 
 static bool end_sample(parser *self)
 {
     pfk_sample *sample = &self->sample;
     bool ok = true;
-    if (self->heading.has_ip || self->stack.count || self->branches.count || self->heading.is_tracepoint) {
+    if (self->heading.has_ip || self->stack.count || self->branches.count ||
+        self->heading.is_tracepoint) {
         sample->pid = self->heading.pid;
         sample->ip = self->stack.count ? self->stack.items[0] : self->heading.ip;
         sample->stack = self->stack.items;
@@ -76,7 +78,8 @@ static bool end_sample(parser *self)
     return ok;
 }
 
-/* With the field `dso`, each address is followed by its file in parentheses; newer perf puts a space first. */
+/* With the field `dso`, each address is followed by its file in parentheses; newer perf puts a
+ * space first. */
 static inline bool starts_file(const char *at)
 {
     return at[*at == ' '] == '(';

@@ -183,9 +183,11 @@ bool pfk_read_script(pfk_recording *recording, pfk_error *err)
                         "not perf.data, the text of perf script, unsymbolized counts or "
                         "pre-aggregated records%s",
                         pfk_starts_with((pfk_bytes){head, size}, ELFMAG)
-                            ? ", but an ELF file; from the directory of perf record --kcore, pass only the file 'data'"
+                            ? ", but an ELF file; from the directory of perf record --kcore, pass "
+                              "only the file 'data'"
                             : "");
-    if (memmem(head, size, " VAL ", strlen(" VAL ")) && memmem(head, size, " ENA ", strlen(" ENA ")))
+    if (memmem(head, size, " VAL ", strlen(" VAL ")) &&
+        memmem(head, size, " ENA ", strlen(" ENA ")))
         return pfk_refuse_statistics(err);
     script self = {recording};
     pfk_lock_init(&self.lock);

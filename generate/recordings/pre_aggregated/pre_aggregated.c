@@ -46,7 +46,8 @@ static bool is_record(const shape *kind, const char *at, const char *end, bool i
     }
     if (!*kind->fields)
         return words == 1;
-    return is_indented ? words == strlen(kind->fields) || words == strcspn(kind->fields, "m") : words > 1;
+    return is_indented ? words == strlen(kind->fields) || words == strcspn(kind->fields, "m")
+                       : words > 1;
 }
 
 /*
@@ -194,7 +195,8 @@ static bool parse_line(record_reader *self, pfk_counter *counter, const char *li
     if (!kind || !*kind->fields || !parse_record(word, kind, binary, &record))
         return refuse(kind, line, end, err);
     return (binary->options->event && !self->event.is_chosen
-                ? pfk_add_use(&counter->events, self->event.label, PFK_EVENT_NOT_CHOSEN, record.count)
+                ? pfk_add_use(&counter->events, self->event.label, PFK_EVENT_NOT_CHOSEN,
+                              record.count)
                 : pfk_count_aggregate(counter, binary->options, &record)) ||
            pfk_fail_memory(err);
 }
@@ -212,8 +214,7 @@ static bool parse_block(void *context, unsigned worker, pfk_text_block *block, p
         block->place.line++;
         end = memchr(at, '\n', (size_t)(block->end - at));
         at = pfk_skip_blanks(at);
-        if (at < end &&
-            !parse_line(self, &recording->counters[worker], at, end, err))
+        if (at < end && !parse_line(self, &recording->counters[worker], at, end, err))
             return false;
     }
     return true;
@@ -228,7 +229,8 @@ bool pfk_read_pre_aggregated(pfk_recording *recording, pfk_error *err)
 {
     record_reader self = {recording};
     pfk_read_options options = {.warnings = {keep_doubt, recording}};
-    pfk_reader reader = {recording->input, .options = &options, .threads = recording->processes.options->event ? 1 : recording->threads};
+    pfk_reader reader = {recording->input, .options = &options,
+                         .threads = recording->processes.options->event ? 1 : recording->threads};
     pfk_stream stream = {&reader, pfk_last_line, parse_block, &self, &self.has_begun};
     size_t size;
     const char *head = pfk_input_head(recording->input, &size);
