@@ -25,7 +25,7 @@ const option_group input_options = {
     },
 };
 
-pfk_read_options read_options_from(const input_settings *input)
+pfk_read_options read_options_from(const input_settings *input, const output_settings *output)
 {
     /* The base has 8 bits, and each pass adds 6. */
     unsigned bits = input->fs_pass ? 8 + 6 * ((unsigned)input->fs_pass - 1) : 0;
@@ -36,6 +36,7 @@ pfk_read_options read_options_from(const input_settings *input)
         .fs_discriminator_bits = bits,
         .limit_symbols = input->symbol_limit.given,
         .symbol_limit = input->symbol_limit.value,
+        .allow_loss = !output || output->allow_loss,
     };
 }
 
@@ -84,7 +85,7 @@ const option_group output_options = {
         {"binary", OPTION_PRESET, FIELD(format), NULL, "--to binary", "binary"},
         {"gcc", OPTION_PRESET, FIELD(format), NULL, "--to gcov", "gcov"},
         {"allow-loss", OPTION_FLAG, FIELD(allow_loss), NULL,
-         "drop, with a warning, what the format cannot hold"},
+         "drop, with a warning, what is not understood or what the format cannot hold"},
         {"allow-empty", OPTION_FLAG, FIELD(allow_empty), NULL,
          "write a result that has no functions"},
         {"use-md5", OPTION_TOGGLE, FIELD(md5), NULL,
@@ -144,6 +145,11 @@ int write_options_from(const output_settings *output, const input_settings *inpu
     if (version.given && version.value != 103 && version.value != 104)
         return usage_error("--sample-profile-format-version takes 103 or 104");
     options->format = pfk_write_format(0, output->path, options);
+    if (output->gcov_version && options->format != pfk_format_named("gcov"))
+        return usage_error("--gcov-version needs --to gcov");
+    if ((version.given || output->variable_length_md5) &&
+        options->format != pfk_format_named("extbinary") && !input->llvm)
+        return usage_error("--%s needs --to extbinary", version.given ? "sample-profile-format-version" : "variable-length-md5");
     return EXIT_DONE;
 }
 

@@ -44,7 +44,7 @@ typedef struct input_settings {
 
 extern const option_group input_options;
 
-pfk_read_options read_options_from(const input_settings *input);
+
 
 /* For the table of a command that takes a program; `field` is the offset of a string. */
 #define DEBUG_FILE_OPTION(field)                                                                   \
@@ -77,6 +77,9 @@ typedef struct output_settings {
 } output_settings;
 
 extern const option_group output_options;
+
+/* `output` is NULL if the command writes no profile, and so can lose nothing of what it reads. */
+pfk_read_options read_options_from(const input_settings *input, const output_settings *output);
 
 /* Call before any work. EXIT_DONE, or the status after reporting a mistake. */
 int write_options_from(const output_settings *output, const input_settings *input,

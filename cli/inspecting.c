@@ -71,7 +71,7 @@ static void load_both(loading *base, loading *test)
 
 int run_on_pair(const pair_command *chosen, string_list operands)
 {
-    loading base = {.path = operands.items[0], .options = read_options_from(chosen->input)};
+    loading base = {.path = operands.items[0], .options = read_options_from(chosen->input, NULL)};
     loading test = {.path = operands.items[1], .options = base.options};
     load_both(&base, &test);
     pfk_comparison_report report = {

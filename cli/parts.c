@@ -31,7 +31,7 @@ int split_inputs(const parts_settings *settings, const pfk_inputs *inputs, const
     if (!strcmp(output, "-"))
         return usage_error("a merge on several machines needs -o FILE");
     pfk_error err;
-    if (pfk_inputs_split(inputs, settings->split, settings->count.value, &err))
+    if (pfk_inputs_split(inputs, settings->split, settings->count.value, output, &err))
         return EXIT_DONE;
     return err.code == PFK_E_ARGUMENT ? usage_error("%s: %s", err.path, err.cause) : fail(&err);
 }
@@ -45,7 +45,7 @@ int gather_step_inputs(const parts_settings *settings, pfk_inputs *inputs)
     pfk_error err;
     bool ok = !settings->part || pfk_inputs_add_part(inputs, settings->part, &err);
     for (size_t i = 0; ok && i < settings->joined.count; i++)
-        ok = pfk_inputs_add(inputs, settings->joined.items[i], (pfk_weight){0}, &err);
+        ok = pfk_inputs_add_joined(inputs, settings->joined.items[i], &err);
     return ok ? EXIT_DONE : fail(&err);
 }
 

@@ -134,7 +134,7 @@ int preinline_file(const char *path, const char *program_path, const char *debug
     int status = prepare_planning(settings, &prepared);
     if (status != EXIT_DONE)
         return status;
-    pfk_read_options reading = read_options_from(&settings->input);
+    pfk_read_options reading = read_options_from(&settings->input, &settings->output);
     pfk_program_options loading = {reading.threads, printed_warnings, debug_file,
                                    prepared.descriptor_attributes,
                                    .allow_mismatch = settings->input.allow_mismatch};

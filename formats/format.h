@@ -88,6 +88,14 @@ struct pfk_format {
 /* `unspellable` for a format whose strings end at a NUL. */
 const char *pfk_unspellable_with_nul(const pfk_interned *name, uint32_t role, uint32_t flags);
 
+/*
+ * The file has something that the profile cannot take in, worded as a noun phrase. Warn that it is
+ * dropped if the options allow that, or else fail. `line` may be 0, and `offset` PFK_NO_OFFSET.
+ */
+PFK_PRINTF(5)
+PFK_NODISCARD bool pfk_drop_unread(const pfk_reader *reader, uint64_t line, uint64_t offset,
+                                   pfk_error *err, const char *format, ...);
+
 /* Warn that the file does not end in a newline. `line` is its last, or 0 if that is not known. */
 void pfk_warn_of_last_line(const pfk_reader *reader, uint64_t line);
 

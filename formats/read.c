@@ -10,6 +10,24 @@ void pfk_warn_of_last_line(const pfk_reader *reader, uint64_t line)
              "the last line has no newline, so the file may be cut short");
 }
 
+bool pfk_drop_unread(const pfk_reader *reader, uint64_t line, uint64_t offset, pfk_error *err,
+                     const char *format, ...)
+{
+    pfk_error what;
+    va_list args;
+    va_start(args, format);
+    pfk_error_set_list(&what, PFK_E_LOSS, line, offset, format, args);
+    va_end(args);
+    /* A check of the file reports the warning as a finding, and goes on. */
+    if (reader->options->allow_loss || reader->observer) {
+        pfk_warn_at(&reader->options->warnings, PFK_E_LOSS, reader->path, line, offset,
+                    "dropped %s", what.cause);
+        return true;
+    }
+    pfk_error_set(err, PFK_E_LOSS, line, offset, "cannot keep %s", what.cause);
+    return pfk_suggest(err, PFK_REMEDY_ALLOW_LOSS);
+}
+
 static bool keep_source(const pfk_reader *reader, const pfk_format *format)
 {
     pfk_arena *arena = &reader->profile->arena;

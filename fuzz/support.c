@@ -135,7 +135,7 @@ static void require_round_trip(const pfk_profile *profile, const pfk_format *for
 /* The reader's other ways: under validation's eyes, and for one function only. */
 static void require_same_verdict(const uint8_t *data, size_t size, bool is_readable)
 {
-    pfk_validate_options options = {.read.threads = 1};
+    pfk_validate_options options = {.read = {.threads = 1, .allow_loss = true}};
     pfk_validation *validation;
     pfk_error err;
     fuzz_require(pfk_validate_memory(data, size, "file", &options, &validation, &err), err.cause);
@@ -202,7 +202,7 @@ pfk_profile *fuzz_profile_from(pfk_bytes file)
 {
     pfk_profile *profile;
     pfk_error err = {0};
-    if (!pfk_read_memory(file.bytes, file.size, &(pfk_read_options){.threads = 1}, &profile, &err))
+    if (!pfk_read_memory(file.bytes, file.size, &(pfk_read_options){.threads = 1, .allow_loss = true}, &profile, &err))
         fuzz_require(err.code != PFK_OK && err.cause[0], "a failure has a cause");
     return profile;
 }

@@ -22,6 +22,13 @@ void pfk_hold_warning(void *user, const pfk_error *warning)
 bool pfk_inherit_ledger(merging *job, size_t index, const pfk_profile *profile, bool has_counts)
 {
     pfk_ledger ledger = profile->merge.ledger;
+    if (job->inputs->step.joins) {
+        pthread_mutex_lock(&job->lock);
+        bool noted = pfk_note_parts(&job->inputs->step, index, &ledger);
+        pthread_mutex_unlock(&job->lock);
+        if (!noted)
+            return false;
+    }
     bool to_normalize = job->options->normalize && !profile->merge.normalization.weight;
     if (!ledger.count || (to_normalize && has_counts) ||
         pfk_weight_value(job->inputs->list.items[index].weight) != (pfk_u128)1 << 64)
@@ -50,7 +57,7 @@ static bool is_lack_of_resources(const pfk_error *err)
 
 static bool skip(merging *job, size_t index, pfk_error *err)
 {
-    if (!job->options->skip_bad_inputs || job->options->joins_parts || is_lack_of_resources(err))
+    if (!job->options->skip_bad_inputs || job->inputs->step.joins || is_lack_of_resources(err))
         return false;
     outcome *of_input = &job->outcomes[index];
     char why[PFK_MESSAGE_SIZE];
@@ -68,7 +75,7 @@ bool pfk_set_aside(merging *job, size_t index, pfk_error *err)
 {
     outcome *of_input = &job->outcomes[index];
     bool may_have_company = job->has_several_inputs || job->options->keep_versions;
-    if (err->code != PFK_E_EMPTY || !may_have_company || job->options->joins_parts)
+    if (err->code != PFK_E_EMPTY || !may_have_company || job->inputs->step.joins)
         return (err->code == PFK_E_NOT_FOUND && job->has_several_inputs) || skip(job, index, err);
     of_input->is_blank = true;
     pfk_hold_warning(of_input, err);
@@ -146,7 +153,7 @@ static void report_left_out(pfk_left_out left_out, const pfk_warnings *warnings)
 bool pfk_account_for_inputs(merging *job, pfk_error *err)
 {
     report_left_out(job->inputs->left_out, &job->options->read.warnings);
-    if (!judge_blank_inputs(job, err))
+    if (!pfk_check_parts(job->inputs, err) || !judge_blank_inputs(job, err))
         return false;
     const pfk_warnings *warnings = &job->options->read.warnings;
     size_t count = job->inputs->list.count;
@@ -160,7 +167,7 @@ bool pfk_account_for_inputs(merging *job, pfk_error *err)
         input->share = total > 0 ? of_input->weighted_samples / total : 0;
         if (input->skipped)
             pfk_warn(warnings, of_input->why_skipped, name, 0, "skipped: %s", input->skipped);
-        bool is_quiet = input->skipped || (of_input->is_blank && job->options->is_part);
+        bool is_quiet = input->skipped || (of_input->is_blank && job->inputs->step.is_part);
         for (const held_warning *held = of_input->warnings; held && !is_quiet; held = held->next)
             pfk_warn_with(warnings, held->remedy, held->code, name, held->line, "%s", held->cause);
         if (!of_input->has_own_rows && !add_row(job->inputs, input, of_input))
@@ -172,7 +179,7 @@ bool pfk_account_for_inputs(merging *job, pfk_error *err)
     if (skipped == rows && !job->options->keep_versions)
         return pfk_fail(err, PFK_E_EMPTY, "none of the %zu input%s could be read", rows,
                         pfk_plural(rows));
-    if (skipped && !job->options->is_part)
+    if (skipped && !job->inputs->step.is_part)
         pfk_warn(warnings, PFK_E_LOSS, NULL, 0, "skipped %zu of %zu inputs", skipped, rows);
     return true;
 }

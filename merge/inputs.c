@@ -17,6 +17,8 @@ void pfk_inputs_free(pfk_inputs *inputs)
         return;
     free(inputs->list.items);
     free(inputs->rows.items);
+    free(inputs->step.split.items);
+    free(inputs->step.joined.items);
     pfk_arena_free(&inputs->strings);
     free(inputs);
 }

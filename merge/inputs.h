@@ -2,6 +2,7 @@
 #define PFK_MERGE_INPUTS_H
 
 #include "base/files/walk.h"
+#include "merge/parts.h"
 #include "model/sample/profile.h"
 
 #include <profkit/merge.h>
@@ -10,6 +11,7 @@ struct pfk_inputs {
     PFK_VEC(pfk_merge_input) list;
     pfk_arena strings;
     bool has_stdin;
+    pfk_merge_step step;
     pfk_left_out left_out; /* of the directories */
     /* Of the latest merge. The inputs of a partial merge take its place in the rows. */
     PFK_VEC(pfk_ledger_row) rows;

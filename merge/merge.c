@@ -28,7 +28,7 @@ static uint32_t strict_kinds(const pfk_read_options *read)
 
 const char *pfk_name_of_outcome(const merging *job, const outcome *of_input)
 {
-    return pfk_input_name(job->options->joins_parts && of_input->example
+    return pfk_input_name(job->inputs->step.joins && of_input->example
                               ? of_input->example
                               : job->inputs->list.items[of_input - job->outcomes].path);
 }
@@ -126,15 +126,15 @@ static bool weigh(const merging *job, size_t index, measure read, pfk_profile *p
     if (normalization->weight) {
         if (!job->options->normalize || weight != pfk_weight_value((pfk_weight){0})) {
             pfk_error_set(err, PFK_E_MISMATCH, 0, PFK_NO_OFFSET,
-                          "this partial merge is normalised: finish it with merge --normalize, and "
-                          "give it no weight");
+                          "this partial merge is normalised: give it no weight, and normalise the merge that finishes it");
+            err->remedy = job->options->normalize ? PFK_REMEDY_NONE : PFK_REMEDY_NORMALIZE;
             return pfk_fail_in(err, pfk_input_name(input->path));
         }
     } else if (job->options->normalize) {
         if (profile->merge.inputs > 1 && read.size)
             pfk_warn((&(pfk_warnings){pfk_hold_warning, &job->outcomes[index]}), PFK_E_MISMATCH,
                      NULL, 0,
-                     "this partial merge was made without --normalize, so it counts as one input");
+                     "this partial merge was not normalised, so it counts as one input");
         weight = read.size ? weight : 0;
         divisor = read.size ? read.size : 1;
         *normalization = (struct pfk_normalization){read.size, weight};
@@ -173,7 +173,7 @@ static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
     pfk_read_options options = job->options->read;
     options.threads = job->threads_per_input;
     options.warnings = (pfk_warnings){pfk_hold_warning, of_input};
-    if (job->options->joins_parts) {
+    if (job->inputs->step.joins) {
         options.limit_symbols = false;
         options.fs_discriminator_bits = 0;
     }
@@ -274,7 +274,7 @@ static bool check_normalized(const merging *job, pfk_error *err)
                      sum.samples > sum.weight / 2 / PFK_MAX(job->merged, 1);
     return !sum.weight || !(too_large || too_small) ||
            pfk_fail(err, PFK_E_LIMIT,
-                    "the weights are too %s for --normalize; only their ratios matter, so bring "
+                    "the weights are too %s for normalising; only their ratios matter, so bring "
                     "them nearer to 1",
                     too_large ? "large" : "small");
 }
@@ -319,12 +319,13 @@ static bool finish(merging *job, pfk_error *err)
         return false;
     pfk_inputs *inputs = job->inputs;
     pfk_add_carried(&inputs->carried, &job->aligner.carried);
-    if (!job->options->is_part)
+    if (!job->inputs->step.is_part)
         pfk_report_carried(&inputs->carried, &read->warnings);
     pfk_report_saturation(result, NULL, &read->warnings);
     if (job->options->keep_versions)
         result->merge.ledger =
-            (pfk_ledger){inputs->rows.items, inputs->rows.count, inputs->carried};
+            (pfk_ledger){inputs->rows.items, inputs->rows.count, inputs->carried,
+ {inputs->step.split.items, inputs->step.is_part ? inputs->step.split.count : 0}};
     return pfk_copy_ledger(&result->merge.ledger, &result->arena) || pfk_fail_memory(err);
 }
 
@@ -340,7 +341,7 @@ bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile
                                    .is_from_directory = input->is_from_directory};
 
     pfk_merge_options chosen = options ? *options : (pfk_merge_options){0};
-    chosen.keep_versions |= chosen.is_part;
+    chosen.keep_versions |= inputs->step.is_part;
     merging job = {
         .inputs = inputs,
         .options = &chosen,
@@ -354,7 +355,7 @@ bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile
     pfk_lock_init(&job.lock);
     pfk_lock_init(&job.aligner.lock);
     inputs->carried = (pfk_carried){0};
-    inputs->rows.count = 0;
+    inputs->rows.count = inputs->step.joined.count = 0;
     bool ok = ((job.outcomes && job.result) || pfk_fail_memory(err)) && add_inputs(&job, err) &&
               pfk_sum_measurements(&job, err) && pfk_account_for_inputs(&job, err) &&
               finish(&job, err);

@@ -12,6 +12,10 @@ static bool copy_string(const char **string, pfk_arena *arena)
 
 bool pfk_copy_ledger(pfk_ledger *ledger, pfk_arena *arena)
 {
+    if (ledger->split.count &&
+        !(ledger->split.words =
+              pfk_arena_copy(arena, ledger->split.words, ledger->split.count * sizeof(uint64_t))))
+        return false;
     if (!ledger->count)
         return true;
     ledger->rows = pfk_arena_copy(arena, ledger->rows, ledger->count * sizeof *ledger->rows);

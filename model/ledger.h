@@ -21,6 +21,11 @@ typedef struct pfk_ledger {
     pfk_ledger_row *rows;
     size_t count;
     pfk_carried carried;
+    /* Which parts of a merge on several machines this holds, if any; see merge/parts.h. */
+    struct {
+        const uint64_t *words;
+        size_t count;
+    } split;
 } pfk_ledger;
 
 /* Make `ledger` refer to a copy of its rows and their strings. False for lack of memory. */

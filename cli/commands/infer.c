@@ -75,7 +75,7 @@ static int run_infer(const void *context, string_list operands)
     int status = write_options_from(&settings->output, &settings->input, &writing);
     if (status != EXIT_DONE)
         return status;
-    pfk_read_options reading = read_options_from(&settings->input);
+    pfk_read_options reading = read_options_from(&settings->input, &settings->output);
     pfk_infer_options inferring = {reading.threads, printed_warnings, settings->output.allow_loss};
 
     pfk_profile *profile = NULL;

@@ -135,6 +135,8 @@ static int make_plan(const merge_settings *settings, plan *job)
     if (is_partial && has_transforms(&settings->transform))
         return usage_error("a partial merge cannot be transformed; give that option to the merge "
                            "that finishes it");
+    if (settings->parts.count.given && !settings->parts.split && !is_later_step(&settings->parts))
+        return usage_error("--parts needs --split");
     if (settings->program && settings->heaviest)
         return usage_error("--program and --heaviest each choose the version; give only one");
     if (!settings->program && (settings->transform.merge_inlinees || settings->debug_file))
@@ -145,7 +147,7 @@ static int make_plan(const merge_settings *settings, plan *job)
     if (status != EXIT_DONE)
         return status;
 
-    pfk_read_options reading = read_options_from(&settings->input);
+    pfk_read_options reading = read_options_from(&settings->input, &settings->output);
     if (!settings->input.threads.given)
         reading.threads = (unsigned)settings->parts.threads.value;
     pfk_error err;
@@ -162,8 +164,6 @@ static int make_plan(const merge_settings *settings, plan *job)
         .normalize = settings->normalize,
         .mix_events = settings->input.allow_mismatch,
         .keep_versions = is_partial,
-        .is_part = settings->parts.output,
-        .joins_parts = settings->parts.joined.count,
         .progress = show_progress,
     };
     return EXIT_DONE;
@@ -207,7 +207,8 @@ static int produce(const merge_settings *settings, pfk_inputs *inputs, plan *job
 {
     pfk_error err;
     start_progress();
-    bool ok = pfk_merge(inputs, &job->merging, profile, &err);
+    bool ok = settings->parts.output ? pfk_merge_part(inputs, &job->merging, profile, &err)
+        : pfk_merge(inputs, &job->merging, profile, &err) && pfk_check_joined_output(inputs, output_path(settings->output.path), &err);
     erase_progress();
     /*
      * The report goes first: if it cannot be written, a running total has not yet taken in its
@@ -232,6 +233,9 @@ static int merge_and_write(const merge_settings *settings, pfk_inputs *inputs, b
     plan job = {0};
     pfk_profile *profile = NULL;
     bool writes_result = !settings->parts.split && !settings->parts.output;
+    /* The parts may have read a running total. */
+    if (settings->parts.joined.count)
+        declare_file(settings->output.path, FILE_UPDATED);
     int status = writes_result ? lock_result() : EXIT_DONE;
     if (status == EXIT_DONE)
         status = make_plan(settings, &job);

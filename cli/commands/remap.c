@@ -64,7 +64,7 @@ static int run_remap(const void *given, string_list operands)
     int status = write_options_from(&settings->output, &settings->input, &writing);
     if (status != EXIT_DONE)
         return status;
-    pfk_read_options reading = read_options_from(&settings->input);
+    pfk_read_options reading = read_options_from(&settings->input, &settings->output);
     pfk_profile *profile = NULL;
     pfk_remap_report report;
     pfk_error err;

@@ -43,7 +43,7 @@ static int run(const void *context, string_list operands)
         return status;
     number most = settings->max_functions;
     pfk_report_options options = {
-        .read = read_options_from(&settings->input),
+        .read = read_options_from(&settings->input, NULL),
         .baseline = operands.count > 1 ? operands.items[0] : NULL,
         .mangled = !report_style_from(&settings->report, &settings->input, true).demangle,
         .max_functions = most.given && !most.value ? SIZE_MAX : most.value,

@@ -80,7 +80,7 @@ static int run(const void *context, string_list operands)
     const show_settings *settings = context;
     const char *function = function_from(settings);
     uint32_t parts = parts_from(settings, function);
-    pfk_read_options reading = read_options_from(&settings->input);
+    pfk_read_options reading = read_options_from(&settings->input, NULL);
     pfk_show_options options = {
         .parts = parts,
         .style = report_style_from(&settings->report, &settings->input, parts == PFK_SHOW_OVERVIEW),

@@ -45,7 +45,7 @@ static int describe_damage(const char *path, const pfk_error *err)
 
 static int run(const void *settings, string_list operands)
 {
-    pfk_read_options reading = read_options_from(settings);
+    pfk_read_options reading = read_options_from(settings, NULL);
     reading.warnings = (pfk_warnings){print_comment, "warning"};
     pfk_write_options writing = {.format = pfk_format_named("text"),
                                  .threads = reading.threads,

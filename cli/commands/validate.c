@@ -102,7 +102,7 @@ static bool options_from(const validate_settings *settings, pfk_validate_options
 {
     number most = settings->max_findings;
     *options = (pfk_validate_options){
-        .read = read_options_from(&settings->input),
+        .read = read_options_from(&settings->input, NULL),
         .strict = settings->strict,
         .max_findings = most.given && !most.value ? SIZE_MAX : most.value,
     };

@@ -56,6 +56,9 @@ static void put_ledger(pfk_buffer *out, const pfk_ledger *ledger)
         pfk_put_ulebs(out, row->weight.whole, row->weight.fraction, row->samples,
                       (mass_bits){.value = row->mass}.bits, row->has_functions);
     }
+    pfk_put_uleb(out, ledger->split.count);
+    for (size_t i = 0; i < ledger->split.count; i++)
+        pfk_put_uleb(out, ledger->split.words[i]);
 }
 
 static bool write_partial(const pfk_writer *writer, pfk_error *err)
@@ -135,6 +138,20 @@ static bool take_ledger(pfk_cursor *in, pfk_profile *profile)
     return ok;
 }
 
+static bool take_split(pfk_cursor *in, pfk_profile *profile)
+{
+    size_t count;
+    if (!pfk_take_count(in, "the size of the split", 1, &count))
+        return false;
+    uint64_t *words = pfk_arena_allocate(&profile->arena, (count + 1) * sizeof *words);
+    bool ok = words || pfk_fail_memory(in->err);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = pfk_take_uleb(in, "a word of the split", &words[i]);
+    profile->merge.ledger.split.words = words;
+    profile->merge.ledger.split.count = ok ? count : 0;
+    return ok;
+}
+
 /* Also checks the hash, and leaves it out of the cursor. */
 static bool take_version(pfk_cursor *in, uint64_t *version)
 {
@@ -186,14 +203,14 @@ static bool take_kind(pfk_cursor *in, pfk_profile *profile)
     return false;
 }
 
-static bool take_merge_state(pfk_cursor *in, pfk_profile *profile)
+static bool take_merge_state(pfk_cursor *in, uint64_t version, pfk_profile *profile)
 {
     struct pfk_merge_state *merge = &profile->merge;
     return pfk_take_below(in, "the number of inputs", 1ULL << 48, &merge->inputs) &&
            pfk_take_uleb(in, "the program's hash", &merge->aligned_to) &&
            take_wide(in, "the sum of samples", &merge->normalization.samples) &&
            take_wide(in, "the sum of weights", &merge->normalization.weight) &&
-           take_ledger(in, profile);
+           take_ledger(in, profile) && (version < 3 || take_split(in, profile));
 }
 
 static bool take_file(pfk_reader *reader, pfk_cursor *in)
@@ -203,10 +220,10 @@ static bool take_file(pfk_reader *reader, pfk_cursor *in)
     if (!take_version(in, &version))
         return false;
     if (version == 2)
-        return pfk_take_version2_kind(in, profile) && take_merge_state(in, profile) &&
+        return pfk_take_version2_kind(in, profile) && take_merge_state(in, version, profile) &&
                pfk_load_version2_body(reader, in);
     return take_kind(in, profile) && pfk_take_measurement(in, &profile->measurement) &&
-           take_merge_state(in, profile) && pfk_io_of(profile->family)->load(reader, in);
+           take_merge_state(in, version, profile) && pfk_io_of(profile->family)->load(reader, in);
 }
 
 static bool read_partial(pfk_reader *reader, pfk_error *err)

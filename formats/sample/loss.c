@@ -81,6 +81,8 @@ static bool check_features(fitting *job, pfk_error *err)
          !(keeps & PFK_KEEPS_WIDE_DISCRIMINATORS) && has_wide_discriminators(job->profile),
          "discriminator bits above the 16th"},
         {PFK_KEEPS_FLAGS, flags & HINT_FLAGS, describe_flags(flags)},
+        {PFK_KEEPS_FLAGS, flags & PFK_SPLIT && !(job->format->keeps & PFK_KEEPS_FLAGS),
+         "the split layout, which marks functions as flat (!Flat)"},
         {PFK_KEEPS_SYMBOLS, usage->all_roles & PFK_AS_SYMBOL, "the symbol list"},
     };
     for (size_t i = 0; i < PFK_COUNT_OF(features); i++) {

@@ -58,17 +58,6 @@ PFK_API PFK_NODISCARD bool pfk_inputs_add_weighted(pfk_inputs *inputs, const cha
 PFK_API PFK_NODISCARD bool pfk_inputs_add_list(pfk_inputs *inputs, const char *path,
                                                pfk_error *err);
 
-/*
- * Share the inputs out evenly among at most `parts` new lists, DIRECTORY/0, DIRECTORY/1 and so on,
- * for merges on other machines. A pipe among them is PFK_E_ARGUMENT.
- */
-PFK_API PFK_NODISCARD bool pfk_inputs_split(const pfk_inputs *inputs, const char *directory,
-                                            size_t parts, pfk_error *err);
-
-/* Add the inputs in one of those lists. */
-PFK_API PFK_NODISCARD bool pfk_inputs_add_part(pfk_inputs *inputs, const char *path,
-                                               pfk_error *err);
-
 PFK_API size_t pfk_inputs_count(const pfk_inputs *inputs);
 
 /* The later inputs move up. */
@@ -92,13 +81,6 @@ typedef struct pfk_merge_options {
      * is then no error if all inputs are skipped; the merge that finishes this one decides.
      */
     bool keep_versions;
-    /*
-     * For one merge that is spread over several calls, all with the same other options. A part
-     * keeps versions, and leaves it to the last call to warn of totals. Where the inputs are such
-     * parts, none is skipped, no option of `read` changes them a second time, and a mixture of
-     * kinds is blamed on the inputs that they were made from.
-     */
-    bool is_part, joins_parts;
     /* Add up profiles of different events, or of timer samples and of branch records. */
     bool mix_events;
     /* Called as each input is done, on any thread but never twice at once. May be NULL. */

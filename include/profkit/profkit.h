@@ -11,6 +11,7 @@
 #include <profkit/io.h>
 #include <profkit/limits.h>
 #include <profkit/merge.h>
+#include <profkit/parts.h>
 #include <profkit/preinline.h>
 #include <profkit/profile.h>
 #include <profkit/program.h>

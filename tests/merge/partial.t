@@ -35,10 +35,10 @@ What would be lost in between is refused.
   profkit: *cannot be transformed* (glob)
   [2]
   $ profkit merge in --keep-versions --normalize | profkit merge - in -o out
-  profkit: *finish it with merge --normalize* (glob)
+  profkit: <stdin>: this partial merge is normalised: give it no weight, and normalise the merge that finishes it; pass --normalize
   [1]
   $ profkit merge in in --keep-versions | profkit merge - in --normalize -o out
-  profkit: warning: *made without --normalize, so it counts as one input* (glob)
+  profkit: warning: <stdin>: this partial merge was not normalised, so it counts as one input
 
 Users keep these files, so every later profkit has to read them.
 Version 2. This one is a tenth of version-2.yaml, and a missing input.

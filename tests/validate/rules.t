@@ -41,7 +41,7 @@ unsupported: another kind of file, such as a pre-aggregated trace.
 
   $ example() { put "$1\n" >in; }
   $ finds unsupported 'E cycles\nS 4005f0 1' 'S 4005f0:1:1'
-  in:1: error: this is a pre-aggregated trace, not a profile; 'profkit generate* (glob)
+  in:1: error: this is a pre-aggregated trace, not a profile* (glob)
 
 syntax: a malformed line or field.
 

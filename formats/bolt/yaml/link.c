@@ -92,14 +92,14 @@ static bool index_function(linking *job, const pfk_drafted_function *function)
     return true;
 }
 
-static bool link_call(linking *job, const pfk_drafted_function *caller, pfk_bolt_record *call)
+static bool link_call(linking *job, const pfk_drafted_function *caller, pfk_bolt_record *call, pfk_error *err)
 {
     uint32_t id = call->target;
     uint64_t *callee = id ? pfk_table_find(&job->callees, 1, id) : NULL;
     if (callee && *callee & IS_SHARED) {
-        pfk_warn(&job->reader->options->warnings, PFK_E_LOSS, job->reader->path, caller->line,
-                 "different functions have fid %" PRIu32 ", so calls to it get an unknown callee",
-                 id);
+        if (!pfk_drop_unread(job->reader, caller->line, PFK_NO_OFFSET, err,
+                             "the callee of calls to fid %" PRIu32 ", which different functions have", id))
+            return false;
         *callee = job->unknown;
     }
     if (callee)
@@ -108,7 +108,7 @@ static bool link_call(linking *job, const pfk_drafted_function *caller, pfk_bolt
         call->target =
             id ? pfk_unlisted_callee(job->reader->pool, id, job->build_id) : job->unknown;
     call->to_foreign = !callee || call->target == job->unknown;
-    return call->target;
+    return call->target || pfk_fail_memory(err);
 }
 
 static bool link_tree(const linking *job, pfk_drafted_function *function, pfk_error *err)
@@ -137,8 +137,8 @@ static bool link_functions(linking *job, pfk_error *err)
             pfk_bolt_body *body = &function->body;
             for (size_t j = 0; j < body->records.count; j++)
                 if (body->records.items[j].kind == PFK_BOLT_CALL &&
-                    !link_call(job, function, &body->records.items[j]))
-                    return pfk_fail_memory(err);
+                    !link_call(job, function, &body->records.items[j], err))
+                    return false;
             if (!has_table && body->tree.count) {
                 first_lost_tree = first_lost_tree ? first_lost_tree : function->line;
                 body->tree.count = 0;

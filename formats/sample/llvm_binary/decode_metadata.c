@@ -216,11 +216,10 @@ static bool conclude(const pfk_cursor *in, metadata *workers, unsigned threads,
         return pfk_cursor_fail(in, workers->contradiction.start, PFK_E_MALFORMED,
                                "a second, different checksum for '%s'",
                                pfk_name_excerpt(reader->pool, workers->contradiction.name).text);
-    if (strays)
-        pfk_warn(&reader->options->warnings, PFK_E_MALFORMED, reader->path, 0,
-                 "dropped the metadata of %zu inlinee%s that the file has no samples for", strays,
-                 pfk_plural(strays));
-    return true;
+    return !strays ||
+           pfk_drop_unread(reader, 0, PFK_NO_OFFSET, in->err,
+                           "the metadata of %zu inlinee%s that the file has no samples for", strays,
+                           pfk_plural(strays));
 }
 
 bool pfk_decode_metadata(pfk_cursor *in, uint64_t flags, pfk_tables *tables, pfk_reader *reader)

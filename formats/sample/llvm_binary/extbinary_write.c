@@ -275,9 +275,13 @@ static bool write_extbinary(const pfk_writer *writer, pfk_error *err)
         return pfk_fail(err, PFK_E_ARGUMENT, "extbinary is written in version 103 or 104, not %u",
                         version);
     uint32_t flags = writer->profile->flags;
-    if (flags & PFK_SPLIT && flags & PFK_CONTEXTS)
-        pfk_warn(&writer->options->warnings, PFK_E_ARGUMENT, NULL, 0,
+    if (flags & PFK_SPLIT && flags & PFK_CONTEXTS) {
+        if (!writer->options->allow_loss && !writer->options->llvm_conventions)
+            return pfk_fail_with(err, PFK_REMEDY_OTHER_FORMAT, PFK_E_LOSS,
+                                 "extbinary cannot hold the split layout (!Flat) with contexts");
+        pfk_warn(&writer->options->warnings, PFK_E_LOSS, NULL, 0,
                  "the split layout cannot hold contexts, so the default layout was written");
+    }
 
     extbinary file = {.writer = writer,
                       .profile = writer->profile,

@@ -159,11 +159,11 @@ bool pfk_read_section_table(pfk_reader *reader, pfk_error *err)
     }
     for (size_t i = 0; i < reader->sections.count; i++) {
         const pfk_section *section = &reader->sections.items[i];
-        if (section->size && !kind_of(section))
-            pfk_warn_at(&reader->options->warnings, PFK_E_UNSUPPORTED, reader->path, 0,
-                        section->offset,
-                        "dropped a section of unknown type %" PRIu64 " (%" PRIu64 " bytes)",
-                        section->type, section->size);
+        if (section->size && !kind_of(section) &&
+            !pfk_drop_unread(reader, 0, section->offset, err,
+                             "a section of unknown type %" PRIu64 " (%" PRIu64 " bytes)",
+                             section->type, section->size))
+            return false;
     }
     return true;
 }

@@ -332,7 +332,7 @@ The older form of probes is converted.
           insns: 2
           probes: [ { blk: [ 1, 4, 70 ], ids: [ 2 ] }, { }, { blk: [ ], call: [ 3 ], icall: [ 5, 6 ], ids: [ 1, 4 ] } ]
 
-An unknown key is dropped with one warning.
+An unknown key is refused, or on request dropped with one warning.
 
   $ profile >in <<END
   > - {name: f, fid: 1, hash: 7, exec: 1, nblocks: 3,
@@ -340,7 +340,10 @@ An unknown key is dropped with one warning.
   > - {name: g, fid: 2, hash: 7, exec: 1, nblocks: 3,
   >    blocks: [{bid: 0, insns: 2, new: 2}]}
   > END
-  $ profkit convert in | squeeze
+  $ profkit convert in
+  profkit: in:5: cannot keep the unknown key 'new' in a block; pass --allow-loss to go on without that
+  [1]
+  $ profkit convert in --allow-loss | squeeze
   profkit: warning: in:5: dropped the unknown key 'new' in a block
     - name: f
       fid: 1

@@ -30,7 +30,7 @@ function calls one in the other half of the file.
   $ says 'fid: 800, cnt: 1' <large
   $ cat large large | says 'exec:            1600'
   $ sed 's/exec: 700$/exec: x/' large | says 'in:4903: exec must be'
-  $ sed 's/exec: 700$/&\n    new: 1/' large | says 'in:4904: dropped the unknown key'
+  $ sed 's/exec: 700$/&\n    new: 1/' large | says 'in:4904: cannot keep the unknown key'
   $ sed '4906s/g: 0/g: 1/' large | says 'in:4900: inline tree node 0'
   $ head -n -3 large | head -c -1 | says 'no newline'
 
