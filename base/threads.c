@@ -1,3 +1,4 @@
+/* A parallel for loop on POSIX threads, which take items from a shared counter. */
 #include "base/threads.h"
 
 #include "base/memory/memory.h"

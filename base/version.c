@@ -1,3 +1,4 @@
+/* The library's version, which the build defines. */
 #include <profkit/profkit.h>
 
 const char *pfk_version(void)

@@ -1,3 +1,4 @@
+/* merge-fdata's --print and -q. */
 #include "cli/listing.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* The list of commands, and the choice among them. */
 #include "cli/common.h"
 
 #include <signal.h>

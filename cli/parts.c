@@ -1,3 +1,4 @@
+/* The options for the steps of a merge on several machines. */
 #include "cli/parts.h"
 
 #include <string.h>

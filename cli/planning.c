@@ -1,3 +1,4 @@
+/* The pre-inliner's options, and the run that generate and preinline share. */
 #include "cli/planning.h"
 
 #include <string.h>

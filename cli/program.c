@@ -1,3 +1,4 @@
+/* Opening --program, and converting a BOLT profile with it. */
 #include "cli/program.h"
 
 given_program program_from(const char *path, const char *debug_file, const input_settings *input)

@@ -1,3 +1,4 @@
+/* The options for transforms, and the order in which they apply. */
 #include "cli/transform.h"
 
 enum layout {

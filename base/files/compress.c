@@ -1,3 +1,4 @@
+/* Recognising zstd and gzip, and deflating or inflating whole buffers with libdeflate. */
 #include "base/files/compress.h"
 
 #include "base/files/cursor.h"

@@ -1,3 +1,4 @@
+/* The cursor's slow paths: long LEB128 numbers, strings, and errors with their offset. */
 #include "base/files/cursor.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Buffered reading of a file, a pipe or memory, which unpacks zstd and gzip on the way. */
 #include "base/files/input.h"
 
 #include "base/files/compress.h"

@@ -1,3 +1,4 @@
+/* Writing with optional compression, and an ordered pipeline of pieces made on several threads. */
 #include "base/files/output.h"
 
 #include "base/files/compress.h"

@@ -1,3 +1,4 @@
+/* Atomic replacement of a file: write an O_TMPFILE beside it, sync, link and rename. */
 #include "base/files/replace.h"
 
 #include "base/error.h"

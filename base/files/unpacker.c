@@ -1,3 +1,4 @@
+/* Streaming decompression, with libzstd and zlib. */
 #include "base/files/unpacker.h"
 
 #include "base/files/compress.h"

@@ -1,3 +1,4 @@
+/* The buffer's slow paths: growing, printf, and long or fractional numbers. */
 #include "base/memory/buffer.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Interning byte strings as ids, in open-addressing hash tables keyed by XXH3. */
 #include "base/memory/intern.h"
 
 #include <string.h>

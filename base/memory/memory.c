@@ -1,3 +1,4 @@
+/* Large allocations on huge pages, growing arrays, and a bump allocator. */
 #include "base/memory/memory.h"
 
 #include <string.h>

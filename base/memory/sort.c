@@ -1,3 +1,4 @@
+/* Stable radix sorts, by one 64-bit key or by a sequence of digits, and binary search. */
 #include "base/memory/sort.h"
 
 #include "base/memory/memory.h"

@@ -1,3 +1,4 @@
+/* Growing and packing the hash table, which uses open addressing with linear probing. */
 #include "base/memory/table.h"
 
 bool pfk_table_grow(pfk_table *table)

@@ -1,3 +1,4 @@
+/* Validating UTF-8. */
 #include "base/text/utf8.h"
 
 int pfk_utf8_length(const char *bytes, size_t size)

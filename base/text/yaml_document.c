@@ -1,3 +1,4 @@
+/* What our own YAML formats share: the keys for the format, its version and its end. */
 #include "base/text/yaml_document.h"
 
 #include <inttypes.h>

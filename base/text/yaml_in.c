@@ -1,3 +1,4 @@
+/* A pull reader over libyaml's events, which checks keys, types and limits. */
 #include "base/text/yaml_in.h"
 
 #include "base/files/compress.h"

@@ -1,3 +1,4 @@
+/* Writing YAML scalars, quoted or escaped where a reader could take them for something else. */
 #include "base/text/yaml_out.h"
 
 #include "base/text/utf8.h"

@@ -15,7 +15,7 @@ enum {
 };
 
 /* A context. Its index is that of its function. */
-typedef struct branch {
+typedef struct nested_context {
     pfk_location site; /* in the caller */
     uint64_t total;    /* with all its callees */
     size_t size;       /* in records, with all its callees */
@@ -25,7 +25,7 @@ typedef struct branch {
     uint32_t depth;                      /* as an inlinee */
     bool in_base;                        /* its base counts it already */
     bool goes_to_base;
-} branch;
+} nested_context;
 
 typedef struct callee {
     uint64_t order;
@@ -43,7 +43,7 @@ typedef struct nesting {
     pfk_profile *profile;
     unsigned threads;
     pfk_function *functions;
-    branch *branches;
+    nested_context *contexts;
     uint32_t *by_context;
     pfk_sort_item *by_length;      /* function indices, callers before their callees */
     size_t level_start, level_end; /* the part of `by_length` whose callees are being absorbed */
@@ -51,17 +51,17 @@ typedef struct nesting {
     /* All contexts, each inside its caller. What goes to a base is then one stretch of this. */
     pfk_record *forest;
     size_t forest_size;
-    uint32_t *founders; /* by name: one more than the index that gives the base its attributes */
+    uint32_t *attribute_sources; /* by name: one more than the index that gives the base its attributes */
     size_t lost_targets, lost_heads;
 } nesting;
 
-/* Start a branch, and add the context of its caller to the batch, without frames if none. */
-static bool start_branch(const nesting *job, size_t index, pfk_frames frames,
+/* Start a context, and add the context of its caller to the batch, without frames if none. */
+static bool start_context(const nesting *job, size_t index, pfk_frames frames,
                          pfk_context_batch *callers)
 {
     size_t outer = frames.count - 1;
-    job->branches[index] =
-        (branch){.site = outer ? pfk_frame_location(&frames.items[outer - 1]) : 0,
+    job->contexts[index] =
+        (nested_context){.site = outer ? pfk_frame_location(&frames.items[outer - 1]) : 0,
                  .name = frames.items[outer].name,
                  .first_callee = NONE,
                  .next = NONE};
@@ -91,10 +91,10 @@ static bool find_callers(void *context, unsigned worker, size_t piece, pfk_error
         for (size_t i = 0; i < count; i++)
             frames[i] = pfk_context_frames(pool, job->functions[first + i].context);
         for (size_t i = 0; ok && i < count; i++)
-            ok = start_branch(job, first + i, frames[i], &callers);
+            ok = start_context(job, first + i, frames[i], &callers);
         pfk_find_contexts(pool, &callers, ids);
         for (size_t i = 0; ok && i < count; i++)
-            job->branches[first + i].caller = job->by_context[ids[i]] - 1;
+            job->contexts[first + i].caller = job->by_context[ids[i]] - 1;
     }
     free(callers.frames.items);
     return ok || pfk_fail_memory(err);
@@ -123,8 +123,8 @@ static bool attach(nesting *job, const pfk_bases *bases, bool merged_bases, uint
                    pfk_error *err)
 {
     const pfk_function *function = &job->functions[index];
-    branch *self = &job->branches[index];
-    branch *caller = self->caller == NONE ? NULL : &job->branches[self->caller];
+    nested_context *self = &job->contexts[index];
+    nested_context *caller = self->caller == NONE ? NULL : &job->contexts[self->caller];
     self->in_base = pfk_base_counts_context(bases, function);
     if (!caller || (caller->in_base && caller->caller == NONE)) {
         self->caller = NONE;
@@ -171,7 +171,7 @@ static void sort_callees(const nesting *job, absorber *own, bool as_llvm)
         return;
     for (size_t i = 0; i < own->callees.count; i++) {
         callee *item = &own->callees.items[i];
-        pfk_location site = job->branches[item->index].site;
+        pfk_location site = job->contexts[item->index].site;
         item->order = as_llvm ? pfk_llvm_child_order(pfk_name_guid(pool, item->name), site) : site;
     }
     qsort_r(own->callees.items, own->callees.count, sizeof(callee), compare_callees, pool);
@@ -199,7 +199,7 @@ static void replace_call(const nesting *job, absorber *own, pfk_function *caller
                          pfk_record *lines_end, uint32_t index)
 {
     const pfk_pool *pool = job->profile->pool;
-    const branch *self = &job->branches[index];
+    const nested_context *self = &job->contexts[index];
     uint64_t *total = &pfk_root(caller)->count;
     uint64_t gain = self->total;
     own->saturated |= *total + gain < gain;
@@ -256,17 +256,17 @@ static void replace_calls(const nesting *job, absorber *own, pfk_function *funct
 /* Give the callees their places after the context's own records. An inlinee has no head. */
 static bool absorb_callees(const nesting *job, absorber *own, size_t index)
 {
-    branch *self = &job->branches[index];
+    nested_context *self = &job->contexts[index];
     own->callees.count = 0;
-    for (uint32_t i = self->first_callee; i != NONE; i = job->branches[i].next)
-        if (!pfk_vec_push(&own->callees, (callee){0, job->branches[i].name, i}))
+    for (uint32_t i = self->first_callee; i != NONE; i = job->contexts[i].next)
+        if (!pfk_vec_push(&own->callees, (callee){0, job->contexts[i].name, i}))
             return false;
     if (own->callees.count)
         replace_calls(job, own, &job->functions[index]);
     self->total = pfk_root(&job->functions[index])->count;
     self->size = job->functions[index].count - (self->caller != NONE);
     for (size_t i = 0; i < own->callees.count; i++) {
-        branch *inlinee = &job->branches[own->callees.items[i].index];
+        nested_context *inlinee = &job->contexts[own->callees.items[i].index];
         inlinee->position = self->size;
         self->size += inlinee->size;
     }
@@ -281,9 +281,9 @@ static bool absorb_piece(void *context, unsigned worker, size_t piece, pfk_error
     /* This way the waits for memory overlap. */
     for (size_t i = start; i < end; i++) {
         size_t index = job->by_length[i].value;
-        uint32_t first = job->branches[index].first_callee;
+        uint32_t first = job->contexts[index].first_callee;
         __builtin_prefetch(job->functions[index].records);
-        __builtin_prefetch(&job->branches[first == NONE ? index : first]);
+        __builtin_prefetch(&job->contexts[first == NONE ? index : first]);
     }
     for (size_t i = start; i < end; i++)
         if (!absorb_callees(job, &job->absorbers[worker], job->by_length[i].value))
@@ -315,7 +315,7 @@ static bool absorb_all_callees(nesting *job, pfk_error *err)
 static bool copy_to_forest(void *context, pfk_workspace *work, pfk_function *function)
 {
     const nesting *job = context;
-    const branch *self = &job->branches[function - job->functions];
+    const nested_context *self = &job->contexts[function - job->functions];
     pfk_record *node = job->forest + self->position;
     if (self->caller == NONE) {
         memcpy(node, function->records, function->count * sizeof *node);
@@ -334,15 +334,15 @@ static bool copy_to_forest(void *context, pfk_workspace *work, pfk_function *fun
     return pfk_set_meta(work->pool, node, meta);
 }
 
-static bool plant_forest(nesting *job)
+static bool build_forest(nesting *job)
 {
     for (size_t i = 0; i < job->profile->sample->functions.count; i++) {
-        branch *self = &job->branches[job->by_length[i].value];
+        nested_context *self = &job->contexts[job->by_length[i].value];
         if (self->caller == NONE) {
             self->position = job->forest_size;
             job->forest_size += self->size;
         } else {
-            self->position += job->branches[self->caller].position;
+            self->position += job->contexts[self->caller].position;
         }
     }
     job->forest = pfk_allocate(job->forest_size, sizeof *job->forest);
@@ -356,7 +356,7 @@ static bool count_lost_heads(nesting *job)
     const uint64_t *estimates = NULL;
     bool ok = true;
     for (size_t i = 0; ok && i < job->profile->sample->functions.count; i++) {
-        const branch *self = &job->branches[i];
+        const nested_context *self = &job->contexts[i];
         uint64_t head =
             self->goes_to_base || self->in_base ? 0 : pfk_head(&job->functions[i])->count;
         if (!head)
@@ -383,25 +383,25 @@ static bool reaches_base_first(const pfk_pool *pool, pfk_frames a, pfk_frames b)
     return a.count > b.count;
 }
 
-static bool find_founders(nesting *job)
+static bool find_attribute_sources(nesting *job)
 {
     const pfk_pool *pool = job->profile->pool;
-    job->founders = pfk_allocate_zeroed(pfk_interner_end(&pool->names), sizeof *job->founders);
-    for (uint32_t i = 0; job->founders && i < job->profile->sample->functions.count; i++) {
-        uint32_t *founder = &job->founders[job->branches[i].name];
-        if (job->branches[i].goes_to_base &&
-            (!*founder ||
+    job->attribute_sources = pfk_allocate_zeroed(pfk_interner_end(&pool->names), sizeof *job->attribute_sources);
+    for (uint32_t i = 0; job->attribute_sources && i < job->profile->sample->functions.count; i++) {
+        uint32_t *source = &job->attribute_sources[job->contexts[i].name];
+        if (job->contexts[i].goes_to_base &&
+            (!*source ||
              reaches_base_first(pool, pfk_context_frames(pool, job->functions[i].context),
-                                pfk_context_frames(pool, job->functions[*founder - 1].context))))
-            *founder = i + 1;
+                                pfk_context_frames(pool, job->functions[*source - 1].context))))
+            *source = i + 1;
     }
-    return job->founders;
+    return job->attribute_sources;
 }
 
 static bool emit_tree(void *context, pfk_regrouper *out, size_t index)
 {
     const nesting *job = context;
-    const branch *self = &job->branches[index];
+    const nested_context *self = &job->contexts[index];
     const pfk_function *function = &job->functions[index];
     if (!self->goes_to_base)
         return true;
@@ -409,7 +409,7 @@ static bool emit_tree(void *context, pfk_regrouper *out, size_t index)
     if (!pfk_append_as_function(&out->part, node, node + self->size, pfk_head(function)->count))
         return false;
     out->part.items->meta = pfk_root(function)->meta;
-    if (job->founders && job->founders[self->name] != index + 1 &&
+    if (job->attribute_sources && job->attribute_sources[self->name] != index + 1 &&
         !pfk_forget_inlining(out->work.pool, out->part.items))
         return false;
 
@@ -423,7 +423,7 @@ static bool emit_tree(void *context, pfk_regrouper *out, size_t index)
 
 static bool convert_tree(nesting *job, bool as_generated)
 {
-    return plant_forest(job) && (as_generated ? find_founders(job) : count_lost_heads(job)) &&
+    return build_forest(job) && (as_generated ? find_attribute_sources(job) : count_lost_heads(job)) &&
            pfk_regroup(job->profile, job->threads, emit_tree, job);
 }
 
@@ -449,18 +449,18 @@ static bool nest(pfk_profile *profile, bool merged_bases, bool as_generated,
     nesting job = {.profile = profile,
                    .threads = threads,
                    .functions = profile->sample->functions.items,
-                   .branches = pfk_allocate(count, sizeof(branch)),
+                   .contexts = pfk_allocate(count, sizeof(nested_context)),
                    .by_context = pfk_index_by_context(profile),
                    .by_length = pfk_allocate(count, sizeof(pfk_sort_item)),
                    .absorbers = pfk_allocate_per_thread(threads, sizeof(absorber))};
-    bool ok = ((job.branches && job.by_context && job.by_length && job.absorbers) ||
+    bool ok = ((job.contexts && job.by_context && job.by_length && job.absorbers) ||
                pfk_fail_memory(err)) &&
               build_tree(&job, merged_bases, err) && absorb_all_callees(&job, err) &&
               (convert_tree(&job, as_generated) || pfk_fail_memory(err));
     if (ok && !as_generated)
         report_losses(&job, &options->warnings);
-    free(job.founders);
-    free(job.branches);
+    free(job.attribute_sources);
+    free(job.contexts);
     free(job.by_context);
     free(job.by_length);
     free(job.absorbers);

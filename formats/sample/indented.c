@@ -1,3 +1,4 @@
+/* Writing formats whose size grows with indentation, in pages of bounded memory. */
 #include "formats/sample/indented.h"
 
 enum {

@@ -1,4 +1,7 @@
-/* Tarjan's components; each ordered by its heaviest spanning tree. Ties fall as in LLVM. */
+/*
+ * A top-down order of the call graph. Tarjan's algorithm finds its strongly connected components,
+ * and each is ordered along its maximum spanning tree (Kruskal's algorithm). Ties fall as in LLVM.
+ */
 #include "convert/sample/preinline/call_order.h"
 
 typedef struct vertex {

@@ -1,3 +1,4 @@
+/* The context trie of the pre-inliner, and the promotion of a context that is not inlined. */
 #include "convert/sample/preinline/context_tree.h"
 
 #include "convert/sample/preinline/sizes.h"
@@ -14,7 +15,8 @@ void pfk_context_tree_free(pfk_context_tree *tree)
     free(tree->guids);
     pfk_workspace_free(&tree->work);
     pfk_estimator_free(&tree->estimator);
-    free(tree->scratch.items);
+    free(tree->child_order.items);
+    free(tree->moves.items);
 }
 
 static void link_node(pfk_context_tree *tree, uint32_t node)
@@ -108,19 +110,19 @@ bool pfk_store_contexts(pfk_context_tree *tree)
 
 bool pfk_list_children(pfk_context_tree *tree, uint32_t node, pfk_ids *children)
 {
-    tree->scratch.count = 0;
+    tree->child_order.count = 0;
     for (uint32_t child = tree->links[node].first_child; child; child = tree->links[child].next) {
         const pfk_trie_node *call = &tree->trie.nodes.items[child];
         uint64_t guid = pfk_cached_guid(tree->profile->pool, tree->guids, call->name);
-        if (!pfk_vec_push(&tree->scratch,
+        if (!pfk_vec_push(&tree->child_order,
                           (pfk_sort_item){pfk_llvm_child_order(guid, call->site), child}))
             return false;
     }
-    if (!pfk_sort(tree->scratch.items, tree->scratch.count) ||
-        !pfk_vec_reserve(children, tree->scratch.count))
+    if (!pfk_sort(tree->child_order.items, tree->child_order.count) ||
+        !pfk_vec_reserve(children, tree->child_order.count))
         return false;
-    for (size_t i = 0; i < tree->scratch.count; i++)
-        children->items[children->count++] = (uint32_t)tree->scratch.items[i].value;
+    for (size_t i = 0; i < tree->child_order.count; i++)
+        children->items[children->count++] = (uint32_t)tree->child_order.items[i].value;
     return true;
 }
 
@@ -185,27 +187,26 @@ static bool add_context(pfk_context_tree *tree, pfk_context *context, uint32_t n
 bool pfk_promote(pfk_context_tree *tree, uint32_t node)
 {
     unlink_node(tree, node);
-    tree->scratch.count = 0;
-    if (!pfk_vec_push(&tree->scratch, (pfk_sort_item){node, 0}))
+    tree->moves.count = 0;
+    if (!pfk_vec_push(&tree->moves, (pfk_context_move){node, 0}))
         return false;
-    while (tree->scratch.count) {
-        pfk_sort_item move = tree->scratch.items[--tree->scratch.count];
-        uint32_t source = (uint32_t)move.key;
-        uint32_t parent = (uint32_t)move.value;
+    while (tree->moves.count) {
+        pfk_context_move move = tree->moves.items[--tree->moves.count];
+        uint32_t source = move.node, parent = move.new_parent;
         pfk_location site = parent ? tree->trie.nodes.items[source].site : 0;
-        uint32_t twin =
+        uint32_t existing =
             pfk_trie_find(&tree->trie, parent, site, tree->trie.nodes.items[source].name);
-        if (!twin) {
+        if (!existing) {
             if (!pfk_trie_attach(&tree->trie, source, parent, site))
                 return false;
             link_node(tree, source);
             continue;
         }
-        if (tree->links[source].context && !add_context(tree, tree->links[source].context, twin))
+        if (tree->links[source].context && !add_context(tree, tree->links[source].context, existing))
             return false;
         for (uint32_t child = tree->links[source].first_child; child;
              child = tree->links[child].next)
-            if (!pfk_vec_push(&tree->scratch, (pfk_sort_item){child, twin}))
+            if (!pfk_vec_push(&tree->moves, (pfk_context_move){child, existing}))
                 return false;
     }
     return true;

@@ -21,6 +21,10 @@ typedef struct pfk_context_links {
     uint32_t first_child, previous, next;
 } pfk_context_links;
 
+typedef struct pfk_context_move {
+    uint32_t node, new_parent;
+} pfk_context_move;
+
 typedef struct pfk_context_tree {
     pfk_profile *profile;
     pfk_trie trie;
@@ -30,13 +34,15 @@ typedef struct pfk_context_tree {
     uint64_t *guids; /* by name id; see pfk_cached_guid() */
     pfk_workspace work;
     pfk_estimator estimator;
-    PFK_VEC(pfk_sort_item) scratch;
+    /* Scratch space. */
+    PFK_VEC(pfk_sort_item) child_order;
+    PFK_VEC(pfk_context_move) moves;
 } pfk_context_tree;
 
 /* Those that return bool are false only for lack of memory. */
 
 /*
- * The profile has no copies, and is of no use until pfk_store_contexts(). The trie of `loose`,
+ * The profile has one variant of each function, and is of no use until pfk_store_contexts(). The trie of `loose`,
  * which may be NULL, is taken over. Free the tree whatever this returns.
  */
 PFK_NODISCARD bool pfk_load_contexts(pfk_context_tree *tree, pfk_profile *profile,

@@ -1,4 +1,7 @@
-/* Each function, callers first, inlines its best calls until its budget is spent. */
+/*
+ * The pre-inliner's decisions, made greedily as in llvm-profgen. Each function, callers first, takes
+ * its hottest call from a priority queue and inlines it, until its size budget is spent.
+ */
 #include "convert/sample/preinline/call_order.h"
 #include "convert/sample/preinline/context_tree.h"
 #include "convert/sample/preinline/preinline.h"
@@ -166,7 +169,7 @@ static bool rank_names(planner *job)
 }
 
 /* `weights` is by one more than the caller's rank, and the callee's. */
-static bool survey_tree(planner *job, pfk_table *weights)
+static bool weigh_call_graph(planner *job, pfk_table *weights)
 {
     pfk_context_tree *tree = &job->tree;
     const pfk_trie_node *nodes = tree->trie.nodes.items;
@@ -192,7 +195,7 @@ static bool survey_tree(planner *job, pfk_table *weights)
 static bool list_calls(planner *job)
 {
     pfk_table weights = {0};
-    bool ok = survey_tree(job, &weights);
+    bool ok = weigh_call_graph(job, &weights);
     pfk_table_pack(&weights);
     for (size_t i = 0; ok && i < weights.count; i++) {
         const pfk_table_entry *call = &weights.entries[i];

@@ -1,3 +1,4 @@
+/* Code sizes by inline context, in a trie of reversed contexts that is searched for the longest match. */
 #include "convert/sample/preinline/sizes.h"
 
 enum {

@@ -7,7 +7,7 @@
 
 /* Zero it to start. Names are those of the profile. */
 typedef struct pfk_sizes {
-    pfk_trie trie; /* turned round: a child is a function that the parent was inlined into */
+    pfk_trie trie; /* reversed: a child is a function that the parent was inlined into */
     PFK_VEC(struct pfk_known_size) known; /* by node */
 } pfk_sizes;
 

@@ -1,3 +1,4 @@
+/* What validation wants to know of a binary file's redundant parts, such as its offset table. */
 #include "formats/sample/llvm_binary/diagnostics.h"
 
 #include <inttypes.h>

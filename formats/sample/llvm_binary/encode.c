@@ -1,3 +1,4 @@
+/* Encoding what raw binary and extbinary share: the summary, names and function bodies. */
 #include "formats/sample/llvm_binary/encode.h"
 
 enum {

@@ -1,3 +1,4 @@
+/* Reading LLVM's extbinary format, section by section, with its functions decoded in parallel. */
 #include "base/memory/sort.h"
 #include "formats/sample/llvm_binary/diagnostics.h"
 #include "formats/select.h"

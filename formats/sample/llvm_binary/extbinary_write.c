@@ -1,3 +1,4 @@
+/* Writing LLVM's extbinary format, in the default or the split layout. */
 #include "base/files/compress.h"
 #include "formats/sample/llvm_binary/encode.h"
 #include "formats/sample/llvm_binary/sections.h"

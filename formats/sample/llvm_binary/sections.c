@@ -1,3 +1,4 @@
+/* Extbinary's section table: decoding and checking it, and loading a section's payload. */
 #include "formats/sample/llvm_binary/sections.h"
 
 #include "base/files/compress.h"

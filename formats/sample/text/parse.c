@@ -1,3 +1,4 @@
+/* The grammar of LLVM's text format, one line at a time. */
 #include "formats/sample/text/parse.h"
 
 #include "base/files/lines.h"

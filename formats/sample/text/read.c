@@ -181,7 +181,7 @@ bool pfk_text_read(pfk_reader *reader, pfk_error *err)
 {
     size_t size;
     const char *head = pfk_input_head(reader->input, &size);
-    if (!pfk_refuse_strangers(head, size, err))
+    if (!pfk_refuse_other_files(head, size, err))
         return false;
 
     text_file file = {reader, {reader, last_header, parse_block, &file, &file.preamble.complete}};

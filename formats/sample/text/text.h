@@ -11,7 +11,7 @@
 #define PFK_DIRECTIVE_FLAGS (~(uint32_t)(PFK_COMPRESSED | PFK_SPLIT))
 
 /* Fail, naming it, if a file that starts so is of a well-known other kind. */
-PFK_NODISCARD bool pfk_refuse_strangers(const char *head, size_t size, pfk_error *err);
+PFK_NODISCARD bool pfk_refuse_other_files(const char *head, size_t size, pfk_error *err);
 
 PFK_NODISCARD bool pfk_text_read(pfk_reader *reader, pfk_error *err);
 

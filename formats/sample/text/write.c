@@ -1,3 +1,4 @@
+/* Writing LLVM's text format, with directives for what its grammar lacks. */
 #include "base/files/lines.h"
 #include "formats/sample/text/scan.h"
 #include "formats/sample/text/text.h"

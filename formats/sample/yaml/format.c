@@ -1,3 +1,4 @@
+/* Recognising profkit's YAML, and its entry in the table of formats. */
 #include "formats/sample/yaml/yaml.h"
 
 #include "base/text/yaml_in.h"

@@ -25,7 +25,7 @@ static bool is_pre_aggregated(const char *head, size_t size)
     return false;
 }
 
-bool pfk_refuse_strangers(const char *head, size_t size, pfk_error *err)
+bool pfk_refuse_other_files(const char *head, size_t size, pfk_error *err)
 {
     static const char *const instrumentation_starts[] = {"\xfflprof",
                                                          "\x81rforpl",
