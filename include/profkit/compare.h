@@ -60,6 +60,7 @@ typedef struct pfk_overlap_options {
     const char *key_contains; /* it is in both, and its key, mangled, has this text */
     bool demangle;            /* the keys of the details */
     unsigned threads;         /* default: all cores */
+    PFK_ROOM_TO_GROW(8);
 } pfk_overlap_options;
 
 /*
@@ -112,6 +113,7 @@ typedef struct pfk_diff_options {
     pfk_grouping grouping;
     size_t top;       /* the most changes to list of each kind; default: all */
     unsigned threads; /* default: all cores */
+    PFK_ROOM_TO_GROW(8);
 } pfk_diff_options;
 
 /*
@@ -126,6 +128,7 @@ PFK_API void pfk_diff_free(pfk_diff *diff);
 typedef struct pfk_comparison_report {
     const char *base_name, *test_name; /* what to call the profiles */
     pfk_report_style style;
+    PFK_ROOM_TO_GROW(2);
 } pfk_comparison_report;
 
 /* These write to `path` as pfk_write_file() does; "-" is standard output. */

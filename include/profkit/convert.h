@@ -16,6 +16,7 @@ typedef struct pfk_version_policy {
     bool heaviest;
     /* Drop the functions that the program lacks. See also pfk_remap_options. */
     bool allow_loss;
+    PFK_ROOM_TO_GROW(2);
 } pfk_version_policy;
 
 /* What remapping between versions did. Samples are line counts. */

@@ -21,6 +21,13 @@
 #endif
 #define PFK_NODISCARD __attribute__((warn_unused_result))
 
+/*
+ * Ends every options struct, so that it can gain members and keep its size and layout, also inside
+ * another. A new member goes just before this and takes its space from it. Any initialiser zeroes
+ * it, so a program that was built earlier gets that member's default.
+ */
+#define PFK_ROOM_TO_GROW(words) uint64_t reserved[words]
+
 typedef enum pfk_code {
     PFK_OK,
     PFK_E_MEMORY,

@@ -56,6 +56,7 @@ typedef struct pfk_generate_options {
 
     /* Count only the samples of this event, even if it counts misses or their like. May be NULL. */
     const char *event;
+    PFK_ROOM_TO_GROW(8);
 } pfk_generate_options;
 
 /* What became of the samples. Each of the first four is part of the one before. */

@@ -27,6 +27,7 @@ typedef struct pfk_infer_options {
     pfk_warnings warnings;
     /* Drop the samples of a BOLT profile that are of another build's code. Default: PFK_E_LOSS. */
     bool allow_loss;
+    PFK_ROOM_TO_GROW(8);
 } pfk_infer_options;
 
 /*

@@ -45,6 +45,7 @@ typedef struct pfk_read_options {
     bool only_sections;
     /* Drop with a warning, instead of refusing, what is not understood: unknown sections and keys. */
     bool allow_loss;
+    PFK_ROOM_TO_GROW(8);
 } pfk_read_options;
 
 /*
@@ -103,6 +104,7 @@ typedef struct pfk_write_options {
     bool drop_vtables;
     /* Gcov: 1 for LLVM, 2 (the default) for GCC 12 to 15, 3 for GCC 16. */
     unsigned gcov_version;
+    PFK_ROOM_TO_GROW(8);
 } pfk_write_options;
 
 /* The format that writing a profile with these flags to `path`, which may be NULL, gives. */

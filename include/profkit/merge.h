@@ -86,6 +86,7 @@ typedef struct pfk_merge_options {
     /* Called as each input is done, on any thread but never twice at once. May be NULL. */
     void (*progress)(void *user, size_t done, size_t total);
     void *progress_user;
+    PFK_ROOM_TO_GROW(8);
 } pfk_merge_options;
 
 /*

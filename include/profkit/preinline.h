@@ -39,6 +39,7 @@ typedef struct pfk_preinline_options {
     bool keep_contexts; /* default: nest them, as pfk_nest_profile() does */
     bool merged_bases;
     bool mark_all; /* give everything PFK_SHOULD_INLINE */
+    PFK_ROOM_TO_GROW(8);
 } pfk_preinline_options;
 
 /*

@@ -143,6 +143,7 @@ typedef struct pfk_thresholds {
         uint32_t cutoff;
     } hot, cold;
     bool per_context; /* for the summary, where it has to be computed */
+    PFK_ROOM_TO_GROW(2);
 } pfk_thresholds;
 
 PFK_API uint64_t pfk_hot_threshold(const pfk_summary *summary, const pfk_thresholds *thresholds);

@@ -28,6 +28,7 @@ typedef struct pfk_program_options {
     /* Also note where the machine code is in the source, which helps to match two binaries. */
     bool machine_sources;
     bool allow_mismatch; /* as by pfk_program_allow_mismatch() */
+    PFK_ROOM_TO_GROW(8);
 } pfk_program_options;
 
 /*

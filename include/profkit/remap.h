@@ -59,6 +59,7 @@ typedef struct pfk_remap_options {
     bool keep_missing;
     /* Go on where the inputs say too little to carry counts over. Default: PFK_E_LOSS. */
     bool allow_loss;
+    PFK_ROOM_TO_GROW(8);
 } pfk_remap_options;
 
 /*

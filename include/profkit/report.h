@@ -18,6 +18,7 @@ typedef struct pfk_report_options {
      */
     size_t max_functions;
     pfk_program_lender lender; /* instead of `program` */
+    PFK_ROOM_TO_GROW(8);
 } pfk_report_options;
 
 /*

@@ -13,6 +13,7 @@ typedef struct pfk_report_style {
      * terminal; indentation has no limit; 0 out of 0 is "-nan%"; JSON is a bare array.
      */
     bool llvm_conventions;
+    PFK_ROOM_TO_GROW(2);
 } pfk_report_style;
 
 /* In the order in which they are written. */
@@ -36,6 +37,7 @@ typedef struct pfk_show_options {
     /* Of this, `hot` and `per_context` apply. A stored summary is used as it is. */
     pfk_thresholds thresholds;
     unsigned threads; /* default: all cores */
+    PFK_ROOM_TO_GROW(8);
 } pfk_show_options;
 
 /* Write to `path` as pfk_write_file() does; "-" is standard output. `options` may be NULL. */

@@ -11,6 +11,7 @@ typedef struct pfk_transform_options {
     unsigned threads; /* default: all cores */
     pfk_warnings warnings;
     pfk_version_policy versions; /* for the copies of a function that are brought together */
+    PFK_ROOM_TO_GROW(8);
 } pfk_transform_options;
 
 /*
@@ -41,6 +42,7 @@ typedef struct pfk_cold_contexts {
     bool trim;            /* drop those that are cold, or still are after merging */
     uint32_t kept_frames; /* default: 1 */
     pfk_thresholds thresholds;
+    PFK_ROOM_TO_GROW(2);
 } pfk_cold_contexts;
 
 /* A profile without contexts keeps all its functions, with a warning. */

@@ -108,6 +108,7 @@ typedef struct pfk_validate_options {
         void *user;
     } stale;
     pfk_program_lender lender; /* instead of `program` */
+    PFK_ROOM_TO_GROW(8);
 } pfk_validate_options;
 
 /*
