@@ -84,6 +84,10 @@ static char *read_text(FILE *file, const char *path)
 static bool expand(string_list *expanded, const char *argument, int depth)
 {
     FILE *file = argument[0] == '@' ? fopen(argument + 1, "re") : NULL;
+    if (!file && argument[0] == '@' && errno == EACCES) {
+        say("%s: cannot open: %s", argument + 1, strerror(errno));
+        return false;
+    }
     if (!file) {
         append_string(expanded, argument);
         return true;

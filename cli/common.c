@@ -20,7 +20,8 @@ const option_group input_options = {
          "Base|Pass1|Pass2|Pass3|PassLast", "keep FS discriminators only up to this pass"},
         {"profile-symbol-list-cutoff", OPTION_NUMBER, offsetof(input_settings, symbol_limit), "N",
          "read only the first N names of a symbol list"},
-        {"color", OPTION_IGNORED},
+        {"color", OPTION_FLAG, offsetof(input_settings, color), NULL, "colour the messages",
+ .on_set = color_messages},
         {0},
     },
 };

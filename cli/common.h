@@ -24,6 +24,9 @@ __attribute__((format(printf, 1, 2))) int usage_error(const char *format, ...);
 
 _Noreturn void exit_for_lack_of_memory(void);
 
+/* For --color: `flag` points to a bool. */
+void color_messages(const void *flag);
+
 /* Prints warnings on stderr. */
 extern const pfk_warnings printed_warnings;
 
@@ -36,6 +39,7 @@ void erase_progress(void);
 typedef struct input_settings {
     number threads;
     bool llvm; /* --sample */
+    bool color;
     bool assume_fs;
     bool allow_mismatch; /* set by ALLOW_MISMATCH_OPTION */
     int fs_pass;

@@ -5,6 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool is_colored;
+
+void color_messages(const void *flag)
+{
+    is_colored = *(const bool *)flag;
+}
+
 __attribute__((format(printf, 1, 0))) static void say_list(const char *format, va_list args)
 {
     char text[MESSAGE_SIZE];
@@ -13,7 +20,7 @@ __attribute__((format(printf, 1, 0))) static void say_list(const char *format, v
     char shown[4 * MESSAGE_SIZE];
     pfk_escape(shown, sizeof shown, text, strlen(text));
     erase_progress();
-    fprintf(stderr, "profkit: %s\n", shown);
+    fprintf(stderr, "%s %s\n", is_colored ? "\033[1;35mprofkit:\033[0m" : "profkit:", shown);
 }
 
 void say(const char *format, ...)

@@ -237,6 +237,8 @@ static int assign(parsing *state, const option *found, void *field, const char *
                            earlier->spelling, earlier->value ? "=" : "",
                            earlier->value ? earlier->value : "", spelling, value ? "=" : "",
                            value ? value : "");
+    if (found->on_set)
+        found->on_set(field);
     assignment *latest = lasting_memory(1, sizeof *latest);
     *latest = (assignment){state->assignments, field, spelling, value};
     state->assignments = latest;

@@ -69,6 +69,7 @@ typedef struct option {
     const char *help;  /* NULL hides the option from all but --help-hidden */
     const char *preset;
     uint64_t max;
+    void (*on_set)(const void *field); /* for an option that acts at once; may be NULL */
     file_role role; /* of its value, if names_file() */
 } option;
 

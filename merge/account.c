@@ -140,19 +140,8 @@ static bool add_row(pfk_inputs *inputs, const pfk_merge_input *input, const outc
     return !blank == !row.blank && pfk_vec_push(&inputs->rows, row);
 }
 
-static void report_left_out(pfk_left_out left_out, const pfk_warnings *warnings)
-{
-    if (left_out.hidden)
-        pfk_warn(warnings, PFK_E_LOSS, NULL, 0, "left out %zu hidden %s", left_out.hidden,
-                 left_out.hidden == 1 ? "file or directory" : "files or directories");
-    if (left_out.repeated)
-        pfk_warn(warnings, PFK_E_LOSS, NULL, 0, "left out %zu link%s to what was counted already",
-                 left_out.repeated, pfk_plural(left_out.repeated));
-}
-
 bool pfk_account_for_inputs(merging *job, pfk_error *err)
 {
-    report_left_out(job->inputs->left_out, &job->options->read.warnings);
     if (!pfk_check_parts(job->inputs, err) || !judge_blank_inputs(job, err))
         return false;
     const pfk_warnings *warnings = &job->options->read.warnings;

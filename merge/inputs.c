@@ -17,6 +17,7 @@ void pfk_inputs_free(pfk_inputs *inputs)
         return;
     free(inputs->list.items);
     free(inputs->rows.items);
+    free(inputs->empty_directories.items);
     free(inputs->step.split.items);
     free(inputs->step.joined.items);
     pfk_arena_free(&inputs->strings);
@@ -66,9 +67,29 @@ bool pfk_inputs_add(pfk_inputs *inputs, const char *path, pfk_weight weight, pfk
         return pfk_fail(err, PFK_E_ARGUMENT, "standard input can be read only once");
     inputs->has_stdin |= is_stdin;
     addition adding = {inputs, {.weight = weight, .is_from_directory = pfk_is_directory(path)}};
-    return adding.input.is_from_directory
-               ? pfk_walk_directory(path, add_file, &adding, &inputs->left_out, err)
-               : add_file(&adding, path, err);
+    if (!adding.input.is_from_directory)
+        return add_file(&adding, path, err);
+    size_t before = inputs->list.count;
+    if (!pfk_walk_directory(path, add_file, &adding, &inputs->left_out, err))
+        return false;
+    if (inputs->list.count > before)
+        return true;
+    const char *copy = pfk_arena_copy(&inputs->strings, path, strlen(path));
+    return (copy && pfk_vec_push(&inputs->empty_directories, copy)) || pfk_fail_memory(err);
+}
+
+void pfk_report_left_out(const pfk_inputs *inputs, const pfk_warnings *warnings)
+{
+    for (size_t i = 0; i < inputs->empty_directories.count; i++)
+        pfk_warn(warnings, PFK_E_EMPTY, inputs->empty_directories.items[i], 0,
+                 "there are no files in this directory");
+    pfk_left_out left_out = inputs->left_out;
+    if (left_out.hidden)
+        pfk_warn(warnings, PFK_E_LOSS, NULL, 0, "left out %zu hidden %s", left_out.hidden,
+                 left_out.hidden == 1 ? "file or directory" : "files or directories");
+    if (left_out.repeated)
+        pfk_warn(warnings, PFK_E_LOSS, NULL, 0, "left out %zu link%s to what was counted already",
+                 left_out.repeated, pfk_plural(left_out.repeated));
 }
 
 bool pfk_inputs_add_entry(pfk_inputs *inputs, const char *entry, pfk_error *err)

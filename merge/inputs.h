@@ -12,11 +12,15 @@ struct pfk_inputs {
     pfk_arena strings;
     bool has_stdin;
     pfk_merge_step step;
+    PFK_VEC(const char *) empty_directories;
     pfk_left_out left_out; /* of the directories */
     /* Of the latest merge. The inputs of a partial merge take its place in the rows. */
     PFK_VEC(pfk_ledger_row) rows;
     pfk_carried carried;
 };
+
+/* Warn of what the walks of directories did not add. */
+void pfk_report_left_out(const pfk_inputs *inputs, const pfk_warnings *warnings);
 
 /* Put the rows into the order of a ledger. */
 void pfk_sort_rows(pfk_inputs *inputs);

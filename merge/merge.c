@@ -334,6 +334,8 @@ bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile
 {
     *merged = NULL;
     size_t count = inputs->list.count;
+    if (options)
+        pfk_report_left_out(inputs, &options->read.warnings);
     if (!count)
         return pfk_fail(err, PFK_E_EMPTY, "there are no input files");
     for (pfk_merge_input *input = inputs->list.items; input < inputs->list.items + count; input++)

@@ -73,16 +73,6 @@ static const option_group version_options = {
     },
 };
 
-static bool add_operand(pfk_inputs *inputs, const char *operand, pfk_error *err)
-{
-    size_t first = pfk_inputs_count(inputs);
-    if (!pfk_inputs_add_entry(inputs, operand, err))
-        return false;
-    if (pfk_inputs_count(inputs) == first)
-        say("warning: %s: there are no files in this directory", operand);
-    return true;
-}
-
 /* In LLVM's order. */
 static int gather_inputs(const merge_settings *settings, string_list operands, pfk_inputs *inputs)
 {
@@ -91,7 +81,7 @@ static int gather_inputs(const merge_settings *settings, string_list operands, p
     pfk_error err;
     bool ok = true;
     for (size_t i = 0; ok && i < operands.count; i++)
-        ok = add_operand(inputs, operands.items[i], &err);
+        ok = pfk_inputs_add_entry(inputs, operands.items[i], &err);
     for (size_t i = 0; ok && i < settings->weighted_inputs.count; i++)
         ok = pfk_inputs_add_weighted(inputs, settings->weighted_inputs.items[i], &err);
     if (!ok && err.code == PFK_E_ARGUMENT)
@@ -137,6 +127,11 @@ static int make_plan(const merge_settings *settings, plan *job)
                            "that finishes it");
     if (settings->parts.count.given && !settings->parts.split && !is_later_step(&settings->parts))
         return usage_error("--parts needs --split");
+    const summary_settings *summary = &settings->summary;
+    if ((summary->hot_count.given || summary->hot_cutoff.given || summary->cold_count.given ||
+         summary->cold_cutoff.given) && !settings->transform.merge_cold &&
+        !settings->transform.trim_cold && !settings->input.llvm)
+        return usage_error("a hot or cold threshold needs --merge-cold or --trim-cold");
     if (settings->program && settings->heaviest)
         return usage_error("--program and --heaviest each choose the version; give only one");
     if (!settings->program && (settings->transform.merge_inlinees || settings->debug_file))

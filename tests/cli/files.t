@@ -171,3 +171,19 @@ An option that is repeated has to say the same, or be empty.
   $ profkit convert p.txt --text --to text -j1 -j=1 --function '' --function main --function ''
   main:10:1
    2: 10
+
+A directory that gives nothing is mentioned however it was named.
+
+  $ mkdir -p empty/.hidden && echo 2,empty >list
+  $ profkit merge -f list p.txt -o out.txt
+  profkit: warning: empty: there are no files in this directory
+  profkit: warning: left out 1 hidden file or directory
+
+No option is swallowed.
+
+  $ profkit merge p.txt --profile-summary-cold-count 5 -o out.txt
+  profkit: a hot or cold threshold needs --merge-cold or --trim-cold
+  [2]
+  $ profkit convert absent --color 2>&1 | cat -v
+  ^[[1;35mprofkit:^[[0m absent: cannot open: No such file or directory
+  [1]
