@@ -62,5 +62,5 @@ BOLT's profiles decay too.
   $ printf '1 gone 0 1 gone 8 0 3\n1 live 0 1 live 8 0 50\n' >total.fdata
   $ printf '1 live 0 1 live 8 0 5\n' >today.fdata
   $ for day in 1 2 3; do profkit merge 0.9,total.fdata today.fdata -o total.fdata; done
-  $ grep -v ' 0 0$' total.fdata
+  $ cat total.fdata
   1 live 0 1 live 8 0 50
