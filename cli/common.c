@@ -21,7 +21,7 @@ const option_group input_options = {
         {"profile-symbol-list-cutoff", OPTION_NUMBER, offsetof(input_settings, symbol_limit), "N",
          "read only the first N names of a symbol list"},
         {"color", OPTION_FLAG, offsetof(input_settings, color), NULL, "colour the messages",
- .on_set = color_messages},
+         .on_set = color_messages},
         {0},
     },
 };
@@ -150,7 +150,8 @@ int write_options_from(const output_settings *output, const input_settings *inpu
         return usage_error("--gcov-version needs --to gcov");
     if ((version.given || output->variable_length_md5) &&
         options->format != pfk_format_named("extbinary") && !input->llvm)
-        return usage_error("--%s needs --to extbinary", version.given ? "sample-profile-format-version" : "variable-length-md5");
+        return usage_error("--%s needs --to extbinary",
+                           version.given ? "sample-profile-format-version" : "variable-length-md5");
     return EXIT_DONE;
 }
 

@@ -48,8 +48,6 @@ typedef struct input_settings {
 
 extern const option_group input_options;
 
-
-
 /* For the table of a command that takes a program; `field` is the offset of a string. */
 #define DEBUG_FILE_OPTION(field)                                                                   \
     {"debug-file", OPTION_STRING, field, "FILE",                                                   \

@@ -70,7 +70,7 @@ typedef struct option {
     const char *preset;
     uint64_t max;
     void (*on_set)(const void *field); /* for an option that acts at once; may be NULL */
-    file_role role; /* of its value, if names_file() */
+    file_role role;                    /* of its value, if names_file() */
 } option;
 
 /* Whether the option's value is a path. This goes by what help calls the value. */

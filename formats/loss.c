@@ -7,7 +7,7 @@ bool pfk_announce_loss(const pfk_write_options *options, bool allowed, const cha
 {
     if (!allowed)
         return pfk_fail_with(err, PFK_REMEDY_OTHER_FORMAT, PFK_E_LOSS, "%s cannot hold %s",
-            options->format->name, what);
+                             options->format->name, what);
     pfk_warn(&options->warnings, PFK_E_LOSS, NULL, 0, "dropped from the %s output: %s",
              options->format->name, what);
     return true;

@@ -10,7 +10,7 @@ bool pfk_run_writer(const pfk_writer *writer, pfk_error *err)
         writer->profile->merge.ledger.count && options->format->keeps & PFK_KEEPS_FRACTIONS;
     if (!pfk_profile_function_count(writer->profile) && !options->allow_empty && !is_part)
         return pfk_fail_with(err, PFK_REMEDY_ALLOW_EMPTY, PFK_E_EMPTY,
-                        "the result has no functions");
+                             "the result has no functions");
     return options->format->write(writer, err);
 }
 
@@ -72,8 +72,8 @@ bool pfk_write_file(const pfk_profile *profile, const char *path, const pfk_writ
     pfk_output output;
     bool ok = pfk_output_open(&output, path, err);
     if (ok && chosen.format->is_binary && pfk_output_is_terminal(&output))
-        ok = pfk_fail_with(err, PFK_REMEDY_WRITE_TO_FILE, PFK_E_ARGUMENT, "%s is not for a terminal",
-                      chosen.format->name);
+        ok = pfk_fail_with(err, PFK_REMEDY_WRITE_TO_FILE, PFK_E_ARGUMENT,
+                           "%s is not for a terminal", chosen.format->name);
     ok = ok && pfk_write_to(profile, &output, &chosen, err) && pfk_output_commit(&output, err);
     pfk_output_close(&output);
     return ok;

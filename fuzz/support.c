@@ -202,7 +202,8 @@ pfk_profile *fuzz_profile_from(pfk_bytes file)
 {
     pfk_profile *profile;
     pfk_error err = {0};
-    if (!pfk_read_memory(file.bytes, file.size, &(pfk_read_options){.threads = 1, .allow_loss = true}, &profile, &err))
+    if (!pfk_read_memory(file.bytes, file.size,
+                         &(pfk_read_options){.threads = 1, .allow_loss = true}, &profile, &err))
         fuzz_require(err.code != PFK_OK && err.cause[0], "a failure has a cause");
     return profile;
 }

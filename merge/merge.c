@@ -126,15 +126,15 @@ static bool weigh(const merging *job, size_t index, measure read, pfk_profile *p
     if (normalization->weight) {
         if (!job->options->normalize || weight != pfk_weight_value((pfk_weight){0})) {
             pfk_error_set(err, PFK_E_MISMATCH, 0, PFK_NO_OFFSET,
-                          "this partial merge is normalised: give it no weight, and normalise the merge that finishes it");
+                          "this partial merge is normalised: give it no weight, and normalise the "
+                          "merge that finishes it");
             err->remedy = job->options->normalize ? PFK_REMEDY_NONE : PFK_REMEDY_NORMALIZE;
             return pfk_fail_in(err, pfk_input_name(input->path));
         }
     } else if (job->options->normalize) {
         if (profile->merge.inputs > 1 && read.size)
             pfk_warn((&(pfk_warnings){pfk_hold_warning, &job->outcomes[index]}), PFK_E_MISMATCH,
-                     NULL, 0,
-                     "this partial merge was not normalised, so it counts as one input");
+                     NULL, 0, "this partial merge was not normalised, so it counts as one input");
         weight = read.size ? weight : 0;
         divisor = read.size ? read.size : 1;
         *normalization = (struct pfk_normalization){read.size, weight};
@@ -323,9 +323,11 @@ static bool finish(merging *job, pfk_error *err)
         pfk_report_carried(&inputs->carried, &read->warnings);
     pfk_report_saturation(result, NULL, &read->warnings);
     if (job->options->keep_versions)
-        result->merge.ledger =
-            (pfk_ledger){inputs->rows.items, inputs->rows.count, inputs->carried,
- {inputs->step.split.items, inputs->step.is_part ? inputs->step.split.count : 0}};
+        result->merge.ledger = (pfk_ledger){
+            inputs->rows.items,
+            inputs->rows.count,
+            inputs->carried,
+            {inputs->step.split.items, inputs->step.is_part ? inputs->step.split.count : 0}};
     return pfk_copy_ledger(&result->merge.ledger, &result->arena) || pfk_fail_memory(err);
 }
 

@@ -67,7 +67,8 @@ bool pfk_inputs_split(const pfk_inputs *inputs, const char *directory, size_t pa
             return pfk_fail(err, PFK_E_ARGUMENT,
                             "another machine cannot read a pipe; save it as a file") ||
                    pfk_fail_in(err, pfk_input_name(input->path));
-        const uint64_t so_far[] = {words[PFK_SPLIT_ID], input->weight.whole, input->weight.fraction};
+        const uint64_t so_far[] = {words[PFK_SPLIT_ID], input->weight.whole,
+                                   input->weight.fraction};
         words[PFK_SPLIT_ID] = hash_state(input->path, pfk_hash(so_far, sizeof so_far));
         if (pfk_same_file(output, input->path))
             words[PFK_SPLIT_TOTAL] = hash_state(output, 0);
@@ -91,7 +92,8 @@ static bool add_listed(pfk_inputs *inputs, const pfk_buffer *list, pfk_error *er
     bool is_list = list->size >= sizeof heading && !memcmp(list->data, heading, sizeof heading) &&
                    !list->data[list->size - 1];
     pfk_merge_step *step = &inputs->step;
-    for (size_t at = sizeof heading; is_list && at < list->size; at += strlen(list->data + at) + 1) {
+    for (size_t at = sizeof heading; is_list && at < list->size;
+         at += strlen(list->data + at) + 1) {
         const char *entry = list->data + at;
         if (step->split.count > PFK_SPLIT_WORDS
                 ? !pfk_inputs_add_weighted(inputs, entry, err)
@@ -185,8 +187,9 @@ bool pfk_check_parts(pfk_inputs *inputs, pfk_error *err)
     }
     uint64_t expected = parts->split[PFK_SPLIT_PART_COUNT];
     return step->is_part || first_missing >= expected ||
-           pfk_fail(err, PFK_E_MISMATCH, "part %zu is missing: the join has %zu of %" PRIu64 " parts",
-                    first_missing, count, expected);
+           pfk_fail(err, PFK_E_MISMATCH,
+                    "part %zu is missing: the join has %zu of %" PRIu64 " parts", first_missing,
+                    count, expected);
 }
 
 bool pfk_check_joined_output(const pfk_inputs *inputs, const char *output, pfk_error *err)

@@ -10,7 +10,8 @@
 static bool load_profile(pfk_input *input, const char *path, const pfk_program_options *options,
                          pfk_program **program, pfk_error *err)
 {
-    pfk_read_options read = {.threads = options->threads, .warnings = options->warnings, .allow_loss = true};
+    pfk_read_options read = {
+        .threads = options->threads, .warnings = options->warnings, .allow_loss = true};
     pfk_profile *profile = NULL;
     bool ok = (input ? pfk_read_input(input, path, &read, &profile, err)
                      : pfk_read_path(path, &read, &profile, err)) &&

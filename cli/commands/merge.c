@@ -129,8 +129,8 @@ static int make_plan(const merge_settings *settings, plan *job)
         return usage_error("--parts needs --split");
     const summary_settings *summary = &settings->summary;
     if ((summary->hot_count.given || summary->hot_cutoff.given || summary->cold_count.given ||
-         summary->cold_cutoff.given) && !settings->transform.merge_cold &&
-        !settings->transform.trim_cold && !settings->input.llvm)
+         summary->cold_cutoff.given) &&
+        !settings->transform.merge_cold && !settings->transform.trim_cold && !settings->input.llvm)
         return usage_error("a hot or cold threshold needs --merge-cold or --trim-cold");
     if (settings->program && settings->heaviest)
         return usage_error("--program and --heaviest each choose the version; give only one");
@@ -202,8 +202,10 @@ static int produce(const merge_settings *settings, pfk_inputs *inputs, plan *job
 {
     pfk_error err;
     start_progress();
-    bool ok = settings->parts.output ? pfk_merge_part(inputs, &job->merging, profile, &err)
-        : pfk_merge(inputs, &job->merging, profile, &err) && pfk_check_joined_output(inputs, output_path(settings->output.path), &err);
+    bool ok = settings->parts.output
+                  ? pfk_merge_part(inputs, &job->merging, profile, &err)
+                  : pfk_merge(inputs, &job->merging, profile, &err) &&
+                        pfk_check_joined_output(inputs, output_path(settings->output.path), &err);
     erase_progress();
     /*
      * The report goes first: if it cannot be written, a running total has not yet taken in its

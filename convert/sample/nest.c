@@ -51,20 +51,21 @@ typedef struct nesting {
     /* All contexts, each inside its caller. What goes to a base is then one stretch of this. */
     pfk_record *forest;
     size_t forest_size;
-    uint32_t *attribute_sources; /* by name: one more than the index that gives the base its attributes */
+    uint32_t *
+        attribute_sources; /* by name: one more than the index that gives the base its attributes */
     size_t lost_targets, lost_heads;
 } nesting;
 
 /* Start a context, and add the context of its caller to the batch, without frames if none. */
 static bool start_context(const nesting *job, size_t index, pfk_frames frames,
-                         pfk_context_batch *callers)
+                          pfk_context_batch *callers)
 {
     size_t outer = frames.count - 1;
     job->contexts[index] =
         (nested_context){.site = outer ? pfk_frame_location(&frames.items[outer - 1]) : 0,
-                 .name = frames.items[outer].name,
-                 .first_callee = NONE,
-                 .next = NONE};
+                         .name = frames.items[outer].name,
+                         .first_callee = NONE,
+                         .next = NONE};
     job->by_length[index] = (pfk_sort_item){frames.count, index};
     if (!pfk_vec_reserve(&callers->frames, frames.count))
         return false;
@@ -386,7 +387,8 @@ static bool reaches_base_first(const pfk_pool *pool, pfk_frames a, pfk_frames b)
 static bool find_attribute_sources(nesting *job)
 {
     const pfk_pool *pool = job->profile->pool;
-    job->attribute_sources = pfk_allocate_zeroed(pfk_interner_end(&pool->names), sizeof *job->attribute_sources);
+    job->attribute_sources =
+        pfk_allocate_zeroed(pfk_interner_end(&pool->names), sizeof *job->attribute_sources);
     for (uint32_t i = 0; job->attribute_sources && i < job->profile->sample->functions.count; i++) {
         uint32_t *source = &job->attribute_sources[job->contexts[i].name];
         if (job->contexts[i].goes_to_base &&
@@ -423,7 +425,8 @@ static bool emit_tree(void *context, pfk_regrouper *out, size_t index)
 
 static bool convert_tree(nesting *job, bool as_generated)
 {
-    return build_forest(job) && (as_generated ? find_attribute_sources(job) : count_lost_heads(job)) &&
+    return build_forest(job) &&
+           (as_generated ? find_attribute_sources(job) : count_lost_heads(job)) &&
            pfk_regroup(job->profile, job->threads, emit_tree, job);
 }
 

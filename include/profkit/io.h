@@ -43,7 +43,8 @@ typedef struct pfk_read_options {
     const char *only_function;
     /* Of an extbinary file, read only the section table; the profile is then empty. */
     bool only_sections;
-    /* Drop with a warning, instead of refusing, what is not understood: unknown sections and keys. */
+    /* Drop with a warning, instead of refusing, what is not understood: unknown sections and keys.
+     */
     bool allow_loss;
     PFK_ROOM_TO_GROW(8);
 } pfk_read_options;

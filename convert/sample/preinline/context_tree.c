@@ -202,7 +202,8 @@ bool pfk_promote(pfk_context_tree *tree, uint32_t node)
             link_node(tree, source);
             continue;
         }
-        if (tree->links[source].context && !add_context(tree, tree->links[source].context, existing))
+        if (tree->links[source].context &&
+            !add_context(tree, tree->links[source].context, existing))
             return false;
         for (uint32_t child = tree->links[source].first_child; child;
              child = tree->links[child].next)

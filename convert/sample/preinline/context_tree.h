@@ -42,8 +42,8 @@ typedef struct pfk_context_tree {
 /* Those that return bool are false only for lack of memory. */
 
 /*
- * The profile has one variant of each function, and is of no use until pfk_store_contexts(). The trie of `loose`,
- * which may be NULL, is taken over. Free the tree whatever this returns.
+ * The profile has one variant of each function, and is of no use until pfk_store_contexts(). The
+ * trie of `loose`, which may be NULL, is taken over. Free the tree whatever this returns.
  */
 PFK_NODISCARD bool pfk_load_contexts(pfk_context_tree *tree, pfk_profile *profile,
                                      pfk_loose_contexts *loose);

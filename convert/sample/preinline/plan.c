@@ -1,6 +1,6 @@
 /*
- * The pre-inliner's decisions, made greedily as in llvm-profgen. Each function, callers first, takes
- * its hottest call from a priority queue and inlines it, until its size budget is spent.
+ * The pre-inliner's decisions, made greedily as in llvm-profgen. Each function, callers first,
+ * takes its hottest call from a priority queue and inlines it, until its size budget is spent.
  */
 #include "convert/sample/preinline/call_order.h"
 #include "convert/sample/preinline/context_tree.h"

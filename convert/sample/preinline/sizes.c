@@ -1,4 +1,5 @@
-/* Code sizes by inline context, in a trie of reversed contexts that is searched for the longest match. */
+/* Code sizes by inline context, in a trie of reversed contexts that is searched for the longest
+ * match. */
 #include "convert/sample/preinline/sizes.h"
 
 enum {

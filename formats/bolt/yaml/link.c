@@ -92,13 +92,15 @@ static bool index_function(linking *job, const pfk_drafted_function *function)
     return true;
 }
 
-static bool link_call(linking *job, const pfk_drafted_function *caller, pfk_bolt_record *call, pfk_error *err)
+static bool link_call(linking *job, const pfk_drafted_function *caller, pfk_bolt_record *call,
+                      pfk_error *err)
 {
     uint32_t id = call->target;
     uint64_t *callee = id ? pfk_table_find(&job->callees, 1, id) : NULL;
     if (callee && *callee & IS_SHARED) {
-        if (!pfk_drop_unread(job->reader, caller->line, PFK_NO_OFFSET, err,
-                             "the callee of calls to fid %" PRIu32 ", which different functions have", id))
+        if (!pfk_drop_unread(
+                job->reader, caller->line, PFK_NO_OFFSET, err,
+                "the callee of calls to fid %" PRIu32 ", which different functions have", id))
             return false;
         *callee = job->unknown;
     }

@@ -23,8 +23,9 @@ static void drop_key(pfk_yaml *in, const char *key, const char *where)
         if (r->dropped[i] == hash)
             return;
     r->dropped[r->dropped_count++] = hash;
-    in->failed |= !pfk_drop_unread(r->reader, pfk_yaml_line(in), PFK_NO_OFFSET, in->err, "the unknown key '%s' in %s%s", key, where,
-             r->dropped_count == MAX_DROPPED_KEYS ? "; any more go unlisted" : "");
+    in->failed |= !pfk_drop_unread(
+        r->reader, pfk_yaml_line(in), PFK_NO_OFFSET, in->err, "the unknown key '%s' in %s%s", key,
+        where, r->dropped_count == MAX_DROPPED_KEYS ? "; any more go unlisted" : "");
 }
 
 static bool read_documents(pfk_reader *reader, pfk_error *err)

@@ -50,13 +50,16 @@ bool pfk_refuse_other_files(const char *head, size_t size, pfk_error *err)
             "this is an instrumentation profile; profkit reads sample profiles");
     if (size >= 8 && !memcmp(head, "PERFILE2", 8) && memchr(head, 0, PFK_MIN(size, 16)))
         return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
-                                  "this is a recording by perf, not a profile") || pfk_suggest(err, PFK_REMEDY_GENERATE);
+                                  "this is a recording by perf, not a profile") ||
+               pfk_suggest(err, PFK_REMEDY_GENERATE);
     if (size >= 4 && !memcmp(head, "\177ELF", 4) && memchr(head, 0, PFK_MIN(size, 16)))
         return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
-                                  "this is an ELF file, not a profile") || pfk_suggest(err, PFK_REMEDY_USE_AS_PROGRAM);
+                                  "this is an ELF file, not a profile") ||
+               pfk_suggest(err, PFK_REMEDY_USE_AS_PROGRAM);
     if (is_pre_aggregated(head, size))
         return pfk_fail_at_line(err, PFK_E_UNSUPPORTED, 1,
-                                "this is a pre-aggregated trace, not a profile") || pfk_suggest(err, PFK_REMEDY_GENERATE);
+                                "this is a pre-aggregated trace, not a profile") ||
+               pfk_suggest(err, PFK_REMEDY_GENERATE);
     if (size > TAR_MAGIC_AT + 5 && !memcmp(head + TAR_MAGIC_AT, "ustar", 5) &&
         memchr(head, 0, TAR_MAGIC_AT))
         return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,

@@ -248,8 +248,11 @@ A call to a shared fid has no callee.
   >    blocks: [{bid: 0, insns: 2, calls: [{off: 0, fid: 1, cnt: 5}]}]}
   > - {name: g, fid: 1, hash: 8, exec: 1, nblocks: 0}
   > END
-  $ profkit convert in | grep 'fid: 0, cnt: 5' >/dev/null
-  profkit: warning: in:4: different functions have fid 1* (glob)
+  $ profkit convert in
+  profkit: in:4: cannot keep the callee of calls to fid 1, which different functions have; * (glob)
+  [1]
+  $ profkit convert in --allow-loss | grep 'fid: 0, cnt: 5' >/dev/null
+  profkit: warning: in:4: dropped the callee of calls to fid 1, which different functions have
 
 fid 0 is no callee.
 

@@ -129,7 +129,8 @@ TEST(an_unknown_section_is_dropped_only_on_request)
     write_bytes("in", file.data, file.size);
     expect_message("profkit convert in -o out.txt", 1, "cannot keep a section of unknown type 20");
     expect_message("profkit show in", 0, ": dropped a section of unknown type 20");
-    expect_message("profkit convert in -o out.txt --allow-loss", 0, ": dropped a section of unknown type 20");
+    expect_message("profkit convert in -o out.txt --allow-loss", 0,
+                   ": dropped a section of unknown type 20");
     ck_assert_str_eq(read_file("out.txt", NULL), text);
 }
 
@@ -164,7 +165,8 @@ TEST(metadata_entries_may_repeat_but_not_contradict)
     ck_assert_str_eq(result.out, expected);
     write_with_metadata(entries, 28);
     expect_message("profkit convert in -o out.txt", 1, "the metadata of 1 inlinee that");
-    expect_message("profkit convert in -o out.txt --allow-loss", 0, "the metadata of 1 inlinee that");
+    expect_message("profkit convert in -o out.txt --allow-loss", 0,
+                   "the metadata of 1 inlinee that");
     ck_assert_str_eq(read_file("out.txt", NULL), expected);
     write_with_metadata(entries, sizeof entries);
     expect_message("profkit convert in --text", 1, "a second, different checksum for 'g'");
