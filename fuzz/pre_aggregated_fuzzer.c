@@ -21,15 +21,17 @@ static void fuzz_flow(fuzz_binary *binary, pfk_counter *counter)
                                       (pfk_extent){symbol->address + symbol->size, .family = i}),
                      "there is memory");
     }
-    pfk_survey survey = {&binary->options, &binary->target, &binary->map,
-                         .account.has_branches = counter->traces.count};
-    pfk_take_traces(&survey.counts, counter);
+    pfk_aggregation aggregation = {&binary->options, &binary->target, &binary->map,
+                                   .report.has_branches = counter->traces.count};
+    aggregation.counts = (pfk_counts){.traces = counter->traces, .hits = counter->hits};
+    counter->traces = counter->hits = (pfk_table){0};
     pfk_error err;
-    fuzz_require(pfk_fill_flow(&survey, &census, &(pfk_translation){0}, profile, &err) ||
+    fuzz_require(pfk_fill_flow(&aggregation, &census, &(pfk_translation){0}, profile, &err) ||
                      err.code == PFK_E_EMPTY,
                  "any records that were read give a profile, or nothing");
-    fuzz_require(survey.account.invalid_ranges <= survey.account.ranges, "invalid runs are runs");
-    pfk_survey_free(&survey);
+    fuzz_require(aggregation.report.invalid_ranges <= aggregation.report.ranges,
+                 "invalid runs are runs");
+    pfk_aggregation_free(&aggregation);
     pfk_census_free(&census);
     pfk_profile_free(profile);
     pfk_program_free(program);
@@ -41,14 +43,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (int way = 0; way < 3; way++) {
         fuzz_binary binary;
         fuzz_open_binary(&binary, data, size);
-        binary.options = (pfk_generate_options){
-            .plan.threads = 1, .for_bolt = way, .impute_fall_throughs = way == 2};
+        binary.options =
+            (pfk_generate_options){.plan.threads = 1, .impute_fall_throughs = way == 2};
+        binary.map.counts_traces = way;
         pfk_counter counter = {&binary.map};
         pfk_recording recording = {
             binary.input, {&binary.map, &binary.target, &binary.options}, &counter, 1};
         pfk_error err;
         if (binary.input && pfk_read_pre_aggregated(&recording, &err)) {
-            fuzz_counts(&binary.map, &counter.ranges, &counter.tallies.branch);
+            fuzz_counts(&binary.map, &counter.ranges, &counter.statistics.branch);
             fuzz_flow(&binary, &counter);
         }
         pfk_counter_free(&counter);

@@ -20,7 +20,6 @@ static inline void fuzz_open_binary(fuzz_binary *binary, const uint8_t *data, si
                                   "\x55\x48\x89\xe5\xf0\xff\x07\x85\xc0\x74\x02\xff\xe1\x5d\xc3";
     *binary = (fuzz_binary){.catalog.pool = pfk_pool_new(),
                             .target = {"/bin/app", strdup("/bin/app"), {"\x01\x02", 2}}};
-    binary->options.for_bolt = size % 2;
     pfk_image *image = &binary->catalog.image;
     pfk_error err;
     image->code_start = 0x1000;
@@ -34,6 +33,7 @@ static inline void fuzz_open_binary(fuzz_binary *binary, const uint8_t *data, si
             pfk_vec_push(&binary->target.segments, (pfk_segment){0, 0x1000, sizeof code}) &&
             pfk_map_code(&binary->map, &binary->catalog, &binary->options, &err),
         "the binary can be made");
+    binary->map.counts_traces = size % 2;
     if (!pfk_input_open_memory(data, size, &binary->input, &err))
         binary->input = NULL;
 }
@@ -48,15 +48,15 @@ static inline void fuzz_close_binary(fuzz_binary *binary)
 }
 
 static inline void fuzz_counts(pfk_code_map *map, const pfk_table *ranges,
-                               const pfk_generate_report *account)
+                               const pfk_generate_report *report)
 {
-    fuzz_require(account->read >= account->mapped && account->mapped >= account->valid &&
-                     account->valid >= account->attributed,
+    fuzz_require(report->read >= report->mapped && report->mapped >= report->valid &&
+                     report->valid >= report->attributed,
                  "each kind of sample is part of the one before");
     for (size_t i = 0; i < ranges->capacity; i++) {
-        uint64_t spots = ranges->entries[i].major;
-        fuzz_require(!spots || (pfk_is_instruction(map, (pfk_spot)spots) &&
-                                pfk_is_valid_range(map, (pfk_spot)(spots >> 32), (pfk_spot)spots)),
+        uint64_t pcs = ranges->entries[i].major;
+        fuzz_require(!pcs || (pfk_is_instruction(map, (pfk_pc)pcs) &&
+                              pfk_is_valid_range(map, (pfk_pc)(pcs >> 32), (pfk_pc)pcs)),
                      "only valid ranges are counted");
     }
 }
@@ -68,7 +68,7 @@ static inline void fuzz_recording(fuzz_binary *binary, bool (*reader)(pfk_record
         binary->input, {&binary->map, &binary->target, &binary->options}, &counter, 1};
     pfk_error err;
     if (reader(&recording, &err))
-        fuzz_counts(&binary->map, &counter.ranges, &counter.tallies.branch);
+        fuzz_counts(&binary->map, &counter.ranges, &counter.statistics.branch);
     pfk_processes_free(&recording.processes);
     pfk_counter_free(&counter);
 }

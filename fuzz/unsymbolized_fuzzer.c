@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         pfk_unsymbolized form = {&counts, &binary.map, 0x1000};
         pfk_error err = {0};
         if (binary.input && pfk_read_unsymbolized(&form, binary.input, &err))
-            fuzz_counts(&binary.map, &counts.ranges, &form.tallies.branch);
+            fuzz_counts(&binary.map, &counts.ranges, &form.statistics.branch);
         else
             fuzz_require(err.line, "a failure is located");
         pfk_counts_free(&counts);

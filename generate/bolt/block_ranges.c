@@ -14,7 +14,7 @@ typedef struct counting {
     pfk_counts *counts;
     pfk_bolt_body body;
     pfk_block_evidence blocks; /* by one more than the address */
-    pfk_table hits;            /* by spot */
+    pfk_table hits;            /* by pc */
     uint8_t *standings;        /* by machine function */
 } counting;
 
@@ -59,8 +59,8 @@ static bool count_call(counting *job, const pfk_machine_function *function,
             ? NULL
             : pfk_machine_function_named(job->program, job->profile->pool, call->target);
     uint64_t offset = transfer->callee ? transfer->callee_offset : call->to;
-    pfk_spot from = pfk_spot_of(job->map, function->address + call->from);
-    pfk_spot to = callee ? pfk_spot_of(job->map, callee->address + offset) : PFK_OUTSIDE;
+    pfk_pc from = pfk_pc_of(job->map, function->address + call->from);
+    pfk_pc to = callee ? pfk_pc_of(job->map, callee->address + offset) : PFK_OUTSIDE;
     return note(job, function, transfer->block,
                 transfer->kind == PFK_TRANSFER_CALL ? PFK_AT_LEAST : PFK_FLOWS_OUT, call->count) &&
            (!from || !to ||
@@ -70,9 +70,9 @@ static bool count_call(counting *job, const pfk_machine_function *function,
 static bool count_sample(counting *job, const pfk_machine_function *function,
                          const pfk_bolt_record *sample)
 {
-    pfk_spot spot = pfk_spot_of(job->map, function->address + sample->from);
-    return sample->from >= function->size || !pfk_is_instruction(job->map, spot) ||
-           pfk_table_add(&job->hits, spot, 0, sample->count);
+    pfk_pc pc = pfk_pc_of(job->map, function->address + sample->from);
+    return sample->from >= function->size || !pfk_is_instruction(job->map, pc) ||
+           pfk_table_add(&job->hits, pc, 0, sample->count);
 }
 
 /* `function` is NULL if only the other end can be trusted. */
@@ -128,8 +128,8 @@ static bool add_ranges(counting *job, const pfk_machine_function *function)
     for (uint32_t i = 0; i < function->block_count; i++) {
         const pfk_machine_block *block = &function->blocks[i];
         uint64_t count = pfk_block_count(&job->blocks, function->address + block->offset + 1);
-        pfk_spot first = pfk_spot_of(job->map, function->address + block->offset);
-        pfk_spot last = pfk_spot_of(job->map, function->address + block->last);
+        pfk_pc first = pfk_pc_of(job->map, function->address + block->offset);
+        pfk_pc last = pfk_pc_of(job->map, function->address + block->last);
         if (count && first && last &&
             !pfk_table_add(&job->counts->ranges, pfk_pair(first, last), 0, count))
             return false;

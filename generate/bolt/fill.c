@@ -11,21 +11,21 @@ typedef uint64_t place;
 #define MISPREDICTIONS (1ULL << 63) /* in the second half of a line's key */
 
 typedef struct filler {
-    pfk_survey *survey;
+    pfk_aggregation *aggregation;
     pfk_census *census;
     const pfk_translation *translation;
     pfk_table returns; /* by a trace's branch */
     pfk_table lines;   /* by two places; a sample has only one */
 } filler;
 
-static uint64_t address_of(const filler *self, pfk_spot spot)
+static uint64_t address_of(const filler *self, pfk_pc pc)
 {
-    return self->survey->map->origin + spot;
+    return self->aggregation->map->origin + pc;
 }
 
-static const pfk_machine_function *function_at(const filler *self, pfk_spot spot)
+static const pfk_machine_function *function_at(const filler *self, pfk_pc pc)
 {
-    return spot ? pfk_machine_function_at(self->census->program, address_of(self, spot)) : NULL;
+    return pc ? pfk_machine_function_at(self->census->program, address_of(self, pc)) : NULL;
 }
 
 static place place_in(const filler *self, const pfk_machine_function *function, uint64_t offset)
@@ -53,21 +53,21 @@ static place place_at(const filler *self, uint64_t address, bool is_source)
                  : place_in(self, function, address - function->address);
 }
 
-static place place_of(const filler *self, pfk_spot spot, bool is_source)
+static place place_of(const filler *self, pfk_pc pc, bool is_source)
 {
-    return spot ? place_at(self, address_of(self, spot), is_source) : NOWHERE;
+    return pc ? place_at(self, address_of(self, pc), is_source) : NOWHERE;
 }
 
 static bool is_return(const filler *self, pfk_trace trace)
 {
     return trace.branch == PFK_AFTER_RETURNING ||
-           pfk_kind_at(self->survey->map, pfk_branch_spot(trace)) == PFK_RETURN ||
+           pfk_kind_at(self->aggregation->map, pfk_branch_pc(trace)) == PFK_RETURN ||
            pfk_table_find(&self->returns, trace.branch, 0);
 }
 
 static bool add_branch(filler *self, pfk_trace trace, uint64_t count)
 {
-    place from = place_of(self, pfk_branch_spot(trace), true);
+    place from = place_of(self, pfk_branch_pc(trace), true);
     place to = place_of(self, trace.from, false);
     return (from == NOWHERE && to == NOWHERE) ||
            pfk_table_add(&self->lines, from,
@@ -86,7 +86,7 @@ static bool continues_call(const filler *self, const pfk_machine_function *funct
 {
     if (trace.branch == PFK_AFTER_ANYTHING || block == function->blocks ||
         address_of(self, trace.from) != function->address + block->offset ||
-        address_of(self, pfk_branch_spot(trace)) - function->address < function->size ||
+        address_of(self, pfk_branch_pc(trace)) - function->address < function->size ||
         (!returns && (block->is_entry || block->is_landing_pad)))
         return false;
     const pfk_machine_transfer *call = pfk_machine_transfer_at(function, block[-1].last);
@@ -153,7 +153,7 @@ static bool add_trace(filler *self, pfk_trace trace, uint64_t count)
         !is_valid || (moved ? add_moved_run(self, moved, address_of(self, trace.from) - returns,
                                             address_of(self, trace.to), count)
                             : add_run(self, function, trace, returns, count, &is_valid));
-    pfk_generate_report *account = &self->survey->account;
+    pfk_generate_report *account = &self->aggregation->report;
     pfk_add_to(&account->ranges, count);
     pfk_add_to(&account->invalid_ranges, is_valid ? 0 : count);
     return ok;
@@ -173,7 +173,8 @@ static bool prepare(filler *self, const pfk_table *traces, pfk_error *err)
         ok = trace.to != PFK_IS_RETURN || pfk_table_at(&self->returns, trace.branch, 0);
     }
     ok = ok ? pfk_make_machine_graphs(self->census, wanted,
-                                      pfk_thread_count(self->survey->options->plan.threads), err)
+                                      pfk_thread_count(self->aggregation->options->plan.threads),
+                                      err)
             : pfk_fail_memory(err);
     free(wanted);
     return ok;
@@ -199,14 +200,14 @@ static bool sort_traces(pfk_table *traces)
 
 static bool add_traces(filler *self, pfk_error *err)
 {
-    pfk_survey *survey = self->survey;
-    pfk_table *traces = &survey->counts.traces;
-    if (!pfk_trace_counts(&survey->counts, survey->map) || !sort_traces(traces))
+    pfk_aggregation *aggregation = self->aggregation;
+    pfk_table *traces = &aggregation->counts.traces;
+    if (!pfk_trace_counts(&aggregation->counts, aggregation->map) || !sort_traces(traces))
         return pfk_fail_memory(err);
-    if (survey->options->impute_fall_throughs &&
-        !pfk_impute_ends(traces, survey->map, self->census->program))
+    if (aggregation->options->impute_fall_throughs &&
+        !pfk_impute_ends(traces, aggregation->map, self->census->program))
         return pfk_fail_memory(err);
-    survey->account.ranges = survey->account.invalid_ranges = 0;
+    aggregation->report.ranges = aggregation->report.invalid_ranges = 0;
     if (!prepare(self, traces, err))
         return false;
     for (size_t i = 0; i < traces->count; i++)
@@ -217,10 +218,10 @@ static bool add_traces(filler *self, pfk_error *err)
 
 static bool add_samples(filler *self, pfk_profile *profile)
 {
-    const pfk_counts *counts = &self->survey->counts;
+    const pfk_counts *counts = &self->aggregation->counts;
     bool ok = true;
     for (size_t i = 0; ok && i < counts->hits.capacity; i++) {
-        place where = place_of(self, (pfk_spot)counts->hits.entries[i].major, false);
+        place where = place_of(self, (pfk_pc)counts->hits.entries[i].major, false);
         ok = where == NOWHERE ||
              pfk_table_add(&self->lines, where, 0, counts->hits.entries[i].value);
     }
@@ -295,16 +296,16 @@ static bool build(filler *self, pfk_profile *profile)
     return ok;
 }
 
-bool pfk_fill_flow(pfk_survey *survey, pfk_census *census, const pfk_translation *translation,
-                   pfk_profile *profile, pfk_error *err)
+bool pfk_fill_flow(pfk_aggregation *aggregation, pfk_census *census,
+                   const pfk_translation *translation, pfk_profile *profile, pfk_error *err)
 {
-    filler self = {survey, census, translation};
-    bool has_branches = survey->account.has_branches;
+    filler self = {aggregation, census, translation};
+    bool has_branches = aggregation->report.has_branches;
     profile->flags =
         PFK_BOLT | (has_branches ? 0 : PFK_NO_BRANCHES) | (translation->is_needed ? PFK_BOLTED : 0);
     bool ok = (has_branches ? add_traces(&self, err)
                             : add_samples(&self, profile) || pfk_fail_memory(err)) &&
-              ((!survey->map->failed && build(&self, profile)) || pfk_fail_memory(err)) &&
+              ((!aggregation->map->failed && build(&self, profile)) || pfk_fail_memory(err)) &&
               (self.lines.count || pfk_fail(err, PFK_E_EMPTY,
                                             "the samples in this binary give no call, edge or "
                                             "place in any of its functions; record for longer"));

@@ -7,10 +7,10 @@
 #include "program/bolt/discovery.h"
 
 /*
- * Fill an empty profile that has the pool of the census's program. The survey's account gets the
- * numbers of runs, and its counts are only fit to be freed afterwards.
+ * Fill an empty profile that has the pool of the census's program. The aggregation's account gets
+ * the numbers of runs, and its counts are only fit to be freed afterwards.
  */
-PFK_NODISCARD bool pfk_fill_flow(pfk_survey *survey, pfk_census *census,
+PFK_NODISCARD bool pfk_fill_flow(pfk_aggregation *aggregation, pfk_census *census,
                                  const pfk_translation *translation, pfk_profile *profile,
                                  pfk_error *err);
 

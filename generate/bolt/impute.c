@@ -10,7 +10,7 @@ typedef struct imputer {
     const pfk_program *program;
     pfk_table groups; /* by branch and start: one more than an index into `sums` */
     PFK_VEC(siblings) sums;
-    pfk_table counted_apart; /* by spot: runs from it were counted without their branches */
+    pfk_table counted_apart; /* by pc: runs from it were counted without their branches */
 } imputer;
 
 static bool is_sound(const imputer *self, pfk_trace trace)
@@ -37,17 +37,17 @@ static bool learn(imputer *self, pfk_trace trace, uint64_t count)
     return true;
 }
 
-static pfk_spot end_of(const imputer *self, pfk_trace trace)
+static pfk_pc end_of(const imputer *self, pfk_trace trace)
 {
     const siblings *sum =
         &self->sums.items[*pfk_table_find(&self->groups, trace.branch, trace.from) - 1];
     if (sum->bytes)
-        return trace.from + (pfk_spot)(sum->bytes / sum->count);
+        return trace.from + (pfk_pc)(sum->bytes / sum->count);
     /*
      * All that such runs leave uncounted is the way on from a call, after a return in the binary.
      */
     if (pfk_table_find(&self->counted_apart, trace.from, 0))
-        return pfk_branch_spot(trace) ? trace.from : PFK_NO_END;
+        return pfk_branch_pc(trace) ? trace.from : PFK_NO_END;
     return trace.from + (pfk_kind_at(self->map, trace.from) == PFK_PLAIN);
 }
 
@@ -86,10 +86,10 @@ bool pfk_impute_ends(pfk_table *traces, pfk_code_map *map, const pfk_program *pr
 static bool join_ranges(pfk_counts *counts, pfk_code_map *map, const pfk_table *endings)
 {
     for (size_t i = 0; i < endings->capacity; i++) {
-        pfk_spot last = (pfk_spot)endings->entries[i].major;
+        pfk_pc last = (pfk_pc)endings->entries[i].major;
         if (!endings->entries[i].value || pfk_kind_at(map, last) != PFK_PLAIN)
             continue;
-        pfk_trace step = {PFK_AFTER_ANYTHING, last, pfk_spot_after(map, last)};
+        pfk_trace step = {PFK_AFTER_ANYTHING, last, pfk_pc_after(map, last)};
         if (!pfk_add_trace(&counts->traces, step, endings->entries[i].value))
             return false;
     }
@@ -105,17 +105,17 @@ bool pfk_trace_counts(pfk_counts *counts, pfk_code_map *map)
         const pfk_table_entry *range = &counts->ranges.entries[i];
         ok = pfk_add_trace(
                  &counts->traces,
-                 (pfk_trace){PFK_AFTER_ANYTHING, pfk_first_spot(range), pfk_second_spot(range)},
+                 (pfk_trace){PFK_AFTER_ANYTHING, pfk_first_pc(range), pfk_second_pc(range)},
                  range->value) &&
-             pfk_table_add(&endings, pfk_second_spot(range), 0, range->value);
+             pfk_table_add(&endings, pfk_second_pc(range), 0, range->value);
     }
     for (size_t i = 0; ok && i < counts->branches.count; i++) {
         const pfk_table_entry *branch = &counts->branches.entries[i];
-        pfk_spot to = pfk_second_spot(branch);
-        uint64_t *ended = pfk_table_find(&endings, pfk_first_spot(branch), 0);
+        pfk_pc to = pfk_second_pc(branch);
+        uint64_t *ended = pfk_table_find(&endings, pfk_first_pc(branch), 0);
         if (ended)
             *ended -= PFK_MIN(*ended, branch->value);
-        ok = pfk_add_trace(&counts->traces, pfk_trace_of(pfk_first_spot(branch), to, to),
+        ok = pfk_add_trace(&counts->traces, pfk_trace_of(pfk_first_pc(branch), to, to),
                            branch->value);
     }
     ok = ok && join_ranges(counts, map, &endings);

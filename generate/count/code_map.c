@@ -1,3 +1,6 @@
+/*
+ * Decoding code on demand, by linear sweep from the nearest symbol, into one mark for each byte.
+ */
 #include "generate/count/code_map.h"
 
 enum {
@@ -23,7 +26,7 @@ static bool list_ranges(pfk_code_map *map, bool from_symbols)
         for (uint32_t j = 0; j < routine->range_count && is_listed; j++) {
             uint32_t index = (uint32_t)routine->first_range + j;
             pfk_range range = catalog->ranges.items[index];
-            if (pfk_spot_of(map, range.start) &&
+            if (pfk_pc_of(map, range.start) &&
                 !(pfk_vec_push(&map->ranges, (pfk_sort_item){range.start, pfk_pair(i, index)}) &&
                   add_start(map, range.start)))
                 return false;
@@ -41,7 +44,7 @@ bool pfk_map_code(pfk_code_map *map, const pfk_catalog *catalog,
 {
     const pfk_image *image = &catalog->image;
     *map = (pfk_code_map){catalog, catalog->probes.descriptors.count && !options->by_line,
-                          options->for_bolt, image->code_start - PFK_FIRST_SPOT};
+                          .origin = image->code_start - PFK_FIRST_PC};
     uint64_t size = 0;
     for (const pfk_area *area = image->areas.items; area < image->areas.items + image->areas.count;
          area++)
@@ -49,7 +52,7 @@ bool pfk_map_code(pfk_code_map *map, const pfk_catalog *catalog,
             size = PFK_MAX(size, area->address + area->size - image->code_start);
     if (size > INT32_MAX)
         return pfk_fail(err, PFK_E_LIMIT, "the code is spread over more than 2 GiB of addresses");
-    map->end = (pfk_spot)size + PFK_FIRST_SPOT;
+    map->end = (pfk_pc)size + PFK_FIRST_PC;
     /* calloc() leaves alone the pages of code that never runs. */
     map->marks = calloc((size_t)map->end + 1, sizeof *map->marks);
     if (!map->marks || !list_ranges(map, map->by_probe && !options->only_debug_functions))
@@ -66,12 +69,11 @@ void pfk_code_map_free(pfk_code_map *map)
     free(map->patched.entries);
 }
 
-const pfk_sort_item *pfk_function_range_at(const pfk_code_map *map, pfk_spot spot)
+const pfk_sort_item *pfk_function_range_at(const pfk_code_map *map, pfk_pc pc)
 {
-    uint64_t address = map->origin + spot;
-    size_t before = spot < PFK_FIRST_SPOT
-                        ? 0
-                        : pfk_count_below(map->ranges.items, map->ranges.count, address + 1);
+    uint64_t address = map->origin + pc;
+    size_t before =
+        pc < PFK_FIRST_PC ? 0 : pfk_count_below(map->ranges.items, map->ranges.count, address + 1);
     const pfk_sort_item *range = before ? &map->ranges.items[before - 1] : NULL;
     return range && address < pfk_addresses_of(map, range).end ? range : NULL;
 }
@@ -130,12 +132,12 @@ static void mark_prologues(uint8_t *marks, size_t size, bool starts_function)
 static bool is_described(const pfk_code_map *map, const pfk_sort_item *range)
 {
     if (!map->by_probe)
-        return range || map->by_symbol;
+        return range || map->counts_traces;
     return range && pfk_has_probes_in(&map->catalog->probes, pfk_addresses_of(map, range));
 }
 
 /* Threads that race here store the same values. */
-static void publish(pfk_code_map *map, pfk_spot first, const uint8_t *marks, size_t size,
+static void publish(pfk_code_map *map, pfk_pc first, const uint8_t *marks, size_t size,
                     uint32_t flags)
 {
     for (size_t at = size, stop = size; at--;) {
@@ -154,7 +156,7 @@ static bool decode_stretch(pfk_code_map *map, uint64_t start, uint64_t end)
     uint8_t *marks = malloc(end - start);
     bool ok = marks && pfk_decode(&map->catalog->image, start, end, &code);
     if (ok && code.count) {
-        pfk_spot first = pfk_spot_of(map, start);
+        pfk_pc first = pfk_pc_of(map, start);
         const pfk_sort_item *range = pfk_function_range_at(map, first);
         memset(marks, PFK_NOT_CODE, end - start);
         mark_kinds(map, &code, marks);
@@ -166,9 +168,9 @@ static bool decode_stretch(pfk_code_map *map, uint64_t start, uint64_t end)
     return ok;
 }
 
-uint32_t pfk_decode_mark(pfk_code_map *map, pfk_spot spot)
+uint32_t pfk_decode_mark(pfk_code_map *map, pfk_pc pc)
 {
-    uint64_t address = map->origin + spot;
+    uint64_t address = map->origin + pc;
     const pfk_area *area = pfk_area_at(&map->catalog->image, address);
     const pfk_sort_item *starts = map->starts.items;
     size_t next = pfk_count_below(starts, map->starts.count, address + 1);
@@ -179,11 +181,11 @@ uint32_t pfk_decode_mark(pfk_code_map *map, pfk_spot spot)
             map->failed = true;
     }
     uint32_t mark = 0;
-    return atomic_compare_exchange_strong(&map->marks[spot], &mark, PFK_NOT_CODE) ? PFK_NOT_CODE
-                                                                                  : mark;
+    return atomic_compare_exchange_strong(&map->marks[pc], &mark, PFK_NOT_CODE) ? PFK_NOT_CODE
+                                                                                : mark;
 }
 
-bool pfk_runs_far(pfk_code_map *map, pfk_spot first, pfk_spot last)
+bool pfk_runs_far(pfk_code_map *map, pfk_pc first, pfk_pc last)
 {
     if (!first || first > last)
         return false;
@@ -196,9 +198,9 @@ bool pfk_runs_far(pfk_code_map *map, pfk_spot first, pfk_spot last)
     return true;
 }
 
-pfk_spot pfk_call_before(pfk_code_map *map, pfk_spot spot)
+pfk_pc pfk_call_before(pfk_code_map *map, pfk_pc pc)
 {
-    for (pfk_spot at = spot; at-- > PFK_FIRST_SPOT && spot - at <= LONGEST_INSTRUCTION;) {
+    for (pfk_pc at = pc; at-- > PFK_FIRST_PC && pc - at <= LONGEST_INSTRUCTION;) {
         pfk_mark_kind kind = pfk_kind_at(map, at);
         if (kind >= PFK_PLAIN)
             return kind == PFK_CALL ? at : PFK_LOST_CALL;

@@ -7,13 +7,13 @@
 
 #include <profkit/generate.h>
 
-/* An address, counted from just below the start of the code. */
-typedef uint32_t pfk_spot;
+/* A program counter, counted from just below the start of the code. */
+typedef uint32_t pfk_pc;
 
 enum {
     PFK_OUTSIDE,   /* any address at which no instruction of the binary starts */
     PFK_LOST_CALL, /* stands for the call before a return address that has none */
-    PFK_FIRST_SPOT,
+    PFK_FIRST_PC,
 };
 
 /* The low bits of a mark. 0 is not yet known. */
@@ -39,10 +39,11 @@ enum {
 typedef struct pfk_code_map {
     const pfk_catalog *catalog;
     bool by_probe;
-    bool by_symbol;  /* for BOLT, to which all code is described */
-    uint64_t origin; /* the address of spot 0 */
-    pfk_spot end;
-    _Atomic uint32_t *marks; /* by spot */
+    /* Count traces instead of ranges and branches. Then all code counts, described or not. */
+    bool counts_traces;
+    uint64_t origin; /* the address of pc 0 */
+    pfk_pc end;
+    _Atomic uint32_t *marks; /* by pc */
     atomic_bool failed;      /* memory ran out, so some code was taken for none */
     /* By address. */
     PFK_VEC(pfk_sort_item) starts; /* where decoding starts afresh */
@@ -63,8 +64,8 @@ void pfk_code_map_free(pfk_code_map *map);
 /* For a kernel, before any code is asked about: let ranges pass what it may have patched out. */
 PFK_NODISCARD bool pfk_find_kernel_patches(pfk_code_map *map, const pfk_elf *file, pfk_error *err);
 
-/* The range of a function that holds a spot: an item of `ranges`, or NULL. */
-const pfk_sort_item *pfk_function_range_at(const pfk_code_map *map, pfk_spot spot);
+/* The range of a function that holds a pc: an item of `ranges`, or NULL. */
+const pfk_sort_item *pfk_function_range_at(const pfk_code_map *map, pfk_pc pc);
 
 static inline const pfk_routine *pfk_routine_of(const pfk_code_map *map, const pfk_sort_item *range)
 {
@@ -77,56 +78,56 @@ static inline pfk_range pfk_addresses_of(const pfk_code_map *map, const pfk_sort
 }
 
 /* PFK_OUTSIDE if the address is not within the code. */
-static inline pfk_spot pfk_spot_of(const pfk_code_map *map, uint64_t address)
+static inline pfk_pc pfk_pc_of(const pfk_code_map *map, uint64_t address)
 {
-    uint64_t spot = address - map->origin;
-    return spot >= PFK_FIRST_SPOT && spot < map->end ? (pfk_spot)spot : PFK_OUTSIDE;
+    uint64_t pc = address - map->origin;
+    return pc >= PFK_FIRST_PC && pc < map->end ? (pfk_pc)pc : PFK_OUTSIDE;
 }
 
-uint32_t pfk_decode_mark(pfk_code_map *map, pfk_spot spot);
+uint32_t pfk_decode_mark(pfk_code_map *map, pfk_pc pc);
 
-/* `spot` is at most `end`. */
-static inline uint32_t pfk_mark_at(pfk_code_map *map, pfk_spot spot)
+/* `pc` is at most `end`. */
+static inline uint32_t pfk_mark_at(pfk_code_map *map, pfk_pc pc)
 {
-    uint32_t mark = atomic_load_explicit(&map->marks[spot], memory_order_relaxed);
-    return pfk_likely(mark) ? mark : pfk_decode_mark(map, spot);
+    uint32_t mark = atomic_load_explicit(&map->marks[pc], memory_order_relaxed);
+    return pfk_likely(mark) ? mark : pfk_decode_mark(map, pc);
 }
 
-static inline pfk_mark_kind pfk_kind_at(pfk_code_map *map, pfk_spot spot)
+static inline pfk_mark_kind pfk_kind_at(pfk_code_map *map, pfk_pc pc)
 {
-    return pfk_mark_at(map, spot) & PFK_KIND_BITS;
+    return pfk_mark_at(map, pc) & PFK_KIND_BITS;
 }
 
-static inline bool pfk_is_instruction(pfk_code_map *map, pfk_spot spot)
+static inline bool pfk_is_instruction(pfk_code_map *map, pfk_pc pc)
 {
-    return pfk_kind_at(map, spot) >= PFK_PLAIN;
+    return pfk_kind_at(map, pc) >= PFK_PLAIN;
 }
 
 /* Where the next instruction may start. */
-static inline pfk_spot pfk_spot_after(pfk_code_map *map, pfk_spot spot)
+static inline pfk_pc pfk_pc_after(pfk_code_map *map, pfk_pc pc)
 {
-    while (pfk_kind_at(map, ++spot) == PFK_MID_INSTRUCTION)
+    while (pfk_kind_at(map, ++pc) == PFK_MID_INSTRUCTION)
         continue;
-    return spot;
+    return pc;
 }
 
-/* The spots [start, end) of an item of the map's ranges. */
-static inline pfk_range pfk_spots_of(const pfk_code_map *map, const pfk_sort_item *range)
+/* The pcs [start, end) of an item of the map's ranges. */
+static inline pfk_range pfk_pcs_of(const pfk_code_map *map, const pfk_sort_item *range)
 {
     return (pfk_range){range->key - map->origin,
                        PFK_MIN(pfk_addresses_of(map, range).end - map->origin, map->end)};
 }
 
-bool pfk_runs_far(pfk_code_map *map, pfk_spot first, pfk_spot last);
+bool pfk_runs_far(pfk_code_map *map, pfk_pc first, pfk_pc last);
 
 /* Whether control can pass from one instruction to another without a taken branch. */
-static inline bool pfk_is_valid_range(pfk_code_map *map, pfk_spot first, pfk_spot last)
+static inline bool pfk_is_valid_range(pfk_code_map *map, pfk_pc first, pfk_pc last)
 {
     return pfk_likely(first && last - first <= pfk_mark_at(map, first) >> PFK_RUN_SHIFT) ||
            pfk_runs_far(map, first, last);
 }
 
 /* The call that returns to an instruction, or PFK_LOST_CALL. */
-pfk_spot pfk_call_before(pfk_code_map *map, pfk_spot spot);
+pfk_pc pfk_call_before(pfk_code_map *map, pfk_pc pc);
 
 #endif

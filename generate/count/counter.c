@@ -1,3 +1,7 @@
+/*
+ * Counting one sample. With a stack this is virtual unwinding, as in llvm-profgen: the branch
+ * records are replayed backwards, popping a frame at each call and pushing one at each return.
+ */
 #include "generate/count/counter.h"
 
 enum {
@@ -9,28 +13,28 @@ enum {
 #define KERNEL_START 0xffff800000000000
 
 /* A branch record in the binary's terms. */
-typedef struct pfk_hop {
-    pfk_spot from, to;
-} hop;
+typedef struct pfk_local_branch {
+    pfk_pc from, to;
+} local_branch;
 
 /* A call in progress. A frame outside the binary cuts off those around it: its node is 0. */
 typedef struct pfk_stack_frame {
-    pfk_spot call;
+    pfk_pc call;
     uint32_t node;
 } stack_frame;
 
 /* One sample on its way. */
-typedef struct walk {
+typedef struct unwinder {
     pfk_counter *counter;
     pfk_code_map *map;
     const pfk_generate_options *options;
     const pfk_target *target;
-    const pfk_window *windows;
+    const pfk_mapping *mappings;
     uint64_t weight;
     uint32_t addresses, misaligned, ranges, invalid_ranges;
     bool is_valid, is_attributed;
     bool has_offsets;
-} walk;
+} unwinder;
 
 void pfk_counter_free(pfk_counter *counter)
 {
@@ -42,12 +46,12 @@ void pfk_counter_free(pfk_counter *counter)
     free(counter->events.entries);
     free(counter->files.entries);
     free(counter->stack.items);
-    free(counter->hops.items);
+    free(counter->records.items);
     free(counter->callers.items);
     *counter = (pfk_counter){counter->map, counter->ignore_stacks};
 }
 
-static void add_account(pfk_generate_report *sum, const pfk_generate_report *part)
+static void add_report(pfk_generate_report *sum, const pfk_generate_report *part)
 {
     pfk_add_to(&sum->read, part->read);
     pfk_add_to(&sum->mapped, part->mapped);
@@ -58,49 +62,49 @@ static void add_account(pfk_generate_report *sum, const pfk_generate_report *par
     pfk_add_to(&sum->invalid_ranges, part->invalid_ranges);
 }
 
-void pfk_add_tallies(pfk_tallies *sum, const pfk_tallies *part)
+void pfk_add_statistics(pfk_sample_statistics *sum, const pfk_sample_statistics *part)
 {
-    add_account(&sum->branch, &part->branch);
-    add_account(&sum->timer, &part->timer);
+    add_report(&sum->branch, &part->branch);
+    add_report(&sum->timer, &part->timer);
     pfk_add_to(&sum->with_stacks, part->with_stacks);
     pfk_add_to(&sum->without_pid, part->without_pid);
-    pfk_add_to(&sum->of_strangers, part->of_strangers);
+    pfk_add_to(&sum->of_unknown_threads, part->of_unknown_threads);
     pfk_add_to(&sum->empty_records, part->empty_records);
     pfk_add_to(&sum->in_kernel, part->in_kernel);
     pfk_add_to(&sum->addresses, part->addresses);
     pfk_add_to(&sum->misaligned, part->misaligned);
 }
 
-static inline pfk_spot checked(walk *self, pfk_spot spot)
+static inline pfk_pc checked(unwinder *self, pfk_pc pc)
 {
-    pfk_mark_kind kind = pfk_kind_at(self->map, spot);
-    self->addresses += spot != PFK_OUTSIDE;
+    pfk_mark_kind kind = pfk_kind_at(self->map, pc);
+    self->addresses += pc != PFK_OUTSIDE;
     self->misaligned += kind == PFK_MID_INSTRUCTION;
-    return kind >= PFK_PLAIN ? spot : PFK_OUTSIDE;
+    return kind >= PFK_PLAIN ? pc : PFK_OUTSIDE;
 }
 
-static inline pfk_spot instruction_at(walk *self, uint64_t address)
+static inline pfk_pc instruction_at(unwinder *self, uint64_t address)
 {
-    return checked(self, pfk_look_through(self->windows, address));
+    return checked(self, pfk_translate_address(self->mappings, address));
 }
 
-/* BOLT counts the PLT too, and judges for itself what is no instruction. */
-static inline pfk_spot admitted(walk *self, pfk_spot spot)
+/* A trace may be anywhere in the code, also in the PLT. */
+static inline pfk_pc admitted(unwinder *self, pfk_pc pc)
 {
-    pfk_spot instruction = checked(self, spot);
-    if (!self->options->for_bolt)
+    pfk_pc instruction = checked(self, pc);
+    if (!self->map->counts_traces)
         return instruction;
-    self->is_attributed = self->is_valid |= spot != PFK_OUTSIDE;
-    return spot;
+    self->is_attributed = self->is_valid |= pc != PFK_OUTSIDE;
+    return pc;
 }
 
-static pfk_spot spot_at_offset(const walk *self, uint64_t offset)
+static pfk_pc pc_at_offset(const unwinder *self, uint64_t offset)
 {
-    return pfk_spot_of(self->map, pfk_address_at_offset(self->target, offset));
+    return pfk_pc_of(self->map, pfk_address_at_offset(self->target, offset));
 }
 
 /* A sample is taken shortly after its newest branch. The kernel's frames are never offsets. */
-static bool stack_has_offsets(const walk *self, const pfk_sample *sample)
+static bool stack_has_offsets(const unwinder *self, const pfk_sample *sample)
 {
     size_t first = 0;
     while (first + 1 < sample->depth && sample->stack[first] > INT64_MAX)
@@ -108,44 +112,44 @@ static bool stack_has_offsets(const walk *self, const pfk_sample *sample)
     uint64_t leaf = sample->stack[first];
     if (!sample->may_have_offsets || leaf > UINT32_MAX || leaf - sample->branches[0].to < MAX_SKID)
         return false;
-    pfk_spot target = pfk_look_through(self->windows, sample->branches[0].to);
-    return target ? spot_at_offset(self, leaf) - target < MAX_SKID
-                  : !pfk_look_through(self->windows, leaf);
+    pfk_pc target = pfk_translate_address(self->mappings, sample->branches[0].to);
+    return target ? pc_at_offset(self, leaf) - target < MAX_SKID
+                  : !pfk_translate_address(self->mappings, leaf);
 }
 
 /* An offset that follows no call is taken to be in another file. */
-static inline pfk_spot call_of_frame(const walk *self, uint64_t frame)
+static inline pfk_pc call_of_frame(const unwinder *self, uint64_t frame)
 {
-    pfk_spot spot =
-        self->has_offsets ? spot_at_offset(self, frame) : pfk_look_through(self->windows, frame);
-    pfk_spot call =
-        pfk_is_instruction(self->map, spot) ? pfk_call_before(self->map, spot) : PFK_OUTSIDE;
+    pfk_pc pc = self->has_offsets ? pc_at_offset(self, frame)
+                                  : pfk_translate_address(self->mappings, frame);
+    pfk_pc call = pfk_is_instruction(self->map, pc) ? pfk_call_before(self->map, pc) : PFK_OUTSIDE;
     return self->has_offsets && call == PFK_LOST_CALL ? PFK_OUTSIDE : call;
 }
 
-static inline pfk_spot leaf_of(walk *self, const pfk_sample *sample)
+static inline pfk_pc leaf_of(unwinder *self, const pfk_sample *sample)
 {
     if (!self->has_offsets)
         return instruction_at(self, sample->stack[0]);
-    return pfk_look_through(self->windows, sample->branches[0].to)
-               ? checked(self, spot_at_offset(self, sample->stack[0]))
+    return pfk_translate_address(self->mappings, sample->branches[0].to)
+               ? checked(self, pc_at_offset(self, sample->stack[0]))
                : PFK_OUTSIDE;
 }
 
 /* Leaves out the records that are outside at both ends. */
-static inline size_t place_branches(walk *self, const pfk_sample *sample, hop *hops)
+static inline size_t translate_branches(unwinder *self, const pfk_sample *sample,
+                                        local_branch *records)
 {
     size_t count = 0;
     for (size_t i = 0; i < sample->branch_count; i++) {
-        hop placed = {instruction_at(self, sample->branches[i].from),
-                      instruction_at(self, sample->branches[i].to)};
-        hops[count] = placed;
-        count += placed.from || placed.to;
+        local_branch translated = {instruction_at(self, sample->branches[i].from),
+                                   instruction_at(self, sample->branches[i].to)};
+        records[count] = translated;
+        count += translated.from || translated.to;
     }
     return count;
 }
 
-static inline bool check_range(walk *self, pfk_spot first, pfk_spot last)
+static inline bool check_range(unwinder *self, pfk_pc first, pfk_pc last)
 {
     if (!first && !last)
         return true;
@@ -155,31 +159,31 @@ static inline bool check_range(walk *self, pfk_spot first, pfk_spot last)
     return is_valid;
 }
 
-static inline void note_valid(walk *self, pfk_spot spot)
+static inline void note_valid(unwinder *self, pfk_pc pc)
 {
-    self->is_valid |= spot != PFK_OUTSIDE;
-    self->is_attributed |= (pfk_mark_at(self->map, spot) & PFK_DESCRIBED) != 0;
+    self->is_valid |= pc != PFK_OUTSIDE;
+    self->is_attributed |= (pfk_mark_at(self->map, pc) & PFK_DESCRIBED) != 0;
 }
 
-static inline bool count_range(walk *self, pfk_spot first, pfk_spot last, uint32_t callers)
+static inline bool count_range(unwinder *self, pfk_pc first, pfk_pc last, uint32_t callers)
 {
     note_valid(self, first);
     return !first ||
            pfk_table_add(&self->counter->ranges, pfk_pair(first, last), callers, self->weight);
 }
 
-static inline bool count_branch(walk *self, hop branch, uint32_t callers)
+static inline bool count_branch(unwinder *self, local_branch branch, uint32_t callers)
 {
     return !branch.to || pfk_table_add(&self->counter->branches, pfk_pair(branch.from, branch.to),
                                        branch.from ? callers : 0, self->weight);
 }
 
-static inline bool count_without_stack(walk *self, const hop *hops, size_t count)
+static inline bool count_without_stack(unwinder *self, const local_branch *records, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (!count_branch(self, hops[i], 0) ||
-            (i && check_range(self, hops[i].to, hops[i - 1].from) &&
-             !count_range(self, hops[i].to, hops[i - 1].from, 0)))
+        if (!count_branch(self, records[i], 0) ||
+            (i && check_range(self, records[i].to, records[i - 1].from) &&
+             !count_range(self, records[i].to, records[i - 1].from, 0)))
             return false;
     return true;
 }
@@ -188,7 +192,7 @@ static inline bool count_without_stack(walk *self, const hop *hops, size_t count
  * The stack has room. Its frames above the top are left from earlier calls, and are still right if
  * nothing below them has changed, which spares most lookups.
  */
-static inline bool push(pfk_counter *counter, size_t *depth, pfk_spot call)
+static inline bool push(pfk_counter *counter, size_t *depth, pfk_pc call)
 {
     stack_frame *frame = &counter->stack.items[++*depth];
     if (*depth < counter->stack.count && frame->call == call)
@@ -200,7 +204,7 @@ static inline bool push(pfk_counter *counter, size_t *depth, pfk_spot call)
 }
 
 /* A stack ends before a return address that follows no call. */
-static bool load_stack(walk *self, const pfk_sample *sample, pfk_spot leaf, size_t *depth)
+static bool load_stack(unwinder *self, const pfk_sample *sample, pfk_pc leaf, size_t *depth)
 {
     pfk_counter *counter = self->counter;
     size_t limit = PFK_MIN(sample->depth, PFK_MAX_DEPTH);
@@ -210,10 +214,10 @@ static bool load_stack(walk *self, const pfk_sample *sample, pfk_spot leaf, size
         return false;
     counter->stack.items[0] = (stack_frame){0};
     counter->stack.count = PFK_MAX(kept, 1);
-    pfk_spot *calls = counter->callers.items;
+    pfk_pc *calls = counter->callers.items;
     size_t count = 0;
     for (size_t i = 1; i < limit; i++) {
-        pfk_spot call = call_of_frame(self, sample->stack[i]);
+        pfk_pc call = call_of_frame(self, sample->stack[i]);
         if (call == PFK_LOST_CALL)
             break;
         if (call || (count ? calls[count - 1] : leaf))
@@ -227,10 +231,10 @@ static bool load_stack(walk *self, const pfk_sample *sample, pfk_spot leaf, size
 }
 
 /* Undo one branch. */
-static inline bool step_back(walk *self, hop branch, size_t *depth)
+static inline bool step_back(unwinder *self, local_branch branch, size_t *depth)
 {
     pfk_mark_kind kind = pfk_kind_at(self->map, branch.from);
-    pfk_spot call = PFK_OUTSIDE;
+    pfk_pc call = PFK_OUTSIDE;
     if (branch.to && (kind == PFK_RETURN || !branch.from))
         call = pfk_call_before(self->map, branch.to);
     if (!branch.from)
@@ -242,45 +246,46 @@ static inline bool step_back(walk *self, hop branch, size_t *depth)
 }
 
 /* Replay the branches backwards. After an invalid range, the callers are no longer known. */
-static inline bool unwind(walk *self, const hop *hops, size_t count, size_t depth)
+static inline bool unwind(unwinder *self, const local_branch *records, size_t count, size_t depth)
 {
     const stack_frame *stack = self->counter->stack.items;
     for (size_t i = 0; i < count; i++) {
-        if (i && !check_range(self, hops[i].to, hops[i - 1].from))
-            return count_without_stack(self, hops + i, count - i);
-        if ((i && !count_range(self, hops[i].to, hops[i - 1].from, stack[depth].node)) ||
-            !step_back(self, hops[i], &depth) || !count_branch(self, hops[i], stack[depth].node))
+        if (i && !check_range(self, records[i].to, records[i - 1].from))
+            return count_without_stack(self, records + i, count - i);
+        if ((i && !count_range(self, records[i].to, records[i - 1].from, stack[depth].node)) ||
+            !step_back(self, records[i], &depth) ||
+            !count_branch(self, records[i], stack[depth].node))
             return false;
     }
     return true;
 }
 
-static inline bool count_branches(walk *self, const pfk_sample *sample)
+static inline bool count_branches(unwinder *self, const pfk_sample *sample)
 {
     pfk_counter *counter = self->counter;
-    if (!pfk_vec_reserve(&counter->hops, sample->branch_count + 1))
+    if (!pfk_vec_reserve(&counter->records, sample->branch_count + 1))
         return false;
-    hop *hops = counter->hops.items;
-    size_t count = place_branches(self, sample, hops);
+    local_branch *records = counter->records.items;
+    size_t count = translate_branches(self, sample, records);
     if (!self->addresses || !sample->depth)
-        return count_without_stack(self, hops, count);
+        return count_without_stack(self, records, count);
     self->has_offsets = stack_has_offsets(self, sample);
-    pfk_spot leaf = leaf_of(self, sample);
-    pfk_add_to(&counter->tallies.with_stacks, counter->ignore_stacks ? 0 : self->weight);
+    pfk_pc leaf = leaf_of(self, sample);
+    pfk_add_to(&counter->statistics.with_stacks, counter->ignore_stacks ? 0 : self->weight);
     if (leaf && pfk_mark_at(self->map, leaf) & PFK_IN_PROLOGUE) {
-        pfk_add_to(&counter->tallies.branch.in_prologue, self->weight);
+        pfk_add_to(&counter->statistics.branch.in_prologue, self->weight);
         return true;
     }
     size_t depth;
     return counter->ignore_stacks
-               ? count_without_stack(self, hops, count)
-               : load_stack(self, sample, leaf, &depth) && unwind(self, hops, count, depth);
+               ? count_without_stack(self, records, count)
+               : load_stack(self, sample, leaf, &depth) && unwind(self, records, count, depth);
 }
 
-static inline bool count_trace(walk *self, pfk_trace trace, uint64_t mispredictions)
+static inline bool count_trace(unwinder *self, pfk_trace trace, uint64_t mispredictions)
 {
     pfk_table *traces = &self->counter->traces;
-    return (!pfk_branch_spot(trace) && !trace.from) ||
+    return (!pfk_branch_pc(trace) && !trace.from) ||
            (pfk_add_trace(traces, trace, self->weight) &&
             (!mispredictions ||
              pfk_add_trace(traces, (pfk_trace){trace.branch, trace.from, PFK_MISPREDICTED},
@@ -292,17 +297,17 @@ static inline bool count_trace(walk *self, pfk_trace trace, uint64_t mispredicti
  * its newest record. In code that BOLT moved, the false run between the two cannot be recognised,
  * so like perf2bolt this leaves out both.
  */
-static inline bool count_traces(walk *self, const pfk_sample *sample)
+static inline bool count_traces(unwinder *self, const pfk_sample *sample)
 {
-    pfk_spot end = PFK_NO_END;
-    bool may_repeat = self->target->has_bat && sample->branch_count == SKYLAKE_RECORDS &&
+    pfk_pc end = PFK_NO_END;
+    bool may_repeat = self->target->is_rewritten && sample->branch_count == SKYLAKE_RECORDS &&
                       !self->map->catalog->image.is_aarch64;
     for (const pfk_branch *branch = sample->branches + (may_repeat ? SKYLAKE_DOUBTFUL : 0);
          branch < sample->branches + sample->branch_count; branch++) {
         if (PFK_MAX(branch->from, branch->to) >= KERNEL_START && !self->options->kernel)
             continue;
-        pfk_spot source = admitted(self, pfk_look_through(self->windows, branch->from));
-        pfk_spot target = admitted(self, pfk_look_through(self->windows, branch->to));
+        pfk_pc source = admitted(self, pfk_translate_address(self->mappings, branch->from));
+        pfk_pc target = admitted(self, pfk_translate_address(self->mappings, branch->to));
         if (!count_trace(self, pfk_trace_of(source, target, end),
                          branch->is_mispredicted ? self->weight : 0))
             return false;
@@ -314,32 +319,31 @@ static inline bool count_traces(walk *self, const pfk_sample *sample)
     return true;
 }
 
-static inline bool count_hit_at(walk *self, pfk_spot spot)
+static inline bool count_hit_at(unwinder *self, pfk_pc pc)
 {
-    spot = admitted(self, spot);
-    note_valid(self, spot);
-    return !spot || pfk_table_add(&self->counter->hits, spot, 0, self->weight);
+    pc = admitted(self, pc);
+    note_valid(self, pc);
+    return !pc || pfk_table_add(&self->counter->hits, pc, 0, self->weight);
 }
 
-static inline bool count_hit(walk *self, const pfk_sample *sample)
+static inline bool count_hit(unwinder *self, const pfk_sample *sample)
 {
-    pfk_spot spot = pfk_look_through(self->windows, sample->ip);
-    return count_hit_at(self, !spot && sample->leaf_is_own && self->windows
-                                  ? spot_at_offset(self, sample->ip)
-                                  : spot);
+    pfk_pc pc = pfk_translate_address(self->mappings, sample->ip);
+    return count_hit_at(
+        self, !pc && sample->leaf_is_own && self->mappings ? pc_at_offset(self, sample->ip) : pc);
 }
 
-static inline void account_for(const walk *self, pfk_generate_report *account)
+static inline void report_sample(const unwinder *self, pfk_generate_report *report)
 {
-    pfk_add_to(&account->read, self->weight);
-    pfk_add_to(&account->mapped, self->addresses ? self->weight : 0);
-    pfk_add_to(&account->valid, self->is_valid ? self->weight : 0);
-    pfk_add_to(&account->attributed, self->is_attributed ? self->weight : 0);
-    pfk_add_to(&account->ranges, pfk_saturating_multiply(self->ranges, self->weight));
-    pfk_add_to(&account->invalid_ranges,
+    pfk_add_to(&report->read, self->weight);
+    pfk_add_to(&report->mapped, self->addresses ? self->weight : 0);
+    pfk_add_to(&report->valid, self->is_valid ? self->weight : 0);
+    pfk_add_to(&report->attributed, self->is_attributed ? self->weight : 0);
+    pfk_add_to(&report->ranges, pfk_saturating_multiply(self->ranges, self->weight));
+    pfk_add_to(&report->invalid_ranges,
                pfk_saturating_multiply(self->invalid_ranges, self->weight));
-    self->counter->tallies.addresses += self->addresses;
-    self->counter->tallies.misaligned += self->misaligned;
+    self->counter->statistics.addresses += self->addresses;
+    self->counter->statistics.misaligned += self->misaligned;
 }
 
 /* The kernel belongs to no process. */
@@ -348,7 +352,7 @@ static bool note_file(pfk_counter *counter, pfk_processes *processes, uint64_t a
 {
     uint64_t until;
     uint32_t name = pfk_file_at(counter->space, address);
-    pfk_add_to(&counter->tallies.in_kernel, address > INT64_MAX ? weight : 0);
+    pfk_add_to(&counter->statistics.in_kernel, address > INT64_MAX ? weight : 0);
     if (!name && address > INT64_MAX)
         name = pfk_file_at(pfk_space_of(processes, PFK_NO_PID, counter->since, &until), address);
     return pfk_table_add(&counter->files, name + 1ULL, 0, weight);
@@ -358,8 +362,8 @@ static bool note_file(pfk_counter *counter, pfk_processes *processes, uint64_t a
 static bool fits_chosen_process(pfk_processes *processes, uint64_t time, uint64_t address)
 {
     uint64_t until;
-    return pfk_look_through(pfk_space_of(processes, processes->options->pid, time, &until)->windows,
-                            address);
+    return pfk_translate_address(
+        pfk_space_of(processes, processes->options->pid, time, &until)->mappings, address);
 }
 
 bool pfk_count_sample(pfk_counter *counter, pfk_processes *processes, const pfk_sample *sample)
@@ -370,36 +374,38 @@ bool pfk_count_sample(pfk_counter *counter, pfk_processes *processes, const pfk_
         counter->pid = sample->pid;
         counter->since = sample->time;
     }
-    pfk_tallies *tallies = &counter->tallies;
+    pfk_sample_statistics *statistics = &counter->statistics;
     const pfk_generate_options *options = processes->options;
-    walk self = {counter,       counter->map, options, processes->target, counter->space->windows,
-                 sample->weight};
+    unwinder self = {
+        counter,       counter->map, options, processes->target, counter->space->mappings,
+        sample->weight};
     bool has_branches = (sample->branch_count || sample->event.filter) && !options->ignore_branches;
     pfk_event_use use = pfk_use_of(sample->event, has_branches, options);
     if (use != PFK_EVENT_COUNTED)
         return pfk_add_use(&counter->events, sample->event.label, use, sample->weight);
     uint64_t address = has_branches && sample->branch_count ? sample->branches[0].to : sample->ip;
-    pfk_add_to(&tallies->empty_records, has_branches && !sample->branch_count ? sample->weight : 0);
-    if (!(!has_branches       ? count_hit(&self, sample)
-          : options->for_bolt ? count_traces(&self, sample)
-                              : count_branches(&self, sample)))
+    pfk_add_to(&statistics->empty_records,
+               has_branches && !sample->branch_count ? sample->weight : 0);
+    if (!(!has_branches                 ? count_hit(&self, sample)
+          : counter->map->counts_traces ? count_traces(&self, sample)
+                                        : count_branches(&self, sample)))
         return false;
-    account_for(&self, has_branches ? &tallies->branch : &tallies->timer);
-    tallies->without_pid += sample->pid == PFK_NO_PID;
-    if (counter->space->is_stranger && fits_chosen_process(processes, sample->time, address))
-        pfk_add_to(&tallies->of_strangers, sample->weight);
+    report_sample(&self, has_branches ? &statistics->branch : &statistics->timer);
+    statistics->without_pid += sample->pid == PFK_NO_PID;
+    if (counter->space->is_unknown_thread && fits_chosen_process(processes, sample->time, address))
+        pfk_add_to(&statistics->of_unknown_threads, sample->weight);
     if (self.addresses)
         return !sample->event.label ||
                pfk_add_use(&counter->events, sample->event.label, use, sample->weight);
-    return tallies->addresses || note_file(counter, processes, address, sample->weight);
+    return statistics->addresses || note_file(counter, processes, address, sample->weight);
 }
 
-static bool count_given_trace(walk *self, const pfk_aggregate *record)
+static bool count_given_trace(unwinder *self, const pfk_aggregated_record *record)
 {
     pfk_trace trace = record->trace;
-    hop taken = {admitted(self, pfk_branch_spot(trace)), admitted(self, trace.from)};
-    pfk_spot last = pfk_has_end(trace) ? admitted(self, trace.to) : PFK_OUTSIDE;
-    if (self->options->for_bolt)
+    local_branch taken = {admitted(self, pfk_branch_pc(trace)), admitted(self, trace.from)};
+    pfk_pc last = pfk_has_end(trace) ? admitted(self, trace.to) : PFK_OUTSIDE;
+    if (self->map->counts_traces)
         return count_trace(self, trace, record->mispredictions) &&
                (!record->is_return ||
                 pfk_add_trace(&self->counter->traces,
@@ -412,13 +418,14 @@ static bool count_given_trace(walk *self, const pfk_aggregate *record)
 }
 
 bool pfk_count_aggregate(pfk_counter *counter, const pfk_generate_options *options,
-                         const pfk_aggregate *record)
+                         const pfk_aggregated_record *record)
 {
-    walk self = {counter, counter->map, options, .weight = record->count};
+    unwinder self = {counter, counter->map, options, .weight = record->count};
     if (!record->is_sample && options->ignore_branches)
         return true;
     bool ok = record->is_sample ? count_hit_at(&self, record->trace.from)
                                 : count_given_trace(&self, record);
-    account_for(&self, record->is_sample ? &counter->tallies.timer : &counter->tallies.branch);
+    report_sample(&self,
+                  record->is_sample ? &counter->statistics.timer : &counter->statistics.branch);
     return ok;
 }

@@ -2,8 +2,8 @@
 #ifndef PFK_GENERATE_COUNT_COUNTER_H
 #define PFK_GENERATE_COUNT_COUNTER_H
 
-#include "generate/bolt/traces.h"
 #include "generate/count/sampled_event.h"
+#include "generate/count/traces.h"
 #include "generate/recordings/processes.h"
 #include "model/sample/trie.h"
 
@@ -26,15 +26,15 @@ typedef struct pfk_sample {
 } pfk_sample;
 
 /* Sums saturate. */
-typedef struct pfk_tallies {
+typedef struct pfk_sample_statistics {
     pfk_generate_report branch, timer; /* of the samples with branch records, and without */
     uint64_t with_stacks;              /* of the mapped ones with branch records */
     uint64_t without_pid;
-    uint64_t of_strangers;          /* of unknown threads, in the chosen process's code */
+    uint64_t of_unknown_threads;    /* of unknown threads, in the chosen process's code */
     uint64_t empty_records;         /* samples that should have branch records, and have none */
     uint64_t in_kernel;             /* of those in `files` */
     uint64_t addresses, misaligned; /* within the code, and of those, inside an instruction */
-} pfk_tallies;
+} pfk_sample_statistics;
 
 /* One thread's. Set the first two fields and zero the rest. */
 typedef struct pfk_counter {
@@ -43,20 +43,20 @@ typedef struct pfk_counter {
 
     /* The process of the latest sample. */
     uint32_t pid;
-    const pfk_space *space;
+    const pfk_address_space *space;
     uint64_t since, until;
 
-    pfk_trie stacks;            /* a node's name is the spot of a call */
-    pfk_table ranges, branches; /* by pair of spots, and node in `stacks` */
-    pfk_table hits;             /* by spot: samples without branch records */
-    pfk_table traces;           /* for BOLT, in place of ranges and branches */
+    pfk_trie stacks;            /* a node's name is the pc of a call */
+    pfk_table ranges, branches; /* by pair of pcs, and node in `stacks` */
+    pfk_table hits;             /* by pc: samples without branch records */
+    pfk_table traces;           /* if the map says so, in place of ranges and branches */
     pfk_table events;           /* see pfk_add_use() */
     pfk_table files;            /* by one more than a name: samples elsewhere, until one is not */
-    pfk_tallies tallies;
+    pfk_sample_statistics statistics;
 
     PFK_VEC(struct pfk_stack_frame) stack;
-    PFK_VEC(struct pfk_hop) hops;
-    PFK_VEC(pfk_spot) callers;
+    PFK_VEC(struct pfk_local_branch) records;
+    PFK_VEC(pfk_pc) callers;
 } pfk_counter;
 
 /* Call after new events, which may concern the latest process. */
@@ -70,18 +70,18 @@ PFK_NODISCARD bool pfk_count_sample(pfk_counter *counter, pfk_processes *process
                                     const pfk_sample *sample);
 
 /* What some other tool has summed up. */
-typedef struct pfk_aggregate {
+typedef struct pfk_aggregated_record {
     pfk_trace trace;
     uint64_t count, mispredictions;
     bool is_return;
     bool is_sample; /* without branch records, at `from` */
-} pfk_aggregate;
+} pfk_aggregated_record;
 
 /* False for lack of memory. */
 PFK_NODISCARD bool pfk_count_aggregate(pfk_counter *counter, const pfk_generate_options *options,
-                                       const pfk_aggregate *record);
+                                       const pfk_aggregated_record *record);
 
-void pfk_add_tallies(pfk_tallies *sum, const pfk_tallies *part);
+void pfk_add_statistics(pfk_sample_statistics *sum, const pfk_sample_statistics *part);
 
 /* Leaves it as it was at the start. */
 void pfk_counter_free(pfk_counter *counter);

@@ -1,3 +1,4 @@
+/* Adding up counters, and turning their stacks into contexts with recursion compressed. */
 #include "generate/count/counts.h"
 
 void pfk_counts_free(pfk_counts *counts)
@@ -10,14 +11,6 @@ void pfk_counts_free(pfk_counts *counts)
     free(counts->hits.entries);
     free(counts->events.entries);
     *counts = (pfk_counts){0};
-}
-
-void pfk_take_traces(pfk_counts *counts, pfk_counter *counter)
-{
-    counts->traces = counter->traces;
-    counts->hits = counter->hits;
-    counts->events = counter->events;
-    counter->traces = counter->hits = counter->events = (pfk_table){0};
 }
 
 /* `keys` gives the new second half of each key; with NULL it stays. */
@@ -50,7 +43,7 @@ bool pfk_absorb_counter(pfk_counter *counter, const pfk_counter *other)
          add_table(&counter->traces, &other->traces, NULL) &&
          add_table(&counter->events, &other->events, NULL) &&
          add_table(&counter->files, &other->files, NULL);
-    pfk_add_tallies(&counter->tallies, &other->tallies);
+    pfk_add_statistics(&counter->statistics, &other->statistics);
     free(nodes);
     return ok;
 }
@@ -187,8 +180,8 @@ static bool make_line_key(keying *job, uint32_t stack, pfk_place top, uint32_t *
                                        pfk_table_at(&job->counts->was_inlined, *key, 0));
 }
 
-static bool add_by_line(keying *job, pfk_table *table, const pfk_table_entry *entry, pfk_spot first,
-                        pfk_spot second)
+static bool add_by_line(keying *job, pfk_table *table, const pfk_table_entry *entry, pfk_pc first,
+                        pfk_pc second)
 {
     pfk_place top = pfk_place_at(job->places, first);
     uint32_t key = 0;
@@ -203,7 +196,7 @@ static bool add_by_line(keying *job, pfk_table *table, const pfk_table_entry *en
 }
 
 /* As in LLVM, the innermost function is not compared, only where it was called. */
-static bool is_same_context(pfk_places *places, pfk_spot a, pfk_spot b)
+static bool is_same_context(pfk_places *places, pfk_pc a, pfk_pc b)
 {
     uint32_t scope = pfk_place_at(places, a).scope;
     uint32_t other = pfk_place_at(places, b).scope;
@@ -214,17 +207,17 @@ static bool is_same_context(pfk_places *places, pfk_spot a, pfk_spot b)
 
 static bool split_range(keying *job, const pfk_table_entry *range)
 {
-    pfk_spot first = pfk_first_spot(range);
-    pfk_spot last = first;
-    for (pfk_spot spot = first + 1; spot <= pfk_second_spot(range); spot++) {
-        if (!pfk_is_instruction(job->places->map, spot))
+    pfk_pc first = pfk_first_pc(range);
+    pfk_pc last = first;
+    for (pfk_pc pc = first + 1; pc <= pfk_second_pc(range); pc++) {
+        if (!pfk_is_instruction(job->places->map, pc))
             continue;
-        if (!is_same_context(job->places, last, spot)) {
+        if (!is_same_context(job->places, last, pc)) {
             if (!add_by_line(job, &job->counts->ranges, range, first, last))
                 return false;
-            first = spot;
+            first = pc;
         }
-        last = spot;
+        last = pc;
     }
     return add_by_line(job, &job->counts->ranges, range, first, last);
 }
@@ -238,8 +231,8 @@ static bool add_by_lines(keying *job, pfk_counter *counter)
             return false;
     for (size_t i = 0; i < counter->branches.count; i++) {
         const pfk_table_entry *branch = &counter->branches.entries[i];
-        if (!add_by_line(job, &job->counts->branches, branch, pfk_first_spot(branch),
-                         pfk_second_spot(branch)))
+        if (!add_by_line(job, &job->counts->branches, branch, pfk_first_pc(branch),
+                         pfk_second_pc(branch)))
             return false;
     }
     return true;
@@ -249,7 +242,7 @@ bool pfk_add_counter(pfk_counts *counts, pfk_counter *counter, pfk_places *place
                      const pfk_generate_options *options)
 {
     keying job = {counts, &counter->stacks, places, options};
-    counts->has_contexts |= counter->tallies.with_stacks > 0;
+    counts->has_contexts |= counter->statistics.with_stacks > 0;
     bool ok = counts->has_contexts && !places->map->by_probe ? add_by_lines(&job, counter)
                                                              : add_by_probe(&job, counter);
     free(job.known.entries);

@@ -8,20 +8,20 @@
 /* Zero it to start. Key 0 is the empty context. */
 typedef struct pfk_counts {
     bool has_contexts;
-    pfk_trie keys;         /* contexts; with probes, stacks whose names are the spots of calls */
-    pfk_table was_inlined; /* by key */
-    pfk_table ranges, branches;     /* by pair of spots, and key; packed once all is counted */
-    pfk_table traces, hits, events; /* for BOLT: as a counter has them */
+    pfk_trie keys;              /* contexts; with probes, stacks whose names are the pcs of calls */
+    pfk_table was_inlined;      /* by key */
+    pfk_table ranges, branches; /* by pair of pcs, and key; packed once all is counted */
+    pfk_table traces, hits, events; /* if traces are counted: as a counter has them */
 } pfk_counts;
 
-static inline pfk_spot pfk_first_spot(const pfk_table_entry *entry)
+static inline pfk_pc pfk_first_pc(const pfk_table_entry *entry)
 {
-    return (pfk_spot)(entry->major >> 32);
+    return (pfk_pc)(entry->major >> 32);
 }
 
-static inline pfk_spot pfk_second_spot(const pfk_table_entry *entry)
+static inline pfk_pc pfk_second_pc(const pfk_table_entry *entry)
 {
-    return (pfk_spot)entry->major;
+    return (pfk_pc)entry->major;
 }
 
 void pfk_counts_free(pfk_counts *counts);
@@ -35,10 +35,7 @@ PFK_NODISCARD bool pfk_absorb_counter(pfk_counter *counter, const pfk_counter *o
 PFK_NODISCARD bool pfk_add_counter(pfk_counts *counts, pfk_counter *counter, pfk_places *places,
                                    const pfk_generate_options *options);
 
-/* Take over what a counter has for BOLT. */
-void pfk_take_traces(pfk_counts *counts, pfk_counter *counter);
-
-/* Infer ranges and calls from samples without branch records, which are by spot in `hits`. */
+/* Infer ranges and calls from samples without branch records, which are by pc in `hits`. */
 PFK_NODISCARD bool pfk_add_hits(pfk_counts *counts, const pfk_table *hits, pfk_code_map *map,
                                 unsigned threads);
 

@@ -52,7 +52,7 @@ static bool fail_not_chosen(const event_group *others, const char *chosen, pfk_e
 }
 
 bool pfk_check_events(pfk_table *uses, pfk_pool *pool, const pfk_generate_options *options,
-                      const pfk_generate_report *account, pfk_measurement *measurement,
+                      const pfk_generate_report *report, pfk_measurement *measurement,
                       pfk_error *err)
 {
     event_group groups[PFK_EVENT_HAS_CALL_STACKS + 1] = {0};
@@ -82,13 +82,13 @@ bool pfk_check_events(pfk_table *uses, pfk_pool *pool, const pfk_generate_option
         return pfk_fail_with(err, PFK_REMEDY_CHOOSE_EVENT, PFK_E_MISMATCH,
                              "samples of different events cannot be added up: %s",
                              counted->names.events);
-    if (!account->read && groups[PFK_EVENT_NOT_CHOSEN].samples)
+    if (!report->read && groups[PFK_EVENT_NOT_CHOSEN].samples)
         return fail_not_chosen(&groups[PFK_EVENT_NOT_CHOSEN], options->event, err);
-    if (!account->read && unsuitable->samples)
+    if (!report->read && unsuitable->samples)
         return fail_unsuitable(unsuitable, err);
     /* Pre-aggregated records are counted before their event is known. */
     pfk_sampled_event sole = {.class = (uint8_t)pfk_class_of_event(counted->names.events)};
-    if (pfk_use_of(sole, account->has_branches, options) == PFK_EVENT_UNSUITABLE)
+    if (pfk_use_of(sole, report->has_branches, options) == PFK_EVENT_UNSUITABLE)
         return fail_unsuitable(counted, err);
     if (unsuitable->samples && strcmp(unsuitable->names.events, counted->names.events) != 0)
         pfk_warn(&options->plan.warnings, PFK_E_LOSS, NULL, 0,

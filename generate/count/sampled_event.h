@@ -63,7 +63,7 @@ PFK_NODISCARD static inline bool pfk_add_use(pfk_table *uses, uint32_t label, pf
  */
 PFK_NODISCARD bool pfk_check_events(pfk_table *uses, pfk_pool *pool,
                                     const pfk_generate_options *options,
-                                    const pfk_generate_report *account,
-                                    pfk_measurement *measurement, pfk_error *err);
+                                    const pfk_generate_report *report, pfk_measurement *measurement,
+                                    pfk_error *err);
 
 #endif

@@ -1,3 +1,4 @@
+/* Missing-frame inference: a breadth-first search for the one path of sampled tail calls. */
 #include "generate/count/tail_calls.h"
 
 /* Of a breadth-first search. */
@@ -20,14 +21,14 @@ void pfk_tail_calls_free(pfk_tail_calls *graph)
 static bool add_edge(pfk_tail_calls *graph, pfk_code_map *map, pfk_table *seen,
                      const pfk_table_entry *branch)
 {
-    pfk_spot from = pfk_first_spot(branch);
+    pfk_pc from = pfk_first_pc(branch);
     pfk_mark_kind kind = pfk_kind_at(map, from);
     if (kind <= PFK_PLAIN || kind == PFK_RETURN || pfk_table_find(seen, branch->major, 0))
         return true;
     if (!pfk_table_at(seen, branch->major, 0))
         return false;
     const pfk_sort_item *source = pfk_function_range_at(map, from);
-    const pfk_sort_item *target = pfk_function_range_at(map, pfk_second_spot(branch));
+    const pfk_sort_item *target = pfk_function_range_at(map, pfk_second_pc(branch));
     if (!source || !target)
         return true;
     uint32_t caller = pfk_routine_of(map, source)->name;
@@ -68,7 +69,7 @@ static void follow(pfk_tail_calls *graph, const pfk_sort_item *edges, size_t cou
 }
 
 /* The last step of a shortest way that does without one edge; or NULL. */
-static const search_step *search(pfk_tail_calls *graph, pfk_spot call, uint32_t function,
+static const search_step *search(pfk_tail_calls *graph, pfk_pc call, uint32_t function,
                                  const pfk_sort_item *avoided)
 {
     graph->search++;
@@ -86,7 +87,7 @@ static const search_step *search(pfk_tail_calls *graph, pfk_spot call, uint32_t 
 }
 
 /* Any other way would lack one of this way's edges. */
-static bool add_path(pfk_tail_calls *graph, pfk_spot call, uint32_t function)
+static bool add_path(pfk_tail_calls *graph, pfk_pc call, uint32_t function)
 {
     graph->steps.count = 0;
     if (!pfk_vec_reserve(&graph->steps, graph->calls.count + graph->jumps.count))
@@ -106,7 +107,7 @@ static bool add_path(pfk_tail_calls *graph, pfk_spot call, uint32_t function)
     return true;
 }
 
-bool pfk_append_tail_calls(pfk_tail_calls *graph, pfk_spot call, uint32_t function, pfk_ids *spots)
+bool pfk_append_tail_calls(pfk_tail_calls *graph, pfk_pc call, uint32_t function, pfk_ids *pcs)
 {
     if (!graph->jumps.count || !function)
         return true;
@@ -116,7 +117,7 @@ bool pfk_append_tail_calls(pfk_tail_calls *graph, pfk_spot call, uint32_t functi
         return false;
     *answer = *answer ? *answer : next;
     for (const uint32_t *jump = &graph->paths.items[*answer - 1]; *jump; jump++)
-        if (!pfk_vec_push(spots, *jump))
+        if (!pfk_vec_push(pcs, *jump))
             return false;
     return true;
 }

@@ -1,8 +1,11 @@
+/*
+ * What the readers share: threads that take turns to fill a chunk, and count theirs in parallel.
+ */
 #include "generate/recordings/recording.h"
 
 #include "base/files/lines.h"
 
-typedef struct pump {
+typedef struct chunk_reader {
     pfk_recording *recording;
     pfk_chunk_source *fill;
     pfk_chunk_sink *count;
@@ -10,9 +13,9 @@ typedef struct pump {
     pthread_mutex_t lock; /* guards the source and the rest */
     uint64_t chunks;
     bool ended;
-} pump;
+} chunk_reader;
 
-static bool take_chunk(pump *self, pfk_chunk *chunk, pfk_error *err)
+static bool take_chunk(chunk_reader *self, pfk_chunk *chunk, pfk_error *err)
 {
     pthread_mutex_lock(&self->lock);
     chunk->bytes.size = 0;
@@ -26,7 +29,7 @@ static bool take_chunk(pump *self, pfk_chunk *chunk, pfk_error *err)
 static bool work(void *context, unsigned worker, size_t item, pfk_error *err)
 {
     (void)item;
-    pump *self = context;
+    chunk_reader *self = context;
     pfk_counter *counter = &self->recording->counters[worker];
     pfk_chunk chunk = {0};
     bool ok;
@@ -40,10 +43,10 @@ static bool work(void *context, unsigned worker, size_t item, pfk_error *err)
     return ok;
 }
 
-bool pfk_pump(pfk_recording *recording, pfk_chunk_source *fill, pfk_chunk_sink *count, void *reader,
-              pfk_error *err)
+bool pfk_read_chunks(pfk_recording *recording, pfk_chunk_source *fill, pfk_chunk_sink *count,
+                     void *reader, pfk_error *err)
 {
-    pump self = {recording, fill, count, reader};
+    chunk_reader self = {recording, fill, count, reader};
     pfk_lock_init(&self.lock);
     return (pfk_processes_begin(&recording->processes) || pfk_fail_memory(err)) &&
            pfk_parallel_for(recording->threads, recording->threads, work, &self, err);

@@ -10,8 +10,8 @@ typedef struct pfk_recording {
     pfk_processes processes; /* the reader sets `lacks_forks`, and begins them */
     pfk_counter *counters;   /* one for each thread */
     unsigned threads;
-    pfk_error doubt; /* a warning, unless its code is PFK_OK */
-    bool has_trace;  /* of Intel PT or its like, which only perf can decode */
+    pfk_error warning; /* a warning, unless its code is PFK_OK */
+    bool has_trace;    /* of Intel PT or its like, which only perf can decode */
 } pfk_recording;
 
 enum {
@@ -22,7 +22,7 @@ enum {
 typedef struct pfk_chunk {
     pfk_buffer bytes; /* empty at the end of the recording */
     uint64_t index, offset;
-    unsigned traits; /* the reader's own */
+    unsigned flags; /* the reader's own */
 } pfk_chunk;
 
 /* One thread at a time fills its chunk, and applies the events that its samples need. */
@@ -31,8 +31,8 @@ typedef bool pfk_chunk_source(void *reader, pfk_chunk *chunk, pfk_error *err);
 /* Any number count theirs at once. False for lack of memory. */
 typedef bool pfk_chunk_sink(void *reader, const pfk_chunk *chunk, pfk_counter *counter);
 
-PFK_NODISCARD bool pfk_pump(pfk_recording *recording, pfk_chunk_source *fill, pfk_chunk_sink *count,
-                            void *reader, pfk_error *err);
+PFK_NODISCARD bool pfk_read_chunks(pfk_recording *recording, pfk_chunk_source *fill,
+                                   pfk_chunk_sink *count, void *reader, pfk_error *err);
 
 /* Refuse text in UTF-16, or whose lines end in CR alone. */
 PFK_NODISCARD bool pfk_check_text(const char *head, size_t size, pfk_error *err);

@@ -1,3 +1,4 @@
+/* Reading the binary's segments and build ID, and matching recorded files against it. */
 #include "generate/recordings/target.h"
 
 #include <elfutils/libdwelf.h>
@@ -57,30 +58,31 @@ static bool is_same_id(pfk_bytes own, pfk_bytes recorded)
     return !memcmp(own.bytes, recorded.bytes, PFK_MIN(own.size, recorded.size));
 }
 
-static pfk_likeness likeness_by_path(const pfk_target *target, pfk_bytes path, bool kernel)
+static pfk_file_match match_by_path(const pfk_target *target, pfk_bytes path, bool kernel)
 {
     static const char deleted[] = " (deleted)";
     size_t length = sizeof deleted - 1;
     if (kernel)
-        return pfk_starts_with(path, PFK_KERNEL_NAME) ? PFK_SAME_PATH : PFK_OTHER_FILE;
+        return pfk_starts_with(path, PFK_KERNEL_NAME) ? PFK_SAME_PATH : PFK_DIFFERENT_FILE;
     if (path.size > length &&
         !memcmp((const char *)path.bytes + path.size - length, deleted, length))
         path.size -= length;
     if (spells(path, target->real_path))
         return PFK_SAME_PATH;
-    return has_name_of(path, target->path) || has_name_of(path, target->real_path) ? PFK_SAME_NAME
-                                                                                   : PFK_OTHER_FILE;
+    return has_name_of(path, target->path) || has_name_of(path, target->real_path)
+               ? PFK_SAME_NAME
+               : PFK_DIFFERENT_FILE;
 }
 
-pfk_likeness pfk_likeness_of(const pfk_target *target, pfk_bytes path, pfk_bytes build_id,
-                             bool kernel)
+pfk_file_match pfk_match_file(const pfk_target *target, pfk_bytes path, pfk_bytes build_id,
+                              bool kernel)
 {
-    pfk_likeness by_path = likeness_by_path(target, path, kernel);
+    pfk_file_match by_path = match_by_path(target, path, kernel);
     if (!build_id.size)
         return by_path;
     if (target->build_id.size && is_same_id(target->build_id, build_id))
         return PFK_SAME_BUILD;
-    return by_path == PFK_OTHER_FILE ? PFK_OTHER_FILE : PFK_OTHER_BUILD;
+    return by_path == PFK_DIFFERENT_FILE ? PFK_DIFFERENT_FILE : PFK_DIFFERENT_BUILD;
 }
 
 /* Segments may share a page of the file. */

@@ -18,7 +18,7 @@ typedef struct pfk_target {
     PFK_VEC(pfk_segment) segments; /* at least one */
     uint64_t first_load;           /* as in LLVM, the first address of any segment that is not 0 */
     uint64_t text;                 /* of the section .text, which the kernel calls _stext */
-    bool has_bat;                  /* BOLT rewrote it, and left its address translation */
+    bool is_rewritten;             /* BOLT rewrote it, and left its address translation */
 } pfk_target;
 
 PFK_NODISCARD bool pfk_read_target(pfk_target *target, const pfk_elf *file, const char *path,
@@ -26,17 +26,17 @@ PFK_NODISCARD bool pfk_read_target(pfk_target *target, const pfk_elf *file, cons
 void pfk_target_free(pfk_target *target);
 
 /* From the weakest to the strongest. */
-typedef enum pfk_likeness {
-    PFK_OTHER_FILE,
-    PFK_OTHER_BUILD, /* of the same name */
+typedef enum pfk_file_match {
+    PFK_DIFFERENT_FILE,
+    PFK_DIFFERENT_BUILD, /* of the same name */
     PFK_SAME_NAME,
     PFK_SAME_PATH,
     PFK_SAME_BUILD,
-} pfk_likeness;
+} pfk_file_match;
 
 /* `build_id` may be empty. */
-pfk_likeness pfk_likeness_of(const pfk_target *target, pfk_bytes path, pfk_bytes build_id,
-                             bool kernel);
+pfk_file_match pfk_match_file(const pfk_target *target, pfk_bytes path, pfk_bytes build_id,
+                              bool kernel);
 
 /* The segment that is mapped by `size` bytes from `offset` in the file; or NULL. */
 const pfk_segment *pfk_mapped_segment(const pfk_target *target, uint64_t offset, uint64_t size);

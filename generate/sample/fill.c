@@ -8,10 +8,10 @@
 
 typedef PFK_VEC(pfk_sort_item) boundaries;
 
-static bool add_boundaries(boundaries *list, uint32_t key, pfk_range spots, uint64_t value)
+static bool add_boundaries(boundaries *list, uint32_t key, pfk_range pcs, uint64_t value)
 {
-    return pfk_vec_push(list, (pfk_sort_item){pfk_pair(key, (pfk_spot)spots.start), value}) &&
-           pfk_vec_push(list, (pfk_sort_item){pfk_pair(key, (pfk_spot)spots.end), value + 1});
+    return pfk_vec_push(list, (pfk_sort_item){pfk_pair(key, (pfk_pc)pcs.start), value}) &&
+           pfk_vec_push(list, (pfk_sort_item){pfk_pair(key, (pfk_pc)pcs.end), value + 1});
 }
 
 static bool list_boundaries(const pfk_filling *job, boundaries *list)
@@ -20,14 +20,14 @@ static bool list_boundaries(const pfk_filling *job, boundaries *list)
     for (size_t i = 0; i < job->counts->ranges.count; i++) {
         const pfk_table_entry *range = &job->counts->ranges.entries[i];
         if (!add_boundaries(list, (uint32_t)range->minor,
-                            (pfk_range){pfk_first_spot(range), pfk_second_spot(range) + 1}, 2 * i))
+                            (pfk_range){pfk_first_pc(range), pfk_second_pc(range) + 1}, 2 * i))
             return false;
     }
     for (size_t i = 0; !job->counts->has_contexts && i < map->ranges.count; i++) {
         const pfk_sort_item *range = &map->ranges.items[i];
         if ((job->options->zero_all_functions ||
              job->sampling[pfk_routine_of(map, range)->name] == PFK_RUN) &&
-            !add_boundaries(list, 0, pfk_spots_of(map, range), OF_FUNCTION))
+            !add_boundaries(list, 0, pfk_pcs_of(map, range), OF_FUNCTION))
             return false;
     }
     return pfk_sort(list->items, list->count);
@@ -46,20 +46,19 @@ void pfk_visit_stretches(pfk_filling *job, pfk_stretch_visitor *visit, void *con
         hits += here->value % 2 ? -count : count;
         open += here->value % 2 ? SIZE_MAX : 1;
         if (open && here[1].key > here->key)
-            visit(context,
-                  (pfk_stretch){(uint32_t)(here->key >> 32), (pfk_spot)here->key,
-                                (pfk_spot)here[1].key, (uint64_t)PFK_MIN(hits, UINT64_MAX)});
+            visit(context, (pfk_stretch){(uint32_t)(here->key >> 32), (pfk_pc)here->key,
+                                         (pfk_pc)here[1].key, (uint64_t)PFK_MIN(hits, UINT64_MAX)});
     }
     free(list.items);
 }
 
-/* A mark keeps each spot from being looked up again. */
-static void note_sampled(pfk_filling *job, uint8_t *seen, pfk_spot spot, enum pfk_sampling sampling)
+/* A mark keeps each pc from being looked up again. */
+static void note_sampled(pfk_filling *job, uint8_t *seen, pfk_pc pc, enum pfk_sampling sampling)
 {
-    if (seen[spot] >= sampling)
+    if (seen[pc] >= sampling)
         return;
-    seen[spot] = (uint8_t)sampling;
-    uint32_t name = pfk_function_at(job->places->map, spot);
+    seen[pc] = (uint8_t)sampling;
+    uint32_t name = pfk_function_at(job->places->map, pc);
     job->sampling[name] = (uint8_t)PFK_MAX(job->sampling[name], sampling);
 }
 
@@ -71,10 +70,10 @@ static bool find_sampled(pfk_filling *job)
     job->sampling = pfk_allocate_zeroed(map->catalog->name_end, 1);
     bool ok = seen && job->sampling;
     for (size_t i = 0; ok && i < counts->ranges.count; i++)
-        note_sampled(job, seen, pfk_first_spot(&counts->ranges.entries[i]), PFK_RUN);
+        note_sampled(job, seen, pfk_first_pc(&counts->ranges.entries[i]), PFK_RUN);
     for (size_t i = 0; ok && i < counts->branches.count; i++) {
-        note_sampled(job, seen, pfk_first_spot(&counts->branches.entries[i]), PFK_TOUCHED);
-        note_sampled(job, seen, pfk_second_spot(&counts->branches.entries[i]), PFK_TOUCHED);
+        note_sampled(job, seen, pfk_first_pc(&counts->branches.entries[i]), PFK_TOUCHED);
+        note_sampled(job, seen, pfk_second_pc(&counts->branches.entries[i]), PFK_TOUCHED);
     }
     for (size_t i = 1; ok && map->by_probe && i < counts->keys.nodes.count; i++)
         note_sampled(job, seen, counts->keys.nodes.items[i].name, PFK_TOUCHED);
@@ -87,14 +86,13 @@ static bool measure_scopes(const pfk_filling *job, pfk_table *bytes)
 {
     pfk_code_map *map = job->places->map;
     for (size_t i = 0; i < map->ranges.count; i++) {
-        pfk_range spots = pfk_spots_of(map, &map->ranges.items[i]);
+        pfk_range pcs = pfk_pcs_of(map, &map->ranges.items[i]);
         if (!job->sampling[pfk_routine_of(map, &map->ranges.items[i])->name])
             continue;
-        for (pfk_spot spot = (pfk_spot)spots.start, next; spot < spots.end; spot = next) {
-            next = pfk_spot_after(map, spot);
-            uint32_t scope =
-                pfk_is_instruction(map, spot) ? pfk_place_at(job->places, spot).scope : 0;
-            if (scope && !pfk_table_add(bytes, scope, 0, next - spot))
+        for (pfk_pc pc = (pfk_pc)pcs.start, next; pc < pcs.end; pc = next) {
+            next = pfk_pc_after(map, pc);
+            uint32_t scope = pfk_is_instruction(map, pc) ? pfk_place_at(job->places, pc).scope : 0;
+            if (scope && !pfk_table_add(bytes, scope, 0, next - pc))
                 return false;
         }
     }

@@ -24,7 +24,7 @@ enum pfk_sampling {
 /* Instructions [start, end), each of which ran `hits` times in a context. */
 typedef struct pfk_stretch {
     uint32_t key;
-    pfk_spot start, end;
+    pfk_pc start, end;
     uint64_t hits;
 } pfk_stretch;
 

@@ -60,10 +60,10 @@ static void fill_stretch(void *context, pfk_stretch stretch)
     if (has_contexts && !(stretch.key && stretch.hits))
         return;
     pfk_place previous = {0};
-    for (pfk_spot spot = stretch.start, next; spot < stretch.end; spot = next) {
-        next = pfk_spot_after(map, spot);
+    for (pfk_pc pc = stretch.start, next; pc < stretch.end; pc = next) {
+        next = pfk_pc_after(map, pc);
         pfk_place place =
-            pfk_is_instruction(map, spot) ? pfk_place_at(self->places, spot) : (pfk_place){0};
+            pfk_is_instruction(map, pc) ? pfk_place_at(self->places, pc) : (pfk_place){0};
         if (!place.scope)
             continue;
         uint32_t node = has_contexts ? stretch.key : node_of_scope(self, place.scope);
@@ -71,7 +71,7 @@ static void fill_stretch(void *context, pfk_stretch stretch)
             place.copy != previous.copy || place.factor != previous.factor)
             note_hits(self, node, place, stretch.hits);
         pfk_add_to(&pfk_figures_of(self->draft, node)->total,
-                   pfk_saturating_multiply(stretch.hits, has_contexts ? 1 : next - spot));
+                   pfk_saturating_multiply(stretch.hits, has_contexts ? 1 : next - pc));
         previous = place;
     }
 }
@@ -84,12 +84,12 @@ static void fill_stretch(void *context, pfk_stretch stretch)
 static void add_call(line_filler *self, const pfk_table_entry *branch)
 {
     pfk_code_map *map = self->places->map;
-    const pfk_routine *callee = pfk_routine_entered_at(map, pfk_second_spot(branch));
+    const pfk_routine *callee = pfk_routine_entered_at(map, pfk_second_pc(branch));
     if (!callee ||
-        (callee->is_outlined && callee->name == pfk_function_at(map, pfk_first_spot(branch))))
+        (callee->is_outlined && callee->name == pfk_function_at(map, pfk_first_pc(branch))))
         return;
     uint32_t key = (uint32_t)branch->minor;
-    pfk_place place = pfk_place_at(self->places, pfk_first_spot(branch));
+    pfk_place place = pfk_place_at(self->places, pfk_first_pc(branch));
     uint32_t caller =
         self->job->counts->has_contexts || !place.scope ? key : node_of_scope(self, place.scope);
     if (caller && place.scope && !callee->is_outlined)

@@ -17,7 +17,7 @@ typedef struct probe_filler {
     /* The frames of the latest stack, for code in one function. */
     uint32_t key, function;
     pfk_frame_list callers, frames;
-    pfk_ids spots;
+    pfk_ids pcs;
 } probe_filler;
 
 /*
@@ -43,35 +43,34 @@ static bool prepare(probe_filler *self)
 }
 
 /* An index into `by_address`. */
-static size_t first_probe_from(const probe_filler *self, pfk_spot spot)
+static size_t first_probe_from(const probe_filler *self, pfk_pc pc)
 {
     return pfk_count_below(self->probes->by_address.items, self->probes->by_address.count,
-                           self->map->origin + spot);
+                           self->map->origin + pc);
 }
 
 /* The next probe before `end`, which moves `*index` past it; or NULL. */
-static const pfk_probe *next_probe(const probe_filler *self, size_t *index, pfk_spot end,
-                                   pfk_spot *spot)
+static const pfk_probe *next_probe(const probe_filler *self, size_t *index, pfk_pc end, pfk_pc *pc)
 {
     const pfk_probes *probes = self->probes;
     while (*index < probes->by_address.count &&
            probes->by_address.items[*index].key < self->map->origin + end) {
         const pfk_sort_item *placed = &probes->by_address.items[(*index)++];
         const pfk_probe *probe = &probes->probes.items[placed->value];
-        *spot = pfk_spot_of(self->map, placed->key);
-        if (self->is_kept[probe->node] && pfk_is_instruction(self->map, *spot))
+        *pc = pfk_pc_of(self->map, placed->key);
+        if (self->is_kept[probe->node] && pfk_is_instruction(self->map, *pc))
             return probe;
     }
     return NULL;
 }
 
-static const pfk_probe *call_probe_at(const probe_filler *self, pfk_spot spot)
+static const pfk_probe *call_probe_at(const probe_filler *self, pfk_pc pc)
 {
-    size_t index = first_probe_from(self, spot);
-    pfk_spot found;
-    const pfk_probe *probe = next_probe(self, &index, spot + 1, &found);
+    size_t index = first_probe_from(self, pc);
+    pfk_pc found;
+    const pfk_probe *probe = next_probe(self, &index, pc + 1, &found);
     while (probe && probe->kind == PFK_SITE_BLOCK)
-        probe = next_probe(self, &index, spot + 1, &found);
+        probe = next_probe(self, &index, pc + 1, &found);
     return probe;
 }
 
@@ -99,23 +98,23 @@ static bool append_frames(const probe_filler *self, const pfk_probe *probe, pfk_
 static bool list_calls(probe_filler *self)
 {
     pfk_frame_list *stack = &self->frames;
-    stack->count = self->spots.count = 0;
+    stack->count = self->pcs.count = 0;
     if (!pfk_trie_path(&self->job->counts->keys, self->key, stack))
         return false;
     for (size_t i = 0; i < stack->count; i++) {
         uint32_t next = i + 1 < stack->count ? pfk_function_at(self->map, stack->items[i + 1].name)
                                              : self->function;
-        if (!pfk_vec_push(&self->spots, stack->items[i].name) ||
-            !pfk_append_tail_calls(&self->tail_calls, stack->items[i].name, next, &self->spots))
+        if (!pfk_vec_push(&self->pcs, stack->items[i].name) ||
+            !pfk_append_tail_calls(&self->tail_calls, stack->items[i].name, next, &self->pcs))
             return false;
     }
     return true;
 }
 
 /* So does a call without a probe. */
-static bool load_callers(probe_filler *self, uint32_t key, pfk_spot spot)
+static bool load_callers(probe_filler *self, uint32_t key, pfk_pc pc)
 {
-    uint32_t function = key ? pfk_function_at(self->map, spot) : 0;
+    uint32_t function = key ? pfk_function_at(self->map, pc) : 0;
     if (key == self->key && function == self->function)
         return true;
     self->key = key;
@@ -123,8 +122,8 @@ static bool load_callers(probe_filler *self, uint32_t key, pfk_spot spot)
     self->callers.count = 0;
     if (!list_calls(self))
         return false;
-    for (size_t i = 0; i < self->spots.count; i++) {
-        const pfk_probe *call = call_probe_at(self, self->spots.items[i]);
+    for (size_t i = 0; i < self->pcs.count; i++) {
+        const pfk_probe *call = call_probe_at(self, self->pcs.items[i]);
         if (!call)
             self->callers.count = 0;
         else if (!append_frames(self, call, &self->callers))
@@ -140,11 +139,11 @@ static pfk_figures *figures_with_checksum(probe_filler *self, uint32_t node)
     return figures;
 }
 
-static uint32_t make_node(probe_filler *self, uint32_t key, const pfk_probe *probe, pfk_spot spot)
+static uint32_t make_node(probe_filler *self, uint32_t key, const pfk_probe *probe, pfk_pc pc)
 {
     pfk_frame_list *frames = &self->frames;
     bool has_contexts = self->job->counts->has_contexts;
-    if (!load_callers(self, key, spot) || !pfk_vec_reserve(frames, self->callers.count))
+    if (!load_callers(self, key, pc) || !pfk_vec_reserve(frames, self->callers.count))
         return 0;
     for (frames->count = 0; frames->count < self->callers.count; frames->count++)
         frames->items[frames->count] = self->callers.items[frames->count];
@@ -183,11 +182,11 @@ static void list_probes(probe_filler *self, uint32_t node, const pfk_probe *prob
 }
 
 /* With `listed`, each probe of the same instance gets a line. */
-static uint32_t node_of(probe_filler *self, uint32_t key, const pfk_probe *probe, pfk_spot spot,
+static uint32_t node_of(probe_filler *self, uint32_t key, const pfk_probe *probe, pfk_pc pc,
                         bool listed)
 {
     uint64_t *known = pfk_table_at(&self->nodes, probe->node + 1ULL, key);
-    if (!known || (!*known && !(*known = make_node(self, key, probe, spot)))) {
+    if (!known || (!*known && !(*known = make_node(self, key, probe, pc)))) {
         self->draft->failed = true;
         return 0;
     }
@@ -216,11 +215,11 @@ static void fill_stretch(void *context, pfk_stretch stretch)
     probe_filler *self = context;
     bool has_contexts = self->job->counts->has_contexts;
     size_t index = first_probe_from(self, stretch.start);
-    pfk_spot spot;
-    for (const pfk_probe *probe; (probe = next_probe(self, &index, stretch.end, &spot));) {
+    pfk_pc pc;
+    for (const pfk_probe *probe; (probe = next_probe(self, &index, stretch.end, &pc));) {
         if (has_contexts && (probe->kind != PFK_SITE_BLOCK || !stretch.hits))
             continue;
-        uint32_t node = node_of(self, stretch.key, probe, spot, has_contexts);
+        uint32_t node = node_of(self, stretch.key, probe, pc, has_contexts);
         pfk_add_samples(self->draft, node, location_of(probe), stretch.hits);
         if (node && probe->id == PFK_ENTRY_PROBE)
             count_entry(self, node, probe, stretch.hits);
@@ -230,11 +229,11 @@ static void fill_stretch(void *context, pfk_stretch stretch)
 static void add_call(probe_filler *self, const pfk_table_entry *branch)
 {
     bool has_contexts = self->job->counts->has_contexts;
-    const pfk_probe *probe = call_probe_at(self, pfk_first_spot(branch));
-    uint32_t callee = probe ? pfk_callee_at(self->map, pfk_second_spot(branch)) : 0;
+    const pfk_probe *probe = call_probe_at(self, pfk_first_pc(branch));
+    uint32_t callee = probe ? pfk_callee_at(self->map, pfk_second_pc(branch)) : 0;
     if (!probe || (!callee && !has_contexts))
         return;
-    uint32_t node = node_of(self, (uint32_t)branch->minor, probe, pfk_first_spot(branch), false);
+    uint32_t node = node_of(self, (uint32_t)branch->minor, probe, pfk_first_pc(branch), false);
     pfk_location plain = pfk_location_at(probe->id, 0);
     if (has_contexts)
         pfk_add_samples(self->draft, node, plain, branch->value);
@@ -273,7 +272,7 @@ void pfk_fill_by_probe(pfk_filling *job)
     pfk_tail_calls_free(&self.tail_calls);
     free(self.callers.items);
     free(self.frames.items);
-    free(self.spots.items);
+    free(self.pcs.items);
 }
 
 static bool add_empty_size(const pfk_probe_node *nodes, uint32_t node, pfk_sizes *sizes)

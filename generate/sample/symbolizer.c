@@ -6,10 +6,10 @@ enum {
 
 bool pfk_places_begin(pfk_places *places, pfk_code_map *map)
 {
-    *places = (pfk_places){map, .by_spot = calloc((size_t)map->end + 1, sizeof(uint32_t)),
+    *places = (pfk_places){map, .by_pc = calloc((size_t)map->end + 1, sizeof(uint32_t)),
                            .first_routines =
                                pfk_allocate_zeroed(map->catalog->name_end, sizeof(pfk_routine *))};
-    return places->by_spot && places->first_routines &&
+    return places->by_pc && places->first_routines &&
            pfk_vec_push(&places->known, (pfk_place){0}) &&
            pfk_vec_push(&places->known, (pfk_place){0});
 }
@@ -17,7 +17,7 @@ bool pfk_places_begin(pfk_places *places, pfk_code_map *map)
 void pfk_places_free(pfk_places *places)
 {
     pfk_trie_free(&places->scopes);
-    free(places->by_spot);
+    free(places->by_pc);
     free(places->known.items);
     free((void *)places->first_routines);
     free(places->copies.entries);
@@ -101,20 +101,20 @@ static bool place_range(pfk_places *places, const pfk_sort_item *range)
 {
     const pfk_code_map *map = places->map;
     const pfk_routine *routine = pfk_routine_of(map, range);
-    pfk_range spots = pfk_spots_of(map, range);
+    pfk_range pcs = pfk_pcs_of(map, range);
     pfk_instructions *code = &places->code;
     code->count = 0;
-    if (!pfk_decode(&map->catalog->image, range->key, map->origin + spots.end, code) ||
+    if (!pfk_decode(&map->catalog->image, range->key, map->origin + pcs.end, code) ||
         !pfk_tree_begin(&places->tree, map->catalog, routine->name) ||
         !pfk_tree_add(&places->tree, routine, code) || !add_scopes(places, routine) ||
         !pfk_vec_reserve(&places->known, code->count))
         return false;
-    for (size_t i = 0, spot = spots.start; i < code->count; i++) {
+    for (size_t i = 0, pc = pcs.start; i < code->count; i++) {
         const pfk_origin *origin = &places->tree.origins.items[i];
         if (!i || origin->row != origin[-1].row || origin->scope != origin[-1].scope)
             places->known.items[places->known.count++] = place_of(places, routine, origin);
         for (size_t left = code->items[i].size; left--;)
-            places->by_spot[spot++] = (uint32_t)places->known.count - 1;
+            places->by_pc[pc++] = (uint32_t)places->known.count - 1;
     }
     return true;
 }
@@ -124,16 +124,16 @@ static bool can_be_counted(const pfk_code_map *map, const pfk_routine *routine)
     return map->by_probe || !routine->lacks_lines;
 }
 
-void pfk_find_places(pfk_places *places, pfk_spot spot)
+void pfk_find_places(pfk_places *places, pfk_pc pc)
 {
     pfk_code_map *map = places->map;
-    const pfk_sort_item *range = pfk_function_range_at(map, spot);
+    const pfk_sort_item *range = pfk_function_range_at(map, pc);
     if (range && pfk_routine_of(map, range)->unit &&
         can_be_counted(map, pfk_routine_of(map, range)) && !map->failed &&
-        !places->by_spot[pfk_spots_of(map, range).start] && !place_range(places, range))
+        !places->by_pc[pfk_pcs_of(map, range).start] && !place_range(places, range))
         map->failed = true;
-    if (!places->by_spot[spot])
-        places->by_spot[spot] = NO_PLACE;
+    if (!places->by_pc[pc])
+        places->by_pc[pc] = NO_PLACE;
 }
 
 bool pfk_append_place(const pfk_places *places, pfk_place place, pfk_frame_list *frames)
@@ -150,23 +150,23 @@ bool pfk_append_place(const pfk_places *places, pfk_place place, pfk_frame_list 
     return true;
 }
 
-uint32_t pfk_function_at(const pfk_code_map *map, pfk_spot spot)
+uint32_t pfk_function_at(const pfk_code_map *map, pfk_pc pc)
 {
-    const pfk_sort_item *range = pfk_function_range_at(map, spot);
+    const pfk_sort_item *range = pfk_function_range_at(map, pc);
     return range ? pfk_routine_of(map, range)->name : 0;
 }
 
-const pfk_routine *pfk_routine_entered_at(pfk_code_map *map, pfk_spot spot)
+const pfk_routine *pfk_routine_entered_at(pfk_code_map *map, pfk_pc pc)
 {
     const pfk_sort_item *range =
-        pfk_mark_at(map, spot) & PFK_IN_PROLOGUE ? pfk_function_range_at(map, spot) : NULL;
+        pfk_mark_at(map, pc) & PFK_IN_PROLOGUE ? pfk_function_range_at(map, pc) : NULL;
     const pfk_routine *routine = range ? pfk_routine_of(map, range) : NULL;
-    return routine && routine->entry == map->origin + spot && can_be_counted(map, routine) ? routine
-                                                                                           : NULL;
+    return routine && routine->entry == map->origin + pc && can_be_counted(map, routine) ? routine
+                                                                                         : NULL;
 }
 
-uint32_t pfk_callee_at(pfk_code_map *map, pfk_spot spot)
+uint32_t pfk_callee_at(pfk_code_map *map, pfk_pc pc)
 {
-    const pfk_routine *routine = pfk_routine_entered_at(map, spot);
+    const pfk_routine *routine = pfk_routine_entered_at(map, pc);
     return routine && !routine->is_outlined ? routine->name : 0;
 }

@@ -30,8 +30,8 @@ typedef struct pfk_place {
 /* For one thread. When memory runs out, answers are empty and the map's `failed` is set. */
 typedef struct pfk_places {
     pfk_code_map *map;
-    pfk_trie scopes;   /* functions and their inlined calls, at stored locations */
-    uint32_t *by_spot; /* an index into `known`, or 0 */
+    pfk_trie scopes; /* functions and their inlined calls, at stored locations */
+    uint32_t *by_pc; /* an index into `known`, or 0 */
     PFK_VEC(pfk_place) known;
     const pfk_routine **first_routines; /* by name: the one that was looked into first */
     pfk_table copies; /* by the enclosing copy, and a routine or a copy id: the number of a copy */
@@ -44,13 +44,13 @@ typedef struct pfk_places {
 PFK_NODISCARD bool pfk_places_begin(pfk_places *places, pfk_code_map *map);
 void pfk_places_free(pfk_places *places);
 
-void pfk_find_places(pfk_places *places, pfk_spot spot);
+void pfk_find_places(pfk_places *places, pfk_pc pc);
 
-static inline pfk_place pfk_place_at(pfk_places *places, pfk_spot spot)
+static inline pfk_place pfk_place_at(pfk_places *places, pfk_pc pc)
 {
-    if (pfk_unlikely(!places->by_spot[spot]))
-        pfk_find_places(places, spot);
-    return places->known.items[places->by_spot[spot]];
+    if (pfk_unlikely(!places->by_pc[pc]))
+        pfk_find_places(places, pc);
+    return places->known.items[places->by_pc[pc]];
 }
 
 /* A stored location, as a profile has it. */
@@ -67,13 +67,13 @@ static inline pfk_location pfk_profile_location(pfk_location stored)
 PFK_NODISCARD bool pfk_append_place(const pfk_places *places, pfk_place place,
                                     pfk_frame_list *frames);
 
-/* The name of the function that holds a spot, or 0. */
-uint32_t pfk_function_at(const pfk_code_map *map, pfk_spot spot);
+/* The name of the function that holds a pc, or 0. */
+uint32_t pfk_function_at(const pfk_code_map *map, pfk_pc pc);
 
-/* The routine that a branch to a spot enters, or NULL. */
-const pfk_routine *pfk_routine_entered_at(pfk_code_map *map, pfk_spot spot);
+/* The routine that a branch to a pc enters, or NULL. */
+const pfk_routine *pfk_routine_entered_at(pfk_code_map *map, pfk_pc pc);
 
 /* Its name; 0 if there is none, or if it is only an outlined part of a function. */
-uint32_t pfk_callee_at(pfk_code_map *map, pfk_spot spot);
+uint32_t pfk_callee_at(pfk_code_map *map, pfk_pc pc);
 
 #endif

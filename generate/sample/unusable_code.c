@@ -48,9 +48,9 @@ static defect_weights weigh(const pfk_filling *job, const uint8_t *defects)
     defect_weights weights = {0};
     for (size_t i = 0; i < job->counts->ranges.count; i++) {
         const pfk_table_entry *ran = &job->counts->ranges.entries[i];
-        double bytes = (double)ran->value * (pfk_second_spot(ran) - pfk_first_spot(ran) + 1);
+        double bytes = (double)ran->value * (pfk_second_pc(ran) - pfk_first_pc(ran) + 1);
         weights.all += bytes;
-        const pfk_sort_item *range = pfk_function_range_at(map, pfk_first_spot(ran));
+        const pfk_sort_item *range = pfk_function_range_at(map, pfk_first_pc(ran));
         const pfk_routine *routine = range ? pfk_routine_of(map, range) : NULL;
         if (!routine || !(map->by_probe || routine->lacks_lines))
             continue;

@@ -1,3 +1,4 @@
+/* Giving each basic block its timer samples, and a length that is weighted by likely stalls. */
 #include "generate/timer/timing.h"
 
 /*
@@ -34,7 +35,7 @@ static weighting weighting_of(const pfk_cfg *flow, uint32_t index)
 
 typedef struct timing {
     const pfk_cfg *flow;
-    pfk_timed_routine *timed;
+    pfk_timed_function *timed;
     pfk_code_map *map;
     const pfk_table *hits;
     pfk_timed_instruction *sampled; /* the next free one */
@@ -45,24 +46,24 @@ static void add_instruction(timing *job, uint32_t index)
     const pfk_instruction *instruction = &job->flow->code.items[index];
     const pfk_cfg_role *role = &job->flow->roles.items[index];
     pfk_timed_block *block = &job->timed->blocks[role->block];
-    pfk_spot spot = pfk_spot_of(job->map, instruction->address);
-    pfk_spot target = pfk_spot_of(job->map, instruction->target);
-    const uint64_t *samples = spot ? pfk_table_find(job->hits, spot, 0) : NULL;
+    pfk_pc pc = pfk_pc_of(job->map, instruction->address);
+    pfk_pc target = pfk_pc_of(job->map, instruction->target);
+    const uint64_t *samples = pc ? pfk_table_find(job->hits, pc, 0) : NULL;
     weighting weight = weighting_of(job->flow, index);
     block->length += weight.length + (block->first ? 0 : block_overhead);
-    block->first = block->first ? block->first : spot;
-    block->last = spot;
+    block->first = block->first ? block->first : pc;
+    block->last = pc;
     if (samples) {
         *job->sampled++ = (pfk_timed_instruction){(float)*samples, weight.worth, weight.length};
         block->sampled_count++;
     }
     if (role->kind == PFK_SITE_CALL && pfk_is_instruction(job->map, target))
         job->timed->calls[job->timed->call_count++] =
-            (pfk_timed_call){spot, target, role->block, instruction->effect != PFK_CALLS};
+            (pfk_timed_call){pc, target, role->block, instruction->effect != PFK_CALLS};
 }
 
-bool pfk_time_routine(pfk_timer *timer, pfk_timed_routine *timed, pfk_code_map *map,
-                      const pfk_table *hits)
+bool pfk_time_function(pfk_timer *timer, pfk_timed_function *timed, pfk_code_map *map,
+                       const pfk_table *hits)
 {
     const pfk_cfg *flow = &timer->flow;
     if (!pfk_build_function_cfg(&timer->flow, map->catalog, timed->routine))

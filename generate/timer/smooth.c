@@ -14,7 +14,7 @@ typedef struct extent {
     double samples, length;
 } extent;
 
-static extent extent_of(const pfk_timed_routine *timed)
+static extent extent_of(const pfk_timed_function *timed)
 {
     extent sum = {0};
     for (uint32_t b = 0; b < timed->block_count; b++) {
@@ -25,7 +25,7 @@ static extent extent_of(const pfk_timed_routine *timed)
     return sum;
 }
 
-void pfk_smooth_counts(pfk_timed_routine *routines, size_t count)
+void pfk_smooth_counts(pfk_timed_function *routines, size_t count)
 {
     double samples = 0;
     extent densest = {0, 1};
@@ -39,11 +39,11 @@ void pfk_smooth_counts(pfk_timed_routine *routines, size_t count)
         }
     }
     for (size_t i = 0; samples < dense_samples && i < count; i++) {
-        pfk_timed_routine *timed = &routines[i];
+        pfk_timed_function *timed = &routines[i];
         extent own = extent_of(timed);
         if (own.samples <= 0 ||
             (samples < scant_samples && own.samples < telling_samples && i != always_kept)) {
-            *timed = (pfk_timed_routine){timed->routine};
+            *timed = (pfk_timed_function){timed->routine};
             continue;
         }
         double prior = (1 - samples / dense_samples) *

@@ -33,7 +33,7 @@ static double tamed(double samples, double fair_share)
     return ceiling * log1p(samples / ceiling);
 }
 
-static void tame_stalls(block_samples *samples, const pfk_timed_routine *timed, bool is_first_pass)
+static void tame_stalls(block_samples *samples, const pfk_timed_function *timed, bool is_first_pass)
 {
     samples[0] = (block_samples){0};
     for (uint32_t b = 0; b < timed->block_count; b++) {
@@ -91,7 +91,7 @@ static void fill_row(pfk_flow_block *row, const pfk_timed_block *block, double s
 }
 
 /* The routine's own edges come first. */
-static void build_graph(pfk_timer *timer, const pfk_timed_routine *timed, pfk_flow_graph *graph)
+static void build_graph(pfk_timer *timer, const pfk_timed_function *timed, pfk_flow_graph *graph)
 {
     *graph =
         (pfk_flow_graph){timer->blocks.items, timer->edges.items, (size_t)timed->block_count * ROW};
@@ -108,7 +108,7 @@ static void build_graph(pfk_timer *timer, const pfk_timed_routine *timed, pfk_fl
 }
 
 /* A block on no way from the entry to an exit, such as a landing pad, keeps its middle guess. */
-static void take_flows(pfk_timed_routine *timed, const pfk_flow_graph *graph)
+static void take_flows(pfk_timed_function *timed, const pfk_flow_graph *graph)
 {
     for (size_t b = 0; b < timed->block_count; b++) {
         const pfk_flow_count *middle = &graph->blocks[b * ROW + GUESSES / 2].count;
@@ -123,7 +123,7 @@ static void take_flows(pfk_timed_routine *timed, const pfk_flow_graph *graph)
     }
 }
 
-static bool measure_lengths(pfk_timer *timer, pfk_timed_routine *timed)
+static bool measure_lengths(pfk_timer *timer, pfk_timed_function *timed)
 {
     pfk_sort_item *by_count = timer->by_count.items;
     size_t count = timed->block_count;
@@ -148,7 +148,7 @@ static bool measure_lengths(pfk_timer *timer, pfk_timed_routine *timed)
     return true;
 }
 
-bool pfk_solve_routine(pfk_timer *timer, pfk_timed_routine *timed, bool is_first_pass)
+bool pfk_solve_function(pfk_timer *timer, pfk_timed_function *timed, bool is_first_pass)
 {
     static const pfk_flow_options options = {.join_islands = true};
     size_t count = timed->block_count;

@@ -1,3 +1,7 @@
+/*
+ * Inferring counts across functions: passes of flow inference, between which callers and callees
+ * exchange their estimates of each call.
+ */
 #include "generate/timer/timing.h"
 
 enum {
@@ -14,25 +18,25 @@ static const double unsampled_callee_length = 4;
 typedef struct estimation {
     pfk_code_map *map;
     const pfk_table *hits;
-    PFK_VEC(pfk_timed_routine) routines; /* those with samples, in the catalog's order */
+    PFK_VEC(pfk_timed_function) functions; /* those with samples, in the catalog's order */
     pfk_timer *timers;
     unsigned pass;
 } estimation;
 
-static bool list_routines(estimation *job)
+static bool list_functions(estimation *job)
 {
     const pfk_catalog *catalog = job->map->catalog;
     bool *is_sampled = pfk_allocate_zeroed(catalog->routines.count, sizeof(bool));
     bool ok = is_sampled;
     for (size_t i = 0; ok && i < job->hits->capacity; i++) {
         const pfk_sort_item *range =
-            pfk_function_range_at(job->map, (pfk_spot)job->hits->entries[i].major);
+            pfk_function_range_at(job->map, (pfk_pc)job->hits->entries[i].major);
         if (range)
             is_sampled[pfk_routine_of(job->map, range) - catalog->routines.items] = true;
     }
     for (size_t i = 0; ok && i < catalog->routines.count; i++)
         ok = !is_sampled[i] ||
-             pfk_vec_push(&job->routines, (pfk_timed_routine){&catalog->routines.items[i]});
+             pfk_vec_push(&job->functions, (pfk_timed_function){&catalog->routines.items[i]});
     free(is_sampled);
     return ok;
 }
@@ -41,15 +45,15 @@ static bool link_calls(estimation *job)
 {
     pfk_table by_entry = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < job->routines.count; i++)
-        ok = pfk_table_add(&by_entry, 1, job->routines.items[i].routine->entry, i);
-    for (size_t i = 0; ok && i < job->routines.count; i++) {
-        const pfk_timed_routine *timed = &job->routines.items[i];
+    for (size_t i = 0; ok && i < job->functions.count; i++)
+        ok = pfk_table_add(&by_entry, 1, job->functions.items[i].routine->entry, i);
+    for (size_t i = 0; ok && i < job->functions.count; i++) {
+        const pfk_timed_function *timed = &job->functions.items[i];
         for (size_t j = 0; j < timed->call_count; j++) {
             const uint64_t *index =
                 pfk_table_find(&by_entry, 1, job->map->origin + timed->calls[j].to);
             timed->calls[j].callee =
-                index && *index < job->routines.count ? &job->routines.items[*index] : NULL;
+                index && *index < job->functions.count ? &job->functions.items[*index] : NULL;
         }
     }
     free(by_entry.entries);
@@ -57,7 +61,7 @@ static bool link_calls(estimation *job)
 }
 
 /* The last pass leaves the means. */
-static void add_to_means(pfk_timed_routine *timed, unsigned pass)
+static void add_to_means(pfk_timed_function *timed, unsigned pass)
 {
     const double share = 1.0 / (PASSES - 1);
     timed->entry_sum += share * timed->entries;
@@ -74,9 +78,9 @@ static bool solve(void *context, unsigned worker, size_t index, pfk_error *err)
 {
     const estimation *job = context;
     pfk_timer *timer = &job->timers[worker];
-    pfk_timed_routine *timed = &job->routines.items[index];
-    if ((!job->pass && !pfk_time_routine(timer, timed, job->map, job->hits)) ||
-        !pfk_solve_routine(timer, timed, !job->pass))
+    pfk_timed_function *timed = &job->functions.items[index];
+    if ((!job->pass && !pfk_time_function(timer, timed, job->map, job->hits)) ||
+        !pfk_solve_function(timer, timed, !job->pass))
         return pfk_fail_memory(err);
     if (job->pass)
         add_to_means(timed, job->pass);
@@ -86,13 +90,13 @@ static bool solve(void *context, unsigned worker, size_t index, pfk_error *err)
     return true;
 }
 
-static double count_of(const pfk_timed_routine *caller, const pfk_timed_call *call)
+static double count_of(const pfk_timed_function *caller, const pfk_timed_call *call)
 {
     const struct pfk_block_flow *flow = &caller->blocks[call->block].flow;
     return call->is_jump ? flow->exits : flow->count;
 }
 
-static void count_calls(const pfk_timed_routine *caller)
+static void count_calls(const pfk_timed_function *caller)
 {
     for (uint32_t i = 0; i < caller->call_count; i++) {
         const pfk_timed_call *call = &caller->calls[i];
@@ -110,7 +114,7 @@ static void add_hint(pfk_hint *hint, double count, double length)
                            hint->length + length};
 }
 
-static bool knows_callers(const pfk_timed_routine *timed)
+static bool knows_callers(const pfk_timed_function *timed)
 {
     return timed && timed->entries < unseen_callers * timed->called.count;
 }
@@ -118,11 +122,11 @@ static bool knows_callers(const pfk_timed_routine *timed)
 /*
  * Calls are scaled to their callees' entries, and an entry, unless it heads a loop, to its calls.
  */
-static void give_hints(pfk_timed_routine *timed)
+static void give_hints(pfk_timed_function *timed)
 {
     for (uint32_t i = 0; i < timed->call_count; i++) {
         const pfk_timed_call *call = &timed->calls[i];
-        const pfk_timed_routine *callee = call->callee;
+        const pfk_timed_function *callee = call->callee;
         if (!callee)
             add_hint(&timed->blocks[call->block].hint, 0, unsampled_callee_length);
         if (knows_callers(callee) && callee != timed && !call->is_jump)
@@ -136,7 +140,7 @@ static void give_hints(pfk_timed_routine *timed)
                  timed->called.length / timed->called.count);
 }
 
-static bool add_count(pfk_table *table, pfk_spot first, pfk_spot second, double count)
+static bool add_count(pfk_table *table, pfk_pc first, pfk_pc second, double count)
 {
     return !second || !pfk_rounded_count(count) ||
            pfk_table_add(table, pfk_pair(first, second), 0, pfk_rounded_count(count));
@@ -145,9 +149,9 @@ static bool add_count(pfk_table *table, pfk_spot first, pfk_spot second, double 
 /* A block goes on after a call, but a range does not. */
 static bool add_ranges(pfk_table *ranges, pfk_code_map *map, const pfk_timed_block *block)
 {
-    pfk_spot first = block->first;
-    pfk_spot last = first;
-    for (pfk_spot at = first + 1; at <= block->last; at++) {
+    pfk_pc first = block->first;
+    pfk_pc last = first;
+    for (pfk_pc at = first + 1; at <= block->last; at++) {
         if (!pfk_is_instruction(map, at))
             continue;
         if (!pfk_is_valid_range(map, last, at)) {
@@ -161,7 +165,7 @@ static bool add_ranges(pfk_table *ranges, pfk_code_map *map, const pfk_timed_blo
 }
 
 /* Entries that no call explains come from outside. */
-static bool add_counts(pfk_counts *counts, pfk_code_map *map, const pfk_timed_routine *timed)
+static bool add_counts(pfk_counts *counts, pfk_code_map *map, const pfk_timed_function *timed)
 {
     for (uint32_t b = 0; b < timed->block_count; b++)
         if (!add_ranges(&counts->ranges, map, &timed->blocks[b]))
@@ -170,22 +174,22 @@ static bool add_counts(pfk_counts *counts, pfk_code_map *map, const pfk_timed_ro
         if (!add_count(&counts->branches, timed->calls[i].from, timed->calls[i].to,
                        count_of(timed, &timed->calls[i])))
             return false;
-    return add_count(&counts->branches, PFK_OUTSIDE, pfk_spot_of(map, timed->routine->entry),
+    return add_count(&counts->branches, PFK_OUTSIDE, pfk_pc_of(map, timed->routine->entry),
                      timed->entries - timed->called.count);
 }
 
 static bool run_passes(estimation *job, unsigned threads)
 {
-    size_t count = job->routines.count;
+    size_t count = job->functions.count;
     pfk_error ignored;
     for (; job->pass < PASSES; job->pass++) {
         if (!pfk_parallel_for(count, threads, solve, job, &ignored) ||
             (!job->pass && !link_calls(job)))
             return false;
         for (size_t i = 0; i < count; i++)
-            count_calls(&job->routines.items[i]);
+            count_calls(&job->functions.items[i]);
         for (size_t i = 0; i < count; i++)
-            give_hints(&job->routines.items[i]);
+            give_hints(&job->functions.items[i]);
     }
     return true;
 }
@@ -204,14 +208,14 @@ static void free_timer(pfk_timer *timer)
 bool pfk_add_hits(pfk_counts *counts, const pfk_table *hits, pfk_code_map *map, unsigned threads)
 {
     estimation job = {map, hits, .timers = pfk_allocate_per_thread(threads, sizeof(pfk_timer))};
-    bool ok = job.timers && list_routines(&job) && run_passes(&job, threads);
+    bool ok = job.timers && list_functions(&job) && run_passes(&job, threads);
     if (ok)
-        pfk_smooth_counts(job.routines.items, job.routines.count);
-    for (size_t i = 0; ok && i < job.routines.count; i++)
-        ok = add_counts(counts, map, &job.routines.items[i]);
+        pfk_smooth_counts(job.functions.items, job.functions.count);
+    for (size_t i = 0; ok && i < job.functions.count; i++)
+        ok = add_counts(counts, map, &job.functions.items[i]);
     for (unsigned i = 0; job.timers && i < threads; i++)
         free_timer(&job.timers[i]);
     free(job.timers);
-    free(job.routines.items);
+    free(job.functions.items);
     return ok;
 }

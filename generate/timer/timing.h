@@ -26,7 +26,7 @@ typedef struct pfk_hint {
 
 /* Lengths are in plain instructions. */
 typedef struct pfk_timed_block {
-    pfk_spot first, last; /* 0 in the block that stands for unknown targets */
+    pfk_pc first, last; /* 0 in the block that stands for unknown targets */
     const pfk_timed_instruction *sampled;
     uint32_t sampled_count;
     bool leaves;
@@ -39,14 +39,14 @@ typedef struct pfk_timed_block {
 } pfk_timed_block;
 
 typedef struct pfk_timed_call {
-    pfk_spot from, to;
+    pfk_pc from, to;
     uint32_t block;
     bool is_jump;
-    struct pfk_timed_routine *callee; /* NULL if it has no samples */
-    double peer_length;               /* of the caller's code that runs about as often */
+    struct pfk_timed_function *callee; /* NULL if it has no samples */
+    double peer_length;                /* of the caller's code that runs about as often */
 } pfk_timed_call;
 
-typedef struct pfk_timed_routine {
+typedef struct pfk_timed_function {
     const pfk_routine *routine;
     pfk_timed_block *blocks;
     pfk_edge *edges;
@@ -55,7 +55,7 @@ typedef struct pfk_timed_routine {
     double entries, entry_sum;
     double path_length; /* of a mean way through it, without loops */
     pfk_hint called;    /* its length is weighted by the calls */
-} pfk_timed_routine;
+} pfk_timed_function;
 
 /* One thread's. Zero it to start. */
 typedef struct pfk_timer {
@@ -70,18 +70,18 @@ typedef struct pfk_timer {
 
 /* Both are false only for lack of memory. */
 
-/* Fill in a routine that has only its first field. `hits` is by spot. */
-PFK_NODISCARD bool pfk_time_routine(pfk_timer *timer, pfk_timed_routine *timed, pfk_code_map *map,
-                                    const pfk_table *hits);
+/* Fill in a routine that has only its first field. `hits` is by pc. */
+PFK_NODISCARD bool pfk_time_function(pfk_timer *timer, pfk_timed_function *timed, pfk_code_map *map,
+                                     const pfk_table *hits);
 
 /*
  * Set its flows and lengths from its samples, its hints and, but in the first pass, its last flows.
  */
-PFK_NODISCARD bool pfk_solve_routine(pfk_timer *timer, pfk_timed_routine *timed,
-                                     bool is_first_pass);
+PFK_NODISCARD bool pfk_solve_function(pfk_timer *timer, pfk_timed_function *timed,
+                                      bool is_first_pass);
 
 /* Once all are solved: keep few samples from making code look cold. */
-void pfk_smooth_counts(pfk_timed_routine *routines, size_t count);
+void pfk_smooth_counts(pfk_timed_function *routines, size_t count);
 
 /* Whole, and small enough to add up. */
 static inline uint64_t pfk_rounded_count(double count)

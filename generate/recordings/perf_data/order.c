@@ -1,3 +1,6 @@
+/*
+ * Applying mappings in time order, round by round, and joining deferred stacks to their samples.
+ */
 #include "generate/recordings/perf_data/order.h"
 
 enum {
@@ -38,7 +41,7 @@ static uint32_t keep(pfk_perf_order *order, pfk_bytes *bytes)
     return id;
 }
 
-static bool apply(pfk_perf_order *order, pfk_event event)
+static bool apply(pfk_perf_order *order, pfk_process_event event)
 {
     pfk_bytes listed = event.path;
     if (pfk_starts_with(listed, PFK_KERNEL_NAME))
@@ -55,7 +58,7 @@ static bool apply(pfk_perf_order *order, pfk_event event)
 
 static bool apply_until(pfk_perf_order *order, uint64_t time)
 {
-    pfk_event *waiting = order->waiting.items;
+    pfk_process_event *waiting = order->waiting.items;
     size_t count = order->waiting.count;
     pfk_sort_item *due = pfk_allocate(count, sizeof *due);
     size_t due_count = 0;
@@ -191,7 +194,7 @@ static bool add_sample(pfk_perf_order *order, pfk_perf_record record)
 
 static bool add_event(pfk_perf_order *order, pfk_perf_record record)
 {
-    pfk_event event = {.time = order->latest + 1};
+    pfk_process_event event = {.time = order->latest + 1};
     bool matters;
     if (!pfk_unpack_event(&order->events, record, &event, &matters))
         return false;
@@ -202,7 +205,7 @@ static bool add_event(pfk_perf_order *order, pfk_perf_record record)
            pfk_fail_memory(record.body.err);
 }
 
-static bool list_build_id(pfk_perf_order *order, pfk_event file, bool replaces)
+static bool list_build_id(pfk_perf_order *order, pfk_process_event file, bool replaces)
 {
     uint32_t path = keep(order, &file.path);
     uint64_t *id = path ? pfk_table_at(&order->build_ids, path, 0) : NULL;
@@ -212,11 +215,11 @@ static bool list_build_id(pfk_perf_order *order, pfk_event file, bool replaces)
 
 static bool add_build_id(pfk_perf_order *order, pfk_perf_record record)
 {
-    pfk_event file;
+    pfk_process_event file;
     bool is_kernel;
     if (!pfk_unpack_build_id(record, &file, &is_kernel))
         return false;
-    pfk_event kernel = {.path = {PFK_KERNEL_NAME, strlen(PFK_KERNEL_NAME)}, file.build_id};
+    pfk_process_event kernel = {.path = {PFK_KERNEL_NAME, strlen(PFK_KERNEL_NAME)}, file.build_id};
     return (list_build_id(order, file, true) &&
             (!is_kernel || list_build_id(order, kernel, false))) ||
            pfk_fail_memory(record.body.err);

@@ -19,7 +19,7 @@ typedef struct pfk_perf_order {
     pfk_interner *copies; /* of paths and build IDs */
     pfk_table build_ids;  /* by the copy of a path: that of its ID */
 
-    PFK_VEC(pfk_event) waiting;
+    PFK_VEC(pfk_process_event) waiting;
     PFK_VEC(struct pfk_sample_run) runs; /* the oldest first; the last may still grow */
     uint64_t round;
     uint64_t latest, latest_before; /* times: so far, and when this round began */

@@ -180,7 +180,7 @@ static bool read_header(perf_file *self, pfk_error *err)
     if (data_size)
         self->data_end = PFK_MIN(pfk_saturating_add(self->skipping, data_size), UINT64_MAX - 1);
     else
-        pfk_error_set(&self->recording->doubt, PFK_E_TRUNCATED, 0, PFK_NO_OFFSET,
+        pfk_error_set(&self->recording->warning, PFK_E_TRUNCATED, 0, PFK_NO_OFFSET,
                       "perf did not finish this file; its samples are read as far as they go");
     return read_events(self, header, err) && (!data_size || read_features(self, features, err));
 }
@@ -212,13 +212,13 @@ static bool end_stream(perf_file *self, pfk_error *err)
     if (self->data_end != UINT64_MAX && (self->offset < self->data_end || self->skipping))
         return pfk_fail_at_offset(err, PFK_E_TRUNCATED, self->offset,
                                   "the data ends within a record, or before its stated size");
-    if ((left_in(&self->stored) || left_in(&self->unpacked)) && !self->recording->doubt.code)
-        pfk_error_set(&self->recording->doubt, PFK_E_TRUNCATED, 0, self->offset,
+    if ((left_in(&self->stored) || left_in(&self->unpacked)) && !self->recording->warning.code)
+        pfk_error_set(&self->recording->warning, PFK_E_TRUNCATED, 0, self->offset,
                       "the last record is cut short; those before it are read");
     uint64_t lost = PFK_MAX(self->order.lost_records, self->order.lost_samples);
-    if (lost && !self->recording->doubt.code)
+    if (lost && !self->recording->warning.code)
         pfk_error_set(
-            &self->recording->doubt, PFK_E_LOSS, 0, PFK_NO_OFFSET,
+            &self->recording->warning, PFK_E_LOSS, 0, PFK_NO_OFFSET,
             "perf lost %llu record%s; sample less often, or give it a larger buffer with -m",
             (unsigned long long)lost, pfk_plural(lost));
     return pfk_release_all(&self->order) || pfk_fail_memory(err);
@@ -349,7 +349,7 @@ bool pfk_read_perf_data(pfk_recording *recording, pfk_error *err)
                       {&recording->processes,
                        {recording->processes.map->catalog->pool, recording->processes.options},
                        &copies}};
-    bool ok = read_header(&self, err) && pfk_pump(recording, fill, count, &self, err);
+    bool ok = read_header(&self, err) && pfk_read_chunks(recording, fill, count, &self, err);
     pfk_perf_order_free(&self.order);
     pfk_interner_free(&copies);
     pfk_buffer_free(&self.stored.bytes);

@@ -1,3 +1,4 @@
+/* Unpacking the records of perf.data: events, samples, mappings and build IDs. */
 #include "generate/recordings/perf_data/records.h"
 
 #include <inttypes.h>
@@ -298,7 +299,7 @@ static bool take_path(pfk_cursor *in, pfk_bytes *path)
     return true;
 }
 
-static bool take_mapping(pfk_perf_record *record, pfk_event *event, bool *matters)
+static bool take_mapping(pfk_perf_record *record, pfk_process_event *event, bool *matters)
 {
     pfk_cursor *in = &record->body;
     uint32_t thread;
@@ -322,8 +323,8 @@ static bool take_mapping(pfk_perf_record *record, pfk_event *event, bool *matter
     return take_path(in, &event->path);
 }
 
-bool pfk_unpack_event(const pfk_perf_events *events, pfk_perf_record record, pfk_event *event,
-                      bool *matters)
+bool pfk_unpack_event(const pfk_perf_events *events, pfk_perf_record record,
+                      pfk_process_event *event, bool *matters)
 {
     const pfk_perf_layout *layout = layout_of(events, &record);
     if (!layout || !pfk_take_u32(&record.body, "process", &event->pid))
@@ -343,7 +344,7 @@ bool pfk_unpack_event(const pfk_perf_events *events, pfk_perf_record record, pfk
 }
 
 /* Where perf found a vmlinux, it lists the kernel under that path. Modules have its mode too. */
-bool pfk_unpack_build_id(pfk_perf_record record, pfk_event *file, bool *is_kernel)
+bool pfk_unpack_build_id(pfk_perf_record record, pfk_process_event *file, bool *is_kernel)
 {
     const uint8_t *id;
     if (!pfk_take_u32(&record.body, "process", &file->pid) ||

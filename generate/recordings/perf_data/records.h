@@ -44,10 +44,11 @@ void pfk_put_with_frames(pfk_buffer *out, const pfk_buffer *unpacked, pfk_cursor
 
 /* Read a mapping, a fork or a command's name. The event borrows from the record. */
 PFK_NODISCARD bool pfk_unpack_event(const pfk_perf_events *events, pfk_perf_record record,
-                                    pfk_event *event, bool *matters);
+                                    pfk_process_event *event, bool *matters);
 
 /* An entry of perf's list of build IDs, as an event that has only a path and an ID. */
-PFK_NODISCARD bool pfk_unpack_build_id(pfk_perf_record record, pfk_event *file, bool *is_kernel);
+PFK_NODISCARD bool pfk_unpack_build_id(pfk_perf_record record, pfk_process_event *file,
+                                       bool *is_kernel);
 
 /*
  * Note the names in perf's description of its events, each with a colon as perf script prints it.

@@ -30,7 +30,7 @@ static pfk_bytes scan_build_id(const char *at, uint8_t *build_id)
 }
 
 /* "27/27: [0x5000(0x1000) @ 0x1000 fe:00 531 0]: r-xp /bin/x", or with <ID> for the device. */
-static pfk_event_reading parse_mapping(const char *at, const char *end, pfk_event *event,
+static pfk_event_reading parse_mapping(const char *at, const char *end, pfk_process_event *event,
                                        uint8_t *build_id)
 {
     at = pfk_skip_blanks(at);
@@ -58,7 +58,7 @@ static pfk_event_reading parse_mapping(const char *at, const char *end, pfk_even
 }
 
 /* "27:28):(27:27)": the new process and thread, and then the parent. */
-static bool parse_fork(const char *at, const char *end, pfk_event *event)
+static bool parse_fork(const char *at, const char *end, pfk_process_event *event)
 {
     uint32_t thread;
     if (!scan_pid(&at, &event->pid) || !skip_past(&at, end, ':') || !scan_pid(&at, &thread) ||
@@ -66,14 +66,14 @@ static bool parse_fork(const char *at, const char *end, pfk_event *event)
         return false;
     event->kind = PFK_FORKS;
     if (thread != event->pid && thread != PFK_NO_PID)
-        *event = (pfk_event){PFK_STARTS_THREAD, thread, event->pid};
+        *event = (pfk_process_event){PFK_STARTS_THREAD, thread, event->pid};
     return true;
 }
 
-pfk_event_reading pfk_parse_event(const char *at, const char *end, pfk_event *event,
+pfk_event_reading pfk_parse_event(const char *at, const char *end, pfk_process_event *event,
                                   uint8_t build_id[PFK_MAX_BUILD_ID])
 {
-    *event = (pfk_event){PFK_MAPS};
+    *event = (pfk_process_event){PFK_MAPS};
     if (pfk_skip_literal(&at, "MMAP2") || pfk_skip_literal(&at, "MMAP"))
         return parse_mapping(at, end, event, build_id);
     bool is_read;

@@ -22,8 +22,8 @@ typedef struct heading {
 typedef struct parser {
     pfk_processes *processes;
     pfk_counter *counter;
-    pfk_line_account *account;
-    unsigned traits;
+    pfk_line_statistics *report;
+    unsigned flags;
     /* The open sample. */
     pfk_sample sample;
     heading heading;
@@ -37,8 +37,8 @@ static const heading no_heading = {PFK_NO_PID, PFK_NO_PID};
 
 static void note_unreadable(parser *self)
 {
-    if (!self->account->unreadable++)
-        self->account->first_unreadable = self->account->lines;
+    if (!self->report->unreadable++)
+        self->report->first_unreadable = self->report->lines;
 }
 
 static void forget_lines(parser *self)
@@ -226,9 +226,9 @@ static bool names_binary(const parser *self, const char *at, const char *end)
 {
     const char *open = memmem(at, (size_t)(end - at), " (/", strlen(" (/"));
     const char *close = open ? memrchr(open, ')', (size_t)(end - open)) : NULL;
-    return close && pfk_likeness_of(self->processes->target,
-                                    (pfk_bytes){open + 2, (size_t)(close - open - 2)},
-                                    (pfk_bytes){0}, false) >= PFK_SAME_NAME;
+    return close && pfk_match_file(self->processes->target,
+                                   (pfk_bytes){open + 2, (size_t)(close - open - 2)},
+                                   (pfk_bytes){0}, false) >= PFK_SAME_NAME;
 }
 
 static bool parse_frame(parser *self, const char *at, const char *end)
@@ -245,7 +245,7 @@ static bool parse_frame(parser *self, const char *at, const char *end)
         self->stack.count = 0;
         return true;
     }
-    if (!self->stack.count && !(self->traits & PFK_HAS_BRANCHES))
+    if (!self->stack.count && !(self->flags & PFK_HAS_BRANCHES))
         self->sample.leaf_is_own = names_binary(self, at, end);
     return is_inlined_frame(at, end) || pfk_vec_push(&self->stack, address);
 }
@@ -254,7 +254,7 @@ static bool parse_frame(parser *self, const char *at, const char *end)
 static bool parse_repeat_count(parser *self, const char *at)
 {
     uint64_t count;
-    if (!(self->traits & PFK_HAS_BRANCHES) || !pfk_scan_decimal(&at, &count) ||
+    if (!(self->flags & PFK_HAS_BRANCHES) || !pfk_scan_decimal(&at, &count) ||
         *pfk_skip_blanks(at) != '\n' ||
         (*at == ' ' && count < PFK_NO_PID && pfk_has_process(self->processes, (uint32_t)count)))
         return false;
@@ -278,7 +278,7 @@ static bool parse_plain_line(parser *self, const char *at, const char *end)
             self->heading = found.words ? found : no_heading;
         return parse_branches(self, at, end);
     }
-    if (self->traits & PFK_HAS_BRANCHES && found.has_ip && found.words == 1) {
+    if (self->flags & PFK_HAS_BRANCHES && found.has_ip && found.words == 1) {
         if (self->heading.has_ip && !end_sample(self))
             return false;
         if (!self->has_tabs)
@@ -295,10 +295,10 @@ static bool parse_plain_line(parser *self, const char *at, const char *end)
 static bool is_event(parser *self, const char *line, const char *end)
 {
     const char *at =
-        self->traits & PFK_HAS_EVENTS
+        self->flags & PFK_HAS_EVENTS
             ? memmem(line, (size_t)(end - line), PFK_EVENT_PREFIX, strlen(PFK_EVENT_PREFIX))
             : NULL;
-    pfk_event event;
+    pfk_process_event event;
     uint8_t build_id[PFK_MAX_BUILD_ID];
     if (at && pfk_parse_event(at + strlen(PFK_EVENT_PREFIX), end, &event, build_id) ==
                   PFK_EVENT_UNREADABLE)
@@ -333,19 +333,19 @@ static bool parse_line(parser *self, const char *line, const char *end)
 }
 
 bool pfk_count_script(const pfk_chunk *chunk, pfk_processes *processes, pfk_counter *counter,
-                      pfk_line_account *account)
+                      pfk_line_statistics *report)
 {
     parser self = {processes,
                    counter,
-                   account,
-                   chunk->traits,
+                   report,
+                   chunk->flags,
                    {.time = chunk->offset, .weight = 1, .may_have_offsets = true},
                    no_heading};
     const char *start = chunk->bytes.data;
     bool ok = true;
     for (size_t at = 0; ok && at < chunk->bytes.size;) {
         const char *end = memchr(start + at, '\n', chunk->bytes.size - at);
-        account->lines++;
+        report->lines++;
         if (!self.heading.has_ip && !self.stack.count)
             self.sample.time = chunk->offset + at;
         ok = parse_line(&self, start + at, end);

@@ -14,7 +14,7 @@ typedef struct script {
     bool ended, has_branches;
     bool lacks_last_newline;
     pthread_mutex_t lock;
-    PFK_VEC(pfk_line_account) accounts; /* by chunk */
+    PFK_VEC(pfk_line_statistics) by_chunk; /* by chunk */
 } script;
 
 /* A hexadecimal digit or a file's parenthesis tells a record's slash from a path's. */
@@ -94,9 +94,9 @@ static bool apply_events(script *self, pfk_chunk *chunk)
         const char *rest = at - start >= (ptrdiff_t)before ? at - before : at;
         if (!pfk_skip_literal(&rest, PFK_EVENT_PREFIX))
             continue;
-        chunk->traits |= PFK_HAS_EVENTS;
+        chunk->flags |= PFK_HAS_EVENTS;
         at = memchr(at, '\n', (size_t)(end - at));
-        pfk_event event;
+        pfk_process_event event;
         uint8_t build_id[PFK_MAX_BUILD_ID];
         if (pfk_parse_event(rest, at, &event, build_id) != PFK_EVENT_READ)
             continue;
@@ -129,7 +129,7 @@ static bool fill(void *reader, pfk_chunk *chunk, pfk_error *err)
     if (!self->offset && pfk_bom_size(text->data, size))
         memmove(text->data, text->data + strlen(PFK_BOM), (text->size -= strlen(PFK_BOM)) + 1);
     chunk->offset = self->offset;
-    chunk->traits = self->has_branches ? PFK_HAS_BRANCHES : 0;
+    chunk->flags = self->has_branches ? PFK_HAS_BRANCHES : 0;
     self->offset += size;
     return (!self->rest.failed && (!size || apply_events(self, chunk))) || pfk_fail_memory(err);
 }
@@ -137,13 +137,13 @@ static bool fill(void *reader, pfk_chunk *chunk, pfk_error *err)
 static bool count(void *reader, const pfk_chunk *chunk, pfk_counter *counter)
 {
     script *self = reader;
-    pfk_line_account account = {0};
-    bool ok = pfk_count_script(chunk, &self->recording->processes, counter, &account);
+    pfk_line_statistics report = {0};
+    bool ok = pfk_count_script(chunk, &self->recording->processes, counter, &report);
     pthread_mutex_lock(&self->lock);
-    while (ok && self->accounts.count <= chunk->index)
-        ok = pfk_vec_push(&self->accounts, (pfk_line_account){0});
+    while (ok && self->by_chunk.count <= chunk->index)
+        ok = pfk_vec_push(&self->by_chunk, (pfk_line_statistics){0});
     if (ok)
-        self->accounts.items[chunk->index] = account;
+        self->by_chunk.items[chunk->index] = report;
     pthread_mutex_unlock(&self->lock);
     return ok;
 }
@@ -151,9 +151,9 @@ static bool count(void *reader, const pfk_chunk *chunk, pfk_counter *counter)
 /* A last line that was cut short only loses its own sample. */
 static bool check_unreadable(const script *self, pfk_error *err)
 {
-    pfk_line_account all = {0};
-    for (size_t i = 0; i < self->accounts.count; i++) {
-        const pfk_line_account *part = &self->accounts.items[i];
+    pfk_line_statistics all = {0};
+    for (size_t i = 0; i < self->by_chunk.count; i++) {
+        const pfk_line_statistics *part = &self->by_chunk.items[i];
         if (!all.unreadable)
             all.first_unreadable = all.lines + part->first_unreadable;
         all.lines += part->lines;
@@ -163,7 +163,7 @@ static bool check_unreadable(const script *self, pfk_error *err)
         return true;
     bool is_cut = self->lacks_last_newline && all.first_unreadable == all.lines && all.lines > 1;
     bool skips = is_cut || self->recording->processes.options->allow_loss;
-    pfk_error_set(skips ? &self->recording->doubt : err, PFK_E_MALFORMED, all.first_unreadable,
+    pfk_error_set(skips ? &self->recording->warning : err, PFK_E_MALFORMED, all.first_unreadable,
                   PFK_NO_OFFSET,
                   "not a sample, a stack frame or an event as perf script prints them; %s all or "
                   "the rest of %llu such line%s",
@@ -192,8 +192,8 @@ bool pfk_read_script(pfk_recording *recording, pfk_error *err)
     script self = {recording};
     pfk_lock_init(&self.lock);
     recording->processes.lacks_forks = true;
-    bool ok = pfk_pump(recording, fill, count, &self, err) && check_unreadable(&self, err);
+    bool ok = pfk_read_chunks(recording, fill, count, &self, err) && check_unreadable(&self, err);
     pfk_buffer_free(&self.rest);
-    free(self.accounts.items);
+    free(self.by_chunk.items);
     return ok;
 }

@@ -7,15 +7,15 @@
 
 #define PFK_EVENT_PREFIX "PERF_RECORD_"
 
-enum pfk_script_trait {
+enum pfk_script_flag {
     PFK_HAS_EVENTS = 1,
     PFK_HAS_BRANCHES = 2, /* this chunk or an earlier one */
 };
 
 /* Of one chunk. Lines count from 1. */
-typedef struct pfk_line_account {
+typedef struct pfk_line_statistics {
     uint64_t lines, unreadable, first_unreadable;
-} pfk_line_account;
+} pfk_line_statistics;
 
 enum {
     PFK_MAX_BUILD_ID = 20
@@ -28,11 +28,11 @@ typedef enum pfk_event_reading {
 } pfk_event_reading;
 
 /* `at` follows PFK_EVENT_PREFIX. The event borrows from the line and from `build_id`. */
-pfk_event_reading pfk_parse_event(const char *at, const char *end, pfk_event *event,
+pfk_event_reading pfk_parse_event(const char *at, const char *end, pfk_process_event *event,
                                   uint8_t build_id[PFK_MAX_BUILD_ID]);
 
 /* A sample's time is its offset in the file. False for lack of memory. */
 PFK_NODISCARD bool pfk_count_script(const pfk_chunk *chunk, pfk_processes *processes,
-                                    pfk_counter *counter, pfk_line_account *account);
+                                    pfk_counter *counter, pfk_line_statistics *report);
 
 #endif

@@ -114,35 +114,35 @@ static bool take_address(const char **at, const pfk_processes *binary, uint64_t 
             return false;
         }
     }
-    pfk_spot spot = is_own ? pfk_spot_of(binary->map, address) : PFK_OUTSIDE;
-    *place = spot ? spot : PFK_ELSEWHERE | address;
+    pfk_pc pc = is_own ? pfk_pc_of(binary->map, address) : PFK_OUTSIDE;
+    *place = pc ? pc : PFK_ELSEWHERE | address;
     return true;
 }
 
 static bool take_field(const char **at, char field, const pfk_processes *binary,
-                       pfk_aggregate *record)
+                       pfk_aggregated_record *record)
 {
     if (field == 'c' || field == 'm')
         return pfk_scan_decimal(at, field == 'c' ? &record->count : &record->mispredictions);
     uint64_t place;
     if (!take_address(at, binary, &place))
         return false;
-    pfk_spot spot = pfk_branch_spot((pfk_trace){place});
+    pfk_pc pc = pfk_branch_pc((pfk_trace){place});
     if (field == 'b')
         record->trace.branch = place;
     else if (field == 'f')
-        record->trace.from = spot;
+        record->trace.from = pc;
     else
-        record->trace.to = place == UINT64_MAX ? PFK_NO_END : spot;
+        record->trace.to = place == UINT64_MAX ? PFK_NO_END : pc;
     return true;
 }
 
 static bool parse_record(const char *at, const shape *kind, const pfk_processes *binary,
-                         pfk_aggregate *record)
+                         pfk_aggregated_record *record)
 {
-    *record = (pfk_aggregate){{kind->branch, .to = PFK_NO_END},
-                              .is_return = kind->letter == 'R',
-                              .is_sample = kind->letter == 'S'};
+    *record = (pfk_aggregated_record){{kind->branch, .to = PFK_NO_END},
+                                      .is_return = kind->letter == 'R',
+                                      .is_sample = kind->letter == 'S'};
     for (const char *field = kind->fields; *field; field++) {
         at = pfk_skip_blanks(at);
         if (*field == 'm' && *at == '\n')
@@ -191,7 +191,7 @@ static bool parse_line(record_reader *self, pfk_counter *counter, const char *li
     if (kind && !*kind->fields && word < end && pfk_skip_blanks(pfk_word_end(word)) == end)
         return start_event(self, counter, (pfk_bytes){word, (size_t)(pfk_word_end(word) - word)}) ||
                pfk_fail_memory(err);
-    pfk_aggregate record;
+    pfk_aggregated_record record;
     if (!kind || !*kind->fields || !parse_record(word, kind, binary, &record))
         return refuse(kind, line, end, err);
     return (binary->options->event && !self->event.is_chosen
@@ -220,15 +220,15 @@ static bool parse_block(void *context, unsigned worker, pfk_text_block *block, p
     return true;
 }
 
-static void keep_doubt(void *recording, const pfk_error *warning)
+static void keep_warning(void *recording, const pfk_error *warning)
 {
-    ((pfk_recording *)recording)->doubt = *warning;
+    ((pfk_recording *)recording)->warning = *warning;
 }
 
 bool pfk_read_pre_aggregated(pfk_recording *recording, pfk_error *err)
 {
     record_reader self = {recording};
-    pfk_read_options options = {.warnings = {keep_doubt, recording}};
+    pfk_read_options options = {.warnings = {keep_warning, recording}};
     pfk_reader reader = {recording->input, .options = &options,
                          .threads = recording->processes.options->event ? 1 : recording->threads};
     pfk_stream stream = {&reader, pfk_last_line, parse_block, &self, &self.has_begun};

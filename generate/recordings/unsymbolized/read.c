@@ -1,3 +1,4 @@
+/* Reading llvm-profgen's unsymbolized counts of ranges and branches. */
 #include "generate/recordings/unsymbolized/unsymbolized.h"
 
 #include "base/files/lines.h"
@@ -77,8 +78,8 @@ static bool parse_call(const reader *self, const char *at, const char *end, pfk_
     uint64_t address;
     if (!pfk_skip_literal(&at, "0x") || !pfk_scan_hex(&at, &address) || at != end)
         return fail_expecting(self, "a context of addresses, since the binary has probes");
-    pfk_spot spot = pfk_spot_of(self->form->map, self->form->base + address);
-    *frame = (pfk_frame){spot ? spot : PFK_LOST_CALL};
+    pfk_pc pc = pfk_pc_of(self->form->map, self->form->base + address);
+    *frame = (pfk_frame){pc ? pc : PFK_LOST_CALL};
     return true;
 }
 
@@ -129,24 +130,24 @@ static bool read_context(reader *self, uint32_t *key)
            pfk_fail_memory(self->err);
 }
 
-static pfk_spot instruction_at(pfk_unsymbolized *form, uint64_t offset)
+static pfk_pc instruction_at(pfk_unsymbolized *form, uint64_t offset)
 {
-    pfk_spot spot = pfk_spot_of(form->map, form->base + offset);
-    form->tallies.addresses += spot != PFK_OUTSIDE;
-    form->tallies.misaligned += pfk_kind_at(form->map, spot) == PFK_MID_INSTRUCTION;
-    return pfk_is_instruction(form->map, spot) ? spot : PFK_OUTSIDE;
+    pfk_pc pc = pfk_pc_of(form->map, form->base + offset);
+    form->statistics.addresses += pc != PFK_OUTSIDE;
+    form->statistics.misaligned += pfk_kind_at(form->map, pc) == PFK_MID_INSTRUCTION;
+    return pfk_is_instruction(form->map, pc) ? pc : PFK_OUTSIDE;
 }
 
-static bool add_range(pfk_unsymbolized *form, pfk_spot first, pfk_spot last, uint32_t key,
+static bool add_range(pfk_unsymbolized *form, pfk_pc first, pfk_pc last, uint32_t key,
                       uint64_t count)
 {
     bool is_valid = pfk_is_valid_range(form->map, first, last);
     bool is_described = is_valid && pfk_mark_at(form->map, first) & PFK_DESCRIBED;
-    pfk_add_tallies(
-        &form->tallies,
-        &(pfk_tallies){.branch = {count, first || last ? count : 0, is_valid ? count : 0,
-                                  is_described ? count : 0, .ranges = count,
-                                  .invalid_ranges = is_valid ? 0 : count}});
+    pfk_add_statistics(
+        &form->statistics,
+        &(pfk_sample_statistics){.branch = {count, first || last ? count : 0, is_valid ? count : 0,
+                                            is_described ? count : 0, .ranges = count,
+                                            .invalid_ranges = is_valid ? 0 : count}});
     return !is_valid || pfk_table_add(&form->counts->ranges, pfk_pair(first, last), key, count);
 }
 
@@ -166,8 +167,8 @@ static bool read_list(reader *self, uint32_t key, bool of_branches)
             !pfk_skip_literal(&at, ":") || !pfk_scan_decimal(&at, &count) || at != self->end)
             return fail_expecting(self, of_branches ? "a branch such as 1ac->190:14"
                                                     : "a range such as 190-1ac:7");
-        pfk_spot first = instruction_at(self->form, from);
-        pfk_spot second = instruction_at(self->form, to);
+        pfk_pc first = instruction_at(self->form, from);
+        pfk_pc second = instruction_at(self->form, to);
         if (!(of_branches ? !second || pfk_table_add(&self->form->counts->branches,
                                                      pfk_pair(first, second), key, count)
                           : add_range(self->form, first, second, key, count)))
@@ -200,11 +201,11 @@ bool pfk_read_unsymbolized(pfk_unsymbolized *form, pfk_input *input, pfk_error *
     while (ok && self.at < self.end) {
         uint32_t key = 0;
         bool has_context = is_context(&self);
-        uint64_t mapped = form->tallies.branch.mapped;
+        uint64_t mapped = form->statistics.branch.mapped;
         ok = (!has_context || read_context(&self, &key)) && read_list(&self, key, false) &&
              read_list(&self, key, true);
         if (has_context && !form->ignore_contexts)
-            form->tallies.with_stacks += form->tallies.branch.mapped - mapped;
+            form->statistics.with_stacks += form->statistics.branch.mapped - mapped;
     }
     free(self.frames.items);
     pfk_buffer_free(&text);

@@ -5,13 +5,13 @@
 #include "base/files/input.h"
 #include "generate/count/counts.h"
 
-/* Zero the account to start. */
+/* Zero the report to start. */
 typedef struct pfk_unsymbolized {
     pfk_counts *counts;
     pfk_code_map *map;
     uint64_t base; /* addresses count from here */
     bool ignore_contexts;
-    pfk_tallies tallies; /* each run through a range is a sample */
+    pfk_sample_statistics statistics; /* each run through a range is a sample */
 } pfk_unsymbolized;
 
 bool pfk_is_unsymbolized(const char *head, size_t size);

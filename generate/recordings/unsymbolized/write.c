@@ -1,10 +1,11 @@
+/* Writing unsymbolized counts, in llvm-profgen's order. */
 #include "generate/recordings/unsymbolized/unsymbolized.h"
 
 #include "base/files/output.h"
 
 #include <inttypes.h>
 
-/* A packed table's indices, by key and then by spots. */
+/* A packed table's indices, by key and then by pcs. */
 typedef struct listing {
     const pfk_table *table;
     pfk_sort_item *items;
@@ -37,10 +38,10 @@ static bool list(listing *sorted, const pfk_table *table)
     return pfk_sort(sorted->items, table->count);
 }
 
-/* LLVM's numbers for the two spots that are no address. */
-static uint64_t address_of(const pfk_code_map *map, pfk_spot spot)
+/* LLVM's numbers for the two pcs that are no address. */
+static uint64_t address_of(const pfk_code_map *map, pfk_pc pc)
 {
-    return spot >= PFK_FIRST_SPOT ? map->origin + spot : spot == PFK_OUTSIDE;
+    return pc >= PFK_FIRST_PC ? map->origin + pc : pc == PFK_OUTSIDE;
 }
 
 static bool add_heading(writer *self, uint32_t key)
@@ -97,8 +98,8 @@ static void put_list(writer *self, const listing *sorted, uint32_t key, const ch
     for (size_t i = first; i < end; i++) {
         const pfk_table_entry *entry = &sorted->table->entries[sorted->items[i].value];
         pfk_put_format(&self->out, "%s%" PRIx64 "%s%" PRIx64 ":%" PRIu64 "\n", indent,
-                       address_of(form->map, pfk_first_spot(entry)) - form->base, separator,
-                       address_of(form->map, pfk_second_spot(entry)) - form->base, entry->value);
+                       address_of(form->map, pfk_first_pc(entry)) - form->base, separator,
+                       address_of(form->map, pfk_second_pc(entry)) - form->base, entry->value);
     }
 }
 

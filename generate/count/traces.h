@@ -2,16 +2,16 @@
  * What BOLT's profiles are made from. A trace is a taken branch, and the straight run of code after
  * it. Which blocks that runs through depends on how it began, so the two are counted together.
  */
-#ifndef PFK_GENERATE_BOLT_TRACES_H
-#define PFK_GENERATE_BOLT_TRACES_H
+#ifndef PFK_GENERATE_COUNT_TRACES_H
+#define PFK_GENERATE_COUNT_TRACES_H
 
 #include "base/memory/table.h"
 #include "generate/count/code_map.h"
 
 typedef struct pfk_trace {
-    uint64_t branch; /* a spot; or PFK_ELSEWHERE, with any address; or one of the three below */
-    pfk_spot from;
-    pfk_spot to; /* or one of the three further below */
+    uint64_t branch; /* a pc; or PFK_ELSEWHERE, with any address; or one of the three below */
+    pfk_pc from;
+    pfk_pc to; /* or one of the three further below */
 } pfk_trace;
 
 #define PFK_ELSEWHERE (1ULL << 63)
@@ -36,12 +36,12 @@ static inline bool pfk_has_end(pfk_trace trace)
 }
 
 /* PFK_OUTSIDE if it is not in the binary. */
-static inline pfk_spot pfk_branch_spot(pfk_trace trace)
+static inline pfk_pc pfk_branch_pc(pfk_trace trace)
 {
-    return trace.branch & PFK_ELSEWHERE ? PFK_OUTSIDE : (pfk_spot)trace.branch;
+    return trace.branch & PFK_ELSEWHERE ? PFK_OUTSIDE : (pfk_pc)trace.branch;
 }
 
-static inline pfk_trace pfk_trace_of(pfk_spot branch, pfk_spot from, pfk_spot to)
+static inline pfk_trace pfk_trace_of(pfk_pc branch, pfk_pc from, pfk_pc to)
 {
     return (pfk_trace){branch ? branch : PFK_ELSEWHERE, from, to};
 }
@@ -54,7 +54,7 @@ PFK_NODISCARD static inline bool pfk_add_trace(pfk_table *traces, pfk_trace trac
 
 static inline pfk_trace pfk_trace_in(const pfk_table_entry *entry)
 {
-    return (pfk_trace){entry->major, (pfk_spot)(entry->minor >> 32), (pfk_spot)entry->minor};
+    return (pfk_trace){entry->major, (pfk_pc)(entry->minor >> 32), (pfk_pc)entry->minor};
 }
 
 #endif
