@@ -79,7 +79,8 @@ const option_group output_options = {
          "where to write (default: standard output); .zst and .gz are compressed",
          .role = FILE_RESULT},
         {"to", OPTION_STRING, FIELD(format), "FORMAT",
-         "text, extbinary, binary, yaml, gcov, fdata, bolt-yaml, json, folded or pprof (default: "
+         "text, extbinary, binary, yaml, gcov, fdata, bolt-yaml, profdata, proftext, json, folded "
+         "or pprof (default: "
          "by the extension; else extbinary, or for BOLT the input's)"},
         {"text", OPTION_PRESET, FIELD(format), NULL, "--to text", "text"},
         {"extbinary", OPTION_PRESET, FIELD(format), NULL, "--to extbinary", "extbinary"},
@@ -157,9 +158,9 @@ int write_options_from(const output_settings *output, const input_settings *inpu
 
 void choose_format(const output_settings *output, uint32_t flags, pfk_write_options *options)
 {
-    if (!(flags & PFK_BOLT) || output->format || options->format == pfk_format_named("partial"))
+    if (options->format == pfk_format_named("partial"))
         return;
-    options->format = NULL;
+    options->format = output->format ? options->format : NULL;
     options->format = pfk_write_format(flags, output->path, options);
 }
 
@@ -169,7 +170,7 @@ bool apply_output_flags(const output_settings *output, pfk_write_options *option
     choose_format(output, pfk_profile_flags(profile), options);
     const char *format = pfk_format_name(options->format);
     bool is_text = !strcmp(format, "text");
-    bool has_all = !(pfk_profile_flags(profile) & PFK_BOLT) &&
+    bool has_all = !(pfk_profile_flags(profile) & (PFK_BOLT | PFK_INSTRUMENTED)) &&
                    (!strcmp(format, "extbinary") || !strcmp(format, "yaml") ||
                     !strcmp(format, "json") || !strcmp(format, "partial"));
     bool has_directives = is_text && !options->llvm_conventions;

@@ -36,6 +36,11 @@ static const char *const advice[] = {
         "'profkit convert --program BINARY --to fdata' turns blocks into offsets",
     [PFK_REMEDY_KEEP_CONTEXTS] = "generate it with --no-preinline and --keep-contexts",
 
+    [PFK_REMEDY_GIVE_CORRELATED_BINARY] = "give that with --binary-file or --debug-info",
+    [PFK_REMEDY_COMPLETE_RAWS] = "its counters are whole, so merge --complete-raws can take them",
+    [PFK_REMEDY_NAME_LLVM] = "name a later release with --for-llvm to keep them",
+    [PFK_REMEDY_KEEP_VTABLE_NAMES] = "--keep-vtable-symbols keeps them",
+
     [PFK_REMEDY_CHOOSE_PROCESS] = "choose a process with --pid",
     [PFK_REMEDY_CHOOSE_EVENT] = "choose one with --perf-event",
     [PFK_REMEDY_ACCEPT_EVENT] = "to count such an event all the same, name it with --perf-event",

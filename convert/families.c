@@ -1,12 +1,14 @@
 #include "convert/families.h"
 
 #include "convert/bolt/variants.h"
+#include "convert/instr/variants.h"
 #include "convert/sample/finalize.h"
 #include "model/sample/attributes.h"
 
 static const pfk_family_transforms families[PFK_FAMILY_COUNT] = {
     [PFK_FAMILY_SAMPLE] = {pfk_settle_copies, pfk_spread_attributes},
     [PFK_FAMILY_BOLT] = {pfk_join_bolt_variants},
+    [PFK_FAMILY_INSTR] = {pfk_join_instr_variants},
 };
 
 const pfk_family_transforms *pfk_transforms_of(const pfk_profile *profile)

@@ -26,6 +26,7 @@ typedef struct pfk_family_io {
 
 extern const pfk_family_io pfk_sample_io;
 extern const pfk_family_io pfk_bolt_io;
+extern const pfk_family_io pfk_instr_io;
 
 const pfk_family_io *pfk_io_of(const pfk_family *family);
 

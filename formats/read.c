@@ -97,9 +97,12 @@ bool pfk_read_into(pfk_profile *profile, const char *path, const pfk_read_option
 }
 
 /* What a merge does once for all its inputs. */
-static bool complete(pfk_profile *profile, unsigned threads)
+static bool complete(pfk_profile *profile, const pfk_read_options *options)
 {
     const pfk_family *family = profile->family;
+    unsigned threads = options->threads;
+    if (family->fold && !options->as_stored && !family->fold(profile))
+        return false;
     if (family->unify_names && !family->unify_names(profile, threads))
         return false;
     return pfk_round_counts(profile) &&
@@ -113,7 +116,7 @@ bool pfk_read_observed(pfk_input *input, const char *path, const pfk_read_option
     pfk_profile *result = pfk_profile_new(&pfk_sample_family, NULL);
     bool ok = (result || pfk_fail_memory(err)) &&
               read_input(result, input, path, options, observer, err) &&
-              (complete(result, options->threads) || pfk_fail_memory(err));
+              (complete(result, options) || pfk_fail_memory(err));
     if (ok)
         *profile = result;
     else

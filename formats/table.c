@@ -4,6 +4,7 @@
 static const pfk_family_io *const families[PFK_FAMILY_COUNT] = {
     [PFK_FAMILY_SAMPLE] = &pfk_sample_io,
     [PFK_FAMILY_BOLT] = &pfk_bolt_io,
+    [PFK_FAMILY_INSTR] = &pfk_instr_io,
 };
 
 extern const pfk_format pfk_format_extbinary;
@@ -15,6 +16,10 @@ extern const pfk_format pfk_format_bolt_yaml;
 extern const pfk_format pfk_format_yaml;
 extern const pfk_format pfk_format_fdata;
 extern const pfk_format pfk_format_text;
+extern const pfk_format pfk_format_profraw;
+extern const pfk_format pfk_format_profdata;
+extern const pfk_format pfk_format_proftext;
+extern const pfk_format pfk_format_instr_yaml;
 extern const pfk_format pfk_format_json;
 extern const pfk_format pfk_format_folded;
 extern const pfk_format pfk_format_pprof;
@@ -26,6 +31,10 @@ static const pfk_format *const formats[] = {
     &pfk_format_compact,
     &pfk_format_partial,
     &pfk_format_gcov,
+    &pfk_format_profraw,
+    &pfk_format_profdata,
+    &pfk_format_proftext,
+    &pfk_format_instr_yaml,
     &pfk_format_fdata,
     &pfk_format_bolt_yaml,
     &pfk_format_yaml,

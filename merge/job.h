@@ -21,6 +21,7 @@ typedef struct outcome {
     bool is_blank;     /* and then its one warning says so */
     pfk_code why_skipped;
     bool has_functions;
+    bool is_done; /* it has been added or skipped */
     uint32_t flags;
     uint32_t events; /* with `timer_samples`, its measurement: a name in the pool, or 0 */
     uint64_t timer_samples;
@@ -51,7 +52,9 @@ typedef struct merging {
     uint32_t flags, flags_of_empty_inputs;
     void *sums[PFK_FAMILY_COUNT]; /* inputs without functions may be of any family */
     size_t done;
-    uint64_t merged; /* inputs with functions; a partial merge stands for its own */
+    size_t first_undone;        /* among the inputs */
+    pthread_cond_t turn_passed; /* that has changed */
+    uint64_t merged;            /* inputs with functions; a partial merge stands for its own */
     bool mixes_kinds;
 } merging;
 

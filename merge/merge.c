@@ -166,6 +166,43 @@ static bool align(merging *job, worker *own, pfk_profile *profile, const pfk_rea
     return is_other_kind || pfk_align_input(&job->aligner, &own->version, profile, options, err);
 }
 
+typedef struct input_turn {
+    pfk_turn base;
+    merging *job;
+    size_t index;
+} input_turn;
+
+/* Inputs are started in order, so each earlier one is done or has a thread. */
+static void wait_for_turn(const pfk_turn *base)
+{
+    const input_turn *turn = (const input_turn *)base;
+    merging *job = turn->job;
+    pthread_mutex_lock(&job->lock);
+    while (job->first_undone < turn->index)
+        pthread_cond_wait(&job->turn_passed, &job->lock);
+    pthread_mutex_unlock(&job->lock);
+}
+
+static void pass_turn(merging *job, size_t index)
+{
+    pthread_mutex_lock(&job->lock);
+    job->outcomes[index].is_done = true;
+    while (job->first_undone < job->inputs->list.count && job->outcomes[job->first_undone].is_done)
+        job->first_undone++;
+    pthread_cond_broadcast(&job->turn_passed);
+    pthread_mutex_unlock(&job->lock);
+}
+
+static bool add_to_sum(merging *job, unsigned worker_index, size_t index, pfk_profile *profile)
+{
+    const pfk_family *family = profile->family;
+    void *sum = job->sums[family->id];
+    input_turn turn = {{wait_for_turn}, job, index};
+    return job->options->in_input_order && family->sum_add_in_order
+               ? family->sum_add_in_order(sum, worker_index, index, profile, &turn.base)
+               : family->sum_add(sum, worker_index, index, profile);
+}
+
 static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
 {
     outcome *of_input = &job->outcomes[index];
@@ -197,15 +234,16 @@ static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
     if (!weigh(job, index, read, profile, err) || !admit(job, of_input, profile, err))
         return false;
     return !job->has_several_inputs ||
-           profile->family->sum_add(job->sums[profile->family->id], (unsigned)(own - job->workers),
-                                    index, profile) ||
-           pfk_fail_memory(err);
+           add_to_sum(job, (unsigned)(own - job->workers), index, profile) || pfk_fail_memory(err);
 }
 
 static bool run_input(void *context, unsigned worker_index, size_t index, pfk_error *err)
 {
     merging *job = context;
-    if (!add_input(job, &job->workers[worker_index], index, err))
+    bool ok = add_input(job, &job->workers[worker_index], index, err);
+    if (job->options->in_input_order)
+        pass_turn(job, index);
+    if (!ok)
         return false;
     if (job->options->progress) {
         pthread_mutex_lock(&job->lock);
@@ -305,7 +343,8 @@ static bool finish(merging *job, pfk_error *err)
     if (!pfk_profile_set_family(result, family))
         return pfk_fail_memory(err);
     result->flags = pfk_merged_flags(job) & family->flags;
-    if ((sum && !family->sum_finish(sum, result, read->threads)) ||
+    if (!(sum ? family->sum_finish(sum, result, read->threads)
+              : !family->fold || family->fold(result)) ||
         (family->unify_names && !family->unify_names(result, read->threads)))
         return pfk_fail_memory(err);
     if (!pfk_profile_function_count(result) && read->only_function)
@@ -348,6 +387,7 @@ bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile
     chosen.keep_versions |= inputs->step.is_part;
     merging job = {
         .inputs = inputs,
+        .turn_passed = PTHREAD_COND_INITIALIZER,
         .options = &chosen,
         .versions.heaviest = chosen.versions.heaviest,
         .versions.allow_loss = chosen.versions.allow_loss,

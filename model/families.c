@@ -4,6 +4,7 @@
 const pfk_family *const pfk_families[PFK_FAMILY_COUNT] = {
     [PFK_FAMILY_SAMPLE] = &pfk_sample_family,
     [PFK_FAMILY_BOLT] = &pfk_bolt_family,
+    [PFK_FAMILY_INSTR] = &pfk_instr_family,
 };
 
 static const struct {
@@ -27,6 +28,15 @@ static const struct {
     {PFK_DEPTH_FIRST, "depth-first"},
     {PFK_STD_HASH, "std-hash"},
     {PFK_MEMORY_EVENTS, "memory-events"},
+
+    {PFK_INSTRUMENTED, "instrumented"},
+    {PFK_IR_LEVEL, "ir"},
+    {PFK_CS_RECORDS, "context-sensitive"},
+    {PFK_ENTRY_FIRST, "entry-first"},
+    {PFK_LOOP_ENTRIES, "loop-entries"},
+    {PFK_BYTE_COVERAGE, "single-byte-coverage"},
+    {PFK_ENTRIES_ONLY, "entries-only"},
+    {PFK_TEMPORAL, "temporal"},
 };
 
 const pfk_family *pfk_family_of(uint32_t flags)

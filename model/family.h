@@ -14,6 +14,7 @@
 typedef enum pfk_family_id {
     PFK_FAMILY_SAMPLE,
     PFK_FAMILY_BOLT,
+    PFK_FAMILY_INSTR,
     PFK_FAMILY_COUNT
 } pfk_family_id;
 
@@ -39,6 +40,11 @@ typedef struct pfk_conflict {
 } pfk_conflict;
 
 typedef PFK_VEC(pfk_conflict) pfk_conflicts;
+
+/* Lets a thread wait until all the inputs before its own have been added or skipped. */
+typedef struct pfk_turn {
+    void (*wait)(const struct pfk_turn *turn);
+} pfk_turn;
 
 struct pfk_scaling;
 struct pfk_rounding;
@@ -66,6 +72,8 @@ typedef struct pfk_family {
     pfk_function_header (*function_header)(const pfk_profile *profile, size_t index);
     /* The sum of the counts that the summary is about. */
     pfk_u128 (*function_samples)(const pfk_profile *profile, size_t index);
+    /* The same for all functions. May be NULL, unless that is quicker than one by one. */
+    pfk_u128 (*samples)(const pfk_profile *profile);
     bool (*is_saturated)(const pfk_profile *profile, size_t index);
     /* Their indices in the order of their keys. To free(); NULL for lack of memory. */
     uint32_t *(*functions_by_key)(const pfk_profile *profile);
@@ -98,6 +106,8 @@ typedef struct pfk_family {
     bool (*rename)(pfk_profile *profile, const uint32_t *renamed, unsigned threads);
     /* Replace each GUID by its string, where the profile has that too. May be NULL. */
     bool (*unify_names)(pfk_profile *profile, unsigned threads);
+    /* Add up what one file repeats, for a reader that leaves this to a sum. May be NULL. */
+    bool (*fold)(pfk_profile *profile);
 
     /*
      * A running sum of profiles that share `pool`, which must not depend on their order. Versions
@@ -108,12 +118,16 @@ typedef struct pfk_family {
      */
     void *(*sum_new)(pfk_pool *pool, unsigned workers);
     bool (*sum_add)(void *sum, unsigned worker, size_t index, pfk_profile *input);
+    /* Instead of that, where LLVM's sum depends on the order and is wanted. May be NULL. */
+    bool (*sum_add_in_order)(void *sum, unsigned worker, size_t index, pfk_profile *input,
+                             const pfk_turn *turn);
     bool (*sum_finish)(void *sum, pfk_profile *result, unsigned threads);
     void (*sum_free)(void *sum);
 } pfk_family;
 
 extern const pfk_family pfk_sample_family;
 extern const pfk_family pfk_bolt_family;
+extern const pfk_family pfk_instr_family;
 
 extern const pfk_family *const pfk_families[PFK_FAMILY_COUNT];
 

@@ -178,6 +178,8 @@ uint32_t *pfk_functions_by_total(const pfk_profile *profile)
 
 pfk_u128 pfk_profile_samples(const pfk_profile *profile)
 {
+    if (profile->family->samples)
+        return profile->family->samples(profile);
     pfk_u128 total = 0;
     for (size_t i = pfk_profile_function_count(profile); i--;)
         total += profile->family->function_samples(profile, i);

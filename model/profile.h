@@ -15,6 +15,7 @@ struct pfk_profile {
         void *body;
         struct pfk_sample_profile *sample;
         struct pfk_bolt_profile *bolt;
+        struct pfk_instr_profile *instr;
     };
     pfk_pool *pool;
     pfk_arena arena;

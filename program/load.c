@@ -3,6 +3,7 @@
 #include "merge/inputs.h"
 #include "program/description/description.h"
 #include "program/elf/binary.h"
+#include "program/instr/instrumented.h"
 
 #include <errno.h>
 
@@ -35,8 +36,9 @@ static bool load(pfk_input *input, const char *path, const pfk_program_options *
     *program = pfk_program_new();
     if (!*program)
         return pfk_fail_memory(err);
-    bool ok = is_elf ? pfk_read_binary(*program, input, path, options, err)
-                     : pfk_read_description(*program, input, err);
+    bool ok = is_elf && options->instrumentation ? pfk_read_instrumented(*program, input, err)
+              : is_elf ? pfk_read_binary(*program, input, path, options, err)
+                       : pfk_read_description(*program, input, err);
     return pfk_program_conclude(program, ok, err);
 }
 

@@ -18,15 +18,18 @@ typedef struct shelf {
     const char *path;
     pfk_program_options options;
     pthread_mutex_t lock;
-    loan for_samples, for_bolt;
+    loan for_samples, for_bolt, for_instr;
 } shelf;
 
 static bool lend(void *user, uint32_t flags, const pfk_program **program, pfk_error *err)
 {
     shelf *from = user;
-    loan *wanted = flags & PFK_BOLT ? &from->for_bolt : &from->for_samples;
+    loan *wanted = flags & PFK_BOLT           ? &from->for_bolt
+                   : flags & PFK_INSTRUMENTED ? &from->for_instr
+                                              : &from->for_samples;
     pfk_program_options options = from->options;
     options.machine_code = flags & PFK_BOLT ? PFK_MACHINE_CODE_ONLY : PFK_MACHINE_CODE_NONE;
+    options.instrumentation = flags & PFK_INSTRUMENTED;
     pthread_mutex_lock(&from->lock);
     if (!wanted->program && !wanted->has_failed)
         wanted->has_failed =
@@ -59,5 +62,6 @@ void pfk_lender_close(pfk_program_lender *lender)
         return;
     pfk_program_free(from->for_samples.program);
     pfk_program_free(from->for_bolt.program);
+    pfk_program_free(from->for_instr.program);
     free(from);
 }

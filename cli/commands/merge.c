@@ -1,5 +1,6 @@
 /* `merge`, and `convert`, which is a merge of one input. */
 #include "cli/files.h"
+#include "cli/instr.h"
 #include "cli/listing.h"
 #include "cli/parts.h"
 #include "cli/program.h"
@@ -19,6 +20,7 @@ typedef struct merge_settings {
     transform_settings transform;
     parts_settings parts;
     listing_settings listing;
+    instr_settings instr;
     string_list weighted_inputs, lists;
     const char *report, *program, *debug_file;
     int failure_mode;
@@ -46,10 +48,10 @@ static const option_group merge_options = {
         {"dump-input-file-list", OPTION_FLAG, FIELD(list_inputs), NULL,
          "only print the inputs and their weights"},
         /* LLVM accepts these, which concern instrumentation profiles. */
-        {"sparse|debuginfod|keep-vtable-symbols|memprof-full-schema|memprof-random-hotness|"
+        {"debuginfod|memprof-full-schema|memprof-random-hotness|"
          "write-prev-version",
          OPTION_IGNORED},
-        {"binary-file|correlate|debug-file-directory|debug-info|instr-prof-cold-threshold|"
+        {"correlate|debug-file-directory|instr-prof-cold-threshold|"
          "max-debug-info-correlation-warnings|memprof-random-hotness-seed|memprof-version|"
          "profiled-binary|suppl-min-size-threshold|temporal-profile-max-trace-length|"
          "temporal-profile-trace-reservoir-size|zero-counter-threshold",
@@ -108,6 +110,7 @@ typedef struct plan {
     pfk_write_options writing;
     transforms steps;
     given_program program;
+    pfk_correlator *correlator;
 } plan;
 
 static int make_plan(const merge_settings *settings, plan *job)
@@ -184,6 +187,7 @@ static bool transform_and_write(const merge_settings *settings, plan *job, pfk_p
     const output_settings *output = &settings->output;
     pfk_transform_options changing = {job->merging.read.threads, printed_warnings,
                                       job->merging.versions};
+    warn_of_unused_instr_options(&settings->instr, *profile);
     return list_functions(&settings->listing, *profile, err) &&
            convert_bolt_profile(output, &job->program, &job->writing, profile, err) &&
            (!has_transforms(&settings->transform) ||
@@ -238,12 +242,16 @@ static int merge_and_write(const merge_settings *settings, pfk_inputs *inputs, b
         status = make_plan(settings, &job);
     job.merging.align = align;
     if (status == EXIT_DONE)
+        status =
+            prepare_instr(&settings->instr, inputs, &job.merging, &job.writing, &job.correlator);
+    if (status == EXIT_DONE)
         status = settings->parts.split
                      ? split_inputs(&settings->parts, inputs, output_path(settings->output.path))
                      : produce(settings, inputs, &job, &profile);
     pfk_profile_free(profile);
     free_transforms(&job.steps);
     close_program(&job.program);
+    pfk_correlator_free(job.correlator);
     return status;
 }
 
@@ -290,6 +298,7 @@ const command merge_command = {
     .groups = {{&merge_options, 0},
                {&output_options, FIELD(output)},
                {&version_options, 0},
+               {&instr_options, FIELD(instr)},
                {&transform_options, FIELD(transform)},
                {&input_options, FIELD(input)},
                {&summary_options, FIELD(summary)},
@@ -314,6 +323,7 @@ const command convert_command = {
                 "profkit convert app.fdata --program app --to extbinary -o app.afdo\n",
     .groups = {{&output_options, FIELD(output)},
                {&version_options, 0},
+               {&instr_options, FIELD(instr)},
                {&transform_options, FIELD(transform)},
                {&input_options, FIELD(input)},
                {&summary_options, FIELD(summary)}},

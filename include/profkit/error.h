@@ -43,6 +43,7 @@ typedef enum pfk_code {
     PFK_E_OVERFLOW,    /* a count passed 2^64-1 */
     PFK_E_EMPTY,       /* there are no functions, or the file is empty */
     PFK_E_NOT_FOUND,   /* a name that was asked for is not there */
+    PFK_E_REPAIRED,    /* a warning: a damaged input was completed, as asked */
 } pfk_code;
 
 #define PFK_NO_OFFSET UINT64_MAX

@@ -24,6 +24,19 @@ PFK_API bool pfk_format_can_write(const pfk_format *format);
 /* Whether it is for profiles of this kind: samples, or BOLT's by offsets or by blocks. */
 PFK_API bool pfk_format_takes(const pfk_format *format, uint32_t flags);
 
+/* For instrumentation profiles; see instr.h. */
+typedef struct pfk_instr_read_options {
+    /* For raw profiles that have only counters. Default: PFK_E_NOT_FOUND. */
+    const struct pfk_correlator *correlator;
+    /*
+     * Take, with the warning PFK_E_REPAIRED, a raw profile that is cut short after its counters.
+     * Names that it lacks come from a raw profile with the same records among the files `donors`.
+     */
+    bool completes_raws;
+    const char *const *donors;
+    size_t donor_count;
+} pfk_instr_read_options;
+
 typedef struct pfk_read_options {
     unsigned threads; /* default: all cores */
     pfk_warnings warnings;
@@ -47,6 +60,9 @@ typedef struct pfk_read_options {
      */
     bool allow_loss;
     PFK_ROOM_TO_GROW(8);
+    /* Leave the records that an instrumentation profile repeats apart, for listing them only. */
+    bool as_stored;
+    pfk_instr_read_options instr;
 } pfk_read_options;
 
 /*
@@ -77,6 +93,19 @@ typedef struct pfk_source {
 /* Borrowed from the profile. NULL unless it was read from one file. */
 PFK_API const pfk_source *pfk_profile_source(const pfk_profile *profile);
 
+/* For instrumentation profiles. */
+typedef struct pfk_instr_write_options {
+    /*
+     * Write what this release of llvm-profdata would, from PFK_OLDEST_LLVM to PFK_NEWEST_LLVM.
+     * Default: the oldest indexed version that holds the profile.
+     */
+    unsigned for_llvm;
+    /* Leave out the functions that never ran. */
+    bool sparse;
+    /* Keep the names of vtables even with `for_llvm` or `llvm_conventions`. */
+    bool keeps_vtable_names;
+} pfk_instr_write_options;
+
 typedef struct pfk_write_options {
     /* Default: by the path's extension; else extbinary, or for BOLT's profiles their own. */
     const pfk_format *format;
@@ -106,6 +135,7 @@ typedef struct pfk_write_options {
     /* Gcov: 1 for LLVM, 2 (the default) for GCC 12 to 15, 3 for GCC 16. */
     unsigned gcov_version;
     PFK_ROOM_TO_GROW(8);
+    pfk_instr_write_options instr;
 } pfk_write_options;
 
 /* The format that writing a profile with these flags to `path`, which may be NULL, gives. */

@@ -24,4 +24,14 @@
 /* Bytes that are held in one piece: a binary section, an unpacked file, a function's text. */
 #define PFK_MAX_LOAD_SIZE (1ULL << 32)
 
+/* Bytes in the binary ID of an instrumentation profile. Real ones have 8 to 32. */
+#define PFK_MAX_BINARY_ID_SIZE 255
+
+/* Counters and value sites that a raw profile's records claim, for each byte of the file. */
+#define PFK_MAX_RAW_EXPANSION 16
+
+/* The releases of LLVM that an instrumentation profile can be written for. */
+#define PFK_OLDEST_LLVM 11
+#define PFK_NEWEST_LLVM 23
+
 #endif

@@ -83,6 +83,11 @@ typedef struct pfk_merge_options {
     bool keep_versions;
     /* Add up profiles of different events, or of timer samples and of branch records. */
     bool mix_events;
+    /*
+     * Where llvm-profdata's sum of instrumentation profiles depends on the order of the inputs,
+     * follow that order, as it does on one thread. The thread count still plays no part.
+     */
+    bool in_input_order;
     /* Called as each input is done, on any thread but never twice at once. May be NULL. */
     void (*progress)(void *user, size_t done, size_t total);
     void *progress_user;

@@ -40,6 +40,15 @@ enum pfk_flag {
     PFK_DEPTH_FIRST = 1 << 13, /* blocks are numbered in that order, not by address */
     PFK_STD_HASH = 1 << 14,    /* the hashes are those of the C++ library, not XXH3 */
     PFK_MEMORY_EVENTS = 1 << 15, /* what was sampled includes accesses to memory */
+    /* One of LLVM's instrumentation profiles; see instr.h. None of the above applies. */
+    PFK_INSTRUMENTED = 1 << 23,
+    PFK_IR_LEVEL = 1 << 24,      /* its counters are on CFG edges; else it is a front-end profile */
+    PFK_CS_RECORDS = 1 << 25,    /* with PFK_IR_LEVEL: it has context-sensitive records */
+    PFK_ENTRY_FIRST = 1 << 26,   /* counter 0 of an IR-level record counts calls */
+    PFK_LOOP_ENTRIES = 1 << 27,  /* the entries of loops have counters */
+    PFK_BYTE_COVERAGE = 1 << 28, /* a counter is the number of runs that covered its block */
+    PFK_ENTRIES_ONLY = 1 << 29,  /* the same, but only functions have one */
+    PFK_TEMPORAL = 1 << 30,      /* it has temporal traces */
 };
 
 enum pfk_attribute {

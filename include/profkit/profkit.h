@@ -8,6 +8,7 @@
 #include <profkit/error.h>
 #include <profkit/generate.h>
 #include <profkit/infer.h>
+#include <profkit/instr.h>
 #include <profkit/io.h>
 #include <profkit/limits.h>
 #include <profkit/merge.h>

@@ -29,6 +29,8 @@ typedef struct pfk_program_options {
     bool machine_sources;
     bool allow_mismatch; /* as by pfk_program_allow_mismatch() */
     PFK_ROOM_TO_GROW(8);
+    /* Read from an ELF file only the records of its instrumentation, as those profiles need. */
+    bool instrumentation;
 } pfk_program_options;
 
 /*

@@ -39,6 +39,12 @@ typedef enum pfk_remedy {
     PFK_REMEDY_CONVERT_TO_OFFSETS, /* convert BOLT's YAML to fdata */
     PFK_REMEDY_KEEP_CONTEXTS,      /* generate the profile again, without pre-inlining */
 
+    /* Instrumentation profiles. */
+    PFK_REMEDY_GIVE_CORRELATED_BINARY, /* give a correlator */
+    PFK_REMEDY_COMPLETE_RAWS,          /* set `completes_raws` */
+    PFK_REMEDY_NAME_LLVM,              /* set `for_llvm` */
+    PFK_REMEDY_KEEP_VTABLE_NAMES,      /* set `keeps_vtable_names` */
+
     /* Recordings. */
     PFK_REMEDY_CHOOSE_PROCESS,    /* name one process */
     PFK_REMEDY_CHOOSE_EVENT,      /* name one event */

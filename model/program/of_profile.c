@@ -1,5 +1,6 @@
 /* The program that a profile shows: its functions, and their sampled locations and calls. */
 #include "model/bolt/machine.h"
+#include "model/instr/program.h"
 #include "model/sample/attributes.h"
 
 /* A location of the function that `owners` names at the same index. */
@@ -158,6 +159,13 @@ static bool survey_profile(survey *job)
 
 bool pfk_program_of_profile(const pfk_profile *profile, pfk_program **program, pfk_error *err)
 {
+    if (profile->flags & PFK_INSTRUMENTED) {
+        *program = pfk_program_new();
+        if (*program)
+            (*program)->sampled = !profile->instr->source.is_raw;
+        bool ok = *program && pfk_add_instrumented(*program, profile);
+        return pfk_program_conclude(program, ok || pfk_fail_memory(err), err);
+    }
     if (profile->flags & PFK_BOLT) {
         *program = pfk_program_new();
         bool ok = *program ? pfk_add_machine_code_of(*program, profile, err) : pfk_fail_memory(err);

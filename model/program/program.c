@@ -18,6 +18,7 @@ void pfk_program_free(pfk_program *program)
 {
     if (!program)
         return;
+    pfk_profile_free(program->instrumented);
     pfk_pool_release(program->pool);
     pfk_arena_free(&program->arena);
     free(program->functions.items);

@@ -132,6 +132,9 @@ struct pfk_program {
     uint32_t profile_flags;
     pfk_ids binary_names, build_ids;
     const char *build_id; /* in hexadecimal, of the ELF file that gave the machine code; or NULL */
+    /* Of an instrumented build: its records, without counts; or NULL. See model/instr/program.h. */
+    pfk_profile *instrumented;
+    bool lacks_instr_flags; /* its binary was stripped, so the flags of those are unknown */
     /* For the lookups below. */
     pfk_ids function_by_name; /* one more than an index, or 0 */
     pfk_sort_item *names_by_guid;

@@ -27,27 +27,6 @@ static bool is_pre_aggregated(const char *head, size_t size)
 
 bool pfk_refuse_other_files(const char *head, size_t size, pfk_error *err)
 {
-    static const char *const instrumentation_starts[] = {"\xfflprof",
-                                                         "\x81rforpl",
-                                                         "\x81Rforpl",
-                                                         "\x81iforpl",
-                                                         "# IR level Instr",
-                                                         "# CSIR level Instr",
-                                                         ":ir\n",
-                                                         ":ir\r",
-                                                         ":fe\n",
-                                                         ":fe\r",
-                                                         ":csir\n",
-                                                         ":csir\r"};
-    bool instrumentation = memmem(head, PFK_MIN(size, 4096), "\n# Func Hash:", 13);
-    for (size_t i = 0; i < PFK_COUNT_OF(instrumentation_starts); i++) {
-        size_t length = strlen(instrumentation_starts[i]);
-        instrumentation |= size >= length && !memcmp(head, instrumentation_starts[i], length);
-    }
-    if (instrumentation)
-        return pfk_fail_at_offset(
-            err, PFK_E_UNSUPPORTED, 0,
-            "this is an instrumentation profile; profkit reads sample profiles");
     if (size >= 8 && !memcmp(head, "PERFILE2", 8) && memchr(head, 0, PFK_MIN(size, 16)))
         return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, 0,
                                   "this is a recording by perf, not a profile") ||

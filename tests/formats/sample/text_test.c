@@ -61,10 +61,6 @@ static const struct {
     CASE("\xff\xfe"
          "f\0:\0",
          "UTF-16"),
-    CASE("\xfflprofi\x81\x0c\0\0\0", "instrumentation profile"),
-    CASE("\x81rforpl\xff\x0a\0\0\0", "instrumentation profile"),
-    CASE("# IR level Instrumentation Flag\n:ir\nmain\n", "instrumentation profile"),
-    CASE("main\n# Func Hash:\n10\n", "instrumentation profile"),
     CASE("\3757zXZ\0\0\4", "compressed with xz"),
     CASE("BZh91AY&SY\1\0", "compressed with bzip2"),
     CASE("PERFILE2h\0\0\0", "a recording by perf"),

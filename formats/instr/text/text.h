@@ -1,0 +1,17 @@
+/*
+ * LLVM's text form of an instrumentation profile, .proftext. What its grammar lacks goes in
+ * directives, which LLVM takes for comments. docs/instr-formats.md lists them.
+ */
+#ifndef PFK_FORMATS_INSTR_TEXT_TEXT_H
+#define PFK_FORMATS_INSTR_TEXT_TEXT_H
+
+#include "formats/instr/io.h"
+
+#define PFK_INSTR_DIRECTIVE "#!profkit "
+#define PFK_UNKNOWN_TARGET "** External Symbol **"
+
+extern const pfk_format pfk_format_proftext;
+
+bool pfk_write_proftext(const pfk_writer *writer, pfk_error *err);
+
+#endif
