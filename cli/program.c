@@ -11,12 +11,12 @@ given_program program_from(const char *path, const char *debug_file, const input
 bool open_program(given_program *program, pfk_error *err)
 {
     return !program->path ||
-           pfk_lender_open(program->path, &program->options, &program->lender, err);
+           pfk_provider_open(program->path, &program->options, &program->provider, err);
 }
 
 void close_program(given_program *program)
 {
-    pfk_lender_close(&program->lender);
+    pfk_provider_close(&program->provider);
 }
 
 bool convert_bolt_profile(const output_settings *output, const given_program *program,
@@ -34,7 +34,7 @@ bool convert_bolt_profile(const output_settings *output, const given_program *pr
     const pfk_program *code = NULL;
     pfk_profile *converted = NULL;
     bool ok = to_samples ? pfk_bolt_to_probes(*profile, program->path, &options, &converted, err)
-                         : pfk_borrow_program(&program->lender, flags, &code, err) &&
+                         : pfk_provide_program(&program->provider, flags, &code, err) &&
                                pfk_bolt_to_offsets(*profile, code, &options, &converted, err);
     pfk_profile_free(*profile);
     *profile = converted;

@@ -7,7 +7,7 @@
 typedef struct given_program {
     const char *path; /* NULL: there is none, and the lender stays empty */
     pfk_program_options options;
-    pfk_program_lender lender;
+    pfk_program_provider provider;
 } given_program;
 
 /* Not yet open. */

@@ -1,10 +1,10 @@
 #include "convert/carry.h"
 
-#include "remap/sample/onto.h"
+#include "remap/families.h"
 
 #include <inttypes.h>
 
-void pfk_add_carried(pfk_carried *sum, const pfk_carried *more)
+void pfk_add_remap_statistics(pfk_remap_statistics *sum, const pfk_remap_statistics *more)
 {
     pfk_add_to(&sum->functions, more->functions);
     pfk_add_to(&sum->moved, more->moved);
@@ -12,15 +12,17 @@ void pfk_add_carried(pfk_carried *sum, const pfk_carried *more)
     pfk_add_to(&sum->dropped, more->dropped);
 }
 
-void pfk_add_remap_report(pfk_carried *carried, uint64_t functions, const pfk_remap_report *report)
+void pfk_add_remap_report(pfk_remap_statistics *carried, uint64_t functions,
+                          const pfk_remap_report *report)
 {
-    const pfk_sample_account *samples = &report->samples;
-    pfk_add_carried(carried,
-                    &(pfk_carried){functions, samples->moved, samples->renamed,
-                                   pfk_saturating_add(samples->dropped, report->dropped_accesses)});
+    const pfk_remapped_samples *samples = &report->samples;
+    pfk_add_remap_statistics(
+        carried,
+        &(pfk_remap_statistics){functions, samples->moved, samples->renamed,
+                                pfk_saturating_add(samples->dropped, report->dropped_accesses)});
 }
 
-void pfk_report_carried(const pfk_carried *carried, const pfk_warnings *warnings)
+void pfk_report_remap_statistics(const pfk_remap_statistics *carried, const pfk_warnings *warnings)
 {
     if (carried->functions || carried->moved || carried->renamed || carried->dropped)
         pfk_warn(warnings, PFK_E_VERSIONS, NULL, 0,
@@ -31,23 +33,23 @@ void pfk_report_carried(const pfk_carried *carried, const pfk_warnings *warnings
                  pfk_plural(carried->moved), carried->renamed, carried->dropped);
 }
 
-bool pfk_carry_input(pfk_profile *profile, pfk_version *new, bool allow_loss, unsigned threads,
-                     pfk_carried *carried, pfk_error *err)
+bool pfk_remap_input(pfk_profile *profile, pfk_code_version *new, bool allow_loss, unsigned threads,
+                     pfk_remap_statistics *carried, pfk_error *err)
 {
     pfk_remap_options options = {threads, .keep_missing = !allow_loss, .allow_loss = allow_loss};
     pfk_remap_report report;
-    if (!pfk_remap_onto(profile, new, &options, &report, err))
+    if (!pfk_remapper_of(profile)->remap(profile, new, &options, &report, err))
         return false;
     pfk_add_remap_report(carried, report.functions.stale + report.functions.renamed, &report);
     return true;
 }
 
-bool pfk_carry_onto(pfk_profile *profile, const pfk_version_policy *policy, unsigned threads,
-                    pfk_carried *carried, pfk_error *err)
+bool pfk_remap_by_policy(pfk_profile *profile, const pfk_version_policy *policy, unsigned threads,
+                         pfk_remap_statistics *carried, pfk_error *err)
 {
-    pfk_version new = {policy->program};
-    bool ok = pfk_carry_input(profile, &new, policy->allow_loss, threads, carried, err);
-    pfk_version_free(&new);
+    pfk_code_version new = {policy->program};
+    bool ok = pfk_remap_input(profile, &new, policy->allow_loss, threads, carried, err);
+    pfk_code_version_free(&new);
     return ok;
 }
 

@@ -7,14 +7,15 @@
 
 #include <profkit/convert.h>
 
-/* pfk_carry_onto() for one of many profiles. For `new`, see pfk_prepare_version(). */
-PFK_NODISCARD bool pfk_carry_input(pfk_profile *profile, pfk_version *new, bool allow_loss,
-                                   unsigned threads, pfk_carried *carried, pfk_error *err);
+/* pfk_remap_by_policy() for one of many profiles. For `new`, see pfk_prepare_version(). */
+PFK_NODISCARD bool pfk_remap_input(pfk_profile *profile, pfk_code_version *new, bool allow_loss,
+                                   unsigned threads, pfk_remap_statistics *carried, pfk_error *err);
 
 /* Remap the profile onto the policy's program, and add what that did to `carried`. It has no
  * fractions. */
-PFK_NODISCARD bool pfk_carry_onto(pfk_profile *profile, const pfk_version_policy *policy,
-                                  unsigned threads, pfk_carried *carried, pfk_error *err);
+PFK_NODISCARD bool pfk_remap_by_policy(pfk_profile *profile, const pfk_version_policy *policy,
+                                       unsigned threads, pfk_remap_statistics *carried,
+                                       pfk_error *err);
 
 /*
  * Set `*conflicts` if variants of a function are of different versions of the code. That fails with
@@ -23,11 +24,12 @@ PFK_NODISCARD bool pfk_carry_onto(pfk_profile *profile, const pfk_version_policy
 PFK_NODISCARD bool pfk_check_policy(const pfk_profile *profile, const pfk_version_policy *policy,
                                     bool *conflicts, pfk_error *err);
 
-void pfk_add_remap_report(pfk_carried *carried, uint64_t functions, const pfk_remap_report *report);
+void pfk_add_remap_report(pfk_remap_statistics *carried, uint64_t functions,
+                          const pfk_remap_report *report);
 
-void pfk_add_carried(pfk_carried *sum, const pfk_carried *more);
+void pfk_add_remap_statistics(pfk_remap_statistics *sum, const pfk_remap_statistics *more);
 
 /* Says nothing if nothing was carried. */
-void pfk_report_carried(const pfk_carried *carried, const pfk_warnings *warnings);
+void pfk_report_remap_statistics(const pfk_remap_statistics *carried, const pfk_warnings *warnings);
 
 #endif

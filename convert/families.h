@@ -12,7 +12,7 @@ typedef struct pfk_family_transforms {
      * they are of different versions of the code. What that remaps is added to `carried`.
      */
     bool (*join_variants)(pfk_profile *profile, const pfk_version_policy *policy, unsigned threads,
-                          pfk_carried *carried, pfk_error *err);
+                          pfk_remap_statistics *carried, pfk_error *err);
     /* Give every copy of a function its attributes. False for lack of memory. May be NULL. */
     bool (*spread_attributes)(pfk_profile *profile, unsigned threads);
 } pfk_family_transforms;

@@ -42,7 +42,7 @@ static void remap(pfk_profile *profile, const pfk_program *program, const pfk_pr
         fuzz_require(err.code == PFK_E_MISMATCH || err.code == PFK_E_LIMIT, err.cause);
         return;
     }
-    const pfk_sample_account *fate = &report.samples;
+    const pfk_remapped_samples *fate = &report.samples;
     uint64_t kept =
         pfk_saturating_add(pfk_saturating_add(fate->unchanged, fate->moved), fate->renamed);
     uint64_t total = pfk_saturating_add(kept, fate->dropped);

@@ -9,4 +9,6 @@ PFK_NODISCARD bool pfk_infer_counts(pfk_profile *profile, const pfk_program *pro
                                     const pfk_infer_options *options, pfk_infer_report *report,
                                     pfk_error *err);
 
+void pfk_add_infer_report(pfk_infer_report *sum, const pfk_infer_report *part);
+
 #endif

@@ -36,7 +36,7 @@ bool pfk_inherit_ledger(merging *job, size_t index, const pfk_profile *profile, 
     outcome *of_input = &job->outcomes[index];
     of_input->has_own_rows = true;
     pthread_mutex_lock(&job->lock);
-    pfk_add_carried(&job->inputs->carried, &ledger.carried);
+    pfk_add_remap_statistics(&job->inputs->carried, &ledger.carried);
     bool ok = pfk_copy_ledger(&ledger, &job->inputs->strings);
     for (size_t i = 0; ok && i < ledger.count; i++) {
         pfk_ledger_row row = ledger.rows[i];

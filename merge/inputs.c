@@ -34,7 +34,7 @@ const pfk_merge_input *pfk_inputs_at(const pfk_inputs *inputs, size_t index)
     return &inputs->list.items[index];
 }
 
-pfk_carried pfk_inputs_carried(const pfk_inputs *inputs)
+pfk_remap_statistics pfk_inputs_remap_statistics(const pfk_inputs *inputs)
 {
     return inputs->carried;
 }

@@ -16,7 +16,7 @@ struct pfk_inputs {
     pfk_left_out left_out; /* of the directories */
     /* Of the latest merge. The inputs of a partial merge take its place in the rows. */
     PFK_VEC(pfk_ledger_row) rows;
-    pfk_carried carried;
+    pfk_remap_statistics carried;
 };
 
 /* Warn of what the walks of directories did not add. */

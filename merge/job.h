@@ -33,7 +33,7 @@ typedef struct outcome {
 typedef struct worker {
     _Alignas(PFK_CACHE_LINE) pfk_profile *profile;
 
-    pfk_version version;
+    pfk_code_version version;
 } worker;
 
 typedef struct merging {
@@ -42,7 +42,7 @@ typedef struct merging {
     unsigned threads_per_input;
     outcome *outcomes;
     worker *workers;
-    pfk_aligner aligner;
+    pfk_merge_aligner aligner;
     unsigned worker_count;
     bool has_several_inputs; /* a single input is read straight into the result */
     pthread_mutex_t lock;    /* guards the rest, and what is added to `inputs` */

@@ -152,7 +152,7 @@ static bool align(merging *job, worker *own, pfk_profile *profile, const pfk_rea
     const pfk_program *program = job->options->versions.program;
     if (!pfk_profile_function_count(profile))
         return true;
-    if (!pfk_borrow_program(&job->options->lender, profile->flags, &program, err))
+    if (!pfk_provide_program(&job->options->provider, profile->flags, &program, err))
         return false;
     pthread_mutex_lock(&job->lock);
     if (program && !job->versions.program) {
@@ -294,7 +294,7 @@ static bool add_inputs(merging *job, pfk_error *err)
 
         pfk_profile_free(job->workers[i].profile);
 
-        pfk_version_free(&job->workers[i].version);
+        pfk_code_version_free(&job->workers[i].version);
     }
     free(job->workers);
     return ok;
@@ -357,9 +357,9 @@ static bool finish(merging *job, pfk_error *err)
     else if (!last_step(job, err))
         return false;
     pfk_inputs *inputs = job->inputs;
-    pfk_add_carried(&inputs->carried, &job->aligner.carried);
+    pfk_add_remap_statistics(&inputs->carried, &job->aligner.carried);
     if (!job->inputs->step.is_part)
-        pfk_report_carried(&inputs->carried, &read->warnings);
+        pfk_report_remap_statistics(&inputs->carried, &read->warnings);
     pfk_report_saturation(result, NULL, &read->warnings);
     if (job->options->keep_versions)
         result->merge.ledger = (pfk_ledger){
@@ -398,7 +398,7 @@ bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile
     };
     pfk_lock_init(&job.lock);
     pfk_lock_init(&job.aligner.lock);
-    inputs->carried = (pfk_carried){0};
+    inputs->carried = (pfk_remap_statistics){0};
     inputs->rows.count = inputs->step.joined.count = 0;
     bool ok = ((job.outcomes && job.result) || pfk_fail_memory(err)) && add_inputs(&job, err) &&
               pfk_sum_measurements(&job, err) && pfk_account_for_inputs(&job, err) &&

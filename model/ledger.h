@@ -20,7 +20,7 @@ typedef struct pfk_ledger_row {
 typedef struct pfk_ledger {
     pfk_ledger_row *rows;
     size_t count;
-    pfk_carried carried;
+    pfk_remap_statistics carried;
     /* Which parts of a merge on several machines this holds, if any; see merge/parts.h. */
     struct {
         const uint64_t *words;

@@ -1,5 +1,7 @@
-/* Sample profiles and BOLT's need different parts of an ELF file, so each is read when wanted. */
+/* Each family of profile needs other parts of an ELF file, so a program is loaded for each on
+ * demand. */
 #include "base/error.h"
+#include "model/family.h"
 
 #include <profkit/program.h>
 
@@ -8,25 +10,23 @@
 #include <string.h>
 #include <unistd.h>
 
-typedef struct loan {
+typedef struct loaded_program {
     pfk_program *program;
     bool has_failed;
     pfk_error err;
-} loan;
+} loaded_program;
 
-typedef struct shelf {
+typedef struct program_cache {
     const char *path;
     pfk_program_options options;
     pthread_mutex_t lock;
-    loan for_samples, for_bolt, for_instr;
-} shelf;
+    loaded_program by_family[PFK_FAMILY_COUNT];
+} program_cache;
 
-static bool lend(void *user, uint32_t flags, const pfk_program **program, pfk_error *err)
+static bool provide(void *user, uint32_t flags, const pfk_program **program, pfk_error *err)
 {
-    shelf *from = user;
-    loan *wanted = flags & PFK_BOLT           ? &from->for_bolt
-                   : flags & PFK_INSTRUMENTED ? &from->for_instr
-                                              : &from->for_samples;
+    program_cache *from = user;
+    loaded_program *wanted = &from->by_family[pfk_family_of(flags)->id];
     pfk_program_options options = from->options;
     options.machine_code = flags & PFK_BOLT ? PFK_MACHINE_CODE_ONLY : PFK_MACHINE_CODE_NONE;
     options.instrumentation = flags & PFK_INSTRUMENTED;
@@ -41,27 +41,27 @@ static bool lend(void *user, uint32_t flags, const pfk_program **program, pfk_er
     return !wanted->has_failed;
 }
 
-bool pfk_lender_open(const char *path, const pfk_program_options *options,
-                     pfk_program_lender *lender, pfk_error *err)
+bool pfk_provider_open(const char *path, const pfk_program_options *options,
+                       pfk_program_provider *provider, pfk_error *err)
 {
-    *lender = (pfk_program_lender){0};
+    *provider = (pfk_program_provider){0};
     if (strcmp(path, "-") != 0 && access(path, R_OK))
         return pfk_fail_io(err, path, "cannot open");
-    shelf *made = malloc(sizeof *made);
+    program_cache *made = malloc(sizeof *made);
     if (!made)
         return pfk_fail_memory(err);
-    *made = (shelf){path, options ? *options : (pfk_program_options){0}, PTHREAD_MUTEX_INITIALIZER};
-    *lender = (pfk_program_lender){lend, made};
+    *made = (program_cache){path, options ? *options : (pfk_program_options){0},
+                            PTHREAD_MUTEX_INITIALIZER};
+    *provider = (pfk_program_provider){provide, made};
     return true;
 }
 
-void pfk_lender_close(pfk_program_lender *lender)
+void pfk_provider_close(pfk_program_provider *provider)
 {
-    shelf *from = lender->user;
+    program_cache *from = provider->user;
     if (!from)
         return;
-    pfk_program_free(from->for_samples.program);
-    pfk_program_free(from->for_bolt.program);
-    pfk_program_free(from->for_instr.program);
+    for (size_t i = 0; i < PFK_FAMILY_COUNT; i++)
+        pfk_program_free(from->by_family[i].program);
     free(from);
 }

@@ -11,7 +11,7 @@
 #include "base/error.h"
 #include "model/sample/listing.h"
 #include "remap/families.h"
-#include "remap/fit.h"
+#include "remap/sample/fit.h"
 
 #include <inttypes.h>
 
@@ -23,7 +23,9 @@
 /* The share of stale samples above which a build is not the one that was profiled. */
 #define MAX_STALE 0.05
 
-/* The share by which the old program may fit worse than the new one: in general, and with strays.
+/*
+ * The share by which the old program may fit worse than the new one: in general, and with unwind
+ * errors.
  */
 #define SWAP_MARGIN 0.001
 #define NOISY_SWAP_MARGIN 0.01
@@ -138,11 +140,11 @@ static bool is_enough(const coverage *found, const pfk_program *program)
            sample_share(found) >= MIN_FOUND_SAMPLES;
 }
 
-static bool has_unmatched_own_function(const pfk_version *version)
+static bool has_unmatched_own_function(const pfk_code_version *version)
 {
     for (size_t i = 0; i < version->symbol_count; i++) {
-        const pfk_symbol *symbol = &version->symbols[i];
-        if (!symbol->partner && symbol->outline->spot_count &&
+        const pfk_version_symbol *symbol = &version->symbols[i];
+        if (!symbol->match && symbol->variant->anchor_count &&
             origin_of(symbol->pool, symbol->name) == ORIGIN_PROGRAM)
             return true;
     }
@@ -151,15 +153,15 @@ static bool has_unmatched_own_function(const pfk_version *version)
 
 /* By equal names alone if `old` and `new` are NULL. Matching can only raise the result. */
 static coverage coverage_of(const pfk_profile *profile, const pfk_program *program,
-                            const pfk_profiled_functions *functions, const pfk_version *old,
-                            const pfk_version *new)
+                            const pfk_profiled_functions *functions, const pfk_code_version *old,
+                            const pfk_code_version *new)
 {
     coverage own = {0};
     coverage all = {0};
     for (size_t i = 0; i < functions->count; i++) {
         const pfk_profiled_function *function = &functions->items[i];
-        const pfk_symbol *symbol = old ? old->by_profile_name[function->name] : NULL;
-        bool is_found = function->name_in_program || (symbol && symbol->partner);
+        const pfk_version_symbol *symbol = old ? old->by_profile_name[function->name] : NULL;
+        bool is_found = function->name_in_program || (symbol && symbol->match);
         origin from = symbol ? origin_of(symbol->pool, symbol->name)
                       : function->name_in_program && pfk_name_is_guid(profile->pool, function->name)
                           ? origin_of(program->pool, function->name_in_program)
@@ -199,8 +201,8 @@ static bool check_names(const pfk_profile *profile, const pfk_program *program, 
     return ok;
 }
 
-bool pfk_check_matched(const pfk_profile *profile, const pfk_version *old, const pfk_version *new,
-                       pfk_error *err)
+bool pfk_check_matched(const pfk_profile *profile, const pfk_code_version *old,
+                       const pfk_code_version *new, pfk_error *err)
 {
     bool passes;
     if (!check_names(profile, new->program, &passes))
@@ -276,7 +278,7 @@ bool pfk_check_old_program(const pfk_profile *profile, const pfk_program *old,
          !measure_staleness(profile, new, &stale_in_new)) ||
         (old->sampled && !check_names(profile, old, &has_names)))
         return pfk_fail_memory(err);
-    double margin = pfk_has_strays(profile) ? NOISY_SWAP_MARGIN : SWAP_MARGIN;
+    double margin = pfk_has_unwind_errors(profile) ? NOISY_SWAP_MARGIN : SWAP_MARGIN;
     if (stale_in_old > 2 * stale_in_new + margin && stale_in_new <= MAX_STALE)
         return pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
                              "the profile fits the new program, but %.3g%% of its samples do not "

@@ -23,8 +23,8 @@ PFK_NODISCARD bool pfk_check_belongs(const pfk_profile *profile, const pfk_progr
                                      unsigned threads, pfk_error *err);
 
 /* The same, for a caller that has already matched the profile's functions with the program's. */
-PFK_NODISCARD bool pfk_check_matched(const pfk_profile *profile, const pfk_version *old,
-                                     const pfk_version *new, pfk_error *err);
+PFK_NODISCARD bool pfk_check_matched(const pfk_profile *profile, const pfk_code_version *old,
+                                     const pfk_code_version *new, pfk_error *err);
 
 /* The profile has to be of this very build. */
 PFK_NODISCARD bool pfk_check_profiled_build(const pfk_profile *profile, const pfk_program *program,

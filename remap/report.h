@@ -1,13 +1,17 @@
+/* Adding up a remap's report, for any family of profile. */
 #ifndef PFK_REMAP_REPORT_H
 #define PFK_REMAP_REPORT_H
 
-#include "remap/match/match.h"
+#include <profkit/convert.h>
 
 /* Add a function's samples, and keep it if it is among the worst. */
 void pfk_report_function(pfk_remap_report *report, const pfk_remapped_function *function);
 
-/* Sum up a finished transfer to `profile`. `report` may be NULL. False for lack of memory. */
-PFK_NODISCARD bool pfk_make_report(pfk_match *match, const pfk_profile *profile,
-                                   pfk_remap_report *report);
+/* A pfk_remapper's `check_sum`: say how many functions were kept although the program lacks them.
+ */
+PFK_NODISCARD bool pfk_warn_of_missing_functions(const pfk_profile *sum,
+                                                 const pfk_version_policy *policy,
+                                                 bool was_remapped, const pfk_warnings *warnings,
+                                                 pfk_error *err);
 
 #endif

@@ -86,7 +86,7 @@ static inline bool pfk_is_below_gate(double share, double gate)
 
 static inline bool pfk_wants_program(const pfk_validate_options *options)
 {
-    return options->program || options->lender.lend;
+    return options->program || options->provider.provide;
 }
 
 /* The samples from which a function's flow has to balance. */

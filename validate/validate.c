@@ -53,8 +53,8 @@ static bool run_rules(pfk_audit *audit, pfk_input *input, pfk_error *err)
         return true;
     bool is_comparable = audit->is_complete && audit->profile->sample->functions.count;
     audit->program = is_comparable ? audit->options->program : NULL;
-    if (is_comparable &&
-        !pfk_borrow_program(&audit->options->lender, audit->profile->flags, &audit->program, err))
+    if (is_comparable && !pfk_provide_program(&audit->options->provider, audit->profile->flags,
+                                              &audit->program, err))
         return false;
     pfk_program accepted;
     bool ok = check_identity(audit, &accepted) && check_profile(audit, is_comparable);

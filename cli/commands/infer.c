@@ -93,7 +93,7 @@ static int run_infer(const void *context, string_list operands)
     given_program given = program_from(settings->program, settings->debug_file, &settings->input);
     const pfk_program *program = NULL;
     bool ok = open_program(&given, &err) &&
-              pfk_borrow_program(&given.lender, flags, &program, &err) &&
+              pfk_provide_program(&given.provider, flags, &program, &err) &&
               pfk_infer(profile, program, &inferring, &report, &err) &&
               convert_bolt_profile(&settings->output, &given, &writing, &profile, &err) &&
               apply_output_flags(&settings->output, &writing, profile, &err) &&

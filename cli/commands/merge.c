@@ -157,7 +157,7 @@ static int make_plan(const merge_settings *settings, plan *job)
         .read = reading,
         .versions.heaviest = settings->heaviest || settings->input.llvm,
         .versions.allow_loss = settings->output.allow_loss,
-        .lender = job->program.lender,
+        .provider = job->program.provider,
         .skip_bad_inputs = settings->failure_mode > FAIL_ON_ANY,
         .normalize = settings->normalize,
         .mix_events = settings->input.allow_mismatch,
@@ -191,8 +191,8 @@ static bool transform_and_write(const merge_settings *settings, plan *job, pfk_p
     return list_functions(&settings->listing, *profile, err) &&
            convert_bolt_profile(output, &job->program, &job->writing, profile, err) &&
            (!has_transforms(&settings->transform) ||
-            pfk_borrow_program(&job->program.lender, pfk_profile_flags(*profile),
-                               &changing.versions.program, err)) &&
+            pfk_provide_program(&job->program.provider, pfk_profile_flags(*profile),
+                                &changing.versions.program, err)) &&
            apply_transforms(&job->steps, &changing, *profile, err) &&
            apply_output_flags(output, &job->writing, *profile, err) &&
            apply_size_limit(&job->steps, &changing, &job->writing, *profile, err) &&

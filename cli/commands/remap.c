@@ -30,7 +30,7 @@ static const option_group remap_options = {
 
 static void summarize(const pfk_remap_report *report)
 {
-    const pfk_sample_account *samples = &report->samples;
+    const pfk_remapped_samples *samples = &report->samples;
     if (report->dropped_accesses)
         say("memory lines: %" PRIu64 " accesses dropped, since their code has changed",
             report->dropped_accesses);
@@ -79,8 +79,8 @@ static int run_remap(const void *given, string_list operands)
     const pfk_program *program = NULL;
     const pfk_program *old_program = NULL;
     bool ok = open_program(&target, &err) && open_program(&origin, &err) &&
-              pfk_borrow_program(&target.lender, flags, &program, &err) &&
-              pfk_borrow_program(&origin.lender, flags, &old_program, &err) &&
+              pfk_provide_program(&target.provider, flags, &program, &err) &&
+              pfk_provide_program(&origin.provider, flags, &old_program, &err) &&
               pfk_remap(profile, program,
                         &(pfk_remap_options){reading.threads, old_program, settings->report,
                                              .allow_loss = settings->output.allow_loss},

@@ -51,7 +51,7 @@ static int run(const void *context, string_list operands)
     given_program program = program_from(settings->program, settings->debug_file, &settings->input);
     pfk_error err;
     bool ok = open_program(&program, &err);
-    options.lender = program.lender;
+    options.provider = program.provider;
     ok = ok && pfk_report(operands.items[operands.count - 1], output_path(settings->report.path),
                           &options, &err);
     close_program(&program);

@@ -124,7 +124,7 @@ static int check_files(const validate_settings *settings, pfk_validate_options o
         open_program(&program, &err) &&
         (!settings->baseline || pfk_read_path(settings->baseline, &options.read, &baseline, &err));
     options.baseline = baseline;
-    options.lender = program.lender;
+    options.provider = program.provider;
     ok = ok && pfk_validate_files(files.items, files.count, &options, &validation, &err) &&
          pfk_write_validation(validation, output_path(settings->report.path),
                               (pfk_validation_format)(settings->format ? settings->format - 1 : 0),

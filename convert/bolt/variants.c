@@ -4,12 +4,12 @@
 
 /* An ELF file has none of BOLT's hashes, so it can only say which version is current. */
 static bool resolve_flow_versions(pfk_profile *profile, const pfk_version_policy *policy,
-                                  unsigned threads, pfk_carried *carried, pfk_error *err)
+                                  unsigned threads, pfk_remap_statistics *carried, pfk_error *err)
 {
     const pfk_program *program = policy->program;
     pfk_remap_report report;
     if ((program && program->profile_flags &&
-         !pfk_carry_onto(profile, policy, threads, carried, err)) ||
+         !pfk_remap_by_policy(profile, policy, threads, carried, err)) ||
         !pfk_carry_flow_versions(profile, program, threads, &report, err))
         return false;
     pfk_add_remap_report(carried, report.functions.stale, &report);
@@ -17,7 +17,7 @@ static bool resolve_flow_versions(pfk_profile *profile, const pfk_version_policy
 }
 
 bool pfk_join_bolt_variants(pfk_profile *profile, const pfk_version_policy *policy,
-                            unsigned threads, pfk_carried *carried, pfk_error *err)
+                            unsigned threads, pfk_remap_statistics *carried, pfk_error *err)
 {
     /* Following a rename can bring further variants together. */
     bool conflicts = true;

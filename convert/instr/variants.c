@@ -10,7 +10,7 @@
 typedef struct joining {
     pfk_profile *profile;
     const pfk_version_policy *policy;
-    pfk_carried *carried;
+    pfk_remap_statistics *carried;
     pfk_instr_profile joined;
 } joining;
 
@@ -104,7 +104,7 @@ static bool join_all(joining *job, const pfk_ids *variants, bool *is_variant, pf
 }
 
 bool pfk_join_instr_variants(pfk_profile *profile, const pfk_version_policy *policy,
-                             unsigned threads, pfk_carried *carried, pfk_error *err)
+                             unsigned threads, pfk_remap_statistics *carried, pfk_error *err)
 {
     (void)threads;
     joining job = {profile, policy, carried};

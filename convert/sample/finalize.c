@@ -5,7 +5,7 @@
 #include "model/sample/variants.h"
 
 bool pfk_settle_copies(pfk_profile *profile, const pfk_version_policy *policy, unsigned threads,
-                       pfk_carried *carried, pfk_error *err)
+                       pfk_remap_statistics *carried, pfk_error *err)
 {
     /* Each step can bring further copies together. Usually there are none to begin with. */
     for (pfk_version_policy choice = *policy;;) {

@@ -11,6 +11,7 @@
  * over is added to `carried`, for the caller to report.
  */
 PFK_NODISCARD bool pfk_settle_copies(pfk_profile *profile, const pfk_version_policy *policy,
-                                     unsigned threads, pfk_carried *carried, pfk_error *err);
+                                     unsigned threads, pfk_remap_statistics *carried,
+                                     pfk_error *err);
 
 #endif

@@ -1,14 +1,14 @@
 #include "convert/sample/versions.h"
 
 #include "model/sample/variants.h"
-#include "remap/sample/carry.h"
+#include "remap/sample/variants.h"
 
 /* The samples of each version of each function. */
 typedef struct ballot {
     const pfk_pool *pool;
     pfk_interner versions; /* a checksum, with the name as its kind */
     PFK_VEC(struct votes {
-        pfk_chosen_version version;
+        pfk_chosen_variant version;
         pfk_u128 samples;
     }) votes; /* by id in `versions`, less one */
 } ballot;
@@ -55,7 +55,7 @@ static int compare_votes(const void *a, const void *b)
 }
 
 static bool carry_to_winners(ballot *count, pfk_profile *profile, unsigned threads,
-                             pfk_carried *carried, pfk_error *err)
+                             pfk_remap_statistics *carried, pfk_error *err)
 {
     pfk_u128 *below = pfk_allocate_zeroed(PFK_DEPTHS, sizeof *below);
     bool ok = below;
@@ -66,7 +66,7 @@ static bool carry_to_winners(ballot *count, pfk_profile *profile, unsigned threa
         return ok || pfk_fail_memory(err);
     struct votes *votes = count->votes.items;
     qsort(votes, count->votes.count, sizeof *votes, compare_votes);
-    PFK_VEC(pfk_chosen_version) winners = {0};
+    PFK_VEC(pfk_chosen_variant) winners = {0};
     for (size_t first = 0, i = 1; ok && i < count->votes.count; i++) {
         if (votes[i].version.name != votes[first].version.name)
             first = i;
@@ -75,7 +75,7 @@ static bool carry_to_winners(ballot *count, pfk_profile *profile, unsigned threa
     }
     pfk_remap_report report = {0};
     ok = ok && (!winners.count ||
-                pfk_carry_versions(profile, winners.items, winners.count, threads, &report, err));
+                pfk_remap_variants(profile, winners.items, winners.count, threads, &report, err));
     if (ok)
         pfk_add_remap_report(carried, winners.count, &report);
     free(winners.items);
@@ -86,7 +86,7 @@ static bool carry_to_winners(ballot *count, pfk_profile *profile, unsigned threa
  * Every function with several versions takes part, also where they have not met: those that are
  * inlined into two versions of a caller meet only once the caller is one.
  */
-static bool carry_to_heaviest(pfk_profile *profile, unsigned threads, pfk_carried *carried,
+static bool carry_to_heaviest(pfk_profile *profile, unsigned threads, pfk_remap_statistics *carried,
                               pfk_error *err)
 {
     ballot count = {.pool = profile->pool};
@@ -98,7 +98,7 @@ static bool carry_to_heaviest(pfk_profile *profile, unsigned threads, pfk_carrie
 }
 
 bool pfk_resolve_versions(pfk_profile *profile, const pfk_version_policy *policy, unsigned threads,
-                          pfk_carried *carried, pfk_error *err)
+                          pfk_remap_statistics *carried, pfk_error *err)
 {
     bool conflicts;
     if (!pfk_check_policy(profile, policy, &conflicts, err))
@@ -106,6 +106,6 @@ bool pfk_resolve_versions(pfk_profile *profile, const pfk_version_policy *policy
     if (!conflicts)
         return true;
     /* A program that comes from a profile says nothing of the functions that it did not sample. */
-    return (!policy->program || pfk_carry_onto(profile, policy, threads, carried, err)) &&
+    return (!policy->program || pfk_remap_by_policy(profile, policy, threads, carried, err)) &&
            carry_to_heaviest(profile, threads, carried, err);
 }

@@ -9,6 +9,7 @@
  * names, and add what that did to `carried`. No function has two versions afterwards.
  */
 PFK_NODISCARD bool pfk_resolve_versions(pfk_profile *profile, const pfk_version_policy *policy,
-                                        unsigned threads, pfk_carried *carried, pfk_error *err);
+                                        unsigned threads, pfk_remap_statistics *carried,
+                                        pfk_error *err);
 
 #endif

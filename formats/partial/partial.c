@@ -45,7 +45,7 @@ static void put_header(pfk_buffer *out, const pfk_profile *profile)
 
 static void put_ledger(pfk_buffer *out, const pfk_ledger *ledger)
 {
-    const pfk_carried *carried = &ledger->carried;
+    const pfk_remap_statistics *carried = &ledger->carried;
     pfk_put_ulebs(out, carried->functions, carried->moved, carried->renamed, carried->dropped,
                   ledger->count);
     for (size_t i = 0; i < ledger->count; i++) {

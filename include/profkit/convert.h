@@ -20,10 +20,10 @@ typedef struct pfk_version_policy {
 } pfk_version_policy;
 
 /* What remapping between versions did. Samples are line counts. */
-typedef struct pfk_carried {
+typedef struct pfk_remap_statistics {
     uint64_t functions; /* that had to be remapped */
     uint64_t moved, renamed;
     uint64_t dropped; /* for which the chosen version has no place */
-} pfk_carried;
+} pfk_remap_statistics;
 
 #endif

@@ -69,7 +69,7 @@ PFK_API const pfk_merge_input *pfk_inputs_at(const pfk_inputs *inputs, size_t in
 typedef struct pfk_merge_options {
     pfk_read_options read; /* its threads and warnings serve the whole merge */
     pfk_version_policy versions;
-    pfk_program_lender lender; /* instead of `versions.program` */
+    pfk_program_provider provider; /* instead of `versions.program` */
     /* Remap all inputs onto the program, not only where their checksums conflict. */
     bool align;
     /* Skip, with a warning, an input that cannot be read. It is an error if all are skipped. */
@@ -103,7 +103,7 @@ PFK_API PFK_NODISCARD bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options
                                      pfk_profile **merged, pfk_error *err);
 
 /* What the latest merge of these inputs carried between versions of the code. */
-PFK_API pfk_carried pfk_inputs_carried(const pfk_inputs *inputs);
+PFK_API pfk_remap_statistics pfk_inputs_remap_statistics(const pfk_inputs *inputs);
 
 /* pfk_read_file(), but for a directory, the merge of its files. `options` may be NULL. */
 PFK_API PFK_NODISCARD bool pfk_read_path(const char *path, const pfk_read_options *options,

@@ -41,29 +41,31 @@ PFK_API PFK_NODISCARD bool pfk_program_load(const char *path, const pfk_program_
                                             pfk_program **program, pfk_error *err);
 
 /*
- * For a call that learns only as it reads which kind of profile needs the program. Given the flags
- * of one, `lend` gives a program that lasts for the rest of the call, and the same one for all
- * of BOLT's, as for all sample profiles. Its failure ends the call. Any thread may call it.
+ * Loads a program on demand, for a call that learns only as it reads which family of profile needs
+ * it. Given a profile's flags, `provide` gives a program that lasts for the rest of the call, the
+ * same one for each profile of a family. Its failure ends the call. Any thread may call it.
  */
-typedef struct pfk_program_lender {
-    bool (*lend)(void *user, uint32_t flags, const pfk_program **program, pfk_error *err);
+typedef struct pfk_program_provider {
+    bool (*provide)(void *user, uint32_t flags, const pfk_program **program, pfk_error *err);
     void *user;
-} pfk_program_lender;
+} pfk_program_provider;
 
 /*
- * A lender that does pfk_program_load() once for each kind of profile that asks, and itself chooses
- * `machine_code`. Warnings come on the thread that asks. `path` and the strings in `options`, which
- * may be NULL, are borrowed until it is closed. On failure `*lender` is all zero.
+ * A provider that does pfk_program_load() once for each kind of profile that asks, and itself
+ * chooses `machine_code`. Warnings come on the thread that asks. `path` and the strings in
+ * `options`, which may be NULL, are borrowed until it is closed. On failure `*provider` is all
+ * zero.
  */
-PFK_API PFK_NODISCARD bool pfk_lender_open(const char *path, const pfk_program_options *options,
-                                           pfk_program_lender *lender, pfk_error *err);
+PFK_API PFK_NODISCARD bool pfk_provider_open(const char *path, const pfk_program_options *options,
+                                             pfk_program_provider *provider, pfk_error *err);
 
-/* Free what it lent. `*lender` comes from pfk_lender_open(), or is all zero. */
-PFK_API void pfk_lender_close(pfk_program_lender *lender);
+/* Free its programs. `*provider` comes from pfk_provider_open(), or is all zero. */
+PFK_API void pfk_provider_close(pfk_program_provider *provider);
 
-/* Get the program for a profile with these flags. An all-zero lender leaves `*program` as it is. */
-PFK_API PFK_NODISCARD bool pfk_borrow_program(const pfk_program_lender *lender, uint32_t flags,
-                                              const pfk_program **program, pfk_error *err);
+/* Get the program for a profile with these flags. An all-zero provider leaves `*program` as it is.
+ */
+PFK_API PFK_NODISCARD bool pfk_provide_program(const pfk_program_provider *provider, uint32_t flags,
+                                               const pfk_program **program, pfk_error *err);
 
 /* Read a YAML description from `data`, which is borrowed for the call. */
 PFK_API PFK_NODISCARD bool pfk_program_parse(const void *data, size_t size, pfk_program **program,

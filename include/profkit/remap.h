@@ -5,18 +5,18 @@
 #include <profkit/program.h>
 
 /* What became of the samples, which are the line counts. The four add up to the input's. */
-typedef struct pfk_sample_account {
+typedef struct pfk_remapped_samples {
     uint64_t unchanged;
     uint64_t moved;   /* to another location or calling context */
     uint64_t renamed; /* to a function of another name, whether or not they also moved */
     uint64_t dropped; /* their code is gone, or could not be found */
-} pfk_sample_account;
+} pfk_remapped_samples;
 
 /* One function of the input, with all its contexts and inlined copies. */
 typedef struct pfk_remapped_function {
     pfk_name name;
     pfk_name new_name; /* all zero unless it was renamed */
-    pfk_sample_account samples;
+    pfk_remapped_samples samples;
     double confidence; /* in the match of its locations, from 0 to 1 */
 } pfk_remapped_function;
 
@@ -26,7 +26,7 @@ enum {
 
 /* Counts saturate. Names are borrowed from the profile. */
 typedef struct pfk_remap_report {
-    pfk_sample_account samples;
+    pfk_remapped_samples samples;
     uint64_t inferred_samples; /* given to new code; they are not the input's */
     uint64_t dropped_accesses; /* the counts of memory lines in fdata, which are no samples */
     struct {

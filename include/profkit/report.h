@@ -17,7 +17,7 @@ typedef struct pfk_report_options {
      * hottest. It says what it lacks, and so does a warning.
      */
     size_t max_functions;
-    pfk_program_lender lender; /* instead of `program` */
+    pfk_program_provider provider; /* instead of `program` */
     PFK_ROOM_TO_GROW(8);
 } pfk_report_options;
 

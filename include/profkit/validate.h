@@ -107,7 +107,7 @@ typedef struct pfk_validate_options {
         void (*hear)(void *user, const pfk_stale_function *function); /* may be NULL */
         void *user;
     } stale;
-    pfk_program_lender lender; /* instead of `program` */
+    pfk_program_provider provider; /* instead of `program` */
     PFK_ROOM_TO_GROW(8);
 } pfk_validate_options;
 

@@ -28,6 +28,9 @@ PFK_NODISCARD bool pfk_infer_function(pfk_inferrer *in, pfk_function *function);
 
 void pfk_inferrer_free(pfk_inferrer *in);
 
-void pfk_add_infer_report(pfk_infer_report *sum, const pfk_infer_report *part);
+/* As pfk_infer(), for a sample profile. `report` is all 0 before. */
+PFK_NODISCARD bool pfk_infer_samples(pfk_profile *profile, const pfk_program *program,
+                                     unsigned threads, bool allow_loss, pfk_infer_report *report,
+                                     pfk_error *err);
 
 #endif

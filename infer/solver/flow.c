@@ -1,3 +1,7 @@
+/*
+ * Builds the circulation of a control-flow graph, runs the steps of network.h on it, and reads the
+ * counts back.
+ */
 #include "infer/solver/network.h"
 
 const pfk_flow_options pfk_compiler_flow = {
@@ -62,9 +66,9 @@ static void list_arcs(pfk_network *net)
         net->first[node][PFK_BACK] = net->first[node][PFK_FORTH] = PFK_NONE;
     for (uint32_t index = net->arc_count; index--;) {
         pfk_arc *arc = &net->arcs[index];
-        for (unsigned way = 0; way < 2; way++) {
-            uint32_t *first = &net->first[arc->end[!way]][way];
-            arc->next[way] = *first;
+        for (unsigned direction = 0; direction < 2; direction++) {
+            uint32_t *first = &net->first[arc->end[!direction]][direction];
+            arc->next[direction] = *first;
             *first = index;
         }
     }
@@ -95,18 +99,19 @@ static pfk_flow_count *count_of_arc(const pfk_flow_graph *graph, size_t arc)
                                     : &graph->edges[arc - graph->block_count].count;
 }
 
-/* Set the bit `way` of each node that the outside reaches that way. */
-static void mark_reached(const pfk_network *net, unsigned way, uint8_t *reached, uint32_t *stack)
+/* Set the bit `direction` of each node that the outside reaches that way. */
+static void mark_reached(const pfk_network *net, unsigned direction, uint8_t *reached,
+                         uint32_t *stack)
 {
     size_t height = 0;
     stack[height++] = pfk_outside(net);
-    reached[pfk_outside(net)] |= (uint8_t)(1 << way);
+    reached[pfk_outside(net)] |= (uint8_t)(1 << direction);
     while (height) {
         uint32_t node = stack[--height];
-        pfk_each_arc (arc, net, node, way) {
-            uint32_t next = net->arcs[arc].end[way];
-            if (!(reached[next] >> way & 1)) {
-                reached[next] |= (uint8_t)(1 << way);
+        pfk_each_arc (arc, net, node, direction) {
+            uint32_t next = net->arcs[arc].end[direction];
+            if (!(reached[next] >> direction & 1)) {
+                reached[next] |= (uint8_t)(1 << direction);
                 stack[height++] = next;
             }
         }

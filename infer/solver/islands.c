@@ -53,24 +53,24 @@ static uint64_t length_of(const pfk_network *net, uint32_t index)
 }
 
 /* Dijkstra's algorithm. */
-static bool find_routes(joiner *j, unsigned way)
+static bool find_routes(joiner *j, unsigned direction)
 {
     const pfk_network *net = j->net;
     pfk_heap heap = {0};
-    if (!pfk_take_scratch(net, j->routes[way], net->node_count) ||
-        !pfk_take_scratch(net, j->by_length[way], net->node_count) ||
+    if (!pfk_take_scratch(net, j->routes[direction], net->node_count) ||
+        !pfk_take_scratch(net, j->by_length[direction], net->node_count) ||
         !pfk_take_scratch(net, heap.items, net->arc_count))
         return false;
-    route *routes = j->routes[way];
+    route *routes = j->routes[direction];
     routes[pfk_outside(net)] = (route){.length = 1, .used = true};
     pfk_heap_push(&heap, (pfk_sort_item){1, pfk_outside(net)});
     while (heap.count) {
         pfk_sort_item nearest = pfk_heap_pop(&heap);
         if (nearest.key != routes[nearest.value].length)
             continue;
-        j->by_length[way][j->route_count[way]++] = (uint32_t)nearest.value;
-        pfk_each_arc (arc, net, nearest.value, way) {
-            uint32_t next = net->arcs[arc].end[way];
+        j->by_length[direction][j->route_count[direction]++] = (uint32_t)nearest.value;
+        pfk_each_arc (arc, net, nearest.value, direction) {
+            uint32_t next = net->arcs[arc].end[direction];
             uint64_t length = nearest.key + PFK_MIN(length_of(net, arc), ~nearest.key);
             if (routes[next].length && routes[next].length <= length)
                 continue;
@@ -81,23 +81,23 @@ static bool find_routes(joiner *j, unsigned way)
     return true;
 }
 
-static void use_route(joiner *j, unsigned way, uint32_t node)
+static void use_route(joiner *j, unsigned direction, uint32_t node)
 {
-    route *routes = j->routes[way];
+    route *routes = j->routes[direction];
     routes[node].units++;
-    for (; !routes[node].used; node = j->net->arcs[routes[node].arc].end[!way]) {
+    for (; !routes[node].used; node = j->net->arcs[routes[node].arc].end[!direction]) {
         routes[node].used = true;
         reach_from(j, node);
     }
 }
 
-static void send_units(joiner *j, unsigned way)
+static void send_units(joiner *j, unsigned direction)
 {
-    for (size_t i = j->route_count[way]; i > 1; i--) {
-        const route *own = &j->routes[way][j->by_length[way][i - 1]];
+    for (size_t i = j->route_count[direction]; i > 1; i--) {
+        const route *own = &j->routes[direction][j->by_length[direction][i - 1]];
         pfk_arc *arc = &j->net->arcs[own->arc];
         arc->flow += own->units;
-        j->routes[way][arc->end[!way]].units += own->units;
+        j->routes[direction][arc->end[!direction]].units += own->units;
     }
 }
 

@@ -1,3 +1,4 @@
+/* Scratch memory for the steps of the solver. */
 #include "infer/solver/network.h"
 
 #include <string.h>

@@ -48,14 +48,14 @@ static inline uint32_t pfk_outside(const pfk_network *net)
 }
 
 /* Loop over the arcs that lead from `node` (PFK_FORTH) or to it (PFK_BACK), in their order. */
-#define pfk_each_arc(arc, net, node, way)                                                          \
-    for (uint32_t arc = (net)->first[node][way]; (arc) != PFK_NONE;                                \
-         (arc) = (net)->arcs[arc].next[way])
+#define pfk_each_arc(arc, net, node, direction)                                                    \
+    for (uint32_t arc = (net)->first[node][direction]; (arc) != PFK_NONE;                          \
+         (arc) = (net)->arcs[arc].next[direction])
 
 /* An arc and a way to follow it, in one number. `step ^ 1` is the way back. */
-static inline uint32_t pfk_step(uint32_t arc, unsigned way)
+static inline uint32_t pfk_step(uint32_t arc, unsigned direction)
 {
-    return 2 * arc + way;
+    return 2 * arc + direction;
 }
 
 static inline uint32_t pfk_step_end(const pfk_network *net, uint32_t step)

@@ -123,14 +123,14 @@ static void hang_from_neighbour(simplex *s, uint32_t node, unsigned way_up, pfk_
 }
 
 /* How far the flows into and out of a node differ, and which way the difference has to go. */
-static pfk_amount imbalance(const pfk_network *net, uint32_t node, unsigned *way)
+static pfk_amount imbalance(const pfk_network *net, uint32_t node, unsigned *direction)
 {
     pfk_amount sums[2] = {0};
     for (unsigned side = 0; side < 2; side++)
         pfk_each_arc (arc, net, node, side)
             sums[side] += net->arcs[arc].flow;
-    *way = sums[PFK_BACK] >= sums[PFK_FORTH] ? PFK_FORTH : PFK_BACK;
-    return sums[!*way] - sums[*way];
+    *direction = sums[PFK_BACK] >= sums[PFK_FORTH] ? PFK_FORTH : PFK_BACK;
+    return sums[!*direction] - sums[*direction];
 }
 
 /* From every node there is room towards the root. Pivots keep that so, which prevents cycling. */

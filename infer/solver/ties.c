@@ -40,14 +40,14 @@ typedef struct evener {
  */
 static void offer_steps(evener *e, uint32_t node)
 {
-    for (unsigned way = 0; way < 2; way++) {
-        pfk_each_arc (index, e->net, node, way) {
+    for (unsigned direction = 0; direction < 2; direction++) {
+        pfk_each_arc (index, e->net, node, direction) {
             const pfk_arc *arc = &e->net->arcs[index];
-            if (!arc->room[way] || e->forest[arc->end[way]].depth)
+            if (!arc->room[direction] || e->forest[arc->end[direction]].depth)
                 continue;
             pfk_amount width = PFK_MIN(arc->room[0], arc->room[1]);
             uint64_t rank = width ? (uint64_t)PFK_MIN(width, INT64_MAX) + UINT32_MAX : ++e->offered;
-            pfk_heap_push(&e->heap, (pfk_sort_item){~rank, pfk_step(index, way)});
+            pfk_heap_push(&e->heap, (pfk_sort_item){~rank, pfk_step(index, direction)});
         }
     }
 }
@@ -117,12 +117,12 @@ static size_t choose_cycles(evener *e)
     for (uint32_t arc = 0; arc < e->net->arc_count; arc++) {
         if (!closes_cycle(e, arc) || !trace_cycle(e, pfk_step(arc, PFK_FORTH)) || is_unbounded(e))
             continue;
-        unsigned way = e->room[PFK_FORTH] > e->room[PFK_BACK];
-        if (e->room[way] - e->room[!way] < 2)
+        unsigned direction = e->room[PFK_FORTH] > e->room[PFK_BACK];
+        if (e->room[direction] - e->room[!direction] < 2)
             continue;
-        e->chosen[count++] = pfk_step(arc, way);
+        e->chosen[count++] = pfk_step(arc, direction);
         for (size_t i = 0; i < e->length; i++)
-            e->claims[e->steps[i] ^ !way]++;
+            e->claims[e->steps[i] ^ !direction]++;
     }
     return count;
 }

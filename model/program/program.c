@@ -1,3 +1,4 @@
+/* A program's table of functions, the lookup of names from other pools, and its inline trees. */
 #include "model/program/program.h"
 
 #include "model/sample/listing.h"
@@ -216,8 +217,8 @@ bool pfk_set_instances(pfk_program_function *function, const pfk_pool *pool, pfk
     return true;
 }
 
-bool pfk_borrow_program(const pfk_program_lender *lender, uint32_t flags,
-                        const pfk_program **program, pfk_error *err)
+bool pfk_provide_program(const pfk_program_provider *provider, uint32_t flags,
+                         const pfk_program **program, pfk_error *err)
 {
-    return !lender->lend || lender->lend(lender->user, flags, program, err);
+    return !provider->provide || provider->provide(provider->user, flags, program, err);
 }

@@ -197,6 +197,10 @@ PFK_NODISCARD bool pfk_program_finish(pfk_program *program);
 /* The last step of a reader: finish the program if all is `ok`, and else free it and leave NULL. */
 PFK_NODISCARD bool pfk_program_conclude(pfk_program **program, bool ok, pfk_error *err);
 
+/* Give an empty program what a sample profile shows. */
+PFK_NODISCARD bool pfk_add_sampled_code_of(pfk_program *program, const pfk_profile *profile,
+                                           pfk_error *err);
+
 /* Keep the later kind in pfk_site_kind, the unions of sets and flags, and else what is known. */
 void pfk_join_sites(pfk_site *site, const pfk_site *other);
 

@@ -77,39 +77,39 @@ static pfk_location location_of(const pfk_machine_function *function, const pfk_
                                             function->blocks[stop->block].offset);
 }
 
-bool pfk_outline_stops(const pfk_builds *builds, const pfk_build *build, pfk_outline *outline,
+bool pfk_outline_stops(const pfk_builds *builds, const pfk_build *build, pfk_variant *variant,
                        pfk_stops *stops, pfk_arena *arena)
 {
-    const pfk_machine_symbol *code = pfk_code_of(build, outline->symbol);
+    const pfk_machine_symbol *code = pfk_code_of(build, variant->symbol);
     const pfk_machine_function *function = code->machine;
     if (!list_stops(function, stops))
         return false;
-    pfk_spot *spots = pfk_arena_allocate(arena, (stops->count + 1) * sizeof *spots);
+    pfk_anchor *anchors = pfk_arena_allocate(arena, (stops->count + 1) * sizeof *anchors);
     pfk_site *sites = pfk_arena_allocate(arena, (stops->count + 1) * sizeof *sites);
     pfk_body *body = pfk_arena_allocate(arena, sizeof *body);
-    outline->calls = pfk_arena_allocate(arena, (function->transfer_count + 1) * sizeof(pfk_call));
-    if (!spots || !sites || !body || !outline->calls)
+    variant->calls = pfk_arena_allocate(arena, (function->transfer_count + 1) * sizeof(pfk_call));
+    if (!anchors || !sites || !body || !variant->calls)
         return false;
     for (size_t i = 0; i < stops->count; i++) {
         const pfk_stop *stop = &stops->items[i];
         pfk_site *site = &sites[i];
         *site = (pfk_site){location_of(function, stop, i ? site[-1].location : 0),
                            .fingerprint = fingerprint_at(builds, function, *stop)};
-        pfk_symbol *callee = NULL;
+        pfk_version_symbol *callee = NULL;
         if (stop->call != PFK_NONE) {
             const pfk_machine_transfer *call = &function->transfers[stop->call];
             site->kind = call->is_indirect ? PFK_SITE_INDIRECT_CALL : PFK_SITE_CALL;
             callee = pfk_symbol_in(build, code->program->pool, call->callee);
         }
-        spots[i] = (pfk_spot){site->location, site, site->kind, .first_call = outline->call_count,
-                              .call_count = callee != NULL};
+        anchors[i] = (pfk_anchor){site->location, site, site->kind,
+                                  .first_call = variant->call_count, .call_count = callee != NULL};
         if (callee)
-            outline->calls[outline->call_count++] = (pfk_call){callee};
+            variant->calls[variant->call_count++] = (pfk_call){callee};
     }
     *body = (pfk_body){sites, .site_count = (uint32_t)stops->count};
-    outline->body = code->program->sampled ? NULL : body;
-    outline->spots = spots;
-    outline->spot_count = body->site_count;
-    outline->checksum = function->block_count ? pfk_machine_checksum(code) : 0;
+    variant->body = code->program->sampled ? NULL : body;
+    variant->anchors = anchors;
+    variant->anchor_count = body->site_count;
+    variant->checksum = function->block_count ? pfk_machine_checksum(code) : 0;
     return true;
 }

@@ -23,6 +23,6 @@ uint64_t pfk_machine_checksum(const pfk_machine_symbol *code);
  * outline a spot for each, in `arena`. False for lack of memory.
  */
 PFK_NODISCARD bool pfk_outline_stops(const pfk_builds *builds, const pfk_build *build,
-                                     pfk_outline *outline, pfk_stops *stops, pfk_arena *arena);
+                                     pfk_variant *variant, pfk_stops *stops, pfk_arena *arena);
 
 #endif

@@ -33,7 +33,7 @@ static uint64_t scaled(uint64_t count, double share)
     return share == 1 ? count : pfk_round_count((double)count * share);
 }
 
-static size_t index_of(const assembly *job, const pfk_symbol *new)
+static size_t index_of(const assembly *job, const pfk_version_symbol *new)
 {
     return (size_t)(new - job->builds->new.version.symbols);
 }
@@ -190,7 +190,7 @@ static bool gather(const assembly *job, unsigned worker, pfk_sort_item part, str
     return route->kind != PFK_COPIED || add_copy(&job->carriers[worker], route, &self->body);
 }
 
-static bool write_function(const assembly *job, unsigned worker, const pfk_symbol *new,
+static bool write_function(const assembly *job, unsigned worker, const pfk_version_symbol *new,
                            uint64_t entries)
 {
     const pfk_builds *builds = job->builds;
@@ -208,9 +208,9 @@ static bool assemble_function(void *context, unsigned worker, size_t run, pfk_er
     const pfk_builds *builds = job->builds;
     assembler *self = &job->workers[worker];
     const pfk_sort_item *first = &job->parts.items[job->starts.items[run]];
-    const pfk_symbol *new = first->key < builds->new.version.symbol_count
-                                ? &builds->new.version.symbols[first->key]
-                                : NULL;
+    const pfk_version_symbol *new = first->key < builds->new.version.symbol_count
+                                        ? &builds->new.version.symbols[first->key]
+                                        : NULL;
     struct fate fate = {.is_exact = true};
     pfk_bolt_body_clear(&self->body);
     self->loads.count = 0;
@@ -234,7 +234,8 @@ static bool assemble_function(void *context, unsigned worker, size_t run, pfk_er
  * By blocks, a callee has to be listed to have a name. By offsets, a function's entry count is
  * that of the calls to it, so those that were lost now come from an unknown place.
  */
-static bool account_for_entries(const assembly *job, const pfk_symbol *new, pfk_bolt_body *unknown)
+static bool account_for_entries(const assembly *job, const pfk_version_symbol *new,
+                                pfk_bolt_body *unknown)
 {
     const struct fate *fate = &job->fates[index_of(job, new)];
     uint64_t missing = fate->entries > fate->calls ? fate->entries - fate->calls : 0;
@@ -261,7 +262,7 @@ static bool count_calls(const assembly *job, const pfk_profile *result)
     for (size_t i = 0; i < job->builds->new.version.symbol_count; i++)
         job->fates[i].calls = 0;
     for (uint32_t name = 1; calls && name < name_end; name++) {
-        const pfk_symbol *new =
+        const pfk_version_symbol *new =
             calls[name] ? pfk_symbol_in(&job->builds->new, result->pool, name) : NULL;
         struct fate *fate = new ? &job->fates[index_of(job, new)] : NULL;
         if (fate)
@@ -275,11 +276,11 @@ static bool count_calls(const assembly *job, const pfk_profile *result)
  * Code that is new would otherwise all look cold. An old function that was called but has no counts
  * of its own stays so, unless its binary shows that the code has changed.
  */
-static bool needs_a_guess(const assembly *job, const pfk_symbol *new)
+static bool needs_a_guess(const assembly *job, const pfk_version_symbol *new)
 {
     const pfk_builds *builds = job->builds;
     const struct fate *fate = &job->fates[index_of(job, new)];
-    const pfk_machine_symbol *old = new->partner ? pfk_code_of(&builds->old, new->partner) : NULL;
+    const pfk_machine_symbol *old = new->match ? pfk_code_of(&builds->old, new->match) : NULL;
     bool has_changed = !old || (old->profiled && old->profiled->total) ||
                        (pfk_is_from_elf(old) && !old->may_be_unchanged);
     return !fate->is_written && (fate->calls || fate->entries) && has_changed &&
@@ -287,7 +288,7 @@ static bool needs_a_guess(const assembly *job, const pfk_symbol *new)
            pfk_is_optimisable(pfk_code_of(&builds->new, new)->machine);
 }
 
-static bool guess_flow(const assembly *job, const pfk_symbol *new)
+static bool guess_flow(const assembly *job, const pfk_version_symbol *new)
 {
     const pfk_builds *builds = job->builds;
     struct fate *fate = &job->fates[index_of(job, new)];
@@ -308,7 +309,7 @@ static bool guess_flow(const assembly *job, const pfk_symbol *new)
 /* Leaves the calls counted. What a guessed function calls may need a guess in turn. */
 static bool guess_flows(const assembly *job, unsigned threads, pfk_profile *result)
 {
-    const pfk_version *new = &job->builds->new.version;
+    const pfk_code_version *new = &job->builds->new.version;
     bool ok = true;
     for (int depth = 0, guesses = 1; ok && guesses; depth++) {
         ok = pfk_bolt_builders_flush(job->builders, threads, result) && count_calls(job, result);

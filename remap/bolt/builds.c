@@ -22,14 +22,14 @@ typedef struct survey {
 
 void pfk_builds_free(pfk_builds *builds)
 {
-    pfk_version_free(&builds->old.version);
-    pfk_version_free(&builds->new.version);
+    pfk_code_version_free(&builds->old.version);
+    pfk_code_version_free(&builds->new.version);
     free(builds->old.codes);
     free(builds->new.codes);
     pfk_program_free(builds->shown);
 }
 
-pfk_symbol *pfk_symbol_in(const pfk_build *build, const pfk_pool *pool, uint32_t name)
+pfk_version_symbol *pfk_symbol_in(const pfk_build *build, const pfk_pool *pool, uint32_t name)
 {
     const pfk_program *program = build->version.program;
     const pfk_machine_function *found =
@@ -37,7 +37,7 @@ pfk_symbol *pfk_symbol_in(const pfk_build *build, const pfk_pool *pool, uint32_t
     return found ? &build->version.symbols[found - program->machine_functions.items] : NULL;
 }
 
-uint32_t pfk_new_name(const pfk_builds *builds, const pfk_symbol *new)
+uint32_t pfk_new_name(const pfk_builds *builds, const pfk_version_symbol *new)
 {
     uint32_t spelling = pfk_code_of(&builds->new, new)->spelling;
     return spelling ? spelling : pfk_import_name(builds->profile->pool, new->pool, new->name);
@@ -55,25 +55,19 @@ bool pfk_may_be_unchanged(const pfk_builds *builds, const pfk_machine_symbol *ol
     return !pfk_is_from_elf(old) || pfk_machine_checksum(old) == pfk_machine_checksum(new);
 }
 
-static pfk_symbol *add_symbol(pfk_build *build, const pfk_pool *pool, uint32_t name,
-                              pfk_machine_symbol code)
+static pfk_version_symbol *add_symbol(pfk_build *build, const pfk_pool *pool, uint32_t name,
+                                      pfk_machine_symbol code)
 {
-    pfk_version *version = &build->version;
-    pfk_symbol *symbol = &version->symbols[version->symbol_count];
-    pfk_outline *outline = pfk_arena_allocate(&version->arena, sizeof *outline);
-    if (!symbol || !outline)
-        return NULL;
-    *outline = (pfk_outline){symbol, .index = version->outline_count++};
-    *symbol = (pfk_symbol){pool, name, .outline = outline};
-    build->codes[version->symbol_count++] = code;
-    return symbol;
+    build->codes[build->version.symbol_count] = code;
+    return pfk_add_version_symbol(&build->version, pool, name, true);
 }
 
 static bool list_program(pfk_build *build, const pfk_program *program, size_t extra)
 {
     size_t count = program ? program->machine_functions.count : 0;
-    build->version = (pfk_version){program, PFK_BY_MACHINE_BLOCK,
-                                   .symbols = pfk_allocate(count + extra, sizeof(pfk_symbol))};
+    build->version = (pfk_code_version){
+        program, PFK_BY_MACHINE_BLOCK, .hashes_code = true, .name_suffixes = "/(",
+        .symbols = pfk_allocate(count + extra, sizeof(pfk_version_symbol))};
     build->codes = pfk_allocate(count + extra, sizeof *build->codes);
     bool ok = build->version.symbols && build->codes;
     for (size_t i = 0; ok && i < count; i++) {
@@ -87,7 +81,7 @@ static bool list_program(pfk_build *build, const pfk_program *program, size_t ex
 static bool name_symbol(pfk_builds *builds, uint32_t name)
 {
     const pfk_pool *pool = builds->profile->pool;
-    pfk_symbol **named = &builds->old.version.by_profile_name[name];
+    pfk_version_symbol **named = &builds->old.version.by_profile_name[name];
     *named = pfk_symbol_in(&builds->old, pool, name);
     if (!*named)
         *named = add_symbol(&builds->old, pool, name, (pfk_machine_symbol){0});
@@ -127,7 +121,8 @@ static bool list_old_symbols(survey *job, const pfk_program *old)
     if (!job->functions || !list_names(job) ||
         !list_program(build, old, job->names.count + job->function_count))
         return false;
-    build->version.by_profile_name = pfk_allocate_zeroed(build->name_end, sizeof(pfk_symbol *));
+    build->version.by_profile_name =
+        pfk_allocate_zeroed(build->name_end, sizeof(pfk_version_symbol *));
     bool ok = build->version.by_profile_name;
     for (size_t i = 0; ok && i < job->names.count; i++)
         ok = name_symbol(job->builds, job->names.items[i]);
@@ -173,7 +168,7 @@ static bool attach_functions(survey *job)
     for (size_t i = 0; i < job->function_count; i++) {
         if (!pfk_bolt_body_copy(&job->body, job->functions[i]))
             return false;
-        pfk_symbol *symbol = pfk_profiled_symbol(builds, job->body.name);
+        pfk_version_symbol *symbol = pfk_profiled_symbol(builds, job->body.name);
         pfk_machine_symbol *code = pfk_code_of(&builds->old, symbol);
         pfk_machine_symbol found =
             code_for_body(job, i, (pfk_machine_symbol){code->machine, code->program});
@@ -220,19 +215,19 @@ static bool is_numbered(survey *job, const pfk_pool *pool, uint32_t name)
            has_name(job->builds->new.version.program->pool, &job->text);
 }
 
-static bool link_by_name(survey *job, pfk_symbol *old, uint32_t name, bool trusts_numbers)
+static bool link_by_name(survey *job, pfk_version_symbol *old, uint32_t name, bool trusts_numbers)
 {
     pfk_builds *builds = job->builds;
-    pfk_symbol *new = pfk_symbol_in(&builds->new, old->pool, name);
-    if (!new || new->partner)
+    pfk_version_symbol *new = pfk_symbol_in(&builds->new, old->pool, name);
+    if (!new || new->match)
         return false;
     const pfk_machine_symbol *from = pfk_code_of(&builds->old, old);
     const pfk_machine_symbol *to = pfk_code_of(&builds->new, new);
     if (!trusts_numbers && from->machine && is_numbered(job, old->pool, name) &&
         pfk_machine_checksum(from) != pfk_machine_checksum(to))
         return false;
-    old->twin = old->partner = new;
-    new->twin = new->partner = old;
+    old->same_name = old->match = new;
+    new->same_name = new->match = old;
     return true;
 }
 
@@ -242,56 +237,56 @@ static void link_twins(survey *job, bool trusts_numbers)
     pfk_build *build = &job->builds->old;
     for (int by_own_name = 0; by_own_name < 2; by_own_name++) {
         for (uint32_t i = 0; i < build->version.symbol_count; i++) {
-            pfk_symbol *old = &build->version.symbols[i];
+            pfk_version_symbol *old = &build->version.symbols[i];
             const pfk_machine_symbol *code = &build->codes[i];
             size_t aliases = !by_own_name && pfk_is_from_elf(code) ? code->machine->alias_count : 0;
-            for (size_t k = 0; k < aliases && !old->partner; k++)
+            for (size_t k = 0; k < aliases && !old->match; k++)
                 if (number_start(pfk_name_entry(old->pool, old->name)))
                     link_by_name(job, old, code->machine->aliases[k], trusts_numbers);
-            if (by_own_name && !old->partner)
+            if (by_own_name && !old->match)
                 link_by_name(job, old, old->name, trusts_numbers);
         }
     }
 }
 
 /* All that a profile by offsets shows of a function is what it calls. */
-static bool outline_calls(survey *job, pfk_outline *outline, const pfk_bolt_body *function)
+static bool outline_calls(survey *job, pfk_variant *variant, const pfk_bolt_body *function)
 {
     pfk_builds *builds = job->builds;
     if (!pfk_bolt_body_copy(&job->body, function))
         return false;
-    outline->calls = pfk_arena_allocate(&builds->old.version.arena,
+    variant->calls = pfk_arena_allocate(&builds->old.version.arena,
                                         (job->body.records.count + 1) * sizeof(pfk_call));
-    for (size_t i = 0; outline->calls && i < job->body.records.count; i++) {
+    for (size_t i = 0; variant->calls && i < job->body.records.count; i++) {
         const pfk_bolt_record *call = &job->body.records.items[i];
         if (call->kind == PFK_BOLT_CALL && !call->to_foreign && !call->from_foreign)
-            outline->calls[outline->call_count++] =
+            variant->calls[variant->call_count++] =
                 (pfk_call){pfk_profiled_symbol(builds, call->target)};
     }
-    return outline->calls;
+    return variant->calls;
 }
 
 /* The pairing looks at what has no twin, and at the callers that the profile has. */
 static bool outline_build(survey *job, pfk_build *build)
 {
     for (uint32_t i = 0; i < build->version.symbol_count; i++) {
-        pfk_symbol *symbol = &build->version.symbols[i];
+        pfk_version_symbol *symbol = &build->version.symbols[i];
         const pfk_machine_symbol *code = &build->codes[i];
-        if (symbol->twin && !symbol->profiled && !symbol->twin->profiled)
+        if (symbol->same_name && !symbol->profiled && !symbol->same_name->profiled)
             continue;
-        if (code->machine ? !pfk_outline_stops(job->builds, build, symbol->outline, &job->stops,
+        if (code->machine ? !pfk_outline_stops(job->builds, build, symbol->variant, &job->stops,
                                                &build->version.arena)
-                          : code->profiled && !outline_calls(job, symbol->outline, code->profiled))
+                          : code->profiled && !outline_calls(job, symbol->variant, code->profiled))
             return false;
     }
     return true;
 }
 
-static bool lacks_a_twin(const pfk_version *old)
+static bool lacks_a_twin(const pfk_code_version *old)
 {
-    for (const pfk_symbol *symbol = old->symbols; symbol < old->symbols + old->symbol_count;
+    for (const pfk_version_symbol *symbol = old->symbols; symbol < old->symbols + old->symbol_count;
          symbol++)
-        if (symbol->profile_name && !symbol->twin &&
+        if (symbol->profile_name && !symbol->same_name &&
             strcmp(pfk_name_entry(symbol->pool, symbol->name)->bytes, PFK_UNKNOWN_PLACE) != 0)
             return true;
     return false;
@@ -300,17 +295,17 @@ static bool lacks_a_twin(const pfk_version *old)
 /* From here on, twins are the partners that answer to the name in the profile. */
 static void settle_names(pfk_builds *builds)
 {
-    const pfk_version *version = &builds->old.version;
-    for (pfk_symbol *old = version->symbols; old < version->symbols + version->symbol_count;
+    const pfk_code_version *version = &builds->old.version;
+    for (pfk_version_symbol *old = version->symbols; old < version->symbols + version->symbol_count;
          old++) {
-        pfk_symbol *new = old->partner;
+        pfk_version_symbol *new = old->match;
         if (!new || !old->profile_name)
             continue;
         pfk_machine_symbol *code = pfk_code_of(&builds->old, old);
         code->may_be_unchanged = pfk_may_be_unchanged(builds, code, pfk_code_of(&builds->new, new));
         bool is_twin = pfk_symbol_in(&builds->new, builds->profile->pool, old->profile_name) == new;
-        old->twin = is_twin ? new : NULL;
-        new->twin = is_twin ? old : NULL;
+        old->same_name = is_twin ? new : NULL;
+        new->same_name = is_twin ? old : NULL;
         if (is_twin && !builds->new.version.program->profile_flags)
             pfk_code_of(&builds->new, new)->spelling = old->profile_name;
     }
@@ -321,44 +316,44 @@ static bool add_repeats(survey *job)
     pfk_builds *builds = job->builds;
     for (size_t i = 0; i < job->repeats.count; i++) {
         uint32_t name = job->repeats.items[i].profiled->name;
-        const pfk_symbol *first = pfk_profiled_symbol(builds, name);
-        pfk_symbol *added =
+        const pfk_version_symbol *first = pfk_profiled_symbol(builds, name);
+        pfk_version_symbol *added =
             add_symbol(&builds->old, first->pool, first->name, job->repeats.items[i]);
         if (!added)
             return false;
-        pfk_outline *outline = added->outline;
+        pfk_variant *variant = added->variant;
         *added = *first;
-        added->outline = outline;
+        added->variant = variant;
         added->profile_name = name;
     }
     return true;
 }
 
 /* Unlike samples, hashes show for sure that a profile is of another build. */
-static pfk_kinship kinship_of(const pfk_builds *builds)
+static pfk_build_relation kinship_of(const pfk_builds *builds)
 {
-    const pfk_version *old = &builds->old.version;
-    pfk_kinship kinship = pfk_kinship_of(old, &builds->new.version);
+    const pfk_code_version *old = &builds->old.version;
+    pfk_build_relation relation = pfk_relation_between(old, &builds->new.version);
     bool differs =
         pfk_compare_builds(builds->profile, builds->new.version.program) == PFK_OTHER_BUILD_ID;
     for (size_t i = 0; !differs && builds->shares_hashes && i < old->symbol_count; i++) {
-        const pfk_symbol *symbol = &old->symbols[i];
-        differs = symbol->profiled && symbol->twin &&
-                  symbol->outline->checksum != symbol->twin->outline->checksum;
+        const pfk_version_symbol *symbol = &old->symbols[i];
+        differs = symbol->profiled && symbol->same_name &&
+                  symbol->variant->checksum != symbol->same_name->variant->checksum;
     }
-    return kinship == PFK_NEAR_BUILD && differs ? PFK_UNTOLD_BUILD : kinship;
+    return relation == PFK_SIMILAR_BUILD && differs ? PFK_UNKNOWN_BUILD : relation;
 }
 
 static bool pair(survey *job, unsigned threads)
 {
-    pfk_version *old = &job->builds->old.version;
-    pfk_version *new = &job->builds->new.version;
+    pfk_code_version *old = &job->builds->old.version;
+    pfk_code_version *new = &job->builds->new.version;
     link_twins(job, job->repeats.count); /* in a sum of builds, only names hold versions together */
     if (lacks_a_twin(old)) {
         if (!outline_build(job, &job->builds->old) || !outline_build(job, &job->builds->new))
             return false;
-        new->kinship = kinship_of(job->builds);
-        if (!pfk_pair_functions(old, new, threads))
+        new->relation = kinship_of(job->builds);
+        if (!pfk_match_functions(old, new, threads))
             return false;
         link_twins(job, true);
     }

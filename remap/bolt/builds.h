@@ -19,7 +19,7 @@ typedef struct pfk_machine_symbol {
 } pfk_machine_symbol;
 
 typedef struct pfk_build {
-    pfk_version version;       /* the program's functions come first, in its order */
+    pfk_code_version version;  /* the program's functions come first, in its order */
     pfk_machine_symbol *codes; /* by symbol */
     uint32_t name_end;         /* of `by_profile_name` */
 } pfk_build;
@@ -45,7 +45,8 @@ PFK_NODISCARD bool pfk_pair_builds(pfk_builds *builds, const pfk_profile *profil
                                    pfk_error *err);
 void pfk_builds_free(pfk_builds *builds);
 
-static inline pfk_machine_symbol *pfk_code_of(const pfk_build *build, const pfk_symbol *symbol)
+static inline pfk_machine_symbol *pfk_code_of(const pfk_build *build,
+                                              const pfk_version_symbol *symbol)
 {
     return &build->codes[symbol - build->version.symbols];
 }
@@ -66,21 +67,21 @@ bool pfk_may_be_unchanged(const pfk_builds *builds, const pfk_machine_symbol *ol
                           const pfk_machine_symbol *new);
 
 /* By a name from any pool; or NULL. */
-pfk_symbol *pfk_symbol_in(const pfk_build *build, const pfk_pool *pool, uint32_t name);
+pfk_version_symbol *pfk_symbol_in(const pfk_build *build, const pfk_pool *pool, uint32_t name);
 
 /* By a name of the profile; or NULL. */
-static inline pfk_symbol *pfk_profiled_symbol(const pfk_builds *builds, uint32_t name)
+static inline pfk_version_symbol *pfk_profiled_symbol(const pfk_builds *builds, uint32_t name)
 {
     return name < builds->old.name_end ? builds->old.version.by_profile_name[name] : NULL;
 }
 
 /* Whether a function without a partner stays as it is. Its name may now be another's. */
-static inline bool pfk_stays_as_it_is(const pfk_builds *builds, const pfk_symbol *old)
+static inline bool pfk_stays_as_it_is(const pfk_builds *builds, const pfk_version_symbol *old)
 {
     return builds->keeps_unknown_functions && !pfk_symbol_in(&builds->new, old->pool, old->name);
 }
 
 /* What the remapped profile calls a symbol of the new version; 0 for lack of memory. */
-uint32_t pfk_new_name(const pfk_builds *builds, const pfk_symbol *new);
+uint32_t pfk_new_name(const pfk_builds *builds, const pfk_version_symbol *new);
 
 #endif

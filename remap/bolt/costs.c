@@ -90,7 +90,7 @@ static float mark_difference(const pfk_node *old, const pfk_node *new)
     const pfk_machine_mark *a = old->mark;
     const pfk_machine_mark *b = new->mark;
     float difference =
-        a->hash == b->hash ? 0 : 1 - SAME_OPERATIONS * pfk_set_likeness(a->code, b->code);
+        a->hash == b->hash ? 0 : 1 - SAME_OPERATIONS * pfk_jaccard_similarity(a->code, b->code);
     if (a->condition && b->condition)
         difference = (1 - TEST_PART - CONDITION_PART) * difference +
                      (a->test == b->test               ? 0
@@ -139,7 +139,7 @@ static float callee_cost(const pfk_node *old, const pfk_node *new)
 {
     if (!old->callee || !new->callee)
         return old->callee || new->callee ? INDIRECT_AND_DIRECT : 0;
-    return OTHER_CALLEE * (1 - pfk_callee_likeness(old->callee, new->callee));
+    return OTHER_CALLEE * (1 - pfk_callee_similarity(old->callee, new->callee));
 }
 
 static bool branches(const pfk_node *node)

@@ -40,10 +40,10 @@ static bool add_nodes(pfk_graph *graph, const pfk_machine_symbol *code)
     graph->block_starts.count = 0;
     for (size_t i = 0; i < graph->stops.count; i++) {
         pfk_stop stop = graph->stops.items[i];
-        const pfk_spot *spot = &frame->outline->spots[i];
+        const pfk_anchor *spot = &frame->variant->anchors[i];
         pfk_node node = {
             stop, .frame = (uint32_t)graph->frames.count - 1,
-            .callee = spot->call_count ? frame->outline->calls[spot->first_call].callee : NULL,
+            .callee = spot->call_count ? frame->variant->calls[spot->first_call].callee : NULL,
             .block = &code->machine->blocks[stop.block], .mark = pfk_mark_at(code->machine, stop)};
         bool starts_block = stop.block == graph->block_starts.count;
         node.is_dead_end = starts_block ? pfk_is_dead_end(code->program, code->machine, node.block)
@@ -246,22 +246,22 @@ static bool add_counts(pfk_graph *graph, const pfk_machine_symbol *code)
     return hand_out_records(graph);
 }
 
-static bool add_frame(pfk_graph *graph, pfk_symbol *symbol, uint32_t call, uint32_t depth)
+static bool add_frame(pfk_graph *graph, pfk_version_symbol *symbol, uint32_t call, uint32_t depth)
 {
     const pfk_machine_symbol *code = pfk_code_of(graph->build, symbol);
-    pfk_outline *outline = pfk_arena_allocate(&graph->arena, sizeof *outline);
-    if (!outline)
+    pfk_variant *variant = pfk_arena_allocate(&graph->arena, sizeof *variant);
+    if (!variant)
         return false;
-    *outline = (pfk_outline){symbol};
-    pfk_graph_frame frame = {symbol, code->machine, outline, (uint32_t)graph->nodes.count,
+    *variant = (pfk_variant){symbol};
+    pfk_graph_frame frame = {symbol, code->machine, variant, (uint32_t)graph->nodes.count,
                              call,   depth};
     return pfk_vec_push(&graph->frames, frame) &&
-           pfk_outline_stops(graph->builds, graph->build, outline, &graph->stops, &graph->arena) &&
+           pfk_outline_stops(graph->builds, graph->build, variant, &graph->stops, &graph->arena) &&
            add_nodes(graph, code) && add_ways(graph) &&
            (!code->profiled || add_counts(graph, code));
 }
 
-bool pfk_begin_graph(pfk_graph *graph, pfk_symbol *symbol)
+bool pfk_begin_graph(pfk_graph *graph, pfk_version_symbol *symbol)
 {
     graph->frames.count = graph->nodes.count = graph->ways.count = graph->records.count = 0;
     graph->has_mispredictions = false;

@@ -29,8 +29,8 @@ typedef struct pfk_node {
     uint32_t frame;
     uint32_t splice; /* of a call: the frame of its callee, or 0 */
     uint32_t first_way, way_count;
-    uint64_t targets;   /* of a switch: a hash of where its ways lead */
-    pfk_symbol *callee; /* or NULL */
+    uint64_t targets;           /* of a switch: a hash of where its ways lead */
+    pfk_version_symbol *callee; /* or NULL */
     const pfk_machine_block *block;
     const pfk_machine_mark *mark; /* or NULL */
     uint32_t functions[2];        /* the base names of those in the mark's source, or 0 */
@@ -40,9 +40,9 @@ typedef struct pfk_node {
 } pfk_node;
 
 typedef struct pfk_graph_frame {
-    pfk_symbol *symbol;
+    pfk_version_symbol *symbol;
     const pfk_machine_function *machine;
-    const pfk_outline *outline;
+    const pfk_variant *variant;
     uint32_t first_node;
     uint32_t call; /* the node, or PFK_NONE in frame 0 */
     uint32_t depth;
@@ -73,7 +73,7 @@ void pfk_graph_free(pfk_graph *graph);
 
 /* These are false for lack of memory. A symbol has blocks, and if it is old also a profile. */
 
-PFK_NODISCARD bool pfk_begin_graph(pfk_graph *graph, pfk_symbol *symbol);
+PFK_NODISCARD bool pfk_begin_graph(pfk_graph *graph, pfk_version_symbol *symbol);
 
 /* Add the callee of a node. The way past the call stays. */
 PFK_NODISCARD bool pfk_splice_callee(pfk_graph *graph, uint32_t node);

@@ -6,6 +6,7 @@
 #include "remap/bolt/shares.h"
 #include "remap/bolt/statistics.h"
 #include "remap/bolt/versions.h"
+#include "remap/identity.h"
 
 #include <inttypes.h>
 
@@ -141,4 +142,13 @@ bool pfk_remap_flow(pfk_profile *profile, const pfk_program *program,
     else
         pfk_profile_free(result);
     return ok;
+}
+
+bool pfk_remap_bolt(pfk_profile *profile, pfk_code_version *new, const pfk_remap_options *options,
+                    pfk_remap_report *report, pfk_error *err)
+{
+    const pfk_program *old = options->old_program;
+    return (!old || pfk_check_old_program(profile, old, new->program, err)) &&
+           pfk_check_belongs(profile, new->program, options->threads, err) &&
+           pfk_remap_flow(profile, new->program, options, report, err);
 }

@@ -2,12 +2,17 @@
 #ifndef PFK_REMAP_BOLT_REMAP_H
 #define PFK_REMAP_BOLT_REMAP_H
 
-#include "model/program/program.h"
+#include "remap/match/version.h"
 
 #include <profkit/remap.h>
 
 /* As pfk_remap(). The profile may have several versions of a function. */
 PFK_NODISCARD bool pfk_remap_flow(pfk_profile *profile, const pfk_program *program,
+                                  const pfk_remap_options *options, pfk_remap_report *report,
+                                  pfk_error *err);
+
+/* The same, after checking that the programs are the right ones. See pfk_remapper. */
+PFK_NODISCARD bool pfk_remap_bolt(pfk_profile *profile, pfk_code_version *new,
                                   const pfk_remap_options *options, pfk_remap_report *report,
                                   pfk_error *err);
 

@@ -16,13 +16,13 @@ void pfk_carrier_free(pfk_carrier *carrier)
 }
 
 /* A profile takes an indirect call with one target for direct, so its word counts for less. */
-static pfk_symbol *heir_of(const pfk_builds *builds, const pfk_symbol *old, pfk_symbol *direct,
-                           bool is_copied)
+static pfk_version_symbol *heir_of(const pfk_builds *builds, const pfk_version_symbol *old,
+                                   pfk_version_symbol *direct, bool is_copied)
 {
     const pfk_program *program = builds->new.version.program;
-    pfk_symbol *partner = old ? old->partner : NULL;
-    bool is_doubtful = program->sampled && old && direct && (is_copied || direct->partner);
-    return !direct || is_doubtful ? partner : direct;
+    pfk_version_symbol *match = old ? old->match : NULL;
+    bool is_doubtful = program->sampled && old && direct && (is_copied || direct->match);
+    return !direct || is_doubtful ? match : direct;
 }
 
 static bool set_foreign_target(const pfk_builds *builds, const pfk_machine_transfer *call,
@@ -40,7 +40,7 @@ static bool set_foreign_target(const pfk_builds *builds, const pfk_machine_trans
 }
 
 /* For a callee that is no function of the new version. */
-static bool redirect_to_nothing(const pfk_builds *builds, const pfk_symbol *old,
+static bool redirect_to_nothing(const pfk_builds *builds, const pfk_version_symbol *old,
                                 const pfk_machine_transfer *call, pfk_bolt_record *record)
 {
     bool keeps_name =
@@ -50,7 +50,7 @@ static bool redirect_to_nothing(const pfk_builds *builds, const pfk_symbol *old,
     return keeps_name || set_foreign_target(builds, call, record);
 }
 
-static bool base_of(pfk_carrier *carrier, const pfk_symbol *symbol, uint32_t *base)
+static bool base_of(pfk_carrier *carrier, const pfk_version_symbol *symbol, uint32_t *base)
 {
     const pfk_interned *name = pfk_name_entry(symbol->pool, symbol->name);
     pfk_name_parts parts;
@@ -60,13 +60,14 @@ static bool base_of(pfk_carrier *carrier, const pfk_symbol *symbol, uint32_t *ba
 }
 
 /* Two functions that are in both versions stand in for each other only as overloads do. */
-static bool divert(pfk_carrier *carrier, pfk_symbol *old, pfk_symbol *new, double calls)
+static bool divert(pfk_carrier *carrier, pfk_version_symbol *old, pfk_version_symbol *new,
+                   double calls)
 {
-    if (!old || !old->profiled || new == old->partner ||
+    if (!old || !old->profiled || new == old->match ||
         pfk_code_of(&carrier->builds->old, old)->is_repeated)
         return true;
     uint32_t bases[2] = {0};
-    if (old->partner && new->partner &&
+    if (old->match && new->match &&
         (!base_of(carrier, old, &bases[0]) || !base_of(carrier, new, &bases[1])))
         return false;
     return bases[0] != bases[1] ||
@@ -79,13 +80,14 @@ bool pfk_redirect_call(pfk_carrier *carrier, const pfk_machine_transfer *call, b
     const pfk_builds *builds = carrier->builds;
     if (record->to_foreign && is_copied && !(builds->profile->flags & PFK_BLOCKS))
         return true;
-    pfk_symbol *old = record->to_foreign ? NULL : pfk_profiled_symbol(builds, record->target);
-    pfk_symbol *direct =
+    pfk_version_symbol *old =
+        record->to_foreign ? NULL : pfk_profiled_symbol(builds, record->target);
+    pfk_version_symbol *direct =
         call ? pfk_symbol_in(&builds->new, builds->new.version.program->pool, call->callee) : NULL;
-    pfk_symbol *new = heir_of(builds, old, direct, is_copied);
+    pfk_version_symbol *new = heir_of(builds, old, direct, is_copied);
     if (!new)
         return redirect_to_nothing(builds, old, call, record);
-    bool is_same = old && new == old->partner && pfk_code_of(&builds->old, old)->may_be_unchanged;
+    bool is_same = old && new == old->match && pfk_code_of(&builds->old, old)->may_be_unchanged;
     if (new != direct && record->to && !is_same) {
         record->target = 0;
         return true;

@@ -12,7 +12,7 @@ typedef enum pfk_route_kind {
 
 /* A count for a new function. An entry at block 0 is a call of that function. */
 typedef struct pfk_load {
-    const pfk_symbol *new;
+    const pfk_version_symbol *new;
     pfk_placed_record placed; /* its own counts mean nothing */
     double count, mispredictions;
     bool is_unlisted; /* a call that the graph lacks; its index is an offset in the block */
@@ -21,14 +21,14 @@ typedef struct pfk_load {
 
 /* Calls of `old` that lead to another function than its partner. */
 typedef struct pfk_diversion {
-    pfk_symbol *old, *new;
+    pfk_version_symbol *old, *new;
     double calls;
     uint32_t route; /* of that pair, or PFK_NONE */
 } pfk_diversion;
 
 /* How much of an old function's profile passes, and how much of it finds a place. */
 typedef struct pfk_credit {
-    const pfk_symbol *old;
+    const pfk_version_symbol *old;
     double share; /* of a spliced callee's profile; 0 for the function of the route */
     double scale; /* of its samples, so that its splices together have each of them once */
     double samples, accesses;
@@ -38,7 +38,7 @@ typedef struct pfk_credit {
 } pfk_credit;
 
 typedef struct pfk_route {
-    pfk_symbol *old, *new; /* `new` may be NULL */
+    pfk_version_symbol *old, *new; /* `new` may be NULL */
     pfk_route_kind kind;
     double share; /* of the old function's profile that really takes it */
     const pfk_load *loads;

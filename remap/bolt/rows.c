@@ -55,13 +55,14 @@ static void *zeroed(making *job, size_t count, size_t size)
     return items ? memset(items, 0, count * size) : NULL;
 }
 
-static bool list_slots(pfk_slots *slots, const pfk_graph *graph)
+static bool list_slots(pfk_sequence *slots, const pfk_graph *graph)
 {
     slots->count = 0;
     for (uint32_t i = 0; i < graph->frames.count; i++) {
-        const pfk_outline *outline = graph->frames.items[i].outline;
-        for (size_t k = 0; k < outline->spot_count; k++)
-            if (!pfk_vec_push(slots, (pfk_slot){outline, &outline->spots[k], i, PFK_NONE}))
+        const pfk_variant *variant = graph->frames.items[i].variant;
+        for (size_t k = 0; k < variant->anchor_count; k++)
+            if (!pfk_vec_push(slots,
+                              (pfk_sequence_item){variant, &variant->anchors[k], i, PFK_NONE}))
                 return false;
     }
     return true;
@@ -87,7 +88,7 @@ static float cost_of(const making *job, uint32_t old, uint32_t new)
 {
     return pfk_match_cost(job->old->builds, &job->old->nodes.items[old],
                           &job->new->nodes.items[new]) +
-           (job->maker->aligner.old.items[old].mate == new ? 0 : OUT_OF_ORDER);
+           (job->maker->aligner.old.items[old].matched == new ? 0 : OUT_OF_ORDER);
 }
 
 static void join(surroundings *near, uint32_t from, uint32_t to)
@@ -175,8 +176,8 @@ static bool prepare_search(making *job)
     for (uint32_t i = 0; i < job->new->nodes.count; i++)
         job->rank[job->maker->new_order.items[i]] = i;
     for (uint32_t old = 0, expected = 0; old < job->old->nodes.count; old++) {
-        uint32_t mate = job->maker->aligner.old.items[old].mate;
-        expected = mate != PFK_NONE ? mate : expected;
+        uint32_t matched = job->maker->aligner.old.items[old].matched;
+        expected = matched != PFK_NONE ? matched : expected;
         if (job->heat[old])
             find_seeds(job, old, expected);
     }

@@ -23,7 +23,7 @@ typedef struct sharing {
     claims *claims;  /* by old symbol */
 } sharing;
 
-static claims *claims_on(const sharing *job, const pfk_symbol *old)
+static claims *claims_on(const sharing *job, const pfk_version_symbol *old)
 {
     return &job->claims[old - job->builds->old.version.symbols];
 }
@@ -71,9 +71,9 @@ static bool plan_all(sharing *job, unsigned threads)
 static double share_for(const sharing *job, const pfk_diversion *diversion)
 {
     uint64_t entries = pfk_code_of(&job->builds->old, diversion->old)->entries;
-    return entries                   ? diversion->calls / (double)entries
-           : diversion->old->partner ? 0
-                                     : diversion->calls;
+    return entries                 ? diversion->calls / (double)entries
+           : diversion->old->match ? 0
+                                   : diversion->calls;
 }
 
 static void gather_claims(const sharing *job, const pfk_route *route, double *wanted)
@@ -95,9 +95,9 @@ static double share_of(const sharing *job, const pfk_route *route, double wanted
 {
     const claims *on = claims_on(job, route->old);
     double room = PFK_MAX(1 - on->spliced, 0);
-    if (route->new == route->old->partner)
+    if (route->new == route->old->match)
         return route->new ? room - on->diverted : on->diverted > 0 ? 0 : room;
-    if (route->old->partner && on->diverted <= room)
+    if (route->old->match && on->diverted <= room)
         return wanted;
     return wanted > 0 ? wanted * room / on->diverted : 0;
 }
@@ -130,7 +130,7 @@ static void scale_splices(const sharing *job)
         for (pfk_credit *credit = route->credits; credit < route->credits + route->credit_count;
              credit++) {
             const claims *on = claims_on(job, credit->old);
-            bool is_all = on->spliced > 1 || (!credit->old->partner && on->diverted <= 0);
+            bool is_all = on->spliced > 1 || (!credit->old->match && on->diverted <= 0);
             bool is_sampled = job->builds->flags & PFK_NO_BRANCHES;
             credit->scale =
                 is_sampled && is_all && credit->share > 0 && on->spliced > 0 ? 1 / on->spliced : 1;
@@ -140,14 +140,14 @@ static void scale_splices(const sharing *job)
 
 bool pfk_plan_routes(pfk_carrier *carriers, unsigned threads, pfk_routes *routes)
 {
-    const pfk_version *old = &carriers->builds->old.version;
+    const pfk_code_version *old = &carriers->builds->old.version;
     sharing job = {carriers->builds, carriers, routes,
                    .claims = pfk_allocate_zeroed(old->symbol_count, sizeof(claims))};
     bool ok = job.claims;
-    for (pfk_symbol *symbol = old->symbols; ok && symbol < old->symbols + old->symbol_count;
+    for (pfk_version_symbol *symbol = old->symbols; ok && symbol < old->symbols + old->symbol_count;
          symbol++)
         ok = !symbol->profiled ||
-             pfk_vec_push(routes, (pfk_route){symbol, symbol->partner, .share = 1});
+             pfk_vec_push(routes, (pfk_route){symbol, symbol->match, .share = 1});
     ok = ok && plan_all(&job, threads) && share_out(&job);
     if (ok)
         scale_splices(&job);

@@ -6,7 +6,7 @@
 typedef struct ledger {
     pfk_credit kept;
     double unchanged, renamed;
-    const pfk_symbol *heir; /* the new function with the largest share */
+    const pfk_version_symbol *heir; /* the new function with the largest share */
     double heir_share;
     bool is_stale, is_found;
 } ledger;
@@ -23,7 +23,7 @@ static void enter_credit(ledger *books, const pfk_route *route, const pfk_credit
     books->kept.recovered_samples += share * credit->recovered_samples;
     if (credit != route->credits)
         return;
-    if (route->new && route->new != route->old->twin)
+    if (route->new && route->new != route->old->same_name)
         books->renamed += share * credit->samples;
     else if (route->kind == PFK_COPIED)
         books->unchanged += share * credit->samples;
@@ -31,9 +31,9 @@ static void enter_credit(ledger *books, const pfk_route *route, const pfk_credit
 
 static void enter_route(const pfk_builds *builds, const pfk_route *route, ledger *ledgers)
 {
-    const pfk_symbol *symbols = builds->old.version.symbols;
+    const pfk_version_symbol *symbols = builds->old.version.symbols;
     ledger *own = &ledgers[route->old - symbols];
-    own->is_stale |= route->new == route->old->twin && route->kind != PFK_COPIED;
+    own->is_stale |= route->new == route->old->same_name && route->kind != PFK_COPIED;
     if (route->new && route->share > own->heir_share) {
         own->heir = route->new;
         own->heir_share = route->share;
@@ -70,8 +70,8 @@ static void count_records(const pfk_bolt_body *body, bool by_blocks, const pfk_c
     pfk_add_to(&report->dropped_accesses, accesses - part_of(accesses, kept->accesses));
 }
 
-static bool count_function(const pfk_builds *builds, const pfk_symbol *old, const ledger *books,
-                           pfk_bolt_body *body, pfk_remap_report *report)
+static bool count_function(const pfk_builds *builds, const pfk_version_symbol *old,
+                           const ledger *books, pfk_bolt_body *body, pfk_remap_report *report)
 {
     pfk_pool *pool = builds->profile->pool;
     const pfk_bolt_body *profiled = pfk_code_of(&builds->old, old)->profiled;
@@ -79,12 +79,12 @@ static bool count_function(const pfk_builds *builds, const pfk_symbol *old, cons
     uint64_t kept = part_of(total, books->kept.samples);
     pfk_remapped_function function = {.name = pfk_public_name(pool, old->profile_name),
                                       .confidence = total ? (double)kept / (double)total : 1};
-    pfk_sample_account *samples = &function.samples;
+    pfk_remapped_samples *samples = &function.samples;
     samples->unchanged = part_of(kept, books->unchanged);
     samples->renamed = part_of(kept - samples->unchanged, books->renamed);
     samples->moved = kept - samples->unchanged - samples->renamed;
     samples->dropped = total - kept;
-    bool is_renamed = books->heir && !old->twin;
+    bool is_renamed = books->heir && !old->same_name;
     uint32_t new_name = is_renamed ? pfk_new_name(builds, books->heir) : 0;
     if ((is_renamed && !new_name) || !pfk_bolt_body_copy(body, profiled))
         return false;
@@ -95,7 +95,7 @@ static bool count_function(const pfk_builds *builds, const pfk_symbol *old, cons
     report->functions.total += !is_foreign;
     report->functions.stale += books->is_stale;
     report->functions.renamed += is_renamed;
-    bool is_missing = !old->partner && !books->heir && !books->is_found && !is_foreign;
+    bool is_missing = !old->match && !books->heir && !books->is_found && !is_foreign;
     report->functions.missing += is_missing;
     report->functions.unchecked += is_missing && builds->new.version.program->sampled &&
                                    !builds->is_one_build && pfk_stays_as_it_is(builds, old);
@@ -106,7 +106,7 @@ static bool count_function(const pfk_builds *builds, const pfk_symbol *old, cons
 bool pfk_account_for_routes(const pfk_builds *builds, const pfk_routes *routes,
                             const pfk_profile *result, pfk_remap_report *report)
 {
-    const pfk_version *old = &builds->old.version;
+    const pfk_code_version *old = &builds->old.version;
     ledger *ledgers = pfk_allocate_zeroed(old->symbol_count, sizeof *ledgers);
     pfk_bolt_body body = {0};
     *report = (pfk_remap_report){0};

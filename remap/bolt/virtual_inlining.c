@@ -44,8 +44,8 @@ static bool try_splice(splicing *job, pfk_graph *graph, uint32_t node)
 /* One more than the index of the new function that a node calls, or 0. */
 static uint64_t callee_of(const splicing *job, const pfk_graph *graph, const pfk_node *node)
 {
-    const pfk_symbol *new =
-        node->callee && graph == &job->walk->old ? node->callee->partner : node->callee;
+    const pfk_version_symbol *new =
+        node->callee && graph == &job->walk->old ? node->callee->match : node->callee;
     return new ? (uint64_t)(new - job->walk->new.build->version.symbols) + 1 : 0;
 }
 
@@ -66,7 +66,7 @@ static bool splice_strangers(splicing *job, pfk_graph *graph, bool only_unpaired
         const pfk_node *node = &graph->nodes.items[i];
         bool is_stranger =
             node->callee &&
-            (!node->callee->partner ||
+            (!node->callee->match ||
              (!only_unpaired && !pfk_table_find(&job->called, callee_of(job, graph, node),
                                                 graph != &job->walk->old)));
         if (is_stranger && !try_splice(job, graph, i))
@@ -102,9 +102,9 @@ static bool splice_unmatched(splicing *job)
         pfk_move move = visit->state.move;
         if (visit->count < LEAST_SHARE * total || move == PFK_LEAP)
             continue;
-        const pfk_symbol *old = walk->old.nodes.items[visit->old].callee;
-        const pfk_symbol *new = walk->new.nodes.items[visit->state.new].callee;
-        bool differ = move == PFK_MATCH && old && new && pfk_callee_likeness(old, new) <= 0;
+        const pfk_version_symbol *old = walk->old.nodes.items[visit->old].callee;
+        const pfk_version_symbol *new = walk->new.nodes.items[visit->state.new].callee;
+        bool differ = move == PFK_MATCH && old && new && pfk_callee_similarity(old, new) <= 0;
         if (((differ || move == PFK_SKIP_OLD) && !try_splice(job, &walk->old, visit->old)) ||
             ((differ || move == PFK_SKIP_NEW) && !try_splice(job, &walk->new, visit->state.new)))
             return false;
@@ -112,7 +112,7 @@ static bool splice_unmatched(splicing *job)
     return true;
 }
 
-bool pfk_walk_pair(pfk_walk *walk, pfk_symbol *old, pfk_symbol *new)
+bool pfk_walk_pair(pfk_walk *walk, pfk_version_symbol *old, pfk_version_symbol *new)
 {
     if (!pfk_begin_graph(&walk->old, old) || !pfk_begin_graph(&walk->new, new))
         return false;

@@ -8,6 +8,6 @@
  * Make the graphs of a pair and walk them. The callees that find no match are
  * spliced in, and the walk may enter them. False for lack of memory.
  */
-PFK_NODISCARD bool pfk_walk_pair(pfk_walk *walk, pfk_symbol *old, pfk_symbol *new);
+PFK_NODISCARD bool pfk_walk_pair(pfk_walk *walk, pfk_version_symbol *old, pfk_version_symbol *new);
 
 #endif

@@ -1,77 +1,77 @@
+/*
+ * Sequence alignment by seeding, chaining and extending.
+ *
+ * Short sequences score all pairs. Long ones are first seeded with the anchors that share a callee
+ * or a code hash, and only bands along the best chain of seeds are scored. The best chain of the
+ * candidates gives the matches in order. Strong matches out of order follow, for code that has
+ * moved. Last, each match is extended over its unmatched neighbours.
+ */
 #include "remap/match/align.h"
 
-enum {
-    ALL_PAIRS_LIMIT = 1 << 14, /* above this, only slots near the anchors' line are compared */
-    ANCHOR_REACH = 4,          /* how many repeats of a callee may have come or gone */
-    MANY_REPEATS = 1 << 16,    /* above this, none: the band finds those that did */
-    BAND_REACH = 12,
-    WINDOW_LINKS =
-        1 << 20, /* so many links are cut down to their best chain before more are made */
-};
+#include "remap/match/tuning.h"
 
-/* In the units of pfk_slot_score(). */
-#define JUMP_COST 0.5F         /* for each change in how far the locations have moved */
-#define DISPLACING_MARGIN 1.5F /* by which a match out of order has to beat those in its way */
-#define STEADY_NEIGHBOUR 0.6F
-#define LEAST_TO_GROW 0.45F /* for a match that is only next to another */
-
-bool pfk_list_slots(pfk_slots *slots, const pfk_outline *outline)
+bool pfk_list_anchors(pfk_sequence *sequence, const pfk_variant *variant)
 {
-    slots->count = 0;
-    if (!pfk_vec_reserve(slots, outline->spot_count))
+    sequence->count = 0;
+    if (!pfk_vec_reserve(sequence, variant->anchor_count))
         return false;
-    for (size_t i = 0; i < outline->spot_count; i++)
-        slots->items[slots->count++] = (pfk_slot){outline, &outline->spots[i], 0, PFK_NONE};
+    for (size_t i = 0; i < variant->anchor_count; i++)
+        sequence->items[sequence->count++] =
+            (pfk_sequence_item){variant, &variant->anchors[i], 0, PFK_NONE};
     return true;
 }
 
-static uint64_t shift_between(const pfk_slot *old, const pfk_slot *new)
+static uint64_t shift_between(const pfk_sequence_item *old, const pfk_sequence_item *new)
 {
     uint64_t frames = old->frame || new->frame ? pfk_mix(old->frame, new->frame) : 0;
-    return frames + new->spot->location - old->spot->location;
+    return frames + new->anchor->location - old->anchor->location;
 }
 
-static pfk_link link_between(const pfk_aligner *aligner, size_t old_index, size_t new_index)
+static pfk_candidate candidate_between(const pfk_aligner *aligner, size_t old_index,
+                                       size_t new_index)
 {
-    const pfk_slot *old = &aligner->old.items[old_index];
-    const pfk_slot *new = &aligner->new.items[new_index];
-    return (pfk_link){(uint32_t)old_index, (uint32_t)new_index,
-                      pfk_slot_score(aligner->scheme, old, new), shift_between(old, new)};
+    const pfk_sequence_item *old = &aligner->old.items[old_index];
+    const pfk_sequence_item *new = &aligner->new.items[new_index];
+    return (pfk_candidate){(uint32_t)old_index, (uint32_t)new_index,
+                           pfk_anchor_score(aligner->scheme, old, new), shift_between(old, new)};
 }
 
-/* Link an old slot with the new ones in [first, end). */
-static bool link_range(pfk_aligner *aligner, size_t old, size_t first, size_t end)
+/* Add the candidates of an old item with the new ones in [first, end). */
+static bool add_candidates(pfk_aligner *aligner, size_t old, size_t first, size_t end)
 {
     for (size_t new = first; new < PFK_MIN(end, aligner->new.count); new++) {
-        pfk_link link = link_between(aligner, old, new);
-        if (link.score > 0 && !pfk_vec_push(&aligner->links, link))
+        pfk_candidate candidate = candidate_between(aligner, old, new);
+        if (candidate.score > 0 && !pfk_vec_push(&aligner->candidates, candidate))
             return false;
     }
     return true;
 }
 
-/* What makes each slot an anchor, sorted, with the slot's index as the value. */
-static bool list_keys(const pfk_slots *slots, bool is_old, pfk_bag_builder *keys)
+/*
+ * The keys by which items are seeded, sorted: callees, or else the code hash. Values are the items'
+ * indices.
+ */
+static bool list_keys(const pfk_sequence *sequence, bool is_old, pfk_feature_list *keys)
 {
     keys->count = 0;
-    for (size_t i = 0; i < slots->count; i++) {
-        const pfk_slot *slot = &slots->items[i];
-        const pfk_spot *spot = slot->spot;
-        for (size_t k = 0; k < spot->call_count; k++) {
+    for (size_t i = 0; i < sequence->count; i++) {
+        const pfk_sequence_item *item = &sequence->items[i];
+        const pfk_anchor *anchor = item->anchor;
+        for (size_t k = 0; k < anchor->call_count; k++) {
             uint64_t key =
-                pfk_callee_key(slot->outline->calls[spot->first_call + k].callee, is_old);
+                pfk_callee_key(item->variant->calls[anchor->first_call + k].callee, is_old);
             if (!pfk_vec_push(keys, (pfk_sort_item){key, i}))
                 return false;
         }
-        uint64_t code = spot->site && !spot->call_count ? spot->site->fingerprint.hash : 0;
-        uint64_t key = spot->kind == PFK_SITE_INDIRECT_CALL ? 1 : code;
+        uint64_t code = anchor->site && !anchor->call_count ? anchor->site->fingerprint.hash : 0;
+        uint64_t key = anchor->kind == PFK_SITE_INDIRECT_CALL ? 1 : code;
         if (key && !pfk_vec_push(keys, (pfk_sort_item){key, i}))
             return false;
     }
     return pfk_sort(keys->items, keys->count);
 }
 
-static size_t run_of(const pfk_bag_builder *keys, size_t first, uint64_t key)
+static size_t run_of(const pfk_feature_list *keys, size_t first, uint64_t key)
 {
     size_t end = first;
     while (end < keys->count && keys->items[end].key == key)
@@ -79,11 +79,13 @@ static size_t run_of(const pfk_bag_builder *keys, size_t first, uint64_t key)
     return end - first;
 }
 
-/* The nth old use of a key may match the new ones that are about nth, from either end. */
-static bool link_repeats(pfk_aligner *aligner, const pfk_sort_item *old, size_t old_count,
+/*
+ * The nth old use of a key is seeded with the new uses that are about nth, counted from either end.
+ */
+static bool seed_repeats(pfk_aligner *aligner, const pfk_sort_item *old, size_t old_count,
                          const pfk_sort_item *new, size_t new_count)
 {
-    ptrdiff_t reach = old_count > MANY_REPEATS ? 0 : ANCHOR_REACH;
+    ptrdiff_t reach = old_count > MANY_REPEATS ? 0 : SEED_REACH;
     for (size_t i = 0; i < old_count; i++) {
         ptrdiff_t from_end = (ptrdiff_t)(new_count + i) - (ptrdiff_t)old_count;
         ptrdiff_t centres[] = {PFK_MIN((ptrdiff_t)i, from_end), PFK_MAX((ptrdiff_t)i, from_end)};
@@ -91,8 +93,8 @@ static bool link_repeats(pfk_aligner *aligner, const pfk_sort_item *old, size_t 
         for (size_t c = 0; c < PFK_COUNT_OF(centres); c++) {
             for (k = PFK_MAX(k, centres[c] - reach);
                  k <= centres[c] + reach && k < (ptrdiff_t)new_count; k++) {
-                pfk_link link = link_between(aligner, old[i].value, new[k].value);
-                if (link.score > 1 && !pfk_vec_push(&aligner->anchors, link))
+                pfk_candidate candidate = candidate_between(aligner, old[i].value, new[k].value);
+                if (candidate.score > 1 && !pfk_vec_push(&aligner->seeds, candidate))
                     return false;
             }
         }
@@ -100,31 +102,31 @@ static bool link_repeats(pfk_aligner *aligner, const pfk_sort_item *old, size_t 
     return true;
 }
 
-static int compare_places(const void *a, const void *b)
+static int compare_indices(const void *a, const void *b)
 {
-    const pfk_link *first = a;
-    const pfk_link *second = b;
+    const pfk_candidate *first = a;
+    const pfk_candidate *second = b;
     if (first->old != second->old)
         return first->old < second->old ? -1 : 1;
     return (first->new > second->new) - (first->new < second->new);
 }
 
-static bool link_anchors(pfk_aligner *aligner)
+static bool find_seeds(pfk_aligner *aligner)
 {
-    pfk_bag_builder *old = &aligner->old_keys;
-    pfk_bag_builder *new = &aligner->new_keys;
+    pfk_feature_list *old = &aligner->old_keys;
+    pfk_feature_list *new = &aligner->new_keys;
     if (!list_keys(&aligner->old, true, old) || !list_keys(&aligner->new, false, new))
         return false;
     for (size_t i = 0, count; i < old->count; i += count) {
         uint64_t key = old->items[i].key;
         size_t first = pfk_count_below(new->items, new->count, key);
         count = run_of(old, i, key);
-        if (!link_repeats(aligner, old->items + i, count, new->items + first,
+        if (!seed_repeats(aligner, old->items + i, count, new->items + first,
                           run_of(new, first, key)))
             return false;
     }
-    if (aligner->anchors.count)
-        qsort(aligner->anchors.items, aligner->anchors.count, sizeof(pfk_link), compare_places);
+    if (aligner->seeds.count)
+        qsort(aligner->seeds.items, aligner->seeds.count, sizeof(pfk_candidate), compare_indices);
     return true;
 }
 
@@ -133,72 +135,73 @@ static size_t less(size_t a, size_t b)
     return a > b ? a - b : 0;
 }
 
-/* Link an old slot with the new ones near any of three. */
-static bool link_around(pfk_aligner *aligner, size_t old, size_t a, size_t b, size_t c)
+/* Add the candidates of an old item with the new ones near any of three indices. */
+static bool add_band(pfk_aligner *aligner, size_t old, size_t a, size_t b, size_t c)
 {
     size_t low = PFK_MIN(a, PFK_MIN(b, c));
     size_t high = PFK_MAX(a, PFK_MAX(b, c));
     size_t centres[] = {low, a + b + c - low - high, high};
     for (size_t i = 0, done = 0; i < PFK_COUNT_OF(centres); done = centres[i++] + BAND_REACH)
-        if (!link_range(aligner, old, PFK_MAX(less(centres[i], BAND_REACH), done),
-                        centres[i] + BAND_REACH))
+        if (!add_candidates(aligner, old, PFK_MAX(less(centres[i], BAND_REACH), done),
+                            centres[i] + BAND_REACH))
             return false;
     return true;
 }
 
-/* From `new` on, the first slot that is not too early for `old` to have moved as `before` did. */
-static size_t keep_pace(const pfk_aligner *aligner, size_t old, size_t new, pfk_link before,
-                        pfk_link after)
+/* From `new` on, the first item that gives `old` at least the shift of the seed `before`. */
+static size_t skip_to_same_shift(const pfk_aligner *aligner, size_t old, size_t new,
+                                 pfk_candidate before, pfk_candidate after)
 {
-    const pfk_slot *slot = &aligner->old.items[old];
-    const pfk_slot *news = aligner->new.items;
-    while (new < after.new && !slot->frame &&
-           (news[new].frame || (int64_t)(shift_between(slot, &news[new]) - before.shift) < 0))
+    const pfk_sequence_item *item = &aligner->old.items[old];
+    const pfk_sequence_item *news = aligner->new.items;
+    while (new < after.new && !item->frame &&
+           (news[new].frame || (int64_t)(shift_between(item, &news[new]) - before.shift) < 0))
         new++;
     return new;
 }
 
-/* Keep only the best chain of the links from `first` on. */
-static bool prune_links(pfk_aligner *aligner, size_t first)
+/* Keep only the best chain of the candidates from `first` on. */
+static bool prune_candidates(pfk_aligner *aligner, size_t first)
 {
     const pfk_ids *chain = &aligner->chainer.chain;
-    pfk_link *links = aligner->links.items + first;
-    if (!pfk_best_chain(&aligner->chainer, links, aligner->links.count - first, aligner->new.count,
-                        JUMP_COST))
+    pfk_candidate *candidates = aligner->candidates.items + first;
+    if (!pfk_best_chain(&aligner->chainer, candidates, aligner->candidates.count - first,
+                        aligner->new.count, JUMP_COST))
         return false;
     for (size_t i = 0; i < chain->count; i++)
-        links[i] = links[chain->items[i]];
-    aligner->links.count = first + chain->count;
+        candidates[i] = candidates[chain->items[i]];
+    aligner->candidates.count = first + chain->count;
     return true;
 }
 
 /*
- * Link each old slot with those near where the anchors would put it: as many slots after the one
- * before, as many before the one after, or moved as far as the one before.
+ * Give each old item a band around the three indices that the seeds predict: at the same distance
+ * from the seed before it, at the same distance from the seed after it, and with the same shift of
+ * location as the seed before it.
  */
-static bool link_near_anchors(pfk_aligner *aligner)
+static bool add_bands_along_seeds(pfk_aligner *aligner)
 {
     pfk_ids *guide = &aligner->guide;
-    if (!link_anchors(aligner) ||
-        !pfk_best_chain(&aligner->chainer, aligner->anchors.items, aligner->anchors.count,
+    if (!find_seeds(aligner) ||
+        !pfk_best_chain(&aligner->chainer, aligner->seeds.items, aligner->seeds.count,
                         aligner->new.count, JUMP_COST))
         return false;
     pfk_ids spare = *guide;
     *guide = aligner->chainer.chain;
     aligner->chainer.chain = spare;
-    size_t window = 0; /* it starts with the last link that was kept, whose shift it may continue */
-    pfk_link before = {0};
-    pfk_link end = {(uint32_t)aligner->old.count, (uint32_t)aligner->new.count};
+    size_t window = 0; /* starts at the last candidate kept, whose shift it may continue */
+    pfk_candidate before = {0};
+    pfk_candidate end = {(uint32_t)aligner->old.count, (uint32_t)aligner->new.count};
     for (size_t old = 0, next = 0, in_pace = 0; old < aligner->old.count; old++) {
-        pfk_link after = next < guide->count ? aligner->anchors.items[guide->items[next]] : end;
-        in_pace = keep_pace(aligner, old, in_pace, before, after);
-        if (!link_around(aligner, old, before.new + (old - before.old),
-                         less(after.new, after.old - old), in_pace))
+        pfk_candidate after = next < guide->count ? aligner->seeds.items[guide->items[next]] : end;
+        in_pace = skip_to_same_shift(aligner, old, in_pace, before, after);
+        if (!add_band(aligner, old, before.new + (old - before.old),
+                      less(after.new, after.old - old), in_pace))
             return false;
-        if (aligner->links.count - window > WINDOW_LINKS) {
-            if (!prune_links(aligner, window))
+        if (aligner->candidates.count - window > WINDOW_CANDIDATES) {
+            if (!prune_candidates(aligner, window))
                 return false;
-            window = less(aligner->links.count, 1);
+            window = less(aligner->candidates.count, 1);
         }
         if (old == after.old) {
             before = after;
@@ -209,13 +212,13 @@ static bool link_near_anchors(pfk_aligner *aligner)
     return true;
 }
 
-static bool link_slots(pfk_aligner *aligner)
+static bool list_candidates(pfk_aligner *aligner)
 {
-    aligner->links.count = aligner->anchors.count = 0;
-    if (aligner->old.count * aligner->new.count > ALL_PAIRS_LIMIT)
-        return link_near_anchors(aligner);
+    aligner->candidates.count = aligner->seeds.count = 0;
+    if (aligner->old.count * aligner->new.count > MAX_ALL_PAIRS)
+        return add_bands_along_seeds(aligner);
     for (size_t old = 0; old < aligner->old.count; old++)
-        if (!link_range(aligner, old, 0, aligner->new.count))
+        if (!add_candidates(aligner, old, 0, aligner->new.count))
             return false;
     return true;
 }
@@ -223,88 +226,93 @@ static bool link_slots(pfk_aligner *aligner)
 static bool is_free(const pfk_aligner *aligner, size_t old, size_t new)
 {
     return old < aligner->old.count && new < aligner->new.count &&
-           aligner->old.items[old].mate == PFK_NONE && aligner->new.items[new].mate == PFK_NONE;
+           aligner->old.items[old].matched == PFK_NONE &&
+           aligner->new.items[new].matched == PFK_NONE;
 }
 
-static void part(pfk_slot *slot)
+static void unmatch(pfk_sequence_item *item)
 {
-    slot->mate = PFK_NONE;
-    slot->score = 0;
+    item->matched = PFK_NONE;
+    item->score = 0;
 }
 
-static void mate(pfk_aligner *aligner, pfk_link link)
+static void accept_match(pfk_aligner *aligner, pfk_candidate candidate)
 {
-    pfk_slot *old = &aligner->old.items[link.old];
-    pfk_slot *new = &aligner->new.items[link.new];
-    if (old->mate != PFK_NONE)
-        part(&aligner->new.items[old->mate]);
-    if (new->mate != PFK_NONE)
-        part(&aligner->old.items[new->mate]);
-    old->mate = link.new;
-    new->mate = link.old;
-    old->score = new->score = link.score;
+    pfk_sequence_item *old = &aligner->old.items[candidate.old];
+    pfk_sequence_item *new = &aligner->new.items[candidate.new];
+    if (old->matched != PFK_NONE)
+        unmatch(&aligner->new.items[old->matched]);
+    if (new->matched != PFK_NONE)
+        unmatch(&aligner->old.items[new->matched]);
+    old->matched = candidate.new;
+    new->matched = candidate.old;
+    old->score = new->score = candidate.score;
 }
 
 /* Match the free neighbours of a match in one direction, which is 1 or SIZE_MAX. */
 static void grow(pfk_aligner *aligner, size_t old, size_t new, size_t step)
 {
     for (; is_free(aligner, old + step, new + step); old += step, new += step) {
-        pfk_link link = link_between(aligner, old + step, new + step);
-        if (link.score < LEAST_TO_GROW)
+        pfk_candidate candidate = candidate_between(aligner, old + step, new + step);
+        if (candidate.score < MIN_SCORE_TO_EXTEND)
             return;
-        mate(aligner, link);
+        accept_match(aligner, candidate);
     }
 }
 
 static int compare_scores(const void *a, const void *b)
 {
-    const pfk_link *first = a;
-    const pfk_link *second = b;
+    const pfk_candidate *first = a;
+    const pfk_candidate *second = b;
     if (first->score != second->score)
         return first->score > second->score ? -1 : 1;
-    return compare_places(a, b);
+    return compare_indices(a, b);
 }
 
-static bool can_displace(const pfk_aligner *aligner, pfk_link link)
+static bool can_displace(const pfk_aligner *aligner, pfk_candidate candidate)
 {
-    float held = PFK_MAX(aligner->old.items[link.old].score, aligner->new.items[link.new].score);
-    return link.score >= PFK_STRONG && held + DISPLACING_MARGIN <= link.score;
+    float held =
+        PFK_MAX(aligner->old.items[candidate.old].score, aligner->new.items[candidate.new].score);
+    return candidate.score >= STRONG_SCORE && held + DISPLACING_MARGIN <= candidate.score;
 }
 
 /* A block's probe comes right before those of its calls. */
-static void bring_block_along(pfk_aligner *aligner, pfk_link call)
+static void bring_block_along(pfk_aligner *aligner, pfk_candidate call)
 {
     if (aligner->scheme != PFK_BY_PROBE || !call.old || !call.new)
         return;
-    const pfk_slot *old = &aligner->old.items[call.old - 1];
-    const pfk_slot *new = &aligner->new.items[call.new - 1];
-    if (old[1].spot->kind != PFK_SITE_BLOCK && old->spot->kind == PFK_SITE_BLOCK &&
-        new->spot->kind == PFK_SITE_BLOCK && PFK_MAX(old->score, new->score) < PFK_STRONG)
-        mate(aligner, link_between(aligner, call.old - 1, call.new - 1));
+    const pfk_sequence_item *old = &aligner->old.items[call.old - 1];
+    const pfk_sequence_item *new = &aligner->new.items[call.new - 1];
+    if (old[1].anchor->kind != PFK_SITE_BLOCK && old->anchor->kind == PFK_SITE_BLOCK &&
+        new->anchor->kind == PFK_SITE_BLOCK && PFK_MAX(old->score, new->score) < STRONG_SCORE)
+        accept_match(aligner, candidate_between(aligner, call.old - 1, call.new - 1));
 }
 
-/* Code that has moved: strong matches out of order, each with its neighbours. */
+/*
+ * Match code that has moved: accept strong candidates out of order, and extend each over its
+ * neighbours.
+ */
 static bool match_moved(pfk_aligner *aligner)
 {
-    for (size_t i = 0; i < aligner->links.count; i++)
-        if (can_displace(aligner, aligner->links.items[i]) &&
-            !pfk_vec_push(&aligner->anchors, aligner->links.items[i]))
+    for (size_t i = 0; i < aligner->candidates.count; i++)
+        if (can_displace(aligner, aligner->candidates.items[i]) &&
+            !pfk_vec_push(&aligner->seeds, aligner->candidates.items[i]))
             return false;
-    pfk_link *links = aligner->anchors.items;
+    pfk_candidate *candidates = aligner->seeds.items;
     size_t count = 0;
-    if (aligner->anchors.count)
-        qsort(links, aligner->anchors.count, sizeof *links, compare_scores);
-    for (size_t i = 0; i < aligner->anchors.count; i++) {
-        if (can_displace(aligner, links[i])) {
-            mate(aligner, links[i]);
-            links[count++] = links[i];
+    if (aligner->seeds.count)
+        qsort(candidates, aligner->seeds.count, sizeof *candidates, compare_scores);
+    for (size_t i = 0; i < aligner->seeds.count; i++) {
+        if (can_displace(aligner, candidates[i])) {
+            accept_match(aligner, candidates[i]);
+            candidates[count++] = candidates[i];
         }
     }
     for (size_t i = 0; i < count; i++)
-        bring_block_along(aligner, links[i]);
+        bring_block_along(aligner, candidates[i]);
     for (size_t i = 0; i < count; i++) {
-        grow(aligner, links[i].old, links[i].new, SIZE_MAX);
-        grow(aligner, links[i].old, links[i].new, 1);
+        grow(aligner, candidates[i].old, candidates[i].new, SIZE_MAX);
+        grow(aligner, candidates[i].old, candidates[i].new, 1);
     }
     return true;
 }
@@ -312,38 +320,38 @@ static bool match_moved(pfk_aligner *aligner)
 bool pfk_align(pfk_aligner *aligner)
 {
     const pfk_ids *chain = &aligner->chainer.chain;
-    if (!link_slots(aligner) ||
-        !pfk_best_chain(&aligner->chainer, aligner->links.items, aligner->links.count,
+    if (!list_candidates(aligner) ||
+        !pfk_best_chain(&aligner->chainer, aligner->candidates.items, aligner->candidates.count,
                         aligner->new.count, JUMP_COST))
         return false;
     for (size_t i = 0; i < chain->count; i++)
-        mate(aligner, aligner->links.items[chain->items[i]]);
+        accept_match(aligner, aligner->candidates.items[chain->items[i]]);
     if (!match_moved(aligner))
         return false;
     for (size_t i = 0; i < chain->count; i++) {
-        pfk_link link = aligner->links.items[chain->items[i]];
-        if (aligner->old.items[link.old].mate != link.new)
+        pfk_candidate candidate = aligner->candidates.items[chain->items[i]];
+        if (aligner->old.items[candidate.old].matched != candidate.new)
             continue;
-        grow(aligner, link.old, link.new, 1);
-        grow(aligner, link.old, link.new, SIZE_MAX);
+        grow(aligner, candidate.old, candidate.new, 1);
+        grow(aligner, candidate.old, candidate.new, SIZE_MAX);
     }
     grow(aligner, SIZE_MAX, SIZE_MAX, 1);
     grow(aligner, aligner->old.count, aligner->new.count, SIZE_MAX);
     return true;
 }
 
-/* A match is borne out by neighbours that have moved just as far. */
+/* A match's score, plus a bonus for each neighbour that has moved just as far. */
 static float strength_of(const pfk_aligner *aligner, size_t index)
 {
-    const pfk_slot *slots = aligner->old.items;
-    if (slots[index].mate == PFK_NONE)
+    const pfk_sequence_item *sequence = aligner->old.items;
+    if (sequence[index].matched == PFK_NONE)
         return 0;
-    float strength = slots[index].score;
-    uint64_t shift = shift_between(&slots[index], &aligner->new.items[slots[index].mate]);
+    float strength = sequence[index].score;
+    uint64_t shift = shift_between(&sequence[index], &aligner->new.items[sequence[index].matched]);
     for (size_t other = index - 1; other != index + 3; other += 2)
-        if (other < aligner->old.count && slots[other].mate != PFK_NONE &&
-            shift_between(&slots[other], &aligner->new.items[slots[other].mate]) == shift)
-            strength += STEADY_NEIGHBOUR;
+        if (other < aligner->old.count && sequence[other].matched != PFK_NONE &&
+            shift_between(&sequence[other], &aligner->new.items[sequence[other].matched]) == shift)
+            strength += STEADY_NEIGHBOUR_BONUS;
     return strength;
 }
 
@@ -351,40 +359,41 @@ float pfk_confidence(const pfk_aligner *aligner)
 {
     float sum = 0;
     for (size_t i = 0; i < aligner->old.count; i++)
-        if (aligner->old.items[i].mate != PFK_NONE)
-            sum += 1 + PFK_MIN(strength_of(aligner, i) / PFK_STRONG, 1);
+        if (aligner->old.items[i].matched != PFK_NONE)
+            sum += 1 + PFK_MIN(strength_of(aligner, i) / STRONG_SCORE, 1);
     return sum > 0 ? sum / (float)(aligner->old.count + aligner->new.count) : 0;
 }
 
-float pfk_gain_over_staying(const pfk_aligner *aligner, const pfk_outline *new)
+float pfk_gain_over_staying(const pfk_aligner *aligner, const pfk_variant *new)
 {
     float gain = 0;
     for (size_t i = 0; i < aligner->old.count; i++) {
-        const pfk_slot *slot = &aligner->old.items[i];
-        pfk_slot same = {new, slot->frame ? NULL : pfk_spot_at(new, slot->spot->location)};
-        if (slot->mate != PFK_NONE) {
-            const pfk_spot *mate = aligner->new.items[slot->mate].spot;
+        const pfk_sequence_item *item = &aligner->old.items[i];
+        pfk_sequence_item same = {new,
+                                  item->frame ? NULL : pfk_anchor_at(new, item->anchor->location)};
+        if (item->matched != PFK_NONE) {
+            const pfk_anchor *matched = aligner->new.items[item->matched].anchor;
             /* Discriminators count up on every line, so any two runs of them look steady. */
-            bool is_steady =
-                strength_of(aligner, i) > slot->score &&
-                pfk_discriminator_of(mate->location) == pfk_discriminator_of(slot->spot->location);
-            if (mate == same.spot)
+            bool is_steady = strength_of(aligner, i) > item->score &&
+                             pfk_discriminator_of(matched->location) ==
+                                 pfk_discriminator_of(item->anchor->location);
+            if (matched == same.anchor)
                 continue;
-            gain += is_steady ? slot->score : 0;
+            gain += is_steady ? item->score : 0;
         }
-        if (same.spot)
-            gain -= pfk_slot_score(aligner->scheme, slot, &same);
+        if (same.anchor)
+            gain -= pfk_anchor_score(aligner->scheme, item, &same);
     }
     return gain;
 }
 
-void pfk_part_weak_mates(pfk_aligner *aligner)
+void pfk_drop_weak_matches(pfk_aligner *aligner)
 {
     for (size_t i = 1; i < aligner->old.count; i++) {
-        pfk_slot *slot = &aligner->old.items[i];
-        if (slot->mate != PFK_NONE && strength_of(aligner, i) < PFK_WEAK) {
-            part(&aligner->new.items[slot->mate]);
-            part(slot);
+        pfk_sequence_item *item = &aligner->old.items[i];
+        if (item->matched != PFK_NONE && strength_of(aligner, i) < WEAK_SCORE) {
+            unmatch(&aligner->new.items[item->matched]);
+            unmatch(item);
         }
     }
 }
@@ -393,8 +402,8 @@ void pfk_aligner_free(pfk_aligner *aligner)
 {
     free(aligner->old.items);
     free(aligner->new.items);
-    free(aligner->links.items);
-    free(aligner->anchors.items);
+    free(aligner->candidates.items);
+    free(aligner->seeds.items);
     free(aligner->guide.items);
     free(aligner->old_keys.items);
     free(aligner->new_keys.items);

@@ -1,8 +1,13 @@
+/*
+ * Sparse dynamic programming, as for a heaviest increasing subsequence. The best chain that ends in
+ * a candidate extends either the best chain before it, which a Fenwick tree of prefix maxima gives,
+ * or the best one with the same shift, which a hash table gives.
+ */
 #include "remap/match/chain.h"
 
 #include "remap/match/feature_set.h"
 
-/* The best chain that ends in a link. Ends are numbered from 1; end 0 is the empty chain. */
+/* The best chain that ends in a candidate. Ends are numbered from 1; end 0 is the empty chain. */
 struct pfk_chain_end {
     double score;
     uint32_t previous;
@@ -25,7 +30,7 @@ static uint32_t better(const pfk_chainer *chainer, uint32_t a, uint32_t b)
     return first > second || (first == second && a < b) ? a : b;
 }
 
-/* `best_before` is a Fenwick tree over the new list. */
+/* `best_before` is a Fenwick tree over the new sequence. */
 static uint32_t best_before(const pfk_chainer *chainer, size_t new)
 {
     uint32_t best = 0;
@@ -35,40 +40,42 @@ static uint32_t best_before(const pfk_chainer *chainer, size_t new)
 }
 
 /* `best_by_shift` is a hash table. */
-static uint32_t *best_with_shift(pfk_chainer *chainer, const pfk_link *links, uint64_t shift)
+static uint32_t *best_with_shift(pfk_chainer *chainer, const pfk_candidate *candidates,
+                                 uint64_t shift)
 {
     size_t mask = chainer->best_by_shift.count - 1;
     for (size_t i = pfk_mix(0, shift);; i++) {
         uint32_t *end = &chainer->best_by_shift.items[i & mask];
-        if (!*end || links[*end - 1].shift == shift)
+        if (!*end || candidates[*end - 1].shift == shift)
             return end;
     }
 }
 
-static void extend(pfk_chainer *chainer, const pfk_link *links, size_t index, float jump_cost)
+static void extend(pfk_chainer *chainer, const pfk_candidate *candidates, size_t index,
+                   float jump_cost)
 {
     struct pfk_chain_end *ends = chainer->ends.items;
-    const pfk_link *link = &links[index];
-    uint32_t any = best_before(chainer, link->new);
+    const pfk_candidate *candidate = &candidates[index];
+    uint32_t any = best_before(chainer, candidate->new);
     struct pfk_chain_end best = {ends[any].score - jump_cost, any};
-    if (!link->shift && best.score <= 0)
+    if (!candidate->shift && best.score <= 0)
         best = (struct pfk_chain_end){0};
-    uint32_t steady = *best_with_shift(chainer, links, link->shift);
+    uint32_t steady = *best_with_shift(chainer, candidates, candidate->shift);
     if (steady && ends[steady].score >= best.score)
         best = (struct pfk_chain_end){ends[steady].score, steady};
-    best.score += link->score;
+    best.score += candidate->score;
     ends[index + 1] = best;
 }
 
-static void offer(pfk_chainer *chainer, const pfk_link *links, uint32_t end)
+static void offer(pfk_chainer *chainer, const pfk_candidate *candidates, uint32_t end)
 {
     uint32_t *tree = chainer->best_before.items;
-    for (size_t i = links[end - 1].new + 1; i < chainer->best_before.count; i += i & -i) {
+    for (size_t i = candidates[end - 1].new + 1; i < chainer->best_before.count; i += i & -i) {
         if (better(chainer, tree[i], end) != end)
             break;
         tree[i] = end;
     }
-    uint32_t *steady = best_with_shift(chainer, links, links[end - 1].shift);
+    uint32_t *steady = best_with_shift(chainer, candidates, candidates[end - 1].shift);
     *steady = *steady ? better(chainer, *steady, end) : end;
 }
 
@@ -85,8 +92,8 @@ static bool trace_back(pfk_chainer *chainer, uint32_t last)
     return true;
 }
 
-bool pfk_best_chain(pfk_chainer *chainer, const pfk_link *links, size_t count, size_t new_count,
-                    float jump_cost)
+bool pfk_best_chain(pfk_chainer *chainer, const pfk_candidate *candidates, size_t count,
+                    size_t new_count, float jump_cost)
 {
     size_t table_size = 4;
     while (table_size < 2 * count)
@@ -95,12 +102,12 @@ bool pfk_best_chain(pfk_chainer *chainer, const pfk_link *links, size_t count, s
         !clear(&chainer->best_before, new_count + 1) || !clear(&chainer->best_by_shift, table_size))
         return false;
     chainer->ends.items[0] = (struct pfk_chain_end){0};
-    /* Links of one old item cannot follow each other, so they are offered together. */
+    /* Candidates of one old item cannot follow each other, so they are offered together. */
     for (size_t first = 0, next = 0; first < count; first = next) {
-        for (; next < count && links[next].old == links[first].old; next++)
-            extend(chainer, links, next, jump_cost);
+        for (; next < count && candidates[next].old == candidates[first].old; next++)
+            extend(chainer, candidates, next, jump_cost);
         for (size_t i = first; i < next; i++)
-            offer(chainer, links, (uint32_t)i + 1);
+            offer(chainer, candidates, (uint32_t)i + 1);
     }
     return trace_back(chainer, best_before(chainer, new_count));
 }

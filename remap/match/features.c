@@ -1,48 +1,42 @@
+/*
+ * A body's features are its checksum, the base names of its callees and the hashes of its blocks.
+ * Each weighs the inverse square root of the number of functions that have it, as in inverse
+ * document frequency. Two bodies are compared by a weighted and smoothed Jaccard similarity.
+ */
 #include "remap/match/features.h"
+
+#include "remap/match/tuning.h"
 
 #include <math.h>
 
 enum {
     SYMBOLS_PER_PIECE = 256,
-    /* Marks are hashes, and these are their low bits. */
-    MARK_CALLEE = 0,
-    MARK_CODE = 1,
-    MARK_CHECKSUM = 2,
-    MARK_KINDS = 4,
+    /* Features are hashes, with their kind in the low bits. */
+    FEATURE_CALLEE = 0,
+    FEATURE_CODE = 1,
+    FEATURE_CHECKSUM = 2,
+    FEATURE_KINDS = 4,
 };
 
-/* The weights of marks, where that of a rare callee is 1. */
-#define CODE_MARK 0.7F
-#define SAME_CHECKSUM 4.0F
-
-/* How much of its weight a mark has that the other body lacks, or only its samples do. */
-#define LACKING 0.5F
-#define UNSAMPLED 0.2F
-
-/* The affinity of two bodies tends to the gain if they agree, and to minus the cost if not. */
-#define SHARED_GAIN 0.8F
-#define DIFFERING_COST 0.4F
-#define DOUBT 1.0F /* the weight of marks at which it is half way there */
-
 typedef struct naming {
-    const pfk_version *version;
-    pfk_traits *traits;
+    const pfk_code_version *version;
+    pfk_features *features;
     struct {
         _Alignas(PFK_CACHE_LINE) pfk_name_parser parser;
         pfk_arena arena;
     } *workers;
 } naming;
 
-static bool parse_name_of(pfk_scheme scheme, const pfk_symbol *symbol, pfk_name_parser *parser,
-                          pfk_arena *arena, pfk_name_parts *parts)
+static bool parse_name_of(const char *suffixes, const pfk_version_symbol *symbol,
+                          pfk_name_parser *parser, pfk_arena *arena, pfk_name_parts *parts)
 {
-    if (symbol->twin && symbol->twin->traits) {
-        *parts = symbol->twin->traits->name;
+    if (symbol->same_name && symbol->same_name->features) {
+        *parts = symbol->same_name->features->name;
         return true;
     }
     pfk_name name = pfk_public_name(symbol->pool, symbol->name);
-    if (name.string && scheme == PFK_BY_MACHINE_BLOCK) /* BOLT appends "/2" or "(*2)" */
-        name.size = PFK_MIN(strcspn(name.string, "/("), name.size);
+    if (name.string && suffixes)
+        name.size = PFK_MIN(strcspn(name.string, suffixes), name.size);
     return !name.string || pfk_parse_name(parser, name.string, name.size, arena, parts);
 }
 
@@ -51,22 +45,22 @@ static bool parse_piece(void *context, unsigned worker, size_t piece, pfk_error 
     naming *job = context;
     size_t end = PFK_MIN((piece + 1) * SYMBOLS_PER_PIECE, job->version->symbol_count);
     for (size_t i = piece * SYMBOLS_PER_PIECE; i < end; i++)
-        if (!parse_name_of(job->version->scheme, &job->version->symbols[i],
+        if (!parse_name_of(job->version->name_suffixes, &job->version->symbols[i],
                            &job->workers[worker].parser, &job->workers[worker].arena,
-                           &job->traits[i].name))
+                           &job->features[i].name))
             return pfk_fail_memory(err);
     return true;
 }
 
-/* The traits of the version's symbols, in their order and with only the names done; or NULL. */
-static pfk_traits *parse_names(pfk_version *version, unsigned threads)
+/* The features of the version's symbols, in their order and with only the names done; or NULL. */
+static pfk_features *parse_names(pfk_code_version *version, unsigned threads)
 {
     size_t count = version->symbol_count;
-    naming job = {version, pfk_arena_allocate(&version->arena, (count + 1) * sizeof(pfk_traits)),
+    naming job = {version, pfk_arena_allocate(&version->arena, (count + 1) * sizeof(pfk_features)),
                   pfk_allocate_per_thread(threads, sizeof *job.workers)};
-    bool ok = job.traits && job.workers;
+    bool ok = job.features && job.workers;
     if (ok)
-        memset(job.traits, 0, count * sizeof *job.traits);
+        memset(job.features, 0, count * sizeof *job.features);
     pfk_error err;
     ok = ok && pfk_parallel_for(count / SYMBOLS_PER_PIECE + 1, threads, parse_piece, &job, &err);
     for (unsigned i = 0; job.workers && i < threads; i++) {
@@ -76,110 +70,116 @@ static pfk_traits *parse_names(pfk_version *version, unsigned threads)
     }
     free(job.workers);
     for (size_t i = 0; ok && i < count; i++)
-        version->symbols[i].traits = &job.traits[i];
-    return ok ? job.traits : NULL;
+        version->symbols[i].features = &job.features[i];
+    return ok ? job.features : NULL;
 }
 
-static bool add_mark(pfk_bag_builder *bag, unsigned kind, uint64_t value)
+static bool add_body_feature(pfk_feature_list *feature_list, unsigned kind, uint64_t value)
 {
-    return pfk_bag_add(bag, pfk_mix(kind, value) * MARK_KINDS + kind);
+    return pfk_add_feature(feature_list, pfk_mix(kind, value) * FEATURE_KINDS + kind);
 }
 
-static bool add_marks(pfk_bag_builder *bag, const pfk_outline *outline, bool with_code)
+static bool add_body_features(pfk_feature_list *feature_list, const pfk_variant *variant,
+                              bool with_code)
 {
-    if (pfk_is_telling(outline->checksum) && !add_mark(bag, MARK_CHECKSUM, outline->checksum))
+    if (pfk_is_distinctive(variant->checksum) &&
+        !add_body_feature(feature_list, FEATURE_CHECKSUM, variant->checksum))
         return false;
-    for (size_t i = 0; i < outline->call_count; i++) {
-        const pfk_symbol *callee = outline->calls[i].callee;
-        uint32_t base = callee->traits->name.base;
-        if (!add_mark(bag, MARK_CALLEE, base ? base : pfk_name_guid(callee->pool, callee->name)))
+    for (size_t i = 0; i < variant->call_count; i++) {
+        const pfk_version_symbol *callee = variant->calls[i].callee;
+        uint32_t base = callee->features->name.base;
+        if (!add_body_feature(feature_list, FEATURE_CALLEE,
+                              base ? base : pfk_name_guid(callee->pool, callee->name)))
             return false;
     }
-    for (size_t i = 0; with_code && i < outline->spot_count; i++) {
-        const pfk_site *site = outline->spots[i].site;
-        if (site && site->fingerprint.hash && !add_mark(bag, MARK_CODE, site->fingerprint.hash))
+    for (size_t i = 0; with_code && i < variant->anchor_count; i++) {
+        const pfk_site *site = variant->anchors[i].site;
+        if (site && site->fingerprint.hash &&
+            !add_body_feature(feature_list, FEATURE_CODE, site->fingerprint.hash))
             return false;
     }
     return true;
 }
 
-/* Find names and marks, unless the version has them from an earlier match. */
-static bool describe(pfk_version *version, bool with_code, unsigned threads)
+/* Parse the names and list the features, unless an earlier match has done so. */
+static bool describe(pfk_code_version *version, bool with_code, unsigned threads)
 {
-    if (version->traits)
+    if (version->features)
         return true;
     free(version->feature_uses.entries);
     version->feature_uses = (pfk_table){0};
-    pfk_traits *traits = version->traits = parse_names(version, threads);
-    pfk_bag_builder bag = {0};
-    bool ok = traits;
+    pfk_features *features = version->features = parse_names(version, threads);
+    pfk_feature_list feature_list = {0};
+    bool ok = features;
     for (size_t i = 0; ok && i < version->symbol_count; i++) {
-        const pfk_outline *outline = version->symbols[i].outline;
-        pfk_bag *marks = &traits[i].marks;
-        traits[i].complete = outline->body;
-        traits[i].checksum = outline->checksum;
-        ok = add_marks(&bag, outline, with_code) && pfk_bag_finish(&bag, &version->arena, marks);
-        for (size_t k = 0; ok && k < marks->count; k++)
-            ok = pfk_table_add(&version->feature_uses, 1, marks->items[k], 1);
+        const pfk_variant *variant = version->symbols[i].variant;
+        pfk_feature_set *body_set = &features[i].body_set;
+        features[i].complete = variant->body;
+        features[i].checksum = variant->checksum;
+        ok = add_body_features(&feature_list, variant, with_code) &&
+             pfk_finish_feature_set(&feature_list, &version->arena, body_set);
+        for (size_t k = 0; ok && k < body_set->count; k++)
+            ok = pfk_table_add(&version->feature_uses, 1, body_set->items[k], 1);
     }
-    free(bag.items);
+    free(feature_list.items);
     return ok;
 }
 
-/* A mark that one pair of functions has weighs 1. */
-static float rarity_of(const pfk_version *old, const pfk_version *new, uint32_t mark)
+/* A feature that one pair of functions has weighs 1. */
+static float rarity_of(const pfk_code_version *old, const pfk_code_version *new, uint32_t feature)
 {
-    const uint64_t *in_old = pfk_table_find(&old->feature_uses, 1, mark);
-    const uint64_t *in_new = pfk_table_find(&new->feature_uses, 1, mark);
+    const uint64_t *in_old = pfk_table_find(&old->feature_uses, 1, feature);
+    const uint64_t *in_new = pfk_table_find(&new->feature_uses, 1, feature);
     uint64_t uses = (in_old ? *in_old : 0) + (in_new ? *in_new : 0);
     return sqrtf(2 / (float)PFK_MAX(uses, 2));
 }
 
-/* The sum of the marks' weights. If `weighed` is not NULL, it gets each of them. */
-static float weigh(const pfk_version *old, const pfk_version *new, pfk_bag marks,
-                   pfk_traits *weighed)
+/* The sum of the features' weights. If `weighed` is not NULL, it gets each of them. */
+static float weigh(const pfk_code_version *old, const pfk_code_version *new,
+                   pfk_feature_set body_set, pfk_features *weighed)
 {
     float sum = 0;
-    for (size_t i = 0; i < marks.count; i++) {
-        uint32_t kind = marks.items[i] % MARK_KINDS;
-        float rarity = rarity_of(old, new, marks.items[i]);
-        float weight = rarity * (kind == MARK_CALLEE ? 1 : kind == MARK_CODE ? CODE_MARK : 0);
+    for (size_t i = 0; i < body_set.count; i++) {
+        uint32_t kind = body_set.items[i] % FEATURE_KINDS;
+        float rarity = rarity_of(old, new, body_set.items[i]);
+        float weight = rarity * (kind == FEATURE_CALLEE ? 1
+                                 : kind == FEATURE_CODE ? CODE_FEATURE_WEIGHT
+                                                        : 0);
         sum += weight;
         if (weighed)
             weighed->weights[i] = weight;
-        if (weighed && kind == MARK_CHECKSUM)
+        if (weighed && kind == FEATURE_CHECKSUM)
             weighed->checksum_weight = rarity;
     }
     return sum;
 }
 
-bool pfk_find_traits(pfk_version *old, pfk_version *new, unsigned threads)
+bool pfk_extract_features(pfk_code_version *old, pfk_code_version *new, unsigned threads)
 {
     threads = pfk_thread_count(threads);
-    bool with_code =
-        old->scheme == PFK_BY_MACHINE_BLOCK || (pfk_is_compiled(old) && pfk_is_compiled(new));
+    bool with_code = old->hashes_code || (pfk_is_compiled(old) && pfk_is_compiled(new));
     /* The second borrows names from the first, and `new` may outlive `old`. */
     if (!describe(new, with_code, threads) || !describe(old, with_code, threads))
         return false;
-    for (pfk_traits *one = old->traits; one < old->traits + old->symbol_count; one++) {
-        one->weights = pfk_arena_allocate(&old->arena, (one->marks.count + 1) * sizeof(float));
+    for (pfk_features *one = old->features; one < old->features + old->symbol_count; one++) {
+        one->weights = pfk_arena_allocate(&old->arena, (one->body_set.count + 1) * sizeof(float));
         if (!one->weights)
             return false;
-        one->weight = weigh(old, new, one->marks, one);
+        one->weight = weigh(old, new, one->body_set, one);
         one->old = old;
         one->new = new->is_reused ? new : NULL;
     }
     for (size_t i = 0; !new->is_reused && i < new->symbol_count; i++)
-        new->traits[i].weight = weigh(old, new, new->traits[i].marks, NULL);
+        new->features[i].weight = weigh(old, new, new->features[i].body_set, NULL);
     return true;
 }
 
-static float shared_weight(const pfk_traits *a, const pfk_traits *b)
+static float shared_weight(const pfk_features *a, const pfk_features *b)
 {
     float shared = 0;
-    for (size_t i = 0, k = 0; i < a->marks.count && k < b->marks.count;) {
-        uint32_t first = a->marks.items[i];
-        uint32_t second = b->marks.items[k];
+    for (size_t i = 0, k = 0; i < a->body_set.count && k < b->body_set.count;) {
+        uint32_t first = a->body_set.items[i];
+        uint32_t second = b->body_set.items[k];
         shared += first == second ? a->weights[i] : 0;
         i += first <= second;
         k += first >= second;
@@ -188,19 +188,22 @@ static float shared_weight(const pfk_traits *a, const pfk_traits *b)
 }
 
 /* Samples show only part of a body, so what they lack counts for less. */
-static float body_affinity(const pfk_traits *old, const pfk_traits *new)
+static float body_score(const pfk_features *old, const pfk_features *new)
 {
     float shared = shared_weight(old, new);
-    float new_weight = old->new ? weigh(old->old, old->new, new->marks, NULL) : new->weight;
-    float differing = (old->weight - shared) * (new->complete ? LACKING : UNSAMPLED) +
-                      (new_weight - shared) * (old->complete ? LACKING : UNSAMPLED);
+    float new_weight = old->new ? weigh(old->old, old->new, new->body_set, NULL) : new->weight;
+    float differing =
+        (old->weight - shared) *
+            (new->complete ? MISSING_FEATURE_FACTOR : UNSAMPLED_FEATURE_FACTOR) +
+        (new_weight - shared) * (old->complete ? MISSING_FEATURE_FACTOR : UNSAMPLED_FEATURE_FACTOR);
     /* Any edit changes a checksum, so an equal one says much more than a different one. */
     if (old->checksum == new->checksum)
-        shared += SAME_CHECKSUM * old->checksum_weight;
-    return (SHARED_GAIN * shared - DIFFERING_COST * differing) / (shared + differing + DOUBT);
+        shared += CHECKSUM_FEATURE_WEIGHT * old->checksum_weight;
+    return (EQUAL_BODY_SCORE * shared - DIFFERENT_BODY_COST * differing) /
+           (shared + differing + BODY_SMOOTHING);
 }
 
-float pfk_affinity(const pfk_traits *old, const pfk_traits *new)
+float pfk_function_score(const pfk_features *old, const pfk_features *new)
 {
-    return pfk_name_likeness(&old->name, &new->name) + body_affinity(old, new);
+    return pfk_name_similarity(&old->name, &new->name) + body_score(old, new);
 }

@@ -1,26 +1,30 @@
-/* What a function can be recognised by once its name has changed. */
+/*
+ * The features by which a function is recognised after its name has changed, and the score of a
+ * pair.
+ */
 #ifndef PFK_REMAP_MATCH_FEATURES_H
 #define PFK_REMAP_MATCH_FEATURES_H
 
 #include "remap/match/name.h"
 #include "remap/match/version.h"
 
-typedef struct pfk_traits {
+typedef struct pfk_features {
     pfk_name_parts name;
-    pfk_bag marks;  /* of its body: the checksum, the bases of its callees, its blocks' code */
-    float *weights; /* by mark; those that few functions have weigh more */
-    float weight;   /* their sum */
+    pfk_feature_set body_set; /* the features of its body */
+    float *weights;           /* by item of `body_set`; rare ones weigh more */
+    float weight;             /* their sum */
     uint64_t checksum;
     float checksum_weight; /* counts only if the checksums are equal */
     bool complete; /* the body is known from a compiled program, and not just from samples */
-    /* Of an old symbol, if the new symbols were not weighed in advance: both versions. */
-    const pfk_version *old, *new;
-} pfk_traits;
+    /* Both versions, in an old symbol, if the weights of new symbols are computed on demand. */
+    const pfk_code_version *old, *new;
+} pfk_features;
 
-/* Give every symbol of both versions its traits. False for lack of memory. */
-PFK_NODISCARD bool pfk_find_traits(pfk_version *old, pfk_version *new, unsigned threads);
+/* Give every symbol of both versions its features. False for lack of memory. */
+PFK_NODISCARD bool pfk_extract_features(pfk_code_version *old, pfk_code_version *new,
+                                        unsigned threads);
 
-/* How much two functions resemble each other: about 0 if unrelated, and 1 or more if surely one. */
-float pfk_affinity(const pfk_traits *old, const pfk_traits *new);
+/* The score of a pair: about 0 if they are unrelated, and 1 or more if surely the same. */
+float pfk_function_score(const pfk_features *old, const pfk_features *new);
 
 #endif

@@ -1,6 +1,11 @@
+/*
+ * Demangles a symbol and splits it into words. Two names are compared part by part, with the Dice
+ * similarity of their scopes, stems and word pairs. Nothing here knows any library.
+ */
 #include "remap/match/name.h"
 
 #include "base/text/demangle.h"
+#include "remap/match/tuning.h"
 
 enum {
     MOST_CUTS = 32,
@@ -146,7 +151,7 @@ static bool split_path(pfk_name_parser *parser, text rest, pfk_name_parts *parts
             word.at--;
         if (base->at < base->end) {
             parts->owner = hash_of_scope(*base);
-            if (!pfk_bag_add(&parser->bag, parts->owner))
+            if (!pfk_add_feature(&parser->feature_list, parts->owner))
                 return false;
         }
         *base = word;
@@ -157,13 +162,13 @@ static bool split_path(pfk_name_parser *parser, text rest, pfk_name_parts *parts
 }
 
 /* "findKey" and "find_key" have the same stems. */
-static bool add_stems(pfk_bag_builder *bag, text word)
+static bool add_stems(pfk_feature_list *feature_list, text word)
 {
     uint64_t stem = 0;
     for (const char *at = word.at; at <= word.end; at++) {
         bool ends = at == word.end || *at == '_';
         if (stem && (ends || (is_upper(*at) && !is_upper(at[-1])))) {
-            if (!pfk_bag_add(bag, stem))
+            if (!pfk_add_feature(feature_list, stem))
                 return false;
             stem = 0;
         }
@@ -173,7 +178,7 @@ static bool add_stems(pfk_bag_builder *bag, text word)
     return true;
 }
 
-static bool add_phrases(pfk_bag_builder *bag, text rest, uint32_t *whole)
+static bool add_phrases(pfk_feature_list *feature_list, text rest, uint32_t *whole)
 {
     uint64_t last = 0;
     uint64_t all = 0;
@@ -189,7 +194,7 @@ static bool add_phrases(pfk_bag_builder *bag, text rest, uint32_t *whole)
         else if (rest.at++, *start != '*' && *start != '&' && *start != '(')
             continue;
         uint32_t word = hash_of(start, rest.at);
-        if (!pfk_bag_add(bag, pfk_mix(last, word)))
+        if (!pfk_add_feature(feature_list, pfk_mix(last, word)))
             return false;
         all = pfk_mix(all, word);
         last = word;
@@ -199,12 +204,12 @@ static bool add_phrases(pfk_bag_builder *bag, text rest, uint32_t *whole)
 }
 
 /* Mangled text has no words, so every few bytes are one. */
-static bool add_mangled(pfk_bag_builder *bag, text rest, uint32_t *whole)
+static bool add_mangled(pfk_feature_list *feature_list, text rest, uint32_t *whole)
 {
     for (; rest.end - rest.at >= MANGLED_PHRASE_SIZE; rest.at++) {
         uint32_t phrase = hash_of(rest.at, rest.at + MANGLED_PHRASE_SIZE);
         *whole = (uint32_t)pfk_mix(*whole, phrase);
-        if (!pfk_bag_add(bag, phrase))
+        if (!pfk_add_feature(feature_list, phrase))
             return false;
     }
     return true;
@@ -225,12 +230,15 @@ bool pfk_parse_name(pfk_name_parser *parser, const char *symbol, size_t size, pf
         name = readable(parser, known, PFK_DEMANGLE_NAME);
     }
     text base;
-    pfk_bag_builder *bag = &parser->bag;
-    return split_path(parser, name, parts, &base) && pfk_bag_finish(bag, arena, &parts->scopes) &&
-           add_stems(bag, base) && pfk_bag_finish(bag, arena, &parts->stems) &&
-           add_phrases(bag, readable(parser, known, PFK_DEMANGLE_SIGNATURE), &parts->whole) &&
-           add_mangled(bag, unknown, &parts->whole) &&
-           pfk_bag_finish(bag, arena, &parts->phrases) && !parser->text.failed &&
+    pfk_feature_list *feature_list = &parser->feature_list;
+    return split_path(parser, name, parts, &base) &&
+           pfk_finish_feature_set(feature_list, arena, &parts->scopes) &&
+           add_stems(feature_list, base) &&
+           pfk_finish_feature_set(feature_list, arena, &parts->stems) &&
+           add_phrases(feature_list, readable(parser, known, PFK_DEMANGLE_SIGNATURE),
+                       &parts->whole) &&
+           add_mangled(feature_list, unknown, &parts->whole) &&
+           pfk_finish_feature_set(feature_list, arena, &parts->phrases) && !parser->text.failed &&
            !parser->cut.failed;
 }
 
@@ -238,11 +246,11 @@ void pfk_name_parser_free(pfk_name_parser *parser)
 {
     pfk_buffer_free(&parser->text);
     pfk_buffer_free(&parser->cut);
-    free(parser->bag.items);
+    free(parser->feature_list.items);
 }
 
 /* Breaks ties between symbols that read the same, such as one Rust function in two crates. */
-static float ending_likeness(const pfk_name_parts *a, const pfk_name_parts *b)
+static float ending_similarity(const pfk_name_parts *a, const pfk_name_parts *b)
 {
     enum {
         ENOUGH = 16
@@ -255,15 +263,16 @@ static float ending_likeness(const pfk_name_parts *a, const pfk_name_parts *b)
     return same == limit ? 1 : (float)same / (float)ENOUGH;
 }
 
-float pfk_name_likeness(const pfk_name_parts *a, const pfk_name_parts *b)
+float pfk_name_similarity(const pfk_name_parts *a, const pfk_name_parts *b)
 {
     if (!a->base || !b->base)
         return 0;
-    float scopes = pfk_bag_likeness(a->scopes, b->scopes);
-    float phrases = pfk_bag_likeness(a->phrases, b->phrases);
+    float scopes = pfk_dice_similarity(a->scopes, b->scopes);
+    float phrases = pfk_dice_similarity(a->phrases, b->phrases);
     if (a->base != b->base)
-        return 0.25F * pfk_bag_likeness(a->stems, b->stems) +
-               (a->scopes.count ? 0.05F * scopes : 0) + 0.09F * phrases;
-    return (a->owner == b->owner ? 0.5F : 0.3F) + 0.15F * scopes + 0.32F * phrases +
-           (a->whole == b->whole ? 0.02F : 0) + 0.01F * ending_likeness(a, b);
+        return OTHER_NAME_STEMS * pfk_dice_similarity(a->stems, b->stems) +
+               (a->scopes.count ? OTHER_NAME_SCOPES * scopes : 0) + OTHER_NAME_PHRASES * phrases;
+    return (a->owner == b->owner ? NAME_SAME_OWNER : NAME_SAME_BASE) + NAME_SCOPES * scopes +
+           NAME_PHRASES * phrases + (a->whole == b->whole ? NAME_SAME_WHOLE : 0) +
+           NAME_ENDING * ending_similarity(a, b);
 }

@@ -1,36 +1,38 @@
+/*
+ * Greedy maximum-weight bipartite matching of the functions that have no same-name match. Candidate
+ * pairs wait in a heap, and the best is accepted first.
+ *
+ * Candidates come from two sources, so that not all pairs are compared: an inverted index of
+ * features, searched from the rarest; and the call graph, since the callees of matched functions
+ * are likely to match too. Each accepted pair thus proposes further ones.
+ */
 #include "remap/match/pairing.h"
 
 #include "remap/match/align.h"
 #include "remap/match/features.h"
+#include "remap/match/tuning.h"
 
 enum {
-    MOST_CANDIDATES = 32, /* from the index, for one function */
-    INDEX_PARTS = 1 << 15,
-    MOST_CALLEE_PAIRS = 256, /* compared for being called by one function */
+    INDEX_PARTS = 1 << 15
 };
-
-/* The affinity that makes a pair, and what the call graph adds to it. */
-#define ENOUGH 0.6F
-#define SAME_CALLER 0.15F
-#define SAME_SITE 0.4F
 
 typedef struct proposal {
     float score;
-    pfk_symbol *old, *new;
+    pfk_version_symbol *old, *new;
 } proposal;
 
-typedef PFK_VEC(pfk_symbol *) symbol_list;
+typedef PFK_VEC(pfk_version_symbol *) symbol_list;
 
 typedef struct pairing {
-    pfk_version *old, *new;
+    pfk_code_version *old, *new;
     PFK_VEC(proposal) heap;
-    pfk_bag_builder index;    /* a feature, and the index of a new symbol that has it */
-    size_t *starts;           /* of the parts of the index */
-    pfk_bag_builder features; /* of one symbol */
-    uint32_t *last_asker;     /* by new symbol: one more than the old one that last considered it */
+    pfk_feature_list index;  /* a feature, and the index of a new symbol that has it */
+    size_t *starts;          /* of the parts of the index */
+    pfk_feature_list wanted; /* of one symbol */
+    uint32_t *last_asker; /* by new symbol: one more than the index of the old one last compared */
     symbol_list old_callees, new_callees;
     pfk_aligner aligner;
-    bool trusts_namesakes; /* see namesakes_are_common() */
+    bool trusts_canonical_names; /* see canonical_matches_are_common() */
 } pairing;
 
 static bool comes_first(const proposal *a, const proposal *b)
@@ -40,28 +42,31 @@ static bool comes_first(const proposal *a, const proposal *b)
     return a->old != b->old ? a->old < b->old : a->new < b->new;
 }
 
-/* Two functions that look alike may both be in both versions, and each sampled in only one. */
-static bool is_credible(const pairing *job, const pfk_symbol *old, const pfk_symbol *new,
-                        float bonus)
+/*
+ * Between two profiles, similar functions may both exist in both builds, each sampled in only one.
+ * So the more alike the builds are, the more evidence a rename needs.
+ */
+static bool is_credible(const pairing *job, const pfk_version_symbol *old,
+                        const pfk_version_symbol *new, float bonus)
 {
-    const pfk_name_parts *a = &old->traits->name;
-    const pfk_name_parts *b = &new->traits->name;
-    if (job->new->kinship == PFK_OTHER_BUILD)
+    const pfk_name_parts *a = &old->features->name;
+    const pfk_name_parts *b = &new->features->name;
+    if (job->new->relation == PFK_DIFFERENT_BUILD)
         return true;
-    if (job->new->kinship == PFK_UNTOLD_BUILD && job->old->scheme == PFK_BY_MACHINE_BLOCK &&
-        pfk_have_same_shape(old->outline, new->outline) && old->traits->checksum_weight >= 1)
+    if (job->new->relation == PFK_UNKNOWN_BUILD && job->old->hashes_code &&
+        pfk_have_same_checksum(old->variant, new->variant) && old->features->checksum_weight >= 1)
         return true; /* no other function has that hash of all its instructions */
-    if (bonus == SAME_SITE)
-        return job->new->kinship == PFK_UNTOLD_BUILD || (a->base && a->owner == b->owner);
-    return job->trusts_namesakes && a->base && a->whole == b->whole;
+    if (bonus == SAME_CALL_SITE_BONUS)
+        return job->new->relation == PFK_UNKNOWN_BUILD || (a->base && a->owner == b->owner);
+    return job->trusts_canonical_names && a->base && a->whole == b->whole;
 }
 
-static bool propose(pairing *job, pfk_symbol *old, pfk_symbol *new, float bonus)
+static bool propose(pairing *job, pfk_version_symbol *old, pfk_version_symbol *new, float bonus)
 {
-    if (old->partner || new->partner || !is_credible(job, old, new, bonus))
+    if (old->match || new->match || !is_credible(job, old, new, bonus))
         return true;
-    proposal added = {pfk_affinity(old->traits, new->traits) + bonus, old, new};
-    if (added.score < ENOUGH)
+    proposal added = {pfk_function_score(old->features, new->features) + bonus, old, new};
+    if (added.score < MIN_FUNCTION_SCORE)
         return true;
     if (!pfk_vec_push(&job->heap, added))
         return false;
@@ -89,21 +94,21 @@ static proposal take_best(pairing *job)
     return best;
 }
 
-static bool add_feature(pfk_bag_builder *features, uint64_t feature, size_t value)
+static bool index_feature(pfk_feature_list *list, uint64_t feature, size_t value)
 {
-    return pfk_vec_push(features, (pfk_sort_item){(uint32_t)feature, value});
+    return pfk_vec_push(list, (pfk_sort_item){(uint32_t)feature, value});
 }
 
-static bool add_features(pfk_bag_builder *features, const pfk_traits *traits, size_t value)
+static bool index_features(pfk_feature_list *list, const pfk_features *features, size_t value)
 {
-    const pfk_name_parts *name = &traits->name;
-    bool ok = !name->base || (add_feature(features, name->whole, value) &&
-                              add_feature(features, name->owner, value) &&
-                              add_feature(features, name->base, value));
+    const pfk_name_parts *name = &features->name;
+    bool ok = !name->base ||
+              (index_feature(list, name->whole, value) && index_feature(list, name->owner, value) &&
+               index_feature(list, name->base, value));
     for (size_t i = 0; ok && i < name->phrases.count; i++)
-        ok = add_feature(features, pfk_mix(name->base, name->phrases.items[i]), value);
-    for (size_t i = 0; ok && i < traits->marks.count; i++)
-        ok = add_feature(features, traits->marks.items[i], value);
+        ok = index_feature(list, pfk_mix(name->base, name->phrases.items[i]), value);
+    for (size_t i = 0; ok && i < features->body_set.count; i++)
+        ok = index_feature(list, features->body_set.items[i], value);
     return ok;
 }
 
@@ -113,11 +118,12 @@ static size_t part_of(uint64_t feature)
     return feature * INDEX_PARTS >> 32;
 }
 
-static bool list_features(const pfk_version *version, bool with_matched, pfk_bag_builder *features)
+static bool list_features(const pfk_code_version *version, bool with_matched,
+                          pfk_feature_list *list)
 {
-    const pfk_symbol *symbols = version->symbols;
+    const pfk_version_symbol *symbols = version->symbols;
     for (size_t i = 0; i < version->symbol_count; i++)
-        if ((with_matched || !symbols[i].partner) && !add_features(features, symbols[i].traits, i))
+        if ((with_matched || !symbols[i].match) && !index_features(list, symbols[i].features, i))
             return false;
     return true;
 }
@@ -125,8 +131,8 @@ static bool list_features(const pfk_version *version, bool with_matched, pfk_bag
 /* Copy from the index of the whole program just what this profile will look up. */
 static bool excerpt_index(pairing *job)
 {
-    pfk_bag_builder *all = &job->new->feature_index;
-    pfk_bag_builder *wanted = &job->features;
+    pfk_feature_list *all = &job->new->feature_index;
+    pfk_feature_list *wanted = &job->wanted;
     if ((!all->count &&
          !(list_features(job->new, true, all) && pfk_sort(all->items, all->count))) ||
         !list_features(job->old, false, wanted) ||
@@ -134,10 +140,10 @@ static bool excerpt_index(pairing *job)
         return false;
     for (size_t i = 0; i < wanted->count; i++) {
         uint64_t feature = wanted->items[i].key;
-        size_t limit = job->index.count + MOST_CANDIDATES + 1;
+        size_t limit = job->index.count + MAX_CANDIDATES + 1;
         for (size_t k = pfk_count_below(all->items, all->count, feature);
              k < all->count && all->items[k].key == feature && job->index.count < limit; k++)
-            if (!job->new->symbols[all->items[k].value].partner &&
+            if (!job->new->symbols[all->items[k].value].match &&
                 !pfk_vec_push(&job->index, all->items[k]))
                 return false;
     }
@@ -169,51 +175,52 @@ static size_t start_of(const pairing *job, uint64_t feature)
 }
 
 /*
- * Namesakes differ only in a suffix, a hash or the like. One build has a few, such as the copies of
- * a static function. A change of hashes gives one to a good part of the functions without a twin.
+ * Symbols with the same canonical name differ only in a suffix or a hash. One build has a few such,
+ * like the copies of a static function. They mean renames only if many missing names have one, as
+ * after a change of hashes.
  */
-static bool namesakes_are_common(const pairing *job)
+static bool canonical_matches_are_common(const pairing *job)
 {
     size_t unpaired = 0;
-    size_t with_namesake = 0;
+    size_t with_canonical_match = 0;
     for (size_t i = 0; i < job->old->symbol_count; i++) {
-        const pfk_symbol *old = &job->old->symbols[i];
-        if (old->twin)
+        const pfk_version_symbol *old = &job->old->symbols[i];
+        if (old->same_name)
             continue;
-        uint32_t whole = old->traits->name.whole;
+        uint32_t whole = old->features->name.whole;
         size_t first = start_of(job, whole);
         unpaired++;
-        with_namesake += first < job->index.count && job->index.items[first].key == whole;
+        with_canonical_match += first < job->index.count && job->index.items[first].key == whole;
     }
-    return 5 * with_namesake >= unpaired;
+    return CANONICAL_MATCH_ONE_IN * with_canonical_match >= unpaired;
 }
 
 /* Turn each feature into the length and the start of its run in the index, the rarest first. */
-static bool look_up_features(pairing *job, const pfk_symbol *old)
+static bool look_up_features(pairing *job, const pfk_version_symbol *old)
 {
-    const pfk_bag_builder *index = &job->index;
-    job->features.count = 0;
-    if (!add_features(&job->features, old->traits, 0))
+    const pfk_feature_list *index = &job->index;
+    job->wanted.count = 0;
+    if (!index_features(&job->wanted, old->features, 0))
         return false;
-    for (size_t i = 0; i < job->features.count; i++) {
-        pfk_sort_item *feature = &job->features.items[i];
+    for (size_t i = 0; i < job->wanted.count; i++) {
+        pfk_sort_item *feature = &job->wanted.items[i];
         size_t first = start_of(job, feature->key);
-        size_t reach = PFK_MIN(index->count - first, MOST_CANDIDATES + 1);
+        size_t reach = PFK_MIN(index->count - first, MAX_CANDIDATES + 1);
         *feature = (pfk_sort_item){
             reach ? pfk_count_below(index->items + first, reach, feature->key + 1) : 0, first};
     }
-    return pfk_sort(job->features.items, job->features.count);
+    return pfk_sort(job->wanted.items, job->wanted.count);
 }
 
-static bool propose_by_traits(pairing *job, uint32_t asker)
+static bool propose_by_features(pairing *job, uint32_t asker)
 {
-    pfk_symbol *old = &job->old->symbols[asker];
+    pfk_version_symbol *old = &job->old->symbols[asker];
     if (!look_up_features(job, old))
         return false;
     size_t considered = 0;
-    for (size_t i = 0; i < job->features.count && considered < MOST_CANDIDATES; i++) {
-        pfk_sort_item run = job->features.items[i];
-        for (size_t k = 0; run.key <= MOST_CANDIDATES && k < run.key; k++) {
+    for (size_t i = 0; i < job->wanted.count && considered < MAX_CANDIDATES; i++) {
+        pfk_sort_item run = job->wanted.items[i];
+        for (size_t k = 0; run.key <= MAX_CANDIDATES && k < run.key; k++) {
             size_t new = job->index.items[run.value + k].value;
             if (job->last_asker[new] == asker + 1)
                 continue;
@@ -226,18 +233,18 @@ static bool propose_by_traits(pairing *job, uint32_t asker)
     return true;
 }
 
-static bool list_unpaired(symbol_list *list, const pfk_outline *outline, size_t first, size_t count)
+static bool list_unpaired(symbol_list *list, const pfk_variant *variant, size_t first, size_t count)
 {
     list->count = 0;
     for (size_t i = first; i < first + count; i++)
-        if (!outline->calls[i].callee->partner && !pfk_vec_push(list, outline->calls[i].callee))
+        if (!variant->calls[i].callee->match && !pfk_vec_push(list, variant->calls[i].callee))
             return false;
     return true;
 }
 
 static bool propose_listed(pairing *job, float bonus)
 {
-    if (job->old_callees.count * job->new_callees.count > MOST_CALLEE_PAIRS)
+    if (job->old_callees.count * job->new_callees.count > MAX_CALLEE_PAIRS)
         return true;
     for (size_t i = 0; i < job->old_callees.count; i++)
         for (size_t k = 0; k < job->new_callees.count; k++)
@@ -246,8 +253,8 @@ static bool propose_listed(pairing *job, float bonus)
     return true;
 }
 
-/* What a pair of functions calls is likely to be paired too, all the more from the same site. */
-static bool propose_callees(pairing *job, const pfk_outline *old, const pfk_outline *new)
+/* The callees of matched functions are candidates, with a larger bonus if the calls match too. */
+static bool propose_callees(pairing *job, const pfk_variant *old, const pfk_variant *new)
 {
     pfk_aligner *aligner = &job->aligner;
     if (!list_unpaired(&job->old_callees, old, 0, old->call_count) ||
@@ -255,17 +262,17 @@ static bool propose_callees(pairing *job, const pfk_outline *old, const pfk_outl
         return false;
     if (!job->old_callees.count || !job->new_callees.count)
         return true;
-    if (!propose_listed(job, SAME_CALLER) || !pfk_list_slots(&aligner->old, old) ||
-        !pfk_list_slots(&aligner->new, new) || !pfk_align(aligner))
+    if (!propose_listed(job, SAME_CALLER_BONUS) || !pfk_list_anchors(&aligner->old, old) ||
+        !pfk_list_anchors(&aligner->new, new) || !pfk_align(aligner))
         return false;
-    for (size_t i = 0; i < old->spot_count; i++) {
-        if (aligner->old.items[i].mate == PFK_NONE)
+    for (size_t i = 0; i < old->anchor_count; i++) {
+        if (aligner->old.items[i].matched == PFK_NONE)
             continue;
-        const pfk_spot *from = &old->spots[i];
-        const pfk_spot *to = &new->spots[aligner->old.items[i].mate];
+        const pfk_anchor *from = &old->anchors[i];
+        const pfk_anchor *to = &new->anchors[aligner->old.items[i].matched];
         if (!list_unpaired(&job->old_callees, old, from->first_call, from->call_count) ||
             !list_unpaired(&job->new_callees, new, to->first_call, to->call_count) ||
-            !propose_listed(job, SAME_SITE))
+            !propose_listed(job, SAME_CALL_SITE_BONUS))
             return false;
     }
     return true;
@@ -273,42 +280,43 @@ static bool propose_callees(pairing *job, const pfk_outline *old, const pfk_outl
 
 static bool assign(pairing *job)
 {
-    job->trusts_namesakes = job->new->kinship != PFK_OTHER_BUILD && namesakes_are_common(job);
+    job->trusts_canonical_names =
+        job->new->relation != PFK_DIFFERENT_BUILD && canonical_matches_are_common(job);
     for (uint32_t i = 0; i < job->old->symbol_count; i++) {
-        const pfk_symbol *old = &job->old->symbols[i];
-        if (!(old->twin ? propose_callees(job, old->outline, old->twin->outline)
-                        : propose_by_traits(job, i)))
+        const pfk_version_symbol *old = &job->old->symbols[i];
+        if (!(old->same_name ? propose_callees(job, old->variant, old->same_name->variant)
+                             : propose_by_features(job, i)))
             return false;
     }
     while (job->heap.count) {
         proposal best = take_best(job);
-        if (best.old->partner || best.new->partner)
+        if (best.old->match || best.new->match)
             continue;
-        best.old->partner = best.new;
-        best.new->partner = best.old;
-        if (!propose_callees(job, best.old->outline, best.new->outline))
+        best.old->match = best.new;
+        best.new->match = best.old;
+        if (!propose_callees(job, best.old->variant, best.new->variant))
             return false;
     }
     return true;
 }
 
-static bool all_have_twins(const pfk_version *old)
+static bool all_have_same_names(const pfk_code_version *old)
 {
     for (size_t i = 0; i < old->symbol_count; i++)
-        if (old->symbols[i].profile_name && !old->symbols[i].twin)
+        if (old->symbols[i].profile_name && !old->symbols[i].same_name)
             return false;
     return true;
 }
 
-bool pfk_pair_functions(pfk_version *old, pfk_version *new, unsigned threads)
+bool pfk_match_functions(pfk_code_version *old, pfk_code_version *new, unsigned threads)
 {
-    if (all_have_twins(old))
+    if (all_have_same_names(old))
         return true;
     pairing job = {.old = old, .new = new, .aligner = {.scheme = old->scheme}};
-    bool ok = pfk_find_traits(old, new, threads) && index_new_symbols(&job) && assign(&job);
+    bool ok = pfk_extract_features(old, new, threads) && index_new_symbols(&job) && assign(&job);
     free(job.heap.items);
     free(job.index.items);
-    free(job.features.items);
+    free(job.wanted.items);
     free(job.starts);
     free(job.last_asker);
     free(job.old_callees.items);

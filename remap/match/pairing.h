@@ -1,14 +1,14 @@
-/* Finding the functions that were renamed: one assignment over the whole program. */
+/* Finding the functions that were renamed between two versions of the code. */
 #ifndef PFK_REMAP_MATCH_PAIRING_H
 #define PFK_REMAP_MATCH_PAIRING_H
 
 #include "remap/match/version.h"
 
 /*
- * Give partners to symbols that have no twin, the likeliest pair first. Only functions that share a
- * rare trait or a caller are compared, so the time is near linear. Does nothing if every name of
- * the profile has a twin. False for lack of memory.
+ * Match the symbols that have no same-name match, in near linear time. Does nothing if the new
+ * version has every name of the profile. False for lack of memory.
  */
-PFK_NODISCARD bool pfk_pair_functions(pfk_version *old, pfk_version *new, unsigned threads);
+PFK_NODISCARD bool pfk_match_functions(pfk_code_version *old, pfk_code_version *new,
+                                       unsigned threads);
 
 #endif

@@ -1,29 +1,31 @@
+/* Looking things up in a version of the code, and matching the functions that kept their names. */
 #include "remap/match/version.h"
 
-enum {
-    BASE_DISCRIMINATOR_MASK = 0xff,
-    FEWEST_TO_TELL = 20, /* functions or calls */
-};
+#include "remap/match/tuning.h"
 
-pfk_location pfk_location_mask(const pfk_profile *profile, const pfk_program *program,
-                               const pfk_program *other)
+pfk_version_symbol *pfk_add_version_symbol(pfk_code_version *version, const pfk_pool *pool,
+                                           uint32_t name, bool with_variant)
 {
-    if (pfk_scheme_of(profile) == PFK_BY_PROBE)
-        return pfk_location_at(PFK_MAX_LINE, 0);
-    bool is_fs = profile->flags & PFK_FS_DISCRIMINATORS;
-    bool agree = (!program || program->fs_discriminators == is_fs) &&
-                 (!other || other->fs_discriminators == is_fs);
-    return pfk_location_at(PFK_MAX_LINE, agree ? UINT32_MAX : BASE_DISCRIMINATOR_MASK);
+    pfk_version_symbol *symbol = &version->symbols[version->symbol_count++];
+    *symbol = (pfk_version_symbol){pool, name};
+    if (!with_variant)
+        return symbol;
+    symbol->variant = pfk_arena_allocate(&version->arena, sizeof *symbol->variant);
+    if (!symbol->variant)
+        return NULL;
+    *symbol->variant = (pfk_variant){symbol, .index = version->variant_count++};
+    return symbol;
 }
 
-pfk_symbol *pfk_symbol_named(const pfk_version *version, const pfk_pool *pool, uint32_t name)
+pfk_version_symbol *pfk_symbol_named(const pfk_code_version *version, const pfk_pool *pool,
+                                     uint32_t name)
 {
     return version->program
                ? version->by_program_name[pfk_program_name(version->program, pool, name)]
                : NULL;
 }
 
-void pfk_spell_symbol(pfk_symbol *symbol, const pfk_pool *pool, uint32_t name)
+void pfk_spell_symbol(pfk_version_symbol *symbol, const pfk_pool *pool, uint32_t name)
 {
     if (pfk_name_is_guid(symbol->pool, symbol->name)) {
         symbol->pool = pool;
@@ -31,17 +33,17 @@ void pfk_spell_symbol(pfk_symbol *symbol, const pfk_pool *pool, uint32_t name)
     }
 }
 
-void pfk_make_main(pfk_outline *outline)
+void pfk_make_primary(pfk_variant *variant)
 {
-    pfk_outline **link = &outline->symbol->outline;
-    while (*link != outline)
-        link = &(*link)->next;
-    *link = outline->next;
-    outline->next = outline->symbol->outline;
-    outline->symbol->outline = outline;
+    pfk_variant **pointer = &variant->symbol->variant;
+    while (*pointer != variant)
+        pointer = &(*pointer)->next;
+    *pointer = variant->next;
+    variant->next = variant->symbol->variant;
+    variant->symbol->variant = variant;
 }
 
-void pfk_version_free(pfk_version *version)
+void pfk_code_version_free(pfk_code_version *version)
 {
     free(version->symbols);
     free(version->by_program_name);
@@ -51,85 +53,73 @@ void pfk_version_free(pfk_version *version)
     pfk_arena_free(&version->arena);
 }
 
-bool pfk_prepare_version(pfk_version *new, pfk_scheme scheme, pfk_location mask)
-{
-    if (!new->symbols || new->scheme != scheme || new->mask != mask || new->is_respelled) {
-        pfk_version_free(new);
-        *new = (pfk_version){new->program, scheme, mask};
-        return pfk_survey(new, NULL);
-    }
-    new->is_reused = true;
-    return true;
-}
-
-void pfk_unlink_versions(const pfk_version *old)
+void pfk_unlink_versions(const pfk_code_version *old)
 {
     for (size_t i = 0; i < old->symbol_count; i++) {
-        pfk_symbol *new = old->symbols[i].partner;
+        pfk_version_symbol *new = old->symbols[i].match;
         if (new) {
-            new->twin = new->partner = NULL;
+            new->same_name = new->match = NULL;
             new->profile_name = 0;
         }
     }
 }
 
-/*
- * Builds are near if a good part of the functions have twins, and nine in ten of the calls that
- * both show at one location are the same.
- */
-static pfk_kinship kinship_with_profile(const pfk_version *old)
+/* Builds are similar if they share enough names, and agree on the calls that both sampled. */
+static pfk_build_relation relation_to_profile(const pfk_code_version *old)
 {
-    size_t twins = 0;
+    size_t same_names = 0;
     size_t compared = 0;
     size_t agreeing = 0;
-    for (const pfk_symbol *symbol = old->symbols; symbol < old->symbols + old->symbol_count;
+    for (const pfk_version_symbol *symbol = old->symbols; symbol < old->symbols + old->symbol_count;
          symbol++) {
-        const pfk_outline *outline = symbol->outline;
-        twins += symbol->twin != NULL;
-        for (size_t i = 0; symbol->twin && i < outline->spot_count; i++) {
-            const pfk_spot *spot = &outline->spots[i];
-            const pfk_spot *same = pfk_spot_at(symbol->twin->outline, spot->location);
-            if (spot->call_count != 1 || !same || !same->call_count)
+        const pfk_variant *variant = symbol->variant;
+        same_names += symbol->same_name != NULL;
+        for (size_t i = 0; symbol->same_name && i < variant->anchor_count; i++) {
+            const pfk_anchor *anchor = &variant->anchors[i];
+            const pfk_anchor *same = pfk_anchor_at(symbol->same_name->variant, anchor->location);
+            if (anchor->call_count != 1 || !same || !same->call_count)
                 continue;
             compared++;
-            agreeing += pfk_call_to(symbol->twin->outline, same,
-                                    outline->calls[spot->first_call].callee->twin) != NULL;
+            agreeing += pfk_call_to(symbol->same_name->variant, same,
+                                    variant->calls[anchor->first_call].callee->same_name) != NULL;
         }
     }
-    if (8 * twins < old->symbol_count && old->symbol_count >= FEWEST_TO_TELL)
-        return PFK_OTHER_BUILD;
-    if (compared < FEWEST_TO_TELL)
-        return PFK_UNTOLD_BUILD;
-    return 10 * agreeing >= 9 * compared ? PFK_NEAR_BUILD : PFK_OTHER_BUILD;
+    if (SAME_NAME_ONE_IN * same_names < old->symbol_count && old->symbol_count >= MIN_TO_COMPARE)
+        return PFK_DIFFERENT_BUILD;
+    if (compared < MIN_TO_COMPARE)
+        return PFK_UNKNOWN_BUILD;
+    return 100 * agreeing >= AGREEING_CALL_PERCENT * compared ? PFK_SIMILAR_BUILD
+                                                              : PFK_DIFFERENT_BUILD;
 }
 
-pfk_kinship pfk_kinship_of(const pfk_version *old, const pfk_version *new)
+pfk_build_relation pfk_relation_between(const pfk_code_version *old, const pfk_code_version *new)
 {
-    return new->program->sampled ? kinship_with_profile(old) : PFK_OTHER_BUILD;
+    return new->program->sampled ? relation_to_profile(old) : PFK_DIFFERENT_BUILD;
 }
 
-void pfk_link_twins(pfk_version *old, pfk_version *new)
+void pfk_match_same_names(pfk_code_version *old, pfk_code_version *new)
 {
-    for (pfk_symbol *symbol = old->symbols; symbol < old->symbols + old->symbol_count; symbol++) {
-        pfk_symbol *twin = pfk_symbol_named(new, symbol->pool, symbol->name);
-        if (!twin || twin->twin)
+    for (pfk_version_symbol *symbol = old->symbols; symbol < old->symbols + old->symbol_count;
+         symbol++) {
+        pfk_version_symbol *same_name = pfk_symbol_named(new, symbol->pool, symbol->name);
+        if (!same_name || same_name->same_name)
             continue;
-        symbol->twin = symbol->partner = twin;
-        twin->twin = twin->partner = symbol;
-        twin->profile_name = symbol->profile_name;
-        if (pfk_name_is_guid(twin->pool, twin->name) &&
+        symbol->same_name = symbol->match = same_name;
+        same_name->same_name = same_name->match = symbol;
+        same_name->profile_name = symbol->profile_name;
+        if (pfk_name_is_guid(same_name->pool, same_name->name) &&
             !pfk_name_is_guid(symbol->pool, symbol->name)) {
             new->is_respelled = true;
-            new->traits = NULL;
+            new->features = NULL;
             new->is_reused = false;
         }
-        pfk_spell_symbol(symbol, twin->pool, twin->name);
-        pfk_spell_symbol(twin, symbol->pool, symbol->name);
+        pfk_spell_symbol(symbol, same_name->pool, same_name->name);
+        pfk_spell_symbol(same_name, symbol->pool, symbol->name);
     }
-    new->kinship = pfk_kinship_of(old, new);
+    new->relation = pfk_relation_between(old, new);
 }
 
-pfk_outline *pfk_outline_with(const pfk_symbol *symbol, uint64_t checksum)
+pfk_variant *pfk_variant_with(const pfk_version_symbol *symbol, uint64_t checksum)
 {
     size_t low = 0;
     for (size_t high = symbol->checksum_count; low < high;) {
@@ -141,27 +131,28 @@ pfk_outline *pfk_outline_with(const pfk_symbol *symbol, uint64_t checksum)
         else
             high = middle;
     }
-    return symbol->outline;
+    return symbol->variant;
 }
 
-const pfk_spot *pfk_spot_at(const pfk_outline *outline, pfk_location location)
+const pfk_anchor *pfk_anchor_at(const pfk_variant *variant, pfk_location location)
 {
-    if (!outline->spot_count)
+    if (!variant->anchor_count)
         return NULL;
-    const pfk_spot *found =
-        outline->spots + pfk_last_up_to(outline->spots, outline->spot_count, location, location);
+    const pfk_anchor *found =
+        variant->anchors +
+        pfk_last_up_to(variant->anchors, variant->anchor_count, location, location);
     return found->location == location ? found : NULL;
 }
 
-const pfk_call *pfk_call_to(const pfk_outline *outline, const pfk_spot *spot,
-                            const pfk_symbol *callee)
+const pfk_call *pfk_call_to(const pfk_variant *variant, const pfk_anchor *anchor,
+                            const pfk_version_symbol *callee)
 {
-    size_t low = spot->first_call;
-    for (size_t high = low + spot->call_count; callee && low < high;) {
+    size_t low = anchor->first_call;
+    for (size_t high = low + anchor->call_count; callee && low < high;) {
         size_t middle = (low + high) / 2;
-        if (outline->calls[middle].callee == callee)
-            return &outline->calls[middle];
-        if (outline->calls[middle].callee < callee)
+        if (variant->calls[middle].callee == callee)
+            return &variant->calls[middle];
+        if (variant->calls[middle].callee < callee)
             low = middle + 1;
         else
             high = middle;

@@ -1,17 +1,15 @@
+/*
+ * Each round inlines the unmatched calls of both sides and aligns them again. A callee is taken out
+ * again if its call then finds a match, or if its anchors match no better than by chance.
+ */
 #include "remap/match/virtual_inlining.h"
 
-enum {
-    MOST_SPLICED_SPOTS = 400
-};
-
-/* A frame stays if its matches together score this much more than chance would give them. */
-#define CHANCE_SCORE 1.2F
-#define LEAST_SUPPORT 2.0F
+#include "remap/match/tuning.h"
 
 typedef struct side {
-    pfk_splices *splices;
-    pfk_slots *slots;
-    const pfk_slots *others;
+    pfk_virtual_inlining *inlining;
+    pfk_sequence *sequence;
+    const pfk_sequence *others;
     bool is_old;
 } side;
 
@@ -24,32 +22,35 @@ static bool append_ids(pfk_ids *ids, size_t count, uint32_t value)
     return true;
 }
 
-static bool add_frame(pfk_splices *splices, pfk_splice frame)
+static bool add_frame(pfk_virtual_inlining *inlining, pfk_virtual_frame frame)
 {
-    frame.first_spot = (uint32_t)splices->slot_of_spot.count;
-    frame.first_call = (uint32_t)splices->frame_of_call.count;
-    return pfk_vec_push(&splices->frames, frame) && pfk_vec_push(&splices->support, 0) &&
-           append_ids(&splices->slot_of_spot, frame.outline->spot_count, PFK_NONE) &&
-           append_ids(&splices->frame_of_call, frame.outline->call_count, 0);
+    frame.first_anchor = (uint32_t)inlining->item_of_anchor.count;
+    frame.first_call = (uint32_t)inlining->frame_of_call.count;
+    return pfk_vec_push(&inlining->frames, frame) && pfk_vec_push(&inlining->support, 0) &&
+           append_ids(&inlining->item_of_anchor, frame.variant->anchor_count, PFK_NONE) &&
+           append_ids(&inlining->frame_of_call, frame.variant->call_count, 0);
 }
 
-static bool start(pfk_splices *splices, const pfk_outline *outline)
+static bool start(pfk_virtual_inlining *inlining, const pfk_variant *variant)
 {
-    splices->frames.count = splices->support.count = 0;
-    splices->frame_of_call.count = splices->slot_of_spot.count = 0;
-    return add_frame(splices, (pfk_splice){.outline = outline});
+    inlining->frames.count = inlining->support.count = 0;
+    inlining->frame_of_call.count = inlining->item_of_anchor.count = 0;
+    return add_frame(inlining, (pfk_virtual_frame){.variant = variant});
 }
 
-/* A callee's spots come right after the call. Recurses at most PFK_MAX_SPLICE_DEPTH deep. */
+/* A callee's anchors come right after the call. Recurses at most PFK_MAX_VIRTUAL_DEPTH deep. */
 static void lay_out_frame(const side *own, uint32_t index)
 {
-    const pfk_splice *frame = &own->splices->frames.items[index];
-    for (size_t i = 0; i < frame->outline->spot_count; i++) {
-        const pfk_spot *spot = &frame->outline->spots[i];
-        own->splices->slot_of_spot.items[frame->first_spot + i] = (uint32_t)own->slots->count;
-        own->slots->items[own->slots->count++] = (pfk_slot){frame->outline, spot, index, PFK_NONE};
-        for (size_t k = 0; k < spot->call_count; k++) {
-            uint32_t inner = pfk_spliced_at(own->splices, frame->first_call + spot->first_call + k);
+    const pfk_virtual_frame *frame = &own->inlining->frames.items[index];
+    for (size_t i = 0; i < frame->variant->anchor_count; i++) {
+        const pfk_anchor *anchor = &frame->variant->anchors[i];
+        own->inlining->item_of_anchor.items[frame->first_anchor + i] =
+            (uint32_t)own->sequence->count;
+        own->sequence->items[own->sequence->count++] =
+            (pfk_sequence_item){frame->variant, anchor, index, PFK_NONE};
+        for (size_t k = 0; k < anchor->call_count; k++) {
+            uint32_t inner =
+                pfk_frame_inlined_at(own->inlining, frame->first_call + anchor->first_call + k);
             if (inner)
                 lay_out_frame(own, inner);
         }
@@ -58,77 +59,81 @@ static void lay_out_frame(const side *own, uint32_t index)
 
 static bool lay_out(const side *own)
 {
-    pfk_ids *slot_of_spot = &own->splices->slot_of_spot;
-    own->slots->count = 0;
-    if (!pfk_vec_reserve(own->slots, slot_of_spot->count))
+    pfk_ids *item_of_anchor = &own->inlining->item_of_anchor;
+    own->sequence->count = 0;
+    if (!pfk_vec_reserve(own->sequence, item_of_anchor->count))
         return false;
-    memset(slot_of_spot->items, 0xff, slot_of_spot->count * sizeof *slot_of_spot->items);
+    memset(item_of_anchor->items, 0xff, item_of_anchor->count * sizeof *item_of_anchor->items);
     lay_out_frame(own, 0);
     return true;
 }
 
-static bool is_matched(const side *own, const pfk_slot *slot, const pfk_call *call)
+static bool is_matched(const side *own, const pfk_sequence_item *item, const pfk_call *call)
 {
-    if (slot->mate == PFK_NONE)
+    if (item->matched == PFK_NONE)
         return false;
-    const pfk_slot *mate = &own->others->items[slot->mate];
+    const pfk_sequence_item *matched = &own->others->items[item->matched];
     if (own->is_old)
-        return mate->spot->kind == PFK_SITE_INDIRECT_CALL ||
-               pfk_best_call(call->callee, mate, NULL);
-    if (pfk_call_to(mate->outline, mate->spot, call->callee->partner))
+        return matched->anchor->kind == PFK_SITE_INDIRECT_CALL ||
+               pfk_best_call(call->callee, matched, NULL);
+    if (pfk_call_to(matched->variant, matched->anchor, call->callee->match))
         return true;
-    return mate->spot->call_count == 1 &&
-           pfk_best_call(pfk_calls_of(mate)->callee, slot, NULL) == call;
+    return matched->anchor->call_count == 1 &&
+           pfk_best_call(pfk_calls_of(matched)->callee, item, NULL) == call;
 }
 
-static bool can_splice(const pfk_splices *splices, const pfk_slot *slot, const pfk_call *call,
-                       size_t most_spots)
+static bool can_inline(const pfk_virtual_inlining *inlining, const pfk_sequence_item *item,
+                       const pfk_call *call, size_t most_anchors)
 {
-    const pfk_splice *frames = splices->frames.items;
-    const pfk_outline *callee = call->callee->outline;
-    size_t spliced = splices->slot_of_spot.count - frames->outline->spot_count;
-    if (!callee->spot_count || callee->next || spliced + callee->spot_count > most_spots ||
-        frames[slot->frame].depth == PFK_MAX_SPLICE_DEPTH ||
-        slot->spot->kind == PFK_SITE_INDIRECT_CALL)
+    const pfk_virtual_frame *frames = inlining->frames.items;
+    const pfk_variant *callee = call->callee->variant;
+    size_t inlined = inlining->item_of_anchor.count - frames->variant->anchor_count;
+    if (!callee->anchor_count || callee->next || inlined + callee->anchor_count > most_anchors ||
+        frames[item->frame].depth == PFK_MAX_VIRTUAL_DEPTH ||
+        item->anchor->kind == PFK_SITE_INDIRECT_CALL)
         return false;
-    uint32_t above = slot->frame;
-    while (above && frames[above].outline != callee)
+    uint32_t above = item->frame;
+    while (above && frames[above].variant != callee)
         above = frames[above].parent;
-    return frames[above].outline != callee;
+    return frames[above].variant != callee;
 }
 
-static bool splice(pfk_splices *splices, const pfk_slot *slot, const pfk_call *call)
+static bool inline_callee(pfk_virtual_inlining *inlining, const pfk_sequence_item *item,
+                          const pfk_call *call)
 {
-    const pfk_splice *frames = splices->frames.items;
-    splices->frame_of_call.items[pfk_call_number(frames, slot, call)] =
-        (uint32_t)splices->frames.count;
-    return add_frame(splices, (pfk_splice){call->callee->outline, slot->spot, slot->frame,
-                                           frames[slot->frame].depth + 1});
+    const pfk_virtual_frame *frames = inlining->frames.items;
+    inlining->frame_of_call.items[pfk_call_number(frames, item, call)] =
+        (uint32_t)inlining->frames.count;
+    return add_frame(inlining, (pfk_virtual_frame){call->callee->variant, item->anchor, item->frame,
+                                                   frames[item->frame].depth + 1});
 }
 
-bool pfk_splice_afterwards(pfk_splices *splices, pfk_slots *slots, pfk_slot slot,
-                           const pfk_call *call)
+bool pfk_inline_after_alignment(pfk_virtual_inlining *inlining, pfk_sequence *sequence,
+                                pfk_sequence_item item, const pfk_call *call)
 {
-    if (!can_splice(splices, &slot, call, 2 * (size_t)MOST_SPLICED_SPOTS))
+    if (!can_inline(inlining, &item, call, 2 * (size_t)MAX_INLINED_ANCHORS))
         return true;
-    if (!splice(splices, &slot, call) || !pfk_vec_reserve(slots, call->callee->outline->spot_count))
+    if (!inline_callee(inlining, &item, call) ||
+        !pfk_vec_reserve(sequence, call->callee->variant->anchor_count))
         return false;
-    lay_out_frame(&(side){splices, slots}, (uint32_t)splices->frames.count - 1);
+    lay_out_frame(&(side){inlining, sequence}, (uint32_t)inlining->frames.count - 1);
     return true;
 }
 
-static bool splice_unmatched_calls(const side *own, bool *changed)
+static bool inline_unmatched_calls(const side *own, bool *changed)
 {
-    pfk_splices *splices = own->splices;
-    for (size_t i = 0; i < own->slots->count; i++) {
-        const pfk_slot *slot = &own->slots->items[i];
-        for (size_t k = 0; k < slot->spot->call_count; k++) {
-            const pfk_call *call = pfk_calls_of(slot) + k;
-            if (splices->frame_of_call.items[pfk_call_number(splices->frames.items, slot, call)] ||
-                !can_splice(splices, slot, call, MOST_SPLICED_SPOTS) || is_matched(own, slot, call))
+    pfk_virtual_inlining *inlining = own->inlining;
+    for (size_t i = 0; i < own->sequence->count; i++) {
+        const pfk_sequence_item *item = &own->sequence->items[i];
+        for (size_t k = 0; k < item->anchor->call_count; k++) {
+            const pfk_call *call = pfk_calls_of(item) + k;
+            if (inlining->frame_of_call
+                    .items[pfk_call_number(inlining->frames.items, item, call)] ||
+                !can_inline(inlining, item, call, MAX_INLINED_ANCHORS) ||
+                is_matched(own, item, call))
                 continue;
             *changed = true;
-            if (!splice(splices, slot, call))
+            if (!inline_callee(inlining, item, call))
                 return false;
         }
     }
@@ -136,41 +141,41 @@ static bool splice_unmatched_calls(const side *own, bool *changed)
 }
 
 /* Two callees that both versions have are different functions, however alike they look. */
-static float support_from(const pfk_slot *slot, const pfk_slot *mate)
+static float support_from(const pfk_sequence_item *item, const pfk_sequence_item *matched)
 {
-    const pfk_symbol *one = slot->outline->symbol;
-    const pfk_symbol *other = mate->outline->symbol;
-    if (mate->frame && one->twin && other->twin && one->twin != other)
+    const pfk_version_symbol *one = item->variant->symbol;
+    const pfk_version_symbol *other = matched->variant->symbol;
+    if (matched->frame && one->same_name && other->same_name && one->same_name != other)
         return 0;
-    return PFK_MAX(slot->score - CHANCE_SCORE, 0);
+    return PFK_MAX(item->score - CHANCE_SCORE, 0);
 }
 
 static void add_up_support(const side *own)
 {
-    float *support = own->splices->support.items;
-    const pfk_splice *frames = own->splices->frames.items;
-    memset(support, 0, own->splices->frames.count * sizeof *support);
-    for (const pfk_slot *slot = own->slots->items; slot < own->slots->items + own->slots->count;
-         slot++)
-        if (slot->mate != PFK_NONE)
-            support[slot->frame] += support_from(slot, &own->others->items[slot->mate]);
-    for (size_t i = own->splices->frames.count - 1; i; i--)
+    float *support = own->inlining->support.items;
+    const pfk_virtual_frame *frames = own->inlining->frames.items;
+    memset(support, 0, own->inlining->frames.count * sizeof *support);
+    for (const pfk_sequence_item *item = own->sequence->items;
+         item < own->sequence->items + own->sequence->count; item++)
+        if (item->matched != PFK_NONE)
+            support[item->frame] += support_from(item, &own->others->items[item->matched]);
+    for (size_t i = own->inlining->frames.count - 1; i; i--)
         support[frames[i].parent] += support[i];
 }
 
-/* Give up the frames whose call has found a match after all, or that have too little support. */
+/* Take out the frames whose call has found a match after all, or that have too little support. */
 static void give_up_frames(const side *own, float needed, bool *changed)
 {
-    pfk_splices *splices = own->splices;
+    pfk_virtual_inlining *inlining = own->inlining;
     add_up_support(own);
-    for (size_t i = 0; i < own->slots->count; i++) {
-        const pfk_slot *slot = &own->slots->items[i];
-        for (size_t k = 0; k < slot->spot->call_count; k++) {
-            const pfk_call *call = pfk_calls_of(slot) + k;
-            uint32_t number = pfk_call_number(splices->frames.items, slot, call);
-            uint32_t frame = pfk_spliced_at(splices, number);
-            if (frame && (splices->support.items[frame] < needed || is_matched(own, slot, call))) {
-                splices->frame_of_call.items[number] = PFK_NONE;
+    for (size_t i = 0; i < own->sequence->count; i++) {
+        const pfk_sequence_item *item = &own->sequence->items[i];
+        for (size_t k = 0; k < item->anchor->call_count; k++) {
+            const pfk_call *call = pfk_calls_of(item) + k;
+            uint32_t number = pfk_call_number(inlining->frames.items, item, call);
+            uint32_t frame = pfk_frame_inlined_at(inlining, number);
+            if (frame && (inlining->support.items[frame] < needed || is_matched(own, item, call))) {
+                inlining->frame_of_call.items[number] = PFK_NONE;
                 *changed = true;
             }
         }
@@ -182,7 +187,7 @@ static bool realign(pfk_aligner *aligner, const side *old, const side *new)
     return lay_out(old) && lay_out(new) && pfk_align(aligner);
 }
 
-static bool settle(pfk_aligner *aligner, const side *old, const side *new, float needed)
+static bool prune_frames(pfk_aligner *aligner, const side *old, const side *new, float needed)
 {
     for (;;) {
         bool changed = false;
@@ -195,52 +200,52 @@ static bool settle(pfk_aligner *aligner, const side *old, const side *new, float
     }
 }
 
-static bool is_sampled(const pfk_slot *slot)
+static bool is_sampled(const pfk_sequence_item *item)
 {
-    bool sampled = slot->spot->samples;
-    for (size_t i = 0; i < slot->spot->call_count; i++)
-        sampled |= pfk_calls_of(slot)[i].sampled;
+    bool sampled = item->anchor->samples;
+    for (size_t i = 0; i < item->anchor->call_count; i++)
+        sampled |= pfk_calls_of(item)[i].sampled;
     return sampled;
 }
 
 /* Whether there is anything to gain: samples without a good match. */
-static bool has_loose_ends(const side *old)
+static bool has_unmatched_samples(const side *old)
 {
-    for (size_t i = 0; i < old->slots->count; i++) {
-        const pfk_slot *slot = &old->slots->items[i];
-        if (is_sampled(slot) && slot->score < PFK_STRONG &&
-            (slot->mate == PFK_NONE || slot->spot->call_count || slot->spot->site))
+    for (size_t i = 0; i < old->sequence->count; i++) {
+        const pfk_sequence_item *item = &old->sequence->items[i];
+        if (is_sampled(item) && item->score < STRONG_SCORE &&
+            (item->matched == PFK_NONE || item->anchor->call_count || item->anchor->site))
             return true;
     }
     return false;
 }
 
-bool pfk_align_spliced(pfk_aligner *aligner, pfk_splices *old_frames, pfk_splices *new_frames,
-                       const pfk_outline *old_outline, const pfk_outline *new_outline,
-                       bool across_calls)
+bool pfk_align_across_calls(pfk_aligner *aligner, pfk_virtual_inlining *old_frames,
+                            pfk_virtual_inlining *new_frames, const pfk_variant *old_variant,
+                            const pfk_variant *new_variant, bool across_calls)
 {
     side old = {old_frames, &aligner->old, &aligner->new, true};
     side new = {new_frames, &aligner->new, &aligner->old, false};
-    if (!start(old_frames, old_outline) || !start(new_frames, new_outline) ||
+    if (!start(old_frames, old_variant) || !start(new_frames, new_variant) ||
         !realign(aligner, &old, &new))
         return false;
-    for (int round = 0; across_calls && round < PFK_MAX_SPLICE_DEPTH; round++) {
+    for (int round = 0; across_calls && round < PFK_MAX_VIRTUAL_DEPTH; round++) {
         bool changed = false;
-        if (has_loose_ends(&old) &&
-            (!splice_unmatched_calls(&old, &changed) || !splice_unmatched_calls(&new, &changed)))
+        if (has_unmatched_samples(&old) &&
+            (!inline_unmatched_calls(&old, &changed) || !inline_unmatched_calls(&new, &changed)))
             return false;
         if (!changed)
             break;
-        if (!realign(aligner, &old, &new) || !settle(aligner, &old, &new, 0))
+        if (!realign(aligner, &old, &new) || !prune_frames(aligner, &old, &new, 0))
             return false;
     }
-    return settle(aligner, &old, &new, LEAST_SUPPORT);
+    return prune_frames(aligner, &old, &new, MIN_SUPPORT);
 }
 
-void pfk_splices_free(pfk_splices *splices)
+void pfk_virtual_inlining_free(pfk_virtual_inlining *inlining)
 {
-    free(splices->frames.items);
-    free(splices->frame_of_call.items);
-    free(splices->slot_of_spot.items);
-    free(splices->support.items);
+    free(inlining->frames.items);
+    free(inlining->frame_of_call.items);
+    free(inlining->item_of_anchor.items);
+    free(inlining->support.items);
 }

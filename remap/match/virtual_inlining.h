@@ -1,65 +1,68 @@
 /*
- * Code that has moved between functions. Where a call has no match, its callee's locations are
- * spliced into the list to align, in case a helper was split out or folded in.
+ * Virtual inlining, for code that has moved between functions. Where a call has no match, its
+ * callee's anchors are inserted into the sequence to align, in case a helper was split out or
+ * folded in.
  */
 #ifndef PFK_REMAP_MATCH_VIRTUAL_INLINING_H
 #define PFK_REMAP_MATCH_VIRTUAL_INLINING_H
 
 #include "remap/match/align.h"
 
-#define PFK_MAX_SPLICE_DEPTH 4
+#define PFK_MAX_VIRTUAL_DEPTH 4
 
-/* The function itself, which is frame 0, or a callee that was spliced in. */
-typedef struct pfk_splice {
-    const pfk_outline *outline;
-    const pfk_spot *called_at;
+/* The function itself, which is frame 0, or a callee that was inlined. */
+typedef struct pfk_virtual_frame {
+    const pfk_variant *variant;
+    const pfk_anchor *called_at;
     uint32_t parent, depth;
-    uint32_t first_spot, first_call; /* those of all frames are numbered in one sequence */
-} pfk_splice;
+    uint32_t first_anchor, first_call; /* those of all frames are numbered in one sequence */
+} pfk_virtual_frame;
 
 /* One version's frames. Zero it to start. */
-typedef struct pfk_splices {
-    PFK_VEC(pfk_splice) frames;
-    pfk_ids frame_of_call; /* 0: not spliced; PFK_NONE: tried in vain */
-    pfk_ids slot_of_spot;  /* PFK_NONE in a frame that was given up */
+typedef struct pfk_virtual_inlining {
+    PFK_VEC(pfk_virtual_frame) frames;
+    pfk_ids frame_of_call;  /* 0: not inlined; PFK_NONE: inlined and taken out again */
+    pfk_ids item_of_anchor; /* PFK_NONE in a frame that was taken out */
     PFK_VEC(float) support;
-} pfk_splices;
+} pfk_virtual_inlining;
 
-/* Align two functions, with callees spliced in if `across_calls`. False for lack of memory. */
-PFK_NODISCARD bool pfk_align_spliced(pfk_aligner *aligner, pfk_splices *old_frames,
-                                     pfk_splices *new_frames, const pfk_outline *old,
-                                     const pfk_outline *new, bool across_calls);
+/* Align two functions, with callees inlined if `across_calls`. False for lack of memory. */
+PFK_NODISCARD bool pfk_align_across_calls(pfk_aligner *aligner, pfk_virtual_inlining *old_frames,
+                                          pfk_virtual_inlining *new_frames, const pfk_variant *old,
+                                          const pfk_variant *new, bool across_calls);
 
 /*
- * Splice in the callee of a slot's call after the alignment, with its slots at the end of the list.
- * Does nothing if that is too much or too deep. False for lack of memory.
+ * Inline the callee of an item's call after the alignment, at the end of the sequence. Does nothing
+ * if that would be too large or too deep. False for lack of memory.
  */
-PFK_NODISCARD bool pfk_splice_afterwards(pfk_splices *splices, pfk_slots *slots, pfk_slot slot,
-                                         const pfk_call *call);
+PFK_NODISCARD bool pfk_inline_after_alignment(pfk_virtual_inlining *inlining,
+                                              pfk_sequence *sequence, pfk_sequence_item item,
+                                              const pfk_call *call);
 
-void pfk_splices_free(pfk_splices *splices);
+void pfk_virtual_inlining_free(pfk_virtual_inlining *inlining);
 
-/* The frame that is spliced in for a call, or 0. */
-static inline uint32_t pfk_spliced_at(const pfk_splices *splices, size_t call)
+/* The frame that is inlined for a call, or 0. */
+static inline uint32_t pfk_frame_inlined_at(const pfk_virtual_inlining *inlining, size_t call)
 {
-    uint32_t frame = splices->frame_of_call.items[call];
+    uint32_t frame = inlining->frame_of_call.items[call];
     return frame == PFK_NONE ? 0 : frame;
 }
 
-static inline uint32_t pfk_spot_number(const pfk_splice *frames, const pfk_slot *slot)
+static inline uint32_t pfk_anchor_number(const pfk_virtual_frame *frames,
+                                         const pfk_sequence_item *item)
 {
-    return frames[slot->frame].first_spot + (uint32_t)(slot->spot - slot->outline->spots);
+    return frames[item->frame].first_anchor + (uint32_t)(item->anchor - item->variant->anchors);
 }
 
-static inline uint32_t pfk_call_number(const pfk_splice *frames, const pfk_slot *slot,
-                                       const pfk_call *call)
+static inline uint32_t pfk_call_number(const pfk_virtual_frame *frames,
+                                       const pfk_sequence_item *item, const pfk_call *call)
 {
-    return frames[slot->frame].first_call + (uint32_t)(call - slot->outline->calls);
+    return frames[item->frame].first_call + (uint32_t)(call - item->variant->calls);
 }
 
-static inline const pfk_call *pfk_calls_of(const pfk_slot *slot)
+static inline const pfk_call *pfk_calls_of(const pfk_sequence_item *item)
 {
-    return slot->outline->calls + slot->spot->first_call;
+    return item->variant->calls + item->anchor->first_call;
 }
 
 #endif

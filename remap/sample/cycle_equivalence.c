@@ -1,7 +1,11 @@
 /*
- * Each site becomes an arc, and one more leads from the exits back to the entries. Two arcs carry
- * the same flow if every cycle has both or neither. So send a random number round each cycle of a
- * spanning tree, adding with exclusive or: such arcs end up with equal sums, and others do not.
+ * Cycle equivalence by random circulations (Pritchard and Thurimella, "Fast computation of small
+ * cuts via cycle space sampling").
+ *
+ * Each location becomes an arc, and one more arc leads from the exits back to the entries. Two arcs
+ * carry the same flow if every cycle has both or neither. So a random number is sent round each
+ * fundamental cycle of a spanning tree, adding with exclusive or. Such arcs end up with equal sums,
+ * and others almost surely do not.
  */
 #include "remap/sample/cycle_equivalence.h"
 
@@ -84,7 +88,7 @@ static void label_forest(const arc *arcs, vertex *vertices, uint32_t count, uint
     }
 }
 
-uint64_t *pfk_lockstep_labels(const pfk_body *body)
+uint64_t *pfk_cycle_equivalence_labels(const pfk_body *body)
 {
     size_t most_arcs = 3 * (size_t)body->site_count + 1 + body->edge_count;
     uint32_t vertex_count = 2 * body->site_count + 2;

@@ -9,6 +9,6 @@
  * graph. Item `site_count` labels the call of the function itself. Label 0 says nothing. Takes
  * linear time. To free(); NULL for lack of memory.
  */
-uint64_t *pfk_lockstep_labels(const pfk_body *body);
+uint64_t *pfk_cycle_equivalence_labels(const pfk_body *body);
 
 #endif

@@ -3,8 +3,9 @@
 
 #include "base/error.h"
 #include "model/sample/staleness.h"
-#include "remap/fit.h"
 #include "remap/match/pairing.h"
+#include "remap/sample/collect.h"
+#include "remap/sample/fit.h"
 
 /* `indices` is by name: one more than the name's index in `functions`, or 0. */
 static bool list_instances(const pfk_profile *profile, const pfk_program *program,
@@ -48,23 +49,23 @@ bool pfk_match_and_check_samples(const pfk_profile *profile, const pfk_program *
 {
     if (!pfk_check_scheme(profile, program, "program", err))
         return false;
-    pfk_version old;
-    pfk_version new = {program};
+    pfk_code_version old;
+    pfk_code_version new = {program};
     bool ok = pfk_match_sample_functions(profile, NULL, &old, &new, threads, err);
-    pfk_version_free(&old);
-    pfk_version_free(&new);
+    pfk_code_version_free(&old);
+    pfk_code_version_free(&new);
     return ok;
 }
 
 bool pfk_match_sample_functions(const pfk_profile *profile, const pfk_program *old_program,
-                                pfk_version *old, pfk_version *new, unsigned threads,
+                                pfk_code_version *old, pfk_code_version *new, unsigned threads,
                                 pfk_error *err)
 {
-    *old = (pfk_version){old_program, pfk_scheme_of(profile),
-                         pfk_location_mask(profile, new->program, old_program)};
-    if (!pfk_survey(old, profile) || !pfk_prepare_version(new, old->scheme, old->mask))
+    *old = (pfk_code_version){old_program, pfk_scheme_of(profile),
+                              pfk_location_mask(profile, new->program, old_program)};
+    if (!pfk_collect_version(old, profile) || !pfk_prepare_version(new, old->scheme, old->mask))
         return pfk_fail_memory(err);
-    pfk_link_twins(old, new);
-    return (pfk_pair_functions(old, new, threads) || pfk_fail_memory(err)) &&
+    pfk_match_same_names(old, new);
+    return (pfk_match_functions(old, new, threads) || pfk_fail_memory(err)) &&
            pfk_check_matched(profile, old, new, err);
 }

@@ -19,7 +19,8 @@ PFK_NODISCARD bool pfk_match_and_check_samples(const pfk_profile *profile,
  * either way, after pfk_unlink_versions() if `new` is to be used again.
  */
 PFK_NODISCARD bool pfk_match_sample_functions(const pfk_profile *profile,
-                                              const pfk_program *old_program, pfk_version *old,
-                                              pfk_version *new, unsigned threads, pfk_error *err);
+                                              const pfk_program *old_program, pfk_code_version *old,
+                                              pfk_code_version *new, unsigned threads,
+                                              pfk_error *err);
 
 #endif

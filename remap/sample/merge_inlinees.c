@@ -1,7 +1,11 @@
+/*
+ * pfk_merge_inlinees(): walks the profile's inline trees beside the program's, and moves each
+ * instance that the program does not inline to its function's own profile.
+ */
 #include "model/sample/attributes.h"
 #include "model/sample/estimate.h"
-#include "remap/fit.h"
 #include "remap/identity.h"
+#include "remap/sample/fit.h"
 #include "remap/sample/writer.h"
 
 #include <profkit/remap.h>
@@ -16,7 +20,7 @@ typedef struct scope {
 typedef struct merging {
     const pfk_profile *profile;
     const pfk_program *program;
-    pfk_writer writer;
+    pfk_tree_writer writer;
     scope *scopes; /* by depth; each has one of the writer's nodes */
     pfk_estimator estimator;
     pfk_totals totals;
@@ -196,12 +200,13 @@ bool pfk_merge_inlinees(pfk_profile *profile, const pfk_program *program, unsign
             "only one of the profile and the program has flow-sensitive discriminators");
     merging job = {profile, program, .scopes = pfk_allocate(PFK_DEPTHS, sizeof *job.scopes)};
     pfk_interner_init(&job.child_keys);
-    bool ok =
-        pfk_writer_init(&job.writer, profile) && job.scopes && pfk_find_bases(profile, &job.bases);
+    bool ok = pfk_tree_writer_init(&job.writer, profile) && job.scopes &&
+              pfk_find_bases(profile, &job.bases);
     for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
         ok = merge_function(&job, &profile->sample->functions.items[i]) && !job.out_of_memory;
-    ok = ok && pfk_writer_finish(&job.writer, profile) && pfk_join_duplicated(profile, threads);
-    pfk_writer_free(&job.writer);
+    ok =
+        ok && pfk_tree_writer_finish(&job.writer, profile) && pfk_join_duplicated(profile, threads);
+    pfk_tree_writer_free(&job.writer);
     pfk_estimator_free(&job.estimator);
     pfk_bases_free(&job.bases);
     pfk_interner_free(&job.child_keys);

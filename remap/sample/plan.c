@@ -1,20 +1,16 @@
+/*
+ * Turns an alignment into a plan. A matched anchor goes to its match. An unmatched one is
+ * interpolated from its matched neighbours, or dropped. Calls go with their anchor, or else to the
+ * most similar call that is still free. Plans are memoised by the pair of variants.
+ */
 #include "remap/sample/plan.h"
 
+#include "remap/match/tuning.h"
 #include "remap/sample/propagation.h"
 
-enum {
-    MOST_SLOTS_SEARCHED = 256
-};
+#define NOWHERE ((pfk_destination){.frame = PFK_NONE})
 
-/* Below this, only the matches that have evidence of their own are kept. */
-#define LOW_CONFIDENCE 0.5F
-
-/* In the units of pfk_slot_score(); see is_chance(). */
-#define CONVINCING_GAIN 6.0F
-
-#define NOWHERE ((pfk_place){.frame = PFK_NONE})
-
-void pfk_planner_init(pfk_planner *planner, pfk_scheme scheme, pfk_premises given)
+void pfk_planner_init(pfk_planner *planner, pfk_scheme scheme, pfk_plan_assumptions given)
 {
     *planner = (pfk_planner){given, {.scheme = scheme}};
     pfk_interner_init(&planner->pairs);
@@ -23,279 +19,292 @@ void pfk_planner_init(pfk_planner *planner, pfk_scheme scheme, pfk_premises give
 void pfk_planner_free(pfk_planner *planner)
 {
     pfk_aligner_free(&planner->aligner);
-    pfk_splices_free(&planner->old_frames);
-    pfk_splices_free(&planner->new_frames);
+    pfk_virtual_inlining_free(&planner->old_frames);
+    pfk_virtual_inlining_free(&planner->new_frames);
     pfk_interner_free(&planner->pairs);
     free(planner->claimed.items);
     free(planner->plans.items);
     pfk_arena_free(&planner->arena);
 }
 
-static pfk_place place_of(const pfk_slot *slot)
+static pfk_destination destination_of(const pfk_sequence_item *item)
 {
-    return (pfk_place){slot->spot->location, slot->frame};
+    return (pfk_destination){item->anchor->location, item->frame};
 }
 
 /* A plan that sends everything nowhere; or NULL. */
-static pfk_plan *new_plan(pfk_arena *arena, const pfk_splice *old_frames, size_t old_count,
-                          const pfk_splice *new_frames, size_t new_count)
+static pfk_plan *new_plan(pfk_arena *arena, const pfk_virtual_frame *old_frames, size_t old_count,
+                          const pfk_virtual_frame *new_frames, size_t new_count)
 {
-    const pfk_splice *last = &old_frames[old_count - 1];
-    size_t spots = (size_t)last->first_spot + last->outline->spot_count;
-    size_t calls = (size_t)last->first_call + last->outline->call_count;
-    pfk_plan *plan = pfk_arena_allocate(arena, sizeof *plan + spots * sizeof *plan->spots +
+    const pfk_virtual_frame *last = &old_frames[old_count - 1];
+    size_t anchors = (size_t)last->first_anchor + last->variant->anchor_count;
+    size_t calls = (size_t)last->first_call + last->variant->call_count;
+    pfk_plan *plan = pfk_arena_allocate(arena, sizeof *plan + anchors * sizeof *plan->anchors +
                                                    calls * sizeof *plan->calls);
     if (!plan)
         return NULL;
     *plan = (pfk_plan){
-        .new = new_frames->outline,
+        .new = new_frames->variant,
         .old_frames = pfk_arena_copy(arena, old_frames, old_count * sizeof *old_frames),
         .new_frames = pfk_arena_copy(arena, new_frames, new_count * sizeof *new_frames),
         .old_frame_count = old_count,
-        .spots = (void *)(plan + 1),
+        .anchors = (void *)(plan + 1),
     };
-    plan->calls = (void *)(plan->spots + spots);
-    for (size_t i = 0; i < spots; i++)
-        plan->spots[i] = (pfk_spot_move){NOWHERE};
+    plan->calls = (void *)(plan->anchors + anchors);
+    for (size_t i = 0; i < anchors; i++)
+        plan->anchors[i] = (pfk_anchor_move){NOWHERE};
     for (size_t i = 0; i < calls; i++)
         plan->calls[i] = (pfk_call_move){NOWHERE};
     return plan->old_frames && plan->new_frames ? plan : NULL;
 }
 
 /*
- * A call keeps its callee where the program does not say otherwise. One that the program has never
- * heard of can only be the target of an indirect call, in another binary.
+ * A call keeps its callee unless the program contradicts that. A callee that the program lacks can
+ * only be the target of an indirect call into another binary.
  */
-static pfk_call_move keep_callee(const pfk_plan *plan, const pfk_call *call, pfk_place to)
+static pfk_call_move keep_callee(const pfk_plan *plan, const pfk_call *call, pfk_destination to)
 {
-    const pfk_outline *new = to.frame == PFK_NONE ? NULL : plan->new_frames[to.frame].outline;
-    if (new && new->body && !call->callee->partner) {
-        const pfk_spot *there = pfk_spot_at(new, to.location);
+    const pfk_variant *new = to.frame == PFK_NONE ? NULL : plan->new_frames[to.frame].variant;
+    if (new && new->body && !call->callee->match) {
+        const pfk_anchor *there = pfk_anchor_at(new, to.location);
         if (!there || !pfk_calls_anything(there))
             to = NOWHERE;
     }
-    return (pfk_call_move){to, call->callee->partner};
+    return (pfk_call_move){to, call->callee->match};
 }
 
-static const pfk_plan *plan_to_stay(pfk_planner *planner, const pfk_outline *old,
-                                    const pfk_outline *new)
+static const pfk_plan *plan_to_stay(pfk_planner *planner, const pfk_variant *old,
+                                    const pfk_variant *new)
 {
-    pfk_plan *plan = new_plan(&planner->arena, &(pfk_splice){.outline = old}, 1,
-                              &(pfk_splice){.outline = new}, 1);
+    pfk_plan *plan = new_plan(&planner->arena, &(pfk_virtual_frame){.variant = old}, 1,
+                              &(pfk_virtual_frame){.variant = new}, 1);
     if (!plan)
         return NULL;
     plan->confidence = 1;
-    for (size_t i = 0; i < old->spot_count; i++) {
-        const pfk_spot *spot = &old->spots[i];
-        pfk_place place = plan->spots[i].to = (pfk_place){spot->location};
-        for (size_t k = spot->first_call; k < spot->first_call + spot->call_count; k++)
-            plan->calls[k] = keep_callee(plan, &old->calls[k], place);
+    for (size_t i = 0; i < old->anchor_count; i++) {
+        const pfk_anchor *anchor = &old->anchors[i];
+        pfk_destination to = plan->anchors[i].to = (pfk_destination){anchor->location};
+        for (size_t k = anchor->first_call; k < anchor->first_call + anchor->call_count; k++)
+            plan->calls[k] = keep_callee(plan, &old->calls[k], to);
     }
     return plan;
 }
 
-static bool differ_in_shape(const pfk_outline *old, const pfk_outline *new)
+static bool differ_in_checksum(const pfk_variant *old, const pfk_variant *new)
 {
     return old->checksum && new->checksum && old->checksum != new->checksum;
 }
 
-static bool spot_fits(const pfk_planner *planner, const pfk_outline *old, const pfk_spot *spot,
-                      const pfk_outline *new)
+static bool anchor_fits(const pfk_planner *planner, const pfk_variant *old,
+                        const pfk_anchor *anchor, const pfk_variant *new)
 {
-    const pfk_spot *same = pfk_spot_at(new, spot->location);
+    const pfk_anchor *same = pfk_anchor_at(new, anchor->location);
     if (!same)
-        return pfk_have_same_shape(old, new);
-    if (spot->site && same->site && spot->site->fingerprint.hash != same->site->fingerprint.hash)
+        return pfk_have_same_checksum(old, new);
+    if (anchor->site && same->site &&
+        anchor->site->fingerprint.hash != same->site->fingerprint.hash)
         return false;
     size_t found = 0;
-    for (size_t i = spot->first_call; i < spot->first_call + spot->call_count; i++)
-        found += pfk_call_to(new, same, old->calls[i].callee->partner) != NULL;
-    return found == spot->call_count || (found && planner->given.has_strays) ||
+    for (size_t i = anchor->first_call; i < anchor->first_call + anchor->call_count; i++)
+        found += pfk_call_to(new, same, old->calls[i].callee->match) != NULL;
+    return found == anchor->call_count || (found && planner->given.has_unwind_errors) ||
            (same->site && pfk_calls_anything(same));
 }
 
 /* Whether nothing speaks against leaving every location where it is. */
-static bool fits(const pfk_planner *planner, const pfk_outline *old, const pfk_outline *new)
+static bool fits(const pfk_planner *planner, const pfk_variant *old, const pfk_variant *new)
 {
-    if (differ_in_shape(old, new))
+    if (differ_in_checksum(old, new))
         return false;
-    for (size_t i = 0; i < old->spot_count; i++)
-        if (!spot_fits(planner, old, &old->spots[i], new))
+    for (size_t i = 0; i < old->anchor_count; i++)
+        if (!anchor_fits(planner, old, &old->anchors[i], new))
             return false;
     return true;
 }
 
-/* The location that `slot` has if it moves like `guide`, which has a mate; or NOWHERE. */
-static pfk_place place_like(const pfk_aligner *aligner, const pfk_slot *slot, const pfk_slot *guide)
+/* Where `item` goes if it moves as far as `guide`, which is matched; or NOWHERE. */
+static pfk_destination destination_like(const pfk_aligner *aligner, const pfk_sequence_item *item,
+                                        const pfk_sequence_item *guide)
 {
     if (!guide)
-        return slot->frame ? NOWHERE : place_of(slot);
-    if (guide->frame != slot->frame)
+        return item->frame ? NOWHERE : destination_of(item);
+    if (guide->frame != item->frame)
         return NOWHERE;
-    const pfk_slot *mate = &aligner->new.items[guide->mate];
-    uint32_t line = pfk_line_of(slot->spot->location) + pfk_line_of(mate->spot->location) -
-                    pfk_line_of(guide->spot->location);
-    return (pfk_place){
-        pfk_location_at(line & PFK_MAX_LINE, pfk_discriminator_of(slot->spot->location)),
-        mate->frame};
+    const pfk_sequence_item *matched = &aligner->new.items[guide->matched];
+    uint32_t line = pfk_line_of(item->anchor->location) + pfk_line_of(matched->anchor->location) -
+                    pfk_line_of(guide->anchor->location);
+    return (pfk_destination){
+        pfk_location_at(line & PFK_MAX_LINE, pfk_discriminator_of(item->anchor->location)),
+        matched->frame};
 }
 
-static bool is_same_place(pfk_place a, pfk_place b)
+static bool is_same_destination(pfk_destination a, pfk_destination b)
 {
     return a.frame == b.frame && a.location == b.location;
 }
 
 /*
- * A spot without a mate may still be there: samples miss locations, and the optimiser removes
- * probes. It then goes where its neighbours say, unless that is known to be something else.
+ * An unmatched anchor may still exist, since sampling misses locations and the optimiser removes
+ * probes. Interpolate it from its neighbours, unless that location is known to be something else.
  */
-static pfk_place place_between(const pfk_planner *planner, const pfk_slot *slot,
-                               const pfk_slot *before, const pfk_slot *after)
+static pfk_destination destination_between(const pfk_planner *planner,
+                                           const pfk_sequence_item *item,
+                                           const pfk_sequence_item *before,
+                                           const pfk_sequence_item *after)
 {
     const pfk_aligner *aligner = &planner->aligner;
-    const pfk_splice *frames = planner->new_frames.frames.items;
-    pfk_place place = place_like(aligner, slot, before);
-    if (!slot->frame && pfk_have_same_shape(slot->outline, frames->outline))
-        place = place_of(slot);
-    else if (planner->given.compiled && (aligner->scheme == PFK_BY_LINE || !after ||
-                                         !is_same_place(place, place_like(aligner, slot, after))))
+    const pfk_virtual_frame *frames = planner->new_frames.frames.items;
+    pfk_destination to = destination_like(aligner, item, before);
+    if (!item->frame && pfk_have_same_checksum(item->variant, frames->variant))
+        to = destination_of(item);
+    else if (planner->given.compiled &&
+             (aligner->scheme == PFK_BY_LINE || !after ||
+              !is_same_destination(to, destination_like(aligner, item, after))))
         return NOWHERE;
-    if (place.frame == PFK_NONE)
+    if (to.frame == PFK_NONE)
         return NOWHERE;
-    const pfk_splice *frame = &frames[place.frame];
-    const pfk_spot *there = pfk_spot_at(frame->outline, place.location);
+    const pfk_virtual_frame *frame = &frames[to.frame];
+    const pfk_anchor *there = pfk_anchor_at(frame->variant, to.location);
     if (!there)
-        return place;
-    const uint32_t *slots = planner->new_frames.slot_of_spot.items + frame->first_spot;
-    bool is_taken = aligner->new.items[slots[there - frame->outline->spots]].mate != PFK_NONE;
-    return is_taken || planner->given.compiled ? NOWHERE : place;
+        return to;
+    const uint32_t *sequence = planner->new_frames.item_of_anchor.items + frame->first_anchor;
+    bool is_taken =
+        aligner->new.items[sequence[there - frame->variant->anchors]].matched != PFK_NONE;
+    return is_taken || planner->given.compiled ? NOWHERE : to;
 }
 
-static void place_spots(const pfk_planner *planner, pfk_plan *plan)
+static void place_anchors(const pfk_planner *planner, pfk_plan *plan)
 {
-    const pfk_slot *slots = planner->aligner.old.items;
-    const pfk_slot *end = slots + planner->aligner.old.count;
-    const pfk_slot *before = NULL;
-    for (const pfk_slot *slot = slots, *after = slots; slot < end; slot++) {
-        while (after < end && (after < slot || after->mate == PFK_NONE))
+    const pfk_sequence_item *sequence = planner->aligner.old.items;
+    const pfk_sequence_item *end = sequence + planner->aligner.old.count;
+    const pfk_sequence_item *before = NULL;
+    for (const pfk_sequence_item *item = sequence, *after = sequence; item < end; item++) {
+        while (after < end && (after < item || after->matched == PFK_NONE))
             after++;
-        pfk_place *to = &plan->spots[pfk_spot_number(plan->old_frames, slot)].to;
-        if (slot == after) {
-            *to = place_of(&planner->aligner.new.items[slot->mate]);
-            before = slot;
+        pfk_destination *to = &plan->anchors[pfk_anchor_number(plan->old_frames, item)].to;
+        if (item == after) {
+            *to = destination_of(&planner->aligner.new.items[item->matched]);
+            before = item;
         } else {
-            *to = place_between(planner, slot, before, after < end ? after : NULL);
+            *to = destination_between(planner, item, before, after < end ? after : NULL);
         }
     }
 }
 
-static pfk_call_move move_with_spot(const pfk_planner *planner, const pfk_plan *plan,
-                                    const pfk_slot *slot, const pfk_call *call, bool *claimed)
+static pfk_call_move move_with_anchor(const pfk_planner *planner, const pfk_plan *plan,
+                                      const pfk_sequence_item *item, const pfk_call *call,
+                                      bool *claimed)
 {
-    pfk_place to = plan->spots[pfk_spot_number(plan->old_frames, slot)].to;
-    if (slot->mate == PFK_NONE)
+    pfk_destination to = plan->anchors[pfk_anchor_number(plan->old_frames, item)].to;
+    if (item->matched == PFK_NONE)
         return keep_callee(plan, call, to);
-    const pfk_slot *mate = &planner->aligner.new.items[slot->mate];
-    const pfk_call *best = pfk_best_call(call->callee, mate, NULL);
+    const pfk_sequence_item *matched = &planner->aligner.new.items[item->matched];
+    const pfk_call *best = pfk_best_call(call->callee, matched, NULL);
     if (!best)
-        return keep_callee(plan, call, pfk_calls_anything(mate->spot) ? to : NOWHERE);
-    claimed[pfk_call_number(plan->new_frames, mate, best)] = true;
+        return keep_callee(plan, call, pfk_calls_anything(matched->anchor) ? to : NOWHERE);
+    claimed[pfk_call_number(plan->new_frames, matched, best)] = true;
     return (pfk_call_move){to, best->callee};
 }
 
-/* One line can make several calls, and they need not stay together. */
+/* One line can make several calls, which need not stay together. Find one a free call elsewhere. */
 static pfk_call_move move_alone(const pfk_planner *planner, const pfk_plan *plan,
                                 const pfk_call *call, bool *claimed)
 {
-    const pfk_slots *slots = &planner->aligner.new;
+    const pfk_sequence *sequence = &planner->aligner.new;
     pfk_call_move move = {NOWHERE};
     bool *claim = NULL;
     float best = 0;
-    for (size_t i = 0; i < PFK_MIN(slots->count, MOST_SLOTS_SEARCHED); i++) {
-        const pfk_slot *slot = &slots->items[i];
-        float likeness;
-        const pfk_call *found = pfk_best_call(call->callee, slot, &likeness);
-        if (likeness <= best || claimed[pfk_call_number(plan->new_frames, slot, found)])
+    for (size_t i = 0; i < PFK_MIN(sequence->count, MAX_ANCHORS_SEARCHED); i++) {
+        const pfk_sequence_item *item = &sequence->items[i];
+        float similarity;
+        const pfk_call *found = pfk_best_call(call->callee, item, &similarity);
+        if (similarity <= best || claimed[pfk_call_number(plan->new_frames, item, found)])
             continue;
-        best = likeness;
-        claim = &claimed[pfk_call_number(plan->new_frames, slot, found)];
-        move = (pfk_call_move){place_of(slot), found->callee, .needs_line = slot->mate == PFK_NONE};
+        best = similarity;
+        claim = &claimed[pfk_call_number(plan->new_frames, item, found)];
+        move = (pfk_call_move){destination_of(item), found->callee,
+                               .needs_line = item->matched == PFK_NONE};
     }
     if (claim)
         *claim = true;
     return move;
 }
 
-static void place_calls_of(const pfk_planner *planner, pfk_plan *plan, const pfk_slot *slot,
-                           bool alone, bool *claimed)
+static void place_calls_of(const pfk_planner *planner, pfk_plan *plan,
+                           const pfk_sequence_item *item, bool alone, bool *claimed)
 {
-    for (size_t k = 0; k < slot->spot->call_count; k++) {
-        const pfk_call *call = pfk_calls_of(slot) + k;
-        uint32_t number = pfk_call_number(plan->old_frames, slot, call);
+    for (size_t k = 0; k < item->anchor->call_count; k++) {
+        const pfk_call *call = pfk_calls_of(item) + k;
+        uint32_t number = pfk_call_number(plan->old_frames, item, call);
         pfk_call_move *move = &plan->calls[number];
-        move->splice = pfk_spliced_at(&planner->old_frames, number);
-        if (!move->splice && move->to.frame == PFK_NONE)
+        move->inlined_frame = pfk_frame_inlined_at(&planner->old_frames, number);
+        if (!move->inlined_frame && move->to.frame == PFK_NONE)
             *move = alone ? move_alone(planner, plan, call, claimed)
-                          : move_with_spot(planner, plan, slot, call, claimed);
+                          : move_with_anchor(planner, plan, item, call, claimed);
     }
 }
 
 static bool place_all(pfk_planner *planner, pfk_plan *plan)
 {
-    const pfk_outline *old = plan->old_frames->outline;
-    const pfk_slots *slots = &planner->aligner.old;
+    const pfk_variant *old = plan->old_frames->variant;
+    const pfk_sequence *sequence = &planner->aligner.old;
     size_t calls = planner->new_frames.frame_of_call.count;
     planner->claimed.count = 0;
     if (!pfk_vec_reserve(&planner->claimed, calls + 1))
         return false;
     memset(planner->claimed.items, 0, calls * sizeof *planner->claimed.items);
     planner->claimed.count = calls;
-    place_spots(planner, plan);
+    place_anchors(planner, plan);
     for (int alone = false; alone <= true; alone++)
-        for (size_t i = 0; i < slots->count; i++)
-            place_calls_of(planner, plan, &slots->items[i], alone, planner->claimed.items);
-    plan->changes = differ_in_shape(old, plan->new);
-    for (size_t i = 0; i < old->spot_count; i++)
-        plan->changes |= !is_same_place(plan->spots[i].to, (pfk_place){old->spots[i].location});
+        for (size_t i = 0; i < sequence->count; i++)
+            place_calls_of(planner, plan, &sequence->items[i], alone, planner->claimed.items);
+    plan->changes = differ_in_checksum(old, plan->new);
+    for (size_t i = 0; i < old->anchor_count; i++)
+        plan->changes |=
+            !is_same_destination(plan->anchors[i].to, (pfk_destination){old->anchors[i].location});
     return true;
 }
 
-/* Whether the alignment may differ from staying only by what the two profiles happened to sample.
+/*
+ * Whether the alignment may differ from the identity only because of what the two profiles sampled.
  */
-static bool is_chance(const pfk_planner *planner, const pfk_outline *old, const pfk_outline *new)
+static bool is_sampling_noise(const pfk_planner *planner, const pfk_variant *old,
+                              const pfk_variant *new)
 {
-    if (!planner->given.wary || old->symbol->twin != new->symbol || differ_in_shape(old, new))
+    if (!planner->given.expects_noise || old->symbol->same_name != new->symbol ||
+        differ_in_checksum(old, new))
         return false;
     return planner->aligner.scheme == PFK_BY_PROBE ||
            pfk_gain_over_staying(&planner->aligner, new) < CONVINCING_GAIN;
 }
 
-static const pfk_plan *make_plan(pfk_planner *planner, const pfk_outline *old,
-                                 const pfk_outline *new)
+static const pfk_plan *make_plan(pfk_planner *planner, const pfk_variant *old,
+                                 const pfk_variant *new)
 {
-    bool is_undescribed = new && !new->spot_count && (!new->checksum || !planner->given.compiled);
+    bool is_undescribed = new && !new->anchor_count && (!new->checksum || !planner->given.compiled);
     if (!new || new == old || is_undescribed || planner->given.fresh || fits(planner, old, new))
         return plan_to_stay(planner, old, new);
-    const pfk_splices *old_frames = &planner->old_frames;
-    const pfk_splices *new_frames = &planner->new_frames;
-    if (!pfk_align_spliced(&planner->aligner, &planner->old_frames, &planner->new_frames, old, new,
-                           planner->given.across_calls))
+    const pfk_virtual_inlining *old_frames = &planner->old_frames;
+    const pfk_virtual_inlining *new_frames = &planner->new_frames;
+    if (!pfk_align_across_calls(&planner->aligner, &planner->old_frames, &planner->new_frames, old,
+                                new, planner->given.across_calls))
         return NULL;
-    if (is_chance(planner, old, new))
+    if (is_sampling_noise(planner, old, new))
         return plan_to_stay(planner, old, new);
     pfk_plan *plan = new_plan(&planner->arena, old_frames->frames.items, old_frames->frames.count,
                               new_frames->frames.items, new_frames->frames.count);
     if (!plan)
         return NULL;
     plan->confidence = pfk_confidence(&planner->aligner);
-    if (plan->confidence < LOW_CONFIDENCE && new->body && !pfk_have_same_shape(old, new))
-        pfk_part_weak_mates(&planner->aligner);
-    return place_all(planner, plan) && (!new->body || pfk_plan_echoes(planner, plan)) ? plan : NULL;
+    if (plan->confidence < LOW_CONFIDENCE && new->body && !pfk_have_same_checksum(old, new))
+        pfk_drop_weak_matches(&planner->aligner);
+    return place_all(planner, plan) && (!new->body || pfk_plan_propagation(planner, plan)) ? plan
+                                                                                           : NULL;
 }
 
-const pfk_plan *pfk_plan_for(pfk_planner *planner, const pfk_outline *old, const pfk_outline *new)
+const pfk_plan *pfk_plan_for(pfk_planner *planner, const pfk_variant *old, const pfk_variant *new)
 {
-    const pfk_outline *pair[] = {old, new};
+    const pfk_variant *pair[] = {old, new};
     uint32_t id = pfk_intern(&planner->pairs, 0, pair, sizeof pair);
     if (!id)
         return NULL;

@@ -4,7 +4,7 @@
 
 #include "remap/sample/plan.h"
 
-/* Fill in the plan's echoes from the planner's alignment. False for lack of memory. */
-PFK_NODISCARD bool pfk_plan_echoes(pfk_planner *planner, pfk_plan *plan);
+/* Fill in the plan's propagated counts from the planner's alignment. False for lack of memory. */
+PFK_NODISCARD bool pfk_plan_propagation(pfk_planner *planner, pfk_plan *plan);
 
 #endif

@@ -1,3 +1,8 @@
+/*
+ * Marks the calls that now lead elsewhere, and lists each sampled instance of those as a request. A
+ * request gets the callee's counts times its share of the callee's entries, rounded down; the
+ * callee keeps the rest.
+ */
 #include "remap/sample/share.h"
 
 #include "model/sample/attributes.h"
@@ -9,29 +14,29 @@ enum {
     DEEPEST_CALL = 256,
 };
 
-typedef struct claim {
-    pfk_symbol *callee;
-    pfk_symbol *heir; /* NULL if the caller has the code */
+typedef struct share_request {
+    pfk_version_symbol *callee;
+    pfk_version_symbol *recipient; /* NULL if the caller has the code */
     uint64_t calls;
     uint32_t context;
     uint32_t first_node, node_count; /* in `paths`: from the root to the caller */
     pfk_location location;
-} claim;
+} share_request;
 
-typedef struct estate {
+typedef struct shared_profile {
     const pfk_function *function; /* NULL if it has no own profile, or one of several versions */
     pfk_record *whole;            /* a copy of its records from before any share was taken */
-    size_t claims;
-    pfk_u128 calls; /* of all the claims */
-} estate;
+    size_t requests;
+    pfk_u128 calls; /* of all the requests */
+} shared_profile;
 
 typedef struct sharing {
-    pfk_match *match;
+    pfk_remapping *remapping;
     pfk_profile *profile;
-    PFK_VEC(claim) claims;
+    PFK_VEC(share_request) requests;
     const pfk_record *path[DEEPEST_CALL]; /* the nodes above the current record */
     pfk_records paths;
-    estate *estates; /* by symbol */
+    shared_profile *shared_profiles; /* by symbol */
     pfk_functions inlined;
 } sharing;
 
@@ -40,26 +45,26 @@ static bool mark_calls(const pfk_plan *plan)
 {
     bool any = false;
     for (uint32_t frame = 0; frame < plan->old_frame_count; frame++) {
-        const pfk_outline *outline = plan->old_frames[frame].outline;
-        for (pfk_call *call = outline->calls; call < outline->calls + outline->call_count; call++) {
+        const pfk_variant *variant = plan->old_frames[frame].variant;
+        for (pfk_call *call = variant->calls; call < variant->calls + variant->call_count; call++) {
             const pfk_call_move *move = pfk_move_of_call(plan, frame, call);
-            bool strays = move->to.frame != PFK_NONE && move->callee != call->callee->partner;
-            if (call->count && !call->is_claim && (move->splice || strays)) {
-                call->is_claim = any = true;
-                call->heir = move->callee;
+            bool is_redirected = move->to.frame != PFK_NONE && move->callee != call->callee->match;
+            if (call->count && !call->takes_share && (move->inlined_frame || is_redirected)) {
+                call->takes_share = any = true;
+                call->recipient = move->callee;
             }
         }
     }
     return any;
 }
 
-static bool mark_all_calls(pfk_match *match, bool *any)
+static bool mark_all_calls(pfk_remapping *remapping, bool *any)
 {
-    for (size_t i = 0; i < match->old.symbol_count; i++) {
-        const pfk_symbol *symbol = &match->old.symbols[i];
-        if (!symbol->profiled || !symbol->partner)
+    for (size_t i = 0; i < remapping->old.symbol_count; i++) {
+        const pfk_version_symbol *symbol = &remapping->old.symbols[i];
+        if (!symbol->profiled || !symbol->match)
             continue;
-        const pfk_plan *plan = pfk_plan_to(match, symbol->outline, symbol->partner);
+        const pfk_plan *plan = pfk_plan_to(remapping, symbol->variant, symbol->match);
         if (!plan)
             return false;
         *any |= mark_calls(plan);
@@ -67,44 +72,45 @@ static bool mark_all_calls(pfk_match *match, bool *any)
     return true;
 }
 
-static estate *estate_of(const sharing *job, const pfk_symbol *symbol)
+static shared_profile *shared_profile_of(const sharing *job, const pfk_version_symbol *symbol)
 {
-    return &job->estates[symbol - job->match->old.symbols];
+    return &job->shared_profiles[symbol - job->remapping->old.symbols];
 }
 
-static bool note_claim(sharing *job, const pfk_function *function, const pfk_record *target)
+static bool note_request(sharing *job, const pfk_function *function, const pfk_record *target)
 {
-    const pfk_version *old = &job->match->old;
+    const pfk_code_version *old = &job->remapping->old;
     size_t depth = pfk_depth_of(target);
     const pfk_record *node = job->path[depth - 1];
-    const pfk_outline *outline = pfk_outline_with(old->by_profile_name[node->name],
+    const pfk_variant *variant = pfk_variant_with(old->by_profile_name[node->name],
                                                   pfk_meta_of(job->profile->pool, node).checksum);
     const pfk_call *call =
-        pfk_call_to(outline, pfk_spot_at(outline, pfk_location_of(target) & old->mask),
+        pfk_call_to(variant, pfk_anchor_at(variant, pfk_location_of(target) & old->mask),
                     old->by_profile_name[target->name]);
-    if (!call->is_claim || !target->count)
+    if (!call->takes_share || !target->count)
         return true;
-    estate_of(job, call->callee)->claims++;
-    estate_of(job, call->callee)->calls += target->count;
-    claim noted = {call->callee,
-                   call->heir,
-                   target->count,
-                   function->context,
-                   (uint32_t)job->paths.count,
-                   (uint32_t)depth,
-                   pfk_location_of(target)};
+    shared_profile_of(job, call->callee)->requests++;
+    shared_profile_of(job, call->callee)->calls += target->count;
+    share_request noted = {call->callee,
+                           call->recipient,
+                           target->count,
+                           function->context,
+                           (uint32_t)job->paths.count,
+                           (uint32_t)depth,
+                           pfk_location_of(target)};
     for (size_t i = 0; i < depth; i++)
         if (!pfk_vec_push(&job->paths, *job->path[i]))
             return false;
-    return pfk_vec_push(&job->claims, noted);
+    return pfk_vec_push(&job->requests, noted);
 }
 
-static bool note_claims(sharing *job, const pfk_function *function)
+static bool note_requests(sharing *job, const pfk_function *function)
 {
     const pfk_record **path = job->path;
     const pfk_record *end = pfk_end(function);
-    const pfk_symbol *symbol = job->match->old.by_profile_name[pfk_root(function)->name];
-    /* Once inlined, a share with this mark would pass for a duplicate. */
+    const pfk_version_symbol *symbol =
+        job->remapping->old.by_profile_name[pfk_root(function)->name];
+    /* Once inlined, a share with this attribute would be taken for a duplicate of its base. */
     bool is_divisible =
         !(pfk_meta_of(job->profile->pool, pfk_root(function)).attributes & PFK_COUNTED_IN_BASE);
     path[0] = pfk_root(function);
@@ -117,19 +123,19 @@ static bool note_claims(sharing *job, const pfk_function *function)
         } else if (depth < DEEPEST_CALL && pfk_is_node(record)) {
             path[depth] = record;
         } else if (depth < DEEPEST_CALL && pfk_is_target(record) &&
-                   !note_claim(job, function, record)) {
+                   !note_request(job, function, record)) {
             return false;
         }
     }
-    estate *own = estate_of(job, symbol);
+    shared_profile *own = shared_profile_of(job, symbol);
     bool is_alone = function == job->profile->sample->functions.items ||
                     function[-1].context != function->context;
     own->function = is_divisible && is_alone ? function : NULL;
     return true;
 }
 
-/* Move the claim's part of each count to `share`, which has room for all the records. */
-static void take_share(const estate *from, const claim *by, pfk_record *share)
+/* Move the requested part of each count to `share`, which has room for all the records. */
+static void take_share(const shared_profile *from, const share_request *by, pfk_record *share)
 {
     pfk_u128 calls = PFK_MAX(from->calls, from->whole[1].count);
     for (size_t i = 0; i < from->function->count; i++) {
@@ -140,7 +146,7 @@ static void take_share(const estate *from, const claim *by, pfk_record *share)
 }
 
 /* Turn `records`, which hold a share after room for the path, into the caller with an inlinee. */
-static bool inline_share(sharing *job, const claim *by, pfk_record *records, uint32_t size)
+static bool inline_share(sharing *job, const share_request *by, pfk_record *records, uint32_t size)
 {
     pfk_record *share = records + by->node_count;
     pfk_record node = share[0];
@@ -157,49 +163,50 @@ static bool inline_share(sharing *job, const claim *by, pfk_record *records, uin
                         (pfk_function){records, NULL, by->node_count + size, by->context});
 }
 
-static bool settle_claim(sharing *job, const claim *by)
+static bool grant_share(sharing *job, const share_request *by)
 {
-    estate *from = estate_of(job, by->callee);
-    if (!from->function || from->claims > MOST_SHARES)
+    shared_profile *from = shared_profile_of(job, by->callee);
+    if (!from->function || from->requests > MOST_SHARES)
         return true;
     pfk_arena *arena = &job->profile->arena;
     pfk_function share = *from->function;
     if (!from->whole)
         from->whole = pfk_arena_copy(arena, share.records, share.count * sizeof *share.records);
-    size_t path = by->heir ? 0 : by->node_count;
+    size_t path = by->recipient ? 0 : by->node_count;
     share.records = pfk_arena_allocate(arena, (path + share.count) * sizeof *share.records);
     if (!from->whole || !share.records)
         return false;
     by->callee->is_shared = true;
     take_share(from, by, share.records + path);
-    return by->heir ? pfk_vec_push(&job->match->shares, (pfk_share){share, by->heir})
-                    : inline_share(job, by, share.records, share.count);
+    return by->recipient ? pfk_vec_push(&job->remapping->shares, (pfk_share){share, by->recipient})
+                         : inline_share(job, by, share.records, share.count);
 }
 
 static bool share_out(sharing *job)
 {
     pfk_profile *profile = job->profile;
-    job->estates = pfk_allocate_zeroed(job->match->old.symbol_count, sizeof *job->estates);
-    bool ok = job->estates;
+    job->shared_profiles =
+        pfk_allocate_zeroed(job->remapping->old.symbol_count, sizeof *job->shared_profiles);
+    bool ok = job->shared_profiles;
     for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
-        ok = note_claims(job, &profile->sample->functions.items[i]);
-    for (size_t i = 0; ok && i < job->claims.count; i++)
-        ok = settle_claim(job, &job->claims.items[i]);
+        ok = note_requests(job, &profile->sample->functions.items[i]);
+    for (size_t i = 0; ok && i < job->requests.count; i++)
+        ok = grant_share(job, &job->requests.items[i]);
     for (size_t i = 0; ok && i < job->inlined.count; i++)
         ok = pfk_vec_push(&profile->sample->functions, job->inlined.items[i]);
     return ok && pfk_fold_repeats(profile);
 }
 
-bool pfk_share_out(pfk_match *match, pfk_profile *profile)
+bool pfk_share_among_callers(pfk_remapping *remapping, pfk_profile *profile)
 {
     if (profile->flags & PFK_CONTEXTS)
         return true;
-    sharing job = {match, profile};
+    sharing job = {remapping, profile};
     bool any = false;
-    bool ok = mark_all_calls(match, &any) && (!any || share_out(&job));
-    free(job.claims.items);
+    bool ok = mark_all_calls(remapping, &any) && (!any || share_out(&job));
+    free(job.requests.items);
     free(job.paths.items);
-    free(job.estates);
+    free(job.shared_profiles);
     free(job.inlined.items);
     return ok;
 }

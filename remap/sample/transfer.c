@@ -1,3 +1,8 @@
+/*
+ * One pre-order pass over each inline tree, with a scope for each open instance. Each record is
+ * written where the plan of its instance sends it, under the inlinees or contexts that virtual
+ * inlining added. An instance whose call is gone starts a top-level function of its own.
+ */
 #include "remap/sample/transfer.h"
 
 #include "base/error.h"
@@ -17,16 +22,16 @@ typedef struct scope {
     size_t open_before; /* how many of the writer's nodes were open */
     pfk_total_parts parts;
     uint64_t total_left; /* of `parts.own` */
-    pfk_sample_account *account;
+    pfk_remapped_samples *statistics;
     bool moved, renamed;
     bool is_in_base;   /* its base has the same samples */
-    bool is_duplicate; /* it has no place, and a base has the same samples */
+    bool is_duplicate; /* its call is gone, and a base has the same samples */
 } scope;
 
 typedef struct transfer {
-    pfk_match *match;
+    pfk_remapping *remapping;
     pfk_profile *profile;
-    pfk_writer writer;
+    pfk_tree_writer writer;
     scope *scopes; /* by depth */
     size_t depth;  /* how many are in use */
     PFK_VEC(pfk_frame) frames;
@@ -35,11 +40,11 @@ typedef struct transfer {
     pfk_totals totals;
     pfk_bases bases;
     pfk_callers callers;
-    pfk_sample_account duplicates; /* samples that their base has too are not counted twice */
+    pfk_remapped_samples duplicates; /* samples that their base has too are not counted twice */
 } transfer;
 
 /* The profile's id for a symbol of either version; 0 for lack of memory. */
-static uint32_t name_of(transfer *job, pfk_symbol *symbol)
+static uint32_t name_of(transfer *job, pfk_version_symbol *symbol)
 {
     pfk_profile *profile = job->profile;
     if (symbol->profile_name)
@@ -50,12 +55,12 @@ static uint32_t name_of(transfer *job, pfk_symbol *symbol)
                         ? pfk_intern_guid(profile->pool, pfk_name_guid(symbol->pool, symbol->name))
                         : pfk_import_name(profile->pool, symbol->pool, symbol->name);
     /* The new version outlives this profile, and only its matched symbols are reset. */
-    if (symbol->partner)
+    if (symbol->match)
         symbol->profile_name = name;
     return name;
 }
 
-static pfk_meta meta_for(const pfk_outline *new, pfk_meta meta)
+static pfk_meta meta_for(const pfk_variant *new, pfk_meta meta)
 {
     if (!new)
         return meta;
@@ -67,14 +72,14 @@ static pfk_meta meta_for(const pfk_outline *new, pfk_meta meta)
 }
 
 /* The meta of a callee that old code has moved into. */
-static pfk_meta meta_of_frame(const pfk_splice *frame, uint32_t attributes)
+static pfk_meta meta_of_frame(const pfk_virtual_frame *frame, uint32_t attributes)
 {
-    return meta_for(frame->outline,
+    return meta_for(frame->variant,
                     (pfk_meta){0, attributes & (PFK_WAS_INLINED | PFK_SHOULD_INLINE)});
 }
 
 /* Extend `job->frames` by a call. */
-static bool push_frame(transfer *job, pfk_location location, pfk_symbol *callee)
+static bool push_frame(transfer *job, pfk_location location, pfk_version_symbol *callee)
 {
     if (job->frames.count) {
         job->frames.items[job->frames.count - 1].line = pfk_line_of(location);
@@ -87,9 +92,9 @@ static bool push_frame(transfer *job, pfk_location location, pfk_symbol *callee)
 /* Extend it by the calls that lead to one of the plan's new frames. */
 static bool push_frames(transfer *job, const pfk_plan *plan, uint32_t index)
 {
-    const pfk_splice *frame = &plan->new_frames[index];
+    const pfk_virtual_frame *frame = &plan->new_frames[index];
     return !index || (push_frames(job, plan, frame->parent) &&
-                      push_frame(job, frame->called_at->location, frame->outline->symbol));
+                      push_frame(job, frame->called_at->location, frame->variant->symbol));
 }
 
 static uint32_t pushed_context(transfer *job)
@@ -118,57 +123,57 @@ static bool open_frame(transfer *job, const pfk_plan *plan, uint32_t index, uint
         return true;
     if (job->profile->flags & PFK_CONTEXTS && !pfk_innermost(&job->writer)->depth)
         return open_context_of_frame(job, plan, index, attributes);
-    const pfk_splice *frame = &plan->new_frames[index];
+    const pfk_virtual_frame *frame = &plan->new_frames[index];
     return open_frame(job, plan, frame->parent, attributes) &&
            pfk_open_inlinee(&job->writer, frame->called_at->location,
-                            name_of(job, frame->outline->symbol), meta_of_frame(frame, attributes));
+                            name_of(job, frame->variant->symbol), meta_of_frame(frame, attributes));
 }
 
-/* Whether the place exists, and is not too deep for `more` further levels. */
-static bool can_reach(const transfer *job, const pfk_plan *plan, pfk_place place, size_t more)
+/* Whether the destination exists, and is not too deep for `more` further levels. */
+static bool can_reach(const transfer *job, const pfk_plan *plan, pfk_destination to, size_t more)
 {
-    if (place.frame == PFK_NONE)
+    if (to.frame == PFK_NONE)
         return false;
     const pfk_open_node *open = pfk_innermost(&job->writer);
     size_t above = open->depth;
-    if (place.frame && !above)
+    if (to.frame && !above)
         above = pfk_context_frames(job->profile->pool, open->context).count;
-    return above + plan->new_frames[place.frame].depth + more <= PFK_MAX_DEPTH;
+    return above + plan->new_frames[to.frame].depth + more <= PFK_MAX_DEPTH;
 }
 
-/* The bits of a location that its spot leaves out stay as they are. */
-static pfk_location location_at(pfk_place place, pfk_location old, const pfk_spot *spot)
+/* The bits of a location that its anchor masks off stay as they are. */
+static pfk_location location_at(pfk_destination to, pfk_location old, const pfk_anchor *anchor)
 {
-    return place.location + (old - spot->location);
+    return to.location + (old - anchor->location);
 }
 
-static bool write_at(transfer *job, const scope *in, pfk_place place, pfk_record record,
+static bool write_at(transfer *job, const scope *in, pfk_destination to, pfk_record record,
                      uint64_t total)
 {
     size_t open = job->writer.open.count;
-    if (!open_frame(job, in->plan, place.frame, in->attributes))
+    if (!open_frame(job, in->plan, to.frame, in->attributes))
         return false;
     pfk_adjust_total(&job->writer, total, 0);
-    return pfk_write_record(&job->writer, pfk_kind_of(&record), place.location, record.name,
+    return pfk_write_record(&job->writer, pfk_kind_of(&record), to.location, record.name,
                             record.count) &&
            pfk_close_nodes(&job->writer, open);
 }
 
-static bool infer_line(transfer *job, const scope *in, pfk_place place, uint64_t count)
+static bool infer_line(transfer *job, const scope *in, pfk_destination to, uint64_t count)
 {
-    if (!can_reach(job, in->plan, place, 0))
+    if (!can_reach(job, in->plan, to, 0))
         return true;
-    pfk_add_to(&job->match->inferred, count);
-    return write_at(job, in, place, (pfk_record){pfk_key(0, PFK_LINE, 0), count}, count);
+    pfk_add_to(&job->remapping->inferred, count);
+    return write_at(job, in, to, (pfk_record){pfk_key(0, PFK_LINE, 0), count}, count);
 }
 
 /* A count of 0 is not worth an inlinee of its own. */
-static bool echo(transfer *job, const scope *in, const pfk_spot *spot, uint64_t count)
+static bool propagate(transfer *job, const scope *in, const pfk_anchor *anchor, uint64_t count)
 {
-    const pfk_spot_move *move = pfk_move_of_spot(in->plan, in->frame, spot);
-    for (size_t i = 0; i < move->echo_count; i++) {
-        pfk_place place = in->plan->echoes[move->first_echo + i];
-        if ((count || !place.frame) && !infer_line(job, in, place, count))
+    const pfk_anchor_move *move = pfk_move_of_anchor(in->plan, in->frame, anchor);
+    for (size_t i = 0; i < move->propagated_count; i++) {
+        pfk_destination to = in->plan->propagated[move->first_propagated + i];
+        if ((count || !to.frame) && !infer_line(job, in, to, count))
             return false;
     }
     return true;
@@ -183,87 +188,92 @@ static uint64_t take_total(scope *in, uint64_t count)
     return share;
 }
 
-static bool transfer_line(transfer *job, scope *in, const pfk_spot *spot, const pfk_record *line)
+static bool transfer_line(transfer *job, scope *in, const pfk_anchor *anchor,
+                          const pfk_record *line)
 {
-    pfk_place to = pfk_move_of_spot(in->plan, in->frame, spot)->to;
+    pfk_destination to = pfk_move_of_anchor(in->plan, in->frame, anchor)->to;
     if (!can_reach(job, in->plan, to, 0)) {
         take_total(in, line->count);
-        pfk_add_to(&in->account->dropped, line->count);
+        pfk_add_to(&in->statistics->dropped, line->count);
         return true;
     }
-    bool moved = in->moved || to.frame || to.location != spot->location;
-    pfk_add_to(in->renamed ? &in->account->renamed
-               : moved     ? &in->account->moved
-                           : &in->account->unchanged,
+    bool moved = in->moved || to.frame || to.location != anchor->location;
+    pfk_add_to(in->renamed ? &in->statistics->renamed
+               : moved     ? &in->statistics->moved
+                           : &in->statistics->unchanged,
                line->count);
-    to.location = location_at(to, pfk_location_of(line), spot);
+    to.location = location_at(to, pfk_location_of(line), anchor);
     return write_at(job, in, to, *line, to.frame ? take_total(in, line->count) : 0) &&
-           echo(job, in, spot, line->count);
+           propagate(job, in, anchor, line->count);
 }
 
-static const pfk_call_move *move_of(const scope *in, const pfk_spot *spot, const pfk_symbol *callee)
+static const pfk_call_move *move_of(const scope *in, const pfk_anchor *anchor,
+                                    const pfk_version_symbol *callee)
 {
     static const pfk_call_move gone = {.to.frame = PFK_NONE};
     const pfk_call *call =
-        spot ? pfk_call_to(in->plan->old_frames[in->frame].outline, spot, callee) : NULL;
+        anchor ? pfk_call_to(in->plan->old_frames[in->frame].variant, anchor, callee) : NULL;
     return call ? pfk_move_of_call(in->plan, in->frame, call) : &gone;
 }
 
-static bool transfer_target(transfer *job, const scope *in, const pfk_spot *spot, pfk_record target)
+static bool transfer_target(transfer *job, const scope *in, const pfk_anchor *anchor,
+                            pfk_record target)
 {
-    pfk_symbol *callee = job->match->old.by_profile_name[target.name];
-    const pfk_call_move *move = move_of(in, spot, callee);
-    pfk_place to = move->to;
+    pfk_version_symbol *callee = job->remapping->old.by_profile_name[target.name];
+    const pfk_call_move *move = move_of(in, anchor, callee);
+    pfk_destination to = move->to;
     if (!can_reach(job, in->plan, to, 0))
         return true;
-    to.location = location_at(to, pfk_location_of(&target), spot);
+    to.location = location_at(to, pfk_location_of(&target), anchor);
     target.name = name_of(job, move->callee ? move->callee : callee);
-    pfk_place line = pfk_move_of_spot(in->plan, in->frame, spot)->to;
+    pfk_destination line = pfk_move_of_anchor(in->plan, in->frame, anchor)->to;
     bool has_left_line = line.frame != move->to.frame || line.location != move->to.location;
     return target.name &&
            (!has_left_line || infer_line(job, in, to, move->needs_line ? target.count : 0)) &&
            write_at(job, in, to, target, 0);
 }
 
-static const pfk_spot *spot_in(const transfer *job, const scope *in, pfk_location location)
+static const pfk_anchor *anchor_in(const transfer *job, const scope *in, pfk_location location)
 {
-    return pfk_spot_at(in->plan->old_frames[in->frame].outline, location & job->match->old.mask);
+    return pfk_anchor_at(in->plan->old_frames[in->frame].variant,
+                         location & job->remapping->old.mask);
 }
 
 static bool transfer_record(transfer *job, scope *in, const pfk_record *record)
 {
     if (!in->plan) {
-        pfk_add_to(&in->account->dropped, pfk_is_line(record) ? record->count : 0);
+        pfk_add_to(&in->statistics->dropped, pfk_is_line(record) ? record->count : 0);
         return true;
     }
-    const pfk_spot *spot = spot_in(job, in, pfk_location_of(record));
+    const pfk_anchor *anchor = anchor_in(job, in, pfk_location_of(record));
     if (pfk_is_line(record))
-        return transfer_line(job, in, spot, record);
+        return transfer_line(job, in, anchor, record);
     if (pfk_is_target(record))
-        return transfer_target(job, in, spot, *record);
-    pfk_place to = pfk_move_of_spot(in->plan, in->frame, spot)->to;
+        return transfer_target(job, in, anchor, *record);
+    pfk_destination to = pfk_move_of_anchor(in->plan, in->frame, anchor)->to;
     if (!can_reach(job, in->plan, to, 0))
         return true;
-    to.location = location_at(to, pfk_location_of(record), spot);
+    to.location = location_at(to, pfk_location_of(record), anchor);
     return write_at(job, in, to, *record, 0);
 }
 
 /* Make `in` follow the plan from one function to another. False for lack of memory. */
-static bool aim(transfer *job, scope *in, const pfk_outline *old, const pfk_symbol *new)
+static bool aim(transfer *job, scope *in, const pfk_variant *old, const pfk_version_symbol *new)
 {
-    in->plan = pfk_plan_to(job->match, old, new);
+    in->plan = pfk_plan_to(job->remapping, old, new);
     in->frame = 0;
-    in->renamed = new && new != old->symbol->twin;
+    in->renamed = new && new != old->symbol->same_name;
     return in->plan;
 }
 
 /* Start `job->frames` at a function that has no caller. `in` gets no plan if it is gone. */
-static bool aim_at_top(transfer *job, scope *in, const pfk_outline *old, pfk_symbol *heir)
+static bool aim_at_top(transfer *job, scope *in, const pfk_variant *old,
+                       pfk_version_symbol *recipient)
 {
-    pfk_symbol *new = heir ? heir : old->symbol->partner;
+    pfk_version_symbol *new = recipient ? recipient : old->symbol->match;
     job->frames.count = 0;
     in->plan = NULL;
-    return (!new && job->match->planner.given.compiled && !job->match->keeps_missing) ||
+    return (!new && job->remapping->planner.given.compiled && !job->remapping->keeps_missing) ||
            (aim(job, in, old, new) && push_frame(job, 0, new ? new : old->symbol));
 }
 
@@ -272,10 +282,10 @@ static bool aim_at_top(transfer *job, scope *in, const pfk_outline *old, pfk_sym
  * would never look for it there.
  */
 static bool leaves_missing_caller(const transfer *job, const scope *caller,
-                                  const pfk_symbol *callee)
+                                  const pfk_version_symbol *callee)
 {
-    return job->match->planner.given.compiled && caller->plan && !caller->plan->new &&
-           callee->partner && !caller->plan->old_frames->outline->symbol->partner;
+    return job->remapping->planner.given.compiled && caller->plan && !caller->plan->new &&
+           callee->match && !caller->plan->old_frames->variant->symbol->match;
 }
 
 /* Open the function of `job->frames` for the node of `in`. */
@@ -288,8 +298,8 @@ static bool open_aimed_function(transfer *job, const scope *in, pfk_meta meta, u
                              head);
 }
 
-/* A node that has lost its place is added to its function's own profile. */
-static bool enter_orphan(transfer *job, scope *in, const pfk_outline *old, pfk_meta meta,
+/* An instance whose call is gone is added to its function's own profile. */
+static bool enter_orphan(transfer *job, scope *in, const pfk_variant *old, pfk_meta meta,
                          uint64_t head)
 {
     in->moved = true;
@@ -303,19 +313,19 @@ static bool enter_orphan(transfer *job, scope *in, const pfk_outline *old, pfk_m
 
 static scope *push_scope(transfer *job, const pfk_function *function, const pfk_record *node)
 {
-    const pfk_version *old = &job->match->old;
+    const pfk_code_version *old = &job->remapping->old;
     pfk_total_parts parts = job->totals.by_record.items[node - function->records];
     job->scopes[job->depth] = (scope){
         .attributes = pfk_meta_of(job->profile->pool, node).attributes,
         .open_before = job->writer.open.count,
         .parts = parts,
         .total_left = parts.own,
-        .account = &job->match->accounts[old->by_profile_name[node->name] - old->symbols],
+        .statistics = &job->remapping->statistics[old->by_profile_name[node->name] - old->symbols],
         .is_in_base = pfk_base_counts(&job->bases, node),
     };
     scope *in = &job->scopes[job->depth++];
-    if (in > job->scopes && (in->is_in_base || in[-1].account == &job->duplicates))
-        in->account = &job->duplicates;
+    if (in > job->scopes && (in->is_in_base || in[-1].statistics == &job->duplicates))
+        in->statistics = &job->duplicates;
     return in;
 }
 
@@ -338,38 +348,38 @@ static bool enter_inlinee(transfer *job, const pfk_function *function, const pfk
     if ((in->is_duplicate = parent->is_duplicate))
         return true;
     pfk_meta meta = pfk_meta_of(job->profile->pool, node);
-    pfk_symbol *callee = job->match->old.by_profile_name[node->name];
-    const pfk_outline *old = pfk_outline_with(callee, meta.checksum);
+    pfk_version_symbol *callee = job->remapping->old.by_profile_name[node->name];
+    const pfk_variant *old = pfk_variant_with(callee, meta.checksum);
     uint64_t entries = job->entries[node - function->records];
-    const pfk_spot *spot = parent->plan ? spot_in(job, parent, pfk_location_of(node)) : NULL;
-    if (spot && !spot->has_line && !echo(job, parent, spot, entries))
+    const pfk_anchor *anchor = parent->plan ? anchor_in(job, parent, pfk_location_of(node)) : NULL;
+    if (anchor && !anchor->has_line && !propagate(job, parent, anchor, entries))
         return false;
-    const pfk_call_move *move = move_of(parent, spot, callee);
-    if (move->splice) {
+    const pfk_call_move *move = move_of(parent, anchor, callee);
+    if (move->inlined_frame) {
         in->plan = parent->plan;
-        in->frame = move->splice;
+        in->frame = move->inlined_frame;
         in->moved = true;
         return true;
     }
     if (!can_reach(job, parent->plan, move->to, 1) || leaves_missing_caller(job, parent, callee))
         return enter_orphan(job, in, old, meta, entries);
     in->moved =
-        parent->moved || parent->renamed || move->to.frame || move->to.location != spot->location;
+        parent->moved || parent->renamed || move->to.frame || move->to.location != anchor->location;
     return aim(job, in, old, move->callee) &&
            open_frame(job, parent->plan, move->to.frame, meta.attributes) &&
-           pfk_open_inlinee(&job->writer, location_at(move->to, pfk_location_of(node), spot),
+           pfk_open_inlinee(&job->writer, location_at(move->to, pfk_location_of(node), anchor),
                             name_of(job, move->callee ? move->callee : callee),
                             meta_for(in->plan->new, meta));
 }
 
 /* Follow one call of a context. `*is_cut` is set if it is gone, and the context starts anew. */
-static bool follow_call(transfer *job, scope *in, pfk_location location, const pfk_outline *callee,
+static bool follow_call(transfer *job, scope *in, pfk_location location, const pfk_variant *callee,
                         bool *is_cut)
 {
-    const pfk_spot *spot = in->plan ? spot_in(job, in, location) : NULL;
-    const pfk_call_move *move = move_of(in, spot, callee->symbol);
-    if (move->splice) {
-        in->frame = move->splice;
+    const pfk_anchor *anchor = in->plan ? anchor_in(job, in, location) : NULL;
+    const pfk_call_move *move = move_of(in, anchor, callee->symbol);
+    if (move->inlined_frame) {
+        in->frame = move->inlined_frame;
         in->moved = true;
         return true;
     }
@@ -378,36 +388,36 @@ static bool follow_call(transfer *job, scope *in, pfk_location location, const p
         in->moved = *is_cut = true;
         return aim_at_top(job, in, callee, NULL);
     }
-    in->moved |= in->renamed || move->to.frame || move->to.location != spot->location;
+    in->moved |= in->renamed || move->to.frame || move->to.location != anchor->location;
     return push_frames(job, in->plan, move->to.frame) &&
-           push_frame(job, location_at(move->to, location, spot),
+           push_frame(job, location_at(move->to, location, anchor),
                       move->callee ? move->callee : callee->symbol) &&
            aim(job, in, callee, move->callee);
 }
 
-static const pfk_outline *outline_of_frame(const transfer *job, pfk_frames frames, size_t index,
+static const pfk_variant *variant_of_frame(const transfer *job, pfk_frames frames, size_t index,
                                            uint64_t leaf_checksum)
 {
-    const pfk_version *old = &job->match->old;
+    const pfk_code_version *old = &job->remapping->old;
     const pfk_frame *frame = &frames.items[index];
-    const pfk_symbol *symbol = old->by_profile_name[frame->name];
+    const pfk_version_symbol *symbol = old->by_profile_name[frame->name];
     if (index + 1 == frames.count)
-        return pfk_outline_with(symbol, leaf_checksum);
-    return pfk_outline_calling(&job->callers, symbol, pfk_frame_location(frame) & old->mask,
+        return pfk_variant_with(symbol, leaf_checksum);
+    return pfk_variant_calling(&job->callers, symbol, pfk_frame_location(frame) & old->mask,
                                old->by_profile_name[frame[1].name]);
 }
 
-static bool enter_root(transfer *job, const pfk_function *function, pfk_symbol *heir)
+static bool enter_root(transfer *job, const pfk_function *function, pfk_version_symbol *recipient)
 {
     scope *in = push_scope(job, function, pfk_root(function));
     pfk_meta meta = pfk_meta_of(job->profile->pool, pfk_root(function));
     pfk_frames frames = pfk_context_frames(job->profile->pool, function->context);
     bool is_cut = false;
-    if (!aim_at_top(job, in, outline_of_frame(job, frames, 0, meta.checksum), heir))
+    if (!aim_at_top(job, in, variant_of_frame(job, frames, 0, meta.checksum), recipient))
         return false;
     for (size_t i = 1; i < frames.count; i++)
         if (!follow_call(job, in, pfk_frame_location(&frames.items[i - 1]),
-                         outline_of_frame(job, frames, i, meta.checksum), &is_cut))
+                         variant_of_frame(job, frames, i, meta.checksum), &is_cut))
             return false;
     if (is_cut && job->frames.count == 1) {
         in->is_duplicate = pfk_base_counts_context(&job->bases, function);
@@ -417,15 +427,16 @@ static bool enter_root(transfer *job, const pfk_function *function, pfk_symbol *
     return !in->plan || open_aimed_function(job, in, meta, pfk_head(function)->count);
 }
 
-/* `heir` is NULL for the function's partner. */
-static bool transfer_function(transfer *job, const pfk_function *function, pfk_symbol *heir)
+/* `recipient` is NULL for the function's match. */
+static bool transfer_function(transfer *job, const pfk_function *function,
+                              pfk_version_symbol *recipient)
 {
     job->writer.raises_totals =
-        job->match->old.by_profile_name[pfk_root(function)->name]->is_shared ||
+        job->remapping->old.by_profile_name[pfk_root(function)->name]->is_shared ||
         pfk_totals_cover_parts(&job->writer, function);
     job->entries = pfk_entry_estimates(&job->estimator, function->records, function->count);
     if (!job->entries || !pfk_split_totals(&job->totals, function) ||
-        !enter_root(job, function, heir))
+        !enter_root(job, function, recipient))
         return false;
     for (const pfk_record *record = pfk_head(function) + 1; record < pfk_end(function); record++) {
         if (!pop_scopes(job, pfk_depth_of(record)))
@@ -437,14 +448,14 @@ static bool transfer_function(transfer *job, const pfk_function *function, pfk_s
     return pop_scopes(job, 0);
 }
 
-bool pfk_check_version_limit(const pfk_match *match, pfk_error *err)
+bool pfk_check_version_limit(const pfk_remapping *remapping, pfk_error *err)
 {
-    for (size_t i = 0; i < match->old.symbol_count; i++) {
-        const pfk_symbol *old = &match->old.symbols[i];
-        if (old->checksum_count <= PFK_MAX_VERSIONS_OF_ANY_SIZE || !old->partner)
+    for (size_t i = 0; i < remapping->old.symbol_count; i++) {
+        const pfk_version_symbol *old = &remapping->old.symbols[i];
+        if (old->checksum_count <= PFK_MAX_VERSIONS_OF_ANY_SIZE || !old->match)
             continue;
         uint64_t size =
-            (uint64_t)old->partner->outline->spot_count + old->partner->outline->call_count;
+            (uint64_t)old->match->variant->anchor_count + old->match->variant->call_count;
         if (old->checksum_count * size > PFK_MAX_VERSION_WORK)
             return pfk_fail(err, PFK_E_LIMIT,
                             "'%s' has %" PRIu32 " checksums, too many to remap onto its %" PRIu64
@@ -454,21 +465,24 @@ bool pfk_check_version_limit(const pfk_match *match, pfk_error *err)
     return true;
 }
 
-bool pfk_transfer(pfk_match *match, pfk_profile *profile, unsigned threads)
+bool pfk_transfer(pfk_remapping *remapping, pfk_profile *profile, unsigned threads)
 {
-    transfer job = {match, profile, .scopes = pfk_allocate(PFK_DEPTHS, sizeof *job.scopes),
-                    .callers = {&match->old}};
-    match->accounts = pfk_allocate_zeroed(match->old.symbol_count, sizeof *match->accounts);
-    bool ok = pfk_writer_init(&job.writer, profile) && job.scopes && match->accounts &&
+    transfer job = {remapping, profile, .scopes = pfk_allocate(PFK_DEPTHS, sizeof *job.scopes),
+                    .callers = {&remapping->old}};
+    remapping->statistics =
+        pfk_allocate_zeroed(remapping->old.symbol_count, sizeof *remapping->statistics);
+    bool ok = pfk_tree_writer_init(&job.writer, profile) && job.scopes && remapping->statistics &&
               pfk_find_bases(profile, &job.bases) &&
               (!(profile->flags & PFK_CONTEXTS) || pfk_index_callers(&job.callers));
     for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
         ok = transfer_function(&job, &profile->sample->functions.items[i], NULL);
-    for (size_t i = 0; ok && i < match->shares.count; i++)
-        ok = transfer_function(&job, &match->shares.items[i].function, match->shares.items[i].heir);
-    ok = ok && pfk_writer_finish(&job.writer, profile) && pfk_adopt_checksums(profile, threads) &&
-         pfk_join_duplicated(profile, threads) && pfk_spread_attributes(profile, threads);
-    pfk_writer_free(&job.writer);
+    for (size_t i = 0; ok && i < remapping->shares.count; i++)
+        ok = transfer_function(&job, &remapping->shares.items[i].function,
+                               remapping->shares.items[i].recipient);
+    ok = ok && pfk_tree_writer_finish(&job.writer, profile) &&
+         pfk_adopt_checksums(profile, threads) && pfk_join_duplicated(profile, threads) &&
+         pfk_spread_attributes(profile, threads);
+    pfk_tree_writer_free(&job.writer);
     pfk_estimator_free(&job.estimator);
     pfk_bases_free(&job.bases);
     free(job.callers.checksums.entries);

@@ -1,3 +1,7 @@
+/*
+ * Open instances are a stack over one array of records. Closing a top-level one sorts its records
+ * into canonical order, and adds it to the result.
+ */
 #include "remap/sample/writer.h"
 
 #include "model/sample/sum.h"
@@ -6,16 +10,16 @@ typedef struct pfk_part_sum {
     uint64_t sum, count;
 } part_sum;
 
-bool pfk_writer_init(pfk_writer *writer, const pfk_profile *source)
+bool pfk_tree_writer_init(pfk_tree_writer *writer, const pfk_profile *source)
 {
-    *writer = (pfk_writer){.result = pfk_profile_new(&pfk_sample_family, source->pool),
-                           .work = {.pool = source->pool},
-                           .has_probes = source->flags & PFK_PROBES,
-                           .sums = pfk_allocate_zeroed(PFK_DEPTHS, sizeof *writer->sums)};
+    *writer = (pfk_tree_writer){.result = pfk_profile_new(&pfk_sample_family, source->pool),
+                                .work = {.pool = source->pool},
+                                .has_probes = source->flags & PFK_PROBES,
+                                .sums = pfk_allocate_zeroed(PFK_DEPTHS, sizeof *writer->sums)};
     return writer->result && writer->sums;
 }
 
-void pfk_writer_free(pfk_writer *writer)
+void pfk_tree_writer_free(pfk_tree_writer *writer)
 {
     pfk_profile_free(writer->result);
     pfk_workspace_free(&writer->work);
@@ -24,8 +28,8 @@ void pfk_writer_free(pfk_writer *writer)
     free(writer->sums);
 }
 
-static bool open_node(pfk_writer *writer, pfk_open_node open, pfk_location location, uint32_t name,
-                      pfk_meta meta)
+static bool open_node(pfk_tree_writer *writer, pfk_open_node open, pfk_location location,
+                      uint32_t name, pfk_meta meta)
 {
     pfk_record node = {.key = pfk_key(open.depth, PFK_NODE, location), .name = name};
     open.total = 0;
@@ -34,7 +38,7 @@ static bool open_node(pfk_writer *writer, pfk_open_node open, pfk_location locat
            pfk_vec_push(&writer->records, node) && pfk_vec_push(&writer->open, open);
 }
 
-bool pfk_open_function(pfk_writer *writer, uint32_t context, pfk_meta meta, uint64_t head)
+bool pfk_open_function(pfk_tree_writer *writer, uint32_t context, pfk_meta meta, uint64_t head)
 {
     if (!context)
         return false;
@@ -44,14 +48,14 @@ bool pfk_open_function(pfk_writer *writer, uint32_t context, pfk_meta meta, uint
            pfk_write_record(writer, PFK_HEAD, 0, 0, head);
 }
 
-bool pfk_open_inlinee(pfk_writer *writer, pfk_location location, uint32_t name, pfk_meta meta)
+bool pfk_open_inlinee(pfk_tree_writer *writer, pfk_location location, uint32_t name, pfk_meta meta)
 {
     pfk_open_node open = *pfk_innermost(writer);
     open.depth++;
     return open_node(writer, open, location, name, meta);
 }
 
-void pfk_adjust_total(pfk_writer *writer, uint64_t more, pfk_u128 less)
+void pfk_adjust_total(pfk_tree_writer *writer, uint64_t more, pfk_u128 less)
 {
     pfk_u128 *total = &writer->open.items[writer->open.count - 1].total;
     *total += more;
@@ -62,7 +66,7 @@ void pfk_adjust_total(pfk_writer *writer, uint64_t more, pfk_u128 less)
  * Backwards, so that a node comes after its parts. A call probe with targets is no part, as in
  * llvm-profgen. Rounding weighted counts can make each part half a sample larger.
  */
-static bool compare_totals(pfk_writer *writer, const pfk_function *function, bool raises)
+static bool compare_totals(pfk_tree_writer *writer, const pfk_function *function, bool raises)
 {
     bool is_covered = true;
     uint64_t next_key = 0;
@@ -83,12 +87,12 @@ static bool compare_totals(pfk_writer *writer, const pfk_function *function, boo
     return is_covered;
 }
 
-bool pfk_totals_cover_parts(pfk_writer *writer, const pfk_function *function)
+bool pfk_totals_cover_parts(pfk_tree_writer *writer, const pfk_function *function)
 {
     return compare_totals(writer, function, false);
 }
 
-bool pfk_close_nodes(pfk_writer *writer, size_t count)
+bool pfk_close_nodes(pfk_tree_writer *writer, size_t count)
 {
     while (writer->open.count > count) {
         pfk_open_node closed = writer->open.items[--writer->open.count];
@@ -112,7 +116,7 @@ bool pfk_close_nodes(pfk_writer *writer, size_t count)
 }
 
 /* The old records stay in the profile's arena, which also holds what its source says. */
-bool pfk_writer_finish(pfk_writer *writer, pfk_profile *profile)
+bool pfk_tree_writer_finish(pfk_tree_writer *writer, pfk_profile *profile)
 {
     if (!pfk_arena_absorb(&profile->arena, &writer->result->arena))
         return false;

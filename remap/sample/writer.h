@@ -11,7 +11,7 @@ typedef struct pfk_open_node {
 } pfk_open_node;
 
 /* Records go to the node that was opened last. Calls that return bool fail for lack of memory. */
-typedef struct pfk_writer {
+typedef struct pfk_tree_writer {
     pfk_profile *result;
     pfk_workspace work;
     pfk_records records;
@@ -19,25 +19,25 @@ typedef struct pfk_writer {
     bool raises_totals; /* to the sum of their parts, in the functions that are closed */
     bool has_probes;
     struct pfk_part_sum *sums; /* by depth */
-} pfk_writer;
+} pfk_tree_writer;
 
 /* Free the writer either way. */
-PFK_NODISCARD bool pfk_writer_init(pfk_writer *writer, const pfk_profile *source);
-void pfk_writer_free(pfk_writer *writer);
+PFK_NODISCARD bool pfk_tree_writer_init(pfk_tree_writer *writer, const pfk_profile *source);
+void pfk_tree_writer_free(pfk_tree_writer *writer);
 
 /* `context` may be 0, from a call that failed. */
-PFK_NODISCARD bool pfk_open_function(pfk_writer *writer, uint32_t context, pfk_meta meta,
+PFK_NODISCARD bool pfk_open_function(pfk_tree_writer *writer, uint32_t context, pfk_meta meta,
                                      uint64_t head);
-PFK_NODISCARD bool pfk_open_inlinee(pfk_writer *writer, pfk_location location, uint32_t name,
+PFK_NODISCARD bool pfk_open_inlinee(pfk_tree_writer *writer, pfk_location location, uint32_t name,
                                     pfk_meta meta);
 
-static inline const pfk_open_node *pfk_innermost(const pfk_writer *writer)
+static inline const pfk_open_node *pfk_innermost(const pfk_tree_writer *writer)
 {
     return &writer->open.items[writer->open.count - 1];
 }
 
 /* A line, a call target or a vtable, in any order. A call target needs a line at its location. */
-PFK_NODISCARD static inline bool pfk_write_record(pfk_writer *writer, pfk_kind kind,
+PFK_NODISCARD static inline bool pfk_write_record(pfk_tree_writer *writer, pfk_kind kind,
                                                   pfk_location location, uint32_t name,
                                                   uint64_t count)
 {
@@ -46,19 +46,16 @@ PFK_NODISCARD static inline bool pfk_write_record(pfk_writer *writer, pfk_kind k
 }
 
 /* A node's total starts at 0, and grows by itself only by those of its inlinees. */
-void pfk_adjust_total(pfk_writer *writer, uint64_t more, pfk_u128 less);
+void pfk_adjust_total(pfk_tree_writer *writer, uint64_t more, pfk_u128 less);
 
-/*
- * Whether no total is below the sum of its lines and inlinees by more than rounding explains. If
- * the input's are, that is no fault of ours to mend.
- */
-bool pfk_totals_cover_parts(pfk_writer *writer, const pfk_function *function);
+/* Whether no total is below the sum of its lines and inlinees by more than rounding explains. */
+bool pfk_totals_cover_parts(pfk_tree_writer *writer, const pfk_function *function);
 
 /* Close nodes until `count` are open. */
-PFK_NODISCARD bool pfk_close_nodes(pfk_writer *writer, size_t count);
+PFK_NODISCARD bool pfk_close_nodes(pfk_tree_writer *writer, size_t count);
 
 /* Replace the profile's functions with those written, adding up repeats. */
-PFK_NODISCARD bool pfk_writer_finish(pfk_writer *writer, pfk_profile *profile);
+PFK_NODISCARD bool pfk_tree_writer_finish(pfk_tree_writer *writer, pfk_profile *profile);
 
 /* What a node's total is made of. In line profiles it is not the sum of the counts. */
 typedef struct pfk_total_parts {

@@ -3,7 +3,7 @@
 
 #include "model/sample/sum.h"
 #include "model/sample/variants.h"
-#include "remap/sample/carry.h"
+#include "remap/sample/variants.h"
 
 static char *version_of_f(int checksum, int line, unsigned attributes)
 {
@@ -15,8 +15,8 @@ static char *version_of_f(int checksum, int line, unsigned attributes)
 static char *carried(const char *text, uint64_t checksum, pfk_remap_report *report)
 {
     pfk_profile *profile = profile_from(text);
-    pfk_chosen_version chosen = {pfk_intern_string(profile->pool, "f", 1), checksum};
-    ck_assert(pfk_carry_versions(profile, &chosen, 1, 2, report, &(pfk_error){0}));
+    pfk_chosen_variant chosen = {pfk_intern_string(profile->pool, "f", 1), checksum};
+    ck_assert(pfk_remap_variants(profile, &chosen, 1, 2, report, &(pfk_error){0}));
     bool has_copies;
     ck_assert(pfk_has_copies(profile, &has_copies) && !has_copies);
     return text_of(profile);

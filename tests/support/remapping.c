@@ -39,7 +39,7 @@ char *remapped_with(const char *profile, const pfk_program *new, const pfk_progr
     report = report ? report : &own;
     pfk_error err;
     assert_ok(pfk_remap(changed, new, &options, report, &err), &err);
-    const pfk_sample_account *samples = &report->samples;
+    const pfk_remapped_samples *samples = &report->samples;
     ck_assert_uint_eq(samples->unchanged + samples->moved + samples->renamed + samples->dropped,
                       before);
     return text_of(changed);

@@ -1,7 +1,7 @@
 /* The rules that compare a profile with the code that it is for. */
 #include "model/program/program.h"
 #include "model/sample/attributes.h"
-#include "remap/match/version.h"
+#include "remap/sample/collect.h"
 #include "validate/audit.h"
 
 #include <profkit/remap.h>
@@ -22,7 +22,7 @@ typedef struct usage {
     uint64_t unusable; /* the samples that the compiler ignores */
     const char *cause; /* of that; of several, the first in the alphabet */
     uint64_t astray;   /* the samples of its calls and inlinees that the program lacks there */
-    pfk_sample_account remapped;
+    pfk_remapped_samples remapped;
     pfk_where where; /* its rank is 0 unless the name has samples of its own */
 } usage;
 
@@ -212,7 +212,7 @@ static void check_unique_flag(const comparison *job)
 
 static uint64_t lost_by(const usage *name)
 {
-    const pfk_sample_account *samples = &name->remapped;
+    const pfk_remapped_samples *samples = &name->remapped;
     return PFK_MAX(PFK_MAX(name->unusable, name->astray),
                    pfk_saturated((pfk_u128)samples->dropped + samples->moved + samples->renamed));
 }
@@ -270,7 +270,7 @@ static double share_without(const comparison *job, pfk_u128 samples)
 static void report_match(const comparison *job, const pfk_remap_report *report)
 {
     pfk_audit *audit = job->audit;
-    const pfk_sample_account *fate = &report->samples;
+    const pfk_remapped_samples *fate = &report->samples;
     pfk_code_match match = {
         .functions = share_without(job, job->missing),
         .checksums = share_without(job, job->missing + job->stale),

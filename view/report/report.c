@@ -86,7 +86,7 @@ static bool study(pfk_subject *subject, pfk_error *err)
             return false;
     const pfk_profile *newest = subject->sides[subject->side_count - 1].profile;
     subject->program = subject->options->program;
-    if (!pfk_borrow_program(&subject->options->lender, newest->flags, &subject->program, err) ||
+    if (!pfk_provide_program(&subject->options->provider, newest->flags, &subject->program, err) ||
         (subject->program &&
          !pfk_check_belongs(newest, subject->program, subject->options->read.threads, err)) ||
         !pfk_number_names(subject, err))

@@ -1,65 +1,65 @@
 /* The program that a profile shows: its functions, and their sampled locations and calls. */
-#include "model/bolt/machine.h"
-#include "model/instr/program.h"
+#include "base/error.h"
+#include "model/program/program.h"
 #include "model/sample/attributes.h"
 
 /* A location of the function that `owners` names at the same index. */
-typedef struct sighting {
+typedef struct occurrence {
     pfk_location location;
     uint64_t checksum; /* of the node that it was seen in */
     uint32_t callee;   /* or 0 */
-} sighting;
+} occurrence;
 
 typedef struct open_node {
     uint64_t checksum;
     uint32_t name, instance;
 } open_node;
 
-typedef struct survey {
+typedef struct collector {
     const pfk_profile *profile;
     pfk_program *program;
     uint32_t *names;    /* by the profile's id: the program's, or 0 if not yet imported */
     uint64_t *heaviest; /* by the profile's id: the total of the node that gave the checksum */
     open_node *nodes;   /* by depth */
-    PFK_VEC(sighting) sightings;
+    PFK_VEC(occurrence) occurrences;
     PFK_VEC(pfk_sort_item) owners;
     PFK_VEC(pfk_instance) instances;
     pfk_body_builder body;
-} survey;
+} collector;
 
-static uint32_t import(survey *job, uint32_t name)
+static uint32_t import(collector *job, uint32_t name)
 {
     if (!job->names[name])
         job->names[name] = pfk_import_name(job->program->pool, job->profile->pool, name);
     return job->names[name];
 }
 
-static pfk_program_function *define(survey *job, uint32_t name)
+static pfk_program_function *define(collector *job, uint32_t name)
 {
     return import(job, name) ? pfk_program_define(job->program, job->names[name]) : NULL;
 }
 
-static bool sight(survey *job, const open_node *owner, pfk_location location, uint32_t callee)
+static bool note(collector *job, const open_node *owner, pfk_location location, uint32_t callee)
 {
     uint32_t own_callee = callee ? import(job, callee) : 0;
     return (own_callee || !callee) &&
-           pfk_vec_push(&job->owners, (pfk_sort_item){owner->name, job->sightings.count}) &&
-           pfk_vec_push(&job->sightings, (sighting){location, owner->checksum, own_callee});
+           pfk_vec_push(&job->owners, (pfk_sort_item){owner->name, job->occurrences.count}) &&
+           pfk_vec_push(&job->occurrences, (occurrence){location, owner->checksum, own_callee});
 }
 
-static bool survey_callers(survey *job, pfk_frames frames)
+static bool collect_callers(collector *job, pfk_frames frames)
 {
     for (size_t i = 0; i + 1 < frames.count; i++) {
         const pfk_program_function *caller = define(job, frames.items[i].name);
-        if (!caller || !sight(job, &(open_node){.name = caller->name},
-                              pfk_frame_location(&frames.items[i]), frames.items[i + 1].name))
+        if (!caller || !note(job, &(open_node){.name = caller->name},
+                             pfk_frame_location(&frames.items[i]), frames.items[i + 1].name))
             return false;
     }
     return true;
 }
 
 /* Where nodes disagree, the heaviest gives the version; on a tie, the lower checksum. */
-static void note_version(survey *job, pfk_program_function *function, const pfk_record *node,
+static void note_version(collector *job, pfk_program_function *function, const pfk_record *node,
                          pfk_meta meta)
 {
     uint64_t *heaviest = &job->heaviest[node->name];
@@ -71,7 +71,7 @@ static void note_version(survey *job, pfk_program_function *function, const pfk_
     function->attributes = pfk_with_function_attributes(0, function->attributes | meta.attributes);
 }
 
-static bool survey_node(survey *job, const pfk_record *node)
+static bool collect_node(collector *job, const pfk_record *node)
 {
     pfk_program_function *function = define(job, node->name);
     if (!function)
@@ -88,16 +88,16 @@ static bool survey_node(survey *job, const pfk_record *node)
     return pfk_vec_push(&job->instances, instance);
 }
 
-static bool survey_function(survey *job, const pfk_function *function)
+static bool collect_function(collector *job, const pfk_function *function)
 {
     pfk_frames frames = pfk_context_frames(job->profile->pool, function->context);
     job->instances.count = 0;
-    if (!survey_callers(job, frames) || !survey_node(job, pfk_root(function)))
+    if (!collect_callers(job, frames) || !collect_node(job, pfk_root(function)))
         return false;
     for (const pfk_record *record = pfk_head(function) + 1; record < pfk_end(function); record++) {
         uint32_t callee = pfk_kind_of(record) == PFK_VTABLE ? 0 : record->name;
-        if (!sight(job, &job->nodes[pfk_depth_of(record) - 1], pfk_location_of(record), callee) ||
-            (pfk_is_node(record) && !survey_node(job, record)))
+        if (!note(job, &job->nodes[pfk_depth_of(record) - 1], pfk_location_of(record), callee) ||
+            (pfk_is_node(record) && !collect_node(job, record)))
             return false;
     }
     /* Contexts do not say which calls were inlined. */
@@ -114,7 +114,8 @@ static void guess_indirect_calls(const pfk_body *body)
             ((pfk_site *)body->sites)[i].kind = PFK_SITE_INDIRECT_CALL;
 }
 
-static bool add_sighting(survey *job, const pfk_program_function *function, const sighting *seen)
+static bool add_occurrence(collector *job, const pfk_program_function *function,
+                           const occurrence *seen)
 {
     if (seen->checksum && seen->checksum != function->checksum)
         return true;
@@ -126,7 +127,7 @@ static bool add_sighting(survey *job, const pfk_program_function *function, cons
            (!seen->callee || pfk_body_add_callee(&job->body, site.location, seen->callee));
 }
 
-static bool make_bodies(survey *job)
+static bool make_bodies(collector *job)
 {
     pfk_program *program = job->program;
     const pfk_sort_item *owners = job->owners.items;
@@ -136,7 +137,7 @@ static bool make_bodies(survey *job)
         pfk_program_function *function = pfk_program_define(program, (uint32_t)owners[i].key);
         pfk_body *body = &function->body[pfk_scheme_of(job->profile)];
         for (; i < job->owners.count && owners[i].key == function->name; i++)
-            if (!add_sighting(job, function, &job->sightings.items[owners[i].value]))
+            if (!add_occurrence(job, function, &job->occurrences.items[owners[i].value]))
                 return false;
         if (!pfk_body_finish(&job->body, program->pool, &program->arena, body))
             return false;
@@ -145,48 +146,35 @@ static bool make_bodies(survey *job)
     return true;
 }
 
-static bool survey_profile(survey *job)
+static bool collect_profile(collector *job)
 {
     const pfk_profile *profile = job->profile;
     job->program->sampled = true;
     job->program->has[pfk_scheme_of(profile)] = true;
     job->program->fs_discriminators = profile->flags & PFK_FS_DISCRIMINATORS;
     for (size_t i = 0; i < profile->sample->functions.count; i++)
-        if (!survey_function(job, &profile->sample->functions.items[i]))
+        if (!collect_function(job, &profile->sample->functions.items[i]))
             return false;
     return make_bodies(job);
 }
 
-bool pfk_program_of_profile(const pfk_profile *profile, pfk_program **program, pfk_error *err)
+bool pfk_add_sampled_code_of(pfk_program *program, const pfk_profile *profile, pfk_error *err)
 {
-    if (profile->flags & PFK_INSTRUMENTED) {
-        *program = pfk_program_new();
-        if (*program)
-            (*program)->sampled = !profile->instr->source.is_raw;
-        bool ok = *program && pfk_add_instrumented(*program, profile);
-        return pfk_program_conclude(program, ok || pfk_fail_memory(err), err);
-    }
-    if (profile->flags & PFK_BOLT) {
-        *program = pfk_program_new();
-        bool ok = *program ? pfk_add_machine_code_of(*program, profile, err) : pfk_fail_memory(err);
-        return pfk_program_conclude(program, ok, err);
-    }
     size_t name_end = pfk_interner_end(&profile->pool->names);
-    survey job = {
+    collector job = {
         .profile = profile,
-        .program = pfk_program_new(),
+        .program = program,
         .names = pfk_allocate_zeroed(name_end, sizeof *job.names),
         .heaviest = pfk_allocate_zeroed(name_end, sizeof *job.heaviest),
         .nodes = pfk_allocate(PFK_DEPTHS, sizeof *job.nodes),
     };
-    bool ok = job.program && job.names && job.heaviest && job.nodes && survey_profile(&job);
+    bool ok = job.names && job.heaviest && job.nodes && collect_profile(&job);
     free(job.names);
     free(job.heaviest);
     free(job.nodes);
-    free(job.sightings.items);
+    free(job.occurrences.items);
     free(job.owners.items);
     free(job.instances.items);
     pfk_body_builder_free(&job.body);
-    *program = job.program;
-    return pfk_program_conclude(program, ok || pfk_fail_memory(err), err);
+    return ok || pfk_fail_memory(err);
 }

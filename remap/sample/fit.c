@@ -1,7 +1,11 @@
-#include "remap/fit.h"
+/*
+ * One pre-order pass over the profile, which looks each location up in the program's body of the
+ * enclosing instance.
+ */
+#include "remap/sample/fit.h"
 
 #include "model/sample/attributes.h"
-#include "remap/match/version.h"
+#include "remap/sample/collect.h"
 
 bool pfk_check_scheme(const pfk_profile *profile, const pfk_program *program, const char *role,
                       pfk_error *err)
@@ -23,8 +27,8 @@ bool pfk_check_scheme(const pfk_profile *profile, const pfk_program *program, co
 
 typedef struct open_node {
     const pfk_body *body;
-    bool fits;       /* so do all its callers */
-    bool same_shape; /* its checksum vouches for the probes that the program lacks */
+    bool fits;          /* so do all its callers */
+    bool same_checksum; /* its checksum vouches for the probes that the program lacks */
 } open_node;
 
 typedef struct fitting {
@@ -35,8 +39,8 @@ typedef struct fitting {
     const uint32_t *renamed; /* by the profile's id: another of its ids, or 0; may be NULL */
     uint32_t *names;         /* by the profile's id: the program's, or 0 if not yet known */
     open_node *nodes;        /* by depth */
-    uint64_t strays;         /* the samples of calls that the program does not make there */
-    uint64_t most_strays;
+    uint64_t misplaced;      /* the samples of calls that the program does not make there */
+    uint64_t max_misplaced;
 } fitting;
 
 static uint32_t own_name(fitting *job, uint32_t name)
@@ -51,16 +55,16 @@ static uint32_t own_name(fitting *job, uint32_t name)
 static bool location_fits(fitting *job, open_node in, pfk_location location, uint32_t callee,
                           uint64_t samples)
 {
-    if (!callee && in.same_shape)
+    if (!callee && in.same_checksum)
         return true;
     uint32_t name = callee ? own_name(job, callee) : 0;
     const pfk_site *site = pfk_site_at(in.body, location & job->mask);
     if (!site || !name)
-        return (site || in.same_shape) && (name || !callee);
+        return (site || in.same_checksum) && (name || !callee);
     if (pfk_site_may_call(job->program, site, name))
         return true;
-    pfk_add_to(&job->strays, samples);
-    return job->strays < job->most_strays;
+    pfk_add_to(&job->misplaced, samples);
+    return job->misplaced < job->max_misplaced;
 }
 
 static bool node_fits(fitting *job, const pfk_record *node)
@@ -72,7 +76,7 @@ static bool node_fits(fitting *job, const pfk_record *node)
     pfk_meta meta = pfk_meta_of(job->pool, node);
     uint64_t checksum = job->scheme == PFK_BY_PROBE ? function->checksum : 0;
     job->nodes[pfk_depth_of(node)] =
-        (open_node){&function->body[job->scheme], .same_shape = checksum};
+        (open_node){&function->body[job->scheme], .same_checksum = checksum};
     return (!checksum || checksum == meta.checksum || (!meta.checksum && !node->count)) &&
            (!function->attributes ||
             meta.attributes == pfk_with_function_attributes(meta.attributes, function->attributes));
@@ -121,7 +125,8 @@ static fitting start_fitting(const pfk_profile *profile, const pfk_program *prog
 bool pfk_check_fit(const pfk_profile *profile, const pfk_program *program, bool *fits)
 {
     fitting job = start_fitting(profile, program);
-    job.most_strays = pfk_has_strays(profile) ? (uint64_t)(pfk_profile_samples(profile) / 100) : 0;
+    job.max_misplaced =
+        pfk_has_unwind_errors(profile) ? (uint64_t)(pfk_profile_samples(profile) / 100) : 0;
     bool ok = *fits = job.names && job.nodes;
     for (size_t i = 0; *fits && i < profile->sample->functions.count; i++)
         *fits = function_fits(&job, &profile->sample->functions.items[i]);

@@ -1,6 +1,6 @@
-/* Whether a profile and a program go together. */
-#ifndef PFK_REMAP_FIT_H
-#define PFK_REMAP_FIT_H
+/* Whether a sample profile fits a program exactly, so that a remap has nothing to do. */
+#ifndef PFK_REMAP_SAMPLE_FIT_H
+#define PFK_REMAP_SAMPLE_FIT_H
 
 #include "model/program/program.h"
 
@@ -12,7 +12,7 @@ PFK_NODISCARD bool pfk_check_scheme(const pfk_profile *profile, const pfk_progra
  * Contexts come from unwinding sampled stacks, and now and then one is wrong. Such a profile has a
  * few callees under calls that do not lead to them, even when it is fresh.
  */
-static inline bool pfk_has_strays(const pfk_profile *profile)
+static inline bool pfk_has_unwind_errors(const pfk_profile *profile)
 {
     return profile->flags & (PFK_CONTEXTS | PFK_PREINLINED);
 }

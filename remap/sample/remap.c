@@ -1,0 +1,69 @@
+/* The steps of a sample profile's remap, in order. One that fits already skips them. */
+#include "remap/sample/remap.h"
+
+#include "base/error.h"
+#include "model/sample/attributes.h"
+#include "remap/sample/fit.h"
+#include "remap/sample/identity.h"
+#include "remap/sample/share.h"
+#include "remap/sample/statistics.h"
+#include "remap/sample/transfer.h"
+
+static bool match_and_transfer(pfk_profile *profile, pfk_code_version *new,
+                               const pfk_remap_options *options, bool fresh,
+                               pfk_remap_report *report, pfk_error *err)
+{
+    pfk_remapping remapping = {.new = *new, .keeps_missing = options->keep_missing};
+    bool ok = pfk_match_sample_functions(profile, options->old_program, &remapping.old,
+                                         &remapping.new, options->threads, err) &&
+              pfk_check_version_limit(&remapping, err);
+    pfk_planner_init(
+        &remapping.planner, pfk_scheme_of(profile),
+        (pfk_plan_assumptions){.compiled = !new->program->sampled,
+                               .across_calls = true,
+                               .has_unwind_errors = pfk_has_unwind_errors(profile),
+                               .expects_noise = remapping.new.relation == PFK_SIMILAR_BUILD,
+                               .fresh = fresh});
+    ok = ok && ((pfk_share_among_callers(&remapping, profile) &&
+                 pfk_transfer(&remapping, profile, options->threads) &&
+                 pfk_make_report(&remapping, profile, report)) ||
+                pfk_fail_memory(err));
+    pfk_unlink_versions(&remapping.old);
+    *new = remapping.new;
+    remapping.new = (pfk_code_version){0};
+    pfk_remapping_free(&remapping);
+    return ok;
+}
+
+static bool remap(pfk_profile *profile, pfk_code_version *new, pfk_remap_options options,
+                  pfk_remap_report *report, pfk_error *err)
+{
+    bool fits;
+    if (!pfk_check_fit(profile, new->program, &fits))
+        return pfk_fail_memory(err);
+    if (fits && options.old_program) {
+        /* If it fits both versions, they may still differ in what their locations mean. */
+        bool fits_old;
+        if (!pfk_check_fit(profile, options.old_program, &fits_old))
+            return pfk_fail_memory(err);
+        options.old_program = fits_old ? options.old_program : NULL;
+    }
+    bool fresh = fits && !options.old_program;
+    if (!fresh || options.full_report)
+        return match_and_transfer(profile, new, &options, fresh, report, err);
+    if (report) {
+        pfk_u128 samples = pfk_profile_samples(profile);
+        *report = (pfk_remap_report){.samples.unchanged = (uint64_t)PFK_MIN(samples, UINT64_MAX)};
+    }
+    return pfk_spread_attributes(profile, options.threads) || pfk_fail_memory(err);
+}
+
+bool pfk_remap_samples(pfk_profile *profile, pfk_code_version *new,
+                       const pfk_remap_options *options, pfk_remap_report *report, pfk_error *err)
+{
+    const pfk_program *old = options->old_program;
+    return pfk_check_scheme(profile, new->program, "program", err) &&
+           (!old || (pfk_check_scheme(profile, old, "old program", err) &&
+                     pfk_check_old_program(profile, old, new->program, err))) &&
+           remap(profile, new, *options, report, err);
+}
