@@ -122,7 +122,7 @@ static pfk_file_match match_file(const pfk_processes *processes, const pfk_proce
     const pfk_generate_options *options = processes->options;
     pfk_file_match match =
         pfk_match_file(processes->target, file->path, file->build_id, options->kernel);
-    return match == PFK_DIFFERENT_BUILD && (options->ignore_build_id || options->allow_mismatch)
+    return match == PFK_SAME_NAME_ONLY && (options->ignore_build_id || options->allow_mismatch)
                ? pfk_match_file(processes->target, file->path, (pfk_bytes){0}, options->kernel)
                : match;
 }
@@ -131,7 +131,7 @@ bool pfk_note_listed_build(pfk_processes *processes, const pfk_process_event *fi
 {
     pfk_file_match match = match_file(processes, file);
     processes->lists_own_build |= match == PFK_SAME_BUILD;
-    return match != PFK_DIFFERENT_BUILD ||
+    return match != PFK_SAME_NAME_ONLY ||
            (processes->other_build = pfk_intern_string(processes->map->catalog->pool,
                                                        file->path.bytes, file->path.size));
 }
@@ -178,7 +178,7 @@ static bool find_own_mapping(pfk_processes *processes, const pfk_process_event *
     const pfk_segment *segment =
         is_kernel ? target->segments.items : pfk_mapped_segment(target, event->offset, event->size);
     processes->has_user_mappings |= event->start <= INT64_MAX && !is_kernel;
-    if (match == PFK_DIFFERENT_BUILD)
+    if (match == PFK_SAME_NAME_ONLY)
         processes->other_build = name;
     if (match < PFK_SAME_NAME || !segment || (is_kernel && !processes->options->kernel) ||
         (match == PFK_SAME_NAME && (processes->only_by_path || processes->seen[PFK_SAME_PATH])))

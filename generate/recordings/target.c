@@ -82,7 +82,7 @@ pfk_file_match pfk_match_file(const pfk_target *target, pfk_bytes path, pfk_byte
         return by_path;
     if (target->build_id.size && is_same_id(target->build_id, build_id))
         return PFK_SAME_BUILD;
-    return by_path == PFK_DIFFERENT_FILE ? PFK_DIFFERENT_FILE : PFK_DIFFERENT_BUILD;
+    return by_path == PFK_DIFFERENT_FILE ? PFK_DIFFERENT_FILE : PFK_SAME_NAME_ONLY;
 }
 
 /* Segments may share a page of the file. */

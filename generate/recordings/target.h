@@ -28,7 +28,7 @@ void pfk_target_free(pfk_target *target);
 /* From the weakest to the strongest. */
 typedef enum pfk_file_match {
     PFK_DIFFERENT_FILE,
-    PFK_DIFFERENT_BUILD, /* of the same name */
+    PFK_SAME_NAME_ONLY, /* and known to be another build */
     PFK_SAME_NAME,
     PFK_SAME_PATH,
     PFK_SAME_BUILD,

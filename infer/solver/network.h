@@ -53,7 +53,7 @@ static inline uint32_t pfk_outside(const pfk_network *net)
          (arc) = (net)->arcs[arc].next[direction])
 
 /* An arc and a way to follow it, in one number. `step ^ 1` is the way back. */
-static inline uint32_t pfk_step(uint32_t arc, unsigned direction)
+static inline uint32_t pfk_directed_arc(uint32_t arc, unsigned direction)
 {
     return 2 * arc + direction;
 }

@@ -116,9 +116,9 @@ static void hang_from_neighbour(simplex *s, uint32_t node, unsigned way_up, pfk_
     if (arc->next[way_up] != PFK_NONE || arc->cost.raise || arc->weight ||
         s->tree[parent].parent != PFK_NONE)
         return;
-    start_moving(s, pfk_step(index, PFK_FORTH));
-    pfk_step_send(s->net, pfk_step(index, PFK_FORTH), amount);
-    attach(s->tree, node, parent, pfk_step(index, way_up));
+    start_moving(s, pfk_directed_arc(index, PFK_FORTH));
+    pfk_step_send(s->net, pfk_directed_arc(index, PFK_FORTH), amount);
+    attach(s->tree, node, parent, pfk_directed_arc(index, way_up));
     s->tree[parent].size += s->tree[node].size;
 }
 
@@ -153,7 +153,7 @@ static void plant_tree(simplex *s)
         *spare = (pfk_arc){.flow = imbalance(net, node, &way_up)};
         set_rooms(spare, false, true);
         shift_potentials(s, node, way_up == PFK_FORTH ? -dear : dear);
-        attach(s->tree, node, s->root, pfk_step(net->arc_count + node, way_up));
+        attach(s->tree, node, s->root, pfk_directed_arc(net->arc_count + node, way_up));
     }
 }
 
@@ -175,7 +175,7 @@ static uint32_t find_entering(simplex *s, int64_t *reduced_cost)
             int64_t back = s->offers[arc].cost[PFK_BACK] - drop;
             if (PFK_MIN(forth, back) < least) {
                 least = PFK_MIN(forth, back);
-                best = pfk_step(arc, forth < back);
+                best = pfk_directed_arc(arc, forth < back);
             }
         }
         seen += end - start;

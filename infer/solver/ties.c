@@ -47,7 +47,7 @@ static void offer_steps(evener *e, uint32_t node)
                 continue;
             pfk_amount width = PFK_MIN(arc->room[0], arc->room[1]);
             uint64_t rank = width ? (uint64_t)PFK_MIN(width, INT64_MAX) + UINT32_MAX : ++e->offered;
-            pfk_heap_push(&e->heap, (pfk_sort_item){~rank, pfk_step(index, direction)});
+            pfk_heap_push(&e->heap, (pfk_sort_item){~rank, pfk_directed_arc(index, direction)});
         }
     }
 }
@@ -115,12 +115,13 @@ static size_t choose_cycles(evener *e)
     size_t count = 0;
     memset(e->claims, 0, e->net->arc_count * sizeof *e->claims * 2);
     for (uint32_t arc = 0; arc < e->net->arc_count; arc++) {
-        if (!closes_cycle(e, arc) || !trace_cycle(e, pfk_step(arc, PFK_FORTH)) || is_unbounded(e))
+        if (!closes_cycle(e, arc) || !trace_cycle(e, pfk_directed_arc(arc, PFK_FORTH)) ||
+            is_unbounded(e))
             continue;
         unsigned direction = e->room[PFK_FORTH] > e->room[PFK_BACK];
         if (e->room[direction] - e->room[!direction] < 2)
             continue;
-        e->chosen[count++] = pfk_step(arc, direction);
+        e->chosen[count++] = pfk_directed_arc(arc, direction);
         for (size_t i = 0; i < e->length; i++)
             e->claims[e->steps[i] ^ !direction]++;
     }

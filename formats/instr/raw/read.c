@@ -148,7 +148,7 @@ static void name_targets(const pfk_instr_profile *body, const pfk_instr_key *key
         for (pfk_instr_value *value =
                  values_of(body, sites_end - pfk_instr_site_count(key), calls, &end);
              value < end; value++)
-            value->value = pfk_function_at(template, value->value - shifts.functions);
+            value->value = pfk_function_guid_at(template, value->value - shifts.functions);
     if (vtables)
         for (pfk_instr_value *value = values_of(body, sites_end - vtables, vtables, &end);
              value < end; value++)

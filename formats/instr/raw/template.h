@@ -64,7 +64,7 @@ PFK_NODISCARD bool pfk_locate_symbols(pfk_raw_template *template, const pfk_raw 
 
 /* The GUID of the function at an address, or of the vtable around it; or 0. */
 
-static inline uint64_t pfk_function_at(const pfk_raw_template *template, uint64_t address)
+static inline uint64_t pfk_function_guid_at(const pfk_raw_template *template, uint64_t address)
 {
     const uint64_t *guid = address ? pfk_table_find(&template->functions, address, 0) : NULL;
     return guid ? *guid : 0;
