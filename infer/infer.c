@@ -1,6 +1,7 @@
 /* The table of families for count inference. */
 #include "infer/infer.h"
 
+#include "base/error.h"
 #include "infer/bolt/infer.h"
 #include "infer/sample/function.h"
 
@@ -31,6 +32,10 @@ bool pfk_infer_counts(pfk_profile *profile, const pfk_program *program,
     pfk_infer_options chosen = options ? *options : (pfk_infer_options){0};
     pfk_infer_report statistics = {0};
     unsigned threads = pfk_thread_count(chosen.threads);
+    if (!inferrers[profile->family->id])
+        return pfk_fail(err, PFK_E_UNSUPPORTED,
+                        "%s profiles have exact counts, so there is nothing to infer",
+                        profile->family->name);
     if (!inferrers[profile->family->id](profile, program, threads, chosen.allow_loss, &statistics,
                                         err))
         return false;

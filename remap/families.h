@@ -22,7 +22,7 @@ typedef struct pfk_remapper {
     bool (*remap)(pfk_profile *profile, pfk_code_version *new, const pfk_remap_options *options,
                   pfk_remap_report *report, pfk_error *err);
     /*
-     * Append each function once, with its `stale_samples` only if `with_staleness`. Append none if
+     * Append each function, with its `stale_samples` only if `with_staleness`. Append none if
      * the program is of another kind, for which the caller has a better message. False for lack of
      * memory.
      */
@@ -31,7 +31,7 @@ typedef struct pfk_remapper {
     /* Match the profile's functions with the program's, and call pfk_check_matched(). */
     bool (*match_and_check)(const pfk_profile *profile, const pfk_program *program,
                             unsigned threads, pfk_error *err);
-    /* Whether a remap would find nothing to change. False for lack of memory. */
+    /* Whether a remap would change nothing; for PFK_ALIGN_ALL only. False for lack of memory. */
     bool (*check_fit)(const pfk_profile *profile, const pfk_program *program, bool *fits);
 
     /* For merging onto a program. */

@@ -144,7 +144,7 @@ static bool has_unmatched_own_function(const pfk_code_version *version)
 {
     for (size_t i = 0; i < version->symbol_count; i++) {
         const pfk_version_symbol *symbol = &version->symbols[i];
-        if (!symbol->match && symbol->variant->anchor_count &&
+        if (!symbol->match && (symbol->variant->anchor_count || symbol->variant->checksum) &&
             origin_of(symbol->pool, symbol->name) == ORIGIN_PROGRAM)
             return true;
     }

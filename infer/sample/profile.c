@@ -21,25 +21,23 @@ bool pfk_check_inferable(const pfk_profile *profile, const pfk_program *program,
 {
     bool probes = pfk_scheme_of(profile) == PFK_BY_PROBE;
     if (!program)
-        return pfk_fail(err, PFK_E_MISMATCH,
-                        "a profile has no control-flow graph; pass --program with the ELF file "
-                        "that it was taken from, or its description from 'profkit inspect'");
+        return pfk_fail_with(err, PFK_REMEDY_GIVE_PROGRAM, PFK_E_MISMATCH,
+                             "a profile has no control-flow graph");
     if (!has_any_graph(program, pfk_scheme_of(profile)))
         return pfk_fail(err, PFK_E_MISMATCH,
                         "%s no control-flow graph of %s; pass the ELF file, built with %s, or its "
-                        "description from `profkit inspect`",
+                        "description",
                         program->sampled ? "the program is a profile, which has"
                                          : "the program has",
                         probes ? "pseudo probes" : "source lines",
                         probes ? "-fpseudo-probe-for-profiling" : "-g");
     bool fs = profile->flags & PFK_FS_DISCRIMINATORS;
     if (!probes && fs != program->fs_discriminators)
-        return pfk_fail(err, PFK_E_MISMATCH,
-                        "the %s has flow-sensitive discriminators and the %s does not; pass the "
-                        "build that the profile was taken from%s",
-                        fs ? "profile" : "program", fs ? "program" : "profile",
-                        fs ? ""
-                           : ", or --profile-isfs if the profile is text that does not say so");
+        return pfk_fail_with(err, fs ? PFK_REMEDY_GIVE_PROGRAM : PFK_REMEDY_ASSUME_FS,
+                             PFK_E_MISMATCH,
+                             "the %s has flow-sensitive discriminators and the %s does not, so "
+                             "they are not of one build",
+                             fs ? "profile" : "program", fs ? "program" : "profile");
     return true;
 }
 

@@ -16,7 +16,7 @@ typedef enum pfk_scheme {
     PFK_BY_LINE,  /* line offset and discriminator */
     PFK_BY_PROBE, /* probe id, with discriminator 0 */
     PFK_SCHEMES,
-    PFK_BY_MACHINE_BLOCK = PFK_SCHEMES, /* for matching machine code, which has no bodies */
+    PFK_BY_MACHINE_BLOCK = PFK_SCHEMES, /* only for matching: machine code has no `body` */
 } pfk_scheme;
 
 static inline pfk_scheme pfk_scheme_of(const pfk_profile *profile)
