@@ -142,10 +142,12 @@ int preinline_file(const char *path, const char *program_path, const char *debug
     pfk_profile *profile = NULL;
     pfk_program *program = NULL;
     pfk_error err;
-    bool ok = pfk_read_path(path, &reading, &profile, &err) &&
-              (!program_path || pfk_program_load(program_path, &loading, &program, &err)) &&
-              pfk_preinline(profile, program, &prepared.options, &err) &&
-              write_planned(settings, &prepared, profile, &err);
+    bool ok = pfk_read_path(path, &reading, &profile, &err);
+    if (ok)
+        pfk_profile_waive_rollback(profile);
+    ok = ok && (!program_path || pfk_program_load(program_path, &loading, &program, &err)) &&
+         pfk_preinline(profile, program, &prepared.options, &err) &&
+         write_planned(settings, &prepared, profile, &err);
     pfk_program_free(program);
     pfk_program_free(prepared.attributes);
     pfk_profile_free(profile);

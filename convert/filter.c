@@ -1,5 +1,6 @@
 #include "convert/pattern.h"
 #include "convert/transform.h"
+#include "model/change.h"
 
 struct pfk_filter {
     char *keep, *drop; /* checked; NULL if left out */
@@ -55,8 +56,8 @@ static bool mark(const pfk_profile *profile, const char *pattern, bool unwanted,
     return true;
 }
 
-bool pfk_apply_filter(pfk_profile *profile, const pfk_filter *filter,
-                      const pfk_transform_options *options, pfk_error *err)
+static bool apply_filter(pfk_profile *profile, const pfk_filter *filter,
+                         const pfk_transform_options *options, pfk_error *err)
 {
     if (!filter->keep && !filter->drop)
         return true;
@@ -69,4 +70,12 @@ bool pfk_apply_filter(pfk_profile *profile, const pfk_filter *filter,
         pfk_drop_functions(profile, dropped, "the filter", options);
     free(dropped);
     return ok || pfk_fail_memory(err);
+}
+
+bool pfk_apply_filter(pfk_profile *profile, const pfk_filter *filter,
+                      const pfk_transform_options *options, pfk_error *err)
+{
+    pfk_change change;
+    return pfk_begin_change(&change, profile, err) &&
+           pfk_end_change(&change, apply_filter(profile, filter, options, err));
 }

@@ -1,5 +1,6 @@
 #include "base/files/lines.h"
 #include "convert/transform.h"
+#include "model/change.h"
 
 #define BLANKS " \t"
 
@@ -153,7 +154,10 @@ static bool rename_all(pfk_profile *profile, const pfk_renames *renames, unsigne
 bool pfk_apply_renames(pfk_profile *profile, const pfk_renames *renames,
                        const pfk_transform_options *options, pfk_error *err)
 {
-    return pfk_begin_transform(profile, &options, err) &&
-           (rename_all(profile, renames, options->threads) || pfk_fail_memory(err)) &&
-           pfk_settle_profile(profile, options, err);
+    pfk_change change;
+    return pfk_begin_change(&change, profile, err) &&
+           pfk_end_change(&change, pfk_begin_transform(profile, &options, err) &&
+                                       (rename_all(profile, renames, options->threads) ||
+                                        pfk_fail_memory(err)) &&
+                                       pfk_settle_profile(profile, options, err));
 }

@@ -2,6 +2,7 @@
 
 #include "convert/transform.h"
 #include "formats/format.h"
+#include "model/change.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -56,8 +57,8 @@ static bool choose(const pfk_profile *profile, uint64_t size, uint64_t limit,
     return ok;
 }
 
-bool pfk_limit_size(pfk_profile *profile, uint64_t limit, const pfk_write_options *write,
-                    const pfk_transform_options *options, pfk_error *err)
+static bool limit_size(pfk_profile *profile, uint64_t limit, const pfk_write_options *write,
+                       const pfk_transform_options *options, pfk_error *err)
 {
     if (!pfk_begin_transform(profile, &options, err))
         return false;
@@ -72,4 +73,12 @@ bool pfk_limit_size(pfk_profile *profile, uint64_t limit, const pfk_write_option
         pfk_drop_functions(profile, dropped, "the size limit", options);
     free(dropped);
     return ok;
+}
+
+bool pfk_limit_size(pfk_profile *profile, uint64_t limit, const pfk_write_options *write,
+                    const pfk_transform_options *options, pfk_error *err)
+{
+    pfk_change change;
+    return pfk_begin_change(&change, profile, err) &&
+           pfk_end_change(&change, limit_size(profile, limit, write, options, err));
 }

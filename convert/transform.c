@@ -2,6 +2,7 @@
 
 #include "convert/carry.h"
 #include "convert/families.h"
+#include "model/change.h"
 #include "model/scale.h"
 
 /* Also gives `*options` its defaults. */
@@ -30,7 +31,8 @@ bool pfk_begin_transform(pfk_profile *profile, const pfk_transform_options **opt
            spread_attributes(profile, (*options)->threads, err);
 }
 
-bool pfk_settle_profile(pfk_profile *profile, const pfk_transform_options *options, pfk_error *err)
+static bool settle_profile(pfk_profile *profile, const pfk_transform_options *options,
+                           pfk_error *err)
 {
     pfk_remap_statistics carried = {0};
     if (!check_finished(profile, &options, err) ||
@@ -40,6 +42,13 @@ bool pfk_settle_profile(pfk_profile *profile, const pfk_transform_options *optio
     pfk_report_remap_statistics(&carried, &options->warnings);
     pfk_report_saturation(profile, NULL, &options->warnings);
     return spread_attributes(profile, options->threads, err);
+}
+
+bool pfk_settle_profile(pfk_profile *profile, const pfk_transform_options *options, pfk_error *err)
+{
+    pfk_change change;
+    return pfk_begin_change(&change, profile, err) &&
+           pfk_end_change(&change, settle_profile(profile, options, err));
 }
 
 void pfk_drop_functions(pfk_profile *profile, const bool *dropped, const char *what,

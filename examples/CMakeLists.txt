@@ -8,5 +8,8 @@ set(LIBRARY profkit::profkit CACHE STRING "profkit::profkit, which is shared, or
 add_executable(merge merge.c)
 target_link_libraries(merge PRIVATE ${LIBRARY})
 
+add_executable(in_memory in_memory.c)
+target_link_libraries(in_memory PRIVATE ${LIBRARY})
+
 add_executable(hottest hottest.cpp)
 target_link_libraries(hottest PRIVATE ${LIBRARY})

@@ -30,17 +30,11 @@ bool pfk_drop_unread(const pfk_reader *reader, uint64_t line, uint64_t offset, p
 
 static bool keep_source(const pfk_reader *reader, const pfk_format *format)
 {
-    pfk_arena *arena = &reader->profile->arena;
-    pfk_source source = {
-        .format = format,
-        .sections = pfk_arena_copy(arena, reader->sections.items,
-                                   reader->sections.count * sizeof *reader->sections.items),
-        .section_count = reader->sections.count,
-    };
-    if (reader->has_summary)
-        source.summary = pfk_arena_copy(arena, &reader->summary, sizeof reader->summary);
-    reader->profile->source = pfk_arena_copy(arena, &source, sizeof source);
-    return source.sections && !source.summary == !reader->has_summary && reader->profile->source;
+    return pfk_set_source(reader->profile,
+                          (pfk_source){.format = format,
+                                       .summary = reader->has_summary ? &reader->summary : NULL,
+                                       .sections = reader->sections.items,
+                                       .section_count = reader->sections.count});
 }
 
 /* The reader of a format that holds any family sets the profile's family itself. */

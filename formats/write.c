@@ -44,7 +44,7 @@ bool pfk_write_to(const pfk_profile *profile, pfk_output *output, const pfk_writ
                         options->format->name);
     const pfk_format *format = options->format;
     if (!pfk_format_takes(format, profile->flags))
-        return profile->flags || pfk_profile_function_count(profile)
+        return profile->flags || profile->source || pfk_profile_function_count(profile)
                    ? fail_for_kind(profile, format, err)
                    : write_blank(output, options, err);
     if (!(format->keeps & PFK_KEEPS_FRACTIONS) && pfk_needs_rounding(profile))

@@ -26,6 +26,8 @@ static pfk_profile *merge(const pfk_bytes *files, size_t count, bool keep_versio
     }
     if (!pfk_merge(inputs, &options, &merged, &err))
         fuzz_require(err.code != PFK_OK && err.cause[0], "a failure has a cause");
+    else
+        fuzz_require(pfk_profile_check(merged, &err), err.cause);
     for (size_t i = 0; i < count; i++)
         close(saved[i].fd);
     pfk_inputs_free(inputs);

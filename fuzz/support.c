@@ -230,6 +230,8 @@ pfk_program *fuzz_program_from(pfk_bytes file)
 
 uint64_t fuzz_samples(const pfk_profile *profile)
 {
+    pfk_error err;
+    fuzz_require(pfk_profile_check(profile, &err), err.cause);
     pfk_u128 samples = pfk_profile_samples(profile);
     return (uint64_t)PFK_MIN(samples, UINT64_MAX);
 }

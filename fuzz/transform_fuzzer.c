@@ -21,6 +21,8 @@ static void transform(pfk_profile *profile, unsigned kept_frames, bool merged_ba
               pfk_nest_profile(profile, merged_bases, &options, &err) &&
               pfk_flatten_profile(profile, &options, &err) &&
               pfk_profile_visit(profile, is_not_nested, NULL, &err);
+    pfk_error broken;
+    fuzz_require(pfk_profile_check(profile, &broken), broken.cause);
     fuzz_require(ok || err.code == PFK_E_VERSIONS || err.code == PFK_E_LIMIT ||
                      err.code == PFK_E_ARGUMENT,
                  "only versions, depth and unfinished merges stop a transform");

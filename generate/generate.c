@@ -52,6 +52,7 @@ static bool count_recordings(pfk_generation *self, const char *binary,
 {
     if (!open_binary(self, binary, err))
         return false;
+    pfk_profile_waive_rollback(self->profile);
     pfk_aggregation *all = &self->aggregation;
     *all = (pfk_aggregation){&self->options, &self->target, &self->map, base_of(self)};
     if (!pfk_aggregate_recordings(all, recordings, count, err))
@@ -88,8 +89,10 @@ bool pfk_generate(const char *binary, const char *const *recordings, size_t coun
     bool ok = count_recordings(&self, binary, recordings, count, err) &&
               self.generator->fill_profile(&self, err);
     *profile = ok ? self.profile : NULL;
-    if (ok)
+    if (ok) {
+        self.profile->needs_no_rollback = false;
         self.profile = NULL;
+    }
     end(&self, report);
     return ok;
 }

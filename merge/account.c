@@ -15,8 +15,16 @@ void pfk_hold_warning(void *user, const pfk_error *warning)
         return;
     *held = (held_warning){NULL, warning->code, warning->remedy, warning->line};
     memcpy(held->cause, warning->cause, size);
-    *of_input->last_warning = held;
-    of_input->last_warning = &held->next;
+    *(of_input->last_warning ? &of_input->last_warning->next : &of_input->warnings) = held;
+    of_input->last_warning = held;
+}
+
+void pfk_drop_warnings(outcome *of_input)
+{
+    for (held_warning *held = of_input->warnings, *next; held; held = next) {
+        next = held->next;
+        free(held);
+    }
 }
 
 bool pfk_inherit_ledger(merging *job, size_t index, const pfk_profile *profile, bool has_counts)

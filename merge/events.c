@@ -1,14 +1,14 @@
 /* Keeping a merge from adding up profiles of different events. */
 #include "merge/job.h"
 
-bool pfk_note_measurement(outcome *of_input, const pfk_profile *profile)
+bool pfk_note_measurement(const merging *job, outcome *of_input, const pfk_profile *profile)
 {
     const pfk_measurement *measurement = &profile->measurement;
     if (!of_input->has_functions || !pfk_has_measurement(measurement))
         return true;
     of_input->timer_samples = measurement->timer_samples;
     of_input->events =
-        pfk_intern_string(profile->pool, measurement->events, strlen(measurement->events));
+        pfk_intern_string(job->result->pool, measurement->events, strlen(measurement->events));
     return of_input->events;
 }
 

@@ -16,7 +16,7 @@ typedef struct held_warning {
 } held_warning;
 
 typedef struct outcome {
-    held_warning *warnings, **last_warning;
+    held_warning *warnings, *last_warning;
     bool lost_warning; /* for lack of memory */
     bool is_blank;     /* and then its one warning says so */
     pfk_code why_skipped;
@@ -64,8 +64,28 @@ static inline uint32_t pfk_merged_flags(const merging *job)
     return job->first_with_functions ? job->flags : job->flags_of_empty_inputs;
 }
 
+/*
+ * The steps of a merge, whether its inputs are files or profiles in memory. After the first, the
+ * caller provides `outcomes`, one for each input. The first two are false for lack of memory.
+ */
+PFK_NODISCARD bool pfk_begin_merge(merging *job, pfk_inputs *inputs,
+                                   const pfk_merge_options *options);
+PFK_NODISCARD bool pfk_make_workers(merging *job, unsigned count);
+/* Align, weigh and add the input at `index`, which is in the result's pool and may be spoilt. */
+PFK_NODISCARD bool pfk_add_to_merge(merging *job, worker *own, size_t index, pfk_profile *profile,
+                                    pfk_error *err);
+PFK_NODISCARD bool pfk_finish_merge(merging *job, pfk_profile **merged, pfk_error *err);
+void pfk_end_merge(merging *job);
+
+/* The flags in which two inputs must not differ. */
+uint32_t pfk_strict_kinds(const pfk_read_options *read);
+
+/* Fail, naming the first two inputs that differ in those, whichever two the threads came upon. */
+PFK_NODISCARD bool pfk_fail_mixing(const merging *job, pfk_error *err);
+
 /* For pfk_warnings; `user` is the input's outcome. */
 void pfk_hold_warning(void *user, const pfk_error *warning);
+void pfk_drop_warnings(outcome *of_input);
 
 /*
  * Let the inputs of a partial merge that was just read stand for it. One that is scaled as a whole
@@ -84,7 +104,8 @@ PFK_NODISCARD bool pfk_account_for_inputs(merging *job, pfk_error *err);
 const char *pfk_name_of_outcome(const merging *job, const outcome *of_input);
 
 /* Remember what an input was sampled on. False for lack of memory. */
-PFK_NODISCARD bool pfk_note_measurement(outcome *of_input, const pfk_profile *profile);
+PFK_NODISCARD bool pfk_note_measurement(const merging *job, outcome *of_input,
+                                        const pfk_profile *profile);
 
 /* Once all are read: refuse inputs of different events, and give the result their measurement. */
 PFK_NODISCARD bool pfk_sum_measurements(merging *job, pfk_error *err);

@@ -17,8 +17,7 @@ enum {
     BASE_DISCRIMINATOR_BITS = 8
 };
 
-/* The kinds that two inputs must not differ in. */
-static uint32_t strict_kinds(const pfk_read_options *read)
+uint32_t pfk_strict_kinds(const pfk_read_options *read)
 {
     bool fs_is_settled =
         read->assume_fs ||
@@ -33,14 +32,13 @@ const char *pfk_name_of_outcome(const merging *job, const outcome *of_input)
                               : job->inputs->list.items[of_input - job->outcomes].path);
 }
 
-/* Names the first two inputs that differ, whichever two the threads came upon. */
-static bool fail_mixing(const merging *job, pfk_error *err)
+bool pfk_fail_mixing(const merging *job, pfk_error *err)
 {
     const outcome *first = job->outcomes;
     while (!first->has_functions)
         first++;
     const outcome *other = first;
-    uint32_t strict = strict_kinds(&job->options->read);
+    uint32_t strict = pfk_strict_kinds(&job->options->read);
     while (!other->has_functions || !((other->flags ^ first->flags) & strict))
         other++;
     uint32_t differing = (other->flags ^ first->flags) & strict;
@@ -79,7 +77,7 @@ static bool admit(merging *job, outcome *of_input, const pfk_profile *profile, p
         if (!job->first_with_functions)
             job->first_with_functions = of_input;
         job->mixes_kinds |= !!((job->first_with_functions->flags ^ profile->flags) &
-                               strict_kinds(&job->options->read));
+                               pfk_strict_kinds(&job->options->read));
         job->flags |= profile->flags;
         job->merged += PFK_MAX(profile->merge.inputs, 1);
     }
@@ -92,9 +90,10 @@ static bool admit(merging *job, outcome *of_input, const pfk_profile *profile, p
     void **sum = &job->sums[profile->family->id];
     if (job->has_several_inputs && !*sum)
         *sum = profile->family->sum_new(result->pool, job->worker_count);
-    bool ok = (!job->mixes_kinds || pfk_fail(err, PFK_E_MISMATCH, "mixed kinds")) &&
-              (((!job->has_several_inputs || *sum) && pfk_note_measurement(of_input, profile)) ||
-               pfk_fail_memory(err));
+    bool ok =
+        (!job->mixes_kinds || pfk_fail(err, PFK_E_MISMATCH, "mixed kinds")) &&
+        (((!job->has_several_inputs || *sum) && pfk_note_measurement(job, of_input, profile)) ||
+         pfk_fail_memory(err));
     pthread_mutex_unlock(&job->lock);
     return ok;
 }
@@ -203,13 +202,34 @@ static bool add_to_sum(merging *job, unsigned worker_index, size_t index, pfk_pr
                : family->sum_add(sum, worker_index, index, profile);
 }
 
-static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
+static pfk_read_options options_for_input(const merging *job, size_t index)
 {
-    outcome *of_input = &job->outcomes[index];
-    of_input->last_warning = &of_input->warnings;
     pfk_read_options options = job->options->read;
     options.threads = job->threads_per_input;
-    options.warnings = (pfk_warnings){pfk_hold_warning, of_input};
+    options.warnings = (pfk_warnings){pfk_hold_warning, &job->outcomes[index]};
+    return options;
+}
+
+bool pfk_add_to_merge(merging *job, worker *own, size_t index, pfk_profile *profile, pfk_error *err)
+{
+    outcome *of_input = &job->outcomes[index];
+    pfk_read_options options = options_for_input(job, index);
+    measure read = measure_input(profile);
+    if (!pfk_inherit_ledger(job, index, profile, read.size))
+        return pfk_fail_memory(err);
+    if (!align(job, own, profile, &options, err))
+        return pfk_fail_in(err, pfk_input_name(job->inputs->list.items[index].path));
+    if (of_input->lost_warning)
+        return pfk_fail_memory(err);
+    if (!weigh(job, index, read, profile, err) || !admit(job, of_input, profile, err))
+        return false;
+    return !job->has_several_inputs ||
+           add_to_sum(job, (unsigned)(own - job->workers), index, profile) || pfk_fail_memory(err);
+}
+
+static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
+{
+    pfk_read_options options = options_for_input(job, index);
     if (job->inputs->step.joins) {
         options.limit_symbols = false;
         options.fs_discriminator_bits = 0;
@@ -224,17 +244,7 @@ static bool add_input(merging *job, worker *own, size_t index, pfk_error *err)
         pfk_profile_clear(profile);
         return pfk_set_aside(job, index, err);
     }
-    measure read = measure_input(profile);
-    if (!pfk_inherit_ledger(job, index, profile, read.size))
-        return pfk_fail_memory(err);
-    if (!align(job, own, profile, &options, err))
-        return pfk_fail_in(err, pfk_input_name(job->inputs->list.items[index].path));
-    if (of_input->lost_warning)
-        return pfk_fail_memory(err);
-    if (!weigh(job, index, read, profile, err) || !admit(job, of_input, profile, err))
-        return false;
-    return !job->has_several_inputs ||
-           add_to_sum(job, (unsigned)(own - job->workers), index, profile) || pfk_fail_memory(err);
+    return pfk_add_to_merge(job, own, index, profile, err);
 }
 
 static bool run_input(void *context, unsigned worker_index, size_t index, pfk_error *err)
@@ -276,6 +286,25 @@ static bool are_few_and_tiny(const pfk_inputs *inputs)
     return size < TINY_IN_ALL;
 }
 
+bool pfk_make_workers(merging *job, unsigned count)
+{
+    job->threads_per_input = pfk_thread_count(job->options->read.threads) / count;
+    job->workers = pfk_allocate_per_thread(count, sizeof *job->workers);
+    job->worker_count = job->workers ? count : 0;
+    return job->workers;
+}
+
+static void free_workers(merging *job)
+{
+    for (unsigned i = 0; i < job->worker_count; i++) {
+        pfk_profile_free(job->workers[i].profile);
+        pfk_code_version_free(&job->workers[i].version);
+    }
+    free(job->workers);
+    job->workers = NULL;
+    job->worker_count = 0;
+}
+
 static bool add_inputs(merging *job, pfk_error *err)
 {
     size_t count = job->inputs->list.count;
@@ -283,21 +312,9 @@ static bool add_inputs(merging *job, pfk_error *err)
     unsigned workers = (unsigned)PFK_MIN(threads, PFK_MIN(count, most_open_inputs()));
     if (workers > 1 && !job->options->read.threads && are_few_and_tiny(job->inputs))
         workers = 1;
-    job->threads_per_input = threads / workers;
-    job->workers = pfk_allocate_per_thread(workers, sizeof *job->workers);
-    if (!job->workers)
-        return pfk_fail_memory(err);
-    job->worker_count = workers;
-    bool ok = pfk_parallel_for(count, workers, run_input, job, err) ||
-              (job->mixes_kinds && !err->path[0] && fail_mixing(job, err));
-    for (unsigned i = 0; i < workers; i++) {
-
-        pfk_profile_free(job->workers[i].profile);
-
-        pfk_code_version_free(&job->workers[i].version);
-    }
-    free(job->workers);
-    return ok;
+    return (pfk_make_workers(job, workers) || pfk_fail_memory(err)) &&
+           (pfk_parallel_for(count, workers, run_input, job, err) ||
+            (job->mixes_kinds && !err->path[0] && pfk_fail_mixing(job, err)));
 }
 
 /*
@@ -370,6 +387,47 @@ static bool finish(merging *job, pfk_error *err)
     return pfk_copy_ledger(&result->merge.ledger, &result->arena) || pfk_fail_memory(err);
 }
 
+bool pfk_begin_merge(merging *job, pfk_inputs *inputs, const pfk_merge_options *options)
+{
+    *job = (merging){
+        .inputs = inputs,
+        .turn_passed = PTHREAD_COND_INITIALIZER,
+        .options = options,
+        .versions.heaviest = options->versions.heaviest,
+        .versions.allow_loss = options->versions.allow_loss,
+        .aligner.allow_loss = options->versions.allow_loss,
+        .has_several_inputs = inputs->list.count != 1,
+        .result = pfk_profile_new(&pfk_sample_family, NULL),
+    };
+    pfk_lock_init(&job->lock);
+    pfk_lock_init(&job->aligner.lock);
+    inputs->carried = (pfk_remap_statistics){0};
+    inputs->rows.count = inputs->step.joined.count = 0;
+    return job->result;
+}
+
+bool pfk_finish_merge(merging *job, pfk_profile **merged, pfk_error *err)
+{
+    free_workers(job);
+    if (!pfk_sum_measurements(job, err) || !pfk_account_for_inputs(job, err) || !finish(job, err))
+        return false;
+    *merged = job->result;
+    job->result = NULL;
+    return true;
+}
+
+void pfk_end_merge(merging *job)
+{
+    free_workers(job);
+    for (size_t i = 0; job->outcomes && i < job->inputs->list.count; i++)
+        pfk_drop_warnings(&job->outcomes[i]);
+    free(job->outcomes);
+    for (size_t i = 0; i < PFK_FAMILY_COUNT; i++)
+        if (job->sums[i])
+            pfk_families[i]->sum_free(job->sums[i]);
+    pfk_profile_free(job->result);
+}
+
 bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile **merged,
                pfk_error *err)
 {
@@ -385,38 +443,11 @@ bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile
 
     pfk_merge_options chosen = options ? *options : (pfk_merge_options){0};
     chosen.keep_versions |= inputs->step.is_part;
-    merging job = {
-        .inputs = inputs,
-        .turn_passed = PTHREAD_COND_INITIALIZER,
-        .options = &chosen,
-        .versions.heaviest = chosen.versions.heaviest,
-        .versions.allow_loss = chosen.versions.allow_loss,
-        .aligner.allow_loss = chosen.versions.allow_loss,
-        .outcomes = calloc(count, sizeof *job.outcomes),
-        .has_several_inputs = count > 1,
-        .result = pfk_profile_new(&pfk_sample_family, NULL),
-    };
-    pfk_lock_init(&job.lock);
-    pfk_lock_init(&job.aligner.lock);
-    inputs->carried = (pfk_remap_statistics){0};
-    inputs->rows.count = inputs->step.joined.count = 0;
-    bool ok = ((job.outcomes && job.result) || pfk_fail_memory(err)) && add_inputs(&job, err) &&
-              pfk_sum_measurements(&job, err) && pfk_account_for_inputs(&job, err) &&
-              finish(&job, err);
-
-    for (size_t i = 0; job.outcomes && i < count; i++) {
-        for (held_warning *held = job.outcomes[i].warnings, *next; held; held = next) {
-            next = held->next;
-            free(held);
-        }
-    }
-    free(job.outcomes);
-    for (size_t i = 0; i < PFK_FAMILY_COUNT; i++)
-        if (job.sums[i])
-            pfk_families[i]->sum_free(job.sums[i]);
-    if (ok)
-        *merged = job.result;
-    else
-        pfk_profile_free(job.result);
+    merging job;
+    bool ok = ((pfk_begin_merge(&job, inputs, &chosen) &&
+                (job.outcomes = calloc(count, sizeof *job.outcomes))) ||
+               pfk_fail_memory(err)) &&
+              add_inputs(&job, err) && pfk_finish_merge(&job, merged, err);
+    pfk_end_merge(&job);
     return ok;
 }

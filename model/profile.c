@@ -21,6 +21,7 @@ static void free_body(pfk_profile *profile)
     if (profile->body)
         profile->family->release(profile);
     free(profile->body);
+    free(atomic_exchange(&profile->name_index, NULL));
 }
 
 void pfk_profile_free(pfk_profile *profile)
@@ -51,6 +52,7 @@ bool pfk_profile_set_family(pfk_profile *profile, const pfk_family *family)
 void pfk_profile_clear(pfk_profile *profile)
 {
     profile->family->clear(profile);
+    free(profile->name_index);
     pfk_arena_recycle(&profile->arena);
     *profile = (pfk_profile){.family = profile->family,
                              .body = profile->body,
@@ -64,6 +66,7 @@ void pfk_profile_replace(pfk_profile *profile, pfk_profile *result)
     pfk_profile old = *profile;
     *profile = *result;
     profile->saturated |= old.saturated;
+    profile->needs_no_rollback = old.needs_no_rollback;
     if (!pfk_has_measurement(&profile->measurement))
         profile->measurement = old.measurement;
     *result = old;
@@ -102,10 +105,24 @@ bool pfk_profile_copy(pfk_profile *copy, const pfk_profile *profile)
     return ok;
 }
 
+bool pfk_set_source(pfk_profile *profile, pfk_source source)
+{
+    pfk_arena *arena = &profile->arena;
+    source.sections =
+        pfk_arena_copy(arena, source.sections, source.section_count * sizeof *source.sections);
+    if (!source.sections ||
+        (source.summary &&
+         !(source.summary = pfk_arena_copy(arena, source.summary, sizeof *source.summary))))
+        return false;
+    profile->source = pfk_arena_copy(arena, &source, sizeof source);
+    return profile->source;
+}
+
 pfk_profile *pfk_profile_clone(const pfk_profile *profile)
 {
     pfk_profile *copy = pfk_profile_new(profile->family, profile->pool);
-    if (copy && pfk_profile_copy(copy, profile))
+    if (copy && pfk_profile_copy(copy, profile) &&
+        (!profile->source || pfk_set_source(copy, *profile->source)))
         return copy;
     pfk_profile_free(copy);
     return NULL;

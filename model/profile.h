@@ -8,7 +8,7 @@
 
 #include <profkit/io.h>
 
-/* If a call that changes a profile fails for lack of memory, it is only fit to be freed. */
+/* An internal call that fails while it changes a profile may spoil it; see change.h. */
 struct pfk_profile {
     const pfk_family *family;
     union {
@@ -22,7 +22,9 @@ struct pfk_profile {
     uint32_t flags; /* the family's mark is one of them */
     pfk_measurement measurement;
     bool saturated; /* a sum passed 2^64-1, and nobody has been told yet */
+    bool needs_no_rollback;
     const pfk_source *source;
+    _Atomic(struct pfk_name_index *) name_index; /* made by the first lookup; to free() */
     /* What an unfinished merge has to remember. All 0 in any other profile. */
     struct pfk_merge_state {
         uint64_t inputs;
@@ -50,6 +52,9 @@ PFK_NODISCARD bool pfk_profile_set_family(pfk_profile *profile, const pfk_family
 /* Fill an empty profile, of any family and pool, with a deep copy. False for lack of memory. */
 PFK_NODISCARD bool pfk_profile_copy(pfk_profile *copy, const pfk_profile *profile);
 
+/* Keep a deep copy of `source` with the profile. False for lack of memory. */
+PFK_NODISCARD bool pfk_set_source(pfk_profile *profile, pfk_source source);
+
 /* Give `profile` the body and flags of `result`, which shares its pool, and free the rest. */
 void pfk_profile_replace(pfk_profile *profile, pfk_profile *result);
 
@@ -67,6 +72,10 @@ uint32_t *pfk_functions_by_name(const pfk_profile *profile);
 
 /* The same, by total descending and then by key. */
 uint32_t *pfk_functions_by_total(const pfk_profile *profile);
+
+/* Set `*indices` to those of the functions of this name or its GUID, in that order; borrowed. */
+PFK_NODISCARD bool pfk_functions_named(const pfk_profile *profile, const char *name,
+                                       const uint32_t **indices, size_t *count, pfk_error *err);
 
 /* The summary's total, but without saturating. */
 pfk_u128 pfk_profile_samples(const pfk_profile *profile);

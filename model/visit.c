@@ -1,4 +1,4 @@
-/* The public walk over a profile of any family. */
+/* The public walks over a profile of any family. */
 #include "base/error.h"
 #include "model/profile.h"
 
@@ -24,4 +24,38 @@ bool pfk_profile_visit(const pfk_profile *profile, pfk_visitor *visit, void *use
     free(order);
     return !goes_on || !profile->family->visit_rest ||
            profile->family->visit_rest(profile, visit, user) || pfk_fail_memory(err);
+}
+
+bool pfk_profile_visit_function(const pfk_profile *profile, const char *name, pfk_visitor *visit,
+                                void *user, pfk_error *err)
+{
+    const uint32_t *indices;
+    size_t count;
+    if (!pfk_functions_named(profile, name, &indices, &count, err))
+        return false;
+    for (size_t i = 0; i < count && visit_function(profile, indices[i], visit, user);)
+        i++;
+    return true;
+}
+
+static bool keep_function_entry(void *user, const pfk_entry *entry)
+{
+    *(pfk_entry *)user = *entry;
+    return entry->kind != PFK_ENTRY_FUNCTION;
+}
+
+bool pfk_profile_find(const pfk_profile *profile, const char *name, pfk_entry *function,
+                      pfk_error *err)
+{
+    const uint32_t *indices;
+    size_t count;
+    if (!pfk_functions_named(profile, name, &indices, &count, err))
+        return false;
+    visit_function(profile, indices[0], keep_function_entry, function);
+    for (size_t i = 1; i < count; i++) {
+        pfk_function_header other = pfk_function_header_at(profile, indices[i]);
+        pfk_add_to(&function->count, other.total);
+        pfk_add_to(&function->head, other.head);
+    }
+    return true;
 }

@@ -83,6 +83,7 @@ static int run_infer(const void *context, string_list operands)
     pfk_error err;
     if (!pfk_read_path(operands.items[0], &reading, &profile, &err))
         return fail(&err);
+    pfk_profile_waive_rollback(profile);
     uint32_t flags = pfk_profile_flags(profile);
     if (!settings->program && !(flags & PFK_BLOCKS)) {
         pfk_profile_free(profile);

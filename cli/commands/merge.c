@@ -188,6 +188,7 @@ static bool transform_and_write(const merge_settings *settings, plan *job, pfk_p
     pfk_transform_options changing = {job->merging.read.threads, printed_warnings,
                                       job->merging.versions};
     warn_of_unused_instr_options(&settings->instr, *profile);
+    pfk_profile_waive_rollback(*profile);
     return list_functions(&settings->listing, *profile, err) &&
            convert_bolt_profile(output, &job->program, &job->writing, profile, err) &&
            (!has_transforms(&settings->transform) ||

@@ -70,6 +70,7 @@ static int run_remap(const void *given, string_list operands)
     pfk_error err;
     if (!pfk_read_path(operands.items[0], &reading, &profile, &err))
         return fail(&err);
+    pfk_profile_waive_rollback(profile);
     uint32_t flags = pfk_profile_flags(profile);
     given_program target = program_from(settings->program, settings->debug_file, &settings->input);
     given_program origin =

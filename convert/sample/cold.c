@@ -1,5 +1,6 @@
 /* Trimming and merging cold contexts. */
 #include "convert/transform.h"
+#include "model/change.h"
 #include "model/sample/attributes.h"
 #include "model/sample/sum.h"
 
@@ -78,8 +79,8 @@ bool pfk_trim_cold(pfk_profile *profile, uint64_t threshold, bool only_bases,
     return true;
 }
 
-bool pfk_reduce_cold_contexts(pfk_profile *profile, const pfk_cold_contexts *cold,
-                              const pfk_transform_options *options, pfk_error *err)
+static bool reduce_cold_contexts(pfk_profile *profile, const pfk_cold_contexts *cold,
+                                 const pfk_transform_options *options, pfk_error *err)
 {
     if (!cold->merge && !cold->trim)
         return true;
@@ -100,4 +101,12 @@ bool pfk_reduce_cold_contexts(pfk_profile *profile, const pfk_cold_contexts *col
     return (!cold->merge ||
             merge_cold(profile, threshold, PFK_MAX(cold->kept_frames, 1), options, err)) &&
            (!cold->trim || pfk_trim_cold(profile, threshold, false, options, err));
+}
+
+bool pfk_reduce_cold_contexts(pfk_profile *profile, const pfk_cold_contexts *cold,
+                              const pfk_transform_options *options, pfk_error *err)
+{
+    pfk_change change;
+    return pfk_begin_change(&change, profile, err) &&
+           pfk_end_change(&change, reduce_cold_contexts(profile, cold, options, err));
 }

@@ -1,4 +1,5 @@
 #include "convert/transform.h"
+#include "model/change.h"
 #include "model/sample/flatten.h"
 
 static bool flatten_contexts(pfk_profile *profile, const pfk_transform_options *options)
@@ -11,7 +12,8 @@ static bool flatten_contexts(pfk_profile *profile, const pfk_transform_options *
     return pfk_flatten_contexts(profile, options->threads);
 }
 
-bool pfk_flatten_profile(pfk_profile *profile, const pfk_transform_options *options, pfk_error *err)
+static bool flatten_profile(pfk_profile *profile, const pfk_transform_options *options,
+                            pfk_error *err)
 {
     if (!pfk_begin_transform(profile, &options, err))
         return false;
@@ -20,4 +22,11 @@ bool pfk_flatten_profile(pfk_profile *profile, const pfk_transform_options *opti
     bool ok = profile->flags & PFK_CONTEXTS ? flatten_contexts(profile, options)
                                             : pfk_flatten(profile, options->threads);
     return ok ? pfk_settle_profile(profile, options, err) : pfk_fail_memory(err);
+}
+
+bool pfk_flatten_profile(pfk_profile *profile, const pfk_transform_options *options, pfk_error *err)
+{
+    pfk_change change;
+    return pfk_begin_change(&change, profile, err) &&
+           pfk_end_change(&change, flatten_profile(profile, options, err));
 }

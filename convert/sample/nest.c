@@ -1,6 +1,7 @@
 /* Contexts to inlinees: find each context's caller, take the call out of it, and copy the trees. */
 #include "base/memory/sort.h"
 #include "convert/transform.h"
+#include "model/change.h"
 #include "model/sample/attributes.h"
 #include "model/sample/regroup.h"
 #include "model/sample/trie.h"
@@ -496,5 +497,7 @@ bool pfk_nest(pfk_profile *profile, bool merged_bases, bool as_generated,
 bool pfk_nest_profile(pfk_profile *profile, bool merged_bases, const pfk_transform_options *options,
                       pfk_error *err)
 {
-    return pfk_nest(profile, merged_bases, false, options, err);
+    pfk_change change;
+    return pfk_begin_change(&change, profile, err) &&
+           pfk_end_change(&change, pfk_nest(profile, merged_bases, false, options, err));
 }

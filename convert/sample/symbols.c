@@ -1,4 +1,5 @@
 #include "base/files/lines.h"
+#include "model/change.h"
 #include "model/sample/profile.h"
 
 #include <profkit/transform.h>
@@ -41,7 +42,7 @@ void pfk_drop_symbol_list(pfk_profile *profile)
         profile->sample->symbols.count = 0;
 }
 
-bool pfk_add_symbol_list(pfk_profile *profile, const pfk_symbol_list *symbols, pfk_error *err)
+static bool add_symbol_list(pfk_profile *profile, const pfk_symbol_list *symbols, pfk_error *err)
 {
     if (profile->family != &pfk_sample_family)
         return pfk_fail(err, PFK_E_MISMATCH, "%s profiles have no symbol list",
@@ -54,4 +55,11 @@ bool pfk_add_symbol_list(pfk_profile *profile, const pfk_symbol_list *symbols, p
             return pfk_fail_memory(err);
     }
     return true;
+}
+
+bool pfk_add_symbol_list(pfk_profile *profile, const pfk_symbol_list *symbols, pfk_error *err)
+{
+    pfk_change change;
+    return pfk_begin_change(&change, profile, err) &&
+           pfk_end_change(&change, add_symbol_list(profile, symbols, err));
 }

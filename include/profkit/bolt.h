@@ -81,6 +81,7 @@ typedef struct pfk_bolt_visitor {
     bool (*function)(void *user, const pfk_bolt_function *function);
     bool (*label)(void *user, pfk_label_kind kind, pfk_name label);
     void *user;
+    const char *only_function; /* as for pfk_profile_visit_function(); NULL for all */
 } pfk_bolt_visitor;
 
 /*

@@ -37,8 +37,8 @@ typedef struct pfk_infer_options {
  * A BOLT profile needs a program with machine code, but one by blocks that has branches can do with
  * NULL. One without branches gets edges and calls in place of its samples.
  *
- * Fails with PFK_E_MISMATCH, changing nothing, if the program has no control-flow graph for the
- * profile's kind of locations. After another failure the profile is only fit to be freed. `options`
+ * Fails with PFK_E_MISMATCH if the program has no control-flow graph for the
+ * profile's kind of locations. A failure changes nothing. `options`
  * and `report` may be NULL.
  */
 PFK_API PFK_NODISCARD bool pfk_infer(pfk_profile *profile, const pfk_program *program,

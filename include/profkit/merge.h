@@ -102,6 +102,28 @@ typedef struct pfk_merge_options {
 PFK_API PFK_NODISCARD bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options,
                                      pfk_profile **merged, pfk_error *err);
 
+/* A merge that takes profiles from memory, one at a time. It is for one thread at a time. */
+typedef struct pfk_merger pfk_merger;
+
+/* `options`, which may be NULL, are copied; of `read`, only threads and warnings apply. NULL for
+ * lack of memory. */
+PFK_API pfk_merger *pfk_merger_new(const pfk_merge_options *options);
+PFK_API void pfk_merger_free(pfk_merger *merger);
+
+/*
+ * Add a profile, which stays the caller's. `name`, which may be NULL, stands for it in messages. A
+ * profile that is refused adds nothing, and the merger goes on; only PFK_E_MEMORY ends it.
+ */
+PFK_API PFK_NODISCARD bool pfk_merger_add(pfk_merger *merger, const pfk_profile *profile,
+                                          const char *name, pfk_weight weight, pfk_error *err);
+
+/*
+ * Hand over the sum, which is what pfk_merge() makes of the same profiles. The merger can then only
+ * be freed. On failure `*merged` is NULL.
+ */
+PFK_API PFK_NODISCARD bool pfk_merger_finish(pfk_merger *merger, pfk_profile **merged,
+                                             pfk_error *err);
+
 /* What the latest merge of these inputs carried between versions of the code. */
 PFK_API pfk_remap_statistics pfk_inputs_remap_statistics(const pfk_inputs *inputs);
 

@@ -45,8 +45,8 @@ typedef struct pfk_preinline_options {
 /*
  * Choose the contexts to inline, give them PFK_SHOULD_INLINE, and add the others to the profiles of
  * their functions. Earlier choices are forgotten. `program`, which may be NULL, gives sizes and
- * attributes. Fails with PFK_E_MISMATCH if the profile has no contexts. After a failure the profile
- * is only fit to be freed.
+ * attributes. Fails with PFK_E_MISMATCH if the profile has no contexts. A failure changes
+ * nothing.
  */
 PFK_API PFK_NODISCARD bool pfk_preinline(pfk_profile *profile, const pfk_program *program,
                                          const pfk_preinline_options *options, pfk_error *err);

@@ -14,6 +14,12 @@ PFK_API void pfk_profile_free(pfk_profile *profile);
 PFK_API pfk_profile *pfk_profile_clone(const pfk_profile *profile);
 
 /*
+ * A call that changes a profile keeps a copy meanwhile, so that a failure leaves the profile as it
+ * was. This saves that time and memory; after a failure the profile is then only fit to be freed.
+ */
+PFK_API void pfk_profile_waive_rollback(pfk_profile *profile);
+
+/*
  * Check the invariants of the in-memory model. Every profile that the library hands out passes, so
  * this is for tests. pfk_validate() is what judges a profile's contents.
  */
@@ -117,6 +123,19 @@ typedef bool pfk_visitor(void *user, const pfk_entry *entry);
  */
 PFK_API PFK_NODISCARD bool pfk_profile_visit(const pfk_profile *profile, pfk_visitor *visit,
                                              void *user, pfk_error *err);
+
+/*
+ * The same for the functions of one name, or of its GUID: one, or its contexts or versions.
+ * PFK_E_NOT_FOUND if there is none at the top level. The first lookup makes an index of the
+ * profile, and later ones take constant time.
+ */
+PFK_API PFK_NODISCARD bool pfk_profile_visit_function(const pfk_profile *profile, const char *name,
+                                                      pfk_visitor *visit, void *user,
+                                                      pfk_error *err);
+
+/* Only their entry: that of the hottest, with the totals and heads of all of them added up. */
+PFK_API PFK_NODISCARD bool pfk_profile_find(const pfk_profile *profile, const char *name,
+                                            pfk_entry *function, pfk_error *err);
 
 /* The `counts` largest line counts, each at least `min_count`, hold cutoff/10^6 of the total. */
 typedef struct pfk_cutoff {

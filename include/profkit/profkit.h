@@ -3,6 +3,7 @@
 #define PROFKIT_PROFKIT_H
 
 #include <profkit/bolt.h>
+#include <profkit/builder.h>
 #include <profkit/compare.h>
 #include <profkit/convert.h>
 #include <profkit/error.h>

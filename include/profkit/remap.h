@@ -68,9 +68,9 @@ typedef struct pfk_remap_options {
  * at once with the same programs, also profiles that share their names, as the inputs of a merge
  * do.
  *
- * Fails with PFK_E_MISMATCH, changing nothing, if a program does not have the profile's kind of
+ * Fails with PFK_E_MISMATCH if a program does not have the profile's kind of
  * locations, if the profile is of another program, or if the old program is not the build that was
- * profiled. After another failure the profile is only fit to be freed. `options` and `report` may
+ * profiled. A failure changes nothing. `options` and `report` may
  * be NULL.
  */
 PFK_API PFK_NODISCARD bool pfk_remap(pfk_profile *profile, const pfk_program *program,

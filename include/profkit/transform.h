@@ -1,6 +1,6 @@
 /*
  * Changing a profile in place. llvm-profdata applies these in the order in which they are declared.
- * Each warns of what functions lose by it. After a failure, the profile is only fit to be freed.
+ * Each warns of what functions lose by it. A failure leaves the profile as it was.
  */
 #ifndef PROFKIT_TRANSFORM_H
 #define PROFKIT_TRANSFORM_H

@@ -41,12 +41,18 @@ bool pfk_bolt_visit(const pfk_profile *profile, const pfk_bolt_visitor *visitor,
         return pfk_fail(err, PFK_E_MISMATCH, "this is a %s profile, and not one of BOLT's",
                         profile->family->name);
     const pfk_bolt_functions *functions = &profile->bolt->functions;
-    uint32_t *order = pfk_functions_by_total(profile);
+    const uint32_t *order = NULL;
+    size_t count = functions->count;
+    if (visitor->only_function &&
+        !pfk_functions_named(profile, visitor->only_function, &order, &count, err))
+        return false;
+    uint32_t *all = order ? NULL : pfk_functions_by_total(profile);
+    order = order ? order : all;
     public_counts counts = {0};
     pfk_labels labels = {0};
     bool ok = order;
     bool goes_on = true;
-    for (size_t i = 0; ok && goes_on && visitor->function && i < functions->count; i++) {
+    for (size_t i = 0; ok && goes_on && visitor->function && i < count; i++) {
         pfk_bolt_function function;
         ok = publish(profile->pool, &functions->items[order[i]], &counts, &function);
         goes_on = ok && visitor->function(visitor->user, &function);
@@ -59,7 +65,7 @@ bool pfk_bolt_visit(const pfk_profile *profile, const pfk_bolt_visitor *visitor,
     }
     free(labels.items);
     free(counts.items);
-    free(order);
+    free(all);
     return ok || pfk_fail_memory(err);
 }
 

@@ -2,6 +2,7 @@
  * pfk_merge_inlinees(): walks the profile's inline trees beside the program's, and moves each
  * instance that the program does not inline to its function's own profile.
  */
+#include "model/change.h"
 #include "model/sample/attributes.h"
 #include "model/sample/estimate.h"
 #include "remap/identity.h"
@@ -187,8 +188,8 @@ static bool merge_function(merging *job, const pfk_function *function)
     return close_scopes(job, 0);
 }
 
-bool pfk_merge_inlinees(pfk_profile *profile, const pfk_program *program, unsigned threads,
-                        pfk_error *err)
+static bool merge_all_inlinees(pfk_profile *profile, const pfk_program *program, unsigned threads,
+                               pfk_error *err)
 {
     if (!pfk_check_scheme(profile, program, "program", err) ||
         !pfk_check_belongs(profile, program, threads, err))
@@ -215,4 +216,12 @@ bool pfk_merge_inlinees(pfk_profile *profile, const pfk_program *program, unsign
     free(job.totals.by_record.items);
     free(job.totals.above.items);
     return ok || pfk_fail_memory(err);
+}
+
+bool pfk_merge_inlinees(pfk_profile *profile, const pfk_program *program, unsigned threads,
+                        pfk_error *err)
+{
+    pfk_change change;
+    return pfk_begin_change(&change, profile, err) &&
+           pfk_end_change(&change, merge_all_inlinees(profile, program, threads, err));
 }

@@ -15,3 +15,15 @@ The library example merges as the program does.
   * samples in * (glob)
   $ profkit merge "$SOURCE_DIR/examples/fleet" --text >expected
   $ diff expected out.txt
+
+The other builds two profiles and merges them in memory.
+
+  $ example_in_memory built.txt
+  parse was entered 150 times
+  $ cat built.txt
+  main:5050:2
+   2: 150 parse:150
+   3: step:4900
+    1: 4900
+  parse:150:150
+   1: 150

@@ -5,6 +5,7 @@ pfk_profile *profile_from_bytes(bytes file)
     pfk_profile *profile;
     pfk_error err;
     assert_ok(pfk_read_memory(file.data, file.size, NULL, &profile, &err), &err);
+    assert_ok(pfk_profile_check(profile, &err), &err);
     return kept(profile);
 }
 
@@ -17,6 +18,7 @@ bytes written_with(const pfk_profile *profile, const pfk_write_options *options)
 {
     bytes file;
     pfk_error err;
+    assert_ok(pfk_profile_check(profile, &err), &err);
     assert_ok(pfk_write_memory(profile, options, &file.data, &file.size, &err), &err);
     file.data = kept(realloc(file.data, file.size + 1));
     file.data[file.size] = '\0';

@@ -308,6 +308,7 @@ static bool compare(comparison *job)
 
     pfk_remap_report report;
     pfk_error err;
+    pfk_profile_waive_rollback(audit->profile);
     if (pfk_remap(audit->profile, job->program, &(pfk_remap_options){audit->threads}, &report,
                   &err)) {
         report_match(job, &report);

@@ -2,6 +2,7 @@
 #include "convert/sample/preinline/preinline.h"
 
 #include "convert/transform.h"
+#include "model/change.h"
 #include "model/program/program.h"
 #include "model/sample/attributes.h"
 #include "remap/identity.h"
@@ -133,8 +134,8 @@ static bool check_versions(const pfk_profile *profile, pfk_error *err)
                               pfk_name_excerpt(profile->pool, mixed).text);
 }
 
-bool pfk_preinline(pfk_profile *profile, const pfk_program *program,
-                   const pfk_preinline_options *options, pfk_error *err)
+static bool preinline_profile(pfk_profile *profile, const pfk_program *program,
+                              const pfk_preinline_options *options, pfk_error *err)
 {
     pfk_preinline_options chosen = options ? *options : (pfk_preinline_options){0};
     const pfk_transform_options *transform =
@@ -159,4 +160,12 @@ bool pfk_preinline(pfk_profile *profile, const pfk_program *program,
     ok = ok && pfk_shape_profile(profile, NULL, sizes.known.count ? &sizes : NULL, &chosen, err);
     pfk_sizes_free(&sizes);
     return ok;
+}
+
+bool pfk_preinline(pfk_profile *profile, const pfk_program *program,
+                   const pfk_preinline_options *options, pfk_error *err)
+{
+    pfk_change change;
+    return pfk_begin_change(&change, profile, err) &&
+           pfk_end_change(&change, preinline_profile(profile, program, options, err));
 }
