@@ -25,12 +25,13 @@ static void note_measurement(pfk_generation *run)
     if (!report->has_branches || pfk_class_of_event(measurement->events) == PFK_COUNTS_INCIDENTS)
         run->profile->measurement = *measurement;
     if (!report->has_branches && report->attributed < PFK_ENOUGH_TIMER_SAMPLES)
-        pfk_warn(&run->options.plan.warnings, PFK_E_EMPTY, NULL, 0,
-                 "%" PRIu64
-                 " timer sample%s too few to show which code is cold, so the counts were "
-                 "evened out; record at least %d, and better 50000",
-                 report->attributed, report->attributed == 1 ? " is" : "s are",
-                 PFK_ENOUGH_TIMER_SAMPLES);
+        pfk_warn(
+            &run->options.plan.warnings, PFK_E_EMPTY, NULL, 0,
+            "%" PRIu64
+            " timer sample%s too few to gain much from%s; record at least %d, and better 50000",
+            report->attributed, report->attributed == 1 ? " is" : "s are",
+            run->map.by_probe ? ", so functions with hardly any were left out" : "",
+            PFK_ENOUGH_TIMER_SAMPLES);
 }
 
 static bool fill_profile(pfk_generation *run, pfk_error *err)

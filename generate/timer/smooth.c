@@ -1,14 +1,16 @@
 /*
- * Additive smoothing. A compiler takes a count of 0 for cold, but among few samples most code that
- * runs has none. So every block gets a small count, and what a few more samples spread evenly over
- * its function would give it. The figures were fitted to Lua and checked on SQLite.
+ * Keeping few timer samples from doing harm in a probe profile. Most code that runs then has none,
+ * and LLVM takes a probe's count of 0 for cold. So a function of which the samples say too little
+ * is left out, and is compiled as without a profile. The others get additive smoothing: each block
+ * has a small count, and what a few more samples spread evenly over its function would give it.
+ *
+ * The figures were fitted to Lua. Profiles by line did no harm there, and either step made them
+ * worse.
  */
 #include "generate/timer/timing.h"
 
 static const double prior_samples = 4, least_count = 16;
 static const double dense_samples = 4000; /* in the whole profile; smoothing has faded out there */
-/* Under this many in all, a function with fewer than that many is compiled better without any. */
-static const double scant_samples = 100, telling_samples = 3;
 
 typedef struct extent {
     double samples, length;
@@ -23,6 +25,16 @@ static extent extent_of(const pfk_timed_function *timed)
             sum.samples += timed->blocks[b].sampled[i].samples;
     }
     return sum;
+}
+
+/* Whether the compiler's own guesses are better than what so few samples say of a function. */
+static bool says_too_little(extent function, double all_samples)
+{
+    const double most_length_per_sample = 50, stray_samples = 2, scant_samples = 100;
+    return function.samples <= 0 ||
+           (all_samples < PFK_ENOUGH_TIMER_SAMPLES &&
+            function.length > most_length_per_sample * function.samples) ||
+           (all_samples < scant_samples && function.samples <= stray_samples);
 }
 
 void pfk_smooth_counts(pfk_timed_function *routines, size_t count)
@@ -41,8 +53,7 @@ void pfk_smooth_counts(pfk_timed_function *routines, size_t count)
     for (size_t i = 0; samples < dense_samples && i < count; i++) {
         pfk_timed_function *timed = &routines[i];
         extent own = extent_of(timed);
-        if (own.samples <= 0 ||
-            (samples < scant_samples && own.samples < telling_samples && i != always_kept)) {
+        if (says_too_little(own, samples) && (i != always_kept || own.samples <= 0)) {
             *timed = (pfk_timed_function){timed->routine};
             continue;
         }

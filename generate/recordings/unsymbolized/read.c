@@ -179,13 +179,15 @@ static bool read_list(reader *self, uint32_t key, bool of_branches)
 
 static bool read_all(pfk_input *input, pfk_buffer *text, pfk_error *err)
 {
+    pfk_line_gauge gauge = {0};
     for (size_t got = PFK_INPUT_HEAD_SIZE; got == PFK_INPUT_HEAD_SIZE; text->size += got) {
         char *room = pfk_buffer_reserve(text, PFK_INPUT_HEAD_SIZE + 1 + PFK_SCAN_MARGIN);
         if (!room)
             return pfk_fail_memory(err);
         if (text->size > PFK_MAX_LOAD_SIZE)
             return pfk_fail(err, PFK_E_LIMIT, "more than 4 GiB of counts");
-        if (!pfk_input_read(input, room, PFK_INPUT_HEAD_SIZE, &got, err))
+        if (!pfk_input_read(input, room, PFK_INPUT_HEAD_SIZE, &got, err) ||
+            !pfk_gauge_piece(&gauge, room, got, err))
             return false;
     }
     return true;

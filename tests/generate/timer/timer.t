@@ -23,12 +23,12 @@ of samples, and the head of its callee.
    leaf:
   1
 
-Ten samples leave no block of a sampled function looking cold, and the profile says how few it
+Ten samples leave no probe of a sampled function looking cold, and the profile says how few it
 had. With enough samples, code that never ran has the count 0.
 
   $ { grep PERF timer; grep -v PERF timer | sed -n '1~100p' | head -n 12; } >sparse
   $ generate sparse -o thin 2>&1 | grep warning
-  profkit: warning: 10 timer samples are too few to show which code is cold, so the counts were evened out; record at least 1000, and better 50000
+  profkit: warning: 10 timer samples are too few to gain much from, so functions with hardly any were left out; record at least 1000, and better 50000
   $ grep timer-samples thin
   #!profkit timer-samples 10
   $ grep -c '^ [0-9]*: 0$' thin
