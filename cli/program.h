@@ -5,7 +5,7 @@
 #include "cli/common.h"
 
 typedef struct given_program {
-    const char *path; /* NULL: there is none, and the lender stays empty */
+    const char *path; /* NULL: there is none, and the provider stays empty */
     pfk_program_options options;
     pfk_program_provider provider;
 } given_program;

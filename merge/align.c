@@ -84,15 +84,15 @@ bool pfk_align_input(pfk_merge_aligner *aligner, pfk_code_version *version, pfk_
         if (!take_as_one_input(input, program, &options->warnings, err))
             return false;
     }
-    pfk_remap_statistics carried = {0};
+    pfk_remap_statistics statistics = {0};
     version->program = program;
     if (!(alignment == PFK_ALIGN_NAMES
-              ? family->follow_renames(input, version, options->threads, &carried, err)
-              : pfk_remap_input(input, version, aligner->allow_loss, options->threads, &carried,
+              ? family->follow_renames(input, version, options->threads, &statistics, err)
+              : pfk_remap_input(input, version, aligner->allow_loss, options->threads, &statistics,
                                 err)))
         return false;
     pthread_mutex_lock(&aligner->lock);
-    pfk_add_remap_statistics(&aligner->carried, &carried);
+    pfk_add_remap_statistics(&aligner->carried, &statistics);
     pthread_mutex_unlock(&aligner->lock);
     return true;
 }

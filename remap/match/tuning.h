@@ -6,16 +6,14 @@
 #define PFK_REMAP_MATCH_TUNING_H
 
 /* Similarity of names, from 0 to 1. The weights of each case add up to its maximum. */
-#define NAME_SAME_OWNER 0.5F  /* equal base name and innermost scope */
-#define NAME_SAME_BASE 0.3F   /* equal base name only */
-#define NAME_SCOPES 0.15F     /* with either: times the similarity of the scopes, */
-#define NAME_PHRASES 0.32F    /* of the word pairs, */
-#define NAME_SAME_WHOLE 0.02F /* of the whole readable names, */
-#define NAME_ENDING 0.01F     /* and of the symbols' last bytes */
-#define OTHER_NAME_STEMS                                                                           \
-    0.25F                       /* with different base names: times the similarity of their words, \
-                                 */
-#define OTHER_NAME_SCOPES 0.05F /* of the scopes, */
+#define NAME_SAME_OWNER 0.5F     /* equal base name and innermost scope */
+#define NAME_SAME_BASE 0.3F      /* equal base name only */
+#define NAME_SCOPES 0.15F        /* with either: times the similarity of the scopes, */
+#define NAME_PHRASES 0.32F       /* of the word pairs, */
+#define NAME_SAME_WHOLE 0.02F    /* of the whole readable names, */
+#define NAME_ENDING 0.01F        /* and of the symbols' last bytes */
+#define OTHER_NAME_STEMS 0.25F   /* otherwise: times the similarity of the stems, */
+#define OTHER_NAME_SCOPES 0.05F  /* of the scopes, */
 #define OTHER_NAME_PHRASES 0.09F /* and of the word pairs */
 
 /* Similarity of bodies. A callee that only the two functions have is a feature of weight 1. */
@@ -38,17 +36,13 @@
 #define MIN_TO_COMPARE 20        /* functions or calls; fewer say nothing of the builds */
 #define SAME_NAME_ONE_IN 8       /* similar builds share at least one name in so many, */
 #define AGREEING_CALL_PERCENT 90 /* and agree on this share of their calls */
-#define CANONICAL_MATCH_ONE_IN                                                                     \
-    5 /* hashes have changed if one missing name in so many reappears                              \
-       */
+#define CANONICAL_MATCH_ONE_IN 5 /* see canonical_matches_are_common() */
 
 /* The score of two anchors, by their kinds. */
 #define BOTH_ENTRIES_SCORE 8.0F
 #define SAME_CALLEE_SCORE 4.0F /* times the similarity of the callees */
 #define BOTH_INDIRECT_SCORE 2.4F
-#define INDIRECT_AND_TARGET_SCORE                                                                  \
-    1.5F /* an indirect call, and one with a single sampled target                                 \
-          */
+#define INDIRECT_AND_TARGET_SCORE 1.5F /* the old call had one sampled target */
 #define BOTH_BLOCKS_SCORE 0.5F
 #define UNSEEN_CALL_SCORE 0.5F /* a call that can have left no target in the profile */
 #define OTHER_CALLEE_SCORE 0.3F
@@ -69,23 +63,21 @@
 #define USUAL_CODE_SIMILARITY 0.25F     /* that of unrelated code, which is subtracted */
 #define USUAL_COLUMNS_SIMILARITY 0.1F   /* likewise for its source columns */
 #define SAME_PROBE_SCORE 0.6F           /* equal probe id and checksum */
-#define SAME_PROBE_IN_CALLEE_SCORE 3.0F /* the whole body has moved, as when a wrapper is added */
-#define OTHER_FUNCTION_SCORE (-0.1F)    /* either anchor is in a virtually inlined callee */
+#define SAME_PROBE_IN_CALLEE_SCORE 3.0F /* as when a wrapper is added */
+#define OTHER_FUNCTION_SCORE (-0.1F)    /* either is virtually inlined */
 
 /* Aligning anchors, in the units of those scores. */
-#define WEAK_SCORE 1.5F   /* below this, a match rests on its position alone */
-#define STRONG_SCORE 2.5F /* from this on, it holds even out of order */
-#define JUMP_COST 0.5F    /* for each change in how far the anchors have moved */
-#define DISPLACING_MARGIN                                                                          \
-    1.5F /* by which a match out of order has to beat those that it undoes                         \
-          */
+#define WEAK_SCORE 1.5F             /* below this, a match rests on its position alone */
+#define STRONG_SCORE 2.5F           /* from this on, it holds even out of order */
+#define JUMP_COST 0.5F              /* for each change in how far the anchors have moved */
+#define DISPLACING_MARGIN 1.5F      /* over the matches that it undoes */
 #define STEADY_NEIGHBOUR_BONUS 0.6F /* for each neighbour that has moved as far */
 #define MIN_SCORE_TO_EXTEND 0.45F   /* for a match that only adjoins another */
 #define MAX_ALL_PAIRS (1 << 14)     /* above this, only bands along the seeds are compared */
 #define BAND_REACH 12               /* half the width of a band */
 #define SEED_REACH 4                /* how many repeats of a callee may have come or gone */
 #define MANY_REPEATS (1 << 16)      /* above this, that is left to the bands */
-#define WINDOW_CANDIDATES (1 << 20) /* so many are cut down to their best chain */
+#define WINDOW_CANDIDATES (1 << 20) /* cut down to their best chain at once */
 
 /* Virtual inlining. A callee stays inlined if its matches beat chance by MIN_SUPPORT in all. */
 #define CHANCE_SCORE 1.2F
@@ -93,10 +85,8 @@
 #define MAX_INLINED_ANCHORS 400 /* in one function */
 
 /* Planning the remap of a sample profile. */
-#define LOW_CONFIDENCE 0.5F /* below this, weak matches are undone */
-#define CONVINCING_GAIN                                                                            \
-    6.0F /* by which moving lines has to beat leaving them, in similar builds                      \
-          */
+#define LOW_CONFIDENCE 0.5F      /* below this, weak matches are undone */
+#define CONVINCING_GAIN 6.0F     /* over leaving lines, in similar builds */
 #define MAX_ANCHORS_SEARCHED 256 /* for a call that has left its line */
 
 #endif

@@ -105,7 +105,9 @@ static pfk_variant *define_variant(collector *job, pfk_version_symbol *symbol, u
         return symbol->variant;
     /* The newest variant, mostly the only one, is listed only when another comes. */
     uint64_t key = (uint64_t)(symbol - job->version->symbols) + 1;
-    const uint64_t *known = symbol->variant ? pfk_table_find(&job->defined, key, checksum) : NULL;
+    const uint64_t *known = symbol->variant && job->variants.items
+                                ? pfk_table_find(&job->defined, key, checksum)
+                                : NULL;
     if (known)
         return job->variants.items[*known];
     if (symbol->variant &&
