@@ -43,7 +43,9 @@ class Listing:
         branch_filter = None if branches == "-" else int(branches, 16)
         fields = IDENTIFIER | IP | TID | CALLCHAIN | (0 if branch_filter is None else BRANCH_STACK)
         attributes = struct.pack("<II", int(kind, 16), ATTRIBUTES_SIZE)
-        attributes += words(int(config, 16), 1, fields, 0, 0, 0, 0, 0, branch_filter or 0, 0, 0, 0, 0)
+        attributes += words(
+            int(config, 16), 1, fields, 0, 0, 0, 0, 0, branch_filter or 0, 0, 0, 0, 0
+        )
         if name:
             sizes = struct.pack("<II", 1, len(padded(name)))
             self.names.append(attributes + sizes + padded(name) + words(len(self.attributes) + 1))
@@ -51,7 +53,9 @@ class Listing:
         self.filters.append(branch_filter)
 
     def map(self, pid: str, address: str, offset: str, inode: str, path: str) -> None:
-        body = words(int(pid, 16), int(address, 16), 1 << 16, int(offset, 16), 0, int(inode, 16), 0, 5)
+        body = words(
+            int(pid, 16), int(address, 16), 1 << 16, int(offset, 16), 0, int(inode, 16), 0, 5
+        )
         self.data += record(MMAP2, body + padded(path))
 
     def build(self, mode: str, build_id: str, path: str, padding: str = "0") -> None:
@@ -74,11 +78,15 @@ class Listing:
     def assemble(self) -> bytes:
         count = len(self.attributes)
         ids = words(*range(1, count + 1))
-        events = b"".join(each + words(HEADER_SIZE + 8 * i, 8) for i, each in enumerate(self.attributes))
+        events = b"".join(
+            each + words(HEADER_SIZE + 8 * i, 8) for i, each in enumerate(self.attributes)
+        )
         names = struct.pack("<II", len(self.names), ATTRIBUTES_SIZE) + b"".join(self.names)
         data_at = HEADER_SIZE + len(ids) + len(events)
         builds_at = data_at + len(self.data) + 32
-        header = b"PERFILE2" + words(HEADER_SIZE, ATTRIBUTES_SIZE + 16, HEADER_SIZE + len(ids), len(events))
+        header = b"PERFILE2" + words(
+            HEADER_SIZE, ATTRIBUTES_SIZE + 16, HEADER_SIZE + len(ids), len(events)
+        )
         header += words(data_at, len(self.data), 0, 0, BUILD_IDS | EVENT_NAMES, 0, 0, 0)
         features = words(builds_at, len(self.builds), builds_at + len(self.builds), len(names))
         return header + ids + events + self.data + features + self.builds + names
