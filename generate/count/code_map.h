@@ -16,7 +16,8 @@ enum {
     PFK_FIRST_PC,
 };
 
-/* The low bits of a mark. 0 is not yet known. */
+/* Each byte of code has a mark: its kind in the low bits, then the flags below. 0 is not yet
+ * decoded. */
 typedef enum pfk_mark_kind {
     PFK_NOT_CODE = 1, /* the PLT too */
     PFK_MID_INSTRUCTION,
@@ -47,7 +48,7 @@ typedef struct pfk_code_map {
     atomic_bool failed;      /* memory ran out, so some code was taken for none */
     /* By address. */
     PFK_VEC(pfk_sort_item) starts; /* where decoding starts afresh */
-    PFK_VEC(pfk_sort_item) ranges; /* of functions: indices of the routine and of the range */
+    PFK_VEC(pfk_sort_item) ranges; /* of functions: indices of the function and of the range */
     pfk_table patched; /* by one of the two below, and an address: what may have become a NOP */
 } pfk_code_map;
 

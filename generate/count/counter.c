@@ -23,7 +23,7 @@ typedef struct pfk_stack_frame {
     uint32_t node;
 } stack_frame;
 
-/* One sample on its way. */
+/* The state of one sample while it is counted. */
 typedef struct unwinder {
     pfk_counter *counter;
     pfk_code_map *map;

@@ -68,7 +68,7 @@ static void follow(pfk_tail_calls *graph, const pfk_sort_item *edges, size_t cou
     }
 }
 
-/* The last step of a shortest way that does without one edge; or NULL. */
+/* The last step of a shortest path that does without one edge; or NULL. */
 static const search_step *search(pfk_tail_calls *graph, pfk_pc call, uint32_t function,
                                  const pfk_sort_item *avoided)
 {
@@ -86,7 +86,7 @@ static const search_step *search(pfk_tail_calls *graph, pfk_pc call, uint32_t fu
     return NULL;
 }
 
-/* Any other way would lack one of this way's edges. */
+/* Any other path would lack one of this path's edges. */
 static bool add_path(pfk_tail_calls *graph, pfk_pc call, uint32_t function)
 {
     graph->steps.count = 0;

@@ -25,7 +25,7 @@ PFK_NODISCARD bool pfk_find_tail_calls(pfk_tail_calls *graph, pfk_code_map *map,
                                        const pfk_table *branches,
                                        struct pfk_context_limit max_length);
 
-/* Append the pcs of the jumps by which a call got to `function`, if there is just one way. */
+/* Append the pcs of the jumps by which a call got to `function`, if there is just one path. */
 PFK_NODISCARD bool pfk_append_tail_calls(pfk_tail_calls *graph, pfk_pc call, uint32_t function,
                                          pfk_ids *pcs);
 

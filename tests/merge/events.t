@@ -3,7 +3,8 @@ What a profile was sampled on survives each format that has room for it, and LLV
   $ profile() { printf '#!profkit version 1\n#!profkit flags\n%bmain:90:1\n 1: 90\n' "$1"; }
   $ profile '#!profkit timer-samples 600\n#!profkit events cpu-clock\n' >clock.txt
   $ profkit convert clock.txt --to yaml | profkit convert - --to extbinary -o clock.afdo
-  $ profkit merge clock.afdo clock.txt -o sum.afdo
+  $ profkit merge clock.afdo --keep-versions -o partial
+  $ profkit merge partial clock.txt -o sum.afdo
   $ profkit convert sum.afdo --to text
   #!profkit version 1
   #!profkit flags
