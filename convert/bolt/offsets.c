@@ -5,6 +5,7 @@
 #include "convert/bolt/offsets.h"
 
 #include "model/bolt/depth_first.h"
+#include "model/bolt/offsets.h"
 #include "model/bolt/totals.h"
 #include "remap/bolt/versions.h"
 #include "remap/identity.h"
@@ -82,14 +83,6 @@ static bool index_by_id(conversion *job)
     return true;
 }
 
-static uint32_t offset_of_entry(const pfk_machine_function *callee, uint32_t entry)
-{
-    for (uint32_t i = 0; callee && entry && i < callee->block_count; i++)
-        if (i && callee->blocks[i].is_entry && !--entry)
-            return callee->blocks[i].offset;
-    return 0;
-}
-
 /*
  * The function that a call without a listed callee goes to, or NULL. BOLT takes that of a direct
  * call from the code. A line that named it would give it an entry count and no block counts, which
@@ -109,7 +102,7 @@ unlisted_callee(const conversion *job, const pfk_machine_transfer *transfer, uin
     return index ? &program->machine_functions.items[*index] : NULL;
 }
 
-static bool aim_call(conversion *job, const pfk_machine_transfer *transfer, pfk_bolt_record *call)
+static bool name_callee(conversion *job, const pfk_machine_transfer *transfer, pfk_bolt_record *call)
 {
     const pfk_machine_function *callee =
         call->to_foreign ? unlisted_callee(job, transfer, call->target) : NULL;
@@ -117,16 +110,8 @@ static bool aim_call(conversion *job, const pfk_machine_transfer *transfer, pfk_
         call->target = pfk_import_name(job->pool, job->program->pool, callee->name);
         call->to_foreign = false;
     }
-    call->from = transfer->offset;
-    call->to = 0;
     if (call->to_foreign)
         call->target = job->unknown;
-    else if (!transfer->is_indirect)
-        call->to = transfer->callee_offset;
-    else if (call->entry)
-        call->to = offset_of_entry(
-            pfk_machine_function_named(job->program, job->pool, call->target), call->entry);
-    call->entry = 0;
     return call->target;
 }
 
@@ -143,14 +128,6 @@ static uint64_t samples_behind(const conversion *job, const pfk_machine_function
     return (uint64_t)PFK_MIN(samples, UINT64_MAX);
 }
 
-static bool add_branch(conversion *job, pfk_bolt_record line)
-{
-    line = pfk_branch_record(job->body.name, line);
-    return pfk_vec_push(&job->converted.records, line) &&
-           (line.kind == PFK_BOLT_EDGE || line.to_foreign ||
-            pfk_table_add(&job->arrivals, line.target, line.to, line.count));
-}
-
 static bool convert_record(conversion *job, const pfk_machine_function *machine,
                            pfk_bolt_record record)
 {
@@ -159,28 +136,15 @@ static bool convert_record(conversion *job, const pfk_machine_function *machine,
     if (has_branches == (record.kind == PFK_BOLT_SAMPLE) ||
         !(record.count || record.mispredictions))
         return true;
-    switch (record.kind) {
-    case PFK_BOLT_EDGE:
-        record.from = pfk_source_of_edge(
-            machine, block, pfk_edge_between(machine, (uint32_t)record.from, (uint32_t)record.to));
-        record.to = machine->blocks[record.to].offset;
-        record.target = job->body.name;
-        return add_branch(job, record);
-    case PFK_BOLT_CALL:
-        return aim_call(job, pfk_machine_transfer_at(machine, block->offset + record.to),
-                        &record) &&
-               add_branch(job, record);
-    case PFK_BOLT_SAMPLE:
-        record.from = block->offset;
-        record.count = samples_behind(job, machine, block, record.count);
-        return pfk_vec_push(&job->converted.records, record);
-    case PFK_BOLT_ENTRY:
+    if (record.kind == PFK_BOLT_ENTRY)
         return !record.from || !(block->is_entry || block->is_landing_pad) ||
                pfk_vec_push(&job->entrances,
                             (entrance){job->body.name, block->offset, record.count, record.count});
-    default:
-        return true;
-    }
+    if (record.kind == PFK_BOLT_SAMPLE)
+        record.count = samples_behind(job, machine, block, record.count);
+    return (record.kind != PFK_BOLT_CALL ||
+            name_callee(job, pfk_machine_transfer_at(machine, block->offset + record.to), &record)) &&
+           pfk_add_lines_of_record(job->program, machine, job->pool, record, &job->converted);
 }
 
 /* One without lines is left out. */
@@ -231,9 +195,15 @@ static bool convert_function(conversion *job, const pfk_bolt_body *function, pfk
     pfk_misfit misfit = pfk_misfit_of_body(machine, PFK_BOLT | PFK_BLOCKS, body, &culprit);
     if (misfit)
         return pfk_vec_push(stale, (pfk_stale){function, machine, misfit, culprit != NULL});
+    job->converted.name = body->name;
     bool ok = true;
     for (size_t i = 0; ok && i < body->records.count; i++)
         ok = convert_record(job, machine, body->records.items[i]);
+    for (size_t i = 0; ok && i < job->converted.records.count; i++) {
+        const pfk_bolt_record *line = &job->converted.records.items[i];
+        ok = line->kind != PFK_BOLT_CALL || line->to_foreign ||
+             pfk_table_add(&job->arrivals, line->target, line->to, line->count);
+    }
     return ok && end_function(job, body->name);
 }
 

@@ -12,7 +12,7 @@ typedef struct counting {
     const pfk_program *program;
     pfk_code_map *map;
     pfk_counts *counts;
-    pfk_bolt_body body;
+    const pfk_bolt_body *body; /* the function being worked on */
     pfk_block_evidence blocks; /* by one more than the address */
     pfk_table hits;            /* by pc */
     uint8_t *standings;        /* by machine function */
@@ -81,7 +81,7 @@ static bool count_record(counting *job, const pfk_machine_function *function,
 {
     if (!function || record->from_foreign)
         return record->kind != PFK_BOLT_CALL || count_arrival(job, record);
-    pfk_fit fit = pfk_fit_of_record(function, job->profile->flags, job->body.name, record);
+    pfk_fit fit = pfk_fit_of_record(function, job->profile->flags, job->body->name, record);
     if (fit.through != PFK_NO_BLOCK)
         return count_edge(job, function, fit.from, fit.through, record->count) &&
                count_edge(job, function, fit.through, fit.to, record->count);
@@ -95,31 +95,30 @@ static bool count_record(counting *job, const pfk_machine_function *function,
 
 static bool is_of_binary(const counting *job)
 {
-    if (!strcmp(pfk_name_entry(job->profile->pool, job->body.name)->bytes, PFK_UNLISTED_CALLER))
+    if (!strcmp(pfk_name_entry(job->profile->pool, job->body->name)->bytes, PFK_UNLISTED_CALLER))
         return false;
-    for (size_t i = 0; i < job->body.records.count; i++)
-        if (!job->body.records.items[i].from_foreign)
+    for (size_t i = 0; i < job->body->records.count; i++)
+        if (!job->body->records.items[i].from_foreign)
             return true;
     return false;
 }
 
 static bool count_function(counting *job, const pfk_bolt_body *function, pfk_stale_list *stale)
 {
-    if (!pfk_bolt_body_copy(&job->body, function))
-        return false;
+    job->body = function;
     const pfk_machine_function *machine =
-        pfk_machine_function_named(job->program, job->profile->pool, job->body.name);
+        pfk_machine_function_named(job->program, job->profile->pool, job->body->name);
     const pfk_bolt_record *culprit = NULL;
     pfk_misfit misfit = machine && machine->block_count
-                            ? pfk_misfit_of_body(machine, job->profile->flags, &job->body, &culprit)
+                            ? pfk_misfit_of_body(machine, job->profile->flags, job->body, &culprit)
                             : PFK_MISFIT_BLOCK_COUNT;
     if (!misfit)
         job->standings[machine - job->program->machine_functions.items] = COUNTED;
     bool ok = !misfit || !is_of_binary(job) ||
               pfk_vec_push(stale, (pfk_stale){function, machine, misfit, culprit});
-    for (size_t i = 0; ok && i < job->body.records.count; i++)
-        ok = !job->body.records.items[i].count ||
-             count_record(job, misfit ? NULL : machine, &job->body.records.items[i]);
+    for (size_t i = 0; ok && i < job->body->records.count; i++)
+        ok = !job->body->records.items[i].count ||
+             count_record(job, misfit ? NULL : machine, &job->body->records.items[i]);
     return ok;
 }
 
@@ -168,7 +167,6 @@ bool pfk_count_flow(const pfk_profile *profile, const pfk_program *program, pfk_
                                                  : add_all_ranges(&job, stale));
     pfk_table_pack(&counts->ranges);
     pfk_table_pack(&counts->branches);
-    pfk_bolt_body_free(&job.body);
     free(job.blocks.entries);
     free(job.hits.entries);
     free(job.standings);

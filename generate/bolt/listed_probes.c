@@ -10,7 +10,7 @@ typedef struct filling {
     const pfk_probes *known;
     pfk_pool *pool; /* of the result */
     pfk_draft draft;
-    pfk_bolt_body body;
+    const pfk_bolt_body *body; /* the function being worked on */
     uint32_t *names; /* by the profile's name of a function with a tree: its name in the result */
     pfk_ids nodes;   /* by node of the body's tree: the draft's */
 } filling;
@@ -26,26 +26,25 @@ static pfk_bytes symbol_of(const filling *job, uint32_t name)
 /* The symbol of a clone is not the name that the compiler looks up. */
 static bool name_function(filling *job, const pfk_bolt_body *function)
 {
-    if (!pfk_bolt_body_copy(&job->body, function))
-        return false;
-    if (!job->body.tree.count)
+    job->body = function;
+    if (!job->body->tree.count)
         return true;
-    pfk_bytes symbol = symbol_of(job, job->body.name);
-    uint64_t guid = job->body.tree.items->guid;
-    job->names[job->body.name] = pfk_guid_of(symbol.bytes, symbol.size) == guid
+    pfk_bytes symbol = symbol_of(job, job->body->name);
+    uint64_t guid = job->body->tree.items->guid;
+    job->names[job->body->name] = pfk_guid_of(symbol.bytes, symbol.size) == guid
                                      ? pfk_intern_string(job->pool, symbol.bytes, symbol.size)
                                      : pfk_name_of_probed(job->known, job->pool, guid);
-    return job->names[job->body.name];
+    return job->names[job->body->name];
 }
 
 /* An inlinee whose call site is not known stands by itself. */
 static bool add_nodes(filling *job)
 {
     job->nodes.count = 0;
-    for (size_t i = 0; i < job->body.tree.count; i++) {
-        const pfk_inline_node *node = &job->body.tree.items[i];
+    for (size_t i = 0; i < job->body->tree.count; i++) {
+        const pfk_inline_node *node = &job->body->tree.items[i];
         uint32_t name =
-            i ? pfk_name_of_probed(job->known, job->pool, node->guid) : job->names[job->body.name];
+            i ? pfk_name_of_probed(job->known, job->pool, node->guid) : job->names[job->body->name];
         if (!name || !pfk_vec_reserve(&job->nodes, 1))
             return false;
         bool is_inlinee = i && node->call_probe;
@@ -54,7 +53,7 @@ static bool add_nodes(filling *job)
                             pfk_location_at(is_inlinee ? node->call_probe : 0, 0), name);
         pfk_figures_of(&job->draft, job->nodes.items[i])->meta.checksum = node->checksum;
     }
-    pfk_add_to(&pfk_figures_of(&job->draft, job->nodes.items[0])->head, job->body.head);
+    pfk_add_to(&pfk_figures_of(&job->draft, job->nodes.items[0])->head, job->body->head);
     return true;
 }
 
@@ -96,7 +95,7 @@ static void add_samples(filling *job, const pfk_placed_probe *probe, uint64_t co
 
 static bool add_counts(filling *job)
 {
-    const pfk_bolt_body *body = &job->body;
+    const pfk_bolt_body *body = job->body;
     pfk_block_evidence blocks = {0};
     pfk_table call_probes = {0}; /* by one more than a block, and offset */
     bool ok = gather_evidence(body, &blocks);
@@ -122,9 +121,8 @@ static bool add_counts(filling *job)
 
 static bool add_function(filling *job, const pfk_bolt_body *function, pfk_error *err)
 {
-    const pfk_bolt_body *body = &job->body;
-    if (!pfk_bolt_body_copy(&job->body, function))
-        return pfk_fail_memory(err);
+    const pfk_bolt_body *body = function;
+    job->body = function;
     uint32_t highest = 0;
     for (size_t i = 0; i < body->probes.count; i++)
         highest = PFK_MAX(highest, body->probes.items[i].probe);
@@ -156,7 +154,6 @@ bool pfk_fill_by_listed_probes(const pfk_profile *profile, const pfk_probes *kno
     if (ok && known && !pfk_profile_change_flags(result, 0, PFK_MD5, err))
         ok = err->code == PFK_E_LOSS;
     pfk_draft_free(&job.draft);
-    pfk_bolt_body_free(&job.body);
     free(job.names);
     free(job.nodes.items);
     return ok;

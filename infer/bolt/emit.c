@@ -1,17 +1,13 @@
 /* From places in a graph to a profile's records. */
 #include "infer/bolt/function.h"
-#include "model/bolt/fit.h"
+#include "model/bolt/offsets.h"
 
 static pfk_bolt_record by_offsets(const pfk_machine_function *function, uint32_t name,
                                   const pfk_placed_record *placed)
 {
     pfk_bolt_record record = placed->record;
-    if (record.kind == PFK_BOLT_EDGE) {
-        record.from = pfk_source_of_edge(function, &function->blocks[placed->block], placed->index);
-        record.to = function->blocks[function->successors[placed->index]].offset;
-        record.target = name;
-        return pfk_branch_record(name, record);
-    }
+    if (record.kind == PFK_BOLT_EDGE)
+        return pfk_line_of_edge(function, name, placed->block, placed->index, record);
     if (record.kind != PFK_BOLT_CALL) {
         record.from = function->blocks[placed->block].offset + placed->index;
         return record;

@@ -21,7 +21,7 @@ struct traffic {
 typedef struct survey {
     const pfk_profile *profile;
     pfk_program *program;
-    pfk_bolt_body body;
+    const pfk_bolt_body *body; /* the function being worked on */
     pfk_machine_graph graph;
     PFK_VEC(struct traffic) traffic; /* by block */
     PFK_VEC(pfk_sort_item) targets;  /* of one block */
@@ -34,7 +34,7 @@ static uint32_t size_of(const survey *job, const pfk_listed_block *block)
 {
     const pfk_listed_block *next = block + 1;
     bool is_known = !(job->profile->flags & PFK_DEPTH_FIRST) &&
-                    next < job->body.blocks.items + job->body.blocks.count &&
+                    next < job->body->blocks.items + job->body->blocks.count &&
                     next->index == block->index + 1 && block->hash && next->hash;
     return is_known ? (uint16_t)(next->hash - block->hash) : 0;
 }
@@ -43,8 +43,8 @@ static bool add_successors(survey *job, const pfk_listed_block *listed)
 {
     job->targets.count = 0;
     for (uint32_t i = 0; i < listed->successor_count; i++) {
-        uint32_t target = job->body.successors.items[listed->first_successor + i];
-        if (target < job->body.block_count && !pfk_vec_push(&job->targets, (pfk_sort_item){target}))
+        uint32_t target = job->body->successors.items[listed->first_successor + i];
+        if (target < job->body->block_count && !pfk_vec_push(&job->targets, (pfk_sort_item){target}))
             return false;
     }
     bool ok = job->targets.count <= 2 || pfk_sort_distinct(job->targets.items, &job->targets.count);
@@ -55,7 +55,7 @@ static bool add_successors(survey *job, const pfk_listed_block *listed)
 
 static bool add_blocks(survey *job)
 {
-    const pfk_bolt_body *body = &job->body;
+    const pfk_bolt_body *body = job->body;
     pfk_machine_graph *graph = &job->graph;
     for (uint32_t i = 0; i < body->block_count; i++)
         if (!pfk_vec_push(&graph->blocks, (pfk_machine_block){.is_entry = !i, .is_unknown = true}))
@@ -126,7 +126,7 @@ static void note_traffic(survey *job, const pfk_bolt_record *record)
         blocks[record->from].last_call = (double)record->count;
     if (record->kind == PFK_BOLT_ENTRY)
         blocks[record->from].in += (double)record->count;
-    if (record->kind == PFK_BOLT_EDGE && record->to < job->body.block_count) {
+    if (record->kind == PFK_BOLT_EDGE && record->to < job->body->block_count) {
         blocks[record->from].out += (double)record->count;
         blocks[record->to].in += (double)record->count;
     }
@@ -134,12 +134,12 @@ static void note_traffic(survey *job, const pfk_bolt_record *record)
 
 static bool add_graph(survey *job)
 {
-    if (!add_blocks(job) || !pfk_vec_reserve(&job->traffic, job->body.block_count))
+    if (!add_blocks(job) || !pfk_vec_reserve(&job->traffic, job->body->block_count))
         return false;
-    memset(job->traffic.items, 0, job->body.block_count * sizeof *job->traffic.items);
-    for (size_t i = 0; i < job->body.records.count; i++) {
-        const pfk_bolt_record *record = &job->body.records.items[i];
-        if (record->from >= job->body.block_count || record->to > UINT32_MAX)
+    memset(job->traffic.items, 0, job->body->block_count * sizeof *job->traffic.items);
+    for (size_t i = 0; i < job->body->records.count; i++) {
+        const pfk_bolt_record *record = &job->body->records.items[i];
+        if (record->from >= job->body->block_count || record->to > UINT32_MAX)
             continue;
         pfk_machine_block *block = &job->graph.blocks.items[record->from];
         note_traffic(job, record);
@@ -147,16 +147,14 @@ static bool add_graph(survey *job)
         if (record->kind == PFK_BOLT_CALL && !block->is_unknown && !add_call(job, block, record))
             return false;
     }
-    for (size_t i = 0; i < job->body.block_count; i++)
+    for (size_t i = 0; i < job->body->block_count; i++)
         find_conditional_call(job, i);
     return true;
 }
 
-static bool add_function(survey *job, const pfk_bolt_body *function, pfk_error *err)
+static bool add_function(survey *job, const pfk_bolt_body *body, pfk_error *err)
 {
-    pfk_bolt_body *body = &job->body;
-    if (!pfk_bolt_body_copy(body, function))
-        return pfk_fail_memory(err);
+    job->body = body;
     job->blocks += body->block_count;
     job->highest_id = PFK_MAX(job->highest_id, body->id);
     if (job->blocks > job->block_allowance)
@@ -210,7 +208,6 @@ bool pfk_add_machine_code_of(pfk_program *program, const pfk_profile *profile, p
     free(order);
     free(job.traffic.items);
     free(job.targets.items);
-    pfk_bolt_body_free(&job.body);
     pfk_machine_graph_free(&job.graph);
     return ok;
 }

@@ -1,12 +1,11 @@
 #include "remap/bolt/assemble.h"
 
+#include "remap/bolt/constants.h"
 #include "base/error.h"
 #include "infer/bolt/entries.h"
 #include "model/bolt/fit.h"
 
-#define DEEPEST_GUESS 2
 #define WHOLE_ROUTE UINT32_MAX
-#define ROUNDING_ERROR 0.01 /* of an entry count, which calls may fall short of */
 
 typedef struct assembler {
     _Alignas(PFK_CACHE_LINE) pfk_bolt_body body;
@@ -30,7 +29,7 @@ typedef struct assembly {
 
 static uint64_t scaled(uint64_t count, double share)
 {
-    return share == 1 ? count : pfk_round_count((double)count * share);
+    return share == 1 ? count : pfk_nearest_count((double)count * share);
 }
 
 static size_t index_of(const assembly *job, const pfk_version_symbol *new)
@@ -138,8 +137,8 @@ static bool place_loads(assembler *self, pfk_pool *pool, pfk_machine_flow *flow)
             sum.mispredictions += next->mispredictions;
         }
         pfk_bolt_record *record = &sum.placed.record;
-        record->count = pfk_round_count(sum.count);
-        record->mispredictions = pfk_round_count(sum.mispredictions);
+        record->count = pfk_nearest_count(sum.count);
+        record->mispredictions = pfk_nearest_count(sum.mispredictions);
         if (record->count && !place_sum(&sum, flow, &self->body))
             return false;
     }
@@ -242,7 +241,7 @@ static bool account_for_entries(const assembly *job, const pfk_version_symbol *n
     bool by_blocks = job->builds->flags & PFK_BLOCKS;
     if (by_blocks ? fate->is_written || (!fate->calls && !missing)
                   : !missing || (!fate->is_exact &&
-                                 (double)missing < ROUNDING_ERROR * (double)fate->entries))
+                                 (double)missing < ENTRY_TOLERANCE * (double)fate->entries))
         return true;
     uint32_t name = pfk_new_name(job->builds, new);
     if (!by_blocks)
@@ -314,7 +313,7 @@ static bool guess_flows(const assembly *job, unsigned threads, pfk_profile *resu
     for (int depth = 0, guesses = 1; ok && guesses; depth++) {
         ok = pfk_bolt_builders_flush(job->builders, threads, result) && count_calls(job, result);
         guesses = 0;
-        for (size_t i = 0; ok && depth < DEEPEST_GUESS && i < new->symbol_count; i++) {
+        for (size_t i = 0; ok && depth < MAX_GUESS_DEPTH && i < new->symbol_count; i++) {
             if (needs_a_guess(job, &new->symbols[i])) {
                 ok = guess_flow(job, &new->symbols[i]);
                 guesses = 1;

@@ -11,7 +11,7 @@
 
 typedef struct survey {
     pfk_builds *builds;
-    pfk_bolt_body body;
+    const pfk_bolt_body *body; /* the function being worked on */
     const pfk_bolt_body **functions; /* in a defined order */
     size_t function_count;
     PFK_VEC(pfk_machine_symbol) repeats;
@@ -103,10 +103,10 @@ static bool list_names(survey *job)
     pfk_table seen = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < job->function_count; i++) {
-        ok = pfk_bolt_body_copy(&job->body, job->functions[i]) &&
-             list_name(job, &seen, job->body.name);
-        for (size_t k = 0; ok && k < job->body.records.count; k++) {
-            const pfk_bolt_record *call = &job->body.records.items[k];
+        job->body = job->functions[i];
+        ok = list_name(job, &seen, job->body->name);
+        for (size_t k = 0; ok && k < job->body->records.count; k++) {
+            const pfk_bolt_record *call = &job->body->records.items[k];
             ok = call->kind != PFK_BOLT_CALL || call->to_foreign ||
                  list_name(job, &seen, call->target);
         }
@@ -137,10 +137,10 @@ static pfk_machine_symbol code_for_body(const survey *job, size_t index, pfk_mac
     code.profiled = job->functions[index];
     if (!builds->shown)
         return code;
-    code.entries = job->body.head;
+    code.entries = job->body->head;
     if (!code.machine || code.program == builds->shown ||
-        code.machine->block_count != job->body.block_count ||
-        pfk_misfit_of_body(code.machine, builds->profile->flags, &job->body, &culprit)) {
+        code.machine->block_count != job->body->block_count ||
+        pfk_misfit_of_body(code.machine, builds->profile->flags, job->body, &culprit)) {
         code.machine = &builds->shown->machine_functions.items[index];
         code.program = builds->shown;
     }
@@ -166,16 +166,15 @@ static bool attach_functions(survey *job)
 {
     pfk_builds *builds = job->builds;
     for (size_t i = 0; i < job->function_count; i++) {
-        if (!pfk_bolt_body_copy(&job->body, job->functions[i]))
-            return false;
-        pfk_version_symbol *symbol = pfk_profiled_symbol(builds, job->body.name);
+        job->body = job->functions[i];
+        pfk_version_symbol *symbol = pfk_profiled_symbol(builds, job->body->name);
         pfk_machine_symbol *code = pfk_code_of(&builds->old, symbol);
         pfk_machine_symbol found =
             code_for_body(job, i, (pfk_machine_symbol){code->machine, code->program});
         if (!symbol->profiled) {
             *code = found;
             symbol->profiled = true;
-            symbol->profile_name = job->body.name;
+            symbol->profile_name = job->body->name;
         } else if (!pfk_vec_push(&job->repeats, found)) {
             return false;
         } else {
@@ -253,12 +252,11 @@ static void link_twins(survey *job, bool trusts_numbers)
 static bool outline_calls(survey *job, pfk_variant *variant, const pfk_bolt_body *function)
 {
     pfk_builds *builds = job->builds;
-    if (!pfk_bolt_body_copy(&job->body, function))
-        return false;
+    job->body = function;
     variant->calls = pfk_arena_allocate(&builds->old.version.arena,
-                                        (job->body.records.count + 1) * sizeof(pfk_call));
-    for (size_t i = 0; variant->calls && i < job->body.records.count; i++) {
-        const pfk_bolt_record *call = &job->body.records.items[i];
+                                        (job->body->records.count + 1) * sizeof(pfk_call));
+    for (size_t i = 0; variant->calls && i < job->body->records.count; i++) {
+        const pfk_bolt_record *call = &job->body->records.items[i];
         if (call->kind == PFK_BOLT_CALL && !call->to_foreign && !call->from_foreign)
             variant->calls[variant->call_count++] =
                 (pfk_call){pfk_profiled_symbol(builds, call->target)};
@@ -389,7 +387,6 @@ bool pfk_pair_builds(pfk_builds *builds, const pfk_profile *profile, const pfk_p
                   .function_count = profile->bolt->functions.count};
     bool ok = list_old_symbols(&job, old) && list_program(&builds->new, new, 0) &&
               attach_functions(&job) && pair(&job, threads);
-    pfk_bolt_body_free(&job.body);
     free(job.functions);
     free(job.repeats.items);
     free(job.names.items);

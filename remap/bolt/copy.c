@@ -1,5 +1,5 @@
 /* A function whose code has not changed keeps its records. Only names in them may change. */
-#include "model/bolt/fit.h"
+#include "model/bolt/offsets.h"
 #include "remap/bolt/route.h"
 
 typedef struct copying {
@@ -73,26 +73,21 @@ static bool copy_records(copying *job, pfk_bolt_body *body)
     return true;
 }
 
-/* A direct call goes where the new code says, which by blocks may be to a secondary entry. */
 static bool turn_into_offsets(copying *job, pfk_bolt_body *body)
 {
     const pfk_builds *builds = job->carrier->builds;
-    pfk_machine_flow *flow = &job->carrier->flow;
-    pfk_begin_machine_flow(flow, builds->new.version.program, job->new, 0);
-    if (!pfk_place_records(flow, builds->profile->flags, body))
-        return false;
-    for (size_t i = 0; i < flow->strays.count; i++)
-        if (pfk_is_counted(flow->strays.items[i].kind))
-            job->credit.samples -= (double)flow->strays.items[i].count;
-    body->records.count = 0;
-    for (size_t i = 0; i < flow->placed.count; i++) {
-        pfk_placed_record placed = flow->placed.items[i];
-        if (placed.record.kind == PFK_BOLT_CALL)
-            placed.record.to = job->new->transfers[placed.index].callee_offset;
-        if (placed.record.count && !pfk_emit_placed_record(job->new, builds->flags, &placed, body))
-            return false;
+    pfk_bolt_body lines = {body->name};
+    bool ok = true;
+    for (size_t i = 0; ok && i < body->records.count; i++) {
+        const pfk_bolt_record *record = &body->records.items[i];
+        size_t before = lines.records.count;
+        ok = !record->count || pfk_add_lines_of_record(builds->new.version.program, job->new, builds->profile->pool, *record, &lines);
+        if (lines.records.count == before && pfk_is_counted(record->kind))
+            job->credit.samples -= (double)record->count;
     }
-    return true;
+    free(body->records.items);
+    body->records = lines.records;
+    return ok;
 }
 
 bool pfk_copy_function(pfk_carrier *carrier, const pfk_route *route)

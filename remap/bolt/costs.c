@@ -1,56 +1,7 @@
 #include "remap/bolt/costs.h"
 
+#include "remap/bolt/constants.h"
 #include "remap/match/features.h"
-
-/* The most that a match costs, by shape. */
-#define MOST_FOR_FORK 1.6F
-#define MOST_FOR_STRAIGHT 0.4F
-#define MOST_FOR_CALL 0.4F
-#define OTHER_SHAPE 0.8F
-#define INTO_THE_UNKNOWN 1.5F
-
-/* For the callees of two calls. */
-#define OTHER_CALLEE 1.7F
-#define INDIRECT_AND_DIRECT 0.8F
-
-/* For taking a fork the other way round than its condition or its layout suggests. */
-#define AGAINST_SAME_TEST 0.8F
-#define AGAINST_CONDITION 0.3F
-#define AGAINST_LAYOUT 0.05F
-#define AGAINST_SAME_HASH 0.2F
-#define AGAINST_BLOCK_LAYOUT 0.1F
-
-#define SKIPPED_CALL 1.6F
-#define SKIPPED_EXIT 2.5F
-#define SKIPPED_JUMP 0.12F
-#define SKIPPED_OPERATION 0.06F
-#define MOST_FOR_OPERATIONS 0.5F
-
-/* The parts of a difference, from 0 to 1. */
-#define TEST_PART 0.55F
-#define CONDITION_PART 0.2F
-#define SAME_SOURCE_PART 0.8F   /* where the source says that they are more alike */
-#define OTHER_SOURCE_PART 0.55F /* where it says that they are less so, as after any edit */
-#define CALLER_PART 0.3F
-#define SIZE_PART 0.35F
-
-/* Differences of code. */
-#define SAME_OPERATIONS 0.9F
-#define OTHER_CONSTANT 0.6F
-#define OTHER_NESTING 0.1F
-#define SIZE_SLOPE 1.5F
-#define OTHER_SIZE 0.15F
-#define SIZE_ALONE 0.8F
-#define OTHER_NEIGHBOURS 0.05F
-#define OTHER_MNEMONICS 0.5F
-#define OTHER_OPERANDS 0.15F
-
-/* Differences of places in the source. */
-#define OTHER_FUNCTION_SAME_PLACE 0.4F
-#define ONLY_SAME_COLUMN 0.8F
-#define OTHER_LINE 0.2F
-#define OTHER_COLUMN 0.4F
-#define ONLY_SAME_FUNCTION 0.75F
 
 static float relative_difference(uint32_t a, uint32_t b)
 {
@@ -82,7 +33,7 @@ static float source_difference(const pfk_node *old, const pfk_node *new)
     float own = place_difference(old, new, 0);
     if (!old->functions[1] || !new->functions[1])
         return own;
-    return (1 - CALLER_PART) * own + CALLER_PART * place_difference(old, new, 1);
+    return (1 - CALLER_WEIGHT) * own + CALLER_WEIGHT * place_difference(old, new, 1);
 }
 
 static float mark_difference(const pfk_node *old, const pfk_node *new)
@@ -92,16 +43,16 @@ static float mark_difference(const pfk_node *old, const pfk_node *new)
     float difference =
         a->hash == b->hash ? 0 : 1 - SAME_OPERATIONS * pfk_jaccard_similarity(a->code, b->code);
     if (a->condition && b->condition)
-        difference = (1 - TEST_PART - CONDITION_PART) * difference +
+        difference = (1 - TEST_WEIGHT - CONDITION_WEIGHT) * difference +
                      (a->test == b->test               ? 0
-                      : a->test >> 16 == b->test >> 16 ? OTHER_CONSTANT * TEST_PART
-                                                       : TEST_PART) +
-                     (have_same_condition(a, b) ? 0 : CONDITION_PART);
+                      : a->test >> 16 == b->test >> 16 ? OTHER_CONSTANT * TEST_WEIGHT
+                                                       : TEST_WEIGHT) +
+                     (have_same_condition(a, b) ? 0 : CONDITION_WEIGHT);
     if (!old->functions[0] || !new->functions[0])
         return difference;
     float source = source_difference(old, new);
     return difference +
-           (source < difference ? SAME_SOURCE_PART : OTHER_SOURCE_PART) * (source - difference);
+           (source < difference ? SAME_SOURCE_WEIGHT : OTHER_SOURCE_WEIGHT) * (source - difference);
 }
 
 static float size_difference(const pfk_machine_block *old, const pfk_machine_block *new)
@@ -122,7 +73,7 @@ static float hash_difference(const pfk_machine_block *old, const pfk_machine_blo
     if (!(uint32_t)(differing >> 16))
         return neighbours;
     return neighbours + (pfk_opcode_digest(differing) ? OTHER_MNEMONICS : OTHER_OPERANDS) +
-           SIZE_PART * size_difference(old, new);
+           SIZE_WEIGHT * size_difference(old, new);
 }
 
 static float code_difference(const pfk_builds *builds, const pfk_node *old, const pfk_node *new)
@@ -131,15 +82,15 @@ static float code_difference(const pfk_builds *builds, const pfk_node *old, cons
         return mark_difference(old, new);
     if (builds->shares_hashes && old->block->hash && new->block->hash)
         return hash_difference(old->block, new->block);
-    return SIZE_ALONE * size_difference(old->block, new->block);
+    return SIZE_ALONE_WEIGHT * size_difference(old->block, new->block);
 }
 
 /* A profile takes an indirect call with one target for direct. */
 static float callee_cost(const pfk_node *old, const pfk_node *new)
 {
     if (!old->callee || !new->callee)
-        return old->callee || new->callee ? INDIRECT_AND_DIRECT : 0;
-    return OTHER_CALLEE * (1 - pfk_callee_similarity(old->callee, new->callee));
+        return old->callee || new->callee ? DIRECT_AS_INDIRECT_COST : 0;
+    return OTHER_CALLEE_COST * (1 - pfk_callee_similarity(old->callee, new->callee));
 }
 
 static bool branches(const pfk_node *node)
@@ -150,16 +101,16 @@ static bool branches(const pfk_node *node)
 float pfk_match_cost(const pfk_builds *builds, const pfk_node *old, const pfk_node *new)
 {
     if (new->shape == PFK_SHAPE_UNKNOWN)
-        return old->count > 0 ? INTO_THE_UNKNOWN : 0;
+        return old->count > 0 ? UNLISTED_BLOCK_COST : 0;
     if (old->shape != new->shape && !(branches(old) && branches(new)))
         return PFK_NO_MATCH;
     float difference = code_difference(builds, old, new) +
                        (old->is_in_loop == new->is_in_loop ? 0 : OTHER_NESTING);
     if (old->shape == PFK_SHAPE_CALL)
-        return MOST_FOR_CALL * difference + callee_cost(old, new);
+        return CALL_MISMATCH_COST * difference + callee_cost(old, new);
     if (!branches(old))
-        return MOST_FOR_STRAIGHT * difference;
-    return MOST_FOR_FORK * difference + (old->shape == new->shape ? 0 : OTHER_SHAPE);
+        return STRAIGHT_MISMATCH_COST * difference;
+    return BRANCH_MISMATCH_COST * difference + (old->shape == new->shape ? 0 : BRANCH_AS_SWITCH_COST);
 }
 
 float pfk_turn_cost(const pfk_builds *builds, const pfk_node *old, const pfk_node *new,
@@ -194,7 +145,7 @@ float pfk_skip_cost(const pfk_node *node)
     case PFK_SHAPE_CALL:
         return SKIPPED_CALL;
     case PFK_SHAPE_STRAIGHT:
-        return SKIPPED_JUMP + PFK_MIN(SKIPPED_OPERATION * (float)operations, MOST_FOR_OPERATIONS);
+        return SKIPPED_JUMP + PFK_MIN(SKIPPED_OPERATION * (float)operations, SKIPPED_OPERATIONS_CAP);
     case PFK_SHAPE_EXIT:
         return SKIPPED_EXIT;
     default:

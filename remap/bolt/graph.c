@@ -9,7 +9,6 @@ void pfk_graph_free(pfk_graph *graph)
     pfk_arena_free(&graph->arena);
     free(graph->stops.items);
     free(graph->block_starts.items);
-    pfk_bolt_body_free(&graph->body);
     pfk_machine_flow_free(&graph->flow);
     pfk_name_parser_free(&graph->parser);
     free(graph->bases.entries);
@@ -229,8 +228,7 @@ static bool add_counts(pfk_graph *graph, const pfk_machine_symbol *code)
     pfk_machine_flow *flow = &graph->flow;
     bool is_sampled = profile->flags & PFK_NO_BRANCHES;
     pfk_begin_machine_flow(flow, code->program, code->machine, is_sampled ? 0 : code->entries);
-    if (!pfk_bolt_body_copy(&graph->body, code->profiled) ||
-        !pfk_place_records(flow, profile->flags, &graph->body) ||
+    if (!pfk_place_records(flow, profile->flags, code->profiled) ||
         !pfk_solve_machine_flow(flow, is_sampled ? PFK_COVERING_FLOW : PFK_MEASURED_FLOW))
         return false;
     newest(graph)->entries = (double)pfk_entry_flow(flow);

@@ -63,7 +63,6 @@ typedef struct pfk_graph {
     /* Scratch. */
     pfk_stops stops;
     pfk_ids block_starts;
-    pfk_bolt_body body;
     pfk_machine_flow flow;
     pfk_name_parser parser;
     pfk_table bases;

@@ -1,20 +1,8 @@
 #include "remap/bolt/policy.h"
 
+#include "remap/bolt/constants.h"
+
 #include <math.h>
-
-enum {
-    MOST_SWEEPS = 10
-};
-
-#define FORESIGHT 0.87F /* how much the next old node counts, beside this one */
-#define LEAP_COST 5.0F
-#define SPLICE_COST 0.2F
-#define COLD_SHARE 0.2F       /* of a branch's weight, which all its ways get alike */
-#define LOST_CHOICE_COST 0.8F /* for skipping an old fork that goes both ways alike */
-#define IDLING_COST 0.3F      /* for staying outside all loops while the old node is in one */
-#define DEAD_END_COST 2.0F    /* for each move in a block that never returns, if the old one does */
-#define UNLISTED_CALL_COST 0.3F
-#define SETTLED 0.05F /* the change of cost below which sweeping stops */
 
 static float cost_at(const pfk_course *course, uint32_t old, uint32_t new)
 {
@@ -22,13 +10,13 @@ static float cost_at(const pfk_course *course, uint32_t old, uint32_t new)
     if (!row->count)
         return 0;
     const pfk_state *state = pfk_state_in(row, new);
-    return state ? state->cost : row->states[row->best].cost + LEAP_COST;
+    return state ? state->cost : row->states[row->best].cost + RESYNC_COST;
 }
 
 static float weight_of(const pfk_node *node, const pfk_way *way)
 {
     float even = 1 / (float)node->way_count;
-    return FORESIGHT *
+    return DISCOUNT_FACTOR *
            (node->count > 0 ? (1 - COLD_SHARE) * (float)way->chance + COLD_SHARE * even : even);
 }
 
@@ -142,7 +130,7 @@ static void choose_step(const pfk_course *course, const pfk_node *old, float ski
         skip += IDLING_COST;
     offer(state, skip, PFK_SKIP_OLD);
     if (old->splice && course->old->frames.items[old->splice].entries > 0)
-        offer(state, SPLICE_COST + cost_at(course, pfk_inside(course->old, old), state->new),
+        offer(state, INLINING_COST + cost_at(course, pfk_inside(course->old, old), state->new),
               PFK_ENTER_OLD);
 }
 
@@ -159,7 +147,7 @@ static bool improve_by_skipping(const pfk_course *course, uint32_t old, pfk_stat
         state->way = state->cost < before ? way : state->way;
     }
     if (new->splice)
-        offer(state, SPLICE_COST + dead_end + cost_at(course, old, pfk_inside(course->new, new)),
+        offer(state, INLINING_COST + dead_end + cost_at(course, old, pfk_inside(course->new, new)),
               PFK_ENTER_NEW);
     return state->cost < before;
 }
@@ -194,7 +182,7 @@ static float sweep_row(const pfk_course *course, uint32_t old)
     row->best = best;
     for (uint32_t i = 0; i < count; i++) {
         row->states[i] = after[i];
-        offer(&row->states[i], least + LEAP_COST, PFK_LEAP);
+        offer(&row->states[i], least + RESYNC_COST, PFK_LEAP);
     }
     for (bool improved = true; improved;) {
         improved = false;
@@ -210,7 +198,7 @@ static float sweep_row(const pfk_course *course, uint32_t old)
 void pfk_steer(pfk_course *course)
 {
     float change = INFINITY;
-    for (int sweep = 0; sweep < MOST_SWEEPS && change > SETTLED; sweep++) {
+    for (int sweep = 0; sweep < MAX_ITERATIONS && change > CONVERGED; sweep++) {
         change = 0;
         for (size_t i = 0; i < course->old_order.count; i++)
             if (course->rows[course->old_order.items[i]].count)

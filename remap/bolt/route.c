@@ -100,33 +100,25 @@ bool pfk_redirect_call(pfk_carrier *carrier, const pfk_machine_transfer *call, b
 }
 
 /* BOLT's hash leaves out where jumps lead, so unless two ELF files tell, the profile has to fit. */
-static bool choose_kind(pfk_carrier *carrier, pfk_route *route)
+static pfk_route_kind kind_of(const pfk_builds *builds, const pfk_route *route)
 {
-    const pfk_builds *builds = carrier->builds;
-    const pfk_machine_symbol *old = pfk_code_of(&builds->old, route->old);
-    route->kind = PFK_COPIED;
     if (!route->new)
-        return true;
+        return PFK_COPIED;
+    const pfk_machine_symbol *old = pfk_code_of(&builds->old, route->old);
     const pfk_machine_symbol *new = pfk_code_of(&builds->new, route->new);
-    bool is_same = pfk_may_be_unchanged(builds, old, new);
-    if (is_same && !pfk_is_from_elf(old)) {
-        const pfk_bolt_record *culprit;
-        if (!pfk_bolt_body_copy(&carrier->body, old->profiled))
-            return false;
-        is_same =
-            (!old->machine && !new->machine->is_simple) ||
-            !pfk_misfit_of_body(new->machine, builds->profile->flags, &carrier->body, &culprit);
-    }
-    if (!is_same)
-        route->kind = pfk_has_blocks(old) && pfk_has_blocks(new) ? PFK_WALKED : PFK_LOST;
-    return true;
+    const pfk_bolt_record *culprit;
+    if (pfk_may_be_unchanged(builds, old, new) &&
+        (pfk_is_from_elf(old) || (!old->machine && !new->machine->is_simple) ||
+         !pfk_misfit_of_body(new->machine, builds->profile->flags, old->profiled, &culprit)))
+        return PFK_COPIED;
+    return pfk_has_blocks(old) && pfk_has_blocks(new) ? PFK_WALKED : PFK_LOST;
 }
 
 bool pfk_plan_route(pfk_carrier *carrier, pfk_route *route)
 {
     carrier->loads.count = carrier->diversions.count = carrier->credits.count = 0;
-    if (!choose_kind(carrier, route) ||
-        (route->kind == PFK_COPIED && !pfk_copy_function(carrier, route)) ||
+    route->kind = kind_of(carrier->builds, route);
+    if ((route->kind == PFK_COPIED && !pfk_copy_function(carrier, route)) ||
         (route->kind == PFK_WALKED &&
          !(pfk_walk_pair(&carrier->walk, route->old, route->new) && pfk_unload_walk(carrier))))
         return false;

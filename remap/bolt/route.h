@@ -65,12 +65,6 @@ typedef struct pfk_carrier {
 
 void pfk_carrier_free(pfk_carrier *carrier);
 
-/* To the nearest, and saturating. */
-static inline uint64_t pfk_round_count(double count)
-{
-    return count >= 0x1p64 ? UINT64_MAX : count > 0 ? (uint64_t)(count + 0.5) : 0;
-}
-
 /* All of these are false only for lack of memory. */
 
 /* Fill in a route that has its two functions, but for its share. */

@@ -1,26 +1,17 @@
 #include "remap/bolt/rows.h"
 
-enum {
-    MOST_STATES = 128,   /* in a row; a smaller new graph is in each whole */
-    COLD_REACH = 2,      /* how far from what ran old code still is evidence */
-    KEY_REACH = 6,       /* how many nodes with a key are tried on each side of the expected one */
-    SEEDS = 3,           /* of one old node */
-    MOST_SEEDS = 16,     /* of a row, which also takes those of the old node's neighbours */
-    MOST_NEIGHBOURS = 4, /* that are followed from one node */
-};
+#include "remap/bolt/constants.h"
 
-_Static_assert(2 * MOST_STATES <= PFK_ROW_INDEX_SIZE, "a row's index is at most half full");
-
-#define OUT_OF_ORDER 0.05F /* the cost of a match that the alignment did not make */
+_Static_assert(2 * MAX_CANDIDATES <= PFK_ROW_INDEX_SIZE, "a row's index is at most half full");
 
 /* Which nodes are next to each, whichever way round. */
 typedef struct surroundings {
     struct neighbours {
-        uint32_t nodes[2 * MOST_NEIGHBOURS];
+        uint32_t nodes[2 * MAX_NEIGHBOURS];
         uint8_t before, count;
         uint32_t seen; /* one more than the row for which it was last listed */
     } *of;
-    uint32_t queue[MOST_STATES];
+    uint32_t queue[MAX_CANDIDATES];
     size_t count;
 } surroundings;
 
@@ -88,16 +79,16 @@ static float cost_of(const making *job, uint32_t old, uint32_t new)
 {
     return pfk_match_cost(job->old->builds, &job->old->nodes.items[old],
                           &job->new->nodes.items[new]) +
-           (job->maker->aligner.old.items[old].matched == new ? 0 : OUT_OF_ORDER);
+           (job->maker->aligner.old.items[old].matched == new ? 0 : OUT_OF_ORDER_COST);
 }
 
 static void join(surroundings *near, uint32_t from, uint32_t to)
 {
     struct neighbours *source = &near->of[from];
     struct neighbours *target = &near->of[to];
-    if (source->count - source->before < MOST_NEIGHBOURS)
+    if (source->count - source->before < MAX_NEIGHBOURS)
         source->nodes[source->count++] = to;
-    if (target->before < MOST_NEIGHBOURS) {
+    if (target->before < MAX_NEIGHBOURS) {
         target->nodes[target->count++] = from;
         target->before++;
     }
@@ -186,7 +177,7 @@ static bool prepare_search(making *job)
 
 static void enqueue(surroundings *near, uint32_t node, uint32_t row)
 {
-    if (near->of[node].seen == row + 1 || near->count == MOST_STATES)
+    if (near->of[node].seen == row + 1 || near->count == MAX_CANDIDATES)
         return;
     near->of[node].seen = row + 1;
     near->queue[near->count++] = node;
@@ -213,13 +204,13 @@ static void search(making *job, uint32_t old)
     enqueue(near, old, old);
     if (!old)
         enqueue(found, 0, old);
-    for (size_t i = 0; i < near->count && found->count < MOST_SEEDS; i++) {
+    for (size_t i = 0; i < near->count && found->count < MAX_SEEDS; i++) {
         const seeds *its = &job->seeds[near->queue[i]];
         for (size_t k = 0; k < its->count; k++)
             enqueue(found, its->nodes[k], old);
         enqueue_neighbours(near, near->queue[i], old);
     }
-    for (size_t i = 0; i < found->count && found->count < MOST_STATES; i++)
+    for (size_t i = 0; i < found->count && found->count < MAX_CANDIDATES; i++)
         enqueue_neighbours(found, found->queue[i], old);
     qsort_r(found->queue, found->count, sizeof *found->queue, compare_ranks, job->rank);
 }
@@ -248,7 +239,7 @@ pfk_row *pfk_make_rows(pfk_row_maker *maker, const pfk_graph *old, const pfk_gra
         !list_slots(&maker->aligner.new, new) || !pfk_align(&maker->aligner))
         return NULL;
     spread_heat(&job);
-    bool is_small = new->nodes.count <= MOST_STATES;
+    bool is_small = new->nodes.count <= MAX_CANDIDATES;
     bool ok = is_small || prepare_search(&job);
     for (uint32_t i = 0; ok && i < old->nodes.count; i++) {
         if (job.heat[i] && !is_small)

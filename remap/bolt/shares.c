@@ -1,10 +1,10 @@
 #include "remap/bolt/shares.h"
 
+#include "remap/bolt/constants.h"
 #include "base/error.h"
 
 enum {
     MOST_HEIRS = 64, /* of one old function */
-    ROUNDS = 12,     /* a change of shares passes down one call in each */
 };
 
 #define NEGLIGIBLE 1e-9
@@ -106,7 +106,7 @@ static bool share_out(const sharing *job)
 {
     const pfk_routes *routes = job->routes;
     double *wanted = pfk_allocate(routes->count, sizeof *wanted);
-    for (int round = 0; wanted && round < ROUNDS; round++) {
+    for (int round = 0; wanted && round < SHARING_ROUNDS; round++) {
         for (size_t i = 0; i < routes->count; i++) {
             *claims_on(job, routes->items[i].old) = (claims){0};
             wanted[i] = 0;

@@ -45,7 +45,7 @@ static void enter_route(const pfk_builds *builds, const pfk_route *route, ledger
 /* Exact if it is all or nothing, whatever the size. */
 static uint64_t part_of(uint64_t whole, double part)
 {
-    return part >= (double)whole ? whole : PFK_MIN(pfk_round_count(part), whole);
+    return part >= (double)whole ? whole : PFK_MIN(pfk_nearest_count(part), whole);
 }
 
 static void count_records(const pfk_bolt_body *body, bool by_blocks, const pfk_credit *kept,
@@ -70,8 +70,8 @@ static void count_records(const pfk_bolt_body *body, bool by_blocks, const pfk_c
     pfk_add_to(&report->dropped_accesses, accesses - part_of(accesses, kept->accesses));
 }
 
-static bool count_function(const pfk_builds *builds, const pfk_version_symbol *old,
-                           const ledger *books, pfk_bolt_body *body, pfk_remap_report *report)
+static bool count_function(const pfk_builds *builds, const pfk_version_symbol *old, const ledger *books,
+                           pfk_remap_report *report)
 {
     pfk_pool *pool = builds->profile->pool;
     const pfk_bolt_body *profiled = pfk_code_of(&builds->old, old)->profiled;
@@ -86,12 +86,12 @@ static bool count_function(const pfk_builds *builds, const pfk_version_symbol *o
     samples->dropped = total - kept;
     bool is_renamed = books->heir && !old->same_name;
     uint32_t new_name = is_renamed ? pfk_new_name(builds, books->heir) : 0;
-    if ((is_renamed && !new_name) || !pfk_bolt_body_copy(body, profiled))
+    if (is_renamed && !new_name)
         return false;
     if (is_renamed)
         function.new_name = pfk_public_name(pool, new_name);
     pfk_report_function(report, &function);
-    bool is_foreign = pfk_is_foreign(body);
+    bool is_foreign = pfk_is_foreign(profiled);
     report->functions.total += !is_foreign;
     report->functions.stale += books->is_stale;
     report->functions.renamed += is_renamed;
@@ -99,7 +99,7 @@ static bool count_function(const pfk_builds *builds, const pfk_version_symbol *o
     report->functions.missing += is_missing;
     report->functions.unchecked += is_missing && builds->new.version.program->sampled &&
                                    !builds->is_one_build && pfk_stays_as_it_is(builds, old);
-    count_records(body, builds->profile->flags & PFK_BLOCKS, &books->kept, report);
+    count_records(profiled, builds->profile->flags & PFK_BLOCKS, &books->kept, report);
     return true;
 }
 
@@ -108,19 +108,17 @@ bool pfk_account_for_routes(const pfk_builds *builds, const pfk_routes *routes,
 {
     const pfk_code_version *old = &builds->old.version;
     ledger *ledgers = pfk_allocate_zeroed(old->symbol_count, sizeof *ledgers);
-    pfk_bolt_body body = {0};
     *report = (pfk_remap_report){0};
     bool ok = ledgers;
     for (size_t i = 0; ok && i < routes->count; i++)
         enter_route(builds, &routes->items[i], ledgers);
     for (size_t i = 0; ok && i < old->symbol_count; i++)
         ok = !old->symbols[i].profiled ||
-             count_function(builds, &old->symbols[i], &ledgers[i], &body, report);
+             count_function(builds, &old->symbols[i], &ledgers[i], report);
     pfk_u128 kept =
         (pfk_u128)report->samples.unchanged + report->samples.moved + report->samples.renamed;
     pfk_u128 total = pfk_profile_samples(result);
     report->inferred_samples = (uint64_t)PFK_MIN(total - PFK_MIN(kept, total), UINT64_MAX);
-    pfk_bolt_body_free(&body);
     free(ledgers);
     return ok;
 }

@@ -1,13 +1,8 @@
 #include "remap/bolt/virtual_inlining.h"
 
-enum {
-    DEEPEST = 4,
-    MOST_WALKS = 3,
-    FREE_NODES = 1500, /* a graph may grow by these, and to twice the pair's size */
-    FREE_BLOCKS = 20,  /* a callee may have these, and two for each node of the other graph */
-};
+#include "remap/bolt/constants.h"
 
-#define LEAST_SHARE 0.001 /* of a pair's counts that makes a call worth another walk */
+#define DEEPEST 4
 
 typedef struct splicing {
     pfk_walk *walk;
@@ -100,7 +95,7 @@ static bool splice_unmatched(splicing *job)
     for (size_t i = 0; i < walk->visits.count; i++) {
         const pfk_visit *visit = &walk->visits.items[i];
         pfk_move move = visit->state.move;
-        if (visit->count < LEAST_SHARE * total || move == PFK_LEAP)
+        if (visit->count < MIN_INLINED_SHARE * total || move == PFK_LEAP)
             continue;
         const pfk_version_symbol *old = walk->old.nodes.items[visit->old].callee;
         const pfk_version_symbol *new = walk->new.nodes.items[visit->state.new].callee;
@@ -118,7 +113,7 @@ bool pfk_walk_pair(pfk_walk *walk, pfk_version_symbol *old, pfk_version_symbol *
         return false;
     splicing job = {walk, FREE_NODES + 2 * (walk->old.nodes.count + walk->new.nodes.count)};
     bool ok = splice_all_strangers(&job) && pfk_take_walk(walk);
-    for (int walks = 1; ok && walks < MOST_WALKS; walks++) {
+    for (int walks = 1; ok && walks < MAX_ATTEMPTS; walks++) {
         ok = splice_unmatched(&job);
         if (!job.has_grown)
             break;

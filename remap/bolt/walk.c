@@ -1,8 +1,6 @@
 #include "remap/bolt/walk.h"
 
-enum {
-    ROUNDS = 48
-};
+#include "remap/bolt/constants.h"
 
 /* The chance of a leap past a spliced call, which counts if no way out of the callee is known. */
 #define LAST_RESORT 1e-30
@@ -189,7 +187,7 @@ static void share_count(pfk_walk *walk, const pfk_sort_item *first, const pfk_so
 static void count_visits(pfk_walk *walk)
 {
     const pfk_sort_item *end = walk->order.items + walk->order.count;
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < CHAIN_ROUNDS; round++) {
         for (const pfk_sort_item *first = walk->order.items, *next = first; first < end;
              first = next) {
             while (next < end && next->key == first->key)

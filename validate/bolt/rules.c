@@ -11,7 +11,7 @@
 #define TOLERANCE_BY_GUESS 0.5
 
 typedef struct worker {
-    _Alignas(PFK_CACHE_LINE) pfk_bolt_body body;
+    _Alignas(PFK_CACHE_LINE) const pfk_bolt_body *body;
     pfk_balancer balancer;
     bool has_counts, has_block_hashes;
 } worker;
@@ -38,7 +38,7 @@ static void check_indices(pfk_audit *audit, pfk_where where, const pfk_bolt_body
 
 static void check_counts(pfk_audit *audit, pfk_where where, worker *self)
 {
-    const pfk_bolt_body *body = &self->body;
+    const pfk_bolt_body *body = self->body;
     uint32_t flags = audit->profile->flags;
     uint64_t most = flags & PFK_BLOCKS ? UINT64_MAX : INT64_MAX;
     const pfk_bolt_record *saturated = NULL;
@@ -68,7 +68,7 @@ static bool check_balance(pfk_audit *audit, pfk_where where, worker *self,
                           const pfk_machine_function *code)
 {
     double share;
-    if (!pfk_imbalance_of(&self->balancer, &self->body, code, &share))
+    if (!pfk_imbalance_of(&self->balancer, self->body, code, &share))
         return false;
     bool knows_blocks = audit->profile->flags & PFK_BLOCKS || (code && code->block_count);
     if (share > (knows_blocks ? TOLERANCE : TOLERANCE_BY_GUESS))
@@ -84,12 +84,11 @@ static bool check_function(const survey *job, worker *self, size_t index)
     pfk_audit *audit = job->audit;
     const pfk_bolt_body *function = &audit->profile->bolt->functions.items[index];
     pfk_where where = pfk_where_is_name(audit, function->name);
-    if (!pfk_bolt_body_copy(&self->body, function))
-        return false;
+    self->body = function;
     check_counts(audit, where, self);
-    check_indices(audit, where, &self->body);
-    for (size_t i = 0; i < self->body.blocks.count; i++)
-        self->has_block_hashes |= self->body.blocks.items[i].hash != 0;
+    check_indices(audit, where, self->body);
+    for (size_t i = 0; i < self->body->blocks.count; i++)
+        self->has_block_hashes |= self->body->blocks.items[i].hash != 0;
     const pfk_pairing *pairing = job->pairings ? &job->pairings[index] : NULL;
     return function->total < job->hot_from || audit->profile->flags & PFK_NO_BRANCHES ||
            (pairing && pairing->misfit) ||
@@ -160,7 +159,6 @@ bool pfk_audit_bolt(pfk_audit *audit)
     if (ok)
         check_whole(&job);
     for (unsigned i = 0; job.workers && i < audit->threads; i++) {
-        pfk_bolt_body_free(&job.workers[i].body);
         free(job.workers[i].balancer.entries.items);
     }
     free(job.workers);
