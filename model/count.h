@@ -14,12 +14,6 @@ static inline void pfk_add_to(uint64_t *sum, uint64_t count)
     *sum = pfk_saturating_add(*sum, count);
 }
 
-/* Of an estimate, which may be negative. */
-static inline uint64_t pfk_nearest_count(double count)
-{
-    return count >= 0x1p64 ? UINT64_MAX : count > 0 ? (uint64_t)(count + 0.5) : 0;
-}
-
 static inline uint64_t pfk_saturating_multiply(uint64_t a, uint64_t b)
 {
     return __builtin_mul_overflow(a, b, &a) ? UINT64_MAX : a;

@@ -9,12 +9,9 @@
 #include "model/bolt/totals.h"
 #include "remap/bolt/versions.h"
 #include "remap/identity.h"
+#include "infer/solver/timer_samples.h"
 
 #include <inttypes.h>
-
-enum {
-    SAMPLE_SCALE = 1000, /* BOLT multiplies samples by this before it divides them */
-};
 
 enum divisor {
     BY_NOTHING,
@@ -124,8 +121,7 @@ static uint64_t samples_behind(const conversion *job, const pfk_machine_function
         pfk_transfer_kind kind = machine->transfers[block->first_transfer + i].kind;
         divisor += kind == PFK_TRANSFER_CALL || kind == PFK_TRANSFER_TAIL_CALL;
     }
-    pfk_u128 samples = ((pfk_u128)count * divisor + SAMPLE_SCALE - 1) / SAMPLE_SCALE;
-    return (uint64_t)PFK_MIN(samples, UINT64_MAX);
+    return pfk_samples_for_count(count, divisor, PFK_BOLT_COUNT_PER_SAMPLE);
 }
 
 static bool convert_record(conversion *job, const pfk_machine_function *machine,

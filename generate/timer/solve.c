@@ -4,6 +4,8 @@
  */
 #include "generate/timer/timing.h"
 
+#include "infer/solver/timer_samples.h"
+
 enum {
     GUESSES = 3,
     ROW = GUESSES + 1,
@@ -76,9 +78,9 @@ static void fill_row(pfk_flow_block *row, const pfk_timed_block *block, double s
     int32_t trust = trust_in(block->length);
     for (int i = 0; i < GUESSES; i++) {
         double root = fmax(sqrt(samples + 0.1) + (i - 1) * chance_spread, 0);
-        double guess = samples > 0 ? root * root * exp((i - 1) * speed_spread) / block->length : 0;
+        double guess = samples > 0 ? pfk_count_from_samples(root * root * exp((i - 1) * speed_spread), block->length, PFK_COUNT_PER_SAMPLE) : 0;
         row[i] = block->first
-                     ? (pfk_flow_block){{pfk_rounded_count(guess * PFK_COUNT_PER_SAMPLE), true},
+                     ? (pfk_flow_block){{pfk_rounded_count(guess), true},
                                         .cost = {trust, (int32_t)(trust * lowering_penalty)}}
                      : (pfk_flow_block){0};
     }

@@ -62,9 +62,6 @@ typedef enum pfk_trust {
     PFK_UNKNOWN_FLOW,  /* only the entries are counted, and branches are taken to be even */
 } pfk_trust;
 
-/* A block runs this many times as often as each of its instructions is sampled, as in BOLT. */
-#define PFK_RUNS_PER_SAMPLE 1000
-
 /* Set the flows of the blocks and edges, and put the placed records in order. */
 PFK_NODISCARD bool pfk_solve_machine_flow(pfk_machine_flow *flow, pfk_trust trust);
 

@@ -4,6 +4,7 @@
  */
 #include "base/memory/table.h"
 #include "infer/bolt/function.h"
+#include "infer/solver/timer_samples.h"
 
 enum {
     ENTRY_PRICE = 1 << 20,     /* more than any path through a function costs */
@@ -113,8 +114,8 @@ static void weigh_call(pfk_machine_flow *flow, const pfk_placed_record *call, ui
 
 static uint64_t runs_for(const pfk_machine_block *block, uint64_t samples)
 {
-    pfk_u128 runs = (pfk_u128)samples * PFK_RUNS_PER_SAMPLE / PFK_MAX(block->instructions, 1);
-    return (uint64_t)PFK_MIN(PFK_MAX(runs, samples), UINT64_MAX);
+    double runs = pfk_count_from_samples((double)samples, PFK_MAX(block->instructions, 1), PFK_BOLT_COUNT_PER_SAMPLE);
+    return runs < 0x1p64 ? PFK_MAX((uint64_t)runs, samples) : UINT64_MAX;
 }
 
 static void weigh(pfk_machine_flow *flow)

@@ -3,6 +3,7 @@
 void pfk_graph_free(pfk_graph *graph)
 {
     free(graph->frames.items);
+    free(graph->inline_tree.items);
     free(graph->nodes.items);
     free(graph->ways.items);
     free(graph->records.items);
@@ -244,7 +245,7 @@ static bool add_counts(pfk_graph *graph, const pfk_machine_symbol *code)
     return hand_out_records(graph);
 }
 
-static bool add_frame(pfk_graph *graph, pfk_version_symbol *symbol, uint32_t call, uint32_t depth)
+static bool add_frame(pfk_graph *graph, pfk_version_symbol *symbol, uint32_t call, pfk_virtual_frame position)
 {
     const pfk_machine_symbol *code = pfk_code_of(graph->build, symbol);
     pfk_variant *variant = pfk_arena_allocate(&graph->arena, sizeof *variant);
@@ -252,8 +253,8 @@ static bool add_frame(pfk_graph *graph, pfk_version_symbol *symbol, uint32_t cal
         return false;
     *variant = (pfk_variant){symbol};
     pfk_graph_frame frame = {symbol, code->machine, variant, (uint32_t)graph->nodes.count,
-                             call,   depth};
-    return pfk_vec_push(&graph->frames, frame) &&
+                             call};
+    return pfk_vec_push(&graph->frames, frame) && pfk_vec_push(&graph->inline_tree, position) &&
            pfk_outline_stops(graph->builds, graph->build, variant, &graph->stops, &graph->arena) &&
            add_nodes(graph, code) && add_ways(graph) &&
            (!code->profiled || add_counts(graph, code));
@@ -262,16 +263,17 @@ static bool add_frame(pfk_graph *graph, pfk_version_symbol *symbol, uint32_t cal
 bool pfk_begin_graph(pfk_graph *graph, pfk_version_symbol *symbol)
 {
     graph->frames.count = graph->nodes.count = graph->ways.count = graph->records.count = 0;
+    graph->inline_tree.count = 0;
     graph->has_mispredictions = false;
     pfk_arena_recycle(&graph->arena);
-    return add_frame(graph, symbol, PFK_NONE, 0);
+    return add_frame(graph, symbol, PFK_NONE, (pfk_virtual_frame){symbol->variant});
 }
 
 bool pfk_splice_callee(pfk_graph *graph, uint32_t node)
 {
     pfk_node *call = &graph->nodes.items[node];
     call->splice = (uint32_t)graph->frames.count;
-    return add_frame(graph, call->callee, node, graph->frames.items[call->frame].depth + 1);
+    return add_frame(graph, call->callee, node, pfk_callee_frame(&graph->inline_tree, call->frame, call->callee->variant, NULL));
 }
 
 /* Where the nth way of a node leads, the one into a splice being the last; or PFK_NONE. */

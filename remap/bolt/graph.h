@@ -5,6 +5,7 @@
 #include "base/memory/table.h"
 #include "remap/bolt/anchors.h"
 #include "remap/match/name.h"
+#include "remap/match/virtual_inlining.h"
 
 typedef enum pfk_shape {
     PFK_SHAPE_CALL,
@@ -45,7 +46,6 @@ typedef struct pfk_graph_frame {
     const pfk_variant *variant;
     uint32_t first_node;
     uint32_t call; /* the node, or PFK_NONE in frame 0 */
-    uint32_t depth;
     double entries; /* in an old graph */
     bool has_gaps;  /* some ways between its blocks are not known */
 } pfk_graph_frame;
@@ -55,6 +55,7 @@ typedef struct pfk_graph {
     const pfk_builds *builds;
     const pfk_build *build;
     PFK_VEC(pfk_graph_frame) frames;
+    pfk_virtual_frames inline_tree; /* by frame */
     PFK_VEC(pfk_node) nodes; /* frame by frame */
     PFK_VEC(pfk_way) ways;
     pfk_placed_records records; /* node by node */

@@ -2,10 +2,7 @@
 
 #include "remap/bolt/constants.h"
 #include "base/error.h"
-
-enum {
-    MOST_HEIRS = 64, /* of one old function */
-};
+#include "remap/match/pro_rata.h"
 
 #define NEGLIGIBLE 1e-9
 
@@ -43,7 +40,7 @@ static bool follow(sharing *job, pfk_diversion *diversion)
                      (uint64_t)(diversion->new - builds->new.version.symbols));
     if (!known)
         return false;
-    if (!*known && claims_on(job, diversion->old)->heirs++ < MOST_HEIRS) {
+    if (!*known && claims_on(job, diversion->old)->heirs++ < PFK_MAX_SHARES) {
         if (!pfk_vec_push(job->routes, (pfk_route){diversion->old, diversion->new}))
             return false;
         *known = job->routes->count;
@@ -97,9 +94,7 @@ static double share_of(const sharing *job, const pfk_route *route, double wanted
     double room = PFK_MAX(1 - on->spliced, 0);
     if (route->new == route->old->match)
         return route->new ? room - on->diverted : on->diverted > 0 ? 0 : room;
-    if (route->old->match && on->diverted <= room)
-        return wanted;
-    return wanted > 0 ? wanted * room / on->diverted : 0;
+    return wanted > 0 ? pfk_pro_rata(room, wanted, on->diverted, route->old->match ? room : 0) : 0;
 }
 
 static bool share_out(const sharing *job)

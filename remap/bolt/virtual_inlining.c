@@ -2,23 +2,12 @@
 
 #include "remap/bolt/constants.h"
 
-#define DEEPEST 4
-
 typedef struct splicing {
     pfk_walk *walk;
     size_t most_nodes;
     pfk_table called; /* by side and new symbol */
     bool has_grown;
 } splicing;
-
-static bool is_on_the_way(const pfk_graph *graph, const pfk_node *call)
-{
-    for (const pfk_graph_frame *frame = &graph->frames.items[call->frame];;
-         frame = &graph->frames.items[graph->nodes.items[frame->call].frame]) {
-        if (frame->symbol == call->callee || !frame->depth)
-            return frame->symbol == call->callee;
-    }
-}
 
 static bool try_splice(splicing *job, pfk_graph *graph, uint32_t node)
 {
@@ -28,7 +17,7 @@ static bool try_splice(splicing *job, pfk_graph *graph, uint32_t node)
     const pfk_machine_symbol *code = call->callee ? pfk_code_of(graph->build, call->callee) : NULL;
     if (!code || call->splice || !pfk_has_blocks(code) ||
         (is_old && (!code->profiled || code->is_repeated || call->count <= 0)) ||
-        graph->frames.items[call->frame].depth == DEEPEST || is_on_the_way(graph, call) ||
+        !pfk_may_inline(&graph->inline_tree, call->frame, call->callee->variant) ||
         code->machine->block_count > FREE_BLOCKS + 2 * other->nodes.count ||
         graph->nodes.count + code->machine->block_count > job->most_nodes)
         return true;

@@ -82,20 +82,24 @@ static bool is_matched(const side *own, const pfk_sequence_item *item, const pfk
            pfk_best_call(pfk_calls_of(matched)->callee, item, NULL) == call;
 }
 
+bool pfk_may_inline(const pfk_virtual_frames *frames, uint32_t caller, const pfk_variant *callee)
+{
+    const pfk_virtual_frame *above = &frames->items[caller];
+    if (above->depth == PFK_MAX_VIRTUAL_DEPTH)
+        return false;
+    while (above->depth && above->variant != callee)
+        above = &frames->items[above->parent];
+    return above->variant != callee;
+}
+
 static bool can_inline(const pfk_virtual_inlining *inlining, const pfk_sequence_item *item,
                        const pfk_call *call, size_t most_anchors)
 {
     const pfk_virtual_frame *frames = inlining->frames.items;
     const pfk_variant *callee = call->callee->variant;
     size_t inlined = inlining->item_of_anchor.count - frames->variant->anchor_count;
-    if (!callee->anchor_count || callee->next || inlined + callee->anchor_count > most_anchors ||
-        frames[item->frame].depth == PFK_MAX_VIRTUAL_DEPTH ||
-        item->anchor->kind == PFK_SITE_INDIRECT_CALL)
-        return false;
-    uint32_t above = item->frame;
-    while (above && frames[above].variant != callee)
-        above = frames[above].parent;
-    return frames[above].variant != callee;
+    return callee->anchor_count && !callee->next && inlined + callee->anchor_count <= most_anchors &&
+           item->anchor->kind != PFK_SITE_INDIRECT_CALL && pfk_may_inline(&inlining->frames, item->frame, callee);
 }
 
 static bool inline_callee(pfk_virtual_inlining *inlining, const pfk_sequence_item *item,
@@ -104,8 +108,7 @@ static bool inline_callee(pfk_virtual_inlining *inlining, const pfk_sequence_ite
     const pfk_virtual_frame *frames = inlining->frames.items;
     inlining->frame_of_call.items[pfk_call_number(frames, item, call)] =
         (uint32_t)inlining->frames.count;
-    return add_frame(inlining, (pfk_virtual_frame){call->callee->variant, item->anchor, item->frame,
-                                                   frames[item->frame].depth + 1});
+    return add_frame(inlining, pfk_callee_frame(&inlining->frames, item->frame, call->callee->variant, item->anchor));
 }
 
 bool pfk_inline_after_alignment(pfk_virtual_inlining *inlining, pfk_sequence *sequence,

@@ -1,7 +1,8 @@
 /*
  * Virtual inlining, for code that has moved between functions. Where a call has no match, its
  * callee's anchors are inserted into the sequence to align, in case a helper was split out or
- * folded in.
+ * folded in. The frames, and what may be inlined into them, also serve remap/bolt, which inlines
+ * into graphs and has its own limits of size.
  */
 #ifndef PFK_REMAP_MATCH_VIRTUAL_INLINING_H
 #define PFK_REMAP_MATCH_VIRTUAL_INLINING_H
@@ -18,9 +19,21 @@ typedef struct pfk_virtual_frame {
     uint32_t first_anchor, first_call; /* those of all frames are numbered in one sequence */
 } pfk_virtual_frame;
 
+typedef PFK_VEC(pfk_virtual_frame) pfk_virtual_frames;
+
+/* Whether a callee may be inlined into a frame: not too deep, and not into itself. */
+bool pfk_may_inline(const pfk_virtual_frames *frames, uint32_t caller, const pfk_variant *callee);
+
+/* The frame for such a callee. `called_at` may be NULL. */
+static inline pfk_virtual_frame pfk_callee_frame(const pfk_virtual_frames *frames, uint32_t caller,
+                                                 const pfk_variant *callee, const pfk_anchor *called_at)
+{
+    return (pfk_virtual_frame){callee, called_at, caller, frames->items[caller].depth + 1};
+}
+
 /* One version's frames. Zero it to start. */
 typedef struct pfk_virtual_inlining {
-    PFK_VEC(pfk_virtual_frame) frames;
+    pfk_virtual_frames frames;
     pfk_ids frame_of_call;  /* 0: not inlined; PFK_NONE: inlined and taken out again */
     pfk_ids item_of_anchor; /* PFK_NONE in a frame that was taken out */
     PFK_VEC(float) support;

@@ -7,10 +7,10 @@
 
 #include "model/sample/attributes.h"
 #include "model/sample/sum.h"
+#include "remap/match/pro_rata.h"
 
-/* Each share is a copy of the function and of the path to the call, so these bound the growth. */
+/* Each share has a copy of the path to its call, so this bounds the growth. */
 enum {
-    MOST_SHARES = 64,
     DEEPEST_CALL = 256,
 };
 
@@ -137,10 +137,9 @@ static bool note_requests(sharing *job, const pfk_function *function)
 /* Move the requested part of each count to `share`, which has room for all the records. */
 static void take_share(const shared_profile *from, const share_request *by, pfk_record *share)
 {
-    pfk_u128 calls = PFK_MAX(from->calls, from->whole[1].count);
     for (size_t i = 0; i < from->function->count; i++) {
         share[i] = from->whole[i];
-        share[i].count = (uint64_t)((pfk_u128)share[i].count * by->calls / calls);
+        share[i].count = (uint64_t)pfk_pro_rata((pfk_u128)share[i].count, by->calls, from->calls, from->whole[1].count);
         from->function->records[i].count -= share[i].count;
     }
 }
@@ -166,7 +165,7 @@ static bool inline_share(sharing *job, const share_request *by, pfk_record *reco
 static bool grant_share(sharing *job, const share_request *by)
 {
     shared_profile *from = shared_profile_of(job, by->callee);
-    if (!from->function || from->requests > MOST_SHARES)
+    if (!from->function || from->requests > PFK_MAX_SHARES)
         return true;
     pfk_arena *arena = &job->profile->arena;
     pfk_function share = *from->function;
