@@ -10,29 +10,30 @@ static void fuzz_flow(fuzz_binary *binary, pfk_counter *counter)
         abort();
     pfk_pool_release(program->pool);
     program->pool = pfk_pool_share(profile->pool);
-    pfk_census census = {&binary->catalog.image, program};
-    for (uint32_t i = 0; i < census.image->symbols.count; i++) {
-        const pfk_symbol *symbol = &census.image->symbols.items[i];
+    pfk_discovery discovery = {&binary->catalog.image, program};
+    for (uint32_t i = 0; i < discovery.image->symbols.count; i++) {
+        const pfk_symbol *symbol = &discovery.image->symbols.items[i];
         pfk_machine_function function = {
             pfk_intern_string(program->pool, symbol->name, strlen(symbol->name)), i + 1,
             symbol->address, symbol->size};
-        fuzz_require(pfk_add_machine_function(program, &function) &&
-                         pfk_vec_push(&census.extents,
-                                      (pfk_extent){symbol->address + symbol->size, .family = i}),
-                     "there is memory");
+        fuzz_require(
+            pfk_add_machine_function(program, &function) &&
+                pfk_vec_push(&discovery.extents,
+                             (pfk_function_extent){symbol->address + symbol->size, .parent = i}),
+            "there is memory");
     }
     pfk_aggregation aggregation = {&binary->options, &binary->target, &binary->map,
                                    .report.has_branches = counter->traces.count};
     aggregation.counts = (pfk_counts){.traces = counter->traces, .hits = counter->hits};
     counter->traces = counter->hits = (pfk_table){0};
     pfk_error err;
-    fuzz_require(pfk_fill_flow(&aggregation, &census, &(pfk_translation){0}, profile, &err) ||
+    fuzz_require(pfk_fill_bolt_profile(&aggregation, &discovery, &(pfk_bat){0}, profile, &err) ||
                      err.code == PFK_E_EMPTY,
                  "any records that were read give a profile, or nothing");
     fuzz_require(aggregation.report.invalid_ranges <= aggregation.report.ranges,
                  "invalid runs are runs");
     pfk_aggregation_free(&aggregation);
-    pfk_census_free(&census);
+    pfk_discovery_free(&discovery);
     pfk_profile_free(profile);
     pfk_program_free(program);
 }

@@ -9,7 +9,7 @@ static bool (*const inferrers[PFK_FAMILY_COUNT])(pfk_profile *profile, const pfk
                                                  unsigned threads, bool allow_loss,
                                                  pfk_infer_report *report, pfk_error *err) = {
     [PFK_FAMILY_SAMPLE] = pfk_infer_samples,
-    [PFK_FAMILY_BOLT] = pfk_infer_machine_profile,
+    [PFK_FAMILY_BOLT] = pfk_infer_bolt_profile,
 };
 
 void pfk_add_infer_report(pfk_infer_report *sum, const pfk_infer_report *part)

@@ -19,6 +19,12 @@ static inline uint64_t pfk_saturating_multiply(uint64_t a, uint64_t b)
     return __builtin_mul_overflow(a, b, &a) ? UINT64_MAX : a;
 }
 
+/* The count nearest to an estimate; a half goes up. What is negative or not a number gives 0. */
+static inline uint64_t pfk_nearest_count(double estimate)
+{
+    return estimate >= 0x1p64 ? UINT64_MAX : estimate > 0 ? (uint64_t)(estimate + 0.5) : 0;
+}
+
 static inline pfk_u128 pfk_saturating_add_wide(pfk_u128 a, pfk_u128 b)
 {
     return a + b < a ? ~(pfk_u128)0 : a + b;

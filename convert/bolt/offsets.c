@@ -4,12 +4,12 @@
  */
 #include "convert/bolt/offsets.h"
 
+#include "infer/solver/timer_samples.h"
 #include "model/bolt/depth_first.h"
 #include "model/bolt/offsets.h"
 #include "model/bolt/totals.h"
 #include "remap/bolt/versions.h"
 #include "remap/identity.h"
-#include "infer/solver/timer_samples.h"
 
 #include <inttypes.h>
 
@@ -99,7 +99,8 @@ unlisted_callee(const conversion *job, const pfk_machine_transfer *transfer, uin
     return index ? &program->machine_functions.items[*index] : NULL;
 }
 
-static bool name_callee(conversion *job, const pfk_machine_transfer *transfer, pfk_bolt_record *call)
+static bool name_callee(conversion *job, const pfk_machine_transfer *transfer,
+                        pfk_bolt_record *call)
 {
     const pfk_machine_function *callee =
         call->to_foreign ? unlisted_callee(job, transfer, call->target) : NULL;
@@ -139,7 +140,8 @@ static bool convert_record(conversion *job, const pfk_machine_function *machine,
     if (record.kind == PFK_BOLT_SAMPLE)
         record.count = samples_behind(job, machine, block, record.count);
     return (record.kind != PFK_BOLT_CALL ||
-            name_callee(job, pfk_machine_transfer_at(machine, block->offset + record.to), &record)) &&
+            name_callee(job, pfk_machine_transfer_at(machine, block->offset + record.to),
+                        &record)) &&
            pfk_add_lines_of_record(job->program, machine, job->pool, record, &job->converted);
 }
 
@@ -184,13 +186,15 @@ static bool convert_function(conversion *job, const pfk_bolt_body *function, pfk
     if (!has_graphs && !needs_graph(body))
         return true;
     if (!has_graphs || machine->block_count != body->block_count)
-        return pfk_vec_push(stale, (pfk_stale){function, machine, PFK_MISFIT_BLOCK_COUNT});
+        return pfk_vec_push(stale,
+                            (pfk_stale_bolt_function){function, machine, PFK_MISFIT_BLOCK_COUNT});
     if (job->profile->flags & PFK_DEPTH_FIRST && !pfk_number_by_address(body, machine))
         return false;
     const pfk_bolt_record *culprit;
     pfk_misfit misfit = pfk_misfit_of_body(machine, PFK_BOLT | PFK_BLOCKS, body, &culprit);
     if (misfit)
-        return pfk_vec_push(stale, (pfk_stale){function, machine, misfit, culprit != NULL});
+        return pfk_vec_push(stale,
+                            (pfk_stale_bolt_function){function, machine, misfit, culprit != NULL});
     job->converted.name = body->name;
     bool ok = true;
     for (size_t i = 0; ok && i < body->records.count; i++)
@@ -227,8 +231,8 @@ static uint32_t intern(pfk_pool *pool, const char *name)
     return pfk_intern_string(pool, name, strlen(name));
 }
 
-bool pfk_flow_by_offsets(const pfk_profile *profile, const pfk_program *program,
-                         pfk_profile *result, pfk_stale_list *stale)
+bool pfk_convert_to_offsets(const pfk_profile *profile, const pfk_program *program,
+                            pfk_profile *result, pfk_stale_list *stale)
 {
     conversion job = {profile, program, profile->pool, pfk_bolt_builders_new(result, 1),
                       .unknown = pfk_unknown_place(profile->pool)};
@@ -250,7 +254,8 @@ bool pfk_flow_by_offsets(const pfk_profile *profile, const pfk_program *program,
     return ok;
 }
 
-static bool is_hotter(const pfk_pool *pool, const pfk_stale *a, const pfk_stale *b)
+static bool is_hotter(const pfk_pool *pool, const pfk_stale_bolt_function *a,
+                      const pfk_stale_bolt_function *b)
 {
     const pfk_bolt_body *first = a->function;
     const pfk_bolt_body *second = b->function;
@@ -267,15 +272,17 @@ bool pfk_check_convertible(const pfk_profile *profile, const pfk_program *progra
     return pfk_check_belongs(profile, program, threads, err);
 }
 
-bool pfk_excuse_stale(const pfk_profile *profile, const pfk_program *program,
-                      const pfk_stale_list *stale, const pfk_bolt_options *options, pfk_error *err)
+bool pfk_check_stale_list(const pfk_profile *profile, const pfk_program *program,
+                          const pfk_stale_list *stale, const pfk_bolt_options *options,
+                          pfk_error *err)
 {
     if (!stale->count)
         return options->allow_loss || pfk_check_build_id(profile, program, "program", err);
     const pfk_pool *pool = profile->pool;
-    const pfk_stale *hottest = stale->items;
+    const pfk_stale_bolt_function *hottest = stale->items;
     uint64_t counts = 0;
-    for (const pfk_stale *each = stale->items; each < stale->items + stale->count; each++) {
+    for (const pfk_stale_bolt_function *each = stale->items; each < stale->items + stale->count;
+         each++) {
         pfk_add_to(&counts, each->function->total);
         hottest = is_hotter(pool, each, hottest) ? each : hottest;
     }
@@ -304,10 +311,10 @@ bool pfk_bolt_to_offsets(const pfk_profile *profile, const pfk_program *program,
         return false;
     pfk_profile *converted = pfk_profile_new(&pfk_bolt_family, profile->pool);
     pfk_stale_list stale = {0};
-    bool ok =
-        ((converted && pfk_flow_by_offsets(profile, program, converted, &stale)) ||
-         pfk_fail_memory(err)) &&
-        pfk_excuse_stale(profile, program, &stale, options ? options : &(pfk_bolt_options){0}, err);
+    bool ok = ((converted && pfk_convert_to_offsets(profile, program, converted, &stale)) ||
+               pfk_fail_memory(err)) &&
+              pfk_check_stale_list(profile, program, &stale,
+                                   options ? options : &(pfk_bolt_options){0}, err);
     free(stale.items);
     if (ok)
         *result = converted;

@@ -10,7 +10,7 @@ static bool resolve_flow_versions(pfk_profile *profile, const pfk_version_policy
     pfk_remap_report report;
     if ((program && program->profile_flags &&
          !pfk_remap_by_policy(profile, policy, threads, carried, err)) ||
-        !pfk_carry_flow_versions(profile, program, threads, &report, err))
+        !pfk_remap_bolt_variants(profile, program, threads, &report, err))
         return false;
     pfk_add_remap_report(carried, report.functions.stale, &report);
     return true;

@@ -1,7 +1,7 @@
 /* Each block that ran becomes a range, as if a branch record had covered it. */
 #include "generate/bolt/to_probes.h"
 
-enum standing {
+enum function_state {
     WITHOUT_LINES,
     COUNTED,
     STALE
@@ -15,7 +15,7 @@ typedef struct counting {
     const pfk_bolt_body *body; /* the function being worked on */
     pfk_block_evidence blocks; /* by one more than the address */
     pfk_table hits;            /* by pc */
-    uint8_t *standings;        /* by machine function */
+    uint8_t *states;           /* by machine function */
 } counting;
 
 static bool note(counting *job, const pfk_machine_function *function, uint32_t block,
@@ -113,9 +113,9 @@ static bool count_function(counting *job, const pfk_bolt_body *function, pfk_sta
                             ? pfk_misfit_of_body(machine, job->profile->flags, job->body, &culprit)
                             : PFK_MISFIT_BLOCK_COUNT;
     if (!misfit)
-        job->standings[machine - job->program->machine_functions.items] = COUNTED;
+        job->states[machine - job->program->machine_functions.items] = COUNTED;
     bool ok = !misfit || !is_of_binary(job) ||
-              pfk_vec_push(stale, (pfk_stale){function, machine, misfit, culprit});
+              pfk_vec_push(stale, (pfk_stale_bolt_function){function, machine, misfit, culprit});
     for (size_t i = 0; ok && i < job->body->records.count; i++)
         ok = !job->body->records.items[i].count ||
              count_record(job, misfit ? NULL : machine, &job->body->records.items[i]);
@@ -145,22 +145,23 @@ static bool add_all_ranges(counting *job, const pfk_stale_list *stale)
     const pfk_machine_function *functions = job->program->machine_functions.items;
     for (size_t i = 0; i < stale->count; i++)
         if (stale->items[i].machine)
-            job->standings[stale->items[i].machine - functions] = STALE;
+            job->states[stale->items[i].machine - functions] = STALE;
     for (size_t i = 0; i < job->program->machine_functions.count; i++) {
-        bool is_known = job->standings[i] == COUNTED ||
-                        (job->standings[i] == WITHOUT_LINES && functions[i].is_simple);
+        bool is_known = job->states[i] == COUNTED ||
+                        (job->states[i] == WITHOUT_LINES && functions[i].is_simple);
         if (is_known && !add_ranges(job, &functions[i]))
             return false;
     }
     return true;
 }
 
-bool pfk_count_flow(const pfk_profile *profile, const pfk_program *program, pfk_code_map *map,
-                    unsigned threads, pfk_counts *counts, pfk_stale_list *stale)
+bool pfk_count_block_ranges(const pfk_profile *profile, const pfk_program *program,
+                            pfk_code_map *map, unsigned threads, pfk_counts *counts,
+                            pfk_stale_list *stale)
 {
     counting job = {profile, program, map, counts};
-    job.standings = pfk_allocate_zeroed(program->machine_functions.count, sizeof *job.standings);
-    bool ok = job.standings;
+    job.states = pfk_allocate_zeroed(program->machine_functions.count, sizeof *job.states);
+    bool ok = job.states;
     for (size_t i = 0; ok && i < profile->bolt->functions.count; i++)
         ok = count_function(&job, &profile->bolt->functions.items[i], stale);
     ok = ok && (profile->flags & PFK_NO_BRANCHES ? pfk_add_hits(counts, &job.hits, map, threads)
@@ -169,6 +170,6 @@ bool pfk_count_flow(const pfk_profile *profile, const pfk_program *program, pfk_
     pfk_table_pack(&counts->branches);
     free(job.blocks.entries);
     free(job.hits.entries);
-    free(job.standings);
+    free(job.states);
     return ok && !map->failed;
 }

@@ -2,7 +2,7 @@
 
 #include "generate/bolt/impute.h"
 #include "model/bolt/profile.h"
-#include "program/bolt/machine.h"
+#include "program/bolt/graphs.h"
 
 /* A place as a profile has it: a function, counted from 2, paired with an offset. */
 typedef uint64_t place;
@@ -10,62 +10,63 @@ typedef uint64_t place;
 #define NOWHERE (1ULL << 32)
 #define MISPREDICTIONS (1ULL << 63) /* in the second half of a line's key */
 
-typedef struct filler {
+typedef struct builder_job {
     pfk_aggregation *aggregation;
-    pfk_census *census;
-    const pfk_translation *translation;
+    pfk_discovery *discovery;
+    const pfk_bat *bat;
     pfk_table returns; /* by a trace's branch */
     pfk_table lines;   /* by two places; a sample has only one */
-} filler;
+} builder_job;
 
-static uint64_t address_of(const filler *self, pfk_pc pc)
+static uint64_t address_of(const builder_job *self, pfk_pc pc)
 {
     return self->aggregation->map->origin + pc;
 }
 
-static const pfk_machine_function *function_at(const filler *self, pfk_pc pc)
+static const pfk_machine_function *function_at(const builder_job *self, pfk_pc pc)
 {
-    return pc ? pfk_machine_function_at(self->census->program, address_of(self, pc)) : NULL;
+    return pc ? pfk_machine_function_at(self->discovery->program, address_of(self, pc)) : NULL;
 }
 
-static place place_in(const filler *self, const pfk_machine_function *function, uint64_t offset)
+static place place_in(const builder_job *self, const pfk_machine_function *function,
+                      uint64_t offset)
 {
-    return function
-               ? pfk_pair((uint32_t)pfk_machine_index(self->census, function) + 2, (uint32_t)offset)
-               : NOWHERE;
+    return function ? pfk_pair((uint32_t)pfk_machine_index(self->discovery, function) + 2,
+                               (uint32_t)offset)
+                    : NOWHERE;
 }
 
-static const pfk_machine_function *function_of(const filler *self, place where)
+static const pfk_machine_function *function_of(const builder_job *self, place where)
 {
-    return where >> 32 >= 2 ? &self->census->program->machine_functions.items[(where >> 32) - 2]
+    return where >> 32 >= 2 ? &self->discovery->program->machine_functions.items[(where >> 32) - 2]
                             : NULL;
 }
 
-static place place_at(const filler *self, uint64_t address, bool is_source)
+static place place_at(const builder_job *self, uint64_t address, bool is_source)
 {
-    const pfk_program *program = self->census->program;
+    const pfk_program *program = self->discovery->program;
     const pfk_machine_function *function = pfk_machine_function_at(program, address);
     if (!function)
         return NOWHERE;
-    const pfk_moved_code *moved = pfk_moved_code_at(self->translation, function->address);
-    return moved ? place_in(self, pfk_machine_function_at(program, moved->parent),
-                            pfk_old_offset(self->translation, moved, address, is_source))
-                 : place_in(self, function, address - function->address);
+    const pfk_bat_fragment *fragment = pfk_bat_fragment_at(self->bat, function->address);
+    return fragment ? place_in(self, pfk_machine_function_at(program, fragment->parent),
+                               pfk_bat_input_offset(self->bat, fragment, address, is_source))
+                    : place_in(self, function, address - function->address);
 }
 
-static place place_of(const filler *self, pfk_pc pc, bool is_source)
+static place place_of(const builder_job *self, pfk_pc pc, bool is_source)
 {
     return pc ? place_at(self, address_of(self, pc), is_source) : NOWHERE;
 }
 
-static bool is_return(const filler *self, pfk_trace trace)
+static bool is_return(const builder_job *self, pfk_trace trace)
 {
     return trace.branch == PFK_AFTER_RETURNING ||
            pfk_kind_at(self->aggregation->map, pfk_branch_pc(trace)) == PFK_RETURN ||
            pfk_table_find(&self->returns, trace.branch, 0);
 }
 
-static bool add_branch(filler *self, pfk_trace trace, uint64_t count)
+static bool add_branch(builder_job *self, pfk_trace trace, uint64_t count)
 {
     place from = place_of(self, pfk_branch_pc(trace), true);
     place to = place_of(self, trace.from, false);
@@ -81,7 +82,7 @@ static bool falls_into_next(const pfk_machine_function *function, const pfk_mach
 }
 
 /* Whether a run that comes from another function to the start of a block goes on from a call. */
-static bool continues_call(const filler *self, const pfk_machine_function *function,
+static bool continues_call(const builder_job *self, const pfk_machine_function *function,
                            const pfk_machine_block *block, pfk_trace trace, bool returns)
 {
     if (trace.branch == PFK_AFTER_ANYTHING || block == function->blocks ||
@@ -95,7 +96,7 @@ static bool continues_call(const filler *self, const pfk_machine_function *funct
 }
 
 /* Sets `*is_valid` unless there is a branch in the way. */
-static bool add_run(filler *self, const pfk_machine_function *function, pfk_trace trace,
+static bool add_run(builder_job *self, const pfk_machine_function *function, pfk_trace trace,
                     bool returns, uint64_t count, bool *is_valid)
 {
     const pfk_machine_block *first =
@@ -116,29 +117,29 @@ static bool add_run(filler *self, const pfk_machine_function *function, pfk_trac
     return true;
 }
 
-/* In code that BOLT moved, a run passes from each block that it touches to the next. */
-static bool add_moved_run(filler *self, const pfk_moved_code *moved, uint64_t from, uint64_t to,
-                          uint64_t count)
+/* In code that BAT covers, a run passes from each block that it touches to the next. */
+static bool add_translated_run(builder_job *self, const pfk_bat_fragment *fragment, uint64_t from,
+                               uint64_t to, uint64_t count)
 {
-    const pfk_sort_item *points = self->translation->points.items;
-    size_t block = moved->first + pfk_points_up_to(self->translation, moved, from);
-    size_t end = moved->first + pfk_points_up_to(self->translation, moved, to);
-    while (block > moved->first && points[block - 1].value & 1)
+    const pfk_sort_item *entries = self->bat->entries.items;
+    size_t block = fragment->first + pfk_bat_entries_up_to(self->bat, fragment, from);
+    size_t end = fragment->first + pfk_bat_entries_up_to(self->bat, fragment, to);
+    while (block > fragment->first && entries[block - 1].value & 1)
         block--;
-    if (block-- == moved->first)
+    if (block-- == fragment->first)
         return true;
     for (size_t next = block + 1; next < end; next++) {
-        if (points[next].value & 1)
+        if (entries[next].value & 1)
             continue;
-        if (!pfk_table_add(&self->lines, place_at(self, points[block].key, true),
-                           place_at(self, points[next].key, false), count))
+        if (!pfk_table_add(&self->lines, place_at(self, entries[block].key, true),
+                           place_at(self, entries[next].key, false), count))
             return false;
         block = next;
     }
     return true;
 }
 
-static bool add_trace(filler *self, pfk_trace trace, uint64_t count)
+static bool add_trace(builder_job *self, pfk_trace trace, uint64_t count)
 {
     bool returns = is_return(self, trace);
     if (pfk_has_branch(trace) && !returns && !add_branch(self, trace, count))
@@ -147,12 +148,12 @@ static bool add_trace(filler *self, pfk_trace trace, uint64_t count)
         pfk_has_end(trace) ? function_at(self, trace.from) : NULL;
     if (!function)
         return true;
-    const pfk_moved_code *moved = pfk_moved_code_at(self->translation, function->address);
+    const pfk_bat_fragment *fragment = pfk_bat_fragment_at(self->bat, function->address);
     bool is_valid = trace.from <= trace.to && function_at(self, trace.to) == function;
-    bool ok =
-        !is_valid || (moved ? add_moved_run(self, moved, address_of(self, trace.from) - returns,
-                                            address_of(self, trace.to), count)
-                            : add_run(self, function, trace, returns, count, &is_valid));
+    bool ok = !is_valid ||
+              (fragment ? add_translated_run(self, fragment, address_of(self, trace.from) - returns,
+                                             address_of(self, trace.to), count)
+                        : add_run(self, function, trace, returns, count, &is_valid));
     pfk_generate_report *account = &self->aggregation->report;
     pfk_add_to(&account->ranges, count);
     pfk_add_to(&account->invalid_ranges, is_valid ? 0 : count);
@@ -160,19 +161,19 @@ static bool add_trace(filler *self, pfk_trace trace, uint64_t count)
 }
 
 /* Note the returns, and make the graphs of the functions that have runs. */
-static bool prepare(filler *self, const pfk_table *traces, pfk_error *err)
+static bool prepare(builder_job *self, const pfk_table *traces, pfk_error *err)
 {
-    bool *wanted = pfk_allocate_zeroed(self->census->extents.count, sizeof *wanted);
+    bool *wanted = pfk_allocate_zeroed(self->discovery->extents.count, sizeof *wanted);
     bool ok = wanted;
     for (size_t i = 0; ok && i < traces->count; i++) {
         pfk_trace trace = pfk_trace_in(&traces->entries[i]);
         const pfk_machine_function *function =
             pfk_has_end(trace) ? function_at(self, trace.from) : NULL;
-        if (function && !pfk_moved_code_at(self->translation, function->address))
-            wanted[pfk_machine_index(self->census, function)] = true;
+        if (function && !pfk_bat_fragment_at(self->bat, function->address))
+            wanted[pfk_machine_index(self->discovery, function)] = true;
         ok = trace.to != PFK_IS_RETURN || pfk_table_at(&self->returns, trace.branch, 0);
     }
-    ok = ok ? pfk_make_machine_graphs(self->census, wanted,
+    ok = ok ? pfk_make_machine_graphs(self->discovery, wanted,
                                       pfk_thread_count(self->aggregation->options->plan.threads),
                                       err)
             : pfk_fail_memory(err);
@@ -198,14 +199,14 @@ static bool sort_traces(pfk_table *traces)
     return ok;
 }
 
-static bool add_traces(filler *self, pfk_error *err)
+static bool add_traces(builder_job *self, pfk_error *err)
 {
     pfk_aggregation *aggregation = self->aggregation;
     pfk_table *traces = &aggregation->counts.traces;
     if (!pfk_trace_counts(&aggregation->counts, aggregation->map) || !sort_traces(traces))
         return pfk_fail_memory(err);
     if (aggregation->options->impute_fall_throughs &&
-        !pfk_impute_ends(traces, aggregation->map, self->census->program))
+        !pfk_impute_ends(traces, aggregation->map, self->discovery->program))
         return pfk_fail_memory(err);
     aggregation->report.ranges = aggregation->report.invalid_ranges = 0;
     if (!prepare(self, traces, err))
@@ -216,7 +217,7 @@ static bool add_traces(filler *self, pfk_error *err)
     return true;
 }
 
-static bool add_samples(filler *self, pfk_profile *profile)
+static bool add_samples(builder_job *self, pfk_profile *profile)
 {
     const pfk_counts *counts = &self->aggregation->counts;
     bool ok = true;
@@ -235,19 +236,19 @@ static bool add_samples(filler *self, pfk_profile *profile)
 }
 
 /* BOLT's output has its local symbols in another order, so there "s/file.c/M" is the safer name. */
-static uint32_t name_of(const filler *self, const pfk_machine_function *function)
+static uint32_t name_of(const builder_job *self, const pfk_machine_function *function)
 {
-    for (size_t i = 0; self->translation->is_needed && i < function->alias_count; i++) {
+    for (size_t i = 0; self->bat->is_present && i < function->alias_count; i++) {
         const char *alias =
-            pfk_name_entry(self->census->program->pool, function->aliases[i])->bytes;
+            pfk_name_entry(self->discovery->program->pool, function->aliases[i])->bytes;
         if (strchr(alias, '/') != strrchr(alias, '/'))
             return function->aliases[i];
     }
     return function->name;
 }
 
-static pfk_bolt_record record_of(const filler *self, const pfk_table_entry *line, uint32_t source,
-                                 uint32_t unknown)
+static pfk_bolt_record record_of(const builder_job *self, const pfk_table_entry *line,
+                                 uint32_t source, uint32_t unknown)
 {
     pfk_bolt_record record = {(uint32_t)line->major, (uint32_t)line->minor,
                               .kind = PFK_BOLT_SAMPLE};
@@ -261,7 +262,7 @@ static pfk_bolt_record record_of(const filler *self, const pfk_table_entry *line
     return pfk_branch_record(source, record);
 }
 
-static bool build_functions(filler *self, pfk_bolt_builder *builder, pfk_pool *pool,
+static bool build_functions(builder_job *self, pfk_bolt_builder *builder, pfk_pool *pool,
                             pfk_sort_item *order)
 {
     const pfk_table *lines = &self->lines;
@@ -284,7 +285,7 @@ static bool build_functions(filler *self, pfk_bolt_builder *builder, pfk_pool *p
     return ok;
 }
 
-static bool build(filler *self, pfk_profile *profile)
+static bool build(builder_job *self, pfk_profile *profile)
 {
     pfk_table_pack(&self->lines);
     pfk_bolt_builder *builder = pfk_bolt_builders_new(profile, 1);
@@ -296,13 +297,13 @@ static bool build(filler *self, pfk_profile *profile)
     return ok;
 }
 
-bool pfk_fill_flow(pfk_aggregation *aggregation, pfk_census *census,
-                   const pfk_translation *translation, pfk_profile *profile, pfk_error *err)
+bool pfk_fill_bolt_profile(pfk_aggregation *aggregation, pfk_discovery *discovery,
+                           const pfk_bat *bat, pfk_profile *profile, pfk_error *err)
 {
-    filler self = {aggregation, census, translation};
+    builder_job self = {aggregation, discovery, bat};
     bool has_branches = aggregation->report.has_branches;
     profile->flags =
-        PFK_BOLT | (has_branches ? 0 : PFK_NO_BRANCHES) | (translation->is_needed ? PFK_BOLTED : 0);
+        PFK_BOLT | (has_branches ? 0 : PFK_NO_BRANCHES) | (bat->is_present ? PFK_BOLTED : 0);
     bool ok = (has_branches ? add_traces(&self, err)
                             : add_samples(&self, profile) || pfk_fail_memory(err)) &&
               ((!aggregation->map->failed && build(&self, profile)) || pfk_fail_memory(err)) &&

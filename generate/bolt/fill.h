@@ -7,11 +7,10 @@
 #include "program/bolt/discovery.h"
 
 /*
- * Fill an empty profile that has the pool of the census's program. The aggregation's account gets
- * the numbers of runs, and its counts are only fit to be freed afterwards.
+ * Fill an empty profile that has the pool of the discovered program. This adds the numbers of runs
+ * to the report, and leaves the counts only fit to be freed.
  */
-PFK_NODISCARD bool pfk_fill_flow(pfk_aggregation *aggregation, pfk_census *census,
-                                 const pfk_translation *translation, pfk_profile *profile,
-                                 pfk_error *err);
+PFK_NODISCARD bool pfk_fill_bolt_profile(pfk_aggregation *aggregation, pfk_discovery *discovery,
+                                         const pfk_bat *bat, pfk_profile *profile, pfk_error *err);
 
 #endif

@@ -3,17 +3,17 @@
 #include "generate/families.h"
 
 typedef struct bolt_state {
-    pfk_census census;
-    pfk_translation translation;
+    pfk_discovery discovery;
+    pfk_bat bat;
 } bolt_state;
 
 static bool prepare(pfk_generation *run, pfk_error *err)
 {
     bolt_state *state = run->state;
-    if (!pfk_read_translation(&state->translation, &run->binary.file, err))
+    if (!pfk_read_bat(&state->bat, &run->binary.file, err))
         return false;
-    run->target.is_rewritten = state->translation.is_needed;
-    return pfk_take_census(&state->census, &run->binary, run->program, err);
+    run->target.is_rewritten = state->bat.is_present;
+    return pfk_discover_functions(&state->discovery, &run->binary, run->program, err);
 }
 
 static bool take_counts(pfk_generation *run)
@@ -30,16 +30,16 @@ static bool take_counts(pfk_generation *run)
 static bool fill_profile(pfk_generation *run, pfk_error *err)
 {
     bolt_state *state = run->state;
-    return pfk_fill_flow(&run->aggregation, &state->census, &state->translation, run->profile,
-                         err) ||
+    return pfk_fill_bolt_profile(&run->aggregation, &state->discovery, &state->bat, run->profile,
+                                 err) ||
            pfk_fail_in(err, run->target.path);
 }
 
 static void release(void *context)
 {
     bolt_state *state = context;
-    pfk_translation_free(&state->translation);
-    pfk_census_free(&state->census);
+    pfk_bat_free(&state->bat);
+    pfk_discovery_free(&state->discovery);
 }
 
 const pfk_family_generator pfk_bolt_generator = {

@@ -1,19 +1,22 @@
 #include "generate/bolt/impute.h"
 
-/* The traces that start with one branch to one place, and have a sound end. */
-typedef struct siblings {
+/*
+ * The summed lengths of the traces that share a branch and its target, and end in the same
+ * function.
+ */
+typedef struct length_sum {
     __extension__ unsigned __int128 bytes, count;
-} siblings;
+} length_sum;
 
 typedef struct imputer {
     pfk_code_map *map;
     const pfk_program *program;
     pfk_table groups; /* by branch and start: one more than an index into `sums` */
-    PFK_VEC(siblings) sums;
+    PFK_VEC(length_sum) sums;
     pfk_table counted_apart; /* by pc: runs from it were counted without their branches */
 } imputer;
 
-static bool is_sound(const imputer *self, pfk_trace trace)
+static bool has_valid_end(const imputer *self, pfk_trace trace)
 {
     const pfk_machine_function *function =
         pfk_machine_function_at(self->program, self->map->origin + trace.from);
@@ -28,9 +31,9 @@ static bool learn(imputer *self, pfk_trace trace, uint64_t count)
     if (!pfk_has_branch(trace) && !pfk_table_at(&self->counted_apart, trace.from, 0))
         return false;
     const uint64_t *group = pfk_table_find(&self->groups, trace.branch, trace.from);
-    if (group && is_sound(self, trace)) {
-        siblings *sum = &self->sums.items[*group - 1];
-        siblings weight = {trace.to - trace.from, count};
+    if (group && has_valid_end(self, trace)) {
+        length_sum *sum = &self->sums.items[*group - 1];
+        length_sum weight = {trace.to - trace.from, count};
         sum->bytes += weight.bytes * weight.count;
         sum->count += weight.count;
     }
@@ -39,7 +42,7 @@ static bool learn(imputer *self, pfk_trace trace, uint64_t count)
 
 static pfk_pc end_of(const imputer *self, pfk_trace trace)
 {
-    const siblings *sum =
+    const length_sum *sum =
         &self->sums.items[*pfk_table_find(&self->groups, trace.branch, trace.from) - 1];
     if (sum->bytes)
         return trace.from + (pfk_pc)(sum->bytes / sum->count);
@@ -63,7 +66,7 @@ bool pfk_impute_ends(pfk_table *traces, pfk_code_map *map, const pfk_program *pr
     for (size_t i = 0; ok && i < traces->count; i++) {
         pfk_trace trace = pfk_trace_in(&traces->entries[i]);
         ok = !lacks_end(trace) ||
-             (pfk_vec_push(&self.sums, (siblings){0}) &&
+             (pfk_vec_push(&self.sums, (length_sum){0}) &&
               pfk_table_add(&self.groups, trace.branch, trace.from, self.sums.count));
     }
     for (size_t i = 0; ok && i < traces->count; i++)

@@ -32,8 +32,8 @@ static bool name_function(filling *job, const pfk_bolt_body *function)
     pfk_bytes symbol = symbol_of(job, job->body->name);
     uint64_t guid = job->body->tree.items->guid;
     job->names[job->body->name] = pfk_guid_of(symbol.bytes, symbol.size) == guid
-                                     ? pfk_intern_string(job->pool, symbol.bytes, symbol.size)
-                                     : pfk_name_of_probed(job->known, job->pool, guid);
+                                      ? pfk_intern_string(job->pool, symbol.bytes, symbol.size)
+                                      : pfk_name_of_probed(job->known, job->pool, guid);
     return job->names[job->body->name];
 }
 

@@ -5,10 +5,10 @@
 #include "generate/bolt/to_probes.h"
 
 #include "generate/sample/fill.h"
-#include "program/bolt/machine.h"
+#include "program/bolt/graphs.h"
 #include "remap/bolt/versions.h"
 
-typedef struct bridging {
+typedef struct conversion {
     const pfk_profile *profile;
     const pfk_bolt_options *options;
     pfk_profile *result;
@@ -22,9 +22,9 @@ typedef struct bridging {
     pfk_profile *by_offsets; /* if the profile is by blocks */
     pfk_counts counts;
     pfk_stale_list stale;
-} bridging;
+} conversion;
 
-static bool read_probes(bridging *job, const char *path, pfk_error *err)
+static bool read_probes(conversion *job, const char *path, pfk_error *err)
 {
     size_t size;
     const char *head = pfk_input_head(job->input, &size);
@@ -43,7 +43,7 @@ static bool read_probes(bridging *job, const char *path, pfk_error *err)
                         : ok;
 }
 
-static bool open_binary(bridging *job, const char *path, pfk_error *err)
+static bool open_binary(conversion *job, const char *path, pfk_error *err)
 {
     return (pfk_input_open(path, &job->input, err) && read_probes(job, path, err) &&
             pfk_read_machine_code(&job->binary, job->program, err) &&
@@ -52,22 +52,22 @@ static bool open_binary(bridging *job, const char *path, pfk_error *err)
            pfk_fail_in(err, pfk_input_name(path));
 }
 
-static bool count_flow(bridging *job)
+static bool count_ranges(conversion *job)
 {
     const pfk_profile *profile = job->profile;
     if (profile->flags & PFK_BLOCKS) {
         job->by_offsets = pfk_profile_new(&pfk_bolt_family, profile->pool);
         if (!job->by_offsets ||
-            !pfk_flow_by_offsets(profile, job->program, job->by_offsets, &job->stale))
+            !pfk_convert_to_offsets(profile, job->program, job->by_offsets, &job->stale))
             return false;
         profile = job->by_offsets;
     }
-    return pfk_count_flow(profile, job->program, &job->map, job->loading.threads, &job->counts,
-                          &job->stale);
+    return pfk_count_block_ranges(profile, job->program, &job->map, job->loading.threads,
+                                  &job->counts, &job->stale);
 }
 
 /* Code without probes, such as a library's, has no part in the result anyway. */
-static void forget_harmless_misfits(bridging *job)
+static void forget_harmless_misfits(conversion *job)
 {
     size_t kept = 0;
     for (size_t i = 0; i < job->stale.count; i++) {
@@ -88,7 +88,7 @@ static bool has_inline_trees(const pfk_profile *profile)
     return false;
 }
 
-static bool cross(bridging *job, const char *binary, pfk_error *err)
+static bool convert(conversion *job, const char *binary, pfk_error *err)
 {
     bool has_trees = has_inline_trees(job->profile);
     if (!job->result || !job->program)
@@ -102,7 +102,7 @@ static bool cross(bridging *job, const char *binary, pfk_error *err)
     if (!open_binary(job, binary, err) ||
         !pfk_check_convertible(job->profile, job->program, job->loading.threads, err))
         return false;
-    if (!count_flow(job))
+    if (!count_ranges(job))
         return pfk_fail_memory(err);
     forget_harmless_misfits(job);
     if (has_trees && (job->stale.count || (!job->options->allow_mismatch &&
@@ -112,7 +112,7 @@ static bool cross(bridging *job, const char *binary, pfk_error *err)
         return pfk_fill_by_listed_probes(job->profile, &job->binary.catalog.probes, job->result,
                                          err);
     }
-    return pfk_excuse_stale(job->profile, job->program, &job->stale, job->options, err) &&
+    return pfk_check_stale_list(job->profile, job->program, &job->stale, job->options, err) &&
            pfk_symbolize(&job->counts, &job->places, &job->generating, job->result, err);
 }
 
@@ -123,13 +123,13 @@ bool pfk_bolt_to_probes(const pfk_profile *profile, const char *binary,
     if (!(profile->flags & PFK_BOLT))
         return pfk_fail(err, PFK_E_ARGUMENT, "this is not one of BOLT's profiles");
     static const pfk_bolt_options defaults;
-    bridging job = {profile, options ? options : &defaults,
-                    pfk_profile_new(&pfk_sample_family, NULL)};
+    conversion job = {profile, options ? options : &defaults,
+                      pfk_profile_new(&pfk_sample_family, NULL)};
     job.program = pfk_program_new();
     job.loading.threads = job.generating.plan.threads = pfk_thread_count(job.options->threads);
     job.loading.debug_file = job.options->debug_file;
     job.generating.plan.warnings = job.options->warnings;
-    bool ok = cross(&job, binary, err);
+    bool ok = convert(&job, binary, err);
     if (ok && profile->flags & PFK_NO_BRANCHES && !(profile->flags & PFK_BLOCKS)) {
         job.result->measurement = profile->measurement;
         job.result->measurement.timer_samples =

@@ -42,9 +42,9 @@ static inline uint64_t pfk_block_count(const pfk_block_evidence *evidence, uint6
  * The ranges and calls, packed, of a profile by offsets. `program` has the machine code of the
  * mapped binary. What does not fit is appended to `stale`. False for lack of memory.
  */
-PFK_NODISCARD bool pfk_count_flow(const pfk_profile *profile, const pfk_program *program,
-                                  pfk_code_map *map, unsigned threads, pfk_counts *counts,
-                                  pfk_stale_list *stale);
+PFK_NODISCARD bool pfk_count_block_ranges(const pfk_profile *profile, const pfk_program *program,
+                                          pfk_code_map *map, unsigned threads, pfk_counts *counts,
+                                          pfk_stale_list *stale);
 
 /*
  * Fill an empty profile by the probes that a profile by blocks lists. `known` may be NULL; its

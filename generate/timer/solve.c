@@ -78,7 +78,10 @@ static void fill_row(pfk_flow_block *row, const pfk_timed_block *block, double s
     int32_t trust = trust_in(block->length);
     for (int i = 0; i < GUESSES; i++) {
         double root = fmax(sqrt(samples + 0.1) + (i - 1) * chance_spread, 0);
-        double guess = samples > 0 ? pfk_count_from_samples(root * root * exp((i - 1) * speed_spread), block->length, PFK_COUNT_PER_SAMPLE) : 0;
+        double guess = samples > 0
+                           ? pfk_count_from_samples(root * root * exp((i - 1) * speed_spread),
+                                                    block->length, PFK_COUNT_PER_SAMPLE)
+                           : 0;
         row[i] = block->first
                      ? (pfk_flow_block){{pfk_rounded_count(guess), true},
                                         .cost = {trust, (int32_t)(trust * lowering_penalty)}}

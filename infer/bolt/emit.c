@@ -45,7 +45,7 @@ bool pfk_emit_placed_record(const pfk_machine_function *function, uint32_t flags
 }
 
 typedef struct emitter {
-    const pfk_machine_flow *flow;
+    const pfk_counted_cfg *flow;
     uint32_t flags;
     pfk_pool *pool;
     pfk_bolt_body *body;
@@ -114,7 +114,7 @@ static bool emit_calls(emitter *job)
         const pfk_machine_transfer *call = &function->transfers[i];
         if (!pfk_is_call(call))
             continue;
-        uint64_t count = pfk_call_flow(job->flow, call);
+        uint64_t count = pfk_cfg_call_count(job->flow, call);
         pfk_bolt_record plain = {.to = call->callee_offset, .kind = PFK_BOLT_CALL};
         if (count && call->callee) {
             plain.target = pfk_import_name(job->pool, job->flow->program->pool, call->callee);
@@ -129,8 +129,8 @@ static bool emit_calls(emitter *job)
     return true;
 }
 
-bool pfk_emit_machine_flow(const pfk_machine_flow *flow, uint32_t flags, pfk_pool *pool,
-                           pfk_bolt_body *body)
+bool pfk_emit_cfg_counts(const pfk_counted_cfg *flow, uint32_t flags, pfk_pool *pool,
+                         pfk_bolt_body *body)
 {
     emitter job = {flow, flags, pool, body};
     bool ok = emit_edges(&job) && emit_calls(&job);
@@ -140,7 +140,7 @@ bool pfk_emit_machine_flow(const pfk_machine_flow *flow, uint32_t flags, pfk_poo
                            (other->record.kind == PFK_BOLT_ENTRY && !other->block);
         ok = is_replaced || pfk_emit_placed_record(flow->function, flags, other, body);
     }
-    pfk_placed_record entry = {{.count = pfk_entry_flow(flow), .kind = PFK_BOLT_ENTRY}};
+    pfk_placed_record entry = {{.count = pfk_cfg_entry_count(flow), .kind = PFK_BOLT_ENTRY}};
     return ok &&
            (!entry.record.count || pfk_emit_placed_record(flow->function, flags, &entry, body));
 }

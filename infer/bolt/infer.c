@@ -16,13 +16,13 @@ enum {
 
 typedef struct worker {
     _Alignas(PFK_CACHE_LINE) pfk_bolt_body body;
-    pfk_machine_flow flow;
+    pfk_counted_cfg flow;
     PFK_VEC(pfk_bolt_record) before;
     pfk_infer_report report;
 } worker;
 
 /* A function of the profile, or by offsets one that is only called. */
-typedef struct subject {
+typedef struct function_job {
     uint32_t name;
     const pfk_bolt_body *profiled; /* or NULL */
     pfk_bolt_body inferred;        /* its latest form, without a name if it is left out */
@@ -30,18 +30,18 @@ typedef struct subject {
     bool may_grow;
     bool is_of_other_code; /* the program lacks it, or has another version */
     pfk_infer_report report;
-} subject;
+} function_job;
 
 typedef struct inference {
     const pfk_profile *profile;
     const pfk_program *program; /* or NULL */
-    pfk_program *shown;         /* by the profile itself, if it is by blocks */
+    pfk_program *own_code;      /* the code that a profile by blocks describes, or NULL */
     uint32_t flags;             /* of the result */
     uint64_t lost_samples;      /* dropped because they are of other code */
     uint64_t *calls;            /* by name: those to the function's start */
-    PFK_VEC(subject) subjects;
-    pfk_table is_subject; /* by name */
-    bool is_revision; /* only the functions that now have more calls than entries are inferred */
+    PFK_VEC(function_job) functions;
+    pfk_table is_listed; /* by name */
+    bool is_revision;    /* only the functions that now have more calls than entries are inferred */
     worker *workers;
     pfk_bolt_builder *builders;
 } inference;
@@ -58,7 +58,7 @@ static const pfk_machine_function *graph_for(const inference *job, worker *self,
 {
     const pfk_profile *profile = job->profile;
     const pfk_machine_function *function = pfk_machine_function_named(
-        job->program ? job->program : job->shown, profile->pool, self->body.name);
+        job->program ? job->program : job->own_code, profile->pool, self->body.name);
     const pfk_bolt_record *culprit;
     /* Samples have to become flow or be lost, so for those any graph will do. */
     if (!function || !(profile->flags & PFK_NO_BRANCHES ? function->block_count
@@ -71,9 +71,9 @@ static const pfk_machine_function *graph_for(const inference *job, worker *self,
         return NULL;
     }
     bool is_whole = has_whole_graphs(job->program, profile);
-    *program = is_whole ? job->program : job->shown;
+    *program = is_whole ? job->program : job->own_code;
     return is_whole ? function
-                    : pfk_machine_function_named(job->shown, profile->pool, self->body.name);
+                    : pfk_machine_function_named(job->own_code, profile->pool, self->body.name);
 }
 
 static void note_change(pfk_infer_report *report, uint64_t before, uint64_t after)
@@ -113,11 +113,11 @@ static bool set_records_aside(worker *self)
         if (!pfk_vec_push(&self->before, body->records.items[i]))
             return false;
     body->records.count = 0;
-    for (size_t i = 0; i < self->flow.strays.count; i++) {
-        const pfk_bolt_record *stray = &self->flow.strays.items[i];
-        if (pfk_is_counted(stray->kind))
-            pfk_add_to(&self->report.stray_samples, stray->count);
-        if (!pfk_vec_push(&body->records, *stray))
+    for (size_t i = 0; i < self->flow.unplaced.count; i++) {
+        const pfk_bolt_record *unplaced = &self->flow.unplaced.items[i];
+        if (pfk_is_counted(unplaced->kind))
+            pfk_add_to(&self->report.stray_samples, unplaced->count);
+        if (!pfk_vec_push(&body->records, *unplaced))
             return false;
     }
     return true;
@@ -132,16 +132,16 @@ static bool repair(const inference *job, worker *self, const pfk_machine_functio
     bool is_sampled = profile->flags & PFK_NO_BRANCHES;
     uint64_t entries =
         by_blocks && !job->is_revision ? (is_sampled ? 0 : body->head) : job->calls[body->name];
-    pfk_begin_machine_flow(&self->flow, program, function, entries);
+    pfk_begin_counted_cfg(&self->flow, program, function, entries);
     self->flow.needs_all_entries = job->is_revision;
     if (!pfk_place_records(&self->flow, profile->flags, body) || !set_records_aside(self) ||
-        !pfk_solve_machine_flow(&self->flow, is_sampled ? PFK_SAMPLED_FLOW : PFK_MEASURED_FLOW) ||
-        !pfk_emit_machine_flow(&self->flow, job->flags, profile->pool, body))
+        !pfk_infer_cfg_counts(&self->flow, is_sampled ? PFK_TIMER_COUNTS : PFK_MEASURED_COUNTS) ||
+        !pfk_emit_cfg_counts(&self->flow, job->flags, profile->pool, body))
         return false;
     self->report.instances.inferred++;
     if (!note_changes(profile->pool, self))
         return false;
-    body->head = by_blocks ? pfk_entry_flow(&self->flow) : 0;
+    body->head = by_blocks ? pfk_cfg_entry_count(&self->flow) : 0;
     return !by_blocks || pfk_list_machine_blocks(function, body);
 }
 
@@ -160,14 +160,14 @@ static void drop_samples(worker *self)
     body->records.count = kept;
 }
 
-static bool lacks_entries(const inference *job, const subject *function)
+static bool lacks_entries(const inference *job, const function_job *function)
 {
     return function->may_grow && job->calls[function->name] > function->entries;
 }
 
 /* The function stays in the builder's memory, but not in its list. */
 static bool keep(const inference *job, pfk_bolt_builder *builder, pfk_bolt_body *body,
-                 subject *function)
+                 function_job *function)
 {
     function->inferred = (pfk_bolt_body){0};
     if (!body->records.count && !(job->flags & PFK_BLOCKS))
@@ -182,7 +182,7 @@ static bool infer_function(void *context, unsigned worker_index, size_t index, p
 {
     const inference *job = context;
     worker *self = &job->workers[worker_index];
-    subject *function = &job->subjects.items[index];
+    function_job *function = &job->functions.items[index];
     if (job->is_revision && !lacks_entries(job, function))
         return true;
     pfk_bolt_body_clear(&self->body);
@@ -207,17 +207,17 @@ static bool infer_function(void *context, unsigned worker_index, size_t index, p
          !pfk_machine_function_named(job->program, job->profile->pool, function->name));
     drop_samples(self);
     function->report = self->report;
-    function->entries = graph ? pfk_entry_flow(&self->flow) : 0;
+    function->entries = graph ? pfk_cfg_entry_count(&self->flow) : 0;
     /* If no path leads from its entry to an exit, another try would not help. */
     function->may_grow = job->is_revision ? graph && function->entries >= job->calls[function->name]
                                           : graph || !has_counts;
     return keep(job, &job->builders[worker_index], &self->body, function) || pfk_fail_memory(err);
 }
 
-static bool add_subject(inference *job, uint32_t name, const pfk_bolt_body *profiled)
+static bool add_function(inference *job, uint32_t name, const pfk_bolt_body *profiled)
 {
-    return pfk_table_at(&job->is_subject, name, 0) &&
-           pfk_vec_push(&job->subjects, (subject){name, profiled, .may_grow = true});
+    return pfk_table_at(&job->is_listed, name, 0) &&
+           pfk_vec_push(&job->functions, (function_job){name, profiled, .may_grow = true});
 }
 
 /* Count the calls of the inferred functions, which go into the first builder's list. */
@@ -226,17 +226,17 @@ static bool recount(inference *job)
     pfk_profile inferred = {job->profile->family, .bolt = &(pfk_bolt_profile){0},
                             .pool = job->profile->pool, .flags = job->flags};
     pfk_bolt_functions *kept = &job->builders->functions;
-    for (size_t i = 0; i < job->subjects.count; i++)
-        if (job->subjects.items[i].inferred.name &&
-            !pfk_vec_push(kept, job->subjects.items[i].inferred))
+    for (size_t i = 0; i < job->functions.count; i++)
+        if (job->functions.items[i].inferred.name &&
+            !pfk_vec_push(kept, job->functions.items[i].inferred))
             return false;
     inferred.bolt->functions = *kept;
     uint32_t name_end = pfk_interner_end(&inferred.pool->names);
     free(job->calls);
     job->calls = pfk_count_entries(&inferred, job->program);
     for (uint32_t name = 1; job->calls && !(job->flags & PFK_BLOCKS) && name < name_end; name++)
-        if (job->calls[name] && !pfk_table_find(&job->is_subject, name, 0) &&
-            !add_subject(job, name, NULL))
+        if (job->calls[name] && !pfk_table_find(&job->is_listed, name, 0) &&
+            !add_function(job, name, NULL))
             return false;
     return job->calls;
 }
@@ -246,18 +246,18 @@ static bool infer_functions(inference *job, unsigned threads, pfk_error *err)
 {
     const pfk_bolt_functions *functions = &job->profile->bolt->functions;
     for (size_t i = 0; i < functions->count; i++)
-        if (!add_subject(job, functions->items[i].name, &functions->items[i]))
+        if (!add_function(job, functions->items[i].name, &functions->items[i]))
             return false;
     bool is_settled = false;
     for (int round = 0; !is_settled && round <= MOST_REVISIONS; round++) {
         job->is_revision = round;
         job->builders->functions.count = 0;
-        if (!pfk_parallel_for(job->subjects.count, threads, infer_function, job, err) ||
+        if (!pfk_parallel_for(job->functions.count, threads, infer_function, job, err) ||
             !recount(job))
             return false;
         is_settled = true;
-        for (size_t i = 0; i < job->subjects.count; i++)
-            is_settled &= !lacks_entries(job, &job->subjects.items[i]);
+        for (size_t i = 0; i < job->functions.count; i++)
+            is_settled &= !lacks_entries(job, &job->functions.items[i]);
     }
     return true;
 }
@@ -267,11 +267,11 @@ static bool add_unknown_callers(const inference *job, pfk_infer_report *report)
 {
     pfk_bolt_body unknown = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < job->subjects.count; i++) {
-        uint32_t name = job->subjects.items[i].name;
-        if (job->subjects.items[i].entries <= job->calls[name])
+    for (size_t i = 0; ok && i < job->functions.count; i++) {
+        uint32_t name = job->functions.items[i].name;
+        if (job->functions.items[i].entries <= job->calls[name])
             continue;
-        uint64_t missing = job->subjects.items[i].entries - job->calls[name];
+        uint64_t missing = job->functions.items[i].entries - job->calls[name];
         ok = pfk_add_unknown_caller(job->profile->pool, &unknown, name, missing);
         note_change(report, 0, missing);
     }
@@ -290,21 +290,21 @@ static bool infer_all(inference *job, unsigned threads, pfk_profile *result,
     bool ok = job->calls && job->workers && job->builders && infer_functions(job, threads, err) &&
               (job->flags & PFK_BLOCKS || add_unknown_callers(job, report)) &&
               pfk_bolt_builders_flush(job->builders, threads, result);
-    for (size_t i = 0; ok && i < job->subjects.count; i++) {
-        const subject *function = &job->subjects.items[i];
+    for (size_t i = 0; ok && i < job->functions.count; i++) {
+        const function_job *function = &job->functions.items[i];
         pfk_add_infer_report(report, &function->report);
         pfk_add_to(&job->lost_samples,
                    function->is_of_other_code ? function->report.dropped_samples : 0);
     }
     for (unsigned i = 0; job->workers && i < threads; i++) {
         pfk_bolt_body_free(&job->workers[i].body);
-        pfk_machine_flow_free(&job->workers[i].flow);
+        pfk_counted_cfg_free(&job->workers[i].flow);
         free(job->workers[i].before.items);
     }
     pfk_bolt_builders_free(job->builders, threads);
     free(job->workers);
-    free(job->subjects.items);
-    free(job->is_subject.entries);
+    free(job->functions.items);
+    free(job->is_listed.entries);
     free(job->calls);
     return ok || pfk_fail_memory(err);
 }
@@ -320,12 +320,12 @@ static bool check_program(const pfk_profile *profile, const pfk_program *program
                                   "only the ELF file has the control-flow graph for this profile");
 }
 
-bool pfk_infer_machine_profile(pfk_profile *profile, const pfk_program *program, unsigned threads,
-                               bool allow_loss, pfk_infer_report *report, pfk_error *err)
+bool pfk_infer_bolt_profile(pfk_profile *profile, const pfk_program *program, unsigned threads,
+                            bool allow_loss, pfk_infer_report *report, pfk_error *err)
 {
     inference job = {profile, program, .flags = profile->flags & ~(uint32_t)PFK_NO_BRANCHES};
     if (!check_program(profile, program, err) ||
-        (profile->flags & PFK_BLOCKS && !pfk_program_of_profile(profile, &job.shown, err)))
+        (profile->flags & PFK_BLOCKS && !pfk_program_of_profile(profile, &job.own_code, err)))
         return false;
     pfk_profile *result = pfk_profile_new(&pfk_bolt_family, profile->pool);
     bool ok = result ? infer_all(&job, threads, result, report, err) : pfk_fail_memory(err);
@@ -340,6 +340,6 @@ bool pfk_infer_machine_profile(pfk_profile *profile, const pfk_program *program,
         pfk_profile_replace(profile, result);
     else
         pfk_profile_free(result);
-    pfk_program_free(job.shown);
+    pfk_program_free(job.own_code);
     return ok;
 }

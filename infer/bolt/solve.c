@@ -1,6 +1,6 @@
 /*
- * The graph of a machine function, for the solver. Two blocks come after the function's own: the
- * source, whose one edge leads to the start, and the sink of conditional tail calls.
+ * Sets up the min-cost flow problem of a machine function. Two blocks come after the function's
+ * own: the source, whose one edge leads to the start, and the sink of conditional tail calls.
  */
 #include "base/memory/table.h"
 #include "infer/bolt/function.h"
@@ -12,24 +12,24 @@ enum {
 };
 
 static const pfk_flow_options options_for[] = {
-    [PFK_MEASURED_FLOW] = {.block = {4, 8},
-                           .zero_block = {4},
-                           .entry_block = {3, 3},
-                           .edge = {10, 20},
-                           .join_islands = true},
-    [PFK_CARRIED_FLOW] = {.entry_block = {20, 20}, .edge = {6, 30}, .join_islands = true},
-    [PFK_SAMPLED_FLOW] = {.block = {10, 14},
+    [PFK_MEASURED_COUNTS] = {.block = {4, 8},
+                             .zero_block = {4},
+                             .entry_block = {3, 3},
+                             .edge = {10, 20},
+                             .join_islands = true},
+    [PFK_REMAPPED_COUNTS] = {.entry_block = {20, 20}, .edge = {6, 30}, .join_islands = true},
+    [PFK_TIMER_COUNTS] = {.block = {10, 14},
                           .zero_block = {7},
                           .unknown_edge = {1},
                           .join_islands = true},
-    [PFK_COVERING_FLOW] = {.block = {10, 400},
-                           .zero_block = {7},
-                           .unknown_edge = {1},
-                           .join_islands = true},
-    [PFK_UNKNOWN_FLOW] = {.entry_block = {20, 20}, .share_unknown = true},
+    [PFK_TIMER_LOWER_BOUNDS] = {.block = {10, 400},
+                                .zero_block = {7},
+                                .unknown_edge = {1},
+                                .join_islands = true},
+    [PFK_ENTRY_COUNT_ONLY] = {.entry_block = {20, 20}, .share_unknown = true},
 };
 
-static bool add_edge(pfk_machine_flow *flow, uint32_t from, uint32_t to)
+static bool add_edge(pfk_counted_cfg *flow, uint32_t from, uint32_t to)
 {
     return pfk_vec_push(&flow->edges, (pfk_flow_edge){.from = from, .to = to});
 }
@@ -41,7 +41,7 @@ static void add_weight(pfk_flow_count *count, uint64_t weight)
 }
 
 /* A block that shares its successor list gets only the edges that have counts. */
-static bool lay_out_shared_edges(pfk_machine_flow *flow)
+static bool lay_out_shared_edges(pfk_counted_cfg *flow)
 {
     for (size_t i = 0; i < flow->placed.count; i++) {
         const pfk_placed_record *placed = &flow->placed.items[i];
@@ -58,7 +58,7 @@ static bool lay_out_shared_edges(pfk_machine_flow *flow)
     return true;
 }
 
-static bool lay_out_edges(pfk_machine_flow *flow)
+static bool lay_out_edges(pfk_counted_cfg *flow)
 {
     const pfk_machine_function *function = flow->function;
     for (uint32_t i = 0; i < function->block_count; i++) {
@@ -80,7 +80,7 @@ static bool lay_out_edges(pfk_machine_flow *flow)
     return true;
 }
 
-static bool lay_out(pfk_machine_flow *flow)
+static bool lay_out(pfk_counted_cfg *flow)
 {
     const pfk_machine_function *function = flow->function;
     flow->blocks.count = flow->edges.count = flow->tail_edges.count = 0;
@@ -98,14 +98,14 @@ static bool lay_out(pfk_machine_flow *flow)
            pfk_vec_push(&flow->blocks, (pfk_flow_block){.is_exit = true}) && lay_out_edges(flow);
 }
 
-static pfk_flow_count *count_of_call(const pfk_machine_flow *flow, const pfk_machine_transfer *call)
+static pfk_flow_count *count_of_call(const pfk_counted_cfg *flow, const pfk_machine_transfer *call)
 {
     return call->is_conditional ? &flow->edges.items[flow->tail_edges.items[call->block]].count
                                 : &flow->blocks.items[call->block].count;
 }
 
 /* The block weighs as much as its busiest call, which has `count` so far. */
-static void weigh_call(pfk_machine_flow *flow, const pfk_placed_record *call, uint64_t count)
+static void weigh_call(pfk_counted_cfg *flow, const pfk_placed_record *call, uint64_t count)
 {
     pfk_flow_count *weighed = count_of_call(flow, &flow->function->transfers[call->index]);
     if (count > weighed->weight)
@@ -114,11 +114,12 @@ static void weigh_call(pfk_machine_flow *flow, const pfk_placed_record *call, ui
 
 static uint64_t runs_for(const pfk_machine_block *block, uint64_t samples)
 {
-    double runs = pfk_count_from_samples((double)samples, PFK_MAX(block->instructions, 1), PFK_BOLT_COUNT_PER_SAMPLE);
+    double runs = pfk_count_from_samples((double)samples, PFK_MAX(block->instructions, 1),
+                                         PFK_BOLT_COUNT_PER_SAMPLE);
     return runs < 0x1p64 ? PFK_MAX((uint64_t)runs, samples) : UINT64_MAX;
 }
 
-static void weigh(pfk_machine_flow *flow)
+static void weigh(pfk_counted_cfg *flow)
 {
     uint64_t calls = 0;
     for (size_t i = 0; i < flow->placed.count; i++) {
@@ -142,7 +143,7 @@ static void weigh(pfk_machine_flow *flow)
 }
 
 /* Whether the function has a cold part, and no jump to that has a count. */
-static bool shuns_cold_part(const pfk_machine_flow *flow)
+static bool avoids_cold_part(const pfk_counted_cfg *flow)
 {
     const pfk_machine_function *function = flow->function;
     bool has_cold_part = false;
@@ -157,8 +158,11 @@ static bool shuns_cold_part(const pfk_machine_flow *flow)
     return has_cold_part;
 }
 
-/* Control may also come in where the graph shows no way in, if that block has counts. */
-static bool open_side_doors(pfk_machine_flow *flow)
+/*
+ * Control may also enter at a block that has counts and is an entry, a landing pad or has no known
+ * predecessor.
+ */
+static bool mark_side_entries(pfk_counted_cfg *flow)
 {
     const pfk_machine_function *function = flow->function;
     pfk_flow_block *blocks = flow->blocks.items;
@@ -173,13 +177,13 @@ static bool open_side_doors(pfk_machine_flow *flow)
         seen[edge->from].has_counts |= edge->count.known;
     }
     bool catches = false;
-    bool stays_warm = shuns_cold_part(flow);
+    bool stays_warm = avoids_cold_part(flow);
     for (uint32_t i = 1; i < function->block_count; i++) {
         const pfk_machine_block *block = &function->blocks[i];
         blocks[i].is_entry |= (block->is_entry || block->is_landing_pad || !seen[i].is_reached) &&
                               (seen[i].has_counts || blocks[i].count.known);
         if (stays_warm && block->is_entry && !block->is_landing_pad && seen[i].is_reached)
-            blocks[i].is_entry = false; /* it is a way back from the cold part */
+            blocks[i].is_entry = false; /* only the cold part jumps here */
         catches |= block->is_landing_pad && blocks[i].is_entry;
     }
     for (uint32_t i = 0; i < function->block_count; i++) {
@@ -194,19 +198,20 @@ static bool open_side_doors(pfk_machine_flow *flow)
 }
 
 /* Without a count that leads there, flow avoids dead ends, and blocks that a profile left out. */
-static void judge_gaps(pfk_machine_flow *flow, pfk_trust trust)
+static void mark_unlikely_blocks(pfk_counted_cfg *flow, pfk_count_source source)
 {
-    bool has_edge_counts = trust == PFK_MEASURED_FLOW || trust == PFK_CARRIED_FLOW;
+    bool has_edge_counts = source == PFK_MEASURED_COUNTS || source == PFK_REMAPPED_COUNTS;
     for (uint32_t i = 0; i < flow->function->block_count; i++) {
         pfk_flow_block *block = &flow->blocks.items[i];
-        block->count.unlikely = trust != PFK_CARRIED_FLOW && flow->function->blocks[i].is_unknown;
+        block->count.unlikely =
+            source != PFK_REMAPPED_COUNTS && flow->function->blocks[i].is_unknown;
         bool is_dead_end =
             pfk_is_dead_end(flow->program, flow->function, &flow->function->blocks[i]);
         block->count.unlikely |= is_dead_end && !block->count.weight;
         block->is_exit |= is_dead_end;
-        block->count.known |= trust == PFK_SAMPLED_FLOW || trust == PFK_COVERING_FLOW;
+        block->count.known |= source == PFK_TIMER_COUNTS || source == PFK_TIMER_LOWER_BOUNDS;
         if (block->is_entry)
-            block->cost = options_for[trust].block;
+            block->cost = options_for[source].block;
     }
     for (size_t i = 0; i < flow->edges.count; i++) {
         pfk_flow_edge *edge = &flow->edges.items[i];
@@ -219,7 +224,7 @@ static void judge_gaps(pfk_machine_flow *flow, pfk_trust trust)
  * A measured call without a count hardly ran, least of all a jump to a cold part. And entries that
  * are added by way of a recursive call would ask for more.
  */
-static void judge_calls(pfk_machine_flow *flow, pfk_trust trust)
+static void price_calls(pfk_counted_cfg *flow, pfk_count_source source)
 {
     const pfk_machine_function *function = flow->function;
     for (uint32_t i = 0; i < function->transfer_count; i++) {
@@ -227,9 +232,9 @@ static void judge_calls(pfk_machine_flow *flow, pfk_trust trust)
         if (call->is_conditional && pfk_calls_cold_part(flow->program, call))
             count_of_call(flow, call)->unlikely = !count_of_call(flow, call)->weight;
         pfk_flow_block *block = &flow->blocks.items[call->block];
-        block->count.known |= trust == PFK_MEASURED_FLOW && call->kind == PFK_TRANSFER_CALL;
+        block->count.known |= source == PFK_MEASURED_COUNTS && call->kind == PFK_TRANSFER_CALL;
         if (flow->needs_all_entries && call->callee == function->name && !call->is_conditional)
-            block->cost = (pfk_flow_cost){RECURSION_PRICE, options_for[trust].block.lower};
+            block->cost = (pfk_flow_cost){RECURSION_PRICE, options_for[source].block.lower};
     }
 }
 
@@ -247,7 +252,7 @@ static int compare_placed(const void *a, const void *b, void *context)
     const pfk_placed_record *second = b;
     if (first->record.kind != second->record.kind)
         return first->record.kind < second->record.kind ? -1 : 1;
-    const pfk_machine_flow *flow = context;
+    const pfk_counted_cfg *flow = context;
     uint64_t one = position_of(flow->function, first);
     uint64_t other = position_of(flow->function, second);
     if (one != other)
@@ -255,7 +260,7 @@ static int compare_placed(const void *a, const void *b, void *context)
     return (first->record.from > second->record.from) - (first->record.from < second->record.from);
 }
 
-static void sort_placed(pfk_machine_flow *flow)
+static void sort_placed(pfk_counted_cfg *flow)
 {
     pfk_placed_records *placed = &flow->placed;
     for (size_t i = 0; i < placed->count; i++)
@@ -264,8 +269,8 @@ static void sort_placed(pfk_machine_flow *flow)
         qsort_r(placed->items, placed->count, sizeof *placed->items, compare_placed, flow);
 }
 
-/* What lies on no way out, such as an endless loop, keeps its counts. */
-static void keep_what_is_off_paths(pfk_machine_flow *flow)
+/* Code from which no exit is reached, such as an endless loop, keeps its counts. */
+static void keep_unreachable_counts(pfk_counted_cfg *flow)
 {
     for (size_t i = 0; i < flow->edges.count; i++) {
         pfk_flow_edge *edge = &flow->edges.items[i];
@@ -282,30 +287,30 @@ static void keep_what_is_off_paths(pfk_machine_flow *flow)
     }
 }
 
-bool pfk_solve_machine_flow(pfk_machine_flow *flow, pfk_trust trust)
+bool pfk_infer_cfg_counts(pfk_counted_cfg *flow, pfk_count_source source)
 {
     sort_placed(flow);
     if (!lay_out(flow))
         return false;
     weigh(flow);
-    if (!open_side_doors(flow))
+    if (!mark_side_entries(flow))
         return false;
-    judge_gaps(flow, trust);
-    judge_calls(flow, trust);
+    mark_unlikely_blocks(flow, source);
+    price_calls(flow, source);
     pfk_flow_graph graph = {flow->blocks.items, flow->edges.items, flow->blocks.count,
                             flow->edges.count};
-    if (!pfk_infer_flow(&graph, &options_for[trust], &flow->scratch))
+    if (!pfk_infer_flow(&graph, &options_for[source], &flow->scratch))
         return false;
-    keep_what_is_off_paths(flow);
+    keep_unreachable_counts(flow);
     return true;
 }
 
-uint64_t pfk_entry_flow(const pfk_machine_flow *flow)
+uint64_t pfk_cfg_entry_count(const pfk_counted_cfg *flow)
 {
     return flow->blocks.items[flow->function->block_count].count.flow;
 }
 
-uint64_t pfk_call_flow(const pfk_machine_flow *flow, const pfk_machine_transfer *call)
+uint64_t pfk_cfg_call_count(const pfk_counted_cfg *flow, const pfk_machine_transfer *call)
 {
     return count_of_call(flow, call)->flow;
 }

@@ -19,7 +19,8 @@ static inline double pfk_count_from_samples(double samples, double length, doubl
 }
 
 /* The fewest samples that give a count. */
-static inline uint64_t pfk_samples_for_count(uint64_t count, uint64_t length, uint64_t count_per_sample)
+static inline uint64_t pfk_samples_for_count(uint64_t count, uint64_t length,
+                                             uint64_t count_per_sample)
 {
     pfk_u128 samples = ((pfk_u128)count * length + count_per_sample - 1) / count_per_sample;
     return (uint64_t)PFK_MIN(samples, UINT64_MAX);

@@ -88,7 +88,7 @@ static pfk_fit fit_within(const pfk_machine_function *function, uint32_t flags,
     }
     const pfk_machine_transfer *transfer = pfk_machine_transfer_at(function, line->from);
     bool is_bolted = flags & PFK_BOLTED;
-    if (!transfer && line->from != source->last && !pfk_is_filler(function, line->from) &&
+    if (!transfer && line->from != source->last && !pfk_is_nop_position(function, line->from) &&
         !(is_bolted && line->from == source->offset))
         return verdict(PFK_MISFIT_SOURCE, from);
     if (!pfk_leads_to(function, from, to) &&

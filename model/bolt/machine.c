@@ -48,11 +48,11 @@ const pfk_machine_transfer *pfk_machine_transfer_at(const pfk_machine_function *
     return found->offset == offset ? found : NULL;
 }
 
-bool pfk_is_filler(const pfk_machine_function *function, uint64_t offset)
+bool pfk_is_nop_position(const pfk_machine_function *function, uint64_t offset)
 {
-    const pfk_machine_filler *fillers = function->fillers;
-    size_t count = function->filler_count;
-    return count && fillers[pfk_last_up_to(fillers, count, offset, offset)].offset == offset;
+    const pfk_machine_nop *nops = function->nops;
+    size_t count = function->nop_count;
+    return count && nops[pfk_last_up_to(nops, count, offset, offset)].offset == offset;
 }
 
 const pfk_machine_transfer *pfk_call_in_block(const pfk_machine_function *function, uint32_t block,
@@ -124,14 +124,13 @@ bool pfk_set_machine_graph(pfk_machine_function *function, pfk_machine_graph *gr
         pfk_arena_copy(arena, graph->successors.items, graph->successors.count * sizeof(uint32_t));
     function->transfers = pfk_arena_copy(arena, graph->transfers.items,
                                          graph->transfers.count * sizeof *function->transfers);
-    function->fillers = pfk_arena_copy(arena, graph->fillers.items,
-                                       graph->fillers.count * sizeof *function->fillers);
-    function->filler_count = (uint32_t)graph->fillers.count;
+    function->nops =
+        pfk_arena_copy(arena, graph->nops.items, graph->nops.count * sizeof *function->nops);
+    function->nop_count = (uint32_t)graph->nops.count;
     function->block_count = (uint32_t)graph->blocks.count;
     function->transfer_count = (uint32_t)graph->transfers.count;
-    graph->blocks.count = graph->successors.count = graph->transfers.count = graph->fillers.count =
-        0;
-    return function->blocks && function->successors && function->transfers && function->fillers;
+    graph->blocks.count = graph->successors.count = graph->transfers.count = graph->nops.count = 0;
+    return function->blocks && function->successors && function->transfers && function->nops;
 }
 
 void pfk_machine_graph_free(pfk_machine_graph *graph)
@@ -139,5 +138,5 @@ void pfk_machine_graph_free(pfk_machine_graph *graph)
     free(graph->blocks.items);
     free(graph->successors.items);
     free(graph->transfers.items);
-    free(graph->fillers.items);
+    free(graph->nops.items);
 }

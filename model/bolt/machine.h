@@ -59,9 +59,9 @@ typedef struct pfk_machine_block {
 } pfk_machine_block;
 
 /* A no-op, or the instruction before those that end a block. BOLT lets an edge start there too. */
-typedef struct pfk_machine_filler {
+typedef struct pfk_machine_nop {
     uint32_t offset;
-} pfk_machine_filler;
+} pfk_machine_nop;
 
 /* The part of BOLT's hash of a block that stands for the set of its mnemonics. */
 static inline uint16_t pfk_opcode_digest(uint64_t hash)
@@ -69,23 +69,23 @@ static inline uint16_t pfk_opcode_digest(uint64_t hash)
     return (uint16_t)(hash >> 16);
 }
 
-typedef struct pfk_source_place {
+typedef struct pfk_fingerprint_source {
     uint32_t function;     /* a name, or 0 if the place is not known */
     uint16_t line, column; /* the line counts from the function's first */
-} pfk_source_place;
+} pfk_fingerprint_source;
 
 /*
- * What a stretch of code is recognised by in another build. It runs from the start of a block, or
+ * What a piece of code is recognised by in another build. It runs from the start of a block, or
  * from a call, to the next call or to the end of the block.
  */
-typedef struct pfk_machine_mark {
+typedef struct pfk_machine_fingerprint {
     uint64_t code; /* these two as in a pfk_fingerprint */
     uint32_t hash;
     uint32_t test; /* of its last operation: 16 bits for the kind, above 16 for all of it */
     uint16_t operations;
     uint16_t condition; /* of the branch that ends it, or 0; opposites differ in the lowest bit */
-    pfk_source_place source[2]; /* of its end, and of the call at which that was inlined */
-} pfk_machine_mark;
+    pfk_fingerprint_source source[2]; /* of its end, and of the call at which that was inlined */
+} pfk_machine_fingerprint;
 
 typedef struct pfk_machine_function {
     uint32_t name;          /* the one that BOLT writes */
@@ -96,10 +96,10 @@ typedef struct pfk_machine_function {
     const pfk_machine_block *blocks;
     const uint32_t *successors;
     const pfk_machine_transfer *transfers; /* block by block, ascending */
-    const pfk_machine_filler *fillers;     /* ascending */
-    uint32_t block_count, transfer_count, filler_count;
+    const pfk_machine_nop *nops;           /* ascending */
+    uint32_t block_count, transfer_count, nop_count;
     /* From an ELF file only: one for each block's end, then one for each transfer that calls. */
-    pfk_machine_mark *marks;
+    pfk_machine_fingerprint *fingerprints;
     /* From an ELF file only, if it has blocks: a bit for each offset that starts an instruction. */
     const uint8_t *instruction_starts;
     /* Its other names: symbols at the same address, and "s/file.c/M" for each local "s/N". */
@@ -126,7 +126,7 @@ const pfk_machine_block *pfk_machine_block_at(const pfk_machine_function *functi
 const pfk_machine_transfer *pfk_machine_transfer_at(const pfk_machine_function *function,
                                                     uint64_t offset);
 
-bool pfk_is_filler(const pfk_machine_function *function, uint64_t offset);
+bool pfk_is_nop_position(const pfk_machine_function *function, uint64_t offset);
 
 /* The call or tail call at this offset, if it is in that block. It also serves a profile's. */
 const pfk_machine_transfer *pfk_call_in_block(const pfk_machine_function *function, uint32_t block,
@@ -171,7 +171,7 @@ typedef struct pfk_machine_graph {
     PFK_VEC(pfk_machine_block) blocks;
     pfk_ids successors;
     PFK_VEC(pfk_machine_transfer) transfers;
-    PFK_VEC(pfk_machine_filler) fillers;
+    PFK_VEC(pfk_machine_nop) nops;
 } pfk_machine_graph;
 
 /* Give the function a copy of the graph, in `arena`, and leave the graph ready for another. */

@@ -14,23 +14,23 @@ enum {
     FAR_BRANCH = 6,      /* bytes on x86-64, where a direct call has 5 */
 };
 
-struct traffic {
+struct counts {
     double in, out, last_call;
 };
 
-typedef struct survey {
+typedef struct builder {
     const pfk_profile *profile;
     pfk_program *program;
     const pfk_bolt_body *body; /* the function being worked on */
     pfk_machine_graph graph;
-    PFK_VEC(struct traffic) traffic; /* by block */
-    PFK_VEC(pfk_sort_item) targets;  /* of one block */
+    PFK_VEC(struct counts) counts;  /* by block */
+    PFK_VEC(pfk_sort_item) targets; /* of one block */
     uint64_t block_allowance;
     uint64_t blocks, listed_blocks, highest_id;
-} survey;
+} builder;
 
 /* The low 16 bits of a block's hash are those of its offset. */
-static uint32_t size_of(const survey *job, const pfk_listed_block *block)
+static uint32_t size_of(const builder *job, const pfk_listed_block *block)
 {
     const pfk_listed_block *next = block + 1;
     bool is_known = !(job->profile->flags & PFK_DEPTH_FIRST) &&
@@ -39,12 +39,13 @@ static uint32_t size_of(const survey *job, const pfk_listed_block *block)
     return is_known ? (uint16_t)(next->hash - block->hash) : 0;
 }
 
-static bool add_successors(survey *job, const pfk_listed_block *listed)
+static bool add_successors(builder *job, const pfk_listed_block *listed)
 {
     job->targets.count = 0;
     for (uint32_t i = 0; i < listed->successor_count; i++) {
         uint32_t target = job->body->successors.items[listed->first_successor + i];
-        if (target < job->body->block_count && !pfk_vec_push(&job->targets, (pfk_sort_item){target}))
+        if (target < job->body->block_count &&
+            !pfk_vec_push(&job->targets, (pfk_sort_item){target}))
             return false;
     }
     bool ok = job->targets.count <= 2 || pfk_sort_distinct(job->targets.items, &job->targets.count);
@@ -53,7 +54,7 @@ static bool add_successors(survey *job, const pfk_listed_block *listed)
     return ok;
 }
 
-static bool add_blocks(survey *job)
+static bool add_blocks(builder *job)
 {
     const pfk_bolt_body *body = job->body;
     pfk_machine_graph *graph = &job->graph;
@@ -78,7 +79,7 @@ static bool add_blocks(survey *job)
 }
 
 /* A profile does not say which calls are indirect, unless it has no target or several. */
-static bool add_call(survey *job, pfk_machine_block *block, const pfk_bolt_record *call)
+static bool add_call(builder *job, pfk_machine_block *block, const pfk_bolt_record *call)
 {
     pfk_machine_graph *graph = &job->graph;
     pfk_machine_transfer added = {(uint32_t)call->to, (uint32_t)call->from, PFK_TRANSFER_CALL,
@@ -101,10 +102,10 @@ static bool add_call(survey *job, pfk_machine_block *block, const pfk_bolt_recor
  * A conditional tail call ends a block with one successor, as a plain call may. But then what
  * enters the block is the sum of the call and the edge, and not each of them.
  */
-static void find_conditional_call(survey *job, size_t index)
+static void find_conditional_call(builder *job, size_t index)
 {
     const pfk_machine_block *block = &job->graph.blocks.items[index];
-    const struct traffic *counts = &job->traffic.items[index];
+    const struct counts *counts = &job->counts.items[index];
     if (block->successor_count != 1 || !block->transfer_count)
         return;
     pfk_machine_transfer *call =
@@ -119,9 +120,9 @@ static void find_conditional_call(survey *job, size_t index)
     call->kind = call->is_conditional ? PFK_TRANSFER_TAIL_CALL : PFK_TRANSFER_CALL;
 }
 
-static void note_traffic(survey *job, const pfk_bolt_record *record)
+static void note_counts(builder *job, const pfk_bolt_record *record)
 {
-    struct traffic *blocks = job->traffic.items;
+    struct counts *blocks = job->counts.items;
     if (record->kind == PFK_BOLT_CALL)
         blocks[record->from].last_call = (double)record->count;
     if (record->kind == PFK_BOLT_ENTRY)
@@ -132,17 +133,17 @@ static void note_traffic(survey *job, const pfk_bolt_record *record)
     }
 }
 
-static bool add_graph(survey *job)
+static bool add_graph(builder *job)
 {
-    if (!add_blocks(job) || !pfk_vec_reserve(&job->traffic, job->body->block_count))
+    if (!add_blocks(job) || !pfk_vec_reserve(&job->counts, job->body->block_count))
         return false;
-    memset(job->traffic.items, 0, job->body->block_count * sizeof *job->traffic.items);
+    memset(job->counts.items, 0, job->body->block_count * sizeof *job->counts.items);
     for (size_t i = 0; i < job->body->records.count; i++) {
         const pfk_bolt_record *record = &job->body->records.items[i];
         if (record->from >= job->body->block_count || record->to > UINT32_MAX)
             continue;
         pfk_machine_block *block = &job->graph.blocks.items[record->from];
-        note_traffic(job, record);
+        note_counts(job, record);
         block->is_landing_pad |= record->kind == PFK_BOLT_ENTRY && record->from;
         if (record->kind == PFK_BOLT_CALL && !block->is_unknown && !add_call(job, block, record))
             return false;
@@ -152,7 +153,7 @@ static bool add_graph(survey *job)
     return true;
 }
 
-static bool add_function(survey *job, const pfk_bolt_body *body, pfk_error *err)
+static bool add_function(builder *job, const pfk_bolt_body *body, pfk_error *err)
 {
     job->body = body;
     job->blocks += body->block_count;
@@ -173,7 +174,7 @@ static bool add_function(survey *job, const pfk_bolt_body *body, pfk_error *err)
 }
 
 /* A real run leaves out many of the functions that BOLT numbers, and many of their blocks. */
-static bool is_whole_graph(const survey *job)
+static bool is_whole_graph(const builder *job)
 {
     size_t functions = job->profile->bolt->functions.count;
     return functions >= FEWEST_TO_TELL && 10 * job->listed_blocks >= 9 * job->blocks &&
@@ -195,7 +196,7 @@ bool pfk_add_machine_code_of(pfk_program *program, const pfk_profile *profile, p
     const pfk_bolt_body **order = count ? pfk_versions_in_order(profile) : NULL;
     if (count && !order)
         return pfk_fail_memory(err);
-    survey job = {profile, program, .block_allowance = FREE_BLOCKS};
+    builder job = {profile, program, .block_allowance = FREE_BLOCKS};
     for (size_t i = 0; i < count; i++)
         job.block_allowance +=
             (3 + order[i]->records.count + order[i]->blocks.count) * BLOCKS_PER_RECORD;
@@ -206,7 +207,7 @@ bool pfk_add_machine_code_of(pfk_program *program, const pfk_profile *profile, p
     program->profile_flags = profile->flags;
     program->sampled = !count || !is_whole_graph(&job);
     free(order);
-    free(job.traffic.items);
+    free(job.counts.items);
     free(job.targets.items);
     pfk_machine_graph_free(&job.graph);
     return ok;

@@ -7,16 +7,16 @@ enum {
 };
 
 typedef struct parser {
-    pfk_translation *translation;
+    pfk_bat *bat;
     pfk_cursor in;
     uint64_t address; /* each is given as a distance from the one before */
 } parser;
 
-void pfk_translation_free(pfk_translation *translation)
+void pfk_bat_free(pfk_bat *bat)
 {
-    free(translation->pieces.items);
-    free(translation->order.items);
-    free(translation->points.items);
+    free(bat->fragments.items);
+    free(bat->order.items);
+    free(bat->entries.items);
 }
 
 static bool advance(parser *self)
@@ -27,34 +27,35 @@ static bool advance(parser *self)
     return ok;
 }
 
-/* The first few points have kept their offsets, but for `skew`, and only a bit each is stored. */
-static bool read_points(parser *self, pfk_moved_code piece, uint64_t skew)
+/* The first few entries have kept their offsets, but for `skew`, and only a bit each is stored. */
+static bool read_entries(parser *self, pfk_bat_fragment fragment, uint64_t skew)
 {
-    pfk_translation *table = self->translation;
+    pfk_bat *table = self->bat;
     pfk_cursor *in = &self->in;
     uint64_t unmoved;
     const uint8_t *are_branches;
-    if (!pfk_take_count(in, "number of entries", 1, &piece.count) ||
-        !pfk_take_below(in, "number of equal entries", piece.count + 1, &unmoved) ||
+    if (!pfk_take_count(in, "number of entries", 1, &fragment.count) ||
+        !pfk_take_below(in, "number of equal entries", fragment.count + 1, &unmoved) ||
         !pfk_take_bytes(in, "branch bits", (unmoved + 7) / 8, &are_branches))
         return false;
-    if (!pfk_vec_reserve(&table->points, piece.count) ||
-        !pfk_vec_push(&table->order, (pfk_sort_item){piece.address, table->pieces.count}) ||
-        !pfk_vec_push(&table->pieces, piece))
+    if (!pfk_vec_reserve(&table->entries, fragment.count) ||
+        !pfk_vec_push(&table->order, (pfk_sort_item){fragment.address, table->fragments.count}) ||
+        !pfk_vec_push(&table->fragments, fragment))
         return pfk_fail_memory(in->err);
     uint64_t old = 0;
-    for (size_t i = 0; i < piece.count; i++) {
+    for (size_t i = 0; i < fragment.count; i++) {
         int64_t change = 0;
         uint64_t ignored;
         if (!advance(self) || (i >= unmoved && !pfk_take_sleb(in, "input offset", &change)))
             return false;
-        old = i < unmoved ? (self->address - piece.address + skew) << 1 |
+        old = i < unmoved ? (self->address - fragment.address + skew) << 1 |
                                 (are_branches[i / 8] >> i % 8 & 1U)
                           : old + (uint64_t)change;
         if (!(old & 1) && !(pfk_take_u64(in, "block hash", &ignored) &&
                             pfk_take_uleb(in, "block index", &ignored)))
             return false;
-        table->points.items[table->points.count++] = (pfk_sort_item){self->address, (uint32_t)old};
+        table->entries.items[table->entries.count++] =
+            (pfk_sort_item){self->address, (uint32_t)old};
     }
     return true;
 }
@@ -67,9 +68,8 @@ static bool read_function(parser *self)
         advance(self) && pfk_take_u64(&self->in, "function hash", &ignored) &&
         pfk_take_uleb(&self->in, "number of blocks", &ignored) &&
         pfk_take_count(&self->in, "number of secondary entries", 1, &entries) &&
-        read_points(self,
-                    (pfk_moved_code){self->address, self->address, self->translation->points.count},
-                    0);
+        read_entries(self,
+                     (pfk_bat_fragment){self->address, self->address, self->bat->entries.count}, 0);
     for (; ok && entries; entries--)
         ok = pfk_take_uleb(&self->in, "secondary entry", &ignored);
     return ok;
@@ -77,19 +77,19 @@ static bool read_function(parser *self)
 
 static bool read_fragment(parser *self, size_t functions, uint64_t *parent)
 {
-    const pfk_translation *table = self->translation;
-    uint64_t step;
+    const pfk_bat *table = self->bat;
+    uint64_t insn;
     uint64_t skew;
     if (!advance(self))
         return false;
     const uint8_t *start = self->in.at;
-    return pfk_take_uleb(&self->in, "function index", &step) &&
-           pfk_check_below(&self->in, start, "function index", functions, *parent += step) &&
+    return pfk_take_uleb(&self->in, "function index", &insn) &&
+           pfk_check_below(&self->in, start, "function index", functions, *parent += insn) &&
            pfk_take_uleb(&self->in, "input skew", &skew) &&
-           read_points(self,
-                       (pfk_moved_code){self->address, table->pieces.items[*parent].address,
-                                        table->points.count},
-                       skew);
+           read_entries(self,
+                        (pfk_bat_fragment){self->address, table->fragments.items[*parent].address,
+                                           table->entries.count},
+                        skew);
 }
 
 static bool read_note(parser *self)
@@ -119,11 +119,10 @@ static bool read_note(parser *self)
     return ok && pfk_take_end(in);
 }
 
-bool pfk_parse_translation(pfk_translation *translation, pfk_cursor note)
+bool pfk_parse_bat(pfk_bat *bat, pfk_cursor note)
 {
-    return read_note(&(parser){translation, note}) &&
-           (pfk_sort(translation->order.items, translation->order.count) ||
-            pfk_fail_memory(note.err));
+    return read_note(&(parser){bat, note}) &&
+           (pfk_sort(bat->order.items, bat->order.count) || pfk_fail_memory(note.err));
 }
 
 bool pfk_was_rewritten_by_bolt(const pfk_elf *file)
@@ -132,33 +131,32 @@ bool pfk_was_rewritten_by_bolt(const pfk_elf *file)
            pfk_elf_has(file, ".bolt.org.eh_frame") || pfk_elf_has(file, ".bolt.org.text");
 }
 
-bool pfk_read_translation(pfk_translation *translation, const pfk_elf *file, pfk_error *err)
+bool pfk_read_bat(pfk_bat *bat, const pfk_elf *file, pfk_error *err)
 {
     pfk_elf_section section;
-    translation->is_needed = pfk_elf_find(file, ".note.bolt_bat", &section);
-    if (!translation->is_needed)
+    bat->is_present = pfk_elf_find(file, ".note.bolt_bat", &section);
+    if (!bat->is_present)
         return !pfk_was_rewritten_by_bolt(file) ||
                pfk_fail(
                    err, PFK_E_UNSUPPORTED,
                    "BOLT rewrote this binary, and left no way back to the original; record the "
                    "original, or run llvm-bolt with --enable-bat");
     pfk_cursor note;
-    return pfk_elf_read(&section, &note, err) && pfk_parse_translation(translation, note);
+    return pfk_elf_read(&section, &note, err) && pfk_parse_bat(bat, note);
 }
 
-const pfk_moved_code *pfk_moved_code_at(const pfk_translation *translation, uint64_t address)
+const pfk_bat_fragment *pfk_bat_fragment_at(const pfk_bat *bat, uint64_t address)
 {
-    const pfk_sort_item *found =
-        pfk_find_key(translation->order.items, translation->order.count, address);
-    return found ? &translation->pieces.items[found->value] : NULL;
+    const pfk_sort_item *found = pfk_find_key(bat->order.items, bat->order.count, address);
+    return found ? &bat->fragments.items[found->value] : NULL;
 }
 
-uint64_t pfk_old_offset(const pfk_translation *translation, const pfk_moved_code *piece,
-                        uint64_t address, bool is_source)
+uint64_t pfk_bat_input_offset(const pfk_bat *bat, const pfk_bat_fragment *fragment,
+                              uint64_t address, bool is_source)
 {
-    size_t before = pfk_points_up_to(translation, piece, address);
+    size_t before = pfk_bat_entries_up_to(bat, fragment, address);
     if (!before)
-        return address - piece->address;
-    const pfk_sort_item *point = &translation->points.items[piece->first + before - 1];
-    return (point->value >> 1) + (is_source ? 0 : address - point->key);
+        return address - fragment->address;
+    const pfk_sort_item *entry = &bat->entries.items[fragment->first + before - 1];
+    return (entry->value >> 1) + (is_source ? 0 : address - entry->key);
 }

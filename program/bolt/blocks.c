@@ -1,84 +1,87 @@
 #include "program/bolt/blocks.h"
 
 enum {
-    IS_TARGET = PFK_MARK_CODE << 1, /* of a branch or call in the function itself */
-    STARTS_BLOCK = PFK_MARK_ENTRY | PFK_MARK_POINTER | PFK_MARK_CASE | PFK_MARK_PAD | IS_TARGET,
+    IS_TARGET = PFK_ADDRESS_STARTS_CODE << 1, /* of a branch or call in the function itself */
+    STARTS_BLOCK = PFK_ADDRESS_IS_ENTRY | PFK_ADDRESS_IN_DATA | PFK_ADDRESS_IN_TABLE |
+                   PFK_ADDRESS_IS_PAD | IS_TARGET,
 };
 
-typedef struct subject {
-    const pfk_census *census;
-    const pfk_outline *outline;
+typedef struct function_job {
+    const pfk_discovery *discovery;
+    const pfk_disassembly *disassembly;
     pfk_machine_function *function;
     size_t next_dispatch;
     pfk_table list_owners; /* by the address of a wide table: the first jump that uses it */
-} subject;
+} function_job;
 
 void pfk_block_maker_free(pfk_block_maker *self)
 {
     pfk_arena_free(&self->arena);
     pfk_machine_graph_free(&self->graph);
     pfk_cfg_free(&self->cfg);
-    free(self->places.items);
+    free(self->flags.items);
     free(self->targets.items);
 }
 
-static size_t step_of(const subject *of, uint64_t address)
+static size_t insn_of(const function_job *of, uint64_t address)
 {
-    return pfk_step_at(of->outline, address - of->function->address);
+    return pfk_insn_at(of->disassembly, address - of->function->address);
 }
 
-static bool stays_inside(const subject *of, const pfk_step *step)
+static bool stays_inside(const function_job *of, const pfk_insn *insn)
 {
-    return step->kind != PFK_STEP_PLAIN && step->value - of->function->address < of->function->size;
+    return insn->kind != PFK_INSN_PLAIN && insn->value - of->function->address < of->function->size;
 }
 
-static bool jumps_inside(const subject *of, const pfk_step *step)
+static bool jumps_inside(const function_job *of, const pfk_insn *insn)
 {
-    return step->kind != PFK_STEP_CALL && stays_inside(of, step);
+    return insn->kind != PFK_INSN_CALL && stays_inside(of, insn);
 }
 
 /* False if control would enter the middle of an instruction. */
-static bool mark_places(uint32_t *places, const subject *of)
+static bool flag_instructions(uint32_t *flags, const function_job *of)
 {
-    const pfk_outline *outline = of->outline;
-    const pfk_landmarks *marks = &of->census->landmarks;
+    const pfk_disassembly *disassembly = of->disassembly;
+    const pfk_flagged_addresses *marks = &of->discovery->flagged;
     uint64_t end = of->function->address + of->function->size;
-    memset(places, 0, (outline->step_count + 1) * sizeof *places);
+    memset(flags, 0, (disassembly->insn_count + 1) * sizeof *flags);
     for (size_t i = pfk_count_below(marks->items, marks->count, of->function->address);
          i < marks->count && marks->items[i].key < end; i++)
-        places[step_of(of, marks->items[i].key)] |= (uint32_t)marks->items[i].value;
-    for (size_t i = 0; i < outline->step_count; i++)
-        if (stays_inside(of, &outline->steps[i]))
-            places[step_of(of, outline->steps[i].value)] |= IS_TARGET;
-    places[0] |= PFK_MARK_ENTRY;
-    uint32_t astray = places[outline->step_count];
-    return !(astray & IS_TARGET) && (!(astray & PFK_MARK_ENTRY) || astray & PFK_MARK_DATA);
+        flags[insn_of(of, marks->items[i].key)] |= (uint32_t)marks->items[i].value;
+    for (size_t i = 0; i < disassembly->insn_count; i++)
+        if (stays_inside(of, &disassembly->insns[i]))
+            flags[insn_of(of, disassembly->insns[i].value)] |= IS_TARGET;
+    flags[0] |= PFK_ADDRESS_IS_ENTRY;
+    uint32_t misplaced = flags[disassembly->insn_count];
+    return !(misplaced & IS_TARGET) &&
+           (!(misplaced & PFK_ADDRESS_IS_ENTRY) || misplaced & PFK_ADDRESS_STARTS_DATA);
 }
 
 /* A jump within the function stays in the block of a branch, trap or tail call just before it. */
-static bool starts_block(const subject *of, const pfk_step *step)
+static bool starts_block(const function_job *of, const pfk_insn *insn)
 {
-    const pfk_step *before = step - 1;
-    if (before->kind <= PFK_STEP_CALL)
+    const pfk_insn *before = insn - 1;
+    if (before->kind <= PFK_INSN_CALL)
         return false;
-    bool takes_jump = before->kind == PFK_STEP_TRAP ||
-                      (before->kind == PFK_STEP_BRANCH && stays_inside(of, before)) ||
-                      (before->kind == PFK_STEP_JUMP && !stays_inside(of, before));
-    return !(takes_jump && step->kind == PFK_STEP_JUMP && stays_inside(of, step));
+    bool takes_jump = before->kind == PFK_INSN_TRAP ||
+                      (before->kind == PFK_INSN_BRANCH && stays_inside(of, before)) ||
+                      (before->kind == PFK_INSN_JUMP && !stays_inside(of, before));
+    return !(takes_jump && insn->kind == PFK_INSN_JUMP && stays_inside(of, insn));
 }
 
 /* BOLT leaves a function alone if it cannot account for all ways into its blocks. */
-static bool is_accounted_for(const subject *of, uint32_t marks)
+static bool is_accounted_for(const function_job *of, uint32_t marks)
 {
-    return !(marks & PFK_MARK_ESCAPE) && (!(marks & PFK_MARK_POINTER) || marks & PFK_MARK_CASE) &&
-           (!(marks & PFK_MARK_ENTRY) || of->census->has_relocations);
+    return !(marks & PFK_ADDRESS_ESCAPES) &&
+           (!(marks & PFK_ADDRESS_IN_DATA) || marks & PFK_ADDRESS_IN_TABLE) &&
+           (!(marks & PFK_ADDRESS_IS_ENTRY) || of->discovery->has_relocations);
 }
 
 /* Jumps are asked about in their order. NULL if the jump's source was not understood. */
-static const pfk_dispatch *dispatch_of(subject *of, const pfk_step *jump)
+static const pfk_dispatch *dispatch_of(function_job *of, const pfk_insn *jump)
 {
-    for (; of->next_dispatch < of->outline->dispatch_count; of->next_dispatch++) {
-        const pfk_dispatch *dispatch = &of->outline->dispatches[of->next_dispatch];
+    for (; of->next_dispatch < of->disassembly->dispatch_count; of->next_dispatch++) {
+        const pfk_dispatch *dispatch = &of->disassembly->dispatches[of->next_dispatch];
         if (dispatch->jump != PFK_NO_JUMP && dispatch->jump >= jump->offset)
             return dispatch->jump == jump->offset ? dispatch : NULL;
     }
@@ -86,15 +89,15 @@ static const pfk_dispatch *dispatch_of(subject *of, const pfk_step *jump)
 }
 
 /* In address order, each once. A wide table is followed only from its first jump. */
-static bool follow_table(pfk_block_maker *self, subject *of, size_t jump,
+static bool follow_table(pfk_block_maker *self, function_job *of, size_t jump,
                          const pfk_jump_table *table)
 {
     if (pfk_table_find(&of->list_owners, table->address, 0))
         return true;
     self->targets.count = 0;
     for (uint64_t i = 0; i < table->count; i++) {
-        size_t target = step_of(of, pfk_table_target(of->census->image, table, i));
-        if (target < of->outline->step_count &&
+        size_t target = insn_of(of, pfk_table_target(of->discovery->image, table, i));
+        if (target < of->disassembly->insn_count &&
             !pfk_vec_push(&self->targets, (pfk_sort_item){target}))
             return false;
     }
@@ -106,28 +109,28 @@ static bool follow_table(pfk_block_maker *self, subject *of, size_t jump,
 }
 
 /* A call is taken to return, whatever it calls. */
-static bool build_cfg(pfk_block_maker *self, subject *of)
+static bool build_cfg(pfk_block_maker *self, function_job *of)
 {
-    bool ok = pfk_begin_cfg(&self->cfg, of->outline->step_count);
-    for (size_t i = 0; ok && i < of->outline->step_count; i++) {
-        const pfk_step *step = &of->outline->steps[i];
-        uint32_t marks = self->places.items[i];
+    bool ok = pfk_begin_cfg(&self->cfg, of->disassembly->insn_count);
+    for (size_t i = 0; ok && i < of->disassembly->insn_count; i++) {
+        const pfk_insn *insn = &of->disassembly->insns[i];
+        uint32_t marks = self->flags.items[i];
         pfk_cfg_role *role = &self->cfg.roles.items[i];
         of->function->is_simple &= !i || is_accounted_for(of, marks);
-        role->is_leader |= marks & STARTS_BLOCK || starts_block(of, step);
-        role->is_barrier = step->kind > PFK_STEP_BRANCH;
-        if (step->kind == PFK_STEP_INDIRECT_JUMP) {
-            const pfk_dispatch *dispatch = dispatch_of(of, step);
+        role->is_leader |= marks & STARTS_BLOCK || starts_block(of, insn);
+        role->is_barrier = insn->kind > PFK_INSN_BRANCH;
+        if (insn->kind == PFK_INSN_INDIRECT_JUMP) {
+            const pfk_dispatch *dispatch = dispatch_of(of, insn);
             ok = !dispatch || !dispatch->table.count || follow_table(self, of, i, &dispatch->table);
-        } else if (jumps_inside(of, step)) {
-            ok = pfk_add_cfg_jump(&self->cfg, i, step_of(of, step->value));
+        } else if (jumps_inside(of, insn)) {
+            ok = pfk_add_cfg_jump(&self->cfg, i, insn_of(of, insn->value));
         }
     }
     of->next_dispatch = 0;
     return ok && pfk_finish_cfg(&self->cfg, 0, PFK_KEEP_PARALLEL_EDGES);
 }
 
-static bool ends_epilogue(const pfk_machine_block *block, const pfk_step *last)
+static bool ends_epilogue(const pfk_machine_block *block, const pfk_insn *last)
 {
     for (size_t i = 0; i < block->instructions; i++)
         if ((last - i)->pops)
@@ -135,12 +138,12 @@ static bool ends_epilogue(const pfk_machine_block *block, const pfk_step *last)
     return false;
 }
 
-static void classify_indirect_jump(pfk_block_maker *self, subject *of, const pfk_step *jump,
+static void classify_indirect_jump(pfk_block_maker *self, function_job *of, const pfk_insn *jump,
                                    pfk_machine_transfer *transfer)
 {
     pfk_machine_block *block = &self->graph.blocks.items[transfer->block];
     const pfk_dispatch *dispatch = dispatch_of(of, jump);
-    bool is_alone = self->cfg.blocks.items->end == of->outline->step_count;
+    bool is_alone = self->cfg.blocks.items->end == of->disassembly->insn_count;
     block->has_open_jump = !dispatch && !is_alone && !ends_epilogue(block, jump);
     of->function->is_simple &= dispatch ? dispatch->start >= block->offset : !block->has_open_jump;
     bool has_table = dispatch && dispatch->table.count;
@@ -155,67 +158,68 @@ static void classify_indirect_jump(pfk_block_maker *self, subject *of, const pfk
     block->successor_count = self->graph.blocks.items[owner].successor_count;
 }
 
-static bool add_transfer(pfk_block_maker *self, subject *of, const pfk_step *step, uint32_t block)
+static bool add_transfer(pfk_block_maker *self, function_job *of, const pfk_insn *insn,
+                         uint32_t block)
 {
-    pfk_machine_transfer transfer = {step->offset, block, PFK_TRANSFER_RETURN,
-                                     .is_conditional = step->kind == PFK_STEP_BRANCH,
-                                     .is_negated = step->is_negated};
-    if (step->kind == PFK_STEP_INDIRECT_JUMP) {
+    pfk_machine_transfer transfer = {insn->offset, block, PFK_TRANSFER_RETURN,
+                                     .is_conditional = insn->kind == PFK_INSN_BRANCH,
+                                     .is_negated = insn->is_negated};
+    if (insn->kind == PFK_INSN_INDIRECT_JUMP) {
         transfer.is_indirect = true;
-        classify_indirect_jump(self, of, step, &transfer);
-    } else if (jumps_inside(of, step)) {
+        classify_indirect_jump(self, of, insn, &transfer);
+    } else if (jumps_inside(of, insn)) {
         transfer.kind = transfer.is_conditional ? PFK_TRANSFER_BRANCH : PFK_TRANSFER_JUMP;
-    } else if (step->kind != PFK_STEP_RETURN) {
+    } else if (insn->kind != PFK_INSN_RETURN) {
         const pfk_machine_function *callee =
-            pfk_machine_function_at(of->census->program, step->value);
-        transfer.kind = step->kind == PFK_STEP_CALL ? PFK_TRANSFER_CALL : PFK_TRANSFER_TAIL_CALL;
-        transfer.is_indirect = step->is_indirect;
+            pfk_machine_function_at(of->discovery->program, insn->value);
+        transfer.kind = insn->kind == PFK_INSN_CALL ? PFK_TRANSFER_CALL : PFK_TRANSFER_TAIL_CALL;
+        transfer.is_indirect = insn->is_indirect;
         transfer.callee = callee ? callee->name : 0;
-        transfer.callee_offset = callee ? (uint32_t)(step->value - callee->address) : 0;
+        transfer.callee_offset = callee ? (uint32_t)(insn->value - callee->address) : 0;
     }
     return pfk_vec_push(&self->graph.transfers, transfer);
 }
 
-static bool note_nops(pfk_machine_graph *graph, pfk_machine_block *block, const pfk_step *steps)
+static bool note_nops(pfk_machine_graph *graph, pfk_machine_block *block, const pfk_insn *insns)
 {
     size_t first = 0;
     size_t end = block->instructions;
-    while (first < end && steps[first].pads)
+    while (first < end && insns[first].pads)
         first++;
-    while (end > first && steps[end - 1].pads)
+    while (end > first && insns[end - 1].pads)
         end--;
-    block->leading_nops = first < end ? steps[first].offset - block->offset : 0;
+    block->leading_nops = first < end ? insns[first].offset - block->offset : 0;
     for (size_t i = 0; i < block->instructions; i++)
-        if ((steps[i].pads || (i + 1 == end && end < block->instructions)) &&
-            !pfk_vec_push(&graph->fillers, (pfk_machine_filler){steps[i].offset}))
+        if ((insns[i].pads || (i + 1 == end && end < block->instructions)) &&
+            !pfk_vec_push(&graph->nops, (pfk_machine_nop){insns[i].offset}))
             return false;
     return true;
 }
 
-static bool add_block(pfk_block_maker *self, subject *of, uint32_t index)
+static bool add_block(pfk_block_maker *self, function_job *of, uint32_t index)
 {
     pfk_machine_graph *graph = &self->graph;
     const pfk_cfg_block *made = &self->cfg.blocks.items[index];
-    const pfk_step *first = &of->outline->steps[made->first];
-    const pfk_step *end = &of->outline->steps[made->end];
-    uint64_t limit = made->end < of->outline->step_count ? end->offset : of->function->size;
+    const pfk_insn *first = &of->disassembly->insns[made->first];
+    const pfk_insn *end = &of->disassembly->insns[made->end];
+    uint64_t limit = made->end < of->disassembly->insn_count ? end->offset : of->function->size;
     if (!pfk_vec_push(
             &graph->blocks,
             (pfk_machine_block){first->offset, (uint32_t)limit - first->offset, end[-1].offset,
                                 made->end - made->first, made->first_successor,
                                 made->successor_count, (uint32_t)graph->transfers.count,
-                                .is_entry = self->places.items[made->first] & PFK_MARK_ENTRY}))
+                                .is_entry = self->flags.items[made->first] & PFK_ADDRESS_IS_ENTRY}))
         return false;
     pfk_machine_block *block = &graph->blocks.items[index];
-    for (const pfk_step *step = first; step < end; step++)
-        if (step->kind != PFK_STEP_PLAIN && step->kind != PFK_STEP_TRAP &&
-            !add_transfer(self, of, step, index))
+    for (const pfk_insn *insn = first; insn < end; insn++)
+        if (insn->kind != PFK_INSN_PLAIN && insn->kind != PFK_INSN_TRAP &&
+            !add_transfer(self, of, insn, index))
             return false;
     block->transfer_count = (uint32_t)graph->transfers.count - block->first_transfer;
     return note_nops(graph, block, first);
 }
 
-static bool add_blocks(pfk_block_maker *self, subject *of)
+static bool add_blocks(pfk_block_maker *self, function_job *of)
 {
     bool ok = true;
     for (uint32_t i = 0; ok && i + 1 < self->cfg.blocks.count; i++)
@@ -226,11 +230,11 @@ static bool add_blocks(pfk_block_maker *self, subject *of)
 }
 
 /* The ranges ascend. A block whose calls land in several places keeps the first. */
-static void attach_landing_pads(pfk_block_maker *self, const subject *of)
+static void attach_landing_pads(pfk_block_maker *self, const function_job *of)
 {
     pfk_machine_graph *graph = &self->graph;
-    const pfk_landing *landing = of->outline->landings;
-    const pfk_landing *end = landing + of->outline->landing_count;
+    const pfk_landing *landing = of->disassembly->landings;
+    const pfk_landing *end = landing + of->disassembly->landing_count;
     for (size_t i = 0; i < graph->transfers.count; i++) {
         pfk_machine_transfer *call = &graph->transfers.items[i];
         uint64_t address = of->function->address + call->offset;
@@ -238,8 +242,8 @@ static void attach_landing_pads(pfk_block_maker *self, const subject *of)
             landing++;
         if (landing == end || address < landing->calls.start || call->kind != PFK_TRANSFER_CALL)
             continue;
-        size_t pad = step_of(of, landing->pad);
-        if (pad == of->outline->step_count)
+        size_t pad = insn_of(of, landing->pad);
+        if (pad == of->disassembly->insn_count)
             continue;
         call->landing_pad = self->cfg.roles.items[pad].block + 1;
         graph->blocks.items[call->landing_pad - 1].is_landing_pad = true;
@@ -248,27 +252,28 @@ static void attach_landing_pads(pfk_block_maker *self, const subject *of)
     }
 }
 
-static bool mark_instruction_starts(pfk_block_maker *self, const subject *of)
+static bool mark_instruction_starts(pfk_block_maker *self, const function_job *of)
 {
     size_t size = of->function->size / 8 + 1;
     uint8_t *bits = pfk_arena_allocate(&self->arena, size);
     if (!bits)
         return false;
     of->function->instruction_starts = memset(bits, 0, size);
-    for (size_t i = 0; i < of->outline->step_count; i++)
-        bits[of->outline->steps[i].offset / 8] |= (uint8_t)(1U << of->outline->steps[i].offset % 8);
+    for (size_t i = 0; i < of->disassembly->insn_count; i++)
+        bits[of->disassembly->insns[i].offset / 8] |=
+            (uint8_t)(1U << of->disassembly->insns[i].offset % 8);
     return true;
 }
 
-bool pfk_make_blocks(pfk_block_maker *self, const pfk_census *census, const pfk_outline *outline,
-                     pfk_machine_function *function)
+bool pfk_make_blocks(pfk_block_maker *self, const pfk_discovery *discovery,
+                     const pfk_disassembly *disassembly, pfk_machine_function *function)
 {
-    subject of = {census, outline, function};
-    if (!pfk_vec_reserve(&self->places, outline->step_count + 1))
+    function_job of = {discovery, disassembly, function};
+    if (!pfk_vec_reserve(&self->flags, disassembly->insn_count + 1))
         return false;
-    if (!outline->step_count || !mark_places(self->places.items, &of))
+    if (!disassembly->insn_count || !flag_instructions(self->flags.items, &of))
         return true;
-    function->is_simple = !outline->is_tangled;
+    function->is_simple = !disassembly->has_edges_between_fragments;
     bool ok = build_cfg(self, &of) && add_blocks(self, &of) && mark_instruction_starts(self, &of);
     free(of.list_owners.entries);
     if (!ok)

@@ -23,24 +23,24 @@ typedef struct symbol {
 
 typedef struct candidate {
     pfk_machine_function function;
-    pfk_extent extent;
+    pfk_function_extent extent;
     const symbol *fragment; /* its symbol, if that names a part of another function */
 } candidate;
 
-typedef struct taker {
-    pfk_census *census;
+typedef struct finder {
+    pfk_discovery *discovery;
     const pfk_elf *file;
     pfk_unwind_table unwind;
     PFK_VEC(symbol) symbols;
     PFK_VEC(pfk_sort_item) symbol_order;
     PFK_VEC(candidate) found; /* in the order of their ids */
     pfk_code_claims claims;
-    size_t claimed;      /* of `found` */
-    pfk_ids aliases;     /* of the newest function */
-    pfk_table namesakes; /* how many local symbols had a name, and a name and a file */
-    pfk_table addresses; /* of functions, by name and unit */
+    size_t claimed;         /* of `found` */
+    pfk_ids aliases;        /* of the newest function */
+    pfk_table local_counts; /* how many local symbols had a name, and a name and a file */
+    pfk_table addresses;    /* of functions, by name and unit */
     pfk_buffer text;
-} taker;
+} finder;
 
 static uint64_t key_of(const char *name, size_t size)
 {
@@ -48,28 +48,28 @@ static uint64_t key_of(const char *name, size_t size)
 }
 
 /* There is one. */
-static candidate *newest_of(const taker *job)
+static candidate *newest_of(const finder *job)
 {
     return &job->found.items[job->found.count - 1];
 }
 
-static bool add_landmark(taker *job, uint64_t address, unsigned mark)
+static bool flag_address(finder *job, uint64_t address, unsigned mark)
 {
-    return pfk_vec_push(&job->census->landmarks, (pfk_sort_item){address, mark});
+    return pfk_vec_push(&job->discovery->flagged, (pfk_sort_item){address, mark});
 }
 
 /* AArch64's "$d" and "$x", which may have a suffix, say where data and code begin. */
-static unsigned mapping_of(const taker *job, const symbol *entry)
+static unsigned mapping_of(const finder *job, const symbol *entry)
 {
     const char *name = entry->name;
-    if (!job->census->image->is_aarch64 || name[0] != '$' || (name[1] != 'd' && name[1] != 'x') ||
-        (name[2] && name[2] != '.'))
+    if (!job->discovery->image->is_aarch64 || name[0] != '$' ||
+        (name[1] != 'd' && name[1] != 'x') || (name[2] && name[2] != '.'))
         return 0;
-    return name[1] == 'd' ? PFK_MARK_DATA : PFK_MARK_CODE;
+    return name[1] == 'd' ? PFK_ADDRESS_STARTS_DATA : PFK_ADDRESS_STARTS_CODE;
 }
 
 /* Keep a symbol if it lies in memory, inside its section. */
-static bool add_symbol(taker *job, const pfk_elf *file, const Elf64_Sym *raw, symbol entry)
+static bool add_symbol(finder *job, const pfk_elf *file, const Elf64_Sym *raw, symbol entry)
 {
     GElf_Shdr section = {0};
     if (raw->st_shndx != SHN_ABS &&
@@ -80,7 +80,7 @@ static bool add_symbol(taker *job, const pfk_elf *file, const Elf64_Sym *raw, sy
     entry.section_end = section.sh_addr + section.sh_size;
     entry.is_code = section.sh_flags & SHF_EXECINSTR && entry.address < entry.section_end;
     if (entry.type == STT_SECTION && entry.is_code) {
-        const pfk_area *area = pfk_area_at(job->census->image, entry.address);
+        const pfk_area *area = pfk_area_at(job->discovery->image, entry.address);
         entry.name = elf_strptr(file->elf, file->section_names, section.sh_name);
         if (!area || area->is_plt)
             return true;
@@ -89,14 +89,14 @@ static bool add_symbol(taker *job, const pfk_elf *file, const Elf64_Sym *raw, sy
         !strcmp(entry.name, "__hot_start") || !strcmp(entry.name, "__hot_end"))
         return true;
     if (mapping_of(job, &entry))
-        return !entry.is_code || add_landmark(job, entry.address, mapping_of(job, &entry));
+        return !entry.is_code || flag_address(job, entry.address, mapping_of(job, &entry));
     uint64_t rank = entry.type == STT_FUNC ? 0 : entry.type == STT_SECTION ? 2 : 1;
     return pfk_vec_push(&job->symbol_order, (pfk_sort_item){rank, job->symbols.count}) &&
            pfk_vec_push(&job->symbols, entry);
 }
 
 /* By address; at one address functions come first and sections last. */
-static bool sort_symbols(taker *job)
+static bool sort_symbols(finder *job)
 {
     pfk_sort_item *order = job->symbol_order.items;
     if (!pfk_sort(order, job->symbols.count))
@@ -106,7 +106,7 @@ static bool sort_symbols(taker *job)
     return pfk_sort(order, job->symbols.count);
 }
 
-static bool read_symbols(taker *job, const pfk_elf *file, pfk_error *err)
+static bool read_symbols(finder *job, const pfk_elf *file, pfk_error *err)
 {
     pfk_symbol_table table;
     if (!pfk_open_symbols(&table, file, ".symtab", err))
@@ -133,23 +133,24 @@ static bool read_symbols(taker *job, const pfk_elf *file, pfk_error *err)
 }
 
 /* Intern the text, and empty it. 0 for lack of memory. */
-static uint32_t take_name(taker *job)
+static uint32_t take_name(finder *job)
 {
     size_t size = job->text.size;
     job->text.size = 0;
-    return job->text.failed ? 0
-                            : pfk_intern_string(job->census->program->pool, job->text.data, size);
+    return job->text.failed
+               ? 0
+               : pfk_intern_string(job->discovery->program->pool, job->text.data, size);
 }
 
 /* The symbol's number among the local ones of its name, in `file` or anywhere. 0 without memory. */
-static uint64_t count_namesake(taker *job, const symbol *entry, const char *file)
+static uint64_t number_local(finder *job, const symbol *entry, const char *file)
 {
-    uint64_t *count = pfk_table_at(&job->namesakes, key_of(entry->name, strlen(entry->name)),
+    uint64_t *count = pfk_table_at(&job->local_counts, key_of(entry->name, strlen(entry->name)),
                                    *file ? key_of(file, strlen(file)) : 0);
     return count ? ++*count : 0;
 }
 
-static bool add_name(taker *job, const symbol *entry, const char *file, uint64_t number)
+static bool add_name(finder *job, const symbol *entry, const char *file, uint64_t number)
 {
     if (!strncmp(entry->name, ".L", 2))
         pfk_put_string(&job->text, "PG");
@@ -170,20 +171,20 @@ static bool add_name(taker *job, const symbol *entry, const char *file, uint64_t
     return name;
 }
 
-static bool keep_aliases(taker *job)
+static bool keep_aliases(finder *job)
 {
     if (!job->aliases.count)
         return true;
     pfk_machine_function *function = &newest_of(job)->function;
-    function->aliases = pfk_arena_copy(&job->census->program->arena, job->aliases.items,
+    function->aliases = pfk_arena_copy(&job->discovery->program->arena, job->aliases.items,
                                        job->aliases.count * sizeof(uint32_t));
     function->alias_count = (uint32_t)job->aliases.count;
     job->aliases.count = 0;
     return function->aliases;
 }
 
-static bool add_function(taker *job, uint32_t name, uint64_t address, uint64_t size,
-                         pfk_extent extent)
+static bool add_function(finder *job, uint32_t name, uint64_t address, uint64_t size,
+                         pfk_function_extent extent)
 {
     pfk_machine_function function = {name, (uint32_t)job->found.count + 1, address, size};
     return keep_aliases(job) && pfk_vec_push(&job->found, (candidate){function, extent});
@@ -201,7 +202,7 @@ static size_t parent_length(const char *name)
 }
 
 /* The last entry of .eh_frame that starts at or before an address, or NULL. */
-static const pfk_unwound *unwound_before(const taker *job, uint64_t address)
+static const pfk_unwound *unwound_before(const finder *job, uint64_t address)
 {
     const pfk_unwind_table *table = &job->unwind;
     size_t before = pfk_count_below(table->order.items, table->order.count, address + 1);
@@ -209,10 +210,11 @@ static const pfk_unwound *unwound_before(const taker *job, uint64_t address)
 }
 
 /* Make a function of a symbol, or another name of the newest one. */
-static bool define(taker *job, const symbol *entry)
+static bool define(finder *job, const symbol *entry)
 {
     bool is_alias = job->found.count && newest_of(job)->function.address == entry->address;
-    if (!is_alias && !add_function(job, 0, entry->address, 0, (pfk_extent){entry->section_end}))
+    if (!is_alias &&
+        !add_function(job, 0, entry->address, 0, (pfk_function_extent){entry->section_end}))
         return false;
     candidate *newest = newest_of(job);
     newest->function.size = PFK_MAX(newest->function.size, entry->size);
@@ -221,7 +223,7 @@ static bool define(taker *job, const symbol *entry)
         newest->function.size = PFK_MAX(newest->function.size, frame->size);
         newest->extent.handlers = frame->handlers;
     } else if (frame && entry->address - frame->address < frame->size) {
-        newest->extent.is_opaque = true;
+        newest->extent.is_ignored = true;
     }
     if (parent_length(entry->name))
         newest->fragment = entry;
@@ -243,11 +245,11 @@ static bool is_inside(const symbol *entry, const candidate *before)
            entry->unit;
 }
 
-static bool consider(taker *job, const symbol *entry)
+static bool consider(finder *job, const symbol *entry)
 {
     bool has_file = *entry->file && entry->type == STT_FUNC;
-    uint64_t number = entry->unit ? count_namesake(job, entry, "") : 0;
-    uint64_t number_in_file = has_file ? count_namesake(job, entry, entry->file) : 0;
+    uint64_t number = entry->unit ? number_local(job, entry, "") : 0;
+    uint64_t number_in_file = has_file ? number_local(job, entry, entry->file) : 0;
     if ((entry->unit && !number) || (has_file && !number_in_file))
         return false;
     if (!entry->is_code)
@@ -258,13 +260,13 @@ static bool consider(taker *job, const symbol *entry)
     candidate *before = newest_of(job);
     if (entry->address == before->function.address || !strncmp(entry->name, ".L", 2))
         return true;
-    before->extent.is_opaque |=
+    before->extent.is_ignored |=
         entry->size && entry->type != STT_FUNC && (entry->type != STT_NOTYPE || !entry->unit);
-    return add_landmark(job, entry->address, PFK_MARK_ENTRY);
+    return flag_address(job, entry->address, PFK_ADDRESS_IS_ENTRY);
 }
 
 /* Claim the code of the functions that were found since the last call. */
-static bool grant_code(taker *job)
+static bool grant_code(finder *job)
 {
     for (; job->claimed < job->found.count; job->claimed++) {
         const pfk_machine_function *function = &job->found.items[job->claimed].function;
@@ -275,7 +277,7 @@ static bool grant_code(taker *job)
     return pfk_grant_claims(&job->claims, PFK_KEEP_LATER_CLAIM);
 }
 
-static bool is_start(const taker *job, uint64_t address)
+static bool is_start(const finder *job, uint64_t address)
 {
     const pfk_code_claim *before = pfk_claim_up_to(&job->claims, address);
     return before && before->range.start == address;
@@ -284,7 +286,7 @@ static bool is_start(const taker *job, uint64_t address)
 /*
  * What an import leads to in this file: itself, or the resolver of an indirect function; or NULL.
  */
-static const candidate *definition_of(const taker *job, const pfk_import *import)
+static const candidate *definition_of(const finder *job, const pfk_import *import)
 {
     const uint64_t *address =
         import->resolver
@@ -295,29 +297,30 @@ static const candidate *definition_of(const taker *job, const pfk_import *import
 }
 
 /* A stub is named after what it imports, and by the first of its names if that is defined here. */
-static bool add_stub(taker *job, const pfk_area *area, uint64_t address, uint64_t slot)
+static bool add_stub(finder *job, const pfk_area *area, uint64_t address, uint64_t slot)
 {
-    const pfk_import *import = pfk_import_at(job->census->image, slot);
-    if (!import || is_start(job, address) || (import->resolver && !job->census->image->is_dynamic))
+    const pfk_import *import = pfk_import_at(job->discovery->image, slot);
+    if (!import || is_start(job, address) ||
+        (import->resolver && !job->discovery->image->is_dynamic))
         return true;
     const candidate *definition = definition_of(job, import);
     if (definition)
-        pfk_put_name(&job->text, job->census->program->pool, definition->function.name);
+        pfk_put_name(&job->text, job->discovery->program->pool, definition->function.name);
     else
         pfk_put_string(&job->text, import->name);
     pfk_put_string(&job->text, "@PLT");
     uint32_t name = take_name(job);
     return name && add_function(job, name, address, 0,
-                                (pfk_extent){area->address + area->size, .is_stub = true});
+                                (pfk_function_extent){area->address + area->size, .is_stub = true});
 }
 
 /*
  * A stub starts after the padding or the jump that ends the one before, and jumps through a slot.
  */
-static bool add_stubs(taker *job, const pfk_area *area, pfk_instructions *code)
+static bool add_stubs(finder *job, const pfk_area *area, pfk_instructions *code)
 {
     code->count = 0;
-    if (!pfk_decode(job->census->image, area->address, area->address + area->size, code))
+    if (!pfk_decode(job->discovery->image, area->address, area->address + area->size, code))
         return false;
     uint64_t start = 0;
     for (size_t i = 0; i < code->count; i++) {
@@ -334,12 +337,12 @@ static bool add_stubs(taker *job, const pfk_area *area, pfk_instructions *code)
     return true;
 }
 
-static bool add_linkage_tables(taker *job)
+static bool add_linkage_tables(finder *job)
 {
     pfk_instructions code = {0};
     bool ok = true;
     for (pfk_elf_section section = {0}; ok && pfk_elf_next(job->file, &section);) {
-        const pfk_area *area = pfk_area_at(job->census->image, section.header.sh_addr);
+        const pfk_area *area = pfk_area_at(job->discovery->image, section.header.sh_addr);
         if (!area || !area->is_plt || area->offset != section.header.sh_offset ||
             !section.header.sh_size)
             continue;
@@ -350,35 +353,37 @@ static bool add_linkage_tables(taker *job)
             continue;
         pfk_put_format(&job->text, "__BOLT_PSEUDO_%s", section.name);
         uint32_t name = take_name(job);
-        ok = name && add_function(job, name, area->address, 0,
-                                  (pfk_extent){area->address + area->size, .is_stub = true});
+        ok = name &&
+             add_function(job, name, area->address, 0,
+                          (pfk_function_extent){area->address + area->size, .is_stub = true});
     }
     free(code.items);
     return ok;
 }
 
 /* Code that has lost its symbol still has its entry in .eh_frame. */
-static bool add_unnamed(taker *job)
+static bool add_unnamed(finder *job)
 {
     for (size_t i = 0; i < job->unwind.order.count; i++) {
         const pfk_unwound *frame = &job->unwind.entries.items[job->unwind.order.items[i].value];
-        const pfk_area *area = pfk_area_at(job->census->image, frame->address);
+        const pfk_area *area = pfk_area_at(job->discovery->image, frame->address);
         if (!area || !area->is_code ||
             pfk_is_claimed(&job->claims, (pfk_range){frame->address, frame->address + 1}))
             continue;
         pfk_put_format(&job->text, "__BOLT_FDE_FUNCat%" PRIx64, frame->address);
         uint32_t name = take_name(job);
-        if (!name || !add_function(job, name, frame->address, frame->size,
-                                   (pfk_extent){area->address + area->size, frame->handlers}))
+        if (!name ||
+            !add_function(job, name, frame->address, frame->size,
+                          (pfk_function_extent){area->address + area->size, frame->handlers}))
             return false;
     }
     return true;
 }
 
 /* A fragment's parent is in the same source file, or else global, or else the only one so named. */
-static const pfk_machine_function *parent_of(taker *job, const symbol *fragment)
+static const pfk_machine_function *parent_of(finder *job, const symbol *fragment)
 {
-    const pfk_program *program = job->census->program;
+    const pfk_program *program = job->discovery->program;
     size_t length = parent_length(fragment->name);
     uint64_t key = key_of(fragment->name, length);
     const uint64_t *address = pfk_table_find(&job->addresses, key, fragment->unit);
@@ -394,44 +399,44 @@ static const pfk_machine_function *parent_of(taker *job, const symbol *fragment)
 }
 
 /* Without relocations, BOLT gives up on a function that was split. */
-static bool join_families(taker *job)
+static bool link_fragments(finder *job)
 {
-    pfk_census *census = job->census;
+    pfk_discovery *discovery = job->discovery;
     for (size_t i = 0; i < job->claims.granted; i++) {
         const symbol *fragment = job->found.items[job->claims.list.items[i].function].fragment;
         const pfk_machine_function *parent = fragment ? parent_of(job, fragment) : NULL;
         if (!parent)
             continue;
-        pfk_extent *extents = census->extents.items;
-        extents[i].family = (uint32_t)pfk_machine_index(census, parent);
-        if (!census->has_relocations)
-            extents[i].is_opaque = extents[extents[i].family].is_opaque = true;
+        pfk_function_extent *extents = discovery->extents.items;
+        extents[i].parent = (uint32_t)pfk_machine_index(discovery, parent);
+        if (!discovery->has_relocations)
+            extents[i].is_ignored = extents[extents[i].parent].is_ignored = true;
     }
     return !job->text.failed;
 }
 
 /* A function ends where the next begins, at the latest, and there if it has no size. */
-static bool publish(taker *job)
+static bool publish(finder *job)
 {
-    pfk_census *census = job->census;
+    pfk_discovery *discovery = job->discovery;
     const pfk_code_claim *claims = job->claims.list.items;
     for (size_t i = 0; i < job->claims.granted; i++) {
         candidate *next = &job->found.items[claims[i].function];
         if (i + 1 < job->claims.granted)
             next->extent.limit = PFK_MIN(next->extent.limit, claims[i + 1].range.start);
         uint64_t room = PFK_MIN(next->extent.limit - next->function.address, UINT32_MAX);
-        next->extent.is_opaque |= next->extent.is_stub || next->function.size > room;
-        next->extent.family = (uint32_t)i;
+        next->extent.is_ignored |= next->extent.is_stub || next->function.size > room;
+        next->extent.parent = (uint32_t)i;
         if (!next->function.size || next->function.size > room)
             next->function.size = room;
-        if (!pfk_add_machine_function(census->program, &next->function) ||
-            !pfk_vec_push(&census->extents, next->extent))
+        if (!pfk_add_machine_function(discovery->program, &next->function) ||
+            !pfk_vec_push(&discovery->extents, next->extent))
             return false;
     }
-    return join_families(job);
+    return link_fragments(job);
 }
 
-static bool list_functions(taker *job)
+static bool list_functions(finder *job)
 {
     for (size_t i = 0; i < job->symbols.count; i++)
         if (!consider(job, &job->symbols.items[job->symbol_order.items[i].value]))
@@ -440,14 +445,14 @@ static bool list_functions(taker *job)
            add_unnamed(job) && grant_code(job) && publish(job);
 }
 
-bool pfk_take_census(pfk_census *census, const pfk_binary *binary, pfk_program *program,
-                     pfk_error *err)
+bool pfk_discover_functions(pfk_discovery *discovery, const pfk_binary *binary,
+                            pfk_program *program, pfk_error *err)
 {
     const pfk_elf *file = &binary->file;
-    *census = (pfk_census){&binary->catalog.image, program,
-                           .has_relocations = pfk_elf_has(file, ".rela.text") ||
-                                              pfk_elf_has(binary->debug, ".rela.text")};
-    taker job = {census, file};
+    *discovery = (pfk_discovery){&binary->catalog.image, program,
+                                 .has_relocations = pfk_elf_has(file, ".rela.text") ||
+                                                    pfk_elf_has(binary->debug, ".rela.text")};
+    finder job = {discovery, file};
     bool ok =
         pfk_read_unwind_table(&job.unwind, file, err) &&
         read_symbols(&job, pfk_elf_has(binary->debug, ".symtab") ? binary->debug : file, err) &&
@@ -459,15 +464,15 @@ bool pfk_take_census(pfk_census *census, const pfk_binary *binary, pfk_program *
     free(job.found.items);
     free(job.claims.list.items);
     free(job.aliases.items);
-    free(job.namesakes.entries);
+    free(job.local_counts.entries);
     free(job.addresses.entries);
     pfk_buffer_free(&job.text);
-    return ok && pfk_mark_relocated(census, binary, err) &&
-           (pfk_sort(census->landmarks.items, census->landmarks.count) || pfk_fail_memory(err));
+    return ok && pfk_mark_relocated(discovery, binary, err) &&
+           (pfk_sort(discovery->flagged.items, discovery->flagged.count) || pfk_fail_memory(err));
 }
 
-void pfk_census_free(pfk_census *census)
+void pfk_discovery_free(pfk_discovery *discovery)
 {
-    free(census->extents.items);
-    free(census->landmarks.items);
+    free(discovery->extents.items);
+    free(discovery->flagged.items);
 }

@@ -2,60 +2,63 @@
 
 #include "program/locations/inline_tree.h"
 
-static void add_step(pfk_machine_mark *mark, const pfk_step *step)
+static void add_insn(pfk_machine_fingerprint *fingerprint, const pfk_insn *insn)
 {
-    if (step->kind == PFK_STEP_BRANCH)
-        mark->condition = (uint16_t)(step->operation << 1 | 2 << 14 | step->is_opposite);
-    if (step->kind != PFK_STEP_PLAIN || !step->value)
+    if (insn->kind == PFK_INSN_BRANCH)
+        fingerprint->condition = (uint16_t)(insn->operation << 1 | 2 << 14 | insn->is_opposite);
+    if (insn->kind != PFK_INSN_PLAIN || !insn->value)
         return;
-    mark->code |= pfk_code_bit(step->value);
-    mark->hash += (uint32_t)step->value;
-    mark->test = (uint32_t)step->operation << 16 | (uint16_t)step->value;
-    mark->operations = (uint16_t)PFK_MIN(mark->operations + 1, UINT16_MAX);
+    fingerprint->code |= pfk_code_bit(insn->value);
+    fingerprint->hash += (uint32_t)insn->value;
+    fingerprint->test = (uint32_t)insn->operation << 16 | (uint16_t)insn->value;
+    fingerprint->operations = (uint16_t)PFK_MIN(fingerprint->operations + 1, UINT16_MAX);
 }
 
-bool pfk_make_marks(pfk_machine_function *function, const pfk_outline *outline, pfk_arena *arena)
+bool pfk_make_machine_fingerprints(pfk_machine_function *function,
+                                   const pfk_disassembly *disassembly, pfk_arena *arena)
 {
-    size_t size = (function->block_count + function->transfer_count) * sizeof(pfk_machine_mark);
-    pfk_machine_mark *marks = pfk_arena_allocate(arena, size);
-    if (!marks)
+    size_t size =
+        (function->block_count + function->transfer_count) * sizeof(pfk_machine_fingerprint);
+    pfk_machine_fingerprint *fingerprints = pfk_arena_allocate(arena, size);
+    if (!fingerprints)
         return false;
-    function->marks = memset(marks, 0, size);
-    const pfk_step *step = outline->steps;
+    function->fingerprints = memset(fingerprints, 0, size);
+    const pfk_insn *insn = disassembly->insns;
     for (uint32_t i = 0; i < function->block_count; i++) {
         const pfk_machine_block *block = &function->blocks[i];
         uint32_t next = block->first_transfer;
-        for (const pfk_step *end = step + block->instructions; step < end; step++) {
-            add_step(&marks[i], step);
+        for (const pfk_insn *end = insn + block->instructions; insn < end; insn++) {
+            add_insn(&fingerprints[i], insn);
             if (next == block->first_transfer + block->transfer_count ||
-                function->transfers[next].offset != step->offset)
+                function->transfers[next].offset != insn->offset)
                 continue;
             const pfk_machine_transfer *transfer = &function->transfers[next++];
             if (pfk_is_call(transfer) && !transfer->is_conditional) {
-                marks[function->block_count + next - 1] = marks[i];
-                marks[i] = (pfk_machine_mark){0};
+                fingerprints[function->block_count + next - 1] = fingerprints[i];
+                fingerprints[i] = (pfk_machine_fingerprint){0};
             }
         }
     }
     return true;
 }
 
-/* The marks of one routine, each with the instruction at which its stretch ends. */
+/* The fingerprints of one function, each with the last instruction that it covers. */
 typedef struct search {
     pfk_instructions code;
-    PFK_VEC(pfk_machine_mark *) marks;
+    PFK_VEC(pfk_machine_fingerprint *) fingerprints;
     pfk_inline_tree tree;
 } search;
 
-static bool list_mark(search *job, const pfk_machine_function *function, size_t mark,
-                      uint32_t offset, pfk_range range)
+static bool list_fingerprint(search *job, const pfk_machine_function *function, size_t fingerprint,
+                             uint32_t offset, pfk_range range)
 {
     pfk_instruction end = {function->address + offset, .size = 1};
     return end.address < range.start || end.address >= range.end ||
-           (pfk_vec_push(&job->code, end) && pfk_vec_push(&job->marks, &function->marks[mark]));
+           (pfk_vec_push(&job->code, end) &&
+            pfk_vec_push(&job->fingerprints, &function->fingerprints[fingerprint]));
 }
 
-static bool list_marks(search *job, const pfk_machine_function *function, pfk_range range)
+static bool list_fingerprints(search *job, const pfk_machine_function *function, pfk_range range)
 {
     const pfk_machine_block *first =
         pfk_machine_block_at(function, range.start - function->address);
@@ -68,40 +71,40 @@ static bool list_marks(search *job, const pfk_machine_function *function, pfk_ra
              i++) {
             const pfk_machine_transfer *transfer = &function->transfers[i];
             end = transfer->is_conditional ? transfer->offset : end;
-            if (pfk_is_call(transfer) &&
-                !list_mark(job, function, function->block_count + i, transfer->offset, range))
+            if (pfk_is_call(transfer) && !list_fingerprint(job, function, function->block_count + i,
+                                                           transfer->offset, range))
                 return false;
         }
-        if (!list_mark(job, function, (size_t)(block - function->blocks), end, range))
+        if (!list_fingerprint(job, function, (size_t)(block - function->blocks), end, range))
             return false;
     }
     return true;
 }
 
-static pfk_source_place place_in(const pfk_scope *scope, uint32_t line, uint32_t column)
+static pfk_fingerprint_source place_in(const pfk_scope *scope, uint32_t line, uint32_t column)
 {
-    return (pfk_source_place){scope->function.name, (uint16_t)(line - scope->function.line),
-                              (uint16_t)column};
+    return (pfk_fingerprint_source){scope->function.name, (uint16_t)(line - scope->function.line),
+                                    (uint16_t)column};
 }
 
-static bool search_routine(search *job, const pfk_program *program, const pfk_catalog *catalog,
-                           const pfk_routine *routine)
+static bool locate_in_function(search *job, const pfk_program *program, const pfk_catalog *catalog,
+                               const pfk_routine *routine)
 {
-    job->code.count = job->marks.count = 0;
+    job->code.count = job->fingerprints.count = 0;
     for (size_t i = 0; i < routine->range_count; i++) {
         pfk_range range = catalog->ranges.items[routine->first_range + i];
         const pfk_machine_function *function = pfk_machine_function_at(program, range.start);
-        if (function && function->marks && !list_marks(job, function, range))
+        if (function && function->fingerprints && !list_fingerprints(job, function, range))
             return false;
     }
     if (!pfk_tree_begin(&job->tree, catalog, routine->name) ||
         !pfk_tree_add(&job->tree, routine, &job->code))
         return false;
     const pfk_scope *scopes = pfk_scopes_of(routine);
-    for (size_t i = 0; i < job->marks.count; i++) {
+    for (size_t i = 0; i < job->fingerprints.count; i++) {
         const pfk_origin *origin = &job->tree.origins.items[i];
         const pfk_scope *scope = &scopes[origin->scope];
-        pfk_source_place *source = job->marks.items[i]->source;
+        pfk_fingerprint_source *source = job->fingerprints.items[i]->source;
         if (!origin->row || !origin->row->line)
             continue;
         source[0] = place_in(scope, origin->row->line, origin->row->column);
@@ -111,15 +114,15 @@ static bool search_routine(search *job, const pfk_program *program, const pfk_ca
     return true;
 }
 
-bool pfk_find_mark_sources(pfk_program *program, const pfk_catalog *catalog)
+bool pfk_locate_machine_fingerprints(pfk_program *program, const pfk_catalog *catalog)
 {
     search job = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < catalog->routines.count; i++)
         ok = !catalog->routines.items[i].unit ||
-             search_routine(&job, program, catalog, &catalog->routines.items[i]);
+             locate_in_function(&job, program, catalog, &catalog->routines.items[i]);
     free(job.code.items);
-    free(job.marks.items);
+    free(job.fingerprints.items);
     pfk_tree_free(&job.tree);
     return ok;
 }

@@ -1,7 +1,7 @@
 #include "program/elf/binary.h"
 
 #include "program/bolt/fingerprints.h"
-#include "program/bolt/machine.h"
+#include "program/bolt/graphs.h"
 #include "program/elf/debug_file.h"
 #include "program/elf/describe.h"
 
@@ -156,7 +156,7 @@ static bool read_mark_sources(pfk_binary *reader, pfk_program *program, pfk_erro
     if (!options->machine_sources || !pfk_elf_has(reader->debug, ".debug_info"))
         return true;
     if (options->machine_code != PFK_MACHINE_CODE_ONLY || read_catalog(reader, err))
-        return pfk_find_mark_sources(program, &reader->catalog) || pfk_fail_memory(err);
+        return pfk_locate_machine_fingerprints(program, &reader->catalog) || pfk_fail_memory(err);
     if (err->code != PFK_E_MEMORY)
         pfk_warn(&options->warnings, err->code, reader->path, 0,
                  "its debug information is not used: %s", err->cause);

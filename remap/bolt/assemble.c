@@ -1,30 +1,33 @@
 #include "remap/bolt/assemble.h"
 
-#include "remap/bolt/constants.h"
 #include "base/error.h"
 #include "infer/bolt/entries.h"
 #include "model/bolt/fit.h"
+#include "remap/bolt/constants.h"
 
-#define WHOLE_ROUTE UINT32_MAX
+#define WHOLE_MAPPING UINT32_MAX
 
 typedef struct assembler {
     _Alignas(PFK_CACHE_LINE) pfk_bolt_body body;
-    PFK_VEC(pfk_load) loads;
+    PFK_VEC(pfk_moved_count) moved_counts;
 } assembler;
 
 typedef struct assembly {
-    const pfk_builds *builds;
-    pfk_carrier *carriers;
-    const pfk_routes *routes;
+    const pfk_build_pair *builds;
+    pfk_mapper *mappers;
+    const pfk_function_mappings *mappings;
     assembler *workers;
     pfk_bolt_builder *builders;
-    /* By new symbol, or past those for a route that has none: a route and one of its loads. */
+    /*
+     * Sorted by new symbol; mappings without one come last. The value pairs a mapping with one of
+     * its moved counts.
+     */
     PFK_VEC(pfk_sort_item) parts;
     pfk_ids starts; /* of the runs of `parts` */
-    struct fate {
+    struct outcome {
         uint64_t entries, calls;
         bool is_written, is_exact, is_copied;
-    } *fates; /* by new symbol */
+    } *outcomes; /* by new symbol */
 } assembly;
 
 static uint64_t scaled(uint64_t count, double share)
@@ -39,16 +42,17 @@ static size_t index_of(const assembly *job, const pfk_version_symbol *new)
 
 static bool list_parts(assembly *job)
 {
-    for (size_t i = 0; i < job->routes->count; i++) {
-        const pfk_route *route = &job->routes->items[i];
+    for (size_t i = 0; i < job->mappings->count; i++) {
+        const pfk_function_mapping *mapping = &job->mappings->items[i];
         size_t key =
-            route->new ? index_of(job, route->new) : job->builds->new.version.symbol_count + i;
-        if (route->share > 0 &&
-            !pfk_vec_push(&job->parts, (pfk_sort_item){key, pfk_pair((uint32_t)i, WHOLE_ROUTE)}))
+            mapping->new ? index_of(job, mapping->new) : job->builds->new.version.symbol_count + i;
+        if (mapping->share > 0 &&
+            !pfk_vec_push(&job->parts, (pfk_sort_item){key, pfk_pair((uint32_t)i, WHOLE_MAPPING)}))
             return false;
-        for (uint32_t k = 0; route->share > 0 && k < route->load_count; k++)
-            if (!pfk_vec_push(&job->parts, (pfk_sort_item){index_of(job, route->loads[k].new),
-                                                           pfk_pair((uint32_t)i, k)}))
+        for (uint32_t k = 0; mapping->share > 0 && k < mapping->moved_count; k++)
+            if (!pfk_vec_push(&job->parts,
+                              (pfk_sort_item){index_of(job, mapping->moved_counts[k].new),
+                                              pfk_pair((uint32_t)i, k)}))
                 return false;
     }
     bool ok = pfk_sort(job->parts.items, job->parts.count);
@@ -72,25 +76,25 @@ static void scale_body(pfk_bolt_body *body, double share)
 }
 
 /* The first copy also brings what its profile says of blocks and probes. */
-static bool add_copy(pfk_carrier *carrier, const pfk_route *route, pfk_bolt_body *body)
+static bool add_copy(pfk_mapper *mapper, const pfk_function_mapping *mapping, pfk_bolt_body *body)
 {
-    carrier->diversions.count = carrier->credits.count = 0;
-    if (!pfk_copy_function(carrier, route))
+    mapper->redirections.count = mapper->contributions.count = 0;
+    if (!pfk_copy_function(mapper, mapping))
         return false;
-    scale_body(&carrier->body, route->share);
+    scale_body(&mapper->body, mapping->share);
     if (!body->records.count) {
         pfk_bolt_body empty = *body;
-        *body = carrier->body;
-        carrier->body = empty;
+        *body = mapper->body;
+        mapper->body = empty;
         return true;
     }
-    for (size_t i = 0; i < carrier->body.records.count; i++)
-        if (!pfk_vec_push(&body->records, carrier->body.records.items[i]))
+    for (size_t i = 0; i < mapper->body.records.count; i++)
+        if (!pfk_vec_push(&body->records, mapper->body.records.items[i]))
             return false;
     return true;
 }
 
-static int compare_places(const pfk_pool *pool, const pfk_load *a, const pfk_load *b)
+static int compare_places(const pfk_pool *pool, const pfk_moved_count *a, const pfk_moved_count *b)
 {
     pfk_bolt_record first = a->placed.record;
     pfk_bolt_record second = b->placed.record;
@@ -102,10 +106,10 @@ static int compare_places(const pfk_pool *pool, const pfk_load *a, const pfk_loa
 }
 
 /* Sums of real numbers depend on their order, so that is defined too. */
-static int compare_loads(const void *a, const void *b, void *pool)
+static int compare_moved_counts(const void *a, const void *b, void *pool)
 {
-    const pfk_load *first = a;
-    const pfk_load *second = b;
+    const pfk_moved_count *first = a;
+    const pfk_moved_count *second = b;
     int order = compare_places(pool, first, second);
     if (order || first->count != second->count)
         return order ? order : first->count < second->count ? -1 : 1;
@@ -113,7 +117,7 @@ static int compare_loads(const void *a, const void *b, void *pool)
            (first->mispredictions < second->mispredictions);
 }
 
-static bool place_sum(const pfk_load *sum, pfk_machine_flow *flow, pfk_bolt_body *body)
+static bool place_sum(const pfk_moved_count *sum, pfk_counted_cfg *flow, pfk_bolt_body *body)
 {
     pfk_bolt_record record = sum->placed.record;
     if (record.kind == PFK_BOLT_ENTRY && !sum->placed.block) {
@@ -126,12 +130,13 @@ static bool place_sum(const pfk_load *sum, pfk_machine_flow *flow, pfk_bolt_body
                             : pfk_vec_push(&flow->placed, sum->placed);
 }
 
-static bool place_loads(assembler *self, pfk_pool *pool, pfk_machine_flow *flow)
+static bool place_moved_counts(assembler *self, pfk_pool *pool, pfk_counted_cfg *flow)
 {
-    pfk_load *end = self->loads.items + self->loads.count;
-    qsort_r(self->loads.items, self->loads.count, sizeof *end, compare_loads, pool);
-    for (const pfk_load *next = self->loads.items; next < end;) {
-        pfk_load sum = *next;
+    pfk_moved_count *end = self->moved_counts.items + self->moved_counts.count;
+    qsort_r(self->moved_counts.items, self->moved_counts.count, sizeof *end, compare_moved_counts,
+            pool);
+    for (const pfk_moved_count *next = self->moved_counts.items; next < end;) {
+        pfk_moved_count sum = *next;
         for (next++; next < end && !compare_places(pool, &sum, next); next++) {
             sum.count += next->count;
             sum.mispredictions += next->mispredictions;
@@ -145,14 +150,14 @@ static bool place_loads(assembler *self, pfk_pool *pool, pfk_machine_flow *flow)
     return true;
 }
 
-static bool add_loads(const assembly *job, unsigned worker, const pfk_machine_function *function,
-                      struct fate *fate)
+static bool add_moved_counts(const assembly *job, unsigned worker,
+                             const pfk_machine_function *function, struct outcome *outcome)
 {
-    const pfk_builds *builds = job->builds;
+    const pfk_build_pair *builds = job->builds;
     assembler *self = &job->workers[worker];
-    pfk_machine_flow *flow = &job->carriers[worker].flow;
-    pfk_begin_machine_flow(flow, builds->new.version.program, function, 0);
-    if (!place_loads(self, builds->profile->pool, flow))
+    pfk_counted_cfg *flow = &job->mappers[worker].flow;
+    pfk_begin_counted_cfg(flow, builds->new.version.program, function, 0);
+    if (!place_moved_counts(self, builds->profile->pool, flow))
         return false;
     if (builds->flags & PFK_NO_BRANCHES) {
         for (size_t i = 0; i < flow->placed.count; i++)
@@ -164,35 +169,37 @@ static bool add_loads(const assembly *job, unsigned worker, const pfk_machine_fu
         return true;
     }
     bool is_known = flow->placed.count;
-    if (is_known && !pfk_solve_machine_flow(flow, PFK_CARRIED_FLOW))
+    if (is_known && !pfk_infer_cfg_counts(flow, PFK_REMAPPED_COUNTS))
         return false;
-    pfk_add_to(&fate->entries, is_known ? pfk_entry_flow(flow) : flow->entries);
+    pfk_add_to(&outcome->entries, is_known ? pfk_cfg_entry_count(flow) : flow->entries);
     return !is_known ||
-           pfk_emit_machine_flow(flow, builds->flags, builds->profile->pool, &self->body);
+           pfk_emit_cfg_counts(flow, builds->flags, builds->profile->pool, &self->body);
 }
 
-static bool gather(const assembly *job, unsigned worker, pfk_sort_item part, struct fate *fate)
+static bool gather(const assembly *job, unsigned worker, pfk_sort_item part,
+                   struct outcome *outcome)
 {
     assembler *self = &job->workers[worker];
-    const pfk_route *route = &job->routes->items[part.value >> 32];
-    fate->is_copied |= route->kind == PFK_COPIED;
-    fate->is_exact &= route->share == 1 && route->kind != PFK_WALKED;
-    if ((uint32_t)part.value != WHOLE_ROUTE) {
-        pfk_load load = route->loads[(uint32_t)part.value];
-        load.count *= route->share * route->credits[load.credit].scale;
-        load.mispredictions *= route->share;
-        return pfk_vec_push(&self->loads, load);
+    const pfk_function_mapping *mapping = &job->mappings->items[part.value >> 32];
+    outcome->is_copied |= mapping->kind == PFK_MAPPING_COPY;
+    outcome->is_exact &= mapping->share == 1 && mapping->kind != PFK_MAPPING_MATCH;
+    if ((uint32_t)part.value != WHOLE_MAPPING) {
+        pfk_moved_count moved = mapping->moved_counts[(uint32_t)part.value];
+        moved.count *= mapping->share * mapping->contributions[moved.contribution].scale;
+        moved.mispredictions *= mapping->share;
+        return pfk_vec_push(&self->moved_counts, moved);
     }
-    if (route->kind != PFK_WALKED)
-        pfk_add_to(&fate->entries,
-                   scaled(pfk_code_of(&job->builds->old, route->old)->entries, route->share));
-    return route->kind != PFK_COPIED || add_copy(&job->carriers[worker], route, &self->body);
+    if (mapping->kind != PFK_MAPPING_MATCH)
+        pfk_add_to(&outcome->entries,
+                   scaled(pfk_code_of(&job->builds->old, mapping->old)->entries, mapping->share));
+    return mapping->kind != PFK_MAPPING_COPY ||
+           add_copy(&job->mappers[worker], mapping, &self->body);
 }
 
 static bool write_function(const assembly *job, unsigned worker, const pfk_version_symbol *new,
                            uint64_t entries)
 {
-    const pfk_builds *builds = job->builds;
+    const pfk_build_pair *builds = job->builds;
     pfk_bolt_body *body = &job->workers[worker].body;
     bool by_blocks = builds->flags & PFK_BLOCKS;
     body->head = by_blocks ? entries : 0;
@@ -204,28 +211,28 @@ static bool write_function(const assembly *job, unsigned worker, const pfk_versi
 static bool assemble_function(void *context, unsigned worker, size_t run, pfk_error *err)
 {
     const assembly *job = context;
-    const pfk_builds *builds = job->builds;
+    const pfk_build_pair *builds = job->builds;
     assembler *self = &job->workers[worker];
     const pfk_sort_item *first = &job->parts.items[job->starts.items[run]];
     const pfk_version_symbol *new = first->key < builds->new.version.symbol_count
                                         ? &builds->new.version.symbols[first->key]
                                         : NULL;
-    struct fate fate = {.is_exact = true};
+    struct outcome outcome = {.is_exact = true};
     pfk_bolt_body_clear(&self->body);
-    self->loads.count = 0;
+    self->moved_counts.count = 0;
     bool ok = !new || (self->body.name = pfk_new_name(builds, new));
     for (const pfk_sort_item *part = first;
          ok && part < job->parts.items + job->starts.items[run + 1]; part++)
-        ok = gather(job, worker, *part, &fate);
-    ok = ok && (!new || !self->loads.count ||
-                add_loads(job, worker, pfk_code_of(&builds->new, new)->machine, &fate));
+        ok = gather(job, worker, *part, &outcome);
+    ok = ok && (!new || !self->moved_counts.count ||
+                add_moved_counts(job, worker, pfk_code_of(&builds->new, new)->machine, &outcome));
     bool is_kept = builds->flags & PFK_BLOCKS &&
-                   (new ? fate.is_copied
-                        : pfk_stays_as_it_is(builds, job->routes->items[first->value >> 32].old));
-    fate.is_written = self->body.records.count || is_kept;
+                   (new ? outcome.is_copied
+                        : pfk_stays_as_it_is(builds, job->mappings->items[first->value >> 32].old));
+    outcome.is_written = self->body.records.count || is_kept;
     if (new)
-        job->fates[first->key] = fate;
-    return (ok && (!fate.is_written || write_function(job, worker, new, fate.entries))) ||
+        job->outcomes[first->key] = outcome;
+    return (ok && (!outcome.is_written || write_function(job, worker, new, outcome.entries))) ||
            pfk_fail_memory(err);
 }
 
@@ -233,22 +240,22 @@ static bool assemble_function(void *context, unsigned worker, size_t run, pfk_er
  * By blocks, a callee has to be listed to have a name. By offsets, a function's entry count is
  * that of the calls to it, so those that were lost now come from an unknown place.
  */
-static bool account_for_entries(const assembly *job, const pfk_version_symbol *new,
+static bool add_missing_entries(const assembly *job, const pfk_version_symbol *new,
                                 pfk_bolt_body *unknown)
 {
-    const struct fate *fate = &job->fates[index_of(job, new)];
-    uint64_t missing = fate->entries > fate->calls ? fate->entries - fate->calls : 0;
+    const struct outcome *outcome = &job->outcomes[index_of(job, new)];
+    uint64_t missing = outcome->entries > outcome->calls ? outcome->entries - outcome->calls : 0;
     bool by_blocks = job->builds->flags & PFK_BLOCKS;
-    if (by_blocks ? fate->is_written || (!fate->calls && !missing)
-                  : !missing || (!fate->is_exact &&
-                                 (double)missing < ENTRY_TOLERANCE * (double)fate->entries))
+    if (by_blocks ? outcome->is_written || (!outcome->calls && !missing)
+                  : !missing || (!outcome->is_exact &&
+                                 (double)missing < ENTRY_TOLERANCE * (double)outcome->entries))
         return true;
     uint32_t name = pfk_new_name(job->builds, new);
     if (!by_blocks)
         return name && pfk_add_unknown_caller(job->builds->profile->pool, unknown, name, missing);
     pfk_bolt_body_clear(&job->workers->body);
     job->workers->body.name = name;
-    return name && write_function(job, 0, new, fate->calls + missing);
+    return name && write_function(job, 0, new, outcome->calls + missing);
 }
 
 /* In the same way as the entries of the old profile: those of YAML include loops to the start. */
@@ -259,13 +266,13 @@ static bool count_calls(const assembly *job, const pfk_profile *result)
                           ? pfk_count_calls(result)
                           : pfk_count_entries(result, job->builds->new.version.program);
     for (size_t i = 0; i < job->builds->new.version.symbol_count; i++)
-        job->fates[i].calls = 0;
+        job->outcomes[i].calls = 0;
     for (uint32_t name = 1; calls && name < name_end; name++) {
         const pfk_version_symbol *new =
             calls[name] ? pfk_symbol_in(&job->builds->new, result->pool, name) : NULL;
-        struct fate *fate = new ? &job->fates[index_of(job, new)] : NULL;
-        if (fate)
-            pfk_add_to(&fate->calls, calls[name]);
+        struct outcome *outcome = new ? &job->outcomes[index_of(job, new)] : NULL;
+        if (outcome)
+            pfk_add_to(&outcome->calls, calls[name]);
     }
     free(calls);
     return calls;
@@ -277,36 +284,36 @@ static bool count_calls(const assembly *job, const pfk_profile *result)
  */
 static bool needs_a_guess(const assembly *job, const pfk_version_symbol *new)
 {
-    const pfk_builds *builds = job->builds;
-    const struct fate *fate = &job->fates[index_of(job, new)];
+    const pfk_build_pair *builds = job->builds;
+    const struct outcome *outcome = &job->outcomes[index_of(job, new)];
     const pfk_machine_symbol *old = new->match ? pfk_code_of(&builds->old, new->match) : NULL;
     bool has_changed = !old || (old->profiled && old->profiled->total) ||
                        (pfk_is_from_elf(old) && !old->may_be_unchanged);
-    return !fate->is_written && (fate->calls || fate->entries) && has_changed &&
+    return !outcome->is_written && (outcome->calls || outcome->entries) && has_changed &&
            builds->old.version.program && !(builds->flags & PFK_NO_BRANCHES) &&
            pfk_is_optimisable(pfk_code_of(&builds->new, new)->machine);
 }
 
-static bool guess_flow(const assembly *job, const pfk_version_symbol *new)
+static bool guess_counts(const assembly *job, const pfk_version_symbol *new)
 {
-    const pfk_builds *builds = job->builds;
-    struct fate *fate = &job->fates[index_of(job, new)];
-    pfk_machine_flow *flow = &job->carriers->flow;
+    const pfk_build_pair *builds = job->builds;
+    struct outcome *outcome = &job->outcomes[index_of(job, new)];
+    pfk_counted_cfg *flow = &job->mappers->flow;
     pfk_bolt_body *body = &job->workers->body;
-    fate->entries = PFK_MAX(fate->entries, fate->calls);
-    fate->is_written = true;
+    outcome->entries = PFK_MAX(outcome->entries, outcome->calls);
+    outcome->is_written = true;
     pfk_bolt_body_clear(body);
     body->name = pfk_new_name(builds, new);
-    pfk_begin_machine_flow(flow, builds->new.version.program,
-                           pfk_code_of(&builds->new, new)->machine, fate->entries);
-    return body->name && pfk_solve_machine_flow(flow, PFK_UNKNOWN_FLOW) &&
-           pfk_emit_machine_flow(flow, builds->flags, builds->profile->pool, body) &&
+    pfk_begin_counted_cfg(flow, builds->new.version.program,
+                          pfk_code_of(&builds->new, new)->machine, outcome->entries);
+    return body->name && pfk_infer_cfg_counts(flow, PFK_ENTRY_COUNT_ONLY) &&
+           pfk_emit_cfg_counts(flow, builds->flags, builds->profile->pool, body) &&
            ((!body->records.count && !(builds->flags & PFK_BLOCKS)) ||
-            write_function(job, 0, new, fate->entries));
+            write_function(job, 0, new, outcome->entries));
 }
 
 /* Leaves the calls counted. What a guessed function calls may need a guess in turn. */
-static bool guess_flows(const assembly *job, unsigned threads, pfk_profile *result)
+static bool guess_all_counts(const assembly *job, unsigned threads, pfk_profile *result)
 {
     const pfk_code_version *new = &job->builds->new.version;
     bool ok = true;
@@ -315,7 +322,7 @@ static bool guess_flows(const assembly *job, unsigned threads, pfk_profile *resu
         guesses = 0;
         for (size_t i = 0; ok && depth < MAX_GUESS_DEPTH && i < new->symbol_count; i++) {
             if (needs_a_guess(job, &new->symbols[i])) {
-                ok = guess_flow(job, &new->symbols[i]);
+                ok = guess_counts(job, &new->symbols[i]);
                 guesses = 1;
             }
         }
@@ -325,39 +332,39 @@ static bool guess_flows(const assembly *job, unsigned threads, pfk_profile *resu
 
 static bool finish(const assembly *job, unsigned threads, pfk_profile *result)
 {
-    const pfk_builds *builds = job->builds;
+    const pfk_build_pair *builds = job->builds;
     pfk_bolt_body unknown = {0};
-    bool ok = guess_flows(job, threads, result);
+    bool ok = guess_all_counts(job, threads, result);
     for (size_t i = 0; ok && i < builds->new.version.symbol_count; i++)
-        ok = account_for_entries(job, &builds->new.version.symbols[i], &unknown);
+        ok = add_missing_entries(job, &builds->new.version.symbols[i], &unknown);
     ok = ok && (!unknown.name || pfk_add_bolt_function(job->builders, builds->flags, &unknown)) &&
          pfk_bolt_builders_flush(job->builders, threads, result);
     pfk_bolt_body_free(&unknown);
     return ok;
 }
 
-bool pfk_assemble(pfk_carrier *carriers, unsigned threads, const pfk_routes *routes,
+bool pfk_assemble(pfk_mapper *mappers, unsigned threads, const pfk_function_mappings *mappings,
                   pfk_profile *result)
 {
-    assembly job = {carriers->builds,
-                    carriers,
-                    routes,
+    assembly job = {mappers->builds,
+                    mappers,
+                    mappings,
                     pfk_allocate_per_thread(threads, sizeof(assembler)),
                     pfk_bolt_builders_new(result, threads),
-                    .fates = pfk_allocate_zeroed(carriers->builds->new.version.symbol_count,
-                                                 sizeof *job.fates)};
+                    .outcomes = pfk_allocate_zeroed(mappers->builds->new.version.symbol_count,
+                                                    sizeof *job.outcomes)};
     pfk_error err;
-    bool ok = job.workers && job.builders && job.fates && list_parts(&job) &&
+    bool ok = job.workers && job.builders && job.outcomes && list_parts(&job) &&
               pfk_parallel_for(job.starts.count - 1, threads, assemble_function, &job, &err) &&
               finish(&job, threads, result);
     for (unsigned i = 0; job.workers && i < threads; i++) {
         pfk_bolt_body_free(&job.workers[i].body);
-        free(job.workers[i].loads.items);
+        free(job.workers[i].moved_counts.items);
     }
     pfk_bolt_builders_free(job.builders, threads);
     free(job.workers);
     free(job.parts.items);
     free(job.starts.items);
-    free(job.fates);
+    free(job.outcomes);
     return ok;
 }

@@ -5,28 +5,28 @@
 #include "infer/bolt/entries.h"
 #include "model/bolt/fit.h"
 #include "model/sample/listing.h"
-#include "remap/bolt/anchors.h"
+#include "remap/bolt/cfg/anchors.h"
 #include "remap/bolt/versions.h"
 #include "remap/match/pairing.h"
 
-typedef struct survey {
-    pfk_builds *builds;
-    const pfk_bolt_body *body; /* the function being worked on */
+typedef struct build_matcher {
+    pfk_build_pair *builds;
+    const pfk_bolt_body *body;       /* the function being worked on */
     const pfk_bolt_body **functions; /* in a defined order */
     size_t function_count;
     PFK_VEC(pfk_machine_symbol) repeats;
     pfk_ids names; /* those of functions and callees, in name order */
-    pfk_stops stops;
+    pfk_cfg_anchors cfg_anchors;
     pfk_buffer text;
-} survey;
+} build_matcher;
 
-void pfk_builds_free(pfk_builds *builds)
+void pfk_build_pair_free(pfk_build_pair *builds)
 {
     pfk_code_version_free(&builds->old.version);
     pfk_code_version_free(&builds->new.version);
     free(builds->old.codes);
     free(builds->new.codes);
-    pfk_program_free(builds->shown);
+    pfk_program_free(builds->own_code);
 }
 
 pfk_version_symbol *pfk_symbol_in(const pfk_build *build, const pfk_pool *pool, uint32_t name)
@@ -37,13 +37,13 @@ pfk_version_symbol *pfk_symbol_in(const pfk_build *build, const pfk_pool *pool, 
     return found ? &build->version.symbols[found - program->machine_functions.items] : NULL;
 }
 
-uint32_t pfk_new_name(const pfk_builds *builds, const pfk_version_symbol *new)
+uint32_t pfk_new_name(const pfk_build_pair *builds, const pfk_version_symbol *new)
 {
     uint32_t spelling = pfk_code_of(&builds->new, new)->spelling;
     return spelling ? spelling : pfk_import_name(builds->profile->pool, new->pool, new->name);
 }
 
-bool pfk_may_be_unchanged(const pfk_builds *builds, const pfk_machine_symbol *old,
+bool pfk_may_be_unchanged(const pfk_build_pair *builds, const pfk_machine_symbol *old,
                           const pfk_machine_symbol *new)
 {
     uint32_t differing = builds->profile->flags ^ builds->flags;
@@ -78,7 +78,7 @@ static bool list_program(pfk_build *build, const pfk_program *program, size_t ex
     return ok;
 }
 
-static bool name_symbol(pfk_builds *builds, uint32_t name)
+static bool name_symbol(pfk_build_pair *builds, uint32_t name)
 {
     const pfk_pool *pool = builds->profile->pool;
     pfk_version_symbol **named = &builds->old.version.by_profile_name[name];
@@ -90,14 +90,14 @@ static bool name_symbol(pfk_builds *builds, uint32_t name)
     return *named;
 }
 
-static bool list_name(survey *job, pfk_table *seen, uint32_t name)
+static bool list_name(build_matcher *job, pfk_table *seen, uint32_t name)
 {
     uint64_t *mentions = pfk_table_at(seen, 1, name);
     job->builds->old.name_end = PFK_MAX(job->builds->old.name_end, name + 1);
     return mentions && ((*mentions)++ || pfk_vec_push(&job->names, name));
 }
 
-static bool list_names(survey *job)
+static bool list_names(build_matcher *job)
 {
     pfk_pool *pool = job->builds->profile->pool;
     pfk_table seen = {0};
@@ -115,7 +115,7 @@ static bool list_names(survey *job)
     return ok && (!job->names.count || pfk_sort_names(pool, &job->names));
 }
 
-static bool list_old_symbols(survey *job, const pfk_program *old)
+static bool list_old_symbols(build_matcher *job, const pfk_program *old)
 {
     pfk_build *build = &job->builds->old;
     if (!job->functions || !list_names(job) ||
@@ -130,27 +130,28 @@ static bool list_old_symbols(survey *job, const pfk_program *old)
 }
 
 /* By blocks, the profile describes the code itself if the old program has it otherwise. */
-static pfk_machine_symbol code_for_body(const survey *job, size_t index, pfk_machine_symbol code)
+static pfk_machine_symbol code_for_body(const build_matcher *job, size_t index,
+                                        pfk_machine_symbol code)
 {
-    const pfk_builds *builds = job->builds;
+    const pfk_build_pair *builds = job->builds;
     const pfk_bolt_record *culprit;
     code.profiled = job->functions[index];
-    if (!builds->shown)
+    if (!builds->own_code)
         return code;
     code.entries = job->body->head;
-    if (!code.machine || code.program == builds->shown ||
+    if (!code.machine || code.program == builds->own_code ||
         code.machine->block_count != job->body->block_count ||
         pfk_misfit_of_body(code.machine, builds->profile->flags, job->body, &culprit)) {
-        code.machine = &builds->shown->machine_functions.items[index];
-        code.program = builds->shown;
+        code.machine = &builds->own_code->machine_functions.items[index];
+        code.program = builds->own_code;
     }
     return code;
 }
 
 /* By offsets, a function is entered by the calls to any of its names. */
-static bool count_entries(const survey *job)
+static bool count_entries(const build_matcher *job)
 {
-    const pfk_builds *builds = job->builds;
+    const pfk_build_pair *builds = job->builds;
     const pfk_program *old = builds->old.version.program;
     uint64_t *calls = pfk_count_entries(builds->profile, old ? old : builds->new.version.program);
     for (size_t i = 0; calls && i < job->names.count; i++) {
@@ -162,9 +163,9 @@ static bool count_entries(const survey *job)
     return calls;
 }
 
-static bool attach_functions(survey *job)
+static bool attach_functions(build_matcher *job)
 {
-    pfk_builds *builds = job->builds;
+    pfk_build_pair *builds = job->builds;
     for (size_t i = 0; i < job->function_count; i++) {
         job->body = job->functions[i];
         pfk_version_symbol *symbol = pfk_profiled_symbol(builds, job->body->name);
@@ -181,7 +182,7 @@ static bool attach_functions(survey *job)
             code->is_repeated = true;
         }
     }
-    return builds->shown || count_entries(job);
+    return builds->own_code || count_entries(job);
 }
 
 /* Where "/N" ends a local's name, the offset of N; else 0. */
@@ -201,7 +202,7 @@ static bool has_name(const pfk_pool *pool, const pfk_buffer *name)
 }
 
 /* Whether either version has several locals of this name, whose numbers may then have changed. */
-static bool is_numbered(survey *job, const pfk_pool *pool, uint32_t name)
+static bool is_numbered(build_matcher *job, const pfk_pool *pool, uint32_t name)
 {
     const pfk_interned *entry = pfk_name_entry(pool, name);
     size_t start = number_start(entry);
@@ -214,9 +215,10 @@ static bool is_numbered(survey *job, const pfk_pool *pool, uint32_t name)
            has_name(job->builds->new.version.program->pool, &job->text);
 }
 
-static bool link_by_name(survey *job, pfk_version_symbol *old, uint32_t name, bool trusts_numbers)
+static bool try_name(build_matcher *job, pfk_version_symbol *old, uint32_t name,
+                     bool trusts_numbers)
 {
-    pfk_builds *builds = job->builds;
+    pfk_build_pair *builds = job->builds;
     pfk_version_symbol *new = pfk_symbol_in(&builds->new, old->pool, name);
     if (!new || new->match)
         return false;
@@ -231,7 +233,7 @@ static bool link_by_name(survey *job, pfk_version_symbol *old, uint32_t name, bo
 }
 
 /* The name with the source file, which an alias has, says more than the plain number. */
-static void link_twins(survey *job, bool trusts_numbers)
+static void match_by_name(build_matcher *job, bool trusts_numbers)
 {
     pfk_build *build = &job->builds->old;
     for (int by_own_name = 0; by_own_name < 2; by_own_name++) {
@@ -241,17 +243,17 @@ static void link_twins(survey *job, bool trusts_numbers)
             size_t aliases = !by_own_name && pfk_is_from_elf(code) ? code->machine->alias_count : 0;
             for (size_t k = 0; k < aliases && !old->match; k++)
                 if (number_start(pfk_name_entry(old->pool, old->name)))
-                    link_by_name(job, old, code->machine->aliases[k], trusts_numbers);
+                    try_name(job, old, code->machine->aliases[k], trusts_numbers);
             if (by_own_name && !old->match)
-                link_by_name(job, old, old->name, trusts_numbers);
+                try_name(job, old, old->name, trusts_numbers);
         }
     }
 }
 
 /* All that a profile by offsets shows of a function is what it calls. */
-static bool outline_calls(survey *job, pfk_variant *variant, const pfk_bolt_body *function)
+static bool describe_calls(build_matcher *job, pfk_variant *variant, const pfk_bolt_body *function)
 {
-    pfk_builds *builds = job->builds;
+    pfk_build_pair *builds = job->builds;
     job->body = function;
     variant->calls = pfk_arena_allocate(&builds->old.version.arena,
                                         (job->body->records.count + 1) * sizeof(pfk_call));
@@ -264,23 +266,23 @@ static bool outline_calls(survey *job, pfk_variant *variant, const pfk_bolt_body
     return variant->calls;
 }
 
-/* The pairing looks at what has no twin, and at the callers that the profile has. */
-static bool outline_build(survey *job, pfk_build *build)
+/* The function matcher needs the functions that no name matched, and all that were profiled. */
+static bool describe_build(build_matcher *job, pfk_build *build)
 {
     for (uint32_t i = 0; i < build->version.symbol_count; i++) {
         pfk_version_symbol *symbol = &build->version.symbols[i];
         const pfk_machine_symbol *code = &build->codes[i];
         if (symbol->same_name && !symbol->profiled && !symbol->same_name->profiled)
             continue;
-        if (code->machine ? !pfk_outline_stops(job->builds, build, symbol->variant, &job->stops,
-                                               &build->version.arena)
-                          : code->profiled && !outline_calls(job, symbol->variant, code->profiled))
+        if (code->machine ? !pfk_describe_anchors(job->builds, build, symbol->variant,
+                                                  &job->cfg_anchors, &build->version.arena)
+                          : code->profiled && !describe_calls(job, symbol->variant, code->profiled))
             return false;
     }
     return true;
 }
 
-static bool lacks_a_twin(const pfk_code_version *old)
+static bool lacks_a_name(const pfk_code_version *old)
 {
     for (const pfk_version_symbol *symbol = old->symbols; symbol < old->symbols + old->symbol_count;
          symbol++)
@@ -290,8 +292,8 @@ static bool lacks_a_twin(const pfk_code_version *old)
     return false;
 }
 
-/* From here on, twins are the partners that answer to the name in the profile. */
-static void settle_names(pfk_builds *builds)
+/* From here on, `same_name` is set only if the match answers to the name in the profile. */
+static void finalize_names(pfk_build_pair *builds)
 {
     const pfk_code_version *version = &builds->old.version;
     for (pfk_version_symbol *old = version->symbols; old < version->symbols + version->symbol_count;
@@ -301,17 +303,18 @@ static void settle_names(pfk_builds *builds)
             continue;
         pfk_machine_symbol *code = pfk_code_of(&builds->old, old);
         code->may_be_unchanged = pfk_may_be_unchanged(builds, code, pfk_code_of(&builds->new, new));
-        bool is_twin = pfk_symbol_in(&builds->new, builds->profile->pool, old->profile_name) == new;
-        old->same_name = is_twin ? new : NULL;
-        new->same_name = is_twin ? old : NULL;
-        if (is_twin && !builds->new.version.program->profile_flags)
+        bool keeps_name =
+            pfk_symbol_in(&builds->new, builds->profile->pool, old->profile_name) == new;
+        old->same_name = keeps_name ? new : NULL;
+        new->same_name = keeps_name ? old : NULL;
+        if (keeps_name && !builds->new.version.program->profile_flags)
             pfk_code_of(&builds->new, new)->spelling = old->profile_name;
     }
 }
 
-static bool add_repeats(survey *job)
+static bool add_repeats(build_matcher *job)
 {
-    pfk_builds *builds = job->builds;
+    pfk_build_pair *builds = job->builds;
     for (size_t i = 0; i < job->repeats.count; i++) {
         uint32_t name = job->repeats.items[i].profiled->name;
         const pfk_version_symbol *first = pfk_profiled_symbol(builds, name);
@@ -328,12 +331,12 @@ static bool add_repeats(survey *job)
 }
 
 /* Unlike samples, hashes show for sure that a profile is of another build. */
-static pfk_build_relation kinship_of(const pfk_builds *builds)
+static pfk_build_relation relation_of(const pfk_build_pair *builds)
 {
     const pfk_code_version *old = &builds->old.version;
     pfk_build_relation relation = pfk_relation_between(old, &builds->new.version);
     bool differs =
-        pfk_compare_builds(builds->profile, builds->new.version.program) == PFK_OTHER_BUILD_ID;
+        pfk_compare_build_ids(builds->profile, builds->new.version.program) == PFK_OTHER_BUILD_ID;
     for (size_t i = 0; !differs && builds->shares_hashes && i < old->symbol_count; i++) {
         const pfk_version_symbol *symbol = &old->symbols[i];
         differs = symbol->profiled && symbol->same_name &&
@@ -342,20 +345,21 @@ static pfk_build_relation kinship_of(const pfk_builds *builds)
     return relation == PFK_SIMILAR_BUILD && differs ? PFK_UNKNOWN_BUILD : relation;
 }
 
-static bool pair(survey *job, unsigned threads)
+static bool pair(build_matcher *job, unsigned threads)
 {
     pfk_code_version *old = &job->builds->old.version;
     pfk_code_version *new = &job->builds->new.version;
-    link_twins(job, job->repeats.count); /* in a sum of builds, only names hold versions together */
-    if (lacks_a_twin(old)) {
-        if (!outline_build(job, &job->builds->old) || !outline_build(job, &job->builds->new))
+    match_by_name(job,
+                  job->repeats.count); /* in a sum of builds, only names hold versions together */
+    if (lacks_a_name(old)) {
+        if (!describe_build(job, &job->builds->old) || !describe_build(job, &job->builds->new))
             return false;
-        new->relation = kinship_of(job->builds);
+        new->relation = relation_of(job->builds);
         if (!pfk_match_functions(old, new, threads))
             return false;
-        link_twins(job, true);
+        match_by_name(job, true);
     }
-    settle_names(job->builds);
+    finalize_names(job->builds);
     return add_repeats(job);
 }
 
@@ -369,28 +373,28 @@ static bool is_of_use(const pfk_program *old, const pfk_profile *profile, const 
     return !new->profile_flags && !(profile->flags & PFK_DEPTH_FIRST);
 }
 
-bool pfk_pair_builds(pfk_builds *builds, const pfk_profile *profile, const pfk_program *old,
-                     const pfk_program *new, unsigned threads, pfk_error *err)
+bool pfk_match_builds(pfk_build_pair *builds, const pfk_profile *profile, const pfk_program *old,
+                      const pfk_program *new, unsigned threads, pfk_error *err)
 {
-    *builds = (pfk_builds){profile};
-    if (profile->flags & PFK_BLOCKS && !pfk_program_of_profile(profile, &builds->shown, err))
+    *builds = (pfk_build_pair){profile};
+    if (profile->flags & PFK_BLOCKS && !pfk_program_of_profile(profile, &builds->own_code, err))
         return false;
     builds->shares_hashes = profile->flags & new->profile_flags & PFK_BLOCKS &&
                             !((profile->flags ^ new->profile_flags) & PFK_STD_HASH);
     builds->flags = (profile->flags & ~(uint32_t)PFK_NUMBERING_FLAGS) |
                     (new->profile_flags & PFK_NUMBERING_FLAGS);
     builds->keeps_unknown_functions = new->sampled && builds->flags == profile->flags;
-    builds->is_one_build = pfk_compare_builds(profile, new) == PFK_SAME_BUILD_ID;
-    old = is_of_use(old, profile, new) ? old : builds->shown;
-    builds->shares_marks = old && !old->profile_flags && !new->profile_flags;
-    survey job = {builds, .functions = pfk_versions_in_order(profile),
-                  .function_count = profile->bolt->functions.count};
+    builds->is_one_build = pfk_compare_build_ids(profile, new) == PFK_SAME_BUILD_ID;
+    old = is_of_use(old, profile, new) ? old : builds->own_code;
+    builds->shares_fingerprints = old && !old->profile_flags && !new->profile_flags;
+    build_matcher job = {builds, .functions = pfk_versions_in_order(profile),
+                         .function_count = profile->bolt->functions.count};
     bool ok = list_old_symbols(&job, old) && list_program(&builds->new, new, 0) &&
               attach_functions(&job) && pair(&job, threads);
     free(job.functions);
     free(job.repeats.items);
     free(job.names.items);
-    free(job.stops.items);
+    free(job.cfg_anchors.items);
     pfk_buffer_free(&job.text);
     return ok || pfk_fail_memory(err);
 }

@@ -12,12 +12,12 @@ pfk_alignment pfk_bolt_alignment(const pfk_profile *input, const pfk_program *pr
 {
     if (!(input->flags & PFK_BLOCKS))
         return PFK_ALIGN_ALL;
-    if (pfk_compare_builds(input, program) == PFK_SAME_BUILD_ID)
+    if (pfk_compare_build_ids(input, program) == PFK_SAME_BUILD_ID)
         return PFK_ALIGN_NOTHING;
     return program->profile_flags ? PFK_ALIGN_ALL : PFK_ALIGN_NAMES;
 }
 
-static bool find_renames(const pfk_builds *builds, uint32_t *renamed,
+static bool find_renames(const pfk_build_pair *builds, uint32_t *renamed,
                          pfk_remap_statistics *statistics)
 {
     for (uint32_t name = 1; name < builds->old.name_end; name++) {
@@ -43,12 +43,12 @@ bool pfk_follow_bolt_renames(pfk_profile *profile, pfk_code_version *new, unsign
         return pfk_fail_memory(err);
     if (!misfits.unknown && !misfits.stale)
         return true;
-    pfk_builds builds;
-    bool is_paired = pfk_pair_builds(&builds, profile, NULL, program, threads, err);
+    pfk_build_pair builds;
+    bool is_paired = pfk_match_builds(&builds, profile, NULL, program, threads, err);
     uint32_t *renamed =
         pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof *renamed);
     bool ok = is_paired && renamed && find_renames(&builds, renamed, statistics);
-    pfk_builds_free(&builds);
+    pfk_build_pair_free(&builds);
     for (size_t i = 0; ok && i < profile->bolt->functions.count; i++)
         if (renamed[profile->bolt->functions.items[i].name])
             pfk_add_to(&statistics->renamed, profile->bolt->functions.items[i].total);

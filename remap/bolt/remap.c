@@ -73,25 +73,25 @@ static bool label(pfk_profile *result, const pfk_profile *profile, const pfk_pro
                              &labels[PFK_LABEL_BUILD_ID]);
 }
 
-static bool carry(const pfk_builds *builds, unsigned threads, pfk_profile *result,
-                  pfk_remap_report *report)
+static bool map_functions(const pfk_build_pair *builds, unsigned threads, pfk_profile *result,
+                          pfk_remap_report *report)
 {
-    pfk_carrier *carriers = pfk_allocate_per_thread(threads, sizeof *carriers);
-    if (!carriers)
+    pfk_mapper *mappers = pfk_allocate_per_thread(threads, sizeof *mappers);
+    if (!mappers)
         return false;
     for (unsigned i = 0; i < threads; i++) {
-        carriers[i].builds = builds;
-        pfk_walk_init(&carriers[i].walk, builds);
+        mappers[i].builds = builds;
+        pfk_chain_init(&mappers[i].chain, builds);
     }
-    pfk_routes routes = {0};
+    pfk_function_mappings mappings = {0};
     result->flags = builds->flags;
-    bool ok = pfk_plan_routes(carriers, threads, &routes) &&
-              pfk_assemble(carriers, threads, &routes, result) &&
-              pfk_account_for_routes(builds, &routes, result, report);
+    bool ok = pfk_plan_mappings(mappers, threads, &mappings) &&
+              pfk_assemble(mappers, threads, &mappings, result) &&
+              pfk_report_mappings(builds, &mappings, result, report);
     for (unsigned i = 0; i < threads; i++)
-        pfk_carrier_free(&carriers[i]);
-    free(carriers);
-    free(routes.items);
+        pfk_mapper_free(&mappers[i]);
+    free(mappers);
+    free(mappings.items);
     return ok;
 }
 
@@ -113,8 +113,9 @@ static bool check_evidence(const pfk_profile *profile, const pfk_program *new,
                          "better. A YAML profile of the new build has them");
 }
 
-bool pfk_remap_flow(pfk_profile *profile, const pfk_program *program,
-                    const pfk_remap_options *options, pfk_remap_report *report, pfk_error *err)
+bool pfk_remap_bolt_profile(pfk_profile *profile, const pfk_program *program,
+                            const pfk_remap_options *options, pfk_remap_report *report,
+                            pfk_error *err)
 {
     if (profile->bolt->functions.count &&
         !check_programs(profile, program, options->old_program, err))
@@ -124,16 +125,17 @@ bool pfk_remap_flow(pfk_profile *profile, const pfk_program *program,
         return pfk_fail_memory(err);
     unsigned threads = pfk_thread_count(options->threads);
     pfk_profile *result = pfk_profile_new(&pfk_bolt_family, profile->pool);
-    pfk_builds builds;
+    pfk_build_pair builds;
     pfk_remap_report unwanted;
     report = report ? report : &unwanted;
-    bool ok = pfk_pair_builds(&builds, profile, is_fresh ? NULL : options->old_program, program,
-                              threads, err);
+    bool ok = pfk_match_builds(&builds, profile, is_fresh ? NULL : options->old_program, program,
+                               threads, err);
     builds.keeps_unknown_functions |= options->keep_missing && builds.flags == profile->flags;
-    ok = ok && ((result && carry(&builds, threads, result, report)) || pfk_fail_memory(err)) &&
+    ok = ok &&
+         ((result && map_functions(&builds, threads, result, report)) || pfk_fail_memory(err)) &&
          (options->old_program || options->allow_loss ||
           check_evidence(profile, program, report, err));
-    pfk_builds_free(&builds);
+    pfk_build_pair_free(&builds);
     /* Only YAML has the hashes, so one that fits an ELF file stays as it is. */
     bool changes = !(is_fresh && profile->flags & PFK_BLOCKS);
     ok = ok && (!changes || label(result, profile, program) || pfk_fail_memory(err));
@@ -150,5 +152,5 @@ bool pfk_remap_bolt(pfk_profile *profile, pfk_code_version *new, const pfk_remap
     const pfk_program *old = options->old_program;
     return (!old || pfk_check_old_program(profile, old, new->program, err)) &&
            pfk_check_belongs(profile, new->program, options->threads, err) &&
-           pfk_remap_flow(profile, new->program, options, report, err);
+           pfk_remap_bolt_profile(profile, new->program, options, report, err);
 }

@@ -1,13 +1,18 @@
+/*
+ * Divides each old function's profile among its match, the callers that have inlined it and the
+ * functions that its calls now go to. A caller's share changes those of its callees, so this is a
+ * fixed-point iteration over the call graph.
+ */
 #ifndef PFK_REMAP_BOLT_SHARES_H
 #define PFK_REMAP_BOLT_SHARES_H
 
-#include "remap/bolt/route.h"
+#include "remap/bolt/mapping.h"
 
 /*
- * Plan the route of each profiled function to its partner, and to the other functions that its
- * calls now lead to, and share its profile among those and the callers that have taken its code.
- * There is a carrier for each thread. False for lack of memory.
+ * Plan all mappings, and set their shares. There is a mapper for each thread. False for lack of
+ * memory.
  */
-PFK_NODISCARD bool pfk_plan_routes(pfk_carrier *carriers, unsigned threads, pfk_routes *routes);
+PFK_NODISCARD bool pfk_plan_mappings(pfk_mapper *mappers, unsigned threads,
+                                     pfk_function_mappings *mappings);
 
 #endif

@@ -3,43 +3,46 @@
 #include "remap/report.h"
 
 /* What became of one old function. */
-typedef struct ledger {
-    pfk_credit kept;
+typedef struct function_statistics {
+    pfk_contribution kept;
     double unchanged, renamed;
-    const pfk_version_symbol *heir; /* the new function with the largest share */
-    double heir_share;
+    const pfk_version_symbol *recipient; /* the new function with the largest share */
+    double recipient_share;
     bool is_stale, is_found;
-} ledger;
+} function_statistics;
 
-static void enter_credit(ledger *books, const pfk_route *route, const pfk_credit *credit)
+static void add_contribution(function_statistics *sums, const pfk_function_mapping *mapping,
+                             const pfk_contribution *contribution)
 {
-    double share = route->share * credit->scale;
-    books->is_found |= credit->share > 0;
-    books->kept.samples += share * credit->samples;
-    books->kept.accesses += share * credit->accesses;
-    books->kept.call_sites += share * credit->call_sites;
-    books->kept.call_samples += share * credit->call_samples;
-    books->kept.recovered_sites += share * credit->recovered_sites;
-    books->kept.recovered_samples += share * credit->recovered_samples;
-    if (credit != route->credits)
+    double share = mapping->share * contribution->scale;
+    sums->is_found |= contribution->share > 0;
+    sums->kept.samples += share * contribution->samples;
+    sums->kept.accesses += share * contribution->accesses;
+    sums->kept.call_sites += share * contribution->call_sites;
+    sums->kept.call_samples += share * contribution->call_samples;
+    sums->kept.recovered_sites += share * contribution->recovered_sites;
+    sums->kept.recovered_samples += share * contribution->recovered_samples;
+    if (contribution != mapping->contributions)
         return;
-    if (route->new && route->new != route->old->same_name)
-        books->renamed += share * credit->samples;
-    else if (route->kind == PFK_COPIED)
-        books->unchanged += share * credit->samples;
+    if (mapping->new && mapping->new != mapping->old->same_name)
+        sums->renamed += share * contribution->samples;
+    else if (mapping->kind == PFK_MAPPING_COPY)
+        sums->unchanged += share * contribution->samples;
 }
 
-static void enter_route(const pfk_builds *builds, const pfk_route *route, ledger *ledgers)
+static void add_mapping(const pfk_build_pair *builds, const pfk_function_mapping *mapping,
+                        function_statistics *statistics)
 {
     const pfk_version_symbol *symbols = builds->old.version.symbols;
-    ledger *own = &ledgers[route->old - symbols];
-    own->is_stale |= route->new == route->old->same_name && route->kind != PFK_COPIED;
-    if (route->new && route->share > own->heir_share) {
-        own->heir = route->new;
-        own->heir_share = route->share;
+    function_statistics *own = &statistics[mapping->old - symbols];
+    own->is_stale |= mapping->new == mapping->old->same_name && mapping->kind != PFK_MAPPING_COPY;
+    if (mapping->new && mapping->share > own->recipient_share) {
+        own->recipient = mapping->new;
+        own->recipient_share = mapping->share;
     }
-    for (size_t i = 0; route->share > 0 && i < route->credit_count; i++)
-        enter_credit(&ledgers[route->credits[i].old - symbols], route, &route->credits[i]);
+    for (size_t i = 0; mapping->share > 0 && i < mapping->contribution_count; i++)
+        add_contribution(&statistics[mapping->contributions[i].old - symbols], mapping,
+                         &mapping->contributions[i]);
 }
 
 /* Exact if it is all or nothing, whatever the size. */
@@ -48,7 +51,7 @@ static uint64_t part_of(uint64_t whole, double part)
     return part >= (double)whole ? whole : PFK_MIN(pfk_nearest_count(part), whole);
 }
 
-static void count_records(const pfk_bolt_body *body, bool by_blocks, const pfk_credit *kept,
+static void count_records(const pfk_bolt_body *body, bool by_blocks, const pfk_contribution *kept,
                           pfk_remap_report *report)
 {
     uint64_t sites = 0;
@@ -70,22 +73,22 @@ static void count_records(const pfk_bolt_body *body, bool by_blocks, const pfk_c
     pfk_add_to(&report->dropped_accesses, accesses - part_of(accesses, kept->accesses));
 }
 
-static bool count_function(const pfk_builds *builds, const pfk_version_symbol *old, const ledger *books,
-                           pfk_remap_report *report)
+static bool count_function(const pfk_build_pair *builds, const pfk_version_symbol *old,
+                           const function_statistics *sums, pfk_remap_report *report)
 {
     pfk_pool *pool = builds->profile->pool;
     const pfk_bolt_body *profiled = pfk_code_of(&builds->old, old)->profiled;
     uint64_t total = profiled->total;
-    uint64_t kept = part_of(total, books->kept.samples);
+    uint64_t kept = part_of(total, sums->kept.samples);
     pfk_remapped_function function = {.name = pfk_public_name(pool, old->profile_name),
                                       .confidence = total ? (double)kept / (double)total : 1};
     pfk_remapped_samples *samples = &function.samples;
-    samples->unchanged = part_of(kept, books->unchanged);
-    samples->renamed = part_of(kept - samples->unchanged, books->renamed);
+    samples->unchanged = part_of(kept, sums->unchanged);
+    samples->renamed = part_of(kept - samples->unchanged, sums->renamed);
     samples->moved = kept - samples->unchanged - samples->renamed;
     samples->dropped = total - kept;
-    bool is_renamed = books->heir && !old->same_name;
-    uint32_t new_name = is_renamed ? pfk_new_name(builds, books->heir) : 0;
+    bool is_renamed = sums->recipient && !old->same_name;
+    uint32_t new_name = is_renamed ? pfk_new_name(builds, sums->recipient) : 0;
     if (is_renamed && !new_name)
         return false;
     if (is_renamed)
@@ -93,32 +96,32 @@ static bool count_function(const pfk_builds *builds, const pfk_version_symbol *o
     pfk_report_function(report, &function);
     bool is_foreign = pfk_is_foreign(profiled);
     report->functions.total += !is_foreign;
-    report->functions.stale += books->is_stale;
+    report->functions.stale += sums->is_stale;
     report->functions.renamed += is_renamed;
-    bool is_missing = !old->match && !books->heir && !books->is_found && !is_foreign;
+    bool is_missing = !old->match && !sums->recipient && !sums->is_found && !is_foreign;
     report->functions.missing += is_missing;
     report->functions.unchecked += is_missing && builds->new.version.program->sampled &&
                                    !builds->is_one_build && pfk_stays_as_it_is(builds, old);
-    count_records(profiled, builds->profile->flags & PFK_BLOCKS, &books->kept, report);
+    count_records(profiled, builds->profile->flags & PFK_BLOCKS, &sums->kept, report);
     return true;
 }
 
-bool pfk_account_for_routes(const pfk_builds *builds, const pfk_routes *routes,
-                            const pfk_profile *result, pfk_remap_report *report)
+bool pfk_report_mappings(const pfk_build_pair *builds, const pfk_function_mappings *mappings,
+                         const pfk_profile *result, pfk_remap_report *report)
 {
     const pfk_code_version *old = &builds->old.version;
-    ledger *ledgers = pfk_allocate_zeroed(old->symbol_count, sizeof *ledgers);
+    function_statistics *statistics = pfk_allocate_zeroed(old->symbol_count, sizeof *statistics);
     *report = (pfk_remap_report){0};
-    bool ok = ledgers;
-    for (size_t i = 0; ok && i < routes->count; i++)
-        enter_route(builds, &routes->items[i], ledgers);
+    bool ok = statistics;
+    for (size_t i = 0; ok && i < mappings->count; i++)
+        add_mapping(builds, &mappings->items[i], statistics);
     for (size_t i = 0; ok && i < old->symbol_count; i++)
         ok = !old->symbols[i].profiled ||
-             count_function(builds, &old->symbols[i], &ledgers[i], report);
+             count_function(builds, &old->symbols[i], &statistics[i], report);
     pfk_u128 kept =
         (pfk_u128)report->samples.unchanged + report->samples.moved + report->samples.renamed;
     pfk_u128 total = pfk_profile_samples(result);
     report->inferred_samples = (uint64_t)PFK_MIN(total - PFK_MIN(kept, total), UINT64_MAX);
-    free(ledgers);
+    free(statistics);
     return ok;
 }

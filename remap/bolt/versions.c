@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 /* Without hashes, two versions may both seem to fit. BOLT's number for the function then tells. */
-static int merit_of(const pfk_machine_function *code, uint32_t flags, const pfk_bolt_body *body)
+static int fitness_of(const pfk_machine_function *code, uint32_t flags, const pfk_bolt_body *body)
 {
     const pfk_bolt_record *culprit;
     return pfk_misfit_of_body(code, flags, body, &culprit) ? 0 : 1 + (body->id == code->id);
@@ -22,9 +22,9 @@ static bool choose_versions(const pfk_profile *profile, const pfk_program *progr
         const pfk_machine_function *code =
             program ? pfk_machine_function_named(program, profile->pool, best->name) : NULL;
         for (int most = 0; ok && i < count && order[i]->name == best->name; i++) {
-            int merit = code ? merit_of(code, profile->flags, order[i]) : 0;
-            best = merit > most ? order[i] : best;
-            most = PFK_MAX(most, merit);
+            int fitness = code ? fitness_of(code, profile->flags, order[i]) : 0;
+            best = fitness > most ? order[i] : best;
+            most = PFK_MAX(most, fitness);
         }
         ok = ok && pfk_vec_push(chosen, *best);
     }
@@ -32,7 +32,7 @@ static bool choose_versions(const pfk_profile *profile, const pfk_program *progr
     return ok;
 }
 
-bool pfk_carry_flow_versions(pfk_profile *profile, const pfk_program *program, unsigned threads,
+bool pfk_remap_bolt_variants(pfk_profile *profile, const pfk_program *program, unsigned threads,
                              pfk_remap_report *report, pfk_error *err)
 {
     const pfk_bolt_body **order = pfk_versions_in_order(profile);
@@ -46,7 +46,7 @@ bool pfk_carry_flow_versions(pfk_profile *profile, const pfk_program *program, u
               pfk_program_of_profile(&winners, &target, err);
     if (ok)
         target->sampled = true;
-    ok = ok && pfk_remap_flow(profile, target, &(pfk_remap_options){threads}, report, err);
+    ok = ok && pfk_remap_bolt_profile(profile, target, &(pfk_remap_options){threads}, report, err);
     pfk_program_free(target);
     free(chosen.functions.items);
     free(order);
@@ -90,7 +90,7 @@ static const pfk_interned *build_id_of(const pfk_pool *pool, const pfk_ids *labe
     return found;
 }
 
-pfk_build_verdict pfk_compare_builds(const pfk_profile *profile, const pfk_program *program)
+pfk_build_id_match pfk_compare_build_ids(const pfk_profile *profile, const pfk_program *program)
 {
     const pfk_interned *own =
         build_id_of(profile->pool, &profile->bolt->labels[PFK_LABEL_BUILD_ID]);

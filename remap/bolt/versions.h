@@ -10,7 +10,7 @@
  * Remap each function onto its heaviest version, or onto the heaviest that fits `program` if there
  * is one. `program` may be NULL. The profile has no fractions.
  */
-PFK_NODISCARD bool pfk_carry_flow_versions(pfk_profile *profile, const pfk_program *program,
+PFK_NODISCARD bool pfk_remap_bolt_variants(pfk_profile *profile, const pfk_program *program,
                                            unsigned threads, pfk_remap_report *report,
                                            pfk_error *err);
 
@@ -23,14 +23,14 @@ PFK_NODISCARD bool pfk_check_kept_versions(const pfk_profile *sum, const pfk_pro
                                            bool allow_loss, const pfk_warnings *warnings,
                                            pfk_error *err);
 
-typedef enum pfk_build_verdict {
+typedef enum pfk_build_id_match {
     PFK_NO_BUILD_ID,
     PFK_SAME_BUILD_ID,
     PFK_OTHER_BUILD_ID,
-} pfk_build_verdict;
+} pfk_build_id_match;
 
 /* What the build ids say of a profile, and a program that comes from one. */
-pfk_build_verdict pfk_compare_builds(const pfk_profile *profile, const pfk_program *program);
+pfk_build_id_match pfk_compare_build_ids(const pfk_profile *profile, const pfk_program *program);
 
 /* Whether the profile has the build ID of one binary, and the program is an ELF file with another.
  */

@@ -18,6 +18,7 @@
  * The part of `count` for a caller that makes `calls`, which is above 0. `all_calls` are those of
  * all who ask, and `entries` is how often the function ran. What is left stays with the function.
  */
-#define pfk_pro_rata(count, calls, all_calls, entries) ((count) * (calls) / PFK_MAX(all_calls, entries))
+#define pfk_pro_rata(count, calls, all_calls, entries)                                             \
+    ((count) * (calls) / PFK_MAX(all_calls, entries))
 
 #endif

@@ -98,8 +98,10 @@ static bool can_inline(const pfk_virtual_inlining *inlining, const pfk_sequence_
     const pfk_virtual_frame *frames = inlining->frames.items;
     const pfk_variant *callee = call->callee->variant;
     size_t inlined = inlining->item_of_anchor.count - frames->variant->anchor_count;
-    return callee->anchor_count && !callee->next && inlined + callee->anchor_count <= most_anchors &&
-           item->anchor->kind != PFK_SITE_INDIRECT_CALL && pfk_may_inline(&inlining->frames, item->frame, callee);
+    return callee->anchor_count && !callee->next &&
+           inlined + callee->anchor_count <= most_anchors &&
+           item->anchor->kind != PFK_SITE_INDIRECT_CALL &&
+           pfk_may_inline(&inlining->frames, item->frame, callee);
 }
 
 static bool inline_callee(pfk_virtual_inlining *inlining, const pfk_sequence_item *item,
@@ -108,7 +110,8 @@ static bool inline_callee(pfk_virtual_inlining *inlining, const pfk_sequence_ite
     const pfk_virtual_frame *frames = inlining->frames.items;
     inlining->frame_of_call.items[pfk_call_number(frames, item, call)] =
         (uint32_t)inlining->frames.count;
-    return add_frame(inlining, pfk_callee_frame(&inlining->frames, item->frame, call->callee->variant, item->anchor));
+    return add_frame(inlining, pfk_callee_frame(&inlining->frames, item->frame,
+                                                call->callee->variant, item->anchor));
 }
 
 bool pfk_inline_after_alignment(pfk_virtual_inlining *inlining, pfk_sequence *sequence,

@@ -26,7 +26,8 @@ bool pfk_may_inline(const pfk_virtual_frames *frames, uint32_t caller, const pfk
 
 /* The frame for such a callee. `called_at` may be NULL. */
 static inline pfk_virtual_frame pfk_callee_frame(const pfk_virtual_frames *frames, uint32_t caller,
-                                                 const pfk_variant *callee, const pfk_anchor *called_at)
+                                                 const pfk_variant *callee,
+                                                 const pfk_anchor *called_at)
 {
     return (pfk_virtual_frame){callee, called_at, caller, frames->items[caller].depth + 1};
 }

@@ -139,7 +139,8 @@ static void take_share(const shared_profile *from, const share_request *by, pfk_
 {
     for (size_t i = 0; i < from->function->count; i++) {
         share[i] = from->whole[i];
-        share[i].count = (uint64_t)pfk_pro_rata((pfk_u128)share[i].count, by->calls, from->calls, from->whole[1].count);
+        share[i].count = (uint64_t)pfk_pro_rata((pfk_u128)share[i].count, by->calls, from->calls,
+                                                from->whole[1].count);
         from->function->records[i].count -= share[i].count;
     }
 }

@@ -14,67 +14,67 @@ enum role {
     ROLE_BITS = 3,
 };
 
-static bool enter(pfk_balancer *balancer, uint64_t place, enum role role, uint64_t count)
+static bool enter(pfk_flow_balance *balance, uint64_t place, enum role role, uint64_t count)
 {
-    return pfk_vec_push(&balancer->entries, (pfk_sort_item){place << ROLE_BITS | role, count});
+    return pfk_vec_push(&balance->entries, (pfk_sort_item){place << ROLE_BITS | role, count});
 }
 
-static bool enter_edge(pfk_balancer *balancer, uint64_t from, uint64_t to, uint64_t count)
+static bool enter_edge(pfk_flow_balance *balance, uint64_t from, uint64_t to, uint64_t count)
 {
-    return enter(balancer, from, OUTFLOW, count) && enter(balancer, to, INFLOW, count);
+    return enter(balance, from, OUTFLOW, count) && enter(balance, to, INFLOW, count);
 }
 
-static bool enter_record(pfk_balancer *balancer, const pfk_bolt_record *record)
+static bool enter_record(pfk_flow_balance *balance, const pfk_bolt_record *record)
 {
     switch (record->kind) {
     case PFK_BOLT_EDGE:
-        return enter_edge(balancer, record->from, record->to, record->count);
+        return enter_edge(balance, record->from, record->to, record->count);
     case PFK_BOLT_CALL:
-        return enter(balancer, record->from, CALLS, record->count);
+        return enter(balance, record->from, CALLS, record->count);
     case PFK_BOLT_ENTRY:
-        return enter(balancer, record->from, INFLOW, record->count);
+        return enter(balance, record->from, INFLOW, record->count);
     default:
         return true;
     }
 }
 
-static bool enter_own_places(pfk_balancer *balancer, const pfk_bolt_body *body)
+static bool enter_own_places(pfk_flow_balance *balance, const pfk_bolt_body *body)
 {
-    bool ok = enter(balancer, 0, INFLOW, pfk_arrivals_at(balancer->arrivals, body->name, 0));
+    bool ok = enter(balance, 0, INFLOW, pfk_arrivals_at(balance->arrivals, body->name, 0));
     for (size_t i = 0; ok && i < body->records.count; i++)
-        ok = enter_record(balancer, &body->records.items[i]);
+        ok = enter_record(balance, &body->records.items[i]);
     for (size_t i = 0; ok && i < body->blocks.count; i++)
-        ok = enter(balancer, body->blocks.items[i].index, GOES_ON,
+        ok = enter(balance, body->blocks.items[i].index, GOES_ON,
                    body->blocks.items[i].successor_count);
     return ok;
 }
 
-static bool enter_line(pfk_balancer *balancer, pfk_fit fit, const pfk_bolt_record *line)
+static bool enter_line(pfk_flow_balance *balance, pfk_fit fit, const pfk_bolt_record *line)
 {
     if (fit.through != PFK_NO_BLOCK)
-        return enter_edge(balancer, fit.from, fit.through, line->count) &&
-               enter_edge(balancer, fit.through, fit.to, line->count);
+        return enter_edge(balance, fit.from, fit.through, line->count) &&
+               enter_edge(balance, fit.through, fit.to, line->count);
     if (fit.to != PFK_NO_BLOCK)
-        return enter_edge(balancer, fit.from, fit.to, line->count);
+        return enter_edge(balance, fit.from, fit.to, line->count);
     return line->kind != PFK_BOLT_CALL || fit.from == PFK_NO_BLOCK ||
-           enter(balancer, fit.from, CALLS, line->count);
+           enter(balance, fit.from, CALLS, line->count);
 }
 
-static bool enter_machine_blocks(pfk_balancer *balancer, const pfk_bolt_body *body,
+static bool enter_machine_blocks(pfk_flow_balance *balance, const pfk_bolt_body *body,
                                  const pfk_machine_function *code)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < body->records.count; i++) {
         const pfk_bolt_record *line = &body->records.items[i];
-        ok = enter_line(balancer, pfk_fit_of_record(code, balancer->flags, body->name, line), line);
+        ok = enter_line(balance, pfk_fit_of_record(code, balance->flags, body->name, line), line);
     }
     for (uint32_t i = 0; ok && i < code->block_count; i++) {
         const pfk_machine_block *block = &code->blocks[i];
-        ok = enter(balancer, i, GOES_ON, block->successor_count) &&
+        ok = enter(balance, i, GOES_ON, block->successor_count) &&
              (block->is_entry || block->is_landing_pad
-                  ? enter(balancer, i, INFLOW,
-                          pfk_arrivals_at(balancer->arrivals, body->name, block->offset))
-                  : enter(balancer, i, KNOWN_SOURCES, 1));
+                  ? enter(balance, i, INFLOW,
+                          pfk_arrivals_at(balance->arrivals, body->name, block->offset))
+                  : enter(balance, i, KNOWN_SOURCES, 1));
     }
     return ok;
 }
@@ -94,21 +94,21 @@ static void close_block(totals *all, const pfk_u128 block[ROLES])
     all->flow += PFK_MAX(in, out);
 }
 
-bool pfk_imbalance_of(pfk_balancer *balancer, const pfk_bolt_body *body,
+bool pfk_imbalance_of(pfk_flow_balance *balance, const pfk_bolt_body *body,
                       const pfk_machine_function *code, double *share)
 {
-    bool by_offsets = pfk_is_by_offsets(balancer->flags);
+    bool by_offsets = pfk_is_by_offsets(balance->flags);
     bool uses_code = by_offsets && code && code->block_count;
-    balancer->entries.count = 0;
-    if (!(uses_code ? enter_machine_blocks(balancer, body, code)
-                    : enter_own_places(balancer, body)) ||
-        !pfk_sort(balancer->entries.items, balancer->entries.count))
+    balance->entries.count = 0;
+    if (!(uses_code ? enter_machine_blocks(balance, body, code)
+                    : enter_own_places(balance, body)) ||
+        !pfk_sort(balance->entries.items, balance->entries.count))
         return false;
     totals all = {0};
     pfk_u128 block[ROLES] = {0};
     uint64_t start = 0;
-    for (size_t i = 0; i < balancer->entries.count; i++) {
-        pfk_sort_item entry = balancer->entries.items[i];
+    for (size_t i = 0; i < balance->entries.count; i++) {
+        pfk_sort_item entry = balance->entries.items[i];
         uint64_t place = entry.key >> ROLE_BITS;
         uint64_t role = entry.key - (place << ROLE_BITS);
         if (place != start && (role == INFLOW || uses_code || !by_offsets)) {

@@ -11,7 +11,7 @@ enum {
 typedef struct search {
     const pfk_profile *profile;
     const pfk_program *program;
-    pfk_pairing *pairings;
+    pfk_code_pairing *pairings;
     pfk_bolt_body body;
     bool *is_taken;                 /* by machine function: some profile fits it */
     PFK_VEC(pfk_sort_item) members; /* (family, machine function), ascending */
@@ -36,7 +36,7 @@ static bool *taken_mark(const search *job, const pfk_machine_function *code)
 }
 
 /* This may renumber the body's blocks. BOLT leaves alone what it does not understand. */
-static bool judge(search *job, pfk_pairing *pairing, const pfk_machine_function *code)
+static bool check_fit(search *job, pfk_code_pairing *pairing, const pfk_machine_function *code)
 {
     uint32_t flags = job->profile->flags;
     if (flags & PFK_DEPTH_FIRST && code->size && pfk_is_optimisable(code) &&
@@ -55,7 +55,7 @@ static bool judge(search *job, pfk_pairing *pairing, const pfk_machine_function 
 }
 
 /* By blocks, BOLT leaves calls out of a function's samples. */
-static void weigh(const search *job, pfk_pairing *pairing)
+static void weigh(const search *job, pfk_code_pairing *pairing)
 {
     bool counts_calls = pfk_is_by_offsets(job->profile->flags);
     for (size_t i = 0; i < job->body.records.count; i++) {
@@ -67,21 +67,21 @@ static void weigh(const search *job, pfk_pairing *pairing)
     }
 }
 
-static bool pair_by_name(search *job, size_t index, pfk_ids *orphans)
+static bool pair_by_name(search *job, size_t index, pfk_ids *unpaired)
 {
     pfk_pool *pool = job->profile->pool;
-    pfk_pairing *pairing = &job->pairings[index];
+    pfk_code_pairing *pairing = &job->pairings[index];
     if (!pfk_bolt_body_copy(&job->body, function_at(job, index)))
         return false;
     weigh(job, pairing);
     const pfk_machine_function *code =
         pfk_machine_function_named(job->program, pool, job->body.name);
-    if (code && !judge(job, pairing, code))
+    if (code && !check_fit(job, pairing, code))
         return false;
     uint64_t family = family_of(pool, job->body.name);
-    bool is_orphan = !code || (pairing->misfit && job->profile->flags & PFK_BLOCKS);
+    bool is_unpaired = !code || (pairing->misfit && job->profile->flags & PFK_BLOCKS);
     return !family || (pfk_table_add(&job->family_sizes, family, 0, 1) &&
-                       (!is_orphan || pfk_vec_push(orphans, (uint32_t)index)));
+                       (!is_unpaired || pfk_vec_push(unpaired, (uint32_t)index)));
 }
 
 static bool list_members(search *job)
@@ -111,9 +111,9 @@ static bool pair_in_family(search *job, size_t index)
         const pfk_machine_function *code = &job->program->machine_functions.items[members[i].value];
         if (*taken_mark(job, code))
             continue;
-        pfk_pairing trial = job->pairings[index];
+        pfk_code_pairing trial = job->pairings[index];
         trial.is_relative = true;
-        if (!pfk_bolt_body_copy(&job->body, function) || !judge(job, &trial, code))
+        if (!pfk_bolt_body_copy(&job->body, function) || !check_fit(job, &trial, code))
             return false;
         if (!trial.misfit || takes_misfit) {
             job->pairings[index] = trial;
@@ -123,7 +123,7 @@ static bool pair_in_family(search *job, size_t index)
     return true;
 }
 
-static int compare_orphans(const void *a, const void *b, void *context)
+static int compare_unpaired(const void *a, const void *b, void *context)
 {
     const search *job = context;
     const pfk_bolt_body *first = function_at(job, *(const uint32_t *)a);
@@ -136,24 +136,24 @@ static int compare_orphans(const void *a, const void *b, void *context)
                : 1;
 }
 
-pfk_pairing *pfk_pair_with_code(const pfk_audit *audit)
+pfk_code_pairing *pfk_pair_with_code(const pfk_audit *audit)
 {
     search job = {audit->profile, audit->program};
     job.pairings = pfk_allocate_zeroed(job.profile->bolt->functions.count, sizeof *job.pairings);
     job.is_taken = pfk_allocate_zeroed(job.program->machine_functions.count, sizeof *job.is_taken);
-    pfk_ids orphans = {0};
+    pfk_ids unpaired = {0};
     bool ok = job.pairings && job.is_taken;
     for (size_t i = 0; ok && i < job.profile->bolt->functions.count; i++)
-        ok = pair_by_name(&job, i, &orphans);
+        ok = pair_by_name(&job, i, &unpaired);
     /* Samples by offsets fit any code, so BOLT goes by their names alone. */
     bool is_by_name = pfk_is_by_offsets(job.profile->flags) && job.profile->flags & PFK_NO_BRANCHES;
-    if (ok && orphans.count && !is_by_name) {
-        qsort_r(orphans.items, orphans.count, sizeof *orphans.items, compare_orphans, &job);
+    if (ok && unpaired.count && !is_by_name) {
+        qsort_r(unpaired.items, unpaired.count, sizeof *unpaired.items, compare_unpaired, &job);
         ok = list_members(&job);
-        for (size_t i = 0; ok && i < orphans.count; i++)
-            ok = pair_in_family(&job, orphans.items[i]);
+        for (size_t i = 0; ok && i < unpaired.count; i++)
+            ok = pair_in_family(&job, unpaired.items[i]);
     }
-    free(orphans.items);
+    free(unpaired.items);
     free(job.members.items);
     free(job.family_sizes.entries);
     free(job.is_taken);

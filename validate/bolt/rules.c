@@ -12,18 +12,18 @@
 
 typedef struct worker {
     _Alignas(PFK_CACHE_LINE) const pfk_bolt_body *body;
-    pfk_balancer balancer;
+    pfk_flow_balance balance;
     bool has_counts, has_block_hashes;
 } worker;
 
-typedef struct survey {
+typedef struct checker {
     pfk_audit *audit;
     pfk_table arrivals;
     pfk_u128 hot_from;
     pfk_ids pieces;
     worker *workers;
-    pfk_pairing *pairings; /* by function; NULL unless there is a program to compare with */
-} survey;
+    pfk_code_pairing *pairings; /* by function; NULL unless there is a program to compare with */
+} checker;
 
 static void check_indices(pfk_audit *audit, pfk_where where, const pfk_bolt_body *body)
 {
@@ -68,7 +68,7 @@ static bool check_balance(pfk_audit *audit, pfk_where where, worker *self,
                           const pfk_machine_function *code)
 {
     double share;
-    if (!pfk_imbalance_of(&self->balancer, self->body, code, &share))
+    if (!pfk_imbalance_of(&self->balance, self->body, code, &share))
         return false;
     bool knows_blocks = audit->profile->flags & PFK_BLOCKS || (code && code->block_count);
     if (share > (knows_blocks ? TOLERANCE : TOLERANCE_BY_GUESS))
@@ -79,7 +79,7 @@ static bool check_balance(pfk_audit *audit, pfk_where where, worker *self,
 }
 
 /* False for lack of memory. */
-static bool check_function(const survey *job, worker *self, size_t index)
+static bool check_function(const checker *job, worker *self, size_t index)
 {
     pfk_audit *audit = job->audit;
     const pfk_bolt_body *function = &audit->profile->bolt->functions.items[index];
@@ -89,7 +89,7 @@ static bool check_function(const survey *job, worker *self, size_t index)
     check_indices(audit, where, self->body);
     for (size_t i = 0; i < self->body->blocks.count; i++)
         self->has_block_hashes |= self->body->blocks.items[i].hash != 0;
-    const pfk_pairing *pairing = job->pairings ? &job->pairings[index] : NULL;
+    const pfk_code_pairing *pairing = job->pairings ? &job->pairings[index] : NULL;
     return function->total < job->hot_from || audit->profile->flags & PFK_NO_BRANCHES ||
            (pairing && pairing->misfit) ||
            check_balance(audit, where, self, pairing ? pairing->code : NULL);
@@ -97,17 +97,17 @@ static bool check_function(const survey *job, worker *self, size_t index)
 
 static bool check_piece(void *context, unsigned index, size_t piece, pfk_error *err)
 {
-    const survey *job = context;
+    const checker *job = context;
     worker *self = &job->workers[index];
-    self->balancer.flags = job->audit->profile->flags;
-    self->balancer.arrivals = &job->arrivals;
+    self->balance.flags = job->audit->profile->flags;
+    self->balance.arrivals = &job->arrivals;
     for (size_t i = job->pieces.items[piece]; i < job->pieces.items[piece + 1]; i++)
         if (!check_function(job, self, i))
             return pfk_fail_memory(err);
     return true;
 }
 
-static void check_whole(const survey *job)
+static void check_whole(const checker *job)
 {
     pfk_audit *audit = job->audit;
     bool has_counts = false;
@@ -145,7 +145,7 @@ static void check_repeats(pfk_audit *audit)
 bool pfk_audit_bolt(pfk_audit *audit)
 {
     const pfk_profile *profile = audit->profile;
-    survey job = {
+    checker job = {
         .audit = audit,
         .hot_from = pfk_balanced_from(profile),
         .workers = pfk_allocate_per_thread(audit->threads, sizeof *job.workers),
@@ -159,7 +159,7 @@ bool pfk_audit_bolt(pfk_audit *audit)
     if (ok)
         check_whole(&job);
     for (unsigned i = 0; job.workers && i < audit->threads; i++) {
-        free(job.workers[i].balancer.entries.items);
+        free(job.workers[i].balance.entries.items);
     }
     free(job.workers);
     free(job.pieces.items);

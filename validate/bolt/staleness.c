@@ -8,9 +8,9 @@
 
 typedef struct assessment {
     pfk_audit *audit;
-    pfk_pairing *pairings;
+    pfk_code_pairing *pairings;
     pfk_u128 samples, missing, stale; /* of all functions but the foreign ones */
-    pfk_ranking losers;
+    pfk_ranking unmatched;
 } assessment;
 
 static const char *why_unusable(const pfk_program *program, uint32_t flags)
@@ -37,7 +37,7 @@ static bool locate_culprits(const assessment *job)
         function_of[audit->profile->bolt->functions.items[i].name] = i;
     for (size_t i = 0; i < audit->observer.records.count; i++) {
         const pfk_observed_record *seen = &audit->observer.records.items[i];
-        pfk_pairing *pairing = &job->pairings[function_of[seen->source]];
+        pfk_code_pairing *pairing = &job->pairings[function_of[seen->source]];
         if (!pairing->misfit || pairing->line)
             continue;
         pfk_misfit misfit =
@@ -74,7 +74,7 @@ static void count_callees(const assessment *job, const pfk_table *arrivals, bool
             is_counted);
 }
 
-static bool is_stale_to_bolt(const pfk_pairing *pairing)
+static bool is_stale_to_bolt(const pfk_code_pairing *pairing)
 {
     return pairing->misfit && pairing->misfit != PFK_MISFIT_SAMPLE;
 }
@@ -86,7 +86,7 @@ static bool add_up(assessment *job, const pfk_table *arrivals)
     bool *is_counted = pfk_allocate_zeroed(audit->program->machine_functions.count, sizeof(bool));
     bool ok = is_counted;
     for (uint32_t i = 0; ok && i < audit->profile->bolt->functions.count; i++) {
-        const pfk_pairing *pairing = &job->pairings[i];
+        const pfk_code_pairing *pairing = &job->pairings[i];
         if (!pairing->code && pairing->is_foreign)
             continue;
         count_profiled(job, pairing->code, is_counted);
@@ -103,7 +103,7 @@ static bool add_up(assessment *job, const pfk_table *arrivals)
         if (pairing->code && pfk_is_optimisable(pairing->code) && !is_forgotten)
             pfk_add_to(&figures->samples, pairing->samples);
         if (!pairing->code || pairing->misfit)
-            ok = pfk_vec_push(&job->losers, (pfk_ranked){(double)pairing->samples, i});
+            ok = pfk_vec_push(&job->unmatched, (pfk_ranked){(double)pairing->samples, i});
     }
     if (ok)
         count_callees(job, arrivals, is_counted);
@@ -146,7 +146,7 @@ typedef struct cause {
     char text[sizeof(pfk_excerpt) + 80];
 } cause;
 
-static cause cause_of(const pfk_audit *audit, const pfk_pairing *pairing)
+static cause cause_of(const pfk_audit *audit, const pfk_code_pairing *pairing)
 {
     if (!pairing->code)
         return (cause){PFK_NO_SUCH_FUNCTION};
@@ -167,14 +167,14 @@ static void put_name(const void *context, uint32_t index, pfk_buffer *out)
     pfk_put_name(out, profile->pool, profile->bolt->functions.items[index].name);
 }
 
-static bool report_losers(assessment *job)
+static bool report_unmatched(assessment *job)
 {
     pfk_audit *audit = job->audit;
     pfk_arena names = {0};
-    bool ok = pfk_rank(&job->losers, 0, put_name, audit->profile, &names);
-    for (size_t i = 0; ok && i < job->losers.count; i++) {
-        uint32_t index = job->losers.items[i].item;
-        const pfk_pairing *pairing = &job->pairings[index];
+    bool ok = pfk_rank(&job->unmatched, 0, put_name, audit->profile, &names);
+    for (size_t i = 0; ok && i < job->unmatched.count; i++) {
+        uint32_t index = job->unmatched.items[i].item;
+        const pfk_code_pairing *pairing = &job->pairings[index];
         const pfk_bolt_body *function = &audit->profile->bolt->functions.items[index];
         pfk_tell_stale(audit, function->name, pairing->samples,
                        !pairing->code              ? PFK_NO_SUCH_FUNCTION
@@ -193,7 +193,7 @@ static bool report_losers(assessment *job)
     return ok;
 }
 
-bool pfk_audit_staleness(pfk_audit *audit, const pfk_table *arrivals, pfk_pairing **pairings)
+bool pfk_audit_staleness(pfk_audit *audit, const pfk_table *arrivals, pfk_code_pairing **pairings)
 {
     const char *obstacle = why_unusable(audit->program, audit->profile->flags);
     if (obstacle) {
@@ -202,9 +202,9 @@ bool pfk_audit_staleness(pfk_audit *audit, const pfk_table *arrivals, pfk_pairin
     }
     assessment job = {audit, *pairings = pfk_pair_with_code(audit)};
     bool ok =
-        job.pairings && locate_culprits(&job) && add_up(&job, arrivals) && report_losers(&job);
+        job.pairings && locate_culprits(&job) && add_up(&job, arrivals) && report_unmatched(&job);
     if (ok)
         report_match(&job);
-    free(job.losers.items);
+    free(job.unmatched.items);
     return ok;
 }

@@ -158,8 +158,8 @@ TEST(machine_code_comes_on_request_beside_the_rest)
 
     pfk_program *moved =
         machine_code_of(CLANG "-Wl,--image-base=0x700000 " LIBRARY, PFK_MACHINE_CODE_ONLY);
-    ck_assert_uint_ne(function->marks->hash, 0);
-    ck_assert_uint_eq(spelled(moved, "main")->marks->hash, function->marks->hash);
+    ck_assert_uint_ne(function->fingerprints->hash, 0);
+    ck_assert_uint_eq(spelled(moved, "main")->fingerprints->hash, function->fingerprints->hash);
     pfk_program_free(moved);
     pfk_program_free(program);
 } END_TEST

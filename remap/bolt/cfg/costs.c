@@ -1,4 +1,4 @@
-#include "remap/bolt/costs.h"
+#include "remap/bolt/cfg/costs.h"
 
 #include "remap/bolt/constants.h"
 #include "remap/match/features.h"
@@ -8,15 +8,16 @@ static float relative_difference(uint32_t a, uint32_t b)
     return a == b ? 0 : (float)(a > b ? a - b : b - a) / (float)PFK_MAX(a, b);
 }
 
-static bool have_same_condition(const pfk_machine_mark *old, const pfk_machine_mark *new)
+static bool have_same_condition(const pfk_machine_fingerprint *old,
+                                const pfk_machine_fingerprint *new)
 {
     return (old->condition | 1) == (new->condition | 1);
 }
 
-static float place_difference(const pfk_node *old, const pfk_node *new, size_t level)
+static float place_difference(const pfk_graph_node *old, const pfk_graph_node *new, size_t level)
 {
-    const pfk_source_place *a = &old->mark->source[level];
-    const pfk_source_place *b = &new->mark->source[level];
+    const pfk_fingerprint_source *a = &old->fingerprint->source[level];
+    const pfk_fingerprint_source *b = &new->fingerprint->source[level];
     bool same_function = old->functions[level] == new->functions[level];
     if (a->column == b->column && a->line == b->line)
         return same_function ? 0 : OTHER_FUNCTION_SAME_PLACE;
@@ -28,7 +29,7 @@ static float place_difference(const pfk_node *old, const pfk_node *new, size_t l
 }
 
 /* Where it was inlined tells the copies of a small function apart. */
-static float source_difference(const pfk_node *old, const pfk_node *new)
+static float source_difference(const pfk_graph_node *old, const pfk_graph_node *new)
 {
     float own = place_difference(old, new, 0);
     if (!old->functions[1] || !new->functions[1])
@@ -36,10 +37,10 @@ static float source_difference(const pfk_node *old, const pfk_node *new)
     return (1 - CALLER_WEIGHT) * own + CALLER_WEIGHT * place_difference(old, new, 1);
 }
 
-static float mark_difference(const pfk_node *old, const pfk_node *new)
+static float fingerprint_difference(const pfk_graph_node *old, const pfk_graph_node *new)
 {
-    const pfk_machine_mark *a = old->mark;
-    const pfk_machine_mark *b = new->mark;
+    const pfk_machine_fingerprint *a = old->fingerprint;
+    const pfk_machine_fingerprint *b = new->fingerprint;
     float difference =
         a->hash == b->hash ? 0 : 1 - SAME_OPERATIONS * pfk_jaccard_similarity(a->code, b->code);
     if (a->condition && b->condition)
@@ -76,29 +77,31 @@ static float hash_difference(const pfk_machine_block *old, const pfk_machine_blo
            SIZE_WEIGHT * size_difference(old, new);
 }
 
-static float code_difference(const pfk_builds *builds, const pfk_node *old, const pfk_node *new)
+static float code_difference(const pfk_build_pair *builds, const pfk_graph_node *old,
+                             const pfk_graph_node *new)
 {
-    if (old->mark && new->mark)
-        return mark_difference(old, new);
+    if (old->fingerprint && new->fingerprint)
+        return fingerprint_difference(old, new);
     if (builds->shares_hashes && old->block->hash && new->block->hash)
         return hash_difference(old->block, new->block);
     return SIZE_ALONE_WEIGHT * size_difference(old->block, new->block);
 }
 
 /* A profile takes an indirect call with one target for direct. */
-static float callee_cost(const pfk_node *old, const pfk_node *new)
+static float callee_cost(const pfk_graph_node *old, const pfk_graph_node *new)
 {
     if (!old->callee || !new->callee)
         return old->callee || new->callee ? DIRECT_AS_INDIRECT_COST : 0;
     return OTHER_CALLEE_COST * (1 - pfk_callee_similarity(old->callee, new->callee));
 }
 
-static bool branches(const pfk_node *node)
+static bool branches(const pfk_graph_node *node)
 {
-    return node->shape == PFK_SHAPE_FORK || node->shape == PFK_SHAPE_SWITCH;
+    return node->shape == PFK_SHAPE_BRANCH || node->shape == PFK_SHAPE_SWITCH;
 }
 
-float pfk_match_cost(const pfk_builds *builds, const pfk_node *old, const pfk_node *new)
+float pfk_match_cost(const pfk_build_pair *builds, const pfk_graph_node *old,
+                     const pfk_graph_node *new)
 {
     if (new->shape == PFK_SHAPE_UNKNOWN)
         return old->count > 0 ? UNLISTED_BLOCK_COST : 0;
@@ -110,14 +113,15 @@ float pfk_match_cost(const pfk_builds *builds, const pfk_node *old, const pfk_no
         return CALL_MISMATCH_COST * difference + callee_cost(old, new);
     if (!branches(old))
         return STRAIGHT_MISMATCH_COST * difference;
-    return BRANCH_MISMATCH_COST * difference + (old->shape == new->shape ? 0 : BRANCH_AS_SWITCH_COST);
+    return BRANCH_MISMATCH_COST * difference +
+           (old->shape == new->shape ? 0 : BRANCH_AS_SWITCH_COST);
 }
 
-float pfk_turn_cost(const pfk_builds *builds, const pfk_node *old, const pfk_node *new,
-                    bool crossed)
+float pfk_orientation_cost(const pfk_build_pair *builds, const pfk_graph_node *old,
+                           const pfk_graph_node *new, bool crossed)
 {
-    const pfk_machine_mark *a = old->mark;
-    const pfk_machine_mark *b = new->mark;
+    const pfk_machine_fingerprint *a = old->fingerprint;
+    const pfk_machine_fingerprint *b = new->fingerprint;
     if (!crossed && !(a && b))
         return 0;
     if (!a || !b)
@@ -131,21 +135,24 @@ float pfk_turn_cost(const pfk_builds *builds, const pfk_node *old, const pfk_nod
     return a->test == b->test ? AGAINST_SAME_TEST : AGAINST_CONDITION;
 }
 
-bool pfk_is_unlisted_call(const pfk_builds *builds, const pfk_node *old, const pfk_node *new)
+bool pfk_is_unlisted_call(const pfk_build_pair *builds, const pfk_graph_node *old,
+                          const pfk_graph_node *new)
 {
     return old->shape == PFK_SHAPE_CALL && builds->shares_hashes && old->block->hash &&
            old->block->instructions == new->block->instructions &&
            !(uint32_t)((old->block->hash ^ new->block->hash) >> 16);
 }
 
-float pfk_skip_cost(const pfk_node *node)
+float pfk_skip_cost(const pfk_graph_node *node)
 {
-    uint32_t operations = node->mark ? node->mark->operations : node->block->instructions / 2;
+    uint32_t operations =
+        node->fingerprint ? node->fingerprint->operations : node->block->instructions / 2;
     switch (node->shape) {
     case PFK_SHAPE_CALL:
         return SKIPPED_CALL;
     case PFK_SHAPE_STRAIGHT:
-        return SKIPPED_JUMP + PFK_MIN(SKIPPED_OPERATION * (float)operations, SKIPPED_OPERATIONS_CAP);
+        return SKIPPED_JUMP +
+               PFK_MIN(SKIPPED_OPERATION * (float)operations, SKIPPED_OPERATIONS_CAP);
     case PFK_SHAPE_EXIT:
         return SKIPPED_EXIT;
     default:
@@ -153,20 +160,22 @@ float pfk_skip_cost(const pfk_node *node)
     }
 }
 
-void pfk_node_keys(const pfk_builds *builds, const pfk_node *node, bool is_old,
+void pfk_node_keys(const pfk_build_pair *builds, const pfk_graph_node *node, bool is_old,
                    uint64_t keys[PFK_NODE_KEYS])
 {
-    const pfk_machine_mark *mark = builds->shares_marks ? node->mark : NULL;
+    const pfk_machine_fingerprint *fingerprint =
+        builds->shares_fingerprints ? node->fingerprint : NULL;
     const pfk_machine_block *block = node->block;
-    uint64_t code = mark                    ? mark->hash
+    uint64_t code = fingerprint             ? fingerprint->hash
                     : builds->shares_hashes ? (uint32_t)(block->hash >> 16)
                                             : block->instructions;
-    uint64_t gist = mark                    ? pfk_pair(mark->test, mark->condition | 1U)
-                    : builds->shares_hashes ? pfk_opcode_digest(block->hash)
-                                            : 0;
+    uint64_t summary = fingerprint ? pfk_pair(fingerprint->test, fingerprint->condition | 1U)
+                       : builds->shares_hashes ? pfk_opcode_digest(block->hash)
+                                               : 0;
     keys[0] = pfk_mix(node->shape, code);
-    keys[1] = node->callee ? pfk_callee_key(node->callee, is_old) : pfk_mix(~node->shape, gist);
-    keys[2] = mark && node->functions[0]
-                  ? pfk_mix(node->shape, pfk_pair(node->functions[0], mark->source[0].column))
-                  : 0;
+    keys[1] = node->callee ? pfk_callee_key(node->callee, is_old) : pfk_mix(~node->shape, summary);
+    keys[2] =
+        fingerprint && node->functions[0]
+            ? pfk_mix(node->shape, pfk_pair(node->functions[0], fingerprint->source[0].column))
+            : 0;
 }

@@ -1,11 +1,11 @@
-#include "remap/bolt/rows.h"
+#include "remap/bolt/cfg/candidates.h"
 
 #include "remap/bolt/constants.h"
 
 _Static_assert(2 * MAX_CANDIDATES <= PFK_ROW_INDEX_SIZE, "a row's index is at most half full");
 
-/* Which nodes are next to each, whichever way round. */
-typedef struct surroundings {
+/* The predecessors and successors of each node, and a queue for searching them. */
+typedef struct neighbourhood {
     struct neighbours {
         uint32_t nodes[2 * MAX_NEIGHBOURS];
         uint8_t before, count;
@@ -13,7 +13,7 @@ typedef struct surroundings {
     } *of;
     uint32_t queue[MAX_CANDIDATES];
     size_t count;
-} surroundings;
+} neighbourhood;
 
 typedef struct seeds {
     uint32_t nodes[SEEDS];
@@ -21,17 +21,17 @@ typedef struct seeds {
     uint32_t count;
 } seeds;
 
-typedef struct making {
+typedef struct row_job {
     pfk_row_maker *maker;
-    const pfk_graph *old, *new;
-    uint8_t *heat; /* by old node: above 0 if it gets a row */
+    const pfk_anchor_graph *old, *new;
+    uint8_t *reach; /* by old node: above 0 if it gets a row */
     /* For a new graph that is too large for a row. */
     uint32_t *rank; /* by new node, in post-order */
     pfk_sort_item *keys;
     size_t key_count;
     seeds *seeds; /* by old node */
-    surroundings near_old, near_new;
-} making;
+    neighbourhood near_old, near_new;
+} row_job;
 
 void pfk_row_maker_free(pfk_row_maker *maker)
 {
@@ -40,49 +40,49 @@ void pfk_row_maker_free(pfk_row_maker *maker)
     pfk_arena_free(&maker->arena);
 }
 
-static void *zeroed(making *job, size_t count, size_t size)
+static void *zeroed(row_job *job, size_t count, size_t size)
 {
     void *items = pfk_arena_allocate(&job->maker->arena, (count + 1) * size);
     return items ? memset(items, 0, count * size) : NULL;
 }
 
-static bool list_slots(pfk_sequence *slots, const pfk_graph *graph)
+static bool list_sequence(pfk_sequence *sequence, const pfk_anchor_graph *graph)
 {
-    slots->count = 0;
+    sequence->count = 0;
     for (uint32_t i = 0; i < graph->frames.count; i++) {
         const pfk_variant *variant = graph->frames.items[i].variant;
         for (size_t k = 0; k < variant->anchor_count; k++)
-            if (!pfk_vec_push(slots,
+            if (!pfk_vec_push(sequence,
                               (pfk_sequence_item){variant, &variant->anchors[k], i, PFK_NONE}))
                 return false;
     }
     return true;
 }
 
-static void spread_heat(making *job)
+static void mark_relevant(row_job *job)
 {
-    const pfk_node *nodes = job->old->nodes.items;
+    const pfk_graph_node *nodes = job->old->nodes.items;
     size_t count = job->old->nodes.count;
     for (size_t i = 0; i < count; i++)
-        job->heat[i] = nodes[i].count > 0 ? COLD_REACH + 1 : 0;
-    for (uint8_t heat = COLD_REACH + 1; heat > 1; heat--) {
+        job->reach[i] = nodes[i].count > 0 ? COLD_REACH + 1 : 0;
+    for (uint8_t reach = COLD_REACH + 1; reach > 1; reach--) {
         for (size_t i = 0; i < count; i++) {
-            const pfk_way *ways = pfk_ways_of(job->old, &nodes[i]);
-            for (size_t k = 0; job->heat[i] == heat && k < nodes[i].way_count; k++)
-                if (!job->heat[ways[k].to] && nodes[ways[k].to].shape != PFK_SHAPE_UNKNOWN)
-                    job->heat[ways[k].to] = heat - 1;
+            const pfk_graph_edge *edges = pfk_edges_of(job->old, &nodes[i]);
+            for (size_t k = 0; job->reach[i] == reach && k < nodes[i].edge_count; k++)
+                if (!job->reach[edges[k].to] && nodes[edges[k].to].shape != PFK_SHAPE_UNKNOWN)
+                    job->reach[edges[k].to] = reach - 1;
         }
     }
 }
 
-static float cost_of(const making *job, uint32_t old, uint32_t new)
+static float cost_of(const row_job *job, uint32_t old, uint32_t new)
 {
     return pfk_match_cost(job->old->builds, &job->old->nodes.items[old],
                           &job->new->nodes.items[new]) +
            (job->maker->aligner.old.items[old].matched == new ? 0 : OUT_OF_ORDER_COST);
 }
 
-static void join(surroundings *near, uint32_t from, uint32_t to)
+static void join(neighbourhood *near, uint32_t from, uint32_t to)
 {
     struct neighbours *source = &near->of[from];
     struct neighbours *target = &near->of[to];
@@ -94,20 +94,20 @@ static void join(surroundings *near, uint32_t from, uint32_t to)
     }
 }
 
-static bool find_neighbours(making *job, const pfk_graph *graph, surroundings *near)
+static bool find_neighbours(row_job *job, const pfk_anchor_graph *graph, neighbourhood *near)
 {
     near->of = zeroed(job, graph->nodes.count, sizeof *near->of);
     for (uint32_t i = 0; near->of && i < graph->nodes.count; i++) {
-        const pfk_node *node = &graph->nodes.items[i];
-        for (size_t k = 0; k < node->way_count; k++)
-            join(near, i, pfk_ways_of(graph, node)[k].to);
-        if (node->splice)
-            join(near, i, pfk_inside(graph, node));
+        const pfk_graph_node *node = &graph->nodes.items[i];
+        for (size_t k = 0; k < node->edge_count; k++)
+            join(near, i, pfk_edges_of(graph, node)[k].to);
+        if (node->callee_frame)
+            join(near, i, pfk_callee_entry(graph, node));
     }
     return near->of;
 }
 
-static bool index_keys(making *job)
+static bool index_keys(row_job *job)
 {
     job->keys = zeroed(job, PFK_NODE_KEYS * job->new->nodes.count, sizeof *job->keys);
     for (size_t i = 0; job->keys && i < job->new->nodes.count; i++) {
@@ -120,7 +120,7 @@ static bool index_keys(making *job)
     return job->keys && pfk_sort(job->keys, job->key_count);
 }
 
-static void offer_seed(making *job, uint32_t old, uint32_t new)
+static void offer_seed(row_job *job, uint32_t old, uint32_t new)
 {
     seeds *best = &job->seeds[old];
     for (size_t i = 0; i < best->count; i++)
@@ -142,7 +142,7 @@ static void offer_seed(making *job, uint32_t old, uint32_t new)
 }
 
 /* Of equal seeds the first stays, so they are offered from the expected node outwards. */
-static void find_seeds(making *job, uint32_t old, uint32_t expected)
+static void find_seeds(row_job *job, uint32_t old, uint32_t expected)
 {
     uint64_t keys[PFK_NODE_KEYS];
     pfk_node_keys(job->old->builds, &job->old->nodes.items[old], true, keys);
@@ -157,7 +157,7 @@ static void find_seeds(making *job, uint32_t old, uint32_t expected)
     }
 }
 
-static bool prepare_search(making *job)
+static bool prepare_search(row_job *job)
 {
     job->rank = zeroed(job, job->new->nodes.count, sizeof *job->rank);
     job->seeds = zeroed(job, job->old->nodes.count, sizeof *job->seeds);
@@ -169,13 +169,13 @@ static bool prepare_search(making *job)
     for (uint32_t old = 0, expected = 0; old < job->old->nodes.count; old++) {
         uint32_t matched = job->maker->aligner.old.items[old].matched;
         expected = matched != PFK_NONE ? matched : expected;
-        if (job->heat[old])
+        if (job->reach[old])
             find_seeds(job, old, expected);
     }
     return true;
 }
 
-static void enqueue(surroundings *near, uint32_t node, uint32_t row)
+static void enqueue(neighbourhood *near, uint32_t node, uint32_t row)
 {
     if (near->of[node].seen == row + 1 || near->count == MAX_CANDIDATES)
         return;
@@ -183,7 +183,7 @@ static void enqueue(surroundings *near, uint32_t node, uint32_t row)
     near->queue[near->count++] = node;
 }
 
-static void enqueue_neighbours(surroundings *near, uint32_t node, uint32_t row)
+static void enqueue_neighbours(neighbourhood *near, uint32_t node, uint32_t row)
 {
     for (size_t i = 0; i < near->of[node].count; i++)
         enqueue(near, near->of[node].nodes[i], row);
@@ -196,10 +196,10 @@ static int compare_ranks(const void *a, const void *b, void *rank)
 }
 
 /* The seeds of the nearest old nodes, and the new nodes that are nearest to those. */
-static void search(making *job, uint32_t old)
+static void search(row_job *job, uint32_t old)
 {
-    surroundings *near = &job->near_old;
-    surroundings *found = &job->near_new;
+    neighbourhood *near = &job->near_old;
+    neighbourhood *found = &job->near_new;
     near->count = found->count = 0;
     enqueue(near, old, old);
     if (!old)
@@ -215,12 +215,14 @@ static void search(making *job, uint32_t old)
     qsort_r(found->queue, found->count, sizeof *found->queue, compare_ranks, job->rank);
 }
 
-static bool fill_row(making *job, uint32_t old, const uint32_t *nodes, size_t count, pfk_row *row)
+static bool fill_row(row_job *job, uint32_t old, const uint32_t *nodes, size_t count,
+                     pfk_candidate_row *row)
 {
-    *row = (pfk_row){pfk_arena_allocate(&job->maker->arena, count * sizeof(pfk_state)),
-                     zeroed(job, PFK_ROW_INDEX_SIZE, 1), (uint32_t)count};
+    *row =
+        (pfk_candidate_row){pfk_arena_allocate(&job->maker->arena, count * sizeof(pfk_pair_state)),
+                            zeroed(job, PFK_ROW_INDEX_SIZE, 1), (uint32_t)count};
     for (size_t i = 0; row->states && row->index && i < count; i++) {
-        row->states[i] = (pfk_state){nodes[i], cost_of(job, old, nodes[i])};
+        row->states[i] = (pfk_pair_state){nodes[i], cost_of(job, old, nodes[i])};
         uint32_t slot = nodes[i];
         while (row->index[slot % PFK_ROW_INDEX_SIZE])
             slot++;
@@ -229,22 +231,23 @@ static bool fill_row(making *job, uint32_t old, const uint32_t *nodes, size_t co
     return row->states && row->index;
 }
 
-pfk_row *pfk_make_rows(pfk_row_maker *maker, const pfk_graph *old, const pfk_graph *new)
+pfk_candidate_row *pfk_make_rows(pfk_row_maker *maker, const pfk_anchor_graph *old,
+                                 const pfk_anchor_graph *new)
 {
     pfk_arena_recycle(&maker->arena);
-    making job = {maker, old, new};
-    pfk_row *rows = zeroed(&job, old->nodes.count, sizeof *rows);
-    job.heat = zeroed(&job, old->nodes.count, sizeof *job.heat);
-    if (!rows || !job.heat || !list_slots(&maker->aligner.old, old) ||
-        !list_slots(&maker->aligner.new, new) || !pfk_align(&maker->aligner))
+    row_job job = {maker, old, new};
+    pfk_candidate_row *rows = zeroed(&job, old->nodes.count, sizeof *rows);
+    job.reach = zeroed(&job, old->nodes.count, sizeof *job.reach);
+    if (!rows || !job.reach || !list_sequence(&maker->aligner.old, old) ||
+        !list_sequence(&maker->aligner.new, new) || !pfk_align(&maker->aligner))
         return NULL;
-    spread_heat(&job);
+    mark_relevant(&job);
     bool is_small = new->nodes.count <= MAX_CANDIDATES;
     bool ok = is_small || prepare_search(&job);
     for (uint32_t i = 0; ok && i < old->nodes.count; i++) {
-        if (job.heat[i] && !is_small)
+        if (job.reach[i] && !is_small)
             search(&job, i);
-        ok = !job.heat[i] ||
+        ok = !job.reach[i] ||
              fill_row(&job, i, is_small ? maker->new_order.items : job.near_new.queue,
                       is_small ? new->nodes.count : job.near_new.count, &rows[i]);
     }

@@ -1,15 +1,15 @@
 /* Absolute addresses of places inside functions, as computed gotos and jump tables have them. */
 #include "program/bolt/discovery.h"
 
-static bool is_absolute(const pfk_census *census, uint64_t type)
+static bool is_absolute(const pfk_discovery *discovery, uint64_t type)
 {
-    if (census->image->is_aarch64)
+    if (discovery->image->is_aarch64)
         return type == R_AARCH64_ABS64;
     return type == R_X86_64_64 || type == R_X86_64_32 || type == R_X86_64_32S;
 }
 
 /* The address that a relocation stores, or 0 if it stores none that BOLT would look at. */
-static uint64_t stored_address(const pfk_census *census, const pfk_symbol_table *symbols,
+static uint64_t stored_address(const pfk_discovery *discovery, const pfk_symbol_table *symbols,
                                const Elf64_Rela *relocation, bool is_dynamic)
 {
     uint64_t type = ELF64_R_TYPE(relocation->r_info);
@@ -18,13 +18,13 @@ static uint64_t stored_address(const pfk_census *census, const pfk_symbol_table 
         return type == R_X86_64_RELATIVE || type == R_AARCH64_RELATIVE
                    ? (uint64_t)relocation->r_addend
                    : 0;
-    if (!is_absolute(census, type) || index >= symbols->count)
+    if (!is_absolute(discovery, type) || index >= symbols->count)
         return 0;
     const uint8_t *symbol = symbols->entries.at + index * sizeof(Elf64_Sym);
     return pfk_load_u64(symbol + offsetof(Elf64_Sym, st_value)) + (uint64_t)relocation->r_addend;
 }
 
-static bool mark_section(pfk_census *census, const pfk_symbol_table *symbols,
+static bool mark_section(pfk_discovery *discovery, const pfk_symbol_table *symbols,
                          const pfk_elf_section *section, pfk_error *err)
 {
     bool is_dynamic = section->header.sh_flags & SHF_ALLOC;
@@ -33,17 +33,17 @@ static bool mark_section(pfk_census *census, const pfk_symbol_table *symbols,
         return false;
     for (Elf64_Rela entry; pfk_cursor_left(&bytes) >= sizeof entry; bytes.at += sizeof entry) {
         memcpy(&entry, bytes.at, sizeof entry);
-        uint64_t address = stored_address(census, symbols, &entry, is_dynamic);
+        uint64_t address = stored_address(discovery, symbols, &entry, is_dynamic);
         const pfk_machine_function *target =
-            address ? pfk_machine_function_at(census->program, address) : NULL;
+            address ? pfk_machine_function_at(discovery->program, address) : NULL;
         if (!target || target->address == address)
             continue;
         const pfk_machine_function *holder =
-            pfk_machine_function_at(census->program, entry.r_offset);
-        uint64_t mark = holder || is_dynamic ? PFK_MARK_ENTRY : PFK_MARK_POINTER;
+            pfk_machine_function_at(discovery->program, entry.r_offset);
+        uint64_t mark = holder || is_dynamic ? PFK_ADDRESS_IS_ENTRY : PFK_ADDRESS_IN_DATA;
         if (!pfk_vec_push(
-                &census->landmarks,
-                (pfk_sort_item){address, mark | (holder == target ? PFK_MARK_ESCAPE : 0)}))
+                &discovery->flagged,
+                (pfk_sort_item){address, mark | (holder == target ? PFK_ADDRESS_ESCAPES : 0)}))
             return pfk_fail_memory(err);
     }
     return true;
@@ -58,7 +58,7 @@ static bool is_followed(const pfk_elf *file, const pfk_elf_section *section)
            strcmp(section->name, ".rela.gcc_except_table") != 0;
 }
 
-static bool mark_file(pfk_census *census, const pfk_elf *file, bool dynamic, pfk_error *err)
+static bool mark_file(pfk_discovery *discovery, const pfk_elf *file, bool dynamic, pfk_error *err)
 {
     pfk_symbol_table symbols;
     bool ok = pfk_open_symbols(&symbols, file, ".symtab", err);
@@ -66,14 +66,14 @@ static bool mark_file(pfk_census *census, const pfk_elf *file, bool dynamic, pfk
         if (section.header.sh_type == SHT_RELA &&
             (section.header.sh_flags & SHF_ALLOC ? dynamic
                                                  : !dynamic && is_followed(file, &section)))
-            ok = mark_section(census, &symbols, &section, err);
+            ok = mark_section(discovery, &symbols, &section, err);
     return ok;
 }
 
 /* Stripping moves those that the linker kept to the debug file. */
-bool pfk_mark_relocated(pfk_census *census, const pfk_binary *binary, pfk_error *err)
+bool pfk_mark_relocated(pfk_discovery *discovery, const pfk_binary *binary, pfk_error *err)
 {
     const pfk_elf *kept = pfk_elf_has(&binary->file, ".rela.text") ? &binary->file : binary->debug;
-    return mark_file(census, &binary->file, true, err) &&
-           (!census->has_relocations || mark_file(census, kept, false, err));
+    return mark_file(discovery, &binary->file, true, err) &&
+           (!discovery->has_relocations || mark_file(discovery, kept, false, err));
 }

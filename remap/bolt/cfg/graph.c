@@ -1,26 +1,26 @@
-#include "remap/bolt/graph.h"
+#include "remap/bolt/cfg/graph.h"
 
-void pfk_graph_free(pfk_graph *graph)
+void pfk_anchor_graph_free(pfk_anchor_graph *graph)
 {
     free(graph->frames.items);
     free(graph->inline_tree.items);
     free(graph->nodes.items);
-    free(graph->ways.items);
+    free(graph->edges.items);
     free(graph->records.items);
     pfk_arena_free(&graph->arena);
-    free(graph->stops.items);
+    free(graph->cfg_anchors.items);
     free(graph->block_starts.items);
-    pfk_machine_flow_free(&graph->flow);
+    pfk_counted_cfg_free(&graph->flow);
     pfk_name_parser_free(&graph->parser);
     free(graph->bases.entries);
 }
 
-static pfk_graph_frame *newest(const pfk_graph *graph)
+static pfk_graph_frame *newest(const pfk_anchor_graph *graph)
 {
     return &graph->frames.items[graph->frames.count - 1];
 }
 
-static bool find_base(pfk_graph *graph, const pfk_pool *pool, uint32_t name, uint32_t *base)
+static bool find_base(pfk_anchor_graph *graph, const pfk_pool *pool, uint32_t name, uint32_t *base)
 {
     uint64_t *known = pfk_table_at(&graph->bases, 1, name);
     if (known && !*known) {
@@ -34,23 +34,25 @@ static bool find_base(pfk_graph *graph, const pfk_pool *pool, uint32_t name, uin
     return known;
 }
 
-static bool add_nodes(pfk_graph *graph, const pfk_machine_symbol *code)
+static bool add_nodes(pfk_anchor_graph *graph, const pfk_machine_symbol *code)
 {
     pfk_graph_frame *frame = newest(graph);
     graph->block_starts.count = 0;
-    for (size_t i = 0; i < graph->stops.count; i++) {
-        pfk_stop stop = graph->stops.items[i];
-        const pfk_anchor *spot = &frame->variant->anchors[i];
-        pfk_node node = {
-            stop, .frame = (uint32_t)graph->frames.count - 1,
-            .callee = spot->call_count ? frame->variant->calls[spot->first_call].callee : NULL,
-            .block = &code->machine->blocks[stop.block], .mark = pfk_mark_at(code->machine, stop)};
-        bool starts_block = stop.block == graph->block_starts.count;
+    for (size_t i = 0; i < graph->cfg_anchors.count; i++) {
+        pfk_cfg_anchor anchor = graph->cfg_anchors.items[i];
+        const pfk_anchor *described = &frame->variant->anchors[i];
+        pfk_graph_node node = {anchor, .frame = (uint32_t)graph->frames.count - 1,
+                               .callee = described->call_count
+                                             ? frame->variant->calls[described->first_call].callee
+                                             : NULL,
+                               .block = &code->machine->blocks[anchor.block],
+                               .fingerprint = pfk_fingerprint_at(code->machine, anchor)};
+        bool starts_block = anchor.block == graph->block_starts.count;
         node.is_dead_end = starts_block ? pfk_is_dead_end(code->program, code->machine, node.block)
                                         : graph->nodes.items[graph->nodes.count - 1].is_dead_end;
         frame->has_gaps |= node.block->is_unknown || node.block->has_open_jump;
-        for (size_t k = 0; node.mark && k < 2 && node.mark->source[k].function; k++)
-            if (!find_base(graph, code->program->pool, node.mark->source[k].function,
+        for (size_t k = 0; node.fingerprint && k < 2 && node.fingerprint->source[k].function; k++)
+            if (!find_base(graph, code->program->pool, node.fingerprint->source[k].function,
                            &node.functions[k]))
                 return false;
         if ((starts_block && !pfk_vec_push(&graph->block_starts, (uint32_t)graph->nodes.count)) ||
@@ -60,9 +62,9 @@ static bool add_nodes(pfk_graph *graph, const pfk_machine_symbol *code)
     return pfk_vec_push(&graph->block_starts, (uint32_t)graph->nodes.count);
 }
 
-static bool add_way(pfk_graph *graph, uint32_t to, uint32_t edge)
+static bool add_edge(pfk_anchor_graph *graph, uint32_t to, uint32_t successor)
 {
-    return pfk_vec_push(&graph->ways, (pfk_way){to, edge, 1});
+    return pfk_vec_push(&graph->edges, (pfk_graph_edge){to, successor, 1});
 }
 
 /* A profile does not say how a block without successors ends. */
@@ -74,110 +76,113 @@ static bool may_return(const pfk_machine_function *function, const pfk_machine_b
     return last && (last->kind == PFK_TRANSFER_RETURN || last->kind == PFK_TRANSFER_TAIL_CALL);
 }
 
-static bool is_conditional_call(const pfk_machine_function *function, const pfk_node *node)
+static bool is_conditional_call(const pfk_machine_function *function, const pfk_graph_node *node)
 {
-    return node->stop.call != PFK_NONE && function->transfers[node->stop.call].is_conditional;
+    return node->anchor.call != PFK_NONE && function->transfers[node->anchor.call].is_conditional;
 }
 
-static bool add_ways_from_end(pfk_graph *graph, uint32_t index)
+static bool add_edges_from_end(pfk_anchor_graph *graph, uint32_t index)
 {
     const pfk_graph_frame *frame = newest(graph);
-    const pfk_node *node = &graph->nodes.items[index];
+    const pfk_graph_node *node = &graph->nodes.items[index];
     const pfk_machine_block *block = node->block;
     bool follows_tail_call = index > frame->first_node && node[-1].block == block &&
                              is_conditional_call(frame->machine, node - 1);
-    bool ok = index + 1 == graph->block_starts.items[node->stop.block + 1] ||
-              add_way(graph, index + 1, PFK_NONE);
+    bool ok = index + 1 == graph->block_starts.items[node->anchor.block + 1] ||
+              add_edge(graph, index + 1, PFK_NONE);
     for (uint32_t i = 0; ok && !follows_tail_call && i < block->successor_count; i++) {
-        uint32_t edge = block->first_successor + i;
-        ok = add_way(graph, graph->block_starts.items[frame->machine->successors[edge]], edge);
+        uint32_t successor = block->first_successor + i;
+        ok = add_edge(graph, graph->block_starts.items[frame->machine->successors[successor]],
+                      successor);
     }
     bool returns =
         follows_tail_call || (!block->successor_count && may_return(frame->machine, block));
-    return ok && (!returns || !node->frame || add_way(graph, frame->call + 1, PFK_NONE));
+    return ok && (!returns || !node->frame || add_edge(graph, frame->call + 1, PFK_NONE));
 }
 
-static pfk_shape shape_of(const pfk_node *node)
+static pfk_node_shape shape_of(const pfk_graph_node *node)
 {
-    if (node->stop.call != PFK_NONE)
+    if (node->anchor.call != PFK_NONE)
         return PFK_SHAPE_CALL;
-    if (!node->way_count)
+    if (!node->edge_count)
         return node->block->is_unknown ? PFK_SHAPE_UNKNOWN : PFK_SHAPE_EXIT;
-    return node->way_count == 1   ? PFK_SHAPE_STRAIGHT
-           : node->way_count == 2 ? PFK_SHAPE_FORK
-                                  : PFK_SHAPE_SWITCH;
+    return node->edge_count == 1   ? PFK_SHAPE_STRAIGHT
+           : node->edge_count == 2 ? PFK_SHAPE_BRANCH
+                                   : PFK_SHAPE_SWITCH;
 }
 
 /* The last node of a block of the newest frame. */
-static pfk_node *end_of_block(const pfk_graph *graph, uint32_t block)
+static pfk_graph_node *end_of_block(const pfk_anchor_graph *graph, uint32_t block)
 {
     return &graph->nodes.items[graph->block_starts.items[block + 1] - 1];
 }
 
-static bool add_ways(pfk_graph *graph)
+static bool add_edges(pfk_anchor_graph *graph)
 {
     for (uint32_t i = newest(graph)->first_node; i < graph->nodes.count; i++) {
-        pfk_node *node = &graph->nodes.items[i];
-        if (node->stop.call == PFK_NONE && node->block->list_owner) {
-            const pfk_node *owner = end_of_block(graph, node->block->list_owner - 1);
-            node->first_way = owner->first_way;
-            node->way_count = owner->way_count;
+        pfk_graph_node *node = &graph->nodes.items[i];
+        if (node->anchor.call == PFK_NONE && node->block->list_owner) {
+            const pfk_graph_node *owner = end_of_block(graph, node->block->list_owner - 1);
+            node->first_edge = owner->first_edge;
+            node->edge_count = owner->edge_count;
             node->targets = owner->targets;
             node->shape = PFK_SHAPE_SWITCH;
             continue;
         }
-        node->first_way = (uint32_t)graph->ways.count;
-        if (!(node->stop.call == PFK_NONE ? add_ways_from_end(graph, i)
-                                          : add_way(graph, i + 1, PFK_NONE)))
+        node->first_edge = (uint32_t)graph->edges.count;
+        if (!(node->anchor.call == PFK_NONE ? add_edges_from_end(graph, i)
+                                            : add_edge(graph, i + 1, PFK_NONE)))
             return false;
-        node->way_count = (uint32_t)graph->ways.count - node->first_way;
+        node->edge_count = (uint32_t)graph->edges.count - node->first_edge;
         node->shape = shape_of(node);
-        for (uint32_t k = 0; node->shape == PFK_SHAPE_SWITCH && k < node->way_count; k++)
-            node->targets = pfk_mix(node->targets + 1, pfk_ways_of(graph, node)[k].to) | 1;
+        for (uint32_t k = 0; node->shape == PFK_SHAPE_SWITCH && k < node->edge_count; k++)
+            node->targets = pfk_mix(node->targets + 1, pfk_edges_of(graph, node)[k].to) | 1;
     }
     return true;
 }
 
-static void count_node(pfk_graph *graph, pfk_node *node)
+static void count_node(pfk_anchor_graph *graph, pfk_graph_node *node)
 {
-    const pfk_machine_flow *flow = &graph->flow;
+    const pfk_counted_cfg *flow = &graph->flow;
     const pfk_machine_transfer *transfers = flow->function->transfers;
-    bool starts_block = node == &graph->nodes.items[graph->block_starts.items[node->stop.block]];
-    node->count = (double)flow->blocks.items[node->stop.block].count.flow;
-    if (node->stop.call != PFK_NONE)
-        node->count = (double)pfk_call_flow(flow, &transfers[node->stop.call]);
+    bool starts_block = node == &graph->nodes.items[graph->block_starts.items[node->anchor.block]];
+    node->count = (double)flow->blocks.items[node->anchor.block].count.flow;
+    if (node->anchor.call != PFK_NONE)
+        node->count = (double)pfk_cfg_call_count(flow, &transfers[node->anchor.call]);
     else if (!starts_block && is_conditional_call(flow->function, node - 1))
         node->count = node[-1].count;
     node->entering = starts_block ? node->count : 0;
-    if (node->way_count > PFK_WIDE_SWITCH && !flow->tail_edges.items[node->stop.block])
-        node->way_count = 0; /* see add_taken_way() */
-    for (uint32_t i = 0; i < node->way_count; i++) {
-        pfk_way *way = &graph->ways.items[node->first_way + i];
-        uint32_t edge =
-            way->edge != PFK_NONE ? way->edge : flow->tail_edges.items[node->stop.block];
-        if (way->edge != PFK_NONE || node->way_count > 1)
-            way->chance =
-                node->count > 0 ? (double)flow->edges.items[edge].count.flow / node->count : 0;
+    if (node->edge_count > PFK_WIDE_SWITCH && !flow->tail_edges.items[node->anchor.block])
+        node->edge_count = 0; /* see add_taken_edge() */
+    for (uint32_t i = 0; i < node->edge_count; i++) {
+        pfk_graph_edge *edge = &graph->edges.items[node->first_edge + i];
+        uint32_t successor = edge->successor != PFK_NONE
+                                 ? edge->successor
+                                 : flow->tail_edges.items[node->anchor.block];
+        if (edge->successor != PFK_NONE || node->edge_count > 1)
+            edge->probability =
+                node->count > 0 ? (double)flow->edges.items[successor].count.flow / node->count : 0;
     }
 }
 
-/* A wide switch keeps only the ways that were taken. Those of one block come together. */
-static bool add_taken_way(pfk_graph *graph, const pfk_flow_edge *edge)
+/* A wide switch keeps only the edges that were taken. Those of one block are added together. */
+static bool add_taken_edge(pfk_anchor_graph *graph, const pfk_flow_edge *solved)
 {
     const pfk_machine_function *function = graph->flow.function;
-    pfk_node *node = end_of_block(graph, edge->from);
-    if (node->block->successor_count <= PFK_WIDE_SWITCH || !edge->count.flow ||
-        graph->flow.tail_edges.items[edge->from])
+    pfk_graph_node *node = end_of_block(graph, solved->from);
+    if (node->block->successor_count <= PFK_WIDE_SWITCH || !solved->count.flow ||
+        graph->flow.tail_edges.items[solved->from])
         return true;
-    if (!node->way_count++)
-        node->first_way = (uint32_t)graph->ways.count;
-    return pfk_vec_push(&graph->ways, (pfk_way){graph->block_starts.items[edge->to],
-                                                pfk_edge_between(function, edge->from, edge->to),
-                                                (double)edge->count.flow / node->count});
+    if (!node->edge_count++)
+        node->first_edge = (uint32_t)graph->edges.count;
+    return pfk_vec_push(&graph->edges,
+                        (pfk_graph_edge){graph->block_starts.items[solved->to],
+                                         pfk_edge_between(function, solved->from, solved->to),
+                                         (double)solved->count.flow / node->count});
 }
 
-/* The node whose stretch of the block has the record. An edge leaves from the block's first end. */
-static uint32_t owner_of(const pfk_graph *graph, const pfk_placed_record *placed)
+/* The node whose part of the block has the record. An edge leaves from the block's first end. */
+static uint32_t owner_of(const pfk_anchor_graph *graph, const pfk_placed_record *placed)
 {
     const pfk_machine_function *function = graph->flow.function;
     uint64_t offset = (uint64_t)function->blocks[placed->block].offset + placed->index;
@@ -195,7 +200,7 @@ static uint32_t owner_of(const pfk_graph *graph, const pfk_placed_record *placed
     }
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (function->transfers[graph->nodes.items[middle].stop.call].offset < offset)
+        if (function->transfers[graph->nodes.items[middle].anchor.call].offset < offset)
             low = middle + 1;
         else
             high = middle;
@@ -203,7 +208,7 @@ static uint32_t owner_of(const pfk_graph *graph, const pfk_placed_record *placed
     return low;
 }
 
-static bool hand_out_records(pfk_graph *graph)
+static bool hand_out_records(pfk_anchor_graph *graph)
 {
     const pfk_placed_records *placed = &graph->flow.placed;
     pfk_sort_item *order = pfk_arena_allocate(&graph->arena, (placed->count + 1) * sizeof *order);
@@ -212,7 +217,7 @@ static bool hand_out_records(pfk_graph *graph)
     if (!order || !pfk_sort(order, placed->count))
         return false;
     for (size_t i = 0; i < placed->count; i++) {
-        pfk_node *node = &graph->nodes.items[order[i].key];
+        pfk_graph_node *node = &graph->nodes.items[order[i].key];
         graph->has_mispredictions |= placed->items[i].record.mispredictions > 0;
         if (!node->record_count++)
             node->first_record = (uint32_t)graph->records.count;
@@ -222,74 +227,77 @@ static bool hand_out_records(pfk_graph *graph)
     return true;
 }
 
-/* The walk needs counts that conserve flow, which measured ones only roughly do. */
-static bool add_counts(pfk_graph *graph, const pfk_machine_symbol *code)
+/* The Markov chain needs counts that conserve flow, which measured ones only roughly do. */
+static bool add_counts(pfk_anchor_graph *graph, const pfk_machine_symbol *code)
 {
     const pfk_profile *profile = graph->builds->profile;
-    pfk_machine_flow *flow = &graph->flow;
+    pfk_counted_cfg *flow = &graph->flow;
     bool is_sampled = profile->flags & PFK_NO_BRANCHES;
-    pfk_begin_machine_flow(flow, code->program, code->machine, is_sampled ? 0 : code->entries);
+    pfk_begin_counted_cfg(flow, code->program, code->machine, is_sampled ? 0 : code->entries);
     if (!pfk_place_records(flow, profile->flags, code->profiled) ||
-        !pfk_solve_machine_flow(flow, is_sampled ? PFK_COVERING_FLOW : PFK_MEASURED_FLOW))
+        !pfk_infer_cfg_counts(flow, is_sampled ? PFK_TIMER_LOWER_BOUNDS : PFK_MEASURED_COUNTS))
         return false;
-    newest(graph)->entries = (double)pfk_entry_flow(flow);
+    newest(graph)->entries = (double)pfk_cfg_entry_count(flow);
     for (size_t i = newest(graph)->first_node; i < graph->nodes.count; i++)
         count_node(graph, &graph->nodes.items[i]);
-    for (const pfk_flow_edge *edge = flow->edges.items; edge->from < code->machine->block_count;
-         edge++) {
-        graph->nodes.items[graph->block_starts.items[edge->to]].entering -=
-            (double)edge->count.flow;
-        if (!add_taken_way(graph, edge))
+    for (const pfk_flow_edge *solved = flow->edges.items; solved->from < code->machine->block_count;
+         solved++) {
+        graph->nodes.items[graph->block_starts.items[solved->to]].entering -=
+            (double)solved->count.flow;
+        if (!add_taken_edge(graph, solved))
             return false;
     }
     return hand_out_records(graph);
 }
 
-static bool add_frame(pfk_graph *graph, pfk_version_symbol *symbol, uint32_t call, pfk_virtual_frame position)
+static bool add_frame(pfk_anchor_graph *graph, pfk_version_symbol *symbol, uint32_t call,
+                      pfk_virtual_frame position)
 {
     const pfk_machine_symbol *code = pfk_code_of(graph->build, symbol);
     pfk_variant *variant = pfk_arena_allocate(&graph->arena, sizeof *variant);
     if (!variant)
         return false;
     *variant = (pfk_variant){symbol};
-    pfk_graph_frame frame = {symbol, code->machine, variant, (uint32_t)graph->nodes.count,
-                             call};
+    pfk_graph_frame frame = {symbol, code->machine, variant, (uint32_t)graph->nodes.count, call};
     return pfk_vec_push(&graph->frames, frame) && pfk_vec_push(&graph->inline_tree, position) &&
-           pfk_outline_stops(graph->builds, graph->build, variant, &graph->stops, &graph->arena) &&
-           add_nodes(graph, code) && add_ways(graph) &&
+           pfk_describe_anchors(graph->builds, graph->build, variant, &graph->cfg_anchors,
+                                &graph->arena) &&
+           add_nodes(graph, code) && add_edges(graph) &&
            (!code->profiled || add_counts(graph, code));
 }
 
-bool pfk_begin_graph(pfk_graph *graph, pfk_version_symbol *symbol)
+bool pfk_begin_graph(pfk_anchor_graph *graph, pfk_version_symbol *symbol)
 {
-    graph->frames.count = graph->nodes.count = graph->ways.count = graph->records.count = 0;
+    graph->frames.count = graph->nodes.count = graph->edges.count = graph->records.count = 0;
     graph->inline_tree.count = 0;
     graph->has_mispredictions = false;
     pfk_arena_recycle(&graph->arena);
     return add_frame(graph, symbol, PFK_NONE, (pfk_virtual_frame){symbol->variant});
 }
 
-bool pfk_splice_callee(pfk_graph *graph, uint32_t node)
+bool pfk_inline_callee(pfk_anchor_graph *graph, uint32_t node)
 {
-    pfk_node *call = &graph->nodes.items[node];
-    call->splice = (uint32_t)graph->frames.count;
-    return add_frame(graph, call->callee, node, pfk_callee_frame(&graph->inline_tree, call->frame, call->callee->variant, NULL));
+    pfk_graph_node *call = &graph->nodes.items[node];
+    call->callee_frame = (uint32_t)graph->frames.count;
+    return add_frame(
+        graph, call->callee, node,
+        pfk_callee_frame(&graph->inline_tree, call->frame, call->callee->variant, NULL));
 }
 
-/* Where the nth way of a node leads, the one into a splice being the last; or PFK_NONE. */
-static uint32_t nth_successor(const pfk_graph *graph, const pfk_node *node, uint32_t n)
+/* Where the nth edge of a node leads, counting the one into an inlined callee last; or PFK_NONE. */
+static uint32_t nth_successor(const pfk_anchor_graph *graph, const pfk_graph_node *node, uint32_t n)
 {
-    if (n < node->way_count)
-        return pfk_ways_of(graph, node)[n].to;
-    return n == node->way_count && node->splice ? pfk_inside(graph, node) : PFK_NONE;
+    if (n < node->edge_count)
+        return pfk_edges_of(graph, node)[n].to;
+    return n == node->edge_count && node->callee_frame ? pfk_callee_entry(graph, node) : PFK_NONE;
 }
 
 /* Tarjan's search for strongly connected components. */
 typedef struct search {
-    pfk_graph *graph;
+    pfk_anchor_graph *graph;
     struct progress {
         uint32_t number, lowest; /* from 1; PFK_NONE once its component is complete */
-        uint32_t tried;          /* ways */
+        uint32_t tried;          /* edges */
     } *of;
     uint32_t *path, *open;
     uint32_t path_count, open_count, numbered;
@@ -318,7 +326,7 @@ static void ascend(search *job, uint32_t node)
     }
 }
 
-bool pfk_order_graph(pfk_graph *graph, pfk_ids *order)
+bool pfk_order_graph(pfk_anchor_graph *graph, pfk_ids *order)
 {
     size_t count = graph->nodes.count;
     search job = {graph, pfk_allocate_zeroed(count, sizeof *job.of),

@@ -1,4 +1,4 @@
-#include "program/bolt/machine.h"
+#include "program/bolt/graphs.h"
 
 #include "program/bolt/bat.h"
 #include "program/bolt/blocks.h"
@@ -14,30 +14,30 @@ enum {
 };
 
 typedef struct worker {
-    _Alignas(PFK_CACHE_LINE) pfk_outliner outliner;
+    _Alignas(PFK_CACHE_LINE) pfk_disassembler disassembler;
     pfk_block_maker maker;
 } worker;
 
 typedef struct graph_job {
-    pfk_census *census;
+    pfk_discovery *discovery;
     pfk_machine_function *functions;
     size_t count;
     const bool *wanted;
-    bool *needed; /* by function: it is to be outlined */
-    pfk_outline *outlines;
+    bool *needed; /* by function: it is to be disassembled */
+    pfk_disassembly *disassemblies;
     PFK_VEC(pfk_sort_item) tables; /* the addresses of all jump tables */
-    pfk_table settled;             /* by address and function: the final size of a wide table */
+    pfk_table final_sizes;         /* by address and function: the final size of a wide table */
     worker *workers;
     unsigned threads;
 } graph_job;
 
-static bool outline_batch(void *context, unsigned worker_index, size_t batch, pfk_error *err)
+static bool disassemble_batch(void *context, unsigned worker_index, size_t batch, pfk_error *err)
 {
     const graph_job *job = context;
     for (size_t i = batch * BATCH; i < PFK_MIN(job->count, (batch + 1) * BATCH); i++)
-        if (job->needed[i] && !job->outlines[i].is_done &&
-            !pfk_make_outline(&job->workers[worker_index].outliner, job->census, i,
-                              &job->outlines[i], err))
+        if (job->needed[i] && !job->disassemblies[i].is_done &&
+            !pfk_disassemble(&job->workers[worker_index].disassembler, job->discovery, i,
+                             &job->disassemblies[i], err))
             return false;
     return true;
 }
@@ -50,38 +50,39 @@ static bool graph_batch(void *context, unsigned worker_index, size_t batch, pfk_
         pfk_machine_function *function = &job->functions[i];
         if (job->wanted && !job->wanted[i])
             continue;
-        if (!pfk_make_blocks(maker, job->census, &job->outlines[i], function) ||
+        if (!pfk_make_blocks(maker, job->discovery, &job->disassemblies[i], function) ||
             (!job->wanted && function->block_count &&
-             !pfk_make_marks(function, &job->outlines[i], &maker->arena)))
+             !pfk_make_machine_fingerprints(function, &job->disassemblies[i], &maker->arena)))
             return pfk_fail_memory(err);
     }
     return true;
 }
 
-/* On the functions that are needed, and have or have not been outlined. */
-static bool run(graph_job *job, pfk_task *task, bool outlined, pfk_error *err)
+/* On the functions that are needed, and have or have not been disassembled. */
+static bool run(graph_job *job, pfk_task *task, bool disassembled, pfk_error *err)
 {
     uint64_t bytes = 0;
     for (size_t i = 0; i < job->count; i++)
-        bytes +=
-            job->needed[i] && job->outlines[i].is_done == outlined ? job->functions[i].size : 0;
+        bytes += job->needed[i] && job->disassemblies[i].is_done == disassembled
+                     ? job->functions[i].size
+                     : 0;
     unsigned threads = (unsigned)PFK_MIN(job->threads, 1 + bytes / BYTES_PER_THREAD);
     return pfk_parallel_for((job->count + BATCH - 1) / BATCH, threads, task, job, err);
 }
 
-static void need_families(graph_job *job)
+static void need_fragments(graph_job *job)
 {
-    const pfk_extent *extents = job->census->extents.items;
+    const pfk_function_extent *extents = job->discovery->extents.items;
     for (size_t i = 0; i < job->count; i++)
-        job->needed[extents[i].family] |= !job->wanted || job->wanted[i];
+        job->needed[extents[i].parent] |= !job->wanted || job->wanted[i];
     for (size_t i = 0; i < job->count; i++)
-        job->needed[i] |= !job->wanted || job->wanted[i] || job->needed[extents[i].family];
+        job->needed[i] |= !job->wanted || job->wanted[i] || job->needed[extents[i].parent];
 }
 
 /* In hand-written code such as memcpy, short preludes jump into a function that follows them. */
 static void need_preludes(graph_job *job, size_t index)
 {
-    const pfk_image *image = job->census->image;
+    const pfk_image *image = job->discovery->image;
     const pfk_architecture *architecture = pfk_architecture_of(image);
     uint64_t start = job->functions[index].address;
     pfk_range inside = {start + 1, start + job->functions[index].size};
@@ -104,8 +105,8 @@ static void need_neighbours(graph_job *job)
     for (size_t i = 0; i < job->count; i++) {
         const pfk_machine_function *function = &job->functions[i];
         job->needed[i] |= function->address < reach;
-        for (size_t j = 0; j < job->outlines[i].dispatch_count; j++) {
-            const pfk_jump_table *table = &job->outlines[i].dispatches[j].table;
+        for (size_t j = 0; j < job->disassemblies[i].dispatch_count; j++) {
+            const pfk_jump_table *table = &job->disassemblies[i].dispatches[j].table;
             if (table->base)
                 reach = PFK_MAX(reach, function->address + function->size +
                                            table->count * table->entry_size);
@@ -116,8 +117,8 @@ static void need_neighbours(graph_job *job)
 static bool list_tables(graph_job *job)
 {
     for (size_t i = 0; i < job->count; i++) {
-        for (size_t j = 0; j < job->outlines[i].dispatch_count; j++) {
-            const pfk_jump_table *table = &job->outlines[i].dispatches[j].table;
+        for (size_t j = 0; j < job->disassemblies[i].dispatch_count; j++) {
+            const pfk_jump_table *table = &job->disassemblies[i].dispatches[j].table;
             if (table->count && !pfk_vec_push(&job->tables, (pfk_sort_item){table->address, 0}))
                 return false;
         }
@@ -125,70 +126,72 @@ static bool list_tables(graph_job *job)
     return pfk_sort(job->tables.items, job->tables.count);
 }
 
-/* Mark a place that `function` leads to. In another part of its family, that is an entry. */
+/* Flag an address that `function` leads to. In another of its fragments, that is an entry. */
 static bool mark(graph_job *job, const pfk_machine_function *function, uint64_t address,
-                 pfk_landmark kind)
+                 pfk_address_flag kind)
 {
-    pfk_census *census = job->census;
+    pfk_discovery *discovery = job->discovery;
     bool is_foreign = address - function->address >= function->size;
     if (is_foreign)
-        job->outlines[census->extents.items[pfk_machine_index(census, function)].family]
-            .is_tangled = true;
-    return pfk_vec_push(&census->landmarks,
-                        (pfk_sort_item){address, kind | (is_foreign ? PFK_MARK_ENTRY : 0)});
+        job->disassemblies[discovery->extents.items[pfk_machine_index(discovery, function)].parent]
+            .has_edges_between_fragments = true;
+    return pfk_vec_push(&discovery->flagged,
+                        (pfk_sort_item){address, kind | (is_foreign ? PFK_ADDRESS_IS_ENTRY : 0)});
 }
 
 /* A table ends before the next, and before an entry that leads to no instruction. */
-static bool settle_table(graph_job *job, const pfk_machine_function *function,
-                         pfk_jump_table *table)
+static bool finalize_table(graph_job *job, const pfk_machine_function *function,
+                           pfk_jump_table *table)
 {
     size_t next = pfk_count_below(job->tables.items, job->tables.count, table->address + 1);
     if (table->count && next < job->tables.count)
         table->count = PFK_MIN(table->count,
                                (job->tables.items[next].key - table->address) / table->entry_size);
     for (uint64_t i = 0; i < table->count; i++) {
-        uint64_t target = pfk_table_target(job->census->image, table, i);
-        const pfk_machine_function *owner = pfk_machine_function_at(job->census->program, target);
+        uint64_t target = pfk_table_target(job->discovery->image, table, i);
+        const pfk_machine_function *owner =
+            pfk_machine_function_at(job->discovery->program, target);
         if (!owner || target == function->address + function->size)
             continue;
-        const pfk_outline *outline = &job->outlines[pfk_machine_index(job->census, owner)];
-        if (outline->step_count &&
-            pfk_step_at(outline, target - owner->address) == outline->step_count)
+        const pfk_disassembly *disassembly =
+            &job->disassemblies[pfk_machine_index(job->discovery, owner)];
+        if (disassembly->insn_count &&
+            pfk_insn_at(disassembly, target - owner->address) == disassembly->insn_count)
             table->count = i;
-        else if (!mark(job, function, target, PFK_MARK_CASE))
+        else if (!mark(job, function, target, PFK_ADDRESS_IN_TABLE))
             return false;
     }
     return true;
 }
 
-static bool settle_table_once(graph_job *job, size_t function, pfk_jump_table *table)
+static bool finalize_table_once(graph_job *job, size_t function, pfk_jump_table *table)
 {
-    const uint64_t *known = pfk_table_find(&job->settled, table->address, function);
+    const uint64_t *known = pfk_table_find(&job->final_sizes, table->address, function);
     bool is_wide = table->count > PFK_WIDE_SWITCH;
     if (known && is_wide) {
         table->count = *known;
         return true;
     }
-    return settle_table(job, &job->functions[function], table) &&
-           (!is_wide || pfk_table_add(&job->settled, table->address, function, table->count));
+    return finalize_table(job, &job->functions[function], table) &&
+           (!is_wide || pfk_table_add(&job->final_sizes, table->address, function, table->count));
 }
 
-static bool gather_landmarks(graph_job *job)
+static bool gather_flags(graph_job *job)
 {
-    pfk_landmarks *all = &job->census->landmarks;
+    pfk_flagged_addresses *all = &job->discovery->flagged;
     bool ok = list_tables(job);
     for (size_t i = 0; i < job->count; i++) {
-        const pfk_outline *outline = &job->outlines[i];
-        for (size_t j = 0; ok && j < outline->dispatch_count; j++)
-            ok = settle_table_once(job, i, &outline->dispatches[j].table);
-        for (size_t j = 0; ok && j < outline->landing_count; j++)
-            ok = mark(job, &job->functions[i], outline->landings[j].pad, PFK_MARK_PAD);
+        const pfk_disassembly *disassembly = &job->disassemblies[i];
+        for (size_t j = 0; ok && j < disassembly->dispatch_count; j++)
+            ok = finalize_table_once(job, i, &disassembly->dispatches[j].table);
+        for (size_t j = 0; ok && j < disassembly->landing_count; j++)
+            ok = mark(job, &job->functions[i], disassembly->landings[j].pad, PFK_ADDRESS_IS_PAD);
     }
     for (size_t i = 0; i < job->count; i++)
-        job->outlines[i].is_tangled |=
-            job->outlines[job->census->extents.items[i].family].is_tangled;
+        job->disassemblies[i].has_edges_between_fragments |=
+            job->disassemblies[job->discovery->extents.items[i].parent].has_edges_between_fragments;
     for (unsigned i = 0; i < job->threads; i++) {
-        const pfk_landmarks *own = &job->workers[i].outliner.landmarks;
+        const pfk_flagged_addresses *own = &job->workers[i].disassembler.flagged;
         for (size_t j = 0; ok && j < own->count; j++)
             ok = pfk_vec_push(all, own->items[j]);
     }
@@ -197,42 +200,42 @@ static bool gather_landmarks(graph_job *job)
 
 static bool make_graphs(graph_job *job, pfk_error *err)
 {
-    need_families(job);
+    need_fragments(job);
     for (size_t i = 0; job->wanted && i < job->count; i++)
         if (job->wanted[i])
             need_preludes(job, i);
-    if (!run(job, outline_batch, false, err))
+    if (!run(job, disassemble_batch, false, err))
         return false;
     need_neighbours(job);
-    return run(job, outline_batch, false, err) && (gather_landmarks(job) || pfk_fail_memory(err)) &&
+    return run(job, disassemble_batch, false, err) && (gather_flags(job) || pfk_fail_memory(err)) &&
            run(job, graph_batch, true, err);
 }
 
-bool pfk_make_machine_graphs(pfk_census *census, const bool *wanted, unsigned threads,
+bool pfk_make_machine_graphs(pfk_discovery *discovery, const bool *wanted, unsigned threads,
                              pfk_error *err)
 {
-    pfk_program *program = census->program;
+    pfk_program *program = discovery->program;
     size_t count = program->machine_functions.count;
-    graph_job job = {census,
+    graph_job job = {discovery,
                      program->machine_functions.items,
                      count,
                      wanted,
                      .needed = pfk_allocate_zeroed(count, sizeof(bool)),
-                     .outlines = pfk_allocate_zeroed(count, sizeof(pfk_outline)),
+                     .disassemblies = pfk_allocate_zeroed(count, sizeof(pfk_disassembly)),
                      .workers = pfk_allocate_per_thread(threads, sizeof(worker)),
                      .threads = threads};
-    bool ok =
-        job.needed && job.outlines && job.workers ? make_graphs(&job, err) : pfk_fail_memory(err);
+    bool ok = job.needed && job.disassemblies && job.workers ? make_graphs(&job, err)
+                                                             : pfk_fail_memory(err);
     for (unsigned i = 0; job.workers && i < threads; i++) {
         ok = ok && (pfk_arena_absorb(&program->arena, &job.workers[i].maker.arena) ||
                     pfk_fail_memory(err));
-        pfk_outliner_free(&job.workers[i].outliner);
+        pfk_disassembler_free(&job.workers[i].disassembler);
         pfk_block_maker_free(&job.workers[i].maker);
     }
     free(job.needed);
-    free(job.outlines);
+    free(job.disassemblies);
     free(job.tables.items);
-    free(job.settled.entries);
+    free(job.final_sizes.entries);
     free(job.workers);
     return ok;
 }
@@ -256,10 +259,10 @@ bool pfk_read_machine_code(const pfk_binary *binary, pfk_program *program, pfk_e
                         "that it was given; use that one");
     if (!keep_build_id(&binary->file, program))
         return pfk_fail_memory(err);
-    pfk_census census;
+    pfk_discovery discovery;
     bool ok =
-        pfk_take_census(&census, binary, program, err) &&
-        pfk_make_machine_graphs(&census, NULL, pfk_thread_count(binary->options->threads), err);
-    pfk_census_free(&census);
+        pfk_discover_functions(&discovery, binary, program, err) &&
+        pfk_make_machine_graphs(&discovery, NULL, pfk_thread_count(binary->options->threads), err);
+    pfk_discovery_free(&discovery);
     return ok;
 }
