@@ -26,15 +26,16 @@ static const char *const advice[] = {
         "name it with --program (the newest input will do), or pass --heaviest",
     [PFK_REMEDY_NORMALIZE] = "pass --normalize",
     [PFK_REMEDY_MIX_EVENTS] = "merge each kind by itself, or pass --allow-mismatch",
-    [PFK_REMEDY_SETTLE_FS] = "pass --fs-discriminator-pass=Base to keep what they share, or "
-                             "--profile-isfs if both are flow-sensitive",
+    [PFK_REMEDY_RECONCILE_FS] = "pass --fs-discriminator-pass=Base to keep what they share, or "
+                                "--profile-isfs if both are flow-sensitive",
     [PFK_REMEDY_ASSUME_FS] = "pass --profile-isfs if the profile is text that does not say so",
 
     [PFK_REMEDY_CONVERT_TO_PROBES] = "if the binary has pseudo probes, 'profkit convert --program "
                                      "BINARY --to extbinary' makes a probe profile of BOLT's",
     [PFK_REMEDY_CONVERT_TO_OFFSETS] =
         "'profkit convert --program BINARY --to fdata' turns blocks into offsets",
-    [PFK_REMEDY_KEEP_CONTEXTS] = "generate it with --no-preinline and --keep-contexts",
+    [PFK_REMEDY_KEEP_CONTEXTS] =
+        "generate it from samples with stacks, with --no-preinline and --keep-contexts",
 
     [PFK_REMEDY_GIVE_CORRELATED_BINARY] = "give that with --binary-file or --debug-info",
     [PFK_REMEDY_COMPLETE_RAWS] = "its counters are whole, so merge --complete-raws can take them",

@@ -92,7 +92,7 @@ static bool merge_inlinees(const pfk_transform_options *options, pfk_profile *pr
                            pfk_error *err)
 {
     return pfk_merge_inlinees(profile, options->versions.program, options->threads, err) &&
-           pfk_settle_profile(profile, options, err);
+           pfk_finalize_profile(profile, options, err);
 }
 
 bool apply_transforms(const transforms *prepared, const pfk_transform_options *options,

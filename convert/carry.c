@@ -56,10 +56,8 @@ bool pfk_remap_by_policy(pfk_profile *profile, const pfk_version_policy *policy,
 bool pfk_check_policy(const pfk_profile *profile, const pfk_version_policy *policy, bool *conflicts,
                       pfk_error *err)
 {
-    *conflicts =
-        !pfk_check_one_version(profile,
-                               "only you know which is current: name it with --program (the newest "
-                               "input will do), or pass --heaviest",
-                               err);
+    *conflicts = !pfk_check_one_version(profile, "only you know which is current", err);
+    if (*conflicts && err->code == PFK_E_VERSIONS)
+        err->remedy = PFK_REMEDY_CHOOSE_VERSION;
     return !*conflicts || (err->code == PFK_E_VERSIONS && (policy->program || policy->heaviest));
 }

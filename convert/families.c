@@ -6,7 +6,7 @@
 #include "model/sample/attributes.h"
 
 static const pfk_family_transforms families[PFK_FAMILY_COUNT] = {
-    [PFK_FAMILY_SAMPLE] = {pfk_settle_copies, pfk_spread_attributes},
+    [PFK_FAMILY_SAMPLE] = {pfk_finalize_variants, pfk_spread_attributes},
     [PFK_FAMILY_BOLT] = {pfk_join_bolt_variants},
     [PFK_FAMILY_INSTR] = {pfk_join_instr_variants},
 };

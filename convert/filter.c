@@ -33,21 +33,26 @@ void pfk_filter_free(pfk_filter *filter)
     free(filter);
 }
 
-/* Mark the functions for which the pattern's result is `unwanted`. False for lack of memory. */
+/* Mark the functions for which the pattern's result is `unwanted`. */
 static bool mark(const pfk_profile *profile, const char *pattern, bool unwanted, bool *dropped,
-                 const pfk_transform_options *options)
+                 const pfk_transform_options *options, pfk_error *err)
 {
     if (!pattern)
         return true;
     bool *matches = pfk_match_keys(profile, pattern, options->threads);
     if (!matches)
-        return false;
+        return pfk_fail_memory(err);
     bool any = false;
     for (size_t i = 0; i < pfk_profile_function_count(profile); i++) {
         any |= matches[i];
         dropped[i] |= matches[i] == unwanted;
     }
     free(matches);
+    if (!any && profile->pool->has_guids && strpbrk(pattern, "*+?[{"))
+        return pfk_fail(
+            err, PFK_E_NOT_FOUND,
+            "'%s' cannot be tried on names that are known only as MD5 hashes; spell each in full",
+            pfk_excerpt_of(pattern, strlen(pattern)).text);
     if (!any && profile->pool->has_guids)
         pfk_warn(&options->warnings, PFK_E_NOT_FOUND, NULL, 0,
                  "nothing matches '%s'; a name that is known only as an MD5 hash has to be spelt "
@@ -64,12 +69,13 @@ static bool apply_filter(pfk_profile *profile, const pfk_filter *filter,
     if (!pfk_begin_transform(profile, &options, err))
         return false;
     bool *dropped = pfk_allocate_zeroed(pfk_profile_function_count(profile), sizeof *dropped);
-    bool ok = dropped && mark(profile, filter->keep, false, dropped, options) &&
-              mark(profile, filter->drop, true, dropped, options);
+    bool ok = (dropped || pfk_fail_memory(err)) &&
+              mark(profile, filter->keep, false, dropped, options, err) &&
+              mark(profile, filter->drop, true, dropped, options, err);
     if (ok)
         pfk_drop_functions(profile, dropped, "the filter", options);
     free(dropped);
-    return ok || pfk_fail_memory(err);
+    return ok;
 }
 
 bool pfk_apply_filter(pfk_profile *profile, const pfk_filter *filter,

@@ -74,7 +74,7 @@ typedef struct search {
     char *quicker; /* the same expression, or NULL */
     bool is_literal;
     /* By name id: the name in its other spelling, string or GUID, where the pattern has that. */
-    uint32_t *twins;
+    uint32_t *other_spellings;
     uint32_t exact; /* the GUID of the pattern's whole text, if the pool has it */
     matcher *matchers;
     size_t count; /* of functions */
@@ -87,7 +87,7 @@ static uint32_t find_guid(const pfk_pool *pool, uint64_t guid)
 }
 
 /* Pair each GUID with the word of the pattern that hashes to it. */
-static bool find_twins_of_guids(search *job)
+static bool find_strings_of_guids(search *job)
 {
     pfk_pool *pool = job->profile->pool;
     job->exact = find_guid(pool, pfk_guid_of(job->pattern, strlen(job->pattern)));
@@ -99,7 +99,7 @@ static bool find_twins_of_guids(search *job)
             pfk_put_char(&word, *(at += *at == '\\' && at[1]));
         uint32_t guid = word.size ? find_guid(pool, pfk_guid_of(word.data, word.size)) : 0;
         if (guid && guid < name_end)
-            ok = (job->twins[guid] = pfk_intern_string(pool, word.data, word.size)) != 0;
+            ok = (job->other_spellings[guid] = pfk_intern_string(pool, word.data, word.size)) != 0;
     }
     ok = ok && !word.failed;
     pfk_buffer_free(&word);
@@ -107,16 +107,16 @@ static bool find_twins_of_guids(search *job)
 }
 
 /* Pair the string that hashes to `guid` with it. */
-static bool find_twin_of_string(search *job, uint32_t name_end, uint64_t guid)
+static bool find_guid_of_string(search *job, uint32_t name_end, uint64_t guid)
 {
     pfk_pool *pool = job->profile->pool;
     for (uint32_t name = 1; name < name_end; name++)
         if (!pfk_name_is_guid(pool, name) && pfk_name_guid(pool, name) == guid)
-            return (job->twins[name] = pfk_intern_guid(pool, guid));
+            return (job->other_spellings[name] = pfk_intern_guid(pool, guid));
     return true;
 }
 
-static bool find_twins(search *job)
+static bool find_other_spellings(search *job)
 {
     const pfk_pool *pool = job->profile->pool;
     uint32_t name_end = pfk_interner_end(&pool->names);
@@ -124,9 +124,9 @@ static bool find_twins(search *job)
     bool is_guid = pfk_parse_guid(job->pattern, strlen(job->pattern), &guid);
     if (!pool->has_guids && !is_guid)
         return true;
-    job->twins = pfk_allocate_zeroed(name_end, sizeof *job->twins);
-    return job->twins &&
-           (is_guid ? find_twin_of_string(job, name_end, guid) : find_twins_of_guids(job));
+    job->other_spellings = pfk_allocate_zeroed(name_end, sizeof *job->other_spellings);
+    return job->other_spellings &&
+           (is_guid ? find_guid_of_string(job, name_end, guid) : find_strings_of_guids(job));
 }
 
 /* Try the pattern on what `own->key` holds. False for lack of memory. */
@@ -158,19 +158,19 @@ static bool try_context(const search *job, matcher *own, uint32_t context, bool 
 {
     pfk_pool *pool = job->profile->pool;
     pfk_frames frames = pfk_context_frames(pool, context);
-    bool has_twins = false;
-    for (size_t i = 0; job->twins && i < frames.count; i++) {
+    bool has_other_spellings = false;
+    for (size_t i = 0; job->other_spellings && i < frames.count; i++) {
         *matches = frames.items[i].name == job->exact;
         if (*matches)
             return true;
-        has_twins |= job->twins[frames.items[i].name] != 0;
+        has_other_spellings |= job->other_spellings[frames.items[i].name] != 0;
     }
     pfk_put_context(&own->key, pool, context);
     if (!try_key(job, own, matches))
         return false;
-    if (*matches || !has_twins)
+    if (*matches || !has_other_spellings)
         return true;
-    if (!pfk_rename_context(pool, job->twins, &context))
+    if (!pfk_rename_context(pool, job->other_spellings, &context))
         return false;
     pfk_put_context(&own->key, pool, context);
     return try_key(job, own, matches);
@@ -202,7 +202,7 @@ bool *pfk_match_keys(const pfk_profile *profile, const char *pattern, unsigned t
                   .count = count,
                   .matches = pfk_allocate(count, sizeof(bool))};
     pfk_error err;
-    bool ok = job.matchers && job.matches && find_twins(&job) &&
+    bool ok = job.matchers && job.matches && find_other_spellings(&job) &&
               pfk_parallel_for((count + FUNCTIONS_PER_PIECE - 1) / FUNCTIONS_PER_PIECE, threads,
                                search_piece, &job, &err);
     for (unsigned i = 0; job.matchers && i < threads; i++) {
@@ -212,7 +212,7 @@ bool *pfk_match_keys(const pfk_profile *profile, const char *pattern, unsigned t
     }
     free(job.matchers);
     free(job.quicker);
-    free(job.twins);
+    free(job.other_spellings);
 
     if (ok)
         return job.matches;

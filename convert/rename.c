@@ -159,5 +159,5 @@ bool pfk_apply_renames(pfk_profile *profile, const pfk_renames *renames,
            pfk_end_change(&change, pfk_begin_transform(profile, &options, err) &&
                                        (rename_all(profile, renames, options->threads) ||
                                         pfk_fail_memory(err)) &&
-                                       pfk_settle_profile(profile, options, err));
+                                       pfk_finalize_profile(profile, options, err));
 }

@@ -5,7 +5,6 @@
 #include "model/change.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 static bool measure(const pfk_profile *profile, const pfk_write_options *write, uint64_t *size,
                     pfk_error *err)
@@ -37,7 +36,7 @@ static bool choose(const pfk_profile *profile, uint64_t size, uint64_t limit,
     bool ok = (part && ranking && scratch) || pfk_fail_memory(err);
     for (size_t count = all; ok && size > limit;) {
         double share = (double)limit / (double)size;
-        size_t kept = (size_t)round((double)count * share * share);
+        size_t kept = pfk_nearest_count((double)count * share * share);
         if (count <= 1 || !kept) {
             ok = pfk_fail(err, PFK_E_LIMIT,
                           "too much profile data: a size limit of %" PRIu64 " bytes leaves no "

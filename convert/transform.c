@@ -31,8 +31,8 @@ bool pfk_begin_transform(pfk_profile *profile, const pfk_transform_options **opt
            spread_attributes(profile, (*options)->threads, err);
 }
 
-static bool settle_profile(pfk_profile *profile, const pfk_transform_options *options,
-                           pfk_error *err)
+static bool finalize_profile(pfk_profile *profile, const pfk_transform_options *options,
+                             pfk_error *err)
 {
     pfk_remap_statistics carried = {0};
     if (!check_finished(profile, &options, err) ||
@@ -44,11 +44,12 @@ static bool settle_profile(pfk_profile *profile, const pfk_transform_options *op
     return spread_attributes(profile, options->threads, err);
 }
 
-bool pfk_settle_profile(pfk_profile *profile, const pfk_transform_options *options, pfk_error *err)
+bool pfk_finalize_profile(pfk_profile *profile, const pfk_transform_options *options,
+                          pfk_error *err)
 {
     pfk_change change;
     return pfk_begin_change(&change, profile, err) &&
-           pfk_end_change(&change, settle_profile(profile, options, err));
+           pfk_end_change(&change, finalize_profile(profile, options, err));
 }
 
 void pfk_drop_functions(pfk_profile *profile, const bool *dropped, const char *what,

@@ -9,7 +9,7 @@ typedef struct pfk_family_io {
     const pfk_format *(*default_format)(uint32_t flags);
     /* Why a format that is not for these flags cannot be written, to follow its name. May be NULL.
      */
-    const char *(*why_not)(const pfk_format *format, uint32_t flags);
+    const char *(*why_not)(const pfk_format *format, uint32_t flags, pfk_remedy *remedy);
     /* Run one of the family's formats, with all that they have in common around it. */
     bool (*read)(pfk_reader *reader, const pfk_format *format, pfk_error *err);
     /* Apply the options to what was read, from any format. May be NULL. */

@@ -19,10 +19,10 @@ enum {
 
 uint32_t pfk_strict_kinds(const pfk_read_options *read)
 {
-    bool fs_is_settled =
+    bool fs_is_reconciled =
         read->assume_fs ||
         (read->fs_discriminator_bits && read->fs_discriminator_bits <= BASE_DISCRIMINATOR_BITS);
-    return pfk_kind_flags() & ~(uint32_t)(fs_is_settled ? PFK_FS_DISCRIMINATORS : 0);
+    return pfk_kind_flags() & ~(uint32_t)(fs_is_reconciled ? PFK_FS_DISCRIMINATORS : 0);
 }
 
 const char *pfk_name_of_outcome(const merging *job, const outcome *of_input)
@@ -45,12 +45,12 @@ bool pfk_fail_mixing(const merging *job, pfk_error *err)
     const pfk_family *family = pfk_family_of(other->flags);
     const pfk_family *first_family = pfk_family_of(first->flags);
     if (family != first_family) {
-        const char *advice =
-            family->conversion_advice ? family->conversion_advice : first_family->conversion_advice;
         pfk_error_set(err, PFK_E_MISMATCH, 0, PFK_NO_OFFSET,
-                      "cannot merge this %s profile with the %s one in %.600s%s%s", family->name,
-                      first_family->name, pfk_name_of_outcome(job, first), advice ? "; " : "",
-                      advice ? advice : "");
+                      "cannot merge this %s profile with the %s one in %.600s", family->name,
+                      first_family->name, pfk_name_of_outcome(job, first));
+        /* A family's conversion gives a sample profile, which is the one without a mark. */
+        if (!family->mark || !first_family->mark)
+            err->remedy = family->conversion ? family->conversion : first_family->conversion;
         return pfk_fail_in(err, pfk_name_of_outcome(job, other));
     }
     const pfk_profile_kind *kind = family->kinds;
@@ -61,6 +61,7 @@ bool pfk_fail_mixing(const merging *job, pfk_error *err)
                   "cannot merge this %s profile with the %s one in %.600s%s",
                   has ? kind->with : kind->without, has ? kind->without : kind->with,
                   pfk_name_of_outcome(job, first), kind->advice);
+    err->remedy = kind->remedy;
     return pfk_fail_in(err, pfk_name_of_outcome(job, other));
 }
 

@@ -31,6 +31,7 @@ typedef struct pfk_function_header {
 typedef struct pfk_profile_kind {
     uint32_t flag;
     const char *with, *without, *advice;
+    pfk_remedy remedy;
 } pfk_profile_kind;
 
 /* Two variants of a function that are of different versions of the code. */
@@ -55,7 +56,7 @@ typedef struct pfk_family {
     uint32_t mark;                 /* the flag that all its profiles have, or 0 */
     uint32_t flags;                /* all that they may have */
     const pfk_profile_kind *kinds; /* ends with a flag of 0 */
-    const char *conversion_advice; /* how to get a profile of another family from one, or NULL */
+    pfk_remedy conversion;         /* how to get a sample profile from one, if there is a way */
     bool may_be_blank;             /* an empty file is a valid profile, of a run without counts */
 
     /* A body starts as `body_size` zeros. It may keep what it holds in the profile's arena. */

@@ -134,7 +134,7 @@ static int make_plan(const merge_settings *settings, plan *job)
     if ((summary->hot_count.given || summary->hot_cutoff.given || summary->cold_count.given ||
          summary->cold_cutoff.given) &&
         !settings->transform.merge_cold && !settings->transform.trim_cold && !settings->input.llvm)
-        return usage_error("a hot or cold threshold needs --merge-cold or --trim-cold");
+        say("warning: a threshold has no effect without --merge-cold or --trim-cold");
     if (settings->program && settings->heaviest)
         return usage_error("--program and --heaviest each choose the version; give only one");
     if (!settings->program && (settings->transform.merge_inlinees || settings->debug_file))

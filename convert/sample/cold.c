@@ -57,7 +57,7 @@ static bool merge_cold(pfk_profile *profile, uint64_t threshold, size_t kept_fra
     if (!ok || !pfk_fold_repeats(profile))
         return pfk_fail_memory(err);
     pfk_report_lost_inlining(job.lost_inlining, "merging cold contexts", options);
-    return !job.cut || pfk_settle_profile(profile, options, err);
+    return !job.cut || pfk_finalize_profile(profile, options, err);
 }
 
 bool pfk_trim_cold(pfk_profile *profile, uint64_t threshold, bool only_bases,

@@ -4,8 +4,8 @@
 #include "model/sample/attributes.h"
 #include "model/sample/variants.h"
 
-bool pfk_settle_copies(pfk_profile *profile, const pfk_version_policy *policy, unsigned threads,
-                       pfk_remap_statistics *carried, pfk_error *err)
+bool pfk_finalize_variants(pfk_profile *profile, const pfk_version_policy *policy, unsigned threads,
+                           pfk_remap_statistics *carried, pfk_error *err)
 {
     /* Each step can bring further copies together. Usually there are none to begin with. */
     for (pfk_version_policy choice = *policy;;) {

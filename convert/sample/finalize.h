@@ -10,8 +10,8 @@
  * Join the copies that stayed apart, by `policy` where their checksums differ. What that carries
  * over is added to `carried`, for the caller to report.
  */
-PFK_NODISCARD bool pfk_settle_copies(pfk_profile *profile, const pfk_version_policy *policy,
-                                     unsigned threads, pfk_remap_statistics *carried,
-                                     pfk_error *err);
+PFK_NODISCARD bool pfk_finalize_variants(pfk_profile *profile, const pfk_version_policy *policy,
+                                         unsigned threads, pfk_remap_statistics *carried,
+                                         pfk_error *err);
 
 #endif

@@ -21,7 +21,7 @@ static bool flatten_profile(pfk_profile *profile, const pfk_transform_options *o
         return true;
     bool ok = profile->flags & PFK_CONTEXTS ? flatten_contexts(profile, options)
                                             : pfk_flatten(profile, options->threads);
-    return ok ? pfk_settle_profile(profile, options, err) : pfk_fail_memory(err);
+    return ok ? pfk_finalize_profile(profile, options, err) : pfk_fail_memory(err);
 }
 
 bool pfk_flatten_profile(pfk_profile *profile, const pfk_transform_options *options, pfk_error *err)

@@ -489,9 +489,9 @@ bool pfk_nest(pfk_profile *profile, bool merged_bases, bool as_generated,
         return true;
     /* A callee could not choose between two copies of its caller. */
     return (!has_repeated_contexts(&profile->sample->functions) ||
-            pfk_settle_profile(profile, options, err)) &&
+            pfk_finalize_profile(profile, options, err)) &&
            nest(profile, merged_bases, as_generated, options, err) &&
-           pfk_settle_profile(profile, options, err);
+           pfk_finalize_profile(profile, options, err);
 }
 
 bool pfk_nest_profile(pfk_profile *profile, bool merged_bases, const pfk_transform_options *options,

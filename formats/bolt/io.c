@@ -10,18 +10,20 @@ static const pfk_format *default_format(uint32_t flags)
     return pfk_format_named(flags & PFK_BLOCKS ? "bolt-yaml" : "fdata");
 }
 
-static const char *why_not(const pfk_format *format, uint32_t flags)
+static const char *why_not(const pfk_format *format, uint32_t flags, pfk_remedy *remedy)
 {
-    if (format->family == &pfk_sample_family)
-        return "holds sample profiles, and this is one of BOLT's; it converts to one if its binary "
-               "has pseudo probes and is given with --program";
+    if (format->family == &pfk_sample_family) {
+        *remedy = PFK_REMEDY_GIVE_PROGRAM;
+        return "holds sample profiles, and this is one of BOLT's, which converts to one only if "
+               "its binary has pseudo probes";
+    }
     if (format->family != &pfk_bolt_family)
         return NULL;
-    return flags & PFK_BLOCKS
-               ? "has offsets where this profile has blocks; give its binary with --program"
-               : "needs hashes that only BOLT computes; write fdata, and then run: llvm-bolt "
-                 "BINARY "
-                 "-data FILE.fdata -w FILE.yaml -o /dev/null";
+    if (!(flags & PFK_BLOCKS))
+        return "needs hashes that only BOLT computes; write fdata, and then run: "
+               "llvm-bolt BINARY -data FILE.fdata -w FILE.yaml -o /dev/null";
+    *remedy = PFK_REMEDY_GIVE_PROGRAM;
+    return "has offsets where this profile has blocks";
 }
 
 static bool read_bolt(pfk_reader *reader, const pfk_format *format, pfk_error *err)
@@ -69,7 +71,7 @@ static bool write_bolt(pfk_writer *writer, pfk_error *err)
     roles.of = used;
     bool ok = (used || pfk_fail_memory(err)) &&
               (writer->options->format->keeps & PFK_KEEPS_COPIES ||
-               pfk_check_one_version(profile, "merge or settle the profile first", err)) &&
+               pfk_check_one_version(profile, "merge or finalize the profile first", err)) &&
               pfk_find_unspellable(profile, roles, writer->options, &bad_roles, err) &&
               (!bad_roles || (reduced = pfk_profile_clone(profile)) || pfk_fail_memory(err));
     if (reduced) {

@@ -173,10 +173,10 @@ static bool check_finished(const fitting *job, pfk_error *err)
     if (!(job->format->keeps & PFK_KEEPS_COPIES) && !pfk_has_copies(job->profile, &has_copies))
         return pfk_fail_memory(err);
     return !has_copies ||
-           (pfk_check_one_version(job->profile, "merge or settle the profile first", err) &&
+           (pfk_check_one_version(job->profile, "merge or finalize the profile first", err) &&
             pfk_fail(err, PFK_E_VERSIONS,
                      "copies of a function differ in the attribute counted-in-base; merge or "
-                     "settle the profile first"));
+                     "finalize the profile first"));
 }
 
 bool pfk_fit_to_format(const pfk_profile *profile, const pfk_usage *usage,

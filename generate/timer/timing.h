@@ -86,7 +86,7 @@ void pfk_smooth_counts(pfk_timed_function *routines, size_t count);
 /* Whole, and small enough to add up. */
 static inline uint64_t pfk_rounded_count(double count)
 {
-    return count > 0 ? (uint64_t)llround(PFK_MIN(count, 1e18)) : 0;
+    return pfk_nearest_count(count > 1e18 ? 1e18 : count);
 }
 
 #endif

@@ -31,7 +31,7 @@ typedef enum pfk_remedy {
     PFK_REMEDY_CHOOSE_VERSION, /* give the current program, or keep the heaviest versions */
     PFK_REMEDY_NORMALIZE,      /* set `normalize` */
     PFK_REMEDY_MIX_EVENTS,     /* set `mix_events` */
-    PFK_REMEDY_SETTLE_FS,      /* drop flow-sensitive discriminators, or declare them */
+    PFK_REMEDY_RECONCILE_FS,   /* drop flow-sensitive discriminators, or declare them */
     PFK_REMEDY_ASSUME_FS,      /* declare that the text has flow-sensitive discriminators */
 
     /* Converting. */

@@ -18,8 +18,8 @@ typedef struct pfk_transform_options {
  * Join the copies of a function that stayed apart, and spread the function attributes. Merges and
  * transforms end with this; call it yourself if writing a profile fails with PFK_E_VERSIONS.
  */
-PFK_API PFK_NODISCARD bool pfk_settle_profile(pfk_profile *profile,
-                                              const pfk_transform_options *options, pfk_error *err);
+PFK_API PFK_NODISCARD bool
+pfk_finalize_profile(pfk_profile *profile, const pfk_transform_options *options, pfk_error *err);
 
 /* Rules for renaming. The first rule for a name wins, and rules do not chain. */
 typedef struct pfk_renames pfk_renames;

@@ -204,8 +204,7 @@ static bool has_fractions(const pfk_profile *profile)
 }
 
 static const pfk_profile_kind kinds[] = {
-    {PFK_BLOCKS, "bolt-yaml", "fdata",
-     "; 'profkit convert --program BINARY --to fdata' turns the one into the other"},
+    {PFK_BLOCKS, "bolt-yaml", "fdata", "", PFK_REMEDY_CONVERT_TO_OFFSETS},
     {PFK_NO_BRANCHES, "no_lbr (sample)", "branch (lbr)", ""},
     {PFK_BOLTED, "boltedcollection", "directly taken", ""},
     {PFK_DEPTH_FIRST, "depth-first (dfs-order)", "address-order",
@@ -221,8 +220,7 @@ const pfk_family pfk_bolt_family = {
     .flags = PFK_BOLT | PFK_BLOCKS | PFK_NO_BRANCHES | PFK_BOLTED | PFK_DEPTH_FIRST | PFK_STD_HASH |
              PFK_MEMORY_EVENTS,
     .kinds = kinds,
-    .conversion_advice = "'profkit convert --program BINARY --to extbinary' makes a "
-                         "probe profile of BOLT's, if the binary has pseudo probes",
+    .conversion = PFK_REMEDY_CONVERT_TO_PROBES,
     .may_be_blank = true,
     .body_size = sizeof(pfk_bolt_profile),
     .clear = clear,

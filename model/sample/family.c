@@ -165,9 +165,7 @@ static void sum_free(void *sum)
 static const pfk_profile_kind kinds[] = {
     {PFK_PROBES, "probe-based", "line-based", ""},
     {PFK_CONTEXTS, "context-sensitive", "context-free", "; flatten the one with contexts first"},
-    {PFK_FS_DISCRIMINATORS, "flow-sensitive (FS)", "non-FS",
-     "; pass --fs-discriminator-pass=Base to keep what they share, or --profile-isfs if both "
-     "are FS"},
+    {PFK_FS_DISCRIMINATORS, "flow-sensitive (FS)", "non-FS", "", PFK_REMEDY_RECONCILE_FS},
     {0},
 };
 

@@ -182,8 +182,7 @@ A directory that gives nothing is mentioned however it was named.
 No option is swallowed.
 
   $ profkit merge p.txt --profile-summary-cold-count 5 -o out.txt
-  profkit: a hot or cold threshold needs --merge-cold or --trim-cold
-  [2]
+  profkit: warning: a threshold has no effect without --merge-cold or --trim-cold
   $ profkit convert absent --color 2>&1 | cat -v
   ^[[1;35mprofkit:^[[0m absent: cannot open: No such file or directory
   [1]

@@ -21,7 +21,7 @@ its probes are two further on.
 Without a choice, the error says how to make one.
 
   $ profkit merge --text old new
-  profkit: *f (1 and 2); only you know which is current: name it with --program* (glob)
+  profkit: different versions of the code: 1 function with more than one checksum: f (1 and 2); only you know which is current; name it with --program (the newest input will do), or pass --heaviest
   [1]
   $ profkit merge --text old new --heaviest --program new
   profkit: *give only one* (glob)

@@ -141,12 +141,11 @@ static bool preinline_profile(pfk_profile *profile, const pfk_program *program,
     const pfk_transform_options *transform =
         &(pfk_transform_options){chosen.threads, chosen.warnings};
     if (!(profile->flags & PFK_CONTEXTS))
-        return pfk_fail(err, PFK_E_MISMATCH,
-                        "the profile has no calling contexts; generate it from samples with "
-                        "stacks, with --no-preinline and --keep-contexts");
+        return pfk_fail_with(err, PFK_REMEDY_KEEP_CONTEXTS, PFK_E_MISMATCH,
+                             "the profile has no calling contexts");
     if ((program && !pfk_check_belongs(profile, program, chosen.threads, err)) ||
         !pfk_begin_transform(profile, &transform, err) ||
-        !pfk_settle_profile(profile, transform, err) || !check_versions(profile, err))
+        !pfk_finalize_profile(profile, transform, err) || !check_versions(profile, err))
         return false;
     pfk_sizes sizes = {0};
     bool ok = !program ||

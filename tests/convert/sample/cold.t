@@ -45,6 +45,7 @@ Nothing is colder than 0, and --cold-frames alone does nothing.
    1: 4
   $ convert --cold-frames 2 $below_10
   profkit: warning: *no effect without --merge-cold* (glob)
+  profkit: warning: --cold-frames has no effect without --merge-cold
   [m]:90:1
    1: 90
   [m:1 @ a:1 @ f]:6:1

@@ -35,10 +35,13 @@ Patterns are extended regular expressions, with back references. A number is a G
   profkit: warning: the filter dropped 2 of 3 functions, with 40% of the samples
   main:6:1
 
-A pattern that cannot match a hash is pointed out.
+A pattern that cannot match a hash is pointed out, and refused if it has a wildcard.
 
-  $ profkit convert in --use-md5 | profkit convert - --no-function='^fo+' -o out
+  $ profkit convert in --use-md5 | profkit convert - --no-function='^fo' -o out
   profkit: warning: *known only as an MD5 hash* (glob)
+  $ profkit convert in --use-md5 | profkit convert - --no-function='^fo+' -o out
+  profkit: '^fo+' cannot be tried on names that are known only as MD5 hashes; spell each in full
+  [1]
 
 Mistakes leave the old output.
 

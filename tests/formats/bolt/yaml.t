@@ -387,7 +387,7 @@ Different hashes are not summed.
   > END
   $ sed 's/hash: 7/hash: 8/' a >b
   $ profkit merge a b
-  profkit: different versions of the code: 1 function with more than one hash or nblocks: f; only you know which is current: name it with --program (the newest input will do), or pass --heaviest
+  profkit: different versions of the code: 1 function with more than one hash or nblocks: f; only you know which is current; name it with --program (the newest input will do), or pass --heaviest
   [1]
 
 Validation knows where a function is.
