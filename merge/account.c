@@ -136,7 +136,11 @@ static bool add_row(pfk_inputs *inputs, const pfk_merge_input *input, const outc
 {
     pfk_u128 weight = pfk_weight_value(input->weight);
     const char *blank = of_input->is_blank ? of_input->warnings->cause : NULL;
+    const held_warning *repair = input->skipped ? NULL : of_input->warnings;
+    while (repair && repair->code != PFK_E_REPAIRED)
+        repair = repair->next;
     pfk_ledger_row row = {
+        .repaired = repair ? pfk_arena_copy(&inputs->strings, repair->cause, strlen(repair->cause)) : NULL,
         .path = input->path,
         .skipped = input->skipped,
         .blank = blank ? pfk_arena_copy(&inputs->strings, blank, strlen(blank)) : NULL,
@@ -145,7 +149,7 @@ static bool add_row(pfk_inputs *inputs, const pfk_merge_input *input, const outc
         .mass = of_input->weighted_samples,
         .has_functions = of_input->has_functions,
     };
-    return !blank == !row.blank && pfk_vec_push(&inputs->rows, row);
+    return !blank == !row.blank && !repair == !row.repaired && pfk_vec_push(&inputs->rows, row);
 }
 
 bool pfk_account_for_inputs(merging *job, pfk_error *err)

@@ -50,6 +50,8 @@ static void put_input(pfk_json *json, const pfk_ledger_row *input, double total_
     pfk_json_integer(json, "samples", input->samples);
     pfk_json_double(json, "share", total_mass > 0 ? input->mass / total_mass : 0, 9);
     pfk_json_string(json, "skipped", input->skipped);
+    if (input->repaired)
+        pfk_json_string(json, "repaired", input->repaired);
     pfk_json_close_object(json);
 }
 

@@ -23,6 +23,7 @@ bool pfk_copy_ledger(pfk_ledger *ledger, pfk_arena *arena)
     for (size_t i = 0; ok && i < ledger->count; i++)
         ok = copy_string(&ledger->rows[i].path, arena) &&
              copy_string(&ledger->rows[i].skipped, arena) &&
-             copy_string(&ledger->rows[i].blank, arena);
+             copy_string(&ledger->rows[i].blank, arena) &&
+ copy_string(&ledger->rows[i].repaired, arena);
     return ok;
 }

@@ -20,6 +20,15 @@ foreach(source ${tool_sources})
   add_dependencies(test_tools ${name})
 endforeach()
 
+# So is the benchmark's inventor of raw profiles.
+add_executable(random-raws ${PROJECT_SOURCE_DIR}/bench/raws.c
+                           ${PROJECT_SOURCE_DIR}/bench/support/names.c
+                           ${PROJECT_SOURCE_DIR}/bench/support/random.c)
+set_target_properties(random-raws PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(random-raws PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(random-raws PRIVATE libprofkit m)
+add_dependencies(test_tools random-raws)
+
 # tests/A/B/NAME.t is a script that drives the command line, and becomes the test A_B_NAME.
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.t)
 foreach(script ${scripts})

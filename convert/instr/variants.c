@@ -2,6 +2,7 @@
  */
 #include "convert/instr/variants.h"
 
+#include "model/instr/program.h"
 #include "model/instr/rewrite.h"
 #include "model/instr/sum.h"
 
@@ -31,15 +32,29 @@ static bool widen(pfk_instr_record *chosen, const pfk_instr_record *record)
     return true;
 }
 
+static bool is_in_program(const joining *job, const pfk_instr_record *record)
+{
+    size_t count = 0;
+    const pfk_instr_record *known = job->policy->program ? pfk_instrumented_records(job->policy->program, job->profile->pool, record->key.name, &count) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        pfk_instr_record shape = known[i];
+        if (shape.key.hash == record->key.hash && widen(&shape, record))
+            return true;
+    }
+    return false;
+}
+
+/* The heaviest, among those that the program has if there are any. */
 static const pfk_instr_record *choose(const joining *job, const uint32_t *variants, size_t count)
 {
     const pfk_instr_profile *body = job->profile->instr;
     const pfk_instr_record *best = &body->records.items[variants[0]];
-    pfk_u128 most = pfk_instr_total(body, best);
-    for (size_t i = 1; i < count; i++) {
-        pfk_u128 total = pfk_instr_total(body, &body->records.items[variants[i]]);
-        best = total > most ? &body->records.items[variants[i]] : best;
-        most = PFK_MAX(most, total);
+    pfk_u128 highest = 0;
+    for (size_t i = 0; i < count; i++) {
+        const pfk_instr_record *record = &body->records.items[variants[i]];
+        pfk_u128 score = (pfk_u128)is_in_program(job, record) << 127 | pfk_instr_total(body, record) << 1 | !record->pseudo;
+        best = score > highest ? record : best;
+        highest = PFK_MAX(highest, score);
     }
     return best;
 }

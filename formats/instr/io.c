@@ -3,6 +3,7 @@
 
 #include "base/text/scan.h"
 #include "formats/families.h"
+#include "formats/instr/partial.h"
 #include "formats/select.h"
 #include "model/instr/rewrite.h"
 
@@ -174,4 +175,6 @@ const pfk_family_io pfk_instr_io = {
     .read = read,
     .apply_options = apply_options,
     .write = write,
+    .save = pfk_save_instr,
+    .load = pfk_load_instr,
 };

@@ -17,6 +17,12 @@ enum {
     HASH_SIZE = sizeof(uint64_t),
 };
 
+enum row_mark {
+    HAS_FUNCTIONS = 1,
+    WAS_REPAIRED = 2, /* then a text follows */
+    ALL_MARKS = 3,
+};
+
 typedef union mass_bits {
     double value;
     uint64_t bits;
@@ -54,7 +60,10 @@ static void put_ledger(pfk_buffer *out, const pfk_ledger *ledger)
         put_text(out, row->skipped);
         put_text(out, row->blank);
         pfk_put_ulebs(out, row->weight.whole, row->weight.fraction, row->samples,
-                      (mass_bits){.value = row->mass}.bits, row->has_functions);
+                      (mass_bits){.value = row->mass}.bits,
+                      (row->has_functions ? HAS_FUNCTIONS : 0U) | (row->repaired ? WAS_REPAIRED : 0U));
+        if (row->repaired)
+            put_text(out, row->repaired);
     }
     pfk_put_uleb(out, ledger->split.count);
     for (size_t i = 0; i < ledger->split.count; i++)
@@ -102,7 +111,7 @@ static bool take_row(pfk_cursor *in, pfk_ledger_row *row)
     const mass_bits bound = {.value = 0x1p257};
     size_t size;
     mass_bits mass;
-    uint64_t has_functions;
+    uint64_t marks;
     if (!pfk_take_string(in, "an input's path", &row->path, &size) ||
         !take_cause(in, "why an input was skipped", &row->skipped) ||
         !take_cause(in, "why an input is blank", &row->blank) ||
@@ -110,11 +119,12 @@ static bool take_row(pfk_cursor *in, pfk_ledger_row *row)
         !pfk_take_uleb(in, "a weight's fraction", &row->weight.fraction) ||
         !pfk_take_uleb(in, "an input's samples", &row->samples) ||
         !pfk_take_below(in, "an input's mass", bound.bits, &mass.bits) ||
-        !pfk_take_below(in, "the mark for functions", 2, &has_functions))
+        !pfk_take_below(in, "the marks of an input", ALL_MARKS + 1, &marks))
         return false;
     row->mass = mass.value;
-    row->has_functions = has_functions;
-    return true;
+    row->has_functions = marks & HAS_FUNCTIONS;
+    row->repaired = NULL;
+    return !(marks & WAS_REPAIRED) || take_cause(in, "how an input was repaired", &row->repaired);
 }
 
 static bool take_ledger(pfk_cursor *in, pfk_profile *profile)

@@ -35,6 +35,7 @@ typedef struct pfk_instr_read_options {
     bool completes_raws;
     const char *const *donors;
     size_t donor_count;
+    PFK_ROOM_TO_GROW(4);
 } pfk_instr_read_options;
 
 typedef struct pfk_read_options {
@@ -59,10 +60,10 @@ typedef struct pfk_read_options {
     /* Drop with a warning, instead of refusing, what is not understood: unknown sections and keys.
      */
     bool allow_loss;
-    PFK_ROOM_TO_GROW(8);
     /* Leave the records that an instrumentation profile repeats apart, for listing them only. */
     bool as_stored;
     pfk_instr_read_options instr;
+    PFK_ROOM_TO_GROW(8);
 } pfk_read_options;
 
 /*
@@ -104,6 +105,7 @@ typedef struct pfk_instr_write_options {
     bool sparse;
     /* Keep the names of vtables even with `for_llvm` or `llvm_conventions`. */
     bool keeps_vtable_names;
+    PFK_ROOM_TO_GROW(4);
 } pfk_instr_write_options;
 
 typedef struct pfk_write_options {
@@ -134,8 +136,8 @@ typedef struct pfk_write_options {
     bool drop_vtables;
     /* Gcov: 1 for LLVM, 2 (the default) for GCC 12 to 15, 3 for GCC 16. */
     unsigned gcov_version;
-    PFK_ROOM_TO_GROW(8);
     pfk_instr_write_options instr;
+    PFK_ROOM_TO_GROW(8);
 } pfk_write_options;
 
 /* The format that writing a profile with these flags to `path`, which may be NULL, gives. */

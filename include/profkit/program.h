@@ -28,9 +28,9 @@ typedef struct pfk_program_options {
     /* Also note where the machine code is in the source, which helps to match two binaries. */
     bool machine_sources;
     bool allow_mismatch; /* as by pfk_program_allow_mismatch() */
-    PFK_ROOM_TO_GROW(8);
     /* Read from an ELF file only the records of its instrumentation, as those profiles need. */
     bool instrumentation;
+    PFK_ROOM_TO_GROW(8);
 } pfk_program_options;
 
 /*

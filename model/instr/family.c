@@ -49,6 +49,15 @@ static pfk_function_header function_header(const pfk_profile *profile, size_t in
     };
 }
 
+static uint32_t *functions_by_key(const pfk_profile *profile)
+{
+    pfk_ids listing;
+    if (pfk_instr_list(profile, PFK_BY_HASH, &listing))
+        return listing.items;
+    free(listing.items);
+    return NULL;
+}
+
 static bool is_saturated(const pfk_profile *profile, size_t index)
 {
     const pfk_instr_profile *body = profile->instr;
@@ -108,6 +117,7 @@ static bool scale(pfk_profile *profile, const pfk_scaling *scaling)
     return true;
 }
 
+/* A record whose counts decay stays, like that of a function which never ran. A value goes. */
 static void round_counts(pfk_profile *profile, const pfk_rounding *rounding)
 {
     pfk_instr_profile *body = profile->instr;
@@ -122,10 +132,15 @@ static void round_counts(pfk_profile *profile, const pfk_rounding *rounding)
     for (size_t i = 0; i < body->sites.count; i++) {
         pfk_instr_site *site = &body->sites.items[i];
         pfk_instr_value *values = pfk_instr_values(body, site);
+        uint32_t kept = 0;
         for (size_t j = 0; j < site->count; j++) {
-            fits &= pfk_round_count(&values[j].count, values[j].fraction, rounding);
-            values[j].fraction = 0;
+            pfk_instr_value value = values[j];
+            fits &= pfk_round_count(&value.count, value.fraction, rounding);
+            if (value.count || !value.fraction || !rounding->decays)
+                values[kept++] = (pfk_instr_value){value.value, value.count};
         }
+        site->count = kept;
+        site->is_sorted = false;
     }
     body->fractions.count = 0;
     profile->saturated |= !fits;
@@ -230,6 +245,7 @@ const pfk_family pfk_instr_family = {
     .function_samples = function_samples,
     .samples = samples,
     .is_saturated = is_saturated,
+    .functions_by_key = functions_by_key,
     .drop_functions = pfk_instr_drop,
     .summarize = summarize,
     .scale = scale,
