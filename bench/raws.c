@@ -106,7 +106,8 @@ static pfk_buffer block_of(pfk_buffer joined)
 static function invent_function(uint64_t identity, uint64_t variant, pfk_buffer *joined)
 {
     dice d = dice_for(variant, identity);
-    function f = {add_name(joined, identity), roll(&d) >> (long_hashes ? 0 : 4) | cs << 60, identity};
+    function f = {add_name(joined, identity), roll(&d) >> (long_hashes ? 0 : 4) | cs << 60,
+                  identity};
     f.counter_count = 1 + (entries_only ? 0 : (size_t)roll_log_normal(&d, (double)counters - 1, 1));
     f.bitmap_size = roll_chance(&d, 0.3) * mcdc * (1 + identity % 11);
     f.sites[0] = roll_chance(&d, 0.25) * values * (1 + identity % 5);
@@ -151,8 +152,9 @@ static void put_site(run *r, unsigned kind, dice site, pfk_buffer *sizes, pfk_bu
         uint64_t which = first_target + (i + turn) % candidates;
         if (!roll_chance(&r->d, 0.8))
             continue;
-        uint64_t address = kind ? VTABLES_AT + which % 24 * (VTABLE_SIZE / 2)
-                                : FUNCTIONS_AT + which % functions * FUNCTION_SIZE + (which % 3 == 0);
+        uint64_t address =
+            kind ? VTABLES_AT + which % 24 * (VTABLE_SIZE / 2)
+                 : FUNCTIONS_AT + which % functions * FUNCTION_SIZE + (which % 3 == 0);
         put(pairs, kind == 1 ? which % 9 : r->base + address, 8);
         put(pairs, 1 + roll_below(&r->d, 1 + roll_below(&r->d, 200)), 8);
         count++;
@@ -302,7 +304,8 @@ static bool set(const char *argument)
     size_t length = strcspn(argument, "=");
 #define SET(identifier, name, value)                                                               \
     if (length == strlen(name) && !strncmp(argument, name, length))                                \
-        return (identifier) = argument[length] ? strtoull(argument + length + 1, NULL, 10) : 1, true;
+        return (identifier) = argument[length] ? strtoull(argument + length + 1, NULL, 10) : 1,    \
+               true;
     SETTINGS(SET)
     return false;
 }

@@ -95,7 +95,7 @@ static bool complete(pfk_profile *profile, const pfk_read_options *options)
 {
     const pfk_family *family = profile->family;
     unsigned threads = options->threads;
-    if (family->fold && !options->as_stored && !family->fold(profile))
+    if (family->fold && !options->as_stored && !family->fold(profile, false))
         return false;
     if (family->unify_names && !family->unify_names(profile, threads))
         return false;

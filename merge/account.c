@@ -140,7 +140,8 @@ static bool add_row(pfk_inputs *inputs, const pfk_merge_input *input, const outc
     while (repair && repair->code != PFK_E_REPAIRED)
         repair = repair->next;
     pfk_ledger_row row = {
-        .repaired = repair ? pfk_arena_copy(&inputs->strings, repair->cause, strlen(repair->cause)) : NULL,
+        .repaired =
+            repair ? pfk_arena_copy(&inputs->strings, repair->cause, strlen(repair->cause)) : NULL,
         .path = input->path,
         .skipped = input->skipped,
         .blank = blank ? pfk_arena_copy(&inputs->strings, blank, strlen(blank)) : NULL,

@@ -362,7 +362,7 @@ static bool finish(merging *job, pfk_error *err)
         return pfk_fail_memory(err);
     result->flags = pfk_merged_flags(job) & family->flags;
     if (!(sum ? family->sum_finish(sum, result, read->threads)
-              : !family->fold || family->fold(result)) ||
+              : !family->fold || family->fold(result, job->options->in_input_order)) ||
         (family->unify_names && !family->unify_names(result, read->threads)))
         return pfk_fail_memory(err);
     if (!pfk_profile_function_count(result) && read->only_function)

@@ -108,7 +108,7 @@ typedef struct pfk_family {
     /* Replace each GUID by its string, where the profile has that too. May be NULL. */
     bool (*unify_names)(pfk_profile *profile, unsigned threads);
     /* Add up what one file repeats, for a reader that leaves this to a sum. May be NULL. */
-    bool (*fold)(pfk_profile *profile);
+    bool (*fold)(pfk_profile *profile, bool in_order);
 
     /*
      * A running sum of profiles that share `pool`, which must not depend on their order. Versions

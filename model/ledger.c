@@ -24,6 +24,6 @@ bool pfk_copy_ledger(pfk_ledger *ledger, pfk_arena *arena)
         ok = copy_string(&ledger->rows[i].path, arena) &&
              copy_string(&ledger->rows[i].skipped, arena) &&
              copy_string(&ledger->rows[i].blank, arena) &&
- copy_string(&ledger->rows[i].repaired, arena);
+             copy_string(&ledger->rows[i].repaired, arena);
     return ok;
 }

@@ -8,10 +8,10 @@
 
 typedef struct pfk_ledger_row {
     const char *path;
-    const char *skipped; /* why, or NULL */
-    const char *blank;   /* or why it is bad unless the merge turns out to be of BOLT's profiles */
+    const char *skipped;  /* why, or NULL */
+    const char *blank;    /* or why it is bad unless the merge turns out to be of BOLT's profiles */
     const char *repaired; /* how it was completed, or NULL */
-    pfk_weight weight;   /* not all zero */
+    pfk_weight weight;    /* not all zero */
     uint64_t samples;
     double mass; /* its share of the result, times a factor that all rows have in common */
     bool has_functions;

@@ -35,7 +35,10 @@ static bool widen(pfk_instr_record *chosen, const pfk_instr_record *record)
 static bool is_in_program(const joining *job, const pfk_instr_record *record)
 {
     size_t count = 0;
-    const pfk_instr_record *known = job->policy->program ? pfk_instrumented_records(job->policy->program, job->profile->pool, record->key.name, &count) : NULL;
+    const pfk_instr_record *known =
+        job->policy->program ? pfk_instrumented_records(job->policy->program, job->profile->pool,
+                                                        record->key.name, &count)
+                             : NULL;
     for (size_t i = 0; i < count; i++) {
         pfk_instr_record shape = known[i];
         if (shape.key.hash == record->key.hash && widen(&shape, record))
@@ -52,7 +55,8 @@ static const pfk_instr_record *choose(const joining *job, const uint32_t *varian
     pfk_u128 highest = 0;
     for (size_t i = 0; i < count; i++) {
         const pfk_instr_record *record = &body->records.items[variants[i]];
-        pfk_u128 score = (pfk_u128)is_in_program(job, record) << 127 | pfk_instr_total(body, record) << 1 | !record->pseudo;
+        pfk_u128 score = (pfk_u128)is_in_program(job, record) << 127 |
+                         pfk_instr_total(body, record) << 1 | !record->pseudo;
         best = score > highest ? record : best;
         highest = PFK_MAX(highest, score);
     }

@@ -23,8 +23,8 @@ static void put_names(pfk_buffer *out, const pfk_pool *pool, const pfk_ids *name
     free(sorted.items);
 }
 
-static void put_record(pfk_buffer *out, const pfk_instr_profile *body, const pfk_instr_record *record,
-                       size_t name_index)
+static void put_record(pfk_buffer *out, const pfk_instr_profile *body,
+                       const pfk_instr_record *record, size_t name_index)
 {
     const pfk_instr_key *key = &record->key;
     bool has_fractions = body->fractions.count;
@@ -196,17 +196,21 @@ static bool take_facts(loading *job, const pfk_profile *profile)
     uint64_t newest;
     uint64_t raw;
     if (!pfk_take_below(in, "the word of facts", ALL_FACTS + 1, &facts) ||
-        !pfk_take_uleb(in, "a hash version", &oldest) || !pfk_take_uleb(in, "a hash version", &newest) ||
+        !pfk_take_uleb(in, "a hash version", &oldest) ||
+        !pfk_take_uleb(in, "a hash version", &newest) ||
         !pfk_take_below(in, "the raw version", UINT8_MAX + 1, &raw))
         return false;
-    if (((oldest || newest) && !(pfk_is_hash_version(oldest) && pfk_is_hash_version(newest) && oldest <= newest)) ||
+    if (((oldest || newest) &&
+         !(pfk_is_hash_version(oldest) && pfk_is_hash_version(newest) && oldest <= newest)) ||
         (profile->flags & PFK_CS_RECORDS && !(profile->flags & PFK_IR_LEVEL)))
-        return pfk_cursor_fail(in, start, PFK_E_MALFORMED, "the flags or hash versions make no sense");
+        return pfk_cursor_fail(in, start, PFK_E_MALFORMED,
+                               "the flags or hash versions make no sense");
     job->has_fractions = facts & HAS_FRACTIONS;
     body->traces_are_joined = facts & TRACES_ARE_JOINED;
     body->had_memprof = facts & HAD_MEMPROF;
     body->cut_sites = !!(facts & HAS_CUT_SITES);
-    pfk_instr_note_versions(body, (pfk_hash_versions){(uint8_t)oldest, (uint8_t)newest}, (unsigned)raw);
+    pfk_instr_note_versions(body, (pfk_hash_versions){(uint8_t)oldest, (uint8_t)newest},
+                            (unsigned)raw);
     return true;
 }
 
@@ -218,7 +222,8 @@ static bool take_binary_ids(pfk_cursor *in, pfk_instr_profile *body)
     for (size_t size; count; count--, in->at += size) {
         const uint8_t *start = in->at;
         if (!take_positive_count(in, "the size of a binary ID", 1, &size) ||
-            !pfk_check_below(in, start, "the size of a binary ID", PFK_MAX_BINARY_ID_SIZE + 1, size) ||
+            !pfk_check_below(in, start, "the size of a binary ID", PFK_MAX_BINARY_ID_SIZE + 1,
+                             size) ||
             !(pfk_instr_add_binary_id(body, in->at, size) || pfk_fail_memory(in->err)))
             return false;
     }
@@ -236,7 +241,8 @@ static bool take_traces(pfk_cursor *in, pfk_instr_profile *body)
         uint64_t weight;
         uint64_t rank;
         size_t length;
-        if (!pfk_take_uleb(in, "a trace's weight", &weight) || !pfk_take_uleb(in, "a rank", &rank) ||
+        if (!pfk_take_uleb(in, "a trace's weight", &weight) ||
+            !pfk_take_uleb(in, "a rank", &rank) ||
             !take_positive_count(in, "a trace's length", sizeof(uint64_t), &length))
             return false;
         pfk_instr_trace *trace = pfk_instr_add_trace(body, length, weight);
@@ -254,7 +260,8 @@ bool pfk_load_instr(pfk_reader *reader, pfk_cursor *in)
     pfk_instr_profile *body = reader->profile->instr;
     loading job = {in, {body}};
     size_t count = 0;
-    bool ok = take_facts(&job, reader->profile) && pfk_take_name_table(in, reader->pool, &job.names, NULL) &&
+    bool ok = take_facts(&job, reader->profile) &&
+              pfk_take_name_table(in, reader->pool, &job.names, NULL) &&
               pfk_take_count(in, "the number of records", 1, &count);
     for (; ok && count; count--)
         ok = take_record(&job);

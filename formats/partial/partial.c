@@ -61,7 +61,8 @@ static void put_ledger(pfk_buffer *out, const pfk_ledger *ledger)
         put_text(out, row->blank);
         pfk_put_ulebs(out, row->weight.whole, row->weight.fraction, row->samples,
                       (mass_bits){.value = row->mass}.bits,
-                      (row->has_functions ? HAS_FUNCTIONS : 0U) | (row->repaired ? WAS_REPAIRED : 0U));
+                      (row->has_functions ? HAS_FUNCTIONS : 0U) |
+                          (row->repaired ? WAS_REPAIRED : 0U));
         if (row->repaired)
             put_text(out, row->repaired);
     }

@@ -26,7 +26,7 @@ bool pfk_instr_reserve(pfk_instr_profile *body, size_t records, size_t counters,
 {
     return reserve_indexed(&body->records, records) && reserve_indexed(&body->counters, counters) &&
            reserve_indexed(&body->bitmaps, bitmap_bytes) && reserve_indexed(&body->sites, sites) &&
-           pfk_vec_reserve(&body->values, 0);
+           (body->values.items || pfk_vec_reserve(&body->values, 1));
 }
 
 #define append_zeros(vec, extra)                                                                   \
@@ -178,7 +178,7 @@ void pfk_instr_clear(pfk_instr_profile *body)
     body->sites.count = body->values.count = body->binary_ids.count = 0;
     body->vtable_names.count = body->other_names.count = 0;
     body->traces_seen = body->cut_sites = 0;
-    body->traces_are_joined = body->had_memprof = false;
+    body->traces_are_joined = body->had_memprof = body->lost_names = false;
     body->hash_versions = (pfk_hash_versions){0};
     body->oldest_raw_version = 0;
     body->source = (struct pfk_instr_source){0};

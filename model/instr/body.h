@@ -88,6 +88,7 @@ typedef struct pfk_instr_profile {
     PFK_VEC(pfk_binary_id) binary_ids;
     pfk_ids vtable_names;
     pfk_ids other_names; /* of call targets and traced functions, which need not have a record */
+    bool lost_names;     /* for lack of memory, which is reported when they are needed */
     PFK_VEC(pfk_instr_trace) traces;
     uint64_t traces_seen;   /* those that were left out included */
     bool traces_are_joined; /* see traces.h */

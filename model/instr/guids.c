@@ -209,7 +209,8 @@ bool pfk_index_profile_names(pfk_guid_index *index, const pfk_profile *profile)
     for (size_t i = 0; names && i < body->records.count; i++)
         names[i] = body->records.items[i].key.name;
     const pfk_pool *pool = profile->pool;
-    bool ok = names && pfk_index_names(index, pool, names, body->records.count) &&
+    bool ok = names && !body->lost_names &&
+              pfk_index_names(index, pool, names, body->records.count) &&
               pfk_index_names(index, pool, body->vtable_names.items, body->vtable_names.count) &&
               pfk_index_names(index, pool, body->other_names.items, body->other_names.count);
     free(names);

@@ -49,6 +49,7 @@ bool pfk_instr_copy(pfk_profile *copy, const pfk_profile *profile, const uint32_
     }
     to->traces_seen = from->traces_seen;
     to->traces_are_joined = from->traces_are_joined;
+    to->lost_names = from->lost_names;
     to->had_memprof = from->had_memprof;
     to->cut_sites = from->cut_sites;
     pfk_instr_note_versions(to, from->hash_versions, from->oldest_raw_version);
@@ -73,6 +74,9 @@ void pfk_instr_drop(pfk_profile *profile, const bool *dropped)
     size_t sites = 0;
     for (size_t i = 0; i < body->records.count; i++) {
         pfk_instr_record record = body->records.items[i];
+        /* Call targets and traces may still need its name. */
+        if (dropped[i] && (body->values.count || body->traces.count))
+            body->lost_names |= !pfk_vec_push(&body->other_names, record.key.name);
         if (dropped[i])
             continue;
         if (body->fractions.count)
@@ -169,7 +173,7 @@ static bool find_variant(const pfk_profile *profile, bool *has_variant)
     const pfk_instr_profile *body = profile->instr;
     uint8_t *uses = pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof *uses);
     for (size_t i = 0; uses && i < body->records.count; i++)
-        uses[body->records.items[i].key.name] += uses[body->records.items[i].key.name] < 2;
+        uses[body->records.items[i].key.name] = uses[body->records.items[i].key.name] ? 2 : 1;
     pfk_table seen = {0};
     bool ok = uses;
     *has_variant = false;

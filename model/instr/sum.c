@@ -203,6 +203,7 @@ static bool add_lists(pfk_instr_sum *sum, const pfk_instr_profile *input)
 bool pfk_instr_sum_add(pfk_instr_sum *sum, pfk_instr_profile *input, uint64_t first_rank)
 {
     pfk_instr_note_versions(&sum->body, input->hash_versions, input->oldest_raw_version);
+    sum->body.lost_names |= input->lost_names;
     sum->body.had_memprof |= input->had_memprof;
     sum->body.cut_sites += input->cut_sites;
     return add_records(sum, input, first_rank) && add_lists(sum, input) &&
@@ -244,6 +245,11 @@ static bool find_repeat(const pfk_instr_profile *body, bool *has_repeat)
 
 bool pfk_instr_fold(pfk_profile *profile)
 {
+    return pfk_instr_fold_as(profile, false);
+}
+
+bool pfk_instr_fold_as(pfk_profile *profile, bool as_llvm)
+{
     pfk_instr_profile *body = profile->instr;
     pfk_instr_tidy_lists(body);
     pfk_instr_tidy_traces(body);
@@ -252,11 +258,12 @@ bool pfk_instr_fold(pfk_profile *profile)
     bool has_repeat;
     if (!find_repeat(body, &has_repeat))
         return false;
-    pfk_instr_sum sum = {0};
+    pfk_instr_sum sum = {.adder.as_llvm = as_llvm};
     bool ok = !has_repeat || add_records(&sum, body, 0);
     if (ok && has_repeat)
         pfk_instr_swap_records(body, &sum.body);
     profile->saturated |= sum.adder.saturated;
+    body->cut_sites += sum.body.cut_sites;
     pfk_instr_sum_free(&sum);
     return ok;
 }

@@ -28,4 +28,7 @@ void pfk_instr_sum_free(pfk_instr_sum *sum);
 /* Add up the records that have the same key, keeping their order, and tidy the lists and traces. */
 PFK_NODISCARD bool pfk_instr_fold(pfk_profile *profile);
 
+/* The same; `as_llvm` is as for a pfk_site_adder. */
+PFK_NODISCARD bool pfk_instr_fold_as(pfk_profile *profile, bool as_llvm);
+
 #endif

@@ -191,6 +191,8 @@ static bool settle_new_names(reading *r)
     size_t count = r->new_count;
     uint32_t ids[NEW_NAMES_AT_ONCE];
     uint64_t guids[NEW_NAMES_AT_ONCE];
+    if (!count)
+        return true;
     for (size_t start = 0; start < count; start += PFK_INTERN_BATCH) {
         pfk_name names[PFK_INTERN_BATCH];
         size_t size = PFK_MIN(count - start, PFK_INTERN_BATCH);

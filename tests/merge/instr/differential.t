@@ -18,7 +18,7 @@ Text with MC/DC is not read back: LLVM gives a record without a bitmap that of t
   >   agree a1.profraw
   >   agree b2.profraw a3.profraw a1.profraw b1.profraw a2.profraw
   >   mv theirs sum.profdata
-  >   agree --sparse --weighted-input=7,a2.profraw
+  >   agree --sparse a2.profraw
   >   agree sum.profdata a1.profraw sum.profdata
   >   cat a1.profraw b1.profraw >both.profraw
   >   agree both.profraw a2.profraw
