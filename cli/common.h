@@ -16,6 +16,9 @@ enum {
 /* The error's place and cause, and then its remedy in terms of our options. Returns `text`. */
 const char *describe_error(const pfk_error *err, char text[MESSAGE_SIZE]);
 
+/* That advice alone, or NULL. */
+const char *advice_for(pfk_remedy remedy);
+
 /* Report the error and return EXIT_FAILED. */
 int fail(const pfk_error *err);
 

@@ -18,6 +18,13 @@ const option_group report_options = {
     },
 };
 
+int check_report_options(const report_settings *report, bool json, int format)
+{
+    if (report->demangle == TOGGLE_ON && report->no_demangle)
+        return usage_error("give --demangle or --no-demangle, not both");
+    return json && format == 1 ? usage_error("give --json or --format text, not both") : EXIT_DONE;
+}
+
 pfk_report_style report_style_from(const report_settings *report, const input_settings *input,
                                    bool demangle_by_default)
 {

@@ -12,6 +12,12 @@ typedef struct report_settings {
 
 extern const option_group report_options;
 
+/*
+ * EXIT_DONE, or EXIT_USAGE after saying that the options contradict each other. `json` and `format`
+ * are the values of --json and of --format text|json.
+ */
+int check_report_options(const report_settings *report, bool json, int format);
+
 pfk_report_style report_style_from(const report_settings *report, const input_settings *input,
                                    bool demangle_by_default);
 

@@ -53,10 +53,15 @@ static const char *const advice[] = {
     [PFK_REMEDY_ALL_FUNCTIONS] = "--max-functions 0 keeps everything",
 };
 
+const char *advice_for(pfk_remedy remedy)
+{
+    return remedy < sizeof advice / sizeof *advice ? advice[remedy] : NULL;
+}
+
 const char *describe_error(const pfk_error *err, char text[MESSAGE_SIZE])
 {
     size_t length = strlen(pfk_error_format(err, text, MESSAGE_SIZE));
-    if (err->remedy < sizeof advice / sizeof *advice && advice[err->remedy])
-        snprintf(text + length, MESSAGE_SIZE - length, "; %s", advice[err->remedy]);
+    if (advice_for(err->remedy))
+        snprintf(text + length, MESSAGE_SIZE - length, "; %s", advice_for(err->remedy));
     return text;
 }

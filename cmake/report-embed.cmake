@@ -34,5 +34,5 @@ string(HEX "${page}" bytes)
 string(REGEX REPLACE "(................................)" "\\1\n" bytes "${bytes}")
 string(REGEX REPLACE "([0-9a-f].)" "0x\\1," bytes "${bytes}")
 file(WRITE ${OUTPUT} "#include \"view/report/page.h\"\n\n"
-                     "const unsigned char pfk_page[] = {\n${bytes}};\n"
-                     "const size_t pfk_page_size = sizeof pfk_page;\n")
+                     "const unsigned char pfk_report_template[] = {\n${bytes}};\n"
+                     "const size_t pfk_report_template_size = sizeof pfk_report_template;\n")

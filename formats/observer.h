@@ -33,9 +33,10 @@ typedef struct pfk_observer {
     bool wants_records;
     /* The reader sets the rest. */
     uint64_t unshown[PFK_FLAWS];
-    pfk_flaw failure;       /* what it means if the reader fails */
-    bool is_newest_version; /* of LLVM's binary formats */
-    bool is_for_bolt, positions_are_lines;
+    pfk_flaw failure;         /* what it means if the reader fails */
+    bool is_newest_version;   /* of LLVM's binary formats */
+    const pfk_family *family; /* of the format; NULL if it holds any */
+    bool positions_are_lines;
     pfk_positions positions; /* of the functions, ascending within a section; to free() */
     PFK_VEC(pfk_observed_record) records; /* if wanted, the lines of fdata in order; to free() */
 } pfk_observer;

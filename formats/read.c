@@ -45,7 +45,7 @@ static bool run_reader(pfk_reader *reader, const pfk_format *format, pfk_error *
         return pfk_fail_memory(err);
     if (reader->observer) {
         reader->observer->positions_are_lines = !format->is_binary;
-        reader->observer->is_for_bolt = family == &pfk_bolt_family;
+        reader->observer->family = family;
     }
     bool ok = (family ? pfk_io_of(family)->read(reader, format, err) : format->read(reader, err)) &&
               (keep_source(reader, format) || pfk_fail_memory(err));

@@ -14,7 +14,7 @@ typedef struct pfk_held_finding {
 void pfk_audit_start(pfk_audit *audit, const pfk_validate_options *options, unsigned threads,
                      pfk_verdict *verdict)
 {
-    *audit = (pfk_audit){options, threads, .verdict = verdict};
+    *audit = (pfk_audit){options, threads, .is_complete = true, .verdict = verdict};
     audit->most_findings = options->max_findings ? options->max_findings : PFK_DEFAULT_MAX_FINDINGS;
     pfk_lock_init(&audit->lock);
     for (size_t rule = 0; rule < PFK_RULES; rule++)
@@ -83,8 +83,9 @@ void pfk_tell_stale(const pfk_audit *audit, uint32_t name, uint64_t samples, con
 bool pfk_deny_match(pfk_audit *audit)
 {
     static const pfk_rule_id fatal[] = {
-        PFK_RULE_SECTION_ORDER, PFK_RULE_OFFSET_TABLE,     PFK_RULE_GUID_NAMES,
-        PFK_RULE_UNIQ_FLAG,     PFK_RULE_COMPILER_REJECTS, PFK_RULE_BOLT_REJECTS,
+        PFK_RULE_SECTION_ORDER,    PFK_RULE_OFFSET_TABLE,     PFK_RULE_GUID_NAMES,
+        PFK_RULE_UNIQ_FLAG,        PFK_RULE_COMPILER_REJECTS, PFK_RULE_BOLT_REJECTS,
+        PFK_RULE_COMPILER_VERSION,
     };
     for (size_t i = 0; i < PFK_COUNT_OF(fatal); i++) {
         if (!audit->found[fatal[i]].count)
@@ -99,6 +100,25 @@ bool pfk_deny_match(pfk_audit *audit)
     return false;
 }
 
+pfk_u128 pfk_balanced_from(const pfk_profile *profile)
+{
+    /* Colder functions are mostly noise, and matter little. */
+    enum {
+        MIN_SAMPLES = 1000,
+        MIN_SHARE_INVERSE = 1000,
+    };
+    pfk_u128 share = pfk_profile_samples(profile) / MIN_SHARE_INVERSE;
+    return PFK_MAX(share, MIN_SAMPLES);
+}
+
+void pfk_report_empty(pfk_audit *audit)
+{
+    if (audit->is_complete)
+        pfk_find(audit, PFK_RULE_EMPTY, (pfk_where){0}, "%s",
+                 pfk_profile_function_count(audit->profile) ? "every count is 0"
+                                                            : "there are no functions");
+}
+
 bool pfk_audit_index(pfk_audit *audit)
 {
     const pfk_positions *positions = &audit->observer.positions;
@@ -109,7 +129,7 @@ bool pfk_audit_index(pfk_audit *audit)
     return audit->ranks;
 }
 
-static pfk_where where_is(const pfk_audit *audit, uint32_t context)
+pfk_where pfk_where_is(const pfk_audit *audit, uint32_t context)
 {
     uint32_t rank = context < audit->rank_count ? audit->ranks[context] : 0;
     if (rank)
@@ -120,15 +140,10 @@ static pfk_where where_is(const pfk_audit *audit, uint32_t context)
     return (pfk_where){.rank = pfk_hash(key.text, strlen(key.text)) | 1, .context = context};
 }
 
-pfk_where pfk_where_is(const pfk_audit *audit, const pfk_function *function)
-{
-    return where_is(audit, function->context);
-}
-
 pfk_where pfk_where_is_name(const pfk_audit *audit, uint32_t name)
 {
     uint32_t context = pfk_plain_context(audit->pool, name);
-    return context ? where_is(audit, context) : (pfk_where){0};
+    return context ? pfk_where_is(audit, context) : (pfk_where){0};
 }
 
 void pfk_keep_earlier(pfk_where *where, pfk_where other)
@@ -202,6 +217,6 @@ void pfk_audit_free(pfk_audit *audit)
     free(audit->observer.positions.items);
     free(audit->observer.records.items);
     free(audit->ranks);
-    pfk_profile_free(audit->profile);
+    pfk_profile_free(audit->own);
     pfk_pool_release(audit->pool);
 }

@@ -20,10 +20,14 @@ typedef struct pfk_audit {
     const pfk_program *program; /* NULL unless the profile is to be compared with one */
     const char *path;           /* may be NULL */
     pfk_pool *pool;             /* the file's; it outlasts a reader that fails after a finding */
+    bool is_from_file;          /* else the caller gave the profile, and the observer is empty */
     pfk_observer observer;
-    pfk_profile *profile; /* NULL if the file could not be read */
-    bool is_complete;     /* no function was dropped for a bad line */
-    uint32_t *ranks;      /* by context: one more than its first index in the positions, or 0 */
+    const pfk_profile *profile; /* NULL if the file could not be read */
+    pfk_profile *own; /* the same, if the last rules may change it; it is freed with the audit */
+    bool is_complete; /* no function was dropped for a bad line */
+    pfk_error fault;  /* if not, why an ordinary reader fails */
+    pfk_warnings warnings; /* also hears the reader's, beside their findings */
+    uint32_t *ranks;       /* by context: one more than its first index in the positions, or 0 */
     size_t rank_count;
     pfk_verdict *verdict;
 
@@ -62,7 +66,8 @@ bool pfk_deny_match(pfk_audit *audit);
 /* Index the positions of the functions, once the file is read. False for lack of memory. */
 PFK_NODISCARD bool pfk_audit_index(pfk_audit *audit);
 
-pfk_where pfk_where_is(const pfk_audit *audit, const pfk_function *function);
+/* The place of a top-level function, by its context or by its name. */
+pfk_where pfk_where_is(const pfk_audit *audit, uint32_t context);
 pfk_where pfk_where_is_name(const pfk_audit *audit, uint32_t name);
 
 /* Make `*where` the earlier of itself and `other`. It starts as all zero. */
@@ -84,6 +89,11 @@ static inline bool pfk_is_below_gate(double share, double gate)
     return share < gate - 1e-9;
 }
 
+static inline bool pfk_is_stored_as(const pfk_audit *audit, const char *format)
+{
+    return audit->is_from_file && audit->profile->source->format == pfk_format_named(format);
+}
+
 static inline bool pfk_wants_program(const pfk_validate_options *options)
 {
     return options->program || options->provider.provide;
@@ -95,18 +105,13 @@ pfk_u128 pfk_balanced_from(const pfk_profile *profile);
 /* The finding for a profile whose counts are all 0. */
 void pfk_report_empty(pfk_audit *audit);
 
-/* The groups of rules, in the order in which they run. False only for lack of memory. */
-
-/* Reads the profile. */
+/* The rules that all families share. False only for lack of memory. The first reads the profile. */
 PFK_NODISCARD bool pfk_audit_file(pfk_audit *audit, pfk_input *input);
-PFK_NODISCARD bool pfk_audit_summary(pfk_audit *audit);
-PFK_NODISCARD bool pfk_audit_content(pfk_audit *audit);
 PFK_NODISCARD bool pfk_audit_baseline(pfk_audit *audit);
-PFK_NODISCARD bool pfk_audit_flow(pfk_audit *audit);
-/* Leaves the profile remapped. */
-PFK_NODISCARD bool pfk_audit_program(pfk_audit *audit);
-/* For one of BOLT's profiles, this stands for all but the file's and the baseline's. */
-PFK_NODISCARD bool pfk_audit_bolt(pfk_audit *audit);
+
+/* The raw profiles of one directory are there to be merged, so they have to be of one kind. */
+PFK_NODISCARD bool pfk_check_raws(pfk_verdict *files, size_t count,
+                                  const pfk_validate_options *options, pfk_arena *arena);
 
 /* The finding for an error of the reader or the input. False if it is lack of memory. */
 PFK_NODISCARD bool pfk_audit_failure(pfk_audit *audit, const pfk_error *err);

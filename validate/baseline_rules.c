@@ -59,11 +59,6 @@ static bool check_similarity(pfk_audit *audit)
     return true;
 }
 
-static void put_name(const void *pool, uint32_t name, pfk_buffer *out)
-{
-    pfk_put_name(out, pool, name);
-}
-
 /* `before` has only the functions that are gone. */
 static bool report_vanished(pfk_audit *audit, const pfk_hotness *before)
 {
@@ -73,13 +68,13 @@ static bool report_vanished(pfk_audit *audit, const pfk_hotness *before)
     for (uint32_t name = 1; ok && name < before->key_end; name++)
         if (before->present[name] && 100 * pfk_hotness_share(before, name) >= (double)HOT_PERCENT)
             ok = pfk_vec_push(&hot, (pfk_ranked){pfk_hotness_share(before, name), name});
-    ok = ok && (!hot.count || pfk_rank(&hot, 0, put_name, before->pool, &names));
+    ok = ok && pfk_rank_names(&hot, 0, before->pool, &names);
     for (size_t i = 0; ok && i < hot.count; i++) {
         uint32_t name = pfk_import_name(audit->pool, before->pool, hot.items[i].item);
         ok = name;
         pfk_find(audit, PFK_RULE_HOT_VANISHED, (pfk_where){.name = name},
-                 "it had %s of the baseline's samples, and has none now",
-                 pfk_share_figure(hot.items[i].score).text);
+                 "it had %s of the baseline's %ss, and has none now",
+                 pfk_share_figure(hot.items[i].score).text, pfk_measures_of(audit->profile)->unit);
     }
     pfk_arena_free(&names);
     free(hot.items);
@@ -97,8 +92,8 @@ static bool check_losses(pfk_audit *audit)
               pfk_hotness_of(audit->profile, PFK_BY_SOURCE, &now) &&
               pfk_map_names(baseline, audit->profile, false, audit->threads, &map, &err);
     if (ok && now.total * COLLAPSE_FACTOR < before.total)
-        pfk_find(audit, PFK_RULE_TOTAL_COLLAPSED, (pfk_where){0}, "the samples fell from %s to %s",
-                 pfk_figure_of(pfk_saturated(before.total)).text,
+        pfk_find(audit, PFK_RULE_TOTAL_COLLAPSED, (pfk_where){0}, "the %ss fell from %s to %s",
+                 pfk_measures_of(baseline)->unit, pfk_figure_of(pfk_saturated(before.total)).text,
                  pfk_figure_of(pfk_saturated(now.total)).text);
     /* A function that did not run may still be listed, with counts of 0. */
     for (uint32_t name = 1; ok && name < now.key_end; name++)

@@ -1,7 +1,5 @@
 /* The rules about the file itself. The reader does the looking; this names what it sees. */
-#include "validate/audit.h"
-
-#include "formats/sample/text/text.h"
+#include "validate/families.h"
 
 static pfk_where where_of(const pfk_error *what, uint32_t name)
 {
@@ -15,6 +13,7 @@ static pfk_rule_id rule_of_code(pfk_code code)
     switch (code) {
     case PFK_E_IO:
         return PFK_RULE_UNREADABLE;
+    case PFK_E_NOT_FOUND:
     case PFK_E_UNSUPPORTED:
         return PFK_RULE_UNSUPPORTED;
     case PFK_E_LIMIT:
@@ -31,17 +30,34 @@ static pfk_rule_id rule_of_code(pfk_code code)
 
 static pfk_rule_id rule_of(const pfk_audit *audit, pfk_flaw flaw, pfk_code code)
 {
-    static const pfk_rule_id rules[] = {
+    static const pfk_rule_id rules[PFK_FLAWS] = {
         [PFK_FLAW_SECTION_TABLE] = PFK_RULE_SECTION_TABLE,
         [PFK_FLAW_SECTION_ORDER] = PFK_RULE_SECTION_ORDER,
         [PFK_FLAW_OFFSET_TABLE] = PFK_RULE_OFFSET_TABLE,
         [PFK_FLAW_UNIQUE_FLAG] = PFK_RULE_UNIQ_FLAG,
-        [PFK_FLAW_REJECTED] = PFK_RULE_COMPILER_REJECTS,
-        [PFK_FLAW_MISREAD] = PFK_RULE_COMPILER_MISREADS,
     };
-    if (audit->observer.is_for_bolt && (flaw == PFK_FLAW_REJECTED || flaw == PFK_FLAW_MISREAD))
-        return flaw == PFK_FLAW_REJECTED ? PFK_RULE_BOLT_REJECTS : PFK_RULE_BOLT_MISREADS;
+    const pfk_family *family = audit->observer.family ? audit->observer.family : pfk_family_of(0);
+    if (flaw == PFK_FLAW_REJECTED || flaw == PFK_FLAW_MISREAD)
+        return flaw == PFK_FLAW_REJECTED ? pfk_rules_of(family)->rejects
+                                         : pfk_rules_of(family)->misreads;
     return flaw == PFK_FLAW_BY_CODE ? rule_of_code(code) : rules[flaw];
+}
+
+static void report(pfk_audit *audit, pfk_rule_id rule, const pfk_error *what, uint32_t name)
+{
+    /* Allowing the loss is an option of the commands that write. */
+    bool has_advice = audit->options->advice_for && what->remedy != PFK_REMEDY_ALLOW_LOSS;
+    const char *advice = has_advice ? audit->options->advice_for(what->remedy) : NULL;
+    pfk_find(audit, rule, where_of(what, name), "%s%s%s", what->cause, advice ? "; " : "",
+             advice ? advice : "");
+}
+
+/* Of the faults that would have stopped an ordinary reader, keep the first in the file. */
+static void note_fault(pfk_audit *audit, const pfk_error *fault)
+{
+    if (audit->is_complete || where_of(fault, 0).position < where_of(&audit->fault, 0).position)
+        audit->fault = *fault;
+    audit->is_complete = false;
 }
 
 static void see_flaw(void *user, pfk_flaw flaw, const pfk_error *what, pfk_pool *pool,
@@ -51,26 +67,31 @@ static void see_flaw(void *user, pfk_flaw flaw, const pfk_error *what, pfk_pool 
     pthread_mutex_lock(&audit->lock);
     if (!audit->pool)
         audit->pool = pfk_pool_share(pool);
-    audit->is_complete &= flaw != PFK_FLAW_BY_CODE;
+    if (flaw == PFK_FLAW_BY_CODE)
+        note_fault(audit, what);
     pthread_mutex_unlock(&audit->lock);
-    pfk_find(audit, rule_of(audit, flaw, what->code), where_of(what, name), "%s", what->cause);
+    report(audit, rule_of(audit, flaw, what->code), what, name);
 }
 
 /* What an overflow leaves behind, the content rules find and locate. */
 static void see_warning(void *user, const pfk_error *warning)
 {
+    pfk_audit *audit = user;
+    if (audit->warnings.warn)
+        audit->warnings.warn(audit->warnings.user, warning);
+    pfk_rule_id if_cut =
+        audit->observer.positions_are_lines ? PFK_RULE_FINAL_NEWLINE : PFK_RULE_NO_VALUES;
     if (warning->code != PFK_E_OVERFLOW)
-        pfk_find(user,
-                 warning->code == PFK_E_TRUNCATED ? PFK_RULE_FINAL_NEWLINE : PFK_RULE_IGNORED_DATA,
-                 where_of(warning, 0), "%s", warning->cause);
+        report(audit, warning->code == PFK_E_TRUNCATED ? if_cut : PFK_RULE_IGNORED_DATA, warning,
+               0);
 }
 
 bool pfk_audit_failure(pfk_audit *audit, const pfk_error *err)
 {
     if (err->code == PFK_E_MEMORY)
         return false;
-    pfk_find(audit, rule_of(audit, audit->observer.failure, err->code), where_of(err, 0), "%s",
-             err->cause);
+    note_fault(audit, err);
+    report(audit, rule_of(audit, audit->observer.failure, err->code), err, 0);
     return true;
 }
 
@@ -94,26 +115,9 @@ static void check_format(pfk_audit *audit, const pfk_input *input)
         pfk_find(audit, PFK_RULE_COMPILER_FORMAT, (pfk_where){true},
                  "despite its name the file is %s, which no compiler reads",
                  is_packed ? "zstd or gzip" : "YAML");
-    if (format == pfk_format_named("compact"))
-        pfk_find(audit, PFK_RULE_COMPILER_FORMAT, (pfk_where){true},
-                 "current compilers no longer read the compact binary format");
-    if (audit->observer.is_newest_version)
-        pfk_find(audit, PFK_RULE_COMPILER_FORMAT, (pfk_where){true},
-                 "compilers before LLVM 23 refuse format version 104");
     if (format == pfk_format_named("partial"))
         pfk_find(audit, PFK_RULE_COMPILER_FORMAT, (pfk_where){true},
                  "no compiler reads an unfinished merge, from --keep-versions");
-    if (!(format->keeps_in_directives & PFK_KEEPS_FLAGS))
-        return;
-    uint32_t flags = audit->profile->flags;
-    if (audit->options->read.assume_fs) /* so the compiler is told too */
-        flags &= ~(uint32_t)PFK_FS_DISCRIMINATORS;
-    static const uint32_t unseen[] = {PFK_FS_DISCRIMINATORS, PFK_PARTIAL};
-    for (size_t i = 0; i < PFK_COUNT_OF(unseen); i++)
-        if (flags & unseen[i])
-            pfk_find(audit, PFK_RULE_COMPILER_FORMAT, (pfk_where){true, true, 1},
-                     "the compiler skips " PFK_DIRECTIVE " lines, and so misses the flag '%s'",
-                     pfk_flag_name(unseen[i]));
 }
 
 bool pfk_audit_file(pfk_audit *audit, pfk_input *input)
@@ -124,12 +128,14 @@ bool pfk_audit_file(pfk_audit *audit, pfk_input *input)
     /* The stored summary and the offset table are those of the whole file. */
     options.fs_discriminator_bits = 0;
     options.only_function = NULL;
-    options.only_sections = false;
+    options.only_sections = options.as_stored = false;
     audit->observer = (pfk_observer){see_flaw, audit, audit->most_findings,
                                      .wants_records = pfk_wants_program(audit->options)};
-    audit->is_complete = true;
+    audit->is_from_file = true;
     pfk_error err;
-    bool ok = pfk_read_observed(input, NULL, &options, &audit->observer, &audit->profile, &err);
+    bool ok = pfk_read_observed(input, pfk_input_name(audit->path), &options, &audit->observer,
+                                &audit->own, &err);
+    audit->profile = audit->own;
     for (pfk_flaw flaw = 0; flaw < PFK_FLAWS; flaw++)
         if (!audit->is_off[rule_of(audit, flaw, PFK_OK)])
             audit->found[rule_of(audit, flaw, PFK_OK)].count += audit->observer.unshown[flaw];

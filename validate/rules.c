@@ -7,7 +7,7 @@ const pfk_rule pfk_rules[PFK_RULES] = {
                              "Check the path and the permissions."},
     [PFK_RULE_UNSUPPORTED] =
         {"unsupported", PFK_ERROR, "The file is not a profile, or is of a newer version.",
-         "Give a sample profile or one of BOLT's, in a version that LLVM 22 reads."},
+         "Give a sample, instrumentation or BOLT profile, in a version that profkit reads."},
     [PFK_RULE_SYNTAX] = {"syntax", PFK_ERROR, "A line or a field is malformed.",
                          "Correct it, or make the file again."},
     [PFK_RULE_LIMIT] = {"limit", PFK_ERROR,
@@ -55,13 +55,17 @@ const pfk_rule pfk_rules[PFK_RULES] = {
         {"compiler-format", PFK_WARNING,
          "The compiler cannot read this format, or loses flags in it.",
          "With 'profkit convert', give the compiler extbinary, and BOLT a plain file."},
+    [PFK_RULE_COMPILER_VERSION] =
+        {"compiler-version", PFK_ERROR,
+         "The release that --for-llvm names refuses or misreads the file.",
+         "Write it for that release with 'profkit convert'; for instrumentation, add --for-llvm."},
     [PFK_RULE_UNCHECKED] =
         {"unchecked", PFK_WARNING,
          "A fault whose rule is off kept other checks from running. With a gate, an error.",
          "Check without --disable to see the fault."},
-    [PFK_RULE_IGNORED_DATA] = {"ignored-data", PFK_WARNING,
-                               "Part of the file means nothing to profkit.",
-                               "Check what wrote the file; 'profkit convert' drops that part."},
+    [PFK_RULE_IGNORED_DATA] =
+        {"ignored-data", PFK_WARNING, "Part of the file means nothing to profkit.",
+         "Check what wrote the file; 'profkit convert --allow-loss' drops that part."},
     [PFK_RULE_EMPTY] = {"empty", PFK_ERROR, "The profile has no samples.",
                         "Check that the recording, and any filter, matched the program."},
     [PFK_RULE_TOO_FEW_SAMPLES] = {"too-few-samples", PFK_WARNING,
@@ -70,12 +74,16 @@ const pfk_rule pfk_rules[PFK_RULES] = {
     [PFK_RULE_SATURATED] = {"saturated", PFK_ERROR,
                             "A count, or the sum of all, has reached 2^64-1.",
                             "Merge again with smaller weights, or with --normalize."},
+    [PFK_RULE_ABSURD_COUNT] = {"absurd-count", PFK_ERROR,
+                               "A counter is higher than any program counts.",
+                               "Merge again without the raw profile that has it; the program may "
+                               "have overwritten its counters."},
     [PFK_RULE_TOTAL_BELOW_PARTS] =
         {"total-below-parts", PFK_WARNING, "A total is less than the lines and inlinees under it.",
          "The compiler inlines by totals; correct it, or make the file again."},
-    [PFK_RULE_MIXED_KINDS] = {"mixed-kinds", PFK_ERROR,
-                              "Line, probe and context entries are mixed.",
-                              "Keep profiles of different kinds in different files."},
+    [PFK_RULE_MIXED_KINDS] =
+        {"mixed-kinds", PFK_ERROR, "Profiles of different kinds are mixed.",
+         "Keep different kinds in different files, and raw profiles in different directories."},
     [PFK_RULE_CHECKSUM_CONFLICT] =
         {"checksum-conflict", PFK_ERROR,
          "One function, context or inlinee is listed twice with different checksums.",
@@ -101,6 +109,17 @@ const pfk_rule pfk_rules[PFK_RULES] = {
         {"old-hashes", PFK_NOTE,
          "The hashes are those of LLVM 16 or older, which current BOLT does not compute.",
          "For a current llvm-bolt, run 'profkit convert --to fdata --program BINARY'."},
+    [PFK_RULE_SHAPE_CONFLICT] =
+        {"shape-conflict", PFK_ERROR, "Two records of one name and hash cannot be added up.",
+         "They are of different builds; choose one with 'profkit merge --program'."},
+    [PFK_RULE_UNKNOWN_TARGETS] = {"unknown-targets", PFK_WARNING,
+                                  "Most indirect calls have an unknown target.",
+                                  "Give each run its own raw profile (%p, not %m, in "
+                                  "LLVM_PROFILE_FILE), and instrument the callees."},
+    [PFK_RULE_NO_VALUES] = {"no-values", PFK_WARNING,
+                            "A raw profile ends where its value sites would start.",
+                            "That is normal in continuous mode (%c). Otherwise the file was cut "
+                            "short; make it again."},
     [PFK_RULE_PROGRAM_KIND] = {"program-kind", PFK_ERROR,
                                "The program does not have the profile's kind of locations.",
                                "Build with the options of the profiled build."},

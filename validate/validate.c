@@ -1,6 +1,8 @@
 /* Auditing many files side by side. */
+#include "validate/validate.h"
+#include "formats/families.h"
 #include "remap/identity.h"
-#include "validate/audit.h"
+#include "validate/families.h"
 
 typedef struct result {
     pfk_validation validation; /* first, since this is what the caller gets */
@@ -14,18 +16,11 @@ typedef struct batch {
     const pfk_bytes *contents; /* of the one file, if it is in memory */
     const pfk_validate_options *options;
     unsigned threads_per_file;
+    const pfk_profile *profile; /* the one profile, if there is no file */
+    pfk_profile *
+        *kept; /* if not NULL, this gets the one file's profile, which has to be readable */
     result *out;
 } batch;
-
-/* False for lack of memory. */
-static bool check_profile(pfk_audit *audit, bool is_comparable)
-{
-    bool is_flow = audit->profile->flags & PFK_BOLT;
-    return (is_flow ? pfk_audit_bolt(audit)
-                    : pfk_audit_summary(audit) && pfk_audit_content(audit)) &&
-           (!is_comparable || !audit->options->baseline || pfk_audit_baseline(audit)) &&
-           (!audit->program || is_flow || (pfk_audit_flow(audit) && pfk_audit_program(audit)));
-}
 
 /*
  * The other rules still say how little fits, so they get `accepted`: a view of the program that
@@ -45,21 +40,46 @@ static bool check_identity(pfk_audit *audit, pfk_program *accepted)
     return belongs || err.code != PFK_E_MEMORY;
 }
 
-static bool run_rules(pfk_audit *audit, pfk_input *input, pfk_error *err)
+static bool check_profile(pfk_audit *audit, pfk_error *err)
 {
-    if (!pfk_audit_file(audit, input))
-        return pfk_fail_memory(err);
-    if (!audit->profile)
-        return true;
-    bool is_comparable = audit->is_complete && audit->profile->sample->functions.count;
+    const pfk_family_rules *rules = pfk_rules_of(audit->profile->family);
+    audit->verdict->flags = audit->profile->flags;
+    bool is_comparable = audit->is_complete && pfk_profile_function_count(audit->profile);
     audit->program = is_comparable ? audit->options->program : NULL;
     if (is_comparable && !pfk_provide_program(&audit->options->provider, audit->profile->flags,
                                               &audit->program, err))
         return false;
     pfk_program accepted;
-    bool ok = check_identity(audit, &accepted) && check_profile(audit, is_comparable);
+    bool ok = check_identity(audit, &accepted) && rules->check_content(audit) &&
+              (!is_comparable || !audit->options->baseline || pfk_audit_baseline(audit)) &&
+              (!audit->program || !rules->check_program || rules->check_program(audit));
     audit->program = NULL;
     return ok || pfk_fail_memory(err);
+}
+
+/* Give the audit its profile, unless the file is too damaged for that. */
+static bool load(const batch *job, pfk_audit *audit, pfk_error *err)
+{
+    if (job->profile) {
+        audit->profile = job->profile;
+        audit->pool = pfk_pool_share(job->profile->pool);
+        return true;
+    }
+    pfk_input *input;
+    bool opened = job->contents ? pfk_input_open_memory(job->contents->bytes, job->contents->size,
+                                                        &input, err)
+                                : pfk_input_open(audit->path, &input, err);
+    audit->warnings = job->kept ? job->options->read.warnings : (pfk_warnings){0};
+    bool ok = (opened ? pfk_audit_file(audit, input) : pfk_audit_failure(audit, err)) ||
+              pfk_fail_memory(err);
+    pfk_input_close(input);
+    if (!ok || !job->kept)
+        return ok;
+    *job->kept = audit->own;
+    audit->own = NULL;
+    if (!audit->is_complete)
+        *err = audit->fault;
+    return audit->is_complete;
 }
 
 /* Switching one rule off must not switch off, in silence, all that its fault keeps from running. */
@@ -92,13 +112,7 @@ static bool audit_file(void *context, unsigned worker, size_t index, pfk_error *
     pfk_audit audit;
     pfk_audit_start(&audit, job->options, job->threads_per_file, verdict);
     audit.path = path;
-    pfk_input *input;
-    bool opened = job->contents ? pfk_input_open_memory(job->contents->bytes, job->contents->size,
-                                                        &input, err)
-                                : pfk_input_open(path, &input, err);
-    bool ok = opened ? run_rules(&audit, input, err)
-                     : pfk_audit_failure(&audit, err) || pfk_fail_memory(err);
-    pfk_input_close(input);
+    bool ok = load(job, &audit, err) && (!audit.profile || check_profile(&audit, err));
     report_skipped_checks(&audit);
 
     const char *name = pfk_input_name(path);
@@ -133,7 +147,9 @@ static bool validate(batch job, size_t count, pfk_validation **validation, pfk_e
     unsigned threads = pfk_thread_count(job.options->read.threads);
     job.threads_per_file = count ? (unsigned)((threads + count - 1) / count) : 1;
     if (!(job.out->files || pfk_fail_memory(err)) ||
-        !pfk_parallel_for(count, threads, audit_file, &job, err)) {
+        !pfk_parallel_for(count, threads, audit_file, &job, err) ||
+        !(pfk_check_raws(job.out->files, count, job.options, &job.out->arena) ||
+          pfk_fail_memory(err))) {
         pfk_validation_free(&job.out->validation);
         return false;
     }
@@ -153,6 +169,25 @@ bool pfk_validate_memory(const void *data, size_t size, const char *path,
                          pfk_error *err)
 {
     return validate((batch){&path, &(pfk_bytes){data, size}, options}, 1, validation, err);
+}
+
+bool pfk_validate_profile(const pfk_profile *profile, const char *name,
+                          const pfk_validate_options *options, pfk_validation **validation,
+                          pfk_error *err)
+{
+    return validate((batch){&name, NULL, options, .profile = profile}, 1, validation, err);
+}
+
+bool pfk_read_and_validate(const char *path, const pfk_validate_options *options,
+                           pfk_profile **profile, pfk_validation **validation, pfk_error *err)
+{
+    *profile = NULL;
+    if (!validate((batch){&path, NULL, options, .kept = profile}, 1, validation, err))
+        return false;
+    /* The rules saw the whole file, so the options that leave some of it out apply only now. */
+    const pfk_family_io *io = pfk_io_of((*profile)->family);
+    return !io->apply_options ||
+           io->apply_options(*profile, (*profile)->source->format, &options->read, err);
 }
 
 void pfk_validation_free(pfk_validation *validation)

@@ -3,6 +3,7 @@
 
 #include "view/compare/bolt/overlap.h"
 #include "view/show/bolt/show.h"
+#include "view/show/instr/overview.h"
 #include "view/show/sample/show.h"
 
 static const char *sample_location(uint32_t flags)
@@ -15,9 +16,16 @@ static const char *bolt_location(uint32_t flags)
     return flags & PFK_BLOCKS ? "Block" : "Offset";
 }
 
+static const char *instr_location(uint32_t flags)
+{
+    (void)flags;
+    return "Counter";
+}
+
 static const pfk_family_view views[PFK_FAMILY_COUNT] = {
     [PFK_FAMILY_SAMPLE] =
         {
+            .count_title = "Samples",
             .location_word = sample_location,
             .has_stacks = true,
             .prepare = pfk_prepare_sample_show,
@@ -31,6 +39,7 @@ static const pfk_family_view views[PFK_FAMILY_COUNT] = {
         },
     [PFK_FAMILY_BOLT] =
         {
+            .count_title = "Samples",
             .location_word = bolt_location,
             .prepare = pfk_prepare_bolt_show,
             .release = pfk_release_bolt_show,
@@ -39,6 +48,16 @@ static const pfk_family_view views[PFK_FAMILY_COUNT] = {
             .max_count = pfk_max_listed_count,
             .entry_count = pfk_bolt_entry_count,
             .add_overlap = pfk_add_edge_overlap,
+        },
+    [PFK_FAMILY_INSTR] =
+        {
+            .count_title = "Counts",
+            .location_word = instr_location,
+            .prepare = pfk_prepare_instr_show,
+            .put_facts = pfk_put_instr_facts,
+            .show_functions = pfk_show_instr_records,
+            .max_count = pfk_max_listed_count,
+            .entry_count = pfk_instr_entry_count,
         },
 };
 

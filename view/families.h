@@ -5,13 +5,14 @@
 #include "view/show/parts.h"
 
 typedef struct pfk_family_view {
+    const char *count_title; /* of a column of sums of counts */
     /* What the report calls a location, and whether its graph has stacks to show. */
     const char *(*location_word)(uint32_t flags);
     bool has_stacks;
 
     /*
      * Set `by_total` if the parts include the functions or the hot list, and keep in `state` what
-     * the parts share. False for lack of memory. `release` is called either way.
+     * the parts share. False for lack of memory. `release` is called either way, and may be NULL.
      */
     bool (*prepare)(pfk_showing *show, uint32_t parts);
     void (*release)(pfk_showing *show);

@@ -50,6 +50,8 @@ static bool write_diff(const void *context, const pfk_profile *base, const pfk_p
 static int run(const void *context, string_list operands)
 {
     const diff_settings *settings = context;
+    if (check_report_options(&settings->report, settings->json, settings->format))
+        return EXIT_USAGE;
     return run_on_pair(
         &(pair_command){&settings->input, &settings->report, true, write_diff, settings}, operands);
 }

@@ -47,6 +47,8 @@ static bool write_overlap(const void *context, const pfk_profile *base, const pf
 static int run(const void *context, string_list operands)
 {
     const overlap_settings *settings = context;
+    if (check_report_options(&settings->report, false, 0))
+        return EXIT_USAGE;
     return run_on_pair(
         &(pair_command){&settings->input, &settings->report, false, write_overlap, settings},
         operands);

@@ -28,6 +28,8 @@ static const option_group page_options = {
 
 static int check_usage(const page_settings *settings)
 {
+    if (check_report_options(&settings->report, false, 0))
+        return EXIT_USAGE;
     if (settings->debug_file && !settings->program)
         return usage_error("--debug-file needs --program");
     if (!strcmp(output_path(settings->report.path), "-") && isatty(STDOUT_FILENO))

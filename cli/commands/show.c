@@ -78,6 +78,9 @@ static size_t top_from(const show_settings *settings)
 static int run(const void *context, string_list operands)
 {
     const show_settings *settings = context;
+    if (check_report_options(&settings->report, settings->json && !settings->input.llvm,
+                             settings->format))
+        return EXIT_USAGE;
     const char *function = function_from(settings);
     uint32_t parts = parts_from(settings, function);
     pfk_read_options reading = read_options_from(&settings->input, NULL);

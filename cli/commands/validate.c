@@ -11,8 +11,8 @@ typedef struct validate_settings {
     const char *program, *debug_file, *baseline, *min_match, *min_similarity;
     bool strict, list_rules;
     int format;
-    string_list disabled;
-    number max_findings;
+    string_list disabled, binaries;
+    number max_findings, for_llvm;
 } validate_settings;
 
 #define FIELD(name) offsetof(validate_settings, name)
@@ -30,6 +30,10 @@ static const option_group validate_options = {
          "also check against the last good profile"},
         {"min-similarity", OPTION_STRING, FIELD(min_similarity), "PCT",
          "fail if the similarity to OLD is less (default: warn below 10)"},
+        {"for-llvm", OPTION_NUMBER, FIELD(for_llvm), "N",
+         "also check that LLVM N reads the files as they are meant"},
+        {"binary-file|debug-info", OPTION_LIST, FIELD(binaries), "ELF",
+         "the binary, or its debug file, for raw profiles that have only counters"},
         {"strict", OPTION_FLAG, FIELD(strict), NULL, "fail on warnings too"},
         {"disable", OPTION_LIST, FIELD(disabled), "RULE,...", "switch these rules off"},
         {"list-rules", OPTION_FLAG, FIELD(list_rules), NULL, "print the rules, and check nothing"},
@@ -104,6 +108,8 @@ static bool options_from(const validate_settings *settings, pfk_validate_options
     *options = (pfk_validate_options){
         .read = read_options_from(&settings->input, NULL),
         .strict = settings->strict,
+        .for_llvm = (unsigned)settings->for_llvm.value,
+        .advice_for = advice_for,
         .max_findings = most.given && !most.value ? SIZE_MAX : most.value,
     };
     return parse_gate("min-match", settings->min_match, "program", settings->program,
@@ -120,9 +126,13 @@ static int check_files(const validate_settings *settings, pfk_validate_options o
     given_program program = program_from(settings->program, settings->debug_file, &settings->input);
     pfk_validation *validation = NULL;
     pfk_error err;
+    pfk_correlator *correlator = NULL;
+    string_list binaries = settings->binaries;
     bool ok =
-        open_program(&program, &err) &&
-        (!settings->baseline || pfk_read_path(settings->baseline, &options.read, &baseline, &err));
+        !binaries.count || pfk_correlator_load(binaries.items, binaries.count, &correlator, &err);
+    options.read.instr.correlator = correlator;
+    ok = ok && open_program(&program, &err) &&
+         (!settings->baseline || pfk_read_path(settings->baseline, &options.read, &baseline, &err));
     options.baseline = baseline;
     options.provider = program.provider;
     ok = ok && pfk_validate_files(files.items, files.count, &options, &validation, &err) &&
@@ -135,6 +145,7 @@ static int check_files(const validate_settings *settings, pfk_validate_options o
     pfk_validation_free(validation);
     close_program(&program);
     pfk_profile_free(baseline);
+    pfk_correlator_free(correlator);
     return status;
 }
 
@@ -147,6 +158,10 @@ static int run(const void *context, string_list operands)
         return usage_error("no profile to check; see 'profkit validate --help'");
     if (settings->debug_file && !settings->program)
         return usage_error("--debug-file needs --program");
+    number release = settings->for_llvm;
+    if (release.given && (release.value < PFK_OLDEST_LLVM || release.value > PFK_NEWEST_LLVM))
+        return usage_error("--for-llvm takes a release from %d to %d", PFK_OLDEST_LLVM,
+                           PFK_NEWEST_LLVM);
     pfk_validate_options options;
     if (!options_from(settings, &options))
         return EXIT_USAGE;
@@ -169,6 +184,7 @@ const command validate_command = {
     .examples = "profkit validate profiles/\n"
                 "profkit validate app.afdo --program ./app --min-match 80\n"
                 "profkit validate app.afdo --baseline <(git show HEAD:app.afdo)\n"
+                "profkit validate app.profdata --for-llvm 19 --program ./app-instrumented\n"
                 "profkit validate profiles/ --strict --format sarif -o profkit.sarif\n",
     .groups = {{&validate_options, 0}, {&input_options, FIELD(input)}},
     .settings_size = sizeof(validate_settings),

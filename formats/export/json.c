@@ -2,7 +2,6 @@
 
 #include "base/files/report.h"
 #include "base/text/utf8.h"
-#include "model/measure/flat.h"
 
 enum {
     VERSION = 1
@@ -23,6 +22,7 @@ typedef struct function_list {
     uint32_t *order;
     pfk_json array;
     pfk_json_function_writer *write;
+    const void *context;
 } function_list;
 
 static void put_function(const void *context, size_t position, pfk_buffer *out)
@@ -31,16 +31,16 @@ static void put_function(const void *context, size_t position, pfk_buffer *out)
     pfk_json json = list->array;
     json.out = out;
     json.follows_value = position;
-    list->write(&json, list->profile, list->order[position]);
+    list->write(list->context, &json, list->profile, list->order[position]);
 }
 
 bool pfk_write_json_functions(const pfk_writer *writer, pfk_json *json,
-                              pfk_json_function_writer *write, pfk_error *err)
+                              pfk_json_function_writer *write, const void *context, pfk_error *err)
 {
     size_t count = pfk_profile_function_count(writer->profile);
     pfk_json_open_array(json, "functions", PFK_JSON_LINES);
-    function_list list = {writer->profile, pfk_order_functions(writer->profile, true), *json,
-                          write};
+    function_list list = {writer->profile, pfk_functions_by_total(writer->profile), *json, write,
+                          context};
     bool ok = (list.order || pfk_fail_memory(err)) &&
               pfk_output_items(writer->output, json->out, count, writer->threads, put_function,
                                &list, err);
@@ -56,6 +56,7 @@ static bool write_json(const pfk_writer *writer, pfk_error *err)
                                                      pfk_error *) = {
         [PFK_FAMILY_SAMPLE] = pfk_write_sample_json,
         [PFK_FAMILY_BOLT] = pfk_write_bolt_json,
+        [PFK_FAMILY_INSTR] = pfk_write_instr_json,
     };
     pfk_buffer out = {0};
     bool ok = by_family[writer->profile->family->id](writer, &(pfk_json){&out}, err);

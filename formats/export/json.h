@@ -8,6 +8,7 @@
 /* Each writes the whole document, of which the end may stay in `json->out`. */
 bool pfk_write_sample_json(const pfk_writer *writer, pfk_json *json, pfk_error *err);
 bool pfk_write_bolt_json(const pfk_writer *writer, pfk_json *json, pfk_error *err);
+bool pfk_write_instr_json(const pfk_writer *writer, pfk_json *json, pfk_error *err);
 
 /* Open the document's object, with its version and the profile's flags. */
 void pfk_open_json_profile(pfk_json *json, uint32_t flags);
@@ -23,10 +24,12 @@ static inline void pfk_json_name(pfk_json *json, const char *key, const pfk_pool
         pfk_json_bytes(json, key, entry->bytes, entry->size);
 }
 
-typedef void pfk_json_function_writer(pfk_json *json, const pfk_profile *profile, size_t index);
+typedef void pfk_json_function_writer(const void *context, pfk_json *json,
+                                      const pfk_profile *profile, size_t index);
 
 /* The member "functions", the hottest first, for a family without contexts. */
 PFK_NODISCARD bool pfk_write_json_functions(const pfk_writer *writer, pfk_json *json,
-                                            pfk_json_function_writer *write, pfk_error *err);
+                                            pfk_json_function_writer *write, const void *context,
+                                            pfk_error *err);
 
 #endif

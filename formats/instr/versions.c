@@ -9,8 +9,6 @@ static const uint8_t indexed_versions[PFK_NEWEST_LLVM - PFK_OLDEST_LLVM + 1] = {
 
 enum {
     LAST_RAW_OF_LLVM_14 = 8, /* whose compiler may be too old to read binary IDs */
-    /* With fewer, all may lack the top four bits by chance. */
-    TELLING_DIGESTS = 4,
 };
 
 unsigned pfk_indexed_version_of_llvm(unsigned release)
@@ -192,7 +190,7 @@ static void warn_of_hashes(const choice *c, unsigned version)
                  "tools use all the records; for PGO, version %u selects those of LLVM %u",
                  version, pfk_llvm_for_indexed_version(written));
     else if (written < evidence->version &&
-             (written < PFK_INDEXED_BASELINE || evidence->digests >= TELLING_DIGESTS))
+             (written < PFK_INDEXED_BASELINE || evidence->digests >= PFK_TELLING_DIGESTS))
         pfk_warn(&c->options->warnings, PFK_E_VERSIONS, NULL, 0,
                  "the profile is from a newer clang, which hashes functions differently. Coverage "
                  "tools use all the records; for PGO, LLVM %u will ignore larger functions",

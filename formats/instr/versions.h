@@ -24,6 +24,9 @@ enum {
 
     /* In place of a hash version: 7 or 13. Neither text nor raw version 10 tells which. */
     PFK_HASH_VERSION_UNSTATED = 12,
+
+    /* With fewer digests, all may lack the top four bits by chance. */
+    PFK_TELLING_DIGESTS = 4,
 };
 
 /* What a release from PFK_OLDEST_LLVM to PFK_NEWEST_LLVM writes. It reads all before that too. */

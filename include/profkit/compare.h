@@ -107,6 +107,7 @@ typedef struct pfk_diff {
     size_t base_count, test_count, unchanged_count; /* of functions */
     double moved; /* the share of samples that went from some functions to others */
     pfk_changes changes[PFK_CHANGE_KINDS];
+    const char *unit; /* what reports call a sample: "sample" or "count"; static */
 } pfk_diff;
 
 typedef struct pfk_diff_options {

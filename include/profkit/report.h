@@ -18,7 +18,9 @@ typedef struct pfk_report_options {
      */
     size_t max_functions;
     pfk_program_provider provider; /* instead of `program` */
-    PFK_ROOM_TO_GROW(8);
+    const pfk_profile
+        *baseline_profile; /* the baseline, in memory; `baseline` then only names it */
+    PFK_ROOM_TO_GROW(7);
 } pfk_report_options;
 
 /*
@@ -28,5 +30,10 @@ typedef struct pfk_report_options {
  */
 PFK_API PFK_NODISCARD bool pfk_report(const char *input, const char *path,
                                       const pfk_report_options *options, pfk_error *err);
+
+/* The same for a profile in memory, which the page calls `name`; see pfk_validate_profile(). */
+PFK_API PFK_NODISCARD bool pfk_report_profile(const pfk_profile *profile, const char *name,
+                                              const char *path, const pfk_report_options *options,
+                                              pfk_error *err);
 
 #endif

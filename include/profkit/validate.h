@@ -66,6 +66,9 @@ typedef struct pfk_verdict {
     /* Of BOLT's profiles. Their match has only `match`: what is neither stale nor missing. */
     bool has_staleness;
     pfk_staleness staleness;
+    uint32_t flags;     /* the profile's, if it could be read */
+    bool is_raw;        /* a raw instrumentation profile, which is yet to be merged */
+    bool has_locations; /* the match has `call_sites`, `locations` and `after_remap` too */
 } pfk_verdict;
 
 typedef struct pfk_validation {
@@ -108,7 +111,10 @@ typedef struct pfk_validate_options {
         void *user;
     } stale;
     pfk_program_provider provider; /* instead of `program` */
-    PFK_ROOM_TO_GROW(8);
+    /* Words for the remedy of a reader's error, to follow its cause; or NULL. May be NULL. */
+    const char *(*advice_for)(pfk_remedy remedy);
+    unsigned for_llvm; /* also check that this release of LLVM reads the files as they are meant */
+    PFK_ROOM_TO_GROW(6);
 } pfk_validate_options;
 
 /*
@@ -124,6 +130,14 @@ PFK_API PFK_NODISCARD bool pfk_validate_files(const char *const *paths, size_t c
 PFK_API PFK_NODISCARD bool pfk_validate_memory(const void *data, size_t size, const char *path,
                                                const pfk_validate_options *options,
                                                pfk_validation **validation, pfk_error *err);
+
+/*
+ * The same for a profile in memory, which stays as it is. The rules about files do not apply, and
+ * findings have no line or offset.
+ */
+PFK_API PFK_NODISCARD bool pfk_validate_profile(const pfk_profile *profile, const char *name,
+                                                const pfk_validate_options *options,
+                                                pfk_validation **validation, pfk_error *err);
 
 PFK_API void pfk_validation_free(pfk_validation *validation);
 

@@ -16,6 +16,9 @@
     (PFK_INSTRUMENTED | PFK_IR_LEVEL | PFK_CS_RECORDS | PFK_ENTRY_FIRST | PFK_LOOP_ENTRIES |       \
      PFK_BYTE_COVERAGE | PFK_ENTRIES_ONLY | PFK_TEMPORAL)
 
+/* No program counts this far. LLVM takes a higher counter for damage too. */
+#define PFK_MAX_PLAUSIBLE_COUNT (1ULL << 56)
+
 /* Records add up only if their keys are equal. It has no padding, so memcmp() compares two. */
 typedef struct pfk_instr_key {
     uint64_t hash;

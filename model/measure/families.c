@@ -6,6 +6,7 @@ const pfk_family_measures *pfk_measures_of(const pfk_profile *profile)
     static const pfk_family_measures *const rows[PFK_FAMILY_COUNT] = {
         [PFK_FAMILY_SAMPLE] = &pfk_sample_measures,
         [PFK_FAMILY_BOLT] = &pfk_bolt_measures,
+        [PFK_FAMILY_INSTR] = &pfk_instr_measures,
     };
     return rows[profile->family->id];
 }
@@ -17,13 +18,20 @@ static const struct difference {
     const char *trait;
     pfk_remedy remedy;
 } differences[] = {
+    {PFK_INSTRUMENTED, PFK_UNRELATED, "is an instrumentation profile"},
     {PFK_BOLT, PFK_UNRELATED, "is BOLT's", PFK_REMEDY_CONVERT_TO_PROBES},
     {PFK_BLOCKS, PFK_UNRELATED, "is by blocks, as YAML is", PFK_REMEDY_CONVERT_TO_OFFSETS},
     {PFK_NO_BRANCHES, PFK_OTHER_UNITS, "has samples instead of branches"},
+    {PFK_IR_LEVEL, PFK_OTHER_UNITS, "is IR-level"},
+    {PFK_BYTE_COVERAGE, PFK_OTHER_UNITS, "has single-byte coverage"},
+    {PFK_ENTRIES_ONLY, PFK_OTHER_UNITS, "covers only function entries"},
+    {PFK_ENTRY_FIRST, PFK_OTHER_LOCATIONS, "has counters on function entries"},
+    {PFK_LOOP_ENTRIES, PFK_OTHER_LOCATIONS, "has counters on loop entries"},
     {PFK_DEPTH_FIRST, PFK_OTHER_LOCATIONS, "numbers its blocks in depth-first order"},
     {PFK_PROBES, PFK_OTHER_LOCATIONS, "is probe-based"},
     {PFK_CONTEXTS, PFK_OTHER_LOCATIONS, "is context-sensitive"},
     {PFK_FS_DISCRIMINATORS | PFK_PARTIAL | PFK_PREINLINED | PFK_BOLTED, PFK_OTHER_SETTINGS},
+    {PFK_CS_RECORDS, PFK_OTHER_SETTINGS},
     {UINT32_MAX, PFK_SAME_KIND},
 };
 

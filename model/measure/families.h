@@ -10,6 +10,8 @@
 #include "model/measure/units.h"
 
 typedef struct pfk_family_measures {
+    const char *unit; /* what its counts are, in the singular */
+
     /*
      * Append the counts of one function, ascending by location. A family without inline trees or
      * contexts provides this, and takes the next five operations from flat.h.
@@ -36,6 +38,7 @@ typedef struct pfk_family_measures {
 
 extern const pfk_family_measures pfk_sample_measures;
 extern const pfk_family_measures pfk_bolt_measures;
+extern const pfk_family_measures pfk_instr_measures;
 
 const pfk_family_measures *pfk_measures_of(const pfk_profile *profile);
 

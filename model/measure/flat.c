@@ -1,41 +1,8 @@
 #include "model/measure/flat.h"
 
-typedef struct ordering {
-    const pfk_pool *pool;
-    pfk_function_header *headers;
-    bool by_total;
-} ordering;
-
-static int compare_functions(const void *a, const void *b, void *context)
-{
-    const ordering *job = context;
-    const pfk_function_header *first = &job->headers[*(const uint32_t *)a];
-    const pfk_function_header *second = &job->headers[*(const uint32_t *)b];
-    if (job->by_total && first->total != second->total)
-        return first->total > second->total ? -1 : 1;
-    if (first->name != second->name)
-        return pfk_compare_names(job->pool, first->name, second->name);
-    return (first->checksum > second->checksum) - (first->checksum < second->checksum);
-}
-
-uint32_t *pfk_order_functions(const pfk_profile *profile, bool by_total)
-{
-    size_t count = pfk_profile_function_count(profile);
-    ordering job = {profile->pool, pfk_allocate(count, sizeof *job.headers), by_total};
-    uint32_t *order = job.headers ? pfk_allocate(count, sizeof *order) : NULL;
-    for (uint32_t i = 0; order && i < count; i++) {
-        job.headers[i] = pfk_function_header_at(profile, i);
-        order[i] = i;
-    }
-    if (order)
-        qsort_r(order, count, sizeof *order, compare_functions, &job);
-    free(job.headers);
-    return order;
-}
-
 bool pfk_visit_flat_stacks(const pfk_profile *profile, const pfk_stack_walk *walk)
 {
-    uint32_t *order = walk->in_order ? pfk_order_functions(profile, false) : NULL;
+    uint32_t *order = walk->in_order ? profile->family->functions_by_key(profile) : NULL;
     pfk_located_counts counts = {0};
     bool ok = order || !walk->in_order;
     for (size_t i = 0; ok && i < pfk_profile_function_count(profile); i++) {
@@ -46,6 +13,7 @@ bool pfk_visit_flat_stacks(const pfk_profile *profile, const pfk_stack_walk *wal
         pfk_stack stack = {.frames = {&(pfk_frame){header.name}, 1},
                            .self = pfk_saturated(profile->family->function_samples(profile, index)),
                            .head = header.head,
+                           .function = index,
                            .counts = counts.items,
                            .count = counts.count};
         ok = ok && walk->visit(walk->context, &stack);
@@ -81,7 +49,7 @@ static bool add_names(void *set, const pfk_stack *stack)
 bool pfk_list_flat_names(const pfk_profile *profile, bool with_callees, pfk_ids *names)
 {
     name_set set = {.names = names};
-    bool ok = pfk_visit_flat_stacks(profile, &(pfk_stack_walk){add_names, &set, with_callees});
+    bool ok = pfk_visit_stacks(profile, &(pfk_stack_walk){add_names, &set, with_callees});
     free(set.has.items);
     return ok;
 }

@@ -7,23 +7,16 @@
 
 #include "model/measure/families.h"
 
-/*
- * The indices of a profile's functions by name and then checksum, or before that by total,
- * descending. To free(); NULL for lack of memory.
- */
-uint32_t *pfk_order_functions(const pfk_profile *profile, bool by_total);
-
 bool pfk_visit_flat_stacks(const pfk_profile *profile, const pfk_stack_walk *walk);
 bool pfk_list_flat_names(const pfk_profile *profile, bool with_callees, pfk_ids *names);
 bool pfk_join_flat_variants(pfk_overlap_side *side, unsigned threads);
 pfk_line_totals pfk_total_flat_lines(const pfk_overlap_side *side, size_t function);
 bool pfk_split_flat_functions(pfk_unit_scratch *scratch, pfk_function_pair *pair);
 
-/* Those operations, for the initialiser of a family's row. */
+/* Those operations but the first, for the initialiser of a family's row. */
 #define PFK_FLAT_MEASURES                                                                          \
-    .visit_stacks = pfk_visit_flat_stacks, .list_names = pfk_list_flat_names,                      \
-    .join_variants = pfk_join_flat_variants, .total_lines = pfk_total_flat_lines,                  \
-    .split_into_units = pfk_split_flat_functions
+    .list_names = pfk_list_flat_names, .join_variants = pfk_join_flat_variants,                    \
+    .total_lines = pfk_total_flat_lines, .split_into_units = pfk_split_flat_functions
 
 /* The functions that share a name, as linked lists. Both arrays hold 1 + an index, or 0. */
 typedef struct pfk_variant_lists {

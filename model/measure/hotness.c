@@ -20,10 +20,10 @@ bool pfk_hotness_of(const pfk_profile *profile, pfk_grouping grouping, pfk_hotne
         if (grouping == PFK_BY_SOURCE && measures->credit_sources)
             measures->credit_sources(profile, i, hotness);
         else
-            pfk_credit(hotness,
-                       by_context ? pfk_context_of(profile, i)
-                                  : pfk_function_header_at(profile, i).name,
-                       profile->family->function_samples(profile, i));
+            pfk_add_hotness(hotness,
+                            by_context ? pfk_context_of(profile, i)
+                                       : pfk_function_header_at(profile, i).name,
+                            profile->family->function_samples(profile, i));
     }
     return true;
 }

@@ -24,7 +24,7 @@ PFK_NODISCARD bool pfk_hotness_of(const pfk_profile *profile, pfk_grouping group
                                   pfk_hotness *hotness);
 void pfk_hotness_free(pfk_hotness *hotness);
 
-static inline void pfk_credit(pfk_hotness *hotness, uint32_t key, pfk_u128 samples)
+static inline void pfk_add_hotness(pfk_hotness *hotness, uint32_t key, pfk_u128 samples)
 {
     hotness->count += !hotness->present[key];
     hotness->present[key] = true;

@@ -60,3 +60,13 @@ bool pfk_rank(pfk_ranking *ranking, size_t top, pfk_item_namer *put_name, const 
     free(items);
     return ok;
 }
+
+static void put_name(const void *pool, uint32_t name, pfk_buffer *out)
+{
+    pfk_put_name(out, pool, name);
+}
+
+bool pfk_rank_names(pfk_ranking *ranking, size_t top, const pfk_pool *pool, pfk_arena *names)
+{
+    return pfk_rank(ranking, top, put_name, pool, names);
+}

@@ -2,9 +2,7 @@
 #ifndef PFK_MODEL_MEASURE_RANKING_H
 #define PFK_MODEL_MEASURE_RANKING_H
 
-#include "base/memory/buffer.h"
-
-#include <profkit/profile.h>
+#include "model/pool.h"
 
 /* Doubles that are not negative ascend as their bits do. */
 static inline uint64_t pfk_descending_key(double score)
@@ -34,5 +32,9 @@ pfk_name pfk_keep_name(pfk_arena *names, pfk_buffer *scratch, pfk_item_namer *pu
  */
 PFK_NODISCARD bool pfk_rank(pfk_ranking *ranking, size_t top, pfk_item_namer *put_name,
                             const void *context, pfk_arena *names);
+
+/* The same, where the items are names in `pool`. */
+PFK_NODISCARD bool pfk_rank_names(pfk_ranking *ranking, size_t top, const pfk_pool *pool,
+                                  pfk_arena *names);
 
 #endif

@@ -24,6 +24,7 @@ typedef struct pfk_stack {
     uint64_t head;    /* its entries, unless it is inlined */
     const pfk_located_count *counts; /* of the last frame, if the walk asks for them */
     size_t count;
+    size_t function; /* the index of the top-level function */
 } pfk_stack;
 
 typedef struct pfk_stack_walk {

@@ -350,7 +350,7 @@ tables, or one of BOLT's for a program without machine code.
 
   $ example() { put "$f" >in; put "$1" >code; }
   $ finds program-kind "$fdata" "$f" --program code
-  *this is a sample profile, and the program is one of BOLT's* (glob)
+  *this is a sample profile, and the program is a profile of another family* (glob)
 
   $ example() { bolt_yaml '' "$(bolt_function f 1 1)" >code; eval "$1" >in; }
   $ finds program-kind 'put "$fdata"' 'cat code' --program code
@@ -501,6 +501,41 @@ hot-vanished: a function that had 1% of the baseline's samples and now has none,
   $ example() { put "$f$g" >old; put "f:14:1\n 1: 9\n 2: $1:5\n  1: 5\n" >in; }
   $ finds hot-vanished h g --baseline old
   *warning: g: it had 35.71% of the baseline's samples* (glob)
+
+compiler-version: a file that the release named by --for-llvm refuses.
+
+  $ example() { printf ':ir\nf\n7\n1\n5\n' | profkit convert - --for-llvm $1 -o in; }
+  $ finds compiler-version 16 15 --for-llvm 15
+  *LLVM 15 reads versions up to 8, and this is version 9, which needs LLVM 16* (glob)
+
+  $ example() { put "f:9:1\n 1: 9\n$1" >in; }
+  $ finds compiler-version ' 1: vtables v:9\n' '' --for-llvm 21
+  *compilers before LLVM 22 refuse a profile with vtables* (glob)
+
+absurd-count: a counter above 2^56.
+
+  $ example() { printf ':ir\nf\n7\n1\n%s\n' $1 >in; }
+  $ finds absurd-count $((2 ** 56 + 1)) $((2 ** 56))
+  in: error: f: counter 0 is 72,057,594,037,927,937, above 2^56* (glob)
+
+shape-conflict: records of one name and hash with different numbers of counters.
+
+  $ example() { printf ':ir\nf\n7\n1\n5\n\nf\n%s\n2\n5\n6\n' $1 >in; }
+  $ finds shape-conflict 7 8
+  in: error: f: two of its records have the hash 7, but differ in their numbers of counters* (glob)
+
+unknown-targets: over half of the indirect calls.
+
+  $ example() { printf '%s\n' :ir f 7 1 5 1 0 1 2 f:50 "** External Symbol **:$1" >in; }
+  $ finds unknown-targets 51 50
+  in: warning: 50.50% of the 101 indirect calls have an unknown target* (glob)
+
+no-values: a raw profile that ends before its one empty value site, which takes 24 bytes.
+
+  $ echo 'void (*p)(void); int main(void) { if (p) p(); }' | clang -fprofile-generate -xc - -o app
+  $ example() { LLVM_PROFILE_FILE=in ./app; truncate -s -$1 in; }
+  $ finds no-values 24 0
+  in: warning: it has counters but no values* (glob)
 
 Every rule has a case above, and a row in the manual.
 

@@ -1,6 +1,6 @@
 /* The rules about what one of BOLT's profiles holds, one function at a time. */
+#include "validate/bolt/rules.h"
 #include "model/bolt/spelling.h"
-#include "validate/audit.h"
 #include "validate/bolt/balance.h"
 #include "validate/bolt/staleness.h"
 
@@ -128,8 +128,7 @@ static void check_whole(const checker *job)
 static void check_repeats(pfk_audit *audit)
 {
     const pfk_positions *positions = &audit->observer.positions;
-    if (audit->profile->source->format != pfk_format_named("bolt-yaml") ||
-        audit->found[PFK_RULE_BOLT_MISREADS].count)
+    if (!pfk_is_stored_as(audit, "bolt-yaml") || audit->found[PFK_RULE_BOLT_MISREADS].count)
         return;
     for (size_t i = 0; i < positions->count; i++) {
         uint32_t context = (uint32_t)positions->items[i].value;

@@ -1,5 +1,5 @@
 /* The rules about what a profile holds, one function at a time. */
-#include "validate/audit.h"
+#include "validate/sample/rules.h"
 #include "validate/sample/variant_rules.h"
 
 #include <inttypes.h>
@@ -16,14 +16,14 @@ typedef struct worker {
     bool has_counts, has_saturated;
 } worker;
 
-typedef struct survey {
+typedef struct content_check {
     pfk_audit *audit;
     pfk_ids pieces;
     worker *workers;
     bool *is_hash; /* by name id: a compiler takes it for a name; NULL if there are none */
     bool needs_checksums;
-    pfk_copy_survey copies;
-} survey;
+    pfk_variant_check variants;
+} content_check;
 
 typedef struct description {
     char text[sizeof(pfk_excerpt) + 64];
@@ -52,7 +52,7 @@ static description describe(const pfk_pool *pool, const pfk_record *record)
  * can make each part half a sample larger. llvm-profgen sets a call probe's count from its targets
  * after it has made the totals, so that is no part. Returns the function's samples.
  */
-static pfk_u128 check_counts(const survey *job, worker *self, const pfk_function *function)
+static pfk_u128 check_counts(const content_check *job, worker *self, const pfk_function *function)
 {
     const pfk_record *saturated = NULL;
     const pfk_record *below = NULL;
@@ -88,16 +88,16 @@ static pfk_u128 check_counts(const survey *job, worker *self, const pfk_function
 
     pfk_audit *audit = job->audit;
     if (saturated)
-        pfk_find(audit, PFK_RULE_SATURATED, pfk_where_is(audit, function), "%s has reached 2^64-1",
-                 describe(audit->pool, saturated).text);
+        pfk_find(audit, PFK_RULE_SATURATED, pfk_where_is(audit, function->context),
+                 "%s has reached 2^64-1", describe(audit->pool, saturated).text);
     if (below)
-        pfk_find(audit, PFK_RULE_TOTAL_BELOW_PARTS, pfk_where_is(audit, function),
+        pfk_find(audit, PFK_RULE_TOTAL_BELOW_PARTS, pfk_where_is(audit, function->context),
                  "%s is %" PRIu64 ", but its lines and inlinees have %" PRIu64,
                  describe(audit->pool, below).text, below->count, its_parts);
     return samples;
 }
 
-static void check_names(const survey *job, const pfk_function *function)
+static void check_names(const content_check *job, const pfk_function *function)
 {
     pfk_audit *audit = job->audit;
     pfk_frames frames = pfk_context_frames(audit->pool, function->context);
@@ -108,14 +108,14 @@ static void check_names(const survey *job, const pfk_function *function)
          record++)
         hash = job->is_hash[record->name] ? record->name : 0;
     if (hash)
-        pfk_find(audit, PFK_RULE_GUID_NAMES, pfk_where_is(audit, function),
+        pfk_find(audit, PFK_RULE_GUID_NAMES, pfk_where_is(audit, function->context),
                  "%s is an MD5 hash, but the compiler takes it for a name",
                  pfk_name_excerpt(audit->pool, hash).text);
 }
 
 static bool check_piece(void *context, unsigned index, size_t piece, pfk_error *err)
 {
-    survey *job = context;
+    content_check *job = context;
     pfk_audit *audit = job->audit;
     worker *self = &job->workers[index];
     if (!self->by_depth && !(self->by_depth = calloc(PFK_DEPTHS, sizeof *self->by_depth)))
@@ -128,19 +128,19 @@ static bool check_piece(void *context, unsigned index, size_t piece, pfk_error *
             check_names(job, function);
         if (job->needs_checksums && samples &&
             !pfk_meta_of(audit->pool, pfk_root(function)).checksum)
-            pfk_find(audit, PFK_RULE_MIXED_KINDS, pfk_where_is(audit, function),
+            pfk_find(audit, PFK_RULE_MIXED_KINDS, pfk_where_is(audit, function->context),
                      "it has samples but no checksum, as if a line-based profile had been added "
                      "to this probe-based one");
-        pfk_survey_copies(&job->copies, function);
+        pfk_scan_variants(&job->variants, function);
     }
     return true;
 }
 
 /* No linker symbol is a number, and a hash is below 2^32 once in four billion. */
-static bool find_hashes(survey *job)
+static bool find_hashes(content_check *job)
 {
     const pfk_pool *pool = job->audit->pool;
-    bool prints_guids = job->audit->profile->source->format == pfk_format_named("text");
+    bool prints_guids = pfk_is_stored_as(job->audit, "text");
     uint32_t end = pfk_interner_end(&pool->names);
     for (uint32_t name = 1; name < end; name++) {
         const pfk_interned *entry = pfk_name_entry(pool, name);
@@ -154,14 +154,6 @@ static bool find_hashes(survey *job)
         job->is_hash[name] = true;
     }
     return true;
-}
-
-void pfk_report_empty(pfk_audit *audit)
-{
-    if (audit->is_complete)
-        pfk_find(audit, PFK_RULE_EMPTY, (pfk_where){0}, "%s",
-                 audit->profile->sample->functions.count ? "every count is 0"
-                                                         : "there are no functions");
 }
 
 /*
@@ -187,7 +179,7 @@ static void check_density(pfk_audit *audit, const worker *all)
                  100 * (double)all->singletons / (double)all->samples);
 }
 
-static void check_whole(const survey *job)
+static void check_whole(const content_check *job)
 {
     pfk_audit *audit = job->audit;
     worker all = {0};
@@ -206,21 +198,25 @@ static void check_whole(const survey *job)
                  "the counts add up to more than 2^64-1, so the compiler's thresholds are wrong");
 }
 
-bool pfk_audit_content(pfk_audit *audit)
+bool pfk_audit_sample_content(pfk_audit *audit)
 {
     const pfk_profile *profile = audit->profile;
-    survey job = {
+    if (audit->is_from_file)
+        pfk_audit_sample_format(audit);
+    if (audit->is_from_file && !pfk_audit_summary(audit))
+        return false;
+    content_check job = {
         .audit = audit,
         .workers = pfk_allocate_per_thread(audit->threads, sizeof *job.workers),
         /* Unless the reader has said so already. */
         .needs_checksums = profile->flags & PFK_PROBES && !audit->found[PFK_RULE_MIXED_KINDS].count,
     };
     pfk_error err;
-    bool ok = job.workers && find_hashes(&job) && pfk_copy_survey_start(&job.copies, audit) &&
+    bool ok = job.workers && find_hashes(&job) && pfk_variant_check_start(&job.variants, audit) &&
               pfk_cut_into_pieces(profile->sample->functions.items, NULL,
                                   profile->sample->functions.count, &job.pieces) &&
               pfk_parallel_for(job.pieces.count - 1, audit->threads, check_piece, &job, &err) &&
-              pfk_check_copies(&job.copies);
+              pfk_report_variants(&job.variants);
     if (ok)
         check_whole(&job);
     for (unsigned i = 0; job.workers && i < audit->threads; i++)
@@ -228,6 +224,6 @@ bool pfk_audit_content(pfk_audit *audit)
     free(job.workers);
     free(job.pieces.items);
     free(job.is_hash);
-    pfk_copy_survey_free(&job.copies);
+    pfk_variant_check_free(&job.variants);
     return ok;
 }

@@ -1,11 +1,8 @@
 /* Flow does not balance if inference has to change much of what was measured. */
 #include "infer/sample/function.h"
-#include "validate/audit.h"
+#include "validate/sample/rules.h"
 
 enum {
-    /* Colder functions are mostly noise, and matter little. */
-    MIN_SAMPLES = 1000,
-    MIN_SHARE_INVERSE = 1000,
     /* The solver is quadratic, so larger functions are checked in regions of this many blocks. */
     REGION_SIZE = 2048,
     /* An inlinee with fewer than one record for so many of its locations shows nothing of flow. */
@@ -39,11 +36,11 @@ static pfk_u128 change_between(const pfk_function *measured, const pfk_function 
     return change;
 }
 
-typedef struct sieve {
+typedef struct evidence_filter {
     const pfk_audit *audit;
     const pfk_record *end;
     const pfk_program_function *code; /* of the latest node, which its lines follow */
-} sieve;
+} evidence_filter;
 
 static bool is_too_sparse(const pfk_body *body, const pfk_record *node, const pfk_record *end)
 {
@@ -56,15 +53,15 @@ static bool is_too_sparse(const pfk_body *body, const pfk_record *node, const pf
 /* A call that leaves the binary is recorded as 0, however often it ran. */
 static bool is_evidence(void *context, const pfk_record *record)
 {
-    sieve *open = context;
-    const pfk_audit *audit = open->audit;
+    evidence_filter *filter = context;
+    const pfk_audit *audit = filter->audit;
     if (pfk_is_node(record))
-        open->code = pfk_program_find(audit->program, audit->pool, record->name);
-    if (!open->code)
+        filter->code = pfk_program_find(audit->program, audit->pool, record->name);
+    if (!filter->code)
         return true;
-    const pfk_body *body = &open->code->body[pfk_scheme_of(audit->profile)];
+    const pfk_body *body = &filter->code->body[pfk_scheme_of(audit->profile)];
     if (pfk_is_node(record))
-        return !is_too_sparse(body, record, open->end);
+        return !is_too_sparse(body, record, filter->end);
     if (record->count || !pfk_is_line(record))
         return true;
     const pfk_site *site = pfk_site_at(body, pfk_location_of(record));
@@ -87,16 +84,17 @@ static bool check_function(const balance *job, struct worker *self, const pfk_fu
     if (!pfk_vec_reserve(&self->copies, 2 * (size_t)function->count))
         return false;
     pfk_function measured = copy_to(self->copies.items, *function);
-    sieve open = {audit, pfk_end(&measured),
-                  pfk_program_find(audit->program, audit->pool, pfk_root(function)->name)};
-    pfk_filter_records(&measured, is_evidence, &open);
+    evidence_filter filter = {
+        audit, pfk_end(&measured),
+        pfk_program_find(audit->program, audit->pool, pfk_root(function)->name)};
+    pfk_filter_records(&measured, is_evidence, &filter);
     pfk_function inferred = copy_to(pfk_end(&measured), measured);
     if (!pfk_infer_function(&self->inferrer, &inferred))
         return false;
     double share = pfk_share_of(change_between(&measured, &inferred), samples);
     pfk_arena_recycle(&self->inferrer.grown);
     if (share > tolerance[pfk_scheme_of(audit->profile)])
-        pfk_find(audit, PFK_RULE_FLOW_IMBALANCE, pfk_where_is(audit, function),
+        pfk_find(audit, PFK_RULE_FLOW_IMBALANCE, pfk_where_is(audit, function->context),
                  "its counts would have to change by %s to conserve flow",
                  pfk_share_figure(share).text);
     return true;
@@ -110,12 +108,6 @@ static bool check_piece(void *context, unsigned worker, size_t piece, pfk_error 
                             &job->audit->profile->sample->functions.items[i]))
             return pfk_fail_memory(err);
     return true;
-}
-
-pfk_u128 pfk_balanced_from(const pfk_profile *profile)
-{
-    pfk_u128 share = pfk_profile_samples(profile) / MIN_SHARE_INVERSE;
-    return PFK_MAX(share, MIN_SAMPLES);
 }
 
 bool pfk_audit_flow(pfk_audit *audit)

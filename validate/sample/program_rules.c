@@ -1,8 +1,9 @@
 /* The rules that compare a profile with the code that it is for. */
+#include "model/measure/hotness.h"
 #include "model/program/program.h"
 #include "model/sample/attributes.h"
 #include "remap/sample/collect.h"
-#include "validate/audit.h"
+#include "validate/sample/rules.h"
 
 #include <profkit/remap.h>
 
@@ -21,7 +22,8 @@ typedef struct usage {
     const pfk_program_function *code;
     uint64_t unusable; /* the samples that the compiler ignores */
     const char *cause; /* of that; of several, the first in the alphabet */
-    uint64_t astray;   /* the samples of its calls and inlinees that the program lacks there */
+    uint64_t
+        at_missing_calls; /* the samples of its calls and inlinees that the program lacks there */
     pfk_remapped_samples remapped;
     pfk_where where; /* its rank is 0 unless the name has samples of its own */
 } usage;
@@ -33,7 +35,7 @@ typedef struct comparison {
     usage *names; /* by id */
     uint32_t name_end;
     uint32_t *callers; /* by depth: the name of the open node */
-    pfk_u128 samples, missing, stale, astray;
+    pfk_u128 samples, missing, stale, at_missing_calls;
 } comparison;
 
 static usage *usage_of(const comparison *job, uint32_t name)
@@ -83,10 +85,11 @@ static bool may_call(const comparison *job, uint32_t caller, pfk_location at, ui
     return pfk_site_may_call(job->program, site, usage_of(job, callee)->name);
 }
 
-static void add_astray(comparison *job, uint32_t caller, pfk_u128 samples)
+static void add_missing_call(comparison *job, uint32_t caller, pfk_u128 samples)
 {
-    job->astray += samples;
-    job->names[caller].astray = pfk_saturated(job->names[caller].astray + samples);
+    job->at_missing_calls += samples;
+    job->names[caller].at_missing_calls =
+        pfk_saturated(job->names[caller].at_missing_calls + samples);
 }
 
 /* The node's caller, if that does not make the call; else 0. */
@@ -104,7 +107,7 @@ static uint32_t wrong_caller(const comparison *job, const pfk_function *function
 }
 
 /* A canonical function has the lines of a node right after it. Returns the record after those. */
-static const pfk_record *tally_node(comparison *job, const pfk_function *function,
+static const pfk_record *count_node(comparison *job, const pfk_function *function,
                                     const pfk_record *node)
 {
     pfk_u128 samples = 0, at_wrong_calls = 0;
@@ -122,7 +125,7 @@ static const pfk_record *tally_node(comparison *job, const pfk_function *functio
     }
     job->samples += samples;
     uint32_t caller = wrong_caller(job, function, node);
-    add_astray(job, caller ? caller : node->name, caller ? samples : at_wrong_calls);
+    add_missing_call(job, caller ? caller : node->name, caller ? samples : at_wrong_calls);
     usage *name = usage_of(job, node->name);
     const char *cause = why_ignored(job, function, node);
     if (cause) {
@@ -133,19 +136,19 @@ static const pfk_record *tally_node(comparison *job, const pfk_function *functio
     return record;
 }
 
-static void tally_function(comparison *job, const pfk_function *function)
+static void count_function(comparison *job, const pfk_function *function)
 {
-    pfk_where where = pfk_where_is(job->audit, function);
+    pfk_where where = pfk_where_is(job->audit, function->context);
     const pfk_record *end = pfk_end(function);
     for (const pfk_record *node = function->records;
          (node = pfk_skip_duplicated(job->audit->pool, node, end)) < end;
-         node = tally_node(job, function, node)) {
+         node = count_node(job, function, node)) {
         where.name = job->callers[pfk_depth_of(node)] = node->name;
         pfk_keep_earlier(&job->names[node->name].where, where);
     }
 }
 
-/* `hot` is (source file, whether it is stale) for each hot function, by file. */
+/* `hot` has each hot function, sorted by source file, with the value 1 if it is stale. */
 static void report_stopping_files(const comparison *job, const pfk_sort_item *hot, size_t count)
 {
     for (size_t first = 0, end = 0; first < count; first = end) {
@@ -170,11 +173,10 @@ static bool check_build_goes_on(const comparison *job)
     const pfk_profile *profile = job->audit->profile;
     pfk_summary summary;
     pfk_error err;
-    if (!pfk_profile_summary(profile, false, job->audit->threads, &summary, &err))
+    if (!pfk_stated_summary(profile, false, job->audit->threads, &summary, &err))
         return false;
     pfk_thresholds thresholds = {.hot = {.has_cutoff = true, .cutoff = STOP_HOT_CUTOFF}};
-    uint64_t hot_from = pfk_hot_threshold(
-        profile->source->summary ? profile->source->summary : &summary, &thresholds);
+    uint64_t hot_from = pfk_hot_threshold(&summary, &thresholds);
     PFK_VEC(pfk_sort_item) hot = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < profile->sample->functions.count; i++) {
@@ -203,7 +205,7 @@ static void check_unique_flag(const comparison *job)
         const pfk_interned *spelt = code ? pfk_name_entry(job->program->pool, code->name) : NULL;
         if (spelt && spelt->kind == PFK_NAME_STRING && pfk_name_is_guid(profile->pool, name) &&
             strstr(spelt->bytes, PFK_UNIQUE_SUFFIX))
-            pfk_find(job->audit, PFK_RULE_UNIQ_FLAG, pfk_where_is(job->audit, function),
+            pfk_find(job->audit, PFK_RULE_UNIQ_FLAG, pfk_where_is(job->audit, function->context),
                      "this is %s, but the name table lacks the uniq flag, so the compiler does "
                      "not find it",
                      pfk_excerpt_of(spelt->bytes, spelt->size).text);
@@ -213,7 +215,7 @@ static void check_unique_flag(const comparison *job)
 static uint64_t lost_by(const usage *name)
 {
     const pfk_remapped_samples *samples = &name->remapped;
-    return PFK_MAX(PFK_MAX(name->unusable, name->astray),
+    return PFK_MAX(PFK_MAX(name->unusable, name->at_missing_calls),
                    pfk_saturated((pfk_u128)samples->dropped + samples->moved + samples->renamed));
 }
 
@@ -274,13 +276,13 @@ static void report_match(const comparison *job, const pfk_remap_report *report)
     pfk_code_match match = {
         .functions = share_without(job, job->missing),
         .checksums = share_without(job, job->missing + job->stale),
-        .call_sites = share_without(job, job->astray),
+        .call_sites = share_without(job, job->at_missing_calls),
         .locations = share_without(job, (pfk_u128)fate->moved + fate->renamed + fate->dropped),
         .after_remap = share_without(job, fate->dropped),
     };
     match.match = PFK_MIN(match.checksums, PFK_MIN(match.call_sites, match.locations));
     audit->verdict->match = match;
-    audit->verdict->has_match = true;
+    audit->verdict->has_match = audit->verdict->has_locations = true;
     if (pfk_deny_match(audit))
         return;
     pfk_find(audit, PFK_RULE_MATCH, (pfk_where){0},
@@ -301,28 +303,35 @@ static bool compare(comparison *job)
 {
     pfk_audit *audit = job->audit;
     for (size_t i = 0; i < audit->profile->sample->functions.count; i++)
-        tally_function(job, &audit->profile->sample->functions.items[i]);
+        count_function(job, &audit->profile->sample->functions.items[i]);
     check_unique_flag(job);
     if (audit->profile->flags & PFK_PROBES && !check_build_goes_on(job))
         return false;
 
     pfk_remap_report report;
     pfk_error err;
-    pfk_profile_waive_rollback(audit->profile);
-    if (pfk_remap(audit->profile, job->program, &(pfk_remap_options){audit->threads}, &report,
-                  &err)) {
+    pfk_profile *copy = audit->own ? NULL : pfk_profile_clone(audit->profile);
+    if (!audit->own && !copy)
+        return false;
+    pfk_profile_waive_rollback(copy ? copy : audit->own);
+    bool is_remapped = pfk_remap(copy ? copy : audit->own, job->program,
+                                 &(pfk_remap_options){.threads = audit->threads}, &report, &err);
+    bool ok = is_remapped || err.code != PFK_E_MEMORY;
+    if (is_remapped) {
         report_match(job, &report);
-        return report_worst(job, &report);
+        ok = report_worst(job, &report);
+    } else {
+        pfk_find(audit, PFK_RULE_PROGRAM_KIND, (pfk_where){0}, "%s", err.cause);
     }
-    pfk_find(audit, PFK_RULE_PROGRAM_KIND, (pfk_where){0}, "%s", err.cause);
-    return err.code != PFK_E_MEMORY;
+    pfk_profile_free(copy);
+    return ok;
 }
 
-bool pfk_audit_program(pfk_audit *audit)
+bool pfk_audit_sample_program(pfk_audit *audit)
 {
-    if (audit->program->profile_flags) {
+    if (audit->program->profile_flags || audit->program->instrumented) {
         pfk_find(audit, PFK_RULE_PROGRAM_KIND, (pfk_where){0},
-                 "this is a sample profile, and the program is one of BOLT's profiles");
+                 "this is a sample profile, and the program is a profile of another family");
         return true;
     }
     comparison job = {audit, audit->program};
@@ -330,7 +339,7 @@ bool pfk_audit_program(pfk_audit *audit)
     job.names = pfk_allocate_zeroed(job.name_end, sizeof *job.names);
     job.mask = pfk_location_mask(audit->profile, job.program, NULL);
     job.callers = pfk_allocate(PFK_DEPTHS, sizeof *job.callers);
-    bool ok = job.names && job.callers && compare(&job);
+    bool ok = job.names && job.callers && pfk_audit_flow(audit) && compare(&job);
     free(job.callers);
     free(job.names);
     return ok;

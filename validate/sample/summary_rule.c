@@ -1,6 +1,6 @@
 /* The compiler takes its hot and cold thresholds from the stored summary, and never checks it. */
 #include "formats/sample/llvm_binary/layout.h"
-#include "validate/audit.h"
+#include "validate/sample/rules.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -5,11 +5,11 @@
 
 #include <inttypes.h>
 
-typedef struct pfk_name_sighting {
+typedef struct pfk_name_marks {
     _Atomic uint64_t checksum; /* the first that was seen */
     _Atomic uint32_t marks;    /* PFK_ALWAYS_INLINE, PFK_NOINLINE and those below */
     uint32_t suspect;          /* one more than its index among the suspects, or 0 */
-} sighting;
+} name_marks;
 
 enum mark {
     WITHOUT_ATTRIBUTES = 1,
@@ -42,18 +42,18 @@ static bool is_suspect(uint32_t marks)
     return marks & (OTHER_CHECKSUM | CONTRADICTION) || attributes_differ(marks);
 }
 
-bool pfk_copy_survey_start(pfk_copy_survey *survey, pfk_audit *audit)
+bool pfk_variant_check_start(pfk_variant_check *check, pfk_audit *audit)
 {
-    survey->audit = audit;
+    check->audit = audit;
     return !pfk_pool_has_metas(audit->pool) ||
-           (survey->names =
-                pfk_allocate_zeroed(pfk_interner_end(&audit->pool->names), sizeof *survey->names));
+           (check->names =
+                pfk_allocate_zeroed(pfk_interner_end(&audit->pool->names), sizeof *check->names));
 }
 
-static void survey_node(pfk_copy_survey *survey, const pfk_record *node)
+static void scan_node(pfk_variant_check *check, const pfk_record *node)
 {
-    sighting *seen = &survey->names[node->name];
-    pfk_meta meta = pfk_meta_of(survey->audit->pool, node);
+    name_marks *seen = &check->names[node->name];
+    pfk_meta meta = pfk_meta_of(check->audit->pool, node);
     uint64_t first = atomic_load_explicit(&seen->checksum, memory_order_relaxed);
     if (meta.checksum && !first)
         atomic_compare_exchange_strong(&seen->checksum, &first, meta.checksum);
@@ -64,21 +64,21 @@ static void survey_node(pfk_copy_survey *survey, const pfk_record *node)
     marks |= contradiction_in(meta.attributes) ? CONTRADICTION : 0;
     if (marks & ~atomic_load_explicit(&seen->marks, memory_order_relaxed) &&
         is_suspect(atomic_fetch_or(&seen->marks, marks) | marks))
-        pfk_note(&survey->has_suspects);
+        pfk_note(&check->has_suspects);
 }
 
-void pfk_survey_copies(pfk_copy_survey *survey, const pfk_function *function)
+void pfk_scan_variants(pfk_variant_check *check, const pfk_function *function)
 {
-    for (const pfk_record *record = function->records; survey->names && record < pfk_end(function);
+    for (const pfk_record *record = function->records; check->names && record < pfk_end(function);
          record++)
         if (pfk_is_node(record))
-            survey_node(survey, record);
+            scan_node(check, record);
 }
 
-static bool examine(pfk_copy_survey *survey, const pfk_function *function, suspects *found)
+static bool examine(pfk_variant_check *check, const pfk_function *function, suspects *found)
 {
     for (const pfk_record *node = function->records; node < pfk_end(function); node++) {
-        sighting *seen = &survey->names[node->name];
+        name_marks *seen = &check->names[node->name];
         if (!pfk_is_node(node) || !is_suspect(seen->marks))
             continue;
         if (!pfk_vec_reserve(found, 1))
@@ -88,8 +88,8 @@ static bool examine(pfk_copy_survey *survey, const pfk_function *function, suspe
             seen->suspect = (uint32_t)found->count;
         }
         suspect *it = &found->items[seen->suspect - 1];
-        pfk_meta meta = pfk_meta_of(survey->audit->pool, node);
-        pfk_where where = pfk_where_is(survey->audit, function);
+        pfk_meta meta = pfk_meta_of(check->audit->pool, node);
+        pfk_where where = pfk_where_is(check->audit, function->context);
         where.name = node->name;
         pfk_keep_earlier(&it->first, where);
         it->lowest = meta.checksum ? PFK_MIN(it->lowest, meta.checksum) : it->lowest;
@@ -101,10 +101,10 @@ static bool examine(pfk_copy_survey *survey, const pfk_function *function, suspe
     return true;
 }
 
-static void report(const pfk_copy_survey *survey, const suspect *it)
+static void report(const pfk_variant_check *check, const suspect *it)
 {
-    pfk_audit *audit = survey->audit;
-    uint32_t marks = survey->names[it->name].marks;
+    pfk_audit *audit = check->audit;
+    uint32_t marks = check->names[it->name].marks;
     if (it->contradiction)
         pfk_find(audit, PFK_RULE_ATTRIBUTE_CONFLICT, it->first_contradiction,
                  "it is marked both noinline and %s",
@@ -131,34 +131,34 @@ static bool report_conflict(void *context, const pfk_copies *copies)
     uint64_t first = pfk_meta_of(audit->pool, copies->first).checksum;
     uint64_t second = pfk_meta_of(audit->pool, copies->second).checksum;
     if (first != second)
-        pfk_find(audit, PFK_RULE_CHECKSUM_CONFLICT, pfk_where_is(audit, copies->function),
+        pfk_find(audit, PFK_RULE_CHECKSUM_CONFLICT, pfk_where_is(audit, copies->function->context),
                  "%s is listed with the checksums %" PRIu64 " and %" PRIu64
                  ", and the compiler adds the two up",
                  pfk_name_excerpt(audit->pool, copies->first->name).text, first, second);
     return true;
 }
 
-bool pfk_check_copies(pfk_copy_survey *survey)
+bool pfk_report_variants(pfk_variant_check *check)
 {
-    if (!survey->has_suspects)
+    if (!check->has_suspects)
         return true;
-    pfk_audit *audit = survey->audit;
+    pfk_audit *audit = check->audit;
     const pfk_profile *profile = audit->profile;
     suspects found = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
-        ok = examine(survey, &profile->sample->functions.items[i], &found);
+        ok = examine(check, &profile->sample->functions.items[i], &found);
     if (found.count)
         qsort_r(found.items, found.count, sizeof *found.items, compare_suspects, audit->pool);
     for (size_t i = 0; ok && i < found.count; i++)
-        report(survey, &found.items[i]);
+        report(check, &found.items[i]);
     free(found.items);
     /* An unfinished merge keeps versions apart on purpose. */
-    return ok && (profile->source->format == pfk_format_named("partial") ||
+    return ok && (pfk_is_stored_as(audit, "partial") ||
                   pfk_visit_copies(profile, report_conflict, audit));
 }
 
-void pfk_copy_survey_free(pfk_copy_survey *survey)
+void pfk_variant_check_free(pfk_variant_check *check)
 {
-    free(survey->names);
+    free(check->names);
 }

@@ -175,6 +175,7 @@ bool pfk_diff_of(const pfk_profile *base, const pfk_profile *test, const pfk_dif
     pfk_demangle_cache_free(job.test_demangled);
     pfk_hotness_free(&job.base);
     pfk_hotness_free(&job.test);
+    result->figures.unit = pfk_measures_of(test)->unit;
     if (ok)
         *diff = &result->figures;
     else

@@ -38,7 +38,8 @@ static void put_side(pfk_buffer *out, const pfk_diff *diff, const char *label, c
 {
     pfk_put_string(out, label);
     pfk_put_printable(out, name, strlen(name));
-    pfk_put_format(out, ", %s sample%s in ", pfk_figure_of(samples).text, pfk_plural(samples));
+    pfk_put_format(out, ", %s %s%s in ", pfk_figure_of(samples).text, diff->unit,
+                   pfk_plural(samples));
     put_count(out, diff, count);
     pfk_put_char(out, '\n');
 }
@@ -86,9 +87,10 @@ static bool write_text(const void *context, pfk_output *output, pfk_buffer *out,
     put_side(out, diff, "Base: ", asked->report->base_name, diff->base_samples, diff->base_count);
     put_side(out, diff, "Test: ", asked->report->test_name, diff->test_samples, diff->test_count);
     if (diff->unchanged_count == diff->base_count && diff->unchanged_count == diff->test_count)
-        pfk_put_string(out, "No share of the samples moved.\n");
+        pfk_put_format(out, "No share of the %ss moved.\n", diff->unit);
     else
-        pfk_put_format(out, "%s of the samples moved.\n", pfk_share_figure(diff->moved).text);
+        pfk_put_format(out, "%s of the %ss moved.\n", pfk_share_figure(diff->moved).text,
+                       diff->unit);
     for (pfk_change_kind kind = 0; kind < PFK_CHANGE_KINDS; kind++)
         if (diff->changes[kind].count && !put_changes(asked, kind, output, out, err))
             return false;

@@ -1,11 +1,11 @@
 /* The page's data, in the layout that page/data.js describes. */
+#include "view/report/data.h"
 #include "base/text/json.h"
 #include "model/measure/families.h"
 #include "model/program/program.h"
-#include "validate/json.h"
+#include "validate/validate.h"
 #include "view/compare/diff_report.h"
 #include "view/families.h"
-#include "view/report/subject.h"
 
 #include <profkit/profkit.h>
 
@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct writing {
-    const pfk_subject *subject;
+    const pfk_report_data *data;
     pfk_json json;
     pfk_buffer text; /* of the string that is being made */
 } writing;
@@ -52,8 +52,8 @@ static pfk_pooled_name unhashed(pfk_pooled_name name, const pfk_program *program
 /* Leave `text` empty if the symbol is all there is to say. */
 static void make_readable(writing *job, pfk_pooled_name symbol)
 {
-    const pfk_report_options *options = job->subject->options;
-    pfk_pooled_name name = unhashed(symbol, job->subject->program);
+    const pfk_report_options *options = job->data->options;
+    pfk_pooled_name name = unhashed(symbol, job->data->program);
     const pfk_interned *entry = pfk_name_entry(name.pool, name.id);
     if (entry->kind == PFK_NAME_STRING &&
         (options->mangled || !pfk_put_readable(&job->text, entry)) && name.pool != symbol.pool)
@@ -62,17 +62,17 @@ static void make_readable(writing *job, pfk_pooled_name symbol)
 
 static bool put_names(writing *job)
 {
-    const pfk_subject *subject = job->subject;
-    bool *is_callee = pfk_allocate_zeroed(subject->names.count, sizeof *is_callee);
+    const pfk_report_data *data = job->data;
+    bool *is_callee = pfk_allocate_zeroed(data->names.count, sizeof *is_callee);
     if (!is_callee)
         return false;
-    for (size_t side = 0; side < subject->side_count; side++)
-        for (size_t i = 0; i < subject->sides[side].details.count; i++)
-            is_callee[subject->sides[side].details.items[i].callee] = true;
+    for (size_t side = 0; side < data->side_count; side++)
+        for (size_t i = 0; i < data->sides[side].details.count; i++)
+            is_callee[data->sides[side].details.items[i].callee] = true;
     pfk_json_open_array(&job->json, "names", PFK_JSON_INLINE);
-    for (size_t number = 0; number < subject->names.count; number++) {
-        pfk_pooled_name name = subject->names.items[number];
-        if (!number || (!subject->is_listed[number] && !is_callee[number])) {
+    for (size_t number = 0; number < data->names.count; number++) {
+        pfk_pooled_name name = data->names.items[number];
+        if (!number || (!data->is_listed[number] && !is_callee[number])) {
             pfk_json_integer(&job->json, NULL, 0);
             continue;
         }
@@ -88,14 +88,14 @@ static bool put_names(writing *job)
     return true;
 }
 
-static void put_frames(const pfk_subject *subject, pfk_json *json)
+static void put_frames(const pfk_report_data *data, pfk_json *json)
 {
     open_on_new_line(json, "frames", "[");
-    for (size_t i = 0; i < subject->frames.count; i++) {
-        const pfk_stack_node *frame = &subject->frames.items[i];
+    for (size_t i = 0; i < data->frames.count; i++) {
+        const pfk_stack_node *frame = &data->frames.items[i];
         put_count(json, NULL, frame->depth);
         put_count(json, NULL, frame->number);
-        for (size_t side = 0; side < subject->side_count; side++) {
+        for (size_t side = 0; side < data->side_count; side++) {
             put_count(json, NULL, frame->self[side]);
             put_count(json, NULL, frame->total[side]);
         }
@@ -117,9 +117,9 @@ static void put_functions(writing *job, const pfk_report_side *side)
     pfk_json *json = &job->json;
     pfk_json_open_array(json, "functions", PFK_JSON_INLINE);
     size_t next = 0;
-    for (uint32_t number = 1; number < job->subject->names.count; number++) {
+    for (uint32_t number = 1; number < job->data->names.count; number++) {
         const pfk_function_figures *figures = &side->functions[number];
-        if (!job->subject->is_listed[number] || !pfk_is_function(figures))
+        if (!job->data->is_listed[number] || !pfk_is_function(figures))
             continue;
         const uint64_t counts[] = {number,        figures->self,   figures->total,
                                    figures->head, figures->places, figures->stale};
@@ -145,11 +145,11 @@ static bool put_side(writing *job, const pfk_report_side *side, pfk_error *err)
     pfk_put_printable(&job->text, path, strlen(path));
     put_text(job, "path");
     pfk_json_string(json, "place", view->location_word(side->profile->flags));
-    pfk_json_integer(json, "merged", side->is_merged);
+    pfk_json_string(json, "unit", pfk_measures_of(side->profile)->unit);
     pfk_json_integer(json, "flat", !view->has_stacks);
     pfk_json_integer(json, "contexts", !!(side->profile->flags & PFK_CONTEXTS));
     put_count(json, "samples", side->samples);
-    pfk_show_options overview = {.top = 1, .threads = job->subject->options->read.threads};
+    pfk_show_options overview = {.top = 1, .threads = job->data->options->read.threads};
     if (!pfk_put_shown(&job->text, side->profile, &overview, err))
         return false;
     put_text(job, "overview");
@@ -161,12 +161,12 @@ static bool put_side(writing *job, const pfk_report_side *side, pfk_error *err)
     return true;
 }
 
-static bool put_diff(const pfk_subject *subject, pfk_grouping grouping, pfk_json *json,
+static bool put_diff(const pfk_report_data *data, pfk_grouping grouping, pfk_json *json,
                      pfk_error *err)
 {
-    const pfk_report_side *base = &subject->sides[0], *test = &subject->sides[1];
+    const pfk_report_side *base = &data->sides[0], *test = &data->sides[1];
     pfk_diff_options options = {
-        .grouping = grouping, .top = LISTED_CHANGES, .threads = subject->options->read.threads};
+        .grouping = grouping, .top = LISTED_CHANGES, .threads = data->options->read.threads};
     pfk_diff *diff;
     pfk_json_raw(json, NULL, "");
     bool ok =
@@ -188,25 +188,25 @@ static void put_portions(const pfk_portion *portions, pfk_json *json)
     pfk_json_close_object(json);
 }
 
-bool pfk_put_subject(const pfk_subject *subject, pfk_buffer *out, pfk_error *err)
+bool pfk_put_report_data(const pfk_report_data *data, pfk_buffer *out, pfk_error *err)
 {
-    writing job = {subject, {out, .is_compact = true}};
+    writing job = {data, {out, .is_compact = true}};
     pfk_json *json = &job.json;
     pfk_json_open_object(json, NULL, PFK_JSON_INLINE);
     pfk_json_string(json, "profkit", pfk_version());
-    put_portions(subject->portions, json);
+    put_portions(data->portions, json);
     bool ok = put_names(&job) || pfk_fail_memory(err);
-    put_frames(subject, json);
+    put_frames(data, json);
     open_on_new_line(json, "profiles", "[");
-    for (size_t i = 0; ok && i < subject->side_count; i++)
-        ok = put_side(&job, &subject->sides[i], err);
+    for (size_t i = 0; ok && i < data->side_count; i++)
+        ok = put_side(&job, &data->sides[i], err);
     pfk_json_close_array(json);
     open_on_new_line(json, "diffs", "[");
     /* Without stacks, the two groupings are the same, and the page offers no choice. */
-    if (ok && subject->side_count > 1)
-        ok = put_diff(subject, PFK_BY_SOURCE, json, err) &&
-             (!pfk_view_of(subject->sides->profile)->has_stacks ||
-              put_diff(subject, PFK_BY_FUNCTION, json, err));
+    if (ok && data->side_count > 1)
+        ok = put_diff(data, PFK_BY_SOURCE, json, err) &&
+             (!pfk_view_of(data->sides->profile)->has_stacks ||
+              put_diff(data, PFK_BY_FUNCTION, json, err));
     pfk_json_close_array(json);
     pfk_json_close_object(json);
     pfk_buffer_free(&job.text);

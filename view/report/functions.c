@@ -1,6 +1,6 @@
 /* Adding up what a profile's stacks say of each function, wherever it appears in them. */
 #include "base/memory/sort.h"
-#include "view/report/subject.h"
+#include "view/report/data.h"
 
 /* A frame of the latest stack. */
 typedef struct open_frame {
@@ -9,19 +9,19 @@ typedef struct open_frame {
     pfk_u128 samples_before;
 } open_frame;
 
-typedef struct tallying {
+typedef struct totals {
     pfk_report_side *side;
     pfk_table details; /* ((function, callee), (location, kind)) to a count */
     PFK_VEC(open_frame) open;
     uint32_t *times_open; /* by number */
     pfk_u128 samples;
-} tallying;
+} totals;
 
 enum {
     KIND_BITS = 2
 };
 
-static bool add_detail(tallying *job, pfk_detail detail)
+static bool add_detail(totals *job, pfk_detail detail)
 {
     return pfk_table_add(&job->details, pfk_pair(detail.function, detail.callee),
                          detail.location << KIND_BITS | detail.kind, detail.count);
@@ -35,7 +35,7 @@ static pfk_detail detail_of(const pfk_table_entry *entry)
 }
 
 /* The samples under a recursive function count for its outermost frame only. */
-static bool close_frames(tallying *job, size_t kept)
+static bool close_frames(totals *job, size_t kept)
 {
     while (job->open.count > kept) {
         const open_frame *frame = &job->open.items[--job->open.count];
@@ -51,7 +51,7 @@ static bool close_frames(tallying *job, size_t kept)
     return true;
 }
 
-static bool open_frames(tallying *job, pfk_frames frames)
+static bool open_frames(totals *job, pfk_frames frames)
 {
     for (size_t i = job->open.count; i < frames.count; i++) {
         open_frame frame = {job->side->numbers[frames.items[i].name],
@@ -63,9 +63,9 @@ static bool open_frames(tallying *job, pfk_frames frames)
     return true;
 }
 
-static bool tally_stack(void *context, const pfk_stack *stack)
+static bool add_stack(void *context, const pfk_stack *stack)
 {
-    tallying *job = context;
+    totals *job = context;
     if (!close_frames(job, stack->first_new) || !open_frames(job, stack->frames))
         return false;
     const uint32_t *numbers = job->side->numbers;
@@ -109,14 +109,14 @@ static bool list_details(pfk_table *table, pfk_report_side *side)
     return ok;
 }
 
-bool pfk_tally_functions(pfk_report_side *side, size_t number_end)
+bool pfk_total_functions(pfk_report_side *side, size_t number_end)
 {
-    tallying job = {side, .times_open = pfk_allocate_zeroed(number_end, sizeof *job.times_open)};
+    totals job = {side, .times_open = pfk_allocate_zeroed(number_end, sizeof *job.times_open)};
     side->functions = pfk_allocate_zeroed(number_end, sizeof *side->functions);
-    bool ok = job.times_open && side->functions &&
-              pfk_visit_stacks(side->profile,
-                               &(pfk_stack_walk){tally_stack, &job, .with_counts = true}) &&
-              close_frames(&job, 0) && list_details(&job.details, side);
+    bool ok =
+        job.times_open && side->functions &&
+        pfk_visit_stacks(side->profile, &(pfk_stack_walk){add_stack, &job, .with_counts = true}) &&
+        close_frames(&job, 0) && list_details(&job.details, side);
     side->samples = (uint64_t)PFK_MIN(job.samples, UINT64_MAX);
     free(job.details.entries);
     free(job.open.items);

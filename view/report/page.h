@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-extern const unsigned char pfk_page[];
-extern const size_t pfk_page_size;
+extern const unsigned char pfk_report_template[];
+extern const size_t pfk_report_template_size;
 
 #endif

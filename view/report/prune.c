@@ -2,7 +2,7 @@
 #include "base/memory/sort.h"
 #include "base/text/figures.h"
 #include "model/measure/ranking.h"
-#include "view/report/subject.h"
+#include "view/report/data.h"
 
 enum {
     ITEMS_PER_FUNCTION = 10
@@ -29,67 +29,67 @@ static bool keep_highest(candidates *list, size_t limit)
     return pfk_sort(list->items, limit);
 }
 
-static double higher_share(const pfk_subject *subject, const uint64_t samples[PFK_TREE_SIDES])
+static double higher_share(const pfk_report_data *data, const uint64_t samples[PFK_TREE_SIDES])
 {
     double share = 0;
-    for (size_t i = 0; i < subject->side_count; i++)
-        share = PFK_MAX(share, pfk_share_of(samples[i], subject->sides[i].samples));
+    for (size_t i = 0; i < data->side_count; i++)
+        share = PFK_MAX(share, pfk_share_of(samples[i], data->sides[i].samples));
     return share;
 }
 
-static bool choose_functions(pfk_subject *subject, size_t limit, candidates *list)
+static bool choose_functions(pfk_report_data *data, size_t limit, candidates *list)
 {
-    for (size_t number = 1; number < subject->names.count; number++) {
+    for (size_t number = 1; number < data->names.count; number++) {
         uint64_t totals[PFK_TREE_SIDES] = {0};
         bool is_function = false;
-        for (size_t i = 0; i < subject->side_count; i++) {
-            totals[i] = subject->sides[i].functions[number].total;
-            is_function |= pfk_is_function(&subject->sides[i].functions[number]);
+        for (size_t i = 0; i < data->side_count; i++) {
+            totals[i] = data->sides[i].functions[number].total;
+            is_function |= pfk_is_function(&data->sides[i].functions[number]);
         }
-        if (is_function && !propose(list, number, higher_share(subject, totals)))
+        if (is_function && !propose(list, number, higher_share(data, totals)))
             return false;
     }
-    subject->portions[PFK_FUNCTION_PORTION] =
+    data->portions[PFK_FUNCTION_PORTION] =
         (pfk_portion){"functions", PFK_MIN(list->count, limit), list->count};
-    subject->is_listed = pfk_allocate_zeroed(subject->names.count, sizeof *subject->is_listed);
-    if (!subject->is_listed || !keep_highest(list, limit))
+    data->is_listed = pfk_allocate_zeroed(data->names.count, sizeof *data->is_listed);
+    if (!data->is_listed || !keep_highest(list, limit))
         return false;
     for (size_t i = 0; i < list->count; i++)
-        subject->is_listed[list->items[i].value] = true;
+        data->is_listed[list->items[i].value] = true;
     return true;
 }
 
 /* No frame has more samples than its parent, which comes earlier; so what is kept is a tree. */
-static bool choose_frames(pfk_subject *subject, size_t limit, candidates *list)
+static bool choose_frames(pfk_report_data *data, size_t limit, candidates *list)
 {
-    pfk_stack_tree *frames = &subject->frames;
+    pfk_stack_tree *frames = &data->frames;
     uint32_t deepest = 0; /* that the next frame may lie, without an unlisted one above it */
     for (size_t i = 0; i < frames->count; i++) {
         const pfk_stack_node *frame = &frames->items[i];
         if (frame->depth > deepest)
             continue;
-        deepest = frame->depth + subject->is_listed[frame->number];
-        if (deepest > frame->depth && !propose(list, i, higher_share(subject, frame->total)))
+        deepest = frame->depth + data->is_listed[frame->number];
+        if (deepest > frame->depth && !propose(list, i, higher_share(data, frame->total)))
             return false;
     }
     if (!keep_highest(list, limit))
         return false;
-    subject->portions[PFK_FRAME_PORTION] = (pfk_portion){"frames", list->count, frames->count};
+    data->portions[PFK_FRAME_PORTION] = (pfk_portion){"frames", list->count, frames->count};
     for (frames->count = 0; frames->count < list->count; frames->count++)
         frames->items[frames->count] = frames->items[list->items[frames->count].value];
     return true;
 }
 
-static bool choose_details(pfk_subject *subject, pfk_report_side *side, size_t limit,
+static bool choose_details(pfk_report_data *data, pfk_report_side *side, size_t limit,
                            candidates *list)
 {
     pfk_detail *details = side->details.items;
     for (size_t i = 0; i < side->details.count; i++)
-        if (subject->is_listed[details[i].function] && !propose(list, i, (double)details[i].count))
+        if (data->is_listed[details[i].function] && !propose(list, i, (double)details[i].count))
             return false;
     if (!keep_highest(list, limit))
         return false;
-    pfk_portion *portion = &subject->portions[PFK_DETAIL_PORTION];
+    pfk_portion *portion = &data->portions[PFK_DETAIL_PORTION];
     *portion =
         (pfk_portion){"counts", portion->kept + list->count, portion->all + side->details.count};
     side->details.count = list->count;
@@ -98,18 +98,18 @@ static bool choose_details(pfk_subject *subject, pfk_report_side *side, size_t l
     return true;
 }
 
-bool pfk_prune_subject(pfk_subject *subject)
+bool pfk_prune_report(pfk_report_data *data)
 {
-    size_t functions = subject->options->max_functions;
+    size_t functions = data->options->max_functions;
     functions = functions ? PFK_MIN(functions, SIZE_MAX / ITEMS_PER_FUNCTION)
                           : PFK_DEFAULT_REPORT_FUNCTIONS;
     candidates list = {0};
-    bool ok = choose_functions(subject, functions, &list);
+    bool ok = choose_functions(data, functions, &list);
     list.count = 0;
-    ok = ok && choose_frames(subject, functions * ITEMS_PER_FUNCTION, &list);
-    for (size_t i = 0; ok && i < subject->side_count; i++) {
+    ok = ok && choose_frames(data, functions * ITEMS_PER_FUNCTION, &list);
+    for (size_t i = 0; ok && i < data->side_count; i++) {
         list.count = 0;
-        ok = choose_details(subject, &subject->sides[i], functions * ITEMS_PER_FUNCTION, &list);
+        ok = choose_details(data, &data->sides[i], functions * ITEMS_PER_FUNCTION, &list);
     }
     free(list.items);
     return ok;

@@ -1,9 +1,10 @@
 /* pfk_report(): reads and checks the profiles, and writes the page with its data. */
-#include "formats/format.h"
+#include "model/measure/families.h"
 #include "remap/identity.h"
+#include "validate/validate.h"
 #include "view/layout.h"
+#include "view/report/data.h"
 #include "view/report/page.h"
-#include "view/report/subject.h"
 
 #include <profkit/merge.h>
 
@@ -14,94 +15,73 @@ enum {
     LISTED_FINDINGS = 100
 };
 
-/* What `merge` would write, which is what there is to check of a directory. */
-static bool merge_into_memory(pfk_report_side *side, const pfk_read_options *options,
-                              pfk_error *err)
-{
-    pfk_write_options writing = {.threads = options->threads,
-                                 .warnings = options->warnings,
-                                 .allow_loss = true,
-                                 .allow_empty = true};
-    pfk_profile *merged;
-    bool ok = pfk_read_path(side->path, options, &merged, err) &&
-              pfk_write_memory(merged, &writing, &side->contents.data, &side->contents.size, err);
-    pfk_profile_free(merged);
-    return ok;
-}
-
-static const char *contents_of(const pfk_report_side *side)
-{
-    return side->contents.size ? side->contents.data : "";
-}
-
-/* The checks read a file for themselves, so what is no regular file is kept in memory. */
-static bool read_side(pfk_report_side *side, const pfk_read_options *options, pfk_error *err)
-{
-    struct stat status = {0};
-    if (strcmp(side->path, "-") != 0 && (stat(side->path, &status) || S_ISREG(status.st_mode)))
-        return pfk_read_file(side->path, options, &side->profile, err);
-    side->is_in_memory = true;
-    side->is_merged = S_ISDIR(status.st_mode);
-    const char *name = pfk_input_name(side->path);
-    pfk_input *input = NULL;
-    bool ok = (side->is_merged ? merge_into_memory(side, options, err)
-                               : pfk_load_file(side->path, &side->contents, err)) &&
-              pfk_input_open_memory(contents_of(side), side->contents.size, &input, err) &&
-              pfk_read_input(input, name, options, &side->profile, err);
-    pfk_input_close(input);
-    return ok || pfk_fail_in(err, name);
-}
-
 static void note_stale(void *user, const pfk_stale_function *stale)
 {
     pfk_report_side *side = user;
-    const pfk_name *name = &stale->name;
-    const pfk_interner *names = &side->profile->pool->names;
-    uint32_t id = name->string
-                      ? pfk_interner_find(names, PFK_NAME_STRING, name->string, name->size)
-                      : pfk_interner_find(names, PFK_NAME_GUID, &name->guid, sizeof name->guid);
-    side->functions[side->numbers[id]].stale = stale->samples;
-    side->functions[side->numbers[id]].stale_cause = stale->cause;
+    side->lacks_memory |= !pfk_vec_push(&side->stale, *stale);
 }
 
-static bool check_side(const pfk_subject *subject, pfk_report_side *side, pfk_error *err)
+static void mark_stale(pfk_report_side *side)
+{
+    const pfk_interner *names = &side->profile->pool->names;
+    for (size_t i = 0; i < side->stale.count; i++) {
+        const pfk_stale_function *stale = &side->stale.items[i];
+        const pfk_name *name = &stale->name;
+        uint32_t id = name->string
+                          ? pfk_interner_find(names, PFK_NAME_STRING, name->string, name->size)
+                          : pfk_interner_find(names, PFK_NAME_GUID, &name->guid, sizeof name->guid);
+        side->functions[side->numbers[id]].stale = stale->samples;
+        side->functions[side->numbers[id]].stale_cause = stale->cause;
+    }
+}
+
+/* A file is read and checked in one pass. What there is to check of a directory is its merge. */
+static bool read_and_check(const pfk_report_data *data, pfk_report_side *side, pfk_error *err)
 {
     pfk_validate_options options = {
-        .read = subject->options->read,
-        .program = subject->program,
-        .baseline = side == subject->sides ? NULL : subject->sides->profile,
+        .read = data->options->read,
+        .program = data->options->program,
+        .baseline = side == data->sides ? NULL : data->sides->profile,
         .max_findings = LISTED_FINDINGS,
         .stale = {note_stale, side},
+        .provider = data->options->provider,
     };
-    if (!side->is_in_memory)
-        return pfk_validate_files(&side->path, 1, &options, &side->validation, err);
-    return pfk_validate_memory(contents_of(side), side->contents.size, side->path, &options,
-                               &side->validation, err);
+    struct stat status;
+    bool ok;
+    if (side->profile)
+        ok = pfk_validate_profile(side->profile, side->path, &options, &side->validation, err);
+    else if (strcmp(side->path, "-") != 0 && !stat(side->path, &status) && S_ISDIR(status.st_mode))
+        ok = pfk_read_path(side->path, &options.read, &side->own, err) &&
+             pfk_validate_profile(side->own, side->path, &options, &side->validation, err);
+    else
+        ok = pfk_read_and_validate(side->path, &options, &side->own, &side->validation, err);
+    side->profile = side->own ? side->own : side->profile;
+    return ok && (!side->lacks_memory || pfk_fail_memory(err));
 }
 
-static bool study(pfk_subject *subject, pfk_error *err)
+static bool gather(pfk_report_data *data, pfk_error *err)
 {
-    for (size_t i = 0; i < subject->side_count; i++)
-        if (!read_side(&subject->sides[i], &subject->options->read, err))
+    for (size_t i = 0; i < data->side_count; i++)
+        if (!read_and_check(data, &data->sides[i], err))
             return false;
-    const pfk_profile *newest = subject->sides[subject->side_count - 1].profile;
-    subject->program = subject->options->program;
-    if (!pfk_provide_program(&subject->options->provider, newest->flags, &subject->program, err) ||
-        (subject->program &&
-         !pfk_check_belongs(newest, subject->program, subject->options->read.threads, err)) ||
-        !pfk_number_names(subject, err))
+    const pfk_profile *newest = data->sides[data->side_count - 1].profile;
+    data->program = data->options->program;
+    if (!pfk_check_comparable(data->sides->profile->flags, newest->flags, PFK_UNRELATED, err) ||
+        !pfk_provide_program(&data->options->provider, newest->flags, &data->program, err) ||
+        (data->program &&
+         !pfk_check_belongs(newest, data->program, data->options->read.threads, err)) ||
+        !pfk_number_names(data, err))
         return false;
     pfk_numbered_profile numbered[PFK_TREE_SIDES];
-    for (size_t i = 0; i < subject->side_count; i++) {
-        pfk_report_side *side = &subject->sides[i];
+    for (size_t i = 0; i < data->side_count; i++) {
+        pfk_report_side *side = &data->sides[i];
         numbered[i] = (pfk_numbered_profile){side->profile, side->numbers};
-        if (!pfk_tally_functions(side, subject->names.count))
+        if (!pfk_total_functions(side, data->names.count))
             return pfk_fail_memory(err);
-        if (!check_side(subject, side, err))
-            return false;
+        mark_stale(side);
     }
-    return (pfk_stack_tree_of(numbered, subject->side_count, &subject->frames) &&
-            pfk_prune_subject(subject)) ||
+    return (pfk_stack_tree_of(numbered, data->side_count, &data->frames) &&
+            pfk_prune_report(data)) ||
            pfk_fail_memory(err);
 }
 
@@ -121,59 +101,74 @@ static bool write_as_script(const pfk_buffer *json, pfk_output *output, pfk_buff
            pfk_output_write(output, plain, (size_t)(end - plain), err);
 }
 
-static bool write_page(const void *subject, pfk_output *output, pfk_buffer *text, pfk_error *err)
+static bool write_page(const void *data, pfk_output *output, pfk_buffer *text, pfk_error *err)
 {
     pfk_buffer json = {0};
-    pfk_put_bytes(text, pfk_page, pfk_page_size);
+    pfk_put_bytes(text, pfk_report_template, pfk_report_template_size);
     pfk_put_string(text, "<script type=\"application/json\" id=\"data\">");
-    bool ok = pfk_put_subject(subject, &json, err) && write_as_script(&json, output, text, err);
+    bool ok = pfk_put_report_data(data, &json, err) && write_as_script(&json, output, text, err);
     pfk_put_string(text, "</script>\n");
     pfk_buffer_free(&json);
     return ok;
 }
 
-static void warn_of_pruning(const pfk_subject *subject)
+static void warn_of_pruning(const pfk_report_data *data)
 {
     char list[256] = "";
     for (size_t i = 0, size = 0; i < PFK_PORTIONS; i++) {
-        const pfk_portion *portion = &subject->portions[i];
+        const pfk_portion *portion = &data->portions[i];
         if (portion->kept < portion->all)
             size += (size_t)snprintf(list + size, sizeof list - size, "%s%s of %s %s",
                                      size ? ", " : "", pfk_figure_of(portion->kept).text,
                                      pfk_figure_of(portion->all).text, portion->things);
     }
     if (list[0])
-        pfk_warn(&subject->options->read.warnings, PFK_E_LIMIT, NULL, 0,
-                 "the page has only the hottest %s; --max-functions 0 keeps everything", list);
+        pfk_warn_with(&data->options->read.warnings, PFK_REMEDY_ALL_FUNCTIONS, PFK_E_LIMIT, NULL, 0,
+                      "the page has only the hottest %s", list);
 }
 
-static void free_subject(pfk_subject *subject)
+static void free_data(pfk_report_data *data)
 {
-    for (size_t i = 0; i < subject->side_count; i++) {
-        pfk_report_side *side = &subject->sides[i];
-        pfk_buffer_free(&side->contents);
-        pfk_profile_free(side->profile);
+    for (size_t i = 0; i < data->side_count; i++) {
+        pfk_report_side *side = &data->sides[i];
+        free(side->stale.items);
+        pfk_profile_free(side->own);
         pfk_validation_free(side->validation);
         free(side->numbers);
         free(side->functions);
         free(side->details.items);
     }
-    free(subject->names.items);
-    free(subject->frames.items);
-    free(subject->is_listed);
+    free(data->names.items);
+    free(data->frames.items);
+    free(data->is_listed);
+}
+
+/* Without a `profile`, that at `name` is read. */
+static bool report(const pfk_profile *profile, const char *name, const char *path,
+                   const pfk_report_options *options, pfk_error *err)
+{
+    static const pfk_report_options defaults;
+    options = options ? options : &defaults;
+    pfk_report_data data = {options};
+    if (options->baseline || options->baseline_profile)
+        data.sides[data.side_count++] = (pfk_report_side){
+            options->baseline ? options->baseline : "baseline", options->baseline_profile};
+    data.sides[data.side_count++] = (pfk_report_side){name, profile};
+    bool ok = gather(&data, err) && pfk_write_report(path, write_page, &data, err);
+    if (ok)
+        warn_of_pruning(&data);
+    free_data(&data);
+    return ok;
 }
 
 bool pfk_report(const char *input, const char *path, const pfk_report_options *options,
                 pfk_error *err)
 {
-    static const pfk_report_options defaults;
-    pfk_subject subject = {.options = options ? options : &defaults};
-    if (subject.options->baseline)
-        subject.sides[subject.side_count++].path = subject.options->baseline;
-    subject.sides[subject.side_count++].path = input;
-    bool ok = study(&subject, err) && pfk_write_report(path, write_page, &subject, err);
-    if (ok)
-        warn_of_pruning(&subject);
-    free_subject(&subject);
-    return ok;
+    return report(NULL, input, path, options, err);
+}
+
+bool pfk_report_profile(const pfk_profile *profile, const char *name, const char *path,
+                        const pfk_report_options *options, pfk_error *err)
+{
+    return report(profile, name, path, options, err);
 }

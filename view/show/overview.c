@@ -14,10 +14,11 @@ void pfk_put_flag_facts(pfk_buffer *out, uint32_t flags)
                        flags & (flags - 1) ? ", " : "\n");
 }
 
-void pfk_put_count_facts(const pfk_showing *show, const pfk_hotness *hotness)
+void pfk_put_count_facts(const pfk_showing *show, const pfk_hotness *hotness,
+                         const char *total_title, const char *counts_title)
 {
-    pfk_put_format(show->text, "Samples:    %s\nCounts:     %s; the largest is %s; hot from %s\n",
-                   pfk_figure_of(pfk_saturated(hotness->total)).text,
+    pfk_put_format(show->text, "%-12s%s\n%-12s%s; the largest is %s; hot from %s\n", total_title,
+                   pfk_figure_of(pfk_saturated(hotness->total)).text, counts_title,
                    pfk_figure_of(show->summary.counts).text,
                    pfk_figure_of(show->summary.max_count).text, pfk_figure_of(show->hot_from).text);
 }
@@ -28,9 +29,10 @@ static void put_hottest(pfk_buffer *out, const pfk_showing *show, const pfk_hotn
     if (!hottest->count)
         return;
     pfk_figure most = pfk_figure_of(pfk_saturated(hotness->samples[hottest->items[0].item]));
-    int width = (int)PFK_MAX(strlen(most.text), strlen("Samples"));
+    const char *title = pfk_view_of(show->profile)->count_title;
+    int width = (int)PFK_MAX(strlen(most.text), strlen(title));
     size_t columns = pfk_output_columns(show->output);
-    pfk_put_format(out, "\n  Share  %*s  Hottest functions\n", width, "Samples");
+    pfk_put_format(out, "\n  Share  %*s  Hottest functions\n", width, title);
     for (size_t i = 0; i < hottest->count; i++) {
         uint32_t name = hottest->items[i].item;
         size_t line = out->size;
@@ -42,11 +44,6 @@ static void put_hottest(pfk_buffer *out, const pfk_showing *show, const pfk_hotn
     }
 }
 
-static void put_mangled(const void *hotness, uint32_t name, pfk_buffer *out)
-{
-    pfk_spell_key(out, (pfk_spelling){0}, hotness, name);
-}
-
 static bool find_hottest(const pfk_hotness *hotness, size_t top, pfk_ranking *hottest)
 {
     for (uint32_t name = 1; name < hotness->key_end; name++)
@@ -54,7 +51,7 @@ static bool find_hottest(const pfk_hotness *hotness, size_t top, pfk_ranking *ho
             !pfk_vec_push(hottest, (pfk_ranked){(double)hotness->samples[name], name}))
             return false;
     pfk_arena names = {0};
-    bool ok = pfk_rank(hottest, top ? top : DEFAULT_TOP, put_mangled, hotness, &names);
+    bool ok = pfk_rank_names(hottest, top ? top : DEFAULT_TOP, hotness->pool, &names);
     pfk_arena_free(&names);
     return ok;
 }

@@ -29,7 +29,8 @@ PFK_NODISCARD bool pfk_show_hot_list(const pfk_showing *show, pfk_error *err);
 
 /* For the families: the overview's line "Flags:", and its lines about the sum and the summary. */
 void pfk_put_flag_facts(pfk_buffer *out, uint32_t flags);
-void pfk_put_count_facts(const pfk_showing *show, const pfk_hotness *hotness);
+void pfk_put_count_facts(const pfk_showing *show, const pfk_hotness *hotness,
+                         const char *total_title, const char *counts_title);
 
 /* The largest count of a function, for a family that has `list_counts`. */
 bool pfk_max_listed_count(const pfk_profile *profile, size_t index, uint64_t *count);

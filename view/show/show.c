@@ -71,7 +71,8 @@ static bool show_parts(pfk_showing show, uint32_t parts, pfk_error *err)
     ok = ok && (!(parts & PFK_SHOW_HOT_LIST) || pfk_show_hot_list(&show, err));
     if (ok && parts & PFK_SHOW_SECTIONS && view->put_sections)
         view->put_sections(show.profile->source, show.text);
-    view->release(&show);
+    if (view->release)
+        view->release(&show);
     free(show.by_total);
     return ok;
 }

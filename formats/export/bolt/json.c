@@ -111,8 +111,10 @@ static void put_body(pfk_json *json, const pfk_profile *profile, const pfk_bolt_
     put_probes(json, body);
 }
 
-static void put_function(pfk_json *json, const pfk_profile *profile, size_t index)
+static void put_function(const void *context, pfk_json *json, const pfk_profile *profile,
+                         size_t index)
 {
+    (void)context;
     pfk_function_header header = pfk_function_header_at(profile, index);
     pfk_json_open_object(json, NULL, PFK_JSON_LINES);
     pfk_json_name(json, "name", profile->pool, header.name);
@@ -137,7 +139,7 @@ static void put_labels(pfk_json *json, const char *key, const pfk_profile *profi
 bool pfk_write_bolt_json(const pfk_writer *writer, pfk_json *json, pfk_error *err)
 {
     pfk_open_json_profile(json, writer->profile->flags);
-    if (!pfk_write_json_functions(writer, json, put_function, err))
+    if (!pfk_write_json_functions(writer, json, put_function, NULL, err))
         return false;
     put_labels(json, "binaries", writer->profile, PFK_LABEL_BINARY);
     put_labels(json, "build_ids", writer->profile, PFK_LABEL_BUILD_ID);

@@ -6,9 +6,6 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
-/* No program counts this far. LLVM takes a higher counter for damage too. */
-#define MAX_PLAUSIBLE_COUNT (1ULL << 56)
-
 #define MEMPROF_MAGIC 0xff6d70726f667281ULL
 
 typedef struct first_call {
@@ -73,8 +70,8 @@ static bool take_counters(pfk_instr_profile *body, const pfk_raw_template *templ
         } else {
             count /= sizeof *to;
             uint64_t bits = copy_counters(to, from, count, raw->encoding.big_endian);
-            for (size_t i = 0; bits >= MAX_PLAUSIBLE_COUNT && i < count; i++)
-                if (to[i] > MAX_PLAUSIBLE_COUNT)
+            for (size_t i = 0; bits >= PFK_MAX_PLAUSIBLE_COUNT && i < count; i++)
+                if (to[i] > PFK_MAX_PLAUSIBLE_COUNT)
                     return pfk_cursor_fail(section, from + i * sizeof *to, PFK_E_MALFORMED,
                                            "a counter is %" PRIu64 ", above 2^56, so the "
                                            "program has overwritten it or the file is damaged",

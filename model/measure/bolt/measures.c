@@ -77,7 +77,9 @@ static void put_location(pfk_buffer *out, uint32_t flags, pfk_location location)
 }
 
 const pfk_family_measures pfk_bolt_measures = {
+    .unit = "sample",
     .list_counts = list_counts,
+    .visit_stacks = pfk_visit_flat_stacks,
     PFK_FLAT_MEASURES,
     .put_location = put_location,
     .line_number = source_of,

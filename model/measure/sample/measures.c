@@ -7,6 +7,7 @@
 
 typedef struct walker {
     const pfk_stack_walk *walk;
+    size_t index; /* of the current function */
     pfk_bases bases;
     pfk_frame_list frames;
     pfk_located_counts counts;
@@ -49,8 +50,10 @@ static bool visit_function(walker *job, const pfk_pool *pool, const pfk_function
             frames[last - 1].discriminator = pfk_discriminator_of(pfk_location_of(node));
             frames[last] = (pfk_frame){node->name};
         }
-        pfk_stack stack = {
-            {frames, last + 1}, depth ? last : 0, .head = depth ? 0 : pfk_head(function)->count};
+        pfk_stack stack = {{frames, last + 1},
+                           depth ? last : 0,
+                           .head = depth ? 0 : pfk_head(function)->count,
+                           .function = job->index};
         node = take_lines(job, &stack, node, end);
         if (!job->walk->visit(job->walk->context, &stack))
             return false;
@@ -68,7 +71,8 @@ static bool visit_stacks(const pfk_profile *profile, const pfk_stack_walk *walk)
               (!walk->in_order ||
                (pfk_usage_of(profile, &usage) && pfk_listing_of(profile, &usage, 0, &listing)));
     for (size_t i = 0; ok && i < functions->count; i++) {
-        const pfk_function *function = &functions->items[listing.by_key ? listing.by_key[i] : i];
+        job.index = listing.by_key ? listing.by_key[i] : i;
+        const pfk_function *function = &functions->items[job.index];
         ok = pfk_base_counts_context(&job.bases, function) ||
              visit_function(&job, profile->pool, function);
     }
@@ -102,7 +106,7 @@ static void credit_sources(const pfk_profile *profile, size_t index, pfk_hotness
     for (const pfk_record *record = function->records;
          (record = pfk_skip_duplicated(profile->pool, record, end)) < end; record++) {
         owner = pfk_is_node(record) ? record->name : owner;
-        pfk_credit(hotness, owner, pfk_is_line(record) ? record->count : 0);
+        pfk_add_hotness(hotness, owner, pfk_is_line(record) ? record->count : 0);
     }
 }
 
@@ -118,6 +122,7 @@ static uint64_t line_number(pfk_location location)
 }
 
 const pfk_family_measures pfk_sample_measures = {
+    .unit = "sample",
     .visit_stacks = visit_stacks,
     .list_names = list_names,
     .join_variants = pfk_join_sample_variants,

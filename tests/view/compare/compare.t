@@ -257,3 +257,12 @@ An MD5 profile compares like its named form. The symbols are strings even beside
   program profile similarity: 100.000%
   $ compare --contexts --probes
   program profile similarity: 100.000%
+
+Options that contradict each other are refused.
+
+  $ profkit diff a b --json --format text
+  profkit: give --json or --format text, not both
+  [2]
+  $ profkit overlap a b --demangle --no-demangle
+  profkit: give --demangle or --no-demangle, not both
+  [2]

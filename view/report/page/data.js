@@ -4,7 +4,7 @@
 //   kept      {functions, frames, counts}: each [on this page, in all]
 //   names     by number: [symbol, readable or ""], or 0 if nothing here uses it
 //   frames    in pre-order, run together: depth, name, and for each profile self and total
-//   profiles  the baseline first: {path, place, merged, flat, contexts, samples, overview,
+//   profiles  the baseline first: {path, place, unit, flat, contexts, samples, overview,
 //             validation, functions}; `overview` is the text of `profkit show`, and `validation`
 //             the JSON of `profkit validate`
 //     functions  each [name, self, total, head, places, stale samples, stale cause, details]
@@ -156,6 +156,8 @@ class Report {
     this.data = data;
     this.profiles = data.profiles;
     this.latest = data.profiles.length - 1;
+    this.units = `${data.profiles[0].unit}s`; // "samples" or "counts"
+    this.unitsTitle = this.units.replace(/./, (first) => first.toUpperCase());
     this.compares = this.latest > 0;
     const funcs = data.names.map((name) => name && new Func(...name));
     data.profiles.forEach((profile, side) => {
@@ -188,7 +190,9 @@ class Report {
         if (!lines.has(location)) lines.set(location, { location, counts: [], callees: [] });
         const line = lines.get(location);
         const kind = DETAIL_KINDS[kindIndex];
-        if (kind === "line") line.counts[side] = count;
+        // Versions of a function with different hashes have the same locations.
+        const sum = side in line.counts ? Number(line.counts[side]) + Number(count) : count;
+        if (kind === "line") line.counts[side] = sum;
         else if (side === shown) line.callees.push({ kind, func: this.funcs[callee], count });
       }
     });

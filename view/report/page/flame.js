@@ -59,7 +59,7 @@ class FlameGraph {
   explanation() {
     const { flat, contexts } = this.report.profiles[this.side];
     if (flat)
-      return "Each function lies under its namespace and class. Width is the counts of its branches, calls or samples.";
+      return "Each function lies under its namespace and class, and is as wide as the sum of its counts.";
     return contexts
       ? "Each function lies under its calling context, and is as wide as the samples in and below it."
       : "Under each function lies what was inlined into it. Width is samples.";
@@ -69,7 +69,8 @@ class FlameGraph {
     const { compares, profiles, latest } = this.report;
     const keys = compares
       ? [element("span.key.colder", "smaller share"), element("span.key.hotter", "larger share")]
-      : profiles[latest].verdict.program && element("span.key.stale", "has stale samples");
+      : profiles[latest].verdict.program &&
+        element("span.key.stale", `has stale ${this.report.units}`);
     return element("span.legend", keys);
   }
 
@@ -253,7 +254,8 @@ class FlameGraph {
       covered = this.frames.ends[frame];
     }
     const share = percent(this.report.share(samples, this.side));
-    this.found.textContent = query && `${counted(matches, "frame")}, ${share} of the samples`;
+    this.found.textContent =
+      query && `${counted(matches, "frame")}, ${share} of the ${this.report.units}`;
     this.draw();
   }
 

@@ -27,7 +27,12 @@ function functionColumns(report) {
       cell: (change, most) =>
         barCell(signedPercent(change), Math.abs(change) / most || 0, toneOf(change)),
     },
-    { title: "Samples", hint: "The sum of its own counts", value: field("self"), cell: countCell },
+    {
+      title: report.unitsTitle,
+      hint: "The sum of its own counts",
+      value: field("self"),
+      cell: countCell,
+    },
     !isFlat && {
       title: "Total",
       hint: "With all that lies below it in the flame graph",

@@ -57,18 +57,18 @@ function hashNotice({ functions, profiles, latest }) {
 }
 
 function overviewSection(report) {
-  const { profiles, latest, compares, data } = report;
+  const { profiles, latest, compares, data, units } = report;
   const { verdict, samples } = profiles[latest];
   const tiles = [
-    tile("#graph", figure(samples), compares ? "samples after" : "samples"),
+    tile("#graph", figure(samples), compares ? `${units} after` : units),
     tile(
       "#functions",
       figure(data.kept.functions[1]),
       compares ? "functions in either" : "functions in all",
     ),
-    compares && tile("#moved", percent(data.diffs[0].moved), "of the samples moved"),
+    compares && tile("#moved", percent(data.diffs[0].moved), `of the ${units} moved`),
     "similarity" in verdict &&
-      tile("#moved", percent(verdict.similarity), "similarity, line by line"),
+      tile("#moved", percent(verdict.similarity), "similarity, count by count"),
     verdict.program && tile("#stale", percent(verdict.program.match), "fits the program"),
     findingsTile(verdict),
   ];
@@ -137,8 +137,8 @@ function respellingNotice(report) {
   return (
     share >= NOTABLE_SHARE &&
     notice(
-      `${percent(share)} of the samples are in functions that kept their name but have a new ` +
-        "symbol, so they count as gone and as new. To compare them, first run " +
+      `${percent(share)} of the ${report.units} are in functions that kept their name but have a ` +
+        "new symbol, so they count as gone and as new. To compare them, first run " +
         "`profkit remap BEFORE --program AFTER`.",
     )
   );
@@ -149,7 +149,7 @@ function movedSection(report) {
   const status = element("span.quiet");
   const show = (index) => {
     const diff = report.data.diffs[index];
-    status.textContent = `${percent(diff.moved)} of the samples moved`;
+    status.textContent = `${percent(diff.moved)} of the ${report.units} moved`;
     lists.replaceChildren(
       changeList(report, diff, "Up", ["hotter", "gained"]),
       changeList(report, diff, "Down", ["colder", "lost"]),
@@ -167,17 +167,17 @@ function movedSection(report) {
   );
 }
 
-/** The shares that `profkit validate` gives. Of a profile of BOLT's there is only the first. */
+/** The shares that `profkit validate` gives. Only a sample profile has them all. */
 const MEASURES_OF_FIT = {
   match: "fit the program in every way",
   functions: "are in functions that the program has",
-  checksums: "…whose checksum agrees too",
-  call_sites: "are not of calls that the program lacks",
+  checksums: "…whose checksum or hash agrees too",
+  call_sites: "are at call sites that still exist, or at no call",
   locations: "are at the right location",
   after_remap: "would have a place after profkit remap",
 };
 
-function fitTable({ profiles, compares }) {
+function fitTable({ profiles, compares, unitsTitle }) {
   const fits = profiles.map(({ verdict }) => verdict.program ?? {});
   const cellOf = (share) => barCell(share === undefined ? "–" : percent(share), share ?? 0, "good");
   const rows = Object.entries(MEASURES_OF_FIT)
@@ -189,7 +189,7 @@ function fitTable({ profiles, compares }) {
         element("td.wide", meaning),
       ),
     );
-  const headings = fits.map((_, side) => `th.number ${compares ? sideName(side) : "Samples"}`);
+  const headings = fits.map((_, side) => `th.number ${compares ? sideName(side) : unitsTitle}`);
   const contents = table([...headings, "th.wide Measure"], element("tbody", rows));
   return element(
     "div",
@@ -225,15 +225,15 @@ function staleSection(report) {
   return section("stale", "What is stale", tables);
 }
 
-/** The findings of one rule. A merged directory has no lines or offsets that one could look up. */
-function ruleFindings(report, profile, findings) {
+/** The findings of one rule. */
+function ruleFindings(report, findings) {
   const [{ rule, severity, advice }] = findings;
   const omitted = findings.at(-1).omitted ?? 0;
   const items = findings.map(({ line, offset, function: name, cause }) => {
     const place = line ? `line ${line}` : offset !== undefined && `offset 0x${offset.toString(16)}`;
     return element(
       "li",
-      !profile.merged && place && element("span.quiet", `${place} `),
+      place && element("span.quiet", `${place} `),
       name !== undefined && [functionLink(report.named(name)), ": "],
       cause,
     );
@@ -262,7 +262,6 @@ function findingsSection(report) {
         ? rules.map((rule) =>
             ruleFindings(
               report,
-              profile,
               findings.filter((finding) => finding.rule === rule),
             ),
           )

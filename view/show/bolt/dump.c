@@ -1,7 +1,6 @@
 /* Every count of every function in one of BOLT's profiles, one to a line. */
 #include "model/bolt/spelling.h"
 #include "model/bolt/totals.h"
-#include "model/measure/flat.h"
 #include "view/show/bolt/show.h"
 
 #include <inttypes.h>
@@ -9,7 +8,7 @@
 bool pfk_prepare_bolt_show(pfk_showing *show, uint32_t parts)
 {
     return !(parts & PFK_PARTS_BY_TOTAL) ||
-           ((show->by_total = pfk_order_functions(show->profile, true)) &&
+           ((show->by_total = pfk_functions_by_total(show->profile)) &&
             (show->state = calloc(1, sizeof(pfk_table))) &&
             pfk_count_arrivals(show->whole, show->state));
 }
@@ -62,7 +61,7 @@ static void put_function(const void *context, size_t position, pfk_buffer *out)
     size_t index = show->by_total[position];
     const pfk_bolt_body *body = &show->profile->bolt->functions.items[index];
     put_heading(out, show, pfk_function_header_at(show->profile, index), body);
-    for (size_t i = 0; body && i < body->records.count; i++)
+    for (size_t i = 0; i < body->records.count; i++)
         put_record(out, show, &body->records.items[i]);
 }
 

@@ -53,5 +53,5 @@ void pfk_put_bolt_facts(const pfk_showing *show, const pfk_hotness *hotness)
     put_sums(out, "Places:", &totals.of[PFK_BOLT_SAMPLE]);
     put_sums(out, "Accesses:", &totals.of[PFK_BOLT_ACCESS]);
     pfk_put_format(out, "Functions:  %s\n", pfk_figure_of(hotness->count).text);
-    pfk_put_count_facts(show, hotness);
+    pfk_put_count_facts(show, hotness, "Samples:", "Counts:");
 }

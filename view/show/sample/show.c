@@ -52,7 +52,7 @@ void pfk_put_sample_facts(const pfk_showing *show, const pfk_hotness *hotness)
         pfk_put_format(out, "\nInlined:    %s distinct function%s", pfk_figure_of(inlinees).text,
                        pfk_plural(inlinees));
     pfk_put_char(out, '\n');
-    pfk_put_count_facts(show, hotness);
+    pfk_put_count_facts(show, hotness, "Samples:", "Counts:");
     if (symbols)
         pfk_put_format(out, "Symbols:    %s\n", pfk_figure_of(symbols).text);
 }

@@ -1,6 +1,6 @@
 /* What a report is about, and the steps that work it out. */
-#ifndef PFK_VIEW_REPORT_SUBJECT_H
-#define PFK_VIEW_REPORT_SUBJECT_H
+#ifndef PFK_VIEW_REPORT_DATA_H
+#define PFK_VIEW_REPORT_DATA_H
 
 #include "base/memory/table.h"
 #include "model/measure/stacks.h"
@@ -38,10 +38,10 @@ typedef struct pfk_detail {
 
 typedef struct pfk_report_side {
     const char *path;
-    bool is_merged;    /* it is a directory */
-    bool is_in_memory; /* it cannot be read twice, so `contents` stands in for it */
-    pfk_buffer contents;
-    pfk_profile *profile;
+    const pfk_profile *profile;
+    pfk_profile *own; /* the same, unless it is the caller's */
+    PFK_VEC(pfk_stale_function) stale;
+    bool lacks_memory; /* for one of those */
     pfk_validation *validation;
     uint32_t *numbers;               /* by name id; 0 if the profile does not use the name */
     pfk_function_figures *functions; /* by number */
@@ -67,7 +67,7 @@ enum {
 };
 
 /* Names have numbers, from 1, which are the same on both sides and depend on the contents alone. */
-typedef struct pfk_subject {
+typedef struct pfk_report_data {
     const pfk_report_options *options;
     const pfk_program *program;            /* may be NULL */
     pfk_report_side sides[PFK_TREE_SIDES]; /* the baseline first, if there is one */
@@ -76,19 +76,20 @@ typedef struct pfk_subject {
     pfk_stack_tree frames;
     bool *is_listed; /* by number: it is a function that the page has */
     pfk_portion portions[PFK_PORTIONS];
-} pfk_subject;
+} pfk_report_data;
 
 /* In the order in which they run. Those without an error are false for lack of memory. */
 
-PFK_NODISCARD bool pfk_number_names(pfk_subject *subject, pfk_error *err);
+PFK_NODISCARD bool pfk_number_names(pfk_report_data *data, pfk_error *err);
 
 /* Fill in a side's `functions`, `details` and `samples`. */
-PFK_NODISCARD bool pfk_tally_functions(pfk_report_side *side, size_t number_end);
+PFK_NODISCARD bool pfk_total_functions(pfk_report_side *side, size_t number_end);
 
 /* Set `is_listed` and the portions, and drop the frames and details that the page will lack. */
-PFK_NODISCARD bool pfk_prune_subject(pfk_subject *subject);
+PFK_NODISCARD bool pfk_prune_report(pfk_report_data *data);
 
 /* Append the JSON that page/data.js describes. */
-PFK_NODISCARD bool pfk_put_subject(const pfk_subject *subject, pfk_buffer *out, pfk_error *err);
+PFK_NODISCARD bool pfk_put_report_data(const pfk_report_data *data, pfk_buffer *out,
+                                       pfk_error *err);
 
 #endif

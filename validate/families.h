@@ -1,0 +1,19 @@
+/* The table of the rules that differ by the family of a profile. */
+#ifndef PFK_VALIDATE_FAMILIES_H
+#define PFK_VALIDATE_FAMILIES_H
+
+#include "validate/audit.h"
+
+/* The checks are false only for lack of memory. */
+typedef struct pfk_family_rules {
+    /* For a file that profkit reads, but that its consumer refuses or takes for something else. */
+    pfk_rule_id rejects, misreads;
+    /* The rules about the profile alone. It may be one that no file was read for. */
+    bool (*check_content)(pfk_audit *audit);
+    /* The rules against `audit->program`, which run last. NULL if the above runs them. */
+    bool (*check_program)(pfk_audit *audit);
+} pfk_family_rules;
+
+const pfk_family_rules *pfk_rules_of(const pfk_family *family);
+
+#endif
