@@ -20,6 +20,10 @@ static const struct {
     {PFK_MD5, "md5"},
     {PFK_COMPRESSED, "compressed"},
     {PFK_SPLIT, "split"},
+    {PFK_GCOV_OF_LLVM, "gcov-of-llvm"},
+    {PFK_GCOV_OF_GCC_11, "gcov-of-gcc-11"},
+    {PFK_GCOV_OF_GCC_12, "gcov-of-gcc-12"},
+    {PFK_GCOV_OF_GCC_16, "gcov-of-gcc-16"},
 
     {PFK_BOLT, "flow"},
     {PFK_BLOCKS, "blocks"},

@@ -15,6 +15,7 @@ pfk_pool *pfk_pool_new(void)
     pfk_interner_init(&pool->names);
     pfk_interner_init(&pool->contexts);
     pfk_interner_init(&pool->metas);
+    pthread_mutex_init(&pool->gcov_notes_lock, NULL);
     return pfk_pool_share(pool);
 }
 
@@ -31,6 +32,7 @@ void pfk_pool_release(pfk_pool *pool)
     pfk_interner_free(&pool->names);
     pfk_interner_free(&pool->contexts);
     pfk_interner_free(&pool->metas);
+    free(pool->gcov_notes.entries);
     free(pool);
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/memory/buffer.h"
 #include "base/memory/intern.h"
+#include "base/memory/table.h"
 #include "model/sample/record.h"
 
 #include <profkit/profile.h>
@@ -20,6 +21,10 @@ typedef struct pfk_pool {
     atomic_bool has_copies;      /* two nodes were once found to differ only in version */
     _Atomic uint32_t attributes; /* all that any meta has */
     atomic_size_t references;
+    /* See model/sample/gcov_notes.h. */
+    atomic_bool has_gcov_notes;
+    pfk_table gcov_notes;
+    pthread_mutex_t gcov_notes_lock;
 } pfk_pool;
 
 /* Set one of a pool's facts. Reading first keeps its cache line shared between threads. */

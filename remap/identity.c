@@ -219,10 +219,34 @@ bool pfk_check_matched(const pfk_profile *profile, const pfk_code_version *old,
            fail_unrelated(&found, profile->flags & PFK_MD5 && !old->program, err);
 }
 
+bool pfk_check_debug_info(const pfk_profile *profile, const pfk_program *program, pfk_error *err)
+{
+    bool is_complete = true;
+    for (size_t i = 0; is_complete && i < program->functions.count; i++)
+        is_complete = !program->functions.items[i].lacks_lines;
+    if (is_complete || program->allow_mismatch)
+        return true;
+    pfk_profiled_functions functions = {0};
+    bool ok = pfk_remapper_of(profile)->list_functions(profile, program, false, &functions);
+    coverage described = {0};
+    for (size_t i = 0; i < functions.count; i++)
+        cover(&described, 1, functions.items[i].samples, !functions.items[i].lacks_locations);
+    free(functions.items);
+    if (!ok)
+        return pfk_fail_memory(err);
+    double share = 1 - sample_share(&described);
+    return share < PFK_NEGLIGIBLE_SHARE ||
+           pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
+                         "%.0f%% of the samples are in functions whose debug information does not "
+                         "say where they begin; " PFK_REBUILD_FOR_LINES, 100 * share);
+}
+
 bool pfk_check_belongs(const pfk_profile *profile, const pfk_program *program, unsigned threads,
                        pfk_error *err)
 {
     bool passes;
+    if (!pfk_check_debug_info(profile, program, err))
+        return false;
     if (!check_names(profile, program, &passes))
         return pfk_fail_memory(err);
     return passes || pfk_remapper_of(profile)->match_and_check(profile, program, threads, err);

@@ -14,11 +14,16 @@ typedef struct pfk_profiled_function {
     uint32_t name_in_program; /* 0 if the program has no such function */
     pfk_u128 samples;
     pfk_u128 stale_samples; /* those that this build of the program cannot have produced */
+    bool lacks_locations;   /* the program has its code, but cannot say where the samples belong */
 } pfk_profiled_function;
 
 typedef PFK_VEC(pfk_profiled_function) pfk_profiled_functions;
 
-/* The profile has to be of some version of the program. A stale one passes. */
+/* The program's debug information has to serve for nearly all of the profile's samples. */
+PFK_NODISCARD bool pfk_check_debug_info(const pfk_profile *profile, const pfk_program *program,
+                                        pfk_error *err);
+
+/* That, and the profile has to be of some version of the program. A stale one passes. */
 PFK_NODISCARD bool pfk_check_belongs(const pfk_profile *profile, const pfk_program *program,
                                      unsigned threads, pfk_error *err);
 

@@ -3,6 +3,7 @@
 typedef struct inspect_settings {
     const char *output;
     const char *debug_file;
+    bool allow_mismatch;
     number threads;
 } inspect_settings;
 
@@ -12,6 +13,8 @@ static const option_group inspect_options = {
         {"o|output", OPTION_STRING, offsetof(inspect_settings, output), "FILE",
          "write here (default: standard output); .zst and .gz compress", .role = FILE_WRITTEN},
         DEBUG_FILE_OPTION(offsetof(inspect_settings, debug_file)),
+        {"allow-mismatch", OPTION_FLAG, offsetof(inspect_settings, allow_mismatch), NULL,
+         "accept a debug file that seems to be of another build"},
         {"j|num-threads", OPTION_NUMBER, offsetof(inspect_settings, threads), "N",
          "use N threads (default: all cores)", .max = UINT32_MAX},
         {0},
@@ -24,7 +27,7 @@ static int run_inspect(const void *given, string_list operands)
     unsigned threads = (unsigned)settings->threads.value;
     pfk_program *program;
     pfk_error err;
-    pfk_program_options options = {threads, printed_warnings, settings->debug_file};
+    pfk_program_options options = {threads, printed_warnings, settings->debug_file, .allow_mismatch = settings->allow_mismatch};
     bool ok = pfk_program_load(operands.items[0], &options, &program, &err) &&
               pfk_program_write(program, output_path(settings->output), threads, &err);
     pfk_program_free(program);

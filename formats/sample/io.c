@@ -1,4 +1,5 @@
 /* What all formats of sample profiles have in common, in reading and in writing. */
+#include "formats/sample/gcov/gcov.h"
 #include "formats/families.h"
 #include "formats/sample/loss.h"
 #include "formats/sample/partial.h"
@@ -59,7 +60,7 @@ static bool write_samples(pfk_writer *writer, pfk_error *err)
         fitted.profile = reduced;
         ok = pfk_usage_of(reduced, &usage) || pfk_fail_memory(err);
     }
-    ok = ok && pfk_run_writer(&fitted, err);
+    ok = ok && pfk_gcov_check_notes(&fitted, err) && pfk_run_writer(&fitted, err);
     pfk_profile_free(reduced);
     pfk_usage_free(&usage);
     return ok;

@@ -2,6 +2,7 @@
 
 #include "convert/sample/preinline/preinline.h"
 #include "convert/transform.h"
+#include "model/sample/gcov_notes.h"
 
 /* The value of a boundary is twice the index of its range, plus 1 at its end; or this. */
 #define OF_FUNCTION (UINT64_MAX - 1)
@@ -174,6 +175,7 @@ static bool fill(pfk_filling *job, pfk_profile *profile, pfk_loose_contexts *loo
         return pfk_fail_memory(err);
     if (!pfk_check_sampled_code(job, err))
         return false;
+    pfk_mark_for_gcc(profile, pfk_main_gcc_version(&map->catalog->debug, job->sampling));
     (map->by_probe ? pfk_fill_by_probe : pfk_fill_by_line)(job);
     bool needs_sizes = loose && !options->plan.size_by_locations;
     pfk_counts_free(job->counts);

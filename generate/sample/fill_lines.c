@@ -11,6 +11,12 @@ typedef struct line_filler {
     pfk_ids nodes; /* by scope; without contexts */
     pfk_table
         copies; /* by node and copy, and location: the counts of copies other than the first */
+    bool has_gcc_code; /* some code is GCC's, and there are no contexts */
+    /*
+     * The most hits at a statement marker, by routine, source line and discriminator. Discriminator 0
+     * stands for the whole line.
+     */
+    pfk_table statements;
 } line_filler;
 
 /* Scopes come after their parents. Nodes that get no counts do not reach the profile. */
@@ -51,6 +57,66 @@ static void add_copies(line_filler *self)
     }
 }
 
+/*
+ * GCC hoists an instruction that both arms of a branch start with, and leaves it the line of one of
+ * them. That line would seem as hot as the branch. But GCC also marks where each statement begins
+ * (is_stmt), and those markers stay in their blocks, so no code of a line can have run much more
+ * often than its hottest marker. LLVM instead takes the line off the instructions that it hoists.
+ */
+
+static bool is_from_gcc(const pfk_routine *routine)
+{
+    return routine->unit && routine->unit->gcc_version;
+}
+
+/* NULL unless the code is GCC's. */
+static const pfk_routine *routine_with_markers(const line_filler *self, pfk_spot spot)
+{
+    const pfk_code_map *map = self->places->map;
+    const pfk_sort_item *range = self->has_gcc_code ? pfk_function_range_at(map, spot) : NULL;
+    const pfk_routine *routine = range ? pfk_routine_of(map, range) : NULL;
+    return routine && is_from_gcc(routine) ? routine : NULL;
+}
+
+static void note_marker(line_filler *self, const pfk_routine *routine, pfk_location at, uint64_t hits)
+{
+    uint64_t *most = pfk_table_at(&self->statements, (uintptr_t)routine, at);
+    if (most)
+        *most = PFK_MAX(*most, hits);
+    else
+        self->draft->failed = true;
+}
+
+static void count_markers(void *context, pfk_stretch stretch)
+{
+    line_filler *self = context;
+    const pfk_routine *routine = routine_with_markers(self, stretch.start);
+    if (!routine)
+        return;
+    const pfk_sort_item *markers = routine->unit->lines.statements.items;
+    size_t count = routine->unit->lines.statements.count;
+    uint64_t origin = self->places->map->origin;
+    for (size_t i = pfk_count_below(markers, count, origin + stretch.start);
+         i < count && markers[i].key < origin + stretch.end; i++) {
+        uint32_t line = pfk_line_of(markers[i].value);
+        pfk_discriminator decoded = pfk_decode_discriminator(routine->unit->encoding, pfk_discriminator_of(markers[i].value));
+        note_marker(self, routine, pfk_location_at(line, 0), stretch.hits);
+        note_marker(self, routine, pfk_location_at(line, decoded.base), stretch.hits);
+    }
+}
+
+/* Sampling alone makes the counts of one statement differ a little. */
+static uint64_t hits_of_line(const line_filler *self, const pfk_routine *routine, pfk_place place,
+                             uint64_t hits)
+{
+    if (!routine)
+        return hits;
+    const uint64_t *most = pfk_table_find(&self->statements, (uintptr_t)routine, pfk_location_at(place.line, pfk_discriminator_of(place.location)));
+    if (!most)
+        most = pfk_table_find(&self->statements, (uintptr_t)routine, pfk_location_at(place.line, 0));
+    return most && hits / 2 > *most ? *most : hits;
+}
+
 /* A total counts bytes without contexts, and instructions with them. */
 static void fill_stretch(void *context, pfk_stretch stretch)
 {
@@ -59,6 +125,7 @@ static void fill_stretch(void *context, pfk_stretch stretch)
     bool has_contexts = self->job->counts->has_contexts;
     if (has_contexts && !(stretch.key && stretch.hits))
         return;
+    const pfk_routine *marked = routine_with_markers(self, stretch.start);
     pfk_place previous = {0};
     for (pfk_pc pc = stretch.start, next; pc < stretch.end; pc = next) {
         next = pfk_pc_after(map, pc);
@@ -69,7 +136,7 @@ static void fill_stretch(void *context, pfk_stretch stretch)
         uint32_t node = has_contexts ? stretch.key : node_of_scope(self, place.scope);
         if (place.scope != previous.scope || place.location != previous.location ||
             place.copy != previous.copy || place.factor != previous.factor)
-            note_hits(self, node, place, stretch.hits);
+            note_hits(self, node, place, hits_of_line(self, marked, place, stretch.hits));
         pfk_add_to(&pfk_figures_of(self->draft, node)->total,
                    pfk_saturating_multiply(stretch.hits, has_contexts ? 1 : next - pc));
         previous = place;
@@ -98,6 +165,22 @@ static void add_call(line_filler *self, const pfk_table_entry *branch)
     uint32_t entered =
         pfk_draft_child(self->draft, key, key ? place.location & ~PFK_IS_DECODED : 0, callee->name);
     pfk_add_to(&pfk_figures_of(self->draft, entered)->head, branch->value);
+}
+
+/*
+ * A function that ran was entered, even if that was too seldom to be sampled. LLVM adds 1 to each
+ * head count for this, but GCC 14 scales all the counts of such a function down to 0.
+ */
+static void enter_gcc_functions(line_filler *self)
+{
+    const pfk_catalog *catalog = self->places->map->catalog;
+    for (size_t i = 0; i < catalog->routines.count; i++) {
+        const pfk_routine *routine = &catalog->routines.items[i];
+        if (!is_from_gcc(routine) || self->job->sampling[routine->name] != PFK_RUN)
+            continue;
+        pfk_figures *figures = pfk_figures_of(self->draft, pfk_draft_child(self->draft, 0, 0, routine->name));
+        figures->head += !figures->head;
+    }
 }
 
 static void open_contexts(pfk_draft *draft, const pfk_counts *counts, const pfk_table *table)
@@ -134,10 +217,17 @@ void pfk_fill_by_line(pfk_filling *job)
     counts->keys = (pfk_trie){0};
     open_contexts(draft, counts, &counts->ranges);
     open_contexts(draft, counts, &counts->branches);
+    const pfk_debug_info *debug = &job->places->map->catalog->debug;
+    for (size_t i = 0; !counts->has_contexts && i < debug->unit_count; i++)
+        self.has_gcc_code |= debug->units[i].gcc_version > 0;
+    if (self.has_gcc_code)
+        pfk_visit_stretches(job, count_markers, &self);
     pfk_visit_stretches(job, fill_stretch, &self);
     add_copies(&self);
     for (size_t i = 0; i < counts->branches.count; i++)
         add_call(&self, &counts->branches.entries[i]);
+    if (self.has_gcc_code)
+        enter_gcc_functions(&self);
     if (counts->has_contexts)
         estimate_inlined_calls(draft);
     else
@@ -148,4 +238,5 @@ void pfk_fill_by_line(pfk_filling *job)
         pfk_raise_lines(draft, true);
     free(self.nodes.items);
     free(self.copies.entries);
+    free(self.statements.entries);
 }

@@ -49,9 +49,14 @@ static uint32_t number_copy(pfk_places *places, uint32_t enclosing, uint64_t id)
     return (uint32_t)(*number = *number ? *number : places->copies.count);
 }
 
-/* Routines are numbered above the copy ids of discriminators. */
+/*
+ * A clone is a copy, and is numbered above the copy ids of discriminators. An outlined part is none:
+ * a line that it shares with its caller runs in both each time.
+ */
 static uint32_t copy_of_routine(pfk_places *places, const pfk_routine *routine)
 {
+    if (routine->is_outlined)
+        return 0;
     const pfk_routine **first = &places->first_routines[routine->name];
     *first = *first ? *first : routine;
     uint32_t index = (uint32_t)(routine - places->map->catalog->routines.items);
@@ -94,6 +99,7 @@ static pfk_place place_of(pfk_places *places, const pfk_routine *routine, const 
         .location = stored_location(routine->unit, &pfk_scopes_of(routine)[origin->scope], row.line,
                                     row.discriminator),
         .factor = decoded.factor,
+        .line = row.line,
     };
 }
 

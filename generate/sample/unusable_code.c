@@ -1,9 +1,6 @@
 /* Finding the sampled code that cannot give a profile which its compiler will match. */
 #include "generate/sample/fill.h"
 
-/* Samples in such code are left out up to this share, since the profile serves without them. */
-static const double tolerated_share = 0.01;
-
 typedef enum defect {
     NO_DEFECT,
     LACKS_LINES,
@@ -76,7 +73,7 @@ bool pfk_check_sampled_code(const pfk_filling *job, pfk_error *err)
             continue;
         double share = weights.by_defect[found] / weights.all;
         pfk_excerpt example = pfk_name_excerpt(map->catalog->pool, weights.examples[found]);
-        if (share >= tolerated_share && !job->options->allow_loss)
+        if (share >= PFK_NEGLIGIBLE_SHARE && !job->options->allow_loss)
             return pfk_fail_with(err, PFK_REMEDY_ALLOW_LOSS, PFK_E_LOSS,
                                  "%.0f%% of what ran is in functions %s, such as '%s'; %s",
                                  100 * share, explanations[found].what, example.text,

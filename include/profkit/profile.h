@@ -38,6 +38,14 @@ enum pfk_flag {
     PFK_MD5 = 1 << 6,        /* names as GUIDs; always set while some name is known only so */
     PFK_COMPRESSED = 1 << 7, /* sections compressed */
     PFK_SPLIT = 1 << 8,      /* functions without inlinees in a section of their own */
+    /*
+     * Which compilers read the gcov files that it came from, or built the binary that it is of. This
+     * chooses the version of a gcov output. A merge may have several.
+     */
+    PFK_GCOV_OF_LLVM = 1 << 16,
+    PFK_GCOV_OF_GCC_11 = 1 << 17, /* and earlier */
+    PFK_GCOV_OF_GCC_12 = 1 << 18, /* to 15 */
+    PFK_GCOV_OF_GCC_16 = 1 << 19,
     /* One of BOLT's: it counts the edges and calls of machine code. None of the above applies. */
     PFK_BOLT = 1 << 9,
     PFK_BLOCKS = 1 << 10,      /* by block, with hashes, as in YAML; else by offset, as in fdata */

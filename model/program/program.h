@@ -113,6 +113,9 @@ typedef struct pfk_program_function {
     bool lacks_lines;
 } pfk_program_function;
 
+/* A profile serves without this share of its samples, if they are in such code. */
+#define PFK_NEGLIGIBLE_SHARE 0.01
+
 /* The advice for code that lacks lines. */
 #define PFK_REBUILD_FOR_LINES                                                                      \
     "rebuild with -g -fdebug-info-for-profiling (clang) or -Cdebuginfo=1 (rustc)"
@@ -123,6 +126,7 @@ struct pfk_program {
     PFK_VEC(pfk_program_function) functions; /* in name order, once finished */
     bool has[PFK_SCHEMES];                   /* whether it describes locations in that scheme */
     bool fs_discriminators;                  /* those of lines are flow-sensitive */
+    unsigned gcc_version; /* the major version, if GCC compiled most of it; else 0 */
     bool sampled;        /* it comes from a profile: what it lacks was merely not sampled */
     bool allow_mismatch; /* it may be used with a profile of another program */
     /* See model/bolt/machine.h. From an ELF file they ascend by address. */

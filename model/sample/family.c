@@ -1,4 +1,5 @@
 /* The sample family's row in the table of families. */
+#include "model/sample/gcov_notes.h"
 #include "model/sample/listing.h"
 #include "model/sample/rewrite.h"
 #include "model/sample/scale.h"
@@ -173,7 +174,7 @@ const pfk_family pfk_sample_family = {
     .id = PFK_FAMILY_SAMPLE,
     .name = "sample",
     .flags = PFK_CONTEXTS | PFK_PROBES | PFK_FS_DISCRIMINATORS | PFK_PARTIAL | PFK_PREINLINED |
-             PFK_UNIQUE_NAMES | PFK_MD5 | PFK_COMPRESSED | PFK_SPLIT,
+             PFK_UNIQUE_NAMES | PFK_MD5 | PFK_COMPRESSED | PFK_SPLIT | PFK_GCOV_FLAGS,
     .kinds = kinds,
     .body_size = sizeof(pfk_sample_profile),
     .clear = clear,

@@ -3,7 +3,7 @@
 
 #include "base/memory/table.h"
 #include "program/elf/claims.h"
-#include "program/elf/suffixes.h"
+#include "model/suffixes.h"
 #include "program/elf/unwind.h"
 
 #include <inttypes.h>

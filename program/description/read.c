@@ -58,13 +58,14 @@ static const pfk_yaml_schema function_schema = {"a function",
 enum program_key {
     FS_DISCRIMINATORS = PFK_YAML_FIRST_CONTENT_KEY,
     SAMPLED,
+    GCC_VERSION,
     FUNCTIONS,
 };
 
 static const pfk_yaml_schema program_schema = {
     "a program",
     PFK_YAML_REQUIRED_HEADING | 1 << FUNCTIONS,
-    {PFK_YAML_HEADING_KEYS, "fs-discriminators", "sampled", "functions"}};
+    {PFK_YAML_HEADING_KEYS, "fs-discriminators", "sampled", "gcc-version", "functions"}};
 
 typedef struct reading {
     pfk_yaml in;
@@ -409,6 +410,8 @@ static void read_program(reading *r)
         const char *what = program_schema.keys[document.mapping.key];
         if (document.mapping.key == FS_DISCRIMINATORS)
             r->program->fs_discriminators = pfk_yaml_bool(in, what);
+        else if (document.mapping.key == GCC_VERSION)
+            r->program->gcc_version = take_u32(r, what);
         else if (document.mapping.key == SAMPLED)
             r->program->sampled = pfk_yaml_bool(in, what);
         else

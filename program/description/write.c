@@ -159,13 +159,14 @@ static void put_piece(void *context, unsigned worker, size_t piece, pfk_buffer *
     const pfk_program *program = w->program;
     size_t start = piece * FUNCTIONS_PER_PIECE;
     size_t end = PFK_MIN(start + FUNCTIONS_PER_PIECE, program->functions.count);
-    if (!start)
-        pfk_put_format(out,
-                       "format: " PFK_DESCRIPTION_FORMAT "\nformat-version: %d\nhas-end: true\n%s%s"
-                       "functions:%s",
-                       PFK_DESCRIPTION_VERSION,
-                       program->fs_discriminators ? "fs-discriminators: true\n" : "",
-                       program->sampled ? "sampled: true\n" : "", end ? "" : " []");
+    if (!start) {
+        pfk_put_format(out, "format: " PFK_DESCRIPTION_FORMAT "\nformat-version: %d\nhas-end: true",
+                       PFK_DESCRIPTION_VERSION);
+        pfk_put_string(out, program->fs_discriminators ? "\nfs-discriminators: true" : "");
+        pfk_put_string(out, program->sampled ? "\nsampled: true" : "");
+        put_number(out, "\ngcc-version: ", program->gcc_version);
+        pfk_put_string(out, end ? "\nfunctions:" : "\nfunctions: []");
+    }
     for (size_t i = start; i < end; i++)
         put_function(out, w, &program->functions.items[i]);
     if (end < start + FUNCTIONS_PER_PIECE)

@@ -1,7 +1,7 @@
 /* Reading .debug_info with libdw: one pass over the entries of each unit, units in parallel. */
 #include "program/dwarf/debug_info.h"
 
-#include "program/elf/suffixes.h"
+#include "model/suffixes.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -421,6 +421,10 @@ static bool read_unit(void *context, unsigned worker, size_t index, pfk_error *e
         return true;
     if (type == DW_UT_skeleton && !split.addr)
         return fail_split(&first, err);
+    Dwarf_Die *root = type == DW_UT_skeleton ? &split : &first;
+    reader->unit->is_split = type == DW_UT_skeleton;
+    identify_compiler(job, reader->unit, root);
+    reader->unit->lines.wants_statements = reader->unit->gcc_version;
     Dwarf_Attribute attribute;
     Dwarf_Word lines;
     if (dwarf_attr(&first, DW_AT_stmt_list, &attribute)) {
@@ -429,9 +433,6 @@ static bool read_unit(void *context, unsigned worker, size_t index, pfk_error *e
         if (!pfk_read_line_table(&reader->unit->lines, job->pool, &job->sections, lines, err))
             return false;
     }
-    Dwarf_Die *root = type == DW_UT_skeleton ? &split : &first;
-    reader->unit->is_split = type == DW_UT_skeleton;
-    identify_compiler(job, reader->unit, root);
     if (!read_entries(reader, root))
         return false;
     reader->unit->lacks_first_lines = lacks_first_lines(reader->unit);
@@ -538,4 +539,19 @@ uint32_t pfk_declared_file(const pfk_debug_info *info, const pfk_declaration *de
         return 0;
     const pfk_ids *files = &info->units[declaration->unit].lines.files;
     return declaration->file < files->count ? files->items[declaration->file] : 0;
+}
+
+unsigned pfk_main_gcc_version(const pfk_debug_info *info, const uint8_t *counted)
+{
+    unsigned newest = 0;
+    ptrdiff_t lead = 0; /* of GCC over other compilers */
+    for (const pfk_unit *unit = info->units; unit && unit < info->units + info->unit_count; unit++) {
+        for (size_t i = 0; !unit->is_assembly && i < unit->subprograms.count; i++) {
+            if (counted && !counted[unit->scopes.items[unit->subprograms.items[i].first_scope].function.name])
+                continue;
+            lead += unit->gcc_version ? 1 : -1;
+            newest = PFK_MAX(newest, unit->gcc_version);
+        }
+    }
+    return lead >= 0 ? newest : 0;
 }

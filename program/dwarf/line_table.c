@@ -1,3 +1,4 @@
+/* The state machine of section 6.2 of the DWARF standard. */
 #include "program/dwarf/line_table.h"
 
 #include <dwarf.h>
@@ -12,17 +13,20 @@ typedef struct decoder {
     uint64_t version;
     uint8_t address_step, line_range, first_special;
     int line_base;
+    bool default_is_statement;
     const uint8_t *operand_counts;
     PFK_VEC(const char *) directories;
     pfk_buffer path;
     /* The state machine. */
     pfk_line_row row;
-    size_t sequence_start;
+    bool is_statement;
+    size_t sequence_start, sequence_statements; /* where it starts in the rows and the statements */
 } decoder;
 
 void pfk_line_table_free(pfk_line_table *table)
 {
     free(table->files.items);
+    free(table->statements.items);
     free(table->rows.items);
     free(table->sequences.items);
 }
@@ -178,6 +182,7 @@ static bool read_parameters(decoder *state)
     if (!pfk_take_bytes(in, "header", size, &fields))
         return false;
     state->address_step = fields[0];
+    state->is_statement = state->default_is_statement = fields[size - 4];
     state->line_base = fields[size - 3] - (fields[size - 3] & 0x80 ? 0x100 : 0);
     state->line_range = fields[size - 2];
     state->first_special = fields[size - 1];
@@ -220,10 +225,15 @@ static bool read_header(decoder *state)
 static bool add_row(decoder *state)
 {
     pfk_line_table *table = state->table;
+    pfk_line_row row = state->row;
     if (table->rows.count > state->sequence_start &&
-        table->rows.items[table->rows.count - 1].address == state->row.address)
-        table->rows.count--;
-    if (!pfk_vec_push(&table->rows, state->row))
+        table->rows.items[table->rows.count - 1].address == row.address) {
+        const pfk_line_row *replaced = &table->rows.items[--table->rows.count];
+        row.first_line_delta = (int16_t)(pfk_first_line_of(replaced) - row.line);
+    }
+    bool is_listed = table->wants_statements && state->is_statement && !row.ends_sequence;
+    if (!pfk_vec_push(&table->rows, row) ||
+        (is_listed && !pfk_vec_push(&table->statements, (pfk_sort_item){row.address, pfk_location_at(row.line, row.discriminator)})))
         return pfk_fail_memory(state->in.err);
     state->row.discriminator = 0;
     return true;
@@ -238,10 +248,14 @@ static bool end_sequence(decoder *state)
     size_t first = state->sequence_start;
     size_t count = table->rows.count - first;
     uint64_t address = table->rows.items[first].address;
-    if (address < state->sections->code_start || count < 2)
+    if (address < state->sections->code_start || count < 2) {
         table->rows.count = first;
-    else if (!pfk_vec_push(&table->sequences, (pfk_sort_item){address, first << 32 | count}))
+        table->statements.count = state->sequence_statements;
+    } else if (!pfk_vec_push(&table->sequences, (pfk_sort_item){address, first << 32 | count})) {
         return pfk_fail_memory(state->in.err);
+    }
+    state->sequence_statements = table->statements.count;
+    state->is_statement = state->default_is_statement;
     state->sequence_start = table->rows.count;
     state->row = (pfk_line_row){.line = 1};
     return true;
@@ -298,6 +312,9 @@ static bool run_standard(decoder *state, uint8_t opcode)
         ok = pfk_take_uleb(in, "column", &value);
         state->row.column = (uint32_t)value;
         return ok;
+    case DW_LNS_negate_stmt:
+        state->is_statement = !state->is_statement;
+        return true;
     case DW_LNS_const_add_pc:
         advance(state, (255U - state->first_special) / state->line_range);
         return true;
@@ -334,7 +351,7 @@ static bool run_program(decoder *state)
     if (table->rows.count > state->sequence_start)
         return pfk_cursor_fail(in, in->at, PFK_E_TRUNCATED, "the last sequence has no end");
     /* Functions that the linker folded share an address. The first is the one that it kept. */
-    return pfk_sort_distinct(table->sequences.items, &table->sequences.count) ||
+    return (pfk_sort_distinct(table->sequences.items, &table->sequences.count) && pfk_sort(table->statements.items, table->statements.count)) ||
            pfk_fail_memory(in->err);
 }
 

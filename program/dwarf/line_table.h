@@ -16,11 +16,21 @@ typedef struct pfk_line_sections {
 typedef struct pfk_line_row {
     uint64_t address;
     uint32_t line, discriminator, column;
+    int16_t first_line_delta; /* from `line` to that of the first row at this address */
     bool ends_sequence;
 } pfk_line_row;
 
+/* Right in its low 16 bits, which are all that a line offset has. */
+static inline uint32_t pfk_first_line_of(const pfk_line_row *row)
+{
+    return row->line + (uint32_t)row->first_line_delta;
+}
+
 /* Zero it to start. */
 typedef struct pfk_line_table {
+    bool wants_statements; /* set this before reading */
+    /* By address: the line and the discriminator of each row that has is_stmt. */
+    PFK_VEC(pfk_sort_item) statements;
     pfk_ids files; /* by DWARF's file number: its path in the pool, or 0 */
     PFK_VEC(pfk_line_row) rows;
     PFK_VEC(pfk_sort_item) sequences; /* by address: the first row above the number of rows */

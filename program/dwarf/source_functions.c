@@ -12,7 +12,7 @@
 #include "program/dwarf/source_functions.h"
 
 #include "base/memory/table.h"
-#include "program/elf/suffixes.h"
+#include "model/suffixes.h"
 
 typedef struct resolver {
     pfk_pool *pool;
@@ -60,7 +60,7 @@ static uint64_t distance_from_entry(const pfk_unit *unit, const pfk_declaration 
     if (symbols.has_symbol)
         return symbols.kind == PFK_FRAGMENT ? UINT64_MAX - 1 : 0;
     const pfk_line_row *row = pfk_row_at(&unit->lines, address, NULL);
-    return 1ULL + (row ? row->line - function->line : UINT32_MAX);
+    return 1ULL + (row ? pfk_first_line_of(row) - function->line : UINT32_MAX);
 }
 
 static symbol_evidence find_entry(const resolver *job, const pfk_unit *unit,
@@ -104,14 +104,18 @@ static bool list_first_lines(resolver *job, const pfk_unit *unit)
     return true;
 }
 
-/* LLVM names outlined code after the function that it is from, as in f.cold.1 or f.1.for.body. */
+/*
+ * LLVM names outlined code after the function that it is from. A known suffix, as in f.cold.1, is
+ * gone by now, but one such as in f.1.for.body is not.
+ */
 static bool rejoin_outlined(resolver *job, const pfk_unit *unit, pfk_subprogram *subprogram)
 {
     const pfk_declaration *function = &unit->scopes.items[subprogram->first_scope].function;
     const pfk_interned *name = pfk_name_entry(job->pool, function->name);
-    for (size_t size = name->size; (size = pfk_size_before_last_dot(name->bytes, size));) {
-        if (!job->first_lines.count && !list_first_lines(job, unit))
-            return false;
+    size_t size = subprogram->is_outlined ? name->size : pfk_size_before_last_dot(name->bytes, name->size);
+    if (size && !job->first_lines.count && !list_first_lines(job, unit))
+        return false;
+    for (; size; size = pfk_size_before_last_dot(name->bytes, size)) {
         uint32_t source = pfk_interner_find(&job->pool->names, PFK_NAME_STRING, name->bytes, size);
         const uint64_t *line = source ? pfk_table_find(&job->first_lines, source, 0) : NULL;
         if (line && (*line || unit->lacks_first_lines)) {
@@ -126,10 +130,7 @@ static bool rejoin_outlined(resolver *job, const pfk_unit *unit, pfk_subprogram 
 static uint32_t first_line_at(const pfk_unit *unit, uint64_t address)
 {
     const pfk_line_row *row = pfk_row_at(&unit->lines, address, NULL);
-    while (row && row > unit->lines.rows.items && row[-1].address == address &&
-           !row[-1].ends_sequence)
-        row--;
-    return row ? row->line : 0;
+    return row ? pfk_first_line_of(row) : 0;
 }
 
 static bool resolve_subprogram(resolver *job, const pfk_unit *unit, pfk_subprogram *subprogram)

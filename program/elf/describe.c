@@ -221,6 +221,7 @@ bool pfk_describe(const pfk_catalog *catalog, pfk_program *program, const char *
         return pfk_fail_memory(err);
     for (unsigned i = 0; i < threads; i++)
         job.describers[i].locator.catalog = catalog;
+    program->gcc_version = pfk_main_gcc_version(&catalog->debug, NULL);
     program->fs_discriminators = catalog->image.fs_discriminators;
     bool ok = (declare_routines(&job) || pfk_fail_memory(err)) &&
               pfk_parallel_for(program->functions.count, threads, describe_function, &job, err) &&

@@ -2,7 +2,7 @@
 
 #include "program/dwarf/source_functions.h"
 #include "program/elf/claims.h"
-#include "program/elf/suffixes.h"
+#include "model/suffixes.h"
 
 enum {
     PLT_STUB_SIZE = 24

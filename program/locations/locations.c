@@ -15,7 +15,7 @@ bool pfk_note_call(pfk_locator *locator, uint32_t site, pfk_site_kind kind, uint
 }
 
 /* Out-of-line code comes first, because no caller's constants have changed it. */
-static pfk_rank rank_of(const pfk_locator *locator, uint32_t instance)
+static pfk_copy_rank rank_of(const pfk_locator *locator, uint32_t instance)
 {
     uint64_t routine = (uint64_t)(locator->routine - locator->catalog->routines.items);
     return (uint64_t)(instance != 0) << 63 | routine << 32 | instance;
@@ -33,7 +33,7 @@ void pfk_note_instruction(pfk_locator *locator, uint32_t site, size_t instructio
     const pfk_instruction *code = &locator->cfg.code.items[instruction];
     const pfk_origin *origin = &locator->tree.origins.items[instruction];
     pfk_found_site *found = &locator->table.sites.items[site];
-    pfk_rank copy = rank_of(locator, origin->instance);
+    pfk_copy_rank copy = rank_of(locator, origin->instance);
     if (origin->row && code->effect != PFK_PADS)
         pfk_note_position(found, copy, origin->row->line, origin->row->column);
     uint64_t hash = pfk_hash_instruction(&locator->catalog->image, code);

@@ -73,7 +73,7 @@ uint32_t pfk_find_site(pfk_site_table *table, pfk_scheme scheme, uint32_t functi
     return *slot;
 }
 
-void pfk_note_position(pfk_found_site *found, pfk_rank copy, uint32_t line, uint32_t column)
+void pfk_note_position(pfk_found_site *found, pfk_copy_rank copy, uint32_t line, uint32_t column)
 {
     if (!line)
         return;
@@ -86,7 +86,7 @@ void pfk_note_position(pfk_found_site *found, pfk_rank copy, uint32_t line, uint
     found->site.column = column;
 }
 
-static void add_hash(pfk_found_site *found, pfk_rank copy, uint64_t hash)
+static void add_hash(pfk_found_site *found, pfk_copy_rank copy, uint64_t hash)
 {
     if (copy < found->hash_rank) {
         found->hash_rank = copy;
@@ -96,7 +96,7 @@ static void add_hash(pfk_found_site *found, pfk_rank copy, uint64_t hash)
         found->site.fingerprint.hash += hash;
 }
 
-void pfk_note_code(pfk_found_site *found, pfk_rank copy, uint64_t hash)
+void pfk_note_code(pfk_found_site *found, pfk_copy_rank copy, uint64_t hash)
 {
     found->site.fingerprint.code |= pfk_code_bit(hash);
     add_hash(found, copy, hash);

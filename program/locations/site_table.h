@@ -8,14 +8,14 @@
 #include "model/program/program.h"
 
 /* Numbers one copy of a function's code. Where copies differ, the lowest speaks for all. */
-typedef uint64_t pfk_rank;
+typedef uint64_t pfk_copy_rank;
 
 typedef struct pfk_found_site {
     pfk_site site;
     uint32_t function;
     uint8_t scheme;
     bool lacks_edges;                  /* in some copy, so that the function gets no graph */
-    pfk_rank hash_rank, position_rank; /* of the copies that gave those */
+    pfk_copy_rank hash_rank, position_rank; /* of the copies that gave those */
     uint64_t last_place; /* tells the block and the instance in which it was last met */
     uint32_t last_callee, last_next[2]; /* keep most repeats out of the links */
 } pfk_found_site;
@@ -41,10 +41,10 @@ uint32_t pfk_find_site(pfk_site_table *table, pfk_scheme scheme, uint32_t functi
                        pfk_location location);
 
 /* Within one copy, the first position that is given stays. */
-void pfk_note_position(pfk_found_site *found, pfk_rank copy, uint32_t line, uint32_t column);
+void pfk_note_position(pfk_found_site *found, pfk_copy_rank copy, uint32_t line, uint32_t column);
 
 /* Add the hash, not 0, of one instruction. */
-void pfk_note_code(pfk_found_site *found, pfk_rank copy, uint64_t hash);
+void pfk_note_code(pfk_found_site *found, pfk_copy_rank copy, uint64_t hash);
 
 /* These are false only for lack of memory. */
 

@@ -1,7 +1,7 @@
 /* Decoding the probe sections. The trees of inlined calls are read without recursion. */
 #include "program/probes/probes.h"
 
-#include "program/elf/suffixes.h"
+#include "model/suffixes.h"
 
 enum {
     TYPE_MASK = 0x0f,

@@ -4,6 +4,7 @@
  */
 #include "remap/sample/fit.h"
 
+#include "remap/identity.h"
 #include "model/sample/attributes.h"
 #include "remap/sample/collect.h"
 
@@ -22,7 +23,7 @@ bool pfk_check_scheme(const pfk_profile *profile, const pfk_program *program, co
                         role,
                         scheme == PFK_BY_PROBE ? "-fpseudo-probe-for-profiling"
                                                : "-g -fdebug-info-for-profiling");
-    return true;
+    return pfk_check_debug_info(profile, program, err);
 }
 
 typedef struct open_node {

@@ -18,8 +18,9 @@ static bool list_instances(const pfk_profile *profile, const pfk_program *progra
             samples += pfk_is_line(next) ? next->count : 0;
         if (!indices[node->name]) {
             const pfk_program_function *code = pfk_program_find(program, profile->pool, node->name);
-            if (!pfk_vec_push(functions,
-                              (pfk_profiled_function){node->name, code ? code->name : 0}))
+            pfk_profiled_function added = {node->name, code ? code->name : 0};
+            added.lacks_locations = code && code->lacks_lines && pfk_scheme_of(profile) == PFK_BY_LINE;
+            if (!pfk_vec_push(functions, added))
                 return false;
             indices[node->name] = (uint32_t)functions->count;
         }

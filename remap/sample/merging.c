@@ -3,6 +3,7 @@
 #include "remap/sample/merging.h"
 
 #include "base/error.h"
+#include "model/sample/gcov_notes.h"
 #include "model/sample/listing.h"
 #include "model/sample/rewrite.h"
 #include "remap/sample/fit.h"
@@ -51,6 +52,7 @@ bool pfk_follow_sample_renames(pfk_profile *profile, pfk_code_version *new, unsi
 {
     if (!pfk_check_scheme(profile, new->program, "program", err))
         return false;
+    pfk_mark_for_gcc(profile, new->program->gcc_version);
     pfk_usage usage;
     if (!pfk_usage_of(profile, &usage))
         return pfk_fail_memory(err);

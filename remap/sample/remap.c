@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "model/sample/attributes.h"
+#include "model/sample/gcov_notes.h"
 #include "remap/sample/fit.h"
 #include "remap/sample/identity.h"
 #include "remap/sample/share.h"
@@ -38,6 +39,7 @@ static bool match_and_transfer(pfk_profile *profile, pfk_code_version *new,
 static bool remap(pfk_profile *profile, pfk_code_version *new, pfk_remap_options options,
                   pfk_remap_report *report, pfk_error *err)
 {
+    pfk_mark_for_gcc(profile, new->program->gcc_version);
     bool fits;
     if (!pfk_check_fit(profile, new->program, &fits))
         return pfk_fail_memory(err);

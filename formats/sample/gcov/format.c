@@ -1,3 +1,4 @@
+/* The row of the table of formats. */
 #include "formats/sample/gcov/gcov.h"
 
 /* A text profile could start with the magic too, but has no NUL. */

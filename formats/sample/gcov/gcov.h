@@ -3,10 +3,11 @@
 #define PFK_FORMATS_SAMPLE_GCOV_GCOV_H
 
 #include "formats/format.h"
+#include "model/sample/gcov_notes.h"
 
 #define PFK_GCOV_MAGIC "adcg"
 
-/* What files of version 1 state as their version: "407*", for GCC 4.7. */
+/* What LLVM wants version 1 to state as its version: "407*", for GCC 4.7. GCC 11 wants 1. */
 #define PFK_GCOV_LLVM_VERSION_WORD 0x3430372aU
 
 #define PFK_GCOV_SUMMARY 0xa8000000U
@@ -25,13 +26,29 @@ enum {
     PFK_GCOV_TARGET_SIZE = 20,
 };
 
+extern const pfk_format pfk_format_gcov;
+
 bool pfk_gcov_read(pfk_reader *reader, pfk_error *err);
 bool pfk_gcov_write(const pfk_writer *writer, pfk_error *err);
 
-/*
- * GCC 12 to 15 cut each name at its first dot, and find only the last of those that become equal.
- * Move the one with the most samples there, and warn if another had any. False for lack of memory.
- */
-PFK_NODISCARD bool pfk_gcov_order_stems(const pfk_writer *writer, pfk_ids *names);
+/* Which compilers to write for: one of PFK_GCOV_FLAGS, or several if the inputs disagree. */
+uint32_t pfk_gcov_flag_to_write(const pfk_writer *writer);
+
+/* For a writer of any format: refuse or report the loss of what gcov version 3 said of names. */
+PFK_NODISCARD bool pfk_gcov_check_notes(const pfk_writer *writer, pfk_error *err);
+
+/* Up to version 15, GCC cuts each name at its first dot, and finds only the last of each stem. */
+
+/* The names that have samples and that it will not find. */
+typedef struct pfk_hidden_names {
+    size_t count;
+    uint32_t hottest;
+} pfk_hidden_names;
+
+/* Move the name with the most samples last among those of its stem. False for lack of memory. */
+PFK_NODISCARD bool pfk_gcov_order_stems(const pfk_writer *writer, pfk_ids *names, pfk_hidden_names *hidden);
+
+/* A copy in which clones and parts, such as f.part.0, are added to their function; or NULL. */
+pfk_profile *pfk_gcov_join_clones(const pfk_writer *writer);
 
 #endif

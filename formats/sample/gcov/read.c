@@ -1,3 +1,4 @@
+/* Reading gcov of any version. Inlinees are read with a stack of their own, not by recursion. */
 #include "formats/sample/gcov/gcov.h"
 
 #include "base/files/cursor.h"
@@ -17,7 +18,9 @@ typedef struct reading {
     unsigned version;
     pfk_ids names;
     PFK_VEC(open_node) stack;
-    bool has_files, has_timestamps;
+    /* In version 3. */
+    pfk_ids files;
+    PFK_VEC(pfk_gcov_note) notes; /* by index in `names` */
 } reading;
 
 static inline pfk_location load_location(const uint8_t *bytes)
@@ -33,8 +36,11 @@ static bool read_header(reading *r)
         return false;
     uint32_t word = pfk_load_u32(header + 4);
     r->version = word == PFK_GCOV_LLVM_VERSION_WORD ? 1 : word;
-    if (r->version >= 1 && r->version <= PFK_GCOV_LATEST_VERSION)
+    static const uint32_t flags[] = {[1] = PFK_GCOV_OF_GCC_11, PFK_GCOV_OF_GCC_12, PFK_GCOV_OF_GCC_16};
+    if (r->version >= 1 && r->version <= PFK_GCOV_LATEST_VERSION) {
+        r->reader->profile->flags |= word == r->version ? flags[word] : PFK_GCOV_OF_LLVM;
         return true;
+    }
     /* Instrumented programs write the same magic, and their compiler's version as four letters. */
     if (word >> 24)
         return pfk_cursor_fail(&r->in, header + 4, PFK_E_UNSUPPORTED,
@@ -110,46 +116,49 @@ static bool take_string(reading *r, const char **string, size_t *size)
                                          "a name does not end where its length says");
 }
 
-static bool skip_source_files(reading *r, uint32_t *count)
+static bool take_name(reading *r, pfk_ids *names)
 {
-    const char *file;
+    const char *string;
     size_t size;
-    if (!pfk_take_u32(&r->in, "the number of source files", count))
+    if (!take_string(r, &string, &size))
         return false;
-    for (uint32_t i = 0; i < *count; i++)
-        if (!take_string(r, &file, &size))
+    uint32_t name = pfk_intern_string(r->reader->pool, string, size);
+    return (name && pfk_vec_push(names, name)) || pfk_fail_memory(r->in.err);
+}
+
+static bool read_source_files(reading *r)
+{
+    uint32_t count;
+    if (!pfk_take_u32(&r->in, "the number of source files", &count))
+        return false;
+    for (; count; count--)
+        if (!take_name(r, &r->files))
             return false;
     return true;
 }
 
-static bool skip_file_index(reading *r, uint32_t file_count)
+static bool take_file_index(reading *r)
 {
     uint32_t file;
     if (!pfk_take_u32(&r->in, "a source file's index", &file))
         return false;
-    r->has_files |= file != PFK_GCOV_NO_FILE;
-    return file == PFK_GCOV_NO_FILE || file < file_count ||
-           pfk_cursor_fail(&r->in, r->in.at - 4, PFK_E_MALFORMED,
-                           "source file %" PRIu32 " is past the end of their table", file);
+    if (file != PFK_GCOV_NO_FILE && file >= r->files.count)
+        return pfk_cursor_fail(&r->in, r->in.at - 4, PFK_E_MALFORMED,
+                               "source file %" PRIu32 " is past the end of their table", file);
+    return pfk_vec_push(&r->notes, (pfk_gcov_note){file == PFK_GCOV_NO_FILE ? 0 : r->files.items[file]}) ||
+           pfk_fail_memory(r->in.err);
 }
 
 static bool read_names(reading *r)
 {
-    uint32_t file_count = 0;
     uint32_t count;
     if (!start_section(r, PFK_GCOV_NAMES, "name table") ||
-        (r->version == 3 && !skip_source_files(r, &file_count)) ||
+        (r->version == 3 && !read_source_files(r)) ||
         !pfk_take_u32(&r->in, "the number of names", &count))
         return false;
-    for (uint32_t i = 0; i < count; i++) {
-        const char *string;
-        size_t size;
-        if (!take_string(r, &string, &size) || (r->version == 3 && !skip_file_index(r, file_count)))
+    for (; count; count--)
+        if (!take_name(r, &r->names) || (r->version == 3 && !take_file_index(r)))
             return false;
-        uint32_t name = pfk_intern_string(r->reader->pool, string, size);
-        if (!name || !pfk_vec_push(&r->names, name))
-            return pfk_fail_memory(r->in.err);
-    }
     return true;
 }
 
@@ -201,12 +210,17 @@ static inline bool read_line(reading *r, size_t node, size_t depth)
 }
 
 /* Name the record at `node`, read its lines and put it on the stack. */
-static bool open_instance(reading *r, size_t node)
+static bool open_instance(reading *r, size_t node, uint64_t timestamp)
 {
     const uint8_t *heading;
     if (!pfk_take_bytes(&r->in, "a function", 12, &heading) ||
         !look_up_name(r, heading, pfk_load_u32(heading), &r->builder->start[node].name))
         return false;
+    if (r->version == 3) {
+        pfk_gcov_note *note = &r->notes.items[pfk_load_u32(heading)];
+        note->has_body = true;
+        note->first_run = note->first_run ? note->first_run : timestamp;
+    }
     if (!pfk_vec_push(&r->stack, (open_node){node, pfk_load_u32(heading + 8)}))
         return pfk_fail_memory(r->in.err);
     for (uint32_t lines = pfk_load_u32(heading + 4); lines; lines--)
@@ -225,7 +239,7 @@ static bool open_inlinee(reading *r)
                                PFK_MAX_DEPTH);
     size_t node = pfk_builder_size(r->builder);
     uint64_t key = pfk_key(r->stack.count, PFK_NODE, load_location(location));
-    return pfk_builder_add(r->builder, key, 0, 0) ? open_instance(r, node)
+    return pfk_builder_add(r->builder, key, 0, 0) ? open_instance(r, node, 0)
                                                   : pfk_fail_memory(r->in.err);
 }
 
@@ -238,10 +252,9 @@ static bool read_function(reading *r)
     if (!pfk_take_u64(&r->in, "a head count", &head) ||
         (r->version == 3 && !pfk_take_u64(&r->in, "a timestamp", &timestamp)))
         return false;
-    r->has_timestamps |= timestamp != 0;
     if (!pfk_builder_begin(builder, 0, 0, 0, head))
         return pfk_fail_memory(r->in.err);
-    if (!open_instance(r, 0))
+    if (!open_instance(r, 0, timestamp))
         return false;
     while (r->stack.count) {
         open_node *top = &r->stack.items[r->stack.count - 1];
@@ -271,11 +284,6 @@ static bool read_functions(reading *r)
     return true;
 }
 
-static void warn_of_dropped(const reading *r, const char *what)
-{
-    pfk_warn(&r->reader->options->warnings, PFK_E_LOSS, r->reader->path, 0, "dropped the %s", what);
-}
-
 /* Either section may be absent. The working set only sums up the counts. */
 static bool read_ending(reading *r)
 {
@@ -285,7 +293,8 @@ static bool read_ending(reading *r)
                                 !pfk_take_u32(in, "the number of modules", &modules)))
         return false;
     if (modules) {
-        warn_of_dropped(r, "module groups, which no current compiler reads");
+        pfk_warn(&r->reader->options->warnings, PFK_E_LOSS, r->reader->path, 0,
+                 "dropped the module groups, which no current compiler reads");
         return true;
     }
     const uint8_t *table;
@@ -299,10 +308,11 @@ static bool read_sections(reading *r)
     if (!read_header(r) || (r->version == 3 && !read_summary(r)) || !read_names(r) ||
         !read_functions(r) || !read_ending(r))
         return false;
-    if (r->has_files)
-        warn_of_dropped(r, "source file of each name; functions of one name are added up");
-    if (r->has_timestamps)
-        warn_of_dropped(r, "time at which each function first ran");
+    for (size_t i = 0; i < r->notes.count; i++) {
+        pfk_gcov_note note = r->notes.items[i];
+        if ((note.file || note.first_run) && !pfk_add_gcov_note(r->reader->pool, r->names.items[i], note))
+            return pfk_fail_memory(r->in.err);
+    }
     return true;
 }
 
@@ -313,6 +323,8 @@ bool pfk_gcov_read(pfk_reader *reader, pfk_error *err)
     bool ok = pfk_input_cursor(reader->input, &scratch, &r.in, err) && read_sections(&r);
     pfk_buffer_free(&scratch);
     free(r.names.items);
+ free(r.files.items);
+ free(r.notes.items);
     free(r.stack.items);
     return ok;
 }

@@ -1,4 +1,8 @@
+/* Fitting names to GCC up to version 15, which knows a function by the stem before its first dot. */
 #include "formats/sample/gcov/gcov.h"
+
+#include "model/sample/rewrite.h"
+#include "model/suffixes.h"
 
 static size_t stem_size(const pfk_interned *name)
 {
@@ -23,8 +27,7 @@ static uint64_t *samples_by_name(const pfk_writer *writer)
 typedef struct ordering {
     const pfk_writer *writer;
     uint64_t *samples; /* made when the first two names collide */
-    size_t hidden;
-    uint32_t example; /* the hottest of the hidden names */
+    pfk_hidden_names hidden;
 } ordering;
 
 /* Of two names with one stem, leave the hotter in `*later`. */
@@ -39,13 +42,13 @@ static bool order_pair(ordering *o, uint32_t *earlier, uint32_t *later)
         *earlier = *later;
         *later = hotter;
     }
-    o->hidden += o->samples[*earlier] != 0;
-    if (o->samples[*earlier] > o->samples[o->example])
-        o->example = *earlier;
+    o->hidden.count += o->samples[*earlier] != 0;
+    if (o->samples[*earlier] > o->samples[o->hidden.hottest])
+        o->hidden.hottest = *earlier;
     return true;
 }
 
-bool pfk_gcov_order_stems(const pfk_writer *writer, pfk_ids *names)
+bool pfk_gcov_order_stems(const pfk_writer *writer, pfk_ids *names, pfk_hidden_names *hidden)
 {
     ordering o = {.writer = writer};
     pfk_interner stems;
@@ -60,13 +63,24 @@ bool pfk_gcov_order_stems(const pfk_writer *writer, pfk_ids *names)
              (!last[stem] || order_pair(&o, &names->items[last[stem] - 1], &names->items[i]));
         last[stem] = i + 1;
     }
-    if (ok && o.hidden)
-        pfk_warn(&writer->options->warnings, PFK_E_LOSS, NULL, 0,
-                 "GCC 12 to 15 cut names at the first dot, and will use only the hottest of those "
-                 "that become equal; they will overlook %zu name%s, such as %s",
-                 o.hidden, pfk_plural(o.hidden), pfk_name_excerpt(writer->pool, o.example).text);
+    *hidden = o.hidden;
     pfk_interner_free(&stems);
     free(last);
     free(o.samples);
     return ok;
+}
+
+pfk_profile *pfk_gcov_join_clones(const pfk_writer *writer)
+{
+    pfk_profile *joined = pfk_profile_clone(writer->profile);
+    uint32_t *renamed = pfk_allocate_zeroed(writer->usage->name_end, sizeof *renamed);
+    bool ok = joined && renamed;
+    for (uint32_t name = 1; ok && name < writer->usage->name_end; name++)
+        if (writer->usage->roles[name] & PFK_IN_FUNCTIONS)
+            ok = (renamed[name] = pfk_function_of_symbol(joined->pool, pfk_name_entry(joined->pool, name)->bytes));
+    ok = ok && pfk_rename(joined, renamed, writer->threads);
+    free(renamed);
+    if (!ok)
+        pfk_profile_free(joined);
+    return ok ? joined : NULL;
 }

@@ -1,4 +1,5 @@
 /* Lists are not indented below their keys, so a record at depth d starts in column 2d. */
+#include "model/sample/gcov_notes.h"
 #include "formats/sample/yaml/yaml.h"
 
 #include "base/text/yaml_out.h"
@@ -227,8 +228,9 @@ static void put_heading(pfk_buffer *out, const pfk_profile *profile)
     pfk_put_format(out, "format: " PFK_YAML_PROFILE "\nformat-version: %d\nhas-end: true\n",
                    PFK_YAML_PROFILE_VERSION);
     char *at = pfk_buffer_reserve(out, RECORD_ROOM);
-    if (at && profile->flags) {
-        at = encode_bits(pfk_encode_literal(at, "flags: "), profile->flags, pfk_flag_name);
+    uint32_t flags = profile->flags & ~PFK_GCOV_FLAGS;
+ if (at && flags) {
+        at = encode_bits(pfk_encode_literal(at, "flags: "), flags, pfk_flag_name);
         pfk_buffer_commit(out, pfk_encode_literal(at, "\n"));
     }
     const pfk_measurement *measurement = &profile->measurement;

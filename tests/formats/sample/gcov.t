@@ -43,7 +43,7 @@ GCC follows the profile. `counts_in_gcc` prints how often it takes left(), right
 called.
 
   $ counts_in_gcc() {
-  >   profkit convert in.txt -o in.gcov 2>/dev/null &&
+  >   profkit convert in.txt -o in.gcov "$@" 2>/dev/null &&
   >     gcc -O2 -g -S program.c -fauto-profile=in.gcov -fdump-tree-optimized=dump &&
   >     for f in left right inner; do
   >       grep -oE "count: [0-9]+|$f \(" dump | grep -m1 -B1 $f | sed -n 's/.*: //p'
@@ -104,7 +104,8 @@ GCC 12 gets the largest count of a source line.
   $ counts_in_gcc
   700 300 222
 
-GCC gets the hottest of the names that it confuses.
+GCC 12 confuses names with the same stem. Clones and parts are added to their function, and of
+the others it gets the hottest, if that loss is allowed.
 
   $ cat >in.txt <<END
   > choose.__uniq.1:3222:1000
@@ -119,10 +120,16 @@ GCC gets the hottest of the names that it confuses.
   > choose.cold:5:0
   >  1: 5
   > END
-  $ counts_in_gcc
-  700 300 222
   $ profkit convert in.txt -o in.gcov
-  profkit: warning: *overlook 1 name, such as choose.cold (glob)
+  profkit: *overlook 1 name, such as choose; pass --allow-loss* (glob)
+  [1]
+  $ counts_in_gcc --allow-loss
+  700 300 222
+  $ printf 'f:7:2\n 1: 7\nf.part.0:5:0\n 2: 5\nf.constprop.0:3:1\n 1: 3\n' >clones.txt
+  $ profkit convert clones.txt --to gcov | profkit convert - --to text
+  f:15:3
+   1: 10
+   2: 5
 
 clang follows a profile made for GCC.
 

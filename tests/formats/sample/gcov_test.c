@@ -79,8 +79,7 @@ TEST(what_version_3_adds_is_dropped_with_a_warning)
     write_bytes("in.gcov", kept(file.data), file.size);
     outcome result = run("profkit convert in.gcov -o - --to text");
     ck_assert_str_eq(result.out, "foo:5:1\n 0: 5\n");
-    assert_contains(result.err, "dropped the source file of each name");
-    assert_contains(result.err, "dropped the time at which each function first ran");
+    assert_contains(result.err, "left out the functions' source files and the times");
 }
 
 TEST_LOOP(every_cut_that_loses_something_is_refused, 3)

@@ -1,6 +1,6 @@
 /* The suffixes that compilers add to the symbols of a function's clones and parts. */
-#ifndef PFK_PROGRAM_ELF_SUFFIXES_H
-#define PFK_PROGRAM_ELF_SUFFIXES_H
+#ifndef PFK_MODEL_SUFFIXES_H
+#define PFK_MODEL_SUFFIXES_H
 
 #include "model/pool.h"
 

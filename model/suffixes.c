@@ -1,5 +1,5 @@
 /* Parsing a symbol from its end, one suffix at a time. */
-#include "program/elf/suffixes.h"
+#include "model/suffixes.h"
 
 /* Each may be followed by a dot and a number. */
 static const struct {
