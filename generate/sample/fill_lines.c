@@ -70,10 +70,10 @@ static bool is_from_gcc(const pfk_routine *routine)
 }
 
 /* NULL unless the code is GCC's. */
-static const pfk_routine *routine_with_markers(const line_filler *self, pfk_spot spot)
+static const pfk_routine *routine_with_markers(const line_filler *self, pfk_pc pc)
 {
     const pfk_code_map *map = self->places->map;
-    const pfk_sort_item *range = self->has_gcc_code ? pfk_function_range_at(map, spot) : NULL;
+    const pfk_sort_item *range = self->has_gcc_code ? pfk_function_range_at(map, pc) : NULL;
     const pfk_routine *routine = range ? pfk_routine_of(map, range) : NULL;
     return routine && is_from_gcc(routine) ? routine : NULL;
 }

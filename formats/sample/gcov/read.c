@@ -292,11 +292,9 @@ static bool read_ending(reading *r)
     if (pfk_cursor_left(in) && (!start_section(r, PFK_GCOV_MODULES, "module groups") ||
                                 !pfk_take_u32(in, "the number of modules", &modules)))
         return false;
-    if (modules) {
-        pfk_warn(&r->reader->options->warnings, PFK_E_LOSS, r->reader->path, 0,
-                 "dropped the module groups, which no current compiler reads");
-        return true;
-    }
+    if (modules)
+        return pfk_drop_unread(r->reader, 0, (uint64_t)(in->at - 4 - in->start), in->err,
+                               "the module groups of LIPO, which no current compiler reads");
     const uint8_t *table;
     return !pfk_cursor_left(in) ||
            (start_section(r, PFK_GCOV_WORKING_SET, "working set") &&
