@@ -105,7 +105,8 @@ const option_group output_options = {
         {"sample-profile-format-version", OPTION_NUMBER, FIELD(extbinary_version), "N",
          "the extbinary version: 103 (default), or 104 for LLVM 23", .max = UINT32_MAX},
         {"gcov-version", OPTION_CHOICE, FIELD(gcov_version), "1|2|3",
-         "1 for LLVM, 2 for GCC 12 to 15, 3 for GCC 16 (default: that of the input or of the binary's GCC, else 2)"},
+         "1 for LLVM, 2 for GCC 12 to 15, 3 for GCC 16 (default: that of the input or of the "
+         "binary's GCC, else 2)"},
         {0},
     },
 };

@@ -238,7 +238,8 @@ bool pfk_check_debug_info(const pfk_profile *profile, const pfk_program *program
     return share < PFK_NEGLIGIBLE_SHARE ||
            pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
                          "%.0f%% of the samples are in functions whose debug information does not "
-                         "say where they begin; " PFK_REBUILD_FOR_LINES, 100 * share);
+                         "say where they begin; " PFK_REBUILD_FOR_LINES,
+                         100 * share);
 }
 
 bool pfk_check_belongs(const pfk_profile *profile, const pfk_program *program, unsigned threads,

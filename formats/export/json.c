@@ -1,4 +1,3 @@
-#include "model/sample/gcov_notes.h"
 #include "formats/export/json.h"
 
 #include "base/files/report.h"
@@ -13,7 +12,7 @@ void pfk_open_json_profile(pfk_json *json, uint32_t flags)
     pfk_json_open_object(json, NULL, PFK_JSON_LINES);
     pfk_json_integer(json, "version", VERSION);
     pfk_json_open_array(json, "flags", PFK_JSON_INLINE);
-    for (flags &= ~PFK_GCOV_FLAGS; flags; flags &= flags - 1)
+    for (; flags; flags &= flags - 1)
         pfk_json_string(json, NULL, pfk_flag_name(flags & -flags));
     pfk_json_close_array(json);
 }

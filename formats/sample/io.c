@@ -1,6 +1,6 @@
 /* What all formats of sample profiles have in common, in reading and in writing. */
-#include "formats/sample/gcov/gcov.h"
 #include "formats/families.h"
+#include "formats/sample/gcov/gcov.h"
 #include "formats/sample/loss.h"
 #include "formats/sample/partial.h"
 #include "formats/select.h"

@@ -13,8 +13,8 @@ typedef struct line_filler {
         copies; /* by node and copy, and location: the counts of copies other than the first */
     bool has_gcc_code; /* some code is GCC's, and there are no contexts */
     /*
-     * The most hits at a statement marker, by routine, source line and discriminator. Discriminator 0
-     * stands for the whole line.
+     * The most hits at a statement marker, by routine, source line and discriminator. Discriminator
+     * 0 stands for the whole line.
      */
     pfk_table statements;
 } line_filler;
@@ -78,7 +78,8 @@ static const pfk_routine *routine_with_markers(const line_filler *self, pfk_pc p
     return routine && is_from_gcc(routine) ? routine : NULL;
 }
 
-static void note_marker(line_filler *self, const pfk_routine *routine, pfk_location at, uint64_t hits)
+static void note_marker(line_filler *self, const pfk_routine *routine, pfk_location at,
+                        uint64_t hits)
 {
     uint64_t *most = pfk_table_at(&self->statements, (uintptr_t)routine, at);
     if (most)
@@ -99,7 +100,8 @@ static void count_markers(void *context, pfk_stretch stretch)
     for (size_t i = pfk_count_below(markers, count, origin + stretch.start);
          i < count && markers[i].key < origin + stretch.end; i++) {
         uint32_t line = pfk_line_of(markers[i].value);
-        pfk_discriminator decoded = pfk_decode_discriminator(routine->unit->encoding, pfk_discriminator_of(markers[i].value));
+        pfk_discriminator decoded = pfk_decode_discriminator(
+            routine->unit->encoding, pfk_discriminator_of(markers[i].value));
         note_marker(self, routine, pfk_location_at(line, 0), stretch.hits);
         note_marker(self, routine, pfk_location_at(line, decoded.base), stretch.hits);
     }
@@ -111,9 +113,12 @@ static uint64_t hits_of_line(const line_filler *self, const pfk_routine *routine
 {
     if (!routine)
         return hits;
-    const uint64_t *most = pfk_table_find(&self->statements, (uintptr_t)routine, pfk_location_at(place.line, pfk_discriminator_of(place.location)));
+    const uint64_t *most =
+        pfk_table_find(&self->statements, (uintptr_t)routine,
+                       pfk_location_at(place.line, pfk_discriminator_of(place.location)));
     if (!most)
-        most = pfk_table_find(&self->statements, (uintptr_t)routine, pfk_location_at(place.line, 0));
+        most =
+            pfk_table_find(&self->statements, (uintptr_t)routine, pfk_location_at(place.line, 0));
     return most && hits / 2 > *most ? *most : hits;
 }
 
@@ -178,7 +183,8 @@ static void enter_gcc_functions(line_filler *self)
         const pfk_routine *routine = &catalog->routines.items[i];
         if (!is_from_gcc(routine) || self->job->sampling[routine->name] != PFK_RUN)
             continue;
-        pfk_figures *figures = pfk_figures_of(self->draft, pfk_draft_child(self->draft, 0, 0, routine->name));
+        pfk_figures *figures =
+            pfk_figures_of(self->draft, pfk_draft_child(self->draft, 0, 0, routine->name));
         figures->head += !figures->head;
     }
 }

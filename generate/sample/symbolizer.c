@@ -50,8 +50,8 @@ static uint32_t number_copy(pfk_places *places, uint32_t enclosing, uint64_t id)
 }
 
 /*
- * A clone is a copy, and is numbered above the copy ids of discriminators. An outlined part is none:
- * a line that it shares with its caller runs in both each time.
+ * A clone is a copy, and is numbered above the copy ids of discriminators. An outlined part is
+ * none: a line that it shares with its caller runs in both each time.
  */
 static uint32_t copy_of_routine(pfk_places *places, const pfk_routine *routine)
 {

@@ -25,7 +25,7 @@ typedef struct pfk_place {
     uint32_t copy;
     pfk_location location; /* stored */
     uint32_t factor;       /* see pfk_discriminator */
-    uint32_t line; /* in its source file */
+    uint32_t line;         /* in its source file */
 } pfk_place;
 
 /* For one thread. When memory runs out, answers are empty and the map's `failed` is set. */

@@ -39,8 +39,8 @@ enum pfk_flag {
     PFK_COMPRESSED = 1 << 7, /* sections compressed */
     PFK_SPLIT = 1 << 8,      /* functions without inlinees in a section of their own */
     /*
-     * Which compilers read the gcov files that it came from, or built the binary that it is of. This
-     * chooses the version of a gcov output. A merge may have several.
+     * Which compilers read the gcov files that it came from, or built the binary that it is of.
+     * This chooses the version of a gcov output. A merge may have several.
      */
     PFK_GCOV_OF_LLVM = 1 << 16,
     PFK_GCOV_OF_GCC_11 = 1 << 17, /* and earlier */

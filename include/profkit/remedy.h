@@ -10,14 +10,14 @@ typedef enum pfk_remedy {
     PFK_REMEDY_NONE,
 
     /* Reading and writing. */
-    PFK_REMEDY_ALLOW_LOSS,     /* set `allow_loss` */
-    PFK_REMEDY_OTHER_FORMAT,   /* write a format that holds more, or set `allow_loss` */
-    PFK_REMEDY_ALLOW_EMPTY,    /* set `allow_empty` */
+    PFK_REMEDY_ALLOW_LOSS,          /* set `allow_loss` */
+    PFK_REMEDY_OTHER_FORMAT,        /* write a format that holds more, or set `allow_loss` */
+    PFK_REMEDY_ALLOW_EMPTY,         /* set `allow_empty` */
     PFK_REMEDY_CHOOSE_GCOV_VERSION, /* set `gcov_version` */
-    PFK_REMEDY_WRITE_TO_FILE,  /* write to a file, or in a text format */
-    PFK_REMEDY_MANGLED_NAME,   /* give the function's mangled name */
-    PFK_REMEDY_USE_AS_PROGRAM, /* read the file as a program */
-    PFK_REMEDY_GENERATE,       /* generate a profile from the recording */
+    PFK_REMEDY_WRITE_TO_FILE,       /* write to a file, or in a text format */
+    PFK_REMEDY_MANGLED_NAME,        /* give the function's mangled name */
+    PFK_REMEDY_USE_AS_PROGRAM,      /* read the file as a program */
+    PFK_REMEDY_GENERATE,            /* generate a profile from the recording */
 
     /* Programs. */
     PFK_REMEDY_GIVE_PROGRAM,           /* give the program that the profile is of */

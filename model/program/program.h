@@ -127,8 +127,8 @@ struct pfk_program {
     bool has[PFK_SCHEMES];                   /* whether it describes locations in that scheme */
     bool fs_discriminators;                  /* those of lines are flow-sensitive */
     unsigned gcc_version; /* the major version, if GCC compiled most of it; else 0 */
-    bool sampled;        /* it comes from a profile: what it lacks was merely not sampled */
-    bool allow_mismatch; /* it may be used with a profile of another program */
+    bool sampled;         /* it comes from a profile: what it lacks was merely not sampled */
+    bool allow_mismatch;  /* it may be used with a profile of another program */
     /* See model/bolt/machine.h. From an ELF file they ascend by address. */
     PFK_VEC(struct pfk_machine_function) machine_functions;
     pfk_ids machine_function_by_name; /* one more than an index, or 0 */

@@ -7,7 +7,8 @@
 
 #include "model/profile.h"
 
-#define PFK_GCOV_FLAGS ((uint32_t)(PFK_GCOV_OF_LLVM | PFK_GCOV_OF_GCC_11 | PFK_GCOV_OF_GCC_12 | PFK_GCOV_OF_GCC_16))
+#define PFK_GCOV_FLAGS                                                                             \
+    ((uint32_t)(PFK_GCOV_OF_LLVM | PFK_GCOV_OF_GCC_11 | PFK_GCOV_OF_GCC_12 | PFK_GCOV_OF_GCC_16))
 
 /* Mark a sample profile as one for this major version of GCC. 0 leaves it as it is. */
 void pfk_mark_for_gcc(pfk_profile *profile, unsigned gcc_version);

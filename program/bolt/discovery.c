@@ -2,8 +2,8 @@
 #include "program/bolt/discovery.h"
 
 #include "base/memory/table.h"
-#include "program/elf/claims.h"
 #include "model/suffixes.h"
+#include "program/elf/claims.h"
 #include "program/elf/unwind.h"
 
 #include <inttypes.h>

@@ -545,9 +545,11 @@ unsigned pfk_main_gcc_version(const pfk_debug_info *info, const uint8_t *counted
 {
     unsigned newest = 0;
     ptrdiff_t lead = 0; /* of GCC over other compilers */
-    for (const pfk_unit *unit = info->units; unit && unit < info->units + info->unit_count; unit++) {
+    for (const pfk_unit *unit = info->units; unit && unit < info->units + info->unit_count;
+         unit++) {
         for (size_t i = 0; !unit->is_assembly && i < unit->subprograms.count; i++) {
-            if (counted && !counted[unit->scopes.items[unit->subprograms.items[i].first_scope].function.name])
+            if (counted &&
+                !counted[unit->scopes.items[unit->subprograms.items[i].first_scope].function.name])
                 continue;
             lead += unit->gcc_version ? 1 : -1;
             newest = PFK_MAX(newest, unit->gcc_version);

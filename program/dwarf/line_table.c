@@ -233,7 +233,9 @@ static bool add_row(decoder *state)
     }
     bool is_listed = table->wants_statements && state->is_statement && !row.ends_sequence;
     if (!pfk_vec_push(&table->rows, row) ||
-        (is_listed && !pfk_vec_push(&table->statements, (pfk_sort_item){row.address, pfk_location_at(row.line, row.discriminator)})))
+        (is_listed &&
+         !pfk_vec_push(&table->statements,
+                       (pfk_sort_item){row.address, pfk_location_at(row.line, row.discriminator)})))
         return pfk_fail_memory(state->in.err);
     state->row.discriminator = 0;
     return true;
@@ -351,7 +353,8 @@ static bool run_program(decoder *state)
     if (table->rows.count > state->sequence_start)
         return pfk_cursor_fail(in, in->at, PFK_E_TRUNCATED, "the last sequence has no end");
     /* Functions that the linker folded share an address. The first is the one that it kept. */
-    return (pfk_sort_distinct(table->sequences.items, &table->sequences.count) && pfk_sort(table->statements.items, table->statements.count)) ||
+    return (pfk_sort_distinct(table->sequences.items, &table->sequences.count) &&
+            pfk_sort(table->statements.items, table->statements.count)) ||
            pfk_fail_memory(in->err);
 }
 

@@ -112,7 +112,8 @@ static bool rejoin_outlined(resolver *job, const pfk_unit *unit, pfk_subprogram 
 {
     const pfk_declaration *function = &unit->scopes.items[subprogram->first_scope].function;
     const pfk_interned *name = pfk_name_entry(job->pool, function->name);
-    size_t size = subprogram->is_outlined ? name->size : pfk_size_before_last_dot(name->bytes, name->size);
+    size_t size =
+        subprogram->is_outlined ? name->size : pfk_size_before_last_dot(name->bytes, name->size);
     if (size && !job->first_lines.count && !list_first_lines(job, unit))
         return false;
     for (; size; size = pfk_size_before_last_dot(name->bytes, size)) {

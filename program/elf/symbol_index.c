@@ -1,8 +1,8 @@
 #include "program/elf/symbol_index.h"
 
+#include "model/suffixes.h"
 #include "program/dwarf/source_functions.h"
 #include "program/elf/claims.h"
-#include "model/suffixes.h"
 
 enum {
     PLT_STUB_SIZE = 24

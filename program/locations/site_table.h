@@ -14,7 +14,7 @@ typedef struct pfk_found_site {
     pfk_site site;
     uint32_t function;
     uint8_t scheme;
-    bool lacks_edges;                  /* in some copy, so that the function gets no graph */
+    bool lacks_edges;                       /* in some copy, so that the function gets no graph */
     pfk_copy_rank hash_rank, position_rank; /* of the copies that gave those */
     uint64_t last_place; /* tells the block and the instance in which it was last met */
     uint32_t last_callee, last_next[2]; /* keep most repeats out of the links */

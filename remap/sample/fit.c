@@ -4,8 +4,8 @@
  */
 #include "remap/sample/fit.h"
 
-#include "remap/identity.h"
 #include "model/sample/attributes.h"
+#include "remap/identity.h"
 #include "remap/sample/collect.h"
 
 bool pfk_check_scheme(const pfk_profile *profile, const pfk_program *program, const char *role,

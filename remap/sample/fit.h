@@ -4,7 +4,8 @@
 
 #include "model/program/program.h"
 
-/* Fail with PFK_E_MISMATCH if their locations are of different kinds, or if the program lacks too many. `role` names the program. */
+/* Fail with PFK_E_MISMATCH if their locations are of different kinds, or if the program lacks too
+ * many. `role` names the program. */
 PFK_NODISCARD bool pfk_check_scheme(const pfk_profile *profile, const pfk_program *program,
                                     const char *role, pfk_error *err);
 

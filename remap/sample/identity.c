@@ -19,7 +19,8 @@ static bool list_instances(const pfk_profile *profile, const pfk_program *progra
         if (!indices[node->name]) {
             const pfk_program_function *code = pfk_program_find(program, profile->pool, node->name);
             pfk_profiled_function added = {node->name, code ? code->name : 0};
-            added.lacks_locations = code && code->lacks_lines && pfk_scheme_of(profile) == PFK_BY_LINE;
+            added.lacks_locations =
+                code && code->lacks_lines && pfk_scheme_of(profile) == PFK_BY_LINE;
             if (!pfk_vec_push(functions, added))
                 return false;
             indices[node->name] = (uint32_t)functions->count;

@@ -1,5 +1,4 @@
 /* One screen that tells a person what a profile is and where its samples are. */
-#include "model/sample/gcov_notes.h"
 #include "model/measure/ranking.h"
 #include "view/families.h"
 
@@ -9,7 +8,6 @@ enum {
 
 void pfk_put_flag_facts(pfk_buffer *out, uint32_t flags)
 {
-    flags &= ~PFK_GCOV_FLAGS;
     pfk_put_string(out, flags ? "Flags:      " : "Flags:      none\n");
     for (; flags; flags &= flags - 1)
         pfk_put_format(out, "%s%s", pfk_flag_name(flags & -flags),

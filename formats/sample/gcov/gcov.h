@@ -46,7 +46,8 @@ typedef struct pfk_hidden_names {
 } pfk_hidden_names;
 
 /* Move the name with the most samples last among those of its stem. False for lack of memory. */
-PFK_NODISCARD bool pfk_gcov_order_stems(const pfk_writer *writer, pfk_ids *names, pfk_hidden_names *hidden);
+PFK_NODISCARD bool pfk_gcov_order_stems(const pfk_writer *writer, pfk_ids *names,
+                                        pfk_hidden_names *hidden);
 
 /* A copy in which clones and parts, such as f.part.0, are added to their function; or NULL. */
 pfk_profile *pfk_gcov_join_clones(const pfk_writer *writer);

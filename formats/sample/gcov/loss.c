@@ -23,12 +23,15 @@ bool pfk_gcov_check_notes(const pfk_writer *writer, pfk_error *err)
         return pfk_fail_with(err, PFK_REMEDY_ALLOW_LOSS, PFK_E_LOSS,
                              "functions in different source files share %zu name%s, such as '%s', "
                              "and the output would lose the difference by adding them up",
-                             ambiguous, pfk_plural(ambiguous), pfk_name_excerpt(pool, example).text);
+                             ambiguous, pfk_plural(ambiguous),
+                             pfk_name_excerpt(pool, example).text);
     if (ambiguous)
-        pfk_warn(&options->warnings, PFK_E_LOSS, NULL, 0,
-                 "added up the functions in different source files that share %zu name%s, such as '%s'",
-                 ambiguous, pfk_plural(ambiguous), pfk_name_excerpt(pool, example).text);
-    if (has_notes && !(options->format == &pfk_format_gcov && pfk_gcov_flag_to_write(writer) == PFK_GCOV_OF_GCC_16))
+        pfk_warn(
+            &options->warnings, PFK_E_LOSS, NULL, 0,
+            "added up the functions in different source files that share %zu name%s, such as '%s'",
+            ambiguous, pfk_plural(ambiguous), pfk_name_excerpt(pool, example).text);
+    if (has_notes && !(options->format == &pfk_format_gcov &&
+                       pfk_gcov_flag_to_write(writer) == PFK_GCOV_OF_GCC_16))
         pfk_warn(&options->warnings, PFK_E_LOSS, NULL, 0,
                  "left out the functions' source files and the times at which they first ran, "
                  "which only GCC 16 uses and only gcov version 3 holds");

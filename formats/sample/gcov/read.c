@@ -36,7 +36,8 @@ static bool read_header(reading *r)
         return false;
     uint32_t word = pfk_load_u32(header + 4);
     r->version = word == PFK_GCOV_LLVM_VERSION_WORD ? 1 : word;
-    static const uint32_t flags[] = {[1] = PFK_GCOV_OF_GCC_11, PFK_GCOV_OF_GCC_12, PFK_GCOV_OF_GCC_16};
+    static const uint32_t flags[] = {
+        [1] = PFK_GCOV_OF_GCC_11, PFK_GCOV_OF_GCC_12, PFK_GCOV_OF_GCC_16};
     if (r->version >= 1 && r->version <= PFK_GCOV_LATEST_VERSION) {
         r->reader->profile->flags |= word == r->version ? flags[word] : PFK_GCOV_OF_LLVM;
         return true;
@@ -145,7 +146,8 @@ static bool take_file_index(reading *r)
     if (file != PFK_GCOV_NO_FILE && file >= r->files.count)
         return pfk_cursor_fail(&r->in, r->in.at - 4, PFK_E_MALFORMED,
                                "source file %" PRIu32 " is past the end of their table", file);
-    return pfk_vec_push(&r->notes, (pfk_gcov_note){file == PFK_GCOV_NO_FILE ? 0 : r->files.items[file]}) ||
+    return pfk_vec_push(&r->notes,
+                        (pfk_gcov_note){file == PFK_GCOV_NO_FILE ? 0 : r->files.items[file]}) ||
            pfk_fail_memory(r->in.err);
 }
 
@@ -308,7 +310,8 @@ static bool read_sections(reading *r)
         return false;
     for (size_t i = 0; i < r->notes.count; i++) {
         pfk_gcov_note note = r->notes.items[i];
-        if ((note.file || note.first_run) && !pfk_add_gcov_note(r->reader->pool, r->names.items[i], note))
+        if ((note.file || note.first_run) &&
+            !pfk_add_gcov_note(r->reader->pool, r->names.items[i], note))
             return pfk_fail_memory(r->in.err);
     }
     return true;
@@ -321,8 +324,8 @@ bool pfk_gcov_read(pfk_reader *reader, pfk_error *err)
     bool ok = pfk_input_cursor(reader->input, &scratch, &r.in, err) && read_sections(&r);
     pfk_buffer_free(&scratch);
     free(r.names.items);
- free(r.files.items);
- free(r.notes.items);
+    free(r.files.items);
+    free(r.notes.items);
     free(r.stack.items);
     return ok;
 }

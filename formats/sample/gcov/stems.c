@@ -1,4 +1,5 @@
-/* Fitting names to GCC up to version 15, which knows a function by the stem before its first dot. */
+/* Fitting names to GCC up to version 15, which knows a function by the stem before its first dot.
+ */
 #include "formats/sample/gcov/gcov.h"
 
 #include "model/sample/rewrite.h"
@@ -77,7 +78,8 @@ pfk_profile *pfk_gcov_join_clones(const pfk_writer *writer)
     bool ok = joined && renamed;
     for (uint32_t name = 1; ok && name < writer->usage->name_end; name++)
         if (writer->usage->roles[name] & PFK_IN_FUNCTIONS)
-            ok = (renamed[name] = pfk_function_of_symbol(joined->pool, pfk_name_entry(joined->pool, name)->bytes));
+            ok = (renamed[name] = pfk_function_of_symbol(
+                      joined->pool, pfk_name_entry(joined->pool, name)->bytes));
     ok = ok && pfk_rename(joined, renamed, writer->threads);
     free(renamed);
     if (!ok)

@@ -55,8 +55,8 @@ static inline char *encode_lines(char *at, const writing *w, const pfk_record **
     while (line < end && pfk_kind_of(line) == PFK_LINE) {
         const pfk_record *held = line;
         size_t held_size = pfk_run_size(line, end);
-        for (line += held_size; w->is_for_old_gcc && line < end && line->key >> 32 == held->key >> 32;
-             ++*count) {
+        for (line += held_size;
+             w->is_for_old_gcc && line < end && line->key >> 32 == held->key >> 32; ++*count) {
             size_t size = pfk_run_size(line, end);
             if (line->count < held->count) {
                 at = encode_line(at, w, line, size);
@@ -139,7 +139,8 @@ static void put_name(pfk_buffer *out, unsigned version, const char *name, uint32
 }
 
 /* In the order of their first names. `indices` gets, by file, one more than its index. */
-static bool put_source_files(pfk_buffer *out, const writing *w, const pfk_ids *names, pfk_table *indices)
+static bool put_source_files(pfk_buffer *out, const writing *w, const pfk_ids *names,
+                             pfk_table *indices)
 {
     pfk_ids files = {0};
     bool ok = true;
@@ -175,7 +176,8 @@ static bool put_names(pfk_buffer *out, const writing *w, pfk_listing *listing)
         if (w->version < 3)
             continue;
         uint32_t file = pfk_gcov_note_of(w->pool, name).file;
-        pfk_put_u32(out, file ? (uint32_t)*pfk_table_find(&file_indices, file, 0) - 1 : PFK_GCOV_NO_FILE);
+        pfk_put_u32(out, file ? (uint32_t)*pfk_table_find(&file_indices, file, 0) - 1
+                              : PFK_GCOV_NO_FILE);
     }
     free(file_indices.entries);
     return ok;
@@ -251,15 +253,16 @@ static bool write_listed(const pfk_writer *writer, writing *w, pfk_listing *list
     w->index = listing->rank;
     bool ok = (warn_of_changed_totals(writer) || pfk_fail_memory(err)) &&
               write_heading(writer, w, listing, &out, err) &&
-              pfk_write_functions(profile, listing->by_key, profile->sample->functions.count, writer->threads,
-                                  writer->output, put_function, w, err) &&
+              pfk_write_functions(profile, listing->by_key, profile->sample->functions.count,
+                                  writer->threads, writer->output, put_function, w, err) &&
               write_ending(writer, &out, err);
     pfk_buffer_free(&out);
     return ok;
 }
 
 /* Free the listing whatever this returns. False for lack of memory. */
-static bool list_names(const pfk_writer *writer, const writing *w, pfk_listing *listing, pfk_hidden_names *hidden)
+static bool list_names(const pfk_writer *writer, const writing *w, pfk_listing *listing,
+                       pfk_hidden_names *hidden)
 {
     return pfk_listing_of(writer->profile, writer->usage, PFK_IN_FUNCTIONS, listing) &&
            (!w->is_for_old_gcc || pfk_gcov_order_stems(writer, &listing->names, hidden));
@@ -270,10 +273,12 @@ static bool check_hidden(const pfk_writer *writer, pfk_hidden_names hidden, pfk_
     if (!hidden.count)
         return true;
     pfk_error loss;
-    pfk_error_set(&loss, PFK_E_LOSS, 0, PFK_NO_OFFSET,
-                  "GCC before 16 cuts names at the first dot, and uses only the hottest of those that "
-                  "become equal; it will overlook %zu name%s, such as %s",
-                  hidden.count, pfk_plural(hidden.count), pfk_name_excerpt(writer->pool, hidden.hottest).text);
+    pfk_error_set(
+        &loss, PFK_E_LOSS, 0, PFK_NO_OFFSET,
+        "GCC before 16 cuts names at the first dot, and uses only the hottest of those that "
+        "become equal; it will overlook %zu name%s, such as %s",
+        hidden.count, pfk_plural(hidden.count),
+        pfk_name_excerpt(writer->pool, hidden.hottest).text);
     if (!writer->options->allow_loss)
         return pfk_fail_with(err, PFK_REMEDY_ALLOW_LOSS, PFK_E_LOSS, "%s", loss.cause);
     pfk_warn(&writer->options->warnings, PFK_E_LOSS, NULL, 0, "%s", loss.cause);
@@ -289,9 +294,10 @@ static bool write_with_clones_joined(const pfk_writer *writer, writing *w, pfk_e
     joined.usage = &usage;
     pfk_listing listing = {0};
     pfk_hidden_names hidden = {0};
-    bool ok = ((profile && pfk_usage_of(profile, &usage) && list_names(&joined, w, &listing, &hidden)) ||
-               pfk_fail_memory(err)) &&
-              check_hidden(writer, hidden, err) && write_listed(&joined, w, &listing, err);
+    bool ok =
+        ((profile && pfk_usage_of(profile, &usage) && list_names(&joined, w, &listing, &hidden)) ||
+         pfk_fail_memory(err)) &&
+        check_hidden(writer, hidden, err) && write_listed(&joined, w, &listing, err);
     pfk_listing_free(&listing);
     pfk_usage_free(&usage);
     pfk_profile_free(profile);
@@ -332,8 +338,9 @@ static bool choose_version(const pfk_writer *writer, writing *w, pfk_error *err)
         *w = (writing){3, 3};
         break;
     default:
-        return pfk_fail_with(err, PFK_REMEDY_CHOOSE_GCOV_VERSION, PFK_E_MISMATCH,
-                             "the inputs are of different versions of gcov, and each compiler reads only one");
+        return pfk_fail_with(
+            err, PFK_REMEDY_CHOOSE_GCOV_VERSION, PFK_E_MISMATCH,
+            "the inputs are of different versions of gcov, and each compiler reads only one");
     }
     w->pool = writer->profile->pool;
     return true;
@@ -346,7 +353,8 @@ bool pfk_gcov_write(const pfk_writer *writer, pfk_error *err)
     pfk_hidden_names hidden = {0};
     bool ok = choose_version(writer, &w, err) &&
               (list_names(writer, &w, &listing, &hidden) || pfk_fail_memory(err)) &&
-              (hidden.count ? write_with_clones_joined(writer, &w, err) : write_listed(writer, &w, &listing, err));
+              (hidden.count ? write_with_clones_joined(writer, &w, err)
+                            : write_listed(writer, &w, &listing, err));
     pfk_listing_free(&listing);
     return ok;
 }

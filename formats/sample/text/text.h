@@ -2,8 +2,8 @@
 #ifndef PFK_FORMATS_SAMPLE_TEXT_TEXT_H
 #define PFK_FORMATS_SAMPLE_TEXT_TEXT_H
 
-#include "model/sample/gcov_notes.h"
 #include "formats/format.h"
+#include "model/sample/gcov_notes.h"
 
 #define PFK_DIRECTIVE "#!profkit"
 #define PFK_DIRECTIVES_VERSION 1

@@ -1,6 +1,6 @@
 /* Lists are not indented below their keys, so a record at depth d starts in column 2d. */
-#include "model/sample/gcov_notes.h"
 #include "formats/sample/yaml/yaml.h"
+#include "model/sample/gcov_notes.h"
 
 #include "base/text/yaml_out.h"
 
@@ -229,7 +229,7 @@ static void put_heading(pfk_buffer *out, const pfk_profile *profile)
                    PFK_YAML_PROFILE_VERSION);
     char *at = pfk_buffer_reserve(out, RECORD_ROOM);
     uint32_t flags = profile->flags & ~PFK_GCOV_FLAGS;
- if (at && flags) {
+    if (at && flags) {
         at = encode_bits(pfk_encode_literal(at, "flags: "), flags, pfk_flag_name);
         pfk_buffer_commit(out, pfk_encode_literal(at, "\n"));
     }

@@ -17,16 +17,16 @@ Each compiler reads one version of gcov, so an output keeps the version of its i
   2.gcov 00000002 00000002 00000002
   3.gcov 00000003 00000003 00000003
 
-The version shows in no other format.
+No other format stores the version.
 
-  $ for format in text yaml json extbinary; do
+  $ for format in text yaml extbinary; do
   >   cmp <(profkit convert 3.gcov --to $format) <(profkit convert host.txt --to $format)
   > done
 
 Inputs that disagree need a choice.
 
   $ profkit merge 2.gcov 3.gcov -o out.gcov
-  profkit: *the inputs are of different versions of gcov, and each compiler reads only one; choose one with --gcov-version (glob)
+  profkit: *the inputs are of different versions of gcov, and each compiler reads only one* (glob)
   [1]
   $ profkit merge 2.gcov 3.gcov -o out.gcov --gcov-version 3 && version out.gcov
   00000003
