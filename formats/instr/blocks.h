@@ -5,7 +5,8 @@
 #include "base/files/cursor.h"
 #include "model/instr/sites.h"
 
-/* The bit of a raw's version word that asks for correlation through debug information. */
+/* The bit of a raw's version word that IR-level builds set for correlation through debug
+ * information. Front-end builds do not, so it decides nothing. */
 #define PFK_WORD_NEEDS_DEBUG_INFO (1ULL << 59)
 
 /* The bit of an indexed file's that announces a MemProf section. */

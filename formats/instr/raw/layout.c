@@ -84,7 +84,6 @@ static bool take_encoding(pfk_cursor *file, pfk_raw_encoding *encoding)
     if (!take_word(file, encoding->big_endian, &word))
         return false;
     encoding->version = (uint32_t)word;
-    encoding->needs_debug_info = word & PFK_WORD_NEEDS_DEBUG_INFO;
     /* No release wrote version 6. */
     if (encoding->version < PFK_OLDEST_RAW_VERSION || encoding->version == 6 ||
         encoding->version > PFK_NEWEST_RAW_VERSION)

@@ -26,7 +26,7 @@ typedef enum pfk_raw_section {
  * before. */
 typedef struct pfk_raw_encoding {
     uint32_t version, flags;
-    bool needs_debug_info, big_endian;
+    bool big_endian;
     uint8_t pointer_size;
     uint8_t record_size, vtable_size, value_kinds;
     /* Offsets in a record. Those of the bitmap are 0 before version 9. */

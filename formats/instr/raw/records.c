@@ -236,12 +236,10 @@ static bool is_of_binary(const pfk_raw *raw, const pfk_instrumented_binary *bina
 
 static bool find_binary(decoding *job, const pfk_correlator *correlator, pfk_error *err)
 {
-    const char *where = job->raw->encoding.needs_debug_info ? "debug information" : "binary";
     if (!correlator)
-        return pfk_fail_with(err, PFK_REMEDY_GIVE_CORRELATED_BINARY, PFK_E_NOT_FOUND,
-                             "this raw profile has only counters, and the rest is in the %s of "
-                             "its program",
-                             where);
+        return pfk_fail_with(
+            err, PFK_REMEDY_GIVE_CORRELATED_BINARY, PFK_E_NOT_FOUND,
+            "this raw profile has only counters; the rest is in its binary or debug file");
     for (size_t i = 0; i < correlator->binaries.count; i++) {
         const pfk_instrumented_binary *binary = &correlator->binaries.items[i];
         if (!is_of_binary(job->raw, binary))
@@ -250,23 +248,21 @@ static bool find_binary(decoding *job, const pfk_correlator *correlator, pfk_err
             return pfk_fail(err, PFK_E_MISMATCH,
                             "without a build ID, this raw profile could be of %.300s or of %.300s",
                             job->binary->path, binary->path);
-        bool has_records =
-            job->raw->encoding.needs_debug_info ? binary->variables.count : binary->records.size;
-        job->binary = has_records ? binary : job->binary;
+        job->binary = binary;
     }
     return job->binary ||
            pfk_fail(err, PFK_E_MISMATCH,
-                    "this raw profile needs the %s of its program, and %.600s%s has another build "
-                    "ID, other counters or no such records",
-                    where, correlator->binaries.count == 1 ? correlator->binaries.items->path : "",
-                    correlator->binaries.count == 1 ? "" : "each file given");
+                    "this raw profile is not of %.600s: the build ID or the size of the counters "
+                    "differs",
+                    correlator->binaries.count == 1 ? correlator->binaries.items->path
+                                                    : "any binary given");
 }
 
 static bool correlate(decoding *job, pfk_error *err)
 {
     const pfk_instrumented_binary *binary = job->binary;
     bool ok;
-    if (job->raw->encoding.needs_debug_info) {
+    if (!binary->records.size) {
         ok = decode_variables(job);
     } else {
         job->source =

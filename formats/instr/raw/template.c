@@ -72,8 +72,7 @@ static bool fits(const pfk_raw *known, const pfk_raw *raw)
     const pfk_raw_encoding *a = &known->encoding;
     const pfk_raw_encoding *b = &raw->encoding;
     if (a->version != b->version || a->flags != b->flags || a->big_endian != b->big_endian ||
-        a->pointer_size != b->pointer_size || a->needs_debug_info != b->needs_debug_info ||
-        !have_same_bytes(known, raw, PFK_RAW_IDS))
+        a->pointer_size != b->pointer_size || !have_same_bytes(known, raw, PFK_RAW_IDS))
         return false;
     if (pfk_is_correlated(raw))
         return true;
