@@ -1,3 +1,6 @@
+/*
+ * Remapping inside a merge or transform: choosing the target version, and summing the statistics.
+ */
 #include "convert/carry.h"
 
 #include "remap/families.h"

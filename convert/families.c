@@ -1,3 +1,4 @@
+/* The table of what each family does in a transform. */
 #include "convert/families.h"
 
 #include "convert/bolt/variants.h"

@@ -1,3 +1,4 @@
+/* Keeping or dropping the functions whose keys match a regular expression. */
 #include "convert/pattern.h"
 #include "convert/transform.h"
 #include "model/change.h"
@@ -81,7 +82,7 @@ static bool apply_filter(pfk_profile *profile, const pfk_filter *filter,
 bool pfk_apply_filter(pfk_profile *profile, const pfk_filter *filter,
                       const pfk_transform_options *options, pfk_error *err)
 {
-    pfk_change change;
+    pfk_transaction change;
     return pfk_begin_change(&change, profile, err) &&
            pfk_end_change(&change, apply_filter(profile, filter, options, err));
 }

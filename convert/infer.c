@@ -8,7 +8,7 @@
 bool pfk_infer(pfk_profile *profile, const pfk_program *program, const pfk_infer_options *options,
                pfk_infer_report *report, pfk_error *err)
 {
-    pfk_change change;
+    pfk_transaction change;
     return pfk_begin_change(&change, profile, err) &&
            pfk_end_change(&change,
                           (!program || pfk_check_belongs(profile, program,

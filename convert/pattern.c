@@ -1,3 +1,4 @@
+/* Matching a POSIX regular expression on function keys in parallel, by name or by GUID. */
 #include "convert/pattern.h"
 
 #include "model/sample/rewrite.h"

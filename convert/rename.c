@@ -1,3 +1,4 @@
+/* Reading a file of renaming rules, and applying it to names and their GUIDs. */
 #include "base/files/lines.h"
 #include "convert/transform.h"
 #include "model/change.h"
@@ -154,7 +155,7 @@ static bool rename_all(pfk_profile *profile, const pfk_renames *renames, unsigne
 bool pfk_apply_renames(pfk_profile *profile, const pfk_renames *renames,
                        const pfk_transform_options *options, pfk_error *err)
 {
-    pfk_change change;
+    pfk_transaction change;
     return pfk_begin_change(&change, profile, err) &&
            pfk_end_change(&change, pfk_begin_transform(profile, &options, err) &&
                                        (rename_all(profile, renames, options->threads) ||

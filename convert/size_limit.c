@@ -77,7 +77,7 @@ static bool limit_size(pfk_profile *profile, uint64_t limit, const pfk_write_opt
 bool pfk_limit_size(pfk_profile *profile, uint64_t limit, const pfk_write_options *write,
                     const pfk_transform_options *options, pfk_error *err)
 {
-    pfk_change change;
+    pfk_transaction change;
     return pfk_begin_change(&change, profile, err) &&
            pfk_end_change(&change, limit_size(profile, limit, write, options, err));
 }

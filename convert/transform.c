@@ -1,3 +1,4 @@
+/* The start and end of every transform, and the messages about what it dropped. */
 #include "convert/transform.h"
 
 #include "convert/carry.h"
@@ -47,7 +48,7 @@ static bool finalize_profile(pfk_profile *profile, const pfk_transform_options *
 bool pfk_finalize_profile(pfk_profile *profile, const pfk_transform_options *options,
                           pfk_error *err)
 {
-    pfk_change change;
+    pfk_transaction change;
     return pfk_begin_change(&change, profile, err) &&
            pfk_end_change(&change, finalize_profile(profile, options, err));
 }

@@ -1,3 +1,4 @@
+/* Finding the first line of a text that is neither blank nor a comment. */
 #include "formats/first_line.h"
 
 #include "base/files/lines.h"

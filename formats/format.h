@@ -53,10 +53,10 @@ enum pfk_keeps {
     PFK_KEEPS_WIDE_DISCRIMINATORS = 1 << 7,  /* above 16 bits */
     PFK_KEEPS_METAS_UNDER_CONTEXTS = 1 << 8, /* checksums and attributes of a context's inlinees */
     PFK_KEEPS_SAMPLE_PROFILE = (1 << 9) - 1,
-    PFK_KEEPS_COPIES = 1 << 9,     /* see model/sample/variants.h */
+    PFK_KEEPS_VARIANTS = 1 << 9,   /* see model/sample/variants.h */
     PFK_KEEPS_FRACTIONS = 1 << 10, /* and the rest of an unfinished merge */
     /* For a viewer's format, which nobody takes for the profile: it shows a part of any. */
-    PFK_KEEPS_AS_VIEW = PFK_KEEPS_SAMPLE_PROFILE | PFK_KEEPS_COPIES,
+    PFK_KEEPS_AS_VIEW = PFK_KEEPS_SAMPLE_PROFILE | PFK_KEEPS_VARIANTS,
 };
 
 struct pfk_format {

@@ -1,3 +1,4 @@
+/* Refusing or announcing a loss, and finding the names that a format cannot spell. */
 #include "formats/loss.h"
 
 #include <stdio.h>

@@ -1,7 +1,8 @@
+/* Passing a reader's diagnostics and the positions of its functions to an observer. */
 #include "formats/observer.h"
 
-void pfk_observe(const pfk_observer *observer, pfk_flaw flaw, pfk_pool *pool, uint64_t line,
-                 const char *format, ...)
+void pfk_observe(const pfk_observer *observer, pfk_diagnostic diagnostic, pfk_pool *pool,
+                 uint64_t line, const char *format, ...)
 {
     if (!observer)
         return;
@@ -10,13 +11,14 @@ void pfk_observe(const pfk_observer *observer, pfk_flaw flaw, pfk_pool *pool, ui
     va_start(args, format);
     pfk_error_set_list(&what, PFK_E_MALFORMED, line, PFK_NO_OFFSET, format, args);
     va_end(args);
-    observer->see(observer->user, flaw, &what, pool, 0);
+    observer->see(observer->user, diagnostic, &what, pool, 0);
 }
 
-void pfk_count_unshown(pfk_observer *observer, const pfk_flaw_counts *counts)
+void pfk_count_unshown(pfk_observer *observer, const pfk_diagnostic_counts *counts)
 {
-    for (size_t flaw = 0; observer && flaw < PFK_FLAWS; flaw++)
-        observer->unshown[flaw] += counts->of[flaw] - PFK_MIN(counts->of[flaw], observer->most);
+    for (size_t diagnostic = 0; observer && diagnostic < PFK_DIAGNOSTIC_KINDS; diagnostic++)
+        observer->unshown[diagnostic] +=
+            counts->of[diagnostic] - PFK_MIN(counts->of[diagnostic], observer->most);
 }
 
 bool pfk_observe_position(pfk_observer *observer, uint32_t context, uint64_t position)

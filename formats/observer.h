@@ -8,16 +8,16 @@
 #include "model/bolt/body.h"
 #include "model/sample/builder.h"
 
-typedef enum pfk_flaw {
-    PFK_FLAW_BY_CODE, /* what an unobserved reader fails with; the error's code says more */
-    PFK_FLAW_SECTION_TABLE,
-    PFK_FLAW_SECTION_ORDER,
-    PFK_FLAW_OFFSET_TABLE,
-    PFK_FLAW_UNIQUE_FLAG,
-    PFK_FLAW_REJECTED, /* by LLVM's reader */
-    PFK_FLAW_MISREAD,
-    PFK_FLAWS
-} pfk_flaw;
+typedef enum pfk_diagnostic {
+    PFK_DIAGNOSTIC_BY_CODE, /* what an unobserved reader fails with; the error's code says more */
+    PFK_DIAGNOSTIC_SECTION_TABLE,
+    PFK_DIAGNOSTIC_SECTION_ORDER,
+    PFK_DIAGNOSTIC_OFFSET_TABLE,
+    PFK_DIAGNOSTIC_UNIQUE_FLAG,
+    PFK_DIAGNOSTIC_REJECTED, /* by LLVM's reader */
+    PFK_DIAGNOSTIC_MISREAD,
+    PFK_DIAGNOSTIC_KINDS
+} pfk_diagnostic;
 
 typedef struct pfk_observed_record {
     pfk_bolt_record record;
@@ -27,13 +27,15 @@ typedef struct pfk_observed_record {
 
 typedef struct pfk_observer {
     /* Called on any thread, in any order. `name` is the function's, or 0. */
-    void (*see)(void *user, pfk_flaw flaw, const pfk_error *what, pfk_pool *pool, uint32_t name);
+    void (*see)(void *user, pfk_diagnostic diagnostic, const pfk_error *what, pfk_pool *pool,
+                uint32_t name);
     void *user;
-    uint64_t most; /* once a thread has shown this many of a flaw, it may only count later ones */
+    uint64_t
+        most; /* once a thread has shown this many of a diagnostic, it may only count later ones */
     bool wants_records;
     /* The reader sets the rest. */
-    uint64_t unshown[PFK_FLAWS];
-    pfk_flaw failure;         /* what it means if the reader fails */
+    uint64_t unshown[PFK_DIAGNOSTIC_KINDS];
+    pfk_diagnostic failure;   /* what it means if the reader fails */
     bool is_newest_version;   /* of LLVM's binary formats */
     const pfk_family *family; /* of the format; NULL if it holds any */
     bool positions_are_lines;
@@ -41,25 +43,25 @@ typedef struct pfk_observer {
     PFK_VEC(pfk_observed_record) records; /* if wanted, the lines of fdata in order; to free() */
 } pfk_observer;
 
-/* Show a flaw of the whole file, at a line. `observer` may be NULL. */
+/* Show a diagnostic of the whole file, at a line. `observer` may be NULL. */
 PFK_PRINTF(5)
-void pfk_observe(const pfk_observer *observer, pfk_flaw flaw, pfk_pool *pool, uint64_t line,
-                 const char *format, ...);
+void pfk_observe(const pfk_observer *observer, pfk_diagnostic diagnostic, pfk_pool *pool,
+                 uint64_t line, const char *format, ...);
 
-/* How often one thread has met each flaw. Zero it to start. */
-typedef struct pfk_flaw_counts {
-    uint64_t of[PFK_FLAWS];
-} pfk_flaw_counts;
+/* How often one thread has met each diagnostic. Zero it to start. */
+typedef struct pfk_diagnostic_counts {
+    uint64_t of[PFK_DIAGNOSTIC_KINDS];
+} pfk_diagnostic_counts;
 
-/* Count a flaw, and say whether it is one to show. `observer` may be NULL, here and below. */
-static inline bool pfk_count_flaw(const pfk_observer *observer, pfk_flaw_counts *counts,
-                                  pfk_flaw flaw)
+/* Count a diagnostic, and say whether it is one to show. `observer` may be NULL, here and below. */
+static inline bool pfk_count_diagnostic(const pfk_observer *observer, pfk_diagnostic_counts *counts,
+                                        pfk_diagnostic diagnostic)
 {
-    return observer && counts->of[flaw]++ < observer->most;
+    return observer && counts->of[diagnostic]++ < observer->most;
 }
 
 /* When the thread is done. */
-void pfk_count_unshown(pfk_observer *observer, const pfk_flaw_counts *counts);
+void pfk_count_unshown(pfk_observer *observer, const pfk_diagnostic_counts *counts);
 
 /* Note, on one thread and in the file's order, where a function is. False for lack of memory. */
 PFK_NODISCARD bool pfk_observe_position(pfk_observer *observer, uint32_t context,

@@ -1,3 +1,4 @@
+/* Parsing a function name or context as it was typed, and keeping only what matches. */
 #include "formats/select.h"
 
 static bool add_frame(pfk_selection *selection, const char *text, size_t size,

@@ -1,3 +1,4 @@
+/* Threads take turns to read a block that ends at a line, and parse their blocks in parallel. */
 #include "formats/stream.h"
 
 #include "base/files/lines.h"

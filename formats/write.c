@@ -7,7 +7,7 @@ bool pfk_run_writer(const pfk_writer *writer, pfk_error *err)
     const pfk_write_options *options = writer->options;
     /* The other parts of the merge may have functions. */
     bool is_part =
-        writer->profile->merge.ledger.count && options->format->keeps & PFK_KEEPS_FRACTIONS;
+        writer->profile->merge.provenance.count && options->format->keeps & PFK_KEEPS_FRACTIONS;
     if (!pfk_profile_function_count(writer->profile) && !options->allow_empty && !is_part)
         return pfk_fail_with(err, PFK_REMEDY_ALLOW_EMPTY, PFK_E_EMPTY,
                              "the result has no functions");

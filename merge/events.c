@@ -1,7 +1,8 @@
 /* Keeping a merge from adding up profiles of different events. */
 #include "merge/job.h"
 
-bool pfk_note_measurement(const merging *job, outcome *of_input, const pfk_profile *profile)
+bool pfk_note_measurement(const pfk_merge_job *job, pfk_input_outcome *of_input,
+                          const pfk_profile *profile)
 {
     const pfk_measurement *measurement = &profile->measurement;
     if (!of_input->has_functions || !pfk_has_measurement(measurement))
@@ -12,7 +13,7 @@ bool pfk_note_measurement(const merging *job, outcome *of_input, const pfk_profi
     return of_input->events;
 }
 
-static pfk_measurement measurement_of(const merging *job, const outcome *of_input)
+static pfk_measurement measurement_of(const pfk_merge_job *job, const pfk_input_outcome *of_input)
 {
     pfk_measurement measurement = {of_input->timer_samples};
     if (of_input->events) {
@@ -22,12 +23,13 @@ static pfk_measurement measurement_of(const merging *job, const outcome *of_inpu
     return measurement;
 }
 
-bool pfk_sum_measurements(merging *job, pfk_error *err)
+bool pfk_sum_measurements(pfk_merge_job *job, pfk_error *err)
 {
     pfk_measurement sum = {0};
-    const outcome *model = NULL; /* the first input that names its events, or else the first */
-    for (const outcome *each = job->outcomes; each < job->outcomes + job->inputs->list.count;
-         each++) {
+    const pfk_input_outcome *model =
+        NULL; /* the first input that names its events, or else the first */
+    for (const pfk_input_outcome *each = job->outcomes;
+         each < job->outcomes + job->inputs->list.count; each++) {
         if (!each->has_functions)
             continue;
         pfk_measurement part = measurement_of(job, each);

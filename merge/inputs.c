@@ -130,11 +130,11 @@ bool pfk_read_path(const char *path, const pfk_read_options *options, pfk_profil
     if (!pfk_is_directory(path))
         return pfk_read_file(path, options, profile, err);
     *profile = NULL;
-    pfk_merge_options merging = {.read = options ? *options : (pfk_read_options){0}};
+    pfk_merge_options pfk_merge_job = {.read = options ? *options : (pfk_read_options){0}};
     pfk_inputs *inputs = pfk_inputs_new();
     bool ok = (inputs || pfk_fail_memory(err)) &&
               pfk_inputs_add(inputs, path, (pfk_weight){0}, err) &&
-              pfk_merge(inputs, &merging, profile, err);
+              pfk_merge(inputs, &pfk_merge_job, profile, err);
     pfk_inputs_free(inputs);
     return ok || pfk_fail_in(err, path);
 }

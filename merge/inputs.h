@@ -1,9 +1,10 @@
+/* The list of a merge's inputs, and what the latest merge recorded about them. */
 #ifndef PFK_MERGE_INPUTS_H
 #define PFK_MERGE_INPUTS_H
 
 #include "base/files/walk.h"
 #include "merge/parts.h"
-#include "model/sample/profile.h"
+#include "model/profile.h"
 
 #include <profkit/merge.h>
 
@@ -15,14 +16,14 @@ struct pfk_inputs {
     PFK_VEC(const char *) empty_directories;
     pfk_left_out left_out; /* of the directories */
     /* Of the latest merge. The inputs of a partial merge take its place in the rows. */
-    PFK_VEC(pfk_ledger_row) rows;
+    PFK_VEC(pfk_input_record) rows;
     pfk_remap_statistics carried;
 };
 
 /* Warn of what the walks of directories did not add. */
 void pfk_report_left_out(const pfk_inputs *inputs, const pfk_warnings *warnings);
 
-/* Put the rows into the order of a ledger. */
+/* Put the rows into the order of the provenance. */
 void pfk_sort_rows(pfk_inputs *inputs);
 
 size_t pfk_count_skipped_rows(const pfk_inputs *inputs);

@@ -1,4 +1,7 @@
-/* A merge in progress. merge.c adds the inputs up, and account.c notes what became of each. */
+/*
+ * A merge in progress. merge.c reads files and merger.c takes profiles from memory. Both go through
+ * add.c for each input, and end in finish.c; outcomes.c notes what became of each input.
+ */
 #ifndef PFK_MERGE_JOB_H
 #define PFK_MERGE_JOB_H
 
@@ -7,16 +10,16 @@
 #include "merge/inputs.h"
 
 /* A warning about an input, held back so that all come in the order of the inputs. */
-typedef struct held_warning {
-    struct held_warning *next;
+typedef struct pfk_held_warning {
+    struct pfk_held_warning *next;
     pfk_code code;
     pfk_remedy remedy;
     uint64_t line;
     char cause[];
-} held_warning;
+} pfk_held_warning;
 
-typedef struct outcome {
-    held_warning *warnings, *last_warning;
+typedef struct pfk_input_outcome {
+    pfk_held_warning *warnings, *last_warning;
     bool lost_warning; /* for lack of memory */
     bool is_blank;     /* and then its one warning says so */
     pfk_code why_skipped;
@@ -28,27 +31,26 @@ typedef struct outcome {
     double weighted_samples;
     bool has_own_rows;   /* it is a partial merge, whose inputs stand for it in the report */
     const char *example; /* the first of those that has functions */
-} outcome;
+} pfk_input_outcome;
 
-typedef struct worker {
+typedef struct pfk_merge_worker {
     _Alignas(PFK_CACHE_LINE) pfk_profile *profile;
-
     pfk_code_version version;
-} worker;
+} pfk_merge_worker;
 
-typedef struct merging {
+typedef struct pfk_merge_job {
     pfk_inputs *inputs;
     const pfk_merge_options *options;
     unsigned threads_per_input;
-    outcome *outcomes;
-    worker *workers;
+    pfk_input_outcome *outcomes;
+    pfk_merge_worker *workers;
     pfk_merge_aligner aligner;
     unsigned worker_count;
     bool has_several_inputs; /* a single input is read straight into the result */
     pthread_mutex_t lock;    /* guards the rest, and what is added to `inputs` */
     pfk_profile *result;
     pfk_version_policy versions; /* its program is set by the first input with functions */
-    const outcome *first_with_functions;
+    const pfk_input_outcome *first_with_functions;
     uint32_t flags, flags_of_empty_inputs;
     void *sums[PFK_FAMILY_COUNT]; /* inputs without functions may be of any family */
     size_t done;
@@ -56,10 +58,10 @@ typedef struct merging {
     pthread_cond_t turn_passed; /* that has changed */
     uint64_t merged;            /* inputs with functions; a partial merge stands for its own */
     bool mixes_kinds;
-} merging;
+} pfk_merge_job;
 
 /* An input without functions has a say in the flags only if all are like it. */
-static inline uint32_t pfk_merged_flags(const merging *job)
+static inline uint32_t pfk_merged_flags(const pfk_merge_job *job)
 {
     return job->first_with_functions ? job->flags : job->flags_of_empty_inputs;
 }
@@ -68,46 +70,51 @@ static inline uint32_t pfk_merged_flags(const merging *job)
  * The steps of a merge, whether its inputs are files or profiles in memory. After the first, the
  * caller provides `outcomes`, one for each input. The first two are false for lack of memory.
  */
-PFK_NODISCARD bool pfk_begin_merge(merging *job, pfk_inputs *inputs,
+PFK_NODISCARD bool pfk_begin_merge(pfk_merge_job *job, pfk_inputs *inputs,
                                    const pfk_merge_options *options);
-PFK_NODISCARD bool pfk_make_workers(merging *job, unsigned count);
+PFK_NODISCARD bool pfk_make_workers(pfk_merge_job *job, unsigned count);
+void pfk_free_workers(pfk_merge_job *job);
+/* How to read the input at `index`: with its share of the threads, and its warnings held back. */
+pfk_read_options pfk_options_for_input(const pfk_merge_job *job, size_t index);
+/* For a merge in input order: let the inputs after this one be added. */
+void pfk_pass_turn(pfk_merge_job *job, size_t index);
 /* Align, weigh and add the input at `index`, which is in the result's pool and may be spoilt. */
-PFK_NODISCARD bool pfk_add_to_merge(merging *job, worker *own, size_t index, pfk_profile *profile,
-                                    pfk_error *err);
-PFK_NODISCARD bool pfk_finish_merge(merging *job, pfk_profile **merged, pfk_error *err);
-void pfk_end_merge(merging *job);
+PFK_NODISCARD bool pfk_add_to_merge(pfk_merge_job *job, pfk_merge_worker *own, size_t index,
+                                    pfk_profile *profile, pfk_error *err);
+PFK_NODISCARD bool pfk_finish_merge(pfk_merge_job *job, pfk_profile **merged, pfk_error *err);
+void pfk_end_merge(pfk_merge_job *job);
 
 /* The flags in which two inputs must not differ. */
 uint32_t pfk_strict_kinds(const pfk_read_options *read);
 
 /* Fail, naming the first two inputs that differ in those, whichever two the threads came upon. */
-PFK_NODISCARD bool pfk_fail_mixing(const merging *job, pfk_error *err);
+PFK_NODISCARD bool pfk_fail_mixing(const pfk_merge_job *job, pfk_error *err);
 
 /* For pfk_warnings; `user` is the input's outcome. */
 void pfk_hold_warning(void *user, const pfk_error *warning);
-void pfk_drop_warnings(outcome *of_input);
+void pfk_drop_warnings(pfk_input_outcome *of_input);
 
 /*
  * Let the inputs of a partial merge that was just read stand for it. One that is scaled as a whole
  * counts as one input instead, and its history ends there. False for lack of memory.
  */
-PFK_NODISCARD bool pfk_inherit_ledger(merging *job, size_t index, const pfk_profile *profile,
-                                      bool has_counts);
+PFK_NODISCARD bool pfk_inherit_provenance(pfk_merge_job *job, size_t index,
+                                          const pfk_profile *profile, bool has_counts);
 
 /* Deal with an input that could not be read because of `err`. False if it stops the merge. */
-PFK_NODISCARD bool pfk_set_aside(merging *job, size_t index, pfk_error *err);
+PFK_NODISCARD bool pfk_handle_unreadable(pfk_merge_job *job, size_t index, pfk_error *err);
 
 /* Once all are read: pass on the warnings, work out the shares, and complete the rows. */
-PFK_NODISCARD bool pfk_account_for_inputs(merging *job, pfk_error *err);
+PFK_NODISCARD bool pfk_report_outcomes(pfk_merge_job *job, pfk_error *err);
 
 /* The input's name for a message; for a part of a merge, that of one of the part's own inputs. */
-const char *pfk_name_of_outcome(const merging *job, const outcome *of_input);
+const char *pfk_name_of_outcome(const pfk_merge_job *job, const pfk_input_outcome *of_input);
 
 /* Remember what an input was sampled on. False for lack of memory. */
-PFK_NODISCARD bool pfk_note_measurement(const merging *job, outcome *of_input,
+PFK_NODISCARD bool pfk_note_measurement(const pfk_merge_job *job, pfk_input_outcome *of_input,
                                         const pfk_profile *profile);
 
 /* Once all are read: refuse inputs of different events, and give the result their measurement. */
-PFK_NODISCARD bool pfk_sum_measurements(merging *job, pfk_error *err);
+PFK_NODISCARD bool pfk_sum_measurements(pfk_merge_job *job, pfk_error *err);
 
 #endif

@@ -2,7 +2,7 @@
 #include "merge/job.h"
 
 struct pfk_merger {
-    merging job;
+    pfk_merge_job job;
     pfk_merge_options options;
     size_t capacity;             /* of the job's outcomes */
     pfk_measurement measurement; /* of all the inputs so far */
@@ -22,7 +22,7 @@ pfk_merger *pfk_merger_new(const pfk_merge_options *options)
         merger->options.read = (pfk_read_options){.threads = options->read.threads,
                                                   .warnings = options->read.warnings};
     }
-    merging *job = &merger->job;
+    pfk_merge_job *job = &merger->job;
     if (pfk_begin_merge(job, inputs, &merger->options) && pfk_make_workers(job, 1) &&
         (job->workers->profile = pfk_profile_new(&pfk_sample_family, job->result->pool)))
         return merger;
@@ -42,30 +42,30 @@ void pfk_merger_free(pfk_merger *merger)
 /* False for lack of memory. */
 static bool list_input(pfk_merger *merger, const char *name, pfk_weight weight)
 {
-    merging *job = &merger->job;
+    pfk_merge_job *job = &merger->job;
     pfk_inputs *inputs = job->inputs;
     size_t count = inputs->list.count;
     if (count == merger->capacity) {
         size_t first =
             job->first_with_functions ? (size_t)(job->first_with_functions - job->outcomes) : 0;
-        outcome *grown = reallocarray(job->outcomes, 2 * count + 1, sizeof *grown);
+        pfk_input_outcome *grown = reallocarray(job->outcomes, 2 * count + 1, sizeof *grown);
         if (!grown)
             return false;
         job->outcomes = grown;
         job->first_with_functions = job->first_with_functions ? grown + first : NULL;
         merger->capacity = 2 * count + 1;
     }
-    job->outcomes[count] = (outcome){0};
+    job->outcomes[count] = (pfk_input_outcome){0};
     job->first_undone = count;
     const char *path = name ? pfk_arena_copy(&inputs->strings, name, strlen(name)) : "(memory)";
     return path && pfk_vec_push(&inputs->list, (pfk_merge_input){path, weight});
 }
 
 /* A merge of files finds these faults only when it is too late to go on. */
-static bool check_kind(pfk_merger *merger, outcome *of_input, const pfk_profile *profile,
+static bool check_kind(pfk_merger *merger, pfk_input_outcome *of_input, const pfk_profile *profile,
                        pfk_error *err)
 {
-    merging *job = &merger->job;
+    pfk_merge_job *job = &merger->job;
     of_input->flags = profile->flags;
     of_input->has_functions = pfk_profile_function_count(profile);
     if (!of_input->has_functions || !job->first_with_functions)
@@ -89,7 +89,7 @@ bool pfk_merger_add(pfk_merger *merger, const pfk_profile *profile, const char *
 {
     if (!check_open(merger, err))
         return false;
-    merging *job = &merger->job;
+    pfk_merge_job *job = &merger->job;
     pfk_inputs *inputs = job->inputs;
     size_t index = inputs->list.count;
     size_t rows = inputs->rows.count;

@@ -1,7 +1,7 @@
 /*
  * Splitting a merge into parts, and checking that a join has each part once. A part's list is the
- * heading below, the words of a ledger's `split` in decimal, then a "W,FILE" for each input. Each
- * of these ends in NUL.
+ * heading below, the words of the provenance's `split` in decimal, then a "W,FILE" for each input.
+ * Each of these ends in NUL.
  */
 #include "merge/inputs.h"
 
@@ -129,14 +129,14 @@ bool pfk_merge_part(pfk_inputs *inputs, const pfk_merge_options *options, pfk_pr
     return ok;
 }
 
-bool pfk_note_parts(pfk_merge_step *step, size_t index, const pfk_ledger *ledger)
+bool pfk_note_parts(pfk_merge_step *step, size_t index, const pfk_provenance *provenance)
 {
     pfk_joined_part part = {.input = index};
-    if (ledger->split.count <= PFK_SPLIT_WORDS)
+    if (provenance->split.count <= PFK_SPLIT_WORDS)
         return pfk_vec_push(&step->joined, part);
-    memcpy(part.split, ledger->split.words, sizeof part.split);
-    for (size_t i = PFK_SPLIT_WORDS; i < ledger->split.count; i++) {
-        part.number = ledger->split.words[i];
+    memcpy(part.split, provenance->split.words, sizeof part.split);
+    for (size_t i = PFK_SPLIT_WORDS; i < provenance->split.count; i++) {
+        part.number = provenance->split.words[i];
         if (!pfk_vec_push(&step->joined, part))
             return false;
     }

@@ -1,4 +1,4 @@
-/* The JSON account of a merge. */
+/* The report of a merge, as JSON. */
 #include "base/files/output.h"
 #include "base/text/json.h"
 #include "merge/inputs.h"
@@ -16,8 +16,8 @@ static int compare_causes(const char *a, const char *b)
 
 static int compare_rows(const void *first, const void *second)
 {
-    const pfk_ledger_row *a = first;
-    const pfk_ledger_row *b = second;
+    const pfk_input_record *a = first;
+    const pfk_input_record *b = second;
     int order = strcmp(a->path, b->path);
     order = order ? order : COMPARE(pfk_weight_value(a->weight), pfk_weight_value(b->weight));
     order = order ? order : COMPARE(a->samples, b->samples);
@@ -41,7 +41,7 @@ size_t pfk_count_skipped_rows(const pfk_inputs *inputs)
     return skipped;
 }
 
-static void put_input(pfk_json *json, const pfk_ledger_row *input, double total_mass)
+static void put_input(pfk_json *json, const pfk_input_record *input, double total_mass)
 {
     char weight[PFK_WEIGHT_SIZE];
     pfk_json_open_object(json, NULL, PFK_JSON_INLINE);

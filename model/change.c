@@ -1,3 +1,4 @@
+/* Rolling a profile back when a call that changes it fails. */
 #include "model/change.h"
 
 #include "base/error.h"
@@ -7,9 +8,9 @@ void pfk_profile_waive_rollback(pfk_profile *profile)
     profile->needs_no_rollback = true;
 }
 
-bool pfk_begin_change(pfk_change *change, pfk_profile *profile, pfk_error *err)
+bool pfk_begin_change(pfk_transaction *change, pfk_profile *profile, pfk_error *err)
 {
-    *change = (pfk_change){profile};
+    *change = (pfk_transaction){profile};
     if (!profile->needs_no_rollback && !(change->backup = pfk_profile_clone(profile)))
         return pfk_fail_memory(err);
     profile->needs_no_rollback = true;
@@ -17,7 +18,7 @@ bool pfk_begin_change(pfk_change *change, pfk_profile *profile, pfk_error *err)
     return true;
 }
 
-bool pfk_end_change(const pfk_change *change, bool succeeded)
+bool pfk_end_change(const pfk_transaction *change, bool succeeded)
 {
     if (!change->backup)
         return succeeded;

@@ -1,3 +1,4 @@
+/* Interning, comparing and spelling the names, contexts and metadata of a pool. */
 #include "model/pool.h"
 
 #include "base/error.h"

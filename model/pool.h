@@ -18,7 +18,7 @@ typedef PFK_VEC(uint32_t) pfk_ids;
 typedef struct pfk_pool {
     pfk_interner names, contexts, metas;
     atomic_bool has_guids, has_strings;
-    atomic_bool has_copies;      /* two nodes were once found to differ only in version */
+    atomic_bool has_variants;    /* two nodes were once found to differ only in version */
     _Atomic uint32_t attributes; /* all that any meta has */
     atomic_size_t references;
     /* See model/sample/gcov_notes.h. */

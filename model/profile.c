@@ -95,7 +95,7 @@ bool pfk_profile_copy(pfk_profile *copy, const pfk_profile *profile)
     struct pfk_merge_state merge = profile->merge;
     bool ok = (shares_pool || names) && pfk_profile_set_family(copy, profile->family) &&
               profile->family->copy(copy, profile, names) &&
-              pfk_copy_ledger(&merge.ledger, &copy->arena);
+              pfk_copy_provenance(&merge.provenance, &copy->arena);
     if (ok) {
         copy->flags = profile->flags;
         copy->measurement = profile->measurement;

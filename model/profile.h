@@ -4,7 +4,7 @@
 
 #include "model/events.h"
 #include "model/family.h"
-#include "model/ledger.h"
+#include "model/provenance.h"
 
 #include <profkit/io.h>
 
@@ -36,7 +36,7 @@ struct pfk_profile {
         struct pfk_normalization {
             pfk_u128 samples, weight;
         } normalization;
-        pfk_ledger ledger; /* in the arena */
+        pfk_provenance provenance; /* in the arena */
     } merge;
 };
 

@@ -43,11 +43,11 @@ bool pfk_is_decayed_count(const pfk_rounding *rounding, uint64_t count, uint64_t
            pfk_table_find(&rounding->decay_weights, -(shortfall / (count + 1)), 0);
 }
 
-static bool find_decay_weights(const pfk_ledger *ledger, pfk_rounding *rounding)
+static bool find_decay_weights(const pfk_provenance *provenance, pfk_rounding *rounding)
 {
-    for (size_t i = 0; i < ledger->count; i++) {
-        pfk_weight weight = ledger->rows[i].weight;
-        if (weight.whole || !weight.fraction || ledger->rows[i].skipped)
+    for (size_t i = 0; i < provenance->count; i++) {
+        pfk_weight weight = provenance->rows[i].weight;
+        if (weight.whole || !weight.fraction || provenance->rows[i].skipped)
             continue;
         rounding->decays = true;
         rounding->largest_stuck = PFK_MAX(rounding->largest_stuck, (1ULL << 63) / -weight.fraction);
@@ -63,7 +63,7 @@ bool pfk_round_counts(pfk_profile *profile)
     pfk_rounding rounding = {.scales_back = undo.weight};
     if (undo.weight)
         rounding.factor = divide(undo.samples, 64, undo.weight);
-    bool ok = undo.weight || find_decay_weights(&profile->merge.ledger, &rounding);
+    bool ok = undo.weight || find_decay_weights(&profile->merge.provenance, &rounding);
     if (ok) {
         profile->merge = (struct pfk_merge_state){0};
         profile->family->round(profile, &rounding);

@@ -20,7 +20,7 @@ PFK_NODISCARD bool pfk_scale(pfk_profile *profile, pfk_u128 weight, pfk_u128 div
  *
  * That alone would hold a decaying total at small counts for ever, since 0.9 * 5 rounds back to 5.
  * So a sum goes down instead if it is exactly the count that it would round up to, times the weight
- * of an input in the ledger. A count to which anything was added is never such a sum. False for
+ * of an input in the provenance. A count to which anything was added is never such a sum. False for
  * lack of memory.
  */
 PFK_NODISCARD bool pfk_round_counts(pfk_profile *profile);

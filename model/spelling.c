@@ -1,3 +1,4 @@
+/* Spelling names and contexts, with a cache of demangled names that threads share. */
 #include "model/spelling.h"
 
 #include "base/text/demangle.h"

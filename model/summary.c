@@ -1,3 +1,4 @@
+/* Computing the profile summary from a histogram, and the hot and cold thresholds from that. */
 #include "model/summary.h"
 
 #include "base/error.h"

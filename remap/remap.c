@@ -16,7 +16,7 @@ static bool remap_profile(pfk_profile *profile, const pfk_program *program,
 bool pfk_remap(pfk_profile *profile, const pfk_program *program, const pfk_remap_options *options,
                pfk_remap_report *report, pfk_error *err)
 {
-    pfk_change change;
+    pfk_transaction change;
     return pfk_begin_change(&change, profile, err) &&
            pfk_end_change(&change, remap_profile(profile, program, options, report, err));
 }

@@ -28,19 +28,19 @@ static pfk_rule_id rule_of_code(pfk_code code)
     }
 }
 
-static pfk_rule_id rule_of(const pfk_audit *audit, pfk_flaw flaw, pfk_code code)
+static pfk_rule_id rule_of(const pfk_audit *audit, pfk_diagnostic diagnostic, pfk_code code)
 {
-    static const pfk_rule_id rules[PFK_FLAWS] = {
-        [PFK_FLAW_SECTION_TABLE] = PFK_RULE_SECTION_TABLE,
-        [PFK_FLAW_SECTION_ORDER] = PFK_RULE_SECTION_ORDER,
-        [PFK_FLAW_OFFSET_TABLE] = PFK_RULE_OFFSET_TABLE,
-        [PFK_FLAW_UNIQUE_FLAG] = PFK_RULE_UNIQ_FLAG,
+    static const pfk_rule_id rules[PFK_DIAGNOSTIC_KINDS] = {
+        [PFK_DIAGNOSTIC_SECTION_TABLE] = PFK_RULE_SECTION_TABLE,
+        [PFK_DIAGNOSTIC_SECTION_ORDER] = PFK_RULE_SECTION_ORDER,
+        [PFK_DIAGNOSTIC_OFFSET_TABLE] = PFK_RULE_OFFSET_TABLE,
+        [PFK_DIAGNOSTIC_UNIQUE_FLAG] = PFK_RULE_UNIQ_FLAG,
     };
     const pfk_family *family = audit->observer.family ? audit->observer.family : pfk_family_of(0);
-    if (flaw == PFK_FLAW_REJECTED || flaw == PFK_FLAW_MISREAD)
-        return flaw == PFK_FLAW_REJECTED ? pfk_rules_of(family)->rejects
-                                         : pfk_rules_of(family)->misreads;
-    return flaw == PFK_FLAW_BY_CODE ? rule_of_code(code) : rules[flaw];
+    if (diagnostic == PFK_DIAGNOSTIC_REJECTED || diagnostic == PFK_DIAGNOSTIC_MISREAD)
+        return diagnostic == PFK_DIAGNOSTIC_REJECTED ? pfk_rules_of(family)->rejects
+                                                     : pfk_rules_of(family)->misreads;
+    return diagnostic == PFK_DIAGNOSTIC_BY_CODE ? rule_of_code(code) : rules[diagnostic];
 }
 
 static void report(pfk_audit *audit, pfk_rule_id rule, const pfk_error *what, uint32_t name)
@@ -60,17 +60,17 @@ static void note_fault(pfk_audit *audit, const pfk_error *fault)
     audit->is_complete = false;
 }
 
-static void see_flaw(void *user, pfk_flaw flaw, const pfk_error *what, pfk_pool *pool,
-                     uint32_t name)
+static void see_diagnostic(void *user, pfk_diagnostic diagnostic, const pfk_error *what,
+                           pfk_pool *pool, uint32_t name)
 {
     pfk_audit *audit = user;
     pthread_mutex_lock(&audit->lock);
     if (!audit->pool)
         audit->pool = pfk_pool_share(pool);
-    if (flaw == PFK_FLAW_BY_CODE)
+    if (diagnostic == PFK_DIAGNOSTIC_BY_CODE)
         note_fault(audit, what);
     pthread_mutex_unlock(&audit->lock);
-    report(audit, rule_of(audit, flaw, what->code), what, name);
+    report(audit, rule_of(audit, diagnostic, what->code), what, name);
 }
 
 /* What an overflow leaves behind, the content rules find and locate. */
@@ -129,16 +129,17 @@ bool pfk_audit_file(pfk_audit *audit, pfk_input *input)
     options.fs_discriminator_bits = 0;
     options.only_function = NULL;
     options.only_sections = options.as_stored = false;
-    audit->observer = (pfk_observer){see_flaw, audit, audit->most_findings,
+    audit->observer = (pfk_observer){see_diagnostic, audit, audit->most_findings,
                                      .wants_records = pfk_wants_program(audit->options)};
     audit->is_from_file = true;
     pfk_error err;
     bool ok = pfk_read_observed(input, pfk_input_name(audit->path), &options, &audit->observer,
                                 &audit->own, &err);
     audit->profile = audit->own;
-    for (pfk_flaw flaw = 0; flaw < PFK_FLAWS; flaw++)
-        if (!audit->is_off[rule_of(audit, flaw, PFK_OK)])
-            audit->found[rule_of(audit, flaw, PFK_OK)].count += audit->observer.unshown[flaw];
+    for (pfk_diagnostic diagnostic = 0; diagnostic < PFK_DIAGNOSTIC_KINDS; diagnostic++)
+        if (!audit->is_off[rule_of(audit, diagnostic, PFK_OK)])
+            audit->found[rule_of(audit, diagnostic, PFK_OK)].count +=
+                audit->observer.unshown[diagnostic];
     if (!ok)
         return pfk_audit_failure(audit, &err);
     if (!audit->pool)

@@ -106,7 +106,7 @@ static bool reduce_cold_contexts(pfk_profile *profile, const pfk_cold_contexts *
 bool pfk_reduce_cold_contexts(pfk_profile *profile, const pfk_cold_contexts *cold,
                               const pfk_transform_options *options, pfk_error *err)
 {
-    pfk_change change;
+    pfk_transaction change;
     return pfk_begin_change(&change, profile, err) &&
            pfk_end_change(&change, reduce_cold_contexts(profile, cold, options, err));
 }

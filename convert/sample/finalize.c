@@ -1,3 +1,4 @@
+/* Joining the variants of each function, repeated until no step brings more of them together. */
 #include "convert/sample/finalize.h"
 
 #include "convert/sample/versions.h"
@@ -7,13 +8,13 @@
 bool pfk_finalize_variants(pfk_profile *profile, const pfk_version_policy *policy, unsigned threads,
                            pfk_remap_statistics *carried, pfk_error *err)
 {
-    /* Each step can bring further copies together. Usually there are none to begin with. */
+    /* Each step can bring further variants together. Usually there are none to begin with. */
     for (pfk_version_policy choice = *policy;;) {
-        bool has_copies;
-        if (!pfk_has_copies(profile, &has_copies) ||
-            (has_copies && !pfk_adopt_checksums(profile, threads)))
+        bool has_variants;
+        if (!pfk_has_variants(profile, &has_variants) ||
+            (has_variants && !pfk_adopt_checksums(profile, threads)))
             return pfk_fail_memory(err);
-        if (!has_copies)
+        if (!has_variants)
             return true;
         if (!pfk_resolve_versions(profile, &choice, threads, carried, err))
             return false;

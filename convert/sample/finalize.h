@@ -1,4 +1,5 @@
-/* The last step of a merge or a transform: no copies stay apart, and attributes are consistent. */
+/* The last step of a merge or a transform: no variants stay apart, and attributes are consistent.
+ */
 #ifndef PFK_CONVERT_SAMPLE_FINALIZE_H
 #define PFK_CONVERT_SAMPLE_FINALIZE_H
 
@@ -7,7 +8,7 @@
 #include <profkit/convert.h>
 
 /*
- * Join the copies that stayed apart, by `policy` where their checksums differ. What that carries
+ * Join the variants that stayed apart, by `policy` where their checksums differ. What that carries
  * over is added to `carried`, for the caller to report.
  */
 PFK_NODISCARD bool pfk_finalize_variants(pfk_profile *profile, const pfk_version_policy *policy,

@@ -1,3 +1,4 @@
+/* The flat layout: one profile for each function, without contexts or inlinees. */
 #include "convert/transform.h"
 #include "model/change.h"
 #include "model/sample/flatten.h"
@@ -26,7 +27,7 @@ static bool flatten_profile(pfk_profile *profile, const pfk_transform_options *o
 
 bool pfk_flatten_profile(pfk_profile *profile, const pfk_transform_options *options, pfk_error *err)
 {
-    pfk_change change;
+    pfk_transaction change;
     return pfk_begin_change(&change, profile, err) &&
            pfk_end_change(&change, flatten_profile(profile, options, err));
 }

@@ -487,7 +487,7 @@ bool pfk_nest(pfk_profile *profile, bool merged_bases, bool as_generated,
         return false;
     if (!(profile->flags & PFK_CONTEXTS))
         return true;
-    /* A callee could not choose between two copies of its caller. */
+    /* A callee could not choose between two variants of its caller. */
     return (!has_repeated_contexts(&profile->sample->functions) ||
             pfk_finalize_profile(profile, options, err)) &&
            nest(profile, merged_bases, as_generated, options, err) &&
@@ -497,7 +497,7 @@ bool pfk_nest(pfk_profile *profile, bool merged_bases, bool as_generated,
 bool pfk_nest_profile(pfk_profile *profile, bool merged_bases, const pfk_transform_options *options,
                       pfk_error *err)
 {
-    pfk_change change;
+    pfk_transaction change;
     return pfk_begin_change(&change, profile, err) &&
            pfk_end_change(&change, pfk_nest(profile, merged_bases, false, options, err));
 }

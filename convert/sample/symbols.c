@@ -1,3 +1,4 @@
+/* Reading a symbol list, and adding it to a profile or dropping the profile's own. */
 #include "base/files/lines.h"
 #include "model/change.h"
 #include "model/sample/profile.h"
@@ -59,7 +60,7 @@ static bool add_symbol_list(pfk_profile *profile, const pfk_symbol_list *symbols
 
 bool pfk_add_symbol_list(pfk_profile *profile, const pfk_symbol_list *symbols, pfk_error *err)
 {
-    pfk_change change;
+    pfk_transaction change;
     return pfk_begin_change(&change, profile, err) &&
            pfk_end_change(&change, add_symbol_list(profile, symbols, err));
 }

@@ -1,3 +1,7 @@
+/*
+ * Choosing one version of each function, by the program or by a vote of samples, and remapping onto
+ * it.
+ */
 #include "convert/sample/versions.h"
 
 #include "model/sample/variants.h"

@@ -5,7 +5,7 @@
 #include "convert/carry.h"
 
 /*
- * If copies with different checksums meet, remap each function onto the version that `policy`
+ * If variants with different checksums meet, remap each function onto the version that `policy`
  * names, and add what that did to `carried`. No function has two versions afterwards.
  */
 PFK_NODISCARD bool pfk_resolve_versions(pfk_profile *profile, const pfk_version_policy *policy,

@@ -70,7 +70,7 @@ static bool write_bolt(pfk_writer *writer, pfk_error *err)
     pfk_profile *reduced = NULL;
     roles.of = used;
     bool ok = (used || pfk_fail_memory(err)) &&
-              (writer->options->format->keeps & PFK_KEEPS_COPIES ||
+              (writer->options->format->keeps & PFK_KEEPS_VARIANTS ||
                pfk_check_one_version(profile, "merge or finalize the profile first", err)) &&
               pfk_find_unspellable(profile, roles, writer->options, &bad_roles, err) &&
               (!bad_roles || (reduced = pfk_profile_clone(profile)) || pfk_fail_memory(err));

@@ -49,13 +49,13 @@ static void put_header(pfk_buffer *out, const pfk_profile *profile)
                   (uint64_t)(scale.weight >> 64));
 }
 
-static void put_ledger(pfk_buffer *out, const pfk_ledger *ledger)
+static void put_provenance(pfk_buffer *out, const pfk_provenance *provenance)
 {
-    const pfk_remap_statistics *carried = &ledger->carried;
+    const pfk_remap_statistics *carried = &provenance->carried;
     pfk_put_ulebs(out, carried->functions, carried->moved, carried->renamed, carried->dropped,
-                  ledger->count);
-    for (size_t i = 0; i < ledger->count; i++) {
-        const pfk_ledger_row *row = &ledger->rows[i];
+                  provenance->count);
+    for (size_t i = 0; i < provenance->count; i++) {
+        const pfk_input_record *row = &provenance->rows[i];
         put_text(out, row->path);
         put_text(out, row->skipped);
         put_text(out, row->blank);
@@ -66,9 +66,9 @@ static void put_ledger(pfk_buffer *out, const pfk_ledger *ledger)
         if (row->repaired)
             put_text(out, row->repaired);
     }
-    pfk_put_uleb(out, ledger->split.count);
-    for (size_t i = 0; i < ledger->split.count; i++)
-        pfk_put_uleb(out, ledger->split.words[i]);
+    pfk_put_uleb(out, provenance->split.count);
+    for (size_t i = 0; i < provenance->split.count; i++)
+        pfk_put_uleb(out, provenance->split.words[i]);
 }
 
 static bool write_partial(const pfk_writer *writer, pfk_error *err)
@@ -78,7 +78,7 @@ static bool write_partial(const pfk_writer *writer, pfk_error *err)
     pfk_writer to_memory = *writer;
     to_memory.output = &memory;
     put_header(&bytes, writer->profile);
-    put_ledger(&bytes, &writer->profile->merge.ledger);
+    put_provenance(&bytes, &writer->profile->merge.provenance);
     bool ok = pfk_io_of(writer->profile->family)->save(&to_memory, err);
     if (ok && !bytes.failed)
         pfk_put_u64(&bytes, pfk_hash(bytes.data, bytes.size));
@@ -106,7 +106,7 @@ static bool take_cause(pfk_cursor *in, const char *what, const char **cause)
     return true;
 }
 
-static bool take_row(pfk_cursor *in, pfk_ledger_row *row)
+static bool take_row(pfk_cursor *in, pfk_input_record *row)
 {
     /* Lower bit patterns are the numbers from 0 up to this, which is 128 bits times 128 bits. */
     const mass_bits bound = {.value = 0x1p257};
@@ -128,23 +128,23 @@ static bool take_row(pfk_cursor *in, pfk_ledger_row *row)
     return !(marks & WAS_REPAIRED) || take_cause(in, "how an input was repaired", &row->repaired);
 }
 
-static bool take_ledger(pfk_cursor *in, pfk_profile *profile)
+static bool take_provenance(pfk_cursor *in, pfk_profile *profile)
 {
-    pfk_ledger ledger = {0};
-    if (!pfk_take_uleb(in, "the number of carried functions", &ledger.carried.functions) ||
-        !pfk_take_uleb(in, "the moved samples", &ledger.carried.moved) ||
-        !pfk_take_uleb(in, "the renamed samples", &ledger.carried.renamed) ||
-        !pfk_take_uleb(in, "the dropped samples", &ledger.carried.dropped) ||
-        !pfk_take_count(in, "the number of listed inputs", 8, &ledger.count))
+    pfk_provenance provenance = {0};
+    if (!pfk_take_uleb(in, "the number of carried functions", &provenance.carried.functions) ||
+        !pfk_take_uleb(in, "the moved samples", &provenance.carried.moved) ||
+        !pfk_take_uleb(in, "the renamed samples", &provenance.carried.renamed) ||
+        !pfk_take_uleb(in, "the dropped samples", &provenance.carried.dropped) ||
+        !pfk_take_count(in, "the number of listed inputs", 8, &provenance.count))
         return false;
-    pfk_ledger_row *borrowing = pfk_allocate(ledger.count, sizeof *borrowing);
+    pfk_input_record *borrowing = pfk_allocate(provenance.count, sizeof *borrowing);
     bool ok = borrowing || pfk_fail_memory(in->err);
-    for (size_t i = 0; ok && i < ledger.count; i++)
+    for (size_t i = 0; ok && i < provenance.count; i++)
         ok = take_row(in, &borrowing[i]);
-    ledger.rows = ledger.count ? borrowing : NULL;
-    ok = ok && (pfk_copy_ledger(&ledger, &profile->arena) || pfk_fail_memory(in->err));
+    provenance.rows = provenance.count ? borrowing : NULL;
+    ok = ok && (pfk_copy_provenance(&provenance, &profile->arena) || pfk_fail_memory(in->err));
     if (ok)
-        profile->merge.ledger = ledger;
+        profile->merge.provenance = provenance;
     free(borrowing);
     return ok;
 }
@@ -158,8 +158,8 @@ static bool take_split(pfk_cursor *in, pfk_profile *profile)
     bool ok = words || pfk_fail_memory(in->err);
     for (size_t i = 0; ok && i < count; i++)
         ok = pfk_take_uleb(in, "a word of the split", &words[i]);
-    profile->merge.ledger.split.words = words;
-    profile->merge.ledger.split.count = ok ? count : 0;
+    profile->merge.provenance.split.words = words;
+    profile->merge.provenance.split.count = ok ? count : 0;
     return ok;
 }
 
@@ -221,7 +221,7 @@ static bool take_merge_state(pfk_cursor *in, uint64_t version, pfk_profile *prof
            pfk_take_uleb(in, "the program's hash", &merge->aligned_to) &&
            take_wide(in, "the sum of samples", &merge->normalization.samples) &&
            take_wide(in, "the sum of weights", &merge->normalization.weight) &&
-           take_ledger(in, profile) && (version < 3 || take_split(in, profile));
+           take_provenance(in, profile) && (version < 3 || take_split(in, profile));
 }
 
 static bool take_file(pfk_reader *reader, pfk_cursor *in)
@@ -254,7 +254,7 @@ static bool sniff(const char *head, size_t size)
 
 const pfk_format pfk_format_partial = {
     .name = "partial",
-    .keeps = PFK_KEEPS_SAMPLE_PROFILE | PFK_KEEPS_COPIES | PFK_KEEPS_FRACTIONS,
+    .keeps = PFK_KEEPS_SAMPLE_PROFILE | PFK_KEEPS_VARIANTS | PFK_KEEPS_FRACTIONS,
     .is_binary = true,
     .sniff = sniff,
     .read = read_partial,

@@ -1,3 +1,4 @@
+/* Comparing what a sample profile uses with what a format holds, and reducing a copy to fit. */
 #include "formats/sample/loss.h"
 
 #include "formats/loss.h"
@@ -153,7 +154,8 @@ static bool reduce(fitting *job, pfk_profile *profile)
     drop_names(job, profile);
     if (lost & PFK_KEEPS_PROBES)
         profile->flags &= ~(uint32_t)PFK_PROBES;
-    /* As in LLVM, the summary still leaves out what a base counts, unless that parts two copies. */
+    /* As in LLVM, the summary still leaves out what a base counts, unless that parts two variants.
+     */
     uint32_t unwritten =
         lost & (PFK_KEEPS_CONTEXTS | PFK_KEEPS_WIDE_DISCRIMINATORS) ? 0 : PFK_COUNTED_IN_BASE;
     return (!(lost & PFK_KEEPS_CONTEXTS) || pfk_flatten_contexts(profile, threads)) &&
@@ -166,16 +168,17 @@ static bool reduce(fitting *job, pfk_profile *profile)
             pfk_mask_discriminators(profile, NARROW_DISCRIMINATOR, threads));
 }
 
-/* A reader of most formats would add copies up. */
+/* A reader of most formats would add variants up. */
 static bool check_finished(const fitting *job, pfk_error *err)
 {
-    bool has_copies = false;
-    if (!(job->format->keeps & PFK_KEEPS_COPIES) && !pfk_has_copies(job->profile, &has_copies))
+    bool has_variants = false;
+    if (!(job->format->keeps & PFK_KEEPS_VARIANTS) &&
+        !pfk_has_variants(job->profile, &has_variants))
         return pfk_fail_memory(err);
-    return !has_copies ||
+    return !has_variants ||
            (pfk_check_one_version(job->profile, "merge or finalize the profile first", err) &&
             pfk_fail(err, PFK_E_VERSIONS,
-                     "copies of a function differ in the attribute counted-in-base; merge or "
+                     "variants of a function differ in the attribute counted-in-base; merge or "
                      "finalize the profile first"));
 }
 

@@ -1,3 +1,4 @@
+/* Saving and loading the functions and symbols of a sample profile in a partial merge. */
 #include "formats/sample/partial.h"
 
 #include "formats/partial/names.h"

@@ -14,7 +14,7 @@ pfk_bolt_builder *pfk_bolt_builders_new(pfk_profile *profile, unsigned count)
     for (unsigned i = 0; builders && i < count; i++)
         builders[i].pool = profile->pool;
     /* The first takes over the memory of a profile that was cleared for its next use. */
-    if (builders && !profile->bolt->probe_tables.count && !profile->merge.ledger.count) {
+    if (builders && !profile->bolt->probe_tables.count && !profile->merge.provenance.count) {
         builders->arena = profile->arena;
         builders->functions = profile->bolt->functions;
         profile->arena = (pfk_arena){0};

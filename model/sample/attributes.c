@@ -1,3 +1,7 @@
+/*
+ * Spreading function attributes to all instances, and joining what is also counted in a base
+ * profile.
+ */
 #include "model/sample/attributes.h"
 
 #include "model/sample/estimate.h"
@@ -92,10 +96,10 @@ typedef struct joining {
     bool changed;
 } joining;
 
-static bool add_to_base(joining *job, const pfk_copies *copies)
+static bool add_to_base(joining *job, const pfk_variant_pair *variants)
 {
-    const pfk_record *node = copies->first;
-    const pfk_function *holder = pfk_depth_of(node) ? copies->function : copies->function - 1;
+    const pfk_record *node = variants->first;
+    const pfk_function *holder = pfk_depth_of(node) ? variants->function : variants->function - 1;
     if (node == pfk_root(holder) && pfk_context_frames(job->pool, holder->context).count == 1)
         return true; /* it is the base */
     const pfk_record *end = pfk_end(holder);
@@ -118,28 +122,28 @@ static bool add_to_base(joining *job, const pfk_copies *copies)
  * Marking the first copy also puts what is inside it under a duplicate. Its contents reach their
  * own bases from the copy made here, in the next round.
  */
-static bool join(void *context, const pfk_copies *copies)
+static bool join(void *context, const pfk_variant_pair *variants)
 {
     joining *job = context;
-    pfk_meta meta = pfk_meta_of(job->pool, copies->first);
-    if (meta.checksum != pfk_meta_of(job->pool, copies->second).checksum)
+    pfk_meta meta = pfk_meta_of(job->pool, variants->first);
+    if (meta.checksum != pfk_meta_of(job->pool, variants->second).checksum)
         return true;
     job->changed = true;
     meta.attributes |= PFK_COUNTED_IN_BASE;
-    return (copies->under_duplicate || add_to_base(job, copies)) &&
-           pfk_set_meta(job->pool, copies->first, meta);
+    return (variants->under_duplicate || add_to_base(job, variants)) &&
+           pfk_set_meta(job->pool, variants->first, meta);
 }
 
-/* Under a duplicate the bases gain nothing, so any depth of copies is joined in one round. */
-static bool join_under_duplicate(pfk_pool *pool, pfk_record *records, const uint32_t *copies,
+/* Under a duplicate the bases gain nothing, so any depth of variants is joined in one round. */
+static bool join_under_duplicate(pfk_pool *pool, pfk_record *records, const uint32_t *variants,
                                  size_t count, bool under_duplicate)
 {
     for (size_t i = 1; under_duplicate && i < count; i++) {
-        pfk_meta later = pfk_meta_of(pool, &records[copies[i - 1]]);
-        pfk_meta meta = pfk_meta_of(pool, &records[copies[i]]);
+        pfk_meta later = pfk_meta_of(pool, &records[variants[i - 1]]);
+        pfk_meta meta = pfk_meta_of(pool, &records[variants[i]]);
         if (meta.checksum == later.checksum)
             meta.attributes |= later.attributes & PFK_COUNTED_IN_BASE;
-        if (!pfk_set_meta(pool, &records[copies[i]], meta))
+        if (!pfk_set_meta(pool, &records[variants[i]], meta))
             return false;
     }
     return true;
@@ -154,11 +158,11 @@ bool pfk_join_duplicated(pfk_profile *profile, unsigned threads)
     bool ok = job.additions;
     for (job.changed = true; ok && job.changed;) {
         job.changed = false;
-        ok = pfk_visit_copies(profile, join, &job);
+        ok = pfk_visit_variants(profile, join, &job);
         for (size_t i = 0; ok && i < job.additions->sample->functions.count; i++)
             ok = pfk_profile_add(profile, &job.additions->sample->functions.items[i]);
         pfk_profile_clear(job.additions);
-        ok = ok && (!job.changed || pfk_join_copies(profile, join_under_duplicate, threads));
+        ok = ok && (!job.changed || pfk_join_variants(profile, join_under_duplicate, threads));
     }
     pfk_profile_free(job.additions);
     free(job.copy.items);

@@ -65,7 +65,7 @@ static inline const pfk_record *pfk_skip_duplicated(const pfk_pool *pool, const 
 PFK_NODISCARD bool pfk_spread_attributes(pfk_profile *profile, unsigned threads);
 
 /*
- * Join the copies that differ only in PFK_COUNTED_IN_BASE. The unmarked one is added to the
+ * Join the variants that differ only in PFK_COUNTED_IN_BASE. The unmarked one is added to the
  * function's own profile as well, so that the mark is true of their sum.
  */
 PFK_NODISCARD bool pfk_join_duplicated(pfk_profile *profile, unsigned threads);

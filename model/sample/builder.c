@@ -1,3 +1,4 @@
+/* Per-thread builders that write records into an arena, and hand their functions to the profile. */
 #include "model/sample/builder.h"
 
 #include "model/sample/sum.h"

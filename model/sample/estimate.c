@@ -1,3 +1,4 @@
+/* Estimating the entry count of every node of an inline tree. */
 #include "model/sample/estimate.h"
 
 /* The lowest location among the children of a node that were seen so far, and its count. */

@@ -35,8 +35,8 @@ static bool copy(pfk_profile *result, const pfk_profile *profile, const uint32_t
 {
     const pfk_sample_profile *from = profile->sample;
     pfk_sample_profile *to = result->sample;
-    if (profile->pool->has_copies)
-        pfk_note(&result->pool->has_copies);
+    if (profile->pool->has_variants)
+        pfk_note(&result->pool->has_variants);
     bool ok = true;
     for (size_t i = 0; ok && i < from->functions.count; i++)
         ok = pfk_profile_add(result, &from->functions.items[i]) &&

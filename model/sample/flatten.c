@@ -1,3 +1,7 @@
+/*
+ * Flattening: each context or inlinee is emitted under its function's name, and equal names are
+ * summed.
+ */
 #include "model/sample/flatten.h"
 
 #include "model/sample/attributes.h"

@@ -1,6 +1,6 @@
 /*
- * Adding up everything that a profile knows of each function. Versions stay apart, as copies
- * (copies.h). What PFK_COUNTED_IN_BASE marks is counted once. The profile has no fractions.
+ * Adding up everything that a profile knows of each function. Versions stay apart, as variants
+ * (variants.h). What PFK_COUNTED_IN_BASE marks is counted once. The profile has no fractions.
  */
 #ifndef PFK_MODEL_SAMPLE_FLATTEN_H
 #define PFK_MODEL_SAMPLE_FLATTEN_H

@@ -1,3 +1,6 @@
+/*
+ * Finding the names and features that a profile uses, and radix-sorting its functions for output.
+ */
 #include "model/sample/listing.h"
 
 #include "base/memory/sort.h"

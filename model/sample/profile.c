@@ -62,7 +62,7 @@ bool pfk_profile_change_flags(pfk_profile *profile, uint32_t set, uint32_t clear
 
 bool pfk_append_function(pfk_functions *functions, const pfk_pool *pool, pfk_function function)
 {
-    while (pool->has_copies) {
+    while (pool->has_variants) {
         pfk_function copy = function;
         copy.count = (uint32_t)pfk_subtree_size(function.records, pfk_end(&function));
         if (copy.count == function.count)

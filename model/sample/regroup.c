@@ -1,3 +1,4 @@
+/* A parallel map and reduce over functions: parts are emitted under new keys, and summed by key. */
 #include "model/sample/regroup.h"
 
 enum {

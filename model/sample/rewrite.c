@@ -1,3 +1,7 @@
+/*
+ * Renaming, and masking discriminators or metadata, after which each function is made canonical
+ * again.
+ */
 #include "model/sample/rewrite.h"
 
 #include "model/sample/attributes.h"

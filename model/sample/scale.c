@@ -36,14 +36,11 @@ static bool remove_decayed(pfk_function *function)
         HAD_FRACTION = 2
     };
     /* Backwards, a node comes after its subtree, whose state is then gathered one level below. */
-    uint8_t states[PFK_DEPTHS];
-    size_t known_depths = 0;
+    uint8_t states[PFK_DEPTHS] = {0};
     uint64_t *is_gone = function->fractions;
     for (size_t i = function->count; i--;) {
         const pfk_record *record = &function->records[i];
         size_t depth = pfk_depth_of(record);
-        for (; known_depths <= depth + 1; known_depths++)
-            states[known_depths] = 0;
         unsigned state = states[depth + 1] | (record->count ? HAS_COUNT : 0) |
                          (function->fractions[i] ? HAD_FRACTION : 0);
         states[depth + 1] = 0;

@@ -1,3 +1,4 @@
+/* Comparing an instance's checksum or locations with those of its function in a program. */
 #include "model/sample/staleness.h"
 
 /* Discriminators are left aside, since profile generators differ in them. */

@@ -1,3 +1,7 @@
+/*
+ * Summing functions by a two-way merge of their records, in place until a record is missing. The
+ * sums of a whole profile are sharded by context, so that threads rarely wait for each other.
+ */
 #include "model/sample/sum.h"
 
 #include "base/memory/sort.h"

@@ -14,7 +14,7 @@ typedef struct pfk_sum {
 /* Add a canonical function of any context, in amortised linear time. False for lack of memory. */
 PFK_NODISCARD bool pfk_sum_add(pfk_workspace *work, pfk_sum *sum, const pfk_function *function);
 
-/* Make `sum->function` canonical. It has several roots if copies had to stay apart. */
+/* Make `sum->function` canonical. It has several roots if variants had to stay apart. */
 PFK_NODISCARD bool pfk_sum_finish(pfk_workspace *work, pfk_sum *sum);
 
 /* Start again from nothing, keeping the memory. */

@@ -1,3 +1,7 @@
+/*
+ * Canonical order for a function's records: a quick pass if they are nearly in order, and otherwise
+ * a rebuild that sorts the children of each node and adds up equal ones.
+ */
 #include "model/sample/tree.h"
 
 enum {
@@ -32,9 +36,10 @@ int pfk_compare_records(const pfk_pool *pool, const pfk_record *a, const pfk_rec
                 (int)(second.attributes & PFK_COUNTED_IN_BASE);
     if (first.checksum != second.checksum)
         order = first.checksum < second.checksum ? -1 : 1;
-    /* Copies can become neighbours only by way of this, so without it nobody need look for any. */
+    /* Variants can become neighbours only by way of this, so without it nobody need look for any.
+     */
     if (order)
-        pfk_note((atomic_bool *)&pool->has_copies);
+        pfk_note((atomic_bool *)&pool->has_variants);
     return order;
 }
 
@@ -56,7 +61,7 @@ bool pfk_add_record(pfk_workspace *work, pfk_record *sum, uint64_t *sum_fraction
  * Files list call targets by count, so this one disorder is usual. Move the last record of a run to
  * its place; false if that is not all it takes.
  */
-static bool settle_into_run(const pfk_pool *pool, const pfk_record *first, pfk_record *last)
+static bool insert_into_run(const pfk_pool *pool, const pfk_record *first, pfk_record *last)
 {
     pfk_record moved = *last;
     pfk_record *place = last;
@@ -72,7 +77,7 @@ static bool settle_into_run(const pfk_pool *pool, const pfk_record *first, pfk_r
 }
 
 /* For the rare record whose key equals that of its sibling before. */
-static bool settle_tie(const pfk_pool *pool, const pfk_function *function, pfk_record *record)
+static bool resolve_tie(const pfk_pool *pool, const pfk_function *function, pfk_record *record)
 {
     const pfk_record *sibling = record - 1;
     if (pfk_is_node(record)) {
@@ -83,13 +88,13 @@ static bool settle_tie(const pfk_pool *pool, const pfk_function *function, pfk_r
     } else if (sibling->key != record->key) {
         return false;
     } else if (!function->fractions && sibling->name) {
-        return settle_into_run(pool, function->records, record);
+        return insert_into_run(pool, function->records, record);
     }
     return pfk_compare_records(pool, sibling, record) < 0;
 }
 
 /* Whether the records are canonical, or could be made so by sorting a few call targets. */
-static bool settle_quickly(pfk_workspace *work, const pfk_function *function)
+static bool order_nearly_sorted(pfk_workspace *work, const pfk_function *function)
 {
     uint64_t *last_key = work->last_keys.items;
     last_key[0] = 0;
@@ -100,7 +105,7 @@ static bool settle_quickly(pfk_workspace *work, const pfk_function *function)
                 return false;
             bool is_first_target =
                 record[-1].key == record->key && !record[-1].name && record->name;
-            if (!is_first_target && !settle_tie(work->pool, function, record))
+            if (!is_first_target && !resolve_tie(work->pool, function, record))
                 return false;
         }
         last_key[depth] = record->key;
@@ -159,7 +164,7 @@ static void sort_siblings(const sorting *by, uint32_t *siblings, size_t count)
         qsort_r(siblings, count, sizeof *siblings, compare_descending, (void *)by);
 }
 
-static bool are_copies(const pfk_record *a, const pfk_record *b)
+static bool are_variants(const pfk_record *a, const pfk_record *b)
 {
     return a->key == b->key && a->name == b->name && pfk_is_node(a) && pfk_depth_of(a);
 }
@@ -169,7 +174,7 @@ static bool reconcile_siblings(pfk_pool *pool, pfk_record *records, const pfk_id
 {
     const uint32_t *end = sorted->items + sorted->count;
     for (uint32_t *first = sorted->items, *next; first < end; first = next) {
-        for (next = first + 1; next < end && are_copies(&records[*first], &records[*next]);)
+        for (next = first + 1; next < end && are_variants(&records[*first], &records[*next]);)
             next++;
         size_t count = (size_t)(next - first);
         if (count > 1 && !reconcile(pool, records, first, count, under_duplicate))
@@ -289,11 +294,11 @@ static bool sort_flat(pfk_workspace *work, pfk_function *function)
 bool pfk_canonicalize(pfk_workspace *work, pfk_function *function)
 {
     return pfk_vec_reserve(&work->last_keys, PFK_DEPTHS) &&
-           (settle_quickly(work, function) ||
+           (order_nearly_sorted(work, function) ||
             (is_flat(function) ? sort_flat(work, function) : rebuild(work, function, NULL)));
 }
 
-/* Whether each node's inlinees are at ascending locations, which rules out copies. */
+/* Whether each node's inlinees are at ascending locations, which rules out variants. */
 static bool inlinees_ascend(pfk_workspace *work, const pfk_function *function)
 {
     uint64_t *last_key = work->last_keys.items;

@@ -7,7 +7,7 @@
 
 /*
  * Records as record.h describes them. In a profile there is one root; on the way there may be
- * several, which are copies of the function that have to stay apart.
+ * several, which are variants of the function that have to stay apart.
  */
 typedef struct pfk_function {
     pfk_record *records;
@@ -54,7 +54,7 @@ static inline void *pfk_workspace_stack(pfk_workspace *work, size_t item_size)
 
 /*
  * The order of siblings: key, name, version. A version is a checksum together with the attribute
- * PFK_COUNTED_IN_BASE; nodes that differ in either are different copies and are never added up.
+ * PFK_COUNTED_IN_BASE; nodes that differ in either are different variants and are never added up.
  */
 int pfk_compare_records(const pfk_pool *pool, const pfk_record *a, const pfk_record *b);
 
@@ -73,15 +73,15 @@ PFK_NODISCARD bool pfk_add_record(pfk_workspace *work, pfk_record *sum, uint64_t
 PFK_NODISCARD bool pfk_canonicalize(pfk_workspace *work, pfk_function *function);
 
 /*
- * May change the metas of the copies of one inlinee: `records[copies[0]]` and on, in descending
+ * May change the metas of the variants of one inlinee: `records[variants[0]]` and on, in descending
  * order. `under_duplicate` says that an inlinee above them has PFK_COUNTED_IN_BASE. False for lack
  * of memory.
  */
-typedef bool pfk_reconciler(pfk_pool *pool, pfk_record *records, const uint32_t *copies,
+typedef bool pfk_reconciler(pfk_pool *pool, pfk_record *records, const uint32_t *variants,
                             size_t count, bool under_duplicate);
 
 /*
- * pfk_canonicalize(), which on its way down shows `reconcile` each set of copies before adding up
+ * pfk_canonicalize(), which on its way down shows `reconcile` each set of variants before adding up
  * the equal ones. So it also sees those that only come together when their parents do.
  */
 PFK_NODISCARD bool pfk_reconcile(pfk_workspace *work, pfk_function *function,

@@ -1,3 +1,4 @@
+/* The context trie, whose edges are entries of one hash table. */
 #include "model/sample/trie.h"
 
 void pfk_trie_free(pfk_trie *trie)

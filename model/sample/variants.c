@@ -1,10 +1,11 @@
+/* Finding the variants of functions and inlinees, which are neighbours in canonical order. */
 #include "model/sample/variants.h"
 
 #include "model/sample/sum.h"
 
 /* `last` has room for the latest record at each depth. */
 static bool visit_inlined_copies(const pfk_pool *pool, pfk_function *function, pfk_record **last,
-                                 pfk_copies_visitor *visit, void *context)
+                                 pfk_variant_visitor *visit, void *context)
 {
     bool has_duplicates = pool->attributes & PFK_COUNTED_IN_BASE;
     size_t duplicate_depth = 0;
@@ -19,24 +20,25 @@ static bool visit_inlined_copies(const pfk_pool *pool, pfk_function *function, p
             duplicate_depth = pfk_duplicate_depth(pool, record, duplicate_depth);
         if (pfk_likely((sibling->key != record->key) | (sibling->name != record->name)))
             continue;
-        pfk_copies copies = {function, sibling, record, duplicate_depth && duplicate_depth < depth};
-        if (!visit(context, &copies))
+        pfk_variant_pair variants = {function, sibling, record,
+                                     duplicate_depth && duplicate_depth < depth};
+        if (!visit(context, &variants))
             return false;
     }
     return true;
 }
 
-bool pfk_visit_copies(const pfk_profile *profile, pfk_copies_visitor *visit, void *context)
+bool pfk_visit_variants(const pfk_profile *profile, pfk_variant_visitor *visit, void *context)
 {
-    if (!profile->pool->has_copies)
+    if (!profile->pool->has_variants)
         return true;
     pfk_record **last = pfk_allocate(PFK_DEPTHS, sizeof(pfk_record *));
     bool ok = last;
     for (size_t i = 0; ok && i < profile->sample->functions.count; i++) {
         pfk_function *function = &profile->sample->functions.items[i];
         if (i && function[-1].context == function->context)
-            ok = visit(context,
-                       &(pfk_copies){function, pfk_root(function - 1), pfk_root(function), false});
+            ok = visit(context, &(pfk_variant_pair){function, pfk_root(function - 1),
+                                                    pfk_root(function), false});
         ok = ok && visit_inlined_copies(profile->pool, function, last, visit, context);
     }
     free(last);
@@ -54,14 +56,14 @@ static bool reconcile_function(void *context, pfk_workspace *work, pfk_function 
     return pfk_reconcile(work, function, *(pfk_reconciler **)context);
 }
 
-bool pfk_join_copies(pfk_profile *profile, pfk_reconciler *reconcile, unsigned threads)
+bool pfk_join_variants(pfk_profile *profile, pfk_reconciler *reconcile, unsigned threads)
 {
     return pfk_for_each_function(profile, threads, canonicalize, NULL) &&
            pfk_fold_repeats(profile) &&
            pfk_for_each_function(profile, threads, reconcile_function, (void *)&reconcile);
 }
 
-/* The checksums of the copies at one place. */
+/* The checksums of the variants at one place. */
 typedef struct versions {
     uint64_t checksum;
     bool several;
@@ -80,16 +82,16 @@ static bool adopt(const versions *seen, pfk_pool *pool, pfk_record *node)
            pfk_set_meta(pool, node, (pfk_meta){seen->checksum, pfk_meta_of(pool, node).attributes});
 }
 
-static bool adopt_among_inlinees(pfk_pool *pool, pfk_record *records, const uint32_t *copies,
+static bool adopt_among_inlinees(pfk_pool *pool, pfk_record *records, const uint32_t *variants,
                                  size_t count, bool under_duplicate)
 {
     (void)under_duplicate;
     versions seen = {0};
     for (size_t i = 0; i < count; i++)
-        note_version(&seen, pool, &records[copies[i]]);
+        note_version(&seen, pool, &records[variants[i]]);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
-        ok = adopt(&seen, pool, &records[copies[i]]);
+        ok = adopt(&seen, pool, &records[variants[i]]);
     return ok;
 }
 
@@ -113,20 +115,20 @@ typedef struct orphan_search {
     bool found;
 } orphan_search;
 
-static bool note_orphan(void *context, const pfk_copies *copies)
+static bool note_orphan(void *context, const pfk_variant_pair *variants)
 {
     orphan_search *search = context;
-    search->found |= !pfk_meta_of(search->pool, copies->first).checksum &&
-                     pfk_meta_of(search->pool, copies->second).checksum;
+    search->found |= !pfk_meta_of(search->pool, variants->first).checksum &&
+                     pfk_meta_of(search->pool, variants->second).checksum;
     return true;
 }
 
 bool pfk_adopt_checksums(pfk_profile *profile, unsigned threads)
 {
     orphan_search search = {profile->pool};
-    return pfk_visit_copies(profile, note_orphan, &search) &&
+    return pfk_visit_variants(profile, note_orphan, &search) &&
            (!search.found || (adopt_among_roots(profile) &&
-                              pfk_join_copies(profile, adopt_among_inlinees, threads)));
+                              pfk_join_variants(profile, adopt_among_inlinees, threads)));
 }
 
 typedef struct conflict_search {
@@ -134,29 +136,29 @@ typedef struct conflict_search {
     pfk_conflicts *found;
 } conflict_search;
 
-static bool note_conflict(void *context, const pfk_copies *copies)
+static bool note_conflict(void *context, const pfk_variant_pair *variants)
 {
     const conflict_search *job = context;
-    pfk_conflict found = {copies->first->name,
-                          {pfk_meta_of(job->pool, copies->first).checksum,
-                           pfk_meta_of(job->pool, copies->second).checksum}};
+    pfk_conflict found = {variants->first->name,
+                          {pfk_meta_of(job->pool, variants->first).checksum,
+                           pfk_meta_of(job->pool, variants->second).checksum}};
     return found.checksums[0] == found.checksums[1] || pfk_vec_push(job->found, found);
 }
 
 bool pfk_find_sample_conflicts(const pfk_profile *profile, pfk_conflicts *conflicts)
 {
-    return pfk_visit_copies(profile, note_conflict, &(conflict_search){profile->pool, conflicts});
+    return pfk_visit_variants(profile, note_conflict, &(conflict_search){profile->pool, conflicts});
 }
 
-static bool note_copies(void *context, const pfk_copies *copies)
+static bool note_copies(void *context, const pfk_variant_pair *variants)
 {
-    (void)copies;
+    (void)variants;
     *(bool *)context = true;
     return true;
 }
 
-bool pfk_has_copies(const pfk_profile *profile, bool *has_copies)
+bool pfk_has_variants(const pfk_profile *profile, bool *has_variants)
 {
-    *has_copies = false;
-    return pfk_visit_copies(profile, note_copies, has_copies);
+    *has_variants = false;
+    return pfk_visit_variants(profile, note_copies, has_variants);
 }

@@ -221,7 +221,7 @@ static bool merge_all_inlinees(pfk_profile *profile, const pfk_program *program,
 bool pfk_merge_inlinees(pfk_profile *profile, const pfk_program *program, unsigned threads,
                         pfk_error *err)
 {
-    pfk_change change;
+    pfk_transaction change;
     return pfk_begin_change(&change, profile, err) &&
            pfk_end_change(&change, merge_all_inlinees(profile, program, threads, err));
 }

@@ -17,8 +17,8 @@ static char *carried(const char *text, uint64_t checksum, pfk_remap_report *repo
     pfk_profile *profile = profile_from(text);
     pfk_chosen_variant chosen = {pfk_intern_string(profile->pool, "f", 1), checksum};
     ck_assert(pfk_remap_variants(profile, &chosen, 1, 2, report, &(pfk_error){0}));
-    bool has_copies;
-    ck_assert(pfk_has_copies(profile, &has_copies) && !has_copies);
+    bool has_variants;
+    ck_assert(pfk_has_variants(profile, &has_variants) && !has_variants);
     return text_of(profile);
 }
 

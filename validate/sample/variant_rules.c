@@ -125,7 +125,7 @@ static int compare_suspects(const void *a, const void *b, void *pool)
     return pfk_compare_names(pool, ((const suspect *)a)->name, ((const suspect *)b)->name);
 }
 
-static bool report_conflict(void *context, const pfk_copies *copies)
+static bool report_conflict(void *context, const pfk_variant_pair *copies)
 {
     pfk_audit *audit = context;
     uint64_t first = pfk_meta_of(audit->pool, copies->first).checksum;
@@ -155,7 +155,7 @@ bool pfk_report_variants(pfk_variant_check *check)
     free(found.items);
     /* An unfinished merge keeps versions apart on purpose. */
     return ok && (pfk_is_stored_as(audit, "partial") ||
-                  pfk_visit_copies(profile, report_conflict, audit));
+                  pfk_visit_variants(profile, report_conflict, audit));
 }
 
 void pfk_variant_check_free(pfk_variant_check *check)

@@ -164,7 +164,7 @@ static bool preinline_profile(pfk_profile *profile, const pfk_program *program,
 bool pfk_preinline(pfk_profile *profile, const pfk_program *program,
                    const pfk_preinline_options *options, pfk_error *err)
 {
-    pfk_change change;
+    pfk_transaction change;
     return pfk_begin_change(&change, profile, err) &&
            pfk_end_change(&change, preinline_profile(profile, program, options, err));
 }

@@ -16,25 +16,25 @@ static uint64_t line_of(const pfk_fdata_parser *parser)
     return parser->block->lines_before + parser->block->place.line;
 }
 
-static void show(pfk_fdata_parser *parser, pfk_flaw flaw, pfk_error *what)
+static void show(pfk_fdata_parser *parser, pfk_diagnostic diagnostic, pfk_error *what)
 {
     what->line = line_of(parser);
-    if (pfk_count_flaw(parser->observer, &parser->flaws, flaw))
-        parser->observer->see(parser->observer->user, flaw, what, parser->pool, 0);
+    if (pfk_count_diagnostic(parser->observer, &parser->diagnostics, diagnostic))
+        parser->observer->see(parser->observer->user, diagnostic, what, parser->pool, 0);
 }
 
 /* Tell the observer of what this parser takes, and llvm-bolt refuses or stops reading at. */
-__attribute__((cold)) static void observe(pfk_fdata_parser *parser, pfk_flaw flaw,
+__attribute__((cold)) static void observe(pfk_fdata_parser *parser, pfk_diagnostic diagnostic,
                                           const char *cause)
 {
     if (!parser->observer || parser->is_rest_ignored)
         return;
-    parser->is_rest_ignored = flaw == PFK_FLAW_MISREAD;
+    parser->is_rest_ignored = diagnostic == PFK_DIAGNOSTIC_MISREAD;
     pfk_error what;
     pfk_error_set(&what, PFK_E_MALFORMED, 0, PFK_NO_OFFSET, "%s, %s", cause,
                   parser->is_rest_ignored ? "after which llvm-bolt ignores the rest of the file"
                                           : "for which llvm-bolt refuses the file");
-    show(parser, flaw, &what);
+    show(parser, diagnostic, &what);
 }
 
 __attribute__((cold)) static bool fail_at_word(const pfk_fdata_parser *parser, const char *at,
@@ -62,7 +62,7 @@ __attribute__((cold)) static bool end_loose_field(pfk_fdata_parser *parser, cons
     *at = next;
     const char *stray = pfk_skip_spaces(end);
     if (stray < *at)
-        observe(parser, PFK_FLAW_REJECTED, *stray == '\t' ? "a tab" : "a carriage return");
+        observe(parser, PFK_DIAGNOSTIC_REJECTED, *stray == '\t' ? "a tab" : "a carriage return");
     return true;
 }
 
@@ -154,7 +154,7 @@ static inline bool take_count(pfk_fdata_parser *parser, const char **at, const c
     if (!end || !end_field(parser, at, end))
         return fail_at_word(parser, *at, what);
     if (pfk_unlikely(*count > INT64_MAX))
-        observe(parser, PFK_FLAW_REJECTED, "a count of 2^63 or more");
+        observe(parser, PFK_DIAGNOSTIC_REJECTED, "a count of 2^63 or more");
     return true;
 }
 
@@ -185,7 +185,7 @@ static inline bool take_destination(pfk_fdata_parser *parser, const char **at, b
 static bool note_for_observer(pfk_fdata_parser *parser, bool is_memory, uint32_t source)
 {
     if (parser->has_memory_lines && !is_memory)
-        observe(parser, PFK_FLAW_MISREAD, "this line follows a memory line");
+        observe(parser, PFK_DIAGNOSTIC_MISREAD, "this line follows a memory line");
     parser->has_memory_lines |= is_memory;
     return source == parser->source ||
            pfk_observe_function(parser->observer, parser->pool, source, line_of(parser)) ||
@@ -259,11 +259,12 @@ static bool take_header(pfk_fdata_parser *parser, const char **at)
                         "%s after the first record: the file joins profiles of different kinds",
                         pfk_excerpt_of(start, (size_t)(end - start)).text);
     if (headers->complete)
-        observe(parser, PFK_FLAW_MISREAD, "a second header");
+        observe(parser, PFK_DIAGNOSTIC_MISREAD, "a second header");
     else if (headers->flags & (flag | PFK_BOLTED))
-        observe(parser, PFK_FLAW_REJECTED, "headers that are repeated or not in BOLT's order");
+        observe(parser, PFK_DIAGNOSTIC_REJECTED,
+                "headers that are repeated or not in BOLT's order");
     else if (has_spare_space(end, flag))
-        observe(parser, PFK_FLAW_REJECTED, "a spare space in a header");
+        observe(parser, PFK_DIAGNOSTIC_REJECTED, "a spare space in a header");
     if (!headers->complete)
         headers->flags |= flag;
     if (flag == PFK_NO_BRANCHES)
@@ -286,7 +287,8 @@ __attribute__((cold)) static const char *skip_extras(pfk_fdata_parser *parser, c
     at += is_comment ? strcspn(at, "\r\n") : 0;
     at += at[0] == '\r' && at[1] == '\n';
     if (at > line || *at == '\n')
-        observe(parser, parser->headers->complete ? PFK_FLAW_MISREAD : PFK_FLAW_REJECTED,
+        observe(parser,
+                parser->headers->complete ? PFK_DIAGNOSTIC_MISREAD : PFK_DIAGNOSTIC_REJECTED,
                 has_mark      ? "a byte order mark"
                 : is_comment  ? "a comment"
                 : *at == '\n' ? "a blank line"
@@ -317,7 +319,7 @@ bool pfk_fdata_parse(pfk_fdata_parser *parser, pfk_text_block *block, pfk_error 
             continue;
         if (!parser->observer || err->code == PFK_E_MEMORY)
             return false;
-        show(parser, PFK_FLAW_BY_CODE, err);
+        show(parser, PFK_DIAGNOSTIC_BY_CODE, err);
         at = line_end(parser, at);
     }
     return true;

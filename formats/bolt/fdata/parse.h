@@ -30,7 +30,7 @@ typedef struct pfk_fdata_parser {
 
     /* These matter only with an observer, and then there is one parser. */
     pfk_observer *observer;
-    pfk_flaw_counts flaws;
+    pfk_diagnostic_counts diagnostics;
     bool has_memory_lines, is_rest_ignored;
 } pfk_fdata_parser;
 

@@ -61,7 +61,7 @@ static bool parse_block(void *context, unsigned worker, pfk_text_block *block, p
 
 static bool conclude(const pfk_reader *reader, pfk_fdata_parser *parser)
 {
-    pfk_count_unshown(reader->observer, &parser->flaws);
+    pfk_count_unshown(reader->observer, &parser->diagnostics);
     bool ok = build_functions(parser);
     for (size_t i = 0; ok && i < parser->events.count; i++) {
         const pfk_interned *event = pfk_name_entry(reader->pool, parser->events.items[i]);

@@ -84,10 +84,10 @@ static bool index_function(linking *job, const pfk_drafted_function *function)
     if ((uint32_t)*callee != body->name &&
         !pfk_table_find(&job->callees, 2 + (uint64_t)body->id, body->hash)) {
         *callee |= IS_SHARED;
-        pfk_observe(job->reader->observer, PFK_FLAW_MISREAD, job->reader->pool, function->line,
-                    "a second function with fid %" PRIu32
-                    ", for which llvm-bolt loses one of the two",
-                    body->id);
+        pfk_observe(
+            job->reader->observer, PFK_DIAGNOSTIC_MISREAD, job->reader->pool, function->line,
+            "a second function with fid %" PRIu32 ", for which llvm-bolt loses one of the two",
+            body->id);
     }
     return true;
 }
@@ -171,10 +171,10 @@ static bool store_draft(void *context, unsigned worker, size_t index, pfk_error 
 static void observe_header(const pfk_reader *reader, const pfk_bolt_draft *draft)
 {
     if (draft->no_value_line)
-        pfk_observe(reader->observer, PFK_FLAW_REJECTED, reader->pool, draft->no_value_line,
+        pfk_observe(reader->observer, PFK_DIAGNOSTIC_REJECTED, reader->pool, draft->no_value_line,
                     "a key without a value, for which llvm-bolt refuses the file");
     if (draft->comma_line)
-        pfk_observe(reader->observer, PFK_FLAW_REJECTED, reader->pool, draft->comma_line,
+        pfk_observe(reader->observer, PFK_DIAGNOSTIC_REJECTED, reader->pool, draft->comma_line,
                     "a comma in profile-events, for which llvm-bolt refuses the file");
 }
 

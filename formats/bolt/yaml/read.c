@@ -37,7 +37,7 @@ static bool read_documents(pfk_reader *reader, pfk_error *err)
     size_t documents = 0;
     do {
         if (++documents == 2)
-            pfk_observe(reader->observer, PFK_FLAW_MISREAD, reader->pool, pfk_yaml_line(in),
+            pfk_observe(reader->observer, PFK_DIAGNOSTIC_MISREAD, reader->pool, pfk_yaml_line(in),
                         "a second document, where llvm-bolt reads only the first");
         pfk_bolt_draft draft = {0};
         pfk_bolt_parse_document(in, reader->pool, &draft);
@@ -56,7 +56,7 @@ bool pfk_bolt_yaml_read(pfk_reader *reader, pfk_error *err)
     size_t size;
     const char *head = pfk_input_head(reader->input, &size);
     if (size < 4 || memcmp(head, "---\n", 4) != 0)
-        pfk_observe(reader->observer, PFK_FLAW_REJECTED, reader->pool, 1,
+        pfk_observe(reader->observer, PFK_DIAGNOSTIC_REJECTED, reader->pool, 1,
                     "the file does not start with exactly '---' and a newline, so llvm-bolt takes "
                     "it for fdata and refuses it");
     bool was_read = false;

@@ -66,17 +66,17 @@ static bool add_entry(decoding *job, entry record)
     uint64_t size = (uint64_t)record.key.counter_count * width;
     size_t counters_size = pfk_raw_size(job->raw, PFK_RAW_COUNTERS);
     size_t bitmaps_size = pfk_raw_size(job->raw, PFK_RAW_BITMAPS);
-    const char *flaw = NULL;
+    const char *diagnostic = NULL;
     if (size <= stamp_size)
-        flaw = "has no counters";
+        diagnostic = "has no counters";
     else if (!lies_in(record.counters, size, counters_size)) /* on Windows they are not aligned */
-        flaw = "has counters outside their section";
+        diagnostic = "has counters outside their section";
     else if (record.key.bitmap_size &&
              !lies_in(record.bitmap, record.key.bitmap_size, bitmaps_size))
-        flaw = "has a bitmap outside its section";
-    if (flaw)
+        diagnostic = "has a bitmap outside its section";
+    if (diagnostic)
         return fail(job, PFK_E_MALFORMED, "'%s' %s",
-                    pfk_name_excerpt(job->pool, record.key.name).text, flaw);
+                    pfk_name_excerpt(job->pool, record.key.name).text, diagnostic);
 
     record.key.counter_count -= stamp_counters(flags);
     size_t index = template->records.count;

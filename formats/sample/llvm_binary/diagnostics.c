@@ -3,11 +3,12 @@
 
 #include <inttypes.h>
 
-#define tell(reader, flaw, offset, name, ...)                                                      \
+#define tell(reader, diagnostic, offset, name, ...)                                                \
     do {                                                                                           \
         pfk_error what;                                                                            \
         pfk_error_set(&what, PFK_E_MALFORMED, 0, offset, __VA_ARGS__);                             \
-        (reader)->observer->see((reader)->observer->user, flaw, &what, (reader)->pool, name);      \
+        (reader)->observer->see((reader)->observer->user, diagnostic, &what, (reader)->pool,       \
+                                name);                                                             \
     } while (0)
 
 /* Whether LLVM, which goes through the table once, has to have read `needed` before `user`. */
@@ -36,7 +37,7 @@ void pfk_observe_section_order(const pfk_reader *reader)
         for (size_t early = 0; sections[late].size && early < late; early++) {
             if (!sections[early].size || !depends_on(reader, &sections[early], &sections[late]))
                 continue;
-            tell(reader, PFK_FLAW_SECTION_ORDER, sections[late].offset, 0,
+            tell(reader, PFK_DIAGNOSTIC_SECTION_ORDER, sections[late].offset, 0,
                  "the %s is listed after the %s, which the compiler cannot read without it",
                  pfk_section_name(&sections[late]), pfk_section_name(&sections[early]));
             break;
@@ -57,7 +58,8 @@ void pfk_observe_unique_flag(const pfk_reader *reader, const pfk_section *sectio
     const uint8_t *suffix = memmem(in->start, (size_t)(in->end - in->start), PFK_UNIQUE_SUFFIX,
                                    strlen(PFK_UNIQUE_SUFFIX));
     if (suffix)
-        tell(reader, PFK_FLAW_UNIQUE_FLAG, offset_in(section, (uint64_t)(suffix - in->start)), 0,
+        tell(reader, PFK_DIAGNOSTIC_UNIQUE_FLAG, offset_in(section, (uint64_t)(suffix - in->start)),
+             0,
              "names have the suffix " PFK_UNIQUE_SUFFIX "N, but the name table lacks the uniq "
              "flag, so the compiler does not find those functions");
 }
@@ -70,7 +72,7 @@ static void tell_of_no_table(const pfk_reader *reader, const pfk_section *sectio
         next++;
     bool is_late = next < end && next->type == PFK_SECTION_OFFSETS && next->size > 1 &&
                    !((next->flags ^ section->flags) & PFK_ANY_FLAT);
-    tell(reader, PFK_FLAW_OFFSET_TABLE, is_late ? next->offset : section->offset, 0,
+    tell(reader, PFK_DIAGNOSTIC_OFFSET_TABLE, is_late ? next->offset : section->offset, 0,
          "the offset table is %s, so the compiler silently loads none of those functions",
          is_late ? "listed after its function section" : "empty or missing for a function section");
 }
@@ -96,7 +98,7 @@ static void compare_offsets(const pfk_reader *reader, const pfk_section *section
             if (starts && entry->value == functions[i].value)
                 listed = true;
             else
-                tell(reader, PFK_FLAW_OFFSET_TABLE,
+                tell(reader, PFK_DIAGNOSTIC_OFFSET_TABLE,
                      offset_in(section, entry->key < section->size ? entry->key : 0),
                      leaf_of(reader->pool, entry->value),
                      "the offset table leads to byte 0x%" PRIx64
@@ -104,7 +106,7 @@ static void compare_offsets(const pfk_reader *reader, const pfk_section *section
                      entry->key, starts ? "another function" : "no function");
         }
         if (!listed)
-            tell(reader, PFK_FLAW_OFFSET_TABLE, offset_in(section, functions[i].key),
+            tell(reader, PFK_DIAGNOSTIC_OFFSET_TABLE, offset_in(section, functions[i].key),
                  leaf_of(reader->pool, functions[i].value),
                  "no entry of the offset table leads here, so the compiler does not load it");
     }

@@ -155,7 +155,7 @@ bool pfk_read_section_table(pfk_reader *reader, pfk_error *err)
     if (!decode_table(reader, &in, file_size) ||
         !check_tiling(reader, (uint64_t)(in.at - in.start), file_size, err)) {
         if (reader->observer && err->code == PFK_E_MALFORMED)
-            reader->observer->failure = PFK_FLAW_SECTION_TABLE;
+            reader->observer->failure = PFK_DIAGNOSTIC_SECTION_TABLE;
         return false;
     }
     for (size_t i = 0; i < reader->sections.count; i++) {

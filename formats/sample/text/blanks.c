@@ -2,7 +2,7 @@
 #include "formats/sample/text/parse.h"
 
 /* What LLVM cannot take of those in the line, which ends at `end`; or NULL. */
-static const char *stray_blank(const char *line, const char *end, pfk_flaw *flaw)
+static const char *stray_blank(const char *line, const char *end, pfk_diagnostic *diagnostic)
 {
     const char *content = pfk_skip_spaces(line);
     /* LLVM skips the byte after a location's colon, whatever it is. */
@@ -18,7 +18,7 @@ static const char *stray_blank(const char *line, const char *end, pfk_flaw *flaw
         return NULL;
     bool joins_targets = colon && memchr(colon + 1, ':', (size_t)(blank - colon - 1)) &&
                          blank + strspn(blank, " \t\r") < end;
-    *flaw = joins_targets ? PFK_FLAW_MISREAD : PFK_FLAW_REJECTED;
+    *diagnostic = joins_targets ? PFK_DIAGNOSTIC_MISREAD : PFK_DIAGNOSTIC_REJECTED;
     return *blank == '\t' ? "a tab" : "a second carriage return";
 }
 
@@ -28,8 +28,8 @@ bool pfk_text_clean_line(pfk_text_parser *parser, char *text, const char *limit)
     if (memchr(text, 0, (size_t)(end - text)))
         return pfk_fail(parser->err, PFK_E_MALFORMED,
                         "a NUL byte: the file is damaged, or not a sample profile");
-    pfk_flaw flaw = PFK_FLAW_REJECTED;
-    const char *stray = parser->observer ? stray_blank(text, end, &flaw) : NULL;
+    pfk_diagnostic diagnostic = PFK_DIAGNOSTIC_REJECTED;
+    const char *stray = parser->observer ? stray_blank(text, end, &diagnostic) : NULL;
     parser->excused_spaces = stray ? SIZE_MAX : end > text && end[-1] == '\r';
     while (end > text && pfk_is_blank(end[-1]))
         *--end = ' ';
@@ -47,6 +47,6 @@ bool pfk_text_clean_line(pfk_text_parser *parser, char *text, const char *limit)
         *tab = ' ';
     }
     if (stray)
-        pfk_text_observe(parser, flaw, stray);
+        pfk_text_observe(parser, diagnostic, stray);
     return true;
 }

@@ -245,7 +245,7 @@ static bool parse_header(pfk_text_parser *parser, const char *text, const char *
 static inline void observe_line_end(pfk_text_parser *parser, const char *end, const char *newline)
 {
     if (pfk_unlikely((size_t)(newline - end) > parser->excused_spaces))
-        pfk_text_observe(parser, PFK_FLAW_REJECTED, "a space at the end of the line");
+        pfk_text_observe(parser, PFK_DIAGNOSTIC_REJECTED, "a space at the end of the line");
 }
 
 /* "name:count name:count ...": call targets or vtables. */
@@ -258,7 +258,7 @@ static bool parse_named_counts(pfk_text_parser *parser, uint64_t key, const char
         if (!colon)
             return fail_expecting(parser, "'name:count'", text);
         if (pfk_unlikely(*text == ':'))
-            pfk_text_observe(parser, PFK_FLAW_REJECTED, "a name that starts with a colon");
+            pfk_text_observe(parser, PFK_DIAGNOSTIC_REJECTED, "a name that starts with a colon");
         uint32_t name;
         uint64_t count;
         if (!intern_name(parser, text, colon, &name))
@@ -303,7 +303,8 @@ static inline bool parse_located(pfk_text_parser *parser, const char **at, const
     if (pfk_unlikely(*text == ' ')) {
         text = pfk_skip_spaces(text);
         if (*text != '\n')
-            pfk_text_observe(parser, pfk_is_digit(*text) ? PFK_FLAW_REJECTED : PFK_FLAW_MISREAD,
+            pfk_text_observe(parser,
+                             pfk_is_digit(*text) ? PFK_DIAGNOSTIC_REJECTED : PFK_DIAGNOSTIC_MISREAD,
                              "more than one space after the location");
     }
 
@@ -332,7 +333,7 @@ static inline bool parse_located(pfk_text_parser *parser, const char **at, const
         return add(parser, key, count, 0) && parse_named_counts(parser, key, rest, end);
     if (rest != pfk_final_colon(text, end))
         return fail_expecting(parser, "a count", text);
-    pfk_text_observe(parser, PFK_FLAW_REJECTED, "an inlinee named by its GUID");
+    pfk_text_observe(parser, PFK_DIAGNOSTIC_REJECTED, "an inlinee named by its GUID");
     return parse_inlinee(parser, location, text, end);
 }
 
@@ -369,7 +370,7 @@ static bool parse_metadata(pfk_text_parser *parser, const char *text, const char
     if (text != end)
         return fail_expecting(parser, "the end of the line", text);
     if (forgotten && !parser->is_damaged)
-        pfk_text_observe(parser, PFK_FLAW_MISREAD, "!Attributes before other metadata");
+        pfk_text_observe(parser, PFK_DIAGNOSTIC_MISREAD, "!Attributes before other metadata");
     return pfk_set_meta(parser->pool, node, meta) || pfk_fail_memory(parser->err);
 }
 
@@ -381,7 +382,7 @@ static bool parse_other(pfk_text_parser *parser, size_t indent, const char *text
     bool is_skipped = text == end || *text == '#';
     if (is_skipped && !parser->preamble->complete &&
         indent > (text == end ? parser->excused_spaces : 0))
-        pfk_text_observe(parser, PFK_FLAW_REJECTED, "an indent before the first function");
+        pfk_text_observe(parser, PFK_DIAGNOSTIC_REJECTED, "an indent before the first function");
     if (!is_skipped && (!indent || starts_with(text, "!Flat")))
         observe_line_end(parser, end, newline);
     if (text == end)
@@ -399,7 +400,8 @@ static bool parse_other(pfk_text_parser *parser, size_t indent, const char *text
     if (*text != '!')
         return fail_expecting(parser, "a line offset", text);
     if (indent > 1 && parser->open == 1 && starts_with(text, "!Flat"))
-        pfk_text_observe(parser, PFK_FLAW_REJECTED, "!Flat with more than one space before it");
+        pfk_text_observe(parser, PFK_DIAGNOSTIC_REJECTED,
+                         "!Flat with more than one space before it");
     parser->metadata_indent = indent;
     return parse_metadata(parser, text, end);
 }
@@ -413,14 +415,16 @@ static inline bool parse_line(pfk_text_parser *parser, const char **at, const ch
     const char *start = *at += indent;
     if (pfk_likely(depth && pfk_is_digit(*start))) {
         if (pfk_unlikely(indent == parser->metadata_indent))
-            pfk_text_observe(parser, PFK_FLAW_REJECTED, "a line after its function's metadata");
+            pfk_text_observe(parser, PFK_DIAGNOSTIC_REJECTED,
+                             "a line after its function's metadata");
         parser->open = depth;
         return parse_located(parser, at, limit);
     }
     /* Joining files can put one anywhere. */
     if (!indent && starts_with(start, PFK_BOM)) {
         start += strlen(PFK_BOM);
-        pfk_text_observe(parser, strchr("# \n", *start) ? PFK_FLAW_REJECTED : PFK_FLAW_MISREAD,
+        pfk_text_observe(parser,
+                         strchr("# \n", *start) ? PFK_DIAGNOSTIC_REJECTED : PFK_DIAGNOSTIC_MISREAD,
                          "a byte order mark");
     }
     indent += (size_t)(pfk_skip_spaces(start) - start);
@@ -438,7 +442,7 @@ __attribute__((cold)) static bool skip_bad_line(pfk_text_parser *parser)
     if (!observer || parser->err->code == PFK_E_MEMORY)
         return false;
     parser->err->line = pfk_text_line(parser);
-    observer->see(observer->user, PFK_FLAW_BY_CODE, parser->err, parser->pool,
+    observer->see(observer->user, PFK_DIAGNOSTIC_BY_CODE, parser->err, parser->pool,
                   pfk_text_function(parser));
     parser->skipped_lines = true;
     if (*pfk_skip_spaces(parser->line) == '#')

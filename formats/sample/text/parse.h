@@ -50,7 +50,7 @@ typedef struct pfk_text_parser {
     size_t excused_spaces;  /* at the line's end, which were something else in the file */
     bool is_damaged;        /* the open function has a bad line, and will be dropped */
     bool skipped_lines;
-    pfk_flaw_counts flaws;
+    pfk_diagnostic_counts diagnostics;
     PFK_VEC(pfk_sort_item) names;
 } pfk_text_parser;
 
@@ -77,8 +77,9 @@ void pfk_text_parser_free(pfk_text_parser *parser);
 PFK_NODISCARD bool pfk_text_parse_directive(pfk_text_parser *parser, const char *text,
                                             const char *end);
 
-/* Tell the observer, if there is one, that the line has PFK_FLAW_REJECTED or PFK_FLAW_MISREAD. */
-__attribute__((cold)) void pfk_text_observe(pfk_text_parser *parser, pfk_flaw flaw,
+/* Tell the observer, if there is one, that the line has PFK_DIAGNOSTIC_REJECTED or
+ * PFK_DIAGNOSTIC_MISREAD. */
+__attribute__((cold)) void pfk_text_observe(pfk_text_parser *parser, pfk_diagnostic diagnostic,
                                             const char *cause);
 
 /* Turn the CR of a CRLF, and tabs that can only be separators, into spaces. Refuse the rest. */

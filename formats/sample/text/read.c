@@ -99,8 +99,8 @@ static bool check_all_have_checksums(const text_file *file, pfk_error *err)
             if (reader->observer) {
                 uint64_t line = reader->builders[i].positions.items[headers->items[j].id].key;
                 describe_missing_checksum(reader->pool, line, context, err);
-                reader->observer->see(reader->observer->user, PFK_FLAW_BY_CODE, err, reader->pool,
-                                      0);
+                reader->observer->see(reader->observer->user, PFK_DIAGNOSTIC_BY_CODE, err,
+                                      reader->pool, 0);
             } else if (!first.id || order_of(place) < order_of(first.place)) {
                 first = (pfk_text_mention){place, context};
             }
@@ -204,7 +204,7 @@ bool pfk_text_read(pfk_reader *reader, pfk_error *err)
     pfk_selection_free(&only[0]);
     pfk_selection_free(&only[1]);
     for (unsigned i = 0; i < reader->threads; i++) {
-        pfk_count_unshown(reader->observer, &file.parsers[i].flaws);
+        pfk_count_unshown(reader->observer, &file.parsers[i].diagnostics);
         pfk_text_parser_free(&file.parsers[i]);
     }
     free(file.parsers);

@@ -6,10 +6,10 @@
 /* Checksums and attributes play no part, so variants that differ in them are one function. */
 bool pfk_join_sample_variants(pfk_overlap_side *side, unsigned threads)
 {
-    bool has_copies;
-    if (!pfk_has_copies(side->profile, &has_copies))
+    bool has_variants;
+    if (!pfk_has_variants(side->profile, &has_variants))
         return false;
-    if (has_copies) {
+    if (has_variants) {
         side->joined = pfk_profile_new(side->profile->family, side->profile->pool);
         if (!side->joined || !pfk_profile_copy(side->joined, side->profile) ||
             !pfk_mask_metas(side->joined, 0, false, threads))

@@ -7,47 +7,48 @@
 
 void pfk_hold_warning(void *user, const pfk_error *warning)
 {
-    outcome *of_input = user;
+    pfk_input_outcome *of_input = user;
     size_t size = strlen(warning->cause) + 1;
-    held_warning *held = malloc(sizeof *held + size);
+    pfk_held_warning *held = malloc(sizeof *held + size);
     of_input->lost_warning |= !held;
     if (!held)
         return;
-    *held = (held_warning){NULL, warning->code, warning->remedy, warning->line};
+    *held = (pfk_held_warning){NULL, warning->code, warning->remedy, warning->line};
     memcpy(held->cause, warning->cause, size);
     *(of_input->last_warning ? &of_input->last_warning->next : &of_input->warnings) = held;
     of_input->last_warning = held;
 }
 
-void pfk_drop_warnings(outcome *of_input)
+void pfk_drop_warnings(pfk_input_outcome *of_input)
 {
-    for (held_warning *held = of_input->warnings, *next; held; held = next) {
+    for (pfk_held_warning *held = of_input->warnings, *next; held; held = next) {
         next = held->next;
         free(held);
     }
 }
 
-bool pfk_inherit_ledger(merging *job, size_t index, const pfk_profile *profile, bool has_counts)
+bool pfk_inherit_provenance(pfk_merge_job *job, size_t index, const pfk_profile *profile,
+                            bool has_counts)
 {
-    pfk_ledger ledger = profile->merge.ledger;
+    pfk_provenance provenance = profile->merge.provenance;
     if (job->inputs->step.joins) {
         pthread_mutex_lock(&job->lock);
-        bool noted = pfk_note_parts(&job->inputs->step, index, &ledger);
+        bool noted = pfk_note_parts(&job->inputs->step, index, &provenance);
         pthread_mutex_unlock(&job->lock);
         if (!noted)
             return false;
     }
     bool to_normalize = job->options->normalize && !profile->merge.normalization.weight;
-    if (!ledger.count || (to_normalize && has_counts) ||
+    if (!provenance.count || (to_normalize && has_counts) ||
         pfk_weight_value(job->inputs->list.items[index].weight) != (pfk_u128)1 << 64)
         return true;
-    outcome *of_input = &job->outcomes[index];
+    pfk_input_outcome *of_input = &job->outcomes[index];
     of_input->has_own_rows = true;
     pthread_mutex_lock(&job->lock);
-    pfk_add_remap_statistics(&job->inputs->carried, &ledger.carried);
-    bool ok = pfk_copy_ledger(&ledger, &job->inputs->strings);
-    for (size_t i = 0; ok && i < ledger.count; i++) {
-        pfk_ledger_row row = ledger.rows[i];
+    pfk_add_remap_statistics(&job->inputs->carried, &provenance.carried);
+    bool ok = pfk_copy_provenance(&provenance, &job->inputs->strings);
+    for (size_t i = 0; ok && i < provenance.count; i++) {
+        pfk_input_record row = provenance.rows[i];
         row.mass = to_normalize ? 0 : row.mass;
         if (row.has_functions && !of_input->example)
             of_input->example = row.path;
@@ -63,11 +64,11 @@ static bool is_lack_of_resources(const pfk_error *err)
     return err->code == PFK_E_MEMORY || err->os_errno == EMFILE || err->os_errno == ENFILE;
 }
 
-static bool skip(merging *job, size_t index, pfk_error *err)
+static bool skip(pfk_merge_job *job, size_t index, pfk_error *err)
 {
     if (!job->options->skip_bad_inputs || job->inputs->step.joins || is_lack_of_resources(err))
         return false;
-    outcome *of_input = &job->outcomes[index];
+    pfk_input_outcome *of_input = &job->outcomes[index];
     char why[PFK_MESSAGE_SIZE];
     err->path[0] = '\0';
     pfk_error_format(err, why, sizeof why);
@@ -79,11 +80,11 @@ static bool skip(merging *job, size_t index, pfk_error *err)
     return copy || pfk_fail_memory(err);
 }
 
-bool pfk_set_aside(merging *job, size_t index, pfk_error *err)
+bool pfk_handle_unreadable(pfk_merge_job *job, size_t index, pfk_error *err)
 {
-    outcome *of_input = &job->outcomes[index];
-    bool may_have_company = job->has_several_inputs || job->options->keep_versions;
-    if (err->code != PFK_E_EMPTY || !may_have_company || job->inputs->step.joins)
+    pfk_input_outcome *of_input = &job->outcomes[index];
+    bool has_other_inputs = job->has_several_inputs || job->options->keep_versions;
+    if (err->code != PFK_E_EMPTY || !has_other_inputs || job->inputs->step.joins)
         return (err->code == PFK_E_NOT_FOUND && job->has_several_inputs) || skip(job, index, err);
     of_input->is_blank = true;
     pfk_hold_warning(of_input, err);
@@ -91,10 +92,10 @@ bool pfk_set_aside(merging *job, size_t index, pfk_error *err)
 }
 
 /* Those that a partial merge left open. */
-static bool judge_blank_rows(const merging *job, bool are_good, pfk_error *err)
+static bool resolve_blank_rows(const pfk_merge_job *job, bool are_good, pfk_error *err)
 {
     for (size_t i = 0; i < job->inputs->rows.count; i++) {
-        pfk_ledger_row *row = &job->inputs->rows.items[i];
+        pfk_input_record *row = &job->inputs->rows.items[i];
         if (!row->blank)
             continue;
         const char *name = pfk_input_name(row->path);
@@ -114,7 +115,7 @@ static bool judge_blank_rows(const merging *job, bool are_good, pfk_error *err)
  * An empty file is BOLT's profile of a run without samples, but a sample profile that was cut. A
  * partial merge without functions cannot tell which, so its blank inputs stay blank.
  */
-static bool judge_blank_inputs(merging *job, pfk_error *err)
+static bool resolve_blank_inputs(pfk_merge_job *job, pfk_error *err)
 {
     if (job->options->keep_versions && !job->first_with_functions)
         return true;
@@ -129,17 +130,18 @@ static bool judge_blank_inputs(merging *job, pfk_error *err)
             return pfk_fail_in(err, pfk_input_name(job->inputs->list.items[i].path));
     }
     pfk_sort_rows(job->inputs);
-    return judge_blank_rows(job, are_good, err);
+    return resolve_blank_rows(job, are_good, err);
 }
 
-static bool add_row(pfk_inputs *inputs, const pfk_merge_input *input, const outcome *of_input)
+static bool add_row(pfk_inputs *inputs, const pfk_merge_input *input,
+                    const pfk_input_outcome *of_input)
 {
     pfk_u128 weight = pfk_weight_value(input->weight);
     const char *blank = of_input->is_blank ? of_input->warnings->cause : NULL;
-    const held_warning *repair = input->skipped ? NULL : of_input->warnings;
+    const pfk_held_warning *repair = input->skipped ? NULL : of_input->warnings;
     while (repair && repair->code != PFK_E_REPAIRED)
         repair = repair->next;
-    pfk_ledger_row row = {
+    pfk_input_record row = {
         .repaired =
             repair ? pfk_arena_copy(&inputs->strings, repair->cause, strlen(repair->cause)) : NULL,
         .path = input->path,
@@ -153,9 +155,9 @@ static bool add_row(pfk_inputs *inputs, const pfk_merge_input *input, const outc
     return !blank == !row.blank && !repair == !row.repaired && pfk_vec_push(&inputs->rows, row);
 }
 
-bool pfk_account_for_inputs(merging *job, pfk_error *err)
+bool pfk_report_outcomes(pfk_merge_job *job, pfk_error *err)
 {
-    if (!pfk_check_parts(job->inputs, err) || !judge_blank_inputs(job, err))
+    if (!pfk_check_parts(job->inputs, err) || !resolve_blank_inputs(job, err))
         return false;
     const pfk_warnings *warnings = &job->options->read.warnings;
     size_t count = job->inputs->list.count;
@@ -164,13 +166,14 @@ bool pfk_account_for_inputs(merging *job, pfk_error *err)
         total += job->outcomes[i].weighted_samples;
     for (size_t i = 0; i < count; i++) {
         pfk_merge_input *input = &job->inputs->list.items[i];
-        const outcome *of_input = &job->outcomes[i];
+        const pfk_input_outcome *of_input = &job->outcomes[i];
         const char *name = pfk_input_name(input->path);
         input->share = total > 0 ? of_input->weighted_samples / total : 0;
         if (input->skipped)
             pfk_warn(warnings, of_input->why_skipped, name, 0, "skipped: %s", input->skipped);
         bool is_quiet = input->skipped || (of_input->is_blank && job->inputs->step.is_part);
-        for (const held_warning *held = of_input->warnings; held && !is_quiet; held = held->next)
+        for (const pfk_held_warning *held = of_input->warnings; held && !is_quiet;
+             held = held->next)
             pfk_warn_with(warnings, held->remedy, held->code, name, held->line, "%s", held->cause);
         if (!of_input->has_own_rows && !add_row(job->inputs, input, of_input))
             return pfk_fail_memory(err);
@@ -184,4 +187,11 @@ bool pfk_account_for_inputs(merging *job, pfk_error *err)
     if (skipped && !job->inputs->step.is_part)
         pfk_warn(warnings, PFK_E_LOSS, NULL, 0, "skipped %zu of %zu inputs", skipped, rows);
     return true;
+}
+
+const char *pfk_name_of_outcome(const pfk_merge_job *job, const pfk_input_outcome *of_input)
+{
+    return pfk_input_name(job->inputs->step.joins && of_input->example
+                              ? of_input->example
+                              : job->inputs->list.items[of_input - job->outcomes].path);
 }
