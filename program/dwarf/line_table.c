@@ -229,7 +229,7 @@ static bool add_row(decoder *state)
     if (table->rows.count > state->sequence_start &&
         table->rows.items[table->rows.count - 1].address == row.address) {
         const pfk_line_row *replaced = &table->rows.items[--table->rows.count];
-        row.first_line_delta = (int16_t)(pfk_first_line_of(replaced) - row.line);
+        row.first_line_delta = (int16_t)(pfk_row_first_line(replaced) - row.line);
     }
     bool is_listed = table->wants_statements && state->is_statement && !row.ends_sequence;
     if (!pfk_vec_push(&table->rows, row) ||

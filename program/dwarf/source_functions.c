@@ -60,7 +60,7 @@ static uint64_t distance_from_entry(const pfk_unit *unit, const pfk_declaration 
     if (symbols.has_symbol)
         return symbols.kind == PFK_FRAGMENT ? UINT64_MAX - 1 : 0;
     const pfk_line_row *row = pfk_row_at(&unit->lines, address, NULL);
-    return 1ULL + (row ? pfk_first_line_of(row) - function->line : UINT32_MAX);
+    return 1ULL + (row ? pfk_row_first_line(row) - function->line : UINT32_MAX);
 }
 
 static symbol_evidence find_entry(const resolver *job, const pfk_unit *unit,
@@ -131,7 +131,7 @@ static bool rejoin_outlined(resolver *job, const pfk_unit *unit, pfk_subprogram 
 static uint32_t first_line_at(const pfk_unit *unit, uint64_t address)
 {
     const pfk_line_row *row = pfk_row_at(&unit->lines, address, NULL);
-    return row ? pfk_first_line_of(row) : 0;
+    return row ? pfk_row_first_line(row) : 0;
 }
 
 static bool resolve_subprogram(resolver *job, const pfk_unit *unit, pfk_subprogram *subprogram)
