@@ -4,7 +4,7 @@
  */
 #include "convert/bolt/offsets.h"
 
-#include "infer/solver/timer_samples.h"
+#include "infer/bolt/sample_scale.h"
 #include "model/bolt/depth_first.h"
 #include "model/bolt/offsets.h"
 #include "model/bolt/totals.h"
@@ -12,12 +12,6 @@
 #include "remap/identity.h"
 
 #include <inttypes.h>
-
-enum divisor {
-    BY_NOTHING,
-    BY_CALLS,
-    BY_INSTRUCTIONS
-};
 
 /* How often a function was entered at an offset. */
 typedef struct entrance {
@@ -33,30 +27,16 @@ typedef struct conversion {
     pfk_bolt_body body;
     pfk_bolt_body converted;
     uint32_t unknown;
-    enum divisor divisor;
     pfk_bytes build_id;
     pfk_table functions_by_id; /* of the program; empty unless the profile numbers them alike */
     pfk_table arrivals;        /* by (name, offset): the sum of the lines that end there */
     PFK_VEC(entrance) entrances;
 } conversion;
 
-static bool mentions(const pfk_labels *events, const char *word)
-{
-    for (size_t i = 0; i < events->count; i++)
-        if (memmem(events->items[i].bytes, events->items[i].size, word, strlen(word)))
-            return true;
-    return false;
-}
-
-static bool read_labels(conversion *job)
+static bool read_build_id(conversion *job)
 {
     pfk_labels labels = {0};
-    bool ok = pfk_labels_of(job->profile, PFK_LABEL_EVENT, &labels);
-    job->divisor = mentions(&labels, "cycles") || mentions(&labels, "instructions")
-                       ? BY_INSTRUCTIONS
-                   : mentions(&labels, "branches") ? BY_CALLS
-                                                   : BY_NOTHING;
-    ok = ok && pfk_labels_of(job->profile, PFK_LABEL_BUILD_ID, &labels);
+    bool ok = pfk_labels_of(job->profile, PFK_LABEL_BUILD_ID, &labels);
     if (ok && labels.count == 1)
         job->build_id = labels.items[0];
     free(labels.items);
@@ -113,18 +93,6 @@ static bool name_callee(conversion *job, const pfk_machine_transfer *transfer,
     return call->target;
 }
 
-/* The fewest that BOLT turns into this count. */
-static uint64_t samples_behind(const conversion *job, const pfk_machine_function *machine,
-                               const pfk_machine_block *block, uint64_t count)
-{
-    uint64_t divisor = job->divisor == BY_INSTRUCTIONS ? PFK_MAX(block->instructions, 1) : 1;
-    for (uint32_t i = 0; job->divisor == BY_CALLS && i < block->transfer_count; i++) {
-        pfk_transfer_kind kind = machine->transfers[block->first_transfer + i].kind;
-        divisor += kind == PFK_TRANSFER_CALL || kind == PFK_TRANSFER_TAIL_CALL;
-    }
-    return pfk_samples_for_count(count, divisor, PFK_BOLT_COUNT_PER_SAMPLE);
-}
-
 static bool convert_record(conversion *job, const pfk_machine_function *machine,
                            pfk_bolt_record record)
 {
@@ -137,8 +105,6 @@ static bool convert_record(conversion *job, const pfk_machine_function *machine,
         return !record.from || !(block->is_entry || block->is_landing_pad) ||
                pfk_vec_push(&job->entrances,
                             (entrance){job->body.name, block->offset, record.count, record.count});
-    if (record.kind == PFK_BOLT_SAMPLE)
-        record.count = samples_behind(job, machine, block, record.count);
     return (record.kind != PFK_BOLT_CALL ||
             name_callee(job, pfk_machine_transfer_at(machine, block->offset + record.to),
                         &record)) &&
@@ -237,14 +203,14 @@ bool pfk_convert_to_offsets(const pfk_profile *profile, const pfk_program *progr
     conversion job = {profile, program, profile->pool, pfk_bolt_builders_new(result, 1),
                       .unknown = pfk_unknown_place(profile->pool)};
     result->flags = PFK_BOLT | (profile->flags & PFK_NO_BRANCHES);
-    bool ok = job.builder && job.unknown && read_labels(&job) && index_by_id(&job) &&
+    bool ok = job.builder && job.unknown && read_build_id(&job) && index_by_id(&job) &&
               pfk_copy_labels(result, profile);
     result->measurement = profile->measurement;
     for (size_t i = 0; ok && i < profile->bolt->functions.count; i++)
         ok = convert_function(&job, &profile->bolt->functions.items[i], stale);
     ok = ok && add_entries(&job, job.unknown) &&
          add_entries(&job, intern(job.pool, PFK_UNLISTED_CALLER)) &&
-         pfk_bolt_builders_flush(job.builder, 1, result);
+         pfk_bolt_builders_flush(job.builder, 1, result) && pfk_unscale_samples(result, program);
     pfk_bolt_builders_free(job.builder, 1);
     pfk_bolt_body_free(&job.body);
     pfk_bolt_body_free(&job.converted);

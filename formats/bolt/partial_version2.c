@@ -21,7 +21,7 @@ enum tag {
 enum subject {
     NOTE_ENTRY,
     NOTE_EXTERN,
-    /* A tally that fits no location: kind, foreign ends, from, to, entry, target's bytes. */
+    /* A count that fits no location: kind, foreign ends, from, to, entry, target's bytes. */
     NOTE_WIDE_COUNT,
     NOTE_WIDE_MISPREDICTIONS,
     NOTE_FUNCTION, /* id, hash, number of blocks */
@@ -52,19 +52,19 @@ static uint64_t next_packed(pfk_cursor *packed)
     return 0;
 }
 
-static pfk_bolt_record tally_at(pfk_location location)
+static pfk_bolt_record record_at(pfk_location location)
 {
     unsigned tag = tag_of(location);
-    pfk_bolt_record tally = {.from = location >> TO_BITS & LAST_FROM, .to = location & LAST_TO};
+    pfk_bolt_record counted = {.from = location >> TO_BITS & LAST_FROM, .to = location & LAST_TO};
     if (tag >= TAG_CALL) {
-        tally.kind = PFK_BOLT_CALL;
-        tally.from_foreign = (tag - TAG_CALL) & 1;
-        tally.to_foreign = (tag - TAG_CALL) & 2;
+        counted.kind = PFK_BOLT_CALL;
+        counted.from_foreign = (tag - TAG_CALL) & 1;
+        counted.to_foreign = (tag - TAG_CALL) & 2;
     } else if (tag >= TAG_SAMPLE) {
-        tally.kind = PFK_BOLT_SAMPLE;
-        tally.from_foreign = tag - TAG_SAMPLE;
+        counted.kind = PFK_BOLT_SAMPLE;
+        counted.from_foreign = tag - TAG_SAMPLE;
     }
-    return tally;
+    return counted;
 }
 
 static bool has_target(pfk_bolt_kind kind)
@@ -72,45 +72,45 @@ static bool has_target(pfk_bolt_kind kind)
     return kind == PFK_BOLT_CALL || kind == PFK_BOLT_ACCESS;
 }
 
-static bool unpack_wide(pfk_pool *pool, uint32_t name, pfk_bolt_record *tally)
+static bool unpack_wide(pfk_pool *pool, uint32_t name, pfk_bolt_record *counted)
 {
     pfk_error ignored;
     const pfk_interned *entry = pfk_name_entry(pool, name);
     pfk_cursor packed = pfk_cursor_over(entry->bytes, entry->size, 0, NULL, &ignored);
     uint64_t kind = next_packed(&packed);
     uint64_t foreign = next_packed(&packed);
-    *tally = (pfk_bolt_record){.kind = (pfk_bolt_kind)PFK_MIN(kind, PFK_BOLT_ACCESS),
+    *counted = (pfk_bolt_record){.kind = (pfk_bolt_kind)PFK_MIN(kind, PFK_BOLT_ACCESS),
                                .from_foreign = foreign & 1,
                                .to_foreign = foreign & 2};
-    tally->from = next_packed(&packed);
-    tally->to = next_packed(&packed);
-    tally->entry = (uint32_t)next_packed(&packed);
-    return !has_target(tally->kind) ||
-           (tally->target =
+    counted->from = next_packed(&packed);
+    counted->to = next_packed(&packed);
+    counted->entry = (uint32_t)next_packed(&packed);
+    return !has_target(counted->kind) ||
+           (counted->target =
                 pfk_intern_string(pool, (const char *)packed.at, pfk_cursor_left(&packed)));
 }
 
-/* Sets `*counts` if the record is a tally, or its mispredictions. */
+/* Sets `*counts` if it is a count, or its mispredictions. */
 static bool unpack_record(pfk_pool *pool, const pfk_record *record, uint64_t fraction,
-                          pfk_bolt_record *tally, pfk_bolt_fractions *fractions, bool *counts)
+                          pfk_bolt_record *counted, pfk_bolt_fractions *fractions, bool *counts)
 {
     pfk_location location = pfk_location_of(record);
     bool is_note = pfk_kind_of(record) == PFK_VTABLE;
     bool is_mispredictions = is_note;
-    *tally = tally_at(location);
+    *counted = record_at(location);
     if (tag_of(location) != TAG_NOTE) {
-        tally->target = has_target(tally->kind) ? record->name : 0;
-        *counts = is_note || has_target(tally->kind) == !!record->name;
+        counted->target = has_target(counted->kind) ? record->name : 0;
+        *counts = is_note || has_target(counted->kind) == !!record->name;
     } else {
-        uint64_t subject = tally->to;
+        uint64_t subject = counted->to;
         *counts = is_note && subject <= NOTE_WIDE_MISPREDICTIONS;
         is_mispredictions = subject == NOTE_WIDE_MISPREDICTIONS;
-        *tally = (pfk_bolt_record){.kind = subject == NOTE_ENTRY ? PFK_BOLT_ENTRY : PFK_BOLT_EXTERN,
-                                   .from = tally->from};
-        if (*counts && subject >= NOTE_WIDE_COUNT && !unpack_wide(pool, record->name, tally))
+        *counted = (pfk_bolt_record){.kind = subject == NOTE_ENTRY ? PFK_BOLT_ENTRY : PFK_BOLT_EXTERN,
+                                   .from = counted->from};
+        if (*counts && subject >= NOTE_WIDE_COUNT && !unpack_wide(pool, record->name, counted))
             return false;
     }
-    *(is_mispredictions ? &tally->mispredictions : &tally->count) = record->count;
+    *(is_mispredictions ? &counted->mispredictions : &counted->count) = record->count;
     *fractions =
         (pfk_bolt_fractions){is_mispredictions ? 0 : fraction, is_mispredictions ? fraction : 0};
     return true;

@@ -1,3 +1,4 @@
+/* Recognises code that ends in an error or is split off as cold, by what it calls. */
 #include "infer/bolt/function.h"
 
 enum {

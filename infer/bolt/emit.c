@@ -45,7 +45,7 @@ bool pfk_emit_placed_record(const pfk_machine_function *function, uint32_t flags
 }
 
 typedef struct emitter {
-    const pfk_counted_cfg *flow;
+    const pfk_counted_cfg *cfg;
     uint32_t flags;
     pfk_pool *pool;
     pfk_bolt_body *body;
@@ -61,7 +61,7 @@ static uint64_t scaled(uint64_t count, uint64_t to, pfk_u128 from)
 /* Share `count` among the records that were placed like `plain`; if they are all 0, add that. */
 static bool emit_shares(emitter *job, pfk_placed_record plain, uint64_t count)
 {
-    const pfk_placed_records *all = &job->flow->placed;
+    const pfk_placed_records *all = &job->cfg->placed;
     size_t first = job->next;
     pfk_u128 rest = 0;
     for (; job->next < all->count && all->items[job->next].record.kind == plain.record.kind &&
@@ -79,26 +79,26 @@ static bool emit_shares(emitter *job, pfk_placed_record plain, uint64_t count)
         rest -= weight;
         count -= share.record.count;
         if ((share.record.count || !weight) &&
-            !pfk_emit_placed_record(job->flow->function, job->flags, &share, job->body))
+            !pfk_emit_placed_record(job->cfg->function, job->flags, &share, job->body))
             return false;
     }
     plain.record.count = count;
     return !count || (plain.record.kind == PFK_BOLT_CALL && !plain.record.target) ||
-           pfk_emit_placed_record(job->flow->function, job->flags, &plain, job->body);
+           pfk_emit_placed_record(job->cfg->function, job->flags, &plain, job->body);
 }
 
 /* BOLT has no use for the edges of a function that it does not understand. */
 static bool emit_edges(emitter *job)
 {
-    const pfk_flow_edge *edges = job->flow->edges.items;
-    const pfk_placed_records *placed = &job->flow->placed;
-    if (!pfk_is_optimisable(job->flow->function)) {
+    const pfk_flow_edge *edges = job->cfg->edges.items;
+    const pfk_placed_records *placed = &job->cfg->placed;
+    if (!pfk_is_optimisable(job->cfg->function)) {
         while (job->next < placed->count && placed->items[job->next].record.kind == PFK_BOLT_EDGE)
             job->next++;
         return true;
     }
-    for (uint32_t i = 0; edges[i].from < job->flow->function->block_count; i++) {
-        bool is_shared = job->flow->function->blocks[edges[i].from].list_owner;
+    for (uint32_t i = 0; edges[i].from < job->cfg->function->block_count; i++) {
+        bool is_shared = job->cfg->function->blocks[edges[i].from].list_owner;
         pfk_placed_record edge = {
             {0}, edges[i].from, is_shared ? placed->items[job->next].index : i};
         if (!emit_shares(job, edge, edges[i].count.flow))
@@ -109,17 +109,17 @@ static bool emit_edges(emitter *job)
 
 static bool emit_calls(emitter *job)
 {
-    const pfk_machine_function *function = job->flow->function;
+    const pfk_machine_function *function = job->cfg->function;
     for (uint32_t i = 0; i < function->transfer_count; i++) {
         const pfk_machine_transfer *call = &function->transfers[i];
         if (!pfk_is_call(call))
             continue;
-        uint64_t count = pfk_cfg_call_count(job->flow, call);
+        uint64_t count = pfk_cfg_call_count(job->cfg, call);
         pfk_bolt_record plain = {.to = call->callee_offset, .kind = PFK_BOLT_CALL};
         if (count && call->callee) {
-            plain.target = pfk_import_name(job->pool, job->flow->program->pool, call->callee);
-            plain.to_foreign = !pfk_machine_function_named(job->flow->program,
-                                                           job->flow->program->pool, call->callee);
+            plain.target = pfk_import_name(job->pool, job->cfg->program->pool, call->callee);
+            plain.to_foreign = !pfk_machine_function_named(job->cfg->program,
+                                                           job->cfg->program->pool, call->callee);
             if (!plain.target)
                 return false;
         }
@@ -129,20 +129,20 @@ static bool emit_calls(emitter *job)
     return true;
 }
 
-bool pfk_emit_cfg_counts(const pfk_counted_cfg *flow, uint32_t flags, pfk_pool *pool,
+bool pfk_emit_cfg_counts(const pfk_counted_cfg *cfg, uint32_t flags, pfk_pool *pool,
                          pfk_bolt_body *body)
 {
-    emitter job = {flow, flags, pool, body};
+    emitter job = {cfg, flags, pool, body};
     bool ok = emit_edges(&job) && emit_calls(&job);
-    for (; ok && job.next < flow->placed.count; job.next++) {
-        const pfk_placed_record *other = &flow->placed.items[job.next];
+    for (; ok && job.next < cfg->placed.count; job.next++) {
+        const pfk_placed_record *other = &cfg->placed.items[job.next];
         bool is_replaced = other->record.kind == PFK_BOLT_SAMPLE ||
                            (other->record.kind == PFK_BOLT_ENTRY && !other->block);
-        ok = is_replaced || pfk_emit_placed_record(flow->function, flags, other, body);
+        ok = is_replaced || pfk_emit_placed_record(cfg->function, flags, other, body);
     }
-    pfk_placed_record entry = {{.count = pfk_cfg_entry_count(flow), .kind = PFK_BOLT_ENTRY}};
+    pfk_placed_record entry = {{.count = pfk_cfg_entry_count(cfg), .kind = PFK_BOLT_ENTRY}};
     return ok &&
-           (!entry.record.count || pfk_emit_placed_record(flow->function, flags, &entry, body));
+           (!entry.record.count || pfk_emit_placed_record(cfg->function, flags, &entry, body));
 }
 
 static bool list_block(const pfk_machine_function *function, uint32_t index, pfk_bolt_body *body)

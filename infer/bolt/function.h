@@ -35,7 +35,7 @@ typedef struct pfk_counted_cfg {
     pfk_arena scratch;
 } pfk_counted_cfg;
 
-void pfk_counted_cfg_free(pfk_counted_cfg *flow);
+void pfk_counted_cfg_free(pfk_counted_cfg *cfg);
 
 /* Whether the call goes to code that the compiler has split off as cold, such as "f.cold". */
 bool pfk_calls_cold_part(const pfk_program *program, const pfk_machine_transfer *call);
@@ -47,11 +47,11 @@ bool pfk_is_dead_end(const pfk_program *program, const pfk_machine_function *fun
 /* Calls that return bool are false only for lack of memory. */
 
 /* Start on a function that has blocks, with nothing placed. */
-void pfk_begin_counted_cfg(pfk_counted_cfg *flow, const pfk_program *program,
+void pfk_begin_counted_cfg(pfk_counted_cfg *cfg, const pfk_program *program,
                            const pfk_machine_function *function, uint64_t entries);
 
 /* Place what a profile with these flags counts. */
-PFK_NODISCARD bool pfk_place_records(pfk_counted_cfg *flow, uint32_t flags,
+PFK_NODISCARD bool pfk_place_records(pfk_counted_cfg *cfg, uint32_t flags,
                                      const pfk_bolt_body *body);
 
 /* Where the placed counts come from, which decides what it costs to change them. */
@@ -64,19 +64,19 @@ typedef enum pfk_count_source {
 } pfk_count_source;
 
 /* Set the flows of the blocks and edges, and put the placed records in order. */
-PFK_NODISCARD bool pfk_infer_cfg_counts(pfk_counted_cfg *flow, pfk_count_source source);
+PFK_NODISCARD bool pfk_infer_cfg_counts(pfk_counted_cfg *cfg, pfk_count_source source);
 
 /* These three are for a flow that has been solved. */
 
-uint64_t pfk_cfg_entry_count(const pfk_counted_cfg *flow);
-uint64_t pfk_cfg_call_count(const pfk_counted_cfg *flow, const pfk_machine_transfer *call);
+uint64_t pfk_cfg_entry_count(const pfk_counted_cfg *cfg);
+uint64_t pfk_cfg_call_count(const pfk_counted_cfg *cfg, const pfk_machine_transfer *call);
 
 /*
  * Append the edges, calls and entries to `body`, for a profile with these flags and the names of
  * `pool`. Each keeps the ratios of targets and mispredictions that were placed on it. A direct call
  * with nothing placed gets its callee.
  */
-PFK_NODISCARD bool pfk_emit_cfg_counts(const pfk_counted_cfg *flow, uint32_t flags, pfk_pool *pool,
+PFK_NODISCARD bool pfk_emit_cfg_counts(const pfk_counted_cfg *cfg, uint32_t flags, pfk_pool *pool,
                                        pfk_bolt_body *body);
 
 /* Append one record as it is, unless such a profile cannot hold it. */

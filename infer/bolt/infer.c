@@ -16,7 +16,7 @@ enum {
 
 typedef struct worker {
     _Alignas(PFK_CACHE_LINE) pfk_bolt_body body;
-    pfk_counted_cfg flow;
+    pfk_counted_cfg cfg;
     PFK_VEC(pfk_bolt_record) before;
     pfk_infer_report report;
 } worker;
@@ -113,8 +113,8 @@ static bool set_records_aside(worker *self)
         if (!pfk_vec_push(&self->before, body->records.items[i]))
             return false;
     body->records.count = 0;
-    for (size_t i = 0; i < self->flow.unplaced.count; i++) {
-        const pfk_bolt_record *unplaced = &self->flow.unplaced.items[i];
+    for (size_t i = 0; i < self->cfg.unplaced.count; i++) {
+        const pfk_bolt_record *unplaced = &self->cfg.unplaced.items[i];
         if (pfk_is_counted(unplaced->kind))
             pfk_add_to(&self->report.stray_samples, unplaced->count);
         if (!pfk_vec_push(&body->records, *unplaced))
@@ -132,16 +132,16 @@ static bool repair(const inference *job, worker *self, const pfk_machine_functio
     bool is_sampled = profile->flags & PFK_NO_BRANCHES;
     uint64_t entries =
         by_blocks && !job->is_revision ? (is_sampled ? 0 : body->head) : job->calls[body->name];
-    pfk_begin_counted_cfg(&self->flow, program, function, entries);
-    self->flow.needs_all_entries = job->is_revision;
-    if (!pfk_place_records(&self->flow, profile->flags, body) || !set_records_aside(self) ||
-        !pfk_infer_cfg_counts(&self->flow, is_sampled ? PFK_TIMER_COUNTS : PFK_MEASURED_COUNTS) ||
-        !pfk_emit_cfg_counts(&self->flow, job->flags, profile->pool, body))
+    pfk_begin_counted_cfg(&self->cfg, program, function, entries);
+    self->cfg.needs_all_entries = job->is_revision;
+    if (!pfk_place_records(&self->cfg, profile->flags, body) || !set_records_aside(self) ||
+        !pfk_infer_cfg_counts(&self->cfg, is_sampled ? PFK_TIMER_COUNTS : PFK_MEASURED_COUNTS) ||
+        !pfk_emit_cfg_counts(&self->cfg, job->flags, profile->pool, body))
         return false;
     self->report.instances.inferred++;
     if (!note_changes(profile->pool, self))
         return false;
-    body->head = by_blocks ? pfk_cfg_entry_count(&self->flow) : 0;
+    body->head = by_blocks ? pfk_cfg_entry_count(&self->cfg) : 0;
     return !by_blocks || pfk_list_machine_blocks(function, body);
 }
 
@@ -207,7 +207,7 @@ static bool infer_function(void *context, unsigned worker_index, size_t index, p
          !pfk_machine_function_named(job->program, job->profile->pool, function->name));
     drop_samples(self);
     function->report = self->report;
-    function->entries = graph ? pfk_cfg_entry_count(&self->flow) : 0;
+    function->entries = graph ? pfk_cfg_entry_count(&self->cfg) : 0;
     /* If no path leads from its entry to an exit, another try would not help. */
     function->may_grow = job->is_revision ? graph && function->entries >= job->calls[function->name]
                                           : graph || !has_counts;
@@ -298,7 +298,7 @@ static bool infer_all(inference *job, unsigned threads, pfk_profile *result,
     }
     for (unsigned i = 0; job->workers && i < threads; i++) {
         pfk_bolt_body_free(&job->workers[i].body);
-        pfk_counted_cfg_free(&job->workers[i].flow);
+        pfk_counted_cfg_free(&job->workers[i].cfg);
         free(job->workers[i].before.items);
     }
     pfk_bolt_builders_free(job->builders, threads);

@@ -29,9 +29,9 @@ static const pfk_flow_options options_for[] = {
     [PFK_ENTRY_COUNT_ONLY] = {.entry_block = {20, 20}, .share_unknown = true},
 };
 
-static bool add_edge(pfk_counted_cfg *flow, uint32_t from, uint32_t to)
+static bool add_edge(pfk_counted_cfg *cfg, uint32_t from, uint32_t to)
 {
-    return pfk_vec_push(&flow->edges, (pfk_flow_edge){.from = from, .to = to});
+    return pfk_vec_push(&cfg->edges, (pfk_flow_edge){.from = from, .to = to});
 }
 
 static void add_weight(pfk_flow_count *count, uint64_t weight)
@@ -41,73 +41,73 @@ static void add_weight(pfk_flow_count *count, uint64_t weight)
 }
 
 /* A block that shares its successor list gets only the edges that have counts. */
-static bool lay_out_shared_edges(pfk_counted_cfg *flow)
+static bool lay_out_shared_edges(pfk_counted_cfg *cfg)
 {
-    for (size_t i = 0; i < flow->placed.count; i++) {
-        const pfk_placed_record *placed = &flow->placed.items[i];
+    for (size_t i = 0; i < cfg->placed.count; i++) {
+        const pfk_placed_record *placed = &cfg->placed.items[i];
         if (placed->record.kind != PFK_BOLT_EDGE ||
-            !flow->function->blocks[placed->block].list_owner)
+            !cfg->function->blocks[placed->block].list_owner)
             continue;
         bool is_repeat =
             i && placed[-1].block == placed->block && placed[-1].index == placed->index;
-        if (!is_repeat && !add_edge(flow, placed->block, flow->function->successors[placed->index]))
+        if (!is_repeat && !add_edge(cfg, placed->block, cfg->function->successors[placed->index]))
             return false;
-        add_weight(&flow->edges.items[flow->edges.count - 1].count, placed->record.count);
-        flow->blocks.items[placed->block].is_exit = false;
+        add_weight(&cfg->edges.items[cfg->edges.count - 1].count, placed->record.count);
+        cfg->blocks.items[placed->block].is_exit = false;
     }
     return true;
 }
 
-static bool lay_out_edges(pfk_counted_cfg *flow)
+static bool lay_out_edges(pfk_counted_cfg *cfg)
 {
-    const pfk_machine_function *function = flow->function;
+    const pfk_machine_function *function = cfg->function;
     for (uint32_t i = 0; i < function->block_count; i++) {
         const pfk_machine_block *block = &function->blocks[i];
         for (uint32_t k = 0; !block->list_owner && k < block->successor_count; k++)
-            if (!add_edge(flow, i, function->successors[block->first_successor + k]))
+            if (!add_edge(cfg, i, function->successors[block->first_successor + k]))
                 return false;
     }
-    if (!lay_out_shared_edges(flow) || !add_edge(flow, function->block_count, 0))
+    if (!lay_out_shared_edges(cfg) || !add_edge(cfg, function->block_count, 0))
         return false;
     for (uint32_t i = 0; i < function->transfer_count; i++) {
         const pfk_machine_transfer *call = &function->transfers[i];
         if (!pfk_is_call(call) || !call->is_conditional)
             continue;
-        flow->tail_edges.items[call->block] = (uint32_t)flow->edges.count;
-        if (!add_edge(flow, call->block, function->block_count + 1))
+        cfg->tail_edges.items[call->block] = (uint32_t)cfg->edges.count;
+        if (!add_edge(cfg, call->block, function->block_count + 1))
             return false;
     }
     return true;
 }
 
-static bool lay_out(pfk_counted_cfg *flow)
+static bool lay_out(pfk_counted_cfg *cfg)
 {
-    const pfk_machine_function *function = flow->function;
-    flow->blocks.count = flow->edges.count = flow->tail_edges.count = 0;
+    const pfk_machine_function *function = cfg->function;
+    cfg->blocks.count = cfg->edges.count = cfg->tail_edges.count = 0;
     for (uint32_t i = 0; i < function->block_count; i++) {
         const pfk_machine_block *block = &function->blocks[i];
         pfk_flow_block added = {.is_exit = !block->successor_count || block->has_open_jump ||
                                            block->list_owner};
-        if (!pfk_vec_push(&flow->blocks, added) || !pfk_vec_push(&flow->tail_edges, 0))
+        if (!pfk_vec_push(&cfg->blocks, added) || !pfk_vec_push(&cfg->tail_edges, 0))
             return false;
     }
-    pfk_flow_block source = {{flow->entries, flow->entries > 0}, .is_entry = true};
-    if (flow->needs_all_entries)
+    pfk_flow_block source = {{cfg->entries, cfg->entries > 0}, .is_entry = true};
+    if (cfg->needs_all_entries)
         source.cost = (pfk_flow_cost){options_for->entry_block.raise, ENTRY_PRICE};
-    return pfk_vec_push(&flow->blocks, source) &&
-           pfk_vec_push(&flow->blocks, (pfk_flow_block){.is_exit = true}) && lay_out_edges(flow);
+    return pfk_vec_push(&cfg->blocks, source) &&
+           pfk_vec_push(&cfg->blocks, (pfk_flow_block){.is_exit = true}) && lay_out_edges(cfg);
 }
 
-static pfk_flow_count *count_of_call(const pfk_counted_cfg *flow, const pfk_machine_transfer *call)
+static pfk_flow_count *count_of_call(const pfk_counted_cfg *cfg, const pfk_machine_transfer *call)
 {
-    return call->is_conditional ? &flow->edges.items[flow->tail_edges.items[call->block]].count
-                                : &flow->blocks.items[call->block].count;
+    return call->is_conditional ? &cfg->edges.items[cfg->tail_edges.items[call->block]].count
+                                : &cfg->blocks.items[call->block].count;
 }
 
 /* The block weighs as much as its busiest call, which has `count` so far. */
-static void weigh_call(pfk_counted_cfg *flow, const pfk_placed_record *call, uint64_t count)
+static void weigh_call(pfk_counted_cfg *cfg, const pfk_placed_record *call, uint64_t count)
 {
-    pfk_flow_count *weighed = count_of_call(flow, &flow->function->transfers[call->index]);
+    pfk_flow_count *weighed = count_of_call(cfg, &cfg->function->transfers[call->index]);
     if (count > weighed->weight)
         add_weight(weighed, count - weighed->weight);
 }
@@ -119,23 +119,23 @@ static uint64_t runs_for(const pfk_machine_block *block, uint64_t samples)
     return runs < 0x1p64 ? PFK_MAX((uint64_t)runs, samples) : UINT64_MAX;
 }
 
-static void weigh(pfk_counted_cfg *flow)
+static void weigh(pfk_counted_cfg *cfg)
 {
     uint64_t calls = 0;
-    for (size_t i = 0; i < flow->placed.count; i++) {
-        const pfk_placed_record *placed = &flow->placed.items[i];
+    for (size_t i = 0; i < cfg->placed.count; i++) {
+        const pfk_placed_record *placed = &cfg->placed.items[i];
         uint64_t count = placed->record.count;
-        pfk_flow_block *block = &flow->blocks.items[placed->block];
+        pfk_flow_block *block = &cfg->blocks.items[placed->block];
         if (placed->record.kind == PFK_BOLT_EDGE) {
-            if (!flow->function->blocks[placed->block].list_owner)
-                add_weight(&flow->edges.items[placed->index].count, count);
+            if (!cfg->function->blocks[placed->block].list_owner)
+                add_weight(&cfg->edges.items[placed->index].count, count);
         } else if (placed->record.kind == PFK_BOLT_CALL) {
             bool goes_on =
                 i && placed[-1].record.kind == PFK_BOLT_CALL && placed[-1].index == placed->index;
             calls = pfk_saturating_add(goes_on ? calls : 0, count);
-            weigh_call(flow, placed, calls);
+            weigh_call(cfg, placed, calls);
         } else if (placed->record.kind == PFK_BOLT_SAMPLE) {
-            add_weight(&block->count, runs_for(&flow->function->blocks[placed->block], count));
+            add_weight(&block->count, runs_for(&cfg->function->blocks[placed->block], count));
         } else if (placed->record.kind == PFK_BOLT_ENTRY && placed->block && count) {
             block->is_entry = true;
         }
@@ -143,15 +143,15 @@ static void weigh(pfk_counted_cfg *flow)
 }
 
 /* Whether the function has a cold part, and no jump to that has a count. */
-static bool avoids_cold_part(const pfk_counted_cfg *flow)
+static bool avoids_cold_part(const pfk_counted_cfg *cfg)
 {
-    const pfk_machine_function *function = flow->function;
+    const pfk_machine_function *function = cfg->function;
     bool has_cold_part = false;
     for (uint32_t i = 0; i < function->transfer_count; i++) {
         const pfk_machine_transfer *call = &function->transfers[i];
-        if (!pfk_calls_cold_part(flow->program, call))
+        if (!pfk_calls_cold_part(cfg->program, call))
             continue;
-        if (count_of_call(flow, call)->weight)
+        if (count_of_call(cfg, call)->weight)
             return false;
         has_cold_part = true;
     }
@@ -162,22 +162,22 @@ static bool avoids_cold_part(const pfk_counted_cfg *flow)
  * Control may also enter at a block that has counts and is an entry, a landing pad or has no known
  * predecessor.
  */
-static bool mark_side_entries(pfk_counted_cfg *flow)
+static bool mark_side_entries(pfk_counted_cfg *cfg)
 {
-    const pfk_machine_function *function = flow->function;
-    pfk_flow_block *blocks = flow->blocks.items;
+    const pfk_machine_function *function = cfg->function;
+    pfk_flow_block *blocks = cfg->blocks.items;
     struct {
         bool is_reached, has_counts;
-    } *seen = pfk_allocate_zeroed(flow->blocks.count, sizeof *seen);
+    } *seen = pfk_allocate_zeroed(cfg->blocks.count, sizeof *seen);
     if (!seen)
         return false;
-    for (size_t i = 0; i < flow->edges.count; i++) {
-        const pfk_flow_edge *edge = &flow->edges.items[i];
+    for (size_t i = 0; i < cfg->edges.count; i++) {
+        const pfk_flow_edge *edge = &cfg->edges.items[i];
         seen[edge->to].is_reached |= edge->from != edge->to;
         seen[edge->from].has_counts |= edge->count.known;
     }
     bool catches = false;
-    bool stays_warm = avoids_cold_part(flow);
+    bool stays_warm = avoids_cold_part(cfg);
     for (uint32_t i = 1; i < function->block_count; i++) {
         const pfk_machine_block *block = &function->blocks[i];
         blocks[i].is_entry |= (block->is_entry || block->is_landing_pad || !seen[i].is_reached) &&
@@ -198,25 +198,25 @@ static bool mark_side_entries(pfk_counted_cfg *flow)
 }
 
 /* Without a count that leads there, flow avoids dead ends, and blocks that a profile left out. */
-static void mark_unlikely_blocks(pfk_counted_cfg *flow, pfk_count_source source)
+static void mark_unlikely_blocks(pfk_counted_cfg *cfg, pfk_count_source source)
 {
     bool has_edge_counts = source == PFK_MEASURED_COUNTS || source == PFK_REMAPPED_COUNTS;
-    for (uint32_t i = 0; i < flow->function->block_count; i++) {
-        pfk_flow_block *block = &flow->blocks.items[i];
+    for (uint32_t i = 0; i < cfg->function->block_count; i++) {
+        pfk_flow_block *block = &cfg->blocks.items[i];
         block->count.unlikely =
-            source != PFK_REMAPPED_COUNTS && flow->function->blocks[i].is_unknown;
+            source != PFK_REMAPPED_COUNTS && cfg->function->blocks[i].is_unknown;
         bool is_dead_end =
-            pfk_is_dead_end(flow->program, flow->function, &flow->function->blocks[i]);
+            pfk_is_dead_end(cfg->program, cfg->function, &cfg->function->blocks[i]);
         block->count.unlikely |= is_dead_end && !block->count.weight;
         block->is_exit |= is_dead_end;
         block->count.known |= source == PFK_TIMER_COUNTS || source == PFK_TIMER_LOWER_BOUNDS;
         if (block->is_entry)
             block->cost = options_for[source].block;
     }
-    for (size_t i = 0; i < flow->edges.count; i++) {
-        pfk_flow_edge *edge = &flow->edges.items[i];
-        flow->blocks.items[edge->to].count.unlikely &= !edge->count.weight;
-        edge->count.known = has_edge_counts && edge->from < flow->function->block_count;
+    for (size_t i = 0; i < cfg->edges.count; i++) {
+        pfk_flow_edge *edge = &cfg->edges.items[i];
+        cfg->blocks.items[edge->to].count.unlikely &= !edge->count.weight;
+        edge->count.known = has_edge_counts && edge->from < cfg->function->block_count;
     }
 }
 
@@ -224,16 +224,16 @@ static void mark_unlikely_blocks(pfk_counted_cfg *flow, pfk_count_source source)
  * A measured call without a count hardly ran, least of all a jump to a cold part. And entries that
  * are added by way of a recursive call would ask for more.
  */
-static void price_calls(pfk_counted_cfg *flow, pfk_count_source source)
+static void price_calls(pfk_counted_cfg *cfg, pfk_count_source source)
 {
-    const pfk_machine_function *function = flow->function;
+    const pfk_machine_function *function = cfg->function;
     for (uint32_t i = 0; i < function->transfer_count; i++) {
         const pfk_machine_transfer *call = &function->transfers[i];
-        if (call->is_conditional && pfk_calls_cold_part(flow->program, call))
-            count_of_call(flow, call)->unlikely = !count_of_call(flow, call)->weight;
-        pfk_flow_block *block = &flow->blocks.items[call->block];
+        if (call->is_conditional && pfk_calls_cold_part(cfg->program, call))
+            count_of_call(cfg, call)->unlikely = !count_of_call(cfg, call)->weight;
+        pfk_flow_block *block = &cfg->blocks.items[call->block];
         block->count.known |= source == PFK_MEASURED_COUNTS && call->kind == PFK_TRANSFER_CALL;
-        if (flow->needs_all_entries && call->callee == function->name && !call->is_conditional)
+        if (cfg->needs_all_entries && call->callee == function->name && !call->is_conditional)
             block->cost = (pfk_flow_cost){RECURSION_PRICE, options_for[source].block.lower};
     }
 }
@@ -252,65 +252,65 @@ static int compare_placed(const void *a, const void *b, void *context)
     const pfk_placed_record *second = b;
     if (first->record.kind != second->record.kind)
         return first->record.kind < second->record.kind ? -1 : 1;
-    const pfk_counted_cfg *flow = context;
-    uint64_t one = position_of(flow->function, first);
-    uint64_t other = position_of(flow->function, second);
+    const pfk_counted_cfg *cfg = context;
+    uint64_t one = position_of(cfg->function, first);
+    uint64_t other = position_of(cfg->function, second);
     if (one != other)
         return one < other ? -1 : 1;
     return (first->record.from > second->record.from) - (first->record.from < second->record.from);
 }
 
-static void sort_placed(pfk_counted_cfg *flow)
+static void sort_placed(pfk_counted_cfg *cfg)
 {
-    pfk_placed_records *placed = &flow->placed;
+    pfk_placed_records *placed = &cfg->placed;
     for (size_t i = 0; i < placed->count; i++)
         placed->items[i].record.from = i;
     if (placed->count)
-        qsort_r(placed->items, placed->count, sizeof *placed->items, compare_placed, flow);
+        qsort_r(placed->items, placed->count, sizeof *placed->items, compare_placed, cfg);
 }
 
 /* Code from which no exit is reached, such as an endless loop, keeps its counts. */
-static void keep_unreachable_counts(pfk_counted_cfg *flow)
+static void keep_unreachable_counts(pfk_counted_cfg *cfg)
 {
-    for (size_t i = 0; i < flow->edges.count; i++) {
-        pfk_flow_edge *edge = &flow->edges.items[i];
-        pfk_flow_count *from = &flow->blocks.items[edge->from].count;
+    for (size_t i = 0; i < cfg->edges.count; i++) {
+        pfk_flow_edge *edge = &cfg->edges.items[i];
+        pfk_flow_count *from = &cfg->blocks.items[edge->from].count;
         if (edge->count.on_path)
             continue;
         edge->count.flow = edge->count.weight;
         pfk_add_to(&from->flow, edge->count.flow);
     }
-    for (size_t i = 0; i < flow->blocks.count; i++) {
-        pfk_flow_count *count = &flow->blocks.items[i].count;
+    for (size_t i = 0; i < cfg->blocks.count; i++) {
+        pfk_flow_count *count = &cfg->blocks.items[i].count;
         if (!count->on_path)
             count->flow = PFK_MAX(count->flow, count->weight);
     }
 }
 
-bool pfk_infer_cfg_counts(pfk_counted_cfg *flow, pfk_count_source source)
+bool pfk_infer_cfg_counts(pfk_counted_cfg *cfg, pfk_count_source source)
 {
-    sort_placed(flow);
-    if (!lay_out(flow))
+    sort_placed(cfg);
+    if (!lay_out(cfg))
         return false;
-    weigh(flow);
-    if (!mark_side_entries(flow))
+    weigh(cfg);
+    if (!mark_side_entries(cfg))
         return false;
-    mark_unlikely_blocks(flow, source);
-    price_calls(flow, source);
-    pfk_flow_graph graph = {flow->blocks.items, flow->edges.items, flow->blocks.count,
-                            flow->edges.count};
-    if (!pfk_infer_flow(&graph, &options_for[source], &flow->scratch))
+    mark_unlikely_blocks(cfg, source);
+    price_calls(cfg, source);
+    pfk_flow_graph graph = {cfg->blocks.items, cfg->edges.items, cfg->blocks.count,
+                            cfg->edges.count};
+    if (!pfk_infer_flow(&graph, &options_for[source], &cfg->scratch))
         return false;
-    keep_unreachable_counts(flow);
+    keep_unreachable_counts(cfg);
     return true;
 }
 
-uint64_t pfk_cfg_entry_count(const pfk_counted_cfg *flow)
+uint64_t pfk_cfg_entry_count(const pfk_counted_cfg *cfg)
 {
-    return flow->blocks.items[flow->function->block_count].count.flow;
+    return cfg->blocks.items[cfg->function->block_count].count.flow;
 }
 
-uint64_t pfk_cfg_call_count(const pfk_counted_cfg *flow, const pfk_machine_transfer *call)
+uint64_t pfk_cfg_call_count(const pfk_counted_cfg *cfg, const pfk_machine_transfer *call)
 {
-    return count_of_call(flow, call)->flow;
+    return count_of_call(cfg, call)->flow;
 }

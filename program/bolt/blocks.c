@@ -42,12 +42,12 @@ static bool jumps_inside(const function_job *of, const pfk_insn *insn)
 static bool flag_instructions(uint32_t *flags, const function_job *of)
 {
     const pfk_disassembly *disassembly = of->disassembly;
-    const pfk_flagged_addresses *marks = &of->discovery->flagged;
+    const pfk_flagged_addresses *flagged = &of->discovery->flagged;
     uint64_t end = of->function->address + of->function->size;
     memset(flags, 0, (disassembly->insn_count + 1) * sizeof *flags);
-    for (size_t i = pfk_count_below(marks->items, marks->count, of->function->address);
-         i < marks->count && marks->items[i].key < end; i++)
-        flags[insn_of(of, marks->items[i].key)] |= (uint32_t)marks->items[i].value;
+    for (size_t i = pfk_count_below(flagged->items, flagged->count, of->function->address);
+         i < flagged->count && flagged->items[i].key < end; i++)
+        flags[insn_of(of, flagged->items[i].key)] |= (uint32_t)flagged->items[i].value;
     for (size_t i = 0; i < disassembly->insn_count; i++)
         if (stays_inside(of, &disassembly->insns[i]))
             flags[insn_of(of, disassembly->insns[i].value)] |= IS_TARGET;
@@ -70,11 +70,11 @@ static bool starts_block(const function_job *of, const pfk_insn *insn)
 }
 
 /* BOLT leaves a function alone if it cannot account for all ways into its blocks. */
-static bool is_accounted_for(const function_job *of, uint32_t marks)
+static bool is_accounted_for(const function_job *of, uint32_t flags)
 {
-    return !(marks & PFK_ADDRESS_ESCAPES) &&
-           (!(marks & PFK_ADDRESS_IN_DATA) || marks & PFK_ADDRESS_IN_TABLE) &&
-           (!(marks & PFK_ADDRESS_IS_ENTRY) || of->discovery->has_relocations);
+    return !(flags & PFK_ADDRESS_ESCAPES) &&
+           (!(flags & PFK_ADDRESS_IN_DATA) || flags & PFK_ADDRESS_IN_TABLE) &&
+           (!(flags & PFK_ADDRESS_IS_ENTRY) || of->discovery->has_relocations);
 }
 
 /* Jumps are asked about in their order. NULL if the jump's source was not understood. */
@@ -114,10 +114,10 @@ static bool build_cfg(pfk_block_maker *self, function_job *of)
     bool ok = pfk_begin_cfg(&self->cfg, of->disassembly->insn_count);
     for (size_t i = 0; ok && i < of->disassembly->insn_count; i++) {
         const pfk_insn *insn = &of->disassembly->insns[i];
-        uint32_t marks = self->flags.items[i];
+        uint32_t flags = self->flags.items[i];
         pfk_cfg_role *role = &self->cfg.roles.items[i];
-        of->function->is_simple &= !i || is_accounted_for(of, marks);
-        role->is_leader |= marks & STARTS_BLOCK || starts_block(of, insn);
+        of->function->is_simple &= !i || is_accounted_for(of, flags);
+        role->is_leader |= flags & STARTS_BLOCK || starts_block(of, insn);
         role->is_barrier = insn->kind > PFK_INSN_BRANCH;
         if (insn->kind == PFK_INSN_INDIRECT_JUMP) {
             const pfk_dispatch *dispatch = dispatch_of(of, insn);

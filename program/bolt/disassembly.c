@@ -35,19 +35,19 @@ size_t pfk_insn_at(const pfk_disassembly *disassembly, uint64_t offset)
 /* Decode all but the constants that AArch64 keeps among its code. */
 static bool decode(const function_job *of, pfk_instructions *code)
 {
-    const pfk_flagged_addresses *marks = &of->discovery->flagged;
+    const pfk_flagged_addresses *flagged = &of->discovery->flagged;
     uint64_t start = of->function->address;
     uint64_t end = start + of->function->size;
     bool in_code = true;
     code->count = 0;
-    for (size_t i = pfk_count_below(marks->items, marks->count, start);
-         i < marks->count && marks->items[i].key < end; i++) {
-        if (!(marks->items[i].value &
+    for (size_t i = pfk_count_below(flagged->items, flagged->count, start);
+         i < flagged->count && flagged->items[i].key < end; i++) {
+        if (!(flagged->items[i].value &
               (in_code ? PFK_ADDRESS_STARTS_DATA : PFK_ADDRESS_STARTS_CODE)))
             continue;
-        if (in_code && !pfk_decode(of->discovery->image, start, marks->items[i].key, code))
+        if (in_code && !pfk_decode(of->discovery->image, start, flagged->items[i].key, code))
             return false;
-        start = marks->items[i].key;
+        start = flagged->items[i].key;
         in_code = !in_code;
     }
     return !in_code || pfk_decode(of->discovery->image, start, end, code);

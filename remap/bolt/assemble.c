@@ -117,20 +117,20 @@ static int compare_moved_counts(const void *a, const void *b, void *pool)
            (first->mispredictions < second->mispredictions);
 }
 
-static bool place_sum(const pfk_moved_count *sum, pfk_counted_cfg *flow, pfk_bolt_body *body)
+static bool place_sum(const pfk_moved_count *sum, pfk_counted_cfg *cfg, pfk_bolt_body *body)
 {
     pfk_bolt_record record = sum->placed.record;
     if (record.kind == PFK_BOLT_ENTRY && !sum->placed.block) {
-        flow->entries = record.count;
+        cfg->entries = record.count;
         return true;
     }
     record.from = sum->placed.block;
     record.to = sum->placed.index;
     return sum->is_unlisted ? pfk_vec_push(&body->records, record)
-                            : pfk_vec_push(&flow->placed, sum->placed);
+                            : pfk_vec_push(&cfg->placed, sum->placed);
 }
 
-static bool place_moved_counts(assembler *self, pfk_pool *pool, pfk_counted_cfg *flow)
+static bool place_moved_counts(assembler *self, pfk_pool *pool, pfk_counted_cfg *cfg)
 {
     pfk_moved_count *end = self->moved_counts.items + self->moved_counts.count;
     qsort_r(self->moved_counts.items, self->moved_counts.count, sizeof *end, compare_moved_counts,
@@ -144,7 +144,7 @@ static bool place_moved_counts(assembler *self, pfk_pool *pool, pfk_counted_cfg 
         pfk_bolt_record *record = &sum.placed.record;
         record->count = pfk_nearest_count(sum.count);
         record->mispredictions = pfk_nearest_count(sum.mispredictions);
-        if (record->count && !place_sum(&sum, flow, &self->body))
+        if (record->count && !place_sum(&sum, cfg, &self->body))
             return false;
     }
     return true;
@@ -155,25 +155,25 @@ static bool add_moved_counts(const assembly *job, unsigned worker,
 {
     const pfk_build_pair *builds = job->builds;
     assembler *self = &job->workers[worker];
-    pfk_counted_cfg *flow = &job->mappers[worker].flow;
-    pfk_begin_counted_cfg(flow, builds->new.version.program, function, 0);
-    if (!place_moved_counts(self, builds->profile->pool, flow))
+    pfk_counted_cfg *cfg = &job->mappers[worker].cfg;
+    pfk_begin_counted_cfg(cfg, builds->new.version.program, function, 0);
+    if (!place_moved_counts(self, builds->profile->pool, cfg))
         return false;
     if (builds->flags & PFK_NO_BRANCHES) {
-        for (size_t i = 0; i < flow->placed.count; i++)
-            if (flow->placed.items[i].record.kind >= PFK_BOLT_SAMPLE &&
-                flow->placed.items[i].record.kind != PFK_BOLT_ENTRY &&
-                !pfk_emit_placed_record(function, builds->flags, &flow->placed.items[i],
+        for (size_t i = 0; i < cfg->placed.count; i++)
+            if (cfg->placed.items[i].record.kind >= PFK_BOLT_SAMPLE &&
+                cfg->placed.items[i].record.kind != PFK_BOLT_ENTRY &&
+                !pfk_emit_placed_record(function, builds->flags, &cfg->placed.items[i],
                                         &self->body))
                 return false;
         return true;
     }
-    bool is_known = flow->placed.count;
-    if (is_known && !pfk_infer_cfg_counts(flow, PFK_REMAPPED_COUNTS))
+    bool is_known = cfg->placed.count;
+    if (is_known && !pfk_infer_cfg_counts(cfg, PFK_REMAPPED_COUNTS))
         return false;
-    pfk_add_to(&outcome->entries, is_known ? pfk_cfg_entry_count(flow) : flow->entries);
+    pfk_add_to(&outcome->entries, is_known ? pfk_cfg_entry_count(cfg) : cfg->entries);
     return !is_known ||
-           pfk_emit_cfg_counts(flow, builds->flags, builds->profile->pool, &self->body);
+           pfk_emit_cfg_counts(cfg, builds->flags, builds->profile->pool, &self->body);
 }
 
 static bool gather(const assembly *job, unsigned worker, pfk_sort_item part,
@@ -298,16 +298,16 @@ static bool guess_counts(const assembly *job, const pfk_version_symbol *new)
 {
     const pfk_build_pair *builds = job->builds;
     struct outcome *outcome = &job->outcomes[index_of(job, new)];
-    pfk_counted_cfg *flow = &job->mappers->flow;
+    pfk_counted_cfg *cfg = &job->mappers->cfg;
     pfk_bolt_body *body = &job->workers->body;
     outcome->entries = PFK_MAX(outcome->entries, outcome->calls);
     outcome->is_written = true;
     pfk_bolt_body_clear(body);
     body->name = pfk_new_name(builds, new);
-    pfk_begin_counted_cfg(flow, builds->new.version.program,
+    pfk_begin_counted_cfg(cfg, builds->new.version.program,
                           pfk_code_of(&builds->new, new)->machine, outcome->entries);
-    return body->name && pfk_infer_cfg_counts(flow, PFK_ENTRY_COUNT_ONLY) &&
-           pfk_emit_cfg_counts(flow, builds->flags, builds->profile->pool, body) &&
+    return body->name && pfk_infer_cfg_counts(cfg, PFK_ENTRY_COUNT_ONLY) &&
+           pfk_emit_cfg_counts(cfg, builds->flags, builds->profile->pool, body) &&
            ((!body->records.count && !(builds->flags & PFK_BLOCKS)) ||
             write_function(job, 0, new, outcome->entries));
 }

@@ -7,7 +7,7 @@ void pfk_mapper_free(pfk_mapper *mapper)
 {
     pfk_chain_free(&mapper->chain);
     pfk_bolt_body_free(&mapper->body);
-    pfk_counted_cfg_free(&mapper->flow);
+    pfk_counted_cfg_free(&mapper->cfg);
     pfk_name_parser_free(&mapper->parser);
     free(mapper->moved_counts.items);
     free(mapper->redirections.items);

@@ -59,7 +59,7 @@ typedef struct pfk_mapper {
     _Alignas(PFK_CACHE_LINE) const pfk_build_pair *builds;
     pfk_chain chain;
     pfk_bolt_body body;
-    pfk_counted_cfg flow;
+    pfk_counted_cfg cfg;
     pfk_name_parser parser;
     /* Of the latest mapping. */
     PFK_VEC(pfk_moved_count) moved_counts;

@@ -1,6 +1,7 @@
 #include "remap/bolt/remap.h"
 
 #include "base/error.h"
+#include "infer/bolt/sample_scale.h"
 #include "model/bolt/fit.h"
 #include "remap/bolt/assemble.h"
 #include "remap/bolt/shares.h"
@@ -138,7 +139,9 @@ bool pfk_remap_bolt_profile(pfk_profile *profile, const pfk_program *program,
     pfk_build_pair_free(&builds);
     /* Only YAML has the hashes, so one that fits an ELF file stays as it is. */
     bool changes = !(is_fresh && profile->flags & PFK_BLOCKS);
-    ok = ok && (!changes || label(result, profile, program) || pfk_fail_memory(err));
+    bool becomes_fdata = profile->flags & PFK_BLOCKS && !program->profile_flags;
+    if (ok && changes)
+        ok = (label(result, profile, program) && (!becomes_fdata || pfk_unscale_samples(result, program))) || pfk_fail_memory(err);
     if (ok && changes)
         pfk_profile_replace(profile, result);
     else

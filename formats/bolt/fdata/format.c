@@ -1,3 +1,4 @@
+/* fdata as a row of the table of formats. */
 #include "formats/bolt/fdata/fdata.h"
 #include "formats/first_line.h"
 

@@ -1,3 +1,4 @@
+/* BOLT's YAML as a row of the table of formats. */
 #include "formats/bolt/yaml/bolt_yaml.h"
 
 #include "base/text/utf8.h"

@@ -99,7 +99,7 @@ static bool find_neighbours(row_job *job, const pfk_anchor_graph *graph, neighbo
     near->of = zeroed(job, graph->nodes.count, sizeof *near->of);
     for (uint32_t i = 0; near->of && i < graph->nodes.count; i++) {
         const pfk_graph_node *node = &graph->nodes.items[i];
-        for (size_t k = 0; k < node->edge_count; k++)
+        for (size_t k = 0; k < (node->edge_owner ? MAX_NEIGHBOURS : node->edge_count); k++)
             join(near, i, pfk_edges_of(graph, node)[k].to);
         if (node->callee_frame)
             join(near, i, pfk_callee_entry(graph, node));

@@ -10,7 +10,7 @@ void pfk_anchor_graph_free(pfk_anchor_graph *graph)
     pfk_arena_free(&graph->arena);
     free(graph->cfg_anchors.items);
     free(graph->block_starts.items);
-    pfk_counted_cfg_free(&graph->flow);
+    pfk_counted_cfg_free(&graph->cfg);
     pfk_name_parser_free(&graph->parser);
     free(graph->bases.entries);
 }
@@ -123,6 +123,7 @@ static bool add_edges(pfk_anchor_graph *graph)
         pfk_graph_node *node = &graph->nodes.items[i];
         if (node->anchor.call == PFK_NONE && node->block->list_owner) {
             const pfk_graph_node *owner = end_of_block(graph, node->block->list_owner - 1);
+            node->edge_owner = (uint32_t)(owner - graph->nodes.items) + 1;
             node->first_edge = owner->first_edge;
             node->edge_count = owner->edge_count;
             node->targets = owner->targets;
@@ -143,35 +144,35 @@ static bool add_edges(pfk_anchor_graph *graph)
 
 static void count_node(pfk_anchor_graph *graph, pfk_graph_node *node)
 {
-    const pfk_counted_cfg *flow = &graph->flow;
-    const pfk_machine_transfer *transfers = flow->function->transfers;
+    const pfk_counted_cfg *cfg = &graph->cfg;
+    const pfk_machine_transfer *transfers = cfg->function->transfers;
     bool starts_block = node == &graph->nodes.items[graph->block_starts.items[node->anchor.block]];
-    node->count = (double)flow->blocks.items[node->anchor.block].count.flow;
+    node->count = (double)cfg->blocks.items[node->anchor.block].count.flow;
     if (node->anchor.call != PFK_NONE)
-        node->count = (double)pfk_cfg_call_count(flow, &transfers[node->anchor.call]);
-    else if (!starts_block && is_conditional_call(flow->function, node - 1))
+        node->count = (double)pfk_cfg_call_count(cfg, &transfers[node->anchor.call]);
+    else if (!starts_block && is_conditional_call(cfg->function, node - 1))
         node->count = node[-1].count;
     node->entering = starts_block ? node->count : 0;
-    if (node->edge_count > PFK_WIDE_SWITCH && !flow->tail_edges.items[node->anchor.block])
-        node->edge_count = 0; /* see add_taken_edge() */
+    if (node->edge_count > PFK_WIDE_SWITCH && !cfg->tail_edges.items[node->anchor.block])
+        node->edge_count = node->edge_owner = 0; /* see add_taken_edge() */
     for (uint32_t i = 0; i < node->edge_count; i++) {
         pfk_graph_edge *edge = &graph->edges.items[node->first_edge + i];
         uint32_t successor = edge->successor != PFK_NONE
                                  ? edge->successor
-                                 : flow->tail_edges.items[node->anchor.block];
+                                 : cfg->tail_edges.items[node->anchor.block];
         if (edge->successor != PFK_NONE || node->edge_count > 1)
             edge->probability =
-                node->count > 0 ? (double)flow->edges.items[successor].count.flow / node->count : 0;
+                node->count > 0 ? (double)cfg->edges.items[successor].count.flow / node->count : 0;
     }
 }
 
 /* A wide switch keeps only the edges that were taken. Those of one block are added together. */
 static bool add_taken_edge(pfk_anchor_graph *graph, const pfk_flow_edge *solved)
 {
-    const pfk_machine_function *function = graph->flow.function;
+    const pfk_machine_function *function = graph->cfg.function;
     pfk_graph_node *node = end_of_block(graph, solved->from);
     if (node->block->successor_count <= PFK_WIDE_SWITCH || !solved->count.flow ||
-        graph->flow.tail_edges.items[solved->from])
+        graph->cfg.tail_edges.items[solved->from])
         return true;
     if (!node->edge_count++)
         node->first_edge = (uint32_t)graph->edges.count;
@@ -184,7 +185,7 @@ static bool add_taken_edge(pfk_anchor_graph *graph, const pfk_flow_edge *solved)
 /* The node whose part of the block has the record. An edge leaves from the block's first end. */
 static uint32_t owner_of(const pfk_anchor_graph *graph, const pfk_placed_record *placed)
 {
-    const pfk_machine_function *function = graph->flow.function;
+    const pfk_machine_function *function = graph->cfg.function;
     uint64_t offset = (uint64_t)function->blocks[placed->block].offset + placed->index;
     if (placed->record.kind == PFK_BOLT_CALL)
         offset = function->transfers[placed->index].offset;
@@ -192,7 +193,7 @@ static uint32_t owner_of(const pfk_anchor_graph *graph, const pfk_placed_record 
         offset = UINT64_MAX;
     uint32_t low = graph->block_starts.items[placed->block];
     uint32_t high = graph->block_starts.items[placed->block + 1] - 1;
-    if (graph->flow.tail_edges.items[placed->block]) {
+    if (graph->cfg.tail_edges.items[placed->block]) {
         if (placed->record.kind == PFK_BOLT_CALL &&
             function->transfers[placed->index].is_conditional)
             return high - 1;
@@ -210,7 +211,7 @@ static uint32_t owner_of(const pfk_anchor_graph *graph, const pfk_placed_record 
 
 static bool hand_out_records(pfk_anchor_graph *graph)
 {
-    const pfk_placed_records *placed = &graph->flow.placed;
+    const pfk_placed_records *placed = &graph->cfg.placed;
     pfk_sort_item *order = pfk_arena_allocate(&graph->arena, (placed->count + 1) * sizeof *order);
     for (size_t i = 0; order && i < placed->count; i++)
         order[i] = (pfk_sort_item){owner_of(graph, &placed->items[i]), i};
@@ -231,16 +232,16 @@ static bool hand_out_records(pfk_anchor_graph *graph)
 static bool add_counts(pfk_anchor_graph *graph, const pfk_machine_symbol *code)
 {
     const pfk_profile *profile = graph->builds->profile;
-    pfk_counted_cfg *flow = &graph->flow;
+    pfk_counted_cfg *cfg = &graph->cfg;
     bool is_sampled = profile->flags & PFK_NO_BRANCHES;
-    pfk_begin_counted_cfg(flow, code->program, code->machine, is_sampled ? 0 : code->entries);
-    if (!pfk_place_records(flow, profile->flags, code->profiled) ||
-        !pfk_infer_cfg_counts(flow, is_sampled ? PFK_TIMER_LOWER_BOUNDS : PFK_MEASURED_COUNTS))
+    pfk_begin_counted_cfg(cfg, code->program, code->machine, is_sampled ? 0 : code->entries);
+    if (!pfk_place_records(cfg, profile->flags, code->profiled) ||
+        !pfk_infer_cfg_counts(cfg, is_sampled ? PFK_TIMER_LOWER_BOUNDS : PFK_MEASURED_COUNTS))
         return false;
-    newest(graph)->entries = (double)pfk_cfg_entry_count(flow);
+    newest(graph)->entries = (double)pfk_cfg_entry_count(cfg);
     for (size_t i = newest(graph)->first_node; i < graph->nodes.count; i++)
         count_node(graph, &graph->nodes.items[i]);
-    for (const pfk_flow_edge *solved = flow->edges.items; solved->from < code->machine->block_count;
+    for (const pfk_flow_edge *solved = cfg->edges.items; solved->from < code->machine->block_count;
          solved++) {
         graph->nodes.items[graph->block_starts.items[solved->to]].entering -=
             (double)solved->count.flow;
@@ -287,6 +288,8 @@ bool pfk_inline_callee(pfk_anchor_graph *graph, uint32_t node)
 /* Where the nth edge of a node leads, counting the one into an inlined callee last; or PFK_NONE. */
 static uint32_t nth_successor(const pfk_anchor_graph *graph, const pfk_graph_node *node, uint32_t n)
 {
+    if (node->edge_owner) /* going by way of that one keeps the search linear */
+        return n ? PFK_NONE : node->edge_owner - 1;
     if (n < node->edge_count)
         return pfk_edges_of(graph, node)[n].to;
     return n == node->edge_count && node->callee_frame ? pfk_callee_entry(graph, node) : PFK_NONE;

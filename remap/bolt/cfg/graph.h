@@ -33,6 +33,7 @@ typedef struct pfk_graph_node {
     uint32_t frame;
     uint32_t callee_frame; /* of a call: the frame of its callee, or 0 */
     uint32_t first_edge, edge_count;
+    uint32_t edge_owner; /* one more than the earlier switch whose edges it shares, or 0 */
     uint64_t targets;           /* of a switch: a hash of its targets */
     pfk_version_symbol *callee; /* or NULL */
     const pfk_machine_block *block;
@@ -70,7 +71,7 @@ typedef struct pfk_anchor_graph {
     /* Scratch. */
     pfk_cfg_anchors cfg_anchors;
     pfk_ids block_starts;
-    pfk_counted_cfg flow;
+    pfk_counted_cfg cfg;
     pfk_name_parser parser;
     pfk_table bases;
 } pfk_anchor_graph;

@@ -50,7 +50,7 @@ static uint32_t best_edge(const pfk_policy *policy, uint32_t old, const pfk_grap
     return best;
 }
 
-static bool is_pair_of_branchs(const pfk_graph_node *old, const pfk_graph_node *new)
+static bool are_both_branches(const pfk_graph_node *old, const pfk_graph_node *new)
 {
     return old->shape == PFK_SHAPE_BRANCH && new->shape == PFK_SHAPE_BRANCH;
 }
@@ -61,7 +61,7 @@ uint32_t pfk_matching_edge(const pfk_policy *policy, uint32_t old, const pfk_pai
     const pfk_graph_node *from = &policy->old->nodes.items[old];
     const pfk_graph_node *to = &policy->new->nodes.items[state->new];
     float cost;
-    if (is_pair_of_branchs(from, to))
+    if (are_both_branches(from, to))
         return edge ^ (state->action == PFK_MATCH_CROSSED);
     return to->edge_count ? best_edge(policy, pfk_edges_of(policy->old, from)[edge].to, to, &cost)
                           : PFK_NONE;
@@ -92,13 +92,13 @@ static void offer_match(const pfk_policy *policy, const pfk_graph_node *old, swi
     const pfk_graph_node *new = &policy->new->nodes.items[state->new];
     const pfk_graph_edge *from = pfk_edges_of(policy->old, old);
     const pfk_graph_edge *to = pfk_edges_of(policy->new, new);
-    for (unsigned crossed = 0; is_pair_of_branchs(old, new) && crossed < 2; crossed++)
+    for (unsigned crossed = 0; are_both_branches(old, new) && crossed < 2; crossed++)
         offer(state,
               state->match + pfk_orientation_cost(policy->old->builds, old, new, crossed) +
                   weight_of(old, &from[0]) * cost_at(policy, from[0].to, to[crossed].to) +
                   weight_of(old, &from[1]) * cost_at(policy, from[1].to, to[!crossed].to),
               crossed ? PFK_MATCH_CROSSED : PFK_MATCH);
-    if (is_pair_of_branchs(old, new))
+    if (are_both_branches(old, new))
         return;
     if (new->targets && new->targets == memo->targets) {
         offer(state, state->match + memo->cost, PFK_MATCH);
@@ -117,7 +117,7 @@ static void offer_match(const pfk_policy *policy, const pfk_graph_node *old, swi
 }
 
 /* Choose the best of the actions that leave the old node. */
-static void choose_old_move(const pfk_policy *policy, const pfk_graph_node *old, float skip,
+static void choose_old_action(const pfk_policy *policy, const pfk_graph_node *old, float skip,
                             switch_memo *memo, pfk_pair_state *state)
 {
     const pfk_graph_edge *edges = pfk_edges_of(policy->old, old);
@@ -186,7 +186,7 @@ static float update_row(const pfk_policy *policy, uint32_t old)
     switch_memo memo = {0};
     for (uint32_t i = 0; i < count; i++) {
         before[i] = after[i] = row->states[i];
-        choose_old_move(policy, node, skip, &memo, &after[i]);
+        choose_old_action(policy, node, skip, &memo, &after[i]);
         after[i].cost += dead_end_cost(node, &policy->new->nodes.items[after[i].new]);
         best = after[i].cost < least ? i : best;
         least = fminf(least, after[i].cost);

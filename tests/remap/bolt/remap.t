@@ -136,6 +136,14 @@ Samples follow their code. There is one for each fifty times that an edge is tak
   $ awk 'FNR > 1 { n[FILENAME] += $4 } END { print n[ARGV[1]] / n[ARGV[2]] }' out.fdata v1.samples >kept
   $ above 0.98 <kept && below 1.02 <kept
 
+YAML has samples as BOLT scaled them, and fdata gets them unscaled.
+
+  $ bolt_read v1 v1.samples -w samples.yaml
+  $ quietly profkit remap samples.yaml --old-program v1 --program v2 -o out.fdata
+  $ same_lines steady out.fdata <(profkit convert samples.yaml --program v1 --to fdata)
+  $ awk '$2 == "steady" { n[FILENAME] += $4 } END { print n[ARGV[1]] / n[ARGV[2]] }' out.fdata v1.samples
+  1
+
 Inference turns samples into edges.
 
   $ profkit infer v2.samples --program v2 -o out.fdata 2>&1 | grep -o 'profile of branches'
