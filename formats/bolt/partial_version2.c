@@ -80,8 +80,8 @@ static bool unpack_wide(pfk_pool *pool, uint32_t name, pfk_bolt_record *counted)
     uint64_t kind = next_packed(&packed);
     uint64_t foreign = next_packed(&packed);
     *counted = (pfk_bolt_record){.kind = (pfk_bolt_kind)PFK_MIN(kind, PFK_BOLT_ACCESS),
-                               .from_foreign = foreign & 1,
-                               .to_foreign = foreign & 2};
+                                 .from_foreign = foreign & 1,
+                                 .to_foreign = foreign & 2};
     counted->from = next_packed(&packed);
     counted->to = next_packed(&packed);
     counted->entry = (uint32_t)next_packed(&packed);
@@ -105,8 +105,9 @@ static bool unpack_record(pfk_pool *pool, const pfk_record *record, uint64_t fra
         uint64_t subject = counted->to;
         *counts = is_note && subject <= NOTE_WIDE_MISPREDICTIONS;
         is_mispredictions = subject == NOTE_WIDE_MISPREDICTIONS;
-        *counted = (pfk_bolt_record){.kind = subject == NOTE_ENTRY ? PFK_BOLT_ENTRY : PFK_BOLT_EXTERN,
-                                   .from = counted->from};
+        *counted =
+            (pfk_bolt_record){.kind = subject == NOTE_ENTRY ? PFK_BOLT_ENTRY : PFK_BOLT_EXTERN,
+                              .from = counted->from};
         if (*counts && subject >= NOTE_WIDE_COUNT && !unpack_wide(pool, record->name, counted))
             return false;
     }

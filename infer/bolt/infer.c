@@ -223,8 +223,10 @@ static bool add_function(inference *job, uint32_t name, const pfk_bolt_body *pro
 /* Count the calls of the inferred functions, which go into the first builder's list. */
 static bool recount(inference *job)
 {
-    pfk_profile inferred = {job->profile->family, .bolt = &(pfk_bolt_profile){0},
-                            .pool = job->profile->pool, .flags = job->flags};
+    pfk_profile inferred = {.family = job->profile->family,
+                            .bolt = &(pfk_bolt_profile){.functions.count = 0},
+                            .pool = job->profile->pool,
+                            .flags = job->flags};
     pfk_bolt_functions *kept = &job->builders->functions;
     for (size_t i = 0; i < job->functions.count; i++)
         if (job->functions.items[i].inferred.name &&

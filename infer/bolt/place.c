@@ -38,8 +38,7 @@ static bool place_edge(pfk_counted_cfg *cfg, const pfk_bolt_record *record, pfk_
     if (!place(cfg, edge, fit.from, index))
         return false;
     edge.mispredictions = 0;
-    return next == fit.to ||
-           place(cfg, edge, next, pfk_edge_between(cfg->function, next, fit.to));
+    return next == fit.to || place(cfg, edge, next, pfk_edge_between(cfg->function, next, fit.to));
 }
 
 static bool place_record(pfk_counted_cfg *cfg, uint32_t flags, uint32_t name,

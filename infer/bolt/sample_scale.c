@@ -31,8 +31,9 @@ static void unscale(pfk_bolt_body *body, const pfk_machine_function *code, enum 
         pfk_bolt_record *record = &body->records.items[i];
         const pfk_machine_block *block = code ? pfk_machine_block_at(code, record->from) : NULL;
         if (record->kind == PFK_BOLT_SAMPLE)
-            record->count = pfk_samples_for_count(
-                record->count, block ? length_of(code, block, divisor) : 1, PFK_BOLT_COUNT_PER_SAMPLE);
+            record->count =
+                pfk_samples_for_count(record->count, block ? length_of(code, block, divisor) : 1,
+                                      PFK_BOLT_COUNT_PER_SAMPLE);
     }
     pfk_count_total(body);
 }
@@ -46,7 +47,8 @@ bool pfk_unscale_samples(pfk_profile *profile, const pfk_program *program)
                            : mentions(&events, "branches") ? BY_CALLS
                                                            : BY_NOTHING;
     free(events.items);
-    for (size_t i = 0; ok && profile->flags & PFK_NO_BRANCHES && i < profile->bolt->functions.count; i++) {
+    for (size_t i = 0; ok && profile->flags & PFK_NO_BRANCHES && i < profile->bolt->functions.count;
+         i++) {
         pfk_bolt_body *body = &profile->bolt->functions.items[i];
         unscale(body, pfk_machine_function_named(program, profile->pool, body->name), divisor);
     }

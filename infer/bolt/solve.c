@@ -205,8 +205,7 @@ static void mark_unlikely_blocks(pfk_counted_cfg *cfg, pfk_count_source source)
         pfk_flow_block *block = &cfg->blocks.items[i];
         block->count.unlikely =
             source != PFK_REMAPPED_COUNTS && cfg->function->blocks[i].is_unknown;
-        bool is_dead_end =
-            pfk_is_dead_end(cfg->program, cfg->function, &cfg->function->blocks[i]);
+        bool is_dead_end = pfk_is_dead_end(cfg->program, cfg->function, &cfg->function->blocks[i]);
         block->count.unlikely |= is_dead_end && !block->count.weight;
         block->is_exit |= is_dead_end;
         block->count.known |= source == PFK_TIMER_COUNTS || source == PFK_TIMER_LOWER_BOUNDS;

@@ -52,6 +52,7 @@ typedef struct pfk_machine_block {
     uint32_t landing_pad;  /* one more than the block at which its calls' exceptions land, or 0 */
     uint32_t leading_nops; /* in bytes */
     uint32_t list_owner; /* one more than the earlier block whose successor list it shares, or 0 */
+    uint32_t case_key;   /* a hash of a wide jump table's size and its first entry for this; or 0 */
     bool is_entry, is_landing_pad;
     bool is_unknown;    /* a profile left it out, so that nothing else here is known */
     bool has_open_jump; /* it ends in an indirect jump that was not understood */

@@ -219,6 +219,21 @@ static bool add_block(pfk_block_maker *self, function_job *of, uint32_t index)
     return note_nops(graph, block, first);
 }
 
+static void number_cases(pfk_block_maker *self, const function_job *of,
+                         const pfk_dispatch *dispatch)
+{
+    const pfk_jump_table *table = &dispatch->table;
+    const uint64_t *first_jump = pfk_table_find(&of->list_owners, table->address, 0);
+    if (!first_jump || of->disassembly->insns[*first_jump].offset != dispatch->jump)
+        return;
+    for (uint64_t i = table->count; i--;) {
+        size_t target = insn_of(of, pfk_table_target(of->discovery->image, table, i));
+        if (target < of->disassembly->insn_count)
+            self->graph.blocks.items[self->cfg.roles.items[target].block].case_key =
+                (uint32_t)pfk_mix(table->count, i + 1) | 1;
+    }
+}
+
 static bool add_blocks(pfk_block_maker *self, function_job *of)
 {
     bool ok = true;
@@ -226,6 +241,8 @@ static bool add_blocks(pfk_block_maker *self, function_job *of)
         ok = add_block(self, of, i);
     for (size_t i = 0; ok && i < self->cfg.successors.count; i++)
         ok = pfk_vec_push(&self->graph.successors, self->cfg.successors.items[i]);
+    for (size_t i = 0; ok && i < of->disassembly->dispatch_count; i++)
+        number_cases(self, of, &of->disassembly->dispatches[i]);
     return ok;
 }
 

@@ -172,8 +172,7 @@ static bool add_moved_counts(const assembly *job, unsigned worker,
     if (is_known && !pfk_infer_cfg_counts(cfg, PFK_REMAPPED_COUNTS))
         return false;
     pfk_add_to(&outcome->entries, is_known ? pfk_cfg_entry_count(cfg) : cfg->entries);
-    return !is_known ||
-           pfk_emit_cfg_counts(cfg, builds->flags, builds->profile->pool, &self->body);
+    return !is_known || pfk_emit_cfg_counts(cfg, builds->flags, builds->profile->pool, &self->body);
 }
 
 static bool gather(const assembly *job, unsigned worker, pfk_sort_item part,
@@ -304,8 +303,8 @@ static bool guess_counts(const assembly *job, const pfk_version_symbol *new)
     outcome->is_written = true;
     pfk_bolt_body_clear(body);
     body->name = pfk_new_name(builds, new);
-    pfk_begin_counted_cfg(cfg, builds->new.version.program,
-                          pfk_code_of(&builds->new, new)->machine, outcome->entries);
+    pfk_begin_counted_cfg(cfg, builds->new.version.program, pfk_code_of(&builds->new, new)->machine,
+                          outcome->entries);
     return body->name && pfk_infer_cfg_counts(cfg, PFK_ENTRY_COUNT_ONLY) &&
            pfk_emit_cfg_counts(cfg, builds->flags, builds->profile->pool, body) &&
            ((!body->records.count && !(builds->flags & PFK_BLOCKS)) ||

@@ -42,6 +42,9 @@
 #define DEAD_END_COST 2.0F      /* each action in a block that never returns, if the old one does */
 #define OUT_OF_ORDER_COST 0.05F /* a match that the sequence alignment did not make */
 
+/* How much more the same case of a wide switch may cost than the cheapest, and still be chosen. */
+#define SAME_CASE_MARGIN 3.0F
+
 /* The weight of each kind of evidence in the difference of two anchors. */
 #define TEST_WEIGHT 0.55F         /* a branch's comparison */
 #define CONDITION_WEIGHT 0.2F     /* its condition; the rest is for the block's other operations */

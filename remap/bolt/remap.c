@@ -141,7 +141,9 @@ bool pfk_remap_bolt_profile(pfk_profile *profile, const pfk_program *program,
     bool changes = !(is_fresh && profile->flags & PFK_BLOCKS);
     bool becomes_fdata = profile->flags & PFK_BLOCKS && !program->profile_flags;
     if (ok && changes)
-        ok = (label(result, profile, program) && (!becomes_fdata || pfk_unscale_samples(result, program))) || pfk_fail_memory(err);
+        ok = (label(result, profile, program) &&
+              (!becomes_fdata || pfk_unscale_samples(result, program))) ||
+             pfk_fail_memory(err);
     if (ok && changes)
         pfk_profile_replace(profile, result);
     else

@@ -126,7 +126,9 @@ static void offer_seed(row_job *job, uint32_t old, uint32_t new)
     for (size_t i = 0; i < best->count; i++)
         if (best->nodes[i] == new)
             return;
-    float cost = cost_of(job, old, new);
+    uint32_t case_key = job->old->nodes.items[old].case_key;
+    bool is_same_case = case_key && case_key == job->new->nodes.items[new].case_key;
+    float cost = is_same_case ? -1 : cost_of(job, old, new);
     uint32_t place = best->count;
     for (; place && cost < best->costs[place - 1]; place--) {
         if (place < SEEDS) {

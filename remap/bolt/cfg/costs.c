@@ -178,4 +178,5 @@ void pfk_node_keys(const pfk_build_pair *builds, const pfk_graph_node *node, boo
         fingerprint && node->functions[0]
             ? pfk_mix(node->shape, pfk_pair(node->functions[0], fingerprint->source[0].column))
             : 0;
+    keys[3] = node->case_key;
 }

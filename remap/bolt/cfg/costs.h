@@ -30,7 +30,7 @@ bool pfk_is_unlisted_call(const pfk_build_pair *builds, const pfk_graph_node *ol
 float pfk_skip_cost(const pfk_graph_node *node);
 
 enum {
-    PFK_NODE_KEYS = 3
+    PFK_NODE_KEYS = 4
 };
 
 /* Nodes that may match cheaply mostly share one of their keys. A key of 0 is none. */

@@ -50,6 +50,7 @@ static bool add_nodes(pfk_anchor_graph *graph, const pfk_machine_symbol *code)
         bool starts_block = anchor.block == graph->block_starts.count;
         node.is_dead_end = starts_block ? pfk_is_dead_end(code->program, code->machine, node.block)
                                         : graph->nodes.items[graph->nodes.count - 1].is_dead_end;
+        node.case_key = starts_block ? node.block->case_key : 0;
         frame->has_gaps |= node.block->is_unknown || node.block->has_open_jump;
         for (size_t k = 0; node.fingerprint && k < 2 && node.fingerprint->source[k].function; k++)
             if (!find_base(graph, code->program->pool, node.fingerprint->source[k].function,

@@ -33,7 +33,8 @@ typedef struct pfk_graph_node {
     uint32_t frame;
     uint32_t callee_frame; /* of a call: the frame of its callee, or 0 */
     uint32_t first_edge, edge_count;
-    uint32_t edge_owner; /* one more than the earlier switch whose edges it shares, or 0 */
+    uint32_t case_key;          /* its block's, if it is the first node of that */
+    uint32_t edge_owner;        /* one more than the earlier switch whose edges it shares, or 0 */
     uint64_t targets;           /* of a switch: a hash of its targets */
     pfk_version_symbol *callee; /* or NULL */
     const pfk_machine_block *block;

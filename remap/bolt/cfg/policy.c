@@ -55,6 +55,24 @@ static bool are_both_branches(const pfk_graph_node *old, const pfk_graph_node *n
     return old->shape == PFK_SHAPE_BRANCH && new->shape == PFK_SHAPE_BRANCH;
 }
 
+/*
+ * Among hundreds of handlers, one that was edited looks more like some other than like itself. So
+ * the same entry of a jump table of the same size wins, unless its code is far worse than `cost`.
+ */
+static uint32_t same_case_edge(const pfk_policy *policy, uint32_t old, const pfk_graph_node *new,
+                               float cost)
+{
+    const pfk_candidate_row *row = &policy->rows[old];
+    uint32_t case_key = policy->old->nodes.items[old].case_key;
+    for (uint32_t i = 0; case_key && new->edge_count > PFK_WIDE_SWITCH && i < row->count; i++) {
+        const pfk_pair_state *state = &row->states[i];
+        if (policy->new->nodes.items[state->new].case_key == case_key &&
+            state->cost < cost + SAME_CASE_MARGIN)
+            return edge_to(pfk_edges_of(policy->new, new), new->edge_count, state->new);
+    }
+    return PFK_NONE;
+}
+
 uint32_t pfk_matching_edge(const pfk_policy *policy, uint32_t old, const pfk_pair_state *state,
                            uint32_t edge)
 {
@@ -63,8 +81,12 @@ uint32_t pfk_matching_edge(const pfk_policy *policy, uint32_t old, const pfk_pai
     float cost;
     if (are_both_branches(from, to))
         return edge ^ (state->action == PFK_MATCH_CROSSED);
-    return to->edge_count ? best_edge(policy, pfk_edges_of(policy->old, from)[edge].to, to, &cost)
-                          : PFK_NONE;
+    if (!to->edge_count)
+        return PFK_NONE;
+    uint32_t target = pfk_edges_of(policy->old, from)[edge].to;
+    uint32_t best = best_edge(policy, target, to, &cost);
+    uint32_t same_case = same_case_edge(policy, target, to, cost);
+    return same_case != PFK_NONE ? same_case : best;
 }
 
 static float dead_end_cost(const pfk_graph_node *old, const pfk_graph_node *new)
@@ -118,7 +140,7 @@ static void offer_match(const pfk_policy *policy, const pfk_graph_node *old, swi
 
 /* Choose the best of the actions that leave the old node. */
 static void choose_old_action(const pfk_policy *policy, const pfk_graph_node *old, float skip,
-                            switch_memo *memo, pfk_pair_state *state)
+                              switch_memo *memo, pfk_pair_state *state)
 {
     const pfk_graph_edge *edges = pfk_edges_of(policy->old, old);
     state->cost = INFINITY;

@@ -37,3 +37,26 @@ Inference leaves such a profile as it is, and repairs one edge of it.
   $ profkit infer old.fdata --program old | sort | cmp - old.fdata
   $ sed 's/^\(1 run 1b 1 run 22 1\) 40/\1 39/' old.fdata | profkit infer - --program old | sort | cmp - old.fdata
   profkit: inferred 3002 functions: filled in 0 counts and changed 1 (samples: +1, -0)
+
+Here the handlers differ only in a constant, and every seventh gets a new branch. Each keeps its own
+count, although it now looks more like its neighbours than like its old self.
+
+  $ alike() {
+  >   awk -v edit="$1" 'BEGIN {
+  >     print ".globl _start\n.type _start,@function\n_start: ret\n.size _start,1"
+  >     print ".globl run\n.type run,@function\nrun: nop\n.Ltop: jmp *.Ltable(,%rax,8)"
+  >     for (i = 0; i < 300; i++)
+  >       printf ".L%d: addl $%d,%%ebx\n%s\n call _start\n .byte 0xe9; .long .Ltop-.-4\n", i, 1000 + i, i % 7 ? "" : edit
+  >     print ".L300: ret\n.size run,.-run\n.section .rodata\n.Ltable:"
+  >     for (i = 0; i <= 300; i++) print ".quad .L" i
+  >   }' | clang -x assembler - -nostdlib -static -fuse-ld=lld -Wl,--emit-relocs -o "$2"
+  > }
+  $ alike '' old && alike 'testl %edx,%edx; je 1f; incl %edx; 1:' new
+  $ awk 'BEGIN {
+  >   printf "0 [unknown] 0 1 run 0 0 1\n1 run 0 1 run 1 0 1\n1 run 1 1 run %x 0 1\n", 8 + 16 * 300
+  >   for (i = 0; i < 300; i++)
+  >     printf "1 run 1 1 run %x 0 %d\n1 run %x 1 _start 0 0 %d\n1 run %x 1 run 1 0 %d\n",
+  >       8 + 16 * i, 100 + i, 14 + 16 * i, 100 + i, 19 + 16 * i, 100 + i
+  > }' >old.fdata
+  $ profkit remap old.fdata --old-program old --program new 2>/dev/null |
+  >   awk '$5 == "_start" { print $8 }' | sort -n | diff - <(seq 100 399) | head
