@@ -61,6 +61,15 @@ foreach(source ${test_sources})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+# What tests/headers/together_test.c includes.
+set(header_patterns ${library_folders} include cli)
+list(TRANSFORM header_patterns REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/*.h")
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${header_patterns})
+list(TRANSFORM headers REPLACE ".+" "#include \"\\0\"\n")
+list(JOIN headers "" includes)
+file(CONFIGURE OUTPUT generated/all_headers.h CONTENT "${includes}")
+target_include_directories(headers_together_test PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
 # The random graphs and their judge are the benchmark's.
 foreach(name graphs opt random)
   target_sources(infer_solver_flow_test PRIVATE ${PROJECT_SOURCE_DIR}/bench/support/${name}.c)

@@ -140,7 +140,7 @@ static bool excerpt_index(pairing *job)
         return false;
     for (size_t i = 0; i < wanted->count; i++) {
         uint64_t feature = wanted->items[i].key;
-        size_t limit = job->index.count + MAX_CANDIDATES + 1;
+        size_t limit = job->index.count + MAX_RENAME_CANDIDATES + 1;
         for (size_t k = pfk_count_below(all->items, all->count, feature);
              k < all->count && all->items[k].key == feature && job->index.count < limit; k++)
             if (!job->new->symbols[all->items[k].value].match &&
@@ -205,7 +205,7 @@ static bool look_up_features(pairing *job, const pfk_version_symbol *old)
     for (size_t i = 0; i < job->wanted.count; i++) {
         pfk_sort_item *feature = &job->wanted.items[i];
         size_t first = start_of(job, feature->key);
-        size_t reach = PFK_MIN(index->count - first, MAX_CANDIDATES + 1);
+        size_t reach = PFK_MIN(index->count - first, MAX_RENAME_CANDIDATES + 1);
         *feature = (pfk_sort_item){
             reach ? pfk_count_below(index->items + first, reach, feature->key + 1) : 0, first};
     }
@@ -218,9 +218,9 @@ static bool propose_by_features(pairing *job, uint32_t asker)
     if (!look_up_features(job, old))
         return false;
     size_t considered = 0;
-    for (size_t i = 0; i < job->wanted.count && considered < MAX_CANDIDATES; i++) {
+    for (size_t i = 0; i < job->wanted.count && considered < MAX_RENAME_CANDIDATES; i++) {
         pfk_sort_item run = job->wanted.items[i];
-        for (size_t k = 0; run.key <= MAX_CANDIDATES && k < run.key; k++) {
+        for (size_t k = 0; run.key <= MAX_RENAME_CANDIDATES && k < run.key; k++) {
             size_t new = job->index.items[run.value + k].value;
             if (job->last_asker[new] == asker + 1)
                 continue;

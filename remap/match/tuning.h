@@ -29,7 +29,7 @@
 #define MIN_FUNCTION_SCORE 0.6F
 #define SAME_CALLER_BONUS 0.15F   /* if matched functions call them */
 #define SAME_CALL_SITE_BONUS 0.4F /* if they do so from matched anchors */
-#define MAX_CANDIDATES 32         /* from the index, for one function */
+#define MAX_RENAME_CANDIDATES 32  /* from the index, for one function */
 #define MAX_CALLEE_PAIRS 256      /* compared for having the same caller */
 
 /* Comparing two profiles. */
