@@ -1,3 +1,4 @@
+/* The options that reports share, and loading two profiles side by side. */
 #include "cli/inspecting.h"
 
 #include <pthread.h>

@@ -74,13 +74,18 @@ static bool has_extension(const pfk_format *format, const char *path)
     return false;
 }
 
-/* An extension that several families use means the format of this one. */
+/* An extension that several families use means this family's format, or else the sample one. */
 static const pfk_format *format_for_path(const char *path, const pfk_family *family)
 {
     const pfk_format *found = NULL;
-    for (size_t i = 0; i < PFK_COUNT_OF(formats); i++)
-        if ((!found || formats[i]->family == family) && has_extension(formats[i], path))
+    for (size_t i = 0; i < PFK_COUNT_OF(formats); i++) {
+        if (!has_extension(formats[i], path))
+            continue;
+        if (formats[i]->family == family)
+            return formats[i];
+        if (!found || formats[i]->family == &pfk_sample_family)
             found = formats[i];
+    }
     return found;
 }
 

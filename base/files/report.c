@@ -1,3 +1,4 @@
+/* Writing a text report through a buffer that is drained as it grows. */
 #include "base/files/report.h"
 
 bool pfk_write_report(const char *path, pfk_report_writer *write, const void *context,

@@ -1,3 +1,4 @@
+/* Spelling numbers and shares for a person to read. */
 #include "base/text/figures.h"
 
 #include <math.h>

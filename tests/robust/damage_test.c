@@ -64,7 +64,8 @@ static const char *complaint_about(const char *data, size_t size, bool also_conv
 {
     pfk_validation *validation;
     pfk_error err;
-    pfk_validate_options options = {.read.threads = 1};
+    /* Compilers skip an unknown section or key, so that passes; converting it needs consent. */
+    pfk_validate_options options = {.read = {.threads = 1, .allow_loss = true}};
     if (!pfk_validate_memory(data, size, "file", &options, &validation, &err))
         return "validation ran out of memory";
     bool passed = validation->passed;
