@@ -64,7 +64,7 @@ static void require_views(const pfk_profile *profile, const pfk_profile *other)
     close(report.fd);
     pfk_overlap *overlap;
     if (pfk_overlap_of(other, profile, &(pfk_overlap_options){.threads = 1}, &overlap, &err))
-        fuzz_require(overlap->flow.edges.share < 1.000001, "an overlap is a share");
+        fuzz_require(overlap->by_edge.edges.share < 1.000001, "an overlap is a share");
     else
         fuzz_require(err.code == PFK_E_MISMATCH, err.cause);
     pfk_overlap_free(overlap);

@@ -35,10 +35,10 @@ typedef struct pfk_shared {
 } pfk_shared;
 
 /* All 0 unless the profiles are BOLT's. Each target of a call is a place. */
-typedef struct pfk_flow_overlap {
+typedef struct pfk_edge_overlap {
     pfk_shared edges, calls, samples;
     uint64_t changed_functions; /* with PFK_BLOCKS: in both, with another hash or block count */
-} pfk_flow_overlap;
+} pfk_edge_overlap;
 
 /* The figures of `llvm-profdata overlap`. */
 typedef struct pfk_overlap {
@@ -47,7 +47,7 @@ typedef struct pfk_overlap {
     /* Those that the options select, by base share descending, then by key. */
     const pfk_function_overlap *details;
     size_t detail_count;
-    pfk_flow_overlap flow;
+    pfk_edge_overlap by_edge;
 } pfk_overlap;
 
 typedef struct pfk_overlap_options {

@@ -47,3 +47,12 @@ Probe counts for a function whose unit was compiled without probes:
   $ match probes.txt --program mixed
   0
   [1]
+
+A unit with line tables only, beside one with full debug information. A profile that was made from
+such a binary has absolute line numbers.
+
+  $ clang -O2 -gline-tables-only -c f.c; clang $flags main.c f.o -o tables
+  $ printf 'f:200000:100000\n 4: 100000\n 5: 100000\n' > absolute.txt
+  $ match absolute.txt --program tables --allow-mismatch 2>/dev/null
+  0
+  [1]

@@ -69,6 +69,8 @@ static const char *why_ignored(const comparison *job, const pfk_function *functi
     if (profile->flags & PFK_PROBES && !code->checksum && !code->body[PFK_BY_PROBE].site_count &&
         code->body[PFK_BY_LINE].site_count)
         return "it was compiled without pseudo probes";
+    if (!(profile->flags & PFK_PROBES) && code->lacks_lines)
+        return "its debug information lacks first lines and linkage names";
     return pfk_root(function)->count ? NULL : "the compiler skips a function whose total is 0";
 }
 

@@ -33,21 +33,21 @@ static void put_shared(pfk_buffer *out, const char *label, pfk_shared shared)
         put_share(out, label, shared.share);
 }
 
-static void put_flow(pfk_buffer *out, const pfk_flow_overlap *flow)
+static void put_by_edge(pfk_buffer *out, const pfk_edge_overlap *by_edge)
 {
-    put_shared(out, "  Edge overlap: ", flow->edges);
-    put_shared(out, "  Call overlap: ", flow->calls);
-    put_shared(out, "  Sampled-place overlap: ", flow->samples);
-    if (flow->changed_functions)
+    put_shared(out, "  Edge overlap: ", by_edge->edges);
+    put_shared(out, "  Call overlap: ", by_edge->calls);
+    put_shared(out, "  Sampled-place overlap: ", by_edge->samples);
+    if (by_edge->changed_functions)
         pfk_put_format(out, "    functions whose blocks are not the same code: %" PRIu64 "\n",
-                       flow->changed_functions);
+                       by_edge->changed_functions);
 }
 
 static void put_program(pfk_buffer *out, pfk_report_style style, const pfk_overlap *overlap)
 {
     const pfk_likeness *program = &overlap->program;
     pfk_put_string(out, "Program level:\n");
-    put_flow(out, &overlap->flow);
+    put_by_edge(out, &overlap->by_edge);
     put_share(out, "  Whole program profile similarity: ", program->similarity);
     put_share(out, "  Whole program sample overlap: ", program->overlap);
     put_share(out, "    percentage of samples unique in base profile: ", program->base_unique);

@@ -1,4 +1,4 @@
-// The page, used in headless Chromium. command_test.c runs this, in an empty directory.
+// The page, used in headless Chromium. page.t runs this, in an empty directory.
 const { deepStrictEqual: equal, match, ok } = require("node:assert");
 const { execFileSync, execSync } = require("node:child_process");
 const { readFileSync, writeFileSync } = require("node:fs");

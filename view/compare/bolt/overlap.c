@@ -120,7 +120,7 @@ bool pfk_add_edge_overlap(const pfk_profile *base, const pfk_profile *test, unsi
                pfk_fail_memory(err)) &&
               pfk_map_names(base, test, false, threads, &job.map, err) &&
               (compare_functions(&job) || pfk_fail_memory(err));
-    overlap->flow = (pfk_flow_overlap){.edges = shared_of(&job, PFK_BOLT_EDGE),
+    overlap->by_edge = (pfk_edge_overlap){.edges = shared_of(&job, PFK_BOLT_EDGE),
                                        .calls = shared_of(&job, PFK_BOLT_CALL),
                                        .samples = shared_of(&job, PFK_BOLT_SAMPLE),
                                        .changed_functions = job.changed_functions};

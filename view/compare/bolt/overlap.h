@@ -6,7 +6,7 @@
 
 #include <profkit/compare.h>
 
-/* Fill in `overlap->flow`. The profiles are of one kind. */
+/* Fill in `overlap->by_edge`. The profiles are of one kind. */
 bool pfk_add_edge_overlap(const pfk_profile *base, const pfk_profile *test, unsigned threads,
                           pfk_overlap *overlap, pfk_error *err);
 

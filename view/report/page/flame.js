@@ -215,7 +215,7 @@ class FlameGraph {
     const func = frames.func(frame);
     const [before, after] = [this.shareOf(frame, 0), this.shareOf(frame, report.latest)];
     const facts = [
-      `${counted(frames.total(frame, side), "sample")}, ${percent(this.shareOf(frame, side))}`,
+      `${counted(frames.total(frame, side), this.report.profiles[side].unit)}, ${percent(this.shareOf(frame, side))}`,
       func && `self ${percent(report.share(frames.self(frame, side), side))}`,
       func &&
         report.compares &&
