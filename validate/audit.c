@@ -84,8 +84,11 @@ void pfk_tell_stale(const pfk_audit *audit, uint32_t name, uint64_t samples, con
 bool pfk_deny_match(pfk_audit *audit)
 {
     const pfk_rule_id fatal[] = {
-        PFK_RULE_SECTION_ORDER,    PFK_RULE_OFFSET_TABLE,     PFK_RULE_GUID_NAMES,
-        PFK_RULE_UNIQ_FLAG,        pfk_rules_of(audit->profile->family)->rejects,
+        PFK_RULE_SECTION_ORDER,
+        PFK_RULE_OFFSET_TABLE,
+        PFK_RULE_GUID_NAMES,
+        PFK_RULE_UNIQ_FLAG,
+        pfk_rules_of(audit->profile->family)->rejects,
         PFK_RULE_COMPILER_VERSION,
     };
     for (size_t i = 0; i < PFK_COUNT_OF(fatal); i++) {

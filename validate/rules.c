@@ -64,7 +64,8 @@ const pfk_rule pfk_rules[PFK_RULES] = {
          "A fault whose rule is off kept other checks from running. With a gate, an error.",
          "Check without --disable to see the fault."},
     [PFK_RULE_IGNORED_DATA] =
-        {"ignored-data", PFK_WARNING, "Part of the file means nothing to profkit.",
+        {"ignored-data", PFK_ERROR,
+         "Part of the file means nothing to profkit, and was not checked.",
          "Check what wrote the file; 'profkit convert --allow-loss' drops that part."},
     [PFK_RULE_EMPTY] = {"empty", PFK_ERROR, "The profile has no samples.",
                         "Check that the recording, and any filter, matched the program."},

@@ -235,7 +235,7 @@ ignored-data: an unknown section, or other data that reading drops.
 
   $ example() { extbinary "$f"; poke $(entry 2 0) $1; }
   $ finds ignored-data c '\6'
-  in: offset 0x14a: warning: dropped a section of unknown type 99* (glob)
+  in: offset 0x14a: error: dropped a section of unknown type 99* (glob)
 
 empty: no functions, or only counts of 0.
 

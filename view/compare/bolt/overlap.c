@@ -121,9 +121,9 @@ bool pfk_add_edge_overlap(const pfk_profile *base, const pfk_profile *test, unsi
               pfk_map_names(base, test, false, threads, &job.map, err) &&
               (compare_functions(&job) || pfk_fail_memory(err));
     overlap->by_edge = (pfk_edge_overlap){.edges = shared_of(&job, PFK_BOLT_EDGE),
-                                       .calls = shared_of(&job, PFK_BOLT_CALL),
-                                       .samples = shared_of(&job, PFK_BOLT_SAMPLE),
-                                       .changed_functions = job.changed_functions};
+                                          .calls = shared_of(&job, PFK_BOLT_CALL),
+                                          .samples = shared_of(&job, PFK_BOLT_SAMPLE),
+                                          .changed_functions = job.changed_functions};
     pfk_name_map_free(&job.map);
     for (int i = 0; i < PFK_SIDES; i++) {
         pfk_variant_lists_free(&job.sides[i].variants);
