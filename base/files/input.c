@@ -87,11 +87,31 @@ static bool read_beyond_ready(pfk_input *input, char *bytes, size_t size, size_t
     return (input->unpacker ? read_packed : read_fd)(input, bytes, size, got, err);
 }
 
+/* In any format a name ends at a newline or a NUL. If one follows `from`, move `*start` to within 4
+ * KiB after the last. */
+static void find_last_break(const pfk_buffer *bytes, size_t from, size_t *start)
+{
+    for (size_t end = bytes->size, window = 0; end > from; end -= window) {
+        window = PFK_MIN(end - from, 4096);
+        const char *at = bytes->data + end - window;
+        if (memchr(at, '\n', window) || memchr(at, '\0', window)) {
+            *start = end;
+            return;
+        }
+    }
+}
+
 /* Extend `ready` to at least `wanted` bytes, or to the end of the input. */
 static bool fill_ready(pfk_input *input, uint64_t wanted, pfk_error *err)
 {
     pfk_buffer *storage = &input->ready_storage;
+    size_t scanned = 0, name_start = 0;
     while (storage->size < wanted && (input->unpacker || !input->fd_ended)) {
+        find_last_break(storage, scanned, &name_start);
+        scanned = storage->size;
+        if (scanned - name_start > PFK_MAX_LINE_SIZE)
+            return pfk_fail_at_offset(err, PFK_E_LIMIT, name_start,
+                                      "a name or line is longer than 128 MiB");
         if (storage->size > PFK_MAX_LOAD_SIZE)
             return pfk_fail(err, PFK_E_LIMIT, "a stream of more than 4 GiB; unpack it to a file");
         size_t size = PFK_MIN(wanted - storage->size, READ_SIZE);

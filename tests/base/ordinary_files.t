@@ -50,6 +50,15 @@ A name or line without end is refused at its limit, with its place, by every rea
   profkit: <stdin>:3: a line is longer than 128 MiB
   [1]
 
+So it is by those that load all of a stream first.
+
+  $ read_endless '\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8\x53\x67\0\0\0\0\0\0\1' convert -
+  profkit: <stdin>: offset 0x*: a name or line is longer than 128 MiB (glob)
+  [1]
+  $ read_endless 'define void @' preinline p --inline-attributes -
+  profkit: <stdin>: offset 0x*: a name or line is longer than 128 MiB (glob)
+  [1]
+
 A list is read in pieces, whatever falls on their edges.
 
   $ seq 100000 | sed 's/^/symbol_/' >symbols
