@@ -4,6 +4,7 @@
 #include "program/description/description.h"
 #include "program/elf/elf_file.h"
 
+#include <profkit/instr.h>
 #include <profkit/validate.h>
 
 #include <stdio.h>
@@ -62,11 +63,49 @@ static bool describe_bolt_function(void *user, const pfk_bolt_function *function
     return true;
 }
 
+/* Values that an indexed file may lack, after the 255th of their site, are left out. */
+static bool describe_instr_function(void *out, const pfk_instr_function *function,
+                                    const pfk_instr_site_value *values, size_t value_count)
+{
+    pfk_put_bytes(out, function->name, function->name_size);
+    pfk_put_u64(out, function->hash + function->pseudo);
+    pfk_put_bytes(out, function->counters, function->counter_count * sizeof *function->counters);
+    pfk_put_bytes(out, function->bitmap, function->bitmap_size);
+    pfk_put_bytes(out, function->site_counts, sizeof function->site_counts);
+    for (size_t i = 0; i < value_count; i++) {
+        uint64_t fields[] = {values[i].kind, values[i].site, values[i].value, values[i].count};
+        if (i < UINT8_MAX || values[i - UINT8_MAX].site != values[i].site ||
+            values[i - UINT8_MAX].kind != values[i].kind)
+            pfk_put_bytes(out, fields, sizeof fields);
+    }
+    return true;
+}
+
+uint64_t fuzz_instr_fingerprint(const pfk_profile *profile)
+{
+    pfk_buffer out = {0};
+    pfk_error err;
+    pfk_put_u64(&out, pfk_profile_flags(profile));
+    fuzz_require(pfk_instr_visit(profile, NULL, describe_instr_function, &out, &err), err.cause);
+    const uint64_t *guids;
+    size_t length;
+    uint64_t weight;
+    for (size_t i = 0; (guids = pfk_instr_trace_at(profile, i, &length, &weight)); i++) {
+        pfk_put_u64(&out, weight);
+        pfk_put_bytes(&out, guids, length * sizeof *guids);
+    }
+    uint64_t result = pfk_hash(out.data, out.size);
+    pfk_buffer_free(&out);
+    return result;
+}
+
 static uint64_t fingerprint(const pfk_profile *profile, const pfk_format *format, bool hashed)
 {
     description out = {.format = format, .hashed = hashed};
     pfk_error err;
     fuzz_require(pfk_profile_check(profile, &err), err.cause);
+    if (profile->family == &pfk_instr_family)
+        return fuzz_instr_fingerprint(profile);
     fuzz_require(pfk_profile_visit(profile, describe_entry, &out, &err), "a profile can be walked");
     fuzz_require(profile->family != &pfk_bolt_family ||
                      pfk_bolt_visit(

@@ -17,6 +17,9 @@ void fuzz_require(bool holds, const char *property);
  */
 void fuzz_reader(const char *format, const uint8_t *data, size_t size);
 
+/* A hash of the flags, records and traces of an instrumentation profile. */
+uint64_t fuzz_instr_fingerprint(const pfk_profile *profile);
+
 /* Require that the program's description can be read, and is then written the same. */
 void fuzz_program(const pfk_program *program);
 

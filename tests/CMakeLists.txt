@@ -57,7 +57,7 @@ foreach(source ${test_sources})
     target_link_libraries(${prefix}_helpers PUBLIC test_support)
   endif()
   target_link_libraries(${name} PRIVATE $<TARGET_NAME_IF_EXISTS:${prefix}_helpers> test_support)
-  add_dependencies(${name} profkit)
+  add_dependencies(${name} profkit test_tools)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 

@@ -32,33 +32,6 @@ static void ignore_release(const volatile void *block)
     (void)block;
 }
 
-/* Returns the new size, which is no larger. */
-static size_t damage(char *data, size_t size, uint64_t *random)
-{
-    size_t at = random_below(random, size);
-    size_t length = 1 + random_below(random, PFK_MIN(size - at, 16));
-    switch (random_below(random, 8)) {
-    case 0:
-        return at;
-    case 1:
-        memmove(data + at, data + at + length, size - at - length);
-        return size - length;
-    case 2:
-        memset(data + at, random_below(random, 2) ? 0 : 0xff, length);
-        return size;
-    case 3:
-        memmove(data + at, data + random_below(random, size - length + 1), length);
-        return size;
-    case 4:
-    case 5:
-        data[at] = (char)(data[at] ^ 1 << random_below(random, 8));
-        return size;
-    default:
-        data[at] = (char)next_random(random);
-        return size;
-    }
-}
-
 /* What is wrong with how the file was handled, or NULL. */
 static const char *complaint_about(const char *data, size_t size, bool also_convert)
 {

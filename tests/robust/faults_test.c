@@ -238,6 +238,54 @@ static bool transform(const bench *with, pfk_error *err)
     return ok && save(with, profile, err);
 }
 
+static const char *const instr_formats[] = {"profdata", "proftext", "yaml", "partial"};
+
+static bool merge_instr(const bench *with, pfk_error *err)
+{
+    const char *binary = "binary";
+    const char *donor = "a1.profraw";
+    bool is_in_order = with->variant == 0;
+    pfk_merge_options options = {.read = {.threads = 1, .instr = {NULL, true, &donor, 1}},
+                                 .versions.heaviest = true,
+                                 .keep_versions = with->variant == 3,
+                                 .in_input_order = is_in_order};
+    pfk_write_options writing = {pfk_format_named(instr_formats[with->variant % 4]), .threads = 1};
+    pfk_inputs *inputs = pfk_inputs_new();
+    pfk_correlator *correlator = NULL;
+    pfk_profile *merged = NULL;
+    err->code = PFK_E_MEMORY;
+    bool ok = inputs && (with->variant < 4 || pfk_correlator_load(&binary, 1, &correlator, err));
+    options.read.instr.correlator = correlator;
+    ok = ok && pfk_inputs_add_list(inputs, "list", err) &&
+         pfk_merge(inputs, &options, &merged, err) &&
+         pfk_write_file(merged, with->out, &writing, err);
+    pfk_profile_free(merged);
+    pfk_correlator_free(correlator);
+    pfk_inputs_free(inputs);
+    return ok;
+}
+
+TEST_LOOP(merging_instrumentation_profiles, PFK_COUNT_OF(instr_formats))
+{
+    write_file("in", ":ir\nf\n1\n1\n5\nf\n1\n2\n3\n4\nf\n1\n2\n1\n1\n");
+    output_of("random-raws a ir values vtables temporal mcdc functions=5 counters=2 runs=2");
+    output_of("head -c $(($(od -An -tu8 -j40 -N8 a2.profraw) * 8 + 520)) a2.profraw >cut");
+    output_of(formatted("profkit convert a2.profraw -o other --to %s", instr_formats[_i]));
+    write_file("list", "cut\n0.5,a1.profraw\nother\nin\n");
+    fail_all_in_turn(merge_instr, (bench){.variant = _i});
+}
+
+TEST_LOOP(correlating_raw_profiles, 2)
+{
+    write_file("in", "f\n1\n1\n5\n");
+    write_file("main.c", "int main(void) { return 0; }");
+    output_of(formatted("clang -g -fprofile-instr-generate -mllvm -profile-correlate=%s main.c -o "
+                        "binary && LLVM_PROFILE_FILE=raw ./binary",
+                        _i ? "binary" : "debug-info"));
+    write_file("list", "raw\nraw\n");
+    fail_in_turn(merge_instr, (bench){.variant = 4}, FAULT_OWN_MEMORY);
+}
+
 TEST_LOOP(transforming, 6)
 {
     write_file("in", _i < 3 ? sample_contexts : sample_probes);

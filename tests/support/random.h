@@ -7,6 +7,9 @@
 uint64_t next_random(uint64_t *state);
 uint64_t random_below(uint64_t *state, uint64_t bound);
 
+/* Spoil a file in one of several ways. Returns the new size, which is no larger. */
+size_t damage(char *data, size_t size, uint64_t *random);
+
 /* What random_profile() puts into a profile, besides lines, call targets and inlinees. */
 enum trait {
     WITH_CONTEXTS = 1, /* and then no inlinees */

@@ -234,27 +234,24 @@ static bool may_complete(const pfk_input *input, const reading *r, const pfk_raw
            !memcmp(head + offset, first_record, PFK_RAW_COUNTER_POINTER_OFFSET);
 }
 
-/* Read another file for the sake of its templates. Only a lack of memory is a failure. */
-static bool learn_from(reading *r, const pfk_raw *raw, const char *path)
+/* Read another file for the sake of its templates. */
+static bool learn_from(reading *r, const pfk_raw *raw, const char *path, pfk_error *err)
 {
     struct stat status;
     if (stat(path, &status) || !S_ISREG(status.st_mode))
         return true;
-    pfk_error err = {0};
     pfk_input *input = NULL;
     pfk_buffer bytes = {0};
     reading other = {&(pfk_read_options){0}, .cache = r->cache,
                      .profile = pfk_profile_new(&pfk_instr_family, r->profile->pool)};
-    bool ok = other.profile &&
-              ((pfk_input_open(path, &input, &err) &&
-                (!may_complete(input, r, raw) ||
-                 (pfk_input_cursor(input, &bytes, &other.file, &err) && read_profiles(&other)))) ||
-               err.code != PFK_E_MEMORY);
+    bool ok = (other.profile || pfk_fail_memory(err)) && pfk_input_open(path, &input, err) &&
+              (!may_complete(input, r, raw) ||
+               (pfk_input_cursor(input, &bytes, &other.file, err) && read_profiles(&other)));
     pfk_profile_free(other.profile);
     free(other.first_calls.items);
     pfk_buffer_free(&bytes);
     pfk_input_close(input);
-    return ok;
+    return ok || pfk_fail_in(err, path);
 }
 
 /* The error of `r->file` already says where the file ends. */
@@ -263,17 +260,20 @@ static bool borrow_template(reading *r, const pfk_raw *raw, pfk_raw_template **t
     const pfk_instr_read_options *options = &r->options->instr;
     if (!options->completes_raws)
         return fail_cut(r->file.err);
+    pfk_cursor_error(&r->file, r->file.end, PFK_E_TRUNCATED,
+                     "the file is cut short after its counters, and no other raw profile of the "
+                     "same binary has its names");
     for (size_t i = 0; !*template && i < options->donor_count; i++) {
-        if (!learn_from(r, raw, options->donors[i]))
-            return pfk_fail_memory(r->file.err);
+        /* A damaged file is passed over. One that could not be read may have been the right one. */
+        pfk_error why;
+        if (!learn_from(r, raw, options->donors[i], &why) &&
+            (why.code == PFK_E_MEMORY || why.code == PFK_E_IO))
+            *r->file.err = why;
         *template = pfk_find_template(r->cache, raw);
     }
     r->completion = "it is cut short after its counters; it was completed with the names of "
                     "another raw profile of the same binary, and has no values";
-    return *template ||
-           pfk_cursor_fail(&r->file, r->file.end, PFK_E_TRUNCATED,
-                           "the file is cut short after its counters, and no other raw profile "
-                           "of the same binary has its names");
+    return *template;
 }
 
 static bool check_flags(reading *r, const uint8_t *start, uint32_t flags)
