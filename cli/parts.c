@@ -32,7 +32,8 @@ int split_inputs(const parts_settings *settings, const pfk_inputs *inputs, const
     if (!strcmp(output, "-"))
         return usage_error("a merge on several machines needs -o FILE");
     pfk_error err;
-    if (pfk_inputs_split(inputs, settings->split, settings->count.value, output, &err))
+    if (pfk_inputs_split(inputs, settings->split, settings->count.value, output, &printed_warnings,
+                         &err))
         return EXIT_DONE;
     return err.code == PFK_E_ARGUMENT ? usage_error("%s: %s", err.path, err.cause) : fail(&err);
 }

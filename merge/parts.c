@@ -54,7 +54,7 @@ static bool write_list(const char *path, const uint64_t words[PFK_SPLIT_WORDS + 
 }
 
 bool pfk_inputs_split(const pfk_inputs *inputs, const char *directory, size_t parts,
-                      const char *output, pfk_error *err)
+                      const char *output, const pfk_warnings *warnings, pfk_error *err)
 {
     const pfk_merge_input *all = inputs->list.items;
     size_t count = inputs->list.count;
@@ -73,6 +73,8 @@ bool pfk_inputs_split(const pfk_inputs *inputs, const char *directory, size_t pa
         if (pfk_same_file(output, input->path))
             words[PFK_SPLIT_TOTAL] = hash_state(output, 0);
     }
+    if (count && warnings)
+        pfk_report_left_out(inputs, warnings);
     pfk_buffer path = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < parts; i++) {

@@ -9,10 +9,12 @@
 
 /*
  * Share the inputs out evenly among at most `parts` new lists, DIRECTORY/0, DIRECTORY/1 and so on.
- * `output` is where the result will go. A pipe among the inputs is PFK_E_ARGUMENT.
+ * `output` is where the result will go. `warnings`, which may be NULL, hears of what was left out
+ * of directories. A pipe among the inputs is PFK_E_ARGUMENT.
  */
 PFK_API PFK_NODISCARD bool pfk_inputs_split(const pfk_inputs *inputs, const char *directory,
-                                            size_t parts, const char *output, pfk_error *err);
+                                            size_t parts, const char *output,
+                                            const pfk_warnings *warnings, pfk_error *err);
 
 /* Add the inputs in one of those lists. Add nothing else to them. */
 PFK_API PFK_NODISCARD bool pfk_inputs_add_part(pfk_inputs *inputs, const char *path,

@@ -54,3 +54,8 @@ An option of a step does nothing by itself.
   $ step --parts 3
   profkit: --parts needs --split
   [2]
+
+The split says what it leaves out, since no later step sees the directories.
+
+  $ mkdir third && touch hosts/.hidden && step --split third --parts 2
+  profkit: warning: left out 1 hidden file or directory
