@@ -8,6 +8,7 @@ static const char *const advice[] = {
     [PFK_REMEDY_ALLOW_LOSS] = "pass --allow-loss to go on without that",
     [PFK_REMEDY_OTHER_FORMAT] = "write another format, such as yaml, or pass --allow-loss",
     [PFK_REMEDY_ALLOW_EMPTY] = "pass --allow-empty to write it all the same",
+    [PFK_REMEDY_CHOOSE_GCOV_VERSION] = "choose one with --gcov-version",
     [PFK_REMEDY_WRITE_TO_FILE] = "name a file with -o, or ask for --to text",
     [PFK_REMEDY_MANGLED_NAME] = "give its mangled name, which --no-demangle shows",
     [PFK_REMEDY_USE_AS_PROGRAM] = "give it as --program, or to 'profkit inspect'",

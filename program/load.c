@@ -1,6 +1,6 @@
-/* Where the three sources of a program meet. Nothing else in the library refers to binary/. */
+/* Loading a program from an ELF file, a description or a profile, recognised by content. */
+#include "base/files/walk.h"
 #include "formats/format.h"
-#include "merge/inputs.h"
 #include "program/description/description.h"
 #include "program/elf/binary.h"
 #include "program/instr/instrumented.h"
@@ -15,7 +15,7 @@ static bool load_profile(pfk_input *input, const char *path, const pfk_program_o
         .threads = options->threads, .warnings = options->warnings, .allow_loss = true};
     pfk_profile *profile = NULL;
     bool ok = (input ? pfk_read_input(input, path, &read, &profile, err)
-                     : pfk_read_path(path, &read, &profile, err)) &&
+                     : options->read_directory(path, &read, &profile, err)) &&
               pfk_program_of_profile(profile, program, err);
     pfk_profile_free(profile);
     return ok;
@@ -46,12 +46,13 @@ bool pfk_program_load(const char *path, const pfk_program_options *options, pfk_
                       pfk_error *err)
 {
     *program = NULL;
+    options = options ? options : &(const pfk_program_options){0};
     const char *name = pfk_input_name(path);
     pfk_input *input = NULL;
-    bool ok = (pfk_is_directory(path) || pfk_input_open(path, &input, err)) &&
-              load(input, name, options ? options : &(const pfk_program_options){0}, program, err);
+    bool ok = ((options->read_directory && pfk_is_directory(path)) || pfk_input_open(path, &input, err)) &&
+              load(input, name, options, program, err);
     pfk_input_close(input);
-    if (ok && options && options->allow_mismatch)
+    if (ok && options->allow_mismatch)
         pfk_program_allow_mismatch(*program);
     return ok || pfk_fail_in(err, name);
 }

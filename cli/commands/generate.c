@@ -161,7 +161,8 @@ static int choose_optimiser(const generate_settings *settings, const pfk_format 
         settings->bolt_format == BOLT_FORMAT_YAML)
         return usage_error("only BOLT can compute the hashes in its YAML; write fdata, and pass "
                            "that through 'llvm-bolt ELF -data FDATA -w YAML -o /dev/null'");
-    options->ignore_stacks |= format == pfk_format_named("gcov"); /* which holds no contexts */
+    if (format == pfk_format_named("gcov")) /* which holds neither contexts nor totals */
+        options->ignore_stacks = options->sum_totals = true;
     if (options->for_bolt && settings->unsymbolized)
         return usage_error("--skip-symbolization writes no fdata; choose one");
     if (settings->skip_interrupts == TOGGLE_OFF)

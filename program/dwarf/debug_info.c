@@ -11,6 +11,7 @@ enum {
     MAX_REFERENCES = 16,           /* to follow from one entry to its name */
     ORIGIN_CACHE_SIZE = 1 << 12,
     FIRST_HIERARCHICAL_GCC = 16,
+    LAST_GCC_VERSION = 99,
 };
 
 #define NO_SCOPE UINT32_MAX
@@ -543,17 +544,13 @@ uint32_t pfk_declared_file(const pfk_debug_info *info, const pfk_declaration *de
 
 unsigned pfk_main_gcc_version(const pfk_debug_info *info, const uint8_t *counted)
 {
-    unsigned newest = 0;
-    ptrdiff_t lead = 0; /* of GCC over other compilers */
-    for (const pfk_unit *unit = info->units; unit && unit < info->units + info->unit_count;
-         unit++) {
-        for (size_t i = 0; !unit->is_assembly && i < unit->subprograms.count; i++) {
-            if (counted &&
-                !counted[unit->scopes.items[unit->subprograms.items[i].first_scope].function.name])
-                continue;
-            lead += unit->gcc_version ? 1 : -1;
-            newest = PFK_MAX(newest, unit->gcc_version);
-        }
+    size_t functions[LAST_GCC_VERSION + 1] = {0};
+    unsigned most = 0;
+    for (const pfk_unit *unit = info->units; unit && unit < info->units + info->unit_count; unit++) {
+        unsigned version = PFK_MIN(unit->gcc_version, LAST_GCC_VERSION);
+        for (size_t i = 0; !unit->is_assembly && i < unit->subprograms.count; i++)
+            functions[version] += !counted || counted[unit->scopes.items[unit->subprograms.items[i].first_scope].function.name];
+        most = functions[version] > functions[most] ? version : most;
     }
-    return lead >= 0 ? newest : 0;
+    return most;
 }

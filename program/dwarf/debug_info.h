@@ -70,9 +70,8 @@ PFK_NODISCARD bool pfk_read_debug_info(pfk_debug_info *info, pfk_pool *pool, con
 void pfk_debug_info_free(pfk_debug_info *info);
 
 /*
- * The version of the newest GCC, if GCC compiled at least half of the functions; else 0. Libraries
- * are seldom built by a newer compiler than the program. Unless `counted` is NULL, only the names
- * for which it is not 0 count.
+ * The version of the GCC that compiled the most functions, or 0 if another compiler did. Unless
+ * `counted` is NULL, only the names for which it is not 0 count.
  */
 unsigned pfk_main_gcc_version(const pfk_debug_info *info, const uint8_t *counted);
 

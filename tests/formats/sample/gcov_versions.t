@@ -26,7 +26,7 @@ No other format stores the version.
 Inputs that disagree need a choice.
 
   $ profkit merge 2.gcov 3.gcov -o out.gcov
-  profkit: *the inputs are of different versions of gcov, and each compiler reads only one* (glob)
+  profkit: *the inputs are of different versions of gcov, and each compiler reads only one; choose one with --gcov-version (glob)
   [1]
   $ profkit merge 2.gcov 3.gcov -o out.gcov --gcov-version 3 && version out.gcov
   00000003
