@@ -124,7 +124,10 @@ bool write_planned(const planning_settings *settings, const planning *prepared,
                    pfk_profile *profile, pfk_error *err)
 {
     pfk_write_options writing = prepared->writing;
-    return apply_output_flags(&settings->output, &writing, profile, err) &&
+    output_settings output = settings->output;
+    if (settings->plan.format)
+        output.format = pfk_format_name(writing.format);
+    return apply_output_flags(&output, &writing, profile, err) &&
            pfk_write_file(profile, output_path(settings->output.path), &writing, err);
 }
 
