@@ -49,7 +49,8 @@ bool pfk_program_load(const char *path, const pfk_program_options *options, pfk_
     options = options ? options : &(const pfk_program_options){0};
     const char *name = pfk_input_name(path);
     pfk_input *input = NULL;
-    bool ok = ((options->read_directory && pfk_is_directory(path)) || pfk_input_open(path, &input, err)) &&
+    bool ok = ((options->read_directory && pfk_is_directory(path)) ||
+               pfk_input_open(path, &input, err)) &&
               load(input, name, options, program, err);
     pfk_input_close(input);
     if (ok && options->allow_mismatch)

@@ -135,8 +135,9 @@ typedef struct pfk_write_options {
     /* Leave vtables out, with a warning, as compilers before LLVM 22 need. */
     bool drop_vtables;
     /*
- * Gcov: 1 for LLVM, 2 for GCC 12 to 15, 3 for GCC 16. By default it is the version that the profile's flags call for, or else 2.
- */
+     * Gcov: 1 for LLVM, 2 for GCC 12 to 15, 3 for GCC 16. By default it is the version that the
+     * profile's flags call for, or else 2.
+     */
     unsigned gcov_version;
     pfk_instr_write_options instr;
     PFK_ROOM_TO_GROW(8);

@@ -546,10 +546,13 @@ unsigned pfk_main_gcc_version(const pfk_debug_info *info, const uint8_t *counted
 {
     size_t functions[LAST_GCC_VERSION + 1] = {0};
     unsigned most = 0;
-    for (const pfk_unit *unit = info->units; unit && unit < info->units + info->unit_count; unit++) {
+    for (const pfk_unit *unit = info->units; unit && unit < info->units + info->unit_count;
+         unit++) {
         unsigned version = PFK_MIN(unit->gcc_version, LAST_GCC_VERSION);
         for (size_t i = 0; !unit->is_assembly && i < unit->subprograms.count; i++)
-            functions[version] += !counted || counted[unit->scopes.items[unit->subprograms.items[i].first_scope].function.name];
+            functions[version] +=
+                !counted ||
+                counted[unit->scopes.items[unit->subprograms.items[i].first_scope].function.name];
         most = functions[version] > functions[most] ? version : most;
     }
     return most;

@@ -1,12 +1,16 @@
 #include "tests/support/programs.h"
 
+#include <profkit/merge.h>
+
 #include "program/description/description.h"
 
 pfk_program *program_at(const char *path)
 {
     pfk_program *program;
     pfk_error err;
-    assert_ok(pfk_program_load(path, NULL, &program, &err), &err);
+    assert_ok(pfk_program_load(path, &(pfk_program_options){.read_directory = pfk_read_path},
+                               &program, &err),
+              &err);
     return kept(program);
 }
 
