@@ -15,7 +15,7 @@ else()
 endif()
 
 # Without an engine, NAME_fuzzer is a test that replays corpus/NAME.
-file(GLOB targets CONFIGURE_DEPENDS *_fuzzer.c)
+file(GLOB_RECURSE targets CONFIGURE_DEPENDS *_fuzzer.c)
 foreach(source ${targets})
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})

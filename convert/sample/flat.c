@@ -1,7 +1,7 @@
 /* The flat layout: one profile for each function, without contexts or inlinees. */
 #include "convert/transform.h"
 #include "model/change.h"
-#include "model/sample/flatten.h"
+#include "model/sample/rewriting/flatten.h"
 
 static bool flatten_contexts(pfk_profile *profile, const pfk_transform_options *options)
 {

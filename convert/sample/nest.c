@@ -3,7 +3,7 @@
 #include "convert/transform.h"
 #include "model/change.h"
 #include "model/sample/attributes.h"
-#include "model/sample/regroup.h"
+#include "model/sample/rewriting/regroup.h"
 #include "model/sample/trie.h"
 
 #define NONE UINT32_MAX

@@ -4,7 +4,7 @@
 #include "formats/sample/loss.h"
 #include "formats/sample/partial.h"
 #include "formats/select.h"
-#include "model/sample/rewrite.h"
+#include "model/sample/rewriting/rewrite.h"
 #include "model/sample/variants.h"
 
 static const pfk_format *default_format(uint32_t flags)

@@ -2,9 +2,9 @@
 #include "formats/sample/loss.h"
 
 #include "formats/loss.h"
-#include "model/sample/flatten.h"
-#include "model/sample/rewrite.h"
-#include "model/sample/scale.h"
+#include "model/sample/rewriting/flatten.h"
+#include "model/sample/rewriting/rewrite.h"
+#include "model/sample/rewriting/scale.h"
 #include "model/sample/variants.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* Each probe that a block lists gets that block's count, and copies of a probe add up. */
 #include "generate/bolt/to_probes.h"
 #include "generate/sample/draft.h"
-#include "model/sample/rewrite.h"
+#include "model/sample/rewriting/rewrite.h"
 
 #include <inttypes.h>
 

@@ -4,7 +4,7 @@
  */
 #include "model/sample/attributes.h"
 
-#include "model/sample/estimate.h"
+#include "model/sample/rewriting/estimate.h"
 #include "model/sample/variants.h"
 
 /* The function attributes of each version of each function that has any. */

@@ -1,8 +1,8 @@
 /* The sample family's row in the table of families. */
 #include "model/sample/gcov_notes.h"
 #include "model/sample/listing.h"
-#include "model/sample/rewrite.h"
-#include "model/sample/scale.h"
+#include "model/sample/rewriting/rewrite.h"
+#include "model/sample/rewriting/scale.h"
 #include "model/sample/sum.h"
 #include "model/sample/variants.h"
 

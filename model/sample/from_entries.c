@@ -1,7 +1,7 @@
 /* The public builder of sample profiles: it checks each entry, and turns it into a record. */
 #include "base/error.h"
 #include "model/sample/builder.h"
-#include "model/sample/rewrite.h"
+#include "model/sample/rewriting/rewrite.h"
 #include "model/sample/variants.h"
 
 #include <profkit/builder.h>

@@ -4,7 +4,7 @@
  */
 #include "model/change.h"
 #include "model/sample/attributes.h"
-#include "model/sample/estimate.h"
+#include "model/sample/rewriting/estimate.h"
 #include "remap/identity.h"
 #include "remap/sample/fit.h"
 #include "remap/sample/writer.h"

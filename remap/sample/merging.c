@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "model/sample/gcov_notes.h"
 #include "model/sample/listing.h"
-#include "model/sample/rewrite.h"
+#include "model/sample/rewriting/rewrite.h"
 #include "remap/sample/fit.h"
 #include "remap/sample/identity.h"
 

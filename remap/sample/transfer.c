@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "model/sample/attributes.h"
-#include "model/sample/estimate.h"
+#include "model/sample/rewriting/estimate.h"
 #include "model/sample/variants.h"
 #include "remap/sample/callers.h"
 #include "remap/sample/writer.h"

@@ -3,7 +3,7 @@
 #define PFK_CONVERT_SAMPLE_PREINLINE_CONTEXT_TREE_H
 
 #include "base/memory/sort.h"
-#include "model/sample/estimate.h"
+#include "model/sample/rewriting/estimate.h"
 #include "model/sample/sum.h"
 #include "model/sample/trie.h"
 

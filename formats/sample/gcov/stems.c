@@ -2,7 +2,7 @@
  */
 #include "formats/sample/gcov/gcov.h"
 
-#include "model/sample/rewrite.h"
+#include "model/sample/rewriting/rewrite.h"
 #include "model/suffixes.h"
 
 static size_t stem_size(const pfk_interned *name)

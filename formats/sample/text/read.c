@@ -2,7 +2,7 @@
 #include "base/files/lines.h"
 #include "base/memory/sort.h"
 #include "formats/sample/text/parse.h"
-#include "model/sample/rewrite.h"
+#include "model/sample/rewriting/rewrite.h"
 
 typedef struct text_file {
     pfk_reader *reader;

@@ -1,6 +1,6 @@
 /* The units of two inline trees, found by merging the two sorted lists of each pair of nodes. */
 #include "model/measure/sample/measures.h"
-#include "model/sample/rewrite.h"
+#include "model/sample/rewriting/rewrite.h"
 #include "model/sample/variants.h"
 
 /* Checksums and attributes play no part, so variants that differ in them are one function. */

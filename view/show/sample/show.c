@@ -1,6 +1,6 @@
 #include "view/show/sample/show.h"
 
-#include "model/sample/estimate.h"
+#include "model/sample/rewriting/estimate.h"
 
 bool pfk_prepare_sample_show(pfk_showing *show, uint32_t parts)
 {

@@ -1,5 +1,5 @@
 /* Scaling and rounding the counts of a sample profile. */
-#include "model/sample/scale.h"
+#include "model/sample/rewriting/scale.h"
 
 bool pfk_scale_samples(pfk_profile *profile, const pfk_scaling *scaling)
 {

@@ -1,6 +1,6 @@
 /* Changing names, contexts and locations. What becomes equal is added up. */
-#ifndef PFK_MODEL_SAMPLE_REWRITE_H
-#define PFK_MODEL_SAMPLE_REWRITE_H
+#ifndef PFK_MODEL_SAMPLE_REWRITING_REWRITE_H
+#define PFK_MODEL_SAMPLE_REWRITING_REWRITE_H
 
 #include "model/sample/profile.h"
 

@@ -3,8 +3,8 @@
  * It is the count at the lowest location, or, if that has inlinees (they win a tie), the sum of
  * their estimates. If that is 0 while the total is not, it is 1.
  */
-#ifndef PFK_MODEL_SAMPLE_ESTIMATE_H
-#define PFK_MODEL_SAMPLE_ESTIMATE_H
+#ifndef PFK_MODEL_SAMPLE_REWRITING_ESTIMATE_H
+#define PFK_MODEL_SAMPLE_REWRITING_ESTIMATE_H
 
 #include "model/sample/tree.h"
 

@@ -1,5 +1,5 @@
 /* A parallel map and reduce over functions: parts are emitted under new keys, and summed by key. */
-#include "model/sample/regroup.h"
+#include "model/sample/rewriting/regroup.h"
 
 enum {
     /* Adding parts in batches overlaps the waits for their sums. A batch fits the cache. */

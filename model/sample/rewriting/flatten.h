@@ -2,8 +2,8 @@
  * Adding up everything that a profile knows of each function. Versions stay apart, as variants
  * (variants.h). What PFK_COUNTED_IN_BASE marks is counted once. The profile has no fractions.
  */
-#ifndef PFK_MODEL_SAMPLE_FLATTEN_H
-#define PFK_MODEL_SAMPLE_FLATTEN_H
+#ifndef PFK_MODEL_SAMPLE_REWRITING_FLATTEN_H
+#define PFK_MODEL_SAMPLE_REWRITING_FLATTEN_H
 
 #include "model/sample/profile.h"
 

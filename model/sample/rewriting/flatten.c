@@ -2,11 +2,11 @@
  * Flattening: each context or inlinee is emitted under its function's name, and equal names are
  * summed.
  */
-#include "model/sample/flatten.h"
+#include "model/sample/rewriting/flatten.h"
 
 #include "model/sample/attributes.h"
-#include "model/sample/regroup.h"
-#include "model/sample/rewrite.h"
+#include "model/sample/rewriting/regroup.h"
+#include "model/sample/rewriting/rewrite.h"
 
 bool pfk_flatten_contexts(pfk_profile *profile, unsigned threads)
 {

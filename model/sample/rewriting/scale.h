@@ -1,6 +1,6 @@
 /* Scaling and rounding the records of a sample profile, as model/scale.h describes. */
-#ifndef PFK_MODEL_SAMPLE_SCALE_H
-#define PFK_MODEL_SAMPLE_SCALE_H
+#ifndef PFK_MODEL_SAMPLE_REWRITING_SCALE_H
+#define PFK_MODEL_SAMPLE_REWRITING_SCALE_H
 
 #include "model/sample/profile.h"
 #include "model/scale.h"

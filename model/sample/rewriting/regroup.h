@@ -1,8 +1,8 @@
 /* Taking the functions of a profile apart and adding the parts up under other keys. */
-#ifndef PFK_MODEL_SAMPLE_REGROUP_H
-#define PFK_MODEL_SAMPLE_REGROUP_H
+#ifndef PFK_MODEL_SAMPLE_REWRITING_REGROUP_H
+#define PFK_MODEL_SAMPLE_REWRITING_REGROUP_H
 
-#include "model/sample/estimate.h"
+#include "model/sample/rewriting/estimate.h"
 #include "model/sample/sum.h"
 
 /* One thread's. */

@@ -1,5 +1,5 @@
 /* Estimating the entry count of every node of an inline tree. */
-#include "model/sample/estimate.h"
+#include "model/sample/rewriting/estimate.h"
 
 /* The lowest location among the children of a node that were seen so far, and its count. */
 struct pfk_entry_evidence {

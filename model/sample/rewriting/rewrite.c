@@ -2,7 +2,7 @@
  * Renaming, and masking discriminators or metadata, after which each function is made canonical
  * again.
  */
-#include "model/sample/rewrite.h"
+#include "model/sample/rewriting/rewrite.h"
 
 #include "model/sample/attributes.h"
 #include "model/sample/listing.h"
