@@ -38,6 +38,7 @@ typedef struct pfk_observer {
     pfk_diagnostic failure;   /* what it means if the reader fails */
     bool is_newest_version;   /* of LLVM's binary formats */
     const pfk_family *family; /* of the format; NULL if it holds any */
+    bool has_unread_data;     /* see pfk_drop_unread() */
     bool positions_are_lines;
     pfk_positions positions; /* of the functions, ascending within a section; to free() */
     PFK_VEC(pfk_observed_record) records; /* if wanted, the lines of fdata in order; to free() */

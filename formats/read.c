@@ -19,6 +19,8 @@ bool pfk_drop_unread(const pfk_reader *reader, uint64_t line, uint64_t offset, p
     pfk_error_set_list(&what, PFK_E_LOSS, line, offset, format, args);
     va_end(args);
     /* A check of the file reports the warning as a finding, and goes on. */
+    if (reader->observer)
+        reader->observer->has_unread_data = true;
     if (reader->options->allow_loss || reader->observer) {
         pfk_warn_at(&reader->options->warnings, PFK_E_LOSS, reader->path, line, offset,
                     "dropped %s", what.cause);

@@ -133,21 +133,36 @@ bool pfk_audit_index(pfk_audit *audit)
     return audit->ranks;
 }
 
+/* For a function whose position is not known. Unlike ids, this is the same in every run. */
+static uint64_t rank_by_names(const pfk_pool *pool, pfk_frames frames)
+{
+    uint64_t rank = 0;
+    for (size_t i = 0; i < frames.count; i++) {
+        const pfk_interned *name = pfk_name_entry(pool, frames.items[i].name);
+        const uint64_t parts[] = {rank, pfk_hash(name->bytes, name->size),
+                                  pfk_frame_location(&frames.items[i])};
+        rank = pfk_hash(parts, sizeof parts);
+    }
+    return rank | 1;
+}
+
 pfk_where pfk_where_is(const pfk_audit *audit, uint32_t context)
 {
     uint32_t rank = context < audit->rank_count ? audit->ranks[context] : 0;
     if (rank)
         return (pfk_where){true, audit->observer.positions_are_lines,
                            audit->observer.positions.items[rank - 1].key, rank, context};
-    /* A GUID in its key became a name after it was read. Its names still give it a fixed place. */
-    pfk_excerpt key = pfk_context_excerpt(audit->pool, context);
-    return (pfk_where){.rank = pfk_hash(key.text, strlen(key.text)) | 1, .context = context};
+    pfk_frames frames = pfk_context_frames(audit->pool, context);
+    return (pfk_where){.rank = rank_by_names(audit->pool, frames), .context = context};
 }
 
 pfk_where pfk_where_is_name(const pfk_audit *audit, uint32_t name)
 {
-    uint32_t context = pfk_plain_context(audit->pool, name);
-    return context ? pfk_where_is(audit, context) : (pfk_where){0};
+    pfk_frame frame = {name};
+    uint32_t context = pfk_interner_find(&audit->pool->contexts, 0, &frame, sizeof frame);
+    return context ? pfk_where_is(audit, context)
+                   : (pfk_where){.rank = rank_by_names(audit->pool, (pfk_frames){&frame, 1}),
+                                 .name = name};
 }
 
 void pfk_keep_earlier(pfk_where *where, pfk_where other)

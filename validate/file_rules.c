@@ -136,6 +136,9 @@ bool pfk_audit_file(pfk_audit *audit, pfk_input *input)
     bool ok = pfk_read_observed(input, pfk_input_name(audit->path), &options, &audit->observer,
                                 &audit->own, &err);
     audit->profile = audit->own;
+    /* What the reader understood, and dropped as useless, stops no other command either. */
+    if (!audit->observer.has_unread_data)
+        audit->found[PFK_RULE_IGNORED_DATA].severity = PFK_WARNING;
     for (pfk_diagnostic diagnostic = 0; diagnostic < PFK_DIAGNOSTIC_KINDS; diagnostic++)
         if (!audit->is_off[rule_of(audit, diagnostic, PFK_OK)])
             audit->found[rule_of(audit, diagnostic, PFK_OK)].count +=

@@ -56,3 +56,15 @@ such a binary has absolute line numbers.
   $ match absolute.txt --program tables --allow-mismatch 2>/dev/null
   0
   [1]
+
+merge-fdata leaves inline trees without their table. llvm-bolt still uses the counts, so that passes.
+
+  $ cat > merged.yaml <<'END'
+  > ---
+  > header: {profile-version: 1, binary-name: a, profile-flags: [lbr], dfs-order: false, hash-func: xxh3}
+  > functions:
+  >   - {name: f, fid: 1, hash: 0x1, exec: 5, nblocks: 1, blocks: [{bid: 0, insns: 1, hash: 0x1, exec: 5}], inline_tree: [{g: 0}]}
+  > ...
+  > END
+  $ profkit validate merged.yaml | grep '\]$'
+  merged.yaml:4: warning: dropped the inline trees, * [ignored-data] (glob)
