@@ -312,6 +312,8 @@ bool pfk_match_functions(pfk_code_version *old, pfk_code_version *new, unsigned 
 {
     if (all_have_same_names(old))
         return true;
+    /* For a profile of about the program's size, starting afresh is quicker. */
+    new->is_reused &= old->symbol_count < new->symbol_count / SMALL_PROFILE_ONE_IN;
     pairing job = {.old = old, .new = new, .aligner = {.scheme = old->scheme}};
     bool ok = pfk_extract_features(old, new, threads) && index_new_symbols(&job) && assign(&job);
     free(job.heap.items);

@@ -31,6 +31,7 @@
 #define SAME_CALL_SITE_BONUS 0.4F /* if they do so from matched anchors */
 #define MAX_RENAME_CANDIDATES 32  /* from the index, for one function */
 #define MAX_CALLEE_PAIRS 256      /* compared for having the same caller */
+#define SMALL_PROFILE_ONE_IN 8    /* below this part of a program, its index is reused */
 
 /* Comparing two profiles. */
 #define MIN_TO_COMPARE 20        /* functions or calls; fewer say nothing of the builds */

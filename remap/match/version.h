@@ -87,7 +87,7 @@ typedef struct pfk_code_version {
     struct pfk_features *features; /* by symbol; NULL until they are extracted */
     bool is_respelled;      /* a profile spelled a name that the program has only as a GUID */
     pfk_table feature_uses; /* how many of its symbols have each feature */
-    /* A new version that is matched with many profiles indexes all its features, once. */
+    /* A new version that is matched with many small profiles indexes all its features, once. */
     bool is_reused;
     pfk_feature_list feature_index;
 } pfk_code_version;

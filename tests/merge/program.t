@@ -58,3 +58,8 @@ What a merge keeps of the program from one input to the next does not change the
 
   $ profkit merge old.txt old.txt old.txt -j1 --program v2.yaml --text 2>/dev/null > thrice.txt
   $ profkit merge 3,old.txt --program v2.yaml --text 2>/dev/null | cmp - thrice.txt
+
+Nor does it where the program is much larger than the inputs, and its index is kept:
+
+  $ { cat v2.yaml; for i in $(seq 100); do echo "- {name: _ZN2v21fEPA${i}_i, checksum: 1$i, probes: [{at: 1}]}"; done; } > large.yaml
+  $ profkit merge old.txt old.txt old.txt -j1 --program large.yaml --text 2>/dev/null | cmp - thrice.txt
