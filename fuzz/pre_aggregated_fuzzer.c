@@ -5,12 +5,12 @@
 static void fuzz_flow(fuzz_binary *binary, pfk_counter *counter)
 {
     pfk_program *program = pfk_program_new();
-    pfk_profile *profile = pfk_profile_new(&pfk_bolt_family, binary->catalog.pool);
+    pfk_profile *profile = pfk_profile_new(&pfk_bolt_family, binary->symbol_index.pool);
     if (!program || !profile)
         abort();
     pfk_pool_release(program->pool);
     program->pool = pfk_pool_share(profile->pool);
-    pfk_discovery discovery = {&binary->catalog.image, program};
+    pfk_discovery discovery = {&binary->symbol_index.image, program};
     for (uint32_t i = 0; i < discovery.image->symbols.count; i++) {
         const pfk_symbol *symbol = &discovery.image->symbols.items[i];
         pfk_machine_function function = {

@@ -6,7 +6,7 @@
 #include "generate/recordings/recording.h"
 
 typedef struct fuzz_binary {
-    pfk_catalog catalog;
+    pfk_symbol_index symbol_index;
     pfk_generate_options options;
     pfk_target target;
     pfk_code_map map;
@@ -18,20 +18,20 @@ static inline void fuzz_open_binary(fuzz_binary *binary, const uint8_t *data, si
 {
     static const uint8_t code[] = "\x55\x48\x89\xe5\xe8\x07\0\0\0\xff\xc8\x75\xf7\x5d\xc3\x90"
                                   "\x55\x48\x89\xe5\xf0\xff\x07\x85\xc0\x74\x02\xff\xe1\x5d\xc3";
-    *binary = (fuzz_binary){.catalog.pool = pfk_pool_new(),
+    *binary = (fuzz_binary){.symbol_index.pool = pfk_pool_new(),
                             .target = {"/bin/app", strdup("/bin/app"), {"\x01\x02", 2}}};
-    pfk_image *image = &binary->catalog.image;
+    pfk_image *image = &binary->symbol_index.image;
     pfk_error err;
     image->code_start = 0x1000;
     fuzz_require(
-        binary->catalog.pool &&
+        binary->symbol_index.pool &&
             pfk_vec_push(&image->areas,
                          (pfk_area){0x1000, sizeof code, .bytes = code, .is_code = true}) &&
             pfk_vec_push(&image->area_order, (pfk_sort_item){0x1000}) &&
             pfk_vec_push(&image->symbols, (pfk_symbol){"main", 0x1000, 16}) &&
             pfk_vec_push(&image->symbols, (pfk_symbol){"f", 0x1010, 15}) &&
             pfk_vec_push(&binary->target.segments, (pfk_segment){0, 0x1000, sizeof code}) &&
-            pfk_map_code(&binary->map, &binary->catalog, &binary->options, &err),
+            pfk_map_code(&binary->map, &binary->symbol_index, &binary->options, &err),
         "the binary can be made");
     binary->map.counts_traces = size % 2;
     if (!pfk_input_open_memory(data, size, &binary->input, &err))
@@ -43,8 +43,8 @@ static inline void fuzz_close_binary(fuzz_binary *binary)
     pfk_input_close(binary->input);
     pfk_code_map_free(&binary->map);
     pfk_target_free(&binary->target);
-    pfk_catalog_free(&binary->catalog);
-    pfk_pool_release(binary->catalog.pool);
+    pfk_symbol_index_free(&binary->symbol_index);
+    pfk_pool_release(binary->symbol_index.pool);
 }
 
 static inline void fuzz_counts(pfk_code_map *map, const pfk_table *ranges,

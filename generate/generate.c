@@ -5,7 +5,7 @@
 static bool map_code(pfk_generation *self, pfk_error *err)
 {
     self->options.kernel |= self->target.segments.items->address > INT64_MAX;
-    if (!pfk_map_code(&self->map, &self->binary.catalog, &self->options, err))
+    if (!pfk_map_code(&self->map, &self->binary.symbol_index, &self->options, err))
         return false;
     self->map.counts_traces = self->generator->counts_traces;
     return !self->options.kernel || pfk_find_kernel_patches(&self->map, &self->binary.file, err);

@@ -1,11 +1,42 @@
 /* Loading a program from an ELF file, a description or a profile, recognised by content. */
 #include "base/files/walk.h"
 #include "formats/format.h"
+#include "program/bolt/fingerprints.h"
+#include "program/bolt/graphs.h"
 #include "program/description/description.h"
-#include "program/elf/binary.h"
+#include "program/load.h"
+#include "program/elf/describe.h"
 #include "program/instr/instrumented.h"
 
 #include <errno.h>
+
+/* Source locations only help to match machine code, so DWARF that cannot be read is no failure. */
+static bool locate_machine_code(pfk_binary *reader, pfk_program *program, pfk_error *err)
+{
+    const pfk_program_options *options = reader->options;
+    if (!options->machine_sources || !pfk_elf_has(reader->debug, ".debug_info"))
+        return true;
+    if (options->machine_code != PFK_MACHINE_CODE_ONLY || pfk_index_binary(reader, err))
+        return pfk_locate_machine_fingerprints(program, &reader->symbol_index) ||
+               pfk_fail_memory(err);
+    if (err->code != PFK_E_MEMORY)
+        pfk_warn(&options->warnings, err->code, reader->path, 0,
+                 "its debug information is not used: %s", err->cause);
+    return err->code != PFK_E_MEMORY;
+}
+
+bool pfk_read_binary(pfk_program *program, pfk_input *input, const char *path,
+                        const pfk_program_options *options, pfk_error *err)
+{
+    pfk_binary reader;
+    bool ok = pfk_binary_open(&reader, program->pool, input, path, options, err) &&
+              (options->machine_code == PFK_MACHINE_CODE_ONLY ||
+               pfk_describe(&reader.symbol_index, program, path, options, err)) &&
+              (!options->machine_code || (pfk_read_machine_code(&reader, program, err) &&
+                                          locate_machine_code(&reader, program, err)));
+    pfk_binary_close(&reader);
+    return ok;
+}
 
 /* Without an input, `path` is a directory. */
 static bool load_profile(pfk_input *input, const char *path, const pfk_program_options *options,
@@ -37,8 +68,8 @@ static bool load(pfk_input *input, const char *path, const pfk_program_options *
     if (!*program)
         return pfk_fail_memory(err);
     bool ok = is_elf && options->instrumentation ? pfk_read_instrumented(*program, input, err)
-              : is_elf ? pfk_read_binary(*program, input, path, options, err)
-                       : pfk_read_description(*program, input, err);
+              : is_elf                           ? pfk_read_binary(*program, input, path, options, err)
+                                                 : pfk_read_description(*program, input, err);
     return pfk_program_conclude(program, ok, err);
 }
 

@@ -51,9 +51,9 @@ static bool add_nodes(filling *job)
         job->nodes.items[job->nodes.count++] =
             pfk_draft_child(&job->draft, is_inlinee ? job->nodes.items[node->parent] : 0,
                             pfk_location_at(is_inlinee ? node->call_probe : 0, 0), name);
-        pfk_figures_of(&job->draft, job->nodes.items[i])->meta.checksum = node->checksum;
+        pfk_draft_node_at(&job->draft, job->nodes.items[i])->meta.checksum = node->checksum;
     }
-    pfk_add_to(&pfk_figures_of(&job->draft, job->nodes.items[0])->head, job->body->head);
+    pfk_add_to(&pfk_draft_node_at(&job->draft, job->nodes.items[0])->head, job->body->head);
     return true;
 }
 
@@ -90,7 +90,7 @@ static void add_samples(filling *job, const pfk_placed_probe *probe, uint64_t co
     uint32_t node = job->nodes.items[probe->node];
     pfk_add_samples(&job->draft, node, pfk_location_at(probe->probe, 0), count);
     if (probe->node && probe->probe == PFK_ENTRY_PROBE)
-        pfk_add_to(&pfk_figures_of(&job->draft, node)->head, count);
+        pfk_add_to(&pfk_draft_node_at(&job->draft, node)->head, count);
 }
 
 static bool add_counts(filling *job)

@@ -18,7 +18,7 @@ typedef struct conversion {
     pfk_binary binary;
     pfk_program *program; /* of its machine code */
     pfk_code_map map;
-    pfk_places places;
+    pfk_symbolizer symbolizer;
     pfk_profile *by_offsets; /* if the profile is by blocks */
     pfk_counts counts;
     pfk_stale_list stale;
@@ -33,7 +33,7 @@ static bool read_probes(conversion *job, const char *path, pfk_error *err)
                         "not an ELF file; only the binary itself will do here");
     pfk_binary *binary = &job->binary;
     bool ok = pfk_binary_open(binary, job->result->pool, job->input, path, &job->loading, err);
-    bool lacks_probes = ok ? !binary->catalog.probes.descriptors.count
+    bool lacks_probes = ok ? !binary->symbol_index.probes.descriptors.count
                            : err->code == PFK_E_NOT_FOUND && binary->debug &&
                                  !pfk_elf_has(&binary->file, ".pseudo_probe") &&
                                  !pfk_elf_has(binary->debug, ".pseudo_probe");
@@ -47,8 +47,8 @@ static bool open_binary(conversion *job, const char *path, pfk_error *err)
 {
     return (pfk_input_open(path, &job->input, err) && read_probes(job, path, err) &&
             pfk_read_machine_code(&job->binary, job->program, err) &&
-            pfk_map_code(&job->map, &job->binary.catalog, &job->generating, err) &&
-            (pfk_places_begin(&job->places, &job->map) || pfk_fail_memory(err))) ||
+            pfk_map_code(&job->map, &job->binary.symbol_index, &job->generating, err) &&
+            (pfk_symbolizer_begin(&job->symbolizer, &job->map) || pfk_fail_memory(err))) ||
            pfk_fail_in(err, pfk_input_name(path));
 }
 
@@ -73,7 +73,7 @@ static void forget_harmless_misfits(conversion *job)
     for (size_t i = 0; i < job->stale.count; i++) {
         const pfk_machine_function *machine = job->stale.items[i].machine;
         if (!machine ||
-            pfk_has_probes_in(&job->binary.catalog.probes,
+            pfk_has_probes_in(&job->binary.symbol_index.probes,
                               (pfk_range){machine->address, machine->address + machine->size}))
             job->stale.items[kept++] = job->stale.items[i];
     }
@@ -109,11 +109,11 @@ static bool convert(conversion *job, const char *binary, pfk_error *err)
                                            pfk_names_another_binary(job->profile, job->program)))) {
         pfk_warn(&job->options->warnings, PFK_E_MISMATCH, pfk_input_name(binary), 0,
                  "the profile is of another build, so only names were taken from this one");
-        return pfk_fill_by_listed_probes(job->profile, &job->binary.catalog.probes, job->result,
-                                         err);
+        return pfk_fill_by_listed_probes(job->profile, &job->binary.symbol_index.probes,
+                                         job->result, err);
     }
     return pfk_check_stale_list(job->profile, job->program, &job->stale, job->options, err) &&
-           pfk_symbolize(&job->counts, &job->places, &job->generating, job->result, err);
+           pfk_symbolize(&job->counts, &job->symbolizer, &job->generating, job->result, err);
 }
 
 bool pfk_bolt_to_probes(const pfk_profile *profile, const char *binary,
@@ -138,7 +138,7 @@ bool pfk_bolt_to_probes(const pfk_profile *profile, const char *binary,
     free(job.stale.items);
     pfk_counts_free(&job.counts);
     pfk_profile_free(job.by_offsets);
-    pfk_places_free(&job.places);
+    pfk_symbolizer_free(&job.symbolizer);
     pfk_code_map_free(&job.map);
     pfk_program_free(job.program);
     pfk_binary_close(&job.binary);

@@ -18,32 +18,33 @@ static bool add_start(pfk_code_map *map, uint64_t address)
 
 static bool list_ranges(pfk_code_map *map, bool from_symbols)
 {
-    const pfk_catalog *catalog = map->catalog;
-    for (uint32_t i = 0; i < catalog->routines.count; i++) {
-        const pfk_routine *routine = &catalog->routines.items[i];
+    const pfk_symbol_index *symbol_index = map->symbol_index;
+    for (uint32_t i = 0; i < symbol_index->binary_functions.count; i++) {
+        const pfk_binary_function *binary_function = &symbol_index->binary_functions.items[i];
         /* Samples in code that lacks lines are counted so that they can be reported. */
-        bool is_listed = routine->unit || from_symbols || (!map->by_probe && routine->lacks_lines);
-        for (uint32_t j = 0; j < routine->range_count && is_listed; j++) {
-            uint32_t index = (uint32_t)routine->first_range + j;
-            pfk_range range = catalog->ranges.items[index];
+        bool is_listed = binary_function->unit || from_symbols ||
+                         (!map->by_probe && binary_function->lacks_lines);
+        for (uint32_t j = 0; j < binary_function->range_count && is_listed; j++) {
+            uint32_t index = (uint32_t)binary_function->first_range + j;
+            pfk_range range = symbol_index->ranges.items[index];
             if (pfk_pc_of(map, range.start) &&
                 !(pfk_vec_push(&map->ranges, (pfk_sort_item){range.start, pfk_pair(i, index)}) &&
                   add_start(map, range.start)))
                 return false;
         }
     }
-    for (size_t i = 0; i < catalog->image.symbols.count; i++)
-        if (!add_start(map, catalog->image.symbols.items[i].address))
+    for (size_t i = 0; i < symbol_index->image.symbols.count; i++)
+        if (!add_start(map, symbol_index->image.symbols.items[i].address))
             return false;
     return pfk_sort(map->ranges.items, map->ranges.count) &&
            pfk_sort(map->starts.items, map->starts.count);
 }
 
-bool pfk_map_code(pfk_code_map *map, const pfk_catalog *catalog,
+bool pfk_map_code(pfk_code_map *map, const pfk_symbol_index *symbol_index,
                   const pfk_generate_options *options, pfk_error *err)
 {
-    const pfk_image *image = &catalog->image;
-    *map = (pfk_code_map){catalog, catalog->probes.descriptors.count && !options->by_line,
+    const pfk_image *image = &symbol_index->image;
+    *map = (pfk_code_map){symbol_index, symbol_index->probes.descriptors.count && !options->by_line,
                           .origin = image->code_start - PFK_FIRST_PC};
     uint64_t size = 0;
     for (const pfk_area *area = image->areas.items; area < image->areas.items + image->areas.count;
@@ -95,7 +96,7 @@ static pfk_mark_kind kind_of(const pfk_instruction *instruction)
 /* LLVM takes a lock prefix for an instruction, and its totals count instructions. */
 static void mark_kinds(const pfk_code_map *map, const pfk_instructions *code, uint8_t *marks)
 {
-    const pfk_image *image = &map->catalog->image;
+    const pfk_image *image = &map->symbol_index->image;
     size_t size;
     const uint8_t *bytes = pfk_bytes_at(image, code->items[0].address, &size);
     for (size_t i = 0, at = 0; i < code->count; at += code->items[i++].size) {
@@ -133,7 +134,7 @@ static bool is_described(const pfk_code_map *map, const pfk_sort_item *range)
 {
     if (!map->by_probe)
         return range || map->counts_traces;
-    return range && pfk_has_probes_in(&map->catalog->probes, pfk_addresses_of(map, range));
+    return range && pfk_has_probes_in(&map->symbol_index->probes, pfk_addresses_of(map, range));
 }
 
 /* Threads that race here store the same values. */
@@ -154,7 +155,7 @@ static bool decode_stretch(pfk_code_map *map, uint64_t start, uint64_t end)
 {
     pfk_instructions code = {0};
     uint8_t *marks = malloc(end - start);
-    bool ok = marks && pfk_decode(&map->catalog->image, start, end, &code);
+    bool ok = marks && pfk_decode(&map->symbol_index->image, start, end, &code);
     if (ok && code.count) {
         pfk_pc first = pfk_pc_of(map, start);
         const pfk_sort_item *range = pfk_function_range_at(map, first);
@@ -171,7 +172,7 @@ static bool decode_stretch(pfk_code_map *map, uint64_t start, uint64_t end)
 uint32_t pfk_decode_mark(pfk_code_map *map, pfk_pc pc)
 {
     uint64_t address = map->origin + pc;
-    const pfk_area *area = pfk_area_at(&map->catalog->image, address);
+    const pfk_area *area = pfk_area_at(&map->symbol_index->image, address);
     const pfk_sort_item *starts = map->starts.items;
     size_t next = pfk_count_below(starts, map->starts.count, address + 1);
     if (area && area->is_code && !area->is_plt && next && starts[next - 1].key >= area->address) {

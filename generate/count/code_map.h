@@ -38,7 +38,7 @@ enum {
 
 /* Any number of threads may use it at once. */
 typedef struct pfk_code_map {
-    const pfk_catalog *catalog;
+    const pfk_symbol_index *symbol_index;
     bool by_probe;
     /* Count traces instead of ranges and branches. Then all code counts, described or not. */
     bool counts_traces;
@@ -58,7 +58,7 @@ enum {
 };
 
 /* Free the map whatever this returns. */
-PFK_NODISCARD bool pfk_map_code(pfk_code_map *map, const pfk_catalog *catalog,
+PFK_NODISCARD bool pfk_map_code(pfk_code_map *map, const pfk_symbol_index *symbol_index,
                                 const pfk_generate_options *options, pfk_error *err);
 void pfk_code_map_free(pfk_code_map *map);
 
@@ -68,14 +68,15 @@ PFK_NODISCARD bool pfk_find_kernel_patches(pfk_code_map *map, const pfk_elf *fil
 /* The range of a function that holds a pc: an item of `ranges`, or NULL. */
 const pfk_sort_item *pfk_function_range_at(const pfk_code_map *map, pfk_pc pc);
 
-static inline const pfk_routine *pfk_routine_of(const pfk_code_map *map, const pfk_sort_item *range)
+static inline const pfk_binary_function *pfk_binary_function_of(const pfk_code_map *map,
+                                                                const pfk_sort_item *range)
 {
-    return &map->catalog->routines.items[range->value >> 32];
+    return &map->symbol_index->binary_functions.items[range->value >> 32];
 }
 
 static inline pfk_range pfk_addresses_of(const pfk_code_map *map, const pfk_sort_item *range)
 {
-    return map->catalog->ranges.items[(uint32_t)range->value];
+    return map->symbol_index->ranges.items[(uint32_t)range->value];
 }
 
 /* PFK_OUTSIDE if the address is not within the code. */

@@ -301,7 +301,7 @@ static inline bool count_traces(unwinder *self, const pfk_sample *sample)
 {
     pfk_pc end = PFK_NO_END;
     bool may_repeat = self->target->is_rewritten && sample->branch_count == SKYLAKE_RECORDS &&
-                      !self->map->catalog->image.is_aarch64;
+                      !self->map->symbol_index->image.is_aarch64;
     for (const pfk_branch *branch = sample->branches + (may_repeat ? SKYLAKE_DOUBTFUL : 0);
          branch < sample->branches + sample->branch_count; branch++) {
         if (PFK_MAX(branch->from, branch->to) >= KERNEL_START && !self->options->kernel)

@@ -117,7 +117,7 @@ void pfk_shorten_context(pfk_frame_list *frames, size_t kept, const pfk_generate
 typedef struct keying {
     pfk_counts *counts;
     const pfk_trie *stacks;
-    pfk_places *places;
+    pfk_symbolizer *symbolizer;
     const pfk_generate_options *options;
     pfk_table known; /* by pair of scope and stack: one more than the key */
     pfk_frame_list calls, frames;
@@ -162,28 +162,29 @@ static bool add_by_probe(keying *job, const pfk_counter *counter)
 }
 
 /* A call without debug information leaves no context at all. */
-static bool make_line_key(keying *job, uint32_t stack, pfk_place top, uint32_t *key)
+static bool make_line_key(keying *job, uint32_t stack, pfk_debug_location top, uint32_t *key)
 {
     job->calls.count = job->frames.count = 0;
     if (!pfk_trie_path(job->stacks, stack, &job->calls))
         return false;
     for (size_t i = 0; i <= job->calls.count; i++) {
-        pfk_place place =
-            i < job->calls.count ? pfk_place_at(job->places, job->calls.items[i].name) : top;
-        if (!place.scope)
+        pfk_debug_location debug_location =
+            i < job->calls.count ? pfk_debug_location_at(job->symbolizer, job->calls.items[i].name)
+                                 : top;
+        if (!debug_location.scope)
             return true;
-        if (!pfk_append_place(job->places, place, &job->frames))
+        if (!pfk_append_inline_stack(job->symbolizer, debug_location, &job->frames))
             return false;
     }
     pfk_shorten_context(&job->frames, 1, job->options);
-    return key_of_frames(job, key) && (!job->places->scopes.nodes.items[top.scope].parent ||
+    return key_of_frames(job, key) && (!job->symbolizer->scopes.nodes.items[top.scope].parent ||
                                        pfk_table_at(&job->counts->was_inlined, *key, 0));
 }
 
 static bool add_by_line(keying *job, pfk_table *table, const pfk_table_entry *entry, pfk_pc first,
                         pfk_pc second)
 {
-    pfk_place top = pfk_place_at(job->places, first);
+    pfk_debug_location top = pfk_debug_location_at(job->symbolizer, first);
     uint32_t key = 0;
     if (top.scope) {
         uint64_t *known = pfk_table_at(&job->known, top.scope, entry->minor);
@@ -196,11 +197,11 @@ static bool add_by_line(keying *job, pfk_table *table, const pfk_table_entry *en
 }
 
 /* As in LLVM, the innermost function is not compared, only where it was called. */
-static bool is_same_context(pfk_places *places, pfk_pc a, pfk_pc b)
+static bool is_same_context(pfk_symbolizer *symbolizer, pfk_pc a, pfk_pc b)
 {
-    uint32_t scope = pfk_place_at(places, a).scope;
-    uint32_t other = pfk_place_at(places, b).scope;
-    const pfk_trie_node *nodes = places->scopes.nodes.items;
+    uint32_t scope = pfk_debug_location_at(symbolizer, a).scope;
+    uint32_t other = pfk_debug_location_at(symbolizer, b).scope;
+    const pfk_trie_node *nodes = symbolizer->scopes.nodes.items;
     return scope && other && nodes[scope].parent == nodes[other].parent &&
            nodes[scope].site == nodes[other].site;
 }
@@ -210,9 +211,9 @@ static bool split_range(keying *job, const pfk_table_entry *range)
     pfk_pc first = pfk_first_pc(range);
     pfk_pc last = first;
     for (pfk_pc pc = first + 1; pc <= pfk_second_pc(range); pc++) {
-        if (!pfk_is_instruction(job->places->map, pc))
+        if (!pfk_is_instruction(job->symbolizer->map, pc))
             continue;
-        if (!is_same_context(job->places, last, pc)) {
+        if (!is_same_context(job->symbolizer, last, pc)) {
             if (!add_by_line(job, &job->counts->ranges, range, first, last))
                 return false;
             first = pc;
@@ -238,13 +239,13 @@ static bool add_by_lines(keying *job, pfk_counter *counter)
     return true;
 }
 
-bool pfk_add_counter(pfk_counts *counts, pfk_counter *counter, pfk_places *places,
+bool pfk_add_counter(pfk_counts *counts, pfk_counter *counter, pfk_symbolizer *symbolizer,
                      const pfk_generate_options *options)
 {
-    keying job = {counts, &counter->stacks, places, options};
+    keying job = {counts, &counter->stacks, symbolizer, options};
     counts->has_contexts |= counter->statistics.with_stacks > 0;
-    bool ok = counts->has_contexts && !places->map->by_probe ? add_by_lines(&job, counter)
-                                                             : add_by_probe(&job, counter);
+    bool ok = counts->has_contexts && !symbolizer->map->by_probe ? add_by_lines(&job, counter)
+                                                                 : add_by_probe(&job, counter);
     free(job.known.entries);
     free(job.calls.items);
     free(job.frames.items);

@@ -32,8 +32,8 @@ void pfk_counts_free(pfk_counts *counts);
 PFK_NODISCARD bool pfk_absorb_counter(pfk_counter *counter, const pfk_counter *other);
 
 /* Turn the stacks of a counter into keys. It is only fit to be freed afterwards. */
-PFK_NODISCARD bool pfk_add_counter(pfk_counts *counts, pfk_counter *counter, pfk_places *places,
-                                   const pfk_generate_options *options);
+PFK_NODISCARD bool pfk_add_counter(pfk_counts *counts, pfk_counter *counter,
+                                   pfk_symbolizer *symbolizer, const pfk_generate_options *options);
 
 /* Infer ranges and calls from samples without branch records, which are by pc in `hits`. */
 PFK_NODISCARD bool pfk_add_hits(pfk_counts *counts, const pfk_table *hits, pfk_code_map *map,

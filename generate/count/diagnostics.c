@@ -26,7 +26,7 @@ static double percent(uint64_t part, uint64_t whole)
 static bool check_build(const pfk_processes *processes, const pfk_sample_statistics *statistics,
                         pfk_error *err)
 {
-    pfk_pool *pool = processes->map->catalog->pool;
+    pfk_pool *pool = processes->map->symbol_index->pool;
     bool is_kernel = processes->options->kernel;
     bool has_own_id = processes->seen[PFK_SAME_BUILD] || processes->lists_own_build;
     if (processes->other_build && !has_own_id)
@@ -173,7 +173,7 @@ static bool fail_unmapped(const pfk_aggregation *aggregation, pfk_counter *all, 
 {
     pfk_buffer text = {0};
     pfk_put_string(&text, why_unmapped(aggregation, all));
-    list_files(&text, &all->files, aggregation->map->catalog->pool);
+    list_files(&text, &all->files, aggregation->map->symbol_index->pool);
     pfk_put_char(&text, 0);
     pfk_error_set(err, PFK_E_EMPTY, 0, PFK_NO_OFFSET,
                   "none of the %" PRIu64 " samples is in this binary: %s", aggregation->report.read,
@@ -235,7 +235,7 @@ bool pfk_check_aggregation(pfk_aggregation *aggregation, pfk_counter *all, pfk_e
     aggregation->report = has_branches ? statistics->branch : statistics->timer;
     aggregation->report.read = pfk_saturating_add(statistics->branch.read, statistics->timer.read);
     aggregation->report.has_branches = has_branches;
-    if (!pfk_check_events(&all->events, aggregation->map->catalog->pool, options,
+    if (!pfk_check_events(&all->events, aggregation->map->symbol_index->pool, options,
                           &aggregation->report, &aggregation->measurement, err))
         return pfk_fail_in(err, aggregation->summary_count == 1
                                     ? pfk_input_name(aggregation->summaries->path)

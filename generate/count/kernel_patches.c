@@ -11,8 +11,9 @@ enum {
 static bool add_static_keys(pfk_code_map *map, pfk_range table)
 {
     size_t size = 0;
-    const uint8_t *entries =
-        table.start < table.end ? pfk_bytes_at(&map->catalog->image, table.start, &size) : NULL;
+    const uint8_t *entries = table.start < table.end
+                                 ? pfk_bytes_at(&map->symbol_index->image, table.start, &size)
+                                 : NULL;
     for (size_t at = 0; entries && at + JUMP_ENTRY_SIZE <= PFK_MIN(size, table.end - table.start);
          at += JUMP_ENTRY_SIZE) {
         int32_t offset = (int32_t)(uint32_t)pfk_load_u64(entries + at);

@@ -31,8 +31,8 @@ static bool add_edge(pfk_tail_calls *graph, pfk_code_map *map, pfk_table *seen,
     const pfk_sort_item *target = pfk_function_range_at(map, pfk_second_pc(branch));
     if (!source || !target)
         return true;
-    uint32_t caller = pfk_routine_of(map, source)->name;
-    uint32_t callee = pfk_routine_of(map, target)->name;
+    uint32_t caller = pfk_binary_function_of(map, source)->name;
+    uint32_t callee = pfk_binary_function_of(map, target)->name;
     pfk_sort_item edge = {kind == PFK_CALL ? from : caller, pfk_pair(from, callee)};
     if ((kind != PFK_CALL && caller == callee) || pfk_table_find(seen, edge.value, 1))
         return true;
@@ -46,7 +46,8 @@ bool pfk_find_tail_calls(pfk_tail_calls *graph, pfk_code_map *map, const pfk_tab
 {
     pfk_table seen = {0};
     graph->max_length = max_length.given ? max_length.value : SIZE_MAX;
-    bool ok = (graph->visits = pfk_allocate_zeroed(map->catalog->name_end, sizeof *graph->visits));
+    bool ok =
+        (graph->visits = pfk_allocate_zeroed(map->symbol_index->name_end, sizeof *graph->visits));
     for (size_t i = 0; ok && i < branches->count; i++)
         ok = add_edge(graph, map, &seen, &branches->entries[i]);
     free(seen.entries);

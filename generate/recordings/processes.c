@@ -132,7 +132,7 @@ bool pfk_note_listed_build(pfk_processes *processes, const pfk_process_event *fi
     pfk_file_match match = match_file(processes, file);
     processes->lists_own_build |= match == PFK_SAME_BUILD;
     return match != PFK_SAME_NAME_ONLY ||
-           (processes->other_build = pfk_intern_string(processes->map->catalog->pool,
+           (processes->other_build = pfk_intern_string(processes->map->symbol_index->pool,
                                                        file->path.bytes, file->path.size));
 }
 
@@ -227,7 +227,7 @@ static bool add_mapping(pfk_processes *processes, pfk_address_space *space,
 static bool map_file(pfk_processes *processes, const pfk_process_event *event)
 {
     uint32_t name =
-        pfk_intern_string(processes->map->catalog->pool, event->path.bytes, event->path.size);
+        pfk_intern_string(processes->map->symbol_index->pool, event->path.bytes, event->path.size);
     bool was_found = is_found(processes);
     pfk_mapping own = {0};
     if (!name || !find_own_mapping(processes, event, name, &own))

@@ -73,7 +73,7 @@ typedef struct pfk_processes {
     pthread_mutex_t lock;
     pfk_table by_pid; /* an index into `newest` */
     PFK_VEC(const pfk_address_space *)
-        newest; /* first that of PFK_NO_PID, which has all mappings */
+    newest; /* first that of PFK_NO_PID, which has all mappings */
     pfk_arena arena;
 } pfk_processes;
 
@@ -94,7 +94,7 @@ bool pfk_has_process(pfk_processes *processes, uint32_t pid);
 const pfk_address_space *pfk_space_of(pfk_processes *processes, uint32_t pid, uint64_t time,
                                       uint64_t *until);
 
-/* The path, as a name in the catalog's pool, of what is mapped at an address; or 0. */
+/* The path, as a name in the symbol index's pool, of what is mapped at an address; or 0. */
 uint32_t pfk_file_at(const pfk_address_space *space, uint64_t address);
 
 #endif

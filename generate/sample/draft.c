@@ -1,49 +1,53 @@
+/*
+ * Each node keeps its lines sorted, with insertion by bisection. Finishing flattens each tree in
+ * pre-order into the profile's records.
+ */
 #include "generate/sample/draft.h"
 
 void pfk_draft_free(pfk_draft *draft)
 {
     pfk_trie_free(&draft->trie);
-    for (size_t i = 0; i < draft->figures.count; i++)
-        free(draft->figures.items[i].records);
-    free(draft->figures.items);
+    for (size_t i = 0; i < draft->nodes.count; i++)
+        free(draft->nodes.items[i].records);
+    free(draft->nodes.items);
 }
 
 static bool cover_nodes(pfk_draft *draft)
 {
-    while (!draft->failed && draft->figures.count < pfk_trie_end(&draft->trie))
-        draft->failed = !pfk_vec_push(&draft->figures, (pfk_figures){0});
+    while (!draft->failed && draft->nodes.count < pfk_trie_end(&draft->trie))
+        draft->failed = !pfk_vec_push(&draft->nodes, (pfk_draft_node){0});
     return !draft->failed;
 }
 
-pfk_figures *pfk_figures_of(pfk_draft *draft, uint32_t node)
+pfk_draft_node *pfk_draft_node_at(pfk_draft *draft, uint32_t node)
 {
-    if (node >= draft->figures.count && !cover_nodes(draft))
+    if (node >= draft->nodes.count && !cover_nodes(draft))
         return &draft->ignored;
-    draft->figures.items[node].exists = true;
-    return &draft->figures.items[node];
+    draft->nodes.items[node].exists = true;
+    return &draft->nodes.items[node];
 }
 
-static bool reserve(pfk_draft *draft, pfk_figures *figures, size_t extra)
+static bool reserve(pfk_draft *draft, pfk_draft_node *drafted, size_t extra)
 {
-    size_t count = PFK_MAX(figures->count, PFK_FIRST_LINE);
-    if (count + extra <= figures->capacity)
+    size_t count = PFK_MAX(drafted->count, PFK_FIRST_LINE);
+    if (count + extra <= drafted->capacity)
         return true;
     size_t capacity = count + PFK_MAX(extra, count / 4 + 1);
-    pfk_record *records = figures != &draft->ignored && capacity <= UINT32_MAX
-                              ? realloc(figures->records, capacity * sizeof *records)
+    pfk_record *records = drafted != &draft->ignored && capacity <= UINT32_MAX
+                              ? realloc(drafted->records, capacity * sizeof *records)
                               : NULL;
     draft->failed |= !records;
     if (records) {
-        figures->records = records;
-        figures->count = (uint32_t)count;
-        figures->capacity = (uint32_t)capacity;
+        drafted->records = records;
+        drafted->count = (uint32_t)count;
+        drafted->capacity = (uint32_t)capacity;
     }
     return records;
 }
 
 void pfk_expect_lines(pfk_draft *draft, uint32_t node, size_t count)
 {
-    reserve(draft, pfk_figures_of(draft, node), count);
+    reserve(draft, pfk_draft_node_at(draft, node), count);
 }
 
 static bool comes_before(const pfk_record *record, uint64_t key, uint32_t name)
@@ -54,24 +58,24 @@ static bool comes_before(const pfk_record *record, uint64_t key, uint32_t name)
 /* Most new lines come last. */
 static uint64_t *count_at(pfk_draft *draft, uint32_t node, pfk_location location, uint32_t callee)
 {
-    pfk_figures *figures = pfk_figures_of(draft, node);
+    pfk_draft_node *drafted = pfk_draft_node_at(draft, node);
     uint64_t key = pfk_key(1, PFK_LINE, location);
-    size_t end = PFK_MAX(figures->count, PFK_FIRST_LINE);
+    size_t end = PFK_MAX(drafted->count, PFK_FIRST_LINE);
     size_t index = end;
-    if (end > PFK_FIRST_LINE && !comes_before(&figures->records[end - 1], key, callee)) {
+    if (end > PFK_FIRST_LINE && !comes_before(&drafted->records[end - 1], key, callee)) {
         index = PFK_FIRST_LINE;
         for (size_t count = end - index; count > 1; count -= count / 2)
             index +=
-                comes_before(&figures->records[index + count / 2 - 1], key, callee) ? count / 2 : 0;
-        if (figures->records[index].key == key && figures->records[index].name == callee)
-            return &figures->records[index].count;
+                comes_before(&drafted->records[index + count / 2 - 1], key, callee) ? count / 2 : 0;
+        if (drafted->records[index].key == key && drafted->records[index].name == callee)
+            return &drafted->records[index].count;
     }
-    if (!reserve(draft, figures, 1))
+    if (!reserve(draft, drafted, 1))
         return &draft->ignored.total;
-    pfk_record *record = figures->records + index;
+    pfk_record *record = drafted->records + index;
     if (index < end)
         memmove(record + 1, record, (end - index) * sizeof *record);
-    figures->count++;
+    drafted->count++;
     *record = (pfk_record){key, 0, callee};
     return &record->count;
 }
@@ -91,14 +95,14 @@ void pfk_add_call_target(pfk_draft *draft, uint32_t node, pfk_location location,
 void pfk_add_samples(pfk_draft *draft, uint32_t node, pfk_location location, uint64_t count)
 {
     pfk_add_to(pfk_line_count(draft, node, location), count);
-    pfk_add_to(&pfk_figures_of(draft, node)->total, count);
+    pfk_add_to(&pfk_draft_node_at(draft, node)->total, count);
 }
 
-static void raise_lines(pfk_figures *figures)
+static void raise_lines(pfk_draft_node *drafted)
 {
     uint64_t calls = 0;
-    for (size_t i = figures->count; i-- > PFK_FIRST_LINE;) {
-        pfk_record *record = &figures->records[i];
+    for (size_t i = drafted->count; i-- > PFK_FIRST_LINE;) {
+        pfk_record *record = &drafted->records[i];
         if (!record->name)
             record->count = PFK_MAX(record->count, calls);
         calls = record->name ? pfk_saturating_add(calls, record->count) : 0;
@@ -107,18 +111,18 @@ static void raise_lines(pfk_figures *figures)
 
 void pfk_raise_lines(pfk_draft *draft, bool has_contexts)
 {
-    for (size_t i = 1; i < draft->figures.count; i++)
+    for (size_t i = 1; i < draft->nodes.count; i++)
         if (has_contexts || !draft->trie.nodes.items[i].parent)
-            raise_lines(&draft->figures.items[i]);
+            raise_lines(&draft->nodes.items[i]);
 }
 
 void pfk_sum_lines(pfk_draft *draft)
 {
-    for (size_t i = 0; i < draft->figures.count; i++) {
-        pfk_figures *figures = &draft->figures.items[i];
-        figures->total = 0;
-        for (size_t j = PFK_FIRST_LINE; j < figures->count; j++)
-            pfk_add_to(&figures->total, figures->records[j].name ? 0 : figures->records[j].count);
+    for (size_t i = 0; i < draft->nodes.count; i++) {
+        pfk_draft_node *drafted = &draft->nodes.items[i];
+        drafted->total = 0;
+        for (size_t j = PFK_FIRST_LINE; j < drafted->count; j++)
+            pfk_add_to(&drafted->total, drafted->records[j].name ? 0 : drafted->records[j].count);
     }
 }
 
@@ -131,10 +135,10 @@ typedef struct finishing {
     pfk_workspace work;
 } finishing;
 
-static bool append_inlinee(finishing *job, pfk_figures *function, uint32_t node, size_t depth)
+static bool append_inlinee(finishing *job, pfk_draft_node *function, uint32_t node, size_t depth)
 {
     const pfk_trie_node *call = &job->draft->trie.nodes.items[node];
-    const pfk_figures *inlinee = &job->draft->figures.items[node];
+    const pfk_draft_node *inlinee = &job->draft->nodes.items[node];
     if (!reserve(job->draft, function, inlinee->count + 1))
         return false;
     pfk_record *root = &function->records[function->count++];
@@ -163,7 +167,7 @@ static bool append_inlinees(finishing *job, uint32_t top, pfk_error *err)
         if (depth > PFK_MAX_DEPTH)
             return pfk_fail(err, PFK_E_LIMIT, "calls are inlined more than %d levels deep",
                             PFK_MAX_DEPTH);
-        if (!append_inlinee(job, &job->draft->figures.items[top], node, depth))
+        if (!append_inlinee(job, &job->draft->nodes.items[top], node, depth))
             return pfk_fail_memory(err);
     }
 }
@@ -172,18 +176,18 @@ static bool append_inlinees(finishing *job, uint32_t top, pfk_error *err)
 static bool add_function(finishing *job, uint32_t node)
 {
     pfk_profile *profile = job->profile;
-    pfk_figures *figures = &job->draft->figures.items[node];
-    if (!reserve(job->draft, figures, 0) || !pfk_arena_adopt(&profile->arena, figures->records))
+    pfk_draft_node *drafted = &job->draft->nodes.items[node];
+    if (!reserve(job->draft, drafted, 0) || !pfk_arena_adopt(&profile->arena, drafted->records))
         return false;
     uint32_t name = job->draft->trie.nodes.items[node].name;
     pfk_function function = {
-        figures->records, NULL, figures->count,
+        drafted->records, NULL, drafted->count,
         job->loose ? pfk_plain_context(profile->pool, name)
                    : pfk_trie_context(&job->draft->trie, node, profile->pool, &job->frames)};
-    figures->records = NULL;
-    *pfk_root(&function) = (pfk_record){pfk_key(0, PFK_NODE, 0), figures->total, name};
-    *pfk_head(&function) = (pfk_record){pfk_key(1, PFK_HEAD, 0), figures->head};
-    return function.context && pfk_set_meta(profile->pool, pfk_root(&function), figures->meta) &&
+    drafted->records = NULL;
+    *pfk_root(&function) = (pfk_record){pfk_key(0, PFK_NODE, 0), drafted->total, name};
+    *pfk_head(&function) = (pfk_record){pfk_key(1, PFK_HEAD, 0), drafted->head};
+    return function.context && pfk_set_meta(profile->pool, pfk_root(&function), drafted->meta) &&
            pfk_canonicalize(&job->work, &function) &&
            pfk_vec_push(&profile->sample->functions, function) &&
            (!job->loose || pfk_vec_push(&job->loose->nodes, node));
@@ -191,15 +195,15 @@ static bool add_function(finishing *job, uint32_t node)
 
 static void link_inlinees(finishing *job)
 {
-    pfk_figures *figures = job->draft->figures.items;
-    for (uint32_t node = (uint32_t)job->draft->figures.count; --node;) {
+    pfk_draft_node *drafted = job->draft->nodes.items;
+    for (uint32_t node = (uint32_t)job->draft->nodes.count; --node;) {
         uint32_t parent = job->draft->trie.nodes.items[node].parent;
-        if (!figures[node].exists)
+        if (!drafted[node].exists)
             continue;
         job->next_sibling[node] = job->first_child[parent];
         job->first_child[parent] = node;
-        figures[parent].exists = true;
-        pfk_add_to(&figures[parent].total, figures[node].total);
+        drafted[parent].exists = true;
+        pfk_add_to(&drafted[parent].total, drafted[node].total);
     }
 }
 
@@ -209,8 +213,8 @@ static bool add_functions(finishing *job, pfk_error *err)
     bool has_contexts = job->profile->flags & PFK_CONTEXTS;
     if (!has_contexts)
         link_inlinees(job);
-    for (uint32_t node = 1; node < draft->figures.count; node++)
-        if (draft->figures.items[node].exists &&
+    for (uint32_t node = 1; node < draft->nodes.count; node++)
+        if (draft->nodes.items[node].exists &&
             (has_contexts || !draft->trie.nodes.items[node].parent) &&
             !(append_inlinees(job, node, err) && (add_function(job, node) || pfk_fail_memory(err))))
             return false;

@@ -5,14 +5,14 @@
 #include "model/sample/profile.h"
 #include "model/sample/trie.h"
 
-typedef struct pfk_figures {
+typedef struct pfk_draft_node {
     uint64_t total, head; /* the total leaves out inlinees */
     pfk_meta meta;
     /* Room for a root and a head, then lines and call targets by key and name id. */
     pfk_record *records;
     uint32_t count, capacity;
     bool exists;
-} pfk_figures;
+} pfk_draft_node;
 
 enum {
     PFK_FIRST_LINE = 2
@@ -24,9 +24,9 @@ enum {
  */
 typedef struct pfk_draft {
     pfk_trie trie;
-    PFK_VEC(pfk_figures) figures; /* by node */
+    PFK_VEC(pfk_draft_node) nodes; /* by node */
     bool failed;
-    pfk_figures ignored;
+    pfk_draft_node ignored;
 } pfk_draft;
 
 void pfk_draft_free(pfk_draft *draft);
@@ -40,7 +40,7 @@ static inline uint32_t pfk_draft_child(pfk_draft *draft, uint32_t parent, pfk_lo
 }
 
 /* These make what they are asked for exist. What they return is valid until the next call. */
-pfk_figures *pfk_figures_of(pfk_draft *draft, uint32_t node);
+pfk_draft_node *pfk_draft_node_at(pfk_draft *draft, uint32_t node);
 uint64_t *pfk_line_count(pfk_draft *draft, uint32_t node, pfk_location location);
 
 /* Make room for this many more lines, which saves growing step by step. */

@@ -1,3 +1,7 @@
+/*
+ * The steps that filling by line and by probe share. A sweep over the starts and ends of the
+ * counted ranges turns them into disjoint ones.
+ */
 #include "generate/sample/fill.h"
 
 #include "convert/sample/preinline/preinline.h"
@@ -15,9 +19,9 @@ static bool add_boundaries(boundaries *list, uint32_t key, pfk_range pcs, uint64
            pfk_vec_push(list, (pfk_sort_item){pfk_pair(key, (pfk_pc)pcs.end), value + 1});
 }
 
-static bool list_boundaries(const pfk_filling *job, boundaries *list)
+static bool list_boundaries(const pfk_profile_filler *job, boundaries *list)
 {
-    const pfk_code_map *map = job->places->map;
+    const pfk_code_map *map = job->symbolizer->map;
     for (size_t i = 0; i < job->counts->ranges.count; i++) {
         const pfk_table_entry *range = &job->counts->ranges.entries[i];
         if (!add_boundaries(list, (uint32_t)range->minor,
@@ -27,14 +31,14 @@ static bool list_boundaries(const pfk_filling *job, boundaries *list)
     for (size_t i = 0; !job->counts->has_contexts && i < map->ranges.count; i++) {
         const pfk_sort_item *range = &map->ranges.items[i];
         if ((job->options->zero_all_functions ||
-             job->sampling[pfk_routine_of(map, range)->name] == PFK_RUN) &&
+             job->sampling[pfk_binary_function_of(map, range)->name] == PFK_RUN) &&
             !add_boundaries(list, 0, pfk_pcs_of(map, range), OF_FUNCTION))
             return false;
     }
     return pfk_sort(list->items, list->count);
 }
 
-void pfk_visit_stretches(pfk_filling *job, pfk_stretch_visitor *visit, void *context)
+void pfk_visit_disjoint_ranges(pfk_profile_filler *job, pfk_range_visitor *visit, void *context)
 {
     boundaries list = {0};
     job->draft.failed |= !list_boundaries(job, &list);
@@ -47,28 +51,30 @@ void pfk_visit_stretches(pfk_filling *job, pfk_stretch_visitor *visit, void *con
         hits += here->value % 2 ? -count : count;
         open += here->value % 2 ? SIZE_MAX : 1;
         if (open && here[1].key > here->key)
-            visit(context, (pfk_stretch){(uint32_t)(here->key >> 32), (pfk_pc)here->key,
-                                         (pfk_pc)here[1].key, (uint64_t)PFK_MIN(hits, UINT64_MAX)});
+            visit(context,
+                  (pfk_counted_range){(uint32_t)(here->key >> 32), (pfk_pc)here->key,
+                                      (pfk_pc)here[1].key, (uint64_t)PFK_MIN(hits, UINT64_MAX)});
     }
     free(list.items);
 }
 
-/* A mark keeps each pc from being looked up again. */
-static void note_sampled(pfk_filling *job, uint8_t *seen, pfk_pc pc, enum pfk_sampling sampling)
+/* `seen` keeps each pc from being looked up again. */
+static void note_sampled(pfk_profile_filler *job, uint8_t *seen, pfk_pc pc,
+                         enum pfk_sampling sampling)
 {
     if (seen[pc] >= sampling)
         return;
     seen[pc] = (uint8_t)sampling;
-    uint32_t name = pfk_function_at(job->places->map, pc);
+    uint32_t name = pfk_function_at(job->symbolizer->map, pc);
     job->sampling[name] = (uint8_t)PFK_MAX(job->sampling[name], sampling);
 }
 
-static bool find_sampled(pfk_filling *job)
+static bool find_sampled(pfk_profile_filler *job)
 {
-    const pfk_code_map *map = job->places->map;
+    const pfk_code_map *map = job->symbolizer->map;
     const pfk_counts *counts = job->counts;
     uint8_t *seen = calloc(map->end, 1);
-    job->sampling = pfk_allocate_zeroed(map->catalog->name_end, 1);
+    job->sampling = pfk_allocate_zeroed(map->symbol_index->name_end, 1);
     bool ok = seen && job->sampling;
     for (size_t i = 0; ok && i < counts->ranges.count; i++)
         note_sampled(job, seen, pfk_first_pc(&counts->ranges.entries[i]), PFK_RUN);
@@ -83,16 +89,17 @@ static bool find_sampled(pfk_filling *job)
 }
 
 /* By scope: the bytes of its own code in the sampled functions. */
-static bool measure_scopes(const pfk_filling *job, pfk_table *bytes)
+static bool measure_scopes(const pfk_profile_filler *job, pfk_table *bytes)
 {
-    pfk_code_map *map = job->places->map;
+    pfk_code_map *map = job->symbolizer->map;
     for (size_t i = 0; i < map->ranges.count; i++) {
         pfk_range pcs = pfk_pcs_of(map, &map->ranges.items[i]);
-        if (!job->sampling[pfk_routine_of(map, &map->ranges.items[i])->name])
+        if (!job->sampling[pfk_binary_function_of(map, &map->ranges.items[i])->name])
             continue;
         for (pfk_pc pc = (pfk_pc)pcs.start, next; pc < pcs.end; pc = next) {
             next = pfk_pc_after(map, pc);
-            uint32_t scope = pfk_is_instruction(map, pc) ? pfk_place_at(job->places, pc).scope : 0;
+            uint32_t scope =
+                pfk_is_instruction(map, pc) ? pfk_debug_location_at(job->symbolizer, pc).scope : 0;
             if (scope && !pfk_table_add(bytes, scope, 0, next - pc))
                 return false;
         }
@@ -100,13 +107,13 @@ static bool measure_scopes(const pfk_filling *job, pfk_table *bytes)
     return true;
 }
 
-static bool measure(const pfk_filling *job, pfk_sizes *sizes)
+static bool measure(const pfk_profile_filler *job, pfk_sizes *sizes)
 {
-    bool by_probe = job->places->map->by_probe;
+    bool by_probe = job->symbolizer->map->by_probe;
     pfk_table bytes = {0};
     bool ok = measure_scopes(job, &bytes);
     pfk_table_pack(&bytes);
-    const pfk_trie_node *scopes = job->places->scopes.nodes.items;
+    const pfk_trie_node *scopes = job->symbolizer->scopes.nodes.items;
     for (size_t i = 0; ok && i < bytes.count; i++) {
         pfk_size_path path = {sizes};
         for (uint64_t scope = bytes.entries[i].major; scope; scope = scopes[scope].parent) {
@@ -122,7 +129,7 @@ static bool measure(const pfk_filling *job, pfk_sizes *sizes)
     return ok && (!by_probe || pfk_add_probe_sizes(job, sizes));
 }
 
-/* They run once, and each unit has its own under the same name. */
+/* Static initializers are left out: they run once, and each unit has its own under one name. */
 static bool is_no_initializer(void *pool, const pfk_record *record)
 {
     if (!pfk_is_node(record))
@@ -147,7 +154,7 @@ static void remove_initializers(pfk_profile *profile)
 static bool list_symbols(const pfk_code_map *map, pfk_profile *profile)
 {
     for (size_t i = 0; i < map->ranges.count; i++) {
-        uint32_t name = pfk_routine_of(map, &map->ranges.items[i])->name;
+        uint32_t name = pfk_binary_function_of(map, &map->ranges.items[i])->name;
         if (!pfk_name_is_guid(profile->pool, name) &&
             !pfk_vec_push(&profile->sample->symbols, name))
             return false;
@@ -155,27 +162,28 @@ static bool list_symbols(const pfk_code_map *map, pfk_profile *profile)
     return true;
 }
 
-static bool stamp_descriptors(const pfk_catalog *catalog, pfk_profile *profile, unsigned threads)
+static bool stamp_descriptors(const pfk_symbol_index *symbol_index, pfk_profile *profile,
+                              unsigned threads)
 {
     uint8_t *attributes = pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), 1);
-    for (size_t i = 0; attributes && i < catalog->probes.descriptors.count; i++)
-        attributes[catalog->probes.descriptors.items[i].name] |=
-            (uint8_t)catalog->probes.descriptors.items[i].attributes;
+    for (size_t i = 0; attributes && i < symbol_index->probes.descriptors.count; i++)
+        attributes[symbol_index->probes.descriptors.items[i].name] |=
+            (uint8_t)symbol_index->probes.descriptors.items[i].attributes;
     bool ok = attributes && pfk_stamp_attributes(profile, attributes, threads);
     free(attributes);
     return ok;
 }
 
-static bool fill(pfk_filling *job, pfk_profile *profile, pfk_loose_contexts *loose,
+static bool fill(pfk_profile_filler *job, pfk_profile *profile, pfk_loose_contexts *loose,
                  pfk_sizes *sizes, pfk_error *err)
 {
-    pfk_code_map *map = job->places->map;
+    pfk_code_map *map = job->symbolizer->map;
     const pfk_generate_options *options = job->options;
     if (!find_sampled(job))
         return pfk_fail_memory(err);
     if (!pfk_check_sampled_code(job, err))
         return false;
-    pfk_mark_for_gcc(profile, pfk_main_gcc_version(&map->catalog->debug, job->sampling));
+    pfk_mark_for_gcc(profile, pfk_main_gcc_version(&map->symbol_index->debug, job->sampling));
     (map->by_probe ? pfk_fill_by_probe : pfk_fill_by_line)(job);
     bool needs_sizes = loose && !options->plan.size_by_locations;
     pfk_counts_free(job->counts);
@@ -183,21 +191,21 @@ static bool fill(pfk_filling *job, pfk_profile *profile, pfk_loose_contexts *loo
            (((!needs_sizes || measure(job, sizes)) && !map->failed &&
              (!options->symbol_list || list_symbols(map, profile)) &&
              (!options->descriptor_attributes ||
-              stamp_descriptors(map->catalog, profile, options->plan.threads))) ||
+              stamp_descriptors(map->symbol_index, profile, options->plan.threads))) ||
             pfk_fail_memory(err));
 }
 
-bool pfk_symbolize(pfk_counts *counts, pfk_places *places, const pfk_generate_options *options,
-                   pfk_profile *profile, pfk_error *err)
+bool pfk_symbolize(pfk_counts *counts, pfk_symbolizer *symbolizer,
+                   const pfk_generate_options *options, pfk_profile *profile, pfk_error *err)
 {
-    pfk_filling job = {counts, places, options};
+    pfk_profile_filler job = {counts, symbolizer, options};
     pfk_sizes sizes = {0};
     pfk_loose_contexts contexts = {0};
     pfk_loose_contexts *loose =
         counts->has_contexts && !options->plan.no_planning ? &contexts : NULL;
-    profile->flags = (counts->has_contexts ? PFK_CONTEXTS : 0U) |
-                     (places->map->by_probe ? PFK_PROBES : 0U) |
-                     (places->map->catalog->image.fs_discriminators ? PFK_FS_DISCRIMINATORS : 0U);
+    profile->flags =
+        (counts->has_contexts ? PFK_CONTEXTS : 0U) | (symbolizer->map->by_probe ? PFK_PROBES : 0U) |
+        (symbolizer->map->symbol_index->image.fs_discriminators ? PFK_FS_DISCRIMINATORS : 0U);
     bool ok = fill(&job, profile, loose, &sizes, err);
     pfk_draft_free(&job.draft);
     free(job.sampling);

@@ -7,13 +7,13 @@
 #include "generate/sample/draft.h"
 
 /* When memory runs out, the draft's `failed` is set. */
-typedef struct pfk_filling {
+typedef struct pfk_profile_filler {
     pfk_counts *counts; /* packed */
-    pfk_places *places;
+    pfk_symbolizer *symbolizer;
     const pfk_generate_options *options;
     pfk_draft draft;
     uint8_t *sampling; /* by name: a pfk_sampling */
-} pfk_filling;
+} pfk_profile_filler;
 
 enum pfk_sampling {
     PFK_UNSAMPLED,
@@ -22,34 +22,34 @@ enum pfk_sampling {
 };
 
 /* Instructions [start, end), each of which ran `hits` times in a context. */
-typedef struct pfk_stretch {
+typedef struct pfk_counted_range {
     uint32_t key;
     pfk_pc start, end;
     uint64_t hits;
-} pfk_stretch;
+} pfk_counted_range;
 
-typedef void pfk_stretch_visitor(void *context, pfk_stretch stretch);
+typedef void pfk_range_visitor(void *context, pfk_counted_range counted);
 
 /*
  * Add up the ranges that overlap, and visit the results, key by key. Without contexts, the rest of
  * each function that ran is visited too, with no hits.
  */
-void pfk_visit_stretches(pfk_filling *job, pfk_stretch_visitor *visit, void *context);
+void pfk_visit_disjoint_ranges(pfk_profile_filler *job, pfk_range_visitor *visit, void *context);
 
 /*
  * Refuse if a noticeable share of what ran is in code that cannot give a profile which its compiler
  * will match. A smaller share, or any if loss is allowed, is left out with a warning.
  */
-PFK_NODISCARD bool pfk_check_sampled_code(const pfk_filling *job, pfk_error *err);
+PFK_NODISCARD bool pfk_check_sampled_code(const pfk_profile_filler *job, pfk_error *err);
 
-void pfk_fill_by_line(pfk_filling *job);
-void pfk_fill_by_probe(pfk_filling *job);
+void pfk_fill_by_line(pfk_profile_filler *job);
+void pfk_fill_by_probe(pfk_profile_filler *job);
 
 /* Say that the inlinees which only probes tell of have no code. False for lack of memory. */
-PFK_NODISCARD bool pfk_add_probe_sizes(const pfk_filling *job, pfk_sizes *sizes);
+PFK_NODISCARD bool pfk_add_probe_sizes(const pfk_profile_filler *job, pfk_sizes *sizes);
 
 /* Fill and finish a profile that is empty. */
-PFK_NODISCARD bool pfk_symbolize(pfk_counts *counts, pfk_places *places,
+PFK_NODISCARD bool pfk_symbolize(pfk_counts *counts, pfk_symbolizer *symbolizer,
                                  const pfk_generate_options *options, pfk_profile *profile,
                                  pfk_error *err);
 

@@ -2,28 +2,23 @@
  * Filling a profile by line. A line's count is the largest of its instructions' counts, summed over
  * the copies of the line that the debug information tells apart.
  */
-#include "generate/sample/fill.h"
+#include "generate/sample/statement_markers.h"
 
 typedef struct line_filler {
-    pfk_filling *job;
+    pfk_profile_filler *job;
     pfk_draft *draft;
-    pfk_places *places;
+    pfk_symbolizer *symbolizer;
     pfk_ids nodes; /* by scope; without contexts */
-    pfk_table
-        copies; /* by node and copy, and location: the counts of copies other than the first */
-    bool has_gcc_code; /* some code is GCC's, and there are no contexts */
-    /*
-     * The most hits at a statement marker, by routine, source line and discriminator. Discriminator
-     * 0 stands for the whole line.
-     */
-    pfk_table statements;
+    /* By node and copy, and by location: the counts of the copies other than the first. */
+    pfk_table copies;
+    pfk_table markers; /* see statement_markers.h */
 } line_filler;
 
 /* Scopes come after their parents. Nodes that get no counts do not reach the profile. */
 static uint32_t node_of_scope(line_filler *self, uint32_t scope)
 {
     while (self->nodes.count <= scope) {
-        const pfk_trie_node *next = &self->places->scopes.nodes.items[self->nodes.count];
+        const pfk_trie_node *next = &self->symbolizer->scopes.nodes.items[self->nodes.count];
         uint32_t node = self->nodes.count
                             ? pfk_draft_child(self->draft, self->nodes.items[next->parent],
                                               pfk_profile_location(next->site), next->name)
@@ -36,13 +31,16 @@ static uint32_t node_of_scope(line_filler *self, uint32_t scope)
     return self->nodes.items[scope];
 }
 
-static void note_hits(line_filler *self, uint32_t node, pfk_place place, uint64_t hits)
+static void note_hits(line_filler *self, uint32_t node, pfk_debug_location debug_location,
+                      uint64_t hits)
 {
-    pfk_location location = pfk_profile_location(place.location);
-    uint64_t *count = place.copy ? pfk_table_at(&self->copies, pfk_pair(node, place.copy), location)
-                                 : pfk_line_count(self->draft, node, location);
+    pfk_location location = pfk_profile_location(debug_location.location);
+    uint64_t *count =
+        debug_location.copy
+            ? pfk_table_at(&self->copies, pfk_pair(node, debug_location.copy), location)
+            : pfk_line_count(self->draft, node, location);
     if (count)
-        *count = PFK_MAX(*count, pfk_saturating_multiply(hits, place.factor));
+        *count = PFK_MAX(*count, pfk_saturating_multiply(hits, debug_location.factor));
     else
         self->draft->failed = true;
 }
@@ -57,94 +55,33 @@ static void add_copies(line_filler *self)
     }
 }
 
-/*
- * GCC hoists an instruction that both arms of a branch start with, and leaves it the line of one of
- * them. That line would seem as hot as the branch. But GCC also marks where each statement begins
- * (is_stmt), and those markers stay in their blocks, so no code of a line can have run much more
- * often than its hottest marker. LLVM instead takes the line off the instructions that it hoists.
- */
-
-static bool is_from_gcc(const pfk_routine *routine)
-{
-    return routine->unit && routine->unit->gcc_version;
-}
-
-/* NULL unless the code is GCC's. */
-static const pfk_routine *routine_with_markers(const line_filler *self, pfk_pc pc)
-{
-    const pfk_code_map *map = self->places->map;
-    const pfk_sort_item *range = self->has_gcc_code ? pfk_function_range_at(map, pc) : NULL;
-    const pfk_routine *routine = range ? pfk_routine_of(map, range) : NULL;
-    return routine && is_from_gcc(routine) ? routine : NULL;
-}
-
-static void note_marker(line_filler *self, const pfk_routine *routine, pfk_location at,
-                        uint64_t hits)
-{
-    uint64_t *most = pfk_table_at(&self->statements, (uintptr_t)routine, at);
-    if (most)
-        *most = PFK_MAX(*most, hits);
-    else
-        self->draft->failed = true;
-}
-
-static void count_markers(void *context, pfk_stretch stretch)
-{
-    line_filler *self = context;
-    const pfk_routine *routine = routine_with_markers(self, stretch.start);
-    if (!routine)
-        return;
-    const pfk_sort_item *markers = routine->unit->lines.statements.items;
-    size_t count = routine->unit->lines.statements.count;
-    uint64_t origin = self->places->map->origin;
-    for (size_t i = pfk_count_below(markers, count, origin + stretch.start);
-         i < count && markers[i].key < origin + stretch.end; i++) {
-        uint32_t line = pfk_line_of(markers[i].value);
-        pfk_discriminator decoded = pfk_decode_discriminator(
-            routine->unit->encoding, pfk_discriminator_of(markers[i].value));
-        note_marker(self, routine, pfk_location_at(line, 0), stretch.hits);
-        note_marker(self, routine, pfk_location_at(line, decoded.base), stretch.hits);
-    }
-}
-
-/* Sampling alone makes the counts of one statement differ a little. */
-static uint64_t hits_of_line(const line_filler *self, const pfk_routine *routine, pfk_place place,
-                             uint64_t hits)
-{
-    if (!routine)
-        return hits;
-    const uint64_t *most =
-        pfk_table_find(&self->statements, (uintptr_t)routine,
-                       pfk_location_at(place.line, pfk_discriminator_of(place.location)));
-    if (!most)
-        most =
-            pfk_table_find(&self->statements, (uintptr_t)routine, pfk_location_at(place.line, 0));
-    return most && hits / 2 > *most ? *most : hits;
-}
-
 /* A total counts bytes without contexts, and instructions with them. */
-static void fill_stretch(void *context, pfk_stretch stretch)
+static void fill_range(void *context, pfk_counted_range counted)
 {
     line_filler *self = context;
-    pfk_code_map *map = self->places->map;
+    pfk_code_map *map = self->symbolizer->map;
     bool has_contexts = self->job->counts->has_contexts;
-    if (has_contexts && !(stretch.key && stretch.hits))
+    if (has_contexts && !(counted.key && counted.hits))
         return;
-    const pfk_routine *marked = routine_with_markers(self, stretch.start);
-    pfk_place previous = {0};
-    for (pfk_pc pc = stretch.start, next; pc < stretch.end; pc = next) {
+    const pfk_binary_function *marked =
+        self->markers.count ? pfk_binary_function_at(map, counted.start) : NULL;
+    pfk_debug_location previous = {0};
+    for (pfk_pc pc = counted.start, next; pc < counted.end; pc = next) {
         next = pfk_pc_after(map, pc);
-        pfk_place place =
-            pfk_is_instruction(map, pc) ? pfk_place_at(self->places, pc) : (pfk_place){0};
-        if (!place.scope)
+        pfk_debug_location debug_location = pfk_is_instruction(map, pc)
+                                                ? pfk_debug_location_at(self->symbolizer, pc)
+                                                : (pfk_debug_location){0};
+        if (!debug_location.scope)
             continue;
-        uint32_t node = has_contexts ? stretch.key : node_of_scope(self, place.scope);
-        if (place.scope != previous.scope || place.location != previous.location ||
-            place.copy != previous.copy || place.factor != previous.factor)
-            note_hits(self, node, place, hits_of_line(self, marked, place, stretch.hits));
-        pfk_add_to(&pfk_figures_of(self->draft, node)->total,
-                   pfk_saturating_multiply(stretch.hits, has_contexts ? 1 : next - pc));
-        previous = place;
+        uint32_t node = has_contexts ? counted.key : node_of_scope(self, debug_location.scope);
+        if (debug_location.scope != previous.scope ||
+            debug_location.location != previous.location || debug_location.copy != previous.copy ||
+            debug_location.factor != previous.factor)
+            note_hits(self, node, debug_location,
+                      pfk_cap_by_markers(&self->markers, marked, debug_location, counted.hits));
+        pfk_add_to(&pfk_draft_node_at(self->draft, node)->total,
+                   pfk_saturating_multiply(counted.hits, has_contexts ? 1 : next - pc));
+        previous = debug_location;
     }
 }
 
@@ -155,21 +92,23 @@ static void fill_stretch(void *context, pfk_stretch stretch)
  */
 static void add_call(line_filler *self, const pfk_table_entry *branch)
 {
-    pfk_code_map *map = self->places->map;
-    const pfk_routine *callee = pfk_routine_entered_at(map, pfk_second_pc(branch));
+    pfk_code_map *map = self->symbolizer->map;
+    const pfk_binary_function *callee = pfk_function_entered_at(map, pfk_second_pc(branch));
     if (!callee ||
         (callee->is_outlined && callee->name == pfk_function_at(map, pfk_first_pc(branch))))
         return;
     uint32_t key = (uint32_t)branch->minor;
-    pfk_place place = pfk_place_at(self->places, pfk_first_pc(branch));
-    uint32_t caller =
-        self->job->counts->has_contexts || !place.scope ? key : node_of_scope(self, place.scope);
-    if (caller && place.scope && !callee->is_outlined)
-        pfk_add_call_target(self->draft, caller, pfk_profile_location(place.location), callee->name,
-                            branch->value);
-    uint32_t entered =
-        pfk_draft_child(self->draft, key, key ? place.location & ~PFK_IS_DECODED : 0, callee->name);
-    pfk_add_to(&pfk_figures_of(self->draft, entered)->head, branch->value);
+    pfk_debug_location debug_location =
+        pfk_debug_location_at(self->symbolizer, pfk_first_pc(branch));
+    uint32_t caller = self->job->counts->has_contexts || !debug_location.scope
+                          ? key
+                          : node_of_scope(self, debug_location.scope);
+    if (caller && debug_location.scope && !callee->is_outlined)
+        pfk_add_call_target(self->draft, caller, pfk_profile_location(debug_location.location),
+                            callee->name, branch->value);
+    uint32_t entered = pfk_draft_child(
+        self->draft, key, key ? debug_location.location & ~PFK_IS_DECODED : 0, callee->name);
+    pfk_add_to(&pfk_draft_node_at(self->draft, entered)->head, branch->value);
 }
 
 /*
@@ -178,14 +117,15 @@ static void add_call(line_filler *self, const pfk_table_entry *branch)
  */
 static void enter_gcc_functions(line_filler *self)
 {
-    const pfk_catalog *catalog = self->places->map->catalog;
-    for (size_t i = 0; i < catalog->routines.count; i++) {
-        const pfk_routine *routine = &catalog->routines.items[i];
-        if (!is_from_gcc(routine) || self->job->sampling[routine->name] != PFK_RUN)
+    const pfk_symbol_index *symbol_index = self->symbolizer->map->symbol_index;
+    for (size_t i = 0; i < symbol_index->binary_functions.count; i++) {
+        const pfk_binary_function *binary_function = &symbol_index->binary_functions.items[i];
+        if (!binary_function->unit || !binary_function->unit->gcc_version ||
+            self->job->sampling[binary_function->name] != PFK_RUN)
             continue;
-        pfk_figures *figures =
-            pfk_figures_of(self->draft, pfk_draft_child(self->draft, 0, 0, routine->name));
-        figures->head += !figures->head;
+        pfk_draft_node *drafted = pfk_draft_node_at(
+            self->draft, pfk_draft_child(self->draft, 0, 0, binary_function->name));
+        drafted->head += !drafted->head;
     }
 }
 
@@ -194,7 +134,7 @@ static void open_contexts(pfk_draft *draft, const pfk_counts *counts, const pfk_
     for (size_t i = 0; i < table->count; i++) {
         uint32_t key = (uint32_t)table->entries[i].minor;
         if (key)
-            pfk_figures_of(draft, key)->meta.attributes =
+            pfk_draft_node_at(draft, key)->meta.attributes =
                 pfk_table_find(&counts->was_inlined, key, 0) ? PFK_WAS_INLINED : 0;
     }
 }
@@ -202,37 +142,38 @@ static void open_contexts(pfk_draft *draft, const pfk_counts *counts, const pfk_
 /* An inlined call leaves no branch, so its first line stands for it. Callees come first. */
 static void estimate_inlined_calls(pfk_draft *draft)
 {
-    for (uint32_t i = (uint32_t)draft->figures.count; i-- > 1;) {
+    for (uint32_t i = (uint32_t)draft->nodes.count; i-- > 1;) {
         pfk_trie_node node = draft->trie.nodes.items[i];
-        pfk_figures figures = draft->figures.items[i];
-        if (!figures.exists || figures.head || !node.parent)
+        pfk_draft_node drafted = draft->nodes.items[i];
+        if (!drafted.exists || drafted.head || !node.parent)
             continue;
-        uint64_t calls = figures.count > PFK_FIRST_LINE ? figures.records[PFK_FIRST_LINE].count : 1;
-        calls = PFK_MAX(calls, figures.total > 0);
+        uint64_t calls = drafted.count > PFK_FIRST_LINE ? drafted.records[PFK_FIRST_LINE].count : 1;
+        calls = PFK_MAX(calls, drafted.total > 0);
         pfk_add_call_target(draft, node.parent, node.site, node.name, calls);
         pfk_add_samples(draft, node.parent, node.site, calls);
     }
 }
 
-void pfk_fill_by_line(pfk_filling *job)
+void pfk_fill_by_line(pfk_profile_filler *job)
 {
     pfk_counts *counts = job->counts;
     pfk_draft *draft = &job->draft;
-    line_filler self = {job, draft, job->places};
+    line_filler self = {job, draft, job->symbolizer};
     draft->trie = counts->keys;
     counts->keys = (pfk_trie){0};
     open_contexts(draft, counts, &counts->ranges);
     open_contexts(draft, counts, &counts->branches);
-    const pfk_debug_info *debug = &job->places->map->catalog->debug;
+    const pfk_debug_info *debug = &job->symbolizer->map->symbol_index->debug;
+    bool follows_gcc = false; /* which cannot read contexts */
     for (size_t i = 0; !counts->has_contexts && i < debug->unit_count; i++)
-        self.has_gcc_code |= debug->units[i].gcc_version > 0;
-    if (self.has_gcc_code)
-        pfk_visit_stretches(job, count_markers, &self);
-    pfk_visit_stretches(job, fill_stretch, &self);
+        follows_gcc |= debug->units[i].gcc_version > 0;
+    if (follows_gcc)
+        pfk_count_statement_markers(job, &self.markers);
+    pfk_visit_disjoint_ranges(job, fill_range, &self);
     add_copies(&self);
     for (size_t i = 0; i < counts->branches.count; i++)
         add_call(&self, &counts->branches.entries[i]);
-    if (self.has_gcc_code)
+    if (follows_gcc)
         enter_gcc_functions(&self);
     if (counts->has_contexts)
         estimate_inlined_calls(draft);
@@ -244,5 +185,5 @@ void pfk_fill_by_line(pfk_filling *job)
         pfk_raise_lines(draft, true);
     free(self.nodes.items);
     free(self.copies.entries);
-    free(self.statements.entries);
+    free(self.markers.entries);
 }

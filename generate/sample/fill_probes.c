@@ -1,4 +1,4 @@
-/* A probe's count is the sum over its copies. */
+/* Filling a profile by pseudo probe. A probe's count is the sum over its copies. */
 #include "generate/count/tail_calls.h"
 #include "generate/sample/fill.h"
 
@@ -6,7 +6,7 @@
 #define IS_LISTED (1ULL << 32)
 
 typedef struct probe_filler {
-    pfk_filling *job;
+    pfk_profile_filler *job;
     pfk_draft *draft;
     pfk_code_map *map;
     const pfk_probes *probes;
@@ -28,14 +28,14 @@ static bool prepare(probe_filler *self)
 {
     const pfk_probes *probes = self->probes;
     self->is_kept = pfk_allocate(probes->nodes.count, sizeof(bool));
-    self->checksums = pfk_allocate_zeroed(self->map->catalog->name_end, sizeof(uint64_t));
+    self->checksums = pfk_allocate_zeroed(self->map->symbol_index->name_end, sizeof(uint64_t));
     if (!self->is_kept || !self->checksums)
         return false;
     for (size_t i = 0; i < probes->nodes.count; i++) {
         const pfk_probe_node *node = &probes->nodes.items[i];
         self->is_kept[i] = node->parent == PFK_NO_PARENT ? self->job->sampling[node->name]
                                                          : self->is_kept[node->parent];
-        self->is_kept[i] &= !pfk_name_is_guid(self->map->catalog->pool, node->name);
+        self->is_kept[i] &= !pfk_name_is_guid(self->map->symbol_index->pool, node->name);
     }
     for (size_t i = probes->descriptors.count; i--;)
         self->checksums[probes->descriptors.items[i].name] = probes->descriptors.items[i].checksum;
@@ -111,7 +111,7 @@ static bool list_calls(probe_filler *self)
     return true;
 }
 
-/* So does a call without a probe. */
+/* A call without a probe cuts off all the frames outside it. */
 static bool load_callers(probe_filler *self, uint32_t key, pfk_pc pc)
 {
     uint32_t function = key ? pfk_function_at(self->map, pc) : 0;
@@ -132,11 +132,11 @@ static bool load_callers(probe_filler *self, uint32_t key, pfk_pc pc)
     return true;
 }
 
-static pfk_figures *figures_with_checksum(probe_filler *self, uint32_t node)
+static pfk_draft_node *node_with_checksum(probe_filler *self, uint32_t node)
 {
-    pfk_figures *figures = pfk_figures_of(self->draft, node);
-    figures->meta.checksum = self->checksums[self->draft->trie.nodes.items[node].name];
-    return figures;
+    pfk_draft_node *drafted = pfk_draft_node_at(self->draft, node);
+    drafted->meta.checksum = self->checksums[self->draft->trie.nodes.items[node].name];
+    return drafted;
 }
 
 static uint32_t make_node(probe_filler *self, uint32_t key, const pfk_probe *probe, pfk_pc pc)
@@ -153,11 +153,11 @@ static uint32_t make_node(probe_filler *self, uint32_t key, const pfk_probe *pro
         pfk_shorten_context(frames, 1, self->job->options);
     uint32_t node = pfk_trie_descend(&self->draft->trie, frames->items, frames->count);
     if (node && has_contexts)
-        figures_with_checksum(self, node)->meta.attributes |=
+        node_with_checksum(self, node)->meta.attributes |=
             self->probes->nodes.items[probe->node].parent != PFK_NO_PARENT ? PFK_WAS_INLINED : 0;
     for (uint32_t outer = node; outer && !has_contexts;
          outer = self->draft->trie.nodes.items[outer].parent)
-        figures_with_checksum(self, outer);
+        node_with_checksum(self, outer);
     return node;
 }
 
@@ -201,28 +201,28 @@ static uint32_t node_of(probe_filler *self, uint32_t key, const pfk_probe *probe
 static void count_entry(probe_filler *self, uint32_t node, const pfk_probe *probe, uint64_t hits)
 {
     pfk_trie_node call = self->draft->trie.nodes.items[node];
-    pfk_add_to(&pfk_figures_of(self->draft, node)->head, hits);
+    pfk_add_to(&pfk_draft_node_at(self->draft, node)->head, hits);
     if (!self->job->counts->has_contexts || !call.parent ||
         self->probes->nodes.items[probe->node].parent == PFK_NO_PARENT)
         return;
-    figures_with_checksum(self, call.parent);
+    node_with_checksum(self, call.parent);
     pfk_add_samples(self->draft, call.parent, call.site, hits);
     pfk_add_call_target(self->draft, call.parent, call.site, call.name, hits);
 }
 
-static void fill_stretch(void *context, pfk_stretch stretch)
+static void fill_range(void *context, pfk_counted_range counted)
 {
     probe_filler *self = context;
     bool has_contexts = self->job->counts->has_contexts;
-    size_t index = first_probe_from(self, stretch.start);
+    size_t index = first_probe_from(self, counted.start);
     pfk_pc pc;
-    for (const pfk_probe *probe; (probe = next_probe(self, &index, stretch.end, &pc));) {
-        if (has_contexts && (probe->kind != PFK_SITE_BLOCK || !stretch.hits))
+    for (const pfk_probe *probe; (probe = next_probe(self, &index, counted.end, &pc));) {
+        if (has_contexts && (probe->kind != PFK_SITE_BLOCK || !counted.hits))
             continue;
-        uint32_t node = node_of(self, stretch.key, probe, pc, has_contexts);
-        pfk_add_samples(self->draft, node, location_of(probe), stretch.hits);
+        uint32_t node = node_of(self, counted.key, probe, pc, has_contexts);
+        pfk_add_samples(self->draft, node, location_of(probe), counted.hits);
         if (node && probe->id == PFK_ENTRY_PROBE)
-            count_entry(self, node, probe, stretch.hits);
+            count_entry(self, node, probe, counted.hits);
     }
 }
 
@@ -245,7 +245,7 @@ static void add_call(probe_filler *self, const pfk_table_entry *branch)
 static void fill(probe_filler *self)
 {
     const pfk_counts *counts = self->job->counts;
-    pfk_visit_stretches(self->job, fill_stretch, self);
+    pfk_visit_disjoint_ranges(self->job, fill_range, self);
     for (size_t i = 0; i < counts->branches.count; i++)
         add_call(self, &counts->branches.entries[i]);
     if (counts->has_contexts)
@@ -255,10 +255,10 @@ static void fill(probe_filler *self)
         pfk_sum_lines(self->draft);
 }
 
-void pfk_fill_by_probe(pfk_filling *job)
+void pfk_fill_by_probe(pfk_profile_filler *job)
 {
-    pfk_code_map *map = job->places->map;
-    probe_filler self = {job, &job->draft, map, &map->catalog->probes};
+    pfk_code_map *map = job->symbolizer->map;
+    probe_filler self = {job, &job->draft, map, &map->symbol_index->probes};
     bool infers = job->counts->has_contexts && !job->options->no_missing_frames;
     if (prepare(&self) &&
         (!infers || pfk_find_tail_calls(&self.tail_calls, map, &job->counts->branches,
@@ -285,15 +285,15 @@ static bool add_empty_size(const pfk_probe_node *nodes, uint32_t node, pfk_sizes
 }
 
 /* LLVM looks at the last tree of each function only. Going backwards, a tree's root ends it. */
-bool pfk_add_probe_sizes(const pfk_filling *job, pfk_sizes *sizes)
+bool pfk_add_probe_sizes(const pfk_profile_filler *job, pfk_sizes *sizes)
 {
-    const pfk_catalog *catalog = job->places->map->catalog;
-    const pfk_probe_node *nodes = catalog->probes.nodes.items;
-    const pfk_probe *probes = catalog->probes.probes.items;
-    bool *is_done = pfk_allocate_zeroed(catalog->name_end, sizeof(bool));
+    const pfk_symbol_index *symbol_index = job->symbolizer->map->symbol_index;
+    const pfk_probe_node *nodes = symbol_index->probes.nodes.items;
+    const pfk_probe *probes = symbol_index->probes.probes.items;
+    bool *is_done = pfk_allocate_zeroed(symbol_index->name_end, sizeof(bool));
     bool ok = is_done;
-    size_t left = catalog->probes.probes.count;
-    for (size_t root = catalog->probes.nodes.count; ok && root--;) {
+    size_t left = symbol_index->probes.probes.count;
+    for (size_t root = symbol_index->probes.nodes.count; ok && root--;) {
         if (nodes[root].parent != PFK_NO_PARENT)
             continue;
         bool is_wanted = job->sampling[nodes[root].name] && !is_done[nodes[root].name];

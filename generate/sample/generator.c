@@ -6,7 +6,7 @@
 
 static bool prepare(pfk_generation *run, pfk_error *err)
 {
-    return pfk_places_begin(run->state, &run->map) || pfk_fail_memory(err);
+    return pfk_symbolizer_begin(run->state, &run->map) || pfk_fail_memory(err);
 }
 
 static bool take_counts(pfk_generation *run)
@@ -44,13 +44,13 @@ static bool fill_profile(pfk_generation *run, pfk_error *err)
 
 static void release(void *state)
 {
-    pfk_places_free(state);
+    pfk_symbolizer_free(state);
 }
 
 const pfk_family_generator pfk_sample_generator = {
     &pfk_sample_family,
     PFK_MACHINE_CODE_NONE,
-    .state_size = sizeof(pfk_places),
+    .state_size = sizeof(pfk_symbolizer),
     prepare,
     take_counts,
     fill_profile,

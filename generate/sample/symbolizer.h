@@ -1,6 +1,6 @@
 /*
- * Where instructions came from in the source. A function is looked into when it is first asked
- * about.
+ * The symbolizer gives each instruction its inline stack and source location. It decodes a range of
+ * a function when it is first asked about an address in it.
  */
 #ifndef PFK_GENERATE_SAMPLE_SYMBOLIZER_H
 #define PFK_GENERATE_SAMPLE_SYMBOLIZER_H
@@ -16,7 +16,7 @@
  */
 #define PFK_IS_DECODED (1ULL << 48)
 
-typedef struct pfk_place {
+typedef struct pfk_debug_location {
     uint32_t scope; /* a node of `scopes`; 0 if the debug information has none */
     /*
      * Which copy of the location this is, where a function was cloned or a loop unrolled. 0 for the
@@ -26,32 +26,33 @@ typedef struct pfk_place {
     pfk_location location; /* stored */
     uint32_t factor;       /* see pfk_discriminator */
     uint32_t line;         /* in its source file */
-} pfk_place;
+} pfk_debug_location;
 
 /* For one thread. When memory runs out, answers are empty and the map's `failed` is set. */
-typedef struct pfk_places {
+typedef struct pfk_symbolizer {
     pfk_code_map *map;
     pfk_trie scopes; /* functions and their inlined calls, at stored locations */
     uint32_t *by_pc; /* an index into `known`, or 0 */
-    PFK_VEC(pfk_place) known;
-    const pfk_routine **first_routines; /* by name: the one that was looked into first */
-    pfk_table copies; /* by the enclosing copy, and a routine or a copy id: the number of a copy */
+    PFK_VEC(pfk_debug_location) known;
+    const pfk_binary_function **first_clones; /* by name: the clone that was symbolized first */
+    pfk_table copies; /* by the enclosing copy, and a binary function or a copy id: the number of a
+                         copy */
     pfk_inline_tree tree;
     pfk_instructions code;
     pfk_ids scope_nodes, scope_copies;
-} pfk_places;
+} pfk_symbolizer;
 
 /* Free them whatever this returns. False for lack of memory. */
-PFK_NODISCARD bool pfk_places_begin(pfk_places *places, pfk_code_map *map);
-void pfk_places_free(pfk_places *places);
+PFK_NODISCARD bool pfk_symbolizer_begin(pfk_symbolizer *symbolizer, pfk_code_map *map);
+void pfk_symbolizer_free(pfk_symbolizer *symbolizer);
 
-void pfk_find_places(pfk_places *places, pfk_pc pc);
+void pfk_symbolize_range_at(pfk_symbolizer *symbolizer, pfk_pc pc);
 
-static inline pfk_place pfk_place_at(pfk_places *places, pfk_pc pc)
+static inline pfk_debug_location pfk_debug_location_at(pfk_symbolizer *symbolizer, pfk_pc pc)
 {
-    if (pfk_unlikely(!places->by_pc[pc]))
-        pfk_find_places(places, pc);
-    return places->known.items[places->by_pc[pc]];
+    if (pfk_unlikely(!symbolizer->by_pc[pc]))
+        pfk_symbolize_range_at(symbolizer, pc);
+    return symbolizer->known.items[symbolizer->by_pc[pc]];
 }
 
 /* A stored location, as a profile has it. */
@@ -64,15 +65,19 @@ static inline pfk_location pfk_profile_location(pfk_location stored)
         pfk_decode_discriminator(PFK_LLVM_PREFIX_ENCODING, pfk_discriminator_of(stored)).base);
 }
 
-/* Append the frames of a place, as a profile has them. False for lack of memory. */
-PFK_NODISCARD bool pfk_append_place(const pfk_places *places, pfk_place place,
-                                    pfk_frame_list *frames);
+/* Append the frames of a debug location, as a profile has them. False for lack of memory. */
+PFK_NODISCARD bool pfk_append_inline_stack(const pfk_symbolizer *symbolizer,
+                                           pfk_debug_location debug_location,
+                                           pfk_frame_list *frames);
 
-/* The name of the function that holds a pc, or 0. */
+/* The binary function that holds a pc, or NULL. */
+const pfk_binary_function *pfk_binary_function_at(const pfk_code_map *map, pfk_pc pc);
+
+/* Its name, or 0. */
 uint32_t pfk_function_at(const pfk_code_map *map, pfk_pc pc);
 
-/* The routine that a branch to a pc enters, or NULL. */
-const pfk_routine *pfk_routine_entered_at(pfk_code_map *map, pfk_pc pc);
+/* The binary function that a branch to a pc enters, or NULL. */
+const pfk_binary_function *pfk_function_entered_at(pfk_code_map *map, pfk_pc pc);
 
 /* Its name; 0 if there is none, or if it is only an outlined part of a function. */
 uint32_t pfk_callee_at(pfk_code_map *map, pfk_pc pc);

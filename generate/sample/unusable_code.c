@@ -26,42 +26,42 @@ typedef struct defect_weights {
 /* By name; to free(). `*any` says whether there is a defect at all. NULL for lack of memory. */
 static uint8_t *find_defects(const pfk_code_map *map, bool *any)
 {
-    const pfk_catalog *catalog = map->catalog;
-    uint8_t *defects = pfk_allocate_zeroed(catalog->name_end, 1);
+    const pfk_symbol_index *symbol_index = map->symbol_index;
+    uint8_t *defects = pfk_allocate_zeroed(symbol_index->name_end, 1);
     if (!defects)
         return NULL;
-    const pfk_ids *ambiguous = &catalog->probes.ambiguous;
+    const pfk_ids *ambiguous = &symbol_index->probes.ambiguous;
     for (size_t i = 0; map->by_probe && i < ambiguous->count; i++)
         *any = (defects[ambiguous->items[i]] = SHARES_SYMBOL);
-    for (size_t i = 0; !map->by_probe && i < catalog->routines.count; i++)
-        if (catalog->routines.items[i].lacks_lines)
-            *any = (defects[catalog->routines.items[i].name] = LACKS_LINES);
+    for (size_t i = 0; !map->by_probe && i < symbol_index->binary_functions.count; i++)
+        if (symbol_index->binary_functions.items[i].lacks_lines)
+            *any = (defects[symbol_index->binary_functions.items[i].name] = LACKS_LINES);
     return defects;
 }
 
-static defect_weights weigh(const pfk_filling *job, const uint8_t *defects)
+static defect_weights weigh(const pfk_profile_filler *job, const uint8_t *defects)
 {
-    const pfk_code_map *map = job->places->map;
+    const pfk_code_map *map = job->symbolizer->map;
     defect_weights weights = {0};
     for (size_t i = 0; i < job->counts->ranges.count; i++) {
         const pfk_table_entry *ran = &job->counts->ranges.entries[i];
         double bytes = (double)ran->value * (pfk_second_pc(ran) - pfk_first_pc(ran) + 1);
         weights.all += bytes;
-        const pfk_sort_item *range = pfk_function_range_at(map, pfk_first_pc(ran));
-        const pfk_routine *routine = range ? pfk_routine_of(map, range) : NULL;
-        if (!routine || !(map->by_probe || routine->lacks_lines))
+        const pfk_binary_function *binary_function = pfk_binary_function_at(map, pfk_first_pc(ran));
+        if (!binary_function || !(map->by_probe || binary_function->lacks_lines))
             continue;
-        uint32_t *example = &weights.examples[defects[routine->name]];
-        weights.by_defect[defects[routine->name]] += bytes;
-        if (!*example || pfk_compare_names(map->catalog->pool, routine->name, *example) < 0)
-            *example = routine->name;
+        uint32_t *example = &weights.examples[defects[binary_function->name]];
+        weights.by_defect[defects[binary_function->name]] += bytes;
+        if (!*example ||
+            pfk_compare_names(map->symbol_index->pool, binary_function->name, *example) < 0)
+            *example = binary_function->name;
     }
     return weights;
 }
 
-bool pfk_check_sampled_code(const pfk_filling *job, pfk_error *err)
+bool pfk_check_sampled_code(const pfk_profile_filler *job, pfk_error *err)
 {
-    const pfk_code_map *map = job->places->map;
+    const pfk_code_map *map = job->symbolizer->map;
     bool any = false;
     uint8_t *defects = find_defects(map, &any);
     if (!defects)
@@ -72,7 +72,7 @@ bool pfk_check_sampled_code(const pfk_filling *job, pfk_error *err)
         if (weights.by_defect[found] <= 0)
             continue;
         double share = weights.by_defect[found] / weights.all;
-        pfk_excerpt example = pfk_name_excerpt(map->catalog->pool, weights.examples[found]);
+        pfk_excerpt example = pfk_name_excerpt(map->symbol_index->pool, weights.examples[found]);
         if (share >= PFK_NEGLIGIBLE_SHARE && !job->options->allow_loss)
             return pfk_fail_with(err, PFK_REMEDY_ALLOW_LOSS, PFK_E_LOSS,
                                  "%.0f%% of what ran is in functions %s, such as '%s'; %s",

@@ -66,7 +66,7 @@ bool pfk_time_function(pfk_timer *timer, pfk_timed_function *timed, pfk_code_map
                        const pfk_table *hits)
 {
     const pfk_cfg *flow = &timer->flow;
-    if (!pfk_build_function_cfg(&timer->flow, map->catalog, timed->routine))
+    if (!pfk_build_function_cfg(&timer->flow, map->symbol_index, timed->binary_function))
         return false;
     if (!flow->blocks.count)
         return true;

@@ -37,13 +37,13 @@ static bool says_too_little(extent function, double all_samples)
            (all_samples < scant_samples && function.samples <= stray_samples);
 }
 
-void pfk_smooth_counts(pfk_timed_function *routines, size_t count)
+void pfk_smooth_counts(pfk_timed_function *binary_functions, size_t count)
 {
     double samples = 0;
     extent densest = {0, 1};
     size_t always_kept = 0; /* so that the profile is not empty */
     for (size_t i = 0; i < count; i++) {
-        extent own = extent_of(&routines[i]);
+        extent own = extent_of(&binary_functions[i]);
         samples += own.samples;
         if (own.samples * densest.length > densest.samples * own.length) {
             densest = own;
@@ -51,10 +51,10 @@ void pfk_smooth_counts(pfk_timed_function *routines, size_t count)
         }
     }
     for (size_t i = 0; samples < dense_samples && i < count; i++) {
-        pfk_timed_function *timed = &routines[i];
+        pfk_timed_function *timed = &binary_functions[i];
         extent own = extent_of(timed);
         if (says_too_little(own, samples) && (i != always_kept || own.samples <= 0)) {
-            *timed = (pfk_timed_function){timed->routine};
+            *timed = (pfk_timed_function){timed->binary_function};
             continue;
         }
         double prior = (1 - samples / dense_samples) *

@@ -95,7 +95,7 @@ static void fill_row(pfk_flow_block *row, const pfk_timed_block *block, double s
     row[GUESSES].is_exit = block->leaves;
 }
 
-/* The routine's own edges come first. */
+/* The binary function's own edges come first. */
 static void build_graph(pfk_timer *timer, const pfk_timed_function *timed, pfk_flow_graph *graph)
 {
     *graph =

@@ -8,7 +8,8 @@ enum {
     PASSES = 12 /* their mean, without the first, is better than any one */
 };
 
-/* A routine that is entered this many times more often than it is called has unseen callers. */
+/* A binary function that is entered this many times more often than it is called has unseen
+ * callers. */
 static const double unseen_callers = 10;
 /* A callee knows more of one call than its caller does, whose other blocks share the error. */
 static const double callee_credit = 5;
@@ -18,25 +19,27 @@ static const double unsampled_callee_length = 4;
 typedef struct estimation {
     pfk_code_map *map;
     const pfk_table *hits;
-    PFK_VEC(pfk_timed_function) functions; /* those with samples, in the catalog's order */
+    PFK_VEC(pfk_timed_function) functions; /* those with samples, in the symbol index's order */
     pfk_timer *timers;
     unsigned pass;
 } estimation;
 
 static bool list_functions(estimation *job)
 {
-    const pfk_catalog *catalog = job->map->catalog;
-    bool *is_sampled = pfk_allocate_zeroed(catalog->routines.count, sizeof(bool));
+    const pfk_symbol_index *symbol_index = job->map->symbol_index;
+    bool *is_sampled = pfk_allocate_zeroed(symbol_index->binary_functions.count, sizeof(bool));
     bool ok = is_sampled;
     for (size_t i = 0; ok && i < job->hits->capacity; i++) {
         const pfk_sort_item *range =
             pfk_function_range_at(job->map, (pfk_pc)job->hits->entries[i].major);
         if (range)
-            is_sampled[pfk_routine_of(job->map, range) - catalog->routines.items] = true;
+            is_sampled[pfk_binary_function_of(job->map, range) -
+                       symbol_index->binary_functions.items] = true;
     }
-    for (size_t i = 0; ok && i < catalog->routines.count; i++)
+    for (size_t i = 0; ok && i < symbol_index->binary_functions.count; i++)
         ok = !is_sampled[i] ||
-             pfk_vec_push(&job->functions, (pfk_timed_function){&catalog->routines.items[i]});
+             pfk_vec_push(&job->functions,
+                          (pfk_timed_function){&symbol_index->binary_functions.items[i]});
     free(is_sampled);
     return ok;
 }
@@ -46,7 +49,7 @@ static bool link_calls(estimation *job)
     pfk_table by_entry = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < job->functions.count; i++)
-        ok = pfk_table_add(&by_entry, 1, job->functions.items[i].routine->entry, i);
+        ok = pfk_table_add(&by_entry, 1, job->functions.items[i].binary_function->entry, i);
     for (size_t i = 0; ok && i < job->functions.count; i++) {
         const pfk_timed_function *timed = &job->functions.items[i];
         for (size_t j = 0; j < timed->call_count; j++) {
@@ -174,7 +177,7 @@ static bool add_counts(pfk_counts *counts, pfk_code_map *map, const pfk_timed_fu
         if (!add_count(&counts->branches, timed->calls[i].from, timed->calls[i].to,
                        count_of(timed, &timed->calls[i])))
             return false;
-    return add_count(&counts->branches, PFK_OUTSIDE, pfk_pc_of(map, timed->routine->entry),
+    return add_count(&counts->branches, PFK_OUTSIDE, pfk_pc_of(map, timed->binary_function->entry),
                      timed->entries - timed->called.count);
 }
 

@@ -1,7 +1,7 @@
 /*
  * From where the time went to how often code ran. A block's samples over its length are a noisy
- * measure of its count. Flow inference weighs those measures against each other within a routine,
- * and between passes, callers and callees tell each other what they found.
+ * measure of its count. Flow inference weighs those measures against each other within a binary
+ * function, and between passes, callers and callees tell each other what they found.
  */
 #ifndef PFK_GENERATE_TIMER_TIMING_H
 #define PFK_GENERATE_TIMER_TIMING_H
@@ -47,7 +47,7 @@ typedef struct pfk_timed_call {
 } pfk_timed_call;
 
 typedef struct pfk_timed_function {
-    const pfk_routine *routine;
+    const pfk_binary_function *binary_function;
     pfk_timed_block *blocks;
     pfk_edge *edges;
     pfk_timed_call *calls; /* the direct ones */
@@ -60,7 +60,7 @@ typedef struct pfk_timed_function {
 /* One thread's. Zero it to start. */
 typedef struct pfk_timer {
     _Alignas(PFK_CACHE_LINE) pfk_cfg flow;
-    pfk_arena arena; /* holds what the routines point to */
+    pfk_arena arena; /* holds what the binary functions point to */
     pfk_arena scratch;
     PFK_VEC(pfk_flow_block) blocks;
     PFK_VEC(pfk_flow_edge) edges;
@@ -70,7 +70,7 @@ typedef struct pfk_timer {
 
 /* Both are false only for lack of memory. */
 
-/* Fill in a routine that has only its first field. `hits` is by pc. */
+/* Fill in a binary function that has only its first field. `hits` is by pc. */
 PFK_NODISCARD bool pfk_time_function(pfk_timer *timer, pfk_timed_function *timed, pfk_code_map *map,
                                      const pfk_table *hits);
 
@@ -81,7 +81,7 @@ PFK_NODISCARD bool pfk_solve_function(pfk_timer *timer, pfk_timed_function *time
                                       bool is_first_pass);
 
 /* Once all are solved: keep few samples from making code look cold. */
-void pfk_smooth_counts(pfk_timed_function *routines, size_t count);
+void pfk_smooth_counts(pfk_timed_function *binary_functions, size_t count);
 
 /* Whole, and small enough to add up. */
 static inline uint64_t pfk_rounded_count(double count)

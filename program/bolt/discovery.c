@@ -449,7 +449,7 @@ bool pfk_discover_functions(pfk_discovery *discovery, const pfk_binary *binary,
                             pfk_program *program, pfk_error *err)
 {
     const pfk_elf *file = &binary->file;
-    *discovery = (pfk_discovery){&binary->catalog.image, program,
+    *discovery = (pfk_discovery){&binary->symbol_index.image, program,
                                  .has_relocations = pfk_elf_has(file, ".rela.text") ||
                                                     pfk_elf_has(binary->debug, ".rela.text")};
     finder job = {discovery, file};

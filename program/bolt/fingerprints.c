@@ -87,20 +87,21 @@ static pfk_fingerprint_source place_in(const pfk_scope *scope, uint32_t line, ui
                                     (uint16_t)column};
 }
 
-static bool locate_in_function(search *job, const pfk_program *program, const pfk_catalog *catalog,
-                               const pfk_routine *routine)
+static bool locate_in_function(search *job, const pfk_program *program,
+                               const pfk_symbol_index *symbol_index,
+                               const pfk_binary_function *binary_function)
 {
     job->code.count = job->fingerprints.count = 0;
-    for (size_t i = 0; i < routine->range_count; i++) {
-        pfk_range range = catalog->ranges.items[routine->first_range + i];
+    for (size_t i = 0; i < binary_function->range_count; i++) {
+        pfk_range range = symbol_index->ranges.items[binary_function->first_range + i];
         const pfk_machine_function *function = pfk_machine_function_at(program, range.start);
         if (function && function->fingerprints && !list_fingerprints(job, function, range))
             return false;
     }
-    if (!pfk_tree_begin(&job->tree, catalog, routine->name) ||
-        !pfk_tree_add(&job->tree, routine, &job->code))
+    if (!pfk_tree_begin(&job->tree, symbol_index, binary_function->name) ||
+        !pfk_tree_add(&job->tree, binary_function, &job->code))
         return false;
-    const pfk_scope *scopes = pfk_scopes_of(routine);
+    const pfk_scope *scopes = pfk_scopes_of(binary_function);
     for (size_t i = 0; i < job->fingerprints.count; i++) {
         const pfk_origin *origin = &job->tree.origins.items[i];
         const pfk_scope *scope = &scopes[origin->scope];
@@ -114,13 +115,14 @@ static bool locate_in_function(search *job, const pfk_program *program, const pf
     return true;
 }
 
-bool pfk_locate_machine_fingerprints(pfk_program *program, const pfk_catalog *catalog)
+bool pfk_locate_machine_fingerprints(pfk_program *program, const pfk_symbol_index *symbol_index)
 {
     search job = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < catalog->routines.count; i++)
-        ok = !catalog->routines.items[i].unit ||
-             locate_in_function(&job, program, catalog, &catalog->routines.items[i]);
+    for (size_t i = 0; ok && i < symbol_index->binary_functions.count; i++)
+        ok = !symbol_index->binary_functions.items[i].unit ||
+             locate_in_function(&job, program, symbol_index,
+                                &symbol_index->binary_functions.items[i]);
     free(job.code.items);
     free(job.fingerprints.items);
     pfk_tree_free(&job.tree);

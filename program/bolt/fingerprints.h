@@ -11,8 +11,8 @@ PFK_NODISCARD bool pfk_make_machine_fingerprints(pfk_machine_function *function,
                                                  const pfk_disassembly *disassembly,
                                                  pfk_arena *arena);
 
-/* Fill in the sources, as far as the catalog's debug information has them. */
+/* Fill in the sources, as far as the symbol index's debug information has them. */
 PFK_NODISCARD bool pfk_locate_machine_fingerprints(pfk_program *program,
-                                                   const pfk_catalog *catalog);
+                                                   const pfk_symbol_index *symbol_index);
 
 #endif

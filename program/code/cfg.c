@@ -1,3 +1,4 @@
+/* Cuts the instructions into blocks at the leaders, and connects the blocks. */
 #include "program/code/cfg.h"
 
 void pfk_cfg_free(pfk_cfg *cfg)

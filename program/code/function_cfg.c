@@ -1,3 +1,4 @@
+/* Finds a function's leaders and jumps, jump tables included, for the builder in cfg.h. */
 #include "program/code/function_cfg.h"
 
 enum {
@@ -35,11 +36,11 @@ static bool follow_table(pfk_cfg *cfg, const pfk_image *image, size_t index,
 }
 
 /* Code that is hardened against speculation makes its indirect calls through one of these. */
-static bool is_thunk(const pfk_catalog *catalog, uint32_t callee)
+static bool is_thunk(const pfk_symbol_index *symbol_index, uint32_t callee)
 {
     static const char *const prefixes[] = {"__llvm_retpoline_", "__llvm_slsblr_thunk_",
                                            "__x86_indirect_thunk"};
-    const pfk_interned *name = pfk_name_entry(catalog->pool, callee);
+    const pfk_interned *name = pfk_name_entry(symbol_index->pool, callee);
     for (size_t i = 0; i < PFK_COUNT_OF(prefixes); i++)
         if (name->size >= strlen(prefixes[i]) &&
             !memcmp(name->bytes, prefixes[i], strlen(prefixes[i])))
@@ -47,7 +48,7 @@ static bool is_thunk(const pfk_catalog *catalog, uint32_t callee)
     return false;
 }
 
-static bool follow(pfk_cfg *cfg, const pfk_catalog *catalog, size_t index, size_t *budget)
+static bool follow(pfk_cfg *cfg, const pfk_symbol_index *symbol_index, size_t index, size_t *budget)
 {
     const pfk_instruction *instruction = &cfg->code.items[index];
     pfk_cfg_role *role = &cfg->roles.items[index];
@@ -60,32 +61,34 @@ static bool follow(pfk_cfg *cfg, const pfk_catalog *catalog, size_t index, size_
         pfk_jump_table table;
         size_t jumps = cfg->jumps.count;
         if (!instruction->target &&
-            pfk_architecture_of(&catalog->image)
-                ->find_table(&catalog->image, &cfg->code, index, &table) &&
-            !follow_table(cfg, &catalog->image, index, &table, budget))
+            pfk_architecture_of(&symbol_index->image)
+                ->find_table(&symbol_index->image, &cfg->code, index, &table) &&
+            !follow_table(cfg, &symbol_index->image, index, &table, budget))
             return false;
         if (cfg->jumps.count > jumps)
             return true;
     }
-    if (!pfk_callee_of(catalog, instruction, &cfg->scratch, &role->callee))
+    if (!pfk_callee_of(symbol_index, instruction, &cfg->scratch, &role->callee))
         return false;
-    bool is_direct = role->callee ? !is_thunk(catalog, role->callee) : instruction->target != 0;
+    bool is_direct =
+        role->callee ? !is_thunk(symbol_index, role->callee) : instruction->target != 0;
     role->kind = is_direct ? PFK_SITE_CALL : PFK_SITE_INDIRECT_CALL;
     role->may_leave = instruction->effect != PFK_CALLS;
     role->has_unknown_targets = instruction->effect == PFK_JUMPS && !is_direct;
-    if (instruction->effect == PFK_CALLS && pfk_is_noreturn(catalog, role->callee))
+    if (instruction->effect == PFK_CALLS && pfk_is_noreturn(symbol_index, role->callee))
         role->is_barrier = role[1].is_leader = true;
     return true;
 }
 
-static bool mark_instructions(pfk_cfg *cfg, const pfk_catalog *catalog)
+static bool mark_instructions(pfk_cfg *cfg, const pfk_symbol_index *symbol_index)
 {
     size_t budget = PFK_MAX_TABLE_SIZE + ENTRIES_PER_INSTRUCTION * cfg->code.count;
     for (size_t i = 0; i < cfg->code.count; i++) {
         const pfk_instruction *at = &cfg->code.items[i];
         pfk_cfg_role *role = &cfg->roles.items[i];
         role->is_padding = at->effect == PFK_PADS;
-        if (at->effect >= PFK_CALLS && at->effect <= PFK_STOPS && !follow(cfg, catalog, i, &budget))
+        if (at->effect >= PFK_CALLS && at->effect <= PFK_STOPS &&
+            !follow(cfg, symbol_index, i, &budget))
             return false;
         if (i + 1 < cfg->code.count && at[1].address != at->address + at->size)
             role->is_barrier = role[1].is_leader = true;
@@ -93,16 +96,17 @@ static bool mark_instructions(pfk_cfg *cfg, const pfk_catalog *catalog)
     return true;
 }
 
-bool pfk_build_function_cfg(pfk_cfg *cfg, const pfk_catalog *catalog, const pfk_routine *routine)
+bool pfk_build_function_cfg(pfk_cfg *cfg, const pfk_symbol_index *symbol_index,
+                            const pfk_binary_function *binary_function)
 {
     cfg->code.count = 0;
-    for (size_t i = 0; i < routine->range_count; i++) {
-        pfk_range range = catalog->ranges.items[routine->first_range + i];
-        if (!pfk_decode(&catalog->image, range.start, range.end, &cfg->code))
+    for (size_t i = 0; i < binary_function->range_count; i++) {
+        pfk_range range = symbol_index->ranges.items[binary_function->first_range + i];
+        if (!pfk_decode(&symbol_index->image, range.start, range.end, &cfg->code))
             return false;
     }
-    size_t entry = pfk_instruction_at(&cfg->code, routine->entry);
-    return pfk_begin_cfg(cfg, cfg->code.count) && mark_instructions(cfg, catalog) &&
+    size_t entry = pfk_instruction_at(&cfg->code, binary_function->entry);
+    return pfk_begin_cfg(cfg, cfg->code.count) && mark_instructions(cfg, symbol_index) &&
            (!cfg->code.count ||
             pfk_finish_cfg(cfg, entry < cfg->code.count ? entry : 0, PFK_MERGE_PARALLEL_EDGES));
 }

@@ -9,7 +9,7 @@
 #include "program/elf/symbol_index.h"
 
 /* Also decodes the code. There are no blocks if there is none. False for lack of memory. */
-PFK_NODISCARD bool pfk_build_function_cfg(pfk_cfg *cfg, const pfk_catalog *catalog,
-                                          const pfk_routine *routine);
+PFK_NODISCARD bool pfk_build_function_cfg(pfk_cfg *cfg, const pfk_symbol_index *symbol_index,
+                                          const pfk_binary_function *binary_function);
 
 #endif

@@ -1,3 +1,4 @@
+/* What is the same for every architecture: decoding a range, jump tables and fingerprints. */
 #include "program/code/instructions.h"
 
 enum {

@@ -1,3 +1,4 @@
+/* x86-64: Zydis decodes, and jump tables are found by matching the code before an indirect jump. */
 #include "base/memory/intern.h"
 #include "program/code/instructions.h"
 

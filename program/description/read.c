@@ -1,3 +1,4 @@
+/* Reading a program description, by recursive descent over the events of the YAML parser. */
 #include "base/text/scan.h"
 #include "base/text/yaml_document.h"
 #include "model/sample/attributes.h"

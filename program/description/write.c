@@ -1,3 +1,4 @@
+/* Writing a program description. Functions are formatted in parallel, in pieces. */
 #include "base/text/yaml_out.h"
 #include "program/description/description.h"
 

@@ -193,7 +193,7 @@ static bool add_spans(unit_reader *reader, Dwarf_Die *entry, uint32_t scope)
         if (next < 0)
             return fail_dwarf(reader->err, "a function's addresses");
         if (range.start >= reader->job->sections.code_start && range.start < range.end &&
-            !pfk_vec_push(&reader->unit->spans, (pfk_span){range, scope}))
+            !pfk_vec_push(&reader->unit->spans, (pfk_scope_range){range, scope}))
             return pfk_fail_memory(reader->err);
     }
     return true;

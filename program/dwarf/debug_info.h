@@ -23,10 +23,10 @@ typedef struct pfk_scope {
 } pfk_scope;
 
 /* Addresses of a scope, which include those of the scopes inside it. */
-typedef struct pfk_span {
+typedef struct pfk_scope_range {
     pfk_range range;
     uint32_t scope; /* counted from the first of its subprogram */
-} pfk_span;
+} pfk_scope_range;
 
 /* Runs of a unit's scopes and spans. The first scope is the function, and its spans come first. */
 typedef struct pfk_subprogram {
@@ -51,7 +51,7 @@ typedef struct pfk_unit {
     pfk_line_table lines;
     PFK_VEC(pfk_subprogram) subprograms; /* those with a name and with code */
     PFK_VEC(pfk_scope) scopes;
-    PFK_VEC(pfk_span) spans;
+    PFK_VEC(pfk_scope_range) spans;
     PFK_VEC(pfk_member_line) member_lines;
     pfk_ids compiled; /* the names of subprograms, also of those whose code the linker dropped */
     pfk_ids noreturn; /* the names of functions that are declared so */

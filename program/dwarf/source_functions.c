@@ -67,7 +67,7 @@ static symbol_evidence find_entry(const resolver *job, const pfk_unit *unit,
                                   pfk_subprogram *subprogram)
 {
     const pfk_declaration *function = &unit->scopes.items[subprogram->first_scope].function;
-    const pfk_span *spans = unit->spans.items + subprogram->first_span;
+    const pfk_scope_range *spans = unit->spans.items + subprogram->first_span;
     symbol_evidence at_entry = {0};
     uint64_t least = UINT64_MAX;
     for (size_t i = 0; least && i < subprogram->span_count && !spans[i].scope; i++) {

@@ -1,9 +1,7 @@
+/* Opens a binary and its debug file, and refuses one that lacks what a profile needs. */
 #include "program/elf/binary.h"
 
-#include "program/bolt/fingerprints.h"
-#include "program/bolt/graphs.h"
 #include "program/elf/debug_file.h"
-#include "program/elf/describe.h"
 
 #include <sys/stat.h>
 
@@ -48,7 +46,7 @@ static const pfk_elf *file_with_probes(const pfk_binary *reader)
 
 static bool check_contents(const pfk_binary *reader, pfk_error *err)
 {
-    const pfk_image *image = &reader->catalog.image;
+    const pfk_image *image = &reader->symbol_index.image;
     const pfk_elf *probed = file_with_probes(reader);
     bool has_dwarf = pfk_elf_has(reader->debug, ".debug_info");
     pfk_machine_code machine_code = reader->options->machine_code;
@@ -79,99 +77,74 @@ static bool check_contents(const pfk_binary *reader, pfk_error *err)
     return true;
 }
 
-static bool read_probes(pfk_catalog *catalog, const pfk_elf *file, pfk_error *err)
+static bool read_probes(pfk_symbol_index *symbol_index, const pfk_elf *file, pfk_error *err)
 {
-    const pfk_symbol *symbols = catalog->image.symbols.items;
-    size_t count = catalog->image.symbols.count;
+    const pfk_symbol *symbols = symbol_index->image.symbols.items;
+    size_t count = symbol_index->image.symbols.count;
     pfk_sort_item *by_guid = pfk_allocate(count, sizeof *by_guid);
     for (size_t i = 0; by_guid && i < count; i++)
         by_guid[i] = (pfk_sort_item){pfk_guid_of(symbols[i].name, strlen(symbols[i].name)), i};
     pfk_cursor section;
     bool ok = ((by_guid && pfk_sort(by_guid, count)) || pfk_fail_memory(err)) &&
               pfk_elf_read_named(file, ".pseudo_probe_desc", &section, err) &&
-              pfk_read_descriptors(&catalog->probes, catalog->pool, section) &&
+              pfk_read_descriptors(&symbol_index->probes, symbol_index->pool, section) &&
               pfk_elf_read_named(file, ".pseudo_probe", &section, err) &&
-              pfk_read_probes(&catalog->probes, catalog->pool, section,
+              pfk_read_probes(&symbol_index->probes, symbol_index->pool, section,
                               (pfk_probe_symbols){symbols, by_guid, count});
     free(by_guid);
     return ok;
 }
 
-static bool read_catalog(pfk_binary *reader, pfk_error *err)
+bool pfk_index_binary(pfk_binary *reader, pfk_error *err)
 {
-    pfk_catalog *catalog = &reader->catalog;
+    pfk_symbol_index *symbol_index = &reader->symbol_index;
     const pfk_elf *probed = file_with_probes(reader);
-    if (probed && !read_probes(catalog, probed, err))
+    if (probed && !read_probes(symbol_index, probed, err))
         return pfk_fail_in(err, probed == &reader->file ? NULL : reader->debug_path);
-    if (!pfk_read_debug_info(&catalog->debug, catalog->pool, reader->debug, &catalog->image,
-                             pfk_thread_count(reader->options->threads), err))
+    if (!pfk_read_debug_info(&symbol_index->debug, symbol_index->pool, reader->debug,
+                             &symbol_index->image, pfk_thread_count(reader->options->threads), err))
         return pfk_fail_in(err, reader->debug_path);
-    return pfk_find_routines(catalog) || pfk_fail_memory(err);
+    return pfk_discover_binary_functions(symbol_index) || pfk_fail_memory(err);
 }
 
 /* A function that has code but no symbol was not discarded, and its probes would be lost. */
-static bool check_placed(const pfk_catalog *catalog, pfk_error *err)
+static bool check_placed(const pfk_symbol_index *symbol_index, pfk_error *err)
 {
-    const pfk_ids *unplaced = &catalog->probes.unplaced;
-    bool *is_unplaced = pfk_allocate_zeroed(catalog->name_end, sizeof(bool));
+    const pfk_ids *unplaced = &symbol_index->probes.unplaced;
+    bool *is_unplaced = pfk_allocate_zeroed(symbol_index->name_end, sizeof(bool));
     if (!is_unplaced)
         return pfk_fail_memory(err);
     for (size_t i = 0; i < unplaced->count; i++)
         is_unplaced[unplaced->items[i]] = true;
     uint32_t lost = 0;
-    for (size_t i = 0; !lost && i < catalog->routines.count; i++)
-        lost = is_unplaced[catalog->routines.items[i].name] ? catalog->routines.items[i].name : 0;
+    for (size_t i = 0; !lost && i < symbol_index->binary_functions.count; i++)
+        lost = is_unplaced[symbol_index->binary_functions.items[i].name]
+                   ? symbol_index->binary_functions.items[i].name
+                   : 0;
     free(is_unplaced);
     return !lost ||
            pfk_fail(err, PFK_E_NOT_FOUND,
                     "the symbol of '%s' was stripped, so its probes cannot be placed; pass "
                     "the unstripped file, or link without -x",
-                    pfk_name_excerpt(catalog->pool, lost).text);
+                    pfk_name_excerpt(symbol_index->pool, lost).text);
 }
 
 bool pfk_binary_open(pfk_binary *reader, pfk_pool *pool, pfk_input *input, const char *path,
                      const pfk_program_options *options, pfk_error *err)
 {
-    *reader = (pfk_binary){path, options, .catalog.pool = pool};
+    *reader = (pfk_binary){path, options, .symbol_index.pool = pool};
     return pfk_elf_open(&reader->file, input, err) && open_debug_file(reader, err) &&
-           pfk_image_read(&reader->catalog.image, &reader->file, reader->debug, err) &&
+           pfk_image_read(&reader->symbol_index.image, &reader->file, reader->debug, err) &&
            check_contents(reader, err) &&
            (options->machine_code == PFK_MACHINE_CODE_ONLY ||
-            (read_catalog(reader, err) && check_placed(&reader->catalog, err)));
+            (pfk_index_binary(reader, err) && check_placed(&reader->symbol_index, err)));
 }
 
 void pfk_binary_close(pfk_binary *reader)
 {
-    pfk_catalog_free(&reader->catalog);
+    pfk_symbol_index_free(&reader->symbol_index);
     pfk_elf_close(&reader->file);
     pfk_elf_close(&reader->separate);
     pfk_input_close(reader->debug_input);
     pfk_buffer_free(&reader->linked_path);
-}
-
-/* Machine code can be matched without, so debug information that cannot be read is no failure. */
-static bool read_mark_sources(pfk_binary *reader, pfk_program *program, pfk_error *err)
-{
-    const pfk_program_options *options = reader->options;
-    if (!options->machine_sources || !pfk_elf_has(reader->debug, ".debug_info"))
-        return true;
-    if (options->machine_code != PFK_MACHINE_CODE_ONLY || read_catalog(reader, err))
-        return pfk_locate_machine_fingerprints(program, &reader->catalog) || pfk_fail_memory(err);
-    if (err->code != PFK_E_MEMORY)
-        pfk_warn(&options->warnings, err->code, reader->path, 0,
-                 "its debug information is not used: %s", err->cause);
-    return err->code != PFK_E_MEMORY;
-}
-
-bool pfk_read_binary(pfk_program *program, pfk_input *input, const char *path,
-                     const pfk_program_options *options, pfk_error *err)
-{
-    pfk_binary reader;
-    bool ok = pfk_binary_open(&reader, program->pool, input, path, options, err) &&
-              (options->machine_code == PFK_MACHINE_CODE_ONLY ||
-               pfk_describe(&reader.catalog, program, path, options, err)) &&
-              (!options->machine_code || (pfk_read_machine_code(&reader, program, err) &&
-                                          read_mark_sources(&reader, program, err)));
-    pfk_binary_close(&reader);
-    return ok;
 }

@@ -1,4 +1,4 @@
-/* The program in an ELF file. */
+/* A binary, open with its debug file: the first step of every command that reads one. */
 #ifndef PFK_PROGRAM_ELF_BINARY_H
 #define PFK_PROGRAM_ELF_BINARY_H
 
@@ -13,23 +13,20 @@ typedef struct pfk_binary {
     const char *debug_path; /* of `separate`, or NULL */
     pfk_input *debug_input;
     pfk_buffer linked_path;
-    pfk_catalog catalog;
+    pfk_symbol_index symbol_index;
 } pfk_binary;
 
 /*
- * The arguments are as below, and are borrowed. For machine code only, the catalog has nothing but
- * the image. Call pfk_binary_close() whatever this returns.
+ * The arguments are borrowed. `path` is for warnings and for finding a debug file beside the
+ * binary; it may be NULL. An error names a path only if the debug file is at fault. Call
+ * pfk_binary_close() whatever this returns.
  */
 PFK_NODISCARD bool pfk_binary_open(pfk_binary *reader, pfk_pool *pool, pfk_input *input,
                                    const char *path, const pfk_program_options *options,
                                    pfk_error *err);
 void pfk_binary_close(pfk_binary *reader);
 
-/*
- * Fill an empty program, without finishing it. `path` is for warnings and for finding a debug file
- * beside the binary; it may be NULL. An error names a path only if the debug file is at fault.
- */
-PFK_NODISCARD bool pfk_read_binary(pfk_program *program, pfk_input *input, const char *path,
-                                   const pfk_program_options *options, pfk_error *err);
+/* Read the probes and DWARF. Opening has done so, unless the options ask for machine code only. */
+PFK_NODISCARD bool pfk_index_binary(pfk_binary *reader, pfk_error *err);
 
 #endif

@@ -1,3 +1,4 @@
+/* Sorts the claims by address, and settles their overlaps in one sweep. */
 #include "program/elf/claims.h"
 
 bool pfk_grant_claims(pfk_code_claims *claims, pfk_overlap_policy policy)

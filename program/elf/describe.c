@@ -1,3 +1,7 @@
+/*
+ * Describes the functions in parallel. Each thread decodes binary functions and notes their
+ * locations in a table of its own, and the tables are joined at the end.
+ */
 #include "program/elf/describe.h"
 
 #include "program/locations/locations.h"
@@ -9,13 +13,13 @@ typedef struct describer {
 } describer;
 
 typedef struct description_job {
-    const pfk_catalog *catalog;
+    const pfk_symbol_index *symbol_index;
     pfk_program *program;
-    PFK_VEC(pfk_sort_item) routines; /* under the index of their function */
+    PFK_VEC(pfk_sort_item) binary_functions; /* under the index of their function */
     describer *describers;
 } description_job;
 
-static bool declare_scopes(const pfk_catalog *catalog, pfk_program *program,
+static bool declare_scopes(const pfk_symbol_index *symbol_index, pfk_program *program,
                            const pfk_scope *scopes, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -24,56 +28,57 @@ static bool declare_scopes(const pfk_catalog *catalog, pfk_program *program,
             return false;
         if (!function->line && !function->file) {
             function->line = scopes[i].function.line;
-            function->file = pfk_declared_file(&catalog->debug, &scopes[i].function);
+            function->file = pfk_declared_file(&symbol_index->debug, &scopes[i].function);
         }
     }
     return true;
 }
 
 /* Functions with code come first, so that they can be handed out by their index. */
-static bool declare_routines(description_job *job)
+static bool declare_binary_functions(description_job *job)
 {
-    const pfk_catalog *catalog = job->catalog;
+    const pfk_symbol_index *symbol_index = job->symbol_index;
     pfk_program *program = job->program;
-    for (size_t i = 0; i < catalog->routines.count; i++) {
+    for (size_t i = 0; i < symbol_index->binary_functions.count; i++) {
         const pfk_program_function *function =
-            pfk_program_define(program, catalog->routines.items[i].name);
+            pfk_program_define(program, symbol_index->binary_functions.items[i].name);
         if (!function ||
-            !pfk_vec_push(&job->routines,
+            !pfk_vec_push(&job->binary_functions,
                           (pfk_sort_item){(size_t)(function - program->functions.items), i}))
             return false;
     }
-    return pfk_sort(job->routines.items, job->routines.count);
+    return pfk_sort(job->binary_functions.items, job->binary_functions.count);
 }
 
-static bool declare_sources(const pfk_catalog *catalog, pfk_program *program)
+static bool declare_sources(const pfk_symbol_index *symbol_index, pfk_program *program)
 {
-    for (size_t i = 0; i < catalog->routines.count; i++) {
-        const pfk_routine *routine = &catalog->routines.items[i];
-        if (!routine->unit)
+    for (size_t i = 0; i < symbol_index->binary_functions.count; i++) {
+        const pfk_binary_function *binary_function = &symbol_index->binary_functions.items[i];
+        if (!binary_function->unit)
             continue;
-        pfk_scope own = *pfk_scopes_of(routine);
-        own.function.name = routine->name;
-        if (!declare_scopes(catalog, program, &own, 1) ||
-            !declare_scopes(catalog, program, pfk_scopes_of(routine) + 1,
-                            routine->subprogram->scope_count - 1))
+        pfk_scope own = *pfk_scopes_of(binary_function);
+        own.function.name = binary_function->name;
+        if (!declare_scopes(symbol_index, program, &own, 1) ||
+            !declare_scopes(symbol_index, program, pfk_scopes_of(binary_function) + 1,
+                            binary_function->subprogram->scope_count - 1))
             return false;
     }
     return true;
 }
 
 /* A function has lines if any copy of it does. Returns how many have none. */
-static size_t mark_lacking_lines(const pfk_catalog *catalog, pfk_program *program,
+static size_t mark_lacking_lines(const pfk_symbol_index *symbol_index, pfk_program *program,
                                  uint32_t *example)
 {
     size_t count = 0;
-    for (size_t i = 0; i < catalog->routines.count; i++) {
-        const pfk_routine *routine = &catalog->routines.items[i];
-        size_t scopes = routine->unit ? routine->subprogram->scope_count : 1;
-        for (size_t j = 0; routine->lacks_lines && j < scopes; j++) {
+    for (size_t i = 0; i < symbol_index->binary_functions.count; i++) {
+        const pfk_binary_function *binary_function = &symbol_index->binary_functions.items[i];
+        size_t scopes = binary_function->unit ? binary_function->subprogram->scope_count : 1;
+        for (size_t j = 0; binary_function->lacks_lines && j < scopes; j++) {
             /* It was defined before, so this needs no memory. */
-            pfk_program_function *function = pfk_program_define(
-                program, j ? pfk_scopes_of(routine)[j].function.name : routine->name);
+            pfk_program_function *function =
+                pfk_program_define(program, j ? pfk_scopes_of(binary_function)[j].function.name
+                                              : binary_function->name);
             if (function->line || function->lacks_lines)
                 continue;
             function->lacks_lines = true;
@@ -85,11 +90,11 @@ static size_t mark_lacking_lines(const pfk_catalog *catalog, pfk_program *progra
 }
 
 /* Probes need no lines, so a probe build is complete without them. */
-static bool check_locations(const pfk_catalog *catalog, pfk_program *program, const char *path,
-                            const pfk_program_options *options, pfk_error *err)
+static bool check_locations(const pfk_symbol_index *symbol_index, pfk_program *program,
+                            const char *path, const pfk_program_options *options, pfk_error *err)
 {
     uint32_t example = 0;
-    size_t lacking = mark_lacking_lines(catalog, program, &example);
+    size_t lacking = mark_lacking_lines(symbol_index, program, &example);
     if (program->has[PFK_BY_PROBE])
         return true;
     if (!program->has[PFK_BY_LINE])
@@ -99,21 +104,21 @@ static bool check_locations(const pfk_catalog *catalog, pfk_program *program, co
         pfk_warn(&options->warnings, PFK_E_NOT_FOUND, path, 0,
                  "%zu function%s, such as '%s', got no locations, since the debug information does "
                  "not say where they begin; " PFK_REBUILD_FOR_LINES,
-                 lacking, pfk_plural(lacking), pfk_name_excerpt(catalog->pool, example).text);
+                 lacking, pfk_plural(lacking), pfk_name_excerpt(symbol_index->pool, example).text);
     return true;
 }
 
 /* A function that the linker folded into another has no code, but still has its symbol. */
-static bool declare_folded(const pfk_catalog *catalog, pfk_program *program)
+static bool declare_folded(const pfk_symbol_index *symbol_index, pfk_program *program)
 {
-    const pfk_interner *names = &catalog->pool->names;
+    const pfk_interner *names = &symbol_index->pool->names;
     bool *is_compiled = pfk_allocate_zeroed(pfk_interner_end(names), sizeof *is_compiled);
     bool ok = is_compiled;
-    for (size_t i = 0; ok && i < catalog->debug.unit_count; i++)
-        for (size_t j = 0; j < catalog->debug.units[i].compiled.count; j++)
-            is_compiled[catalog->debug.units[i].compiled.items[j]] = true;
-    for (size_t i = 0; ok && i < catalog->image.symbols.count; i++) {
-        const char *symbol = catalog->image.symbols.items[i].name;
+    for (size_t i = 0; ok && i < symbol_index->debug.unit_count; i++)
+        for (size_t j = 0; j < symbol_index->debug.units[i].compiled.count; j++)
+            is_compiled[symbol_index->debug.units[i].compiled.items[j]] = true;
+    for (size_t i = 0; ok && i < symbol_index->image.symbols.count; i++) {
+        const char *symbol = symbol_index->image.symbols.items[i].name;
         uint32_t name = pfk_interner_find(names, PFK_NAME_STRING, symbol, strlen(symbol));
         ok = !is_compiled[name] || pfk_program_define(program, name);
     }
@@ -122,13 +127,13 @@ static bool declare_folded(const pfk_catalog *catalog, pfk_program *program)
 }
 
 /* Every function that was compiled has a descriptor, even if none of its code is left. */
-static bool declare_checksums(const pfk_catalog *catalog, pfk_program *program, const char *path,
-                              const pfk_program_options *options)
+static bool declare_checksums(const pfk_symbol_index *symbol_index, pfk_program *program,
+                              const char *path, const pfk_program_options *options)
 {
     size_t clashes = 0;
     uint32_t example = 0;
-    for (size_t i = 0; i < catalog->probes.descriptors.count; i++) {
-        const pfk_descriptor *descriptor = &catalog->probes.descriptors.items[i];
+    for (size_t i = 0; i < symbol_index->probes.descriptors.count; i++) {
+        const pfk_descriptor *descriptor = &symbol_index->probes.descriptors.items[i];
         pfk_program_function *function = pfk_program_define(program, descriptor->name);
         if (!function)
             return false;
@@ -146,20 +151,20 @@ static bool declare_checksums(const pfk_catalog *catalog, pfk_program *program, 
                  "first checksum stands for both; give static functions unique names with "
                  "-funique-internal-linkage-names",
                  clashes, clashes == 1 ? " has" : "s have",
-                 pfk_name_excerpt(catalog->pool, example).text);
+                 pfk_name_excerpt(symbol_index->pool, example).text);
     return true;
 }
 
-static bool describe_routine(describer *self, const pfk_routine *routine)
+static bool describe_binary_function(describer *self, const pfk_binary_function *binary_function)
 {
     pfk_locator *locator = &self->locator;
-    locator->routine = routine;
-    if (!pfk_build_function_cfg(&locator->cfg, locator->catalog, routine))
+    locator->binary_function = binary_function;
+    if (!pfk_build_function_cfg(&locator->cfg, locator->symbol_index, binary_function))
         return false;
     const pfk_instructions *code = &locator->cfg.code;
     for (size_t i = 0; i < code->count; i++)
         self->undecoded += code->items[i].effect == PFK_UNDECODED;
-    return !code->count || (pfk_tree_add(&locator->tree, routine, code) &&
+    return !code->count || (pfk_tree_add(&locator->tree, binary_function, code) &&
                             pfk_locate_lines(locator) && pfk_locate_probes(locator));
 }
 
@@ -168,17 +173,18 @@ static bool describe_function(void *context, unsigned worker, size_t index, pfk_
     const description_job *job = context;
     describer *self = &job->describers[worker];
     pfk_program_function *function = &job->program->functions.items[index];
-    const pfk_sort_item *routines = job->routines.items;
-    bool ok = pfk_tree_begin(&self->locator.tree, job->catalog, function->name);
-    for (size_t i = pfk_count_below(routines, job->routines.count, index);
-         ok && i < job->routines.count && routines[i].key == index; i++)
-        ok = describe_routine(self, &job->catalog->routines.items[routines[i].value]);
+    const pfk_sort_item *binary_functions = job->binary_functions.items;
+    bool ok = pfk_tree_begin(&self->locator.tree, job->symbol_index, function->name);
+    for (size_t i = pfk_count_below(binary_functions, job->binary_functions.count, index);
+         ok && i < job->binary_functions.count && binary_functions[i].key == index; i++)
+        ok = describe_binary_function(
+            self, &job->symbol_index->binary_functions.items[binary_functions[i].value]);
     if (!ok || !pfk_tree_finish(&self->locator.tree, &self->arena, function))
         return pfk_fail_memory(err);
     for (size_t i = 0; i < function->instance_count; i++)
         if (function->instances[i].depth > PFK_MAX_DEPTH)
             return pfk_fail(err, PFK_E_LIMIT, "'%s' has calls inlined more than %d levels deep",
-                            pfk_name_excerpt(job->catalog->pool, function->name).text,
+                            pfk_name_excerpt(job->symbol_index->pool, function->name).text,
                             PFK_MAX_DEPTH);
     return true;
 }
@@ -211,24 +217,24 @@ static void free_describer(describer *self)
     pfk_arena_free(&self->arena);
 }
 
-bool pfk_describe(const pfk_catalog *catalog, pfk_program *program, const char *path,
+bool pfk_describe(const pfk_symbol_index *symbol_index, pfk_program *program, const char *path,
                   const pfk_program_options *options, pfk_error *err)
 {
     unsigned threads = pfk_thread_count(options->threads);
-    description_job job = {catalog, program,
+    description_job job = {symbol_index, program,
                            .describers = pfk_allocate_per_thread(threads, sizeof(describer))};
     if (!job.describers)
         return pfk_fail_memory(err);
     for (unsigned i = 0; i < threads; i++)
-        job.describers[i].locator.catalog = catalog;
-    program->gcc_version = pfk_main_gcc_version(&catalog->debug, NULL);
-    program->fs_discriminators = catalog->image.fs_discriminators;
-    bool ok = (declare_routines(&job) || pfk_fail_memory(err)) &&
+        job.describers[i].locator.symbol_index = symbol_index;
+    program->gcc_version = pfk_main_gcc_version(&symbol_index->debug, NULL);
+    program->fs_discriminators = symbol_index->image.fs_discriminators;
+    bool ok = (declare_binary_functions(&job) || pfk_fail_memory(err)) &&
               pfk_parallel_for(program->functions.count, threads, describe_function, &job, err) &&
-              ((declare_sources(catalog, program) && declare_folded(catalog, program) &&
-                declare_checksums(catalog, program, path, options) && gather(&job, threads)) ||
+              ((declare_sources(symbol_index, program) && declare_folded(symbol_index, program) &&
+                declare_checksums(symbol_index, program, path, options) && gather(&job, threads)) ||
                pfk_fail_memory(err)) &&
-              check_locations(catalog, program, path, options, err);
+              check_locations(symbol_index, program, path, options, err);
     if (ok && job.describers[0].undecoded)
         pfk_warn(&options->warnings, PFK_E_UNSUPPORTED, path, 0,
                  "%zu byte%s of code could not be decoded, so the functions that hold them have no "
@@ -237,6 +243,6 @@ bool pfk_describe(const pfk_catalog *catalog, pfk_program *program, const char *
     for (unsigned i = 0; i < threads; i++)
         free_describer(&job.describers[i]);
     free(job.describers);
-    free(job.routines.items);
+    free(job.binary_functions.items);
     return ok;
 }

@@ -1,3 +1,4 @@
+/* A thin layer over libelf, which checks the header and unpacks compressed sections. */
 #include "program/elf/elf_file.h"
 
 bool pfk_is_elf(const char *head, size_t size)

@@ -1,3 +1,4 @@
+/* Reads a binary's sections, symbols and dynamic relocations, and looks them up by bisection. */
 #include "program/elf/image.h"
 
 void pfk_image_free(pfk_image *image)

@@ -1,4 +1,5 @@
-/* All that was read from a binary, and which code belongs to which function. */
+/* The symbol index: a binary's image, DWARF and probes, and which code belongs to which function.
+ */
 #ifndef PFK_PROGRAM_ELF_SYMBOL_INDEX_H
 #define PFK_PROGRAM_ELF_SYMBOL_INDEX_H
 
@@ -6,50 +7,51 @@
 #include "program/dwarf/debug_info.h"
 #include "program/probes/probes.h"
 
-/* Out-of-line code with one entry. A function has several if it was cloned. */
-typedef struct pfk_routine {
+/* A binary function is out-of-line code with one entry. A cloned source function has several. */
+typedef struct pfk_binary_function {
     uint32_t name;
     uint32_t range_count;
-    size_t first_range; /* in the catalog's `ranges` */
+    size_t first_range; /* in the symbol index's `ranges` */
     uint64_t entry;
     const pfk_unit *unit; /* NULL, like `subprogram`, if only a symbol tells of it */
     const pfk_subprogram *subprogram;
     bool is_outlined; /* it is only a part of its function, so a call to it is no entry */
     bool lacks_lines; /* see pfk_program_function */
-} pfk_routine;
+} pfk_binary_function;
 
-static inline const pfk_scope *pfk_scopes_of(const pfk_routine *routine)
+static inline const pfk_scope *pfk_scopes_of(const pfk_binary_function *binary_function)
 {
-    return routine->unit->scopes.items + routine->subprogram->first_scope;
+    return binary_function->unit->scopes.items + binary_function->subprogram->first_scope;
 }
 
 /* Zero it to start. Once filled, any number of threads may read it. */
-typedef struct pfk_catalog {
+typedef struct pfk_symbol_index {
     pfk_pool *pool;
     pfk_image image;
     pfk_debug_info debug;
     pfk_probes probes;
-    PFK_VEC(pfk_routine) routines;
-    PFK_VEC(pfk_range) ranges;      /* ascending within a routine; no two overlap */
+    PFK_VEC(pfk_binary_function) binary_functions;
+    PFK_VEC(pfk_range) ranges;      /* ascending within a binary function; no two overlap */
     PFK_VEC(pfk_sort_item) callees; /* by address: the name that a call to it goes by */
     uint8_t *is_noreturn;           /* by name id, below `name_end` */
     uint32_t name_end;
-} pfk_catalog;
+} pfk_symbol_index;
 
 /*
  * Fill in the rest from the image, the debug information and the probes. False for lack of memory.
  */
-PFK_NODISCARD bool pfk_find_routines(pfk_catalog *catalog);
+PFK_NODISCARD bool pfk_discover_binary_functions(pfk_symbol_index *symbol_index);
 
-void pfk_catalog_free(pfk_catalog *catalog);
+void pfk_symbol_index_free(pfk_symbol_index *symbol_index);
 
 /*
  * The function that a call or jump enters, directly or through the PLT or the GOT; or 0. `scratch`
  * is the thread's own. False for lack of memory.
  */
-PFK_NODISCARD bool pfk_callee_of(const pfk_catalog *catalog, const pfk_instruction *instruction,
-                                 pfk_instructions *scratch, uint32_t *name);
+PFK_NODISCARD bool pfk_callee_of(const pfk_symbol_index *symbol_index,
+                                 const pfk_instruction *instruction, pfk_instructions *scratch,
+                                 uint32_t *name);
 
-bool pfk_is_noreturn(const pfk_catalog *catalog, uint32_t name);
+bool pfk_is_noreturn(const pfk_symbol_index *symbol_index, uint32_t name);
 
 #endif

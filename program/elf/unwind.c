@@ -1,3 +1,4 @@
+/* Parses the frame descriptions of .eh_frame and the call-site tables of .gcc_except_table. */
 #include "program/elf/unwind.h"
 
 #include "base/memory/table.h"

@@ -1,3 +1,7 @@
+/*
+ * Instances are interned by their parent, callee and call site. An instruction's scope is found by
+ * a sweep over the scopes' address ranges, with a stack of those that are open.
+ */
 #include "program/locations/inline_tree.h"
 
 typedef struct pfk_node_instance {
@@ -25,14 +29,14 @@ pfk_location pfk_line_location(const pfk_unit *unit, const pfk_scope *scope, uin
                            pfk_decode_discriminator(unit->encoding, discriminator).base);
 }
 
-bool pfk_tree_begin(pfk_inline_tree *tree, const pfk_catalog *catalog, uint32_t name)
+bool pfk_tree_begin(pfk_inline_tree *tree, const pfk_symbol_index *symbol_index, uint32_t name)
 {
-    tree->catalog = catalog;
+    tree->symbol_index = symbol_index;
     tree->instances.count = tree->runs.count = tree->run_order.count = 0;
     pfk_interner_free(&tree->calls);
     pfk_interner_init(&tree->calls);
     if (!tree->node_instances)
-        tree->node_instances = calloc(catalog->probes.nodes.count + 1, sizeof(node_instance));
+        tree->node_instances = calloc(symbol_index->probes.nodes.count + 1, sizeof(node_instance));
     return tree->node_instances && pfk_vec_push(&tree->instances, (pfk_instance){.name = name});
 }
 
@@ -47,7 +51,7 @@ static bool find_instance(pfk_inline_tree *tree, pfk_instance call, uint32_t *in
 
 bool pfk_instance_of_node(pfk_inline_tree *tree, uint32_t node, uint32_t *instance)
 {
-    const pfk_probe_node *nodes = tree->catalog->probes.nodes.items;
+    const pfk_probe_node *nodes = tree->symbol_index->probes.nodes.items;
     uint32_t function = tree->instances.items[0].name;
     for (; node != PFK_NO_PARENT && tree->node_instances[node].function != function;
          node = nodes[node].parent)
@@ -66,10 +70,10 @@ bool pfk_instance_of_node(pfk_inline_tree *tree, uint32_t node, uint32_t *instan
     return true;
 }
 
-static bool add_scopes(pfk_inline_tree *tree, const pfk_routine *routine)
+static bool add_scopes(pfk_inline_tree *tree, const pfk_binary_function *binary_function)
 {
-    const pfk_scope *scopes = pfk_scopes_of(routine);
-    size_t count = routine->subprogram->scope_count;
+    const pfk_scope *scopes = pfk_scopes_of(binary_function);
+    size_t count = binary_function->subprogram->scope_count;
     if (!pfk_vec_reserve(&tree->scope_instances, count))
         return false;
     uint32_t *instances = tree->scope_instances.items;
@@ -77,9 +81,10 @@ static bool add_scopes(pfk_inline_tree *tree, const pfk_routine *routine)
     for (size_t i = 1; i < count; i++) {
         const pfk_scope *scope = &scopes[i];
         pfk_instance call = {scope->function.name, instances[scope->parent]};
-        call.called_at[PFK_BY_LINE] = pfk_line_location(
-            routine->unit, &scopes[scope->parent], scope->call_line, scope->call_discriminator);
-        if (tree->catalog->probes.probes.count && !routine->unit->gcc_version)
+        call.called_at[PFK_BY_LINE] =
+            pfk_line_location(binary_function->unit, &scopes[scope->parent], scope->call_line,
+                              scope->call_discriminator);
+        if (tree->symbol_index->probes.probes.count && !binary_function->unit->gcc_version)
             call.called_at[PFK_BY_PROBE] =
                 pfk_location_at(pfk_probe_in(scope->call_discriminator), 0);
         if (!find_instance(tree, call, &instances[i]))
@@ -100,17 +105,18 @@ static bool open_span(pfk_ids *stack, uint32_t span)
     return true;
 }
 
-static void close_spans(pfk_ids *stack, const pfk_span *spans, uint64_t address)
+static void close_spans(pfk_ids *stack, const pfk_scope_range *spans, uint64_t address)
 {
     while (stack->count && spans[stack->items[stack->count - 1]].range.end <= address)
         stack->count--;
 }
 
-static bool find_origins(pfk_inline_tree *tree, const pfk_routine *routine,
+static bool find_origins(pfk_inline_tree *tree, const pfk_binary_function *binary_function,
                          const pfk_instructions *code)
 {
-    const pfk_span *spans = routine->unit->spans.items + routine->subprogram->first_span;
-    size_t count = routine->subprogram->span_count;
+    const pfk_scope_range *spans =
+        binary_function->unit->spans.items + binary_function->subprogram->first_span;
+    size_t count = binary_function->subprogram->span_count;
     if (!pfk_vec_reserve(&tree->span_order, count))
         return false;
     pfk_sort_item *order = tree->span_order.items;
@@ -128,7 +134,7 @@ static bool find_origins(pfk_inline_tree *tree, const pfk_routine *routine,
                 !open_span(stack, (uint32_t)order[next].value))
                 return false;
         uint32_t scope = stack->count ? spans[stack->items[stack->count - 1]].scope : 0;
-        row = pfk_row_at(&routine->unit->lines, address, row);
+        row = pfk_row_at(&binary_function->unit->lines, address, row);
         tree->origins.items[i] = (pfk_origin){scope, tree->scope_instances.items[scope], row};
     }
     stack->count = 0;
@@ -153,13 +159,14 @@ static bool add_runs(pfk_inline_tree *tree, const pfk_instructions *code)
     return true;
 }
 
-bool pfk_tree_add(pfk_inline_tree *tree, const pfk_routine *routine, const pfk_instructions *code)
+bool pfk_tree_add(pfk_inline_tree *tree, const pfk_binary_function *binary_function,
+                  const pfk_instructions *code)
 {
     if (!pfk_vec_reserve(&tree->origins, code->count))
         return false;
-    if (!routine->unit)
+    if (!binary_function->unit)
         memset(tree->origins.items, 0, code->count * sizeof(pfk_origin));
-    else if (!add_scopes(tree, routine) || !find_origins(tree, routine, code))
+    else if (!add_scopes(tree, binary_function) || !find_origins(tree, binary_function, code))
         return false;
     return add_runs(tree, code);
 }
@@ -182,6 +189,6 @@ bool pfk_tree_finish(pfk_inline_tree *tree, pfk_arena *arena, pfk_program_functi
         if (!instance->range_count++)
             instance->ranges = &ranges[i];
     }
-    return pfk_set_instances(function, tree->catalog->pool, arena, tree->instances.items,
+    return pfk_set_instances(function, tree->symbol_index->pool, arena, tree->instances.items,
                              tree->instances.count);
 }

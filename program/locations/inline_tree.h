@@ -6,15 +6,15 @@
 
 /* Where an instruction came from. */
 typedef struct pfk_origin {
-    uint32_t scope, instance; /* both 0 in a routine without DWARF */
+    uint32_t scope, instance; /* both 0 in a binary function without DWARF */
     const pfk_line_row *row;  /* may be NULL */
 } pfk_origin;
 
 /* Zero it to start. One thread reuses it from function to function. */
 typedef struct pfk_inline_tree {
-    const pfk_catalog *catalog;
+    const pfk_symbol_index *symbol_index;
     PFK_VEC(pfk_instance) instances; /* the function first, and each after its parent */
-    /* Of the latest routine. */
+    /* Of the latest binary function. */
     PFK_VEC(pfk_origin) origins; /* by instruction */
     pfk_ids scope_instances;     /* by scope */
 
@@ -27,10 +27,11 @@ typedef struct pfk_inline_tree {
 
 /* All of these are false only for lack of memory. */
 
-PFK_NODISCARD bool pfk_tree_begin(pfk_inline_tree *tree, const pfk_catalog *catalog, uint32_t name);
+PFK_NODISCARD bool pfk_tree_begin(pfk_inline_tree *tree, const pfk_symbol_index *symbol_index,
+                                  uint32_t name);
 
-/* Add one of the function's routines, and find the origins of its code. */
-PFK_NODISCARD bool pfk_tree_add(pfk_inline_tree *tree, const pfk_routine *routine,
+/* Add one of the function's binary functions, and find the origins of its code. */
+PFK_NODISCARD bool pfk_tree_add(pfk_inline_tree *tree, const pfk_binary_function *binary_function,
                                 const pfk_instructions *code);
 
 /* The instance of a probe node, added if new. One that lost its context is inlined at probe 0. */

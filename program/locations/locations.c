@@ -1,3 +1,4 @@
+/* What finding locations by line and by probe have in common. */
 #include "program/locations/locations.h"
 
 uint32_t pfk_locate(pfk_locator *locator, pfk_scheme scheme, uint32_t instance,
@@ -17,8 +18,9 @@ bool pfk_note_call(pfk_locator *locator, uint32_t site, pfk_site_kind kind, uint
 /* Out-of-line code comes first, because no caller's constants have changed it. */
 static pfk_copy_rank rank_of(const pfk_locator *locator, uint32_t instance)
 {
-    uint64_t routine = (uint64_t)(locator->routine - locator->catalog->routines.items);
-    return (uint64_t)(instance != 0) << 63 | routine << 32 | instance;
+    uint64_t binary_function =
+        (uint64_t)(locator->binary_function - locator->symbol_index->binary_functions.items);
+    return (uint64_t)(instance != 0) << 63 | binary_function << 32 | instance;
 }
 
 void pfk_note_inlined_call(pfk_locator *locator, uint32_t site, const pfk_scope *scope)
@@ -36,7 +38,7 @@ void pfk_note_instruction(pfk_locator *locator, uint32_t site, size_t instructio
     pfk_copy_rank copy = rank_of(locator, origin->instance);
     if (origin->row && code->effect != PFK_PADS)
         pfk_note_position(found, copy, origin->row->line, origin->row->column);
-    uint64_t hash = pfk_hash_instruction(&locator->catalog->image, code);
+    uint64_t hash = pfk_hash_instruction(&locator->symbol_index->image, code);
     if (hash)
         pfk_note_code(found, copy, hash);
 }
@@ -48,7 +50,7 @@ uint32_t *pfk_zeroed_scratch(pfk_locator *locator, size_t count)
     return memset(locator->scratch.items, 0, count * sizeof(uint32_t));
 }
 
-bool pfk_connect_passages(pfk_locator *locator)
+bool pfk_connect_occurrences(pfk_locator *locator)
 {
     return pfk_connect_sites(&locator->graph, &locator->table, &locator->cfg,
                              locator->tree.instances.items, locator->tree.instances.count);

@@ -1,21 +1,21 @@
-/* Finding the locations that a routine has code for, by line and by probe. */
+/* Finding the locations that a binary function has code for, by line and by probe. */
 #ifndef PFK_PROGRAM_LOCATIONS_LOCATIONS_H
 #define PFK_PROGRAM_LOCATIONS_LOCATIONS_H
 
 #include "program/locations/inline_tree.h"
 #include "program/locations/site_graph.h"
 
-/* One thread's. `flow` and `tree` have to be those of the routine. */
+/* One thread's. `flow` and `tree` have to be those of the binary function. */
 typedef struct pfk_locator {
-    const pfk_catalog *catalog;
-    const pfk_routine *routine;
+    const pfk_symbol_index *symbol_index;
+    const pfk_binary_function *binary_function;
     pfk_cfg cfg;
     pfk_inline_tree tree;
     pfk_site_table table;
     pfk_site_graph graph;
-    PFK_VEC(pfk_passage) probes;
+    PFK_VEC(pfk_occurrence) probes;
     pfk_ids scratch;
-    uint64_t blocks_seen; /* in earlier routines */
+    uint64_t blocks_seen; /* in earlier binary functions */
 } pfk_locator;
 
 /* All that return bool are false only for lack of memory. */
@@ -42,6 +42,6 @@ void pfk_note_instruction(pfk_locator *locator, uint32_t site, size_t instructio
 /* `count` zeros in `scratch`, or NULL. */
 uint32_t *pfk_zeroed_scratch(pfk_locator *locator, size_t count);
 
-PFK_NODISCARD bool pfk_connect_passages(pfk_locator *locator);
+PFK_NODISCARD bool pfk_connect_occurrences(pfk_locator *locator);
 
 #endif

@@ -1,14 +1,18 @@
+/*
+ * Contracts the CFG to the locations of one inlined instance at a time: a depth-first search from
+ * each occurrence finds the next ones, passing over the blocks in which the instance has none.
+ */
 #include "program/locations/site_graph.h"
 
 /* Searching is quadratic at worst. Past this many steps, functions go without a graph. */
 enum {
-    STEPS_PER_ROUTINE = 1 << 16,
+    STEPS_PER_FUNCTION = 1 << 16,
     STEPS_PER_INSTRUCTION = 256,
 };
 
 typedef struct pfk_block_marks {
-    uint32_t first_passage, passage_count;
-    uint32_t instance; /* one more than the last that was found to have passages here */
+    uint32_t first_occurrence, occurrence_count;
+    uint32_t instance; /* one more than the last that was found to have occurrences here */
     uint32_t site;     /* the first of those */
     bool is_reached;   /* from another of that instance's */
     size_t search;     /* the last that came by */
@@ -25,12 +29,13 @@ typedef struct connector {
     const pfk_cfg *cfg;
     uint32_t instance;
     size_t search, steps, step_limit;
-    bool has_undecoded; /* the routine has bytes that could not be decoded, and may hide branches */
+    bool has_undecoded; /* the binary function has bytes that could not be decoded, and may hide
+                           branches */
 } connector;
 
 void pfk_site_graph_free(pfk_site_graph *graph)
 {
-    free(graph->passages.items);
+    free(graph->occurrences.items);
     free(graph->by_instance.items);
     free(graph->marks.items);
     free(graph->subtrees.items);
@@ -54,19 +59,19 @@ static bool number_subtrees(pfk_site_graph *graph, const pfk_instance *instances
     return true;
 }
 
-static bool index_passages(pfk_site_graph *graph, const pfk_cfg *cfg)
+static bool index_occurrences(pfk_site_graph *graph, const pfk_cfg *cfg)
 {
-    size_t count = graph->passages.count;
+    size_t count = graph->occurrences.count;
     if (!pfk_vec_reserve(&graph->marks, cfg->blocks.count) ||
         !pfk_vec_reserve(&graph->by_instance, count))
         return false;
     memset(graph->marks.items, 0, cfg->blocks.count * sizeof(block_marks));
     for (uint32_t i = 0; i < count; i++) {
-        const pfk_passage *passage = &graph->passages.items[i];
-        block_marks *marks = &graph->marks.items[cfg->roles.items[passage->instruction].block];
-        if (!marks->passage_count++)
-            marks->first_passage = i;
-        graph->by_instance.items[i] = (pfk_sort_item){passage->instance, i};
+        const pfk_occurrence *occurrence = &graph->occurrences.items[i];
+        block_marks *marks = &graph->marks.items[cfg->roles.items[occurrence->instruction].block];
+        if (!marks->occurrence_count++)
+            marks->first_occurrence = i;
+        graph->by_instance.items[i] = (pfk_sort_item){occurrence->instance, i};
     }
     return pfk_sort(graph->by_instance.items, count);
 }
@@ -76,11 +81,11 @@ static bool is_outside(connector *job, const block_marks *marks)
 {
     const subtree *subtrees = job->graph->subtrees.items;
     const subtree *own = &subtrees[job->instance];
-    const pfk_passage *passages = job->graph->passages.items + marks->first_passage;
-    for (size_t i = 0; i < marks->passage_count; i++, job->steps++)
-        if (subtrees[passages[i].instance].first - own->first < own->size)
+    const pfk_occurrence *occurrences = job->graph->occurrences.items + marks->first_occurrence;
+    for (size_t i = 0; i < marks->occurrence_count; i++, job->steps++)
+        if (subtrees[occurrences[i].instance].first - own->first < own->size)
             return false;
-    return marks->passage_count;
+    return marks->occurrence_count;
 }
 
 /* Nothing leads back to probe 1, so reaching it again means that the function was left first. */
@@ -133,15 +138,15 @@ static bool search(connector *job, uint32_t from)
 
 static uint32_t block_of(const connector *job, const pfk_sort_item *item)
 {
-    return job->cfg->roles.items[job->graph->passages.items[item->value].instruction].block;
+    return job->cfg->roles.items[job->graph->occurrences.items[item->value].instruction].block;
 }
 
 static uint32_t site_of(const connector *job, const pfk_sort_item *item)
 {
-    return job->graph->passages.items[item->value].site;
+    return job->graph->occurrences.items[item->value].site;
 }
 
-/* An inlined copy starts at probe 1, or else at its first passage and where nothing leads. */
+/* An inlined copy starts at probe 1, or else at its first occurrence and where nothing leads. */
 static void mark_entries(const connector *job, const pfk_sort_item *own, size_t count)
 {
     pfk_found_site *sites = job->table->sites.items;
@@ -183,13 +188,13 @@ static bool connect_instance(connector *job, const pfk_sort_item *own, size_t co
 bool pfk_connect_sites(pfk_site_graph *graph, pfk_site_table *table, const pfk_cfg *cfg,
                        const pfk_instance *instances, size_t instance_count)
 {
-    size_t count = graph->passages.count;
+    size_t count = graph->occurrences.count;
     connector job = {graph, table, cfg, .search = 1,
-                     .step_limit = STEPS_PER_ROUTINE + STEPS_PER_INSTRUCTION * cfg->code.count};
+                     .step_limit = STEPS_PER_FUNCTION + STEPS_PER_INSTRUCTION * cfg->code.count};
     for (size_t i = 0; i < cfg->code.count; i++)
         job.has_undecoded |= cfg->code.items[i].effect == PFK_UNDECODED;
-    bool ok =
-        !count || (number_subtrees(graph, instances, instance_count) && index_passages(graph, cfg));
+    bool ok = !count ||
+              (number_subtrees(graph, instances, instance_count) && index_occurrences(graph, cfg));
     const pfk_sort_item *items = graph->by_instance.items;
     for (size_t start = 0, end = 0; ok && start < count; start = end) {
         job.instance = (uint32_t)items[start].key;
@@ -197,6 +202,6 @@ bool pfk_connect_sites(pfk_site_graph *graph, pfk_site_table *table, const pfk_c
             end++;
         ok = connect_instance(&job, items + start, end - start);
     }
-    graph->passages.count = 0;
+    graph->occurrences.count = 0;
     return ok;
 }

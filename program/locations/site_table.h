@@ -7,7 +7,7 @@
 
 #include "model/program/program.h"
 
-/* Numbers one copy of a function's code. Where copies differ, the lowest speaks for all. */
+/* Orders the copies of a function's code. Where copies differ, the one of lowest rank is used. */
 typedef uint64_t pfk_copy_rank;
 
 typedef struct pfk_found_site {
@@ -16,7 +16,7 @@ typedef struct pfk_found_site {
     uint8_t scheme;
     bool lacks_edges;                       /* in some copy, so that the function gets no graph */
     pfk_copy_rank hash_rank, position_rank; /* of the copies that gave those */
-    uint64_t last_place; /* tells the block and the instance in which it was last met */
+    uint64_t last_block; /* tells the block and the instance in which it was last met */
     uint32_t last_callee, last_next[2]; /* keep most repeats out of the links */
 } pfk_found_site;
 

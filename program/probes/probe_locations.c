@@ -5,7 +5,7 @@
 #include "program/locations/locations.h"
 
 enum {
-    MAX_REORDERING = 64, /* of passages at one instruction */
+    MAX_REORDERING = 64, /* of occurrences at one instruction */
 };
 
 /* What is known of an instance's entry. */
@@ -34,27 +34,29 @@ static bool locate_call(pfk_locator *locator, uint32_t instance, uint32_t *site)
 /* Some inlined calls leave code but no probe. */
 static bool locate_inlined_calls(pfk_locator *locator)
 {
-    const pfk_routine *routine = locator->routine;
-    for (size_t i = 1; routine->unit && i < routine->subprogram->scope_count; i++) {
+    const pfk_binary_function *binary_function = locator->binary_function;
+    for (size_t i = 1; binary_function->unit && i < binary_function->subprogram->scope_count; i++) {
         uint32_t site;
         if (!locate_call(locator, locator->tree.scope_instances.items[i], &site))
             return false;
-        pfk_note_inlined_call(locator, site, &pfk_scopes_of(routine)[i]);
+        pfk_note_inlined_call(locator, site, &pfk_scopes_of(binary_function)[i]);
     }
     return true;
 }
 
-static bool locate_probe(pfk_locator *locator, pfk_passage passage, uint32_t id, pfk_site_kind kind)
+static bool locate_probe(pfk_locator *locator, pfk_occurrence occurrence, uint32_t id,
+                         pfk_site_kind kind)
 {
-    passage.site = pfk_locate(locator, PFK_BY_PROBE, passage.instance, pfk_location_at(id, 0));
-    if (!passage.site || !pfk_vec_push(&locator->probes, passage))
+    occurrence.site =
+        pfk_locate(locator, PFK_BY_PROBE, occurrence.instance, pfk_location_at(id, 0));
+    if (!occurrence.site || !pfk_vec_push(&locator->probes, occurrence))
         return false;
     if (kind == PFK_SITE_BLOCK)
         return true;
-    if (locator->tree.origins.items[passage.instruction].instance == passage.instance)
-        pfk_note_instruction(locator, passage.site, passage.instruction);
-    return pfk_note_call(locator, passage.site, kind,
-                         locator->cfg.roles.items[passage.instruction].callee);
+    if (locator->tree.origins.items[occurrence.instruction].instance == occurrence.instance)
+        pfk_note_instruction(locator, occurrence.site, occurrence.instruction);
+    return pfk_note_call(locator, occurrence.site, kind,
+                         locator->cfg.roles.items[occurrence.instruction].callee);
 }
 
 /* For AArch64, clang 22 writes no call probes. The calls' discriminators still tell their ids. */
@@ -63,15 +65,16 @@ static bool locate_unwritten_probe(pfk_locator *locator, uint32_t instruction)
     const pfk_origin *origin = &locator->tree.origins.items[instruction];
     uint32_t discriminator = origin->row ? origin->row->discriminator : 0;
     return !locator->cfg.roles.items[instruction].kind || !pfk_probe_in(discriminator) ||
-           locate_probe(
-               locator, (pfk_passage){instruction, origin->instance}, pfk_probe_in(discriminator),
-               pfk_marks_indirect_call(discriminator) ? PFK_SITE_INDIRECT_CALL : PFK_SITE_CALL);
+           locate_probe(locator, (pfk_occurrence){instruction, origin->instance},
+                        pfk_probe_in(discriminator),
+                        pfk_marks_indirect_call(discriminator) ? PFK_SITE_INDIRECT_CALL
+                                                               : PFK_SITE_CALL);
 }
 
-/* List the probes of the routine's instructions. */
+/* List the probes of the binary function's instructions. */
 static bool locate_own_probes(pfk_locator *locator)
 {
-    const pfk_probes *probes = &locator->catalog->probes;
+    const pfk_probes *probes = &locator->symbol_index->probes;
     const pfk_sort_item *placed = probes->by_address.items;
     size_t count = probes->by_address.count;
     size_t next = 0;
@@ -82,9 +85,9 @@ static bool locate_own_probes(pfk_locator *locator)
             next = pfk_count_below(placed, count, address);
         for (; next < count && placed[next].key == address; next++) {
             const pfk_probe *probe = &probes->probes.items[placed[next].value];
-            pfk_passage passage = {i};
-            if (!pfk_instance_of_node(&locator->tree, probe->node, &passage.instance) ||
-                !locate_probe(locator, passage, probe->id, probe->kind))
+            pfk_occurrence occurrence = {i};
+            if (!pfk_instance_of_node(&locator->tree, probe->node, &occurrence.instance) ||
+                !locate_probe(locator, occurrence, probe->id, probe->kind))
                 return false;
         }
         if (!probes->has_calls && !locate_unwritten_probe(locator, i))
@@ -97,18 +100,18 @@ static bool locate_own_probes(pfk_locator *locator)
  * At one instruction the file lists inlinees last. So a call goes after the probe with the next
  * lower id, which is of its own block, or else before them all.
  */
-static bool pass_call(pfk_locator *locator, pfk_passage call)
+static bool pass_call(pfk_locator *locator, pfk_occurrence call)
 {
-    if (!pfk_vec_push(&locator->graph.passages, call))
+    if (!pfk_vec_push(&locator->graph.occurrences, call))
         return false;
-    pfk_passage *passages = locator->graph.passages.items;
-    size_t last = locator->graph.passages.count - 1;
+    pfk_occurrence *occurrences = locator->graph.occurrences.items;
+    size_t last = locator->graph.occurrences.count - 1;
     size_t place = last;
     uint32_t lower = 0;
     for (size_t i = last;
-         i-- && last - i < MAX_REORDERING && passages[i].instruction == call.instruction;) {
-        uint32_t id = id_at(locator, passages[i].site);
-        if (passages[i].instance != call.instance)
+         i-- && last - i < MAX_REORDERING && occurrences[i].instruction == call.instruction;) {
+        uint32_t id = id_at(locator, occurrences[i].site);
+        if (occurrences[i].instance != call.instance)
             continue;
         if (id > lower && id < id_at(locator, call.site)) {
             lower = id;
@@ -117,23 +120,24 @@ static bool pass_call(pfk_locator *locator, pfk_passage call)
             place = i;
         }
     }
-    memmove(passages + place + 1, passages + place, (last - place) * sizeof call);
-    passages[place] = call;
+    memmove(occurrences + place + 1, occurrences + place, (last - place) * sizeof call);
+    occurrences[place] = call;
     return true;
 }
 
 /* Pass a probe, and the inlined calls that it begins. */
-static bool pass_probe(pfk_locator *locator, pfk_passage passage, uint32_t *entries)
+static bool pass_probe(pfk_locator *locator, pfk_occurrence occurrence, uint32_t *entries)
 {
-    if (!pfk_vec_push(&locator->graph.passages, passage))
+    if (!pfk_vec_push(&locator->graph.occurrences, occurrence))
         return false;
-    bool begins = id_at(locator, passage.site) == PFK_ENTRY_PROBE;
-    for (; passage.instance && (begins || entries[passage.instance] == UNSEEN); begins = false) {
-        entries[passage.instance] = WAS_PASSED;
-        if (!locate_call(locator, passage.instance, &passage.site))
+    bool begins = id_at(locator, occurrence.site) == PFK_ENTRY_PROBE;
+    for (; occurrence.instance && (begins || entries[occurrence.instance] == UNSEEN);
+         begins = false) {
+        entries[occurrence.instance] = WAS_PASSED;
+        if (!locate_call(locator, occurrence.instance, &occurrence.site))
             return false;
-        passage.instance = locator->tree.instances.items[passage.instance].parent;
-        if (passage.site && !pass_call(locator, passage))
+        occurrence.instance = locator->tree.instances.items[occurrence.instance].parent;
+        if (occurrence.site && !pass_call(locator, occurrence))
             return false;
     }
     return true;
@@ -141,7 +145,7 @@ static bool pass_probe(pfk_locator *locator, pfk_passage passage, uint32_t *entr
 
 static bool pass_probes(pfk_locator *locator)
 {
-    const pfk_passage *probes = locator->probes.items;
+    const pfk_occurrence *probes = locator->probes.items;
     uint32_t *entries = pfk_zeroed_scratch(locator, locator->tree.instances.count);
     for (size_t i = 0; entries && i < locator->probes.count; i++)
         if (id_at(locator, probes[i].site) == PFK_ENTRY_PROBE)
@@ -152,7 +156,7 @@ static bool pass_probes(pfk_locator *locator)
     return entries;
 }
 
-static void enter(const pfk_locator *locator, const pfk_passage *probe, uint32_t *current)
+static void enter(const pfk_locator *locator, const pfk_occurrence *probe, uint32_t *current)
 {
     if (locator->table.sites.items[probe->site].site.kind == PFK_SITE_BLOCK)
         current[probe->instance] = probe->site;
@@ -164,7 +168,7 @@ static void enter(const pfk_locator *locator, const pfk_passage *probe, uint32_t
  */
 static bool take_fingerprints(pfk_locator *locator)
 {
-    const pfk_passage *probes = locator->probes.items;
+    const pfk_occurrence *probes = locator->probes.items;
     uint32_t *current = pfk_zeroed_scratch(locator, locator->tree.instances.count);
     size_t next = 0;
     for (size_t b = 0; current && b < locator->cfg.blocks.count; b++) {
@@ -185,9 +189,9 @@ static bool take_fingerprints(pfk_locator *locator)
 
 bool pfk_locate_probes(pfk_locator *locator)
 {
-    const pfk_unit *unit = locator->routine->unit;
-    return !locator->catalog->probes.probes.count || (unit && unit->gcc_version) ||
+    const pfk_unit *unit = locator->binary_function->unit;
+    return !locator->symbol_index->probes.probes.count || (unit && unit->gcc_version) ||
            (locate_own_probes(locator) && locate_inlined_calls(locator) &&
             (!locator->probes.count || (pass_probes(locator) && take_fingerprints(locator) &&
-                                        pfk_connect_passages(locator))));
+                                        pfk_connect_occurrences(locator))));
 }

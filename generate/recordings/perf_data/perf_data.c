@@ -347,7 +347,7 @@ bool pfk_read_perf_data(pfk_recording *recording, pfk_error *err)
     pfk_interner_init(&copies);
     perf_file self = {recording,
                       {&recording->processes,
-                       {recording->processes.map->catalog->pool, recording->processes.options},
+                       {recording->processes.map->symbol_index->pool, recording->processes.options},
                        &copies}};
     bool ok = read_header(&self, err) && pfk_read_chunks(recording, fill, count, &self, err);
     pfk_perf_order_free(&self.order);

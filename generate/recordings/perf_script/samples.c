@@ -54,7 +54,7 @@ static bool note_event(parser *self, pfk_bytes event)
         (!event.size || !memcmp(event.bytes, self->event.bytes, event.size)))
         return true;
     self->event = event;
-    return pfk_name_event(&self->sample.event, self->processes->map->catalog->pool,
+    return pfk_name_event(&self->sample.event, self->processes->map->symbol_index->pool,
                           self->processes->options, event);
 }
 

@@ -173,7 +173,7 @@ static bool start_event(record_reader *self, pfk_counter *counter, pfk_bytes lab
 {
     const pfk_generate_options *options = self->recording->processes.options;
     pfk_sampled_event event = {0};
-    if (!pfk_name_event(&event, counter->map->catalog->pool, options, label))
+    if (!pfk_name_event(&event, counter->map->symbol_index->pool, options, label))
         return false;
     if (options->event)
         self->event = event;

@@ -99,9 +99,9 @@ static bool parse_frame(const reader *self, const char *at, const char *end, pfk
     if (name_end == at || pfk_is_digit(*at) || (size_t)(name_end - at) > PFK_MAX_NAME_SIZE)
         return fail_expecting(self,
                               "a context such as [main:3 @ f], since the binary has no probes");
-    *frame =
-        (pfk_frame){pfk_intern_string(self->form->map->catalog->pool, at, (size_t)(name_end - at)),
-                    (uint32_t)line, (uint32_t)discriminator};
+    *frame = (pfk_frame){
+        pfk_intern_string(self->form->map->symbol_index->pool, at, (size_t)(name_end - at)),
+        (uint32_t)line, (uint32_t)discriminator};
     return frame->name || pfk_fail_memory(self->err);
 }
 

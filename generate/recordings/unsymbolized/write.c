@@ -53,10 +53,10 @@ static bool add_heading(writer *self, uint32_t key)
         return false;
     if (key && !map->by_probe) {
         uint32_t context =
-            pfk_intern_context(map->catalog->pool, self->frames.items, self->frames.count);
+            pfk_intern_context(map->symbol_index->pool, self->frames.items, self->frames.count);
         if (!context)
             return false;
-        pfk_put_context(&self->texts, map->catalog->pool, context);
+        pfk_put_context(&self->texts, map->symbol_index->pool, context);
     }
     for (size_t i = 0; map->by_probe && i < self->frames.count; i++)
         pfk_put_format(&self->texts, "%s0x%" PRIx64, i ? " @ " : "",
