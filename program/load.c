@@ -1,10 +1,10 @@
 /* Loading a program from an ELF file, a description or a profile, recognised by content. */
+#include "program/load.h"
 #include "base/files/walk.h"
 #include "formats/format.h"
 #include "program/bolt/fingerprints.h"
 #include "program/bolt/graphs.h"
 #include "program/description/description.h"
-#include "program/load.h"
 #include "program/elf/describe.h"
 #include "program/instr/instrumented.h"
 
@@ -26,7 +26,7 @@ static bool locate_machine_code(pfk_binary *reader, pfk_program *program, pfk_er
 }
 
 bool pfk_read_binary(pfk_program *program, pfk_input *input, const char *path,
-                        const pfk_program_options *options, pfk_error *err)
+                     const pfk_program_options *options, pfk_error *err)
 {
     pfk_binary reader;
     bool ok = pfk_binary_open(&reader, program->pool, input, path, options, err) &&
@@ -68,8 +68,8 @@ static bool load(pfk_input *input, const char *path, const pfk_program_options *
     if (!*program)
         return pfk_fail_memory(err);
     bool ok = is_elf && options->instrumentation ? pfk_read_instrumented(*program, input, err)
-              : is_elf                           ? pfk_read_binary(*program, input, path, options, err)
-                                                 : pfk_read_description(*program, input, err);
+              : is_elf ? pfk_read_binary(*program, input, path, options, err)
+                       : pfk_read_description(*program, input, err);
     return pfk_program_conclude(program, ok, err);
 }
 

@@ -13,7 +13,7 @@ typedef struct pfk_occurrence {
 /* Zero it to start. One thread reuses it from binary function to binary function. */
 typedef struct pfk_site_graph {
     PFK_VEC(pfk_occurrence)
-        occurrences; /* for the caller to fill, in the order of the instructions */
+    occurrences; /* for the caller to fill, in the order of the instructions */
     PFK_VEC(pfk_sort_item) by_instance;
     PFK_VEC(struct pfk_block_marks) marks;
     PFK_VEC(struct pfk_subtree) subtrees;

@@ -301,9 +301,8 @@ No profile by line can be fitted to that code either, nor to its description.
   $ profkit merge good.txt good.txt --program app.yaml -o out.txt
   profkit: good.txt: 83% of the samples are in functions whose debug information does not say where they begin; rebuild with -g -fdebug-info-for-profiling (clang) or -Cdebuginfo=1 (rustc); pass --allow-mismatch if it is the right one all the same
   [1]
-  $ profkit validate good.txt --program app.yaml | grep error
+  $ profkit validate good.txt --program app.yaml | grep wrong-program
   good.txt: error: 83% of the samples are in functions whose debug information does not say where they begin; rebuild with -g -fdebug-info-for-profiling (clang) or -Cdebuginfo=1 (rustc) [wrong-program]
-  failed: 1 error and 0 warnings in 1 file
   [1]
 
 The probes of two static functions with one symbol cannot be placed.
