@@ -78,8 +78,10 @@ static bool is_understood(const function_job *of, pfk_instructions *code)
 static bool measure_table(function_job *of, pfk_jump_table *table)
 {
     const uint64_t *known = pfk_table_find(of->wide_tables, table->address, table->base);
-    if (known)
-        return table->count = *known;
+    if (known) {
+        table->count = *known;
+        return true;
+    }
     const pfk_area *area = pfk_area_at(of->discovery->image, table->address);
     size_t inner = 0;
     bool has_edge = false;

@@ -23,7 +23,7 @@ typedef struct pfk_line_row {
 /* Right in its low 16 bits, which are all that a line offset has. */
 static inline uint32_t pfk_row_first_line(const pfk_line_row *row)
 {
-    return row->line + (uint32_t)row->first_line_delta;
+    return (uint32_t)((int64_t)row->line + row->first_line_delta);
 }
 
 /* Zero it to start. */

@@ -10,7 +10,7 @@
 
 uint32_t pfk_intern_renamed_context(pfk_pool *pool, pfk_frames frames, const uint32_t *renamed)
 {
-    pfk_frame few[16];
+    pfk_frame few[16] = {0};
     pfk_frame *changed =
         frames.count <= PFK_COUNT_OF(few) ? few : pfk_allocate(frames.count, sizeof *changed);
     if (!changed)
