@@ -19,6 +19,8 @@ static const double usual_smoothness = 0.7, usual_length = 3, length_power = 0.2
  * How far the outer guesses are off: in the root of the samples for chance, and in the logarithm.
  */
 static const double chance_spread = 0.64, speed_spread = 0.5;
+/* An arm of a branch is clearly cold if it is this long, and its samples are this much sparser. */
+static const double shortest_cold_arm = 4, cold_arm_ratio = 20;
 static const double lowering_penalty = 1.2;
 static const double about_as_often = 1.25;
 
@@ -95,6 +97,29 @@ static void fill_row(pfk_flow_block *row, const pfk_timed_block *block, double s
     row[GUESSES].is_exit = block->leaves;
 }
 
+static double raw_samples(const block_samples *samples, uint32_t b)
+{
+    return samples[b + 1].all - samples[b].all;
+}
+
+/*
+ * Where the blocks around a branch ran more often than its arms seem to, the solver would send the
+ * surplus down the shorter arm, even one that clearly hardly ran. So make exceeding the high guess
+ * of such an arm cost more than any count of the other does.
+ */
+static void protect_cold_arm(pfk_flow_graph *graph, const pfk_timed_function *timed,
+                             const block_samples *samples, uint32_t cold, uint32_t hot)
+{
+    const pfk_timed_block *blocks = timed->blocks;
+    if (blocks[cold].length < shortest_cold_arm ||
+        raw_samples(samples, hot) * blocks[cold].length <
+            cold_arm_ratio * (raw_samples(samples, cold) + 1) * blocks[hot].length)
+        return;
+    pfk_flow_cost *cost = &graph->blocks[cold * ROW + GUESSES - 1].cost;
+    cost->raise = PFK_MAX(
+        cost->raise, GUESSES * (trust_in(blocks[hot].length) + trust_in(blocks[hot].hint.length)));
+}
+
 /* The binary function's own edges come first. */
 static void build_graph(pfk_timer *timer, const pfk_timed_function *timed, pfk_flow_graph *graph)
 {
@@ -108,6 +133,13 @@ static void build_graph(pfk_timer *timer, const pfk_timed_function *timed, pfk_f
                  samples_of(timer->samples.items, timed->block_count, b));
         for (uint32_t node = b * ROW; node < b * ROW + ROW - 1; node++)
             graph->edges[graph->edge_count++] = (pfk_flow_edge){.from = node, .to = node + 1};
+    }
+    for (size_t e = 1; e < timed->edge_count; e++) {
+        const pfk_edge *arms = &timed->edges[e - 1];
+        if (arms[0].from != arms[1].from)
+            continue;
+        protect_cold_arm(graph, timed, timer->samples.items, arms[0].to, arms[1].to);
+        protect_cold_arm(graph, timed, timer->samples.items, arms[1].to, arms[0].to);
     }
     graph->blocks[(size_t)timed->entry * ROW].is_entry = true;
 }
