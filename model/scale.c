@@ -22,23 +22,33 @@ static pfk_factor divide(pfk_u128 dividend, unsigned shift, pfk_u128 divisor)
     return quotient;
 }
 
-bool pfk_scale(pfk_profile *profile, pfk_u128 weight, pfk_u128 divisor)
+static pfk_factor factor_of(pfk_u128 weight, pfk_u128 divisor)
 {
-    uint64_t whole = divisor == 1 && !(uint64_t)weight ? (uint64_t)(weight >> 64) : 0;
-    if (whole == 1)
-        return true;
     /* `weight` counts in 2^-64, so its quotient is one limb too high. */
     pfk_factor high = divide(weight, 0, divisor);
     pfk_factor by = {{high.limbs[1], high.limbs[2], high.limbs[3], 0}};
     for (size_t i = 0; high.limbs[0] && i < 4 && !++by.limbs[i];)
         i++;
-    return profile->family->scale(profile, &(pfk_scaling){by, whole});
+    return by;
 }
 
-bool pfk_is_decayed_count(const pfk_rounding *rounding, uint64_t count, uint64_t fraction)
+bool pfk_scale(pfk_profile *profile, pfk_u128 weight, pfk_u128 divisor)
 {
+    uint64_t whole = divisor == 1 && !(uint64_t)weight ? (uint64_t)(weight >> 64) : 0;
+    return whole == 1 ||
+           profile->family->scale(profile, &(pfk_scaling){factor_of(weight, divisor), whole});
+}
+
+bool pfk_is_decayed_count(const pfk_rounding *rounding, uint64_t count, pfk_u128 sum)
+{
+    if (rounding->scales_back) {
+        uint64_t fraction = 0;
+        count++;
+        return pfk_multiply_count(&count, &fraction, &rounding->total_factor) &&
+               ((pfk_u128)count << 64 | fraction) == sum;
+    }
     /* The sum falls short of count + 1 by that many times what the weight falls short of 1. */
-    uint64_t shortfall = -fraction;
+    uint64_t shortfall = -(uint64_t)sum;
     return shortfall % (count + 1) == 0 &&
            pfk_table_find(&rounding->decay_weights, -(shortfall / (count + 1)), 0);
 }
@@ -57,12 +67,32 @@ static bool find_decay_weights(const pfk_provenance *provenance, pfk_rounding *r
     return true;
 }
 
+/* A normalised running total takes in the samples of every day, so it soon has nearly all. */
+static void find_normalized_total(const struct pfk_merge_state *merge, pfk_rounding *rounding)
+{
+    for (size_t i = 0; i < merge->provenance.count; i++) {
+        const pfk_input_record *row = &merge->provenance.rows[i];
+        if (row->skipped || (pfk_u128)row->samples * 10 / 9 <= merge->normalization.samples)
+            continue;
+        pfk_u128 weight = (pfk_u128)row->weight.whole << 64 | row->weight.fraction;
+        double kept = (double)weight / (double)merge->normalization.weight *
+                      ((double)merge->normalization.samples / (double)row->samples);
+        if (kept >= 1)
+            continue;
+        rounding->decays = true;
+        rounding->total_factor = factor_of(weight, row->samples);
+        rounding->largest_stuck = (uint64_t)(1 / (1 - kept));
+    }
+}
+
 bool pfk_round_counts(pfk_profile *profile)
 {
     struct pfk_normalization undo = profile->merge.normalization;
     pfk_rounding rounding = {.scales_back = undo.weight};
-    if (undo.weight)
+    if (undo.weight) {
         rounding.factor = divide(undo.samples, 64, undo.weight);
+        find_normalized_total(&profile->merge, &rounding);
+    }
     bool ok = undo.weight || find_decay_weights(&profile->merge.provenance, &rounding);
     if (ok) {
         profile->merge = (struct pfk_merge_state){0};

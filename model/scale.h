@@ -20,8 +20,9 @@ PFK_NODISCARD bool pfk_scale(pfk_profile *profile, pfk_u128 weight, pfk_u128 div
  *
  * That alone would hold a decaying total at small counts for ever, since 0.9 * 5 rounds back to 5.
  * So a sum goes down instead if it is exactly the count that it would round up to, times the weight
- * of an input in the provenance. A count to which anything was added is never such a sum. False for
- * lack of memory.
+ * of an input in the provenance. A count to which anything was added is never such a sum. When
+ * normalising, that input is the one with over nine tenths of the samples, if there is one. False
+ * for lack of memory.
  */
 PFK_NODISCARD bool pfk_round_counts(pfk_profile *profile);
 
@@ -46,11 +47,12 @@ typedef struct pfk_rounding {
     /* Some input has a weight below 1. A function whose counts all round to 0 is then removed. */
     bool decays;
     pfk_table decay_weights; /* their fractions, as major keys */
+    pfk_factor total_factor; /* in their place if `scales_back`: what normalised the running total */
     uint64_t largest_stuck;  /* none of them rounds a larger count back to itself */
 } pfk_rounding;
 
-/* Whether `count` and `fraction` make `count` + 1 times one of the weights. */
-bool pfk_is_decayed_count(const pfk_rounding *rounding, uint64_t count, uint64_t fraction);
+/* Whether `sum`, in 64.64 and not yet scaled back, is `count` + 1 times one of the weights. */
+bool pfk_is_decayed_count(const pfk_rounding *rounding, uint64_t count, pfk_u128 sum);
 
 static inline bool pfk_multiply_count(uint64_t *count, uint64_t *fraction, const pfk_factor *by)
 {
@@ -85,10 +87,11 @@ static inline bool pfk_scale_count(uint64_t *count, uint64_t *fraction, const pf
 
 static inline bool pfk_round_count(uint64_t *count, uint64_t fraction, const pfk_rounding *rounding)
 {
+    pfk_u128 sum = (pfk_u128)*count << 64 | fraction;
     bool fits = !rounding->scales_back || pfk_multiply_count(count, &fraction, &rounding->factor);
     bool goes_up = fraction >> 63;
     if (*count < rounding->largest_stuck && goes_up)
-        goes_up = !pfk_is_decayed_count(rounding, *count, fraction);
+        goes_up = !pfk_is_decayed_count(rounding, *count, sum);
     pfk_add_to(count, goes_up);
     return fits;
 }

@@ -64,3 +64,25 @@ BOLT's profiles decay too.
   $ for day in 1 2 3; do profkit merge 0.9,total.fdata today.fdata -o total.fdata; done
   $ cat total.fdata
   1 live 0 1 live 8 0 50
+
+So does a normalised total, whatever its weights.
+
+  $ for weights in '0.9, 0.1,' '3, 1,' '1, 1,'; do
+  >   printf 'gone:20:20\n 1: 20\n' >total.txt
+  >   for day in $(seq 80); do
+  >     profkit merge --normalize ${weights% *}total.txt ${weights#* }today -o total.txt
+  >   done
+  >   grep -c gone total.txt
+  > done
+  0
+  0
+  0
+  [1]
+
+Among inputs of like sizes none is a running total, so a single sample stays.
+
+  $ printf 'f:11:0\n 1: 10\nrare:1:0\n 1: 1\n' >larger
+  $ printf 'f:10:0\n 1: 10\n' >smaller
+  $ profkit merge --normalize larger smaller --to text | tail -2
+  rare:1:0
+   1: 1
