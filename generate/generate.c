@@ -109,6 +109,10 @@ bool pfk_generate_unsymbolized(const char *binary, const char *const *recordings
               pfk_write_unsymbolized(
                   &(pfk_unsymbolized){&self.aggregation.counts, &self.map, self.aggregation.base},
                   path, err);
+    if (ok && !self.aggregation.report.has_branches)
+        pfk_warn(&self.options.plan.warnings, PFK_E_LOSS, NULL, 0,
+                 "unsymbolized counts cannot say that they were made from timer samples, so merge "
+                 "their profile only with others like it");
     end(&self, report);
     return ok;
 }

@@ -7,6 +7,8 @@
 #include "model/sample/rewriting/scale.h"
 #include "model/sample/variants.h"
 
+#include <stdio.h>
+
 enum {
     NARROW_DISCRIMINATOR = 0xffff,
     HINT_FLAGS = PFK_FS_DISCRIMINATORS | PFK_PARTIAL | PFK_PREINLINED,
@@ -46,6 +48,19 @@ static const char *describe_flags(uint32_t flags)
     default:
         return "the flow-sensitive, partial or pre-inlined flags";
     }
+}
+
+/* No compiler needs this, and the formats that GCC and LLVM's scripts ask for have no room. */
+static bool announce_measurement(const fitting *job, uint32_t keeps, pfk_error *err)
+{
+    const pfk_measurement *measurement = &job->profile->measurement;
+    if (keeps & PFK_KEEPS_FLAGS || !job->format->read || !pfk_has_measurement(measurement))
+        return true;
+    char what[512];
+    snprintf(what, sizeof what,
+             "the note that it was made from %s, which keeps it apart from other profiles in a merge",
+             pfk_describe_measurement(measurement).text);
+    return pfk_announce_loss(job->options, true, what, err);
 }
 
 static bool check_features(fitting *job, pfk_error *err)
@@ -94,7 +109,7 @@ static bool check_features(fitting *job, pfk_error *err)
         if (!pfk_announce_loss(job->options, waived & feature, features[i].what, err))
             return false;
     }
-    return true;
+    return announce_measurement(job, keeps, err);
 }
 
 static bool check_names(fitting *job, pfk_error *err)

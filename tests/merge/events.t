@@ -16,6 +16,13 @@ What a profile was sampled on survives each format that has room for it, and LLV
   main:180:2
    1: 180
 
+The other formats lose it, and say so.
+
+  $ for format in --binary --gcc '--sample --text'; do profkit merge clock.txt $format -o lossy; done
+  profkit: warning: dropped from the binary output: the note that it was made from timer samples of cpu-clock, which keeps it apart from other profiles in a merge
+  profkit: warning: dropped from the gcov output: the note that it was made from timer samples of cpu-clock, which keeps it apart from other profiles in a merge
+  profkit: warning: dropped from the text output: the note that it was made from timer samples of cpu-clock, which keeps it apart from other profiles in a merge
+
 Timer samples go neither with those of another event nor with branch records.
 
   $ profile '#!profkit timer-samples 5\n#!profkit events cpu_core/cpu-cycles,period=9/upp:\n' >cycles.txt
