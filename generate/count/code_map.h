@@ -86,6 +86,15 @@ static inline pfk_pc pfk_pc_of(const pfk_code_map *map, uint64_t address)
     return pc >= PFK_FIRST_PC && pc < map->end ? (pfk_pc)pc : PFK_OUTSIDE;
 }
 
+/*
+ * Whether an address follows the code so closely that no library lies there. BOLT puts the functions
+ * that it has rewritten there.
+ */
+static inline bool pfk_is_just_past_code(const pfk_code_map *map, uint64_t address)
+{
+    return address - map->origin - map->end < 512 << 20;
+}
+
 uint32_t pfk_decode_mark(pfk_code_map *map, pfk_pc pc);
 
 /* `pc` is at most `end`. */

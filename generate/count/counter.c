@@ -73,6 +73,7 @@ void pfk_add_statistics(pfk_sample_statistics *sum, const pfk_sample_statistics 
     pfk_add_to(&sum->in_kernel, part->in_kernel);
     pfk_add_to(&sum->addresses, part->addresses);
     pfk_add_to(&sum->misaligned, part->misaligned);
+    pfk_add_to(&sum->past_code, part->past_code);
 }
 
 static inline pfk_pc checked(unwinder *self, pfk_pc pc)
@@ -423,6 +424,7 @@ bool pfk_count_aggregate(pfk_counter *counter, const pfk_generate_options *optio
     unwinder self = {counter, counter->map, options, .weight = record->count};
     if (!record->is_sample && options->ignore_branches)
         return true;
+    counter->statistics.past_code += record->past_code;
     bool ok = record->is_sample ? count_hit_at(&self, record->trace.from)
                                 : count_given_trace(&self, record);
     report_sample(&self,

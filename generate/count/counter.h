@@ -34,6 +34,7 @@ typedef struct pfk_sample_statistics {
     uint64_t empty_records;         /* samples that should have branch records, and have none */
     uint64_t in_kernel;             /* of those in `files` */
     uint64_t addresses, misaligned; /* within the code, and of those, inside an instruction */
+    uint64_t past_code;             /* of addresses given as the file's: pfk_is_just_past_code() */
 } pfk_sample_statistics;
 
 /* One thread's. Set the first two fields and zero the rest. */
@@ -73,6 +74,7 @@ PFK_NODISCARD bool pfk_count_sample(pfk_counter *counter, pfk_processes *process
 typedef struct pfk_aggregated_record {
     pfk_trace trace;
     uint64_t count, mispredictions;
+    unsigned past_code; /* as in the statistics */
     bool is_return;
     bool is_sample; /* without branch records, at `from` */
 } pfk_aggregated_record;

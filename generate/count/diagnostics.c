@@ -40,6 +40,14 @@ static bool check_build(const pfk_processes *processes, const pfk_sample_statist
                              "'%s' was recorded as files with different inodes, which may be "
                              "different builds; record with --buildid-mmap",
                              pfk_name_excerpt(pool, processes->ambiguous_file).text);
+    /* A kernel's modules follow its code. */
+    bool has_addresses_past_code =
+        !is_kernel && statistics->past_code >= FEWEST_MISALIGNED &&
+        100 * statistics->past_code > MISALIGNED_PERCENT * statistics->addresses;
+    if (has_addresses_past_code || (processes->maps_more_code && !has_own_id))
+        return pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
+                             "this is of another build, with code past the end of this one's, as "
+                             "BOLT adds it; pass the binary that ran, or record again");
     double misaligned = percent(statistics->misaligned, statistics->addresses);
     if ((!has_own_id || !is_kernel) && statistics->misaligned >= FEWEST_MISALIGNED &&
         misaligned > (is_kernel || has_own_id ? KERNEL_MISALIGNED_PERCENT : MISALIGNED_PERCENT))

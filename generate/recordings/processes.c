@@ -180,9 +180,14 @@ static bool find_own_mapping(pfk_processes *processes, const pfk_process_event *
     processes->has_user_mappings |= event->start <= INT64_MAX && !is_kernel;
     if (match == PFK_SAME_NAME_ONLY)
         processes->other_build = name;
-    if (match < PFK_SAME_NAME || !segment || (is_kernel && !processes->options->kernel) ||
+    if (match < PFK_SAME_NAME || (is_kernel && !processes->options->kernel) ||
         (match == PFK_SAME_NAME && (processes->only_by_path || processes->seen[PFK_SAME_PATH])))
         return true;
+    if (!segment) {
+        processes->maps_more_code |=
+            event->offset >= target->loaded_size && is_wanted(processes, event->pid);
+        return true;
+    }
     if (processes->options->one_process && !note_loader(processes, event))
         return false;
     if (!is_wanted(processes, event->pid))

@@ -65,6 +65,7 @@ typedef struct pfk_processes {
     uint32_t other_build;          /* the name of such a file */
     bool lists_own_build;          /* in perf's list of build IDs */
     bool has_user_mappings;
+    bool maps_more_code;     /* a file taken for the binary has code past the binary's segments */
     uint32_t ambiguous_file; /* the name of one of two files that only their inodes tell apart */
     bool shares_addresses;   /* the chosen process and another have the binary at one address */
     pfk_table inodes;        /* by match, and the name if it is the same build */

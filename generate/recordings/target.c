@@ -20,6 +20,7 @@ bool pfk_read_target(pfk_target *target, const pfk_elf *file, const char *path, 
             continue;
         if (!target->first_load)
             target->first_load = header.p_vaddr & ~PAGE_MASK;
+        target->loaded_size = PFK_MAX(target->loaded_size, header.p_offset + header.p_filesz);
 
         pfk_segment segment = {header.p_offset & ~PAGE_MASK, header.p_vaddr & ~PAGE_MASK,
                                header.p_filesz + (header.p_offset & PAGE_MASK)};

@@ -98,7 +98,7 @@ static bool take_prefix(const char **at, const char *colon, const pfk_target *ta
 }
 
 /* As a trace has its branch. */
-static bool take_address(const char **at, const pfk_processes *binary, uint64_t *place)
+static bool take_address(const char **at, const pfk_processes *binary, uint64_t *place, unsigned *past_code)
 {
     const char *start = *at;
     uint64_t address;
@@ -115,6 +115,7 @@ static bool take_address(const char **at, const pfk_processes *binary, uint64_t 
         }
     }
     pfk_pc pc = is_own ? pfk_pc_of(binary->map, address) : PFK_OUTSIDE;
+    *past_code += !pc && is_own && pfk_is_just_past_code(binary->map, address);
     *place = pc ? pc : PFK_ELSEWHERE | address;
     return true;
 }
@@ -125,7 +126,7 @@ static bool take_field(const char **at, char field, const pfk_processes *binary,
     if (field == 'c' || field == 'm')
         return pfk_scan_decimal(at, field == 'c' ? &record->count : &record->mispredictions);
     uint64_t place;
-    if (!take_address(at, binary, &place))
+    if (!take_address(at, binary, &place, &record->past_code))
         return false;
     pfk_pc pc = pfk_branch_pc((pfk_trace){place});
     if (field == 'b')

@@ -134,6 +134,7 @@ static pfk_pc instruction_at(pfk_unsymbolized *form, uint64_t offset)
 {
     pfk_pc pc = pfk_pc_of(form->map, form->base + offset);
     form->statistics.addresses += pc != PFK_OUTSIDE;
+    form->statistics.past_code += pfk_is_just_past_code(form->map, form->base + offset);
     form->statistics.misaligned += pfk_kind_at(form->map, pc) == PFK_MID_INSTRUCTION;
     return pfk_is_instruction(form->map, pc) ? pc : PFK_OUTSIDE;
 }

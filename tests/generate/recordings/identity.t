@@ -38,6 +38,19 @@ Without them, a few addresses inside instructions give another build away.
   profkit: <stdin>: this is of another build: 75% of its addresses in the binary are not at an instruction; pass the binary that ran, or record again; pass --allow-mismatch if it is the right one all the same
   [1]
 
+So does code past the end of the binary's, where BOLT puts what it has rewritten. Libraries lie further
+off, or are marked.
+
+  $ printf 'S %s 9\n' 401100 800000 800004 800010 | fdata -
+  profkit: <stdin>: this is of another build, with code past the end of this one's, as BOLT adds it; pass the binary that ran, or record again; pass --allow-mismatch if it is the right one all the same
+  [1]
+  $ printf 'S %s 9\n' 401100 X:80000{0,4,8} 7f000000100{0,4,8} | fdata - 2>/dev/null | tail -1
+  1 g 0 9
+  $ printf '%s\n' 'PERF_RECORD_MMAP2 7/7: [0x'{'401000(0x1000) @ 0x1000','800000(0x1000) @ 0x400000'}' 00:00 0 0]: r-xp /opt/app' \
+  >   ' 401100' ' 800000' | fdata - 2>&1 | grep -c 'as BOLT adds it'
+  1
+  [1]
+
 One path may have held two files. Copies in several places have a build ID each.
 
   $ tiny_program app 0x401000 0x11111111
