@@ -1,6 +1,8 @@
 /* The options for reading and writing profiles. */
 #include "cli/common.h"
 
+#include "cli/files.h"
+
 #include <string.h>
 
 enum {
@@ -154,7 +156,7 @@ int write_options_from(const output_settings *output, const input_settings *inpu
         options->format != pfk_format_named("extbinary") && !input->llvm)
         return usage_error("--%s needs --to extbinary",
                            version.given ? "sample-profile-format-version" : "variable-length-md5");
-    return EXIT_DONE;
+    return check_result_format(output_path(output->path), options->format);
 }
 
 void choose_format(const output_settings *output, uint32_t flags, pfk_write_options *options)

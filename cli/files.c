@@ -65,14 +65,16 @@ pfk_inputs *new_inputs(void)
 bool find_files(string_list operands, pfk_inputs *inputs, string_list *files, pfk_error *err)
 {
     for (size_t i = 0; i < operands.count; i++) {
-        size_t first = pfk_inputs_count(inputs);
+        size_t before = pfk_inputs_count(inputs);
         if (!pfk_inputs_add(inputs, operands.items[i], (pfk_weight){0}, err))
             return false;
-        for (size_t j = first; j < pfk_inputs_count(inputs); j++)
-            append_string(files, pfk_inputs_at(inputs, j)->path);
-        if (pfk_inputs_count(inputs) == first)
+        if (pfk_inputs_count(inputs) == before)
             append_string(files, operands.items[i]);
     }
+    if (!pfk_inputs_remove_repeats(inputs, err))
+        return false;
+    for (size_t i = 0; i < pfk_inputs_count(inputs); i++)
+        append_string(files, pfk_inputs_at(inputs, i)->path);
     return true;
 }
 
@@ -85,7 +87,7 @@ void declare_file(const char *path, file_role role)
 static void declare_inputs(pfk_inputs *inputs)
 {
     for (size_t i = 0; i < pfk_inputs_count(inputs); i++)
-        if (!pfk_inputs_at(inputs, i)->is_from_directory)
+        if (!pfk_inputs_at(inputs, i)->depth)
             declare_file(pfk_inputs_at(inputs, i)->path, FILE_UPDATED);
     const char *total = NULL, *report = NULL;
     for (size_t i = 0; i < declared[FILE_RESULT].count; i++)
@@ -96,7 +98,7 @@ static void declare_inputs(pfk_inputs *inputs)
             report = declared[FILE_WRITTEN].items[i];
     for (size_t i = pfk_inputs_count(inputs); i--;) {
         const pfk_merge_input *input = pfk_inputs_at(inputs, i);
-        if (!input->is_from_directory)
+        if (!input->depth)
             continue;
         if ((total && pfk_same_file(total, input->path)) ||
             (report && pfk_same_file(report, input->path)))
@@ -189,8 +191,19 @@ int check_declared_files(void)
 
 int check_inputs(pfk_inputs *inputs)
 {
+    pfk_error err;
     declare_inputs(inputs);
-    return check_declared_files();
+    return pfk_inputs_remove_repeats(inputs, &err) ? check_declared_files() : fail(&err);
+}
+
+int check_result_format(const char *path, const pfk_format *format)
+{
+    return pfk_format_can_read(format) || is_standard_stream(path) || !is_regular(path) ||
+                   !is_among(path, FILE_UPDATED)
+               ? EXIT_DONE
+               : usage_error("%s: this would replace a profile with %s, which cannot be read back; "
+                             "write to another file",
+                             path, pfk_format_name(format));
 }
 
 /* A running total that does not exist yet has only its directory to lock. */

@@ -18,8 +18,12 @@ int check_declared_files(void);
 /*
  * The same, with the inputs of a merge declared first. Two outputs are removed from among the files
  * found in directories: a running total that is named as an input too, and an earlier run's report.
+ * So are files that the inputs reach more directly in another way.
  */
 int check_inputs(pfk_inputs *inputs);
+
+/* Refuse to replace an input by an export of it. Returns an exit status. */
+int check_result_format(const char *path, const pfk_format *format);
 
 /*
  * Wait until no other run is replacing the resulting profile, and keep them waiting until this one

@@ -130,6 +130,11 @@ const char *pfk_format_name(const pfk_format *format)
     return format->name;
 }
 
+bool pfk_format_can_read(const pfk_format *format)
+{
+    return format->read;
+}
+
 bool pfk_format_can_write(const pfk_format *format)
 {
     return format->write;

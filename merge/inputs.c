@@ -47,15 +47,18 @@ void pfk_inputs_remove(pfk_inputs *inputs, size_t index)
 
 typedef struct addition {
     pfk_inputs *inputs;
-    pfk_merge_input input; /* all but the path */
+    pfk_weight weight;
+    size_t operand_size;
 } addition;
 
 static bool add_file(void *context, const char *path, pfk_error *err)
 {
     addition *adding = context;
-    adding->input.path = pfk_arena_copy(&adding->inputs->strings, path, strlen(path));
-    return (adding->input.path && pfk_vec_push(&adding->inputs->list, adding->input)) ||
-           pfk_fail_memory(err);
+    pfk_merge_input input = {pfk_arena_copy(&adding->inputs->strings, path, strlen(path)),
+                             adding->weight};
+    for (const char *at = path + adding->operand_size; *at; at++)
+        input.depth += *at == '/' || !input.depth;
+    return (input.path && pfk_vec_push(&adding->inputs->list, input)) || pfk_fail_memory(err);
 }
 
 bool pfk_inputs_add(pfk_inputs *inputs, const char *path, pfk_weight weight, pfk_error *err)
@@ -66,8 +69,9 @@ bool pfk_inputs_add(pfk_inputs *inputs, const char *path, pfk_weight weight, pfk
     if (is_stdin && inputs->has_stdin)
         return pfk_fail(err, PFK_E_ARGUMENT, "standard input can be read only once");
     inputs->has_stdin |= is_stdin;
-    addition adding = {inputs, {.weight = weight, .is_from_directory = pfk_is_directory(path)}};
-    if (!adding.input.is_from_directory)
+    inputs->operands++;
+    addition adding = {inputs, weight, strlen(path)};
+    if (!pfk_is_directory(path))
         return add_file(&adding, path, err);
     size_t before = inputs->list.count;
     if (!pfk_walk_directory(path, add_file, &adding, &inputs->left_out, err))

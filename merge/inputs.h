@@ -11,6 +11,7 @@
 struct pfk_inputs {
     PFK_VEC(pfk_merge_input) list;
     pfk_arena strings;
+    size_t operands; /* how many files and directories were named */
     bool has_stdin;
     pfk_merge_step step;
     PFK_VEC(const char *) empty_directories;

@@ -88,8 +88,7 @@ bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile
     if (!count)
         return pfk_fail(err, PFK_E_EMPTY, "there are no input files");
     for (pfk_merge_input *input = inputs->list.items; input < inputs->list.items + count; input++)
-        *input = (pfk_merge_input){input->path, input->weight,
-                                   .is_from_directory = input->is_from_directory};
+        *input = (pfk_merge_input){input->path, input->weight, .depth = input->depth};
 
     pfk_merge_options chosen = options ? *options : (pfk_merge_options){0};
     chosen.keep_versions |= inputs->step.is_part;

@@ -47,8 +47,9 @@ typedef struct pfk_rounding {
     /* Some input has a weight below 1. A function whose counts all round to 0 is then removed. */
     bool decays;
     pfk_table decay_weights; /* their fractions, as major keys */
-    pfk_factor total_factor; /* in their place if `scales_back`: what normalised the running total */
-    uint64_t largest_stuck;  /* none of them rounds a larger count back to itself */
+    pfk_factor
+        total_factor;       /* in their place if `scales_back`: what normalised the running total */
+    uint64_t largest_stuck; /* none of them rounds a larger count back to itself */
 } pfk_rounding;
 
 /* Whether `sum`, in 64.64 and not yet scaled back, is `count` + 1 times one of the weights. */

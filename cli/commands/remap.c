@@ -60,6 +60,8 @@ static int run_remap(const void *given, string_list operands)
     const remap_settings *settings = given;
     if (!settings->program)
         return usage_error("remap needs --program: the new binary, its description or a profile");
+    if (is_given(settings->old_debug_file) && !is_given(settings->old_program))
+        return usage_error("--old-debug-file needs --old-program");
     pfk_write_options writing;
     int status = write_options_from(&settings->output, &settings->input, &writing);
     if (status != EXIT_DONE)

@@ -57,9 +57,10 @@ static bool announce_measurement(const fitting *job, uint32_t keeps, pfk_error *
     if (keeps & PFK_KEEPS_FLAGS || !job->format->read || !pfk_has_measurement(measurement))
         return true;
     char what[512];
-    snprintf(what, sizeof what,
-             "the note that it was made from %s, which keeps it apart from other profiles in a merge",
-             pfk_describe_measurement(measurement).text);
+    snprintf(
+        what, sizeof what,
+        "the note that it was made from %s, which keeps it apart from other profiles in a merge",
+        pfk_describe_measurement(measurement).text);
     return pfk_announce_loss(job->options, true, what, err);
 }
 

@@ -87,8 +87,8 @@ static inline pfk_pc pfk_pc_of(const pfk_code_map *map, uint64_t address)
 }
 
 /*
- * Whether an address follows the code so closely that no library lies there. BOLT puts the functions
- * that it has rewritten there.
+ * Whether an address follows the code so closely that no library lies there. BOLT puts the
+ * functions that it has rewritten there.
  */
 static inline bool pfk_is_just_past_code(const pfk_code_map *map, uint64_t address)
 {

@@ -19,6 +19,7 @@ PFK_API const pfk_format *pfk_format_named(const char *name);
 PFK_API const pfk_format *pfk_format_for_path(const char *path);
 
 PFK_API const char *pfk_format_name(const pfk_format *format);
+PFK_API bool pfk_format_can_read(const pfk_format *format);
 PFK_API bool pfk_format_can_write(const pfk_format *format);
 
 /* Whether it is for profiles of this kind: samples, or BOLT's by offsets or by blocks. */

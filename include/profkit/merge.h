@@ -30,8 +30,8 @@ typedef struct pfk_merge_input {
     uint64_t samples;    /* the sum of its line counts, before weighting; saturates */
     double share;        /* of the result's samples, from 0 to 1 */
     const char *skipped; /* why, or NULL if it was merged */
-    /* Set when it is added. */
-    bool is_from_directory;
+    /* Set when it is added: how far below a directory it was found, or 0 if it was named. */
+    unsigned depth;
 } pfk_merge_input;
 
 /* NULL for lack of memory. */
@@ -57,6 +57,13 @@ PFK_API PFK_NODISCARD bool pfk_inputs_add_weighted(pfk_inputs *inputs, const cha
 /* Add the entries of a list file, one per line. It may have blank lines, and # comment lines. */
 PFK_API PFK_NODISCARD bool pfk_inputs_add_list(pfk_inputs *inputs, const char *path,
                                                pfk_error *err);
+
+/*
+ * Call after the last addition. Of the ways to one file this keeps the most direct: its name, or
+ * else the nearest directory, and then the path with the fewest symbolic links. What was added
+ * twice by one path, or with two weights, still counts twice.
+ */
+PFK_API PFK_NODISCARD bool pfk_inputs_remove_repeats(pfk_inputs *inputs, pfk_error *err);
 
 PFK_API size_t pfk_inputs_count(const pfk_inputs *inputs);
 

@@ -100,6 +100,35 @@ What is named is read, hidden or not, as often as it is named.
   main:30:3
    2: 30
 
+A glob that matches a link too counts what it leads to once, and so do directories that overlap.
+
+  $ mkdir -p days/1 days/2 && cp p.txt days/1/a && cp p.txt days/2/a && ln -s 2 days/latest
+  $ profkit merge days/* --to text
+  profkit: warning: left out 1 link to what was counted already
+  main:20:2
+   2: 20
+  $ profkit merge days/latest/a days/[12]/a --dump-input-file-list
+  1,days/1/a
+  1,days/2/a
+  $ profkit merge days 3,days/1 0.5,days/2/a --dump-input-file-list
+  3,days/1/a
+  0.5,days/2/a
+  $ profkit validate days/* --format json | grep -c '"path"'
+  2
+  $ profkit merge days/1 days/1 days/2 2,days/latest --dump-input-file-list
+  1,days/1/a
+  1,days/1/a
+  1,days/2/a
+  2,days/latest/a
+
+An export cannot take the place of its profile.
+
+  $ for format in json folded pprof; do profkit convert p.txt --to $format -o p.txt; done
+  profkit: p.txt: this would replace a profile with json, which cannot be read back; write to another file
+  profkit: p.txt: this would replace a profile with folded, which cannot be read back; write to another file
+  profkit: p.txt: this would replace a profile with pprof, which cannot be read back; write to another file
+  [2]
+
 An output in an input directory is never taken for an input.
 
   $ mkdir fleet && cp p.txt fleet/a && cp p.txt fleet/b
@@ -183,6 +212,9 @@ No option is swallowed.
 
   $ profkit merge p.txt --profile-summary-cold-count 5 -o out.txt
   profkit: warning: a threshold has no effect without --merge-cold or --trim-cold
+  $ profkit remap p.txt --program app --old-debug-file app.debug -o out.txt
+  profkit: --old-debug-file needs --old-program
+  [2]
   $ profkit convert absent --color 2>&1 | cat -v
   ^[[1;35mprofkit:^[[0m absent: cannot open: No such file or directory
   [1]

@@ -59,11 +59,11 @@ Inputs may be directories, lists, pipes and compressed files.
   $ printf '\xef\xbb\xbf# hosts\r\n\r\n  3,a \r\n   \r\n2 , b\r\nd/sub/x' >list
   $ gzip <a | profkit merge --text d <(cat b) - -f list a
   profkit: warning: left out 1 hidden file or directory
-  profkit: warning: left out 1 link to what was counted already
-  f:60:6
-   1: 60
-  g:50:5
+  profkit: warning: left out 3 links to what was counted already
+  f:50:5
    1: 50
+  g:40:4
+   1: 40
 
 Bad lists are located.
 

@@ -98,7 +98,8 @@ static bool take_prefix(const char **at, const char *colon, const pfk_target *ta
 }
 
 /* As a trace has its branch. */
-static bool take_address(const char **at, const pfk_processes *binary, uint64_t *place, unsigned *past_code)
+static bool take_address(const char **at, const pfk_processes *binary, uint64_t *place,
+                         unsigned *past_code)
 {
     const char *start = *at;
     uint64_t address;
