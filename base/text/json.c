@@ -69,12 +69,6 @@ void pfk_json_double(pfk_json *json, const char *key, double value, unsigned dec
     pfk_put_fixed(json->out, value, decimals);
 }
 
-void pfk_json_hash(pfk_json *json, const char *key, uint64_t hash)
-{
-    pfk_json_raw(json, key, "");
-    pfk_put_json_hash(json->out, hash);
-}
-
 void pfk_json_bytes(pfk_json *json, const char *key, const char *bytes, size_t size)
 {
     pfk_json_raw(json, key, "");

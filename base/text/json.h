@@ -121,7 +121,15 @@ PFK_JSON_HOT void pfk_json_integer(pfk_json *json, const char *key, uint64_t val
         pfk_buffer_commit(json->out, pfk_encode_decimal(at, value));
 }
 
-/* The same, but leaves the member out if it is 0. */
+/* The same, but quicker for a number that is usually small, such as a line offset. */
+PFK_JSON_HOT void pfk_json_small_integer(pfk_json *json, const char *key, uint64_t value)
+{
+    char *at = pfk_json_begin(json, key, PFK_DECIMAL_ROOM);
+    if (at)
+        pfk_buffer_commit(json->out, pfk_encode_small_decimal(at, value));
+}
+
+/* An integer, but leaves the member out if it is 0. */
 PFK_JSON_HOT void pfk_json_nonzero(pfk_json *json, const char *key, uint64_t value)
 {
     if (value)
@@ -136,17 +144,21 @@ static inline void pfk_json_bool(pfk_json *json, const char *key, bool value)
 /* With 1 to 12 decimals, whatever the locale. */
 void pfk_json_double(pfk_json *json, const char *key, double value, unsigned decimals);
 
+/* A string or a hash alone. */
+void pfk_put_json_string(pfk_buffer *out, const char *bytes, size_t size);
+void pfk_put_json_hash(pfk_buffer *out, uint64_t hash);
+
 /* A hash as a decimal string, since many readers of JSON round numbers above 2^53. */
-void pfk_json_hash(pfk_json *json, const char *key, uint64_t hash);
+PFK_JSON_HOT void pfk_json_hash(pfk_json *json, const char *key, uint64_t hash)
+{
+pfk_json_raw(json, key, "");
+pfk_put_json_hash(json->out, hash);
+}
 
 /* Users' bytes as a string, escaped as LLVM does it. Invalid UTF-8 becomes U+FFFD. */
 void pfk_json_bytes(pfk_json *json, const char *key, const char *bytes, size_t size);
 
 /* The same for a C string. NULL is null. */
 void pfk_json_string(pfk_json *json, const char *key, const char *string);
-
-/* A string or a hash alone. */
-void pfk_put_json_string(pfk_buffer *out, const char *bytes, size_t size);
-void pfk_put_json_hash(pfk_buffer *out, uint64_t hash);
 
 #endif

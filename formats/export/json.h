@@ -14,14 +14,15 @@ bool pfk_write_instr_json(const pfk_writer *writer, pfk_json *json, pfk_error *e
 void pfk_open_json_profile(pfk_json *json, uint32_t flags);
 
 /* A name as a string; a GUID in decimal. */
-static inline void pfk_json_name(pfk_json *json, const char *key, const pfk_pool *pool,
+PFK_JSON_HOT void pfk_json_name(pfk_json *json, const char *key, const pfk_pool *pool,
                                  uint32_t name)
 {
     const pfk_interned *entry = pfk_name_entry(pool, name);
-    if (entry->kind == PFK_NAME_GUID)
-        pfk_json_hash(json, key, pfk_name_guid(pool, name));
+    pfk_json_raw(json, key, "");
+if (entry->kind == PFK_NAME_GUID)
+pfk_put_json_hash(json->out, pfk_name_guid(pool, name));
     else
-        pfk_json_bytes(json, key, entry->bytes, entry->size);
+        pfk_put_json_string(json->out, entry->bytes, entry->size);
 }
 
 typedef void pfk_json_function_writer(const void *context, pfk_json *json,

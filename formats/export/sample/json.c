@@ -31,7 +31,7 @@ PFK_JSON_HOT void open_location(pfk_json *json, size_t indent, const pfk_record 
 {
     pfk_location location = pfk_location_of(record);
     pfk_json_open_object(at(json, indent), NULL, PFK_JSON_INLINE);
-    pfk_json_integer(at(json, indent + STEP), "line", pfk_line_of(location));
+    pfk_json_small_integer(at(json, indent + STEP), "line", pfk_line_of(location));
     if (pfk_discriminator_of(location))
         pfk_json_integer(at(json, indent + STEP), "discriminator", pfk_discriminator_of(location));
 }
@@ -81,8 +81,9 @@ PFK_JSON_HOT const pfk_record *put_locations(pfk_json *json, pfk_workspace *scra
 }
 
 /* A frame to a line: contexts are most of such a profile. */
-static void put_context(pfk_json *json, const pfk_pool *pool, size_t indent, uint32_t context)
+static void put_context(pfk_buffer *out, const pfk_pool *pool, size_t indent, uint32_t context)
 {
+pfk_json *json = &(pfk_json){out, .follows_value = true};
     pfk_frames frames = pfk_context_frames(pool, context);
     pfk_json_open_array(at(json, indent), "context", PFK_JSON_INLINE);
     for (size_t i = 0; i < frames.count; i++) {
@@ -103,7 +104,7 @@ static size_t indent_at(const layout *style, size_t depth)
 }
 
 /* All of a node before its inlinees. Returns the next node, or the function's end. */
-static const pfk_record *open_node(const layout *style, pfk_json *json, pfk_workspace *scratch,
+PFK_JSON_HOT const pfk_record *open_node(const layout *style, pfk_json *json, pfk_workspace *scratch,
                                    const pfk_function *function, const pfk_record *node)
 {
     const pfk_pool *pool = style->profile->pool;
@@ -116,7 +117,7 @@ static const pfk_record *open_node(const layout *style, pfk_json *json, pfk_work
     if (is_root)
         pfk_json_integer(at(json, indent), "head", pfk_head(function)->count);
     if (is_root && style->profile->flags & PFK_CONTEXTS)
-        put_context(json, pool, indent, function->context);
+        put_context(json->out, pool, indent, function->context);
     pfk_meta meta = pfk_meta_of(pool, node);
     if (meta.checksum)
         pfk_json_hash(at(json, indent), "checksum", meta.checksum);
@@ -128,7 +129,7 @@ static const pfk_record *open_node(const layout *style, pfk_json *json, pfk_work
     return put_locations(json, scratch, indent, PFK_VTABLE, vtables, end);
 }
 
-static void open_site(const layout *style, pfk_json *json, const pfk_record *node, bool is_first)
+PFK_JSON_HOT void open_site(const layout *style, pfk_json *json, const pfk_record *node, bool is_first)
 {
     size_t indent = indent_at(style, pfk_depth_of(node) - 1) + STEP;
     if (is_first)
@@ -138,7 +139,7 @@ static void open_site(const layout *style, pfk_json *json, const pfk_record *nod
 }
 
 /* End the node at `depth`, and the call site around it. */
-static void close_node(const layout *style, pfk_json *json, size_t depth, bool has_inlinees)
+PFK_JSON_HOT void close_node(const layout *style, pfk_json *json, size_t depth, bool has_inlinees)
 {
     size_t braces = indent_at(style, depth);
     if (has_inlinees)
@@ -151,6 +152,7 @@ static void close_node(const layout *style, pfk_json *json, size_t depth, bool h
     }
 }
 
+/* Only inlined calls get the address of its writer, so the compiler drops the tests of its state. */
 static void put_function(const void *context, pfk_page *page, const pfk_function *function)
 {
     const layout *style = context;
