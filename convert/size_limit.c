@@ -14,27 +14,27 @@ static bool measure(const pfk_profile *profile, const pfk_write_options *write, 
     return pfk_write_to(profile, &output, write, err);
 }
 
-/* Bring `part`, a copy of the profile, from what `gone` marks down to what `dropped` does. */
-static void shrink(pfk_profile *part, size_t count, const bool *dropped, bool *gone, bool *marks)
+/* Keep the functions whose rank is below `kept`. `ranks` is by function, and shrinks with them. */
+static void keep_hottest(pfk_profile *profile, size_t kept, pfk_ids *ranks, bool *dropped)
 {
-    for (size_t i = 0, place = 0; i < count; i++) {
-        if (!gone[i])
-            marks[place++] = dropped[i];
-        gone[i] = dropped[i];
-    }
-    part->family->drop_functions(part, marks);
+    for (size_t i = 0; i < ranks->count; i++)
+        dropped[i] = ranks->items[i] >= kept;
+    profile->family->drop_functions(profile, dropped);
+    pfk_vec_drop_marked(ranks, dropped);
 }
 
 /* LLVM's steps, so that the same functions are left. They may leave fewer than would fit. */
-static bool choose(const pfk_profile *profile, uint64_t size, uint64_t limit,
-                   const pfk_write_options *write, bool *dropped, pfk_error *err)
+static bool shrink(pfk_profile *profile, uint64_t size, uint64_t limit,
+                   const pfk_write_options *write, pfk_error *err)
 {
-    size_t all = pfk_profile_function_count(profile);
-    pfk_profile *part = pfk_profile_clone(profile);
-    uint32_t *ranking = pfk_functions_by_total(profile);
-    bool *scratch = pfk_allocate_zeroed(all, 2 * sizeof *scratch);
-    bool ok = (part && ranking && scratch) || pfk_fail_memory(err);
-    for (size_t count = all; ok && size > limit;) {
+    size_t count = pfk_profile_function_count(profile);
+    uint32_t *order = pfk_functions_by_total(profile);
+    pfk_ids ranks = {pfk_allocate(count, sizeof(uint32_t)), count};
+    bool *dropped = pfk_allocate(count, sizeof *dropped);
+    bool ok = (order && ranks.items && dropped) || pfk_fail_memory(err);
+    for (uint32_t i = 0; ok && i < count; i++)
+        ranks.items[order[i]] = i;
+    while (ok && size > limit) {
         double share = (double)limit / (double)size;
         size_t kept = pfk_nearest_count((double)count * share * share);
         if (count <= 1 || !kept) {
@@ -44,15 +44,13 @@ static bool choose(const pfk_profile *profile, uint64_t size, uint64_t limit,
                           limit, count, size);
             break;
         }
-        do
-            dropped[ranking[--count]] = true;
-        while (count > kept);
-        shrink(part, all, dropped, scratch, scratch + all);
-        ok = measure(part, write, &size, err);
+        count = PFK_MIN(kept, count - 1);
+        keep_hottest(profile, count, &ranks, dropped);
+        ok = measure(profile, write, &size, err);
     }
-    free(scratch);
-    free(ranking);
-    pfk_profile_free(part);
+    free(dropped);
+    free(ranks.items);
+    free(order);
     return ok;
 }
 
@@ -64,13 +62,12 @@ static bool limit_size(pfk_profile *profile, uint64_t limit, const pfk_write_opt
     pfk_write_options quietly = write ? *write : (pfk_write_options){0};
     quietly.format = pfk_write_format(profile->flags, NULL, &quietly);
     quietly.warnings = (pfk_warnings){0};
-    bool *dropped = pfk_allocate_zeroed(pfk_profile_function_count(profile), sizeof *dropped);
+    pfk_function_totals before = pfk_total_functions(profile);
     uint64_t size;
-    bool ok = (dropped || pfk_fail_memory(err)) && measure(profile, &quietly, &size, err) &&
-              (size <= limit || choose(profile, size, limit, &quietly, dropped, err));
+    bool ok = measure(profile, &quietly, &size, err) &&
+              (size <= limit || shrink(profile, size, limit, &quietly, err));
     if (ok)
-        pfk_drop_functions(profile, dropped, "the size limit", options);
-    free(dropped);
+        pfk_report_dropped(profile, before, "the size limit", options);
     return ok;
 }
 

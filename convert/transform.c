@@ -53,24 +53,34 @@ bool pfk_finalize_profile(pfk_profile *profile, const pfk_transform_options *opt
            pfk_end_change(&change, finalize_profile(profile, options, err));
 }
 
+pfk_function_totals pfk_total_functions(const pfk_profile *profile)
+{
+    pfk_function_totals totals = {pfk_profile_function_count(profile)};
+    for (size_t i = 0; i < totals.functions; i++)
+        totals.samples += pfk_function_header_at(profile, i).total;
+    return totals;
+}
+
+void pfk_report_dropped(const pfk_profile *profile, pfk_function_totals before, const char *what,
+                        const pfk_transform_options *options)
+{
+    pfk_function_totals kept = pfk_total_functions(profile);
+    if (kept.functions < before.functions)
+        pfk_warn(
+            &options->warnings, PFK_E_LOSS, NULL, 0,
+            "%s dropped %zu of %zu %s%s, with %.3g%% of the samples", what,
+            before.functions - kept.functions, before.functions,
+            profile->flags & PFK_CONTEXTS ? "context" : "function", pfk_plural(before.functions),
+            before.samples ? 100 * (double)(before.samples - kept.samples) / (double)before.samples
+                           : 0);
+}
+
 void pfk_drop_functions(pfk_profile *profile, const bool *dropped, const char *what,
                         const pfk_transform_options *options)
 {
-    size_t count = pfk_profile_function_count(profile);
-    pfk_u128 all = 0;
-    pfk_u128 lost = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t total = pfk_function_header_at(profile, i).total;
-        all += total;
-        lost += dropped[i] ? total : 0;
-    }
+    pfk_function_totals before = pfk_total_functions(profile);
     profile->family->drop_functions(profile, dropped);
-    size_t kept = pfk_profile_function_count(profile);
-    if (kept < count)
-        pfk_warn(&options->warnings, PFK_E_LOSS, NULL, 0,
-                 "%s dropped %zu of %zu %s%s, with %.3g%% of the samples", what, count - kept,
-                 count, profile->flags & PFK_CONTEXTS ? "context" : "function", pfk_plural(count),
-                 all ? 100 * (double)lost / (double)all : 0);
+    pfk_report_dropped(profile, before, what, options);
 }
 
 void pfk_report_lost_inlining(size_t contexts, const char *what,

@@ -151,8 +151,8 @@ void pfk_put_json_hash(pfk_buffer *out, uint64_t hash);
 /* A hash as a decimal string, since many readers of JSON round numbers above 2^53. */
 PFK_JSON_HOT void pfk_json_hash(pfk_json *json, const char *key, uint64_t hash)
 {
-pfk_json_raw(json, key, "");
-pfk_put_json_hash(json->out, hash);
+    pfk_json_raw(json, key, "");
+    pfk_put_json_hash(json->out, hash);
 }
 
 /* Users' bytes as a string, escaped as LLVM does it. Invalid UTF-8 becomes U+FFFD. */

@@ -15,12 +15,12 @@ void pfk_open_json_profile(pfk_json *json, uint32_t flags);
 
 /* A name as a string; a GUID in decimal. */
 PFK_JSON_HOT void pfk_json_name(pfk_json *json, const char *key, const pfk_pool *pool,
-                                 uint32_t name)
+                                uint32_t name)
 {
     const pfk_interned *entry = pfk_name_entry(pool, name);
     pfk_json_raw(json, key, "");
-if (entry->kind == PFK_NAME_GUID)
-pfk_put_json_hash(json->out, pfk_name_guid(pool, name));
+    if (entry->kind == PFK_NAME_GUID)
+        pfk_put_json_hash(json->out, pfk_name_guid(pool, name));
     else
         pfk_put_json_string(json->out, entry->bytes, entry->size);
 }

@@ -83,7 +83,7 @@ PFK_JSON_HOT const pfk_record *put_locations(pfk_json *json, pfk_workspace *scra
 /* A frame to a line: contexts are most of such a profile. */
 static void put_context(pfk_buffer *out, const pfk_pool *pool, size_t indent, uint32_t context)
 {
-pfk_json *json = &(pfk_json){out, .follows_value = true};
+    pfk_json *json = &(pfk_json){out, .follows_value = true};
     pfk_frames frames = pfk_context_frames(pool, context);
     pfk_json_open_array(at(json, indent), "context", PFK_JSON_INLINE);
     for (size_t i = 0; i < frames.count; i++) {
@@ -104,8 +104,9 @@ static size_t indent_at(const layout *style, size_t depth)
 }
 
 /* All of a node before its inlinees. Returns the next node, or the function's end. */
-PFK_JSON_HOT const pfk_record *open_node(const layout *style, pfk_json *json, pfk_workspace *scratch,
-                                   const pfk_function *function, const pfk_record *node)
+PFK_JSON_HOT const pfk_record *open_node(const layout *style, pfk_json *json,
+                                         pfk_workspace *scratch, const pfk_function *function,
+                                         const pfk_record *node)
 {
     const pfk_pool *pool = style->profile->pool;
     bool is_root = node == pfk_root(function);
@@ -129,7 +130,8 @@ PFK_JSON_HOT const pfk_record *open_node(const layout *style, pfk_json *json, pf
     return put_locations(json, scratch, indent, PFK_VTABLE, vtables, end);
 }
 
-PFK_JSON_HOT void open_site(const layout *style, pfk_json *json, const pfk_record *node, bool is_first)
+PFK_JSON_HOT void open_site(const layout *style, pfk_json *json, const pfk_record *node,
+                            bool is_first)
 {
     size_t indent = indent_at(style, pfk_depth_of(node) - 1) + STEP;
     if (is_first)
@@ -152,7 +154,8 @@ PFK_JSON_HOT void close_node(const layout *style, pfk_json *json, size_t depth, 
     }
 }
 
-/* Only inlined calls get the address of its writer, so the compiler drops the tests of its state. */
+/* Only inlined calls get the address of its writer, so the compiler drops the tests of its state.
+ */
 static void put_function(const void *context, pfk_page *page, const pfk_function *function)
 {
     const layout *style = context;
