@@ -139,10 +139,10 @@ uint32_t pfk_name_of_probed(const pfk_probes *probes, pfk_pool *pool, uint64_t g
 static uint32_t name_of_node(const decoder *state, uint64_t guid)
 {
     const pfk_probes *probes = state->out;
-    const pfk_sort_item *symbol =
-        pfk_find_key(probes->by_guid.items, probes->by_guid.count, guid)
-            ? NULL
-            : pfk_find_key(state->symbols.by_guid, state->symbols.count, guid);
+    const pfk_sort_item *found = pfk_find_key(probes->by_guid.items, probes->by_guid.count, guid);
+    if (found)
+        return probes->descriptors.items[found->value].name;
+    const pfk_sort_item *symbol = pfk_find_key(state->symbols.by_guid, state->symbols.count, guid);
     const char *name = symbol ? state->symbols.items[symbol->value].name : "";
     for (size_t size = strlen(name); (size = pfk_size_before_last_dot(name, size));)
         if (pfk_find_key(probes->by_guid.items, probes->by_guid.count, pfk_guid_of(name, size)))
