@@ -22,6 +22,7 @@ static const char *const advice[] = {
         "carry the profile over with 'profkit remap' first, or pass --allow-loss",
     [PFK_REMEDY_ALLOW_MISMATCH] = "pass --allow-mismatch if it is the right one all the same",
     [PFK_REMEDY_GIVE_DEBUG_FILE] = "pass its debug file with --debug-file",
+    [PFK_REMEDY_SKIP_DESCRIPTION] = "give the binary or BOLT's YAML itself as --program",
 
     [PFK_REMEDY_CHOOSE_VERSION] =
         "name it with --program (the newest input will do), or pass --heaviest",

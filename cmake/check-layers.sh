@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Fail if a folder uses one that it may not. See docs/architecture.md.
+# Fail if a folder uses one that it may not, if shared code knows a family of profiles, or if a
+# folder has too many files. See docs/architecture.md.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -16,6 +17,15 @@ may_use[validate]="validate formats ${may_use[remap]}"
 may_use[view]="view ${may_use[validate]} ${may_use[merge]}"
 may_use[generate]="generate program ${may_use[convert]}"
 may_use[cli]="cli"
+
+most_files=30
+
+# The tables of families. No other file outside a family's folders may name BOLT in its code.
+tables=(
+    model/family.h model/families.c model/profile.h formats/table.c program/load.c
+    remap/families.c convert/families.c validate/rules.h validate/rules.c view/families.c
+    generate/families.c
+)
 
 status=0
 
@@ -51,4 +61,29 @@ for folder in "${!may_use[@]}"; do
             "${search[@]}" "\\b(${public_functions[$other]//$'\n'/|})\\(([^)]|\$)" "$folder")
     done
 done
+
+# Library sources outside the subfolders whose names match $1, without the tables.
+sources_outside() {
+    find "${!may_use[@]}" -name '*.[ch]' | grep -vE "^cli/|/($1)/" |
+        grep -vxF "$(printf '%s\n' "${tables[@]}")"
+}
+
+without_comments() {
+    sed -zE 's,/\*([^*]|\*+[^*/])*\*+/,,g' "$1"
+}
+
+refuse '*/bolt' "is the place for BOLT's names; shared code asks a table" < <(
+    for file in $(sources_outside bolt | xargs grep -liE 'bolt|fdata'); do
+        without_comments "$file" | grep -H --label="$file" -iE 'bolt|(^|[^a-z])fdata([^a-z]|$)'
+    done)
+
+# Recordings are counted by symbolized calling context, which only sample profiles have.
+refuse '*/{sample,bolt,instr}' "is not for shared code, which asks a table" < <(
+    sources_outside 'sample|bolt|instr' |
+        xargs grep -nE '^# *include ".*/(sample|bolt|instr)/|profile->(sample|instr)\b' |
+        grep -v '^generate/count/counts.h:')
+
+refuse '*' "may hold at most $most_files files" < <(
+    find "${!may_use[@]}" include fuzz bench -type f -not -path '*/corpus/*' -printf '%h\n' |
+        sort | uniq -c | awk -v most="$most_files" '$1 > most')
 exit $status

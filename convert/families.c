@@ -4,11 +4,13 @@
 #include "convert/bolt/variants.h"
 #include "convert/instr/variants.h"
 #include "convert/sample/finalize.h"
+#include "infer/bolt/infer.h"
+#include "infer/sample/function.h"
 #include "model/sample/attributes.h"
 
 static const pfk_family_transforms families[PFK_FAMILY_COUNT] = {
-    [PFK_FAMILY_SAMPLE] = {pfk_finalize_variants, pfk_spread_attributes},
-    [PFK_FAMILY_BOLT] = {pfk_join_bolt_variants},
+    [PFK_FAMILY_SAMPLE] = {pfk_finalize_variants, pfk_spread_attributes, pfk_infer_samples},
+    [PFK_FAMILY_BOLT] = {pfk_join_bolt_variants, .infer = pfk_infer_bolt_profile},
     [PFK_FAMILY_INSTR] = {pfk_join_instr_variants},
 };
 

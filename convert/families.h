@@ -5,6 +5,7 @@
 #include "model/profile.h"
 
 #include <profkit/convert.h>
+#include <profkit/infer.h>
 
 typedef struct pfk_family_transforms {
     /*
@@ -15,6 +16,9 @@ typedef struct pfk_family_transforms {
                           pfk_remap_statistics *carried, pfk_error *err);
     /* Give every copy of a function its attributes. False for lack of memory. May be NULL. */
     bool (*spread_attributes)(pfk_profile *profile, unsigned threads);
+    /* As pfk_infer(); `report` is all 0 before. NULL if the family's counts are exact. */
+    bool (*infer)(pfk_profile *profile, const pfk_program *program, unsigned threads,
+                  bool allow_loss, pfk_infer_report *report, pfk_error *err);
 } pfk_family_transforms;
 
 const pfk_family_transforms *pfk_transforms_of(const pfk_profile *profile);

@@ -1,8 +1,6 @@
 /* Matching a POSIX regular expression on function keys in parallel, by name or by GUID. */
 #include "convert/pattern.h"
 
-#include "model/sample/rewriting/rewrite.h"
-
 #include <errno.h>
 #include <regex.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef PFK_CONVERT_PATTERN_H
 #define PFK_CONVERT_PATTERN_H
 
-#include "model/sample/profile.h"
+#include "model/profile.h"
 
 /* Fails with PFK_E_ARGUMENT unless `pattern` is a POSIX extended regular expression. */
 PFK_NODISCARD bool pfk_check_pattern(const char *pattern, pfk_error *err);

@@ -82,12 +82,3 @@ void pfk_drop_functions(pfk_profile *profile, const bool *dropped, const char *w
     profile->family->drop_functions(profile, dropped);
     pfk_report_dropped(profile, before, what, options);
 }
-
-void pfk_report_lost_inlining(size_t contexts, const char *what,
-                              const pfk_transform_options *options)
-{
-    if (contexts)
-        pfk_warn(&options->warnings, PFK_E_LOSS, NULL, 0,
-                 "%s dropped the was-inlined and should-inline attributes of %zu context%s", what,
-                 contexts, pfk_plural(contexts));
-}

@@ -4,6 +4,8 @@
 
 #include "formats/format.h"
 
+#define PFK_VERSION2_FLAG_BITS 16
+
 typedef struct pfk_family_io {
     /* What to write a profile with these flags as, if neither an option nor the path says. */
     const pfk_format *(*default_format)(uint32_t flags);
@@ -22,11 +24,12 @@ typedef struct pfk_family_io {
     /* The body, as a part of a partial merge; docs/partial-merge.md specifies it. */
     bool (*save)(const pfk_writer *writer, pfk_error *err);
     bool (*load)(pfk_reader *reader, pfk_cursor *in);
+    /* Version 2 of that format: the flag of each bit, and the body. Empty in a later family. */
+    uint32_t version2_flags[PFK_VERSION2_FLAG_BITS];
+    bool (*load_version2)(pfk_reader *reader, pfk_cursor *in);
+    /* The whole document of the json format, of which the end may stay in `json->out`. */
+    bool (*write_json)(const pfk_writer *writer, pfk_json *json, pfk_error *err);
 } pfk_family_io;
-
-extern const pfk_family_io pfk_sample_io;
-extern const pfk_family_io pfk_bolt_io;
-extern const pfk_family_io pfk_instr_io;
 
 const pfk_family_io *pfk_io_of(const pfk_family *family);
 

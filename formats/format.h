@@ -4,8 +4,8 @@
 
 #include "base/files/input.h"
 #include "base/files/output.h"
+#include "base/text/json.h"
 #include "formats/observer.h"
-#include "model/sample/listing.h"
 
 /*
  * A reader makes functions with the builders, one per thread, and sets the profile's flags and
@@ -18,11 +18,7 @@ typedef struct pfk_reader {
     const pfk_read_options *options;
     pfk_profile *profile;
     pfk_pool *pool; /* the profile's; other readers may be using it too */
-    union {         /* one for each thread, as the family of the format has them */
-        pfk_builder *builders;
-        struct pfk_bolt_builder *bolt_builders;
-    };
-
+    void *builders; /* one for each thread, of the family's type; see its io.h */
     unsigned threads;
     pfk_observer *observer; /* usually NULL */
     /* What the file says of itself; copied when the reader is done. */
@@ -35,7 +31,7 @@ typedef struct pfk_reader {
 typedef struct pfk_writer {
     const pfk_profile *profile;
     const pfk_pool *pool;
-    const pfk_usage *usage; /* of a sample profile */
+    const struct pfk_usage *usage; /* of a sample profile */
     const pfk_write_options *options;
     pfk_output *output;
     unsigned threads;
@@ -123,17 +119,5 @@ PFK_NODISCARD bool pfk_read_observed(pfk_input *input, const char *path,
 /* Write to an output that is open. `options` is not NULL and names a format. */
 PFK_NODISCARD bool pfk_write_to(const pfk_profile *profile, pfk_output *output,
                                 const pfk_write_options *options, pfk_error *err);
-
-/* Append one function to `out`; set `out->failed` for lack of memory. `scratch` is the thread's. */
-typedef void pfk_function_writer(void *context, pfk_workspace *scratch,
-                                 const pfk_function *function, pfk_buffer *out);
-
-/* For a writer that is about to spell the names in a function's records. */
-void pfk_prefetch_names(const pfk_pool *pool, const pfk_function *function);
-
-/* Write the functions whose indices are `order[0]` to `order[count - 1]`, on several threads. */
-PFK_NODISCARD bool pfk_write_functions(const pfk_profile *profile, const uint32_t *order,
-                                       size_t count, unsigned threads, pfk_output *output,
-                                       pfk_function_writer *write, void *context, pfk_error *err);
 
 #endif

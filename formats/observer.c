@@ -31,19 +31,3 @@ bool pfk_observe_function(pfk_observer *observer, pfk_pool *pool, uint32_t name,
 {
     return !observer || pfk_observe_position(observer, pfk_plain_context(pool, name), position);
 }
-
-bool pfk_gather_positions(pfk_observer *observer, pfk_builder *builders, unsigned count)
-{
-    if (!observer)
-        return true;
-    pfk_positions *all = &observer->positions;
-    size_t first = all->count;
-    for (pfk_builder *builder = builders; builder < builders + count; builder++) {
-        if (!pfk_vec_reserve(all, builder->positions.count))
-            return false;
-        for (size_t i = 0; i < builder->positions.count; i++)
-            all->items[all->count++] = builder->positions.items[i];
-        builder->positions.count = 0;
-    }
-    return pfk_sort(all->items + first, all->count - first);
-}

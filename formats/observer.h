@@ -5,8 +5,7 @@
 #ifndef PFK_FORMATS_OBSERVER_H
 #define PFK_FORMATS_OBSERVER_H
 
-#include "model/bolt/body.h"
-#include "model/sample/builder.h"
+#include "model/profile.h"
 
 typedef enum pfk_diagnostic {
     PFK_DIAGNOSTIC_BY_CODE, /* what an unobserved reader fails with; the error's code says more */
@@ -18,12 +17,6 @@ typedef enum pfk_diagnostic {
     PFK_DIAGNOSTIC_MISREAD,
     PFK_DIAGNOSTIC_KINDS
 } pfk_diagnostic;
-
-typedef struct pfk_observed_record {
-    pfk_bolt_record record;
-    uint64_t line;
-    uint32_t source;
-} pfk_observed_record;
 
 typedef struct pfk_observer {
     /* Called on any thread, in any order. `name` is the function's, or 0. */
@@ -41,7 +34,8 @@ typedef struct pfk_observer {
     bool has_unread_data;     /* see pfk_drop_unread() */
     bool positions_are_lines;
     pfk_positions positions; /* of the functions, ascending within a section; to free() */
-    PFK_VEC(pfk_observed_record) records; /* if wanted, the lines of fdata in order; to free() */
+    /* If wanted, the file's records in order, from a family that defines the type; to free(). */
+    PFK_VEC(struct pfk_observed_record) records;
 } pfk_observer;
 
 /* Show a diagnostic of the whole file, at a line. `observer` may be NULL. */
@@ -71,9 +65,5 @@ PFK_NODISCARD bool pfk_observe_position(pfk_observer *observer, uint32_t context
 /* The same for a function that is keyed by its name. */
 PFK_NODISCARD bool pfk_observe_function(pfk_observer *observer, pfk_pool *pool, uint32_t name,
                                         uint64_t position);
-
-/* Move the builders' positions, sorted, to the end of the observer's. False for lack of memory. */
-PFK_NODISCARD bool pfk_gather_positions(pfk_observer *observer, pfk_builder *builders,
-                                        unsigned count);
 
 #endif

@@ -1,6 +1,8 @@
 /* The one table of formats, and of what each family does around its formats. */
 #include "formats/families.h"
 
+extern const pfk_family_io pfk_sample_io, pfk_bolt_io, pfk_instr_io;
+
 static const pfk_family_io *const families[PFK_FAMILY_COUNT] = {
     [PFK_FAMILY_SAMPLE] = &pfk_sample_io,
     [PFK_FAMILY_BOLT] = &pfk_bolt_io,

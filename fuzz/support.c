@@ -4,6 +4,7 @@
 #include "program/description/description.h"
 #include "program/elf/elf_file.h"
 
+#include <profkit/bolt.h>
 #include <profkit/instr.h>
 #include <profkit/validate.h>
 

@@ -47,7 +47,7 @@ static bool take_as_one_input(pfk_profile *partial, const pfk_program *program,
     if (partial->merge.normalization.weight)
         return pfk_fail(
             err, PFK_E_MISMATCH,
-            "a normalised partial merge of line or BOLT profiles has to be made with the "
+            "a normalised partial merge of this kind of profile has to be made with the "
             "program that it is finished with");
     if (inputs > 1 && !partial->merge.aligned_to && !program->allow_mismatch)
         return pfk_fail_with(

@@ -7,7 +7,7 @@
 #ifndef PFK_MERGE_ALIGN_H
 #define PFK_MERGE_ALIGN_H
 
-#include "model/sample/profile.h"
+#include "model/profile.h"
 #include "remap/match/version.h"
 
 #include <profkit/merge.h>

@@ -11,6 +11,8 @@
 
 #include "model/pool.h"
 
+#include <profkit/program.h>
+
 typedef enum pfk_family_id {
     PFK_FAMILY_SAMPLE,
     PFK_FAMILY_BOLT,
@@ -124,6 +126,15 @@ typedef struct pfk_family {
                              const pfk_turn *turn);
     bool (*sum_finish)(void *sum, pfk_profile *result, unsigned threads);
     void (*sum_free)(void *sum);
+
+    const struct pfk_family_measures *measures; /* see model/measure/measures.h */
+
+    /* Give an empty program what the profile shows of the code. */
+    bool (*describe_code)(pfk_program *program, const pfk_profile *profile, pfk_error *err);
+    /* Mix into `hash` the part of a program that only this family uses. May be NULL. */
+    uint64_t (*hash_code)(const pfk_program *program, uint64_t hash);
+    /* Which parts of an ELF file its profiles need; see pfk_program_options. */
+    bool needs_machine_code, needs_instrumentation;
 } pfk_family;
 
 extern const pfk_family pfk_sample_family;
@@ -137,5 +148,21 @@ const pfk_family *pfk_family_of(uint32_t flags);
 
 /* The flags in which the inputs of a merge must agree, the marks of the families among them. */
 uint32_t pfk_kind_flags(void);
+
+/* How far apart two profiles are, if only one has some flag. Each level includes those before. */
+typedef enum pfk_distance {
+    PFK_SAME_KIND,
+    PFK_OTHER_SETTINGS,  /* they compare, but were not made alike */
+    PFK_OTHER_LOCATIONS, /* only whole functions compare */
+    PFK_OTHER_UNITS,     /* they count different things, so only shares compare */
+    PFK_UNRELATED,       /* not even their names compare */
+} pfk_distance;
+
+/* The largest distance that any of these flags makes. */
+pfk_distance pfk_distance_of(uint32_t differing_flags);
+
+/* Fail with PFK_E_MISMATCH, naming the difference, if the flags are `least` or more apart. */
+PFK_NODISCARD bool pfk_check_comparable(uint32_t base_flags, uint32_t test_flags,
+                                        pfk_distance least, pfk_error *err);
 
 #endif

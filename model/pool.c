@@ -224,21 +224,6 @@ pfk_excerpt pfk_context_excerpt(const pfk_pool *pool, uint32_t context)
     return excerpt;
 }
 
-/* A meta is interned as its checksum, with its attributes as the entry's kind. */
-bool pfk_set_meta(pfk_pool *pool, pfk_record *node, pfk_meta meta)
-{
-    if (!meta.checksum && !meta.attributes) {
-        node->meta = 0;
-        return true;
-    }
-    if (meta.attributes & ~atomic_load_explicit(&pool->attributes, memory_order_relaxed))
-        pool->attributes |= meta.attributes;
-    uint32_t id = pfk_intern(&pool->metas, meta.attributes, &meta.checksum, sizeof meta.checksum);
-    if (id)
-        node->meta = id;
-    return id;
-}
-
 static void load_string_digits(const void *context, pfk_sort_item *items, size_t count,
                                size_t level)
 {
@@ -267,4 +252,31 @@ bool pfk_sort_names(const pfk_pool *pool, pfk_ids *names)
         names->items[i] = (uint32_t)items[i].value;
     free(items);
     return ok;
+}
+
+uint32_t pfk_intern_renamed_context(pfk_pool *pool, pfk_frames frames, const uint32_t *renamed)
+{
+    pfk_frame few[16] = {0};
+    pfk_frame *changed =
+        frames.count <= PFK_COUNT_OF(few) ? few : pfk_allocate(frames.count, sizeof *changed);
+    if (!changed)
+        return 0;
+    for (size_t i = 0; i < frames.count; i++) {
+        changed[i] = frames.items[i];
+        if (renamed[changed[i].name])
+            changed[i].name = renamed[changed[i].name];
+    }
+    uint32_t context = pfk_intern_context(pool, changed, frames.count);
+    if (changed != few)
+        free(changed);
+    return context;
+}
+
+bool pfk_rename_context(pfk_pool *pool, const uint32_t *renamed, uint32_t *context)
+{
+    pfk_frames frames = pfk_context_frames(pool, *context);
+    for (size_t i = 0; i < frames.count; i++)
+        if (renamed[frames.items[i].name])
+            return (*context = pfk_intern_renamed_context(pool, frames, renamed));
+    return true;
 }

@@ -9,8 +9,9 @@
 #include "base/memory/buffer.h"
 #include "base/memory/intern.h"
 #include "base/memory/table.h"
-#include "model/sample/record.h"
+#include "model/count.h"
 
+#include <profkit/limits.h>
 #include <profkit/profile.h>
 
 typedef PFK_VEC(uint32_t) pfk_ids;
@@ -114,6 +115,24 @@ bool pfk_parse_guid(const char *text, size_t size, uint64_t *guid);
 void pfk_put_name(pfk_buffer *out, const pfk_pool *pool, uint32_t name);
 pfk_excerpt pfk_name_excerpt(const pfk_pool *pool, uint32_t name);
 
+/* A line offset or probe id (16 bits) above a discriminator (32 bits). */
+typedef uint64_t pfk_location;
+
+static inline pfk_location pfk_location_at(uint64_t line, uint64_t discriminator)
+{
+    return line << 32 | discriminator;
+}
+
+static inline uint32_t pfk_line_of(pfk_location location)
+{
+    return (uint32_t)(location >> 32);
+}
+
+static inline uint32_t pfk_discriminator_of(pfk_location location)
+{
+    return (uint32_t)location;
+}
+
 /* Contexts: frames from the outermost caller in. A plain name is a context of one frame. */
 
 typedef struct pfk_frame {
@@ -137,6 +156,12 @@ static inline uint32_t pfk_cached_plain_context(pfk_pool *pool, _Atomic uint32_t
     uint32_t context = known[name];
     return context ? context : (known[name] = pfk_plain_context(pool, name));
 }
+
+/* The context of these frames with `renamed[name]` for each name, unless that is 0. Or else 0. */
+uint32_t pfk_intern_renamed_context(pfk_pool *pool, pfk_frames frames, const uint32_t *renamed);
+
+/* Replace `*context` by the one with its names changed so. False for lack of memory. */
+PFK_NODISCARD bool pfk_rename_context(pfk_pool *pool, const uint32_t *renamed, uint32_t *context);
 
 /* Contexts gathered to be interned together, which is quicker. Zero it to start. */
 typedef struct pfk_context_batch {
@@ -187,32 +212,5 @@ void pfk_put_location(pfk_buffer *out, pfk_location location);
 /* "main:3 @ f:1.2 @ g", without brackets. */
 void pfk_put_context(pfk_buffer *out, const pfk_pool *pool, uint32_t context);
 pfk_excerpt pfk_context_excerpt(const pfk_pool *pool, uint32_t context);
-
-/* What a node has besides its counts. */
-
-typedef struct pfk_meta {
-    uint64_t checksum; /* 0: none */
-    uint32_t attributes;
-} pfk_meta;
-
-/* Give `node` this checksum and these attributes. False for lack of memory. */
-PFK_NODISCARD bool pfk_set_meta(pfk_pool *pool, pfk_record *node, pfk_meta meta);
-
-static inline pfk_meta pfk_meta_of(const pfk_pool *pool, const pfk_record *node)
-{
-    pfk_meta meta = {0};
-    if (node->meta) {
-        const pfk_interned *entry = pfk_interner_get(&pool->metas, node->meta);
-        memcpy(&meta.checksum, entry->bytes, sizeof meta.checksum);
-        meta.attributes = entry->kind;
-    }
-    return meta;
-}
-
-/* False means that no node of any profile in this pool has a checksum or attributes. */
-static inline bool pfk_pool_has_metas(const pfk_pool *pool)
-{
-    return pfk_interner_end(&pool->metas) > 1;
-}
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef PFK_MODEL_PROFILE_H
 #define PFK_MODEL_PROFILE_H
 
+#include "base/memory/sort.h"
 #include "model/events.h"
 #include "model/family.h"
 #include "model/provenance.h"
@@ -39,6 +40,9 @@ struct pfk_profile {
         pfk_provenance provenance; /* in the arena */
     } merge;
 };
+
+/* Where a file has its functions: (line or offset, context). */
+typedef PFK_VEC(pfk_sort_item) pfk_positions;
 
 /* An empty profile that shares `pool`, or with NULL has a new one. NULL for lack of memory. */
 pfk_profile *pfk_profile_new(const pfk_family *family, pfk_pool *pool);

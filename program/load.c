@@ -1,5 +1,6 @@
 /* Loading a program from an ELF file, a description or a profile, recognised by content. */
 #include "program/load.h"
+
 #include "base/files/walk.h"
 #include "formats/format.h"
 #include "program/bolt/fingerprints.h"
@@ -10,21 +11,6 @@
 
 #include <errno.h>
 
-/* Source locations only help to match machine code, so DWARF that cannot be read is no failure. */
-static bool locate_machine_code(pfk_binary *reader, pfk_program *program, pfk_error *err)
-{
-    const pfk_program_options *options = reader->options;
-    if (!options->machine_sources || !pfk_elf_has(reader->debug, ".debug_info"))
-        return true;
-    if (options->machine_code != PFK_MACHINE_CODE_ONLY || pfk_index_binary(reader, err))
-        return pfk_locate_machine_fingerprints(program, &reader->symbol_index) ||
-               pfk_fail_memory(err);
-    if (err->code != PFK_E_MEMORY)
-        pfk_warn(&options->warnings, err->code, reader->path, 0,
-                 "its debug information is not used: %s", err->cause);
-    return err->code != PFK_E_MEMORY;
-}
-
 bool pfk_read_binary(pfk_program *program, pfk_input *input, const char *path,
                      const pfk_program_options *options, pfk_error *err)
 {
@@ -33,7 +19,7 @@ bool pfk_read_binary(pfk_program *program, pfk_input *input, const char *path,
               (options->machine_code == PFK_MACHINE_CODE_ONLY ||
                pfk_describe(&reader.symbol_index, program, path, options, err)) &&
               (!options->machine_code || (pfk_read_machine_code(&reader, program, err) &&
-                                          locate_machine_code(&reader, program, err)));
+                                          pfk_locate_machine_code(&reader, program, err)));
     pfk_binary_close(&reader);
     return ok;
 }

@@ -26,10 +26,12 @@ typedef struct program_cache {
 static bool provide(void *user, uint32_t flags, const pfk_program **program, pfk_error *err)
 {
     program_cache *from = user;
-    loaded_program *wanted = &from->by_family[pfk_family_of(flags)->id];
+    const pfk_family *family = pfk_family_of(flags);
+    loaded_program *wanted = &from->by_family[family->id];
     pfk_program_options options = from->options;
-    options.machine_code = flags & PFK_BOLT ? PFK_MACHINE_CODE_ONLY : PFK_MACHINE_CODE_NONE;
-    options.instrumentation = flags & PFK_INSTRUMENTED;
+    options.machine_code =
+        family->needs_machine_code ? PFK_MACHINE_CODE_ONLY : PFK_MACHINE_CODE_NONE;
+    options.instrumentation = family->needs_instrumentation;
     pthread_mutex_lock(&from->lock);
     if (!wanted->program && !wanted->has_failed)
         wanted->has_failed =

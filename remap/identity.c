@@ -9,9 +9,7 @@
 #include "remap/identity.h"
 
 #include "base/error.h"
-#include "model/sample/listing.h"
 #include "remap/families.h"
-#include "remap/sample/fit.h"
 
 #include <inttypes.h>
 
@@ -98,6 +96,11 @@ static origin origin_of(const pfk_pool *pool, uint32_t name)
     bool is_mangled = text[0] == '_' && (text[1] == 'Z' || text[1] == 'R');
     return (is_mangled ? is_mangled_runtime(text) : is_c_runtime(text)) ? ORIGIN_RUNTIME
                                                                         : ORIGIN_PROGRAM;
+}
+
+bool pfk_is_distinctive_name(const pfk_pool *pool, uint32_t name)
+{
+    return origin_of(pool, name) == ORIGIN_PROGRAM;
 }
 
 /* How much of a profile was found in a program. */
@@ -315,28 +318,4 @@ bool pfk_check_old_program(const pfk_profile *profile, const pfk_program *old,
                              "the old program is not the build that was profiled: it has few of "
                              "the profile's functions");
     return stale_in_old <= MAX_STALE || fail_other_build("old program", stale_in_old, err);
-}
-
-bool pfk_check_program_part(const pfk_profile *profile, const pfk_program *part, pfk_error *err)
-{
-    if (part->allow_mismatch || !profile->sample->functions.count)
-        return true;
-    pfk_usage usage;
-    if (!pfk_usage_of(profile, &usage))
-        return pfk_fail_memory(err);
-    bool has_own = false;
-    for (size_t i = 0; !has_own && i < part->functions.count; i++)
-        has_own = origin_of(part->pool, part->functions.items[i].name) == ORIGIN_PROGRAM;
-    bool is_named = !part->functions.count;
-    for (uint32_t name = 1; !is_named && name < usage.name_end; name++) {
-        const pfk_program_function *function = usage.roles[name] & PFK_IN_FUNCTIONS
-                                                   ? pfk_program_find(part, profile->pool, name)
-                                                   : NULL;
-        is_named =
-            function && (!has_own || origin_of(part->pool, function->name) == ORIGIN_PROGRAM);
-    }
-    pfk_usage_free(&usage);
-    return is_named || pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
-                                     "the inline attributes seem to be of another program: the "
-                                     "profile has none of the functions in their files");
 }

@@ -19,6 +19,18 @@ typedef struct pfk_profiled_function {
 
 typedef PFK_VEC(pfk_profiled_function) pfk_profiled_functions;
 
+/*
+ * Contexts come from unwinding sampled stacks, and now and then one is wrong. Such a profile has a
+ * few callees under calls that do not lead to them, even when it is fresh.
+ */
+static inline bool pfk_has_unwind_errors(const pfk_profile *profile)
+{
+    return profile->flags & (PFK_CONTEXTS | PFK_PREINLINED);
+}
+
+/* Whether a name tells one program from another: it is neither `main` nor a standard library's. */
+bool pfk_is_distinctive_name(const pfk_pool *pool, uint32_t name);
+
 /* The program's debug information has to serve for nearly all of the profile's samples. */
 PFK_NODISCARD bool pfk_check_debug_info(const pfk_profile *profile, const pfk_program *program,
                                         pfk_error *err);
@@ -38,9 +50,5 @@ PFK_NODISCARD bool pfk_check_profiled_build(const pfk_profile *profile, const pf
 /* The same for the old program of a remap, which also must not fit worse than the new one. */
 PFK_NODISCARD bool pfk_check_old_program(const pfk_profile *profile, const pfk_program *old,
                                          const pfk_program *new, pfk_error *err);
-
-/* For a few source files of a program: the profile has to name some function of theirs. */
-PFK_NODISCARD bool pfk_check_program_part(const pfk_profile *profile, const pfk_program *part,
-                                          pfk_error *err);
 
 #endif

@@ -1,5 +1,5 @@
 /* The rules that compare a profile with the last good one. */
-#include "model/measure/families.h"
+#include "model/measure/measures.h"
 #include "model/measure/name_map.h"
 #include "model/measure/overlap.h"
 #include "model/measure/ranking.h"
@@ -74,7 +74,7 @@ static bool report_vanished(pfk_audit *audit, const pfk_hotness *before)
         ok = name;
         pfk_find(audit, PFK_RULE_HOT_VANISHED, (pfk_where){.name = name},
                  "it had %s of the baseline's %ss, and has none now",
-                 pfk_share_figure(hot.items[i].score).text, pfk_measures_of(audit->profile)->unit);
+                 pfk_share_figure(hot.items[i].score).text, audit->profile->family->measures->unit);
     }
     pfk_arena_free(&names);
     free(hot.items);
@@ -93,7 +93,7 @@ static bool check_losses(pfk_audit *audit)
               pfk_map_names(baseline, audit->profile, false, audit->threads, &map, &err);
     if (ok && now.total * COLLAPSE_FACTOR < before.total)
         pfk_find(audit, PFK_RULE_TOTAL_COLLAPSED, (pfk_where){0}, "the %ss fell from %s to %s",
-                 pfk_measures_of(baseline)->unit, pfk_figure_of(pfk_saturated(before.total)).text,
+                 baseline->family->measures->unit, pfk_figure_of(pfk_saturated(before.total)).text,
                  pfk_figure_of(pfk_saturated(now.total)).text);
     /* A function that did not run may still be listed, with counts of 0. */
     for (uint32_t name = 1; ok && name < now.key_end; name++)

@@ -1,4 +1,4 @@
-/* The table of the rules that differ by the family of a profile. */
+/* What validation leaves to the family of a profile. The table is in rules.c. */
 #ifndef PFK_VALIDATE_FAMILIES_H
 #define PFK_VALIDATE_FAMILIES_H
 
@@ -12,6 +12,8 @@ typedef struct pfk_family_rules {
     bool (*check_content)(pfk_audit *audit);
     /* The rules against `audit->program`, which run last. NULL if the above runs them. */
     bool (*check_program)(pfk_audit *audit);
+    /* The endings of file names that promise a file which its consumer reads as it is. */
+    const char *endings[3];
 } pfk_family_rules;
 
 const pfk_family_rules *pfk_rules_of(const pfk_family *family);

@@ -97,12 +97,13 @@ bool pfk_audit_failure(pfk_audit *audit, const pfk_error *err)
 
 static bool is_named_for_a_compiler(const char *path)
 {
-    static const char *const endings[] = {".afdo",     ".prof", ".profdata",
-                                          ".proftext", ".gcov", ".fdata"};
     const char *ending = path ? strrchr(path, '.') : NULL;
-    for (size_t i = 0; ending && i < PFK_COUNT_OF(endings); i++)
-        if (!strcmp(ending, endings[i]))
-            return true;
+    for (size_t id = 0; ending && id < PFK_FAMILY_COUNT; id++) {
+        const pfk_family_rules *rules = pfk_rules_of(pfk_families[id]);
+        for (size_t i = 0; i < PFK_COUNT_OF(rules->endings) && rules->endings[i]; i++)
+            if (!strcmp(ending, rules->endings[i]))
+                return true;
+    }
     return false;
 }
 

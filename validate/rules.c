@@ -1,6 +1,10 @@
+/* The table of rules, and the table of the checks by which each family applies them. */
 #include "validate/rules.h"
 
-#include <string.h>
+#include "validate/bolt/rules.h"
+#include "validate/families.h"
+#include "validate/instr/rules.h"
+#include "validate/sample/rules.h"
 
 const pfk_rule pfk_rules[PFK_RULES] = {
     [PFK_RULE_UNREADABLE] = {"unreadable", PFK_ERROR, "The file cannot be opened or read.",
@@ -166,6 +170,26 @@ const pfk_rule pfk_rules[PFK_RULES] = {
         {"hot-vanished", PFK_WARNING, "A function that was hot in the baseline has no samples.",
          "Check that it was renamed or removed, and not missed by the workload."},
 };
+
+static const pfk_family_rules families[PFK_FAMILY_COUNT] = {
+    [PFK_FAMILY_SAMPLE] = {PFK_RULE_COMPILER_REJECTS,
+                           PFK_RULE_COMPILER_MISREADS,
+                           pfk_audit_sample_content,
+                           pfk_audit_sample_program,
+                           {".afdo", ".prof", ".gcov"}},
+    [PFK_FAMILY_BOLT] = {PFK_RULE_BOLT_REJECTS, PFK_RULE_BOLT_MISREADS, pfk_audit_bolt,
+                         .endings = {".fdata"}},
+    [PFK_FAMILY_INSTR] = {PFK_RULE_COMPILER_REJECTS,
+                          PFK_RULE_COMPILER_MISREADS,
+                          pfk_audit_instr_content,
+                          pfk_audit_instr_program,
+                          {".profdata", ".proftext"}},
+};
+
+const pfk_family_rules *pfk_rules_of(const pfk_family *family)
+{
+    return &families[family->id];
+}
 
 const pfk_rule *pfk_rule_at(size_t index)
 {

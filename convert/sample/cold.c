@@ -1,5 +1,5 @@
 /* Trimming and merging cold contexts. */
-#include "convert/transform.h"
+#include "convert/sample/transform.h"
 #include "model/change.h"
 #include "model/sample/attributes.h"
 #include "model/sample/sum.h"

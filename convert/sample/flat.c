@@ -1,5 +1,5 @@
 /* The flat layout: one profile for each function, without contexts or inlinees. */
-#include "convert/transform.h"
+#include "convert/sample/transform.h"
 #include "model/change.h"
 #include "model/sample/rewriting/flatten.h"
 
@@ -30,4 +30,13 @@ bool pfk_flatten_profile(pfk_profile *profile, const pfk_transform_options *opti
     pfk_transaction change;
     return pfk_begin_change(&change, profile, err) &&
            pfk_end_change(&change, flatten_profile(profile, options, err));
+}
+
+void pfk_report_lost_inlining(size_t contexts, const char *what,
+                              const pfk_transform_options *options)
+{
+    if (contexts)
+        pfk_warn(&options->warnings, PFK_E_LOSS, NULL, 0,
+                 "%s dropped the was-inlined and should-inline attributes of %zu context%s", what,
+                 contexts, pfk_plural(contexts));
 }

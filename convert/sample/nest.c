@@ -1,10 +1,10 @@
 /* Contexts to inlinees: find each context's caller, take the call out of it, and copy the trees. */
 #include "base/memory/sort.h"
-#include "convert/transform.h"
+#include "convert/sample/transform.h"
 #include "model/change.h"
 #include "model/sample/attributes.h"
 #include "model/sample/rewriting/regroup.h"
-#include "model/sample/trie.h"
+#include "model/trie.h"
 
 #define NONE UINT32_MAX
 

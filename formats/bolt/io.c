@@ -28,11 +28,11 @@ static const char *why_not(const pfk_format *format, uint32_t flags, pfk_remedy 
 
 static bool read_bolt(pfk_reader *reader, const pfk_format *format, pfk_error *err)
 {
-    reader->bolt_builders = pfk_bolt_builders_new(reader->profile, reader->threads);
-    bool ok = (reader->bolt_builders || pfk_fail_memory(err)) && format->read(reader, err) &&
-              (pfk_bolt_builders_flush(reader->bolt_builders, reader->threads, reader->profile) ||
+    reader->builders = pfk_bolt_builders_new(reader->profile, reader->threads);
+    bool ok = (reader->builders || pfk_fail_memory(err)) && format->read(reader, err) &&
+              (pfk_bolt_builders_flush(reader->builders, reader->threads, reader->profile) ||
                pfk_fail_memory(err));
-    pfk_bolt_builders_free(reader->bolt_builders, reader->threads);
+    pfk_bolt_builders_free(reader->builders, reader->threads);
     return ok;
 }
 
@@ -132,4 +132,13 @@ const pfk_family_io pfk_bolt_io = {
     .write = write_bolt,
     .save = pfk_save_bolt,
     .load = pfk_load_bolt,
+    .version2_flags = {[9] = PFK_BOLT,
+                       PFK_BLOCKS,
+                       PFK_NO_BRANCHES,
+                       PFK_BOLTED,
+                       PFK_DEPTH_FIRST,
+                       PFK_STD_HASH,
+                       PFK_MEMORY_EVENTS},
+    .load_version2 = pfk_load_bolt_version2,
+    .write_json = pfk_write_bolt_json,
 };

@@ -5,6 +5,19 @@
 #include "formats/format.h"
 #include "model/bolt/profile.h"
 
+/* The reader's builders, one for each thread. */
+static inline pfk_bolt_builder *pfk_bolt_builders_of(const pfk_reader *reader)
+{
+    return reader->builders;
+}
+
+/* A line of fdata, for an observer that wants records. */
+typedef struct pfk_observed_record {
+    pfk_bolt_record record;
+    uint64_t line;
+    uint32_t source;
+} pfk_observed_record;
+
 /* One thread's space for writing. */
 typedef struct pfk_bolt_scratch {
     _Alignas(PFK_CACHE_LINE) const pfk_pool *pool;
@@ -24,12 +37,8 @@ PFK_NODISCARD bool pfk_write_bolt_functions(const pfk_writer *writer, const uint
 /* The family's part of a partial merge. */
 PFK_NODISCARD bool pfk_save_bolt(const pfk_writer *writer, pfk_error *err);
 PFK_NODISCARD bool pfk_load_bolt(pfk_reader *reader, pfk_cursor *in);
+PFK_NODISCARD bool pfk_load_bolt_version2(pfk_reader *reader, pfk_cursor *in);
 
-/*
- * Version 2 of the partial merge stored BOLT's profiles as sample records. This turns `records`,
- * which was read so, into the reader's profile, whose flags are set.
- */
-PFK_NODISCARD bool pfk_migrate_bolt_records(pfk_reader *reader, const pfk_profile *records,
-                                            pfk_error *err);
+PFK_NODISCARD bool pfk_write_bolt_json(const pfk_writer *writer, pfk_json *json, pfk_error *err);
 
 #endif

@@ -9,6 +9,7 @@
  * symbol is a letter for the kind of label, and then the label.
  */
 #include "formats/bolt/io.h"
+#include "formats/sample/io.h"
 #include "model/bolt/check.h"
 
 enum tag {
@@ -278,7 +279,7 @@ static bool migrate_label(pfk_profile *profile, const pfk_interned *symbol, pfk_
            pfk_fail_memory(err);
 }
 
-bool pfk_migrate_bolt_records(pfk_reader *reader, const pfk_profile *records, pfk_error *err)
+static bool migrate(pfk_reader *reader, const pfk_profile *records, pfk_error *err)
 {
     pfk_profile *profile = reader->profile;
     const pfk_sample_profile *old = records->sample;
@@ -292,5 +293,15 @@ bool pfk_migrate_bolt_records(pfk_reader *reader, const pfk_profile *records, pf
     ok = ok && (pfk_bolt_builders_flush(builder, 1, profile) || pfk_fail_memory(err));
     pfk_bolt_builders_free(builder, 1);
     pfk_bolt_body_free(&body);
+    return ok;
+}
+
+bool pfk_load_bolt_version2(pfk_reader *reader, pfk_cursor *in)
+{
+    pfk_reader as_samples = *reader;
+    as_samples.profile = pfk_profile_new(&pfk_sample_family, reader->pool);
+    bool ok = (as_samples.profile || pfk_fail_memory(in->err)) &&
+              pfk_load_samples(&as_samples, in) && migrate(reader, as_samples.profile, in->err);
+    pfk_profile_free(as_samples.profile);
     return ok;
 }

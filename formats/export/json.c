@@ -2,6 +2,7 @@
 
 #include "base/files/report.h"
 #include "base/text/utf8.h"
+#include "formats/families.h"
 
 enum {
     VERSION = 1
@@ -52,14 +53,8 @@ bool pfk_write_json_functions(const pfk_writer *writer, pfk_json *json,
 
 static bool write_json(const pfk_writer *writer, pfk_error *err)
 {
-    static bool (*const by_family[PFK_FAMILY_COUNT])(const pfk_writer *, pfk_json *,
-                                                     pfk_error *) = {
-        [PFK_FAMILY_SAMPLE] = pfk_write_sample_json,
-        [PFK_FAMILY_BOLT] = pfk_write_bolt_json,
-        [PFK_FAMILY_INSTR] = pfk_write_instr_json,
-    };
     pfk_buffer out = {0};
-    bool ok = by_family[writer->profile->family->id](writer, &(pfk_json){&out}, err);
+    bool ok = pfk_io_of(writer->profile->family)->write_json(writer, &(pfk_json){&out}, err);
     pfk_put_char(&out, '\n');
     ok = ok && pfk_output_drain(writer->output, &out, err);
     pfk_buffer_free(&out);

@@ -1,14 +1,9 @@
-/* The write-only json format: what it leaves to each family, and what they share. */
+/* The write-only json format: what the families' writers share. */
 #ifndef PFK_FORMATS_EXPORT_JSON_H
 #define PFK_FORMATS_EXPORT_JSON_H
 
 #include "base/text/json.h"
 #include "formats/format.h"
-
-/* Each writes the whole document, of which the end may stay in `json->out`. */
-bool pfk_write_sample_json(const pfk_writer *writer, pfk_json *json, pfk_error *err);
-bool pfk_write_bolt_json(const pfk_writer *writer, pfk_json *json, pfk_error *err);
-bool pfk_write_instr_json(const pfk_writer *writer, pfk_json *json, pfk_error *err);
 
 /* Open the document's object, with its version and the profile's flags. */
 void pfk_open_json_profile(pfk_json *json, uint32_t flags);

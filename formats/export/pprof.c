@@ -6,7 +6,7 @@
 #include "base/text/demangle.h"
 #include "base/text/printable.h"
 #include "formats/format.h"
-#include "model/measure/families.h"
+#include "model/measure/measures.h"
 
 /* clang-format off */
 enum field {
@@ -132,7 +132,7 @@ static bool locate_callers(exporting *job, pfk_frames frames)
 
 static bool put_sample(exporting *job, const pfk_stack *stack, const pfk_located_count *line)
 {
-    uint64_t number = pfk_measures_of(job->writer->profile)->line_number(line->location);
+    uint64_t number = job->writer->profile->family->measures->line_number(line->location);
     uint64_t leaf =
         locate_callers(job, stack->frames)
             ? location_of(job, stack->frames.items[stack->frames.count - 1].name, number)

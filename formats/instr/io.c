@@ -177,4 +177,5 @@ const pfk_family_io pfk_instr_io = {
     .write = write,
     .save = pfk_save_instr,
     .load = pfk_load_instr,
+    .write_json = pfk_write_instr_json,
 };

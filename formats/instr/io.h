@@ -38,4 +38,6 @@ size_t pfk_written_length(const pfk_instr_trace *trace, const pfk_write_options 
 /* Say what is left out of long traces and, if the format `cuts_sites`, of crowded sites. */
 void pfk_warn_of_llvm_limits(const pfk_writer *writer, bool cuts_sites);
 
+PFK_NODISCARD bool pfk_write_instr_json(const pfk_writer *writer, pfk_json *json, pfk_error *err);
+
 #endif

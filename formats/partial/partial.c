@@ -4,7 +4,6 @@
  */
 #include "formats/families.h"
 #include "formats/partial/names.h"
-#include "formats/partial/version2.h"
 
 #include <inttypes.h>
 
@@ -214,6 +213,24 @@ static bool take_kind(pfk_cursor *in, pfk_profile *profile)
     return false;
 }
 
+/* Version 2 has one word of flags instead, which also tells the family. */
+static bool take_version2_kind(pfk_cursor *in, pfk_profile *profile)
+{
+    uint64_t word;
+    if (!pfk_take_below(in, "the flag word", 1ULL << PFK_VERSION2_FLAG_BITS, &word))
+        return false;
+    uint32_t found = 0;
+    for (size_t id = 0; id < PFK_FAMILY_COUNT; id++)
+        for (size_t bit = 0; bit < PFK_VERSION2_FLAG_BITS; bit++)
+            found |= word >> bit & 1 ? pfk_io_of(pfk_families[id])->version2_flags[bit] : 0;
+    if (found & ~pfk_family_of(found)->flags)
+        return pfk_cursor_fail(in, in->at - 1, PFK_E_MALFORMED, "the flags contradict each other");
+    if (!pfk_profile_set_family(profile, pfk_family_of(found)))
+        return pfk_fail_memory(in->err);
+    profile->flags = found;
+    return true;
+}
+
 static bool take_merge_state(pfk_cursor *in, uint64_t version, pfk_profile *profile)
 {
     struct pfk_merge_state *merge = &profile->merge;
@@ -231,8 +248,8 @@ static bool take_file(pfk_reader *reader, pfk_cursor *in)
     if (!take_version(in, &version))
         return false;
     if (version == 2)
-        return pfk_take_version2_kind(in, profile) && take_merge_state(in, version, profile) &&
-               pfk_load_version2_body(reader, in);
+        return take_version2_kind(in, profile) && take_merge_state(in, version, profile) &&
+               pfk_io_of(profile->family)->load_version2(reader, in);
     return take_kind(in, profile) && pfk_take_measurement(in, &profile->measurement) &&
            take_merge_state(in, version, profile) && pfk_io_of(profile->family)->load(reader, in);
 }

@@ -5,7 +5,7 @@
 #ifndef PFK_FORMATS_SAMPLE_INDENTED_H
 #define PFK_FORMATS_SAMPLE_INDENTED_H
 
-#include "formats/format.h"
+#include "formats/sample/io.h"
 
 /* Where the layout is ours to choose, deeper inlinees are indented like those at this depth. */
 enum {

@@ -1,8 +1,9 @@
 /* What all formats of sample profiles have in common, in reading and in writing. */
+#include "formats/sample/io.h"
+
 #include "formats/families.h"
 #include "formats/sample/gcov/gcov.h"
 #include "formats/sample/loss.h"
-#include "formats/sample/partial.h"
 #include "formats/select.h"
 #include "model/sample/rewriting/rewrite.h"
 #include "model/sample/variants.h"
@@ -13,13 +14,29 @@ static const pfk_format *default_format(uint32_t flags)
     return pfk_format_named("extbinary");
 }
 
+bool pfk_gather_positions(pfk_observer *observer, pfk_builder *builders, unsigned count)
+{
+    if (!observer)
+        return true;
+    pfk_positions *all = &observer->positions;
+    size_t first = all->count;
+    for (pfk_builder *builder = builders; builder < builders + count; builder++) {
+        if (!pfk_vec_reserve(all, builder->positions.count))
+            return false;
+        for (size_t i = 0; i < builder->positions.count; i++)
+            all->items[all->count++] = builder->positions.items[i];
+        builder->positions.count = 0;
+    }
+    return pfk_sort(all->items + first, all->count - first);
+}
+
 static bool read_samples(pfk_reader *reader, const pfk_format *format, pfk_error *err)
 {
     reader->builders = pfk_builders_new(reader->profile, reader->threads);
     if (!reader->builders)
         return pfk_fail_memory(err);
     for (unsigned i = 0; i < reader->threads; i++)
-        reader->builders[i].keeps_positions = reader->observer;
+        pfk_builders_of(reader)[i].keeps_positions = reader->observer;
     bool ok = format->read(reader, err) &&
               ((pfk_gather_positions(reader->observer, reader->builders, reader->threads) &&
                 pfk_builders_flush(reader->builders, reader->threads, reader->profile)) ||
@@ -74,4 +91,8 @@ const pfk_family_io pfk_sample_io = {
     .write = write_samples,
     .save = pfk_save_samples,
     .load = pfk_load_samples,
+    .version2_flags = {PFK_CONTEXTS, PFK_PROBES, PFK_FS_DISCRIMINATORS, PFK_PARTIAL, PFK_PREINLINED,
+                       PFK_UNIQUE_NAMES, PFK_MD5, PFK_COMPRESSED, PFK_SPLIT},
+    .load_version2 = pfk_load_samples,
+    .write_json = pfk_write_sample_json,
 };

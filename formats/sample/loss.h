@@ -2,7 +2,7 @@
 #ifndef PFK_FORMATS_SAMPLE_LOSS_H
 #define PFK_FORMATS_SAMPLE_LOSS_H
 
-#include "formats/format.h"
+#include "formats/sample/io.h"
 
 /*
  * Check `profile`, whose usage is given, against `options->format`. `*reduced` is NULL if it can be

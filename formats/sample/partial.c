@@ -1,5 +1,5 @@
 /* Saving and loading the functions and symbols of a sample profile in a partial merge. */
-#include "formats/sample/partial.h"
+#include "formats/sample/io.h"
 
 #include "formats/partial/names.h"
 #include "formats/sample/location.h"

@@ -1,5 +1,5 @@
 /* Writing the functions of a sample profile on several threads, in a given order. */
-#include "formats/format.h"
+#include "formats/sample/io.h"
 
 void pfk_prefetch_names(const pfk_pool *pool, const pfk_function *function)
 {

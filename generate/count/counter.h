@@ -5,7 +5,7 @@
 #include "generate/count/sampled_event.h"
 #include "generate/count/traces.h"
 #include "generate/recordings/processes.h"
-#include "model/sample/trie.h"
+#include "model/trie.h"
 
 typedef struct pfk_branch {
     uint64_t from, to;

@@ -3,7 +3,7 @@
 #define PFK_GENERATE_SAMPLE_DRAFT_H
 
 #include "model/sample/profile.h"
-#include "model/sample/trie.h"
+#include "model/trie.h"
 
 typedef struct pfk_draft_node {
     uint64_t total, head; /* the total leaves out inlinees */

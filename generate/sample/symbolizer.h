@@ -6,7 +6,7 @@
 #define PFK_GENERATE_SAMPLE_SYMBOLIZER_H
 
 #include "generate/count/code_map.h"
-#include "model/sample/trie.h"
+#include "model/trie.h"
 #include "program/locations/inline_tree.h"
 
 /*

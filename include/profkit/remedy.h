@@ -24,9 +24,10 @@ typedef enum pfk_remedy {
     PFK_REMEDY_GIVE_OLD_PROGRAM,       /* give the program that was profiled */
     PFK_REMEDY_REMAP_FROM_OLD_PROGRAM, /* remap with the program that was profiled, or set
                                           `allow_loss` */
-    PFK_REMEDY_REMAP_FIRST,     /* remap the profile onto the program first, or set `allow_loss` */
-    PFK_REMEDY_ALLOW_MISMATCH,  /* set `allow_mismatch` */
-    PFK_REMEDY_GIVE_DEBUG_FILE, /* give the binary's separate debug file */
+    PFK_REMEDY_REMAP_FIRST,      /* remap the profile onto the program first, or set `allow_loss` */
+    PFK_REMEDY_ALLOW_MISMATCH,   /* set `allow_mismatch` */
+    PFK_REMEDY_GIVE_DEBUG_FILE,  /* give the binary's separate debug file */
+    PFK_REMEDY_SKIP_DESCRIPTION, /* use the binary or the profile itself as the program */
 
     /* Merging and comparing. */
     PFK_REMEDY_CHOOSE_VERSION, /* give the current program, or keep the heaviest versions */

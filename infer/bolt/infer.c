@@ -4,7 +4,7 @@
 #include "base/memory/table.h"
 #include "infer/bolt/entries.h"
 #include "infer/bolt/function.h"
-#include "infer/infer.h"
+#include "infer/report.h"
 #include "infer/sample/function.h"
 #include "model/bolt/fit.h"
 

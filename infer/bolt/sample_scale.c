@@ -1,7 +1,5 @@
 #include "infer/bolt/sample_scale.h"
 
-#include "infer/solver/timer_samples.h"
-
 enum divisor {
     BY_NOTHING,
     BY_CALLS,
@@ -25,6 +23,14 @@ static uint64_t length_of(const pfk_machine_function *code, const pfk_machine_bl
     return length;
 }
 
+/* The fewest samples that give a count. */
+static uint64_t samples_for_count(uint64_t count, uint64_t length)
+{
+    pfk_u128 samples =
+        ((pfk_u128)count * length + PFK_BOLT_COUNT_PER_SAMPLE - 1) / PFK_BOLT_COUNT_PER_SAMPLE;
+    return (uint64_t)PFK_MIN(samples, UINT64_MAX);
+}
+
 static void unscale(pfk_bolt_body *body, const pfk_machine_function *code, enum divisor divisor)
 {
     for (size_t i = 0; i < body->records.count; i++) {
@@ -32,8 +38,7 @@ static void unscale(pfk_bolt_body *body, const pfk_machine_function *code, enum 
         const pfk_machine_block *block = code ? pfk_machine_block_at(code, record->from) : NULL;
         if (record->kind == PFK_BOLT_SAMPLE)
             record->count =
-                pfk_samples_for_count(record->count, block ? length_of(code, block, divisor) : 1,
-                                      PFK_BOLT_COUNT_PER_SAMPLE);
+                samples_for_count(record->count, block ? length_of(code, block, divisor) : 1);
     }
     pfk_count_total(body);
 }

@@ -8,6 +8,9 @@
 #include "model/bolt/machine.h"
 #include "model/bolt/profile.h"
 
+/* The count of a block of one instruction that was sampled once, in llvm-bolt. */
+#define PFK_BOLT_COUNT_PER_SAMPLE 1000
+
 /*
  * For a profile that was turned from blocks into the program's offsets: replace each count of
  * samples by the fewest from which BOLT makes that count again. False for lack of memory.

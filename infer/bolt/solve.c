@@ -4,6 +4,7 @@
  */
 #include "base/memory/table.h"
 #include "infer/bolt/function.h"
+#include "infer/bolt/sample_scale.h"
 #include "infer/solver/timer_samples.h"
 
 enum {

@@ -3,6 +3,7 @@
 #define PFK_INFER_SAMPLE_FUNCTION_H
 
 #include "infer/sample/sites.h"
+#include "model/sample/profile.h"
 
 #include <profkit/infer.h>
 

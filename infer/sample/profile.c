@@ -1,6 +1,6 @@
 /* Count inference for a sample profile: its functions are independent, and run in parallel. */
 #include "base/error.h"
-#include "infer/infer.h"
+#include "infer/report.h"
 #include "infer/sample/function.h"
 
 typedef struct inference {

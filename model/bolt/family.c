@@ -1,5 +1,6 @@
 /* The BOLT family's row in the table of families. */
 #include "model/bolt/check.h"
+#include "model/bolt/machine.h"
 #include "model/bolt/sum.h"
 #include "model/bolt/totals.h"
 #include "model/scale.h"
@@ -213,6 +214,8 @@ static const pfk_profile_kind kinds[] = {
     {0},
 };
 
+extern const struct pfk_family_measures pfk_bolt_measures;
+
 const pfk_family pfk_bolt_family = {
     .id = PFK_FAMILY_BOLT,
     .name = "BOLT",
@@ -245,4 +248,8 @@ const pfk_family pfk_bolt_family = {
     .sum_add = pfk_bolt_sum_add,
     .sum_finish = pfk_bolt_sum_finish,
     .sum_free = pfk_bolt_sum_free,
+    .measures = &pfk_bolt_measures,
+    .describe_code = pfk_add_machine_code_of,
+    .hash_code = pfk_hash_machine_code,
+    .needs_machine_code = true,
 };

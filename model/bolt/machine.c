@@ -140,3 +140,13 @@ void pfk_machine_graph_free(pfk_machine_graph *graph)
     free(graph->transfers.items);
     free(graph->nops.items);
 }
+
+uint64_t pfk_hash_machine_code(const pfk_program *program, uint64_t hash)
+{
+    for (size_t i = 0; !program->functions.count && i < program->machine_functions.count; i++) {
+        const pfk_machine_function *function = &program->machine_functions.items[i];
+        hash = pfk_mix_name(hash, program, function->name);
+        hash = pfk_mix(pfk_mix(hash, function->size + function->hash), function->block_count);
+    }
+    return hash;
+}

@@ -150,6 +150,9 @@ static inline bool pfk_leads_to(const pfk_machine_function *function, uint32_t f
 uint32_t pfk_source_of_edge(const pfk_machine_function *function, const pfk_machine_block *block,
                             uint32_t edge);
 
+/* The family's `hash_code`. It adds nothing if the program also has source-level functions. */
+uint64_t pfk_hash_machine_code(const pfk_program *program, uint64_t hash);
+
 /* Making the list, before the program is finished. False only for lack of memory. */
 
 /*

@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "model/bolt/machine.h"
 #include "model/bolt/profile.h"
-#include "model/sample/listing.h"
 
 #include <math.h>
 

@@ -1,5 +1,6 @@
 /* The instrumentation family's row in the table of families. */
 #include "model/instr/listing.h"
+#include "model/instr/program.h"
 #include "model/instr/rewrite.h"
 #include "model/instr/sum.h"
 #include "model/scale.h"
@@ -228,6 +229,14 @@ static const pfk_profile_kind kinds[] = {
     {0},
 };
 
+static bool describe_code(pfk_program *program, const pfk_profile *profile, pfk_error *err)
+{
+    program->sampled = !profile->instr->source.is_raw;
+    return pfk_add_instrumented(program, profile) || pfk_fail_memory(err);
+}
+
+extern const struct pfk_family_measures pfk_instr_measures;
+
 const pfk_family pfk_instr_family = {
     .id = PFK_FAMILY_INSTR,
     .name = "instrumentation",
@@ -258,4 +267,7 @@ const pfk_family pfk_instr_family = {
     .sum_add_in_order = sum_add_in_order,
     .sum_finish = sum_finish,
     .sum_free = sum_free,
+    .measures = &pfk_instr_measures,
+    .describe_code = describe_code,
+    .needs_instrumentation = true,
 };

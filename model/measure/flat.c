@@ -9,7 +9,7 @@ bool pfk_visit_flat_stacks(const pfk_profile *profile, const pfk_stack_walk *wal
         size_t index = order ? order[i] : i;
         pfk_function_header header = pfk_function_header_at(profile, index);
         counts.count = 0;
-        ok = !walk->with_counts || pfk_measures_of(profile)->list_counts(profile, index, &counts);
+        ok = !walk->with_counts || profile->family->measures->list_counts(profile, index, &counts);
         pfk_stack stack = {.frames = {&(pfk_frame){header.name}, 1},
                            .self = pfk_saturated(profile->family->function_samples(profile, index)),
                            .head = header.head,
@@ -87,7 +87,7 @@ static bool add_lines(pfk_overlap_side *side, const pfk_variant_lists *variants,
 {
     size_t start = side->lines.count;
     for (uint32_t each = first; each; each = variants->next[each - 1])
-        if (!pfk_measures_of(side->profile)->list_counts(side->profile, each - 1, &side->lines))
+        if (!side->profile->family->measures->list_counts(side->profile, each - 1, &side->lines))
             return false;
     pfk_located_count *lines = side->lines.items;
     if (variants->next[first - 1] && side->lines.count > start)

@@ -5,7 +5,7 @@
 #ifndef PFK_MODEL_MEASURE_FLAT_H
 #define PFK_MODEL_MEASURE_FLAT_H
 
-#include "model/measure/families.h"
+#include "model/measure/measures.h"
 
 bool pfk_visit_flat_stacks(const pfk_profile *profile, const pfk_stack_walk *walk);
 bool pfk_list_flat_names(const pfk_profile *profile, bool with_callees, pfk_ids *names);

@@ -1,4 +1,4 @@
-#include "model/measure/families.h"
+#include "model/measure/measures.h"
 
 bool pfk_hotness_of(const pfk_profile *profile, pfk_grouping grouping, pfk_hotness *hotness)
 {
@@ -15,7 +15,7 @@ bool pfk_hotness_of(const pfk_profile *profile, pfk_grouping grouping, pfk_hotne
     hotness->present = pfk_allocate_zeroed(hotness->key_end, sizeof *hotness->present);
     if (!hotness->samples || !hotness->present)
         return false;
-    const pfk_family_measures *measures = pfk_measures_of(profile);
+    const pfk_family_measures *measures = profile->family->measures;
     for (size_t i = 0; i < count; i++) {
         if (grouping == PFK_BY_SOURCE && measures->credit_sources)
             measures->credit_sources(profile, i, hotness);

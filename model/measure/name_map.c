@@ -1,7 +1,7 @@
 #include "model/measure/name_map.h"
 
 #include "base/memory/sort.h"
-#include "model/measure/families.h"
+#include "model/measure/measures.h"
 
 enum {
     IDS_PER_PIECE = 2048
@@ -57,7 +57,7 @@ static bool sort_by_guid(const pfk_profile *profile, unsigned threads, hashed_na
                          pfk_error *err)
 {
     pfk_ids used = {0};
-    bool ok = pfk_measures_of(profile)->list_names(profile, false, &used) &&
+    bool ok = profile->family->measures->list_names(profile, false, &used) &&
               pfk_vec_reserve(&names->list, used.count);
     for (size_t i = 0; ok && i < used.count; i++)
         names->list.items[names->list.count++].value = used.items[i];

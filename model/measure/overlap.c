@@ -1,7 +1,7 @@
 /* Sums across functions are integers, so their order and the thread count make no difference. */
 #include "model/measure/overlap.h"
 
-#include "model/measure/families.h"
+#include "model/measure/measures.h"
 #include "model/measure/name_map.h"
 #include "model/measure/ranking.h"
 
@@ -73,7 +73,7 @@ static bool prepare_side(comparison *job, enum pfk_side which, pfk_error *err)
 {
     pfk_overlap_side *joined = &job->joined[which];
     side *one = &job->sides[which];
-    *one = (side){joined, pfk_measures_of(joined->profile)};
+    *one = (side){joined, joined->profile->family->measures};
     const pfk_thresholds *thresholds = &job->options->thresholds;
     pfk_summary summary = {0};
     if (!thresholds->hot.has_count &&

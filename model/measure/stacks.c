@@ -1,15 +1,15 @@
 #include "base/memory/sort.h"
-#include "model/measure/families.h"
-#include "model/sample/trie.h"
+#include "model/measure/measures.h"
+#include "model/trie.h"
 
 bool pfk_visit_stacks(const pfk_profile *profile, const pfk_stack_walk *walk)
 {
-    return pfk_measures_of(profile)->visit_stacks(profile, walk);
+    return profile->family->measures->visit_stacks(profile, walk);
 }
 
 bool pfk_stack_names(const pfk_profile *profile, bool with_callees, pfk_ids *names)
 {
-    return pfk_measures_of(profile)->list_names(profile, with_callees, names) &&
+    return profile->family->measures->list_names(profile, with_callees, names) &&
            pfk_sort_names(profile->pool, names);
 }
 

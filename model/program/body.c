@@ -1,6 +1,5 @@
 /* The locations of a function in a program. */
 #include "model/program/program.h"
-#include "model/sample/listing.h"
 
 const char *pfk_site_kind_name(pfk_site_kind kind)
 {

@@ -1,8 +1,6 @@
 /* A program's table of functions, the lookup of names from other pools, and its inline trees. */
 #include "model/program/program.h"
 
-#include "model/sample/listing.h"
-
 pfk_program *pfk_program_new(void)
 {
     pfk_program *program = calloc(1, sizeof *program);
@@ -221,4 +219,12 @@ bool pfk_provide_program(const pfk_program_provider *provider, uint32_t flags,
                          const pfk_program **program, pfk_error *err)
 {
     return !provider->provide || provider->provide(provider->user, flags, program, err);
+}
+
+bool pfk_program_of_profile(const pfk_profile *profile, pfk_program **program, pfk_error *err)
+{
+    *program = pfk_program_new();
+    bool ok =
+        *program ? profile->family->describe_code(*program, profile, err) : pfk_fail_memory(err);
+    return pfk_program_conclude(program, ok, err);
 }

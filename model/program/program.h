@@ -7,7 +7,7 @@
 #define PFK_MODEL_PROGRAM_PROGRAM_H
 
 #include "base/memory/sort.h"
-#include "model/sample/profile.h"
+#include "model/profile.h"
 
 #include <profkit/program.h>
 
@@ -184,6 +184,9 @@ static inline bool pfk_site_may_call(const pfk_program *program, const pfk_site 
  */
 uint64_t pfk_program_hash(const pfk_program *program);
 
+/* Mix the bytes of one of the program's names into a hash. */
+uint64_t pfk_mix_name(uint64_t hash, const pfk_program *program, uint32_t name);
+
 /* Whether these bytes name a function of the C or C++ runtime that never returns. */
 bool pfk_is_known_noreturn(const char *name, size_t size);
 
@@ -200,10 +203,6 @@ PFK_NODISCARD bool pfk_program_finish(pfk_program *program);
 
 /* The last step of a reader: finish the program if all is `ok`, and else free it and leave NULL. */
 PFK_NODISCARD bool pfk_program_conclude(pfk_program **program, bool ok, pfk_error *err);
-
-/* Give an empty program what a sample profile shows. */
-PFK_NODISCARD bool pfk_add_sampled_code_of(pfk_program *program, const pfk_profile *profile,
-                                           pfk_error *err);
 
 /* Keep the later kind in pfk_site_kind, the unions of sets and flags, and else what is known. */
 void pfk_join_sites(pfk_site *site, const pfk_site *other);

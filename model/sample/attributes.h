@@ -5,22 +5,11 @@
 #ifndef PFK_MODEL_SAMPLE_ATTRIBUTES_H
 #define PFK_MODEL_SAMPLE_ATTRIBUTES_H
 
+#include "model/attributes.h"
 #include "model/sample/profile.h"
 
 /* These describe one context or inlined copy, and mean nothing once it has lost its place. */
 #define PFK_CONTEXT_ATTRIBUTES (PFK_WAS_INLINED | PFK_SHOULD_INLINE | PFK_COUNTED_IN_BASE)
-
-/* These describe a function, and belong on every context and inlined copy of it. */
-#define PFK_FUNCTION_ATTRIBUTES (PFK_ALWAYS_INLINE | PFK_NOINLINE)
-
-/* `attributes` with these function attributes instead: noinline beats always and should inline. */
-static inline uint32_t pfk_with_function_attributes(uint32_t attributes, uint32_t of_function)
-{
-    attributes &= ~(uint32_t)PFK_FUNCTION_ATTRIBUTES;
-    if (of_function & PFK_NOINLINE)
-        return (attributes | PFK_NOINLINE) & ~(uint32_t)PFK_SHOULD_INLINE;
-    return attributes | (of_function & PFK_ALWAYS_INLINE);
-}
 
 /*
  * The functions that have a base: a profile under their name alone. PFK_COUNTED_IN_BASE is believed

@@ -2,11 +2,7 @@
 #ifndef PFK_MODEL_SAMPLE_BUILDER_H
 #define PFK_MODEL_SAMPLE_BUILDER_H
 
-#include "base/memory/sort.h"
 #include "model/sample/profile.h"
-
-/* Where a file has its functions: (line or offset, context). */
-typedef PFK_VEC(pfk_sort_item) pfk_positions;
 
 /*
  * One thread's. A function is begun, given records in pre-order (siblings in any order, repeats
@@ -65,14 +61,6 @@ PFK_NODISCARD static inline bool pfk_builder_begin(pfk_builder *builder, uint32_
     builder->context = context;
     return pfk_builder_add(builder, pfk_key(0, PFK_NODE, 0), total, name) &&
            pfk_builder_add(builder, pfk_key(1, PFK_HEAD, 0), head, 0);
-}
-
-/* The same for a function without callers or a total. A `name` of 0 counts as lack of memory. */
-PFK_NODISCARD static inline bool pfk_builder_begin_plain(pfk_builder *builder, uint32_t name,
-                                                         uint64_t head)
-{
-    uint32_t context = name ? pfk_plain_context(builder->work.pool, name) : 0;
-    return context && pfk_builder_begin(builder, context, name, 0, head);
 }
 
 /* Forget the open function. */

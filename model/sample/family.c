@@ -170,6 +170,8 @@ static const pfk_profile_kind kinds[] = {
     {0},
 };
 
+extern const struct pfk_family_measures pfk_sample_measures;
+
 const pfk_family pfk_sample_family = {
     .id = PFK_FAMILY_SAMPLE,
     .name = "sample",
@@ -202,4 +204,6 @@ const pfk_family pfk_sample_family = {
     .sum_add = sum_add,
     .sum_finish = sum_finish,
     .sum_free = sum_free,
+    .measures = &pfk_sample_measures,
+    .describe_code = pfk_add_sampled_code_of,
 };

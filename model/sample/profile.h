@@ -18,9 +18,6 @@ typedef struct pfk_sample_profile {
     pfk_ids symbols;         /* strings, in any order, perhaps repeated */
 } pfk_sample_profile;
 
-/* The attribute with this name, or 0. */
-uint32_t pfk_attribute_named(const char *name, size_t size);
-
 /* Append a canonical function, one entry for each of its roots. The records are not copied. */
 PFK_NODISCARD bool pfk_append_function(pfk_functions *functions, const pfk_pool *pool,
                                        pfk_function function);
@@ -56,6 +53,8 @@ PFK_NODISCARD bool pfk_check_sample_profile(const pfk_profile *profile, pfk_erro
 bool pfk_visit_sample_function(const pfk_profile *profile, size_t index, pfk_visitor *visit,
                                void *user);
 PFK_NODISCARD bool pfk_visit_symbols(const pfk_profile *profile, pfk_visitor *visit, void *user);
+PFK_NODISCARD bool pfk_add_sampled_code_of(pfk_program *program, const pfk_profile *profile,
+                                           pfk_error *err);
 PFK_NODISCARD bool pfk_summarize_samples(const pfk_profile *profile, bool per_context,
                                          unsigned threads, pfk_summary *summary);
 

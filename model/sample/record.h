@@ -16,10 +16,7 @@
 #ifndef PFK_MODEL_SAMPLE_RECORD_H
 #define PFK_MODEL_SAMPLE_RECORD_H
 
-#include "model/count.h"
-
-#include <profkit/error.h>
-#include <profkit/limits.h>
+#include "model/pool.h"
 
 typedef enum pfk_kind {
     PFK_HEAD,
@@ -35,9 +32,6 @@ typedef struct pfk_record {
     uint32_t meta; /* of a node: the pool's id for its checksum and attributes; 0 if both are 0 */
 } pfk_record;
 
-/* A line offset or probe id (16 bits) above a discriminator (32 bits). */
-typedef uint64_t pfk_location;
-
 #define PFK_KIND_SHIFT 48
 #define PFK_DEPTH_SHIFT 50
 #define PFK_LOCATION_MASK ((1ULL << PFK_KIND_SHIFT) - 1)
@@ -49,21 +43,6 @@ typedef uint64_t pfk_location;
 #define PFK_DEPTHS (PFK_MAX_DEPTH + 3)
 
 _Static_assert(PFK_DEPTHS < 1 << (64 - PFK_DEPTH_SHIFT), "a depth must fit its key");
-
-static inline pfk_location pfk_location_at(uint64_t line, uint64_t discriminator)
-{
-    return line << 32 | discriminator;
-}
-
-static inline uint32_t pfk_line_of(pfk_location location)
-{
-    return (uint32_t)(location >> 32);
-}
-
-static inline uint32_t pfk_discriminator_of(pfk_location location)
-{
-    return (uint32_t)location;
-}
 
 static inline uint64_t pfk_key(size_t depth, pfk_kind kind, pfk_location location)
 {
@@ -135,6 +114,33 @@ static inline const pfk_record *pfk_first_line_from(const pfk_record *first, con
             end = middle;
     }
     return first;
+}
+
+/* What a node has besides its counts. */
+
+typedef struct pfk_meta {
+    uint64_t checksum; /* 0: none */
+    uint32_t attributes;
+} pfk_meta;
+
+/* Give `node` this checksum and these attributes. False for lack of memory. */
+PFK_NODISCARD bool pfk_set_meta(pfk_pool *pool, pfk_record *node, pfk_meta meta);
+
+static inline pfk_meta pfk_meta_of(const pfk_pool *pool, const pfk_record *node)
+{
+    pfk_meta meta = {0};
+    if (node->meta) {
+        const pfk_interned *entry = pfk_interner_get(&pool->metas, node->meta);
+        memcpy(&meta.checksum, entry->bytes, sizeof meta.checksum);
+        meta.attributes = entry->kind;
+    }
+    return meta;
+}
+
+/* False means that no node of any profile in this pool has a checksum or attributes. */
+static inline bool pfk_pool_has_metas(const pfk_pool *pool)
+{
+    return pfk_interner_end(&pool->metas) > 1;
 }
 
 #endif

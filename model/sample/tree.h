@@ -3,7 +3,7 @@
 #define PFK_MODEL_SAMPLE_TREE_H
 
 #include "base/memory/sort.h"
-#include "model/pool.h"
+#include "model/sample/record.h"
 
 /*
  * Records as record.h describes them. In a profile there is one root; on the way there may be

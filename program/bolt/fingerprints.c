@@ -115,7 +115,7 @@ static bool locate_in_function(search *job, const pfk_program *program,
     return true;
 }
 
-bool pfk_locate_machine_fingerprints(pfk_program *program, const pfk_symbol_index *symbol_index)
+static bool locate_all(pfk_program *program, const pfk_symbol_index *symbol_index)
 {
     search job = {0};
     bool ok = true;
@@ -127,4 +127,17 @@ bool pfk_locate_machine_fingerprints(pfk_program *program, const pfk_symbol_inde
     free(job.fingerprints.items);
     pfk_tree_free(&job.tree);
     return ok;
+}
+
+bool pfk_locate_machine_code(pfk_binary *reader, pfk_program *program, pfk_error *err)
+{
+    const pfk_program_options *options = reader->options;
+    if (!options->machine_sources || !pfk_elf_has(reader->debug, ".debug_info"))
+        return true;
+    if (options->machine_code != PFK_MACHINE_CODE_ONLY || pfk_index_binary(reader, err))
+        return locate_all(program, &reader->symbol_index) || pfk_fail_memory(err);
+    if (err->code != PFK_E_MEMORY)
+        pfk_warn(&options->warnings, err->code, reader->path, 0,
+                 "its debug information is not used: %s", err->cause);
+    return err->code != PFK_E_MEMORY;
 }

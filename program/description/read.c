@@ -1,7 +1,7 @@
 /* Reading a program description, by recursive descent over the events of the YAML parser. */
 #include "base/text/scan.h"
 #include "base/text/yaml_document.h"
-#include "model/sample/attributes.h"
+#include "model/attributes.h"
 #include "program/description/description.h"
 
 #include <inttypes.h>

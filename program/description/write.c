@@ -195,9 +195,9 @@ bool pfk_program_write(const pfk_program *program, const char *path, unsigned th
                        pfk_error *err)
 {
     if (program->profile_flags)
-        return pfk_fail(err, PFK_E_MISMATCH,
-                        "a description cannot hold what BOLT's profiles say of the code; give the "
-                        "binary or BOLT's YAML itself as --program");
+        return pfk_fail_with(err, PFK_REMEDY_SKIP_DESCRIPTION, PFK_E_MISMATCH,
+                             "a description cannot hold what %s's profiles say of the code",
+                             pfk_family_of(program->profile_flags)->name);
     pfk_output output;
     bool ok = pfk_output_open(&output, path, err) &&
               pfk_write_description(program, &output, threads, err) &&

@@ -9,7 +9,7 @@
 #include "base/files/lines.h"
 #include "base/memory/table.h"
 #include "base/text/scan.h"
-#include "model/sample/attributes.h"
+#include "model/attributes.h"
 #include "program/description/description.h"
 
 #include <profkit/preinline.h>

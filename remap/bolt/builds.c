@@ -4,7 +4,6 @@
 #include "base/memory/table.h"
 #include "infer/bolt/entries.h"
 #include "model/bolt/fit.h"
-#include "model/sample/listing.h"
 #include "remap/bolt/cfg/anchors.h"
 #include "remap/bolt/versions.h"
 #include "remap/match/pairing.h"

@@ -5,7 +5,6 @@
 #include "remap/sample/fit.h"
 
 #include "model/sample/attributes.h"
-#include "remap/identity.h"
 #include "remap/sample/collect.h"
 
 bool pfk_check_scheme(const pfk_profile *profile, const pfk_program *program, const char *role,
@@ -16,7 +15,8 @@ bool pfk_check_scheme(const pfk_profile *profile, const pfk_program *program, co
         return true;
     if (program->profile_flags)
         return pfk_fail(err, PFK_E_MISMATCH,
-                        "this is a sample profile, and the %s is one of BOLT's profiles", role);
+                        "this is a sample profile, and the %s is one of %s's profiles", role,
+                        pfk_family_of(program->profile_flags)->name);
     if (!program->has[scheme] && program->has[scheme == PFK_BY_LINE ? PFK_BY_PROBE : PFK_BY_LINE])
         return pfk_fail(err, PFK_E_MISMATCH, "the profile %s, but the %s has none; build with %s",
                         scheme == PFK_BY_PROBE ? "counts pseudo probes" : "counts source lines",

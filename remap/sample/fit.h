@@ -2,21 +2,12 @@
 #ifndef PFK_REMAP_SAMPLE_FIT_H
 #define PFK_REMAP_SAMPLE_FIT_H
 
-#include "model/program/program.h"
+#include "remap/identity.h"
 
 /* Fail with PFK_E_MISMATCH if their locations are of different kinds, or if the program lacks too
  * many. `role` names the program. */
 PFK_NODISCARD bool pfk_check_scheme(const pfk_profile *profile, const pfk_program *program,
                                     const char *role, pfk_error *err);
-
-/*
- * Contexts come from unwinding sampled stacks, and now and then one is wrong. Such a profile has a
- * few callees under calls that do not lead to them, even when it is fresh.
- */
-static inline bool pfk_has_unwind_errors(const pfk_profile *profile)
-{
-    return profile->flags & (PFK_CONTEXTS | PFK_PREINLINED);
-}
 
 /*
  * Whether the program has every function, checksum, function attribute, location and call that the

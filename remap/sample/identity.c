@@ -2,6 +2,7 @@
 #include "remap/sample/identity.h"
 
 #include "base/error.h"
+#include "model/sample/listing.h"
 #include "model/sample/staleness.h"
 #include "remap/match/pairing.h"
 #include "remap/sample/collect.h"
@@ -70,4 +71,27 @@ bool pfk_match_sample_functions(const pfk_profile *profile, const pfk_program *o
     pfk_match_same_names(old, new);
     return (pfk_match_functions(old, new, threads) || pfk_fail_memory(err)) &&
            pfk_check_matched(profile, old, new, err);
+}
+
+bool pfk_check_program_part(const pfk_profile *profile, const pfk_program *part, pfk_error *err)
+{
+    if (part->allow_mismatch || !profile->sample->functions.count)
+        return true;
+    pfk_usage usage;
+    if (!pfk_usage_of(profile, &usage))
+        return pfk_fail_memory(err);
+    bool has_own = false;
+    for (size_t i = 0; !has_own && i < part->functions.count; i++)
+        has_own = pfk_is_distinctive_name(part->pool, part->functions.items[i].name);
+    bool is_named = !part->functions.count;
+    for (uint32_t name = 1; !is_named && name < usage.name_end; name++) {
+        const pfk_program_function *function = usage.roles[name] & PFK_IN_FUNCTIONS
+                                                   ? pfk_program_find(part, profile->pool, name)
+                                                   : NULL;
+        is_named = function && (!has_own || pfk_is_distinctive_name(part->pool, function->name));
+    }
+    pfk_usage_free(&usage);
+    return is_named || pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
+                                     "the inline attributes seem to be of another program: the "
+                                     "profile has none of the functions in their files");
 }

@@ -23,4 +23,8 @@ PFK_NODISCARD bool pfk_match_sample_functions(const pfk_profile *profile,
                                               pfk_code_version *new, unsigned threads,
                                               pfk_error *err);
 
+/* For a few source files of a program: the profile has to name some function of theirs. */
+PFK_NODISCARD bool pfk_check_program_part(const pfk_profile *profile, const pfk_program *part,
+                                          pfk_error *err);
+
 #endif

@@ -5,6 +5,7 @@
 #ifndef PFK_REMAP_SAMPLE_REMAPPING_H
 #define PFK_REMAP_SAMPLE_REMAPPING_H
 
+#include "model/sample/profile.h"
 #include "remap/sample/plan.h"
 
 #include <profkit/remap.h>

@@ -1,5 +1,6 @@
 #include "validate/bolt/staleness.h"
 
+#include "formats/bolt/io.h"
 #include "model/bolt/spelling.h"
 #include "model/bolt/totals.h"
 #include "model/measure/ranking.h"

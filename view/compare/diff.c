@@ -1,5 +1,5 @@
 /* Which functions gained or lost a share of the samples. */
-#include "model/measure/families.h"
+#include "model/measure/measures.h"
 #include "model/measure/name_map.h"
 #include "model/measure/ranking.h"
 
@@ -175,7 +175,7 @@ bool pfk_diff_of(const pfk_profile *base, const pfk_profile *test, const pfk_dif
     pfk_demangle_cache_free(job.test_demangled);
     pfk_hotness_free(&job.base);
     pfk_hotness_free(&job.test);
-    result->figures.unit = pfk_measures_of(test)->unit;
+    result->figures.unit = test->family->measures->unit;
     if (ok)
         *diff = &result->figures;
     else

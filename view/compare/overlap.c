@@ -1,6 +1,6 @@
 /* pfk_overlap_of(): the figures that all families have, and then the family's own. */
 #include "model/measure/overlap.h"
-#include "model/measure/families.h"
+#include "model/measure/measures.h"
 #include "view/families.h"
 
 typedef struct owned_overlap {

@@ -1,7 +1,7 @@
 /* The page's data, in the layout that page/data.js describes. */
 #include "view/report/data.h"
 #include "base/text/json.h"
-#include "model/measure/families.h"
+#include "model/measure/measures.h"
 #include "model/program/program.h"
 #include "validate/validate.h"
 #include "view/compare/diff_report.h"
@@ -105,7 +105,7 @@ static void put_frames(const pfk_report_data *data, pfk_json *json)
 
 static void put_detail(writing *job, const pfk_profile *profile, const pfk_detail *detail)
 {
-    pfk_measures_of(profile)->put_location(&job->text, profile->flags, detail->location);
+    profile->family->measures->put_location(&job->text, profile->flags, detail->location);
     put_text(job, NULL);
     put_count(&job->json, NULL, detail->kind);
     put_count(&job->json, NULL, detail->callee);
@@ -145,7 +145,7 @@ static bool put_side(writing *job, const pfk_report_side *side, pfk_error *err)
     pfk_put_printable(&job->text, path, strlen(path));
     put_text(job, "path");
     pfk_json_string(json, "place", view->location_word(side->profile->flags));
-    pfk_json_string(json, "unit", pfk_measures_of(side->profile)->unit);
+    pfk_json_string(json, "unit", side->profile->family->measures->unit);
     pfk_json_integer(json, "flat", !view->has_stacks);
     pfk_json_integer(json, "contexts", !!(side->profile->flags & PFK_CONTEXTS));
     put_count(json, "samples", side->samples);

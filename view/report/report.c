@@ -1,5 +1,5 @@
 /* pfk_report(): reads and checks the profiles, and writes the page with its data. */
-#include "model/measure/families.h"
+#include "model/measure/measures.h"
 #include "remap/identity.h"
 #include "validate/validate.h"
 #include "view/layout.h"

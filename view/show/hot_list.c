@@ -1,5 +1,5 @@
 /* The list of hot functions that `llvm-profdata show --hot-func-list` prints. */
-#include "model/measure/families.h"
+#include "model/measure/measures.h"
 #include "view/families.h"
 
 #include <inttypes.h>
@@ -20,7 +20,7 @@ typedef struct hot_list {
 bool pfk_max_listed_count(const pfk_profile *profile, size_t index, uint64_t *count)
 {
     pfk_located_counts counts = {0};
-    bool ok = pfk_measures_of(profile)->list_counts(profile, index, &counts);
+    bool ok = profile->family->measures->list_counts(profile, index, &counts);
     *count = 0;
     for (size_t i = 0; i < counts.count; i++)
         *count = counts.items[i].callee ? *count : PFK_MAX(*count, counts.items[i].count);

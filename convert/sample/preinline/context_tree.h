@@ -5,7 +5,7 @@
 #include "base/memory/sort.h"
 #include "model/sample/rewriting/estimate.h"
 #include "model/sample/sum.h"
-#include "model/sample/trie.h"
+#include "model/trie.h"
 
 /* The samples of one context. They keep their identity when they move. */
 typedef struct pfk_context {

@@ -1,11 +1,11 @@
 /* The steps around the plan: attributes and sizes before it, trimming and nesting after. */
 #include "convert/sample/preinline/preinline.h"
 
-#include "convert/transform.h"
+#include "convert/sample/transform.h"
 #include "model/change.h"
 #include "model/program/program.h"
 #include "model/sample/attributes.h"
-#include "remap/identity.h"
+#include "remap/sample/identity.h"
 
 enum {
     HOTTEST_CUTOFF = 100000

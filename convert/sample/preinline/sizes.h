@@ -3,7 +3,8 @@
 #define PFK_CONVERT_SAMPLE_PREINLINE_SIZES_H
 
 #include "model/program/program.h"
-#include "model/sample/trie.h"
+#include "model/sample/profile.h"
+#include "model/trie.h"
 
 /* Zero it to start. Names are those of the profile. */
 typedef struct pfk_sizes {

@@ -1,6 +1,7 @@
 #include "formats/bolt/fdata/parse.h"
 
 #include "base/files/lines.h"
+#include "formats/bolt/io.h"
 
 void pfk_fdata_parser_free(pfk_fdata_parser *parser)
 {

@@ -80,7 +80,7 @@ bool pfk_fdata_read(pfk_reader *reader, pfk_error *err)
         file.parsers[i] = (pfk_fdata_parser){.pool = reader->pool,
                                              .headers = &file.headers,
                                              .observer = reader->observer,
-                                             .builder = &reader->bolt_builders[i]};
+                                             .builder = &pfk_bolt_builders_of(reader)[i]};
     /* What BOLT makes of a line depends on all those before it, so an observer gets one thread. */
     static const bool never = false;
     pfk_stream stream = {reader, pfk_last_line, parse_block, &file,

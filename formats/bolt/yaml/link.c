@@ -28,7 +28,7 @@ typedef struct linking {
 static bool has_built_functions(const pfk_reader *reader)
 {
     for (unsigned i = 0; i < reader->threads; i++)
-        if (reader->bolt_builders[i].functions.count)
+        if (pfk_bolt_builders_of(reader)[i].functions.count)
             return true;
     return false;
 }
@@ -162,8 +162,8 @@ static bool store_draft(void *context, unsigned worker, size_t index, pfk_error 
     pfk_bolt_draft *draft = &job->drafts[index];
     bool ok = true;
     for (size_t i = 0; ok && i < draft->functions.count; i++)
-        ok = pfk_add_bolt_function(&job->reader->bolt_builders[worker], PFK_BOLT | PFK_BLOCKS,
-                                   &draft->functions.items[i].body);
+        ok = pfk_add_bolt_function(&pfk_bolt_builders_of(job->reader)[worker],
+                                   PFK_BOLT | PFK_BLOCKS, &draft->functions.items[i].body);
     pfk_arena_free(&draft->arena);
     return ok || pfk_fail_memory(err);
 }

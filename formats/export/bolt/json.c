@@ -1,5 +1,6 @@
 /* One of BOLT's profiles in the json format, whole. An array without items is left out. */
 #include "formats/export/json.h"
+#include "formats/bolt/io.h"
 #include "model/bolt/spelling.h"
 
 static void open_item(pfk_json *json, const char *array, bool is_first)

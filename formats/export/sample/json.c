@@ -5,6 +5,7 @@
  */
 #include "formats/export/json.h"
 #include "formats/sample/indented.h"
+#include "formats/sample/io.h"
 
 enum {
     STEP = 2,

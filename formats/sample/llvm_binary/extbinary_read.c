@@ -121,7 +121,7 @@ static bool decode_range(extbinary *file, unsigned worker, uint64_t start, uint6
 {
     pfk_cursor in;
     return pfk_payload_part(&file->functions, start, end, &file->scratch[worker], &in, err) &&
-           pfk_decode_functions(&in, &file->tables, &file->reader->builders[worker]);
+           pfk_decode_functions(&in, &file->tables, &pfk_builders_of(file->reader)[worker]);
 }
 
 static bool decode_piece(void *context, unsigned worker, size_t piece, pfk_error *err)
@@ -169,7 +169,7 @@ static bool decode_selected(extbinary *file, const pfk_wanted_frame *wanted, pfk
     if (!pfk_sort(file->offsets.items, file->offsets.count))
         return pfk_fail_memory(err);
     pfk_tables *tables = &file->tables;
-    const pfk_functions *decoded = &file->reader->builders->functions;
+    const pfk_functions *decoded = &pfk_builders_of(file->reader)->functions;
     for (size_t i = 0; i < file->offsets.count;) {
         pfk_sort_item entry = file->offsets.items[i];
         uint64_t end = next_offset(file, &i, entry.key);
@@ -212,8 +212,9 @@ static bool read_functions(extbinary *file, const pfk_section *section, pfk_erro
     bool ok = pfk_payload_open(&file->functions, reader->input, section, err);
     if (ok && !decode_by_offsets(file, err)) {
         for (unsigned i = 0; i < reader->threads; i++) {
-            reader->builders[i].functions.count = reader->builders[i].positions.count = 0;
-            reader->builders[i].work.saturated = false;
+            pfk_builders_of(reader)[i].functions.count =
+                pfk_builders_of(reader)[i].positions.count = 0;
+            pfk_builders_of(reader)[i].work.saturated = false;
         }
         ok = err->code != PFK_E_MEMORY && decode_range(file, 0, 0, file->functions.size, err);
     }

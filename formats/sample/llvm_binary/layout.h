@@ -2,7 +2,7 @@
 #ifndef PFK_FORMATS_SAMPLE_LLVM_BINARY_LAYOUT_H
 #define PFK_FORMATS_SAMPLE_LLVM_BINARY_LAYOUT_H
 
-#include "formats/format.h"
+#include "formats/sample/io.h"
 #include "formats/sample/location.h"
 
 /* "SPROF42" and a byte for the format, as ULEB128. */

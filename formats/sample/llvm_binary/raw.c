@@ -37,7 +37,7 @@ static bool decode_compact_functions(pfk_cursor *in, pfk_tables *tables, pfk_bui
 /* Nothing else shows that a raw file was cut between two functions. */
 static bool check_complete(const pfk_cursor *in, const pfk_reader *reader)
 {
-    size_t count = reader->builders->functions.count;
+    size_t count = pfk_builders_of(reader)->functions.count;
     return count >= reader->summary.functions ||
            pfk_cursor_fail(in, in->end, PFK_E_TRUNCATED,
                            "the file is cut short: it has %zu of %" PRIu64 " functions", count,

@@ -65,7 +65,7 @@ static bool *find_checksums(const pfk_reader *reader)
     bool *has_checksum =
         pfk_allocate_zeroed(pfk_interner_end(&reader->pool->contexts), sizeof(bool));
     for (unsigned i = 0; has_checksum && i < reader->threads; i++) {
-        const pfk_functions *functions = &reader->builders[i].functions;
+        const pfk_functions *functions = &pfk_builders_of(reader)[i].functions;
         for (size_t j = 0; j < functions->count; j++)
             if (pfk_meta_of(reader->pool, pfk_root(&functions->items[j])).checksum)
                 has_checksum[functions->items[j].context] = true;
@@ -93,11 +93,13 @@ static bool check_all_have_checksums(const text_file *file, pfk_error *err)
             return pfk_fail_memory(err);
         for (size_t j = 0; j < headers->count; j++) {
             pfk_text_place place = headers->items[j].place;
-            uint32_t context = reader->builders[i].functions.items[headers->items[j].id].context;
+            uint32_t context =
+                pfk_builders_of(reader)[i].functions.items[headers->items[j].id].context;
             if (has_checksum[context])
                 continue;
             if (reader->observer) {
-                uint64_t line = reader->builders[i].positions.items[headers->items[j].id].key;
+                uint64_t line =
+                    pfk_builders_of(reader)[i].positions.items[headers->items[j].id].key;
                 describe_missing_checksum(reader->pool, line, context, err);
                 reader->observer->see(reader->observer->user, PFK_DIAGNOSTIC_BY_CODE, err,
                                       reader->pool, 0);
@@ -195,7 +197,7 @@ bool pfk_text_read(pfk_reader *reader, pfk_error *err)
                pfk_selection_of(wanted, PFK_CONTEXTS, &only[1])) ||
               pfk_fail_memory(err);
     for (unsigned i = 0; i < reader->threads; i++)
-        file.parsers[i] = (pfk_text_parser){.builder = &reader->builders[i],
+        file.parsers[i] = (pfk_text_parser){.builder = &pfk_builders_of(reader)[i],
                                             .pool = reader->pool,
                                             .preamble = &file.preamble,
                                             .only = wanted ? only : NULL,

@@ -2,7 +2,7 @@
 #ifndef PFK_FORMATS_SAMPLE_TEXT_TEXT_H
 #define PFK_FORMATS_SAMPLE_TEXT_TEXT_H
 
-#include "formats/format.h"
+#include "formats/sample/io.h"
 #include "model/sample/gcov_notes.h"
 
 #define PFK_DIRECTIVE "#!profkit"

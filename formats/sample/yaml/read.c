@@ -3,6 +3,7 @@
  * pre-order, and filled in when it closes.
  */
 #include "formats/sample/yaml/yaml.h"
+#include "model/attributes.h"
 
 #include "base/text/yaml_document.h"
 

@@ -2,7 +2,7 @@
 #ifndef PFK_FORMATS_SAMPLE_YAML_YAML_H
 #define PFK_FORMATS_SAMPLE_YAML_YAML_H
 
-#include "formats/format.h"
+#include "formats/sample/io.h"
 
 #define PFK_YAML_PROFILE "profkit-profile"
 

@@ -3,7 +3,7 @@
 
 #include "model/sample/attributes.h"
 #include "model/sample/listing.h"
-#include "model/sample/trie.h"
+#include "model/trie.h"
 
 typedef struct walker {
     const pfk_stack_walk *walk;

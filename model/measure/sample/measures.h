@@ -2,7 +2,7 @@
 #ifndef PFK_MODEL_MEASURE_SAMPLE_MEASURES_H
 #define PFK_MODEL_MEASURE_SAMPLE_MEASURES_H
 
-#include "model/measure/families.h"
+#include "model/measure/measures.h"
 #include "model/sample/profile.h"
 
 bool pfk_join_sample_variants(pfk_overlap_side *side, unsigned threads);

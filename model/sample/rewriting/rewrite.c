@@ -8,33 +8,6 @@
 #include "model/sample/listing.h"
 #include "model/sample/sum.h"
 
-uint32_t pfk_intern_renamed_context(pfk_pool *pool, pfk_frames frames, const uint32_t *renamed)
-{
-    pfk_frame few[16] = {0};
-    pfk_frame *changed =
-        frames.count <= PFK_COUNT_OF(few) ? few : pfk_allocate(frames.count, sizeof *changed);
-    if (!changed)
-        return 0;
-    for (size_t i = 0; i < frames.count; i++) {
-        changed[i] = frames.items[i];
-        if (renamed[changed[i].name])
-            changed[i].name = renamed[changed[i].name];
-    }
-    uint32_t context = pfk_intern_context(pool, changed, frames.count);
-    if (changed != few)
-        free(changed);
-    return context;
-}
-
-bool pfk_rename_context(pfk_pool *pool, const uint32_t *renamed, uint32_t *context)
-{
-    pfk_frames frames = pfk_context_frames(pool, *context);
-    for (size_t i = 0; i < frames.count; i++)
-        if (renamed[frames.items[i].name])
-            return (*context = pfk_intern_renamed_context(pool, frames, renamed));
-    return true;
-}
-
 static bool rename_function(void *context, pfk_workspace *work, pfk_function *function)
 {
     const uint32_t *renamed = context;

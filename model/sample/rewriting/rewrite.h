@@ -4,12 +4,6 @@
 
 #include "model/sample/profile.h"
 
-/* The context of these frames, with their names changed as below. 0 for lack of memory. */
-uint32_t pfk_intern_renamed_context(pfk_pool *pool, pfk_frames frames, const uint32_t *renamed);
-
-/* Replace `*context` by the one with its names changed as below. False for lack of memory. */
-PFK_NODISCARD bool pfk_rename_context(pfk_pool *pool, const uint32_t *renamed, uint32_t *context);
-
 /* All of these take a thread count (0: all cores) and are false only for lack of memory. */
 
 /*

@@ -71,7 +71,7 @@ static const struct {
     size_t section, field;
     uint64_t value;
     const char *message;
-} damage[] = {
+} damages[] = {
     {FUNCTIONS, SIZE, 1000, "offset 0x92: section table: the function section (1000 bytes at"},
     {FUNCTIONS, OFFSET, UINT64_MAX, "past the end of the file"},
     {FUNCTIONS, OFFSET, 0, "the function section overlaps"},
@@ -86,11 +86,11 @@ static const struct {
     {NAMES, FLAGS, 1, "name table: "},
 };
 
-TEST_LOOP(a_damaged_table_is_explained, PFK_COUNT_OF(damage))
+TEST_LOOP(a_damaged_table_is_explained, PFK_COUNT_OF(damages))
 {
     bytes file = sample();
-    set_field(file, damage[_i].section, damage[_i].field, damage[_i].value);
-    assert_contains(read_error(file.data, file.size), damage[_i].message);
+    set_field(file, damages[_i].section, damages[_i].field, damages[_i].value);
+    assert_contains(read_error(file.data, file.size), damages[_i].message);
 }
 
 TEST(a_bad_index_is_located)

@@ -2,8 +2,8 @@
  * The table through which validate, the views and the export formats measure a profile of any
  * family. Operations that return bool are false only for lack of memory.
  */
-#ifndef PFK_MODEL_MEASURE_FAMILIES_H
-#define PFK_MODEL_MEASURE_FAMILIES_H
+#ifndef PFK_MODEL_MEASURE_MEASURES_H
+#define PFK_MODEL_MEASURE_MEASURES_H
 
 #include "model/measure/hotness.h"
 #include "model/measure/stacks.h"
@@ -35,27 +35,5 @@ typedef struct pfk_family_measures {
     void (*put_location)(pfk_buffer *out, uint32_t flags, pfk_location location);
     uint64_t (*line_number)(pfk_location location);
 } pfk_family_measures;
-
-extern const pfk_family_measures pfk_sample_measures;
-extern const pfk_family_measures pfk_bolt_measures;
-extern const pfk_family_measures pfk_instr_measures;
-
-const pfk_family_measures *pfk_measures_of(const pfk_profile *profile);
-
-/* How far apart two profiles are, if only one has some flag. Each level includes those before. */
-typedef enum pfk_distance {
-    PFK_SAME_KIND,
-    PFK_OTHER_SETTINGS,  /* they compare, but were not made alike */
-    PFK_OTHER_LOCATIONS, /* only whole functions compare */
-    PFK_OTHER_UNITS,     /* they count different things, so only shares compare */
-    PFK_UNRELATED,       /* not even their names compare */
-} pfk_distance;
-
-/* The largest distance that any of these flags makes. */
-pfk_distance pfk_distance_of(uint32_t differing_flags);
-
-/* Fail with PFK_E_MISMATCH, naming the difference, if the flags are `least` or more apart. */
-PFK_NODISCARD bool pfk_check_comparable(uint32_t base_flags, uint32_t test_flags,
-                                        pfk_distance least, pfk_error *err);
 
 #endif

@@ -1,5 +1,5 @@
 /* The context trie, whose edges are entries of one hash table. */
-#include "model/sample/trie.h"
+#include "model/trie.h"
 
 void pfk_trie_free(pfk_trie *trie)
 {

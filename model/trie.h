@@ -1,6 +1,6 @@
 /* A tree of calls, in which a node is found by its parent, its call site and its name. */
-#ifndef PFK_MODEL_SAMPLE_TRIE_H
-#define PFK_MODEL_SAMPLE_TRIE_H
+#ifndef PFK_MODEL_TRIE_H
+#define PFK_MODEL_TRIE_H
 
 #include "base/memory/table.h"
 #include "model/pool.h"
