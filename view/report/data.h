@@ -83,7 +83,7 @@ typedef struct pfk_report_data {
 PFK_NODISCARD bool pfk_number_names(pfk_report_data *data, pfk_error *err);
 
 /* Fill in a side's `functions`, `details` and `samples`. */
-PFK_NODISCARD bool pfk_total_functions(pfk_report_side *side, size_t number_end);
+PFK_NODISCARD bool pfk_total_report_side(pfk_report_side *side, size_t number_end);
 
 /* Set `is_listed` and the portions, and drop the frames and details that the page will lack. */
 PFK_NODISCARD bool pfk_prune_report(pfk_report_data *data);

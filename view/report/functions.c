@@ -109,7 +109,7 @@ static bool list_details(pfk_table *table, pfk_report_side *side)
     return ok;
 }
 
-bool pfk_total_functions(pfk_report_side *side, size_t number_end)
+bool pfk_total_report_side(pfk_report_side *side, size_t number_end)
 {
     totals job = {side, .times_open = pfk_allocate_zeroed(number_end, sizeof *job.times_open)};
     side->functions = pfk_allocate_zeroed(number_end, sizeof *side->functions);

@@ -76,7 +76,7 @@ static bool gather(pfk_report_data *data, pfk_error *err)
     for (size_t i = 0; i < data->side_count; i++) {
         pfk_report_side *side = &data->sides[i];
         numbered[i] = (pfk_numbered_profile){side->profile, side->numbers};
-        if (!pfk_total_functions(side, data->names.count))
+        if (!pfk_total_report_side(side, data->names.count))
             return pfk_fail_memory(err);
         mark_stale(side);
     }
