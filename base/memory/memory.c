@@ -18,7 +18,7 @@ static size_t round_up(size_t size, size_t unit)
 /* Zeroing a whole huge page is cheaper than faulting in half of it. */
 static size_t usable_size(size_t size)
 {
-    return size < HUGE_PAGE / 2 ? size : round_up(size, HUGE_PAGE);
+    return size % HUGE_PAGE < HUGE_PAGE / 2 ? size : round_up(size, HUGE_PAGE);
 }
 
 void *pfk_allocate(size_t count, size_t item_size)
@@ -29,9 +29,9 @@ void *pfk_allocate(size_t count, size_t item_size)
     size = usable_size(size);
     if (size < HUGE_PAGE)
         return malloc(size ? size : 1);
-    void *block = aligned_alloc(HUGE_PAGE, size);
+    void *block = aligned_alloc(HUGE_PAGE, round_up(size, HUGE_PAGE));
     if (block)
-        madvise(block, size, MADV_HUGEPAGE);
+        madvise(block, size - size % HUGE_PAGE, MADV_HUGEPAGE);
     return block;
 }
 

@@ -189,7 +189,7 @@ bool pfk_take_values(pfk_cursor *cursor, bool big_endian, pfk_instr_profile *bod
                                "a block of values cannot have %zu bytes", size);
     if (size > left)
         return pfk_cursor_fail(cursor, start, PFK_E_TRUNCATED, "a block of values is cut short");
-    if (!pfk_vec_reserve(&body->sites, size) || !pfk_vec_reserve(&body->values, size / VALUE_SIZE))
+    if (!pfk_vec_reserve(&body->values, size / VALUE_SIZE))
         return pfk_fail_memory(cursor->err);
 
     memset(site_counts, 0, PFK_VALUE_KINDS * sizeof *site_counts);
@@ -204,6 +204,8 @@ bool pfk_take_values(pfk_cursor *cursor, bool big_endian, pfk_instr_profile *bod
         lowest = kind + 1;
         site_counts[kind] = pfk_load_ordered_u32(at + sizeof(uint32_t), big_endian);
         at += PAIR_SIZE;
+        if (!pfk_vec_reserve(&body->sites, PFK_MIN(site_counts[kind], size)))
+            return pfk_fail_memory(cursor->err);
         if (!take_sites(&at, end, site_counts[kind], big_endian, body))
             break;
     }

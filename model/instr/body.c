@@ -81,6 +81,7 @@ bool pfk_instr_append_copy(pfk_instr_profile *body, const pfk_instr_key *key,
         return false;
     copy->pseudo = record->pseudo;
     copy->rank = record->rank;
+    copy->guid = key->name == record->key.name ? record->guid : 0;
     size_t size = key->counter_count * sizeof(uint64_t);
     memcpy(pfk_instr_counters(body, copy), pfk_instr_counters(source, record), size);
     if (source->fractions.count)

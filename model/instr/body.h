@@ -37,6 +37,7 @@ typedef struct pfk_instr_record {
      * LLVM's bytes depend on.
      */
     uint64_t rank;
+    uint64_t guid; /* of its name, if a reader has already worked that out; else 0 */
 } pfk_instr_record;
 
 typedef struct pfk_instr_value {

@@ -26,6 +26,8 @@ static const char *check_records(const pfk_profile *profile)
         const pfk_instr_record *record = &body->records.items[i];
         if (!is_string(profile->pool, record->key.name) || !record->key.counter_count)
             return "a record lacks its name or counters";
+        if (record->guid && record->guid != pfk_name_guid(profile->pool, record->key.name))
+            return "a record has the GUID of another name";
         if (record->counters != counters || record->bitmap != bitmap || record->sites != sites)
             return "a record's counts do not follow those of the one before";
         counters += record->key.counter_count;

@@ -13,7 +13,7 @@ enum {
     FEW_NAMES = 4,
 };
 
-typedef uint32_t lanes __attribute__((vector_size(LANES * sizeof(uint32_t))));
+typedef uint32_t lanes __attribute__((vector_size(LANES * sizeof(uint32_t)), aligned(64)));
 
 typedef struct md5_lanes {
     lanes state[4];
@@ -72,11 +72,20 @@ __attribute__((target("avx2"))) static void compress_with_avx2(md5_lanes *md5)
 {
     compress(md5);
 }
+
+__attribute__((target("avx512f"))) static void compress_with_avx512(md5_lanes *md5)
+{
+    compress(md5);
+}
 #endif
 
 static void compress_lanes(md5_lanes *md5)
 {
 #ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f")) {
+        compress_with_avx512(md5);
+        return;
+    }
     if (__builtin_cpu_supports("avx2")) {
         compress_with_avx2(md5);
         return;
@@ -148,6 +157,28 @@ void pfk_guids_of(const pfk_pool *pool, const uint32_t *names, size_t count, uin
     }
 }
 
+uint64_t *pfk_record_guids(const pfk_profile *profile)
+{
+    const pfk_instr_profile *body = profile->instr;
+    size_t count = body->records.count;
+    uint64_t *guids = pfk_allocate(count, sizeof *guids);
+    bool are_known = true;
+    for (size_t i = 0; guids && i < count; i++)
+        are_known &= (guids[i] = body->records.items[i].guid) != 0;
+    if (are_known)
+        return guids;
+    uint32_t *names = pfk_allocate(count, sizeof *names);
+    if (!names) {
+        free(guids);
+        return NULL;
+    }
+    for (size_t i = 0; i < count; i++)
+        names[i] = body->records.items[i].key.name;
+    pfk_guids_of(profile->pool, names, count, guids);
+    free(names);
+    return guids;
+}
+
 static void place(pfk_guid_index *index, uint64_t guid, uint32_t name)
 {
     for (size_t i = (size_t)guid;; i++) {
@@ -205,14 +236,12 @@ bool pfk_index_names(pfk_guid_index *index, const pfk_pool *pool, const uint32_t
 bool pfk_index_profile_names(pfk_guid_index *index, const pfk_profile *profile)
 {
     const pfk_instr_profile *body = profile->instr;
-    uint32_t *names = pfk_allocate(body->records.count, sizeof *names);
-    for (size_t i = 0; names && i < body->records.count; i++)
-        names[i] = body->records.items[i].key.name;
     const pfk_pool *pool = profile->pool;
-    bool ok = names && !body->lost_names &&
-              pfk_index_names(index, pool, names, body->records.count) &&
-              pfk_index_names(index, pool, body->vtable_names.items, body->vtable_names.count) &&
-              pfk_index_names(index, pool, body->other_names.items, body->other_names.count);
-    free(names);
-    return ok;
+    uint64_t *guids = body->lost_names ? NULL : pfk_record_guids(profile);
+    bool ok = guids && pfk_reserve_guids(index, body->records.count);
+    for (size_t i = 0; ok && i < body->records.count; i++)
+        place(index, guids[i], body->records.items[i].key.name);
+    free(guids);
+    return ok && pfk_index_names(index, pool, body->vtable_names.items, body->vtable_names.count) &&
+           pfk_index_names(index, pool, body->other_names.items, body->other_names.count);
 }

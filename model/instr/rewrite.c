@@ -21,8 +21,10 @@ static void rename_list(pfk_ids *names, const uint32_t *renamed)
 
 static void rename_ids(pfk_instr_profile *body, const uint32_t *renamed)
 {
-    for (size_t i = 0; i < body->records.count; i++)
+    for (size_t i = 0; i < body->records.count; i++) {
         rename_list(&(pfk_ids){&body->records.items[i].key.name, 1}, renamed);
+        body->records.items[i].guid = 0;
+    }
     rename_list(&body->vtable_names, renamed);
     rename_list(&body->other_names, renamed);
 }

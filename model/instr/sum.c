@@ -139,6 +139,9 @@ static bool add_records(pfk_instr_sum *sum, pfk_instr_profile *input, uint64_t f
         !pfk_instr_reserve(body, input->records.count, input->counters.count, input->bitmaps.count,
                            input->sites.count))
         return false;
+    /* Sites move as they grow. Room that is not needed for that stays untouched. */
+    if (!body->records.count && !pfk_vec_reserve(&body->values, 4 * input->values.count))
+        return false;
     if (input->fractions.count && !pfk_instr_extend_fractions(body))
         return false;
     uint64_t input_bound = bound_of(input->counters.items, input->counters.count);

@@ -1,6 +1,7 @@
 /*
  * Reading an indexed profile of any version. Tools walk the buckets and compilers use the table, so
- * the two are checked against each other, and each name against its GUID.
+ * the two are checked against each other, and each name against its GUID. The buckets pass through a
+ * window that fits the processor's cache.
  */
 #include "formats/instr/cache.h"
 #include "formats/instr/indexed/indexed.h"
@@ -14,6 +15,8 @@ enum {
     VERSION_WITH_SEVERAL_HASHES = 2,
     VERSION_WITH_VALUES = 3,
     ENTRY_HEADER_SIZE = 3 * WORD,
+    WINDOW_SIZE = 128 << 10,
+    SHORT_RECORD = 8, /* counters that are copied at once, whether or not they all belong to it */
     /* Of the names that the cache lacks, so many are hashed together. */
     NEW_NAMES_AT_ONCE = 8 * PFK_INTERN_BATCH,
 };
@@ -28,7 +31,9 @@ typedef struct reading {
     pfk_reader *reader;
     pfk_instr_profile *body;
     pfk_reader_cache *cache;
-    pfk_cursor file;
+    uint64_t size;
+    pfk_cursor file;   /* over its start, and then over all from the table on */
+    pfk_cursor window; /* over some of the buckets */
     unsigned version;
     uint64_t header[PFK_HEADER_FIELDS];
     new_name new_names[NEW_NAMES_AT_ONCE];
@@ -140,7 +145,7 @@ static bool take_bitmap(reading *r, pfk_cursor *data, pfk_instr_key *key)
     return true;
 }
 
-static bool take_record(reading *r, pfk_cursor *data, uint32_t name)
+static bool take_record(reading *r, pfk_cursor *data, uint32_t name, uint64_t guid)
 {
     pfk_instr_profile *body = r->body;
     const uint8_t *start = data->at;
@@ -152,17 +157,22 @@ static bool take_record(reading *r, pfk_cursor *data, uint32_t name)
         return false;
     if (!count)
         return pfk_cursor_fail(data, start, PFK_E_MALFORMED, "a record has no counters");
-    if (!pfk_vec_reserve(&body->records, 1) || !pfk_vec_reserve(&body->counters, count))
+    if (!pfk_vec_reserve(&body->records, 1) || !pfk_vec_reserve(&body->counters, count + SHORT_RECORD))
         return pfk_fail_memory(data->err);
     pfk_instr_record *record = &body->records.items[body->records.count];
     *record = (pfk_instr_record){{pfk_load_u64(start), name, (uint32_t)count},
                                  (uint32_t)body->counters.count,
                                  (uint32_t)body->bitmaps.count,
                                  (uint32_t)body->sites.count,
-                                 .rank = body->records.count++};
+                                 .rank = body->records.count++, .guid = guid};
     uint64_t *counters = pfk_instr_counters(body, record);
-    for (size_t i = 0; i < count; i++)
-        counters[i] = pfk_load_u64(data->at + i * WORD);
+    /* A loop of unpredictable length would cost more than all else in a record. */
+    if (pfk_likely(count <= SHORT_RECORD && (size_t)(r->window.end - data->at) >= SHORT_RECORD * WORD))
+        memcpy(counters, data->at, SHORT_RECORD * WORD);
+    else
+        memcpy(counters, data->at, count * WORD);
+    for (size_t i = 0; le64toh(1) != 1 && i < count; i++)
+        counters[i] = le64toh(counters[i]);
     data->at += count * WORD;
     body->counters.count += count;
     pfk_instr_take_mark(body, record);
@@ -205,7 +215,7 @@ static bool settle_new_names(reading *r)
     for (size_t i = 0; i < count; i++) {
         const new_name *name = &r->new_names[i];
         if (guids[i] != pfk_load_u64(name->entry))
-            return pfk_cursor_fail(&r->file, name->entry, PFK_E_MALFORMED,
+            return pfk_cursor_fail(&r->window, name->entry, PFK_E_MALFORMED,
                                    "the name '%s' does not have the GUID that it is stored under",
                                    pfk_name_excerpt(r->reader->pool, ids[i]).text);
         for (size_t j = name->first_record; j < name->end_record; j++)
@@ -232,7 +242,7 @@ static bool take_entry(reading *r, pfk_cursor *buckets, uint64_t bucket, uint64_
     uint64_t data_size = left < ENTRY_HEADER_SIZE ? UINT64_MAX : pfk_load_u64(entry + 2 * WORD);
     if (name_size > left || data_size > left || ENTRY_HEADER_SIZE + name_size + data_size > left)
         return pfk_cursor_fail(buckets, entry, PFK_E_MALFORMED,
-                               "a name or its data run into the table");
+                               "a name or its data run past their bucket");
     if (name_size > PFK_MAX_NAME_SIZE)
         return pfk_cursor_fail(buckets, entry, PFK_E_LIMIT, "a name has more than 16 MiB");
     if ((pfk_load_u64(entry) & (bucket_count - 1)) != bucket)
@@ -243,7 +253,7 @@ static bool take_entry(reading *r, pfk_cursor *buckets, uint64_t bucket, uint64_
     uint32_t name = find_cached_name(r, entry);
     size_t first = r->body->records.count;
     do {
-        if (!take_record(r, &data, name))
+        if (!take_record(r, &data, name, pfk_load_u64(entry)))
             return false;
     } while (data.at < data.end);
     if (name)
@@ -252,19 +262,35 @@ static bool take_entry(reading *r, pfk_cursor *buckets, uint64_t bucket, uint64_
     return r->new_count < NEW_NAMES_AT_ONCE || settle_new_names(r);
 }
 
-/* Go to the offset that the header gives for a section. */
+static uint64_t offset_of(const pfk_cursor *cursor)
+{
+    return cursor->origin + (uint64_t)(cursor->at - cursor->start);
+}
+
+static bool load(reading *r, uint64_t offset, uint64_t end, pfk_buffer *scratch, pfk_cursor *cursor)
+{
+    const char *bytes;
+    if (!pfk_input_range(r->reader->input, offset, end - offset, scratch, &bytes, r->file.err))
+        return false;
+    *cursor = pfk_cursor_over(bytes, (size_t)(end - offset), offset, NULL, r->file.err);
+    return true;
+}
+
+/* Check the offset that the header gives for the next section. */
+static bool check_offset(const reading *r, enum pfk_indexed_field field, const char *name, bool may_skip)
+{
+    uint64_t offset = r->header[field];
+    if (offset < offset_of(&r->file) || (offset > offset_of(&r->file) && !may_skip))
+        return pfk_fail_at_offset(r->file.err, PFK_E_MALFORMED, field * WORD, "the offset of the %s is wrong", name);
+    return offset <= r->size || pfk_fail_at_offset(r->file.err, PFK_E_TRUNCATED, r->size,
+                                                   "the file is cut short: it ends before the %s", name);
+}
+
 static bool seek(reading *r, enum pfk_indexed_field field, const char *name, bool may_skip)
 {
-    pfk_cursor *file = &r->file;
-    uint64_t offset = r->header[field];
-    uint64_t position = (uint64_t)(file->at - file->start);
-    if (offset < position || (offset > position && !may_skip))
-        return pfk_cursor_fail(file, file->start + field * WORD, PFK_E_MALFORMED,
-                               "the offset of the %s is wrong", name);
-    if (offset - position > pfk_cursor_left(file))
-        return pfk_cursor_fail(file, file->end, PFK_E_TRUNCATED,
-                               "the file is cut short: it ends before the %s", name);
-    file->at = file->start + offset;
+    if (!check_offset(r, field, name, may_skip))
+        return false;
+    r->file.at += r->header[field] - offset_of(&r->file);
     return true;
 }
 
@@ -277,44 +303,60 @@ static bool reserve(reading *r, uint64_t names, size_t size)
            pfk_reserve_guids(&r->cache->names, count - PFK_MIN(count, r->cache->names.count));
 }
 
+typedef struct table {
+    const uint8_t *offsets;
+    uint64_t bucket_count;
+    uint64_t names_left;
+} table;
+
+/* Take the buckets from `*bucket` on that start within a window's size of `*offset`, and move both on. */
+static bool take_window(reading *r, table *t, uint64_t *bucket, uint64_t *offset)
+{
+    uint64_t end = r->header[PFK_HEADER_TABLE];
+    uint64_t stop = *bucket;
+    while (stop < t->bucket_count && pfk_load_u64(t->offsets + stop * WORD) <= *offset + WINDOW_SIZE)
+        stop++;
+    end = stop < t->bucket_count ? PFK_MIN(end, pfk_load_u64(t->offsets + stop * WORD)) : end;
+    stop += stop == *bucket; /* it is wrong, which shows below */
+    pfk_cursor *window = &r->window;
+    if (!load(r, *offset, end, &r->cache->window, window))
+        return false;
+    for (; *bucket < stop; ++*bucket) {
+        const uint8_t *stated = t->offsets + *bucket * WORD;
+        if (!pfk_load_u64(stated))
+            continue;
+        if (pfk_load_u64(stated) != offset_of(window) || pfk_cursor_left(window) < sizeof(uint16_t))
+            return pfk_cursor_fail(&r->file, stated, PFK_E_MALFORMED, "the table does not point to the next bucket");
+        size_t count = window->at[0] | (size_t)window->at[1] << 8;
+        window->at += sizeof(uint16_t);
+        for (t->names_left -= count; count; count--)
+            if (!take_entry(r, window, *bucket, t->bucket_count))
+                return false;
+    }
+    *offset = offset_of(window);
+    return settle_new_names(r);
+}
+
 static bool take_table(reading *r)
 {
     pfk_cursor *file = &r->file;
-    pfk_cursor buckets = *file;
-    uint64_t bucket_count;
-    uint64_t name_count;
-    const uint8_t *offsets;
-    if (!seek(r, PFK_HEADER_TABLE, "table", true))
+    uint64_t offset = offset_of(file);
+    uint64_t start = r->header[PFK_HEADER_TABLE];
+    table t;
+    if (!check_offset(r, PFK_HEADER_TABLE, "table", true) || !load(r, start, r->size, &r->cache->file, file) ||
+        !pfk_take_u64(file, "the table", &t.bucket_count) || !pfk_take_u64(file, "the table", &t.names_left))
         return false;
-    buckets.end = file->at;
-    if (!pfk_take_u64(file, "the table", &bucket_count) ||
-        !pfk_take_u64(file, "the table", &name_count))
+    if (!t.bucket_count || t.bucket_count & (t.bucket_count - 1) || t.bucket_count > UINT32_MAX)
+        return pfk_cursor_fail(file, file->start, PFK_E_MALFORMED, "a table cannot have %" PRIu64 " buckets", t.bucket_count);
+    if (!pfk_take_bytes(file, "the table", t.bucket_count * WORD, &t.offsets))
         return false;
-    if (!bucket_count || bucket_count & (bucket_count - 1) || bucket_count > UINT32_MAX)
-        return pfk_cursor_fail(file, buckets.end, PFK_E_MALFORMED,
-                               "a table cannot have %" PRIu64 " buckets", bucket_count);
-    if (!pfk_take_bytes(file, "the table", bucket_count * WORD, &offsets))
-        return false;
-    if (!reserve(r, name_count, pfk_cursor_left(&buckets)))
+    if (!reserve(r, t.names_left, (size_t)(start - offset)))
         return pfk_fail_memory(file->err);
-    for (uint64_t bucket = 0; bucket < bucket_count; bucket++, offsets += WORD) {
-        uint64_t offset = pfk_load_u64(offsets);
-        if (!offset)
-            continue;
-        if (offset != (uint64_t)(buckets.at - file->start) ||
-            pfk_cursor_left(&buckets) < sizeof(uint16_t))
-            return pfk_cursor_fail(file, offsets, PFK_E_MALFORMED,
-                                   "the table does not point to the next bucket");
-        size_t count = buckets.at[0] | (size_t)buckets.at[1] << 8;
-        buckets.at += sizeof(uint16_t);
-        for (name_count -= count; count; count--)
-            if (!take_entry(r, &buckets, bucket, bucket_count))
-                return false;
-    }
-    if (name_count || pfk_cursor_left(&buckets) >= WORD)
-        return pfk_cursor_fail(file, buckets.end + WORD, PFK_E_MALFORMED,
-                               "the table does not have all the names of the file");
-    return settle_new_names(r);
+    for (uint64_t bucket = 0; bucket < t.bucket_count;)
+        if (!take_window(r, &t, &bucket, &offset))
+            return false;
+    return (!t.names_left && start - offset < WORD) ||
+           pfk_cursor_fail(file, file->start + WORD, PFK_E_MALFORMED, "the table does not have all the names of the file");
 }
 
 /* A section that starts with its size, and is padded. */
@@ -383,6 +425,12 @@ static bool take_sections(reading *r)
 bool pfk_read_indexed(pfk_reader *reader, pfk_error *err)
 {
     reading r = {reader, reader->profile->instr};
-    return pfk_open_instr_input(reader, &r.cache, &r.file, err) && take_header(&r) &&
-           take_summaries(&r) && take_table(&r) && take_sections(&r);
+    size_t head_size;
+    if (!pfk_cache_of(reader, &r.cache, err) || !pfk_input_size(reader->input, &r.size, err))
+        return false;
+    if (r.size > PFK_MAX_LOAD_SIZE)
+        return pfk_fail(err, PFK_E_LIMIT, "an indexed profile of more than 4 GiB");
+    const char *head = pfk_input_head(reader->input, &head_size);
+    r.file = pfk_cursor_over(head, head_size, 0, NULL, err);
+    return take_header(&r) && take_summaries(&r) && take_table(&r) && take_sections(&r);
 }

@@ -9,6 +9,8 @@ enum {
     DEFAULT_ORDER_RELEASE = 22,
     ENTRY_HEADER_SIZE = 3 * WORD,
     PREFETCH_DISTANCE = 8,
+    BUCKETS_IN_PIECE = 1024,
+    FEW_RECORDS = 2000, /* starting a thread takes as long as writing these */
 };
 
 typedef struct writing {
@@ -19,8 +21,7 @@ typedef struct writing {
     pfk_ids listing;
     PFK_VEC(pfk_indexed_entry) entries;
     pfk_ids buckets;
-    pfk_buffer out, table, sections; /* the last two follow the buckets */
-    pfk_instr_value_list values;
+    pfk_buffer front, table, sections; /* the last two follow the buckets */
 } writing;
 
 /* A listed record, without the sites that the version lacks. */
@@ -41,24 +42,15 @@ static const pfk_interned *name_of(const writing *w, const pfk_indexed_entry *en
 static bool make_entries(writing *w)
 {
     size_t count = w->listing.count;
-    uint32_t *names = pfk_allocate(count, sizeof *names);
-    uint64_t *guids = pfk_allocate(count, sizeof *guids);
+    uint64_t *guids = pfk_record_guids(w->writer->profile);
     unsigned release = w->writer->options->instr.for_llvm;
-    bool ok = names && guids && pfk_vec_reserve(&w->entries, count);
+    bool ok = guids && pfk_vec_reserve(&w->entries, count);
     for (size_t start = 0, end; ok && start < count; start = end) {
         end = pfk_instr_name_end(w->body, &w->listing, start);
-        names[w->entries.count] = w->body->records.items[w->listing.items[start]].key.name;
-        w->entries.items[w->entries.count++] =
-            (pfk_indexed_entry){0, (uint32_t)start, (uint32_t)end};
-        ok = end - start == 1 ||
-             pfk_order_hashes(w->body->records.items, w->listing.items + start, end - start,
-                              release ? release : DEFAULT_ORDER_RELEASE);
+        w->entries.items[w->entries.count++] = (pfk_indexed_entry){guids[w->listing.items[start]], (uint32_t)start, (uint32_t)end};
+        ok = end - start == 1 || pfk_order_hashes(w->body->records.items, w->listing.items + start,
+                                                  end - start, release ? release : DEFAULT_ORDER_RELEASE);
     }
-    if (ok)
-        pfk_guids_of(w->writer->pool, names, w->entries.count, guids);
-    for (size_t i = 0; ok && i < w->entries.count; i++)
-        w->entries.items[i].guid = guids[i];
-    free(names);
     free(guids);
     return ok && pfk_fill_buckets(w->entries.items, w->entries.count, &w->buckets);
 }
@@ -79,24 +71,23 @@ static uint64_t size_of_records(const writing *w, const pfk_indexed_entry *entry
     return size;
 }
 
-static void put_bitmap(writing *w, const pfk_instr_record *record)
+static void put_bitmap(const writing *w, const pfk_instr_record *record, pfk_buffer *out)
 {
     const uint8_t *bitmap = pfk_instr_bitmap(w->body, record);
     size_t size = record->key.bitmap_size;
-    pfk_put_u64(&w->out, size);
+    pfk_put_u64(out, size);
     if (w->version < PFK_INDEXED_WITH_PACKED_BITMAPS) {
         for (size_t i = 0; i < size; i++)
-            pfk_put_u64(&w->out, bitmap[i]);
+            pfk_put_u64(out, bitmap[i]);
         return;
     }
-    pfk_put_bytes(&w->out, bitmap, size);
-    pfk_put_padding(&w->out, size);
-    pfk_put_u64(&w->out, 0); /* a GPU's uniformity data */
+    pfk_put_bytes(out, bitmap, size);
+    pfk_put_padding(out, size);
+    pfk_put_u64(out, 0); /* a GPU's uniformity data */
 }
 
-static void put_entry(writing *w, const pfk_indexed_entry *entry)
+static void put_entry(const writing *w, const pfk_indexed_entry *entry, pfk_instr_value_list *scratch, pfk_buffer *out)
 {
-    pfk_buffer *out = &w->out;
     const pfk_interned *name = name_of(w, entry);
     pfk_put_u64(out, entry->guid);
     pfk_put_u64(out, name->size);
@@ -108,33 +99,36 @@ static void put_entry(writing *w, const pfk_indexed_entry *entry)
         pfk_put_u64(out, record.key.hash);
         pfk_put_u64(out, record.key.counter_count);
         pfk_put_u64(out, pfk_instr_stored_first(w->body, &record));
-        for (size_t j = 1; j < record.key.counter_count; j++)
+        if (htole64(1) == 1)
+            pfk_put_bytes(out, counters + 1, (record.key.counter_count - 1) * WORD);
+        for (size_t j = 1; htole64(1) != 1 && j < record.key.counter_count; j++)
             pfk_put_u64(out, counters[j]);
         if (w->version >= PFK_INDEXED_WITH_BITMAPS)
-            put_bitmap(w, &record);
-        pfk_put_values(out, w->body, &record, &w->values);
+            put_bitmap(w, &record, out);
+        pfk_put_values(out, w->body, &record, scratch);
     }
 }
 
+/* With --sparse it needs the listing. */
 static void put_summary(writing *w, pfk_instr_part part)
 {
     pfk_summary summary = {0};
     uint64_t fields[PFK_SUMMARY_FIELDS];
-    w->out.failed |= !pfk_instr_summarize(w->writer->profile, &w->listing, part, &summary,
+    w->front.failed |= !pfk_instr_summarize(w->writer->profile, w->writer->options->instr.sparse ? &w->listing : NULL, part, &summary,
                                           &fields[PFK_SUMMARY_MAX_INTERNAL]);
     fields[PFK_SUMMARY_FUNCTIONS] = summary.functions;
     fields[PFK_SUMMARY_COUNTS] = summary.counts;
     fields[PFK_SUMMARY_MAX_HEAD] = summary.max_head;
     fields[PFK_SUMMARY_MAX_COUNT] = summary.max_count;
     fields[PFK_SUMMARY_TOTAL] = summary.total;
-    pfk_put_u64(&w->out, PFK_SUMMARY_FIELDS);
-    pfk_put_u64(&w->out, summary.cutoff_count);
+    pfk_put_u64(&w->front, PFK_SUMMARY_FIELDS);
+    pfk_put_u64(&w->front, summary.cutoff_count);
     for (size_t i = 0; i < PFK_SUMMARY_FIELDS; i++)
-        pfk_put_u64(&w->out, fields[i]);
+        pfk_put_u64(&w->front, fields[i]);
     for (size_t i = 0; i < summary.cutoff_count; i++) {
-        pfk_put_u64(&w->out, summary.cutoffs[i].cutoff);
-        pfk_put_u64(&w->out, summary.cutoffs[i].min_count);
-        pfk_put_u64(&w->out, summary.cutoffs[i].counts);
+        pfk_put_u64(&w->front, summary.cutoffs[i].cutoff);
+        pfk_put_u64(&w->front, summary.cutoffs[i].min_count);
+        pfk_put_u64(&w->front, summary.cutoffs[i].counts);
     }
 }
 
@@ -206,21 +200,29 @@ static void make_sections(writing *w, uint64_t start, uint64_t header[PFK_HEADER
     }
 }
 
-/* The header, and the summaries. Returns where the buckets end. */
-static uint64_t put_front(writing *w)
+/* Two steps that may run at once. */
+static bool prepare(void *context, unsigned worker, size_t step, pfk_error *err)
 {
-    uint64_t header[PFK_HEADER_FIELDS] = {PFK_INDEXED_MAGIC,
-                                          pfk_version_word(w->version, w->flags)};
-    size_t words = pfk_indexed_header_words(w->version);
-    pfk_put_bytes(&w->out, header, words * WORD);
+    (void)worker;
+    writing *w = context;
+    if (!step)
+        return pfk_list_for_llvm(w->writer, PFK_BY_RANK, &w->listing, err) && (make_entries(w) || pfk_fail_memory(err));
+    pfk_put_bytes(&w->front, (uint64_t[PFK_HEADER_FIELDS]){0}, pfk_indexed_header_words(w->version) * WORD);
     put_summary(w, PFK_PLAIN_RECORDS);
     if (w->flags & PFK_CS_RECORDS)
         put_summary(w, PFK_CS_ONLY);
-    uint64_t end = make_table(w, w->out.size);
+    return !w->front.failed || pfk_fail_memory(err);
+}
+
+/* Make all that has an offset, and fill in the header. Returns where the buckets end. */
+static uint64_t lay_out(writing *w)
+{
+    uint64_t header[PFK_HEADER_FIELDS] = {PFK_INDEXED_MAGIC, pfk_version_word(w->version, w->flags)};
+    uint64_t end = make_table(w, w->front.size);
     header[PFK_HEADER_TABLE] = end + pfk_padding(end);
     make_sections(w, header[PFK_HEADER_TABLE] + w->table.size, header);
-    for (size_t i = 0; !w->out.failed && i < words; i++)
-        memcpy(w->out.data + i * WORD, &(uint64_t){htole64(header[i])}, WORD);
+    for (size_t i = 0; i < pfk_indexed_header_words(w->version); i++)
+        memcpy(w->front.data + i * WORD, &(uint64_t){htole64(header[i])}, WORD);
     return end;
 }
 
@@ -241,35 +243,36 @@ static void prefetch(const writing *w, size_t bucket)
     pfk_prefetch_name(w->writer->pool, record->key.name);
 }
 
-static bool put_buckets(writing *w, pfk_error *err)
+static void put_buckets(void *context, unsigned worker, size_t piece, pfk_buffer *out)
 {
-    for (size_t i = 0; w->entries.count && i < w->buckets.count; i++) {
+    (void)worker;
+    const writing *w = context;
+    pfk_instr_value_list scratch = {0};
+    size_t end = w->entries.count ? PFK_MIN((piece + 1) * BUCKETS_IN_PIECE, w->buckets.count) : 0;
+    for (size_t i = piece * BUCKETS_IN_PIECE; i < end; i++) {
         prefetch(w, i);
-        size_t count = 0;
+        uint16_t count = 0; /* it would take 2^32 hashes to find names that overflow this */
         for (uint32_t link = w->buckets.items[i]; link; link = w->entries.items[link - 1].next)
-            count++;
-        if (count > UINT16_MAX)
-            return pfk_fail(err, PFK_E_LIMIT, "over 65535 names fall into one bucket");
-        pfk_put_bytes(&w->out, &(uint16_t){htole16((uint16_t)count)}, count ? sizeof(uint16_t) : 0);
+            out->failed |= !++count;
+        if (count)
+            pfk_put_bytes(out, &(uint16_t){htole16(count)}, sizeof count);
         for (uint32_t link = w->buckets.items[i]; link; link = w->entries.items[link - 1].next)
-            put_entry(w, &w->entries.items[link - 1]);
-        if (!pfk_drain_if_long(w->writer->output, &w->out, err))
-            return false;
+            put_entry(w, &w->entries.items[link - 1], &scratch, out);
     }
-    return true;
+    free(scratch.items);
 }
 
-static bool put_file(writing *w, pfk_error *err)
+static bool put_file(writing *w, unsigned threads, pfk_error *err)
 {
-    uint64_t end = put_front(w);
+    uint64_t end = lay_out(w);
     if (w->table.failed || w->sections.failed)
         return pfk_fail_memory(err);
-    if (!put_buckets(w, err))
-        return false;
-    pfk_put_padding(&w->out, end);
     pfk_output *output = w->writer->output;
-    return pfk_output_drain(output, &w->out, err) && pfk_output_drain(output, &w->table, err) &&
-           pfk_output_drain(output, &w->sections, err);
+    size_t pieces = (w->buckets.count + BUCKETS_IN_PIECE - 1) / BUCKETS_IN_PIECE;
+    return pfk_output_drain(output, &w->front, err) &&
+           pfk_output_pieces(output, pieces, threads, put_buckets, w, err) &&
+           pfk_output_write(output, &(uint64_t){0}, (size_t)pfk_padding(end), err) &&
+           pfk_output_drain(output, &w->table, err) && pfk_output_drain(output, &w->sections, err);
 }
 
 bool pfk_write_indexed(const pfk_writer *writer, pfk_error *err)
@@ -280,13 +283,12 @@ bool pfk_write_indexed(const pfk_writer *writer, pfk_error *err)
     w.flags = writer->profile->flags &
               ~(uint32_t)(w.version < PFK_INDEXED_WITH_TRACES ? PFK_TEMPORAL : 0);
     pfk_warn_of_llvm_limits(writer, true);
-    bool ok = pfk_list_for_llvm(writer, PFK_BY_RANK, &w.listing, err) &&
-              (make_entries(&w) || pfk_fail_memory(err)) && put_file(&w, err);
+    unsigned threads = w.body->records.count > FEW_RECORDS ? writer->threads : 1;
+    bool ok = pfk_parallel_for(2, writer->options->instr.sparse ? 1 : threads, prepare, &w, err) && put_file(&w, threads, err);
     free(w.listing.items);
     free(w.entries.items);
     free(w.buckets.items);
-    free(w.values.items);
-    pfk_buffer_free(&w.out);
+    pfk_buffer_free(&w.front);
     pfk_buffer_free(&w.table);
     pfk_buffer_free(&w.sections);
     return ok;

@@ -133,44 +133,56 @@ static pfk_instr_value *values_of(const pfk_instr_profile *body, const pfk_instr
     return pfk_instr_values(body, sites);
 }
 
-/* Turn the addresses among the latest sites into GUIDs. */
-static void name_targets(const pfk_instr_profile *body, const pfk_instr_key *key,
-                         const pfk_raw_template *template, pfk_load_shifts shifts)
+/* Among the latest sites, name the vtables, and list the call targets to be named all at once. */
+static void note_targets(const pfk_instr_profile *body, const pfk_instr_key *key,
+                         const pfk_raw_template *template, uint64_t vtable_shift, pfk_ids *targets)
 {
     const pfk_instr_site *sites_end = body->sites.items + body->sites.count;
     size_t calls = key->site_counts[PFK_VALUE_CALL_TARGET];
     size_t vtables = key->site_counts[PFK_VALUE_VTABLE];
     pfk_instr_value *end;
     if (calls)
-        for (pfk_instr_value *value =
-                 values_of(body, sites_end - pfk_instr_site_count(key), calls, &end);
+        for (pfk_instr_value *value = values_of(body, sites_end - pfk_instr_site_count(key), calls, &end);
              value < end; value++)
-            value->value = pfk_function_guid_at(template, value->value - shifts.functions);
+            targets->items[targets->count++] = (uint32_t)(value - body->values.items);
     if (vtables)
         for (pfk_instr_value *value = values_of(body, sites_end - vtables, vtables, &end);
              value < end; value++)
-            value->value = pfk_vtable_at(template, value->value - shifts.vtables);
+            value->value = pfk_vtable_at(template, value->value - vtable_shift);
 }
 
+static bool take_block(reading *r, const pfk_instr_key *key, bool big_endian)
+{
+    const uint8_t *start = r->file.at;
+    uint32_t site_counts[PFK_VALUE_KINDS];
+    return pfk_take_values(&r->file, big_endian, r->profile->instr, site_counts) &&
+           (!memcmp(site_counts, key->site_counts, sizeof site_counts) ||
+            pfk_cursor_fail(&r->file, start, PFK_E_MALFORMED,
+                            "these values are not for the sites that '%s' has",
+                            pfk_name_excerpt(r->profile->pool, key->name).text));
+}
+
+/* After a failure, the body has the values of the records before it. */
 static bool take_values(reading *r, pfk_raw_template *template, const pfk_raw *raw)
 {
     pfk_instr_profile *body = r->profile->instr;
+    pfk_ids *targets = &r->cache->call_targets;
     pfk_load_shifts shifts;
-    if (!pfk_locate_symbols(template, raw, &shifts))
+    size_t most = PFK_MIN(pfk_cursor_left(&r->file) / (2 * sizeof(uint64_t)), template->site_count * PFK_MAX_STORED_VALUES);
+    targets->count = 0;
+    if (!pfk_locate_symbols(template, raw, &shifts) || !pfk_vec_reserve(targets, most) ||
+        !pfk_vec_reserve(&body->values, most))
         return pfk_fail_memory(r->file.err);
-    for (size_t i = 0; i < template->with_sites.count; i++) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < template->with_sites.count; i++) {
+        __builtin_prefetch(&template->records.items[template->with_sites.items[PFK_MIN(i + 8, template->with_sites.count - 1)]]);
         const pfk_instr_key *key = &template->records.items[template->with_sites.items[i]].key;
-        const uint8_t *start = r->file.at;
-        uint32_t site_counts[PFK_VALUE_KINDS];
-        if (!pfk_take_values(&r->file, raw->encoding.big_endian, body, site_counts))
-            return false;
-        if (memcmp(site_counts, key->site_counts, sizeof site_counts) != 0)
-            return pfk_cursor_fail(&r->file, start, PFK_E_MALFORMED,
-                                   "these values are not for the sites that '%s' has",
-                                   pfk_name_excerpt(r->profile->pool, key->name).text);
-        name_targets(body, key, template, shifts);
+        ok = take_block(r, key, raw->encoding.big_endian);
+        if (ok)
+            note_targets(body, key, template, shifts.vtables, targets);
     }
-    return true;
+    pfk_name_functions(template, shifts.functions, body->values.items, targets);
+    return ok;
 }
 
 static const uint8_t *skip_zeros(const pfk_cursor *file)

@@ -1,6 +1,7 @@
 /* Decoding the records of a raw profile into a template: its own, or those that its binary has. */
 #include "formats/instr/raw/records.h"
 
+#include "base/memory/table.h"
 #include "formats/instr/raw/template.h"
 #include "model/instr/correlator.h"
 
@@ -83,7 +84,7 @@ static bool add_entry(decoding *job, entry record)
     size_t sites = pfk_instr_site_count(&record.key);
     pfk_instr_record added = {record.key, (uint32_t)template->counter_count,
                               (uint32_t)template->bitmap_size, (uint32_t)template->site_count,
-                              .rank = index};
+                              .rank = index, .guid = record.guid};
     template->counter_count += record.key.counter_count;
     template->bitmap_size += record.key.bitmap_size;
     template->site_count += sites;

@@ -8,6 +8,7 @@ enum {
     CACHE_SIZE = 16 << 20,
     FEWEST_CACHED = 3,
     MASK_RECORDS = 16,
+    PREFETCH_DISTANCE = 16,
 };
 
 /* Whether two arrays of records are equal in the bits that `record_mask` has. */
@@ -109,7 +110,7 @@ void pfk_free_templates(pfk_raw_template *list)
         free(list->with_sites.items);
         free(list->timestamps.items);
         free(list->vtable_names.items);
-        free(list->functions.entries);
+        free(list->functions);
         free(list->vtables.items);
         free(list);
     }
@@ -148,7 +149,7 @@ static void evict(pfk_reader_cache *cache)
     for (size_t count = 0, size = 0; *link; link = &(*link)->next) {
         size += sizeof **link + (*link)->bytes.capacity +
                 (*link)->records.capacity * sizeof(pfk_instr_record) +
-                (*link)->functions.capacity * sizeof(pfk_table_entry);
+                (*link)->function_slots * sizeof(pfk_raw_function);
         if (++count > FEWEST_CACHED && size > CACHE_SIZE)
             break;
     }
@@ -164,22 +165,59 @@ static int compare_vtables(const void *left, const void *right)
                                     : (a->guid < b->guid) - (a->guid > b->guid);
 }
 
-/* Where several symbols have one address, the lowest GUID stands for them, as in LLVM. */
+static inline size_t first_slot(const pfk_raw_template *template, uint64_t address)
+{
+    return (size_t)(address * 0x9e3779b97f4a7c15 >> 32) & (template->function_slots - 1);
+}
+
+/* The slot with this address, or else a free one. */
+static inline pfk_raw_function *find_function(const pfk_raw_template *template, uint64_t address)
+{
+    size_t slot = first_slot(template, address);
+    /* One branch for both tests, which together can be predicted. */
+    while ((template->functions[slot].address != address) & (template->functions[slot].address != 0))
+        slot = (slot + 1) & (template->function_slots - 1);
+    return &template->functions[slot];
+}
+
+/* Where several functions have one address, the lowest GUID stands for them, as in LLVM. */
+static bool index_functions(pfk_raw_template *template)
+{
+    const pfk_raw_encoding *encoding = &template->raw.encoding;
+    const pfk_cursor *records = &template->raw.sections[PFK_RAW_RECORDS];
+    size_t slots = 2;
+    while (slots < 2 * template->records.count)
+        slots *= 2;
+    if (!template->functions && !(template->functions = pfk_allocate(slots, sizeof *template->functions)))
+        return false;
+    template->function_slots = slots;
+    memset(template->functions, 0, slots * sizeof *template->functions);
+    for (const uint8_t *at = records->at; at < records->end; at += encoding->record_size) {
+        pfk_raw_function function = {pfk_load_pointer(encoding, at + encoding->function),
+                                     pfk_load_ordered_u64(at, encoding->big_endian)};
+        pfk_raw_function *known = find_function(template, function.address);
+        if (function.address && (!known->address || function.guid < known->guid))
+            *known = function;
+    }
+    return true;
+}
+
+void pfk_name_functions(const pfk_raw_template *template, uint64_t shift, pfk_instr_value *values,
+                        const pfk_ids *listed)
+{
+    for (size_t i = 0; i < listed->count; i++) {
+        uint64_t later = values[listed->items[PFK_MIN(i + PREFETCH_DISTANCE, listed->count - 1)]].value;
+        __builtin_prefetch(&template->functions[first_slot(template, later - shift)]);
+        uint64_t *value = &values[listed->items[i]].value;
+        *value = find_function(template, *value - shift)->guid;
+    }
+}
+
 static bool index_addresses(pfk_raw_template *template)
 {
     const pfk_raw_encoding *encoding = &template->raw.encoding;
-    free(template->functions.entries);
-    template->functions = (pfk_table){0};
-    const pfk_cursor *records = &template->raw.sections[PFK_RAW_RECORDS];
-    for (const uint8_t *at = records->at; template->has_call_sites && at < records->end;
-         at += encoding->record_size) {
-        uint64_t address = pfk_load_pointer(encoding, at + encoding->function);
-        uint64_t guid = pfk_load_ordered_u64(at, encoding->big_endian);
-        uint64_t *known = address ? pfk_table_at(&template->functions, address, 0) : &guid;
-        if (!known)
-            return false;
-        *known = *known ? PFK_MIN(*known, guid) : guid;
-    }
+    if (template->has_call_sites && !index_functions(template))
+        return false;
     template->vtables.count = 0;
     const pfk_cursor *vtables = &template->raw.sections[PFK_RAW_VTABLES];
     for (const uint8_t *at = vtables->at; at < vtables->end; at += encoding->vtable_size) {

@@ -6,7 +6,6 @@
 #ifndef PFK_FORMATS_INSTR_RAW_TEMPLATE_H
 #define PFK_FORMATS_INSTR_RAW_TEMPLATE_H
 
-#include "base/memory/table.h"
 #include "formats/instr/cache.h"
 #include "formats/instr/raw/layout.h"
 
@@ -21,6 +20,10 @@ typedef struct pfk_raw_timestamp {
     size_t offset; /* among the counters */
     uint64_t guid;
 } pfk_raw_timestamp;
+
+typedef struct pfk_raw_function {
+    uint64_t address, guid;
+} pfk_raw_function;
 
 typedef struct pfk_raw_vtable {
     uint64_t address, size, guid;
@@ -38,7 +41,9 @@ typedef struct pfk_raw_template {
     PFK_VEC(pfk_raw_timestamp) timestamps;
     pfk_ids vtable_names;
     /* At the addresses that `raw` has. */
-    pfk_table functions;             /* (address, 0) to GUID */
+    /* A hash table, at most half full, with linear probing. A free slot is all 0. */
+    pfk_raw_function *functions;
+    size_t function_slots; /* 0, or a power of two */
     PFK_VEC(pfk_raw_vtable) vtables; /* ascending */
 } pfk_raw_template;
 
@@ -62,14 +67,11 @@ typedef struct pfk_load_shifts {
 PFK_NODISCARD bool pfk_locate_symbols(pfk_raw_template *template, const pfk_raw *raw,
                                       pfk_load_shifts *shifts);
 
-/* The GUID of the function at an address, or of the vtable around it; or 0. */
+/* Replace the address in each listed value by the GUID of the function there, or by 0. */
+void pfk_name_functions(const pfk_raw_template *template, uint64_t shift, pfk_instr_value *values,
+                        const pfk_ids *listed);
 
-static inline uint64_t pfk_function_guid_at(const pfk_raw_template *template, uint64_t address)
-{
-    const uint64_t *guid = address ? pfk_table_find(&template->functions, address, 0) : NULL;
-    return guid ? *guid : 0;
-}
-
+/* The GUID of the vtable around an address, or 0. */
 uint64_t pfk_vtable_at(const pfk_raw_template *template, uint64_t address);
 
 /* For pfk_make_template(): fill in the records, from the profile or else from its binary. */
