@@ -13,6 +13,10 @@ enum {
     FEW_RECORDS = 2000, /* starting a thread takes as long as writing these */
 };
 
+typedef struct record_size {
+    uint64_t name, data;
+} record_size;
+
 typedef struct writing {
     const pfk_writer *writer;
     const pfk_instr_profile *body;
@@ -21,13 +25,14 @@ typedef struct writing {
     pfk_ids listing;
     PFK_VEC(pfk_indexed_entry) entries;
     pfk_ids buckets;
+    record_size *sizes; /* by index */
     pfk_buffer front, table, sections; /* the last two follow the buckets */
 } writing;
 
-/* A listed record, without the sites that the version lacks. */
-static pfk_instr_record record_at(const writing *w, size_t position)
+/* Without the sites that the version lacks. */
+static pfk_instr_record record_at(const writing *w, size_t index)
 {
-    pfk_instr_record record = w->body->records.items[w->listing.items[position]];
+    pfk_instr_record record = w->body->records.items[index];
     if (w->version < PFK_INDEXED_WITH_VTABLES)
         record.key.site_counts[PFK_VALUE_VTABLE] = 0;
     return record;
@@ -55,19 +60,27 @@ static bool make_entries(writing *w)
     return ok && pfk_fill_buckets(w->entries.items, w->entries.count, &w->buckets);
 }
 
-static uint64_t size_of_records(const writing *w, const pfk_indexed_entry *entry)
+static bool measure_records(writing *w)
 {
-    uint64_t size = 0;
-    for (size_t i = entry->first; i < entry->end; i++) {
+    w->sizes = pfk_allocate(w->body->records.count, sizeof *w->sizes);
+    for (size_t i = 0; w->sizes && i < w->body->records.count; i++) {
         pfk_instr_record record = record_at(w, i);
         uint64_t bytes = record.key.bitmap_size;
-        size +=
-            WORD * (2 + (uint64_t)record.key.counter_count) + pfk_size_of_values(w->body, &record);
+        uint64_t size = WORD * (2 + (uint64_t)record.key.counter_count) + pfk_size_of_values(w->body, &record);
         if (w->version >= PFK_INDEXED_WITH_PACKED_BITMAPS)
             size += 2 * WORD + bytes + pfk_padding(bytes);
         else if (w->version >= PFK_INDEXED_WITH_BITMAPS)
             size += WORD * (1 + bytes);
+        w->sizes[i] = (record_size){pfk_name_entry(w->writer->pool, record.key.name)->size, size};
     }
+    return w->sizes;
+}
+
+static uint64_t size_of_records(const writing *w, const pfk_indexed_entry *entry)
+{
+    uint64_t size = 0;
+    for (size_t i = entry->first; i < entry->end; i++)
+        size += w->sizes[w->listing.items[i]].data;
     return size;
 }
 
@@ -94,7 +107,7 @@ static void put_entry(const writing *w, const pfk_indexed_entry *entry, pfk_inst
     pfk_put_u64(out, size_of_records(w, entry));
     pfk_put_bytes(out, name->bytes, name->size);
     for (size_t i = entry->first; i < entry->end; i++) {
-        pfk_instr_record record = record_at(w, i);
+        pfk_instr_record record = record_at(w, w->listing.items[i]);
         const uint64_t *counters = pfk_instr_counters(w->body, &record);
         pfk_put_u64(out, record.key.hash);
         pfk_put_u64(out, record.key.counter_count);
@@ -141,7 +154,7 @@ static uint64_t make_table(writing *w, uint64_t offset)
     for (size_t i = 0; sizes && i < w->entries.count; i++) {
         const pfk_indexed_entry *entry = &w->entries.items[i];
         sizes[entry->guid & (w->buckets.count - 1)] +=
-            ENTRY_HEADER_SIZE + name_of(w, entry)->size + size_of_records(w, entry);
+            ENTRY_HEADER_SIZE + w->sizes[w->listing.items[entry->first]].name + size_of_records(w, entry);
     }
     pfk_put_u64(&w->table, w->buckets.count);
     pfk_put_u64(&w->table, w->entries.count);
@@ -211,7 +224,7 @@ static bool prepare(void *context, unsigned worker, size_t step, pfk_error *err)
     put_summary(w, PFK_PLAIN_RECORDS);
     if (w->flags & PFK_CS_RECORDS)
         put_summary(w, PFK_CS_ONLY);
-    return !w->front.failed || pfk_fail_memory(err);
+    return (!w->front.failed && measure_records(w)) || pfk_fail_memory(err);
 }
 
 /* Make all that has an offset, and fill in the header. Returns where the buckets end. */
@@ -238,6 +251,7 @@ static void prefetch(const writing *w, size_t bucket)
     __builtin_prefetch(ahead[3]);
     __builtin_prefetch(&w->listing.items[ahead[2]->first]);
     __builtin_prefetch(&records[w->listing.items[ahead[1]->first]]);
+    __builtin_prefetch(&w->sizes[w->listing.items[ahead[1]->first]]);
     const pfk_instr_record *record = &records[w->listing.items[ahead[0]->first]];
     __builtin_prefetch(pfk_instr_counters(w->body, record));
     pfk_prefetch_name(w->writer->pool, record->key.name);
@@ -251,7 +265,7 @@ static void put_buckets(void *context, unsigned worker, size_t piece, pfk_buffer
     size_t end = w->entries.count ? PFK_MIN((piece + 1) * BUCKETS_IN_PIECE, w->buckets.count) : 0;
     for (size_t i = piece * BUCKETS_IN_PIECE; i < end; i++) {
         prefetch(w, i);
-        uint16_t count = 0; /* it would take 2^32 hashes to find names that overflow this */
+        uint16_t count = 0; /* only names that were searched out to collide overflow this */
         for (uint32_t link = w->buckets.items[i]; link; link = w->entries.items[link - 1].next)
             out->failed |= !++count;
         if (count)
@@ -288,6 +302,7 @@ bool pfk_write_indexed(const pfk_writer *writer, pfk_error *err)
     free(w.listing.items);
     free(w.entries.items);
     free(w.buckets.items);
+    free(w.sizes);
     pfk_buffer_free(&w.front);
     pfk_buffer_free(&w.table);
     pfk_buffer_free(&w.sections);
