@@ -28,7 +28,9 @@ bool pfk_cache_of(pfk_reader *reader, pfk_reader_cache **cache, pfk_error *err)
     return true;
 }
 
-bool pfk_open_instr_input(pfk_reader *reader, pfk_reader_cache **cache, pfk_cursor *file, pfk_error *err)
+bool pfk_open_instr_input(pfk_reader *reader, pfk_reader_cache **cache, pfk_cursor *file,
+                          pfk_error *err)
 {
-    return pfk_cache_of(reader, cache, err) && pfk_input_cursor(reader->input, &(*cache)->file, file, err);
+    return pfk_cache_of(reader, cache, err) &&
+           pfk_input_cursor(reader->input, &(*cache)->file, file, err);
 }

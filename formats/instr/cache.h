@@ -7,9 +7,9 @@
 
 typedef struct pfk_reader_cache {
     pfk_instr_cache base;
-    pfk_buffer file, window; /* bytes of the latest input */
+    pfk_buffer file, window;            /* bytes of the latest input */
     pfk_guid_index names;               /* each with the GUID that it really has */
-    pfk_ids call_targets; /* scratch, for indices of values */
+    pfk_ids call_targets;               /* scratch, for indices of values */
     struct pfk_raw_template *templates; /* a list, the most recently used first */
 } pfk_reader_cache;
 

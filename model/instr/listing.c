@@ -43,7 +43,8 @@ void pfk_order_records(const pfk_instr_profile *body, uint32_t *indices, size_t 
 static void load_digits(const void *context, pfk_sort_item *items, size_t count, size_t level)
 {
     for (size_t i = 0; i < count; i++) {
-        const pfk_interned *later = pfk_name_entry(context, (uint32_t)items[PFK_MIN(i + 8, count - 1)].value);
+        const pfk_interned *later =
+            pfk_name_entry(context, (uint32_t)items[PFK_MIN(i + 8, count - 1)].value);
         pfk_prefetch_at(later->bytes, level * (sizeof(uint64_t) - 1));
         const pfk_interned *name = pfk_name_entry(context, (uint32_t)items[i].value);
         items[i].key = pfk_string_digit(name->bytes, name->size, level);

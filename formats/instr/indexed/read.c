@@ -1,7 +1,7 @@
 /*
  * Reading an indexed profile of any version. Tools walk the buckets and compilers use the table, so
- * the two are checked against each other, and each name against its GUID. The buckets pass through a
- * window that fits the processor's cache.
+ * the two are checked against each other, and each name against its GUID. The buckets pass through
+ * a window that fits the processor's cache.
  */
 #include "formats/instr/cache.h"
 #include "formats/instr/indexed/indexed.h"
@@ -157,17 +157,20 @@ static bool take_record(reading *r, pfk_cursor *data, uint32_t name, uint64_t gu
         return false;
     if (!count)
         return pfk_cursor_fail(data, start, PFK_E_MALFORMED, "a record has no counters");
-    if (!pfk_vec_reserve(&body->records, 1) || !pfk_vec_reserve(&body->counters, count + SHORT_RECORD))
+    if (!pfk_vec_reserve(&body->records, 1) ||
+        !pfk_vec_reserve(&body->counters, count + SHORT_RECORD))
         return pfk_fail_memory(data->err);
     pfk_instr_record *record = &body->records.items[body->records.count];
     *record = (pfk_instr_record){{pfk_load_u64(start), name, (uint32_t)count},
                                  (uint32_t)body->counters.count,
                                  (uint32_t)body->bitmaps.count,
                                  (uint32_t)body->sites.count,
-                                 .rank = body->records.count++, .guid = guid};
+                                 .rank = body->records.count++,
+                                 .guid = guid};
     uint64_t *counters = pfk_instr_counters(body, record);
     /* A loop of unpredictable length would cost more than all else in a record. */
-    if (pfk_likely(count <= SHORT_RECORD && (size_t)(r->window.end - data->at) >= SHORT_RECORD * WORD))
+    if (pfk_likely(count <= SHORT_RECORD &&
+                   (size_t)(r->window.end - data->at) >= SHORT_RECORD * WORD))
         memcpy(counters, data->at, SHORT_RECORD * WORD);
     else
         memcpy(counters, data->at, count * WORD);
@@ -277,13 +280,16 @@ static bool load(reading *r, uint64_t offset, uint64_t end, pfk_buffer *scratch,
 }
 
 /* Check the offset that the header gives for the next section. */
-static bool check_offset(const reading *r, enum pfk_indexed_field field, const char *name, bool may_skip)
+static bool check_offset(const reading *r, enum pfk_indexed_field field, const char *name,
+                         bool may_skip)
 {
     uint64_t offset = r->header[field];
     if (offset < offset_of(&r->file) || (offset > offset_of(&r->file) && !may_skip))
-        return pfk_fail_at_offset(r->file.err, PFK_E_MALFORMED, field * WORD, "the offset of the %s is wrong", name);
-    return offset <= r->size || pfk_fail_at_offset(r->file.err, PFK_E_TRUNCATED, r->size,
-                                                   "the file is cut short: it ends before the %s", name);
+        return pfk_fail_at_offset(r->file.err, PFK_E_MALFORMED, field * WORD,
+                                  "the offset of the %s is wrong", name);
+    return offset <= r->size ||
+           pfk_fail_at_offset(r->file.err, PFK_E_TRUNCATED, r->size,
+                              "the file is cut short: it ends before the %s", name);
 }
 
 static bool seek(reading *r, enum pfk_indexed_field field, const char *name, bool may_skip)
@@ -309,12 +315,14 @@ typedef struct table {
     uint64_t names_left;
 } table;
 
-/* Take the buckets from `*bucket` on that start within a window's size of `*offset`, and move both on. */
+/* Take the buckets from `*bucket` on that start within a window's size of `*offset`, and move both
+ * on. */
 static bool take_window(reading *r, table *t, uint64_t *bucket, uint64_t *offset)
 {
     uint64_t end = r->header[PFK_HEADER_TABLE];
     uint64_t stop = *bucket;
-    while (stop < t->bucket_count && pfk_load_u64(t->offsets + stop * WORD) <= *offset + WINDOW_SIZE)
+    while (stop < t->bucket_count &&
+           pfk_load_u64(t->offsets + stop * WORD) <= *offset + WINDOW_SIZE)
         stop++;
     end = stop < t->bucket_count ? PFK_MIN(end, pfk_load_u64(t->offsets + stop * WORD)) : end;
     stop += stop == *bucket; /* it is wrong, which shows below */
@@ -326,7 +334,8 @@ static bool take_window(reading *r, table *t, uint64_t *bucket, uint64_t *offset
         if (!pfk_load_u64(stated))
             continue;
         if (pfk_load_u64(stated) != offset_of(window) || pfk_cursor_left(window) < sizeof(uint16_t))
-            return pfk_cursor_fail(&r->file, stated, PFK_E_MALFORMED, "the table does not point to the next bucket");
+            return pfk_cursor_fail(&r->file, stated, PFK_E_MALFORMED,
+                                   "the table does not point to the next bucket");
         size_t count = window->at[0] | (size_t)window->at[1] << 8;
         window->at += sizeof(uint16_t);
         for (t->names_left -= count; count; count--)
@@ -343,11 +352,14 @@ static bool take_table(reading *r)
     uint64_t offset = offset_of(file);
     uint64_t start = r->header[PFK_HEADER_TABLE];
     table t;
-    if (!check_offset(r, PFK_HEADER_TABLE, "table", true) || !load(r, start, r->size, &r->cache->file, file) ||
-        !pfk_take_u64(file, "the table", &t.bucket_count) || !pfk_take_u64(file, "the table", &t.names_left))
+    if (!check_offset(r, PFK_HEADER_TABLE, "table", true) ||
+        !load(r, start, r->size, &r->cache->file, file) ||
+        !pfk_take_u64(file, "the table", &t.bucket_count) ||
+        !pfk_take_u64(file, "the table", &t.names_left))
         return false;
     if (!t.bucket_count || t.bucket_count & (t.bucket_count - 1) || t.bucket_count > UINT32_MAX)
-        return pfk_cursor_fail(file, file->start, PFK_E_MALFORMED, "a table cannot have %" PRIu64 " buckets", t.bucket_count);
+        return pfk_cursor_fail(file, file->start, PFK_E_MALFORMED,
+                               "a table cannot have %" PRIu64 " buckets", t.bucket_count);
     if (!pfk_take_bytes(file, "the table", t.bucket_count * WORD, &t.offsets))
         return false;
     if (!reserve(r, t.names_left, (size_t)(start - offset)))
@@ -356,7 +368,8 @@ static bool take_table(reading *r)
         if (!take_window(r, &t, &bucket, &offset))
             return false;
     return (!t.names_left && start - offset < WORD) ||
-           pfk_cursor_fail(file, file->start + WORD, PFK_E_MALFORMED, "the table does not have all the names of the file");
+           pfk_cursor_fail(file, file->start + WORD, PFK_E_MALFORMED,
+                           "the table does not have all the names of the file");
 }
 
 /* A section that starts with its size, and is padded. */

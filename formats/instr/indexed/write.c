@@ -25,7 +25,7 @@ typedef struct writing {
     pfk_ids listing;
     PFK_VEC(pfk_indexed_entry) entries;
     pfk_ids buckets;
-    record_size *sizes; /* by index */
+    record_size *sizes;                /* by index */
     pfk_buffer front, table, sections; /* the last two follow the buckets */
 } writing;
 
@@ -52,9 +52,11 @@ static bool make_entries(writing *w)
     bool ok = guids && pfk_vec_reserve(&w->entries, count);
     for (size_t start = 0, end; ok && start < count; start = end) {
         end = pfk_instr_name_end(w->body, &w->listing, start);
-        w->entries.items[w->entries.count++] = (pfk_indexed_entry){guids[w->listing.items[start]], (uint32_t)start, (uint32_t)end};
-        ok = end - start == 1 || pfk_order_hashes(w->body->records.items, w->listing.items + start,
-                                                  end - start, release ? release : DEFAULT_ORDER_RELEASE);
+        w->entries.items[w->entries.count++] =
+            (pfk_indexed_entry){guids[w->listing.items[start]], (uint32_t)start, (uint32_t)end};
+        ok = end - start == 1 ||
+             pfk_order_hashes(w->body->records.items, w->listing.items + start, end - start,
+                              release ? release : DEFAULT_ORDER_RELEASE);
     }
     free(guids);
     return ok && pfk_fill_buckets(w->entries.items, w->entries.count, &w->buckets);
@@ -66,7 +68,8 @@ static bool measure_records(writing *w)
     for (size_t i = 0; w->sizes && i < w->body->records.count; i++) {
         pfk_instr_record record = record_at(w, i);
         uint64_t bytes = record.key.bitmap_size;
-        uint64_t size = WORD * (2 + (uint64_t)record.key.counter_count) + pfk_size_of_values(w->body, &record);
+        uint64_t size =
+            WORD * (2 + (uint64_t)record.key.counter_count) + pfk_size_of_values(w->body, &record);
         if (w->version >= PFK_INDEXED_WITH_PACKED_BITMAPS)
             size += 2 * WORD + bytes + pfk_padding(bytes);
         else if (w->version >= PFK_INDEXED_WITH_BITMAPS)
@@ -99,7 +102,8 @@ static void put_bitmap(const writing *w, const pfk_instr_record *record, pfk_buf
     pfk_put_u64(out, 0); /* a GPU's uniformity data */
 }
 
-static void put_entry(const writing *w, const pfk_indexed_entry *entry, pfk_instr_value_list *scratch, pfk_buffer *out)
+static void put_entry(const writing *w, const pfk_indexed_entry *entry,
+                      pfk_instr_value_list *scratch, pfk_buffer *out)
 {
     const pfk_interned *name = name_of(w, entry);
     pfk_put_u64(out, entry->guid);
@@ -127,8 +131,9 @@ static void put_summary(writing *w, pfk_instr_part part)
 {
     pfk_summary summary = {0};
     uint64_t fields[PFK_SUMMARY_FIELDS];
-    w->front.failed |= !pfk_instr_summarize(w->writer->profile, w->writer->options->instr.sparse ? &w->listing : NULL, part, &summary,
-                                          &fields[PFK_SUMMARY_MAX_INTERNAL]);
+    w->front.failed |= !pfk_instr_summarize(w->writer->profile,
+                                            w->writer->options->instr.sparse ? &w->listing : NULL,
+                                            part, &summary, &fields[PFK_SUMMARY_MAX_INTERNAL]);
     fields[PFK_SUMMARY_FUNCTIONS] = summary.functions;
     fields[PFK_SUMMARY_COUNTS] = summary.counts;
     fields[PFK_SUMMARY_MAX_HEAD] = summary.max_head;
@@ -154,7 +159,8 @@ static uint64_t make_table(writing *w, uint64_t offset)
     for (size_t i = 0; sizes && i < w->entries.count; i++) {
         const pfk_indexed_entry *entry = &w->entries.items[i];
         sizes[entry->guid & (w->buckets.count - 1)] +=
-            ENTRY_HEADER_SIZE + w->sizes[w->listing.items[entry->first]].name + size_of_records(w, entry);
+            ENTRY_HEADER_SIZE + w->sizes[w->listing.items[entry->first]].name +
+            size_of_records(w, entry);
     }
     pfk_put_u64(&w->table, w->buckets.count);
     pfk_put_u64(&w->table, w->entries.count);
@@ -219,8 +225,10 @@ static bool prepare(void *context, unsigned worker, size_t step, pfk_error *err)
     (void)worker;
     writing *w = context;
     if (!step)
-        return pfk_list_for_llvm(w->writer, PFK_BY_RANK, &w->listing, err) && (make_entries(w) || pfk_fail_memory(err));
-    pfk_put_bytes(&w->front, (uint64_t[PFK_HEADER_FIELDS]){0}, pfk_indexed_header_words(w->version) * WORD);
+        return pfk_list_for_llvm(w->writer, PFK_BY_RANK, &w->listing, err) &&
+               (make_entries(w) || pfk_fail_memory(err));
+    pfk_put_bytes(&w->front, (uint64_t[PFK_HEADER_FIELDS]){0},
+                  pfk_indexed_header_words(w->version) * WORD);
     put_summary(w, PFK_PLAIN_RECORDS);
     if (w->flags & PFK_CS_RECORDS)
         put_summary(w, PFK_CS_ONLY);
@@ -230,7 +238,8 @@ static bool prepare(void *context, unsigned worker, size_t step, pfk_error *err)
 /* Make all that has an offset, and fill in the header. Returns where the buckets end. */
 static uint64_t lay_out(writing *w)
 {
-    uint64_t header[PFK_HEADER_FIELDS] = {PFK_INDEXED_MAGIC, pfk_version_word(w->version, w->flags)};
+    uint64_t header[PFK_HEADER_FIELDS] = {PFK_INDEXED_MAGIC,
+                                          pfk_version_word(w->version, w->flags)};
     uint64_t end = make_table(w, w->front.size);
     header[PFK_HEADER_TABLE] = end + pfk_padding(end);
     make_sections(w, header[PFK_HEADER_TABLE] + w->table.size, header);
@@ -298,7 +307,8 @@ bool pfk_write_indexed(const pfk_writer *writer, pfk_error *err)
               ~(uint32_t)(w.version < PFK_INDEXED_WITH_TRACES ? PFK_TEMPORAL : 0);
     pfk_warn_of_llvm_limits(writer, true);
     unsigned threads = w.body->records.count > FEW_RECORDS ? writer->threads : 1;
-    bool ok = pfk_parallel_for(2, writer->options->instr.sparse ? 1 : threads, prepare, &w, err) && put_file(&w, threads, err);
+    bool ok = pfk_parallel_for(2, writer->options->instr.sparse ? 1 : threads, prepare, &w, err) &&
+              put_file(&w, threads, err);
     free(w.listing.items);
     free(w.entries.items);
     free(w.buckets.items);

@@ -142,7 +142,8 @@ static void note_targets(const pfk_instr_profile *body, const pfk_instr_key *key
     size_t vtables = key->site_counts[PFK_VALUE_VTABLE];
     pfk_instr_value *end;
     if (calls)
-        for (pfk_instr_value *value = values_of(body, sites_end - pfk_instr_site_count(key), calls, &end);
+        for (pfk_instr_value *value =
+                 values_of(body, sites_end - pfk_instr_site_count(key), calls, &end);
              value < end; value++)
             targets->items[targets->count++] = (uint32_t)(value - body->values.items);
     if (vtables)
@@ -168,14 +169,17 @@ static bool take_values(reading *r, pfk_raw_template *template, const pfk_raw *r
     pfk_instr_profile *body = r->profile->instr;
     pfk_ids *targets = &r->cache->call_targets;
     pfk_load_shifts shifts;
-    size_t most = PFK_MIN(pfk_cursor_left(&r->file) / (2 * sizeof(uint64_t)), template->site_count * PFK_MAX_STORED_VALUES);
+    size_t most = PFK_MIN(pfk_cursor_left(&r->file) / (2 * sizeof(uint64_t)),
+                          template->site_count * PFK_MAX_STORED_VALUES);
     targets->count = 0;
     if (!pfk_locate_symbols(template, raw, &shifts) || !pfk_vec_reserve(targets, most) ||
         !pfk_vec_reserve(&body->values, most))
         return pfk_fail_memory(r->file.err);
     bool ok = true;
     for (size_t i = 0; ok && i < template->with_sites.count; i++) {
-        __builtin_prefetch(&template->records.items[template->with_sites.items[PFK_MIN(i + 8, template->with_sites.count - 1)]]);
+        __builtin_prefetch(
+            &template->records.items[template->with_sites
+                                         .items[PFK_MIN(i + 8, template->with_sites.count - 1)]]);
         const pfk_instr_key *key = &template->records.items[template->with_sites.items[i]].key;
         ok = take_block(r, key, raw->encoding.big_endian);
         if (ok)

@@ -82,9 +82,12 @@ static bool add_entry(decoding *job, entry record)
     record.key.counter_count -= stamp_counters(flags);
     size_t index = template->records.count;
     size_t sites = pfk_instr_site_count(&record.key);
-    pfk_instr_record added = {record.key, (uint32_t)template->counter_count,
-                              (uint32_t)template->bitmap_size, (uint32_t)template->site_count,
-                              .rank = index, .guid = record.guid};
+    pfk_instr_record added = {record.key,
+                              (uint32_t)template->counter_count,
+                              (uint32_t)template->bitmap_size,
+                              (uint32_t)template->site_count,
+                              .rank = index,
+                              .guid = record.guid};
     template->counter_count += record.key.counter_count;
     template->bitmap_size += record.key.bitmap_size;
     template->site_count += sites;

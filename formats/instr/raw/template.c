@@ -175,7 +175,8 @@ static inline pfk_raw_function *find_function(const pfk_raw_template *template, 
 {
     size_t slot = first_slot(template, address);
     /* One branch for both tests, which together can be predicted. */
-    while ((template->functions[slot].address != address) & (template->functions[slot].address != 0))
+    while ((template->functions[slot].address != address) &
+           (template->functions[slot].address != 0))
         slot = (slot + 1) & (template->function_slots - 1);
     return &template->functions[slot];
 }
@@ -188,7 +189,8 @@ static bool index_functions(pfk_raw_template *template)
     size_t slots = 2;
     while (slots < 2 * template->records.count)
         slots *= 2;
-    if (!template->functions && !(template->functions = pfk_allocate(slots, sizeof *template->functions)))
+    if (!template->functions &&
+        !(template->functions = pfk_allocate(slots, sizeof *template->functions)))
         return false;
     template->function_slots = slots;
     memset(template->functions, 0, slots * sizeof *template->functions);
@@ -206,7 +208,8 @@ void pfk_name_functions(const pfk_raw_template *template, uint64_t shift, pfk_in
                         const pfk_ids *listed)
 {
     for (size_t i = 0; i < listed->count; i++) {
-        uint64_t later = values[listed->items[PFK_MIN(i + PREFETCH_DISTANCE, listed->count - 1)]].value;
+        uint64_t later =
+            values[listed->items[PFK_MIN(i + PREFETCH_DISTANCE, listed->count - 1)]].value;
         __builtin_prefetch(&template->functions[first_slot(template, later - shift)]);
         uint64_t *value = &values[listed->items[i]].value;
         *value = find_function(template, *value - shift)->guid;

@@ -43,7 +43,7 @@ typedef struct pfk_raw_template {
     /* At the addresses that `raw` has. */
     /* A hash table, at most half full, with linear probing. A free slot is all 0. */
     pfk_raw_function *functions;
-    size_t function_slots; /* 0, or a power of two */
+    size_t function_slots;           /* 0, or a power of two */
     PFK_VEC(pfk_raw_vtable) vtables; /* ascending */
 } pfk_raw_template;
 
