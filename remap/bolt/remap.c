@@ -132,7 +132,10 @@ bool pfk_remap_bolt_profile(pfk_profile *profile, const pfk_program *program,
     bool ok = pfk_match_builds(&builds, profile, is_fresh ? NULL : options->old_program, program,
                                threads, err);
     builds.keeps_unknown_functions |= options->keep_missing && builds.flags == profile->flags;
+    /* The old program shows renames that the profile alone does not, so it is judged with that. */
     ok = ok &&
+         (!options->old_program ||
+          pfk_check_matched(profile, &builds.old.version, &builds.new.version, err)) &&
          ((result && map_functions(&builds, threads, result, report)) || pfk_fail_memory(err)) &&
          (options->old_program || options->allow_loss ||
           check_evidence(profile, program, report, err));
@@ -155,7 +158,7 @@ bool pfk_remap_bolt(pfk_profile *profile, pfk_code_version *new, const pfk_remap
                     pfk_remap_report *report, pfk_error *err)
 {
     const pfk_program *old = options->old_program;
-    return (!old || pfk_check_old_program(profile, old, new->program, err)) &&
-           pfk_check_belongs(profile, new->program, options->threads, err) &&
+    return (old ? pfk_check_old_program(profile, old, new->program, err)
+                : pfk_check_belongs(profile, new->program, options->threads, err)) &&
            pfk_remap_bolt_profile(profile, new->program, options, report, err);
 }

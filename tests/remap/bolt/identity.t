@@ -46,6 +46,15 @@ Loss may be allowed for another build, but not for another program.
   profkit: v1.yaml: the profile seems to be of another program: * (glob)
   [1]
 
+A build in which all but main was renamed is the same program, as the old binary shows.
+
+  $ clang_bolt -Os -DOP=^ -Dwork=compute a.c -o renamed
+  $ profkit remap v1.fdata --old-program v1 --program renamed --to fdata 2>/dev/null | sort >out.fdata
+  $ profkit convert v1.fdata --to fdata | sed 's/work/compute/g' | sort | diff - out.fdata
+  $ profkit remap v1.fdata --old-program v1 --program other -o out.fdata
+  profkit: the profile seems to be of another program: * (glob)
+  [1]
+
 BOLT takes timer samples for any code. Those that lie inside instructions are of another build.
 
   $ assemble() {
