@@ -35,9 +35,9 @@ static const pfk_format *const formats[] = {
     &pfk_format_gcov,
     &pfk_format_profraw,
     &pfk_format_profdata,
-    &pfk_format_proftext,
     &pfk_format_instr_yaml,
     &pfk_format_fdata,
+    &pfk_format_proftext,
     &pfk_format_bolt_yaml,
     &pfk_format_yaml,
     /* Last, because it takes whatever no other claims. */
