@@ -19,7 +19,7 @@ typedef struct parser {
     pfk_profile *profile;
     pfk_error *err;
     span rest;
-    span line; /* the one to take next, without its line end; `start` is NULL after the last */
+    span line; /* the one to take next, without final blanks; `start` is NULL after the last */
     uint64_t line_number;
     pfk_record_draft draft;
     PFK_VEC(uint64_t) guids; /* from directives: those of the next unknown targets */
@@ -122,11 +122,12 @@ static bool advance(parser *p)
         span line = {p->rest.start, newline ? newline : p->rest.end};
         p->rest.start = newline ? newline + 1 : p->rest.end;
         p->line_number++;
-        line.end -= line.start < line.end && line.end[-1] == '\r';
+        while (line.start < line.end && pfk_is_blank(line.end[-1]))
+            line.end--;
         if (line.start < line.end && *line.start == '#') {
             if (skip_prefix(&line, PFK_INSTR_DIRECTIVE) && !parse_directive(p, line))
                 return false;
-        } else if (size_of(trimmed(line))) {
+        } else if (size_of(line)) {
             p->line = line;
             return true;
         }

@@ -18,8 +18,7 @@ typedef struct writing {
 /* Whether it reads back from the start of a line. */
 static bool fits_line(const pfk_interned *name)
 {
-    const char *end = name->bytes + name->size;
-    return pfk_skip_blanks(name->bytes) < end && *name->bytes != '#' && end[-1] != '\r' &&
+    return name->size && *name->bytes != '#' && !pfk_is_blank(name->bytes[name->size - 1]) &&
            !memchr(name->bytes, '\n', name->size);
 }
 
@@ -39,8 +38,7 @@ static uint32_t spelling_of(const writing *w, uint64_t guid, bool in_trace)
     const pfk_interned *name = id ? pfk_name_entry(w->writer->pool, id) : NULL;
     if (!name || !fits_line(name) || !strcmp(name->bytes, PFK_UNKNOWN_TARGET))
         return 0;
-    return !in_trace || !(memchr(name->bytes, ',', name->size) || pfk_is_blank(*name->bytes) ||
-                          pfk_is_blank(name->bytes[name->size - 1]))
+    return !in_trace || !(memchr(name->bytes, ',', name->size) || pfk_is_blank(*name->bytes))
                ? id
                : 0;
 }

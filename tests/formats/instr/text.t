@@ -2,7 +2,7 @@ Text as people save it gives the same profile: with a byte order mark, CRLF, bla
 flags in capitals and numbers in hexadecimal.
 
   $ printf '%s\n' :ir 'a.c;f' 16 2 5 3 '$1' 31 2 1 1 1 8:2 0 1 1 'ns::g:4' '$s4main' 1 1 0 >clean
-  $ printf '\357\273\277# made by hand\r\n:IR\r\n\r\na.c;f\r\n0x10 \r\n' >saved
+  $ printf '\357\273\277# made by hand\r\n:IR\r\n\r\na.c;f \r\n0x10 \r\n' >saved
   $ tail -n +4 clean | sed 's/^31/0x1f/; s/$/\r/' >>saved
   $ profkit convert clean -o clean.yaml; profkit convert saved --to yaml | cmp - clean.yaml
   $ cat clean.yaml
