@@ -25,12 +25,21 @@ static const char *resolve(const char *path, const char *stream)
     return is_standard_stream(path) ? stream : path;
 }
 
+/* It remembers its last answer: looking at a small input again costs as much as reading it. */
 static bool is_among(const char *output, file_role role)
 {
-    for (size_t i = 0; i < declared[role].count; i++)
-        if (pfk_same_file(output, resolve(declared[role].items[i], "/dev/stdin")))
-            return true;
-    return false;
+    static struct search {
+        const char *output;
+        size_t checked;
+        bool found;
+    } searches[FILE_ROLES];
+    struct search *search = &searches[role];
+    if (search->output != output)
+        *search = (struct search){output};
+    while (!search->found && search->checked < declared[role].count)
+        search->found =
+            pfk_same_file(resolve(declared[role].items[search->checked++], "/dev/stdin"), output);
+    return search->found;
 }
 
 static bool is_regular(const char *path)

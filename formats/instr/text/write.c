@@ -38,9 +38,8 @@ static uint32_t spelling_of(const writing *w, uint64_t guid, bool in_trace)
     const pfk_interned *name = id ? pfk_name_entry(w->writer->pool, id) : NULL;
     if (!name || !fits_line(name) || !strcmp(name->bytes, PFK_UNKNOWN_TARGET))
         return 0;
-    return !in_trace || !(memchr(name->bytes, ',', name->size) || pfk_is_blank(*name->bytes))
-               ? id
-               : 0;
+    return !in_trace || !(memchr(name->bytes, ',', name->size) || pfk_is_blank(*name->bytes)) ? id
+                                                                                              : 0;
 }
 
 static void put_line(pfk_buffer *out, const char *before, uint64_t number)
