@@ -1,4 +1,5 @@
-/* Loading a program from an ELF file, a description or a profile, recognised by content. */
+/* Loading a program from an ELF file, IR text, a description or a profile, recognised by content.
+ */
 #include "program/load.h"
 
 #include "base/files/walk.h"
@@ -8,6 +9,7 @@
 #include "program/description/description.h"
 #include "program/elf/describe.h"
 #include "program/instr/instrumented.h"
+#include "program/ir/read.h"
 
 #include <errno.h>
 
@@ -38,6 +40,25 @@ static bool load_profile(pfk_input *input, const char *path, const pfk_program_o
     return ok;
 }
 
+/* Without an input, `path` is a directory, which may hold profiles instead. */
+static bool load_ir(pfk_input *input, const char *path, const pfk_program_options *options,
+                    pfk_program **program, pfk_error *err)
+{
+    pfk_ir_options reading = {options->threads, .needs_counters = options->instrumentation};
+    bool is_ir = true;
+    *program = pfk_program_new();
+    bool ok = !*program ? pfk_fail_memory(err)
+              : input   ? pfk_read_ir(*program, input, &reading, err)
+                        : pfk_read_ir_directory(*program, path, &reading, &is_ir, err);
+    if (!ok || is_ir)
+        return pfk_program_conclude(program, ok, err);
+    pfk_program_free(*program);
+    *program = NULL;
+    return options->read_directory
+               ? load_profile(NULL, path, options, program, err)
+               : pfk_fail(err, PFK_E_UNSUPPORTED, "this directory has no LLVM IR text");
+}
+
 static bool load(pfk_input *input, const char *path, const pfk_program_options *options,
                  pfk_program **program, pfk_error *err)
 {
@@ -46,6 +67,9 @@ static bool load(pfk_input *input, const char *path, const pfk_program_options *
     bool is_elf = pfk_is_elf(head, size);
     if (!is_elf && options->debug_file)
         return pfk_fail(err, PFK_E_ARGUMENT, "not an ELF file, so it cannot have a debug file");
+    /* A dump is empty if the compiler does not know the name of the pass. */
+    if (!input || pfk_is_ir(head, size) || (!size && options->instrumentation))
+        return load_ir(input, path, options, program, err);
     errno = 0;
     if (!is_elf && !pfk_is_description(head, size))
         return errno == ENOMEM ? pfk_fail_memory(err)
@@ -66,8 +90,7 @@ bool pfk_program_load(const char *path, const pfk_program_options *options, pfk_
     options = options ? options : &(const pfk_program_options){0};
     const char *name = pfk_input_name(path);
     pfk_input *input = NULL;
-    bool ok = ((options->read_directory && pfk_is_directory(path)) ||
-               pfk_input_open(path, &input, err)) &&
+    bool ok = (pfk_is_directory(path) || pfk_input_open(path, &input, err)) &&
               load(input, name, options, program, err);
     pfk_input_close(input);
     if (ok && options->allow_mismatch)

@@ -26,6 +26,8 @@ void pfk_program_free(pfk_program *program)
     free(program->machine_function_by_name.items);
     free(program->binary_names.items);
     free(program->build_ids.items);
+    free(program->cfgs.items);
+    free(program->cfg_by_key.entries);
     free(program->names_by_guid);
     free(program);
 }

@@ -56,7 +56,7 @@ So it is by those that load all of a stream first.
   profkit: <stdin>: offset 0x*: a name or line is longer than 128 MiB (glob)
   [1]
   $ read_endless 'define void @' preinline p --inline-attributes -
-  profkit: <stdin>: offset 0x*: a name or line is longer than 128 MiB (glob)
+  profkit: <stdin>: a line is longer than 128 MiB
   [1]
 
 A list is read in pieces, whatever falls on their edges.

@@ -59,6 +59,7 @@ Bad inputs are named.
   $ cat >cut.ll <<END
   > 
   > define void @low() #4 {
+  > }
   > END
   $ preinline --inline-attributes cut.ll
   profkit: cut.ll:2: the attribute group #4 is missing* (glob)
