@@ -1,6 +1,6 @@
 /* Collects always_inline and noinline from IR text and from descriptions. */
 #include "base/files/walk.h"
-#include "model/sample/attributes.h"
+#include "model/attributes.h"
 #include "program/description/description.h"
 #include "program/ir/read.h"
 

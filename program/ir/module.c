@@ -4,7 +4,7 @@
  */
 #include "program/ir/module.h"
 
-#include "model/sample/attributes.h"
+#include "model/attributes.h"
 
 #include <profkit/limits.h>
 

@@ -7,7 +7,7 @@
 #include "base/files/lines.h"
 #include "base/files/walk.h"
 #include "base/threads.h"
-#include "model/sample/attributes.h"
+#include "model/attributes.h"
 #include "program/ir/counters.h"
 
 enum {
