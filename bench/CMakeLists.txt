@@ -11,3 +11,10 @@ foreach(source ${programs})
   set_target_properties(bench_${name} PROPERTIES OUTPUT_NAME ${name})
   target_link_libraries(bench_${name} PRIVATE bench_support)
 endforeach()
+
+# accuracy/store.py compiles lbrsim for itself. This is for the warnings and for clang-tidy.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  file(GLOB lbrsim_sources CONFIGURE_DEPENDS accuracy/lbrsim/*.c)
+  add_library(bench_lbrsim OBJECT ${lbrsim_sources})
+  target_compile_options(bench_lbrsim PRIVATE -mgeneral-regs-only -fno-builtin)
+endif()

@@ -10,6 +10,7 @@ usage() {
 usage: ./dev bench [OPTION...] [SUITE... | all]
 Times profkit beside its peers and prints Markdown tables. Fails if a command fails or two outputs
 disagree. The default suites are: ${default_suites[*]}
+For accuracy, see ./dev bench accuracy --help.
 
   --seed N         selects the generated inputs (default: 1)
   --scale X        multiplies their sizes; 0.01 is a quick check (default: 1)
