@@ -46,6 +46,14 @@ static void begin(pfk_generation *self, const pfk_generate_options *options)
     self->generator = pfk_generator_for(&self->options);
 }
 
+static void warn_of_few_samples(const pfk_generation *self)
+{
+    const pfk_generate_report *report = &self->aggregation.report;
+    if (!report->has_branches)
+        pfk_warn_of_few_samples(&self->options.plan.warnings, report->attributed,
+                                self->map.by_probe && !self->map.counts_traces);
+}
+
 /* Leaves the ranges and branches packed. */
 static bool count_recordings(pfk_generation *self, const char *binary,
                              const char *const *recordings, size_t count, pfk_error *err)
@@ -90,6 +98,7 @@ bool pfk_generate(const char *binary, const char *const *recordings, size_t coun
               self.generator->fill_profile(&self, err);
     *profile = ok ? self.profile : NULL;
     if (ok) {
+        warn_of_few_samples(&self);
         self.profile->needs_no_rollback = false;
         self.profile = NULL;
     }
@@ -109,6 +118,8 @@ bool pfk_generate_unsymbolized(const char *binary, const char *const *recordings
               pfk_write_unsymbolized(
                   &(pfk_unsymbolized){&self.aggregation.counts, &self.map, self.aggregation.base},
                   path, err);
+    if (ok)
+        warn_of_few_samples(&self);
     if (ok && !self.aggregation.report.has_branches)
         pfk_warn(&self.options.plan.warnings, PFK_E_LOSS, NULL, 0,
                  "unsymbolized counts cannot say that they were made from timer samples, so merge "

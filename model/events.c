@@ -1,10 +1,23 @@
 /* Naming and classifying perf's events, and comparing what two profiles were sampled on. */
 #include "model/events.h"
 
+#include "base/error.h"
 #include "model/count.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdio.h>
+
+void pfk_warn_of_few_samples(const pfk_warnings *warnings, uint64_t timer_samples, bool by_probe)
+{
+    if (timer_samples < PFK_ENOUGH_TIMER_SAMPLES)
+        pfk_warn(warnings, PFK_E_EMPTY, NULL, 0,
+                 "%" PRIu64 " timer sample%s too few to gain much from%s; record at least %d, and "
+                 "better 50000",
+                 timer_samples, timer_samples == 1 ? " is" : "s are",
+                 by_probe ? ", so functions with hardly any were left out" : "",
+                 PFK_ENOUGH_TIMER_SAMPLES);
+}
 
 /* `patterns` are separated by spaces. One that ends in * matches the start of a word. */
 static bool is_among(const char *word, size_t size, const char *patterns)

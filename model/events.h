@@ -8,6 +8,10 @@
 /* With fewer timer samples than this, a profile says too little to be worth building with. */
 #define PFK_ENOUGH_TIMER_SAMPLES 1000
 
+/* Say so if they are fewer than that. Of a profile `by_probe`, some functions were then left out.
+ */
+void pfk_warn_of_few_samples(const pfk_warnings *warnings, uint64_t timer_samples, bool by_probe);
+
 typedef struct pfk_event_name {
     char text[128];
 } pfk_event_name;

@@ -123,6 +123,14 @@ void pfk_report_empty(pfk_audit *audit)
                                                             : "there are no functions");
 }
 
+void pfk_check_timer_samples(pfk_audit *audit, pfk_u128 count)
+{
+    if (count && count < PFK_ENOUGH_TIMER_SAMPLES)
+        pfk_find(audit, PFK_RULE_TOO_FEW_SAMPLES, (pfk_where){0},
+                 "the counts rest on %u timer sample%s, too few: at least %d are needed",
+                 (unsigned)count, pfk_plural((uint64_t)count), PFK_ENOUGH_TIMER_SAMPLES);
+}
+
 bool pfk_audit_index(pfk_audit *audit)
 {
     const pfk_positions *positions = &audit->observer.positions;

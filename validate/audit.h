@@ -105,6 +105,9 @@ pfk_u128 pfk_balanced_from(const pfk_profile *profile);
 /* The finding for a profile whose counts are all 0. */
 void pfk_report_empty(pfk_audit *audit);
 
+/* The finding for a profile that rests on few timer samples. 0 means that it rests on none. */
+void pfk_check_timer_samples(pfk_audit *audit, pfk_u128 count);
+
 /* The rules that all families share. False only for lack of memory. The first reads the profile. */
 PFK_NODISCARD bool pfk_audit_file(pfk_audit *audit, pfk_input *input);
 PFK_NODISCARD bool pfk_audit_baseline(pfk_audit *audit);

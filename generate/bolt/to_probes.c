@@ -130,10 +130,12 @@ bool pfk_bolt_to_probes(const pfk_profile *profile, const char *binary,
     job.loading.debug_file = job.options->debug_file;
     job.generating.plan.warnings = job.options->warnings;
     bool ok = convert(&job, binary, err);
-    if (ok && profile->flags & PFK_NO_BRANCHES && !(profile->flags & PFK_BLOCKS)) {
+    if (ok && profile->flags & PFK_NO_BRANCHES) {
+        pfk_u128 samples = pfk_profile_samples(job.by_offsets ? job.by_offsets : profile);
         job.result->measurement = profile->measurement;
-        job.result->measurement.timer_samples =
-            (uint64_t)PFK_MIN(pfk_profile_samples(profile), UINT64_MAX);
+        job.result->measurement.timer_samples = (uint64_t)PFK_MIN(samples, UINT64_MAX);
+        pfk_warn_of_few_samples(&job.options->warnings, job.result->measurement.timer_samples,
+                                job.by_offsets || !(profile->flags & PFK_BLOCKS));
     }
     free(job.stale.items);
     pfk_counts_free(&job.counts);

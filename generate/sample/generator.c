@@ -2,8 +2,6 @@
 #include "generate/families.h"
 #include "generate/sample/fill.h"
 
-#include <inttypes.h>
-
 static bool prepare(pfk_generation *run, pfk_error *err)
 {
     return pfk_symbolizer_begin(run->state, &run->map) || pfk_fail_memory(err);
@@ -24,14 +22,6 @@ static void note_measurement(pfk_generation *run)
     measurement->timer_samples = report->has_branches ? 0 : report->attributed;
     if (!report->has_branches || pfk_class_of_event(measurement->events) == PFK_COUNTS_INCIDENTS)
         run->profile->measurement = *measurement;
-    if (!report->has_branches && report->attributed < PFK_ENOUGH_TIMER_SAMPLES)
-        pfk_warn(
-            &run->options.plan.warnings, PFK_E_EMPTY, NULL, 0,
-            "%" PRIu64
-            " timer sample%s too few to gain much from%s; record at least %d, and better 50000",
-            report->attributed, report->attributed == 1 ? " is" : "s are",
-            run->map.by_probe ? ", so functions with hardly any were left out" : "",
-            PFK_ENOUGH_TIMER_SAMPLES);
 }
 
 static bool fill_profile(pfk_generation *run, pfk_error *err)

@@ -66,6 +66,12 @@ validate knows too few samples, by their number or by the many lines that have a
   failed: 0 errors and 1 warning in 1 file
   [1]
   $ profkit validate sum.afdo --strict
+  $ printf 'no_lbr cycles:\n1 work 4 990\n1 work 8 %s\n' 9 | profkit validate - --strict
+  <stdin>: warning: the counts rest on 999 timer samples, too few: at least 1000 are needed [too-few-samples]
+    Record for longer, or merge more recordings.
+  failed: 0 errors and 1 warning in 1 file
+  [1]
+  $ printf 'no_lbr cycles:\n1 work 4 990\n1 work 8 %s\n' 10 | profkit validate - --strict
   $ lines() { echo main:9000:1; seq 40 | sed "s/.*/ &: $1/"; echo ' 50: 1960'; }
   $ lines 1 | profkit validate - --strict
   <stdin>: warning: too few samples: about 2% of the run was in code that has none [too-few-samples]

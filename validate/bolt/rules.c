@@ -116,6 +116,9 @@ static void check_whole(const checker *job)
         has_counts |= each->has_counts;
         has_block_hashes |= each->has_block_hashes;
     }
+    /* YAML has them scaled. */
+    if ((audit->profile->flags & (PFK_NO_BRANCHES | PFK_BLOCKS)) == PFK_NO_BRANCHES)
+        pfk_check_timer_samples(audit, pfk_profile_samples(audit->profile));
     if (!has_counts)
         pfk_report_empty(audit);
     else if (audit->profile->flags & PFK_STD_HASH && !has_block_hashes)

@@ -168,10 +168,7 @@ static void check_density(pfk_audit *audit, const worker *all)
         MOST_PERCENT_UNSEEN = 1
     };
     uint64_t timed = audit->profile->measurement.timer_samples;
-    if (timed && timed < PFK_ENOUGH_TIMER_SAMPLES)
-        pfk_find(audit, PFK_RULE_TOO_FEW_SAMPLES, (pfk_where){0},
-                 "the counts rest on %" PRIu64 " timer sample%s, too few: at least %d are needed",
-                 timed, pfk_plural(timed), PFK_ENOUGH_TIMER_SAMPLES);
+    pfk_check_timer_samples(audit, timed);
     if (!timed && all->singletons >= FEWEST_SINGLETONS &&
         (pfk_u128)100 * all->singletons > MOST_PERCENT_UNSEEN * all->samples)
         pfk_find(audit, PFK_RULE_TOO_FEW_SAMPLES, (pfk_where){0},

@@ -23,7 +23,12 @@ Build IDs are compared, also in a list that early perf 6.12 padded.
   1
   [1]
 
-Without them, a few addresses inside instructions give another build away.
+BOLT needs as many timer samples as a compiler does.
+
+  $ for count in 999 1000; do echo S 401100 $count | profkit generate - --program app -o out.fdata; done
+  profkit: warning: 999 timer samples are too few to gain much from; record at least 1000, and better 50000
+
+Without build IDs, a few addresses inside instructions give another build away.
 
   $ { repeat 97 "$sample"; repeat 3 'sample 0 7 401101'; } | assemble 'event 0 0 -' "$map" >data
   $ fdata data

@@ -20,4 +20,11 @@ assemble() { { printf '%s\n' "$@" && cat; } | python3 "$TESTDIR/assemble_perf_da
 # repeat N LINE
 repeat() { for ((i = 0; i < $1; i++)); do echo "$2"; done; }
 
-fdata() { profkit generate --program app --to fdata "$@"; }
+# Leaves out the warning that so few samples get.
+fdata() {
+    local status=0
+    profkit generate --program app --to fdata "$@" >.written 2>.said || status=$?
+    sed '/too few/d' .said >&2
+    cat .written
+    return "$status"
+}

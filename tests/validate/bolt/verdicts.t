@@ -122,7 +122,7 @@ A file passes exactly if BOLT reads all of it.
   not read, failed
   $ head -c -1 v1.fdata | judge
   not read, failed
-  $ profkit validate <(printf 'no_lbr a \n1 f 4 9\n')
+  $ profkit validate <(printf 'no_lbr a \n1 f 4 9000\n')
   $ profkit validate <(printf 'no_lbr  a\n1 f 4 9\n') | grep -o 'spare space' | uniq
   spare space
   [1]
