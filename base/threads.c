@@ -1,6 +1,7 @@
 /* A parallel for loop on POSIX threads, which take items from a shared counter. */
 #include "base/threads.h"
 
+#include "base/error.h"
 #include "base/memory/memory.h"
 
 #include <sched.h>
@@ -68,6 +69,38 @@ bool pfk_parallel_for(size_t count, unsigned threads, pfk_task *task, void *cont
     while (started)
         pthread_join(helpers[--started], NULL);
     return !shared.failed;
+}
+
+typedef struct item_loop {
+    pfk_item_task *task;
+    void *context;
+    const uint32_t *starts; /* NULL if the pieces are equal */
+    size_t count, batch;
+} item_loop;
+
+static bool run_piece(void *context, unsigned worker, size_t piece, pfk_error *err)
+{
+    const item_loop loop = *(item_loop *)context;
+    size_t item = loop.starts ? loop.starts[piece] : piece * loop.batch;
+    size_t end = loop.starts ? loop.starts[piece + 1] : PFK_MIN(item + loop.batch, loop.count);
+    while (item < end && loop.task(loop.context, worker, item))
+        item++;
+    return item >= end || pfk_fail_memory(err);
+}
+
+bool pfk_for_each_item(size_t count, size_t batch, unsigned threads, pfk_item_task *task,
+                       void *context)
+{
+    pfk_error err;
+    return pfk_parallel_for((count + batch - 1) / batch, threads, run_piece,
+                            &(item_loop){task, context, NULL, count, batch}, &err);
+}
+
+bool pfk_for_each_in_pieces(const uint32_t *starts, size_t pieces, unsigned threads,
+                            pfk_item_task *task, void *context)
+{
+    pfk_error err;
+    return pfk_parallel_for(pieces, threads, run_piece, &(item_loop){task, context, starts}, &err);
 }
 
 void *pfk_allocate_per_thread(size_t count, size_t item_size)

@@ -20,6 +20,17 @@ typedef bool pfk_task(void *context, unsigned worker, size_t item, pfk_error *er
 PFK_NODISCARD bool pfk_parallel_for(size_t count, unsigned threads, pfk_task *task, void *context,
                                     pfk_error *err);
 
+/* One item of work that can fail only for lack of memory, and is then false. */
+typedef bool pfk_item_task(void *context, unsigned worker, size_t item);
+
+/* The same loop for such items, which a thread takes `batch` at a time. */
+PFK_NODISCARD bool pfk_for_each_item(size_t count, size_t batch, unsigned threads,
+                                     pfk_item_task *task, void *context);
+
+/* The same in `pieces` batches of any sizes: piece i is [starts[i], starts[i + 1]). */
+PFK_NODISCARD bool pfk_for_each_in_pieces(const uint32_t *starts, size_t pieces, unsigned threads,
+                                          pfk_item_task *task, void *context);
+
 /* A mutex for short critical sections: it spins before it sleeps. It needs no destruction. */
 static inline void pfk_lock_init(pthread_mutex_t *lock)
 {

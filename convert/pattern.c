@@ -76,7 +76,6 @@ typedef struct search {
     uint32_t *other_spellings;
     uint32_t exact; /* the GUID of the pattern's whole text, if the pool has it */
     matcher *matchers;
-    size_t count; /* of functions */
     bool *matches;
 } search;
 
@@ -175,18 +174,13 @@ static bool try_context(const search *job, matcher *own, uint32_t context, bool 
     return try_key(job, own, matches);
 }
 
-static bool search_piece(void *context, unsigned worker, size_t piece, pfk_error *err)
+static bool try_function(void *context, unsigned worker, size_t index)
 {
     const search *job = context;
-    size_t end = PFK_MIN(job->count, (piece + 1) * FUNCTIONS_PER_PIECE);
-    for (size_t i = piece * FUNCTIONS_PER_PIECE; i < end; i++) {
-        pfk_function_header function = pfk_function_header_at(job->profile, i);
-        uint32_t key = function.context ? function.context
-                                        : pfk_plain_context(job->profile->pool, function.name);
-        if (!key || !try_context(job, &job->matchers[worker], key, &job->matches[i]))
-            return pfk_fail_memory(err);
-    }
-    return true;
+    pfk_function_header function = pfk_function_header_at(job->profile, index);
+    uint32_t key =
+        function.context ? function.context : pfk_plain_context(job->profile->pool, function.name);
+    return key && try_context(job, &job->matchers[worker], key, &job->matches[index]);
 }
 
 bool *pfk_match_keys(const pfk_profile *profile, const char *pattern, unsigned threads)
@@ -198,12 +192,9 @@ bool *pfk_match_keys(const pfk_profile *profile, const char *pattern, unsigned t
                   .quicker = in_one_pass(pattern),
                   .is_literal = !strpbrk(pattern, "\\^$.[]|()*+?{}"),
                   .matchers = pfk_allocate_per_thread(threads, sizeof(matcher)),
-                  .count = count,
                   .matches = pfk_allocate(count, sizeof(bool))};
-    pfk_error err;
     bool ok = job.matchers && job.matches && find_other_spellings(&job) &&
-              pfk_parallel_for((count + FUNCTIONS_PER_PIECE - 1) / FUNCTIONS_PER_PIECE, threads,
-                               search_piece, &job, &err);
+              pfk_for_each_item(count, FUNCTIONS_PER_PIECE, threads, try_function, &job);
     for (unsigned i = 0; job.matchers && i < threads; i++) {
         if (job.matchers[i].compiled)
             regfree(&job.matchers[i].regex);

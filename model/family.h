@@ -77,6 +77,8 @@ typedef struct pfk_family {
     pfk_u128 (*function_samples)(const pfk_profile *profile, size_t index);
     /* The same for all functions. May be NULL, unless that is quicker than one by one. */
     pfk_u128 (*samples)(const pfk_profile *profile);
+    /* The work that it makes, in sample records. Needed for pfk_cut_into_pieces() only. */
+    size_t (*function_size)(const pfk_profile *profile, size_t index);
     bool (*is_saturated)(const pfk_profile *profile, size_t index);
     /* Their indices in the order of their keys. To free(); NULL for lack of memory. */
     uint32_t *(*functions_by_key)(const pfk_profile *profile);

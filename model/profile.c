@@ -193,6 +193,35 @@ uint32_t *pfk_functions_by_total(const pfk_profile *profile)
     return ok ? order : NULL;
 }
 
+bool pfk_cut_into_pieces(const pfk_profile *profile, const uint32_t *order, size_t count,
+                         pfk_ids *starts)
+{
+    enum {
+        RECORDS_PER_PIECE = 4096
+    };
+    size_t size = RECORDS_PER_PIECE;
+    starts->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (size >= RECORDS_PER_PIECE) {
+            if (!pfk_vec_push(starts, i))
+                return false;
+            size = 0;
+        }
+        size += profile->family->function_size(profile, order ? order[i] : i);
+    }
+    return pfk_vec_push(starts, (uint32_t)count);
+}
+
+bool pfk_for_each_function_index(const pfk_profile *profile, unsigned threads, pfk_item_task *task,
+                                 void *context)
+{
+    pfk_ids starts = {0};
+    bool ok = pfk_cut_into_pieces(profile, NULL, pfk_profile_function_count(profile), &starts) &&
+              pfk_for_each_in_pieces(starts.items, starts.count - 1, threads, task, context);
+    free(starts.items);
+    return ok;
+}
+
 pfk_u128 pfk_profile_samples(const pfk_profile *profile)
 {
     if (profile->family->samples)

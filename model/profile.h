@@ -81,6 +81,18 @@ uint32_t *pfk_functions_by_total(const pfk_profile *profile);
 PFK_NODISCARD bool pfk_functions_named(const pfk_profile *profile, const char *name,
                                        const uint32_t **indices, size_t *count, pfk_error *err);
 
+/*
+ * Cut a list of `count` functions into pieces of similar size, worth handing to a thread: piece i
+ * is [starts[i], starts[i + 1]). `order` lists their indices, or is NULL for 0, 1, ... False for
+ * lack of memory, as is the next.
+ */
+PFK_NODISCARD bool pfk_cut_into_pieces(const pfk_profile *profile, const uint32_t *order,
+                                       size_t count, pfk_ids *starts);
+
+/* Run `task` on the index of each function. `threads` is a result of pfk_thread_count(). */
+PFK_NODISCARD bool pfk_for_each_function_index(const pfk_profile *profile, unsigned threads,
+                                               pfk_item_task *task, void *context);
+
 /* The summary's total, but without saturating. */
 pfk_u128 pfk_profile_samples(const pfk_profile *profile);
 

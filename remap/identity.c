@@ -275,23 +275,6 @@ static bool measure_staleness(const pfk_profile *profile, const pfk_program *pro
     return ok;
 }
 
-static bool fail_other_build(const char *role, double stale, pfk_error *err)
-{
-    return pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
-                         "the %s is not the build that was profiled: %.3g%% of the samples do not "
-                         "fit it. It may have been rebuilt since",
-                         role, 100 * stale);
-}
-
-bool pfk_check_profiled_build(const pfk_profile *profile, const pfk_program *program,
-                              pfk_error *err)
-{
-    double stale = 0;
-    if (!program->allow_mismatch && !measure_staleness(profile, program, &stale))
-        return pfk_fail_memory(err);
-    return stale <= MAX_STALE || fail_other_build("program", stale, err);
-}
-
 bool pfk_check_old_program(const pfk_profile *profile, const pfk_program *old,
                            const pfk_program *new, pfk_error *err)
 {
@@ -317,5 +300,9 @@ bool pfk_check_old_program(const pfk_profile *profile, const pfk_program *old,
         return pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
                              "the old program is not the build that was profiled: it has few of "
                              "the profile's functions");
-    return stale_in_old <= MAX_STALE || fail_other_build("old program", stale_in_old, err);
+    return stale_in_old <= MAX_STALE ||
+           pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
+                         "the old program is not the build that was profiled: %.3g%% of the "
+                         "samples do not fit it. It may have been rebuilt since",
+                         100 * stale_in_old);
 }

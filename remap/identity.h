@@ -43,11 +43,7 @@ PFK_NODISCARD bool pfk_check_belongs(const pfk_profile *profile, const pfk_progr
 PFK_NODISCARD bool pfk_check_matched(const pfk_profile *profile, const pfk_code_version *old,
                                      const pfk_code_version *new, pfk_error *err);
 
-/* The profile has to be of this very build. */
-PFK_NODISCARD bool pfk_check_profiled_build(const pfk_profile *profile, const pfk_program *program,
-                                            pfk_error *err);
-
-/* The same for the old program of a remap, which also must not fit worse than the new one. */
+/* The old program of a remap has to be the profiled build, and not fit worse than the new one. */
 PFK_NODISCARD bool pfk_check_old_program(const pfk_profile *profile, const pfk_program *old,
                                          const pfk_program *new, pfk_error *err);
 

@@ -111,10 +111,10 @@ bool pfk_write_bolt_functions(const pfk_writer *writer, const uint32_t *order, s
         return pfk_fail_memory(err);
     for (unsigned i = 0; i < writer->threads; i++)
         job.scratch[i].pool = writer->pool;
-    bool ok = (pfk_cut_bolt_functions(writer->profile, order, count, &job.starts) ||
-               pfk_fail_memory(err)) &&
-              pfk_output_pieces(writer->output, job.starts.count - 1, writer->threads, write_piece,
-                                &job, err);
+    bool ok =
+        (pfk_cut_into_pieces(writer->profile, order, count, &job.starts) || pfk_fail_memory(err)) &&
+        pfk_output_pieces(writer->output, job.starts.count - 1, writer->threads, write_piece, &job,
+                          err);
     for (unsigned i = 0; i < writer->threads; i++) {
         pfk_bolt_body_free(&job.scratch[i].body);
         free(job.scratch[i].order.items);

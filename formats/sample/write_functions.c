@@ -63,9 +63,8 @@ bool pfk_write_functions(const pfk_profile *profile, const uint32_t *order, size
         return pfk_fail_memory(err);
     for (unsigned i = 0; i < threads; i++)
         job.workers[i].scratch.pool = profile->pool;
-    bool ok =
-        (pfk_cut_into_pieces(job.functions, order, count, &job.starts) || pfk_fail_memory(err)) &&
-        pfk_output_pieces(output, job.starts.count - 1, threads, write_piece, &job, err);
+    bool ok = (pfk_cut_into_pieces(profile, order, count, &job.starts) || pfk_fail_memory(err)) &&
+              pfk_output_pieces(output, job.starts.count - 1, threads, write_piece, &job, err);
     for (unsigned i = 0; i < threads; i++)
         pfk_workspace_free(&job.workers[i].scratch);
     free(job.workers);

@@ -3,12 +3,6 @@
 #include "infer/report.h"
 #include "infer/sample/function.h"
 
-typedef struct inference {
-    pfk_profile *profile;
-    pfk_ids pieces;
-    pfk_inferrer *workers;
-} inference;
-
 static bool has_any_graph(const pfk_program *program, pfk_scheme scheme)
 {
     for (size_t i = 0; i < program->functions.count; i++)
@@ -41,13 +35,10 @@ bool pfk_check_inferable(const pfk_profile *profile, const pfk_program *program,
     return true;
 }
 
-static bool infer_piece(void *context, unsigned worker, size_t piece, pfk_error *err)
+static bool infer_function(void *workers, unsigned worker, size_t index)
 {
-    const inference *run = context;
-    for (uint32_t i = run->pieces.items[piece]; i < run->pieces.items[piece + 1]; i++)
-        if (!pfk_infer_function(&run->workers[worker], &run->profile->sample->functions.items[i]))
-            return pfk_fail_memory(err);
-    return true;
+    pfk_inferrer *self = (pfk_inferrer *)workers + worker;
+    return pfk_infer_function(self, &self->profile->sample->functions.items[index]);
 }
 
 bool pfk_infer_samples(pfk_profile *profile, const pfk_program *program, unsigned threads,
@@ -56,22 +47,18 @@ bool pfk_infer_samples(pfk_profile *profile, const pfk_program *program, unsigne
     (void)allow_loss;
     if (!pfk_check_inferable(profile, program, err))
         return false;
-    inference run = {profile, .workers = pfk_allocate_per_thread(threads, sizeof *run.workers)};
-    if (!run.workers)
+    pfk_inferrer *workers = pfk_allocate_per_thread(threads, sizeof *workers);
+    if (!workers)
         return pfk_fail_memory(err);
     for (unsigned i = 0; i < threads; i++)
-        run.workers[i] = (pfk_inferrer){profile, program};
-    bool ok = pfk_cut_into_pieces(profile->sample->functions.items, NULL,
-                                  profile->sample->functions.count, &run.pieces) ||
-              pfk_fail_memory(err);
-    ok = ok && pfk_parallel_for(run.pieces.count - 1, threads, infer_piece, &run, err);
-    for (pfk_inferrer *worker = run.workers; worker < run.workers + threads; worker++) {
-        ok = ok && (pfk_arena_absorb(&profile->arena, &worker->grown) || pfk_fail_memory(err));
+        workers[i] = (pfk_inferrer){profile, program};
+    bool ok = pfk_for_each_function_index(profile, threads, infer_function, workers);
+    for (pfk_inferrer *worker = workers; worker < workers + threads; worker++) {
+        ok = ok && pfk_arena_absorb(&profile->arena, &worker->grown);
         profile->saturated |= worker->solver.saturated;
         pfk_add_infer_report(report, &worker->report);
         pfk_inferrer_free(worker);
     }
-    free(run.workers);
-    free(run.pieces.items);
-    return ok;
+    free(workers);
+    return ok || pfk_fail_memory(err);
 }

@@ -86,6 +86,12 @@ static pfk_u128 function_samples(const pfk_profile *profile, size_t index)
     return profile->bolt->functions.items[index].total;
 }
 
+static size_t function_size(const pfk_profile *profile, size_t index)
+{
+    const pfk_bolt_body *body = &profile->bolt->functions.items[index];
+    return 2 * (1 + body->records.count + body->blocks.count);
+}
+
 static bool is_saturated(const pfk_profile *profile, size_t index)
 {
     const pfk_bolt_body *body = &profile->bolt->functions.items[index];
@@ -233,6 +239,7 @@ const pfk_family pfk_bolt_family = {
     .function_count = function_count,
     .function_header = function_header,
     .function_samples = function_samples,
+    .function_size = function_size,
     .is_saturated = is_saturated,
     .functions_by_key = pfk_functions_by_name,
     .drop_functions = drop_functions,

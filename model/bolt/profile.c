@@ -4,10 +4,6 @@
 #include "model/bolt/code.h"
 #include "model/bolt/sum.h"
 
-enum {
-    RECORDS_PER_PIECE = 2048
-};
-
 pfk_bolt_builder *pfk_bolt_builders_new(pfk_profile *profile, unsigned count)
 {
     pfk_bolt_builder *builders = pfk_allocate_per_thread(count, sizeof *builders);
@@ -122,23 +118,6 @@ const pfk_bolt_body **pfk_versions_in_order(const pfk_profile *profile)
     if (order)
         qsort_r(order, functions->count, sizeof(pfk_bolt_body *), compare_versions, profile->pool);
     return order;
-}
-
-bool pfk_cut_bolt_functions(const pfk_profile *profile, const uint32_t *order, size_t count,
-                            pfk_ids *starts)
-{
-    size_t size = RECORDS_PER_PIECE;
-    starts->count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (size >= RECORDS_PER_PIECE) {
-            if (!pfk_vec_push(starts, i))
-                return false;
-            size = 0;
-        }
-        const pfk_bolt_body *body = &profile->bolt->functions.items[order ? order[i] : i];
-        size += 1 + body->records.count + body->blocks.count;
-    }
-    return pfk_vec_push(starts, (uint32_t)count);
 }
 
 uint8_t *pfk_bolt_name_roles(const pfk_profile *profile, uint32_t *name_end)

@@ -23,7 +23,7 @@ typedef struct pfk_bolt_profile {
     pfk_bolt_functions functions;
     pfk_ids labels[PFK_LABEL_KINDS]; /* in any order, perhaps repeated */
     PFK_VEC(pfk_probe_descriptors)
-        probe_tables; /* distinct and ascending; their lists are in the arena */
+    probe_tables; /* distinct and ascending; their lists are in the arena */
 } pfk_bolt_profile;
 
 /* Every call here that returns bool is false only for lack of memory. */
@@ -52,13 +52,6 @@ void pfk_bolt_builders_free(pfk_bolt_builder *builders, unsigned count);
 
 /* The functions by name, then the heavier variant first. To free(); NULL for lack of memory. */
 const pfk_bolt_body **pfk_versions_in_order(const pfk_profile *profile);
-
-/*
- * Cut a list of functions into pieces of similar size, worth handing to a thread: piece i is
- * [starts[i], starts[i + 1]). `order` lists the indices of functions, or is NULL for 0, 1, ...
- */
-PFK_NODISCARD bool pfk_cut_bolt_functions(const pfk_profile *profile, const uint32_t *order,
-                                          size_t count, pfk_ids *starts);
 
 /* By name id: PFK_AS_KEY and PFK_AS_TARGET, as it is used. To free(); NULL for lack of memory. */
 uint8_t *pfk_bolt_name_roles(const pfk_profile *profile, uint32_t *name_end);

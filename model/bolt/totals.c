@@ -42,7 +42,8 @@ bool pfk_count_arrivals(const pfk_profile *profile, pfk_table *arrivals)
     return !pfk_is_by_offsets(profile->flags) || count_records(profile, add_arrival, arrivals);
 }
 
-bool pfk_visit_sites(const pfk_bolt_body *body, pfk_site_visitor *visit, void *context)
+/* A summary counts each record, but the calls that differ only in their callee as one. */
+static bool count_sites(const pfk_bolt_body *body, pfk_histogram *histogram)
 {
     const pfk_bolt_record *records = body->records.items;
     for (size_t first = 0, end = 0;
@@ -57,21 +58,11 @@ bool pfk_visit_sites(const pfk_bolt_body *body, pfk_site_visitor *visit, void *c
             present |= 1U << ends;
             pfk_add_to(&counts[ends], records[end].count);
         }
-        for (; present; present &= present - 1) {
-            int ends = __builtin_ctz(present);
-            pfk_bolt_record site = {
-                records[first].from,         records[first].to,        counts[ends],
-                .kind = records[first].kind, .from_foreign = ends & 1, .to_foreign = ends & 2};
-            if (!visit(context, &site))
+        for (; present; present &= present - 1)
+            if (!pfk_histogram_add(histogram, counts[__builtin_ctz(present)]))
                 return false;
-        }
     }
     return true;
-}
-
-static bool count_site(void *histogram, const pfk_bolt_record *site)
-{
-    return pfk_histogram_add(histogram, site->count);
 }
 
 bool pfk_summarize_bolt(const pfk_profile *profile, bool per_context, unsigned threads,
@@ -88,7 +79,7 @@ bool pfk_summarize_bolt(const pfk_profile *profile, bool per_context, unsigned t
             counts.max_head = PFK_MAX(counts.max_head, arrivals.entries[i].value);
     for (size_t i = 0; ok && i < functions->count; i++) {
         counts.max_head = PFK_MAX(counts.max_head, functions->items[i].head);
-        ok = pfk_visit_sites(&functions->items[i], count_site, &counts);
+        ok = count_sites(&functions->items[i], &counts);
     }
     ok = ok && pfk_summarize(&counts, summary);
     free(arrivals.entries);

@@ -36,22 +36,6 @@ static inline uint64_t pfk_arrivals_at(const pfk_table *arrivals, uint32_t name,
     return count ? *count : 0;
 }
 
-/* How often a function of either kind of BOLT's profiles was entered at its start. */
-static inline uint64_t pfk_entry_count(const pfk_table *arrivals, const pfk_bolt_body *body)
-{
-    return body->head + pfk_arrivals_at(arrivals, body->name, 0);
-}
-
-/* Return false to stop. */
-typedef bool pfk_site_visitor(void *context, const pfk_bolt_record *site);
-
-/*
- * Visit the counted records in order, with the calls that differ only in their callee added up and
- * without a target. These are what a summary counts. False if a visit was.
- */
-PFK_NODISCARD bool pfk_visit_sites(const pfk_bolt_body *body, pfk_site_visitor *visit,
-                                   void *context);
-
 /* The family's `summarize`. */
 PFK_NODISCARD bool pfk_summarize_bolt(const pfk_profile *profile, bool per_context,
                                       unsigned threads, pfk_summary *summary);

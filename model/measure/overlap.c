@@ -49,23 +49,11 @@ typedef struct comparison {
     partial_sums *partials;
 } comparison;
 
-static size_t pieces_of(const side *one)
-{
-    return (one->count + FUNCTIONS_PER_PIECE - 1) / FUNCTIONS_PER_PIECE;
-}
-
-static size_t piece_end(const side *one, size_t piece)
-{
-    return PFK_MIN((piece + 1) * FUNCTIONS_PER_PIECE, one->count);
-}
-
-static bool total_piece(void *context, unsigned worker, size_t piece, pfk_error *err)
+static bool total_function(void *context, unsigned worker, size_t index)
 {
     (void)worker;
-    (void)err;
     const side *one = context;
-    for (size_t i = piece * FUNCTIONS_PER_PIECE; i < piece_end(one, piece); i++)
-        one->totals[i] = one->measures->total_lines(one->joined, i);
+    one->totals[index] = one->measures->total_lines(one->joined, index);
     return true;
 }
 
@@ -86,10 +74,9 @@ static bool prepare_side(comparison *job, enum pfk_side which, pfk_error *err)
         return pfk_fail_memory(err);
     one->count = joined->contexts.count;
     one->totals = pfk_allocate(one->count, sizeof *one->totals);
-    if (!one->totals)
+    if (!one->totals ||
+        !pfk_for_each_item(one->count, FUNCTIONS_PER_PIECE, job->threads, total_function, one))
         return pfk_fail_memory(err);
-    if (!pfk_parallel_for(pieces_of(one), job->threads, total_piece, one, err))
-        return false;
     for (size_t i = 0; i < one->count; i++)
         one->samples += one->totals[i].samples;
     return true;
@@ -178,11 +165,13 @@ static bool is_hot(const side *one, size_t function)
     return one->totals[function].max >= one->joined->hot_from;
 }
 
-static bool compare_function(const comparison *job, partial_sums *found, uint32_t index)
+static bool compare_function(void *user, unsigned worker, size_t index)
 {
+    const comparison *job = user;
+    partial_sums *found = &job->partials[worker];
     const side *test = &job->sides[PFK_TEST];
     uint32_t context = job->map.contexts[test->joined->contexts.items[index]];
-    detail pair = {.base = job->base_index[context], .test = index};
+    detail pair = {.base = job->base_index[context], .test = (uint32_t)index};
     pfk_unit_sums sums = {0};
     if (!pair.base) {
         pfk_add_unique_unit(&sums, job->joined, PFK_TEST, test->totals[index]);
@@ -197,15 +186,6 @@ static bool compare_function(const comparison *job, partial_sums *found, uint32_
                      1);
     return (!is_selected(job, &pair, &found->key) || pfk_vec_push(&found->details, pair)) &&
            !found->key.failed;
-}
-
-static bool compare_piece(void *context, unsigned worker, size_t piece, pfk_error *err)
-{
-    const comparison *job = context;
-    for (size_t i = piece * FUNCTIONS_PER_PIECE; i < piece_end(&job->sides[PFK_TEST], piece); i++)
-        if (!compare_function(job, &job->partials[worker], (uint32_t)i))
-            return pfk_fail_memory(err);
-    return true;
 }
 
 /* Leave everything in the first thread's sums, with the functions that only the base has. */
@@ -247,8 +227,10 @@ static bool compare_functions(comparison *job, pfk_error *err)
         return pfk_fail_memory(err);
     for (uint32_t i = 0; i < base->count; i++)
         job->base_index[base->joined->contexts.items[i]] = i + 1;
-    return pfk_parallel_for(pieces_of(test), job->threads, compare_piece, job, err) &&
-           (gather(job) || pfk_fail_memory(err));
+    return (pfk_for_each_item(test->count, FUNCTIONS_PER_PIECE, job->threads, compare_function,
+                              job) &&
+            gather(job)) ||
+           pfk_fail_memory(err);
 }
 
 static void put_detail_key(const void *context, uint32_t item, pfk_buffer *out)

@@ -67,6 +67,11 @@ static pfk_u128 function_samples(const pfk_profile *profile, size_t index)
     return pfk_function_samples(profile->pool, &profile->sample->functions.items[index]);
 }
 
+static size_t function_size(const pfk_profile *profile, size_t index)
+{
+    return profile->sample->functions.items[index].count;
+}
+
 static bool is_saturated(const pfk_profile *profile, size_t index)
 {
     const pfk_function *function = &profile->sample->functions.items[index];
@@ -186,6 +191,7 @@ const pfk_family pfk_sample_family = {
     .function_count = function_count,
     .function_header = function_header,
     .function_samples = function_samples,
+    .function_size = function_size,
     .is_saturated = is_saturated,
     .functions_by_key = pfk_functions_by_context,
     .visit_function = pfk_visit_sample_function,

@@ -3,10 +3,6 @@
 
 #include "model/sample/listing.h"
 
-enum {
-    RECORDS_PER_PIECE = 4096
-};
-
 static bool check_all_names_known(const pfk_profile *profile, pfk_error *err)
 {
     pfk_usage usage;
@@ -77,25 +73,8 @@ uint32_t *pfk_index_by_context(const pfk_profile *profile)
     return index;
 }
 
-bool pfk_cut_into_pieces(const pfk_function *functions, const uint32_t *order, size_t count,
-                         pfk_ids *starts)
-{
-    size_t records = RECORDS_PER_PIECE;
-    starts->count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (records >= RECORDS_PER_PIECE) {
-            if (!pfk_vec_push(starts, i))
-                return false;
-            records = 0;
-        }
-        records += functions[order ? order[i] : i].count;
-    }
-    return pfk_vec_push(starts, (uint32_t)count);
-}
-
 typedef struct function_job {
     pfk_function *functions;
-    pfk_ids starts;
     pfk_function_task *task;
     void *context;
     struct {
@@ -103,13 +82,10 @@ typedef struct function_job {
     } *workers;
 } function_job;
 
-static bool run_piece(void *context, unsigned worker, size_t piece, pfk_error *err)
+static bool run_task(void *context, unsigned worker, size_t index)
 {
     function_job *job = context;
-    for (size_t i = job->starts.items[piece]; i < job->starts.items[piece + 1]; i++)
-        if (!job->task(job->context, &job->workers[worker].work, &job->functions[i]))
-            return pfk_fail_memory(err);
-    return true;
+    return job->task(job->context, &job->workers[worker].work, &job->functions[index]);
 }
 
 bool pfk_for_each_function(pfk_profile *profile, unsigned threads, pfk_function_task *task,
@@ -123,15 +99,11 @@ bool pfk_for_each_function(pfk_profile *profile, unsigned threads, pfk_function_
         return false;
     for (unsigned i = 0; i < threads; i++)
         job.workers[i].work.pool = profile->pool;
-    pfk_error err;
-    bool ok =
-        pfk_cut_into_pieces(job.functions, NULL, profile->sample->functions.count, &job.starts) &&
-        pfk_parallel_for(job.starts.count - 1, threads, run_piece, &job, &err);
+    bool ok = pfk_for_each_function_index(profile, threads, run_task, &job);
     for (unsigned i = 0; i < threads; i++) {
         profile->saturated |= job.workers[i].work.saturated;
         pfk_workspace_free(&job.workers[i].work);
     }
     free(job.workers);
-    free(job.starts.items);
     return ok;
 }

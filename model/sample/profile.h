@@ -41,13 +41,6 @@ typedef bool pfk_function_task(void *context, pfk_workspace *work, pfk_function 
 PFK_NODISCARD bool pfk_for_each_function(pfk_profile *profile, unsigned threads,
                                          pfk_function_task *task, void *context);
 
-/*
- * Cut a list of functions into pieces of similar size, worth handing to a thread: piece i is
- * [starts[i], starts[i + 1]). `order` lists indices into `functions`, or is NULL for 0, 1, ...
- */
-PFK_NODISCARD bool pfk_cut_into_pieces(const pfk_function *functions, const uint32_t *order,
-                                       size_t count, pfk_ids *starts);
-
 /* The operations of the family that have a file of their own. */
 PFK_NODISCARD bool pfk_check_sample_profile(const pfk_profile *profile, pfk_error *err);
 bool pfk_visit_sample_function(const pfk_profile *profile, size_t index, pfk_visitor *visit,

@@ -141,9 +141,9 @@ bool pfk_summarize_samples(const pfk_profile *profile, bool per_context, unsigne
     summarizing job = {.profile = profile};
     bool grouped = profile->flags & PFK_CONTEXTS && !per_context;
     job.by_name = grouped ? group_by_name(profile) : NULL;
-    bool ok = (!grouped || job.by_name) &&
-              pfk_cut_into_pieces(profile->sample->functions.items, job.by_name,
-                                  profile->sample->functions.count, &job.starts);
+    bool ok =
+        (!grouped || job.by_name) &&
+        pfk_cut_into_pieces(profile, job.by_name, profile->sample->functions.count, &job.starts);
     threads = ok ? (unsigned)PFK_MIN(pfk_thread_count(threads), job.starts.count) : 0;
     job.workers = ok ? pfk_allocate_per_thread(threads, sizeof *job.workers) : NULL;
     for (unsigned i = 0; job.workers && i < threads; i++)

@@ -1,6 +1,5 @@
 #include "remap/bolt/shares.h"
 
-#include "base/error.h"
 #include "remap/bolt/constants.h"
 #include "remap/match/pro_rata.h"
 
@@ -25,11 +24,10 @@ static claims *claims_on(const sharing *job, const pfk_version_symbol *old)
     return &job->claims[old - job->builds->old.version.symbols];
 }
 
-static bool plan(void *context, unsigned worker, size_t item, pfk_error *err)
+static bool plan(void *context, unsigned worker, size_t item)
 {
     const sharing *job = context;
-    return pfk_plan_mapping(&job->mappers[worker], &job->mappings->items[job->first + item]) ||
-           pfk_fail_memory(err);
+    return pfk_plan_mapping(&job->mappers[worker], &job->mappings->items[job->first + item]);
 }
 
 static bool follow(sharing *job, pfk_redirection *redirection)
@@ -53,9 +51,8 @@ static bool follow(sharing *job, pfk_redirection *redirection)
 static bool plan_all(sharing *job, unsigned threads)
 {
     pfk_function_mappings *mappings = job->mappings;
-    pfk_error err;
     for (size_t end; (end = mappings->count) > job->first; job->first = end) {
-        if (!pfk_parallel_for(end - job->first, threads, plan, job, &err))
+        if (!pfk_for_each_item(end - job->first, 1, threads, plan, job))
             return false;
         for (size_t i = job->first; i < end; i++)
             for (size_t k = 0; k < mappings->items[i].redirection_count; k++)

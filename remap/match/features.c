@@ -40,16 +40,12 @@ static bool parse_name_of(const char *suffixes, const pfk_version_symbol *symbol
     return !name.string || pfk_parse_name(parser, name.string, name.size, arena, parts);
 }
 
-static bool parse_piece(void *context, unsigned worker, size_t piece, pfk_error *err)
+static bool parse_symbol(void *context, unsigned worker, size_t i)
 {
     naming *job = context;
-    size_t end = PFK_MIN((piece + 1) * SYMBOLS_PER_PIECE, job->version->symbol_count);
-    for (size_t i = piece * SYMBOLS_PER_PIECE; i < end; i++)
-        if (!parse_name_of(job->version->name_suffixes, &job->version->symbols[i],
-                           &job->workers[worker].parser, &job->workers[worker].arena,
-                           &job->features[i].name))
-            return pfk_fail_memory(err);
-    return true;
+    return parse_name_of(job->version->name_suffixes, &job->version->symbols[i],
+                         &job->workers[worker].parser, &job->workers[worker].arena,
+                         &job->features[i].name);
 }
 
 /* The features of the version's symbols, in their order and with only the names done; or NULL. */
@@ -61,8 +57,7 @@ static pfk_features *parse_names(pfk_code_version *version, unsigned threads)
     bool ok = job.features && job.workers;
     if (ok)
         memset(job.features, 0, count * sizeof *job.features);
-    pfk_error err;
-    ok = ok && pfk_parallel_for(count / SYMBOLS_PER_PIECE + 1, threads, parse_piece, &job, &err);
+    ok = ok && pfk_for_each_item(count, SYMBOLS_PER_PIECE, threads, parse_symbol, &job);
     for (unsigned i = 0; job.workers && i < threads; i++) {
         ok = ok && pfk_arena_absorb(&version->arena, &job.workers[i].arena);
         pfk_arena_free(&job.workers[i].arena);

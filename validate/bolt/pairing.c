@@ -12,7 +12,7 @@ typedef struct search {
     const pfk_profile *profile;
     const pfk_program *program;
     pfk_code_pairing *pairings;
-    pfk_bolt_body body;
+    pfk_bolt_body renumbered;
     bool *is_taken;                 /* by machine function: some profile fits it */
     PFK_VEC(pfk_sort_item) members; /* (family, machine function), ascending */
     pfk_table family_sizes;         /* in the profile */
@@ -35,19 +35,23 @@ static bool *taken_mark(const search *job, const pfk_machine_function *code)
     return &job->is_taken[code - job->program->machine_functions.items];
 }
 
-/* This may renumber the body's blocks. BOLT leaves alone what it does not understand. */
-static bool check_fit(search *job, pfk_code_pairing *pairing, const pfk_machine_function *code)
+/* BOLT leaves alone what it does not understand. */
+static bool check_fit(search *job, const pfk_bolt_body *body, pfk_code_pairing *pairing,
+                      const pfk_machine_function *code)
 {
     uint32_t flags = job->profile->flags;
-    if (flags & PFK_DEPTH_FIRST && code->size && pfk_is_optimisable(code) &&
-        !pfk_number_by_address(&job->body, code))
-        return false;
+    if (flags & PFK_DEPTH_FIRST && code->size && pfk_is_optimisable(code)) {
+        if (!pfk_bolt_body_copy(&job->renumbered, body) ||
+            !pfk_number_by_address(&job->renumbered, code))
+            return false;
+        body = &job->renumbered;
+    }
     /* A program from a profile has that profile's order. */
     flags &= ~(uint32_t)PFK_DEPTH_FIRST;
     const pfk_bolt_record *culprit = NULL;
     pairing->code = code;
     pairing->misfit =
-        pfk_is_optimisable(code) ? pfk_misfit_of_body(code, flags, &job->body, &culprit) : PFK_FITS;
+        pfk_is_optimisable(code) ? pfk_misfit_of_body(code, flags, body, &culprit) : PFK_FITS;
     pairing->has_culprit = culprit;
     pairing->culprit = culprit ? *culprit : (pfk_bolt_record){0};
     *taken_mark(job, code) |= !pairing->misfit;
@@ -55,11 +59,11 @@ static bool check_fit(search *job, pfk_code_pairing *pairing, const pfk_machine_
 }
 
 /* By blocks, BOLT leaves calls out of a function's samples. */
-static void weigh(const search *job, pfk_code_pairing *pairing)
+static void weigh(const search *job, const pfk_bolt_body *body, pfk_code_pairing *pairing)
 {
     bool counts_calls = pfk_is_by_offsets(job->profile->flags);
-    for (size_t i = 0; i < job->body.records.count; i++) {
-        const pfk_bolt_record *record = &job->body.records.items[i];
+    for (size_t i = 0; i < body->records.count; i++) {
+        const pfk_bolt_record *record = &body->records.items[i];
         pairing->is_foreign |= record->from_foreign;
         if (record->kind == PFK_BOLT_EDGE || record->kind == PFK_BOLT_SAMPLE ||
             (record->kind == PFK_BOLT_CALL && counts_calls))
@@ -71,14 +75,12 @@ static bool pair_by_name(search *job, size_t index, pfk_ids *unpaired)
 {
     pfk_pool *pool = job->profile->pool;
     pfk_code_pairing *pairing = &job->pairings[index];
-    if (!pfk_bolt_body_copy(&job->body, function_at(job, index)))
+    const pfk_bolt_body *body = function_at(job, index);
+    weigh(job, body, pairing);
+    const pfk_machine_function *code = pfk_machine_function_named(job->program, pool, body->name);
+    if (code && !check_fit(job, body, pairing, code))
         return false;
-    weigh(job, pairing);
-    const pfk_machine_function *code =
-        pfk_machine_function_named(job->program, pool, job->body.name);
-    if (code && !check_fit(job, pairing, code))
-        return false;
-    uint64_t family = family_of(pool, job->body.name);
+    uint64_t family = family_of(pool, body->name);
     bool is_unpaired = !code || (pairing->misfit && job->profile->flags & PFK_BLOCKS);
     return !family || (pfk_table_add(&job->family_sizes, family, 0, 1) &&
                        (!is_unpaired || pfk_vec_push(unpaired, (uint32_t)index)));
@@ -113,7 +115,7 @@ static bool pair_in_family(search *job, size_t index)
             continue;
         pfk_code_pairing trial = job->pairings[index];
         trial.is_relative = true;
-        if (!pfk_bolt_body_copy(&job->body, function) || !check_fit(job, &trial, code))
+        if (!check_fit(job, function, &trial, code))
             return false;
         if (!trial.misfit || takes_misfit) {
             job->pairings[index] = trial;
@@ -157,7 +159,7 @@ pfk_code_pairing *pfk_pair_with_code(const pfk_audit *audit)
     free(job.members.items);
     free(job.family_sizes.entries);
     free(job.is_taken);
-    pfk_bolt_body_free(&job.body);
+    pfk_bolt_body_free(&job.renumbered);
     if (ok)
         return job.pairings;
     free(job.pairings);

@@ -20,7 +20,6 @@ typedef struct checker {
     pfk_audit *audit;
     pfk_table arrivals;
     pfk_u128 hot_from;
-    pfk_ids pieces;
     worker *workers;
     pfk_code_pairing *pairings; /* by function; NULL unless there is a program to compare with */
 } checker;
@@ -78,13 +77,16 @@ static bool check_balance(pfk_audit *audit, pfk_where where, worker *self,
     return true;
 }
 
-/* False for lack of memory. */
-static bool check_function(const checker *job, worker *self, size_t index)
+static bool check_function(void *context, unsigned thread, size_t index)
 {
+    const checker *job = context;
+    worker *self = &job->workers[thread];
     pfk_audit *audit = job->audit;
     const pfk_bolt_body *function = &audit->profile->bolt->functions.items[index];
     pfk_where where = pfk_where_is_name(audit, function->name);
     self->body = function;
+    self->balance.flags = audit->profile->flags;
+    self->balance.arrivals = &job->arrivals;
     check_counts(audit, where, self);
     check_indices(audit, where, self->body);
     for (size_t i = 0; i < self->body->blocks.count; i++)
@@ -93,18 +95,6 @@ static bool check_function(const checker *job, worker *self, size_t index)
     return function->total < job->hot_from || audit->profile->flags & PFK_NO_BRANCHES ||
            (pairing && pairing->misfit) ||
            check_balance(audit, where, self, pairing ? pairing->code : NULL);
-}
-
-static bool check_piece(void *context, unsigned index, size_t piece, pfk_error *err)
-{
-    const checker *job = context;
-    worker *self = &job->workers[index];
-    self->balance.flags = job->audit->profile->flags;
-    self->balance.arrivals = &job->arrivals;
-    for (size_t i = job->pieces.items[piece]; i < job->pieces.items[piece + 1]; i++)
-        if (!check_function(job, self, i))
-            return pfk_fail_memory(err);
-    return true;
 }
 
 static void check_whole(const checker *job)
@@ -152,19 +142,15 @@ bool pfk_audit_bolt(pfk_audit *audit)
         .hot_from = pfk_balanced_from(profile),
         .workers = pfk_allocate_per_thread(audit->threads, sizeof *job.workers),
     };
-    pfk_error err;
     check_repeats(audit);
     bool ok = job.workers && pfk_count_arrivals(profile, &job.arrivals) &&
               (!audit->program || pfk_audit_staleness(audit, &job.arrivals, &job.pairings)) &&
-              pfk_cut_bolt_functions(profile, NULL, profile->bolt->functions.count, &job.pieces) &&
-              pfk_parallel_for(job.pieces.count - 1, audit->threads, check_piece, &job, &err);
+              pfk_for_each_function_index(profile, audit->threads, check_function, &job);
     if (ok)
         check_whole(&job);
-    for (unsigned i = 0; job.workers && i < audit->threads; i++) {
+    for (unsigned i = 0; job.workers && i < audit->threads; i++)
         free(job.workers[i].balance.entries.items);
-    }
     free(job.workers);
-    free(job.pieces.items);
     free(job.pairings);
     free(job.arrivals.entries);
     return ok;

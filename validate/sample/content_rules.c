@@ -18,7 +18,6 @@ typedef struct worker {
 
 typedef struct content_check {
     pfk_audit *audit;
-    pfk_ids pieces;
     worker *workers;
     bool *is_hash; /* by name id: a compiler takes it for a name; NULL if there are none */
     bool needs_checksums;
@@ -113,26 +112,23 @@ static void check_names(const content_check *job, const pfk_function *function)
                  pfk_name_excerpt(audit->pool, hash).text);
 }
 
-static bool check_piece(void *context, unsigned index, size_t piece, pfk_error *err)
+static bool check_function(void *context, unsigned thread, size_t index)
 {
     content_check *job = context;
     pfk_audit *audit = job->audit;
-    worker *self = &job->workers[index];
+    worker *self = &job->workers[thread];
     if (!self->by_depth && !(self->by_depth = calloc(PFK_DEPTHS, sizeof *self->by_depth)))
-        return pfk_fail_memory(err);
-    for (size_t i = job->pieces.items[piece]; i < job->pieces.items[piece + 1]; i++) {
-        const pfk_function *function = &audit->profile->sample->functions.items[i];
-        pfk_u128 samples = check_counts(job, self, function);
-        self->samples += samples;
-        if (job->is_hash)
-            check_names(job, function);
-        if (job->needs_checksums && samples &&
-            !pfk_meta_of(audit->pool, pfk_root(function)).checksum)
-            pfk_find(audit, PFK_RULE_MIXED_KINDS, pfk_where_is(audit, function->context),
-                     "it has samples but no checksum, as if a line-based profile had been added "
-                     "to this probe-based one");
-        pfk_scan_variants(&job->variants, function);
-    }
+        return false;
+    const pfk_function *function = &audit->profile->sample->functions.items[index];
+    pfk_u128 samples = check_counts(job, self, function);
+    self->samples += samples;
+    if (job->is_hash)
+        check_names(job, function);
+    if (job->needs_checksums && samples && !pfk_meta_of(audit->pool, pfk_root(function)).checksum)
+        pfk_find(audit, PFK_RULE_MIXED_KINDS, pfk_where_is(audit, function->context),
+                 "it has samples but no checksum, as if a line-based profile had been added "
+                 "to this probe-based one");
+    pfk_scan_variants(&job->variants, function);
     return true;
 }
 
@@ -208,18 +204,14 @@ bool pfk_audit_sample_content(pfk_audit *audit)
         /* Unless the reader has said so already. */
         .needs_checksums = profile->flags & PFK_PROBES && !audit->found[PFK_RULE_MIXED_KINDS].count,
     };
-    pfk_error err;
     bool ok = job.workers && find_hashes(&job) && pfk_variant_check_start(&job.variants, audit) &&
-              pfk_cut_into_pieces(profile->sample->functions.items, NULL,
-                                  profile->sample->functions.count, &job.pieces) &&
-              pfk_parallel_for(job.pieces.count - 1, audit->threads, check_piece, &job, &err) &&
+              pfk_for_each_function_index(profile, audit->threads, check_function, &job) &&
               pfk_report_variants(&job.variants);
     if (ok)
         check_whole(&job);
     for (unsigned i = 0; job.workers && i < audit->threads; i++)
         free(job.workers[i].by_depth);
     free(job.workers);
-    free(job.pieces.items);
     free(job.is_hash);
     pfk_variant_check_free(&job.variants);
     return ok;

@@ -15,7 +15,6 @@ static const double tolerance[PFK_SCHEMES] = {[PFK_BY_LINE] = 0.5, [PFK_BY_PROBE
 typedef struct balance {
     pfk_audit *audit;
     pfk_u128 hot_from;
-    pfk_ids pieces;
     struct worker {
         pfk_inferrer inferrer;
         pfk_records copies;
@@ -74,10 +73,12 @@ static pfk_function copy_to(pfk_record *records, pfk_function function)
     return function;
 }
 
-/* False for lack of memory. */
-static bool check_function(const balance *job, struct worker *self, const pfk_function *function)
+static bool check_function(void *context, unsigned worker, size_t index)
 {
+    const balance *job = context;
+    struct worker *self = &job->workers[worker];
     pfk_audit *audit = job->audit;
+    const pfk_function *function = &audit->profile->sample->functions.items[index];
     pfk_u128 samples = pfk_function_samples(audit->pool, function);
     if (samples < job->hot_from)
         return true;
@@ -100,16 +101,6 @@ static bool check_function(const balance *job, struct worker *self, const pfk_fu
     return true;
 }
 
-static bool check_piece(void *context, unsigned worker, size_t piece, pfk_error *err)
-{
-    const balance *job = context;
-    for (size_t i = job->pieces.items[piece]; i < job->pieces.items[piece + 1]; i++)
-        if (!check_function(job, &job->workers[worker],
-                            &job->audit->profile->sample->functions.items[i]))
-            return pfk_fail_memory(err);
-    return true;
-}
-
 bool pfk_audit_flow(pfk_audit *audit)
 {
     const pfk_profile *profile = audit->profile;
@@ -124,14 +115,11 @@ bool pfk_audit_flow(pfk_audit *audit)
     for (unsigned i = 0; i < audit->threads; i++)
         job.workers[i].inferrer =
             (pfk_inferrer){profile, program, .solver.region_size = REGION_SIZE};
-    bool ok = pfk_cut_into_pieces(profile->sample->functions.items, NULL,
-                                  profile->sample->functions.count, &job.pieces) &&
-              pfk_parallel_for(job.pieces.count - 1, audit->threads, check_piece, &job, &err);
+    bool ok = pfk_for_each_function_index(profile, audit->threads, check_function, &job);
     for (unsigned i = 0; i < audit->threads; i++) {
         pfk_inferrer_free(&job.workers[i].inferrer);
         free(job.workers[i].copies.items);
     }
     free(job.workers);
-    free(job.pieces.items);
     return ok;
 }

@@ -237,7 +237,7 @@ bool pfk_decode_metadata(pfk_cursor *in, uint64_t flags, pfk_tables *tables, pfk
         all.workers[i] =
             (metadata){.in = *in, .flags = flags, .tables = tables, .work.pool = tables->pool};
     bool ok = list_entries(&all) &&
-              (pfk_cut_into_pieces(functions->items, NULL, functions->count, &all.starts) ||
+              (pfk_cut_into_pieces(reader->profile, NULL, functions->count, &all.starts) ||
                pfk_fail_memory(in->err)) &&
               pfk_parallel_for(all.starts.count - 1, threads, apply_to_piece, &all, in->err) &&
               conclude(in, all.workers, threads, reader);

@@ -7,7 +7,6 @@ enum {
 };
 
 typedef struct regrouping {
-    pfk_ids starts;
     pfk_regrouper *workers;
     pfk_regroup_task *task;
     void *context;
@@ -34,13 +33,10 @@ bool pfk_emit_part(pfk_regrouper *out)
            (out->waiting_records < WAITING_RECORDS || collect_waiting(out));
 }
 
-static bool regroup_piece(void *context, unsigned worker, size_t piece, pfk_error *err)
+static bool run_task(void *context, unsigned worker, size_t index)
 {
     const regrouping *job = context;
-    for (size_t i = job->starts.items[piece]; i < job->starts.items[piece + 1]; i++)
-        if (!job->task(job->context, &job->workers[worker], i))
-            return pfk_fail_memory(err);
-    return true;
+    return job->task(job->context, &job->workers[worker], index);
 }
 
 bool pfk_regroup(pfk_profile *profile, unsigned threads, pfk_regroup_task *task, void *context)
@@ -55,14 +51,10 @@ bool pfk_regroup(pfk_profile *profile, unsigned threads, pfk_regroup_task *task,
         job.workers[i] = (pfk_regrouper){
             .work.pool = profile->pool, .collector = collector, .keys = keys, .turn = i};
 
-    pfk_functions *functions = &profile->sample->functions;
-    pfk_error err;
-    bool ok = job.workers &&
-              pfk_cut_into_pieces(functions->items, NULL, functions->count, &job.starts) &&
-              pfk_parallel_for(job.starts.count - 1, threads, regroup_piece, &job, &err);
+    bool ok = job.workers && pfk_for_each_function_index(profile, threads, run_task, &job);
     for (unsigned i = 0; ok && i < threads; i++)
         ok = collect_waiting(&job.workers[i]);
-    functions->count = 0;
+    profile->sample->functions.count = 0;
     profile->flags &= ~(uint32_t)PFK_CONTEXTS;
     ok = ok && pfk_collector_finish(collector, profile);
 
@@ -78,7 +70,6 @@ bool pfk_regroup(pfk_profile *profile, unsigned threads, pfk_regroup_task *task,
     }
     free((void *)keys);
     free(job.workers);
-    free(job.starts.items);
     pfk_collector_free(collector);
     return ok;
 }
