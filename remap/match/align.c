@@ -236,6 +236,12 @@ static void unmatch(pfk_sequence_item *item)
     item->score = 0;
 }
 
+void pfk_unmatch(pfk_aligner *aligner, pfk_sequence_item *old)
+{
+    unmatch(&aligner->new.items[old->matched]);
+    unmatch(old);
+}
+
 static void accept_match(pfk_aligner *aligner, pfk_candidate candidate)
 {
     pfk_sequence_item *old = &aligner->old.items[candidate.old];
@@ -391,10 +397,8 @@ void pfk_drop_weak_matches(pfk_aligner *aligner)
 {
     for (size_t i = 1; i < aligner->old.count; i++) {
         pfk_sequence_item *item = &aligner->old.items[i];
-        if (item->matched != PFK_NONE && strength_of(aligner, i) < WEAK_SCORE) {
-            unmatch(&aligner->new.items[item->matched]);
-            unmatch(item);
-        }
+        if (item->matched != PFK_NONE && strength_of(aligner, i) < WEAK_SCORE)
+            pfk_unmatch(aligner, item);
     }
 }
 

@@ -35,6 +35,9 @@ float pfk_confidence(const pfk_aligner *aligner);
  */
 float pfk_gain_over_staying(const pfk_aligner *aligner, const pfk_variant *new);
 
+/* Undo the match of an old item. */
+void pfk_unmatch(pfk_aligner *aligner, pfk_sequence_item *old);
+
 /* Undo the matches that rest on position alone, except that of the function's first anchor. */
 void pfk_drop_weak_matches(pfk_aligner *aligner);
 

@@ -114,15 +114,6 @@ static bool is_entry_probe(pfk_scheme scheme, const pfk_sequence_item *item)
            item->anchor->location == pfk_location_at(1, 0);
 }
 
-/*
- * Line offsets wrap round for code without a line, and for code from above the function, such as
- * macros.
- */
-static bool is_above_start(const pfk_sequence_item *item)
-{
-    return pfk_line_of(item->anchor->location) > PFK_MAX_LINE / 2;
-}
-
 static float function_score(const pfk_sequence_item *old, const pfk_sequence_item *new)
 {
     bool same_probe = pfk_have_same_checksum(old->variant, new->variant) &&
@@ -139,7 +130,8 @@ float pfk_anchor_score(pfk_scheme scheme, const pfk_sequence_item *old,
 {
     if (is_entry_probe(scheme, old) && is_entry_probe(scheme, new))
         return BOTH_ENTRIES_SCORE;
-    if (scheme == PFK_BY_LINE && is_above_start(old) != is_above_start(new) &&
+    if (scheme == PFK_BY_LINE &&
+        pfk_is_above_start(old->anchor) != pfk_is_above_start(new->anchor) &&
         !old->anchor->call_count)
         return IMPOSSIBLE_SCORE;
     float score = kind_score(scheme, old, new) + function_score(old, new);

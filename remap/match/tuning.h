@@ -85,6 +85,14 @@
 #define MIN_SUPPORT 2.0F
 #define MAX_INLINED_ANCHORS 400 /* in one function */
 
+/* Telling an edit from another optimisation. Each is evidence for a pair of anchors, or against. */
+#define LOCATION_EVIDENCE 0.5F /* both are there, and of one kind */
+#define CALLEE_EVIDENCE 3.0F
+#define INDIRECT_CALL_EVIDENCE 1.5F
+#define COLUMN_EVIDENCE 1.0F
+#define PROBE_CODE_EVIDENCE 2.0F
+#define EDIT_COST 1.4F /* where an edited stretch begins, and where it ends */
+
 /* Planning the remap of a sample profile. */
 #define LOW_CONFIDENCE 0.5F      /* below this, weak matches are undone */
 #define CONVINCING_GAIN 6.0F     /* over leaving lines, in similar builds */

@@ -52,9 +52,10 @@ typedef struct pfk_variant {
 struct pfk_version_symbol {
     const pfk_pool *pool; /* of `name`, which is a string if any input spells it */
     uint32_t name;
-    uint32_t profile_name;                /* its id in the profile's pool, or 0 */
-    bool profiled;                        /* the profile has a node for it */
-    bool is_shared;                       /* callers have taken shares of its profile */
+    uint32_t profile_name; /* its id in the profile's pool, or 0 */
+    bool profiled;         /* the profile has a node for it */
+    bool is_hidden;        /* the new build lacks it only because of how it was optimised */
+    bool is_shared;        /* callers have taken shares of its profile */
     const pfk_program_function *function; /* or NULL */
     pfk_variant *variant;          /* the primary one: that of the program, or else the heaviest */
     pfk_version_symbol *same_name; /* the other version's symbol of this name, or NULL */
@@ -137,6 +138,15 @@ static inline bool pfk_have_same_checksum(const pfk_variant *a, const pfk_varian
 static inline bool pfk_is_distinctive(uint64_t checksum)
 {
     return checksum && (uint32_t)checksum != UINT32_MAX;
+}
+
+/*
+ * Line offsets wrap round for code without a line, and for code from above the function, such as
+ * macros.
+ */
+static inline bool pfk_is_above_start(const pfk_anchor *anchor)
+{
+    return pfk_line_of(anchor->location) > PFK_MAX_LINE / 2;
 }
 
 /* Both give NULL if there is none. */

@@ -6,6 +6,7 @@
 #include "model/sample/gcov_notes.h"
 #include "remap/sample/fit.h"
 #include "remap/sample/identity.h"
+#include "remap/sample/planning/edits.h"
 #include "remap/sample/share.h"
 #include "remap/sample/statistics.h"
 #include "remap/sample/transfer.h"
@@ -25,10 +26,11 @@ static bool match_and_transfer(pfk_profile *profile, pfk_code_version *new,
                                .has_unwind_errors = pfk_has_unwind_errors(profile),
                                .expects_noise = remapping.new.relation == PFK_SIMILAR_BUILD,
                                .fresh = fresh});
-    ok = ok && ((pfk_share_among_callers(&remapping, profile) &&
-                 pfk_transfer(&remapping, profile, options->threads) &&
-                 pfk_make_report(&remapping, profile, report)) ||
-                pfk_fail_memory(err));
+    ok = ok &&
+         ((pfk_find_hidden_functions(&remapping) && pfk_share_among_callers(&remapping, profile) &&
+           pfk_transfer(&remapping, profile, options->threads) &&
+           pfk_make_report(&remapping, profile, report)) ||
+          pfk_fail_memory(err));
     pfk_unlink_versions(&remapping.old);
     *new = remapping.new;
     remapping.new = (pfk_code_version){0};

@@ -6,7 +6,7 @@
 #define PFK_REMAP_SAMPLE_REMAPPING_H
 
 #include "model/sample/profile.h"
-#include "remap/sample/plan.h"
+#include "remap/sample/planning/plan.h"
 
 #include <profkit/remap.h>
 

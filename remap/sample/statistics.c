@@ -82,7 +82,7 @@ static bool count_function(pfk_remapping *remapping, const pfk_profile *profile,
     if (symbol->match && !symbol->same_name)
         function.new_name = pfk_public_name(profile->pool, symbol->match->profile_name);
     report->functions.total++;
-    report->functions.missing += !symbol->match;
+    report->functions.missing += !symbol->match && !symbol->is_hidden;
     pfk_report_function(report, &function);
     return true;
 }

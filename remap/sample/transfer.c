@@ -266,6 +266,11 @@ static bool aim(transfer *job, scope *in, const pfk_variant *old, const pfk_vers
     return in->plan;
 }
 
+static bool is_gone(const transfer *job, const pfk_version_symbol *old)
+{
+    return job->remapping->planner.given.compiled && !old->match && !old->is_hidden;
+}
+
 /* Start `job->frames` at a function that has no caller. `in` gets no plan if it is gone. */
 static bool aim_at_top(transfer *job, scope *in, const pfk_variant *old,
                        pfk_version_symbol *recipient)
@@ -273,7 +278,7 @@ static bool aim_at_top(transfer *job, scope *in, const pfk_variant *old,
     pfk_version_symbol *new = recipient ? recipient : old->symbol->match;
     job->frames.count = 0;
     in->plan = NULL;
-    return (!new && job->remapping->planner.given.compiled && !job->remapping->keeps_missing) ||
+    return (is_gone(job, old->symbol) && !new && !job->remapping->keeps_missing) ||
            (aim(job, in, old, new) && push_frame(job, 0, new ? new : old->symbol));
 }
 
@@ -284,8 +289,8 @@ static bool aim_at_top(transfer *job, scope *in, const pfk_variant *old,
 static bool leaves_missing_caller(const transfer *job, const scope *caller,
                                   const pfk_version_symbol *callee)
 {
-    return job->remapping->planner.given.compiled && caller->plan && !caller->plan->new &&
-           callee->match && !caller->plan->old_frames->variant->symbol->match;
+    return caller->plan && !caller->plan->new && callee->match &&
+           is_gone(job, caller->plan->old_frames->variant->symbol);
 }
 
 /* Open the function of `job->frames` for the node of `in`. */

@@ -135,23 +135,39 @@ static char *main_calling(const char *site)
 
 TEST_LOOP(an_inlinee_whose_site_is_gone_joins_its_function, 2)
 {
-    assert_profile(remapped(sum_inlined(""), main_calling(_i ? "1 3.1:foo" : "1")),
+    assert_profile(remapped(sum_inlined(""), main_calling(_i ? "1 3.1:foo" : "1 3.1:bar")),
                    "main:4:1\n 1: 4\n_Z3sumii:68:34\n 0: 34\n 1: 34\n");
 } END_TEST
 
 TEST(an_inlinee_that_its_function_counts_already_is_not_added_again)
 {
-    assert_profile(remapped(sum_inlined("  !Attributes: 4\n"), main_calling("1")),
+    assert_profile(remapped(sum_inlined("  !Attributes: 4\n"), main_calling("1 3.1:foo")),
                    "main:4:1\n 1: 4\n_Z3sumii:22:11\n 0: 11\n 1: 11\n");
 } END_TEST
 
 TEST(the_mark_of_a_base_that_is_not_there_is_not_believed)
 {
+    assert_profile(remapped("main:15:1\n 1: 5\n 2: foo:10\n  1: 10\n  !Attributes: 4\n",
+                            main_calling("1 2:bar")),
+                   "main:5:1\n 1: 5\nfoo:10:10\n 1: 10\n");
     assert_profile(
-        remapped("main:15:1\n 1: 5\n 2: foo:10\n  1: 10\n  !Attributes: 4\n", main_calling("1")),
-        "main:5:1\n 1: 5\nfoo:10:10\n 1: 10\n");
-    assert_profile(remapped("[main:2 @ foo]:10:3\n 1: 10\n !Attributes: 4\n", main_calling("1")),
-                   "[foo]:10:3\n 1: 10\n");
+        remapped("[main:2 @ foo]:10:3\n 1: 10\n !Attributes: 4\n", main_calling("1 2:bar")),
+        "[foo]:10:3\n 1: 10\n");
+} END_TEST
+
+TEST(a_call_that_the_optimiser_hid_keeps_its_inlinee)
+{
+    assert_profile(remapped(sum_inlined(""), main_calling("1")), sum_inlined(""));
+} END_TEST
+
+TEST(a_function_that_left_no_code_is_neither_dropped_nor_renamed)
+{
+    const char *profile =
+        "main:9:1\n 1: 2\n 3: 2\n 2: _Z3getIiEvv:5\n  1: 1\n  2: inner:4\n   1: 4\n";
+    assert_profile(remapped(profile, "- {name: main, lines: [{at: 1}, {at: 3}]}\n"
+                                     "- {name: _Z3getIlEvv, lines: [{at: 1}]}\n"
+                                     "- {name: inner, lines: [{at: 1}]}\n"),
+                   profile);
 } END_TEST
 
 TEST(an_indirect_call_keeps_all_its_inlinees)
@@ -188,7 +204,7 @@ TEST(a_deleted_function_does_not_stay_at_a_probe_that_is_out_of_sight)
 TEST(a_context_is_cut_where_its_call_is_gone)
 {
     assert_profile(remapped("[main:3 @ foo]:7:7\n 0: 7\n !Attributes: 1\n[foo]:1:1\n 0: 1\n",
-                            main_calling("1")),
+                            main_calling("1 3:bar")),
                    "[foo]:8:8\n 0: 8\n");
 } END_TEST
 

@@ -3,7 +3,7 @@
 
 #include "remap/match/chain.h"
 #include "remap/match/name.h"
-#include "remap/sample/cycle_equivalence.h"
+#include "remap/sample/planning/cycle_equivalence.h"
 
 enum {
     SIDE = 7,

@@ -1,6 +1,6 @@
 /* Which locations of a function run equally often, whatever the input. */
-#ifndef PFK_REMAP_SAMPLE_CYCLE_EQUIVALENCE_H
-#define PFK_REMAP_SAMPLE_CYCLE_EQUIVALENCE_H
+#ifndef PFK_REMAP_SAMPLE_PLANNING_CYCLE_EQUIVALENCE_H
+#define PFK_REMAP_SAMPLE_PLANNING_CYCLE_EQUIVALENCE_H
 
 #include "model/program/program.h"
 

@@ -7,7 +7,7 @@
  * fundamental cycle of a spanning tree, adding with exclusive or. Such arcs end up with equal sums,
  * and others almost surely do not.
  */
-#include "remap/sample/cycle_equivalence.h"
+#include "remap/sample/planning/cycle_equivalence.h"
 
 #include "remap/match/feature_set.h"
 

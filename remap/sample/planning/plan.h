@@ -1,6 +1,6 @@
 /* A plan says where each anchor and call of an old function goes in a new one. */
-#ifndef PFK_REMAP_SAMPLE_PLAN_H
-#define PFK_REMAP_SAMPLE_PLAN_H
+#ifndef PFK_REMAP_SAMPLE_PLANNING_PLAN_H
+#define PFK_REMAP_SAMPLE_PLANNING_PLAN_H
 
 #include "remap/match/virtual_inlining.h"
 
@@ -29,6 +29,7 @@ typedef struct pfk_plan {
     pfk_call_move *calls;     /* likewise */
     const pfk_destination *propagated;
     float confidence; /* from 0 to 1 */
+    bool is_unedited; /* the two differ at most in how they were optimised */
     bool changes;     /* the old locations did not fit as they were */
 } pfk_plan;
 
@@ -53,6 +54,9 @@ typedef struct pfk_planner {
 
 void pfk_planner_init(pfk_planner *planner, pfk_scheme scheme, pfk_plan_assumptions given);
 void pfk_planner_free(pfk_planner *planner);
+
+/* Call this when the matches of functions have changed. */
+void pfk_forget_plans(pfk_planner *planner);
 
 /* `new` may be NULL. The plan lasts as long as the planner. NULL for lack of memory. */
 const pfk_plan *pfk_plan_for(pfk_planner *planner, const pfk_variant *old, const pfk_variant *new);

@@ -2,9 +2,9 @@
  * Count propagation. The new anchors are grouped by cycle equivalence, and the unmatched ones of
  * each class take the count of its best matched one.
  */
-#include "remap/sample/propagation.h"
+#include "remap/sample/planning/propagation.h"
 
-#include "remap/sample/cycle_equivalence.h"
+#include "remap/sample/planning/cycle_equivalence.h"
 
 typedef struct propagation {
     const pfk_planner *planner;

@@ -3,10 +3,11 @@
  * interpolated from its matched neighbours, or dropped. Calls go with their anchor, or else to the
  * most similar call that is still free. Plans are memoised by the pair of variants.
  */
-#include "remap/sample/plan.h"
+#include "remap/sample/planning/plan.h"
 
 #include "remap/match/tuning.h"
-#include "remap/sample/propagation.h"
+#include "remap/sample/planning/edits.h"
+#include "remap/sample/planning/propagation.h"
 
 #define NOWHERE ((pfk_destination){.frame = PFK_NONE})
 
@@ -25,6 +26,13 @@ void pfk_planner_free(pfk_planner *planner)
     free(planner->claimed.items);
     free(planner->plans.items);
     pfk_arena_free(&planner->arena);
+}
+
+void pfk_forget_plans(pfk_planner *planner)
+{
+    pfk_interner_free(&planner->pairs);
+    pfk_interner_init(&planner->pairs);
+    planner->plans.count = 0;
 }
 
 static pfk_destination destination_of(const pfk_sequence_item *item)
@@ -65,7 +73,7 @@ static pfk_plan *new_plan(pfk_arena *arena, const pfk_virtual_frame *old_frames,
 static pfk_call_move keep_callee(const pfk_plan *plan, const pfk_call *call, pfk_destination to)
 {
     const pfk_variant *new = to.frame == PFK_NONE ? NULL : plan->new_frames[to.frame].variant;
-    if (new && new->body && !call->callee->match) {
+    if (new && new->body && !call->callee->match && !call->callee->is_hidden) {
         const pfk_anchor *there = pfk_anchor_at(new, to.location);
         if (!there || !pfk_calls_anything(there))
             to = NOWHERE;
@@ -81,6 +89,7 @@ static const pfk_plan *plan_to_stay(pfk_planner *planner, const pfk_variant *old
     if (!plan)
         return NULL;
     plan->confidence = 1;
+    plan->is_unedited = true;
     for (size_t i = 0; i < old->anchor_count; i++) {
         const pfk_anchor *anchor = &old->anchors[i];
         pfk_destination to = plan->anchors[i].to = (pfk_destination){anchor->location};
@@ -144,8 +153,10 @@ static bool is_same_destination(pfk_destination a, pfk_destination b)
 }
 
 /*
- * An unmatched anchor may still exist, since sampling misses locations and the optimiser removes
- * probes. Interpolate it from its neighbours, unless that location is known to be something else.
+ * An unmatched anchor may still exist, since sampling misses locations and the optimiser hides
+ * lines and probes. Interpolate it from its neighbours, unless that location is known to be
+ * something else. A line past the last match is kept too: beyond the function's end it does no
+ * harm.
  */
 static pfk_destination destination_between(const pfk_planner *planner,
                                            const pfk_sequence_item *item,
@@ -158,8 +169,8 @@ static pfk_destination destination_between(const pfk_planner *planner,
     if (!item->frame && pfk_have_same_checksum(item->variant, frames->variant))
         to = destination_of(item);
     else if (planner->given.compiled &&
-             (aligner->scheme == PFK_BY_LINE || !after ||
-              !is_same_destination(to, destination_like(aligner, item, after))))
+             (after ? !is_same_destination(to, destination_like(aligner, item, after))
+                    : aligner->scheme != PFK_BY_LINE))
         return NOWHERE;
     if (to.frame == PFK_NONE)
         return NOWHERE;
@@ -278,6 +289,13 @@ static bool is_sampling_noise(const pfk_planner *planner, const pfk_variant *old
            pfk_gain_over_staying(&planner->aligner, new) < CONVINCING_GAIN;
 }
 
+/* The same for what the two builds optimised away. */
+static bool is_optimisation_noise(const pfk_planner *planner, const pfk_variant *old,
+                                  const pfk_variant *new)
+{
+    return new->body && !differ_in_checksum(old, new) && !pfk_shows_edit(&planner->aligner, new);
+}
+
 static const pfk_plan *make_plan(pfk_planner *planner, const pfk_variant *old,
                                  const pfk_variant *new)
 {
@@ -289,7 +307,7 @@ static const pfk_plan *make_plan(pfk_planner *planner, const pfk_variant *old,
     if (!pfk_align_across_calls(&planner->aligner, &planner->old_frames, &planner->new_frames, old,
                                 new, planner->given.across_calls))
         return NULL;
-    if (is_sampling_noise(planner, old, new))
+    if (is_sampling_noise(planner, old, new) || is_optimisation_noise(planner, old, new))
         return plan_to_stay(planner, old, new);
     pfk_plan *plan = new_plan(&planner->arena, old_frames->frames.items, old_frames->frames.count,
                               new_frames->frames.items, new_frames->frames.count);
@@ -298,6 +316,8 @@ static const pfk_plan *make_plan(pfk_planner *planner, const pfk_variant *old,
     plan->confidence = pfk_confidence(&planner->aligner);
     if (plan->confidence < LOW_CONFIDENCE && new->body && !pfk_have_same_checksum(old, new))
         pfk_drop_weak_matches(&planner->aligner);
+    if (new->body && planner->aligner.scheme == PFK_BY_LINE)
+        pfk_drop_stray_matches(&planner->aligner);
     return place_all(planner, plan) && (!new->body || pfk_plan_propagation(planner, plan)) ? plan
                                                                                            : NULL;
 }
