@@ -133,6 +133,15 @@ bool pfk_measure_alike(const pfk_measurement *a, const pfk_measurement *b)
     return pfk_class_of_event(*a->events ? a->events : b->events) != PFK_COUNTS_INCIDENTS;
 }
 
+bool pfk_check_samples_show_time(const pfk_measurement *measurement, pfk_error *err)
+{
+    return pfk_class_of_event(measurement->events) != PFK_COUNTS_INCIDENTS ||
+           pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
+                         "the profile has samples of %s, which do not show how often code ran; "
+                         "record cycles or cpu-clock",
+                         measurement->events);
+}
+
 pfk_measurement_words pfk_describe_measurement(const pfk_measurement *measurement)
 {
     pfk_measurement_words words = {"branch records or an unknown source"};

@@ -54,6 +54,10 @@ void pfk_add_measurement(pfk_measurement *sum, const pfk_measurement *part);
 /* Whether the counts of two profiles can be added up or compared. */
 bool pfk_measure_alike(const pfk_measurement *a, const pfk_measurement *b);
 
+/* Fails for samples of misses and their like, from which no counts of executions can be inferred.
+ */
+PFK_NODISCARD bool pfk_check_samples_show_time(const pfk_measurement *measurement, pfk_error *err);
+
 /* Such as "timer samples of cpu-clock", to follow "made from". */
 typedef struct pfk_measurement_words {
     char text[320];

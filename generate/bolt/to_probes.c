@@ -129,7 +129,9 @@ bool pfk_bolt_to_probes(const pfk_profile *profile, const char *binary,
     job.loading.threads = job.generating.plan.threads = pfk_thread_count(job.options->threads);
     job.loading.debug_file = job.options->debug_file;
     job.generating.plan.warnings = job.options->warnings;
-    bool ok = convert(&job, binary, err);
+    bool ok = (!(profile->flags & PFK_NO_BRANCHES) || job.options->allow_mismatch ||
+               pfk_check_samples_show_time(&profile->measurement, err)) &&
+              convert(&job, binary, err);
     if (ok && profile->flags & PFK_NO_BRANCHES) {
         pfk_u128 samples = pfk_profile_samples(job.by_offsets ? job.by_offsets : profile);
         job.result->measurement = profile->measurement;

@@ -327,6 +327,8 @@ bool pfk_infer_bolt_profile(pfk_profile *profile, const pfk_program *program, un
 {
     inference job = {profile, program, .flags = profile->flags & ~(uint32_t)PFK_NO_BRANCHES};
     if (!check_program(profile, program, err) ||
+        (profile->flags & PFK_NO_BRANCHES && !(program && program->allow_mismatch) &&
+         !pfk_check_samples_show_time(&profile->measurement, err)) ||
         (profile->flags & PFK_BLOCKS && !pfk_program_of_profile(profile, &job.own_code, err)))
         return false;
     pfk_profile *result = pfk_profile_new(&pfk_bolt_family, profile->pool);

@@ -58,6 +58,19 @@ BOLT's profiles name their events too. Modifiers make no difference, and a file 
   profkit: instructionsu.fdata: cannot add this profile, made from samples of instructions, to cyclesu.fdata, made from samples of cycles: their counts mean different things; merge each kind by itself, or pass --allow-mismatch
   [1]
 
+Samples of misses do not pass for time once they are inferred or converted.
+
+  $ echo 'int main(void) { return 0; }' | clang -O2 -g -fpseudo-probe-for-profiling -x c - -o app
+  $ printf 'no_lbr branch-misses:u:\n1 main 0 5000\n' >misses.fdata
+  $ profkit infer misses.fdata --program app -o out.fdata
+  profkit: the profile has samples of branch-misses, which do not show how often code ran; record cycles or cpu-clock; pass --allow-mismatch if it is the right one all the same
+  [1]
+  $ profkit convert misses.fdata --program app -o out.afdo 2>&1 | grep -c 'do not show how often'
+  1
+  [1]
+  $ profkit convert misses.fdata --program app --allow-mismatch --to text | grep events
+  #!profkit events branch-misses
+
 validate knows too few samples, by their number or by the many lines that have a single one.
 
   $ profkit validate clock.txt --strict
