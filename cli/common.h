@@ -41,7 +41,8 @@ void erase_progress(void);
 /* -j, --sample and the options that say how to read a profile. */
 typedef struct input_settings {
     number threads;
-    bool llvm; /* --sample */
+    bool llvm;  /* --sample */
+    bool instr; /* --instr */
     bool color;
     bool assume_fs;
     bool allow_mismatch; /* set by ALLOW_MISMATCH_OPTION */
@@ -50,6 +51,11 @@ typedef struct input_settings {
 } input_settings;
 
 extern const option_group input_options;
+
+static inline bool follows_llvm(const input_settings *input)
+{
+    return input->llvm || input->instr;
+}
 
 /* For the table of a command that takes a program; `field` is the offset of a string. */
 #define DEBUG_FILE_OPTION(field)                                                                   \

@@ -31,7 +31,7 @@ pfk_report_style report_style_from(const report_settings *report, const input_se
 {
     bool demangle = report->demangle ? report->demangle == TOGGLE_ON : demangle_by_default;
     return (pfk_report_style){.demangle = demangle && !report->no_demangle,
-                              .llvm_conventions = input->llvm};
+                              .llvm_conventions = follows_llvm(input)};
 }
 
 typedef struct loading {
@@ -81,6 +81,7 @@ int run_on_pair(const pair_command *chosen, string_list operands)
 {
     loading base = {.path = operands.items[0], .options = read_options_from(chosen->input, NULL)};
     loading test = {.path = operands.items[1], .options = base.options};
+    test.options.as_stored = chosen->test_as_stored;
     load_both(&base, &test);
     pfk_comparison_report report = {
         base.path, test.path,

@@ -2,6 +2,7 @@
 #include "cli/common.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 extern const command completion_command;
@@ -16,15 +17,16 @@ extern const command remap_command;
 extern const command report_command;
 extern const command show_command;
 extern const command diff_command;
+extern const command order_command;
 extern const command overlap_command;
 extern const command textconv_command;
 extern const command validate_command;
 
 const command *const commands[] = {
-    &convert_command,  &merge_command,     &remap_command,      &validate_command,
-    &generate_command, &preinline_command, &show_command,       &diff_command,
-    &overlap_command,  &report_command,    &infer_command,      &inspect_command,
-    &textconv_command, &manual_command,    &completion_command, NULL,
+    &convert_command,    &merge_command, &remap_command,   &validate_command, &generate_command,
+    &preinline_command,  &show_command,  &diff_command,    &overlap_command,  &order_command,
+    &report_command,     &infer_command, &inspect_command, &textconv_command, &manual_command,
+    &completion_command, NULL,
 };
 
 static void print_overview(FILE *out)
@@ -74,12 +76,56 @@ static int dispatch(string_list arguments)
     return usage_error("unknown command '%s'; 'profkit --help' lists them", search.typed);
 }
 
+static bool has_option(string_list arguments, const char *name)
+{
+    for (size_t i = 0; i < arguments.count && strcmp(arguments.items[i], "--") != 0; i++) {
+        const char *text = arguments.items[i] + strspn(arguments.items[i], "-");
+        if (text > arguments.items[i] && strcspn(text, "=") == strlen(name) &&
+            !strncmp(text, name, strlen(name)))
+            return true;
+    }
+    return false;
+}
+
+/*
+ * Called as llvm-profdata, its commands imply --instr as they do there, and called as
+ * llvm-profdata-N, merge implies --for-llvm N too.
+ */
+static string_list apply_program_name(const char *path, string_list arguments)
+{
+    static const char llvm_name[] = "llvm-profdata";
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *found = strstr(name, llvm_name);
+    if (!found || !arguments.count || has_option(arguments, "sample"))
+        return arguments;
+    const char *chosen = arguments.items[0];
+    bool merges = !strcmp(chosen, "merge");
+    if (!merges && strcmp(chosen, "show") != 0 && strcmp(chosen, "overlap") != 0)
+        return arguments;
+    string_list result = {0};
+    append_string(&result, chosen);
+    append_string(&result, "--instr");
+    const char *suffix = found + strlen(llvm_name);
+    char *end = NULL;
+    unsigned long release = *suffix == '-' ? strtoul(suffix + 1, &end, 10) : 0;
+    if (merges && release >= PFK_OLDEST_LLVM && release <= PFK_NEWEST_LLVM && !*end &&
+        !has_option(arguments, "for-llvm")) {
+        append_string(&result, "--for-llvm");
+        append_string(&result, suffix + 1);
+    }
+    for (size_t i = 1; i < arguments.count; i++)
+        append_string(&result, arguments.items[i]);
+    return result;
+}
+
 int main(int argc, char **argv)
 {
     /* A file size limit is then a failed write, which is reported and cleaned up. */
     signal(SIGXFSZ, SIG_IGN);
     string_list arguments = {(const char **)argv + 1, argc > 0 ? (size_t)argc - 1 : 0};
-    int status = expand_response_files(&arguments) ? dispatch(arguments) : EXIT_USAGE;
+    int status = expand_response_files(&arguments)
+                     ? dispatch(apply_program_name(argc > 0 ? argv[0] : "", arguments))
+                     : EXIT_USAGE;
     if (fflush(stdout) || ferror(stdout)) {
         say("<stdout>: cannot write");
         return EXIT_FAILED;

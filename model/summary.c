@@ -7,8 +7,9 @@ enum {
     CUTOFF_SCALE = 1000000
 };
 
-static const uint32_t cutoffs[] = {10000,  100000, 200000, 300000, 400000, 500000, 600000, 700000,
-                                   800000, 900000, 950000, 990000, 999000, 999900, 999990, 999999};
+static const uint32_t usual_cutoffs[] = {10000,  100000, 200000, 300000, 400000, 500000,
+                                         600000, 700000, 800000, 900000, 950000, 990000,
+                                         999000, 999900, 999990, 999999};
 
 bool pfk_histogram_join(pfk_histogram *histogram, const pfk_histogram *other)
 {
@@ -28,10 +29,12 @@ static void describe(const pfk_histogram *all, pfk_summary *summary)
 {
     const pfk_sort_item *groups = all->large.items;
     size_t count = all->large.count;
+    const uint32_t *cutoffs = all->cutoff_count ? all->cutoffs : usual_cutoffs;
     *summary = (pfk_summary){.max_count = count ? ~groups[0].key : 0,
                              .max_head = all->max_head,
                              .functions = all->functions,
-                             .cutoff_count = PFK_COUNT_OF(cutoffs)};
+                             .cutoff_count = all->cutoff_count ? all->cutoff_count
+                                                               : PFK_COUNT_OF(usual_cutoffs)};
     pfk_u128 total = 0;
     for (size_t i = 0; i < count; i++) {
         total += (pfk_u128)~groups[i].key * groups[i].value;
@@ -41,7 +44,7 @@ static void describe(const pfk_histogram *all, pfk_summary *summary)
 
     pfk_u128 sum = 0;
     pfk_cutoff reached = {0};
-    for (size_t c = 0, i = 0; c < PFK_COUNT_OF(cutoffs); c++) {
+    for (size_t c = 0, i = 0; c < summary->cutoff_count; c++) {
         pfk_u128 wanted = total * cutoffs[c] / CUTOFF_SCALE;
         /* Equal counts are taken together. */
         while (i < count && (sum < wanted || (i && groups[i].key == groups[i - 1].key))) {

@@ -17,6 +17,9 @@ typedef struct pfk_histogram {
     uint64_t small[PFK_SMALL_COUNTS]; /* how often each small count occurs */
     PFK_VEC(pfk_sort_item) large;     /* to sort by inverted count; the value is how often */
     uint64_t max_head, functions;
+    const uint32_t
+        *cutoffs; /* up to PFK_MAX_CUTOFFS, rising; with a count of 0, LLVM's usual ones */
+    size_t cutoff_count;
 } pfk_histogram;
 
 /* These are false for lack of memory. */

@@ -47,15 +47,6 @@ static const option_group merge_options = {
          .role = FILE_WRITTEN},
         {"dump-input-file-list", OPTION_FLAG, FIELD(list_inputs), NULL,
          "only print the inputs and their weights"},
-        /* LLVM accepts these, which concern instrumentation profiles. */
-        {"debuginfod|memprof-full-schema|memprof-random-hotness|"
-         "write-prev-version",
-         OPTION_IGNORED},
-        {"correlate|debug-file-directory|instr-prof-cold-threshold|"
-         "max-debug-info-correlation-warnings|memprof-random-hotness-seed|memprof-version|"
-         "profiled-binary|suppl-min-size-threshold|temporal-profile-max-trace-length|"
-         "temporal-profile-trace-reservoir-size|zero-counter-threshold",
-         OPTION_IGNORED, 0, "VALUE"},
         {0},
     },
 };
@@ -155,7 +146,7 @@ static int make_plan(const merge_settings *settings, plan *job)
         return fail(&err);
     job->merging = (pfk_merge_options){
         .read = reading,
-        .versions.heaviest = settings->heaviest || settings->input.llvm,
+        .versions.heaviest = settings->heaviest || follows_llvm(&settings->input),
         .versions.allow_loss = settings->output.allow_loss,
         .provider = job->program.provider,
         .skip_bad_inputs = settings->failure_mode > FAIL_ON_ANY,
@@ -181,15 +172,25 @@ static bool output_was_skipped(const merge_settings *settings, const pfk_inputs 
     return false;
 }
 
+/* Scripts parse what llvm-profdata merge --text prints of an instrumentation profile. */
+static bool prints_llvm_text(const output_settings *output)
+{
+    return output->format && !strcmp(output->format, "text") &&
+           !strcmp(output_path(output->path), "-");
+}
+
 static bool transform_and_write(const merge_settings *settings, plan *job, pfk_profile **profile,
                                 pfk_error *err)
 {
     const output_settings *output = &settings->output;
     pfk_transform_options changing = {job->merging.read.threads, printed_warnings,
                                       job->merging.versions};
-    warn_of_unused_instr_options(&settings->instr, *profile);
+    if (job->merging.align && prints_llvm_text(output) &&
+        pfk_profile_flags(*profile) & PFK_INSTRUMENTED)
+        job->writing.llvm_conventions = true;
     pfk_profile_waive_rollback(*profile);
-    return list_functions(&settings->listing, *profile, err) &&
+    return apply_instr_options(&settings->instr, &settings->input, *profile, err) &&
+           list_functions(&settings->listing, *profile, err) &&
            convert_bolt_profile(output, &job->program, &job->writing, profile, err) &&
            (!has_transforms(&settings->transform) ||
             pfk_provide_program(&job->program.provider, pfk_profile_flags(*profile),
@@ -242,9 +243,10 @@ static int merge_and_write(const merge_settings *settings, pfk_inputs *inputs, b
     if (status == EXIT_DONE)
         status = make_plan(settings, &job);
     job.merging.align = align;
+    job.merging.in_input_order = align && prints_llvm_text(&settings->output);
     if (status == EXIT_DONE)
-        status =
-            prepare_instr(&settings->instr, inputs, &job.merging, &job.writing, &job.correlator);
+        status = prepare_instr(&settings->instr, &settings->input, inputs, &job.merging,
+                               &job.writing, &job.correlator);
     if (status == EXIT_DONE)
         status = settings->parts.split
                      ? split_inputs(&settings->parts, inputs, output_path(settings->output.path))

@@ -6,6 +6,7 @@ typedef struct overlap_settings {
     summary_settings summary;
     const char *function;
     number value_cutoff, similarity_cutoff;
+    bool cs;
 } overlap_settings;
 
 #define FIELD(name) offsetof(overlap_settings, name)
@@ -19,15 +20,31 @@ static const option_group overlap_options = {
          "those in both that are less similar than N millionths"},
         {"value-cutoff", OPTION_NUMBER, FIELD(value_cutoff), "N",
          "those with a count of at least N in TEST"},
-        {"cs", OPTION_IGNORED},
+        {"cs", OPTION_FLAG, FIELD(cs), NULL,
+         "compare the context-sensitive records of instrumentation profiles"},
         {0},
     },
 };
+
+static bool write_instr_overlap(const overlap_settings *settings, const pfk_profile *base,
+                                const pfk_profile *test, pfk_comparison_report report,
+                                pfk_error *err)
+{
+    if (settings->similarity_cutoff.given)
+        say("warning: --similarity-cutoff has no effect on instrumentation profiles");
+    pfk_instr_overlap_options options = {settings->cs, settings->value_cutoff.given,
+                                         settings->value_cutoff.value, settings->function};
+    report.style.llvm_conventions = true;
+    return pfk_write_instr_overlap(base, test, &options, output_path(settings->report.path),
+                                   &report, err);
+}
 
 static bool write_overlap(const void *context, const pfk_profile *base, const pfk_profile *test,
                           const pfk_comparison_report *report, pfk_error *err)
 {
     const overlap_settings *settings = context;
+    if (pfk_profile_flags(base) & pfk_profile_flags(test) & PFK_INSTRUMENTED)
+        return write_instr_overlap(settings, base, test, *report, err);
     pfk_overlap_options options = {
         .thresholds = thresholds_from(&settings->summary),
         .has_min_count = settings->value_cutoff.given,
@@ -50,7 +67,7 @@ static int run(const void *context, string_list operands)
     if (check_report_options(&settings->report, false, 0))
         return EXIT_USAGE;
     return run_on_pair(
-        &(pair_command){&settings->input, &settings->report, false, write_overlap, settings},
+        &(pair_command){&settings->input, &settings->report, false, write_overlap, settings, true},
         operands);
 }
 
@@ -58,9 +75,11 @@ const command overlap_command = {
     .name = "overlap",
     .summary = "measure how alike two profiles are",
     .usage = "BASE TEST [OPTION...]",
-    .description = "Compare the line counts of two profiles of one kind, as llvm-profdata overlap\n"
-                   "does. Similarity compares shares, so it ignores how long each was collected;\n"
-                   "overlap compares the counts themselves. A name and its MD5 hash are equal.\n",
+    .description =
+        "Compare the line counts of two profiles of one kind, as llvm-profdata overlap\n"
+        "does. Similarity compares shares, so it ignores how long each was collected;\n"
+        "overlap compares the counts themselves. A name and its MD5 hash are equal.\n"
+        "Of instrumentation profiles, the shares of counters and of values are compared.\n",
     .examples = "profkit overlap old.afdo new.afdo\n"
                 "profkit overlap old.afdo new.afdo --similarity-cutoff 800000 --demangle\n",
     .groups = {{&overlap_options, 0},

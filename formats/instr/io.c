@@ -6,6 +6,7 @@
 #include "formats/instr/partial.h"
 #include "formats/select.h"
 #include "model/instr/rewrite.h"
+#include "model/instr/traces.h"
 
 #include <inttypes.h>
 
@@ -110,7 +111,9 @@ bool pfk_parse_binary_id(pfk_instr_profile *body, const char *text, size_t size,
 
 size_t pfk_written_length(const pfk_instr_trace *trace, const pfk_write_options *options)
 {
-    return options->instr.for_llvm ? PFK_MIN(trace->length, LLVM_TRACE_LENGTH) : trace->length;
+    return options->instr.for_llvm && !options->instr.keeps_long_traces
+               ? PFK_MIN(trace->length, LLVM_TRACE_LENGTH)
+               : trace->length;
 }
 
 void pfk_warn_of_llvm_limits(const pfk_writer *writer, bool cuts_sites)
@@ -149,7 +152,9 @@ static bool apply_options(pfk_profile *profile, const pfk_format *format,
                           const pfk_read_options *options, pfk_error *err)
 {
     (void)format;
-    return !options->only_function || pfk_keep_selected(profile, options->only_function, err);
+    pfk_instr_limit_traces(profile->instr, &options->instr);
+    return !options->only_function || options->as_stored ||
+           pfk_keep_selected(profile, options->only_function, err);
 }
 
 static bool write(pfk_writer *writer, pfk_error *err)

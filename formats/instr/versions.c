@@ -9,6 +9,7 @@ static const uint8_t indexed_versions[PFK_NEWEST_LLVM - PFK_OLDEST_LLVM + 1] = {
 
 enum {
     LAST_RAW_OF_LLVM_14 = 8, /* whose compiler may be too old to read binary IDs */
+    PREVIOUS_VERSION_LLVM = 18,
 };
 
 unsigned pfk_indexed_version_of_llvm(unsigned release)
@@ -122,6 +123,13 @@ bool pfk_writes_vtable_names(const pfk_write_options *options, unsigned version)
             !(options->instr.for_llvm || options->llvm_conventions));
 }
 
+/* The one that has to read the profile, or 0. */
+static unsigned release_of(const pfk_write_options *options)
+{
+    return PFK_MIN(options->instr.for_llvm,
+                   options->instr.previous_version ? PREVIOUS_VERSION_LLVM : PFK_NEWEST_LLVM);
+}
+
 typedef struct choice {
     const pfk_profile *profile;
     const pfk_write_options *options;
@@ -194,7 +202,7 @@ static void warn_of_hashes(const choice *c, unsigned version)
         pfk_warn(&c->options->warnings, PFK_E_VERSIONS, NULL, 0,
                  "the profile is from a newer clang, which hashes functions differently. Coverage "
                  "tools use all the records; for PGO, LLVM %u will ignore larger functions",
-                 c->options->instr.for_llvm);
+                 release_of(c->options));
 }
 
 static void warn_of_lists(const choice *c, unsigned version)
@@ -223,7 +231,7 @@ bool pfk_choose_indexed_version(const pfk_profile *profile, const pfk_write_opti
     c.needed = c.feature_count ? c.features[0]->version : 0;
     if (!(profile->flags & PFK_IR_LEVEL))
         c.evidence = pfk_weigh_hashes(profile);
-    unsigned release = options->instr.for_llvm;
+    unsigned release = release_of(options);
     if (release && !check_features(&c, release, err))
         return false;
     *version = release ? version_for_release(&c, release) : oldest_that_holds(&c);

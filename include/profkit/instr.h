@@ -114,6 +114,13 @@ typedef struct pfk_correlator pfk_correlator;
 PFK_API PFK_NODISCARD bool pfk_correlator_load(const char *const *paths, size_t count,
                                                pfk_correlator **correlator, pfk_error *err);
 
+/*
+ * The same, but a file is looked for when a raw profile first needs it, as .build-id/xx/yyyy.debug
+ * in one of the `directories`.
+ */
+PFK_API PFK_NODISCARD bool pfk_correlator_search(const char *const *directories, size_t count,
+                                                 pfk_correlator **correlator, pfk_error *err);
+
 PFK_API void pfk_correlator_free(pfk_correlator *correlator);
 
 #endif

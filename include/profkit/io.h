@@ -36,6 +36,12 @@ typedef struct pfk_instr_read_options {
     bool completes_raws;
     const char *const *donors;
     size_t donor_count;
+    /* If `cuts_traces`, keep only the first `max_trace_length` functions of each temporal trace. */
+    bool cuts_traces;
+    uint64_t max_trace_length;
+    /* If `has_max_traces`, sample the traces down to `max_traces`. Default: 100. */
+    bool has_max_traces;
+    uint64_t max_traces;
     PFK_ROOM_TO_GROW(4);
 } pfk_instr_read_options;
 
@@ -61,7 +67,10 @@ typedef struct pfk_read_options {
     /* Drop with a warning, instead of refusing, what is not understood: unknown sections and keys.
      */
     bool allow_loss;
-    /* Leave the records that an instrumentation profile repeats apart, for listing them only. */
+    /*
+     * Leave an instrumentation profile as its file has it, for listing it only: repeated records
+     * stay apart, and `only_function` does not apply.
+     */
     bool as_stored;
     pfk_instr_read_options instr;
     PFK_ROOM_TO_GROW(8);
@@ -102,10 +111,14 @@ typedef struct pfk_instr_write_options {
      * Default: the oldest indexed version that holds the profile.
      */
     unsigned for_llvm;
+    /* With `for_llvm`: no indexed version above 11, as llvm-profdata --write-prev-version does. */
+    bool previous_version;
     /* Leave out the functions that never ran. */
     bool sparse;
     /* Keep the names of vtables even with `for_llvm` or `llvm_conventions`. */
     bool keeps_vtable_names;
+    /* Keep traces whole even with `for_llvm`, which cuts them to 10,000 functions. */
+    bool keeps_long_traces;
     PFK_ROOM_TO_GROW(4);
 } pfk_instr_write_options;
 

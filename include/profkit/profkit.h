@@ -15,6 +15,7 @@
 #include <profkit/merge.h>
 #include <profkit/parts.h>
 #include <profkit/preinline.h>
+#include <profkit/profdata.h>
 #include <profkit/profile.h>
 #include <profkit/program.h>
 #include <profkit/remap.h>

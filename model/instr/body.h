@@ -94,7 +94,9 @@ typedef struct pfk_instr_profile {
     pfk_ids other_names; /* of call targets and traced functions, which need not have a record */
     bool lost_names;     /* for lack of memory, which is reported when they are needed */
     PFK_VEC(pfk_instr_trace) traces;
-    uint64_t traces_seen;   /* those that were left out included */
+    uint64_t traces_seen; /* those that were left out included */
+    bool has_max_traces;  /* `max_traces` then stands in for PFK_MAX_TRACES */
+    uint64_t max_traces;
     bool traces_are_joined; /* see traces.h */
     bool had_memprof;       /* an input had such a section, which was not read */
     pfk_hash_versions hash_versions;

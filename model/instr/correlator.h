@@ -29,6 +29,10 @@ typedef struct pfk_instrumented_binary {
 struct pfk_correlator {
     PFK_VEC(pfk_instrumented_binary) binaries;
     pfk_arena arena; /* holds the bytes and strings */
+    /* These are NULL unless it has no binaries itself, but finds a correlator for each build ID. */
+    bool (*search)(const pfk_correlator *correlator, pfk_bytes build_id,
+                   const pfk_correlator **found, pfk_error *err);
+    void (*release)(pfk_correlator *correlator);
 };
 
 #endif

@@ -50,6 +50,8 @@ bool pfk_instr_copy(pfk_profile *copy, const pfk_profile *profile, const uint32_
         trace->takes_weight = original->takes_weight;
     }
     to->traces_seen = from->traces_seen;
+    to->has_max_traces = from->has_max_traces;
+    to->max_traces = from->max_traces;
     to->traces_are_joined = from->traces_are_joined;
     to->lost_names = from->lost_names;
     to->had_memprof = from->had_memprof;

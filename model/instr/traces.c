@@ -44,11 +44,32 @@ static uint64_t hash_of(const pfk_instr_trace *trace)
     return hash;
 }
 
+static uint64_t max_traces_of(const pfk_instr_profile *body)
+{
+    return body->has_max_traces ? body->max_traces : PFK_MAX_TRACES;
+}
+
+void pfk_instr_limit_traces(pfk_instr_profile *body, const pfk_instr_read_options *options)
+{
+    body->has_max_traces = options->has_max_traces;
+    body->max_traces = options->max_traces;
+    if (!options->cuts_traces)
+        return;
+    for (size_t i = 0; i < body->traces.count; i++)
+        body->traces.items[i].length =
+            PFK_MIN(body->traces.items[i].length, options->max_trace_length);
+    if (options->max_trace_length)
+        return;
+    while (body->traces.count)
+        free(body->traces.items[--body->traces.count].guids);
+    body->traces_seen = 0;
+}
+
 void pfk_instr_tidy_traces(pfk_instr_profile *body)
 {
     pfk_instr_trace *traces = body->traces.items;
     size_t count = body->traces.count;
-    body->traces_are_joined |= count > PFK_MAX_TRACES;
+    body->traces_are_joined |= count > max_traces_of(body);
     for (size_t i = 0; body->traces_are_joined && i < count; i++)
         traces[i].rank = hash_of(&traces[i]);
     if (count > 1)
@@ -60,7 +81,7 @@ void pfk_instr_tidy_traces(pfk_instr_profile *body)
         bool repeats = kept && !compare_contents(&traces[kept - 1], &traces[i]);
         if (repeats)
             pfk_add_to(&traces[kept - 1].weight, traces[i].weight);
-        if (repeats || kept == PFK_MAX_TRACES)
+        if (repeats || kept == max_traces_of(body))
             free(traces[i].guids);
         else
             traces[kept++] = traces[i];
@@ -80,7 +101,11 @@ bool pfk_instr_take_traces(pfk_instr_profile *body, pfk_instr_profile *input, ui
     }
     pfk_add_to(&body->traces_seen, input->traces_seen);
     body->traces_are_joined |= input->traces_are_joined;
-    if (body->traces.count > PFK_MAX_TRACES + PFK_MAX_TRACES / 4)
+    if (input->has_max_traces) {
+        body->has_max_traces = true;
+        body->max_traces = input->max_traces;
+    }
+    if (body->traces.count - body->traces.count / 5 > max_traces_of(body))
         pfk_instr_tidy_traces(body);
     return true;
 }

@@ -8,6 +8,8 @@
 
 #include "model/instr/body.h"
 
+#include <profkit/io.h>
+
 enum {
     PFK_MAX_TRACES = 100
 };
@@ -17,6 +19,9 @@ enum {
  * does not count it as seen.
  */
 pfk_instr_trace *pfk_instr_add_trace(pfk_instr_profile *body, size_t length, uint64_t weight);
+
+/* Apply the options' limits to the traces of an input, and to the sums that they go into. */
+void pfk_instr_limit_traces(pfk_instr_profile *body, const pfk_instr_read_options *options);
 
 /* Move the traces of `input` to `body`, adding `first_rank` to their ranks. */
 PFK_NODISCARD bool pfk_instr_take_traces(pfk_instr_profile *body, pfk_instr_profile *input,

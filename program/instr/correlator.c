@@ -78,6 +78,8 @@ void pfk_correlator_free(pfk_correlator *correlator)
 {
     if (!correlator)
         return;
+    if (correlator->release)
+        correlator->release(correlator);
     for (size_t i = 0; i < correlator->binaries.count; i++)
         free(correlator->binaries.items[i].variables.items);
     free(correlator->binaries.items);

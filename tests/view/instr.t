@@ -18,12 +18,8 @@ Looking at instrumentation profiles.
    50.00%     100  a.cc;step(int)
    50.00%     100  main
     0.00%       0  unused
-  $ profkit show a.profdata --function main --demangle
-  Function: main: total 100, hash 0x10
-    counters: 1 99
-    call 0->a.cc;step(int): 70
-    call 0->[unknown]: 29
-    memop 0->8: 5
+  $ profkit show a.profdata --function main --ic-targets --demangle | grep step
+  \t[  0, a.cc;step(int),         70 ] (70.71%) (esc)
   $ profkit convert a.profdata --to json -o - | jq -c '.flags, .functions[]'
   ["instrumented","ir","entry-first"]
   {"name":"a.cc;_ZL4stepi","hash":"32","total":100,"counters":[70,30]}

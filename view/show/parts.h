@@ -32,6 +32,10 @@ void pfk_put_flag_facts(pfk_buffer *out, uint32_t flags);
 void pfk_put_count_facts(const pfk_showing *show, const pfk_hotness *hotness,
                          const char *total_title, const char *counts_title);
 
+/* The two halves of a summary, in LLVM's words. Only instrumentation has `max_internal`. */
+void pfk_put_summary_totals(pfk_buffer *out, const pfk_summary *summary, uint64_t max_internal);
+void pfk_put_summary_cutoffs(pfk_buffer *out, const pfk_summary *summary);
+
 /* The largest count of a function, for a family that has `list_counts`. */
 bool pfk_max_listed_count(const pfk_profile *profile, size_t index, uint64_t *count);
 

@@ -20,13 +20,19 @@ static void put_cutoff(pfk_buffer *out, uint64_t cutoff)
         pfk_put_decimal(out, cutoff % place / (place / 10));
 }
 
-static void show_summary(const pfk_summary *summary, pfk_buffer *out)
+void pfk_put_summary_totals(pfk_buffer *out, const pfk_summary *summary, uint64_t max_internal)
 {
     pfk_put_format(out,
                    "Total functions: %" PRIu64 "\nMaximum function count: %" PRIu64
-                   "\nMaximum internal block count: 0\nTotal number of blocks: %" PRIu64
-                   "\nTotal count: %" PRIu64 "\nDetailed summary:\n",
-                   summary->functions, summary->max_head, summary->counts, summary->total);
+                   "\nMaximum internal block count: %" PRIu64 "\nTotal number of blocks: %" PRIu64
+                   "\nTotal count: %" PRIu64 "\n",
+                   summary->functions, summary->max_head, max_internal, summary->counts,
+                   summary->total);
+}
+
+void pfk_put_summary_cutoffs(pfk_buffer *out, const pfk_summary *summary)
+{
+    pfk_put_string(out, "Detailed summary:\n");
     for (size_t i = 0; i < summary->cutoff_count; i++) {
         const pfk_cutoff *entry = &summary->cutoffs[i];
         /* LLVM divides in single precision, which shows in the last digit. */
@@ -66,8 +72,10 @@ static bool show_parts(pfk_showing show, uint32_t parts, pfk_error *err)
               (!(parts & PFK_SHOW_FUNCTIONS) || view->show_functions(&show, err)) &&
               (!(parts & PFK_SHOW_JSON) || show_json(&show, err)) &&
               (!(parts & PFK_SHOW_SYMBOLS) || view->show_symbols(&show, err));
-    if (ok && parts & PFK_SHOW_SUMMARY)
-        show_summary(&show.summary, show.text);
+    if (ok && parts & PFK_SHOW_SUMMARY) {
+        pfk_put_summary_totals(show.text, &show.summary, 0);
+        pfk_put_summary_cutoffs(show.text, &show.summary);
+    }
     ok = ok && (!(parts & PFK_SHOW_HOT_LIST) || pfk_show_hot_list(&show, err));
     if (ok && parts & PFK_SHOW_SECTIONS && view->put_sections)
         view->put_sections(show.profile->source, show.text);

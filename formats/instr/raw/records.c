@@ -225,17 +225,23 @@ static bool decode_variables(decoding *job)
 }
 
 /* A profile without an ID goes only with a binary without one. */
-static bool is_of_binary(const pfk_raw *raw, const pfk_instrumented_binary *binary)
+/* The first, which is that of the profiled binary. It may be empty. */
+static pfk_bytes build_id_of(const pfk_raw *raw)
 {
     const pfk_cursor *ids = &raw->sections[PFK_RAW_IDS];
-    size_t size = binary->build_id.size;
-    if (binary->counters.size != pfk_raw_size(raw, PFK_RAW_COUNTERS))
-        return false;
-    if (!size)
-        return !pfk_cursor_left(ids);
-    return pfk_cursor_left(ids) >= sizeof(uint64_t) + size &&
-           pfk_load_ordered_u64(ids->at, raw->encoding.big_endian) == size &&
-           !memcmp(ids->at + sizeof(uint64_t), binary->build_id.bytes, size);
+    if (pfk_cursor_left(ids) < sizeof(uint64_t))
+        return (pfk_bytes){0};
+    uint64_t size = pfk_load_ordered_u64(ids->at, raw->encoding.big_endian);
+    return (pfk_bytes){(const char *)ids->at + sizeof size,
+                       PFK_MIN(size, pfk_cursor_left(ids) - sizeof size)};
+}
+
+static bool is_of_binary(const pfk_raw *raw, const pfk_instrumented_binary *binary)
+{
+    pfk_bytes id = build_id_of(raw);
+    return binary->counters.size == pfk_raw_size(raw, PFK_RAW_COUNTERS) &&
+           id.size == binary->build_id.size &&
+           (!id.size || !memcmp(id.bytes, binary->build_id.bytes, id.size));
 }
 
 static bool find_binary(decoding *job, const pfk_correlator *correlator, pfk_error *err)
@@ -244,6 +250,9 @@ static bool find_binary(decoding *job, const pfk_correlator *correlator, pfk_err
         return pfk_fail_with(
             err, PFK_REMEDY_GIVE_CORRELATED_BINARY, PFK_E_NOT_FOUND,
             "this raw profile has only counters; the rest is in its binary or debug file");
+    if (correlator->search &&
+        !correlator->search(correlator, build_id_of(job->raw), &correlator, err))
+        return false;
     for (size_t i = 0; i < correlator->binaries.count; i++) {
         const pfk_instrumented_binary *binary = &correlator->binaries.items[i];
         if (!is_of_binary(job->raw, binary))

@@ -70,6 +70,7 @@ static void put_value(const writing *w, unsigned kind, const pfk_instr_value *va
     put_line(out, ":", value->count);
 }
 
+/* Without `scratch` to sort them in, values stay in their order. */
 static void put_sites(const writing *w, const pfk_instr_record *record,
                       pfk_instr_value_list *scratch, pfk_buffer *out)
 {
@@ -84,13 +85,15 @@ static void put_sites(const writing *w, const pfk_instr_record *record,
         put_line(out, comments[kind], kind);
         put_line(out, "# NumValueSites:\n", counts[kind]);
         for (size_t i = 0; i < counts[kind]; i++) {
-            out->failed |=
-                !pfk_values_by_count(w->body, pfk_instr_sites(w->body, record, kind) + i, scratch);
-            size_t count =
-                w->has_directives ? scratch->count : PFK_MIN(scratch->count, PFK_MAX_STORED_VALUES);
+            const pfk_instr_site *site = pfk_instr_sites(w->body, record, kind) + i;
+            out->failed |= scratch && !pfk_values_by_count(w->body, site, scratch);
+            const pfk_instr_value *values =
+                scratch ? scratch->items : pfk_instr_values(w->body, site);
+            size_t count = scratch ? scratch->count : site->count;
+            count = w->has_directives ? count : PFK_MIN(count, PFK_MAX_STORED_VALUES);
             put_line(out, "", count);
             for (size_t j = 0; j < count; j++)
-                put_value(w, kind, &scratch->items[j], out);
+                put_value(w, kind, &values[j], out);
         }
     }
 }
@@ -117,6 +120,13 @@ static void put_record(const void *context, const pfk_instr_record *record,
     if (pfk_instr_site_count(&record->key))
         put_sites(w, record, scratch, out);
     pfk_put_char(out, '\n');
+}
+
+void pfk_put_stored_record(pfk_buffer *out, const pfk_profile *profile, const pfk_guid_index *names,
+                           const pfk_instr_record *record)
+{
+    pfk_writer writer = {.profile = profile, .pool = profile->pool};
+    put_record(&(writing){&writer, profile->instr, false, *names}, record, NULL, out);
 }
 
 static void put_traces(writing *w, pfk_buffer *out)

@@ -31,7 +31,7 @@ By default the version is the oldest that holds the profile. The names of vtable
 A correlated raw profile needs its binary, or the debug file of that. LLVM loses MC/DC bitmaps here.
 
   $ build by-binary $coverage -mllvm -profile-correlate=binary
-  $ text_of() { profkit merge --text "$@" | grep -v binary-id; }
+  $ text_of() { profkit merge --to proftext "$@" | grep -v binary-id; }
   $ text_of --binary-file by-binary by-binary-*.profraw | cmp - <(text_of mcdc-*.profraw)
   $ build by-dwarf -g -fprofile-generate -mllvm -profile-correlate=debug-info -mllvm -disable-vp
   $ llvm-objcopy --only-keep-debug by-dwarf by-dwarf.debug

@@ -78,7 +78,7 @@ A name that text cannot spell is refused as a function's, and given by its GUID 
 A site keeps any number of values, except in an indexed file.
 
   $ { printf '%s\n' :ir f 1 1 5 1 1 1 300; seq 300 | sed 's/.*/&:&/'; } >crowded
-  $ profkit merge crowded crowded --text | grep -c '^[0-9]*:[0-9]'
+  $ profkit merge crowded crowded --to proftext | grep -c '^[0-9]*:[0-9]'
   300
   $ profkit merge crowded crowded -o out; profkit convert out --text | tail -n 2
   profkit: warning: kept only the 255 most frequent values of some sites, as many as LLVM holds

@@ -2,7 +2,7 @@ What llvm-profdata loses without an error, profkit keeps or refuses.
 
   $ random-raws fe; random-raws ir ir values runs=3
   $ record() { printf '%s\n' "$@"; }
-  $ plain() { profkit merge --text "$@" | grep -v '^# \|^$' | xargs -d '\n'; }
+  $ plain() { profkit merge --to proftext "$@" | grep -v '^# \|^$' | xargs -d '\n'; }
 
 Counters that mean different things are not added, from two files or within one.
 

@@ -34,7 +34,7 @@ Over 100 traces, equal ones are joined, and 100 are kept.
   $ profkit merge -j 3 $(ls -r t1*.profraw t*.profraw) -o actual; cmp expected actual
   $ llvm-profdata show --temporal-profile-traces actual | grep 'Traces ('
   Temporal Profile Traces (samples=100 seen=192):
-  $ profkit merge --text $(yes t1.profraw | head -n 150) | sed -n '/# Num Temporal/,+5p'
+  $ profkit merge --to proftext $(yes t1.profraw | head -n 150) | sed -n '/# Num Temporal/,+5p'
   # Num Temporal Profile Traces:
   1
   # Temporal Profile Trace Stream Size:

@@ -90,3 +90,16 @@ void pfk_put_instr_facts(const pfk_showing *show, const pfk_hotness *hotness)
         pfk_put_format(out, "Traces:     %s of %s\n", pfk_figure_of(body->traces.count).text,
                        pfk_figure_of(body->traces_seen).text);
 }
+
+bool pfk_prepare_instr_show(pfk_showing *show, uint32_t parts)
+{
+    return !(parts & PFK_PARTS_BY_TOTAL) ||
+           (show->by_total = pfk_functions_by_total(show->profile));
+}
+
+/* 0 where no counter counts calls. */
+bool pfk_instr_entry_count(const pfk_showing *show, size_t index, uint64_t *count)
+{
+    *count = pfk_function_header_at(show->profile, index).head;
+    return true;
+}

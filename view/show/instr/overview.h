@@ -1,4 +1,4 @@
-/* How show prints an instrumentation profile in its own words. view/families.h has the contracts.
+/* How show prints an instrumentation profile. view/families.h has the contracts.
  */
 #ifndef PFK_VIEW_SHOW_INSTR_OVERVIEW_H
 #define PFK_VIEW_SHOW_INSTR_OVERVIEW_H

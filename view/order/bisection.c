@@ -1,0 +1,235 @@
+/*
+ * Recursive bisection. Each step halves a range, and then swaps vertices between the halves, the
+ * best pairs first, while that brings the neighbours of a utility onto one side. The constants, the
+ * single precision, the random numbers and the breaking of ties are LLVM's, and so is the result.
+ */
+#include "view/order/bisection.h"
+
+#include "base/memory/sort.h"
+
+#include <math.h>
+
+enum {
+    MAX_LEVELS = 18,
+    MAX_ROUNDS = 40,
+    TWISTER_WORDS = 624,
+    TWISTER_SHIFT = 397,
+};
+
+/* A move is left out this often, to get away from a local optimum. */
+#define SKIP_PROBABILITY 0.1F
+
+/* The Mersenne Twister MT19937. Most steps draw nothing, so the state is filled in on first use. */
+typedef struct twister {
+    uint32_t words[TWISTER_WORDS]; /* the first starts as the seed */
+    size_t drawn;
+} twister;
+
+static float draw_fraction(twister *random)
+{
+    uint32_t *words = random->words;
+    for (uint32_t i = 1; !random->drawn && i < TWISTER_WORDS; i++)
+        words[i] = 1812433253 * (words[i - 1] ^ words[i - 1] >> 30) + i;
+    size_t at = random->drawn++ % TWISTER_WORDS;
+    uint32_t joined = (words[at] & 0x80000000) | (words[(at + 1) % TWISTER_WORDS] & 0x7fffffff);
+    uint32_t x = words[at] =
+        words[(at + TWISTER_SHIFT) % TWISTER_WORDS] ^ joined >> 1 ^ (joined & 1 ? 0x9908b0df : 0);
+    x ^= x >> 11;
+    x ^= x << 7 & 0x9d2c5680;
+    x ^= x << 15 & 0xefc60000;
+    return (float)(x ^ x >> 18) * 0x1p-32F;
+}
+
+/* Arrays of two are by side. Those by vertex cover the range that is being halved. */
+typedef struct bisection {
+    uint32_t (*neighbours)[2]; /* by utility; all 0 between steps */
+    float (*gains)[2];         /* by utility: of moving one neighbour away from a side */
+    uint32_t *live;            /* the utilities that the range has */
+    size_t live_count;
+    float *costs;              /* of a side with so many neighbours of a utility */
+    uint8_t *sides;            /* by vertex */
+    pfk_sort_item *moves;      /* by vertex: a key that falls with the gain, and the vertex */
+    pfk_order_vertex *scratch; /* by vertex */
+    twister random;
+} bisection;
+
+/* Start with the two halves, and forget the utilities that no move can matter to. */
+static void start_step(bisection *job, pfk_order_vertex *vertices, size_t count)
+{
+    job->live_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint8_t side = job->sides[i] = i >= (count + 1) / 2;
+        for (size_t j = 0; j < vertices[i].degree; j++) {
+            uint32_t *neighbours = job->neighbours[vertices[i].utilities[j]];
+            job->live[job->live_count] = vertices[i].utilities[j];
+            job->live_count += !(neighbours[0] | neighbours[1]);
+            neighbours[side]++;
+        }
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < job->live_count; i++) {
+        uint32_t *neighbours = job->neighbours[job->live[i]];
+        if (neighbours[0] + neighbours[1] == 1 || neighbours[0] + neighbours[1] == count)
+            neighbours[0] = neighbours[1] = 0;
+        else
+            job->live[kept++] = job->live[i];
+    }
+    for (size_t i = 0; kept < job->live_count && i < count; i++) {
+        uint32_t *utilities = vertices[i].utilities, degree = 0;
+        for (size_t j = 0; j < vertices[i].degree; j++) {
+            const uint32_t *neighbours = job->neighbours[utilities[j]];
+            utilities[degree] = utilities[j];
+            degree += (neighbours[0] | neighbours[1]) != 0;
+        }
+        vertices[i].degree = degree;
+    }
+    job->live_count = kept;
+}
+
+static void weigh_utilities(bisection *job)
+{
+    const float *costs = job->costs;
+    for (size_t i = 0; i < job->live_count; i++) {
+        const uint32_t *neighbours = job->neighbours[job->live[i]];
+        float now = costs[neighbours[0]] + costs[neighbours[1]];
+        for (size_t side = 0; side < 2; side++)
+            if (neighbours[side])
+                job->gains[job->live[i]][side] =
+                    now - (costs[neighbours[side] - 1] + costs[neighbours[!side] + 1]);
+    }
+}
+
+/* Turns the bits of a gain into a key that sorts the largest gain first, and back. */
+static uint32_t flip(uint32_t bits)
+{
+    return bits >> 31 ? bits : bits ^ 0x7fffffff;
+}
+
+typedef union float_bits {
+    float value;
+    uint32_t bits;
+} float_bits;
+
+static float gain_of(pfk_sort_item move)
+{
+    return (float_bits){.bits = flip((uint32_t)move.key)}.value;
+}
+
+/* Four vertices at a time, since each sum has to be taken in order and so waits for itself. */
+static void weigh_moves(bisection *job, const pfk_order_vertex *vertices, size_t count)
+{
+    for (size_t first = 0; first < count; first += 4) {
+        size_t width = PFK_MIN(count - first, 4), common = width == 4 ? SIZE_MAX : 0;
+        const pfk_order_vertex *group = vertices + first;
+        const uint8_t *sides = job->sides + first;
+        float sums[4] = {0};
+        for (size_t i = 0; i < width; i++)
+            common = PFK_MIN(common, group[i].degree);
+        for (size_t j = 0; j < common; j++)
+            for (size_t i = 0; i < 4; i++)
+                sums[i] += job->gains[group[i].utilities[j]][sides[i]];
+        for (size_t i = 0; i < width; i++) {
+            float sum = sums[i];
+            for (size_t j = common; j < group[i].degree; j++)
+                sum += job->gains[group[i].utilities[j]][sides[i]];
+            job->moves[first + i] = (pfk_sort_item){flip((float_bits){sum}.bits), first + i};
+        }
+    }
+}
+
+/* Hoare's partition, which decides the order of equal gains. Returns how many are on side 0. */
+static size_t group_by_side(bisection *job, size_t count)
+{
+    pfk_sort_item *moves = job->moves;
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        if (!job->sides[moves[low].value]) {
+            low++;
+        } else if (!job->sides[moves[--high].value]) {
+            pfk_sort_item other = moves[low];
+            moves[low++] = moves[high];
+            moves[high] = other;
+        }
+    }
+    return low;
+}
+
+static bool try_move(bisection *job, const pfk_order_vertex *vertices, size_t index)
+{
+    if (draw_fraction(&job->random) <= SKIP_PROBABILITY)
+        return false;
+    size_t from = job->sides[index];
+    job->sides[index] = !from;
+    const uint32_t *utilities = vertices[index].utilities;
+    for (size_t i = 0, degree = vertices[index].degree; i < degree; i++) {
+        job->neighbours[utilities[i]][from]--;
+        job->neighbours[utilities[i]][!from]++;
+    }
+    return true;
+}
+
+static bool improve(bisection *job, const pfk_order_vertex *vertices, size_t count)
+{
+    bool has_moved = true;
+    for (size_t round = 0; has_moved && round < MAX_ROUNDS; round++) {
+        weigh_utilities(job);
+        weigh_moves(job, vertices, count);
+        size_t middle = group_by_side(job, count);
+        const pfk_sort_item *left = job->moves, *right = left + middle;
+        if (!pfk_sort(job->moves, middle) || !pfk_sort(job->moves + middle, count - middle))
+            return false;
+        has_moved = false;
+        for (size_t i = 0;
+             i < PFK_MIN(middle, count - middle) && gain_of(left[i]) + gain_of(right[i]) > 0; i++) {
+            has_moved |= try_move(job, vertices, left[i].value);
+            has_moved |= try_move(job, vertices, right[i].value);
+        }
+    }
+    return true;
+}
+
+/* `node` numbers the steps as in a binary heap, from 1. A range is always in its first order. */
+static bool bisect(bisection *job, pfk_order_vertex *vertices, size_t count, uint32_t node)
+{
+    if (count < 2 || node >> MAX_LEVELS)
+        return true;
+    start_step(job, vertices, count);
+    if (!job->live_count)
+        return true;
+    job->random.words[0] = node;
+    job->random.drawn = 0;
+    if (!improve(job, vertices, count))
+        return false;
+    for (size_t i = 0; i < job->live_count; i++)
+        job->neighbours[job->live[i]][0] = job->neighbours[job->live[i]][1] = 0;
+    size_t left = 0, right = 0;
+    for (size_t i = 0; i < count; i++)
+        *(job->sides[i] ? &job->scratch[right++] : &vertices[left++]) = vertices[i];
+    memcpy(vertices + left, job->scratch, right * sizeof *vertices);
+    return bisect(job, vertices, left, 2 * node) &&
+           bisect(job, vertices + left, right, 2 * node + 1);
+}
+
+bool pfk_order_by_bisection(pfk_order_vertex *vertices, size_t count, size_t utility_count)
+{
+    bisection job = {.neighbours = pfk_allocate_zeroed(utility_count, sizeof *job.neighbours),
+                     .gains = pfk_allocate(utility_count, sizeof *job.gains),
+                     .live = pfk_allocate(utility_count + 1, sizeof *job.live),
+                     .costs = pfk_allocate(count + 1, sizeof *job.costs),
+                     .sides = pfk_allocate(count, sizeof *job.sides),
+                     .moves = pfk_allocate(count, sizeof *job.moves),
+                     .scratch = pfk_allocate(count, sizeof *job.scratch)};
+    bool ok = job.neighbours && job.gains && job.live && job.costs && job.sides && job.moves &&
+              job.scratch;
+    for (size_t i = 0; ok && i <= count; i++)
+        job.costs[i] = -((float)i * (float)log2((double)i + 1));
+    ok = ok && bisect(&job, vertices, count, 1);
+    free(job.neighbours);
+    free(job.gains);
+    free(job.live);
+    free(job.costs);
+    free(job.sides);
+    free(job.moves);
+    free(job.scratch);
+    return ok;
+}
