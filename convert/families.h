@@ -10,10 +10,10 @@
 typedef struct pfk_family_transforms {
     /*
      * Join the variants of each function that a sum or a transform kept apart, by `policy` where
-     * they are of different versions of the code. What that remaps is added to `carried`.
+     * they are of different versions of the code. What that remaps is added to `remapped`.
      */
     bool (*join_variants)(pfk_profile *profile, const pfk_version_policy *policy, unsigned threads,
-                          pfk_remap_statistics *carried, pfk_error *err);
+                          pfk_remap_statistics *remapped, pfk_error *err);
     /* Give every copy of a function its attributes. False for lack of memory. May be NULL. */
     bool (*spread_attributes)(pfk_profile *profile, unsigned threads);
     /* As pfk_infer(); `report` is all 0 before. NULL if the family's counts are exact. */

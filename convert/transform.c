@@ -35,12 +35,12 @@ bool pfk_begin_transform(pfk_profile *profile, const pfk_transform_options **opt
 static bool finalize_profile(pfk_profile *profile, const pfk_transform_options *options,
                              pfk_error *err)
 {
-    pfk_remap_statistics carried = {0};
+    pfk_remap_statistics remapped = {0};
     if (!check_finished(profile, &options, err) ||
         !pfk_transforms_of(profile)->join_variants(profile, &options->versions, options->threads,
-                                                   &carried, err))
+                                                   &remapped, err))
         return false;
-    pfk_report_remap_statistics(&carried, &options->warnings);
+    pfk_report_remap_statistics(&remapped, &options->warnings);
     pfk_report_saturation(profile, NULL, &options->warnings);
     return spread_attributes(profile, options->threads, err);
 }

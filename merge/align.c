@@ -92,7 +92,7 @@ bool pfk_align_input(pfk_merge_aligner *aligner, pfk_code_version *version, pfk_
                                 err)))
         return false;
     pthread_mutex_lock(&aligner->lock);
-    pfk_add_remap_statistics(&aligner->carried, &statistics);
+    pfk_add_remap_statistics(&aligner->remapped, &statistics);
     pthread_mutex_unlock(&aligner->lock);
     return true;
 }
@@ -108,13 +108,13 @@ bool pfk_align_sum(pfk_merge_aligner *aligner, pfk_profile *sum, unsigned thread
 {
     pfk_version_policy policy = {aligner->program, .allow_loss = aligner->allow_loss};
     return !aligner->program || !(sum->flags & PFK_PROBES) ||
-           pfk_remap_by_policy(sum, &policy, threads, &aligner->carried, err);
+           pfk_remap_by_policy(sum, &policy, threads, &aligner->remapped, err);
 }
 
 bool pfk_warn_of_misfits(const pfk_merge_aligner *aligner, const pfk_profile *sum,
                          const pfk_warnings *warnings, pfk_error *err)
 {
     pfk_version_policy policy = {aligner->program, .allow_loss = aligner->allow_loss};
-    return !aligner->program ||
-           pfk_remapper_of(sum)->check_sum(sum, &policy, aligner->carried.functions, warnings, err);
+    return !aligner->program || pfk_remapper_of(sum)->check_sum(
+                                    sum, &policy, aligner->remapped.functions, warnings, err);
 }

@@ -18,7 +18,7 @@ typedef struct pfk_merge_aligner {
     bool allow_loss;
     pthread_mutex_t lock;  /* guards the rest */
     uint64_t program_hash; /* 0 until it is needed */
-    pfk_remap_statistics carried;
+    pfk_remap_statistics remapped;
     /* Without a program: the hash of the one that partial merges were made with, and whether all
      * were. */
     uint64_t inherited_hash;

@@ -31,7 +31,7 @@ static bool last_step(pfk_merge_job *job, pfk_error *err)
         return pfk_fail_memory(err);
     const pfk_family_transforms *own = pfk_transforms_of(result);
     if (!pfk_align_sum(&job->aligner, result, threads, err) ||
-        !own->join_variants(result, &job->versions, threads, &job->aligner.carried, err) ||
+        !own->join_variants(result, &job->versions, threads, &job->aligner.remapped, err) ||
         !pfk_warn_of_misfits(&job->aligner, result, &job->options->read.warnings, err))
         return false;
     /* A plain conversion changes nothing. */
@@ -62,15 +62,15 @@ static bool finish(pfk_merge_job *job, pfk_error *err)
     else if (!last_step(job, err))
         return false;
     pfk_inputs *inputs = job->inputs;
-    pfk_add_remap_statistics(&inputs->carried, &job->aligner.carried);
+    pfk_add_remap_statistics(&inputs->remapped, &job->aligner.remapped);
     if (!job->inputs->step.is_part)
-        pfk_report_remap_statistics(&inputs->carried, &read->warnings);
+        pfk_report_remap_statistics(&inputs->remapped, &read->warnings);
     pfk_report_saturation(result, NULL, &read->warnings);
     if (job->options->keep_versions)
         result->merge.provenance = (pfk_provenance){
             inputs->rows.items,
             inputs->rows.count,
-            inputs->carried,
+            inputs->remapped,
             {inputs->step.split.items, inputs->step.is_part ? inputs->step.split.count : 0}};
     return pfk_copy_provenance(&result->merge.provenance, &result->arena) || pfk_fail_memory(err);
 }

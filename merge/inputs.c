@@ -36,7 +36,7 @@ const pfk_merge_input *pfk_inputs_at(const pfk_inputs *inputs, size_t index)
 
 pfk_remap_statistics pfk_inputs_remap_statistics(const pfk_inputs *inputs)
 {
-    return inputs->carried;
+    return inputs->remapped;
 }
 
 void pfk_inputs_remove(pfk_inputs *inputs, size_t index)

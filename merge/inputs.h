@@ -18,7 +18,7 @@ struct pfk_inputs {
     pfk_left_out left_out; /* of the directories */
     /* Of the latest merge. The inputs of a partial merge take its place in the rows. */
     PFK_VEC(pfk_input_record) rows;
-    pfk_remap_statistics carried;
+    pfk_remap_statistics remapped;
 };
 
 /* Warn of what the walks of directories did not add. */

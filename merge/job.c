@@ -15,7 +15,7 @@ bool pfk_begin_merge(pfk_merge_job *job, pfk_inputs *inputs, const pfk_merge_opt
     };
     pfk_lock_init(&job->lock);
     pfk_lock_init(&job->aligner.lock);
-    inputs->carried = (pfk_remap_statistics){0};
+    inputs->remapped = (pfk_remap_statistics){0};
     inputs->rows.count = inputs->step.joined.count = 0;
     return job->result;
 }

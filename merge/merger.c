@@ -93,8 +93,8 @@ bool pfk_merger_add(pfk_merger *merger, const pfk_profile *profile, const char *
     pfk_inputs *inputs = job->inputs;
     size_t index = inputs->list.count;
     size_t rows = inputs->rows.count;
-    pfk_remap_statistics of_parts = inputs->carried;
-    pfk_remap_statistics of_inputs = job->aligner.carried;
+    pfk_remap_statistics of_parts = inputs->remapped;
+    pfk_remap_statistics of_inputs = job->aligner.remapped;
     if (!list_input(merger, name, weight))
         return pfk_fail_memory(err);
     pfk_profile *copy = job->workers->profile;
@@ -109,8 +109,8 @@ bool pfk_merger_add(pfk_merger *merger, const pfk_profile *profile, const char *
     pfk_drop_warnings(&job->outcomes[index]);
     inputs->list.count = index;
     inputs->rows.count = rows;
-    inputs->carried = of_parts;
-    job->aligner.carried = of_inputs;
+    inputs->remapped = of_parts;
+    job->aligner.remapped = of_inputs;
     merger->has_ended = err->code == PFK_E_MEMORY;
     return false;
 }

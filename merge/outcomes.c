@@ -45,7 +45,7 @@ bool pfk_inherit_provenance(pfk_merge_job *job, size_t index, const pfk_profile 
     pfk_input_outcome *of_input = &job->outcomes[index];
     of_input->has_own_rows = true;
     pthread_mutex_lock(&job->lock);
-    pfk_add_remap_statistics(&job->inputs->carried, &provenance.carried);
+    pfk_add_remap_statistics(&job->inputs->remapped, &provenance.remapped);
     bool ok = pfk_copy_provenance(&provenance, &job->inputs->strings);
     for (size_t i = 0; ok && i < provenance.count; i++) {
         pfk_input_record row = provenance.rows[i];

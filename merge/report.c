@@ -68,10 +68,10 @@ bool pfk_write_merge_report(const pfk_inputs *inputs, const char *path, pfk_erro
     pfk_json_integer(&json, "merged", inputs->rows.count - skipped);
     pfk_json_integer(&json, "skipped", skipped);
     pfk_json_open_object(&json, "carried", PFK_JSON_INLINE);
-    pfk_json_integer(&json, "functions", inputs->carried.functions);
-    pfk_json_integer(&json, "moved", inputs->carried.moved);
-    pfk_json_integer(&json, "renamed", inputs->carried.renamed);
-    pfk_json_integer(&json, "dropped", inputs->carried.dropped);
+    pfk_json_integer(&json, "functions", inputs->remapped.functions);
+    pfk_json_integer(&json, "moved", inputs->remapped.moved);
+    pfk_json_integer(&json, "renamed", inputs->remapped.renamed);
+    pfk_json_integer(&json, "dropped", inputs->remapped.dropped);
     pfk_json_close_object(&json);
     pfk_json_open_array(&json, "inputs", PFK_JSON_LINES);
     for (size_t i = 0; i < inputs->rows.count; i++)

@@ -1,3 +1,4 @@
+/* The words for attributes in files and messages. */
 #include "model/attributes.h"
 
 #include "base/memory/memory.h"

@@ -21,7 +21,7 @@ typedef struct pfk_input_record {
 typedef struct pfk_provenance {
     pfk_input_record *rows;
     size_t count;
-    pfk_remap_statistics carried;
+    pfk_remap_statistics remapped;
     /* Which parts of a merge on several machines this holds, if any; see merge/parts.h. */
     struct {
         const uint64_t *words;

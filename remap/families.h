@@ -39,7 +39,7 @@ typedef struct pfk_remapper {
     /* Give the renamed functions their new names, change nothing else, and add to `statistics`. */
     bool (*follow_renames)(pfk_profile *profile, pfk_code_version *new, unsigned threads,
                            pfk_remap_statistics *statistics, pfk_error *err);
-    /* Account for what a finished sum has that does not fit the policy's program. */
+    /* Report or refuse what a finished sum has that does not fit the policy's program. */
     bool (*check_sum)(const pfk_profile *sum, const pfk_version_policy *policy, bool was_remapped,
                       const pfk_warnings *warnings, pfk_error *err);
 } pfk_remapper;

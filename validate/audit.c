@@ -1,3 +1,4 @@
+/* Collects the findings of one file from any thread, and puts them in order. */
 #include "validate/audit.h"
 
 #include "model/spelling.h"

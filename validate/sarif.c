@@ -1,3 +1,4 @@
+/* Writes a validation as SARIF 2.1.0. */
 #include "validate/sarif.h"
 
 #include "base/text/figures.h"

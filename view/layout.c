@@ -1,3 +1,4 @@
+/* Columns and cut lines for text reports. */
 #include "view/layout.h"
 
 pfk_spelling pfk_spelling_for(pfk_report_style style, const pfk_output *output)

@@ -1,3 +1,4 @@
+/* profkit diff, which lists the functions whose share of the samples changed. */
 #include "cli/inspecting.h"
 
 enum {

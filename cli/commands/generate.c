@@ -1,3 +1,4 @@
+/* profkit generate, which makes a profile from recordings and their binary. */
 #include "cli/files.h"
 #include "cli/planning.h"
 
@@ -132,23 +133,24 @@ static bool options_from(const generate_settings *settings, pfk_generate_options
            parse_limit(settings->search_depth, &options->search_depth);
 }
 
-static void summarize(const pfk_generate_report *account, bool for_bolt)
+static void summarize(const pfk_generate_report *statistics, bool for_bolt)
 {
-    if (for_bolt && account->mapped < account->read)
-        say("%" PRIu64 " samples read, %" PRIu64 " mapped to the binary", account->read,
-            account->mapped);
-    if (!for_bolt && (account->attributed < account->read || !account->has_branches))
+    if (for_bolt && statistics->mapped < statistics->read)
+        say("%" PRIu64 " samples read, %" PRIu64 " mapped to the binary", statistics->read,
+            statistics->mapped);
+    if (!for_bolt && (statistics->attributed < statistics->read || !statistics->has_branches))
         say("%" PRIu64 " samples read, %" PRIu64 " mapped to the binary, %" PRIu64 " %s, %" PRIu64
             " attributed",
-            account->read, account->mapped, account->valid,
-            account->has_branches ? "in valid ranges" : "on instructions", account->attributed);
-    if (account->in_prologue)
+            statistics->read, statistics->mapped, statistics->valid,
+            statistics->has_branches ? "in valid ranges" : "on instructions",
+            statistics->attributed);
+    if (statistics->in_prologue)
         say("dropped %" PRIu64 " in prologues and epilogues, where the stack lacks a frame",
-            account->in_prologue);
-    if (account->invalid_ranges)
+            statistics->in_prologue);
+    if (statistics->invalid_ranges)
         say("skipped %" PRIu64 " of %" PRIu64 " ranges, which cannot have run without a branch",
-            account->invalid_ranges, account->ranges);
-    if (!account->has_branches && !for_bolt)
+            statistics->invalid_ranges, statistics->ranges);
+    if (!statistics->has_branches && !for_bolt)
         say("there are no branch records, so the counts are inferred from where the time went");
 }
 
@@ -189,17 +191,17 @@ static int generate(const generate_settings *settings, string_list recordings)
     options.plan = prepared.options;
     options.descriptor_attributes = prepared.descriptor_attributes;
     pfk_profile *profile = NULL;
-    pfk_generate_report account;
+    pfk_generate_report statistics;
     pfk_error err;
     bool ok = settings->unsymbolized
                   ? pfk_generate_unsymbolized(settings->program, recordings.items, recordings.count,
                                               &options, output_path(settings->shared.output.path),
-                                              &account, &err)
+                                              &statistics, &err)
                   : pfk_generate(settings->program, recordings.items, recordings.count, &options,
-                                 &profile, &account, &err) &&
+                                 &profile, &statistics, &err) &&
                         write_planned(&settings->shared, &prepared, profile, &err);
     if (ok)
-        summarize(&account, options.for_bolt);
+        summarize(&statistics, options.for_bolt);
     pfk_profile_free(profile);
     pfk_program_free(prepared.attributes);
     status = ok ? EXIT_DONE : fail(&err);

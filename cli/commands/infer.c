@@ -1,3 +1,4 @@
+/* profkit infer, which makes counts conserve flow. */
 #include "cli/program.h"
 
 #include <inttypes.h>
@@ -52,7 +53,7 @@ static void summarize(const pfk_infer_report *report)
             report->stray_samples, plural(report->stray_samples));
 }
 
-static void summarize_flow(const pfk_infer_report *report)
+static void summarize_bolt(const pfk_infer_report *report)
 {
     summarize_changes(report, "function");
     if (report->instances.stale)
@@ -100,7 +101,7 @@ static int run_infer(const void *context, string_list operands)
               apply_output_flags(&settings->output, &writing, profile, &err) &&
               pfk_write_file(profile, output_path(settings->output.path), &writing, &err);
     if (ok)
-        (flags & PFK_BOLT ? summarize_flow : summarize)(&report);
+        (flags & PFK_BOLT ? summarize_bolt : summarize)(&report);
     if (ok && flags & PFK_NO_BRANCHES)
         say("note: the samples became edge and call counts, so the result is a profile of "
             "branches");

@@ -1,3 +1,4 @@
+/* profkit inspect, which writes a program's description. */
 #include "cli/common.h"
 
 typedef struct inspect_settings {

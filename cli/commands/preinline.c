@@ -1,3 +1,4 @@
+/* profkit preinline, which plans the inlining of a profile with contexts. */
 #include "cli/planning.h"
 
 typedef struct preinline_settings {

@@ -1,3 +1,4 @@
+/* profkit remap, which carries a stale profile over to a new version of the code. */
 #include "cli/program.h"
 
 #include <inttypes.h>

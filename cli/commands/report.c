@@ -1,3 +1,4 @@
+/* profkit report, which writes an HTML page about a profile. */
 #include "cli/inspecting.h"
 #include "cli/program.h"
 

@@ -1,3 +1,4 @@
+/* profkit validate, which checks profiles against rules. */
 #include "cli/files.h"
 #include "cli/inspecting.h"
 #include "cli/program.h"

@@ -6,7 +6,7 @@
 
 /* The family's `join_variants`. */
 PFK_NODISCARD bool pfk_join_bolt_variants(pfk_profile *profile, const pfk_version_policy *policy,
-                                          unsigned threads, pfk_remap_statistics *carried,
+                                          unsigned threads, pfk_remap_statistics *remapped,
                                           pfk_error *err);
 
 #endif

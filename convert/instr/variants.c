@@ -11,7 +11,7 @@
 typedef struct joining {
     pfk_profile *profile;
     const pfk_version_policy *policy;
-    pfk_remap_statistics *carried;
+    pfk_remap_statistics *remapped;
     pfk_instr_profile joined;
 } joining;
 
@@ -89,10 +89,10 @@ static bool join(joining *job, const uint32_t *variants, size_t count, pfk_error
         if (!job->policy->heaviest && !job->policy->program)
             return fail_conflict(job, &chosen, record, err);
         pfk_u128 total = pfk_instr_total(body, record);
-        pfk_add_to(&job->carried->dropped, (uint64_t)PFK_MIN(total, UINT64_MAX));
+        pfk_add_to(&job->remapped->dropped, (uint64_t)PFK_MIN(total, UINT64_MAX));
         has_conflict = true;
     }
-    job->carried->functions += has_conflict;
+    job->remapped->functions += has_conflict;
     for (size_t i = 0; i < count; i++) {
         const pfk_instr_record *record = &body->records.items[variants[i]];
         if (widen(&chosen, record) &&
@@ -123,10 +123,10 @@ static bool join_all(joining *job, const pfk_ids *variants, bool *is_variant, pf
 }
 
 bool pfk_join_instr_variants(pfk_profile *profile, const pfk_version_policy *policy,
-                             unsigned threads, pfk_remap_statistics *carried, pfk_error *err)
+                             unsigned threads, pfk_remap_statistics *remapped, pfk_error *err)
 {
     (void)threads;
-    joining job = {profile, policy, carried};
+    joining job = {profile, policy, remapped};
     pfk_ids variants = {0};
     bool *is_variant = NULL;
     bool ok = pfk_instr_list_variants(profile, &variants) || pfk_fail_memory(err);

@@ -11,7 +11,7 @@
  * of the rest are dropped: nothing says how their counters correspond.
  */
 PFK_NODISCARD bool pfk_join_instr_variants(pfk_profile *profile, const pfk_version_policy *policy,
-                                           unsigned threads, pfk_remap_statistics *carried,
+                                           unsigned threads, pfk_remap_statistics *remapped,
                                            pfk_error *err);
 
 #endif

@@ -9,10 +9,10 @@
 
 /*
  * Join the variants that stayed apart, by `policy` where their checksums differ. What that carries
- * over is added to `carried`, for the caller to report.
+ * over is added to `remapped`, for the caller to report.
  */
 PFK_NODISCARD bool pfk_finalize_variants(pfk_profile *profile, const pfk_version_policy *policy,
-                                         unsigned threads, pfk_remap_statistics *carried,
+                                         unsigned threads, pfk_remap_statistics *remapped,
                                          pfk_error *err);
 
 #endif

@@ -1,3 +1,4 @@
+/* The write-only json format. The profile's family writes the document. */
 #include "formats/export/json.h"
 
 #include "base/files/report.h"

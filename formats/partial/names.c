@@ -1,3 +1,4 @@
+/* Writes and reads the table of names in a partial merge. */
 #include "formats/partial/names.h"
 
 void pfk_put_name_table(pfk_buffer *out, const pfk_pool *pool, const pfk_ids *names)

@@ -50,8 +50,8 @@ static void put_header(pfk_buffer *out, const pfk_profile *profile)
 
 static void put_provenance(pfk_buffer *out, const pfk_provenance *provenance)
 {
-    const pfk_remap_statistics *carried = &provenance->carried;
-    pfk_put_ulebs(out, carried->functions, carried->moved, carried->renamed, carried->dropped,
+    const pfk_remap_statistics *remapped = &provenance->remapped;
+    pfk_put_ulebs(out, remapped->functions, remapped->moved, remapped->renamed, remapped->dropped,
                   provenance->count);
     for (size_t i = 0; i < provenance->count; i++) {
         const pfk_input_record *row = &provenance->rows[i];
@@ -130,21 +130,21 @@ static bool take_row(pfk_cursor *in, pfk_input_record *row)
 static bool take_provenance(pfk_cursor *in, pfk_profile *profile)
 {
     pfk_provenance provenance = {0};
-    if (!pfk_take_uleb(in, "the number of carried functions", &provenance.carried.functions) ||
-        !pfk_take_uleb(in, "the moved samples", &provenance.carried.moved) ||
-        !pfk_take_uleb(in, "the renamed samples", &provenance.carried.renamed) ||
-        !pfk_take_uleb(in, "the dropped samples", &provenance.carried.dropped) ||
+    if (!pfk_take_uleb(in, "the number of carried functions", &provenance.remapped.functions) ||
+        !pfk_take_uleb(in, "the moved samples", &provenance.remapped.moved) ||
+        !pfk_take_uleb(in, "the renamed samples", &provenance.remapped.renamed) ||
+        !pfk_take_uleb(in, "the dropped samples", &provenance.remapped.dropped) ||
         !pfk_take_count(in, "the number of listed inputs", 8, &provenance.count))
         return false;
-    pfk_input_record *borrowing = pfk_allocate(provenance.count, sizeof *borrowing);
-    bool ok = borrowing || pfk_fail_memory(in->err);
+    pfk_input_record *rows = pfk_allocate(provenance.count, sizeof *rows);
+    bool ok = rows || pfk_fail_memory(in->err);
     for (size_t i = 0; ok && i < provenance.count; i++)
-        ok = take_row(in, &borrowing[i]);
-    provenance.rows = provenance.count ? borrowing : NULL;
+        ok = take_row(in, &rows[i]);
+    provenance.rows = provenance.count ? rows : NULL;
     ok = ok && (pfk_copy_provenance(&provenance, &profile->arena) || pfk_fail_memory(in->err));
     if (ok)
         profile->merge.provenance = provenance;
-    free(borrowing);
+    free(rows);
     return ok;
 }
 

@@ -1,3 +1,4 @@
+/* Turns the counts of a recording into the records of a BOLT profile by offsets. */
 #include "generate/bolt/fill.h"
 
 #include "generate/bolt/impute.h"
@@ -154,9 +155,9 @@ static bool add_trace(builder_job *self, pfk_trace trace, uint64_t count)
               (fragment ? add_translated_run(self, fragment, address_of(self, trace.from) - returns,
                                              address_of(self, trace.to), count)
                         : add_run(self, function, trace, returns, count, &is_valid));
-    pfk_generate_report *account = &self->aggregation->report;
-    pfk_add_to(&account->ranges, count);
-    pfk_add_to(&account->invalid_ranges, is_valid ? 0 : count);
+    pfk_generate_report *statistics = &self->aggregation->report;
+    pfk_add_to(&statistics->ranges, count);
+    pfk_add_to(&statistics->invalid_ranges, is_valid ? 0 : count);
     return ok;
 }
 

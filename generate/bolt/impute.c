@@ -1,3 +1,4 @@
+/* Guesses the missing ends of traces, and makes traces of unsymbolized counts. */
 #include "generate/bolt/impute.h"
 
 /*

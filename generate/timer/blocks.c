@@ -20,9 +20,9 @@ static const weighting soon_after_branch = {0.5F, 0.33F}; /* multiplies the othe
 static const float fused_branch = 0.67F;
 static const double block_overhead = 0.3;
 
-static weighting weighting_of(const pfk_cfg *flow, uint32_t index)
+static weighting weighting_of(const pfk_cfg *cfg, uint32_t index)
 {
-    const pfk_instruction *code = flow->code.items + index;
+    const pfk_instruction *code = cfg->code.items + index;
     weighting weight = after_branch;
     if (index && code[-1].effect <= PFK_CALLS)
         weight = code[-1].effect == PFK_CALLS ? after_return : after_delay[code[-1].delay];
@@ -34,7 +34,7 @@ static weighting weighting_of(const pfk_cfg *flow, uint32_t index)
 }
 
 typedef struct timing {
-    const pfk_cfg *flow;
+    const pfk_cfg *cfg;
     pfk_timed_function *timed;
     pfk_code_map *map;
     const pfk_table *hits;
@@ -43,13 +43,13 @@ typedef struct timing {
 
 static void add_instruction(timing *job, uint32_t index)
 {
-    const pfk_instruction *instruction = &job->flow->code.items[index];
-    const pfk_cfg_role *role = &job->flow->roles.items[index];
+    const pfk_instruction *instruction = &job->cfg->code.items[index];
+    const pfk_cfg_role *role = &job->cfg->roles.items[index];
     pfk_timed_block *block = &job->timed->blocks[role->block];
     pfk_pc pc = pfk_pc_of(job->map, instruction->address);
     pfk_pc target = pfk_pc_of(job->map, instruction->target);
     const uint64_t *samples = pc ? pfk_table_find(job->hits, pc, 0) : NULL;
-    weighting weight = weighting_of(job->flow, index);
+    weighting weight = weighting_of(job->cfg, index);
     block->length += weight.length + (block->first ? 0 : block_overhead);
     block->first = block->first ? block->first : pc;
     block->last = pc;
@@ -65,32 +65,32 @@ static void add_instruction(timing *job, uint32_t index)
 bool pfk_time_function(pfk_timer *timer, pfk_timed_function *timed, pfk_code_map *map,
                        const pfk_table *hits)
 {
-    const pfk_cfg *flow = &timer->flow;
-    if (!pfk_build_function_cfg(&timer->flow, map->symbol_index, timed->binary_function))
+    const pfk_cfg *cfg = &timer->cfg;
+    if (!pfk_build_function_cfg(&timer->cfg, map->symbol_index, timed->binary_function))
         return false;
-    if (!flow->blocks.count)
+    if (!cfg->blocks.count)
         return true;
     size_t calls = 0;
-    for (size_t i = 0; i < flow->code.count; i++)
-        calls += flow->roles.items[i].kind == PFK_SITE_CALL;
-    timing job = {flow, timed, map, hits,
-                  pfk_arena_allocate(&timer->arena, flow->code.count * sizeof *job.sampled)};
-    timed->blocks = pfk_arena_allocate(&timer->arena, flow->blocks.count * sizeof *timed->blocks);
+    for (size_t i = 0; i < cfg->code.count; i++)
+        calls += cfg->roles.items[i].kind == PFK_SITE_CALL;
+    timing job = {cfg, timed, map, hits,
+                  pfk_arena_allocate(&timer->arena, cfg->code.count * sizeof *job.sampled)};
+    timed->blocks = pfk_arena_allocate(&timer->arena, cfg->blocks.count * sizeof *timed->blocks);
     timed->edges =
-        pfk_arena_allocate(&timer->arena, (flow->successors.count + 1) * sizeof *timed->edges);
+        pfk_arena_allocate(&timer->arena, (cfg->successors.count + 1) * sizeof *timed->edges);
     timed->calls = pfk_arena_allocate(&timer->arena, (calls + 1) * sizeof *timed->calls);
     if (!job.sampled || !timed->blocks || !timed->edges || !timed->calls)
         return false;
-    timed->entry = flow->entry;
-    for (; timed->block_count < flow->blocks.count; timed->block_count++) {
-        const pfk_cfg_block *block = &flow->blocks.items[timed->block_count];
+    timed->entry = cfg->entry;
+    for (; timed->block_count < cfg->blocks.count; timed->block_count++) {
+        const pfk_cfg_block *block = &cfg->blocks.items[timed->block_count];
         timed->blocks[timed->block_count] =
             (pfk_timed_block){.sampled = job.sampled, .leaves = block->leaves};
         for (uint32_t i = block->first; i < block->end; i++)
             add_instruction(&job, i);
         for (uint32_t i = 0; i < block->successor_count; i++)
             timed->edges[timed->edge_count++] =
-                (pfk_edge){timed->block_count, flow->successors.items[block->first_successor + i]};
+                (pfk_edge){timed->block_count, cfg->successors.items[block->first_successor + i]};
     }
     return true;
 }

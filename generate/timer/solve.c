@@ -1,43 +1,53 @@
 /*
- * The solver's cost for a count is a V around one weight. So each block becomes a row of nodes,
- * with a low, a middle and a high guess and its hint, whose costs add up to a bowl.
+ * Estimates the block counts of one function from its timer samples, by min-cost flow.
+ *
+ * Each block gets a low, a middle and a high estimate from its samples, and a fourth from its
+ * callers or callees. The solver knows one estimate for a node, so the block becomes a row of four
+ * nodes. Each adds a V-shaped cost, which makes the block's cost convex and piecewise linear.
  */
 #include "generate/timer/timing.h"
 
 #include "infer/solver/timer_samples.h"
 
 enum {
-    GUESSES = 3,
-    ROW = GUESSES + 1,
+    ESTIMATES = 3,
+    ROW = ESTIMATES + 1,
     NEIGHBOURS = 10, /* blocks on either side that tell how fast the code around runs */
 };
 
-/* Samples of an instruction count ever less above this, plus this many times its fair share. */
+/*
+ * An instruction that stalls has more samples than its count explains. They are damped
+ * logarithmically above `stall_floor` plus `stall_factor` times the samples that it should have.
+ */
 static const double stall_floor = 8, stall_factor = 6;
+/* For samples_of(): the share of samples that damping leaves, and the block length, in usual code.
+ */
 static const double usual_smoothness = 0.7, usual_length = 3, length_power = 0.2;
 /*
- * How far the outer guesses are off: in the root of the samples for chance, and in the logarithm.
+ * How far the low and high estimates are from the middle: for Poisson noise, in the square root of
+ * the samples; and for the unknown speed of the code, in their logarithm.
  */
-static const double chance_spread = 0.64, speed_spread = 0.5;
+static const double noise_spread = 0.64, speed_spread = 0.5;
 /* An arm of a branch is clearly cold if it is this long, and its samples are this much sparser. */
 static const double shortest_cold_arm = 4, cold_arm_ratio = 20;
-static const double lowering_penalty = 1.2;
-static const double about_as_often = 1.25;
+static const double lowering_penalty =
+    1.2; /* the cost of lowering a count, over that of raising it */
+static const double about_as_often = 1.25; /* the factor within which two counts are alike */
 
-/* Of the blocks before this one, but for `useful`. */
+/* The first four are prefix sums, over the blocks before this one. */
 typedef struct pfk_block_samples {
-    double all, smooth;
-    double runs, run_length;
-    double useful;
+    double all, smooth;      /* samples as recorded, and with stalls damped */
+    double runs, run_length; /* the counts of the last pass, and those times the lengths */
+    double useful;           /* this block's damped samples, each weighted by its worth */
 } block_samples;
 
-static double tamed(double samples, double fair_share)
+static double damped(double samples, double fair_share)
 {
     double ceiling = stall_floor + stall_factor * fair_share;
     return ceiling * log1p(samples / ceiling);
 }
 
-static void tame_stalls(block_samples *samples, const pfk_timed_function *timed, bool is_first_pass)
+static void damp_stalls(block_samples *samples, const pfk_timed_function *timed, bool is_first_pass)
 {
     samples[0] = (block_samples){0};
     for (uint32_t b = 0; b < timed->block_count; b++) {
@@ -50,14 +60,17 @@ static void tame_stalls(block_samples *samples, const pfk_timed_function *timed,
             pfk_timed_instruction hit = block->sampled[i];
             samples[b].useful +=
                 hit.worth *
-                (is_first_pass ? hit.samples : tamed(hit.samples, share * hit.length / hit.worth));
+                (is_first_pass ? hit.samples : damped(hit.samples, share * hit.length / hit.worth));
             samples[b + 1].all += hit.samples;
-            samples[b + 1].smooth += is_first_pass ? hit.samples : tamed(hit.samples, share);
+            samples[b + 1].smooth += is_first_pass ? hit.samples : damped(hit.samples, share);
         }
     }
 }
 
-/* Code is slow as a whole if a few instructions take most of the time, or its blocks are short. */
+/*
+ * A block's samples, corrected for the speed of the code around it. That code is slow if a few
+ * instructions take most of the time, or if its blocks are short.
+ */
 static double samples_of(const block_samples *samples, uint32_t count, uint32_t b)
 {
     const block_samples *first = &samples[b - PFK_MIN(b, NEIGHBOURS)];
@@ -69,32 +82,32 @@ static double samples_of(const block_samples *samples, uint32_t count, uint32_t 
            pow(length / usual_length, length_power);
 }
 
-/* More code is better evidence, but its errors are not independent. */
-static int32_t trust_in(double length)
+/* The cost per unit of leaving an estimate. It grows sublinearly with the length of the code that
+ * the estimate rests on, since the errors of neighbouring instructions are correlated. */
+static int32_t unit_cost(double length)
 {
     return 1 + (int32_t)PFK_MIN(160 * pow(length, 0.7), 1e6);
 }
 
 static void fill_row(pfk_flow_block *row, const pfk_timed_block *block, double samples)
 {
-    int32_t trust = trust_in(block->length);
-    for (int i = 0; i < GUESSES; i++) {
-        double root = fmax(sqrt(samples + 0.1) + (i - 1) * chance_spread, 0);
-        double guess = samples > 0
-                           ? pfk_count_from_samples(root * root * exp((i - 1) * speed_spread),
-                                                    block->length, PFK_COUNT_PER_SAMPLE)
-                           : 0;
-        row[i] = block->first
-                     ? (pfk_flow_block){{pfk_rounded_count(guess), true},
-                                        .cost = {trust, (int32_t)(trust * lowering_penalty)}}
-                     : (pfk_flow_block){0};
+    int32_t cost = unit_cost(block->length);
+    for (int i = 0; i < ESTIMATES; i++) {
+        double root = fmax(sqrt(samples + 0.1) + (i - 1) * noise_spread, 0);
+        double estimate = samples > 0
+                              ? pfk_count_from_samples(root * root * exp((i - 1) * speed_spread),
+                                                       block->length, PFK_COUNT_PER_SAMPLE)
+                              : 0;
+        row[i] = block->first ? (pfk_flow_block){{pfk_rounded_count(estimate), true},
+                                                 .cost = {cost, (int32_t)(cost * lowering_penalty)}}
+                              : (pfk_flow_block){0};
     }
-    trust = GUESSES * trust_in(block->hint.length);
-    row[GUESSES] =
+    cost = ESTIMATES * unit_cost(block->hint.length);
+    row[ESTIMATES] =
         block->hint.length > 0
-            ? (pfk_flow_block){{pfk_rounded_count(block->hint.count), true}, .cost = {trust, trust}}
+            ? (pfk_flow_block){{pfk_rounded_count(block->hint.count), true}, .cost = {cost, cost}}
             : (pfk_flow_block){0};
-    row[GUESSES].is_exit = block->leaves;
+    row[ESTIMATES].is_exit = block->leaves;
 }
 
 static double raw_samples(const block_samples *samples, uint32_t b)
@@ -104,8 +117,8 @@ static double raw_samples(const block_samples *samples, uint32_t b)
 
 /*
  * Where the blocks around a branch ran more often than its arms seem to, the solver would send the
- * surplus down the shorter arm, even one that clearly hardly ran. So make exceeding the high guess
- * of such an arm cost more than any count of the other does.
+ * surplus down the shorter arm, even one that clearly hardly ran. So make exceeding the high
+ * estimate of such an arm cost more than any count of the other does.
  */
 static void protect_cold_arm(pfk_flow_graph *graph, const pfk_timed_function *timed,
                              const block_samples *samples, uint32_t cold, uint32_t hot)
@@ -115,12 +128,12 @@ static void protect_cold_arm(pfk_flow_graph *graph, const pfk_timed_function *ti
         raw_samples(samples, hot) * blocks[cold].length <
             cold_arm_ratio * (raw_samples(samples, cold) + 1) * blocks[hot].length)
         return;
-    pfk_flow_cost *cost = &graph->blocks[cold * ROW + GUESSES - 1].cost;
-    cost->raise = PFK_MAX(
-        cost->raise, GUESSES * (trust_in(blocks[hot].length) + trust_in(blocks[hot].hint.length)));
+    pfk_flow_cost *cost = &graph->blocks[cold * ROW + ESTIMATES - 1].cost;
+    cost->raise = PFK_MAX(cost->raise, ESTIMATES * (unit_cost(blocks[hot].length) +
+                                                    unit_cost(blocks[hot].hint.length)));
 }
 
-/* The binary function's own edges come first. */
+/* The edges of the function's CFG come first, in their order. */
 static void build_graph(pfk_timer *timer, const pfk_timed_function *timed, pfk_flow_graph *graph)
 {
     *graph =
@@ -144,11 +157,12 @@ static void build_graph(pfk_timer *timer, const pfk_timed_function *timed, pfk_f
     graph->blocks[(size_t)timed->entry * ROW].is_entry = true;
 }
 
-/* A block on no way from the entry to an exit, such as a landing pad, keeps its middle guess. */
+/* A block on no path from the entry to an exit, such as a landing pad, keeps its middle estimate.
+ */
 static void take_flows(pfk_timed_function *timed, const pfk_flow_graph *graph)
 {
     for (size_t b = 0; b < timed->block_count; b++) {
-        const pfk_flow_count *middle = &graph->blocks[b * ROW + GUESSES / 2].count;
+        const pfk_flow_count *middle = &graph->blocks[b * ROW + ESTIMATES / 2].count;
         double count = (double)(middle->on_path ? middle->flow : middle->weight);
         timed->blocks[b].flow = (struct pfk_block_flow){count, count};
     }
@@ -160,6 +174,7 @@ static void take_flows(pfk_timed_function *timed, const pfk_flow_graph *graph)
     }
 }
 
+/* Set `path_length` and each `peer_length`, which weigh the hints of the next pass. */
 static bool measure_lengths(pfk_timer *timer, pfk_timed_function *timed)
 {
     pfk_sort_item *by_count = timer->by_count.items;
@@ -196,7 +211,7 @@ bool pfk_solve_function(pfk_timer *timer, pfk_timed_function *timed, bool is_fir
         !pfk_vec_reserve(&timer->samples, count + 1) || !pfk_vec_reserve(&timer->by_count, count))
         return false;
     pfk_flow_graph graph;
-    tame_stalls(timer->samples.items, timed, is_first_pass);
+    damp_stalls(timer->samples.items, timed, is_first_pass);
     build_graph(timer, timed, &graph);
     if (!pfk_infer_flow(&graph, &options, &timer->scratch))
         return false;

@@ -11,9 +11,10 @@ enum {
 /* A binary function that is entered this many times more often than it is called has unseen
  * callers. */
 static const double unseen_callers = 10;
-/* A callee knows more of one call than its caller does, whose other blocks share the error. */
+/* The weight of a callee's estimate of a call. It is high because the caller's blocks err together.
+ */
 static const double callee_credit = 5;
-/* A callee without samples vouches, like this much code, that its calls are rare. */
+/* A callee without samples estimates its calls at 0, with the weight of this much code. */
 static const double unsampled_callee_length = 4;
 
 typedef struct estimation {
@@ -63,7 +64,7 @@ static bool link_calls(estimation *job)
     return ok;
 }
 
-/* The last pass leaves the means. */
+/* After the last pass, the means over the passes replace the counts. */
 static void add_to_means(pfk_timed_function *timed, unsigned pass)
 {
     const double share = 1.0 / (PASSES - 1);
@@ -77,14 +78,14 @@ static void add_to_means(pfk_timed_function *timed, unsigned pass)
     }
 }
 
-static bool solve(void *context, unsigned worker, size_t index, pfk_error *err)
+static bool solve(void *context, unsigned worker, size_t index)
 {
     const estimation *job = context;
     pfk_timer *timer = &job->timers[worker];
     pfk_timed_function *timed = &job->functions.items[index];
     if ((!job->pass && !pfk_time_function(timer, timed, job->map, job->hits)) ||
         !pfk_solve_function(timer, timed, !job->pass))
-        return pfk_fail_memory(err);
+        return false;
     if (job->pass)
         add_to_means(timed, job->pass);
     for (uint32_t b = 0; b < timed->block_count; b++)
@@ -184,10 +185,8 @@ static bool add_counts(pfk_counts *counts, pfk_code_map *map, const pfk_timed_fu
 static bool run_passes(estimation *job, unsigned threads)
 {
     size_t count = job->functions.count;
-    pfk_error ignored;
     for (; job->pass < PASSES; job->pass++) {
-        if (!pfk_parallel_for(count, threads, solve, job, &ignored) ||
-            (!job->pass && !link_calls(job)))
+        if (!pfk_for_each_item(count, 1, threads, solve, job) || (!job->pass && !link_calls(job)))
             return false;
         for (size_t i = 0; i < count; i++)
             count_calls(&job->functions.items[i]);
@@ -199,7 +198,7 @@ static bool run_passes(estimation *job, unsigned threads)
 
 static void free_timer(pfk_timer *timer)
 {
-    pfk_cfg_free(&timer->flow);
+    pfk_cfg_free(&timer->cfg);
     pfk_arena_free(&timer->arena);
     pfk_arena_free(&timer->scratch);
     free(timer->blocks.items);

@@ -14,12 +14,12 @@
 
 #define PFK_COUNT_PER_SAMPLE 256.0 /* in a block of length 1 */
 
-/* What held an instruction up says how much its samples are worth. */
+/* `worth`, up to 1, says how well its samples tell its count; it is low after a likely stall. */
 typedef struct pfk_timed_instruction {
     float samples, worth, length;
 } pfk_timed_instruction;
 
-/* A count that others suggest, and the length of the code that vouches for it. */
+/* An estimate of a count from callers or callees, weighted by the length of code it rests on. */
 typedef struct pfk_hint {
     double count, length;
 } pfk_hint;
@@ -53,13 +53,13 @@ typedef struct pfk_timed_function {
     pfk_timed_call *calls; /* the direct ones */
     uint32_t block_count, edge_count, call_count, entry;
     double entries, entry_sum;
-    double path_length; /* of a mean way through it, without loops */
+    double path_length; /* of a mean path through it, without loops */
     pfk_hint called;    /* its length is weighted by the calls */
 } pfk_timed_function;
 
 /* One thread's. Zero it to start. */
 typedef struct pfk_timer {
-    _Alignas(PFK_CACHE_LINE) pfk_cfg flow;
+    _Alignas(PFK_CACHE_LINE) pfk_cfg cfg;
     pfk_arena arena; /* holds what the binary functions point to */
     pfk_arena scratch;
     PFK_VEC(pfk_flow_block) blocks;
@@ -83,7 +83,7 @@ PFK_NODISCARD bool pfk_solve_function(pfk_timer *timer, pfk_timed_function *time
 /* Once all are solved: keep few samples from making code look cold. */
 void pfk_smooth_counts(pfk_timed_function *binary_functions, size_t count);
 
-/* Whole, and small enough to add up. */
+/* Rounded, and capped so that sums of such counts do not overflow. */
 static inline uint64_t pfk_rounded_count(double count)
 {
     return pfk_nearest_count(count > 1e18 ? 1e18 : count);

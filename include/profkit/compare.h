@@ -15,17 +15,17 @@ typedef struct pfk_common {
 } pfk_common;
 
 /* How alike the two sides of a function, or of the whole program, are. */
-typedef struct pfk_likeness {
+typedef struct pfk_overlap_scores {
     uint64_t base_samples, test_samples;
     double similarity;               /* of the distributions: scaling a side changes nothing */
     double overlap;                  /* the sum of the lower counts over that of the higher */
     double base_unique, test_unique; /* the share of a side at places that the other lacks */
-} pfk_likeness;
+} pfk_overlap_scores;
 
 typedef struct pfk_function_overlap {
     pfk_name key; /* always a string: the name, the GUID in decimal, or "main:3 @ f" */
     double base_share, test_share;
-    pfk_likeness likeness;
+    pfk_overlap_scores scores;
 } pfk_function_overlap;
 
 /* The sum, over all places, of the smaller of a place's two shares. */
@@ -42,7 +42,7 @@ typedef struct pfk_edge_overlap {
 
 /* The figures of `llvm-profdata overlap`. */
 typedef struct pfk_overlap {
-    pfk_likeness program;
+    pfk_overlap_scores program;
     pfk_common functions, hot_functions, hot_lines;
     /* Those that the options select, by base share descending, then by key. */
     const pfk_function_overlap *details;

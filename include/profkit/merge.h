@@ -139,7 +139,7 @@ PFK_API PFK_NODISCARD bool pfk_read_path(const char *path, const pfk_read_option
                                          pfk_profile **profile, pfk_error *err);
 
 /*
- * Replace the file at `path` with a JSON account of the latest merge. It lists the inputs by path,
+ * Replace the file at `path` with a JSON report of the latest merge. It lists the inputs by path,
  * and in place of a partial merge without a weight, that merge's inputs.
  */
 PFK_API PFK_NODISCARD bool pfk_write_merge_report(const pfk_inputs *inputs, const char *path,

@@ -62,7 +62,7 @@ typedef struct pfk_verdict {
     /* A file is compared only if all of it could be read, and it is of the same kind. */
     bool has_match, has_similarity;
     pfk_code_match match;
-    double similarity; /* to the baseline; see pfk_likeness */
+    double similarity; /* to the baseline; see pfk_overlap_scores */
     /* Of BOLT's profiles. Their match has only `match`: what is neither stale nor missing. */
     bool has_staleness;
     pfk_staleness staleness;

@@ -1,3 +1,4 @@
+/* Adds up how often each function of a BOLT profile is entered. */
 #include "infer/bolt/entries.h"
 
 #include "model/bolt/fit.h"

@@ -1,3 +1,4 @@
+/* Undoes the scaling that llvm-bolt applies to timer samples. */
 #include "infer/bolt/sample_scale.h"
 
 enum divisor {

@@ -1,16 +1,17 @@
 /*
- * Simplex settles a tie all on one side, which would make one of two equally likely arms cold. Flow
- * can move for free around any cycle of arcs that have room, so this centres such cycles: it sends
- * flow around each until there is as much room back as forth.
+ * Evens out ties between optimal flows. The simplex method ends at a vertex, which would make one
+ * of two equally likely arms cold. An arc's room is how far its flow can change at the same unit
+ * cost, and flow can move for free around any cycle of arcs that have room. This sends flow around
+ * each such cycle until it has as much room backwards as forwards.
  *
- * The cycles are those that the other arcs close with a spanning forest. Where k of them draw on
- * one arc, each takes a (k+1)th, so that the arms of a switch come out even in one round.
+ * The cycles are the fundamental cycles of a spanning forest. Where k of them draw on one arc, each
+ * takes a (k+1)th of its room, so that the arms of a switch come out even in one round.
  */
 #include "infer/solver/network.h"
 
 #include <string.h>
 
-/* Each round opens the ties that lay behind those of the last. More change almost nothing. */
+/* A round can give room to cycles that had none. Further rounds change almost nothing. */
 enum {
     MAX_ROUNDS = 3
 };

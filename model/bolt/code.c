@@ -1,3 +1,4 @@
+/* Joins two descriptions of one function's blocks and probes; see code.h. */
 #include "model/bolt/code.h"
 
 /* Lets the first difference decide. */

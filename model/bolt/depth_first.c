@@ -1,3 +1,4 @@
+/* Renumbers blocks from BOLT's depth-first order into address order. */
 #include "model/bolt/depth_first.h"
 
 typedef struct search {

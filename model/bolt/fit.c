@@ -1,3 +1,4 @@
+/* Checks each record of a function against its machine CFG, by llvm-bolt's rules. */
 #include "model/bolt/fit.h"
 
 const char *pfk_misfit_phrase(pfk_misfit misfit)

@@ -1,3 +1,4 @@
+/* Lookups in a program's machine functions, and adding to their list. */
 #include "model/bolt/machine.h"
 
 const pfk_machine_function *pfk_machine_function_named(const pfk_program *program,

@@ -1,3 +1,4 @@
+/* Turns records by blocks into records by offsets. */
 #include "model/bolt/offsets.h"
 
 pfk_bolt_record pfk_line_of_edge(const pfk_machine_function *function, uint32_t name,

@@ -1,3 +1,4 @@
+/* Spells the records of BOLT's profiles for reports and findings. */
 #include "model/bolt/spelling.h"
 
 static void put_place(pfk_buffer *out, const char *before, uint32_t flags, uint64_t place)

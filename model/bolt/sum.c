@@ -1,3 +1,4 @@
+/* Adds up BOLT's functions by a two-way merge of their sorted records, sharded by name. */
 #include "model/bolt/sum.h"
 
 #include "model/bolt/code.h"

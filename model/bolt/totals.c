@@ -1,3 +1,4 @@
+/* The totals, entry counts and summary of a BOLT profile. */
 #include "model/bolt/totals.h"
 
 #include "model/summary.h"

@@ -1,3 +1,4 @@
+/* Derives the measures of a family without inline trees from its list of counts. */
 #include "model/measure/flat.h"
 
 bool pfk_visit_flat_stacks(const pfk_profile *profile, const pfk_stack_walk *walk)

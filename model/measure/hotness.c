@@ -1,3 +1,4 @@
+/* Adds up a profile's samples by function, context or source function. */
 #include "model/measure/measures.h"
 
 bool pfk_hotness_of(const pfk_profile *profile, pfk_grouping grouping, pfk_hotness *hotness)

@@ -1,3 +1,4 @@
+/* Maps one profile's names to another's: by lookup, or by a sort-merge join on GUIDs. */
 #include "model/measure/name_map.h"
 
 #include "base/memory/sort.h"

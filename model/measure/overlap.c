@@ -25,7 +25,7 @@ typedef struct side {
 
 typedef struct detail {
     uint32_t base, test; /* function indices; the base's plus one, or 0 */
-    pfk_likeness likeness;
+    pfk_overlap_scores scores;
 } detail;
 
 /* One thread's. */
@@ -82,15 +82,16 @@ static bool prepare_side(comparison *job, enum pfk_side which, pfk_error *err)
     return true;
 }
 
-static pfk_likeness likeness_of(const pfk_unit_sums *sums, const pfk_u128 samples[PFK_SIDES],
-                                double similarity)
+static pfk_overlap_scores scores_of(const pfk_unit_sums *sums, const pfk_u128 samples[PFK_SIDES],
+                                    double similarity)
 {
-    return (pfk_likeness){.base_samples = pfk_saturated(samples[PFK_BASE]),
-                          .test_samples = pfk_saturated(samples[PFK_TEST]),
-                          .similarity = similarity,
-                          .overlap = pfk_share_of(sums->lower, sums->higher),
-                          .base_unique = pfk_share_of(sums->unique[PFK_BASE], samples[PFK_BASE]),
-                          .test_unique = pfk_share_of(sums->unique[PFK_TEST], samples[PFK_TEST])};
+    return (pfk_overlap_scores){
+        .base_samples = pfk_saturated(samples[PFK_BASE]),
+        .test_samples = pfk_saturated(samples[PFK_TEST]),
+        .similarity = similarity,
+        .overlap = pfk_share_of(sums->lower, sums->higher),
+        .base_unique = pfk_share_of(sums->unique[PFK_BASE], samples[PFK_BASE]),
+        .test_unique = pfk_share_of(sums->unique[PFK_TEST], samples[PFK_TEST])};
 }
 
 static void add_common(pfk_common *sum, pfk_common more)
@@ -125,7 +126,7 @@ static bool is_selected(const comparison *job, const detail *pair, pfk_buffer *k
         return true;
     if (!pair->base)
         return false;
-    if (pair->likeness.similarity < options->similarity_below)
+    if (pair->scores.similarity < options->similarity_below)
         return true;
     if (!options->key_contains || !options->key_contains[0])
         return false;
@@ -135,7 +136,7 @@ static bool is_selected(const comparison *job, const detail *pair, pfk_buffer *k
            memmem(key->data, key->size, options->key_contains, strlen(options->key_contains));
 }
 
-/* Compare a function that both have. Fills in `sums` and the pair's likeness. */
+/* Compare a function that both have. Fills in `sums` and the pair's scores. */
 static bool compare_pair(const comparison *job, partial_sums *found, detail *pair,
                          pfk_unit_sums *sums)
 {
@@ -155,7 +156,7 @@ static bool compare_pair(const comparison *job, partial_sums *found, detail *pai
     double inner = (2 - units.distance) / 2;
     double similarity = inner < NEGLIGIBLE ? 0 : inner * (1 - fabs(base_share - test_share));
     found->similarity += (uint64_t)(similarity * (base_share + test_share) / 2 * FIXED_ONE);
-    pair->likeness = likeness_of(sums, samples, similarity);
+    pair->scores = scores_of(sums, samples, similarity);
     job->base_matched[pair->base - 1] = true;
     return true;
 }
@@ -175,7 +176,7 @@ static bool compare_function(void *user, unsigned worker, size_t index)
     pfk_unit_sums sums = {0};
     if (!pair.base) {
         pfk_add_unique_unit(&sums, job->joined, PFK_TEST, test->totals[index]);
-        pair.likeness = likeness_of(&sums, (pfk_u128[]){0, test->totals[index].samples}, 0);
+        pair.scores = scores_of(&sums, (pfk_u128[]){0, test->totals[index].samples}, 0);
     } else if (!compare_pair(job, found, &pair, &sums)) {
         return false;
     }
@@ -261,7 +262,7 @@ static bool list_details(const comparison *job, pfk_arena *arena, pfk_overlap *o
             .key = order.items[i].name,
             .base_share = order.items[i].score,
             .test_share = pfk_share_of(test->totals[pair->test].samples, test->samples),
-            .likeness = pair->likeness};
+            .scores = pair->scores};
     }
     free(order.items);
     overlap->details = rows;
@@ -275,7 +276,7 @@ static bool describe(const comparison *job, pfk_arena *arena, pfk_overlap *overl
     pfk_u128 samples[] = {job->sides[PFK_BASE].samples, job->sides[PFK_TEST].samples};
     double similarity = (double)all->similarity / FIXED_ONE;
     *overlap = (pfk_overlap){
-        .program = likeness_of(&all->sums, samples, 1 - similarity < NEGLIGIBLE ? 1 : similarity),
+        .program = scores_of(&all->sums, samples, 1 - similarity < NEGLIGIBLE ? 1 : similarity),
         .functions = all->functions,
         .hot_functions = all->hot_functions,
         .hot_lines = all->sums.hot_lines};

@@ -1,3 +1,4 @@
+/* Selects the items with the highest scores, by radix sort. */
 #include "model/measure/ranking.h"
 
 #include "base/memory/sort.h"

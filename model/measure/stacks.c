@@ -1,3 +1,4 @@
+/* Visits the stacks of a profile of any family, and joins them into a tree. */
 #include "base/memory/sort.h"
 #include "model/measure/measures.h"
 #include "model/trie.h"

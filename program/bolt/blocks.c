@@ -1,3 +1,4 @@
+/* Cuts a disassembled function into basic blocks as llvm-bolt does; see blocks.h. */
 #include "program/bolt/blocks.h"
 
 enum {

@@ -1,3 +1,4 @@
+/* Disassembles one function by linear sweep; see disassembly.h. */
 #include "program/bolt/disassembly.h"
 
 enum {

@@ -1,3 +1,4 @@
+/* Hashes each piece of a machine function, and finds its place in the source. */
 #include "program/bolt/fingerprints.h"
 
 #include "program/locations/inline_tree.h"

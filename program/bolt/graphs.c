@@ -1,3 +1,4 @@
+/* Disassembles the discovered functions and then builds their CFGs, both in parallel. */
 #include "program/bolt/graphs.h"
 
 #include "program/bolt/bat.h"

@@ -60,8 +60,8 @@ static uint64_t hash_text(const pfk_image *image, uint64_t address)
 
 uint64_t pfk_hash_instruction(const pfk_image *image, const pfk_instruction *instruction)
 {
-    uint64_t traits = hash_text(image, instruction->reference);
-    if (!traits && instruction->operation)
-        traits = (uint64_t)instruction->operation << 32 | instruction->constant;
-    return traits ? pfk_hash(&traits, sizeof traits) : 0;
+    uint64_t feature = hash_text(image, instruction->reference);
+    if (!feature && instruction->operation)
+        feature = (uint64_t)instruction->operation << 32 | instruction->constant;
+    return feature ? pfk_hash(&feature, sizeof feature) : 0;
 }

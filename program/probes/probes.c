@@ -91,8 +91,8 @@ static void move_to_symbol(decoder *state, uint64_t guid)
     state->is_ambiguous = state->is_placed = false;
     if (!first)
         return;
-    size_t namesakes = count_with_key(symbols->by_guid, symbols->count, guid);
-    const pfk_symbol *last = &symbols->items[first[namesakes - 1].value];
+    size_t same_guid = count_with_key(symbols->by_guid, symbols->count, guid);
+    const pfk_symbol *last = &symbols->items[first[same_guid - 1].value];
     state->is_ambiguous = last->address != symbols->items[first->value].address &&
                           (!last->is_global || count_with_key(state->out->by_guid.items,
                                                               state->out->by_guid.count, guid) > 1);

@@ -1,3 +1,4 @@
+/* Adds up the counts that were mapped to each new function, and repairs them by min-cost flow. */
 #include "remap/bolt/assemble.h"
 
 #include "base/error.h"

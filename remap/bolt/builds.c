@@ -1,3 +1,4 @@
+/* Describes two builds' machine functions to the function matcher, and runs it. */
 #include "remap/bolt/builds.h"
 
 #include "base/error.h"

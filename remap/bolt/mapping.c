@@ -1,3 +1,4 @@
+/* Plans where an old function's counts go in a new one: by a copy, or by matching CFGs. */
 #include "remap/bolt/mapping.h"
 
 #include "model/bolt/fit.h"

@@ -1,3 +1,4 @@
+/* Runs the steps of a BOLT profile's remap, which remap.h lists. */
 #include "remap/bolt/remap.h"
 
 #include "base/error.h"

@@ -1,3 +1,4 @@
+/* Divides each old function's profile among its users, by fixed-point iteration. */
 #include "remap/bolt/shares.h"
 
 #include "remap/bolt/constants.h"

@@ -1,3 +1,4 @@
+/* Fills in the remap report of a BOLT profile. */
 #include "remap/bolt/statistics.h"
 
 #include "remap/report.h"

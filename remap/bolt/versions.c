@@ -1,3 +1,4 @@
+/* Chooses one version of each function in a sum of YAML profiles, and remaps the others. */
 #include "remap/bolt/versions.h"
 
 #include "base/error.h"

@@ -1,3 +1,4 @@
+/* Measures how far the counts of a BOLT function are from conserving flow. */
 #include "validate/bolt/balance.h"
 
 #include "base/text/figures.h"

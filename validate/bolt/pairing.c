@@ -1,4 +1,5 @@
-/* Which code BOLT gives each function of its profile to: by name, or else within an LTO family. */
+/* Which code BOLT gives each function of its profile to: by name, or else among the names that LTO
+ * numbered. */
 #include "model/bolt/depth_first.h"
 #include "model/bolt/totals.h"
 #include "validate/bolt/staleness.h"

@@ -1,3 +1,4 @@
+/* The rules on which functions of a profile llvm-bolt would call stale. */
 #include "validate/bolt/staleness.h"
 
 #include "formats/bolt/io.h"

@@ -1,3 +1,4 @@
+/* Checks that all copies of a function agree on its checksum and attributes. */
 #include "validate/sample/variant_rules.h"
 
 #include "model/sample/attributes.h"

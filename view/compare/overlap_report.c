@@ -45,7 +45,7 @@ static void put_by_edge(pfk_buffer *out, const pfk_edge_overlap *by_edge)
 
 static void put_program(pfk_buffer *out, pfk_report_style style, const pfk_overlap *overlap)
 {
-    const pfk_likeness *program = &overlap->program;
+    const pfk_overlap_scores *program = &overlap->program;
     pfk_put_string(out, "Program level:\n");
     put_by_edge(out, &overlap->by_edge);
     put_share(out, "  Whole program profile similarity: ", program->similarity);
@@ -64,10 +64,10 @@ static void put_program(pfk_buffer *out, pfk_report_style style, const pfk_overl
 static void put_detail(pfk_buffer *out, pfk_spelling spelling, const pfk_function_overlap *row)
 {
     static const size_t next_columns[] = {15, 30, 43, 53, 67, 81, 96, 111};
-    const pfk_likeness *likeness = &row->likeness;
-    const double shares[] = {row->base_share,   row->test_share,       likeness->similarity,
-                             likeness->overlap, likeness->base_unique, likeness->test_unique};
-    const uint64_t samples[] = {likeness->base_samples, likeness->test_samples};
+    const pfk_overlap_scores *scores = &row->scores;
+    const double shares[] = {row->base_share, row->test_share,     scores->similarity,
+                             scores->overlap, scores->base_unique, scores->test_unique};
+    const uint64_t samples[] = {scores->base_samples, scores->test_samples};
     size_t line = out->size;
     for (size_t i = 0; i < PFK_COUNT_OF(next_columns); i++) {
         if (i < PFK_COUNT_OF(shares))

@@ -1,3 +1,4 @@
+/* Parses fdata's header and lines, field by field, into each thread's runs of records. */
 #include "formats/bolt/fdata/parse.h"
 
 #include "base/files/lines.h"

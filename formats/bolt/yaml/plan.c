@@ -1,3 +1,4 @@
+/* Numbers the functions and callees of a YAML file that is about to be written. */
 #include "formats/bolt/yaml/plan.h"
 
 enum holder {

@@ -1,3 +1,4 @@
+/* Keeps a YAML file's pseudo_probe_desc with its profile, and builds one for writing. */
 #include "formats/bolt/yaml/probe_table.h"
 
 /* The major key of a checksum. That of a GUID is this plus one more than its checksum's index. */

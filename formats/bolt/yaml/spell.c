@@ -1,3 +1,4 @@
+/* Writes keys, numbers and strings as LLVM's YAML writer spells them. */
 #include "formats/bolt/yaml/spell.h"
 
 #include "base/text/scan.h"

@@ -42,12 +42,12 @@ bool pfk_unify_names(pfk_profile *profile, unsigned threads)
         if (!(usage.roles[name] & PFK_IN_FUNCTIONS) || pfk_name_is_guid(pool, name))
             continue;
         uint64_t guid = pfk_name_guid(pool, name);
-        uint32_t twin = pfk_interner_find(&pool->names, PFK_NAME_GUID, &guid, sizeof guid);
-        if (!twin || twin >= usage.name_end || !usage.roles[twin])
+        uint32_t hashed = pfk_interner_find(&pool->names, PFK_NAME_GUID, &guid, sizeof guid);
+        if (!hashed || hashed >= usage.name_end || !usage.roles[hashed])
             continue;
         /* If two strings have one hash, the choice must not depend on their ids. */
-        if (!renamed[twin] || pfk_compare_names(pool, name, renamed[twin]) < 0)
-            renamed[twin] = name;
+        if (!renamed[hashed] || pfk_compare_names(pool, name, renamed[hashed]) < 0)
+            renamed[hashed] = name;
         any = true;
     }
     bool ok = renamed && (!any || pfk_rename(profile, renamed, threads));

@@ -1,3 +1,4 @@
+/* Lists the anchors of a machine function: its calls and the ends of its blocks. */
 #include "remap/bolt/cfg/anchors.h"
 
 #include "base/memory/table.h"

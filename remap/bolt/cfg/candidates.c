@@ -1,3 +1,4 @@
+/* Chooses the new nodes that each old node may correspond to; see candidates.h. */
 #include "remap/bolt/cfg/candidates.h"
 
 #include "remap/bolt/constants.h"

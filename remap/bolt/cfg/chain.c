@@ -1,3 +1,4 @@
+/* Finds the expected visits of the policy's Markov chain, by Gauss-Seidel iteration. */
 #include "remap/bolt/cfg/chain.h"
 
 #include "remap/bolt/constants.h"

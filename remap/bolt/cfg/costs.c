@@ -1,3 +1,4 @@
+/* The costs of matching and skipping anchors. */
 #include "remap/bolt/cfg/costs.h"
 
 #include "remap/bolt/constants.h"

@@ -1,3 +1,4 @@
+/* Builds the graph of a function's anchors, and inlines callees into it. */
 #include "remap/bolt/cfg/graph.h"
 
 void pfk_anchor_graph_free(pfk_anchor_graph *graph)

@@ -1,3 +1,4 @@
+/* Value iteration for the Markov decision process that policy.h describes. */
 #include "remap/bolt/cfg/policy.h"
 
 #include "remap/bolt/constants.h"
@@ -56,7 +57,7 @@ static bool are_both_branches(const pfk_graph_node *old, const pfk_graph_node *n
 }
 
 /*
- * Among hundreds of handlers, one that was edited looks more like some other than like itself. So
+ * In a wide switch, an edited case often resembles another case more than its old self. So
  * the same entry of a jump table of the same size wins, unless its code is far worse than `cost`.
  */
 static uint32_t same_case_edge(const pfk_policy *policy, uint32_t old, const pfk_graph_node *new,

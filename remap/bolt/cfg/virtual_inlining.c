@@ -1,3 +1,4 @@
+/* Matches two CFGs, inlining the callees that only one side has until the match settles. */
 #include "remap/bolt/cfg/virtual_inlining.h"
 
 #include "remap/bolt/constants.h"

@@ -1,3 +1,4 @@
+/* The overlap of edges, calls and samples: the sum of each one's smaller share. */
 #include "view/compare/bolt/overlap.h"
 
 #include "model/bolt/spelling.h"

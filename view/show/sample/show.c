@@ -1,3 +1,4 @@
+/* The facts, the symbol list and the hot list's columns of a sample profile, for show. */
 #include "view/show/sample/show.h"
 
 #include "model/sample/rewriting/estimate.h"

@@ -1,14 +1,17 @@
-/* An ELF file has none of BOLT's hashes, so YAML is only renamed, and waits for the sum to have
- * them. */
-#include "remap/bolt/merging.h"
-
+/*
+ * BOLT's row in the table of remappers, with its steps of merging onto a program. An ELF file has
+ * none of BOLT's hashes, so YAML is only renamed at first; the sum then has the hashes to remap by.
+ */
 #include "base/error.h"
 #include "model/bolt/fit.h"
 #include "remap/bolt/builds.h"
+#include "remap/bolt/identity.h"
+#include "remap/bolt/remap.h"
 #include "remap/bolt/versions.h"
+#include "remap/families.h"
 #include "remap/report.h"
 
-pfk_alignment pfk_bolt_alignment(const pfk_profile *input, const pfk_program *program)
+static pfk_alignment alignment_for(const pfk_profile *input, const pfk_program *program)
 {
     if (!(input->flags & PFK_BLOCKS))
         return PFK_ALIGN_ALL;
@@ -32,8 +35,8 @@ static bool find_renames(const pfk_build_pair *builds, uint32_t *renamed,
     return true;
 }
 
-bool pfk_follow_bolt_renames(pfk_profile *profile, pfk_code_version *new, unsigned threads,
-                             pfk_remap_statistics *statistics, pfk_error *err)
+static bool follow_renames(pfk_profile *profile, pfk_code_version *new, unsigned threads,
+                           pfk_remap_statistics *statistics, pfk_error *err)
 {
     const pfk_program *program = new->program;
     if (!pfk_check_belongs(profile, program, threads, err))
@@ -57,8 +60,8 @@ bool pfk_follow_bolt_renames(pfk_profile *profile, pfk_code_version *new, unsign
     return is_paired && (ok || pfk_fail_memory(err));
 }
 
-bool pfk_check_bolt_sum(const pfk_profile *sum, const pfk_version_policy *policy, bool was_remapped,
-                        const pfk_warnings *warnings, pfk_error *err)
+static bool check_sum(const pfk_profile *sum, const pfk_version_policy *policy, bool was_remapped,
+                      const pfk_warnings *warnings, pfk_error *err)
 {
     if (!(sum->flags & PFK_BLOCKS))
         return pfk_warn_of_missing_functions(sum, policy, was_remapped, warnings, err);
@@ -66,3 +69,13 @@ bool pfk_check_bolt_sum(const pfk_profile *sum, const pfk_version_policy *policy
     return (policy->program->profile_flags && !was_remapped) ||
            pfk_check_kept_versions(sum, policy->program, policy->allow_loss, warnings, err);
 }
+
+const pfk_remapper pfk_bolt_remapper = {
+    .remap = pfk_remap_bolt,
+    .list_functions = pfk_list_bolt_functions,
+    .match_and_check = pfk_match_and_check_bolt,
+    .check_fit = pfk_check_bolt_fit,
+    .alignment_for = alignment_for,
+    .follow_renames = follow_renames,
+    .check_sum = check_sum,
+};

@@ -1,15 +1,19 @@
-/* An input is quickly passed over if the program has all its names. Otherwise its functions are
- * matched. */
-#include "remap/sample/merging.h"
-
+/*
+ * The sample family's row in the table of remappers, with its steps of merging onto a program. An
+ * input is passed over quickly if the program has all its names; otherwise its functions are
+ * matched.
+ */
 #include "base/error.h"
 #include "model/sample/gcov_notes.h"
 #include "model/sample/listing.h"
 #include "model/sample/rewriting/rewrite.h"
+#include "remap/families.h"
+#include "remap/report.h"
 #include "remap/sample/fit.h"
 #include "remap/sample/identity.h"
+#include "remap/sample/remap.h"
 
-pfk_alignment pfk_sample_alignment(const pfk_profile *input, const pfk_program *program)
+static pfk_alignment alignment_for(const pfk_profile *input, const pfk_program *program)
 {
     (void)program;
     return input->flags & PFK_PROBES ? PFK_ALIGN_NAMES : PFK_ALIGN_ALL;
@@ -47,8 +51,8 @@ static bool find_renames(pfk_profile *profile, pfk_code_version *new, unsigned t
     return ok;
 }
 
-bool pfk_follow_sample_renames(pfk_profile *profile, pfk_code_version *new, unsigned threads,
-                               pfk_remap_statistics *statistics, pfk_error *err)
+static bool follow_renames(pfk_profile *profile, pfk_code_version *new, unsigned threads,
+                           pfk_remap_statistics *statistics, pfk_error *err)
 {
     if (!pfk_check_scheme(profile, new->program, "program", err))
         return false;
@@ -69,3 +73,13 @@ bool pfk_follow_sample_renames(pfk_profile *profile, pfk_code_version *new, unsi
     free(renamed);
     return ok;
 }
+
+const pfk_remapper pfk_sample_remapper = {
+    .remap = pfk_remap_samples,
+    .list_functions = pfk_list_sample_functions,
+    .match_and_check = pfk_match_and_check_samples,
+    .check_fit = pfk_check_fit,
+    .alignment_for = alignment_for,
+    .follow_renames = follow_renames,
+    .check_sum = pfk_warn_of_missing_functions,
+};
