@@ -156,7 +156,12 @@ static int check_output(const char *path, file_role role)
         return EXIT_DONE;
     /* Standard output is written in place, so it could not replace its input whole. */
     bool is_update = role == FILE_RESULT && output == path && is_among(output, FILE_UPDATED);
-    if (!is_update && (is_among(output, FILE_READ) || is_among(output, FILE_UPDATED)))
+    bool is_read = !is_update && (is_among(output, FILE_READ) || is_among(output, FILE_UPDATED));
+    struct stat status;
+    if (is_read && output != path && !stat(output, &status) && !status.st_size)
+        return usage_error("standard output is one of the inputs, which the shell has emptied; if "
+                           "a glob matched an earlier result, remove that first");
+    if (is_read)
         return usage_error("%s: this would replace a file that the command reads; write to "
                            "another file",
                            name);

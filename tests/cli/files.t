@@ -58,6 +58,15 @@ So are lists, rules, baselines and files of arguments, from the result and from 
   main:10:1
    2: 10
 
+The shell empties an output before profkit starts. That may have been a running total, so the run stops.
+
+  $ echo '1 f 0 1 f 8 0 5' | tee one.fdata >sum.fdata
+  $ profkit merge *.fdata >sum.fdata
+  profkit: standard output is one of the inputs, which the shell has emptied; if a glob matched an earlier result, remove that first
+  [2]
+  $ rm sum.fdata && profkit merge *.fdata >sum.fdata && cat sum.fdata
+  1 f 0 1 f 8 0 5
+
 Two outputs cannot share a file, even one that does not exist yet. A device takes any number.
 
   $ profkit merge p.txt -o new.txt --report ./new.txt
