@@ -1,9 +1,10 @@
-/* Functions are matched by their names and their CFG hashes, which is all that a record has. */
+/* The checks before a remap, and the renaming of records and call targets. */
 #include "remap/instr/remap.h"
 
 #include "base/error.h"
-#include "model/instr/program.h"
-#include "remap/match/pairing.h"
+#include "model/instr/rewrite.h"
+#include "model/scale.h"
+#include "remap/instr/transfer.h"
 #include "remap/report.h"
 
 static bool has_hash(const pfk_program *program, const pfk_pool *pool, pfk_function_header function)
@@ -32,56 +33,118 @@ static bool list_functions(const pfk_profile *profile, const pfk_program *progra
     return true;
 }
 
-/* One symbol for each name, in name order. False for lack of memory. */
-static bool collect(const pfk_profile *profile, pfk_code_version *version,
-                    pfk_version_symbol ***by_name)
+static bool check_kind(const pfk_profile *profile, const pfk_program *program, const char *role,
+                       pfk_error *err)
 {
-    size_t count = pfk_profile_function_count(profile);
-    uint32_t *order = pfk_functions_by_name(profile);
-    version->symbols = pfk_allocate(count, sizeof *version->symbols);
-    *by_name =
-        pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof(pfk_version_symbol *));
-    bool ok = order && version->symbols && *by_name;
-    for (size_t i = 0; ok && i < count; i++) {
-        pfk_function_header header = profile->family->function_header(profile, order[i]);
-        if ((*by_name)[header.name])
-            continue;
-        pfk_version_symbol *symbol =
-            pfk_add_version_symbol(version, profile->pool, header.name, true);
-        (*by_name)[header.name] = symbol;
-        ok = symbol;
-        if (ok) {
-            symbol->profile_name = header.name;
-            symbol->variant->checksum = header.checksum;
-        }
-    }
-    free(order);
-    return ok;
+    if (!program->instrumented)
+        return pfk_fail(err, PFK_E_MISMATCH,
+                        "this is an instrumentation profile, but the %s is not instrumented", role);
+    if (program->lacks_instr_flags ||
+        !((program->instrumented->flags ^ profile->flags) & PFK_IR_LEVEL))
+        return true;
+    return pfk_fail(err, PFK_E_MISMATCH,
+                    profile->flags & PFK_IR_LEVEL
+                        ? "the profile is IR-level, but the %s has front-end instrumentation"
+                        : "the profile is a front-end one, but the %s has IR-level instrumentation",
+                    role);
+}
+
+/* `old` may be NULL. Free `versions` even after a failure. */
+static bool match(pfk_instr_versions *versions, const pfk_profile *profile, const pfk_program *old,
+                  const pfk_program *new, unsigned threads, pfk_error *err)
+{
+    return (pfk_match_instr_versions(versions, profile, old, new, threads) ||
+            pfk_fail_memory(err)) &&
+           pfk_check_matched(profile, &versions->old.code, &versions->new.code, err);
 }
 
 static bool match_and_check(const pfk_profile *profile, const pfk_program *program,
                             unsigned threads, pfk_error *err)
 {
-    pfk_code_version old = {0};
-    pfk_code_version new = {program};
-    bool ok = collect(profile, &old, &old.by_profile_name) &&
-              collect(program->instrumented, &new, &new.by_program_name);
-    if (ok)
-        pfk_match_same_names(&old, &new);
-    /* Unlike sampling, instrumentation lists functions that did not run. */
-    new.relation = PFK_DIFFERENT_BUILD;
-    ok = ((ok && pfk_match_functions(&old, &new, threads)) || pfk_fail_memory(err)) &&
-         pfk_check_matched(profile, &old, &new, err);
-    pfk_code_version_free(&old);
-    pfk_code_version_free(&new);
+    pfk_instr_versions versions = {0};
+    bool ok = match(&versions, profile, NULL, program, threads, err);
+    pfk_instr_versions_free(&versions);
     return ok;
 }
 
-static bool refuse_remap(pfk_profile *profile, pfk_code_version *new,
-                         const pfk_remap_options *options, pfk_remap_report *report, pfk_error *err)
+/* Whether the new version takes one of the symbol's records as it is, and it is safe to give it. */
+static bool is_worth_renaming(const pfk_instr_versions *versions, const pfk_profile *profile,
+                              const pfk_version_symbol *symbol)
 {
-    (void)profile, (void)new, (void)options, (void)report;
-    return pfk_fail(err, PFK_E_UNSUPPORTED, "an instrumentation profile cannot be remapped");
+    const pfk_instr_symbol *own = pfk_instr_symbol_of(&versions->old, symbol);
+    for (const pfk_counted_function *old = own->functions;
+         old < own->functions + own->function_count; old++)
+        if (pfk_function_with_key(&versions->new, symbol->match, old->key) &&
+            (own->is_certain || !pfk_instr_is_zero(profile->instr, old->record)))
+            return true;
+    return false;
+}
+
+/* By the profile's ids, to free(): the new name, or 0 if it stays. NULL for lack of memory. */
+static uint32_t *list_renames(const pfk_instr_versions *versions, const pfk_profile *profile,
+                              bool only_fitting)
+{
+    const pfk_code_version *old = &versions->old.code;
+    uint32_t *renamed =
+        pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof *renamed);
+    for (size_t i = 0; renamed && i < old->symbol_count; i++) {
+        const pfk_version_symbol *symbol = &old->symbols[i];
+        uint32_t name = symbol->match ? pfk_function_of(symbol->match->variant)->name : 0;
+        if (!symbol->profile_name || !name || name == versions->old.symbols[i].functions->name ||
+            (only_fitting && !is_worth_renaming(versions, profile, symbol)))
+            continue;
+        renamed[symbol->profile_name] = pfk_import_name(profile->pool, versions->pool, name);
+        if (!renamed[symbol->profile_name]) {
+            free(renamed);
+            return NULL;
+        }
+    }
+    return renamed;
+}
+
+/* Graphs help only with counts of edges, and only if both versions have them. */
+static bool check_graphs(const pfk_profile *profile, const pfk_program **old,
+                         const pfk_program *new, pfk_error *err)
+{
+    bool counts_edges = profile->flags & PFK_IR_LEVEL &&
+                        !((profile->flags | new->instrumented->flags) & PFK_BYTE_COVERAGE);
+    if (!counts_edges || !new->cfgs.count || !(*old)->cfgs.count) {
+        *old = NULL;
+        return true;
+    }
+    return !(((*old)->instrumented->flags ^ profile->flags) &
+             (PFK_ENTRY_FIRST | PFK_LOOP_ENTRIES)) ||
+           pfk_fail(err, PFK_E_MISMATCH,
+                    "the old program is not the build that was profiled: other options of the "
+                    "compiler placed its counters");
+}
+
+static bool remap(pfk_profile *profile, pfk_code_version *new, const pfk_remap_options *options,
+                  pfk_remap_report *report, pfk_error *err)
+{
+    const pfk_program *program = new->program;
+    const pfk_program *old = options->old_program;
+    if (!check_kind(profile, program, "program", err) ||
+        (old && !(check_kind(profile, old, "old program", err) &&
+                  pfk_check_old_program(profile, old, program, err) &&
+                  check_graphs(profile, &old, program, err))))
+        return false;
+    if (pfk_needs_rounding(profile) && !pfk_round_counts(profile))
+        return pfk_fail_memory(err);
+    pfk_instr_versions versions = {0};
+    pfk_remap_report made = {0};
+    uint32_t *renamed = NULL;
+    bool ok = match(&versions, profile, old, program, options->threads, err) &&
+              ((pfk_transfer_records(profile, &versions, options->keep_missing || program->sampled,
+                                     &made) &&
+                (renamed = list_renames(&versions, profile, false)) &&
+                pfk_instr_rename(profile, renamed, options->threads)) ||
+               pfk_fail_memory(err));
+    free(renamed);
+    pfk_instr_versions_free(&versions);
+    if (ok && report)
+        *report = made;
+    return ok;
 }
 
 /* Hashes keep the versions of a function apart. */
@@ -91,21 +154,43 @@ static pfk_alignment alignment_for(const pfk_profile *input, const pfk_program *
     return PFK_ALIGN_NAMES;
 }
 
-static bool keep_names(pfk_profile *profile, pfk_code_version *new, unsigned threads,
-                       pfk_remap_statistics *statistics, pfk_error *err)
+static bool has_every_name(const pfk_profile *profile, const pfk_program *program)
 {
-    (void)statistics;
-    return (new->program->instrumented ||
-            pfk_fail(err, PFK_E_MISMATCH,
-                     "this is an instrumentation profile, but the program is not instrumented")) &&
-           pfk_check_belongs(profile, new->program, threads, err);
+    for (size_t i = 0; i < profile->instr->records.count; i++)
+        if (!pfk_program_name(program, profile->pool, profile->instr->records.items[i].key.name))
+            return false;
+    return true;
+}
+
+static bool follow_renames(pfk_profile *profile, pfk_code_version *new, unsigned threads,
+                           pfk_remap_statistics *statistics, pfk_error *err)
+{
+    if (!check_kind(profile, new->program, "program", err))
+        return false;
+    if (has_every_name(profile, new->program))
+        return true;
+    pfk_instr_versions versions = {0};
+    bool ok = match(&versions, profile, NULL, new->program, threads, err);
+    uint32_t *renamed = ok ? list_renames(&versions, profile, true) : NULL;
+    for (size_t i = 0; renamed && i < profile->instr->records.count; i++) {
+        const pfk_instr_record *record = &profile->instr->records.items[i];
+        if (!renamed[record->key.name])
+            continue;
+        statistics->functions++;
+        pfk_add_to(&statistics->renamed,
+                   (uint64_t)PFK_MIN(pfk_instr_total(profile->instr, record), UINT64_MAX));
+    }
+    ok = ok && ((renamed && pfk_instr_rename(profile, renamed, threads)) || pfk_fail_memory(err));
+    free(renamed);
+    pfk_instr_versions_free(&versions);
+    return ok;
 }
 
 const pfk_remapper pfk_instr_remapper = {
-    .remap = refuse_remap,
+    .remap = remap,
     .list_functions = list_functions,
     .match_and_check = match_and_check,
     .alignment_for = alignment_for,
-    .follow_renames = keep_names,
+    .follow_renames = follow_renames,
     .check_sum = pfk_warn_of_missing_functions,
 };

@@ -1,7 +1,4 @@
-/*
- * What remapping does for instrumentation profiles: it checks that they belong to a program, but
- * moves no counters. See pfk_remapper for the contracts.
- */
+/* Remapping instrumentation profiles. See pfk_remapper for the contracts. */
 #ifndef PFK_REMAP_INSTR_REMAP_H
 #define PFK_REMAP_INSTR_REMAP_H
 
