@@ -5,8 +5,7 @@ given_program program_from(const char *path, const char *debug_file, const input
 {
     return (given_program){path,
                            {(unsigned)input->threads.value, printed_warnings, debug_file,
-                            .allow_mismatch = input->allow_mismatch,
-                            .read_directory = pfk_read_path}};
+                            .allow_mismatch = input->allow_mismatch}};
 }
 
 bool open_program(given_program *program, pfk_error *err)

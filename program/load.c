@@ -11,6 +11,8 @@
 #include "program/instr/instrumented.h"
 #include "program/ir/read.h"
 
+#include <profkit/merge.h>
+
 #include <errno.h>
 
 bool pfk_read_binary(pfk_program *program, pfk_input *input, const char *path,
@@ -34,7 +36,7 @@ static bool load_profile(pfk_input *input, const char *path, const pfk_program_o
         .threads = options->threads, .warnings = options->warnings, .allow_loss = true};
     pfk_profile *profile = NULL;
     bool ok = (input ? pfk_read_input(input, path, &read, &profile, err)
-                     : options->read_directory(path, &read, &profile, err)) &&
+                     : pfk_read_path(path, &read, &profile, err)) &&
               pfk_program_of_profile(profile, program, err);
     pfk_profile_free(profile);
     return ok;
@@ -54,9 +56,7 @@ static bool load_ir(pfk_input *input, const char *path, const pfk_program_option
         return pfk_program_conclude(program, ok, err);
     pfk_program_free(*program);
     *program = NULL;
-    return options->read_directory
-               ? load_profile(NULL, path, options, program, err)
-               : pfk_fail(err, PFK_E_UNSUPPORTED, "this directory has no LLVM IR text");
+    return load_profile(NULL, path, options, program, err);
 }
 
 static bool load(pfk_input *input, const char *path, const pfk_program_options *options,

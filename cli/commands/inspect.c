@@ -29,8 +29,7 @@ static int run_inspect(const void *given, string_list operands)
     pfk_program *program;
     pfk_error err;
     pfk_program_options options = {threads, printed_warnings, settings->debug_file,
-                                   .allow_mismatch = settings->allow_mismatch,
-                                   .read_directory = pfk_read_path};
+                                   .allow_mismatch = settings->allow_mismatch};
     bool ok = pfk_program_load(operands.items[0], &options, &program, &err) &&
               pfk_program_write(program, output_path(settings->output), threads, &err);
     pfk_program_free(program);

@@ -30,9 +30,6 @@ typedef struct pfk_program_options {
     bool allow_mismatch; /* as by pfk_program_allow_mismatch() */
     /* Read from an ELF file only the records of its instrumentation, as those profiles need. */
     bool instrumentation;
-    /* Set this to pfk_read_path to take a directory of profiles for a program. */
-    bool (*read_directory)(const char *path, const pfk_read_options *options, pfk_profile **profile,
-                           pfk_error *err);
     PFK_ROOM_TO_GROW(8);
 } pfk_program_options;
 

@@ -63,6 +63,24 @@ static bool check_code(const pfk_elf *binary, const pfk_elf *debug, pfk_error *e
     return true;
 }
 
+static bool checksum(const pfk_elf *file, uint32_t *crc, pfk_error *err)
+{
+    enum {
+        PIECE = 1 << 20
+    };
+    pfk_buffer scratch = {0};
+    bool ok = true;
+    *crc = 0;
+    for (uint64_t at = 0; ok && at < file->size; at += PIECE) {
+        size_t size = (size_t)PFK_MIN(file->size - at, PIECE);
+        const char *bytes;
+        ok = pfk_input_range(file->input, at, size, &scratch, &bytes, err);
+        *crc = ok ? libdeflate_crc32(*crc, bytes, size) : 0;
+    }
+    pfk_buffer_free(&scratch);
+    return ok;
+}
+
 /* The section ends with the CRC-32 of the debug file. The unstripped binary has another. */
 static bool check_link(const pfk_elf *binary, const pfk_elf *debug, pfk_error *err)
 {
@@ -71,11 +89,10 @@ static bool check_link(const pfk_elf *binary, const pfk_elf *debug, pfk_error *e
         return false;
     if (pfk_cursor_left(&link) < sizeof(uint32_t) || pfk_elf_has(debug, ".text"))
         return true;
-    size_t size = 0;
-    const char *contents = elf_rawfile(debug->elf, &size);
-    if (!contents)
-        return pfk_fail_memory(err);
-    return libdeflate_crc32(0, contents, size) == pfk_load_u32(link.end - sizeof(uint32_t)) ||
+    uint32_t crc;
+    if (!checksum(debug, &crc, err))
+        return false;
+    return crc == pfk_load_u32(link.end - sizeof(uint32_t)) ||
            refuse("its checksum is not the one in the binary's .gnu_debuglink", err);
 }
 

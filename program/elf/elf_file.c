@@ -10,6 +10,8 @@ bool pfk_is_elf(const char *head, size_t size)
 static bool begin(pfk_elf *file, pfk_input *input, uint64_t size, pfk_error *err)
 {
     elf_version(EV_CURRENT);
+    file->input = input;
+    file->size = size;
     if (pfk_input_descriptor(input) >= 0) {
         file->elf = elf_begin(pfk_input_descriptor(input), ELF_C_READ, NULL);
         return true;

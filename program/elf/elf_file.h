@@ -10,6 +10,8 @@
 /* Zero it to start. */
 typedef struct pfk_elf {
     Elf *elf;
+    const pfk_input *input;
+    uint64_t size;
     GElf_Ehdr header;
     size_t section_names;
     void *contents; /* of an input that libelf cannot read by itself */

@@ -22,7 +22,7 @@ PFK_ROOM_TO_GROW and take its space from that, rounded up to whole words.
   pfk_merge_options 328
   pfk_overlap_options 176
   pfk_preinline_options 200
-  pfk_program_options 120
+  pfk_program_options 112
   pfk_read_options 192
   pfk_remap_options 88
   pfk_report_options 304

@@ -8,9 +8,7 @@ pfk_program *program_at(const char *path)
 {
     pfk_program *program;
     pfk_error err;
-    assert_ok(pfk_program_load(path, &(pfk_program_options){.read_directory = pfk_read_path},
-                               &program, &err),
-              &err);
+    assert_ok(pfk_program_load(path, NULL, &program, &err), &err);
     return kept(program);
 }
 
