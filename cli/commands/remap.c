@@ -6,7 +6,7 @@
 typedef struct remap_settings {
     input_settings input;
     output_settings output;
-    const char *program, *old_program;
+    const char *program, *old_program, *diff;
     const char *debug_file, *old_debug_file;
     const char *report;
 } remap_settings;
@@ -17,7 +17,9 @@ static const option_group remap_options = {
     "Remapping",
     (const option[]){
         {"program", OPTION_STRING, FIELD(program), "NEW",
-         "the version to remap onto: a binary, its description from inspect, or a profile of it"},
+         "the version to remap onto: a binary, its LLVM IR, its description or a profile of it"},
+        {"diff", OPTION_STRING, FIELD(diff), "PATCH",
+         "instead of NEW, for a line profile: what git diff prints from OLD's source to the new"},
         {"old-program", OPTION_STRING, FIELD(old_program), "OLD",
          "the version that was profiled; with it the match is much better"},
         DEBUG_FILE_OPTION(FIELD(debug_file)),
@@ -56,15 +58,40 @@ static void summarize(const pfk_remap_report *report)
         report->call_sites.recovered);
 }
 
+static bool remap_by_diff(pfk_profile *profile, const char *path, const pfk_remap_options *options,
+                          pfk_remap_report *report, pfk_error *err)
+{
+    pfk_patch *patch;
+    bool ok = pfk_read_patch(path, &patch, err) &&
+              pfk_remap_by_patch(profile, patch, options, report, err);
+    pfk_patch_free(patch);
+    return ok;
+}
+
+static int check_settings(const remap_settings *settings)
+{
+    if (!settings->program && !settings->diff)
+        return usage_error("remap needs --program: the new binary, its LLVM IR, its description or "
+                           "a profile; or else --diff");
+    if (settings->program && settings->diff)
+        return usage_error("--program and --diff each say what the new version is; give one");
+    if (settings->diff && !settings->old_program)
+        return usage_error("--diff needs --old-program: the binary that was profiled");
+    if (settings->diff && is_given(settings->debug_file))
+        return usage_error(
+            "--debug-file needs --program; for the old program, use --old-debug-file");
+    if (is_given(settings->old_debug_file) && !is_given(settings->old_program))
+        return usage_error("--old-debug-file needs --old-program");
+    return EXIT_DONE;
+}
+
 static int run_remap(const void *given, string_list operands)
 {
     const remap_settings *settings = given;
-    if (!settings->program)
-        return usage_error("remap needs --program: the new binary, its description or a profile");
-    if (is_given(settings->old_debug_file) && !is_given(settings->old_program))
-        return usage_error("--old-debug-file needs --old-program");
     pfk_write_options writing;
-    int status = write_options_from(&settings->output, &settings->input, &writing);
+    int status = check_settings(settings);
+    if (status == EXIT_DONE)
+        status = write_options_from(&settings->output, &settings->input, &writing);
     if (status != EXIT_DONE)
         return status;
     pfk_read_options reading = read_options_from(&settings->input, &settings->output);
@@ -81,14 +108,13 @@ static int run_remap(const void *given, string_list operands)
     /* Machine code is compared with its sources only if both binaries are there. */
     target.options.machine_sources = origin.options.machine_sources = origin.path;
     const pfk_program *program = NULL;
-    const pfk_program *old_program = NULL;
+    pfk_remap_options options = {reading.threads, .full_report = settings->report,
+                                 .allow_loss = settings->output.allow_loss};
     bool ok = open_program(&target, &err) && open_program(&origin, &err) &&
               pfk_provide_program(&target.provider, flags, &program, &err) &&
-              pfk_provide_program(&origin.provider, flags, &old_program, &err) &&
-              pfk_remap(profile, program,
-                        &(pfk_remap_options){reading.threads, old_program, settings->report,
-                                             .allow_loss = settings->output.allow_loss},
-                        &report, &err);
+              pfk_provide_program(&origin.provider, flags, &options.old_program, &err) &&
+              (settings->diff ? remap_by_diff(profile, settings->diff, &options, &report, &err)
+                              : pfk_remap(profile, program, &options, &report, &err));
     if (ok)
         summarize(&report);
     ok = ok && (!settings->report || pfk_write_remap_report(&report, settings->report, &err)) &&
@@ -104,12 +130,13 @@ static int run_remap(const void *given, string_list operands)
 const command remap_command = {
     .name = "remap",
     .summary = "carry a stale profile over to a new version of the code",
-    .usage = "IN -o OUT --program NEW [--old-program OLD] [OPTION...]",
+    .usage = "IN -o OUT (--program NEW | --diff PATCH) [--old-program OLD] [OPTION...]",
     .description = "Rewrite a profile of an older build so that it fits a new one: find renamed\n"
                    "functions, move counts to where their code now is, and write the new\n"
                    "checksums. Says what was moved, renamed and dropped. A profile that fits\n"
                    "already comes out unchanged.\n",
     .examples = "profkit remap v1.afdo --program v2/server --old-program v1/server -o v2.afdo\n"
+                "git diff v1 | profkit remap v1.afdo --diff - --old-program v1/server -o v2.afdo\n"
                 "profkit remap v1.fdata --program v2/server --old-program v1/server -o v2.fdata\n"
                 "profkit remap march.afdo --program june.afdo -o both.afdo --report remap.json\n",
     .groups = {{&remap_options, 0},

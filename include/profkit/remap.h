@@ -77,6 +77,28 @@ PFK_API PFK_NODISCARD bool pfk_remap(pfk_profile *profile, const pfk_program *pr
                                      const pfk_remap_options *options, pfk_remap_report *report,
                                      pfk_error *err);
 
+/* The changes between two versions of the source. Any number of threads may use it at once. */
+typedef struct pfk_patch pfk_patch;
+
+/*
+ * Read a unified diff, as `git diff` and `diff -u` print it, from `path` ("-": standard input). On
+ * failure `*patch` is NULL.
+ */
+PFK_API PFK_NODISCARD bool pfk_read_patch(const char *path, pfk_patch **patch, pfk_error *err);
+
+PFK_API void pfk_patch_free(pfk_patch *patch);
+
+/*
+ * As pfk_remap(), but onto the source that `patch` makes of the old program's, which need not have
+ * been built. `options->old_program` is required.
+ *
+ * Fails with PFK_E_MISMATCH unless the profile counts source lines, and if the patch does not start
+ * from the old program's source.
+ */
+PFK_API PFK_NODISCARD bool pfk_remap_by_patch(pfk_profile *profile, const pfk_patch *patch,
+                                              const pfk_remap_options *options,
+                                              pfk_remap_report *report, pfk_error *err);
+
 /* Replace the file at `path` with the report as JSON. */
 PFK_API PFK_NODISCARD bool pfk_write_remap_report(const pfk_remap_report *report, const char *path,
                                                   pfk_error *err);

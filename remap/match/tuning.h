@@ -93,6 +93,13 @@
 #define PROBE_CODE_EVIDENCE 2.0F
 #define EDIT_COST 1.4F /* where an edited stretch begins, and where it ends */
 
+/* Pairing the lines that a patch removes and adds. A score is the share of words that both have. */
+#define MIN_LINE_SCORE 0.35F
+#define SAME_LINE_SCORE 1.2F     /* they differ at most in white space */
+#define SAME_POSITION_BONUS 0.2F /* in runs of equal length */
+#define MIN_MOVED_LINE_LETTERS 8 /* for a line to be followed on its own */
+#define LINE_BAND_REACH 64       /* half the width of a band */
+
 /* Planning the remap of a sample profile. */
 #define LOW_CONFIDENCE 0.5F      /* below this, weak matches are undone */
 #define CONVINCING_GAIN 6.0F     /* over leaving lines, in similar builds */

@@ -81,11 +81,17 @@ static pfk_call_move keep_callee(const pfk_plan *plan, const pfk_call *call, pfk
     return (pfk_call_move){to, call->callee->match};
 }
 
+static pfk_plan *new_plain_plan(pfk_planner *planner, const pfk_variant *old,
+                                const pfk_variant *new)
+{
+    return new_plan(&planner->arena, &(pfk_virtual_frame){.variant = old}, 1,
+                    &(pfk_virtual_frame){.variant = new}, 1);
+}
+
 static const pfk_plan *plan_to_stay(pfk_planner *planner, const pfk_variant *old,
                                     const pfk_variant *new)
 {
-    pfk_plan *plan = new_plan(&planner->arena, &(pfk_virtual_frame){.variant = old}, 1,
-                              &(pfk_virtual_frame){.variant = new}, 1);
+    pfk_plan *plan = new_plain_plan(planner, old, new);
     if (!plan)
         return NULL;
     plan->confidence = 1;
@@ -322,10 +328,22 @@ static const pfk_plan *make_plan(pfk_planner *planner, const pfk_variant *old,
                                                                                            : NULL;
 }
 
-const pfk_plan *pfk_plan_for(pfk_planner *planner, const pfk_variant *old, const pfk_variant *new)
+static uint32_t id_of_pair(pfk_planner *planner, const pfk_variant *old, const pfk_variant *new)
 {
     const pfk_variant *pair[] = {old, new};
-    uint32_t id = pfk_intern(&planner->pairs, 0, pair, sizeof pair);
+    return pfk_intern(&planner->pairs, 0, pair, sizeof pair);
+}
+
+pfk_plan *pfk_add_plan(pfk_planner *planner, const pfk_variant *old, const pfk_variant *new)
+{
+    pfk_plan *plan = new_plain_plan(planner, old, new);
+    return plan && id_of_pair(planner, old, new) && pfk_vec_push(&planner->plans, plan) ? plan
+                                                                                        : NULL;
+}
+
+const pfk_plan *pfk_plan_for(pfk_planner *planner, const pfk_variant *old, const pfk_variant *new)
+{
+    uint32_t id = id_of_pair(planner, old, new);
     if (!id)
         return NULL;
     if (id > planner->plans.count) {

@@ -61,6 +61,12 @@ void pfk_forget_plans(pfk_planner *planner);
 /* `new` may be NULL. The plan lasts as long as the planner. NULL for lack of memory. */
 const pfk_plan *pfk_plan_for(pfk_planner *planner, const pfk_variant *old, const pfk_variant *new);
 
+/*
+ * For a caller that knows the moves: the plan for a pair that has none yet, which sends everything
+ * nowhere until it is filled in. NULL for lack of memory.
+ */
+pfk_plan *pfk_add_plan(pfk_planner *planner, const pfk_variant *old, const pfk_variant *new);
+
 /* Of an anchor or a call of the old frame's variant. */
 
 static inline const pfk_anchor_move *pfk_move_of_anchor(const pfk_plan *plan, uint32_t frame,
