@@ -24,7 +24,7 @@ most_files=30
 tables=(
     model/family.h model/families.c model/profile.h formats/table.c program/load.c
     remap/families.c convert/families.c validate/rules.h validate/rules.c view/families.c
-    generate/families.c
+    generate/families.c program/ir/read.c
 )
 
 status=0

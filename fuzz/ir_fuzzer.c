@@ -1,5 +1,5 @@
 #include "fuzz/support.h"
-#include "model/program/counted_cfg.h"
+#include "model/instr/cfg.h"
 #include "program/ir/read.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -18,7 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                      "a function has at most one attribute");
     }
     for (size_t i = 0; i < program->cfgs.count; i++)
-        fuzz_require(!pfk_counted_cfg_fault(&program->cfgs.items[i]), "a graph is well formed");
+        fuzz_require(!pfk_instr_cfg_fault(&program->cfgs.items[i]), "a graph is well formed");
     pfk_program_free(program);
     return 0;
 }

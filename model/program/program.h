@@ -139,8 +139,8 @@ struct pfk_program {
     /* Of an instrumented build: its records, without counts; or NULL. See model/instr/program.h. */
     pfk_profile *instrumented;
     bool lacks_instr_flags; /* its binary was stripped, so the flags of those are unknown */
-    /* From IR: the graph of each of those records, in their order. See counted_cfg.h. */
-    PFK_VEC(struct pfk_counted_cfg) cfgs;
+    /* From IR: the graph of each of those records, in their order. See model/instr/cfg.h. */
+    PFK_VEC(struct pfk_instr_cfg) cfgs;
     pfk_table cfg_by_key; /* while they are added: one more than an index */
     /* For the lookups below. */
     pfk_ids function_by_name; /* one more than an index, or 0 */

@@ -3,6 +3,7 @@
 #include "base/text/yaml_document.h"
 #include "model/attributes.h"
 #include "program/description/description.h"
+#include "program/description/records.h"
 
 #include <inttypes.h>
 
@@ -61,12 +62,14 @@ enum program_key {
     SAMPLED,
     GCC_VERSION,
     FUNCTIONS,
+    INSTRUMENTATION,
 };
 
-static const pfk_yaml_schema program_schema = {
-    "a program",
-    PFK_YAML_REQUIRED_HEADING | 1 << FUNCTIONS,
-    {PFK_YAML_HEADING_KEYS, "fs-discriminators", "sampled", "gcc-version", "functions"}};
+static const pfk_yaml_schema program_schema = {"a program",
+                                               PFK_YAML_REQUIRED_HEADING | 1 << FUNCTIONS,
+                                               {PFK_YAML_HEADING_KEYS, "fs-discriminators",
+                                                "sampled", "gcc-version", "functions",
+                                                "instrumentation"}};
 
 typedef struct reading {
     pfk_yaml in;
@@ -407,18 +410,22 @@ static void read_program(reading *r)
     pfk_yaml *in = &r->in;
     pfk_yaml_document document =
         pfk_yaml_document_of(in, &program_schema, PFK_DESCRIPTION_FORMAT, PFK_DESCRIPTION_VERSION);
+    uint32_t instr_flags = 0;
     while (pfk_yaml_next_content(in, &document)) {
         const char *what = program_schema.keys[document.mapping.key];
         if (document.mapping.key == FS_DISCRIMINATORS)
             r->program->fs_discriminators = pfk_yaml_bool(in, what);
         else if (document.mapping.key == GCC_VERSION)
             r->program->gcc_version = take_u32(r, what);
+        else if (document.mapping.key == INSTRUMENTATION)
+            instr_flags = pfk_read_instrumentation(in, r->program);
         else if (document.mapping.key == SAMPLED)
             r->program->sampled = pfk_yaml_bool(in, what);
         else
             for (bool list = pfk_yaml_list(in, what); list && pfk_yaml_next_item(in);)
                 read_function(r);
     }
+    pfk_finish_instrumentation(in, r->program, instr_flags);
 }
 
 bool pfk_read_description(pfk_program *program, pfk_input *input, pfk_error *err)

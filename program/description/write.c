@@ -1,6 +1,7 @@
 /* Writing a program description. Functions are formatted in parallel, in pieces. */
 #include "base/text/yaml_out.h"
 #include "program/description/description.h"
+#include "program/description/records.h"
 
 enum {
     FUNCTIONS_PER_PIECE = 64
@@ -153,22 +154,30 @@ static void put_function(pfk_buffer *out, const writing *w, const pfk_program_fu
         put_instance(out, w, &function->instances[i]);
 }
 
+/* Of an instrumented build, the graphs are listed instead of the functions. */
+static size_t listed_count(const pfk_program *program)
+{
+    return program->cfgs.count ? program->cfgs.count : program->functions.count;
+}
+
 static void put_piece(void *context, unsigned worker, size_t piece, pfk_buffer *out)
 {
     (void)worker;
     const writing *w = context;
     const pfk_program *program = w->program;
     size_t start = piece * FUNCTIONS_PER_PIECE;
-    size_t end = PFK_MIN(start + FUNCTIONS_PER_PIECE, program->functions.count);
+    size_t end = PFK_MIN(start + FUNCTIONS_PER_PIECE, listed_count(program));
     if (!start) {
         pfk_put_format(out, "format: " PFK_DESCRIPTION_FORMAT "\nformat-version: %d\nhas-end: true",
                        PFK_DESCRIPTION_VERSION);
         pfk_put_string(out, program->fs_discriminators ? "\nfs-discriminators: true" : "");
         pfk_put_string(out, program->sampled ? "\nsampled: true" : "");
         put_number(out, "\ngcc-version: ", program->gcc_version);
-        pfk_put_string(out, end ? "\nfunctions:" : "\nfunctions: []");
+        pfk_put_string(out, end && !program->cfgs.count ? "\nfunctions:" : "\nfunctions: []");
     }
-    for (size_t i = start; i < end; i++)
+    if (program->cfgs.count)
+        pfk_put_instrumentation(out, program, start, end);
+    for (size_t i = start; !program->cfgs.count && i < end; i++)
         put_function(out, w, &program->functions.items[i]);
     if (end < start + FUNCTIONS_PER_PIECE)
         pfk_put_string(out, "\nend: true\n");
@@ -185,7 +194,7 @@ bool pfk_write_description(const pfk_program *program, pfk_output *output, unsig
         w.is_plain[name] =
             entry->kind == PFK_NAME_STRING && pfk_yaml_is_plain(entry->bytes, entry->size);
     }
-    bool ok = pfk_output_pieces(output, program->functions.count / FUNCTIONS_PER_PIECE + 1,
+    bool ok = pfk_output_pieces(output, listed_count(program) / FUNCTIONS_PER_PIECE + 1,
                                 pfk_thread_count(threads), put_piece, &w, err);
     free(w.is_plain);
     return ok;

@@ -8,7 +8,7 @@
 #include "base/files/walk.h"
 #include "base/threads.h"
 #include "model/attributes.h"
-#include "program/ir/counters.h"
+#include "program/ir/instr/counters.h"
 
 enum {
     READ_SIZE = 1 << 20
@@ -74,12 +74,12 @@ static bool add_definitions(reading *r, worker *self, pfk_error *err)
     return ok || pfk_fail_memory(err);
 }
 
-static bool add_cfg(reading *r, const pfk_counted_cfg *cfg, uint32_t flags, pfk_error *err)
+static bool add_cfg(reading *r, const pfk_instr_cfg *cfg, uint32_t flags, pfk_error *err)
 {
     pthread_mutex_lock(&r->lock);
     bool agrees = !r->flags || !((r->flags ^ flags) & PLACEMENT_FLAGS);
     r->flags |= flags;
-    bool ok = pfk_add_counted_cfg(r->program, cfg) || pfk_fail_memory(err);
+    bool ok = pfk_add_instr_cfg(r->program, cfg) || pfk_fail_memory(err);
     pthread_mutex_unlock(&r->lock);
     return ok &&
            (agrees || pfk_fail(err, PFK_E_MISMATCH,
@@ -99,8 +99,8 @@ static bool add_module(reading *r, worker *self, size_t rank, pfk_error *err)
         return pfk_fail_memory(err);
     bool is_instrumented = false;
     for (size_t i = 0; i < module->functions.count; i++) {
-        pfk_counted_cfg cfg;
-        if (!pfk_ir_counted_cfg(&self->counters, &module->functions.items[i], &cfg, err))
+        pfk_instr_cfg cfg;
+        if (!pfk_ir_read_cfg(&self->counters, &module->functions.items[i], &cfg, err))
             return false;
         cfg.rank = rank;
         is_instrumented |= cfg.block_count != 0;
@@ -157,7 +157,7 @@ static bool finish(reading *r, pfk_error *err)
                         r->has_ir ? "this IR has no counters" : "this dump has no IR");
     if (!r->has_ir)
         return fail_not_ir(err);
-    return !r->flags || pfk_finish_counted_cfgs(r->program, r->flags) || pfk_fail_memory(err);
+    return !r->flags || pfk_finish_instr_cfgs(r->program, r->flags) || pfk_fail_memory(err);
 }
 
 bool pfk_read_ir(pfk_program *program, pfk_input *input, const pfk_ir_options *options,

@@ -28,7 +28,7 @@ pfk_count_evidence *pfk_evidence_of(pfk_counted_function *function, pfk_arena *a
 {
     if (function->evidence)
         return function->evidence;
-    const pfk_counted_cfg *cfg = function->cfg;
+    const pfk_instr_cfg *cfg = function->cfg;
     pfk_count_evidence made = {
         pfk_arena_zeros(arena, cfg->operation_count, sizeof *made.operations),
         pfk_arena_zeros(arena, cfg->edge_count, sizeof *made.cases)};
@@ -57,7 +57,7 @@ bool pfk_ways_of(const pfk_counted_function *old, const pfk_instr_profile *body,
 /* Where an edge of the operation's block leads, past empty blocks. */
 static uint32_t target_of(const matched *branch, size_t edge)
 {
-    const pfk_counted_cfg *cfg = branch->function->cfg;
+    const pfk_instr_cfg *cfg = branch->function->cfg;
     uint32_t to = cfg->edges[cfg->blocks[branch->block].first_edge + edge].to;
     for (int left = MAX_TARGET_OPERATIONS; left && cfg->blocks[to].edge_count; left--) {
         const pfk_operation *end = pfk_terminator_of(cfg, to);

@@ -11,7 +11,7 @@ typedef struct predecessors {
     uint32_t *next, *from; /* by edge */
 } predecessors;
 
-static bool list_predecessors(predecessors *list, const pfk_counted_cfg *cfg, pfk_arena *scratch)
+static bool list_predecessors(predecessors *list, const pfk_instr_cfg *cfg, pfk_arena *scratch)
 {
     list->first =
         pfk_arena_zeros(scratch, cfg->block_count + 2 * (size_t)cfg->edge_count, sizeof(uint32_t));
@@ -38,7 +38,7 @@ typedef struct balance {
 } balance;
 
 typedef struct recovery {
-    const pfk_counted_cfg *cfg;
+    const pfk_instr_cfg *cfg;
     predecessors into;
     double *blocks, *edges; /* negative while unknown */
     balance *sides;
@@ -78,7 +78,7 @@ static void propagate(recovery *r)
 bool pfk_recover_counts(pfk_counted_function *function, const uint64_t *counters, pfk_arena *arena,
                         pfk_arena *scratch)
 {
-    const pfk_counted_cfg *cfg = function->cfg;
+    const pfk_instr_cfg *cfg = function->cfg;
     size_t blocks = cfg->block_count;
     pfk_arena_recycle(scratch);
     recovery r = {cfg, .blocks = pfk_arena_zeros(arena, blocks + cfg->edge_count, sizeof(double)),
@@ -120,7 +120,7 @@ bool pfk_recover_counts(pfk_counted_function *function, const uint64_t *counters
 }
 
 /* Depth first. `stack` and `visited` have a zeroed item for each block. */
-static void order_blocks(const pfk_counted_cfg *cfg, pfk_cfg_loops *loops, uint32_t *stack,
+static void order_blocks(const pfk_instr_cfg *cfg, pfk_cfg_loops *loops, uint32_t *stack,
                          uint32_t *visited)
 {
     uint32_t free_end = cfg->block_count;
@@ -173,7 +173,7 @@ static void collect_loop(pfk_cfg_loops *loops, const predecessors *into, uint32_
 }
 
 /* Mark the blocks from which a marked one can be reached. */
-static void mark_backwards(const pfk_counted_cfg *cfg, const predecessors *into, bool *marks,
+static void mark_backwards(const pfk_instr_cfg *cfg, const predecessors *into, bool *marks,
                            uint32_t *stack)
 {
     size_t height = 0;
@@ -190,7 +190,7 @@ static void mark_backwards(const pfk_counted_cfg *cfg, const predecessors *into,
     }
 }
 
-static void mark_fates(const pfk_counted_cfg *cfg, pfk_cfg_loops *loops, const predecessors *into,
+static void mark_fates(const pfk_instr_cfg *cfg, pfk_cfg_loops *loops, const predecessors *into,
                        uint32_t *stack)
 {
     bool *goes_on = loops->aborts;
@@ -208,7 +208,7 @@ bool pfk_find_loops(pfk_counted_function *function, pfk_arena *arena, pfk_arena 
 {
     if (function->loops)
         return true;
-    const pfk_counted_cfg *cfg = function->cfg;
+    const pfk_instr_cfg *cfg = function->cfg;
     size_t count = cfg->block_count;
     pfk_arena_recycle(scratch);
     pfk_cfg_loops *loops = pfk_arena_allocate(arena, sizeof *loops);

@@ -24,7 +24,7 @@ typedef struct estimate {
 typedef struct problem {
     pfk_count_solver *solver;
     const pfk_counted_function *function;
-    const pfk_counted_cfg *cfg;
+    const pfk_instr_cfg *cfg;
     estimate *blocks, *edges;
     double *inflow; /* by block */
 } problem;
@@ -155,7 +155,7 @@ static void add_edges(const problem *p, uint32_t b)
 bool pfk_solve_counts(pfk_count_solver *solver, const pfk_counted_function *function,
                       double entries, double scale)
 {
-    const pfk_counted_cfg *cfg = function->cfg;
+    const pfk_instr_cfg *cfg = function->cfg;
     const pfk_cfg_loops *loops = function->loops;
     pfk_arena *memory = &solver->memory;
     pfk_flow_graph *graph = &solver->graph;

@@ -139,7 +139,7 @@ static bool carry_values(transfer *t, const pfk_operation *operation,
 
 static bool write_solution(transfer *t, const pfk_counted_function *new)
 {
-    const pfk_counted_cfg *cfg = new->cfg;
+    const pfk_instr_cfg *cfg = new->cfg;
     const pfk_flow_block *blocks = t->solver.graph.blocks;
     pfk_instr_key key = key_for(t, new, new->key);
     if (!key.name || !pfk_instr_append(&t->made, &key))

@@ -54,12 +54,12 @@ static bool list_functions(side *self)
     }
     for (size_t i = 0; ok && built && i < built->records.count; i++) {
         const pfk_instr_key *key = &built->records.items[i].key;
-        const pfk_counted_cfg *cfg = self->has_graphs ? &self->program->cfgs.items[i] : NULL;
+        const pfk_instr_cfg *cfg = self->has_graphs ? &self->program->cfgs.items[i] : NULL;
         ok = add_function(
             self, (pfk_counted_function){.name = shared_name(self, key->name), key, .cfg = cfg});
     }
     for (size_t i = 0; ok && self->has_graphs && i < self->program->cfgs.count; i++) {
-        const pfk_counted_cfg *cfg = &self->program->cfgs.items[i];
+        const pfk_instr_cfg *cfg = &self->program->cfgs.items[i];
         for (size_t k = 0; ok && k < cfg->operation_count; k++) {
             uint32_t callee = cfg->operations[k].operand;
             if (cfg->operations[k].kind == PFK_OP_CALL && !self->shared_names[callee])
@@ -162,7 +162,7 @@ static bool add_symbols(side *self)
 }
 
 /* Of all but the callees. Where two graphs have the same, a record fits both. */
-static uint64_t checksum_of(const pfk_counted_cfg *cfg)
+static uint64_t checksum_of(const pfk_instr_cfg *cfg)
 {
     uint64_t sum = pfk_mix(cfg->key.hash, cfg->key.counter_count);
     for (size_t i = 0; i < cfg->block_count; i++)
@@ -185,7 +185,7 @@ static bool is_anchor(const pfk_operation *operation)
 
 static bool add_anchors(side *self, pfk_counted_function *function)
 {
-    const pfk_counted_cfg *cfg = function->cfg;
+    const pfk_instr_cfg *cfg = function->cfg;
     pfk_arena *arena = &self->version->code.arena;
     pfk_variant *variant = &function->variant;
     size_t count = cfg->operation_count;

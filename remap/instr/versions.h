@@ -2,7 +2,7 @@
 #ifndef PFK_REMAP_INSTR_VERSIONS_H
 #define PFK_REMAP_INSTR_VERSIONS_H
 
-#include "model/program/counted_cfg.h"
+#include "model/instr/cfg.h"
 #include "remap/match/version.h"
 
 /* A function with one hash. A name that is only called has one too, without a key. */
@@ -11,7 +11,7 @@ typedef struct pfk_counted_function {
     uint32_t name;       /* in the pool that both versions share */
     const pfk_instr_key *key;
     const pfk_instr_record *record; /* in the old version; or NULL */
-    const pfk_counted_cfg *cfg;     /* NULL unless both versions have graphs */
+    const pfk_instr_cfg *cfg;       /* NULL unless both versions have graphs */
     /* With a graph. Not every operation is an anchor. */
     uint32_t *block_of, *anchor_of; /* by operation */
     uint32_t *operation_of;         /* by anchor */

@@ -7,10 +7,10 @@
  *
  * `name` is a global string, which for a local function has the source file in front.
  */
-#include "program/ir/counters.h"
+#include "program/ir/instr/counters.h"
 
 #include "formats/instr/blocks.h"
-#include "program/ir/fingerprint.h"
+#include "program/ir/instr/fingerprint.h"
 
 enum {
     /* The keys of `names`. */
@@ -271,10 +271,10 @@ static bool read_block(reading *r, const pfk_ir_function *function, const pfk_ir
     return pfk_close_counted_block(draft, r->counter);
 }
 
-bool pfk_ir_counted_cfg(pfk_ir_counters *reader, const pfk_ir_function *function,
-                        pfk_counted_cfg *cfg, pfk_error *err)
+bool pfk_ir_read_cfg(pfk_ir_counters *reader, const pfk_ir_function *function, pfk_instr_cfg *cfg,
+                     pfk_error *err)
 {
-    *cfg = (pfk_counted_cfg){0};
+    *cfg = (pfk_instr_cfg){0};
     const uint64_t *name = pfk_table_find(&reader->names, FUNCTION_NAME,
                                           pfk_hash(function->name.bytes, function->name.size));
     if (!name || !*name)
@@ -291,7 +291,7 @@ bool pfk_ir_counted_cfg(pfk_ir_counters *reader, const pfk_ir_function *function
     if (!r.key.counter_count && !r.fault)
         return true;
     *cfg = pfk_drafted_cfg(draft, &r.key);
-    const char *fault = r.fault ? r.fault : pfk_counted_cfg_fault(cfg);
+    const char *fault = r.fault ? r.fault : pfk_instr_cfg_fault(cfg);
     return !fault || pfk_fail_at_line(err, PFK_E_MALFORMED, function->line,
                                       "cannot use the counters of this function: %s", fault);
 }

@@ -1,5 +1,9 @@
 /* Building and checking the graphs of instrumented functions. */
-#include "model/program/counted_cfg.h"
+#include "model/instr/cfg.h"
+
+enum {
+    MAX_COUNTERS_PER_OPERATION = 64 /* a front end may put several in a block */
+};
 
 bool pfk_close_counted_block(pfk_cfg_draft *draft, uint32_t counter)
 {
@@ -14,15 +18,15 @@ bool pfk_close_counted_block(pfk_cfg_draft *draft, uint32_t counter)
     return pfk_vec_push(&draft->blocks, block);
 }
 
-pfk_counted_cfg pfk_drafted_cfg(const pfk_cfg_draft *draft, const pfk_instr_key *key)
+pfk_instr_cfg pfk_drafted_cfg(const pfk_cfg_draft *draft, const pfk_instr_key *key)
 {
-    return (pfk_counted_cfg){*key,
-                             draft->blocks.items,
-                             draft->operations.items,
-                             draft->edges.items,
-                             (uint32_t)draft->blocks.count,
-                             (uint32_t)draft->operations.count,
-                             (uint32_t)draft->edges.count};
+    return (pfk_instr_cfg){*key,
+                           draft->blocks.items,
+                           draft->operations.items,
+                           draft->edges.items,
+                           (uint32_t)draft->blocks.count,
+                           (uint32_t)draft->operations.count,
+                           (uint32_t)draft->edges.count};
 }
 
 void pfk_cfg_draft_free(pfk_cfg_draft *draft)
@@ -32,7 +36,7 @@ void pfk_cfg_draft_free(pfk_cfg_draft *draft)
     free(draft->edges.items);
 }
 
-static const char *block_fault(const pfk_counted_cfg *cfg, const pfk_counted_block *block)
+static const char *block_fault(const pfk_instr_cfg *cfg, const pfk_counted_block *block)
 {
     if (block->counter != PFK_NO_INDEX && block->counter >= cfg->key.counter_count)
         return "a counter is out of range";
@@ -54,12 +58,12 @@ static const char *block_fault(const pfk_counted_cfg *cfg, const pfk_counted_blo
     return NULL;
 }
 
-const char *pfk_counted_cfg_fault(const pfk_counted_cfg *cfg)
+const char *pfk_instr_cfg_fault(const pfk_instr_cfg *cfg)
 {
     if (!cfg->block_count || !cfg->key.counter_count)
         return "it has no blocks or no counters";
     /* A record is allocated by these numbers, so they have to be in proportion to the input. */
-    if (cfg->key.counter_count > UINT16_MAX + (size_t)cfg->operation_count ||
+    if (cfg->key.counter_count > MAX_COUNTERS_PER_OPERATION * (size_t)cfg->operation_count ||
         pfk_instr_site_count(&cfg->key) > cfg->operation_count)
         return "it has more counters or value sites than places for them";
     for (size_t i = 0; i < cfg->edge_count; i++)
@@ -71,7 +75,7 @@ const char *pfk_counted_cfg_fault(const pfk_counted_cfg *cfg)
     return fault;
 }
 
-bool pfk_add_counted_cfg(pfk_program *program, const pfk_counted_cfg *cfg)
+bool pfk_add_instr_cfg(pfk_program *program, const pfk_instr_cfg *cfg)
 {
     uint64_t *place = pfk_table_at(&program->cfg_by_key, cfg->key.name, cfg->key.hash);
     if (!place)
@@ -79,7 +83,7 @@ bool pfk_add_counted_cfg(pfk_program *program, const pfk_counted_cfg *cfg)
     if (*place && program->cfgs.items[*place - 1].rank <= cfg->rank)
         return true;
     pfk_arena *arena = &program->arena;
-    pfk_counted_cfg copy = *cfg;
+    pfk_instr_cfg copy = *cfg;
     copy.blocks = pfk_arena_copy(arena, cfg->blocks, cfg->block_count * sizeof *cfg->blocks);
     copy.operations =
         pfk_arena_copy(arena, cfg->operations, cfg->operation_count * sizeof *cfg->operations);
@@ -93,13 +97,13 @@ bool pfk_add_counted_cfg(pfk_program *program, const pfk_counted_cfg *cfg)
     return true;
 }
 
-bool pfk_finish_counted_cfgs(pfk_program *program, uint32_t flags)
+bool pfk_finish_instr_cfgs(pfk_program *program, uint32_t flags)
 {
     size_t count = program->cfgs.count;
     if (!count)
         return true;
     pfk_profile *shapes = pfk_profile_new(&pfk_instr_family, program->pool);
-    pfk_counted_cfg *sorted = pfk_allocate(count, sizeof *sorted);
+    pfk_instr_cfg *sorted = pfk_allocate(count, sizeof *sorted);
     bool ok = shapes && sorted;
     if (ok)
         shapes->flags = flags;

@@ -2,8 +2,8 @@
  * The control-flow graph of an instrumented function as the compiler saw it when it placed the
  * counters. It says what each counter and value site of a record means.
  */
-#ifndef PFK_MODEL_PROGRAM_COUNTED_CFG_H
-#define PFK_MODEL_PROGRAM_COUNTED_CFG_H
+#ifndef PFK_MODEL_INSTR_CFG_H
+#define PFK_MODEL_INSTR_CFG_H
 
 #include "model/instr/program.h"
 
@@ -49,16 +49,16 @@ typedef struct pfk_counted_block {
     uint32_t first_edge, edge_count;
 } pfk_counted_block;
 
-typedef struct pfk_counted_cfg {
+typedef struct pfk_instr_cfg {
     pfk_instr_key key;
     const pfk_counted_block *blocks; /* in the compiler's order, the entry first */
     const pfk_operation *operations;
     const pfk_counted_edge *edges;
     uint32_t block_count, operation_count, edge_count;
     uint64_t rank; /* of several with one name and hash, the lowest is kept */
-} pfk_counted_cfg;
+} pfk_instr_cfg;
 
-static inline const pfk_operation *pfk_terminator_of(const pfk_counted_cfg *cfg, size_t block)
+static inline const pfk_operation *pfk_terminator_of(const pfk_instr_cfg *cfg, size_t block)
 {
     return &cfg->operations[cfg->blocks[block].first_operation +
                             cfg->blocks[block].operation_count - 1];
@@ -88,23 +88,23 @@ typedef struct pfk_cfg_draft {
 PFK_NODISCARD bool pfk_close_counted_block(pfk_cfg_draft *draft, uint32_t counter);
 
 /* The draft as a graph that borrows from it. */
-pfk_counted_cfg pfk_drafted_cfg(const pfk_cfg_draft *draft, const pfk_instr_key *key);
+pfk_instr_cfg pfk_drafted_cfg(const pfk_cfg_draft *draft, const pfk_instr_key *key);
 
 void pfk_cfg_draft_free(pfk_cfg_draft *draft);
 
 /* What is wrong with a graph, or NULL. */
-const char *pfk_counted_cfg_fault(const pfk_counted_cfg *cfg);
+const char *pfk_instr_cfg_fault(const pfk_instr_cfg *cfg);
 
 /*
  * Give an unfinished program a copy of a faultless graph, unless it has one of that name and hash
  * with a lower rank. False for lack of memory.
  */
-PFK_NODISCARD bool pfk_add_counted_cfg(pfk_program *program, const pfk_counted_cfg *cfg);
+PFK_NODISCARD bool pfk_add_instr_cfg(pfk_program *program, const pfk_instr_cfg *cfg);
 
 /*
  * After the last of them: make the program's `instrumented`, with these flags, and put the graphs
  * in the order of its records. Does nothing if there are none. False for lack of memory.
  */
-PFK_NODISCARD bool pfk_finish_counted_cfgs(pfk_program *program, uint32_t flags);
+PFK_NODISCARD bool pfk_finish_instr_cfgs(pfk_program *program, uint32_t flags);
 
 #endif

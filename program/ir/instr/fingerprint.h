@@ -1,7 +1,7 @@
 /* Fingerprints of IR: what blocks and conditions look like, without the names of values and types.
  */
-#ifndef PFK_PROGRAM_IR_FINGERPRINT_H
-#define PFK_PROGRAM_IR_FINGERPRINT_H
+#ifndef PFK_PROGRAM_IR_INSTR_FINGERPRINT_H
+#define PFK_PROGRAM_IR_INSTR_FINGERPRINT_H
 
 #include "model/program/program.h"
 #include "program/ir/module.h"

@@ -2,7 +2,7 @@
  * An instruction is reduced to its opcode, scalar type, predicate and integer constants. A value is
  * hashed with the tree of instructions that compute it, to a fixed depth, as in value numbering.
  */
-#include "program/ir/fingerprint.h"
+#include "program/ir/instr/fingerprint.h"
 
 enum {
     MAX_OPERANDS = 2,

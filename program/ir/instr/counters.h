@@ -1,8 +1,8 @@
 /* The graphs of a module's instrumented functions. */
-#ifndef PFK_PROGRAM_IR_COUNTERS_H
-#define PFK_PROGRAM_IR_COUNTERS_H
+#ifndef PFK_PROGRAM_IR_INSTR_COUNTERS_H
+#define PFK_PROGRAM_IR_INSTR_COUNTERS_H
 
-#include "model/program/counted_cfg.h"
+#include "model/instr/cfg.h"
 #include "program/ir/module.h"
 
 /* For one thread. Start it as {pool}. */
@@ -23,8 +23,8 @@ PFK_NODISCARD bool pfk_ir_counters_start(pfk_ir_counters *reader, const pfk_ir_m
  * The graph of one of its functions, which must be taken in order. It lasts until the next call,
  * and has no blocks if the function is not instrumented.
  */
-PFK_NODISCARD bool pfk_ir_counted_cfg(pfk_ir_counters *reader, const pfk_ir_function *function,
-                                      pfk_counted_cfg *cfg, pfk_error *err);
+PFK_NODISCARD bool pfk_ir_read_cfg(pfk_ir_counters *reader, const pfk_ir_function *function,
+                                   pfk_instr_cfg *cfg, pfk_error *err);
 
 void pfk_ir_counters_free(pfk_ir_counters *reader);
 
