@@ -1,3 +1,4 @@
+/* profkit overlap, which measures how alike two profiles are. */
 #include "cli/inspecting.h"
 
 typedef struct overlap_settings {

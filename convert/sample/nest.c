@@ -1,4 +1,13 @@
-/* Contexts to inlinees: find each context's caller, take the call out of it, and copy the trees. */
+/*
+ * Turns a profile with calling contexts into one with nested inlinees, as LLVM's ProfileConverter
+ * does:
+ *
+ * 1. Each context finds the context of its caller, which makes them a forest.
+ * 2. Bottom-up, a caller's total gains each callee's samples and loses those of the call.
+ * 3. All records are copied into one array in pre-order, so that each subtree is a slice of it.
+ * 4. The subtrees that belong in a base (a function's profile without callers) are added up by
+ * name.
+ */
 #include "base/memory/sort.h"
 #include "convert/sample/transform.h"
 #include "model/change.h"
@@ -49,11 +58,11 @@ typedef struct nesting {
     pfk_sort_item *by_length;      /* function indices, callers before their callees */
     size_t level_start, level_end; /* the part of `by_length` whose callees are being absorbed */
     absorber *absorbers;
-    /* All contexts, each inside its caller. What goes to a base is then one stretch of this. */
+    /* The records of all contexts, each inside its caller. */
     pfk_record *forest;
     size_t forest_size;
-    uint32_t *
-        attribute_sources; /* by name: one more than the index that gives the base its attributes */
+    /* By name: one more than the index of the context that gives the base its attributes. */
+    uint32_t *attribute_sources;
     size_t lost_targets, lost_heads;
 } nesting;
 
@@ -77,7 +86,7 @@ static bool start_context(const nesting *job, size_t index, pfk_frames frames,
     return true;
 }
 
-/* In batches, so that the waits for memory overlap. */
+/* In batches, so that the cache misses overlap. */
 static bool find_callers(void *context, unsigned worker, size_t piece, pfk_error *err)
 {
     (void)worker;
@@ -118,8 +127,9 @@ static bool fits_depth_limit(const pfk_function *function, size_t depth)
 }
 
 /*
- * A context that its base counts is not added there again, and without a caller it is left out.
- * Its callees do go to their bases, or the mark that it carries would be false of them.
+ * Link a context to its caller. One that is marked PFK_COUNTED_IN_BASE is not added to its base
+ * again, and is left out if it has no caller. Its callees do go to their bases, since the mark
+ * covers them too.
  */
 static bool attach(nesting *job, const pfk_bases *bases, bool merged_bases, uint32_t index,
                    pfk_error *err)
@@ -245,7 +255,7 @@ static void replace_calls(const nesting *job, absorber *own, pfk_function *funct
     pfk_u128 samples = 0;
     for (; lines_end < pfk_end(function) && pfk_kind_of(lines_end) == PFK_LINE; lines_end++)
         samples += lines_end->name ? 0 : lines_end->count;
-    /* The order, which costs MD5, only matters to a total that could run out. */
+    /* LLVM's order needs the names' MD5, and matters only if the total could drop to 0. */
     bool order_matters = samples > pfk_root(function)->count;
     sort_callees(job, own, order_matters);
     for (size_t i = 0; i < own->callees.count; i++)
@@ -280,7 +290,7 @@ static bool absorb_piece(void *context, unsigned worker, size_t piece, pfk_error
     const nesting *job = context;
     size_t start = job->level_start + piece * CONTEXTS_PER_PIECE;
     size_t end = PFK_MIN(start + CONTEXTS_PER_PIECE, job->level_end);
-    /* This way the waits for memory overlap. */
+    /* Prefetch, so that the cache misses overlap. */
     for (size_t i = start; i < end; i++) {
         size_t index = job->by_length[i].value;
         uint32_t first = job->contexts[index].first_callee;
@@ -372,7 +382,7 @@ static bool count_lost_heads(nesting *job)
     return ok;
 }
 
-/* In the post-order of LLVM's tree of contexts. */
+/* Whether `a` precedes `b` in the post-order of LLVM's tree of contexts. */
 static bool reaches_base_first(const pfk_pool *pool, pfk_frames a, pfk_frames b)
 {
     for (size_t i = 0; i < PFK_MIN(a.count, b.count); i++) {

@@ -1,3 +1,4 @@
+/* Infers the functions of a BOLT profile in parallel, in rounds; see infer.h. */
 #include "infer/bolt/infer.h"
 
 #include "base/error.h"

@@ -1,7 +1,10 @@
 /*
- * One pre-order pass over each inline tree, with a scope for each open instance. Each record is
- * written where the plan of its instance sends it, under the inlinees or contexts that virtual
- * inlining added. An instance whose call is gone starts a top-level function of its own.
+ * Rewrites a sample profile by the plans, in one pre-order pass over each inline tree.
+ *
+ * Each instance that is being read (a top-level function or an inlinee) has a scope on a stack,
+ * with the plan for its function. Each record is written where that plan sends it. If the code has
+ * moved into a callee, the record goes under an inlinee or context that is made for that callee. An
+ * inlinee whose call no longer exists is added to its function's top-level profile.
  */
 #include "remap/sample/transfer.h"
 
@@ -14,14 +17,14 @@
 
 #include <inttypes.h>
 
-/* An old node that is being read. */
+/* An instance in the old profile that is being read. */
 typedef struct scope {
     const pfk_plan *plan; /* NULL if the function is gone */
-    uint32_t frame;       /* of the plan's old ones */
+    uint32_t frame;       /* which of the plan's old frames holds its code */
     uint32_t attributes;
     size_t open_before; /* how many of the writer's nodes were open */
     pfk_total_parts parts;
-    uint64_t total_left; /* of `parts.own` */
+    uint64_t total_left; /* the part of `parts.own` that no line has taken yet */
     pfk_remapped_samples *statistics;
     bool moved, renamed;
     bool is_in_base;   /* its base has the same samples */
@@ -71,7 +74,7 @@ static pfk_meta meta_for(const pfk_variant *new, pfk_meta meta)
     return meta;
 }
 
-/* The meta of a callee that old code has moved into. */
+/* The checksum and attributes of a callee that old code has moved into. */
 static pfk_meta meta_of_frame(const pfk_virtual_frame *frame, uint32_t attributes)
 {
     return meta_for(frame->variant,
@@ -116,7 +119,8 @@ static bool open_context_of_frame(transfer *job, const pfk_plan *plan, uint32_t 
                              meta_of_frame(&plan->new_frames[index], attributes), 0);
 }
 
-/* Open what leads from the function's node to one of the plan's new frames. */
+/* Open the inlinees, or the context, that lead from the function to one of the plan's new frames.
+ */
 static bool open_frame(transfer *job, const pfk_plan *plan, uint32_t index, uint32_t attributes)
 {
     if (!index)
@@ -141,7 +145,7 @@ static bool can_reach(const transfer *job, const pfk_plan *plan, pfk_destination
     return above + plan->new_frames[to.frame].depth + more <= PFK_MAX_DEPTH;
 }
 
-/* The bits of a location that its anchor masks off stay as they are. */
+/* Matching ignores some bits of a discriminator. Those are carried over unchanged. */
 static pfk_location location_at(pfk_destination to, pfk_location old, const pfk_anchor *anchor)
 {
     return to.location + (old - anchor->location);
@@ -159,6 +163,7 @@ static bool write_at(transfer *job, const scope *in, pfk_destination to, pfk_rec
            pfk_close_nodes(&job->writer, open);
 }
 
+/* Write a count for a line that the old profile did not have. */
 static bool infer_line(transfer *job, const scope *in, pfk_destination to, uint64_t count)
 {
     if (!can_reach(job, in->plan, to, 0))
@@ -167,7 +172,7 @@ static bool infer_line(transfer *job, const scope *in, pfk_destination to, uint6
     return write_at(job, in, to, (pfk_record){pfk_key(0, PFK_LINE, 0), count}, count);
 }
 
-/* A count of 0 is not worth an inlinee of its own. */
+/* Copy a count to the new code that runs as often. A count of 0 does not make a new inlinee. */
 static bool propagate(transfer *job, const scope *in, const pfk_anchor *anchor, uint64_t count)
 {
     const pfk_anchor_move *move = pfk_move_of_anchor(in->plan, in->frame, anchor);
@@ -257,8 +262,9 @@ static bool transfer_record(transfer *job, scope *in, const pfk_record *record)
     return write_at(job, in, to, *record, 0);
 }
 
-/* Make `in` follow the plan from one function to another. False for lack of memory. */
-static bool aim(transfer *job, scope *in, const pfk_variant *old, const pfk_version_symbol *new)
+/* Give `in` the plan from an old function to a new one. False for lack of memory. */
+static bool choose_plan(transfer *job, scope *in, const pfk_variant *old,
+                        const pfk_version_symbol *new)
 {
     in->plan = pfk_plan_to(job->remapping, old, new);
     in->frame = 0;
@@ -272,14 +278,14 @@ static bool is_gone(const transfer *job, const pfk_version_symbol *old)
 }
 
 /* Start `job->frames` at a function that has no caller. `in` gets no plan if it is gone. */
-static bool aim_at_top(transfer *job, scope *in, const pfk_variant *old,
-                       pfk_version_symbol *recipient)
+static bool start_context(transfer *job, scope *in, const pfk_variant *old,
+                          pfk_version_symbol *recipient)
 {
     pfk_version_symbol *new = recipient ? recipient : old->symbol->match;
     job->frames.count = 0;
     in->plan = NULL;
     return (is_gone(job, old->symbol) && !new && !job->remapping->keeps_missing) ||
-           (aim(job, in, old, new) && push_frame(job, 0, new ? new : old->symbol));
+           (choose_plan(job, in, old, new) && push_frame(job, 0, new ? new : old->symbol));
 }
 
 /*
@@ -294,7 +300,7 @@ static bool leaves_missing_caller(const transfer *job, const scope *caller,
 }
 
 /* Open the function of `job->frames` for the node of `in`. */
-static bool open_aimed_function(transfer *job, const scope *in, pfk_meta meta, uint64_t head)
+static bool open_context(transfer *job, const scope *in, pfk_meta meta, uint64_t head)
 {
     if (in->frame)
         return pfk_open_function(&job->writer, pushed_context(job),
@@ -312,8 +318,7 @@ static bool enter_orphan(transfer *job, scope *in, const pfk_variant *old, pfk_m
     if (in->is_duplicate)
         return true;
     meta.attributes &= ~(uint32_t)PFK_CONTEXT_ATTRIBUTES;
-    return aim_at_top(job, in, old, NULL) &&
-           (!in->plan || open_aimed_function(job, in, meta, head));
+    return start_context(job, in, old, NULL) && (!in->plan || open_context(job, in, meta, head));
 }
 
 static scope *push_scope(transfer *job, const pfk_function *function, const pfk_record *node)
@@ -370,7 +375,7 @@ static bool enter_inlinee(transfer *job, const pfk_function *function, const pfk
         return enter_orphan(job, in, old, meta, entries);
     in->moved =
         parent->moved || parent->renamed || move->to.frame || move->to.location != anchor->location;
-    return aim(job, in, old, move->callee) &&
+    return choose_plan(job, in, old, move->callee) &&
            open_frame(job, parent->plan, move->to.frame, meta.attributes) &&
            pfk_open_inlinee(&job->writer, location_at(move->to, pfk_location_of(node), anchor),
                             name_of(job, move->callee ? move->callee : callee),
@@ -391,13 +396,13 @@ static bool follow_call(transfer *job, scope *in, pfk_location location, const p
     if (move->to.frame == PFK_NONE || leaves_missing_caller(job, in, callee->symbol) ||
         job->frames.count + in->plan->new_frames[move->to.frame].depth >= PFK_MAX_DEPTH) {
         in->moved = *is_cut = true;
-        return aim_at_top(job, in, callee, NULL);
+        return start_context(job, in, callee, NULL);
     }
     in->moved |= in->renamed || move->to.frame || move->to.location != anchor->location;
     return push_frames(job, in->plan, move->to.frame) &&
            push_frame(job, location_at(move->to, location, anchor),
                       move->callee ? move->callee : callee->symbol) &&
-           aim(job, in, callee, move->callee);
+           choose_plan(job, in, callee, move->callee);
 }
 
 static const pfk_variant *variant_of_frame(const transfer *job, pfk_frames frames, size_t index,
@@ -418,7 +423,7 @@ static bool enter_root(transfer *job, const pfk_function *function, pfk_version_
     pfk_meta meta = pfk_meta_of(job->profile->pool, pfk_root(function));
     pfk_frames frames = pfk_context_frames(job->profile->pool, function->context);
     bool is_cut = false;
-    if (!aim_at_top(job, in, variant_of_frame(job, frames, 0, meta.checksum), recipient))
+    if (!start_context(job, in, variant_of_frame(job, frames, 0, meta.checksum), recipient))
         return false;
     for (size_t i = 1; i < frames.count; i++)
         if (!follow_call(job, in, pfk_frame_location(&frames.items[i - 1]),
@@ -429,7 +434,7 @@ static bool enter_root(transfer *job, const pfk_function *function, pfk_version_
         in->plan = in->is_duplicate ? NULL : in->plan;
         meta.attributes &= ~(uint32_t)PFK_CONTEXT_ATTRIBUTES;
     }
-    return !in->plan || open_aimed_function(job, in, meta, pfk_head(function)->count);
+    return !in->plan || open_context(job, in, meta, pfk_head(function)->count);
 }
 
 /* `recipient` is NULL for the function's match. */

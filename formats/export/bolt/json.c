@@ -73,9 +73,9 @@ static void put_blocks(pfk_json *json, const pfk_bolt_body *body)
 static void put_probes(pfk_json *json, const pfk_bolt_body *body)
 {
     static const char *const uses[] = {
-        [PFK_BLOCK_PROBE] = "\"block\"",
-        [PFK_CALL_PROBE] = "\"call\"",
-        [PFK_INDIRECT_CALL_PROBE] = "\"indirect-call\"",
+        [PFK_BLOCK_PROBE] = "block",
+        [PFK_CALL_PROBE] = "call",
+        [PFK_INDIRECT_CALL_PROBE] = "indirect-call",
     };
     for (size_t i = 0; i < body->tree.count; i++) {
         const pfk_inline_node *node = &body->tree.items[i];
@@ -89,7 +89,7 @@ static void put_probes(pfk_json *json, const pfk_bolt_body *body)
     for (size_t i = 0; i < body->probes.count; i++) {
         const pfk_placed_probe *probe = &body->probes.items[i];
         open_item(json, "probes", !i);
-        pfk_json_raw(json, "use", uses[probe->use]);
+        pfk_json_string(json, "use", uses[probe->use]);
         pfk_json_integer(json, "block", probe->block);
         pfk_json_integer(json, "node", probe->node);
         pfk_json_integer(json, "probe", probe->probe);
@@ -99,8 +99,14 @@ static void put_probes(pfk_json *json, const pfk_bolt_body *body)
     }
 }
 
-static void put_body(pfk_json *json, const pfk_profile *profile, const pfk_bolt_body *body)
+static void put_function(const void *context, pfk_json *json, const pfk_profile *profile,
+                         size_t index)
 {
+    (void)context;
+    const pfk_bolt_body *body = &profile->bolt->functions.items[index];
+    pfk_json_open_object(json, NULL, PFK_JSON_LINES);
+    pfk_json_name(json, "name", profile->pool, body->name);
+    pfk_json_integer(json, "total", body->total);
     if (profile->flags & PFK_BLOCKS) {
         pfk_json_integer(json, "head", body->head);
         pfk_json_integer(json, "id", body->id);
@@ -110,18 +116,6 @@ static void put_body(pfk_json *json, const pfk_profile *profile, const pfk_bolt_
     put_records(json, profile, body);
     put_blocks(json, body);
     put_probes(json, body);
-}
-
-static void put_function(const void *context, pfk_json *json, const pfk_profile *profile,
-                         size_t index)
-{
-    (void)context;
-    pfk_function_header header = pfk_function_header_at(profile, index);
-    pfk_json_open_object(json, NULL, PFK_JSON_LINES);
-    pfk_json_name(json, "name", profile->pool, header.name);
-    pfk_json_integer(json, "total", header.total);
-    const pfk_bolt_body *body = &profile->bolt->functions.items[index];
-    put_body(json, profile, body);
     pfk_json_close_object(json);
 }
 

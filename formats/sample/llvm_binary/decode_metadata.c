@@ -182,7 +182,7 @@ static bool apply_to_piece(void *context, unsigned worker, size_t piece, pfk_err
     job->in.err = err;
     size_t first = all->starts.items[piece];
     size_t end = all->starts.items[piece + 1];
-    /* This way the waits for memory overlap. */
+    /* Prefetch, so that the cache misses overlap. */
     for (size_t i = first; i < end; i++) {
         const entry *coming = first_entry(all, job, i);
         __builtin_prefetch(pfk_root(&all->functions[i]));
