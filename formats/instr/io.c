@@ -165,6 +165,10 @@ static bool write(pfk_writer *writer, pfk_error *err)
         return pfk_fail(err, PFK_E_ARGUMENT,
                         "the releases of LLVM that are known are %d to %d, not %u", PFK_OLDEST_LLVM,
                         PFK_NEWEST_LLVM, release);
+    if (pfk_bitmap_layouts(writer->profile->instr) == PFK_MIXED_BITMAPS)
+        return pfk_fail(err, PFK_E_MISMATCH,
+                        "some inputs have the MC/DC bitmaps of LLVM 18 and others those of later "
+                        "releases, whose bits mean other things; merge each kind by itself");
     /* A format for any family is a view, or a partial merge, which passes the flag on. */
     if (writer->profile->instr->had_memprof && options->format->family) {
         if (!options->allow_loss)

@@ -12,7 +12,8 @@ enum fact {
     TRACES_ARE_JOINED = 2,
     HAD_MEMPROF = 4,
     HAS_CUT_SITES = 8,
-    ALL_FACTS = 15,
+    HAS_OLD_BITMAPS = 16,
+    ALL_FACTS = 31,
 };
 
 static void put_names(pfk_buffer *out, const pfk_pool *pool, const pfk_ids *names)
@@ -77,6 +78,7 @@ bool pfk_save_instr(const pfk_writer *writer, pfk_error *err)
     unsigned facts = (body->fractions.count ? HAS_FRACTIONS : 0) |
                      (body->traces_are_joined ? TRACES_ARE_JOINED : 0) |
                      (body->had_memprof ? HAD_MEMPROF : 0) | (body->cut_sites ? HAS_CUT_SITES : 0);
+    facts |= pfk_bitmap_layouts(body) == PFK_BITMAPS_OF_LLVM_18 ? HAS_OLD_BITMAPS : 0;
     pfk_put_ulebs(&out, facts, body->hash_versions.oldest, body->hash_versions.newest,
                   body->oldest_raw_version);
     put_records(&out, writer->profile);
@@ -207,6 +209,7 @@ static bool take_facts(loading *job, const pfk_profile *profile)
                                "the flags or hash versions make no sense");
     job->has_fractions = facts & HAS_FRACTIONS;
     body->traces_are_joined = facts & TRACES_ARE_JOINED;
+    body->bitmap_layouts = facts & HAS_OLD_BITMAPS ? PFK_BITMAPS_OF_LLVM_18 : 0;
     body->had_memprof = facts & HAD_MEMPROF;
     body->cut_sites = !!(facts & HAS_CUT_SITES);
     pfk_instr_note_versions(body, (pfk_hash_versions){(uint8_t)oldest, (uint8_t)newest},

@@ -90,6 +90,8 @@ size_t pfk_instr_features(const pfk_profile *profile,
     static const pfk_instr_feature all[] = {
         {"counters on loop entries", 20, PFK_INDEXED_WITH_VTABLES},
         {"vtable value sites", 19, PFK_INDEXED_WITH_VTABLES, .can_be_dropped = true},
+        {"MC/DC bitmaps in the current layout", 19, PFK_INDEXED_WITH_CURRENT_BITMAPS,
+         .can_be_dropped = true},
         {"MC/DC bitmaps", 18, PFK_INDEXED_WITH_BITMAPS, .can_be_dropped = true},
         {"temporal traces", 17, PFK_INDEXED_WITH_TRACES, .can_be_dropped = true},
         {"single-byte coverage", 14, PFK_INDEXED_BASELINE},
@@ -103,7 +105,8 @@ size_t pfk_instr_features(const pfk_profile *profile,
     const bool has[PFK_COUNT_OF(all)] = {
         profile->flags & PFK_LOOP_ENTRIES,
         has_vtables,
-        body->bitmaps.count,
+        pfk_bitmap_layouts(body) & PFK_CURRENT_BITMAPS,
+        pfk_bitmap_layouts(body) & PFK_BITMAPS_OF_LLVM_18,
         profile->flags & PFK_TEMPORAL,
         profile->flags & PFK_BYTE_COVERAGE,
         profile->flags & PFK_ENTRY_FIRST,
@@ -235,6 +238,14 @@ bool pfk_choose_indexed_version(const pfk_profile *profile, const pfk_write_opti
     if (release && !check_features(&c, release, err))
         return false;
     *version = release ? version_for_release(&c, release) : oldest_that_holds(&c);
+    if (pfk_bitmap_layouts(profile->instr) == PFK_BITMAPS_OF_LLVM_18 &&
+        *version > PFK_INDEXED_WITH_BITMAPS) {
+        if (c.needed > PFK_INDEXED_WITH_BITMAPS)
+            return pfk_fail(err, PFK_E_LOSS,
+                            "no indexed version has both %s and the MC/DC bitmaps of LLVM 18",
+                            c.features[0]->name);
+        *version = PFK_INDEXED_WITH_BITMAPS;
+    }
     if (c.evidence.version)
         warn_of_hashes(&c, *version);
     warn_of_lists(&c, *version);

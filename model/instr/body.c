@@ -181,7 +181,7 @@ void pfk_instr_clear(pfk_instr_profile *body)
     body->traces_seen = body->cut_sites = 0;
     body->traces_are_joined = body->had_memprof = body->lost_names = false;
     body->hash_versions = (pfk_hash_versions){0};
-    body->oldest_raw_version = 0;
+    body->oldest_raw_version = body->bitmap_layouts = 0;
     body->source = (struct pfk_instr_source){0};
 }
 

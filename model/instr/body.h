@@ -70,6 +70,14 @@ typedef struct pfk_hash_versions {
     uint8_t oldest, newest; /* among the inputs; both 0 if none tells */
 } pfk_hash_versions;
 
+/* What the bits of an MC/DC bitmap stand for changed with LLVM 19. An indexed version tells which.
+ */
+enum pfk_bitmap_layout {
+    PFK_BITMAPS_OF_LLVM_18 = 1,
+    PFK_CURRENT_BITMAPS = 2,
+    PFK_MIXED_BITMAPS = 3, /* such a sum means nothing, and cannot be written */
+};
+
 /* What readers keep from one input of a merge to the next. It outlives pfk_profile_clear(). */
 typedef struct pfk_instr_cache {
     void (*release)(struct pfk_instr_cache *cache);
@@ -99,6 +107,7 @@ typedef struct pfk_instr_profile {
     uint64_t max_traces;
     bool traces_are_joined; /* see traces.h */
     bool had_memprof;       /* an input had such a section, which was not read */
+    uint8_t bitmap_layouts; /* of the inputs that said so; see pfk_bitmap_layouts() */
     pfk_hash_versions hash_versions;
     uint8_t oldest_raw_version; /* among the inputs, or 0 */
     uint64_t cut_sites;         /* how often a sum in LLVM's manner cut a site to 255 values */
@@ -121,6 +130,14 @@ static inline uint8_t *pfk_instr_bitmap(const pfk_instr_profile *body,
                                         const pfk_instr_record *record)
 {
     return body->bitmaps.items + record->bitmap;
+}
+
+/* The pfk_bitmap_layout of its bitmaps, or 0 if it has none. */
+static inline unsigned pfk_bitmap_layouts(const pfk_instr_profile *body)
+{
+    return !body->bitmaps.count   ? 0
+           : body->bitmap_layouts ? body->bitmap_layouts
+                                  : PFK_CURRENT_BITMAPS;
 }
 
 /* Of all kinds. */

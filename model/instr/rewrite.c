@@ -54,6 +54,7 @@ bool pfk_instr_copy(pfk_profile *copy, const pfk_profile *profile, const uint32_
     to->max_traces = from->max_traces;
     to->traces_are_joined = from->traces_are_joined;
     to->lost_names = from->lost_names;
+    to->bitmap_layouts = from->bitmap_layouts;
     to->had_memprof = from->had_memprof;
     to->cut_sites = from->cut_sites;
     pfk_instr_note_versions(to, from->hash_versions, from->oldest_raw_version);

@@ -207,6 +207,7 @@ bool pfk_instr_sum_add(pfk_instr_sum *sum, pfk_instr_profile *input, uint64_t fi
 {
     pfk_instr_note_versions(&sum->body, input->hash_versions, input->oldest_raw_version);
     sum->body.lost_names |= input->lost_names;
+    sum->body.bitmap_layouts |= (uint8_t)pfk_bitmap_layouts(input);
     sum->body.had_memprof |= input->had_memprof;
     sum->body.cut_sites += input->cut_sites;
     return add_records(sum, input, first_rank) && add_lists(sum, input) &&

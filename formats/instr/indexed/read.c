@@ -61,6 +61,7 @@ static bool take_header(reading *r)
         return pfk_cursor_fail(file, file->start + PFK_HEADER_HASH_TYPE * WORD, PFK_E_UNSUPPORTED,
                                "the names are not hashed with MD5");
     r->body->source.version = r->version;
+    r->body->bitmap_layouts = r->version == PFK_INDEXED_WITH_BITMAPS ? PFK_BITMAPS_OF_LLVM_18 : 0;
     pfk_instr_note_versions(r->body, pfk_hashes_of_indexed(r->version), 0);
     return pfk_flags_of_version_word(&at_word, r->header[PFK_HEADER_VERSION], PFK_WORD_HAS_MEMPROF,
                                      &r->reader->profile->flags);

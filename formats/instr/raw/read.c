@@ -331,6 +331,9 @@ static bool read_profile(reading *r)
             : !template && !pfk_make_template(r->cache, r->profile->pool, &raw,
                                               r->options->instr.correlator, &template, r->file.err))
         return false;
+    if (template->bitmap_size)
+        body->bitmap_layouts |=
+            raw.encoding.version < 10 ? PFK_BITMAPS_OF_LLVM_18 : PFK_CURRENT_BITMAPS;
     if (!append_records(body, template) || !take_first_calls(r, template, &raw))
         return pfk_fail_memory(r->file.err);
     return take_counters(body, template, &raw) && take_sites(r, template, &raw);

@@ -103,6 +103,8 @@ static bool parse_directive(parser *p, span text)
         return pfk_vec_push(&p->guids, number) || pfk_fail_memory(p->err);
     if (is_word(trimmed(whole), "entries-only"))
         p->profile->flags |= PFK_ENTRIES_ONLY;
+    else if (is_word(trimmed(whole), "llvm-18-bitmaps"))
+        body->bitmap_layouts = PFK_BITMAPS_OF_LLVM_18;
     else if (skip_prefix(&text, "hash-version ") && parse_number(text, false, &number) &&
              pfk_is_hash_version(number))
         pfk_instr_note_versions(body, (pfk_hash_versions){(uint8_t)number, (uint8_t)number}, 0);

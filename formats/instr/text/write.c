@@ -187,6 +187,8 @@ static void put_directives(const writing *w, pfk_buffer *out)
     const pfk_instr_profile *body = w->body;
     if (w->writer->profile->flags & PFK_ENTRIES_ONLY)
         pfk_put_string(out, PFK_INSTR_DIRECTIVE "entries-only\n");
+    if (pfk_bitmap_layouts(body) == PFK_BITMAPS_OF_LLVM_18)
+        pfk_put_string(out, PFK_INSTR_DIRECTIVE "llvm-18-bitmaps\n");
     unsigned hash_version = hash_version_to_state(w->writer->profile);
     if (hash_version)
         put_line(out, PFK_INSTR_DIRECTIVE "hash-version ", hash_version);
@@ -264,6 +266,10 @@ static void warn_of_losses(const writing *w)
     if (ids)
         pfk_warn(warnings, PFK_E_LOSS, NULL, 0, "left out %zu binary ID%s, %s", ids,
                  pfk_plural(ids), why);
+    if (pfk_bitmap_layouts(w->body) == PFK_BITMAPS_OF_LLVM_18 &&
+        w->writer->options->instr.for_llvm != 18)
+        pfk_warn(warnings, PFK_E_LOSS, NULL, 0,
+                 "left out that the bitmaps are those of LLVM 18, %s", why);
     if (w->unspelt)
         pfk_warn(warnings, PFK_E_LOSS, NULL, 0,
                  "left out the GUID%s of %zu target%s without a name, %s", pfk_plural(w->unspelt),

@@ -14,13 +14,14 @@ enum profile_key {
     VTABLES,
     TRACES_SEEN,
     TRACES,
+    OLD_BITMAPS,
 };
 
 static const pfk_yaml_schema profile_schema = {"the profile",
                                                PFK_YAML_REQUIRED_HEADING,
                                                {PFK_YAML_HEADING_KEYS, "flags", "hash-versions",
                                                 "raw-version", "binary-ids", "functions", "vtables",
-                                                "traces-seen", "traces"}};
+                                                "traces-seen", "traces", "llvm-18-bitmaps"}};
 
 enum function_key {
     NAME,
@@ -232,6 +233,9 @@ static void read_profile_key(reading *r, unsigned key)
     const char *what = profile_schema.keys[key];
     if (key == RAW_VERSION)
         r->profile->instr->oldest_raw_version = (uint8_t)pfk_yaml_number(&r->in, what, UINT8_MAX);
+    else if (key == OLD_BITMAPS)
+        r->profile->instr->bitmap_layouts =
+            pfk_yaml_bool(&r->in, what) ? PFK_BITMAPS_OF_LLVM_18 : 0;
     else if (key == TRACES_SEEN)
         r->profile->instr->traces_seen = pfk_yaml_number(&r->in, what, UINT64_MAX);
     else

@@ -102,6 +102,8 @@ static void put_heading(const pfk_profile *profile, pfk_buffer *out)
             pfk_put_number(out, ", ", body->hash_versions.newest);
         pfk_put_char(out, ']');
     }
+    if (pfk_bitmap_layouts(body) == PFK_BITMAPS_OF_LLVM_18)
+        pfk_put_string(out, "\nllvm-18-bitmaps: true");
     pfk_put_unless_zero(out, "\nraw-version: ", body->oldest_raw_version);
     for (size_t i = 0; i < body->binary_ids.count; i++)
         put_bytes(out, i ? "\n- " : "\nbinary-ids:\n- ", body->binary_ids.items[i].bytes,

@@ -10,7 +10,7 @@ By default a profile gets the oldest indexed version that keeps its data and its
   ir no-id: 7
   ir: 9
   ir temporal: 10
-  mcdc long-hashes: 11
+  mcdc long-hashes: 12
   ir values vtables: 12
   ir loop-entries: 12
   ir version=5: 6
@@ -38,8 +38,8 @@ The compiler that made a profile can read it, even if that costs the binary IDs.
   >   version_of b1.profraw --for-llvm 14 || version_of b1.profraw --for-llvm 14 --allow-loss &&
   >     old-llvm-profdata show out | grep Total
   > done
-  profkit: the profile has MC/DC bitmaps, which LLVM reads only from 18 on; pass --allow-loss to go on without that
-  profkit: warning: dropped the MC/DC bitmaps, which LLVM reads only from 18 on
+  profkit: the profile has MC/DC bitmaps in the current layout, which LLVM reads only from 19 on; pass --allow-loss to go on without that
+  profkit: warning: dropped the MC/DC bitmaps in the current layout, which LLVM reads only from 19 on
   7
   Total functions: 20
   profkit: the profile has temporal traces, which LLVM reads only from 17 on; pass --allow-loss to go on without that
@@ -86,3 +86,27 @@ Every version reads back as what was written, and text and YAML lead to the same
   >   profkit convert d1.profraw --for-llvm $release -o out
   >   profkit convert out --text | cmp - d.proftext
   > done
+
+The version also tells llvm-cov how MC/DC bitmaps are laid out: 11 as in LLVM 18, and later ones as
+now. Each kind keeps its own through every format, and the two do not mix.
+
+  $ random-raws then mcdc long-hashes no-id version=9; random-raws now mcdc long-hashes no-id
+  $ for raw in then1.profraw now1.profraw; do
+  >   for format in profdata proftext yaml partial; do
+  >     profkit convert $raw --to $format -o between
+  >     version_of between; version_of between between --for-llvm 22
+  >   done | xargs
+  > done
+  11 11 11 11 11 11 11 11
+  12 12 12 12 12 12 12 12
+  $ version_of then1.profraw now1.profraw
+  profkit: some inputs have the MC/DC bitmaps of LLVM 18 and others those of later releases, whose bits mean other things; merge each kind by itself
+  [1]
+  $ version_of now1.profraw --for-llvm 18
+  profkit: the profile has MC/DC bitmaps in the current layout, which LLVM reads only from 19 on; pass --allow-loss to go on without that
+  [1]
+  $ version_of now1.profraw --for-llvm 18 --allow-loss; profkit convert out --to yaml | grep -c bitmap
+  profkit: warning: dropped the MC/DC bitmaps in the current layout, which LLVM reads only from 19 on
+  11
+  0
+  [1]
