@@ -72,9 +72,12 @@ without_comments() {
     sed -zE 's,/\*([^*]|\*+[^*/])*\*+/,,g' "$1"
 }
 
+# One message about recordings names BOLT as the likely cause of a mismatch.
 refuse '*/bolt' "is the place for BOLT's names; shared code asks a table" < <(
-    for file in $(sources_outside bolt | xargs grep -liE 'bolt|fdata'); do
-        without_comments "$file" | grep -H --label="$file" -iE 'bolt|(^|[^a-z])fdata([^a-z]|$)'
+    for file in $(sources_outside bolt | grep -vx generate/count/diagnostics.c |
+        xargs grep -liE 'bolt|fdata'); do
+        without_comments "$file" | grep -H --label="$file" -iE 'bolt|(^|[^a-z])fdata([^a-z]|$)' ||
+            true
     done)
 
 # Recordings are counted by symbolized calling context, which only sample profiles have.
