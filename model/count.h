@@ -32,8 +32,8 @@ static inline pfk_u128 pfk_saturating_add_wide(pfk_u128 a, pfk_u128 b)
 
 /* Add one 64.64 count to another. `sum_fraction` may be NULL if `fraction` is 0. False if it
  * saturated. */
-static inline bool pfk_add_count(uint64_t *sum, uint64_t *sum_fraction, uint64_t count,
-                                 uint64_t fraction)
+__attribute__((nonnull(1))) static inline bool pfk_add_count(uint64_t *sum, uint64_t *sum_fraction,
+                                                             uint64_t count, uint64_t fraction)
 {
     bool carry = sum_fraction && __builtin_add_overflow(*sum_fraction, fraction, sum_fraction);
     pfk_u128 whole = (pfk_u128)*sum + count + carry;

@@ -77,7 +77,8 @@ static inline bool pfk_multiply_count(uint64_t *count, uint64_t *fraction, const
 }
 
 /* `fraction` may be NULL if the factor is whole. */
-static inline bool pfk_scale_count(uint64_t *count, uint64_t *fraction, const pfk_scaling *by)
+__attribute__((nonnull(1))) static inline bool pfk_scale_count(uint64_t *count, uint64_t *fraction,
+                                                               const pfk_scaling *by)
 {
     if (fraction)
         return pfk_multiply_count(count, fraction, &by->factor);
