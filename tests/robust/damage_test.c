@@ -9,9 +9,11 @@
 
 enum {
     DAMAGED_FILES = 100000,
-    MOST_MEMORY = 32 << 20,  /* the files have under 2 KB */
-    ZSTD_WINDOW = 128 << 20, /* what a frame may have reserved, untouched, at each reading */
+    MOST_MEMORY = 32 << 20, /* the files have under 2 KB */
 };
+
+/* What a frame may have reserved, untouched, at each reading. */
+#define ZSTD_WINDOW ((size_t)1 << 31)
 
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 __attribute__((weak)) int __sanitizer_install_malloc_and_free_hooks(
