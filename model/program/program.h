@@ -128,6 +128,7 @@ struct pfk_program {
     bool fs_discriminators;                  /* those of lines are flow-sensitive */
     unsigned gcc_version; /* the major version, if GCC compiled most of it; else 0 */
     bool sampled;         /* it comes from a profile: what it lacks was merely not sampled */
+    bool is_unoptimised;  /* it has probes, and was mostly compiled at -O0 */
     bool allow_mismatch;  /* it may be used with a profile of another program */
     /* See model/bolt/machine.h. From an ELF file they ascend by address. */
     PFK_VEC(struct pfk_machine_function) machine_functions;

@@ -60,6 +60,7 @@ static const pfk_yaml_schema function_schema = {"a function",
 enum program_key {
     FS_DISCRIMINATORS = PFK_YAML_FIRST_CONTENT_KEY,
     SAMPLED,
+    UNOPTIMISED,
     GCC_VERSION,
     FUNCTIONS,
     INSTRUMENTATION,
@@ -68,8 +69,8 @@ enum program_key {
 static const pfk_yaml_schema program_schema = {"a program",
                                                PFK_YAML_REQUIRED_HEADING | 1 << FUNCTIONS,
                                                {PFK_YAML_HEADING_KEYS, "fs-discriminators",
-                                                "sampled", "gcc-version", "functions",
-                                                "instrumentation"}};
+                                                "sampled", "unoptimised", "gcc-version",
+                                                "functions", "instrumentation"}};
 
 typedef struct reading {
     pfk_yaml in;
@@ -419,6 +420,8 @@ static void read_program(reading *r)
             r->program->gcc_version = take_u32(r, what);
         else if (document.mapping.key == INSTRUMENTATION)
             instr_flags = pfk_read_instrumentation(in, r->program);
+        else if (document.mapping.key == UNOPTIMISED)
+            r->program->is_unoptimised = pfk_yaml_bool(in, what);
         else if (document.mapping.key == SAMPLED)
             r->program->sampled = pfk_yaml_bool(in, what);
         else

@@ -172,6 +172,7 @@ static void put_piece(void *context, unsigned worker, size_t piece, pfk_buffer *
                        PFK_DESCRIPTION_VERSION);
         pfk_put_string(out, program->fs_discriminators ? "\nfs-discriminators: true" : "");
         pfk_put_string(out, program->sampled ? "\nsampled: true" : "");
+        pfk_put_string(out, program->is_unoptimised ? "\nunoptimised: true" : "");
         put_number(out, "\ngcc-version: ", program->gcc_version);
         pfk_put_string(out, end && !program->cfgs.count ? "\nfunctions:" : "\nfunctions: []");
     }

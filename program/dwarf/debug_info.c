@@ -20,7 +20,7 @@ enum {
 typedef struct entry_attributes {
     Dwarf_Attribute linkage_name, name, origin, file, line, column;
     Dwarf_Attribute call_line, call_column, discriminator;
-    bool has_code, is_noreturn;
+    bool has_code, is_noreturn, describes_calls;
 } entry_attributes;
 
 /* An entry whose children are being visited. */
@@ -96,6 +96,7 @@ static int note_attribute(Dwarf_Attribute *attribute, void *context)
     default:
         found->has_code |= attribute->code == DW_AT_low_pc || attribute->code == DW_AT_ranges;
         found->is_noreturn |= attribute->code == DW_AT_noreturn;
+        found->describes_calls |= attribute->code == DW_AT_call_all_calls;
     }
     return DWARF_CB_OK;
 }
@@ -258,6 +259,7 @@ static bool find_subprogram(unit_reader *reader, Dwarf_Die *entry, bool *descend
         (own.is_noreturn && !resolve(reader, *entry, own, &declaration)))
         return false;
     *descend = !own.has_code;
+    reader->unit->describes_calls |= own.describes_calls;
     bool lacks_line = reader->unit->gcc_version && !own.line.valp && !own.origin.valp;
     return ((!lacks_line || note_member_line(reader, entry)) &&
             (!declaration.name || pfk_vec_push(&reader->unit->noreturn, declaration.name)) &&
@@ -416,7 +418,7 @@ static bool read_unit(void *context, unsigned worker, size_t index, pfk_error *e
     Dwarf_Die split;
     uint8_t type;
     if (!dwarf_offdie(reader->dwarf, job->units.items[index].key, &first) ||
-        dwarf_cu_info(first.cu, NULL, &type, NULL, &split, NULL, NULL, NULL))
+        dwarf_cu_info(first.cu, &reader->unit->version, &type, NULL, &split, NULL, NULL, NULL))
         return fail_dwarf(err, "a unit");
     if (type == DW_UT_type)
         return true;
@@ -540,6 +542,16 @@ uint32_t pfk_declared_file(const pfk_debug_info *info, const pfk_declaration *de
         return 0;
     const pfk_ids *files = &info->units[declaration->unit].lines.files;
     return declaration->file < files->count ? files->items[declaration->file] : 0;
+}
+
+void pfk_count_optimised(const pfk_debug_info *info, size_t *optimised, size_t *unoptimised)
+{
+    *optimised = *unoptimised = 0;
+    for (size_t i = 0; i < info->unit_count; i++) {
+        const pfk_unit *unit = &info->units[i];
+        if (unit->version >= 5 && !unit->gcc_version && !unit->is_assembly)
+            *(unit->describes_calls ? optimised : unoptimised) += unit->subprograms.count;
+    }
 }
 
 unsigned pfk_main_gcc_version(const pfk_debug_info *info, const uint8_t *counted)

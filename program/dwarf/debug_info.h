@@ -46,6 +46,8 @@ typedef struct pfk_unit {
     unsigned gcc_version; /* the major version of the GCC that made it, or 0 */
     pfk_discriminator_encoding encoding;
     bool is_assembly;
+    uint16_t version;     /* of DWARF */
+    bool describes_calls; /* some function has DW_AT_call_all_calls */
     bool is_split; /* it is in a .dwo file, so its declarations' ids may be those of another unit */
     bool lacks_first_lines; /* as with -gline-tables-only; line offsets cannot be computed */
     pfk_line_table lines;
@@ -74,6 +76,12 @@ void pfk_debug_info_free(pfk_debug_info *info);
  * `counted` is NULL, only the names for which it is not 0 count.
  */
 unsigned pfk_main_gcc_version(const pfk_debug_info *info, const uint8_t *counted);
+
+/*
+ * How many functions clang is known to have compiled with optimisation and without. From DWARF 5
+ * on, it describes the calls of a function if and only if it optimises.
+ */
+void pfk_count_optimised(const pfk_debug_info *info, size_t *optimised, size_t *unoptimised);
 
 /* The name of the source file, or 0. */
 uint32_t pfk_declared_file(const pfk_debug_info *info, const pfk_declaration *declaration);

@@ -206,6 +206,27 @@ static bool gather(description_job *job, unsigned threads)
     return pfk_make_bodies(table, job->program);
 }
 
+/* Where DWARF does not say, a program of some size that inlines next to nothing was not optimised.
+ */
+static bool is_unoptimised(const pfk_debug_info *debug, const pfk_program *program)
+{
+    enum {
+        FUNCTIONS_PER_INLINED_CALL = 20
+    };
+    size_t optimised, unoptimised;
+    pfk_count_optimised(debug, &optimised, &unoptimised);
+    if (optimised || unoptimised)
+        return unoptimised > optimised;
+    size_t functions = 0;
+    size_t inlined = 0;
+    for (size_t i = 0; i < program->functions.count; i++) {
+        const pfk_program_function *function = &program->functions.items[i];
+        functions += function->checksum && function->instance_count;
+        inlined += function->instance_count ? function->instance_count - 1 : 0;
+    }
+    return functions >= FUNCTIONS_PER_INLINED_CALL * (inlined + 1);
+}
+
 static void free_describer(describer *self)
 {
     pfk_cfg_free(&self->locator.cfg);
@@ -235,6 +256,8 @@ bool pfk_describe(const pfk_symbol_index *symbol_index, pfk_program *program, co
                 declare_checksums(symbol_index, program, path, options) && gather(&job, threads)) ||
                pfk_fail_memory(err)) &&
               check_locations(symbol_index, program, path, options, err);
+    program->is_unoptimised =
+        ok && program->has[PFK_BY_PROBE] && is_unoptimised(&symbol_index->debug, program);
     if (ok && job.describers[0].undecoded)
         pfk_warn(&options->warnings, PFK_E_UNSUPPORTED, path, 0,
                  "%zu byte%s of code could not be decoded, so the functions that hold them have no "

@@ -9,6 +9,7 @@
 #include "base/threads.h"
 #include "model/attributes.h"
 #include "program/ir/instr/counters.h"
+#include "program/ir/sample/locations.h"
 
 enum {
     READ_SIZE = 1 << 20
@@ -22,6 +23,7 @@ typedef struct worker {
     pfk_buffer name;
     pfk_ir_module module;
     pfk_ir_counters counters;
+    pfk_ir_locator locator;
 } worker;
 
 typedef struct reading {
@@ -107,7 +109,11 @@ static bool add_module(reading *r, worker *self, size_t rank, pfk_error *err)
         if (cfg.block_count && !add_cfg(r, &cfg, self->counters.flags, err))
             return false;
     }
-    return is_instrumented || r->options->needs_counters || add_definitions(r, self, err);
+    if (is_instrumented || r->options->needs_counters)
+        return true;
+    self->locator.pool = r->program->pool;
+    return add_definitions(r, self, err) &&
+           (pfk_locate_ir_module(&self->locator, module, (uint32_t)rank) || pfk_fail_memory(err));
 }
 
 /* All of the input, with the newline and the margin that pfk_ir_text needs. */
@@ -147,25 +153,31 @@ static void free_worker(worker *self)
     pfk_buffer_free(&self->text);
     pfk_buffer_free(&self->name);
     pfk_ir_module_free(&self->module);
+    pfk_ir_locator_free(&self->locator);
     pfk_ir_counters_free(&self->counters);
 }
 
-static bool finish(reading *r, pfk_error *err)
+static bool finish(reading *r, unsigned threads, pfk_error *err)
 {
     if (r->options->needs_counters && !r->flags)
         return pfk_fail(err, PFK_E_MISMATCH, "%s; " PFK_HOW_TO_DUMP_IR,
                         r->has_ir ? "this IR has no counters" : "this dump has no IR");
     if (!r->has_ir)
         return fail_not_ir(err);
+    for (unsigned i = 1; i < threads; i++)
+        if (!pfk_join_ir_locators(&r->workers->locator, &r->workers[i].locator))
+            return pfk_fail_memory(err);
+    if (!pfk_add_ir_locations(r->program, &r->workers->locator))
+        return pfk_fail_memory(err);
     return !r->flags || pfk_finish_instr_cfgs(r->program, r->flags) || pfk_fail_memory(err);
 }
 
 bool pfk_read_ir(pfk_program *program, pfk_input *input, const pfk_ir_options *options,
                  pfk_error *err)
 {
-    reading r = {program, options, .lock = PTHREAD_MUTEX_INITIALIZER};
     worker self = {0};
-    bool ok = read_input(&r, &self, input, 0, err) && finish(&r, err);
+    reading r = {program, options, .workers = &self, .lock = PTHREAD_MUTEX_INITIALIZER};
+    bool ok = read_input(&r, &self, input, 0, err) && finish(&r, 1, err);
     free_worker(&self);
     return ok;
 }
@@ -236,7 +248,8 @@ bool pfk_read_ir_directory(pfk_program *program, const char *path, const pfk_ir_
         (r.workers || pfk_fail_memory(err)) && pfk_walk_directory(path, list_file, &r, NULL, err);
     *is_ir = ok && choose_files(&r);
     if (*is_ir)
-        ok = pfk_parallel_for(r.paths.count, threads, read_file, &r, err) && finish(&r, err);
+        ok = pfk_parallel_for(r.paths.count, threads, read_file, &r, err) &&
+             finish(&r, threads, err);
     for (size_t i = 0; r.workers && i < threads; i++)
         free_worker(&r.workers[i]);
     for (size_t i = 0; i < r.paths.count; i++)

@@ -149,10 +149,22 @@ static float weigh(const pfk_code_version *old, const pfk_code_version *new,
     return sum;
 }
 
+/* A binary has them, but IR does not. */
+static bool has_code_hashes(const pfk_code_version *version)
+{
+    for (size_t i = 0; pfk_is_compiled(version) && i < version->symbol_count; i++) {
+        const pfk_variant *variant = version->symbols[i].variant;
+        for (size_t k = 0; k < variant->anchor_count; k++)
+            if (variant->anchors[k].site && variant->anchors[k].site->fingerprint.hash)
+                return true;
+    }
+    return false;
+}
+
 bool pfk_extract_features(pfk_code_version *old, pfk_code_version *new, unsigned threads)
 {
     threads = pfk_thread_count(threads);
-    bool with_code = old->hashes_code || (pfk_is_compiled(old) && pfk_is_compiled(new));
+    bool with_code = old->hashes_code || (has_code_hashes(old) && has_code_hashes(new));
     /* The second borrows names from the first, and `new` may outlive `old`. */
     if (!describe(new, with_code, threads) || !describe(old, with_code, threads))
         return false;

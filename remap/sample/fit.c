@@ -17,11 +17,15 @@ bool pfk_check_scheme(const pfk_profile *profile, const pfk_program *program, co
         return pfk_fail(err, PFK_E_MISMATCH,
                         "this is a sample profile, and the %s is one of %s's profiles", role,
                         pfk_family_of(program->profile_flags)->name);
-    if (!program->has[scheme] && program->has[scheme == PFK_BY_LINE ? PFK_BY_PROBE : PFK_BY_LINE])
+    bool has_code = program->has[PFK_BY_LINE] || program->has[PFK_BY_PROBE] ||
+                    (scheme == PFK_BY_PROBE && program->functions.count &&
+                     program->functions.items->lacks_lines);
+    if (!program->has[scheme] && has_code)
         return pfk_fail(err, PFK_E_MISMATCH, "the profile %s, but the %s has none; build with %s",
                         scheme == PFK_BY_PROBE ? "counts pseudo probes" : "counts source lines",
                         role,
-                        scheme == PFK_BY_PROBE ? "-fpseudo-probe-for-profiling"
+                        scheme == PFK_BY_PROBE ? "-fpseudo-probe-for-profiling, and pass the front "
+                                                 "end's IR through opt -passes=pseudo-probe"
                                                : "-g -fdebug-info-for-profiling");
     return pfk_check_debug_info(profile, program, err);
 }

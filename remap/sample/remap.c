@@ -38,6 +38,20 @@ static bool match_and_transfer(pfk_profile *profile, pfk_code_version *new,
     return ok;
 }
 
+/* When it optimises, clang adds blocks that end the lifetimes of variables, and those get probes.
+ */
+static bool check_optimised(const pfk_profile *profile, const pfk_program *new,
+                            const pfk_program *old, pfk_error *err)
+{
+    return pfk_scheme_of(profile) != PFK_BY_PROBE || !new->is_unoptimised || new->allow_mismatch ||
+           (old && old->is_unoptimised) ||
+           pfk_fail_with(
+               err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
+               "the program was compiled without optimisation, so it has other probes and "
+               "checksums than the build that will use the profile; compile it with that "
+               "build's -O level. Its LLVM IR is enough");
+}
+
 static bool remap(pfk_profile *profile, pfk_code_version *new, pfk_remap_options options,
                   pfk_remap_report *report, pfk_error *err)
 {
@@ -45,6 +59,8 @@ static bool remap(pfk_profile *profile, pfk_code_version *new, pfk_remap_options
     bool fits;
     if (!pfk_check_fit(profile, new->program, &fits))
         return pfk_fail_memory(err);
+    if (!fits && !check_optimised(profile, new->program, options.old_program, err))
+        return false;
     if (fits && options.old_program) {
         /* If it fits both versions, they may still differ in what their locations mean. */
         bool fits_old;

@@ -152,9 +152,6 @@ static bool plan_function(patch_remap *job, const pfk_version_symbol *symbol)
         pfk_line_fate fate = fate_of(&function, anchor);
         pfk_destination to = {pfk_location_at((fate.number - function.start.number) & PFK_MAX_LINE,
                                               pfk_discriminator_of(anchor->location))};
-        /* No compiler looks up the offset of line 0, which would change with every line above. */
-        if (fate.file && !fate.number)
-            to.location = anchor->location;
         plan->changes |= !fate.file || to.location != anchor->location;
         if (!fate.file)
             continue;

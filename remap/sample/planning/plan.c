@@ -88,6 +88,40 @@ static pfk_plan *new_plain_plan(pfk_planner *planner, const pfk_variant *old,
                     &(pfk_virtual_frame){.variant = new}, 1);
 }
 
+/*
+ * The offset of code without a line is minus the function's first line, and so changes with every
+ * line that is added above. Without the old program, it is taken to be the lowest that wraps round.
+ */
+static uint32_t offset_of_line_zero(const pfk_variant *old, const pfk_variant *new, uint32_t in_new)
+{
+    if (old->symbol->function && old->symbol->function->line)
+        return -old->symbol->function->line & PFK_MAX_LINE;
+    const pfk_anchor *lowest = NULL;
+    for (size_t i = old->anchor_count; i-- && pfk_is_above_start(&old->anchors[i]);)
+        lowest = &old->anchors[i];
+    return lowest && !pfk_anchor_at(new, lowest->location) &&
+                   !pfk_anchor_at(old, pfk_location_at(in_new, 0))
+               ? pfk_line_of(lowest->location)
+               : in_new;
+}
+
+static void move_line_zero(const pfk_planner *planner, pfk_plan *plan)
+{
+    const pfk_variant *old = plan->old_frames->variant;
+    const pfk_program_function *code =
+        plan->new && plan->new->body ? plan->new->symbol->function : NULL;
+    if (planner->aligner.scheme != PFK_BY_LINE || !code || !code->line)
+        return;
+    uint32_t new_offset = -code->line & PFK_MAX_LINE;
+    uint32_t old_offset = offset_of_line_zero(old, plan->new, new_offset);
+    for (size_t i = old->anchor_count; i-- && pfk_is_above_start(&old->anchors[i]);) {
+        pfk_location from = old->anchors[i].location;
+        if (pfk_line_of(from) == old_offset)
+            plan->anchors[i].to =
+                (pfk_destination){pfk_location_at(new_offset, pfk_discriminator_of(from))};
+    }
+}
+
 static const pfk_plan *plan_to_stay(pfk_planner *planner, const pfk_variant *old,
                                     const pfk_variant *new)
 {
@@ -96,9 +130,12 @@ static const pfk_plan *plan_to_stay(pfk_planner *planner, const pfk_variant *old
         return NULL;
     plan->confidence = 1;
     plan->is_unedited = true;
+    for (size_t i = 0; i < old->anchor_count; i++)
+        plan->anchors[i].to = (pfk_destination){old->anchors[i].location};
+    move_line_zero(planner, plan);
     for (size_t i = 0; i < old->anchor_count; i++) {
         const pfk_anchor *anchor = &old->anchors[i];
-        pfk_destination to = plan->anchors[i].to = (pfk_destination){anchor->location};
+        pfk_destination to = plan->anchors[i].to;
         for (size_t k = anchor->first_call; k < anchor->first_call + anchor->call_count; k++)
             plan->calls[k] = keep_callee(plan, &old->calls[k], to);
     }
@@ -272,6 +309,7 @@ static bool place_all(pfk_planner *planner, pfk_plan *plan)
     memset(planner->claimed.items, 0, calls * sizeof *planner->claimed.items);
     planner->claimed.count = calls;
     place_anchors(planner, plan);
+    move_line_zero(planner, plan);
     for (int alone = false; alone <= true; alone++)
         for (size_t i = 0; i < sequence->count; i++)
             place_calls_of(planner, plan, &sequence->items[i], alone, planner->claimed.items);
