@@ -81,6 +81,7 @@ int run_on_pair(const pair_command *chosen, string_list operands)
 {
     loading base = {.path = operands.items[0], .options = read_options_from(chosen->input, NULL)};
     loading test = {.path = operands.items[1], .options = base.options};
+    base.options.instr.skips_names = test.options.instr.skips_names = chosen->skips_names;
     test.options.as_stored = chosen->test_as_stored;
     load_both(&base, &test);
     pfk_comparison_report report = {

@@ -31,7 +31,7 @@ typedef struct pair_command {
     bool demangle_by_default;
     pair_handler *handle;
     const void *settings;
-    bool test_as_stored; /* see pfk_read_options.as_stored */
+    bool test_as_stored, skips_names; /* see pfk_read_options */
 } pair_command;
 
 /* Load the two operands, side by side if there are cores for it, and hand them over. */

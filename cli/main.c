@@ -39,6 +39,12 @@ static void print_overview(FILE *out)
     fputs("\n'profkit COMMAND --help' gives a command's options and examples.\n", out);
 }
 
+int print_version(void)
+{
+    printf("profkit %s\n", pfk_version());
+    return EXIT_DONE;
+}
+
 static bool is_option(const char *argument, const char *name)
 {
     return argument[0] == '-' && !strcmp(argument + 1 + (argument[1] == '-'), name);
@@ -51,10 +57,8 @@ static int dispatch(string_list arguments)
         return EXIT_USAGE;
     }
     const char *name = arguments.items[0];
-    if (is_option(name, "version")) {
-        printf("profkit %s\n", pfk_version());
-        return EXIT_DONE;
-    }
+    if (is_option(name, "version"))
+        return print_version();
     bool wants_help = !strcmp(name, "help") || is_option(name, "help") || is_option(name, "h");
     if (wants_help && arguments.count == 1) {
         print_overview(stdout);

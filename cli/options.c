@@ -298,7 +298,7 @@ static int guard_files(const parsing *state, string_list operands)
 static bool asks_for_help(const char *argument)
 {
     const char *name = argument + 1 + (argument[1] == '-');
-    return find_word("h|help|help-hidden", name, strlen(name), strncmp);
+    return find_word("h|help|help-hidden|help-list|help-list-hidden", name, strlen(name), strncmp);
 }
 
 int run_command(const command *chosen, string_list arguments)
@@ -315,6 +315,8 @@ int run_command(const command *chosen, string_list arguments)
         } else if (asks_for_help(argument)) {
             print_command_help(chosen, strstr(argument, "hidden"), stdout);
             return EXIT_DONE;
+        } else if (!strcmp(argument + 1 + (argument[1] == '-'), "version")) {
+            return print_version();
         } else if (parse_option(&state, argument) != EXIT_DONE) {
             return EXIT_USAGE;
         }

@@ -110,6 +110,9 @@ extern const command *const commands[];
 /* Parse the arguments after the command's name and run it. Returns the exit status. */
 int run_command(const command *chosen, string_list arguments);
 
+/* Returns the exit status. */
+int print_version(void);
+
 void print_command_help(const command *chosen, bool with_hidden, FILE *out);
 
 /* What goes before a spelling of this length. */

@@ -67,9 +67,11 @@ static int run(const void *context, string_list operands)
     const overlap_settings *settings = context;
     if (check_report_options(&settings->report, false, 0))
         return EXIT_USAGE;
-    return run_on_pair(
-        &(pair_command){&settings->input, &settings->report, false, write_overlap, settings, true},
-        operands);
+    bool lists_functions = is_given(settings->function) || settings->value_cutoff.given;
+    return run_on_pair(&(pair_command){&settings->input, &settings->report, false, write_overlap,
+                                       settings, .test_as_stored = true,
+                                       .skips_names = !lists_functions},
+                       operands);
 }
 
 const command overlap_command = {

@@ -94,6 +94,13 @@ static bool has_record_option(const show_settings *settings)
            settings->cutoffs.count;
 }
 
+static bool prints_names(const show_settings *settings)
+{
+    return settings->all_functions || is_given(settings->function) || settings->instr.covered ||
+           settings->instr.below_min_count || settings->hot_list_rows.value || settings->hot_list ||
+           settings->instr.traces;
+}
+
 static int compare_cutoffs(const void *a, const void *b)
 {
     return (*(const uint32_t *)a > *(const uint32_t *)b) -
@@ -226,6 +233,7 @@ static int run(const void *context, string_list operands)
     reading.as_stored = !(parts & (PFK_SHOW_JSON | PFK_SHOW_SECTIONS)) &&
                         (parts != PFK_SHOW_OVERVIEW || has_record_option(settings) ||
                          settings->hot_list_rows.given || settings->format);
+    reading.instr.skips_names = reading.as_stored && !prints_names(settings);
 
     pfk_profile *profile;
     pfk_error err;

@@ -169,6 +169,8 @@ static bool write(pfk_writer *writer, pfk_error *err)
         return pfk_fail(err, PFK_E_MISMATCH,
                         "some inputs have the MC/DC bitmaps of LLVM 18 and others those of later "
                         "releases, whose bits mean other things; merge each kind by itself");
+    if (writer->profile->instr->source.lacks_names)
+        return pfk_fail(err, PFK_E_ARGUMENT, "the profile was read without its names");
     /* A format for any family is a view, or a partial merge, which passes the flag on. */
     if (writer->profile->instr->had_memprof && options->format->family) {
         if (!options->allow_loss)

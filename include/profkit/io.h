@@ -36,6 +36,12 @@ typedef struct pfk_instr_read_options {
     bool completes_raws;
     const char *const *donors;
     size_t donor_count;
+    /*
+     * For pfk_instr_show() and pfk_write_instr_overlap(), if they are to print no names: do not
+     * read those of an indexed file, which takes most of the time. The profile is of no other use
+     * then.
+     */
+    bool skips_names;
     /* If `cuts_traces`, keep only the first `max_trace_length` functions of each temporal trace. */
     bool cuts_traces;
     uint64_t max_trace_length;

@@ -115,6 +115,7 @@ typedef struct pfk_instr_profile {
     struct pfk_instr_source {
         uint32_t version; /* raw or indexed; 0 for text */
         bool is_raw;
+        bool lacks_names; /* they were skipped, so only their GUIDs tell the records apart */
         const pfk_summary *cs_summary; /* as stored, or NULL; pfk_source has the other */
     } source;
     pfk_instr_cache *cache;

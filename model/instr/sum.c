@@ -259,8 +259,8 @@ bool pfk_instr_fold_as(pfk_profile *profile, bool as_llvm)
     pfk_instr_tidy_traces(body);
     for (size_t i = 0; i < body->traces.count; i++)
         body->traces.items[i].takes_weight = false;
-    bool has_repeat;
-    if (!find_repeat(body, &has_repeat))
+    bool has_repeat = false;
+    if (!body->source.lacks_names && !find_repeat(body, &has_repeat))
         return false;
     pfk_instr_sum sum = {.adder.as_llvm = as_llvm};
     bool ok = !has_repeat || add_records(&sum, body, 0);

@@ -9,6 +9,8 @@ Under the name llvm-profdata, profkit follows that program's conventions without
   Profile version: 10
   $ bin/llvm-profdata --version
   profkit * (glob)
+  $ bin/llvm-profdata merge -version
+  profkit * (glob)
   $ printf 'f:1:1\n 1: 1\n' >samples
   $ bin/llvm-profdata-22 merge -sample samples | cmp - <(profkit merge --sample samples)
 

@@ -125,9 +125,12 @@ static void weigh_moves(bisection *job, const pfk_order_vertex *vertices, size_t
         float sums[4] = {0};
         for (size_t i = 0; i < width; i++)
             common = PFK_MIN(common, group[i].degree);
-        for (size_t j = 0; j < common; j++)
-            for (size_t i = 0; i < 4; i++)
-                sums[i] += job->gains[group[i].utilities[j]][sides[i]];
+        for (size_t j = 0; j < common; j++) {
+            sums[0] += job->gains[group[0].utilities[j]][sides[0]];
+            sums[1] += job->gains[group[1].utilities[j]][sides[1]];
+            sums[2] += job->gains[group[2].utilities[j]][sides[2]];
+            sums[3] += job->gains[group[3].utilities[j]][sides[3]];
+        }
         for (size_t i = 0; i < width; i++) {
             float sum = sums[i];
             for (size_t j = common; j < group[i].degree; j++)
@@ -154,6 +157,25 @@ static size_t group_by_side(bisection *job, size_t count)
     return low;
 }
 
+/* Leave out the moves that gain nothing even with the best one of the other side, and sort the
+ * rest. */
+static bool rank_moves(pfk_sort_item *const moves[2], size_t counts[2])
+{
+    float best[2] = {-INFINITY, -INFINITY};
+    for (size_t side = 0; side < 2; side++)
+        for (size_t i = 0; i < counts[side]; i++)
+            best[side] = PFK_MAX(best[side], gain_of(moves[side][i]));
+    for (size_t side = 0; side < 2; side++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < counts[side]; i++) {
+            moves[side][kept] = moves[side][i];
+            kept += gain_of(moves[side][i]) + best[!side] > 0;
+        }
+        counts[side] = kept;
+    }
+    return pfk_sort(moves[0], counts[0]) && pfk_sort(moves[1], counts[1]);
+}
+
 static bool try_move(bisection *job, const pfk_order_vertex *vertices, size_t index)
 {
     if (draw_fraction(&job->random) <= SKIP_PROBABILITY)
@@ -175,12 +197,13 @@ static bool improve(bisection *job, const pfk_order_vertex *vertices, size_t cou
         weigh_utilities(job);
         weigh_moves(job, vertices, count);
         size_t middle = group_by_side(job, count);
-        const pfk_sort_item *left = job->moves, *right = left + middle;
-        if (!pfk_sort(job->moves, middle) || !pfk_sort(job->moves + middle, count - middle))
+        pfk_sort_item *left = job->moves, *right = left + middle;
+        size_t counts[2] = {middle, count - middle};
+        if (!rank_moves((pfk_sort_item *[]){left, right}, counts))
             return false;
         has_moved = false;
         for (size_t i = 0;
-             i < PFK_MIN(middle, count - middle) && gain_of(left[i]) + gain_of(right[i]) > 0; i++) {
+             i < PFK_MIN(counts[0], counts[1]) && gain_of(left[i]) + gain_of(right[i]) > 0; i++) {
             has_moved |= try_move(job, vertices, left[i].value);
             has_moved |= try_move(job, vertices, right[i].value);
         }

@@ -38,6 +38,7 @@ typedef struct reading {
     uint64_t header[PFK_HEADER_FIELDS];
     new_name new_names[NEW_NAMES_AT_ONCE];
     size_t new_count;
+    uint32_t stand_in; /* the name of every record, if names are skipped; else 0 */
 } reading;
 
 static bool take_header(reading *r)
@@ -254,7 +255,7 @@ static bool take_entry(reading *r, pfk_cursor *buckets, uint64_t bucket, uint64_
     pfk_cursor data = *buckets;
     data.at = entry + ENTRY_HEADER_SIZE + name_size;
     data.end = buckets->at = data.at + data_size;
-    uint32_t name = find_cached_name(r, entry);
+    uint32_t name = r->stand_in ? r->stand_in : find_cached_name(r, entry);
     size_t first = r->body->records.count;
     do {
         if (!take_record(r, &data, name, pfk_load_u64(entry)))
@@ -306,8 +307,9 @@ static bool reserve(reading *r, uint64_t names, size_t size)
 {
     size_t count = (size_t)PFK_MIN(names, size / (ENTRY_HEADER_SIZE + 2 * WORD));
     return pfk_instr_reserve(r->body, count, 0, 0, 0) &&
-           pfk_interner_reserve(&r->reader->pool->names, count) &&
-           pfk_reserve_guids(&r->cache->names, count - PFK_MIN(count, r->cache->names.count));
+           (r->stand_in ||
+            (pfk_interner_reserve(&r->reader->pool->names, count) &&
+             pfk_reserve_guids(&r->cache->names, count - PFK_MIN(count, r->cache->names.count))));
 }
 
 typedef struct table {
@@ -444,6 +446,9 @@ bool pfk_read_indexed(pfk_reader *reader, pfk_error *err)
         return false;
     if (r.size > PFK_MAX_LOAD_SIZE)
         return pfk_fail(err, PFK_E_LIMIT, "an indexed profile of more than 4 GiB");
+    r.body->source.lacks_names = reader->options->instr.skips_names;
+    if (r.body->source.lacks_names && !(r.stand_in = pfk_intern_string(reader->pool, "?", 1)))
+        return pfk_fail_memory(err);
     const char *head = pfk_input_head(reader->input, &head_size);
     r.file = pfk_cursor_over(head, head_size, 0, NULL, err);
     return take_header(&r) && take_summaries(&r) && take_table(&r) && take_sections(&r);

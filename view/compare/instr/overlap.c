@@ -5,6 +5,7 @@
 #include "base/memory/sort.h"
 #include "base/memory/table.h"
 #include "model/family.h"
+#include "model/instr/guids.h"
 #include "model/instr/select.h"
 #include "model/instr/sites.h"
 #include "view/layout.h"
@@ -34,8 +35,9 @@ typedef struct comparing {
     const pfk_comparison_report *report;
     pfk_spelling spelling;
     figures program;
-    /* The base's records, as indices plus 1: the first of each name, and the others. */
-    uint32_t *first_of_name;
+    /* The base's records, as indices plus 1: the first of each GUID, and the others by that and
+     * hash. */
+    pfk_guid_index first_records;
     pfk_table by_hash;
     pfk_instr_value_list by_count;
     PFK_VEC(pfk_sort_item) sorted[2]; /* two sites, by value */
@@ -199,13 +201,11 @@ static bool have_one_shape(const pfk_instr_record *a, const pfk_instr_record *b)
            !memcmp(a->key.site_counts, b->key.site_counts, sizeof a->key.site_counts);
 }
 
-static bool take_record(comparing *job, const pfk_instr_record *test, pfk_buffer *out)
+static bool take_record(comparing *job, const pfk_instr_record *test, uint64_t guid,
+                        pfk_buffer *out)
 {
-    const pfk_interned *text = pfk_name_entry(job->test->pool, test->key.name);
-    uint32_t name =
-        pfk_interner_find(&job->base->pool->names, PFK_NAME_STRING, text->bytes, text->size);
-    uint32_t first = job->first_of_name[name];
-    const uint64_t *other = first ? pfk_table_find(&job->by_hash, name, test->key.hash) : NULL;
+    uint32_t first = pfk_name_of_guid(&job->first_records, guid);
+    const uint64_t *other = first ? pfk_table_find(&job->by_hash, first, test->key.hash) : NULL;
     const pfk_instr_record *base =
         first ? &job->base->instr->records.items[(other ? *other : first) - 1] : NULL;
     figures function = {0};
@@ -224,20 +224,19 @@ static bool take_record(comparing *job, const pfk_instr_record *test, pfk_buffer
 static bool index_base(comparing *job)
 {
     const pfk_instr_profile *body = job->base->instr;
-    job->first_of_name =
-        pfk_allocate_zeroed(pfk_interner_end(&job->base->pool->names), sizeof(uint32_t));
-    for (uint32_t i = 0; job->first_of_name && i < body->records.count; i++) {
-        const pfk_instr_key *key = &body->records.items[i].key;
-        if (!job->first_of_name[key->name]) {
-            job->first_of_name[key->name] = i + 1;
-            continue;
-        }
-        uint64_t *slot = pfk_table_at(&job->by_hash, key->name, key->hash);
-        if (!slot)
-            return false;
-        *slot = i + 1;
+    uint64_t *guids = pfk_record_guids(job->base);
+    bool ok = guids && pfk_reserve_guids(&job->first_records, body->records.count);
+    for (uint32_t i = 0; ok && i < body->records.count; i++) {
+        uint32_t first = pfk_name_of_guid(&job->first_records, guids[i]);
+        uint64_t *slot =
+            first ? pfk_table_at(&job->by_hash, first, body->records.items[i].key.hash) : NULL;
+        if (slot)
+            *slot = i + 1;
+        ok = first ? slot != NULL
+                   : pfk_index_guids(&job->first_records, &(uint32_t){i + 1}, &guids[i], 1);
     }
-    return job->first_of_name;
+    free(guids);
+    return ok;
 }
 
 static bool write_overlap(const void *context, pfk_output *output, pfk_buffer *out, pfk_error *err)
@@ -252,20 +251,22 @@ static bool write_overlap(const void *context, pfk_output *output, pfk_buffer *o
         return true;
     }
     job.spelling = pfk_spelling_for(report->style, output);
-    bool ok =
-        index_base(&job) && (!report->style.demangle ||
-                             (job.spelling.demangled = pfk_demangle_cache_new(job.test->pool)));
+    uint64_t *guids = pfk_record_guids(job.test);
+    bool ok = guids && index_base(&job) &&
+              (!report->style.demangle ||
+               (job.spelling.demangled = pfk_demangle_cache_new(job.test->pool)));
     const pfk_instr_profile *test = job.test->instr;
     for (size_t i = 0; ok && i < test->records.count; i++)
         ok = !pfk_instr_is_in_pass(job.test, &test->records.items[i], job.options->cs) ||
-             take_record(&job, &test->records.items[i], out);
+             take_record(&job, &test->records.items[i], guids[i], out);
     pfk_put_format(out,
                    "Profile overlap information for base_profile: %s and test_profile: %s\n"
                    "Program level:\n",
                    report->base_name, report->test_name);
     put_figures(out, &job.program, "functions");
     pfk_demangle_cache_free(job.spelling.demangled);
-    free(job.first_of_name);
+    free(guids);
+    free(job.first_records.slots);
     free(job.by_hash.entries);
     free(job.by_count.items);
     free(job.sorted[0].items);
