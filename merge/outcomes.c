@@ -84,8 +84,11 @@ bool pfk_handle_unreadable(pfk_merge_job *job, size_t index, pfk_error *err)
 {
     pfk_input_outcome *of_input = &job->outcomes[index];
     bool has_other_inputs = job->has_several_inputs || job->options->keep_versions;
+    /* Another input may have the one function that was asked for. */
+    if (err->code == PFK_E_NOT_FOUND && job->options->read.only_function && job->has_several_inputs)
+        return true;
     if (err->code != PFK_E_EMPTY || !has_other_inputs || job->inputs->step.joins)
-        return (err->code == PFK_E_NOT_FOUND && job->has_several_inputs) || skip(job, index, err);
+        return skip(job, index, err);
     of_input->is_blank = true;
     pfk_hold_warning(of_input, err);
     return !of_input->lost_warning || pfk_fail_memory(err);

@@ -36,7 +36,7 @@ static bool search(const pfk_correlator *correlator, pfk_bytes id, const pfk_cor
 {
     searcher *self = (searcher *)correlator;
     if (!id.size)
-        return pfk_fail(err, PFK_E_NOT_FOUND,
+        return pfk_fail(err, PFK_E_UNSUPPORTED,
                         "this raw profile has no build ID to find its debug file by");
     char name[2 * PFK_MAX_BINARY_ID_SIZE + 1] = "";
     for (size_t i = 0; i < PFK_MIN(id.size, PFK_MAX_BINARY_ID_SIZE); i++)
@@ -53,7 +53,7 @@ static bool search(const pfk_correlator *correlator, pfk_bytes id, const pfk_cor
     pthread_mutex_lock(&self->lock);
     bool ok = exists        ? load_once(self, path.data, found, err)
               : path.failed ? pfk_fail_memory(err)
-                            : pfk_fail(err, PFK_E_NOT_FOUND,
+                            : pfk_fail(err, PFK_E_UNSUPPORTED,
                                        "no debug directory has .build-id/%.2s/%s.debug, which this "
                                        "raw profile needs",
                                        name, name + 2);

@@ -104,7 +104,7 @@ bool pfk_read_counter_variables(const pfk_elf *file, pfk_arena *arena,
     bool ok = true;
     while (ok && !(end = dwarf_get_units(dwarf, unit, &unit, NULL, &type, &top, &split))) {
         if (type == DW_UT_skeleton && !split.addr)
-            ok = pfk_fail(err, PFK_E_NOT_FOUND,
+            ok = pfk_fail(err, PFK_E_UNSUPPORTED,
                           "the debug information is split, and one of its .dwo files is missing");
         else
             ok = !top.addr || walk(&job, type == DW_UT_skeleton ? &split : &top, 0);

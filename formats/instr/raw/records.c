@@ -248,7 +248,7 @@ static bool find_binary(decoding *job, const pfk_correlator *correlator, pfk_err
 {
     if (!correlator)
         return pfk_fail_with(
-            err, PFK_REMEDY_GIVE_CORRELATED_BINARY, PFK_E_NOT_FOUND,
+            err, PFK_REMEDY_GIVE_CORRELATED_BINARY, PFK_E_UNSUPPORTED,
             "this raw profile has only counters; the rest is in its binary or debug file");
     if (correlator->search &&
         !correlator->search(correlator, build_id_of(job->raw), &correlator, err))

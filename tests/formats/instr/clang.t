@@ -37,8 +37,19 @@ A correlated raw profile needs its binary, or the debug file of that. LLVM loses
   $ llvm-objcopy --only-keep-debug by-dwarf by-dwarf.debug
   $ agree --debug-info by-dwarf.debug by-dwarf-*.profraw
   $ profkit merge by-dwarf-10.profraw -o out
-  profkit: by-dwarf-10.profraw: this raw profile has only counters; the rest is in its binary or debug file; give that with --binary-file or --debug-info
+  profkit: by-dwarf-10.profraw: this raw profile has only counters; the rest is in its binary or debug file; give that to merge or convert, with --binary-file or --debug-info
   [1]
+
+Among other inputs it is a bad one, and never counts as empty.
+
+  $ profkit merge ir-10.profraw by-dwarf-10.profraw -o out 2>&1 | cut -c -64
+  profkit: by-dwarf-10.profraw: this raw profile has only counters
+  [1]
+  $ profkit merge ir-10.profraw by-dwarf-10.profraw --debug-file-directory . -o out
+  profkit: by-dwarf-10.profraw: no debug directory has .build-id/*.debug, which this raw profile needs (glob)
+  [1]
+  $ profkit merge ir-10.profraw by-dwarf-10.profraw --failure-mode=all -o out 2>&1 | tail -1
+  profkit: warning: skipped 1 of 2 inputs
 
 Another build is refused, even if its counters are the same. Among several, the right one is taken.
 
