@@ -42,6 +42,7 @@ pfk_read_options read_options_from(const input_settings *input, const output_set
         .limit_symbols = input->symbol_limit.given,
         .symbol_limit = input->symbol_limit.value,
         .allow_loss = !output || output->allow_loss,
+        .format_of_empty = input->instr ? pfk_format_named("profraw") : NULL,
     };
 }
 

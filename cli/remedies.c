@@ -39,7 +39,8 @@ static const char *const advice[] = {
     [PFK_REMEDY_KEEP_CONTEXTS] =
         "generate it from samples with stacks, with --no-preinline and --keep-contexts",
 
-    [PFK_REMEDY_GIVE_CORRELATED_BINARY] = "give that to merge or convert, with --binary-file or --debug-info",
+    [PFK_REMEDY_GIVE_CORRELATED_BINARY] =
+        "give that to merge or convert, with --binary-file or --debug-info",
     [PFK_REMEDY_COMPLETE_RAWS] = "its counters are whole, so merge --complete-raws can take them",
     [PFK_REMEDY_NAME_LLVM] = "name a later release with --for-llvm to keep them",
     [PFK_REMEDY_KEEP_VTABLE_NAMES] = "--keep-vtable-symbols keeps them",

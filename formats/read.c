@@ -55,13 +55,23 @@ static bool run_reader(pfk_reader *reader, const pfk_format *format, pfk_error *
     return ok;
 }
 
+static bool take_empty_file(pfk_profile *profile, const char *path, const pfk_read_options *options,
+                            pfk_error *err)
+{
+    const pfk_format *format = options->format_of_empty;
+    if (!format || !format->family)
+        return pfk_fail(err, PFK_E_EMPTY, "the file is empty");
+    pfk_warn(&options->warnings, PFK_E_EMPTY, path, 0, "the file is empty");
+    return pfk_profile_set_family(profile, format->family) || pfk_fail_memory(err);
+}
+
 static bool read_input(pfk_profile *profile, pfk_input *input, const char *path,
                        const pfk_read_options *options, pfk_observer *observer, pfk_error *err)
 {
     size_t size;
     const char *head = pfk_input_head(input, &size);
     if (!size)
-        return pfk_fail(err, PFK_E_EMPTY, "the file is empty");
+        return take_empty_file(profile, path, options, err);
     errno = 0;
     const pfk_format *format = pfk_format_of(head, size);
     if (errno == ENOMEM)

@@ -20,7 +20,7 @@ static bool fail_for_kind(const pfk_profile *profile, const pfk_format *format, 
     pfk_remedy remedy = PFK_REMEDY_NONE;
     const char *why = io->why_not ? io->why_not(format, profile->flags, &remedy) : NULL;
     return why ? pfk_fail_with(err, remedy, PFK_E_LOSS, "%s %s", format->name, why)
-               : pfk_fail(err, PFK_E_LOSS, "%s holds %s profiles, and this is a %s profile",
+               : pfk_fail(err, PFK_E_LOSS, "%s holds %s profiles, and not %s profiles",
                           format->name, format->family->name, profile->family->name);
 }
 

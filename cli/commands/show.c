@@ -234,6 +234,8 @@ static int run(const void *context, string_list operands)
                         (parts != PFK_SHOW_OVERVIEW || has_record_option(settings) ||
                          settings->hot_list_rows.given || settings->format);
     reading.instr.skips_names = reading.as_stored && !prints_names(settings);
+    /* Scripts ask this of a correlated raw profile in order to find its binary. */
+    reading.instr.skips_correlated = reading.as_stored && settings->instr.binary_ids;
 
     pfk_profile *profile;
     pfk_error err;

@@ -15,19 +15,28 @@ typedef struct joining {
     pfk_instr_profile joined;
 } joining;
 
-/* Whether a record can be added to `chosen`. If so, that gets the kinds of site which it lacks. */
+/* Whether two sizes of one part of a record agree. A build may leave the part out. */
+static bool widen_part(uint32_t *size, uint32_t other)
+{
+    bool agree = !*size || !other || *size == other;
+    *size |= other;
+    return agree;
+}
+
+/*
+ * Whether a record can be added to `chosen`. If so, that gets the bitmap and the kinds of site
+ * which it lacks.
+ */
 static bool widen(pfk_instr_record *chosen, const pfk_instr_record *record)
 {
     pfk_instr_key key = chosen->key;
     if (key.counter_count != record->key.counter_count ||
-        key.bitmap_size != record->key.bitmap_size || !chosen->pseudo != !record->pseudo)
+        !widen_part(&key.bitmap_size, record->key.bitmap_size) ||
+        !chosen->pseudo != !record->pseudo)
         return false;
-    for (unsigned kind = 0; kind < PFK_VALUE_KINDS; kind++) {
-        uint32_t count = record->key.site_counts[kind];
-        if (count && key.site_counts[kind] && count != key.site_counts[kind])
+    for (unsigned kind = 0; kind < PFK_VALUE_KINDS; kind++)
+        if (!widen_part(&key.site_counts[kind], record->key.site_counts[kind]))
             return false;
-        key.site_counts[kind] |= count;
-    }
     chosen->key = key;
     return true;
 }
@@ -66,10 +75,12 @@ static const pfk_instr_record *choose(const joining *job, const uint32_t *varian
 static bool fail_conflict(const joining *job, const pfk_instr_record *a, const pfk_instr_record *b,
                           pfk_error *err)
 {
+    uint32_t bitmap_size = a->key.bitmap_size;
     const char *what = !a->pseudo != !b->pseudo                       ? "being a pseudo record"
                        : a->key.counter_count != b->key.counter_count ? "the number of counters"
-                       : a->key.bitmap_size != b->key.bitmap_size     ? "the size of the bitmap"
-                                                                      : "the number of value sites";
+                       : !widen_part(&bitmap_size, b->key.bitmap_size)
+                           ? "the size of the bitmap"
+                           : "the number of value sites";
     return pfk_fail_with(err, PFK_REMEDY_CHOOSE_VERSION, PFK_E_VERSIONS,
                          "records of '%s' with the hash 0x%016" PRIx64
                          " differ in %s, so they are from different builds, and only you know "

@@ -2,6 +2,7 @@
 #include "formats/instr/versions.h"
 
 #include "base/error.h"
+#include "base/memory/table.h"
 
 /* From PFK_OLDEST_LLVM on. */
 static const uint8_t indexed_versions[PFK_NEWEST_LLVM - PFK_OLDEST_LLVM + 1] = {
@@ -187,7 +188,28 @@ static bool check_features(const choice *c, unsigned release, pfk_error *err)
     return true;
 }
 
-static void warn_of_hashes(const choice *c, unsigned version)
+/*
+ * Whether a function is there under both its long and its short hash. That is all that tells the
+ * raw profiles of clang 22 from those of clang 19 to 21. False for lack of memory.
+ */
+static bool find_both_hashes(const pfk_instr_profile *body, bool *has_both)
+{
+    const pfk_instr_record *end = body->records.items + body->records.count;
+    pfk_table short_ones = {0};
+    bool ok = true;
+    for (const pfk_instr_record *record = body->records.items; ok && record < end; record++)
+        if (record->key.hash == pfk_shorten_hash(record->key.hash) && is_digest(record->key.hash))
+            ok = pfk_table_at(&short_ones, record->key.name, record->key.hash);
+    for (const pfk_instr_record *record = body->records.items; record < end; record++)
+        *has_both |=
+            record->key.hash != pfk_shorten_hash(record->key.hash) &&
+            pfk_table_find(&short_ones, record->key.name, pfk_shorten_hash(record->key.hash));
+    free(short_ones.entries);
+    return ok;
+}
+
+/* False for lack of memory. */
+static bool warn_of_hashes(const choice *c, unsigned version)
 {
     pfk_hash_versions inputs = c->profile->instr->hash_versions;
     unsigned written = pfk_hashes_of_indexed(version).oldest;
@@ -195,6 +217,9 @@ static void warn_of_hashes(const choice *c, unsigned version)
     bool spans_old_change = inputs.oldest < PFK_INDEXED_BASELINE && inputs.oldest != inputs.newest;
     bool spans_new_change = inputs.oldest == PFK_INDEXED_BASELINE && evidence->long_digests &&
                             inputs.newest == PFK_INDEXED_WITH_SHORT_HASHES;
+    if (!spans_new_change && evidence->long_digests &&
+        !find_both_hashes(c->profile->instr, &spans_new_change))
+        return false;
     if (spans_old_change || spans_new_change)
         pfk_warn(&c->options->warnings, PFK_E_VERSIONS, NULL, 0,
                  "the inputs are from releases of clang that hash functions differently. Coverage "
@@ -206,6 +231,7 @@ static void warn_of_hashes(const choice *c, unsigned version)
                  "the profile is from a newer clang, which hashes functions differently. Coverage "
                  "tools use all the records; for PGO, LLVM %u will ignore larger functions",
                  release_of(c->options));
+    return true;
 }
 
 static void warn_of_lists(const choice *c, unsigned version)
@@ -246,8 +272,8 @@ bool pfk_choose_indexed_version(const pfk_profile *profile, const pfk_write_opti
                             c.features[0]->name);
         *version = PFK_INDEXED_WITH_BITMAPS;
     }
-    if (c.evidence.version)
-        warn_of_hashes(&c, *version);
+    if (c.evidence.version && !warn_of_hashes(&c, *version))
+        return pfk_fail_memory(err);
     warn_of_lists(&c, *version);
     return true;
 }

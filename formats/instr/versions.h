@@ -30,6 +30,12 @@ enum {
     PFK_TELLING_DIGESTS = 4,
 };
 
+/* What version 13 makes of a front-end hash of versions 7 to 12. */
+static inline uint64_t pfk_shorten_hash(uint64_t hash)
+{
+    return hash & UINT64_MAX >> 4;
+}
+
 /* What a release from PFK_OLDEST_LLVM to PFK_NEWEST_LLVM writes. It reads all before that too. */
 unsigned pfk_indexed_version_of_llvm(unsigned release);
 

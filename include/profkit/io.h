@@ -27,7 +27,7 @@ PFK_API bool pfk_format_takes(const pfk_format *format, uint32_t flags);
 
 /* For instrumentation profiles; see instr.h. */
 typedef struct pfk_instr_read_options {
-    /* For raw profiles that have only counters. Default: PFK_E_NOT_FOUND. */
+    /* For raw profiles that have only counters. Default: PFK_E_UNSUPPORTED. */
     const struct pfk_correlator *correlator;
     /*
      * Take, with the warning PFK_E_REPAIRED, a raw profile that is cut short after its counters.
@@ -42,6 +42,8 @@ typedef struct pfk_instr_read_options {
      * then.
      */
     bool skips_names;
+    /* Of a raw profile that has only counters, take just the flags and binary IDs, and warn. */
+    bool skips_correlated;
     /* If `cuts_traces`, keep only the first `max_trace_length` functions of each temporal trace. */
     bool cuts_traces;
     uint64_t max_trace_length;
@@ -79,7 +81,9 @@ typedef struct pfk_read_options {
      */
     bool as_stored;
     pfk_instr_read_options instr;
-    PFK_ROOM_TO_GROW(8);
+    /* Take an empty file, with a warning, as a profile in this format. Default: PFK_E_EMPTY. */
+    const pfk_format *format_of_empty;
+    PFK_ROOM_TO_GROW(7);
 } pfk_read_options;
 
 /*

@@ -87,7 +87,7 @@ bool pfk_instr_append_copy(pfk_instr_profile *body, const pfk_instr_key *key,
     if (source->fractions.count)
         memcpy(body->fractions.items + copy->counters, source->fractions.items + record->counters,
                size);
-    if (key->bitmap_size)
+    if (key->bitmap_size && record->key.bitmap_size)
         memcpy(pfk_instr_bitmap(body, copy), pfk_instr_bitmap(source, record), key->bitmap_size);
     for (unsigned kind = 0; kind < PFK_VALUE_KINDS; kind++)
         if (record->key.site_counts[kind] &&

@@ -227,7 +227,7 @@ static inline pfk_instr_value *pfk_instr_fill_site(pfk_instr_profile *body, pfk_
 
 /*
  * Append a copy of a record of another body, under `key`. That has the record's shape, except that
- * it may have sites of a kind of which the record has none.
+ * it may have a bitmap, or sites of a kind, where the record has none.
  */
 PFK_NODISCARD bool pfk_instr_append_copy(pfk_instr_profile *body, const pfk_instr_key *key,
                                          const pfk_instr_profile *source,

@@ -118,7 +118,10 @@ static bool scale(pfk_profile *profile, const pfk_scaling *scaling)
     return true;
 }
 
-/* A record whose counts decay stays, like that of a function which never ran. A value goes. */
+/*
+ * A record whose counts decay stays, like that of a function which never ran. A value goes.
+ * Single-byte coverage says only whether code ran, which no weight undoes.
+ */
 static void round_counts(pfk_profile *profile, const pfk_rounding *rounding)
 {
     pfk_instr_profile *body = profile->instr;
@@ -126,9 +129,12 @@ static void round_counts(pfk_profile *profile, const pfk_rounding *rounding)
         return;
     bool fits = true;
     for (size_t i = 0; i < body->counters.count; i++) {
-        (void)pfk_round_count(&body->counters.items[i],
-                              body->fractions.count ? body->fractions.items[i] : 0, rounding);
-        fits &= pfk_instr_clamp(&body->counters.items[i], NULL);
+        uint64_t *counter = &body->counters.items[i];
+        uint64_t fraction = body->fractions.count ? body->fractions.items[i] : 0;
+        bool is_covered = profile->flags & PFK_BYTE_COVERAGE && (*counter || fraction);
+        (void)pfk_round_count(counter, fraction, rounding);
+        *counter = PFK_MAX(*counter, (uint64_t)is_covered);
+        fits &= pfk_instr_clamp(counter, NULL);
     }
     for (size_t i = 0; i < body->sites.count; i++) {
         pfk_instr_site *site = &body->sites.items[i];

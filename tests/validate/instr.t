@@ -112,6 +112,18 @@ Older compilers wrote a colon after the file of a local function, and newer ones
   $ check colon.proftext --program ir
   colon.proftext: note: 100.00% of the counts fit the program; the compiler will drop 0.00% for a changed hash (0 records) and 0.00% for a name that is gone (0) [match]
 
+Under an older version, clang 22 computes the long front-end hashes that its predecessors wrote.
+
+  $ printf 'f\n0x01a627a1910303e3\n1\n5\n' > clang22.proftext
+  $ printf 'f\n0x91a627a1910303e3\n1\n5\n' | profkit convert - -o clang19.profdata
+  $ llvm-profdata merge clang19.profdata -o relabelled.profdata
+  $ for name in clang19 relabelled; do
+  >   profkit validate $name.profdata --program clang22.proftext --format json | jq '.files[0].program.match * 100'
+  > done
+  100
+  0
+  [1]
+
 The pre-commit hook takes these files.
 
   $ printf '%s\n' a.profdata b.profraw.zst c.c | grep -E "$(yq -r '.[0].files' "$SOURCE_DIR/.pre-commit-hooks.yaml")"

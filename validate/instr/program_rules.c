@@ -2,6 +2,7 @@
  * How much of an instrumentation profile the compiler will use for a program. It takes a record
  * only if name, hash and number of counters all agree, and has no way to salvage the others.
  */
+#include "formats/instr/versions.h"
 #include "model/instr/program.h"
 #include "model/measure/ranking.h"
 #include "validate/instr/rules.h"
@@ -44,15 +45,34 @@ static const pfk_instr_record *records_named(comparison *job, uint32_t name, siz
     return newer ? pfk_instrumented_records(program, program->pool, newer, count) : found;
 }
 
+static bool has_record(const pfk_instr_record *known, size_t count, uint64_t hash,
+                       uint32_t counter_count)
+{
+    const pfk_instr_key *nearest = &known[pfk_last_up_to(known, count, key.hash, hash)].key;
+    return nearest->hash == hash && nearest->counter_count == counter_count;
+}
+
+/*
+ * Clang 22 and later instrument with short front-end hashes, but compute the long ones again for a
+ * profile of version 7 to 12.
+ */
+static bool selects_long_hashes(const pfk_profile *profile)
+{
+    unsigned version = profile->instr->hash_versions.oldest;
+    return !(profile->flags & PFK_IR_LEVEL) && version < PFK_INDEXED_WITH_SHORT_HASHES &&
+           (!version || version >= PFK_INDEXED_BASELINE);
+}
+
 static fit fit_of(comparison *job, const pfk_instr_key *key)
 {
     size_t count;
     const pfk_instr_record *known = records_named(job, key->name, &count);
     if (!count)
         return MISSING;
-    const pfk_instr_key *nearest = &known[pfk_last_up_to(known, count, key.hash, key->hash)].key;
-    return nearest->hash == key->hash && nearest->counter_count == key->counter_count ? FITS
-                                                                                      : OTHER_HASH;
+    bool fits = has_record(known, count, key->hash, key->counter_count) ||
+                (selects_long_hashes(job->audit->profile) &&
+                 has_record(known, count, pfk_shorten_hash(key->hash), key->counter_count));
+    return fits ? FITS : OTHER_HASH;
 }
 
 /* A build has either plain or context-sensitive counters, and says nothing of the other records. */

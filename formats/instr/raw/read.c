@@ -316,7 +316,11 @@ static bool read_profile(reading *r)
         return false;
     if (start == r->file.start)
         body->source = (struct pfk_instr_source){raw.encoding.version, .is_raw = true};
-    if (!pfk_raw_size(&raw, PFK_RAW_RECORDS) && !pfk_is_correlated(&raw)) {
+    bool is_skipped = pfk_is_correlated(&raw) && r->options->instr.skips_correlated;
+    if (is_skipped)
+        pfk_warn(&r->options->warnings, PFK_E_LOSS, r->path, 0,
+                 "left out its counters, whose records are in its binary or debug file");
+    if (is_skipped || (!pfk_raw_size(&raw, PFK_RAW_RECORDS) && !pfk_is_correlated(&raw))) {
         r->profile->flags = body->records.count ? r->profile->flags : raw.encoding.flags;
         return !raw.lacks_names;
     }

@@ -40,6 +40,11 @@ A correlated raw profile needs its binary, or the debug file of that. LLVM loses
   profkit: by-dwarf-10.profraw: this raw profile has only counters; the rest is in its binary or debug file; give that to merge or convert, with --binary-file or --debug-info
   [1]
 
+Its build ID says which that is.
+
+  $ profkit show --binary-ids by-dwarf-10.profraw | cmp - <(llvm-profdata show --binary-ids by-dwarf-10.profraw)
+  profkit: warning: by-dwarf-10.profraw: left out its counters, whose records are in its binary or debug file
+
 Among other inputs it is a bad one, and never counts as empty.
 
   $ profkit merge ir-10.profraw by-dwarf-10.profraw -o out 2>&1 | cut -c -64

@@ -49,6 +49,22 @@ value they have add up.
   $ record :ir f 7 1 2 >bare; plain bare one
   :ir f 7 1 7 1 0 1 1 g:10
 
+So do those of builds with and without MC/DC.
+
+  $ record f 7 1 2 >branches; record f 7 1 3 '$1' 0x5 >mcdc; plain branches mcdc
+  f 7 1 5 $1 0x5
+
+No weight makes covered code uncovered.
+
+  $ record :ir :single_byte_coverage f 7 3 1 0 2 >covered; plain 0.1,covered
+  :ir :single_byte_coverage f 7 3 1 0 1
+
+Clang 19 to 22 write one raw version, but 22 hashes larger functions differently.
+
+  $ record f 0x91a627a1910303e3 1 2 >clang19; record f 0x01a627a1910303e3 1 2 >clang22
+  $ profkit merge clang19 clang22 -o out
+  profkit: warning: the inputs are from releases of clang that hash functions differently. Coverage tools use all the records; for PGO, version 7 selects those of LLVM 12
+
 The summary of a front-end profile has the records whose hash has bit 60.
 
   $ record f 0x1000000000000000 1 9 g 1 1 5 | profkit convert - -o out
@@ -120,6 +136,8 @@ MemProf is refused by name. Here an indexed profile of version 9 gets its flag, 
 An empty file is a run without records.
 
   $ : >empty; profkit merge empty ir1.profraw -o out; cmp out expected
+  profkit: warning: empty: the file is empty
+  $ profkit merge --instr --for-llvm 22 empty -o out; llvm-profdata merge empty -o theirs; cmp out theirs
   profkit: warning: empty: the file is empty
 
 Renaming follows call targets, and a filter keeps their names.
