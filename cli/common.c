@@ -203,5 +203,15 @@ bool apply_output_flags(const output_settings *output, pfk_write_options *option
         else if (flags[i].wish == TOGGLE_ON)
             say("warning: --%s has no effect on %s output", flags[i].option, format);
     }
+    bool is_instrumented = pfk_profile_flags(profile) & PFK_INSTRUMENTED;
+    const char *unused = !is_instrumented                  ? NULL
+                         : output->extbinary_version.given ? "sample-profile-format-version"
+                         : output->variable_length_md5     ? "variable-length-md5"
+                         : output->vtables == TOGGLE_ON || output->vtables == TOGGLE_OFF
+                             ? "extbinary-write-vtable-type-prof"
+                         : options->instr.sparse && !strcmp(format, "json") ? "sparse"
+                                                                            : NULL;
+    if (unused)
+        say("warning: --%s has no effect on %s output", unused, format);
     return pfk_profile_change_flags(profile, set, clear, err);
 }

@@ -152,16 +152,35 @@ int prepare_instr(const instr_settings *settings, const input_settings *input,
     return EXIT_DONE;
 }
 
+static void warn_of_unused_options(const instr_settings *settings, const input_settings *input)
+{
+    const struct {
+        bool is_given;
+        const char *name;
+    } options[] = {
+        /* The name of a link gives this one. */
+        {settings->for_llvm.given && !input->instr, "for-llvm"},
+        {settings->previous_version, "write-prev-version"},
+        {settings->sparse, "sparse"},
+        {without_empty(settings->binaries).count, "binary-file"},
+        {without_empty(settings->debug_directories).count, "debug-file-directory"},
+        {settings->complete_raws, "complete-raws"},
+        {settings->keep_vtable_names, "keep-vtable-symbols"},
+        {settings->max_trace_length.given, "temporal-profile-max-trace-length"},
+        {settings->max_traces.given, "temporal-profile-trace-reservoir-size"},
+    };
+    for (size_t i = 0; i < sizeof options / sizeof *options; i++)
+        if (options[i].is_given)
+            say("warning: --%s has an effect only on instrumentation profiles", options[i].name);
+}
+
 bool apply_instr_options(const instr_settings *settings, const input_settings *input,
                          pfk_profile *profile, pfk_error *err)
 {
-    /* llvm-profdata takes the others for any profile, and scripts pass them. */
-    const char *name = settings->for_llvm.given && !input->instr ? "for-llvm"
-                       : settings->complete_raws                 ? "complete-raws"
-                                                                 : NULL;
-    if (name && pfk_profile_function_count(profile) &&
+    /* llvm-profdata takes these with --sample too, and scripts pass them. */
+    if (!input->llvm && pfk_profile_function_count(profile) &&
         !(pfk_profile_flags(profile) & PFK_INSTRUMENTED))
-        say("warning: --%s has an effect only on instrumentation profiles", name);
+        warn_of_unused_options(settings, input);
     if (!is_given(settings->samples))
         return true;
     pfk_read_options reading = read_options_from(input, NULL);

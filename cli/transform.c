@@ -98,12 +98,17 @@ static bool merge_inlinees(const pfk_transform_options *options, pfk_profile *pr
 bool apply_transforms(const transforms *prepared, const pfk_transform_options *options,
                       pfk_profile *profile, pfk_error *err)
 {
-    if (prepared->settings->drop_symbols)
+    const transform_settings *settings = prepared->settings;
+    if (pfk_profile_flags(profile) & PFK_INSTRUMENTED &&
+        (settings->layout || settings->drop_symbols))
+        say("warning: --%s has no effect on instrumentation profiles",
+            settings->layout ? "layout" : "drop-symbols");
+    if (settings->drop_symbols)
         pfk_drop_symbol_list(profile);
     return (!prepared->renames || pfk_apply_renames(profile, prepared->renames, options, err)) &&
            pfk_reduce_cold_contexts(profile, &prepared->cold, options, err) &&
-           convert_layout(prepared->settings, options, profile, err) &&
-           (!prepared->settings->merge_inlinees || merge_inlinees(options, profile, err)) &&
+           convert_layout(settings, options, profile, err) &&
+           (!settings->merge_inlinees || merge_inlinees(options, profile, err)) &&
            pfk_apply_filter(profile, prepared->filter, options, err) &&
            (!prepared->symbols || pfk_add_symbol_list(profile, prepared->symbols, err));
 }

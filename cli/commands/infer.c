@@ -86,7 +86,7 @@ static int run_infer(const void *context, string_list operands)
         return fail(&err);
     pfk_profile_waive_rollback(profile);
     uint32_t flags = pfk_profile_flags(profile);
-    if (!settings->program && !(flags & PFK_BLOCKS)) {
+    if (!settings->program && !(flags & (PFK_BLOCKS | PFK_INSTRUMENTED))) {
         pfk_profile_free(profile);
         return usage_error("a profile has no control-flow graph; pass --program with the ELF file "
                            "that it was taken from%s",

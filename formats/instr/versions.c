@@ -170,18 +170,21 @@ static unsigned version_for_release(const choice *c, unsigned release)
     return c->evidence.long_digests ? PFK_MIN(version, PFK_INDEXED_WITH_SHORT_HASHES - 1) : version;
 }
 
-static bool check_features(const choice *c, unsigned release, pfk_error *err)
+bool pfk_check_release_reads(const pfk_profile *profile, const pfk_write_options *options,
+                             unsigned release, pfk_error *err)
 {
-    for (size_t i = 0; i < c->feature_count; i++) {
-        const pfk_instr_feature *feature = c->features[i];
+    const pfk_instr_feature *features[PFK_MAX_INSTR_FEATURES];
+    size_t count = release ? pfk_instr_features(profile, features) : 0;
+    for (size_t i = 0; i < count; i++) {
+        const pfk_instr_feature *feature = features[i];
         if (feature->release <= release)
             continue;
-        if (!feature->can_be_dropped || !c->options->allow_loss)
+        if (!feature->can_be_dropped || !options->allow_loss)
             return pfk_fail_with(err,
                                  feature->can_be_dropped ? PFK_REMEDY_ALLOW_LOSS : PFK_REMEDY_NONE,
                                  PFK_E_LOSS, "the profile has %s, which LLVM reads only from %u on",
                                  feature->name, feature->release);
-        pfk_warn(&c->options->warnings, PFK_E_LOSS, NULL, 0,
+        pfk_warn(&options->warnings, PFK_E_LOSS, NULL, 0,
                  "dropped the %s, which LLVM reads only from %u on", feature->name,
                  feature->release);
     }
@@ -261,7 +264,7 @@ bool pfk_choose_indexed_version(const pfk_profile *profile, const pfk_write_opti
     if (!(profile->flags & PFK_IR_LEVEL))
         c.evidence = pfk_weigh_hashes(profile);
     unsigned release = release_of(options);
-    if (release && !check_features(&c, release, err))
+    if (!pfk_check_release_reads(profile, options, release, err))
         return false;
     *version = release ? version_for_release(&c, release) : oldest_that_holds(&c);
     if (pfk_bitmap_layouts(profile->instr) == PFK_BITMAPS_OF_LLVM_18 &&

@@ -72,6 +72,24 @@ enum {
 size_t pfk_instr_features(const pfk_profile *profile,
                           const pfk_instr_feature *features[PFK_MAX_INSTR_FEATURES]);
 
+/* Refuse the features that a release lacks, or warn that they are dropped. Release 0 has all. */
+PFK_NODISCARD bool pfk_check_release_reads(const pfk_profile *profile,
+                                           const pfk_write_options *options, unsigned release,
+                                           pfk_error *err);
+
+/* A record without the sites and bitmaps that an indexed version lacks. */
+static inline pfk_instr_record pfk_record_in_version(const pfk_instr_profile *body,
+                                                     pfk_instr_record record, unsigned version)
+{
+    if (version < PFK_INDEXED_WITH_VTABLES)
+        record.key.site_counts[PFK_VALUE_VTABLE] = 0;
+    if (version < (body->bitmap_layouts == PFK_BITMAPS_OF_LLVM_18
+                       ? PFK_INDEXED_WITH_BITMAPS
+                       : PFK_INDEXED_WITH_CURRENT_BITMAPS))
+        record.key.bitmap_size = 0;
+    return record;
+}
+
 /* The version to write. It refuses, or warns of, what that version leaves out. */
 PFK_NODISCARD bool pfk_choose_indexed_version(const pfk_profile *profile,
                                               const pfk_write_options *options, unsigned *version,

@@ -74,3 +74,16 @@ No option is swallowed.
   profkit: profkit does not download debug files; fetch them with debuginfod-find, and give them with --debug-info
   profkit: --profiled-binary and the --memprof options are for MemProf's heap profiles, which profkit does not read
   profkit: warning: the thresholds of --supplement-instr-with-sample have no effect without it
+
+Options and commands for another kind of profile say that they do nothing.
+
+  $ printf ':ir\nf\n7\n1\n5\n' >counted; printf 'f:1:1\n' >sampled
+  $ profkit merge counted --layout=flat --variable-length-md5 -o out
+  profkit: warning: --layout has no effect on instrumentation profiles
+  profkit: warning: --variable-length-md5 has no effect on profdata output
+  $ profkit merge sampled --keep-vtable-symbols -o out
+  profkit: warning: --keep-vtable-symbols has an effect only on instrumentation profiles
+  $ profkit infer counted -o out; profkit preinline counted -o out
+  profkit: instrumentation profiles have exact counts, so there is nothing to infer
+  profkit: the profile has no calling contexts
+  [1]

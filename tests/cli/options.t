@@ -9,6 +9,7 @@ Options may be spelled as LLVM's tools spell them, and may come from response fi
   $ profkit merge -sample -text -weighted-input 2,in -output=-
   f:2:2
   $ profkit merge in in --to=text -j=2 --sparse --use-md5=false
+  profkit: warning: --sparse has an effect only on instrumentation profiles
   f:2:2
   $ profkit merge -j2 --num-threads 2 --text=true --binary=0 --failure-mode=warn -- in in
   f:2:2

@@ -141,8 +141,9 @@ static bool preinline_profile(pfk_profile *profile, const pfk_program *program,
     const pfk_transform_options *transform =
         &(pfk_transform_options){chosen.threads, chosen.warnings};
     if (!(profile->flags & PFK_CONTEXTS))
-        return pfk_fail_with(err, PFK_REMEDY_KEEP_CONTEXTS, PFK_E_MISMATCH,
-                             "the profile has no calling contexts");
+        return pfk_fail_with(
+            err, profile->family == &pfk_sample_family ? PFK_REMEDY_KEEP_CONTEXTS : PFK_REMEDY_NONE,
+            PFK_E_MISMATCH, "the profile has no calling contexts");
     if ((program && !pfk_check_belongs(profile, program, chosen.threads, err)) ||
         !pfk_begin_transform(profile, &transform, err) ||
         !pfk_finalize_profile(profile, transform, err) || !check_versions(profile, err))

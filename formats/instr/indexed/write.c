@@ -29,16 +29,9 @@ typedef struct writing {
     pfk_buffer front, table, sections; /* the last two follow the buckets */
 } writing;
 
-/* Without the sites and bitmaps that the version lacks. */
 static pfk_instr_record record_at(const writing *w, size_t index)
 {
-    pfk_instr_record record = w->body->records.items[index];
-    if (w->version < PFK_INDEXED_WITH_VTABLES)
-        record.key.site_counts[PFK_VALUE_VTABLE] = 0;
-    if (w->version < PFK_INDEXED_WITH_CURRENT_BITMAPS &&
-        w->body->bitmap_layouts != PFK_BITMAPS_OF_LLVM_18)
-        record.key.bitmap_size = 0;
-    return record;
+    return pfk_record_in_version(w->body, w->body->records.items[index], w->version);
 }
 
 static const pfk_interned *name_of(const writing *w, const pfk_indexed_entry *entry)

@@ -9,6 +9,7 @@ typedef struct writing {
     const pfk_writer *writer;
     const pfk_instr_profile *body;
     bool has_directives;
+    unsigned version; /* the text has only what this indexed version holds */
     pfk_guid_index names;
     pfk_ids listing;
     pfk_table spelt_vtables; /* the names that sites have */
@@ -98,10 +99,12 @@ static void put_sites(const writing *w, const pfk_instr_record *record,
     }
 }
 
-static void put_record(const void *context, const pfk_instr_record *record,
+static void put_record(const void *context, const pfk_instr_record *whole,
                        pfk_instr_value_list *scratch, pfk_buffer *out)
 {
     const writing *w = context;
+    pfk_instr_record kept = pfk_record_in_version(w->body, *whole, w->version);
+    const pfk_instr_record *record = &kept;
     pfk_put_name(out, w->writer->pool, record->key.name);
     pfk_put_number(out, "\n# Func Hash:\n", record->key.hash);
     pfk_put_number(out, "\n# Num Counters:\n", record->key.counter_count);
@@ -126,7 +129,8 @@ void pfk_put_stored_record(pfk_buffer *out, const pfk_profile *profile, const pf
                            const pfk_instr_record *record)
 {
     pfk_writer writer = {.profile = profile, .pool = profile->pool};
-    put_record(&(writing){&writer, profile->instr, false, *names}, record, NULL, out);
+    put_record(&(writing){&writer, profile->instr, false, PFK_NEWEST_INDEXED_VERSION, *names},
+               record, NULL, out);
 }
 
 static void put_traces(writing *w, pfk_buffer *out)
@@ -168,7 +172,7 @@ static void put_flags(writing *w, pfk_buffer *out)
                        "# Always instrument the loop entry blocks\n:instrument_loop_entries\n");
     if (flags & PFK_BYTE_COVERAGE)
         pfk_put_string(out, "# Instrument block coverage\n:single_byte_coverage\n");
-    if (flags & PFK_TEMPORAL)
+    if (flags & PFK_TEMPORAL && w->version >= PFK_INDEXED_WITH_TRACES)
         put_traces(w, out);
 }
 
@@ -281,10 +285,12 @@ static void warn_of_losses(const writing *w)
 bool pfk_write_proftext(const pfk_writer *writer, pfk_error *err)
 {
     const pfk_write_options *options = writer->options;
-    writing w = {writer, writer->profile->instr,
-                 !options->llvm_conventions && !options->instr.for_llvm};
+    unsigned release = options->instr.for_llvm;
+    writing w = {writer, writer->profile->instr, !options->llvm_conventions && !release,
+                 pfk_indexed_version_of_llvm(release ? release : PFK_NEWEST_LLVM)};
     pfk_buffer out = {0};
-    bool ok = pfk_list_for_llvm(writer, PFK_BY_HASH, &w.listing, err) && survey(&w, err);
+    bool ok = pfk_check_release_reads(writer->profile, options, release, err) &&
+              pfk_list_for_llvm(writer, PFK_BY_HASH, &w.listing, err) && survey(&w, err);
     if (ok) {
         put_flags(&w, &out);
         pfk_warn_of_llvm_limits(writer, !w.has_directives);

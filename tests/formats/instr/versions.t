@@ -53,6 +53,17 @@ The compiler that made a profile can read it, even if that costs the binary IDs.
   profkit: the profile has counters on loop entries, which LLVM reads only from 20 on
   profkit: the profile has counters on loop entries, which LLVM reads only from 20 on
   [1]
+  $ for mode in 'mcdc long-hashes' 'ir temporal' 'ir values vtables'; do
+  >   random-raws b no-id $mode; as_text='profkit merge b1.profraw --for-llvm 14 --text -o out'
+  >   { $as_text || $as_text --allow-loss; } 2>&1 | grep -c 'reads only from'
+  >   old-llvm-profdata show out | grep 'Total func'
+  > done
+  2
+  Total functions: 20
+  2
+  Total functions: 20
+  2
+  Total functions: 20
   $ version_of a1.profraw --for-llvm 9
   profkit: --for-llvm takes a release from 11 to 23
   [2]
