@@ -76,11 +76,10 @@ static uint32_t block_matched_with(const pfk_evidence_collector *self, const mat
     const pfk_virtual_frame *frame = &self->old_frames.frames.items[old->item->frame];
     for (size_t i = 0; i < PFK_MIN(block->operation_count, MAX_TARGET_OPERATIONS); i++) {
         uint32_t anchor = old->function->anchor_of[block->first_operation + i];
-        if (anchor == PFK_NO_INDEX)
+        uint32_t index = anchor == PFK_NO_INDEX ? PFK_NONE : self->old_frames.item_of_anchor.items[frame->first_anchor + anchor];
+        if (index == PFK_NONE)
             continue;
-        const pfk_sequence_item *item =
-            &self->aligner.old
-                 .items[self->old_frames.item_of_anchor.items[frame->first_anchor + anchor]];
+        const pfk_sequence_item *item = &self->aligner.old.items[index];
         if (item->matched != PFK_NONE && item->score >= MIN_SCORE_FOR_COUNT &&
             self->aligner.new.items[item->matched].frame == new->item->frame)
             return matched_at(&self->aligner.new.items[item->matched]).block;
@@ -168,7 +167,7 @@ static bool carry(pfk_evidence_collector *self, const matched *old, const matche
     double runs = source->block_counts[old->block];
     bool is_heaviest = factor * runs >= evidence->count;
     evidence->count += factor * runs;
-    evidence->score = PFK_MAX(evidence->score, new->item->score);
+    evidence->score = PFK_MAX(evidence->score, PFK_MIN(new->item->score, self->max_score));
     double ways[2];
     if (pfk_ways_of(source, self->body, old->index, ways)) {
         bool reverse = is_reversed(self, old, new);
@@ -223,26 +222,70 @@ static bool note_inlined_call(pfk_evidence_collector *self, const matched *call)
     return evidence;
 }
 
-bool pfk_collect_evidence(pfk_evidence_collector *collector, const pfk_counted_function *old,
-                          pfk_counted_function *new, double factor)
+static bool carry_matches(pfk_evidence_collector *self, double factor, double max_score)
 {
-    pfk_aligner *aligner = &collector->aligner;
-    if (!pfk_align_across_calls(aligner, &collector->old_frames, &collector->new_frames,
-                                &old->variant, &new->variant, true) ||
-        !weigh_frames(collector, factor))
+    pfk_aligner *aligner = &self->aligner;
+    if (!weigh_frames(self, factor))
         return false;
+    self->max_score = (float)max_score;
     pfk_drop_weak_matches(aligner);
     for (size_t i = 0; i < aligner->new.count; i++) {
         matched to = matched_at(&aligner->new.items[i]);
-        if (!note_inlined_call(collector, &to))
+        if (!note_inlined_call(self, &to))
             return false;
         if (to.item->matched == PFK_NONE)
             continue;
         matched from = matched_at(&aligner->old.items[to.item->matched]);
-        if (!carry(collector, &from, &to))
+        if (!carry(self, &from, &to))
             return false;
     }
     return true;
+}
+
+bool pfk_collect_evidence(pfk_evidence_collector *collector, const pfk_counted_function *old,
+                          pfk_counted_function *new, double factor)
+{
+    return pfk_align_across_calls(&collector->aligner, &collector->old_frames,
+                                  &collector->new_frames, &old->variant, &new->variant, true) &&
+           carry_matches(collector, factor, SURE_SCORE);
+}
+
+bool pfk_fill_in_evidence(pfk_evidence_collector *collector, const pfk_counted_function *old,
+                          pfk_counted_function *new)
+{
+    pfk_aligner *aligner = &collector->aligner;
+    /* Aligning with nothing lays out the old side and its frame. */
+    pfk_variant nothing = new->variant;
+    nothing.anchor_count = 0;
+    if (!pfk_align_across_calls(aligner, &collector->old_frames, &collector->new_frames,
+                                &old->variant, &nothing, false) ||
+        !pfk_list_anchors(&aligner->new, &new->variant))
+        return false;
+    /* Code that did not run in another function says nothing about this one. */
+    size_t kept = 0;
+    for (size_t i = 0; i < aligner->old.count; i++) {
+        bool ran = aligner->old.items[i].anchor->samples;
+        collector->old_frames.item_of_anchor.items[i] = ran ? (uint32_t)kept : PFK_NONE;
+        if (ran)
+            aligner->old.items[kept++] = aligner->old.items[i];
+    }
+    aligner->old.count = kept;
+    kept = 0;
+    for (size_t i = 0; i < aligner->new.count; i++)
+        if (new->evidence->operations[new->operation_of[i]].score <= 0)
+            aligner->new.items[kept++] = aligner->new.items[i];
+    aligner->new.count = kept;
+    if (!pfk_align(aligner))
+        return false;
+    for (size_t i = 0; i < kept; i++) {
+        pfk_sequence_item *item = &aligner->new.items[i];
+        if (item->matched != PFK_NONE && item->score < MIN_SCORE_ELSEWHERE)
+            {
+ aligner->old.items[item->matched].matched = PFK_NONE;
+ item->matched = PFK_NONE;
+ }
+    }
+    return carry_matches(collector, 1,  MIN_SCORE_FOR_COUNT / 2);
 }
 
 void pfk_evidence_collector_free(pfk_evidence_collector *collector)

@@ -29,6 +29,7 @@ typedef struct pfk_evidence_collector {
     pfk_aligner aligner;
     pfk_virtual_inlining old_frames, new_frames;
     PFK_VEC(double) factors; /* by old frame: what its function's counts are multiplied by */
+    float max_score; /* for a match of the current alignment */
     pfk_arena scratch;
 } pfk_evidence_collector;
 
@@ -42,6 +43,13 @@ pfk_count_evidence *pfk_evidence_of(pfk_counted_function *function, pfk_arena *a
 PFK_NODISCARD bool pfk_collect_evidence(pfk_evidence_collector *collector,
                                         const pfk_counted_function *old, pfk_counted_function *new,
                                         double factor);
+
+/*
+ * The same for the operations of `new` that have no evidence yet, and without callees. The
+ * matches give only odds: the counts of code that may be a mere copy do more harm than good.
+ */
+PFK_NODISCARD bool pfk_fill_in_evidence(pfk_evidence_collector *collector,
+                                        const pfk_counted_function *old, pfk_counted_function *new);
 
 /* For a branch or select of an old function that ran. False for any other operation. */
 bool pfk_ways_of(const pfk_counted_function *old, const pfk_instr_profile *body, uint32_t operation,

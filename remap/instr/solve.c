@@ -88,8 +88,10 @@ static void weigh_block(problem *p, uint32_t b, double scale)
     for (size_t i = 0; i < block->edge_count; i++) {
         double count = evidence->cases[block->first_edge + i];
         edges[i].weight = guessed_weight(p, b, i);
-        if (count >= 0)
+        if (count >= 0 && end->score >= MIN_SCORE_FOR_COUNT)
             edges[i] = (estimate){scale * count, end->score};
+        else if (count >= 0)
+            edges[i].weight += count;
     }
     if (p->cfg->operations[last].kind != PFK_OP_BRANCH)
         return;
@@ -153,7 +155,7 @@ static void add_edges(const problem *p, uint32_t b)
 }
 
 bool pfk_solve_counts(pfk_count_solver *solver, const pfk_counted_function *function,
-                      double entries, double scale)
+                      double entries, bool may_be_more, double scale)
 {
     const pfk_instr_cfg *cfg = function->cfg;
     const pfk_cfg_loops *loops = function->loops;
@@ -186,7 +188,7 @@ bool pfk_solve_counts(pfk_count_solver *solver, const pfk_counted_function *func
         add_edges(&p, b);
     }
     graph->blocks[0] = (pfk_flow_block){
-        {pfk_nearest_count(entries), true}, true, graph->blocks[0].is_exit, ENTRY_COST};
+        {pfk_nearest_count(entries), true}, true, graph->blocks[0].is_exit, may_be_more ? GUESSED_ENTRY_COST : ENTRY_COST};
     return pfk_infer_flow(graph, &(pfk_flow_options){.edge = GUESS_COST, .join_islands = true},
                           &solver->scratch);
 }

@@ -8,6 +8,7 @@
 #include "model/count.h"
 #include "model/instr/listing.h"
 #include "remap/instr/graph.h"
+#include "remap/instr/origins.h"
 #include "remap/instr/solve.h"
 #include "remap/instr/tuning.h"
 #include "remap/report.h"
@@ -26,7 +27,10 @@ typedef struct transfer {
     bool has_kind[2];     /* the new version has plain records; it has context-sensitive ones */
     bool keeps_placement; /* its flags put the counters where the profile's do */
     double cold_count;    /* the highest that the compiler takes for cold */
+    double hot_count; /* the lowest that it takes for hot */
+    double highest_count; /* of any old block */
     pfk_evidence_collector collector;
+    pfk_origin_index origins;
     pfk_count_solver solver;
     pfk_remap_report *report;
 } transfer;
@@ -67,6 +71,7 @@ static bool recover_old_counts(transfer *t)
         for (size_t k = 0; k < old->variant.anchor_count; k++) {
             double count = count_of_call(old, k);
             ((pfk_anchor *)old->variant.anchors)[k].samples = pfk_nearest_count(count);
+            t->highest_count = PFK_MAX(t->highest_count, count);
             if (callee_at(old, k))
                 pfk_instr_symbol_of(t->old, callee_at(old, k))->calls += count;
         }
@@ -180,7 +185,9 @@ static void pass_calls_on(transfer *t, const pfk_counted_function *new,
         if (copied)
             continue;
         const pfk_operation_evidence *evidence = &new->evidence->operations[operation];
+        bool is_firm = t->solver.graph.blocks[new->block_of[operation]].count.known && evidence->score > 0;
         symbol->inlined_calls += evidence->is_inlined ? count : 0;
+        symbol->guessed_calls += evidence->is_inlined || is_firm ? 0 : count;
         if (!evidence->is_inlined && evidence->old_callee &&
             evidence->old_callee != callee->match && count > symbol->donor_calls) {
             symbol->donor = evidence->old_callee;
@@ -240,6 +247,29 @@ static bool copy_unless_guessed_cold(transfer *t, const pfk_counted_function *ol
            copy_record(t, old, new, factor);
 }
 
+/* What is still unmatched may have come from other functions. */
+static bool search_other_functions(transfer *t, const pfk_counted_function *old, pfk_counted_function *new)
+{
+    const pfk_counted_function *tried[MAX_ORIGINS + 1] = {old};
+    for (size_t count = 1; count <= MAX_ORIGINS; count++) {
+        if (!pfk_find_origin(&t->origins, new, tried, count, &tried[count]))
+            return false;
+        if (!tried[count])
+            break;
+        if (!pfk_fill_in_evidence(&t->collector, tried[count], new))
+            return false;
+    }
+    return true;
+}
+
+static double highest_flow(const transfer *t, const pfk_counted_function *new)
+{
+    uint64_t highest = 0;
+    for (size_t b = 0; b < new->cfg->block_count; b++)
+        highest = PFK_MAX(highest, t->solver.graph.blocks[b].count.flow);
+    return (double)highest;
+}
+
 /* `old` may be NULL. Its counts are multiplied by `factor`, and then all evidence by `scale`. */
 static bool solve(transfer *t, const pfk_counted_function *old, pfk_counted_function *new,
                   double entries, double factor, double scale)
@@ -248,13 +278,16 @@ static bool solve(transfer *t, const pfk_counted_function *old, pfk_counted_func
     if (!pfk_evidence_of(new, collector->arena) ||
         !pfk_find_loops(new, collector->arena, &collector->scratch) ||
         (old && !pfk_collect_evidence(collector, old, new, factor)) ||
-        !pfk_solve_counts(&t->solver, new, entries, scale))
+        !search_other_functions(t, old, new) ||
+        !pfk_solve_counts(&t->solver, new, entries, !old, scale))
+        return false;
+    /* Guessed loops would multiply down the call graph, until the hot code no longer seemed hot. */
+    double excess = old ? 0 : highest_flow(t, new) / (MAX_GUESSED_SHARE * t->highest_count);
+    if (excess > 1 && !pfk_solve_counts(&t->solver, new, entries / excess, true, scale / excess))
         return false;
     pass_calls_on(t, new, NULL, 1);
-    uint64_t highest = 0;
-    for (size_t b = 0; b < new->cfg->block_count; b++)
-        highest = PFK_MAX(highest, t->solver.graph.blocks[b].count.flow);
-    if ((double)highest <= (is_certain(t, old, new) ? 0 : t->cold_count))
+    /* Lukewarm guesses have cold blocks, so a function that is new has to be hot to be written. */
+    if (highest_flow(t, new) <= (is_certain(t, old, new) ? 0 : old ? t->cold_count : t->hot_count))
         return true;
     if (!write_solution(t, new))
         return false;
@@ -274,6 +307,12 @@ static bool transfer_with_graphs(transfer *t, pfk_counted_function *old, pfk_cou
     double entries = entries_of(old);
     double more = symbol->calls - symbol->inlined_calls -
                   (old ? pfk_instr_symbol_of(t->old, match)->calls : 0);
+    /* Guesses do not change a measurement, but they do cast doubt on one that says cold. */
+    if (old) {
+        if (more > t->cold_count && more - symbol->guessed_calls + symbol->inlined_calls <= t->cold_count && is_cold(t, old->record, 1))
+            return true;
+        more -= symbol->guessed_calls;
+    }
     if (entries + more < MIN_GROWTH * entries)
         more = 0;
     pfk_counted_function *donor = source_in(t, symbol->donor, new);
@@ -398,9 +437,9 @@ static bool keep_undescribed(transfer *t, const pfk_counted_function *old, bool 
     if (!symbol->match)
         return !keep_missing || copy_record(t, old, old, 1);
     const pfk_counted_function *primary = pfk_function_of(symbol->variant);
-    bool has_changed =
+    bool is_stale =
         t->has_kind[is_cs(t, primary->key)] && t->fates[primary->variant.index] != COPIED;
-    return t->has_kind[is_cs(t, old->key)] || has_changed ||
+    return t->has_kind[is_cs(t, old->key)] || is_stale ||
            copy_unless_guessed_cold(t, old, pfk_function_of(symbol->match->variant), 1);
 }
 
@@ -440,15 +479,18 @@ static bool report_symbol(transfer *t, const pfk_version_symbol *symbol)
     return true;
 }
 
-static bool find_cold_count(transfer *t)
+static bool find_thresholds(transfer *t)
 {
     pfk_summary summary;
     uint64_t ignored;
     if (!pfk_instr_summarize(t->profile, NULL, PFK_ALL_RECORDS, &summary, &ignored))
         return false;
-    for (size_t i = 0; i < summary.cutoff_count; i++)
-        if (summary.cutoffs[i].cutoff == COLD_CUTOFF && !(t->profile->flags & PFK_BYTE_COVERAGE))
+    for (size_t i = 0; i < summary.cutoff_count && !(t->profile->flags & PFK_BYTE_COVERAGE); i++) {
+        if (summary.cutoffs[i].cutoff == COLD_CUTOFF)
             t->cold_count = (double)summary.cutoffs[i].min_count;
+        if (summary.cutoffs[i].cutoff == HOT_CUTOFF)
+            t->hot_count = (double)summary.cutoffs[i].min_count;
+    }
     return true;
 }
 
@@ -467,7 +509,7 @@ bool pfk_transfer_records(pfk_profile *profile, pfk_instr_versions *versions, bo
         .keeps_placement = !moved_flags,
         .collector = {profile->instr, &versions->new.code.arena, {.scheme = PFK_BY_PROBE}},
         .report = report};
-    bool ok = t.fates && find_cold_count(&t) && recover_old_counts(&t) && transfer_functions(&t);
+    bool ok = t.fates && find_thresholds(&t) && recover_old_counts(&t) && pfk_index_origins(&t.origins, t.old) && transfer_functions(&t);
     for (size_t i = 0; ok && i < t.old->functions.count; i++)
         if (t.old->functions.items[i].record && t.fates[i] == DROPPED)
             ok = keep_undescribed(&t, &t.old->functions.items[i], keep_missing);
@@ -484,6 +526,7 @@ bool pfk_transfer_records(pfk_profile *profile, pfk_instr_versions *versions, bo
     }
     pfk_instr_release(&t.made);
     pfk_evidence_collector_free(&t.collector);
+    pfk_origin_index_free(&t.origins);
     pfk_count_solver_free(&t.solver);
     free(t.fates);
     return ok;

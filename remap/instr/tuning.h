@@ -13,22 +13,33 @@
 #define SAME_LOOP_ROLE_SCORE 1.0 /* both leave a loop or abort, or neither does */
 #define MAX_TARGET_OPERATIONS 8
 
+/* Code that came from another function than the match. */
+#define MAX_ORIGINS 4
+#define MAX_FUNCTIONS_OF_FEATURE 16 /* more than these make it no evidence */
+#define MIN_ORIGIN_VOTES 0.5
+#define MIN_SCORE_ELSEWHERE 1.5 /* for each match */
+
 /* Guessing the odds of a branch without a match. */
-#define LOOP_EXIT_WEIGHT 0.2    /* against 1 for an edge that stays */
+#define LOOP_EXIT_WEIGHT 0.33    /* against 1 for an edge that stays */
 #define GUESSED_SHARE 0.1       /* kept for the guess, beside the odds of similar branches */
 #define WEAK_GUESSED_SHARE 0.01 /* the same beside those of a weak match */
 #define ESTIMATING_PASSES 12    /* which is also the most iterations that a new loop is given */
 
 /* For each unit by which the flow is above, and below, a count. */
 #define ENTRY_COST ((pfk_flow_cost){40, 40})
+#define GUESSED_ENTRY_COST ((pfk_flow_cost){2, 40})
 #define SURE_COST ((pfk_flow_cost){10, 20})
 #define LIKELY_COST ((pfk_flow_cost){3, 6})
 #define GUESS_COST ((pfk_flow_cost){1, 1})
 
-/* A function's counts are scaled up if it is now called this many times as often. */
-#define MIN_GROWTH 1.25
+/* No new function gets more than this share of the highest old count. */
+#define MAX_GUESSED_SHARE 0.5
 
-/* The share of all counts, in millionths, below which LLVM takes a count for cold. */
+/* A function's counts are scaled up if it is now called this many times as often. */
+#define MIN_GROWTH 4.0
+
+/* The cutoffs of a summary at which LLVM takes a count for hot, and for cold. */
+#define HOT_CUTOFF 990000
 #define COLD_CUTOFF 999999
 
 #endif

@@ -15,6 +15,7 @@ typedef struct shape {
     pfk_ir_span operands[MAX_OPERANDS]; /* the first local values */
     size_t operand_count;
     bool is_negated;
+    bool is_address; /* its constants are offsets, which change whenever a struct does */
 } shape;
 
 uint32_t pfk_ir_stable_hash(pfk_ir_span text)
@@ -99,7 +100,8 @@ static shape shape_of(const pfk_ir_instruction *instruction)
     if (pfk_ir_is(opcode, "icmp") || pfk_ir_is(opcode, "fcmp"))
         while ((predicate = pfk_ir_token(&rest)).size > 3 || pfk_ir_is(predicate, "nsz"))
             continue;
-    bool has_type = pfk_ir_is(opcode, "getelementptr");
+    found.is_address = pfk_ir_is(opcode, "getelementptr");
+    bool has_type = found.is_address;
     for (pfk_ir_span token; (token = pfk_ir_token(&rest)).size;) {
         char c = *token.bytes;
         uint64_t number;
@@ -158,8 +160,8 @@ static uint64_t hash_tree(pfk_ir_scope *scope, const pfk_ir_instruction *instruc
                           unsigned depth, uint64_t *parts)
 {
     shape found = instruction ? shape_of(instruction) : (shape){0};
-    uint64_t hash = pfk_mix(found.operation, found.constants);
-    *parts |= bit_of(hash, 0) | bit_of(found.operation, user);
+    uint64_t hash = pfk_mix(found.operation, found.is_address ? 0 : found.constants);
+    *parts |= bit_of(pfk_mix(found.operation, found.constants), 0) | bit_of(found.operation, user);
     uint64_t operands = 0;
     for (size_t i = 0; depth > 1 && i < found.operand_count; i++)
         operands += hash_tree(scope, definition_of(scope, found.operands[i]), found.operation,
