@@ -50,6 +50,11 @@ static void remap(pfk_profile *profile, const pfk_program *program, const pfk_pr
     uint64_t total = pfk_saturating_add(kept, fate->dropped);
     fuzz_require(counts_more ? total >= before : total == before,
                  "the report accounts for each sample");
+    /* Another function's counters are on other edges. */
+    if (profile->flags & PFK_INSTRUMENTED) {
+        fuzz_samples(profile);
+        return;
+    }
     /* Flow need not pass as many edges in the new code as it did in the old. */
     bool is_flow = profile->flags & PFK_BOLT;
     uint64_t promised = pfk_saturating_add(kept, report.inferred_samples);

@@ -3,6 +3,7 @@
 #include "formats/format.h"
 #include "program/description/description.h"
 #include "program/elf/elf_file.h"
+#include "program/ir/read.h"
 
 #include <profkit/bolt.h>
 #include <profkit/instr.h>
@@ -257,6 +258,12 @@ pfk_program *fuzz_program_from(pfk_bytes file)
         pfk_program_options options = {1, .machine_code = PFK_MACHINE_CODE_ONLY,
                                        .machine_sources = true};
         bool loaded = pfk_program_load(saved.path, &options, &program, &err);
+        close(saved.fd);
+        return loaded ? program : NULL;
+    }
+    if (pfk_is_ir(file.bytes, file.size)) {
+        fuzz_file saved = fuzz_save(file);
+        bool loaded = pfk_program_load(saved.path, &(pfk_program_options){1}, &program, &err);
         close(saved.fd);
         return loaded ? program : NULL;
     }

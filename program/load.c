@@ -92,7 +92,15 @@ bool pfk_program_load(const char *path, const pfk_program_options *options, pfk_
     pfk_input *input = NULL;
     bool ok = (pfk_is_directory(path) || pfk_input_open(path, &input, err)) &&
               load(input, name, options, program, err);
+    /* Text that starts like no profile is the log of a build, whose IR may come late or never. */
+    bool is_log = !ok && input && options->instrumentation && err->line == 1 &&
+                  pfk_input_descriptor(input) >= 0 && strcmp(path, "-") != 0;
     pfk_input_close(input);
+    if (is_log) {
+        input = NULL;
+        ok = pfk_input_open(path, &input, err) && load_ir(input, name, options, program, err);
+        pfk_input_close(input);
+    }
     if (ok && options->allow_mismatch)
         pfk_program_allow_mismatch(*program);
     return ok || pfk_fail_in(err, name);

@@ -39,13 +39,14 @@ static int run_inspect(const void *given, string_list operands)
 const command inspect_command = {
     .name = "inspect",
     .summary = "describe a binary's functions, for use with --program",
-    .usage = "ELF [-o program.yaml]",
+    .usage = "PROGRAM [-o program.yaml]",
     .description =
         "Describe an executable or shared library for x86-64 or AArch64, in YAML: its\n"
         "functions with their checksums, locations, calls, control flow and inlining.\n"
         "The description serves wherever the binary does as --program or --old-program,\n"
         "so keep it with the profiles of that build. Given a profile instead, it\n"
-        "describes the code that was sampled.\n"
+        "describes the code that was sampled. Given LLVM IR text, as a file or a\n"
+        "directory, it keeps what a remap needs of that.\n"
         "\n"
         "Build with -g and either -fdebug-info-for-profiling or\n"
         "-fpseudo-probe-for-profiling.\n",

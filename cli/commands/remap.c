@@ -31,7 +31,7 @@ static const option_group remap_options = {
     },
 };
 
-static void summarize(const pfk_remap_report *report)
+static void summarize(const pfk_remap_report *report, bool is_instrumented)
 {
     const pfk_remapped_samples *samples = &report->samples;
     if (report->dropped_accesses)
@@ -46,16 +46,17 @@ static void summarize(const pfk_remap_report *report)
         return;
     double total = (double)samples->unchanged + (double)samples->moved + (double)samples->renamed +
                    (double)samples->dropped;
-    say("samples: %" PRIu64 " unchanged, %" PRIu64 " moved, %" PRIu64 " renamed, %" PRIu64
+    say("%s: %" PRIu64 " unchanged, %" PRIu64 " moved, %" PRIu64 " renamed, %" PRIu64
         " dropped (%.1f%%)",
-        samples->unchanged, samples->moved, samples->renamed, samples->dropped,
-        total > 0 ? 100 * (double)samples->dropped / total : 0);
+        is_instrumented ? "counts" : "samples", samples->unchanged, samples->moved,
+        samples->renamed, samples->dropped, total > 0 ? 100 * (double)samples->dropped / total : 0);
     say("functions: %" PRIu64 " of %" PRIu64 " changed, %" PRIu64 " renamed, %" PRIu64 " not found",
         report->functions.stale, report->functions.total, report->functions.renamed,
         report->functions.missing);
-    say("call sites: %" PRIu64 " of %" PRIu64 " did not fit, %" PRIu64 " recovered",
-        report->call_sites.mismatched + report->call_sites.recovered, report->call_sites.total,
-        report->call_sites.recovered);
+    if (!is_instrumented)
+        say("call sites: %" PRIu64 " of %" PRIu64 " did not fit, %" PRIu64 " recovered",
+            report->call_sites.mismatched + report->call_sites.recovered, report->call_sites.total,
+            report->call_sites.recovered);
 }
 
 static bool remap_by_diff(pfk_profile *profile, const char *path, const pfk_remap_options *options,
@@ -116,7 +117,10 @@ static int run_remap(const void *given, string_list operands)
               (settings->diff ? remap_by_diff(profile, settings->diff, &options, &report, &err)
                               : pfk_remap(profile, program, &options, &report, &err));
     if (ok)
-        summarize(&report);
+        summarize(&report, flags & PFK_INSTRUMENTED);
+    if (ok && flags & PFK_IR_LEVEL && report.functions.stale && !settings->old_program)
+        say("the changed functions were left out; to save them, give both versions' LLVM IR as "
+            "--old-program and --program");
     ok = ok && (!settings->report || pfk_write_remap_report(&report, settings->report, &err)) &&
          convert_bolt_profile(&settings->output, &target, &writing, &profile, &err) &&
          apply_output_flags(&settings->output, &writing, profile, &err) &&
@@ -138,6 +142,7 @@ const command remap_command = {
     .examples = "profkit remap v1.afdo --program v2/server --old-program v1/server -o v2.afdo\n"
                 "git diff v1 | profkit remap v1.afdo --diff - --old-program v1/server -o v2.afdo\n"
                 "profkit remap v1.fdata --program v2/server --old-program v1/server -o v2.fdata\n"
+                "profkit remap v1.profdata --program v2-ir --old-program v1-ir -o v2.profdata\n"
                 "profkit remap march.afdo --program june.afdo -o both.afdo --report remap.json\n",
     .groups = {{&remap_options, 0},
                {&output_options, FIELD(output)},

@@ -76,7 +76,9 @@ static uint32_t block_matched_with(const pfk_evidence_collector *self, const mat
     const pfk_virtual_frame *frame = &self->old_frames.frames.items[old->item->frame];
     for (size_t i = 0; i < PFK_MIN(block->operation_count, MAX_TARGET_OPERATIONS); i++) {
         uint32_t anchor = old->function->anchor_of[block->first_operation + i];
-        uint32_t index = anchor == PFK_NO_INDEX ? PFK_NONE : self->old_frames.item_of_anchor.items[frame->first_anchor + anchor];
+        uint32_t index = anchor == PFK_NO_INDEX
+                             ? PFK_NONE
+                             : self->old_frames.item_of_anchor.items[frame->first_anchor + anchor];
         if (index == PFK_NONE)
             continue;
         const pfk_sequence_item *item = &self->aligner.old.items[index];
@@ -130,7 +132,7 @@ static bool carry_cases(pfk_evidence_collector *self, const matched *old, const 
         if (ok)
             *known = *known ? *known : i + 1;
     }
-    /* The first pass counts the cases that agree, less those that do not. */
+    /* The first pass weighs the cases that agree against those that do not. */
     ptrdiff_t agreeing = 0;
     for (int pass = 0; ok && pass < 2; pass++) {
         for (size_t i = 0; i < from->edge_count; i++) {
@@ -139,8 +141,8 @@ static bool carry_cases(pfk_evidence_collector *self, const matched *old, const 
             uint32_t became = block_matched_with(self, old, target_of(old, i), new);
             bool agrees = same && became == target_of(new, *same - 1);
             if (!pass) {
-                agreeing += became == PFK_NO_INDEX ? 0 : agrees ? 1 : -1;
-            } else if (same && (agreeing >= 0 || agrees)) {
+                agreeing += became == PFK_NO_INDEX ? 0 : agrees ? 1 : -2;
+            } else if (agrees || (same && became == PFK_NO_INDEX && agreeing >= 0)) {
                 double *count = &new->function->evidence->cases[to->first_edge + *same - 1];
                 *count =
                     PFK_MAX(*count, 0) + factor * old->function->edge_counts[from->first_edge + i];
@@ -279,13 +281,12 @@ bool pfk_fill_in_evidence(pfk_evidence_collector *collector, const pfk_counted_f
         return false;
     for (size_t i = 0; i < kept; i++) {
         pfk_sequence_item *item = &aligner->new.items[i];
-        if (item->matched != PFK_NONE && item->score < MIN_SCORE_ELSEWHERE)
-            {
- aligner->old.items[item->matched].matched = PFK_NONE;
- item->matched = PFK_NONE;
- }
+        if (item->matched != PFK_NONE && item->score < MIN_SCORE_ELSEWHERE) {
+            aligner->old.items[item->matched].matched = PFK_NONE;
+            item->matched = PFK_NONE;
+        }
     }
-    return carry_matches(collector, 1,  MIN_SCORE_FOR_COUNT / 2);
+    return carry_matches(collector, 1, MIN_SCORE_FOR_COUNT / 2);
 }
 
 void pfk_evidence_collector_free(pfk_evidence_collector *collector)

@@ -29,7 +29,7 @@ typedef struct pfk_evidence_collector {
     pfk_aligner aligner;
     pfk_virtual_inlining old_frames, new_frames;
     PFK_VEC(double) factors; /* by old frame: what its function's counts are multiplied by */
-    float max_score; /* for a match of the current alignment */
+    float max_score;         /* for a match of the current alignment */
     pfk_arena scratch;
 } pfk_evidence_collector;
 

@@ -187,8 +187,10 @@ bool pfk_solve_counts(pfk_count_solver *solver, const pfk_counted_function *func
             !cfg->blocks[b].edge_count || (!loops->ends[b] && loops->header[b] == b);
         add_edges(&p, b);
     }
-    graph->blocks[0] = (pfk_flow_block){
-        {pfk_nearest_count(entries), true}, true, graph->blocks[0].is_exit, may_be_more ? GUESSED_ENTRY_COST : ENTRY_COST};
+    graph->blocks[0] = (pfk_flow_block){{pfk_nearest_count(entries), true},
+                                        true,
+                                        graph->blocks[0].is_exit,
+                                        may_be_more ? GUESSED_ENTRY_COST : ENTRY_COST};
     return pfk_infer_flow(graph, &(pfk_flow_options){.edge = GUESS_COST, .join_islands = true},
                           &solver->scratch);
 }

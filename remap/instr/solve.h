@@ -21,8 +21,8 @@ double pfk_odds_of(const pfk_count_solver *solver, const pfk_counted_function *f
                    uint32_t operation, double guess);
 
 /*
- * Set `solver->graph` for a function that has evidence and loops. It is entered `entries` times, which `may_be_more`,
- * and the evidence is multiplied by `scale`. False for lack of memory.
+ * Set `solver->graph` for a function that has evidence and loops. It is entered `entries` times,
+ * which `may_be_more`, and the evidence is multiplied by `scale`. False for lack of memory.
  */
 PFK_NODISCARD bool pfk_solve_counts(pfk_count_solver *solver, const pfk_counted_function *function,
                                     double entries, bool may_be_more, double scale);

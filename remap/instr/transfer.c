@@ -27,7 +27,7 @@ typedef struct transfer {
     bool has_kind[2];     /* the new version has plain records; it has context-sensitive ones */
     bool keeps_placement; /* its flags put the counters where the profile's do */
     double cold_count;    /* the highest that the compiler takes for cold */
-    double hot_count; /* the lowest that it takes for hot */
+    double hot_count;     /* the lowest that it takes for hot */
     double highest_count; /* of any old block */
     pfk_evidence_collector collector;
     pfk_origin_index origins;
@@ -185,7 +185,8 @@ static void pass_calls_on(transfer *t, const pfk_counted_function *new,
         if (copied)
             continue;
         const pfk_operation_evidence *evidence = &new->evidence->operations[operation];
-        bool is_firm = t->solver.graph.blocks[new->block_of[operation]].count.known && evidence->score > 0;
+        bool is_firm =
+            t->solver.graph.blocks[new->block_of[operation]].count.known && evidence->score > 0;
         symbol->inlined_calls += evidence->is_inlined ? count : 0;
         symbol->guessed_calls += evidence->is_inlined || is_firm ? 0 : count;
         if (!evidence->is_inlined && evidence->old_callee &&
@@ -248,7 +249,8 @@ static bool copy_unless_guessed_cold(transfer *t, const pfk_counted_function *ol
 }
 
 /* What is still unmatched may have come from other functions. */
-static bool search_other_functions(transfer *t, const pfk_counted_function *old, pfk_counted_function *new)
+static bool search_other_functions(transfer *t, const pfk_counted_function *old,
+                                   pfk_counted_function *new)
 {
     const pfk_counted_function *tried[MAX_ORIGINS + 1] = {old};
     for (size_t count = 1; count <= MAX_ORIGINS; count++) {
@@ -282,12 +284,16 @@ static bool solve(transfer *t, const pfk_counted_function *old, pfk_counted_func
         !pfk_solve_counts(&t->solver, new, entries, !old, scale))
         return false;
     /* Guessed loops would multiply down the call graph, until the hot code no longer seemed hot. */
-    double excess = old ? 0 : highest_flow(t, new) / (MAX_GUESSED_SHARE * t->highest_count);
+    bool is_guess = !old && pfk_instr_symbol_of(t->new, new->variant.symbol)->inlined_calls <= 0;
+    double limit = PFK_MAX(MAX_GUESSED_SHARE * t->highest_count, t->hot_count);
+    double excess = is_guess && limit > 0 ? highest_flow(t, new) / limit : 0;
     if (excess > 1 && !pfk_solve_counts(&t->solver, new, entries / excess, true, scale / excess))
         return false;
     pass_calls_on(t, new, NULL, 1);
     /* Lukewarm guesses have cold blocks, so a function that is new has to be hot to be written. */
-    if (highest_flow(t, new) <= (is_certain(t, old, new) ? 0 : old ? t->cold_count : t->hot_count))
+    double highest = highest_flow(t, new);
+    if (is_guess ? excess <= 1 && highest < PFK_MAX(t->hot_count, 1)
+                 : highest <= (is_certain(t, old, new) ? 0 : t->cold_count))
         return true;
     if (!write_solution(t, new))
         return false;
@@ -309,7 +315,9 @@ static bool transfer_with_graphs(transfer *t, pfk_counted_function *old, pfk_cou
                   (old ? pfk_instr_symbol_of(t->old, match)->calls : 0);
     /* Guesses do not change a measurement, but they do cast doubt on one that says cold. */
     if (old) {
-        if (more > t->cold_count && more - symbol->guessed_calls + symbol->inlined_calls <= t->cold_count && is_cold(t, old->record, 1))
+        if (more > t->cold_count &&
+            more - symbol->guessed_calls + symbol->inlined_calls <= t->cold_count &&
+            is_cold(t, old->record, 1))
             return true;
         more -= symbol->guessed_calls;
     }
@@ -509,7 +517,8 @@ bool pfk_transfer_records(pfk_profile *profile, pfk_instr_versions *versions, bo
         .keeps_placement = !moved_flags,
         .collector = {profile->instr, &versions->new.code.arena, {.scheme = PFK_BY_PROBE}},
         .report = report};
-    bool ok = t.fates && find_thresholds(&t) && recover_old_counts(&t) && pfk_index_origins(&t.origins, t.old) && transfer_functions(&t);
+    bool ok = t.fates && find_thresholds(&t) && recover_old_counts(&t) &&
+              pfk_index_origins(&t.origins, t.old) && transfer_functions(&t);
     for (size_t i = 0; ok && i < t.old->functions.count; i++)
         if (t.old->functions.items[i].record && t.fates[i] == DROPPED)
             ok = keep_undescribed(&t, &t.old->functions.items[i], keep_missing);

@@ -20,7 +20,7 @@
 #define MIN_SCORE_ELSEWHERE 1.5 /* for each match */
 
 /* Guessing the odds of a branch without a match. */
-#define LOOP_EXIT_WEIGHT 0.33    /* against 1 for an edge that stays */
+#define LOOP_EXIT_WEIGHT 0.33   /* against 1 for an edge that stays */
 #define GUESSED_SHARE 0.1       /* kept for the guess, beside the odds of similar branches */
 #define WEAK_GUESSED_SHARE 0.01 /* the same beside those of a weak match */
 #define ESTIMATING_PASSES 12    /* which is also the most iterations that a new loop is given */
@@ -32,7 +32,7 @@
 #define LIKELY_COST ((pfk_flow_cost){3, 6})
 #define GUESS_COST ((pfk_flow_cost){1, 1})
 
-/* No new function gets more than this share of the highest old count. */
+/* A guess gives no more than this share of the highest old count, unless that is not hot. */
 #define MAX_GUESSED_SHARE 0.5
 
 /* A function's counts are scaled up if it is now called this many times as often. */

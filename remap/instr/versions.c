@@ -171,8 +171,9 @@ static uint64_t checksum_of(const pfk_instr_cfg *cfg)
         sum = pfk_mix(sum, pfk_pair(cfg->edges[i].to, cfg->edges[i].label));
     for (const pfk_operation *op = cfg->operations; op < cfg->operations + cfg->operation_count;
          op++)
-        sum = pfk_mix(pfk_mix(sum, pfk_pair(op->kind, op->kind == PFK_OP_CALL ? 0 : op->operand)),
-                      pfk_mix(op->fingerprint.hash + op->fingerprint.columns, op->fingerprint.code));
+        sum =
+            pfk_mix(pfk_mix(sum, pfk_pair(op->kind, op->kind == PFK_OP_CALL ? 0 : op->operand)),
+                    pfk_mix(op->fingerprint.hash + op->fingerprint.columns, op->fingerprint.code));
     return sum | 1;
 }
 

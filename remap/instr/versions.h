@@ -28,8 +28,8 @@ typedef struct pfk_instr_symbol {
     bool is_certain; /* its match has its name, but for a directory or a symbol hash */
     double calls;    /* how often it is called directly */
     /* In the new version. */
-    
-    double guessed_calls; /* those of `calls` from blocks without a match */
+
+    double guessed_calls;      /* those of `calls` from blocks without a match */
     double inlined_calls;      /* those of `calls` whose code was found in the old caller */
     pfk_version_symbol *donor; /* the old callee at the hottest of its calls, if not its match */
     double donor_calls;

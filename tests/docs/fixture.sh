@@ -74,6 +74,17 @@ END
     printf '%s\n' '1 main 0 1 draw 0 0 10' '1 draw 7 1 draw 4 9 90' >stale.fdata
 }
 
+# Two versions of a CMake project.
+make_projects() {
+    for version in 1 2; do
+        mkdir v$version
+        cp "$root/tests/remap/instr/words.c.in" v$version/app.c
+        printf '%s\n' 'cmake_minimum_required(VERSION 3.20)' 'project(app C)' \
+            'add_executable(app app.c)' "add_compile_definitions(VERSION=$version)" \
+            >v$version/CMakeLists.txt
+    done
+}
+
 make_repository() {
     git init -q
     mkdir profiles damaged
@@ -86,6 +97,7 @@ unset "${!GIT_@}"
 make_fleet
 make_programs
 make_small_files
+make_projects
 make_repository
 mkdir bin
 printf '#!/bin/sh\nexec perl /usr/share/perl5/Devel/NYTProf/flamegraph.pl\n' >bin/flamegraph.pl
