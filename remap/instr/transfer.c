@@ -404,14 +404,26 @@ static uint32_t *callees_first(const pfk_code_version *code)
     return NULL;
 }
 
-/* Of several new functions of one name, the one that stands for it is that which ran before. */
+static uint32_t size_difference(const pfk_variant *a, const pfk_variant *b)
+{
+    return PFK_MAX(a->anchor_count, b->anchor_count) - PFK_MIN(a->anchor_count, b->anchor_count);
+}
+
+/* Of several new functions of one name, the one most like that which ran before stands for it. */
 static void choose_primaries(transfer *t)
 {
     for (size_t i = 0; i < t->new->code.symbol_count; i++) {
         pfk_version_symbol *symbol = &t->new->code.symbols[i];
-        const pfk_instr_key *key =
-            symbol->match ? pfk_function_of(symbol->match->variant)->key : NULL;
-        pfk_counted_function *same = key ? pfk_function_with_key(t->new, symbol, key) : NULL;
+        const pfk_instr_symbol *own = &t->new->symbols[i];
+        const pfk_variant *old = symbol->match ? symbol->match->variant : NULL;
+        if (!old || !pfk_function_of(old)->key)
+            continue;
+        for (size_t k = 0; k < own->function_count; k++)
+            if (size_difference(old, &own->functions[k].variant) <
+                size_difference(old, symbol->variant))
+                symbol->variant = &own->functions[k].variant;
+        pfk_counted_function *same =
+            pfk_function_with_key(t->new, symbol, pfk_function_of(old)->key);
         if (same)
             symbol->variant = &same->variant;
     }

@@ -18,3 +18,12 @@ it. No llvm-profdata of that release is packaged to compare with. ./dev test ins
   entry_count", i64 1010
   entry_count", i64 1010
   entry_count", i64 1010
+
+Its dumps of IR serve a remap, here from a profile of the tests' own clang.
+
+  $ cp "$SOURCE_DIR/tests/remap/instr/words.c.in" words.c
+  $ train() { "$1" -x c -O2 -DVERSION=$2 -fprofile-generate words.c -o app \
+  >   -mllvm -print-after=pgo-instr-gen,ctx-instr-gen 2>v$2.ll; LLVM_PROFILE_FILE=v$2.raw ./app; }
+  $ train clang 1; train "$clang" 2
+  $ profkit remap v1.raw --old-program v1.ll --program v2.ll --text 2>/dev/null | grep -v '^#' >remapped
+  $ profkit convert v2.raw --text | grep -v '^#' | diff - remapped
