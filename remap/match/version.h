@@ -55,6 +55,7 @@ struct pfk_version_symbol {
     uint32_t profile_name; /* its id in the profile's pool, or 0 */
     bool profiled;         /* the profile has a node for it */
     bool is_hidden;        /* the new build lacks it only because of how it was optimised */
+    bool has_only_old_callers; /* see sample/lost_calls.h */
     bool is_shared;        /* callers have taken shares of its profile */
     const pfk_program_function *function; /* or NULL */
     pfk_variant *variant;          /* the primary one: that of the program, or else the heaviest */

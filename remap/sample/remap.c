@@ -7,6 +7,7 @@
 #include "remap/sample/fit.h"
 #include "remap/sample/identity.h"
 #include "remap/sample/planning/edits.h"
+#include "remap/sample/lost_calls.h"
 #include "remap/sample/share.h"
 #include "remap/sample/statistics.h"
 #include "remap/sample/transfer.h"
@@ -27,7 +28,7 @@ static bool match_and_transfer(pfk_profile *profile, pfk_code_version *new,
                                .expects_noise = remapping.new.relation == PFK_SIMILAR_BUILD,
                                .fresh = fresh});
     ok = ok &&
-         ((pfk_find_hidden_functions(&remapping) && pfk_share_among_callers(&remapping, profile) &&
+         ((pfk_find_hidden_functions(&remapping) && pfk_find_callees_without_new_callers(&remapping) && pfk_share_among_callers(&remapping, profile) &&
            pfk_transfer(&remapping, profile, options->threads) &&
            pfk_make_report(&remapping, profile, report)) ||
           pfk_fail_memory(err));

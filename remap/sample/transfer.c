@@ -28,7 +28,7 @@ typedef struct scope {
     pfk_remapped_samples *statistics;
     bool moved, renamed;
     bool is_in_base;   /* its base has the same samples */
-    bool is_duplicate; /* its call is gone, and a base has the same samples */
+    bool is_left_out; /* its call is gone, and a base has its samples, or they no longer arise */
 } scope;
 
 typedef struct transfer {
@@ -314,8 +314,8 @@ static bool enter_orphan(transfer *job, scope *in, const pfk_variant *old, pfk_m
                          uint64_t head)
 {
     in->moved = true;
-    in->is_duplicate = in->is_in_base;
-    if (in->is_duplicate)
+    in->is_left_out = in->is_in_base || old->symbol->has_only_old_callers;
+    if (in->is_left_out)
         return true;
     meta.attributes &= ~(uint32_t)PFK_CONTEXT_ATTRIBUTES;
     return start_context(job, in, old, NULL) && (!in->plan || open_context(job, in, meta, head));
@@ -355,7 +355,7 @@ static bool enter_inlinee(transfer *job, const pfk_function *function, const pfk
 {
     const scope *parent = &job->scopes[job->depth - 1];
     scope *in = push_scope(job, function, node);
-    if ((in->is_duplicate = parent->is_duplicate))
+    if ((in->is_left_out = parent->is_left_out))
         return true;
     pfk_meta meta = pfk_meta_of(job->profile->pool, node);
     pfk_version_symbol *callee = job->remapping->old.by_profile_name[node->name];
@@ -396,6 +396,7 @@ static bool follow_call(transfer *job, scope *in, pfk_location location, const p
     if (move->to.frame == PFK_NONE || leaves_missing_caller(job, in, callee->symbol) ||
         job->frames.count + in->plan->new_frames[move->to.frame].depth >= PFK_MAX_DEPTH) {
         in->moved = *is_cut = true;
+        in->is_left_out |= callee->symbol->has_only_old_callers;
         return start_context(job, in, callee, NULL);
     }
     in->moved |= in->renamed || move->to.frame || move->to.location != anchor->location;
@@ -430,10 +431,10 @@ static bool enter_root(transfer *job, const pfk_function *function, pfk_version_
                          variant_of_frame(job, frames, i, meta.checksum), &is_cut))
             return false;
     if (is_cut && job->frames.count == 1) {
-        in->is_duplicate = pfk_base_counts_context(&job->bases, function);
-        in->plan = in->is_duplicate ? NULL : in->plan;
+        in->is_left_out |= pfk_base_counts_context(&job->bases, function);
         meta.attributes &= ~(uint32_t)PFK_CONTEXT_ATTRIBUTES;
     }
+    in->plan = in->is_left_out ? NULL : in->plan;
     return !in->plan || open_context(job, in, meta, pfk_head(function)->count);
 }
 
