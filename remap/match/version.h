@@ -52,11 +52,11 @@ typedef struct pfk_variant {
 struct pfk_version_symbol {
     const pfk_pool *pool; /* of `name`, which is a string if any input spells it */
     uint32_t name;
-    uint32_t profile_name; /* its id in the profile's pool, or 0 */
-    bool profiled;         /* the profile has a node for it */
-    bool is_hidden;        /* the new build lacks it only because of how it was optimised */
+    uint32_t profile_name;     /* its id in the profile's pool, or 0 */
+    bool profiled;             /* the profile has a node for it */
+    bool is_hidden;            /* the new build lacks it only because of how it was optimised */
     bool has_only_old_callers; /* see sample/lost_calls.h */
-    bool is_shared;        /* callers have taken shares of its profile */
+    bool is_shared;            /* callers have taken shares of its profile */
     const pfk_program_function *function; /* or NULL */
     pfk_variant *variant;          /* the primary one: that of the program, or else the heaviest */
     pfk_version_symbol *same_name; /* the other version's symbol of this name, or NULL */

@@ -1,12 +1,14 @@
 /*
- * A breadth-first search of the new call graph finds what new code can reach. It starts at the calls
- * of edited functions that no old call goes to, and passes through the functions without samples.
+ * A breadth-first search of the new call graph finds what new code can reach. It starts at the
+ * calls of edited functions that no old call goes to, and at new functions that nothing calls
+ * directly. It passes through the functions without samples.
  */
 #include "remap/sample/lost_calls.h"
 
 typedef struct search {
     pfk_remapping *remapping;
     struct callee_state {
+        bool is_called; /* directly, by anything */
         bool has_old_call, has_new_call;
     } *states; /* by new symbol */
     PFK_VEC(const pfk_version_symbol *) pending;
@@ -25,10 +27,12 @@ static bool note_new_call(search *job, const pfk_version_symbol *callee)
     struct callee_state *state = state_of(job, callee);
     bool is_known = state->has_new_call;
     state->has_new_call = true;
-    return is_known || (callee->match && callee->match->profiled) || pfk_vec_push(&job->pending, callee);
+    return is_known || (callee->match && callee->match->profiled) ||
+           pfk_vec_push(&job->pending, callee);
 }
 
-static uint64_t key_of(const search *job, const pfk_variant *caller, const pfk_version_symbol *callee)
+static uint64_t key_of(const search *job, const pfk_variant *caller,
+                       const pfk_version_symbol *callee)
 {
     return pfk_pair(caller->index + 1, (uint32_t)(callee - job->remapping->new.symbols));
 }
@@ -38,7 +42,8 @@ static bool note_old_calls(search *job, const pfk_plan *plan)
 {
     for (uint32_t frame = 0; frame < plan->old_frame_count; frame++) {
         const pfk_variant *old = plan->old_frames[frame].variant;
-        for (const pfk_anchor *anchor = old->anchors; anchor != old->anchors + old->anchor_count; anchor++) {
+        for (const pfk_anchor *anchor = old->anchors; anchor != old->anchors + old->anchor_count;
+             anchor++) {
             pfk_destination to = pfk_move_of_anchor(plan, frame, anchor)->to;
             if (!plan->is_unedited && anchor->has_line && !anchor->samples && !to.frame &&
                 !pfk_table_add(&job->cold, plan->new->index + 1, to.location, 1))
@@ -49,9 +54,11 @@ static bool note_old_calls(search *job, const pfk_plan *plan)
                 if (move->to.frame == PFK_NONE || !move->callee)
                     continue;
                 state_of(job, move->callee)->has_old_call = true;
-                if (!plan->is_unedited && !pfk_table_add(&job->old_calls,
-                                   key_of(job, plan->new_frames[move->to.frame].variant, move->callee),
-                                   move->to.location, 1))
+                if (!plan->is_unedited &&
+                    !pfk_table_add(
+                        &job->old_calls,
+                        key_of(job, plan->new_frames[move->to.frame].variant, move->callee),
+                        move->to.location, 1))
                     return false;
             }
         }
@@ -61,7 +68,8 @@ static bool note_old_calls(search *job, const pfk_plan *plan)
 
 static bool note_new_calls(search *job, const pfk_variant *new)
 {
-    for (const pfk_anchor *anchor = new->anchors; anchor != new->anchors + new->anchor_count; anchor++) {
+    for (const pfk_anchor *anchor = new->anchors; anchor != new->anchors + new->anchor_count;
+         anchor++) {
         if (pfk_table_find(&job->cold, new->index + 1, anchor->location))
             continue;
         for (size_t i = 0; i < anchor->call_count; i++) {
@@ -71,6 +79,20 @@ static bool note_new_calls(search *job, const pfk_variant *new)
                 return false;
         }
     }
+    return true;
+}
+
+/* A new function that is only called through pointers may have replaced a hot one. */
+static bool note_new_roots(search *job)
+{
+    const pfk_code_version *new = &job->remapping->new;
+    for (size_t i = 0; i < new->symbol_count; i++)
+        for (size_t k = 0; k < new->symbols[i].variant->call_count; k++)
+            state_of(job, new->symbols[i].variant->calls[k].callee)->is_called = true;
+    for (size_t i = 0; i < new->symbol_count; i++)
+        if (!new->symbols[i].match && !job->states[i].is_called &&
+            !note_new_call(job, &new->symbols[i]))
+            return false;
     return true;
 }
 
@@ -86,6 +108,8 @@ static bool search_calls(search *job)
             (!plan->is_unedited && !pfk_vec_push(&job->pending, old->match)))
             return false;
     }
+    if (!note_new_roots(job))
+        return false;
     for (size_t next = 0; next < job->pending.count; next++)
         if (!note_new_calls(job, job->pending.items[next]->variant))
             return false;

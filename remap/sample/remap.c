@@ -6,8 +6,8 @@
 #include "model/sample/gcov_notes.h"
 #include "remap/sample/fit.h"
 #include "remap/sample/identity.h"
-#include "remap/sample/planning/edits.h"
 #include "remap/sample/lost_calls.h"
+#include "remap/sample/planning/edits.h"
 #include "remap/sample/share.h"
 #include "remap/sample/statistics.h"
 #include "remap/sample/transfer.h"
@@ -27,11 +27,12 @@ static bool match_and_transfer(pfk_profile *profile, pfk_code_version *new,
                                .has_unwind_errors = pfk_has_unwind_errors(profile),
                                .expects_noise = remapping.new.relation == PFK_SIMILAR_BUILD,
                                .fresh = fresh});
-    ok = ok &&
-         ((pfk_find_hidden_functions(&remapping) && pfk_find_callees_without_new_callers(&remapping) && pfk_share_among_callers(&remapping, profile) &&
-           pfk_transfer(&remapping, profile, options->threads) &&
-           pfk_make_report(&remapping, profile, report)) ||
-          pfk_fail_memory(err));
+    ok = ok && ((pfk_find_hidden_functions(&remapping) &&
+                 pfk_find_callees_without_new_callers(&remapping) &&
+                 pfk_share_among_callers(&remapping, profile) &&
+                 pfk_transfer(&remapping, profile, options->threads) &&
+                 pfk_make_report(&remapping, profile, report)) ||
+                pfk_fail_memory(err));
     pfk_unlink_versions(&remapping.old);
     *new = remapping.new;
     remapping.new = (pfk_code_version){0};

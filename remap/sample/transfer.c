@@ -27,7 +27,7 @@ typedef struct scope {
     uint64_t total_left; /* the part of `parts.own` that no line has taken yet */
     pfk_remapped_samples *statistics;
     bool moved, renamed;
-    bool is_in_base;   /* its base has the same samples */
+    bool is_in_base;  /* its base has the same samples */
     bool is_left_out; /* its call is gone, and a base has its samples, or they no longer arise */
 } scope;
 

@@ -195,6 +195,28 @@ static bool is_same_destination(pfk_destination a, pfk_destination b)
     return a.frame == b.frame && a.location == b.location;
 }
 
+/* Between two matches, a line moves as far as the nearer one, if that keeps it between them. */
+static pfk_destination destination_by_nearer(const pfk_aligner *aligner,
+                                             const pfk_sequence_item *item,
+                                             const pfk_sequence_item *before,
+                                             const pfk_sequence_item *after)
+{
+    const pfk_sequence_item *first = &aligner->new.items[before->matched];
+    const pfk_sequence_item *last = &aligner->new.items[after->matched];
+    pfk_destination like_before = destination_like(aligner, item, before);
+    pfk_destination like_after = destination_like(aligner, item, after);
+    if (is_same_destination(like_before, like_after))
+        return like_before;
+    if (before->frame != item->frame || after->frame != item->frame || first->frame != last->frame)
+        return NOWHERE;
+    uint32_t line = pfk_line_of(item->anchor->location);
+    bool is_nearer_before =
+        line - pfk_line_of(before->anchor->location) <= pfk_line_of(after->anchor->location) - line;
+    pfk_destination to = is_nearer_before ? like_before : like_after;
+    return to.location > first->anchor->location && to.location < last->anchor->location ? to
+                                                                                         : NOWHERE;
+}
+
 /*
  * An unmatched anchor may still exist, since sampling misses locations and the optimiser hides
  * lines and probes. Interpolate it from its neighbours, unless that location is known to be
@@ -211,6 +233,8 @@ static pfk_destination destination_between(const pfk_planner *planner,
     pfk_destination to = destination_like(aligner, item, before);
     if (!item->frame && pfk_have_same_checksum(item->variant, frames->variant))
         to = destination_of(item);
+    else if (aligner->scheme == PFK_BY_LINE && planner->given.compiled && before && after)
+        to = destination_by_nearer(aligner, item, before, after);
     else if (planner->given.compiled &&
              (after ? !is_same_destination(to, destination_like(aligner, item, after))
                     : aligner->scheme != PFK_BY_LINE))

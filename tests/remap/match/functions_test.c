@@ -157,14 +157,15 @@ TEST(the_mark_of_a_base_that_is_not_there_is_not_believed)
 
 TEST_LOOP(the_samples_of_a_lost_call_are_kept_only_if_new_code_can_reach_the_callee, 2)
 {
-    char *program = formatted("- {name: main, lines: [{at: 1, calls: [g]}, {at: 2, calls: [fresh]}]}\n"
-                              "- {name: fresh, lines: [{at: 7, calls: [%s]}, {at: 8}]}\n"
-                              "- {name: wrapper, lines: [{at: 1, calls: [other]}]}\n"
-                              "- {name: other, lines: [{at: 1, calls: [third]}]}\n"
-                              "- {name: third, lines: [{at: 1, calls: [fourth]}]}\n"
-                              "- {name: fourth, lines: [{at: 1, calls: [g]}]}\n"
-                              "- {name: g, lines: [{at: 1}]}\n",
-                              _i ? "wrapper" : "exit");
+    char *program =
+        formatted("- {name: main, lines: [{at: 1, calls: [g]}, {at: 2, calls: [fresh]}]}\n"
+                  "- {name: fresh, lines: [{at: 7, calls: [wrapper]}, {at: 8}]}\n"
+                  "- {name: wrapper, lines: [{at: 1, calls: [other]}]}\n"
+                  "- {name: other, lines: [{at: 1, calls: [third]}]}\n"
+                  "- {name: third, lines: [{at: 1, calls: [fourth]}]}\n"
+                  "- {name: fourth, lines: [{at: 1, calls: [%s]}]}\n"
+                  "- {name: g, lines: [{at: 1}]}\n",
+                  _i ? "g" : "exit");
     assert_profile(remapped("main:9:1\n 1: g:2\n  1: 2\n 2: g:7\n  1: 7\n", program),
                    formatted("main:2:1\n 1: g:2\n  1: 2\n%s", _i ? "g:7:7\n 1: 7\n" : ""));
     assert_profile(remapped("[main:1 @ g]:2:2\n 1: 2\n[main:2 @ g]:7:7\n 1: 7\n", program),
