@@ -226,8 +226,9 @@ static bool warn_of_hashes(const choice *c, unsigned version)
     if (spans_old_change || spans_new_change)
         pfk_warn(&c->options->warnings, PFK_E_VERSIONS, NULL, 0,
                  "the inputs are from releases of clang that hash functions differently. Coverage "
-                 "tools use all the records; for PGO, version %u selects those of LLVM %u",
-                 version, pfk_llvm_for_indexed_version(written));
+                 "tools use all the records; for PGO, version %u selects those of LLVM %u%s",
+                 version, pfk_llvm_for_indexed_version(written),
+                 written == PFK_INDEXED_BASELINE ? " to 21" : "");
     else if (written < evidence->version &&
              (written < PFK_INDEXED_BASELINE || evidence->digests >= PFK_TELLING_DIGESTS))
         pfk_warn(&c->options->warnings, PFK_E_VERSIONS, NULL, 0,

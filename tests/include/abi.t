@@ -17,19 +17,23 @@ PFK_ROOM_TO_GROW and take its space from that, rounded up to whole words.
   pfk_diff_options 88
   pfk_generate_options 344
   pfk_infer_options 96
-  pfk_instr_read_options 64
+  pfk_instr_overlap_options 56
+  pfk_instr_read_options 96
+  pfk_instr_show_options 232
   pfk_instr_write_options 40
-  pfk_merge_options 328
+  pfk_merge_options 360
+  pfk_order_options 88
   pfk_overlap_options 176
   pfk_preinline_options 200
   pfk_program_options 112
-  pfk_read_options 192
+  pfk_read_options 224
   pfk_remap_options 88
-  pfk_report_options 304
+  pfk_report_options 336
   pfk_report_style 24
   pfk_show_options 192
+  pfk_supplement_options 72
   pfk_thresholds 72
   pfk_transform_options 120
-  pfk_validate_options 368
+  pfk_validate_options 400
   pfk_version_policy 32
   pfk_write_options 160

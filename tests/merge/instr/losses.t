@@ -63,7 +63,7 @@ Clang 19 to 22 write one raw version, but 22 hashes larger functions differently
 
   $ record f 0x91a627a1910303e3 1 2 >clang19; record f 0x01a627a1910303e3 1 2 >clang22
   $ profkit merge clang19 clang22 -o out
-  profkit: warning: the inputs are from releases of clang that hash functions differently. Coverage tools use all the records; for PGO, version 7 selects those of LLVM 12
+  profkit: warning: the inputs are from releases of clang that hash functions differently. Coverage tools use all the records; for PGO, version 7 selects those of LLVM 12 to 21
 
 The summary of a front-end profile has the records whose hash has bit 60.
 
