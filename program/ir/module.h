@@ -90,13 +90,14 @@ static inline bool pfk_is_ir_word_part(char c)
  */
 static inline pfk_ir_span pfk_ir_token(pfk_ir_span *rest)
 {
+    static const char nothing[PFK_SCAN_MARGIN]; /* can be scanned, like any token */
     const char *at = rest->bytes;
     const char *end = at + rest->size;
     while (at < end && pfk_ends_word(*at))
         at++;
     const char *start = at;
     if (at == end || *at == ';')
-        return (pfk_ir_span){"", 0};
+        return (pfk_ir_span){nothing, 0};
     if (*at++ == '"') {
         const char *quote = memchr(at, '"', (size_t)(end - at));
         at = quote ? quote + 1 : end;
