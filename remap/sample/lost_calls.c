@@ -101,7 +101,7 @@ static bool search_calls(search *job)
     pfk_remapping *remapping = job->remapping;
     for (size_t i = 0; i < remapping->old.symbol_count; i++) {
         const pfk_version_symbol *old = &remapping->old.symbols[i];
-        if (!old->profiled || !old->match)
+        if (!old->profile_name || !old->match)
             continue;
         const pfk_plan *plan = pfk_plan_to(remapping, old->variant, old->match);
         if (!plan || !note_old_calls(job, plan) ||
