@@ -8,16 +8,23 @@
 #include "remap/identity.h"
 #include "remap/sample/collect.h"
 #include "remap/sample/fit.h"
+#include "remap/sample/patch/definitions.h"
 #include "remap/sample/patch/sources.h"
 #include "remap/sample/patch/symbols.h"
 #include "remap/sample/statistics.h"
 #include "remap/sample/transfer.h"
+
+enum {
+    MAX_HELPERS = 16,        /* that are tried for one function */
+    HELPER_CALL_MARGIN = 32, /* lines by which a function may have grown above such a call */
+};
 
 typedef struct patch_remap {
     const pfk_patch *patch;
     const pfk_program *program;
     const pfk_patch_file **files; /* by the id of a source's name */
     pfk_respelling respelling;
+    pfk_added_definitions definitions;
     pfk_pool *new_names;
     pfk_buffer name;
     pfk_remapping remapping;
@@ -139,20 +146,93 @@ static bool loses_call(pfk_line_fate fate, const pfk_version_symbol *callee)
             !pfk_line_loses_name(backwards, spelling_of(callee->match)));
 }
 
+/* The frames of a plan: the function, and the helpers that were split out of it. */
+typedef struct helper_frames {
+    pfk_virtual_frame items[MAX_HELPERS + 1];
+    const pfk_added_definition *definitions[MAX_HELPERS + 1];
+    uint32_t count;
+    uint32_t reach; /* how far below the function's start a helper's call may be */
+} helper_frames;
+
+/* Give a definition the next frame if it is new and the function calls it. False for lack of
+ * memory. */
+static bool add_helper(patch_remap *job, const patched_function *function,
+                       const pfk_added_definition *helper, helper_frames *frames)
+{
+    uint32_t index = frames->count++;
+    frames->definitions[index] = helper;
+    frames->items[index] = (pfk_virtual_frame){0};
+    uint32_t call = pfk_find_added_call(job->patch, function->start, frames->reach, helper->name);
+    if (!call || pfk_interner_find(&job->program->pool->names, PFK_NAME_STRING, helper->name.text,
+                                   helper->name.size))
+        return true;
+    struct helper_call {
+        pfk_version_symbol symbol;
+        pfk_variant variant;
+        pfk_anchor anchor;
+    } *made = pfk_arena_allocate(&job->remapping.planner.arena, sizeof *made);
+    if (!made)
+        return false;
+    *made = (struct helper_call){
+        {job->new_names, pfk_intern_string(job->new_names, helper->name.text, helper->name.size)},
+        {&made->symbol},
+        {pfk_location_at((call - function->start.number) & PFK_MAX_LINE, 0)},
+    };
+    frames->items[index] = (pfk_virtual_frame){&made->variant, &made->anchor, .depth = 1};
+    return made->symbol.name;
+}
+
+/* If a line now lies under the definition of a helper, send it there. False for lack of memory. */
+static bool follow_into_helper(patch_remap *job, const patched_function *function,
+                               const pfk_anchor *anchor, helper_frames *frames, pfk_line_fate *fate,
+                               pfk_destination *to)
+{
+    if (pfk_is_above_start(anchor) || !pfk_line_of(anchor->location))
+        return true;
+    pfk_line_fate line = pfk_follow_line(job->patch, function->file, line_of(function, anchor));
+    const pfk_added_definition *helper = pfk_definition_above(job->patch, &job->definitions, line);
+    if (!helper || (fate->file && (uint32_t)helper->place <= function->start.number))
+        return true;
+    uint32_t index = 1;
+    while (index < frames->count && frames->definitions[index] != helper)
+        index++;
+    if (index > MAX_HELPERS)
+        return true;
+    if (index == frames->count && !add_helper(job, function, helper, frames))
+        return false;
+    if (frames->items[index].variant) {
+        *fate = line;
+        *to = (pfk_destination){
+            pfk_location_at((line.number - (uint32_t)helper->place) & PFK_MAX_LINE,
+                            pfk_discriminator_of(anchor->location)),
+            index};
+    }
+    return true;
+}
+
 static bool plan_function(patch_remap *job, const pfk_version_symbol *symbol)
 {
     patched_function function = locate(job, symbol);
     const pfk_variant *old = symbol->variant;
-    if (!function.file || !symbol->match || !symbol->profile_name)
+    if (!function.file || !symbol->match)
         return true;
     pfk_plan *plan = pfk_add_plan(&job->remapping.planner, old, symbol->match->variant);
-    size_t kept = 0;
-    for (size_t i = 0; plan && i < old->anchor_count; i++) {
+    if (!plan)
+        return false;
+    /* Only where names are not mangled does a helper's definition give its symbol. */
+    bool finds_helpers = spelling_of(symbol) && !pfk_is_mangled(spelling_of(symbol));
+    helper_frames frames = {{*plan->new_frames}, .count = 1};
+    for (size_t i = 0; i < old->anchor_count && !pfk_is_above_start(&old->anchors[i]); i++)
+        frames.reach = pfk_line_of(old->anchors[i].location) + HELPER_CALL_MARGIN;
+    for (size_t i = 0, kept = 0; i < old->anchor_count; i++) {
         const pfk_anchor *anchor = &old->anchors[i];
         pfk_line_fate fate = fate_of(&function, anchor);
         pfk_destination to = {pfk_location_at((fate.number - function.start.number) & PFK_MAX_LINE,
                                               pfk_discriminator_of(anchor->location))};
-        plan->changes |= !fate.file || to.location != anchor->location;
+        if (finds_helpers && !follow_into_helper(job, &function, anchor, &frames, &fate, &to))
+            return false;
+        plan->changes |= line_of(&function, anchor) &&
+                         (!fate.file || to.frame || to.location != anchor->location);
         if (!fate.file)
             continue;
         plan->confidence = (float)++kept / (float)old->anchor_count;
@@ -161,7 +241,9 @@ static bool plan_function(patch_remap *job, const pfk_version_symbol *symbol)
             if (!loses_call(fate, old->calls[k].callee))
                 plan->calls[k] = (pfk_call_move){to, old->calls[k].callee->match};
     }
-    return plan;
+    plan->new_frames = pfk_arena_copy(&job->remapping.planner.arena, frames.items,
+                                      frames.count * sizeof *frames.items);
+    return plan->new_frames;
 }
 
 static bool plan_all(patch_remap *job, const pfk_profile *profile)
@@ -172,6 +254,7 @@ static bool plan_all(patch_remap *job, const pfk_profile *profile)
                               pfk_location_mask(profile, job->program, NULL)};
     bool ok = pfk_collect_version(old, profile) &&
               pfk_find_respellings(&job->respelling, job->patch, job->program, job->files) &&
+              pfk_list_added_definitions(job->patch, &job->definitions) &&
               (new->symbols = pfk_allocate(old->symbol_count, sizeof *new->symbols));
     for (size_t i = 0; ok && i < old->symbol_count; i++)
         ok = !old->symbols[i].profile_name || add_new_symbol(job, &old->symbols[i]);
@@ -226,6 +309,7 @@ static bool remap(pfk_profile *profile, const pfk_patch *patch, const pfk_remap_
     pfk_remapping_free(&job.remapping);
     pfk_respelling_free(&job.respelling);
     pfk_buffer_free(&job.name);
+    free(job.definitions.items);
     pfk_pool_release(job.new_names);
     free(job.files);
     return ok;

@@ -29,11 +29,6 @@ static bool has_word(const char *line, pfk_word wanted)
     return false;
 }
 
-static bool is_mangled(const char *symbol)
-{
-    return symbol[0] == '_' && (symbol[1] == 'Z' || symbol[1] == 'R');
-}
-
 /* Where a symbol first has the identifier, with its length if it is mangled; or no text. */
 static pfk_word find_identifier(const char *symbol, bool mangled, pfk_word identifier)
 {
@@ -66,7 +61,7 @@ static pfk_word lost_name(pfk_line_fate line, const char *symbol)
     pfk_word word = {line.old_text};
     for (int budget = MAX_WORDS; line.new_text && line.new_text != line.old_text &&
                                  next_own_name(&word, line.new_text, &budget);)
-        if (find_identifier(symbol, is_mangled(symbol), word).text)
+        if (find_identifier(symbol, pfk_is_mangled(symbol), word).text)
             return word;
     return (pfk_word){0};
 }
@@ -186,7 +181,7 @@ static void splice(pfk_buffer *name, pfk_word part, bool with_length, pfk_word n
 /* A mangled name spells an identifier once, and then refers to that. */
 static void replace_identifier(pfk_buffer *name, name_replacement replacement)
 {
-    bool mangled = !name->failed && is_mangled(name->data);
+    bool mangled = !name->failed && pfk_is_mangled(name->data);
     pfk_word part =
         name->failed ? (pfk_word){0} : find_identifier(name->data, mangled, replacement.old);
     if (part.text)
@@ -215,7 +210,7 @@ void pfk_respell(const pfk_respelling *respelling, const char *symbol, pfk_line_
     name_replacement own = {lost_name(declaration, symbol), {declaration.new_text}};
     if (own.old.text && next_own_name(&own.new, declaration.old_text, &(int){MAX_WORDS}))
         replace_identifier(out, own);
-    for (size_t i = 0; is_mangled(symbol) && i < respelling->namespaces.count; i++)
+    for (size_t i = 0; pfk_is_mangled(symbol) && i < respelling->namespaces.count; i++)
         replace_identifier(out, respelling->namespaces.items[i]);
     replace_unique_suffix(respelling, out);
     out->size -= !out->failed;

@@ -5,6 +5,11 @@
 #include "model/program/program.h"
 #include "remap/sample/patch/patch.h"
 
+static inline bool pfk_is_mangled(const char *symbol)
+{
+    return symbol[0] == '_' && (symbol[1] == 'Z' || symbol[1] == 'R');
+}
+
 /* Replacements that apply to every name. Zero it to start. */
 typedef struct pfk_respelling {
     pfk_arena arena;

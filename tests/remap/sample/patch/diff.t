@@ -18,7 +18,12 @@ A line profile is remapped with only the old binary and the diff of the source.
   > }
   $ quietly profkit remap old.txt --old-program old --diff git.patch -o expected.txt
   $ similarity old.txt | below 60
-  $ similarity expected.txt | above 65
+  $ similarity expected.txt | above 80
+  $ grep -A3 find_slot expected.txt
+   2: find_slot:9176
+    1: 200
+    3.1: 296
+    4: 96 common:96
 
 The result does not depend on how the diff was written, or on where the compiler ran.
 
