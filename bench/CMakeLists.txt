@@ -15,6 +15,6 @@ endforeach()
 # accuracy/store.py compiles lbrsim for itself. This is for the warnings and for clang-tidy.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   file(GLOB lbrsim_sources CONFIGURE_DEPENDS accuracy/lbrsim/*.c)
-  add_library(bench_lbrsim OBJECT ${lbrsim_sources})
-  target_compile_options(bench_lbrsim PRIVATE -mgeneral-regs-only -fno-builtin)
+  add_library(lbrsim OBJECT ${lbrsim_sources})
+  target_compile_options(lbrsim PRIVATE -mgeneral-regs-only -fno-builtin)
 endif()

@@ -6,6 +6,7 @@ BOLT's instrumentation gives the truth. Every profile is compared as llvm-bolt h
 import itertools
 import re
 from pathlib import Path
+from statistics import fmean
 
 from builds import REMAP, Builder
 from options import Options
@@ -24,7 +25,7 @@ MATCHING = [
         "--name-similarity-function-matching-threshold=100",
     )
 ]
-COLUMNS = ["BOLT", "Both binaries", "With debug information"]
+COLUMNS = ["BOLT", "YAML", "Both binaries", "With debug information"]
 
 
 def relocatable(builder: Builder, version: str) -> Path:
@@ -58,12 +59,13 @@ def overlaps_of(builder: Builder) -> list[float]:
     step = builder.case.steps[-1]
     old, new = relocatable(builder, step.old), relocatable(builder, step.new)
     stale = exact_profile(builder, old)
-    remapped = (
+    yamls = [as_read(old, stale), as_read(new, exact_profile(builder, new))]
+    remapped = [builder.store.output_of("remap {0} --program {1}", yamls)] + [
         builder.store.output_of(REMAP, [stale, old / program, new / program])
         for program in ("bare/program", "program")
-    )
+    ]
     return [
-        max(overlap(builder, new, as_read(old, stale), options) for options in MATCHING),
+        max(overlap(builder, new, yamls[0], options) for options in MATCHING),
         *(overlap(builder, new, profile) for profile in remapped),
     ]
 
@@ -74,7 +76,7 @@ def loss_ratios(rows: list[list[float]]) -> list[float]:
 
 
 def loss(builders: list[Builder]) -> float:
-    return sum(loss_ratios([overlaps_of(builder) for builder in builders])[1:]) / 2
+    return fmean(loss_ratios([overlaps_of(builder) for builder in builders])[1:])
 
 
 def report_remap(builders: list[Builder], _: Options) -> list[str]:

@@ -145,7 +145,7 @@ static void write_mappings(void)
             continue;
         if (strcmp(path, "[stack]") == 0)
             stack_top = end - 16;
-        if (access[0] == 'r' && access[2] == 'x' && !strstr(path, "/lbrsim"))
+        if (access[0] == 'r' && access[2] == 'x' && !strstr(path, "/lbrsim.so"))
             dprintf(output, "PERF_RECORD_MMAP2 1/1: [%#lx(%#lx) @ %#lx %s %s 0]: %s %s\n", start,
                     end - start, strtoul(offset, NULL, 16), device, inode, access, path);
     }
