@@ -46,7 +46,7 @@ PARTS = {
     ),
     "production": Part(
         "the same, if releases are built with a profile and ThinLTO",
-        "lua tree-sitter mujs",
+        "lua tree-sitter",
         partial(
             speedup.report_gains,
             "Sample profiles of PGO and ThinLTO builds",
@@ -56,7 +56,7 @@ PARTS = {
     ),
     "unchanged": Part(
         "what remapping does between builds of one source",
-        "lua tree-sitter mujs",
+        "lua tree-sitter",
         speedup.report_unchanged,
     ),
     "overlap": Part("block counts of remapped sample profiles", "libraries", overlap.report_remap),

@@ -16,14 +16,12 @@ from tables import row, start_table
 
 EDGE_OVERLAP = HERE.parents[1] / "tests/support/edge-overlap.awk"
 # BOLT's ways of finding a function under another name.
+BY_HASH = "--match-profile-with-function-hash"
+BY_NAME = "--name-similarity-function-matching-threshold"
 MATCHING = [
     f"--infer-stale-profile {by_hash} {otherwise}"
-    for by_hash in ("", "--match-profile-with-function-hash")
-    for otherwise in (
-        "",
-        "--match-with-call-graph",
-        "--name-similarity-function-matching-threshold=100",
-    )
+    for by_hash in ("", BY_HASH, f"{BY_HASH} --profile-ignore-hash")
+    for otherwise in ("", "--match-with-call-graph", f"{BY_NAME}=10", f"{BY_NAME}=1000")
 ]
 COLUMNS = ["BOLT", "YAML", "Both binaries", "With debug information"]
 

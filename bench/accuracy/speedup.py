@@ -27,6 +27,7 @@ class Row:
     label: str
     builds: dict[str, Path]  # by column
     files: dict[str, Path] = field(default_factory=dict)  # what the remap was given
+    total: str = ""  # names the row of totals that it counts in, if any
 
     def add_remap(
         self, column: str, build: Callable[[Path], Path], command: str, *inputs: Path
@@ -58,6 +59,7 @@ def instrumentation_rows(builder: Builder, options: Options) -> Iterator[Row]:
                 "fresh profile": fresh,
             },
         )
+        result.total = builder.case.group
         if options.wants("renamed"):
             result.add_remap("renamed", build, "remap {0} --program {1}", stale, new / "program")
         if options.wants("remap"):
@@ -90,8 +92,10 @@ def sample_row(
         {"none": build(None), "fresh": build(builder.sample_profile(new)), "stale": build(stale)},
         {"old profile": stale, "old program": old / "program", "new program": target},
     )
-    if options.wants("llvm") and old != new:
-        result.builds["llvm"] = builder.with_samples(versions[1], mode, stale, SALVAGE, lto)
+    if old != new:
+        result.total = f"all, {mode}"
+        if options.wants("llvm"):
+            result.builds["llvm"] = builder.with_samples(versions[1], mode, stale, SALVAGE, lto)
     if options.wants("remap"):
         result.add_remap("remap", build, f"{REMAP} --text", stale, old / "program", target)
     return result
@@ -173,8 +177,8 @@ def report_gains(
         for result in experiment(builder, options):
             savings = measure(result, options.rounds)
             print_gains([builder.case.name, result.label], [savings], columns)
-            group = f"{builder.case.group}{''.join(re.findall(', (?:line|probe)$', result.label))}"
-            groups.setdefault(group, []).append(savings)
+            if result.total:
+                groups.setdefault(result.total, []).append(savings)
             faults += faults_of(result, options)
     for group, rows in groups.items():
         print_gains([f"**{group}**", ""], rows, columns)
