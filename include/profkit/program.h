@@ -34,8 +34,9 @@ typedef struct pfk_program_options {
 } pfk_program_options;
 
 /*
- * Load an ELF file, a program description or a profile, recognised by content. This call needs
- * elfutils and Zydis. `options` may be NULL. On failure `*program` is NULL.
+ * Load an ELF file, LLVM IR text (also a directory of it), a program description or a profile,
+ * recognised by content. This call needs elfutils and Zydis. `options` may be NULL. On failure
+ * `*program` is NULL.
  */
 PFK_API PFK_NODISCARD bool pfk_program_load(const char *path, const pfk_program_options *options,
                                             pfk_program **program, pfk_error *err);

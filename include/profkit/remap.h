@@ -4,7 +4,8 @@
 
 #include <profkit/program.h>
 
-/* What became of the samples, which are the line counts. The four add up to the input's. */
+/* What became of the samples, which are the line counts, or an instrumentation profile's counters.
+ * The four add up to the input's. */
 typedef struct pfk_remapped_samples {
     uint64_t unchanged;
     uint64_t moved;   /* to another location or calling context */

@@ -7,6 +7,7 @@
 
 #include "model/count.h"
 #include "model/instr/listing.h"
+#include "remap/instr/call_graph.h"
 #include "remap/instr/graph.h"
 #include "remap/instr/origins.h"
 #include "remap/instr/solve.h"
@@ -362,77 +363,10 @@ static bool transfer_function(transfer *t, pfk_counted_function *new)
            copy_unless_guessed_cold(t, old, new, 1);
 }
 
-/* The new symbols in post-order of the call graph; or NULL. */
-static uint32_t *callees_first(const pfk_code_version *code)
-{
-    size_t count = code->symbol_count;
-    uint32_t *order = pfk_allocate_zeroed(count, 3 * sizeof *order);
-    if (!order)
-        return NULL;
-    uint32_t *stack = order + count;
-    uint32_t *visited = stack + count; /* one more than how many of its calls were followed */
-    size_t done = 0;
-    /* Recursion is best entered from outside, so those that nothing calls are the first roots. */
-    bool *is_called = pfk_allocate_zeroed(count, sizeof *is_called);
-    for (size_t i = 0; is_called && i < count; i++)
-        for (size_t k = 0; k < code->symbols[i].variant->call_count; k++)
-            is_called[code->symbols[i].variant->calls[k].callee - code->symbols] = true;
-    for (size_t turn = 0; is_called && turn < 2 * count; turn++) {
-        uint32_t root = (uint32_t)(turn % count);
-        if (visited[root] || (turn < count && is_called[root]))
-            continue;
-        stack[0] = root;
-        visited[root] = 1;
-        for (size_t height = 1; height;) {
-            uint32_t caller = stack[height - 1];
-            const pfk_variant *variant = code->symbols[caller].variant;
-            if (visited[caller] > variant->call_count) {
-                order[done++] = stack[--height];
-                continue;
-            }
-            size_t callee = (size_t)(variant->calls[visited[caller]++ - 1].callee - code->symbols);
-            if (!visited[callee]) {
-                visited[callee] = 1;
-                stack[height++] = (uint32_t)callee;
-            }
-        }
-    }
-    free(is_called);
-    if (done == count)
-        return order;
-    free(order);
-    return NULL;
-}
-
-static uint32_t size_difference(const pfk_variant *a, const pfk_variant *b)
-{
-    return PFK_MAX(a->anchor_count, b->anchor_count) - PFK_MIN(a->anchor_count, b->anchor_count);
-}
-
-/* Of several new functions of one name, the one most like that which ran before stands for it. */
-static void choose_primaries(transfer *t)
-{
-    for (size_t i = 0; i < t->new->code.symbol_count; i++) {
-        pfk_version_symbol *symbol = &t->new->code.symbols[i];
-        const pfk_instr_symbol *own = &t->new->symbols[i];
-        const pfk_variant *old = symbol->match ? symbol->match->variant : NULL;
-        if (!old || !pfk_function_of(old)->key)
-            continue;
-        for (size_t k = 0; k < own->function_count; k++)
-            if (size_difference(old, &own->functions[k].variant) <
-                size_difference(old, symbol->variant))
-                symbol->variant = &own->functions[k].variant;
-        pfk_counted_function *same =
-            pfk_function_with_key(t->new, symbol, pfk_function_of(old)->key);
-        if (same)
-            symbol->variant = &same->variant;
-    }
-}
-
 static bool transfer_functions(transfer *t)
 {
-    choose_primaries(t);
-    uint32_t *order = callees_first(&t->new->code);
+    pfk_choose_primaries(t->new);
+    uint32_t *order = pfk_callees_first(&t->new->code);
     bool ok = order;
     for (size_t i = t->new->code.symbol_count; ok && i--;) {
         const pfk_instr_symbol *symbol = &t->new->symbols[order[i]];
@@ -484,7 +418,8 @@ static bool report_symbol(transfer *t, const pfk_version_symbol *symbol)
             continue;
         fate end = t->fates[old->variant.index];
         pfk_remapped_samples *samples = &function.samples;
-        is_stale |= end != COPIED;
+        is_stale |= end == MOVED || (new && end == DROPPED &&
+                                     !pfk_function_with_key(t->new, symbol->match, old->key));
         pfk_add_to(end == DROPPED ? &samples->dropped
                    : is_renamed   ? &samples->renamed
                    : end == MOVED ? &samples->moved

@@ -29,7 +29,7 @@
 #define ENTRY_COST ((pfk_flow_cost){40, 40})
 #define GUESSED_ENTRY_COST ((pfk_flow_cost){2, 40})
 #define SURE_COST ((pfk_flow_cost){10, 20})
-#define LIKELY_COST ((pfk_flow_cost){3, 6})
+#define LIKELY_COST ((pfk_flow_cost){10, 6})
 #define GUESS_COST ((pfk_flow_cost){1, 1})
 
 /* A guess gives no more than this share of the highest old count, unless that is not hot. */
