@@ -73,6 +73,11 @@ PARTS = {
         "libraries",
         partial(fit.refit, "remap/match/tuning.h", overlap.loss),
     ),
+    "fit-instr": Part(
+        "refit remap/instr/tuning.h in place; only if named",
+        "libraries tuning",
+        partial(fit.refit, "remap/instr/tuning.h", speedup.instrumentation_loss),
+    ),
     "fit-bolt": Part(
         "refit remap/bolt/constants.h in place; only if named",
         "libraries",

@@ -1,20 +1,18 @@
 """Refits a matcher's constants by coordinate descent, and leaves the result in its header.
 
-Each fractional constant in turn is raised and lowered by a quarter, for as long as the loss ratio
-on the libraries falls. profkit is rebuilt for every trial, so an interrupted run repeats the builds
-but not the scoring. Whole numbers are limits on time and memory, and stay.
+Each fractional constant in turn is raised and lowered by a quarter, for as long as the loss falls.
+profkit is rebuilt for every trial. Whole numbers are limits on time and memory, and stay.
 """
 
 import re
 from collections.abc import Callable
-from pathlib import Path
 
 from builds import Builder
 from options import Options
 from store import HERE, Failed, shell
 from tables import row, start_table
 
-CONSTANT = re.compile(r"^#define (\w+)[\s\\]+\(?-?(\d+\.\d+)F", re.MULTILINE)
+CONSTANT = re.compile(r"^#define (\w+)[\s\\]+\(?-?(\d+\.\d+)", re.MULTILINE)
 FACTORS = [1.25, 0.8]
 MIN_GAIN = 0.002  # another set of samples moves the loss ratio by about as much
 MAX_STEPS = 6  # in one direction
@@ -47,7 +45,7 @@ def descend(text: str, name: str, loss_of: Callable[[str], float]) -> str:
 def refit(
     header: str, loss: Callable[[list[Builder]], float], builders: list[Builder], options: Options
 ) -> list[str]:
-    path: Path = HERE.parents[1] / header
+    path = HERE.parents[1] / header
     best = path.read_text()
     names = [name for name, _ in CONSTANT.findall(best)]
     if unknown := {*options.constants} - {*names}:
@@ -62,7 +60,7 @@ def refit(
         install(text)
         return loss(builders)
 
-    start_table(f"Trials for {header}", ["Constant"], ["Value", "Loss ratio"])
+    start_table(f"Trials for {header}", ["Constant"], ["Value", "Loss"])
     try:
         row("before", "", f"{loss_of(best):.4f}")
         for name in options.constants or names:

@@ -145,6 +145,15 @@ def measure(result: Row, rounds: int) -> dict[str, dict[str, float]]:
     }
 
 
+def instrumentation_loss(builders: list[Builder]) -> float:
+    """The share of the fresh profiles' gain that remapping loses, over both exact measures."""
+    options = Options(columns=["remap"])
+    rows = (each for builder in builders for each in instrumentation_rows(builder, options))
+    savings = [saved for each in rows for saved in measure(each, 0).values()]
+    kept = sum(saved.get("remap", 0) for saved in savings)
+    return 1 - kept / sum(saved["fresh"] for saved in savings)
+
+
 def share_kept(savings: list[dict[str, float]], column: str) -> str:
     """Over several rows it is a ratio of sums, so that a row with little to gain has little say."""
     rows = [saved for saved in savings if column in saved]
