@@ -31,6 +31,13 @@ static const option_group remap_options = {
     },
 };
 
+static bool has_changes(const pfk_remap_report *report)
+{
+    const pfk_remapped_samples *samples = &report->samples;
+    return samples->moved || samples->renamed || samples->dropped || report->functions.stale ||
+           report->functions.renamed;
+}
+
 static void summarize(const pfk_remap_report *report, bool is_instrumented)
 {
     const pfk_remapped_samples *samples = &report->samples;
@@ -41,8 +48,7 @@ static void summarize(const pfk_remap_report *report, bool is_instrumented)
         say("functions: %" PRIu64
             " kept with their own hashes, since the program does not list them",
             report->functions.unchecked);
-    if (!samples->moved && !samples->renamed && !samples->dropped && !report->functions.stale &&
-        !report->functions.renamed)
+    if (!has_changes(report))
         return;
     double total = (double)samples->unchanged + (double)samples->moved + (double)samples->renamed +
                    (double)samples->dropped;
@@ -116,6 +122,8 @@ static int run_remap(const void *given, string_list operands)
               pfk_provide_program(&origin.provider, flags, &options.old_program, &err) &&
               (settings->diff ? remap_by_diff(profile, settings->diff, &options, &report, &err)
                               : pfk_remap(profile, program, &options, &report, &err));
+    if (ok && settings->diff && !has_changes(&report))
+        say("the patch changes none of the code in the profile");
     if (ok)
         summarize(&report, flags & PFK_INSTRUMENTED);
     if (ok && flags & PFK_IR_LEVEL && report.functions.stale && !settings->old_program)

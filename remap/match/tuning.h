@@ -89,7 +89,7 @@
 #define LOCATION_EVIDENCE 0.5F /* both are there, and of one kind */
 #define CALLEE_EVIDENCE 3.0F
 #define INDIRECT_CALL_EVIDENCE 1.5F
-#define COLUMN_EVIDENCE 1.0F
+#define COLUMN_EVIDENCE 0.8F
 #define PROBE_CODE_EVIDENCE 2.0F
 #define EDIT_COST 1.4F /* where an edited stretch begins, and where it ends */
 

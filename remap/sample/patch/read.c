@@ -69,11 +69,22 @@ static bool unquote(char *path)
     return *from;
 }
 
-/* A tab ends a path, and a date may follow. `*path` is NULL for a file that does not exist. */
+/* A tab ends a path, and a date may follow. Editors turn that tab into spaces. */
+static void cut_date(char *path)
+{
+    char *end = path + strcspn(path, "\t");
+    for (char *at = path; at < end; at++)
+        if (*at == ' ' && strspn(at + 1, "0123456789-") == strlen("2000-01-01") && at[5] == '-' &&
+            at[11] == ' ')
+            end = at;
+    path[pfk_trim_end(path, end) - path] = 0;
+}
+
+/* `*path` is NULL for a file that does not exist. */
 static bool take_path(reader *r, char *text, const char **path)
 {
     if (*text != '"')
-        text[strcspn(text, "\t")] = 0;
+        cut_date(text);
     else if (!unquote(text))
         return fail_here(r, PFK_E_MALFORMED, "the quoted path has no closing quote");
     *path = strcmp(text, "/dev/null") != 0 ? text : NULL;
@@ -182,11 +193,10 @@ static bool read_hunk_lines(reader *r, uint32_t old_end, uint32_t new_end)
             continue;
         if (!strchr(" +-", marker) || (marker != '+' && r->old_line == old_end) ||
             (marker != '-' && r->new_line == new_end))
-            return fail_here(
-                r, PFK_E_MALFORMED,
-                "the hunk of line %" PRIu64 " does not have the lines that its header "
-                "announces; the patch may have been edited or wrapped, or be a word diff",
-                header);
+            return fail_here(r, PFK_E_MALFORMED,
+                             "the hunk of line %" PRIu64 " does not have the lines that its header "
+                             "announces; the patch may be edited, wrapped, coloured or a word diff",
+                             header);
         if (!add_line(r, marker, r->line + (r->line[0] != 0)))
             return pfk_fail_memory(r->err);
     }

@@ -47,13 +47,55 @@ static float evidence(pfk_scheme scheme, const pfk_sequence_item *old, const pfk
     return sum;
 }
 
+static bool is_matched_in_place(const pfk_aligner *aligner, const pfk_sequence_item *item)
+{
+    const pfk_sequence_item *match =
+        item->matched == PFK_NONE ? NULL : &aligner->new.items[item->matched];
+    return match && !item->frame && !match->frame &&
+           match->anchor->location == item->anchor->location;
+}
+
+/* The nearest old items on either side of the current one that are matched in place; or NULL. */
+typedef struct fixed_points {
+    const pfk_sequence_item *before, *after;
+} fixed_points;
+
+static void find_fixed_points(const pfk_aligner *aligner, const pfk_sequence_item *item,
+                              fixed_points *points)
+{
+    const pfk_sequence_item *end = aligner->old.items + aligner->old.count;
+    if (item != aligner->old.items && points->after != item)
+        return;
+    points->before = is_matched_in_place(aligner, item) ? item : NULL;
+    for (item++; item < end && !is_matched_in_place(aligner, item);)
+        item++;
+    points->after = item < end ? item : NULL;
+}
+
+/*
+ * Code that moves displaces what it passes, and code that leaves or joins the function displaces
+ * all after it. If those locations have stayed, the match is rather of similar code, such as
+ * another use of a macro, of which each build hides a different copy.
+ */
+static bool is_implausible(const pfk_sequence_item *item, const pfk_sequence_item *match,
+                           fixed_points points)
+{
+    if (item->frame || match->frame)
+        return points.after;
+    pfk_location to = match->anchor->location;
+    return (points.before && to < points.before->anchor->location) ||
+           (points.after && to > points.after->anchor->location);
+}
+
 bool pfk_shows_edit(const pfk_aligner *aligner, const pfk_variant *new)
 {
     /* The gains over staying throughout, of the best paths that now stay and now follow. */
     float staying = 0;
     float following = -EDIT_COST;
+    fixed_points points = {0};
     for (size_t i = 0; i < aligner->old.count && staying <= 0; i++) {
         const pfk_sequence_item *item = &aligner->old.items[i];
+        find_fixed_points(aligner, item, &points);
         if (pfk_is_above_start(item->anchor))
             continue;
         pfk_sequence_item same = {new,
@@ -61,9 +103,11 @@ bool pfk_shows_edit(const pfk_aligner *aligner, const pfk_variant *new)
         const pfk_sequence_item *match =
             item->matched == PFK_NONE ? NULL : &aligner->new.items[item->matched];
         float in_place = evidence(aligner->scheme, item, &same);
-        float moved = match && match->anchor != same.anchor
-                          ? PFK_MAX(evidence(aligner->scheme, item, match), 0)
-                          : 0;
+        /* Under an equal checksum every probe is still there, whether or not it shows. */
+        bool is_hidden = !same.anchor && pfk_have_same_checksum(aligner->old.items->variant, new);
+        bool has_moved = match && match->anchor != same.anchor && !is_hidden &&
+                         (in_place < 0 || !is_implausible(item, match, points));
+        float moved = has_moved ? PFK_MAX(evidence(aligner->scheme, item, match), 0) : 0;
         following = PFK_MAX(following, staying - EDIT_COST) + moved - in_place;
         staying = PFK_MAX(staying, following - EDIT_COST);
     }

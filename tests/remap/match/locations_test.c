@@ -73,6 +73,7 @@ static const struct {
     {"11 12 15 19", "1 2 5 9", "11>1 12>2 15>5 19>9"},
     /* Lines that one build hides are no edit, and in an edited function they move with the rest. */
     {"1 2:A 4 6:B 7", "1 2:A 3 5 6:B", "1>1 2>2 3>3 5>5 6>6"},
+    {"1 3:B 5:A 6:C 7:D", "1 2:A 3:B 7:D 8:C", "1>1 2>2 3>3 7>7 8>8"},
     {"1 3:A 7:B 8", "1 2:A 4 6:B 7 9", "1>1 3>2 5>4 7>6 8>7 10>9"},
     {"1 3:A 4 7:B", "1 2:A 4 6:B", "1>1 3>2 5>4 7>6"},
 };

@@ -38,6 +38,8 @@ The result does not depend on how the diff was written, or on where the compiler
   $ { echo 'Subject: a message'; echo '---'; cat git.patch; echo '-- '; echo 2.39; } | same
   $ mkdir -p v1/src && git show :src/a.c >v1/src/a.c && cp v1/src/a.c src/a.c.orig
   $ { diff -ru v1/src "$PWD/src" || true; } | same
+  $ { diff -u v1/src/a.c src/a.c || true; } | sed '1,2s/\t/    /' | same
+  $ sed 's/$/  /' git.patch | same
   $ { diff -u src/a.c.orig src/a.c || true; } | same
   $ for path in "$PWD/v1/src/a.c" ../v1/./src/a.c; do
   >   (cd src && clang -O2 -g -fdebug-info-for-profiling -fno-pic -no-pie "$path" ../tracer.o -o ../other)
@@ -48,8 +50,10 @@ The result does not depend on how the diff was written, or on where the compiler
 A patch that changes no source leaves the profile as it is.
 
   $ profkit remap old.txt --old-program old --diff /dev/null --to text | cmp - old.txt
+  profkit: the patch changes none of the code in the profile
   $ printf -- '--- a/NEWS\n+++ b/NEWS\n@@ -0,0 +1 @@\n+news\n' |
   >   profkit remap old.txt --old-program old --diff - --to text | cmp - old.txt
+  profkit: the patch changes none of the code in the profile
 
 A patch of another version or another program is refused, and so is a probe profile.
 
@@ -176,7 +180,7 @@ Damaged patches and other formats are named.
   profkit: <stdin>:11: the hunk of line 5 has more lines than its header announces
   [1]
   $ git diff --word-diff a.cc | try
-  profkit: <stdin>:6: the hunk of line 5 does not have the lines that its header announces; the patch may have been edited or wrapped, or be a word diff
+  profkit: <stdin>:6: the hunk of line 5 does not have the lines that its header announces; the patch may be edited, wrapped, coloured or a word diff
   [1]
   $ git diff --color a.cc | try
   profkit: <stdin>: not a unified diff; write it with git diff --no-color
@@ -201,3 +205,4 @@ A long change of lines that all look alike does not compare each with each.
 
   $ { printf -- '--- a/big\n+++ b/big\n@@ -1,20000 +1,20000 @@\n'; seq -f '-x = %.0f;' 20000; seq -f '+x = y%.0f;' 20000; } |
   >   timeout 20 profkit remap in.txt --old-program old --diff - --to text | cmp - in.txt
+  profkit: the patch changes none of the code in the profile
