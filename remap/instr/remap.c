@@ -17,15 +17,26 @@ static bool has_hash(const pfk_program *program, const pfk_pool *pool, pfk_funct
     return count;
 }
 
+static bool is_cs_hash(const pfk_profile *profile, uint64_t hash)
+{
+    return profile->flags & PFK_CS_RECORDS && hash & PFK_INSTR_CS_BIT;
+}
+
 static bool list_functions(const pfk_profile *profile, const pfk_program *program,
                            bool with_staleness, pfk_profiled_functions *functions)
 {
-    for (size_t i = 0; program->instrumented && i < pfk_profile_function_count(profile); i++) {
+    /* A build has either plain or context-sensitive counters, and says nothing of the others. */
+    bool has_kind[2] = {false};
+    const pfk_instr_profile *built = program->instrumented ? program->instrumented->instr : NULL;
+    for (size_t i = 0; built && with_staleness && i < built->records.count; i++)
+        has_kind[is_cs_hash(profile, built->records.items[i].key.hash)] = true;
+    for (size_t i = 0; built && i < pfk_profile_function_count(profile); i++) {
         pfk_function_header header = profile->family->function_header(profile, i);
         pfk_profiled_function listed = {header.name,
                                         pfk_program_name(program, profile->pool, header.name),
                                         profile->family->function_samples(profile, i)};
-        if (with_staleness && !has_hash(program, profile->pool, header))
+        if (has_kind[is_cs_hash(profile, header.checksum)] &&
+            !has_hash(program, profile->pool, header))
             listed.stale_samples = listed.samples;
         if (!pfk_vec_push(functions, listed))
             return false;

@@ -108,3 +108,16 @@ A compiler that does not know the name of the pass dumps nothing.
   profkit: log: this dump has no IR; add -mllvm -print-after=pgo-instr-gen,ctx-instr-gen to the build with -fprofile-generate (LLVM 19 knows the first name, LLVM 22 the second)
   profkit: words.ll: this IR has no counters; add -mllvm -print-after=pgo-instr-gen,ctx-instr-gen to the build with -fprofile-generate (LLVM 19 knows the first name, LLVM 22 the second)
   [1]
+
+A profile with context-sensitive records too is remapped with the dumps of either kind of build.
+
+  $ for version in old:1 new:2; do v=${version%:*}
+  >   clang -O2 -DVERSION=${version#*:} -fprofile-use=$v.profdata -fcs-profile-generate $dump \
+  >     $v/words.c -o app 2>$v-cs.ll
+  >   LLVM_PROFILE_FILE=$v-cs.profraw ./app; done
+  $ profkit merge old.profdata old-cs.profraw -o both
+  $ cs() { profkit remap both --old-program old$1.ll --program new$1.ll -o out 2>/dev/null; }
+  $ cs ''; profkit overlap out new.profdata | grep 'Edge profile overlap'
+    Edge profile overlap: 100.000%
+  $ cs -cs; profkit overlap --cs out new-cs.profraw | grep 'Edge profile overlap'
+    Edge profile overlap: 100.000%
