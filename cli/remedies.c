@@ -16,8 +16,8 @@ static const char *const advice[] = {
 
     [PFK_REMEDY_GIVE_PROGRAM] = "give its binary with --program",
     [PFK_REMEDY_GIVE_OLD_PROGRAM] = "give the binary that was profiled with --old-program",
-    [PFK_REMEDY_REMAP_FROM_OLD_PROGRAM] = "give 'profkit remap' the binary that was profiled with "
-                                          "--old-program, or pass --allow-loss",
+    [PFK_REMEDY_REMAP_FROM_OLD_PROGRAM] =
+        "give 'profkit remap' the profiled binary with --old-program, or pass --allow-loss",
     [PFK_REMEDY_REMAP_FIRST] =
         "carry the profile over with 'profkit remap' first, or pass --allow-loss",
     [PFK_REMEDY_ALLOW_MISMATCH] = "pass --allow-mismatch if it is the right one all the same",

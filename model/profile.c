@@ -132,7 +132,7 @@ bool pfk_profile_check(const pfk_profile *profile, pfk_error *err)
 {
     const pfk_family *family = profile->family;
     if (pfk_family_of(profile->flags) != family || profile->flags & ~family->flags)
-        return pfk_fail(err, PFK_E_MALFORMED, "a %s profile has the flags of another family",
+        return pfk_fail(err, PFK_E_MALFORMED, "the %s profile has the flags of another family",
                         family->name);
     return family->check(profile, err);
 }

@@ -24,8 +24,9 @@ static void print_digest(const char *path)
     FILE *file = fopen(path, "rb");
     if (!file)
         return;
-    for (size_t size; (size = fread(block.bytes, 1, sizeof block.bytes, file));)
-        block.digest = pfk_guid_of((const char *)&block, sizeof block.digest + size);
+    for (size_t size = sizeof block.bytes; size == sizeof block.bytes;)
+        if ((size = fread(block.bytes, 1, sizeof block.bytes, file)))
+            block.digest = pfk_guid_of((const char *)&block, sizeof block.digest + size);
     printf("# digest of its bytes: %016" PRIx64 "\n", block.digest);
     fclose(file);
 }

@@ -153,7 +153,7 @@ static bool add_symbols(side *self)
         if (!(*symbol)->variant ||
             outweighs(self->profile, function, pfk_function_of((*symbol)->variant)))
             (*symbol)->variant = &function->variant;
-        if (function->record) {
+        if (function->key && function->record) {
             (*symbol)->profile_name = function->key->name;
             code->by_profile_name[function->key->name] = *symbol;
         }

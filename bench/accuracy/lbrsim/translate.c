@@ -170,10 +170,11 @@ typedef struct {
 static void map_near(arena *unused, const uint8_t *code)
 {
     for (long k = 2; k < 12; k++) {
-        const uint8_t *at = code - (uint64_t)code % 4096 + (k & 1 ? k / 2 : -k / 2) * ARENA_SIZE;
+        long at = (long)code / 4096 * 4096 + (k & 1 ? k / 2 : -k / 2) * ARENA_SIZE;
         long flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
         long access = PROT_READ | PROT_WRITE | PROT_EXEC;
-        if (system_call(SYS_mmap, (long)at, ARENA_SIZE, access, flags) == (long)at) {
+        if (system_call(SYS_mmap, at, ARENA_SIZE, access, flags) == at) {
+            /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel has just mapped it. */
             unused->base = unused->next = (uint8_t *)at;
             return;
         }

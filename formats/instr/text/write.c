@@ -79,7 +79,8 @@ static void put_sites(const writing *w, const pfk_instr_record *record,
         "# ValueKind = IPVK_IndirectCallTarget:\n", "# ValueKind = IPVK_MemOPSize:\n",
         "# ValueKind = IPVK_VTableTarget:\n"};
     const uint32_t *counts = record->key.site_counts;
-    put_line(out, "# Num Value Kinds:\n", (unsigned)(!!counts[0] + !!counts[1] + !!counts[2]));
+    unsigned kinds = (unsigned)(!!counts[0] + !!counts[1] + !!counts[2]);
+    put_line(out, "# Num Value Kinds:\n", kinds);
     for (unsigned kind = 0; kind < PFK_VALUE_KINDS; kind++) {
         if (!counts[kind])
             continue;
