@@ -88,7 +88,7 @@
 /* Telling an edit from another optimisation. Each is evidence for a pair of anchors, or against. */
 #define LOCATION_EVIDENCE 0.5F /* both are there, and of one kind */
 #define CALLEE_EVIDENCE 3.0F
-#define INDIRECT_CALL_EVIDENCE 1.5F
+#define INDIRECT_CALL_EVIDENCE 2.0F
 #define COLUMN_EVIDENCE 0.8F
 #define PROBE_CODE_EVIDENCE 2.0F
 #define EDIT_COST 1.4F /* where an edited stretch begins, and where it ends */

@@ -87,12 +87,19 @@ static bool is_implausible(const pfk_sequence_item *item, const pfk_sequence_ite
            (points.after && to > points.after->anchor->location);
 }
 
+static uint32_t line_shift(const pfk_aligner *aligner, const pfk_sequence_item *item)
+{
+    return pfk_line_of(aligner->new.items[item->matched].anchor->location) -
+           pfk_line_of(item->anchor->location);
+}
+
 bool pfk_shows_edit(const pfk_aligner *aligner, const pfk_variant *new)
 {
     /* The gains over staying throughout, of the best paths that now stay and now follow. */
     float staying = 0;
     float following = -EDIT_COST;
     fixed_points points = {0};
+    uint32_t last_shift = 0;
     for (size_t i = 0; i < aligner->old.count && staying <= 0; i++) {
         const pfk_sequence_item *item = &aligner->old.items[i];
         find_fixed_points(aligner, item, &points);
@@ -108,16 +115,16 @@ bool pfk_shows_edit(const pfk_aligner *aligner, const pfk_variant *new)
         bool has_moved = match && match->anchor != same.anchor && !is_hidden &&
                          (in_place < 0 || !is_implausible(item, match, points));
         float moved = has_moved ? PFK_MAX(evidence(aligner->scheme, item, match), 0) : 0;
+        /* Some line is always there to match, which says nothing unless it has moved as the last.
+         */
+        if (has_moved && line_shift(aligner, item) != last_shift) {
+            moved = PFK_MAX(moved - LOCATION_EVIDENCE, 0);
+            last_shift = line_shift(aligner, item);
+        }
         following = PFK_MAX(following, staying - EDIT_COST) + moved - in_place;
         staying = PFK_MAX(staying, following - EDIT_COST);
     }
     return staying > 0 || following > 0;
-}
-
-static uint32_t line_shift(const pfk_aligner *aligner, const pfk_sequence_item *item)
-{
-    return pfk_line_of(aligner->new.items[item->matched].anchor->location) -
-           pfk_line_of(item->anchor->location);
 }
 
 static bool is_in_own_frames(const pfk_aligner *aligner, const pfk_sequence_item *item)
