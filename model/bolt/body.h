@@ -72,8 +72,8 @@ typedef struct pfk_bolt_fractions {
  */
 typedef struct pfk_bolt_body {
     uint32_t name;
-    PFK_VEC(pfk_bolt_record)
-        records;    /* canonical: distinct, in the order of pfk_compare_bolt_records() */
+    /* Canonical: distinct, in the order of pfk_compare_bolt_records(). */
+    PFK_VEC(pfk_bolt_record) records;
     uint64_t total; /* canonical: the sum of the counted records; saturates */
     /* Only in an unfinished merge with fractional weights: one for each record. Else NULL. */
     pfk_bolt_fractions *fractions;

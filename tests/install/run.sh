@@ -43,10 +43,10 @@ a_clone_runs_the_demo_and_installs() {
     [[ -z $(git -C "$clone" status --porcelain) ]]
 }
 
-only_three_folders_need_elfutils_and_zydis() {
+only_two_folders_need_elfutils_and_zydis() {
     local objects others
     mapfile -t objects < <(find "$clone/build/CMakeFiles/libprofkit.dir" -name '*.o' |
-        grep -vE '/libprofkit\.dir/(binary|generate|load)/')
+        grep -vE '/libprofkit\.dir/(program|generate)/')
     mapfile -t others < <(sed -n 's/^Libs.private: //p' "$clone/build/profkit.pc" | tr ' ' '\n' |
         grep -vxE -e '-l(elf|dw|Zydis)')
     gcc -shared -Wl,--no-undefined "${objects[@]}" "${others[@]}" -o core.so
@@ -192,7 +192,7 @@ examples_build_with_pkg_config() {
 
 checks=(
     a_clone_runs_the_demo_and_installs
-    only_three_folders_need_elfutils_and_zydis
+    only_two_folders_need_elfutils_and_zydis
     the_installed_tree_can_be_moved
     only_the_api_is_exported
     linking_keeps_to_the_licences

@@ -34,10 +34,9 @@ typedef struct source_search {
     const pfk_program *program;
     PFK_VEC(pfk_sort_item) functions; /* by source: an index into the program's */
     PFK_VEC(pfk_sort_item) suffixes;  /* by hash: a file's index, and the size of the path's rest */
-    PFK_VEC(comparison)
-        comparisons; /* those of one source are together, the longest suffix first */
-    pfk_table roots; /* of the pairs that are surely one file */
-    bool *is_found;  /* by file of the patch */
+    PFK_VEC(comparison) comparisons;  /* grouped by source, the longest suffix first */
+    pfk_table roots;                  /* of the pairs that are surely one file */
+    bool *is_found;                   /* by file of the patch */
 } source_search;
 
 /* Walks a path from its end. Start it as {path, strlen(path)}. */
