@@ -224,6 +224,73 @@ static bool note_inlined_call(pfk_evidence_collector *self, const matched *call)
     return evidence;
 }
 
+/* Whether an edge of both branches leads to the same call, or to the same straight code. */
+static bool guard_same_code(const matched *old, const matched *new)
+{
+    for (size_t edge = 0; edge < 2; edge++) {
+        const pfk_counted_function *from = old->function;
+        const pfk_counted_function *to = new->function;
+        uint32_t i = from->cfg->blocks[target_of(old, edge)].first_operation;
+        uint32_t k = to->cfg->blocks[target_of(new, edge)].first_operation;
+        const pfk_operation *a = &from->cfg->operations[i];
+        const pfk_operation *b = &to->cfg->operations[k];
+        if (a->kind != b->kind)
+            continue;
+        if (a->kind == PFK_OP_JUMP && a->fingerprint.hash == b->fingerprint.hash)
+            return true;
+        if (a->kind == PFK_OP_CALL &&
+            pfk_callee_at(from, from->anchor_of[i])->match == pfk_callee_at(to, to->anchor_of[k]))
+            return true;
+    }
+    return false;
+}
+
+/* Whether it is a branch whose match looks like it, but guards other code. */
+static bool is_lookalike(const pfk_aligner *aligner, size_t index, matched *old, matched *new)
+{
+    const pfk_sequence_item *item = &aligner->old.items[index];
+    if (item->matched == PFK_NONE)
+        return false;
+    *old = matched_at(item);
+    *new = matched_at(&aligner->new.items[item->matched]);
+    return old->operation->kind == PFK_OP_BRANCH && new->operation->kind == PFK_OP_BRANCH &&
+           old->operation->fingerprint.hash == new->operation->fingerprint.hash &&
+           !guard_same_code(old, new);
+}
+
+static int have_same_parts(const matched *old, const matched *new)
+{
+    return old->operation->fingerprint.columns == new->operation->fingerprint.columns;
+}
+
+/*
+ * Tests of two flags look alike, so the aligner leaves them in order when their statements were
+ * swapped. The code that they guard tells which is which.
+ */
+static void uncross_branches(pfk_aligner *aligner)
+{
+    for (uint32_t i = 0; i < aligner->old.count; i++) {
+        matched old, new, other_old, other_new;
+        if (!is_lookalike(aligner, i, &old, &new))
+            continue;
+        for (uint32_t k = i + 1; k < PFK_MIN(aligner->old.count, i + MAX_SWAP_DISTANCE); k++) {
+            if (!is_lookalike(aligner, k, &other_old, &other_new) ||
+                old.operation->fingerprint.hash != other_old.operation->fingerprint.hash ||
+                !guard_same_code(&old, &other_new) || !guard_same_code(&other_old, &new) ||
+                have_same_parts(&old, &other_new) + have_same_parts(&other_old, &new) <
+                    have_same_parts(&old, &new) + have_same_parts(&other_old, &other_new))
+                continue;
+            pfk_sequence_item *items = aligner->old.items;
+            uint32_t first = items[i].matched;
+            items[i].matched = items[k].matched;
+            items[k].matched = first;
+            aligner->new.items[items[i].matched].matched = i;
+            aligner->new.items[first].matched = k;
+            break;
+        }
+    }
+}
+
 static bool carry_matches(pfk_evidence_collector *self, double factor, double max_score)
 {
     pfk_aligner *aligner = &self->aligner;
@@ -231,6 +298,7 @@ static bool carry_matches(pfk_evidence_collector *self, double factor, double ma
         return false;
     self->max_score = (float)max_score;
     pfk_drop_weak_matches(aligner);
+    uncross_branches(aligner);
     for (size_t i = 0; i < aligner->new.count; i++) {
         matched to = matched_at(&aligner->new.items[i]);
         if (!note_inlined_call(self, &to))

@@ -51,12 +51,6 @@ static double count_of_call(const pfk_counted_function *function, size_t anchor)
     return function->block_counts[function->block_of[function->operation_of[anchor]]];
 }
 
-static pfk_version_symbol *callee_at(const pfk_counted_function *function, size_t anchor)
-{
-    const pfk_anchor *at = &function->variant.anchors[anchor];
-    return at->call_count ? function->variant.calls[at->first_call].callee : NULL;
-}
-
 static bool recover_old_counts(transfer *t)
 {
     const pfk_instr_profile *body = t->profile->instr;
@@ -73,8 +67,8 @@ static bool recover_old_counts(transfer *t)
             double count = count_of_call(old, k);
             ((pfk_anchor *)old->variant.anchors)[k].samples = pfk_nearest_count(count);
             t->highest_count = PFK_MAX(t->highest_count, count);
-            if (callee_at(old, k))
-                pfk_instr_symbol_of(t->old, callee_at(old, k))->calls += count;
+            if (pfk_callee_at(old, k))
+                pfk_instr_symbol_of(t->old, pfk_callee_at(old, k))->calls += count;
         }
     }
     return true;
@@ -175,7 +169,7 @@ static void pass_calls_on(transfer *t, const pfk_counted_function *new,
     if (new->variant.symbol->variant != &new->variant || (copied && !copied->block_counts))
         return;
     for (size_t i = 0; i < new->variant.anchor_count; i++) {
-        const pfk_version_symbol *callee = callee_at(new, i);
+        const pfk_version_symbol *callee = pfk_callee_at(new, i);
         if (!callee)
             continue;
         pfk_instr_symbol *symbol = pfk_instr_symbol_of(t->new, callee);
@@ -390,6 +384,9 @@ static bool keep_undescribed(transfer *t, const pfk_counted_function *old, bool 
         return true;
     if (!symbol->match)
         return !keep_missing || copy_record(t, old, old, 1);
+    /* It is still called, so it lies outside of the dump. */
+    if (symbol->same_name && !pfk_function_of(symbol->match->variant)->key)
+        return copy_record(t, old, old, 1);
     const pfk_counted_function *primary = pfk_function_of(symbol->variant);
     bool is_stale =
         t->has_kind[is_cs(t, primary->key)] && t->fates[primary->variant.index] != COPIED;

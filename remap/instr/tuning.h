@@ -12,6 +12,7 @@
 #define MATCHED_TARGET_SCORE 2.0
 #define SAME_LOOP_ROLE_SCORE 1.0 /* both leave a loop or abort, or neither does */
 #define MAX_TARGET_OPERATIONS 8
+#define MAX_SWAP_DISTANCE 32 /* in operations, between two branches that look alike */
 
 /* Code that came from another function than the match. */
 #define MAX_ORIGINS 4

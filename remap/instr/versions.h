@@ -70,6 +70,13 @@ static inline pfk_instr_symbol *pfk_instr_symbol_of(const pfk_instr_version *ver
     return &version->symbols[symbol - version->code.symbols];
 }
 
+/* NULL unless the anchor is a direct call. */
+static inline pfk_version_symbol *pfk_callee_at(const pfk_counted_function *function, size_t anchor)
+{
+    const pfk_anchor *at = &function->variant.anchors[anchor];
+    return at->call_count ? function->variant.calls[at->first_call].callee : NULL;
+}
+
 /* The symbol's function that has the hash and the number of counters of `key`; or NULL. */
 pfk_counted_function *pfk_function_with_key(const pfk_instr_version *version,
                                             const pfk_version_symbol *symbol,

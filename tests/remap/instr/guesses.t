@@ -43,3 +43,26 @@ The time grows with the size of the program. Here every one of many functions is
   $ timeout 120 profkit remap many.proftext --old-program old.ll --program new.ll --text 2>/dev/null |
   >   grep -v '^#' | grep -A4 f9999E | xargs
   _ZN2v25f9999Ev 8 2 10999 1
+
+Two statements change places, and the hash stays. Their conditions look alike, so only the code that
+they guard tells them apart.
+
+  $ cat >app.c <<'END'
+  > #define APART __attribute__((noinline))
+  > volatile int sink;
+  > APART void often(void) { sink = 1; }
+  > APART void seldom(void) { sink = 2; }
+  > #ifdef NEW
+  > APART void calls(int a, int b) { if (b) seldom(); if (a) often(); }
+  > APART void stores(int a, int b) { if (b) sink *= 7; if (a) sink += 1; }
+  > #else
+  > APART void calls(int a, int b) { if (a) often(); if (b) seldom(); }
+  > APART void stores(int a, int b) { if (a) sink += 1; if (b) sink *= 7; }
+  > #endif
+  > int main(void) { for (int i = 0; i < 1000; i++) { calls(i, i < 5); stores(i, i < 5); } }
+  > END
+  $ build old; build new -DNEW
+  $ for version in old new; do LLVM_PROFILE_FILE=$version-swap.profraw ./$version; done
+  $ profkit convert new-swap.profraw --text | grep -v binary-id >fresh
+  $ profkit remap old-swap.profraw --old-program old.ll --program new.ll --text 2>/dev/null |
+  >   grep -v binary-id | diff - fresh
