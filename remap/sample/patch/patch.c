@@ -50,3 +50,18 @@ pfk_line_fate pfk_follow_line(const pfk_patch *patch, const pfk_patch_file *file
     fate.number = change->new_line + change->added_count + (within - change->removed_count);
     return fate;
 }
+
+const char *pfk_new_line_text(const pfk_patch *patch, const pfk_patch_file *file, uint32_t number)
+{
+    if (!file->change_count)
+        return NULL;
+    const pfk_patch_change *change = patch->changes.items + file->first_change;
+    change += pfk_last_up_to(change, file->change_count, new_line, number);
+    if (number < change->new_line)
+        return context_at(patch, file, number);
+    uint32_t within = number - change->new_line;
+    if (within < change->added_count)
+        return patch->added.items[change->first_added + within].text;
+    return context_at(patch, file,
+                      change->old_line + change->removed_count + (within - change->added_count));
+}

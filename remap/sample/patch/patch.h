@@ -51,4 +51,7 @@ typedef struct pfk_line_fate {
 
 pfk_line_fate pfk_follow_line(const pfk_patch *patch, const pfk_patch_file *file, uint32_t number);
 
+/* The text of a line of the new file; NULL unless the patch shows it. */
+const char *pfk_new_line_text(const pfk_patch *patch, const pfk_patch_file *file, uint32_t number);
+
 #endif

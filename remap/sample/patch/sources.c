@@ -26,7 +26,8 @@ typedef struct comparison {
     bool shares_folder;
     uint64_t roots; /* a hash of the two paths without their common end */
     uint64_t fitting, wrong;
-    uint32_t wrong_line; /* an example */
+    uint32_t wrong_line;             /* an example */
+    uint64_t fitting_new, wrong_new; /* the same in the patch's new version of the file */
 } comparison;
 
 typedef struct source_search {
@@ -131,9 +132,12 @@ static void compare_function(const pfk_patch *patch, const pfk_program_function 
 {
     const pfk_body *body = &function->body[PFK_BY_LINE];
     for (const pfk_site *site = body->sites; site != body->sites + body->site_count; site++) {
-        const char *text = site->line >= function->line
-                               ? pfk_follow_line(patch, result->file, site->line).old_text
-                               : NULL;
+        if (site->line < function->line)
+            continue;
+        const char *text = pfk_new_line_text(patch, result->file, site->line);
+        if (text)
+            ++*(has_token_at(text, site->column) ? &result->fitting_new : &result->wrong_new);
+        text = pfk_follow_line(patch, result->file, site->line).old_text;
         if (text && has_token_at(text, site->column))
             result->fitting++;
         else if (text && !result->wrong++)
@@ -261,6 +265,24 @@ static bool fail_other_version(const comparison *compared, pfk_error *err)
     return pfk_suggest(err, PFK_REMEDY_ALLOW_MISMATCH);
 }
 
+/* A few wrong places prove nothing, unless the patch's result has none. */
+static const comparison *sign_of_reversal(const source_search *job,
+                                          const pfk_patch_file *const *files)
+{
+    const comparison *example = NULL;
+    uint64_t fitting_new = 0;
+    for (size_t i = 0; i < job->comparisons.count; i++) {
+        const comparison *compared = &job->comparisons.items[i];
+        if (files[compared->source] != compared->file)
+            continue;
+        if (compared->wrong_new)
+            return NULL;
+        fitting_new += compared->fitting_new;
+        example = compared->wrong && compared->fitting_new ? compared : example;
+    }
+    return fitting_new >= CONVINCING_SITES ? example : NULL;
+}
+
 static bool check_belongs(const source_search *job, const pfk_patch_file *const *files,
                           pfk_error *err)
 {
@@ -280,6 +302,9 @@ static bool check_belongs(const source_search *job, const pfk_patch_file *const 
             !job->is_found[compared->file - patch->files.items])
             return fail_other_version(compared, err);
     }
+    const comparison *reversed = sign_of_reversal(job, files);
+    if (reversed)
+        return fail_other_version(reversed, err);
     return has_found || !code ||
            pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
                          "the patch seems to be of another program: the old program has none of "

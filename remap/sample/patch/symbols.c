@@ -120,16 +120,36 @@ static const char *unique_number(pfk_word root, const char *path, char *text)
     return at;
 }
 
+/*
+ * The path that a file was renamed to; or NULL. Plain diff shows that as a deleted file and a new
+ * one with most of its lines, which Boyer and Moore's majority vote finds.
+ */
+static const char *renamed_path(const pfk_patch *patch, const pfk_patch_file *file)
+{
+    if (file->new_path || !file->change_count)
+        return file->is_renamed ? file->new_path : NULL;
+    const pfk_patch_change *change = &patch->changes.items[file->first_change];
+    const pfk_patch_file *leader = NULL;
+    uint32_t lead = 0;
+    for (uint32_t i = 0; i < change->removed_count; i++) {
+        const pfk_patch_file *to = pfk_follow_line(patch, file, change->old_line + i).file;
+        leader = lead ? leader : to;
+        if (to)
+            lead = to == leader ? lead + 1 : lead - 1;
+    }
+    return lead && !leader->old_path ? leader->new_path : NULL;
+}
+
 /* The compiler is taken to be given the new path in the same way as the old. */
 static bool note_renamed_source(pfk_respelling *respelling, const char *source,
-                                const pfk_patch_file *file)
+                                const pfk_patch_file *file, const char *new_path)
 {
     size_t size = strlen(source);
     size_t patched = strlen(file->old_path);
     size_t shared = PFK_MIN(size, patched);
     size_t hidden = patched - shared; /* the folders above where the compiler ran */
     if (strcmp(source + size - shared, file->old_path + hidden) != 0 ||
-        strncmp(file->old_path, file->new_path, hidden) != 0)
+        strncmp(file->old_path, new_path, hidden) != 0)
         return true;
     pfk_word root = {source, size - shared};
     char old_text[UNIQUE_NUMBER_ROOM];
@@ -140,18 +160,19 @@ static bool note_renamed_source(pfk_respelling *respelling, const char *source,
         return false;
     *new = respelling->numbers.count;
     return pfk_vec_push(&respelling->numbers,
-                        unique_number(root, file->new_path + hidden, new_text));
+                        unique_number(root, new_path + hidden, new_text));
 }
 
 bool pfk_find_respellings(pfk_respelling *respelling, const pfk_patch *patch,
                           const pfk_program *program, const pfk_patch_file *const *files)
 {
-    for (uint32_t name = 1; name < pfk_interner_end(&program->pool->names); name++)
-        if (files[name] && files[name]->is_renamed && files[name]->old_path &&
-            files[name]->new_path &&
-            !note_renamed_source(respelling, pfk_name_entry(program->pool, name)->bytes,
-                                 files[name]))
+    for (uint32_t name = 1; name < pfk_interner_end(&program->pool->names); name++) {
+        const pfk_patch_file *file = files[name];
+        const char *new_path = file && file->old_path ? renamed_path(patch, file) : NULL;
+        if (new_path && !note_renamed_source(respelling, pfk_name_entry(program->pool, name)->bytes,
+                                             file, new_path))
             return false;
+    }
     return find_namespaces(respelling, patch);
 }
 

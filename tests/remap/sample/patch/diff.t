@@ -161,6 +161,24 @@ indented, edited, swapped and deleted. The last line has no newline.
   main:6:1
    2: 6 total:6
 
+A renamed file is also found where the patch deletes it and adds another.
+
+  $ git diff --cached --no-renames $tree |
+  >   quietly profkit remap in.txt --old-program old --diff - --to text | grep -c "^$(local_of new)"
+  1
+
+This reversed patch fits the old program at all places but one. Its result fits at all of them.
+
+  $ printf 'volatile int s;\nint main(int i) {\n  s -= i;\n  s *= i;\n  s ^= i;\n  s |= i;\n  s += i;\n}\n' >r.c
+  $ clang -w -g -fdebug-info-for-profiling r.c -o old && git add r.c && sed -i '8i\\' r.c
+  $ printf 'main:1:1\n 6: 1\n' >in.txt
+  $ git diff r.c | quietly profkit remap in.txt --old-program old --diff - --to text
+  main:1:1
+   7: 1
+  $ git diff -R r.c | profkit remap in.txt --old-program old --diff - -o out
+  profkit: <stdin>:4: the patch does not start from the old program's version of 'r.c': it shows no code at 1 of 4 places * (glob)
+  [1]
+
 The version of an inline namespace is part of each name in it.
 
   $ printf 'inline namespace v9 {\nint twice(int x) {\n  return 2 * x;\n}\n}\nint main() {}\n' >a.cc
