@@ -67,9 +67,15 @@ static bool load(pfk_input *input, const char *path, const pfk_program_options *
     bool is_elf = pfk_is_elf(head, size);
     if (!is_elf && options->debug_file)
         return pfk_fail(err, PFK_E_ARGUMENT, "not an ELF file, so it cannot have a debug file");
+    if (size >= 4 && !memcmp(head, "BC\xc0\xde", 4))
+        return pfk_fail(err, PFK_E_UNSUPPORTED,
+                        "this is LLVM bitcode; turn it into text with llvm-dis");
     /* A dump is empty if the compiler does not know the name of the pass. */
     if (!input || pfk_is_ir(head, size) || (!size && options->instrumentation))
         return load_ir(input, path, options, program, err);
+    if (!size)
+        return pfk_fail(err, PFK_E_TRUNCATED,
+                        "the file is empty; for a dump of IR, " PFK_HOW_TO_DUMP_IR);
     errno = 0;
     if (!is_elf && !pfk_is_description(head, size))
         return errno == ENOMEM ? pfk_fail_memory(err)
@@ -93,13 +99,17 @@ bool pfk_program_load(const char *path, const pfk_program_options *options, pfk_
     bool ok = (pfk_is_directory(path) || pfk_input_open(path, &input, err)) &&
               load(input, name, options, program, err);
     /* Text that starts like no profile is the log of a build, whose IR may come late or never. */
-    bool is_log = !ok && input && options->instrumentation && err->line == 1 &&
-                  pfk_input_descriptor(input) >= 0 && strcmp(path, "-") != 0;
+    bool is_log = !ok && input && err->line == 1 && pfk_input_descriptor(input) >= 0 &&
+                  strcmp(path, "-") != 0;
     pfk_input_close(input);
     if (is_log) {
         input = NULL;
-        ok = pfk_input_open(path, &input, err) && load_ir(input, name, options, program, err);
+        pfk_error as_log = {0};
+        ok = pfk_input_open(path, &input, &as_log) &&
+             load_ir(input, name, options, program, &as_log);
         pfk_input_close(input);
+        if (!ok && (options->instrumentation || as_log.code != PFK_E_UNSUPPORTED))
+            *err = as_log;
     }
     if (ok && options->allow_mismatch)
         pfk_program_allow_mismatch(*program);

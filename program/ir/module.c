@@ -322,8 +322,9 @@ static bool read_line(parser *p, pfk_ir_span rest)
     if (*first.bytes == '@')
         return pfk_vec_push(&module->globals, rest) || pfk_fail_memory(p->err);
     bool names_source = pfk_ir_is(first, "source_filename");
-    module->is_ir |= names_source || pfk_ir_is(first, "define") || pfk_ir_is(first, "declare") ||
-                     pfk_ir_is(first, "target");
+    module->is_ir |= names_source || pfk_ir_is(first, "define") ||
+                     (pfk_ir_is(first, "declare") && memchr(rest.bytes, '@', rest.size)) ||
+                     (pfk_ir_is(first, "target") && memchr(rest.bytes, '"', rest.size));
     if (pfk_ir_is(first, "define"))
         return read_definition(p, rest);
     if (names_source && *pfk_ir_token(&rest).bytes == '=')

@@ -109,6 +109,9 @@ static bool add_module(reading *r, worker *self, size_t rank, pfk_error *err)
         if (cfg.block_count && !add_cfg(r, &cfg, self->counters.flags, err))
             return false;
     }
+    if (!is_instrumented && self->counters.is_lowered)
+        return pfk_fail(err, PFK_E_MISMATCH,
+                        "this IR is from too late in an instrumented build; " PFK_HOW_TO_DUMP_IR);
     if (is_instrumented || r->options->needs_counters)
         return true;
     self->locator.pool = r->program->pool;
@@ -246,6 +249,9 @@ bool pfk_read_ir_directory(pfk_program *program, const char *path, const pfk_ir_
                  .lock = PTHREAD_MUTEX_INITIALIZER};
     bool ok =
         (r.workers || pfk_fail_memory(err)) && pfk_walk_directory(path, list_file, &r, NULL, err);
+    if (ok && !r.paths.count && !options->needs_counters && !options->only_attributes)
+        ok = pfk_fail(err, PFK_E_TRUNCATED,
+                      "the directory is empty; for a dump of IR, " PFK_HOW_TO_DUMP_IR);
     *is_ir = ok && choose_files(&r);
     if (*is_ir)
         ok = pfk_parallel_for(r.paths.count, threads, read_file, &r, err) &&

@@ -7,6 +7,9 @@
 #include "remap/instr/transfer.h"
 #include "remap/report.h"
 
+/* Of the counts, in functions that a dump calls but lacks. */
+#define MAX_UNDUMPED_SHARE 0.05
+
 static bool has_hash(const pfk_program *program, const pfk_pool *pool, pfk_function_header function)
 {
     size_t count;
@@ -58,6 +61,46 @@ static bool check_kind(const pfk_profile *profile, const pfk_program *program, c
                         ? "the profile is IR-level, but the %s has front-end instrumentation"
                         : "the profile is a front-end one, but the %s has IR-level instrumentation",
                     role);
+}
+
+/* A function that the IR calls but does not define is not gone: its file was not dumped. */
+static bool check_whole_dump(const pfk_profile *profile, const pfk_program *program,
+                             const char *role, pfk_error *err)
+{
+    if (!program->cfgs.count || program->allow_mismatch)
+        return true;
+    bool *is_called = pfk_allocate_zeroed(pfk_interner_end(&program->pool->names), sizeof(bool));
+    if (!is_called)
+        return pfk_fail_memory(err);
+    for (size_t i = 0; i < program->cfgs.count; i++) {
+        const pfk_instr_cfg *cfg = &program->cfgs.items[i];
+        for (size_t k = 0; k < cfg->operation_count; k++)
+            if (cfg->operations[k].kind == PFK_OP_CALL)
+                is_called[cfg->operations[k].operand] = true;
+    }
+    double total = 0, lacking = 0, heaviest = 0;
+    const pfk_interned *example = NULL;
+    for (size_t i = 0; i < profile->instr->records.count; i++) {
+        const pfk_instr_record *record = &profile->instr->records.items[i];
+        const pfk_interned *name = pfk_name_entry(profile->pool, record->key.name);
+        double counts = (double)pfk_instr_total(profile->instr, record);
+        total += counts;
+        size_t definitions;
+        pfk_instrumented_records(program, profile->pool, record->key.name, &definitions);
+        if (definitions || !is_called[pfk_program_name(program, profile->pool, record->key.name)])
+            continue;
+        lacking += counts;
+        example = counts > heaviest ? name : example;
+        heaviest = PFK_MAX(heaviest, counts);
+    }
+    free(is_called);
+    return !example || lacking <= MAX_UNDUMPED_SHARE * total ||
+           pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
+                         "the IR of the %s is not whole: %.1f%% of the counts are in functions "
+                         "that it calls but lacks, such as '%s'. The build may not have been "
+                         "clean, or files of one name may have overwritten each other's dumps",
+                         role, 100 * lacking / total,
+                         pfk_excerpt_of(example->bytes, example->size).text);
 }
 
 /* `old` may be NULL. Free `versions` even after a failure. */
@@ -136,7 +179,9 @@ static bool remap(pfk_profile *profile, pfk_code_version *new, const pfk_remap_o
     const pfk_program *program = new->program;
     const pfk_program *old = options->old_program;
     if (!check_kind(profile, program, "program", err) ||
+        !check_whole_dump(profile, program, "program", err) ||
         (old && !(check_kind(profile, old, "old program", err) &&
+                  check_whole_dump(profile, old, "old program", err) &&
                   pfk_check_old_program(profile, old, program, err) &&
                   check_graphs(profile, &old, program, err))))
         return false;

@@ -56,6 +56,7 @@ static bool parse_integer(pfk_ir_span token, uint64_t *value)
 static bool read_global(pfk_ir_counters *reader, pfk_ir_span rest)
 {
     const char *start = rest.bytes + (*rest.bytes == '"');
+    reader->is_lowered |= pfk_skip_literal(&start, "__profc_");
     bool is_name = pfk_skip_literal(&start, "__profn_");
     if (!is_name && !pfk_skip_literal(&start, "__llvm_profile_raw_version "))
         return true;
@@ -128,6 +129,7 @@ bool pfk_ir_counters_start(pfk_ir_counters *reader, const pfk_ir_module *module)
     pfk_ir_locals_free(&reader->values);
     reader->module = module;
     reader->flags = PFK_INSTRUMENTED;
+    reader->is_lowered = false;
     bool ok = true;
     for (size_t i = 0; ok && i < module->globals.count; i++)
         ok = read_global(reader, module->globals.items[i]);
@@ -182,10 +184,13 @@ static bool read_intrinsic(reading *r, pfk_ir_span callee, pfk_ir_span rest)
     r->key.hash = hash;
     if (is_site)
         return read_value_site(r, number, (uint32_t)index, arguments[2]);
-    if (pfk_ir_is(callee, "llvm.instrprof.timestamp"))
+    if (pfk_ir_is(callee, "llvm.instrprof.timestamp")) {
         r->skipped_counters = r->reader->flags & PFK_BYTE_COVERAGE ? 8 : 1;
-    else
+        /* The entry block's own counter comes before it. */
+        r->counter -= r->counter == PFK_NO_INDEX ? 0 : r->skipped_counters;
+    } else {
         *(is_step ? &r->select_counter : &r->counter) = (uint32_t)index - r->skipped_counters;
+    }
     r->key.counter_count = (uint32_t)number - r->skipped_counters;
     return true;
 }

@@ -8,7 +8,8 @@
 /* For one thread. Start it as {pool}. */
 typedef struct pfk_ir_counters {
     pfk_pool *pool;
-    uint32_t flags; /* of the profile that the module writes */
+    uint32_t flags;  /* of the profile that the module writes */
+    bool is_lowered; /* its counters are variables already */
     const pfk_ir_module *module;
     pfk_table names; /* by the hash of a global's name: what records call it, or its text */
     pfk_ir_locals values;

@@ -159,8 +159,7 @@ static bool note_renamed_source(pfk_respelling *respelling, const char *source,
     if (!new || !new_text)
         return false;
     *new = respelling->numbers.count;
-    return pfk_vec_push(&respelling->numbers,
-                        unique_number(root, new_path + hidden, new_text));
+    return pfk_vec_push(&respelling->numbers, unique_number(root, new_path + hidden, new_text));
 }
 
 bool pfk_find_respellings(pfk_respelling *respelling, const pfk_patch *patch,
