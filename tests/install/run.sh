@@ -49,6 +49,7 @@ only_two_folders_need_elfutils_and_zydis() {
         grep -vE '/libprofkit\.dir/(program|generate)/')
     mapfile -t others < <(sed -n 's/^Libs.private: //p' "$clone/build/profkit.pc" | tr ' ' '\n' |
         grep -vxE -e '-l(elf|dw|Zydis)')
+    objects+=("$clone/build/llvm_demangler.o")
     gcc -shared -Wl,--no-undefined "${objects[@]}" "${others[@]}" -o core.so
     nm -D --defined-only core.so | grep -c -e ' pfk_merge$' -e ' pfk_validate_files$' | grep -qx 2
 }

@@ -148,7 +148,7 @@ Formats of the other kind are refused even with --allow-loss.
   profkit: *--program* (glob)
   [1]
   $ profkit convert b --allow-loss -o out.fdata
-  profkit: *this is a sample profile* (glob)
+  profkit: fdata holds BOLT profiles, and not sample profiles
   [1]
   $ profkit inspect a
   profkit: a description cannot hold* (glob)
