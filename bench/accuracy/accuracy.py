@@ -56,7 +56,7 @@ PARTS = {
     ),
     "unchanged": Part(
         "what remapping does between builds of one source",
-        "lua tree-sitter",
+        "lua tree-sitter ninja mujs",
         speedup.report_unchanged,
     ),
     "overlap": Part("block counts of remapped sample profiles", "libraries", overlap.report_remap),

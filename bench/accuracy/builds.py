@@ -69,7 +69,7 @@ class Builder:
 
     def command(self, flags: str, llvm_options: str, thin_lto: bool) -> str:
         if self.case.compiler == "rustc":
-            words = ["rustc -C opt-level=3 --cap-lints allow", "-C lto=thin" * thin_lto]
+            words = ["rustc -C opt-level=3 --cap-lints warn", "-C lto=thin" * thin_lto]
             prefixes = ["-Cllvm-args="]
         else:
             words = [f"{self.case.compiler} -O2 -DNDEBUG -fuse-ld=lld-22"]

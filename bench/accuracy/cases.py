@@ -111,9 +111,14 @@ CASES = [
         "tree-sitter",
         "tuning",
         "clang-22",
-        [Step("18 days", "0.21.0", "0.21.1"), Step("14 months", "0.21.1", "0.25.0")],
-        {v: f"npm:tree-sitter@{v}" for v in ("0.21.0", "0.21.1", "0.25.0")},
+        [
+            Step("9 days", "0.20.4", "0.20.5"),
+            Step("18 days", "0.21.0", "0.21.1"),
+            Step("14 months", "0.21.1", "0.25.0"),
+        ],
+        {v: f"npm:tree-sitter@{v}" for v in ("0.20.4", "0.20.5", "0.21.0", "0.21.1", "0.25.0")},
         lay_out="cp -r $P1/vendor/tree-sitter/lib/{src,include} .\n"
+        "touch src/wasm_store.c # which early versions lack\n"
         'cp "$WORKLOADS/tree-sitter.c.in" main.c',
         build=f"$CC -Iinclude -Isrc main.c $(printf 'src/%s.c ' {TREE_SITTER_FILES}) src/wasm*.c "
         "$INPUTS/parser.o -o $OUT/program",
@@ -161,5 +166,37 @@ CASES = [
         "$P2/usr/share/xml/iso-codes/iso_{4217,639-2}.xml .",
         train="base.xml iso_4217.xml",
         test="base.extras.xml iso_639-2.xml base.extras.xml base.extras.xml",
+    ),
+    Case(
+        "mujs",
+        "held-out",
+        "clang-22",
+        [Step("2 years", "1.3.2", "1.3.6")],
+        debian_sources("mujs", "1.3.2", "1.3.6"),
+        lay_out="cp $P1/*.[ch] .; rm one.c pp.c",
+        build="$CC *.c -lm -o $OUT/program",
+        thin_lto=True,
+        make_inputs='cp "$WORKLOADS/train.js.in" train.js; cp "$WORKLOADS/test.js.in" test.js',
+        train="train.js",
+        test="test.js",
+    ),
+    Case(
+        "regex-syntax",
+        "held-out",
+        "rustc",
+        [Step("2 years", "0.6.27", "0.8.5")],
+        {
+            "0.6.27": "debian:librust-regex-syntax-dev/bookworm",
+            "0.8.5": "debian-source:rust-regex-syntax/trixie",
+        },
+        lay_out=f'{copy_crate("$P1", "regex_syntax")}; cp "$WORKLOADS/regex-syntax.rs.in" main.rs',
+        build=f"{crate('regex_syntax', '2021', 'std', 'unicode-perl')}\n"
+        f"{rust_driver('regex_syntax')}",
+        # The patterns that recognise browsers and systems, and those for devices.
+        input_packages="npm:uap-core@0.18.0",
+        make_inputs="""patterns() { sed -n "$1s/^ *- regex: '\\(.*\\)'.*/\\1/p" $P1/regexes.yaml; }
+            patterns '1,/^device_parsers/' >train; patterns '/^device_parsers/,$' >test""",
+        train="train",
+        test="test",
     ),
 ]

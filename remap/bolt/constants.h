@@ -1,6 +1,6 @@
 /*
- * The fitted constants of the matcher for machine code. They were chosen on the first group of
- * cases in docs/remap.md; score both groups again after changing one.
+ * The fitted constants of the matcher for machine code. They were chosen on releases of real
+ * libraries; run `./dev bench accuracy bolt` after changing one.
  *
  * Costs are in one unit: that of skipping a conditional branch. Differences and weights run from 0
  * to 1.

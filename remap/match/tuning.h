@@ -1,6 +1,6 @@
 /*
  * The constants of the matcher. The weights were fitted on releases of real libraries, which
- * docs/remap.md lists; the limits keep the time near linear. Only source files include this.
+ * docs/accuracy.md scores; the limits keep the time near linear. Only source files include this.
  */
 #ifndef PFK_REMAP_MATCH_TUNING_H
 #define PFK_REMAP_MATCH_TUNING_H
