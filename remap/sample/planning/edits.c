@@ -112,7 +112,11 @@ bool pfk_shows_edit(const pfk_aligner *aligner, const pfk_variant *new)
         float in_place = evidence(aligner->scheme, item, &same);
         /* Under an equal checksum every probe is still there, whether or not it shows. */
         bool is_hidden = !same.anchor && pfk_have_same_checksum(aligner->old.items->variant, new);
+        /* Both sides inline a callee virtually if one build merged its calls. It has not moved. */
+        bool is_in_same_callee =
+            match && item->frame && item->variant->symbol->match == match->variant->symbol;
         bool has_moved = match && match->anchor != same.anchor && !is_hidden &&
+                         !is_in_same_callee &&
                          (in_place < 0 || !is_implausible(item, match, points));
         float moved = has_moved ? PFK_MAX(evidence(aligner->scheme, item, match), 0) : 0;
         /* Some line is always there to match, which says nothing unless it has moved as the last.
