@@ -194,7 +194,7 @@ static heading parse_heading(const char **line)
             found.pid = found.first_number;
             ip_is_padded = is_padded;
         } else if (!pid_is_sure && is_cpu_or_time(at, end)) {
-            found.has_ip = ip_is_padded = false;
+            found.has_ip = found.is_tracepoint = ip_is_padded = false;
             found.first_number = previous;
             found.event.size = 0; /* it was part of the command's name */
             pid_is_sure = true;
