@@ -294,7 +294,16 @@ describe("the report", () => {
     writeFileSync("plain", SMALL);
     profkit("merge", "hostile.yaml", "bytes", "-o", `${attack}.yaml`);
     const spelt = [...names.slice(0, -3), "\\x00", "a\\x0ab", "(no name)", "\\xff\\xc3"];
-    profkit("report", "plain", `${attack}.yaml`, "--program", "plain", "--allow-mismatch", "-o", "out.html");
+    profkit(
+      "report",
+      "plain",
+      `${attack}.yaml`,
+      "--program",
+      "plain",
+      "--allow-mismatch",
+      "-o",
+      "out.html",
+    );
     await page.goto(`file://${resolve("out.html")}`);
     equal(await page.title(), `plain → ${attack}.yaml · profkit`);
     equal((await functionNames()).slice(0, spelt.length).sort(), [...spelt].sort());
