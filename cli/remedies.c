@@ -4,6 +4,7 @@
 #include <string.h>
 
 /* Each follows its cause after "; ". */
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): each entry is designated. */
 static const char *const advice[] = {
     [PFK_REMEDY_ALLOW_LOSS] = "pass --allow-loss to go on without that",
     [PFK_REMEDY_OTHER_FORMAT] = "write another format, such as yaml, or pass --allow-loss",
@@ -55,6 +56,7 @@ static const char *const advice[] = {
 
     [PFK_REMEDY_ALL_FUNCTIONS] = "--max-functions 0 keeps everything",
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 const char *advice_for(pfk_remedy remedy)
 {

@@ -51,7 +51,7 @@ static void warn_of_few_samples(const pfk_generation *self)
     const pfk_generate_report *report = &self->aggregation.report;
     if (!report->has_branches)
         pfk_warn_of_few_samples(&self->options.plan.warnings, report->attributed,
-                                self->map.by_probe && !self->map.counts_traces);
+                                !self->map.counts_traces);
 }
 
 /* Leaves the ranges and branches packed. */

@@ -8,14 +8,14 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-void pfk_warn_of_few_samples(const pfk_warnings *warnings, uint64_t timer_samples, bool by_probe)
+void pfk_warn_of_few_samples(const pfk_warnings *warnings, uint64_t timer_samples, bool is_thinned)
 {
     if (timer_samples < PFK_ENOUGH_TIMER_SAMPLES)
         pfk_warn(warnings, PFK_E_EMPTY, NULL, 0,
                  "%" PRIu64 " timer sample%s too few to gain much from%s; record at least %d, and "
                  "better 50000",
                  timer_samples, timer_samples == 1 ? " is" : "s are",
-                 by_probe ? ", so functions with hardly any were left out" : "",
+                 is_thinned ? ", so functions with hardly any may be left out" : "",
                  PFK_ENOUGH_TIMER_SAMPLES);
 }
 

@@ -8,9 +8,9 @@
 /* With fewer timer samples than this, a profile says too little to be worth building with. */
 #define PFK_ENOUGH_TIMER_SAMPLES 1000
 
-/* Say so if they are fewer than that. Of a profile `by_probe`, some functions were then left out.
+/* Say so if they are fewer than that, and if the profile `is_thinned`, that it may lack functions.
  */
-void pfk_warn_of_few_samples(const pfk_warnings *warnings, uint64_t timer_samples, bool by_probe);
+void pfk_warn_of_few_samples(const pfk_warnings *warnings, uint64_t timer_samples, bool is_thinned);
 
 typedef struct pfk_event_name {
     char text[128];

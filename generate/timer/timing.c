@@ -211,8 +211,8 @@ bool pfk_add_hits(pfk_counts *counts, const pfk_table *hits, pfk_code_map *map, 
 {
     estimation job = {map, hits, .timers = pfk_allocate_per_thread(threads, sizeof(pfk_timer))};
     bool ok = job.timers && list_functions(&job) && run_passes(&job, threads);
-    if (ok && map->by_probe)
-        pfk_smooth_counts(job.functions.items, job.functions.count);
+    if (ok)
+        pfk_smooth_counts(job.functions.items, job.functions.count, map->by_probe);
     for (size_t i = 0; ok && i < job.functions.count; i++)
         ok = add_counts(counts, map, &job.functions.items[i]);
     for (unsigned i = 0; job.timers && i < threads; i++)

@@ -81,7 +81,7 @@ PFK_NODISCARD bool pfk_solve_function(pfk_timer *timer, pfk_timed_function *time
                                       bool is_first_pass);
 
 /* Once all are solved: keep few samples from making code look cold. */
-void pfk_smooth_counts(pfk_timed_function *binary_functions, size_t count);
+void pfk_smooth_counts(pfk_timed_function *binary_functions, size_t count, bool by_probe);
 
 /* Rounded, and capped so that sums of such counts do not overflow. */
 static inline uint64_t pfk_rounded_count(double count)

@@ -238,8 +238,8 @@ static bool guard_same_code(const matched *old, const matched *new)
             continue;
         if (a->kind == PFK_OP_JUMP && a->fingerprint.hash == b->fingerprint.hash)
             return true;
-        if (a->kind == PFK_OP_CALL &&
-            pfk_callee_at(from, from->anchor_of[i])->match == pfk_callee_at(to, to->anchor_of[k]))
+        if (a->kind == PFK_OP_CALL && pfk_callee_of_anchor(from, from->anchor_of[i])->match ==
+                                          pfk_callee_of_anchor(to, to->anchor_of[k]))
             return true;
     }
     return false;

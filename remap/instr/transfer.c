@@ -67,8 +67,8 @@ static bool recover_old_counts(transfer *t)
             double count = count_of_call(old, k);
             ((pfk_anchor *)old->variant.anchors)[k].samples = pfk_nearest_count(count);
             t->highest_count = PFK_MAX(t->highest_count, count);
-            if (pfk_callee_at(old, k))
-                pfk_instr_symbol_of(t->old, pfk_callee_at(old, k))->calls += count;
+            if (pfk_callee_of_anchor(old, k))
+                pfk_instr_symbol_of(t->old, pfk_callee_of_anchor(old, k))->calls += count;
         }
     }
     return true;
@@ -169,7 +169,7 @@ static void pass_calls_on(transfer *t, const pfk_counted_function *new,
     if (new->variant.symbol->variant != &new->variant || (copied && !copied->block_counts))
         return;
     for (size_t i = 0; i < new->variant.anchor_count; i++) {
-        const pfk_version_symbol *callee = pfk_callee_at(new, i);
+        const pfk_version_symbol *callee = pfk_callee_of_anchor(new, i);
         if (!callee)
             continue;
         pfk_instr_symbol *symbol = pfk_instr_symbol_of(t->new, callee);

@@ -71,7 +71,8 @@ static inline pfk_instr_symbol *pfk_instr_symbol_of(const pfk_instr_version *ver
 }
 
 /* NULL unless the anchor is a direct call. */
-static inline pfk_version_symbol *pfk_callee_at(const pfk_counted_function *function, size_t anchor)
+static inline pfk_version_symbol *pfk_callee_of_anchor(const pfk_counted_function *function,
+                                                       size_t anchor)
 {
     const pfk_anchor *at = &function->variant.anchors[anchor];
     return at->call_count ? function->variant.calls[at->first_call].callee : NULL;

@@ -28,13 +28,22 @@ had. With enough samples, code that never ran has the count 0.
 
   $ { grep PERF timer; grep -v PERF timer | sed -n '1~100p' | head -n 12; } >sparse
   $ generate sparse -o thin 2>&1 | grep warning
-  profkit: warning: 10 timer samples are too few to gain much from, so functions with hardly any were left out; record at least 1000, and better 50000
+  profkit: warning: 10 timer samples are too few to gain much from, so functions with hardly any may be left out; record at least 1000, and better 50000
   $ grep timer-samples thin
   #!profkit timer-samples 10
   $ grep -c '^ [0-9]*: 0$' thin
   0
   [1]
   $ quietly generate timer timer timer | grep -c '^ [0-9]*: 0$' | above 1
+
+A profile by line also leaves out what so few samples say too little of, but never everything.
+
+  $ record 48 calls clang_lines && ./app 48 7 steps >timer
+  $ { grep PERF timer; grep -v PERF timer | sed -n '1~100p' | head -n 12; } >sparse
+  $ generate sparse 2>/dev/null | grep -c '^[a-z_]*:[1-9]'
+  2
+  $ { grep PERF timer; tail -n 300 timer | head -n 1; } | generate - 2>/dev/null | grep -c '^[a-z_]*:[1-9]'
+  1
 
 The example is recorded and rebuilt, and clang takes its profile.
 
