@@ -42,7 +42,7 @@ A profile by line also leaves out what so few samples say too little of, but nev
   $ { grep PERF timer; grep -v PERF timer | sed -n '1~100p' | head -n 12; } >sparse
   $ generate sparse 2>/dev/null | grep -c '^[a-z_]*:[1-9]'
   2
-  $ { grep PERF timer; tail -n 300 timer | head -n 1; } | generate - 2>/dev/null | grep -c '^[a-z_]*:[1-9]'
+  $ { grep PERF timer; tail -n 1 sparse; } | generate - 2>/dev/null | grep -c '^[a-z_]*:[1-9]'
   1
 
 The example is recorded and rebuilt, and clang takes its profile.
