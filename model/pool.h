@@ -87,6 +87,12 @@ static inline bool pfk_name_is_guid(const pfk_pool *pool, uint32_t name)
     return pfk_name_entry(pool, name)->kind == PFK_NAME_GUID;
 }
 
+/* Whether a number, which may be any, is the id of a name that is spelled out. */
+static inline bool pfk_is_string_id(const pfk_pool *pool, uint32_t name)
+{
+    return name && name < pfk_interner_end(&pool->names) && !pfk_name_is_guid(pool, name);
+}
+
 /* For a string this computes MD5, each time. */
 uint64_t pfk_name_guid(const pfk_pool *pool, uint32_t name);
 

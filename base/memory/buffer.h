@@ -181,12 +181,18 @@ static inline void pfk_put_decimal(pfk_buffer *buffer, uint64_t value)
 
 void pfk_put_fixed(pfk_buffer *out, double value, unsigned decimals);
 
-/* These three put `before`, and then the number. */
+/* These four put `before`, and then the number. */
 
 static inline void pfk_put_number(pfk_buffer *buffer, const char *before, uint64_t value)
 {
     pfk_put_string(buffer, before);
     pfk_put_decimal(buffer, value);
+}
+
+static inline void pfk_put_number_line(pfk_buffer *buffer, const char *before, uint64_t value)
+{
+    pfk_put_number(buffer, before, value);
+    pfk_put_char(buffer, '\n');
 }
 
 static inline void pfk_put_unless_zero(pfk_buffer *buffer, const char *before, uint64_t value)

@@ -4,17 +4,12 @@
 #include "base/error.h"
 #include "model/bolt/code.h"
 
-static bool is_string(const pfk_pool *pool, uint32_t name)
-{
-    return name && name < pfk_interner_end(&pool->names) && !pfk_name_is_guid(pool, name);
-}
-
 static const char *check_record(const pfk_pool *pool, uint32_t flags, const pfk_bolt_record *record)
 {
     pfk_bolt_kind kind = record->kind;
     bool has_target = kind == PFK_BOLT_CALL || kind == PFK_BOLT_ACCESS;
     bool is_branch = kind == PFK_BOLT_CALL || kind == PFK_BOLT_EDGE;
-    if (has_target ? !is_string(pool, record->target) : record->target || record->to_foreign)
+    if (has_target ? !pfk_is_string_id(pool, record->target) : record->target || record->to_foreign)
         return "a count lacks its target, or should have none";
     if ((record->mispredictions && !is_branch) || (record->to && !is_branch && !has_target) ||
         (record->entry && kind != PFK_BOLT_CALL) || (record->from_foreign && kind == PFK_BOLT_EDGE))
@@ -45,7 +40,7 @@ static const char *check_code(const pfk_bolt_body *body)
 
 const char *pfk_check_bolt_function(const pfk_pool *pool, uint32_t flags, const pfk_bolt_body *body)
 {
-    if (!is_string(pool, body->name))
+    if (!pfk_is_string_id(pool, body->name))
         return "a function has no name";
     for (size_t i = 0; i < body->records.count; i++) {
         const pfk_bolt_record *record = &body->records.items[i];

@@ -1,15 +1,10 @@
 /* The invariants of an instrumentation profile, as code. */
 #include "model/instr/sites.h"
 
-static bool is_string(const pfk_pool *pool, uint32_t name)
-{
-    return name && name < pfk_interner_end(&pool->names) && !pfk_name_is_guid(pool, name);
-}
-
 static bool are_strings(const pfk_pool *pool, const pfk_ids *names)
 {
     for (size_t i = 0; i < names->count; i++)
-        if (!is_string(pool, names->items[i]))
+        if (!pfk_is_string_id(pool, names->items[i]))
             return false;
     return true;
 }
@@ -24,7 +19,7 @@ static const char *check_records(const pfk_profile *profile)
     size_t sites = 0;
     for (size_t i = 0; i < body->records.count; i++) {
         const pfk_instr_record *record = &body->records.items[i];
-        if (!is_string(profile->pool, record->key.name) || !record->key.counter_count)
+        if (!pfk_is_string_id(profile->pool, record->key.name) || !record->key.counter_count)
             return "a record lacks its name or counters";
         if (record->guid && record->guid != pfk_name_guid(profile->pool, record->key.name))
             return "a record has the GUID of another name";

@@ -1,4 +1,5 @@
 /* Every word is an instruction, and masks tell those that matter apart. */
+#include "base/files/cursor.h"
 #include "program/code/instructions.h"
 
 enum {
@@ -58,13 +59,6 @@ static unsigned destination(uint32_t word)
 static unsigned first_source(uint32_t word)
 {
     return field(word, 5, 5);
-}
-
-static uint32_t load_word(const uint8_t *bytes)
-{
-    uint32_t word;
-    memcpy(&word, bytes, sizeof word);
-    return le32toh(word);
 }
 
 /* False if the instruction simply goes on. */
@@ -150,7 +144,7 @@ static bool decode(const pfk_image *image, const uint8_t *bytes, uint64_t addres
     loaded_pointer pointer = {0};
     for (size_t at = 0; size - at >= WORD; at += WORD) {
         pfk_instruction out = {.address = address + at, .size = WORD};
-        uint32_t word = load_word(bytes + at);
+        uint32_t word = pfk_load_u32(bytes + at);
         if (!decode_control(word, &out))
             decode_data(word, pages, &out);
         follow_pointer(word, &pointer, &out);
@@ -164,7 +158,7 @@ static uint32_t word_of(const pfk_image *image, const pfk_instruction *instructi
 {
     size_t size;
     const uint8_t *bytes = pfk_bytes_at(image, instruction->address, &size);
-    return size >= WORD ? load_word(bytes) : 0;
+    return size >= WORD ? pfk_load_u32(bytes) : 0;
 }
 
 /* Move `*index` back to a near instruction of this kind that sets a register; give it, or 0. */

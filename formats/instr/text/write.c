@@ -43,12 +43,6 @@ static uint32_t spelling_of(const writing *w, uint64_t guid, bool in_trace)
                                                                                               : 0;
 }
 
-static void put_line(pfk_buffer *out, const char *before, uint64_t number)
-{
-    pfk_put_number(out, before, number);
-    pfk_put_char(out, '\n');
-}
-
 static void put_target(const writing *w, uint32_t name, pfk_buffer *out)
 {
     if (name)
@@ -65,10 +59,10 @@ static void put_value(const writing *w, unsigned kind, const pfk_instr_value *va
     } else {
         uint32_t name = spelling_of(w, value->value, false);
         if (!name && value->value && w->has_directives)
-            put_line(out, PFK_INSTR_DIRECTIVE "guid ", value->value);
+            pfk_put_number_line(out, PFK_INSTR_DIRECTIVE "guid ", value->value);
         put_target(w, name, out);
     }
-    put_line(out, ":", value->count);
+    pfk_put_number_line(out, ":", value->count);
 }
 
 /* Without `scratch` to sort them in, values stay in their order. */
@@ -80,12 +74,12 @@ static void put_sites(const writing *w, const pfk_instr_record *record,
         "# ValueKind = IPVK_VTableTarget:\n"};
     const uint32_t *counts = record->key.site_counts;
     unsigned kinds = (unsigned)(!!counts[0] + !!counts[1] + !!counts[2]);
-    put_line(out, "# Num Value Kinds:\n", kinds);
+    pfk_put_number_line(out, "# Num Value Kinds:\n", kinds);
     for (unsigned kind = 0; kind < PFK_VALUE_KINDS; kind++) {
         if (!counts[kind])
             continue;
-        put_line(out, comments[kind], kind);
-        put_line(out, "# NumValueSites:\n", counts[kind]);
+        pfk_put_number_line(out, comments[kind], kind);
+        pfk_put_number_line(out, "# NumValueSites:\n", counts[kind]);
         for (size_t i = 0; i < counts[kind]; i++) {
             const pfk_instr_site *site = pfk_instr_sites(w->body, record, kind) + i;
             out->failed |= scratch && !pfk_values_by_count(w->body, site, scratch);
@@ -93,7 +87,7 @@ static void put_sites(const writing *w, const pfk_instr_record *record,
                 scratch ? scratch->items : pfk_instr_values(w->body, site);
             size_t count = scratch ? scratch->count : site->count;
             count = w->has_directives ? count : PFK_MIN(count, PFK_MAX_STORED_VALUES);
-            put_line(out, "", count);
+            pfk_put_number_line(out, "", count);
             for (size_t j = 0; j < count; j++)
                 put_value(w, kind, &values[j], out);
         }
@@ -109,7 +103,7 @@ static void put_record(const void *context, const pfk_instr_record *whole,
     pfk_put_name(out, w->writer->pool, record->key.name);
     pfk_put_number(out, "\n# Func Hash:\n", record->key.hash);
     pfk_put_number(out, "\n# Num Counters:\n", record->key.counter_count);
-    put_line(out, "\n# Counter Values:\n", pfk_instr_stored_first(w->body, record));
+    pfk_put_number_line(out, "\n# Counter Values:\n", pfk_instr_stored_first(w->body, record));
     for (size_t i = 1; i < record->key.counter_count; i++) {
         pfk_put_decimal(out, pfk_instr_counters(w->body, record)[i]);
         pfk_put_char(out, '\n');
@@ -136,17 +130,18 @@ void pfk_put_stored_record(pfk_buffer *out, const pfk_profile *profile, const pf
 
 static void put_traces(writing *w, pfk_buffer *out)
 {
-    put_line(out, ":temporal_prof_traces\n# Num Temporal Profile Traces:\n", w->body->traces.count);
-    put_line(out, "# Temporal Profile Trace Stream Size:\n", w->body->traces_seen);
+    pfk_put_number_line(out, ":temporal_prof_traces\n# Num Temporal Profile Traces:\n",
+                        w->body->traces.count);
+    pfk_put_number_line(out, "# Temporal Profile Trace Stream Size:\n", w->body->traces_seen);
     for (size_t i = 0; i < w->body->traces.count; i++) {
         const pfk_instr_trace *trace = &w->body->traces.items[i];
         size_t length = pfk_written_length(trace, w->writer->options);
-        put_line(out, "# Weight:\n", trace->weight);
+        pfk_put_number_line(out, "# Weight:\n", trace->weight);
         for (size_t j = 0; j < length; j++) {
             bool is_unspelt = !spelling_of(w, trace->guids[j], true);
             w->unspelt += is_unspelt;
             if (is_unspelt && w->has_directives)
-                put_line(out, PFK_INSTR_DIRECTIVE "guid ", trace->guids[j]);
+                pfk_put_number_line(out, PFK_INSTR_DIRECTIVE "guid ", trace->guids[j]);
         }
         for (size_t j = 0; j < length; j++) {
             put_target(w, spelling_of(w, trace->guids[j], true), out);
@@ -196,9 +191,9 @@ static void put_directives(const writing *w, pfk_buffer *out)
         pfk_put_string(out, PFK_INSTR_DIRECTIVE "llvm-18-bitmaps\n");
     unsigned hash_version = hash_version_to_state(w->writer->profile);
     if (hash_version)
-        put_line(out, PFK_INSTR_DIRECTIVE "hash-version ", hash_version);
+        pfk_put_number_line(out, PFK_INSTR_DIRECTIVE "hash-version ", hash_version);
     if (body->binary_ids.count && body->oldest_raw_version)
-        put_line(out, PFK_INSTR_DIRECTIVE "raw-version ", body->oldest_raw_version);
+        pfk_put_number_line(out, PFK_INSTR_DIRECTIVE "raw-version ", body->oldest_raw_version);
     for (size_t i = 0; i < body->binary_ids.count; i++) {
         pfk_put_string(out, PFK_INSTR_DIRECTIVE "binary-id ");
         pfk_put_hex_bytes(out, body->binary_ids.items[i].bytes, body->binary_ids.items[i].size);

@@ -138,12 +138,6 @@ static void put_name(pfk_buffer *out, const showing *job, const char *before, ui
         pfk_spell_name(out, job->spelling, job->profile->pool, name);
 }
 
-static void put_line(pfk_buffer *out, const char *before, uint64_t number)
-{
-    pfk_put_number(out, before, number);
-    pfk_put_char(out, '\n');
-}
-
 static void put_aligned(pfk_buffer *out, const char *before, uint64_t number, size_t width)
 {
     pfk_put_string(out, before);
@@ -197,13 +191,14 @@ static void put_details(pfk_buffer *out, const showing *job, const pfk_instr_rec
     bool has_memops = wanted[PFK_VALUE_MEMOP_SIZE] && sites[PFK_VALUE_MEMOP_SIZE];
     size_t first = job->profile->flags & PFK_IR_LEVEL ? 0 : 1;
     if (first)
-        put_line(out, "    Function count: ", counters[0]);
+        pfk_put_number_line(out, "    Function count: ", counters[0]);
     if (wanted[PFK_VALUE_CALL_TARGET])
-        put_line(out, "    Indirect Call Site Count: ", sites[PFK_VALUE_CALL_TARGET]);
+        pfk_put_number_line(out, "    Indirect Call Site Count: ", sites[PFK_VALUE_CALL_TARGET]);
     if (wanted[PFK_VALUE_VTABLE])
-        put_line(out, "    Number of instrumented vtables: ", sites[PFK_VALUE_VTABLE]);
+        pfk_put_number_line(out, "    Number of instrumented vtables: ", sites[PFK_VALUE_VTABLE]);
     if (has_memops)
-        put_line(out, "    Number of Memory Intrinsics Calls: ", sites[PFK_VALUE_MEMOP_SIZE]);
+        pfk_put_number_line(out,
+                            "    Number of Memory Intrinsics Calls: ", sites[PFK_VALUE_MEMOP_SIZE]);
     if (job->options->counts) {
         pfk_put_string(out, "    Block counts: [");
         for (size_t i = first; i < record->key.counter_count; i++) {
@@ -257,7 +252,7 @@ static void put_totals(pfk_buffer *out, const showing *job)
     else
         pfk_put_string(out, "Instrumentation level: Front-end\n");
     if (options->all_functions || (options->name_contains && *options->name_contains))
-        put_line(out, "Functions shown: ", job->shown);
+        pfk_put_number_line(out, "Functions shown: ", job->shown);
     pfk_put_summary_totals(out, &job->summary, job->max_internal);
     if (options->min_count)
         pfk_put_format(out,
@@ -275,12 +270,12 @@ static void put_rankings(pfk_buffer *out, const showing *job)
         pfk_put_format(out, "Top %zu functions with the largest internal block counts: \n", top);
     for (size_t i = 0; i < PFK_MIN(top, job->ranked.count); i++) {
         put_name(out, job, "  ", record_at(job, ranked[i].value)->key.name);
-        put_line(out, ", max count = ", ~ranked[i].key);
+        pfk_put_number_line(out, ", max count = ", ~ranked[i].key);
     }
     if (!job->options->hot_list)
         return;
     uint64_t threshold = pfk_hot_threshold(&job->summary, &job->options->thresholds);
-    put_line(out, "# Hot count threshold: ", threshold);
+    pfk_put_number_line(out, "# Hot count threshold: ", threshold);
     for (size_t i = 0; i < job->ranked.count && ~ranked[i].key >= threshold; i++) {
         put_name(out, job, "", record_at(job, ranked[i].value)->key.name);
         pfk_put_char(out, '\n');
@@ -309,10 +304,10 @@ static void put_site_statistics(pfk_buffer *out, const showing *job, pfk_value_k
         }
     }
     pfk_put_format(out, "Statistics for %s profile:\n", title);
-    put_line(out, "  Total number of sites: ", site_count);
-    put_line(out, "  Total number of sites with values: ",
-             site_count - (by_size.count ? by_size.items[0] : 0));
-    put_line(out, "  Total number of profiled values: ", value_count);
+    pfk_put_number_line(out, "  Total number of sites: ", site_count);
+    pfk_put_number_line(out, "  Total number of sites with values: ",
+                        site_count - (by_size.count ? by_size.items[0] : 0));
+    pfk_put_number_line(out, "  Total number of profiled values: ", value_count);
     pfk_put_string(out, "  Value sites histogram:\n\tNumTargets, SiteCount\n");
     for (size_t size = 1; size < by_size.count; size++)
         if (by_size.items[size])
@@ -347,7 +342,7 @@ static void put_file_facts(pfk_buffer *out, const showing *job)
     }
     /* Of a raw profile LLVM prints the whole word, flags included. */
     if (job->options->version)
-        put_line(
+        pfk_put_number_line(
             out, "Profile version: ",
             pfk_version_word(body->source.version, body->source.is_raw ? job->profile->flags : 0));
 }
