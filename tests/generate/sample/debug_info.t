@@ -25,7 +25,7 @@ each compiler. 0x8305 is, to GCC 16, copy 1 of discriminator 5 in a loop vectori
   $ echo 'int main(void) { return 0; }' >main.c
   $ gcc -O1 -g -S marked.c
   $ as_made_by() { sed "s/\"GNU C[0-9]* [0-9.]*/\"$1/" marked.s >unit.s && gcc -no-pie unit.s main.c -o app; }
-  $ version() { od -An -j4 -N4 -tu4 | xargs; }
+  $ version() { od -An -j4 -w4 -tu4 | sed -n 1p | xargs; }
 
 GCC up to 15 uses them whole.
 
