@@ -21,7 +21,7 @@ typedef struct pfk_family_io {
     bool (*complete)(pfk_profile *profile, unsigned threads);
     /* Refuse or drop what the format cannot hold, and call pfk_run_writer(). */
     bool (*write)(pfk_writer *writer, pfk_error *err);
-    /* The body, as a part of a partial merge; docs/partial-merge.md specifies it. */
+    /* The body, as a part of a partial merge; docs/reference/partial-merge.md specifies it. */
     bool (*save)(const pfk_writer *writer, pfk_error *err);
     bool (*load)(pfk_reader *reader, pfk_cursor *in);
     /* Version 2 of that format: the flag of each bit, and the body. Empty in a later family. */

@@ -1,4 +1,4 @@
-"""Run `profkit merge` on a Spark cluster, as a tree of partial merges. See docs/spark.md.
+"""Run `profkit merge` on a Spark cluster, as a tree of partial merges. See docs/reference/spark.md.
 
 Everything about profiles is left to profkit: each step gets the user's arguments unread. Steps
 hand on files in a shared directory. A step replaces the one file that is its own, whole, so running

@@ -1,4 +1,4 @@
-/* The BOLT family's part of a partial merge, as docs/partial-merge.md specifies it. */
+/* The BOLT family's part of a partial merge, as docs/reference/partial-merge.md specifies it. */
 #include "formats/bolt/io.h"
 #include "formats/partial/names.h"
 #include "model/bolt/check.h"

@@ -1,4 +1,4 @@
-/* The blocks that raw and indexed files share. docs/instr-formats.md has their layout. */
+/* The blocks that raw and indexed files share. docs/reference/instr-formats.md has their layout. */
 #include "formats/instr/blocks.h"
 
 #include "base/files/compress.h"

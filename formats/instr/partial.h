@@ -1,4 +1,5 @@
-/* The body of an instrumentation profile in a partial merge. docs/instr-formats.md specifies it. */
+/* The body of an instrumentation profile in a partial merge. docs/reference/instr-formats.md
+ * specifies it. */
 #ifndef PFK_FORMATS_INSTR_PARTIAL_H
 #define PFK_FORMATS_INSTR_PARTIAL_H
 

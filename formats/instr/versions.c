@@ -1,4 +1,5 @@
-/* Choosing the version of an indexed profile. docs/instr-formats.md gives the rules in words. */
+/* Choosing the version of an indexed profile. docs/reference/instr-formats.md gives the rules in
+ * words. */
 #include "formats/instr/versions.h"
 
 #include "base/error.h"

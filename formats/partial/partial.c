@@ -1,6 +1,6 @@
 /*
- * An unfinished merge, in a format of our own that LLVM refuses. docs/partial-merge.md specifies
- * it. This is the part that all families share; each saves and loads its own body.
+ * An unfinished merge, in a format of our own that LLVM refuses. docs/reference/partial-merge.md
+ * specifies it. This is the part that all families share; each saves and loads its own body.
  */
 #include "formats/families.h"
 #include "formats/partial/names.h"

@@ -28,7 +28,7 @@ PFK_NODISCARD bool pfk_write_functions(const pfk_profile *profile, const uint32_
                                        size_t count, unsigned threads, pfk_output *output,
                                        pfk_function_writer *write, void *context, pfk_error *err);
 
-/* The family's part of a partial merge, as docs/partial-merge.md specifies it. */
+/* The family's part of a partial merge, as docs/reference/partial-merge.md specifies it. */
 PFK_NODISCARD bool pfk_save_samples(const pfk_writer *writer, pfk_error *err);
 PFK_NODISCARD bool pfk_load_samples(pfk_reader *reader, pfk_cursor *in);
 

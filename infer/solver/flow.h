@@ -1,6 +1,7 @@
 /*
  * Counts that conserve flow, from noisy or missing ones, on a plain control-flow graph. The problem
- * and its costs are those of LLVM's profile inference ("profi"); docs/infer.md has the steps.
+ * and its costs are those of LLVM's profile inference ("profi"); docs/methods/infer.md has the
+ * steps.
  */
 #ifndef PFK_INFER_SOLVER_FLOW_H
 #define PFK_INFER_SOLVER_FLOW_H

@@ -1,4 +1,4 @@
-/* The YAML description of a program. docs/programs.md has the schema. */
+/* The YAML description of a program. docs/reference/programs.md has the schema. */
 #ifndef PFK_PROGRAM_DESCRIPTION_DESCRIPTION_H
 #define PFK_PROGRAM_DESCRIPTION_DESCRIPTION_H
 

@@ -1,6 +1,7 @@
 /*
  * The constants of the matcher. The weights were fitted on releases of real libraries, which
- * docs/accuracy.md scores; the limits keep the time near linear. Only source files include this.
+ * docs/methods/accuracy.md scores; the limits keep the time near linear. Only source files include
+ * this.
  */
 #ifndef PFK_REMAP_MATCH_TUNING_H
 #define PFK_REMAP_MATCH_TUNING_H

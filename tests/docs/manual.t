@@ -3,7 +3,7 @@ that they mention.
 
   $ mkdir fixture
   $ (cd fixture && "$TESTDIR/fixture.sh") >log 2>&1 || { cat log; false; }
-  $ for page in "$SOURCE_DIR"/{README,docs/*}.md; do
+  $ for page in "$SOURCE_DIR"/{README,docs/*,docs/*/*}.md; do
   >   cp -a fixture copy
   >   (cd copy && "$TESTDIR/run-page.sh" "$page" </dev/null) || echo failed: "$page"
   >   rm -rf copy
@@ -11,4 +11,4 @@ that they mention.
 
 Their links and options exist.
 
-  $ (cd "$SOURCE_DIR" && "$TESTDIR/check-references.sh" *.md docs/*.md)
+  $ (cd "$SOURCE_DIR" && "$TESTDIR/check-references.sh" *.md docs/*.md docs/*/*.md)

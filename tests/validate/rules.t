@@ -543,5 +543,5 @@ Every rule has a case above, and a row in the manual.
   $ wc -l <rules | diff - <(wc -l <advice)
   $ while read -r rule severity _; do
   >   grep -qx $rule covered || echo no case for $rule
-  >   grep -q "^| \`$rule\` | $severity" "$SOURCE_DIR/docs/validate.md" || echo no row for $rule
+  >   grep -q "^| \`$rule\` | $severity" "$SOURCE_DIR/docs/reference/validate.md" || echo no row for $rule
   > done <rules

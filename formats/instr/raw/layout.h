@@ -1,4 +1,4 @@
-/* Where the parts of one raw profile lie. docs/instr-formats.md describes them. */
+/* Where the parts of one raw profile lie. docs/reference/instr-formats.md describes them. */
 #ifndef PFK_FORMATS_INSTR_RAW_LAYOUT_H
 #define PFK_FORMATS_INSTR_RAW_LAYOUT_H
 

@@ -1,6 +1,6 @@
 /*
  * LLVM's text form of an instrumentation profile, .proftext. What its grammar lacks goes in
- * directives, which LLVM takes for comments. docs/instr-formats.md lists them.
+ * directives, which LLVM takes for comments. docs/reference/instr-formats.md lists them.
  */
 #ifndef PFK_FORMATS_INSTR_TEXT_TEXT_H
 #define PFK_FORMATS_INSTR_TEXT_TEXT_H

@@ -1,4 +1,5 @@
-/* profkit's own format for instrumentation profiles. docs/instr-formats.md has the schema. */
+/* profkit's own format for instrumentation profiles. docs/reference/instr-formats.md has the
+ * schema. */
 #ifndef PFK_FORMATS_INSTR_YAML_YAML_H
 #define PFK_FORMATS_INSTR_YAML_YAML_H
 

@@ -1,4 +1,5 @@
-/* GCC's AutoFDO format. docs/gcov.md has the layout, and what each compiler makes of it. */
+/* GCC's AutoFDO format. docs/reference/gcov.md has the layout, and what each compiler makes of it.
+ */
 #ifndef PFK_FORMATS_SAMPLE_GCOV_GCOV_H
 #define PFK_FORMATS_SAMPLE_GCOV_GCOV_H
 

@@ -1,4 +1,4 @@
-/* profkit's own format for sample profiles. docs/yaml.md has the schema. */
+/* profkit's own format for sample profiles. docs/reference/yaml.md has the schema. */
 #ifndef PFK_FORMATS_SAMPLE_YAML_YAML_H
 #define PFK_FORMATS_SAMPLE_YAML_YAML_H
 

@@ -1,4 +1,4 @@
-/* The records that perf2bolt reads with --pa. docs/generate.md has the grammar. */
+/* The records that perf2bolt reads with --pa. docs/reference/generate.md has the grammar. */
 #include "base/files/lines.h"
 #include "formats/stream.h"
 #include "generate/recordings/recording.h"

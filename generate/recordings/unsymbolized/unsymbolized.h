@@ -1,4 +1,4 @@
-/* llvm-profgen's text form of the counts. docs/generate.md has the grammar. */
+/* llvm-profgen's text form of the counts. docs/reference/generate.md has the grammar. */
 #ifndef PFK_GENERATE_RECORDINGS_UNSYMBOLIZED_UNSYMBOLIZED_H
 #define PFK_GENERATE_RECORDINGS_UNSYMBOLIZED_UNSYMBOLIZED_H
 

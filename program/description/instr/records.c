@@ -1,4 +1,5 @@
-/* Reads and writes the graphs of an instrumented build. docs/programs.md has the schema. */
+/* Reads and writes the graphs of an instrumented build. docs/reference/programs.md has the schema.
+ */
 #include "program/description/records.h"
 
 #include "base/text/yaml_out.h"

@@ -22,7 +22,7 @@ The guide's loop for Cargo, on two releases of a crate. The version is part of e
   > END
   > }
   $ crate 1; crate 2 'assert!(n < 1 << 60);'
-  $ sed -n '/^## With Cargo/,/^## Without/{/not run/!p}' "$SOURCE_DIR/docs/remap-instrumentation.md" >page.md
+  $ sed -n '/^## With Cargo/,/^## Without/{/not run/!p}' "$SOURCE_DIR/docs/guides/remap-instrumentation.md" >page.md
   $ "$SOURCE_DIR/tests/docs/run-page.sh" page.md
 
 The changed function has the counts of a fresh profile, and the compiler misses no record.
