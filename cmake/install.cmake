@@ -26,15 +26,6 @@ install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
 install(DIRECTORY contrib/ci DESTINATION ${CMAKE_INSTALL_DOCDIR}/contrib)
 install(FILES contrib/spark/merge.py DESTINATION ${CMAKE_INSTALL_DATADIR}/profkit/spark)
 
-# The flame graph's script starts with a comment that holds the licence of each package in it.
-set(d3_licences ${PROJECT_BINARY_DIR}/manuals/d3-licences.txt)
-add_custom_command(OUTPUT ${d3_licences}
-                   COMMAND sed -e [[1s|^/\*! This script|The HTML report|]] -e [[/^\*\//Q]]
-                           ${flame_graph} > ${d3_licences}
-                   DEPENDS libprofkit VERBATIM)
-target_sources(manuals PRIVATE ${d3_licences})
-install(FILES ${d3_licences} TYPE DOC)
-
 # Users of the static library link its dependencies by name, wherever they have them.
 list(TRANSFORM CMAKE_C_IMPLICIT_LINK_DIRECTORIES PREPEND -L OUTPUT_VARIABLE searched_anyway)
 foreach(flags LIBRARIES_LDFLAGS LIBRARIES_STATIC_LDFLAGS)

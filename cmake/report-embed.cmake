@@ -1,4 +1,4 @@
-# Make OUTPUT, the C file that view/report/page.h declares, from the folder PAGE and the script BUNDLE.
+# Make OUTPUT, the C file that view/report/page.h declares, from the folder PAGE.
 cmake_minimum_required(VERSION 3.25)
 
 # How a Content-Security-Policy names the one script or style that it allows.
@@ -16,7 +16,6 @@ function(policy_hash text result)
   set(${result} sha384-${base64} PARENT_SCOPE)
 endfunction()
 
-file(READ ${BUNDLE} bundle)
 file(READ ${PAGE}/style.css style)
 set(script "\"use strict\";\n")
 file(GLOB parts ${PAGE}/*.js)
@@ -24,7 +23,7 @@ foreach(part ${parts})
   file(READ ${part} text)
   string(APPEND script "${text}")
 endforeach()
-foreach(name bundle script style)
+foreach(name script style)
   policy_hash("${${name}}" ${name}_hash)
 endforeach()
 

@@ -84,7 +84,6 @@ the_package_holds_all_that_it_needs() {
     runs_the_main_job root/usr/bin/profkit
     gzip -t root/usr/share/man/man1/profkit.1.gz
     [[ -s root/usr/share/zsh/vendor-completions/_profkit ]]
-    grep -q '^==== d3-flame-graph ' root/usr/share/doc/profkit/d3-licences.txt
     cmp "$clone/contrib/spark/merge.py" root/usr/share/profkit/spark/merge.py
     grep -q 'Eric Biggers' root/usr/share/doc/profkit/copyright
 

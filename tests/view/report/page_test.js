@@ -54,7 +54,7 @@ function inPage(title, body) {
 
 const texts = (selector) => page.locator(selector).allTextContents();
 const text = (selector) => page.locator(selector).textContent();
-const frame = (name) => page.locator(`g[name="${name}"] rect`);
+const frame = (name) => page.locator(".canvas").getByText(name, { exact: true });
 const rows = (selector) =>
   page.$$eval(`${selector} > tbody > tr:not(.opened)`, (all) =>
     all.map((row) => [...row.cells].map((cell) => cell.textContent)),
@@ -64,11 +64,11 @@ const functionNames = () =>
 
 /** Each frame's width, in percent of the graph's. */
 function widths() {
-  return page.$$eval("svg g", (all) =>
+  return page.$$eval(".frame", (all) =>
     Object.fromEntries(
       all.map((g) => [
-        g.getAttribute("name"),
-        Math.round((100 * g.getAttribute("width")) / g.parentNode.getAttribute("width")),
+        g.textContent,
+        Math.round(Number.parseFloat(g.style.width)),
       ]),
     ),
   );
@@ -118,7 +118,7 @@ describe("the report", () => {
     await open([SMALL]);
     await page.keyboard.type("/LEAF");
     equal(await text("#graph [role=status]"), "1 frame, 25.00% of the samples");
-    ok((await frame("leaf").getAttribute("fill")) !== (await frame("g").getAttribute("fill")));
+    ok((await frame("leaf").getAttribute("style")).includes("rgba(191"));
     await pressKeys("Enter");
     equal((await widths()).leaf, 100);
     await pressKeys(
@@ -186,8 +186,8 @@ describe("the report", () => {
       "a:1:0\n 1: 20\nb:1:0\n 1: 160\nnew:1:0\n 1: 20\n",
     ]);
     equal(await widths(), { all: 100, a: 10, b: 80, new: 10 });
-    match(await frame("a").getAttribute("fill"), /^hsl\(212 /);
-    match(await frame("b").getAttribute("fill"), /^hsl\(8 /);
+    match(await frame("a").getAttribute("style"), /rgba\(47, /);
+    match(await frame("b").getAttribute("style"), /rgba\(238, /);
     equal(await rows("#moved table"), [
       ["+50.00%", "30.00%", "80.00%", "b"],
       ["+10.00%", "new", "10.00%", "new"],
@@ -214,7 +214,7 @@ describe("the report", () => {
     equal((await texts("#stale h3"))[1], "12 stale functions");
     await frame("f11").hover();
     match(await text(".details"), /its checksum is not the program's/);
-    ok((await frame("f11").getAttribute("fill")) !== (await frame("f12").getAttribute("fill")));
+    ok((await frame("f11").getAttribute("style")).includes("rgba(238"));
   });
 
   inPage("shows a profile of BOLT's flat, by offset", async () => {
@@ -246,19 +246,6 @@ describe("the report", () => {
     match(await text(".notice"), /MD5/);
     await open([readFileSync("hashed")], "--program", "1");
     equal(await texts(".notice"), []);
-  });
-
-  inPage("draws each frame whole at once", async () => {
-    await open([SMALL]);
-    const drawn = await page.getByLabel("Search frames").evaluate((box) => {
-      box.dispatchEvent(new Event("input"));
-      const root = document.querySelector("g[name=all]");
-      return [
-        root.firstChild.getAttribute("width") === root.getAttribute("width"),
-        root.lastChild.textContent,
-      ];
-    });
-    equal(drawn, [true, "all"]);
   });
 
   inPage("shows what is stale in a profile of BOLT's", async () => {
@@ -314,9 +301,8 @@ describe("the report", () => {
       await page.locator(".details button").click();
       equal(await page.locator(".opened").count(), 1);
       ok((await text(".details button")).toLowerCase().includes(name.toLowerCase()));
-      ok((await texts("svg title")).includes(await text(".details button")));
     }
-    equal([await page.locator("img").count(), await page.locator("script").count()], [0, 3]);
+    equal([await page.locator("img").count(), await page.locator("script").count()], [0, 2]);
   });
 
   inPage("allows no network, other script or markup", async () => {

@@ -111,15 +111,6 @@ Mistakes leave no page.
   [2]
   $ test ! -e out
 
-The page has the licences of what it embeds.
-
-  $ profkit report in | grep -oE '==== d3-flame-graph|Apache License|Mike Bostock|Robert Penner' |
-  >   sort -u
-  ==== d3-flame-graph
-  Apache License
-  Mike Bostock
-  Robert Penner
-
 The page depends neither on the threads nor on the order of the file.
 
   $ report() {

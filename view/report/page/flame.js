@@ -1,5 +1,4 @@
-// The flame graph. d3-flame-graph walks and draws all that it is given, so it is given only what
-// can be seen at the current zoom.
+// The flame graph. Only what can be seen at the current zoom is drawn.
 
 const NARROWEST_FRAME = 2; // pixels
 const CHARACTER_WIDTH = 7;
@@ -15,7 +14,7 @@ class FlameGraph {
     this.zoomed = this.chosen = 0;
     this.only = null; // the children to draw, after a zoom into a remainder
     this.query = "";
-    this.drawn = new Map(); // by frame: the datum that d3 has
+    this.drawn = new Map(); // by frame
 
     this.search = searchBox("Search frames ( / )", (query) => this.find(query));
     this.search.onkeydown = ({ key }) => {
@@ -34,8 +33,6 @@ class FlameGraph {
       "aria-label": "Flame graph. Arrow keys move, Enter zooms, L opens the lines, Escape resets.",
       onkeydown: (event) => this.press(event),
     });
-    // Captured, or d3-flame-graph would zoom within what it has.
-    this.canvas.addEventListener("click", (event) => this.click(event), true);
     const widths =
       report.compares &&
       choice("Widths", ["Widths before", "Widths after"], this.side, (side) =>
@@ -76,20 +73,8 @@ class FlameGraph {
 
   /** Call once the node is in the page. */
   start() {
-    this.chart = d3
-      .flamegraph()
-      .inverted(true)
-      .cellHeight(20)
-      .transitionDuration(0)
-      .selfValue(true)
-      .resetHeightOnZoom(true)
-      .setColorMapper((node) => this.colour(node.data))
-      .setLabelHandler(
-        ({ data }) => (data.narrow || !data.frame ? data : this.frames.func(data.frame)).name,
-      )
-      .onHover((node) => this.choose(node.data.frame));
     this.draw();
-    new ResizeObserver(() => this.canvas.clientWidth === this.chart.width() || this.draw()).observe(
+    new ResizeObserver(() => this.canvas.clientWidth === this.width || this.draw()).observe(
       this.canvas,
     );
   }
@@ -106,16 +91,11 @@ class FlameGraph {
     return frame === this.zoomed && this.only ? this.sum(this.only) : this.total(frame);
   }
 
-  /** For d3-flame-graph, whose `value` is the part of the width that has no child below it. */
   datum(frame, children) {
     const total = this.widthOf(frame);
     const room = (total * this.scale) / CHARACTER_WIDTH - 1;
     const name = frame ? withoutScopes(this.frames.func(frame).label, room) : "all";
-    const value = Math.max(
-      children.reduce((rest, child) => rest - child.total, total),
-      0,
-    );
-    const datum = { frame, name, children, total, value };
+    const datum = { frame, name, children, total };
     this.drawn.set(frame, datum);
     return datum;
   }
@@ -124,7 +104,7 @@ class FlameGraph {
   remainder(frame, narrow) {
     const total = this.sum(narrow);
     if (total * this.scale <= NARROWEST_FRAME) return [];
-    return [{ frame, name: `${figure(narrow.length)} more`, total, value: total, narrow }];
+    return [{ frame, name: `${figure(narrow.length)} more`, total, narrow }];
   }
 
   /** The widest come first; by the latest profile, so that switching sides moves little. */
@@ -148,27 +128,44 @@ class FlameGraph {
     ]);
   }
 
-  /** d3-flame-graph would let the box grow from nothing at each drawing, whatever its options. */
-  finish(datum, group) {
-    datum.element = group;
-    d3.select(group).select("rect").interrupt().attr("width", group.getAttribute("width"));
-    d3.select(group).select("div").interrupt().text(datum.name);
+  /** Add the box of `datum`, and those below it. Returns how many rows there are then. */
+  place(datum, row, left) {
+    const { frame, narrow, name, fade, total } = datum;
+    const share = (samples) => `${(100 * samples) / this.widthOf(this.zoomed)}%`;
+    datum.element = element(
+      fade ? "div.frame.fade" : "div.frame",
+      {
+        title: narrow || !frame ? name : this.frames.func(frame).name,
+        onclick: () => this.zoom(frame, narrow),
+        onmouseenter: () => this.choose(frame),
+      },
+      name,
+    );
+    Object.assign(datum.element.style, {
+      top: `${20 * row}px`,
+      left: share(left),
+      width: fade || !total ? "100%" : share(total),
+      background: this.colour(datum),
+    });
+    this.canvas.append(datum.element);
+    let rows = row + 1;
+    for (const child of datum.children ?? []) {
+      rows = Math.max(rows, this.place(child, row + 1, left));
+      left += child.total;
+    }
+    return rows;
   }
 
   draw() {
-    const width = this.canvas.clientWidth;
-    this.scale = width / this.widthOf(this.zoomed); // pixels per sample
+    this.width = this.canvas.clientWidth;
+    this.scale = this.width / this.widthOf(this.zoomed); // pixels per sample
     this.drawn.clear();
     this.deeper.hidden = true;
     let root = this.subtree(this.zoomed, MOST_LEVELS);
     for (let above = 0; root.frame && above < MOST_ANCESTORS; above++)
       root = Object.assign(this.datum(this.frames.parents[root.frame], [root]), { fade: true });
-    d3.select(this.canvas).select("svg").remove();
-    d3.select(this.canvas).datum(root).call(this.chart.width(width));
-    // So that it shrinks to fit paper.
-    const svg = d3.select(this.canvas).select("svg");
-    svg.attr("viewBox", `0 0 ${width} ${svg.attr("height")}`);
-    svg.selectAll("g").each(({ data }, index, all) => this.finish(data, all[index]));
+    this.canvas.replaceChildren();
+    this.canvas.style.height = `${20 * this.place(root, 0, 0)}px`;
     this.reset.disabled = !this.zoomed && !this.only;
     this.choose(this.drawn.has(this.chosen) ? this.chosen : this.zoomed);
   }
@@ -273,14 +270,6 @@ class FlameGraph {
     this.zoomToWidest((other) => other === func);
     this.node.scrollIntoView();
     this.canvas.focus({ preventScroll: true });
-  }
-
-  click(event) {
-    event.stopPropagation();
-    const target = event.target.closest("g");
-    if (!target) return;
-    const { frame, narrow } = d3.select(target).datum().data;
-    this.zoom(frame, narrow);
   }
 
   move(key) {

@@ -34,8 +34,7 @@ function showReport(report) {
     element("main", sections),
     element(
       "footer.quiet",
-      `Made by profkit ${report.data.profkit}. Drawn with d3-flame-graph (Apache-2.0) ` +
-        "and d3 (ISC, BSD-3-Clause), whose licences are in this file's source.",
+      `Made by profkit ${report.data.profkit}.`,
     ),
   );
   graph.start();
