@@ -1,6 +1,6 @@
 # The demangler of libc++abi, as one object that becomes part of our library. Its symbols are
 # renamed, so that it cannot clash with a program's own C++ runtime and so that it allocates through
-# base/text/demangle.c. What it wants from that runtime serves only exceptions, which it never
+# base/text/llvm_demangler.c. What it wants from that runtime serves only exceptions, which it never
 # throws, so those references are made weak.
 find_library(CXXABI_ARCHIVE libc++abi.a REQUIRED)
 set(demangler_object ${PROJECT_BINARY_DIR}/llvm_demangler.o)
@@ -18,3 +18,5 @@ add_custom_command(
   DEPENDS ${CXXABI_ARCHIVE} ${CMAKE_CURRENT_LIST_FILE}
   VERBATIM)
 list(APPEND library_sources ${demangler_object})
+set_source_files_properties(base/text/llvm_demangler.c PROPERTIES
+                            COMPILE_DEFINITIONS PFK_LLVM_DEMANGLER)

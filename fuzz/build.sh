@@ -16,7 +16,7 @@ names=("$@")
 cmake -S . -B "$objects" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None \
     -DCMAKE_C_COMPILER="$CC" -DCMAKE_C_FLAGS="${CFLAGS:-}" \
     -DCMAKE_CXX_COMPILER="$CXX" -DCMAKE_CXX_FLAGS="${CXXFLAGS:-}" \
-    -DPROFKIT_FUZZ_ENGINE="$LIB_FUZZING_ENGINE" >/dev/null
+    -DPROFKIT_LLVM_DEMANGLER=ON -DPROFKIT_FUZZ_ENGINE="$LIB_FUZZING_ENGINE" >/dev/null
 ninja --quiet -j "$(nproc)" -C "$objects" "${names[@]/%/_fuzzer}"
 
 for name in "${names[@]}"; do

@@ -1,19 +1,21 @@
 #!/usr/bin/env bash
 # usage: fuzz/run.sh DIRECTORY SECONDS [NAME...]
 # Run the libFuzzer targets (default: all) that build.sh left in DIRECTORY, one on each core, under
-# OSS-Fuzz's limits. Logs, findings and the grown corpora stay there. $FUZZ_SEED fixes the seed.
+# OSS-Fuzz's limits. Logs, findings and the grown corpora stay there. With 0 seconds a target only
+# runs its corpus, which gives the same result each time.
 set -euo pipefail
 out=$1 seconds=$2 names=("${@:3}")
 seeds=$(dirname "$0")/corpus
 ((${#names[@]})) || mapfile -t names < <(ls "$seeds")
 
 run_target() {
-    local name=$1 dictionary=() TIMEFORMAT='%0R s, %1U + %1S s of CPU' times
+    local name=$1 dictionary=() length=-max_total_time=$seconds TIMEFORMAT='%0R s, %1U + %1S s of CPU' times
     local target=$out/${name}_fuzzer log=$out/$name.log
     [[ ! -f $target.dict ]] || dictionary=("-dict=$target.dict")
+    ((seconds)) || length=-runs=0
     mkdir -p "$out/found/$name"
-    if times=$({ time "$target" -max_total_time="$seconds" -timeout=25 -rss_limit_mb=2560 \
-        -seed="${FUZZ_SEED:-0}" -print_final_stats=1 -artifact_prefix="$out/$name-" "${dictionary[@]}" \
+    if times=$({ time "$target" "$length" -timeout=25 -rss_limit_mb=2560 \
+        -print_final_stats=1 -artifact_prefix="$out/$name-" "${dictionary[@]}" \
         "$out/found/$name" "$seeds/$name" >"$log" 2>&1; } 2>&1); then
         echo "$name: $(sed -n 's/^stat::number_of_executed_units: *//p' "$log") inputs in $times"
     else

@@ -29,6 +29,22 @@ target_include_directories(random-raws PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(random-raws PRIVATE libprofkit m)
 add_dependencies(test_tools random-raws)
 
+# A test that needs more than a compiler, Check and any LLVM says so on a line "Needs: perf, BOLT".
+# That becomes its label, by which ./dev leaves it to test-all. "Needs: LLVM 22" alone means that it
+# compares with that release, and is left out only where the LLVM is another.
+function(label_by_needs name source)
+  file(STRINGS ${source} line REGEX "^(/\\* )?Needs: ")
+  if(line MATCHES "Needs: ([^*]*[^* .])")
+    set_tests_properties(${name} PROPERTIES LABELS "${CMAKE_MATCH_1}")
+  endif()
+endfunction()
+
+# A script skips itself by exit status 80, which CI does not allow.
+set(if_skipped SKIP_REGULAR_EXPRESSION)
+if(DEFINED ENV{CI})
+  set(if_skipped FAIL_REGULAR_EXPRESSION)
+endif()
+
 # tests/A/B/NAME.t is a script that drives the command line, and becomes the test A_B_NAME.
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.t)
 foreach(script ${scripts})
@@ -38,6 +54,8 @@ foreach(script ${scripts})
   add_dependencies(${name} profkit test_tools)
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-script.sh ${PROJECT_BINARY_DIR}
                                 ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  set_tests_properties(${name} PROPERTIES ${if_skipped} "# Ran 1 tests, 1 skipped")
+  label_by_needs(${name} ${script})
 endforeach()
 
 # tests/A/B/NAME_test.c calls the library, and becomes the program and the test A_B_NAME_test. Any
@@ -59,6 +77,7 @@ foreach(source ${test_sources})
   target_link_libraries(${name} PRIVATE $<TARGET_NAME_IF_EXISTS:${prefix}_helpers> test_support)
   add_dependencies(${name} profkit test_tools)
   add_test(NAME ${name} COMMAND ${name})
+  label_by_needs(${name} ${source})
 endforeach()
 
 # What tests/headers/together_test.c includes.
@@ -69,6 +88,10 @@ list(TRANSFORM headers REPLACE ".+" "#include \"\\0\"\n")
 list(JOIN headers "" includes)
 file(CONFIGURE OUTPUT generated/all_headers.h CONTENT "${includes}")
 target_include_directories(headers_together_test PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+if(PROFKIT_LLVM_DEMANGLER)
+  target_compile_definitions(base_text_demangle_test PRIVATE PFK_LLVM_DEMANGLER)
+endif()
 
 # The random graphs and their judge are the benchmark's.
 foreach(name graphs opt random)
@@ -89,5 +112,5 @@ if(PROFKIT_SPARK_PYTHON)
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/spark/with-cluster.sh ${PROFKIT_SPARK_PYTHON}
                    ${CMAKE_CURRENT_SOURCE_DIR}/spark/spark_test.py $<TARGET_FILE:profkit>)
   # It takes longest, so it starts first.
-  set_tests_properties(spark_test PROPERTIES COST 100)
+  set_tests_properties(spark_test PROPERTIES COST 100 LABELS Spark)
 endif()

@@ -7,6 +7,7 @@ file(MAKE_DIRECTORY ${peers_folder})
 
 function(add_peer name program)
   find_program(peer ${program} NO_CACHE)
+  file(REMOVE ${peers_folder}/${name})
   if(peer)
     file(CREATE_LINK ${peer} ${peers_folder}/${name} SYMBOLIC)
   endif()

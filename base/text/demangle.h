@@ -4,6 +4,11 @@
 
 #include "base/memory/buffer.h"
 
+/* Back references let a short symbol stand for exponentially much text. */
+enum {
+    PFK_MAX_DEMANGLED_SIZE = 256 << 10
+};
+
 typedef enum pfk_demangling {
     PFK_DEMANGLE_SIGNATURE, /* "ns::A::f<int>(char) const [clone .cold]" */
     PFK_DEMANGLE_NAME,      /* "ns::A::f<int>" */

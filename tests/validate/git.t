@@ -58,7 +58,8 @@ git diff shows what changed in a binary profile.
 
 The steps of the example for CI pass a similar profile, and fail another.
 
-  $ yq -r '.jobs.validate.steps[].run // empty' "$SOURCE_DIR/contrib/ci/github-actions.yml" >../steps
+  $ yq -r '.jobs.validate.steps[] | select(.name != "Get profkit") | .run // empty' \
+  >   "$SOURCE_DIR/contrib/ci/github-actions.yml" >../steps
   $ profkit convert ../new -o profiles/a.afdo
   $ git commit -qam similar
   $ bash -e ../steps
@@ -74,7 +75,7 @@ The steps of the example for CI pass a similar profile, and fail another.
 The hook stops the commit of a bad profile, and leaves other files alone.
 
   $ git init -q ../hooks
-  $ cp "$SOURCE_DIR/.pre-commit-hooks.yaml" ../hooks
+  $ (cd "$SOURCE_DIR" && cp --parents .pre-commit-hooks.yaml contrib/pre-commit/* "$HOME/hooks")
   $ git -C ../hooks add .
   $ git -C ../hooks commit -qm hooks
   $ cat >.pre-commit-config.yaml <<END

@@ -23,6 +23,7 @@ static const struct {
     {"_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write", "core::fmt::write"},
     {"_ZN3std2io4read17h0123456789abcdefE.llvm.42", "std::io::read", "std::io::read"},
     {"_RNvNtCs1234_7mycrate3foo3bar", "mycrate::foo::bar", "mycrate::foo::bar"},
+#ifdef PFK_LLVM_DEMANGLER
     {"_Z5halveITk5SmalliET_S0_", "int halve<int>(int)", "halve<int>"},
     {"_Z5twiceIiET_S0_Q5SmallIS0_E", "int twice<int>(int) requires Small<int>", "twice<int>"},
     {"_Z5timesITnDaLi3EEii", "int times<3>(int)", "times<3>"},
@@ -32,6 +33,7 @@ static const struct {
     {"_ZZ5timesITnDaLi3EEiiENKUlvE_clEv", "int times<3>(int)::'lambda'()::operator()() const",
      "times<3>(int)::'lambda'()::operator()"},
     {"_ZlsITk5SmalliEbT_1A", "bool operator<<<int>(int, A)", "operator<<<int>"},
+#endif
     {"f"},
     {""},
     {"_Z"},
