@@ -30,6 +30,8 @@ typedef struct pfk_program_options {
     bool allow_mismatch; /* as by pfk_program_allow_mismatch() */
     /* Read from an ELF file only the records of its instrumentation, as those profiles need. */
     bool instrumentation;
+    /* Also note the source lines of the code, and the files' checksums, for annotating. */
+    bool source_lines;
     PFK_ROOM_TO_GROW(8);
 } pfk_program_options;
 

@@ -430,6 +430,11 @@ static bool read_unit(void *context, unsigned worker, size_t index, pfk_error *e
     reader->unit->lines.wants_statements = reader->unit->gcc_version;
     Dwarf_Attribute attribute;
     Dwarf_Word lines;
+    const char *directory = dwarf_formstring(dwarf_attr(&first, DW_AT_comp_dir, &attribute));
+    if (directory && *directory &&
+        !(reader->unit->lines.directory =
+              pfk_intern_string(job->pool, directory, strlen(directory))))
+        return pfk_fail_memory(err);
     if (dwarf_attr(&first, DW_AT_stmt_list, &attribute)) {
         if (dwarf_formudata(&attribute, &lines))
             return fail_dwarf(err, "the place of a line table in .debug_line");

@@ -26,6 +26,7 @@ typedef struct decoder {
 void pfk_line_table_free(pfk_line_table *table)
 {
     free(table->files.items);
+    free(table->checksums.items);
     free(table->statements.items);
     free(table->rows.items);
     free(table->sequences.items);
@@ -57,6 +58,7 @@ static bool narrow(pfk_cursor *in, const char *what, uint64_t size)
 typedef struct path_entry {
     const char *string;
     uint64_t number;
+    const uint8_t *checksum;
 } path_entry;
 
 static bool take_indirect_string(decoder *state, pfk_cursor strings, const char **string)
@@ -98,7 +100,7 @@ static bool take_field(decoder *state, uint64_t form, path_entry *field)
     case DW_FORM_data8:
         return take_number(in, "file field", 8, &field->number);
     case DW_FORM_data16:
-        return take_number(in, "file field", 16, &field->number);
+        return pfk_take_bytes(in, "file field", 16, &field->checksum);
     default:
         return pfk_cursor_fail(in, in->at, PFK_E_UNSUPPORTED, "unknown form 0x%llx in a file entry",
                                (unsigned long long)form);
@@ -121,7 +123,8 @@ static bool add_file(decoder *state, path_entry entry)
     }
     pfk_put_string(path, entry.string);
     uint32_t name = path->size ? pfk_intern_string(state->pool, path->data, path->size) : 0;
-    return (!path->failed && (name || !path->size) && pfk_vec_push(&state->table->files, name)) ||
+    return (!path->failed && (name || !path->size) && pfk_vec_push(&state->table->files, name) &&
+            pfk_vec_push(&state->table->checksums, entry.checksum)) ||
            pfk_fail_memory(state->in.err);
 }
 
@@ -150,6 +153,8 @@ static bool read_entries(decoder *state, bool (*add)(decoder *, path_entry))
                 entry.string = field.string;
             else if (contents[i] == DW_LNCT_directory_index)
                 entry.number = field.number;
+            else if (contents[i] == DW_LNCT_MD5)
+                entry.checksum = field.checksum;
         }
         if (!add(state, entry))
             return false;
@@ -259,7 +264,7 @@ static bool end_sequence(decoder *state)
     state->sequence_statements = table->statements.count;
     state->is_statement = state->default_is_statement;
     state->sequence_start = table->rows.count;
-    state->row = (pfk_line_row){.line = 1};
+    state->row = (pfk_line_row){.line = 1, .file = 1};
     return true;
 }
 
@@ -314,6 +319,10 @@ static bool run_standard(decoder *state, uint8_t opcode)
         ok = pfk_take_uleb(in, "column", &value);
         state->row.column = (uint32_t)value;
         return ok;
+    case DW_LNS_set_file:
+        ok = pfk_take_uleb(in, "file number", &value);
+        state->row.file = PFK_MIN(value, PFK_LAST_ROW_FILE) & PFK_LAST_ROW_FILE;
+        return ok;
     case DW_LNS_negate_stmt:
         state->is_statement = !state->is_statement;
         return true;
@@ -361,7 +370,7 @@ static bool run_program(decoder *state)
 bool pfk_read_line_table(pfk_line_table *table, pfk_pool *pool, const pfk_line_sections *sections,
                          uint64_t offset, pfk_error *err)
 {
-    decoder state = {table, pool, sections, sections->lines, .row.line = 1};
+    decoder state = {table, pool, sections, sections->lines, .row = {.line = 1, .file = 1}};
     state.in.err = err;
     const uint8_t *skipped;
     bool ok = pfk_take_bytes(&state.in, "the section", offset, &skipped) && read_header(&state) &&

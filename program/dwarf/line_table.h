@@ -17,8 +17,11 @@ typedef struct pfk_line_row {
     uint64_t address;
     uint32_t line, discriminator, column;
     int16_t first_line_delta; /* from `line` to that of the first row at this address */
-    bool ends_sequence;
+    uint16_t file : 15;       /* DWARF's file number, up to PFK_LAST_ROW_FILE */
+    bool ends_sequence : 1;
 } pfk_line_row;
+
+#define PFK_LAST_ROW_FILE 0x7fff
 
 /* Right in its low 16 bits, which are all that a line offset has. */
 static inline uint32_t pfk_row_first_line(const pfk_line_row *row)
@@ -31,7 +34,9 @@ typedef struct pfk_line_table {
     bool wants_statements; /* set this before reading */
     /* By address: the line and the discriminator of each row that has is_stmt. */
     PFK_VEC(pfk_sort_item) statements;
-    pfk_ids files; /* by DWARF's file number: its path in the pool, or 0 */
+    pfk_ids files;                      /* by DWARF's file number: its path in the pool, or 0 */
+    PFK_VEC(const uint8_t *) checksums; /* by file number: its MD5 in the section, or NULL */
+    uint32_t directory; /* where the compiler ran, in the pool; or 0. The unit's reader sets it. */
     PFK_VEC(pfk_line_row) rows;
     PFK_VEC(pfk_sort_item) sequences; /* by address: the first row above the number of rows */
 } pfk_line_table;
