@@ -46,6 +46,7 @@ typedef struct input_settings {
     bool color;
     bool assume_fs;
     bool allow_mismatch; /* set by ALLOW_MISMATCH_OPTION */
+    string_list debug_directories; /* set by DEBUG_DIR_OPTION */
     int fs_pass;
     number symbol_limit;
 } input_settings;
@@ -57,12 +58,20 @@ static inline bool follows_llvm(const input_settings *input)
     return input->llvm || input->instr;
 }
 
+static inline pfk_debug_directories debug_directories_from(const input_settings *input)
+{
+    return (pfk_debug_directories){input->debug_directories.items, input->debug_directories.count};
+}
+
 /* For the table of a command that takes a program; `field` is the offset of a string. */
 #define DEBUG_FILE_OPTION(field)                                                                   \
     {"debug-file", OPTION_STRING, field, "FILE",                                                   \
      "the symbols and debug information, if the program is stripped"}
 
-/* Likewise; `input` is the offset of the command's input_settings. */
+/* Likewise; in these two, `input` is the offset of the command's input_settings. */
+#define DEBUG_DIR_OPTION(input) \
+    {"debug-dir", OPTION_LIST, (input) + offsetof(input_settings, debug_directories), "DIR", \
+     "look for debug files here, before " PFK_SYSTEM_DEBUG_DIRECTORY "; may be repeated"}
 #define ALLOW_MISMATCH_OPTION(input)                                                               \
     {"allow-mismatch", OPTION_FLAG, (input) + offsetof(input_settings, allow_mismatch), NULL,      \
      "use a program that the input does not seem to belong to"}

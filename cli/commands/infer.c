@@ -17,6 +17,7 @@ static const option_group infer_options = {
         {"program", OPTION_STRING, FIELD(program), "P",
          "the ELF file that the profile was taken from, or its description"},
         DEBUG_FILE_OPTION(FIELD(debug_file)),
+        DEBUG_DIR_OPTION(FIELD(input)),
         ALLOW_MISMATCH_OPTION(FIELD(input)),
         {0},
     },

@@ -1,11 +1,10 @@
 /* profkit inspect, which writes a program's description. */
-#include "cli/common.h"
+#include "cli/program.h"
 
 typedef struct inspect_settings {
     const char *output;
     const char *debug_file;
-    bool allow_mismatch;
-    number threads;
+    input_settings input;
 } inspect_settings;
 
 static const option_group inspect_options = {
@@ -14,9 +13,10 @@ static const option_group inspect_options = {
         {"o|output", OPTION_STRING, offsetof(inspect_settings, output), "FILE",
          "write here (default: standard output); .zst and .gz compress", .role = FILE_WRITTEN},
         DEBUG_FILE_OPTION(offsetof(inspect_settings, debug_file)),
-        {"allow-mismatch", OPTION_FLAG, offsetof(inspect_settings, allow_mismatch), NULL,
+        DEBUG_DIR_OPTION(offsetof(inspect_settings, input)),
+        {"allow-mismatch", OPTION_FLAG, offsetof(inspect_settings, input.allow_mismatch), NULL,
          "accept a debug file that seems to be of another build"},
-        {"j|num-threads", OPTION_NUMBER, offsetof(inspect_settings, threads), "N",
+        {"j|num-threads", OPTION_NUMBER, offsetof(inspect_settings, input.threads), "N",
          "use N threads (default: all cores)", .max = UINT32_MAX},
         {0},
     },
@@ -25,13 +25,11 @@ static const option_group inspect_options = {
 static int run_inspect(const void *given, string_list operands)
 {
     const inspect_settings *settings = given;
-    unsigned threads = (unsigned)settings->threads.value;
     pfk_program *program;
     pfk_error err;
-    pfk_program_options options = {threads, printed_warnings, settings->debug_file,
-                                   .allow_mismatch = settings->allow_mismatch};
+    pfk_program_options options = program_from(NULL, settings->debug_file, &settings->input).options;
     bool ok = pfk_program_load(operands.items[0], &options, &program, &err) &&
-              pfk_program_write(program, output_path(settings->output), threads, &err);
+              pfk_program_write(program, output_path(settings->output), options.threads, &err);
     pfk_program_free(program);
     return ok ? EXIT_DONE : fail(&err);
 }

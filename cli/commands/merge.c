@@ -58,6 +58,7 @@ static const option_group version_options = {
          "the current version: its binary, its description from inspect, or a profile of it. merge "
          "remaps every input onto it"},
         DEBUG_FILE_OPTION(FIELD(debug_file)),
+        DEBUG_DIR_OPTION(FIELD(input)),
         ALLOW_MISMATCH_OPTION(FIELD(input)),
         {"heaviest", OPTION_FLAG, FIELD(heaviest), NULL,
          "where checksums conflict, remap onto the version with the most samples; --sample implies "

@@ -15,6 +15,7 @@ static const option_group preinline_options = {
          "the ELF file that the profile was taken from, or its description; without it, a "
          "context's size is its number of locations"},
         DEBUG_FILE_OPTION(FIELD(debug_file)),
+        DEBUG_DIR_OPTION(FIELD(shared.input)),
         ALLOW_MISMATCH_OPTION(FIELD(shared.input)),
         {0},
     },

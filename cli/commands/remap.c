@@ -24,6 +24,7 @@ static const option_group remap_options = {
          "the version that was profiled; with it the match is much better"},
         DEBUG_FILE_OPTION(FIELD(debug_file)),
         {"old-debug-file", OPTION_STRING, FIELD(old_debug_file), "FILE", "the same for OLD"},
+        DEBUG_DIR_OPTION(FIELD(input)),
         ALLOW_MISMATCH_OPTION(FIELD(input)),
         {"report", OPTION_STRING, FIELD(report), "FILE",
          "write what became of the samples, as JSON", .role = FILE_WRITTEN},

@@ -20,6 +20,7 @@ static const option_group page_options = {
         {"program", OPTION_STRING, FIELD(program), "P",
          "show what is stale for this code: an ELF file, its description or a profile"},
         DEBUG_FILE_OPTION(FIELD(debug_file)),
+        DEBUG_DIR_OPTION(FIELD(input)),
         ALLOW_MISMATCH_OPTION(FIELD(input)),
         {"max-functions", OPTION_NUMBER, FIELD(max_functions), "N",
          "keep the N hottest; 0 is all (default: 30000)"},

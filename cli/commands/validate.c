@@ -24,6 +24,7 @@ static const option_group validate_options = {
         {"program", OPTION_STRING, FIELD(program), "P",
          "also check against this code: an ELF file, its description or a profile"},
         DEBUG_FILE_OPTION(FIELD(debug_file)),
+        DEBUG_DIR_OPTION(FIELD(input)),
         ALLOW_MISMATCH_OPTION(FIELD(input)),
         {"min-match", OPTION_STRING, FIELD(min_match), "PCT",
          "fail if less of the samples fit P (default: 50)"},

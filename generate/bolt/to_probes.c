@@ -128,6 +128,7 @@ bool pfk_bolt_to_probes(const pfk_profile *profile, const char *binary,
     job.program = pfk_program_new();
     job.loading.threads = job.generating.plan.threads = pfk_thread_count(job.options->threads);
     job.loading.debug_file = job.options->debug_file;
+    job.loading.debug_directories = job.options->debug_directories;
     job.generating.plan.warnings = job.options->warnings;
     bool ok = (!(profile->flags & PFK_NO_BRANCHES) || job.options->allow_mismatch ||
                pfk_check_samples_show_time(&profile->measurement, err)) &&

@@ -106,7 +106,8 @@ typedef struct pfk_bolt_options {
     /* For pfk_bolt_to_probes(); see pfk_program_options. */
     const char *debug_file;
     bool allow_mismatch;
-    PFK_ROOM_TO_GROW(8);
+    pfk_debug_directories debug_directories;
+    PFK_ROOM_TO_GROW(6);
 } pfk_bolt_options;
 
 /*

@@ -14,10 +14,19 @@ typedef enum pfk_machine_code {
     PFK_MACHINE_CODE_ONLY, /* the file then needs neither debug information nor probes */
 } pfk_machine_code;
 
+/* Where distributions install debug files. It is searched after the directories that are given. */
+#define PFK_SYSTEM_DEBUG_DIRECTORY "/usr/lib/debug"
+
+/* Directories that hold debug files, by build ID or under the name in a binary's debug link. */
+typedef struct pfk_debug_directories {
+    const char *const *paths;
+    size_t count;
+} pfk_debug_directories;
+
 typedef struct pfk_program_options {
     unsigned threads; /* default: all cores */
     pfk_warnings warnings;
-    /* For a stripped ELF file: the file that has its symbols and debug information. */
+    /* The symbols and debug information of a stripped ELF file. By default they are searched for. */
     const char *debug_file;
     /*
      * Take bit 60 of a probe descriptor's checksum for always_inline, and bit 61 for noinline. This
@@ -32,7 +41,8 @@ typedef struct pfk_program_options {
     bool instrumentation;
     /* Also note the source lines of the code, and the files' checksums, for annotating. */
     bool source_lines;
-    PFK_ROOM_TO_GROW(8);
+    pfk_debug_directories debug_directories;
+    PFK_ROOM_TO_GROW(6);
 } pfk_program_options;
 
 /*

@@ -3,37 +3,36 @@
 
 #include "program/elf/debug_file.h"
 
-#include <sys/stat.h>
-
-/* The file that `objcopy --add-gnu-debuglink` named, if it is beside the binary, links followed. */
-static const char *linked_debug_file(pfk_binary *reader)
+/* If the search finds none, `*absence` says why. That is no failure yet: none may be needed. */
+static bool open_debug_file(pfk_binary *reader, pfk_error *absence, pfk_error *err)
 {
-    const char *name = pfk_elf_debug_link(&reader->file);
-    if (!name || !reader->path || strchr(name, '/') || pfk_elf_has(&reader->file, ".debug_info"))
-        return NULL;
-    char *real = realpath(reader->path, NULL);
-    if (!real)
-        return NULL;
-    pfk_buffer *path = &reader->linked_path;
-    pfk_put_bytes(path, real, (size_t)(strrchr(real, '/') + 1 - real));
-    pfk_put_bytes(path, name, strlen(name) + 1);
-    free(real);
-    struct stat status;
-    return !path->failed && !stat(path->data, &status) && S_ISREG(status.st_mode) ? path->data
-                                                                                  : NULL;
+    const pfk_program_options *options = reader->options;
+    if (options->debug_file) {
+        if (!pfk_open_debug_file(&reader->separate, &reader->file, options, err))
+            return false;
+    } else if (!pfk_elf_has(&reader->file, ".debug_info") &&
+               !pfk_find_debug_file(&reader->separate, &reader->file, reader->path, options,
+                                    absence) &&
+               absence->code == PFK_E_MEMORY) {
+        return pfk_fail_memory(err);
+    }
+    reader->debug = reader->separate.path ? &reader->separate.elf : &reader->file;
+    return true;
 }
 
-static bool open_debug_file(pfk_binary *reader, pfk_error *err)
+/* Fail for the lack of a debug file, and name the one that was refused or that is missing. */
+static bool fail_without_debug_file(const pfk_binary *reader, const pfk_error *absence,
+                                    const char *problem, pfk_error *err)
 {
-    const char *path = reader->options->debug_file;
-    reader->debug_path = path ? path : linked_debug_file(reader);
-    reader->debug = reader->debug_path ? &reader->separate : &reader->file;
-    return !reader->debug_path ||
-           (pfk_input_open(reader->debug_path, &reader->debug_input, err) &&
-            pfk_elf_open(&reader->separate, reader->debug_input, err) &&
-            (reader->options->allow_mismatch ||
-             pfk_check_debug_file(&reader->file, &reader->separate, err))) ||
-           pfk_fail_in(err, reader->debug_path);
+    bool is_absent = !reader->separate.path && absence->code;
+    if (is_absent && absence->code != PFK_E_NOT_FOUND) {
+        *err = *absence;
+        return false;
+    }
+    return is_absent && *absence->cause
+               ? pfk_fail_with(err, PFK_REMEDY_GIVE_DEBUG_FILE, PFK_E_NOT_FOUND,
+                               "%s; its debug file would be %.500s, which was not found", problem, absence->cause)
+               : pfk_fail_with(err, PFK_REMEDY_GIVE_DEBUG_FILE, PFK_E_NOT_FOUND, "%s", problem);
 }
 
 /* The probe sections survive `strip`, but some builds leave them to the debug file. */
@@ -44,15 +43,14 @@ static const pfk_elf *file_with_probes(const pfk_binary *reader)
     return pfk_elf_has(reader->debug, ".pseudo_probe") ? reader->debug : NULL;
 }
 
-static bool check_contents(const pfk_binary *reader, pfk_error *err)
+static bool check_contents(const pfk_binary *reader, const pfk_error *absence, pfk_error *err)
 {
     const pfk_image *image = &reader->symbol_index.image;
     const pfk_elf *probed = file_with_probes(reader);
     bool has_dwarf = pfk_elf_has(reader->debug, ".debug_info");
     pfk_machine_code machine_code = reader->options->machine_code;
     if (!image->has_symbol_table && (probed || !has_dwarf || machine_code))
-        return pfk_fail_with(err, PFK_REMEDY_GIVE_DEBUG_FILE, PFK_E_NOT_FOUND,
-                             "the file is stripped");
+        return fail_without_debug_file(reader, absence, "the file is stripped", err);
     if (image->code_start == UINT64_MAX)
         return pfk_fail(err, PFK_E_NOT_FOUND,
                         "the file has no code; if it is a debug file, give it beside its binary");
@@ -64,10 +62,11 @@ static bool check_contents(const pfk_binary *reader, pfk_error *err)
             "the file has .pseudo_probe but no .pseudo_probe_desc; rebuild it, and keep "
             "both sections");
     if (!probed && !has_dwarf)
-        return pfk_fail_with(
-            err, PFK_REMEDY_GIVE_DEBUG_FILE, PFK_E_NOT_FOUND,
+        return fail_without_debug_file(reader, absence,
             "the file has no debug information; rebuild it with -g and either "
-            "-fdebug-info-for-profiling or -fpseudo-probe-for-profiling, unless it was stripped");
+            "-fdebug-info-for-profiling or -fpseudo-probe-for-profiling, unless it was stripped", err);
+    if (!has_dwarf && absence->code != PFK_E_NOT_FOUND && !reader->separate.path)
+        return fail_without_debug_file(reader, absence, "", err);
     if (!has_dwarf)
         pfk_warn_with(
             &reader->options->warnings, PFK_REMEDY_GIVE_DEBUG_FILE, PFK_E_NOT_FOUND, reader->path,
@@ -100,10 +99,10 @@ bool pfk_index_binary(pfk_binary *reader, pfk_error *err)
     pfk_symbol_index *symbol_index = &reader->symbol_index;
     const pfk_elf *probed = file_with_probes(reader);
     if (probed && !read_probes(symbol_index, probed, err))
-        return pfk_fail_in(err, probed == &reader->file ? NULL : reader->debug_path);
+        return pfk_fail_in(err, probed == &reader->file ? NULL : reader->separate.path);
     if (!pfk_read_debug_info(&symbol_index->debug, symbol_index->pool, reader->debug,
                              &symbol_index->image, pfk_thread_count(reader->options->threads), err))
-        return pfk_fail_in(err, reader->debug_path);
+        return pfk_fail_in(err, reader->separate.path);
     return pfk_discover_binary_functions(symbol_index) || pfk_fail_memory(err);
 }
 
@@ -133,9 +132,10 @@ bool pfk_binary_open(pfk_binary *reader, pfk_pool *pool, pfk_input *input, const
                      const pfk_program_options *options, pfk_error *err)
 {
     *reader = (pfk_binary){path, options, .symbol_index.pool = pool};
-    return pfk_elf_open(&reader->file, input, err) && open_debug_file(reader, err) &&
+    pfk_error absence = {0};
+    return pfk_elf_open(&reader->file, input, err) && open_debug_file(reader, &absence, err) &&
            pfk_image_read(&reader->symbol_index.image, &reader->file, reader->debug, err) &&
-           check_contents(reader, err) &&
+           check_contents(reader, &absence, err) &&
            (options->machine_code == PFK_MACHINE_CODE_ONLY ||
             (pfk_index_binary(reader, err) && check_placed(&reader->symbol_index, err)));
 }
@@ -144,7 +144,5 @@ void pfk_binary_close(pfk_binary *reader)
 {
     pfk_symbol_index_free(&reader->symbol_index);
     pfk_elf_close(&reader->file);
-    pfk_elf_close(&reader->separate);
-    pfk_input_close(reader->debug_input);
-    pfk_buffer_free(&reader->linked_path);
+    pfk_elf_close_at(&reader->separate);
 }

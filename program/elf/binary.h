@@ -2,17 +2,16 @@
 #ifndef PFK_PROGRAM_ELF_BINARY_H
 #define PFK_PROGRAM_ELF_BINARY_H
 
+#include "program/elf/debug_search.h"
 #include "program/elf/symbol_index.h"
 
 /* An ELF file with its debug file, and what was read from them. */
 typedef struct pfk_binary {
     const char *path;
     const pfk_program_options *options;
-    pfk_elf file, separate;
-    const pfk_elf *debug;   /* one of those two */
-    const char *debug_path; /* of `separate`, or NULL */
-    pfk_input *debug_input;
-    pfk_buffer linked_path;
+    pfk_elf file;
+    pfk_elf_at separate;  /* its debug file, if it has one */
+    const pfk_elf *debug; /* one of those two */
     pfk_symbol_index symbol_index;
 } pfk_binary;
 

@@ -1,5 +1,6 @@
 /*
- * Build IDs decide where the binary has one. Otherwise everything that both files hold has to
+ * Finds a debug file as gdb does: by build ID, and then by debug link. Whether a file is the right
+ * one, build IDs decide where the binary has one. Otherwise everything that both files hold has to
  * agree: the sections' places, their contents if the debug file kept them, the checksum in
  * .gnu_debuglink, and the extents of functions.
  */
@@ -7,15 +8,17 @@
 
 #include "program/elf/unwind.h"
 
-#include <elfutils/libdwelf.h>
 #include <libdeflate.h>
+#include <limits.h>
+#include <stdio.h>
 
 /* The symbols of hand-written assembly may differ from its unwind information, but seldom do. */
 enum {
     AGREEING_PER_DIFFERING = 20
 };
 
-const char *pfk_elf_debug_link(const pfk_elf *file)
+/* The file name in .gnu_debuglink, or NULL. */
+static const char *debug_link_of(const pfk_elf *file)
 {
     pfk_error ignored;
     pfk_cursor bytes;
@@ -125,14 +128,61 @@ static bool check_functions(const pfk_elf *binary, const pfk_elf *debug, pfk_err
                   refuse("its functions have other sizes than the binary's", err));
 }
 
-bool pfk_check_debug_file(const pfk_elf *binary, const pfk_elf *debug, pfk_error *err)
+static bool is_debug_file_of(const void *binary, const pfk_elf *debug, pfk_error *err)
 {
-    const void *id;
-    const void *debug_id;
-    ssize_t size = dwelf_elf_gnu_build_id(binary->elf, &id);
-    ssize_t debug_size = dwelf_elf_gnu_build_id(debug->elf, &debug_id);
-    if (size > 0 && (size != debug_size || memcmp(id, debug_id, (size_t)size) != 0))
-        return refuse("it does not have the binary's build ID", err);
-    return size > 0 || (check_code(binary, debug, err) && check_link(binary, debug, err) &&
-                        check_functions(binary, debug, err));
+    pfk_bytes id = pfk_elf_build_id(binary);
+    if (id.size)
+        return pfk_elf_has_build_id(debug, id) ||
+               refuse("it does not have the binary's build ID", err);
+    return check_code(binary, debug, err) && check_link(binary, debug, err) &&
+           check_functions(binary, debug, err);
+}
+
+bool pfk_open_debug_file(pfk_elf_at *debug, const pfk_elf *binary,
+                         const pfk_program_options *options, pfk_error *err)
+{
+    return pfk_elf_open_at(debug, options->debug_file, err) &&
+           (options->allow_mismatch || is_debug_file_of(binary, &debug->elf, err) ||
+            pfk_fail_in(err, debug->path));
+}
+
+static void search_by_link(pfk_search *search, const char *path, const char *name)
+{
+    char real[PATH_MAX];
+    char place[2 * PATH_MAX];
+    if (path && realpath(path, real)) {
+        /* A debug file in another directory may have the name of its binary. */
+        if (strcmp(name, basename(real)) != 0)
+            pfk_search_beside(search, path, name);
+        snprintf(place, sizeof place, ".debug/%s", name);
+        pfk_search_beside(search, path, place);
+        snprintf(place, sizeof place, "%.*s/%s", (int)(strrchr(real, '/') - real), real, name);
+        pfk_search_directories(search, place);
+    }
+    pfk_search_directories(search, name);
+}
+
+static bool fail_missing(pfk_bytes id, const char *link, pfk_error *err)
+{
+    return pfk_fail(err, PFK_E_NOT_FOUND, "%s%s%s", id.size ? pfk_build_id_path(id).text : "",
+                    id.size && link ? " or " : "",
+                    link ? pfk_excerpt_of(link, strlen(link)).text : "");
+}
+
+bool pfk_find_debug_file(pfk_elf_at *debug, const pfk_elf *binary, const char *path,
+                         const pfk_program_options *options, pfk_error *err)
+{
+    pfk_search search = {options};
+    pfk_bytes id = pfk_elf_build_id(binary);
+    const char *link = debug_link_of(binary);
+    pfk_search_by_build_id(&search, id);
+    if (link && !strchr(link, '/'))
+        search_by_link(&search, path, link);
+    if (pfk_finish_search(&search, is_debug_file_of, binary, debug, err))
+        return true;
+    if (err->code == PFK_E_MISMATCH && options->allow_mismatch) {
+        pfk_error refusal = *err;
+        return pfk_elf_open_at(debug, refusal.path, err);
+    }
+    return !err->code && fail_missing(id, link, err);
 }

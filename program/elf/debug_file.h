@@ -1,14 +1,18 @@
-/* A stripped binary's separate debug file: its name, and whether a file is that one. */
+/* A stripped binary's separate debug file: where it is, and whether a file is that one. */
 #ifndef PFK_PROGRAM_ELF_DEBUG_FILE_H
 #define PFK_PROGRAM_ELF_DEBUG_FILE_H
 
-#include "program/elf/elf_file.h"
+#include "program/elf/debug_search.h"
 
-/* The file name in the binary's .gnu_debuglink, or NULL. */
-const char *pfk_elf_debug_link(const pfk_elf *file);
+/* Open the file that the options name. Fails with PFK_E_MISMATCH if it is of another build. */
+PFK_NODISCARD bool pfk_open_debug_file(pfk_elf_at *debug, const pfk_elf *binary,
+                                       const pfk_program_options *options, pfk_error *err);
 
-/* Fails with PFK_E_MISMATCH if anything shows that `debug` is of another build than `binary`. */
-PFK_NODISCARD bool pfk_check_debug_file(const pfk_elf *binary, const pfk_elf *debug,
-                                        pfk_error *err);
+/*
+ * Search for it instead. `path` is the binary's, or NULL. If no file is in any of the places, this
+ * fails with PFK_E_NOT_FOUND, and the cause is just the names that were looked for, if any.
+ */
+PFK_NODISCARD bool pfk_find_debug_file(pfk_elf_at *debug, const pfk_elf *binary, const char *path,
+                                       const pfk_program_options *options, pfk_error *err);
 
 #endif

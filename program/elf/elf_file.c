@@ -1,6 +1,8 @@
 /* A thin layer over libelf, which checks the header and unpacks compressed sections. */
 #include "program/elf/elf_file.h"
 
+#include <elfutils/libdwelf.h>
+
 bool pfk_is_elf(const char *head, size_t size)
 {
     return size >= SELFMAG && !memcmp(head, ELFMAG, SELFMAG);
@@ -66,6 +68,13 @@ void pfk_elf_close(pfk_elf *file)
     elf_end(file->elf);
     free(file->contents);
     *file = (pfk_elf){0};
+}
+
+pfk_bytes pfk_elf_build_id(const pfk_elf *file)
+{
+    const void *id;
+    ssize_t size = dwelf_elf_gnu_build_id(file->elf, &id);
+    return size > 0 ? (pfk_bytes){id, (size_t)size} : (pfk_bytes){""};
 }
 
 bool pfk_elf_next(const pfk_elf *file, pfk_elf_section *section)

@@ -4,6 +4,7 @@
 
 #include "base/files/cursor.h"
 #include "base/files/input.h"
+#include "base/memory/intern.h"
 
 #include <gelf.h>
 
@@ -22,6 +23,15 @@ bool pfk_is_elf(const char *head, size_t size);
 /* Accepts linked 64-bit files for x86-64 and AArch64. `input` has to outlast `file`. */
 PFK_NODISCARD bool pfk_elf_open(pfk_elf *file, pfk_input *input, pfk_error *err);
 void pfk_elf_close(pfk_elf *file);
+
+/* Empty if the file has none. */
+pfk_bytes pfk_elf_build_id(const pfk_elf *file);
+
+static inline bool pfk_elf_has_build_id(const pfk_elf *file, pfk_bytes id)
+{
+    pfk_bytes own = pfk_elf_build_id(file);
+    return own.size == id.size && !memcmp(own.bytes, id.bytes, id.size);
+}
 
 typedef struct pfk_elf_section {
     Elf_Scn *handle;

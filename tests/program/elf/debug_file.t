@@ -49,3 +49,34 @@ Every command checks, and takes the file all the same if told to.
   >   test $? = 1 && grep -q 'debug file is of another build' said || echo "accepted: $command"
   >   profkit $command --debug-file moved.debug --allow-mismatch >/dev/null 2>said || cat said
   > done
+
+A debug file is searched for as gdb does it. One that is missing is named.
+
+  $ gcc -O1 -g -no-pie -Wl,--build-id=0x0123abcd own.c -o full
+  $ profkit inspect full >expected
+  $ objcopy --only-keep-debug full app.debug
+  $ mkdir bin && objcopy --strip-all --add-gnu-debuglink=app.debug full bin/app
+  $ profkit inspect bin/app
+  profkit: bin/app: the file is stripped; its debug file would be .build-id/01/23abcd.debug or app.debug, which was not found; pass its debug file with --debug-file, or its directory with --debug-dir
+  [1]
+  $ for place in two/.build-id/01/23abcd.debug bin/app.debug bin/.debug/app.debug \
+  >     "two/$(pwd -P)/bin/app.debug" two/app.debug; do
+  >   install -D app.debug "$place"
+  >   profkit inspect bin/app --debug-dir one --debug-dir two | diff expected -
+  >   rm "$place"
+  > done
+
+A file of another build is passed over, and is named if there is no better one.
+
+  $ install -D moved.debug one/.build-id/01/23abcd.debug
+  $ profkit inspect bin/app --debug-dir one --debug-dir two
+  profkit: one/.build-id/01/23abcd.debug: this debug file is of another build: * (glob)
+  [1]
+  $ cp app.debug two/.build-id/01/23abcd.debug
+  $ profkit inspect bin/app --debug-dir one --debug-dir two | diff expected -
+
+Every command that takes a program searches.
+
+  $ for command in remap merge infer validate report; do
+  >   profkit $command profile.txt --program bin/app --debug-dir two -o $command.out 2>said || cat said
+  > done
