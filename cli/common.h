@@ -45,7 +45,7 @@ typedef struct input_settings {
     bool instr; /* --instr */
     bool color;
     bool assume_fs;
-    bool allow_mismatch; /* set by ALLOW_MISMATCH_OPTION */
+    bool allow_mismatch;           /* set by ALLOW_MISMATCH_OPTION */
     string_list debug_directories; /* set by DEBUG_DIR_OPTION */
     int fs_pass;
     number symbol_limit;
@@ -69,8 +69,8 @@ static inline pfk_debug_directories debug_directories_from(const input_settings 
      "the symbols and debug information, if the program is stripped"}
 
 /* Likewise; in these two, `input` is the offset of the command's input_settings. */
-#define DEBUG_DIR_OPTION(input) \
-    {"debug-dir", OPTION_LIST, (input) + offsetof(input_settings, debug_directories), "DIR", \
+#define DEBUG_DIR_OPTION(input)                                                                    \
+    {"debug-dir", OPTION_LIST, (input) + offsetof(input_settings, debug_directories), "DIR",       \
      "look for debug files here, before " PFK_SYSTEM_DEBUG_DIRECTORY "; may be repeated"}
 #define ALLOW_MISMATCH_OPTION(input)                                                               \
     {"allow-mismatch", OPTION_FLAG, (input) + offsetof(input_settings, allow_mismatch), NULL,      \

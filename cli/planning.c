@@ -139,9 +139,12 @@ int preinline_file(const char *path, const char *program_path, const char *debug
     if (status != EXIT_DONE)
         return status;
     pfk_read_options reading = read_options_from(&settings->input, &settings->output);
-    pfk_program_options loading = {reading.threads, printed_warnings, debug_file,
+    pfk_program_options loading = {reading.threads,
+                                   printed_warnings,
+                                   debug_file,
                                    prepared.descriptor_attributes,
-                                   .allow_mismatch = settings->input.allow_mismatch, .debug_directories = debug_directories_from(&settings->input)};
+                                   .allow_mismatch = settings->input.allow_mismatch,
+                                   .debug_directories = debug_directories_from(&settings->input)};
     pfk_profile *profile = NULL;
     pfk_program *program = NULL;
     pfk_error err;

@@ -5,7 +5,8 @@ given_program program_from(const char *path, const char *debug_file, const input
 {
     return (given_program){path,
                            {(unsigned)input->threads.value, printed_warnings, debug_file,
-                            .allow_mismatch = input->allow_mismatch, .debug_directories = debug_directories_from(input)}};
+                            .allow_mismatch = input->allow_mismatch,
+                            .debug_directories = debug_directories_from(input)}};
 }
 
 bool open_program(given_program *program, pfk_error *err)
@@ -29,8 +30,12 @@ bool convert_bolt_profile(const output_settings *output, const given_program *pr
     bool to_samples = pfk_format_takes(writing->format, 0);
     if (!to_samples && !(flags & PFK_BLOCKS && program->path))
         return true; /* the writer says what is missing */
-    pfk_bolt_options options = {program->options.threads, printed_warnings, writing->allow_loss,
-                                program->options.debug_file, program->options.allow_mismatch, program->options.debug_directories};
+    pfk_bolt_options options = {program->options.threads,
+                                printed_warnings,
+                                writing->allow_loss,
+                                program->options.debug_file,
+                                program->options.allow_mismatch,
+                                program->options.debug_directories};
     const pfk_program *code = NULL;
     pfk_profile *converted = NULL;
     bool ok = to_samples ? pfk_bolt_to_probes(*profile, program->path, &options, &converted, err)

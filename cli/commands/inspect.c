@@ -27,7 +27,8 @@ static int run_inspect(const void *given, string_list operands)
     const inspect_settings *settings = given;
     pfk_program *program;
     pfk_error err;
-    pfk_program_options options = program_from(NULL, settings->debug_file, &settings->input).options;
+    pfk_program_options options =
+        program_from(NULL, settings->debug_file, &settings->input).options;
     bool ok = pfk_program_load(operands.items[0], &options, &program, &err) &&
               pfk_program_write(program, output_path(settings->output), options.threads, &err);
     pfk_program_free(program);

@@ -26,7 +26,8 @@ typedef struct pfk_debug_directories {
 typedef struct pfk_program_options {
     unsigned threads; /* default: all cores */
     pfk_warnings warnings;
-    /* The symbols and debug information of a stripped ELF file. By default they are searched for. */
+    /* The symbols and debug information of a stripped ELF file. By default they are searched for.
+     */
     const char *debug_file;
     /*
      * Take bit 60 of a probe descriptor's checksum for always_inline, and bit 61 for noinline. This

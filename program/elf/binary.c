@@ -31,7 +31,8 @@ static bool fail_without_debug_file(const pfk_binary *reader, const pfk_error *a
     }
     return is_absent && *absence->cause
                ? pfk_fail_with(err, PFK_REMEDY_GIVE_DEBUG_FILE, PFK_E_NOT_FOUND,
-                               "%s; its debug file would be %.500s, which was not found", problem, absence->cause)
+                               "%s; its debug file would be %.500s, which was not found", problem,
+                               absence->cause)
                : pfk_fail_with(err, PFK_REMEDY_GIVE_DEBUG_FILE, PFK_E_NOT_FOUND, "%s", problem);
 }
 
@@ -62,9 +63,11 @@ static bool check_contents(const pfk_binary *reader, const pfk_error *absence, p
             "the file has .pseudo_probe but no .pseudo_probe_desc; rebuild it, and keep "
             "both sections");
     if (!probed && !has_dwarf)
-        return fail_without_debug_file(reader, absence,
+        return fail_without_debug_file(
+            reader, absence,
             "the file has no debug information; rebuild it with -g and either "
-            "-fdebug-info-for-profiling or -fpseudo-probe-for-profiling, unless it was stripped", err);
+            "-fdebug-info-for-profiling or -fpseudo-probe-for-profiling, unless it was stripped",
+            err);
     if (!has_dwarf && absence->code != PFK_E_NOT_FOUND && !reader->separate.path)
         return fail_without_debug_file(reader, absence, "", err);
     if (!has_dwarf)

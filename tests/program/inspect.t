@@ -20,7 +20,7 @@ A stripped binary needs its own debug file.
   $ objcopy --only-keep-debug binary debug
   $ strip binary -o stripped
   $ profkit inspect stripped
-  profkit: stripped: the file is stripped; pass its debug file* (glob)
+  profkit: stripped: the file is stripped; its debug file would be .build-id/* (glob)
   [1]
   $ profkit inspect binary >expected
   $ profkit inspect stripped --debug-file debug | diff expected -
