@@ -212,7 +212,7 @@ int check_inputs(pfk_inputs *inputs)
 
 int check_result_format(const char *path, const pfk_format *format)
 {
-    return pfk_format_can_read(format) || is_standard_stream(path) || !is_regular(path) ||
+    return !pfk_format_is_view(format) || is_standard_stream(path) || !is_regular(path) ||
                    !is_among(path, FILE_UPDATED)
                ? EXIT_DONE
                : usage_error("%s: this would replace a profile with %s, which cannot be read back; "

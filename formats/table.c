@@ -35,6 +35,7 @@ static const pfk_format *const formats[] = {
     &pfk_format_gcov,
     &pfk_format_profraw,
     &pfk_format_profdata,
+    &pfk_format_pprof,
     &pfk_format_instr_yaml,
     &pfk_format_fdata,
     &pfk_format_proftext,
@@ -44,7 +45,6 @@ static const pfk_format *const formats[] = {
     &pfk_format_text,
     &pfk_format_json,
     &pfk_format_folded,
-    &pfk_format_pprof,
 };
 
 const pfk_family_io *pfk_io_of(const pfk_family *family)
@@ -135,6 +135,11 @@ const char *pfk_format_name(const pfk_format *format)
 bool pfk_format_can_read(const pfk_format *format)
 {
     return format->read;
+}
+
+bool pfk_format_is_view(const pfk_format *format)
+{
+    return format->write && (!format->read || format == &pfk_format_pprof);
 }
 
 bool pfk_format_can_write(const pfk_format *format)

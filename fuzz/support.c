@@ -154,7 +154,7 @@ static void require_round_trip(const pfk_profile *profile, const pfk_format *for
         return;
     }
     pfk_profile *again;
-    if (format->read && size) { /* fdata without lines is an empty file */
+    if (!pfk_format_is_view(format) && size) { /* fdata without lines is an empty file */
         fuzz_require(pfk_read_memory(bytes, size, &(pfk_read_options){.threads = 1}, &again, &err),
                      err.cause);
         uint32_t flags = pfk_profile_flags(profile);

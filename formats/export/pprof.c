@@ -2,10 +2,10 @@
  * pprof's profile.proto, with a sample for each line that has a count. The fields of a message may
  * come in any order, so strings, functions and locations are written when they are first needed.
  */
+#include "formats/pprof/pprof.h"
 #include "base/memory/table.h"
 #include "base/text/demangle.h"
 #include "base/text/printable.h"
-#include "formats/format.h"
 #include "model/measure/measures.h"
 
 /* clang-format off */
@@ -191,5 +191,7 @@ const pfk_format pfk_format_pprof = {
     .extensions = {".pb", ".pprof"},
     .keeps = PFK_KEEPS_AS_VIEW,
     .is_binary = true,
+    .sniff = pfk_is_pprof,
+    .read = pfk_read_pprof,
     .write = write_pprof,
 };

@@ -54,7 +54,8 @@ static const char *describe_flags(uint32_t flags)
 static bool announce_measurement(const fitting *job, uint32_t keeps, pfk_error *err)
 {
     const pfk_measurement *measurement = &job->profile->measurement;
-    if (keeps & PFK_KEEPS_FLAGS || !job->format->read || !pfk_has_measurement(measurement))
+    if (keeps & PFK_KEEPS_FLAGS || pfk_format_is_view(job->format) ||
+        !pfk_has_measurement(measurement))
         return true;
     char what[512];
     snprintf(

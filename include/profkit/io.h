@@ -21,6 +21,8 @@ PFK_API const pfk_format *pfk_format_for_path(const char *path);
 PFK_API const char *pfk_format_name(const pfk_format *format);
 PFK_API bool pfk_format_can_read(const pfk_format *format);
 PFK_API bool pfk_format_can_write(const pfk_format *format);
+/* Whether it is for viewers and scripts, so that a profile cannot be read back whole from it. */
+PFK_API bool pfk_format_is_view(const pfk_format *format);
 
 /* Whether it is for profiles of this kind: samples, or BOLT's by offsets or by blocks. */
 PFK_API bool pfk_format_takes(const pfk_format *format, uint32_t flags);

@@ -5,7 +5,7 @@ bool pfk_gcov_check_notes(const pfk_writer *writer, pfk_error *err)
 {
     pfk_pool *pool = writer->profile->pool;
     const pfk_write_options *options = writer->options;
-    if (!pool->has_gcov_notes || !options->format->read)
+    if (!pool->has_gcov_notes || pfk_format_is_view(options->format))
         return true;
     size_t ambiguous = 0;
     uint32_t example = 0;
