@@ -8,10 +8,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum {
-    LONGEST_WORD = 64
-};
-
 size_t next_word(const char **words)
 {
     size_t length = strcspn(*words, "|");
@@ -46,44 +42,14 @@ bool names_file(const option *each)
            !find_word(texts, each->value, strlen(each->value), strncmp);
 }
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-/* Insertions, deletions, changes, and swaps of neighbours. */
-static size_t edit_distance(const char *a, size_t a_size, const char *b, size_t b_size)
-{
-    size_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
-    for (size_t i = 0; i <= a_size; i++) {
-        for (size_t j = 0; j <= b_size; j++) {
-            if (!i || !j) {
-                cost[i][j] = i + j;
-                continue;
-            }
-            cost[i][j] = smaller(cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]),
-                                 smaller(cost[i - 1][j], cost[i][j - 1]) + 1);
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                cost[i][j] = smaller(cost[i][j], cost[i - 2][j - 2] + 1);
-        }
-    }
-    return cost[a_size][b_size];
-}
-
 void consider_words(suggestion *search, const char *words)
 {
     size_t size = strcspn(search->typed, "=");
     while (words) {
         const char *word = words;
         size_t length = next_word(&words);
-        if (size > LONGEST_WORD || length > LONGEST_WORD)
-            continue;
-        size_t distance = edit_distance(search->typed, size, word, length);
-        /* An abbreviation is as good as one slip. */
-        if (size >= 4 && memmem(word, length, search->typed, size))
-            distance = smaller(distance, 1);
-        if (distance <= (size + 2) / 3 && distance < length &&
-            (!search->best || distance < search->best_distance))
+        size_t distance = pfk_typing_slips(search->typed, size, word, length);
+        if (distance < (search->best ? search->best_distance : SIZE_MAX))
             *search = (suggestion){search->typed, word, length, distance};
     }
 }

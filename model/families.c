@@ -16,12 +16,12 @@ static const struct flag_row {
     pfk_remedy remedy;
 } flag_rows[] = {
     {PFK_INSTRUMENTED, "instrumented", PFK_UNRELATED, "is an instrumentation profile"},
-    {PFK_IR_LEVEL, "ir", PFK_OTHER_UNITS, "is IR-level"},
+    {PFK_IR_LEVEL, "ir", PFK_OTHER_COUNTERS, "is IR-level"},
     {PFK_CS_RECORDS, "context-sensitive", PFK_OTHER_SETTINGS},
     {PFK_ENTRY_FIRST, "entry-first", PFK_OTHER_LOCATIONS, "has counters on function entries"},
     {PFK_LOOP_ENTRIES, "loop-entries", PFK_OTHER_LOCATIONS, "has counters on loop entries"},
-    {PFK_BYTE_COVERAGE, "single-byte-coverage", PFK_OTHER_UNITS, "has single-byte coverage"},
-    {PFK_ENTRIES_ONLY, "entries-only", PFK_OTHER_UNITS, "covers only function entries"},
+    {PFK_BYTE_COVERAGE, "single-byte-coverage", PFK_OTHER_COUNTERS, "has single-byte coverage"},
+    {PFK_ENTRIES_ONLY, "entries-only", PFK_OTHER_COUNTERS, "covers only function entries"},
     {PFK_TEMPORAL, "temporal"},
 
     {PFK_BOLT, "flow", PFK_UNRELATED, "is BOLT's", PFK_REMEDY_CONVERT_TO_PROBES},

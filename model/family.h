@@ -157,6 +157,7 @@ typedef enum pfk_distance {
     PFK_OTHER_SETTINGS,  /* they compare, but were not made alike */
     PFK_OTHER_LOCATIONS, /* only whole functions compare */
     PFK_OTHER_UNITS,     /* they count different things, so only shares compare */
+    PFK_OTHER_COUNTERS,  /* their counters lie elsewhere, so only names compare */
     PFK_UNRELATED,       /* not even their names compare */
 } pfk_distance;
 

@@ -2,6 +2,7 @@
 #include "model/spelling.h"
 
 #include "base/text/demangle.h"
+#include "model/suffixes.h"
 
 struct pfk_demangle_cache {
     uint32_t name_end;
@@ -32,18 +33,10 @@ void pfk_spell_text(pfk_buffer *out, pfk_spelling spelling, const char *bytes, s
         pfk_put_bytes(out, bytes, size);
 }
 
-/* Instrumentation puts "file;" or "file:" before the symbol of a local function. */
-static size_t size_of_file_prefix(const pfk_interned *name)
-{
-    const char *mark = memrchr(name->bytes, ';', name->size);
-    mark = mark ? mark : memrchr(name->bytes, ':', name->size);
-    return mark ? (size_t)(mark - name->bytes) + 1 : 0;
-}
-
 bool pfk_put_readable(pfk_buffer *out, const pfk_interned *name)
 {
     size_t start = out->size;
-    size_t prefix = size_of_file_prefix(name);
+    size_t prefix = pfk_size_of_file_prefix(name);
     pfk_put_bytes(out, name->bytes, prefix);
     bool done =
         pfk_put_demangled(out, name->bytes + prefix, name->size - prefix, PFK_DEMANGLE_SIGNATURE);

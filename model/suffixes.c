@@ -52,6 +52,33 @@ pfk_parsed_symbol pfk_parse_symbol(const char *symbol, size_t size)
     return parsed;
 }
 
+size_t pfk_size_of_file_prefix(const pfk_interned *name)
+{
+    const char *mark = memrchr(name->bytes, ';', name->size);
+    if (!mark && !memchr(name->bytes, '[', name->size)) /* Objective-C has colons of its own */
+        mark = memrchr(name->bytes, ':', name->size);
+    bool is_scope = mark && *mark == ':' && mark > name->bytes && mark[-1] == ':';
+    return mark && !is_scope ? (size_t)(mark - name->bytes) + 1 : 0;
+}
+
+static size_t size_before(pfk_name name, const char *mark)
+{
+    const char *found = memmem(name.string, name.size, mark, strlen(mark));
+    return found && found > name.string ? (size_t)(found - name.string) : name.size;
+}
+
+pfk_name pfk_bare_symbol(const pfk_interned *name)
+{
+    size_t prefix = pfk_size_of_file_prefix(name);
+    pfk_name bare = {name->bytes + prefix, name->size - prefix};
+    bare.size = size_before(bare, "(*");
+    if (bare.size && bare.string[bare.size - 1] >= '0' && bare.string[bare.size - 1] <= '9')
+        bare.size = size_before(bare, "/");
+    bare.size = size_before(bare, PFK_UNIQUE_SUFFIX);
+    bare.size = pfk_parse_symbol(bare.string, bare.size).size;
+    return bare;
+}
+
 uint32_t pfk_function_of_symbol(pfk_pool *pool, const char *symbol)
 {
     return pfk_intern_string(pool, symbol, pfk_parse_symbol(symbol, strlen(symbol)).size);

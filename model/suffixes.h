@@ -32,6 +32,12 @@ static inline size_t pfk_size_before_last_dot(const char *name, size_t size)
     return dot ? (size_t)(dot - name) : 0;
 }
 
+/* Instrumentation puts "file;", or in older releases "file:", before a local function's symbol. */
+size_t pfk_size_of_file_prefix(const pfk_interned *name);
+
+/* A name without that prefix, those suffixes, ".__uniq.1" and BOLT's "/1". It is not a GUID. */
+pfk_name pfk_bare_symbol(const pfk_interned *name);
+
 /* The name of a symbol's source function; 0 for lack of memory. */
 uint32_t pfk_function_of_symbol(pfk_pool *pool, const char *symbol);
 

@@ -28,9 +28,12 @@ typedef struct pfk_remapper {
      */
     bool (*list_functions)(const pfk_profile *profile, const pfk_program *program,
                            bool with_staleness, pfk_profiled_functions *functions);
-    /* Match the profile's functions with the program's, and call pfk_check_matched(). */
+    /*
+     * Match the profile's functions with the program's, and call pfk_check_matched(). Unless it is
+     * NULL, `matches` is by the profile's name ids, and gets the program's id of each match.
+     */
     bool (*match_and_check)(const pfk_profile *profile, const pfk_program *program,
-                            unsigned threads, pfk_error *err);
+                            unsigned threads, uint32_t *matches, pfk_error *err);
     /* Whether a remap would change nothing; for PFK_ALIGN_ALL only. False for lack of memory. */
     bool (*check_fit)(const pfk_profile *profile, const pfk_program *program, bool *fits);
 

@@ -11,7 +11,7 @@ typedef struct diff_settings {
     report_settings report;
     number top;
     int by, format;
-    bool json;
+    bool json, no_renames;
 } diff_settings;
 
 #define FIELD(name) offsetof(diff_settings, name)
@@ -24,6 +24,7 @@ static const option_group diff_options = {
         /* In the order of pfk_grouping. */
         {"by", OPTION_CHOICE, FIELD(by), "function|context|source",
          "what to credit samples to (default: function)"},
+        {"no-renames", OPTION_FLAG, FIELD(no_renames), NULL, "pair functions by name alone"},
         {"format", OPTION_CHOICE, FIELD(format), "text|json", "default: text"},
         {"json", OPTION_FLAG, FIELD(json), NULL, "the same as --format json"},
         {0},
@@ -39,6 +40,7 @@ static bool write_diff(const void *context, const pfk_profile *base, const pfk_p
         .grouping = settings->by ? (pfk_grouping)(settings->by - 1) : PFK_BY_FUNCTION,
         .top = settings->top.given || json ? settings->top.value : DEFAULT_TOP,
         .threads = (unsigned)settings->input.threads.value,
+        .ignore_renames = settings->no_renames,
     };
     const char *path = output_path(settings->report.path);
     pfk_diff *diff;
@@ -64,6 +66,8 @@ const command diff_command = {
     .description =
         "List the functions that TEST gained or lost, and those that became hotter or\n"
         "colder, the largest change of share first. A name and its MD5 hash are equal.\n"
+        "Renamed functions are paired as remap pairs them, and listed apart. So are those\n"
+        "that one profile has only inlined.\n"
         "\n"
         "A function has the samples of all its contexts and of what is inlined into it.\n"
         "--by context keeps contexts apart. --by source credits inlined code to the\n"

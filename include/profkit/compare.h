@@ -80,7 +80,7 @@ typedef enum pfk_grouping {
 } pfk_grouping;
 
 typedef enum pfk_change_kind {
-    PFK_GAINED, /* only in the test profile */
+    PFK_GAINED, /* only in the test profile, under any name */
     PFK_LOST,   /* only in the base profile */
     PFK_HOTTER, /* in both, with a larger share of the test profile */
     PFK_COLDER,
@@ -101,6 +101,18 @@ typedef struct pfk_changes {
     size_t listed_count;
 } pfk_changes;
 
+typedef struct pfk_renamed {
+    pfk_change change;                 /* under its name in the test profile */
+    pfk_name base_key, base_demangled; /* its name in the base profile */
+} pfk_renamed;
+
+typedef struct pfk_renames {
+    size_t count;
+    double share;              /* that all of them have of the test profile */
+    const pfk_renamed *listed; /* the largest shares of either profile first, then by key */
+    size_t listed_count;
+} pfk_renames;
+
 typedef struct pfk_diff {
     pfk_grouping grouping;
     uint64_t base_samples, test_samples;
@@ -108,18 +120,28 @@ typedef struct pfk_diff {
     double moved; /* the share of samples that went from some functions to others */
     pfk_changes changes[PFK_CHANGE_KINDS];
     const char *unit; /* what reports call a sample: "sample" or "count"; static */
+    /* Each of these is also hotter, colder or unchanged, under its new name. */
+    pfk_renames renamed;
+    /*
+     * Under PFK_BY_FUNCTION, those that are neither lost nor gained: the test profile has them only
+     * inlined into others; or the base profile does.
+     */
+    pfk_changes inlined, outlined;
 } pfk_diff;
 
 typedef struct pfk_diff_options {
     pfk_grouping grouping;
     size_t top;       /* the most changes to list of each kind; default: all */
     unsigned threads; /* default: all cores */
+    /* Pair functions by name alone. Default: also those that pfk_remap() would find renamed. */
+    bool ignore_renames;
     PFK_ROOM_TO_GROW(8);
 } pfk_diff_options;
 
 /*
  * Sample profiles of any two kinds can be compared, but PFK_BY_CONTEXT needs contexts in both or
- * neither. `options` may be NULL. The result borrows nothing; on failure it is NULL.
+ * neither. Instrumentation profiles must agree in PFK_IR_LEVEL, PFK_BYTE_COVERAGE and
+ * PFK_ENTRIES_ONLY. `options` may be NULL. The result borrows nothing; on failure it is NULL.
  */
 PFK_API PFK_NODISCARD bool pfk_diff_of(const pfk_profile *base, const pfk_profile *test,
                                        const pfk_diff_options *options, pfk_diff **diff,

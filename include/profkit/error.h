@@ -75,6 +75,13 @@ PFK_API const char *pfk_error_format(const pfk_error *err, char *text, size_t si
 PFK_API bool pfk_escape(char *text, size_t room, const char *bytes, size_t size);
 
 /*
+ * For suggesting what was meant: the insertions, deletions, changes and swaps that lead from `typed`
+ * to `word`. An abbreviation counts as one. SIZE_MAX if the two are too far apart for a suggestion.
+ */
+PFK_API size_t pfk_typing_slips(const char *typed, size_t typed_size, const char *word,
+                                size_t word_size);
+
+/*
  * Hears of what a successful call skipped, dropped or doubts. It is called on the caller's
  * thread, in an order that does not depend on the thread count. `warn` may be NULL.
  */

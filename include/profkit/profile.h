@@ -145,6 +145,17 @@ PFK_API PFK_NODISCARD bool pfk_profile_visit_function(const pfk_profile *profile
 PFK_API PFK_NODISCARD bool pfk_profile_find(const pfk_profile *profile, const char *name,
                                             pfk_entry *function, pfk_error *err);
 
+/*
+ * Find functions, inlined ones too, by a name as a person types it: a symbol, a GUID, a symbol
+ * without its file or suffix, or a demangled name, whose outer scopes, template arguments and
+ * parameters may be left out. `*count` is how many the closest of those readings finds, and the first
+ * `room` of them go to `names`, borrowed from the profile. If there is none it fails with
+ * PFK_E_NOT_FOUND, and suggests a name that is near. It takes time in proportion to all the names.
+ */
+PFK_API PFK_NODISCARD bool pfk_profile_search(const pfk_profile *profile, const char *text,
+                                              pfk_name *names, size_t room, size_t *count,
+                                              pfk_error *err);
+
 /* The `counts` largest line counts, each at least `min_count`, hold cutoff/10^6 of the total. */
 typedef struct pfk_cutoff {
     uint64_t cutoff, min_count, counts;

@@ -84,28 +84,25 @@ static bool find_context(void *context, unsigned worker, size_t item)
     pfk_frame *mapped = job->workers[worker].frames.items;
     for (size_t i = 0; i < frames.count; i++) {
         mapped[i] = frames.items[i];
-        mapped[i].name = job->map->names[frames.items[i].name];
+        /* A shared pool may have grown since, by what this profile does not use. */
+        uint32_t name = frames.items[i].name;
+        mapped[i].name = name < job->map->name_end ? job->map->names[name] : 0;
     }
     job->map->contexts[item + 1] =
         pfk_interner_find(&job->base->contexts, 0, mapped, frames.count * sizeof *mapped);
     return true;
 }
 
-bool pfk_map_names(const pfk_profile *base, const pfk_profile *test, bool with_contexts,
-                   unsigned threads, pfk_name_map *map, pfk_error *err)
+bool pfk_map_contexts(const pfk_profile *base, const pfk_profile *test, unsigned threads,
+                      pfk_name_map *map, pfk_error *err)
 {
     threads = pfk_thread_count(threads);
     search job = {base->pool, test->pool, map,
                   pfk_allocate_per_thread(threads, sizeof *job.workers)};
-    /* Contexts first: a shared pool may be growing, and these must have their names covered. */
-    uint32_t context_end = with_contexts ? pfk_interner_end(&job.test->contexts) : 1;
-    uint32_t name_end = pfk_interner_end(&job.test->names);
-    *map = (pfk_name_map){.names = pfk_allocate_zeroed(name_end, sizeof(uint32_t)),
-                          .contexts = pfk_allocate_zeroed(context_end, sizeof(uint32_t))};
-    bool ok = job.workers && map->names && map->contexts &&
-              (job.base->has_guids || job.test->has_guids
-                   ? find_by_guid(base, test, threads, map)
-                   : pfk_for_each_item(name_end - 1, IDS_PER_PIECE, threads, find_string, &job)) &&
+    uint32_t context_end = pfk_interner_end(&job.test->contexts);
+    free(map->contexts);
+    map->contexts = pfk_allocate_zeroed(context_end, sizeof(uint32_t));
+    bool ok = job.workers && map->contexts &&
               pfk_for_each_item(context_end - 1, IDS_PER_PIECE, threads, find_context, &job);
     for (unsigned i = 0; job.workers && i < threads; i++)
         free(job.workers[i].frames.items);
@@ -113,9 +110,27 @@ bool pfk_map_names(const pfk_profile *base, const pfk_profile *test, bool with_c
     return ok || pfk_fail_memory(err);
 }
 
+bool pfk_map_names(const pfk_profile *base, const pfk_profile *test, bool with_contexts,
+                   unsigned threads, pfk_name_map *map, pfk_error *err)
+{
+    threads = pfk_thread_count(threads);
+    search job = {base->pool, test->pool, map};
+    uint32_t name_end = pfk_interner_end(&job.test->names);
+    *map = (pfk_name_map){.names = pfk_allocate_zeroed(name_end, sizeof(uint32_t)),
+                          .name_end = name_end,
+                          .is_renamed = pfk_allocate_zeroed(name_end, sizeof(bool))};
+    bool ok = map->names && map->is_renamed &&
+              (job.base->has_guids || job.test->has_guids
+                   ? find_by_guid(base, test, threads, map)
+                   : pfk_for_each_item(name_end - 1, IDS_PER_PIECE, threads, find_string, &job));
+    return (ok || pfk_fail_memory(err)) &&
+           (!with_contexts || pfk_map_contexts(base, test, threads, map, err));
+}
+
 void pfk_name_map_free(pfk_name_map *map)
 {
     free(map->names);
     free(map->contexts);
+    free(map->is_renamed);
     *map = (pfk_name_map){0};
 }

@@ -53,11 +53,13 @@ bool pfk_list_bolt_functions(const pfk_profile *profile, const pfk_program *prog
 }
 
 bool pfk_match_and_check_bolt(const pfk_profile *profile, const pfk_program *program,
-                              unsigned threads, pfk_error *err)
+                              unsigned threads, uint32_t *matches, pfk_error *err)
 {
     pfk_build_pair builds;
     bool ok = pfk_match_builds(&builds, profile, NULL, program, threads, err) &&
               pfk_check_matched(profile, &builds.old.version, &builds.new.version, err);
+    if (ok && matches)
+        pfk_list_matches(&builds.old.version, program, matches);
     pfk_build_pair_free(&builds);
     return ok;
 }

@@ -9,6 +9,6 @@ PFK_NODISCARD bool pfk_list_bolt_functions(const pfk_profile *profile, const pfk
                                            bool with_staleness, pfk_profiled_functions *functions);
 
 PFK_NODISCARD bool pfk_match_and_check_bolt(const pfk_profile *profile, const pfk_program *program,
-                                            unsigned threads, pfk_error *err);
+                                            unsigned threads, uint32_t *matches, pfk_error *err);
 
 #endif

@@ -113,10 +113,17 @@ static bool match(pfk_instr_versions *versions, const pfk_profile *profile, cons
 }
 
 static bool match_and_check(const pfk_profile *profile, const pfk_program *program,
-                            unsigned threads, pfk_error *err)
+                            unsigned threads, uint32_t *matches, pfk_error *err)
 {
     pfk_instr_versions versions = {0};
     bool ok = match(&versions, profile, NULL, program, threads, err);
+    /* Its symbols are named without their files. */
+    for (size_t i = 0; ok && matches && i < versions.old.code.symbol_count; i++) {
+        const pfk_version_symbol *symbol = &versions.old.code.symbols[i];
+        if (symbol->profile_name && symbol->match)
+            matches[symbol->profile_name] = pfk_program_name(
+                program, versions.pool, pfk_function_of(symbol->match->variant)->name);
+    }
     pfk_instr_versions_free(&versions);
     return ok;
 }

@@ -5,6 +5,7 @@
  */
 #include "remap/instr/versions.h"
 
+#include "model/suffixes.h"
 #include "remap/match/features.h"
 #include "remap/match/pairing.h"
 
@@ -108,15 +109,6 @@ static void join_functions(side *self)
     self->version->functions.count = kept;
 }
 
-/* Where the function's own name starts, after "file;" or the older "file:". */
-static const char *after_file(const pfk_interned *name)
-{
-    const char *end = memrchr(name->bytes, ';', name->size);
-    if (!end && !memchr(name->bytes, '[', name->size)) /* Objective-C has colons of its own */
-        end = memrchr(name->bytes, ':', name->size);
-    return end ? end + 1 : name->bytes;
-}
-
 /* Plain records outweigh context-sensitive ones, and of those the one with the most counts. */
 static bool outweighs(const pfk_profile *profile, const pfk_counted_function *function,
                       const pfk_counted_function *other)
@@ -139,7 +131,7 @@ static bool add_symbols(side *self)
         pfk_version_symbol **symbol = &version->by_name[function->name];
         if (!*symbol) {
             const pfk_interned *name = pfk_name_entry(self->pool, function->name);
-            const char *own = after_file(name);
+            const char *own = name->bytes + pfk_size_of_file_prefix(name);
             uint32_t id =
                 pfk_intern_string(self->pool, own, name->size - (size_t)(own - name->bytes));
             if (!id)
@@ -274,7 +266,7 @@ static uint64_t key_of(const pfk_instr_version *version, size_t index, name_part
     if (part != WITHOUT_DIRECTORY)
         return part == WHOLE_NAME ? whole : symbol->name;
     const pfk_interned *name = pfk_name_entry(symbol->pool, whole);
-    const char *end = after_file(name);
+    const char *end = name->bytes + pfk_size_of_file_prefix(name);
     const char *start = end;
     while (start > name->bytes && start[-1] != '/' && start[-1] != '\\')
         start--;

@@ -119,6 +119,15 @@ void pfk_match_same_names(pfk_code_version *old, pfk_code_version *new)
     new->relation = pfk_relation_between(old, new);
 }
 
+void pfk_list_matches(const pfk_code_version *old, const pfk_program *new, uint32_t *matches)
+{
+    for (const pfk_version_symbol *symbol = old->symbols; symbol < old->symbols + old->symbol_count;
+         symbol++)
+        if (symbol->profile_name && symbol->match)
+            matches[symbol->profile_name] =
+                pfk_program_name(new, symbol->match->pool, symbol->match->name);
+}
+
 pfk_variant *pfk_variant_with(const pfk_version_symbol *symbol, uint64_t checksum)
 {
     size_t low = 0;

@@ -116,6 +116,9 @@ void pfk_spell_symbol(pfk_version_symbol *symbol, const pfk_pool *pool, uint32_t
 /* Match the symbols that have the same name. `new` comes from a program. */
 void pfk_match_same_names(pfk_code_version *old, pfk_code_version *new);
 
+/* Set `matches`, by the profile's name ids, to the new program's ids of the matched symbols. */
+void pfk_list_matches(const pfk_code_version *old, const pfk_program *new, uint32_t *matches);
+
 /* Call it after the same names have been matched. */
 pfk_build_relation pfk_relation_between(const pfk_code_version *old, const pfk_code_version *new);
 

@@ -48,13 +48,15 @@ bool pfk_list_sample_functions(const pfk_profile *profile, const pfk_program *pr
 }
 
 bool pfk_match_and_check_samples(const pfk_profile *profile, const pfk_program *program,
-                                 unsigned threads, pfk_error *err)
+                                 unsigned threads, uint32_t *matches, pfk_error *err)
 {
     if (!pfk_check_scheme(profile, program, "program", err))
         return false;
     pfk_code_version old;
     pfk_code_version new = {program};
     bool ok = pfk_match_sample_functions(profile, NULL, &old, &new, threads, err);
+    if (ok && matches)
+        pfk_list_matches(&old, program, matches);
     pfk_code_version_free(&old);
     pfk_code_version_free(&new);
     return ok;

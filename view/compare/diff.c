@@ -1,24 +1,39 @@
 /* Which functions gained or lost a share of the samples. */
+#include "view/compare/diff.h"
+
 #include "model/measure/measures.h"
-#include "model/measure/name_map.h"
 #include "model/measure/ranking.h"
+#include "remap/renames.h"
 
 #include <math.h>
+
+/* The lists that follow those of pfk_change_kind. */
+enum {
+    INLINED = PFK_CHANGE_KINDS,
+    OUTLINED,
+    RENAMED,
+    LISTS
+};
 
 /* Keys in the two hotnesses; 0 on a side that lacks the function. */
 typedef struct key_pair {
     uint32_t base, test;
 } key_pair;
 
+typedef struct side {
+    pfk_hotness hotness;
+    pfk_hotness sources; /* only under PFK_BY_FUNCTION: it has the inlined functions too */
+    pfk_demangle_cache *demangled;
+} side;
+
 typedef struct comparison {
-    pfk_hotness base, test;
-    pfk_demangle_cache *base_demangled, *test_demangled;
-    pfk_name_map map;
+    side base, test;
+    const pfk_name_map *map;
     PFK_VEC(key_pair) pairs;
-    pfk_ranking rankings[PFK_CHANGE_KINDS]; /* of `pairs`, by change of share */
-    struct {
-        pfk_u128 base, test;
-    } samples[PFK_CHANGE_KINDS];
+    struct change_list {
+        pfk_ranking ranking; /* of `pairs` */
+        pfk_u128 base_samples, test_samples;
+    } lists[LISTS];
 } comparison;
 
 typedef struct owned_diff {
@@ -26,161 +41,256 @@ typedef struct owned_diff {
     pfk_arena arena;
 } owned_diff;
 
-static bool classify(comparison *job, key_pair pair)
+static bool has(const pfk_hotness *hotness, uint32_t key)
 {
-    double change =
-        pfk_hotness_share(&job->test, pair.test) - pfk_hotness_share(&job->base, pair.base);
-    pfk_change_kind kind = change > 0 ? PFK_HOTTER : PFK_COLDER;
-    if (!pair.base || !pair.test)
-        kind = pair.test ? PFK_GAINED : PFK_LOST;
-    else if (change == 0)
-        return true;
-    job->samples[kind].base += job->base.samples[pair.base];
-    job->samples[kind].test += job->test.samples[pair.test];
-    pfk_ranked entry = {fabs(change), (uint32_t)job->pairs.count};
-    return pfk_vec_push(&job->rankings[kind], entry) && pfk_vec_push(&job->pairs, pair);
+    return key < hotness->key_end && hotness->present[key];
 }
 
-/* This uses up the base's `present`. */
+static bool add_to_list(comparison *job, int list, key_pair pair, double score)
+{
+    struct change_list *to = &job->lists[list];
+    to->base_samples += job->base.hotness.samples[pair.base];
+    to->test_samples += job->test.hotness.samples[pair.test];
+    return pfk_vec_push(&to->ranking, (pfk_ranked){score, (uint32_t)job->pairs.count}) &&
+           pfk_vec_push(&job->pairs, pair);
+}
+
+static bool is_renamed(const comparison *job, uint32_t test_key)
+{
+    if (job->test.hotness.grouping != PFK_BY_CONTEXT)
+        return job->map->is_renamed[test_key];
+    pfk_frames frames = pfk_context_frames(job->test.hotness.pool, test_key);
+    while (frames.count && !job->map->is_renamed[frames.items[frames.count - 1].name])
+        frames.count--;
+    return frames.count;
+}
+
+/* `is_inlined`: the side that lacks the function has it inlined. */
+static bool classify(comparison *job, key_pair pair, bool is_inlined)
+{
+    double base = pfk_hotness_share(&job->base.hotness, pair.base);
+    double test = pfk_hotness_share(&job->test.hotness, pair.test);
+    if (!pair.base)
+        return add_to_list(job, is_inlined ? OUTLINED : PFK_GAINED, pair, test);
+    if (!pair.test)
+        return add_to_list(job, is_inlined ? INLINED : PFK_LOST, pair, base);
+    return (!is_renamed(job, pair.test) || add_to_list(job, RENAMED, pair, PFK_MAX(base, test))) &&
+           (base == test ||
+            add_to_list(job, test > base ? PFK_HOTTER : PFK_COLDER, pair, fabs(test - base)));
+}
+
+/* This uses up the base's `present`: what the test has too is taken out. */
 static bool classify_all(comparison *job)
 {
+    pfk_hotness *base = &job->base.hotness, *base_sources = &job->base.sources;
+    const pfk_hotness *test = &job->test.hotness;
     const uint32_t *base_keys =
-        job->test.grouping == PFK_BY_CONTEXT ? job->map.contexts : job->map.names;
-    for (uint32_t key = 1; key < job->test.key_end; key++) {
-        if (!job->test.present[key])
+        test->grouping == PFK_BY_CONTEXT ? job->map->contexts : job->map->names;
+    for (uint32_t key = 1; key < test->key_end; key++) {
+        if (!test->present[key])
             continue;
-        uint32_t match = base_keys[key];
-        match = match < job->base.key_end && job->base.present[match] ? match : 0;
-        job->base.present[match] = false;
-        if (!classify(job, (key_pair){match, key}))
+        uint32_t match = has(base, base_keys[key]) ? base_keys[key] : 0;
+        base->present[match] = false;
+        if (!classify(job, (key_pair){match, key}, has(base_sources, base_keys[key])))
             return false;
     }
-    for (uint32_t key = 1; key < job->base.key_end; key++)
-        if (job->base.present[key] && !classify(job, (key_pair){key, 0}))
+    for (uint32_t name = 1; name < job->test.sources.key_end; name++)
+        if (job->test.sources.present[name] && has(base_sources, base_keys[name]))
+            base_sources->present[base_keys[name]] = false;
+    for (uint32_t key = 1; key < base->key_end; key++)
+        if (base->present[key] &&
+            !classify(job, (key_pair){key, 0}, base_sources->count && !has(base_sources, key)))
             return false;
     return true;
 }
 
-static void put_key(const comparison *job, key_pair pair, bool demangle, pfk_buffer *out)
+/* Which name of a pair to spell, and how. */
+typedef struct naming {
+    const comparison *job;
+    bool demangle, of_base;
+} naming;
+
+static void put_key(const void *context, uint32_t item, pfk_buffer *out)
 {
-    if (!pair.test || (pair.base && job->map.base_spells_better))
-        pfk_spell_key(out, (pfk_spelling){demangle ? job->base_demangled : NULL}, &job->base,
-                      pair.base);
-    else
-        pfk_spell_key(out, (pfk_spelling){demangle ? job->test_demangled : NULL}, &job->test,
-                      pair.test);
+    const naming *how = context;
+    const comparison *job = how->job;
+    key_pair pair = job->pairs.items[item];
+    bool of_base = how->of_base || !pair.test ||
+                   (pair.base && job->map->base_spells_better && !is_renamed(job, pair.test));
+    const side *from = of_base ? &job->base : &job->test;
+    pfk_spell_key(out, (pfk_spelling){how->demangle ? from->demangled : NULL}, &from->hotness,
+                  of_base ? pair.base : pair.test);
 }
 
-static void put_mangled(const void *context, uint32_t item, pfk_buffer *out)
+/* Spells names, and keeps them with the result. */
+typedef struct describer {
+    comparison *job;
+    size_t top;
+    pfk_arena *arena;
+    pfk_buffer scratch;
+    bool failed;
+} describer;
+
+static pfk_name keep_key(describer *self, uint32_t item, bool demangle, bool of_base)
 {
-    const comparison *job = context;
-    put_key(job, job->pairs.items[item], false, out);
+    pfk_name name = pfk_keep_name(self->arena, &self->scratch, put_key,
+                                  &(naming){self->job, demangle, of_base}, item);
+    self->failed |= !name.string;
+    return name;
 }
 
-static void put_demangled(const void *context, uint32_t item, pfk_buffer *out)
+static pfk_change change_of(describer *self, const pfk_ranked *ranked)
 {
-    const comparison *job = context;
-    put_key(job, job->pairs.items[item], true, out);
+    const pfk_hotness *base = &self->job->base.hotness, *test = &self->job->test.hotness;
+    key_pair pair = self->job->pairs.items[ranked->item];
+    return (pfk_change){.key = ranked->name,
+                        .demangled = keep_key(self, ranked->item, true, false),
+                        .base_samples = pfk_saturated(base->samples[pair.base]),
+                        .test_samples = pfk_saturated(test->samples[pair.test]),
+                        .base_share = pfk_hotness_share(base, pair.base),
+                        .test_share = pfk_hotness_share(test, pair.test)};
 }
 
-static bool list_changes(const comparison *job, pfk_ranking *ranking, size_t top, pfk_arena *arena,
-                         pfk_changes *changes)
+/* Cut the ranking to what is listed, and give room for that. NULL if it is empty. */
+static void *rank(describer *self, pfk_ranking *ranking, size_t item_size)
 {
-    changes->count = ranking->count;
     if (!ranking->count)
-        return true;
-    if (!pfk_rank(ranking, top, put_mangled, job, arena))
-        return false;
-    pfk_change *listed = pfk_arena_allocate(arena, ranking->count * sizeof *listed);
-    pfk_buffer scratch = {0};
-    bool ok = listed;
-    for (size_t i = 0; ok && i < ranking->count; i++) {
-        uint32_t item = ranking->items[i].item;
-        key_pair pair = job->pairs.items[item];
-        listed[i] =
-            (pfk_change){.key = ranking->items[i].name,
-                         .demangled = pfk_keep_name(arena, &scratch, put_demangled, job, item),
-                         .base_samples = pfk_saturated(job->base.samples[pair.base]),
-                         .test_samples = pfk_saturated(job->test.samples[pair.test]),
-                         .base_share = pfk_hotness_share(&job->base, pair.base),
-                         .test_share = pfk_hotness_share(&job->test, pair.test)};
-        ok = listed[i].demangled.string;
+        return NULL;
+    void *room = pfk_rank(ranking, self->top, put_key, &(naming){self->job}, self->arena)
+                     ? pfk_arena_allocate(self->arena, ranking->count * item_size)
+                     : NULL;
+    self->failed |= !room;
+    return room;
+}
+
+static pfk_changes list_changes(describer *self, int which)
+{
+    const comparison *job = self->job;
+    struct change_list *list = &self->job->lists[which];
+    pfk_changes changes = {list->ranking.count,
+                           fabs(pfk_share_of(list->test_samples, job->test.hotness.total) -
+                                pfk_share_of(list->base_samples, job->base.hotness.total))};
+    pfk_change *listed = rank(self, &list->ranking, sizeof *listed);
+    for (; listed && changes.listed_count < list->ranking.count; changes.listed_count++)
+        listed[changes.listed_count] = change_of(self, &list->ranking.items[changes.listed_count]);
+    changes.listed = listed;
+    return changes;
+}
+
+static pfk_renames list_renames(describer *self)
+{
+    struct change_list *list = &self->job->lists[RENAMED];
+    pfk_renames renames = {list->ranking.count,
+                           pfk_share_of(list->test_samples, self->job->test.hotness.total)};
+    pfk_renamed *listed = rank(self, &list->ranking, sizeof *listed);
+    for (; listed && renames.listed_count < list->ranking.count; renames.listed_count++) {
+        const pfk_ranked *ranked = &list->ranking.items[renames.listed_count];
+        listed[renames.listed_count] =
+            (pfk_renamed){change_of(self, ranked), keep_key(self, ranked->item, false, true),
+                          keep_key(self, ranked->item, true, true)};
     }
-    pfk_buffer_free(&scratch);
-    changes->listed = listed;
-    changes->listed_count = ranking->count;
-    return ok;
+    renames.listed = listed;
+    return renames;
 }
 
 static bool describe(comparison *job, size_t top, owned_diff *result)
 {
+    const pfk_hotness *base = &job->base.hotness, *test = &job->test.hotness;
+    describer self = {job, top, &result->arena};
     pfk_diff *diff = &result->figures;
-    *diff = (pfk_diff){.grouping = job->base.grouping,
-                       .base_samples = pfk_saturated(job->base.total),
-                       .test_samples = pfk_saturated(job->test.total),
-                       .base_count = job->base.count,
-                       .test_count = job->test.count};
+    *diff = (pfk_diff){.grouping = base->grouping,
+                       .base_samples = pfk_saturated(base->total),
+                       .test_samples = pfk_saturated(test->total),
+                       .base_count = base->count,
+                       .test_count = test->count};
     pfk_changes *changes = diff->changes;
-    for (int kind = 0; kind < PFK_CHANGE_KINDS; kind++) {
-        changes[kind].share = fabs(pfk_share_of(job->samples[kind].test, job->test.total) -
-                                   pfk_share_of(job->samples[kind].base, job->base.total));
-        if (!list_changes(job, &job->rankings[kind], top, &result->arena, &changes[kind]))
-            return false;
-    }
-    diff->unchanged_count = diff->test_count - changes[PFK_GAINED].count -
+    for (int kind = 0; kind < PFK_CHANGE_KINDS; kind++)
+        changes[kind] = list_changes(&self, kind);
+    diff->inlined = list_changes(&self, INLINED);
+    diff->outlined = list_changes(&self, OUTLINED);
+    diff->renamed = list_renames(&self);
+    diff->unchanged_count = diff->test_count - changes[PFK_GAINED].count - diff->outlined.count -
                             changes[PFK_HOTTER].count - changes[PFK_COLDER].count;
     /* The two are equal unless one profile has no samples. */
-    double risen = changes[PFK_GAINED].share + changes[PFK_HOTTER].share;
-    double fallen = changes[PFK_LOST].share + changes[PFK_COLDER].share;
+    double risen = changes[PFK_GAINED].share + diff->outlined.share + changes[PFK_HOTTER].share;
+    double fallen = changes[PFK_LOST].share + diff->inlined.share + changes[PFK_COLDER].share;
     diff->moved = PFK_MIN(PFK_MAX(risen, fallen), 1);
-    return true;
+    pfk_buffer_free(&self.scratch);
+    return !self.failed;
 }
 
+static bool measure(side *one, const pfk_profile *profile, pfk_grouping grouping)
+{
+    one->demangled = pfk_demangle_cache_new(profile->pool);
+    return one->demangled && pfk_hotness_of(profile, grouping, &one->hotness) &&
+           (grouping != PFK_BY_FUNCTION || !profile->family->measures->credit_sources ||
+            pfk_hotness_of(profile, PFK_BY_SOURCE, &one->sources));
+}
+
+static void free_side(side *one)
+{
+    pfk_demangle_cache_free(one->demangled);
+    pfk_hotness_free(&one->hotness);
+    pfk_hotness_free(&one->sources);
+}
+
+static bool check_kinds(const pfk_profile *base, const pfk_profile *test, pfk_grouping grouping,
+                        pfk_error *err)
+{
+    return pfk_check_comparable(base->flags, test->flags, PFK_OTHER_COUNTERS, err) &&
+           (grouping != PFK_BY_CONTEXT ||
+            pfk_check_comparable(base->flags & PFK_CONTEXTS, test->flags & PFK_CONTEXTS,
+                                 PFK_OTHER_LOCATIONS, err));
+}
+
+/* Without a map, this makes one: after the hotnesses, which may add contexts to the pools. */
 static bool compare(comparison *job, const pfk_profile *base, const pfk_profile *test,
-                    const pfk_diff_options *options, pfk_error *err)
+                    const pfk_diff_options *options, pfk_name_map *own_map, pfk_error *err)
 {
-    bool by_context = options->grouping == PFK_BY_CONTEXT;
-    if (!pfk_check_comparable(base->flags, test->flags, PFK_UNRELATED, err) ||
-        (by_context && !pfk_check_comparable(base->flags & PFK_CONTEXTS, test->flags & PFK_CONTEXTS,
-                                             PFK_OTHER_LOCATIONS, err)))
+    if (!check_kinds(base, test, options->grouping, err))
         return false;
-    job->base_demangled = pfk_demangle_cache_new(base->pool);
-    job->test_demangled = pfk_demangle_cache_new(test->pool);
-    if (!job->base_demangled || !job->test_demangled ||
-        !pfk_hotness_of(base, options->grouping, &job->base) ||
-        !pfk_hotness_of(test, options->grouping, &job->test))
+    if (!measure(&job->base, base, options->grouping) ||
+        !measure(&job->test, test, options->grouping))
         return pfk_fail_memory(err);
-    return pfk_map_names(base, test, by_context, pfk_thread_count(options->threads), &job->map,
-                         err) &&
-           (classify_all(job) || pfk_fail_memory(err));
+    if (!job->map && !(options->ignore_renames ? pfk_map_names : pfk_pair_names)(
+                         base, test, options->grouping == PFK_BY_CONTEXT,
+                         pfk_thread_count(options->threads), own_map, err))
+        return false;
+    job->map = job->map ? job->map : own_map;
+    return classify_all(job) || pfk_fail_memory(err);
 }
 
-bool pfk_diff_of(const pfk_profile *base, const pfk_profile *test, const pfk_diff_options *options,
-                 pfk_diff **diff, pfk_error *err)
+bool pfk_diff_by_map(const pfk_profile *base, const pfk_profile *test,
+                     const pfk_diff_options *options, const pfk_name_map *map, pfk_diff **diff,
+                     pfk_error *err)
 {
-    static const pfk_diff_options defaults;
-    options = options ? options : &defaults;
     *diff = NULL;
     owned_diff *result = calloc(1, sizeof *result);
     if (!result)
         return pfk_fail_memory(err);
-    comparison job = {0};
-    bool ok = compare(&job, base, test, options, err) &&
+    comparison job = {.map = map};
+    pfk_name_map own_map = {0};
+    bool ok = compare(&job, base, test, options, &own_map, err) &&
               (describe(&job, options->top, result) || pfk_fail_memory(err));
-    for (int kind = 0; kind < PFK_CHANGE_KINDS; kind++)
-        free(job.rankings[kind].items);
+    for (int list = 0; list < LISTS; list++)
+        free(job.lists[list].ranking.items);
     free(job.pairs.items);
-    pfk_name_map_free(&job.map);
-    pfk_demangle_cache_free(job.base_demangled);
-    pfk_demangle_cache_free(job.test_demangled);
-    pfk_hotness_free(&job.base);
-    pfk_hotness_free(&job.test);
+    pfk_name_map_free(&own_map);
+    free_side(&job.base);
+    free_side(&job.test);
     result->figures.unit = test->family->measures->unit;
     if (ok)
         *diff = &result->figures;
     else
         pfk_diff_free(&result->figures);
     return ok;
+}
+
+bool pfk_diff_of(const pfk_profile *base, const pfk_profile *test, const pfk_diff_options *options,
+                 pfk_diff **diff, pfk_error *err)
+{
+    static const pfk_diff_options defaults;
+    return pfk_diff_by_map(base, test, options ? options : &defaults, NULL, diff, err);
 }
 
 void pfk_diff_free(pfk_diff *diff)

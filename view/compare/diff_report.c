@@ -5,18 +5,34 @@
 
 enum {
     JSON_VERSION = 1,
+    NAME_COLUMN = 29,
     DECIMALS = 12, /* of a share in JSON */
 };
 
-static const struct {
+/* One of a diff's lists of changes. */
+typedef struct listing {
     const char *title, *member;
     int sign;
-} kinds[PFK_CHANGE_KINDS] = {
-    [PFK_GAINED] = {"Gained", "gained", 1},
-    [PFK_LOST] = {"Lost", "lost", -1},
-    [PFK_HOTTER] = {"Hotter", "hotter", 1},
-    [PFK_COLDER] = {"Colder", "colder", -1},
+    bool is_one_sided; /* the side that the sign points away from lacks these functions */
+    const pfk_changes *changes;
+} listing;
+
+enum {
+    LISTINGS = PFK_CHANGE_KINDS + 2
 };
+
+static listing listing_of(const pfk_diff *diff, size_t index)
+{
+    const listing all[LISTINGS] = {
+        {"Gained", "gained", 1, true, &diff->changes[PFK_GAINED]},
+        {"Lost", "lost", -1, true, &diff->changes[PFK_LOST]},
+        {"Hotter", "hotter", 1, false, &diff->changes[PFK_HOTTER]},
+        {"Colder", "colder", -1, false, &diff->changes[PFK_COLDER]},
+        {"Now only inlined", "inlined", -1, true, &diff->inlined},
+        {"No longer only inlined", "outlined", 1, true, &diff->outlined},
+    };
+    return all[index];
+}
 
 static const char *const grouping_names[] = {
     [PFK_BY_FUNCTION] = "function", [PFK_BY_CONTEXT] = "context", [PFK_BY_SOURCE] = "source"};
@@ -44,39 +60,83 @@ static void put_side(pfk_buffer *out, const pfk_diff *diff, const char *label, c
     pfk_put_char(out, '\n');
 }
 
-static void put_row(pfk_buffer *out, pfk_change_kind kind, const pfk_change *change, bool demangle)
+/* End the row that starts at offset `line` with a name. */
+static void end_row(const request *asked, pfk_output *output, pfk_buffer *out, size_t line,
+                    pfk_name name)
 {
-    pfk_put_format(
-        out, "%9s %8s %8s  ",
-        pfk_change_figure(kinds[kind].sign, change->test_share - change->base_share).text,
-        kind == PFK_GAINED ? "-" : pfk_share_figure(change->base_share).text,
-        kind == PFK_LOST ? "-" : pfk_share_figure(change->test_share).text);
-    pfk_name name = demangle ? change->demangled : change->key;
+    /* A mangled name is for pasting into a command, and a context is told by its end. */
+    bool may_cut = asked->report->style.demangle && asked->diff->grouping != PFK_BY_CONTEXT;
     pfk_put_printable(out, name.string, name.size);
+    pfk_end_line(out, line, may_cut ? pfk_output_columns(output) : 0);
 }
 
-static bool put_changes(const request *asked, pfk_change_kind kind, pfk_output *output,
-                        pfk_buffer *out, pfk_error *err)
+static void put_figures(pfk_buffer *out, int sign, bool is_one_sided, const pfk_change *change)
 {
-    const pfk_changes *changes = &asked->diff->changes[kind];
-    bool demangle = asked->report->style.demangle;
-    /* A mangled name is for pasting into a command, and a context is told by its end. */
-    bool may_cut = demangle && asked->diff->grouping != PFK_BY_CONTEXT;
-    size_t columns = may_cut ? pfk_output_columns(output) : 0;
-    pfk_put_format(out, "\n%s: ", kinds[kind].title);
-    put_count(out, asked->diff, changes->count);
-    pfk_put_format(out, ", %s\n   Change     Base     Test  Name\n",
-                   pfk_change_figure(kinds[kind].sign, changes->share).text);
+    pfk_put_format(out, "%9s %8s %8s  ",
+                   pfk_change_figure(sign, change->test_share - change->base_share).text,
+                   is_one_sided && sign > 0 ? "-" : pfk_share_figure(change->base_share).text,
+                   is_one_sided && sign < 0 ? "-" : pfk_share_figure(change->test_share).text);
+}
+
+static void put_heading(pfk_buffer *out, const pfk_diff *diff, const char *title, size_t count,
+                        const char *share)
+{
+    pfk_put_format(out, "\n%s: ", title);
+    put_count(out, diff, count);
+    pfk_put_format(out, ", %s\n   Change     Base     Test  Name\n", share);
+}
+
+static void put_rest(pfk_buffer *out, size_t unlisted)
+{
+    if (unlisted)
+        pfk_put_format(out, "%*sand %s more\n", NAME_COLUMN - 1, "", pfk_figure_of(unlisted).text);
+}
+
+static bool put_changes(const request *asked, listing list, pfk_output *output, pfk_buffer *out,
+                        pfk_error *err)
+{
+    const pfk_changes *changes = list.changes;
+    if (!changes->count)
+        return true;
+    put_heading(out, asked->diff, list.title, changes->count,
+                pfk_change_figure(list.sign, changes->share).text);
     for (size_t i = 0; i < changes->listed_count; i++) {
+        const pfk_change *change = &changes->listed[i];
         size_t line = out->size;
-        put_row(out, kind, &changes->listed[i], demangle);
-        pfk_end_line(out, line, columns);
+        put_figures(out, list.sign, list.is_one_sided, change);
+        end_row(asked, output, out, line,
+                asked->report->style.demangle ? change->demangled : change->key);
         if (!pfk_drain_if_long(output, out, err))
             return false;
     }
-    if (changes->listed_count < changes->count)
-        pfk_put_format(out, "%28sand %s more\n", "",
-                       pfk_figure_of(changes->count - changes->listed_count).text);
+    put_rest(out, changes->count - changes->listed_count);
+    return true;
+}
+
+static bool put_renames(const request *asked, pfk_output *output, pfk_buffer *out, pfk_error *err)
+{
+    const pfk_renames *renames = &asked->diff->renamed;
+    if (!renames->count)
+        return true;
+    put_heading(out, asked->diff, "Renamed", renames->count, pfk_share_figure(renames->share).text);
+    for (size_t i = 0; i < renames->listed_count; i++) {
+        const pfk_renamed *each = &renames->listed[i];
+        const pfk_change *change = &each->change;
+        /* Only their symbols show a change of hash or suffix. */
+        bool demangle = asked->report->style.demangle &&
+                        (each->base_demangled.size != change->demangled.size ||
+                         memcmp(each->base_demangled.string, change->demangled.string,
+                                change->demangled.size) != 0);
+        size_t line = out->size;
+        put_figures(out, change->test_share < change->base_share ? -1 : 1, false, change);
+        end_row(asked, output, out, line, demangle ? change->demangled : change->key);
+        line = out->size;
+        pfk_put_format(out, "%*s", NAME_COLUMN, "was  ");
+        end_row(asked, output, out, line, demangle ? each->base_demangled : each->base_key);
+        if (!pfk_drain_if_long(output, out, err))
+            return false;
+    }
+    put_rest(out, renames->count - renames->listed_count);
     return true;
 }
 
@@ -91,10 +151,10 @@ static bool write_text(const void *context, pfk_output *output, pfk_buffer *out,
     else
         pfk_put_format(out, "%s of the %ss moved.\n", pfk_share_figure(diff->moved).text,
                        diff->unit);
-    for (pfk_change_kind kind = 0; kind < PFK_CHANGE_KINDS; kind++)
-        if (diff->changes[kind].count && !put_changes(asked, kind, output, out, err))
+    for (size_t i = 0; i < LISTINGS; i++)
+        if (!put_changes(asked, listing_of(diff, i), output, out, err))
             return false;
-    return true;
+    return put_renames(asked, output, out, err);
 }
 
 static void put_json_side(pfk_json *json, const char *key, const char *name, uint64_t samples,
@@ -107,11 +167,17 @@ static void put_json_side(pfk_json *json, const char *key, const char *name, uin
     pfk_json_close_object(json);
 }
 
-static void put_json_change(pfk_json *json, const pfk_change *change)
+/* `renamed` may be NULL. */
+static void put_json_change(pfk_json *json, const pfk_change *change, const pfk_renamed *renamed)
 {
     pfk_json_open_object(json, NULL, PFK_JSON_INLINE);
     pfk_json_bytes(json, "name", change->key.string, change->key.size);
     pfk_json_bytes(json, "demangled", change->demangled.string, change->demangled.size);
+    if (renamed) {
+        pfk_json_bytes(json, "base_name", renamed->base_key.string, renamed->base_key.size);
+        pfk_json_bytes(json, "base_demangled", renamed->base_demangled.string,
+                       renamed->base_demangled.size);
+    }
     pfk_json_integer(json, "base_samples", change->base_samples);
     pfk_json_integer(json, "test_samples", change->test_samples);
     pfk_json_double(json, "base_share", change->base_share, DECIMALS);
@@ -132,19 +198,29 @@ static bool write_json(const void *context, pfk_output *output, pfk_buffer *out,
     put_json_side(&json, "test", asked->report->test_name, diff->test_samples, diff->test_count);
     pfk_json_double(&json, "moved", diff->moved, DECIMALS);
     pfk_json_open_object(&json, "counts", PFK_JSON_INLINE);
-    for (int kind = 0; kind < PFK_CHANGE_KINDS; kind++)
-        pfk_json_integer(&json, kinds[kind].member, diff->changes[kind].count);
+    for (size_t i = 0; i < LISTINGS; i++)
+        pfk_json_integer(&json, listing_of(diff, i).member, listing_of(diff, i).changes->count);
     pfk_json_integer(&json, "unchanged", diff->unchanged_count);
+    pfk_json_integer(&json, "renamed", diff->renamed.count);
     pfk_json_close_object(&json);
-    for (int kind = 0; kind < PFK_CHANGE_KINDS; kind++) {
-        pfk_json_open_array(&json, kinds[kind].member, PFK_JSON_LINES);
-        for (size_t i = 0; i < diff->changes[kind].listed_count; i++) {
-            put_json_change(&json, &diff->changes[kind].listed[i]);
+    for (size_t i = 0; i < LISTINGS; i++) {
+        listing list = listing_of(diff, i);
+        pfk_json_open_array(&json, list.member, PFK_JSON_LINES);
+        for (size_t k = 0; k < list.changes->listed_count; k++) {
+            put_json_change(&json, &list.changes->listed[k], NULL);
             if (!pfk_drain_if_long(output, out, err))
                 return false;
         }
         pfk_json_close_array(&json);
     }
+    pfk_json_double(&json, "renamed_share", diff->renamed.share, DECIMALS);
+    pfk_json_open_array(&json, "renamed", PFK_JSON_LINES);
+    for (size_t i = 0; i < diff->renamed.listed_count; i++) {
+        put_json_change(&json, &diff->renamed.listed[i].change, &diff->renamed.listed[i]);
+        if (!pfk_drain_if_long(output, out, err))
+            return false;
+    }
+    pfk_json_close_array(&json);
     pfk_json_close_object(&json);
     pfk_put_char(out, '\n');
     return true;
