@@ -253,7 +253,8 @@ bool pfk_check_belongs(const pfk_profile *profile, const pfk_program *program, u
         return false;
     if (!check_names(profile, program, &passes))
         return pfk_fail_memory(err);
-    return passes || pfk_remapper_of(profile)->match_and_check(profile, program, threads, NULL, err);
+    return passes ||
+           pfk_remapper_of(profile)->match_and_check(profile, program, threads, NULL, err);
 }
 
 /* The share of the samples that this build cannot have produced. False for lack of memory. */

@@ -66,7 +66,8 @@ static bool pair_by_matcher(pairing *job, unsigned threads, bool *is_related, pf
               pfk_remapper_of(base)->match_and_check(base, program, threads, matches, err);
     for (size_t i = 0; ok && i < job->base.names.count; i++) {
         uint32_t name = job->base.names.items[i];
-        const pfk_interned *new = matches[name] ? pfk_name_entry(program->pool, matches[name]) : NULL;
+        const pfk_interned *new =
+            matches[name] ? pfk_name_entry(program->pool, matches[name]) : NULL;
         if (new)
             pair(job, name, pfk_interner_find(test_names, new->kind, new->bytes, new->size));
     }

@@ -32,7 +32,8 @@ size_t pfk_typing_slips(const char *typed, size_t typed_size, const char *word, 
     size_t most = (typed_size + 2) / 3;
     if (typed_size >= SHORTEST_ABBREVIATION && memmem(word, word_size, typed, typed_size))
         return word_size > typed_size;
-    if (PFK_MAX(typed_size, word_size) > PFK_MIN(PFK_MIN(typed_size, word_size) + most, LONGEST_WORD))
+    if (PFK_MAX(typed_size, word_size) >
+        PFK_MIN(PFK_MIN(typed_size, word_size) + most, LONGEST_WORD))
         return SIZE_MAX;
     size_t slips = edit_distance(typed, typed_size, word, word_size);
     return slips <= most && slips < word_size ? slips : SIZE_MAX;

@@ -75,8 +75,9 @@ PFK_API const char *pfk_error_format(const pfk_error *err, char *text, size_t si
 PFK_API bool pfk_escape(char *text, size_t room, const char *bytes, size_t size);
 
 /*
- * For suggesting what was meant: the insertions, deletions, changes and swaps that lead from `typed`
- * to `word`. An abbreviation counts as one. SIZE_MAX if the two are too far apart for a suggestion.
+ * For suggesting what was meant: the insertions, deletions, changes and swaps that lead from
+ * `typed` to `word`. An abbreviation counts as one. SIZE_MAX if the two are too far apart for a
+ * suggestion.
  */
 PFK_API size_t pfk_typing_slips(const char *typed, size_t typed_size, const char *word,
                                 size_t word_size);

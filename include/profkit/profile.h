@@ -148,8 +148,8 @@ PFK_API PFK_NODISCARD bool pfk_profile_find(const pfk_profile *profile, const ch
 /*
  * Find functions, inlined ones too, by a name as a person types it: a symbol, a GUID, a symbol
  * without its file or suffix, or a demangled name, whose outer scopes, template arguments and
- * parameters may be left out. `*count` is how many the closest of those readings finds, and the first
- * `room` of them go to `names`, borrowed from the profile. If there is none it fails with
+ * parameters may be left out. `*count` is how many the closest of those readings finds, and the
+ * first `room` of them go to `names`, borrowed from the profile. If there is none it fails with
  * PFK_E_NOT_FOUND, and suggests a name that is near. It takes time in proportion to all the names.
  */
 PFK_API PFK_NODISCARD bool pfk_profile_search(const pfk_profile *profile, const char *text,

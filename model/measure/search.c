@@ -94,8 +94,8 @@ static bool finish_search(search *job)
 static bool make_form(search *job, pfk_name symbol, pfk_demangling detail)
 {
     job->readable.size = 0;
-    bool is_mangled = pfk_put_demangled(&job->readable, symbol.string, symbol.size, detail) &&
-                      job->readable.size;
+    bool is_mangled =
+        pfk_put_demangled(&job->readable, symbol.string, symbol.size, detail) && job->readable.size;
     condense(job, &job->form, is_mangled ? job->readable.data : symbol.string,
              is_mangled ? job->readable.size : symbol.size, false);
     return is_mangled;
@@ -277,9 +277,9 @@ bool pfk_search_functions(const pfk_profile *profile, const char *typed, pfk_ids
                           pfk_error *err)
 {
     pfk_candidates among = {profile->pool};
-    bool ok = (pfk_stack_names(profile, false, &among.names) &&
-               pfk_search_names(&among, typed, found)) ||
-              pfk_fail_memory(err);
+    bool ok =
+        (pfk_stack_names(profile, false, &among.names) && pfk_search_names(&among, typed, found)) ||
+        pfk_fail_memory(err);
     ok = ok && (found->count || pfk_fail_not_found(&among, typed, err));
     free(among.names.items);
     return ok;

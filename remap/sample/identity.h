@@ -10,8 +10,8 @@ PFK_NODISCARD bool pfk_list_sample_functions(const pfk_profile *profile, const p
                                              pfk_profiled_functions *functions);
 
 PFK_NODISCARD bool pfk_match_and_check_samples(const pfk_profile *profile,
-                                               const pfk_program *program, unsigned threads, uint32_t *matches,
-                                               pfk_error *err);
+                                               const pfk_program *program, unsigned threads,
+                                               uint32_t *matches, pfk_error *err);
 
 /*
  * Describe the profile as `old`, match its functions with those of `new`, and check that it belongs

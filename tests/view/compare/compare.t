@@ -27,10 +27,6 @@ diff lists what moved by share.
   Test: new, 2,000 samples in 4 functions
   30.00% of the samples moved.
   
-  Gained: 1 function, +20.00%
-     Change     Base     Test  Name
-    +20.00%        -   20.00%  inl
-  
   Lost: 1 function, -10.00%
      Change     Base     Test  Name
     -10.00%   10.00%        -  gone
@@ -42,6 +38,10 @@ diff lists what moved by share.
   Colder: 1 function, -20.00%
      Change     Base     Test  Name
     -20.00%   30.00%   10.00%  cools
+  
+  No longer only inlined: 1 function, +20.00%
+     Change     Base     Test  Name
+    +20.00%        -   20.00%  inl
   $ profkit diff old new --json | jq -c '.moved, .counts.unchanged, .hotter[]'
   0.3
   1
