@@ -74,12 +74,12 @@ void pfk_find(pfk_audit *audit, pfk_rule_id rule, pfk_where where, const char *f
     pthread_mutex_unlock(&audit->lock);
 }
 
-void pfk_tell_stale(const pfk_audit *audit, uint32_t name, uint64_t samples, const char *cause)
+void pfk_tell_stale(const pfk_audit *audit, uint32_t name, pfk_stale_function stale)
 {
     const struct pfk_stale_listener *listener = &audit->options->stale;
+    stale.name = pfk_public_name(audit->pool, name);
     if (listener->hear)
-        listener->hear(listener->user,
-                       &(pfk_stale_function){pfk_public_name(audit->pool, name), samples, cause});
+        listener->hear(listener->user, &stale);
 }
 
 bool pfk_deny_match(pfk_audit *audit)

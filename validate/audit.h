@@ -54,8 +54,9 @@ void pfk_find(pfk_audit *audit, pfk_rule_id rule, pfk_where where, const char *f
 
 #define PFK_NO_SUCH_FUNCTION "the program has no such function"
 
-/* Tell the options' listener of a function that does not fit the program. */
-void pfk_tell_stale(const pfk_audit *audit, uint32_t name, uint64_t samples, const char *cause);
+/* Tell the options' listener of a function that does not fit the program; this fills in its name.
+ */
+void pfk_tell_stale(const pfk_audit *audit, uint32_t name, pfk_stale_function stale);
 
 /*
  * Call this once the verdict has its match. If a finding shows that the compiler refuses the file,

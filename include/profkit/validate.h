@@ -93,6 +93,11 @@ typedef struct pfk_stale_function {
     pfk_name name;     /* valid during the call */
     uint64_t samples;  /* that are affected */
     const char *cause; /* static */
+    /*
+     * Shares of the profile. Over all functions they add up to what pfk_code_match lacks in
+     * `checksums` (for BOLT, in `match`), in `call_sites` and in `locations`.
+     */
+    double ignored, at_missing_calls, misplaced;
 } pfk_stale_function;
 
 typedef struct pfk_validate_options {

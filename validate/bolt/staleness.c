@@ -178,10 +178,14 @@ static bool report_unmatched(assessment *job)
         uint32_t index = job->unmatched.items[i].item;
         const pfk_code_pairing *pairing = &job->pairings[index];
         const pfk_bolt_body *function = &audit->profile->bolt->functions.items[index];
-        pfk_tell_stale(audit, function->name, pairing->samples,
-                       !pairing->code              ? PFK_NO_SUCH_FUNCTION
-                       : is_stale_to_bolt(pairing) ? "BOLT calls it stale"
-                                                   : "its samples are of other code");
+        const char *cause = !pairing->code              ? PFK_NO_SUCH_FUNCTION
+                            : is_stale_to_bolt(pairing) ? "BOLT calls it stale"
+                                                        : "its samples are of other code";
+        pfk_tell_stale(
+            audit, function->name,
+            (pfk_stale_function){.samples = pairing->samples,
+                                 .cause = cause,
+                                 .ignored = pfk_share_of(pairing->samples, job->samples)});
         pfk_where where = pfk_where_is_name(audit, function->name);
         where.position = pairing->line ? pairing->line : where.position;
         if (i < audit->most_findings)

@@ -140,7 +140,11 @@ static bool report_losses(const comparison *job, uint32_t name_end)
         const struct loss *loss = &job->losses[name];
         if (!loss->counts)
             continue;
-        pfk_tell_stale(audit, name, loss->counts, cause_of(loss));
+        pfk_tell_stale(
+            audit, name,
+            (pfk_stale_function){.samples = loss->counts,
+                                 .cause = cause_of(loss),
+                                 .ignored = pfk_share_of(loss->counts, all_counts(job))});
         ok = pfk_vec_push(&worst, (pfk_ranked){(double)loss->counts, name});
     }
     size_t stale = worst.count;

@@ -214,11 +214,15 @@ static void check_unique_flag(const comparison *job)
     }
 }
 
-static uint64_t lost_by(const usage *name)
+static uint64_t misplaced_in(const usage *name)
 {
     const pfk_remapped_samples *samples = &name->remapped;
-    return PFK_MAX(PFK_MAX(name->unusable, name->at_missing_calls),
-                   pfk_saturated((pfk_u128)samples->dropped + samples->moved + samples->renamed));
+    return pfk_saturated((pfk_u128)samples->dropped + samples->moved + samples->renamed);
+}
+
+static uint64_t lost_by(const usage *name)
+{
+    return PFK_MAX(PFK_MAX(name->unusable, name->at_missing_calls), misplaced_in(name));
 }
 
 static bool is_worse(const comparison *job, uint32_t a, uint32_t b)
@@ -239,6 +243,17 @@ static void report_function(const comparison *job, const usage *name)
              pfk_share_figure(pfk_share_of(lost_by(name), job->samples)).text);
 }
 
+static pfk_stale_function staleness_of(const comparison *job, const usage *name)
+{
+    return (pfk_stale_function){
+        .samples = lost_by(name),
+        .cause = cause_of(name),
+        .ignored = pfk_share_of(name->unusable, job->samples),
+        .at_missing_calls = pfk_share_of(name->at_missing_calls, job->samples),
+        .misplaced = pfk_share_of(misplaced_in(name), job->samples),
+    };
+}
+
 static bool report_worst(comparison *job, const pfk_remap_report *report)
 {
     for (size_t i = 0; i < report->worst_count; i++) {
@@ -253,7 +268,7 @@ static bool report_worst(comparison *job, const pfk_remap_report *report)
     for (uint32_t name = 1; name < job->name_end; name++) {
         if (!job->names[name].where.rank || !lost_by(&job->names[name]))
             continue;
-        pfk_tell_stale(job->audit, name, lost_by(&job->names[name]), cause_of(&job->names[name]));
+        pfk_tell_stale(job->audit, name, staleness_of(job, &job->names[name]));
         size_t place = count;
         for (; place && is_worse(job, name, worst[place - 1]); place--)
             worst[place] = worst[place - 1];
