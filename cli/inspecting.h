@@ -12,6 +12,11 @@ typedef struct report_settings {
 
 extern const option_group report_options;
 
+/* The value of --format text|json for JSON. */
+enum {
+    FORMAT_JSON = 2
+};
+
 /*
  * EXIT_DONE, or EXIT_USAGE after saying that the options contradict each other. `json` and `format`
  * are the values of --json and of --format text|json.

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+extern const command annotate_command;
 extern const command completion_command;
 extern const command convert_command;
 extern const command generate_command;
@@ -23,10 +24,12 @@ extern const command textconv_command;
 extern const command validate_command;
 
 const command *const commands[] = {
-    &convert_command,    &merge_command, &remap_command,   &validate_command, &generate_command,
-    &preinline_command,  &show_command,  &diff_command,    &overlap_command,  &order_command,
-    &report_command,     &infer_command, &inspect_command, &textconv_command, &manual_command,
-    &completion_command, NULL,
+    &convert_command,  &merge_command,      &remap_command,
+    &validate_command, &generate_command,   &preinline_command,
+    &show_command,     &annotate_command,   &diff_command,
+    &overlap_command,  &order_command,      &report_command,
+    &infer_command,    &inspect_command,    &textconv_command,
+    &manual_command,   &completion_command, NULL,
 };
 
 static void print_overview(FILE *out)

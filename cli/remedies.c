@@ -56,6 +56,7 @@ static const char *const advice[] = {
     [PFK_REMEDY_GIVE_KERNEL] = "for vmlinux, pass --kernel",
 
     [PFK_REMEDY_ALL_FUNCTIONS] = "--max-functions 0 keeps everything",
+    [PFK_REMEDY_GIVE_SOURCE] = "point --source-dir at the source of this build",
 };
 /* NOLINTEND(bugprone-suspicious-missing-comma) */
 

@@ -10,6 +10,7 @@
 #include "program/elf/describe.h"
 #include "program/instr/instrumented.h"
 #include "program/ir/read.h"
+#include "program/source/from_dwarf.h"
 
 #include <profkit/merge.h>
 
@@ -23,7 +24,8 @@ bool pfk_read_binary(pfk_program *program, pfk_input *input, const char *path,
               (options->machine_code == PFK_MACHINE_CODE_ONLY ||
                pfk_describe(&reader.symbol_index, program, path, options, err)) &&
               (!options->machine_code || (pfk_read_machine_code(&reader, program, err) &&
-                                          pfk_locate_machine_code(&reader, program, err)));
+                                          pfk_locate_machine_code(&reader, program, err))) &&
+              pfk_map_binary(&reader, program, err);
     pfk_binary_close(&reader);
     return ok;
 }
@@ -111,6 +113,8 @@ bool pfk_program_load(const char *path, const pfk_program_options *options, pfk_
         if (!ok && (options->instrumentation || as_log.code != PFK_E_UNSUPPORTED))
             *err = as_log;
     }
+    if (ok)
+        (*program)->source_map.written_at = pfk_written_at(path);
     if (ok && options->allow_mismatch)
         pfk_program_allow_mismatch(*program);
     return ok || pfk_fail_in(err, name);

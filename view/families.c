@@ -1,6 +1,9 @@
 /* The rows of the table of views. */
 #include "view/families.h"
 
+#include "view/annotate/bolt/lines.h"
+#include "view/annotate/instr/lines.h"
+#include "view/annotate/sample/lines.h"
 #include "view/compare/bolt/overlap.h"
 #include "view/show/bolt/show.h"
 #include "view/show/instr/overview.h"
@@ -36,6 +39,7 @@ static const pfk_family_view views[PFK_FAMILY_COUNT] = {
             .put_sections = pfk_put_section_table,
             .max_count = pfk_max_line_count,
             .entry_count = pfk_sample_entry_count,
+            .collect_lines = pfk_collect_sample_lines,
         },
     [PFK_FAMILY_BOLT] =
         {
@@ -47,6 +51,7 @@ static const pfk_family_view views[PFK_FAMILY_COUNT] = {
             .show_functions = pfk_show_bolt_functions,
             .max_count = pfk_max_listed_count,
             .entry_count = pfk_bolt_entry_count,
+            .collect_lines = pfk_collect_bolt_lines,
             .add_overlap = pfk_add_edge_overlap,
         },
     [PFK_FAMILY_INSTR] =
@@ -58,6 +63,7 @@ static const pfk_family_view views[PFK_FAMILY_COUNT] = {
             .show_functions = pfk_show_instr_records,
             .max_count = pfk_max_listed_count,
             .entry_count = pfk_instr_entry_count,
+            .collect_lines = pfk_collect_instr_lines,
         },
 };
 

@@ -2,6 +2,7 @@
 #ifndef PFK_VIEW_FAMILIES_H
 #define PFK_VIEW_FAMILIES_H
 
+#include "view/annotate/collector.h"
 #include "view/show/parts.h"
 
 typedef struct pfk_family_view {
@@ -28,6 +29,9 @@ typedef struct pfk_family_view {
     /* Add the family's own figures to an overlap. May be NULL. */
     bool (*add_overlap)(const pfk_profile *base, const pfk_profile *test, unsigned threads,
                         pfk_overlap *overlap, pfk_error *err);
+
+    /* Put its counts on source lines. Fails if the program has none for such a profile. */
+    bool (*collect_lines)(pfk_line_collector *collector, pfk_error *err);
 } pfk_family_view;
 
 const pfk_family_view *pfk_view_of(const pfk_profile *profile);

@@ -112,3 +112,11 @@ bool pfk_walk_directory(const char *directory, pfk_file_visitor *visit, void *co
         *left_out = self.left_out;
     return ok;
 }
+
+uint64_t pfk_written_at(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) || !S_ISREG(status.st_mode) || status.st_mtim.tv_sec < 0)
+        return 0;
+    return (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec;
+}

@@ -24,4 +24,7 @@ typedef bool pfk_file_visitor(void *context, const char *path, pfk_error *err);
 PFK_NODISCARD bool pfk_walk_directory(const char *directory, pfk_file_visitor *visit, void *context,
                                       pfk_left_out *left_out, pfk_error *err);
 
+/* When a regular file was last written, in nanoseconds since 1970; or 0. */
+uint64_t pfk_written_at(const char *path);
+
 #endif

@@ -3,7 +3,6 @@
 
 enum {
     DEFAULT_TOP = 10,
-    FORMAT_JSON = 2,
 };
 
 typedef struct diff_settings {

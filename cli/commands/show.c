@@ -4,10 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum show_format {
-    FORMAT_JSON = 2
-};
-
 typedef struct show_settings {
     input_settings input;
     report_settings report;

@@ -2,6 +2,7 @@
 #ifndef PROFKIT_PROFKIT_H
 #define PROFKIT_PROFKIT_H
 
+#include <profkit/annotate.h>
 #include <profkit/bolt.h>
 #include <profkit/builder.h>
 #include <profkit/compare.h>

@@ -57,6 +57,7 @@ typedef enum pfk_remedy {
 
     /* Reports. */
     PFK_REMEDY_ALL_FUNCTIONS, /* lift the limit on the number of functions */
+    PFK_REMEDY_GIVE_SOURCE,   /* name the directory of the source that was compiled */
 } pfk_remedy;
 
 #endif

@@ -28,6 +28,7 @@ void pfk_program_free(pfk_program *program)
     free(program->build_ids.items);
     free(program->cfgs.items);
     free(program->cfg_by_key.entries);
+    pfk_source_map_free(&program->source_map);
     free(program->names_by_guid);
     free(program);
 }
@@ -98,6 +99,7 @@ bool pfk_program_finish(pfk_program *program)
     /* Only probes come with checksums. */
     for (size_t i = 0; i < program->functions.count; i++)
         program->has[PFK_BY_PROBE] |= program->functions.items[i].checksum != 0;
+    pfk_finish_source_map(&program->source_map);
     return sort_functions(program) && index_guids(program);
 }
 

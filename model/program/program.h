@@ -8,6 +8,7 @@
 
 #include "base/memory/sort.h"
 #include "model/profile.h"
+#include "model/program/source_map.h"
 
 #include <profkit/program.h>
 
@@ -143,6 +144,7 @@ struct pfk_program {
     /* From IR: the graph of each of those records, in their order. See model/instr/cfg.h. */
     PFK_VEC(struct pfk_instr_cfg) cfgs;
     pfk_table cfg_by_key; /* while they are added: one more than an index */
+    pfk_source_map source_map;
     /* For the lookups below. */
     pfk_ids function_by_name; /* one more than an index, or 0 */
     pfk_sort_item *names_by_guid;

@@ -11,6 +11,7 @@ PFK_ROOM_TO_GROW and take its space from that, rounded up to whole words.
   >   echo '}'
   > } >sizes.c
   $ clang -Wall -Wextra -Werror -I "$SOURCE_DIR/include" sizes.c -o sizes && ./sizes
+  pfk_annotate_options 152
   pfk_bolt_options 112
   pfk_cold_contexts 96
   pfk_comparison_report 56

@@ -1,0 +1,211 @@
+/*
+ * Goes through the instructions of each function with their rows of the line table. A pseudo probe
+ * covers the instructions of its own inlined copy, from its address to the next probe or to the
+ * end of the machine block.
+ */
+#include "program/source/from_dwarf.h"
+
+#include "program/code/function_cfg.h"
+
+pfk_source_function pfk_source_function_of(const pfk_mapped_code *code, uint32_t scope)
+{
+    const pfk_debug_info *debug = &code->symbol_index->debug;
+    const pfk_declaration *declared = &pfk_scopes_of(code->binary_function)[scope].function;
+    pfk_source_function function = {scope ? declared->name : code->binary_function->name,
+                                    declared->line,
+                                    .file.name = pfk_declared_file(debug, declared)};
+    if (!function.file.name)
+        return function;
+    const pfk_line_table *table = &debug->units[declared->unit].lines;
+    const uint8_t *checksum = table->checksums.items[declared->file];
+    function.file.directory = table->directory;
+    function.file.has_checksum = checksum;
+    if (checksum)
+        memcpy(function.file.checksum, checksum, PFK_CHECKSUM_SIZE);
+    return function;
+}
+
+pfk_code_line pfk_position_of(const pfk_mapped_code *code, size_t instruction)
+{
+    const pfk_origin *origin = &code->tree.origins.items[instruction];
+    const pfk_declaration *function = &pfk_scopes_of(code->binary_function)[origin->scope].function;
+    const pfk_ids *files = &code->binary_function->unit->lines.files;
+    const pfk_line_row *row = origin->row;
+    if (!row || row->line < function->line || row->file >= files->count ||
+        !pfk_is_same_file_name(code->symbol_index->pool, files->items[row->file],
+                               pfk_declared_file(&code->symbol_index->debug, function)))
+        return (pfk_code_line){0};
+    return (pfk_code_line){.line = row->line, .column = row->column};
+}
+
+bool pfk_map_each_function(pfk_binary *reader, pfk_source_map *map, pfk_code_mapper *mapper,
+                           void *context, pfk_error *err)
+{
+    const pfk_symbol_index *index = &reader->symbol_index;
+    pfk_mapped_code code = {map, index, .context = context};
+    bool ok = true;
+    for (size_t i = 0; ok && i < index->binary_functions.count; i++) {
+        const pfk_binary_function *function = &index->binary_functions.items[i];
+        code.binary_function = function;
+        if (!function->unit || function->lacks_lines)
+            continue;
+        ok = pfk_build_function_cfg(&code.cfg, index, function) &&
+             (!code.cfg.code.count ||
+              (pfk_tree_begin(&code.tree, index, function->name) &&
+               pfk_tree_add(&code.tree, function, &code.cfg.code) && mapper(&code)));
+    }
+    pfk_cfg_free(&code.cfg);
+    pfk_tree_free(&code.tree);
+    return ok || pfk_fail_memory(err);
+}
+
+typedef struct open_probe {
+    uint32_t block; /* one more than the machine block that it is in */
+    uint32_t id;
+} open_probe;
+
+typedef struct mapping {
+    bool with_addresses;
+    pfk_ids functions;          /* by scope: its number in the map */
+    PFK_VEC(open_probe) probes; /* by instance: its latest block probe */
+} mapping;
+
+static bool add_line(const pfk_mapped_code *code, uint32_t scope, pfk_line_key key, uint32_t index,
+                     pfk_code_line position)
+{
+    const mapping *job = code->context;
+    return pfk_add_code_line(code->map, (pfk_code_line){job->functions.items[scope], key, index,
+                                                        position.line, position.column});
+}
+
+static uint32_t offset_in(const pfk_scope *scope, uint32_t line)
+{
+    return (line - scope->function.line) & PFK_MAX_LINE;
+}
+
+/* Declare the function of each scope, and map the line of each inlined call. */
+static bool map_scopes(const pfk_mapped_code *code)
+{
+    mapping *job = code->context;
+    const pfk_scope *scopes = pfk_scopes_of(code->binary_function);
+    uint32_t first_copy = (uint32_t)code->map->copies.count + 1;
+    job->functions.count = 0;
+    for (uint32_t i = 0; i < code->binary_function->subprogram->scope_count; i++) {
+        pfk_source_function function = pfk_source_function_of(code, i);
+        uint32_t number =
+            pfk_declare_source_function(code->map, code->symbol_index->pool, &function);
+        uint32_t parent = scopes[i].parent;
+        pfk_code_line call = {.line = scopes[i].call_line, .column = scopes[i].call_column};
+        if (call.line < scopes[parent].function.line)
+            call = (pfk_code_line){0};
+        pfk_code_copy copy = {number, i ? first_copy + parent : 0, call.line};
+        if (!number || !pfk_vec_push(&job->functions, number) ||
+            (job->with_addresses && !pfk_vec_push(&code->map->copies, copy)))
+            return false;
+        uint32_t probe = pfk_line_of(code->tree.instances.items[code->tree.scope_instances.items[i]]
+                                         .called_at[PFK_BY_PROBE]);
+        if (call.line &&
+            (!add_line(code, parent, PFK_KEY_OFFSET, offset_in(&scopes[parent], call.line), call) ||
+             (probe && !add_line(code, parent, PFK_KEY_PROBE, probe, call))))
+            return false;
+    }
+    return true;
+}
+
+static bool map_rows(const pfk_mapped_code *code)
+{
+    const mapping *job = code->context;
+    const pfk_scope *scopes = pfk_scopes_of(code->binary_function);
+    const pfk_instruction *instructions = code->cfg.code.items;
+    size_t earlier_copies = code->map->copies.count - job->functions.count;
+    bool ok = true;
+    for (size_t i = 0, count = code->cfg.code.count; ok && i < count; i++) {
+        const pfk_origin *origin = &code->tree.origins.items[i];
+        uint64_t end = instructions[i].address + instructions[i].size;
+        if (!i || origin->row != origin[-1].row || origin->scope != origin[-1].scope) {
+            pfk_code_line position = pfk_position_of(code, i);
+            pfk_address_row row = {instructions[i].address,
+                                   (uint32_t)earlier_copies + origin->scope + 1, position.line};
+            ok = (!origin->row ||
+                  add_line(code, origin->scope, PFK_KEY_OFFSET,
+                           offset_in(&scopes[origin->scope], origin->row->line), position)) &&
+                 (!job->with_addresses || pfk_vec_push(&code->map->rows, row));
+        }
+        if (ok && job->with_addresses && (i + 1 == count || instructions[i + 1].address != end))
+            ok = pfk_vec_push(&code->map->rows, (pfk_address_row){end});
+    }
+    return ok;
+}
+
+static open_probe *open_probe_of(mapping *job, uint32_t instance)
+{
+    while (instance >= job->probes.count)
+        if (!pfk_vec_push(&job->probes, (open_probe){0}))
+            return NULL;
+    return &job->probes.items[instance];
+}
+
+/* A block probe is opened. That of a call covers only this instruction. */
+static bool pass_probe(pfk_mapped_code *code, size_t instruction, const pfk_probe *probe)
+{
+    const pfk_origin *origin = &code->tree.origins.items[instruction];
+    uint32_t instance;
+    if (!pfk_instance_of_node(&code->tree, probe->node, &instance))
+        return false;
+    if (probe->kind != PFK_SITE_BLOCK)
+        return instance != origin->instance ||
+               add_line(code, origin->scope, PFK_KEY_PROBE, probe->id,
+                        pfk_position_of(code, instruction));
+    open_probe *open = open_probe_of(code->context, instance);
+    if (open)
+        *open = (open_probe){code->cfg.roles.items[instruction].block + 1, probe->id};
+    return open;
+}
+
+static bool map_probes(pfk_mapped_code *code)
+{
+    mapping *job = code->context;
+    const pfk_probes *probes = &code->symbol_index->probes;
+    const pfk_sort_item *placed = probes->by_address.items;
+    size_t count = probes->by_address.count;
+    job->probes.count = 0;
+    for (size_t i = 0, next = 0; count && i < code->cfg.code.count; i++) {
+        const pfk_origin *origin = &code->tree.origins.items[i];
+        const pfk_instruction *instruction = &code->cfg.code.items[i];
+        if (next < count && placed[next].key < instruction->address)
+            next = pfk_count_below(placed, count, instruction->address);
+        for (; next < count && placed[next].key == instruction->address; next++)
+            if (!pass_probe(code, i, &probes->probes.items[placed[next].value]))
+                return false;
+        /* Where the compiler writes no call probes, the discriminator still has the id. */
+        uint32_t call = !probes->has_calls && origin->row && code->cfg.roles.items[i].kind
+                            ? pfk_probe_in(origin->row->discriminator)
+                            : 0;
+        const open_probe *open = open_probe_of(job, origin->instance);
+        pfk_code_line position = pfk_position_of(code, i);
+        if (!open || (call && !add_line(code, origin->scope, PFK_KEY_PROBE, call, position)) ||
+            (open->block == code->cfg.roles.items[i].block + 1 && instruction->effect != PFK_PADS &&
+             !add_line(code, origin->scope, PFK_KEY_PROBE, open->id, position)))
+            return false;
+    }
+    return true;
+}
+
+static bool map_function(pfk_mapped_code *code)
+{
+    return map_scopes(code) && map_rows(code) && map_probes(code);
+}
+
+bool pfk_map_binary(pfk_binary *reader, pfk_program *program, pfk_error *err)
+{
+    const pfk_program_options *options = reader->options;
+    if (!options->source_lines || !pfk_elf_has(reader->debug, ".debug_info"))
+        return true;
+    mapping job = {.with_addresses = options->machine_code};
+    bool is_indexed = options->machine_code != PFK_MACHINE_CODE_ONLY || options->machine_sources;
+    bool ok = (is_indexed || pfk_index_binary(reader, err)) &&
+              pfk_map_each_function(reader, &program->source_map, map_function, &job, err);
+    free(job.functions.items);
+    free(job.probes.items);
+    return ok;
+}

@@ -1,0 +1,298 @@
+/*
+ * A block ran as often as the most that enters it, leaves it or is called from it. Within one copy
+ * of a function, a line has the count of its hottest block, and the copies are then added up. A
+ * profile without branch records has samples at addresses instead, which all add up.
+ */
+#include "view/annotate/bolt/lines.h"
+
+#include "base/error.h"
+#include "convert/bolt/offsets.h"
+#include "remap/families.h"
+
+typedef struct block_flow {
+    uint64_t in, out;
+} block_flow;
+
+typedef struct summing {
+    pfk_line_collector *collector;
+    const pfk_source_map *map;
+    const pfk_profile *profile; /* by offsets */
+    uint64_t *entries;          /* by name */
+    PFK_VEC(block_flow) blocks; /* of the current function */
+    pfk_table lines;            /* by copy and line */
+    pfk_table copy_entries;     /* by copy: how often its first instruction ran */
+} summing;
+
+static const pfk_code_copy *copy_at(const summing *job, uint32_t number)
+{
+    return &job->map->copies.items[number - 1];
+}
+
+static uint32_t function_of_copy(const summing *job, uint32_t copy)
+{
+    return pfk_collect_function(job->collector, copy_at(job, copy)->function, 0);
+}
+
+/* The row of an offset, if it is in code that the debug information describes. */
+static const pfk_address_row *row_at(const summing *job, const pfk_machine_function *code,
+                                     uint64_t offset)
+{
+    const pfk_address_row *row =
+        code && offset < code->size ? pfk_address_row_at(job->map, code->address + offset) : NULL;
+    return row && row->copy ? row : NULL;
+}
+
+/* The source function whose out-of-line code this is. `code` may be NULL. */
+static uint32_t source_of(const summing *job, const pfk_machine_function *code)
+{
+    const pfk_address_row *row = row_at(job, code, 0);
+    uint32_t copy = row ? row->copy : 0;
+    while (copy && copy_at(job, copy)->caller)
+        copy = copy_at(job, copy)->caller;
+    return copy ? copy_at(job, copy)->function : 0;
+}
+
+static const pfk_machine_function *code_named(const summing *job, uint32_t name)
+{
+    return pfk_machine_function_named(job->collector->annotation->program, job->profile->pool,
+                                      name);
+}
+
+static bool raise_line(summing *job, uint32_t copy, uint32_t line, uint64_t count)
+{
+    uint64_t *highest = pfk_table_at(&job->lines, copy, line);
+    if (highest)
+        *highest = PFK_MAX(*highest, count);
+    return highest;
+}
+
+/* Blocks come in address order, so the first to reach a copy is taken for its entry. */
+static bool enter_copies(summing *job, uint32_t copy, uint64_t count)
+{
+    for (; copy_at(job, copy)->caller && !pfk_table_find(&job->copy_entries, copy, 0);
+         copy = copy_at(job, copy)->caller)
+        if (!pfk_table_add(&job->copy_entries, copy, 0, count) ||
+            !raise_line(job, copy_at(job, copy)->caller, copy_at(job, copy)->call_line, count))
+            return false;
+    return true;
+}
+
+static bool place_blocks(summing *job, const pfk_machine_function *code)
+{
+    const pfk_address_row *rows_end = job->map->rows.items + job->map->rows.count;
+    for (size_t i = 0; i < job->blocks.count; i++) {
+        const pfk_machine_block *block = &code->blocks[i];
+        uint64_t count = PFK_MAX(job->blocks.items[i].in, job->blocks.items[i].out);
+        for (const pfk_address_row *row = row_at(job, code, block->offset + block->leading_nops);
+             row && row < rows_end && row->address <= code->address + block->last; row++)
+            if (row->copy && (!raise_line(job, row->copy, row->line, count) ||
+                              !enter_copies(job, row->copy, count)))
+                return false;
+    }
+    return true;
+}
+
+static void add_edge(const summing *job, uint32_t from, uint32_t to, uint64_t count)
+{
+    pfk_add_to(&job->blocks.items[from].out, count);
+    pfk_add_to(&job->blocks.items[to].in, count);
+}
+
+static void add_flow(const summing *job, const pfk_machine_function *code, uint32_t name,
+                     const pfk_bolt_record *record)
+{
+    pfk_fit fit = pfk_fit_of_record(code, job->profile->flags, name, record);
+    if (record->kind != PFK_BOLT_EDGE || fit.misfit || fit.to == PFK_NO_BLOCK)
+        return;
+    add_edge(job, fit.from, fit.through == PFK_NO_BLOCK ? fit.to : fit.through, record->count);
+    if (fit.through != PFK_NO_BLOCK)
+        add_edge(job, fit.through, fit.to, record->count);
+}
+
+/* A callee goes by its name in the source, and not by BOLT's, such as "f/1". */
+static bool add_call(summing *job, const pfk_address_row *row, const pfk_bolt_record *record)
+{
+    const pfk_source_function *callee =
+        pfk_source_function_at(job->map, source_of(job, code_named(job, record->target)));
+    pfk_annotated_call call = {row->line, callee ? callee->name : record->target, record->count};
+    uint32_t function = function_of_copy(job, row->copy);
+    return function &&
+           pfk_collect_call(job->collector, function,
+                            callee ? job->collector->annotation->program->pool : job->profile->pool,
+                            call);
+}
+
+/* `owner` is the function whose out-of-line code has the record. */
+static bool add_record(summing *job, const pfk_machine_function *code, uint32_t owner,
+                       const pfk_bolt_record *record)
+{
+    const pfk_address_row *row = row_at(job, code, record->from);
+    uint32_t number = row ? function_of_copy(job, row->copy) : owner;
+    if (!number)
+        return false;
+    pfk_annotated_function *function = pfk_collected(job->collector, number);
+    pfk_add_to(&function->samples, record->count);
+    if (!row || !row->line || (record->kind == PFK_BOLT_EDGE && !code->block_count)) {
+        pfk_add_to(&function->unplaced_samples, record->count);
+        return true;
+    }
+    if (record->kind == PFK_BOLT_SAMPLE)
+        return pfk_table_add(&job->lines, row->copy, row->line, record->count);
+    return record->kind != PFK_BOLT_CALL ||
+           !pfk_call_of_record(code, job->profile->flags, record) || add_call(job, row, record);
+}
+
+/* The calls from one instruction, which start at `first`, say how often its block ran at least. */
+static void raise_calling_blocks(const summing *job, const pfk_machine_function *code,
+                                 const pfk_bolt_body *body)
+{
+    uint64_t calls = 0;
+    for (size_t i = 0; i < body->records.count; i++) {
+        const pfk_bolt_record *record = &body->records.items[i];
+        const pfk_machine_transfer *call =
+            record->kind == PFK_BOLT_CALL ? pfk_call_of_record(code, job->profile->flags, record)
+                                          : NULL;
+        calls = i && pfk_same_call_site(record, record - 1, false) ? calls : 0;
+        pfk_add_to(&calls, record->count);
+        if (call)
+            job->blocks.items[call->block].out = PFK_MAX(job->blocks.items[call->block].out, calls);
+    }
+}
+
+static bool count_blocks(summing *job, const pfk_machine_function *code, const pfk_bolt_body *body)
+{
+    job->blocks.count = 0;
+    if (!pfk_vec_reserve(&job->blocks, code->block_count))
+        return false;
+    job->blocks.count = code->block_count;
+    memset(job->blocks.items, 0, code->block_count * sizeof(block_flow));
+    job->blocks.items[0].in = job->entries[body->name];
+    for (size_t i = 0; i < body->records.count; i++)
+        add_flow(job, code, body->name, &body->records.items[i]);
+    raise_calling_blocks(job, code, body);
+    return place_blocks(job, code);
+}
+
+static bool add_stale(const summing *job, uint32_t name, uint64_t samples)
+{
+    uint32_t number =
+        pfk_collect_function(job->collector, source_of(job, code_named(job, name)), name);
+    if (number) {
+        pfk_add_to(&pfk_collected(job->collector, number)->samples, samples);
+        pfk_add_to(&pfk_collected(job->collector, number)->stale_samples, samples);
+    }
+    return number;
+}
+
+static bool sum_function(summing *job, const pfk_bolt_body *body)
+{
+    const pfk_machine_function *code = code_named(job, body->name);
+    uint32_t owner = pfk_collect_function(job->collector, source_of(job, code), body->name);
+    bool ok = owner;
+    for (size_t i = 0; ok && i < body->records.count; i++)
+        ok = !pfk_is_counted(body->records.items[i].kind) ||
+             add_record(job, code, owner, &body->records.items[i]);
+    return ok && (!code || !code->block_count || job->profile->flags & PFK_NO_BRANCHES ||
+                  count_blocks(job, code, body));
+}
+
+/* A function that was only entered has no body in a profile by offsets. */
+static bool sum_functions(summing *job, const bool *is_stale, uint32_t name_end)
+{
+    bool *is_listed = pfk_allocate_zeroed(name_end, sizeof *is_listed);
+    bool ok = is_listed;
+    for (size_t i = 0; ok && i < job->profile->bolt->functions.count; i++) {
+        const pfk_bolt_body *body = &job->profile->bolt->functions.items[i];
+        is_listed[body->name] = true;
+        ok = pfk_is_foreign(body) || is_stale[body->name] ||
+             (!code_named(job, body->name) && body->name >= job->collector->annotation->name_end) ||
+             sum_function(job, body);
+    }
+    for (uint32_t name = 1; ok && name < name_end; name++)
+        ok = is_listed[name] || is_stale[name] || !job->entries[name] ||
+             !source_of(job, code_named(job, name)) || sum_function(job, &(pfk_bolt_body){name});
+    free(is_listed);
+    return ok;
+}
+
+static bool add_up_copies(summing *job)
+{
+    pfk_table sums = {0};
+    bool ok = true;
+    pfk_table_pack(&job->lines);
+    for (size_t i = 0; ok && i < job->lines.count; i++) {
+        const pfk_table_entry *line = &job->lines.entries[i];
+        uint32_t function = function_of_copy(job, (uint32_t)line->major);
+        ok = function && pfk_table_add(&sums, function, line->minor, line->value);
+    }
+    pfk_table_pack(&sums);
+    for (size_t i = 0; ok && i < sums.count; i++)
+        ok = pfk_collect_line(job->collector, (uint32_t)sums.entries[i].major,
+                              (uint32_t)sums.entries[i].minor, sums.entries[i].value);
+    free(sums.entries);
+    return ok;
+}
+
+static bool add_inlined_calls(summing *job)
+{
+    bool ok = true;
+    pfk_table_pack(&job->copy_entries);
+    for (size_t i = 0; ok && i < job->copy_entries.count; i++) {
+        const pfk_table_entry *entry = &job->copy_entries.entries[i];
+        const pfk_code_copy *copy = copy_at(job, (uint32_t)entry->major);
+        pfk_annotated_call call = {copy->call_line,
+                                   pfk_source_function_at(job->map, copy->function)->name,
+                                   entry->value, entry->value};
+        uint32_t caller = function_of_copy(job, copy->caller);
+        ok = caller && pfk_collect_call(job->collector, caller,
+                                        job->collector->annotation->program->pool, call);
+    }
+    return ok;
+}
+
+static bool sum_profile(summing *job)
+{
+    const pfk_annotation *annotation = job->collector->annotation;
+    uint32_t name_end = pfk_interner_end(&job->profile->pool->names);
+    bool *is_stale = pfk_allocate_zeroed(name_end, sizeof *is_stale);
+    pfk_profiled_functions listed = {0};
+    bool ok = is_stale && (job->entries = pfk_count_calls(job->profile)) &&
+              pfk_remapper_of(annotation->profile)
+                  ->list_functions(annotation->profile, annotation->program, true, &listed);
+    for (size_t i = 0; ok && i < listed.count; i++) {
+        const pfk_profiled_function *function = &listed.items[i];
+        is_stale[function->name] |= function->stale_samples != 0;
+        ok = !function->stale_samples ||
+             add_stale(job, function->name, (uint64_t)function->stale_samples);
+    }
+    ok = ok && sum_functions(job, is_stale, name_end) && add_up_copies(job) &&
+         add_inlined_calls(job);
+    free(listed.items);
+    free(is_stale);
+    return ok;
+}
+
+bool pfk_collect_bolt_lines(pfk_line_collector *collector, pfk_error *err)
+{
+    const pfk_annotation *annotation = collector->annotation;
+    if (!annotation->map->rows.count)
+        return pfk_fail(err, PFK_E_NOT_FOUND,
+                        "the program has no line table; give the binary itself, built with -g");
+    summing job = {collector, annotation->map, annotation->profile};
+    pfk_profile *by_offsets = NULL;
+    pfk_stale_list stale = {0};
+    bool ok = true;
+    if (job.profile->flags & PFK_BLOCKS) {
+        job.profile = by_offsets = pfk_profile_new(&pfk_bolt_family, job.profile->pool);
+        ok = by_offsets &&
+             pfk_convert_to_offsets(annotation->profile, annotation->program, by_offsets, &stale);
+    }
+    ok = ok && sum_profile(&job);
+    pfk_profile_free(by_offsets);
+    free(stale.items);
+    free(job.entries);
+    free(job.blocks.items);
+    free(job.lines.entries);
+    free(job.copy_entries.entries);
+    return ok || pfk_fail_memory(err);
+}

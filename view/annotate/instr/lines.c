@@ -1,0 +1,168 @@
+/*
+ * Gives each line of the source map the value of its counter, of its expression or of its block.
+ * Most blocks have no counter of their own, and get their counts by conservation of flow.
+ */
+#include "view/annotate/instr/lines.h"
+
+#include "base/error.h"
+#include "base/text/figures.h"
+#include "model/instr/guids.h"
+#include "remap/instr/graph.h"
+
+typedef struct annotating {
+    pfk_line_collector *collector;
+    const pfk_profile *profile;
+    pfk_guid_index names;
+    pfk_arena arena, scratch;
+    /* Of the current record. */
+    const pfk_instr_record *record;
+    pfk_counted_function counted;
+    PFK_VEC(uint64_t) values; /* by expression */
+} annotating;
+
+/* False if the profile does not tell. */
+static bool count_of(const annotating *job, pfk_line_key key, uint32_t index, uint64_t *count)
+{
+    const pfk_instr_cfg *cfg = job->counted.cfg;
+    *count = 0;
+    if (key == PFK_KEY_BLOCK && cfg && index < cfg->block_count) {
+        if (cfg->blocks[index].counter == PFK_NO_INDEX && job->counted.block_counts) {
+            *count = pfk_nearest_count(PFK_MAX(job->counted.block_counts[index], 0));
+            return true;
+        }
+        key = PFK_KEY_COUNTER;
+        index = cfg->blocks[index].counter;
+    }
+    if (key == PFK_KEY_COUNTER && index < job->record->key.counter_count)
+        *count = pfk_instr_counters(job->profile->instr, job->record)[index];
+    else if (key == PFK_KEY_EXPRESSION && index < job->values.count)
+        *count = job->values.items[index];
+    else
+        return false;
+    return true;
+}
+
+/* Races between threads can make a difference negative. */
+static bool evaluate(annotating *job, const pfk_source_function *source)
+{
+    const pfk_source_map *map = job->collector->annotation->map;
+    job->values.count = 0;
+    for (size_t i = 0; i < source->expression_count; i++) {
+        const pfk_count_expression *expression =
+            &map->expressions.items[source->first_expression + i];
+        uint64_t value, other;
+        (void)count_of(job, expression->operands[0].key, expression->operands[0].index, &value);
+        (void)count_of(job, expression->operands[1].key, expression->operands[1].index, &other);
+        if (expression->subtracts)
+            value -= PFK_MIN(value, other);
+        else
+            pfk_add_to(&value, other);
+        if (!pfk_vec_push(&job->values, value))
+            return false;
+    }
+    return true;
+}
+
+/* Only the counters that LLVM places on the edges outside a spanning tree determine the rest. */
+static bool count_blocks(annotating *job, const pfk_instr_record *shape)
+{
+    const pfk_program *program = job->collector->annotation->program;
+    uint32_t flags = job->profile->flags & (PFK_IR_LEVEL | PFK_BYTE_COVERAGE | PFK_ENTRIES_ONLY);
+    job->counted = (pfk_counted_function){0};
+    if (!shape || !program->cfgs.count)
+        return true;
+    job->counted.cfg = &program->cfgs.items[shape - program->instrumented->instr->records.items];
+    pfk_arena_recycle(&job->arena);
+    return flags != PFK_IR_LEVEL ||
+           pfk_recover_counts(&job->counted, pfk_instr_counters(job->profile->instr, job->record),
+                              &job->arena, &job->scratch);
+}
+
+static bool add_targets(const annotating *job, uint32_t function, const pfk_code_line *line)
+{
+    const pfk_instr_profile *body = job->profile->instr;
+    if (line->index >= job->record->key.site_counts[PFK_VALUE_CALL_TARGET])
+        return true;
+    const pfk_instr_site *site =
+        pfk_instr_sites(body, job->record, PFK_VALUE_CALL_TARGET) + line->index;
+    for (size_t i = 0; i < site->count; i++) {
+        const pfk_instr_value *target = &pfk_instr_values(body, site)[i];
+        uint32_t callee = pfk_name_of_guid(&job->names, target->value);
+        pfk_pool *pool = callee ? job->profile->pool : job->collector->annotation->pool;
+        callee = callee ? callee : pfk_intern_guid(pool, target->value);
+        if (!callee || !pfk_collect_call(job->collector, function, pool,
+                                         (pfk_annotated_call){line->line, callee, target->count}))
+            return false;
+    }
+    return true;
+}
+
+static bool add_lines(const annotating *job, uint32_t function, pfk_code_lines lines)
+{
+    const pfk_pool *pool = job->collector->annotation->program->pool;
+    bool ok = true;
+    for (size_t i = 0; ok && i < lines.count; i++) {
+        const pfk_code_line *line = &lines.items[i];
+        pfk_annotated_call call = {line->line, line->callee};
+        if (line->key == PFK_KEY_VALUE_SITE)
+            ok = add_targets(job, function, line);
+        else if (count_of(job, line->key, line->index, &call.count))
+            ok = pfk_collect_line(job->collector, function, line->line, call.count) &&
+                 (!call.callee || pfk_collect_call(job->collector, function, pool, call));
+    }
+    return ok;
+}
+
+static bool add_record(annotating *job, const pfk_instr_record *record)
+{
+    const pfk_annotation *annotation = job->collector->annotation;
+    const pfk_pool *pool = job->profile->pool;
+    size_t count;
+    const pfk_instr_record *shapes =
+        pfk_instrumented_records(annotation->program, pool, record->key.name, &count);
+    const pfk_instr_record *shape = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (shapes[i].key.hash == record->key.hash &&
+            shapes[i].key.counter_count == record->key.counter_count)
+            shape = &shapes[i];
+    /* The two passes of context-sensitive instrumentation count the same code twice. */
+    bool is_of_other_pass = pfk_instr_is_cs(job->profile, record) !=
+                            (bool)(annotation->program->instrumented->flags & PFK_CS_RECORDS);
+    if (!shape && is_of_other_pass)
+        return true;
+    uint32_t source =
+        shape ? pfk_source_function_named(annotation->map, shape->key.name, shape->key.hash) : 0;
+    uint32_t number = pfk_collect_function(job->collector, source, record->key.name);
+    if (!number)
+        return false;
+    pfk_annotated_function *function = pfk_collected(job->collector, number);
+    uint64_t total = pfk_saturated(pfk_instr_total(job->profile->instr, record));
+    pfk_add_to(&function->samples, total);
+    if (!source || function->source->has_namesake) {
+        pfk_add_to(count && !shape ? &function->stale_samples : &function->unplaced_samples, total);
+        return true;
+    }
+    job->record = record;
+    return count_blocks(job, shape) && evaluate(job, function->source) &&
+           add_lines(job, number, function->source->lines);
+}
+
+bool pfk_collect_instr_lines(pfk_line_collector *collector, pfk_error *err)
+{
+    const pfk_annotation *annotation = collector->annotation;
+    if (!annotation->program->instrumented || !annotation->map->functions.count)
+        return pfk_fail(
+            err, PFK_E_NOT_FOUND,
+            "the program does not say which lines its counters count; give the "
+            "instrumented binary, built with -fcoverage-mapping or -g, or its IR with -g");
+    annotating job = {collector, annotation->profile};
+    const pfk_instr_profile *body = job.profile->instr;
+    bool ok = pfk_index_profile_names(&job.names, job.profile);
+    for (size_t i = 0; ok && i < body->records.count; i++)
+        ok = body->records.items[i].pseudo || add_record(&job, &body->records.items[i]);
+    free(job.names.slots);
+    free(job.values.items);
+    pfk_arena_free(&job.arena);
+    pfk_arena_free(&job.scratch);
+    return ok || pfk_fail_memory(err);
+}
