@@ -1,4 +1,4 @@
-/* BOLT's YAML profile. See docs/reference/bolt-formats.md. */
+/* BOLT's YAML profile. See docs/reference/bolt.md. */
 #ifndef PFK_FORMATS_BOLT_YAML_BOLT_YAML_H
 #define PFK_FORMATS_BOLT_YAML_BOLT_YAML_H
 
