@@ -67,9 +67,7 @@ static void infer_on_profile(pfk_profile *profile, const pfk_program *program)
     pfk_infer_report report;
     pfk_error err;
     if (!pfk_infer(profile, program, &(pfk_infer_options){.threads = 1}, &report, &err)) {
-        fuzz_require(err.code == PFK_E_MISMATCH || err.code == PFK_E_LIMIT ||
-                         err.code == PFK_E_LOSS,
-                     err.cause);
+        fuzz_require_refusal(&err);
         return;
     }
     /* The report also has the changes to inlinees that their base counts, and the sum does not. */

@@ -20,7 +20,7 @@ static void remap(pfk_profile *profile, const pfk_patch *patch, const pfk_progra
     pfk_remap_report report;
     pfk_error err;
     if (!pfk_remap_by_patch(profile, patch, &(pfk_remap_options){1, program}, &report, &err)) {
-        fuzz_require(err.code == PFK_E_MISMATCH, err.cause);
+        fuzz_require_refusal(&err);
         return;
     }
     const pfk_remapped_samples *fate = &report.samples;

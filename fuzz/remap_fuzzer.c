@@ -39,9 +39,7 @@ static void remap(pfk_profile *profile, const pfk_program *program, const pfk_pr
     pfk_remap_report report;
     pfk_error err;
     if (!pfk_remap(profile, program, &options, &report, &err)) {
-        fuzz_require(err.code == PFK_E_MISMATCH || err.code == PFK_E_LIMIT ||
-                         err.code == PFK_E_LOSS,
-                     err.cause);
+        fuzz_require_refusal(&err);
         return;
     }
     const pfk_remapped_samples *fate = &report.samples;

@@ -21,6 +21,12 @@ void fuzz_require(bool holds, const char *property)
     abort();
 }
 
+void fuzz_require_refusal(const pfk_error *err)
+{
+    fuzz_require(err->code == PFK_E_MISMATCH || err->code == PFK_E_LIMIT || err->code == PFK_E_LOSS,
+                 err->cause);
+}
+
 typedef struct description {
     pfk_buffer bytes;
     const pfk_format *format;

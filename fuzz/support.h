@@ -11,6 +11,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 void fuzz_require(bool holds, const char *property);
 
+/* Require that a tool failed on purpose: on inputs that do not fit, past a limit, or to lose
+ * nothing. */
+void fuzz_require_refusal(const pfk_error *err);
+
 /*
  * Read the bytes as this format, if they are of it. Then, in each format that accepts the profile:
  * write it, read that back, and require that nothing has changed.

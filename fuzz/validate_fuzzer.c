@@ -66,7 +66,7 @@ static void require_views(const pfk_profile *profile, const pfk_profile *other)
     if (pfk_overlap_of(other, profile, &(pfk_overlap_options){.threads = 1}, &overlap, &err))
         fuzz_require(overlap->by_edge.edges.share < 1.000001, "an overlap is a share");
     else
-        fuzz_require(err.code == PFK_E_MISMATCH, err.cause);
+        fuzz_require_refusal(&err);
     pfk_overlap_free(overlap);
 }
 

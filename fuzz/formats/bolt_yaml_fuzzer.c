@@ -7,7 +7,7 @@ static void require_sample_profile(const pfk_profile *profile)
     pfk_profile *samples;
     pfk_error err;
     if (!pfk_bolt_to_probes(profile, NULL, NULL, &samples, &err)) {
-        fuzz_require(err.code == PFK_E_LOSS || err.code == PFK_E_LIMIT, err.cause);
+        fuzz_require_refusal(&err);
         return;
     }
     char *bytes;
