@@ -225,7 +225,11 @@ bool pfk_output_pieces(pfk_output *output, size_t count, unsigned threads,
     line.trays = pfk_allocate_per_thread(line.tray_count, sizeof *line.trays);
     if (!line.trays)
         return pfk_fail_memory(err);
-    bool ok = pfk_parallel_for(count, threads, make_piece, &line, err);
+    bool aligns = !output->memory && !output->counted && count > 2;
+    if (aligns)
+        pfk_replace_align(&output->file);
+    bool ok = pfk_parallel_for(count, threads, make_piece, &line, err) &&
+              (!aligns || pfk_replace_flush(&output->file, err) || blame(output, err));
     for (size_t i = 0; i < line.tray_count; i++)
         pfk_buffer_free(&line.trays[i].bytes);
     free(line.trays);

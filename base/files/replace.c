@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -21,6 +22,7 @@ enum {
     MAX_NAME_ATTEMPTS = 10000,
     FLUSH_SIZE = 4 << 20,
     WORTH_RESERVING = 128 << 10,
+    ALIGNMENT = 256 << 10,
 };
 
 bool pfk_is_temporary_name(const char *name)
@@ -175,15 +177,26 @@ static void reserve_blocks(int fd, size_t size)
         fallocate(fd, FALLOC_FL_KEEP_SIZE, offset, (off_t)size);
 }
 
-bool pfk_replace_write(pfk_replacement *file, const void *bytes, size_t size, pfk_error *err)
+/* Write what is held, and then `bytes`. */
+static bool write_through(pfk_replacement *file, const void *bytes, size_t size, pfk_error *err)
 {
+    struct iovec parts[] = {{file->held.data, file->held.size}, {(void *)bytes, size}};
+    size += file->held.size;
+    file->held.size = 0;
     reserve_blocks(file->fd, size);
-    for (size_t done = 0; done < size;) {
-        ssize_t count = write(file->fd, (const char *)bytes + done, size - done);
+    while (parts[0].iov_len || parts[1].iov_len) {
+        ssize_t count = parts[0].iov_len ? writev(file->fd, parts, 2)
+                                         : write(file->fd, parts[1].iov_base, parts[1].iov_len);
         if (count < 0 && errno != EINTR)
             return pfk_fail_io(err, NULL, "cannot write");
-        done += (size_t)PFK_MAX(count, 0);
+        for (struct iovec *part = parts; count > 0; part++) {
+            size_t done = PFK_MIN((size_t)count, part->iov_len);
+            if (done)
+                *part = (struct iovec){(char *)part->iov_base + done, part->iov_len - done};
+            count -= (ssize_t)done;
+        }
     }
+    file->offset += size;
     file->written += size;
     /* Start the disk early, so that the sync at the end has little to wait for. */
     if (file->replaces && file->written - file->flushed >= FLUSH_SIZE) {
@@ -191,6 +204,32 @@ bool pfk_replace_write(pfk_replacement *file, const void *bytes, size_t size, pf
         file->flushed = file->written;
     }
     return true;
+}
+
+bool pfk_replace_write(pfk_replacement *file, const void *bytes, size_t size, pfk_error *err)
+{
+    if (!file->aligns || !size)
+        return !size || write_through(file, bytes, size, err);
+    size_t kept = (size_t)PFK_MIN((file->offset + file->held.size + size) % ALIGNMENT, size);
+    if (kept < size && !write_through(file, bytes, size - kept, err))
+        return false;
+    pfk_put_bytes(&file->held, (const char *)bytes + size - kept, kept);
+    return !file->held.failed || pfk_fail_memory(err);
+}
+
+void pfk_replace_align(pfk_replacement *file)
+{
+    struct stat status;
+    file->aligns = !fstat(file->fd, &status) && S_ISREG(status.st_mode);
+    file->offset = file->aligns ? (uint64_t)status.st_size : 0;
+    if (file->aligns)
+        pfk_buffer_reserve(&file->held, ALIGNMENT);
+}
+
+bool pfk_replace_flush(pfk_replacement *file, pfk_error *err)
+{
+    file->aligns = false;
+    return write_through(file, NULL, 0, err);
 }
 
 bool pfk_replace_commit(pfk_replacement *file, pfk_error *err)
@@ -219,5 +258,6 @@ void pfk_replace_close(pfk_replacement *file)
         unlink(file->temporary);
     free(file->temporary);
     free(file->target);
+    pfk_buffer_free(&file->held);
     *file = (pfk_replacement){0};
 }
