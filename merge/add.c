@@ -45,13 +45,15 @@ typedef struct measure {
     pfk_u128 size; /* what normalising divides by: the samples, or without any, its other counts */
 } measure;
 
-static measure measure_input(const pfk_profile *profile)
+static bool measure_input(const pfk_profile *profile, unsigned threads, measure *read)
 {
     const struct pfk_normalization *normalization = &profile->merge.normalization;
-    pfk_u128 samples =
-        normalization->weight ? normalization->samples : pfk_profile_samples(profile);
-    bool has_others = !samples && profile->family->other_counts;
-    return (measure){samples, has_others ? profile->family->other_counts(profile) : samples};
+    read->samples = normalization->samples;
+    if (!normalization->weight && !pfk_count_samples(profile, threads, &read->samples))
+        return false;
+    bool has_others = !read->samples && profile->family->other_counts;
+    read->size = has_others ? profile->family->other_counts(profile) : read->samples;
+    return true;
 }
 
 static bool weigh(const pfk_merge_job *job, size_t index, measure read, pfk_profile *profile,
@@ -158,8 +160,9 @@ bool pfk_add_to_merge(pfk_merge_job *job, pfk_merge_worker *own, size_t index, p
 {
     pfk_input_outcome *of_input = &job->outcomes[index];
     pfk_read_options options = pfk_options_for_input(job, index);
-    measure read = measure_input(profile);
-    if (!pfk_inherit_provenance(job, index, profile, read.size))
+    measure read;
+    if (!measure_input(profile, pfk_thread_count(options.threads), &read) ||
+        !pfk_inherit_provenance(job, index, profile, read.size))
         return pfk_fail_memory(err);
     if (!align(job, own, profile, &options, err))
         return pfk_fail_in(err, pfk_input_name(job->inputs->list.items[index].path));

@@ -49,6 +49,17 @@ uint32_t pfk_intern_guid(pfk_pool *pool, uint64_t guid)
     return pfk_intern(&pool->names, PFK_NAME_GUID, &guid, sizeof guid);
 }
 
+bool pfk_intern_strings(pfk_pool *pool, const pfk_bytes *strings, size_t count, uint32_t *ids)
+{
+    for (size_t first = 0; first < count; first += PFK_INTERN_BATCH) {
+        pfk_note(&pool->has_strings);
+        if (!pfk_intern_batch(&pool->names, PFK_NAME_STRING, strings + first,
+                              PFK_MIN(count - first, PFK_INTERN_BATCH), ids + first))
+            return false;
+    }
+    return true;
+}
+
 bool pfk_intern_names(pfk_pool *pool, const pfk_name *names, size_t count, uint32_t *ids)
 {
     pfk_bytes spans[PFK_INTERN_BATCH];

@@ -56,6 +56,10 @@ enum pfk_name_kind {
 uint32_t pfk_intern_string(pfk_pool *pool, const char *string, size_t size);
 uint32_t pfk_intern_guid(pfk_pool *pool, uint64_t guid);
 
+/* Any number of strings, several times faster than one by one. False for lack of memory. */
+PFK_NODISCARD bool pfk_intern_strings(pfk_pool *pool, const pfk_bytes *strings, size_t count,
+                                      uint32_t *ids);
+
 /* Up to PFK_INTERN_BATCH names, all strings or all GUIDs. False for lack of memory. */
 PFK_NODISCARD bool pfk_intern_names(pfk_pool *pool, const pfk_name *names, size_t count,
                                     uint32_t *ids);

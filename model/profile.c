@@ -212,13 +212,63 @@ bool pfk_cut_into_pieces(const pfk_profile *profile, const uint32_t *order, size
     return pfk_vec_push(starts, (uint32_t)count);
 }
 
+/* A thread is started for every `pieces_per_thread` pieces, up to `threads`. */
+static bool run_in_pieces(const pfk_profile *profile, unsigned threads, size_t pieces_per_thread,
+                          pfk_item_task *task, void *context)
+{
+    size_t count = pfk_profile_function_count(profile);
+    if (threads == 1)
+        return pfk_for_each_item(count, PFK_MAX(count, 1), 1, task, context);
+    pfk_ids starts = {0};
+    bool ok = pfk_cut_into_pieces(profile, NULL, count, &starts) &&
+              pfk_for_each_in_pieces(starts.items, starts.count - 1,
+                                     (unsigned)PFK_MIN(threads, starts.count / pieces_per_thread),
+                                     task, context);
+    free(starts.items);
+    return ok;
+}
+
 bool pfk_for_each_function_index(const pfk_profile *profile, unsigned threads, pfk_item_task *task,
                                  void *context)
 {
-    pfk_ids starts = {0};
-    bool ok = pfk_cut_into_pieces(profile, NULL, pfk_profile_function_count(profile), &starts) &&
-              pfk_for_each_in_pieces(starts.items, starts.count - 1, threads, task, context);
-    free(starts.items);
+    return run_in_pieces(profile, threads, 1, task, context);
+}
+
+bool pfk_scan_functions(const pfk_profile *profile, unsigned threads, pfk_item_task *task,
+                        void *context)
+{
+    enum {
+        PIECES_WORTH_A_THREAD = 16
+    };
+    return run_in_pieces(profile, threads, PIECES_WORTH_A_THREAD, task, context);
+}
+
+typedef struct sample_count {
+    const pfk_profile *profile;
+    struct {
+        _Alignas(PFK_CACHE_LINE) pfk_u128 samples;
+    } *by_worker;
+} sample_count;
+
+static bool count_samples(void *context, unsigned worker, size_t index)
+{
+    const sample_count *job = context;
+    job->by_worker[worker].samples += job->profile->family->function_samples(job->profile, index);
+    return true;
+}
+
+bool pfk_count_samples(const pfk_profile *profile, unsigned threads, pfk_u128 *samples)
+{
+    if (threads == 1 || profile->family->samples) {
+        *samples = pfk_profile_samples(profile);
+        return true;
+    }
+    sample_count job = {profile, pfk_allocate_per_thread(threads, sizeof *job.by_worker)};
+    bool ok = job.by_worker && pfk_scan_functions(profile, threads, count_samples, &job);
+    *samples = 0;
+    for (unsigned i = 0; ok && i < threads; i++)
+        *samples += job.by_worker[i].samples;
+    free(job.by_worker);
     return ok;
 }
 
@@ -227,7 +277,7 @@ pfk_u128 pfk_profile_samples(const pfk_profile *profile)
     if (profile->family->samples)
         return profile->family->samples(profile);
     pfk_u128 total = 0;
-    for (size_t i = pfk_profile_function_count(profile); i--;)
+    for (size_t i = 0, count = pfk_profile_function_count(profile); i < count; i++)
         total += profile->family->function_samples(profile, i);
     return total;
 }

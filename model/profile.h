@@ -93,8 +93,16 @@ PFK_NODISCARD bool pfk_cut_into_pieces(const pfk_profile *profile, const uint32_
 PFK_NODISCARD bool pfk_for_each_function_index(const pfk_profile *profile, unsigned threads,
                                                pfk_item_task *task, void *context);
 
+/* The same for a task that only glances at each record, and so needs more to be worth a thread. */
+PFK_NODISCARD bool pfk_scan_functions(const pfk_profile *profile, unsigned threads,
+                                      pfk_item_task *task, void *context);
+
 /* The summary's total, but without saturating. */
 pfk_u128 pfk_profile_samples(const pfk_profile *profile);
+
+/* The same on several threads. False for lack of memory. */
+PFK_NODISCARD bool pfk_count_samples(const pfk_profile *profile, unsigned threads,
+                                     pfk_u128 *samples);
 
 /* Fail with PFK_E_VERSIONS, naming the functions and giving `advice`, if variants conflict. */
 PFK_NODISCARD bool pfk_check_one_version(const pfk_profile *profile, const char *advice,

@@ -73,29 +73,50 @@ static inline const char *pfk_final_colon(const char *start, const char *end)
     return digits < end && digits > start && digits[-1] == ':' ? digits - 1 : NULL;
 }
 
+/* Of eight bytes of text, each less '0': the top bit of each that is not a digit. */
+static inline uint64_t pfk_non_digits(uint64_t digits)
+{
+    return (digits | ((digits & PFK_EACH_BYTE * 0x7f) + PFK_EACH_BYTE * 0x76)) &
+           PFK_EACH_BYTE * 0x80;
+}
+
+/* The number that eight digits spell, one in each byte and the first in the lowest. */
+static inline uint64_t pfk_value_of_digits(uint64_t digits)
+{
+    digits = (digits * (10 << 8 | 1)) >> 8 & 0x00ff00ff00ff00ff;
+    digits = (digits * (100 << 16 | 1)) >> 16 & 0x0000ffff0000ffff;
+    return (digits * (10000ULL << 32 | 1)) >> 32;
+}
+
+/* How many of the next eight bytes are digits, up to the first that is not; and their value. */
+static inline unsigned pfk_leading_digits(const char *text, uint64_t *value)
+{
+    uint64_t digits = pfk_load_u64(text) ^ PFK_ZERO_DIGITS;
+    uint64_t others = pfk_non_digits(digits);
+    unsigned length = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+    *value = pfk_value_of_digits(digits << (32 - 4 * length) << (32 - 4 * length));
+    return length;
+}
+
 /*
  * The end of the digits at `text`, or NULL if there are none or they exceed 64 bits. It takes eight
  * at a time, since the length of a number cannot be predicted.
  */
 static inline const char *pfk_scan_number(const char *text, uint64_t *value)
 {
-    uint64_t digits = pfk_load_u64(text) ^ PFK_ZERO_DIGITS;
-    uint64_t others = (digits | (digits + PFK_EACH_BYTE * 0x76)) & PFK_EACH_BYTE * 0x80;
-    if (pfk_unlikely(others & 0x80))
+    static const uint32_t powers_of_ten[] = {1,      10,      100,      1000,     10000,
+                                             100000, 1000000, 10000000, 100000000};
+    uint64_t sum;
+    unsigned length = pfk_leading_digits(text, &sum);
+    if (pfk_unlikely(!length))
         return NULL;
-    if (pfk_likely(others)) {
-        unsigned length = (unsigned)__builtin_ctzll(others) / 8;
-        digits <<= 64 - 8 * length;
-        digits = (digits * (10 << 8 | 1)) >> 8 & 0x00ff00ff00ff00ff;
-        digits = (digits * (100 << 16 | 1)) >> 16 & 0x0000ffff0000ffff;
-        *value = (digits * (10000ULL << 32 | 1)) >> 32;
-        return text + length;
-    }
-    uint64_t sum = 0;
-    for (; pfk_is_digit(*text); text++)
-        if (__builtin_mul_overflow(sum, 10, &sum) ||
-            __builtin_add_overflow(sum, (unsigned)(*text - '0'), &sum))
+    for (text += length; pfk_unlikely(length == 8); text += length) {
+        uint64_t more;
+        length = pfk_leading_digits(text, &more);
+        if (__builtin_mul_overflow(sum, powers_of_ten[length], &sum) ||
+            __builtin_add_overflow(sum, more, &sum))
             return NULL;
+    }
     *value = sum;
     return text;
 }

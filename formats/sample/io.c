@@ -66,7 +66,7 @@ static bool apply_options(pfk_profile *profile, const pfk_format *format,
 static bool write_samples(pfk_writer *writer, pfk_error *err)
 {
     pfk_usage usage;
-    if (!pfk_usage_of(writer->profile, &usage))
+    if (!pfk_usage_on_threads(writer->profile, writer->threads, &usage))
         return pfk_fail_memory(err);
     pfk_profile *reduced;
     bool ok = pfk_fit_to_format(writer->profile, &usage, writer->options, &reduced, err);

@@ -22,6 +22,7 @@ typedef void pfk_function_writer(void *context, pfk_workspace *scratch,
 
 /* For a writer that is about to spell the names in a function's records. */
 void pfk_prefetch_names(const pfk_pool *pool, const pfk_function *function);
+void pfk_prefetch_metas(const pfk_pool *pool, const pfk_function *function);
 
 /* Write the functions whose indices are `order[0]` to `order[count - 1]`, on several threads. */
 PFK_NODISCARD bool pfk_write_functions(const pfk_profile *profile, const uint32_t *order,

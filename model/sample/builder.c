@@ -74,16 +74,26 @@ bool pfk_builder_grow(pfk_builder *builder, size_t extra)
     return true;
 }
 
-bool pfk_builder_end(pfk_builder *builder)
+static bool end_function(pfk_builder *builder, bool sorts)
 {
     size_t count = pfk_builder_size(builder);
     if (!count)
         return true;
     pfk_function function = {builder->start, NULL, (uint32_t)count, builder->context};
-    if (count > UINT32_MAX || !pfk_canonicalize(&builder->work, &function) ||
+    if (count > UINT32_MAX || (sorts && !pfk_canonicalize(&builder->work, &function)) ||
         !pfk_vec_push(&builder->functions, function))
         return false;
     builder->start = builder->next = pfk_end(&function);
     builder->arena.next = (char *)builder->start;
     return true;
+}
+
+bool pfk_builder_end(pfk_builder *builder)
+{
+    return end_function(builder, true);
+}
+
+bool pfk_builder_end_unsorted(pfk_builder *builder)
+{
+    return end_function(builder, false);
 }

@@ -43,6 +43,7 @@ PFK_NODISCARD static inline bool pfk_builder_add(pfk_builder *builder, uint64_t 
 {
     if (!pfk_builder_reserve(builder, 1))
         return false;
+    pfk_prefetch_records_ahead(builder->next);
     *builder->next++ = (pfk_record){key, count, name, 0};
     return true;
 }
@@ -71,6 +72,9 @@ static inline void pfk_builder_abandon(pfk_builder *builder)
 
 /* Make the open function canonical and keep it. Does nothing if none is open. */
 PFK_NODISCARD bool pfk_builder_end(pfk_builder *builder);
+
+/* The same, but the caller has to make it canonical before the builder is flushed. */
+PFK_NODISCARD bool pfk_builder_end_unsorted(pfk_builder *builder);
 
 /* Note where the file has a function, if the builder keeps positions. */
 PFK_NODISCARD static inline bool pfk_builder_locate(pfk_builder *builder, uint32_t context,

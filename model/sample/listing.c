@@ -25,6 +25,7 @@ static void note_function(const pfk_pool *pool, const pfk_function *function, pf
     const pfk_record *head = pfk_head(function);
     pfk_record deepest = {head->key};
     for (const pfk_record *record = head + 1, *end = pfk_end(function); record < end; record++) {
+        pfk_prefetch_records_ahead(record);
         roles[record->name] |= (uint8_t)(1 << pfk_kind_of(record));
         metas |= record->meta;
         deepest.key = PFK_MIN(deepest.key, record->key);
@@ -35,25 +36,63 @@ static void note_function(const pfk_pool *pool, const pfk_function *function, pf
         note_metas(pool, function, usage);
 }
 
-bool pfk_usage_of(const pfk_profile *profile, pfk_usage *usage)
+/* What one thread has found. */
+typedef struct survey {
+    _Alignas(PFK_CACHE_LINE) pfk_usage usage;
+} survey;
+
+typedef struct surveying {
+    const pfk_profile *profile;
+    uint32_t name_end;
+    survey *surveys;
+} surveying;
+
+static bool survey_function(void *context, unsigned worker, size_t index)
+{
+    const surveying *job = context;
+    const pfk_functions *functions = &job->profile->sample->functions;
+    pfk_usage *usage = &job->surveys[worker].usage;
+    if (!usage->roles && !(usage->roles = pfk_allocate_zeroed(job->name_end, 1)))
+        return false;
+    if (index + 8 < functions->count)
+        __builtin_prefetch(functions->items[index + 8].records);
+    note_function(job->profile->pool, &functions->items[index], usage);
+    return true;
+}
+
+static void add_survey(pfk_usage *usage, const pfk_usage *part)
+{
+    uint8_t *restrict roles = usage->roles;
+    const uint8_t *restrict more = part->roles;
+    for (size_t name = 0, end = more ? usage->name_end : 0; name < end; name++)
+        roles[name] |= more[name];
+    usage->attributes |= part->attributes;
+    usage->depth = PFK_MAX(usage->depth, part->depth);
+    usage->has_checksums |= part->has_checksums;
+    usage->inlinees_have_metas |= part->inlinees_have_metas;
+}
+
+static bool note_records(const pfk_profile *profile, unsigned threads, pfk_usage *usage)
+{
+    surveying job = {profile, usage->name_end, pfk_allocate_per_thread(threads, sizeof(survey))};
+    bool ok = job.surveys && pfk_scan_functions(profile, threads, survey_function, &job);
+    for (unsigned i = 0; job.surveys && i < threads; i++) {
+        add_survey(usage, &job.surveys[i].usage);
+        pfk_usage_free(&job.surveys[i].usage);
+    }
+    free(job.surveys);
+    return ok;
+}
+
+static bool note_keys(const pfk_profile *profile, uint8_t *roles)
 {
     const pfk_pool *pool = profile->pool;
     uint32_t context_end = pfk_interner_end(&pool->contexts);
-    *usage = (pfk_usage){.name_end = pfk_interner_end(&pool->names)};
-    uint8_t *roles = pfk_allocate_zeroed(usage->name_end, 1);
-    bool *is_key = roles ? pfk_allocate_zeroed(context_end, sizeof *is_key) : NULL;
-    if (!is_key) {
-        free(roles);
+    bool *is_key = pfk_allocate_zeroed(context_end, sizeof *is_key);
+    if (!is_key)
         return false;
-    }
-    usage->roles = roles;
-    const pfk_functions *functions = &profile->sample->functions;
-    for (size_t i = 0; i < functions->count; i++) {
-        if (i + 8 < functions->count)
-            __builtin_prefetch(functions->items[i + 8].records);
-        is_key[functions->items[i].context] = true;
-        note_function(pool, &functions->items[i], usage);
-    }
+    for (size_t i = 0; i < profile->sample->functions.count; i++)
+        is_key[profile->sample->functions.items[i].context] = true;
     /* In this order the contexts lie one after the other in memory. */
     for (uint32_t context = 1; context < context_end; context++) {
         pfk_frames frames = is_key[context] ? pfk_context_frames(pool, context) : (pfk_frames){0};
@@ -61,10 +100,22 @@ bool pfk_usage_of(const pfk_profile *profile, pfk_usage *usage)
             roles[frames.items[i].name] |= PFK_AS_KEY;
     }
     free(is_key);
+    return true;
+}
+
+bool pfk_usage_on_threads(const pfk_profile *profile, unsigned threads, pfk_usage *usage)
+{
+    uint32_t name_end = pfk_interner_end(&profile->pool->names);
+    uint8_t *roles = pfk_allocate_zeroed(name_end, 1);
+    *usage = (pfk_usage){roles, name_end};
+    if (!roles || !note_records(profile, threads, usage) || !note_keys(profile, roles)) {
+        pfk_usage_free(usage);
+        return false;
+    }
     for (size_t i = 0; i < profile->sample->symbols.count; i++)
         roles[profile->sample->symbols.items[i]] |= PFK_AS_SYMBOL;
     roles[0] = 0;
-    for (size_t name = 1; name < usage->name_end; name++)
+    for (size_t name = 1; name < name_end; name++)
         usage->all_roles |= roles[name];
     return true;
 }

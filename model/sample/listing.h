@@ -19,7 +19,14 @@ typedef struct pfk_usage {
 } pfk_usage;
 
 /* One pass over the records. False for lack of memory; there is then nothing to free. */
-PFK_NODISCARD bool pfk_usage_of(const pfk_profile *profile, pfk_usage *usage);
+PFK_NODISCARD bool pfk_usage_on_threads(const pfk_profile *profile, unsigned threads,
+                                        pfk_usage *usage);
+
+PFK_NODISCARD static inline bool pfk_usage_of(const pfk_profile *profile, pfk_usage *usage)
+{
+    return pfk_usage_on_threads(profile, 1, usage);
+}
+
 void pfk_usage_free(pfk_usage *usage);
 
 /* The names that have one of `roles`, in name order. False for lack of memory. */

@@ -80,6 +80,12 @@ static inline bool pfk_is_target(const pfk_record *record)
     return pfk_kind_of(record) == PFK_LINE && record->name;
 }
 
+/* For a quick loop over many records, with which the processor's own prefetching falls behind. */
+static inline void pfk_prefetch_records_ahead(const pfk_record *record)
+{
+    pfk_prefetch_at(record, 2048);
+}
+
 /* The number of records in the subtree of `record`, itself included. Takes as many steps. */
 static inline size_t pfk_subtree_size(const pfk_record *record, const pfk_record *end)
 {
@@ -123,17 +129,21 @@ typedef struct pfk_meta {
     uint32_t attributes;
 } pfk_meta;
 
+/* The bytes of a pfk_meta that the pool holds: all but its padding. */
+#define PFK_META_SIZE (offsetof(pfk_meta, attributes) + sizeof(uint32_t))
+
+/* The ids of `count` metas, several times faster than one by one. False for lack of memory. */
+PFK_NODISCARD bool pfk_intern_metas(pfk_pool *pool, const pfk_meta *metas, size_t count,
+                                    uint32_t *ids);
+
 /* Give `node` this checksum and these attributes. False for lack of memory. */
 PFK_NODISCARD bool pfk_set_meta(pfk_pool *pool, pfk_record *node, pfk_meta meta);
 
 static inline pfk_meta pfk_meta_of(const pfk_pool *pool, const pfk_record *node)
 {
     pfk_meta meta = {0};
-    if (node->meta) {
-        const pfk_interned *entry = pfk_interner_get(&pool->metas, node->meta);
-        memcpy(&meta.checksum, entry->bytes, sizeof meta.checksum);
-        meta.attributes = entry->kind;
-    }
+    if (node->meta)
+        memcpy(&meta, pfk_interner_get(&pool->metas, node->meta)->bytes, PFK_META_SIZE);
     return meta;
 }
 

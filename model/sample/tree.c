@@ -357,18 +357,3 @@ void pfk_filter_records(pfk_function *function, pfk_record_filter *keep, void *c
     }
     function->count = kept;
 }
-
-/* A meta is interned as its checksum, with its attributes as the entry's kind. */
-bool pfk_set_meta(pfk_pool *pool, pfk_record *node, pfk_meta meta)
-{
-    if (!meta.checksum && !meta.attributes) {
-        node->meta = 0;
-        return true;
-    }
-    if (meta.attributes & ~atomic_load_explicit(&pool->attributes, memory_order_relaxed))
-        pool->attributes |= meta.attributes;
-    uint32_t id = pfk_intern(&pool->metas, meta.attributes, &meta.checksum, sizeof meta.checksum);
-    if (id)
-        node->meta = id;
-    return id;
-}

@@ -213,7 +213,7 @@ bool pfk_write_sample_json(const pfk_writer *writer, pfk_json *json, pfk_error *
 {
     pfk_usage own = {0};
     const pfk_usage *usage = writer->usage ? writer->usage : &own;
-    if (!writer->usage && !pfk_usage_of(writer->profile, &own))
+    if (!writer->usage && !pfk_usage_on_threads(writer->profile, writer->threads, &own))
         return pfk_fail_memory(err);
     if (!writer->options->llvm_conventions)
         pfk_open_json_profile(json, writer->profile->flags);

@@ -4,9 +4,14 @@
  *               n x (location, name index, meta)
  *
  * The entries are in no useful order. So one pass checks them and notes where each starts, and then
- * the functions fetch theirs, in the order in which they lie in memory.
+ * the functions fetch theirs, in the order in which they lie in memory. They do that in pieces, and
+ * the metas of a piece are interned together.
  */
 #include "formats/sample/llvm_binary/decode.h"
+
+enum {
+    MOST_WAITING_NODES = 1024
+};
 
 typedef struct entry {
     const uint8_t *start;
@@ -14,14 +19,25 @@ typedef struct entry {
     uint32_t next; /* one more than the index of the next entry in the same slot, or 0 */
 } entry;
 
+/* An entry that has been decoded for a function. */
+typedef struct tree {
+    const uint8_t *start;
+    const pfk_function *function;
+    size_t nodes_end;
+} tree;
+
 /* One thread's. */
 typedef struct metadata {
     _Alignas(PFK_CACHE_LINE) pfk_cursor in;
     uint64_t flags;
     pfk_tables *tables;
     pfk_workspace work;
-    pfk_records nodes; /* one function's, as a tree without counts */
-    size_t strays;     /* that have no samples to go with */
+    /* Of one piece. */
+    PFK_VEC(tree) trees;
+    pfk_records nodes;       /* of all the trees, without counts */
+    PFK_VEC(pfk_meta) metas; /* one for each node */
+    pfk_ids meta_ids;
+    size_t strays; /* nodes that have no samples to go with */
     struct contradiction {
         const uint8_t *start; /* of the earliest entry that gives a node a second checksum */
         uint32_t name;
@@ -50,14 +66,14 @@ static inline bool decode_meta(metadata *job, pfk_meta *meta)
     return true;
 }
 
-static bool add_node(metadata *job, uint64_t key, uint32_t name, pfk_meta meta)
+static inline bool add_node(metadata *job, uint64_t key, uint32_t name, pfk_meta meta)
 {
     pfk_record node = {.key = key, .name = name};
-    return (name && pfk_set_meta(job->work.pool, &node, meta) && pfk_vec_push(&job->nodes, node)) ||
+    return (name && pfk_vec_push(&job->metas, meta) && pfk_vec_push(&job->nodes, node)) ||
            pfk_fail_memory(job->in.err);
 }
 
-/* Into `nodes`, for the function with this name. With a `name` of 0, only steps over the tree. */
+/* Onto `nodes`, for the function with this name. With a `name` of 0, only steps over the tree. */
 __attribute__((always_inline)) static inline bool decode_tree(metadata *job, uint32_t name)
 {
     pfk_cursor *in = &job->in;
@@ -65,7 +81,6 @@ __attribute__((always_inline)) static inline bool decode_tree(metadata *job, uin
     if (!inlinees_left)
         return pfk_fail_memory(in->err);
     const bool wanted = name;
-    job->nodes.count = 0;
     pfk_location location = 0;
     for (size_t depth = 0;;) {
         pfk_meta meta;
@@ -112,17 +127,19 @@ static bool give(metadata *job, const uint8_t *start, pfk_record *node, const pf
 }
 
 /* A two-way walk, as when trees are added. False for lack of memory. */
-static bool apply(metadata *job, const uint8_t *start, const pfk_function *function)
+static bool apply(metadata *job, const uint8_t *start, pfk_function nodes,
+                  const pfk_function *function)
 {
-    pfk_function nodes = {.records = job->nodes.items, .count = (uint32_t)job->nodes.count};
     if (nodes.count > 1 && !pfk_canonicalize(&job->work, &nodes))
         return false;
     pfk_record *record = function->records;
     for (const pfk_record *node = nodes.records; node < pfk_end(&nodes);) {
-        while (record < pfk_end(function) && record->key < node->key)
-            record++;
-        int order = record == pfk_end(function) || record->key != node->key
-                        ? 1
+        for (; record < pfk_end(function) && record->key < node->key; record++)
+            pfk_prefetch_records_ahead(record);
+        pfk_prefetch_records_ahead(record);
+        int order = record == pfk_end(function) || record->key != node->key ? 1
+                    : pfk_likely(record->name == node->name)
+                        ? 0
                         : pfk_compare_names(job->work.pool, record->name, node->name);
         if (order == 0 && !give(job, start, record, node))
             return false;
@@ -130,6 +147,24 @@ static bool apply(metadata *job, const uint8_t *start, const pfk_function *funct
         record += order <= 0;
         node += order >= 0;
     }
+    return true;
+}
+
+static bool apply_trees(metadata *job)
+{
+    if (!pfk_vec_reserve(&job->meta_ids, job->metas.count) ||
+        !pfk_intern_metas(job->work.pool, job->metas.items, job->metas.count, job->meta_ids.items))
+        return false;
+    for (size_t i = 0; i < job->nodes.count; i++)
+        job->nodes.items[i].meta = job->meta_ids.items[i];
+    for (size_t i = 0, first = 0; i < job->trees.count; first = job->trees.items[i++].nodes_end) {
+        const tree *own = &job->trees.items[i];
+        pfk_function nodes = {job->nodes.items + first,
+                              .count = (uint32_t)(own->nodes_end - first)};
+        if (!apply(job, own->start, nodes, own->function))
+            return false;
+    }
+    job->trees.count = job->nodes.count = job->metas.count = 0;
     return true;
 }
 
@@ -197,11 +232,12 @@ static bool apply_to_piece(void *context, unsigned worker, size_t piece, pfk_err
             if (!pfk_decode_key(&job->in, job->tables, &key) ||
                 !decode_tree(job, pfk_root(function)->name))
                 return false;
-            if (!apply(job, own->start, function))
+            if (!pfk_vec_push(&job->trees, (tree){own->start, function, job->nodes.count}) ||
+                (job->nodes.count >= MOST_WAITING_NODES && !apply_trees(job)))
                 return pfk_fail_memory(err);
         }
     }
-    return true;
+    return apply_trees(job) || pfk_fail_memory(err);
 }
 
 static bool conclude(const pfk_cursor *in, metadata *workers, unsigned threads,
@@ -227,8 +263,7 @@ bool pfk_decode_metadata(pfk_cursor *in, uint64_t flags, pfk_tables *tables, pfk
     if (!pfk_cursor_left(in))
         return true;
     const pfk_functions *functions = &reader->profile->sample->functions;
-    /* A context only needs its meta interned, at which threads would get in each other's way. */
-    unsigned threads = tables->lazy || tables->has_contexts ? 1 : reader->threads;
+    unsigned threads = tables->lazy ? 1 : reader->threads;
     section all = {.functions = functions->items,
                    .workers = pfk_allocate_per_thread(threads, sizeof(metadata))};
     if (!all.workers)
@@ -242,7 +277,10 @@ bool pfk_decode_metadata(pfk_cursor *in, uint64_t flags, pfk_tables *tables, pfk
               pfk_parallel_for(all.starts.count - 1, threads, apply_to_piece, &all, in->err) &&
               conclude(in, all.workers, threads, reader);
     for (unsigned i = 0; i < threads; i++) {
+        free(all.workers[i].trees.items);
         free(all.workers[i].nodes.items);
+        free(all.workers[i].metas.items);
+        free(all.workers[i].meta_ids.items);
         pfk_workspace_free(&all.workers[i].work);
     }
     free(all.workers);

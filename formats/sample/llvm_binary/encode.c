@@ -103,6 +103,7 @@ static const uint64_t *count_children(pfk_workspace *scratch, const pfk_function
     uint64_t *children = scratch->fractions.items;
     const pfk_record *records = function->records;
     for (size_t i = function->count; i--;) {
+        __builtin_prefetch(&records[i - PFK_MIN(i, 64)]);
         size_t depth = pfk_depth_of(&records[i]);
         uint64_t own = (uint64_t)pfk_is_node(&records[i]) << 32 | pfk_is_line(&records[i]);
         children[i] = running[depth + 1];
@@ -223,6 +224,7 @@ void pfk_encode_metadata(void *context, pfk_workspace *scratch, const pfk_functi
         out->failed = true;
         return;
     }
+    pfk_prefetch_metas(profile->pool, function);
     at = pfk_encode_varying_uleb(at, encoder->keys[function - profile->sample->functions.items]);
     at = encode_meta(at, encoder, pfk_root(function));
     for (size_t i = 0; nested && i < function->count; i++) {

@@ -32,7 +32,8 @@ bool pfk_text_observe_repeats(pfk_text_parser *parser, size_t count)
         return pfk_fail_memory(parser->err);
     pfk_sort_item *names = parser->names.items;
     for (size_t i = 0; i < count; i++)
-        names[i].key = records[i].name;
+        if (!(names[i].key = pfk_numbered_name(&parser->numbered, records[i].name)))
+            return pfk_fail_memory(parser->err);
     if (!pfk_sort(names, count))
         return pfk_fail_memory(parser->err);
     for (size_t i = 1; i < count; i++) {

@@ -2,6 +2,7 @@
 #include "formats/sample/text/parse.h"
 
 #include "base/files/lines.h"
+#include "base/text/line_ends.h"
 #include "formats/sample/text/scan.h"
 
 #define starts_with(text, literal) (!memcmp(text, "" literal, sizeof(literal) - 1))
@@ -55,8 +56,9 @@ static inline bool take_location(pfk_text_parser *parser, const char **text, pfk
     return true;
 }
 
-static inline bool intern_name(pfk_text_parser *parser, const char *start, const char *end,
-                               uint32_t *name)
+/* Gives the number of the name; see numbered.h. */
+static inline bool take_name(pfk_text_parser *parser, const char *start, const char *end,
+                             uint32_t *name)
 {
     size_t size = (size_t)(end - start);
     if (pfk_unlikely(!size))
@@ -67,14 +69,19 @@ static inline bool intern_name(pfk_text_parser *parser, const char *start, const
     bool is_number = pfk_is_digit(*start) && pfk_parse_guid(start, size, &guid);
     parser->has_plain_name |= !is_number;
     parser->has_hash_name |= is_number && guid > UINT32_MAX;
-    if (parser->stand_in) {
+    if (parser->stand_in)
         *name = parser->stand_in;
-        return true;
-    }
-    *name = is_number && parser->preamble->flags & PFK_MD5
-                ? pfk_intern_guid(parser->pool, guid)
-                : pfk_intern_string(parser->pool, start, size);
+    else if (is_number && parser->preamble->flags & PFK_MD5)
+        *name = pfk_number_guid(&parser->numbered, guid);
+    else
+        *name = pfk_number_string(&parser->numbered, start, size);
     return *name || pfk_fail_memory(parser->err);
+}
+
+/* For a name that is needed before its function is complete. */
+static bool look_up_name(pfk_text_parser *parser, uint32_t number, uint32_t *id)
+{
+    return (*id = pfk_numbered_name(&parser->numbered, number)) || pfk_fail_memory(parser->err);
 }
 
 static inline bool add(pfk_text_parser *parser, uint64_t key, uint64_t count, uint32_t name)
@@ -94,7 +101,7 @@ static bool add_frame(pfk_text_parser *parser, const char *name, const char *end
                       pfk_location location)
 {
     pfk_frame frame = {0, pfk_line_of(location), pfk_discriminator_of(location)};
-    return intern_name(parser, name, end, &frame.name) &&
+    return take_name(parser, name, end, &frame.name) &&
            (pfk_vec_push(&parser->keys.frames, frame) || pfk_fail_memory(parser->err));
 }
 
@@ -150,19 +157,24 @@ static bool check_kind(pfk_text_parser *parser, bool is_context)
                                : "a plain function name in a profile of contexts");
 }
 
-static bool assign_contexts(pfk_text_parser *parser)
+/* Give the builder's latest functions their ids and contexts, and make them canonical. */
+static bool complete_functions(pfk_text_parser *parser)
 {
-    uint32_t ids[PFK_INTERN_BATCH];
+    uint32_t contexts[PFK_INTERN_BATCH];
     size_t count = parser->keys.count;
-    if (!pfk_intern_contexts(parser->pool, &parser->keys, ids))
+    pfk_builder *builder = parser->builder;
+    if (!pfk_look_up_numbered(&parser->numbered))
         return pfk_fail_memory(parser->err);
-    pfk_functions *functions = &parser->builder->functions;
-    for (size_t i = 0; i < count; i++) {
-        functions->items[functions->count - count + i].context = ids[i];
-        if (!pfk_builder_locate(parser->builder, ids[i], parser->header_lines[i]))
-            return pfk_fail_memory(parser->err);
+    pfk_give_ids_to_frames(&parser->numbered, &parser->keys);
+    bool ok = pfk_intern_contexts(parser->pool, &parser->keys, contexts);
+    for (size_t i = 0; ok && i < count; i++) {
+        pfk_function *function = &builder->functions.items[builder->functions.count - count + i];
+        function->context = contexts[i];
+        pfk_give_ids_to_records(&parser->numbered, function);
+        ok = pfk_canonicalize(&builder->work, function) &&
+             pfk_builder_locate(builder, contexts[i], parser->header_lines[i]);
     }
-    return true;
+    return (ok && pfk_restart_numbers(&parser->numbered)) || pfk_fail_memory(parser->err);
 }
 
 static void drop_unclosed_frames(pfk_context_batch *keys)
@@ -199,8 +211,8 @@ static bool end_function(pfk_text_parser *parser)
     if (parser->stand_in)
         parser->builder->next = parser->builder->start + 2; /* the root and its head */
     parser->stand_in = 0;
-    return (pfk_builder_end(parser->builder) || pfk_fail_memory(parser->err)) &&
-           (parser->keys.count < PFK_INTERN_BATCH || assign_contexts(parser));
+    return (pfk_builder_end_unsorted(parser->builder) || pfk_fail_memory(parser->err)) &&
+           (parser->keys.count < PFK_INTERN_BATCH || complete_functions(parser));
 }
 
 /* A number may yet turn out to be a GUID. */
@@ -234,10 +246,12 @@ static bool parse_header(pfk_text_parser *parser, const char *text, const char *
     if (is_context ? !parse_context(parser, text + 1, key_end - 1)
                    : !add_frame(parser, text, key_end, 0))
         return false;
-    uint32_t name = last_frame(parser)->name;
+    uint32_t name;
+    if (parser->only && !look_up_name(parser, last_frame(parser)->name, &name))
+        return false;
     if (parser->only &&
         !may_be_wanted(&parser->only[is_context], pfk_public_name(parser->pool, name)))
-        parser->stand_in = name;
+        parser->stand_in = last_frame(parser)->name;
     return begin_function(parser, total, head);
 }
 
@@ -261,7 +275,7 @@ static bool parse_named_counts(pfk_text_parser *parser, uint64_t key, const char
             pfk_text_observe(parser, PFK_DIAGNOSTIC_REJECTED, "a name that starts with a colon");
         uint32_t name;
         uint64_t count;
-        if (!intern_name(parser, text, colon, &name))
+        if (!take_name(parser, text, colon, &name))
             return false;
         text = colon + 1;
         if (!take_count(parser, &text, &count) || !add(parser, key, count, name))
@@ -282,17 +296,16 @@ static inline bool parse_inlinee(pfk_text_parser *parser, pfk_location location,
     uint32_t name;
     uint64_t total;
     const char *total_text = colon + 1;
-    if (!intern_name(parser, text, colon, &name) || !take_count(parser, &total_text, &total))
+    if (!take_name(parser, text, colon, &name) || !take_count(parser, &total_text, &total))
         return false;
     parser->nodes[parser->open++] = (uint32_t)pfk_builder_size(parser->builder);
     parser->metadata_indent = 0;
     return add(parser, pfk_key(depth, PFK_NODE, location), total, name);
 }
 
-/* "3.1: ...". Leaves `*at` on the newline. */
-static inline bool parse_located(pfk_text_parser *parser, const char **at, const char *limit)
+/* "3.1: ..." */
+static bool parse_located(pfk_text_parser *parser, const char *text, const char *newline)
 {
-    const char *text = *at;
     pfk_location location;
     if (!take_location(parser, &text, &location))
         return false;
@@ -314,19 +327,16 @@ static inline bool parse_located(pfk_text_parser *parser, const char **at, const
     if (pfk_is_digit(*text)) {
         if (!take_count(parser, &rest, &count))
             return false;
-        if (pfk_likely(*rest == '\n')) {
-            *at = rest;
+        if (rest == newline)
             return add(parser, key, count, 0);
-        }
     }
-    *at = memchr(rest, '\n', (size_t)(limit - rest));
-    const char *end = pfk_trim_end(text, *at);
+    const char *end = pfk_trim_end(text, newline);
     if (pfk_unlikely(starts_with(text, "vtables ")) && end > text + 8) {
         pfk_text_observe_vtables(parser, text + 7, end);
         return parse_named_counts(parser, pfk_key(parser->open, PFK_VTABLE, location), text + 8,
                                   end);
     }
-    observe_line_end(parser, end, *at);
+    observe_line_end(parser, end, newline);
     if (pfk_likely(rest == text))
         return parse_inlinee(parser, location, text, end);
     if (*rest == ' ')
@@ -340,24 +350,28 @@ static inline bool parse_located(pfk_text_parser *parser, const char **at, const
 static bool parse_metadata(pfk_text_parser *parser, const char *text, const char *end)
 {
     pfk_record *node = parser->builder->start + parser->nodes[parser->open - 1];
-    pfk_meta meta = pfk_meta_of(parser->pool, node);
-    uint32_t forgotten = meta.attributes;
+    pfk_meta *meta = pfk_numbered_meta(&parser->numbered, node);
+    if (!meta)
+        return pfk_fail_memory(parser->err);
+    uint32_t forgotten = meta->attributes;
     uint64_t value;
     if (starts_with(text, "!CFGChecksum:")) {
         text = pfk_skip_spaces(text + strlen("!CFGChecksum:"));
         if (!take_number(parser, &text, "a checksum", UINT64_MAX, &value))
             return false;
-        if (value && meta.checksum && value != meta.checksum && !parser->is_damaged)
-            return pfk_fail(parser->err, PFK_E_MALFORMED, "a second, different checksum for '%s'",
-                            pfk_name_excerpt(parser->pool, node->name).text);
-        meta.checksum |= value;
+        uint32_t name;
+        if (value && meta->checksum && value != meta->checksum && !parser->is_damaged)
+            return look_up_name(parser, node->name, &name) &&
+                   pfk_fail(parser->err, PFK_E_MALFORMED, "a second, different checksum for '%s'",
+                            pfk_name_excerpt(parser->pool, name).text);
+        meta->checksum |= value;
         parser->root_has_checksum |= parser->open == 1;
         parser->implied_flags |= value ? PFK_PROBES : 0;
     } else if (starts_with(text, "!Attributes:")) {
         text = pfk_skip_spaces(text + strlen("!Attributes:"));
         if (!take_number(parser, &text, "attributes", UINT32_MAX, &value))
             return false;
-        meta.attributes |= (uint32_t)value;
+        meta->attributes |= (uint32_t)value;
         forgotten &= ~(uint32_t)value;
         parser->implied_flags |= value & PFK_SHOULD_INLINE ? PFK_PREINLINED : 0;
     } else if (starts_with(text, "!Flat") && parser->open == 1) {
@@ -371,7 +385,7 @@ static bool parse_metadata(pfk_text_parser *parser, const char *text, const char
         return fail_expecting(parser, "the end of the line", text);
     if (forgotten && !parser->is_damaged)
         pfk_text_observe(parser, PFK_DIAGNOSTIC_MISREAD, "!Attributes before other metadata");
-    return pfk_set_meta(parser->pool, node, meta) || pfk_fail_memory(parser->err);
+    return true;
 }
 
 /* Every line that does not start with an indent and a location. `text` is past the indent. */
@@ -406,19 +420,18 @@ static bool parse_other(pfk_text_parser *parser, size_t indent, const char *text
     return parse_metadata(parser, text, end);
 }
 
-/* Leaves `*at` on the newline, unless it fails. */
-static inline bool parse_line(pfk_text_parser *parser, const char **at, const char *limit)
+static bool parse_line(pfk_text_parser *parser, const char *newline)
 {
-    size_t indent = pfk_count_indent(*at);
+    size_t indent = pfk_count_indent(parser->line);
     /* As in LLVM, a line that is indented too far belongs to the innermost open function. */
     size_t depth = PFK_MIN(indent, parser->open);
-    const char *start = *at += indent;
+    const char *start = parser->line + indent;
     if (pfk_likely(depth && pfk_is_digit(*start))) {
         if (pfk_unlikely(indent == parser->metadata_indent))
             pfk_text_observe(parser, PFK_DIAGNOSTIC_REJECTED,
                              "a line after its function's metadata");
         parser->open = depth;
-        return parse_located(parser, at, limit);
+        return parse_located(parser, start, newline);
     }
     /* Joining files can put one anywhere. */
     if (!indent && starts_with(start, PFK_BOM)) {
@@ -428,8 +441,7 @@ static inline bool parse_line(pfk_text_parser *parser, const char **at, const ch
                          "a byte order mark");
     }
     indent += (size_t)(pfk_skip_spaces(start) - start);
-    *at = memchr(*at, '\n', (size_t)(limit - *at));
-    return parse_other(parser, indent, pfk_skip_spaces(start), *at);
+    return parse_other(parser, indent, pfk_skip_spaces(start), newline);
 }
 
 /*
@@ -459,30 +471,52 @@ __attribute__((cold)) static bool skip_bad_line(pfk_text_parser *parser)
     return true;
 }
 
+/* Parse the lines that end in the `size` bytes at `base`. The first starts at `parser->line`. */
+static bool parse_stretch(pfk_text_parser *parser, char *text, const char *base, size_t size,
+                          bool dirty)
+{
+    uint16_t ends[PFK_LINE_ENDS_ROOM];
+    size_t count = pfk_find_line_ends(base, size, ends);
+    bool has_shortcut = !dirty && (size_t)(base + size - parser->line) <= PFK_MAX_NAME_SIZE;
+    for (size_t i = 0; i < count; i++) {
+        if (has_shortcut && parser->line - text >= PFK_USUAL_LOOKBACK && !parser->stand_in) {
+            if (!pfk_builder_reserve(parser->builder, count - i) ||
+                !pfk_vec_reserve(&parser->numbered.names, count - i))
+                return pfk_fail_memory(parser->err);
+            if ((i += pfk_take_usual_lines(parser, base, ends + i, count - i)) == count)
+                break;
+        }
+        const char *newline = base + ends[i];
+        parser->place.line++;
+        if (!((!dirty || pfk_text_clean_line(parser, text + (parser->line - text), newline + 1)) &&
+              parse_line(parser, newline)) &&
+            !skip_bad_line(parser))
+            return false;
+        parser->line = newline + 1;
+    }
+    return true;
+}
+
 bool pfk_text_parse(pfk_text_parser *parser, char *text, char *end)
 {
     size_t size = (size_t)(end - text);
     bool dirty = memchr(text, '\r', size) || memchr(text, '\t', size) || memchr(text, 0, size);
-    if (!parser->nodes && !(parser->nodes = pfk_allocate(PFK_DEPTHS, sizeof *parser->nodes)))
+    if (!parser->nodes && !((parser->nodes = pfk_allocate(PFK_DEPTHS, sizeof *parser->nodes)) &&
+                            pfk_restart_numbers(&parser->numbered)))
         return pfk_fail_memory(parser->err);
     parser->excused_spaces = 0;
-    for (const char *at = text; at < end; at++) {
-        parser->place.line++;
-        parser->line = at;
-        if (pfk_likely((!dirty || pfk_text_clean_line(parser, text + (at - text), end)) &&
-                       parse_line(parser, &at, end)))
-            continue;
-        if (!skip_bad_line(parser))
+    parser->line = text;
+    for (size_t at = 0; at < size; at += PFK_LINE_STRETCH)
+        if (!parse_stretch(parser, text, text + at, PFK_MIN(size - at, PFK_LINE_STRETCH), dirty))
             return false;
-        at = rawmemchr(parser->line, '\n');
-    }
-    return end_function(parser) && assign_contexts(parser);
+    return end_function(parser) && complete_functions(parser);
 }
 
 void pfk_text_parser_free(pfk_text_parser *parser)
 {
     free(parser->nodes);
     free(parser->keys.frames.items);
+    pfk_numbered_free(&parser->numbered);
     free(parser->symbols.items);
     free(parser->names.items);
     free(parser->without_checksum.items);

@@ -2,6 +2,7 @@
 #ifndef PFK_FORMATS_SAMPLE_TEXT_PARSE_H
 #define PFK_FORMATS_SAMPLE_TEXT_PARSE_H
 
+#include "formats/sample/text/numbered.h"
 #include "formats/sample/text/text.h"
 #include "formats/select.h"
 #include "formats/stream.h"
@@ -34,7 +35,9 @@ typedef struct pfk_text_parser {
     /* NULL, or the only function that is asked for: [1] if there are contexts, else [0]. */
     const pfk_selection *only;
     uint32_t stand_in; /* if not 0, this function's body is only checked, and has this for names */
-    pfk_context_batch keys; /* of the builder's latest functions, which have no context yet */
+    /* The builder's latest functions have no context yet, and numbers in place of ids. */
+    pfk_context_batch keys;
+    pfk_numbered numbered;
 
     uint32_t implied_flags;
     bool has_plain_name, has_hash_name; /* one that is not a number; a number of a hash's size */
@@ -60,9 +63,11 @@ static inline uint64_t pfk_text_line(const pfk_text_parser *parser)
 }
 
 /* The name of the function that the line is in, or 0. */
-static inline uint32_t pfk_text_function(const pfk_text_parser *parser)
+static inline uint32_t pfk_text_function(pfk_text_parser *parser)
 {
-    return parser->open && *parser->line == ' ' ? parser->builder->start->name : 0;
+    return parser->open && *parser->line == ' '
+               ? pfk_numbered_name(&parser->numbered, parser->builder->start->name)
+               : 0;
 }
 
 /*
@@ -70,6 +75,19 @@ static inline uint32_t pfk_text_function(const pfk_text_parser *parser)
  * PFK_SCAN_MARGIN readable bytes. `place.line` counts its lines, and on failure is the bad one.
  */
 PFK_NODISCARD bool pfk_text_parse(pfk_text_parser *parser, char *text, char *end);
+
+enum {
+    PFK_USUAL_LOOKBACK = 16
+};
+
+/*
+ * Take up to `count` lines from `parser->line` on, for as long as they are of the usual forms, and
+ * return their number. Line i ends at `base + ends[i]`. The caller sees to it that the builder and
+ * the numbered names have room for them, that none is longer than a name may be, and that
+ * PFK_USUAL_LOOKBACK bytes before the first can be read.
+ */
+size_t pfk_take_usual_lines(pfk_text_parser *parser, const char *base, const uint16_t *ends,
+                            size_t count);
 
 void pfk_text_parser_free(pfk_text_parser *parser);
 

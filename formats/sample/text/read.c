@@ -11,9 +11,27 @@ typedef struct text_file {
     pfk_text_parser *parsers;
 } text_file;
 
+/* Nearly all lines are indented. The compiler looks through a whole vector of them at a time. */
+static size_t trim_indented_lines(const char *text, size_t size)
+{
+    enum {
+        STRETCH = 128
+    };
+    for (; size > STRETCH; size -= STRETCH) {
+        const char *stretch = text + size - STRETCH - 1;
+        uint8_t found = 0;
+        for (size_t i = 0; i < STRETCH; i++)
+            found |= (stretch[i] == '\n') & (stretch[i + 1] != ' ');
+        if (found)
+            break;
+    }
+    return size;
+}
+
 /* Where the last line that has to be a header starts, or 0. */
 static size_t last_header(const char *text, size_t size)
 {
+    size = trim_indented_lines(text, size);
     for (const char *newline; size && (newline = memrchr(text, '\n', size - 1));) {
         size = (size_t)(newline - text);
         if (newline[1] != ' ' && !strchr("#\n\r\t" PFK_BOM, newline[1]))
@@ -199,6 +217,7 @@ bool pfk_text_read(pfk_reader *reader, pfk_error *err)
     for (unsigned i = 0; i < reader->threads; i++)
         file.parsers[i] = (pfk_text_parser){.builder = &pfk_builders_of(reader)[i],
                                             .pool = reader->pool,
+                                            .numbered.pool = reader->pool,
                                             .preamble = &file.preamble,
                                             .only = wanted ? only : NULL,
                                             .observer = reader->observer};

@@ -90,7 +90,8 @@ static const pfk_record *put_vtables(const printer *to, const pfk_record *first)
     return first + count;
 }
 
-static void put_metadata_line(const printer *to, size_t indent, const char *label, uint64_t value)
+static inline void put_metadata_line(const printer *to, size_t indent, const char *label,
+                                     uint64_t value)
 {
     char *at = start_line(to, indent, 0);
     if (!at)
@@ -207,6 +208,7 @@ static void put_function(void *context, pfk_workspace *scratch, const pfk_functi
     printer to = {writer->pool,     flags, out, function->records, pfk_end(function),
                   &scratch->records};
     pfk_prefetch_names(to.pool, function);
+    pfk_prefetch_metas(to.pool, function);
     if (flags & PFK_CONTEXTS)
         pfk_put_char(out, '[');
     pfk_put_context(out, to.pool, function->context);
@@ -301,7 +303,9 @@ static bool write_text(const pfk_writer *writer, pfk_error *err)
     const pfk_profile *profile = writer->profile;
     pfk_listing listing;
     pfk_buffer directives = {0};
-    bool ok = pfk_listing_of(profile, writer->usage, 0, &listing) || pfk_fail_memory(err);
+    bool ok = (writer->options->by_name ? pfk_listing_of(profile, writer->usage, 0, &listing)
+                                        : pfk_listing_by_total(profile, writer->usage, &listing)) ||
+              pfk_fail_memory(err);
     const uint32_t *order = writer->options->by_name ? listing.by_key : listing.by_total;
     bool with_directives =
         ok && !writer->options->llvm_conventions && needs_directives(writer, order);

@@ -8,7 +8,7 @@ bool pfk_prepare_sample_show(pfk_showing *show, uint32_t parts)
     if (!(parts & (PFK_PARTS_BY_TOTAL | PFK_SHOW_OVERVIEW | PFK_SHOW_SYMBOLS)))
         return true;
     pfk_usage *usage = malloc(sizeof *usage);
-    if (!usage || !pfk_usage_of(show->profile, usage)) {
+    if (!usage || !pfk_usage_on_threads(show->profile, show->threads, usage)) {
         free(usage);
         return false;
     }
