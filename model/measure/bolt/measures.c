@@ -64,16 +64,16 @@ static uint64_t source_of(pfk_location location)
     return location >> END_BITS & LAST_END;
 }
 
-/* Such as "1c->2f", "1c" or, for a call past the start, "1c=>8"; by blocks "3->5" or "3+1c". */
+/* Such as "0x1c->0x2f", "0x1c" or, for a call past the start, "0x1c=>0x8"; by blocks "3->5" or "3+0x1c". */
 static void put_location(pfk_buffer *out, uint32_t flags, pfk_location location)
 {
     uint64_t tag = location >> 2 * END_BITS, to = location & LAST_END;
     bool by_blocks = flags & PFK_BLOCKS;
-    pfk_put_format(out, by_blocks ? "%" PRIu64 : "%" PRIx64, source_of(location));
+    pfk_put_format(out, by_blocks ? "%" PRIu64 : "0x%" PRIx64, source_of(location));
     if (tag == TAG_EDGE)
-        pfk_put_format(out, by_blocks ? "->%" PRIu64 : "->%" PRIx64, to);
+        pfk_put_format(out, by_blocks ? "->%" PRIu64 : "->0x%" PRIx64, to);
     else if (tag >= TAG_CALL && (by_blocks || to))
-        pfk_put_format(out, by_blocks ? "+%" PRIx64 : "=>%" PRIx64, to);
+        pfk_put_format(out, by_blocks ? "+0x%" PRIx64 : "=>0x%" PRIx64, to);
 }
 
 const pfk_family_measures pfk_bolt_measures = {
