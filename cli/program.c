@@ -1,6 +1,18 @@
 /* Opening --program, and converting a BOLT profile with it. */
 #include "cli/program.h"
 
+#include <sys/stat.h>
+
+int check_source_directories(string_list directories)
+{
+    for (size_t i = 0; i < directories.count; i++) {
+        struct stat status;
+        if (stat(directories.items[i], &status) || !S_ISDIR(status.st_mode))
+            return usage_error("--source-dir %s is not a directory", directories.items[i]);
+    }
+    return EXIT_DONE;
+}
+
 given_program program_from(const char *path, const char *debug_file, const input_settings *input)
 {
     return (given_program){path,

@@ -10,6 +10,12 @@ typedef struct given_program {
     pfk_program_provider provider;
 } given_program;
 
+#define SOURCE_DIR_OPTION(offset)                                                                  \
+    {"source-dir", OPTION_LIST, offset, "DIR", "look for the source here first; may be repeated"}
+
+/* Returns the exit status. */
+int check_source_directories(string_list directories);
+
 /* Not yet open. */
 given_program program_from(const char *path, const char *debug_file, const input_settings *input);
 

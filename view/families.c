@@ -11,7 +11,7 @@
 
 static const char *sample_location(uint32_t flags)
 {
-    return flags & PFK_PROBES ? "Probe" : "Line";
+    return flags & PFK_PROBES ? "Probe" : "Line offset";
 }
 
 static const char *bolt_location(uint32_t flags)

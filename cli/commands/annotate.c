@@ -2,8 +2,6 @@
 #include "cli/inspecting.h"
 #include "cli/program.h"
 
-#include <sys/stat.h>
-
 typedef struct annotate_settings {
     input_settings input;
     report_settings report;
@@ -24,8 +22,7 @@ static const option_group annotate_options = {
         DEBUG_FILE_OPTION(FIELD(debug_file)),
         DEBUG_DIR_OPTION(FIELD(input)),
         ALLOW_MISMATCH_OPTION(FIELD(input)),
-        {"source-dir", OPTION_LIST, FIELD(source_directories), "DIR",
-         "look for the source here first; may be repeated"},
+        SOURCE_DIR_OPTION(FIELD(source_directories)),
         {"function", OPTION_STRING, FIELD(function), "NAME",
          "only this function, by its symbol or its name in the source"},
         {"top", OPTION_NUMBER, FIELD(top), "N", "only the N hottest functions"},
@@ -39,12 +36,8 @@ static int check_usage(const annotate_settings *settings)
 {
     if (!is_given(settings->program))
         return usage_error("annotate needs --program, the build that was profiled");
-    for (size_t i = 0; i < settings->source_directories.count; i++) {
-        const char *path = settings->source_directories.items[i];
-        struct stat status;
-        if (stat(path, &status) || !S_ISDIR(status.st_mode))
-            return usage_error("--source-dir %s is not a directory", path);
-    }
+    if (check_source_directories(settings->source_directories))
+        return EXIT_USAGE;
     return check_report_options(&settings->report, settings->json, settings->format);
 }
 

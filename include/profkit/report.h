@@ -2,6 +2,7 @@
 #ifndef PROFKIT_REPORT_H
 #define PROFKIT_REPORT_H
 
+#include <profkit/annotate.h>
 #include <profkit/io.h>
 #include <profkit/program.h>
 
@@ -10,7 +11,7 @@
 typedef struct pfk_report_options {
     pfk_read_options read;      /* its threads serve the whole call */
     const char *baseline;       /* the path of an earlier profile, to show what moved since */
-    const pfk_program *program; /* to show what is stale; it also spells hashed names */
+    const pfk_program *program; /* to show the source and what is stale, and to spell hashes */
     bool mangled;               /* spell names only as the profiles do */
     /*
      * The page holds at most this many functions, and ten times as many frames and lines: the
@@ -20,7 +21,14 @@ typedef struct pfk_report_options {
     pfk_program_provider provider; /* instead of `program` */
     const pfk_profile
         *baseline_profile; /* the baseline, in memory; `baseline` then only names it */
-    PFK_ROOM_TO_GROW(7);
+    /*
+     * What follows --program in the commands that the page suggests: the program's path, any
+     * options that it takes to open it, and NULL. May be NULL.
+     */
+    const char *const *program_words;
+    pfk_source_directories source_directories; /* with any, a program without lines is an error */
+    bool omit_source;                          /* the page holds no source code */
+    PFK_ROOM_TO_GROW(3);
 } pfk_report_options;
 
 /*

@@ -4,13 +4,13 @@
 #include "model/measure/measures.h"
 #include "model/program/program.h"
 #include "validate/validate.h"
-#include "view/compare/diff_report.h"
+#include "view/compare/diff.h"
 #include "view/families.h"
 
 #include <profkit/profkit.h>
 
 enum {
-    LISTED_CHANGES = 50
+    DECIMALS = 12 /* of a share */
 };
 
 typedef struct writing {
@@ -60,6 +60,14 @@ static void make_readable(writing *job, pfk_pooled_name symbol)
         pfk_put_printable(&job->text, entry->bytes, entry->size);
 }
 
+static void put_spellings(writing *job, pfk_pooled_name name)
+{
+    pfk_spell_name(&job->text, (pfk_spelling){.escape = true}, name.pool, name.id);
+    put_text(job, NULL);
+    make_readable(job, name);
+    put_text(job, NULL);
+}
+
 static bool put_names(writing *job)
 {
     const pfk_report_data *data = job->data;
@@ -71,16 +79,15 @@ static bool put_names(writing *job)
             is_callee[data->sides[side].details.items[i].callee] = true;
     pfk_json_open_array(&job->json, "names", PFK_JSON_INLINE);
     for (size_t number = 0; number < data->names.count; number++) {
-        pfk_pooled_name name = data->names.items[number];
+        pfk_report_name name = data->names.items[number];
         if (!number || (!data->is_listed[number] && !is_callee[number])) {
             pfk_json_integer(&job->json, NULL, 0);
             continue;
         }
         open_on_new_line(&job->json, NULL, "[");
-        pfk_spell_name(&job->text, (pfk_spelling){.escape = true}, name.pool, name.id);
-        put_text(job, NULL);
-        make_readable(job, name);
-        put_text(job, NULL);
+        put_spellings(job, name.name);
+        if (name.former)
+            put_spellings(job, (pfk_pooled_name){data->sides->profile->pool, name.former});
         pfk_json_close_array(&job->json);
     }
     pfk_json_close_array(&job->json);
@@ -122,11 +129,10 @@ static void put_functions(writing *job, const pfk_report_side *side)
         if (!job->data->is_listed[number] || !pfk_is_function(figures))
             continue;
         const uint64_t counts[] = {number,        figures->self,   figures->total,
-                                   figures->head, figures->places, figures->stale};
+                                   figures->head, figures->copies, figures->has_own_profile};
         open_on_new_line(json, NULL, "[");
         for (size_t i = 0; i < PFK_COUNT_OF(counts); i++)
             put_count(json, NULL, counts[i]);
-        pfk_json_string(json, NULL, figures->stale ? figures->stale_cause : "");
         pfk_json_open_array(json, NULL, PFK_JSON_INLINE);
         for (; next < side->details.count && side->details.items[next].function == number; next++)
             put_detail(job, side->profile, &side->details.items[next]);
@@ -136,19 +142,55 @@ static void put_functions(writing *job, const pfk_report_side *side)
     pfk_json_close_array(json);
 }
 
+static void put_stale(const pfk_report_data *data, const pfk_report_side *side, pfk_json *json)
+{
+    pfk_json_open_array(json, "stale", PFK_JSON_INLINE);
+    for (uint32_t number = 1; number < data->names.count; number++) {
+        const pfk_stale_function *stale = side->functions[number].stale;
+        if (!stale || !data->is_listed[number])
+            continue;
+        open_on_new_line(json, NULL, "[");
+        put_count(json, NULL, number);
+        pfk_json_string(json, NULL, stale->cause);
+        pfk_json_double(json, NULL, stale->ignored, DECIMALS);
+        pfk_json_double(json, NULL, stale->at_missing_calls, DECIMALS);
+        pfk_json_double(json, NULL, stale->misplaced, DECIMALS);
+        pfk_json_close_array(json);
+    }
+    pfk_json_close_array(json);
+}
+
+/* These count the functions that the page lacks too. */
+static void put_function_counts(const pfk_report_data *data, const pfk_report_side *side,
+                                pfk_json *json)
+{
+    size_t all = 0, own = 0;
+    for (uint32_t number = 1; number < data->names.count; number++) {
+        all += pfk_is_function(&side->functions[number]);
+        own += side->functions[number].has_own_profile;
+    }
+    pfk_json_integer(json, "all_functions", all);
+    pfk_json_integer(json, "own_functions", own);
+}
+
+static void put_printable(writing *job, const char *key, const char *text)
+{
+    pfk_put_printable(&job->text, text, strlen(text));
+    put_text(job, key);
+}
+
 static bool put_side(writing *job, const pfk_report_side *side, pfk_error *err)
 {
     pfk_json *json = &job->json;
     const pfk_family_view *view = pfk_view_of(side->profile);
-    const char *path = side->validation->files[0].path;
     open_on_new_line(json, NULL, "{");
-    pfk_put_printable(&job->text, path, strlen(path));
-    put_text(job, "path");
+    put_printable(job, "path", side->validation->files[0].path);
     pfk_json_string(json, "place", view->location_word(side->profile->flags));
     pfk_json_string(json, "unit", side->profile->family->measures->unit);
     pfk_json_integer(json, "flat", !view->has_stacks);
     pfk_json_integer(json, "contexts", !!(side->profile->flags & PFK_CONTEXTS));
     put_count(json, "samples", side->samples);
+    put_function_counts(job->data, side, json);
     pfk_show_options overview = {.top = 1, .threads = job->data->options->read.threads};
     if (!pfk_put_shown(&job->text, side->profile, &overview, err))
         return false;
@@ -157,23 +199,31 @@ static bool put_side(writing *job, const pfk_report_side *side, pfk_error *err)
     if (!pfk_put_validation_json(json->out, side->validation, err))
         return false;
     put_functions(job, side);
+    put_stale(job->data, side, json);
     pfk_json_close_object(json);
     return true;
 }
 
-static bool put_diff(const pfk_report_data *data, pfk_grouping grouping, pfk_json *json,
-                     pfk_error *err)
+static bool put_moved(const pfk_report_data *data, pfk_json *json, pfk_error *err)
 {
-    const pfk_report_side *base = &data->sides[0], *test = &data->sides[1];
     pfk_diff_options options = {
-        .grouping = grouping, .top = LISTED_CHANGES, .threads = data->options->read.threads};
+        .grouping = PFK_BY_SOURCE, .top = 1, .threads = data->options->read.threads};
     pfk_diff *diff;
-    pfk_json_raw(json, NULL, "");
-    bool ok =
-        pfk_diff_of(base->profile, test->profile, &options, &diff, err) &&
-        pfk_put_diff_json(json->out, diff, &(pfk_comparison_report){base->path, test->path}, err);
+    if (!pfk_diff_by_map(data->sides[0].profile, data->sides[1].profile, &options, &data->pairing,
+                         &diff, err))
+        return false;
+    pfk_json_double(json, "moved", diff->moved, DECIMALS);
     pfk_diff_free(diff);
-    return ok;
+    return true;
+}
+
+static void put_program(writing *job)
+{
+    const char *const *words = job->data->options->program_words;
+    pfk_json_open_array(&job->json, "program", PFK_JSON_INLINE);
+    for (; words && *words; words++)
+        put_printable(job, NULL, *words);
+    pfk_json_close_array(&job->json);
 }
 
 static void put_portions(const pfk_portion *portions, pfk_json *json)
@@ -201,12 +251,12 @@ bool pfk_put_report_data(const pfk_report_data *data, pfk_buffer *out, pfk_error
     for (size_t i = 0; ok && i < data->side_count; i++)
         ok = put_side(&job, &data->sides[i], err);
     pfk_json_close_array(json);
-    open_on_new_line(json, "diffs", "[");
-    /* Without stacks, the two groupings are the same, and the page offers no choice. */
-    if (ok && data->side_count > 1)
-        ok = put_diff(data, PFK_BY_SOURCE, json, err) &&
-             (!pfk_view_of(data->sides->profile)->has_stacks ||
-              put_diff(data, PFK_BY_FUNCTION, json, err));
+    if (data->program)
+        put_program(&job);
+    ok = ok && (data->side_count == 1 || put_moved(data, json, err));
+    open_on_new_line(json, "sources", "[");
+    if (data->sources.size)
+        pfk_put_bytes(out, data->sources.data, data->sources.size);
     pfk_json_close_array(json);
     pfk_json_close_object(json);
     pfk_buffer_free(&job.text);

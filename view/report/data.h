@@ -3,6 +3,7 @@
 #define PFK_VIEW_REPORT_DATA_H
 
 #include "base/memory/table.h"
+#include "model/measure/name_map.h"
 #include "model/measure/stacks.h"
 
 #include <profkit/report.h>
@@ -11,15 +12,17 @@
 /* One name in one profile, over all its contexts and inlined copies. */
 typedef struct pfk_function_figures {
     uint64_t self, total; /* the samples of its own lines; and with all that stacks have below it */
-    uint64_t head, places;
-    uint64_t stale;
-    const char *stale_cause;
+    uint64_t head;
+    uint32_t copies;                 /* its frames in the graph */
+    bool is_present;                 /* the profile has counts for it, if only of 0 */
+    bool has_own_profile;            /* and not only copies that are inlined */
+    const pfk_stale_function *stale; /* or NULL */
 } pfk_function_figures;
 
 /* As opposed to a name that is only called, or only on the other side. */
 static inline bool pfk_is_function(const pfk_function_figures *figures)
 {
-    return figures->places || figures->total;
+    return figures->is_present || figures->total;
 }
 
 typedef enum pfk_detail_kind {
@@ -54,6 +57,11 @@ typedef struct pfk_pooled_name {
     uint32_t id;
 } pfk_pooled_name;
 
+typedef struct pfk_report_name {
+    pfk_pooled_name name;
+    uint32_t former; /* its id in the baseline, if it was renamed since; else 0 */
+} pfk_report_name;
+
 typedef struct pfk_portion {
     const char *things;
     size_t kept, all;
@@ -63,6 +71,7 @@ enum {
     PFK_FUNCTION_PORTION,
     PFK_FRAME_PORTION,
     PFK_DETAIL_PORTION,
+    PFK_SOURCE_PORTION,
     PFK_PORTIONS
 };
 
@@ -72,11 +81,19 @@ typedef struct pfk_report_data {
     const pfk_program *program;            /* may be NULL */
     pfk_report_side sides[PFK_TREE_SIDES]; /* the baseline first, if there is one */
     size_t side_count;
-    PFK_VEC(pfk_pooled_name) names; /* by number */
+    pfk_name_map pairing;           /* of the two profiles' names */
+    PFK_VEC(pfk_report_name) names; /* by number */
     pfk_stack_tree frames;
     bool *is_listed; /* by number: it is a function that the page has */
     pfk_portion portions[PFK_PORTIONS];
+    pfk_buffer sources; /* the members of the JSON array of that name */
 } pfk_report_data;
+
+static inline size_t pfk_most_functions(const pfk_report_data *data)
+{
+    size_t most = data->options->max_functions;
+    return most ? most : PFK_DEFAULT_REPORT_FUNCTIONS;
+}
 
 /* In the order in which they run. Those without an error are false for lack of memory. */
 
@@ -85,8 +102,14 @@ PFK_NODISCARD bool pfk_number_names(pfk_report_data *data, pfk_error *err);
 /* Fill in a side's `functions`, `details` and `samples`. */
 PFK_NODISCARD bool pfk_total_report_side(pfk_report_side *side, size_t number_end);
 
+/* Set the `copies` of the functions, from `frames`. */
+void pfk_count_copies(pfk_report_data *data);
+
 /* Set `is_listed` and the portions, and drop the frames and details that the page will lack. */
 PFK_NODISCARD bool pfk_prune_report(pfk_report_data *data);
+
+/* Fill in `sources` and its portion. */
+PFK_NODISCARD bool pfk_list_report_sources(pfk_report_data *data, pfk_error *err);
 
 /* Append the JSON that page/data.js describes. */
 PFK_NODISCARD bool pfk_put_report_data(const pfk_report_data *data, pfk_buffer *out,

@@ -73,7 +73,8 @@ static bool add_stack(void *context, const pfk_stack *stack)
     pfk_function_figures *figures = &job->side->functions[number];
     job->samples += stack->self;
     pfk_add_to(&figures->self, stack->self);
-    figures->places++;
+    figures->is_present = true;
+    figures->has_own_profile |= !stack->first_new;
     pfk_add_to(&figures->head, stack->head);
     for (size_t i = 0; i < stack->count; i++) {
         const pfk_located_count *each = &stack->counts[i];
@@ -122,4 +123,13 @@ bool pfk_total_report_side(pfk_report_side *side, size_t number_end)
     free(job.open.items);
     free(job.times_open);
     return ok;
+}
+
+void pfk_count_copies(pfk_report_data *data)
+{
+    for (size_t i = 0; i < data->frames.count; i++) {
+        const pfk_stack_node *frame = &data->frames.items[i];
+        for (size_t side = 0; side < data->side_count; side++)
+            data->sides[side].functions[frame->number].copies += frame->total[side] > 0;
+    }
 }

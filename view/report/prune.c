@@ -100,9 +100,7 @@ static bool choose_details(pfk_report_data *data, pfk_report_side *side, size_t 
 
 bool pfk_prune_report(pfk_report_data *data)
 {
-    size_t functions = data->options->max_functions;
-    functions = functions ? PFK_MIN(functions, SIZE_MAX / ITEMS_PER_FUNCTION)
-                          : PFK_DEFAULT_REPORT_FUNCTIONS;
+    size_t functions = PFK_MIN(pfk_most_functions(data), SIZE_MAX / ITEMS_PER_FUNCTION);
     candidates list = {0};
     bool ok = choose_functions(data, functions, &list);
     list.count = 0;

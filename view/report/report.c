@@ -30,8 +30,7 @@ static void mark_stale(pfk_report_side *side)
         uint32_t id = name->string
                           ? pfk_interner_find(names, PFK_NAME_STRING, name->string, name->size)
                           : pfk_interner_find(names, PFK_NAME_GUID, &name->guid, sizeof name->guid);
-        side->functions[side->numbers[id]].stale = stale->samples;
-        side->functions[side->numbers[id]].stale_cause = stale->cause;
+        side->functions[side->numbers[id]].stale = stale;
     }
 }
 
@@ -80,9 +79,10 @@ static bool gather(pfk_report_data *data, pfk_error *err)
             return pfk_fail_memory(err);
         mark_stale(side);
     }
-    return (pfk_stack_tree_of(numbered, data->side_count, &data->frames) &&
-            pfk_prune_report(data)) ||
-           pfk_fail_memory(err);
+    if (!pfk_stack_tree_of(numbered, data->side_count, &data->frames))
+        return pfk_fail_memory(err);
+    pfk_count_copies(data);
+    return (pfk_prune_report(data) || pfk_fail_memory(err)) && pfk_list_report_sources(data, err);
 }
 
 /* Within a script element, HTML heeds only "</" and "<!". In JSON, "<" is always in a string. */
@@ -138,9 +138,11 @@ static void free_data(pfk_report_data *data)
         free(side->functions);
         free(side->details.items);
     }
+    pfk_name_map_free(&data->pairing);
     free(data->names.items);
     free(data->frames.items);
     free(data->is_listed);
+    pfk_buffer_free(&data->sources);
 }
 
 /* Without a `profile`, that at `name` is read. */

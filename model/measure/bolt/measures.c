@@ -64,7 +64,8 @@ static uint64_t source_of(pfk_location location)
     return location >> END_BITS & LAST_END;
 }
 
-/* Such as "0x1c->0x2f", "0x1c" or, for a call past the start, "0x1c=>0x8"; by blocks "3->5" or "3+0x1c". */
+/* Such as "0x1c->0x2f", "0x1c" or, for a call past the start, "0x1c=>0x8"; by blocks "3->5" or
+ * "3+0x1c". */
 static void put_location(pfk_buffer *out, uint32_t flags, pfk_location location)
 {
     uint64_t tag = location >> 2 * END_BITS, to = location & LAST_END;

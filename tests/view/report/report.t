@@ -20,7 +20,7 @@ A function adds up its copies and counts recursion once.
   > END
   $ profkit report in |
   >   data \
-  >   '.names as $names | .profiles[0] | .samples, (.functions[] | [$names[.[0]][]] + .[1:5] + .[7:])'
+  >   '.names as $names | .profiles[0] | .samples, (.functions[] | [$names[.[0]][]] + .[1:5] + .[6:])'
   47
   ["_Z1fi","f(int)",8,8,5,1,["1",0,0,8]]
   ["g","",20,24,0,1,["1",0,0,20,"2",2,3,4]]
@@ -48,7 +48,7 @@ A name and its hash are one function and a program spells hashes.
   $ profkit report md5 --program in | data '[.names[1:][][1]] | sort'
   ["f(int)","g","main"]
 
-Findings and changes are those of validate and diff.
+Findings and the share that moved are those of validate and diff.
 
   $ cp in old
   $ cat >new <<END
@@ -59,8 +59,51 @@ Findings and changes are those of validate and diff.
   > END
   $ { profkit validate new --baseline old --program old --format json || true; } | jq -c . >expected
   $ profkit report old new --program old | data .profiles[1].validation | diff expected -
-  $ for by in source function; do profkit diff old new --by $by --json; done | jq -c . >expected
-  $ profkit report old new | data '.diffs[]' | diff expected -
+  $ profkit diff old new --by source --json | jq .moved >expected
+  $ profkit report old new | data .moved | diff expected -
+
+A renamed function is one function with two spellings.
+
+  $ sed 's/_Z1fi/_Z1fB2v2i/' old >tagged
+  $ profkit report old tagged | data '.moved, .names[1]'
+  0
+  ["_Z1fB2v2i","f[abi:v2](int)","_Z1fi","f(int)"]
+
+In each test of fit, the stale functions add up to the share that fails it.
+
+  $ random-profile --seed 3 --functions 200 --probes >profile
+  $ profkit convert profile --to text | awk '/CFGChecksum/ && NR % 3 == 0 { $0 = $0 "1" } 1' |
+  >   sed -E 's/(CFGChecksum: [0-9]{9})[0-9]+([0-9]{2})$/\1\2/' >edited
+  $ profkit report profile --program edited --allow-mismatch 2>/dev/null | data '.profiles[0] |
+  >   .validation.files[0].program as $fit | (.stale | length > 20),
+  >   ([.stale | transpose[2:], [$fit.checksums, $fit.call_sites, $fit.locations]] | transpose |
+  >     map((.[0] | add) + .[1] | . * 1e6 | round))'
+  true
+  [1000000,1000000,1000000]
+
+With a program that has source lines, the page holds what annotate prints, unless that is declined.
+
+  $ printf 'int main(void)\n{\n    return 0; /* secret */\n}\n' >app.c
+  $ clang -g app.c -o app
+  $ printf 'main:7:7\n 2: 7\n' >app.txt
+  $ profkit annotate app.txt --program app --json | jq -c '.functions[]' >expected
+  $ profkit report app.txt --program app | data '.sources[][2]' | diff expected -
+  $ grep -c secret expected
+  1
+  $ profkit report app.txt --program app --no-source | grep -c secret
+  0
+  [1]
+  $ profkit report app.txt --program app.txt --source-dir . -o page
+  profkit: *source lines* (glob)
+  [1]
+  $ profkit report app.txt --source-dir . -o page
+  profkit: *needs --program* (glob)
+  [2]
+
+The commands that the page suggests open the program as this one did.
+
+  $ profkit report app.txt --program app --debug-dir . --allow-mismatch | data .program
+  ["app","--debug-dir",".","--allow-mismatch"]
 
 Pruning keeps the hottest with their totals and says so.
 
@@ -71,7 +114,7 @@ Pruning keeps the hottest with their totals and says so.
   47
   $ for i in {1..30}; do printf 'f:0:0\n %d: %d\n' $i $i; done >long
   $ profkit report long --max-functions 1 2>/dev/null |
-  >   data '.profiles[0].functions[0] | .[1], .[7][:4], (.[7] | length / 4)'
+  >   data '.profiles[0].functions[0] | .[1], .[6][:4], (.[6] | length / 4)'
   465
   ["21",0,0,21]
   10

@@ -1,25 +1,29 @@
 // The data that view/report/data.c writes. Counts above 2^53 are strings.
 //
 //   profkit   its version
-//   kept      {functions, frames, counts}: each [on this page, in all]
-//   names     by number: [symbol, readable or ""], or 0 if nothing here uses it
+//   kept      {functions, frames, counts, listings}: each [on this page, in all]
+//   names     by number: [symbol, readable or ""], or 0 if nothing here uses it. The symbol and
+//             the readable name in the first profile follow, if the function was renamed.
 //   frames    in pre-order, run together: depth, name, and for each profile self and total
-//   profiles  the baseline first: {path, place, unit, flat, contexts, samples, overview,
-//             validation, functions}; `overview` is the text of `profkit show`, and `validation`
-//             the JSON of `profkit validate`
-//     functions  each [name, self, total, head, places, stale samples, stale cause, details]
+//   profiles  the baseline first: {path, place, unit, flat, contexts, samples, all_functions,
+//             own_functions, overview, validation, functions, stale}; `overview` is the text of
+//             `profkit show`, and `validation` the JSON of `profkit validate`
+//     functions  each [name, self, total, head, copies, has a profile of its own, details]
 //     details    by location, run together: location, kind, callee, count
-//   diffs     the JSON of `profkit diff`, by source and by function; none for one profile
+//     stale      each [name, cause, and the share of the profile that fails each of STALE_TESTS]
+//   moved     with two profiles: the share that `profkit diff --by source` gives
+//   program   if there is one: its path, and the options that open it
+//   sources   each [name, why there is no text or "", the JSON of `profkit annotate`]
 
 const DETAIL_KINDS = ["line", "call", "below"];
-const MOST_SCOPES = 8;
 
 /** A name, with what each profile says of the function, if anything. */
 class Func {
-  constructor(symbol, readable) {
+  constructor(symbol, readable, ...former) {
     this.symbol = symbol;
     this.name = readable || symbol || "(no name)";
     this.isReadable = Boolean(readable);
+    this.former = former.length ? new Func(...former) : null;
     this.sides = [];
   }
 
@@ -28,159 +32,94 @@ class Func {
     return this.short;
   }
 
-  /** `query` is in lower case. */
-  matches(query) {
-    this.text ??= `${this.name}\n${this.label}\n${this.symbol}`.toLowerCase();
-    return this.text.includes(query);
+  /** The query that finds this function alone. */
+  get exactQuery() {
+    return `"${this.symbol}"`;
+  }
+
+  /** `text` is in lower case. */
+  contains(text) {
+    this.spellings ??= `${this.name}\n${this.label}\n${this.symbol}`.toLowerCase();
+    return this.spellings.includes(text) || Boolean(this.former?.contains(text));
+  }
+
+  isCalled(name) {
+    return [this.symbol, this.name].includes(name) || Boolean(this.former?.isCalled(name));
   }
 }
 
-/** A signature without its return type, and with "…" for template arguments and parameters. */
-function abbreviate(signature) {
-  const tokens =
-    /operator ?(?:<=>|<<=?|>>=?|[<>]=?|->\*?|\(\))|->|\(anonymous namespace\)|[<>()]|\w+|./gs;
-  let short = "";
-  let depth = 0;
-  let inTrait = false; // Rust's <Type as Trait>::method, which says nothing without its start
-  let pastName = false; // a space no longer ends a return type
-  for (const [token] of signature.replace(/ \[clone .*/, "").matchAll(tokens)) {
-    if (token === "<" && !short) {
-      inTrait = true;
-      short = token;
-    } else if (token === "<" || token === "(") {
-      pastName ||= !depth && token === "(";
-      short += depth++ ? "" : token === "<" ? "<…>" : "()";
-    } else if (depth) {
-      depth -= token === ">" || token === ")";
-    } else {
-      inTrait &&= token !== ">";
-      pastName ||= /^operator\b/.test(token);
-      short = token === " " && !inTrait && !pastName ? "" : short + token;
-    }
-  }
-  return depth || !short ? signature : short.replace(/(?<!operator)\(\)( const)?( &+)?$/, "");
-}
-
-/** Where each "::" is that ends one of a label's namespaces or classes. */
-function scopeEnds(label) {
-  const traitEnd = label.startsWith("<") ? label.lastIndexOf(">::") : 0;
-  return [...label.matchAll(/::(?![<{])/g)].map(({ index }) => index).filter((at) => at > traitEnd);
-}
-
-/** A label without as many of its outer scopes as it takes to fit `room` characters. */
-function withoutScopes(label, room) {
-  if (label.length <= room) return label;
-  const ends = scopeEnds(label);
-  const cut = ends.find((end) => label.length - end - 2 <= room) ?? ends.at(-1);
-  return cut ? label.slice(cut + 2) : label;
-}
-
-/**
- * Turn frames without stacks into a tree, by putting each under its namespaces and classes. Those
- * are added to `funcs`.
- */
-function framesByScope(values, stride, funcs) {
-  const root = new Map();
-  for (let at = 0; at < values.length; at += stride) {
-    const [, number, ...counts] = values.slice(at, at + stride);
-    const { label, isReadable } = funcs[number];
-    const ends = isReadable ? scopeEnds(label).slice(0, MOST_SCOPES) : [];
-    let members = root;
-    for (const [depth, end] of ends.entries()) {
-      const name = label.slice(0, end);
-      if (!members.has(name)) {
-        const frame = [depth, funcs.push(new Func(name, "")) - 1, ...counts.map(() => 0)];
-        members.set(name, { frame, members: new Map() });
-      }
-      const scope = members.get(name);
-      for (let total = 1; total < counts.length; total += 2)
-        scope.frame[2 + total] += Number(counts[total]);
-      members = scope.members;
-    }
-    members.set(number, { frame: [ends.length, number, ...counts] });
-  }
-  const tree = [];
-  const add = ({ frame, members }) => {
-    tree.push(...frame);
-    members?.forEach(add);
-  };
-  root.forEach(add);
-  return tree;
-}
-
-/** The flame graph's tree. A frame is its index in pre-order, and 0 is the whole profile. */
-class Frames {
-  constructor(data, funcs) {
-    this.profiles = data.profiles;
-    this.funcs = funcs;
-    this.stride = 2 + 2 * data.profiles.length;
-    const isFlat = data.profiles.every((profile) => profile.flat);
-    this.values = isFlat ? framesByScope(data.frames, this.stride, funcs) : data.frames;
-    this.count = 1 + this.values.length / this.stride;
-    this.parents = new Int32Array(this.count);
-    this.ends = new Int32Array(this.count).fill(this.count);
-    const open = [0];
-    for (let frame = 1; frame < this.count; frame++) {
-      while (open.length > this.field(frame, 0) + 1) this.ends[open.pop()] = frame;
-      this.parents[frame] = open.at(-1);
-      open.push(frame);
-    }
-  }
-
-  field(frame, index) {
-    return this.values[(frame - 1) * this.stride + index];
-  }
-
-  func(frame) {
-    return frame ? this.funcs[this.field(frame, 1)] : null;
-  }
-
-  self(frame, side) {
-    return frame ? this.field(frame, 2 + 2 * side) : 0;
-  }
-
-  total(frame, side) {
-    return frame ? this.field(frame, 3 + 2 * side) : this.profiles[side].samples;
-  }
-
-  children(frame) {
-    const found = [];
-    for (let child = frame + 1; child < this.ends[frame]; child = this.ends[child])
-      found.push(child);
-    return found;
-  }
+/** A test of functions. A query is any part of a name, in any case; or in quotes, a whole name. */
+function matcherOf(query) {
+  const text = query.trim();
+  const whole = text.match(/^"(.*)"$/s)?.[1];
+  const part = text.toLowerCase();
+  return whole === undefined ? (func) => func.contains(part) : (func) => func.isCalled(whole);
 }
 
 class Report {
   constructor(data) {
     this.data = data;
     this.profiles = data.profiles;
+    this.sides = [...data.profiles.keys()];
     this.latest = data.profiles.length - 1;
-    this.units = `${data.profiles[0].unit}s`; // "samples" or "counts"
-    this.unitsTitle = this.units.replace(/./, (first) => first.toUpperCase());
     this.compares = this.latest > 0;
+    this.isFlat = data.profiles.every((profile) => profile.flat);
+    this.hasContexts = data.profiles.some((profile) => profile.contexts);
+    this.unit = data.profiles[0].unit; // "sample" or "count"
+    this.units = `${this.unit}s`;
+    this.unitsTitle = this.units.replace(/./, (first) => first.toUpperCase());
+
     const funcs = data.names.map((name) => name && new Func(...name));
     data.profiles.forEach((profile, side) => {
       profile.verdict = profile.validation.files[0];
-      for (const [name, self, total, head, places, stale, cause, details] of profile.functions)
-        funcs[name].sides[side] = { self, total, head, places, stale, cause, details };
+      for (const [name, self, total, head, copies, hasOwnProfile, details] of profile.functions)
+        funcs[name].sides[side] = { self, total, head, copies, hasOwnProfile, details };
     });
+    this.fit = data.profiles[this.latest].verdict.program;
+    for (const [name, cause, ...shares] of data.profiles[this.latest].stale)
+      funcs[name].stale = { cause, shares };
+    for (const [name, problem, listing] of data.sources)
+      funcs[name].source = { problem, ...listing };
+
     this.funcs = funcs;
     this.functions = funcs.filter((func) => func?.sides?.length);
     this.bySymbol = new Map(this.functions.map((func) => [func.symbol, func]));
-    this.frames = new Frames(data, funcs);
+    // A listing has the program's spelling of a hashed name.
+    for (const func of this.functions)
+      for (const symbol of [func.former?.symbol, func.source?.name])
+        if (symbol && !this.bySymbol.has(symbol)) this.bySymbol.set(symbol, func);
+    this.frames = framesOf(this);
   }
 
-  /** Findings and changes may also name a context, or a function that this page lacks. */
-  named(symbol, readable) {
-    return this.bySymbol.get(symbol) ?? new Func(symbol, readable === symbol ? "" : readable);
+  /** Findings may also name a context; they and listings, a function that this page lacks. */
+  named(symbol, readable = "") {
+    return this.bySymbol.get(symbol) ?? new Func(symbol, readable);
   }
 
   share(count, side) {
     return count / this.profiles[side].samples || 0;
   }
 
-  /** A function's locations in order: {location, counts by side, callees}. */
+  /** For each profile, the share of it that `countIn(side)` is. */
+  shares(countIn) {
+    return this.sides.map((side) => this.share(countIn(side), side));
+  }
+
+  /** `measure` is "self" or "total". Every table and the graph take a function's figures from here. */
+  sharesOf(func, measure) {
+    return this.shares((side) => func.sides[side]?.[measure] ?? 0);
+  }
+
+  /** What "self" or "total" measures, in words. */
+  meaningOf(measure) {
+    if (this.isFlat) return `the function's ${this.units}`;
+    if (measure === "self") return "the function's own lines, in all its copies";
+    return this.hasContexts
+      ? "all its copies, with what they call or have inlined"
+      : "all its copies, with what is inlined into them";
+  }
+
+  /** A function's locations: {location, counts by side, callees}. */
   linesOf(func) {
     const lines = new Map();
     const shown = func.sides.length - 1;
@@ -196,9 +135,6 @@ class Report {
         else if (side === shown) line.callees.push({ kind, func: this.funcs[callee], count });
       }
     });
-    const key = (line) => line.location.replace(/[0-9a-f]+/g, (digits) => digits.padStart(10, "0"));
-    return [...lines.values()]
-      .filter((line) => line.counts.length || line.callees.length)
-      .sort((a, b) => (key(a) < key(b) ? -1 : 1));
+    return [...lines.values()].filter((line) => line.counts.length || line.callees.length);
   }
 }

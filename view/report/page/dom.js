@@ -1,5 +1,5 @@
-// Making elements and figures. Names only ever become text nodes: the page's policy forbids markup
-// from strings.
+// Making elements. Names and source code only ever become text nodes: the page's policy forbids
+// markup from strings.
 
 /** element("td.number", {colSpan: 2}, "text", child). Children that are false are left out. */
 function element(kind, ...parts) {
@@ -11,7 +11,13 @@ function element(kind, ...parts) {
     if (name.includes("-")) node.setAttribute(name, value);
     else node[name] = value;
   }
-  for (const child of parts.flat(2)) if (child) node.append(child);
+  return fill(node, ...parts);
+}
+
+/** Replace the children of `node`, as element() takes them. */
+function fill(node, ...parts) {
+  node.replaceChildren();
+  for (const child of parts.flat(Infinity)) if (child) node.append(child);
   return node;
 }
 
@@ -19,20 +25,43 @@ function section(id, title, ...parts) {
   return element("section", { id, "aria-label": title }, element("h2", title), ...parts);
 }
 
-/** What is between backquotes is something to type. */
+/** `text`, in which what is between backquotes becomes a `tag`. It must be the page's own. */
+function marked(tag, text) {
+  return text.split("`").map((part, index) => (index % 2 ? element(tag, part) : part));
+}
+
 function notice(text) {
-  const parts = text.split("`").map((part, index) => (index % 2 ? element("code", part) : part));
-  return element("p.notice", parts);
+  return element("p.notice", marked("code", text));
 }
 
 /** Headings are "th.number Self" or the like; or elements. */
-function table(headings, body) {
+function table(headings, ...bodies) {
   const cells = headings
+    .flat()
     .filter(Boolean)
     .map((heading) =>
       typeof heading === "string" ? element(...heading.split(/ (.*)/, 2)) : heading,
     );
-  return element("table", element("thead", element("tr", cells)), body);
+  return element("table", element("thead", element("tr", cells)), bodies);
+}
+
+const FIRST_ROWS = 10;
+const MORE_ROWS = 200;
+
+/**
+ * A table that starts with the rows of its first few `items`. `footerOf` may make rows about the
+ * items that are still hidden.
+ */
+function growingTable(headings, items, rowOf, footerOf = () => []) {
+  const [body, footer] = [element("tbody"), element("tfoot")];
+  const more = element("button.more", { onclick: () => extend(MORE_ROWS) }, "Show more");
+  const extend = (count) => {
+    body.append(...items.slice(body.rows.length, body.rows.length + count).map(rowOf));
+    fill(footer, footerOf(items.slice(body.rows.length)));
+    more.hidden = body.rows.length === items.length;
+  };
+  extend(FIRST_ROWS);
+  return [element("div.panel.scrolls", table(headings, body, footer)), more];
 }
 
 /** Radio buttons that look like a switch. */
@@ -40,66 +69,50 @@ function choice(name, labels, chosen, choose) {
   const options = labels.map((label, index) =>
     element(
       "label",
-      element("input", {
-        type: "radio",
-        name,
-        checked: index === chosen,
-        onchange: () => choose(index),
-      }),
+      element("input", { type: "radio", checked: index === chosen, onchange: () => choose(index) }),
       element("span", label),
     ),
   );
-  return element("div.choice", { role: "radiogroup", "aria-label": name }, options);
+  // A form of its own keeps these buttons apart from others of the same name.
+  for (const option of options) option.firstChild.name = name;
+  return element("form.choice", { role: "radiogroup", "aria-label": name }, options);
 }
 
-/** `search` gets the text in lower case. */
 function searchBox(placeholder, search) {
-  const oninput = (event) => search(event.target.value.trim().toLowerCase());
   return element("input", {
     type: "search",
     placeholder,
     "aria-label": placeholder,
     spellcheck: false,
-    oninput,
+    oninput: (event) => search(event.target.value),
   });
 }
 
 /** A cell with a bar behind its text. */
 function barCell(text, share, tone = "heat") {
   const cell = element(`td.number.bar.${tone}`, text);
-  cell.style.setProperty("--share", `${Math.min(100 * share, 100).toFixed(2)}%`);
+  cell.style.setProperty("--share", `${Math.min(100 * share || 0, 100).toFixed(2)}%`);
   return cell;
+}
+
+/** `text` in full, with a button that copies it. */
+function copyable(text) {
+  const code = element("code.name", text);
+  const onclick = async () => {
+    getSelection().selectAllChildren(code);
+    try {
+      await navigator.clipboard.writeText(text);
+      button.textContent = "Copied";
+    } catch {
+      button.textContent = "Selected"; // a page from plain HTTP has no clipboard
+    }
+  };
+  const button = element("button.small", { onclick }, "Copy");
+  return element("div.copyable", code, button);
 }
 
 /** A function's name, which opens its lines if the page has them. */
 function functionLink(func, text = func.label) {
   if (!func.sides.length) return element("span.name", { title: func.name }, text);
   return element("button.name.link", { title: func.name, onclick: () => openFunction(func) }, text);
-}
-
-const wholeNumbers = new Intl.NumberFormat("en");
-
-function figure(count) {
-  return wholeNumbers.format(BigInt(count));
-}
-
-function counted(count, noun) {
-  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-function percent(share) {
-  if (share > 0 && share < 0.00005) return "<0.01%";
-  return share < 1 && share >= 0.99995 ? ">99.99%" : `${(100 * share).toFixed(2)}%`;
-}
-
-function signedPercent(change) {
-  return `${change < 0 ? "−" : change > 0 ? "+" : ""}${(100 * Math.abs(change)).toFixed(2)}%`;
-}
-
-function toneOf(change) {
-  return change < 0 ? "colder" : "hotter";
-}
-
-function sideName(side) {
-  return side ? "After" : "Before";
 }

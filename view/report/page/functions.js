@@ -1,207 +1,164 @@
-// The table of functions, where a row opens the function's lines.
+// The table of functions, where a row opens.
 
-const ROWS_AT_A_TIME = 25;
-const MORE_ROWS = 200;
+const ROWS_AT_FIRST = 25;
 
-/** Each has a title, a hint, the `value` to sort by, and makes its `cell` from that. */
+/** Columns as sorting.js describes them. Each but the last makes its `cell` from its value. */
 function functionColumns(report) {
-  const { latest, compares, profiles } = report;
+  const { latest, compares, isFlat, functions } = report;
   const field = (name) => (func) => func.sides[latest]?.[name] ?? 0;
-  const selfShare = (func, side) => report.share(func.sides[side]?.self ?? 0, side);
-  const countCell = (count) => element("td.number", count ? figure(count) : "–");
-  const shareCell = (tone) => (count, most) =>
-    barCell(count ? percent(report.share(count, latest)) : "–", count / most || 0, tone);
-  const isFlat = profiles[latest].flat;
-  const any = (name) => report.functions.some(field(name));
+  const countColumn = (title, hint, value) =>
+    functions.some(value) && {
+      title,
+      hint,
+      value,
+      cell: (count) => element("td.number", count ? figure(count) : "–"),
+    };
+  const shareColumn = (title, hint, value, tone) => {
+    const most = largestOf(functions, value);
+    return {
+      title,
+      hint,
+      value,
+      cell: (share) => barCell(share ? percent(share) : "–", share / most, tone),
+    };
+  };
+  const measureColumns = (title, measure) => {
+    const hint = `The share of ${report.meaningOf(measure)}`;
+    const shares = (func) => report.sharesOf(func, measure);
+    return [
+      shareColumn(title, hint, (func) => shares(func)[latest]),
+      compares &&
+        changeColumn(
+          isFlat ? "Change" : `${title} change`,
+          `${hint}: after minus before`,
+          (func) => changeOf(shares(func)),
+          functions,
+        ),
+    ];
+  };
   return [
+    measureColumns(isFlat ? "Share" : "Self", "self"),
+    countColumn(report.unitsTitle, "The sum of its own counts", field("self")),
+    !isFlat && measureColumns("Total", "total"),
+    functions.some((func) => func.stale) &&
+      shareColumn(
+        "Stale",
+        "The share of the profile that does not fit the program here",
+        staleShare,
+        "stale",
+      ),
+    countColumn("Entries", "Its head count", field("head")),
+    !isFlat && countColumn("Copies", "Its frames in the flame graph", field("copies")),
     {
-      title: "Self",
-      hint: "The share of its own lines, wherever they were inlined",
-      value: field("self"),
-      cell: shareCell("heat"),
+      title: "Function",
+      hint: "Sort by name",
+      value: (func) => func.label.toLowerCase(),
+      isText: true,
+      isWide: true,
     },
-    compares && {
-      title: "Change",
-      hint: "Of that share, since the first profile. Sorts by size.",
-      value: (func) => selfShare(func, 1) - selfShare(func, 0),
-      cell: (change, most) =>
-        barCell(signedPercent(change), Math.abs(change) / most || 0, toneOf(change)),
-    },
-    {
-      title: report.unitsTitle,
-      hint: "The sum of its own counts",
-      value: field("self"),
-      cell: countCell,
-    },
-    !isFlat && {
-      title: "Total",
-      hint: "With all that lies below it in the flame graph",
-      value: field("total"),
-      cell: shareCell("heat"),
-    },
-    any("stale") && {
-      title: "Stale",
-      hint: "The share of the profile that does not fit the program here",
-      value: field("stale"),
-      cell: shareCell("stale"),
-    },
-    any("head") && {
-      title: "Entries",
-      hint: "Its head count",
-      value: field("head"),
-      cell: countCell,
-    },
-    !isFlat && {
-      title: "Copies",
-      hint: "Its contexts and inlined copies",
-      value: field("places"),
-      cell: countCell,
-    },
-  ].filter(Boolean);
+  ]
+    .flat()
+    .filter(Boolean);
 }
 
 class FunctionTable {
-  constructor(report, reveal) {
+  constructor(report, visits, reveal) {
     this.report = report;
+    this.visits = visits;
     this.reveal = reveal;
     this.columns = functionColumns(report);
-    for (const column of this.columns)
-      column.most = report.functions.reduce(
-        (most, func) => Math.max(most, Math.abs(column.value(func))),
-        0,
-      );
-    this.byName = { title: "Function", hint: "Sort by name" };
-    this.headings = new Map(
-      [...this.columns, this.byName].map((column) => [column, this.heading(column)]),
+    this.headings = new SortHeadings(this.columns, (order) => this.change({ order }));
+    this.openedRows = new Map(); // by function, so that each keeps its own order and view
+    this.filter = searchBox("Filter functions", (query) =>
+      this.change({ query, shown: ROWS_AT_FIRST }),
     );
-    this.query = "";
-    this.filter = searchBox("Filter functions", (query) => this.list(query));
+    this.unfilter = element("button", { onclick: () => this.change({ query: "" }) }, "Clear");
     this.status = element("span.quiet", { role: "status" });
     this.body = element("tbody");
-    this.more = element("button.more", { onclick: () => this.extend(MORE_ROWS) }, "Show more");
+    const showMore = () => this.change({ shown: this.state.shown + MORE_ROWS });
+    this.more = element("button.more", { onclick: showMore }, "Show more");
     this.node = section(
       "functions",
       "Functions",
-      element("div.tools", this.filter, this.status),
-      element("div.panel.scrolls", table([...this.headings.values()], this.body)),
+      !report.isFlat &&
+        element(
+          "p.quiet",
+          `Self is ${report.meaningOf("self")}. Total is ${report.meaningOf("total")}.`,
+        ),
+      element("div.tools", this.filter, this.unfilter, this.status),
+      element("div.panel.scrolls", table(this.headings.cells, this.body)),
       this.more,
     );
-    this.sortBy(this.columns[0]);
+    const order = nextOrder({}, this.columns[0]);
+    this.change({ order, query: "", shown: ROWS_AT_FIRST, opened: [] });
   }
 
-  heading(column) {
-    const button = element(
-      "button",
-      { title: column.hint, onclick: () => this.sortBy(column) },
-      column.title,
+  change(changes) {
+    if (changes.order && changes.order !== this.state?.order)
+      this.sorted = sortedBy(changes.order, this.report.functions);
+    this.state = { ...this.state, ...changes };
+    const { order, query, shown, opened } = this.state;
+    const matching = query ? this.sorted.filter(matcherOf(query)) : this.sorted;
+    // An open row stays, however far down it is sorted.
+    const listed = matching.filter((func, rank) => rank < shown || opened.includes(func));
+    fill(
+      this.body,
+      listed.map((func) => [this.row(func), opened.includes(func) && this.openedRow(func)]),
     );
-    return element(column === this.byName ? "th.wide" : "th.number", button);
-  }
-
-  sortBy(column) {
-    const isName = column === this.byName;
-    this.isDescending = column === this.sortedBy ? !this.isDescending : !isName;
-    this.headings.get(this.sortedBy)?.removeAttribute("aria-sort");
-    this.headings
-      .get(column)
-      .setAttribute("aria-sort", this.isDescending ? "descending" : "ascending");
-    this.sortedBy = column;
-    const sign = this.isDescending ? -1 : 1;
-    this.sorted = this.report.functions
-      .map((func) => [isName ? func.label.toLowerCase() : Math.abs(column.value(func)), func])
-      .sort(([a], [b]) => sign * ((a > b) - (a < b)))
-      .map(([, func]) => func);
-    this.list(this.query);
-  }
-
-  list(query, first) {
-    this.query = query;
-    this.matching = this.sorted.filter((func) => func !== first && (!query || func.matches(query)));
-    if (first) this.matching.unshift(first);
-    this.shown = 0;
-    this.body.replaceChildren();
-    this.extend(ROWS_AT_A_TIME);
-  }
-
-  extend(count) {
-    const next = this.matching.slice(this.shown, this.shown + count);
-    this.body.append(...next.map((func) => this.row(func)));
-    this.shown += next.length;
-    this.more.hidden = this.shown === this.matching.length;
-    const all = counted(this.matching.length, this.query ? "matching function" : "function");
-    this.status.textContent = this.more.hidden ? all : `${figure(this.shown)} of ${all}`;
+    this.headings.show(order);
+    if (this.filter.value !== query) this.filter.value = query;
+    this.unfilter.hidden = !query;
+    this.more.hidden = listed.length === matching.length;
+    const all = counted(matching.length, query ? "matching function" : "function");
+    this.status.textContent = this.more.hidden ? all : `${figure(listed.length)} of ${all}`;
   }
 
   row(func) {
     const button = element(
       "button.name.opens",
-      { title: func.name, "aria-expanded": false },
+      { title: func.name, "aria-expanded": this.state.opened.includes(func) },
       func.label,
       func.label !== func.name && element("span.signature", func.name),
     );
     const row = element(
       "tr.function",
-      this.columns.map((column) => column.cell(column.value(func), column.most)),
+      { onclick: () => this.toggle(func, row, button) },
+      this.columns.map((column) => column.cell?.(column.value(func))),
       element("td.wide", button),
     );
-    row.onclick = () => {
-      const wasOpen = button.getAttribute("aria-expanded") === "true";
-      button.setAttribute("aria-expanded", !wasOpen);
-      if (wasOpen) row.nextSibling.remove();
-      else
-        row.after(
-          element("tr.opened", element("td", { colSpan: this.headings.size }, this.contents(func))),
-        );
-    };
     return row;
   }
 
+  /** The other rows stay as they are, and so does the focus. */
+  toggle(func, row, button) {
+    const { opened } = this.state;
+    const wasOpen = opened.includes(func);
+    this.state = {
+      ...this.state,
+      opened: wasOpen ? opened.filter((other) => other !== func) : [...opened, func],
+    };
+    button.setAttribute("aria-expanded", !wasOpen);
+    if (wasOpen) this.openedRow(func).remove();
+    else row.after(this.openedRow(func));
+  }
+
+  openedRow(func) {
+    if (!this.openedRows.has(func)) {
+      const contents = functionDetails(this.report, func, () => this.reveal(func));
+      this.openedRows.set(
+        func,
+        element("tr.opened", element("td", { colSpan: this.columns.length }, contents)),
+      );
+    }
+    return this.openedRows.get(func);
+  }
+
+  /** Show one function with its lines; or for a namespace or class, all its functions. */
   open(func) {
-    this.filter.value = func.symbol;
-    this.list(func.symbol.toLowerCase(), func);
-    const button = this.body.querySelector("button");
-    button.click();
+    this.visits.add();
+    const query = func.sides.length ? func.exactQuery : `${func.name}::`;
+    this.change({ query, shown: ROWS_AT_FIRST, opened: [func] });
     this.node.scrollIntoView();
-    button.focus({ preventScroll: true });
+    this.body.querySelector("button")?.focus({ preventScroll: true });
   }
-
-  contents(func) {
-    const { cause } = func.sides.at(-1);
-    const hasSamples = func.sides.some((side) => side.total);
-    return [
-      func.isReadable && [element("p.name", func.name), element("p.name.quiet", func.symbol)],
-      cause && element("p.warning", `Stale: ${cause}.`),
-      lineTable(this.report, func),
-      hasSamples && element("button", { onclick: () => this.reveal(func) }, "Show in the graph"),
-    ];
-  }
-}
-
-function lineTable(report, func) {
-  const lines = report.linesOf(func);
-  if (!lines.length) return element("p.quiet", "No counts here.");
-  const { place, contexts } = report.profiles[func.sides.length - 1];
-  const sides = report.profiles.map((_, side) => side);
-  const most = sides.map((side) =>
-    lines.reduce((top, line) => Math.max(top, line.counts[side] ?? 0), 0),
-  );
-  const calleeOf = ({ kind, func: callee, count }) =>
-    element(
-      "div.callee",
-      element("span.tag", kind === "call" ? "calls" : contexts ? "context" : "inlines"),
-      functionLink(callee),
-      element("span.quiet", kind === "call" ? `×${figure(count)}` : counted(count, "sample")),
-    );
-  const rows = lines.map(({ location, counts, callees }) =>
-    element(
-      "tr",
-      element("td.number", location),
-      sides.map((side) =>
-        barCell(side in counts && figure(counts[side]), counts[side] / most[side] || 0),
-      ),
-      element("td.wide", callees.sort((a, b) => b.count - a.count).map(calleeOf)),
-    ),
-  );
-  const headings = sides.map((side) => `th.number ${report.compares ? sideName(side) : "Count"}`);
-  return table([`th.number ${place}`, ...headings, "th.wide Callees"], element("tbody", rows));
 }

@@ -5,17 +5,19 @@ function openFunction(func) {
 }
 
 function showReport(report) {
-  const graph = new FlameGraph(report);
-  const functions = new FunctionTable(report, (func) => graph.reveal(func));
+  const visits = new Visits();
+  const graph = new FlameGraph(report, visits);
+  const functions = new FunctionTable(report, visits, (func) => graph.reveal(func));
+  visits.views.push(graph, functions);
   const sections = [
     overviewSection(report),
     graph.node,
     report.compares && movedSection(report),
-    report.profiles.some(({ verdict }) => verdict.program) && staleSection(report),
+    report.fit && staleSection(report),
     functions.node,
     findingsSection(report),
   ].filter(Boolean);
-  const title = report.profiles.map(({ path }) => path.match(/([^/]*)\/*$/)[1]).join(" → ");
+  const title = report.profiles.map(({ path }) => baseName(path)).join(" → ");
   const links = sections.map((part) =>
     element("a", { href: `#${part.id}` }, part.getAttribute("aria-label")),
   );
@@ -32,18 +34,17 @@ function showReport(report) {
       element("nav", links),
     ),
     element("main", sections),
-    element(
-      "footer.quiet",
-      `Made by profkit ${report.data.profkit}.`,
-    ),
+    element("footer.quiet", `Made by profkit ${report.data.profkit}.`),
   );
   graph.start();
 
   document.addEventListener("openfunction", ({ detail }) => functions.open(detail));
+  document.addEventListener("click", (event) => visits.follow(event));
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target.type === "search") return;
     event.preventDefault();
     graph.search.focus();
+    graph.search.select();
   });
 }
 
