@@ -24,7 +24,8 @@ static void fuzz_machine_function(const pfk_program *program, const pfk_machine_
 static void fuzz_binary(const uint8_t *data, size_t size, pfk_machine_code machine_code)
 {
     pfk_program *program = pfk_program_new();
-    pfk_program_options options = {.threads = 1, .machine_code = machine_code};
+    pfk_program_options options = {
+        .threads = 1, .machine_code = machine_code, .source_lines = true};
     pfk_input *input = NULL;
     pfk_error err = {0};
     bool ok = program && pfk_is_elf((const char *)data, size) &&

@@ -13,8 +13,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     fuzz_file binary = fuzz_save(files[0]);
     pfk_error err;
     pfk_program *program;
-    if (pfk_program_load(binary.path, &(pfk_program_options){1, .instrumentation = true}, &program,
-                         &err))
+    if (pfk_program_load(binary.path,
+                         &(pfk_program_options){1, .instrumentation = true, .source_lines = true},
+                         &program, &err))
         fuzz_require(!program->instrumented || pfk_profile_check(program->instrumented, &err),
                      err.cause);
     pfk_program_free(program);

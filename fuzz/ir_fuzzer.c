@@ -8,7 +8,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     pfk_input *input = NULL;
     pfk_error err;
     bool ok = program && pfk_input_open_memory(data, size, &input, &err) &&
-              pfk_read_ir(program, input, &(pfk_ir_options){1}, &err);
+              pfk_read_ir(program, input, &(pfk_ir_options){1, .source_lines = true}, &err);
     pfk_input_close(input);
     if (!pfk_program_conclude(&program, ok, &err))
         return 0;

@@ -48,7 +48,8 @@ static bool load_profile(pfk_input *input, const char *path, const pfk_program_o
 static bool load_ir(pfk_input *input, const char *path, const pfk_program_options *options,
                     pfk_program **program, pfk_error *err)
 {
-    pfk_ir_options reading = {options->threads, .needs_counters = options->instrumentation};
+    pfk_ir_options reading = {options->threads, .needs_counters = options->instrumentation,
+                              .source_lines = options->source_lines};
     bool is_ir = true;
     *program = pfk_program_new();
     bool ok = !*program ? pfk_fail_memory(err)
@@ -85,7 +86,8 @@ static bool load(pfk_input *input, const char *path, const pfk_program_options *
     *program = pfk_program_new();
     if (!*program)
         return pfk_fail_memory(err);
-    bool ok = is_elf && options->instrumentation ? pfk_read_instrumented(*program, input, err)
+    bool ok = is_elf && options->instrumentation
+                  ? pfk_read_instrumented(*program, input, path, options, err)
               : is_elf ? pfk_read_binary(*program, input, path, options, err)
                        : pfk_read_description(*program, input, err);
     return pfk_program_conclude(program, ok, err);

@@ -44,12 +44,20 @@ uint32_t pfk_declare_source_function(pfk_source_map *map, const pfk_pool *pool,
     return (uint32_t)*number;
 }
 
+uint32_t pfk_begin_record(pfk_source_map *map, uint32_t record, uint32_t function)
+{
+    if (!pfk_vec_push(&map->copies, (pfk_code_copy){function}))
+        return 0;
+    return map->functions.items[record - 1].copy = (uint32_t)map->copies.count;
+}
+
 static int compare_lines(const void *left, const void *right)
 {
     const pfk_code_line *a = left, *b = right;
     const uint64_t keys[][2] = {{pfk_pair(a->function, a->key), pfk_pair(b->function, b->key)},
                                 {pfk_pair(a->index, a->line), pfk_pair(b->index, b->line)},
-                                {pfk_pair(a->column, a->callee), pfk_pair(b->column, b->callee)}};
+                                {pfk_pair(a->column, a->callee), pfk_pair(b->column, b->callee)},
+                                {a->copy, b->copy}};
     for (size_t i = 0; i < PFK_COUNT_OF(keys); i++)
         if (keys[i][0] != keys[i][1])
             return keys[i][0] < keys[i][1] ? -1 : 1;
@@ -80,9 +88,11 @@ void pfk_finish_source_map(pfk_source_map *map)
     if (map->lines.count)
         qsort(lines, map->lines.count, sizeof *lines, compare_lines);
     for (size_t i = 0; i < map->lines.count; i++) {
-        if (kept && !compare_lines(&lines[kept - 1], &lines[i]))
+        pfk_source_function *function = &map->functions.items[lines[i].function - 1];
+        if ((kept && !compare_lines(&lines[kept - 1], &lines[i])) ||
+            (lines[i].key > PFK_KEY_PROBE && lines[i].copy < function->copy))
             continue;
-        pfk_code_lines *own = &map->functions.items[lines[i].function - 1].lines;
+        pfk_code_lines *own = &function->lines;
         if (!own->count++)
             own->items = &lines[kept];
         lines[kept++] = lines[i];

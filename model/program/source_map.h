@@ -29,6 +29,7 @@ typedef enum pfk_line_key {
     PFK_KEY_VALUE_SITE, /* its indirect calls */
     PFK_KEY_COUNTER,    /* its counters */
     PFK_KEY_EXPRESSION, /* the function's expressions over those */
+    PFK_KEY_ZERO,       /* nothing: the code cannot run */
 } pfk_line_key;
 
 /* Some of a function's own code, and where it is in the function's file. */
@@ -38,7 +39,9 @@ typedef struct pfk_code_line {
     uint32_t index;
     uint32_t line;   /* 0 if the code is from another file, or from no line in particular */
     uint32_t column; /* in bytes from 1, where a token starts; 0 if unknown */
-    uint32_t callee; /* in an instrumented function, if the code is a direct call; else 0 */
+    /* These are for a record's lines. */
+    uint32_t callee; /* if the code is a direct call; else 0 */
+    uint32_t copy;   /* its number. The line is in the file of that copy's function. */
 } pfk_code_line;
 
 typedef struct pfk_code_lines {
@@ -46,7 +49,7 @@ typedef struct pfk_code_lines {
     size_t count;
 } pfk_code_lines;
 
-/* The sum or difference of two counts. Each is a counter, an earlier expression, or else 0. */
+/* The sum or difference of two counts. Each is a counter, an earlier expression or zero. */
 typedef struct pfk_count_expression {
     struct pfk_count_operand {
         pfk_line_key key;
@@ -55,6 +58,7 @@ typedef struct pfk_count_expression {
     bool subtracts;
 } pfk_count_expression;
 
+/* A function as it was declared, or the record of an instrumented one. */
 typedef struct pfk_source_function {
     uint32_t name;
     uint32_t line; /* its first */
@@ -62,6 +66,9 @@ typedef struct pfk_source_function {
     uint64_t rank; /* of several declarations, the lowest gives the file */
     pfk_source_file file;
     bool has_namesake; /* another has its name and hash, so a profile by name mixes their counts */
+    /* Of a record. */
+    bool lacks_counters; /* only some of its counters have lines */
+    uint32_t copy;       /* of its own code; lines with a lower number no longer count */
     uint32_t first_expression, expression_count;
     pfk_code_lines lines; /* once the map is finished */
 } pfk_source_function;
@@ -85,9 +92,8 @@ typedef struct pfk_source_map {
     PFK_VEC(pfk_source_function) functions;
     PFK_VEC(pfk_code_line) lines;
     PFK_VEC(pfk_count_expression) expressions;
-    /* Only beside machine code. */
     PFK_VEC(pfk_code_copy) copies;
-    PFK_VEC(pfk_address_row) rows; /* ascending, once finished */
+    PFK_VEC(pfk_address_row) rows; /* only beside machine code; ascending, once finished */
 
     pfk_table by_name, by_declaration;
     /* When the program's file was last written, in nanoseconds since 1970; 0 if unknown. */
@@ -102,6 +108,10 @@ bool pfk_is_same_file_name(const pfk_pool *pool, uint32_t path, uint32_t other);
 /* The number of the function, which is added unless an equal one was declared before. */
 uint32_t pfk_declare_source_function(pfk_source_map *map, const pfk_pool *pool,
                                      const pfk_source_function *function);
+
+/* Start the lines of a record, or start them again. Gives the number of a new copy of `function`.
+ */
+uint32_t pfk_begin_record(pfk_source_map *map, uint32_t record, uint32_t function);
 
 /* In any order. Repeats are harmless. */
 PFK_NODISCARD bool pfk_add_code_line(pfk_source_map *map, pfk_code_line line);
@@ -125,6 +135,11 @@ static inline const pfk_source_function *pfk_source_function_at(const pfk_source
                                                                 uint32_t number)
 {
     return number ? &map->functions.items[number - 1] : NULL;
+}
+
+static inline const pfk_code_copy *pfk_code_copy_at(const pfk_source_map *map, uint32_t number)
+{
+    return &map->copies.items[number - 1];
 }
 
 /* Those of a function's lines that have this key and an index from `first` to `last`. */

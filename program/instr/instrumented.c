@@ -9,6 +9,8 @@
 #include "formats/instr/versions.h"
 #include "model/instr/program.h"
 #include "model/instr/sum.h"
+#include "program/source/instr/coverage.h"
+#include "program/source/instr/increments.h"
 
 /* The version word, or 0 if the file lacks the symbol. */
 static bool find_version_word(const pfk_elf *file, uint64_t *word, pfk_error *err)
@@ -69,8 +71,33 @@ static bool read_records(pfk_profile *shapes, const sections *found, unsigned ve
     return true;
 }
 
+/* Note where a record's counters are. A timestamp may come before them. */
+static bool place_record(const pfk_profile *shapes, size_t index, uint64_t address,
+                         pfk_placed_records *placed)
+{
+    address += shapes->flags & PFK_TEMPORAL ? sizeof(uint64_t) : 0;
+    return pfk_vec_push(placed,
+                        (pfk_placed_record){address, shapes->instr->records.items[index].key});
+}
+
+/* A loaded record points to its counters by their distance from it, and any other by address. */
+static bool place_records(const pfk_profile *shapes, const pfk_elf *file, pfk_cursor records,
+                          pfk_placed_records *placed)
+{
+    uint64_t start = pfk_extent_of(file, "__llvm_prf_data").address;
+    size_t count = shapes->instr->records.count;
+    bool is_relative = start && shapes->instr->oldest_raw_version >= 8;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        size_t offset = pfk_cursor_left(&records) / count * i;
+        uint64_t pointer = pfk_load_u64(records.at + offset + PFK_RAW_COUNTER_POINTER_OFFSET);
+        ok = place_record(shapes, i, pointer + (is_relative ? start + offset : 0), placed);
+    }
+    return ok;
+}
+
 static bool read_variables(pfk_profile *shapes, const pfk_elf *file, size_t counters_size,
-                           pfk_error *err)
+                           pfk_placed_records *placed, pfk_error *err)
 {
     pfk_instrumented_binary binary = {0};
     pfk_arena names = {0};
@@ -80,7 +107,8 @@ static bool read_variables(pfk_profile *shapes, const pfk_elf *file, size_t coun
         pfk_instr_key key = {
             variable->hash, pfk_intern_string(shapes->pool, variable->name, strlen(variable->name)),
             (uint32_t)PFK_MIN(variable->counter_count, UINT32_MAX)};
-        ok = (key.name || pfk_fail_memory(err)) && pfk_add_shape(shapes, key, counters_size, err);
+        ok = (key.name || pfk_fail_memory(err)) && pfk_add_shape(shapes, key, counters_size, err) &&
+             (place_record(shapes, i, variable->address, placed) || pfk_fail_memory(err));
     }
     free(binary.variables.items);
     pfk_arena_free(&names);
@@ -88,7 +116,7 @@ static bool read_variables(pfk_profile *shapes, const pfk_elf *file, size_t coun
 }
 
 static bool read_shapes(pfk_program *program, pfk_profile *shapes, const pfk_elf *file,
-                        pfk_error *err)
+                        pfk_placed_records *placed, pfk_error *err)
 {
     uint64_t word;
     bool is_correlated = pfk_elf_has(file, "__llvm_covdata");
@@ -103,8 +131,10 @@ static bool read_shapes(pfk_program *program, pfk_profile *shapes, const pfk_elf
         return false;
     program->lacks_instr_flags = !word;
     if (!(pfk_cursor_left(&found.records)
-              ? read_records(shapes, &found, (uint32_t)word, err)
-              : !found.counters_size || read_variables(shapes, file, found.counters_size, err)))
+              ? read_records(shapes, &found, (uint32_t)word, err) &&
+                    (place_records(shapes, file, found.records, placed) || pfk_fail_memory(err))
+              : !found.counters_size ||
+                    read_variables(shapes, file, found.counters_size, placed, err)))
         return false;
     return shapes->instr->records.count ||
            pfk_fail(err, PFK_E_MISMATCH,
@@ -114,14 +144,43 @@ static bool read_shapes(pfk_program *program, pfk_profile *shapes, const pfk_elf
                           "-fprofile-instr-generate, or give a raw profile of such a build");
 }
 
-bool pfk_read_instrumented(pfk_program *program, pfk_input *input, pfk_error *err)
+/* A coverage mapping has every line, so the debug information serves only without one. */
+static bool map_lines(pfk_program *program, const pfk_profile *shapes, const pfk_elf *file,
+                      pfk_input *input, const char *path, pfk_program_options options,
+                      pfk_placed_records *placed, pfk_error *err)
 {
+    pfk_cursor files, functions;
+    if (pfk_elf_has(file, PFK_COVERAGE_FUNCTIONS))
+        return pfk_elf_read_named(file, PFK_COVERAGE_FILES, &files, err) &&
+               pfk_elf_read_named(file, PFK_COVERAGE_FUNCTIONS, &functions, err) &&
+               pfk_map_coverage(&program->source_map, shapes, files, functions);
+    pfk_binary reader;
+    pfk_error unopened = {0};
+    options.machine_sources = false;
+    options.machine_code = PFK_MACHINE_CODE_ONLY;
+    bool ok = pfk_binary_open(&reader, program->pool, input, path, &options, &unopened);
+    if (ok) {
+        ok = pfk_map_increments(program, &reader, placed, err);
+    } else if (!(ok = unopened.remedy == PFK_REMEDY_GIVE_DEBUG_FILE)) {
+        *err = unopened; /* a file that was only stripped has no lines, and is no error yet */
+    }
+    pfk_binary_close(&reader);
+    return ok;
+}
+
+bool pfk_read_instrumented(pfk_program *program, pfk_input *input, const char *path,
+                           const pfk_program_options *options, pfk_error *err)
+{
+    pfk_placed_records placed = {0};
     pfk_elf file = {0};
     pfk_profile *shapes = pfk_profile_new(&pfk_instr_family, program->pool);
     bool ok =
         (shapes || pfk_fail_memory(err)) && pfk_elf_open(&file, input, err) &&
-        read_shapes(program, shapes, &file, err) &&
+        read_shapes(program, shapes, &file, &placed, err) &&
+        (!options->source_lines ||
+         map_lines(program, shapes, &file, input, path, *options, &placed, err)) &&
         ((pfk_instr_fold(shapes) && pfk_add_instrumented(program, shapes)) || pfk_fail_memory(err));
+    free(placed.items);
     pfk_profile_free(shapes);
     pfk_elf_close(&file);
     return ok;

@@ -13,7 +13,9 @@ pfk_section_extent pfk_extent_of(const pfk_elf *file, const char *name);
 PFK_NODISCARD bool pfk_read_counter_variables(const pfk_elf *file, pfk_arena *arena,
                                               pfk_instrumented_binary *binary, pfk_error *err);
 
-/* Give an empty program the name, hash and shape of each instrumented function. */
-PFK_NODISCARD bool pfk_read_instrumented(pfk_program *program, pfk_input *input, pfk_error *err);
+/* Give an empty program the name, hash and shape of each instrumented function, and its lines if
+ * the options ask for them. */
+PFK_NODISCARD bool pfk_read_instrumented(pfk_program *program, pfk_input *input, const char *path,
+                                         const pfk_program_options *options, pfk_error *err);
 
 #endif

@@ -10,6 +10,7 @@
 #include "model/attributes.h"
 #include "program/ir/instr/counters.h"
 #include "program/ir/sample/locations.h"
+#include "program/source/from_ir.h"
 
 enum {
     READ_SIZE = 1 << 20
@@ -24,6 +25,7 @@ typedef struct worker {
     pfk_ir_module module;
     pfk_ir_counters counters;
     pfk_ir_locator locator;
+    PFK_VEC(pfk_ir_record) records; /* by function of the module */
 } worker;
 
 typedef struct reading {
@@ -88,6 +90,15 @@ static bool add_cfg(reading *r, const pfk_instr_cfg *cfg, uint32_t flags, pfk_er
                                "the modules were not all instrumented with the same options"));
 }
 
+static bool map_module(reading *r, const worker *self, size_t rank, pfk_error *err)
+{
+    pthread_mutex_lock(&r->lock);
+    bool ok = pfk_map_ir_module(&r->program->source_map, r->program->pool, &self->module,
+                                self->records.items, rank);
+    pthread_mutex_unlock(&r->lock);
+    return ok || pfk_fail_memory(err);
+}
+
 static bool add_module(reading *r, worker *self, size_t rank, pfk_error *err)
 {
     const pfk_ir_module *module = &self->module;
@@ -97,7 +108,8 @@ static bool add_module(reading *r, worker *self, size_t rank, pfk_error *err)
     if (r->options->only_attributes)
         return add_definitions(r, self, err);
     self->counters.pool = r->program->pool;
-    if (!pfk_ir_counters_start(&self->counters, module))
+    if (!pfk_ir_counters_start(&self->counters, module) ||
+        !pfk_vec_reserve(&self->records, module->functions.count))
         return pfk_fail_memory(err);
     bool is_instrumented = false;
     for (size_t i = 0; i < module->functions.count; i++) {
@@ -105,6 +117,7 @@ static bool add_module(reading *r, worker *self, size_t rank, pfk_error *err)
         if (!pfk_ir_read_cfg(&self->counters, &module->functions.items[i], &cfg, err))
             return false;
         cfg.rank = rank;
+        self->records.items[i] = (pfk_ir_record){cfg.key.name, cfg.key.hash};
         is_instrumented |= cfg.block_count != 0;
         if (cfg.block_count && !add_cfg(r, &cfg, self->counters.flags, err))
             return false;
@@ -112,6 +125,8 @@ static bool add_module(reading *r, worker *self, size_t rank, pfk_error *err)
     if (!is_instrumented && self->counters.is_lowered)
         return pfk_fail(err, PFK_E_MISMATCH,
                         "this IR is from too late in an instrumented build; " PFK_HOW_TO_DUMP_IR);
+    if (r->options->source_lines && !map_module(r, self, rank, err))
+        return false;
     if (is_instrumented || r->options->needs_counters)
         return true;
     self->locator.pool = r->program->pool;
@@ -155,6 +170,7 @@ static void free_worker(worker *self)
 {
     pfk_buffer_free(&self->text);
     pfk_buffer_free(&self->name);
+    free(self->records.items);
     pfk_ir_module_free(&self->module);
     pfk_ir_locator_free(&self->locator);
     pfk_ir_counters_free(&self->counters);

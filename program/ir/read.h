@@ -14,6 +14,7 @@ typedef struct pfk_ir_options {
     unsigned threads;
     bool only_attributes; /* take no more than each function's always_inline and noinline */
     bool needs_counters;  /* refuse IR that has none */
+    bool source_lines;    /* also make the source map */
 } pfk_ir_options;
 
 /* Whether the start of a file (see pfk_input_head) has a line that IR starts with. */

@@ -106,7 +106,13 @@ static bool write_listings(const void *context, pfk_output *output, pfk_buffer *
         pfk_json_open_object(&json, NULL, PFK_JSON_LINES);
         pfk_json_integer(&json, "version", 1);
         pfk_json_integer(&json, "samples", pfk_saturated(annotation->samples));
+        pfk_json_bool(&json, "lower_bounds", annotation->has_lower_bounds);
         pfk_json_open_array(&json, "functions", PFK_JSON_LINES);
+    } else if (annotation->has_lower_bounds) {
+        pfk_put_string(
+            text,
+            "Debug information places only some counters, so each line ran at least as often as\n"
+            "shown. The IR of this build gives exact counts.\n\n");
     }
     for (size_t i = 0; ok && i < job->chosen.count; i++) {
         listing.function = &annotation->functions.items[job->chosen.items[i]];

@@ -38,6 +38,8 @@ typedef struct pfk_annotation {
     pfk_pool *pool; /* of its own, since some names are only the profile's and some the program's */
     PFK_VEC(pfk_annotated_function) functions; /* the hottest first, and then by name */
     pfk_u128 samples;
+    bool has_lower_bounds; /* the program places only some counts, so a line may have run more often
+                            */
 
     uint32_t *by_profile_name; /* one more than an index, or 0 */
     uint32_t name_end;

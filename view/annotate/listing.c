@@ -119,7 +119,8 @@ static void put_heading(pfk_buffer *out, const pfk_source_listing *listing)
     if (source->status != PFK_SOURCE_FOUND)
         pfk_put_format(out, "  No source: %s.\n", pfk_source_status_phrase(source->status));
     put_left_out(out, listing, function->stale_samples, "from another build of this function");
-    put_left_out(out, listing, function->unplaced_samples, "in code that has no line in this file");
+    put_left_out(out, listing, function->unplaced_samples,
+                 "that the program gives no line in this file");
 }
 
 static void put_call(pfk_buffer *out, const pfk_source_listing *listing,

@@ -227,6 +227,9 @@ bool pfk_source_of(pfk_sources *sources, const pfk_annotated_function *function,
     if (text->status == PFK_SOURCE_FOUND) {
         text->file = file;
         text->last_line = (uint32_t)PFK_MIN(text->last_line, file->line_count);
+        /* A coverage mapping starts at the body, which may be below the function's name. */
+        pfk_bytes first = pfk_source_line(text, text->first_line);
+        text->first_line -= text->first_line > 1 && first.size && *(const char *)first.bytes == '{';
     }
     return true;
 }

@@ -1,13 +1,13 @@
 /*
- * A block ran as often as the most that enters it, leaves it or is called from it. Within one copy
- * of a function, a line has the count of its hottest block, and the copies are then added up. A
- * profile without branch records has samples at addresses instead, which all add up.
+ * A block ran as often as the most that enters it, leaves it or is called from it. A profile
+ * without branch records has samples at addresses instead, which add up on their lines.
  */
 #include "view/annotate/bolt/lines.h"
 
 #include "base/error.h"
 #include "convert/bolt/offsets.h"
 #include "remap/families.h"
+#include "view/annotate/copies.h"
 
 typedef struct block_flow {
     uint64_t in, out;
@@ -19,19 +19,8 @@ typedef struct summing {
     const pfk_profile *profile; /* by offsets */
     uint64_t *entries;          /* by name */
     PFK_VEC(block_flow) blocks; /* of the current function */
-    pfk_table lines;            /* by copy and line */
-    pfk_table copy_entries;     /* by copy: how often its first instruction ran */
+    pfk_copy_counts copies;
 } summing;
-
-static const pfk_code_copy *copy_at(const summing *job, uint32_t number)
-{
-    return &job->map->copies.items[number - 1];
-}
-
-static uint32_t function_of_copy(const summing *job, uint32_t copy)
-{
-    return pfk_collect_function(job->collector, copy_at(job, copy)->function, 0);
-}
 
 /* The row of an offset, if it is in code that the debug information describes. */
 static const pfk_address_row *row_at(const summing *job, const pfk_machine_function *code,
@@ -47,34 +36,15 @@ static uint32_t source_of(const summing *job, const pfk_machine_function *code)
 {
     const pfk_address_row *row = row_at(job, code, 0);
     uint32_t copy = row ? row->copy : 0;
-    while (copy && copy_at(job, copy)->caller)
-        copy = copy_at(job, copy)->caller;
-    return copy ? copy_at(job, copy)->function : 0;
+    while (copy && pfk_code_copy_at(job->map, copy)->caller)
+        copy = pfk_code_copy_at(job->map, copy)->caller;
+    return copy ? pfk_code_copy_at(job->map, copy)->function : 0;
 }
 
 static const pfk_machine_function *code_named(const summing *job, uint32_t name)
 {
     return pfk_machine_function_named(job->collector->annotation->program, job->profile->pool,
                                       name);
-}
-
-static bool raise_line(summing *job, uint32_t copy, uint32_t line, uint64_t count)
-{
-    uint64_t *highest = pfk_table_at(&job->lines, copy, line);
-    if (highest)
-        *highest = PFK_MAX(*highest, count);
-    return highest;
-}
-
-/* Blocks come in address order, so the first to reach a copy is taken for its entry. */
-static bool enter_copies(summing *job, uint32_t copy, uint64_t count)
-{
-    for (; copy_at(job, copy)->caller && !pfk_table_find(&job->copy_entries, copy, 0);
-         copy = copy_at(job, copy)->caller)
-        if (!pfk_table_add(&job->copy_entries, copy, 0, count) ||
-            !raise_line(job, copy_at(job, copy)->caller, copy_at(job, copy)->call_line, count))
-            return false;
-    return true;
 }
 
 static bool place_blocks(summing *job, const pfk_machine_function *code)
@@ -85,8 +55,7 @@ static bool place_blocks(summing *job, const pfk_machine_function *code)
         uint64_t count = PFK_MAX(job->blocks.items[i].in, job->blocks.items[i].out);
         for (const pfk_address_row *row = row_at(job, code, block->offset + block->leading_nops);
              row && row < rows_end && row->address <= code->address + block->last; row++)
-            if (row->copy && (!raise_line(job, row->copy, row->line, count) ||
-                              !enter_copies(job, row->copy, count)))
+            if (row->copy && !pfk_count_copy_line(&job->copies, row->copy, row->line, count))
                 return false;
     }
     return true;
@@ -115,7 +84,7 @@ static bool add_call(summing *job, const pfk_address_row *row, const pfk_bolt_re
     const pfk_source_function *callee =
         pfk_source_function_at(job->map, source_of(job, code_named(job, record->target)));
     pfk_annotated_call call = {row->line, callee ? callee->name : record->target, record->count};
-    uint32_t function = function_of_copy(job, row->copy);
+    uint32_t function = pfk_function_of_copy(&job->copies, row->copy);
     return function &&
            pfk_collect_call(job->collector, function,
                             callee ? job->collector->annotation->program->pool : job->profile->pool,
@@ -127,7 +96,7 @@ static bool add_record(summing *job, const pfk_machine_function *code, uint32_t 
                        const pfk_bolt_record *record)
 {
     const pfk_address_row *row = row_at(job, code, record->from);
-    uint32_t number = row ? function_of_copy(job, row->copy) : owner;
+    uint32_t number = row ? pfk_function_of_copy(&job->copies, row->copy) : owner;
     if (!number)
         return false;
     pfk_annotated_function *function = pfk_collected(job->collector, number);
@@ -137,12 +106,12 @@ static bool add_record(summing *job, const pfk_machine_function *code, uint32_t 
         return true;
     }
     if (record->kind == PFK_BOLT_SAMPLE)
-        return pfk_table_add(&job->lines, row->copy, row->line, record->count);
+        return pfk_table_add(&job->copies.lines, row->copy, row->line, record->count);
     return record->kind != PFK_BOLT_CALL ||
            !pfk_call_of_record(code, job->profile->flags, record) || add_call(job, row, record);
 }
 
-/* The calls from one instruction, which start at `first`, say how often its block ran at least. */
+/* The calls from one instruction say how often its block ran at least. */
 static void raise_calling_blocks(const summing *job, const pfk_machine_function *code,
                                  const pfk_bolt_body *body)
 {
@@ -215,41 +184,6 @@ static bool sum_functions(summing *job, const bool *is_stale, uint32_t name_end)
     return ok;
 }
 
-static bool add_up_copies(summing *job)
-{
-    pfk_table sums = {0};
-    bool ok = true;
-    pfk_table_pack(&job->lines);
-    for (size_t i = 0; ok && i < job->lines.count; i++) {
-        const pfk_table_entry *line = &job->lines.entries[i];
-        uint32_t function = function_of_copy(job, (uint32_t)line->major);
-        ok = function && pfk_table_add(&sums, function, line->minor, line->value);
-    }
-    pfk_table_pack(&sums);
-    for (size_t i = 0; ok && i < sums.count; i++)
-        ok = pfk_collect_line(job->collector, (uint32_t)sums.entries[i].major,
-                              (uint32_t)sums.entries[i].minor, sums.entries[i].value);
-    free(sums.entries);
-    return ok;
-}
-
-static bool add_inlined_calls(summing *job)
-{
-    bool ok = true;
-    pfk_table_pack(&job->copy_entries);
-    for (size_t i = 0; ok && i < job->copy_entries.count; i++) {
-        const pfk_table_entry *entry = &job->copy_entries.entries[i];
-        const pfk_code_copy *copy = copy_at(job, (uint32_t)entry->major);
-        pfk_annotated_call call = {copy->call_line,
-                                   pfk_source_function_at(job->map, copy->function)->name,
-                                   entry->value, entry->value};
-        uint32_t caller = function_of_copy(job, copy->caller);
-        ok = caller && pfk_collect_call(job->collector, caller,
-                                        job->collector->annotation->program->pool, call);
-    }
-    return ok;
-}
-
 static bool sum_profile(summing *job)
 {
     const pfk_annotation *annotation = job->collector->annotation;
@@ -265,8 +199,7 @@ static bool sum_profile(summing *job)
         ok = !function->stale_samples ||
              add_stale(job, function->name, (uint64_t)function->stale_samples);
     }
-    ok = ok && sum_functions(job, is_stale, name_end) && add_up_copies(job) &&
-         add_inlined_calls(job);
+    ok = ok && sum_functions(job, is_stale, name_end);
     free(listed.items);
     free(is_stale);
     return ok;
@@ -278,7 +211,7 @@ bool pfk_collect_bolt_lines(pfk_line_collector *collector, pfk_error *err)
     if (!annotation->map->rows.count)
         return pfk_fail(err, PFK_E_NOT_FOUND,
                         "the program has no line table; give the binary itself, built with -g");
-    summing job = {collector, annotation->map, annotation->profile};
+    summing job = {collector, annotation->map, annotation->profile, .copies.collector = collector};
     pfk_profile *by_offsets = NULL;
     pfk_stale_list stale = {0};
     bool ok = true;
@@ -287,12 +220,10 @@ bool pfk_collect_bolt_lines(pfk_line_collector *collector, pfk_error *err)
         ok = by_offsets &&
              pfk_convert_to_offsets(annotation->profile, annotation->program, by_offsets, &stale);
     }
-    ok = ok && sum_profile(&job);
+    ok = pfk_finish_copy_counts(&job.copies, ok && sum_profile(&job));
     pfk_profile_free(by_offsets);
     free(stale.items);
     free(job.entries);
     free(job.blocks.items);
-    free(job.lines.entries);
-    free(job.copy_entries.entries);
     return ok || pfk_fail_memory(err);
 }

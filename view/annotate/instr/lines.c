@@ -8,16 +8,19 @@
 #include "base/text/figures.h"
 #include "model/instr/guids.h"
 #include "remap/instr/graph.h"
+#include "view/annotate/copies.h"
 
 typedef struct annotating {
     pfk_line_collector *collector;
     const pfk_profile *profile;
+    pfk_copy_counts copies;
     pfk_guid_index names;
     pfk_arena arena, scratch;
     /* Of the current record. */
     const pfk_instr_record *record;
     pfk_counted_function counted;
     PFK_VEC(uint64_t) values; /* by expression */
+    pfk_ids counter_copies;   /* by counter: the copy whose code it counts, or 0 */
 } annotating;
 
 /* False if the profile does not tell. */
@@ -38,7 +41,7 @@ static bool count_of(const annotating *job, pfk_line_key key, uint32_t index, ui
     else if (key == PFK_KEY_EXPRESSION && index < job->values.count)
         *count = job->values.items[index];
     else
-        return false;
+        return key == PFK_KEY_ZERO;
     return true;
 }
 
@@ -97,20 +100,66 @@ static bool add_targets(const annotating *job, uint32_t function, const pfk_code
     return true;
 }
 
-static bool add_lines(const annotating *job, uint32_t function, pfk_code_lines lines)
+static bool add_line(annotating *job, const pfk_code_line *line)
 {
-    const pfk_pool *pool = job->collector->annotation->program->pool;
-    bool ok = true;
-    for (size_t i = 0; ok && i < lines.count; i++) {
-        const pfk_code_line *line = &lines.items[i];
-        pfk_annotated_call call = {line->line, line->callee};
-        if (line->key == PFK_KEY_VALUE_SITE)
-            ok = add_targets(job, function, line);
-        else if (count_of(job, line->key, line->index, &call.count))
-            ok = pfk_collect_line(job->collector, function, line->line, call.count) &&
-                 (!call.callee || pfk_collect_call(job->collector, function, pool, call));
+    uint32_t function = pfk_function_of_copy(&job->copies, line->copy);
+    pfk_annotated_call call = {line->line, line->callee};
+    if (!function || line->key == PFK_KEY_VALUE_SITE)
+        return function && add_targets(job, function, line);
+    if (!count_of(job, line->key, line->index, &call.count))
+        return true;
+    uint32_t counter = line->key == PFK_KEY_BLOCK ? job->counted.cfg->blocks[line->index].counter
+                       : line->key == PFK_KEY_COUNTER ? line->index
+                                                      : PFK_NO_INDEX;
+    if (counter < job->counter_copies.count && !job->counter_copies.items[counter])
+        job->counter_copies.items[counter] = line->copy;
+    return pfk_count_copy_line(&job->copies, line->copy, line->line, call.count) &&
+           (!call.callee || pfk_collect_call(job->collector, function,
+                                             job->collector->annotation->program->pool, call));
+}
+
+/* Each counter is a sample of the function that its code was written in. */
+static bool credit_counters(const annotating *job, const pfk_source_function *source)
+{
+    const uint64_t *counters = pfk_instr_counters(job->profile->instr, job->record);
+    for (size_t i = 0; i < job->counter_copies.count; i++) {
+        uint32_t copy = job->counter_copies.items[i];
+        uint32_t number = pfk_function_of_copy(&job->copies, copy ? copy : source->copy);
+        if (!number)
+            return false;
+        pfk_annotated_function *function = pfk_collected(job->collector, number);
+        pfk_add_to(&function->samples, counters[i]);
+        pfk_add_to(&function->unplaced_samples, !copy && source->lacks_counters ? counters[i] : 0);
     }
-    return ok;
+    return true;
+}
+
+static bool add_lines(annotating *job, const pfk_source_function *source)
+{
+    size_t counters = job->record->key.counter_count;
+    job->collector->annotation->has_lower_bounds |= source->lacks_counters;
+    job->counter_copies.count = 0;
+    if (!pfk_vec_reserve(&job->counter_copies, counters))
+        return false;
+    job->counter_copies.count = counters;
+    memset(job->counter_copies.items, 0, counters * sizeof(uint32_t));
+    for (size_t i = 0; i < source->lines.count; i++)
+        if (source->lines.items[i].key > PFK_KEY_PROBE && !add_line(job, &source->lines.items[i]))
+            return false;
+    return credit_counters(job, source);
+}
+
+/* For a record that cannot be put on lines. */
+static bool add_unplaced(const annotating *job, uint32_t source, bool is_stale)
+{
+    uint32_t number = pfk_collect_function(job->collector, source, job->record->key.name);
+    if (!number)
+        return false;
+    pfk_annotated_function *function = pfk_collected(job->collector, number);
+    uint64_t total = pfk_saturated(pfk_instr_total(job->profile->instr, job->record));
+    pfk_add_to(&function->samples, total);
+    pfk_add_to(is_stale ? &function->stale_samples : &function->unplaced_samples, total);
+    return true;
 }
 
 static bool add_record(annotating *job, const pfk_instr_record *record)
@@ -130,21 +179,15 @@ static bool add_record(annotating *job, const pfk_instr_record *record)
                             (bool)(annotation->program->instrumented->flags & PFK_CS_RECORDS);
     if (!shape && is_of_other_pass)
         return true;
-    uint32_t source =
-        shape ? pfk_source_function_named(annotation->map, shape->key.name, shape->key.hash) : 0;
-    uint32_t number = pfk_collect_function(job->collector, source, record->key.name);
-    if (!number)
-        return false;
-    pfk_annotated_function *function = pfk_collected(job->collector, number);
-    uint64_t total = pfk_saturated(pfk_instr_total(job->profile->instr, record));
-    pfk_add_to(&function->samples, total);
-    if (!source || function->source->has_namesake) {
-        pfk_add_to(count && !shape ? &function->stale_samples : &function->unplaced_samples, total);
-        return true;
-    }
+    const pfk_source_map *map = annotation->map;
+    uint32_t number = shape ? pfk_source_function_named(map, shape->key.name, shape->key.hash) : 0;
+    const pfk_source_function *source = pfk_source_function_at(map, number);
     job->record = record;
-    return count_blocks(job, shape) && evaluate(job, function->source) &&
-           add_lines(job, number, function->source->lines);
+    if (!source || !source->copy || source->has_namesake)
+        return add_unplaced(job, number, count && !shape);
+    return pfk_collect_function(job->collector, pfk_code_copy_at(map, source->copy)->function,
+                                record->key.name) &&
+           count_blocks(job, shape) && evaluate(job, source) && add_lines(job, source);
 }
 
 bool pfk_collect_instr_lines(pfk_line_collector *collector, pfk_error *err)
@@ -155,12 +198,14 @@ bool pfk_collect_instr_lines(pfk_line_collector *collector, pfk_error *err)
             err, PFK_E_NOT_FOUND,
             "the program does not say which lines its counters count; give the "
             "instrumented binary, built with -fcoverage-mapping or -g, or its IR with -g");
-    annotating job = {collector, annotation->profile};
+    annotating job = {collector, annotation->profile, .copies.collector = collector};
     const pfk_instr_profile *body = job.profile->instr;
     bool ok = pfk_index_profile_names(&job.names, job.profile);
     for (size_t i = 0; ok && i < body->records.count; i++)
         ok = body->records.items[i].pseudo || add_record(&job, &body->records.items[i]);
+    ok = pfk_finish_copy_counts(&job.copies, ok);
     free(job.names.slots);
+    free(job.counter_copies.items);
     free(job.values.items);
     pfk_arena_free(&job.arena);
     pfk_arena_free(&job.scratch);
