@@ -6,7 +6,7 @@
 #include "program/source/from_ir.h"
 
 #include "program/dwarf/discriminators.h"
-#include "program/ir/sample/debug_locations.h"
+#include "program/ir/debug_locations.h"
 
 typedef struct mapping {
     pfk_source_map *map;

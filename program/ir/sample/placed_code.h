@@ -2,7 +2,7 @@
 #ifndef PFK_PROGRAM_IR_SAMPLE_PLACED_CODE_H
 #define PFK_PROGRAM_IR_SAMPLE_PLACED_CODE_H
 
-#include "program/ir/sample/debug_locations.h"
+#include "program/ir/debug_locations.h"
 
 typedef struct pfk_placed_instruction {
     pfk_ir_node *location;  /* or NULL */

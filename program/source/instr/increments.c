@@ -5,6 +5,7 @@
  */
 #include "program/source/instr/increments.h"
 
+#include "model/suffixes.h"
 #include "program/source/from_dwarf.h"
 
 enum {
@@ -51,15 +52,13 @@ static const pfk_placed_record *record_at(const pfk_placed_records *records, uin
                                                                                           : NULL;
 }
 
-/* The record of a local function has its file in front, before ';' or before ':'. */
 static bool is_record_of(const pfk_pool *pool, uint32_t record_name, uint32_t function_name)
 {
     const pfk_interned *record = pfk_name_entry(pool, record_name);
     const pfk_interned *function = pfk_name_entry(pool, function_name);
-    if (record->size <= function->size)
-        return record_name == function_name;
-    const char *tail = record->bytes + record->size - function->size;
-    return (tail[-1] == ';' || tail[-1] == ':') && !memcmp(tail, function->bytes, function->size);
+    size_t prefix = pfk_size_of_file_prefix(record);
+    return record->size - prefix == function->size &&
+           !memcmp(record->bytes + prefix, function->bytes, function->size);
 }
 
 /* The number in the map of the function that a scope is a copy of; 0 for lack of memory. */

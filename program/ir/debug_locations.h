@@ -1,6 +1,6 @@
 /* The debug metadata of a module: where in the source each instruction is. */
-#ifndef PFK_PROGRAM_IR_SAMPLE_DEBUG_LOCATIONS_H
-#define PFK_PROGRAM_IR_SAMPLE_DEBUG_LOCATIONS_H
+#ifndef PFK_PROGRAM_IR_DEBUG_LOCATIONS_H
+#define PFK_PROGRAM_IR_DEBUG_LOCATIONS_H
 
 #include "base/memory/sort.h"
 #include "program/ir/module.h"

@@ -1,5 +1,5 @@
 /* Most metadata describes types and variables, so a node is parsed only when it is first needed. */
-#include "program/ir/sample/debug_locations.h"
+#include "program/ir/debug_locations.h"
 
 enum {
     MAX_SCOPE_DEPTH = 4096 /* also ends a cycle */
