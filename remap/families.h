@@ -28,6 +28,8 @@ typedef struct pfk_remapper {
      */
     bool (*list_functions)(const pfk_profile *profile, const pfk_program *program,
                            bool with_staleness, pfk_profiled_functions *functions);
+    /* Append the names of the program's functions that such a profile may have. Likewise. */
+    bool (*list_program)(const pfk_program *program, pfk_ids *names);
     /*
      * Match the profile's functions with the program's, and call pfk_check_matched(). Unless it is
      * NULL, `matches` is by the profile's name ids, and gets the program's id of each match.

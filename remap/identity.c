@@ -103,6 +103,14 @@ bool pfk_is_distinctive_name(const pfk_pool *pool, uint32_t name)
     return origin_of(pool, name) == ORIGIN_PROGRAM;
 }
 
+bool pfk_list_source_functions(const pfk_program *program, pfk_ids *names)
+{
+    for (size_t i = 0; i < program->functions.count; i++)
+        if (!pfk_vec_push(names, program->functions.items[i].name))
+            return false;
+    return true;
+}
+
 /* How much of a profile was found in a program. */
 typedef struct coverage {
     uint64_t functions, found_functions;

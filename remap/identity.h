@@ -28,6 +28,9 @@ static inline bool pfk_has_unwind_errors(const pfk_profile *profile)
     return profile->flags & (PFK_CONTEXTS | PFK_PREINLINED);
 }
 
+/* A pfk_remapper's `list_program`, for the families that count in source functions. */
+PFK_NODISCARD bool pfk_list_source_functions(const pfk_program *program, pfk_ids *names);
+
 /* Whether a name tells one program from another: it is neither `main` nor a standard library's. */
 bool pfk_is_distinctive_name(const pfk_pool *pool, uint32_t name);
 

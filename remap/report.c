@@ -28,7 +28,18 @@ static void rank(pfk_remap_report *report, const pfk_remapped_function *function
     report->worst[to] = *function;
 }
 
-void pfk_report_function(pfk_remap_report *report, const pfk_remapped_function *function)
+/* Make room for one more item in a list that doubles whenever its count is a power of two. */
+static void *grown(void *items, size_t count, size_t item_size)
+{
+    return count & (count - 1) ? items : reallocarray(items, count ? 2 * count : 1, item_size);
+}
+
+static bool is_renamed(const pfk_remapped_function *function)
+{
+    return function->new_name.string || function->new_name.guid;
+}
+
+bool pfk_report_function(pfk_remap_report *report, const pfk_remapped_function *function)
 {
     pfk_add_to(&report->samples.unchanged, function->samples.unchanged);
     pfk_add_to(&report->samples.moved, function->samples.moved);
@@ -36,6 +47,38 @@ void pfk_report_function(pfk_remap_report *report, const pfk_remapped_function *
     pfk_add_to(&report->samples.dropped, function->samples.dropped);
     if (function->samples.dropped)
         rank(report, function);
+    pfk_remap_changes *changes = report->changes;
+    if (!changes || !(is_renamed(function) || function->samples.moved ||
+                      function->samples.renamed || function->samples.dropped))
+        return true;
+    pfk_remapped_function *all = grown(changes->functions, changes->function_count, sizeof *all);
+    if (all) {
+        changes->functions = all;
+        all[changes->function_count++] = *function;
+    }
+    return all;
+}
+
+bool pfk_report_call(pfk_remap_report *report, const pfk_remapped_call *call)
+{
+    pfk_remap_changes *changes = report->changes;
+    if (!changes)
+        return true;
+    pfk_remapped_call *all = grown(changes->calls, changes->call_count, sizeof *all);
+    if (all) {
+        changes->calls = all;
+        all[changes->call_count++] = *call;
+    }
+    return all;
+}
+
+void pfk_remap_changes_free(pfk_remap_changes *changes)
+{
+    if (!changes)
+        return;
+    free(changes->functions);
+    free(changes->calls);
+    *changes = (pfk_remap_changes){0};
 }
 
 static void put_name(pfk_json *json, const char *key, pfk_name name)
@@ -46,9 +89,9 @@ static void put_name(pfk_json *json, const char *key, pfk_name name)
         pfk_json_hash(json, key, name.guid);
 }
 
-static void put_samples(pfk_json *json, const pfk_remapped_samples *samples)
+void pfk_put_remapped_samples(pfk_json *json, const char *key, const pfk_remapped_samples *samples)
 {
-    pfk_json_open_object(json, "samples", PFK_JSON_INLINE);
+    pfk_json_open_object(json, key, PFK_JSON_INLINE);
     pfk_json_integer(json, "total",
                      pfk_saturating_add(pfk_saturating_add(samples->unchanged, samples->moved),
                                         pfk_saturating_add(samples->renamed, samples->dropped)));
@@ -63,12 +106,21 @@ static void put_function(pfk_json *json, const pfk_remapped_function *function)
 {
     pfk_json_open_object(json, NULL, PFK_JSON_INLINE);
     put_name(json, "name", function->name);
-    if (function->new_name.string || function->new_name.guid)
+    if (is_renamed(function))
         put_name(json, "new_name", function->new_name);
     /* Rounded down, so that only a certain match reads 1.00. */
     pfk_json_double(json, "confidence", floor(100 * function->confidence) / 100, 2);
-    put_samples(json, &function->samples);
+    pfk_put_remapped_samples(json, "samples", &function->samples);
     pfk_json_close_object(json);
+}
+
+static void put_renames(pfk_json *json, const pfk_remap_changes *changes)
+{
+    pfk_json_open_array(json, "renamed_functions", PFK_JSON_LINES);
+    for (size_t i = 0; i < changes->function_count; i++)
+        if (is_renamed(&changes->functions[i]))
+            put_function(json, &changes->functions[i]);
+    pfk_json_close_array(json);
 }
 
 bool pfk_write_remap_report(const pfk_remap_report *report, const char *path, pfk_error *err)
@@ -77,7 +129,7 @@ bool pfk_write_remap_report(const pfk_remap_report *report, const char *path, pf
     pfk_json json = {.out = &out};
     pfk_json_open_object(&json, NULL, PFK_JSON_LINES);
     pfk_json_integer(&json, "version", REPORT_VERSION);
-    put_samples(&json, &report->samples);
+    pfk_put_remapped_samples(&json, "samples", &report->samples);
     pfk_json_integer(&json, "inferred_samples", report->inferred_samples);
     pfk_json_nonzero(&json, "dropped_memory_accesses", report->dropped_accesses);
     pfk_json_nonzero(&json, "unchecked_functions", report->functions.unchecked);
@@ -98,6 +150,8 @@ bool pfk_write_remap_report(const pfk_remap_report *report, const char *path, pf
     for (size_t i = 0; i < report->worst_count; i++)
         put_function(&json, &report->worst[i]);
     pfk_json_close_array(&json);
+    if (report->changes)
+        put_renames(&json, report->changes);
     pfk_json_close_object(&json);
     pfk_put_char(&out, '\n');
     bool ok = pfk_save_file(path, &out, err);

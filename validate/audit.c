@@ -1,7 +1,7 @@
 /* Collects the findings of one file from any thread, and puts them in order. */
 #include "validate/audit.h"
 
-#include "model/spelling.h"
+#include "model/measure/measures.h"
 #include "validate/families.h"
 
 #include <stdarg.h>
@@ -74,12 +74,40 @@ void pfk_find(pfk_audit *audit, pfk_rule_id rule, pfk_where where, const char *f
     pthread_mutex_unlock(&audit->lock);
 }
 
-void pfk_tell_stale(const pfk_audit *audit, uint32_t name, pfk_stale_function stale)
+void pfk_omit_findings(pfk_audit *audit, pfk_rule_id rule, uint64_t count)
+{
+    audit->found[rule].count += audit->is_off[rule] ? 0 : count;
+}
+
+void pfk_note_misfit(pfk_audit *audit, pfk_misfit_function misfit)
 {
     const struct pfk_stale_listener *listener = &audit->options->stale;
-    stale.name = pfk_public_name(audit->pool, name);
-    if (listener->hear)
-        listener->hear(listener->user, &stale);
+    misfit.stale.name = pfk_public_name(audit->pool, misfit.name);
+    if (listener->hear && misfit.stale.samples)
+        listener->hear(listener->user, &misfit.stale);
+    audit->out_of_memory |= !pfk_vec_push(&audit->misfits, misfit);
+}
+
+bool pfk_mark_functions(pfk_audit *audit)
+{
+    pfk_ids names = {0};
+    audit->name_end = pfk_interner_end(&audit->pool->names);
+    audit->is_function = pfk_allocate_zeroed(audit->name_end, sizeof(bool));
+    bool ok = audit->is_function &&
+              audit->profile->family->measures->list_names(audit->profile, false, &names);
+    for (size_t i = 0; ok && i < names.count; i++)
+        audit->is_function[names.items[i]] = true;
+    free(names.items);
+    return ok;
+}
+
+uint32_t pfk_id_of(const pfk_audit *audit, pfk_name name)
+{
+    const pfk_interner *names = &audit->pool->names;
+    uint32_t id = name.string
+                      ? pfk_interner_find(names, PFK_NAME_STRING, name.string, name.size)
+                      : pfk_interner_find(names, PFK_NAME_GUID, &name.guid, sizeof name.guid);
+    return id < audit->name_end && audit->is_function[id] ? id : 0;
 }
 
 bool pfk_deny_match(pfk_audit *audit)
@@ -100,6 +128,7 @@ bool pfk_deny_match(pfk_audit *audit)
                  "match would be %s",
                  pfk_rules[fatal[i]].name, pfk_share_figure(audit->verdict->match.match).text);
         audit->verdict->match.match = 0;
+        audit->is_refused = true;
         return true;
     }
     return false;
@@ -189,6 +218,14 @@ static const char *keep_text(pfk_arena *arena, pfk_buffer *text)
     return copy;
 }
 
+const char *pfk_keep_text(pfk_audit *audit, pfk_buffer *text)
+{
+    const char *copy = keep_text(&audit->arena, text);
+    audit->out_of_memory |= !copy;
+    pfk_buffer_free(text);
+    return copy;
+}
+
 static pfk_finding publish(const pfk_audit *audit, const held_finding *held, pfk_arena *arena,
                            pfk_buffer *text)
 {
@@ -212,7 +249,15 @@ static pfk_finding publish(const pfk_audit *audit, const held_finding *held, pfk
 bool pfk_audit_conclude(pfk_audit *audit, pfk_arena *arena)
 {
     pfk_verdict *verdict = audit->verdict;
+    if (!pfk_arena_absorb(arena, &audit->arena))
+        return false;
+    /* An explanation takes the place of the notes on all the other functions. */
     for (size_t rule = 0; rule < PFK_RULES; rule++) {
+        if (verdict->explanation_count &&
+            (rule == PFK_RULE_MATCH || rule == PFK_RULE_STALE_FUNCTION)) {
+            keep_first(&audit->found[rule], 0);
+            audit->found[rule].count = 0;
+        }
         keep_first(&audit->found[rule], audit->most_findings);
         verdict->finding_count += audit->found[rule].held.count;
         verdict->counts[audit->found[rule].severity] += audit->found[rule].count;
@@ -245,6 +290,11 @@ void pfk_audit_free(pfk_audit *audit)
     free(audit->observer.positions.items);
     free(audit->observer.records.items);
     free(audit->ranks);
+    free(audit->is_function);
+    free(audit->misfits.items);
+    free(audit->explained.items);
+    pfk_arena_free(&audit->arena);
+    pfk_pool_release(audit->spellings);
     pfk_profile_free(audit->own);
     pfk_pool_release(audit->pool);
 }

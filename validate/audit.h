@@ -14,6 +14,22 @@ typedef struct pfk_where {
     uint32_t context, name; /* the function: one of these, or neither */
 } pfk_where;
 
+/* A function that does not fit the program. */
+typedef struct pfk_misfit_function {
+    uint32_t name;
+    pfk_stale_function stale; /* but for its name */
+    bool is_missing, is_ignored_whole;
+    uint64_t checksums[2]; /* the profile's and the program's, if they are the cause */
+    const char *detail;    /* a fuller cause, which lasts as long as the audit's arena; or NULL */
+    const char *salvage;   /* static; see pfk_explanation */
+    uint32_t relocated;    /* its name in a program that was compiled from another path, or 0 */
+} pfk_misfit_function;
+
+typedef struct pfk_explained {
+    uint32_t name; /* 0 if only the program has it */
+    pfk_explanation facts;
+} pfk_explained;
+
 typedef struct pfk_audit {
     const pfk_validate_options *options;
     unsigned threads;
@@ -30,6 +46,16 @@ typedef struct pfk_audit {
     uint32_t *ranks;       /* by context: one more than its first index in the positions, or 0 */
     size_t rank_count;
     pfk_verdict *verdict;
+
+    /* For the rules against the program, which run on one thread. */
+    /* By name id: the functions that the profile had before a trial remap. */
+    bool *is_function;
+    uint32_t name_end;
+    bool is_refused;   /* see pfk_deny_match() */
+    PFK_VEC(pfk_misfit_function) misfits;
+    PFK_VEC(pfk_explained) explained;
+    pfk_pool *spellings; /* for explaining; or NULL */
+    pfk_arena arena;     /* what the verdict points to, beside its findings */
 
     size_t most_findings;
     bool is_off[PFK_RULES];
@@ -54,9 +80,20 @@ void pfk_find(pfk_audit *audit, pfk_rule_id rule, pfk_where where, const char *f
 
 #define PFK_NO_SUCH_FUNCTION "the program has no such function"
 
-/* Tell the options' listener of a function that does not fit the program; this fills in its name.
- */
-void pfk_tell_stale(const pfk_audit *audit, uint32_t name, pfk_stale_function stale);
+/* Keep it for the later rules, and tell the options' listener. */
+void pfk_note_misfit(pfk_audit *audit, pfk_misfit_function misfit);
+
+/* Count findings that are not worth making, since they would not be listed. */
+void pfk_omit_findings(pfk_audit *audit, pfk_rule_id rule, uint64_t count);
+
+/* Fill in `is_function`. False for lack of memory. */
+PFK_NODISCARD bool pfk_mark_functions(pfk_audit *audit);
+
+/* The profile's id for a name, or 0 if it had no such function. */
+uint32_t pfk_id_of(const pfk_audit *audit, pfk_name name);
+
+/* A copy in the audit's arena; NULL for lack of memory, which is noted. `text` is freed. */
+const char *pfk_keep_text(pfk_audit *audit, pfk_buffer *text);
 
 /*
  * Call this once the verdict has its match. If a finding shows that the compiler refuses the file,
@@ -97,7 +134,7 @@ static inline bool pfk_is_stored_as(const pfk_audit *audit, const char *format)
 
 static inline bool pfk_wants_program(const pfk_validate_options *options)
 {
-    return options->program || options->provider.provide;
+    return options->program || options->provider.provide || options->provider_count;
 }
 
 /* The samples from which a function's flow has to balance. */
@@ -112,6 +149,7 @@ void pfk_check_timer_samples(pfk_audit *audit, pfk_u128 count);
 /* The rules that all families share. False only for lack of memory. The first reads the profile. */
 PFK_NODISCARD bool pfk_audit_file(pfk_audit *audit, pfk_input *input);
 PFK_NODISCARD bool pfk_audit_baseline(pfk_audit *audit);
+PFK_NODISCARD bool pfk_audit_directory(pfk_audit *audit); /* after the family's rules */
 
 /* The raw profiles of one directory are there to be merged, so they have to be of one kind. */
 PFK_NODISCARD bool pfk_check_raws(pfk_verdict *files, size_t count,

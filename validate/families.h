@@ -4,6 +4,8 @@
 
 #include "validate/audit.h"
 
+struct pfk_program_parts;
+
 /* The checks are false only for lack of memory. */
 typedef struct pfk_family_rules {
     /* For a file that profkit reads, but that its consumer refuses or takes for something else. */
@@ -14,6 +16,10 @@ typedef struct pfk_family_rules {
     bool (*check_program)(pfk_audit *audit);
     /* The endings of file names that promise a file which its consumer reads as it is. */
     const char *endings[3];
+    /* Fill an empty program from several. NULL if a profile is always of one binary. */
+    bool (*join_programs)(pfk_program *joined, const struct pfk_program_parts *parts);
+    bool all_that_ran_is_hot; /* its consumer has no thresholds */
+    bool aligns_by_remap;     /* a baseline can be remapped onto a profile, location by location */
 } pfk_family_rules;
 
 const pfk_family_rules *pfk_rules_of(const pfk_family *family);

@@ -140,6 +140,10 @@ const pfk_rule pfk_rules[PFK_RULES] = {
                             "Run 'profkit remap', or record a new profile."},
     [PFK_RULE_MATCH] = {"match", PFK_NOTE, "How much of the profile fits the program.",
                         "If less than all of it fits, 'profkit remap' may place more."},
+    [PFK_RULE_OTHER_DIRECTORY] =
+        {"other-directory", PFK_NOTE,
+         "Static functions have other names, because the sources have other paths.",
+         "Give the compiler the paths that the profiled build had, or run 'profkit remap'."},
     [PFK_RULE_STALE_FUNCTION] = {"stale-function", PFK_NOTE,
                                  "One of the functions that lose the most samples.",
                                  "Run 'profkit remap', best with --old-program."},
@@ -168,7 +172,9 @@ const pfk_rule pfk_rules[PFK_RULES] = {
          "Check that the recording ran to its end, and that all hosts were merged."},
     [PFK_RULE_HOT_VANISHED] =
         {"hot-vanished", PFK_WARNING, "A function that was hot in the baseline has no samples.",
-         "Check that it was renamed or removed, and not missed by the workload."},
+         "Check that it was removed, and not missed by the workload."},
+    [PFK_RULE_RENAMED] = {"renamed", PFK_NOTE, "A function has another name than in the baseline.",
+                          "The two are compared as one function; 'profkit diff' shows the change."},
 };
 
 static const pfk_family_rules families[PFK_FAMILY_COUNT] = {
@@ -176,14 +182,14 @@ static const pfk_family_rules families[PFK_FAMILY_COUNT] = {
                            PFK_RULE_COMPILER_MISREADS,
                            pfk_audit_sample_content,
                            pfk_audit_sample_program,
-                           {".afdo", ".prof", ".gcov"}},
+                           {".afdo", ".prof", ".gcov"}, pfk_join_sample_programs, .aligns_by_remap = true},
     [PFK_FAMILY_BOLT] = {PFK_RULE_BOLT_REJECTS, PFK_RULE_BOLT_MISREADS, pfk_audit_bolt,
-                         .endings = {".fdata"}},
+                         .endings = {".fdata"}, .all_that_ran_is_hot = true},
     [PFK_FAMILY_INSTR] = {PFK_RULE_COMPILER_REJECTS,
                           PFK_RULE_COMPILER_MISREADS,
                           pfk_audit_instr_content,
                           pfk_audit_instr_program,
-                          {".profdata", ".proftext"}},
+                          {".profdata", ".proftext"}, pfk_join_instr_programs},
 };
 
 const pfk_family_rules *pfk_rules_of(const pfk_family *family)

@@ -49,6 +49,7 @@ typedef enum pfk_rule_id {
     PFK_RULE_BUILD_STOPS,
     PFK_RULE_LOW_MATCH,
     PFK_RULE_MATCH,
+    PFK_RULE_OTHER_DIRECTORY,
     PFK_RULE_STALE_FUNCTION,
     PFK_RULE_FLOW_IMBALANCE,
     /* Against the last good profile. */
@@ -58,6 +59,7 @@ typedef enum pfk_rule_id {
     PFK_RULE_LOW_SIMILARITY,
     PFK_RULE_TOTAL_COLLAPSED,
     PFK_RULE_HOT_VANISHED,
+    PFK_RULE_RENAMED,
     PFK_RULES
 } pfk_rule_id;
 

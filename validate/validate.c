@@ -2,7 +2,9 @@
 #include "validate/validate.h"
 #include "formats/families.h"
 #include "remap/identity.h"
+#include "validate/explanation.h"
 #include "validate/families.h"
+#include "validate/programs.h"
 
 typedef struct result {
     pfk_validation validation; /* first, since this is what the caller gets */
@@ -40,21 +42,32 @@ static bool check_identity(pfk_audit *audit, pfk_program *accepted)
     return belongs || err.code != PFK_E_MEMORY;
 }
 
-static bool check_profile(pfk_audit *audit, pfk_error *err)
+/* The rules against the program run last, since they may change the profile. */
+static bool run_rules(pfk_audit *audit, bool has_baseline, pfk_error *err)
 {
     const pfk_family_rules *rules = pfk_rules_of(audit->profile->family);
+    bool explains = audit->program && audit->options->function;
+    pfk_program accepted;
+    if (!check_identity(audit, &accepted) || (audit->program && !pfk_mark_functions(audit)))
+        return pfk_fail_memory(err);
+    if (explains && !pfk_start_explanations(audit, err))
+        return false;
+    return (rules->check_content(audit) && (!has_baseline || pfk_audit_baseline(audit)) &&
+            (!audit->program || !rules->check_program || rules->check_program(audit)) &&
+            pfk_audit_directory(audit) && (!explains || pfk_finish_explanations(audit))) ||
+           pfk_fail_memory(err);
+}
+
+static bool check_profile(pfk_audit *audit, pfk_error *err)
+{
     audit->verdict->flags = audit->profile->flags;
     bool is_comparable = audit->is_complete && pfk_profile_function_count(audit->profile);
-    audit->program = is_comparable ? audit->options->program : NULL;
-    if (is_comparable && !pfk_provide_program(&audit->options->provider, audit->profile->flags,
-                                              &audit->program, err))
-        return false;
-    pfk_program accepted;
-    bool ok = check_identity(audit, &accepted) && rules->check_content(audit) &&
-              (!is_comparable || !audit->options->baseline || pfk_audit_baseline(audit)) &&
-              (!audit->program || !rules->check_program || rules->check_program(audit));
+    pfk_program *joined = NULL;
+    bool ok = (!is_comparable || pfk_choose_program(audit, &joined, err)) &&
+              run_rules(audit, is_comparable && audit->options->baseline, err);
     audit->program = NULL;
-    return ok || pfk_fail_memory(err);
+    pfk_program_free(joined);
+    return ok;
 }
 
 /* Give the audit its profile, unless the file is too damaged for that. */

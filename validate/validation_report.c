@@ -2,6 +2,7 @@
 #include "base/text/figures.h"
 #include "base/text/json.h"
 #include "base/text/printable.h"
+#include "validate/explanation.h"
 #include "validate/sarif.h"
 #include "validate/validate.h"
 
@@ -31,6 +32,8 @@ static void put_text_file(pfk_buffer *out, const pfk_verdict *file)
         if (i + 1 == file->finding_count || finding[1].rule != finding->rule)
             pfk_put_format(out, "  %s\n", finding->rule->advice);
     }
+    for (size_t i = 0; i < file->explanation_count; i++)
+        pfk_put_explanation(out, file, &file->explanations[i]);
 }
 
 static bool write_text(const void *context, pfk_output *output, pfk_buffer *out, pfk_error *err)
@@ -96,6 +99,16 @@ static void put_match(pfk_json *json, const pfk_verdict *file)
     pfk_json_close_object(json);
 }
 
+static void put_explanations(pfk_json *json, const pfk_verdict *file)
+{
+    pfk_json_open_array(json, "functions", PFK_JSON_INLINE);
+    for (size_t i = 0; i < file->explanation_count; i++) {
+        pfk_json_break(json, 4);
+        pfk_put_explanation_json(json, &file->explanations[i]);
+    }
+    pfk_json_close_array(json);
+}
+
 static void put_json_file(pfk_json *json, const pfk_verdict *file)
 {
     pfk_json_break(json, 2);
@@ -110,6 +123,8 @@ static void put_json_file(pfk_json *json, const pfk_verdict *file)
     for (size_t i = 0; i < file->finding_count; i++)
         put_finding(json, &file->findings[i]);
     pfk_json_close_array(json);
+    if (file->explanation_count)
+        put_explanations(json, file);
     pfk_json_close_object(json);
 }
 

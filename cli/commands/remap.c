@@ -116,8 +116,9 @@ static int run_remap(const void *given, string_list operands)
     /* Machine code is compared with its sources only if both binaries are there. */
     target.options.machine_sources = origin.options.machine_sources = origin.path;
     const pfk_program *program = NULL;
+    pfk_remap_changes changes = {0};
     pfk_remap_options options = {reading.threads, .full_report = settings->report,
-                                 .allow_loss = settings->output.allow_loss};
+                                 .allow_loss = settings->output.allow_loss, .changes = settings->report ? &changes : NULL};
     bool ok = open_program(&target, &err) && open_program(&origin, &err) &&
               pfk_provide_program(&target.provider, flags, &program, &err) &&
               pfk_provide_program(&origin.provider, flags, &options.old_program, &err) &&
@@ -134,6 +135,7 @@ static int run_remap(const void *given, string_list operands)
          convert_bolt_profile(&settings->output, &target, &writing, &profile, &err) &&
          apply_output_flags(&settings->output, &writing, profile, &err) &&
          pfk_write_file(profile, output_path(settings->output.path), &writing, &err);
+    pfk_remap_changes_free(&changes);
     close_program(&origin);
     close_program(&target);
     pfk_profile_free(profile);

@@ -9,10 +9,10 @@
 typedef struct validate_settings {
     input_settings input;
     report_settings report;
-    const char *program, *debug_file, *baseline, *min_match, *min_similarity;
-    bool strict, list_rules;
+    const char *function, *debug_file, *baseline, *min_match, *min_similarity;
+    bool strict, list_rules, json;
     int format;
-    string_list disabled, binaries;
+    string_list programs, disabled, binaries;
     number max_findings, for_llvm;
 } validate_settings;
 
@@ -21,8 +21,11 @@ typedef struct validate_settings {
 static const option_group validate_options = {
     "Checking",
     (const option[]){
-        {"program", OPTION_STRING, FIELD(program), "P",
-         "also check against this code: an ELF file, its description or a profile"},
+        {"program", OPTION_LIST, FIELD(programs), "P",
+         "also check against this code: an ELF file, its description or a profile; repeat it for "
+         "an executable and its libraries"},
+        {"function", OPTION_STRING, FIELD(function), "NAME",
+         "say whether the compiler will use this function's profile for P, and if not why"},
         DEBUG_FILE_OPTION(FIELD(debug_file)),
         DEBUG_DIR_OPTION(FIELD(input)),
         ALLOW_MISMATCH_OPTION(FIELD(input)),
@@ -43,6 +46,7 @@ static const option_group validate_options = {
          "list N findings for each rule and file; 0 is all (default: 10)"},
         /* In the order of pfk_validation_format. */
         {"format", OPTION_CHOICE, FIELD(format), "text|json|sarif", "default: text"},
+        {"json", OPTION_FLAG, FIELD(json), NULL, "the same as --format json"},
         {"o|output", OPTION_STRING, FIELD(report.path), "FILE", "write here instead of to stdout",
          .role = FILE_WRITTEN},
         {0},
@@ -112,9 +116,10 @@ static bool options_from(const validate_settings *settings, pfk_validate_options
         .strict = settings->strict,
         .for_llvm = (unsigned)settings->for_llvm.value,
         .advice_for = advice_for,
+        .function = is_given(settings->function) ? settings->function : NULL,
         .max_findings = most.given && !most.value ? SIZE_MAX : most.value,
     };
-    return parse_gate("min-match", settings->min_match, "program", settings->program,
+    return parse_gate("min-match", settings->min_match, "program", settings->programs.count,
                       &options->min_match) &&
            parse_gate("min-similarity", settings->min_similarity, "baseline", settings->baseline,
                       &options->min_similarity) &&
@@ -125,7 +130,8 @@ static int check_files(const validate_settings *settings, pfk_validate_options o
                        string_list files)
 {
     pfk_profile *baseline = NULL;
-    given_program program = program_from(settings->program, settings->debug_file, &settings->input);
+    size_t count = settings->programs.count;
+    pfk_program_provider *providers = lasting_memory(count + 1, sizeof *providers);
     pfk_validation *validation = NULL;
     pfk_error err;
     pfk_correlator *correlator = NULL;
@@ -133,19 +139,29 @@ static int check_files(const validate_settings *settings, pfk_validate_options o
     bool ok =
         !binaries.count || pfk_correlator_load(binaries.items, binaries.count, &correlator, &err);
     options.read.instr.correlator = correlator;
-    ok = ok && open_program(&program, &err) &&
+    for (size_t i = 0; ok && i < count; i++) {
+        given_program program =
+            program_from(settings->programs.items[i], settings->debug_file, &settings->input);
+        ok = open_program(&program, &err);
+        providers[i] = program.provider;
+    }
+    ok = ok &&
          (!settings->baseline || pfk_read_path(settings->baseline, &options.read, &baseline, &err));
     options.baseline = baseline;
-    options.provider = program.provider;
+    options.providers = providers;
+    options.provider_count = count;
+    pfk_validation_format format =
+        settings->json ? PFK_VALIDATION_JSON
+                       : (pfk_validation_format)(settings->format ? settings->format - 1 : 0);
     ok = ok && pfk_validate_files(files.items, files.count, &options, &validation, &err) &&
          pfk_write_validation(validation, output_path(settings->report.path),
-                              (pfk_validation_format)(settings->format ? settings->format - 1 : 0),
-                              &err);
+                              format, &err);
     int status = !ok ? fail(&err) : validation->passed ? EXIT_DONE : EXIT_FAILED;
     if (ok && !validation->passed && strcmp(output_path(settings->report.path), "-") != 0)
         say("the check failed; see %s", settings->report.path);
     pfk_validation_free(validation);
-    close_program(&program);
+    for (size_t i = 0; i < count; i++)
+        pfk_provider_close(&providers[i]);
     pfk_profile_free(baseline);
     pfk_correlator_free(correlator);
     return status;
@@ -158,8 +174,14 @@ static int run(const void *context, string_list operands)
         return list_rules();
     if (!operands.count)
         return usage_error("no profile to check; see 'profkit validate --help'");
-    if (settings->debug_file && !settings->program)
-        return usage_error("--debug-file needs --program");
+    if ((settings->debug_file || is_given(settings->function)) && !settings->programs.count)
+        return usage_error("%s needs --program", settings->debug_file ? "--debug-file" : "--function");
+    if (settings->debug_file && settings->programs.count > 1)
+        return usage_error("--debug-file is for one program; for several, use --debug-dir");
+    if (settings->json && settings->format && settings->format - 1 != PFK_VALIDATION_JSON)
+        return usage_error("give --json or another --format, not both");
+    if (is_given(settings->function) && settings->format - 1 == PFK_VALIDATION_SARIF)
+        return usage_error("SARIF has no place for what --function says; use text or JSON");
     number release = settings->for_llvm;
     if (release.given && (release.value < PFK_OLDEST_LLVM || release.value > PFK_NEWEST_LLVM))
         return usage_error("--for-llvm takes a release from %d to %d", PFK_OLDEST_LLVM,
@@ -179,12 +201,13 @@ static int run(const void *context, string_list operands)
 const command validate_command = {
     .name = "validate",
     .summary = "check profiles before a compiler or a repository gets them",
-    .usage = "IN... [--program P] [--baseline OLD] [OPTION...]",
+    .usage = "IN... [--program P]... [--baseline OLD] [OPTION...]",
     .description =
         "Check each file, or each file below a directory, and report every finding with\n"
         "its rule, place, cause and remedy. The exit status is 1 if there is an error.\n",
     .examples = "profkit validate profiles/\n"
                 "profkit validate app.afdo --program ./app --min-match 80\n"
+                "profkit validate app.afdo --program ./app --function Parser::next\n"
                 "profkit validate app.afdo --baseline <(git show HEAD:app.afdo)\n"
                 "profkit validate app.profdata --for-llvm 19 --program ./app-instrumented\n"
                 "profkit validate profiles/ --strict --format sarif -o profkit.sarif\n",

@@ -21,6 +21,34 @@ typedef struct pfk_remapped_function {
     double confidence; /* in the match of its locations, from 0 to 1 */
 } pfk_remapped_function;
 
+/* A line offset or a probe id. */
+typedef struct pfk_source_place {
+    uint32_t line, discriminator;
+} pfk_source_place;
+
+typedef struct pfk_call_fate {
+    pfk_source_place from, to;
+    bool is_gone; /* from its caller; `to` is then 0 */
+} pfk_call_fate;
+
+/* A call of a sample profile that is not where it was, or whose callee has another name. */
+typedef struct pfk_remapped_call {
+    pfk_name caller, callee; /* as in the input */
+    pfk_name new_callee;     /* all zero unless that differs */
+    pfk_call_fate move;
+} pfk_remapped_call;
+
+/* All that a remap changed. Zero it to start. Names are borrowed from the profile. */
+typedef struct pfk_remap_changes {
+    pfk_remapped_function *functions; /* those renamed, or with samples that moved or were dropped */
+    size_t function_count;
+    pfk_remapped_call *calls; /* by caller, then by location */
+    size_t call_count;
+} pfk_remap_changes;
+
+/* Free its lists, and leave it zero. */
+PFK_API void pfk_remap_changes_free(pfk_remap_changes *changes);
+
 enum {
     PFK_WORST_FUNCTIONS = 20
 };
@@ -47,6 +75,7 @@ typedef struct pfk_remap_report {
     /* Those that dropped the most samples, the worst first. */
     size_t worst_count;
     pfk_remapped_function worst[PFK_WORST_FUNCTIONS];
+    pfk_remap_changes *changes; /* that of the options */
 } pfk_remap_report;
 
 typedef struct pfk_remap_options {
@@ -60,7 +89,9 @@ typedef struct pfk_remap_options {
     bool keep_missing;
     /* Go on where the inputs say too little to carry counts over. Default: PFK_E_LOSS. */
     bool allow_loss;
-    PFK_ROOM_TO_GROW(8);
+    /* If given, and a report is too, this gets the lists. Free it also after a failure. */
+    pfk_remap_changes *changes;
+    PFK_ROOM_TO_GROW(7);
 } pfk_remap_options;
 
 /*
@@ -100,7 +131,7 @@ PFK_API PFK_NODISCARD bool pfk_remap_by_patch(pfk_profile *profile, const pfk_pa
                                               const pfk_remap_options *options,
                                               pfk_remap_report *report, pfk_error *err);
 
-/* Replace the file at `path` with the report as JSON. */
+/* Replace the file at `path` with the report as JSON. With `changes`, that lists every rename. */
 PFK_API PFK_NODISCARD bool pfk_write_remap_report(const pfk_remap_report *report, const char *path,
                                                   pfk_error *err);
 

@@ -3,7 +3,7 @@
 #define PROFKIT_VALIDATE_H
 
 #include <profkit/io.h>
-#include <profkit/program.h>
+#include <profkit/remap.h>
 
 typedef enum pfk_severity {
     PFK_NOTE,
@@ -54,6 +54,49 @@ typedef struct pfk_staleness {
     uint64_t missing_functions;      /* of the profile, for which it finds no code */
 } pfk_staleness;
 
+/* What the compiler, or llvm-bolt, does with one function's profile. */
+typedef enum pfk_use {
+    PFK_USED,
+    PFK_USED_IN_PART, /* some of its counts are ignored, or land on other code */
+    PFK_NOT_USED,     /* unless the compiler salvages it */
+    PFK_NO_PROFILE,   /* only the program has the function */
+} pfk_use;
+
+typedef enum pfk_heat {
+    PFK_HEAT_UNKNOWN,
+    PFK_COLD,
+    PFK_WARM,
+    PFK_HOT,
+} pfk_heat;
+
+typedef struct pfk_moved_call {
+    const char *callee;     /* demangled */
+    const char *new_callee; /* its symbol in the program; NULL unless that differs */
+    pfk_call_fate move;
+} pfk_moved_call;
+
+/* One function, over all its contexts and inlined copies. Names are escaped as in findings. */
+typedef struct pfk_explanation {
+    const char *function, *demangled;
+    pfk_use use;
+    /* Why it does not fit. Each of these may be NULL or 0. */
+    const char *cause;
+    const char *new_name;                        /* in the program */
+    uint64_t profile_checksum, program_checksum; /* equal unless they are the cause */
+    const pfk_moved_call *calls;                 /* of a sample profile */
+    size_t call_count;
+    const char *salvage; /* what the compiler can try with it all the same */
+
+    const char *unit; /* "sample" or "count" */
+    uint64_t samples, unfit_samples, inlined_copies;
+    double share;  /* of the profile's samples */
+    pfk_heat heat; /* by its largest count, which may be that of its entries */
+    uint64_t max_count, hot_from, cold_up_to;
+
+    bool has_remap;
+    pfk_remapped_samples remapped; /* what pfk_remap() would do, without an old program */
+} pfk_explanation;
+
 typedef struct pfk_verdict {
     const char *path;
     const pfk_finding *findings; /* by rule, then in the order of the file */
@@ -69,6 +112,9 @@ typedef struct pfk_verdict {
     uint32_t flags;     /* the profile's, if it could be read */
     bool is_raw;        /* a raw instrumentation profile, which is yet to be merged */
     bool has_locations; /* the match has `call_sites`, `locations` and `after_remap` too */
+    /* Of the functions that the options name, if the file has a match. */
+    const pfk_explanation *explanations;
+    size_t explanation_count;
 } pfk_verdict;
 
 typedef struct pfk_validation {
@@ -119,7 +165,18 @@ typedef struct pfk_validate_options {
     /* Words for the remedy of a reader's error, to follow its cause; or NULL. May be NULL. */
     const char *(*advice_for)(pfk_remedy remedy);
     unsigned for_llvm; /* also check that this release of LLVM reads the files as they are meant */
-    PFK_ROOM_TO_GROW(6);
+    /*
+     * With a program: explain the functions that this finds, in the profile or in the program, as
+     * pfk_profile_search() would. The call fails with PFK_E_NOT_FOUND if there is none.
+     */
+    const char *function;
+    /*
+     * Instead of `program` or `provider`: programs that count as one, such as an executable and its
+     * libraries. One of BOLT's profiles is compared with the one that it fits best.
+     */
+    const pfk_program_provider *providers;
+    size_t provider_count;
+    PFK_ROOM_TO_GROW(3);
 } pfk_validate_options;
 
 /*

@@ -134,9 +134,31 @@ pfk_line_totals pfk_total_flat_lines(const pfk_overlap_side *side, size_t functi
     return totals;
 }
 
+/* The largest count of one side is a unit with the largest of the other, and so on. */
+static bool split_by_rank(pfk_unit_scratch *scratch, pfk_function_pair *pair)
+{
+    for (int side = 0; side < PFK_SIDES; side++) {
+        const pfk_overlap_side *from = &pair->sides[side];
+        const size_t *starts = &from->starts.items[pair->functions[side]];
+        scratch->counts[side].count = 0;
+        for (size_t i = starts[0]; i < starts[1]; i++)
+            if (!pfk_vec_push(&scratch->counts[side], (pfk_sort_item){~from->lines.items[i].count}))
+                return false;
+        if (!pfk_sort(scratch->counts[side].items, scratch->counts[side].count))
+            return false;
+    }
+    size_t in_base = scratch->counts[PFK_BASE].count, in_test = scratch->counts[PFK_TEST].count;
+    pair->sums = (pfk_unit_sums){0};
+    pair->distance = 0;
+    for (size_t i = 0; i < PFK_MAX(in_base, in_test); i++)
+        pfk_add_line_unit(pair, i < in_base ? ~scratch->counts[PFK_BASE].items[i].key : 0,
+                          i < in_test ? ~scratch->counts[PFK_TEST].items[i].key : 0,
+                          i < PFK_MIN(in_base, in_test));
+    return true;
+}
+
 bool pfk_split_flat_functions(pfk_unit_scratch *scratch, pfk_function_pair *pair)
 {
-    (void)scratch;
     const pfk_located_count *base = pair->sides[PFK_BASE].lines.items;
     const pfk_located_count *test = pair->sides[PFK_TEST].lines.items;
     const size_t *in_base = &pair->sides[PFK_BASE].starts.items[pair->functions[PFK_BASE]];
@@ -148,5 +170,7 @@ bool pfk_split_flat_functions(pfk_unit_scratch *scratch, pfk_function_pair *pair
         uint64_t test_count = test_at <= base_at ? test[j++].count : 0;
         pfk_add_line_unit(pair, base_count, test_count, base_at == test_at);
     }
-    return true;
+    bool has_changed = 2 * (double)pair->sums.unique[PFK_BASE] > pair->samples[PFK_BASE] &&
+                       2 * (double)pair->sums.unique[PFK_TEST] > pair->samples[PFK_TEST];
+    return !pair->sides[PFK_TEST].may_differ || !has_changed || split_by_rank(scratch, pair);
 }

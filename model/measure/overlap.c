@@ -43,7 +43,8 @@ typedef struct comparison {
     unsigned threads;
     pfk_overlap_side joined[PFK_SIDES];
     side sides[PFK_SIDES];
-    pfk_name_map map;
+    pfk_name_map *map; /* the caller's, or `own_map` */
+    pfk_name_map own_map;
     uint32_t *base_index; /* by context: one more than the index of its function, or 0 */
     bool *base_matched;
     partial_sums *partials;
@@ -112,7 +113,7 @@ static void add_sums(pfk_unit_sums *sum, const pfk_unit_sums *more)
 
 static void put_key(const comparison *job, const detail *pair, bool mangled, pfk_buffer *out)
 {
-    bool from_base = pair->base && job->map.base_spells_better;
+    bool from_base = pair->base && job->map->base_spells_better;
     const side *one = &job->sides[from_base ? PFK_BASE : PFK_TEST];
     pfk_spell_context(out, (pfk_spelling){mangled ? NULL : one->demangled},
                       one->joined->profile->pool,
@@ -145,7 +146,7 @@ static bool compare_pair(const comparison *job, partial_sums *found, detail *pai
     pfk_u128 samples[] = {base->totals[pair->base - 1].samples, test->totals[pair->test].samples};
     pfk_function_pair units = {
         job->joined,
-        job->map.names,
+        job->map->names,
         {pair->base - 1, pair->test},
         {(double)PFK_MAX(samples[PFK_BASE], 1), (double)PFK_MAX(samples[PFK_TEST], 1)}};
     if (!test->measures->split_into_units(&found->scratch, &units))
@@ -171,7 +172,7 @@ static bool compare_function(void *user, unsigned worker, size_t index)
     const comparison *job = user;
     partial_sums *found = &job->partials[worker];
     const side *test = &job->sides[PFK_TEST];
-    uint32_t context = job->map.contexts[test->joined->contexts.items[index]];
+    uint32_t context = job->map->contexts[test->joined->contexts.items[index]];
     detail pair = {.base = job->base_index[context], .test = (uint32_t)index};
     pfk_unit_sums sums = {0};
     if (!pair.base) {
@@ -218,7 +219,10 @@ static bool compare_functions(comparison *job, pfk_error *err)
     const side *base = &job->sides[PFK_BASE];
     const side *test = &job->sides[PFK_TEST];
     const pfk_profile *base_profile = base->joined->profile;
-    if (!pfk_map_names(base_profile, test->joined->profile, true, job->threads, &job->map, err))
+    const pfk_profile *test_profile = test->joined->profile;
+    if ((job->map == &job->own_map &&
+         !pfk_map_names(base_profile, test_profile, false, job->threads, job->map, err)) ||
+        !pfk_map_contexts(base_profile, test_profile, job->threads, job->map, err))
         return false;
     job->base_index =
         pfk_allocate_zeroed(pfk_interner_end(&base_profile->pool->contexts), sizeof(uint32_t));
@@ -292,6 +296,8 @@ static void free_comparison(comparison *job)
         free(each->scratch.ends[PFK_BASE].items);
         free(each->scratch.ends[PFK_TEST].items);
         free(each->scratch.pairs.items);
+        free(each->scratch.counts[PFK_BASE].items);
+        free(each->scratch.counts[PFK_TEST].items);
         pfk_buffer_free(&each->key);
     }
     for (int i = 0; i < PFK_SIDES; i++) {
@@ -305,14 +311,15 @@ static void free_comparison(comparison *job)
     free(job->partials);
     free(job->base_matched);
     free(job->base_index);
-    pfk_name_map_free(&job->map);
+    pfk_name_map_free(&job->own_map);
 }
 
 bool pfk_measure_overlap(const pfk_profile *base, const pfk_profile *test,
-                         const pfk_overlap_options *options, pfk_arena *arena, pfk_overlap *overlap,
+                         const pfk_overlap_options *options, pfk_name_map *pairing, pfk_arena *arena, pfk_overlap *overlap,
                          pfk_error *err)
 {
-    comparison job = {options, pfk_thread_count(options->threads), {{base}, {test}}};
+    comparison job = {options, pfk_thread_count(options->threads), {{base}, {test, .may_differ = pairing}}};
+    job.map = pairing ? pairing : &job.own_map;
     bool ok = prepare_side(&job, PFK_BASE, err) && prepare_side(&job, PFK_TEST, err) &&
               compare_functions(&job, err) &&
               (describe(&job, arena, overlap) || pfk_fail_memory(err));

@@ -28,6 +28,11 @@ typedef struct pfk_line_totals {
 typedef struct pfk_overlap_side {
     const pfk_profile *profile;
     uint64_t hot_from;
+    /*
+     * Of the test: it may be of another build. Without inline trees, a function that has under half
+     * of each side's samples at common locations is then compared by the ranks of its counts.
+     */
+    bool may_differ;
     pfk_ids contexts; /* by function */
     /* A family keeps the sums in a profile that replaces the one above, or else in a flat list. */
     pfk_profile *joined;
@@ -60,6 +65,7 @@ typedef struct pfk_unit_scratch {
     uint32_t *waiting; /* by base name: the inlinee at the current call site that has it, or 0 */
     pfk_ids ends[PFK_SIDES];
     PFK_VEC(pfk_node_pair) pairs;
+    PFK_VEC(pfk_sort_item) counts[PFK_SIDES]; /* for comparing by rank instead */
 } pfk_unit_scratch;
 
 static inline void pfk_count_common(pfk_common *common, bool in_base, bool in_test, uint64_t count)

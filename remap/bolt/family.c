@@ -11,6 +11,14 @@
 #include "remap/families.h"
 #include "remap/report.h"
 
+static bool list_program(const pfk_program *program, pfk_ids *names)
+{
+    for (size_t i = 0; i < program->machine_functions.count; i++)
+        if (!pfk_vec_push(names, program->machine_functions.items[i].name))
+            return false;
+    return true;
+}
+
 static pfk_alignment alignment_for(const pfk_profile *input, const pfk_program *program)
 {
     if (!(input->flags & PFK_BLOCKS))
@@ -73,6 +81,7 @@ static bool check_sum(const pfk_profile *sum, const pfk_version_policy *policy, 
 const pfk_remapper pfk_bolt_remapper = {
     .remap = pfk_remap_bolt,
     .list_functions = pfk_list_bolt_functions,
+    .list_program = list_program,
     .match_and_check = pfk_match_and_check_bolt,
     .check_fit = pfk_check_bolt_fit,
     .alignment_for = alignment_for,

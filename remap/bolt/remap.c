@@ -129,7 +129,9 @@ bool pfk_remap_bolt_profile(pfk_profile *profile, const pfk_program *program,
     pfk_profile *result = pfk_profile_new(&pfk_bolt_family, profile->pool);
     pfk_build_pair builds;
     pfk_remap_report unwanted;
+    pfk_remap_changes *changes = report ? options->changes : NULL;
     report = report ? report : &unwanted;
+    *report = (pfk_remap_report){.changes = changes};
     bool ok = pfk_match_builds(&builds, profile, is_fresh ? NULL : options->old_program, program,
                                threads, err);
     builds.keeps_unknown_functions |= options->keep_missing && builds.flags == profile->flags;
@@ -142,13 +144,13 @@ bool pfk_remap_bolt_profile(pfk_profile *profile, const pfk_program *program,
           check_evidence(profile, program, report, err));
     pfk_build_pair_free(&builds);
     /* Only YAML has the hashes, so one that fits an ELF file stays as it is. */
-    bool changes = !(is_fresh && profile->flags & PFK_BLOCKS);
+    bool is_rewritten = !(is_fresh && profile->flags & PFK_BLOCKS);
     bool becomes_fdata = profile->flags & PFK_BLOCKS && !program->profile_flags;
-    if (ok && changes)
+    if (ok && is_rewritten)
         ok = (label(result, profile, program) &&
               (!becomes_fdata || pfk_unscale_samples(result, program))) ||
              pfk_fail_memory(err);
-    if (ok && changes)
+    if (ok && is_rewritten)
         pfk_profile_replace(profile, result);
     else
         pfk_profile_free(result);

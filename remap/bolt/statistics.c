@@ -94,7 +94,6 @@ static bool count_function(const pfk_build_pair *builds, const pfk_version_symbo
         return false;
     if (is_renamed)
         function.new_name = pfk_public_name(pool, new_name);
-    pfk_report_function(report, &function);
     bool is_foreign = pfk_is_foreign(profiled);
     report->functions.total += !is_foreign;
     report->functions.stale += sums->is_stale;
@@ -104,7 +103,7 @@ static bool count_function(const pfk_build_pair *builds, const pfk_version_symbo
     report->functions.unchecked += is_missing && builds->new.version.program->sampled &&
                                    !builds->is_one_build && pfk_stays_as_it_is(builds, old);
     count_records(profiled, builds->profile->flags & PFK_BLOCKS, &sums->kept, report);
-    return true;
+    return pfk_report_function(report, &function);
 }
 
 bool pfk_report_mappings(const pfk_build_pair *builds, const pfk_function_mappings *mappings,
@@ -112,7 +111,6 @@ bool pfk_report_mappings(const pfk_build_pair *builds, const pfk_function_mappin
 {
     const pfk_code_version *old = &builds->old.version;
     function_statistics *statistics = pfk_allocate_zeroed(old->symbol_count, sizeof *statistics);
-    *report = (pfk_remap_report){0};
     bool ok = statistics;
     for (size_t i = 0; ok && i < mappings->count; i++)
         add_mapping(builds, &mappings->items[i], statistics);

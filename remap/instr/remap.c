@@ -195,7 +195,7 @@ static bool remap(pfk_profile *profile, pfk_code_version *new, const pfk_remap_o
     if (pfk_needs_rounding(profile) && !pfk_round_counts(profile))
         return pfk_fail_memory(err);
     pfk_instr_versions versions = {0};
-    pfk_remap_report made = {0};
+    pfk_remap_report made = {.changes = report ? options->changes : NULL};
     uint32_t *renamed = NULL;
     bool ok = match(&versions, profile, old, program, options->threads, err) &&
               ((pfk_transfer_records(profile, &versions, options->keep_missing || program->sampled,
@@ -252,6 +252,7 @@ static bool follow_renames(pfk_profile *profile, pfk_code_version *new, unsigned
 const pfk_remapper pfk_instr_remapper = {
     .remap = remap,
     .list_functions = list_functions,
+    .list_program = pfk_list_source_functions,
     .match_and_check = match_and_check,
     .alignment_for = alignment_for,
     .follow_renames = follow_renames,

@@ -427,8 +427,7 @@ static bool report_symbol(transfer *t, const pfk_version_symbol *symbol)
     t->report->functions.stale += new && is_stale;
     t->report->functions.renamed += is_renamed;
     t->report->functions.missing += !new;
-    pfk_report_function(t->report, &function);
-    return true;
+    return pfk_report_function(t->report, &function);
 }
 
 static bool find_thresholds(transfer *t)

@@ -77,6 +77,7 @@ static bool follow_renames(pfk_profile *profile, pfk_code_version *new, unsigned
 const pfk_remapper pfk_sample_remapper = {
     .remap = pfk_remap_samples,
     .list_functions = pfk_list_sample_functions,
+    .list_program = pfk_list_source_functions,
     .match_and_check = pfk_match_and_check_samples,
     .check_fit = pfk_check_fit,
     .alignment_for = alignment_for,

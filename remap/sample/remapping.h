@@ -28,6 +28,7 @@ typedef struct pfk_remapping {
     PFK_VEC(pfk_share) shares;
     pfk_remapped_samples *statistics; /* by old symbol */
     uint64_t inferred;
+    pfk_remap_changes *changes; /* for the report; may be NULL */
 } pfk_remapping;
 
 /* The plan for an old variant that becomes `new`, which may be NULL. NULL for lack of memory. */

@@ -49,7 +49,37 @@ static void count_call_site(const pfk_plan *plan, const pfk_anchor *anchor,
     }
 }
 
-static bool count_variants(pfk_remapping *remapping, const pfk_version_symbol *symbol,
+static pfk_source_place place_of(pfk_location location)
+{
+    return (pfk_source_place){pfk_line_of(location), pfk_discriminator_of(location)};
+}
+
+/* A call that went into another function, or whose callee was inlined by hand, counts as gone. */
+static bool list_moved_calls(const pfk_plan *plan, const pfk_anchor *anchor, const pfk_pool *pool,
+                             pfk_remap_report *report)
+{
+    const pfk_variant *old = plan->old_frames->variant;
+    for (size_t i = anchor->first_call; i < anchor->first_call + anchor->call_count; i++) {
+        const pfk_call *call = &old->calls[i];
+        const pfk_call_move *move = pfk_move_of_call(plan, 0, call);
+        bool is_gone = move->inlined_frame || move->to.frame;
+        uint32_t new_callee = !is_gone && move->callee && move->callee != call->callee->same_name
+                                  ? move->callee->profile_name
+                                  : 0;
+        if (!call->sampled || (!is_gone && !new_callee && move->to.location == anchor->location))
+            continue;
+        pfk_remapped_call moved = {
+            pfk_public_name(pool, old->symbol->profile_name),
+            pfk_public_name(pool, call->callee->profile_name),
+            new_callee ? pfk_public_name(pool, new_callee) : (pfk_name){0},
+            {place_of(anchor->location), place_of(is_gone ? 0 : move->to.location), is_gone}};
+        if (!pfk_report_call(report, &moved))
+            return false;
+    }
+    return true;
+}
+
+static bool count_variants(pfk_remapping *remapping, const pfk_pool *pool, const pfk_version_symbol *symbol,
                            pfk_remap_report *report, double *confidence)
 {
     bool is_stale = false;
@@ -62,8 +92,11 @@ static bool count_variants(pfk_remapping *remapping, const pfk_version_symbol *s
             return false;
         is_stale |= plan->changes;
         *confidence = PFK_MIN(*confidence, plan->confidence);
-        for (size_t i = 0; i < old->anchor_count; i++)
+        for (size_t i = 0; i < old->anchor_count; i++) {
             count_call_site(plan, &old->anchors[i], report);
+            if (report->changes && !list_moved_calls(plan, &old->anchors[i], pool, report))
+                return false;
+        }
     }
     report->functions.stale += is_stale && symbol->same_name;
     report->functions.renamed += !symbol->same_name;
@@ -77,21 +110,20 @@ static bool count_function(pfk_remapping *remapping, const pfk_profile *profile,
         .name = pfk_public_name(profile->pool, symbol->profile_name),
         .samples = remapping->statistics[symbol - remapping->old.symbols],
     };
-    if (symbol->match && !count_variants(remapping, symbol, report, &function.confidence))
+    if (symbol->match && !count_variants(remapping, profile->pool, symbol, report, &function.confidence))
         return false;
     if (symbol->match && !symbol->same_name)
         function.new_name = pfk_public_name(profile->pool, symbol->match->profile_name);
     report->functions.total++;
     report->functions.missing += !symbol->match && !symbol->is_hidden;
-    pfk_report_function(report, &function);
-    return true;
+    return pfk_report_function(report, &function);
 }
 
 bool pfk_make_report(pfk_remapping *remapping, const pfk_profile *profile, pfk_remap_report *report)
 {
     if (!report)
         return true;
-    *report = (pfk_remap_report){.inferred_samples = remapping->inferred};
+    *report = (pfk_remap_report){.inferred_samples = remapping->inferred, .changes = remapping->changes};
     for (size_t i = 0; i < remapping->old.symbol_count; i++)
         if (remapping->old.symbols[i].profiled &&
             !count_function(remapping, profile, &remapping->old.symbols[i], report))

@@ -169,6 +169,33 @@ static void put_name(const void *context, uint32_t index, pfk_buffer *out)
     pfk_put_name(out, profile->pool, profile->bolt->functions.items[index].name);
 }
 
+static void note_misfit(const assessment *job, const pfk_bolt_body *function,
+                        const pfk_code_pairing *pairing)
+{
+    pfk_audit *audit = job->audit;
+    pfk_misfit_function misfit = {
+        function->name,
+        {.samples = pairing->samples,
+         .cause = !pairing->code              ? PFK_NO_SUCH_FUNCTION
+                  : is_stale_to_bolt(pairing) ? "BOLT calls it stale"
+                                              : "its samples are of other code",
+         .ignored = pfk_share_of(pairing->samples, job->samples)},
+        .is_missing = !pairing->code,
+        .is_ignored_whole = !pairing->code || is_stale_to_bolt(pairing)};
+    if (pairing->misfit == PFK_MISFIT_HASH && pairing->code && pairing->code->hash) {
+        misfit.checksums[0] = function->hash;
+        misfit.checksums[1] = pairing->code->hash;
+    }
+    if (is_stale_to_bolt(pairing) && audit->profile->flags & PFK_BLOCKS)
+        misfit.salvage = "llvm-bolt --infer-stale-profile guesses where its blocks went";
+    if (audit->options->function) {
+        pfk_buffer text = {0};
+        pfk_put_string(&text, cause_of(audit, pairing).text);
+        misfit.detail = pfk_keep_text(audit, &text);
+    }
+    pfk_note_misfit(audit, misfit);
+}
+
 static bool report_unmatched(assessment *job)
 {
     pfk_audit *audit = job->audit;
@@ -178,14 +205,7 @@ static bool report_unmatched(assessment *job)
         uint32_t index = job->unmatched.items[i].item;
         const pfk_code_pairing *pairing = &job->pairings[index];
         const pfk_bolt_body *function = &audit->profile->bolt->functions.items[index];
-        const char *cause = !pairing->code              ? PFK_NO_SUCH_FUNCTION
-                            : is_stale_to_bolt(pairing) ? "BOLT calls it stale"
-                                                        : "its samples are of other code";
-        pfk_tell_stale(
-            audit, function->name,
-            (pfk_stale_function){.samples = pairing->samples,
-                                 .cause = cause,
-                                 .ignored = pfk_share_of(pairing->samples, job->samples)});
+        note_misfit(job, function, pairing);
         pfk_where where = pfk_where_is_name(audit, function->name);
         where.position = pairing->line ? pairing->line : where.position;
         if (i < audit->most_findings)
@@ -193,7 +213,7 @@ static bool report_unmatched(assessment *job)
                      cause_of(audit, pairing).text,
                      pfk_share_figure(pfk_share_of(pairing->samples, job->samples)).text);
         else
-            audit->found[PFK_RULE_STALE_FUNCTION].count += !audit->is_off[PFK_RULE_STALE_FUNCTION];
+            pfk_omit_findings(audit, PFK_RULE_STALE_FUNCTION, 1);
     }
     pfk_arena_free(&names);
     return ok;

@@ -22,6 +22,8 @@ typedef struct comparison {
     struct loss {
         uint64_t counts;
         fit cause;
+        bool has_fitting;   /* another record of that name fits */
+        uint64_t hashes[2]; /* of a record that does not, and of the program's first */
     } *losses; /* by name id */
     pfk_buffer scratch;
 } comparison;
@@ -88,8 +90,15 @@ static void add_up(comparison *job)
         job->counts[found] += total;
         job->records[found]++;
         struct loss *loss = &job->losses[record->key.name];
-        if (found != FITS)
-            *loss = (struct loss){pfk_saturated(loss->counts + total), found};
+        loss->has_fitting |= found == FITS;
+        if (found == FITS)
+            continue;
+        size_t count;
+        const pfk_instr_record *known = records_named(job, record->key.name, &count);
+        loss->hashes[0] = count ? PFK_MAX(loss->hashes[0], record->key.hash) : 0;
+        loss->hashes[1] = count ? known->key.hash : 0;
+        loss->counts = pfk_saturated(loss->counts + total);
+        loss->cause = found;
     }
 }
 
@@ -138,14 +147,15 @@ static bool report_losses(const comparison *job, uint32_t name_end)
     bool ok = true;
     for (uint32_t name = 1; ok && name < name_end; name++) {
         const struct loss *loss = &job->losses[name];
-        if (!loss->counts)
+        if (loss->cause == FITS)
             continue;
-        pfk_tell_stale(
-            audit, name,
-            (pfk_stale_function){.samples = loss->counts,
-                                 .cause = cause_of(loss),
-                                 .ignored = pfk_share_of(loss->counts, all_counts(job))});
-        ok = pfk_vec_push(&worst, (pfk_ranked){(double)loss->counts, name});
+        pfk_stale_function stale = {.samples = loss->counts,
+                                    .cause = cause_of(loss),
+                                    .ignored = pfk_share_of(loss->counts, all_counts(job))};
+        pfk_note_misfit(audit, (pfk_misfit_function){name, stale, loss->cause == MISSING,
+                                                     !loss->has_fitting,
+                                                     {loss->hashes[0], loss->hashes[1]}});
+        ok = !loss->counts || pfk_vec_push(&worst, (pfk_ranked){(double)loss->counts, name});
     }
     size_t stale = worst.count;
     ok = ok && pfk_rank_names(&worst, audit->most_findings, audit->pool, &names);
@@ -156,8 +166,7 @@ static bool report_losses(const comparison *job, uint32_t name_end)
                  "%s, which affects %s of the counts", cause_of(loss),
                  pfk_share_figure(pfk_share_of(loss->counts, all_counts(job))).text);
     }
-    if (!audit->is_off[PFK_RULE_STALE_FUNCTION])
-        audit->found[PFK_RULE_STALE_FUNCTION].count += stale - worst.count;
+    pfk_omit_findings(audit, PFK_RULE_STALE_FUNCTION, stale - worst.count);
     pfk_arena_free(&names);
     free(worst.items);
     return ok;

@@ -1,5 +1,6 @@
 /* The rules that compare a profile with the code that it is for. */
 #include "model/measure/hotness.h"
+#include "model/measure/ranking.h"
 #include "model/program/program.h"
 #include "model/sample/attributes.h"
 #include "remap/sample/collect.h"
@@ -8,7 +9,6 @@
 #include <profkit/remap.h>
 
 enum {
-    WORST_FUNCTIONS = 10,
     /* clang stops at a module with so many hot functions, of which so many percent are stale. */
     STOP_FUNCTIONS = 50,
     STOP_PERCENT = 80,
@@ -25,6 +25,8 @@ typedef struct usage {
     uint64_t
         at_missing_calls; /* the samples of its calls and inlinees that the program lacks there */
     pfk_remapped_samples remapped;
+    bool has_usable;         /* the compiler takes one of its nodes */
+    uint64_t stale_checksum; /* the highest of its nodes' that is not the program's */
     pfk_where where; /* its rank is 0 unless the name has samples of its own */
 } usage;
 
@@ -130,6 +132,10 @@ static const pfk_record *count_node(comparison *job, const pfk_function *functio
     add_missing_call(job, caller ? caller : node->name, caller ? samples : at_wrong_calls);
     usage *name = usage_of(job, node->name);
     const char *cause = why_ignored(job, function, node);
+    name->has_usable |= !cause;
+    if (is_stale(job, node))
+        name->stale_checksum =
+            PFK_MAX(name->stale_checksum, pfk_meta_of(job->audit->pool, node).checksum);
     if (cause) {
         name->cause = name->cause && strcmp(name->cause, cause) < 0 ? name->cause : cause;
         *(name->code ? &job->stale : &job->missing) += samples;
@@ -225,15 +231,11 @@ static uint64_t lost_by(const usage *name)
     return PFK_MAX(PFK_MAX(name->unusable, name->at_missing_calls), misplaced_in(name));
 }
 
-static bool is_worse(const comparison *job, uint32_t a, uint32_t b)
-{
-    uint64_t first = lost_by(&job->names[a]), second = lost_by(&job->names[b]);
-    return first != second ? first > second : pfk_compare_names(job->audit->pool, a, b) < 0;
-}
-
 static const char *cause_of(const usage *name)
 {
-    return !name->code || name->unusable ? name->cause : "its locations have changed";
+    if (name->cause && (name->unusable || !name->has_usable))
+        return name->cause;
+    return misplaced_in(name) ? "its locations have changed" : "its calls have changed";
 }
 
 static void report_function(const comparison *job, const usage *name)
@@ -243,41 +245,60 @@ static void report_function(const comparison *job, const usage *name)
              pfk_share_figure(pfk_share_of(lost_by(name), job->samples)).text);
 }
 
-static pfk_stale_function staleness_of(const comparison *job, const usage *name)
+/* What LLVM tries by default. It does so only with probes, and needs names for it. */
+static const char *salvage_of(const comparison *job, const usage *name)
 {
-    return (pfk_stale_function){
+    if (!(job->audit->profile->flags & PFK_PROBES) || job->audit->profile->flags & PFK_MD5)
+        return NULL;
+    if (name->stale_checksum)
+        return "clang 22 guesses where its probes went, by its calls alone";
+    return name->remapped.renamed && !name->code
+               ? "clang 22 finds some renamed functions, if a caller is in the same source file"
+               : NULL;
+}
+
+static void note_misfit(const comparison *job, uint32_t id)
+{
+    const usage *name = usage_of(job, id);
+    pfk_stale_function stale = {
         .samples = lost_by(name),
         .cause = cause_of(name),
         .ignored = pfk_share_of(name->unusable, job->samples),
         .at_missing_calls = pfk_share_of(name->at_missing_calls, job->samples),
         .misplaced = pfk_share_of(misplaced_in(name), job->samples),
     };
+    pfk_note_misfit(job->audit,
+                    (pfk_misfit_function){
+                        id, stale, !name->code, name->cause && !name->has_usable,
+                        {name->stale_checksum, name->stale_checksum ? name->code->checksum : 0},
+                        .salvage = salvage_of(job, name)});
 }
 
-static bool report_worst(comparison *job, const pfk_remap_report *report)
+static bool report_worst(comparison *job, const pfk_remap_changes *changes)
 {
-    for (size_t i = 0; i < report->worst_count; i++) {
-        uint32_t name;
-        if (!pfk_intern_names(job->audit->pool, &report->worst[i].name, 1, &name))
-            return false;
-        if (name < job->name_end)
-            job->names[name].remapped = report->worst[i].samples;
+    pfk_audit *audit = job->audit;
+    for (size_t i = 0; i < changes->function_count; i++)
+        job->names[pfk_id_of(audit, changes->functions[i].name)].remapped =
+            changes->functions[i].samples;
+    pfk_ranking worst = {0};
+    pfk_arena names = {0};
+    bool ok = true;
+    for (uint32_t id = 1; ok && id < job->name_end; id++) {
+        usage *name = &job->names[id];
+        if (lost_by(name) || (name->cause && !name->has_usable))
+            note_misfit(job, id);
+        if (lost_by(name) && !name->where.rank) /* it is only a caller in contexts */
+            name->where = pfk_where_is_name(audit, id);
+        ok = !lost_by(name) || pfk_vec_push(&worst, (pfk_ranked){(double)lost_by(name), id});
     }
-    uint32_t worst[WORST_FUNCTIONS + 1];
-    size_t count = 0;
-    for (uint32_t name = 1; name < job->name_end; name++) {
-        if (!job->names[name].where.rank || !lost_by(&job->names[name]))
-            continue;
-        pfk_tell_stale(job->audit, name, staleness_of(job, &job->names[name]));
-        size_t place = count;
-        for (; place && is_worse(job, name, worst[place - 1]); place--)
-            worst[place] = worst[place - 1];
-        worst[place] = name;
-        count += count < WORST_FUNCTIONS;
-    }
-    for (size_t i = 0; i < count; i++)
-        report_function(job, &job->names[worst[i]]);
-    return true;
+    size_t stale = worst.count;
+    ok = ok && pfk_rank_names(&worst, audit->most_findings, audit->pool, &names);
+    for (size_t i = 0; ok && i < worst.count; i++)
+        report_function(job, &job->names[worst.items[i].item]);
+    pfk_omit_findings(audit, PFK_RULE_STALE_FUNCTION, stale - worst.count);
+    pfk_arena_free(&names);
+    free(worst.items);
+    return ok;
 }
 
 /* Without any samples, nothing shows that the profile fits. */
@@ -326,20 +347,22 @@ static bool compare(comparison *job)
         return false;
 
     pfk_remap_report report;
+    pfk_remap_changes changes = {0};
     pfk_error err;
     pfk_profile *copy = audit->own ? NULL : pfk_profile_clone(audit->profile);
     if (!audit->own && !copy)
         return false;
     pfk_profile_waive_rollback(copy ? copy : audit->own);
     bool is_remapped = pfk_remap(copy ? copy : audit->own, job->program,
-                                 &(pfk_remap_options){.threads = audit->threads}, &report, &err);
+                                 &(pfk_remap_options){audit->threads, .changes = &changes}, &report, &err);
     bool ok = is_remapped || err.code != PFK_E_MEMORY;
     if (is_remapped) {
         report_match(job, &report);
-        ok = report_worst(job, &report);
+        ok = report_worst(job, &changes);
     } else {
         pfk_find(audit, PFK_RULE_PROGRAM_KIND, (pfk_where){0}, "%s", err.cause);
     }
+    pfk_remap_changes_free(&changes);
     pfk_profile_free(copy);
     return ok;
 }

@@ -3,7 +3,7 @@
 #define PFK_VALIDATE_SAMPLE_RULES_H
 
 #include "model/sample/profile.h"
-#include "validate/audit.h"
+#include "validate/programs.h"
 
 /* The family's row in validate/families.c. */
 PFK_NODISCARD bool pfk_audit_sample_content(pfk_audit *audit);
@@ -13,5 +13,7 @@ PFK_NODISCARD bool pfk_audit_sample_program(pfk_audit *audit);
 void pfk_audit_sample_format(pfk_audit *audit);
 PFK_NODISCARD bool pfk_audit_summary(pfk_audit *audit);
 PFK_NODISCARD bool pfk_audit_flow(pfk_audit *audit);
+
+PFK_NODISCARD bool pfk_join_sample_programs(pfk_program *joined, const pfk_program_parts *parts);
 
 #endif

@@ -21,7 +21,7 @@ bool pfk_overlap_of(const pfk_profile *base, const pfk_profile *test,
         return pfk_fail_memory(err);
     const pfk_family_view *view = pfk_view_of(base);
     bool ok =
-        pfk_measure_overlap(base, test, options, &result->arena, &result->figures, err) &&
+        pfk_measure_overlap(base, test, options, NULL, &result->arena, &result->figures, err) &&
         (!view->add_overlap ||
          view->add_overlap(base, test, pfk_thread_count(options->threads), &result->figures, err));
     if (ok)

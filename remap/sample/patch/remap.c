@@ -297,6 +297,7 @@ static bool remap(pfk_profile *profile, const pfk_patch *patch, const pfk_remap_
         pfk_allocate_zeroed(pfk_interner_end(&program->pool->names), sizeof(pfk_patch_file *)),
         .new_names = pfk_pool_new(),
         .remapping.keeps_missing = options->keep_missing,
+        .remapping.changes = options->changes,
     };
     pfk_planner_init(&job.remapping.planner, PFK_BY_LINE, (pfk_plan_assumptions){.compiled = true});
     pfk_mark_for_gcc(profile, program->gcc_version);
