@@ -7,7 +7,8 @@
 #include <profkit/convert.h>
 
 /* Add a function's samples, and keep it if it is among the worst. False for lack of memory. */
-PFK_NODISCARD bool pfk_report_function(pfk_remap_report *report, const pfk_remapped_function *function);
+PFK_NODISCARD bool pfk_report_function(pfk_remap_report *report,
+                                       const pfk_remapped_function *function);
 
 /* Add a call to the report's changes, if it has any. Likewise. */
 PFK_NODISCARD bool pfk_report_call(pfk_remap_report *report, const pfk_remapped_call *call);

@@ -51,7 +51,7 @@ typedef struct pfk_audit {
     /* By name id: the functions that the profile had before a trial remap. */
     bool *is_function;
     uint32_t name_end;
-    bool is_refused;   /* see pfk_deny_match() */
+    bool is_refused; /* see pfk_deny_match() */
     PFK_VEC(pfk_misfit_function) misfits;
     PFK_VEC(pfk_explained) explained;
     pfk_pool *spellings; /* for explaining; or NULL */

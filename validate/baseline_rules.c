@@ -2,6 +2,7 @@
 #include "model/measure/measures.h"
 #include "model/measure/overlap.h"
 #include "model/measure/ranking.h"
+#include "model/program/program.h"
 #include "remap/renames.h"
 #include "validate/families.h"
 
@@ -47,14 +48,16 @@ static bool measure(const pfk_audit *audit, const pfk_profile *baseline, pfk_nam
     pfk_overlap overlap = {0};
     pfk_error err;
     pfk_overlap_options options = {.thresholds.hot.has_count = true, .threads = audit->threads};
-    bool ok = pfk_measure_overlap(baseline, audit->profile, &options, pairing, NULL, &overlap, &err);
+    bool ok =
+        pfk_measure_overlap(baseline, audit->profile, &options, pairing, NULL, &overlap, &err);
     *similarity = overlap.program.similarity;
     return ok;
 }
 
 /*
  * Raise `*similarity` to that of the baseline remapped onto the profile, where edits have moved no
- * counts. A remap that is refused, as that of another program is, changes nothing.
+ * counts. That needs a sign of an edit, or else counts on other lines are just other counts. A
+ * remap that is refused, as that of another program is, changes nothing.
  */
 static bool measure_aligned(const pfk_audit *audit, double *similarity)
 {
@@ -68,11 +71,12 @@ static bool measure_aligned(const pfk_audit *audit, double *similarity)
     if (ok)
         pfk_profile_waive_rollback(copy);
     ok = ok && pfk_remap(copy, program, &(pfk_remap_options){audit->threads}, &report, &err);
+    bool is_edited = ok && (report.call_sites.recovered || report.functions.renamed ||
+                            (report.functions.stale && pfk_scheme_of(baseline) == PFK_BY_PROBE));
     double aligned = 0;
-    if (ok && measure(audit, copy, NULL, &aligned))
+    ok = is_edited ? measure(audit, copy, NULL, &aligned) : ok || err.code != PFK_E_MEMORY;
+    if (is_edited)
         aligned *= 1 - pfk_share_of(report.samples.dropped, pfk_profile_samples(baseline));
-    else
-        ok = !ok && err.code != PFK_E_MEMORY;
     *similarity = PFK_MAX(*similarity, aligned);
     pfk_program_free(program);
     pfk_profile_free(copy);
@@ -174,7 +178,8 @@ bool pfk_audit_baseline(pfk_audit *audit)
         return true;
     pfk_name_map map = {0};
     pfk_error err;
-    bool ok = pfk_pair_names(audit->options->baseline, audit->profile, false, audit->threads, &map, &err) &&
+    bool ok = pfk_pair_names(audit->options->baseline, audit->profile, false, audit->threads, &map,
+                             &err) &&
               (distance >= PFK_OTHER_LOCATIONS || check_similarity(audit, &map)) &&
               check_losses(audit, &map);
     pfk_name_map_free(&map);

@@ -1,7 +1,8 @@
 /*
  * The rule that recognises a build in another directory. A static function's name holds the path of
- * its source file: as a hash after ".__uniq." in sample profiles, and as a prefix in instrumentation
- * profiles. So the functions that the program lacks are looked up again without that path.
+ * its source file: as a hash after ".__uniq." in sample profiles, and as a prefix in
+ * instrumentation profiles. So the functions that the program lacks are looked up again without
+ * that path.
  */
 #include "model/measure/measures.h"
 #include "model/program/program.h"

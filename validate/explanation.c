@@ -12,11 +12,11 @@
 
 typedef struct inquiry {
     pfk_audit *audit;
-    pfk_candidates all;       /* in a pool of their own, spelled out wherever either side does */
-    pfk_pool *pool;           /* that pool */
-    pfk_ids profile_names;    /* by candidate: its id in the profile, or 0 */
-    pfk_ids found;            /* candidates */
-    pfk_profile *remapped;    /* the trial, which has the names of the changes */
+    pfk_candidates all;    /* in a pool of their own, spelled out wherever either side does */
+    pfk_pool *pool;        /* that pool */
+    pfk_ids profile_names; /* by candidate: its id in the profile, or 0 */
+    pfk_ids found;         /* candidates */
+    pfk_profile *remapped; /* the trial, which has the names of the changes */
     pfk_remap_changes changes;
     uint32_t *slots; /* by the profile's name id: one more than the index of its explanation */
     uint32_t name_end;
@@ -139,8 +139,8 @@ static bool explain_candidate(inquiry *job, uint32_t candidate)
         if (is_candidate(job, candidate, change->new_name))
             name = pfk_id_of(job->audit, change->name);
     }
-    return add_explanation(job, name,
-                           name ? spelled(job->audit, name) : pfk_public_name(job->pool, candidate));
+    return add_explanation(
+        job, name, name ? spelled(job->audit, name) : pfk_public_name(job->pool, candidate));
 }
 
 static pfk_explanation *explanation_of(const inquiry *job, uint32_t name)
@@ -151,7 +151,8 @@ static pfk_explanation *explanation_of(const inquiry *job, uint32_t name)
 
 static bool count_stack(void *context, const pfk_stack *stack)
 {
-    pfk_explanation *facts = explanation_of(context, stack->frames.items[stack->frames.count - 1].name);
+    pfk_explanation *facts =
+        explanation_of(context, stack->frames.items[stack->frames.count - 1].name);
     if (!facts)
         return true;
     pfk_add_to(&facts->samples, stack->self);
@@ -194,7 +195,7 @@ static bool note_counts(inquiry *job, pfk_error *err)
         facts->share = pfk_share_of(facts->samples, total);
         facts->hot_from = has_thresholds ? pfk_hot_threshold(&summary, &(pfk_thresholds){0}) : 1;
         facts->cold_up_to = has_thresholds ? pfk_cold_threshold(&summary, &(pfk_thresholds){0}) : 0;
-        facts->heat = facts->use == PFK_NO_PROFILE && has_thresholds ? PFK_HEAT_UNKNOWN
+        facts->heat = facts->use == PFK_NO_PROFILE && has_thresholds    ? PFK_HEAT_UNKNOWN
                       : facts->max_count >= PFK_MAX(facts->hot_from, 1) ? PFK_HOT
                       : facts->max_count <= facts->cold_up_to           ? PFK_COLD
                                                                         : PFK_WARM;
@@ -219,7 +220,8 @@ static size_t note_calls(const inquiry *job, const pfk_remapped_call *calls, siz
     for (size_t i = 0; kept && i < count; i++) {
         uint32_t callee = pfk_id_of(audit, calls[i].callee);
         kept[i] = (pfk_moved_call){
-            keep_name(audit, callee ? spelled(audit, callee) : calls[i].callee, true), keep_new_name(audit, calls[i].new_callee), calls[i].move};
+            keep_name(audit, callee ? spelled(audit, callee) : calls[i].callee, true),
+            keep_new_name(audit, calls[i].new_callee), calls[i].move};
     }
     if (kept) {
         facts->calls = kept;
@@ -269,7 +271,10 @@ static bool inquire(inquiry *job, pfk_error *err)
 bool pfk_start_explanations(pfk_audit *audit, pfk_error *err)
 {
     pfk_pool *pool = audit->spellings = pfk_pool_new();
-    inquiry job = {audit, {pool}, pool, .name_end = audit->name_end,
+    inquiry job = {audit,
+                   {pool},
+                   pool,
+                   .name_end = audit->name_end,
                    .slots = pfk_allocate_zeroed(audit->name_end, sizeof(uint32_t))};
     bool ok = inquire(&job, err);
     pfk_remap_changes_free(&job.changes);
@@ -292,7 +297,8 @@ static void add_misfit(pfk_audit *audit, const pfk_misfit_function *misfit, pfk_
     if (!misfit->relocated)
         return;
     facts->cause = "it is static, and the program was compiled from another path";
-    facts->new_name = keep_name(audit, pfk_public_name(audit->program->pool, misfit->relocated), false);
+    facts->new_name =
+        keep_name(audit, pfk_public_name(audit->program->pool, misfit->relocated), false);
 }
 
 bool pfk_finish_explanations(pfk_audit *audit)
@@ -307,7 +313,8 @@ bool pfk_finish_explanations(pfk_audit *audit)
     }
     for (size_t i = 0; ok && i < audit->misfits.count; i++)
         if (slots[audit->misfits.items[i].name])
-            add_misfit(audit, &audit->misfits.items[i], &all[slots[audit->misfits.items[i].name] - 1]);
+            add_misfit(audit, &audit->misfits.items[i],
+                       &all[slots[audit->misfits.items[i].name] - 1]);
     for (size_t i = 0; ok && audit->is_refused && i < count; i++) {
         if (all[i].use == PFK_NO_PROFILE)
             continue;

@@ -41,7 +41,8 @@ static bool join(pfk_audit *audit, const pfk_program_parts *parts, pfk_program *
     /* The rules say what is wrong with a program that is a profile of another family. */
     for (size_t i = 0; i < parts->count; i++) {
         const pfk_program *part = parts->programs[i];
-        if (part->profile_flags || !part->instrumented == audit->profile->family->needs_instrumentation) {
+        if (part->profile_flags ||
+            !part->instrumented == audit->profile->family->needs_instrumentation) {
             audit->program = part;
             return true;
         }

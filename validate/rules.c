@@ -170,9 +170,9 @@ const pfk_rule pfk_rules[PFK_RULES] = {
     [PFK_RULE_TOTAL_COLLAPSED] =
         {"total-collapsed", PFK_ERROR, "The profile has under a tenth of the baseline's samples.",
          "Check that the recording ran to its end, and that all hosts were merged."},
-    [PFK_RULE_HOT_VANISHED] =
-        {"hot-vanished", PFK_WARNING, "A function that was hot in the baseline has no samples.",
-         "Check that it was removed, and not missed by the workload."},
+    [PFK_RULE_HOT_VANISHED] = {"hot-vanished", PFK_WARNING,
+                               "A function that was hot in the baseline has no samples.",
+                               "Check that it was removed, and not missed by the workload."},
     [PFK_RULE_RENAMED] = {"renamed", PFK_NOTE, "A function has another name than in the baseline.",
                           "The two are compared as one function; 'profkit diff' shows the change."},
 };
@@ -182,14 +182,17 @@ static const pfk_family_rules families[PFK_FAMILY_COUNT] = {
                            PFK_RULE_COMPILER_MISREADS,
                            pfk_audit_sample_content,
                            pfk_audit_sample_program,
-                           {".afdo", ".prof", ".gcov"}, pfk_join_sample_programs, .aligns_by_remap = true},
+                           {".afdo", ".prof", ".gcov"},
+                           pfk_join_sample_programs,
+                           .aligns_by_remap = true},
     [PFK_FAMILY_BOLT] = {PFK_RULE_BOLT_REJECTS, PFK_RULE_BOLT_MISREADS, pfk_audit_bolt,
                          .endings = {".fdata"}, .all_that_ran_is_hot = true},
     [PFK_FAMILY_INSTR] = {PFK_RULE_COMPILER_REJECTS,
                           PFK_RULE_COMPILER_MISREADS,
                           pfk_audit_instr_content,
                           pfk_audit_instr_program,
-                          {".profdata", ".proftext"}, pfk_join_instr_programs},
+                          {".profdata", ".proftext"},
+                          pfk_join_instr_programs},
 };
 
 const pfk_family_rules *pfk_rules_of(const pfk_family *family)

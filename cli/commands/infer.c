@@ -6,7 +6,7 @@
 typedef struct infer_settings {
     input_settings input;
     output_settings output;
-    const char *program, *debug_file;
+    const char *program, *debug_file, *report;
 } infer_settings;
 
 #define FIELD(name) offsetof(infer_settings, name)
@@ -19,6 +19,8 @@ static const option_group infer_options = {
         DEBUG_FILE_OPTION(FIELD(debug_file)),
         DEBUG_DIR_OPTION(FIELD(input)),
         ALLOW_MISMATCH_OPTION(FIELD(input)),
+        {"report", OPTION_STRING, FIELD(report), "FILE", "write what was inferred, as JSON",
+         .role = FILE_WRITTEN},
         {0},
     },
 };
@@ -98,6 +100,7 @@ static int run_infer(const void *context, string_list operands)
     bool ok = open_program(&given, &err) &&
               pfk_provide_program(&given.provider, flags, &program, &err) &&
               pfk_infer(profile, program, &inferring, &report, &err) &&
+              (!settings->report || pfk_write_infer_report(&report, settings->report, &err)) &&
               convert_bolt_profile(&settings->output, &given, &writing, &profile, &err) &&
               apply_output_flags(&settings->output, &writing, profile, &err) &&
               pfk_write_file(profile, output_path(settings->output.path), &writing, &err);

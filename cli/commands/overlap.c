@@ -7,7 +7,8 @@ typedef struct overlap_settings {
     summary_settings summary;
     const char *function;
     number value_cutoff, similarity_cutoff;
-    bool cs;
+    bool cs, json;
+    int format;
 } overlap_settings;
 
 #define FIELD(name) offsetof(overlap_settings, name)
@@ -27,6 +28,20 @@ static const option_group overlap_options = {
     },
 };
 
+static const option_group format_options = {
+    "Format",
+    (const option[]){
+        {"format", OPTION_CHOICE, FIELD(format), "text|json", "default: text"},
+        {"json", OPTION_FLAG, FIELD(json), NULL, "the same as --format json"},
+        {0},
+    },
+};
+
+static bool wants_json(const overlap_settings *settings)
+{
+    return settings->json || settings->format > 1;
+}
+
 static bool write_instr_overlap(const overlap_settings *settings, const pfk_profile *base,
                                 const pfk_profile *test, pfk_comparison_report report,
                                 pfk_error *err)
@@ -34,7 +49,8 @@ static bool write_instr_overlap(const overlap_settings *settings, const pfk_prof
     if (settings->similarity_cutoff.given)
         say("warning: --similarity-cutoff has no effect on instrumentation profiles");
     pfk_instr_overlap_options options = {settings->cs, settings->value_cutoff.given,
-                                         settings->value_cutoff.value, settings->function};
+                                         settings->value_cutoff.value, settings->function,
+                                         wants_json(settings)};
     report.style.llvm_conventions = true;
     return pfk_write_instr_overlap(base, test, &options, output_path(settings->report.path),
                                    &report, err);
@@ -57,7 +73,8 @@ static bool write_overlap(const void *context, const pfk_profile *base, const pf
     };
     pfk_overlap *overlap;
     bool ok = pfk_overlap_of(base, test, &options, &overlap, err) &&
-              pfk_write_overlap(overlap, output_path(settings->report.path), report, err);
+              (wants_json(settings) ? pfk_write_overlap_json : pfk_write_overlap)(
+                  overlap, output_path(settings->report.path), report, err);
     pfk_overlap_free(overlap);
     return ok;
 }
@@ -65,7 +82,7 @@ static bool write_overlap(const void *context, const pfk_profile *base, const pf
 static int run(const void *context, string_list operands)
 {
     const overlap_settings *settings = context;
-    if (check_report_options(&settings->report, false, 0))
+    if (check_report_options(&settings->report, settings->json, settings->format))
         return EXIT_USAGE;
     bool lists_functions = is_given(settings->function) || settings->value_cutoff.given;
     return run_on_pair(&(pair_command){&settings->input, &settings->report, false, write_overlap,
@@ -86,6 +103,7 @@ const command overlap_command = {
     .examples = "profkit overlap old.afdo new.afdo\n"
                 "profkit overlap old.afdo new.afdo --similarity-cutoff 800000 --demangle\n",
     .groups = {{&overlap_options, 0},
+               {&format_options, 0},
                {&report_options, FIELD(report)},
                {&summary_options, FIELD(summary)},
                {&input_options, FIELD(input)}},

@@ -118,7 +118,8 @@ static int run_remap(const void *given, string_list operands)
     const pfk_program *program = NULL;
     pfk_remap_changes changes = {0};
     pfk_remap_options options = {reading.threads, .full_report = settings->report,
-                                 .allow_loss = settings->output.allow_loss, .changes = settings->report ? &changes : NULL};
+                                 .allow_loss = settings->output.allow_loss,
+                                 .changes = settings->report ? &changes : NULL};
     bool ok = open_program(&target, &err) && open_program(&origin, &err) &&
               pfk_provide_program(&target.provider, flags, &program, &err) &&
               pfk_provide_program(&origin.provider, flags, &options.old_program, &err) &&

@@ -154,8 +154,7 @@ static int check_files(const validate_settings *settings, pfk_validate_options o
         settings->json ? PFK_VALIDATION_JSON
                        : (pfk_validation_format)(settings->format ? settings->format - 1 : 0);
     ok = ok && pfk_validate_files(files.items, files.count, &options, &validation, &err) &&
-         pfk_write_validation(validation, output_path(settings->report.path),
-                              format, &err);
+         pfk_write_validation(validation, output_path(settings->report.path), format, &err);
     int status = !ok ? fail(&err) : validation->passed ? EXIT_DONE : EXIT_FAILED;
     if (ok && !validation->passed && strcmp(output_path(settings->report.path), "-") != 0)
         say("the check failed; see %s", settings->report.path);
@@ -175,7 +174,8 @@ static int run(const void *context, string_list operands)
     if (!operands.count)
         return usage_error("no profile to check; see 'profkit validate --help'");
     if ((settings->debug_file || is_given(settings->function)) && !settings->programs.count)
-        return usage_error("%s needs --program", settings->debug_file ? "--debug-file" : "--function");
+        return usage_error("%s needs --program",
+                           settings->debug_file ? "--debug-file" : "--function");
     if (settings->debug_file && settings->programs.count > 1)
         return usage_error("--debug-file is for one program; for several, use --debug-dir");
     if (settings->json && settings->format && settings->format - 1 != PFK_VALIDATION_JSON)

@@ -157,6 +157,9 @@ typedef struct pfk_comparison_report {
 /* These write to `path` as pfk_write_file() does; "-" is standard output. */
 PFK_API PFK_NODISCARD bool pfk_write_overlap(const pfk_overlap *overlap, const char *path,
                                              const pfk_comparison_report *report, pfk_error *err);
+PFK_API PFK_NODISCARD bool pfk_write_overlap_json(const pfk_overlap *overlap, const char *path,
+                                                  const pfk_comparison_report *report,
+                                                  pfk_error *err);
 PFK_API PFK_NODISCARD bool pfk_write_diff(const pfk_diff *diff, const char *path,
                                           const pfk_comparison_report *report, pfk_error *err);
 PFK_API PFK_NODISCARD bool pfk_write_diff_json(const pfk_diff *diff, const char *path,

@@ -45,4 +45,8 @@ PFK_API PFK_NODISCARD bool pfk_infer(pfk_profile *profile, const pfk_program *pr
                                      const pfk_infer_options *options, pfk_infer_report *report,
                                      pfk_error *err);
 
+/* Replace the file at `path` with the report as JSON. */
+PFK_API PFK_NODISCARD bool pfk_write_infer_report(const pfk_infer_report *report, const char *path,
+                                                  pfk_error *err);
+
 #endif

@@ -48,7 +48,8 @@ typedef struct pfk_instr_overlap_options {
     bool has_min_count;
     uint64_t min_count; /* its largest counter is at least this */
     const char *name_contains;
-    PFK_ROOM_TO_GROW(4);
+    bool as_json; /* default: llvm-profdata's text */
+    PFK_ROOM_TO_GROW(3);
 } pfk_instr_overlap_options;
 
 /*

@@ -40,7 +40,8 @@ typedef struct pfk_remapped_call {
 
 /* All that a remap changed. Zero it to start. Names are borrowed from the profile. */
 typedef struct pfk_remap_changes {
-    pfk_remapped_function *functions; /* those renamed, or with samples that moved or were dropped */
+    pfk_remapped_function
+        *functions; /* those renamed, or with samples that moved or were dropped */
     size_t function_count;
     pfk_remapped_call *calls; /* by caller, then by location */
     size_t call_count;

@@ -170,7 +170,9 @@ bool pfk_split_flat_functions(pfk_unit_scratch *scratch, pfk_function_pair *pair
         uint64_t test_count = test_at <= base_at ? test[j++].count : 0;
         pfk_add_line_unit(pair, base_count, test_count, base_at == test_at);
     }
-    bool has_changed = 2 * (double)pair->sums.unique[PFK_BASE] > pair->samples[PFK_BASE] &&
+    /* Single counts always agree in rank, which would show nothing. */
+    bool has_changed = in_base[1] - in_base[0] > 1 && in_test[1] - in_test[0] > 1 &&
+                       2 * (double)pair->sums.unique[PFK_BASE] > pair->samples[PFK_BASE] &&
                        2 * (double)pair->sums.unique[PFK_TEST] > pair->samples[PFK_TEST];
     return !pair->sides[PFK_TEST].may_differ || !has_changed || split_by_rank(scratch, pair);
 }

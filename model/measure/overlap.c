@@ -315,10 +315,11 @@ static void free_comparison(comparison *job)
 }
 
 bool pfk_measure_overlap(const pfk_profile *base, const pfk_profile *test,
-                         const pfk_overlap_options *options, pfk_name_map *pairing, pfk_arena *arena, pfk_overlap *overlap,
-                         pfk_error *err)
+                         const pfk_overlap_options *options, pfk_name_map *pairing,
+                         pfk_arena *arena, pfk_overlap *overlap, pfk_error *err)
 {
-    comparison job = {options, pfk_thread_count(options->threads), {{base}, {test, .may_differ = pairing}}};
+    comparison job = {
+        options, pfk_thread_count(options->threads), {{base}, {test, .may_differ = pairing}}};
     job.map = pairing ? pairing : &job.own_map;
     bool ok = prepare_side(&job, PFK_BASE, err) && prepare_side(&job, PFK_TEST, err) &&
               compare_functions(&job, err) &&

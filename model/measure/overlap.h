@@ -13,7 +13,7 @@
  * whose locations have all changed is compared as pfk_overlap_side.may_differ says.
  */
 PFK_NODISCARD bool pfk_measure_overlap(const pfk_profile *base, const pfk_profile *test,
-                                       const pfk_overlap_options *options, pfk_name_map *pairing, pfk_arena *arena,
-                                       pfk_overlap *overlap, pfk_error *err);
+                                       const pfk_overlap_options *options, pfk_name_map *pairing,
+                                       pfk_arena *arena, pfk_overlap *overlap, pfk_error *err);
 
 #endif

@@ -16,7 +16,8 @@ static bool match_and_transfer(pfk_profile *profile, pfk_code_version *new,
                                const pfk_remap_options *options, bool fresh,
                                pfk_remap_report *report, pfk_error *err)
 {
-    pfk_remapping remapping = {.new = *new, .keeps_missing = options->keep_missing, .changes = options->changes};
+    pfk_remapping remapping = {
+        .new = *new, .keeps_missing = options->keep_missing, .changes = options->changes};
     bool ok = pfk_match_sample_functions(profile, options->old_program, &remapping.old,
                                          &remapping.new, options->threads, err) &&
               pfk_check_version_limit(&remapping, err);
@@ -75,7 +76,8 @@ static bool remap(pfk_profile *profile, pfk_code_version *new, pfk_remap_options
         return match_and_transfer(profile, new, &options, fresh, report, err);
     if (report) {
         pfk_u128 samples = pfk_profile_samples(profile);
-        *report = (pfk_remap_report){.samples.unchanged = (uint64_t)PFK_MIN(samples, UINT64_MAX), .changes = options.changes};
+        *report = (pfk_remap_report){.samples.unchanged = (uint64_t)PFK_MIN(samples, UINT64_MAX),
+                                     .changes = options.changes};
     }
     return pfk_spread_attributes(profile, options.threads) || pfk_fail_memory(err);
 }

@@ -79,8 +79,9 @@ static bool list_moved_calls(const pfk_plan *plan, const pfk_anchor *anchor, con
     return true;
 }
 
-static bool count_variants(pfk_remapping *remapping, const pfk_pool *pool, const pfk_version_symbol *symbol,
-                           pfk_remap_report *report, double *confidence)
+static bool count_variants(pfk_remapping *remapping, const pfk_pool *pool,
+                           const pfk_version_symbol *symbol, pfk_remap_report *report,
+                           double *confidence)
 {
     bool is_stale = false;
     *confidence = 1;
@@ -110,7 +111,8 @@ static bool count_function(pfk_remapping *remapping, const pfk_profile *profile,
         .name = pfk_public_name(profile->pool, symbol->profile_name),
         .samples = remapping->statistics[symbol - remapping->old.symbols],
     };
-    if (symbol->match && !count_variants(remapping, profile->pool, symbol, report, &function.confidence))
+    if (symbol->match &&
+        !count_variants(remapping, profile->pool, symbol, report, &function.confidence))
         return false;
     if (symbol->match && !symbol->same_name)
         function.new_name = pfk_public_name(profile->pool, symbol->match->profile_name);
@@ -123,7 +125,8 @@ bool pfk_make_report(pfk_remapping *remapping, const pfk_profile *profile, pfk_r
 {
     if (!report)
         return true;
-    *report = (pfk_remap_report){.inferred_samples = remapping->inferred, .changes = remapping->changes};
+    *report =
+        (pfk_remap_report){.inferred_samples = remapping->inferred, .changes = remapping->changes};
     for (size_t i = 0; i < remapping->old.symbol_count; i++)
         if (remapping->old.symbols[i].profiled &&
             !count_function(remapping, profile, &remapping->old.symbols[i], report))

@@ -537,6 +537,19 @@ no-values: a raw profile that ends before its one empty value site, which takes 
   $ finds no-values 24 0
   in: warning: it has counters but no values* (glob)
 
+other-directory: static functions whose names hold another path.
+
+  $ printf '%s\n' :ir main 1 1 90 '' 'b/a.c;f' 7 1 10 >built
+  $ example() { printf '%s\n' :ir main 1 1 90 '' "$1;f" 7 1 10 >in; }
+  $ finds other-directory a/a.c a/b.c --program built --allow-mismatch
+  in: note: the program was compiled from another path, which renames 1 static function with 10.00% of the counts, such as a/a.c;f [other-directory]
+
+renamed: a function that the baseline has under another name.
+
+  $ example() { put "_Z1fB2v1v:9:1\n 1: 9\n" >old; put "$1:9:1\n 1: 9\n" >in; }
+  $ finds renamed _Z1fB2v2v _Z1fB2v1v --baseline old
+  in: note: _Z1fB2v2v: it has 100.00% of the samples, and was _Z1fB2v1v [renamed]
+
 Every rule has a case above, and a row in the manual.
 
   $ profkit validate --list-rules >rules

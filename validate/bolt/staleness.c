@@ -173,15 +173,15 @@ static void note_misfit(const assessment *job, const pfk_bolt_body *function,
                         const pfk_code_pairing *pairing)
 {
     pfk_audit *audit = job->audit;
-    pfk_misfit_function misfit = {
-        function->name,
-        {.samples = pairing->samples,
-         .cause = !pairing->code              ? PFK_NO_SUCH_FUNCTION
-                  : is_stale_to_bolt(pairing) ? "BOLT calls it stale"
-                                              : "its samples are of other code",
-         .ignored = pfk_share_of(pairing->samples, job->samples)},
-        .is_missing = !pairing->code,
-        .is_ignored_whole = !pairing->code || is_stale_to_bolt(pairing)};
+    pfk_misfit_function misfit = {function->name,
+                                  {.samples = pairing->samples,
+                                   .cause = !pairing->code ? PFK_NO_SUCH_FUNCTION
+                                            : is_stale_to_bolt(pairing)
+                                                ? "BOLT calls it stale"
+                                                : "its samples are of other code",
+                                   .ignored = pfk_share_of(pairing->samples, job->samples)},
+                                  .is_missing = !pairing->code,
+                                  .is_ignored_whole = !pairing->code || is_stale_to_bolt(pairing)};
     if (pairing->misfit == PFK_MISFIT_HASH && pairing->code && pairing->code->hash) {
         misfit.checksums[0] = function->hash;
         misfit.checksums[1] = pairing->code->hash;

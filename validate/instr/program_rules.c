@@ -24,7 +24,7 @@ typedef struct comparison {
         fit cause;
         bool has_fitting;   /* another record of that name fits */
         uint64_t hashes[2]; /* of a record that does not, and of the program's first */
-    } *losses; /* by name id */
+    } *losses;              /* by name id */
     pfk_buffer scratch;
 } comparison;
 
@@ -152,7 +152,9 @@ static bool report_losses(const comparison *job, uint32_t name_end)
         pfk_stale_function stale = {.samples = loss->counts,
                                     .cause = cause_of(loss),
                                     .ignored = pfk_share_of(loss->counts, all_counts(job))};
-        pfk_note_misfit(audit, (pfk_misfit_function){name, stale, loss->cause == MISSING,
+        pfk_note_misfit(audit, (pfk_misfit_function){name,
+                                                     stale,
+                                                     loss->cause == MISSING,
                                                      !loss->has_fitting,
                                                      {loss->hashes[0], loss->hashes[1]}});
         ok = !loss->counts || pfk_vec_push(&worst, (pfk_ranked){(double)loss->counts, name});

@@ -27,7 +27,7 @@ typedef struct usage {
     pfk_remapped_samples remapped;
     bool has_usable;         /* the compiler takes one of its nodes */
     uint64_t stale_checksum; /* the highest of its nodes' that is not the program's */
-    pfk_where where; /* its rank is 0 unless the name has samples of its own */
+    pfk_where where;         /* its rank is 0 unless the name has samples of its own */
 } usage;
 
 typedef struct comparison {
@@ -269,7 +269,10 @@ static void note_misfit(const comparison *job, uint32_t id)
     };
     pfk_note_misfit(job->audit,
                     (pfk_misfit_function){
-                        id, stale, !name->code, name->cause && !name->has_usable,
+                        id,
+                        stale,
+                        !name->code,
+                        name->cause && !name->has_usable,
                         {name->stale_checksum, name->stale_checksum ? name->code->checksum : 0},
                         .salvage = salvage_of(job, name)});
 }
@@ -353,8 +356,9 @@ static bool compare(comparison *job)
     if (!audit->own && !copy)
         return false;
     pfk_profile_waive_rollback(copy ? copy : audit->own);
-    bool is_remapped = pfk_remap(copy ? copy : audit->own, job->program,
-                                 &(pfk_remap_options){audit->threads, .changes = &changes}, &report, &err);
+    bool is_remapped =
+        pfk_remap(copy ? copy : audit->own, job->program,
+                  &(pfk_remap_options){audit->threads, .changes = &changes}, &report, &err);
     bool ok = is_remapped || err.code != PFK_E_MEMORY;
     if (is_remapped) {
         report_match(job, &report);

@@ -80,8 +80,11 @@ static bool join_function(joiner *job, uint32_t name, const pfk_program *owner)
     if (!function)
         return false;
     *function = (pfk_program_function){
-        name, chosen->attributes, chosen->checksum,
-        chosen->file ? pfk_import_name(joined->pool, owner->pool, chosen->file) : 0, chosen->line,
+        name,
+        chosen->attributes,
+        chosen->checksum,
+        chosen->file ? pfk_import_name(joined->pool, owner->pool, chosen->file) : 0,
+        chosen->line,
         .lacks_lines = chosen->lacks_lines};
     bool ok = function->file || !chosen->file;
     for (pfk_scheme each = 0; ok && each < PFK_SCHEMES; each++) {

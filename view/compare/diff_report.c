@@ -1,12 +1,10 @@
 /* A diff for people, and as JSON. */
 #include "view/compare/diff_report.h"
-#include "base/text/json.h"
+#include "view/compare/json.h"
 #include "view/layout.h"
 
 enum {
-    JSON_VERSION = 1,
-    NAME_COLUMN = 29,
-    DECIMALS = 12, /* of a share in JSON */
+    NAME_COLUMN = 29
 };
 
 /* One of a diff's lists of changes. */
@@ -180,9 +178,9 @@ static void put_json_change(pfk_json *json, const pfk_change *change, const pfk_
     }
     pfk_json_integer(json, "base_samples", change->base_samples);
     pfk_json_integer(json, "test_samples", change->test_samples);
-    pfk_json_double(json, "base_share", change->base_share, DECIMALS);
-    pfk_json_double(json, "test_share", change->test_share, DECIMALS);
-    pfk_json_double(json, "change", change->test_share - change->base_share, DECIMALS);
+    pfk_json_share(json, "base_share", change->base_share);
+    pfk_json_share(json, "test_share", change->test_share);
+    pfk_json_share(json, "change", change->test_share - change->base_share);
     pfk_json_close_object(json);
 }
 
@@ -190,13 +188,11 @@ static bool write_json(const void *context, pfk_output *output, pfk_buffer *out,
 {
     const request *asked = context;
     const pfk_diff *diff = asked->diff;
-    pfk_json json = {out};
-    pfk_json_open_object(&json, NULL, PFK_JSON_LINES);
-    pfk_json_integer(&json, "version", JSON_VERSION);
+    pfk_json json = pfk_open_comparison_json(out);
     pfk_json_string(&json, "by", grouping_names[diff->grouping]);
     put_json_side(&json, "base", asked->report->base_name, diff->base_samples, diff->base_count);
     put_json_side(&json, "test", asked->report->test_name, diff->test_samples, diff->test_count);
-    pfk_json_double(&json, "moved", diff->moved, DECIMALS);
+    pfk_json_share(&json, "moved", diff->moved);
     pfk_json_open_object(&json, "counts", PFK_JSON_INLINE);
     for (size_t i = 0; i < LISTINGS; i++)
         pfk_json_integer(&json, listing_of(diff, i).member, listing_of(diff, i).changes->count);
@@ -213,7 +209,7 @@ static bool write_json(const void *context, pfk_output *output, pfk_buffer *out,
         }
         pfk_json_close_array(&json);
     }
-    pfk_json_double(&json, "renamed_share", diff->renamed.share, DECIMALS);
+    pfk_json_share(&json, "renamed_share", diff->renamed.share);
     pfk_json_open_array(&json, "renamed", PFK_JSON_LINES);
     for (size_t i = 0; i < diff->renamed.listed_count; i++) {
         put_json_change(&json, &diff->renamed.listed[i].change, &diff->renamed.listed[i]);
@@ -221,8 +217,7 @@ static bool write_json(const void *context, pfk_output *output, pfk_buffer *out,
             return false;
     }
     pfk_json_close_array(&json);
-    pfk_json_close_object(&json);
-    pfk_put_char(out, '\n');
+    pfk_close_comparison_json(&json);
     return true;
 }
 

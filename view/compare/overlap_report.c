@@ -1,4 +1,5 @@
-/* An overlap in the words of `llvm-profdata overlap --sample`. */
+/* An overlap in the words of `llvm-profdata overlap --sample`, and as JSON. */
+#include "view/compare/json.h"
 #include "view/layout.h"
 
 #include <inttypes.h>
@@ -121,4 +122,64 @@ bool pfk_write_overlap(const pfk_overlap *overlap, const char *path,
                        const pfk_comparison_report *report, pfk_error *err)
 {
     return pfk_write_report(path, write_overlap, &(request){overlap, report}, err);
+}
+
+static void put_json_scores(pfk_json *json, const pfk_overlap_scores *scores)
+{
+    pfk_json_share(json, "similarity", scores->similarity);
+    pfk_json_share(json, "overlap", scores->overlap);
+    pfk_json_share(json, "base_unique", scores->base_unique);
+    pfk_json_share(json, "test_unique", scores->test_unique);
+    pfk_json_integer(json, "base_samples", scores->base_samples);
+    pfk_json_integer(json, "test_samples", scores->test_samples);
+}
+
+static void put_json_common(pfk_json *json, const char *key, pfk_common common)
+{
+    pfk_json_open_object(json, key, PFK_JSON_INLINE);
+    pfk_json_integer(json, "both", common.both);
+    pfk_json_integer(json, "only_base", common.only_base);
+    pfk_json_integer(json, "only_test", common.only_test);
+    pfk_json_close_object(json);
+}
+
+static void put_json_shared(pfk_json *json, const char *key, pfk_shared shared)
+{
+    if (shared.is_counted)
+        pfk_json_share(json, key, shared.share);
+}
+
+static bool write_json(const void *context, pfk_output *output, pfk_buffer *text, pfk_error *err)
+{
+    const pfk_overlap *overlap = ((const request *)context)->overlap;
+    pfk_json json = pfk_open_overlap_json(text, ((const request *)context)->report);
+    put_json_scores(&json, &overlap->program);
+    put_json_shared(&json, "edge_overlap", overlap->by_edge.edges);
+    put_json_shared(&json, "call_overlap", overlap->by_edge.calls);
+    put_json_shared(&json, "sampled_place_overlap", overlap->by_edge.samples);
+    pfk_json_nonzero(&json, "changed_functions", overlap->by_edge.changed_functions);
+    put_json_common(&json, "functions", overlap->functions);
+    put_json_common(&json, "hot_functions", overlap->hot_functions);
+    put_json_common(&json, "hot_blocks", overlap->hot_lines);
+    pfk_json_open_array(&json, "details", PFK_JSON_LINES);
+    for (size_t i = 0; i < overlap->detail_count; i++) {
+        const pfk_function_overlap *row = &overlap->details[i];
+        pfk_json_open_object(&json, NULL, PFK_JSON_INLINE);
+        pfk_json_bytes(&json, "name", row->key.string, row->key.size);
+        pfk_json_share(&json, "base_share", row->base_share);
+        pfk_json_share(&json, "test_share", row->test_share);
+        put_json_scores(&json, &row->scores);
+        pfk_json_close_object(&json);
+        if (!pfk_drain_if_long(output, text, err))
+            return false;
+    }
+    pfk_json_close_array(&json);
+    pfk_close_comparison_json(&json);
+    return true;
+}
+
+bool pfk_write_overlap_json(const pfk_overlap *overlap, const char *path,
+                            const pfk_comparison_report *report, pfk_error *err)
+{
+    return pfk_write_report(path, write_json, &(request){overlap, report}, err);
 }

@@ -8,6 +8,7 @@
 #include "model/instr/guids.h"
 #include "model/instr/select.h"
 #include "model/instr/sites.h"
+#include "view/compare/json.h"
 #include "view/layout.h"
 
 #include <inttypes.h>
@@ -34,6 +35,7 @@ typedef struct comparing {
     const pfk_instr_overlap_options *options;
     const pfk_comparison_report *report;
     pfk_spelling spelling;
+    pfk_json json; /* if the options ask for that */
     figures program;
     /* The base's records, as indices plus 1: the first of each GUID, and the others by that and
      * hash. */
@@ -152,6 +154,68 @@ static void put_figures(pfk_buffer *out, const figures *all, const char *items)
             put_measure(out, all, kind);
 }
 
+static uint64_t whole_count(double sum)
+{
+    return sum < 0x1p64 ? (uint64_t)sum : UINT64_MAX;
+}
+
+static void put_json_figures(pfk_json *json, const figures *all, const char *items)
+{
+    static const char *const keys[MEASURES] = {"calls", "memops", "vtables", "edges"};
+    pfk_json_open_object(json, items, PFK_JSON_INLINE);
+    pfk_json_integer(json, "overlap", all->shared.items);
+    pfk_json_integer(json, "mismatched", all->mismatched.items);
+    pfk_json_integer(json, "only_test", all->only_test.items);
+    pfk_json_close_object(json);
+    for (unsigned measure = MEASURES; measure--;) {
+        if (measure != COUNTERS && all->base.of[measure] == 0 && all->test.of[measure] == 0)
+            continue;
+        pfk_json_open_object(json, keys[measure], PFK_JSON_INLINE);
+        pfk_json_share(json, "overlap", all->shared.of[measure]);
+        pfk_json_share(json, "mismatched", all->mismatched.of[measure]);
+        pfk_json_share(json, "only_test", all->only_test.of[measure]);
+        pfk_json_integer(json, "base_counts", whole_count(all->base.of[measure]));
+        pfk_json_integer(json, "test_counts", whole_count(all->test.of[measure]));
+        pfk_json_close_object(json);
+    }
+}
+
+static void put_function(comparing *job, const pfk_instr_key *key, const figures *function,
+                         pfk_buffer *out)
+{
+    if (!job->options->as_json) {
+        pfk_put_string(out, "Function level:\n  Function: ");
+        pfk_spell_name(out, job->spelling, job->test->pool, key->name);
+        pfk_put_format(out, " (Hash=%" PRIu64 ")\n", key->hash);
+        put_figures(out, function, "edge counters");
+        return;
+    }
+    pfk_buffer name = {0};
+    pfk_spell_name(&name, (pfk_spelling){job->spelling.demangled}, job->test->pool, key->name);
+    out->failed |= name.failed;
+    pfk_json_open_object(&job->json, NULL, PFK_JSON_INLINE);
+    pfk_json_bytes(&job->json, "name", name.size ? name.data : "", name.size);
+    pfk_json_hash(&job->json, "hash", key->hash);
+    put_json_figures(&job->json, function, "counters");
+    pfk_json_close_object(&job->json);
+    pfk_buffer_free(&name);
+}
+
+static void put_program(comparing *job, pfk_buffer *out)
+{
+    if (job->options->as_json) {
+        pfk_json_close_array(&job->json);
+        put_json_figures(&job->json, &job->program, "functions");
+        pfk_close_comparison_json(&job->json);
+        return;
+    }
+    pfk_put_format(out,
+                   "Profile overlap information for base_profile: %s and test_profile: %s\n"
+                   "Program level:\n",
+                   job->report->base_name, job->report->test_name);
+    put_figures(out, &job->program, "functions");
+}
+
 /* The records have the same shape, and `function` has the counts of the test's. */
 static bool compare_records(comparing *job, const pfk_instr_record *base,
                             const pfk_instr_record *test, figures *function, pfk_buffer *out)
@@ -179,10 +243,7 @@ static bool compare_records(comparing *job, const pfk_instr_record *base,
     for (size_t i = 0; i < test->key.counter_count; i++)
         function->shared.of[COUNTERS] += smaller_share(function, COUNTERS, a[i], b[i]);
     function->shared.items = test->key.counter_count;
-    pfk_put_string(out, "Function level:\n  Function: ");
-    pfk_spell_name(out, job->spelling, job->test->pool, test->key.name);
-    pfk_put_format(out, " (Hash=%" PRIu64 ")\n", test->key.hash);
-    put_figures(out, function, "edge counters");
+    put_function(job, &test->key, function, out);
     return true;
 }
 
@@ -245,7 +306,10 @@ static bool write_overlap(const void *context, pfk_output *output, pfk_buffer *o
     const pfk_comparison_report *report = job.report;
     job.program.base = total_of(job.base, job.options->cs);
     job.program.test = total_of(job.test, job.options->cs);
-    if (job.program.base.of[COUNTERS] == 0 || job.program.test.of[COUNTERS] == 0) {
+    if (job.options->as_json) {
+        job.json = pfk_open_overlap_json(out, report);
+        pfk_json_open_array(&job.json, "details", PFK_JSON_LINES);
+    } else if (job.program.base.of[COUNTERS] == 0 || job.program.test.of[COUNTERS] == 0) {
         pfk_put_format(out, "Sum of edge counts for profile %s is 0.\n",
                        job.program.base.of[COUNTERS] == 0 ? report->base_name : report->test_name);
         return true;
@@ -259,11 +323,7 @@ static bool write_overlap(const void *context, pfk_output *output, pfk_buffer *o
     for (size_t i = 0; ok && i < test->records.count; i++)
         ok = !pfk_instr_is_in_pass(job.test, &test->records.items[i], job.options->cs) ||
              take_record(&job, &test->records.items[i], guids[i], out);
-    pfk_put_format(out,
-                   "Profile overlap information for base_profile: %s and test_profile: %s\n"
-                   "Program level:\n",
-                   report->base_name, report->test_name);
-    put_figures(out, &job.program, "functions");
+    put_program(&job, out);
     pfk_demangle_cache_free(job.spelling.demangled);
     free(guids);
     free(job.first_records.slots);
