@@ -24,6 +24,7 @@ static const char *const advice[] = {
     [PFK_REMEDY_ALLOW_MISMATCH] = "pass --allow-mismatch if it is the right one all the same",
     [PFK_REMEDY_GIVE_DEBUG_FILE] =
         "pass its debug file with --debug-file, or its directory with --debug-dir",
+    [PFK_REMEDY_GIVE_DEBUG_DIRECTORY] = "pass its directory with --debug-dir",
     [PFK_REMEDY_SKIP_DESCRIPTION] = "give the binary or BOLT's YAML itself as --program",
 
     [PFK_REMEDY_CHOOSE_VERSION] =

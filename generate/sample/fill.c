@@ -183,6 +183,10 @@ static bool fill(pfk_profile_filler *job, pfk_profile *profile, pfk_loose_contex
         return pfk_fail_memory(err);
     if (!pfk_check_sampled_code(job, err))
         return false;
+    if (!map->by_probe)
+        pfk_preload_debug_info(map->symbol_index,
+                               options->zero_all_functions ? NULL : job->sampling,
+                               pfk_thread_count(options->plan.threads));
     pfk_mark_for_gcc(profile, pfk_main_gcc_version(&map->symbol_index->debug, job->sampling));
     (map->by_probe ? pfk_fill_by_probe : pfk_fill_by_line)(job);
     bool needs_sizes = loose && !options->plan.size_by_locations;
@@ -207,6 +211,7 @@ bool pfk_symbolize(pfk_counts *counts, pfk_symbolizer *symbolizer,
         (counts->has_contexts ? PFK_CONTEXTS : 0U) | (symbolizer->map->by_probe ? PFK_PROBES : 0U) |
         (symbolizer->map->symbol_index->image.fs_discriminators ? PFK_FS_DISCRIMINATORS : 0U);
     bool ok = fill(&job, profile, loose, &sizes, err);
+    ok = pfk_check_loaded(&symbolizer->map->symbol_index->debug, err) && ok;
     pfk_draft_free(&job.draft);
     free(job.sampling);
     ok = ok && pfk_shape_profile(profile, loose, &sizes, &options->plan, err);

@@ -22,10 +22,10 @@ static void count_markers(void *context, pfk_counted_range counted)
     marker_counter *self = context;
     const pfk_code_map *map = self->job->symbolizer->map;
     const pfk_binary_function *binary_function = pfk_binary_function_at(map, counted.start);
-    if (!binary_function || !binary_function->unit)
+    if (!binary_function || !binary_function->unit || !binary_function->unit->gcc_version)
         return;
-    const pfk_sort_item *statements = binary_function->unit->lines.statements.items;
-    size_t count = binary_function->unit->lines.statements.count;
+    const pfk_sort_item *statements = pfk_lines_of(binary_function->unit)->statements.items;
+    size_t count = pfk_lines_of(binary_function->unit)->statements.count;
     for (size_t i = pfk_count_below(statements, count, map->origin + counted.start);
          i < count && statements[i].key < map->origin + counted.end; i++) {
         uint32_t line = pfk_line_of(statements[i].value);

@@ -69,7 +69,7 @@ static uint32_t copy_of_clone(pfk_symbolizer *symbolizer,
 static bool add_scopes(pfk_symbolizer *symbolizer, const pfk_binary_function *binary_function)
 {
     const pfk_scope *scopes = pfk_scopes_of(binary_function);
-    size_t count = binary_function->subprogram->scope_count;
+    size_t count = pfk_inlining_of(binary_function)->scope_count;
     if (!pfk_vec_reserve(&symbolizer->scope_nodes, count) ||
         !pfk_vec_reserve(&symbolizer->scope_copies, count))
         return false;

@@ -58,6 +58,8 @@ typedef enum pfk_remedy {
     /* Reports. */
     PFK_REMEDY_ALL_FUNCTIONS, /* lift the limit on the number of functions */
     PFK_REMEDY_GIVE_SOURCE,   /* name the directory of the source that was compiled */
+
+    PFK_REMEDY_GIVE_DEBUG_DIRECTORY, /* add the directory of a file to `debug_directories` */
 } pfk_remedy;
 
 #endif

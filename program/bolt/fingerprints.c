@@ -135,7 +135,10 @@ bool pfk_locate_machine_code(pfk_binary *reader, pfk_program *program, pfk_error
     const pfk_program_options *options = reader->options;
     if (!options->machine_sources || !pfk_elf_has(reader->debug, ".debug_info"))
         return true;
-    if (options->machine_code != PFK_MACHINE_CODE_ONLY || pfk_index_binary(reader, err))
+    bool is_read = options->machine_code != PFK_MACHINE_CODE_ONLY || pfk_index_binary(reader, err);
+    if (is_read)
+        pfk_preload_debug_info(&reader->symbol_index, NULL, pfk_thread_count(options->threads));
+    if (is_read && pfk_check_loaded(&reader->symbol_index.debug, err))
         return locate_all(program, &reader->symbol_index) || pfk_fail_memory(err);
     if (err->code != PFK_E_MEMORY)
         pfk_warn(&options->warnings, err->code, reader->path, 0,

@@ -21,7 +21,7 @@ static bool pass(pfk_locator *locator, pfk_occurrence occurrence, uint32_t line)
 static bool locate_inlined_calls(pfk_locator *locator, uint32_t *sites)
 {
     const pfk_scope *scopes = pfk_scopes_of(locator->binary_function);
-    for (size_t i = 1; i < locator->binary_function->subprogram->scope_count; i++) {
+    for (size_t i = 1; i < pfk_inlining_of(locator->binary_function)->scope_count; i++) {
         const pfk_scope *scope = &scopes[i];
         sites[i] =
             pfk_locate(locator, PFK_BY_LINE, locator->tree.scope_instances.items[scope->parent],
@@ -62,7 +62,7 @@ bool pfk_locate_lines(pfk_locator *locator)
     if (!locator->binary_function->unit || locator->binary_function->lacks_lines)
         return true;
     uint32_t *pending =
-        pfk_zeroed_scratch(locator, locator->binary_function->subprogram->scope_count);
+        pfk_zeroed_scratch(locator, pfk_inlining_of(locator->binary_function)->scope_count);
     if (!pending || !locate_inlined_calls(locator, pending))
         return false;
     uint32_t site = 0;

@@ -374,7 +374,7 @@ bool pfk_read_line_table(pfk_line_table *table, pfk_pool *pool, const pfk_line_s
     state.in.err = err;
     const uint8_t *skipped;
     bool ok = pfk_take_bytes(&state.in, "the section", offset, &skipped) && read_header(&state) &&
-              run_program(&state);
+              (table->wants_only_files || run_program(&state));
     free(state.directories.items);
     pfk_buffer_free(&state.path);
     return ok;

@@ -31,7 +31,7 @@ static inline uint32_t pfk_row_first_line(const pfk_line_row *row)
 
 /* Zero it to start. */
 typedef struct pfk_line_table {
-    bool wants_statements; /* set this before reading */
+    bool wants_statements, wants_only_files; /* set these before reading */
     /* By address: the line and the discriminator of each row that has is_stmt. */
     PFK_VEC(pfk_sort_item) statements;
     pfk_ids files;                      /* by DWARF's file number: its path in the pool, or 0 */

@@ -17,12 +17,9 @@
 typedef struct resolver {
     pfk_pool *pool;
     const pfk_image *image;
+    pfk_unit *units;
     PFK_VEC(pfk_sort_item) symbols;  /* by address: an index into the image's symbols */
     PFK_VEC(pfk_sort_item) inlinees; /* by caller's name and call probe: the callee's name */
-    pfk_table member_lines;          /* by a split unit or else by 1, and by a declaration's id */
-    /* Of the current unit. */
-    pfk_table corrections; /* by a declaration's id: the name and first line that it should have */
-    pfk_table first_lines; /* by name; filled when first needed */
 } resolver;
 
 /* What the symbols at one address say of the code there. */
@@ -59,21 +56,22 @@ static uint64_t distance_from_entry(const pfk_unit *unit, const pfk_declaration 
 {
     if (symbols.has_symbol)
         return symbols.kind == PFK_FRAGMENT ? UINT64_MAX - 1 : 0;
-    const pfk_line_row *row = pfk_row_at(&unit->lines, address, NULL);
+    const pfk_line_row *row = pfk_row_at(pfk_lines_of(unit), address, NULL);
     return 1ULL + (row ? pfk_row_first_line(row) - function->line : UINT32_MAX);
 }
 
 static symbol_evidence find_entry(const resolver *job, const pfk_unit *unit,
                                   pfk_subprogram *subprogram)
 {
-    const pfk_declaration *function = &unit->scopes.items[subprogram->first_scope].function;
-    const pfk_scope_range *spans = unit->spans.items + subprogram->first_span;
+    const pfk_declaration *function = &subprogram->own.function;
+    const pfk_range *ranges = unit->ranges.items + subprogram->first_range;
     symbol_evidence at_entry = {0};
     uint64_t least = UINT64_MAX;
-    for (size_t i = 0; least && i < subprogram->span_count && !spans[i].scope; i++) {
-        uint64_t start = spans[i].range.start;
+    for (size_t i = 0; least && i < subprogram->range_count; i++) {
+        uint64_t start = ranges[i].start;
         symbol_evidence symbols = symbols_at(job, start, pfk_name_entry(job->pool, function->name));
-        uint64_t distance = distance_from_entry(unit, function, start, symbols);
+        uint64_t distance =
+            subprogram->range_count > 1 ? distance_from_entry(unit, function, start, symbols) : 0;
         if (distance < least) {
             least = distance;
             at_entry = symbols;
@@ -84,44 +82,58 @@ static symbol_evidence find_entry(const resolver *job, const pfk_unit *unit,
     return at_entry;
 }
 
-static bool correct(resolver *job, const pfk_declaration *function, uint32_t name, uint32_t line)
+static bool correct(pfk_unit *unit, const pfk_declaration *function, uint32_t name, uint32_t line)
 {
-    uint64_t *correction = name ? pfk_table_at(&job->corrections, 1, function->id) : NULL;
+    uint64_t *correction = name ? pfk_table_at(&unit->corrections, 1, function->id) : NULL;
     if (correction && !*correction)
         *correction = pfk_pair(name, line);
     return correction;
 }
 
-static bool list_first_lines(resolver *job, const pfk_unit *unit)
+/* By name. This reads all of the unit. */
+static bool list_first_lines(const pfk_unit *unit, pfk_table *first_lines)
 {
-    for (size_t i = 0; i < unit->scopes.count; i++) {
-        const pfk_declaration *function = &unit->scopes.items[i].function;
-        uint64_t *line = pfk_table_at(&job->first_lines, function->name, 0);
-        if (!line)
-            return false;
-        *line = *line ? *line : function->line;
+    for (size_t i = 0; i < unit->subprograms.count; i++) {
+        const pfk_inlining *inlining = pfk_inlining_in(unit, &unit->subprograms.items[i]);
+        for (size_t j = 0; j < inlining->scope_count; j++) {
+            const pfk_declaration *function = &inlining->scopes[j].function;
+            uint64_t *line = pfk_table_at(first_lines, function->name, 0);
+            if (!line)
+                return false;
+            *line = *line ? *line : function->line;
+        }
     }
     return true;
+}
+
+/* Most units of C++ have these. Their names have dots, and they have no first lines. */
+static bool is_static_initializer(const char *name)
+{
+    return !strncmp(name, "_GLOBAL__", strlen("_GLOBAL__")) ||
+           !strncmp(name, "__cxx_global_", strlen("__cxx_global_"));
 }
 
 /*
  * LLVM names outlined code after the function that it is from. A known suffix, as in f.cold.1, is
  * gone by now, but one such as in f.1.for.body is not.
  */
-static bool rejoin_outlined(resolver *job, const pfk_unit *unit, pfk_subprogram *subprogram)
+static bool rejoin_outlined(const resolver *job, pfk_unit *unit, pfk_subprogram *subprogram,
+                            pfk_table *first_lines)
 {
-    const pfk_declaration *function = &unit->scopes.items[subprogram->first_scope].function;
+    const pfk_declaration *function = &subprogram->own.function;
     const pfk_interned *name = pfk_name_entry(job->pool, function->name);
     size_t size =
         subprogram->is_outlined ? name->size : pfk_size_before_last_dot(name->bytes, name->size);
-    if (size && !job->first_lines.count && !list_first_lines(job, unit))
+    if (!size || (!unit->lacks_first_lines && is_static_initializer(name->bytes)))
+        return true;
+    if (!first_lines->count && !list_first_lines(unit, first_lines))
         return false;
     for (; size; size = pfk_size_before_last_dot(name->bytes, size)) {
         uint32_t source = pfk_interner_find(&job->pool->names, PFK_NAME_STRING, name->bytes, size);
-        const uint64_t *line = source ? pfk_table_find(&job->first_lines, source, 0) : NULL;
+        const uint64_t *line = source ? pfk_table_find(first_lines, source, 0) : NULL;
         if (line && (*line || unit->lacks_first_lines)) {
             subprogram->is_outlined = true;
-            return correct(job, function, source, (uint32_t)*line);
+            return correct(unit, function, source, (uint32_t)*line);
         }
     }
     return true;
@@ -130,34 +142,36 @@ static bool rejoin_outlined(resolver *job, const pfk_unit *unit, pfk_subprogram 
 /* With -g1 there are no classes to take a lambda's first line from, but its code starts on it. */
 static uint32_t first_line_at(const pfk_unit *unit, uint64_t address)
 {
-    const pfk_line_row *row = pfk_row_at(&unit->lines, address, NULL);
+    const pfk_line_row *row = pfk_row_at(pfk_lines_of(unit), address, NULL);
     return row ? pfk_row_first_line(row) : 0;
 }
 
-static bool resolve_subprogram(resolver *job, const pfk_unit *unit, pfk_subprogram *subprogram)
+static bool resolve_subprogram(const resolver *job, pfk_unit *unit, pfk_subprogram *subprogram,
+                               pfk_table *first_lines)
 {
-    const pfk_declaration *function = &unit->scopes.items[subprogram->first_scope].function;
+    const pfk_declaration *function = &subprogram->own.function;
     symbol_evidence symbols = find_entry(job, unit, subprogram);
     bool takes_symbol = !function->has_linkage_name && symbols.mangled;
     bool takes_row = !function->line && unit->gcc_version && !subprogram->is_outlined;
     if (!takes_symbol && !takes_row)
-        return function->line || rejoin_outlined(job, unit, subprogram);
-    return correct(job, function,
+        return function->line || rejoin_outlined(job, unit, subprogram, first_lines);
+    return correct(unit, function,
                    takes_symbol ? pfk_function_of_symbol(job->pool, symbols.mangled)
                                 : function->name,
                    takes_row ? first_line_at(unit, subprogram->entry) : function->line);
 }
 
-/* Inlined copies share the declaration of the out-of-line code, and so get its name too. */
-static void apply_corrections(const resolver *job, pfk_unit *unit)
+/*
+ * Inlined copies share the declaration of the out-of-line code, and so get its name too. Those that
+ * are read later are corrected then.
+ */
+static void apply_corrections(pfk_unit *unit)
 {
-    for (size_t i = 0; job->corrections.count && i < unit->scopes.count; i++) {
-        pfk_declaration *function = &unit->scopes.items[i].function;
-        const uint64_t *correction = pfk_table_find(&job->corrections, 1, function->id);
-        if (correction) {
-            function->name = (uint32_t)(*correction >> 32);
-            function->line = (uint32_t)*correction;
-        }
+    for (size_t i = 0; unit->corrections.count && i < unit->subprograms.count; i++) {
+        pfk_subprogram *subprogram = &unit->subprograms.items[i];
+        pfk_correct_declaration(unit, &subprogram->own.function);
+        for (size_t j = 0; j < subprogram->inlining.scope_count; j++)
+            pfk_correct_declaration(unit, &subprogram->inlining.scopes[j].function);
     }
 }
 
@@ -180,8 +194,9 @@ static uint32_t probed_inlinee(const resolver *job, uint32_t caller, const pfk_s
 static void name_inlinees_by_probes(const resolver *job, pfk_unit *unit)
 {
     for (size_t i = 0; i < unit->subprograms.count; i++) {
-        pfk_scope *scopes = unit->scopes.items + unit->subprograms.items[i].first_scope;
-        for (size_t j = 1; j < unit->subprograms.items[i].scope_count; j++)
+        const pfk_inlining *inlining = pfk_inlining_in(unit, &unit->subprograms.items[i]);
+        pfk_scope *scopes = inlining->scopes;
+        for (size_t j = 1; j < inlining->scope_count; j++)
             scopes[j].function.name =
                 probed_inlinee(job, scopes[scopes[j].parent].function.name, &scopes[j]);
     }
@@ -203,69 +218,35 @@ static bool list_probed_inlinees(resolver *job, const pfk_probes *probes)
     return ok && pfk_sort(job->inlinees.items, job->inlinees.count);
 }
 
-/* After link-time optimisation, a class may be in another unit than the code of its members. */
-static uint64_t id_space_of(const pfk_unit *unit)
+static bool resolve_unit(void *context, unsigned worker, size_t index)
 {
-    return unit->is_split ? (uintptr_t)unit : 1;
-}
-
-static bool list_member_lines(resolver *job, const pfk_unit *unit)
-{
-    for (size_t i = 0; i < unit->member_lines.count; i++) {
-        pfk_member_line member = unit->member_lines.items[i];
-        uint64_t *line = pfk_table_at(&job->member_lines, id_space_of(unit), member.id);
-        if (!line)
-            return false;
-        *line = member.line;
-    }
-    return true;
-}
-
-static void apply_member_lines(const resolver *job, pfk_unit *unit)
-{
-    for (size_t i = 0; unit->gcc_version && i < unit->scopes.count; i++) {
-        pfk_declaration *function = &unit->scopes.items[i].function;
-        const uint64_t *line =
-            function->line ? NULL
-                           : pfk_table_find(&job->member_lines, id_space_of(unit), function->id);
-        if (line)
-            function->line = (uint32_t)*line;
-    }
-}
-
-static bool resolve_unit(resolver *job, pfk_unit *unit)
-{
-    job->corrections = job->first_lines = (pfk_table){0};
-    apply_member_lines(job, unit);
+    (void)worker;
+    const resolver *job = context;
+    pfk_unit *unit = &job->units[index];
+    pfk_table first_lines = {0}; /* filled when first needed */
     bool ok = true;
     for (size_t i = 0; ok && i < unit->subprograms.count; i++)
-        ok = resolve_subprogram(job, unit, &unit->subprograms.items[i]);
-    apply_corrections(job, unit);
+        ok = resolve_subprogram(job, unit, &unit->subprograms.items[i], &first_lines);
+    apply_corrections(unit);
     if (unit->lacks_first_lines && job->inlinees.count)
         name_inlinees_by_probes(job, unit);
-    free(job->corrections.entries);
-    free(job->first_lines.entries);
+    free(first_lines.entries);
     return ok;
 }
 
-bool pfk_resolve_source_functions(pfk_debug_info *info, pfk_pool *pool, const pfk_image *image,
-                                  const pfk_probes *probes)
+bool pfk_resolve_source_functions(pfk_debug_info *info, const pfk_image *image,
+                                  const pfk_probes *probes, unsigned threads)
 {
-    resolver job = {pool, image};
+    resolver job = {info->pool, image, info->units};
     bool needs_probes = false;
-    bool ok = true;
-    for (size_t i = 0; ok && i < info->unit_count; i++) {
+    for (size_t i = 0; i < info->unit_count; i++)
         needs_probes |= info->units[i].lacks_first_lines;
-        ok = list_member_lines(&job, &info->units[i]);
-    }
-    ok = ok && (!needs_probes || list_probed_inlinees(&job, probes));
+    bool ok = !needs_probes || list_probed_inlinees(&job, probes);
     for (size_t i = 0; ok && i < image->symbols.count; i++)
         ok = pfk_vec_push(&job.symbols, (pfk_sort_item){image->symbols.items[i].address, i});
-    ok = ok && pfk_sort(job.symbols.items, job.symbols.count);
-    for (size_t i = 0; ok && i < info->unit_count; i++)
-        ok = resolve_unit(&job, &info->units[i]);
+    ok = ok && pfk_sort(job.symbols.items, job.symbols.count) &&
+         pfk_for_each_item(info->unit_count, 1, threads, resolve_unit, &job);
     free(job.symbols.items);
     free(job.inlinees.items);
-    free(job.member_lines.entries);
     return ok;
 }

@@ -10,7 +10,7 @@
  * Find each subprogram's entry, and give each scope the linkage name and first line of its source
  * function where DWARF lacks them. False for lack of memory.
  */
-PFK_NODISCARD bool pfk_resolve_source_functions(pfk_debug_info *info, pfk_pool *pool,
-                                                const pfk_image *image, const pfk_probes *probes);
+PFK_NODISCARD bool pfk_resolve_source_functions(pfk_debug_info *info, const pfk_image *image,
+                                                const pfk_probes *probes, unsigned threads);
 
 #endif

@@ -79,6 +79,24 @@ static bool check_contents(const pfk_binary *reader, const pfk_error *absence, p
     return true;
 }
 
+/* A relocatable file may have many sections of one name, which the linker would have joined. */
+static bool read_joined(const pfk_elf *file, const char *name, pfk_buffer *joined,
+                        pfk_cursor *bytes, pfk_error *err)
+{
+    if (!pfk_elf_is_relocatable(file))
+        return pfk_elf_read_named(file, name, bytes, err);
+    joined->size = 0;
+    for (pfk_elf_section section = {0}; pfk_elf_next(file, &section);) {
+        if (!pfk_section_is(&section, name))
+            continue;
+        if (!pfk_elf_read(&section, bytes, err))
+            return false;
+        pfk_put_bytes(joined, bytes->at, pfk_cursor_left(bytes));
+    }
+    *bytes = pfk_cursor_over(joined->size ? joined->data : "", joined->size, 0, name, err);
+    return !joined->failed || pfk_fail_memory(err);
+}
+
 static bool read_probes(pfk_symbol_index *symbol_index, const pfk_elf *file, pfk_error *err)
 {
     const pfk_symbol *symbols = symbol_index->image.symbols.items;
@@ -87,13 +105,15 @@ static bool read_probes(pfk_symbol_index *symbol_index, const pfk_elf *file, pfk
     for (size_t i = 0; by_guid && i < count; i++)
         by_guid[i] = (pfk_sort_item){pfk_guid_of(symbols[i].name, strlen(symbols[i].name)), i};
     pfk_cursor section;
+    pfk_buffer joined = {0};
     bool ok = ((by_guid && pfk_sort(by_guid, count)) || pfk_fail_memory(err)) &&
-              pfk_elf_read_named(file, ".pseudo_probe_desc", &section, err) &&
+              read_joined(file, ".pseudo_probe_desc", &joined, &section, err) &&
               pfk_read_descriptors(&symbol_index->probes, symbol_index->pool, section) &&
-              pfk_elf_read_named(file, ".pseudo_probe", &section, err) &&
+              read_joined(file, ".pseudo_probe", &joined, &section, err) &&
               pfk_read_probes(&symbol_index->probes, symbol_index->pool, section,
                               (pfk_probe_symbols){symbols, by_guid, count});
     free(by_guid);
+    pfk_buffer_free(&joined);
     return ok;
 }
 
@@ -103,10 +123,16 @@ bool pfk_index_binary(pfk_binary *reader, pfk_error *err)
     const pfk_elf *probed = file_with_probes(reader);
     if (probed && !read_probes(symbol_index, probed, err))
         return pfk_fail_in(err, probed == &reader->file ? NULL : reader->separate.path);
-    if (!pfk_read_debug_info(&symbol_index->debug, symbol_index->pool, reader->debug,
-                             &symbol_index->image, pfk_thread_count(reader->options->threads), err))
+    pfk_dwarf_source source = {reader->debug,
+                               reader->separate.path ? reader->separate.path : reader->path,
+                               reader->path, reader->options};
+    if (!pfk_read_debug_info(&symbol_index->debug, symbol_index->pool, &source,
+                             &symbol_index->image, err))
         return pfk_fail_in(err, reader->separate.path);
-    return pfk_discover_binary_functions(symbol_index) || pfk_fail_memory(err);
+    return (pfk_discover_binary_functions(symbol_index,
+                                          pfk_thread_count(reader->options->threads)) ||
+            pfk_fail_memory(err)) &&
+           pfk_check_loaded(&symbol_index->debug, err);
 }
 
 /* A function that has code but no symbol was not discarded, and its probes would be lost. */
@@ -136,7 +162,9 @@ bool pfk_binary_open(pfk_binary *reader, pfk_pool *pool, pfk_input *input, const
 {
     *reader = (pfk_binary){path, options, .symbol_index.pool = pool};
     pfk_error absence = {0};
-    return pfk_elf_open(&reader->file, input, err) && open_debug_file(reader, &absence, err) &&
+    return pfk_elf_open(&reader->file, input, err) &&
+           pfk_elf_check_runnable(&reader->file, path, err) &&
+           open_debug_file(reader, &absence, err) &&
            pfk_image_read(&reader->symbol_index.image, &reader->file, reader->debug, err) &&
            check_contents(reader, &absence, err) &&
            (options->machine_code == PFK_MACHINE_CODE_ONLY ||

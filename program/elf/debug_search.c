@@ -13,6 +13,14 @@ void pfk_elf_close_at(pfk_elf_at *file)
     *file = (pfk_elf_at){0};
 }
 
+char *pfk_take_path(pfk_elf_at *file)
+{
+    char *path = file->path;
+    file->path = NULL;
+    pfk_elf_close_at(file);
+    return path;
+}
+
 bool pfk_elf_open_at(pfk_elf_at *file, const char *path, pfk_error *err)
 {
     if (((file->path = strdup(path)) || pfk_fail_memory(err)) &&
@@ -41,7 +49,7 @@ void pfk_search_directories(pfk_search *search, const char *name)
     for (size_t i = 0; i <= given->count; i++) {
         const char *directory = i < given->count ? given->paths[i] : PFK_SYSTEM_DEBUG_DIRECTORY;
         if (*directory)
-            pfk_put_format(&search->paths, "%s/%s%c", directory, name + (*name == '/'), '\0');
+            pfk_search_path(search, "%s/%s", directory, name + (*name == '/'));
     }
 }
 
@@ -54,9 +62,10 @@ void pfk_search_by_build_id(pfk_search *search, pfk_bytes id)
 void pfk_search_beside(pfk_search *search, const char *path, const char *name)
 {
     char real[PATH_MAX];
-    if (path && realpath(path, real))
-        pfk_put_format(&search->paths, "%.*s/%s%c", (int)(strrchr(real, '/') - real), real, name,
-                       '\0');
+    if (*name == '/')
+        pfk_search_path(search, "%s", name);
+    else if (path && realpath(path, real))
+        pfk_search_path(search, "%.*s/%s", (int)(strrchr(real, '/') - real), real, name);
 }
 
 bool pfk_finish_search(pfk_search *search, pfk_file_test *test, const void *wanted,

@@ -16,11 +16,17 @@ typedef struct pfk_elf_at {
 PFK_NODISCARD bool pfk_elf_open_at(pfk_elf_at *file, const char *path, pfk_error *err);
 void pfk_elf_close_at(pfk_elf_at *file);
 
+/* Close the file, but keep its path, which is to free(). */
+char *pfk_take_path(pfk_elf_at *file);
+
 /* The paths at which a file may be, best first. Start it with only its options set. */
 typedef struct pfk_search {
     const pfk_program_options *options;
     pfk_buffer paths; /* each ends with a NUL */
 } pfk_search;
+
+#define pfk_search_path(search, format, ...)                                                       \
+    pfk_put_format(&(search)->paths, format "%c", __VA_ARGS__, '\0')
 
 /* Add DIRECTORY/.build-id/xx/rest.debug, for each debug directory. An empty ID adds nothing. */
 void pfk_search_by_build_id(pfk_search *search, pfk_bytes id);
@@ -28,7 +34,7 @@ void pfk_search_by_build_id(pfk_search *search, pfk_bytes id);
 /* Add DIRECTORY/NAME, for each debug directory. */
 void pfk_search_directories(pfk_search *search, const char *name);
 
-/* Add `name` in the directory of `path`, with links followed. `path` may be NULL. */
+/* Add `name`, as seen from the directory of `path` with links followed. `path` may be NULL. */
 void pfk_search_beside(pfk_search *search, const char *path, const char *name);
 
 /* Whether an open file is the one that is wanted. If not, `err` says why. */

@@ -60,7 +60,7 @@ static bool declare_sources(const pfk_symbol_index *symbol_index, pfk_program *p
         own.function.name = binary_function->name;
         if (!declare_scopes(symbol_index, program, &own, 1) ||
             !declare_scopes(symbol_index, program, pfk_scopes_of(binary_function) + 1,
-                            binary_function->subprogram->scope_count - 1))
+                            pfk_inlining_of(binary_function)->scope_count - 1))
             return false;
     }
     return true;
@@ -73,7 +73,7 @@ static size_t mark_lacking_lines(const pfk_symbol_index *symbol_index, pfk_progr
     size_t count = 0;
     for (size_t i = 0; i < symbol_index->binary_functions.count; i++) {
         const pfk_binary_function *binary_function = &symbol_index->binary_functions.items[i];
-        size_t scopes = binary_function->unit ? binary_function->subprogram->scope_count : 1;
+        size_t scopes = binary_function->unit ? pfk_inlining_of(binary_function)->scope_count : 1;
         for (size_t j = 0; binary_function->lacks_lines && j < scopes; j++) {
             /* It was defined before, so this needs no memory. */
             pfk_program_function *function =
@@ -250,11 +250,14 @@ bool pfk_describe(const pfk_symbol_index *symbol_index, pfk_program *program, co
         job.describers[i].locator.symbol_index = symbol_index;
     program->gcc_version = pfk_main_gcc_version(&symbol_index->debug, NULL);
     program->fs_discriminators = symbol_index->image.fs_discriminators;
-    bool ok = (declare_binary_functions(&job) || pfk_fail_memory(err)) &&
+    pfk_preload_debug_info(symbol_index, NULL, threads);
+    bool ok = pfk_check_loaded(&symbol_index->debug, err) &&
+              (declare_binary_functions(&job) || pfk_fail_memory(err)) &&
               pfk_parallel_for(program->functions.count, threads, describe_function, &job, err) &&
               ((declare_sources(symbol_index, program) && declare_folded(symbol_index, program) &&
                 declare_checksums(symbol_index, program, path, options) && gather(&job, threads)) ||
                pfk_fail_memory(err)) &&
+              pfk_check_loaded(&symbol_index->debug, err) &&
               check_locations(symbol_index, program, path, options, err);
     program->is_unoptimised =
         ok && program->has[PFK_BY_PROBE] && is_unoptimised(&symbol_index->debug, program);

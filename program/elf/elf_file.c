@@ -1,7 +1,22 @@
-/* A thin layer over libelf, which checks the header and unpacks compressed sections. */
+/*
+ * libelf reads the headers. The contents of sections are read here, since libelf is slow to inflate
+ * them, takes no locks, and in Debian 12 knows no zstd.
+ */
 #include "program/elf/elf_file.h"
 
+#include "base/files/compress.h"
+#include "program/elf/relocatable.h"
+
+#include <profkit/limits.h>
+
 #include <elfutils/libdwelf.h>
+#include <zstd.h>
+
+enum {
+    COMPRESSED_WITH_ZSTD = 2, /* older versions of elf.h lack ELFCOMPRESS_ZSTD */
+    GNU_HEADER_SIZE = 12,     /* "ZLIB", then the unpacked size in big-endian order */
+    MAX_ZSTD_RATIO = 1 << 15, /* four bytes give a block of 128 KiB */
+};
 
 bool pfk_is_elf(const char *head, size_t size)
 {
@@ -35,9 +50,9 @@ static bool check_header(const GElf_Ehdr *header, uint64_t size, pfk_error *err)
         return pfk_fail(err, PFK_E_UNSUPPORTED,
                         "an ELF file for another processor; profkit reads 64-bit, little-endian "
                         "files for x86-64 and AArch64");
-    if (header->e_type != ET_EXEC && header->e_type != ET_DYN)
-        return pfk_fail(err, PFK_E_UNSUPPORTED, "%s; pass the linked executable or shared library",
-                        header->e_type == ET_REL ? "an object file" : "not a program");
+    if (header->e_type != ET_EXEC && header->e_type != ET_DYN && header->e_type != ET_REL)
+        return pfk_fail(err, PFK_E_UNSUPPORTED,
+                        "not a program; pass the linked executable or shared library");
     if (header->e_shoff > size || header->e_shnum * sizeof(Elf64_Shdr) > size - header->e_shoff)
         return pfk_fail_at_offset(err, PFK_E_TRUNCATED, size,
                                   "the ELF file is cut short: its section table is missing");
@@ -58,13 +73,30 @@ bool pfk_elf_open(pfk_elf *file, pfk_input *input, pfk_error *err)
                                   "the ELF header is damaged or cut short");
     if (!check_header(&file->header, size, err))
         return false;
-    return !elf_getshdrstrndx(file->elf, &file->section_names) ||
-           pfk_fail_at_offset(err, PFK_E_MALFORMED, file->header.e_shoff, "section table: %s",
-                              elf_errmsg(-1));
+    if (elf_getshdrstrndx(file->elf, &file->section_names) ||
+        elf_getshdrnum(file->elf, &file->section_count))
+        return pfk_fail_at_offset(err, PFK_E_MALFORMED, file->header.e_shoff, "section table: %s",
+                                  elf_errmsg(-1));
+    if (!(file->storage = pfk_allocate_zeroed(file->section_count, sizeof(pfk_buffer))))
+        return pfk_fail_memory(err);
+    return !pfk_elf_is_relocatable(file) || pfk_lay_out_sections(file) || pfk_fail_memory(err);
+}
+
+bool pfk_elf_check_runnable(const pfk_elf *file, const char *path, pfk_error *err)
+{
+    const char *suffix = path ? strstr(basename(path), ".ko") : NULL;
+    return !pfk_elf_is_relocatable(file) || pfk_elf_has(file, ".gnu.linkonce.this_module") ||
+           (suffix && (!suffix[3] || suffix[3] == '.')) ||
+           pfk_fail(err, PFK_E_UNSUPPORTED,
+                    "an object file; pass the linked executable or shared library");
 }
 
 void pfk_elf_close(pfk_elf *file)
 {
+    for (size_t i = 0; file->storage && i < file->section_count; i++)
+        pfk_buffer_free(&file->storage[i]);
+    free(file->storage);
+    free(file->relocations);
     elf_end(file->elf);
     free(file->contents);
     *file = (pfk_elf){0};
@@ -77,14 +109,25 @@ pfk_bytes pfk_elf_build_id(const pfk_elf *file)
     return size > 0 ? (pfk_bytes){id, (size_t)size} : (pfk_bytes){""};
 }
 
-bool pfk_elf_next(const pfk_elf *file, pfk_elf_section *section)
+static bool describe_section(const pfk_elf *file, Elf_Scn *handle, pfk_elf_section *section)
 {
-    section->handle = elf_nextscn(file->elf, section->handle);
+    section->file = file;
+    section->handle = handle;
     if (!section->handle || !gelf_getshdr(section->handle, &section->header))
         return false;
     const char *name = elf_strptr(file->elf, file->section_names, section->header.sh_name);
     section->name = name ? name : "";
     return true;
+}
+
+bool pfk_elf_next(const pfk_elf *file, pfk_elf_section *section)
+{
+    return describe_section(file, elf_nextscn(file->elf, section->handle), section);
+}
+
+bool pfk_elf_section_at(const pfk_elf *file, size_t index, pfk_elf_section *section)
+{
+    return describe_section(file, elf_getscn(file->elf, index), section);
 }
 
 /* The older way to compress turns .debug_info into .zdebug_info. */
@@ -93,12 +136,17 @@ static bool is_packed_by_name(const pfk_elf_section *section)
     return !strncmp(section->name, ".zdebug_", strlen(".zdebug_"));
 }
 
+bool pfk_section_is(const pfk_elf_section *section, const char *name)
+{
+    return section->header.sh_type != SHT_NOBITS &&
+           (!strcmp(section->name, name) ||
+            (is_packed_by_name(section) && !strcmp(section->name + 2, name + 1)));
+}
+
 bool pfk_elf_find(const pfk_elf *file, const char *name, pfk_elf_section *section)
 {
     for (*section = (pfk_elf_section){0}; pfk_elf_next(file, section);)
-        if (section->header.sh_type != SHT_NOBITS &&
-            (!strcmp(section->name, name) ||
-             (is_packed_by_name(section) && !strcmp(section->name + 2, name + 1))))
+        if (pfk_section_is(section, name))
             return true;
     return false;
 }
@@ -109,27 +157,110 @@ bool pfk_elf_has(const pfk_elf *file, const char *name)
     return pfk_elf_find(file, name, &section);
 }
 
+static bool unzstd(const void *packed, size_t size, uint64_t unpacked_size, pfk_buffer *out,
+                   pfk_error *err)
+{
+    if (unpacked_size > PFK_MAX_LOAD_SIZE)
+        return pfk_fail(err, PFK_E_LIMIT, "unpacks to more than 4 GiB");
+    if (unpacked_size / MAX_ZSTD_RATIO <= size) {
+        char *room = pfk_buffer_reserve(out, unpacked_size + 1);
+        if (!room)
+            return pfk_fail_memory(err);
+        if (ZSTD_decompress(room, unpacked_size, packed, size) == unpacked_size) {
+            out->size = unpacked_size;
+            return true;
+        }
+    }
+    return pfk_fail(err, PFK_E_MALFORMED, "the compressed data is damaged");
+}
+
+static bool unpack(const pfk_elf_section *section, const pfk_buffer *packed, pfk_buffer *out,
+                   pfk_error *err)
+{
+    Elf64_Chdr header = {ELFCOMPRESS_ZLIB};
+    size_t header_size = is_packed_by_name(section) ? GNU_HEADER_SIZE : sizeof header;
+    if (packed->size < header_size)
+        return pfk_fail(err, PFK_E_TRUNCATED, "the compressed data is cut short");
+    if (is_packed_by_name(section))
+        header.ch_size = __builtin_bswap64(pfk_load_u64(packed->data + strlen("ZLIB")));
+    else
+        memcpy(&header, packed->data, sizeof header);
+    if (header.ch_type != ELFCOMPRESS_ZLIB && header.ch_type != COMPRESSED_WITH_ZSTD)
+        return pfk_fail(err, PFK_E_UNSUPPORTED,
+                        "an unknown kind of compression; pass the result of 'objcopy "
+                        "--decompress-debug-sections'");
+    return (header.ch_type == ELFCOMPRESS_ZLIB ? pfk_inflate : unzstd)(
+        packed->data + header_size, packed->size - header_size, header.ch_size, out, err);
+}
+
+static bool copy_contents(const pfk_elf_section *section, pfk_buffer *out, pfk_error *err)
+{
+    enum {
+        PIECE = 1 << 30 /* an input gives no more than 4 GiB at a time */
+    };
+    const pfk_elf *file = section->file;
+    uint64_t offset = section->header.sh_offset;
+    uint64_t size = section->header.sh_size;
+    if (size && section->header.sh_type == SHT_NOBITS)
+        return pfk_fail(err, PFK_E_MALFORMED, "it has no contents");
+    if (size && (offset > file->size || size > file->size - offset))
+        return pfk_fail(err, PFK_E_MALFORMED, "it lies outside the file");
+    if (!pfk_buffer_reserve(out, size + 1))
+        return pfk_fail_memory(err);
+    while (out->size < size) {
+        size_t piece = PFK_MIN(size - out->size, PIECE);
+        /* This has the capacity, so the input reads straight into it. */
+        pfk_buffer room = {.data = out->data + out->size, .capacity = piece + 1};
+        const char *bytes = file->contents ? (char *)file->contents + offset + out->size : NULL;
+        if (!bytes && !pfk_input_range(file->input, offset + out->size, piece, &room, &bytes, err))
+            return false;
+        if (bytes != room.data)
+            memcpy(room.data, bytes, piece);
+        out->size += piece;
+    }
+    return true;
+}
+
+static bool is_packed(const pfk_elf_section *section)
+{
+    return section->header.sh_flags & SHF_COMPRESSED || is_packed_by_name(section);
+}
+
+static pfk_cursor cursor_over(const pfk_elf_section *section, const pfk_buffer *storage,
+                              pfk_error *err)
+{
+    pfk_cursor bytes = pfk_cursor_over(storage->data ? storage->data : "", storage->size,
+                                       section->header.sh_offset, section->name, err);
+    bytes.unpacked = is_packed(section);
+    return bytes;
+}
+
+bool pfk_elf_load(const pfk_elf_section *section, pfk_buffer *storage, pfk_cursor *bytes,
+                  pfk_error *err)
+{
+    pfk_buffer packed = {0};
+    pfk_error cause;
+    bool ok = copy_contents(section, is_packed(section) ? &packed : storage, &cause) &&
+              (!is_packed(section) || unpack(section, &packed, storage, &cause));
+    pfk_buffer_free(&packed);
+    *bytes = cursor_over(section, storage, err);
+    if (!ok && cause.code == PFK_E_MEMORY)
+        return pfk_fail_memory(err);
+    if (!ok)
+        return pfk_fail_at_offset(
+            err, cause.code, section->header.sh_offset, "%s: cannot read the section: %.500s",
+            pfk_excerpt_of(section->name, strlen(section->name)).text, cause.cause);
+    return !pfk_elf_is_relocatable(section->file) || pfk_relocate(section, storage, err);
+}
+
 bool pfk_elf_read(const pfk_elf_section *section, pfk_cursor *bytes, pfk_error *err)
 {
-    pfk_excerpt name = pfk_excerpt_of(section->name, strlen(section->name));
-    uint64_t offset = section->header.sh_offset;
-    bool packed = section->header.sh_flags & SHF_COMPRESSED;
-    if (packed && elf_compress(section->handle, 0, 0) < 0)
-        return pfk_fail_at_offset(err, PFK_E_UNSUPPORTED, offset,
-                                  "%s: cannot unpack it (%s); rebuild with -gz=zlib, or pass the "
-                                  "result of 'objcopy --decompress-debug-sections'",
-                                  name.text, elf_errmsg(-1));
-    /* This fails if it was unpacked before. */
-    packed |= is_packed_by_name(section) && elf_compress_gnu(section->handle, 0, 0) > 0;
-    const Elf_Data *data = elf_getdata(section->handle, NULL);
-    if (section->header.sh_size && (!data || !data->d_buf))
-        return pfk_fail_at_offset(err, PFK_E_MALFORMED, offset, "%s: cannot read the section: %s",
-                                  name.text, data ? "it has no contents" : elf_errmsg(-1));
-    *bytes = data && data->d_buf
-                 ? pfk_cursor_over(data->d_buf, data->d_size, offset, section->name, err)
-                 : pfk_cursor_over("", 0, offset, section->name, err);
-    bytes->unpacked = packed;
-    return true;
+    pfk_buffer *storage = &section->file->storage[elf_ndxscn(section->handle)];
+    *bytes = cursor_over(section, storage, err);
+    if (storage->data || pfk_elf_load(section, storage, bytes, err))
+        return true;
+    pfk_buffer_free(storage);
+    return false;
 }
 
 bool pfk_elf_read_named(const pfk_elf *file, const char *name, pfk_cursor *bytes, pfk_error *err)
@@ -158,6 +289,8 @@ bool pfk_take_symbol(const pfk_symbol_table *table, size_t index, Elf64_Sym *sym
 {
     const uint8_t *entry = table->entries.at + index * sizeof *symbol;
     memcpy(symbol, entry, sizeof *symbol);
+    if (pfk_elf_is_relocatable(table->file))
+        symbol->st_value = pfk_address_of_symbol(table->file, symbol, index);
     *name = elf_strptr(table->file->elf, table->strings, symbol->st_name);
     return *name || pfk_cursor_fail(&table->entries, entry, PFK_E_MALFORMED,
                                     "the name of symbol %zu is not in the string table", index);

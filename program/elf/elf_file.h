@@ -16,13 +16,29 @@ typedef struct pfk_elf {
     GElf_Ehdr header;
     size_t section_names;
     void *contents; /* of an input that libelf cannot read by itself */
+    size_t section_count;
+    pfk_buffer *storage; /* by section: the bytes that pfk_elf_read() has loaded */
+    /* Of a relocatable file. */
+    uint64_t imports;    /* undefined symbols get addresses from here on */
+    size_t *relocations; /* by section: the index of its table of relocations, or 0 */
 } pfk_elf;
 
 bool pfk_is_elf(const char *head, size_t size);
 
-/* Accepts linked 64-bit files for x86-64 and AArch64. `input` has to outlast `file`. */
+/*
+ * Accepts 64-bit files for x86-64 and AArch64. `input` has to outlast `file`, which must not move.
+ * A relocatable file is linked as it is read: see relocatable.h.
+ */
 PFK_NODISCARD bool pfk_elf_open(pfk_elf *file, pfk_input *input, pfk_error *err);
 void pfk_elf_close(pfk_elf *file);
+
+static inline bool pfk_elf_is_relocatable(const pfk_elf *file)
+{
+    return file->header.e_type == ET_REL;
+}
+
+/* Refuse a relocatable file that is not a kernel module. `path` may be NULL. */
+PFK_NODISCARD bool pfk_elf_check_runnable(const pfk_elf *file, const char *path, pfk_error *err);
 
 /* Empty if the file has none. */
 pfk_bytes pfk_elf_build_id(const pfk_elf *file);
@@ -34,6 +50,7 @@ static inline bool pfk_elf_has_build_id(const pfk_elf *file, pfk_bytes id)
 }
 
 typedef struct pfk_elf_section {
+    const pfk_elf *file;
     Elf_Scn *handle;
     GElf_Shdr header;
     const char *name;
@@ -42,6 +59,12 @@ typedef struct pfk_elf_section {
 /* Step to the next section; start with a zeroed one. False after the last. */
 bool pfk_elf_next(const pfk_elf *file, pfk_elf_section *section);
 
+/* By its index. False if there is none. */
+bool pfk_elf_section_at(const pfk_elf *file, size_t index, pfk_elf_section *section);
+
+/* Whether a section has this name, and has its contents in the file. */
+bool pfk_section_is(const pfk_elf_section *section, const char *name);
+
 /* Whether the file has the contents of a section with this name. */
 bool pfk_elf_find(const pfk_elf *file, const char *name, pfk_elf_section *section);
 bool pfk_elf_has(const pfk_elf *file, const char *name);
@@ -49,7 +72,14 @@ bool pfk_elf_has(const pfk_elf *file, const char *name);
 /* A section's bytes, unpacked. They last as long as the file. Not for concurrent use. */
 PFK_NODISCARD bool pfk_elf_read(const pfk_elf_section *section, pfk_cursor *bytes, pfk_error *err);
 
-/* The same by name. A missing section has no bytes. */
+/*
+ * The same into the caller's empty buffer, which may outlast the file. Several threads may do this
+ * at once, unless the file is relocatable.
+ */
+PFK_NODISCARD bool pfk_elf_load(const pfk_elf_section *section, pfk_buffer *storage,
+                                pfk_cursor *bytes, pfk_error *err);
+
+/* As pfk_elf_read(), by name. A missing section has no bytes. */
 PFK_NODISCARD bool pfk_elf_read_named(const pfk_elf *file, const char *name, pfk_cursor *bytes,
                                       pfk_error *err);
 

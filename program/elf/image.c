@@ -105,6 +105,24 @@ static bool read_symbols(pfk_image *image, const pfk_elf *file, pfk_error *err)
     return true;
 }
 
+/* A module calls the kernel's functions directly. They become symbols without a size. */
+static bool read_undefined_symbols(pfk_image *image, const pfk_elf *file, pfk_error *err)
+{
+    pfk_symbol_table table;
+    if (!pfk_open_symbols(&table, file, ".symtab", err))
+        return false;
+    for (size_t i = 1; i < table.count; i++) {
+        Elf64_Sym symbol;
+        const char *name;
+        if (!pfk_take_symbol(&table, i, &symbol, &name))
+            return false;
+        if (symbol.st_shndx == SHN_UNDEF && *name &&
+            !pfk_vec_push(&image->symbols, (pfk_symbol){name, symbol.st_value, .is_global = true}))
+            return pfk_fail_memory(err);
+    }
+    return true;
+}
+
 typedef struct import_search {
     pfk_symbol_table dynamic;
     PFK_VEC(pfk_sort_item) resolvers; /* by address, with an index into the image's symbols */
@@ -168,11 +186,11 @@ static bool read_imports(pfk_image *image, const pfk_elf *file, pfk_error *err)
 bool pfk_image_read(pfk_image *image, const pfk_elf *file, const pfk_elf *debug, pfk_error *err)
 {
     image->is_aarch64 = file->header.e_machine == EM_AARCH64;
-    if (file->header.e_type == ET_EXEC)
+    if (file->header.e_type != ET_DYN)
         image->fixed = extent_of(file, SHF_ALLOC, false);
     image->initialised = extent_of(file, SHF_ALLOC | SHF_WRITE, true);
     image->is_dynamic = pfk_elf_has(file, ".dynamic");
     return read_areas(image, file, err) &&
            read_symbols(image, pfk_elf_has(debug, ".symtab") ? debug : file, err) &&
-           read_imports(image, file, err);
+           (pfk_elf_is_relocatable(file) ? read_undefined_symbols : read_imports)(image, file, err);
 }

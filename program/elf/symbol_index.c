@@ -50,18 +50,16 @@ static bool claim_subprograms(discovery *job, const pfk_unit *unit)
 {
     for (size_t i = 0; i < unit->subprograms.count; i++) {
         const pfk_subprogram *subprogram = &unit->subprograms.items[i];
-        const pfk_scope_range *spans = unit->spans.items + subprogram->first_span;
-        pfk_binary_function binary_function = {
-            .name = unit->scopes.items[subprogram->first_scope].function.name,
-            .entry = subprogram->entry,
-            .unit = unit,
-            .subprogram = subprogram,
-            .is_outlined = subprogram->is_outlined,
-            .lacks_lines = unit->lacks_first_lines};
+        pfk_binary_function binary_function = {.name = subprogram->own.function.name,
+                                               .entry = subprogram->entry,
+                                               .unit = unit,
+                                               .subprogram = subprogram,
+                                               .is_outlined = subprogram->is_outlined,
+                                               .lacks_lines = unit->lacks_first_lines};
         if (!add_function(job->symbol_index, binary_function))
             return false;
-        for (size_t j = 0; j < subprogram->span_count && !spans[j].scope; j++)
-            if (!add_claim(job, spans[j].range))
+        for (size_t j = 0; j < subprogram->range_count; j++)
+            if (!add_claim(job, unit->ranges.items[subprogram->first_range + j]))
                 return false;
     }
     return true;
@@ -71,8 +69,10 @@ static bool list_sequences(discovery *job)
 {
     const pfk_debug_info *debug = &job->symbol_index->debug;
     for (size_t i = 0; i < debug->unit_count; i++) {
-        const pfk_line_table *lines = &debug->units[i].lines;
-        for (size_t j = 0; debug->units[i].lacks_first_lines && j < lines->sequences.count; j++)
+        if (!debug->units[i].lacks_first_lines)
+            continue;
+        const pfk_line_table *lines = pfk_lines_of(&debug->units[i]);
+        for (size_t j = 0; j < lines->sequences.count; j++)
             if (!pfk_vec_push(&job->sequences, (pfk_sort_item){lines->sequences.items[j].key, i}))
                 return false;
     }
@@ -103,8 +103,9 @@ static bool symbol_lacks_lines(const discovery *job, const pfk_symbol *symbol)
     const pfk_sort_item *sequences = job->sequences.items;
     size_t before = pfk_count_below(sequences, job->sequences.count, symbol->address + 1);
     return is_rust_function(symbol->name) ||
-           (before && pfk_row_at(&job->symbol_index->debug.units[sequences[before - 1].value].lines,
-                                 symbol->address, NULL));
+           (before &&
+            pfk_row_at(pfk_lines_of(&job->symbol_index->debug.units[sequences[before - 1].value]),
+                       symbol->address, NULL));
 }
 
 static bool claim_symbols(discovery *job)
@@ -180,11 +181,11 @@ static bool mark_noreturn(pfk_symbol_index *symbol_index)
     return symbol_index->is_noreturn;
 }
 
-bool pfk_discover_binary_functions(pfk_symbol_index *symbol_index)
+bool pfk_discover_binary_functions(pfk_symbol_index *symbol_index, unsigned threads)
 {
     discovery job = {symbol_index};
-    bool ok = pfk_resolve_source_functions(&symbol_index->debug, symbol_index->pool,
-                                           &symbol_index->image, &symbol_index->probes) &&
+    bool ok = pfk_resolve_source_functions(&symbol_index->debug, &symbol_index->image,
+                                           &symbol_index->probes, threads) &&
               list_sequences(&job);
     for (size_t i = 0; ok && i < symbol_index->debug.unit_count; i++)
         ok = claim_subprograms(&job, &symbol_index->debug.units[i]);
@@ -194,6 +195,38 @@ bool pfk_discover_binary_functions(pfk_symbol_index *symbol_index)
     free(job.claims.list.items);
     free(job.sequences.items);
     return ok;
+}
+
+typedef struct preloading {
+    const pfk_symbol_index *symbol_index;
+    const uint8_t *wanted;
+} preloading;
+
+/* Binary functions ascend by unit. The first of a unit's reads them all, so no thread waits. */
+static bool preload_unit(void *context, unsigned worker, size_t first)
+{
+    (void)worker;
+    const preloading *job = context;
+    const pfk_binary_function *functions = job->symbol_index->binary_functions.items;
+    const pfk_unit *unit = functions[first].unit;
+    if (!unit || (first && functions[first - 1].unit == unit))
+        return true;
+    for (size_t i = first;
+         i < job->symbol_index->binary_functions.count && functions[i].unit == unit; i++) {
+        if (job->wanted && !job->wanted[functions[i].name])
+            continue;
+        pfk_inlining_of(&functions[i]);
+        pfk_lines_of(unit);
+    }
+    return true;
+}
+
+void pfk_preload_debug_info(const pfk_symbol_index *symbol_index, const uint8_t *wanted,
+                            unsigned threads)
+{
+    bool cannot_fail = pfk_for_each_item(symbol_index->binary_functions.count, 8, threads,
+                                         preload_unit, &(preloading){symbol_index, wanted});
+    (void)cannot_fail;
 }
 
 /* The slot that a stub jumps through, in `*slot`. */

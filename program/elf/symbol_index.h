@@ -19,9 +19,16 @@ typedef struct pfk_binary_function {
     bool lacks_lines; /* see pfk_program_function */
 } pfk_binary_function;
 
+/* These are for a binary function that has a unit. See pfk_inlining_in(). */
+
+static inline const pfk_inlining *pfk_inlining_of(const pfk_binary_function *binary_function)
+{
+    return pfk_inlining_in(binary_function->unit, binary_function->subprogram);
+}
+
 static inline const pfk_scope *pfk_scopes_of(const pfk_binary_function *binary_function)
 {
-    return binary_function->unit->scopes.items + binary_function->subprogram->first_scope;
+    return pfk_inlining_of(binary_function)->scopes;
 }
 
 /* Zero it to start. Once filled, any number of threads may read it. */
@@ -34,13 +41,20 @@ typedef struct pfk_symbol_index {
     PFK_VEC(pfk_range) ranges;      /* ascending within a binary function; no two overlap */
     PFK_VEC(pfk_sort_item) callees; /* by address: the name that a call to it goes by */
     uint8_t *is_noreturn;           /* by name id, below `name_end` */
-    uint32_t name_end;
+    uint32_t name_end; /* above the names of binary functions and probes, but not of all inlinees */
 } pfk_symbol_index;
 
 /*
  * Fill in the rest from the image, the debug information and the probes. False for lack of memory.
  */
-PFK_NODISCARD bool pfk_discover_binary_functions(pfk_symbol_index *symbol_index);
+PFK_NODISCARD bool pfk_discover_binary_functions(pfk_symbol_index *symbol_index, unsigned threads);
+
+/*
+ * Read, in parallel, the inlined calls and the lines of the functions that will be asked about.
+ * Those are the names for which `wanted` is not 0, or all if it is NULL. This only saves time.
+ */
+void pfk_preload_debug_info(const pfk_symbol_index *symbol_index, const uint8_t *wanted,
+                            unsigned threads);
 
 void pfk_symbol_index_free(pfk_symbol_index *symbol_index);
 

@@ -118,10 +118,10 @@ static bool read_entries(pfk_unwind_table *table, const pfk_elf *file,
     loaded_bytes in = {.address = section->header.sh_addr};
     if (!pfk_elf_read(section, &in.cursor, err))
         return false;
-    Elf_Data *data = elf_getdata(section->handle, NULL);
+    Elf_Data data = {(void *)in.cursor.at, ELF_T_BYTE, EV_CURRENT, pfk_cursor_left(&in.cursor)};
     for (Dwarf_Off at = 0, next; at < pfk_cursor_left(&in.cursor); at = next) {
         Dwarf_CFI_Entry entry;
-        int status = dwarf_next_cfi(file->header.e_ident, data, true, at, &next, &entry);
+        int status = dwarf_next_cfi(file->header.e_ident, &data, true, at, &next, &entry);
         if (status)
             return status > 0 || pfk_cursor_fail(&in.cursor, in.cursor.start + at, PFK_E_MALFORMED,
                                                  "%s", dwarf_errmsg(-1));

@@ -1,8 +1,6 @@
 /* Loading the binaries that correlated raw profiles need. */
 #include "program/instr/instrumented.h"
 
-#include <elfutils/libdwelf.h>
-
 pfk_section_extent pfk_extent_of(const pfk_elf *file, const char *name)
 {
     for (pfk_elf_section section = {0}; pfk_elf_next(file, &section);)
@@ -28,13 +26,12 @@ static bool keep_section(pfk_arena *arena, const pfk_elf *file, const char *name
 static bool describe(pfk_arena *arena, const pfk_elf *file, pfk_instrumented_binary *binary,
                      pfk_error *err)
 {
-    const void *id = NULL;
-    ssize_t id_size = dwelf_elf_gnu_build_id(file->elf, &id);
+    pfk_bytes id = pfk_elf_build_id(file);
     binary->counters = pfk_extent_of(file, "__llvm_prf_cnts");
     binary->bitmaps = pfk_extent_of(file, "__llvm_prf_bits");
     if (!binary->counters.size)
         return pfk_fail(err, PFK_E_MISMATCH, "this file is not instrumented: it has no counters");
-    if (!keep(arena, id, (size_t)PFK_MAX(id_size, 0), &binary->build_id, err) ||
+    if (!keep(arena, id.bytes, id.size, &binary->build_id, err) ||
         !keep_section(arena, file, "__llvm_covdata", &binary->records, err) ||
         !keep_section(arena, file, "__llvm_covnames", &binary->names, err) ||
         (!binary->records.size && !pfk_read_counter_variables(file, arena, binary, err)))
@@ -53,6 +50,7 @@ static bool add_binary(pfk_correlator *correlator, const char *path, pfk_error *
     pfk_input *input;
     pfk_elf file = {0};
     bool ok = pfk_input_open(path, &input, err) && pfk_elf_open(&file, input, err) &&
+              pfk_elf_check_runnable(&file, NULL, err) &&
               describe(&correlator->arena, &file,
                        &correlator->binaries.items[correlator->binaries.count - 1], err);
     pfk_elf_close(&file);

@@ -176,6 +176,7 @@ bool pfk_read_instrumented(pfk_program *program, pfk_input *input, const char *p
     pfk_profile *shapes = pfk_profile_new(&pfk_instr_family, program->pool);
     bool ok =
         (shapes || pfk_fail_memory(err)) && pfk_elf_open(&file, input, err) &&
+        pfk_elf_check_runnable(&file, NULL, err) &&
         read_shapes(program, shapes, &file, &placed, err) &&
         (!options->source_lines ||
          map_lines(program, shapes, &file, input, path, *options, &placed, err)) &&

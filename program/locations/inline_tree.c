@@ -73,7 +73,7 @@ bool pfk_instance_of_node(pfk_inline_tree *tree, uint32_t node, uint32_t *instan
 static bool add_scopes(pfk_inline_tree *tree, const pfk_binary_function *binary_function)
 {
     const pfk_scope *scopes = pfk_scopes_of(binary_function);
-    size_t count = binary_function->subprogram->scope_count;
+    size_t count = pfk_inlining_of(binary_function)->scope_count;
     if (!pfk_vec_reserve(&tree->scope_instances, count))
         return false;
     uint32_t *instances = tree->scope_instances.items;
@@ -114,9 +114,8 @@ static void close_spans(pfk_ids *stack, const pfk_scope_range *spans, uint64_t a
 static bool find_origins(pfk_inline_tree *tree, const pfk_binary_function *binary_function,
                          const pfk_instructions *code)
 {
-    const pfk_scope_range *spans =
-        binary_function->unit->spans.items + binary_function->subprogram->first_span;
-    size_t count = binary_function->subprogram->span_count;
+    const pfk_scope_range *spans = pfk_inlining_of(binary_function)->spans;
+    size_t count = pfk_inlining_of(binary_function)->span_count;
     if (!pfk_vec_reserve(&tree->span_order, count))
         return false;
     pfk_sort_item *order = tree->span_order.items;
@@ -134,7 +133,7 @@ static bool find_origins(pfk_inline_tree *tree, const pfk_binary_function *binar
                 !open_span(stack, (uint32_t)order[next].value))
                 return false;
         uint32_t scope = stack->count ? spans[stack->items[stack->count - 1]].scope : 0;
-        row = pfk_row_at(&binary_function->unit->lines, address, row);
+        row = pfk_row_at(pfk_lines_of(binary_function->unit), address, row);
         tree->origins.items[i] = (pfk_origin){scope, tree->scope_instances.items[scope], row};
     }
     stack->count = 0;

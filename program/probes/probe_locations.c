@@ -35,7 +35,8 @@ static bool locate_call(pfk_locator *locator, uint32_t instance, uint32_t *site)
 static bool locate_inlined_calls(pfk_locator *locator)
 {
     const pfk_binary_function *binary_function = locator->binary_function;
-    for (size_t i = 1; binary_function->unit && i < binary_function->subprogram->scope_count; i++) {
+    for (size_t i = 1; binary_function->unit && i < pfk_inlining_of(binary_function)->scope_count;
+         i++) {
         uint32_t site;
         if (!locate_call(locator, locator->tree.scope_instances.items[i], &site))
             return false;

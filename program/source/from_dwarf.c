@@ -16,7 +16,7 @@ pfk_source_function pfk_source_function_of(const pfk_mapped_code *code, uint32_t
                                     .file.name = pfk_declared_file(debug, declared)};
     if (!function.file.name)
         return function;
-    const pfk_line_table *table = &debug->units[declared->unit].lines;
+    const pfk_line_table *table = pfk_lines_of(&debug->units[declared->unit]);
     const uint8_t *checksum = table->checksums.items[declared->file];
     function.file.directory = table->directory;
     function.file.has_checksum = checksum;
@@ -29,7 +29,7 @@ pfk_code_line pfk_position_of(const pfk_mapped_code *code, size_t instruction)
 {
     const pfk_origin *origin = &code->tree.origins.items[instruction];
     const pfk_declaration *function = &pfk_scopes_of(code->binary_function)[origin->scope].function;
-    const pfk_ids *files = &code->binary_function->unit->lines.files;
+    const pfk_ids *files = &pfk_lines_of(code->binary_function->unit)->files;
     const pfk_line_row *row = origin->row;
     if (!row || row->line < function->line || row->file >= files->count ||
         !pfk_is_same_file_name(code->symbol_index->pool, files->items[row->file],
@@ -90,7 +90,7 @@ static bool map_scopes(const pfk_mapped_code *code)
     const pfk_scope *scopes = pfk_scopes_of(code->binary_function);
     uint32_t first_copy = (uint32_t)code->map->copies.count + 1;
     job->functions.count = 0;
-    for (uint32_t i = 0; i < code->binary_function->subprogram->scope_count; i++) {
+    for (uint32_t i = 0; i < pfk_inlining_of(code->binary_function)->scope_count; i++) {
         pfk_source_function function = pfk_source_function_of(code, i);
         uint32_t number =
             pfk_declare_source_function(code->map, code->symbol_index->pool, &function);
@@ -204,7 +204,8 @@ bool pfk_map_binary(pfk_binary *reader, pfk_program *program, pfk_error *err)
     mapping job = {.with_addresses = options->machine_code};
     bool is_indexed = options->machine_code != PFK_MACHINE_CODE_ONLY || options->machine_sources;
     bool ok = (is_indexed || pfk_index_binary(reader, err)) &&
-              pfk_map_each_function(reader, &program->source_map, map_function, &job, err);
+              pfk_map_each_function(reader, &program->source_map, map_function, &job, err) &&
+              pfk_check_loaded(&reader->symbol_index.debug, err);
     free(job.functions.items);
     free(job.probes.items);
     return ok;

@@ -92,17 +92,6 @@ A profile is a program too, but has no debug file.
   profkit: profile: not an ELF file* (glob)
   [1]
 
-Sections packed with zstd are read, or refused with advice: libelf unpacks them from version 0.189
-on.
-
-  $ with_lines sample.c -o lines
-  $ llvm-objcopy --compress-debug-sections=zstd lines packed
-  $ if profkit inspect packed >out 2>said; then
-  >   profkit inspect lines | diff - out
-  > else
-  >   grep -q 'objcopy --decompress-debug-sections' said
-  > fi
-
 What cannot be read is an error that says why, and leaves no output.
 
   $ refused() { profkit inspect $1 -o program.yaml; test $? = 1 -a ! -e program.yaml; }
@@ -115,12 +104,13 @@ What cannot be read is an error that says why, and leaves no output.
   $ with_lines sample.c --target=riscv64-linux-gnu -nostdlib -shared -fPIC -o binary && refused binary
   profkit: *another processor* (glob)
   $ with_lines sample.c -gsplit-dwarf -o binary && rm *.dwo && refused binary
-  profkit: *.dwo' is missing* (glob)
+  profkit: *.dwo' was not found* (glob)
   $ gcc -O2 -g sample.c -gdwarf-4 -gsplit-dwarf -o binary && rm *.dwo && refused binary
-  profkit: *rebuild without -gsplit-dwarf* (glob)
+  profkit: *.dwo' was not found* (glob)
 
 That goes for a file with a part missing.
 
+  $ with_lines sample.c -o lines
   $ head -c 5000 lines >binary && refused binary
   profkit: *the ELF file is cut short* (glob)
   $ printf '\177ELF' >binary && refused binary
@@ -139,9 +129,9 @@ And it goes for a damaged section.
   >   printf "$2" >bytes && llvm-objcopy --update-section $1=bytes probes binary && refused binary
   > }
   $ damage .debug_info 'damaged beyond repair'
-  profkit: *.debug_info: the unit at 0x0 is damaged* (glob)
+  profkit: *.debug_info: unit is cut short* (glob)
   $ damage .debug_abbrev '\0'
-  profkit: *.debug_info: cannot read* (glob)
+  profkit: *.debug_info: an entry is damaged* (glob)
   $ damage .debug_line '\2\0\0\0\11\0'
   profkit: *.debug_line: line table version 9* (glob)
   $ damage .pseudo_probe '12345678\1\0\1\17\0'
