@@ -13,6 +13,7 @@ import fit
 import overlap
 import sparse
 import speedup
+import timer
 from builds import Builder
 from cases import CASES
 from options import Options
@@ -66,7 +67,12 @@ PARTS = {
         bolt.report_remap,
     ),
     "infer": Part("BOLT's profiles after inference", "libraries", bolt.report_infer),
-    "timer": Part("block counts of profiles from a timer", "libraries", overlap.report_timer),
+    "timer": Part(
+        "run time and size with timer profiles, beside branch records",
+        "lua tree-sitter sqlite mujs pugixml",
+        timer.report,
+    ),
+    "timer-overlap": Part("block counts of timer profiles", "libraries", overlap.report_timer),
     "sparse": Part("run time with profiles of few samples", "lua tree-sitter", sparse.report),
     "fit-sample": Part(
         "refit remap/match/tuning.h in place; only if named",
@@ -97,7 +103,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="./dev bench accuracy",
         description=__doc__,
-        epilog="parts:\n" + "".join(f"  {n:12}{part.summary}\n" for n, part in PARTS.items()),
+        epilog="parts:\n" + "".join(f"  {n:15}{part.summary}\n" for n, part in PARTS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     build = HERE.parents[1] / "build"
@@ -105,7 +111,9 @@ def parse_arguments() -> argparse.Namespace:
     add("parts", nargs="*", metavar="PART", help="default: all")
     add("--cases", type=words, default=[], help="programs or groups, as in lua,libraries")
     add("--modes", type=words, default=["line", "probe"], help="line, probe or both")
-    add("--columns", type=words, default=[], help="of llvm, renamed, remap and diff")
+    add(
+        "--columns", type=words, default=[], help="of llvm, renamed, remap, diff, stacks, no-stacks"
+    )
     add("--old-versions", type=words, default=[], help="only the steps from these")
     add("--constants", type=words, default=[], help="refit only these")
     add("--rounds", type=int, default=0, help="also take CPU times: the least of so many runs")

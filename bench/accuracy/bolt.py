@@ -100,7 +100,7 @@ def report_infer(builders: list[Builder], _: Options) -> list[str]:
     columns = ["CFG discontinuity", "Call graph gap", "Flow gap", "Overlap", "Overlap from a timer"]
     start_table("BOLT's profiles before and after inference", ["Case"], columns)
     for builder in builders:
-        build = relocatable(builder, builder.case.steps[-1].new)
+        build = relocatable(builder, builder.case.latest)
         store, program = builder.store, build / "program"
         branches, timer = (
             store.output_of("generate {0} --program {1} --to fdata", [samples, program])

@@ -23,6 +23,7 @@ WARN_OF_ALL_MISMATCHES = "-no-pgo-warn-mismatch-comdat-weak=false"
 DUMP_IR = "-print-after=ctx-instr-gen -ir-dump-directory=$OUT/ir"
 REMAP = "remap {0} --old-program {1} --program {2}"
 TIMER_RATE = 20_000  # samples a second
+PERF_SCRIPT = "perf script -i data --comms program --hide-call-graph"
 
 
 @dataclass(frozen=True)
@@ -191,23 +192,30 @@ class Builder:
 
         return made(build / f"sampled-{seed}", fill) / "profile"
 
-    def timer_samples(self, build: Path, count: int) -> Path:
-        """The text of `perf script` for that many samples, picked evenly from training runs."""
+    def timer_recording(self, build: Path, count: int) -> Path:
+        """A perf.data with stacks, of as many training runs as give at least that many samples."""
 
         def fill(folder: Path) -> None:
-            runs = 1
-            while True:
+            runs, taken = 1, 0
+            while taken < count:
                 loop = f"for _ in $(seq {runs}); do {build}/program {self.case.train}; done"
-                record = f"perf record -q -N -e cpu-clock:u -F {TIMER_RATE} -o {folder}/data"
+                record = f"perf record -q -N -g -e cpu-clock:u -F {TIMER_RATE} -o {folder}/data"
                 shell(f"{record} sh -ec '{loop}'", self.inputs())
-                script = "perf script -i data --show-mmap-events --comms program -F pid,ip; rm data"
-                lines = shell(script, folder).stdout.splitlines(keepends=True)
-                samples = [n for n, line in enumerate(lines) if "PERF_RECORD" not in line]
-                if len(samples) >= count:
-                    break
-                if not samples:
+                taken = int(shell(f"{PERF_SCRIPT} -F pid | wc -l; rm -f data.old", folder).stdout)
+                if not taken:
                     raise Failed(f"perf took no samples of {build}/program")
-                runs = runs * count * 6 // (5 * len(samples)) + 1
+                runs = runs * count * 11 // (10 * taken) + 1
+
+        return made(build / f"recorded-{count}", fill) / "data"
+
+    def timer_samples(self, build: Path, count: int) -> Path:
+        """The text of `perf script` for that many samples without stacks, picked evenly."""
+
+        def fill(folder: Path) -> None:
+            script = f"{PERF_SCRIPT} --show-mmap-events -F pid,ip"
+            text = shell(script, self.timer_recording(build, count).parent).stdout
+            lines = text.splitlines(keepends=True)
+            samples = [n for n, line in enumerate(lines) if "PERF_RECORD" not in line]
             dropped = {*samples} - {samples[n * len(samples) // count] for n in range(count)}
             kept = (line for n, line in enumerate(lines) if n not in dropped)
             (folder / "script").write_text("".join(kept))

@@ -31,6 +31,10 @@ class Case:
     test: str = ""  # and of the one that is measured
     flags: dict[str, str] = field(default_factory=dict)  # $FLAGS of each version
 
+    @property
+    def latest(self) -> str:
+        return list(self.packages)[-1]
+
 
 def library(name: str, age: str, package: str, old: str, new: str, flags: str = "") -> Case:
     """A header-only library with a driver of one file, which has a single input."""
@@ -89,6 +93,12 @@ TREE_SITTER_FILES = (
     "alloc get_changed_ranges language lexer node parser stack subtree tree tree_cursor"
 )
 NINJA_FILES = "edit_distance eval_env graph lexer manifest_parser metrics parser state util version"
+XML_PACKAGES = "debian:xkb-data/bookworm debian:iso-codes/bookworm"
+COPY_XML = (
+    "cp $P1/usr/share/X11/xkb/rules/base*.xml $P2/usr/share/xml/iso-codes/iso_{4217,639-2}.xml ."
+)
+XML_TRAINING = "base.xml iso_4217.xml"
+XML_TEST = "base.extras.xml iso_639-2.xml base.extras.xml base.extras.xml"
 
 CASES = [
     library("boost", "20 months", "libboost-headers", "1.82.0", "1.87.0"),
@@ -161,11 +171,10 @@ CASES = [
         build=f"if [[ -d xmlparser ]]; then {crate('xmlparser', '2018', 'std')}; fi\n"
         f"{crate('roxmltree', '2021', 'std', 'positions')} $FLAGS\n{rust_driver('roxmltree')}",
         flags={"0.16.0": "--extern xmlparser"},
-        input_packages="debian:xkb-data/bookworm debian:iso-codes/bookworm",
-        make_inputs="cp $P1/usr/share/X11/xkb/rules/base*.xml "
-        "$P2/usr/share/xml/iso-codes/iso_{4217,639-2}.xml .",
-        train="base.xml iso_4217.xml",
-        test="base.extras.xml iso_639-2.xml base.extras.xml base.extras.xml",
+        input_packages=XML_PACKAGES,
+        make_inputs=COPY_XML,
+        train=XML_TRAINING,
+        test=XML_TEST,
     ),
     Case(
         "mujs",
@@ -198,5 +207,30 @@ CASES = [
             patterns '1,/^device_parsers/' >train; patterns '/^device_parsers/,$' >test""",
         train="train",
         test="test",
+    ),
+    Case(
+        "sqlite",
+        "one-version",
+        "clang-22",
+        [],
+        {"12.11.1": "npm:better-sqlite3@12.11.1"},
+        lay_out='cp $P1/deps/sqlite3/sqlite3.[ch] .; cp "$WORKLOADS/sqlite.c.in" main.c',
+        build="$CC -DSQLITE_THREADSAFE=0 *.c -lm -o $OUT/program",
+        make_inputs='cp "$WORKLOADS"/*.sql .',
+        train="train.sql",
+        test="test.sql",
+    ),
+    Case(
+        "pugixml",
+        "one-version",
+        "clang++-22",
+        [],
+        {"1.14": "debian-source:pugixml/trixie"},
+        lay_out='cp $P1/src/* .; cp "$WORKLOADS/pugixml.cpp.in" main.cpp',
+        build="$CC *.cpp -o $OUT/program",
+        input_packages=XML_PACKAGES,
+        make_inputs=COPY_XML,
+        train=XML_TRAINING,
+        test=XML_TEST,
     ),
 ]

@@ -41,7 +41,7 @@ def llvm_profile(builder: Builder, build: Path, mode: str, seed: int) -> Path:
 
 def judge_of(builder: Builder, mode: str) -> Judge:
     """The case has to be one file."""
-    version, flags = builder.case.steps[-1].new, FLAGS[mode]
+    version, flags = builder.case.latest, FLAGS[mode]
     ir = builder.build(
         version, f"{flags} -gline-tables-only -Xclang -disable-llvm-passes -emit-llvm -c"
     )
@@ -109,7 +109,7 @@ def report_timer(builders: list[Builder], options: Options) -> list[str]:
     for builder in builders:
         cells = []
         for mode in options.modes:
-            build = builder.build(builder.case.steps[-1].new, FLAGS[mode])
+            build = builder.build(builder.case.latest, FLAGS[mode])
             inputs = [builder.timer_samples(build, SAMPLES), build / "program"]
             profile = builder.store.output_of("generate {0} --program {1} --text", inputs)
             cells.append(f"{judge_of(builder, mode).overlap(profile, NO_SALVAGE):.3f}")

@@ -17,7 +17,7 @@ def branch_samples(builder: Builder, build: Path, count: int) -> Path:
 
 
 def change_with(builder: Builder, mode: str, timer: bool, count: int) -> float:
-    version = builder.case.steps[-1].new
+    version = builder.case.latest
     plain = builder.with_samples(version, mode)
     samples = (
         builder.timer_samples(plain, count) if timer else branch_samples(builder, plain, count)

@@ -20,6 +20,8 @@ from tables import row, start_table
 
 MISMATCH = re.compile(r"hash mismatch|control flow change|[Ii]nconsistent number|counter mismatch")
 
+Savings = dict[str, dict[str, float]]  # the share that each build saves, by measure and column
+
 
 @dataclass
 class Row:
@@ -124,8 +126,7 @@ def production_rows(builder: Builder, options: Options) -> Iterator[Row]:
         yield sample_row(builder, options, mode, step.age, (step.old, step.new), lto=True)
 
 
-def measure(result: Row, rounds: int) -> dict[str, dict[str, float]]:
-    """The share that each build saves, by measure and column."""
+def measure(result: Row, rounds: int) -> Savings:
     builder = result.builder
     counts = {
         column: builder.run(build, builder.case.test) for column, build in result.builds.items()
@@ -161,12 +162,15 @@ def share_kept(savings: list[dict[str, float]], column: str) -> str:
     return f"{sum(saved[column] for saved in rows) / gain:.0%}" if gain > 0 else "-"
 
 
-def print_gains(
-    labels: list[str], rows: list[dict[str, dict[str, float]]], columns: list[str]
-) -> None:
+def gain_cells(rows: list[Savings], columns: list[str]) -> list[str]:
+    """What the fresh profile saves in the mean, and the share of that which each column keeps."""
     measures = [[savings[name] for savings in rows] for name in rows[0]]
     fresh = " / ".join(f"{fmean(saved['fresh'] for saved in each):.1%}" for each in measures)
-    row(*labels, fresh, *(" / ".join(share_kept(each, c) for each in measures) for c in columns))
+    return [fresh, *(" / ".join(share_kept(each, c) for each in measures) for c in columns)]
+
+
+def measures_of(options: Options) -> str:
+    return "instructions / taken branches" + " / CPU time" * bool(options.rounds)
 
 
 def report_gains(
@@ -178,19 +182,18 @@ def report_gains(
 ) -> list[str]:
     """Prints the table. Returns what went wrong."""
     columns = ["stale", *filter(options.wants, columns)]
-    measures = "instructions / taken branches" + " / CPU time" * bool(options.rounds)
-    start_table(f"{title}: {measures}", ["Program", "Step"], ["fresh saves", *columns])
-    groups: dict[str, list[dict[str, dict[str, float]]]] = {}
+    start_table(f"{title}: {measures_of(options)}", ["Program", "Step"], ["fresh saves", *columns])
+    groups: dict[str, list[Savings]] = {}
     faults = []
     for builder in builders:
         for result in experiment(builder, options):
             savings = measure(result, options.rounds)
-            print_gains([builder.case.name, result.label], [savings], columns)
+            row(builder.case.name, result.label, *gain_cells([savings], columns))
             if result.total:
                 groups.setdefault(result.total, []).append(savings)
             faults += faults_of(result, options)
     for group, rows in groups.items():
-        print_gains([f"**{group}**", ""], rows, columns)
+        row(f"**{group}**", "", *gain_cells(rows, columns))
     return faults
 
 
@@ -221,7 +224,7 @@ def report_unchanged(builders: list[Builder], options: Options) -> list[str]:
         ["onto plain", "onto PGO", "onto LTO", "onto both"],
     )
     for builder, mode in itertools.product(builders, options.modes):
-        version = builder.case.steps[-1].new
+        version = builder.case.latest
         plain = builder.with_samples(version, mode)
         builds = {
             "plain": plain,
