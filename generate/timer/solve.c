@@ -1,220 +1,169 @@
 /*
- * Estimates the block counts of one function from its timer samples, by min-cost flow.
- *
- * Each block gets a low, a middle and a high estimate from its samples, and a fourth from its
- * callers or callees. The solver knows one estimate for a node, so the block becomes a row of four
- * nodes. Each adds a V-shaped cost, which makes the block's cost convex and piecewise linear.
+ * Estimates the flows of one function by iteratively reweighted maximum likelihood. Before each
+ * step, the samples and the prior are turned into a Poisson observation of each arc, with weights
+ * that depend on the flows so far. The constants were fitted; see docs/methods/timer.md.
  */
 #include "generate/timer/timing.h"
 
-#include "infer/solver/timer_samples.h"
+#include <math.h>
 
-enum {
-    ESTIMATES = 3,
-    ROW = ESTIMATES + 1,
-    NEIGHBOURS = 10, /* blocks on either side that tell how fast the code around runs */
+/* An instruction's mean samples for a flow of 1, and their relative variance from place to place.
+ */
+typedef struct skid {
+    double length, variance;
+} skid;
+
+static const skid skids[PFK_SKID_CLASSES] = {
+    [PFK_AFTER_QUICK] = {0.7, 2},
+    [PFK_AFTER_STORE] = {1.6, 1},
+    [PFK_AFTER_WAIT] = {3.6, 3},
+    [PFK_AFTER_DIVISION] = {10, 3},
+    [PFK_AFTER_MOVE] = {1.5, 0.75},
+    [PFK_AFTER_CALL] = {0.7, 0.75},
+    [PFK_AFTER_BRANCH] = {0.15, 30},
+    [PFK_AFTER_REFILL] = {1.6, 3},
+    [PFK_AFTER_REFILL_AND_WAIT] = {2, 7.2},
 };
-
+/* What a block's second instruction waits longer, if the branch to the block is mispredicted. */
+static const double misprediction_length = 5;
+/* The relative variance of a whole block's speed. */
+static const double block_variance = 0.05;
 /*
- * An instruction that stalls has more samples than its count explains. They are damped
- * logarithmically above `stall_floor` plus `stall_factor` times the samples that it should have.
+ * Code that runs seldom misses the caches. It takes up to `cold_slowdown` times longer, and half of
+ * that where an instruction has the share `cold_share` of all samples.
  */
-static const double stall_floor = 8, stall_factor = 6;
-/* For samples_of(): the share of samples that damping leaves, and the block length, in usual code.
- */
-static const double usual_smoothness = 0.7, usual_length = 3, length_power = 0.2;
+static const double cold_slowdown = 5, cold_share = 5e-7, cold_power = 1.5;
+/* An instruction's samples are damped logarithmically above a floor plus a multiple of its due. */
+static const double stall_floor = 4.5, stall_factor = 1.5;
 /*
- * How far the low and high estimates are from the middle: for Poisson noise, in the square root of
- * the samples; and for the unknown speed of the code, in their logarithm.
+ * The prior of a branch is worth this many samples. It fades for a branch that has both under
+ * `faint_flow` and under `faint_share` of the function's entries, so that rare code can shrink.
  */
-static const double noise_spread = 0.64, speed_spread = 0.5;
-/* An arm of a branch is clearly cold if it is this long, and its samples are this much sparser. */
-static const double shortest_cold_arm = 4, cold_arm_ratio = 20;
-static const double lowering_penalty =
-    1.2; /* the cost of lowering a count, over that of raising it */
-static const double about_as_often = 1.25; /* the factor within which two counts are alike */
+static const double prior_samples = 0.25, faint_flow = 2, faint_share = 0.13;
+/* Each arc is held to its flow so far by this many samples, which keeps a step well defined. */
+static const double inertia = 0.01;
+/* Such an arc gets next to no flow, unless there is no other way. */
+static const pfk_observation leak = {1e-5, 1000};
 
-/* The first four are prefix sums, over the blocks before this one. */
-typedef struct pfk_block_samples {
-    double all, smooth;      /* samples as recorded, and with stalls damped */
-    double runs, run_length; /* the counts of the last pass, and those times the lengths */
-    double useful;           /* this block's damped samples, each weighted by its worth */
-} block_samples;
-
-static double damped(double samples, double fair_share)
+static double damped(double samples, double expected)
 {
-    double ceiling = stall_floor + stall_factor * fair_share;
+    double ceiling = stall_floor + stall_factor * expected;
     return ceiling * log1p(samples / ceiling);
 }
 
-static void damp_stalls(block_samples *samples, const pfk_timed_function *timed, bool is_first_pass)
+/*
+ * Quasi-likelihood: samples that vary more than a Poisson count would are weighted down by the
+ * ratio of the variances. `mispredicted` is a share of the block's runs.
+ */
+static pfk_observation observe_block(const pfk_timed_block *block, double flow, double mispredicted,
+                                     double all_samples)
 {
-    samples[0] = (block_samples){0};
-    for (uint32_t b = 0; b < timed->block_count; b++) {
-        const pfk_timed_block *block = &timed->blocks[b];
-        double share = block->flow.count / PFK_COUNT_PER_SAMPLE;
-        samples[b + 1] =
-            (block_samples){samples[b].all, samples[b].smooth, samples[b].runs + block->flow.count,
-                            samples[b].run_length + block->flow.count * block->length};
-        for (uint32_t i = 0; i < block->sampled_count; i++) {
-            pfk_timed_instruction hit = block->sampled[i];
-            samples[b].useful +=
-                hit.worth *
-                (is_first_pass ? hit.samples : damped(hit.samples, share * hit.length / hit.worth));
-            samples[b + 1].all += hit.samples;
-            samples[b + 1].smooth += is_first_pass ? hit.samples : damped(hit.samples, share);
-        }
+    double slowdown = 1 + cold_slowdown / (1 + pow(flow / (cold_share * all_samples), cold_power));
+    double lengths[PFK_SKID_CLASSES];
+    double weights[PFK_SKID_CLASSES];
+    pfk_observation sum = {0};
+    for (int i = 0; i < PFK_SKID_CLASSES; i++) {
+        bool refills = i == PFK_AFTER_REFILL || i == PFK_AFTER_REFILL_AND_WAIT;
+        lengths[i] =
+            slowdown * skids[i].length + (refills ? mispredicted * misprediction_length : 0);
+        weights[i] = 1 / (1 + flow * lengths[i] * skids[i].variance);
+        sum.length += weights[i] * lengths[i] * block->instructions[i];
     }
+    for (uint32_t i = 0; i < block->sampled_count; i++) {
+        pfk_timed_instruction hit = block->sampled[i];
+        sum.samples += weights[hit.skid] * damped(hit.samples, flow * lengths[hit.skid]);
+    }
+    double weight = 1 / (1 + flow * sum.length * block_variance);
+    return (pfk_observation){weight * sum.samples, weight * sum.length};
 }
 
 /*
- * A block's samples, corrected for the speed of the code around it. That code is slow if a few
- * instructions take most of the time, or if its blocks are short.
+ * A Dirichlet prior on the shares of a block's choices, with their sum held at its present value.
+ * A choice is taken to be mispredicted as often as the others are made; that flow is added to
+ * `mispredicted`, by block.
  */
-static double samples_of(const block_samples *samples, uint32_t count, uint32_t b)
+static void observe_choices(const pfk_timed_function *timed, const pfk_timed_block *block,
+                            pfk_observation *observed, double *mispredicted)
 {
-    const block_samples *first = &samples[b - PFK_MIN(b, NEIGHBOURS)];
-    const block_samples *end = &samples[PFK_MIN(count, b + NEIGHBOURS)];
-    double smoothness = (1 + end->smooth - first->smooth) / (1 + end->all - first->all);
-    double length = (usual_length + fmax(end->run_length - first->run_length, 0)) /
-                    (1 + fmax(end->runs - first->runs, 0));
-    return samples[b].useful * smoothness / usual_smoothness *
-           pow(length / usual_length, length_power);
-}
-
-/* The cost per unit of leaving an estimate. It grows sublinearly with the length of the code that
- * the estimate rests on, since the errors of neighbouring instructions are correlated. */
-static int32_t unit_cost(double length)
-{
-    return 1 + (int32_t)PFK_MIN(160 * pow(length, 0.7), 1e6);
-}
-
-static void fill_row(pfk_flow_block *row, const pfk_timed_block *block, double samples)
-{
-    int32_t cost = unit_cost(block->length);
-    for (int i = 0; i < ESTIMATES; i++) {
-        double root = fmax(sqrt(samples + 0.1) + (i - 1) * noise_spread, 0);
-        double estimate = samples > 0
-                              ? pfk_count_from_samples(root * root * exp((i - 1) * speed_spread),
-                                                       block->length, PFK_COUNT_PER_SAMPLE)
-                              : 0;
-        row[i] = block->first ? (pfk_flow_block){{pfk_rounded_count(estimate), true},
-                                                 .cost = {cost, (int32_t)(cost * lowering_penalty)}}
-                              : (pfk_flow_block){0};
+    const pfk_timed_arc *arcs = timed->graph.arcs;
+    uint32_t end = block->first_choice + block->choice_count;
+    double total = 0;
+    for (uint32_t i = block->first_choice; i < end; i++)
+        total += arcs[i].flow;
+    double faint = fmin(faint_flow, faint_share * pfk_entries_of(timed));
+    double strength = block->choice_count > 1 ? prior_samples * total / (total + faint) : 0;
+    for (uint32_t i = block->first_choice; i < end; i++) {
+        observed[i] = (pfk_observation){strength * arcs[i].prior, strength / total};
+        if (arcs[i].to % 2)
+            mispredicted[arcs[i].to / 2] += arcs[i].flow * (1 - arcs[i].flow / total);
     }
-    cost = ESTIMATES * unit_cost(block->hint.length);
-    row[ESTIMATES] =
-        block->hint.length > 0
-            ? (pfk_flow_block){{pfk_rounded_count(block->hint.count), true}, .cost = {cost, cost}}
-            : (pfk_flow_block){0};
-    row[ESTIMATES].is_exit = block->leaves;
 }
 
-static double raw_samples(const block_samples *samples, uint32_t b)
+/* The prior says nothing of the scale, which is therefore solved for directly. */
+static void observe(pfk_timed_function *timed, double all_samples, pfk_observation *observed,
+                    double *mispredicted)
 {
-    return samples[b + 1].all - samples[b].all;
-}
-
-/*
- * Where the blocks around a branch ran more often than its arms seem to, the solver would send the
- * surplus down the shorter arm, even one that clearly hardly ran. So make exceeding the high
- * estimate of such an arm cost more than any count of the other does.
- */
-static void protect_cold_arm(pfk_flow_graph *graph, const pfk_timed_function *timed,
-                             const block_samples *samples, uint32_t cold, uint32_t hot)
-{
-    const pfk_timed_block *blocks = timed->blocks;
-    if (blocks[cold].length < shortest_cold_arm ||
-        raw_samples(samples, hot) * blocks[cold].length <
-            cold_arm_ratio * (raw_samples(samples, cold) + 1) * blocks[hot].length)
-        return;
-    pfk_flow_cost *cost = &graph->blocks[cold * ROW + ESTIMATES - 1].cost;
-    cost->raise = PFK_MAX(cost->raise, ESTIMATES * (unit_cost(blocks[hot].length) +
-                                                    unit_cost(blocks[hot].hint.length)));
-}
-
-/* The edges of the function's CFG come first, in their order. */
-static void build_graph(pfk_timer *timer, const pfk_timed_function *timed, pfk_flow_graph *graph)
-{
-    *graph =
-        (pfk_flow_graph){timer->blocks.items, timer->edges.items, (size_t)timed->block_count * ROW};
-    for (const pfk_edge *edge = timed->edges; edge < timed->edges + timed->edge_count; edge++)
-        graph->edges[graph->edge_count++] =
-            (pfk_flow_edge){.from = edge->from * ROW + ROW - 1, .to = edge->to * ROW};
+    pfk_timed_arc *arcs = timed->graph.arcs;
+    memset(mispredicted, 0, timed->block_count * sizeof *mispredicted);
+    for (uint32_t b = 0; b < timed->block_count; b++)
+        observe_choices(timed, &timed->blocks[b], observed, mispredicted);
+    observed[timed->entry_arc] = timed->hint;
+    pfk_observation all = {timed->hint.samples, timed->hint.length * pfk_entries_of(timed)};
     for (uint32_t b = 0; b < timed->block_count; b++) {
-        fill_row(graph->blocks + (size_t)b * ROW, &timed->blocks[b],
-                 samples_of(timer->samples.items, timed->block_count, b));
-        for (uint32_t node = b * ROW; node < b * ROW + ROW - 1; node++)
-            graph->edges[graph->edge_count++] = (pfk_flow_edge){.from = node, .to = node + 1};
-    }
-    for (size_t e = 1; e < timed->edge_count; e++) {
-        const pfk_edge *arms = &timed->edges[e - 1];
-        if (arms[0].from != arms[1].from)
-            continue;
-        protect_cold_arm(graph, timed, timer->samples.items, arms[0].to, arms[1].to);
-        protect_cold_arm(graph, timed, timer->samples.items, arms[1].to, arms[0].to);
-    }
-    graph->blocks[(size_t)timed->entry * ROW].is_entry = true;
-}
-
-/* A block on no path from the entry to an exit, such as a landing pad, keeps its middle estimate.
- */
-static void take_flows(pfk_timed_function *timed, const pfk_flow_graph *graph)
-{
-    for (size_t b = 0; b < timed->block_count; b++) {
-        const pfk_flow_count *middle = &graph->blocks[b * ROW + ESTIMATES / 2].count;
-        double count = (double)(middle->on_path ? middle->flow : middle->weight);
-        timed->blocks[b].flow = (struct pfk_block_flow){count, count};
-    }
-    timed->entries = timed->blocks[timed->entry].flow.count;
-    for (size_t e = 0; e < timed->edge_count; e++) {
-        double flow = (double)graph->edges[e].count.flow;
-        timed->blocks[timed->edges[e].from].flow.exits -= flow;
-        timed->entries -= timed->edges[e].to == timed->entry ? flow : 0;
-    }
-}
-
-/* Set `path_length` and each `peer_length`, which weigh the hints of the next pass. */
-static bool measure_lengths(pfk_timer *timer, pfk_timed_function *timed)
-{
-    pfk_sort_item *by_count = timer->by_count.items;
-    size_t count = timed->block_count;
-    timed->path_length = 0;
-    for (size_t b = 0; b < count; b++) {
         const pfk_timed_block *block = &timed->blocks[b];
-        by_count[b] = (pfk_sort_item){pfk_rounded_count(block->flow.count), b};
-        if (block->flow.count > 0 && block->flow.count <= timed->entries)
-            timed->path_length += block->length * block->flow.count / timed->entries;
+        observed[b] = observe_block(block, arcs[b].flow, fmin(mispredicted[b] / arcs[b].flow, 1),
+                                    all_samples);
+        pfk_observe(&observed[b], block->hint.samples, block->hint.length);
+        pfk_observe(&all, observed[b].samples, observed[b].length * arcs[b].flow);
     }
-    if (!pfk_sort(by_count, count))
+    double scale = all.samples / all.length;
+    for (uint32_t i = 0; i <= timed->entry_arc; i++) {
+        arcs[i].flow *= scale;
+        arcs[i].slope /= scale;
+        observed[i].length /= i >= timed->block_count && i < timed->entry_arc ? scale : 1;
+        pfk_observe(&observed[i], inertia, inertia / arcs[i].flow);
+    }
+    for (uint32_t i = timed->entry_arc + 1; i < timed->graph.arc_count; i++)
+        observed[i] = leak;
+}
+
+/* Each block starts between its own samples and the function's mean. */
+static void start_flows(pfk_timed_function *timed)
+{
+    pfk_timed_arc *arcs = timed->graph.arcs;
+    double mean = timed->samples / timed->instructions;
+    for (uint32_t b = 0; b < timed->block_count; b++) {
+        const pfk_timed_block *block = &timed->blocks[b];
+        pfk_observation own = {fmin(mean, 1), 1};
+        for (uint32_t i = 0; i < block->sampled_count; i++)
+            own.samples += block->sampled[i].samples;
+        for (int i = 0; i < PFK_SKID_CLASSES; i++)
+            own.length += block->instructions[i] * skids[i].length;
+        arcs[b].flow = own.samples / own.length;
+    }
+    for (uint32_t i = timed->block_count; i < timed->graph.arc_count; i++) {
+        pfk_timed_arc *arc = &arcs[i];
+        double source = arc->from ? arcs[(arc->from - 1) / 2].flow : INFINITY;
+        double target = arc->to ? arcs[(arc->to - 1) / 2].flow : INFINITY;
+        arc->flow = i > timed->entry_arc ? leak.samples / leak.length : fmin(source, target);
+    }
+}
+
+bool pfk_solve_function(pfk_timer *timer, pfk_timed_function *timed, const pfk_timer_samples *all,
+                        unsigned steps)
+{
+    pfk_circulation *graph = &timed->graph;
+    if (!pfk_vec_reserve(&timer->observed, graph->arc_count) ||
+        !pfk_vec_reserve(&timer->scratch, (size_t)timed->block_count + graph->plan.node_count +
+                                              graph->plan.link_count))
         return false;
-    block_samples *below = timer->samples.items;
-    for (size_t i = 0; i < count; i++)
-        below[i + 1].all = below[i].all + timed->blocks[by_count[i].value].length;
-    for (pfk_timed_call *call = timed->calls; call < timed->calls + timed->call_count; call++) {
-        double own = timed->blocks[call->block].flow.count;
-        call->peer_length =
-            below[pfk_count_below(by_count, count, pfk_rounded_count(own * about_as_often))].all -
-            below[pfk_count_below(by_count, count, pfk_rounded_count(own / about_as_often))].all;
-    }
+    if (pfk_entries_of(timed) <= 0)
+        start_flows(timed);
+    observe(timed, all->total, timer->observed.items, timer->scratch.items);
+    for (unsigned i = 0; i < steps; i++)
+        pfk_improve_circulation(graph, timer->observed.items, timer->scratch.items);
+    timed->hint = (pfk_observation){0};
+    for (uint32_t b = 0; b < timed->block_count; b++)
+        timed->blocks[b].hint = (pfk_observation){0};
     return true;
-}
-
-bool pfk_solve_function(pfk_timer *timer, pfk_timed_function *timed, bool is_first_pass)
-{
-    static const pfk_flow_options options = {.join_islands = true};
-    size_t count = timed->block_count;
-    if (!count)
-        return true;
-    if (!pfk_vec_reserve(&timer->blocks, count * ROW) ||
-        !pfk_vec_reserve(&timer->edges, count * ROW + timed->edge_count) ||
-        !pfk_vec_reserve(&timer->samples, count + 1) || !pfk_vec_reserve(&timer->by_count, count))
-        return false;
-    pfk_flow_graph graph;
-    damp_stalls(timer->samples.items, timed, is_first_pass);
-    build_graph(timer, timed, &graph);
-    if (!pfk_infer_flow(&graph, &options, &timer->scratch))
-        return false;
-    take_flows(timed, &graph);
-    return measure_lengths(timer, timed);
 }

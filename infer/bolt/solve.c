@@ -5,7 +5,6 @@
 #include "base/memory/table.h"
 #include "infer/bolt/function.h"
 #include "infer/bolt/sample_scale.h"
-#include "infer/solver/timer_samples.h"
 
 enum {
     ENTRY_PRICE = 1 << 20,     /* more than any path through a function costs */
@@ -113,10 +112,10 @@ static void weigh_call(pfk_counted_cfg *cfg, const pfk_placed_record *call, uint
         add_weight(weighed, count - weighed->weight);
 }
 
+/* A timer hits a block in proportion to its runs times its length, here as llvm-bolt counts it. */
 static uint64_t runs_for(const pfk_machine_block *block, uint64_t samples)
 {
-    double runs = pfk_count_from_samples((double)samples, PFK_MAX(block->instructions, 1),
-                                         PFK_BOLT_COUNT_PER_SAMPLE);
+    double runs = (double)samples * PFK_BOLT_COUNT_PER_SAMPLE / PFK_MAX(block->instructions, 1);
     return runs < 0x1p64 ? PFK_MAX((uint64_t)runs, samples) : UINT64_MAX;
 }
 

@@ -33,7 +33,8 @@ static const pattern B = {0xfc000000, 0x14000000}, BL = {0xfc000000, 0x94000000}
                      MULTIPLY = {0x7f000000, 0x1b000000}, LOAD_OR_STORE = {0x0a000000, 0x08000000},
                      WITH_OFFSET = {0x3b000000, 0x39000000},
                      LOAD_INDEXED = {0x3f200c00, 0x38200800},
-                     LOAD_POINTER = {0xffc00000, 0xf9400000}, PAIR = {0x3a000000, 0x28000000};
+                     LOAD_POINTER = {0xffc00000, 0xf9400000}, PAIR = {0x3a000000, 0x28000000},
+                     SET_FRAME_POINTER = {0xffc003ff, 0x910003fd};
 
 static bool is(uint32_t word, pattern kind)
 {
@@ -101,8 +102,16 @@ static void decode_data(uint32_t word, uint64_t pages[REGISTERS], pfk_instructio
         out->quirks = PFK_POPS;
     if (is(word, DIVIDE))
         out->delay = PFK_DIVIDES;
-    else if (is(word, MULTIPLY) || (accesses && !on_stack && field(word, 22, 1)))
+    else if (is(word, MULTIPLY) || (accesses && base != STACK_POINTER && field(word, 22, 1)))
         out->delay = PFK_MAY_WAIT;
+    else if (accesses)
+        out->delay = PFK_STORES;
+    if (is(word, SET_FRAME_POINTER))
+        out->framing = PFK_ENTERS_FRAME;
+    else if (accesses && field(word, 22, 1) && !field(word, 26, 1) &&
+             (destination(word) == FRAME_POINTER ||
+              (is(word, PAIR) && field(word, 10, 5) == FRAME_POINTER)))
+        out->framing = PFK_LEAVES_FRAME;
     if (is(word, ADR)) {
         out->reference = out->address + offset;
         out->quirks = PFK_REFERS_BY_DISTANCE;

@@ -17,9 +17,17 @@ typedef enum pfk_effect {
 /* What may hold up the instructions that follow. */
 typedef enum pfk_delay {
     PFK_QUICK,
-    PFK_MAY_WAIT, /* it multiplies, or loads from somewhere other than the stack */
-    PFK_DIVIDES,
+    PFK_STORES,   /* or pushes or pops */
+    PFK_MAY_WAIT, /* it loads or multiplies */
+    PFK_DIVIDES,  /* or locks memory */
 } pfk_delay;
+
+/* What an instruction does to the frame pointer, by which stacks are walked. */
+typedef enum pfk_framing {
+    PFK_KEEPS_FRAME,
+    PFK_ENTERS_FRAME, /* it points it at the function's own frame */
+    PFK_LEAVES_FRAME, /* it restores the caller's */
+} pfk_framing;
 
 /* What BOLT's view of code depends on, besides the effect. */
 enum pfk_quirk {
@@ -41,9 +49,10 @@ typedef struct pfk_instruction {
     uint32_t operation; /* 0 if it only moves values about */
     uint32_t constant;
     uint8_t size;
-    uint8_t effect; /* a pfk_effect */
-    uint8_t delay;  /* a pfk_delay */
-    uint8_t quirks; /* of pfk_quirk */
+    uint8_t effect;  /* a pfk_effect */
+    uint8_t delay;   /* a pfk_delay */
+    uint8_t framing; /* a pfk_framing */
+    uint8_t quirks;  /* of pfk_quirk */
     bool returns;
 } pfk_instruction;
 

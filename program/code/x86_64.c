@@ -119,7 +119,7 @@ static bool only_stores(const ZydisDecodedInstruction *decoded)
     return decoded->opcode == 0x11 || decoded->opcode == 0x29 || decoded->opcode == 0x7f;
 }
 
-static pfk_delay delay_of(const ZydisDecodedInstruction *decoded, bool is_local)
+static pfk_delay delay_of(const ZydisDecodedInstruction *decoded)
 {
     switch (decoded->mnemonic) {
     case ZYDIS_MNEMONIC_DIV:
@@ -139,9 +139,25 @@ static pfk_delay delay_of(const ZydisDecodedInstruction *decoded, bool is_local)
     case ZYDIS_MNEMONIC_LEA:
     case ZYDIS_MNEMONIC_NOP:
         return PFK_QUICK;
+    case ZYDIS_MNEMONIC_PUSH:
+    case ZYDIS_MNEMONIC_POP:
+        return PFK_STORES;
     default:
-        return is_local || only_stores(decoded) ? PFK_QUICK : PFK_MAY_WAIT;
+        if (!(decoded->attributes & ZYDIS_ATTRIB_HAS_MODRM) ||
+            decoded->raw.modrm.mod == IS_REGISTER)
+            return PFK_QUICK;
+        return decoded->attributes & ZYDIS_ATTRIB_HAS_LOCK ? PFK_DIVIDES
+               : only_stores(decoded)                      ? PFK_STORES
+                                                           : PFK_MAY_WAIT;
     }
+}
+
+/* "mov %rsp, %rbp" in its two encodings; "pop %rbp" and "leave". */
+static pfk_framing framing_of(const uint8_t *bytes, size_t size)
+{
+    if (size == 3 && (!memcmp(bytes, "\x48\x89\xe5", 3) || !memcmp(bytes, "\x48\x8b\xec", 3)))
+        return PFK_ENTERS_FRAME;
+    return *bytes == 0x5d || *bytes == 0xc9 ? PFK_LEAVES_FRAME : PFK_KEEPS_FRAME;
 }
 
 static uint8_t quirks_of(const ZydisDecodedInstruction *decoded, uint8_t first_byte)
@@ -193,7 +209,8 @@ static void decode_one(const ZydisDecoder *decoder, const pfk_image *image, cons
     out->returns =
         decoded.mnemonic == ZYDIS_MNEMONIC_RET || decoded.mnemonic == ZYDIS_MNEMONIC_IRETQ;
     bool is_local = note_operands(image, &decoded, out);
-    out->delay = (uint8_t)delay_of(&decoded, is_local);
+    out->delay = (uint8_t)delay_of(&decoded);
+    out->framing = (uint8_t)framing_of(bytes, decoded.length);
     if (is_local && !out->constant && only_copies(decoded.mnemonic))
         out->operation = 0;
 }

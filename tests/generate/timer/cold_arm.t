@@ -21,3 +21,11 @@ when an arm is slow. The surplus goes to the arm that has samples, although the 
   >   /^ +[0-9a-f]+:/ && line != 8 { print "S", $1, line == 6 ? 30 : 100 }' >records
   $ quietly profkit generate records --program app --to text |
   >   awk '$1 == "4:" { hot = $2 } $1 == "6:" { cold = $2 } END { print 100 * hot / (hot + cold) }' | above 95
+
+An arm without samples gets next to nothing, although the compiler took it for the likely one.
+
+  $ llvm-objdump -dl --disassemble-symbols=work app | awk -F: '
+  >   /arms.c:/ { line = $2 + 0 }
+  >   /^ +[0-9a-f]+:/ && line != 6 { print "S", $1, 100 }' >records
+  $ quietly profkit generate records --program app --to text |
+  >   awk '$1 == "4:" { cold = $2 } $1 == "6:" { hot = $2 } END { print 1000 * cold / hot }' | below 1

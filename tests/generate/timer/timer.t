@@ -24,7 +24,7 @@ of samples, and the head of its callee.
   1
 
 Ten samples leave no probe of a sampled function looking cold, and the profile says how few it
-had. With enough samples, code that never ran has the count 0.
+had.
 
   $ { grep PERF timer; grep -v PERF timer | sed -n '1~100p' | head -n 12; } >sparse
   $ generate sparse -o thin 2>&1 | grep warning
@@ -34,14 +34,13 @@ had. With enough samples, code that never ran has the count 0.
   $ grep -c '^ [0-9]*: 0$' thin
   0
   [1]
-  $ quietly generate timer timer timer | grep -c '^ [0-9]*: 0$' | above 1
 
 A profile by line also leaves out what so few samples say too little of, but never everything.
 
   $ record 48 calls clang_lines && ./app 48 7 steps >timer
   $ { grep PERF timer; grep -v PERF timer | sed -n '1~100p' | head -n 12; } >sparse
   $ generate sparse 2>/dev/null | grep -c '^[a-z_]*:[1-9]'
-  2
+  1
   $ { grep PERF timer; tail -n 1 sparse; } | generate - 2>/dev/null | grep -c '^[a-z_]*:[1-9]'
   1
 
