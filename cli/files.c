@@ -93,11 +93,11 @@ void declare_file(const char *path, file_role role)
         append_string(&declared[role], path);
 }
 
-static void declare_inputs(pfk_inputs *inputs)
+static void declare_inputs(pfk_inputs *inputs, file_role role)
 {
     for (size_t i = 0; i < pfk_inputs_count(inputs); i++)
         if (!pfk_inputs_at(inputs, i)->depth)
-            declare_file(pfk_inputs_at(inputs, i)->path, FILE_UPDATED);
+            declare_file(pfk_inputs_at(inputs, i)->path, role);
     const char *total = NULL, *report = NULL;
     for (size_t i = 0; i < declared[FILE_RESULT].count; i++)
         if (is_among(declared[FILE_RESULT].items[i], FILE_UPDATED))
@@ -203,10 +203,10 @@ int check_declared_files(void)
     return EXIT_DONE;
 }
 
-int check_inputs(pfk_inputs *inputs)
+int check_inputs(pfk_inputs *inputs, file_role role)
 {
     pfk_error err;
-    declare_inputs(inputs);
+    declare_inputs(inputs, role);
     return pfk_inputs_remove_repeats(inputs, &err) ? check_declared_files() : fail(&err);
 }
 

@@ -96,7 +96,7 @@ typedef struct command {
     const char *usage;       /* what follows the name */
     const char *description; /* paragraphs, wrapped at 80 columns */
     const char *examples;    /* lines */
-    group_use groups[10];
+    group_use groups[12];    /* the last stays empty */
     size_t settings_size;
     size_t min_operands, max_operands;
     file_role operands;

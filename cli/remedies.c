@@ -55,6 +55,7 @@ static const char *const advice[] = {
     [PFK_REMEDY_TELL_BUILDS_APART] = "or choose a process with --pid; if the files are copies of "
                                      "one build, pass --allow-mismatch",
     [PFK_REMEDY_GIVE_KERNEL] = "for vmlinux, pass --kernel",
+    [PFK_REMEDY_SKIP_BINARIES] = "pass --failure-mode=all to go on without this binary",
 
     [PFK_REMEDY_ALL_FUNCTIONS] = "--max-functions 0 keeps everything",
     [PFK_REMEDY_GIVE_SOURCE] = "point --source-dir at the source of this build",

@@ -15,7 +15,7 @@ may_use[merge]="merge ${may_use[convert]}"
 may_use[program]="program merge ${may_use[formats]}" # a directory of profiles is merged
 may_use[validate]="validate formats ${may_use[remap]}"
 may_use[view]="view ${may_use[validate]} ${may_use[merge]}"
-may_use[generate]="generate program ${may_use[convert]}"
+may_use[generate]="generate program ${may_use[merge]}"
 may_use[cli]="cli"
 
 most_files=30
@@ -74,7 +74,7 @@ without_comments() {
 
 # One message about recordings names BOLT as the likely cause of a mismatch.
 refuse '*/bolt' "is the place for BOLT's names; shared code asks a table" < <(
-    for file in $(sources_outside bolt | grep -vx generate/count/diagnostics.c |
+    for file in $(sources_outside bolt | grep -vx generate/count/checks.c |
         xargs grep -liE 'bolt|fdata'); do
         without_comments "$file" | grep -H --label="$file" -iE 'bolt|(^|[^a-z])fdata([^a-z]|$)' ||
             true

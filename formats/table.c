@@ -65,6 +65,11 @@ const pfk_format *pfk_format_named(const char *name)
     return NULL;
 }
 
+const char *pfk_format_extension(const pfk_format *format)
+{
+    return format->extensions[0];
+}
+
 static bool has_extension(const pfk_format *format, const char *path)
 {
     size_t length = pfk_uncompressed_name_length(path);

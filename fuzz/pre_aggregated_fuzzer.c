@@ -32,7 +32,7 @@ static void fuzz_flow(fuzz_binary *binary, pfk_counter *counter)
                  "any records that were read give a profile, or nothing");
     fuzz_require(aggregation.report.invalid_ranges <= aggregation.report.ranges,
                  "invalid runs are runs");
-    pfk_aggregation_free(&aggregation);
+    pfk_counts_free(&aggregation.counts);
     pfk_discovery_free(&discovery);
     pfk_profile_free(profile);
     pfk_program_free(program);
@@ -47,15 +47,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         binary.options =
             (pfk_generate_options){.plan.threads = 1, .impute_fall_throughs = way == 2};
         binary.map.counts_traces = way;
-        pfk_counter counter = {&binary.map};
-        pfk_recording recording = {
-            binary.input, {&binary.map, &binary.target, &binary.options}, &counter, 1};
-        pfk_error err;
-        if (binary.input && pfk_read_pre_aggregated(&recording, &err)) {
-            fuzz_counts(&binary.map, &counter.ranges, &counter.statistics.branch);
-            fuzz_flow(&binary, &counter);
-        }
-        pfk_counter_free(&counter);
+        if (binary.input)
+            fuzz_and_use(&binary, pfk_read_pre_aggregated, fuzz_flow);
         fuzz_close_binary(&binary);
     }
     return 0;

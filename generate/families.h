@@ -5,7 +5,7 @@
 #include "generate/count/aggregate.h"
 #include "program/elf/binary.h"
 
-/* One call of pfk_generate(). */
+/* One binary on its way to a profile. */
 typedef struct pfk_generation {
     pfk_generate_options options;
     const struct pfk_family_generator *generator;

@@ -7,31 +7,7 @@
 
 #include "formats/format.h"
 #include "merge/align.h"
-#include "merge/inputs.h"
-
-/* A warning about an input, held back so that all come in the order of the inputs. */
-typedef struct pfk_held_warning {
-    struct pfk_held_warning *next;
-    pfk_code code;
-    pfk_remedy remedy;
-    uint64_t line;
-    char cause[];
-} pfk_held_warning;
-
-typedef struct pfk_input_outcome {
-    pfk_held_warning *warnings, *last_warning;
-    bool lost_warning; /* for lack of memory */
-    bool is_blank;     /* and then its one warning says so */
-    pfk_code why_skipped;
-    bool has_functions;
-    bool is_done; /* it has been added or skipped */
-    uint32_t flags;
-    uint32_t events; /* with `timer_samples`, its measurement: a name in the pool, or 0 */
-    uint64_t timer_samples;
-    double weighted_samples;
-    bool has_own_rows;   /* it is a partial merge, whose inputs stand for it in the report */
-    const char *example; /* the first of those that has functions */
-} pfk_input_outcome;
+#include "merge/outcomes.h"
 
 typedef struct pfk_merge_worker {
     _Alignas(PFK_CACHE_LINE) pfk_profile *profile;
@@ -90,10 +66,6 @@ uint32_t pfk_strict_kinds(const pfk_read_options *read);
 /* Fail, naming the first two inputs that differ in those, whichever two the threads came upon. */
 PFK_NODISCARD bool pfk_fail_mixing(const pfk_merge_job *job, pfk_error *err);
 
-/* For pfk_warnings; `user` is the input's outcome. */
-void pfk_hold_warning(void *user, const pfk_error *warning);
-void pfk_drop_warnings(pfk_input_outcome *of_input);
-
 /*
  * Let the inputs of a partial merge that was just read stand for it. One that is scaled as a whole
  * counts as one input instead, and its history ends there. False for lack of memory.
@@ -104,7 +76,7 @@ PFK_NODISCARD bool pfk_inherit_provenance(pfk_merge_job *job, size_t index,
 /* Deal with an input that could not be read because of `err`. False if it stops the merge. */
 PFK_NODISCARD bool pfk_handle_unreadable(pfk_merge_job *job, size_t index, pfk_error *err);
 
-/* Once all are read: pass on the warnings, work out the shares, and complete the rows. */
+/* Once all are read: decide about the blank ones, and then pfk_conclude_inputs(). */
 PFK_NODISCARD bool pfk_report_outcomes(pfk_merge_job *job, pfk_error *err);
 
 /* The input's name for a message; for a part of a merge, that of one of the part's own inputs. */

@@ -4,7 +4,6 @@
  */
 #include "merge/job.h"
 
-#include <sys/resource.h>
 #include <sys/stat.h>
 
 static bool add_input(pfk_merge_job *job, pfk_merge_worker *own, size_t index, pfk_error *err)
@@ -43,13 +42,6 @@ static bool run_input(void *context, unsigned worker_index, size_t index, pfk_er
     return true;
 }
 
-/* Half of the descriptors are left to the rest of the process. */
-static size_t most_open_inputs(void)
-{
-    struct rlimit limit;
-    return getrlimit(RLIMIT_NOFILE, &limit) ? SIZE_MAX : (size_t)PFK_MAX(limit.rlim_cur / 2, 1);
-}
-
 /* Starting a thread takes as long as reading such files. */
 static bool are_few_and_tiny(const pfk_inputs *inputs)
 {
@@ -70,7 +62,7 @@ static bool add_inputs(pfk_merge_job *job, pfk_error *err)
 {
     size_t count = job->inputs->list.count;
     unsigned threads = pfk_thread_count(job->options->read.threads);
-    unsigned workers = (unsigned)PFK_MIN(threads, PFK_MIN(count, most_open_inputs()));
+    unsigned workers = pfk_count_readers(job->inputs, threads);
     if (workers > 1 && !job->options->read.threads && are_few_and_tiny(job->inputs))
         workers = 1;
     return (pfk_make_workers(job, workers) || pfk_fail_memory(err)) &&
@@ -83,14 +75,9 @@ bool pfk_merge(pfk_inputs *inputs, const pfk_merge_options *options, pfk_profile
 {
     *merged = NULL;
     size_t count = inputs->list.count;
-    if (options)
-        pfk_report_left_out(inputs, &options->read.warnings);
-    if (!count)
-        return pfk_fail(err, PFK_E_EMPTY, "there are no input files");
-    for (pfk_merge_input *input = inputs->list.items; input < inputs->list.items + count; input++)
-        *input = (pfk_merge_input){input->path, input->weight, .depth = input->depth};
-
     pfk_merge_options chosen = options ? *options : (pfk_merge_options){0};
+    if (!pfk_begin_inputs(inputs, &chosen.read.warnings, err))
+        return false;
     chosen.keep_versions |= inputs->step.is_part;
     pfk_merge_job job;
     bool ok = ((pfk_begin_merge(&job, inputs, &chosen) &&

@@ -1,7 +1,6 @@
 /* The report of a merge, as JSON. */
 #include "base/files/output.h"
-#include "base/text/json.h"
-#include "merge/inputs.h"
+#include "merge/outcomes.h"
 
 enum {
     REPORT_VERSION = 1,
@@ -55,7 +54,9 @@ static void put_input(pfk_json *json, const pfk_input_record *input, double tota
     pfk_json_close_object(json);
 }
 
-bool pfk_write_merge_report(const pfk_inputs *inputs, const char *path, pfk_error *err)
+bool pfk_write_inputs_report(const pfk_inputs *inputs,
+                             void (*put_details)(pfk_json *json, const void *job), const void *job,
+                             const char *path, pfk_error *err)
 {
     size_t skipped = pfk_count_skipped_rows(inputs);
     double total_mass = 0;
@@ -67,12 +68,7 @@ bool pfk_write_merge_report(const pfk_inputs *inputs, const char *path, pfk_erro
     pfk_json_integer(&json, "version", REPORT_VERSION);
     pfk_json_integer(&json, "merged", inputs->rows.count - skipped);
     pfk_json_integer(&json, "skipped", skipped);
-    pfk_json_open_object(&json, "carried", PFK_JSON_INLINE);
-    pfk_json_integer(&json, "functions", inputs->remapped.functions);
-    pfk_json_integer(&json, "moved", inputs->remapped.moved);
-    pfk_json_integer(&json, "renamed", inputs->remapped.renamed);
-    pfk_json_integer(&json, "dropped", inputs->remapped.dropped);
-    pfk_json_close_object(&json);
+    put_details(&json, job);
     pfk_json_open_array(&json, "inputs", PFK_JSON_LINES);
     for (size_t i = 0; i < inputs->rows.count; i++)
         put_input(&json, &inputs->rows.items[i], total_mass);
@@ -82,4 +78,20 @@ bool pfk_write_merge_report(const pfk_inputs *inputs, const char *path, pfk_erro
     bool ok = pfk_save_file(path, &out, err);
     pfk_buffer_free(&out);
     return ok;
+}
+
+static void put_carried(pfk_json *json, const void *statistics)
+{
+    const pfk_remap_statistics *remapped = statistics;
+    pfk_json_open_object(json, "carried", PFK_JSON_INLINE);
+    pfk_json_integer(json, "functions", remapped->functions);
+    pfk_json_integer(json, "moved", remapped->moved);
+    pfk_json_integer(json, "renamed", remapped->renamed);
+    pfk_json_integer(json, "dropped", remapped->dropped);
+    pfk_json_close_object(json);
+}
+
+bool pfk_write_merge_report(const pfk_inputs *inputs, const char *path, pfk_error *err)
+{
+    return pfk_write_inputs_report(inputs, put_carried, &inputs->remapped, path, err);
 }

@@ -1,15 +1,16 @@
-/* profkit generate, which makes a profile from recordings and their binary. */
+/* profkit generate, which makes profiles from recordings and their binaries. */
+#include "cli/commands/generate_output.h"
 #include "cli/files.h"
-#include "cli/planning.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct generate_settings {
     planning_settings shared;
-    const char *program, *debug_file, *profile, *bolt_yaml, *event;
-    string_list recordings;
+    many_inputs_settings many;
+    const char *debug_file, *profile, *bolt_yaml, *event;
+    string_list programs, recordings;
     bool kernel, by_line, ignore_stacks, zero_all, sum_totals, symbol_list, unsymbolized,
         from_first_segment, pre_aggregated, ignore_branches, impute, ignore_build_id;
     int bolt_format;
@@ -27,10 +28,13 @@ enum {
 static const option_group generate_options = {
     "Generating",
     (const option[]){
-        {"program|binary", OPTION_STRING, FIELD(program), "ELF",
-         "the executable, library or vmlinux that was recorded"},
+        {"program|binary", OPTION_LIST, FIELD(programs), "ELF",
+         "an executable, library, vmlinux or module that was recorded, or a directory of them; may "
+         "be repeated",
+         .role = FILE_FOUND},
         {"debug-file|debug-binary", OPTION_STRING, FIELD(debug_file), "FILE",
          "the symbols and debug information, if ELF is stripped"},
+        DEBUG_DIR_OPTION(FIELD(shared.input)),
         {"p|perfscript|ps|perfdata|pd|unsymbolized-profile|up", OPTION_LIST, FIELD(recordings),
          "FILE", "one more recording, of any kind"},
         {"llvm-sample-profile", OPTION_STRING, FIELD(profile), "FILE",
@@ -126,32 +130,14 @@ static bool options_from(const generate_settings *settings, pfk_generate_options
         .address_form = settings->offsets == TOGGLE_OFF ? PFK_ABSOLUTE
                         : settings->from_first_segment  ? PFK_FROM_FIRST_SEGMENT
                                                         : PFK_FROM_CODE_SEGMENT,
+        .debug_directories = debug_directories_from(&settings->shared.input),
+        .skip_bad_inputs = skips_bad_inputs(&settings->many),
+        .progress = show_progress,
     };
     return parse_limit(settings->recursion, &options->recursion) &&
            parse_limit(settings->depth, &options->depth) &&
            parse_limit(settings->stack_depth, &options->stack_depth) &&
            parse_limit(settings->search_depth, &options->search_depth);
-}
-
-static void summarize(const pfk_generate_report *statistics, bool for_bolt)
-{
-    if (for_bolt && statistics->mapped < statistics->read)
-        say("%" PRIu64 " samples read, %" PRIu64 " mapped to the binary", statistics->read,
-            statistics->mapped);
-    if (!for_bolt && (statistics->attributed < statistics->read || !statistics->has_branches))
-        say("%" PRIu64 " samples read, %" PRIu64 " mapped to the binary, %" PRIu64 " %s, %" PRIu64
-            " attributed",
-            statistics->read, statistics->mapped, statistics->valid,
-            statistics->has_branches ? "in valid ranges" : "on instructions",
-            statistics->attributed);
-    if (statistics->in_prologue)
-        say("dropped %" PRIu64 " in prologues and epilogues, where the stack lacks a frame",
-            statistics->in_prologue);
-    if (statistics->invalid_ranges)
-        say("skipped %" PRIu64 " of %" PRIu64 " ranges, which cannot have run without a branch",
-            statistics->invalid_ranges, statistics->ranges);
-    if (!statistics->has_branches && !for_bolt)
-        say("there are no branch records, so the counts are inferred from where the time went");
 }
 
 /* The output's format says which optimiser the profile is for. */
@@ -175,7 +161,56 @@ static int choose_optimiser(const generate_settings *settings, const pfk_format 
     return EXIT_DONE;
 }
 
-static int generate(const generate_settings *settings, string_list recordings)
+/* The report also tells why there is no profile. */
+static int read_and_write(const generate_settings *settings, pfk_inputs *recordings,
+                          const pfk_generate_options *options, const generate_output *output)
+{
+    pfk_fleet *fleet;
+    pfk_error err;
+    start_progress();
+    bool ok = pfk_fleet_read(recordings, settings->programs.items, settings->programs.count,
+                             options, &fleet, &err);
+    erase_progress();
+    int status = !ok                        ? fail(&err)
+                 : settings->programs.count ? write_profiles(fleet, output)
+                                            : list_sampled_files(fleet, output);
+    if (!ok && err.code == PFK_E_NOT_FOUND &&
+        output->prepared->writing.format == pfk_format_named("yaml"))
+        say("this YAML would be a sample profile, for a compiler; for BOLT, pass --to fdata");
+    if (fleet && is_given(settings->many.report) && status != EXIT_USAGE &&
+        !pfk_fleet_write_report(fleet, settings->many.report, &err))
+        status = fail(&err);
+    pfk_fleet_free(fleet);
+    return status;
+}
+
+static bool has_several_programs(const generate_settings *settings)
+{
+    return settings->programs.count > 1 ||
+           (settings->programs.count && is_directory(settings->programs.items[0]));
+}
+
+static int choose_output(const generate_settings *settings, generate_output *output)
+{
+    const char *path = output_path(settings->shared.output.path);
+    bool is_stdout = !strcmp(path, "-");
+    bool asks_for_profile = !is_stdout || settings->shared.output.format ||
+                            settings->shared.plan.format || settings->unsymbolized;
+    if (!settings->programs.count && asks_for_profile &&
+        output->prepared->writing.format != pfk_format_named("json"))
+        return usage_error("pass --program with the executable or library that was recorded");
+    bool are_several = has_several_programs(settings);
+    output->to_directory = are_several || is_directory(path);
+    if (are_several && (settings->debug_file || settings->kernel))
+        return usage_error(settings->kernel ? "--kernel is for one binary, and vmlinux needs none"
+                                            : "--debug-file is for one binary; use --debug-dir");
+    if (are_several && !is_directory(path) &&
+        (is_stdout || !access(path, F_OK) || pfk_format_for_path(path)))
+        return usage_error("each binary gets a profile of its own, so pass a directory with -o");
+    return EXIT_DONE;
+}
+
+static int generate(const generate_settings *settings, pfk_inputs *recordings)
 {
     pfk_generate_options options;
     planning prepared;
@@ -183,39 +218,26 @@ static int generate(const generate_settings *settings, string_list recordings)
                                                   : EXIT_USAGE;
     if (status != EXIT_DONE)
         return status;
-    status = choose_optimiser(settings, prepared.writing.format, &options);
-    if (status != EXIT_DONE) {
-        pfk_program_free(prepared.attributes);
-        return status;
-    }
     options.plan = prepared.options;
     options.descriptor_attributes = prepared.descriptor_attributes;
-    pfk_profile *profile = NULL;
-    pfk_generate_report statistics;
-    pfk_error err;
-    bool ok = settings->unsymbolized
-                  ? pfk_generate_unsymbolized(settings->program, recordings.items, recordings.count,
-                                              &options, output_path(settings->shared.output.path),
-                                              &statistics, &err)
-                  : pfk_generate(settings->program, recordings.items, recordings.count, &options,
-                                 &profile, &statistics, &err) &&
-                        write_planned(&settings->shared, &prepared, profile, &err);
-    if (ok)
-        summarize(&statistics, options.for_bolt);
-    pfk_profile_free(profile);
+    status = choose_optimiser(settings, prepared.writing.format, &options);
+    generate_output output = {&settings->shared, &prepared, .unsymbolized = settings->unsymbolized,
+                              .for_bolt = options.for_bolt};
+    if (status == EXIT_DONE)
+        status = choose_output(settings, &output);
+    if (status == EXIT_DONE)
+        status = read_and_write(settings, recordings, &options, &output);
     pfk_program_free(prepared.attributes);
-    status = ok ? EXIT_DONE : fail(&err);
-    if (!ok && err.code == PFK_E_NOT_FOUND && prepared.writing.format == pfk_format_named("yaml"))
-        say("this YAML would be a sample profile, for a compiler; for BOLT, pass --to fdata");
     return status;
 }
 
 /* "ELF -p RECORDING" is how perf2bolt is called, and that writes BOLT's formats under any name. */
 static void follow_perf2bolt(generate_settings *settings, string_list *operands)
 {
-    bool is_its_form = !settings->program && operands->count == 1 && settings->recordings.count;
+    bool is_its_form =
+        !settings->programs.count && operands->count == 1 && settings->recordings.count;
     if (is_its_form)
-        settings->program = operands->items[--operands->count];
+        append_string(&settings->programs, operands->items[--operands->count]);
     output_settings *output = &settings->shared.output;
     if (!(is_its_form || settings->pre_aggregated || settings->bolt_format) || output->format ||
         settings->shared.plan.format || settings->unsymbolized)
@@ -227,15 +249,14 @@ static void follow_perf2bolt(generate_settings *settings, string_list *operands)
         output->format = "fdata";
 }
 
-static int generate_from(const generate_settings *settings, string_list operands)
+/* Only the ELF files in a directory of programs are read, so an output may lie in it. */
+static int guard_files(const generate_settings *settings, pfk_inputs *recordings)
 {
-    pfk_inputs *inputs = new_inputs();
-    string_list files = {0};
-    pfk_error err;
-    int status =
-        find_files(operands, inputs, &files, &err) ? generate(settings, files) : fail(&err);
-    pfk_inputs_free(inputs);
-    return status;
+    for (size_t i = 0; i < settings->programs.count; i++)
+        if (!is_directory(settings->programs.items[i]))
+            declare_file(settings->programs.items[i], FILE_READ);
+    int status = check_inputs(recordings, FILE_READ);
+    return status == EXIT_DONE ? lock_result() : status;
 }
 
 static int run_generate(const void *context, string_list operands)
@@ -245,37 +266,51 @@ static int run_generate(const void *context, string_list operands)
     follow_perf2bolt(&own, &operands);
     for (size_t i = 0; i < settings->recordings.count; i++)
         append_string(&operands, settings->recordings.items[i]);
-    if (!settings->program)
-        return usage_error("pass --program with the executable or library that was recorded");
-    if (!settings->profile == !operands.count)
+    if (!settings->profile == !names_inputs(&settings->many, operands))
         return usage_error(settings->profile
                                ? "pass either recordings or --llvm-sample-profile"
                                : "pass a recording: perf.data, or the text of perf script");
-    return settings->profile ? preinline_file(settings->profile, settings->program,
-                                              settings->debug_file, &settings->shared)
-                             : generate_from(settings, operands);
+    if (settings->profile && (!settings->programs.count || has_several_programs(settings)))
+        return usage_error("pass --program with the one binary that the profile is of");
+    pfk_inputs *recordings = new_inputs();
+    int status = gather_inputs(&settings->many, operands, recordings);
+    if (status == EXIT_DONE)
+        status = guard_files(settings, recordings);
+    if (status == EXIT_DONE)
+        status = settings->profile ? preinline_file(settings->profile, settings->programs.items[0],
+                                                    settings->debug_file, &settings->shared)
+                                   : generate(settings, recordings);
+    pfk_inputs_free(recordings);
+    return status;
 }
 
 const command generate_command = {
     .name = "generate",
     .summary = "turn what perf recorded into a profile",
-    .usage = "RECORDING... -o OUT --program ELF [OPTION...]",
+    .usage = "[W,]RECORDING... -o OUT --program ELF... [OPTION...]",
     .description =
         "A recording is perf.data, the text of perf script, unsymbolized counts, or\n"
         "BOLT's pre-aggregated records. Branch records give exact counts, and with stacks\n"
         "also calling contexts, whose inlining is then planned. From plain timer samples\n"
         "the counts are inferred. With --to fdata, or an output so named, the profile is\n"
-        "for BOLT. The options of llvm-profgen and perf2bolt are understood.\n",
+        "for BOLT. The options of llvm-profgen and perf2bolt are understood.\n"
+        "\n"
+        "With several binaries, OUT is a directory that gets a profile for each one that\n"
+        "has samples. Without --program, the sampled files are listed; --to json gives\n"
+        "that list as JSON.\n",
     .examples =
         "perf record -b ./app && profkit generate perf.data --program ./app -o app.afdo\n"
         "perf record -e cpu-clock -o - ./app | profkit generate - --program ./app -o app.afdo\n"
-        "profkit generate perf.data --program ./app -o app.fdata\n",
+        "profkit generate perf.data --program ./app -o app.fdata\n"
+        "profkit generate hosts/ --program build/ --failure-mode=all -o profiles\n",
     .groups = {{&generate_options, 0},
+               {&many_inputs_options, FIELD(many)},
                {&plan_options, FIELD(shared.plan)},
                {&summary_options, FIELD(shared.summary)},
                {&output_options, FIELD(shared.output), .except = "binary"},
                {&input_options, FIELD(shared.input)}},
     .settings_size = sizeof(generate_settings),
     .max_operands = SIZE_MAX,
+    .checks_own_files = true,
     .run = run_generate,
 };

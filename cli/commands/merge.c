@@ -9,10 +9,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum failure_mode {
-    FAIL_ON_ANY = 1,
-};
-
 typedef struct merge_settings {
     input_settings input;
     output_settings output;
@@ -21,9 +17,8 @@ typedef struct merge_settings {
     parts_settings parts;
     listing_settings listing;
     instr_settings instr;
-    string_list weighted_inputs, lists;
-    const char *report, *program, *debug_file;
-    int failure_mode;
+    many_inputs_settings many;
+    const char *program, *debug_file;
     bool normalize, keep_versions, list_inputs, heaviest;
 } merge_settings;
 
@@ -32,19 +27,10 @@ typedef struct merge_settings {
 static const option_group merge_options = {
     "Merging",
     (const option[]){
-        {"weighted-input", OPTION_LIST, FIELD(weighted_inputs), "W,FILE",
-         "an input whose counts are multiplied by W, such as 3 or 0.9"},
-        {"f|input-files", OPTION_LIST, FIELD(lists), "LIST",
-         "read inputs from LIST: a FILE or W,FILE on each line"},
         {"normalize", OPTION_FLAG, FIELD(normalize), NULL,
          "make every input count equally before its weight"},
-        {"failure-mode", OPTION_CHOICE, FIELD(failure_mode), "any|all|warn",
-         "any: a bad input stops the merge (default). all, warn: skip bad inputs, and fail only if "
-         "all are bad"},
         {"keep-versions", OPTION_FLAG, FIELD(keep_versions), NULL,
          "write a partial merge, which a later merge finishes as if it had had these inputs"},
-        {"report", OPTION_STRING, FIELD(report), "FILE", "write what became of each input, as JSON",
-         .role = FILE_WRITTEN},
         {"dump-input-file-list", OPTION_FLAG, FIELD(list_inputs), NULL,
          "only print the inputs and their weights"},
         {0},
@@ -66,25 +52,6 @@ static const option_group version_options = {
         {0},
     },
 };
-
-/* In LLVM's order. */
-static int gather_inputs(const merge_settings *settings, string_list operands, pfk_inputs *inputs)
-{
-    if (!operands.count && !settings->weighted_inputs.count && !settings->lists.count)
-        return usage_error("no input files; see 'profkit merge --help'");
-    pfk_error err;
-    bool ok = true;
-    for (size_t i = 0; ok && i < operands.count; i++)
-        ok = pfk_inputs_add_entry(inputs, operands.items[i], &err);
-    for (size_t i = 0; ok && i < settings->weighted_inputs.count; i++)
-        ok = pfk_inputs_add_weighted(inputs, settings->weighted_inputs.items[i], &err);
-    if (!ok && err.code == PFK_E_ARGUMENT)
-        return usage_error("%s", err.cause);
-    for (size_t i = 0; ok && i < settings->lists.count; i++)
-        ok = !is_given(settings->lists.items[i]) ||
-             pfk_inputs_add_list(inputs, settings->lists.items[i], &err);
-    return ok ? EXIT_DONE : fail(&err);
-}
 
 static int list_inputs(const pfk_inputs *inputs)
 {
@@ -150,7 +117,7 @@ static int make_plan(const merge_settings *settings, plan *job)
         .versions.heaviest = settings->heaviest || follows_llvm(&settings->input),
         .versions.allow_loss = settings->output.allow_loss,
         .provider = job->program.provider,
-        .skip_bad_inputs = settings->failure_mode > FAIL_ON_ANY,
+        .skip_bad_inputs = skips_bad_inputs(&settings->many),
         .normalize = settings->normalize,
         .mix_events = settings->input.allow_mismatch,
         .keep_versions = is_partial,
@@ -218,9 +185,9 @@ static int produce(const merge_settings *settings, pfk_inputs *inputs, plan *job
      * The report goes first: if it cannot be written, a running total has not yet taken in its
      * inputs, and the job can be run again. It also tells why all inputs were skipped.
      */
-    if (settings->report && !settings->parts.output &&
+    if (settings->many.report && !settings->parts.output &&
         (ok || (err.code == PFK_E_EMPTY && !err.path[0])))
-        ok = pfk_write_merge_report(inputs, settings->report, &err) && ok;
+        ok = pfk_write_merge_report(inputs, settings->many.report, &err) && ok;
     if (ok && output_was_skipped(settings, inputs)) {
         say("%s: not replaced, since it is also an input and could not be read",
             settings->output.path);
@@ -262,11 +229,13 @@ static int merge_and_write(const merge_settings *settings, pfk_inputs *inputs, b
 static int run_merge(const void *context, string_list operands)
 {
     const merge_settings *settings = context;
+    if (!is_later_step(&settings->parts) && !names_inputs(&settings->many, operands))
+        return usage_error("no input files; see 'profkit merge --help'");
     pfk_inputs *inputs = new_inputs();
     int status = is_later_step(&settings->parts) ? gather_step_inputs(&settings->parts, inputs)
-                                                 : gather_inputs(settings, operands, inputs);
+                                                 : gather_inputs(&settings->many, operands, inputs);
     if (status == EXIT_DONE)
-        status = check_inputs(inputs);
+        status = check_inputs(inputs, FILE_UPDATED);
     if (status == EXIT_DONE)
         status =
             settings->list_inputs ? list_inputs(inputs) : merge_and_write(settings, inputs, true);
@@ -279,7 +248,7 @@ static int run_convert(const void *settings, string_list operands)
     pfk_inputs *inputs = new_inputs();
     pfk_error err;
     int status = pfk_inputs_add(inputs, operands.items[0], (pfk_weight){0}, &err)
-                     ? check_inputs(inputs)
+                     ? check_inputs(inputs, FILE_UPDATED)
                      : fail(&err);
     if (status == EXIT_DONE)
         status = merge_and_write(settings, inputs, false);
@@ -299,7 +268,8 @@ const command merge_command = {
                 "profkit merge 0.9,total.afdo today.afdo -o total.afdo\n"
                 "profkit merge old.afdo new.afdo --program new.afdo -o both.afdo\n"
                 "profkit merge -f hosts.list --normalize --failure-mode=all -o fleet.afdo\n",
-    .groups = {{&merge_options, 0},
+    .groups = {{&many_inputs_options, FIELD(many)},
+               {&merge_options, 0},
                {&output_options, FIELD(output)},
                {&version_options, 0},
                {&instr_options, FIELD(instr)},

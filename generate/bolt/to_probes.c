@@ -47,7 +47,8 @@ static bool open_binary(conversion *job, const char *path, pfk_error *err)
 {
     return (pfk_input_open(path, &job->input, err) && read_probes(job, path, err) &&
             pfk_read_machine_code(&job->binary, job->program, err) &&
-            pfk_map_code(&job->map, &job->binary.symbol_index, &job->generating, err) &&
+            pfk_map_code(&job->map, &job->binary.symbol_index,
+                         pfk_extent_of_code(&job->binary.file), &job->generating, err) &&
             (pfk_symbolizer_begin(&job->symbolizer, &job->map) || pfk_fail_memory(err))) ||
            pfk_fail_in(err, pfk_input_name(path));
 }

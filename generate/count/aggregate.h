@@ -1,25 +1,9 @@
-/* Counting all the recordings of a binary, and checking that the result makes sense. */
+/* The counts of one binary from all recordings, and the checks that they make sense. */
 #ifndef PFK_GENERATE_COUNT_AGGREGATE_H
 #define PFK_GENERATE_COUNT_AGGREGATE_H
 
-#include "generate/recordings/recording.h"
+#include "generate/count/reading.h"
 #include "generate/recordings/unsymbolized/unsymbolized.h"
-
-/* What was learnt of one recording. */
-typedef struct pfk_recording_summary {
-    const char *path;
-    enum pfk_recording_format {
-        PFK_PERF_SCRIPT,
-        PFK_PERF_DATA,
-        PFK_UNSYMBOLIZED,
-        PFK_PRE_AGGREGATED
-    } format;
-    bool has_mapping; /* of the binary */
-    bool has_user_mappings;
-    bool has_same_name; /* a file of the binary's name was counted before the binary appeared */
-    pfk_error *warning; /* or NULL */
-    pfk_sample_statistics statistics;
-} pfk_recording_summary;
 
 /* Set the first four fields and zero the rest. */
 typedef struct pfk_aggregation {
@@ -28,28 +12,28 @@ typedef struct pfk_aggregation {
     pfk_code_map *map;
     uint64_t base; /* of unsymbolized addresses */
 
-    pfk_counter *counters; /* by thread; at the end the first has the total */
+    pfk_counter *counters; /* the total, which the reading owns */
     unsigned threads;
     pfk_counts counts;
     pfk_generate_report report;
     pfk_measurement measurement;
-    pfk_recording_summary *summaries;
-    size_t summary_count;
 } pfk_aggregation;
 
-/* Unsymbolized counts go straight into `counts`, and all else into the counters. */
-PFK_NODISCARD bool pfk_aggregate_recordings(pfk_aggregation *aggregation, const char *const *paths,
-                                            size_t count, pfk_error *err);
-void pfk_aggregation_free(pfk_aggregation *aggregation);
-
-/* Refuse a recording that is of another build, or cannot be counted right. Errors name no path. */
-PFK_NODISCARD bool pfk_check_recording(const pfk_recording *recording,
-                                       const pfk_sample_statistics *statistics, pfk_error *err);
-
 /*
- * Set the report, warn of what was left out, and fail if nothing was counted. `all` has the sums.
+ * Take over a loaded binary's part of the reading: unsymbolized counts go straight into `counts`,
+ * and all else stays in the counter. Set the report, and warn of what was left out. Fails with
+ * PFK_E_EMPTY if no sample is attributed.
  */
-PFK_NODISCARD bool pfk_check_aggregation(pfk_aggregation *aggregation, pfk_counter *all,
-                                         pfk_error *err);
+PFK_NODISCARD bool pfk_aggregate(pfk_aggregation *aggregation, pfk_reading *reading,
+                                 uint32_t binary, pfk_error *err);
+
+/* Fail, naming the likely cause, if the events do not suit or if no sample was read. */
+PFK_NODISCARD bool pfk_check_samples(pfk_reading *reading, pfk_error *err);
+
+/* Fail, naming the likely cause, since no sample is in any binary. */
+bool pfk_fail_unmapped(pfk_reading *reading, pfk_error *err);
+
+/* Pack a counter's table of files, the one with the most samples first. */
+void pfk_sort_files(pfk_table *files, pfk_pool *pool);
 
 #endif

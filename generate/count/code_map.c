@@ -40,17 +40,28 @@ static bool list_ranges(pfk_code_map *map, bool from_symbols)
            pfk_sort(map->starts.items, map->starts.count);
 }
 
-bool pfk_map_code(pfk_code_map *map, const pfk_symbol_index *symbol_index,
+/* The kernel puts a module's .init sections elsewhere, and frees them once they have run. */
+pfk_range pfk_extent_of_code(const pfk_elf *file)
+{
+    pfk_range extent = {UINT64_MAX, 0};
+    for (pfk_elf_section section = {0}; pfk_elf_next(file, &section);) {
+        const GElf_Shdr *header = &section.header;
+        if (header->sh_type != SHT_PROGBITS || !header->sh_size ||
+            ~header->sh_flags & (SHF_ALLOC | SHF_EXECINSTR) ||
+            (file->header.e_type == ET_REL && !strncmp(section.name, ".init", strlen(".init"))))
+            continue;
+        extent.start = PFK_MIN(extent.start, header->sh_addr);
+        extent.end = PFK_MAX(extent.end, pfk_saturating_add(header->sh_addr, header->sh_size));
+    }
+    return extent;
+}
+
+bool pfk_map_code(pfk_code_map *map, const pfk_symbol_index *symbol_index, pfk_range code,
                   const pfk_generate_options *options, pfk_error *err)
 {
-    const pfk_image *image = &symbol_index->image;
     *map = (pfk_code_map){symbol_index, symbol_index->probes.descriptors.count && !options->by_line,
-                          .origin = image->code_start - PFK_FIRST_PC};
-    uint64_t size = 0;
-    for (const pfk_area *area = image->areas.items; area < image->areas.items + image->areas.count;
-         area++)
-        if (area->is_code)
-            size = PFK_MAX(size, area->address + area->size - image->code_start);
+                          .origin = code.start - PFK_FIRST_PC};
+    uint64_t size = code.end - code.start;
     if (size > INT32_MAX)
         return pfk_fail(err, PFK_E_LIMIT, "the code is spread over more than 2 GiB of addresses");
     map->end = (pfk_pc)size + PFK_FIRST_PC;
@@ -175,8 +186,9 @@ uint32_t pfk_decode_mark(pfk_code_map *map, pfk_pc pc)
     const pfk_area *area = pfk_area_at(&map->symbol_index->image, address);
     const pfk_sort_item *starts = map->starts.items;
     size_t next = pfk_count_below(starts, map->starts.count, address + 1);
-    if (area && area->is_code && !area->is_plt && next && starts[next - 1].key >= area->address) {
-        uint64_t end = area->address + area->size;
+    if (area && area->is_code && !area->is_plt && next && starts[next - 1].key >= area->address &&
+        pfk_pc_of(map, starts[next - 1].key)) {
+        uint64_t end = PFK_MIN(area->address + area->size, map->origin + map->end);
         if (!decode_stretch(map, starts[next - 1].key,
                             next < map->starts.count ? PFK_MIN(end, starts[next].key) : end))
             map->failed = true;

@@ -57,9 +57,13 @@ enum {
     PFK_PATCHED_TO,     /* any call or jump to there */
 };
 
-/* Free the map whatever this returns. */
+/* The addresses that its executable sections span. The end is 0 if it has none. */
+pfk_range pfk_extent_of_code(const pfk_elf *file);
+
+/* `code` spans the addresses that get a pc. Free the map whatever this returns. */
 PFK_NODISCARD bool pfk_map_code(pfk_code_map *map, const pfk_symbol_index *symbol_index,
-                                const pfk_generate_options *options, pfk_error *err);
+                                pfk_range code, const pfk_generate_options *options,
+                                pfk_error *err);
 void pfk_code_map_free(pfk_code_map *map);
 
 /* For a kernel, before any code is asked about: let ranges pass what it may have patched out. */

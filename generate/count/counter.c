@@ -48,7 +48,10 @@ void pfk_counter_free(pfk_counter *counter)
     free(counter->stack.items);
     free(counter->records.items);
     free(counter->callers.items);
-    *counter = (pfk_counter){counter->map, counter->ignore_stacks};
+    if (counter->fractions)
+        pfk_counter_free(counter->fractions);
+    free(counter->fractions);
+    *counter = (pfk_counter){counter->map, counter->target, counter->options};
 }
 
 static void add_report(pfk_generate_report *sum, const pfk_generate_report *part)
@@ -68,6 +71,7 @@ void pfk_add_statistics(pfk_sample_statistics *sum, const pfk_sample_statistics 
     add_report(&sum->timer, &part->timer);
     pfk_add_to(&sum->with_stacks, part->with_stacks);
     pfk_add_to(&sum->without_pid, part->without_pid);
+    pfk_add_to(&sum->in_two_binaries, part->in_two_binaries);
     pfk_add_to(&sum->of_unknown_threads, part->of_unknown_threads);
     pfk_add_to(&sum->empty_records, part->empty_records);
     pfk_add_to(&sum->in_kernel, part->in_kernel);
@@ -272,13 +276,13 @@ static inline bool count_branches(unwinder *self, const pfk_sample *sample)
         return count_without_stack(self, records, count);
     self->has_offsets = stack_has_offsets(self, sample);
     pfk_pc leaf = leaf_of(self, sample);
-    pfk_add_to(&counter->statistics.with_stacks, counter->ignore_stacks ? 0 : self->weight);
+    pfk_add_to(&counter->statistics.with_stacks, self->options->ignore_stacks ? 0 : self->weight);
     if (leaf && pfk_mark_at(self->map, leaf) & PFK_IN_PROLOGUE) {
         pfk_add_to(&counter->statistics.branch.in_prologue, self->weight);
         return true;
     }
     size_t depth;
-    return counter->ignore_stacks
+    return self->options->ignore_stacks
                ? count_without_stack(self, records, count)
                : load_stack(self, sample, leaf, &depth) && unwind(self, records, count, depth);
 }
@@ -305,7 +309,7 @@ static inline bool count_traces(unwinder *self, const pfk_sample *sample)
                       !self->map->symbol_index->image.is_aarch64;
     for (const pfk_branch *branch = sample->branches + (may_repeat ? SKYLAKE_DOUBTFUL : 0);
          branch < sample->branches + sample->branch_count; branch++) {
-        if (PFK_MAX(branch->from, branch->to) >= KERNEL_START && !self->options->kernel)
+        if (PFK_MAX(branch->from, branch->to) >= KERNEL_START && !self->target->in_kernel)
             continue;
         pfk_pc source = admitted(self, pfk_translate_address(self->mappings, branch->from));
         pfk_pc target = admitted(self, pfk_translate_address(self->mappings, branch->to));
@@ -331,12 +335,11 @@ static inline bool count_hit(unwinder *self, const pfk_sample *sample)
 {
     pfk_pc pc = pfk_translate_address(self->mappings, sample->ip);
     return count_hit_at(
-        self, !pc && sample->leaf_is_own && self->mappings ? pc_at_offset(self, sample->ip) : pc);
+        self, !pc && pfk_has_leaf_in(sample, self->target) ? pc_at_offset(self, sample->ip) : pc);
 }
 
 static inline void report_sample(const unwinder *self, pfk_generate_report *report)
 {
-    pfk_add_to(&report->read, self->weight);
     pfk_add_to(&report->mapped, self->addresses ? self->weight : 0);
     pfk_add_to(&report->valid, self->is_valid ? self->weight : 0);
     pfk_add_to(&report->attributed, self->is_attributed ? self->weight : 0);
@@ -347,58 +350,23 @@ static inline void report_sample(const unwinder *self, pfk_generate_report *repo
     self->counter->statistics.misaligned += self->misaligned;
 }
 
-/* The kernel belongs to no process. */
-static bool note_file(pfk_counter *counter, pfk_processes *processes, uint64_t address,
-                      uint64_t weight)
+bool pfk_count_in_binary(pfk_counter *counter, const pfk_mapping *mappings,
+                         const pfk_sample *sample, bool has_branches)
 {
-    uint64_t until;
-    uint32_t name = pfk_file_at(counter->space, address);
-    pfk_add_to(&counter->statistics.in_kernel, address > INT64_MAX ? weight : 0);
-    if (!name && address > INT64_MAX)
-        name = pfk_file_at(pfk_space_of(processes, PFK_NO_PID, counter->since, &until), address);
-    return pfk_table_add(&counter->files, name + 1ULL, 0, weight);
-}
-
-/* Whether a sample of an unknown thread would count if that were one of the chosen process. */
-static bool fits_chosen_process(pfk_processes *processes, uint64_t time, uint64_t address)
-{
-    uint64_t until;
-    return pfk_translate_address(
-        pfk_space_of(processes, processes->options->pid, time, &until)->mappings, address);
-}
-
-bool pfk_count_sample(pfk_counter *counter, pfk_processes *processes, const pfk_sample *sample)
-{
-    if (!counter->space || sample->pid != counter->pid || sample->time < counter->since ||
-        sample->time >= counter->until) {
-        counter->space = pfk_space_of(processes, sample->pid, sample->time, &counter->until);
-        counter->pid = sample->pid;
-        counter->since = sample->time;
+    unwinder self = {counter,         counter->map, counter->options,
+                     counter->target, mappings,     sample->weight};
+    pfk_sample without_stack;
+    if (pfk_unlikely(sample->lacks_user_frames && !counter->target->in_kernel)) {
+        without_stack = *sample;
+        without_stack.depth = 0;
+        sample = &without_stack;
     }
-    pfk_sample_statistics *statistics = &counter->statistics;
-    const pfk_generate_options *options = processes->options;
-    unwinder self = {
-        counter,       counter->map, options, processes->target, counter->space->mappings,
-        sample->weight};
-    bool has_branches = (sample->branch_count || sample->event.filter) && !options->ignore_branches;
-    pfk_event_use use = pfk_use_of(sample->event, has_branches, options);
-    if (use != PFK_EVENT_COUNTED)
-        return pfk_add_use(&counter->events, sample->event.label, use, sample->weight);
-    uint64_t address = has_branches && sample->branch_count ? sample->branches[0].to : sample->ip;
-    pfk_add_to(&statistics->empty_records,
-               has_branches && !sample->branch_count ? sample->weight : 0);
     if (!(!has_branches                 ? count_hit(&self, sample)
           : counter->map->counts_traces ? count_traces(&self, sample)
                                         : count_branches(&self, sample)))
         return false;
-    report_sample(&self, has_branches ? &statistics->branch : &statistics->timer);
-    statistics->without_pid += sample->pid == PFK_NO_PID;
-    if (counter->space->is_unknown_thread && fits_chosen_process(processes, sample->time, address))
-        pfk_add_to(&statistics->of_unknown_threads, sample->weight);
-    if (self.addresses)
-        return !sample->event.label ||
-               pfk_add_use(&counter->events, sample->event.label, use, sample->weight);
-    return statistics->addresses || note_file(counter, processes, address, sample->weight);
+    report_sample(&self, has_branches ? &counter->statistics.branch : &counter->statistics.timer);
+    return true;
 }
 
 static bool count_given_trace(unwinder *self, const pfk_aggregated_record *record)
@@ -421,13 +389,15 @@ static bool count_given_trace(unwinder *self, const pfk_aggregated_record *recor
 bool pfk_count_aggregate(pfk_counter *counter, const pfk_generate_options *options,
                          const pfk_aggregated_record *record)
 {
-    unwinder self = {counter, counter->map, options, .weight = record->count};
+    unwinder self = {counter, counter->map, options, counter->target, .weight = record->count};
     if (!record->is_sample && options->ignore_branches)
         return true;
     counter->statistics.past_code += record->past_code;
     bool ok = record->is_sample ? count_hit_at(&self, record->trace.from)
                                 : count_given_trace(&self, record);
-    report_sample(&self,
-                  record->is_sample ? &counter->statistics.timer : &counter->statistics.branch);
+    pfk_generate_report *report =
+        record->is_sample ? &counter->statistics.timer : &counter->statistics.branch;
+    pfk_add_to(&report->read, record->count);
+    report_sample(&self, report);
     return ok;
 }

@@ -21,15 +21,23 @@ typedef struct pfk_sample {
     size_t depth, branch_count;
     /* Some versions of perf script print a stack as offsets in files. */
     bool may_have_offsets;
-    bool leaf_is_own; /* the first frame names the binary as its file */
+    bool lacks_user_frames; /* only the kernel's part of the stack was recorded */
+    pfk_bytes leaf_file;    /* the file that the first frame names; may be empty */
     pfk_sampled_event event;
 } pfk_sample;
+
+static inline bool pfk_has_leaf_in(const pfk_sample *sample, const pfk_target *target)
+{
+    return sample->leaf_file.size &&
+           pfk_match_file(target, sample->leaf_file, (pfk_bytes){0}) >= PFK_SAME_NAME;
+}
 
 /* Sums saturate. */
 typedef struct pfk_sample_statistics {
     pfk_generate_report branch, timer; /* of the samples with branch records, and without */
     uint64_t with_stacks;              /* of the mapped ones with branch records */
     uint64_t without_pid;
+    uint64_t in_two_binaries;       /* taken at an address that both have, in an unknown process */
     uint64_t of_unknown_threads;    /* of unknown threads, in the chosen process's code */
     uint64_t empty_records;         /* samples that should have branch records, and have none */
     uint64_t in_kernel;             /* of those in `files` */
@@ -37,38 +45,29 @@ typedef struct pfk_sample_statistics {
     uint64_t past_code;             /* of addresses given as the file's: pfk_is_just_past_code() */
 } pfk_sample_statistics;
 
-/* One thread's. Set the first two fields and zero the rest. */
+/* What one thread has counted in one binary. Set the first three fields and zero the rest. */
 typedef struct pfk_counter {
     _Alignas(PFK_CACHE_LINE) pfk_code_map *map;
-    bool ignore_stacks;
-
-    /* The process of the latest sample. */
-    uint32_t pid;
-    const pfk_address_space *space;
-    uint64_t since, until;
+    const pfk_target *target;
+    const pfk_generate_options *options;
 
     pfk_trie stacks;            /* a node's name is the pc of a call */
     pfk_table ranges, branches; /* by pair of pcs, and node in `stacks` */
     pfk_table hits;             /* by pc: samples without branch records */
     pfk_table traces;           /* if the map says so, in place of ranges and branches */
     pfk_table events;           /* see pfk_add_use() */
-    pfk_table files;            /* by one more than a name: samples elsewhere, until one is not */
+    pfk_table files; /* by one more than a name, and build ID: while no binary has a sample */
     pfk_sample_statistics statistics;
+    struct pfk_counter *fractions; /* or NULL: of the counts in a weighted sum, in 2^-64 */
 
     PFK_VEC(struct pfk_stack_frame) stack;
     PFK_VEC(struct pfk_local_branch) records;
     PFK_VEC(pfk_pc) callers;
 } pfk_counter;
 
-/* Call after new events, which may concern the latest process. */
-static inline void pfk_forget_process(pfk_counter *counter)
-{
-    counter->space = NULL;
-}
-
-/* False for lack of memory. */
-PFK_NODISCARD bool pfk_count_sample(pfk_counter *counter, pfk_processes *processes,
-                                    const pfk_sample *sample);
+/* This does not count the sample as read. False for lack of memory. */
+PFK_NODISCARD bool pfk_count_in_binary(pfk_counter *counter, const pfk_mapping *mappings,
+                                       const pfk_sample *sample, bool has_branches);
 
 /* What some other tool has summed up. */
 typedef struct pfk_aggregated_record {

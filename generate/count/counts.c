@@ -1,5 +1,7 @@
-/* Adding up counters, and turning their stacks into contexts with recursion compressed. */
+/* Turning the stacks of a counter into contexts with recursion compressed. */
 #include "generate/count/counts.h"
+
+#include "generate/count/sums.h"
 
 void pfk_counts_free(pfk_counts *counts)
 {
@@ -11,41 +13,6 @@ void pfk_counts_free(pfk_counts *counts)
     free(counts->hits.entries);
     free(counts->events.entries);
     *counts = (pfk_counts){0};
-}
-
-/* `keys` gives the new second half of each key; with NULL it stays. */
-static bool add_table(pfk_table *sum, const pfk_table *part, const uint32_t *keys)
-{
-    /* Entries come in the order of their hashes, which would crowd a smaller table. */
-    while (sum->capacity < part->capacity)
-        if (!pfk_table_grow(sum))
-            return false;
-    for (size_t i = 0; i < part->capacity; i++) {
-        const pfk_table_entry *entry = &part->entries[i];
-        if (entry->major && !pfk_table_add(sum, entry->major,
-                                           keys ? keys[entry->minor] : entry->minor, entry->value))
-            return false;
-    }
-    return true;
-}
-
-bool pfk_absorb_counter(pfk_counter *counter, const pfk_counter *other)
-{
-    uint32_t *nodes = pfk_allocate_zeroed(pfk_trie_end(&other->stacks), sizeof *nodes);
-    bool ok = nodes;
-    for (size_t i = 1; ok && i < other->stacks.nodes.count; i++) {
-        const pfk_trie_node *node = &other->stacks.nodes.items[i];
-        ok = (nodes[i] = pfk_trie_child(&counter->stacks, nodes[node->parent], 0, node->name));
-    }
-    ok = ok && add_table(&counter->ranges, &other->ranges, nodes) &&
-         add_table(&counter->branches, &other->branches, nodes) &&
-         add_table(&counter->hits, &other->hits, NULL) &&
-         add_table(&counter->traces, &other->traces, NULL) &&
-         add_table(&counter->events, &other->events, NULL) &&
-         add_table(&counter->files, &other->files, NULL);
-    pfk_add_statistics(&counter->statistics, &other->statistics);
-    free(nodes);
-    return ok;
 }
 
 static bool is_same_frame(const pfk_frame *a, const pfk_frame *b)
@@ -155,8 +122,8 @@ static bool add_by_probe(keying *job, const pfk_counter *counter)
         keep_last(&job->frames, limit_of(job->options->stack_depth));
         ok = ok && key_of_frames(job, &keys[i]);
     }
-    ok = ok && add_table(&job->counts->ranges, &counter->ranges, keys) &&
-         add_table(&job->counts->branches, &counter->branches, keys);
+    ok = ok && pfk_add_table(&job->counts->ranges, &counter->ranges, keys) &&
+         pfk_add_table(&job->counts->branches, &counter->branches, keys);
     free(keys);
     return ok;
 }

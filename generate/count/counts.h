@@ -28,9 +28,6 @@ void pfk_counts_free(pfk_counts *counts);
 
 /* These are false only for lack of memory. */
 
-/* Add what `other` counted to `counter`. */
-PFK_NODISCARD bool pfk_absorb_counter(pfk_counter *counter, const pfk_counter *other);
-
 /* Turn the stacks of a counter into keys. It is only fit to be freed afterwards. */
 PFK_NODISCARD bool pfk_add_counter(pfk_counts *counts, pfk_counter *counter,
                                    pfk_symbolizer *symbolizer, const pfk_generate_options *options);

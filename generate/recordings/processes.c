@@ -1,70 +1,51 @@
-/*
- * Address spaces as persistent lists: an event makes a new version, so readers of old ones need no
- * lock.
- */
-#include "generate/recordings/processes.h"
+/* Applying a recording's events to the address spaces, and noting what they show of each binary. */
+#include "generate/recordings/placement.h"
 
+/* Indices into `newest`. */
 enum {
-    MAX_MAPPINGS = 1024, /* in a list; then the older half is forgotten */
-    MAX_FILES = 4096,    /* to search for a message */
+    ALL_PROCESSES,
+    KERNEL,
 };
-
-typedef struct pfk_mapped_file {
-    uint64_t start, size;
-    uint32_t name;
-    const struct pfk_mapped_file *next;
-} mapped_file;
 
 static const pfk_address_space nothing;
 static const pfk_address_space unknown_thread = {.is_unknown_thread = true};
 
-static const pfk_mapping *linked(pfk_processes *processes, pfk_mapping mapping,
-                                 const pfk_mapping *next)
+bool pfk_processes_init(pfk_processes *processes, const pfk_targets *targets)
 {
-    uint64_t end = mapping.start + mapping.size;
-    mapping.low = next ? PFK_MIN(mapping.start, next->low) : mapping.start;
-    mapping.extent = (next ? PFK_MAX(end, next->low + next->extent) : end) - mapping.low;
-    mapping.length = next ? next->length + 1 : 1;
-    mapping.next = next;
-    return pfk_arena_copy(&processes->arena, &mapping, sizeof mapping);
+    *processes = (pfk_processes){targets, targets->options,
+                                 pfk_allocate_zeroed(targets->list.count, sizeof(pfk_sighting))};
+    pfk_lock_init(&processes->lock);
+    return processes->sightings && pfk_vec_push(&processes->newest, &nothing) &&
+           pfk_vec_push(&processes->newest, &nothing);
 }
 
-static bool cover(pfk_processes *processes, pfk_address_space *space, pfk_mapping mapping)
+void pfk_processes_free(pfk_processes *processes)
 {
-    if (space->mappings && space->mappings->length == MAX_MAPPINGS) {
-        const pfk_mapping *kept[MAX_MAPPINGS / 2];
-        for (size_t i = 0; i < PFK_COUNT_OF(kept); i++)
-            kept[i] = i ? kept[i - 1]->next : space->mappings;
-        space->mappings = NULL;
-        for (size_t i = PFK_COUNT_OF(kept); i--;)
-            if (!(space->mappings = linked(processes, *kept[i], space->mappings)))
-                return false;
-    }
-    return (space->mappings = linked(processes, mapping, space->mappings));
+    free(processes->sightings);
+    free(processes->by_pid.entries);
+    free(processes->inodes.entries);
+    free(processes->loaders.entries);
+    free(processes->names.entries);
+    free(processes->matches.items);
+    free(processes->newest.items);
+    pfk_arena_free(&processes->arena);
 }
 
-/* The part that is within the code, of `size` bytes that are `address` in the binary. */
-static pfk_mapping mapping_onto(const pfk_code_map *map, uint64_t start, uint64_t address,
-                                uint64_t size)
-{
-    uint64_t code_start = map->origin + PFK_FIRST_PC;
-    uint64_t skipped = address < code_start ? code_start - address : 0;
-    pfk_pc first = pfk_pc_of(map, address + skipped);
-    size = first && skipped < size ? PFK_MIN(size - skipped, map->end - first) : 0;
-    return (pfk_mapping){start + skipped, size, .first = first};
-}
-
-static bool is_found(const pfk_processes *processes)
-{
-    return processes->seen[PFK_SAME_NAME] || processes->seen[PFK_SAME_PATH] ||
-           processes->seen[PFK_SAME_BUILD];
-}
-
-/* 0 is that of PFK_NO_PID, and of a process that is not known. */
+/* ALL_PROCESSES for PFK_NO_PID, and for a process that is not known. */
 static size_t index_of(const pfk_processes *processes, uint32_t pid)
 {
     const uint64_t *index = pfk_table_find(&processes->by_pid, 1, pid);
-    return index ? *index : 0;
+    return index ? *index : ALL_PROCESSES;
+}
+
+static bool add_version(pfk_processes *processes, size_t index, pfk_address_space space,
+                        uint64_t time)
+{
+    space.since = time;
+    space.older = processes->newest.items[index];
+    const pfk_address_space *copy = pfk_arena_copy(&processes->arena, &space, sizeof space);
+    processes->newest.items[index] = copy ? copy : &nothing;
+    return copy;
 }
 
 static bool replace_space(pfk_processes *processes, uint32_t pid, pfk_address_space space,
@@ -77,33 +58,23 @@ static bool replace_space(pfk_processes *processes, uint32_t pid, pfk_address_sp
             !pfk_table_add(&processes->by_pid, 1, pid, index))
             return false;
     }
-    space.since = time;
-    space.older = processes->newest.items[index];
-    const pfk_address_space *copy = pfk_arena_copy(&processes->arena, &space, sizeof space);
-    processes->newest.items[index] = copy ? copy : &nothing;
-    return copy;
+    return add_version(processes, index, space, time);
 }
 
-/* Until a mapping says otherwise, the binary is taken to be where it asks to be. */
+/* Until a mapping says otherwise, a sole binary is taken to be where it asks to be. */
+static bool is_guessing(const pfk_processes *processes)
+{
+    return processes->lacks_forks && processes->targets->list.count == 1 &&
+           !processes->targets->list.items[0]->in_kernel && !pfk_was_mapped(processes->sightings);
+}
+
 bool pfk_processes_begin(pfk_processes *processes)
 {
-    pfk_lock_init(&processes->lock);
-    const pfk_code_map *map = processes->map;
-    uint64_t start = map->origin + PFK_FIRST_PC;
     pfk_address_space space = {0};
-    return pfk_vec_push(&processes->newest, NULL) &&
-           (!processes->lacks_forks || processes->options->kernel ||
-            cover(processes, &space, mapping_onto(map, start, start, map->end))) &&
-           replace_space(processes, PFK_NO_PID, space, 0);
-}
-
-void pfk_processes_free(pfk_processes *processes)
-{
-    free(processes->by_pid.entries);
-    free(processes->inodes.entries);
-    free(processes->loaders.entries);
-    free(processes->newest.items);
-    pfk_arena_free(&processes->arena);
+    return !is_guessing(processes) ||
+           (pfk_add_mapping(&space, &processes->arena, 0,
+                            pfk_preferred_mapping(processes->targets->list.items[0])) &&
+            add_version(processes, ALL_PROCESSES, space, 0));
 }
 
 static pfk_address_space inherited(const pfk_processes *processes, uint32_t pid)
@@ -117,134 +88,195 @@ static bool is_wanted(const pfk_processes *processes, uint32_t pid)
     return !processes->options->one_process || pid == processes->options->pid || pid == PFK_NO_PID;
 }
 
-static pfk_file_match match_file(const pfk_processes *processes, const pfk_process_event *file)
+static uint32_t name_of(const pfk_processes *processes, pfk_bytes text)
 {
-    const pfk_generate_options *options = processes->options;
-    pfk_file_match match =
-        pfk_match_file(processes->target, file->path, file->build_id, options->kernel);
-    return match == PFK_SAME_NAME_ONLY && (options->ignore_build_id || options->allow_mismatch)
-               ? pfk_match_file(processes->target, file->path, (pfk_bytes){0}, options->kernel)
-               : match;
+    return pfk_intern_string(processes->targets->pool, text.bytes, text.size);
+}
+
+/* Leaves in `binaries` those that the file is taken for. */
+static bool match_file(pfk_processes *processes, pfk_bytes path, pfk_bytes build_id,
+                       pfk_ids *binaries, pfk_file_match *match)
+{
+    uint32_t name = name_of(processes, path);
+    if (!name || !pfk_best_matches(processes->targets, path, build_id, binaries, match))
+        return false;
+    pfk_target *const *targets = processes->targets->list.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < binaries->count; i++) {
+        uint32_t binary = binaries->items[i];
+        pfk_sighting *sighting = &processes->sightings[binary];
+        if (*match == PFK_SAME_NAME_ONLY)
+            sighting->other_build = name;
+        else if (*match != PFK_SAME_NAME ||
+                 !(sighting->seen[PFK_SAME_PATH] ||
+                   (processes->only_by_path && processes->only_by_path[binary])))
+            binaries->items[kept++] = binary;
+    }
+    binaries->count = kept;
+    for (size_t i = 1; i < kept && *match != PFK_SAME_BUILD; i++)
+        if (!pfk_is_same_build(targets[binaries->items[0]], targets[binaries->items[i]]))
+            processes->sightings[binaries->items[0]].contested_file =
+                processes->sightings[binaries->items[i]].contested_file = name;
+    return true;
 }
 
 bool pfk_note_listed_build(pfk_processes *processes, const pfk_process_event *file)
 {
-    pfk_file_match match = match_file(processes, file);
-    processes->lists_own_build |= match == PFK_SAME_BUILD;
-    return match != PFK_SAME_NAME_ONLY ||
-           (processes->other_build = pfk_intern_string(processes->map->symbol_index->pool,
-                                                       file->path.bytes, file->path.size));
+    pfk_file_match match;
+    if (!match_file(processes, file->path, file->build_id, &processes->matches, &match))
+        return false;
+    for (size_t i = 0; i < processes->matches.count; i++)
+        processes->sightings[processes->matches.items[i]].lists_own_build |=
+            match == PFK_SAME_BUILD;
+    return true;
 }
+
+bool pfk_identify_file(pfk_processes *processes, pfk_bytes path, pfk_bytes build_id,
+                       pfk_ids *binaries)
+{
+    pfk_file_match match;
+    if (!match_file(processes, path, build_id, binaries, &match))
+        return false;
+    processes->has_user_mappings = true;
+    for (size_t i = 0; i < binaries->count; i++)
+        processes->sightings[binaries->items[i]].seen[match] = true;
+    return true;
+}
+
+/* A mapping while it is applied. */
+typedef struct new_mapping {
+    const pfk_process_event *event;
+    pfk_mapped_file file;
+    pfk_address_space own; /* of the process, or of the kernel */
+    pfk_address_space all; /* of all processes; nothing hides a binary there */
+} new_mapping;
 
 /*
  * perf lists one build ID for a path, though containers or an upgrade may have put several files
  * there. Devices are not compared, since each container has its own for one shared file.
  */
-static bool note_inode(pfk_processes *processes, pfk_file_match match, uint64_t inode,
-                       uint32_t name)
+static bool note_inode(pfk_processes *processes, uint32_t binary, pfk_file_match match,
+                       const new_mapping *mapped)
 {
-    uint64_t *first = pfk_table_at(&processes->inodes, match, match == PFK_SAME_BUILD ? name : 0);
+    uint64_t inode = mapped->event->inode;
+    uint64_t *first = pfk_table_at(&processes->inodes, pfk_pair(binary, match),
+                                   match == PFK_SAME_BUILD ? mapped->file.name : 0);
     if (first && *first && inode && *first != inode)
-        processes->ambiguous_file = name;
+        processes->sightings[binary].ambiguous_file = mapped->file.name;
     if (first && !*first)
         *first = inode;
     return first;
 }
 
-static bool note_loader(pfk_processes *processes, const pfk_process_event *event)
+static bool note_loader(pfk_processes *processes, uint32_t binary, const pfk_process_event *event)
 {
-    uint64_t *loaders = pfk_table_at(&processes->loaders, 1, event->start);
+    uint64_t *loaders = pfk_table_at(&processes->loaders, binary + 1ULL, event->start);
     if (loaders && (*loaders |= is_wanted(processes, event->pid) ? 1 : 2) == 3)
         processes->shares_addresses = true;
     return loaders;
 }
 
-/* perf gives the address of the symbol after the name as the offset. Old versions give no other. */
-static pfk_mapping kernel_mapping(const pfk_processes *processes, const pfk_process_event *event)
+/* Call before the sighting is noted. */
+static bool place(pfk_processes *processes, new_mapping *mapped, uint32_t binary, pfk_mapping code)
 {
-    const pfk_target *target = processes->target;
-    bool is_stext = target->text && pfk_starts_with(event->path, PFK_KERNEL_NAME "_stext");
-    return mapping_onto(processes->map, event->start > INT64_MAX ? event->start : event->offset,
-                        is_stext ? target->text : target->segments.items->address, UINT64_MAX);
+    if (is_guessing(processes))
+        mapped->all.binaries = mapped->own.binaries = NULL;
+    return pfk_add_mapping(&mapped->own, &processes->arena, binary, code) &&
+           pfk_add_mapping(&mapped->all, &processes->arena, binary, code);
 }
 
-/* The size of `*own` stays 0 unless the event maps code of the binary. */
-static bool find_own_mapping(pfk_processes *processes, const pfk_process_event *event,
-                             uint32_t name, pfk_mapping *own)
+static bool place_file(pfk_processes *processes, new_mapping *mapped)
 {
-    const pfk_target *target = processes->target;
-    pfk_file_match match = match_file(processes, event);
-    bool is_kernel = pfk_starts_with(event->path, PFK_KERNEL_NAME);
-    const pfk_segment *segment =
-        is_kernel ? target->segments.items : pfk_mapped_segment(target, event->offset, event->size);
-    processes->has_user_mappings |= event->start <= INT64_MAX && !is_kernel;
-    if (match == PFK_SAME_NAME_ONLY)
-        processes->other_build = name;
-    if (match < PFK_SAME_NAME || (is_kernel && !processes->options->kernel) ||
-        (match == PFK_SAME_NAME && (processes->only_by_path || processes->seen[PFK_SAME_PATH])))
-        return true;
-    if (!segment) {
-        processes->maps_more_code |=
-            event->offset >= target->loaded_size && is_wanted(processes, event->pid);
-        return true;
+    const pfk_process_event *event = mapped->event;
+    pfk_file_match match;
+    if (!match_file(processes, event->path, event->build_id, &processes->matches, &match))
+        return false;
+    for (size_t i = 0; i < processes->matches.count; i++) {
+        uint32_t binary = processes->matches.items[i];
+        const pfk_target *target = processes->targets->list.items[binary];
+        pfk_sighting *sighting = &processes->sightings[binary];
+        pfk_mapping code = pfk_file_mapping(target, event, &mapped->own);
+        bool is_counted = is_wanted(processes, event->pid);
+        if (!code.size) {
+            sighting->maps_more_code |=
+                is_counted && event->start <= INT64_MAX && event->offset >= target->loaded_size;
+            continue;
+        }
+        if ((processes->options->one_process && !note_loader(processes, binary, event)) ||
+            (is_counted && !(place(processes, mapped, binary, code) &&
+                             note_inode(processes, binary, match, mapped))))
+            return false;
+        sighting->seen[match] |= is_counted;
     }
-    if (processes->options->one_process && !note_loader(processes, event))
-        return false;
-    if (!is_wanted(processes, event->pid))
-        return true;
-    processes->seen[match] = true;
-    *own = is_kernel
-               ? kernel_mapping(processes, event)
-               : mapping_onto(processes->map, event->start,
-                              segment->address + event->offset - segment->offset,
-                              event->offset == segment->offset ? PFK_MAX(event->size, segment->size)
-                                                               : event->size);
-    return note_inode(processes, match, event->inode, name);
+    return true;
 }
 
-/* Programs move their own code to huge pages, which then have no file. */
-static bool hides(const pfk_process_event *event, const pfk_mapping *mappings)
+/* perf lists the mappings of a running process by address, which puts its executable first. */
+static bool place_moved_code(pfk_processes *processes, new_mapping *mapped, uint32_t process_name)
 {
-    if (pfk_starts_with(event->path, "//anon") || pfk_starts_with(event->path, "/anon_hugepage") ||
-        pfk_starts_with(event->path, "/memfd:"))
-        return false;
-    for (; mappings; mappings = mappings->next)
-        if (mappings->first && (event->start - mappings->start < mappings->size ||
-                                mappings->start - event->start < event->size))
-            return true;
-    return false;
+    const pfk_targets *targets = processes->targets;
+    const pfk_interned *name = pfk_name_entry(targets->pool, process_name);
+    for (uint32_t binary = 0; binary < targets->list.count; binary++) {
+        pfk_mapping code =
+            pfk_moved_mapping(targets->list.items[binary], mapped->event,
+                              (pfk_bytes){name->bytes, name->size}, targets->list.count == 1);
+        if (code.size && !place(processes, mapped, binary, code))
+            return false;
+        processes->sightings[binary].seen_moved |= code.size != 0;
+    }
+    return true;
 }
 
-static bool add_mapping(pfk_processes *processes, pfk_address_space *space,
-                        const pfk_process_event *event, uint32_t name, pfk_mapping own,
-                        bool may_hide)
+/* Anonymous memory hides nothing, since it may be a copy of the code that was there. */
+static bool map_into_process(pfk_processes *processes, new_mapping *mapped)
 {
-    mapped_file file = {event->start, event->size, name, space->files};
-    if (!(space->files = pfk_arena_copy(&processes->arena, &file, sizeof file)))
-        return false;
-    if (own.size)
-        return cover(processes, space, own);
-    return !may_hide || !hides(event, space->mappings) ||
-           cover(processes, space, (pfk_mapping){event->start, event->size});
+    const pfk_process_event *event = mapped->event;
+    pfk_arena *arena = &processes->arena;
+    uint64_t *name = pfk_table_find(&processes->names, 1, event->pid);
+    uint32_t process_name = name && is_wanted(processes, event->pid) ? (uint32_t)*name : 0;
+    if (name)
+        *name = 0;
+    processes->has_user_mappings = true;
+    mapped->own = inherited(processes, event->pid);
+    bool ok = mapped->file.is_anonymous
+                  ? !process_name || place_moved_code(processes, mapped, process_name)
+                  : pfk_hide_binaries(&mapped->own, arena, event->start, event->size) &&
+                        (!is_guessing(processes) ||
+                         pfk_hide_binaries(&mapped->all, arena, event->start, event->size));
+    return ok && place_file(processes, mapped) && pfk_add_file(&mapped->all, arena, mapped->file) &&
+           add_version(processes, ALL_PROCESSES, mapped->all, event->time) &&
+           (event->pid == PFK_NO_PID ||
+            (pfk_add_file(&mapped->own, arena, mapped->file) &&
+             replace_space(processes, event->pid, mapped->own, event->time)));
 }
 
-/* Among all processes together, another file hides only the guess with which they began. */
+/* Nothing hides anything here: the size of a module includes its data, which may lie elsewhere. */
+static bool map_into_kernel(pfk_processes *processes, new_mapping *mapped)
+{
+    mapped->own = *processes->newest.items[KERNEL];
+    return place_file(processes, mapped) &&
+           pfk_add_file(&mapped->own, &processes->arena, mapped->file) &&
+           add_version(processes, KERNEL, mapped->own, mapped->event->time);
+}
+
 static bool map_file(pfk_processes *processes, const pfk_process_event *event)
 {
-    uint32_t name =
-        pfk_intern_string(processes->map->symbol_index->pool, event->path.bytes, event->path.size);
-    bool was_found = is_found(processes);
-    pfk_mapping own = {0};
-    if (!name || !find_own_mapping(processes, event, name, &own))
+    new_mapping mapped = {event,
+                          {event->start, event->size, name_of(processes, event->path),
+                           event->build_id.size ? name_of(processes, event->build_id) : 0,
+                           pfk_is_anonymous(event->path)},
+                          .all = *processes->newest.items[ALL_PROCESSES]};
+    if (!mapped.file.name || !mapped.file.build_id != !event->build_id.size)
         return false;
-    pfk_address_space all = *processes->newest.items[0];
-    pfk_address_space space = inherited(processes, event->pid);
-    if (own.size && !was_found)
-        all.mappings = space.mappings = NULL;
-    return add_mapping(processes, &all, event, name, own, !was_found) &&
-           replace_space(processes, PFK_NO_PID, all, event->time) &&
-           (event->pid == PFK_NO_PID || (add_mapping(processes, &space, event, name, own, true) &&
-                                         replace_space(processes, event->pid, space, event->time)));
+    return event->start > INT64_MAX || pfk_starts_with(event->path, PFK_KERNEL_NAME)
+               ? map_into_kernel(processes, &mapped)
+               : map_into_process(processes, &mapped);
+}
+
+static bool note_name(pfk_processes *processes, const pfk_process_event *event)
+{
+    uint64_t *name = pfk_table_at(&processes->names, 1, event->pid);
+    return name && (*name = name_of(processes, event->path));
 }
 
 bool pfk_apply_event(pfk_processes *processes, const pfk_process_event *event)
@@ -253,6 +285,8 @@ bool pfk_apply_event(pfk_processes *processes, const pfk_process_event *event)
     pthread_mutex_lock(&processes->lock);
     if (event->kind == PFK_MAPS)
         ok = map_file(processes, event);
+    else if (event->kind == PFK_IS_NAMED)
+        ok = note_name(processes, event);
     else if (event->kind == PFK_STARTS_THREAD)
         ok = replace_space(processes, event->pid, (pfk_address_space){.leader = event->parent},
                            event->time);
@@ -273,6 +307,15 @@ bool pfk_has_process(pfk_processes *processes, uint32_t pid)
     return is_known;
 }
 
+/* NULL if the space is younger than that. */
+static const pfk_address_space *version_at(const pfk_address_space *space, uint64_t time,
+                                           uint64_t *until)
+{
+    for (; space && space->since > time; space = space->older)
+        *until = PFK_MIN(*until, space->since);
+    return space;
+}
+
 /* NULL if no event until then names the ID. */
 static const pfk_address_space *space_at(pfk_processes *processes, uint32_t id, uint64_t time,
                                          uint64_t *until)
@@ -282,33 +325,26 @@ static const pfk_address_space *space_at(pfk_processes *processes, uint32_t id, 
     const pfk_address_space *space =
         index || id == PFK_NO_PID ? processes->newest.items[index] : NULL;
     pthread_mutex_unlock(&processes->lock);
-    for (; space && space->since > time; space = space->older)
-        *until = PFK_MIN(*until, space->since);
-    return space;
+    return version_at(space, time, until);
 }
 
 /* Unless told otherwise, perf script gives a sample the ID of its thread. */
-const pfk_address_space *pfk_space_of(pfk_processes *processes, uint32_t pid, uint64_t time,
-                                      uint64_t *until)
+pfk_spaces pfk_spaces_of(pfk_processes *processes, uint32_t pid, uint64_t time)
 {
-    *until = UINT64_MAX;
-    const pfk_address_space *space = space_at(processes, pid, time, until);
+    uint64_t until = UINT64_MAX;
+    const pfk_address_space *space = space_at(processes, pid, time, &until);
     if (space && space->leader) {
         pid = space->leader;
-        space = space_at(processes, pid, time, until);
+        space = space_at(processes, pid, time, &until);
     }
     if (!is_wanted(processes, pid))
-        return !space && pid && processes->lacks_forks ? &unknown_thread : &nothing;
-    if (processes->options->kernel || (!space && processes->lacks_forks))
-        space = space_at(processes, PFK_NO_PID, time, until);
-    return space ? space : &nothing;
-}
-
-uint32_t pfk_file_at(const pfk_address_space *space, uint64_t address)
-{
-    const mapped_file *file = space->files;
-    for (size_t i = 0; file && i < MAX_FILES; i++, file = file->next)
-        if (address - file->start < file->size)
-            return file->name;
-    return 0;
+        return (pfk_spaces){!space && pid && processes->lacks_forks ? &unknown_thread : &nothing,
+                            &nothing, until};
+    if (!space && processes->lacks_forks)
+        space = space_at(processes, PFK_NO_PID, time, &until);
+    pthread_mutex_lock(&processes->lock);
+    const pfk_address_space *kernel = processes->newest.items[KERNEL];
+    pthread_mutex_unlock(&processes->lock);
+    kernel = version_at(kernel, time, &until);
+    return (pfk_spaces){space ? space : &nothing, kernel ? kernel : &nothing, until};
 }

@@ -30,13 +30,13 @@ static bool work(void *context, unsigned worker, size_t item, pfk_error *err)
 {
     (void)item;
     chunk_reader *self = context;
-    pfk_counter *counter = &self->recording->counters[worker];
+    pfk_counter_set *counters = &self->recording->counters[worker];
     pfk_chunk chunk = {0};
     bool ok;
     do {
-        pfk_forget_process(counter);
+        pfk_forget_process(counters);
         ok = take_chunk(self, &chunk, err) &&
-             (!chunk.bytes.size || self->count(self->reader, &chunk, counter) ||
+             (!chunk.bytes.size || self->count(self->reader, &chunk, counters) ||
               pfk_fail_memory(err));
     } while (ok && chunk.bytes.size);
     pfk_buffer_free(&chunk.bytes);
@@ -50,6 +50,13 @@ bool pfk_read_chunks(pfk_recording *recording, pfk_chunk_source *fill, pfk_chunk
     pfk_lock_init(&self.lock);
     return (pfk_processes_begin(&recording->processes) || pfk_fail_memory(err)) &&
            pfk_parallel_for(recording->threads, recording->threads, work, &self, err);
+}
+
+bool pfk_sole_binary(const pfk_recording *recording, pfk_error *err)
+{
+    return recording->processes.targets->list.count == 1 ||
+           pfk_fail(err, PFK_E_UNSUPPORTED,
+                    "these counts do not say which binary they are of; give just that binary");
 }
 
 bool pfk_check_text(const char *head, size_t size, pfk_error *err)

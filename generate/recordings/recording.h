@@ -3,12 +3,13 @@
 #define PFK_GENERATE_RECORDINGS_RECORDING_H
 
 #include "base/files/input.h"
-#include "generate/count/counter.h"
+#include "generate/count/dispatch.h"
 
 typedef struct pfk_recording {
+    const char *path; /* or NULL */
     pfk_input *input;
-    pfk_processes processes; /* the reader sets `lacks_forks`, and begins them */
-    pfk_counter *counters;   /* one for each thread */
+    pfk_processes processes;   /* the reader sets `lacks_forks`, and begins them */
+    pfk_counter_set *counters; /* one for each thread */
     unsigned threads;
     pfk_error warning; /* a warning, unless its code is PFK_OK */
     bool has_trace;    /* of Intel PT or its like, which only perf can decode */
@@ -29,10 +30,13 @@ typedef struct pfk_chunk {
 typedef bool pfk_chunk_source(void *reader, pfk_chunk *chunk, pfk_error *err);
 
 /* Any number count theirs at once. False for lack of memory. */
-typedef bool pfk_chunk_sink(void *reader, const pfk_chunk *chunk, pfk_counter *counter);
+typedef bool pfk_chunk_sink(void *reader, const pfk_chunk *chunk, pfk_counter_set *counters);
 
 PFK_NODISCARD bool pfk_read_chunks(pfk_recording *recording, pfk_chunk_source *fill,
                                    pfk_chunk_sink *count, void *reader, pfk_error *err);
+
+/* For a format that names no binary: fail unless there is just one, which is binary 0. */
+PFK_NODISCARD bool pfk_sole_binary(const pfk_recording *recording, pfk_error *err);
 
 /* Refuse text in UTF-16, or whose lines end in CR alone. */
 PFK_NODISCARD bool pfk_check_text(const char *head, size_t size, pfk_error *err);

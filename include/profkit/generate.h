@@ -1,15 +1,16 @@
-/* From what perf recorded of a binary to a profile. These calls need elfutils and Zydis. */
+/* From recordings of running binaries to profiles. These calls need elfutils and Zydis. */
 #ifndef PROFKIT_GENERATE_H
 #define PROFKIT_GENERATE_H
 
+#include <profkit/merge.h>
 #include <profkit/preinline.h>
 
 typedef struct pfk_generate_options {
     /* Its threads and warnings serve the whole run. Without contexts, only trimming applies. */
     pfk_preinline_options plan;
 
-    /* The binary. */
-    const char *debug_file;
+    /* The binaries. */
+    const char *debug_file;     /* only if there is one binary, as is `kernel` */
     bool descriptor_attributes; /* see pfk_program_options */
     bool by_line;               /* although it has probes */
     bool only_debug_functions;  /* with probes, a symbol alone does not make a function */
@@ -56,7 +57,13 @@ typedef struct pfk_generate_options {
 
     /* Count only the samples of this event, even if it counts misses or their like. May be NULL. */
     const char *event;
-    PFK_ROOM_TO_GROW(8);
+
+    pfk_debug_directories debug_directories; /* see pfk_program_options */
+    /* As in pfk_merge_options. Among several binaries, one that cannot be used is skipped too. */
+    bool skip_bad_inputs;
+    void (*progress)(void *user, size_t done, size_t total);
+    void *progress_user;
+    PFK_ROOM_TO_GROW(3);
 } pfk_generate_options;
 
 /* What became of the samples. Each of the first four is part of the one before. */
@@ -90,5 +97,56 @@ PFK_API PFK_NODISCARD bool pfk_generate_unsymbolized(const char *binary,
                                                      const pfk_generate_options *options,
                                                      const char *path, pfk_generate_report *report,
                                                      pfk_error *err);
+
+/* The counts of any number of recordings, for any number of binaries. For one thread at a time. */
+typedef struct pfk_fleet pfk_fleet;
+
+/*
+ * Read the recordings once, each with its weight, and count the samples of every binary.
+ * `recordings` is borrowed until the fleet is freed, as are the strings in `options`. It then says
+ * what became of each recording, as after pfk_merge(); a bad one adds nothing to any binary.
+ *
+ * A directory among `binaries` stands for the executables, libraries, kernels and modules below it.
+ * Among several binaries, one is loaded only if it has samples, and one without is no failure as
+ * long as another has some. With no binaries at all, the fleet lists the files that were sampled.
+ *
+ * Free `*fleet` even on failure. It is NULL unless there is something to report.
+ */
+PFK_API PFK_NODISCARD bool pfk_fleet_read(pfk_inputs *recordings, const char *const *binaries,
+                                          size_t count, const pfk_generate_options *options,
+                                          pfk_fleet **fleet, pfk_error *err);
+PFK_API void pfk_fleet_free(pfk_fleet *fleet);
+
+typedef struct pfk_fleet_binary {
+    const char *path;     /* in a list of sampled files, NULL stands for unknown addresses */
+    const char *build_id; /* in hexadecimal; NULL if there is none */
+    /* For its profile: the file's name, and if another has that too, a dot and more. NULL in a
+     * list. */
+    const char *name;
+    uint64_t samples;       /* with an address in it; weighted only in a list of sampled files */
+    double share;           /* of all samples, from 0 to 1 */
+    const char *no_profile; /* why it has none, or NULL */
+    pfk_generate_report report;
+} pfk_fleet_binary;
+
+/* The binaries are in the order given. Sampled files are in the order of falling shares. */
+PFK_API size_t pfk_fleet_binary_count(const pfk_fleet *fleet);
+PFK_API const pfk_fleet_binary *pfk_fleet_binary_at(const pfk_fleet *fleet, size_t index);
+
+/*
+ * Make the profile of a binary, and release the binary; so this works once for each. `*profile` is
+ * NULL on failure, and if the binary has `no_profile`, which skipping it here also sets.
+ */
+PFK_API PFK_NODISCARD bool pfk_fleet_make_profile(pfk_fleet *fleet, size_t index,
+                                                  pfk_profile **profile, pfk_error *err);
+
+/* In place of that, write the binary's counts of ranges and branches to `path`. */
+PFK_API PFK_NODISCARD bool pfk_fleet_write_unsymbolized(pfk_fleet *fleet, size_t index,
+                                                        const char *path, pfk_error *err);
+
+/* Replace the file at `path` with the JSON of pfk_write_merge_report(), which lists the binaries.
+ */
+PFK_API PFK_NODISCARD bool pfk_fleet_write_report(const pfk_fleet *fleet, const char *path,
+                                                  pfk_error *err);
 
 #endif

@@ -19,6 +19,8 @@ PFK_API const pfk_format *pfk_format_named(const char *name);
 PFK_API const pfk_format *pfk_format_for_path(const char *path);
 
 PFK_API const char *pfk_format_name(const pfk_format *format);
+/* The extension that selects it for output, with its dot; or NULL if none does. */
+PFK_API const char *pfk_format_extension(const pfk_format *format);
 PFK_API bool pfk_format_can_read(const pfk_format *format);
 PFK_API bool pfk_format_can_write(const pfk_format *format);
 /* Whether it is for viewers and scripts, so that a profile cannot be read back whole from it. */

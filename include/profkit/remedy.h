@@ -60,6 +60,8 @@ typedef enum pfk_remedy {
     PFK_REMEDY_GIVE_SOURCE,   /* name the directory of the source that was compiled */
 
     PFK_REMEDY_GIVE_DEBUG_DIRECTORY, /* add the directory of a file to `debug_directories` */
+    /* Several binaries. */
+    PFK_REMEDY_SKIP_BINARIES, /* set `skip_bad_inputs` */
 } pfk_remedy;
 
 #endif

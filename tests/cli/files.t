@@ -203,8 +203,8 @@ An option that is repeated has to say the same, or be empty.
   $ profkit convert p.txt --function a --function b
   profkit: --function=a and --function=b contradict each other; give only one
   [2]
-  $ profkit generate perf.data --binary stripped --program app -o out.afdo
-  profkit: --binary=stripped and --program=app contradict each other; give only one
+  $ profkit generate perf.data --debug-binary old --debug-file new --program app -o out.afdo
+  profkit: --debug-binary=old and --debug-file=new contradict each other; give only one
   [2]
   $ profkit convert p.txt --text --to text -j1 -j=1 --function '' --function main --function ''
   main:10:1

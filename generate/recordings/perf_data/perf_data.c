@@ -325,7 +325,7 @@ static bool fill(void *reader, pfk_chunk *chunk, pfk_error *err)
     return true;
 }
 
-static bool count(void *reader, const pfk_chunk *chunk, pfk_counter *counter)
+static bool count(void *reader, const pfk_chunk *chunk, pfk_counter_set *counters)
 {
     perf_file *self = reader;
     const char *end = chunk->bytes.data + chunk->bytes.size;
@@ -335,7 +335,7 @@ static bool count(void *reader, const pfk_chunk *chunk, pfk_counter *counter)
         sample.stack = (const void *)(at + sizeof sample);
         sample.branches = (const void *)(sample.stack + sample.depth);
         at = (const char *)(sample.branches + sample.branch_count);
-        if (!pfk_count_sample(counter, &self->recording->processes, &sample))
+        if (!pfk_count_sample(counters, &self->recording->processes, &sample))
             return false;
     }
     return true;
@@ -347,7 +347,7 @@ bool pfk_read_perf_data(pfk_recording *recording, pfk_error *err)
     pfk_interner_init(&copies);
     perf_file self = {recording,
                       {&recording->processes,
-                       {recording->processes.map->symbol_index->pool, recording->processes.options},
+                       {recording->processes.targets->pool, recording->processes.options},
                        &copies}};
     bool ok = read_header(&self, err) && pfk_read_chunks(recording, fill, count, &self, err);
     pfk_perf_order_free(&self.order);

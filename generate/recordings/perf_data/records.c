@@ -139,7 +139,7 @@ bool pfk_add_perf_event(pfk_perf_events *events, pfk_cursor attributes, pfk_curs
     uint64_t options = word_at(attributes, OPTIONS_AT);
     pfk_perf_layout layout = {word_at(attributes, FIELDS_AT), word_at(attributes, READ_FORMAT_AT),
                               word_at(attributes, BRANCH_TYPES_AT), options & IDENTIFIES_ALL,
-                              options & NO_USER_FRAMES && !events->options->kernel};
+                              options & NO_USER_FRAMES};
     layout.event.filter = (uint8_t)filter_of(&layout);
     if (!name_by_type(events, &layout, (uint32_t)word_at(attributes, 0),
                       word_at(attributes, CONFIG_AT)))
@@ -281,9 +281,8 @@ bool pfk_unpack_sample(const pfk_perf_events *events, pfk_perf_record record, ui
     sample.event = layout->event;
     /* The mappings are those of the host. */
     if ((record.flags & MODE_BITS) >= FIRST_GUEST_MODE)
-        sample.ip = sample.branch_count = 0;
-    if (layout->lacks_user_frames || !sample.branch_count)
-        length = 0;
+        sample.ip = sample.branch_count = length = 0;
+    sample.lacks_user_frames = layout->lacks_user_frames;
     if (length >= 2 && pfk_load_u64(chain + (length - 2) * WORD) == COOKIE_MARKER)
         *cookie = pfk_load_u64(chain + --length * WORD);
     put_sample(out, sample, chain, length, branches);
@@ -323,6 +322,17 @@ static bool take_mapping(pfk_perf_record *record, pfk_process_event *event, bool
     return take_path(in, &event->path);
 }
 
+/* Only the name of a process matters, and not those of its other threads. */
+static bool take_name(pfk_cursor *in, pfk_process_event *event, bool *matters)
+{
+    uint32_t thread;
+    if (!pfk_take_u32(in, "thread", &thread))
+        return false;
+    event->kind = PFK_IS_NAMED;
+    *matters = thread == event->pid;
+    return take_path(in, &event->path);
+}
+
 bool pfk_unpack_event(const pfk_perf_events *events, pfk_perf_record record,
                       pfk_process_event *event, bool *matters)
 {
@@ -334,7 +344,9 @@ bool pfk_unpack_event(const pfk_perf_events *events, pfk_perf_record record,
             word_at(record.body, pfk_cursor_left(&record.body) -
                                      WORD * words_of(layout->fields &
                                                      (TIME | ID | STREAM_ID | CPU | IDENTIFIER)));
-    *matters = record.type != PFK_RECORD_COMM || record.flags & IS_EXEC;
+    if (record.type == PFK_RECORD_COMM && !(record.flags & IS_EXEC))
+        return take_name(&record.body, event, matters);
+    *matters = true;
     event->kind = record.type == PFK_RECORD_COMM   ? PFK_EXECUTES
                   : record.type == PFK_RECORD_FORK ? PFK_FORKS
                                                    : PFK_MAPS;

@@ -70,6 +70,21 @@ static bool parse_fork(const char *at, const char *end, pfk_process_event *event
     return true;
 }
 
+/* "server:27/27". Only the name of a process matters, and not those of its other threads. */
+static pfk_event_reading parse_name(const char *at, const char *end, pfk_process_event *event)
+{
+    const char *colon = memrchr(at, ':', (size_t)(end - at));
+    if (!colon)
+        return PFK_EVENT_IGNORED;
+    *event = (pfk_process_event){PFK_IS_NAMED, .path = {at, (size_t)(colon - at)}};
+    at = colon + 1;
+    uint32_t thread;
+    return scan_pid(&at, &event->pid) && pfk_skip_literal(&at, "/") && scan_pid(&at, &thread) &&
+                   thread == event->pid
+               ? PFK_EVENT_READ
+               : PFK_EVENT_IGNORED;
+}
+
 pfk_event_reading pfk_parse_event(const char *at, const char *end, pfk_process_event *event,
                                   uint8_t build_id[PFK_MAX_BUILD_ID])
 {
@@ -83,6 +98,8 @@ pfk_event_reading pfk_parse_event(const char *at, const char *end, pfk_process_e
         event->kind = PFK_EXECUTES;
         const char *colon = memrchr(at, ':', (size_t)(end - at));
         is_read = colon && (at = colon + 1, scan_pid(&at, &event->pid));
+    } else if (pfk_skip_literal(&at, "COMM: ")) {
+        return parse_name(at, end, event);
     } else {
         return PFK_EVENT_IGNORED;
     }

@@ -21,7 +21,7 @@ typedef struct heading {
 
 typedef struct parser {
     pfk_processes *processes;
-    pfk_counter *counter;
+    pfk_counter_set *counters;
     pfk_line_statistics *report;
     unsigned flags;
     /* The open sample. */
@@ -44,7 +44,8 @@ static void note_unreadable(parser *self)
 static void forget_lines(parser *self)
 {
     self->heading = no_heading;
-    self->has_tabs = self->sample.leaf_is_own = false;
+    self->has_tabs = false;
+    self->sample.leaf_file.size = 0;
     self->stack.count = self->branches.count = 0;
 }
 
@@ -54,7 +55,7 @@ static bool note_event(parser *self, pfk_bytes event)
         (!event.size || !memcmp(event.bytes, self->event.bytes, event.size)))
         return true;
     self->event = event;
-    return pfk_name_event(&self->sample.event, self->processes->map->symbol_index->pool,
+    return pfk_name_event(&self->sample.event, self->processes->targets->pool,
                           self->processes->options, event);
 }
 
@@ -71,7 +72,7 @@ static bool end_sample(parser *self)
         sample->branches = self->branches.items;
         sample->branch_count = self->branches.count;
         ok = note_event(self, self->heading.event) &&
-             (!sample->weight || pfk_count_sample(self->counter, self->processes, sample));
+             (!sample->weight || pfk_count_sample(self->counters, self->processes, sample));
         sample->weight = 1;
     }
     forget_lines(self);
@@ -222,13 +223,11 @@ static bool is_inlined_frame(const char *at, const char *end)
 }
 
 /* A frame ends in "(FILE)" with the field `dso`. */
-static bool names_binary(const parser *self, const char *at, const char *end)
+static pfk_bytes file_of_frame(const char *at, const char *end)
 {
     const char *open = memmem(at, (size_t)(end - at), " (/", strlen(" (/"));
     const char *close = open ? memrchr(open, ')', (size_t)(end - open)) : NULL;
-    return close && pfk_match_file(self->processes->target,
-                                   (pfk_bytes){open + 2, (size_t)(close - open - 2)},
-                                   (pfk_bytes){0}, false) >= PFK_SAME_NAME;
+    return close ? (pfk_bytes){open + 2, (size_t)(close - open - 2)} : (pfk_bytes){0};
 }
 
 static bool parse_frame(parser *self, const char *at, const char *end)
@@ -246,7 +245,7 @@ static bool parse_frame(parser *self, const char *at, const char *end)
         return true;
     }
     if (!self->stack.count && !(self->flags & PFK_HAS_BRANCHES))
-        self->sample.leaf_is_own = names_binary(self, at, end);
+        self->sample.leaf_file = file_of_frame(at, end);
     return is_inlined_frame(at, end) || pfk_vec_push(&self->stack, address);
 }
 
@@ -332,11 +331,11 @@ static bool parse_line(parser *self, const char *line, const char *end)
     return parse_repeat_count(self, line) || parse_plain_line(self, line, end);
 }
 
-bool pfk_count_script(const pfk_chunk *chunk, pfk_processes *processes, pfk_counter *counter,
+bool pfk_count_script(const pfk_chunk *chunk, pfk_processes *processes, pfk_counter_set *counters,
                       pfk_line_statistics *report)
 {
     parser self = {processes,
-                   counter,
+                   counters,
                    report,
                    chunk->flags,
                    {.time = chunk->offset, .weight = 1, .may_have_offsets = true},

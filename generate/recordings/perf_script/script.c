@@ -134,11 +134,11 @@ static bool fill(void *reader, pfk_chunk *chunk, pfk_error *err)
     return (!self->rest.failed && (!size || apply_events(self, chunk))) || pfk_fail_memory(err);
 }
 
-static bool count(void *reader, const pfk_chunk *chunk, pfk_counter *counter)
+static bool count(void *reader, const pfk_chunk *chunk, pfk_counter_set *counters)
 {
     script *self = reader;
     pfk_line_statistics report = {0};
-    bool ok = pfk_count_script(chunk, &self->recording->processes, counter, &report);
+    bool ok = pfk_count_script(chunk, &self->recording->processes, counters, &report);
     pthread_mutex_lock(&self->lock);
     while (ok && self->by_chunk.count <= chunk->index)
         ok = pfk_vec_push(&self->by_chunk, (pfk_line_statistics){0});

@@ -33,6 +33,6 @@ pfk_event_reading pfk_parse_event(const char *at, const char *end, pfk_process_e
 
 /* A sample's time is its offset in the file. False for lack of memory. */
 PFK_NODISCARD bool pfk_count_script(const pfk_chunk *chunk, pfk_processes *processes,
-                                    pfk_counter *counter, pfk_line_statistics *report);
+                                    pfk_counter_set *counters, pfk_line_statistics *report);
 
 #endif

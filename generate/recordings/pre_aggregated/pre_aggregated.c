@@ -98,7 +98,7 @@ static bool take_prefix(const char **at, const char *colon, const pfk_target *ta
 }
 
 /* As a trace has its branch. */
-static bool take_address(const char **at, const pfk_processes *binary, uint64_t *place,
+static bool take_address(const char **at, const pfk_counter *binary, uint64_t *place,
                          unsigned *past_code)
 {
     const char *start = *at;
@@ -121,7 +121,7 @@ static bool take_address(const char **at, const pfk_processes *binary, uint64_t 
     return true;
 }
 
-static bool take_field(const char **at, char field, const pfk_processes *binary,
+static bool take_field(const char **at, char field, const pfk_counter *binary,
                        pfk_aggregated_record *record)
 {
     if (field == 'c' || field == 'm')
@@ -139,7 +139,7 @@ static bool take_field(const char **at, char field, const pfk_processes *binary,
     return true;
 }
 
-static bool parse_record(const char *at, const shape *kind, const pfk_processes *binary,
+static bool parse_record(const char *at, const shape *kind, const pfk_counter *binary,
                          pfk_aggregated_record *record)
 {
     *record = (pfk_aggregated_record){{kind->branch, .to = PFK_NO_END},
@@ -175,7 +175,7 @@ static bool start_event(record_reader *self, pfk_counter *counter, pfk_bytes lab
 {
     const pfk_generate_options *options = self->recording->processes.options;
     pfk_sampled_event event = {0};
-    if (!pfk_name_event(&event, counter->map->symbol_index->pool, options, label))
+    if (!pfk_name_event(&event, self->recording->processes.targets->pool, options, label))
         return false;
     if (options->event)
         self->event = event;
@@ -187,19 +187,18 @@ static bool start_event(record_reader *self, pfk_counter *counter, pfk_bytes lab
 static bool parse_line(record_reader *self, pfk_counter *counter, const char *line, const char *end,
                        pfk_error *err)
 {
-    const pfk_processes *binary = &self->recording->processes;
     const shape *kind = shape_at(line);
     const char *word = pfk_skip_blanks(line + 1);
     if (kind && !*kind->fields && word < end && pfk_skip_blanks(pfk_word_end(word)) == end)
         return start_event(self, counter, (pfk_bytes){word, (size_t)(pfk_word_end(word) - word)}) ||
                pfk_fail_memory(err);
     pfk_aggregated_record record;
-    if (!kind || !*kind->fields || !parse_record(word, kind, binary, &record))
+    if (!kind || !*kind->fields || !parse_record(word, kind, counter, &record))
         return refuse(kind, line, end, err);
-    return (binary->options->event && !self->event.is_chosen
+    return (counter->options->event && !self->event.is_chosen
                 ? pfk_add_use(&counter->events, self->event.label, PFK_EVENT_NOT_CHOSEN,
                               record.count)
-                : pfk_count_aggregate(counter, binary->options, &record)) ||
+                : pfk_count_aggregate(counter, counter->options, &record)) ||
            pfk_fail_memory(err);
 }
 
@@ -208,6 +207,9 @@ static bool parse_block(void *context, unsigned worker, pfk_text_block *block, p
     record_reader *self = context;
     const pfk_recording *recording = self->recording;
     const char *at = block->text;
+    pfk_counter *counter;
+    if (!pfk_counter_for(&recording->counters[worker], 0, &counter))
+        return pfk_fail_memory(err);
     if (!block->place.block) {
         (void)pfk_skip_literal(&at, PFK_BOM);
         self->has_begun = true;
@@ -216,7 +218,7 @@ static bool parse_block(void *context, unsigned worker, pfk_text_block *block, p
         block->place.line++;
         end = memchr(at, '\n', (size_t)(block->end - at));
         at = pfk_skip_blanks(at);
-        if (at < end && !parse_line(self, &recording->counters[worker], at, end, err))
+        if (at < end && !parse_line(self, counter, at, end, err))
             return false;
     }
     return true;
@@ -236,7 +238,8 @@ bool pfk_read_pre_aggregated(pfk_recording *recording, pfk_error *err)
     pfk_stream stream = {&reader, pfk_last_line, parse_block, &self, &self.has_begun};
     size_t size;
     const char *head = pfk_input_head(recording->input, &size);
-    bool ok = pfk_check_text(head, size, err) && pfk_stream_lines(&stream, err);
+    bool ok = pfk_sole_binary(recording, err) && pfk_check_text(head, size, err) &&
+              pfk_stream_lines(&stream, err);
     if (ok)
         pfk_report_last_line(&stream);
     free(stream.line_counts.items);

@@ -142,6 +142,7 @@ Records are recognised however they are kept.
   $ echo junk >hosts/.hidden
   $ echo 'r 400109 40010b 3' | gzip >hosts/b/c
   $ fdata hosts
+  profkit: warning: left out 1 hidden file or directory
   1 f 4 1 f 9 0 5
 
 Samples keep their event, and interrupts are left out.

@@ -135,7 +135,7 @@ What is not counted is explained.
   $ generate branches --format extbinary
   profkit: --format and --to* (glob)
   [2]
-  $ profkit generate branches
+  $ profkit generate branches -o out.afdo
   profkit: pass --program* (glob)
   [2]
   $ build_recorded calls clang_probes -O1

@@ -1,0 +1,194 @@
+/* Gathering the binaries of a run from paths and directories, naming them, and loading them. */
+#include "generate/fleet.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+
+enum {
+    DIGITS_IN_NAME = 12 /* of a build ID */
+};
+
+/* With several binaries, a warning has to say which one it is about. */
+static void warn_of_member(void *user, const pfk_error *warning)
+{
+    pfk_fleet_member *member = user;
+    pfk_error located = *warning;
+    pfk_error_set_path(&located, member->run.target.path);
+    if (member->holds_warnings)
+        pfk_hold_warning(&member->held, &located);
+    else if (member->listener->warn)
+        member->listener->warn(member->listener->user, &located);
+}
+
+static void load_member(void *user, uint32_t binary)
+{
+    pfk_fleet_member *member = ((pfk_fleet *)user)->members.items[binary];
+    pthread_mutex_lock(&member->lock);
+    pfk_error err;
+    if (!member->was_tried && !pfk_load_binary(&member->run, &err)) {
+        pfk_unload_binary(&member->run);
+        if ((member->failure = malloc(sizeof err)))
+            *member->failure = err;
+    }
+    member->was_tried = true;
+    pthread_mutex_unlock(&member->lock);
+}
+
+void pfk_free_member(pfk_fleet_member *member)
+{
+    pfk_generation_free(&member->run);
+    pfk_drop_warnings(&member->held);
+    free(member->failure);
+    free(member);
+}
+
+bool pfk_skip_binary(pfk_fleet *fleet, const char *path, const char **why, pfk_error *err)
+{
+    if (pfk_is_lack_of_resources(err))
+        return false;
+    if (!fleet->options.skip_bad_inputs)
+        return pfk_fail_in(err, path) ||
+               (!err->remedy && pfk_suggest(err, PFK_REMEDY_SKIP_BINARIES));
+    char text[PFK_MESSAGE_SIZE];
+    if (!strcmp(err->path, path))
+        err->path[0] = '\0';
+    pfk_error_format(err, text, sizeof text);
+    pfk_warn(&fleet->options.plan.warnings, err->code, path, 0, "skipped: %s", text);
+    return (*why = pfk_arena_copy(&fleet->strings, text, strlen(text))) || pfk_fail_memory(err);
+}
+
+bool pfk_spell_build_id(pfk_fleet *fleet, pfk_bytes id, const char **text)
+{
+    char *digits = id.size ? pfk_arena_allocate(&fleet->strings, 2 * id.size + 1) : NULL;
+    for (size_t i = 0; digits && i < id.size; i++)
+        snprintf(digits + 2 * i, 3, "%02x", ((const uint8_t *)id.bytes)[i]);
+    *text = digits;
+    return digits || !id.size;
+}
+
+typedef struct gathering {
+    pfk_fleet *fleet;
+    pfk_table files; /* by device and inode */
+    bool is_sole;    /* one file was named, and nothing else */
+    bool in_directory;
+} gathering;
+
+/* Directories also hold scripts, data, object files, debug files and code for other processors. */
+static bool is_other_file(const pfk_generation *run, bool was_read, const pfk_error *err)
+{
+    if (was_read)
+        return run->target.is_module && !strstr(basename(run->target.path), ".ko");
+    return err->code == PFK_E_UNSUPPORTED || err->code == PFK_E_NOT_FOUND;
+}
+
+static bool open_member(const gathering *self, pfk_fleet_member *member, bool is_regular,
+                        pfk_error *err)
+{
+    if (!self->is_sole)
+        member->run.options.plan.warnings = (pfk_warnings){warn_of_member, member};
+    /* A pipe can be opened only once. */
+    member->was_tried = self->is_sole || (!is_regular && !self->in_directory);
+    return member->was_tried ? pfk_load_binary(&member->run, err)
+                             : pfk_read_headers(&member->run, err);
+}
+
+static bool add_member(void *context, const char *path, pfk_error *err)
+{
+    gathering *self = context;
+    pfk_fleet *fleet = self->fleet;
+    struct stat status;
+    bool is_regular = !stat(path, &status) && S_ISREG(status.st_mode);
+    uint64_t *visits = is_regular
+                           ? pfk_table_at(&self->files, (uint64_t)status.st_dev + 1, status.st_ino)
+                           : &(uint64_t){0};
+    if (visits && (*visits)++)
+        return true;
+    pfk_fleet_member *member = calloc(1, sizeof *member);
+    if (!visits || !member || !(path = pfk_arena_copy(&fleet->strings, path, strlen(path)))) {
+        free(member);
+        return pfk_fail_memory(err);
+    }
+    pfk_lock_init(&member->lock);
+    member->listener = &fleet->options.plan.warnings;
+    pfk_begin_generation(&member->run, path, &fleet->options);
+    bool ok = open_member(self, member, is_regular, err);
+    bool is_other = self->in_directory && is_other_file(&member->run, ok, err);
+    if (ok && !is_other && (pfk_vec_push(&fleet->members, member) || (ok = pfk_fail_memory(err))))
+        return true;
+    pfk_free_member(member);
+    const char *why;
+    return is_other || (!self->is_sole && pfk_skip_binary(fleet, path, &why, err));
+}
+
+/* The uses of a name so far; NULL for lack of memory. */
+static uint64_t *uses_of(pfk_fleet *fleet, pfk_table *uses, const char *name, size_t size)
+{
+    uint32_t id = pfk_intern_string(fleet->targets.pool, name, size);
+    return id ? pfk_table_at(uses, id, 0) : NULL;
+}
+
+/* A name that several have is followed by the start of the build ID, and if need be by a number. */
+static bool make_unique(pfk_fleet *fleet, pfk_table *uses, pfk_fleet_binary *binary)
+{
+    uint64_t *count = uses_of(fleet, uses, binary->name, strlen(binary->name));
+    if (!count || *count == 1)
+        return count;
+    pfk_buffer name = {0};
+    for (size_t number = binary->build_id ? 0 : 1; count && *count; number++) {
+        name.size = 0;
+        pfk_put_string(&name, binary->name);
+        if (binary->build_id)
+            pfk_put_format(&name, ".%.*s", DIGITS_IN_NAME, binary->build_id);
+        if (number)
+            pfk_put_format(&name, ".%zu", number);
+        count = name.failed ? NULL : uses_of(fleet, uses, name.data, name.size);
+    }
+    bool ok = count && (binary->name = pfk_arena_copy(&fleet->strings, name.data, name.size));
+    if (ok)
+        *count = 1;
+    pfk_buffer_free(&name);
+    return ok;
+}
+
+static bool list_members(pfk_fleet *fleet)
+{
+    pfk_table uses = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < fleet->members.count; i++) {
+        pfk_target *target = &fleet->members.items[i]->run.target;
+        pfk_fleet_binary binary = {target->path, .name = basename(target->path)};
+        uint64_t *count = uses_of(fleet, &uses, binary.name, strlen(binary.name));
+        ok = count && ++*count && pfk_spell_build_id(fleet, target->build_id, &binary.build_id) &&
+             pfk_vec_push(&fleet->binaries, binary) && pfk_vec_push(&fleet->targets.list, target);
+    }
+    for (size_t i = 0; ok && i < fleet->binaries.count; i++)
+        ok = make_unique(fleet, &uses, &fleet->binaries.items[i]);
+    free(uses.entries);
+    return ok && pfk_index_targets(&fleet->targets);
+}
+
+bool pfk_gather_members(pfk_fleet *fleet, const char *const *paths, size_t count, pfk_error *err)
+{
+    gathering self = {fleet, .is_sole = count == 1 && !pfk_is_directory(paths[0])};
+    if (!self.is_sole && (fleet->options.debug_file || fleet->options.kernel))
+        return pfk_fail(err, PFK_E_ARGUMENT, "%s takes just one binary",
+                        fleet->options.kernel ? "saying which file is the kernel"
+                                              : "naming a debug file");
+    fleet->targets.load = load_member;
+    fleet->targets.user = fleet;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        self.in_directory = pfk_is_directory(paths[i]);
+        ok = self.in_directory ? pfk_walk_directory(paths[i], add_member, &self, NULL, err)
+                               : add_member(&self, paths[i], err);
+    }
+    free(self.files.entries);
+    if (ok && count && !fleet->members.count)
+        return pfk_fail(err, PFK_E_NOT_FOUND, "found no executable, library, kernel or module") ||
+               pfk_fail_in(err, count == 1 ? paths[0] : NULL);
+    if (ok && fleet->members.count == 1 && !fleet->members.items[0]->was_tried) {
+        fleet->members.items[0]->was_tried = true;
+        ok = pfk_load_binary(&fleet->members.items[0]->run, err);
+    }
+    return ok && (list_members(fleet) || pfk_fail_memory(err));
+}
