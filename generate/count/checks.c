@@ -25,7 +25,7 @@ static double percent(uint64_t part, uint64_t whole)
 static bool check_build(const pfk_processes *processes, uint32_t binary,
                         const pfk_sample_statistics *statistics, pfk_error *err)
 {
-    const pfk_sighting *sighting = &processes->sightings[binary];
+    const pfk_binary_sighting *sighting = &processes->sightings[binary];
     pfk_pool *pool = processes->targets->pool;
     bool is_kernel = processes->targets->list.items[binary]->in_kernel;
     bool has_own_id = sighting->seen[PFK_SAME_BUILD] || sighting->lists_own_build;

@@ -12,8 +12,9 @@ static const pfk_address_space unknown_thread = {.is_unknown_thread = true};
 
 bool pfk_processes_init(pfk_processes *processes, const pfk_targets *targets)
 {
-    *processes = (pfk_processes){targets, targets->options,
-                                 pfk_allocate_zeroed(targets->list.count, sizeof(pfk_sighting))};
+    *processes =
+        (pfk_processes){targets, targets->options,
+                        pfk_allocate_zeroed(targets->list.count, sizeof(pfk_binary_sighting))};
     pfk_lock_init(&processes->lock);
     return processes->sightings && pfk_vec_push(&processes->newest, &nothing) &&
            pfk_vec_push(&processes->newest, &nothing);
@@ -104,7 +105,7 @@ static bool match_file(pfk_processes *processes, pfk_bytes path, pfk_bytes build
     size_t kept = 0;
     for (size_t i = 0; i < binaries->count; i++) {
         uint32_t binary = binaries->items[i];
-        pfk_sighting *sighting = &processes->sightings[binary];
+        pfk_binary_sighting *sighting = &processes->sightings[binary];
         if (*match == PFK_SAME_NAME_ONLY)
             sighting->other_build = name;
         else if (*match != PFK_SAME_NAME ||
@@ -194,7 +195,7 @@ static bool place_file(pfk_processes *processes, new_mapping *mapped)
     for (size_t i = 0; i < processes->matches.count; i++) {
         uint32_t binary = processes->matches.items[i];
         const pfk_target *target = processes->targets->list.items[binary];
-        pfk_sighting *sighting = &processes->sightings[binary];
+        pfk_binary_sighting *sighting = &processes->sightings[binary];
         pfk_mapping code = pfk_file_mapping(target, event, &mapped->own);
         bool is_counted = is_wanted(processes, event->pid);
         if (!code.size) {

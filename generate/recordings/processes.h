@@ -27,7 +27,7 @@ typedef struct pfk_process_event {
 } pfk_process_event;
 
 /* What one recording shows of one binary. Names are in the targets' pool. */
-typedef struct pfk_sighting {
+typedef struct pfk_binary_sighting {
     bool seen[PFK_SAME_BUILD + 1]; /* by match */
     bool seen_moved;               /* as code that a process had moved to anonymous memory */
     bool lists_own_build;          /* in perf's list of build IDs */
@@ -35,9 +35,9 @@ typedef struct pfk_sighting {
     uint32_t other_build;    /* the name of such a file */
     uint32_t ambiguous_file; /* the name of one of two files that only their inodes tell apart */
     uint32_t contested_file; /* the name of a file that matches another binary just as well */
-} pfk_sighting;
+} pfk_binary_sighting;
 
-static inline bool pfk_was_mapped(const pfk_sighting *sighting)
+static inline bool pfk_was_mapped(const pfk_binary_sighting *sighting)
 {
     return sighting->seen[PFK_SAME_NAME] || sighting->seen[PFK_SAME_PATH] ||
            sighting->seen[PFK_SAME_BUILD] || sighting->seen_moved;
@@ -46,7 +46,7 @@ static inline bool pfk_was_mapped(const pfk_sighting *sighting)
 typedef struct pfk_processes {
     const pfk_targets *targets;
     const pfk_generate_options *options;
-    pfk_sighting *sightings;  /* by binary */
+    pfk_binary_sighting *sightings; /* by binary */
     const bool *only_by_path; /* by binary, or NULL: a file that only has its name is another */
     bool lacks_forks;         /* a process may have inherited mappings unseen */
     bool has_user_mappings;
