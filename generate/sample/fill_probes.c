@@ -28,7 +28,8 @@ static bool prepare(probe_filler *self)
 {
     const pfk_probes *probes = self->probes;
     self->is_kept = pfk_allocate(probes->nodes.count, sizeof(bool));
-    self->checksums = pfk_allocate_zeroed(self->map->symbol_index->name_end, sizeof(uint64_t));
+    self->checksums = pfk_allocate_zeroed(pfk_interner_end(&self->map->symbol_index->pool->names),
+                                          sizeof(uint64_t));
     if (!self->is_kept || !self->checksums)
         return false;
     for (size_t i = 0; i < probes->nodes.count; i++) {

@@ -80,7 +80,7 @@ static bool take_unit(pfk_cursor *section, pfk_dwarf_unit *unit, uint64_t *abbre
     in.end = unit->end = section->at;
     uint64_t version;
     uint64_t type = DW_UT_compile;
-    uint64_t address_size;
+    uint64_t address_size = 0;
     if (!take_number(&in, "version", 2, &version))
         return false;
     if (version < 2 || version > 5)
