@@ -20,7 +20,7 @@ function boxColour(frames, box) {
     const shares = frames.shares(box.members);
     const relative = Math.abs(changeOf(shares)) / Math.max(...shares);
     if (relative >= 0.01) return [toneOf(changeOf(shares)), Math.sqrt(relative)];
-  } else if (report.fit) {
+  } else if (report.hasStale) {
     if (func?.stale) return ["stale", 0.8];
   } else if (func) {
     const hash = [...func.label.slice(-24)].reduce(

@@ -15,7 +15,7 @@ function graphLegend(report) {
         element("span.key.colder", "fell"),
         element("span.key.hotter", "rose"),
       ]
-    : report.fit && element("span.key.stale", "stale function");
+    : report.hasStale && element("span.key.stale", "stale function");
   return element("span.legend", keys);
 }
 

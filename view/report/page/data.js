@@ -78,6 +78,7 @@ class Report {
     this.fit = data.profiles[this.latest].verdict.program;
     for (const [name, cause, ...shares] of data.profiles[this.latest].stale)
       funcs[name].stale = { cause, shares };
+    this.hasStale = data.profiles[this.latest].stale.length > 0;
     for (const [name, problem, listing] of data.sources)
       funcs[name].source = { problem, ...listing };
 

@@ -40,7 +40,7 @@ function functionColumns(report) {
     measureColumns(isFlat ? "Share" : "Self", "self"),
     countColumn(report.unitsTitle, "The sum of its own counts", field("self")),
     !isFlat && measureColumns("Total", "total"),
-    functions.some((func) => func.stale) &&
+    report.hasStale &&
       shareColumn(
         "Stale",
         "The share of the profile that does not fit the program here",

@@ -2,7 +2,7 @@
 
 // An operator's name, and whatever else has brackets or spaces that mean nothing, is one token.
 const SIGNATURE_TOKENS =
-  /operator ?(?:<=>|<<=?|>>=?|[<>]=?|->\*?|\(\))|->| (?:<=>|<<|<=?|>=) |\(anonymous namespace\)|\w+|./gs;
+  /operator ?(?:<=>|<<=?|>>=?|[<>]=?|->\*?|\(\))|->| (?:<=>|<<|<=?|>=) |\)(?:<<|<=?|>=)\(|\(anonymous namespace\)|\w+|./gs;
 
 /** The tokens outside all brackets, with "<…>" or "()" for each pair; null if they do not pair. */
 function outerTokens(signature) {

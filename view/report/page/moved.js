@@ -1,6 +1,8 @@
 // "What moved": the functions that gained and lost the most, and those that were renamed.
 
-/** What else than its share became of a function. A function with any copy left is not gone. */
+const LABEL_ROOM = 36; // characters, in a list of half the page's width
+
+/** What became of a function, apart from its share. A function with any copy left is not gone. */
 function fateOf({ sides: [before, after], former }) {
   if (!before || !after) return before ? "gone" : "new";
   if (before.hasOwnProfile !== after.hasOwnProfile)
@@ -37,7 +39,11 @@ function changeList(title, changes, headings) {
       changeCells(each, Math.abs(changes[0].change)),
       element(
         "td.wide",
-        element("div.callee", functionLink(each.func), fate && element("span.tag", fate)),
+        element(
+          "div.callee",
+          functionLink(each.func, withoutScopes(each.func.label, LABEL_ROOM)),
+          fate && element("span.tag", fate),
+        ),
       ),
     );
   };

@@ -34,6 +34,7 @@ inPage("shortens signatures", async () => {
     _Z4lessIiEDTltfp_fp_ET_: "less<…>",
     _Z4pickIiEPFviET_: "pick<…>",
     _ZN1AIS_IiEE1fIS_IS0_EEEPS0_v: "A<…>::f<…>",
+    _Z5smallIiE1AIXltstT_Li4EEEv: "small<…>",
     _Z4sortB8nn180000v: "sort",
   };
   await openReport(
