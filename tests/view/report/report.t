@@ -71,11 +71,10 @@ A renamed function is one function with two spellings.
 
 In each test of fit, the stale functions add up to the share that fails it.
 
-  $ random-profile --seed 3 --functions 200 --probes >profile
-  $ profkit convert profile --to text | awk '/CFGChecksum/ && NR % 3 == 0 { $0 = $0 "1" } 1' |
-  >   sed -E 's/(CFGChecksum: [0-9]{9})[0-9]+([0-9]{2})$/\1\2/' >edited
-  $ profkit report profile --program edited --allow-mismatch 2>/dev/null | data '.profiles[0] |
-  >   .validation.files[0].program as $fit | (.stale | length > 20),
+  $ for i in {1..30}; do printf 'f%d:9:1\n 1: 4\n 2: 5 g%d:5\ng%d:5:5\n 1: 5\n' $i $i $i; done >profile
+  $ sed 's/^ 2:/ 4:/; s/g7/h/' profile >edited
+  $ profkit report profile --program edited | data '.profiles[0] |
+  >   .validation.files[0].program as $fit | ([$fit.checksums, $fit.call_sites, $fit.locations] | max < 1),
   >   ([.stale | transpose[2:], [$fit.checksums, $fit.call_sites, $fit.locations]] | transpose |
   >     map((.[0] | add) + .[1] | . * 1e6 | round))'
   true

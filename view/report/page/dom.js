@@ -69,13 +69,18 @@ function choice(name, labels, chosen, choose) {
   const options = labels.map((label, index) =>
     element(
       "label",
-      element("input", { type: "radio", checked: index === chosen, onchange: () => choose(index) }),
+      element("input", {
+        type: "radio",
+        name,
+        checked: index === chosen,
+        onchange: () => choose(index),
+      }),
       element("span", label),
     ),
   );
   // A form of its own keeps these buttons apart from others of the same name.
-  for (const option of options) option.firstChild.name = name;
-  return element("form.choice", { role: "radiogroup", "aria-label": name }, options);
+  const onsubmit = (event) => event.preventDefault();
+  return element("form.choice", { onsubmit, role: "radiogroup", "aria-label": name }, options);
 }
 
 function searchBox(placeholder, search) {

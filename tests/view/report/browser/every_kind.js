@@ -1,5 +1,5 @@
 // What a person does with a page, tried on each kind of profile.
-const { ok } = require("node:assert");
+const { match, ok } = require("node:assert");
 const { execSync } = require("node:child_process");
 const { existsSync } = require("node:fs");
 const {
@@ -16,7 +16,7 @@ const {
   type,
   widths,
 } = require("./driver.js");
-const { KINDS, LONG_NAME, LONG_SYMBOL, STALE_SYMBOL } = require("./kinds.js");
+const { KINDS, LONG_NAME, LONG_SYMBOL } = require("./kinds.js");
 
 const selected = text(".details > .name");
 const figures = text(".details > :nth-child(2)");
@@ -169,7 +169,7 @@ async function staleness(kind, { after, program }) {
   await expect(() => tab.page.evaluate(() => `${getSelection()}`), command);
   await click("#stale .link", "parse_one");
   const question = (await texts(".opened code")()).at(-1);
-  ok(kind.title === "hashed names" || question.endsWith(`--function ${STALE_SYMBOL}`));
+  match(execSync(question, { encoding: "utf8" }), /parse_one/);
   // A remap of instrumentation profiles needs LLVM IR.
   if (kind.title !== "instrumentation") {
     execSync(command, { stdio: "pipe" });

@@ -127,4 +127,4 @@ const KINDS = [
   },
 }));
 
-module.exports = { KINDS, LONG_NAME, LONG_SYMBOL, STALE_SYMBOL };
+module.exports = { KINDS, LONG_NAME, LONG_SYMBOL };
