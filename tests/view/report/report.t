@@ -72,7 +72,7 @@ A renamed function is one function with two spellings.
 In each test of fit, the stale functions add up to the share that fails it.
 
   $ for i in {1..30}; do printf 'f%d:9:1\n 1: 4\n 2: 5 g%d:5\ng%d:5:5\n 1: 5\n' $i $i $i; done >profile
-  $ sed 's/^ 2:/ 4:/; s/g7/h/' profile >edited
+  $ sed '50,$s/^ 2:/ 4:/; s/g7/h/' profile >edited
   $ profkit report profile --program edited | data '.profiles[0] |
   >   .validation.files[0].program as $fit | ([$fit.checksums, $fit.call_sites, $fit.locations] | max < 1),
   >   ([.stale | transpose[2:], [$fit.checksums, $fit.call_sites, $fit.locations]] | transpose |

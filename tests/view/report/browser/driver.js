@@ -109,16 +109,21 @@ function fileOf(contents) {
   return name;
 }
 
-/** Wait until `read()` gives `expected`, or text that matches it. */
-async function expect(read, expected) {
-  const check = expected instanceof RegExp ? match : deepStrictEqual;
+/** Repeat `attempt` until it does not throw. */
+async function eventually(attempt) {
   for (const deadline = Date.now() + PATIENCE; ; ) {
     try {
-      return check(await read(), expected);
+      return await attempt();
     } catch (error) {
       if (Date.now() > deadline) throw error;
     }
   }
+}
+
+/** Wait until `read()` gives `expected`, or text that matches it. */
+function expect(read, expected) {
+  const check = expected instanceof RegExp ? match : deepStrictEqual;
+  return eventually(async () => check(await read(), expected));
 }
 
 // These give what expect() reads. They see only what is displayed.
@@ -173,7 +178,7 @@ function findPoint(selector, start) {
 
 /** Move the pointer in steps to the first element whose text starts with `start`. */
 async function pointAt(selector, start = "", steps = POINTER_STEPS) {
-  const [x, y] = await tab.page.evaluate(findPoint, selector, start);
+  const [x, y] = await eventually(() => tab.page.evaluate(findPoint, selector, start));
   await tab.page.mouse.move(x, y, { steps });
   return [x, y];
 }

@@ -168,6 +168,7 @@ async function staleness(kind, { after, program }) {
   const command = `profkit remap ${after} --program ${program}${old} -o remapped-${after}`;
   await expect(() => tab.page.evaluate(() => `${getSelection()}`), command);
   await click("#stale .link", "parse_one");
+  await expect(openRows, ["parse_one()"]);
   const question = (await texts(".opened code")()).at(-1);
   match(execSync(question, { encoding: "utf8" }), /parse_one/);
   // A remap of instrumentation profiles needs LLVM IR.
