@@ -5,10 +5,10 @@
 #include "cli/common.h"
 
 typedef struct transform_settings {
-    const char *renames, *keep, *drop, *symbol_list;
-    bool trim_cold, merge_cold, merged_bases, merge_inlinees, drop_symbols;
+    const char *renames, *keep, *drop, *symbol_list, *defined_in, *share;
+    bool trim_cold, merge_cold, merged_bases, merge_inlinees, drop_symbols, drop_call_targets;
     int layout;
-    number cold_frames, size_limit;
+    number cold_frames, size_limit, hottest;
 } transform_settings;
 
 extern const option_group transform_options;
@@ -22,6 +22,8 @@ typedef struct transforms {
     pfk_cold_contexts cold;
     pfk_filter *filter;
     pfk_symbol_list *symbols;
+    pfk_program_provider definitions;
+    uint32_t share; /* in millionths */
 } transforms;
 
 /*

@@ -19,6 +19,8 @@ typedef struct pfk_family_transforms {
     /* As pfk_infer(); `report` is all 0 before. NULL if the family's counts are exact. */
     bool (*infer)(pfk_profile *profile, const pfk_program *program, unsigned threads,
                   bool allow_loss, pfk_infer_report *report, pfk_error *err);
+    /* Gives how many there were. NULL if the family's profiles cannot do without them. */
+    size_t (*drop_call_targets)(pfk_profile *profile);
 } pfk_family_transforms;
 
 const pfk_family_transforms *pfk_transforms_of(const pfk_profile *profile);

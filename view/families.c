@@ -5,6 +5,8 @@
 #include "view/annotate/instr/lines.h"
 #include "view/annotate/sample/lines.h"
 #include "view/compare/bolt/overlap.h"
+#include "view/order/call_graph.h"
+#include "view/order/instr/traces.h"
 #include "view/show/bolt/show.h"
 #include "view/show/instr/overview.h"
 #include "view/show/sample/show.h"
@@ -40,6 +42,7 @@ static const pfk_family_view views[PFK_FAMILY_COUNT] = {
             .max_count = pfk_max_line_count,
             .entry_count = pfk_sample_entry_count,
             .collect_lines = pfk_collect_sample_lines,
+            .write_order = pfk_write_call_graph_order,
         },
     [PFK_FAMILY_BOLT] =
         {
@@ -52,6 +55,7 @@ static const pfk_family_view views[PFK_FAMILY_COUNT] = {
             .max_count = pfk_max_listed_count,
             .entry_count = pfk_bolt_entry_count,
             .collect_lines = pfk_collect_bolt_lines,
+            .write_order = pfk_write_call_graph_order,
             .add_overlap = pfk_add_edge_overlap,
         },
     [PFK_FAMILY_INSTR] =
@@ -64,6 +68,7 @@ static const pfk_family_view views[PFK_FAMILY_COUNT] = {
             .max_count = pfk_max_listed_count,
             .entry_count = pfk_instr_entry_count,
             .collect_lines = pfk_collect_instr_lines,
+            .write_order = pfk_write_trace_order,
         },
 };
 

@@ -8,6 +8,7 @@
 
 #include <profkit/compare.h>
 #include <profkit/instr.h>
+#include <profkit/order.h>
 
 /* The members follow the options of `llvm-profdata show`. */
 typedef struct pfk_instr_show_options {
@@ -62,17 +63,6 @@ PFK_API PFK_NODISCARD bool pfk_write_instr_overlap(const pfk_profile *base, cons
                                                    const char *path,
                                                    const pfk_comparison_report *report,
                                                    pfk_error *err);
-
-typedef struct pfk_order_options {
-    /* Keep this many traces, the last ones, out of the ordering, and score the order on them. */
-    size_t test_traces;
-    pfk_warnings warnings;
-    PFK_ROOM_TO_GROW(8);
-} pfk_order_options;
-
-/* Write a linker's order file that brings together the functions which start at the same time. */
-PFK_API PFK_NODISCARD bool pfk_write_order(const pfk_profile *profile, const char *path,
-                                           const pfk_order_options *options, pfk_error *err);
 
 typedef struct pfk_supplement_options {
     uint64_t min_counters;   /* smaller records stay as they are */

@@ -14,6 +14,7 @@
 #include <profkit/io.h>
 #include <profkit/limits.h>
 #include <profkit/merge.h>
+#include <profkit/order.h>
 #include <profkit/parts.h>
 #include <profkit/preinline.h>
 #include <profkit/profdata.h>

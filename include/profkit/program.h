@@ -42,6 +42,8 @@ typedef struct pfk_program_options {
     bool instrumentation;
     /* Also note the source lines of the code, and the files' checksums, for annotating. */
     bool source_lines;
+    /* Read from an ELF file only the names and sizes of its functions' symbols, for ordering. */
+    bool symbols_only;
     pfk_debug_directories debug_directories;
     PFK_ROOM_TO_GROW(6);
 } pfk_program_options;

@@ -78,6 +78,23 @@ PFK_API void pfk_filter_free(pfk_filter *filter);
 PFK_API PFK_NODISCARD bool pfk_apply_filter(pfk_profile *profile, const pfk_filter *filter,
                                             const pfk_transform_options *options, pfk_error *err);
 
+/* Keep the top-level functions, and the contexts that end in one, that `program` defines. */
+PFK_API PFK_NODISCARD bool pfk_keep_defined(pfk_profile *profile, const pfk_program *program,
+                                            const pfk_transform_options *options, pfk_error *err);
+
+#define PFK_WHOLE_SHARE 1000000
+
+/*
+ * Keep the hottest functions: at most `most`, and no more than it takes to hold `share` millionths
+ * of the samples. 0 sets no such limit. A function has the samples of all its contexts and inlinees.
+ */
+PFK_API PFK_NODISCARD bool pfk_keep_hottest(pfk_profile *profile, size_t most, uint32_t share,
+                                            const pfk_transform_options *options, pfk_error *err);
+
+/* Drop the targets of calls, and keep all other counts. Not for BOLT's profiles. */
+PFK_API PFK_NODISCARD bool
+pfk_drop_call_targets(pfk_profile *profile, const pfk_transform_options *options, pfk_error *err);
+
 /* Names for a profile's symbol list: the functions that the profiled program had. */
 typedef struct pfk_symbol_list pfk_symbol_list;
 

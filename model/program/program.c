@@ -29,6 +29,7 @@ void pfk_program_free(pfk_program *program)
     free(program->cfgs.items);
     free(program->cfg_by_key.entries);
     pfk_source_map_free(&program->source_map);
+    free(program->symbols.items);
     free(program->names_by_guid);
     free(program);
 }

@@ -121,6 +121,11 @@ typedef struct pfk_program_function {
 #define PFK_REBUILD_FOR_LINES                                                                      \
     "rebuild with -g -fdebug-info-for-profiling (clang) or -Cdebuginfo=1 (rustc)"
 
+typedef struct pfk_sized_symbol {
+    uint32_t name;
+    uint64_t size;
+} pfk_sized_symbol;
+
 struct pfk_program {
     pfk_pool *pool;
     pfk_arena arena;                         /* holds what the functions point to */
@@ -145,6 +150,7 @@ struct pfk_program {
     PFK_VEC(struct pfk_instr_cfg) cfgs;
     pfk_table cfg_by_key; /* while they are added: one more than an index */
     pfk_source_map source_map;
+    PFK_VEC(pfk_sized_symbol) symbols; /* of functions, if it was loaded with `symbols_only` */
     /* For the lookups below. */
     pfk_ids function_by_name; /* one more than an index, or 0 */
     pfk_sort_item *names_by_guid;

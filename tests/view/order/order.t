@@ -33,6 +33,3 @@ There has to be something to order by.
   $ printf '%s\n' :ir f 1 1 1 | profkit order - | head -1
   profkit: warning: the order is empty, since the profile has no temporal traces
   # Ordered 0 functions
-  $ printf 'f:1:1\n 1: 1\n' | profkit order -
-  profkit: this needs an instrumentation profile, not a sample profile
-  [1]

@@ -1,15 +1,17 @@
 /*
- * pfk_write_order(): an order of functions from temporal traces. The prefixes of a trace that end
+ * An order of functions from temporal traces. The prefixes of a trace that end
  * after 1, 2, 4, ... functions, and the whole trace, each become a utility vertex that is joined to
  * its functions. Bisection then puts the functions of a prefix on few pages.
  */
+#include "view/order/instr/traces.h"
+
 #include "base/memory/table.h"
+#include "base/text/json.h"
 #include "model/instr/guids.h"
-#include "model/instr/select.h"
+#include "model/program/program.h"
+#include "model/suffixes.h"
 #include "view/layout.h"
 #include "view/order/bisection.h"
-
-#include <profkit/profdata.h>
 
 enum {
     FUNCTIONS_ON_PAGE = 32 /* for scoring an order, as a profile has no sizes */
@@ -23,6 +25,7 @@ typedef struct traced_function {
 
 typedef struct ordering {
     const pfk_profile *profile;
+    const pfk_order_options *options;
     size_t trace_count; /* of those that decide the order */
     pfk_table numbers;  /* of the functions by GUID, from 1 */
     PFK_VEC(traced_function) functions;
@@ -131,7 +134,7 @@ static bool find_order(ordering *job)
 }
 
 /* Over the steps of the test traces, the sum of the pages that the trace has touched so far. */
-static void put_score(pfk_buffer *out, const ordering *job)
+static bool score_of(const ordering *job, uint64_t *score)
 {
     const pfk_instr_profile *body = job->profile->instr;
     pfk_table pages = {0};
@@ -151,10 +154,10 @@ static void put_score(pfk_buffer *out, const ordering *job)
             area += touched;
         }
     }
-    out->failed |= !ok;
-    pfk_put_format(out, "# Total area under the page fault curve: %e\n", (double)(float)area);
+    *score = area;
     free(pages.entries);
     free(last_trace);
+    return ok;
 }
 
 /* A local function is named "file;function". Its file becomes a comment. */
@@ -171,35 +174,78 @@ static void put_function(pfk_buffer *out, pfk_spelling spelling, const pfk_inter
     pfk_spell_text(out, spelling, symbol, (size_t)(end - symbol));
 }
 
+/* The name of a function of the order; 0 if it is unknown, or the program has no such symbol. */
+static uint32_t name_at(const ordering *job, const pfk_guid_index *names, size_t position)
+{
+    const pfk_program *program = job->options->program;
+    uint32_t name = pfk_name_of_guid(names, job->order[position].guid);
+    if (!name || !program)
+        return name;
+    const pfk_interned *entry = pfk_name_entry(job->profile->pool, name);
+    size_t prefix = pfk_size_of_file_prefix(entry);
+    return pfk_interner_find(&program->pool->names, PFK_NAME_STRING, entry->bytes + prefix, entry->size - prefix)
+               ? name
+               : 0;
+}
+
+static void put_text(pfk_buffer *out, pfk_spelling spelling, const ordering *job, const pfk_guid_index *names, uint64_t score)
+{
+    pfk_put_format(out, "# Ordered %zu functions\n", job->functions.count);
+    if (job->options->test_traces)
+        pfk_put_format(out, "# Total area under the page fault curve: %e\n", (double)(float)score);
+    pfk_put_string(out, "# Warning: Mach-O may prefix symbols with \"_\" depending on the linkage "
+                        "and this output does not take that into account. Some post-processing "
+                        "may be required before passing to the linker via -order_file.\n");
+    for (size_t i = 0; i < job->functions.count; i++) {
+        uint32_t name = name_at(job, names, i);
+        if (name)
+            put_function(out, spelling, pfk_name_entry(job->profile->pool, name));
+        if (name || !job->options->program)
+            pfk_put_char(out, '\n');
+    }
+}
+
+static void put_json(pfk_buffer *out, const ordering *job, const pfk_guid_index *names, uint64_t score)
+{
+    pfk_json json = {out};
+    pfk_json_open_object(&json, NULL, PFK_JSON_LINES);
+    pfk_json_integer(&json, "version", 1);
+    pfk_json_integer(&json, "traces", job->trace_count);
+    if (job->options->test_traces)
+        pfk_json_integer(&json, "page_fault_area", score);
+    pfk_json_open_array(&json, "symbols", PFK_JSON_LINES);
+    for (size_t i = 0; i < job->functions.count; i++) {
+        uint32_t name = name_at(job, names, i);
+        if (!name)
+            continue;
+        const pfk_interned *entry = pfk_name_entry(job->profile->pool, name);
+        size_t prefix = pfk_size_of_file_prefix(entry);
+        pfk_json_open_object(&json, NULL, PFK_JSON_INLINE);
+        pfk_json_bytes(&json, "name", entry->bytes + prefix, entry->size - prefix);
+        pfk_json_close_object(&json);
+    }
+    pfk_json_close_array(&json);
+    pfk_json_close_object(&json);
+    pfk_put_char(out, '\n');
+}
+
 static bool write_order(const void *context, pfk_output *output, pfk_buffer *out, pfk_error *err)
 {
     const ordering *job = context;
     pfk_guid_index names = {0};
-    bool ok = pfk_index_profile_names(&names, job->profile) || pfk_fail_memory(err);
-    pfk_put_format(out, "# Ordered %zu functions\n", job->functions.count);
-    if (job->trace_count < job->profile->instr->traces.count)
-        put_score(out, job);
-    pfk_put_string(out, "# Warning: Mach-O may prefix symbols with \"_\" depending on the linkage "
-                        "and this output does not take that into account. Some post-processing "
-                        "may be required before passing to the linker via -order_file.\n");
-    pfk_spelling spelling = pfk_spelling_for((pfk_report_style){.llvm_conventions = true}, output);
-    for (size_t i = 0; ok && i < job->functions.count; i++) {
-        uint32_t name = pfk_name_of_guid(&names, job->order[i].guid);
-        if (name)
-            put_function(out, spelling, pfk_name_entry(job->profile->pool, name));
-        pfk_put_char(out, '\n');
-    }
+    uint64_t score;
+    bool ok = pfk_index_profile_names(&names, job->profile) && score_of(job, &score);
+    if (ok && job->options->json)
+        put_json(out, job, &names, score);
+    else if (ok)
+        put_text(out, pfk_spelling_for((pfk_report_style){.llvm_conventions = true}, output), job, &names, score);
     free(names.slots);
-    return ok;
+    return ok || pfk_fail_memory(err);
 }
 
-bool pfk_write_order(const pfk_profile *profile, const char *path, const pfk_order_options *options,
+bool pfk_write_trace_order(const pfk_profile *profile, const char *path, const pfk_order_options *options,
                      pfk_error *err)
 {
-    static const pfk_order_options defaults;
-    options = options ? options : &defaults;
-    if (!pfk_check_instrumented(profile, err))
-        return false;
     size_t count = profile->instr->traces.count;
     if (options->test_traces && options->test_traces >= count)
         return pfk_fail(err, PFK_E_ARGUMENT,
@@ -208,7 +254,7 @@ bool pfk_write_order(const pfk_profile *profile, const char *path, const pfk_ord
     if (!count)
         pfk_warn(&options->warnings, PFK_E_EMPTY, NULL, 0,
                  "the order is empty, since the profile has no temporal traces");
-    ordering job = {profile, count - options->test_traces};
+    ordering job = {profile, options, count - options->test_traces};
     bool ok = (find_order(&job) || pfk_fail_memory(err)) &&
               pfk_write_report(path, write_order, &job, err);
     free(job.numbers.entries);

@@ -1,0 +1,72 @@
+Profiles of each family can be cut down to their hottest functions, or to those of one binary.
+
+  $ printf '%s\n' a:60:1 ' 1: 40 b:30 c:5' ' 2: b:20' '  1: 20 d:3' b:30:30 ' 1: 30' c:5:5 ' 1: 5' d:5:3 ' 1: 5' >lines.txt
+  $ printf '%s\n' '[a]:10:1' ' 1: 10' '[a:1 @ b]:6:1' ' 1: 6' '[c:1 @ b]:6:1' ' 1: 6' >contexts.txt
+  $ printf '%s\n' '1 a 1 1 a 4 0 60' '1 b 1 1 c 0 0 30' '1 d 1 1 d 4 0 10' >edges.fdata
+  $ printf '%s\n' :ir a 1 1 60 1 0 1 2 b:30 c:5 '' b 1 1 30 '' d 1 1 10 >counters.proftext
+  $ kept() { profkit convert "$@" --to json -o - | jq -r '[.functions[].name] | sort | join(" ")'; }
+
+Ties go by name. A function's contexts count together, and stay together.
+
+  $ kept lines.txt --keep-hottest 3
+  profkit: unknown option '--keep-hottest'; see 'profkit convert --help'
+  [2]
+  $ kept contexts.txt --keep-hottest 1
+  profkit: unknown option '--keep-hottest'; see 'profkit convert --help'
+  [2]
+  $ kept edges.fdata --keep-hottest 2
+  profkit: unknown option '--keep-hottest'; see 'profkit convert --help'
+  [2]
+  $ kept counters.proftext --keep-hottest 9
+  profkit: unknown option '--keep-hottest'; see 'profkit convert --help'
+  [2]
+
+A share keeps the fewest functions that reach it. Of two limits, the lower holds.
+
+  $ for share in 60 60.01 90% 100; do kept lines.txt --keep-share $share 2>/dev/null; done
+  [2]
+  $ kept counters.proftext --keep-share 99 --keep-hottest 1
+  profkit: unknown option '--keep-share'; see 'profkit convert --help'
+  [2]
+  $ profkit merge lines.txt lines.txt --keep-share 50 --to text -o - 2>/dev/null | grep -v '^ '
+  [1]
+  $ for share in 0 101 1e1 half; do kept lines.txt --keep-share $share; done 2>&1 | uniq
+  profkit: unknown option '--keep-share'; see 'profkit convert --help'
+  [2]
+  $ kept lines.txt --keep-hottest 0
+  profkit: unknown option '--keep-hottest'; see 'profkit convert --help'
+  [2]
+
+Dropping call targets leaves every other count, and an instrumented function's sites.
+
+  $ profkit convert lines.txt --drop-call-targets --keep-hottest 1 --to text -o -
+  profkit: unknown option '--drop-call-targets'; see 'profkit convert --help'
+  [2]
+  $ profkit convert counters.proftext --drop-call-targets --to json -o - | jq -c '.functions[0]'
+  profkit: unknown option '--drop-call-targets'; see 'profkit convert --help'
+  [2]
+  $ kept edges.fdata --drop-call-targets
+  profkit: unknown option '--drop-call-targets'; see 'profkit convert --help'
+  [2]
+
+A binary defines what it has only inlined too, unless the profile counts its machine code.
+
+  $ cat >app.c <<'END'
+  > volatile int sink;
+  > inline void b(void) { sink = 1; }
+  > __attribute__((noinline)) void a(void) { b(); }
+  > int main(void) { a(); }
+  > END
+  $ clang -O2 -g app.c -o app && clang -O2 -fprofile-generate app.c -o instrumented
+  $ kept lines.txt --defined-in app
+  profkit: unknown option '--defined-in'; see 'profkit convert --help'
+  [2]
+  $ kept edges.fdata --defined-in app
+  profkit: unknown option '--defined-in'; see 'profkit convert --help'
+  [2]
+  $ kept counters.proftext --defined-in instrumented
+  profkit: unknown option '--defined-in'; see 'profkit convert --help'
+  [2]
+  $ printf 'other:1:1\n 1: 1\n' | kept - --defined-in app
+  profkit: unknown option '--defined-in'; see 'profkit convert --help'
+  [2]
