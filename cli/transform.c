@@ -32,10 +32,13 @@ const option_group transform_options = {
         {"function", OPTION_STRING, FIELD(keep), "REGEX",
          "keep only the functions or contexts that match"},
         {"no-function", OPTION_STRING, FIELD(drop), "REGEX", "drop those that match"},
-        {"defined-in", OPTION_STRING, FIELD(defined_in), "P", "keep only the functions that this program defines"},
+        {"defined-in", OPTION_STRING, FIELD(defined_in), "P",
+         "keep only the functions that this program defines"},
         {"keep-hottest", OPTION_NUMBER, FIELD(hottest), "N", "keep only the N hottest functions"},
-        {"keep-share", OPTION_STRING, FIELD(share), "PCT", "keep only the hottest functions that hold this percentage of the samples"},
-        {"drop-call-targets", OPTION_FLAG, FIELD(drop_call_targets), NULL, "drop the targets of calls"},
+        {"keep-share", OPTION_STRING, FIELD(share), "PCT",
+         "keep only the hottest functions that hold this percentage of the samples"},
+        {"drop-call-targets", OPTION_FLAG, FIELD(drop_call_targets), NULL,
+         "drop the targets of calls"},
         {"drop-symbols|drop-profile-symbol-list", OPTION_FLAG, FIELD(drop_symbols), NULL,
          "drop the inputs' symbol lists"},
         {"add-symbols|prof-sym-list", OPTION_STRING, FIELD(symbol_list), "FILE",
@@ -51,7 +54,8 @@ bool has_transforms(const transform_settings *settings)
     return is_given(settings->renames) || is_given(settings->keep) || is_given(settings->drop) ||
            is_given(settings->symbol_list) || settings->trim_cold || settings->merge_cold ||
            settings->drop_symbols || settings->layout || settings->merge_inlinees ||
-           settings->size_limit.value || is_given(settings->defined_in) || settings->hottest.given || is_given(settings->share) || settings->drop_call_targets;
+           settings->size_limit.value || is_given(settings->defined_in) ||
+           settings->hottest.given || is_given(settings->share) || settings->drop_call_targets;
 }
 
 /* "99.5" or "99.5%" in millionths; 0 if it is no percentage above 0. */
@@ -59,7 +63,8 @@ static uint32_t parse_share(const char *text)
 {
     char *end;
     double percent = strtod(text, &end);
-    bool is_valid = end == text + strspn(text, "0123456789.") && !strcmp(end, *end ? "%" : "") && percent <= 100;
+    bool is_valid = end == text + strspn(text, "0123456789.") && !strcmp(end, *end ? "%" : "") &&
+                    percent <= 100;
     return is_valid ? (uint32_t)(percent * PFK_WHOLE_SHARE / 100 + 0.5) : 0;
 }
 
@@ -83,7 +88,9 @@ int prepare_transforms(const transform_settings *settings, const summary_setting
         return usage_error("--keep-share takes a percentage above 0 and up to 100, such as 99.5");
     pfk_error err;
     if (is_given(settings->defined_in) &&
-        !pfk_provider_open(settings->defined_in, &(pfk_program_options){.warnings = printed_warnings}, &prepared->definitions, &err))
+        !pfk_provider_open(settings->defined_in,
+                           &(pfk_program_options){.warnings = printed_warnings},
+                           &prepared->definitions, &err))
         return fail(&err);
     if (!pfk_filter_new(settings->keep, settings->drop, &prepared->filter, &err))
         return err.code == PFK_E_ARGUMENT ? usage_error("%s", err.cause) : fail(&err);
@@ -119,13 +126,15 @@ static bool merge_inlinees(const pfk_transform_options *options, pfk_profile *pr
            pfk_finalize_profile(profile, options, err);
 }
 
-static bool cut(const transforms *prepared, const pfk_transform_options *options, pfk_profile *profile, pfk_error *err)
+static bool cut(const transforms *prepared, const pfk_transform_options *options,
+                pfk_profile *profile, pfk_error *err)
 {
     size_t hottest = prepared->settings->hottest.value;
     const pfk_program *program = NULL;
     return pfk_provide_program(&prepared->definitions, pfk_profile_flags(profile), &program, err) &&
            (!program || pfk_keep_defined(profile, program, options, err)) &&
-           (!(hottest || prepared->share) || pfk_keep_hottest(profile, hottest, prepared->share, options, err)) &&
+           (!(hottest || prepared->share) ||
+            pfk_keep_hottest(profile, hottest, prepared->share, options, err)) &&
            (!prepared->settings->drop_call_targets || pfk_drop_call_targets(profile, options, err));
 }
 
@@ -143,7 +152,8 @@ bool apply_transforms(const transforms *prepared, const pfk_transform_options *o
            pfk_reduce_cold_contexts(profile, &prepared->cold, options, err) &&
            convert_layout(settings, options, profile, err) &&
            (!settings->merge_inlinees || merge_inlinees(options, profile, err)) &&
-           pfk_apply_filter(profile, prepared->filter, options, err) && cut(prepared, options, profile, err) &&
+           pfk_apply_filter(profile, prepared->filter, options, err) &&
+           cut(prepared, options, profile, err) &&
            (!prepared->symbols || pfk_add_symbol_list(profile, prepared->symbols, err));
 }
 

@@ -1,4 +1,5 @@
-/* Cutting a profile down: to its hottest functions, to those of one program, or by its call targets. */
+/* Cutting a profile down: to its hottest functions, to those of one program, or by its call
+ * targets. */
 #include "convert/families.h"
 #include "convert/transform.h"
 #include "model/change.h"
@@ -26,7 +27,8 @@ static bool rank_functions(const pfk_hotness *hotness, pfk_ranking *ranking)
     pfk_arena names = {0};
     bool ok = true;
     for (uint32_t name = 1; ok && name < hotness->key_end; name++)
-        ok = !hotness->present[name] || pfk_vec_push(ranking, (pfk_ranked){(double)hotness->samples[name], name});
+        ok = !hotness->present[name] ||
+             pfk_vec_push(ranking, (pfk_ranked){(double)hotness->samples[name], name});
     ok = ok && pfk_rank_names(ranking, 0, hotness->pool, &names);
     pfk_arena_free(&names);
     return ok;
@@ -42,11 +44,13 @@ static bool keep_hottest(pfk_profile *profile, size_t most, uint32_t share,
     pfk_hotness hotness;
     pfk_ranking ranking = {0};
     bool *is_dropped = pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof(bool));
-    bool ok = pfk_hotness_of(profile, PFK_BY_FUNCTION, &hotness) && is_dropped && rank_functions(&hotness, &ranking);
+    bool ok = pfk_hotness_of(profile, PFK_BY_FUNCTION, &hotness) && is_dropped &&
+              rank_functions(&hotness, &ranking);
     pfk_u128 kept = 0;
     for (size_t i = 0; ok && i < ranking.count; i++) {
         uint32_t name = ranking.items[i].item;
-        is_dropped[name] = (most && i >= most) || (share && kept * PFK_WHOLE_SHARE >= hotness.total * share);
+        is_dropped[name] =
+            (most && i >= most) || (share && kept * PFK_WHOLE_SHARE >= hotness.total * share);
         kept += hotness.samples[name];
     }
     ok = ok && drop_named(profile, is_dropped, "keeping the hottest", options);
@@ -71,7 +75,8 @@ static bool keep_defined(pfk_profile *profile, const pfk_program *program,
         return false;
     pfk_profiled_functions listed = {0};
     bool *is_dropped = pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof(bool));
-    bool ok = (is_dropped && pfk_remapper_of(profile)->list_functions(profile, program, false, &listed)) ||
+    bool ok = (is_dropped &&
+               pfk_remapper_of(profile)->list_functions(profile, program, false, &listed)) ||
               pfk_fail_memory(err);
     bool has_any = !pfk_profile_function_count(profile);
     for (size_t i = 0; ok && i < listed.count; i++) {
@@ -79,9 +84,11 @@ static bool keep_defined(pfk_profile *profile, const pfk_program *program,
         has_any |= listed.items[i].name_in_program != 0;
     }
     ok = ok &&
-         (has_any || pfk_fail(err, PFK_E_MISMATCH, "the program defines none of this %s profile's functions",
-                              profile->family->name)) &&
-         (drop_named(profile, is_dropped, "keeping what the program defines", options) || pfk_fail_memory(err));
+         (has_any ||
+          pfk_fail(err, PFK_E_MISMATCH, "the program defines none of this %s profile's functions",
+                   profile->family->name)) &&
+         (drop_named(profile, is_dropped, "keeping what the program defines", options) ||
+          pfk_fail_memory(err));
     free(listed.items);
     free(is_dropped);
     return ok;
@@ -95,13 +102,15 @@ bool pfk_keep_defined(pfk_profile *profile, const pfk_program *program,
            pfk_end_change(&change, keep_defined(profile, program, options, err));
 }
 
-static bool drop_call_targets(pfk_profile *profile, const pfk_transform_options *options, pfk_error *err)
+static bool drop_call_targets(pfk_profile *profile, const pfk_transform_options *options,
+                              pfk_error *err)
 {
     const pfk_family_transforms *own = pfk_transforms_of(profile);
     if (!own->drop_call_targets)
-        return pfk_fail(err, PFK_E_MISMATCH,
-                        "the calls of a %s profile cannot be dropped, since they are its entry counts",
-                        profile->family->name);
+        return pfk_fail(
+            err, PFK_E_MISMATCH,
+            "the calls of a %s profile cannot be dropped, since they are its entry counts",
+            profile->family->name);
     if (!pfk_begin_transform(profile, &options, err))
         return false;
     size_t dropped = own->drop_call_targets(profile);
@@ -111,7 +120,8 @@ static bool drop_call_targets(pfk_profile *profile, const pfk_transform_options 
     return true;
 }
 
-bool pfk_drop_call_targets(pfk_profile *profile, const pfk_transform_options *options, pfk_error *err)
+bool pfk_drop_call_targets(pfk_profile *profile, const pfk_transform_options *options,
+                           pfk_error *err)
 {
     pfk_transaction change;
     return pfk_begin_change(&change, profile, err) &&

@@ -38,7 +38,8 @@ static bool read_symbols(pfk_program *program, pfk_input *input, const char *pat
     bool ok = pfk_binary_open(&reader, program->pool, input, path, &options, err);
     for (size_t i = 0; ok && i < reader.symbol_index.image.symbols.count; i++) {
         const pfk_symbol *symbol = &reader.symbol_index.image.symbols.items[i];
-        pfk_sized_symbol added = {pfk_intern_string(program->pool, symbol->name, strlen(symbol->name)), symbol->size};
+        pfk_sized_symbol added = {
+            pfk_intern_string(program->pool, symbol->name, strlen(symbol->name)), symbol->size};
         ok = (added.name && pfk_vec_push(&program->symbols, added)) || pfk_fail_memory(err);
     }
     pfk_binary_close(&reader);
@@ -101,7 +102,8 @@ static bool load(pfk_input *input, const char *path, const pfk_program_options *
     *program = pfk_program_new();
     if (!*program)
         return pfk_fail_memory(err);
-    bool ok = is_elf && options->symbols_only ? read_symbols(*program, input, path, *options, err) : is_elf && options->instrumentation
+    bool ok = is_elf && options->symbols_only ? read_symbols(*program, input, path, *options, err)
+              : is_elf && options->instrumentation
                   ? pfk_read_instrumented(*program, input, path, options, err)
               : is_elf ? pfk_read_binary(*program, input, path, options, err)
                        : pfk_read_description(*program, input, err);

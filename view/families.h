@@ -35,7 +35,8 @@ typedef struct pfk_family_view {
     /* Put its counts on source lines. Fails if the program has none for such a profile. */
     bool (*collect_lines)(pfk_line_collector *collector, pfk_error *err);
     /* As pfk_write_order(), but `options` is not NULL. */
-    bool (*write_order)(const pfk_profile *profile, const char *path, const pfk_order_options *options, pfk_error *err);
+    bool (*write_order)(const pfk_profile *profile, const char *path,
+                        const pfk_order_options *options, pfk_error *err);
 } pfk_family_view;
 
 const pfk_family_view *pfk_view_of(const pfk_profile *profile);

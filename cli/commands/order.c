@@ -17,7 +17,8 @@ static const option_group order_options = {
     (const option[]){
         {"o|output", OPTION_STRING, FIELD(path), "FILE", "write here instead of to stdout",
          .role = FILE_WRITTEN},
-        {"program", OPTION_STRING, FIELD(program), "P", "name only the symbols of this binary, and use their sizes"},
+        {"program", OPTION_STRING, FIELD(program), "P",
+         "name only the symbols of this binary, and use their sizes"},
         DEBUG_FILE_OPTION(FIELD(debug_file)),
         DEBUG_DIR_OPTION(FIELD(input)),
         ALLOW_MISMATCH_OPTION(FIELD(input)),
@@ -44,8 +45,10 @@ static int run(const void *context, string_list operands)
     program.options.symbols_only = true;
     pfk_profile *profile = NULL;
     pfk_error err;
-    bool ok = open_program(&program, &err) && pfk_read_path(operands.items[0], &reading, &profile, &err) &&
-              pfk_provide_program(&program.provider, pfk_profile_flags(profile), &options.program, &err) &&
+    bool ok = open_program(&program, &err) &&
+              pfk_read_path(operands.items[0], &reading, &profile, &err) &&
+              pfk_provide_program(&program.provider, pfk_profile_flags(profile), &options.program,
+                                  &err) &&
               pfk_write_order(profile, output_path(settings->path), &options, &err);
     pfk_profile_free(profile);
     close_program(&program);
@@ -56,11 +59,10 @@ const command order_command = {
     .name = "order",
     .summary = "order functions so that a program touches fewer pages of code",
     .usage = "IN [-o FILE] [--program P] [OPTION...]",
-    .description =
-        "Write a file for the linker's --symbol-ordering-file. From a sample or BOLT\n"
-        "profile it lists the hot functions, each near its main caller. From an\n"
-        "instrumentation profile it uses the temporal traces of -ftemporal-profile, as\n"
-        "llvm-profdata order does.\n",
+    .description = "Write a file for the linker's --symbol-ordering-file. From a sample or BOLT\n"
+                   "profile it lists the hot functions, each near its main caller. From an\n"
+                   "instrumentation profile it uses the temporal traces of -ftemporal-profile, as\n"
+                   "llvm-profdata order does.\n",
     .examples = "profkit order app.afdo --program ./app -o app.order\n"
                 "profkit order startup.profdata -o app.order\n",
     .groups = {{&order_options, 0}, {&input_options, FIELD(input)}},

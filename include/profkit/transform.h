@@ -86,7 +86,8 @@ PFK_API PFK_NODISCARD bool pfk_keep_defined(pfk_profile *profile, const pfk_prog
 
 /*
  * Keep the hottest functions: at most `most`, and no more than it takes to hold `share` millionths
- * of the samples. 0 sets no such limit. A function has the samples of all its contexts and inlinees.
+ * of the samples. 0 sets no such limit. A function has the samples of all its contexts and
+ * inlinees.
  */
 PFK_API PFK_NODISCARD bool pfk_keep_hottest(pfk_profile *profile, size_t most, uint32_t share,
                                             const pfk_transform_options *options, pfk_error *err);

@@ -12,7 +12,7 @@
 
 enum {
     MAX_CLUSTER_SIZE = 1 << 20,
-    MAX_DILUTION = 8,       /* how many times less dense a callee may make its caller's cluster */
+    MAX_DILUTION = 8,         /* how many times less dense a callee may make its caller's cluster */
     CALLS_PER_MAIN_CALL = 10, /* a caller that makes a smaller share of the calls is no main one */
 };
 
@@ -58,7 +58,8 @@ static void follow_caller(member *members, uint32_t index, const pfk_call_node *
 }
 
 /* List the clusters, the densest first. */
-static bool sort_clusters(const member *members, size_t count, pfk_sort_item *sorted, size_t *clusters)
+static bool sort_clusters(const member *members, size_t count, pfk_sort_item *sorted,
+                          size_t *clusters)
 {
     *clusters = 0;
     for (size_t i = 0; i < count; i++)

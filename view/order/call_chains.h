@@ -1,4 +1,5 @@
-/* Ordering functions so that a caller lies close to its hot callees, and hot code close together. */
+/* Ordering functions so that a caller lies close to its hot callees, and hot code close together.
+ */
 #ifndef PFK_VIEW_ORDER_CALL_CHAINS_H
 #define PFK_VIEW_ORDER_CALL_CHAINS_H
 
@@ -12,7 +13,8 @@ typedef struct pfk_call_node {
     uint32_t caller;       /* the index of that one */
 } pfk_call_node;
 
-/* Fill `order` with the indices of the nodes. Ties go to the lower index. False for lack of memory. */
+/* Fill `order` with the indices of the nodes. Ties go to the lower index. False for lack of memory.
+ */
 PFK_NODISCARD bool pfk_order_call_chains(const pfk_call_node *nodes, size_t count, uint32_t *order);
 
 #endif

@@ -14,7 +14,7 @@
 #include "view/order/symbols.h"
 
 enum {
-    BYTES_PER_COUNT = 16, /* a guess at the code behind each count, if its size is unknown */
+    BYTES_PER_COUNT = 16,    /* a guess at the code behind each count, if its size is unknown */
     LEAST_KNOWN_SHARE = 100, /* one in so many samples has to be in the program's own functions */
 };
 
@@ -28,9 +28,9 @@ typedef struct ordering {
     const pfk_profile *profile;
     const pfk_order_options *options;
     pfk_symbol_groups groups;
-    group_counts *counts;   /* by group */
-    pfk_table calls;        /* by caller and callee */
-    pfk_table entries;      /* the same, as contexts tell it; most of those are calls too */
+    group_counts *counts; /* by group */
+    pfk_table calls;      /* by caller and callee */
+    pfk_table entries;    /* the same, as contexts tell it; most of those are calls too */
     pfk_u128 samples, ordered_samples;
     pfk_ids order; /* of groups */
 } ordering;
@@ -65,7 +65,8 @@ static bool visit_stack(void *context, const pfk_stack *stack)
     else if (!add_call(&job->entries, innermost_group(job, frames, called - 1), own, stack->head))
         return false;
     for (size_t i = 0; i < stack->count; i++)
-        if (!add_call(&job->calls, host, job->groups.by_name[stack->counts[i].callee], stack->counts[i].count))
+        if (!add_call(&job->calls, host, job->groups.by_name[stack->counts[i].callee],
+                      stack->counts[i].count))
             return false;
     return true;
 }
@@ -107,7 +108,8 @@ static void note_callers(const ordering *job, pfk_call_node *nodes)
             continue;
         pfk_call_node *node = &nodes[callee - 1];
         pfk_add_to(&node->calls, call->value);
-        if (call->value > node->caller_calls || (call->value == node->caller_calls && caller - 1 < node->caller)) {
+        if (call->value > node->caller_calls ||
+            (call->value == node->caller_calls && caller - 1 < node->caller)) {
             node->caller = caller - 1;
             node->caller_calls = call->value;
         }
@@ -123,7 +125,9 @@ static bool order_groups(ordering *job, bool only_inlined)
     bool ok = nodes && groups;
     for (uint32_t group = 1; ok && group <= most; group++) {
         group_counts *counts = &job->counts[group];
-        uint64_t samples = !only_inlined ? counts->samples : counts->samples ? 0 : counts->inlined_samples;
+        uint64_t samples = !only_inlined     ? counts->samples
+                           : counts->samples ? 0
+                                             : counts->inlined_samples;
         counts->node = samples ? (uint32_t)count + 1 : 0;
         groups[count] = group;
         if (samples)
@@ -145,20 +149,24 @@ static bool check_program(const ordering *job, pfk_error *err)
     const pfk_program *program = job->options->program;
     if (!program && job->ordered_samples < job->samples && job->profile->pool->has_guids)
         return pfk_fail(err, PFK_E_NOT_FOUND,
-                             "the profile has names only as MD5 hashes; give the program, whose symbols spell them out");
+                        "the profile has names only as MD5 hashes; give the program, whose symbols "
+                        "spell them out");
     pfk_u128 known = 0, generic = 0;
     for (uint32_t group = 1; group <= job->groups.symbols.count; group++)
-        *(pfk_is_distinctive_name(job->groups.pool, job->groups.symbols.items[group - 1].name) ? &known : &generic) +=
-            job->counts[group].samples;
-    return !program || program->allow_mismatch ||
-           (known + generic) * 2 >= job->samples || known * LEAST_KNOWN_SHARE >= job->samples ||
-           pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
-                         "the profile seems to be of another program: this one's symbols have %s of "
-                         "its samples",
-                         pfk_share_figure(pfk_share_of(job->ordered_samples, job->samples)).text);
+        *(pfk_is_distinctive_name(job->groups.pool, job->groups.symbols.items[group - 1].name)
+              ? &known
+              : &generic) += job->counts[group].samples;
+    return !program || program->allow_mismatch || (known + generic) * 2 >= job->samples ||
+           known * LEAST_KNOWN_SHARE >= job->samples ||
+           pfk_fail_with(
+               err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
+               "the profile seems to be of another program: this one's symbols have %s of "
+               "its samples",
+               pfk_share_figure(pfk_share_of(job->ordered_samples, job->samples)).text);
 }
 
-static void put_json_symbol(pfk_json *json, const pfk_interned *name, uint64_t size, uint64_t samples)
+static void put_json_symbol(pfk_json *json, const pfk_interned *name, uint64_t size,
+                            uint64_t samples)
 {
     pfk_json_open_object(json, NULL, PFK_JSON_INLINE);
     pfk_json_bytes(json, "name", name->bytes, name->size);
@@ -184,7 +192,8 @@ static bool write_order(const void *context, pfk_output *output, pfk_buffer *out
             const pfk_linked_symbol *symbol = &job->groups.symbols.items[each - 1];
             const pfk_interned *name = pfk_name_entry(job->groups.pool, symbol->name);
             if (job->options->json)
-                put_json_symbol(&json, name, symbol->size, each == group ? job->counts[group].samples : 0);
+                put_json_symbol(&json, name, symbol->size,
+                                each == group ? job->counts[group].samples : 0);
             else
                 pfk_put_format(out, "%s\n", name->bytes);
         }
@@ -203,15 +212,18 @@ bool pfk_write_call_graph_order(const pfk_profile *profile, const char *path,
                                 const pfk_order_options *options, pfk_error *err)
 {
     if (options->test_traces)
-        return pfk_fail(err, PFK_E_ARGUMENT, "a %s profile has no temporal traces to test the order on",
+        return pfk_fail(err, PFK_E_ARGUMENT,
+                        "a %s profile has no temporal traces to test the order on",
                         profile->family->name);
     ordering job = {profile, options};
-    bool ok = (pfk_group_symbols(profile, options->program, &job.groups) &&
-               (job.counts = pfk_allocate_zeroed(job.groups.symbols.count + 1, sizeof *job.counts)) &&
-               pfk_visit_stacks(profile, &(pfk_stack_walk){visit_stack, &job, .with_counts = true})) ||
-              pfk_fail_memory(err);
+    bool ok =
+        (pfk_group_symbols(profile, options->program, &job.groups) &&
+         (job.counts = pfk_allocate_zeroed(job.groups.symbols.count + 1, sizeof *job.counts)) &&
+         pfk_visit_stacks(profile, &(pfk_stack_walk){visit_stack, &job, .with_counts = true})) ||
+        pfk_fail_memory(err);
     ok = ok && check_program(&job, err) &&
-         ((join_calls(&job) && order_groups(&job, false) && order_groups(&job, true)) || pfk_fail_memory(err)) &&
+         ((join_calls(&job) && order_groups(&job, false) && order_groups(&job, true)) ||
+          pfk_fail_memory(err)) &&
          pfk_write_report(path, write_order, &job, err);
     pfk_symbol_groups_free(&job.groups);
     free(job.counts);

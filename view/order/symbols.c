@@ -1,4 +1,5 @@
-/* Symbols and the profile's names meet by GUID, which also serves for a profile with hashed names. */
+/* Symbols and the profile's names meet by GUID, which also serves for a profile with hashed names.
+ */
 #include "view/order/symbols.h"
 
 #include "base/text/printable.h"
@@ -14,7 +15,8 @@ static size_t symbol_size(const pfk_profile *profile, const pfk_interned *name)
 /* The GUID that all the symbols of a group have in common. */
 static uint64_t key_of(const pfk_profile *profile, const char *symbol, size_t size)
 {
-    return pfk_guid_of(symbol, profile->family->needs_machine_code ? size : pfk_parse_symbol(symbol, size).size);
+    return pfk_guid_of(
+        symbol, profile->family->needs_machine_code ? size : pfk_parse_symbol(symbol, size).size);
 }
 
 /* An ordering file has no quotes, and '#' starts a comment. */
@@ -41,7 +43,8 @@ static bool gather_from_program(gathering *found, const pfk_program *program)
 {
     bool ok = true, has_code = false;
     for (size_t i = 0; ok && i < program->symbols.count; i++)
-        ok = gather(found, program->pool, program->symbols.items[i].name, program->symbols.items[i].size);
+        ok = gather(found, program->pool, program->symbols.items[i].name,
+                    program->symbols.items[i].size);
     for (size_t i = 0; i < program->functions.count; i++)
         has_code |= program->functions.items[i].instance_count != 0;
     for (size_t i = 0; ok && !program->symbols.count && i < program->functions.count; i++) {
@@ -49,7 +52,8 @@ static bool gather_from_program(gathering *found, const pfk_program *program)
         uint64_t size = 0;
         for (size_t k = 0; k < function->instance_count; k++)
             pfk_add_to(&size, function->instances[k].size);
-        ok = (has_code && !function->instance_count) || gather(found, program->pool, function->name, size);
+        ok = (has_code && !function->instance_count) ||
+             gather(found, program->pool, function->name, size);
     }
     return ok;
 }
@@ -79,11 +83,13 @@ static bool link_groups(pfk_symbol_groups *groups, const gathering *found)
     for (size_t i = found->names.count; i--;) {
         uint32_t name = found->names.items[i];
         const pfk_interned *entry = pfk_name_entry(groups->pool, name);
-        groups->symbols.items[i] = (pfk_linked_symbol){name, 0, *pfk_table_find(&found->sizes, name, 0)};
+        groups->symbols.items[i] =
+            (pfk_linked_symbol){name, 0, *pfk_table_find(&found->sizes, name, 0)};
         if (!groups->profile->family->needs_machine_code &&
             pfk_parse_symbol(entry->bytes, entry->size).kind == PFK_FRAGMENT)
             continue;
-        uint64_t *first = pfk_table_at(&groups->by_guid, 1, key_of(groups->profile, entry->bytes, entry->size));
+        uint64_t *first =
+            pfk_table_at(&groups->by_guid, 1, key_of(groups->profile, entry->bytes, entry->size));
         if (!first)
             return false;
         groups->symbols.items[i].next = (uint32_t)*first;
@@ -96,18 +102,20 @@ static uint32_t group_of(const pfk_symbol_groups *groups, uint32_t name)
 {
     const pfk_profile *profile = groups->profile;
     const pfk_interned *entry = pfk_name_entry(profile->pool, name);
-    const uint64_t *first =
-        pfk_table_find(&groups->by_guid, 1,
-                       entry->kind == PFK_NAME_GUID ? pfk_name_guid(profile->pool, name)
-                                                    : key_of(profile, entry->bytes, symbol_size(profile, entry)));
+    const uint64_t *first = pfk_table_find(
+        &groups->by_guid, 1,
+        entry->kind == PFK_NAME_GUID ? pfk_name_guid(profile->pool, name)
+                                     : key_of(profile, entry->bytes, symbol_size(profile, entry)));
     return first ? (uint32_t)*first : 0;
 }
 
-bool pfk_group_symbols(const pfk_profile *profile, const pfk_program *program, pfk_symbol_groups *groups)
+bool pfk_group_symbols(const pfk_profile *profile, const pfk_program *program,
+                       pfk_symbol_groups *groups)
 {
     *groups = (pfk_symbol_groups){profile, .own_pool = program ? NULL : pfk_pool_new()};
     groups->pool = program ? program->pool : groups->own_pool;
-    groups->by_name = pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof(uint32_t));
+    groups->by_name =
+        pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof(uint32_t));
     gathering found = {0};
     pfk_ids names = {0};
     bool ok = groups->pool && groups->by_name && pfk_stack_names(profile, true, &names) &&

@@ -14,7 +14,8 @@ typedef struct pfk_symbol_groups {
     const pfk_profile *profile;
     const pfk_pool *pool; /* of the symbols' names */
     pfk_pool *own_pool;
-    PFK_VEC(pfk_linked_symbol) symbols; /* in name order. A group's number is one more than the index of its first. */
+    PFK_VEC(pfk_linked_symbol)
+    symbols; /* in name order. A group's number is one more than the index of its first. */
     pfk_table by_guid;
     uint32_t *by_name; /* in the profile's pool: the number of its group, or 0 */
 } pfk_symbol_groups;

@@ -29,84 +29,60 @@ What the binary lacks is left out. A callee without samples has run too. A funct
 inlined comes last, and one that never ran is not named.
 
   $ order app.txt --program app
-  profkit: unknown option '--program'; see 'profkit order --help'
-  
-  [2]
+  parse lex log_line insert hash small
   $ profkit order app.txt --program app --json | jq -c '[.samples, .ordered_samples, .symbols[1].name, .symbols[1].samples]'
-  profkit: unknown option '--program'; see 'profkit order --help'
-  [2]
+  [4160,4060,"lex",2000]
 
 The linker takes the file without a warning, and follows it.
 
   $ profkit order app.txt --program app -o app.order
-  profkit: unknown option '--program'; see 'profkit order --help'
-  [2]
   $ clang -fuse-ld=lld app.o -Wl,--symbol-ordering-file=app.order,--fatal-warnings -o ordered
-  ld.lld: error: cannot open app.order: No such file or directory
-  clang: error: linker command failed with exit code 1 (use -v to see invocation)
-  [1]
   $ llvm-nm -n ordered | awk '{ print $3 }' | grep -xFf app.order | diff - app.order
-  grep: diff: app.order: No such file or directory
-  app.order: No such file or directory
-  llvm-nm: error: ordered: No such file or directory
-  [2]
 
 The binary's symbols spell out hashed names. Without a binary, the names are the profile's.
 
   $ profkit convert app.txt --use-md5 -o hashed.afdo && profkit order hashed.afdo --program app | diff - app.order
-  diff: app.order: No such file or directory
-  profkit: unknown option '--program'; see 'profkit order --help'
-  [2]
   $ profkit order hashed.afdo
-  profkit: this needs an instrumentation profile, not a sample profile
+  profkit: the profile has names only as MD5 hashes; give the program, whose symbols spell them out
   [1]
   $ order app.txt
-  profkit: this needs an instrumentation profile, not a sample profile
-  
-  [1]
+  parse lex memcpy log_line insert hash gone small
 
 Contexts tell the callers too.
 
   $ printf '%s\n' '[insert]:1:1' ' 1: 1' '[insert:1 @ lex]:5:5' ' 1: 5' '[hash]:2:2' ' 1: 2' | order - --program app
-  profkit: unknown option '--program'; see 'profkit order --help'
-  
-  [2]
+  insert lex hash
 
 A sample profile has one name for a function's clones and parts. Its cold blocks stay where they are.
 
   $ llvm-objcopy --redefine-sym lex=lex.llvm.7 --redefine-sym unused=parse.part.0 --redefine-sym small=parse.cold app renamed
   $ order app.txt --program renamed
-  profkit: unknown option '--program'; see 'profkit order --help'
-  
-  [2]
+  parse parse.part.0 lex.llvm.7 log_line insert hash
 
 BOLT numbers local symbols, and knows stubs and places outside the binary. None of that is a symbol.
 
   $ printf '%s\n' '1 parse 4 1 lex/1 0 0 900' '1 lex/1 2 1 lex/1 4 0 2000' '1 lex/1 6 1 memcpy@PLT 0 0 9' \
   >   '1 insert 4 1 hash 0 0 500' '0 [unknown] 0 1 insert 0 0 7' >app.fdata
   $ order app.fdata --program app; order app.fdata
-  profkit: unknown option '--program'; see 'profkit order --help'
-  
-  profkit: this needs an instrumentation profile, not a BOLT profile
-  
-  [1]
+  parse lex insert hash
+  parse lex insert hash
 
 Temporal traces keep LLVM's order, and the binary only takes names out of it.
 
   $ printf '%s\n' :ir :temporal_prof_traces 1 1 1 'parse,gone,app.c;lex,' parse 1 1 1 gone 1 1 1 'app.c;lex' 1 1 1 >traces
   $ profkit order traces --program app | grep -v '^#'; profkit order traces --json | jq -c .
-  profkit: unknown option '--program'; see 'profkit order --help'
-  profkit: unknown option '--json'; see 'profkit order --help'
-  [2]
+  parse
+  lex
+  {"version":1,"traces":1,"symbols":[{"name":"parse"},{"name":"gone"},{"name":"lex"}]}
 
 The wrong binary is refused.
 
   $ printf '%s\n' main:0:0 ' 1: 5' other:0:0 ' 1: 500' | profkit order - --program app
-  profkit: unknown option '--program'; see 'profkit order --help'
-  [2]
+  profkit: the profile seems to be of another program: this one's symbols have 0.99% of its samples; pass --allow-mismatch if it is the right one all the same
+  [1]
   $ llvm-objcopy --strip-all app stripped && profkit order app.txt --program stripped
-  profkit: unknown option '--program'; see 'profkit order --help'
-  [2]
+  profkit: stripped: the file is stripped; its debug file would be .build-id/7a/3263aa5f37cf59c214037b2e62f28f7f9a9071.debug, which was not found; pass its debug file with --debug-file, or its directory with --debug-dir
+  [1]
   $ profkit order app.txt --num-test-traces 1
-  profkit: this needs an instrumentation profile, not a sample profile
+  profkit: a sample profile has no temporal traces to test the order on
   [1]

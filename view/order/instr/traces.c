@@ -183,12 +183,14 @@ static uint32_t name_at(const ordering *job, const pfk_guid_index *names, size_t
         return name;
     const pfk_interned *entry = pfk_name_entry(job->profile->pool, name);
     size_t prefix = pfk_size_of_file_prefix(entry);
-    return pfk_interner_find(&program->pool->names, PFK_NAME_STRING, entry->bytes + prefix, entry->size - prefix)
+    return pfk_interner_find(&program->pool->names, PFK_NAME_STRING, entry->bytes + prefix,
+                             entry->size - prefix)
                ? name
                : 0;
 }
 
-static void put_text(pfk_buffer *out, pfk_spelling spelling, const ordering *job, const pfk_guid_index *names, uint64_t score)
+static void put_text(pfk_buffer *out, pfk_spelling spelling, const ordering *job,
+                     const pfk_guid_index *names, uint64_t score)
 {
     pfk_put_format(out, "# Ordered %zu functions\n", job->functions.count);
     if (job->options->test_traces)
@@ -205,7 +207,8 @@ static void put_text(pfk_buffer *out, pfk_spelling spelling, const ordering *job
     }
 }
 
-static void put_json(pfk_buffer *out, const ordering *job, const pfk_guid_index *names, uint64_t score)
+static void put_json(pfk_buffer *out, const ordering *job, const pfk_guid_index *names,
+                     uint64_t score)
 {
     pfk_json json = {out};
     pfk_json_open_object(&json, NULL, PFK_JSON_LINES);
@@ -238,13 +241,14 @@ static bool write_order(const void *context, pfk_output *output, pfk_buffer *out
     if (ok && job->options->json)
         put_json(out, job, &names, score);
     else if (ok)
-        put_text(out, pfk_spelling_for((pfk_report_style){.llvm_conventions = true}, output), job, &names, score);
+        put_text(out, pfk_spelling_for((pfk_report_style){.llvm_conventions = true}, output), job,
+                 &names, score);
     free(names.slots);
     return ok || pfk_fail_memory(err);
 }
 
-bool pfk_write_trace_order(const pfk_profile *profile, const char *path, const pfk_order_options *options,
-                     pfk_error *err)
+bool pfk_write_trace_order(const pfk_profile *profile, const char *path,
+                           const pfk_order_options *options, pfk_error *err)
 {
     size_t count = profile->instr->traces.count;
     if (options->test_traces && options->test_traces >= count)
