@@ -68,6 +68,25 @@ static void require_views(const pfk_profile *profile, const pfk_profile *other)
     else
         fuzz_require_refusal(&err);
     pfk_overlap_free(overlap);
+    pfk_diff *diff;
+    if (pfk_diff_of(other, profile, &(pfk_diff_options){.threads = 1}, &diff, &err))
+        fuzz_require(diff->unchanged_count <= diff->base_count, "functions pair one to one");
+    else
+        fuzz_require_refusal(&err);
+    pfk_diff_free(diff);
+}
+
+static void require_explanation(pfk_bytes file, const pfk_program *program)
+{
+    pfk_validate_options options = {{.threads = 1}, program, .function = "f"};
+    pfk_validation *validation;
+    pfk_error err;
+    if (pfk_validate_memory(file.bytes, file.size, "file", &options, &validation, &err))
+        for (size_t i = 0; i < validation->files->explanation_count; i++)
+            fuzz_require(validation->files->explanations[i].function, "an explanation has a name");
+    else
+        fuzz_require(err.code == PFK_E_NOT_FOUND, err.cause);
+    pfk_validation_free(validation);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -79,6 +98,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     pfk_validation *validation = validate(
         files[0], &(pfk_validate_options){{.threads = 1}, program, baseline, .max_findings = 2});
     require_reports(validation);
+    if (program)
+        require_explanation(files[0], program);
     pfk_profile *profile = fuzz_profile_from(files[0]);
     if (profile) {
         require_sound_rewrite(profile);

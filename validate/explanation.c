@@ -113,10 +113,13 @@ static bool add_explanation(inquiry *job, uint32_t name, pfk_name spelling)
     if (job->slots[name])
         return true;
     pfk_explained added = {name,
-                           {.function = keep_name(audit, spelling, false),
-                            .demangled = keep_name(audit, spelling, true),
-                            .use = name ? PFK_USED : PFK_NO_PROFILE}};
-    job->slots[name] = name ? (uint32_t)audit->explained.count + 1 : 0;
+                           .facts = {.function = keep_name(audit, spelling, false),
+                                     .demangled = keep_name(audit, spelling, true),
+                                     .use = name ? PFK_USED : PFK_NO_PROFILE}};
+    /* The profile may still call it. */
+    uint32_t id = name || !spelling.string ? name : pfk_interner_find(&audit->pool->names, PFK_NAME_STRING, spelling.string, spelling.size);
+    if (id && id < job->name_end)
+        job->slots[id] = (uint32_t)audit->explained.count + 1;
     return pfk_vec_push(&audit->explained, added);
 }
 
@@ -151,15 +154,20 @@ static pfk_explanation *explanation_of(const inquiry *job, uint32_t name)
 
 static bool count_stack(void *context, const pfk_stack *stack)
 {
-    pfk_explanation *facts =
-        explanation_of(context, stack->frames.items[stack->frames.count - 1].name);
-    if (!facts)
-        return true;
-    pfk_add_to(&facts->samples, stack->self);
-    facts->inlined_copies += stack->first_new != 0;
-    facts->max_count = PFK_MAX(facts->max_count, stack->head);
-    for (size_t i = 0; i < stack->count; i++)
-        facts->max_count = PFK_MAX(facts->max_count, stack->counts[i].count);
+    const inquiry *job = context;
+    pfk_explanation *facts = explanation_of(job, stack->frames.items[stack->frames.count - 1].name);
+    for (size_t i = 0; i < stack->count; i++) {
+        pfk_located_count each = stack->counts[i];
+        if (explanation_of(job, each.callee))
+            pfk_add_to(&job->audit->explained.items[job->slots[each.callee] - 1].calls, each.count);
+        if (facts)
+            facts->max_count = PFK_MAX(facts->max_count, each.count);
+    }
+    if (facts) {
+        pfk_add_to(&facts->samples, stack->self);
+        facts->inlined_copies += stack->first_new != 0;
+        facts->max_count = PFK_MAX(facts->max_count, stack->head);
+    }
     return true;
 }
 
@@ -167,13 +175,12 @@ static bool count_stack(void *context, const pfk_stack *stack)
 static bool note_symbol(void *context, const pfk_entry *entry)
 {
     const inquiry *job = context;
-    for (size_t i = 0; entry->kind == PFK_ENTRY_SYMBOL && i < job->audit->explained.count; i++) {
-        pfk_explanation *facts = &job->audit->explained.items[i].facts;
-        if (facts->use == PFK_NO_PROFILE && entry->name.string && facts->function &&
-            !strncmp(facts->function, entry->name.string, entry->name.size) &&
-            !facts->function[entry->name.size])
-            facts->heat = PFK_COLD;
-    }
+    if (entry->kind != PFK_ENTRY_SYMBOL || !entry->name.string)
+        return true;
+    uint32_t name = pfk_interner_find(&job->audit->pool->names, PFK_NAME_STRING, entry->name.string, entry->name.size);
+    pfk_explanation *facts = explanation_of(job, name);
+    if (facts && facts->use == PFK_NO_PROFILE && !job->audit->explained.items[job->slots[name] - 1].calls)
+        facts->heat = PFK_COLD;
     return true;
 }
 
@@ -191,6 +198,11 @@ static bool note_counts(inquiry *job, pfk_error *err)
     bool lacks_one = false;
     for (size_t i = 0; i < audit->explained.count; i++) {
         pfk_explanation *facts = &audit->explained.items[i].facts;
+        /* BOLT needs no more than the calls to a function. */
+        if (!has_thresholds && audit->explained.items[i].calls) {
+            facts->use = PFK_USED;
+            facts->max_count = PFK_MAX(facts->max_count, audit->explained.items[i].calls);
+        }
         facts->unit = profile->family->measures->unit;
         facts->share = pfk_share_of(facts->samples, total);
         facts->hot_from = has_thresholds ? pfk_hot_threshold(&summary, &(pfk_thresholds){0}) : 1;
@@ -296,6 +308,7 @@ static void add_misfit(pfk_audit *audit, const pfk_misfit_function *misfit, pfk_
     facts->program_checksum = misfit->checksums[1];
     if (!misfit->relocated)
         return;
+    facts->salvage = NULL;
     facts->cause = "it is static, and the program was compiled from another path";
     facts->new_name =
         keep_name(audit, pfk_public_name(audit->program->pool, misfit->relocated), false);

@@ -86,8 +86,8 @@ static void put_heat(pfk_buffer *out, const pfk_explanation *each)
     put_label(out, "Heat:");
     if (each->use == PFK_NO_PROFILE) {
         pfk_put_string(out, each->heat == PFK_COLD
-                                ? "cold; the profile shows that it did not run\n"
-                                : "unknown; it did not run, or the profiled build lacked it\n");
+                                ? "cold, as code without samples is taken to be\n"
+                                : "unknown; it has no samples, or the profiled build lacked it\n");
         return;
     }
     pfk_put_format(out, "%s; its largest count is %s (hot from %s, cold up to %s)\n",

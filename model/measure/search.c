@@ -148,16 +148,24 @@ static bool find_exactly(const pfk_candidates *among, const char *typed, pfk_ids
     size_t size = strlen(typed);
     uint64_t hash = pfk_guid_of(typed, size), number;
     bool is_number = pfk_parse_guid(typed, size, &number);
-    for (size_t i = 0; i < among->names.count; i++) {
+    /* Reports print a file or a suffix with the demangled name, and only that tells those apart. */
+    bool is_as_printed = strchr(typed, ';') || strstr(typed, " [clone ");
+    pfk_buffer printed = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < among->names.count; i++) {
         uint32_t id = among->names.items[i];
         pfk_name name = pfk_public_name(among->pool, id);
         bool is_it = name.string ? name.size == size && !memcmp(name.string, typed, size)
                                  : name.guid == hash;
-        if ((is_it || (is_number && pfk_name_guid(among->pool, id) == number)) &&
-            !pfk_vec_push(found, id))
-            return false;
+        printed.size = 0;
+        if (is_as_printed && name.string &&
+            pfk_put_readable(&printed, pfk_name_entry(among->pool, id)))
+            is_it |= printed.size == size && !memcmp(printed.data, typed, size);
+        is_it |= is_number && pfk_name_guid(among->pool, id) == number;
+        ok = !printed.failed && (!is_it || pfk_vec_push(found, id));
     }
-    return true;
+    pfk_buffer_free(&printed);
+    return ok;
 }
 
 bool pfk_search_names(const pfk_candidates *among, const char *typed, pfk_ids *found)

@@ -409,6 +409,48 @@ TEST_LOOP(validating, 3)
     fail_in_turn(validate, with, FAULT_MEMORY);
 }
 
+static bool provide_given(void *program, uint32_t flags, const pfk_program **provided,
+                          pfk_error *err)
+{
+    (void)flags, (void)err;
+    *provided = program;
+    return true;
+}
+
+static bool explain(const bench *with, pfk_error *err)
+{
+    pfk_program_provider both[] = {{provide_given, (void *)with->program},
+                                   {provide_given, (void *)with->old_program}};
+    pfk_validate_options options = {reading, .baseline = with->other, .function = "f",
+                                    .providers = both, .provider_count = 2};
+    pfk_validation *validation;
+    bool ok = pfk_validate_files(&(const char *){"in"}, 1, &options, &validation, err) &&
+              pfk_write_validation(validation, with->out, PFK_VALIDATION_TEXT, err);
+    pfk_validation_free(validation);
+    return ok;
+}
+
+static pfk_program *program_of(const char *text)
+{
+    pfk_program *program;
+    pfk_error err;
+    assert_ok(pfk_program_of_profile(profile_from(text), &program, &err), &err);
+    return program;
+}
+
+TEST(explaining)
+{
+    const char *moved = "main:9:1\n 1: 5\n 3: 4 f.__uniq.2:4\nf.__uniq.2:4:4\n 1: 4\n";
+    write_file("in", "main:9:1\n 1: 5\n 2: 4 f.__uniq.1:4\nf.__uniq.1:4:4\n 1: 4\n");
+    pfk_program *programs[] = {program_of(moved), program_of("main:1:1\n 1: 1\ng:1:1\n 1: 1\n")};
+    fail_in_turn(explain,
+                 (bench){.program = programs[0], .old_program = programs[1],
+                         .other = profile_from(moved)},
+                 FAULT_MEMORY);
+    pfk_program_free(programs[0]);
+    pfk_program_free(programs[1]);
+} END_TEST
+
 /* In the binary with probes, diamond() is at 4c0 and calls at 4d8, and loop() is at 570. */
 #define MAPPING "PERF_RECORD_MMAP2 7/7: [0x5000(0x1000) @ 0 00:00 0 0]: r-xp /bin/code\n"
 #define BRANCHES                                                                                   \

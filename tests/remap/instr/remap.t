@@ -14,6 +14,16 @@ work, so the remapped counts have to be those of a fresh profile.
   profkit: functions: 4 of 11 changed, 2 renamed, 0 not found
   $ diff <(text out) <(text new.profdata)
 
+The remapped profile is like its original, though four hashes and two names differ. The report lists
+each rename.
+
+  $ profkit validate out --baseline old.profdata --strict --json |
+  >   jq -c '.passed, (.files[] | .similarity, [.findings[].rule])'
+  2
+  [1]
+  $ remap old new --report report.json 2>/dev/null; jq -c '[.renamed_functions[] | has("new_name")]' report.json
+  [true,true]
+
 The compiler takes all of it, and complains of the stale profile.
 
   $ use() { clang -O2 -DVERSION=2 -fprofile-use=$1 -mllvm -pgo-warn-missing-function -S new/words.c -o $1.s; }
