@@ -1,7 +1,7 @@
 /*
  * The test profile stands in for the program, and the family's matcher pairs the base's functions
- * with it. Names that are left are then paired if they read the same, which also serves the
- * profiles that show too little of the code for the matcher, such as fdata.
+ * with it. Names that are left are then paired if they read the same. fdata shows too little of the
+ * code for the matcher, so there functions are also paired by their callers and offsets.
  */
 #include "remap/renames.h"
 
@@ -22,6 +22,7 @@ typedef struct pairing {
     unpaired base, test;
     size_t base_left, test_left;
     pfk_name_map *map;
+    bool shows_code; /* the test profile describes functions to the matcher */
 } pairing;
 
 static bool list_functions(unpaired *side)
@@ -71,6 +72,7 @@ static bool pair_by_matcher(pairing *job, unsigned threads, bool *is_related, pf
         if (new)
             pair(job, name, pfk_interner_find(test_names, new->kind, new->bytes, new->size));
     }
+    job->shows_code = program && (program->functions.count || program->machine_functions.count);
     pfk_program_free(program);
     free(matches);
     *is_related = ok || err->code != PFK_E_MISMATCH;
@@ -107,21 +109,72 @@ static bool is_unique(const pfk_feature_list *list, size_t i)
            (i + 1 == list->count || list->items[i + 1].key != list->items[i].key);
 }
 
-/* Such names differ only in an ABI tag, a hash, a file or a suffix. */
-static bool pair_by_readable_name(pairing *job)
+/* Pair the names that alone have their key, in each of two sorted lists. This frees the lists. */
+static bool pair_by_key(pairing *job, pfk_feature_list *old, pfk_feature_list *new, bool ok)
 {
-    pfk_feature_list old = {0}, new = {0};
-    bool ok = list_readable(&job->base, &old) && list_readable(&job->test, &new);
-    for (size_t i = 0, k = 0; ok && i < old.count && k < new.count;) {
-        pfk_sort_item a = old.items[i], b = new.items[k];
-        if (a.key == b.key && is_unique(&old, i) && is_unique(&new, k))
+    for (size_t i = 0, k = 0; ok && i < old->count && k < new->count;) {
+        pfk_sort_item a = old->items[i], b = new->items[k];
+        if (a.key == b.key && is_unique(old, i) && is_unique(new, k))
             pair(job, (uint32_t)a.value, (uint32_t)b.value);
         i += a.key <= b.key;
         k += b.key <= a.key;
     }
-    free(old.items);
-    free(new.items);
+    free(old->items);
+    free(new->items);
     return ok;
+}
+
+/* Such names differ only in an ABI tag, a hash, a file or a suffix. */
+static bool pair_by_readable_name(pairing *job)
+{
+    pfk_feature_list old = {0}, new = {0};
+    return pair_by_key(job, &old, &new, list_readable(&job->base, &old) && list_readable(&job->test, &new));
+}
+
+typedef struct shaping {
+    const unpaired *side;
+    const uint32_t *base_names; /* by the side's name id; NULL on the base's side */
+    struct shape {
+        uint64_t locations, callers; /* hashes, and 0 if there are too few to tell */
+    } *shapes;                       /* by name id */
+} shaping;
+
+static bool add_shape(void *context, const pfk_stack *stack)
+{
+    const shaping *job = context;
+    uint32_t name = stack->frames.items->name;
+    bool is_left = job->side->is_left[name];
+    uint32_t caller = job->base_names ? job->base_names[name] : name;
+    for (size_t i = 0; i < stack->count; i++) {
+        if (is_left && stack->count > 1)
+            job->shapes[name].locations = pfk_mix(job->shapes[name].locations, stack->counts[i].location) | 1;
+        /* A sum, since the order of the callers is arbitrary. */
+        if (!is_left)
+            job->shapes[stack->counts[i].callee].callers += pfk_mix(caller, 1);
+    }
+    return true;
+}
+
+static bool list_shapes(const unpaired *side, const uint32_t *base_names, pfk_feature_list *list)
+{
+    shaping job = {side, base_names,
+                   pfk_allocate_zeroed(pfk_interner_end(&side->profile->pool->names), sizeof(struct shape))};
+    bool ok = job.shapes && pfk_vec_reserve(list, side->names.count + 1) &&
+              pfk_visit_stacks(side->profile, &(pfk_stack_walk){add_shape, &job, .with_counts = true});
+    for (size_t i = 0; ok && i < side->names.count; i++) {
+        struct shape shape = job.shapes[side->names.items[i]];
+        if (shape.locations && shape.callers)
+            list->items[list->count++] = (pfk_sort_item){pfk_mix(shape.locations, shape.callers), side->names.items[i]};
+    }
+    free(job.shapes);
+    return ok && pfk_sort(list->items, list->count);
+}
+
+/* Two functions are one if the same functions call them, and their counts are at the same places. */
+static bool pair_by_shape(pairing *job)
+{
+    pfk_feature_list old = {0}, new = {0};
+    return pair_by_key(job, &old, &new, list_shapes(&job->base, NULL, &old) && list_shapes(&job->test, job->map->names, &new));
 }
 
 static bool find_renames(pairing *job, unsigned threads, pfk_error *err)
@@ -135,7 +188,7 @@ static bool find_renames(pairing *job, unsigned threads, pfk_error *err)
     bool is_related = true;
     return !job->base_left || !job->test_left ||
            (pair_by_matcher(job, threads, &is_related, err) &&
-            (!is_related || pair_by_readable_name(job) || pfk_fail_memory(err)));
+            (!is_related || (pair_by_readable_name(job) && (job->shows_code || pair_by_shape(job))) || pfk_fail_memory(err)));
 }
 
 /* The test may also have a function's old name, as a call target. That no longer maps to it. */

@@ -2,7 +2,6 @@
 #include "model/measure/measures.h"
 #include "model/measure/overlap.h"
 #include "model/measure/ranking.h"
-#include "model/program/program.h"
 #include "remap/renames.h"
 #include "validate/families.h"
 
@@ -54,6 +53,14 @@ static bool measure(const pfk_audit *audit, const pfk_profile *baseline, pfk_nam
     return ok;
 }
 
+static bool has_checksums(const pfk_profile *profile)
+{
+    size_t i = pfk_profile_function_count(profile);
+    while (i && !pfk_function_header_at(profile, i - 1).checksum)
+        i--;
+    return i;
+}
+
 /*
  * Raise `*similarity` to that of the baseline remapped onto the profile, where edits have moved no
  * counts. That needs a sign of an edit, or else counts on other lines are just other counts. A
@@ -72,7 +79,7 @@ static bool measure_aligned(const pfk_audit *audit, double *similarity)
         pfk_profile_waive_rollback(copy);
     ok = ok && pfk_remap(copy, program, &(pfk_remap_options){audit->threads}, &report, &err);
     bool is_edited = ok && (report.call_sites.recovered || report.functions.renamed ||
-                            (report.functions.stale && pfk_scheme_of(baseline) == PFK_BY_PROBE));
+                            (report.functions.stale && has_checksums(baseline)));
     double aligned = 0;
     ok = is_edited ? measure(audit, copy, NULL, &aligned) : ok || err.code != PFK_E_MEMORY;
     if (is_edited)

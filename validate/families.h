@@ -19,7 +19,7 @@ typedef struct pfk_family_rules {
     /* Fill an empty program from several. NULL if a profile is always of one binary. */
     bool (*join_programs)(pfk_program *joined, const struct pfk_program_parts *parts);
     bool all_that_ran_is_hot; /* its consumer has no thresholds */
-    bool aligns_by_remap;     /* a baseline can be remapped onto a profile, location by location */
+    bool aligns_by_remap;     /* a baseline may be remapped onto a profile, location by location */
 } pfk_family_rules;
 
 const pfk_family_rules *pfk_rules_of(const pfk_family *family);

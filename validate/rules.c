@@ -186,7 +186,7 @@ static const pfk_family_rules families[PFK_FAMILY_COUNT] = {
                            pfk_join_sample_programs,
                            .aligns_by_remap = true},
     [PFK_FAMILY_BOLT] = {PFK_RULE_BOLT_REJECTS, PFK_RULE_BOLT_MISREADS, pfk_audit_bolt,
-                         .endings = {".fdata"}, .all_that_ran_is_hot = true},
+                         .endings = {".fdata"}, .all_that_ran_is_hot = true, .aligns_by_remap = true},
     [PFK_FAMILY_INSTR] = {PFK_RULE_COMPILER_REJECTS,
                           PFK_RULE_COMPILER_MISREADS,
                           pfk_audit_instr_content,

@@ -153,10 +153,8 @@ A file that the compiler refuses is of no use to any function.
 
   $ printf 'leaf:10:10\n 1: 10 \n' >refused.txt
   $ why refused.txt lines leaf | grep -A1 "leaf: its"
-    Profile:  10 samples (100.00%)
-    Heat:     hot; its largest count is 10 (hot from 10, cold up to 10)
-    Remap:    would keep 10 samples
-  failed: 1 error and 0 warnings in 1 file
+  refused.txt: leaf: its profile will not be used as it is
+    Why:      the file is of no use to the compiler as it is
   [1]
 
 Several matches are all explained, and a near miss gets a suggestion.

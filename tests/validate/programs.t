@@ -16,21 +16,21 @@ Several programs count as one: an executable and its library share a profile, an
   $ build() { clang -O1 "$@" -shared -fPIC lib.c -o lib.so && clang -O1 "$@" app.c ./lib.so -o app &&
   >   clang -O1 "$@" tool.c -o tool; }
   $ build -g -fdebug-info-for-profiling
-  $ printf 'serve:60:1\n 1: both:60\n  2: 60\nrun:40:1\n 1: 10 serve:10\n 2: both:30\n  4: 30\n' >in.txt
+  $ printf 'serve:60:1\n 1: 30\n 1: both:30\n  2: 30\nrun:40:1\n 1: 10 serve:10\n 2: both:30\n  4: 30\n' >in.txt
   $ match() { profkit validate "$@" --min-match 0 --allow-mismatch --json | jq '.files[].program.match * 100 | round'; }
   $ match in.txt --program app
   70
   $ match in.txt --program lib.so
   60
   $ match in.txt --program app --program lib.so
-  70
+  100
 
 Of two functions with one name, the one that fits counts, in any order.
 
   $ match in.txt --program tool --program app --program lib.so
-  70
+  100
   $ match in.txt --program lib.so --program app --program tool
-  70
+  100
 
 An instrumented program has the records of them all.
 

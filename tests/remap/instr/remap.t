@@ -18,9 +18,10 @@ The remapped profile is like its original, though four hashes and two names diff
 each rename.
 
   $ profkit validate out --baseline old.profdata --strict --json |
-  >   jq -c '.passed, (.files[] | .similarity, [.findings[].rule])'
-  2
-  [1]
+  >   jq -c '.passed, (.files[] | .similarity > 0.4, [.findings[].rule])'
+  true
+  true
+  ["renamed","renamed"]
   $ remap old new --report report.json 2>/dev/null; jq -c '[.renamed_functions[] | has("new_name")]' report.json
   [true,true]
 

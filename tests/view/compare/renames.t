@@ -90,11 +90,31 @@ So are BOLT's profiles and those of instrumentation.
   $ profkit diff old.fdata new.fdata --json | jq -c '.moved, (.renamed[] | [.base_name, .name])'
   0
   ["f.llvm.1/1","f.llvm.2/1"]
+  $ printf '%s\n' '1 main 4 1 f 0 0 10' '1 f 7 1 f 2 0 90' '1 f 9 1 f c 0 5' >old.fdata
+  $ renames() { profkit diff old.fdata <(sed "$1" old.fdata) --json | jq -c '[.renamed[].name]'; }
+  $ renames 's/ f / g /g'; renames 's/ f / g /g; s/ c / d /'
+  ["g"]
+  []
   $ printf '%s\n' :ir main 1 1 10 '' 'a/x.c;f' 7 1 90 >old.proftext
   $ sed 's|a/x|b/x|' old.proftext >new.proftext
   $ profkit diff old.proftext new.proftext --json | jq -c '.moved, (.renamed[] | [.base_name, .name])'
   0
   ["a/x.c;f","b/x.c;f"]
+
+A baseline's lines may have moved. They are aligned where a call shows that, and in a function whose
+hash or offsets have changed, the counts are compared by rank. Other counts are still unlike.
+
+  $ similarity() { profkit validate $2 --baseline $1 --json | jq '.files[].similarity * 100 | round'; }
+  $ lines() { printf 'f:100:1\n %s: %s\n %s: 10 g:10\n %s: %s\ng:1:1\n 1: 1\n' "$@"; }
+  $ lines 1 80 2 3 10 >a; lines 4 80 5 6 10 >b; lines 4 10 5 6 80 >c
+  $ similarity a b; similarity a c
+  100
+  31
+  $ counters() { printf '%s\n' :ir f $1 3 $2 $3 $4; }
+  $ counters 7 80 15 5 >a; counters 8 5 80 15 >b; counters 7 5 80 15 >c
+  $ similarity a b; similarity a c
+  100
+  25
 
 Two programs that have only a library's templates in common have no renames.
 
