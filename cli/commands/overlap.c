@@ -17,7 +17,7 @@ static const option_group overlap_options = {
     "Functions to list",
     (const option[]){
         {"function", OPTION_STRING, FIELD(function), "TEXT",
-         "those in both whose name or context contains TEXT"},
+         "those in both whose name or context contains TEXT, or that are called so in the source"},
         {"similarity-cutoff", OPTION_NUMBER, FIELD(similarity_cutoff), "N",
          "those in both that are less similar than N millionths"},
         {"value-cutoff", OPTION_NUMBER, FIELD(value_cutoff), "N",
@@ -42,6 +42,12 @@ static bool wants_json(const overlap_settings *settings)
     return settings->json || settings->format > 1;
 }
 
+/* llvm-profdata looks only at symbols. */
+static const char *source_name(const overlap_settings *settings)
+{
+    return is_given(settings->function) && !follows_llvm(&settings->input) ? settings->function : NULL;
+}
+
 static bool write_instr_overlap(const overlap_settings *settings, const pfk_profile *base,
                                 const pfk_profile *test, pfk_comparison_report report,
                                 pfk_error *err)
@@ -49,8 +55,7 @@ static bool write_instr_overlap(const overlap_settings *settings, const pfk_prof
     if (settings->similarity_cutoff.given)
         say("warning: --similarity-cutoff has no effect on instrumentation profiles");
     pfk_instr_overlap_options options = {settings->cs, settings->value_cutoff.given,
-                                         settings->value_cutoff.value, settings->function,
-                                         wants_json(settings)};
+                                         settings->value_cutoff.value, settings->function, source_name(settings), wants_json(settings)};
     report.style.llvm_conventions = true;
     return pfk_write_instr_overlap(base, test, &options, output_path(settings->report.path),
                                    &report, err);
@@ -68,6 +73,7 @@ static bool write_overlap(const void *context, const pfk_profile *base, const pf
         .min_count = settings->value_cutoff.value,
         .similarity_below = (double)settings->similarity_cutoff.value / 1e6,
         .key_contains = settings->function,
+        .function = source_name(settings),
         .demangle = report->style.demangle,
         .threads = (unsigned)settings->input.threads.value,
     };

@@ -4,6 +4,7 @@
 #include "model/measure/measures.h"
 #include "model/measure/name_map.h"
 #include "model/measure/ranking.h"
+#include "model/measure/search.h"
 
 /* Within this of 0 or 1, LLVM takes a similarity as exactly that. */
 #define NEGLIGIBLE 5e-6
@@ -47,6 +48,7 @@ typedef struct comparison {
     pfk_name_map own_map;
     uint32_t *base_index; /* by context: one more than the index of its function, or 0 */
     bool *base_matched;
+    bool *is_named; /* by the test's name id: the options' `function` finds it */
     partial_sums *partials;
 } comparison;
 
@@ -128,6 +130,10 @@ static bool is_selected(const comparison *job, const detail *pair, pfk_buffer *k
     if (!pair->base)
         return false;
     if (pair->scores.similarity < options->similarity_below)
+        return true;
+    const pfk_overlap_side *test = &job->joined[PFK_TEST];
+    pfk_frames frames = pfk_context_frames(test->profile->pool, test->contexts.items[pair->test]);
+    if (options->function && job->is_named[frames.items[frames.count - 1].name])
         return true;
     if (!options->key_contains || !options->key_contains[0])
         return false;
@@ -228,7 +234,8 @@ static bool compare_functions(comparison *job, pfk_error *err)
         pfk_allocate_zeroed(pfk_interner_end(&base_profile->pool->contexts), sizeof(uint32_t));
     job->base_matched = pfk_allocate_zeroed(base->count, sizeof(bool));
     job->partials = pfk_allocate_per_thread(job->threads, sizeof *job->partials);
-    if (!job->base_index || !job->base_matched || !job->partials)
+    job->is_named = pfk_mark_found(test_profile, job->options->function);
+    if (!job->is_named || !job->base_index || !job->base_matched || !job->partials)
         return pfk_fail_memory(err);
     for (uint32_t i = 0; i < base->count; i++)
         job->base_index[base->joined->contexts.items[i]] = i + 1;
@@ -310,6 +317,7 @@ static void free_comparison(comparison *job)
     }
     free(job->partials);
     free(job->base_matched);
+    free(job->is_named);
     free(job->base_index);
     pfk_name_map_free(&job->own_map);
 }

@@ -293,6 +293,18 @@ bool pfk_search_functions(const pfk_profile *profile, const char *typed, pfk_ids
     return ok;
 }
 
+bool *pfk_mark_found(const pfk_profile *profile, const char *typed)
+{
+    pfk_ids found = {0};
+    pfk_error err;
+    bool ok = !typed || pfk_search_functions(profile, typed, &found, &err) || err.code != PFK_E_MEMORY;
+    bool *marks = ok ? pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof(bool)) : NULL;
+    for (size_t i = 0; marks && i < found.count; i++)
+        marks[found.items[i]] = true;
+    free(found.items);
+    return marks;
+}
+
 bool pfk_profile_search(const pfk_profile *profile, const char *text, pfk_name *names, size_t room,
                         size_t *count, pfk_error *err)
 {

@@ -37,4 +37,7 @@ PFK_NODISCARD bool pfk_fail_ambiguous(const pfk_pool *pool, const pfk_ids *found
 PFK_NODISCARD bool pfk_search_functions(const pfk_profile *profile, const char *typed,
                                         pfk_ids *found, pfk_error *err);
 
+/* By name id, to free(): whether `typed` finds it. `typed` may be NULL. NULL for lack of memory. */
+bool *pfk_mark_found(const pfk_profile *profile, const char *typed);
+
 #endif

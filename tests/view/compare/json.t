@@ -40,6 +40,16 @@ overlap's JSON has the figures of its text.
   {"overlap":0.4,"mismatched":0.5,"only_test":0,"base_counts":20,"test_counts":20}
   {"name":"f","hash":"7","counters":{"overlap":2,"mismatched":0,"only_test":0},"edges":{"overlap":0.8,"mismatched":0,"only_test":0,"base_counts":10,"test_counts":10}}
 
+A function may be named as in the source, except in llvm-profdata's own spelling.
+
+  $ printf '_ZN2ui4drawEi:1:1\n 1: 1\n' >c
+  $ printf '%s\n' :ir _ZN2ui4drawEi 7 1 1 >c.proftext
+  $ named() { profkit overlap $1 $1 $2 --function ui::draw --json | jq -c '[.details[].name]'; }
+  $ named c; named c.proftext; named c --sample
+  ["_ZN2ui4drawEi"]
+  ["_ZN2ui4drawEi"]
+  []
+
 A profile without counts still gives JSON.
 
   $ printf '%s\n' :ir f 7 2 0 0 >zero.proftext

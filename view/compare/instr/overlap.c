@@ -8,6 +8,7 @@
 #include "model/instr/guids.h"
 #include "model/instr/select.h"
 #include "model/instr/sites.h"
+#include "model/measure/search.h"
 #include "view/compare/json.h"
 #include "view/layout.h"
 
@@ -36,6 +37,7 @@ typedef struct comparing {
     const pfk_comparison_report *report;
     pfk_spelling spelling;
     pfk_json json; /* if the options ask for that */
+    bool *is_named; /* by the test's name id: the options' `function` finds it */
     figures program;
     /* The base's records, as indices plus 1: the first of each GUID, and the others by that and
      * hash. */
@@ -238,6 +240,7 @@ static bool compare_records(comparing *job, const pfk_instr_record *base,
     job->program.shared.of[COUNTERS] += share;
     job->program.shared.items++;
     if (!(job->options->has_min_count && largest >= job->options->min_count) &&
+        !(job->options->function && job->is_named[test->key.name]) &&
         !pfk_name_contains(job->test->pool, test->key.name, job->options->name_contains))
         return true;
     for (size_t i = 0; i < test->key.counter_count; i++)
@@ -286,7 +289,8 @@ static bool index_base(comparing *job)
 {
     const pfk_instr_profile *body = job->base->instr;
     uint64_t *guids = pfk_record_guids(job->base);
-    bool ok = guids && pfk_reserve_guids(&job->first_records, body->records.count);
+    job.is_named = pfk_mark_found(job.test, job.options->function);
+    bool ok = job.is_named && guids && pfk_reserve_guids(&job->first_records, body->records.count);
     for (uint32_t i = 0; ok && i < body->records.count; i++) {
         uint32_t first = pfk_name_of_guid(&job->first_records, guids[i]);
         uint64_t *slot =
@@ -325,6 +329,7 @@ static bool write_overlap(const void *context, pfk_output *output, pfk_buffer *o
              take_record(&job, &test->records.items[i], guids[i], out);
     put_program(&job, out);
     pfk_demangle_cache_free(job.spelling.demangled);
+    free(job.is_named);
     free(guids);
     free(job.first_records.slots);
     free(job.by_hash.entries);
