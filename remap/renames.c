@@ -11,11 +11,16 @@
 #include "remap/families.h"
 #include "remap/match/name.h"
 
+/* See is_plausible(). */
+#define MAX_SHARE_RATIO 20
+#define NEGLIGIBLE_SHARE 1e-4
+
 /* The functions that one profile has and the other lacks. */
 typedef struct unpaired {
     const pfk_profile *profile;
     pfk_ids names; /* all its functions, in name order once they are needed so */
     bool *is_left; /* by name id */
+    pfk_hotness sources;
 } unpaired;
 
 typedef struct pairing {
@@ -55,6 +60,17 @@ static void pair(pairing *job, uint32_t base, uint32_t test)
     }
 }
 
+/*
+ * A wrong pair costs a remap little, but here it would hide a function that became hot, or one that
+ * vanished. So such a change of share outweighs the matcher. Names that read the same pair later.
+ */
+static bool is_plausible(const pairing *job, uint32_t base, uint32_t test)
+{
+    double before = pfk_hotness_share(&job->base.sources, base);
+    double now = pfk_hotness_share(&job->test.sources, test);
+    return PFK_MAX(before, now) <= MAX_SHARE_RATIO * PFK_MIN(before, now) + NEGLIGIBLE_SHARE;
+}
+
 /* `*is_related` is false if the matcher takes them for profiles of different programs. */
 static bool pair_by_matcher(pairing *job, unsigned threads, bool *is_related, pfk_error *err)
 {
@@ -62,15 +78,16 @@ static bool pair_by_matcher(pairing *job, unsigned threads, bool *is_related, pf
     const pfk_interner *test_names = &job->test.profile->pool->names;
     uint32_t *matches = pfk_allocate_zeroed(pfk_interner_end(&base->pool->names), sizeof *matches);
     pfk_program *program = NULL;
-    bool ok = (matches || pfk_fail_memory(err)) &&
+    bool ok = ((matches && pfk_hotness_of(base, PFK_BY_SOURCE, &job->base.sources) && pfk_hotness_of(job->test.profile, PFK_BY_SOURCE, &job->test.sources)) || pfk_fail_memory(err)) &&
               pfk_program_of_profile(job->test.profile, &program, err) &&
               pfk_remapper_of(base)->match_and_check(base, program, threads, matches, err);
     for (size_t i = 0; ok && i < job->base.names.count; i++) {
         uint32_t name = job->base.names.items[i];
         const pfk_interned *new =
             matches[name] ? pfk_name_entry(program->pool, matches[name]) : NULL;
-        if (new)
-            pair(job, name, pfk_interner_find(test_names, new->kind, new->bytes, new->size));
+        uint32_t test = new ? pfk_interner_find(test_names, new->kind, new->bytes, new->size) : 0;
+        if (job->test.is_left[test] && is_plausible(job, name, test))
+            pair(job, name, test);
     }
     job->shows_code = program && (program->functions.count || program->machine_functions.count);
     pfk_program_free(program);
@@ -214,6 +231,8 @@ bool pfk_pair_names(const pfk_profile *base, const pfk_profile *test, bool with_
               (base->family != test->family || find_renames(&job, threads, err)) &&
               (unmap_old_names(&job, map->name_end) || pfk_fail_memory(err)) &&
               (!with_contexts || pfk_map_contexts(base, test, threads, map, err));
+    pfk_hotness_free(&job.base.sources);
+    pfk_hotness_free(&job.test.sources);
     free(job.base.names.items);
     free(job.base.is_left);
     free(job.test.names.items);

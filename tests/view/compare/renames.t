@@ -116,6 +116,13 @@ hash or offsets have changed, the counts are compared by rank. Other counts are 
   100
   25
 
+A new hot function is news, even if it resembles a cold one that is gone.
+
+  $ visitor() { printf '%s\n' :ir main 1 1 1000 '' _ZN4Pass5visitE$1 7 1 $2; }
+  $ for count in 2 900; do profkit diff <(visitor i 1) <(visitor ii $count) --json | jq -c '.counts | [.gained, .renamed]'; done
+  [0,1]
+  [1,0]
+
 Two programs that have only a library's templates in common have no renames.
 
   $ for app in edit play; do

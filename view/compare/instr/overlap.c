@@ -289,8 +289,7 @@ static bool index_base(comparing *job)
 {
     const pfk_instr_profile *body = job->base->instr;
     uint64_t *guids = pfk_record_guids(job->base);
-    job.is_named = pfk_mark_found(job.test, job.options->function);
-    bool ok = job.is_named && guids && pfk_reserve_guids(&job->first_records, body->records.count);
+    bool ok = guids && pfk_reserve_guids(&job->first_records, body->records.count);
     for (uint32_t i = 0; ok && i < body->records.count; i++) {
         uint32_t first = pfk_name_of_guid(&job->first_records, guids[i]);
         uint64_t *slot =
@@ -320,7 +319,8 @@ static bool write_overlap(const void *context, pfk_output *output, pfk_buffer *o
     }
     job.spelling = pfk_spelling_for(report->style, output);
     uint64_t *guids = pfk_record_guids(job.test);
-    bool ok = guids && index_base(&job) &&
+    job.is_named = pfk_mark_found(job.test, job.options->function);
+    bool ok = job.is_named && guids && index_base(&job) &&
               (!report->style.demangle ||
                (job.spelling.demangled = pfk_demangle_cache_new(job.test->pool)));
     const pfk_instr_profile *test = job.test->instr;
