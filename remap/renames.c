@@ -18,7 +18,7 @@
 /* The functions that one profile has and the other lacks. */
 typedef struct unpaired {
     const pfk_profile *profile;
-    pfk_ids names; /* all its functions, in name order once they are needed so */
+    pfk_ids names; /* all its functions */
     bool *is_left; /* by name id */
     pfk_hotness sources;
 } unpaired;
@@ -28,6 +28,9 @@ typedef struct pairing {
     size_t base_left, test_left;
     pfk_name_map *map;
     bool shows_code; /* the test profile describes functions to the matcher */
+    pfk_name_parser parser;
+    pfk_arena arena;
+    bool failed; /* for lack of memory */
 } pairing;
 
 static bool list_functions(unpaired *side)
@@ -60,15 +63,29 @@ static void pair(pairing *job, uint32_t base, uint32_t test)
     }
 }
 
+/* A hash of the name without ABI tags, hashes, files and suffixes; 0 for a GUID. */
+static uint64_t readable_key(pairing *job, const unpaired *side, uint32_t name)
+{
+    if (pfk_name_is_guid(side->profile->pool, name))
+        return 0;
+    pfk_name symbol = pfk_bare_symbol(pfk_name_entry(side->profile->pool, name));
+    pfk_name_parts parts;
+    job->failed |= !pfk_parse_name(&job->parser, symbol.string, symbol.size, &job->arena, &parts);
+    return pfk_pair(parts.whole, parts.owner);
+}
+
 /*
  * A wrong pair costs a remap little, but here it would hide a function that became hot, or one that
- * vanished. So such a change of share outweighs the matcher. Names that read the same pair later.
+ * vanished. So such a change of share outweighs the matcher, unless the names read the same.
  */
-static bool is_plausible(const pairing *job, uint32_t base, uint32_t test)
+static bool is_plausible(pairing *job, uint32_t base, uint32_t test)
 {
     double before = pfk_hotness_share(&job->base.sources, base);
     double now = pfk_hotness_share(&job->test.sources, test);
-    return PFK_MAX(before, now) <= MAX_SHARE_RATIO * PFK_MIN(before, now) + NEGLIGIBLE_SHARE;
+    if (PFK_MAX(before, now) <= MAX_SHARE_RATIO * PFK_MIN(before, now) + NEGLIGIBLE_SHARE)
+        return true;
+    uint64_t key = readable_key(job, &job->base, base);
+    return key && key == readable_key(job, &job->test, test);
 }
 
 /* `*is_related` is false if the matcher takes them for profiles of different programs. */
@@ -78,7 +95,9 @@ static bool pair_by_matcher(pairing *job, unsigned threads, bool *is_related, pf
     const pfk_interner *test_names = &job->test.profile->pool->names;
     uint32_t *matches = pfk_allocate_zeroed(pfk_interner_end(&base->pool->names), sizeof *matches);
     pfk_program *program = NULL;
-    bool ok = ((matches && pfk_hotness_of(base, PFK_BY_SOURCE, &job->base.sources) && pfk_hotness_of(job->test.profile, PFK_BY_SOURCE, &job->test.sources)) || pfk_fail_memory(err)) &&
+    bool ok = ((matches && pfk_hotness_of(base, PFK_BY_SOURCE, &job->base.sources) &&
+                pfk_hotness_of(job->test.profile, PFK_BY_SOURCE, &job->test.sources)) ||
+               pfk_fail_memory(err)) &&
               pfk_program_of_profile(job->test.profile, &program, err) &&
               pfk_remapper_of(base)->match_and_check(base, program, threads, matches, err);
     for (size_t i = 0; ok && i < job->base.names.count; i++) {
@@ -96,28 +115,17 @@ static bool pair_by_matcher(pairing *job, unsigned threads, bool *is_related, pf
     return ok || err->code != PFK_E_MEMORY;
 }
 
-/* List the functions that are left as (hash of the readable name, name id), in a defined order. */
-static bool list_readable(unpaired *side, pfk_feature_list *list)
+static bool list_readable(pairing *job, const unpaired *side, pfk_feature_list *list)
 {
-    const pfk_pool *pool = side->profile->pool;
-    size_t kept = 0;
-    for (size_t i = 0; i < side->names.count; i++)
-        if (side->is_left[side->names.items[i]] && !pfk_name_is_guid(pool, side->names.items[i]))
-            side->names.items[kept++] = side->names.items[i];
-    side->names.count = kept;
-    pfk_name_parser parser = {0};
-    pfk_arena arena = {0};
-    bool ok = pfk_vec_reserve(list, kept + 1) && (!kept || pfk_sort_names(pool, &side->names));
-    for (size_t i = 0; ok && i < kept; i++) {
-        pfk_name symbol = pfk_bare_symbol(pfk_name_entry(pool, side->names.items[i]));
-        pfk_name_parts parts;
-        ok = pfk_parse_name(&parser, symbol.string, symbol.size, &arena, &parts);
-        list->items[list->count++] =
-            (pfk_sort_item){pfk_pair(parts.whole, parts.owner), side->names.items[i]};
+    if (!pfk_vec_reserve(list, side->names.count + 1))
+        return false;
+    for (size_t i = 0; i < side->names.count; i++) {
+        uint32_t name = side->names.items[i];
+        uint64_t key = side->is_left[name] ? readable_key(job, side, name) : 0;
+        if (key)
+            list->items[list->count++] = (pfk_sort_item){key, name};
     }
-    pfk_name_parser_free(&parser);
-    pfk_arena_free(&arena);
-    return ok && pfk_sort(list->items, list->count);
+    return pfk_sort(list->items, list->count);
 }
 
 static bool is_unique(const pfk_feature_list *list, size_t i)
@@ -141,11 +149,12 @@ static bool pair_by_key(pairing *job, pfk_feature_list *old, pfk_feature_list *n
     return ok;
 }
 
-/* Such names differ only in an ABI tag, a hash, a file or a suffix. */
 static bool pair_by_readable_name(pairing *job)
 {
     pfk_feature_list old = {0}, new = {0};
-    return pair_by_key(job, &old, &new, list_readable(&job->base, &old) && list_readable(&job->test, &new));
+    return pair_by_key(job, &old, &new,
+                       list_readable(job, &job->base, &old) &&
+                           list_readable(job, &job->test, &new));
 }
 
 typedef struct shaping {
@@ -164,7 +173,8 @@ static bool add_shape(void *context, const pfk_stack *stack)
     uint32_t caller = job->base_names ? job->base_names[name] : name;
     for (size_t i = 0; i < stack->count; i++) {
         if (is_left && stack->count > 1)
-            job->shapes[name].locations = pfk_mix(job->shapes[name].locations, stack->counts[i].location) | 1;
+            job->shapes[name].locations =
+                pfk_mix(job->shapes[name].locations, stack->counts[i].location) | 1;
         /* A sum, since the order of the callers is arbitrary. */
         if (!is_left)
             job->shapes[stack->counts[i].callee].callers += pfk_mix(caller, 1);
@@ -174,24 +184,30 @@ static bool add_shape(void *context, const pfk_stack *stack)
 
 static bool list_shapes(const unpaired *side, const uint32_t *base_names, pfk_feature_list *list)
 {
-    shaping job = {side, base_names,
-                   pfk_allocate_zeroed(pfk_interner_end(&side->profile->pool->names), sizeof(struct shape))};
-    bool ok = job.shapes && pfk_vec_reserve(list, side->names.count + 1) &&
-              pfk_visit_stacks(side->profile, &(pfk_stack_walk){add_shape, &job, .with_counts = true});
+    shaping job = {
+        side, base_names,
+        pfk_allocate_zeroed(pfk_interner_end(&side->profile->pool->names), sizeof(struct shape))};
+    bool ok =
+        job.shapes && pfk_vec_reserve(list, side->names.count + 1) &&
+        pfk_visit_stacks(side->profile, &(pfk_stack_walk){add_shape, &job, .with_counts = true});
     for (size_t i = 0; ok && i < side->names.count; i++) {
         struct shape shape = job.shapes[side->names.items[i]];
         if (shape.locations && shape.callers)
-            list->items[list->count++] = (pfk_sort_item){pfk_mix(shape.locations, shape.callers), side->names.items[i]};
+            list->items[list->count++] =
+                (pfk_sort_item){pfk_mix(shape.locations, shape.callers), side->names.items[i]};
     }
     free(job.shapes);
     return ok && pfk_sort(list->items, list->count);
 }
 
-/* Two functions are one if the same functions call them, and their counts are at the same places. */
+/* Two functions are one if the same functions call them, and their counts are at the same places.
+ */
 static bool pair_by_shape(pairing *job)
 {
     pfk_feature_list old = {0}, new = {0};
-    return pair_by_key(job, &old, &new, list_shapes(&job->base, NULL, &old) && list_shapes(&job->test, job->map->names, &new));
+    return pair_by_key(job, &old, &new,
+                       list_shapes(&job->base, NULL, &old) &&
+                           list_shapes(&job->test, job->map->names, &new));
 }
 
 static bool find_renames(pairing *job, unsigned threads, pfk_error *err)
@@ -205,7 +221,9 @@ static bool find_renames(pairing *job, unsigned threads, pfk_error *err)
     bool is_related = true;
     return !job->base_left || !job->test_left ||
            (pair_by_matcher(job, threads, &is_related, err) &&
-            (!is_related || (pair_by_readable_name(job) && (job->shows_code || pair_by_shape(job))) || pfk_fail_memory(err)));
+            (!is_related ||
+             (pair_by_readable_name(job) && (job->shows_code || pair_by_shape(job))) ||
+             pfk_fail_memory(err)));
 }
 
 /* The test may also have a function's old name, as a call target. That no longer maps to it. */
@@ -229,8 +247,10 @@ bool pfk_pair_names(const pfk_profile *base, const pfk_profile *test, bool with_
     pairing job = {{base}, {test}, .map = map};
     bool ok = pfk_map_names(base, test, false, threads, map, err) &&
               (base->family != test->family || find_renames(&job, threads, err)) &&
-              (unmap_old_names(&job, map->name_end) || pfk_fail_memory(err)) &&
+              ((!job.failed && unmap_old_names(&job, map->name_end)) || pfk_fail_memory(err)) &&
               (!with_contexts || pfk_map_contexts(base, test, threads, map, err));
+    pfk_name_parser_free(&job.parser);
+    pfk_arena_free(&job.arena);
     pfk_hotness_free(&job.base.sources);
     pfk_hotness_free(&job.test.sources);
     free(job.base.names.items);

@@ -26,7 +26,7 @@ typedef struct pfk_misfit_function {
 } pfk_misfit_function;
 
 typedef struct pfk_explained {
-    uint32_t name; /* 0 if only the program has it */
+    uint32_t name;  /* 0 if only the program has it */
     uint64_t calls; /* to it, from the profile's functions */
     pfk_explanation facts;
 } pfk_explained;

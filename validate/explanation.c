@@ -112,12 +112,13 @@ static bool add_explanation(inquiry *job, uint32_t name, pfk_name spelling)
     pfk_audit *audit = job->audit;
     if (job->slots[name])
         return true;
-    pfk_explained added = {name,
-                           .facts = {.function = keep_name(audit, spelling, false),
-                                     .demangled = keep_name(audit, spelling, true),
-                                     .use = name ? PFK_USED : PFK_NO_PROFILE}};
+    pfk_explained added = {name, .facts = {.function = keep_name(audit, spelling, false),
+                                           .demangled = keep_name(audit, spelling, true),
+                                           .use = name ? PFK_USED : PFK_NO_PROFILE}};
     /* The profile may still call it. */
-    uint32_t id = name || !spelling.string ? name : pfk_interner_find(&audit->pool->names, PFK_NAME_STRING, spelling.string, spelling.size);
+    uint32_t id = name || !spelling.string ? name
+                                           : pfk_interner_find(&audit->pool->names, PFK_NAME_STRING,
+                                                               spelling.string, spelling.size);
     if (id && id < job->name_end)
         job->slots[id] = (uint32_t)audit->explained.count + 1;
     return pfk_vec_push(&audit->explained, added);
@@ -177,9 +178,11 @@ static bool note_symbol(void *context, const pfk_entry *entry)
     const inquiry *job = context;
     if (entry->kind != PFK_ENTRY_SYMBOL || !entry->name.string)
         return true;
-    uint32_t name = pfk_interner_find(&job->audit->pool->names, PFK_NAME_STRING, entry->name.string, entry->name.size);
+    uint32_t name = pfk_interner_find(&job->audit->pool->names, PFK_NAME_STRING, entry->name.string,
+                                      entry->name.size);
     pfk_explanation *facts = explanation_of(job, name);
-    if (facts && facts->use == PFK_NO_PROFILE && !job->audit->explained.items[job->slots[name] - 1].calls)
+    if (facts && facts->use == PFK_NO_PROFILE &&
+        !job->audit->explained.items[job->slots[name] - 1].calls)
         facts->heat = PFK_COLD;
     return true;
 }

@@ -45,7 +45,8 @@ static bool wants_json(const overlap_settings *settings)
 /* llvm-profdata looks only at symbols. */
 static const char *source_name(const overlap_settings *settings)
 {
-    return is_given(settings->function) && !follows_llvm(&settings->input) ? settings->function : NULL;
+    return is_given(settings->function) && !follows_llvm(&settings->input) ? settings->function
+                                                                           : NULL;
 }
 
 static bool write_instr_overlap(const overlap_settings *settings, const pfk_profile *base,
@@ -54,8 +55,9 @@ static bool write_instr_overlap(const overlap_settings *settings, const pfk_prof
 {
     if (settings->similarity_cutoff.given)
         say("warning: --similarity-cutoff has no effect on instrumentation profiles");
-    pfk_instr_overlap_options options = {settings->cs, settings->value_cutoff.given,
-                                         settings->value_cutoff.value, settings->function, source_name(settings), wants_json(settings)};
+    pfk_instr_overlap_options options = {
+        settings->cs,       settings->value_cutoff.given, settings->value_cutoff.value,
+        settings->function, source_name(settings),        wants_json(settings)};
     report.style.llvm_conventions = true;
     return pfk_write_instr_overlap(base, test, &options, output_path(settings->report.path),
                                    &report, err);

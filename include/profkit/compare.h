@@ -60,7 +60,8 @@ typedef struct pfk_overlap_options {
     const char *key_contains; /* it is in both, and its key, mangled, has this text */
     bool demangle;            /* the keys of the details */
     unsigned threads;         /* default: all cores */
-    const char *function; /* selects too: it is in both, and pfk_profile_search() finds it by this */
+    const char
+        *function; /* selects too: it is in both, and pfk_profile_search() finds it by this */
     PFK_ROOM_TO_GROW(7);
 } pfk_overlap_options;
 

@@ -50,7 +50,7 @@ typedef struct pfk_instr_overlap_options {
     uint64_t min_count; /* its largest counter is at least this */
     const char *name_contains;
     const char *function; /* pfk_profile_search() finds it by this */
-    bool as_json; /* default: llvm-profdata's text */
+    bool as_json;         /* default: llvm-profdata's text */
     PFK_ROOM_TO_GROW(2);
 } pfk_instr_overlap_options;
 

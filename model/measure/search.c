@@ -7,11 +7,6 @@
 #include "model/spelling.h"
 #include "model/suffixes.h"
 
-enum {
-    MAX_LISTED = 8,
-    LIST_ROOM = 700, /* of an error's cause */
-};
-
 typedef enum closeness {
     UNRELATED,
     WITHOUT_SCOPES,
@@ -239,16 +234,6 @@ static void put_choice(pfk_buffer *out, const pfk_pool *pool, uint32_t name)
         out->size = start;
 }
 
-static bool fail_with_text(pfk_buffer *text, pfk_code code, pfk_error *err)
-{
-    if (text->failed)
-        pfk_fail_memory(err);
-    else
-        pfk_fail(err, code, "%.*s", (int)text->size, text->data);
-    pfk_buffer_free(text);
-    return false;
-}
-
 bool pfk_fail_not_found(const pfk_candidates *among, const char *typed, pfk_error *err)
 {
     search job;
@@ -262,23 +247,10 @@ bool pfk_fail_not_found(const pfk_candidates *among, const char *typed, pfk_erro
     } else if (among->names.count && pfk_name_is_guid(among->pool, among->names.items[0])) {
         pfk_put_string(&text, "; only its exact symbol finds a name that is stored as a hash");
     }
-    return fail_with_text(&text, PFK_E_NOT_FOUND, err);
-}
-
-bool pfk_fail_ambiguous(const pfk_pool *pool, const pfk_ids *found, const char *typed,
-                        pfk_error *err)
-{
-    pfk_buffer text = {0};
-    pfk_put_format(&text, "'%s' names %zu functions; choose one of ",
-                   pfk_excerpt_of(typed, strlen(typed)).text, found->count);
-    size_t listed = 0;
-    while (listed < PFK_MIN(found->count, MAX_LISTED) && (!listed || text.size < LIST_ROOM)) {
-        pfk_put_string(&text, listed ? ", " : "");
-        put_choice(&text, pool, found->items[listed++]);
-    }
-    if (listed < found->count)
-        pfk_put_format(&text, " and %zu more", found->count - listed);
-    return fail_with_text(&text, PFK_E_ARGUMENT, err);
+    bool ok = text.failed ? pfk_fail_memory(err)
+                          : pfk_fail(err, PFK_E_NOT_FOUND, "%.*s", (int)text.size, text.data);
+    pfk_buffer_free(&text);
+    return ok;
 }
 
 bool pfk_search_functions(const pfk_profile *profile, const char *typed, pfk_ids *found,
@@ -297,8 +269,10 @@ bool *pfk_mark_found(const pfk_profile *profile, const char *typed)
 {
     pfk_ids found = {0};
     pfk_error err;
-    bool ok = !typed || pfk_search_functions(profile, typed, &found, &err) || err.code != PFK_E_MEMORY;
-    bool *marks = ok ? pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof(bool)) : NULL;
+    bool ok =
+        !typed || pfk_search_functions(profile, typed, &found, &err) || err.code != PFK_E_MEMORY;
+    bool *marks =
+        ok ? pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof(bool)) : NULL;
     for (size_t i = 0; marks && i < found.count; i++)
         marks[found.items[i]] = true;
     free(found.items);

@@ -2,7 +2,8 @@
  * Finding functions by a name as a person types it. These are tried in turn, and the first that
  * finds any settles it:
  *
- * 1. The name as the profile has it, or as a report prints it with its file or suffix. A name and its GUID, also in decimal, are the same name.
+ * 1. The name as the profile has it, or as a report prints it with its file or suffix. A name and
+ * its GUID, also in decimal, are the same name.
  * 2. The symbol without its file or suffix ("f" for "a.c;f", "f.__uniq.1" or "f/1"), or the
  *    demangled name. Spaces, ABI tags, template arguments and parameters may be left out.
  * 3. The same without some of the outer scopes: "find" or "table::find" for "lib::table::find".
@@ -23,10 +24,6 @@ PFK_NODISCARD bool pfk_search_names(const pfk_candidates *among, const char *typ
 
 /* Fail with PFK_E_NOT_FOUND, and suggest the nearest candidate if one is near. */
 PFK_NODISCARD bool pfk_fail_not_found(const pfk_candidates *among, const char *typed,
-                                      pfk_error *err);
-
-/* Fail with PFK_E_ARGUMENT, and list the names that `typed` found where only one will do. */
-PFK_NODISCARD bool pfk_fail_ambiguous(const pfk_pool *pool, const pfk_ids *found, const char *typed,
                                       pfk_error *err);
 
 /*

@@ -443,10 +443,10 @@ TEST(explaining)
     const char *moved = "main:9:1\n 1: 5\n 3: 4 f.__uniq.2:4\nf.__uniq.2:4:4\n 1: 4\n";
     write_file("in", "main:9:1\n 1: 5\n 2: 4 f.__uniq.1:4\nf.__uniq.1:4:4\n 1: 4\n");
     pfk_program *programs[] = {program_of(moved), program_of("main:1:1\n 1: 1\ng:1:1\n 1: 1\n")};
-    fail_in_turn(explain,
-                 (bench){.program = programs[0], .old_program = programs[1],
-                         .other = profile_from(moved)},
-                 FAULT_MEMORY);
+    fail_in_turn(
+        explain,
+        (bench){.program = programs[0], .old_program = programs[1], .other = profile_from(moved)},
+        FAULT_MEMORY);
     pfk_program_free(programs[0]);
     pfk_program_free(programs[1]);
 } END_TEST

@@ -36,7 +36,7 @@ typedef struct comparing {
     const pfk_instr_overlap_options *options;
     const pfk_comparison_report *report;
     pfk_spelling spelling;
-    pfk_json json; /* if the options ask for that */
+    pfk_json json;  /* if the options ask for that */
     bool *is_named; /* by the test's name id: the options' `function` finds it */
     figures program;
     /* The base's records, as indices plus 1: the first of each GUID, and the others by that and
