@@ -32,6 +32,17 @@ static uint64_t key_of(const pfk_pool *pool, uint32_t id)
     return pfk_mix(key, pfk_hash(start, (size_t)(end - start))) | 1;
 }
 
+/* A hash of the path that a name with a key holds. Never 0. */
+static uint64_t path_of(const pfk_pool *pool, uint32_t id)
+{
+    const pfk_interned *name = pfk_name_entry(pool, id);
+    const char *suffix = strstr(name->bytes, PFK_UNIQUE_SUFFIX);
+    const char *number = suffix ? suffix + strlen(PFK_UNIQUE_SUFFIX) : NULL;
+    return (number ? pfk_hash(number, strspn(number, "0123456789"))
+                   : pfk_hash(name->bytes, pfk_size_of_file_prefix(name) - 1)) |
+           1;
+}
+
 /* Whether the profile has one of the program's functions. */
 static bool was_known(const pfk_audit *audit, uint32_t name)
 {
@@ -43,6 +54,7 @@ static bool was_known(const pfk_audit *audit, uint32_t name)
 
 typedef struct statics {
     pfk_table unknown; /* by key: the program's name, or AMBIGUOUS */
+    pfk_table paths;   /* of all of them */
     size_t known_count;
 } statics;
 
@@ -54,12 +66,13 @@ static bool index_statics(const pfk_audit *audit, statics *index)
         uint64_t key = key_of(audit->program->pool, names.items[i]);
         if (!key)
             continue;
+        ok = pfk_table_add(&index->paths, path_of(audit->program->pool, names.items[i]), 0, 1);
         if (was_known(audit, names.items[i])) {
             index->known_count++;
             continue;
         }
         uint64_t *slot = pfk_table_at(&index->unknown, key, 0);
-        ok = slot;
+        ok = ok && slot;
         if (slot)
             *slot = *slot ? AMBIGUOUS : names.items[i];
     }
@@ -85,7 +98,8 @@ static void report(pfk_audit *audit, const statics *index)
         uint64_t key = misfit->is_missing ? key_of(audit->pool, misfit->name) : 0;
         const uint64_t *found = key ? pfk_table_find(&index->unknown, key, 0) : NULL;
         hashed += misfit->is_missing && pfk_name_is_guid(audit->pool, misfit->name);
-        if (!found)
+        /* If its own file is still there, the other is just a function of the same name. */
+        if (!found || pfk_table_find(&index->paths, path_of(audit->pool, misfit->name), 0))
             continue;
         count++;
         share += misfit->stale.ignored;
@@ -116,5 +130,6 @@ bool pfk_audit_directory(pfk_audit *audit)
     if (ok && lacks_one)
         report(audit, &index);
     free(index.unknown.entries);
+    free(index.paths.entries);
     return ok;
 }

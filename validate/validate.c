@@ -47,8 +47,7 @@ static bool run_rules(pfk_audit *audit, bool has_baseline, pfk_error *err)
 {
     const pfk_family_rules *rules = pfk_rules_of(audit->profile->family);
     bool explains = audit->program && audit->options->function;
-    pfk_program accepted;
-    if (!check_identity(audit, &accepted) || (audit->program && !pfk_mark_functions(audit)))
+    if (audit->program && !pfk_mark_functions(audit))
         return pfk_fail_memory(err);
     if (explains && !pfk_start_explanations(audit, err))
         return false;
@@ -63,7 +62,9 @@ static bool check_profile(pfk_audit *audit, pfk_error *err)
     audit->verdict->flags = audit->profile->flags;
     bool is_comparable = audit->is_complete && pfk_profile_function_count(audit->profile);
     pfk_program *joined = NULL;
+    pfk_program accepted;
     bool ok = (!is_comparable || pfk_choose_program(audit, &joined, err)) &&
+              (check_identity(audit, &accepted) || pfk_fail_memory(err)) &&
               run_rules(audit, is_comparable && audit->options->baseline, err);
     audit->program = NULL;
     pfk_program_free(joined);

@@ -134,6 +134,15 @@ A build in another directory is recognised, also behind MD5 names.
   0
   [1]
 
+A static function that was removed is not taken for its namesake in another file.
+
+  $ printf '%s:9:1\n 1: 9\n' f.__uniq.1 g.__uniq.1 >removed.txt
+  $ for file in 1 3; do printf '%s:9:1\n 1: 9\n' f.__uniq.2 g.__uniq.$file >built.txt
+  >   profkit validate removed.txt --program built.txt --min-match 0 --json |
+  >   jq '[.files[].findings[].rule] | contains(["other-directory"])'; done
+  false
+  true
+
 A line profile has no checksums, so its counts land on whatever is now at their lines.
 
   $ clang -O1 -g -fdebug-info-for-profiling new/app.c -o lines

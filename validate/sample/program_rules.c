@@ -267,14 +267,14 @@ static void note_misfit(const comparison *job, uint32_t id)
         .at_missing_calls = pfk_share_of(name->at_missing_calls, job->samples),
         .misplaced = pfk_share_of(misplaced_in(name), job->samples),
     };
-    pfk_note_misfit(job->audit,
-                    (pfk_misfit_function){
-                        id,
-                        stale,
-                        !name->code,
-                        name->cause && !name->has_usable,
-                        {name->stale_checksum, name->stale_checksum ? name->code->checksum : 0},
-                        .salvage = salvage_of(job, name)});
+    pfk_note_misfit(job->audit, (pfk_misfit_function){
+                                    id,
+                                    stale,
+                                    !name->code,
+                                    name->cause && !name->has_usable,
+                                    {name->stale_checksum,
+                                     name->stale_checksum && name->code ? name->code->checksum : 0},
+                                    .salvage = salvage_of(job, name)});
 }
 
 static bool report_worst(comparison *job, const pfk_remap_changes *changes)

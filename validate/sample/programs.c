@@ -41,8 +41,8 @@ static bool weigh_part(joiner *job, size_t index)
 static bool add_body(joiner *job, const pfk_pool *pool, const pfk_body *body)
 {
     bool ok = true;
-    for (const pfk_site *site = body->sites; ok && site && site < body->sites + body->site_count;
-         site++) {
+    for (size_t index = 0; ok && index < body->site_count; index++) {
+        const pfk_site *site = &body->sites[index];
         ok = pfk_body_add_site(&job->body, site);
         for (size_t i = 0; ok && i < site->callee_count; i++) {
             uint32_t callee = pfk_import_name(job->joined->pool, pool, site->callees[i]);

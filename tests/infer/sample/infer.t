@@ -42,6 +42,10 @@ Missing counts are filled in and wrong ones changed.
    4: 120
    5: 0
    !CFGChecksum: 7
+  $ profkit infer in.txt --program program.yaml -o once --report - 2>/dev/null | jq -c '.instances.inferred, .counts, .samples'
+  1
+  {"filled":2,"changed":2}
+  {"added":20,"removed":20,"stray":0,"dropped":0}
 
 A consistent profile is unchanged and nothing is said.
 
