@@ -38,7 +38,7 @@ So does a refused job.
 
 A killed run leaves the old file, and no other.
 
-  $ { strace -qq -o /dev/null -e trace=write -e inject=write:signal=KILL:when=3 \
+  $ { strace -qq -o /dev/null -e trace=write,writev -e inject=write,writev:signal=KILL:when=2 \
   >     profkit convert -j1 large -o kept/out.txt; } 2>/dev/null
   [137]
   $ check_kept
