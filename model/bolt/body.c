@@ -78,16 +78,21 @@ static int compare_items(const void *a, const void *b, void *context)
 static bool order_records(ordering by, pfk_sort_item *order, size_t count)
 {
     /* Edges go first, which leaves little to sort if the records are in address order. */
-    size_t listed = 0;
-    for (int edges = 1; edges >= 0; edges--)
-        for (size_t i = 0; i < count; i++)
-            if ((by.records[i].kind == PFK_BOLT_EDGE) == edges)
-                order[listed++] = (pfk_sort_item){sort_key(&by.records[i]), i};
-    if (!pfk_sort(order, listed))
+    size_t edges = 0;
+    for (size_t i = 0; i < count; i++)
+        edges += by.records[i].kind == PFK_BOLT_EDGE;
+    for (size_t i = 0, next_edge = 0, next_other = edges; i < count; i++) {
+        size_t is_edge = by.records[i].kind == PFK_BOLT_EDGE;
+        order[next_other ^ ((next_edge ^ next_other) & -is_edge)] =
+            (pfk_sort_item){sort_key(&by.records[i]), i};
+        next_edge += is_edge;
+        next_other += !is_edge;
+    }
+    if (!pfk_sort(order, count))
         return false;
-    for (size_t first = 0, end = 0; first < listed; first = end) {
+    for (size_t first = 0, end = 0; first < count; first = end) {
         bool is_sorted = true;
-        for (end++; end < listed && order[end].key == order[first].key; end++)
+        for (end++; end < count && order[end].key == order[first].key; end++)
             is_sorted = is_sorted && compare_items(&order[end - 1], &order[end], &by) <= 0;
         if (!is_sorted)
             qsort_r(order + first, end - first, sizeof *order, compare_items, &by);

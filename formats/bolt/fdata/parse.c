@@ -174,13 +174,18 @@ static inline bool take_destination(pfk_fdata_parser *parser, const char **at, b
                         "the line is cut short, or is a sample in a file that does not "
                         "start with " PFK_FDATA_SAMPLES);
     }
-    record->to = to.offset;
-    record->target = to.name;
-    record->to_foreign = to.is_foreign;
-    record->kind = PFK_BOLT_ACCESS;
+    pfk_bolt_record branch = {.to = to.offset,
+                              .target = to.name,
+                              .kind = PFK_BOLT_ACCESS,
+                              .from_foreign = record->from_foreign,
+                              .to_foreign = to.is_foreign};
+    branch = is_memory ? branch : pfk_branch_record(parser->source, branch);
+    record->to = branch.to;
+    record->target = branch.target;
+    record->kind = branch.kind;
+    record->to_foreign = branch.to_foreign;
     if (is_memory)
         return true;
-    *record = pfk_branch_record(parser->source, *record);
     return take_count(parser, at, "the number of mispredictions", &record->mispredictions);
 }
 
@@ -205,10 +210,14 @@ static inline bool take_record(pfk_fdata_parser *parser, const char **at)
         return false;
     parser->spelling = from.spelling;
     parser->source = from.name;
-    pfk_bolt_record record = {
+    /* It is made in its place, since copying a record that was just written stalls the processor. */
+    if (!pfk_vec_reserve(&parser->records, 1))
+        return pfk_fail_memory(parser->err);
+    pfk_bolt_record *record = &parser->records.items[parser->records.count];
+    *record = (pfk_bolt_record){
         .from = from.offset, .kind = PFK_BOLT_SAMPLE, .from_foreign = from.is_foreign};
-    if ((!is_sample && !take_destination(parser, at, is_memory, &record)) ||
-        !take_count(parser, at, "a count from 0 to 2^64-1", &record.count))
+    if ((!is_sample && !take_destination(parser, at, is_memory, record)) ||
+        !take_count(parser, at, "a count from 0 to 2^64-1", &record->count))
         return false;
     if (**at != '\n')
         return fail_at_word(parser, *at,
@@ -216,14 +225,14 @@ static inline bool take_record(pfk_fdata_parser *parser, const char **at)
                                       : "the end of the line");
     if (parser->observer && parser->observer->wants_records &&
         !pfk_vec_push(&parser->observer->records,
-                      (pfk_observed_record){record, line_of(parser), from.name}))
+                      (pfk_observed_record){*record, line_of(parser), from.name}))
         return pfk_fail_memory(parser->err);
     bool goes_on =
         parser->runs.count && parser->runs.items[parser->runs.count - 1].key == from.name;
-    return ((goes_on ||
-             pfk_vec_push(&parser->runs, (pfk_sort_item){from.name, parser->records.count})) &&
-            pfk_vec_push(&parser->records, record)) ||
-           pfk_fail_memory(parser->err);
+    if (!goes_on && !pfk_vec_push(&parser->runs, (pfk_sort_item){from.name, parser->records.count}))
+        return pfk_fail_memory(parser->err);
+    parser->records.count++;
+    return true;
 }
 
 static bool take_events(pfk_fdata_parser *parser, const char **at)
