@@ -37,6 +37,7 @@ bool pfk_find_unspellable(const pfk_profile *profile, pfk_name_roles roles,
     uint32_t example = 0;
     const char *reason = NULL;
     for (uint32_t name = 1; name < roles.name_end; name++) {
+        pfk_prefetch_name(pool, PFK_MIN(name + 16, roles.name_end - 1));
         for (uint32_t left = roles.of[name] & roles.written; left; left &= left - 1) {
             uint32_t role = left & -left;
             const char *why = why_unspellable(profile, options->format, name, role);

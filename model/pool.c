@@ -2,8 +2,6 @@
 #include "model/pool.h"
 
 #include "base/error.h"
-#include "base/memory/sort.h"
-
 #include "base/files/cursor.h"
 
 #include <md5.h>
@@ -238,13 +236,28 @@ pfk_excerpt pfk_context_excerpt(const pfk_pool *pool, uint32_t context)
 static void load_string_digits(const void *context, pfk_sort_item *items, size_t count,
                                size_t level)
 {
+    enum {
+        AHEAD = 16
+    };
+    const pfk_pool *pool = context;
     for (size_t i = 0; i < count; i++) {
-        const pfk_interned *entry = pfk_name_entry(context, (uint32_t)items[i].value);
+        if (i + AHEAD + AHEAD < count) {
+            pfk_interner_prefetch_id(&pool->names, (uint32_t)items[i + AHEAD + AHEAD].value);
+            const pfk_interned *later = pfk_name_entry(pool, (uint32_t)items[i + AHEAD].value);
+            __builtin_prefetch(later);
+            pfk_prefetch_at(later->bytes, (level + 1) * PFK_STRING_DIGIT_SIZE);
+        }
+        const pfk_interned *entry = pfk_name_entry(pool, (uint32_t)items[i].value);
         items[i].key = pfk_string_digit(entry->bytes, entry->size, level);
     }
 }
 
-bool pfk_sort_names(const pfk_pool *pool, pfk_ids *names)
+bool pfk_sort_by_strings(const pfk_pool *pool, pfk_sort_item *items, size_t count, unsigned threads)
+{
+    return pfk_sort_by_digits_on_threads(items, count, threads, load_string_digits, pool);
+}
+
+bool pfk_sort_names_on_threads(const pfk_pool *pool, pfk_ids *names, unsigned threads)
 {
     pfk_sort_item *items = pfk_allocate(names->count, sizeof *items);
     if (!items)
@@ -257,8 +270,8 @@ bool pfk_sort_names(const pfk_pool *pool, pfk_ids *names)
     for (size_t i = 0; i < names->count; i++)
         if (!pfk_name_is_guid(pool, names->items[i]))
             items[count++] = (pfk_sort_item){0, names->items[i]};
-    bool ok = pfk_sort(items, guids) &&
-              pfk_sort_by_digits(items + guids, count - guids, load_string_digits, pool);
+    bool ok =
+        pfk_sort(items, guids) && pfk_sort_by_strings(pool, items + guids, count - guids, threads);
     for (size_t i = 0; i < count; i++)
         names->items[i] = (uint32_t)items[i].value;
     free(items);

@@ -8,6 +8,7 @@
 
 #include "base/memory/buffer.h"
 #include "base/memory/intern.h"
+#include "base/memory/sort.h"
 #include "base/memory/table.h"
 #include "model/count.h"
 
@@ -116,7 +117,17 @@ enum pfk_role {
 };
 
 /* Put names in name order. False for lack of memory. */
-PFK_NODISCARD bool pfk_sort_names(const pfk_pool *pool, pfk_ids *names);
+PFK_NODISCARD bool pfk_sort_names_on_threads(const pfk_pool *pool, pfk_ids *names,
+                                             unsigned threads);
+
+PFK_NODISCARD static inline bool pfk_sort_names(const pfk_pool *pool, pfk_ids *names)
+{
+    return pfk_sort_names_on_threads(pool, names, 1);
+}
+
+/* The same, stably, for items that have the id of a string in the low half of their value. */
+PFK_NODISCARD bool pfk_sort_by_strings(const pfk_pool *pool, pfk_sort_item *items, size_t count,
+                                       unsigned threads);
 
 /* Whether the text is a 64-bit number as a GUID is printed: in decimal, without leading zeros. */
 bool pfk_parse_guid(const char *text, size_t size, uint64_t *guid);

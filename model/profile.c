@@ -152,27 +152,19 @@ const pfk_source *pfk_profile_source(const pfk_profile *profile)
     return profile->source;
 }
 
-static void load_name_digits(const void *context, pfk_sort_item *items, size_t count, size_t level)
-{
-    for (size_t i = 0; i < count; i++) {
-        const pfk_interned *name = pfk_name_entry(context, (uint32_t)(items[i].value >> 32));
-        items[i].key = pfk_string_digit(name->bytes, name->size, level);
-    }
-}
-
 uint32_t *pfk_functions_by_name(const pfk_profile *profile)
 {
     size_t count = pfk_profile_function_count(profile);
     pfk_sort_item *items = pfk_allocate(count, sizeof *items);
     for (size_t i = 0; items && i < count; i++) {
         pfk_function_header header = pfk_function_header_at(profile, i);
-        items[i] = (pfk_sort_item){header.checksum, (uint64_t)header.name << 32 | i};
+        items[i] = (pfk_sort_item){header.checksum, (uint64_t)i << 32 | header.name};
     }
-    bool ok = items && pfk_sort(items, count) &&
-              pfk_sort_by_digits(items, count, load_name_digits, profile->pool);
+    bool ok =
+        items && pfk_sort(items, count) && pfk_sort_by_strings(profile->pool, items, count, 1);
     uint32_t *order = ok ? pfk_allocate(count, sizeof *order) : NULL;
     for (size_t i = 0; order && i < count; i++)
-        order[i] = (uint32_t)items[i].value;
+        order[i] = (uint32_t)(items[i].value >> 32);
     free(items);
     return order;
 }

@@ -39,22 +39,32 @@ static inline uint32_t hash_entry(uint32_t kind, const void *bytes, size_t size)
     return (uint32_t)pfk_hash(bytes, size) ^ (uint32_t)(kind * 0x9e3779b97f4a7c15ULL >> 32);
 }
 
+static inline bool is_entry(const pfk_interned *entry, uint32_t kind, const void *bytes,
+                            size_t size)
+{
+    return entry->size == size && entry->kind == kind && !memcmp(entry->bytes, bytes, size);
+}
+
+/* The next id from slot `*place` on that has this hash, or 0. */
+static inline uint32_t next_candidate(const pfk_intern_slots *slots, uint32_t hash, size_t *place)
+{
+    for (;;) {
+        uint64_t slot =
+            atomic_load_explicit(&slots->slot[(*place)++ & slots->mask], memory_order_acquire);
+        if (!slot | (slot >> 32 == hash))
+            return (uint32_t)slot;
+    }
+}
+
 static inline uint32_t find(const pfk_interner *table, uint32_t hash, uint32_t kind,
                             const void *bytes, size_t size)
 {
     const pfk_intern_slots *slots = atomic_load_explicit(&table->slots, memory_order_acquire);
-    if (!slots)
-        return 0;
-    for (size_t i = hash;; i++) {
-        uint64_t slot = atomic_load_explicit(&slots->slot[i & slots->mask], memory_order_acquire);
-        if (!slot)
-            return 0;
-        if (slot >> 32 != hash)
-            continue;
-        const pfk_interned *entry = pfk_interner_get(table, (uint32_t)slot);
-        if (entry->size == size && entry->kind == kind && !memcmp(entry->bytes, bytes, size))
-            return (uint32_t)slot;
-    }
+    size_t place = hash;
+    for (uint32_t id; slots && (id = next_candidate(slots, hash, &place));)
+        if (is_entry(pfk_interner_get(table, id), kind, bytes, size))
+            return id;
+    return 0;
 }
 
 static void place(pfk_intern_slots *slots, uint64_t slot)
@@ -119,6 +129,7 @@ static uint32_t add(pfk_interner *table, uint32_t hash, uint32_t kind, const voi
     pfk_interned *entry = pfk_arena_allocate(&table->arena, sizeof *entry + size + 1);
     if (!entry)
         return 0;
+    pfk_prefetch_at(entry, 8 * (size_t)PFK_CACHE_LINE);
     entry->size = (uint32_t)size;
     entry->kind = kind;
     memcpy(entry->bytes, bytes, size);
@@ -154,32 +165,38 @@ uint32_t pfk_intern(pfk_interner *table, uint32_t kind, const void *bytes, size_
     return id;
 }
 
-/* A lookup waits for memory three times. Here all the lookups of a batch wait together. */
-static void prefetch(const pfk_interner *table, const uint32_t *hashes, size_t count)
-{
-    const pfk_intern_slots *slots = atomic_load_explicit(&table->slots, memory_order_acquire);
-    uint32_t likely_ids[PFK_INTERN_BATCH];
-    for (size_t i = 0; slots && i < count; i++)
-        likely_ids[i] = (uint32_t)atomic_load_explicit(&slots->slot[hashes[i] & slots->mask],
-                                                       memory_order_acquire);
-    for (size_t i = 0; slots && i < count; i++) {
-        const pfk_interned *entry = pfk_interner_get(table, likely_ids[i]);
-        if (entry) {
-            __builtin_prefetch(entry);
-            pfk_prefetch_at(entry, PFK_CACHE_LINE);
-        }
-    }
-}
-
+/*
+ * A lookup waits for memory three times: for a slot, for the address of its entry, and for that.
+ * Here each step starts the loads of the next, so that all the lookups of a batch wait together.
+ */
 static inline bool find_batch(const pfk_interner *table, uint32_t kind, const pfk_bytes *spans,
                               size_t count, uint32_t *hashes, uint32_t *ids)
 {
-    for (size_t i = 0; i < count; i++)
+    const pfk_intern_slots *slots = atomic_load_explicit(&table->slots, memory_order_acquire);
+    for (size_t i = 0; i < count; i++) {
         hashes[i] = hash_entry(kind, spans[i].bytes, spans[i].size);
-    prefetch(table, hashes, count);
+        ids[i] = 0;
+        if (slots)
+            __builtin_prefetch(&slots->slot[hashes[i] & slots->mask]);
+    }
+    if (!slots)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        ids[i] = next_candidate(slots, hashes[i], &(size_t){hashes[i]});
+        pfk_interner_prefetch_id(table, ids[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const pfk_interned *entry = pfk_interner_get(table, ids[i]);
+        size_t last = sizeof *entry + spans[i].size - 1;
+        __builtin_prefetch(entry);
+        pfk_prefetch_at(entry, last / 2);
+        pfk_prefetch_at(entry, last);
+    }
     bool found_all = true;
     for (size_t i = 0; i < count; i++) {
-        ids[i] = find(table, hashes[i], kind, spans[i].bytes, spans[i].size);
+        if (ids[i] && pfk_unlikely(!is_entry(pfk_interner_get(table, ids[i]), kind, spans[i].bytes,
+                                             spans[i].size)))
+            ids[i] = find(table, hashes[i], kind, spans[i].bytes, spans[i].size);
         found_all &= ids[i] != 0;
     }
     return found_all;

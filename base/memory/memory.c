@@ -7,6 +7,8 @@
 enum {
     HUGE_PAGE = 2 << 20,
     FIRST_BLOCK = 16 << 10,
+    /* A huge page costs as much as 32 small ones, so an arena that has got this far takes those. */
+    LARGE_ARENA = 256 << 10,
     LARGEST_BLOCK = 2 * HUGE_PAGE,
 };
 
@@ -47,12 +49,16 @@ void *pfk_vec_grow(void *items, size_t *capacity, size_t count, size_t extra, si
     if (__builtin_add_overflow(count, extra, &needed))
         return items;
     size_t wanted = PFK_MAX(needed, 2 * *capacity + 4);
-    void *grown = pfk_allocate(wanted, item_size);
+    /* realloc() keeps the pages that have been touched, but knows nothing of huge ones. */
+    bool is_small = wanted < HUGE_PAGE / 2 / item_size;
+    void *grown = is_small ? realloc(items, wanted * item_size) : pfk_allocate(wanted, item_size);
     if (!grown)
         return items;
-    if (count)
-        memcpy(grown, items, count * item_size);
-    free(items);
+    if (!is_small) {
+        if (count)
+            memcpy(grown, items, count * item_size);
+        free(items);
+    }
     *capacity = usable_size(wanted * item_size) / item_size;
     return grown;
 }
@@ -68,7 +74,8 @@ bool pfk_arena_reserve(pfk_arena *arena, size_t size)
         return true;
     if (size > PTRDIFF_MAX)
         return false;
-    size_t usual = PFK_MIN(PFK_MAX(arena->size, FIRST_BLOCK), LARGEST_BLOCK);
+    size_t usual = PFK_MIN(
+        PFK_MAX(arena->size, arena->size < LARGE_ARENA ? FIRST_BLOCK : HUGE_PAGE), LARGEST_BLOCK);
     size = usable_size(round_up(PFK_MAX(size, usual), 8));
     char *block = pfk_allocate(size, 1);
     if (!block || !pfk_arena_adopt(arena, block)) {

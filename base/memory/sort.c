@@ -2,9 +2,7 @@
 #include "base/memory/sort.h"
 
 #include "base/memory/memory.h"
-
-#include <endian.h>
-#include <string.h>
+#include "base/threads.h"
 
 enum {
     INSERTION_LIMIT = 40
@@ -98,39 +96,61 @@ typedef struct tie {
     size_t count, level;
 } tie;
 
-bool pfk_sort_by_digits(pfk_sort_item *items, size_t count, pfk_load_digits *load,
-                        const void *context)
+typedef PFK_VEC(tie) ties;
+
+typedef struct digit_sort {
+    pfk_sort_item *items, *scratch;
+    pfk_load_digits *load;
+    const void *context;
+    ties parts; /* for the threads to share out */
+} digit_sort;
+
+/* Sort a tie to the end, but leave in `job->parts` what comes to have at most `part_size` items. */
+static bool sort_tie(digit_sort *job, tie group, size_t part_size)
 {
-    PFK_VEC(tie) ties = {0};
-    pfk_sort_item *scratch = pfk_allocate(count, sizeof *items);
-    bool ok = scratch && pfk_vec_push(&ties, (tie){items, count, 0});
-    while (ok && ties.count) {
-        tie group = ties.items[--ties.count];
-        load(context, group.items, group.count, group.level);
-        radix_sort(group.items, group.count, scratch);
+    ties open = {0};
+    bool ok = true;
+    for (;; group = open.items[--open.count]) {
+        job->load(job->context, group.items, group.count, group.level);
+        radix_sort(group.items, group.count, job->scratch + (group.items - job->items));
         for (size_t start = 0, end = 0; ok && start < group.count; start = end) {
             uint64_t digit = group.items[start].key;
             while (end < group.count && group.items[end].key == digit)
                 end++;
+            ties *list = end - start <= part_size ? &job->parts : &open;
             if (digit && end - start > 1)
-                ok = pfk_vec_push(&ties, (tie){group.items + start, end - start, group.level + 1});
+                ok = pfk_vec_push(list, (tie){group.items + start, end - start, group.level + 1});
         }
+        if (!ok || !open.count)
+            break;
     }
-    free(ties.items);
-    free(scratch);
+    free(open.items);
     return ok;
 }
 
-/* Seven bytes, then how many of them the string has. */
-uint64_t pfk_string_digit(const char *bytes, size_t size, size_t level)
+static bool sort_part(void *context, unsigned worker, size_t part)
 {
-    size_t start = 7 * level;
-    if (start >= size)
-        return 0;
-    uint64_t word = 0;
-    if (size - start >= sizeof word)
-        memcpy(&word, bytes + start, sizeof word);
-    else
-        memcpy(&word, bytes + start, size - start);
-    return (be64toh(word) & ~0xffULL) | PFK_MIN(size - start, 7);
+    (void)worker;
+    digit_sort *job = context;
+    return sort_tie(job, job->parts.items[part], 0);
+}
+
+bool pfk_sort_by_digits_on_threads(pfk_sort_item *items, size_t count, unsigned threads,
+                                   pfk_load_digits *load, const void *context)
+{
+    enum {
+        ITEMS_WORTH_A_THREAD = 2000,
+        BATCHES_PER_THREAD = 16,
+    };
+    threads = (unsigned)PFK_MAX(PFK_MIN(threads, count / ITEMS_WORTH_A_THREAD), 1);
+    digit_sort job = {items, pfk_allocate(count, sizeof *items), load, context};
+    bool ok =
+        job.scratch &&
+        sort_tie(&job, (tie){items, count, 0}, threads > 1 ? count / threads / 2 : 0) &&
+        (!job.parts.count ||
+         pfk_for_each_item(job.parts.count, job.parts.count / threads / BATCHES_PER_THREAD + 1,
+                           threads, sort_part, &job));
+    free(job.parts.items);
+    free(job.scratch);
+    return ok;
 }

@@ -4,6 +4,9 @@
 
 #include <profkit/error.h>
 
+#include <endian.h>
+#include <string.h>
+
 typedef struct pfk_sort_item {
     uint64_t key;
     uint64_t value;
@@ -47,10 +50,37 @@ static inline size_t pfk_search_keys(const void *items, size_t count, size_t str
 typedef void pfk_load_digits(const void *context, pfk_sort_item *items, size_t count, size_t level);
 
 /* Ascending by the digits of each value, a prefix first. Keys are overwritten. */
-PFK_NODISCARD bool pfk_sort_by_digits(pfk_sort_item *items, size_t count, pfk_load_digits *load,
-                                      const void *context);
+PFK_NODISCARD bool pfk_sort_by_digits_on_threads(pfk_sort_item *items, size_t count,
+                                                 unsigned threads, pfk_load_digits *load,
+                                                 const void *context);
 
-/* The digit at `level` of a byte string, such that strings sort as unsigned bytes. */
-uint64_t pfk_string_digit(const char *bytes, size_t size, size_t level);
+PFK_NODISCARD static inline bool pfk_sort_by_digits(pfk_sort_item *items, size_t count,
+                                                    pfk_load_digits *load, const void *context)
+{
+    return pfk_sort_by_digits_on_threads(items, count, 1, load, context);
+}
+
+enum {
+    PFK_STRING_DIGIT_SIZE = 7
+};
+
+/*
+ * The digit at `level` of a byte string, such that strings sort as unsigned bytes: seven bytes, and
+ * then how many of them the string has.
+ */
+static inline uint64_t pfk_string_digit(const char *bytes, size_t size, size_t level)
+{
+    size_t start = PFK_STRING_DIGIT_SIZE * level;
+    if (start >= size)
+        return 0;
+    uint64_t word = 0;
+    if (size - start >= sizeof word) {
+        memcpy(&word, bytes + start, sizeof word);
+        return (be64toh(word) & ~0xffULL) | PFK_STRING_DIGIT_SIZE;
+    }
+    for (size_t i = 0; i < size - start; i++)
+        word |= (uint64_t)(unsigned char)bytes[start + i] << (56 - 8 * i);
+    return word | (size - start);
+}
 
 #endif

@@ -13,7 +13,7 @@
 enum {
     LLVM_TRACE_LENGTH = 10000,
     RECORDS_IN_PIECE = 1024,
-    PREFETCH_DISTANCE = 8,
+    PREFETCH_DISTANCE = 6,
 };
 
 extern const pfk_format pfk_format_profdata;
@@ -21,7 +21,7 @@ extern const pfk_format pfk_format_profdata;
 bool pfk_list_for_writer(const pfk_writer *writer, pfk_instr_order order, pfk_ids *listing,
                          pfk_error *err)
 {
-    if (!pfk_instr_list(writer->profile, order, listing))
+    if (!pfk_instr_list_on_threads(writer->profile, order, writer->threads, listing))
         return pfk_fail_memory(err);
     if (writer->options->instr.sparse)
         pfk_instr_drop_unexecuted(writer->profile->instr, listing);
@@ -54,23 +54,33 @@ typedef struct record_writing {
     const void *context;
 } record_writing;
 
+const pfk_instr_record *pfk_listed_record(const pfk_profile *profile, const pfk_ids *listing,
+                                          size_t position)
+{
+    const pfk_instr_profile *body = profile->instr;
+    const pfk_instr_record *ahead[4];
+    for (size_t i = 0; i < PFK_COUNT_OF(ahead); i++) {
+        size_t later = PFK_MIN(position + i * PREFETCH_DISTANCE, listing->count - 1);
+        ahead[i] = &body->records.items[listing->items[later]];
+    }
+    __builtin_prefetch(ahead[3]);
+    __builtin_prefetch(pfk_instr_counters(body, ahead[2]));
+    __builtin_prefetch(pfk_instr_sites(body, ahead[2], 0));
+    pfk_interner_prefetch_id(&profile->pool->names, ahead[2]->key.name);
+    pfk_prefetch_name(profile->pool, ahead[1]->key.name);
+    if (pfk_instr_site_count(&ahead[1]->key))
+        __builtin_prefetch(pfk_instr_values(body, pfk_instr_sites(body, ahead[1], 0)));
+    return ahead[0];
+}
+
 static void write_piece(void *context, unsigned worker, size_t piece, pfk_buffer *out)
 {
     (void)worker;
     const record_writing *job = context;
-    const pfk_instr_profile *body = job->profile->instr;
-    const uint32_t *order = job->listing->items;
     pfk_instr_value_list scratch = {0};
     size_t end = PFK_MIN((piece + 1) * RECORDS_IN_PIECE, job->listing->count);
-    for (size_t i = piece * RECORDS_IN_PIECE; i < end; i++) {
-        __builtin_prefetch(
-            &body->records.items[order[PFK_MIN(i + 2 * (size_t)PREFETCH_DISTANCE, end - 1)]]);
-        const pfk_instr_record *ahead =
-            &body->records.items[order[PFK_MIN(i + PREFETCH_DISTANCE, end - 1)]];
-        __builtin_prefetch(pfk_instr_counters(body, ahead));
-        pfk_prefetch_name(job->profile->pool, ahead->key.name);
-        job->put(job->context, &body->records.items[order[i]], &scratch, out);
-    }
+    for (size_t i = piece * RECORDS_IN_PIECE; i < end; i++)
+        job->put(job->context, pfk_listed_record(job->profile, job->listing, i), &scratch, out);
     free(scratch.items);
 }
 

@@ -40,4 +40,9 @@ void pfk_warn_of_llvm_limits(const pfk_writer *writer, bool cuts_sites);
 
 PFK_NODISCARD bool pfk_write_instr_json(const pfk_writer *writer, pfk_json *json, pfk_error *err);
 
+/* The record at a position of a listing. It starts loading those that come next, which are
+ * scattered. */
+const pfk_instr_record *pfk_listed_record(const pfk_profile *profile, const pfk_ids *listing,
+                                          size_t position);
+
 #endif

@@ -39,19 +39,8 @@ void pfk_order_records(const pfk_instr_profile *body, uint32_t *indices, size_t 
                 &(sorting){body->records.items, order});
 }
 
-/* The low half of each value is a name. */
-static void load_digits(const void *context, pfk_sort_item *items, size_t count, size_t level)
-{
-    for (size_t i = 0; i < count; i++) {
-        const pfk_interned *later =
-            pfk_name_entry(context, (uint32_t)items[PFK_MIN(i + 8, count - 1)].value);
-        pfk_prefetch_at(later->bytes, level * (sizeof(uint64_t) - 1));
-        const pfk_interned *name = pfk_name_entry(context, (uint32_t)items[i].value);
-        items[i].key = pfk_string_digit(name->bytes, name->size, level);
-    }
-}
-
-bool pfk_instr_list(const pfk_profile *profile, pfk_instr_order order, pfk_ids *listing)
+bool pfk_instr_list_on_threads(const pfk_profile *profile, pfk_instr_order order, unsigned threads,
+                               pfk_ids *listing)
 {
     const pfk_instr_profile *body = profile->instr;
     size_t count = body->records.count;
@@ -59,7 +48,7 @@ bool pfk_instr_list(const pfk_profile *profile, pfk_instr_order order, pfk_ids *
     pfk_sort_item *items = pfk_allocate(count, sizeof *items);
     for (size_t i = 0; items && i < count; i++)
         items[i].value = (uint64_t)i << 32 | body->records.items[i].key.name;
-    bool ok = items && pfk_sort_by_digits(items, count, load_digits, profile->pool) &&
+    bool ok = items && pfk_sort_by_strings(profile->pool, items, count, threads) &&
               pfk_vec_reserve(listing, count);
     for (size_t start = 0; ok && start < count; start = listing->count) {
         do

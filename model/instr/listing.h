@@ -11,8 +11,14 @@ typedef enum pfk_instr_order {
 } pfk_instr_order;
 
 /* The indices of the records, to free(). False for lack of memory. */
-PFK_NODISCARD bool pfk_instr_list(const pfk_profile *profile, pfk_instr_order order,
-                                  pfk_ids *listing);
+PFK_NODISCARD bool pfk_instr_list_on_threads(const pfk_profile *profile, pfk_instr_order order,
+                                             unsigned threads, pfk_ids *listing);
+
+PFK_NODISCARD static inline bool pfk_instr_list(const pfk_profile *profile, pfk_instr_order order,
+                                                pfk_ids *listing)
+{
+    return pfk_instr_list_on_threads(profile, order, 1, listing);
+}
 
 /* Sort the indices of records of one name. */
 void pfk_order_records(const pfk_instr_profile *body, uint32_t *indices, size_t count,

@@ -107,6 +107,8 @@ static bool add_run(pfk_instr_sum *sum, size_t target, pfk_instr_profile *input,
     size_t most = PFK_MIN(body->records.count - target, input->records.count - first);
     size_t count = 0;
     do {
+        pfk_prefetch_at(&to[count], 32 * sizeof *to);
+        pfk_prefetch_at(&from[count], 32 * sizeof *from);
         if (pfk_unlikely(from[count].rank + first_rank < to[count].rank))
             to[count].rank = from[count].rank + first_rank;
         if (pfk_unlikely(from[count].pseudo > to[count].pseudo))
@@ -123,10 +125,15 @@ static bool add_run(pfk_instr_sum *sum, size_t target, pfk_instr_profile *input,
         bitmap[i] |= bits[i];
     pfk_instr_site *sites = pfk_instr_sites(body, to, 0);
     const pfk_instr_site *end = pfk_instr_sites(input, last, PFK_VALUE_KINDS);
-    for (const pfk_instr_site *site = pfk_instr_sites(input, from, 0); site < end; site++, sites++)
+    for (const pfk_instr_site *site = pfk_instr_sites(input, from, 0); site < end;
+         site++, sites++) {
+        if (end - site > 8)
+            __builtin_prefetch(pfk_instr_values(body, sites + 8));
+        pfk_prefetch_at(pfk_instr_values(input, site), 16 * (size_t)PFK_CACHE_LINE);
         if ((site->count || !sites->is_sorted) &&
             !pfk_add_to_site(&sum->adder, body, sites, pfk_instr_values(input, site), site->count))
             return false;
+    }
     return true;
 }
 

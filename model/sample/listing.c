@@ -107,7 +107,7 @@ bool pfk_usage_on_threads(const pfk_profile *profile, unsigned threads, pfk_usag
 {
     uint32_t name_end = pfk_interner_end(&profile->pool->names);
     uint8_t *roles = pfk_allocate_zeroed(name_end, 1);
-    *usage = (pfk_usage){roles, name_end};
+    *usage = (pfk_usage){roles, name_end, .threads = threads};
     if (!roles || !note_records(profile, threads, usage) || !note_keys(profile, roles)) {
         pfk_usage_free(usage);
         return false;
@@ -129,9 +129,11 @@ void pfk_usage_free(pfk_usage *usage)
 /* Names that came from one name table are in order already. */
 static bool is_in_name_order(const pfk_pool *pool, const pfk_ids *names)
 {
-    for (size_t i = 1; i < names->count; i++)
+    for (size_t i = 1; i < names->count; i++) {
+        pfk_prefetch_name(pool, names->items[PFK_MIN(i + 16, names->count - 1)]);
         if (pfk_compare_names(pool, names->items[i - 1], names->items[i]) > 0)
             return false;
+    }
     return true;
 }
 
@@ -141,12 +143,14 @@ bool pfk_sorted_names(const pfk_pool *pool, const pfk_usage *usage, uint32_t rol
     for (uint32_t name = 1; name < usage->name_end; name++)
         if (usage->roles[name] & roles && !pfk_vec_push(names, name))
             return false;
-    return is_in_name_order(pool, names) || pfk_sort_names(pool, names);
+    return is_in_name_order(pool, names) || pfk_sort_names_on_threads(pool, names, usage->threads);
 }
 
 typedef struct key_sorting {
-    const pfk_frames *frames; /* by function index */
+    const pfk_profile *profile;
     const uint32_t *rank;
+    unsigned threads;
+    pfk_frames *frames; /* by function index */
 } key_sorting;
 
 /* Two digits for each frame. The first holds all that usually differs. */
@@ -154,6 +158,9 @@ static void load_key_digits(const void *context, pfk_sort_item *items, size_t co
 {
     const key_sorting *keys = context;
     for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&keys->frames[items[PFK_MIN(i + 16, count - 1)].value]);
+        pfk_prefetch_at(keys->frames[items[PFK_MIN(i + 8, count - 1)].value].items,
+                        level / 2 * sizeof(pfk_frame));
         pfk_frames frames = keys->frames[items[i].value];
         if (level / 2 >= frames.count) {
             items[i].key = 0;
@@ -166,13 +173,13 @@ static void load_key_digits(const void *context, pfk_sort_item *items, size_t co
     }
 }
 
-static bool sort_by_key(const pfk_profile *profile, const uint32_t *rank, pfk_sort_item *items,
-                        size_t count, pfk_frames *frames)
+static bool sort_by_key(const key_sorting *keys, pfk_sort_item *items, size_t count)
 {
+    const pfk_profile *profile = keys->profile;
     for (size_t i = 0; i < count; i++)
-        frames[items[i].value] = pfk_context_frames(
+        keys->frames[items[i].value] = pfk_context_frames(
             profile->pool, profile->sample->functions.items[items[i].value].context);
-    return pfk_sort_by_digits(items, count, load_key_digits, &(key_sorting){frames, rank});
+    return pfk_sort_by_digits_on_threads(items, count, keys->threads, load_key_digits, keys);
 }
 
 static bool sort_by_total(const pfk_profile *profile, pfk_sort_item *items)
@@ -183,14 +190,12 @@ static bool sort_by_total(const pfk_profile *profile, pfk_sort_item *items)
 }
 
 /* Of items that are sorted by total. */
-static bool break_ties(const pfk_profile *profile, const uint32_t *rank, pfk_sort_item *items,
-                       pfk_frames *frames)
+static bool break_ties(const key_sorting *keys, pfk_sort_item *items, size_t count)
 {
-    size_t count = profile->sample->functions.count;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && items[end].key == items[first].key)
             end++;
-        if (end - first > 1 && !sort_by_key(profile, rank, items + first, end - first, frames))
+        if (end - first > 1 && !sort_by_key(keys, items + first, end - first))
             return false;
     }
     return true;
@@ -204,21 +209,20 @@ static uint32_t *values_of(const pfk_sort_item *items, size_t count)
     return values;
 }
 
-static bool sort_functions(const pfk_profile *profile, bool wants_keys, pfk_listing *listing)
+static bool sort_functions(const pfk_profile *profile, unsigned threads, bool wants_keys,
+                           pfk_listing *listing)
 {
     size_t count = profile->sample->functions.count;
     pfk_sort_item *items = pfk_allocate(count, sizeof *items);
-    pfk_frames *frames = pfk_allocate(count, sizeof *frames);
-    bool ok = items && frames;
+    key_sorting keys = {profile, listing->rank, threads, pfk_allocate(count, sizeof(pfk_frames))};
+    bool ok = items && keys.frames;
     for (size_t i = 0; ok && i < count; i++)
         items[i].value = i;
     if (ok && wants_keys)
-        ok = sort_by_key(profile, listing->rank, items, count, frames) &&
-             (listing->by_key = values_of(items, count));
-    ok = ok && sort_by_total(profile, items) &&
-         (wants_keys || break_ties(profile, listing->rank, items, frames)) &&
+        ok = sort_by_key(&keys, items, count) && (listing->by_key = values_of(items, count));
+    ok = ok && sort_by_total(profile, items) && (wants_keys || break_ties(&keys, items, count)) &&
          (listing->by_total = values_of(items, count));
-    free(frames);
+    free(keys.frames);
     free(items);
     return ok;
 }
@@ -238,12 +242,14 @@ static bool rank_names(const pfk_profile *profile, const pfk_usage *usage, uint3
 bool pfk_listing_of(const pfk_profile *profile, const pfk_usage *usage, uint32_t roles,
                     pfk_listing *listing)
 {
-    return rank_names(profile, usage, roles, listing) && sort_functions(profile, true, listing);
+    return rank_names(profile, usage, roles, listing) &&
+           sort_functions(profile, usage->threads, true, listing);
 }
 
 bool pfk_listing_by_total(const pfk_profile *profile, const pfk_usage *usage, pfk_listing *listing)
 {
-    return rank_names(profile, usage, 0, listing) && sort_functions(profile, false, listing);
+    return rank_names(profile, usage, 0, listing) &&
+           sort_functions(profile, usage->threads, false, listing);
 }
 
 void pfk_listing_free(pfk_listing *listing)

@@ -16,6 +16,7 @@ typedef struct pfk_usage {
     uint32_t depth;      /* of the deepest record */
     bool has_checksums;
     bool inlinees_have_metas;
+    unsigned threads; /* that it was found on, and that the listings below are sorted on */
 } pfk_usage;
 
 /* One pass over the records. False for lack of memory; there is then nothing to free. */

@@ -210,7 +210,8 @@ static inline bool take_record(pfk_fdata_parser *parser, const char **at)
         return false;
     parser->spelling = from.spelling;
     parser->source = from.name;
-    /* It is made in its place, since copying a record that was just written stalls the processor. */
+    /* It is made in its place, since copying a record that was just written stalls the processor.
+     */
     if (!pfk_vec_reserve(&parser->records, 1))
         return pfk_fail_memory(parser->err);
     pfk_bolt_record *record = &parser->records.items[parser->records.count];

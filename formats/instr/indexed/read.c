@@ -16,6 +16,7 @@ enum {
     VERSION_WITH_VALUES = 3,
     ENTRY_HEADER_SIZE = 3 * WORD,
     WINDOW_SIZE = 128 << 10,
+    BUCKETS_AT_ONCE = 256,
     SHORT_RECORD = 8, /* counters that are copied at once, whether or not they all belong to it */
     /* Of the names that the cache lacks, so many are hashed together. */
     NEW_NAMES_AT_ONCE = 8 * PFK_INTERN_BATCH,
@@ -163,6 +164,7 @@ static bool take_record(reading *r, pfk_cursor *data, uint32_t name, uint64_t gu
         !pfk_vec_reserve(&body->counters, count + SHORT_RECORD))
         return pfk_fail_memory(data->err);
     pfk_instr_record *record = &body->records.items[body->records.count];
+    pfk_prefetch_at(record, 16 * sizeof *record);
     *record = (pfk_instr_record){{pfk_load_u64(start), name, (uint32_t)count},
                                  (uint32_t)body->counters.count,
                                  (uint32_t)body->bitmaps.count,
@@ -235,6 +237,9 @@ static uint32_t find_cached_name(const reading *r, const uint8_t *entry)
     uint32_t id = pfk_name_of_guid(&r->cache->names, pfk_load_u64(entry));
     const pfk_interned *known = id ? pfk_name_entry(r->reader->pool, id) : NULL;
     pfk_name name = name_in_entry(entry);
+    /* Names lie in the order of the file that first had them, which is about that of any other. */
+    pfk_prefetch_at(known, 16 * (size_t)PFK_CACHE_LINE);
+    pfk_prefetch_at(known, 17 * (size_t)PFK_CACHE_LINE);
     return known && known->size == name.size && !memcmp(known->bytes, name.string, name.size) ? id
                                                                                               : 0;
 }
@@ -252,9 +257,9 @@ static bool take_entry(reading *r, pfk_cursor *buckets, uint64_t bucket, uint64_
         return pfk_cursor_fail(buckets, entry, PFK_E_LIMIT, "a name has more than 16 MiB");
     if ((pfk_load_u64(entry) & (bucket_count - 1)) != bucket)
         return pfk_cursor_fail(buckets, entry, PFK_E_MALFORMED, "a name is in the wrong bucket");
-    pfk_cursor data = *buckets;
-    data.at = entry + ENTRY_HEADER_SIZE + name_size;
-    data.end = buckets->at = data.at + data_size;
+    const uint8_t *records = entry + ENTRY_HEADER_SIZE + name_size;
+    buckets->at = records + data_size;
+    pfk_cursor data = {buckets->start, records, buckets->at, buckets->origin, .err = buckets->err};
     uint32_t name = r->stand_in ? r->stand_in : find_cached_name(r, entry);
     size_t first = r->body->records.count;
     do {
@@ -318,6 +323,21 @@ typedef struct table {
     uint64_t names_left;
 } table;
 
+static bool take_bucket(reading *r, table *t, uint64_t bucket)
+{
+    pfk_cursor *window = &r->window;
+    const uint8_t *stated = t->offsets + bucket * WORD;
+    if (pfk_load_u64(stated) != offset_of(window) || pfk_cursor_left(window) < sizeof(uint16_t))
+        return pfk_cursor_fail(&r->file, stated, PFK_E_MALFORMED,
+                               "the table does not point to the next bucket");
+    size_t count = window->at[0] | (size_t)window->at[1] << 8;
+    window->at += sizeof(uint16_t);
+    for (t->names_left -= count; count; count--)
+        if (!take_entry(r, window, bucket, t->bucket_count))
+            return false;
+    return true;
+}
+
 /* Take the buckets from `*bucket` on that start within a window's size of `*offset`, and move both
  * on. */
 static bool take_window(reading *r, table *t, uint64_t *bucket, uint64_t *offset)
@@ -332,17 +352,17 @@ static bool take_window(reading *r, table *t, uint64_t *bucket, uint64_t *offset
     pfk_cursor *window = &r->window;
     if (!load(r, *offset, end, &r->cache->window, window))
         return false;
-    for (; *bucket < stop; ++*bucket) {
-        const uint8_t *stated = t->offsets + *bucket * WORD;
-        if (!pfk_load_u64(stated))
-            continue;
-        if (pfk_load_u64(stated) != offset_of(window) || pfk_cursor_left(window) < sizeof(uint16_t))
-            return pfk_cursor_fail(&r->file, stated, PFK_E_MALFORMED,
-                                   "the table does not point to the next bucket");
-        size_t count = window->at[0] | (size_t)window->at[1] << 8;
-        window->at += sizeof(uint16_t);
-        for (t->names_left -= count; count; count--)
-            if (!take_entry(r, window, *bucket, t->bucket_count))
+    while (*bucket < stop) {
+        /* Which buckets are empty cannot be predicted, so the others are listed without a branch.
+         */
+        uint64_t used[BUCKETS_AT_ONCE];
+        size_t count = 0;
+        for (uint64_t last = PFK_MIN(*bucket + BUCKETS_AT_ONCE, stop); *bucket < last; ++*bucket) {
+            used[count] = *bucket;
+            count += pfk_load_u64(t->offsets + *bucket * WORD) != 0;
+        }
+        for (size_t i = 0; i < count; i++)
+            if (!take_bucket(r, t, used[i]))
                 return false;
     }
     *offset = offset_of(window);

@@ -8,7 +8,7 @@
 enum {
     DEFAULT_ORDER_RELEASE = 22,
     ENTRY_HEADER_SIZE = 3 * WORD,
-    PREFETCH_DISTANCE = 8,
+    PREFETCH_DISTANCE = 4,
     BUCKETS_IN_PIECE = 1024,
     FEW_RECORDS = 2000, /* starting a thread takes as long as writing these */
 };
@@ -245,13 +245,11 @@ static uint64_t lay_out(writing *w)
 }
 
 /* The entries of neighbouring buckets are scattered over memory. Each step needs the one before. */
-static void prefetch(const writing *w, size_t bucket)
+static void prefetch(const writing *w, const uint32_t *links, size_t count)
 {
     const pfk_indexed_entry *ahead[4];
-    for (size_t i = 0; i < PFK_COUNT_OF(ahead); i++) {
-        size_t later = (bucket + (i + 1) * PREFETCH_DISTANCE) & (w->buckets.count - 1);
-        ahead[i] = &w->entries.items[PFK_MAX(w->buckets.items[later], 1) - 1];
-    }
+    for (size_t i = 0; i < PFK_COUNT_OF(ahead); i++)
+        ahead[i] = &w->entries.items[links[PFK_MIN((i + 1) * PREFETCH_DISTANCE, count - 1)] - 1];
     const pfk_instr_record *records = w->body->records.items;
     __builtin_prefetch(ahead[3]);
     __builtin_prefetch(&w->listing.items[ahead[2]->first]);
@@ -259,6 +257,7 @@ static void prefetch(const writing *w, size_t bucket)
     __builtin_prefetch(&w->sizes[w->listing.items[ahead[1]->first]]);
     const pfk_instr_record *record = &records[w->listing.items[ahead[0]->first]];
     __builtin_prefetch(pfk_instr_counters(w->body, record));
+    __builtin_prefetch(pfk_instr_sites(w->body, record, 0));
     pfk_prefetch_name(w->writer->pool, record->key.name);
 }
 
@@ -268,16 +267,21 @@ static void put_buckets(void *context, unsigned worker, size_t piece, pfk_buffer
     const writing *w = context;
     pfk_instr_value_list scratch = {0};
     size_t end = w->entries.count ? PFK_MIN((piece + 1) * BUCKETS_IN_PIECE, w->buckets.count) : 0;
-    for (size_t i = piece * BUCKETS_IN_PIECE; i < end; i++) {
-        prefetch(w, i);
-        uint16_t count = 0; /* only names that were searched out to collide overflow this */
+    pfk_ids links = {0}; /* of the piece's entries, in the order of the file */
+    for (size_t i = piece * BUCKETS_IN_PIECE; i < end; i++)
         for (uint32_t link = w->buckets.items[i]; link; link = w->entries.items[link - 1].next)
-            out->failed |= !++count;
-        if (count)
-            pfk_put_bytes(out, &(uint16_t){htole16(count)}, sizeof count);
-        for (uint32_t link = w->buckets.items[i]; link; link = w->entries.items[link - 1].next)
-            put_entry(w, &w->entries.items[link - 1], &scratch, out);
+            out->failed |= !pfk_vec_push(&links, link);
+    for (size_t first = 0, next = 0; !out->failed && first < links.count; first = next) {
+        while (w->entries.items[links.items[next++] - 1].next)
+            continue;
+        out->failed = next - first > UINT16_MAX; /* only names that were searched out to collide */
+        pfk_put_bytes(out, &(uint16_t){htole16((uint16_t)(next - first))}, sizeof(uint16_t));
+        for (size_t i = first; i < next; i++) {
+            prefetch(w, links.items + i, links.count - i);
+            put_entry(w, &w->entries.items[links.items[i] - 1], &scratch, out);
+        }
     }
+    free(links.items);
     free(scratch.items);
 }
 

@@ -94,6 +94,17 @@ static void put_sites(const writing *w, const pfk_instr_record *record,
     }
 }
 
+static void prefetch_targets(const writing *w, const pfk_instr_record *record)
+{
+    const pfk_instr_site *sites = pfk_instr_sites(w->body, record, PFK_VALUE_CALL_TARGET);
+    for (size_t i = 0; i < record->key.site_counts[PFK_VALUE_CALL_TARGET]; i++)
+        for (size_t j = 0; j < sites[i].count; j++) {
+            uint32_t name =
+                pfk_name_of_guid(&w->names, pfk_instr_values(w->body, &sites[i])[j].value);
+            pfk_prefetch_name(w->writer->pool, PFK_MAX(name, 1));
+        }
+}
+
 static void put_record(const void *context, const pfk_instr_record *whole,
                        pfk_instr_value_list *scratch, pfk_buffer *out)
 {
@@ -104,6 +115,7 @@ static void put_record(const void *context, const pfk_instr_record *whole,
     pfk_put_number(out, "\n# Func Hash:\n", record->key.hash);
     pfk_put_number(out, "\n# Num Counters:\n", record->key.counter_count);
     pfk_put_number_line(out, "\n# Counter Values:\n", pfk_instr_stored_first(w->body, record));
+    prefetch_targets(w, record);
     for (size_t i = 1; i < record->key.counter_count; i++) {
         pfk_put_decimal(out, pfk_instr_counters(w->body, record)[i]);
         pfk_put_char(out, '\n');
@@ -241,7 +253,7 @@ static bool survey(writing *w, pfk_error *err)
         !pfk_index_profile_names(&w->names, w->writer->profile))
         return pfk_fail_memory(err);
     for (size_t i = 0; i < w->listing.count; i++) {
-        const pfk_instr_record *record = &body->records.items[w->listing.items[i]];
+        const pfk_instr_record *record = pfk_listed_record(w->writer->profile, &w->listing, i);
         if (!check_spelling(w, record->key.name,
                             fits_record(pfk_name_entry(pool, record->key.name)), err))
             return false;

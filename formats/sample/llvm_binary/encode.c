@@ -77,6 +77,7 @@ void pfk_encode_strings(const pfk_pool *pool, const pfk_ids *names, pfk_buffer *
         size += pfk_name_entry(pool, names->items[i])->size + 1;
     char *at = pfk_buffer_reserve(out, size);
     for (size_t i = 0; at && i < names->count; i++) {
+        pfk_prefetch_name(pool, names->items[PFK_MIN(i + 16, names->count - 1)]);
         const pfk_interned *name = pfk_name_entry(pool, names->items[i]);
         at = pfk_encode_bytes(at, name->bytes, name->size + 1);
     }

@@ -21,6 +21,7 @@ typedef struct showing {
     size_t first_shown;            /* the position there of the first with details */
     size_t shown, below;           /* how many have details, and how many are below `min_count` */
     PFK_VEC(pfk_sort_item) ranked; /* records by their inverted largest counter */
+    bool was_ranking_cut;
     pfk_summary summary;
     uint64_t max_internal;
 } showing;
@@ -96,6 +97,20 @@ static bool take_totals(showing *job, const pfk_ids *counted)
     return ok;
 }
 
+/* For the top few, only the best so far are kept, which saves sorting all. */
+static bool rank(showing *job, pfk_sort_item record)
+{
+    size_t top = job->options->top;
+    if (!job->was_ranking_cut || record.key < job->ranked.items[top - 1].key)
+        job->ranked.items[job->ranked.count++] = record;
+    if (job->options->hot_list || job->ranked.count / 4 < top)
+        return true;
+    bool ok = pfk_sort(job->ranked.items, job->ranked.count);
+    job->ranked.count = top;
+    job->was_ranking_cut = true;
+    return ok;
+}
+
 static bool survey(showing *job)
 {
     const pfk_instr_show_options *options = job->options;
@@ -106,6 +121,7 @@ static bool survey(showing *job)
               pfk_vec_reserve(&job->ranked, ranks ? count : 0);
     for (uint32_t i = 0; ok && i < count; i++) {
         const pfk_instr_record *record = record_at(job, i);
+        pfk_prefetch_at(record, 32 * sizeof *record);
         if (!pfk_instr_is_in_pass(job->profile, record, options->cs))
             continue;
         treatment chosen = treatment_of(job, record);
@@ -119,7 +135,7 @@ static bool survey(showing *job)
         uint64_t largest = ranks || options->min_count ? largest_counter(job, record) : 0;
         job->below += largest < options->min_count;
         if (ranks && largest >= options->min_count)
-            job->ranked.items[job->ranked.count++] = (pfk_sort_item){~largest, i};
+            ok = rank(job, (pfk_sort_item){~largest, i});
     }
     bool needs_names =
         options->traces || (job->body->values.count && job->printed.count &&
