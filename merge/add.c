@@ -151,6 +151,7 @@ pfk_read_options pfk_options_for_input(const pfk_merge_job *job, size_t index)
     pfk_read_options options = job->options->read;
     options.threads = job->threads_per_input;
     options.instr.skips_names = false;
+    options.provider = options.provider ? options.provider : &job->options->provider;
     options.warnings = (pfk_warnings){pfk_hold_warning, &job->outcomes[index]};
     return options;
 }

@@ -274,3 +274,11 @@ void pfk_pprof_free(pfk_pprof *pprof)
     free(pprof->comments.items);
     pfk_buffer_free(&pprof->scratch);
 }
+
+bool pfk_pprof_has_addresses(const pfk_pprof *pprof)
+{
+    for (size_t i = 0; i < pprof->locations.count; i++)
+        if (pprof->locations.items[i].address)
+            return true;
+    return false;
+}

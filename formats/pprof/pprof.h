@@ -61,6 +61,8 @@ bool pfk_is_pprof(const char *head, size_t size);
 PFK_NODISCARD bool pfk_decode_pprof(pfk_pprof *pprof, pfk_input *input, pfk_error *err);
 void pfk_pprof_free(pfk_pprof *pprof);
 
+bool pfk_pprof_has_addresses(const pfk_pprof *pprof);
+
 static inline const pfk_pprof_location *
 pfk_pprof_frame(const pfk_pprof *pprof, const pfk_pprof_sample *sample, size_t depth)
 {

@@ -87,7 +87,9 @@ typedef struct pfk_read_options {
     pfk_instr_read_options instr;
     /* Take an empty file, with a warning, as a profile in this format. Default: PFK_E_EMPTY. */
     const pfk_format *format_of_empty;
-    PFK_ROOM_TO_GROW(7);
+    /* Asked for the first lines of functions that a pprof profile gives none. May be NULL. */
+    const struct pfk_program_provider *provider;
+    PFK_ROOM_TO_GROW(6);
 } pfk_read_options;
 
 /*

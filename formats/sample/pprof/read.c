@@ -6,6 +6,7 @@
 #include "formats/families.h"
 #include "formats/pprof/pprof.h"
 #include "formats/sample/io.h"
+#include "model/program/program.h"
 
 #include <inttypes.h>
 
@@ -16,6 +17,7 @@ typedef struct line_reader {
     uint32_t *names;  /* by function, once it is needed */
     uint64_t kept, unnamed, unplaced;
     uint32_t unplaced_name;
+    bool has_program;
 } line_reader;
 
 static const pfk_pprof_function *function_of(const line_reader *self, const pfk_pprof_line *line)
@@ -47,6 +49,20 @@ static bool lacks_first_line(const line_reader *self, const pfk_pprof_line *line
     const pfk_pprof_function *function = function_of(self, line);
     return line->line && !function->first_line &&
            (self->pprof.strings.items[function->file].size || line->line > PFK_MAX_LINE);
+}
+
+static bool ask_for_first_line(line_reader *self, const pfk_pprof_line *line, pfk_error *err)
+{
+    const pfk_program_provider *provider = self->reader->options->provider;
+    const pfk_program *program = NULL;
+    if (provider && provider->provide && !provider->provide(provider->user, 0, &program, err))
+        return false;
+    const pfk_program_function *known =
+        program ? pfk_program_find(program, self->reader->pool, self->names[line->function - 1])
+                : NULL;
+    self->pprof.functions.items[line->function - 1].first_line = known ? known->line : 0;
+    self->has_program |= program != NULL;
+    return true;
 }
 
 /* As in LLVM, a line above its function's first wraps around. */
@@ -90,7 +106,8 @@ static bool add_location(line_reader *self, const pfk_pprof_location *location, 
             pfk_add_to(&self->unnamed, count);
             return true;
         }
-        if (!intern_name(self, line, err))
+        if (!intern_name(self, line, err) ||
+            (lacks_first_line(self, line) && !ask_for_first_line(self, line, err)))
             return false;
         if (lacks_first_line(self, line)) {
             pfk_add_to(&self->unplaced, count);
@@ -102,32 +119,29 @@ static bool add_location(line_reader *self, const pfk_pprof_location *location, 
     return build_function(self, lines, location->line_count, count) || pfk_fail_memory(err);
 }
 
-static bool has_addresses(const pfk_pprof *pprof)
-{
-    for (size_t i = 0; i < pprof->locations.count; i++)
-        if (pprof->locations.items[i].address)
-            return true;
-    return false;
-}
-
 static bool report_losses(const line_reader *self, pfk_error *err)
 {
     const pfk_reader *reader = self->reader;
-    bool is_unusable = self->unplaced ? !reader->options->allow_loss : self->unnamed && !self->kept;
-    if (is_unusable && has_addresses(&self->pprof))
+    bool needs_program = self->unplaced && !self->has_program && !reader->options->allow_loss;
+    if ((needs_program || (self->unnamed && !self->kept)) && pfk_pprof_has_addresses(&self->pprof))
         return pfk_fail_with(err, PFK_REMEDY_GENERATE, PFK_E_UNSUPPORTED,
                              "this pprof profile has addresses, but not the lines on which its "
                              "functions start");
+    if (needs_program)
+        return pfk_fail_with(err, PFK_REMEDY_GIVE_PROGRAM, PFK_E_UNSUPPORTED,
+                             "this pprof profile does not say on which line '%s' starts",
+                             pfk_name_excerpt(reader->pool, self->unplaced_name).text);
     if (self->unnamed)
         pfk_warn(&reader->options->warnings, PFK_E_LOSS, reader->path, 0,
                  "left out %" PRIu64 " sample%s in no named function", self->unnamed,
                  pfk_plural(self->unnamed));
-    return !self->unplaced ||
-           pfk_drop_unread(reader, 0, PFK_NO_OFFSET, err,
-                           "%" PRIu64 " sample%s in functions whose first line (start_line) is "
-                           "not given, such as '%s'",
-                           self->unplaced, pfk_plural(self->unplaced),
-                           pfk_name_excerpt(reader->pool, self->unplaced_name).text);
+    if (self->unplaced)
+        pfk_warn(&reader->options->warnings, PFK_E_LOSS, reader->path, 0,
+                 "left out %" PRIu64 " sample%s in functions %s, such as '%s'", self->unplaced,
+                 pfk_plural(self->unplaced),
+                 self->has_program ? "that the program lacks" : "without a first line",
+                 pfk_name_excerpt(reader->pool, self->unplaced_name).text);
+    return true;
 }
 
 static bool add_samples(line_reader *self, const pfk_pprof_column *column, pfk_error *err)

@@ -71,7 +71,7 @@ Other profiles are refused.
 Without the line on which a function starts there is no offset.
 
   $ total 'type samples count' 'function 3 f - f.c 0' 'location 5 0 0 3:8' 'sample 2 5' 'sample 1 1'
-  profkit: <stdin>: cannot keep 2 samples in functions whose first line (start_line) is not given, such as 'f'; pass --allow-loss to go on without that
+  profkit: <stdin>: this pprof profile does not say on which line 'f' starts; give its binary with --program
   [1]
   $ total 'type samples count' 'location 5 0 0x1000' 'sample 2 5'
   profkit: <stdin>: this pprof profile has addresses, but not the lines on which its functions start; 'profkit generate FILE --program BINARY' makes one from it
