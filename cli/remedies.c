@@ -13,6 +13,7 @@ static const char *const advice[] = {
     [PFK_REMEDY_WRITE_TO_FILE] = "name a file with -o, or ask for --to text",
     [PFK_REMEDY_MANGLED_NAME] = "give its mangled name, which --no-demangle shows",
     [PFK_REMEDY_USE_AS_PROGRAM] = "give it as --program, or to 'profkit inspect'",
+    [PFK_REMEDY_READ_AS_PROFILE] = "'profkit convert FILE --program BINARY' reads it as a profile",
     [PFK_REMEDY_GENERATE] = "'profkit generate FILE --program BINARY' makes one from it",
 
     [PFK_REMEDY_GIVE_PROGRAM] = "give its binary with --program",

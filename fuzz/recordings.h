@@ -3,6 +3,7 @@
 #define FUZZ_RECORDINGS_H
 
 #include "fuzz/support.h"
+#include "generate/count/lone_branches.h"
 #include "generate/recordings/recording.h"
 
 typedef struct fuzz_binary {
@@ -92,6 +93,7 @@ static inline void fuzz_and_use(fuzz_binary *binary, bool (*reader)(pfk_recordin
                      pfk_counter_for(&counters, 0, &counter),
                  "there is memory");
     if (reader(&recording, &err)) {
+ fuzz_require(pfk_connect_lone_branches(counter), "there is memory");
         pfk_add_statistics(&counter->statistics, &counters.common.statistics);
         fuzz_counts(&binary->map, &counter->ranges, &counter->statistics.branch);
         if (use)

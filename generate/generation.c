@@ -1,6 +1,8 @@
 /* Opening a binary, and having a family make its profile from the counts. */
 #include "generate/generation.h"
 
+#include "generate/count/lone_branches.h"
+
 void pfk_begin_generation(pfk_generation *run, const char *path,
                           const pfk_generate_options *options)
 {
@@ -116,7 +118,7 @@ static void warn_of_few_samples(const pfk_generation *run)
 static bool take_counts(pfk_generation *run, pfk_error *err)
 {
     pfk_aggregation *all = &run->aggregation;
-    bool ok = run->generator->take_counts(run) && !run->map.failed;
+    bool ok = pfk_connect_lone_branches(all->counters) && run->generator->take_counts(run) && !run->map.failed;
     pfk_counter_free(all->counters);
     pfk_table_pack(&all->counts.ranges);
     pfk_table_pack(&all->counts.branches);

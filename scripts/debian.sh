@@ -8,7 +8,7 @@ packaging_packages=(dpkg-dev file patchelf)
 test_packages=(check python3-cram jq zstd git bsdutils)
 test_all_packages=(strace yq g++ clang-14 llvm-14 libclang-rt-14-dev clang-19 llvm-19
     libclang-rt-19-dev pre-commit python3-jsonschema linux-perf bolt-22 libbolt-22-dev chromium
-    firefox-esr golang-go libdevel-nytprof-perl man-db zsh dwz)
+    firefox-esr golang-go libgoogle-perftools-dev qemu-user libdevel-nytprof-perl man-db zsh dwz)
 install_test_packages=(git g++ libbz2-dev)
 fuzz_packages=(zip libbz2-dev liblzma-dev libstdc++-12-dev)
 matrix_packages=(clang-14 lld-14 llvm-14-linker-tools clang-19 lld-19 llvm-19-linker-tools

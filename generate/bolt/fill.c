@@ -218,12 +218,15 @@ static bool add_traces(builder_job *self, pfk_error *err)
     return true;
 }
 
-static bool add_samples(builder_job *self, pfk_profile *profile)
+static bool add_samples(builder_job *self, bool only_on_instructions, pfk_profile *profile)
 {
     const pfk_counts *counts = &self->aggregation->counts;
     bool ok = true;
     for (size_t i = 0; ok && i < counts->hits.capacity; i++) {
-        place where = place_of(self, (pfk_pc)counts->hits.entries[i].major, false);
+        pfk_pc pc = (pfk_pc)counts->hits.entries[i].major;
+        if (only_on_instructions && pfk_kind_at(self->aggregation->map, pc) == PFK_MID_INSTRUCTION)
+            continue;
+        place where = place_of(self, pc, false);
         ok = where == NOWHERE ||
              pfk_table_add(&self->lines, where, 0, counts->hits.entries[i].value);
     }
@@ -299,14 +302,14 @@ static bool build(builder_job *self, pfk_profile *profile)
 }
 
 bool pfk_fill_bolt_profile(pfk_aggregation *aggregation, pfk_discovery *discovery,
-                           const pfk_bat *bat, pfk_profile *profile, pfk_error *err)
+                           const pfk_bat *bat, bool only_on_instructions, pfk_profile *profile, pfk_error *err)
 {
     builder_job self = {aggregation, discovery, bat};
     bool has_branches = aggregation->report.has_branches;
     profile->flags =
         PFK_BOLT | (has_branches ? 0 : PFK_NO_BRANCHES) | (bat->is_present ? PFK_BOLTED : 0);
     bool ok = (has_branches ? add_traces(&self, err)
-                            : add_samples(&self, profile) || pfk_fail_memory(err)) &&
+                            : add_samples(&self, only_on_instructions, profile) || pfk_fail_memory(err)) &&
               ((!aggregation->map->failed && build(&self, profile)) || pfk_fail_memory(err)) &&
               (self.lines.count || pfk_fail(err, PFK_E_EMPTY,
                                             "the samples in this binary give no call, edge or "

@@ -8,9 +8,10 @@
 
 /*
  * Fill an empty profile that has the pool of the discovered program. This adds the numbers of runs
- * to the report, and leaves the counts only fit to be freed.
+ * to the report, and leaves the counts only fit to be freed. With `only_on_instructions`, the few
+ * samples that lie inside one are left out, since inference would take their functions for stale.
  */
 PFK_NODISCARD bool pfk_fill_bolt_profile(pfk_aggregation *aggregation, pfk_discovery *discovery,
-                                         const pfk_bat *bat, pfk_profile *profile, pfk_error *err);
+                                         const pfk_bat *bat, bool only_on_instructions, pfk_profile *profile, pfk_error *err);
 
 #endif

@@ -1,6 +1,9 @@
 /* The steps from recordings to a BOLT profile. */
 #include "generate/bolt/fill.h"
+#include "generate/count/sums.h"
 #include "generate/families.h"
+#include "infer/bolt/infer.h"
+#include "program/bolt/graphs.h"
 
 typedef struct bolt_state {
     pfk_discovery discovery;
@@ -24,14 +27,44 @@ static bool take_counts(pfk_generation *run)
     counts->hits = total->hits;
     counts->events = total->events;
     total->traces = total->hits = total->events = (pfk_table){0};
-    return true;
+    return pfk_add_table(&counts->ranges, &total->ranges, NULL) &&
+           pfk_add_table(&counts->branches, &total->branches, NULL);
+}
+
+/*
+ * BOLT gains far more from inferred edge counts than from the samples themselves. The samples stay
+ * if that was asked for, or if they are of misses and their like. They also have to in code that BOLT
+ * rewrote, since they count the blocks of the original binary.
+ */
+static bool wants_edges(const pfk_generation *run)
+{
+    const bolt_state *state = run->state;
+    return !run->aggregation.report.has_branches && !run->options.keep_samples &&
+           !state->bat.is_present &&
+           pfk_class_of_event(run->aggregation.measurement.events) != PFK_COUNTS_INCIDENTS;
+}
+
+/* Inference passes calls on to functions without samples, so it needs every graph. */
+static bool infer_edges(pfk_generation *run, pfk_error *err)
+{
+    bolt_state *state = run->state;
+    unsigned threads = pfk_thread_count(run->options.plan.threads);
+    pfk_infer_report report = {0};
+    return pfk_make_machine_graphs(&state->discovery, NULL, threads, err) &&
+           pfk_infer_bolt_profile(run->profile, run->program, threads, run->options.allow_loss,
+                                  &report, err) &&
+           (report.instances.inferred ||
+            pfk_fail(err, PFK_E_EMPTY,
+                     "the samples in this binary are all in code that BOLT cannot optimise; record "
+                     "for longer"));
 }
 
 static bool fill_profile(pfk_generation *run, pfk_error *err)
 {
     bolt_state *state = run->state;
-    return pfk_fill_bolt_profile(&run->aggregation, &state->discovery, &state->bat, run->profile,
-                                 err) ||
+    bool infers = wants_edges(run);
+    return (pfk_fill_bolt_profile(&run->aggregation, &state->discovery, &state->bat, infers, run->profile,
+                                 err) && (!infers || infer_edges(run, err))) ||
            pfk_fail_in(err, run->target.path);
 }
 

@@ -43,6 +43,7 @@ void pfk_counter_free(pfk_counter *counter)
     free(counter->branches.entries);
     free(counter->hits.entries);
     free(counter->traces.entries);
+    free(counter->lone_branches.entries);
     free(counter->events.entries);
     free(counter->files.entries);
     free(counter->stack.items);
@@ -70,6 +71,7 @@ void pfk_add_statistics(pfk_sample_statistics *sum, const pfk_sample_statistics 
     add_report(&sum->branch, &part->branch);
     add_report(&sum->timer, &part->timer);
     pfk_add_to(&sum->with_stacks, part->with_stacks);
+    pfk_add_to(&sum->lone_branches, part->lone_branches);
     pfk_add_to(&sum->without_pid, part->without_pid);
     pfk_add_to(&sum->in_two_binaries, part->in_two_binaries);
     pfk_add_to(&sum->of_unknown_threads, part->of_unknown_threads);
@@ -324,6 +326,35 @@ static inline bool count_traces(unwinder *self, const pfk_sample *sample)
     return true;
 }
 
+/* SPE may add the target of the previous branch, as a record without a source. */
+static inline bool has_lone_branch(const unwinder *self, const pfk_sample *sample)
+{
+    return !sample->depth && (sample->branch_count == 1 ||
+                              (sample->branch_count == 2 && !sample->branches[1].from &&
+                               self->map->symbol_index->image.is_aarch64));
+}
+
+static bool count_lone_branch(unwinder *self, const pfk_branch *branch)
+{
+    pfk_counter *counter = self->counter;
+    local_branch local = {admitted(self, pfk_translate_address(self->mappings, branch->from))};
+    if (!branch->is_untaken)
+        local.to = admitted(self, pfk_translate_address(self->mappings, branch->to));
+    else if (local.from)
+        local.to = admitted(self, pfk_pc_after(self->map, local.from));
+    if (!local.from && !local.to)
+        return true;
+    note_valid(self, local.from);
+    note_valid(self, local.to);
+    pfk_add_to(&counter->statistics.lone_branches, self->weight);
+    pfk_trace trace = branch->is_untaken ? (pfk_trace){PFK_AFTER_ANYTHING, local.from, local.to}
+                                         : pfk_trace_of(local.from, local.to, PFK_NO_END);
+    bool is_mispredicted = branch->is_mispredicted && !branch->is_untaken;
+    return pfk_table_add(&counter->lone_branches, pfk_pair(local.from, local.to), 0, self->weight) &&
+           (self->map->counts_traces
+                ? count_trace(self, trace, is_mispredicted ? self->weight : 0) : count_branch(self, local, 0));
+}
+
 static inline bool count_hit_at(unwinder *self, pfk_pc pc)
 {
     pc = admitted(self, pc);
@@ -362,7 +393,8 @@ bool pfk_count_in_binary(pfk_counter *counter, const pfk_mapping *mappings,
         sample = &without_stack;
     }
     if (!(!has_branches                 ? count_hit(&self, sample)
-          : counter->map->counts_traces ? count_traces(&self, sample)
+          : has_lone_branch(&self, sample) ? count_lone_branch(&self, sample->branches)
+ : counter->map->counts_traces ? count_traces(&self, sample)
                                         : count_branches(&self, sample)))
         return false;
     report_sample(&self, has_branches ? &counter->statistics.branch : &counter->statistics.timer);

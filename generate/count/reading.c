@@ -5,6 +5,7 @@
 #include "generate/count/reading.h"
 
 #include "generate/count/sums.h"
+#include "generate/recordings/autofdo/autofdo.h"
 #include "generate/recordings/unsymbolized/unsymbolized.h"
 
 #include <inttypes.h>
@@ -32,7 +33,7 @@ typedef struct attempt {
     pfk_sample_statistics statistics; /* of all binaries together */
 } attempt;
 
-static bool read_unsymbolized(attempt *self, pfk_error *err)
+static bool read_unsymbolized(attempt *self, pfk_list_text *text, pfk_error *err)
 {
     const pfk_generate_options *options = self->job->options;
     pfk_counter *counter;
@@ -46,8 +47,21 @@ static bool read_unsymbolized(attempt *self, pfk_error *err)
         return pfk_fail_memory(err);
     pfk_unsymbolized form = {&self->unsymbolized, counter->map, self->job->reading->base,
                              options->ignore_stacks || counter->map->counts_traces};
-    bool ok = pfk_read_unsymbolized(&form, self->recording.input, err);
+    bool ok = pfk_read_unsymbolized(&form, text);
     counter->statistics = form.statistics;
+    return ok;
+}
+
+/* The two formats start alike, so only the whole text tells them apart. */
+static bool read_lists(attempt *self, pfk_error *err)
+{
+    pfk_buffer bytes = {0};
+    pfk_list_text text;
+    bool ok = pfk_load_lists(&text, self->recording.input, &bytes, err);
+    self->format = ok && pfk_is_autofdo_text(text) ? PFK_AUTOFDO_TEXT : PFK_UNSYMBOLIZED;
+    ok = ok && (self->format == PFK_AUTOFDO_TEXT ? pfk_read_autofdo_text(&self->recording, &text)
+                                                 : read_unsymbolized(self, &text, err));
+    pfk_buffer_free(&bytes);
     return ok;
 }
 
@@ -64,10 +78,11 @@ static bool read_samples(attempt *self, pfk_error *err)
         self->format = PFK_PERF_DATA;
         return pfk_read_perf_data(recording, err);
     }
-    if (!pfk_is_unsymbolized(head, size))
-        return pfk_read_script(recording, err);
-    self->format = PFK_UNSYMBOLIZED;
-    return read_unsymbolized(self, err);
+    if (pfk_is_pprof_recording(head, size)) {
+        self->format = PFK_PPROF;
+        return pfk_read_pprof_recording(recording, err);
+    }
+    return pfk_is_unsymbolized(head, size) ? read_lists(self, err) : pfk_read_script(recording, err);
 }
 
 static bool count_once(attempt *self, const bool *only_by_path, pfk_error *err)

@@ -10,6 +10,8 @@ typedef enum pfk_recording_format {
     PFK_PERF_DATA,
     PFK_UNSYMBOLIZED,
     PFK_PRE_AGGREGATED,
+    PFK_PPROF,
+    PFK_AUTOFDO_TEXT,
 } pfk_recording_format;
 
 /* What the recordings together show of one binary. */

@@ -11,6 +11,7 @@ static const struct weighted_table {
     {offsetof(pfk_counter, branches), .has_stacks = true},
     {offsetof(pfk_counter, hits), .is_sparse = true},
     {offsetof(pfk_counter, traces)},
+    {offsetof(pfk_counter, lone_branches)},
     {offsetof(pfk_counter, files)},
 };
 

@@ -4,6 +4,7 @@
 #include "generate/recordings/recording.h"
 
 #include "base/files/lines.h"
+#include "base/text/scan.h"
 
 typedef struct chunk_reader {
     pfk_recording *recording;
@@ -73,4 +74,21 @@ bool pfk_refuse_statistics(pfk_error *err)
 {
     return pfk_fail(err, PFK_E_UNSUPPORTED,
                     "this has the totals of perf stat record, and no samples; use perf record");
+}
+
+pfk_bytes pfk_parse_build_id(pfk_bytes text, uint8_t room[PFK_MAX_BUILD_ID])
+{
+    const char *digits = text.bytes;
+    size_t size = 0;
+    unsigned any = 0;
+    for (size_t i = pfk_starts_with(text, "0x") ? 2 : 0; i < text.size; i += 2) {
+        unsigned high = pfk_hex_digit(digits[i]);
+        unsigned low = i + 1 < text.size ? pfk_hex_digit(digits[i + 1]) : 16;
+        if (high >= 16 || low >= 16)
+            return (pfk_bytes){room, 0};
+        any |= high | low;
+        if (size < PFK_MAX_BUILD_ID)
+            room[size++] = (uint8_t)(high << 4 | low);
+    }
+    return (pfk_bytes){room, any ? size : 0};
 }

@@ -38,6 +38,13 @@ PFK_NODISCARD bool pfk_read_chunks(pfk_recording *recording, pfk_chunk_source *f
 /* For a format that names no binary: fail unless there is just one, which is binary 0. */
 PFK_NODISCARD bool pfk_sole_binary(const pfk_recording *recording, pfk_error *err);
 
+enum {
+    PFK_MAX_BUILD_ID = 20 /* bytes; perf keeps no more */
+};
+
+/* From hexadecimal, into `room`. Empty if the text is something else, or all zeros. */
+pfk_bytes pfk_parse_build_id(pfk_bytes text, uint8_t room[PFK_MAX_BUILD_ID]);
+
 /* Refuse text in UTF-16, or whose lines end in CR alone. */
 PFK_NODISCARD bool pfk_check_text(const char *head, size_t size, pfk_error *err);
 
@@ -50,6 +57,10 @@ PFK_NODISCARD bool pfk_read_script(pfk_recording *recording, pfk_error *err);
 /* The text that perf2bolt reads with --pa. Its addresses are those of the file. */
 bool pfk_is_pre_aggregated(const char *head, size_t size);
 PFK_NODISCARD bool pfk_read_pre_aggregated(pfk_recording *recording, pfk_error *err);
+
+/* pprof's profile.proto. gperftools' own format is only recognised, and refused. */
+bool pfk_is_pprof_recording(const char *head, size_t size);
+PFK_NODISCARD bool pfk_read_pprof_recording(pfk_recording *recording, pfk_error *err);
 
 bool pfk_is_perf_data(const char *head, size_t size);
 PFK_NODISCARD bool pfk_read_perf_data(pfk_recording *recording, pfk_error *err);

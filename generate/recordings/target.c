@@ -6,9 +6,11 @@
 static bool read_segments(pfk_target *target, const pfk_elf *file)
 {
     GElf_Phdr header;
+    target->image_base = UINT64_MAX;
     for (int i = 0; gelf_getphdr(file->elf, i, &header); i++) {
         if (header.p_type != PT_LOAD)
             continue;
+        target->image_base = PFK_MIN(target->image_base, header.p_vaddr);
         if (!target->first_load)
             target->first_load = header.p_vaddr & ~PAGE_MASK;
         target->loaded_size = PFK_MAX(target->loaded_size, header.p_offset + header.p_filesz);

@@ -76,14 +76,17 @@ static bool names_module(const pfk_target *target, pfk_bytes path)
            key_of_name(name) == key_of_name(bytes_of(target->path));
 }
 
-static pfk_bytes without_deletion_mark(pfk_bytes path)
+static pfk_bytes without_suffix(pfk_bytes path, const char *suffix)
 {
-    static const char deleted[] = " (deleted)";
-    size_t length = sizeof deleted - 1;
-    if (path.size > length &&
-        !memcmp((const char *)path.bytes + path.size - length, deleted, length))
+    size_t length = strlen(suffix);
+    if (path.size > length && !memcmp((const char *)path.bytes + path.size - length, suffix, length))
         path.size -= length;
     return path;
+}
+
+static pfk_bytes without_deletion_mark(pfk_bytes path)
+{
+    return without_suffix(path, " (deleted)");
 }
 
 static pfk_file_match match_by_path(const pfk_target *target, pfk_bytes path)
@@ -93,9 +96,11 @@ static pfk_file_match match_by_path(const pfk_target *target, pfk_bytes path)
     path = without_deletion_mark(path);
     if (are_equal(path, bytes_of(target->real_path)))
         return PFK_SAME_PATH;
+    /* GCC's manual has the copy with debug information named so. */
+    pfk_bytes stripped = without_suffix(bytes_of(target->path), ".unstripped");
     bool has_name = target->is_module
                         ? names_module(target, path)
-                        : are_equal(name_in(path), name_in(bytes_of(target->path))) ||
+                        : are_equal(name_in(path), name_in(bytes_of(target->path))) || are_equal(name_in(path), name_in(stripped)) ||
                               are_equal(name_in(path), name_in(bytes_of(target->real_path)));
     return has_name ? PFK_SAME_NAME : PFK_DIFFERENT_FILE;
 }

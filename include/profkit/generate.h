@@ -61,6 +61,8 @@ typedef struct pfk_generate_options {
     pfk_debug_directories debug_directories; /* see pfk_program_options */
     /* As in pfk_merge_options. Among several binaries, one that cannot be used is skipped too. */
     bool skip_bad_inputs;
+    /* For BOLT: keep timer samples as they are (no_lbr). Default: edges are inferred from them. */
+    bool keep_samples;
     void (*progress)(void *user, size_t done, size_t total);
     void *progress_user;
     PFK_ROOM_TO_GROW(3);

@@ -62,6 +62,8 @@ typedef enum pfk_remedy {
     PFK_REMEDY_GIVE_DEBUG_DIRECTORY, /* add the directory of a file to `debug_directories` */
     /* Several binaries. */
     PFK_REMEDY_SKIP_BINARIES, /* set `skip_bad_inputs` */
+
+    PFK_REMEDY_READ_AS_PROFILE, /* the file is a profile, not a recording */
 } pfk_remedy;
 
 #endif

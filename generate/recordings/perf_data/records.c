@@ -59,6 +59,8 @@ enum {
     BRANCH_WORDS = 3,
     FLAGS_AT = 16, /* in a branch record */
     MISPREDICTED = 1,
+    UNTAKEN_AT = FLAGS_AT + 4, /* the flag not_taken is bit 33 */
+    UNTAKEN = 2,
     BUILD_ID_SIZE = 20,
     BUILD_ID_ROOM = 24,
     EXECUTABLE = 4,
@@ -239,7 +241,7 @@ static void put_sample(pfk_buffer *out, pfk_sample sample, const uint8_t *chain,
     for (size_t i = 0; i < sample.branch_count; i++, branches += (size_t)BRANCH_WORDS * WORD)
         at = pfk_encode_bytes(at,
                               &(pfk_branch){pfk_load_u64(branches), pfk_load_u64(branches + WORD),
-                                            branches[FLAGS_AT] & MISPREDICTED},
+                                            branches[FLAGS_AT] & MISPREDICTED, branches[UNTAKEN_AT] & UNTAKEN},
                               sizeof(pfk_branch));
     memcpy(start, &sample, sizeof sample);
     pfk_buffer_commit(out, at);

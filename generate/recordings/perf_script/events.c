@@ -20,15 +20,6 @@ static bool skip_past(const char **at, const char *end, char c)
     return found;
 }
 
-static pfk_bytes scan_build_id(const char *at, uint8_t *build_id)
-{
-    size_t size = 0;
-    for (; size < PFK_MAX_BUILD_ID && pfk_hex_digit(at[0]) < 16 && pfk_hex_digit(at[1]) < 16;
-         at += 2)
-        build_id[size++] = (uint8_t)(pfk_hex_digit(at[0]) << 4 | pfk_hex_digit(at[1]));
-    return (pfk_bytes){build_id, size};
-}
-
 /* "27/27: [0x5000(0x1000) @ 0x1000 fe:00 531 0]: r-xp /bin/x", or with <ID> for the device. */
 static pfk_event_reading parse_mapping(const char *at, const char *end, pfk_process_event *event,
                                        uint8_t *build_id)
@@ -41,7 +32,7 @@ static pfk_event_reading parse_mapping(const char *at, const char *end, pfk_proc
         return PFK_EVENT_UNREADABLE;
     at = pfk_skip_blanks(at);
     if (*at == '<')
-        event->build_id = scan_build_id(at + 1, build_id);
+        event->build_id = pfk_parse_build_id((pfk_bytes){at + 1, strcspn(at + 1, ">\n")}, build_id);
     const char *inode = pfk_skip_blanks(pfk_word_end(at));
     if (*at != '<' && *at != ']')
         (void)pfk_scan_decimal(&inode, &event->inode);

@@ -105,6 +105,7 @@ static inline bool scan_branch(const char **at, pfk_branch *branch)
     if (pfk_unlikely(**at != '/' && starts_file(*at)))
         *at = after_file(*at);
     branch->is_mispredicted = (*at)[0] == '/' && (*at)[1] == 'M';
+    branch->is_untaken = (*at)[0] == '/' && !pfk_ends_word((*at)[1]) && (*at)[2] == 'N';
     return pfk_likely(**at == '/') || pfk_ends_word(**at);
 }
 

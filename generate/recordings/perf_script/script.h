@@ -17,10 +17,6 @@ typedef struct pfk_line_statistics {
     uint64_t lines, unreadable, first_unreadable;
 } pfk_line_statistics;
 
-enum {
-    PFK_MAX_BUILD_ID = 20
-};
-
 typedef enum pfk_event_reading {
     PFK_EVENT_READ,
     PFK_EVENT_IGNORED,

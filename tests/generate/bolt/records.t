@@ -147,7 +147,7 @@ Records are recognised however they are kept.
 
 Samples keep their event, and interrupts are left out.
 
-  $ echo 'app 7 1.5: 1 cycles:u:           400102 f+0x2 (app)' | quietly fdata -
+  $ echo 'app 7 1.5: 1 cycles:u:           400102 f+0x2 (app)' | quietly fdata - --no-infer
   no_lbr cycles:u:
   1 f 2 1
   $ echo ' 400109' 0x400102/0x400109/M/-/-/0 0xffffffff81000010/0x400102/P/-/-/0 \
@@ -185,20 +185,14 @@ Bad input, and options that cannot be followed, are explained.
   $ echo 'F 400109 40010b 5' | fdata -
   profkit: *give no call, edge or place* (glob)
   [1]
-  $ profkit generate --program app records --to bolt-yaml
-  profkit: *write fdata* (glob)
-  [2]
   $ profkit generate --program app records -o out $impute
   profkit: *pass --to fdata* (glob)
   [2]
   $ profkit generate app --pa -p records -o out
   $ cat out
   1 f 4 1 f 9 0 5
-  $ profkit generate app -p records -o out.yaml
-  profkit: *write fdata* (glob)
-  [2]
-  $ profkit generate app -p records -o out -w yaml
-  profkit: *write fdata* (glob)
+  $ profkit generate --program app records -o out.afdo -w yaml
+  profkit: -w is for BOLT; pass --to fdata
   [2]
   $ profkit generate --program app records -o out.yaml 2>&1 | grep 'pass --to fdata'
   profkit: *pass --to fdata* (glob)
@@ -245,6 +239,22 @@ Real timer samples give what perf2bolt gives, and keep their event through a pip
   $ perf_record() { quietly perf record -q -N -e cpu-clock:u -F 5000 "$@"; }
   $ perf_record -o data ./app 5000 >/dev/null
   $ quietly perf2bolt app --ba -p data -o theirs >/dev/null
-  $ quietly fdata data | sort | diff <(sort theirs) -
-  $ perf_record -o - sh -c './app 5000 >/dev/null' | quietly fdata - | sed -n 1p
+  $ quietly fdata data --ba | tee samples | sort | diff <(sort theirs) -
+  $ perf_record -o - sh -c './app 5000 >/dev/null' | quietly fdata - --no-infer | sed -n 1p
   no_lbr cpu-clock:u:
+
+By default they become edge counts, the same that `infer` makes of them.
+
+  $ quietly fdata data >edges && quietly profkit infer samples --program app | cmp edges -
+  $ grep -c '^1 main [0-9a-f]* 1 main ' edges | above 0
+
+A stray sample inside an instruction does not cost its function the others. Samples of misses stay as
+they are.
+
+  $ main=$(nm app | awk '$3 == "main" { print $1 }')
+  $ inside=$(llvm-objdump -d --disassemble-symbols=main app | awk '/\tcall/ && !seen++ { print $1 }' | tr -d :)
+  $ printf 'S %s 5000\n' $main | fdata - >expected
+  $ printf 'S %s 5000\nS %x 1\n' $main $((0x$inside + 1)) | quietly fdata - | cmp expected -
+  $ printf 'E cache-misses\nS %s 5000\n' $main | fdata - --perf-event cache-misses
+  no_lbr cache-misses
+  1 main 0 5000

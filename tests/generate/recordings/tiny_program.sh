@@ -20,10 +20,10 @@ assemble() { { printf '%s\n' "$@" && cat; } | python3 "$TESTDIR/assemble_perf_da
 # repeat N LINE
 repeat() { for ((i = 0; i < $1; i++)); do echo "$2"; done; }
 
-# Leaves out the warning that so few samples get.
+# Shows timer samples as they are, and leaves out the warning that so few get.
 fdata() {
     local status=0
-    profkit generate --program app --to fdata "$@" >.written 2>.said || status=$?
+    profkit generate --program app --to fdata --no-infer "$@" >.written 2>.said || status=$?
     sed '/too few/d' .said >&2
     cat .written
     return "$status"
