@@ -1,5 +1,6 @@
 /* The list of commands, and the choice among them. */
 #include "cli/common.h"
+#include "cli/peers/program_name.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -81,48 +82,6 @@ static int dispatch(string_list arguments)
     if (search.best)
         return usage_error("unknown command '%s'; did you mean '%s'?", search.typed, search.best);
     return usage_error("unknown command '%s'; 'profkit --help' lists them", search.typed);
-}
-
-static bool has_option(string_list arguments, const char *name)
-{
-    for (size_t i = 0; i < arguments.count && strcmp(arguments.items[i], "--") != 0; i++) {
-        const char *text = arguments.items[i] + strspn(arguments.items[i], "-");
-        if (text > arguments.items[i] && strcspn(text, "=") == strlen(name) &&
-            !strncmp(text, name, strlen(name)))
-            return true;
-    }
-    return false;
-}
-
-/*
- * Called as llvm-profdata, its commands imply --instr as they do there, and called as
- * llvm-profdata-N, merge implies --for-llvm N too.
- */
-static string_list apply_program_name(const char *path, string_list arguments)
-{
-    static const char llvm_name[] = "llvm-profdata";
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    const char *found = strstr(name, llvm_name);
-    if (!found || !arguments.count || has_option(arguments, "sample"))
-        return arguments;
-    const char *chosen = arguments.items[0];
-    bool merges = !strcmp(chosen, "merge");
-    if (!merges && strcmp(chosen, "show") != 0 && strcmp(chosen, "overlap") != 0)
-        return arguments;
-    string_list result = {0};
-    append_string(&result, chosen);
-    append_string(&result, "--instr");
-    const char *suffix = found + strlen(llvm_name);
-    char *end = NULL;
-    unsigned long release = *suffix == '-' ? strtoul(suffix + 1, &end, 10) : 0;
-    if (merges && release >= PFK_OLDEST_LLVM && release <= PFK_NEWEST_LLVM && !*end &&
-        !has_option(arguments, "for-llvm")) {
-        append_string(&result, "--for-llvm");
-        append_string(&result, suffix + 1);
-    }
-    for (size_t i = 1; i < arguments.count; i++)
-        append_string(&result, arguments.items[i]);
-    return result;
 }
 
 int main(int argc, char **argv)

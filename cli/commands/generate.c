@@ -1,6 +1,7 @@
 /* profkit generate, which makes profiles from recordings and their binaries. */
 #include "cli/commands/generate_output.h"
 #include "cli/files.h"
+#include "cli/peers/autofdo.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,10 +10,11 @@
 typedef struct generate_settings {
     planning_settings shared;
     many_inputs_settings many;
-    const char *debug_file, *profile, *bolt_yaml, *event;
+    autofdo_settings autofdo;
+    const char *debug_file, *profile, *bolt_yaml, *llvm_bolt, *event;
     string_list programs, recordings;
     bool kernel, by_line, ignore_stacks, zero_all, sum_totals, symbol_list, unsymbolized,
-        from_first_segment, pre_aggregated, ignore_branches, impute, ignore_build_id;
+        from_first_segment, pre_aggregated, ignore_branches, impute, ignore_build_id, keep_samples;
     int bolt_format;
     toggle symbol_functions, missing_frames, offsets, skip_interrupts;
     number pid;
@@ -55,6 +57,10 @@ static const option_group generate_options = {
          "the recordings are pre-aggregated, whatever they look like"},
         {"impute-trace-fall-through", OPTION_FLAG, FIELD(impute), NULL,
          "for fdata, guess how far control ran after each sample's newest branch"},
+        {"no-infer", OPTION_FLAG, FIELD(keep_samples), NULL,
+         "for BOLT, write timer samples as they are (no_lbr), and infer no edges"},
+        {"llvm-bolt", OPTION_STRING, FIELD(llvm_bolt), "NAME",
+         "the llvm-bolt that computes the hashes of BOLT's YAML (default: that on the PATH)"},
         {"use-dwarf-correlation", OPTION_FLAG, FIELD(by_line), NULL,
          "count source lines, although there are probes"},
         {"load-function-from-symbol", OPTION_TOGGLE, FIELD(symbol_functions), NULL,
@@ -85,7 +91,7 @@ static const option_group generate_options = {
         {"profile-format", OPTION_CHOICE, FIELD(bolt_format), "fdata|yaml"},
         {"w", OPTION_STRING, FIELD(bolt_yaml), "FILE", .role = FILE_WRITTEN},
         {"show-detailed-warning|show-mmap-events|show-density", OPTION_IGNORED},
-        {"strict|time-aggr|filter-mem-profile", OPTION_IGNORED},
+        {"strict|time-aggr|filter-mem-profile|spe", OPTION_IGNORED},
         {"ignore-interrupt-lbr", OPTION_TOGGLE, FIELD(skip_interrupts)},
         {"v", OPTION_IGNORED, .value = "N"},
         {"profile-density-threshold|profile-density-cutoff-hot", OPTION_IGNORED, .value = "N"},
@@ -119,14 +125,15 @@ static bool options_from(const generate_settings *settings, pfk_generate_options
         .event = settings->event,
         .one_process = settings->pid.given,
         .pid = (uint32_t)settings->pid.value,
-        .ignore_stacks = settings->ignore_stacks,
-        .ignore_branches = settings->ignore_branches,
+        .ignore_stacks = settings->ignore_stacks || is_autofdo(&settings->autofdo),
+        .ignore_branches = settings->ignore_branches || settings->autofdo.use_lbr == TOGGLE_OFF,
+        .keep_samples = settings->keep_samples || settings->ignore_branches,
         .pre_aggregated = settings->pre_aggregated,
         .impute_fall_throughs = settings->impute,
         .no_missing_frames = settings->missing_frames == TOGGLE_OFF,
         .zero_all_functions = settings->zero_all,
         .sum_totals = settings->sum_totals,
-        .symbol_list = settings->symbol_list,
+        .symbol_list = settings->symbol_list || settings->autofdo.symbol_list,
         .address_form = settings->offsets == TOGGLE_OFF ? PFK_ABSOLUTE
                         : settings->from_first_segment  ? PFK_FROM_FIRST_SEGMENT
                                                         : PFK_FROM_CODE_SEGMENT,
@@ -144,11 +151,12 @@ static bool options_from(const generate_settings *settings, pfk_generate_options
 static int choose_optimiser(const generate_settings *settings, const pfk_format *format,
                             pfk_generate_options *options)
 {
-    options->for_bolt = format == pfk_format_named("fdata");
-    if (format == pfk_format_named("bolt-yaml") || settings->bolt_yaml ||
-        settings->bolt_format == BOLT_FORMAT_YAML)
-        return usage_error("only BOLT can compute the hashes in its YAML; write fdata, and pass "
-                           "that through 'llvm-bolt ELF -data FDATA -w YAML -o /dev/null'");
+    bool writes_yaml = format == pfk_format_named("bolt-yaml");
+    options->for_bolt = writes_yaml || format == pfk_format_named("fdata");
+    if (settings->bolt_format && (!options->for_bolt || writes_yaml != (settings->bolt_format == BOLT_FORMAT_YAML)))
+        return usage_error("--profile-format and the output's format differ; pass one");
+    if (settings->llvm_bolt && !writes_yaml && !settings->bolt_yaml)
+        return usage_error("--llvm-bolt is for BOLT's YAML; pass --to bolt-yaml");
     if (format == pfk_format_named("gcov")) /* which holds neither contexts nor totals */
         options->ignore_stacks = options->sum_totals = true;
     if (options->for_bolt && settings->unsymbolized)
@@ -156,8 +164,11 @@ static int choose_optimiser(const generate_settings *settings, const pfk_format 
     if (settings->skip_interrupts == TOGGLE_OFF)
         return usage_error(
             "the records of interrupts are always passed over; leave out --ignore-interrupt-lbr");
-    if (settings->impute && !options->for_bolt)
-        return usage_error("--impute-trace-fall-through is for BOLT; pass --to fdata");
+    const char *for_bolt = settings->impute ? "--impute-trace-fall-through"
+                           : settings->keep_samples ? "--no-infer"
+                           : settings->bolt_yaml ? "-w" : NULL;
+    if (for_bolt && !options->for_bolt)
+        return usage_error("%s is for BOLT; pass --to fdata", for_bolt);
     return EXIT_DONE;
 }
 
@@ -204,6 +215,8 @@ static int choose_output(const generate_settings *settings, generate_output *out
     if (are_several && (settings->debug_file || settings->kernel))
         return usage_error(settings->kernel ? "--kernel is for one binary, and vmlinux needs none"
                                             : "--debug-file is for one binary; use --debug-dir");
+    if (are_several && settings->bolt_yaml)
+        return usage_error("-w is for one binary; use --to bolt-yaml");
     if (are_several && !is_directory(path) &&
         (is_stdout || !access(path, F_OK) || pfk_format_for_path(path)))
         return usage_error("each binary gets a profile of its own, so pass a directory with -o");
@@ -222,7 +235,7 @@ static int generate(const generate_settings *settings, pfk_inputs *recordings)
     options.descriptor_attributes = prepared.descriptor_attributes;
     status = choose_optimiser(settings, prepared.writing.format, &options);
     generate_output output = {&settings->shared, &prepared, .unsymbolized = settings->unsymbolized,
-                              .for_bolt = options.for_bolt};
+                              .for_bolt = options.for_bolt, settings->bolt_yaml, settings->llvm_bolt};
     if (status == EXIT_DONE)
         status = choose_output(settings, &output);
     if (status == EXIT_DONE)
@@ -243,9 +256,11 @@ static void follow_perf2bolt(generate_settings *settings, string_list *operands)
         settings->shared.plan.format || settings->unsymbolized)
         return;
     const pfk_format *named = pfk_format_for_path(output_path(output->path));
-    if (named == pfk_format_named("yaml"))
+    if (settings->bolt_format)
+        output->format = settings->bolt_format == BOLT_FORMAT_YAML ? "bolt-yaml" : "fdata";
+    else if (named == pfk_format_named("yaml"))
         output->format = "bolt-yaml";
-    else if (!named && (is_its_form || settings->bolt_format))
+    else if (!named && is_its_form)
         output->format = "fdata";
 }
 
@@ -266,6 +281,8 @@ static int run_generate(const void *context, string_list operands)
     follow_perf2bolt(&own, &operands);
     for (size_t i = 0; i < settings->recordings.count; i++)
         append_string(&operands, settings->recordings.items[i]);
+    if (follow_autofdo(&own.autofdo, &own.shared, names_inputs(&settings->many, operands), &operands) != EXIT_DONE)
+        return EXIT_USAGE;
     if (!settings->profile == !names_inputs(&settings->many, operands))
         return usage_error(settings->profile
                                ? "pass either recordings or --llvm-sample-profile"
@@ -289,11 +306,12 @@ const command generate_command = {
     .summary = "turn what perf recorded into a profile",
     .usage = "[W,]RECORDING... -o OUT --program ELF... [OPTION...]",
     .description =
-        "A recording is perf.data, the text of perf script, unsymbolized counts, or\n"
-        "BOLT's pre-aggregated records. Branch records give exact counts, and with stacks\n"
-        "also calling contexts, whose inlining is then planned. From plain timer samples\n"
-        "the counts are inferred. With --to fdata, or an output so named, the profile is\n"
-        "for BOLT. The options of llvm-profgen and perf2bolt are understood.\n"
+        "A recording is perf.data, the text of perf script or of simpleperf inject, a\n"
+        "pprof profile, unsymbolized counts, or BOLT's pre-aggregated records. Branch\n"
+        "records give exact counts, and with stacks also calling contexts, whose inlining\n"
+        "is then planned. From plain timer samples the counts are inferred. With --to\n"
+        "fdata, or an output so named, the profile is for BOLT. The options of\n"
+        "llvm-profgen, perf2bolt, create_llvm_prof and create_gcov are understood.\n"
         "\n"
         "With several binaries, OUT is a directory that gets a profile for each one that\n"
         "has samples. Without --program, the sampled files are listed; --to json gives\n"
@@ -308,7 +326,8 @@ const command generate_command = {
                {&plan_options, FIELD(shared.plan)},
                {&summary_options, FIELD(shared.summary)},
                {&output_options, FIELD(shared.output), .except = "binary"},
-               {&input_options, FIELD(shared.input)}},
+               {&input_options, FIELD(shared.input)},
+ {&autofdo_options, FIELD(autofdo)}},
     .settings_size = sizeof(generate_settings),
     .max_operands = SIZE_MAX,
     .checks_own_files = true,

@@ -2,6 +2,7 @@
 #include "cli/commands/generate_output.h"
 
 #include "cli/files.h"
+#include "cli/peers/llvm_bolt.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -69,6 +70,22 @@ static int prepare_directory(const pfk_fleet *fleet, const generate_output *outp
     return EXIT_FAILED;
 }
 
+/* BOLT's YAML is made first, so that nothing is written if that fails. */
+static bool write_formats(const char *binary, pfk_profile *profile, const planning_settings *settings,
+                          const generate_output *output, pfk_error *err)
+{
+    pfk_write_options as_yaml = output->prepared->writing;
+    as_yaml.format = pfk_format_named("bolt-yaml");
+    bool is_yaml = output->prepared->writing.format == as_yaml.format;
+    pfk_profile *yaml = NULL;
+    bool ok = (!(is_yaml || output->also_yaml) ||
+               convert_with_llvm_bolt(output->llvm_bolt, binary, profile, &yaml, err)) &&
+              write_planned(settings, output->prepared, is_yaml ? yaml : profile, err) &&
+              (!output->also_yaml || pfk_write_file(yaml, output->also_yaml, &as_yaml, err));
+    pfk_profile_free(yaml);
+    return ok;
+}
+
 static bool write_profile(pfk_fleet *fleet, size_t index, const generate_output *output,
                           pfk_error *err)
 {
@@ -83,7 +100,7 @@ static bool write_profile(pfk_fleet *fleet, size_t index, const generate_output 
         output->unsymbolized
             ? pfk_fleet_write_unsymbolized(fleet, index, output_path(settings.output.path), err)
             : pfk_fleet_make_profile(fleet, index, &profile, err) &&
-                  (!profile || write_planned(&settings, output->prepared, profile, err));
+                  (!profile || write_formats(binary->path, profile, &settings, output, err));
     pfk_profile_free(profile);
     char prefix[PFK_MESSAGE_SIZE] = "";
     if (output->to_directory)

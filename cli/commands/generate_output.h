@@ -9,6 +9,7 @@ typedef struct generate_output {
     const planning *prepared;
     bool to_directory; /* -o names one, which gets a file for each binary */
     bool unsymbolized, for_bolt;
+    const char *also_yaml, *llvm_bolt; /* -w and --llvm-bolt, or NULL */
 } generate_output;
 
 bool is_directory(const char *path);
