@@ -93,7 +93,7 @@ static inline void fuzz_and_use(fuzz_binary *binary, bool (*reader)(pfk_recordin
                      pfk_counter_for(&counters, 0, &counter),
                  "there is memory");
     if (reader(&recording, &err)) {
- fuzz_require(pfk_connect_lone_branches(counter), "there is memory");
+        fuzz_require(pfk_connect_lone_branches(counter), "there is memory");
         pfk_add_statistics(&counter->statistics, &counters.common.statistics);
         fuzz_counts(&binary->map, &counter->ranges, &counter->statistics.branch);
         if (use)

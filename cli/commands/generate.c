@@ -153,7 +153,8 @@ static int choose_optimiser(const generate_settings *settings, const pfk_format 
 {
     bool writes_yaml = format == pfk_format_named("bolt-yaml");
     options->for_bolt = writes_yaml || format == pfk_format_named("fdata");
-    if (settings->bolt_format && (!options->for_bolt || writes_yaml != (settings->bolt_format == BOLT_FORMAT_YAML)))
+    if (settings->bolt_format &&
+        (!options->for_bolt || writes_yaml != (settings->bolt_format == BOLT_FORMAT_YAML)))
         return usage_error("--profile-format and the output's format differ; pass one");
     if (settings->llvm_bolt && !writes_yaml && !settings->bolt_yaml)
         return usage_error("--llvm-bolt is for BOLT's YAML; pass --to bolt-yaml");
@@ -164,9 +165,10 @@ static int choose_optimiser(const generate_settings *settings, const pfk_format 
     if (settings->skip_interrupts == TOGGLE_OFF)
         return usage_error(
             "the records of interrupts are always passed over; leave out --ignore-interrupt-lbr");
-    const char *for_bolt = settings->impute ? "--impute-trace-fall-through"
+    const char *for_bolt = settings->impute         ? "--impute-trace-fall-through"
                            : settings->keep_samples ? "--no-infer"
-                           : settings->bolt_yaml ? "-w" : NULL;
+                           : settings->bolt_yaml    ? "-w"
+                                                    : NULL;
     if (for_bolt && !options->for_bolt)
         return usage_error("%s is for BOLT; pass --to fdata", for_bolt);
     return EXIT_DONE;
@@ -234,8 +236,12 @@ static int generate(const generate_settings *settings, pfk_inputs *recordings)
     options.plan = prepared.options;
     options.descriptor_attributes = prepared.descriptor_attributes;
     status = choose_optimiser(settings, prepared.writing.format, &options);
-    generate_output output = {&settings->shared, &prepared, .unsymbolized = settings->unsymbolized,
-                              .for_bolt = options.for_bolt, settings->bolt_yaml, settings->llvm_bolt};
+    generate_output output = {&settings->shared,
+                              &prepared,
+                              .unsymbolized = settings->unsymbolized,
+                              .for_bolt = options.for_bolt,
+                              settings->bolt_yaml,
+                              settings->llvm_bolt};
     if (status == EXIT_DONE)
         status = choose_output(settings, &output);
     if (status == EXIT_DONE)
@@ -281,7 +287,8 @@ static int run_generate(const void *context, string_list operands)
     follow_perf2bolt(&own, &operands);
     for (size_t i = 0; i < settings->recordings.count; i++)
         append_string(&operands, settings->recordings.items[i]);
-    if (follow_autofdo(&own.autofdo, &own.shared, names_inputs(&settings->many, operands), &operands) != EXIT_DONE)
+    if (follow_autofdo(&own.autofdo, &own.shared, names_inputs(&settings->many, operands),
+                       &operands) != EXIT_DONE)
         return EXIT_USAGE;
     if (!settings->profile == !names_inputs(&settings->many, operands))
         return usage_error(settings->profile
@@ -327,7 +334,7 @@ const command generate_command = {
                {&summary_options, FIELD(shared.summary)},
                {&output_options, FIELD(shared.output), .except = "binary"},
                {&input_options, FIELD(shared.input)},
- {&autofdo_options, FIELD(autofdo)}},
+               {&autofdo_options, FIELD(autofdo)}},
     .settings_size = sizeof(generate_settings),
     .max_operands = SIZE_MAX,
     .checks_own_files = true,

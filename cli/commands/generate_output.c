@@ -71,8 +71,9 @@ static int prepare_directory(const pfk_fleet *fleet, const generate_output *outp
 }
 
 /* BOLT's YAML is made first, so that nothing is written if that fails. */
-static bool write_formats(const char *binary, pfk_profile *profile, const planning_settings *settings,
-                          const generate_output *output, pfk_error *err)
+static bool write_formats(const char *binary, pfk_profile *profile,
+                          const planning_settings *settings, const generate_output *output,
+                          pfk_error *err)
 {
     pfk_write_options as_yaml = output->prepared->writing;
     as_yaml.format = pfk_format_named("bolt-yaml");

@@ -30,7 +30,8 @@ static bool contradicts(const char *first, const char *second)
     return first && second && strcmp(first, second) != 0;
 }
 
-int follow_autofdo(const autofdo_settings *autofdo, planning_settings *settings, bool has_recordings, string_list *recordings)
+int follow_autofdo(const autofdo_settings *autofdo, planning_settings *settings,
+                   bool has_recordings, string_list *recordings)
 {
     output_settings *output = &settings->output;
     const char *path = autofdo->out ? autofdo->out : autofdo->gcov;
@@ -38,7 +39,8 @@ int follow_autofdo(const autofdo_settings *autofdo, planning_settings *settings,
         return usage_error("-o, --out and --gcov all name the output; pass one");
     if (autofdo->gcov_version && output->gcov_version &&
         autofdo->gcov_version != output->gcov_version)
-        return usage_error("--gcov_version and --gcov-version contradict each other; give only one");
+        return usage_error(
+            "--gcov_version and --gcov-version contradict each other; give only one");
     if (autofdo->gcov_version)
         output->gcov_version = autofdo->gcov_version;
     if (autofdo->recording || (path && !has_recordings))

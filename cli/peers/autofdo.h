@@ -20,6 +20,7 @@ static inline bool is_autofdo(const autofdo_settings *autofdo)
 }
 
 /* Set the output and add the recording, with those tools' defaults. Returns an exit status. */
-int follow_autofdo(const autofdo_settings *autofdo, planning_settings *settings, bool has_recordings, string_list *recordings);
+int follow_autofdo(const autofdo_settings *autofdo, planning_settings *settings,
+                   bool has_recordings, string_list *recordings);
 
 #endif

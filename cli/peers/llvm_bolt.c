@@ -29,7 +29,8 @@ typedef struct exchange {
 static bool refuse(pfk_error *err, const char *what, const char *why)
 {
     *err = (pfk_error){PFK_E_IO, .offset = PFK_NO_OFFSET};
-    snprintf(err->cause, sizeof err->cause, "only llvm-bolt can compute the hashes in BOLT's YAML, but %s: %s", what, why);
+    snprintf(err->cause, sizeof err->cause,
+             "only llvm-bolt can compute the hashes in BOLT's YAML, but %s: %s", what, why);
     return false;
 }
 
@@ -58,8 +59,9 @@ static bool fill(const memory_file *file, const pfk_profile *fdata, pfk_error *e
 /* Gives 0 or an errno. */
 static int start(const char *llvm_bolt, const char *binary, const exchange *files, pid_t *child)
 {
-    const char *arguments[] = {llvm_bolt, "-data",     files->fdata.path, "-w", files->yaml.path,
-                               "-o",      "/dev/null", "--",              binary, NULL};
+    const char *arguments[] = {llvm_bolt,        "-data", files->fdata.path, "-w",
+                               files->yaml.path, "-o",    "/dev/null",       "--",
+                               binary,           NULL};
     posix_spawn_file_actions_t actions;
     int error = posix_spawn_file_actions_init(&actions);
     if (error)
@@ -99,7 +101,8 @@ static bool run(const char *llvm_bolt, const char *binary, const exchange *files
 {
     pid_t child = 0;
     int status = 0;
-    int error = llvm_bolt ? start(llvm_bolt, binary, files, &child) : start_any(binary, files, &child);
+    int error =
+        llvm_bolt ? start(llvm_bolt, binary, files, &child) : start_any(binary, files, &child);
     if (error)
         return refuse(err, "it cannot be run",
                       error == ENOENT ? "not found; name it with --llvm-bolt, or write fdata"
@@ -118,7 +121,8 @@ bool convert_with_llvm_bolt(const char *llvm_bolt, const char *binary, const pfk
     exchange files = {{-1}, {-1}, {-1}};
     bool ok = create(&files.fdata, err) && create(&files.yaml, err) &&
               create(&files.messages, err) && fill(&files.fdata, fdata, err) &&
-              run(llvm_bolt, binary, &files, err) && pfk_read_file(files.yaml.path, NULL, yaml, err);
+              run(llvm_bolt, binary, &files, err) &&
+              pfk_read_file(files.yaml.path, NULL, yaml, err);
     close(files.fdata.descriptor);
     close(files.yaml.descriptor);
     close(files.messages.descriptor);

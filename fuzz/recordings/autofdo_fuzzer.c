@@ -5,7 +5,8 @@ static bool read_text(pfk_recording *recording, pfk_error *err)
 {
     pfk_buffer bytes = {0};
     pfk_list_text text;
-    bool ok = pfk_load_lists(&text, recording->input, &bytes, err) && pfk_is_autofdo_text(text) && pfk_read_autofdo_text(recording, &text);
+    bool ok = pfk_load_lists(&text, recording->input, &bytes, err) && pfk_is_autofdo_text(text) &&
+              pfk_read_autofdo_text(recording, &text);
     pfk_buffer_free(&bytes);
     return ok;
 }

@@ -27,9 +27,10 @@ static void fuzz_flow(fuzz_binary *binary, pfk_counter *counter)
     aggregation.counts = (pfk_counts){.traces = counter->traces, .hits = counter->hits};
     counter->traces = counter->hits = (pfk_table){0};
     pfk_error err;
-    fuzz_require(pfk_fill_bolt_profile(&aggregation, &discovery, &(pfk_bat){0}, false, profile, &err) ||
-                     err.code == PFK_E_EMPTY,
-                 "any records that were read give a profile, or nothing");
+    fuzz_require(
+        pfk_fill_bolt_profile(&aggregation, &discovery, &(pfk_bat){0}, false, profile, &err) ||
+            err.code == PFK_E_EMPTY,
+        "any records that were read give a profile, or nothing");
     fuzz_require(aggregation.report.invalid_ranges <= aggregation.report.ranges,
                  "invalid runs are runs");
     pfk_counts_free(&aggregation.counts);

@@ -12,13 +12,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         pfk_unsymbolized form = {&counts, &binary.map, 0x1000};
         pfk_error err = {0};
         pfk_buffer bytes = {0};
- pfk_list_text text;
- if (binary.input && pfk_load_lists(&text, binary.input, &bytes, &err) && pfk_read_unsymbolized(&form, &text))
+        pfk_list_text text;
+        if (binary.input && pfk_load_lists(&text, binary.input, &bytes, &err) &&
+            pfk_read_unsymbolized(&form, &text))
             fuzz_counts(&binary.map, &counts.ranges, &form.statistics.branch);
         else
             fuzz_require(err.line, "a failure is located");
         pfk_buffer_free(&bytes);
- pfk_counts_free(&counts);
+        pfk_counts_free(&counts);
         fuzz_close_binary(&binary);
     }
     return 0;

@@ -302,14 +302,16 @@ static bool build(builder_job *self, pfk_profile *profile)
 }
 
 bool pfk_fill_bolt_profile(pfk_aggregation *aggregation, pfk_discovery *discovery,
-                           const pfk_bat *bat, bool only_on_instructions, pfk_profile *profile, pfk_error *err)
+                           const pfk_bat *bat, bool only_on_instructions, pfk_profile *profile,
+                           pfk_error *err)
 {
     builder_job self = {aggregation, discovery, bat};
     bool has_branches = aggregation->report.has_branches;
     profile->flags =
         PFK_BOLT | (has_branches ? 0 : PFK_NO_BRANCHES) | (bat->is_present ? PFK_BOLTED : 0);
-    bool ok = (has_branches ? add_traces(&self, err)
-                            : add_samples(&self, only_on_instructions, profile) || pfk_fail_memory(err)) &&
+    bool ok = (has_branches
+                   ? add_traces(&self, err)
+                   : add_samples(&self, only_on_instructions, profile) || pfk_fail_memory(err)) &&
               ((!aggregation->map->failed && build(&self, profile)) || pfk_fail_memory(err)) &&
               (self.lines.count || pfk_fail(err, PFK_E_EMPTY,
                                             "the samples in this binary give no call, edge or "

@@ -12,6 +12,7 @@
  * samples that lie inside one are left out, since inference would take their functions for stale.
  */
 PFK_NODISCARD bool pfk_fill_bolt_profile(pfk_aggregation *aggregation, pfk_discovery *discovery,
-                                         const pfk_bat *bat, bool only_on_instructions, pfk_profile *profile, pfk_error *err);
+                                         const pfk_bat *bat, bool only_on_instructions,
+                                         pfk_profile *profile, pfk_error *err);
 
 #endif

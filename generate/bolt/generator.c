@@ -33,8 +33,8 @@ static bool take_counts(pfk_generation *run)
 
 /*
  * BOLT gains far more from inferred edge counts than from the samples themselves. The samples stay
- * if that was asked for, or if they are of misses and their like. They also have to in code that BOLT
- * rewrote, since they count the blocks of the original binary.
+ * if that was asked for, or if they are of misses and their like. They also have to in code that
+ * BOLT rewrote, since they count the blocks of the original binary.
  */
 static bool wants_edges(const pfk_generation *run)
 {
@@ -53,18 +53,19 @@ static bool infer_edges(pfk_generation *run, pfk_error *err)
     return pfk_make_machine_graphs(&state->discovery, NULL, threads, err) &&
            pfk_infer_bolt_profile(run->profile, run->program, threads, run->options.allow_loss,
                                   &report, err) &&
-           (report.instances.inferred ||
+           (pfk_profile_function_count(run->profile) ||
             pfk_fail(err, PFK_E_EMPTY,
-                     "the samples in this binary are all in code that BOLT cannot optimise; record "
-                     "for longer"));
+                     "no edge counts can be inferred: the samples are in too few places, or only "
+                     "in code that BOLT cannot optimise; record for longer"));
 }
 
 static bool fill_profile(pfk_generation *run, pfk_error *err)
 {
     bolt_state *state = run->state;
     bool infers = wants_edges(run);
-    return (pfk_fill_bolt_profile(&run->aggregation, &state->discovery, &state->bat, infers, run->profile,
-                                 err) && (!infers || infer_edges(run, err))) ||
+    return (pfk_fill_bolt_profile(&run->aggregation, &state->discovery, &state->bat, infers,
+                                  run->profile, err) &&
+            (!infers || infer_edges(run, err))) ||
            pfk_fail_in(err, run->target.path);
 }
 

@@ -94,7 +94,8 @@ bool pfk_check_recording(const pfk_recording *recording, const pfk_sample_statis
     if (recording->has_trace && !statistics->branch.read && !wants_samples)
         return pfk_fail(err, PFK_E_UNSUPPORTED,
                         "this has a hardware trace (Intel PT, Arm ETM or SPE) that is not yet "
-                        "decoded; run: perf inject --itrace=i100usl --strip -i FILE -o DECODED, or for SPE: perf script --itrace=bl -F pid,ip,brstack --show-mmap-events");
+                        "decoded; run: perf inject --itrace=i100usl --strip -i FILE -o DECODED, or "
+                        "for SPE: perf script --itrace=bl -F pid,ip,brstack --show-mmap-events");
     if (statistics->empty_records && statistics->empty_records == statistics->branch.read)
         return pfk_fail_with(err, PFK_REMEDY_IGNORE_BRANCHES, PFK_E_EMPTY,
                              "branch records were asked for, but every sample's are empty, as "

@@ -329,9 +329,9 @@ static inline bool count_traces(unwinder *self, const pfk_sample *sample)
 /* SPE may add the target of the previous branch, as a record without a source. */
 static inline bool has_lone_branch(const unwinder *self, const pfk_sample *sample)
 {
-    return !sample->depth && (sample->branch_count == 1 ||
-                              (sample->branch_count == 2 && !sample->branches[1].from &&
-                               self->map->symbol_index->image.is_aarch64));
+    return !sample->depth &&
+           (sample->branch_count == 1 || (sample->branch_count == 2 && !sample->branches[1].from &&
+                                          self->map->symbol_index->image.is_aarch64));
 }
 
 static bool count_lone_branch(unwinder *self, const pfk_branch *branch)
@@ -350,9 +350,10 @@ static bool count_lone_branch(unwinder *self, const pfk_branch *branch)
     pfk_trace trace = branch->is_untaken ? (pfk_trace){PFK_AFTER_ANYTHING, local.from, local.to}
                                          : pfk_trace_of(local.from, local.to, PFK_NO_END);
     bool is_mispredicted = branch->is_mispredicted && !branch->is_untaken;
-    return pfk_table_add(&counter->lone_branches, pfk_pair(local.from, local.to), 0, self->weight) &&
-           (self->map->counts_traces
-                ? count_trace(self, trace, is_mispredicted ? self->weight : 0) : count_branch(self, local, 0));
+    return pfk_table_add(&counter->lone_branches, pfk_pair(local.from, local.to), 0,
+                         self->weight) &&
+           (self->map->counts_traces ? count_trace(self, trace, is_mispredicted ? self->weight : 0)
+                                     : count_branch(self, local, 0));
 }
 
 static inline bool count_hit_at(unwinder *self, pfk_pc pc)
@@ -392,10 +393,10 @@ bool pfk_count_in_binary(pfk_counter *counter, const pfk_mapping *mappings,
         without_stack.depth = 0;
         sample = &without_stack;
     }
-    if (!(!has_branches                 ? count_hit(&self, sample)
+    if (!(!has_branches                    ? count_hit(&self, sample)
           : has_lone_branch(&self, sample) ? count_lone_branch(&self, sample->branches)
- : counter->map->counts_traces ? count_traces(&self, sample)
-                                        : count_branches(&self, sample)))
+          : counter->map->counts_traces    ? count_traces(&self, sample)
+                                           : count_branches(&self, sample)))
         return false;
     report_sample(&self, has_branches ? &counter->statistics.branch : &counter->statistics.timer);
     return true;

@@ -37,7 +37,7 @@ static inline bool pfk_has_leaf_in(const pfk_sample *sample, const pfk_target *t
 typedef struct pfk_sample_statistics {
     pfk_generate_report branch, timer; /* of the samples with branch records, and without */
     uint64_t with_stacks;              /* of the mapped ones with branch records */
-    uint64_t lone_branches; /* of those too: see lone_branches.h */
+    uint64_t lone_branches;            /* of those too: see lone_branches.h */
     uint64_t without_pid;
     uint64_t in_two_binaries;       /* taken at an address that both have, in an unknown process */
     uint64_t of_unknown_threads;    /* of unknown threads, in the chosen process's code */
@@ -57,7 +57,7 @@ typedef struct pfk_counter {
     pfk_table ranges, branches; /* by pair of pcs, and node in `stacks` */
     pfk_table hits;             /* by pc: samples without branch records */
     pfk_table traces;           /* if the map says so, in place of ranges and branches */
-    pfk_table lone_branches; /* by pair of pcs; these count as branches or traces too */
+    pfk_table lone_branches;    /* by pair of pcs; these count as branches or traces too */
     pfk_table events;           /* see pfk_add_use() */
     pfk_table files; /* by one more than a name, and build ID: while no binary has a sample */
     pfk_sample_statistics statistics;

@@ -1,8 +1,8 @@
 /*
- * Ranges from the counts of single branches, by conservation of flow in one sweep over each function.
- * A run starts at each branch's target and lasts at least to the next branch instruction. If branches
- * that were not taken are sampled too, it ends there. Otherwise what that branch does not take away
- * falls through.
+ * Ranges from the counts of single branches, by conservation of flow in one sweep over each
+ * function. A run starts at each branch's target and lasts at least to the next branch instruction.
+ * If branches that were not taken are sampled too, it ends there. Otherwise what that branch does
+ * not take away falls through.
  */
 #include "generate/count/lone_branches.h"
 
@@ -43,7 +43,8 @@ static bool note_return(sweep *self, pfk_pc from, pfk_pc to, uint64_t count)
     bool returns = self->map->counts_traces && pfk_is_instruction(self->map, to) &&
                    (!from || pfk_kind_at(self->map, from) == PFK_RETURN) &&
                    pfk_call_before(self->map, to) != PFK_LOST_CALL;
-    return !returns || pfk_add_trace(&self->counter->traces, (pfk_trace){PFK_AFTER_RETURNING, to, to}, count);
+    return !returns ||
+           pfk_add_trace(&self->counter->traces, (pfk_trace){PFK_AFTER_RETURNING, to, to}, count);
 }
 
 static bool note_branches(sweep *self, const pfk_table *branches)
@@ -52,9 +53,10 @@ static bool note_branches(sweep *self, const pfk_table *branches)
         const pfk_table_entry *branch = &branches->entries[i];
         pfk_pc from = (pfk_pc)(branch->major >> 32);
         pfk_pc to = (pfk_pc)branch->major;
-        self->has_untaken |= pfk_kind_at(self->map, from) == PFK_PLAIN &&
-                             to == pfk_pc_after(self->map, from);
-        if (!note_return(self, from, to, branch->value) || !note_end(self, from, LEAVING, branch->value) ||
+        self->has_untaken |=
+            pfk_kind_at(self->map, from) == PFK_PLAIN && to == pfk_pc_after(self->map, from);
+        if (!note_return(self, from, to, branch->value) ||
+            !note_end(self, from, LEAVING, branch->value) ||
             !note_end(self, to, ARRIVING, branch->value))
             return false;
     }
@@ -98,7 +100,8 @@ static bool end_runs(sweep *self, pfk_pc block, pfk_pc branch, bool ends_all)
 static bool sweep_function(sweep *self, size_t index)
 {
     const pfk_code_map *map = self->map;
-    uint64_t end = index + 1 < map->starts.count ? map->starts.items[index + 1].key : map->origin + map->end;
+    uint64_t end =
+        index + 1 < map->starts.count ? map->starts.items[index + 1].key : map->origin + map->end;
     self->code.count = self->runs.count = 0;
     if (!pfk_decode(&map->symbol_index->image, map->starts.items[index].key, end, &self->code))
         return false;
@@ -124,7 +127,8 @@ static bool sweep_function(sweep *self, size_t index)
 bool pfk_connect_lone_branches(pfk_counter *counter)
 {
     const pfk_sample_statistics *statistics = &counter->statistics;
-    if (statistics->lone_branches <= statistics->branch.mapped / 2 || counter->options->impute_fall_throughs)
+    if (statistics->lone_branches <= statistics->branch.mapped / 2 ||
+        counter->options->impute_fall_throughs)
         return true;
     sweep self = {counter, counter->map};
     bool ok = note_branches(&self, &counter->lone_branches);

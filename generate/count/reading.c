@@ -82,7 +82,8 @@ static bool read_samples(attempt *self, pfk_error *err)
         self->format = PFK_PPROF;
         return pfk_read_pprof_recording(recording, err);
     }
-    return pfk_is_unsymbolized(head, size) ? read_lists(self, err) : pfk_read_script(recording, err);
+    return pfk_is_unsymbolized(head, size) ? read_lists(self, err)
+                                           : pfk_read_script(recording, err);
 }
 
 static bool count_once(attempt *self, const bool *only_by_path, pfk_error *err)

@@ -17,7 +17,7 @@ typedef struct pfk_target {
     PFK_VEC(pfk_segment) segments; /* at least one */
     pfk_range code;                /* spans its executable sections */
     uint64_t first_load;           /* as in LLVM, the first address of any segment that is not 0 */
-    uint64_t image_base; /* the address of the very first segment */
+    uint64_t image_base;           /* the address of the very first segment */
     uint64_t loaded_size;          /* how much of the file the segments span */
     uint64_t text;                 /* of the section .text, which the kernel calls _stext */
     bool is_fixed;                 /* it is not position-independent */

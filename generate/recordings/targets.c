@@ -79,7 +79,8 @@ static bool names_module(const pfk_target *target, pfk_bytes path)
 static pfk_bytes without_suffix(pfk_bytes path, const char *suffix)
 {
     size_t length = strlen(suffix);
-    if (path.size > length && !memcmp((const char *)path.bytes + path.size - length, suffix, length))
+    if (path.size > length &&
+        !memcmp((const char *)path.bytes + path.size - length, suffix, length))
         path.size -= length;
     return path;
 }
@@ -100,7 +101,8 @@ static pfk_file_match match_by_path(const pfk_target *target, pfk_bytes path)
     pfk_bytes stripped = without_suffix(bytes_of(target->path), ".unstripped");
     bool has_name = target->is_module
                         ? names_module(target, path)
-                        : are_equal(name_in(path), name_in(bytes_of(target->path))) || are_equal(name_in(path), name_in(stripped)) ||
+                        : are_equal(name_in(path), name_in(bytes_of(target->path))) ||
+                              are_equal(name_in(path), name_in(stripped)) ||
                               are_equal(name_in(path), name_in(bytes_of(target->real_path)));
     return has_name ? PFK_SAME_NAME : PFK_DIFFERENT_FILE;
 }

@@ -81,17 +81,22 @@ static uint64_t address_of(const pfk_target *target, bool from_first_segment, ui
 static bool count_fitting(const pfk_counter *counter, const section *given, bool from_first_segment,
                           size_t *fitting)
 {
-    enum { LONGEST_INSTRUCTION = 16 };
+    enum {
+        LONGEST_INSTRUCTION = 16
+    };
     pfk_instructions code = {0};
     bool ok = true;
     for (size_t i = given->runs.count, tried = 0; ok && i-- && tried++ < BRANCHES_TRIED;) {
         const pfk_listed_count *item = &given->runs.items[i];
         bool is_branch = item->kind == PFK_LISTED_BRANCH;
-        uint64_t from = address_of(counter->target, from_first_segment, is_branch ? item->from : item->to);
+        uint64_t from =
+            address_of(counter->target, from_first_segment, is_branch ? item->from : item->to);
         uint64_t to = is_branch ? address_of(counter->target, from_first_segment, item->to) : 0;
         code.count = 0;
-        ok = pfk_decode(&counter->map->symbol_index->image, from, from + LONGEST_INSTRUCTION, &code);
-        *fitting += code.count && code.items->effect >= PFK_CALLS && code.items->effect <= PFK_STOPS &&
+        ok =
+            pfk_decode(&counter->map->symbol_index->image, from, from + LONGEST_INSTRUCTION, &code);
+        *fitting += code.count && code.items->effect >= PFK_CALLS &&
+                    code.items->effect <= PFK_STOPS &&
                     (!to || !code.items->target || code.items->target == to);
     }
     free(code.items);
@@ -130,8 +135,10 @@ static bool count_addresses(pfk_counter *counter, const section *given, bool fro
 {
     for (size_t i = 0; i < given->addresses.count; i++) {
         const pfk_listed_count *item = &given->addresses.items[i];
-        pfk_pc pc = pfk_pc_of(counter->map, address_of(counter->target, from_first_segment, item->from));
-        pfk_aggregated_record record = {{.from = pc, .to = PFK_NO_END}, item->count, .is_sample = true};
+        pfk_pc pc =
+            pfk_pc_of(counter->map, address_of(counter->target, from_first_segment, item->from));
+        pfk_aggregated_record record = {
+            {.from = pc, .to = PFK_NO_END}, item->count, .is_sample = true};
         if (!pfk_count_aggregate(counter, counter->options, &record))
             return false;
     }
@@ -179,7 +186,8 @@ static bool note_other_file(pfk_recording *recording, const section *given)
     pfk_bytes id = given->build_id;
     uint32_t name = pfk_intern_string(pool, given->path.bytes, given->path.size);
     uint32_t build = id.size ? pfk_intern_string(pool, id.bytes, id.size) : 0;
-    return name && (build || !id.size) && pfk_table_add(&common->files, name + 1ULL, build, samples);
+    return name && (build || !id.size) &&
+           pfk_table_add(&common->files, name + 1ULL, build, samples);
 }
 
 static bool count_section(pfk_recording *recording, const section *given, pfk_ids *binaries,

@@ -1,4 +1,5 @@
-/* AutoFDO's text, as `simpleperf inject` writes it. docs/reference/recordings.md has the grammar. */
+/* AutoFDO's text, as `simpleperf inject` writes it. docs/reference/recordings.md has the grammar.
+ */
 #ifndef PFK_GENERATE_RECORDINGS_AUTOFDO_AUTOFDO_H
 #define PFK_GENERATE_RECORDINGS_AUTOFDO_AUTOFDO_H
 

@@ -241,7 +241,8 @@ static void put_sample(pfk_buffer *out, pfk_sample sample, const uint8_t *chain,
     for (size_t i = 0; i < sample.branch_count; i++, branches += (size_t)BRANCH_WORDS * WORD)
         at = pfk_encode_bytes(at,
                               &(pfk_branch){pfk_load_u64(branches), pfk_load_u64(branches + WORD),
-                                            branches[FLAGS_AT] & MISPREDICTED, branches[UNTAKEN_AT] & UNTAKEN},
+                                            branches[FLAGS_AT] & MISPREDICTED,
+                                            branches[UNTAKEN_AT] & UNTAKEN},
                               sizeof(pfk_branch));
     memcpy(start, &sample, sizeof sample);
     pfk_buffer_commit(out, at);

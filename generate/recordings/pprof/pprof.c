@@ -91,7 +91,8 @@ static bool count_samples(pprof_reader *self, const pfk_pprof_column *column)
 /* Its header is the words 0, 3 and 0. */
 static bool is_of_gperftools(const char *head, size_t size)
 {
-    return size >= 24 && !pfk_load_u64(head) && pfk_load_u64(head + 8) == 3 && !pfk_load_u64(head + 16);
+    return size >= 24 && !pfk_load_u64(head) && pfk_load_u64(head + 8) == 3 &&
+           !pfk_load_u64(head + 16);
 }
 
 bool pfk_is_pprof_recording(const char *head, size_t size)
@@ -104,8 +105,9 @@ bool pfk_read_pprof_recording(pfk_recording *recording, pfk_error *err)
     size_t size;
     const char *head = pfk_input_head(recording->input, &size);
     if (is_of_gperftools(head, size))
-        return pfk_fail(err, PFK_E_UNSUPPORTED,
-                        "this is gperftools' own format; run: pprof -proto BINARY FILE >FILE.pb.gz");
+        return pfk_fail(
+            err, PFK_E_UNSUPPORTED,
+            "this is gperftools' own format; run: pprof -proto BINARY FILE >FILE.pb.gz");
     const pfk_generate_options *options = recording->processes.options;
     pprof_reader self = {recording};
     pfk_pprof_column column;

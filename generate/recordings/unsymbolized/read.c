@@ -37,7 +37,8 @@ static bool parse_call(const reader *self, const char *at, const char *end, pfk_
 {
     uint64_t address;
     if (!pfk_skip_literal(&at, "0x") || !pfk_scan_hex(&at, &address) || at != end)
-        return pfk_fail_expecting(self->text, "a context of addresses, since the binary has probes");
+        return pfk_fail_expecting(self->text,
+                                  "a context of addresses, since the binary has probes");
     pfk_pc pc = pfk_pc_of(self->form->map, self->form->base + address);
     *frame = (pfk_frame){pc ? pc : PFK_LOST_CALL};
     return true;
@@ -58,7 +59,7 @@ static bool parse_frame(const reader *self, const char *at, const char *end, pfk
     }
     if (name_end == at || pfk_is_digit(*at) || (size_t)(name_end - at) > PFK_MAX_NAME_SIZE)
         return pfk_fail_expecting(self->text,
-                              "a context such as [main:3 @ f], since the binary has no probes");
+                                  "a context such as [main:3 @ f], since the binary has no probes");
     *frame = (pfk_frame){
         pfk_intern_string(self->form->map->symbol_index->pool, at, (size_t)(name_end - at)),
         (uint32_t)line, (uint32_t)discriminator};
@@ -105,11 +106,10 @@ static bool add_range(pfk_unsymbolized *form, pfk_pc first, pfk_pc last, uint32_
     uint64_t inside = first || last ? count : 0; /* not so a range of the PLT */
     bool is_valid = pfk_is_valid_range(form->map, first, last);
     bool is_described = is_valid && pfk_mark_at(form->map, first) & PFK_DESCRIBED;
-    pfk_add_statistics(
-        &form->statistics,
-        &(pfk_sample_statistics){.branch = {count, inside, is_valid ? count : 0,
-                                            is_described ? count : 0, .ranges = inside,
-                                            .invalid_ranges = is_valid ? 0 : inside}});
+    pfk_add_statistics(&form->statistics,
+                       &(pfk_sample_statistics){
+                           .branch = {count, inside, is_valid ? count : 0, is_described ? count : 0,
+                                      .ranges = inside, .invalid_ranges = is_valid ? 0 : inside}});
     return !is_valid || pfk_table_add(&form->counts->ranges, pfk_pair(first, last), key, count);
 }
 
@@ -119,7 +119,8 @@ bool pfk_add_listed_count(pfk_unsymbolized *form, const pfk_listed_count *item, 
     pfk_pc second = instruction_at(form, item->to);
     if (item->kind == PFK_LISTED_RANGE)
         return add_range(form, first, second, key, item->count);
-    return !second || pfk_table_add(&form->counts->branches, pfk_pair(first, second), key, item->count);
+    return !second ||
+           pfk_table_add(&form->counts->branches, pfk_pair(first, second), key, item->count);
 }
 
 bool pfk_read_unsymbolized(pfk_unsymbolized *form, pfk_list_text *text)

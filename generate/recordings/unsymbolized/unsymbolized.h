@@ -22,7 +22,7 @@ PFK_NODISCARD bool pfk_read_unsymbolized(pfk_unsymbolized *form, pfk_list_text *
 
 /* Add a range or a branch under a key of the counts. False for lack of memory. */
 PFK_NODISCARD bool pfk_add_listed_count(pfk_unsymbolized *form, const pfk_listed_count *item,
-                                         uint32_t key);
+                                        uint32_t key);
 
 /* The counts are packed. */
 PFK_NODISCARD bool pfk_write_unsymbolized(const pfk_unsymbolized *form, const char *path,

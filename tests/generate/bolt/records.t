@@ -251,10 +251,11 @@ By default they become edge counts, the same that `infer` makes of them.
 A stray sample inside an instruction does not cost its function the others. Samples of misses stay as
 they are.
 
+  $ llvm-objdump -d --disassemble-symbols=main app | tr -d : >listing
+  $ awk '/\t/ && !/file format/ { print "S", $1, 50 }' listing >records && fdata records >expected
+  $ call=$(awk '/\tcall/ && !seen++ { print $1 }' listing)
+  $ printf 'S %x 1\n' $((0x$call + 1)) | quietly fdata records - | cmp expected -
   $ main=$(nm app | awk '$3 == "main" { print $1 }')
-  $ inside=$(llvm-objdump -d --disassemble-symbols=main app | awk '/\tcall/ && !seen++ { print $1 }' | tr -d :)
-  $ printf 'S %s 5000\n' $main | fdata - >expected
-  $ printf 'S %s 5000\nS %x 1\n' $main $((0x$inside + 1)) | quietly fdata - | cmp expected -
   $ printf 'E cache-misses\nS %s 5000\n' $main | fdata - --perf-event cache-misses
   no_lbr cache-misses
   1 main 0 5000

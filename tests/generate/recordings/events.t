@@ -58,7 +58,7 @@ Records that are all empty are no reason to guess, and neither is a trace that i
   profkit: <stdin>: branch records were asked for, but every sample's are empty, as where a virtual machine hides them; record on another machine; or pass --basic-events to count only where samples were taken
   [1]
   $ assemble 'event 0 0 -' "$map" 'record 47 0 0 0 0 0' <<<'sample 0 7 401002' | fdata -
-  profkit: <stdin>: this has a hardware trace (Intel PT, Arm ETM or SPE) that is not yet decoded; run: perf inject --itrace=i100usl --strip -i FILE -o DECODED
+  profkit: <stdin>: this has a hardware trace (Intel PT, Arm ETM or SPE) that is not yet decoded; run: perf inject --itrace=i100usl --strip -i FILE -o DECODED, or for SPE: perf script --itrace=bl -F pid,ip,brstack --show-mmap-events
   [1]
 
 Nor are samples without records added to those with them.
@@ -101,6 +101,7 @@ Mispredictions do not show how often code ran, so they are counted only if they 
   1 f 2 1 g 0 0 1
   1 f 9 1 f 2 0 1
   $ fdata both.data --perf-event br_misp_retired.all_branches
+  1 f 0 1 f 2 0 1
   1 f 2 1 g 0 0 1
   $ fdata both.data --basic-events
   profkit: both.data: there are only samples of br_inst_retired.near_taken br_misp_retired.all_branches, which do not show how often code ran; record cycles, instructions or cpu-clock; to count such an event all the same, name it with --perf-event

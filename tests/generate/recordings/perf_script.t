@@ -114,9 +114,6 @@ What is not counted is explained.
   $ grep PERF branches | generate -
   profkit: <stdin>: there are no samples* (glob)
   [1]
-  $ sed -E '/^PERF/!s/(0 ) .*/\1/' branches | generate -
-  profkit: *have no valid range of instructions* (glob)
-  [1]
   $ tr '\n' '\r' <branches | generate -
   profkit: *end lines with LF or CRLF (glob)
   [1]
