@@ -78,7 +78,7 @@ static void fuzz_whole(const pfk_elf *elf)
     pfk_pool_release(pool);
 }
 
-static void fuzz_split(const pfk_elf *elf)
+static void fuzz_split_file(const pfk_elf *elf)
 {
     pfk_dwarf_file file = {0};
     pfk_error err;
@@ -107,7 +107,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         fuzz_require(pfk_input_open_memory(bytes.data, bytes.size, &input, &err) &&
                          pfk_elf_open(&elf, input, &err),
                      "the file that was made is ELF");
-        (is_split ? fuzz_split : fuzz_whole)(&elf);
+        (is_split ? fuzz_split_file : fuzz_whole)(&elf);
         pfk_elf_close(&elf);
         pfk_input_close(input);
         pfk_buffer_free(&bytes);

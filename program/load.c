@@ -20,12 +20,14 @@ bool pfk_read_binary(pfk_program *program, pfk_input *input, const char *path,
                      const pfk_program_options *options, pfk_error *err)
 {
     pfk_binary reader;
-    bool ok = pfk_binary_open(&reader, program->pool, input, path, options, err) &&
-              (options->machine_code == PFK_MACHINE_CODE_ONLY ||
-               pfk_describe(&reader.symbol_index, program, path, options, err)) &&
-              (!options->machine_code || (pfk_read_machine_code(&reader, program, err) &&
-                                          pfk_locate_machine_code(&reader, program, err))) &&
-              pfk_map_binary(&reader, program, err);
+    bool ok = pfk_binary_open(&reader, program->pool, input, path, options, err);
+    reader.symbol_index.debug.skips_statements = true;
+    ok = ok &&
+         (options->machine_code == PFK_MACHINE_CODE_ONLY ||
+          pfk_describe(&reader.symbol_index, program, path, options, err)) &&
+         (!options->machine_code || (pfk_read_machine_code(&reader, program, err) &&
+                                     pfk_locate_machine_code(&reader, program, err))) &&
+         pfk_map_binary(&reader, program, err);
     pfk_binary_close(&reader);
     return ok;
 }

@@ -65,7 +65,6 @@ static bool locate_line_table(pfk_unit *unit, pfk_error *err)
     unit->line_offset = pfk_has_attribute(root.abbreviation, PFK_AT_STMT_LIST)
                             ? root.values[PFK_AT_STMT_LIST]
                             : PFK_NO_OFFSET;
-    unit->line_table.wants_statements = unit->gcc_version;
     unit->line_table.wants_only_files = unit->skeleton->type == DW_UT_partial;
     return !*directory ||
            (unit->line_table.directory =

@@ -88,7 +88,8 @@ typedef struct pfk_debug_info {
     pfk_dwarf dwarf;
     pfk_pool *pool;
     uint64_t code_start;
-    pthread_mutex_t lock; /* guards the rest */
+    bool skips_statements; /* to save time, line tables that are read from now on list none */
+    pthread_mutex_t lock;  /* guards the rest */
     const pfk_unit *failed_unit;
     pfk_error failure;
 } pfk_debug_info;

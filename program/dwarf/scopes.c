@@ -269,6 +269,7 @@ void pfk_load_lines(const pfk_unit *of)
     pfk_line_sections sections = {file->sections[PFK_DEBUG_LINE], file->sections[PFK_DEBUG_STR],
                                   file->sections[PFK_DEBUG_LINE_STR], unit->info->code_start};
     pfk_error err;
+    unit->line_table.wants_statements = unit->gcc_version && !unit->info->skips_statements;
     if (!unit->has_lines && unit->line_offset != PFK_NO_OFFSET &&
         !pfk_read_line_table(&unit->line_table, unit->info->pool, &sections, unit->line_offset,
                              &err)) {

@@ -203,7 +203,7 @@ static bool gather(description_job *job, unsigned threads)
         pfk_site_table_free(&other->locator.table);
         job->describers[0].undecoded += other->undecoded;
     }
-    return pfk_make_bodies(table, job->program);
+    return pfk_make_bodies(table, job->program, threads);
 }
 
 /* Where DWARF does not say, a program of some size that inlines next to nothing was not optimised.

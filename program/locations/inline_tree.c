@@ -1,5 +1,6 @@
 /*
- * Instances are interned by their parent, callee and call site. An instruction's scope is found by
+ * Instances are found by their parent, callee and call site, in a hash table of their indices.
+ * An instruction's scope is found by
  * a sweep over the scopes' address ranges, with a stack of those that are open.
  */
 #include "program/locations/inline_tree.h"
@@ -14,7 +15,7 @@ void pfk_tree_free(pfk_inline_tree *tree)
     free(tree->instances.items);
     free(tree->origins.items);
     free(tree->scope_instances.items);
-    pfk_interner_free(&tree->calls);
+    free(tree->calls.items);
     free(tree->node_instances);
     free(tree->runs.items);
     free(tree->run_order.items);
@@ -33,20 +34,52 @@ bool pfk_tree_begin(pfk_inline_tree *tree, const pfk_symbol_index *symbol_index,
 {
     tree->symbol_index = symbol_index;
     tree->instances.count = tree->runs.count = tree->run_order.count = 0;
-    pfk_interner_free(&tree->calls);
-    pfk_interner_init(&tree->calls);
+    tree->calls.count = 0;
     if (!tree->node_instances)
         tree->node_instances = calloc(symbol_index->probes.nodes.count + 1, sizeof(node_instance));
     return tree->node_instances && pfk_vec_push(&tree->instances, (pfk_instance){.name = name});
 }
 
 /* A call is known by its probe if it has one, else by its line. */
+static uint64_t site_key(const pfk_instance *call)
+{
+    pfk_scheme scheme = call->called_at[PFK_BY_PROBE] ? PFK_BY_PROBE : PFK_BY_LINE;
+    return call->called_at[scheme] * PFK_SCHEMES + scheme;
+}
+
+/* The slot that has the index of this call, or the free one where it belongs. */
+static uint32_t *slot_of(const pfk_inline_tree *tree, const pfk_instance *call)
+{
+    for (uint64_t i = pfk_mix(pfk_pair(call->parent, call->name), site_key(call));; i++) {
+        uint32_t *slot = &tree->calls.items[i & (tree->calls.count - 1)];
+        const pfk_instance *known = &tree->instances.items[*slot];
+        if (!*slot || (known->name == call->name && known->parent == call->parent &&
+                       site_key(known) == site_key(call)))
+            return slot;
+    }
+}
+
+static bool grow_calls(pfk_inline_tree *tree)
+{
+    size_t size = PFK_MAX(4 * tree->calls.count, 64);
+    tree->calls.count = 0;
+    if (!pfk_vec_reserve(&tree->calls, size))
+        return false;
+    memset(tree->calls.items, 0, size * sizeof(uint32_t));
+    tree->calls.count = size;
+    for (uint32_t i = 1; i < tree->instances.count; i++)
+        *slot_of(tree, &tree->instances.items[i]) = i;
+    return true;
+}
+
 static bool find_instance(pfk_inline_tree *tree, pfk_instance call, uint32_t *index)
 {
-    pfk_scheme scheme = call.called_at[PFK_BY_PROBE] ? PFK_BY_PROBE : PFK_BY_LINE;
-    uint64_t key[] = {(uint64_t)call.parent << 32 | call.name, call.called_at[scheme]};
-    *index = pfk_intern(&tree->calls, scheme, key, sizeof key);
-    return *index && (*index < tree->instances.count || pfk_vec_push(&tree->instances, call));
+    if (2 * tree->instances.count > tree->calls.count && !grow_calls(tree))
+        return false;
+    uint32_t *slot = slot_of(tree, &call);
+    if (!*slot && pfk_vec_push(&tree->instances, call))
+        *slot = (uint32_t)tree->instances.count - 1;
+    return (*index = *slot);
 }
 
 bool pfk_instance_of_node(pfk_inline_tree *tree, uint32_t node, uint32_t *instance)

@@ -18,7 +18,7 @@ typedef struct pfk_inline_tree {
     PFK_VEC(pfk_origin) origins; /* by instruction */
     pfk_ids scope_instances;     /* by scope */
 
-    pfk_interner calls; /* an instance's index is its id here */
+    pfk_ids calls; /* a hash table of the indices of inlined instances, at most half full */
     struct pfk_node_instance *node_instances;
     PFK_VEC(pfk_range) runs;
     PFK_VEC(pfk_sort_item) run_order, span_order;

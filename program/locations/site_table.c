@@ -150,22 +150,44 @@ bool pfk_join_site_tables(pfk_site_table *table, const pfk_site_table *other)
     return ok;
 }
 
-/* Each site, and from `sites.count` on each link, under the key of its body. */
-static pfk_sort_item *list_by_body(const pfk_site_table *table, size_t *count)
+typedef struct body_maker {
+    _Alignas(PFK_CACHE_LINE) pfk_body_builder builder;
+    pfk_arena arena;
+} body_maker;
+
+typedef struct body_job {
+    const pfk_site_table *table;
+    pfk_program *program;
+    uint32_t *items; /* each site, and from `sites.count` on each link, grouped by body */
+    size_t *ends;    /* by body: where its items end */
+    body_maker *makers;
+} body_job;
+
+static size_t body_of_item(const pfk_site_table *table, size_t item)
 {
     size_t sites = table->sites.count;
-    pfk_sort_item *items = pfk_allocate(sites + table->links.count, sizeof *items);
-    *count = 0;
-    for (size_t i = 1; items && i < sites + table->links.count; i++) {
-        const pfk_found_site *found =
-            &table->sites.items[i < sites ? i : table->links.items[i - sites].site];
-        items[(*count)++] =
-            (pfk_sort_item){(uint64_t)found->function * PFK_SCHEMES + found->scheme, i};
+    const pfk_found_site *found =
+        &table->sites.items[item < sites ? item : table->links.items[item - sites].site];
+    return (size_t)found->function * PFK_SCHEMES + found->scheme;
+}
+
+/* A counting sort. It also defines the function of each body, so that none moves afterwards. */
+static bool group_by_body(body_job *job, size_t bodies, size_t items)
+{
+    size_t *ends = job->ends;
+    for (size_t i = 1; i < items; i++)
+        ends[body_of_item(job->table, i)]++;
+    for (size_t body = 0, start = 0; body < bodies; body++) {
+        size_t count = ends[body];
+        if (count && !pfk_program_define(job->program, (uint32_t)(body / PFK_SCHEMES)))
+            return false;
+        job->program->has[body % PFK_SCHEMES] |= count > 0;
+        ends[body] = start;
+        start += count;
     }
-    if (items && pfk_sort(items, *count))
-        return items;
-    free(items);
-    return NULL;
+    for (size_t i = 1; i < items; i++)
+        job->items[ends[body_of_item(job->table, i)]++] = (uint32_t)i;
+    return true;
 }
 
 static bool add_item(const pfk_site_table *table, size_t item, bool has_graph,
@@ -185,27 +207,47 @@ static bool add_item(const pfk_site_table *table, size_t item, bool has_graph,
                                            sites[link.other].site.location);
 }
 
-bool pfk_make_bodies(const pfk_site_table *table, pfk_program *program)
+static bool make_body(void *context, unsigned worker, size_t body)
 {
-    size_t count;
-    pfk_sort_item *items = list_by_body(table, &count);
-    pfk_body_builder builder = {0};
-    bool ok = items;
-    for (size_t start = 0, end = 0; ok && start < count;) {
-        uint64_t key = items[start].key;
-        bool has_graph = true;
-        for (; end < count && items[end].key == key; end++)
-            if (items[end].value < table->sites.count)
-                has_graph &= !table->sites.items[items[end].value].lacks_edges;
-        for (; ok && start < end; start++)
-            ok = add_item(table, items[start].value, has_graph, &builder);
-        pfk_program_function *function = pfk_program_define(program, (uint32_t)(key / PFK_SCHEMES));
-        ok = ok && function &&
-             pfk_body_finish(&builder, program->pool, &program->arena,
-                             &function->body[key % PFK_SCHEMES]);
-        program->has[key % PFK_SCHEMES] = true;
+    const body_job *job = context;
+    const pfk_site_table *table = job->table;
+    body_maker *maker = &job->makers[worker];
+    const uint32_t *start = job->items + (body ? job->ends[body - 1] : 0);
+    const uint32_t *end = job->items + job->ends[body];
+    if (start == end)
+        return true;
+    bool has_graph = true;
+    for (const uint32_t *item = start; item < end && *item < table->sites.count; item++)
+        has_graph &= !table->sites.items[*item].lacks_edges;
+    for (const uint32_t *item = start; item < end; item++)
+        if (!add_item(table, *item, has_graph, &maker->builder))
+            return false;
+    pfk_program_function *function =
+        pfk_program_define(job->program, (uint32_t)(body / PFK_SCHEMES));
+    return pfk_body_finish(&maker->builder, job->program->pool, &maker->arena,
+                           &function->body[body % PFK_SCHEMES]);
+}
+
+bool pfk_make_bodies(const pfk_site_table *table, pfk_program *program, unsigned threads)
+{
+    enum {
+        BATCH = 256
+    };
+    size_t bodies = table->by_function.count * PFK_SCHEMES;
+    size_t items = table->sites.count + table->links.count;
+    body_job job = {table, program, pfk_allocate(items, sizeof *job.items),
+                    pfk_allocate_zeroed(bodies, sizeof *job.ends),
+                    pfk_allocate_per_thread(threads, sizeof *job.makers)};
+    bool ok = job.items && job.ends && job.makers && items <= UINT32_MAX &&
+              group_by_body(&job, bodies, items) &&
+              pfk_for_each_item(bodies, BATCH, threads, make_body, &job);
+    for (unsigned i = 0; job.makers && i < threads; i++) {
+        ok = ok && pfk_arena_absorb(&program->arena, &job.makers[i].arena);
+        pfk_arena_free(&job.makers[i].arena);
+        pfk_body_builder_free(&job.makers[i].builder);
     }
-    pfk_body_builder_free(&builder);
-    free(items);
+    free(job.items);
+    free(job.ends);
+    free(job.makers);
     return ok;
 }

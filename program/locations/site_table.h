@@ -54,6 +54,7 @@ PFK_NODISCARD bool pfk_note_edge(pfk_site_table *table, uint32_t from, uint32_t 
 PFK_NODISCARD bool pfk_join_site_tables(pfk_site_table *table, const pfk_site_table *other);
 
 /* Make the bodies of the program's functions. */
-PFK_NODISCARD bool pfk_make_bodies(const pfk_site_table *table, pfk_program *program);
+PFK_NODISCARD bool pfk_make_bodies(const pfk_site_table *table, pfk_program *program,
+                                   unsigned threads);
 
 #endif

@@ -29,6 +29,8 @@ static bool match_and_transfer(pfk_profile *profile, pfk_code_version *new,
                                .expects_noise = remapping.new.relation == PFK_SIMILAR_BUILD,
                                .fresh = fresh});
     ok = ok && ((pfk_find_hidden_functions(&remapping) &&
+                 pfk_plan_matches(&remapping.planner, &remapping.old,
+                                  pfk_thread_count(options->threads)) &&
                  pfk_find_callees_without_new_callers(&remapping) &&
                  pfk_share_among_callers(&remapping, profile) &&
                  pfk_transfer(&remapping, profile, options->threads) &&

@@ -397,7 +397,7 @@ bool pfk_add_ir_locations(pfk_program *program, pfk_ir_locator *locator)
             link->is_edge ? NULL : pfk_table_find(&locator->aliases, link->other, 0);
         link->other = name ? (uint32_t)*name : link->other;
     }
-    if (!add_declarations(program, locator) || !pfk_make_bodies(&locator->table, program))
+    if (!add_declarations(program, locator) || !pfk_make_bodies(&locator->table, program, 1))
         return false;
     for (size_t i = 0; i < program->functions.count; i++) {
         pfk_program_function *function = &program->functions.items[i];

@@ -415,3 +415,50 @@ const pfk_plan *pfk_plan_for(pfk_planner *planner, const pfk_variant *old, const
     }
     return planner->plans.items[id - 1];
 }
+
+typedef struct plan_worker {
+    _Alignas(PFK_CACHE_LINE) pfk_planner planner;
+} plan_worker;
+
+typedef struct planning_job {
+    const pfk_code_version *old;
+    plan_worker *workers;
+    const pfk_plan **plans; /* by old symbol */
+} planning_job;
+
+static bool plan_match(void *context, unsigned worker, size_t index)
+{
+    const planning_job *job = context;
+    const pfk_version_symbol *old = &job->old->symbols[index];
+    return !old->profile_name || !old->match ||
+           (job->plans[index] =
+                make_plan(&job->workers[worker].planner, old->variant, old->match->variant));
+}
+
+bool pfk_plan_matches(pfk_planner *planner, const pfk_code_version *old, unsigned threads)
+{
+    enum {
+        BATCH = 64
+    };
+    if (threads < 2 || old->symbol_count <= BATCH)
+        return true;
+    planning_job job = {old, pfk_allocate_per_thread(threads, sizeof(plan_worker)),
+                        pfk_allocate_zeroed(old->symbol_count, sizeof(pfk_plan *))};
+    for (unsigned i = 0; job.workers && i < threads; i++)
+        pfk_planner_init(&job.workers[i].planner, planner->aligner.scheme, planner->given);
+    bool ok = job.workers && job.plans &&
+              pfk_for_each_item(old->symbol_count, BATCH, threads, plan_match, &job);
+    for (unsigned i = 0; job.workers && i < threads; i++) {
+        ok = ok && pfk_arena_absorb(&planner->arena, &job.workers[i].planner.arena);
+        pfk_planner_free(&job.workers[i].planner);
+    }
+    for (size_t i = 0; ok && i < old->symbol_count; i++) {
+        if (!job.plans[i])
+            continue;
+        uint32_t id = id_of_pair(planner, old->symbols[i].variant, old->symbols[i].match->variant);
+        ok = id && (id <= planner->plans.count || pfk_vec_push(&planner->plans, job.plans[i]));
+    }
+    free(job.workers);
+    free((void *)job.plans);
+    return ok;
+}

@@ -62,6 +62,13 @@ void pfk_forget_plans(pfk_planner *planner);
 const pfk_plan *pfk_plan_for(pfk_planner *planner, const pfk_variant *old, const pfk_variant *new);
 
 /*
+ * Make the plans from each profiled function to its match in parallel, so that pfk_plan_for() finds
+ * them ready. False for lack of memory.
+ */
+PFK_NODISCARD bool pfk_plan_matches(pfk_planner *planner, const pfk_code_version *old,
+                                    unsigned threads);
+
+/*
  * For a caller that knows the moves: the plan for a pair that has none yet, which sends everything
  * nowhere until it is filled in. NULL for lack of memory.
  */
