@@ -57,6 +57,8 @@ static const char *const advice[] = {
                                      "one build, pass --allow-mismatch",
     [PFK_REMEDY_GIVE_KERNEL] = "for vmlinux, pass --kernel",
     [PFK_REMEDY_SKIP_BINARIES] = "pass --failure-mode=all to go on without this binary",
+    [PFK_REMEDY_FIND_OR_SKIP_BINARY] = "name the directory of its debug file with --debug-dir, or "
+                                       "pass --failure-mode=all to go on without this binary",
 
     [PFK_REMEDY_ALL_FUNCTIONS] = "--max-functions 0 keeps everything",
     [PFK_REMEDY_GIVE_SOURCE] = "point --source-dir at the source of this build",

@@ -1,6 +1,8 @@
 /* The public calls: count the recordings for all binaries, and then make each one's profile. */
 #include "generate/fleet.h"
 
+#include "generate/recordings/perf_data/directory.h"
+
 static uint64_t samples_in(const pfk_counter *counter)
 {
     return counter ? pfk_saturating_add(counter->statistics.branch.mapped,
@@ -11,6 +13,7 @@ static uint64_t samples_in(const pfk_counter *counter)
 static bool read_recordings(pfk_fleet *fleet, pfk_inputs *recordings, pfk_error *err)
 {
     pfk_fleet_member **members = fleet->members.items;
+    pfk_drop_perf_parts(recordings);
     fleet->reading.targets = &fleet->targets;
     fleet->reading.inputs = recordings;
     fleet->reading.base = fleet->members.count == 1 ? pfk_base_of(&members[0]->run) : 0;

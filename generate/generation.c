@@ -22,7 +22,7 @@ bool pfk_read_headers(pfk_generation *run, pfk_error *err)
     pfk_input *input = NULL;
     pfk_elf file = {0};
     bool ok = pfk_input_open(run->target.path, &input, err) && pfk_elf_open(&file, input, err) &&
-              read_target(run, &file, err);
+              pfk_elf_check_runnable(&file, run->target.path, err) && read_target(run, &file, err);
     pfk_elf_close(&file);
     pfk_input_close(input);
     return ok || pfk_fail_in(err, run->target.path);
@@ -46,7 +46,8 @@ static bool map_code(pfk_generation *run, pfk_error *err)
     if (!pfk_map_code(&run->map, &run->binary.symbol_index, run->target.code, &run->options, err))
         return false;
     run->map.counts_traces = run->generator->counts_traces;
-    return !run->target.in_kernel || pfk_find_kernel_patches(&run->map, &run->binary.file, err);
+    return !run->target.in_kernel ||
+           pfk_find_kernel_patches(&run->map, &run->binary.file, run->binary.debug, err);
 }
 
 bool pfk_load_binary(pfk_generation *run, pfk_error *err)

@@ -46,9 +46,11 @@ bool pfk_skip_binary(pfk_fleet *fleet, const char *path, const char **why, pfk_e
 {
     if (pfk_is_lack_of_resources(err))
         return false;
-    if (!fleet->options.skip_bad_inputs)
-        return pfk_fail_in(err, path) ||
-               (!err->remedy && pfk_suggest(err, PFK_REMEDY_SKIP_BINARIES));
+    if (!fleet->options.skip_bad_inputs) {
+        if (!err->remedy || err->remedy == PFK_REMEDY_GIVE_DEBUG_FILE)
+            err->remedy = err->remedy ? PFK_REMEDY_FIND_OR_SKIP_BINARY : PFK_REMEDY_SKIP_BINARIES;
+        return pfk_fail_in(err, path);
+    }
     char text[PFK_MESSAGE_SIZE];
     if (!strcmp(err->path, path))
         err->path[0] = '\0';
@@ -74,10 +76,8 @@ typedef struct gathering {
 } gathering;
 
 /* Directories also hold scripts, data, object files, debug files and code for other processors. */
-static bool is_other_file(const pfk_generation *run, bool was_read, const pfk_error *err)
+static bool is_other_file(const pfk_error *err)
 {
-    if (was_read)
-        return run->target.is_module && !strstr(basename(run->target.path), ".ko");
     return err->code == PFK_E_UNSUPPORTED || err->code == PFK_E_NOT_FOUND;
 }
 
@@ -97,7 +97,7 @@ static bool add_member(void *context, const char *path, pfk_error *err)
     gathering *self = context;
     pfk_fleet *fleet = self->fleet;
     struct stat status;
-    bool is_regular = !stat(path, &status) && S_ISREG(status.st_mode);
+    bool is_regular = strcmp(path, "-") != 0 && !stat(path, &status) && S_ISREG(status.st_mode);
     uint64_t *visits = is_regular
                            ? pfk_table_at(&self->files, (uint64_t)status.st_dev + 1, status.st_ino)
                            : &(uint64_t){0};
@@ -112,8 +112,8 @@ static bool add_member(void *context, const char *path, pfk_error *err)
     member->listener = &fleet->options.plan.warnings;
     pfk_begin_generation(&member->run, path, &fleet->options);
     bool ok = open_member(self, member, is_regular, err);
-    bool is_other = self->in_directory && is_other_file(&member->run, ok, err);
-    if (ok && !is_other && (pfk_vec_push(&fleet->members, member) || (ok = pfk_fail_memory(err))))
+    bool is_other = !ok && self->in_directory && is_other_file(err);
+    if (ok && (pfk_vec_push(&fleet->members, member) || (ok = pfk_fail_memory(err))))
         return true;
     pfk_free_member(member);
     const char *why;

@@ -19,6 +19,12 @@ bool pfk_is_directory(const char *path)
     return strcmp(path, "-") != 0 && !stat(path, &status) && S_ISDIR(status.st_mode);
 }
 
+bool pfk_is_regular_file(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && !stat(path, &status) && S_ISREG(status.st_mode);
+}
+
 /* Examine the file, or if there is none, its directory. Returns its name in that, "", or NULL. */
 static const char *locate(const char *path, struct stat *status)
 {

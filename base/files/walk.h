@@ -4,8 +4,9 @@
 
 #include <profkit/error.h>
 
-/* "-" is none. */
+/* "-" is neither. */
 bool pfk_is_directory(const char *path);
+bool pfk_is_regular_file(const char *path);
 
 /* What a walk left out. A directory counts as one. */
 typedef struct pfk_left_out {

@@ -60,7 +60,8 @@ static const char *why_not_in_kernel(const pfk_reading *reading, bool was_mapped
     return was_mapped || !(reading->formats & 1U << PFK_PERF_SCRIPT)
                ? "perf could not see where the kernel lies; record as root, or set "
                  "kernel.kptr_restrict to 0"
-               : "no event says where the kernel lies; run perf script with --show-mmap-events";
+               : "no event says where the kernel lies; record as root, and run perf script with "
+                 "--show-mmap-events";
 }
 
 static const char *why_unmapped(const pfk_reading *reading, bool in_kernel)

@@ -7,7 +7,6 @@ enum {
     LONGEST_INSTRUCTION = 15,
     LOCK_PREFIX = 0xf0,
     PROLOGUE_LENGTH = 2,
-    MAY_BE_NOP = 1 << PFK_RUN_SHIFT, /* in a mark that is not yet published */
     LONGEST_RUN = UINT32_MAX >> PFK_RUN_SHIFT,
 };
 
@@ -119,7 +118,10 @@ static void mark_kinds(const pfk_code_map *map, const pfk_instructions *code, ui
         if (map->patched.count &&
             (pfk_table_find(&map->patched, PFK_PATCHED_AT, instruction->address) ||
              pfk_table_find(&map->patched, PFK_PATCHED_TO, instruction->target)))
-            marks[at] |= MAY_BE_NOP;
+            marks[at] |= PFK_IS_PATCHED;
+        if (map->return_thunk && instruction->target == map->return_thunk &&
+            instruction->effect == PFK_JUMPS)
+            marks[at] = PFK_RETURN;
     }
 }
 
@@ -127,7 +129,7 @@ static void mark_prologues(uint8_t *marks, size_t size, bool starts_function)
 {
     size_t prologue = starts_function ? PROLOGUE_LENGTH : 0;
     for (size_t at = 0, previous = 0; at < size; at++) {
-        if (marks[at] < PFK_PLAIN)
+        if ((marks[at] & PFK_KIND_BITS) < PFK_PLAIN)
             continue;
         if (marks[at] == PFK_RETURN) {
             marks[at] |= PFK_IN_PROLOGUE;
@@ -153,11 +155,10 @@ static void publish(pfk_code_map *map, pfk_pc first, const uint8_t *marks, size_
                     uint32_t flags)
 {
     for (size_t at = size, stop = size; at--;) {
-        if ((marks[at] & PFK_KIND_BITS) >= PFK_DIRECT_JUMP && !(marks[at] & MAY_BE_NOP))
+        if ((marks[at] & PFK_KIND_BITS) >= PFK_DIRECT_JUMP && !(marks[at] & PFK_IS_PATCHED))
             stop = at;
         uint32_t run = (uint32_t)PFK_MIN(stop - at, LONGEST_RUN);
-        atomic_store_explicit(&map->marks[first + at],
-                              marks[at] % MAY_BE_NOP | flags | run << PFK_RUN_SHIFT,
+        atomic_store_explicit(&map->marks[first + at], marks[at] | flags | run << PFK_RUN_SHIFT,
                               memory_order_relaxed);
     }
 }
@@ -196,6 +197,16 @@ uint32_t pfk_decode_mark(pfk_code_map *map, pfk_pc pc)
     uint32_t mark = 0;
     return atomic_compare_exchange_strong(&map->marks[pc], &mark, PFK_NOT_CODE) ? PFK_NOT_CODE
                                                                                 : mark;
+}
+
+pfk_pc pfk_unpatch(pfk_code_map *map, pfk_pc pc, bool is_landing)
+{
+    pfk_pc start = pc;
+    while (pfk_kind_at(map, start) == PFK_MID_INSTRUCTION)
+        start--;
+    if (start == pc || !(pfk_mark_at(map, start) & PFK_IS_PATCHED))
+        return pc;
+    return is_landing ? pfk_pc_after(map, pc) : start;
 }
 
 bool pfk_runs_far(pfk_code_map *map, pfk_pc first, pfk_pc last)

@@ -33,7 +33,8 @@ enum {
     PFK_KIND_BITS = 7,
     PFK_IN_PROLOGUE = 8, /* or an epilogue: the frame pointer is the caller's */
     PFK_DESCRIBED = 16,  /* by debug information or probes */
-    PFK_RUN_SHIFT = 5, /* above: this many bytes follow without an instruction that ends a range */
+    PFK_IS_PATCHED = 32, /* a kernel may run other instructions in its place, or a NOP */
+    PFK_RUN_SHIFT = 6, /* above: this many bytes follow without an instruction that ends a range */
 };
 
 /* Any number of threads may use it at once. */
@@ -49,7 +50,8 @@ typedef struct pfk_code_map {
     /* By address. */
     PFK_VEC(pfk_sort_item) starts; /* where decoding starts afresh */
     PFK_VEC(pfk_sort_item) ranges; /* of functions: indices of the function and of the range */
-    pfk_table patched; /* by one of the two below, and an address: what may have become a NOP */
+    pfk_table patched;     /* by one of the two below, and an address: what a kernel may rewrite */
+    uint64_t return_thunk; /* or 0: a kernel may replace a jump to there by a return */
 } pfk_code_map;
 
 enum {
@@ -66,8 +68,9 @@ PFK_NODISCARD bool pfk_map_code(pfk_code_map *map, const pfk_symbol_index *symbo
                                 pfk_error *err);
 void pfk_code_map_free(pfk_code_map *map);
 
-/* For a kernel, before any code is asked about: let ranges pass what it may have patched out. */
-PFK_NODISCARD bool pfk_find_kernel_patches(pfk_code_map *map, const pfk_elf *file, pfk_error *err);
+/* For a kernel, before any code is asked about: mark what it may rewrite. */
+PFK_NODISCARD bool pfk_find_kernel_patches(pfk_code_map *map, const pfk_elf *file,
+                                           const pfk_elf *debug, pfk_error *err);
 
 /* The range of a function that holds a pc: an item of `ranges`, or NULL. */
 const pfk_sort_item *pfk_function_range_at(const pfk_code_map *map, pfk_pc pc);
@@ -125,6 +128,12 @@ static inline pfk_pc pfk_pc_after(pfk_code_map *map, pfk_pc pc)
         continue;
     return pc;
 }
+
+/*
+ * What stands in the file for an address inside a patched instruction: that instruction, or for
+ * where control lands, the next one. Any other pc stays as it is.
+ */
+pfk_pc pfk_unpatch(pfk_code_map *map, pfk_pc pc, bool is_landing);
 
 /* The pcs [start, end) of an item of the map's ranges. */
 static inline pfk_range pfk_pcs_of(const pfk_code_map *map, const pfk_sort_item *range)

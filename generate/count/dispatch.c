@@ -9,6 +9,8 @@ void pfk_counter_set_free(pfk_counter_set *counters)
         free(counters->by_binary[i]);
     }
     free(counters->by_binary);
+    free(counters->branches.items);
+    free(counters->stack.items);
     pfk_counter_free(&counters->common);
     *counters = (pfk_counter_set){.targets = counters->targets};
 }
@@ -82,6 +84,37 @@ static void note_owner(dispatch *self, const pfk_counter *counter, const pfk_map
     self->owner = counter->target;
 }
 
+static void unpatch(pfk_code_map *map, const pfk_mapping *mappings, uint64_t *address,
+                    bool is_landing)
+{
+    pfk_pc pc = pfk_translate_address(mappings, *address);
+    *address += (uint64_t)pfk_unpatch(map, pc, is_landing) - pc;
+}
+
+/* Move the addresses that lie within instructions which the kernel has rewritten. */
+static bool unpatch_sample(pfk_counter_set *counters, pfk_code_map *map,
+                           const pfk_mapping *mappings, pfk_sample *sample)
+{
+    counters->branches.count = counters->stack.count = 0;
+    for (size_t i = 0; i < sample->branch_count; i++) {
+        pfk_branch branch = sample->branches[i];
+        unpatch(map, mappings, &branch.from, false);
+        unpatch(map, mappings, &branch.to, true);
+        if (!pfk_vec_push(&counters->branches, branch))
+            return false;
+    }
+    for (size_t i = 0; i < sample->depth; i++) {
+        uint64_t frame = sample->stack[i];
+        unpatch(map, mappings, &frame, i > 0);
+        if (!pfk_vec_push(&counters->stack, frame))
+            return false;
+    }
+    unpatch(map, mappings, &sample->ip, false);
+    sample->branches = counters->branches.items;
+    sample->stack = counters->stack.items;
+    return true;
+}
+
 static inline bool count_in(dispatch *self, const pfk_loaded_binary *loaded)
 {
     const pfk_sample *sample = self->sample;
@@ -94,6 +127,13 @@ static inline bool count_in(dispatch *self, const pfk_loaded_binary *loaded)
         /* Whether it has samples decides whether its failure to load matters. */
         pfk_add_to(&counter->statistics.timer.mapped, ran_in(self, loaded) ? sample->weight : 0);
         return true;
+    }
+    pfk_sample unpatched;
+    if (pfk_unlikely(counter->map->patched.count)) {
+        unpatched = *sample;
+        sample = &unpatched;
+        if (!unpatch_sample(self->counters, counter->map, loaded->mappings, &unpatched))
+            return false;
     }
     uint64_t addresses = counter->statistics.addresses;
     if (!pfk_count_in_binary(counter, loaded->mappings, sample, self->has_branches))

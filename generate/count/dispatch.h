@@ -16,6 +16,10 @@ typedef struct pfk_counter_set {
     uint32_t pid;
     uint64_t since;
     pfk_spaces spaces;
+
+    /* A sample of a kernel, with the addresses that its file has. */
+    PFK_VEC(pfk_branch) branches;
+    PFK_VEC(uint64_t) stack;
 } pfk_counter_set;
 
 /* Call after new events, which may concern the latest process. */

@@ -121,24 +121,48 @@ static int compare_keys(const void *first, const void *second)
                                 : (a->minor > b->minor) - (a->minor < b->minor);
 }
 
-/* A half goes up. In a sparse table the remainder passes to the next key: error diffusion. */
-bool pfk_round_counter(pfk_counter *sum)
+/* What was rounded to 0 counts as not sampled. */
+static bool remove_keys(pfk_table *counts, const pfk_table *keys)
+{
+    pfk_table kept = {0};
+    bool ok = make_room(&kept, counts);
+    for (size_t i = 0; ok && i < counts->capacity; i++) {
+        const pfk_table_entry *entry = &counts->entries[i];
+        ok = !entry->major || pfk_table_find(keys, entry->major, entry->minor) ||
+             pfk_table_add(&kept, entry->major, entry->minor, entry->value);
+    }
+    free(counts->entries);
+    *counts = kept;
+    return ok;
+}
+
+/* A half goes up. With `diffuses`, each remainder passes to the next key: error diffusion. */
+static bool round_table(pfk_table *counts, pfk_table *fractions, bool diffuses)
 {
     const uint64_t half = 1ULL << 63;
-    for (size_t index = 0; sum->fractions && index < PFK_COUNT_OF(weighted_tables); index++) {
-        pfk_table *fractions = table_of(sum->fractions, index);
-        bool diffuses = weighted_tables[index].is_sparse;
-        pfk_table_pack(fractions);
-        if (diffuses && fractions->count)
-            qsort(fractions->entries, fractions->count, sizeof *fractions->entries, compare_keys);
-        uint64_t remainder = half;
-        for (size_t i = 0; i < fractions->count; i++) {
-            const pfk_table_entry *entry = &fractions->entries[i];
-            bool goes_up =
-                __builtin_add_overflow(diffuses ? remainder : half, entry->value, &remainder);
-            if (!pfk_table_add(table_of(sum, index), entry->major, entry->minor, goes_up))
-                return false;
-        }
+    pfk_table_pack(fractions);
+    if (fractions->count)
+        qsort(fractions->entries, fractions->count, sizeof *fractions->entries, compare_keys);
+    pfk_table vanished = {0};
+    uint64_t remainder = half;
+    bool ok = true;
+    for (size_t i = 0; ok && i < fractions->count; i++) {
+        const pfk_table_entry *entry = &fractions->entries[i];
+        uint64_t *count = pfk_table_find(counts, entry->major, entry->minor);
+        pfk_add_to(count,
+                   __builtin_add_overflow(diffuses ? remainder : half, entry->value, &remainder));
+        ok = *count || !entry->value || pfk_table_at(&vanished, entry->major, entry->minor);
     }
+    ok = ok && (!vanished.count || remove_keys(counts, &vanished));
+    free(vanished.entries);
+    return ok;
+}
+
+bool pfk_round_counter(pfk_counter *sum)
+{
+    for (size_t i = 0; sum->fractions && i < PFK_COUNT_OF(weighted_tables); i++)
+        if (!round_table(table_of(sum, i), table_of(sum->fractions, i),
+                         weighted_tables[i].is_sparse))
+            return false;
     return true;
 }

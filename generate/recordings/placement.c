@@ -46,6 +46,8 @@ static pfk_mapping kernel_mapping(const pfk_target *target, const pfk_process_ev
 {
     bool is_stext = target->text && pfk_starts_with(event->path, PFK_KERNEL_NAME "_stext");
     uint64_t start = event->start > INT64_MAX || target->is_module ? event->start : event->offset;
+    if (!start) /* kernel.kptr_restrict hid it */
+        return (pfk_mapping){0};
     return mapping_onto(target, start, is_stext ? target->text : target->segments.items->address,
                         UINT64_MAX);
 }

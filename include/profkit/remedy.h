@@ -60,8 +60,10 @@ typedef enum pfk_remedy {
     PFK_REMEDY_GIVE_SOURCE,   /* name the directory of the source that was compiled */
 
     PFK_REMEDY_GIVE_DEBUG_DIRECTORY, /* add the directory of a file to `debug_directories` */
+
     /* Several binaries. */
-    PFK_REMEDY_SKIP_BINARIES, /* set `skip_bad_inputs` */
+    PFK_REMEDY_SKIP_BINARIES,       /* set `skip_bad_inputs` */
+    PFK_REMEDY_FIND_OR_SKIP_BINARY, /* that, or add to `debug_directories` */
 
     PFK_REMEDY_READ_AS_PROFILE, /* the file is a profile, not a recording */
 } pfk_remedy;

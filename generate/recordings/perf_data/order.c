@@ -153,6 +153,12 @@ static bool add_deferred_stack(pfk_perf_order *order, pfk_cursor in)
             pfk_fail_memory(in.err));
 }
 
+bool pfk_begin_sample_pass(pfk_perf_order *order)
+{
+    order->pass = PFK_SAMPLE_PASS;
+    return apply_until(order, UINT64_MAX);
+}
+
 bool pfk_release_all(pfk_perf_order *order)
 {
     if (!limit_deferred(order, 0))
@@ -164,7 +170,7 @@ bool pfk_release_all(pfk_perf_order *order)
 bool pfk_take_samples(pfk_perf_order *order, pfk_buffer *samples)
 {
     sample_run *runs = order->runs.items;
-    if (!order->runs.count || runs->round + 2 > order->round ||
+    if (!order->runs.count || (runs->round + 2 > order->round && order->pass != PFK_SAMPLE_PASS) ||
         (order->runs.count == 1 && order->round != UINT64_MAX))
         return false;
     pfk_buffer_free(samples);
@@ -252,6 +258,11 @@ static bool add_loss(pfk_perf_order *order, pfk_perf_record record)
 
 bool pfk_order_record(pfk_perf_order *order, pfk_perf_record record)
 {
+    bool is_of_samples = record.type == PFK_RECORD_SAMPLE ||
+                         record.type == PFK_RECORD_DEFERRED_STACK ||
+                         record.type == PFK_RECORD_FINISHED_ROUND;
+    if (order->pass == (is_of_samples ? PFK_EVENT_PASS : PFK_SAMPLE_PASS))
+        return true;
     switch (record.type) {
     case PFK_RECORD_SAMPLE:
         return add_sample(order, record);

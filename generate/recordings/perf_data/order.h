@@ -19,6 +19,12 @@ typedef struct pfk_perf_order {
     pfk_interner *copies; /* of paths and build IDs */
     pfk_table build_ids;  /* by the copy of a path: that of its ID */
 
+    /* Files that are not in order with each other are read twice: for events, then for samples. */
+    enum pfk_perf_pass {
+        PFK_ONE_PASS,
+        PFK_EVENT_PASS,
+        PFK_SAMPLE_PASS
+    } pass;
     PFK_VEC(pfk_process_event) waiting;
     PFK_VEC(struct pfk_sample_run) runs; /* the oldest first; the last may still grow */
     uint64_t round;
@@ -32,7 +38,10 @@ typedef struct pfk_perf_order {
 
 PFK_NODISCARD bool pfk_order_record(pfk_perf_order *order, pfk_perf_record record);
 
-/* Call at the end of the file. False for lack of memory. */
+/* Go from the first pass to the second. False for lack of memory. */
+PFK_NODISCARD bool pfk_begin_sample_pass(pfk_perf_order *order);
+
+/* Call at the end of the recording. False for lack of memory. */
 PFK_NODISCARD bool pfk_release_all(pfk_perf_order *order);
 
 /* Exchange an empty buffer for a run of samples, if one is ready. See pfk_unpack_sample(). */

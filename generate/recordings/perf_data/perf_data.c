@@ -1,6 +1,8 @@
 /* The container: a header, and a stream of records, some of which hold more in one zstd stream. */
+#include "generate/recordings/perf_data/directory.h"
 #include "generate/recordings/perf_data/order.h"
 
+#include <errno.h>
 #include <zstd.h>
 
 enum {
@@ -30,6 +32,10 @@ typedef struct stream {
 typedef struct perf_file {
     pfk_recording *recording;
     pfk_perf_order order;
+    pfk_input *input; /* the recording's, or in a directory the file that is being read */
+    pfk_buffer path;  /* of that file */
+    size_t parts;     /* how many files of the directory this pass has opened after the first */
+    pfk_range data;   /* where the first file has its records */
     stream stored, unpacked;
     uint64_t offset;   /* of `stored` */
     uint64_t data_end; /* UINT64_MAX if it is not known */
@@ -44,6 +50,13 @@ bool pfk_is_perf_data(const char *head, size_t size)
 {
     return size >= MAGIC_SIZE &&
            (!memcmp(head, "PERFILE2", MAGIC_SIZE) || !memcmp(head, "2ELIFREP", MAGIC_SIZE));
+}
+
+bool pfk_has_perf_parts(const char *head, size_t size)
+{
+    return size >= FILE_HEADER_SIZE && *head == 'P' && pfk_is_perf_data(head, size) &&
+           pfk_load_u64(head + MAGIC_SIZE) != PIPE_HEADER_SIZE &&
+           pfk_load_u64(head + FEATURES_AT) & IS_DIRECTORY;
 }
 
 /* `section` points to its offset and size, which are at `where` in the file. */
@@ -172,16 +185,18 @@ static bool read_header(perf_file *self, pfk_error *err)
     uint64_t features = pfk_load_u64(header + FEATURES_AT);
     if (features & HAS_STATISTICS)
         return pfk_refuse_statistics(err);
-    if (features & IS_DIRECTORY)
+    bool has_parts = pfk_has_perf_parts(head, size);
+    if (has_parts && !(self->recording->path && pfk_is_regular_file(self->recording->path)))
         return pfk_fail(err, PFK_E_UNSUPPORTED,
-                        "its samples are in other files; record without --threads, or pass the "
-                        "text of perf script --show-mmap-events");
+                        "perf record --threads put its samples in other files; pass the directory");
     self->skipping = pfk_load_u64(header + DATA_AT);
     if (data_size)
         self->data_end = PFK_MIN(pfk_saturating_add(self->skipping, data_size), UINT64_MAX - 1);
     else
         pfk_error_set(&self->recording->warning, PFK_E_TRUNCATED, 0, PFK_NO_OFFSET,
                       "perf did not finish this file; its samples are read as far as they go");
+    self->data = (pfk_range){self->skipping, self->data_end};
+    self->order.pass = has_parts ? PFK_EVENT_PASS : PFK_ONE_PASS;
     return read_events(self, header, err) && (!data_size || read_features(self, features, err));
 }
 
@@ -206,15 +221,36 @@ static char *make_room(stream *in)
     return pfk_buffer_reserve(&in->bytes, PFK_CHUNK_SIZE);
 }
 
-static bool end_stream(perf_file *self, pfk_error *err)
+/* Go on with the next file of a directory, or else with the first again. */
+static bool open_part(perf_file *self, bool is_first, pfk_error *err)
+{
+    if (self->input != self->recording->input)
+        pfk_input_close(self->input);
+    self->input = self->recording->input;
+    self->path.size = 0;
+    self->parts = is_first ? 0 : self->parts + 1;
+    pfk_put_string(&self->path, self->recording->path);
+    if (!is_first)
+        pfk_put_format(&self->path, ".%zu", self->parts - 1);
+    pfk_put_char(&self->path, 0);
+    pfk_input *input;
+    if (self->path.failed)
+        return pfk_fail_memory(err);
+    if (!pfk_input_open(self->path.data, &input, err))
+        return false;
+    self->input = input;
+    self->offset = self->stored.used = self->stored.bytes.size = 0;
+    self->unpacked.used = self->unpacked.bytes.size = 0;
+    self->skipping = is_first ? self->data.start : 0;
+    self->data_end = is_first ? self->data.end : UINT64_MAX;
+    ZSTD_freeDStream(self->zstd);
+    self->zstd = NULL;
+    return true;
+}
+
+static bool end_recording(perf_file *self, pfk_error *err)
 {
     self->ended = true;
-    if (self->data_end != UINT64_MAX && (self->offset < self->data_end || self->skipping))
-        return pfk_fail_at_offset(err, PFK_E_TRUNCATED, self->offset,
-                                  "the data ends within a record, or before its stated size");
-    if ((left_in(&self->stored) || left_in(&self->unpacked)) && !self->recording->warning.code)
-        pfk_error_set(&self->recording->warning, PFK_E_TRUNCATED, 0, self->offset,
-                      "the last record is cut short; those before it are read");
     uint64_t lost = PFK_MAX(self->order.lost_records, self->order.lost_samples);
     if (lost && !self->recording->warning.code)
         pfk_error_set(
@@ -222,6 +258,29 @@ static bool end_stream(perf_file *self, pfk_error *err)
             "perf lost %llu record%s; sample less often, or give it a larger buffer with -m",
             (unsigned long long)lost, pfk_plural(lost));
     return pfk_release_all(&self->order) || pfk_fail_memory(err);
+}
+
+static bool end_file(perf_file *self, pfk_error *err)
+{
+    bool is_cut = left_in(&self->stored) || left_in(&self->unpacked);
+    if (self->parts
+            ? is_cut && self->data.end != UINT64_MAX
+            : self->data_end != UINT64_MAX && (self->offset < self->data_end || self->skipping))
+        return pfk_fail_at_offset(err, PFK_E_TRUNCATED, self->offset,
+                                  "the data ends within a record, or before its stated size");
+    if (is_cut && !self->recording->warning.code)
+        pfk_error_set(&self->recording->warning, PFK_E_TRUNCATED, 0, self->offset,
+                      "the last record is cut short; those before it are read");
+    if (self->order.pass == PFK_ONE_PASS)
+        return end_recording(self, err);
+    if (open_part(self, false, err))
+        return true;
+    if (err->os_errno != ENOENT || self->parts == 1)
+        return false;
+    return self->order.pass == PFK_SAMPLE_PASS
+               ? end_recording(self, err)
+               : (pfk_begin_sample_pass(&self->order) || pfk_fail_memory(err)) &&
+                     open_part(self, true, err);
 }
 
 static bool read_more(perf_file *self, pfk_error *err)
@@ -232,12 +291,12 @@ static bool read_more(perf_file *self, pfk_error *err)
     if (!room)
         return pfk_fail_memory(err);
     if (!pfk_input_read(
-            self->recording->input, room,
+            self->input, room,
             PFK_MIN(PFK_CHUNK_SIZE, self->data_end - self->offset - self->stored.bytes.size), &got,
             err))
         return false;
     self->stored.bytes.size += got;
-    return got || end_stream(self, err);
+    return got || end_file(self, err);
 }
 
 static bool unpack_more(perf_file *self, pfk_error *err)
@@ -321,7 +380,7 @@ static bool fill(void *reader, pfk_chunk *chunk, pfk_error *err)
     perf_file *self = reader;
     while (!pfk_take_samples(&self->order, &chunk->bytes) && !self->ended)
         if (!advance(self, err))
-            return false;
+            return pfk_fail_in(err, self->parts ? self->path.data : NULL);
     return true;
 }
 
@@ -348,8 +407,12 @@ bool pfk_read_perf_data(pfk_recording *recording, pfk_error *err)
     perf_file self = {recording,
                       {&recording->processes,
                        {recording->processes.targets->pool, recording->processes.options},
-                       &copies}};
+                       &copies},
+                      recording->input};
     bool ok = read_header(&self, err) && pfk_read_chunks(recording, fill, count, &self, err);
+    if (self.input != recording->input)
+        pfk_input_close(self.input);
+    pfk_buffer_free(&self.path);
     pfk_perf_order_free(&self.order);
     pfk_interner_free(&copies);
     pfk_buffer_free(&self.stored.bytes);

@@ -182,10 +182,8 @@ bool pfk_read_script(pfk_recording *recording, pfk_error *err)
         return pfk_fail(err, PFK_E_UNSUPPORTED,
                         "not perf.data, the text of perf script, unsymbolized counts or "
                         "pre-aggregated records%s",
-                        pfk_starts_with((pfk_bytes){head, size}, ELFMAG)
-                            ? ", but an ELF file; from the directory of perf record --kcore, pass "
-                              "only the file 'data'"
-                            : "");
+                        pfk_starts_with((pfk_bytes){head, size}, ELFMAG) ? ", but an ELF file"
+                                                                         : "");
     if (memmem(head, size, " VAL ", strlen(" VAL ")) &&
         memmem(head, size, " ENA ", strlen(" ENA ")))
         return pfk_refuse_statistics(err);

@@ -1,0 +1,157 @@
+Several binaries, from many recordings in one run.
+
+  $ . "$TESTDIR/recordings/tiny_program.sh"
+  $ mkdir bin hosts
+  $ tiny_program bin/one 0x401000 0x11111111
+  $ tiny_program bin/two 0x401000 0x22222222 nop
+  $ tiny_program bin/idle 0x401000 0x33333333
+  $ maps() { echo "PERF_RECORD_MMAP2 $1/$1: [0x401000(0x1000) @ 0x1000 ${3-0:0 0 0}]: r-xp $2"; }
+  $ hits() { repeat "$1" "app $2 $3"; }
+  $ generate() { profkit generate --to fdata "$@" 2>&1 | sed '/too few/d'; }
+  $ { maps 7 /srv/one '<11111111>'; maps 8 /srv/two; maps 9 /bin/sh
+  >   hits 6 7 401100; hits 3 8 401101; hits 1 9 401000; } >hosts/a
+
+Without a binary, the sampled files are listed.
+
+  $ profkit generate hosts
+    Share    Samples  Build ID                                  File
+   60.00%          6  11111111                                  /srv/one
+   30.00%          3  -                                         /srv/two
+   10.00%          1  -                                         /bin/sh
+  $ profkit generate hosts --to json | jq -c '.binaries[0]'
+  {"path":"/srv/one","build_id":"11111111","samples":6,"share":0.6}
+  $ profkit generate hosts -o app.afdo
+  profkit: pass --program* (glob)
+  [2]
+
+A directory stands for the binaries in it. Other files are passed over, and so is a second way to
+one binary. The profiles may go into that directory, again and again.
+
+  $ echo notes >bin/notes; objcopy --only-keep-debug bin/one bin/one.debug; ln -s one bin/uno
+  $ gcc -c -x c /dev/null -o bin/empty.o
+  $ generate hosts --program bin -o bin/out >/dev/null
+  $ generate - --program bin --program bin/two -o bin/out --report report.json <hosts/a
+  profkit: bin/out/one.fdata: 10 samples read, 6 mapped to the binary
+  profkit: bin/out/two.fdata: 10 samples read, 3 mapped to the binary
+  profkit: bin/idle: no samples, so no profile
+  $ tail bin/out/*
+  ==> bin/out/one.fdata <==
+  no_lbr
+  1 g 0 6
+  
+  ==> bin/out/two.fdata <==
+  no_lbr
+  1 g 1 3
+  $ jq -c '.binaries[] | [.name, .samples, .share, .no_profile]' report.json
+  ["idle",0,0,"it has no samples"]
+  ["one",6,0.6,null]
+  ["two",3,0.3,null]
+  $ generate hosts --program bin -o one.fdata
+  profkit: each binary gets a profile of its own, so pass a directory with -o
+  [2]
+  $ generate hosts --program bin/idle --program bin/notes -o out
+  profkit: bin/notes: not an ELF file; pass --failure-mode=all to go on without this binary
+  [1]
+  $ cp bin/idle idler; generate hosts --program bin/idle --program idler -o out
+  profkit: none of the 10 samples is in any of the binaries; for each: no file with its build ID, path or name was loaded; the samples are in /srv/one (6), /srv/two (3), /bin/sh (1)
+  [1]
+
+A binary is loaded only if it has samples. One that has them and cannot be used stops the run, or
+is skipped.
+
+  $ mkdir bare; cp bin/{one,two,idle} bare; strip bare/idle
+  $ generate hosts --program bare -o out >/dev/null
+  $ strip bare/two; rm -r out
+  $ generate hosts --program bare -o out
+  profkit: bare/two: the file is stripped; its debug file would be .build-id/22/222222.debug, which was not found; name the directory of its debug file with --debug-dir, or pass --failure-mode=all to go on without this binary
+  [1]
+  $ generate hosts --program bare -o out --failure-mode=all && ls out
+  profkit: warning: bare/two: skipped: the file is stripped; its debug file would be .build-id/22/222222.debug, which was not found
+  profkit: out/one.fdata: 10 samples read, 6 mapped to the binary
+  profkit: bare/idle: no samples, so no profile
+  one.fdata
+
+Two builds of one name each get their own samples and their own file. Without build IDs, the ends
+of the paths decide, or else nothing does.
+
+  $ mkdir -p v/{old,new}; cp bin/one v/old/app; cp bin/two v/new/app
+  $ { maps 7 /srv/app '<11111111>'; hits 2 7 401100; } >old
+  $ { maps 7 /srv/app '<22222222>'; hits 5 7 401101; } >new
+  $ generate old new --program v -o builds >/dev/null && tail builds/*
+  ==> builds/app.11111111.fdata <==
+  no_lbr
+  1 g 0 2
+  
+  ==> builds/app.22222222.fdata <==
+  no_lbr
+  1 g 1 5
+  $ { maps 7 /srv/old/app; maps 8 /srv/new/app; hits 2 7 401100; hits 5 8 401101; } >paths
+  $ generate paths --program v -o by-path >/dev/null && diff -r builds by-path
+  $ sed 's/<.*>/0:0 0 0/' old | generate - --program v -o out
+  profkit: <stdin>: two binaries lie at one address, and the samples do not say in which process they were taken; run perf script with -F +pid --show-task-events
+  [1]
+
+Samples have to say whose they are where two binaries have one address.
+
+  $ sed 's/^app . //' hosts/a | generate - --program bin -o out
+  profkit: <stdin>: two binaries lie at one address, and the samples do not say in which process they were taken; run perf script with -F +pid --show-task-events
+  [1]
+  $ echo 'S 401100 5' | generate - --program bin -o out
+  profkit: <stdin>: these counts do not say which binary they are of; give just that binary
+  [1]
+
+A recording that is bad for one binary adds nothing to any, though its good samples came first.
+
+  $ { cat hosts/a; echo damaged; } >hosts/b
+  $ { maps 7 /srv/one; hits 9 7 401100; maps 8 /srv/two '<99999999>'; } >hosts/c
+  $ generate hosts/[ac] --program bin -o out
+  profkit: hosts/c: for bin/two: this recorded another build of '/srv/two': the build IDs differ; pass the binary that ran, or record again; pass --allow-mismatch if it is the right one all the same
+  [1]
+  $ generate hosts --program bin -o good --failure-mode=all --report report.json | grep warning
+  profkit: warning: hosts/b: skipped: line 14: not a sample, a stack frame or an event as perf script prints them; cannot read all or the rest of 1 such line
+  profkit: warning: hosts/c: skipped: for bin/two: this recorded another build of '/srv/two': the build IDs differ; pass the binary that ran, or record again
+  profkit: warning: skipped 2 of 3 inputs
+  $ diff -r bin/out good
+  $ jq -c '.merged, .skipped, (.inputs[] | [.path, .samples, .share, .skipped != null])' report.json
+  1
+  2
+  ["hosts/a",9,1,false]
+  ["hosts/b",0,0,true]
+  ["hosts/c",0,0,true]
+  $ generate hosts/[bc] --program bin -o out --failure-mode=all --report report.json | tail -1
+  profkit: none of the 2 inputs could be read
+  [1]
+  $ jq .skipped report.json
+  2
+
+Weights are exact until the end, in any order and on any number of threads.
+
+  $ generate 3,old --program v/old/app
+  no_lbr
+  1 g 0 6
+  $ for i in {1..10}; do echo 0.1,old; done >list
+  $ for threads in 1 2 7; do generate -f list -j$threads --program v/old/app; done
+  no_lbr
+  1 g 0 2
+  no_lbr
+  1 g 0 2
+  no_lbr
+  1 g 0 2
+  $ printf '%s\n' 'B 401002 401100 5' 'B 401103 401007 3' >branches
+  $ generate 0.5,branches --weighted-input=2,branches --program bin/one
+  1 f 2 1 g 0 0 13
+
+Timer samples are mostly one to an address, and a small weight must not round them all away.
+
+  $ printf 'S %s 1\n' 401000 401002 401007 401009 40100b 401100 >sparse
+  $ generate 0.34,sparse --program bin/one
+  no_lbr
+  1 f 2 1
+  1 f b 1
+
+No profile replaces a recording.
+
+  $ cp hosts/a good/one.fdata
+  $ generate good/one.fdata --program bin -o good
+  profkit: good/one.fdata: this would replace a file that the command reads; write to another file
+  [2]
