@@ -12,7 +12,7 @@ from tables import row, start_table
 
 SAMPLES = 100_000
 HELD_OUT = ["mujs", "pugixml"]  # nothing in generate/timer may be fitted to these
-GENERATE_OPTIONS = {"stacks": "", "no-stacks": "--ignore-stack-samples"}  # by column
+RECORDERS = {"stacks": Builder.timer_recording, "no-stacks": Builder.timer_samples}  # by column
 
 
 def build_with(builder: Builder, mode: str, profile: Path | None = None) -> Path:
@@ -26,10 +26,10 @@ def build_with(builder: Builder, mode: str, profile: Path | None = None) -> Path
 def builds_of(builder: Builder, mode: str, columns: list[str]) -> dict[str, Path]:
     """The fresh profile, which the others are measured against, is from branch records."""
     plain = build_with(builder, mode)
-    inputs = [builder.timer_recording(plain, SAMPLES), plain / "program"]
     profiles = {"fresh": builder.sample_profile(plain)} | {
         column: builder.store.output_of(
-            "generate {0} --program {1} --text", inputs, GENERATE_OPTIONS[column]
+            "generate {0} --program {1} --text",
+            [RECORDERS[column](builder, plain, SAMPLES), plain / "program"],
         )
         for column in columns
     }
@@ -42,7 +42,7 @@ def code_size(build: Path) -> int:
 
 
 def report(builders: list[Builder], options: Options) -> list[str]:
-    columns = list(filter(options.wants, GENERATE_OPTIONS))
+    columns = list(filter(options.wants, RECORDERS))
     figures = ["Branch records save", *columns, *(f"size, {column}" for column in columns)]
     start_table(f"Timer profiles: {measures_of(options)}", ["Program", "Profile"], figures)
     groups: dict[str, list[tuple[Savings, list[float]]]] = {"tuning": [], "held-out": [], "all": []}
