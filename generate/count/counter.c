@@ -356,18 +356,30 @@ static bool count_lone_branch(unwinder *self, const pfk_branch *branch)
                                      : count_branch(self, local, 0));
 }
 
-static inline bool count_hit_at(unwinder *self, pfk_pc pc)
+static inline bool count_hit_at(unwinder *self, pfk_pc pc, uint64_t caller)
 {
     pc = admitted(self, pc);
     note_valid(self, pc);
-    return !pc || pfk_table_add(&self->counter->hits, pc, 0, self->weight);
+    return !pc || pfk_table_add(&self->counter->hits, pc, caller, self->weight);
 }
 
+/* pprof may give an address inside the call, in place of the return address. */
+static inline pfk_pc caller_of_hit(const unwinder *self, uint64_t frame)
+{
+    pfk_pc pc = pfk_translate_address(self->mappings, frame);
+    return pfk_kind_at(self->map, pc) == PFK_MID_INSTRUCTION ? pfk_call_before(self->map, pc)
+                                                             : call_of_frame(self, frame);
+}
+
+/* Of a stack only the nearest caller is kept, and only for a sample profile. */
 static inline bool count_hit(unwinder *self, const pfk_sample *sample)
 {
     pfk_pc pc = pfk_translate_address(self->mappings, sample->ip);
-    return count_hit_at(
-        self, !pc && pfk_has_leaf_in(sample, self->target) ? pc_at_offset(self, sample->ip) : pc);
+    self->has_offsets = !pc && pfk_has_leaf_in(sample, self->target);
+    bool has_caller =
+        sample->depth > 1 && sample->stack[0] == sample->ip && !self->map->counts_traces;
+    return count_hit_at(self, self->has_offsets ? pc_at_offset(self, sample->ip) : pc,
+                        has_caller ? caller_of_hit(self, sample->stack[1]) + 1ULL : 0);
 }
 
 static inline void report_sample(const unwinder *self, pfk_generate_report *report)
@@ -426,7 +438,7 @@ bool pfk_count_aggregate(pfk_counter *counter, const pfk_generate_options *optio
     if (!record->is_sample && options->ignore_branches)
         return true;
     counter->statistics.past_code += record->past_code;
-    bool ok = record->is_sample ? count_hit_at(&self, record->trace.from)
+    bool ok = record->is_sample ? count_hit_at(&self, record->trace.from, 0)
                                 : count_given_trace(&self, record);
     pfk_generate_report *report =
         record->is_sample ? &counter->statistics.timer : &counter->statistics.branch;

@@ -55,7 +55,7 @@ typedef struct pfk_counter {
 
     pfk_trie stacks;            /* a node's name is the pc of a call */
     pfk_table ranges, branches; /* by pair of pcs, and node in `stacks` */
-    pfk_table hits;             /* by pc: samples without branch records */
+    pfk_table hits; /* samples without branch records: by pc, and 0 or 1 + the caller's pc */
     pfk_table traces;           /* if the map says so, in place of ranges and branches */
     pfk_table lone_branches;    /* by pair of pcs; these count as branches or traces too */
     pfk_table events;           /* see pfk_add_use() */

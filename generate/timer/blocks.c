@@ -86,7 +86,7 @@ static bool take_samples(timing *job, pfk_pc pc, pfk_stacked_samples place, floa
     return true;
 }
 
-/* Calls that leave the binary are no sites. */
+/* A call of the PLT leaves the binary, and is no site. One through the GOT counts as indirect. */
 static bool add_instruction(timing *job, uint32_t index, bool has_frame)
 {
     pfk_timer *timer = job->timer;
@@ -105,8 +105,9 @@ static bool add_instruction(timing *job, uint32_t index, bool has_frame)
     pfk_timed_site site = {
         pc, role->kind == PFK_SITE_CALL ? pfk_pc_of(job->all->map, instruction->target) : 0,
         role->block, instruction->effect != PFK_CALLS};
-    bool is_site =
-        role->kind == PFK_SITE_INDIRECT_CALL || pfk_is_instruction(job->all->map, site.to);
+    bool is_site = role->kind == PFK_SITE_INDIRECT_CALL ||
+                   (role->kind == PFK_SITE_CALL &&
+                    (!instruction->target || pfk_is_instruction(job->all->map, site.to)));
     return (own.samples <= 0 || pfk_vec_push(&timer->sampled, own)) &&
            (!is_site || pfk_vec_push(&timer->sites, site));
 }

@@ -15,9 +15,11 @@ static const double agreement_samples = 30;
  */
 static const double unseen_callers = 1.2;
 /* The relative variance of a callee's time from caller to caller. */
-static const double caller_variance = 0.6, indirect_weight = 1;
-/* A callee without samples says what this much code without samples would. */
+static const double caller_variance = 0.6;
+/* A callee without samples says what this much code without samples would, with this variance. */
 static const double unsampled_callee_length = 4, unsampled_variance = 0.1;
+/* An indirect site's targets are scaled to its flow, but up by at most this: some may be unseen. */
+static const double most_raise = 2;
 
 static double flow_of_site(const pfk_timed_call *call)
 {
@@ -35,10 +37,8 @@ static double inflow_of(const pfk_timed_call *call)
                           : 0;
 }
 
-/* An indirect site's targets share its flow, but for what is too much for them to have taken. */
 double pfk_flow_of_call(const pfk_call_graph *graph, const pfk_timed_call *call)
 {
-    const double most_raise = 2;
     double flow = flow_of_site(call);
     if (call->site->to)
         return flow;
@@ -97,6 +97,7 @@ static agreement agreement_of(const pfk_timed_callee *callee)
     return (agreement){sqrt(ratio), direct * agreement_samples / (1 + doubt * doubt)};
 }
 
+/* As for a block, an observation that varies more than a Poisson count is weighted down. */
 static void add_weighted(pfk_observation *hint, pfk_observation own, double flow, double variance)
 {
     double weight = 1 / (1 + flow * own.length * variance);
@@ -109,9 +110,9 @@ static void hint_at_site(const pfk_timed_call *call)
     pfk_observation *hint = &call->caller->blocks[call->site->block].hint;
     double flow = flow_of_site(call);
     double block_flow = call->caller->graph.arcs[call->site->block].flow;
-    if (!call->site->to) {
+    if (!call->site->to) { /* it ran at least as often as its known targets say */
         if (call->inflow > flow)
-            pfk_observe(hint, indirect_weight * call->inflow / flow, indirect_weight / flow);
+            pfk_observe(hint, call->inflow / flow, 1 / flow);
         return;
     }
     if (!callee) {

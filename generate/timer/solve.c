@@ -7,8 +7,7 @@
 
 #include <math.h>
 
-/* An instruction's mean samples for a flow of 1, and their relative variance from place to place.
- */
+/* An instruction's mean samples for a flow of 1, and their relative variance between places. */
 typedef struct skid {
     double length, variance;
 } skid;
@@ -42,7 +41,7 @@ static const double stall_floor = 4.5, stall_factor = 1.5;
 static const double prior_samples = 0.25, faint_flow = 2, faint_share = 0.13;
 /* Each arc is held to its flow so far by this many samples, which keeps a step well defined. */
 static const double inertia = 0.01;
-/* Such an arc gets next to no flow, unless there is no other way. */
+/* A leak (see blocks.c) gets next to no flow, unless there is no other way. */
 static const pfk_observation leak = {1e-5, 1000};
 
 static double damped(double samples, double expected)
@@ -99,7 +98,25 @@ static void observe_choices(const pfk_timed_function *timed, const pfk_timed_blo
     }
 }
 
-/* The prior says nothing of the scale, which is therefore solved for directly. */
+/*
+ * The prior says nothing of the scale of a function's flows, but would slow down any change to it.
+ * So the scale is solved for directly, and the observations of the choices follow it.
+ */
+static void rescale(pfk_timed_function *timed, pfk_observation *observed)
+{
+    pfk_timed_arc *arcs = timed->graph.arcs;
+    pfk_observation all = {timed->hint.samples, timed->hint.length * pfk_entries_of(timed)};
+    for (uint32_t b = 0; b < timed->block_count; b++)
+        pfk_observe(&all, observed[b].samples, observed[b].length * arcs[b].flow);
+    double scale = all.samples / all.length;
+    for (uint32_t i = 0; i <= timed->entry_arc; i++) {
+        arcs[i].flow *= scale;
+        arcs[i].slope /= scale;
+    }
+    for (uint32_t i = timed->block_count; i < timed->entry_arc; i++)
+        observed[i].length /= scale;
+}
+
 static void observe(pfk_timed_function *timed, double all_samples, pfk_observation *observed,
                     double *mispredicted)
 {
@@ -108,21 +125,15 @@ static void observe(pfk_timed_function *timed, double all_samples, pfk_observati
     for (uint32_t b = 0; b < timed->block_count; b++)
         observe_choices(timed, &timed->blocks[b], observed, mispredicted);
     observed[timed->entry_arc] = timed->hint;
-    pfk_observation all = {timed->hint.samples, timed->hint.length * pfk_entries_of(timed)};
     for (uint32_t b = 0; b < timed->block_count; b++) {
         const pfk_timed_block *block = &timed->blocks[b];
         observed[b] = observe_block(block, arcs[b].flow, fmin(mispredicted[b] / arcs[b].flow, 1),
                                     all_samples);
         pfk_observe(&observed[b], block->hint.samples, block->hint.length);
-        pfk_observe(&all, observed[b].samples, observed[b].length * arcs[b].flow);
     }
-    double scale = all.samples / all.length;
-    for (uint32_t i = 0; i <= timed->entry_arc; i++) {
-        arcs[i].flow *= scale;
-        arcs[i].slope /= scale;
-        observed[i].length /= i >= timed->block_count && i < timed->entry_arc ? scale : 1;
+    rescale(timed, observed);
+    for (uint32_t i = 0; i <= timed->entry_arc; i++)
         pfk_observe(&observed[i], inertia, inertia / arcs[i].flow);
-    }
     for (uint32_t i = timed->entry_arc + 1; i < timed->graph.arc_count; i++)
         observed[i] = leak;
 }

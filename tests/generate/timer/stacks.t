@@ -36,7 +36,7 @@ The stacks of timer samples give the targets of indirect calls, and each caller'
   > }
   $ calls() {
   >   quietly generate "$@" | awk '/^[a-z]/ { split($0, name, ":") }
-  >     /^ [0-9]/ { for (i = 3; i <= NF; i++) { split($i, to, ":"); print name[1], $1, to[1] } }' | sort
+  >     /^ [0-9]/ && name[1] != "main" { for (i = 3; i <= NF; i++) { split($i, to, ":"); print name[1], int($1), to[1] } }' | sort
   > }
 
 In its prologue and epilogue, the stack of `inner` skips `outer` and names `work`. The stacks of `tail`,
@@ -46,15 +46,15 @@ of `behind` do not say whether `forwards` ran first, so it is left out.
 
   $ sample clang_lines
   $ calls timer | tee with-frames
-  hands_on 0: last
-  jumps 0: tail
-  outer 0: inner
-  work 4: often
-  work 4: seldom
-  work 5: outer
-  work 6: jumps
-  work 7: forwards
-  work 8: hands_on
+  hands_on 0 last
+  jumps 0 tail
+  outer 0 inner
+  work 4 often
+  work 4 seldom
+  work 5 outer
+  work 6 jumps
+  work 7 forwards
+  work 8 hands_on
 
 One target is called three times as often as the other.
 
@@ -65,9 +65,9 @@ One target is called three times as often as the other.
 The profile has no contexts, and without the stacks it has only the direct calls.
 
   $ quietly generate timer | sed -n '/^\[/p'
-  $ calls timer --ignore-stack-samples
-  jumps 0: tail
-  work 8: hands_on
+  $ awk '/^\t/ && ++depth > 1 { next } /^$/ { depth = 0 } { print }' timer | calls -
+  jumps 0 tail
+  work 8 hands_on
 
 With probes it is the same.
 
@@ -79,11 +79,11 @@ Functions without frames give no targets rather than wrong ones, whether the lea
   $ sample clang_lines -momit-leaf-frame-pointer
   $ calls timer | comm -23 - with-frames
   $ calls timer | grep outer
-  work 5: outer
+  work 5 outer
   $ sample clang_lines -fomit-frame-pointer
   $ calls timer
-  jumps 0: tail
-  work 8: hands_on
+  jumps 0 tail
+  work 8 hands_on
 
 Stacks from unwind tables are right without frames too, which the direct calls in them prove. These are
 made up: each instruction of a callee is sampled under the call that leads to it.
@@ -93,20 +93,30 @@ made up: each instruction of a callee is sampled under the call that leads to it
   > __attribute__((noinline)) void direct(void) { BUSY; }
   > void indirect(void) { BUSY; }
   > void (*volatile pointer)(void) = indirect;
-  > int main(void)
+  > void both(void)
   > {
   >     direct();
   >     pointer();
+  >     BUSY;
   > }
+  > int main(void) {}
   > END
   $ clang -O2 -g -no-pie unwound.c -o app
   $ addresses() { llvm-objdump -d --disassemble-symbols="$1" app | awk -F'[ :]+' "/^ +[0-9a-f]+:/ { $2 }"; }
-  $ returns=($(addresses main 'if (called) print $2; called = /call/'))
+  $ returns=($(addresses both 'if (called) print $2; called = /call/'))
   $ under() { for ip in $(addresses "$1" 'print $2'); do printf '\t%s\n\t%s\n\n' "$ip" "$2"; done; }
-  $ { under main 0; under indirect "${returns[1]}"; } >unproven
+  $ { under both 0; under indirect "${returns[1]}"; } >unproven
   $ { cat unproven; under direct "${returns[0]}"; } >proven
-  $ calls $(yes unproven | sed 100q || true)
-  main 2: direct
-  $ calls $(yes proven | sed 100q || true)
-  main 2: direct
-  main 3: indirect
+  $ many() { for _ in {1..100}; do cat "$1"; done | calls -; }
+  $ many unproven
+  both 2 direct
+  $ many proven
+  both 2 direct
+  both 3 indirect
+
+An address inside the call, as pprof has them, does as well as the return address.
+
+  $ { under both 0; under direct "${returns[0]}"; under indirect "$(printf %x $((16#${returns[1]} - 1)))"; } >inside
+  $ many inside
+  both 2 direct
+  both 3 indirect
