@@ -55,10 +55,10 @@ typedef struct pfk_counter {
 
     pfk_trie stacks;            /* a node's name is the pc of a call */
     pfk_table ranges, branches; /* by pair of pcs, and node in `stacks` */
-    pfk_table hits; /* samples without branch records: by pc, and 0 or 1 + the caller's pc */
-    pfk_table traces;           /* if the map says so, in place of ranges and branches */
-    pfk_table lone_branches;    /* by pair of pcs; these count as branches or traces too */
-    pfk_table events;           /* see pfk_add_use() */
+    pfk_table hits;   /* samples without branch records: by pc, and 0 or 1 + the caller's pc */
+    pfk_table traces; /* if the map says so, in place of ranges and branches */
+    pfk_table lone_branches; /* by pair of pcs; these count as branches or traces too */
+    pfk_table events;        /* see pfk_add_use() */
     pfk_table files; /* by one more than a name, and build ID: while no binary has a sample */
     pfk_sample_statistics statistics;
     struct pfk_counter *fractions; /* or NULL: of the counts in a weighted sum, in 2^-64 */

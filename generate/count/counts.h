@@ -32,7 +32,8 @@ void pfk_counts_free(pfk_counts *counts);
 PFK_NODISCARD bool pfk_add_counter(pfk_counts *counts, pfk_counter *counter,
                                    pfk_symbolizer *symbolizer, const pfk_generate_options *options);
 
-/* Infer ranges and calls from samples without branch records, which `hits` has as a counter does. */
+/* Infer ranges and calls from samples without branch records, which `hits` has as a counter does.
+ */
 PFK_NODISCARD bool pfk_add_hits(pfk_counts *counts, const pfk_table *hits, pfk_code_map *map,
                                 unsigned threads);
 
