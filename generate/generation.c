@@ -144,6 +144,8 @@ bool pfk_finish_unsymbolized(pfk_generation *run, const char *path, pfk_error *e
     if (run->generator->counts_traces)
         return pfk_fail(err, PFK_E_ARGUMENT, "unsymbolized counts are only for sample profiles");
     if (!take_counts(run, err) ||
+        !(pfk_check_loaded(&run->binary.symbol_index.debug, err) ||
+          pfk_fail_in(err, run->target.path)) ||
         !pfk_write_unsymbolized(&(pfk_unsymbolized){&all->counts, &run->map, all->base}, path, err))
         return false;
     warn_of_few_samples(run);

@@ -29,13 +29,6 @@ static bool check_build(const pfk_processes *processes, uint32_t binary,
     pfk_pool *pool = processes->targets->pool;
     bool is_kernel = processes->targets->list.items[binary]->in_kernel;
     bool has_own_id = sighting->seen[PFK_SAME_BUILD] || sighting->lists_own_build;
-    if (sighting->contested_file)
-        return pfk_fail(err, PFK_E_MISMATCH,
-                        "another binary has the same name, and no build ID says which of them is "
-                        "'%s'; record with build IDs, or give only the one that ran",
-                        pfk_name_excerpt(pool, sighting->contested_file).text);
-    if (processes->options->allow_mismatch)
-        return true;
     if (sighting->other_build && !has_own_id)
         return pfk_fail_with(
             err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
@@ -75,7 +68,7 @@ static bool check_build(const pfk_processes *processes, uint32_t binary,
 bool pfk_check_build(const pfk_processes *processes, uint32_t binary,
                      const pfk_sample_statistics *statistics, pfk_error *err)
 {
-    if (check_build(processes, binary, statistics, err))
+    if (processes->options->allow_mismatch || check_build(processes, binary, statistics, err))
         return true;
     if (processes->targets->list.count == 1)
         return false;
@@ -112,6 +105,14 @@ bool pfk_check_recording(const pfk_recording *recording, const pfk_sample_statis
                              "; run perf script with --show-task-events",
                              statistics->of_unknown_threads,
                              pfk_plural(statistics->of_unknown_threads), options->pid);
+    for (size_t i = 0; i < processes->targets->list.count; i++)
+        if (processes->sightings[i].contested_file)
+            return pfk_fail(
+                err, PFK_E_MISMATCH,
+                "several binaries have the name of '%s', and no build ID says which it "
+                "is; record with build IDs, or give only the one that ran",
+                pfk_name_excerpt(processes->targets->pool, processes->sightings[i].contested_file)
+                    .text);
     return !statistics->in_two_binaries ||
            pfk_fail(err, PFK_E_MISMATCH,
                     "two binaries lie at one address, and the samples do not say in which process "

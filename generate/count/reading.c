@@ -9,7 +9,6 @@
 #include "generate/recordings/unsymbolized/unsymbolized.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
 
 typedef struct reading_job {
     pfk_reading *reading;
@@ -107,12 +106,6 @@ static void forget(attempt *self)
                                  .threads = recording->threads};
 }
 
-static bool is_regular_file(const char *path)
-{
-    struct stat status;
-    return strcmp(path, "-") != 0 && !stat(path, &status) && S_ISREG(status.st_mode);
-}
-
 /* The path beats the name, but the samples of a file that only had the name cannot be taken back.
  */
 static bool count_again_if_needed(attempt *self, pfk_error *err)
@@ -129,7 +122,7 @@ static bool count_again_if_needed(attempt *self, pfk_error *err)
     if (is_needed) {
         forget(self);
         ok =
-            is_regular_file(self->recording.path)
+            pfk_is_regular_file(self->recording.path)
                 ? count_once(self, only_by_path, err)
                 : pfk_fail_with(err, PFK_REMEDY_CHOOSE_PROCESS, PFK_E_MISMATCH,
                                 "both the binary and another file of its name were recorded, and a "

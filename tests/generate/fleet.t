@@ -7,7 +7,7 @@ Several binaries, from many recordings in one run.
   $ tiny_program bin/idle 0x401000 0x33333333
   $ maps() { echo "PERF_RECORD_MMAP2 $1/$1: [0x401000(0x1000) @ 0x1000 ${3-0:0 0 0}]: r-xp $2"; }
   $ hits() { repeat "$1" "app $2 $3"; }
-  $ generate() { profkit generate --to fdata "$@" 2>&1 | sed '/too few/d'; }
+  $ generate() { profkit generate --to fdata --no-infer "$@" 2>&1 | sed '/too few/d'; }
   $ { maps 7 /srv/one '<11111111>'; maps 8 /srv/two; maps 9 /bin/sh
   >   hits 6 7 401100; hits 3 8 401101; hits 1 9 401000; } >hosts/a
 
@@ -88,7 +88,7 @@ of the paths decide, or else nothing does.
   $ { maps 7 /srv/old/app; maps 8 /srv/new/app; hits 2 7 401100; hits 5 8 401101; } >paths
   $ generate paths --program v -o by-path >/dev/null && diff -r builds by-path
   $ sed 's/<.*>/0:0 0 0/' old | generate - --program v -o out
-  profkit: <stdin>: two binaries lie at one address, and the samples do not say in which process they were taken; run perf script with -F +pid --show-task-events
+  profkit: <stdin>: several binaries have the name of '/srv/app', and no build ID says which it is; record with build IDs, or give only the one that ran
   [1]
 
 Samples have to say whose they are where two binaries have one address.
