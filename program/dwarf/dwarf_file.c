@@ -233,7 +233,7 @@ void pfk_dwarf_file_free(pfk_dwarf_file *file)
         free(file->units.items[i].abbreviations.fields.items);
     }
     for (size_t i = 0; i < PFK_DWARF_SECTIONS; i++)
-        pfk_buffer_free(&file->storage[i]);
+        pfk_section_contents_free(&file->storage[i]);
     free(file->units.items);
     free(file->path);
     *file = (pfk_dwarf_file){0};

@@ -6,9 +6,9 @@
 #ifndef PFK_PROGRAM_DWARF_ENTRIES_H
 #define PFK_PROGRAM_DWARF_ENTRIES_H
 
-#include "base/memory/buffer.h"
 #include "model/program/program.h"
 #include "program/dwarf/abbreviations.h"
+#include "program/elf/contents.h"
 
 typedef enum pfk_dwarf_section {
     PFK_DEBUG_INFO,
@@ -43,7 +43,7 @@ typedef struct pfk_dwarf_unit {
 typedef struct pfk_dwarf_file {
     char *path; /* for messages; may be NULL */
     pfk_cursor sections[PFK_DWARF_SECTIONS];
-    pfk_buffer storage[PFK_DWARF_SECTIONS];
+    pfk_section_contents storage[PFK_DWARF_SECTIONS];
     PFK_VEC(pfk_dwarf_unit) units;           /* ascending by `start`; no type units */
     const struct pfk_dwarf_file *supplement; /* what dwz moved to a common file; or NULL */
 } pfk_dwarf_file;

@@ -1,22 +1,9 @@
-/*
- * libelf reads the headers. The contents of sections are read here, since libelf is slow to inflate
- * them, takes no locks, and in Debian 12 knows no zstd.
- */
+/* A thin layer over libelf, which reads the headers. */
 #include "program/elf/elf_file.h"
 
-#include "base/files/compress.h"
 #include "program/elf/relocatable.h"
 
-#include <profkit/limits.h>
-
 #include <elfutils/libdwelf.h>
-#include <zstd.h>
-
-enum {
-    COMPRESSED_WITH_ZSTD = 2, /* older versions of elf.h lack ELFCOMPRESS_ZSTD */
-    GNU_HEADER_SIZE = 12,     /* "ZLIB", then the unpacked size in big-endian order */
-    MAX_ZSTD_RATIO = 1 << 15, /* four bytes give a block of 128 KiB */
-};
 
 bool pfk_is_elf(const char *head, size_t size)
 {
@@ -77,7 +64,7 @@ bool pfk_elf_open(pfk_elf *file, pfk_input *input, pfk_error *err)
         elf_getshdrnum(file->elf, &file->section_count))
         return pfk_fail_at_offset(err, PFK_E_MALFORMED, file->header.e_shoff, "section table: %s",
                                   elf_errmsg(-1));
-    if (!(file->storage = pfk_allocate_zeroed(file->section_count, sizeof(pfk_buffer))))
+    if (!(file->storage = pfk_allocate_zeroed(file->section_count, sizeof *file->storage)))
         return pfk_fail_memory(err);
     return !pfk_elf_is_relocatable(file) || pfk_lay_out_sections(file) || pfk_fail_memory(err);
 }
@@ -94,7 +81,7 @@ bool pfk_elf_check_runnable(const pfk_elf *file, const char *path, pfk_error *er
 void pfk_elf_close(pfk_elf *file)
 {
     for (size_t i = 0; file->storage && i < file->section_count; i++)
-        pfk_buffer_free(&file->storage[i]);
+        pfk_section_contents_free(&file->storage[i]);
     free(file->storage);
     free(file->relocations);
     elf_end(file->elf);
@@ -130,17 +117,11 @@ bool pfk_elf_section_at(const pfk_elf *file, size_t index, pfk_elf_section *sect
     return describe_section(file, elf_getscn(file->elf, index), section);
 }
 
-/* The older way to compress turns .debug_info into .zdebug_info. */
-static bool is_packed_by_name(const pfk_elf_section *section)
-{
-    return !strncmp(section->name, ".zdebug_", strlen(".zdebug_"));
-}
-
 bool pfk_section_is(const pfk_elf_section *section, const char *name)
 {
     return section->header.sh_type != SHT_NOBITS &&
            (!strcmp(section->name, name) ||
-            (is_packed_by_name(section) && !strcmp(section->name + 2, name + 1)));
+            (pfk_is_packed_by_name(section) && !strcmp(section->name + 2, name + 1)));
 }
 
 bool pfk_elf_find(const pfk_elf *file, const char *name, pfk_elf_section *section)
@@ -157,110 +138,24 @@ bool pfk_elf_has(const pfk_elf *file, const char *name)
     return pfk_elf_find(file, name, &section);
 }
 
-static bool unzstd(const void *packed, size_t size, uint64_t unpacked_size, pfk_buffer *out,
-                   pfk_error *err)
-{
-    if (unpacked_size > PFK_MAX_LOAD_SIZE)
-        return pfk_fail(err, PFK_E_LIMIT, "unpacks to more than 4 GiB");
-    if (unpacked_size / MAX_ZSTD_RATIO <= size) {
-        char *room = pfk_buffer_reserve(out, unpacked_size + 1);
-        if (!room)
-            return pfk_fail_memory(err);
-        if (ZSTD_decompress(room, unpacked_size, packed, size) == unpacked_size) {
-            out->size = unpacked_size;
-            return true;
-        }
-    }
-    return pfk_fail(err, PFK_E_MALFORMED, "the compressed data is damaged");
-}
-
-static bool unpack(const pfk_elf_section *section, const pfk_buffer *packed, pfk_buffer *out,
-                   pfk_error *err)
-{
-    Elf64_Chdr header = {ELFCOMPRESS_ZLIB};
-    size_t header_size = is_packed_by_name(section) ? GNU_HEADER_SIZE : sizeof header;
-    if (packed->size < header_size)
-        return pfk_fail(err, PFK_E_TRUNCATED, "the compressed data is cut short");
-    if (is_packed_by_name(section))
-        header.ch_size = __builtin_bswap64(pfk_load_u64(packed->data + strlen("ZLIB")));
-    else
-        memcpy(&header, packed->data, sizeof header);
-    if (header.ch_type != ELFCOMPRESS_ZLIB && header.ch_type != COMPRESSED_WITH_ZSTD)
-        return pfk_fail(err, PFK_E_UNSUPPORTED,
-                        "an unknown kind of compression; pass the result of 'objcopy "
-                        "--decompress-debug-sections'");
-    return (header.ch_type == ELFCOMPRESS_ZLIB ? pfk_inflate : unzstd)(
-        packed->data + header_size, packed->size - header_size, header.ch_size, out, err);
-}
-
-static bool copy_contents(const pfk_elf_section *section, pfk_buffer *out, pfk_error *err)
-{
-    enum {
-        PIECE = 1 << 30 /* an input gives no more than 4 GiB at a time */
-    };
-    const pfk_elf *file = section->file;
-    uint64_t offset = section->header.sh_offset;
-    uint64_t size = section->header.sh_size;
-    if (size && section->header.sh_type == SHT_NOBITS)
-        return pfk_fail(err, PFK_E_MALFORMED, "it has no contents");
-    if (size && (offset > file->size || size > file->size - offset))
-        return pfk_fail(err, PFK_E_MALFORMED, "it lies outside the file");
-    if (!pfk_buffer_reserve(out, size + 1))
-        return pfk_fail_memory(err);
-    while (out->size < size) {
-        size_t piece = PFK_MIN(size - out->size, PIECE);
-        /* This has the capacity, so the input reads straight into it. */
-        pfk_buffer room = {.data = out->data + out->size, .capacity = piece + 1};
-        const char *bytes = file->contents ? (char *)file->contents + offset + out->size : NULL;
-        if (!bytes && !pfk_input_range(file->input, offset + out->size, piece, &room, &bytes, err))
-            return false;
-        if (bytes != room.data)
-            memcpy(room.data, bytes, piece);
-        out->size += piece;
-    }
-    return true;
-}
-
-static bool is_packed(const pfk_elf_section *section)
-{
-    return section->header.sh_flags & SHF_COMPRESSED || is_packed_by_name(section);
-}
-
-static pfk_cursor cursor_over(const pfk_elf_section *section, const pfk_buffer *storage,
-                              pfk_error *err)
-{
-    pfk_cursor bytes = pfk_cursor_over(storage->data ? storage->data : "", storage->size,
-                                       section->header.sh_offset, section->name, err);
-    bytes.unpacked = is_packed(section);
-    return bytes;
-}
-
-bool pfk_elf_load(const pfk_elf_section *section, pfk_buffer *storage, pfk_cursor *bytes,
+bool pfk_elf_load(const pfk_elf_section *section, pfk_section_contents *contents, pfk_cursor *bytes,
                   pfk_error *err)
 {
-    pfk_buffer packed = {0};
-    pfk_error cause;
-    bool ok = copy_contents(section, is_packed(section) ? &packed : storage, &cause) &&
-              (!is_packed(section) || unpack(section, &packed, storage, &cause));
-    pfk_buffer_free(&packed);
-    *bytes = cursor_over(section, storage, err);
-    if (!ok && cause.code == PFK_E_MEMORY)
-        return pfk_fail_memory(err);
-    if (!ok)
-        return pfk_fail_at_offset(
-            err, cause.code, section->header.sh_offset, "%s: cannot read the section: %.500s",
-            pfk_excerpt_of(section->name, strlen(section->name)).text, cause.cause);
-    return !pfk_elf_is_relocatable(section->file) || pfk_relocate(section, storage, err);
+    if (!contents->bytes && !(pfk_load_contents(section, contents, err) &&
+                              (!pfk_elf_is_relocatable(section->file) ||
+                               pfk_relocate(section, &contents->buffer, err)))) {
+        pfk_section_contents_free(contents);
+        return false;
+    }
+    *bytes = pfk_cursor_over(contents->bytes, contents->size, section->header.sh_offset,
+                             section->name, err);
+    bytes->unpacked = pfk_is_packed_section(section);
+    return true;
 }
 
 bool pfk_elf_read(const pfk_elf_section *section, pfk_cursor *bytes, pfk_error *err)
 {
-    pfk_buffer *storage = &section->file->storage[elf_ndxscn(section->handle)];
-    *bytes = cursor_over(section, storage, err);
-    if (storage->data || pfk_elf_load(section, storage, bytes, err))
-        return true;
-    pfk_buffer_free(storage);
-    return false;
+    return pfk_elf_load(section, &section->file->storage[elf_ndxscn(section->handle)], bytes, err);
 }
 
 bool pfk_elf_read_named(const pfk_elf *file, const char *name, pfk_cursor *bytes, pfk_error *err)

@@ -5,6 +5,7 @@
 #include "base/files/cursor.h"
 #include "base/files/input.h"
 #include "base/memory/intern.h"
+#include "program/elf/contents.h"
 
 #include <gelf.h>
 
@@ -17,7 +18,7 @@ typedef struct pfk_elf {
     size_t section_names;
     void *contents; /* of an input that libelf cannot read by itself */
     size_t section_count;
-    pfk_buffer *storage; /* by section: the bytes that pfk_elf_read() has loaded */
+    pfk_section_contents *storage; /* by section: the bytes that pfk_elf_read() has loaded */
     /* Of a relocatable file. */
     uint64_t imports;    /* undefined symbols get addresses from here on */
     size_t *relocations; /* by section: the index of its table of relocations, or 0 */
@@ -56,6 +57,17 @@ typedef struct pfk_elf_section {
     const char *name;
 } pfk_elf_section;
 
+/* The older way to compress turns .debug_info into .zdebug_info. */
+static inline bool pfk_is_packed_by_name(const pfk_elf_section *section)
+{
+    return !strncmp(section->name, ".zdebug_", strlen(".zdebug_"));
+}
+
+static inline bool pfk_is_packed_section(const pfk_elf_section *section)
+{
+    return section->header.sh_flags & SHF_COMPRESSED || pfk_is_packed_by_name(section);
+}
+
 /* Step to the next section; start with a zeroed one. False after the last. */
 bool pfk_elf_next(const pfk_elf *file, pfk_elf_section *section);
 
@@ -73,10 +85,10 @@ bool pfk_elf_has(const pfk_elf *file, const char *name);
 PFK_NODISCARD bool pfk_elf_read(const pfk_elf_section *section, pfk_cursor *bytes, pfk_error *err);
 
 /*
- * The same into the caller's empty buffer, which may outlast the file. Several threads may do this
+ * The same into the caller's contents, which may outlast the file. Several threads may do this
  * at once, unless the file is relocatable.
  */
-PFK_NODISCARD bool pfk_elf_load(const pfk_elf_section *section, pfk_buffer *storage,
+PFK_NODISCARD bool pfk_elf_load(const pfk_elf_section *section, pfk_section_contents *contents,
                                 pfk_cursor *bytes, pfk_error *err);
 
 /* As pfk_elf_read(), by name. A missing section has no bytes. */

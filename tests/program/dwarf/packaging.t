@@ -40,6 +40,12 @@ Compressed sections:
   $ for kind in zlib zstd; do llvm-objcopy --compress-debug-sections=$kind app packed && same packed; done
   $ objcopy --compress-debug-sections=zlib-gnu app packed && same packed
 
+A large section is mapped into memory, packed or not:
+
+  $ objcopy --dump-section .debug_str=strings app && { head -c 17M /dev/urandom && printf '\0'; } >>strings
+  $ llvm-objcopy --update-section .debug_str=strings app large && same large
+  $ llvm-objcopy --compress-debug-sections=zstd large packed && same packed
+
 Split DWARF, in .dwo files, in the object files or in a package, with either version of its index:
 
   $ for flags in -gdwarf-4 -gdwarf-5 '-gdwarf-5 -gdwarf64' '-gdwarf-5 -fdebug-types-section'; do
