@@ -22,7 +22,7 @@ most_files=30
 
 # The tables of families. No other file outside a family's folders may name BOLT in its code.
 tables=(
-    model/family.h model/families.c model/profile.h formats/table.c program/load.c
+    model/family.h model/families.c model/profile.h formats/table.c program/load_binary.c
     remap/families.c convert/families.c validate/rules.h validate/rules.c view/families.c
     generate/families.c program/ir/read.c
 )

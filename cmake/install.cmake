@@ -30,7 +30,10 @@ install(FILES contrib/spark/merge.py DESTINATION ${CMAKE_INSTALL_DATADIR}/profki
 list(TRANSFORM CMAKE_C_IMPLICIT_LINK_DIRECTORIES PREPEND -L OUTPUT_VARIABLE searched_anyway)
 foreach(flags LIBRARIES_LDFLAGS LIBRARIES_STATIC_LDFLAGS)
   list(REMOVE_ITEM ${flags} ${searched_anyway})
-  list(APPEND ${flags} -liberty -lZydis -pthread -lm)
+  list(APPEND ${flags} -liberty -pthread -lm)
+  if(PROFKIT_BINARIES)
+    list(APPEND ${flags} -lZydis)
+  endif()
 endforeach()
 target_link_libraries(libprofkit INTERFACE "$<INSTALL_INTERFACE:${LIBRARIES_LDFLAGS}>")
 

@@ -19,15 +19,19 @@ target_link_libraries(libprofkit_shared PRIVATE demangler_table ${dependencies})
 target_link_options(libprofkit_shared PRIVATE
                     LINKER:--version-script=${version_script},--no-undefined,--as-needed)
 
-# Loading libraries is most of the time that a small profile takes. elfutils stays shared for its
-# licence, and Zydis has no static library on Debian.
-if(PROFKIT_STATIC_LIBRARIES)
-  foreach(library ${LIBRARIES_LINK_LIBRARIES})
-    string(REGEX REPLACE "\\.so$" ".a" archive ${library})
-    if(archive MATCHES "/lib(zstd|deflate|md|yaml)\\.a$" AND EXISTS ${archive})
-      target_link_libraries(profkit PRIVATE ${archive})
-    endif()
-  endforeach()
+# Loading libraries is most of the time that a small profile takes. Debian has no static Zydis.
+set(copied_libraries)
+if(PROFKIT_STATIC_ELFUTILS AND PROFKIT_BINARIES)
+  list(APPEND copied_libraries dw elf z lzma bz2)
 endif()
+if(PROFKIT_STATIC_LIBRARIES)
+  list(APPEND copied_libraries zstd deflate md yaml)
+endif()
+foreach(name ${copied_libraries})
+  find_library(${name}_archive lib${name}.a HINTS ${LIBRARIES_LIBRARY_DIRS} NO_CACHE)
+  if(${name}_archive)
+    target_link_libraries(profkit PRIVATE ${${name}_archive})
+  endif()
+endforeach()
 # Exported, our copy of zstd would stand in for the one that a newer libelf loads.
 target_link_options(profkit PRIVATE LINKER:--as-needed,--exclude-libs,ALL)

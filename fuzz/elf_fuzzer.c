@@ -1,6 +1,6 @@
 #include "fuzz/support.h"
 #include "model/bolt/machine.h"
-#include "program/load.h"
+#include "program/load_binary.h"
 
 static void fuzz_machine_function(const pfk_program *program, const pfk_machine_function *function)
 {

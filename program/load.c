@@ -1,52 +1,14 @@
 /* Loading a program from an ELF file, IR text, a description or a profile, recognised by content.
  */
-#include "program/load.h"
-
 #include "base/files/walk.h"
 #include "formats/format.h"
-#include "program/bolt/fingerprints.h"
-#include "program/bolt/graphs.h"
 #include "program/description/description.h"
-#include "program/elf/describe.h"
-#include "program/instr/instrumented.h"
 #include "program/ir/read.h"
-#include "program/source/from_dwarf.h"
+#include "program/load_binary.h"
 
 #include <profkit/merge.h>
 
 #include <errno.h>
-
-bool pfk_read_binary(pfk_program *program, pfk_input *input, const char *path,
-                     const pfk_program_options *options, pfk_error *err)
-{
-    pfk_binary reader;
-    bool ok = pfk_binary_open(&reader, program->pool, input, path, options, err);
-    reader.symbol_index.debug.skips_statements = true;
-    ok = ok &&
-         (options->machine_code == PFK_MACHINE_CODE_ONLY ||
-          pfk_describe(&reader.symbol_index, program, path, options, err)) &&
-         (!options->machine_code || (pfk_read_machine_code(&reader, program, err) &&
-                                     pfk_locate_machine_code(&reader, program, err))) &&
-         pfk_map_binary(&reader, program, err);
-    pfk_binary_close(&reader);
-    return ok;
-}
-
-static bool read_symbols(pfk_program *program, pfk_input *input, const char *path,
-                         pfk_program_options options, pfk_error *err)
-{
-    pfk_binary reader;
-    options.machine_code = PFK_MACHINE_CODE_ONLY;
-    bool ok = pfk_binary_open(&reader, program->pool, input, path, &options, err);
-    for (size_t i = 0; ok && i < reader.symbol_index.image.symbols.count; i++) {
-        const pfk_symbol *symbol = &reader.symbol_index.image.symbols.items[i];
-        pfk_sized_symbol added = {
-            pfk_intern_string(program->pool, symbol->name, strlen(symbol->name)), symbol->size};
-        ok = (added.name && pfk_vec_push(&program->symbols, added)) || pfk_fail_memory(err);
-    }
-    pfk_binary_close(&reader);
-    return ok;
-}
 
 /* Without an input, `path` is a directory. */
 static bool load_profile(pfk_input *input, const char *path, const pfk_program_options *options,
@@ -104,11 +66,8 @@ static bool load(pfk_input *input, const char *path, const pfk_program_options *
     *program = pfk_program_new();
     if (!*program)
         return pfk_fail_memory(err);
-    bool ok = is_elf && options->symbols_only ? read_symbols(*program, input, path, *options, err)
-              : is_elf && options->instrumentation
-                  ? pfk_read_instrumented(*program, input, path, options, err)
-              : is_elf ? pfk_read_binary(*program, input, path, options, err)
-                       : pfk_read_description(*program, input, err);
+    bool ok = is_elf ? pfk_read_binary(*program, input, path, options, err)
+                     : pfk_read_description(*program, input, err);
     return pfk_program_conclude(program, ok, err);
 }
 

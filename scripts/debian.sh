@@ -2,15 +2,16 @@
 # The Debian packages that each command of ./dev needs, and how they are installed.
 
 build_packages=(gcc libc6-dev cmake ninja-build pkgconf libzstd-dev libdeflate-dev libmd-dev
-    libxxhash-dev zlib1g-dev libyaml-dev libiberty-dev libelf-dev libdw-dev libzydis-dev)
+    libxxhash-dev zlib1g-dev libyaml-dev libiberty-dev libelf-dev libdw-dev libzydis-dev
+    libbz2-dev liblzma-dev)
 packaging_packages=(dpkg-dev file patchelf)
 # Check, and the small tools that the test scripts are written in.
 test_packages=(check python3-cram jq zstd git bsdutils)
 test_all_packages=(strace yq g++ clang-14 llvm-14 libclang-rt-14-dev clang-19 llvm-19
     libclang-rt-19-dev pre-commit python3-jsonschema linux-perf bolt-22 libbolt-22-dev chromium
     firefox-esr golang-go libgoogle-perftools-dev qemu-user libdevel-nytprof-perl man-db zsh dwz)
-install_test_packages=(git g++ libbz2-dev)
-fuzz_packages=(zip libbz2-dev liblzma-dev libstdc++-12-dev)
+install_test_packages=(git g++)
+fuzz_packages=(zip libstdc++-12-dev)
 matrix_packages=(clang-14 lld-14 llvm-14-linker-tools clang-19 lld-19 llvm-19-linker-tools
     llvm-22-linker-tools g++ binutils mold linux-perf libtraceevent1 libdebuginfod1 python3)
 accuracy_packages=(python3 git g++ llvm-22-dev bolt-22 libbolt-22-dev linux-perf xz-utils)

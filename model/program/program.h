@@ -45,6 +45,12 @@ typedef struct pfk_fingerprint {
     uint64_t columns; /* a set: the source columns of the instructions, modulo 64 */
 } pfk_fingerprint;
 
+/* What an instruction with this hash adds to the set of a fingerprint. */
+static inline uint64_t pfk_code_bit(uint64_t hash)
+{
+    return 1ULL << (hash >> 58);
+}
+
 /* One location of a function. */
 typedef struct pfk_site {
     pfk_location location;

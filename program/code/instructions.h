@@ -123,10 +123,4 @@ size_t pfk_guard_of(const pfk_instructions *code, size_t index);
 /* What an instruction adds to the hash of a pfk_fingerprint, or 0 if it has no part in one. */
 uint64_t pfk_hash_instruction(const pfk_image *image, const pfk_instruction *instruction);
 
-/* What it then adds to the set. */
-static inline uint64_t pfk_code_bit(uint64_t hash)
-{
-    return 1ULL << (hash >> 58);
-}
-
 #endif

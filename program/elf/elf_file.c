@@ -5,11 +5,6 @@
 
 #include <elfutils/libdwelf.h>
 
-bool pfk_is_elf(const char *head, size_t size)
-{
-    return size >= SELFMAG && !memcmp(head, ELFMAG, SELFMAG);
-}
-
 /* libelf writes to memory that it is given, so it gets a copy. */
 static bool begin(pfk_elf *file, pfk_input *input, uint64_t size, pfk_error *err)
 {

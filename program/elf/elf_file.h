@@ -6,6 +6,7 @@
 #include "base/files/input.h"
 #include "base/memory/intern.h"
 #include "program/elf/contents.h"
+#include "program/load_binary.h"
 
 #include <gelf.h>
 
@@ -23,8 +24,6 @@ typedef struct pfk_elf {
     uint64_t imports;    /* undefined symbols get addresses from here on */
     size_t *relocations; /* by section: the index of its table of relocations, or 0 */
 } pfk_elf;
-
-bool pfk_is_elf(const char *head, size_t size);
 
 /*
  * Accepts 64-bit files for x86-64 and AArch64. `input` has to outlast `file`, which must not move.

@@ -1,8 +1,6 @@
 /* Each function has a hash table of its locations. Sorting at the end makes the bodies. */
 #include "program/locations/site_table.h"
 
-#include "program/code/instructions.h"
-
 enum {
     FIRST_CAPACITY = 16
 };

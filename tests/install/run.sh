@@ -37,21 +37,47 @@ a_clone_runs_the_demo_and_installs() {
     "$clone/dev" demo >log || { cat log && false; }
     llvm-profdata merge --sample --text "$fleet" -o expected.txt
     cmp expected.txt "$clone/build/demo/fleet.txt"
-    DESTDIR=$work/stage cmake --install "$clone/build" --prefix /opt/profkit >log
-    "$clone/dev" package >log
     "$clone/dev" build all
+    "$clone/dev" package >log
+    DESTDIR=$work/stage cmake --install "$clone/build" --prefix /opt/profkit >log
     [[ -z $(git -C "$clone" status --porcelain) ]]
 }
 
-only_two_folders_need_elfutils_and_zydis() {
-    local objects others
-    mapfile -t objects < <(find "$clone/build/CMakeFiles/libprofkit.dir" -name '*.o' |
-        grep -vE '/libprofkit\.dir/(program|generate)/')
-    mapfile -t others < <(sed -n 's/^Libs.private: //p' "$clone/build/profkit.pc" | tr ' ' '\n' |
-        grep -vxE -e '-l(elf|dw|Zydis)')
-    objects+=("$clone/build/llvm_demangler.o")
-    gcc -shared -Wl,--no-undefined "${objects[@]}" "${others[@]}" -o core.so
-    nm -D --defined-only core.so | grep -c -e ' pfk_merge$' -e ' pfk_validate_files$' | grep -qx 2
+the_tarball_needs_only_glibc() {
+    mkdir 'an odd place'
+    tar -xzf "$clone"/build/profkit-*.tar.gz --strip-components=1 -C 'an odd place'
+    ln -s "$work/an odd place/bin/profkit" linked
+    runs_the_main_job ./linked
+    ldd 'an odd place/bin/profkit' 'an odd place'/lib*/libprofkit.so | grep ' => ' >found
+    grep -q 'libZydis.* => .*an odd place' found
+    must_not grep -vE 'an odd place|^\s*lib[cm]\.so' found
+    grep -q '^libdw.* elfutils ' 'an odd place/share/doc/profkit/bundled/SOURCES.txt'
+}
+
+# reconfigure CMAKE-OPTION...: the defaults and these, with the objects that are already there.
+reconfigure() {
+    cmake "$clone/build" -U 'PROFKIT_STATIC_*' -U PROFKIT_LLVM_DEMANGLER -U PROFKIT_BENCH "$@" >log
+    cmake --build "$clone/build" -- --quiet
+    runs_the_main_job "$clone/build/profkit"
+    needed_by "$clone/build/profkit" >found
+}
+
+by_default_the_libraries_are_shared() {
+    reconfigure
+    [[ $(grep -cE '^lib(zstd|deflate|md|yaml|dw|elf)' found) == 6 ]]
+}
+
+one_option_leaves_out_elfutils_and_zydis() {
+    local profkit=$clone/build/profkit
+    reconfigure -DPROFKIT_BINARIES=OFF
+    must_not grep -E 'lib(dw|elf|Zy)' found
+    ninja -C "$clone/build" -t inputs profkit | grep '\.c\.o$' | xargs ninja -C "$clone/build" -t deps >found
+    grep -q /zstd.h found
+    must_not grep -E '/(libelf|gelf|dwarf)\.h|/elfutils/|/Zy' found
+    "$profkit" validate fleet.afdo --program "$fleet/host-1.txt" >log 2>&1
+    must_not "$profkit" validate fleet.afdo --program "$profkit" 2>found
+    must_not "$profkit" generate fleet.afdo --program "$profkit" -o out.afdo 2>>found
+    [[ $(grep -c 'built without elfutils and Zydis' found) == 2 ]]
 }
 
 # Afterwards the build is gone, so nothing can lean on it.
@@ -192,7 +218,9 @@ examples_build_with_pkg_config() {
 
 checks=(
     a_clone_runs_the_demo_and_installs
-    only_two_folders_need_elfutils_and_zydis
+    the_tarball_needs_only_glibc
+    by_default_the_libraries_are_shared
+    one_option_leaves_out_elfutils_and_zydis
     the_installed_tree_can_be_moved
     only_the_api_is_exported
     linking_keeps_to_the_licences
