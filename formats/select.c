@@ -89,9 +89,6 @@ bool pfk_keep_selected(pfk_profile *profile, const char *text, pfk_error *err)
     pfk_selection_free(&selection);
     if (!ok)
         return pfk_fail_memory(err);
-    bool looks_demangled = strchr(text, '(') || strstr(text, "::");
     return pfk_profile_function_count(profile) ||
-           pfk_fail_with(err, looks_demangled ? PFK_REMEDY_MANGLED_NAME : PFK_REMEDY_NONE,
-                         PFK_E_NOT_FOUND, "there is no function '%s'",
-                         pfk_excerpt_of(text, strlen(text)).text);
+           pfk_fail(err, PFK_E_NOT_FOUND, "there is no function '%s'", pfk_excerpt_of(text, strlen(text)).text);
 }

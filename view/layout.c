@@ -1,6 +1,8 @@
 /* Columns and cut lines for text reports. */
 #include "view/layout.h"
 
+#include "formats/export/json.h"
+
 pfk_spelling pfk_spelling_for(pfk_report_style style, const pfk_output *output)
 {
     return (pfk_spelling){.escape = !style.llvm_conventions || pfk_output_is_terminal(output)};
@@ -28,4 +30,14 @@ void pfk_end_line(pfk_buffer *out, size_t line, size_t columns)
         pfk_put_string(out, "...");
     }
     pfk_put_char(out, '\n');
+}
+
+void pfk_json_spelled_name(pfk_json *json, pfk_spelling spelling, const pfk_pool *pool, uint32_t name)
+{
+    pfk_buffer text = {0};
+    pfk_json_name(json, "name", pool, name);
+    if (spelling.demangled && !pfk_name_is_guid(pool, name) && pfk_put_readable(&text, pfk_name_entry(pool, name)))
+        pfk_json_bytes(json, "demangled", text.data, text.size);
+    json->out->failed |= text.failed;
+    pfk_buffer_free(&text);
 }

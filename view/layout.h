@@ -4,6 +4,7 @@
 
 #include "base/files/report.h"
 #include "base/text/figures.h"
+#include "base/text/json.h"
 #include "model/spelling.h"
 
 #include <profkit/show.h>
@@ -24,5 +25,8 @@ void pfk_end_line(pfk_buffer *out, size_t line, size_t columns);
 /* A percentage of `whole`. If that is 0, it is 0, or what LLVM prints for that. */
 void pfk_put_portion(pfk_buffer *out, pfk_report_style style, uint64_t part, uint64_t whole,
                      unsigned decimals);
+
+/* The member "name", and "demangled" if the spelling demangles and the name is mangled. */
+void pfk_json_spelled_name(pfk_json *json, pfk_spelling spelling, const pfk_pool *pool, uint32_t name);
 
 #endif

@@ -1,15 +1,17 @@
 /* `show`: our overview of any profile, or what llvm-profdata show prints. */
 #include "cli/inspecting.h"
+#include "cli/program.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef struct show_settings {
     input_settings input;
     report_settings report;
     summary_settings summary;
-    const char *function;
-    bool all_functions, json, symbols, detailed_summary, hot_list, sections;
+    const char *function, *program, *program_debug_file;
+    bool overview, all_functions, json, symbols, detailed_summary, hot_list, sections;
     int format;
     number top, hot_list_rows;
     /* For instrumentation profiles. */
@@ -25,13 +27,17 @@ typedef struct show_settings {
 static const option_group show_options = {
     "What to show",
     (const option[]){
+        {"overview", OPTION_FLAG, FIELD(overview), NULL, "the kind, totals and hottest functions (default)"},
         {"top", OPTION_NUMBER, FIELD(top), "N",
          "N functions in the overview; 0 is all (default: 10)"},
         {"function", OPTION_STRING, FIELD(function), "NAME",
-         "the counts of this function, GUID or context; of instrumentation, those whose name "
-         "contains NAME"},
+         "the counts of this function or context; of instrumentation, of those whose name contains NAME"},
         {"all-functions", OPTION_FLAG, FIELD(all_functions), NULL, "the counts of every function"},
-        {"json", OPTION_FLAG, FIELD(json), NULL, "the counts as JSON"},
+        {"json", OPTION_FLAG, FIELD(json), NULL, "the counts as JSON, or the figures of the overview, summary or hot list"},
+        {"program", OPTION_STRING, FIELD(program), "P", "give files and lines in place of probe ids and offsets"},
+        DEBUG_FILE_OPTION(FIELD(program_debug_file)),
+        DEBUG_DIR_OPTION(FIELD(input)),
+        ALLOW_MISMATCH_OPTION(FIELD(input)),
         {"show-format|format", OPTION_CHOICE, FIELD(format), "text|json", "default: text"},
         {"show-prof-sym-list", OPTION_FLAG, FIELD(symbols), NULL, "the symbol list"},
         {"detailed-summary", OPTION_FLAG, FIELD(detailed_summary), NULL,
@@ -123,6 +129,18 @@ static bool parse_cutoffs(string_list lists, uint32_t *cutoffs, size_t *count)
     return true;
 }
 
+/* A demangled name is part of no record's, so it stands for the record that it finds, if only one. */
+static const char *record_name_for(const show_settings *settings, const pfk_profile *profile, const char *typed)
+{
+    pfk_name found;
+    size_t count;
+    pfk_error ignored;
+    return typed && !follows_llvm(&settings->input) && (strstr(typed, "::") || strpbrk(typed, "(<")) &&
+                   pfk_profile_search(profile, typed, &found, 1, &count, &ignored) && count == 1
+               ? found.string
+               : typed;
+}
+
 static int show_records(const show_settings *settings, const pfk_show_options *common,
                         const pfk_profile *profile)
 {
@@ -139,7 +157,7 @@ static int show_records(const show_settings *settings, const pfk_show_options *c
     options.style = report_style_from(&settings->report, &settings->input, false);
     options.style.llvm_conventions = true;
     options.all_functions = settings->all_functions;
-    options.name_contains = common->only_function;
+    options.name_contains = record_name_for(settings, profile, common->only_function);
     options.min_count = settings->value_cutoff.value;
     options.top = settings->hot_list_rows.value;
     options.hot_list = settings->hot_list;
@@ -180,8 +198,12 @@ static uint32_t parts_from(const show_settings *settings, bool one_function)
     uint32_t parts = (settings->symbols ? PFK_SHOW_SYMBOLS : 0U) |
                      (settings->detailed_summary ? PFK_SHOW_SUMMARY : 0U) |
                      (settings->hot_list || settings->hot_list_rows.value ? PFK_SHOW_HOT_LIST : 0U);
+    bool has_figures = settings->overview || (!follows_llvm(&settings->input) &&
+                       (settings->top.given || parts & (PFK_SHOW_SUMMARY | PFK_SHOW_HOT_LIST)));
     if (settings->json || settings->format == FORMAT_JSON)
-        return parts | PFK_SHOW_JSON;
+        return parts | (has_figures ? PFK_SHOW_FIGURES : 0U) |
+               (!has_figures || one_function || settings->all_functions ? PFK_SHOW_JSON : 0U);
+    parts |= settings->overview ? PFK_SHOW_OVERVIEW : 0U;
     if (follows_llvm(&settings->input) || settings->all_functions || one_function)
         return parts | PFK_SHOW_FUNCTIONS;
     return parts ? parts : PFK_SHOW_OVERVIEW;
@@ -192,6 +214,35 @@ static size_t top_from(const show_settings *settings)
     if (settings->hot_list_rows.value || !settings->top.given)
         return settings->hot_list_rows.value;
     return settings->top.value ? settings->top.value : SIZE_MAX;
+}
+
+/* A file is first read for an exact name only, which is quick, and again if it has to be searched. */
+static bool read_profile(const show_settings *settings, const char *path, pfk_read_options reading,
+                         pfk_profile **profile, pfk_error *err)
+{
+    struct stat status;
+    bool can_reread = strcmp(path, "-") != 0 && !stat(path, &status) && (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
+    if (follows_llvm(&settings->input))
+        return pfk_read_path(path, &reading, profile, err);
+    if (reading.only_function && can_reread && !settings->program) {
+        if (pfk_read_path(path, &reading, profile, err))
+            return true;
+        if (err->code != PFK_E_NOT_FOUND)
+            return false;
+    }
+    reading.only_function = NULL;
+    return pfk_read_path(path, &reading, profile, err);
+}
+
+static bool show_profile(const show_settings *settings, pfk_show_options options, const pfk_profile *profile, pfk_error *err)
+{
+    given_program program = program_from(settings->program, settings->program_debug_file, &settings->input);
+    program.options.source_lines = true;
+    bool ok = open_program(&program, err) &&
+              pfk_provide_program(&program.provider, pfk_profile_flags(profile), &options.program, err) &&
+              pfk_show(profile, output_path(settings->report.path), &options, err);
+    close_program(&program);
+    return ok;
 }
 
 static int run(const void *context, string_list operands)
@@ -207,12 +258,14 @@ static int run(const void *context, string_list operands)
         return show_debug_file(settings);
     if (!operands.count)
         return usage_error("too few files; usage: profkit show IN [OPTION...]");
+    if (settings->program_debug_file && !settings->program)
+        return usage_error("--debug-file needs --program");
     const char *function = function_from(settings);
     uint32_t parts = parts_from(settings, function);
     pfk_read_options reading = read_options_from(&settings->input, NULL);
     pfk_show_options options = {
         .parts = parts,
-        .style = report_style_from(&settings->report, &settings->input, parts == PFK_SHOW_OVERVIEW),
+        .style = report_style_from(&settings->report, &settings->input, parts == PFK_SHOW_OVERVIEW || parts & PFK_SHOW_FIGURES),
         .only_function = function,
         .top = top_from(settings),
         .thresholds = thresholds_from(&settings->summary),
@@ -226,7 +279,7 @@ static int run(const void *context, string_list operands)
         reading.only_function = function;
     reading.only_sections = settings->sections;
     /* Any of LLVM's options gets LLVM's report, if this turns out to be instrumentation. */
-    reading.as_stored = !(parts & (PFK_SHOW_JSON | PFK_SHOW_SECTIONS)) &&
+    reading.as_stored = !(parts & (PFK_SHOW_JSON | PFK_SHOW_FIGURES | PFK_SHOW_SECTIONS)) && !settings->program && !settings->overview &&
                         (parts != PFK_SHOW_OVERVIEW || has_record_option(settings) ||
                          settings->hot_list_rows.given || settings->format);
     reading.instr.skips_names = reading.as_stored && !prints_names(settings);
@@ -235,7 +288,7 @@ static int run(const void *context, string_list operands)
 
     pfk_profile *profile;
     pfk_error err;
-    if (!pfk_read_path(operands.items[0], &reading, &profile, &err))
+    if (!read_profile(settings, operands.items[0], reading, &profile, &err))
         return fail(&err);
     const pfk_source *source = pfk_profile_source(profile);
     if (settings->sections && !(source && source->section_count))
@@ -247,7 +300,7 @@ static int run(const void *context, string_list operands)
     int status = EXIT_DONE;
     if (lists_records)
         status = show_records(settings, &options, profile);
-    else if (!pfk_show(profile, output_path(settings->report.path), &options, &err))
+    else if (!show_profile(settings, options, profile, &err))
         status = fail(&err);
     pfk_profile_free(profile);
     return status;
@@ -264,7 +317,8 @@ const command show_command = {
         "Of an instrumentation profile, --instr or any other option of llvm-profdata show\n"
         "gives that program's output.\n",
     .examples = "profkit show app.afdo\n"
-                "profkit show app.afdo --function main --demangle\n"
+                "profkit show app.afdo --function main --program ./app\n"
+                "profkit show app.afdo --overview --json\n"
                 "profkit show app.afdo --function 'main:3 @ parse' --json\n"
                 "profkit show --sample app.afdo --detailed-summary --topn 20\n"
                 "profkit show app.profdata --all-functions --counts --ic-targets\n",

@@ -11,13 +11,13 @@
 /* clang-format off */
 enum field {
     PROFILE_SAMPLE_TYPE = 1, PROFILE_SAMPLE, PROFILE_MAPPING, PROFILE_LOCATION, PROFILE_FUNCTION,
-        PROFILE_STRING,
+        PROFILE_STRING, PROFILE_COMMENT = 13,
     VALUE_TYPE_TYPE = 1, VALUE_TYPE_UNIT,
     SAMPLE_LOCATIONS = 1, SAMPLE_VALUE,
-    MAPPING_ID = 1, MAPPING_HAS_FUNCTIONS = 7,
+    MAPPING_ID = 1, MAPPING_HAS_FUNCTIONS = 7, MAPPING_HAS_FILES, MAPPING_HAS_LINES,
     LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_LINE = 4,
     LINE_FUNCTION = 1, LINE_NUMBER,
-    FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_SYSTEM_NAME,
+    FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_SYSTEM_NAME, FUNCTION_FILE, FUNCTION_FIRST_LINE,
 };
 /* clang-format on */
 
@@ -29,6 +29,7 @@ enum {
 
 typedef struct exporting {
     const pfk_writer *writer;
+    const pfk_source_lines *lines; /* NULL without a program */
     pfk_error *err;
     pfk_buffer out, message, part;
     uint32_t *functions; /* by name id: its id in the file, or 0 */
@@ -65,6 +66,15 @@ static uint64_t add_string(exporting *job, const char *bytes, size_t size)
     return job->string_count++;
 }
 
+/* What keeps the file from being read back as a profile by line, or NULL if it is one. */
+static const char *comment_for(const exporting *job)
+{
+    const pfk_profile *profile = job->writer->profile;
+    if (profile->family->mark || (job->lines && profile->flags & PFK_PROBES))
+        return PFK_PPROF_OF_OTHER_FAMILY;
+    return profile->flags & PFK_PROBES ? PFK_PPROF_OF_PROBES : NULL;
+}
+
 /* Without a mapping that says it has names, pprof looks for a binary to get them from. */
 static void put_heading(exporting *job)
 {
@@ -74,7 +84,14 @@ static void put_heading(exporting *job)
     put_nested(&job->out, PROFILE_SAMPLE_TYPE, &job->message);
     put_number(&job->message, MAPPING_ID, THE_MAPPING);
     put_number(&job->message, MAPPING_HAS_FUNCTIONS, true);
+    if (job->lines) {
+        put_number(&job->message, MAPPING_HAS_FILES, true);
+        put_number(&job->message, MAPPING_HAS_LINES, true);
+    }
     put_nested(&job->out, PROFILE_MAPPING, &job->message);
+    const char *comment = comment_for(job);
+    if (comment)
+        put_number(&job->out, PROFILE_COMMENT, add_string(job, comment, strlen(comment)));
 }
 
 /* The string that `part` holds, which is then empty. */
@@ -98,13 +115,22 @@ static uint32_t function_of(exporting *job, uint32_t name)
     put_number(&job->message, FUNCTION_ID, job->functions[name]);
     put_number(&job->message, FUNCTION_NAME, is_mangled ? add_part(job) : symbol);
     put_number(&job->message, FUNCTION_SYSTEM_NAME, symbol);
+    const pfk_source_function *source = pfk_located_function(job->lines, name);
+    if (source) {
+        pfk_put_name(&job->part, job->lines->program->pool, source->file.name);
+        put_number(&job->message, FUNCTION_FILE, add_part(job));
+        put_number(&job->message, FUNCTION_FIRST_LINE, source->line);
+    }
     put_nested(&job->out, PROFILE_FUNCTION, &job->message);
     return job->functions[name];
 }
 
 /* 0 for lack of memory. */
-static uint64_t location_of(exporting *job, uint32_t name, uint64_t line)
+static uint64_t location_of(exporting *job, uint32_t name, pfk_location location)
 {
+    uint64_t line = pfk_located_function(job->lines, name)
+                        ? pfk_located_line(job->lines, name, location)
+                        : job->writer->profile->family->measures->line_number(location);
     uint32_t function = function_of(job, name);
     uint64_t *id = pfk_table_at(&job->locations, function, line);
     if (!id || *id)
@@ -123,7 +149,7 @@ static bool locate_callers(exporting *job, pfk_frames frames)
 {
     while (job->path.count + 1 < frames.count) {
         const pfk_frame *frame = &frames.items[job->path.count];
-        uint64_t location = location_of(job, frame->name, frame->line);
+        uint64_t location = location_of(job, frame->name, pfk_frame_location(frame));
         if (!location || !pfk_vec_push(&job->path, location))
             return false;
     }
@@ -132,10 +158,9 @@ static bool locate_callers(exporting *job, pfk_frames frames)
 
 static bool put_sample(exporting *job, const pfk_stack *stack, const pfk_located_count *line)
 {
-    uint64_t number = job->writer->profile->family->measures->line_number(line->location);
     uint64_t leaf =
         locate_callers(job, stack->frames)
-            ? location_of(job, stack->frames.items[stack->frames.count - 1].name, number)
+            ? location_of(job, stack->frames.items[stack->frames.count - 1].name, line->location)
             : 0;
     if (!leaf)
         return false;
@@ -165,10 +190,10 @@ static bool put_samples(void *context, const pfk_stack *stack)
     return true;
 }
 
-static bool write_pprof(const pfk_writer *writer, pfk_error *err)
+static bool write_samples(const pfk_writer *writer, const pfk_source_lines *lines, pfk_error *err)
 {
     pfk_error cause = {0}; /* stays so for lack of memory */
-    exporting job = {.writer = writer, .err = &cause};
+    exporting job = {.writer = writer, .lines = lines, .err = &cause};
     job.functions =
         pfk_allocate_zeroed(pfk_interner_end(&writer->pool->names), sizeof *job.functions);
     put_heading(&job);
@@ -184,6 +209,16 @@ static bool write_pprof(const pfk_writer *writer, pfk_error *err)
     free(job.locations.entries);
     free(job.path.items);
     return ok || (!cause.code && pfk_fail_memory(err));
+}
+
+static bool write_pprof(const pfk_writer *writer, pfk_error *err)
+{
+    const pfk_program *program = writer->options->program;
+    pfk_source_lines lines = {0};
+    bool ok = (!program || pfk_source_lines_of(writer->profile, program, &lines, err)) &&
+              write_samples(writer, program ? &lines : NULL, err);
+    pfk_source_lines_free(&lines);
+    return ok;
 }
 
 const pfk_format pfk_format_pprof = {

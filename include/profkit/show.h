@@ -2,7 +2,7 @@
 #ifndef PROFKIT_SHOW_H
 #define PROFKIT_SHOW_H
 
-#include <profkit/io.h>
+#include <profkit/program.h>
 
 /* How any report is written. */
 typedef struct pfk_report_style {
@@ -25,19 +25,26 @@ enum pfk_show_part {
     PFK_SHOW_SUMMARY = 1 << 4,
     PFK_SHOW_HOT_LIST = 1 << 5,
     PFK_SHOW_SECTIONS = 1 << 6, /* nothing unless the profile was read from extbinary */
+    /* As JSON: the figures of the overview and the summary, and the hot list if that is asked for. */
+    PFK_SHOW_FIGURES = 1 << 7,
 };
 
 typedef struct pfk_show_options {
     uint32_t parts; /* default: the overview */
     pfk_report_style style;
-    /* Limits PFK_SHOW_FUNCTIONS and PFK_SHOW_JSON; see pfk_read_options.only_function. */
+    /*
+     * Limits PFK_SHOW_FUNCTIONS and PFK_SHOW_JSON. It is a name or a context as in
+     * pfk_read_options.only_function, or else any name that pfk_profile_search() takes.
+     */
     const char *only_function;
     /* The most functions in the overview (default: 10) and in the hot list (default: all). */
     size_t top;
     /* Of this, `hot` and `per_context` apply. A stored summary is used as it is. */
     pfk_thresholds thresholds;
     unsigned threads; /* default: all cores */
-    PFK_ROOM_TO_GROW(8);
+    /* Give files and lines in place of probe ids and offsets. Load it with `source_lines`. */
+    const pfk_program *program;
+    PFK_ROOM_TO_GROW(7);
 } pfk_show_options;
 
 /* Write to `path` as pfk_write_file() does; "-" is standard output. `options` may be NULL. */

@@ -203,6 +203,21 @@ pfk_misfit pfk_misfit_of_body(const pfk_machine_function *function, uint32_t fla
     return misfit;
 }
 
+bool pfk_is_stale_bolt_function(const pfk_machine_function *function, uint32_t flags, const pfk_bolt_body *body)
+{
+    const pfk_bolt_record *culprit;
+    if (flags & PFK_BLOCKS)
+        return pfk_misfit_of_body(function, flags, body, &culprit);
+    pfk_u128 misplaced = 0;
+    for (size_t i = 0; i < body->records.count; i++) {
+        const pfk_bolt_record *record = &body->records.items[i];
+        if (pfk_is_counted(record->kind) &&
+            pfk_fit_of_record(function, flags, body->name, record).misfit)
+            misplaced += record->count;
+    }
+    return 10 * misplaced > body->total;
+}
+
 bool pfk_count_misfits(const pfk_profile *profile, const pfk_program *program, pfk_misfits *misfits)
 {
     *misfits = (pfk_misfits){0};

@@ -68,6 +68,12 @@ const pfk_machine_transfer *pfk_call_of_record(const pfk_machine_function *funct
 pfk_misfit pfk_misfit_of_body(const pfk_machine_function *function, uint32_t flags,
                               const pfk_bolt_body *body, const pfk_bolt_record **culprit);
 
+/*
+ * Whether a function is of another build. By blocks, it is if BOLT would call it stale. By offsets,
+ * a fresh profile has a few invalid lines too, so it is only if those have over a tenth of its counts.
+ */
+bool pfk_is_stale_bolt_function(const pfk_machine_function *function, uint32_t flags, const pfk_bolt_body *body);
+
 /* Of a profile's functions, leaving aside places outside the binary. */
 typedef struct pfk_misfits {
     uint64_t unknown; /* to the program */

@@ -6,6 +6,7 @@
 #define PFK_MODEL_MEASURE_MEASURES_H
 
 #include "model/measure/hotness.h"
+#include "model/measure/source_lines.h"
 #include "model/measure/stacks.h"
 #include "model/measure/units.h"
 
@@ -34,6 +35,10 @@ typedef struct pfk_family_measures {
     /* A location in a few characters, and as the one number that pprof has for it. */
     void (*put_location)(pfk_buffer *out, uint32_t flags, pfk_location location);
     uint64_t (*line_number)(pfk_location location);
+
+    /* See source_lines.h. The first fills in `functions`. Both may be NULL. */
+    bool (*find_sources)(pfk_source_lines *lines);
+    uint32_t (*source_line)(const pfk_source_lines *lines, uint32_t name, pfk_location location);
 } pfk_family_measures;
 
 #endif

@@ -111,7 +111,7 @@ static bool map_body(pfk_source_map *map, uint32_t function, pfk_line_key key, c
     return ok;
 }
 
-bool pfk_map_sites(pfk_source_map *map, const pfk_program *program)
+static bool map_sites(pfk_source_map *map, const pfk_program *program)
 {
     map->written_at = program->source_map.written_at;
     for (size_t i = 0; i < program->functions.count; i++) {
@@ -127,6 +127,13 @@ bool pfk_map_sites(pfk_source_map *map, const pfk_program *program)
     }
     pfk_finish_source_map(map);
     return true;
+}
+
+const pfk_source_map *pfk_source_map_of(const pfk_program *program, pfk_source_map *own)
+{
+    if (program->source_map.functions.count)
+        return &program->source_map;
+    return map_sites(own, program) ? own : NULL;
 }
 
 void pfk_source_map_free(pfk_source_map *map)
@@ -165,6 +172,21 @@ pfk_code_lines pfk_lines_between(const pfk_source_function *function, pfk_line_k
     size_t start = count_lines_below(function->lines, pfk_pair(key, first));
     size_t end = count_lines_below(function->lines, pfk_pair(key, last) + 1);
     return (pfk_code_lines){start < end ? function->lines.items + start : NULL, end - start};
+}
+
+uint32_t pfk_first_line_of(const pfk_source_function *function, pfk_line_key key, uint32_t index)
+{
+    /* The first probe counts the function's entries. */
+    if (key == PFK_KEY_PROBE && index == 1)
+        return function->line;
+    pfk_code_lines lines = pfk_lines_between(function, key, index, index);
+    for (size_t i = 0; i < lines.count; i++)
+        if (lines.items[i].line)
+            return lines.items[i].line;
+    /* An offset within the function has its line even if this build has no code there. */
+    bool is_within = key == PFK_KEY_OFFSET && !lines.count && index <= INT16_MAX &&
+                     pfk_lines_between(function, key, index, INT16_MAX).count;
+    return is_within ? function->line + index : 0;
 }
 
 const pfk_address_row *pfk_address_row_at(const pfk_source_map *map, uint64_t address)

@@ -32,6 +32,11 @@ typedef enum pfk_line_key {
     PFK_KEY_ZERO,       /* nothing: the code cannot run */
 } pfk_line_key;
 
+static inline pfk_line_key pfk_line_key_of(uint32_t sample_flags)
+{
+    return sample_flags & PFK_PROBES ? PFK_KEY_PROBE : PFK_KEY_OFFSET;
+}
+
 /* Some of a function's own code, and where it is in the function's file. */
 typedef struct pfk_code_line {
     uint32_t function; /* its number */
@@ -119,10 +124,10 @@ PFK_NODISCARD bool pfk_add_code_line(pfk_source_map *map, pfk_code_line line);
 void pfk_finish_source_map(pfk_source_map *map);
 
 /*
- * Fill and finish an empty map from a finished program's locations, which know only one line each
- * and no checksums. That is all that a description holds.
+ * A finished program's map. If it has none, the empty `own` is filled from its locations, which know
+ * one line each and no checksums; that is all that a description holds. NULL for lack of memory.
  */
-PFK_NODISCARD bool pfk_map_sites(pfk_source_map *map, const pfk_program *program);
+const pfk_source_map *pfk_source_map_of(const pfk_program *program, pfk_source_map *own);
 
 void pfk_source_map_free(pfk_source_map *map);
 
@@ -145,6 +150,9 @@ static inline const pfk_code_copy *pfk_code_copy_at(const pfk_source_map *map, u
 /* Those of a function's lines that have this key and an index from `first` to `last`. */
 pfk_code_lines pfk_lines_between(const pfk_source_function *function, pfk_line_key key,
                                  uint32_t first, uint32_t last);
+
+/* The first line of a line offset or of a probe; 0 if it has none in the function's file. */
+uint32_t pfk_first_line_of(const pfk_source_function *function, pfk_line_key key, uint32_t index);
 
 /* The row that covers an address, or NULL. One that has a copy is never the last. */
 const pfk_address_row *pfk_address_row_at(const pfk_source_map *map, uint64_t address);

@@ -163,15 +163,11 @@ static bool rank_functions(pfk_annotation *annotation)
 bool pfk_annotation_of(const pfk_profile *profile, const pfk_program *program, unsigned threads,
                        pfk_annotation *annotation, pfk_error *err)
 {
-    *annotation = (pfk_annotation){profile, program, &program->source_map, pfk_pool_new(),
+    *annotation = (pfk_annotation){profile, program, .pool = pfk_pool_new(),
                                    .name_end = pfk_interner_end(&profile->pool->names)};
     annotation->by_profile_name = pfk_allocate_zeroed(annotation->name_end, sizeof(uint32_t));
-    if (!program->source_map.functions.count) {
-        annotation->map = &annotation->own_map;
-        if (!pfk_map_sites(&annotation->own_map, program))
-            return pfk_fail_memory(err);
-    }
-    if (!annotation->pool || !annotation->by_profile_name)
+    annotation->map = pfk_source_map_of(program, &annotation->own_map);
+    if (!annotation->pool || !annotation->by_profile_name || !annotation->map)
         return pfk_fail_memory(err);
     pfk_line_collector collector = {annotation, pfk_thread_count(threads)};
     bool ok = pfk_view_of(profile)->collect_lines(&collector, err) &&

@@ -3,6 +3,7 @@
 
 #include "base/text/figures.h"
 #include "model/measure/measures.h"
+#include "view/layout.h"
 
 #include <inttypes.h>
 
@@ -174,21 +175,6 @@ void pfk_put_source_listing(pfk_buffer *out, const pfk_source_listing *listing)
     }
 }
 
-/* Its "name" as the profile or the program has it, and "demangled" if that is asked and differs. */
-static void put_json_name(pfk_json *json, const pfk_source_listing *listing, uint32_t name)
-{
-    const pfk_pool *pool = listing->annotation->pool;
-    pfk_buffer text = {0};
-    pfk_put_name(&text, pool, name);
-    pfk_json_bytes(json, "name", text.data, text.size);
-    text.size = 0;
-    if (listing->spelling.demangled && !pfk_name_is_guid(pool, name) &&
-        pfk_put_readable(&text, pfk_name_entry(pool, name)))
-        pfk_json_bytes(json, "demangled", text.data, text.size);
-    json->out->failed |= text.failed;
-    pfk_buffer_free(&text);
-}
-
 static void put_json_row(pfk_json *json, const pfk_source_listing *listing, const row *listed)
 {
     pfk_bytes text = pfk_source_line(&listing->source, (uint32_t)listed->line);
@@ -202,7 +188,7 @@ static void put_json_row(pfk_json *json, const pfk_source_listing *listing, cons
         pfk_json_open_array(json, "calls", PFK_JSON_INLINE);
     for (size_t i = 0; i < listed->call_count; i++) {
         pfk_json_open_object(json, NULL, PFK_JSON_INLINE);
-        put_json_name(json, listing, listed->calls[i].callee);
+        pfk_json_spelled_name(json, listing->spelling, listing->annotation->pool, listed->calls[i].callee);
         pfk_json_integer(json, "count", listed->calls[i].count);
         pfk_json_nonzero(json, "inlined", listed->calls[i].inlined);
         pfk_json_close_object(json);
@@ -216,7 +202,7 @@ void pfk_json_source_listing(pfk_json *json, const pfk_source_listing *listing)
 {
     const pfk_annotated_function *function = listing->function;
     pfk_json_open_object(json, NULL, PFK_JSON_LINES);
-    put_json_name(json, listing, function->name);
+    pfk_json_spelled_name(json, listing->spelling, listing->annotation->pool, function->name);
     pfk_json_integer(json, "samples", function->samples);
     pfk_json_double(json, "share", pfk_share_of(function->samples, listing->annotation->samples),
                     6);

@@ -32,6 +32,8 @@ static bool find_hot_functions(hot_list *list)
 {
     const pfk_profile *profile = list->show->profile;
     size_t count = pfk_profile_function_count(profile);
+    if (!(list->max_counts = pfk_allocate(count, sizeof(uint64_t))))
+        return false;
     for (size_t i = 0; i < count; i++) {
         uint64_t total = pfk_function_header_at(profile, i).total;
         if (!pfk_view_of(profile)->max_count(profile, i, &list->max_counts[i]))
@@ -46,6 +48,12 @@ static bool find_hot_functions(hot_list *list)
             return false;
     }
     return true;
+}
+
+static size_t row_count(const hot_list *list)
+{
+    size_t top = list->show->options->top;
+    return PFK_MIN(list->functions.count, top ? top : SIZE_MAX);
 }
 
 static void put_heading(const hot_list *list, pfk_buffer *out)
@@ -92,13 +100,43 @@ static void put_row(const void *context, size_t position, pfk_buffer *out)
 
 bool pfk_show_hot_list(const pfk_showing *show, pfk_error *err)
 {
-    hot_list list = {show,
-                     pfk_allocate(pfk_profile_function_count(show->profile), sizeof(uint64_t))};
-    bool ok = (list.max_counts && find_hot_functions(&list)) || pfk_fail_memory(err);
-    size_t rows = PFK_MIN(list.functions.count, show->options->top ? show->options->top : SIZE_MAX);
+    hot_list list = {show};
+    bool ok = find_hot_functions(&list) || pfk_fail_memory(err);
+    size_t rows = row_count(&list);
     if (ok)
         put_heading(&list, show->text);
     ok = ok && pfk_output_items(show->output, show->text, rows, show->threads, put_row, &list, err);
+    free(list.functions.items);
+    free(list.max_counts);
+    return ok;
+}
+
+bool pfk_json_hot_list(pfk_json *json, const pfk_showing *show)
+{
+    hot_list list = {show};
+    pfk_buffer key = {0};
+    bool ok = find_hot_functions(&list);
+    pfk_json_open_array(json, "hot_functions", PFK_JSON_LINES);
+    for (size_t i = 0; ok && i < row_count(&list); i++) {
+        size_t index = list.functions.items[i];
+        pfk_function_header header = pfk_function_header_at(show->profile, index);
+        uint64_t entries = 0;
+        ok = pfk_view_of(show->profile)->entry_count(show, index, &entries);
+        pfk_json_open_object(json, NULL, PFK_JSON_INLINE);
+        pfk_json_spelled_name(json, show->spelling, show->profile->pool, header.name);
+        if (show->profile->flags & PFK_CONTEXTS) {
+            key.size = 0;
+            pfk_put_context(&key, show->profile->pool, header.context);
+            pfk_json_bytes(json, "context", key.data, key.size);
+        }
+        pfk_json_integer(json, "total", header.total);
+        pfk_json_integer(json, "max_count", list.max_counts[index]);
+        pfk_json_integer(json, "entries", entries);
+        pfk_json_close_object(json);
+    }
+    pfk_json_close_array(json);
+    ok = ok && !key.failed;
+    pfk_buffer_free(&key);
     free(list.functions.items);
     free(list.max_counts);
     return ok;

@@ -39,13 +39,20 @@ static void put_hottest(pfk_buffer *out, const pfk_showing *show, const pfk_hotn
         pfk_put_format(out, "%7s  %*s  ", pfk_share_figure(pfk_hotness_share(hotness, name)).text,
                        width, pfk_figure_of(pfk_saturated(hotness->samples[name])).text);
         pfk_spell_key(out, show->spelling, hotness, name);
+        if (pfk_located_function(show->lines, name)) {
+            pfk_put_string(out, " at ");
+            pfk_put_located_line(out, show->lines, name, pfk_located_function(show->lines, name)->line);
+        }
         /* A mangled name is for pasting into a command, so it stays whole. */
         pfk_end_line(out, line, show->spelling.demangled ? columns : 0);
     }
 }
 
-static bool find_hottest(const pfk_hotness *hotness, size_t top, pfk_ranking *hottest)
+bool pfk_find_hottest(const pfk_showing *show, pfk_hotness *hotness, pfk_ranking *hottest)
 {
+    size_t top = show->options->top;
+    if (!pfk_hotness_of(show->profile, PFK_BY_FUNCTION, hotness))
+        return false;
     for (uint32_t name = 1; name < hotness->key_end; name++)
         if (hotness->present[name] &&
             !pfk_vec_push(hottest, (pfk_ranked){(double)hotness->samples[name], name}))
@@ -60,8 +67,7 @@ bool pfk_show_overview(const pfk_showing *show, pfk_error *err)
 {
     pfk_hotness hotness;
     pfk_ranking hottest = {0};
-    bool ok = pfk_hotness_of(show->profile, PFK_BY_FUNCTION, &hotness) &&
-              find_hottest(&hotness, show->options->top, &hottest);
+    bool ok = pfk_find_hottest(show, &hotness, &hottest);
     if (ok) {
         if (show->profile->source)
             pfk_put_format(show->text, "Format:     %s\n",

@@ -3,6 +3,8 @@
 #define PFK_VIEW_SHOW_PARTS_H
 
 #include "model/measure/hotness.h"
+#include "model/measure/ranking.h"
+#include "model/measure/source_lines.h"
 #include "view/layout.h"
 
 enum {
@@ -17,6 +19,7 @@ typedef struct pfk_showing {
     unsigned threads;
     pfk_output *output;
     pfk_buffer *text;
+    const pfk_source_lines *lines; /* NULL without a program */
     /* Each is there only for the parts that need it. */
     pfk_summary summary;
     uint64_t hot_from;
@@ -26,6 +29,16 @@ typedef struct pfk_showing {
 
 PFK_NODISCARD bool pfk_show_overview(const pfk_showing *show, pfk_error *err);
 PFK_NODISCARD bool pfk_show_hot_list(const pfk_showing *show, pfk_error *err);
+
+PFK_NODISCARD bool pfk_show_figures(const pfk_showing *show, bool with_hot_list, pfk_error *err);
+
+/* These two are false for lack of memory. Free `hotness` and `hottest` either way. */
+PFK_NODISCARD bool pfk_find_hottest(const pfk_showing *show, pfk_hotness *hotness, pfk_ranking *hottest);
+PFK_NODISCARD bool pfk_json_hot_list(pfk_json *json, const pfk_showing *show);
+
+/* Fill an empty profile, which shares the pool, with the functions that `only_function` asks for. */
+PFK_NODISCARD bool pfk_choose_shown(pfk_profile *chosen, const pfk_profile *profile,
+                                    const pfk_show_options *options, pfk_error *err);
 
 /* For the families: the overview's line "Flags:", and its lines about the sum and the summary. */
 void pfk_put_flag_facts(pfk_buffer *out, uint32_t flags);

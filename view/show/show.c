@@ -1,13 +1,13 @@
 /* pfk_show(): works out what the parts share, and writes them in order. */
 #include "formats/format.h"
-#include "formats/select.h"
+#include "remap/identity.h"
 #include "view/families.h"
 
 #include <inttypes.h>
 
 enum {
     FUNCTION_PARTS = PFK_SHOW_FUNCTIONS | PFK_SHOW_JSON,
-    NEEDS_SUMMARY = PFK_SHOW_OVERVIEW | PFK_SHOW_SUMMARY | PFK_SHOW_HOT_LIST,
+    NEEDS_SUMMARY = PFK_SHOW_OVERVIEW | PFK_SHOW_SUMMARY | PFK_SHOW_HOT_LIST | PFK_SHOW_FIGURES,
 };
 
 /* Millionths as a percentage, without trailing zeros. */
@@ -55,7 +55,7 @@ static bool show_json(const pfk_showing *show, pfk_error *err)
                          .pool = show->profile->pool,
                          .options = &options,
                          .output = show->output,
-                         .threads = show->threads};
+                         .threads = show->threads, .lines = show->lines};
     return pfk_output_drain(show->output, show->text, err) && options.format->write(&writer, err);
 }
 
@@ -72,6 +72,10 @@ static bool show_parts(pfk_showing show, uint32_t parts, pfk_error *err)
               (!(parts & PFK_SHOW_FUNCTIONS) || view->show_functions(&show, err)) &&
               (!(parts & PFK_SHOW_JSON) || show_json(&show, err)) &&
               (!(parts & PFK_SHOW_SYMBOLS) || view->show_symbols(&show, err));
+    if (parts & PFK_SHOW_FIGURES) {
+        ok = ok && pfk_show_figures(&show, parts & PFK_SHOW_HOT_LIST, err);
+        parts &= ~(uint32_t)(PFK_SHOW_SUMMARY | PFK_SHOW_HOT_LIST);
+    }
     if (ok && parts & PFK_SHOW_SUMMARY) {
         pfk_put_summary_totals(show.text, &show.summary, 0);
         pfk_put_summary_cutoffs(show.text, &show.summary);
@@ -89,6 +93,7 @@ typedef struct request {
     const pfk_profile *profile;
     const pfk_profile *chosen; /* just the functions to print, or NULL for all */
     const pfk_show_options *options;
+    const pfk_source_lines *lines;
 } request;
 
 static bool write_parts(const void *context, pfk_output *output, pfk_buffer *text, pfk_error *err)
@@ -101,7 +106,7 @@ static bool write_parts(const void *context, pfk_output *output, pfk_buffer *tex
                          .spelling = pfk_spelling_for(asked->options->style, output),
                          .threads = pfk_thread_count(asked->options->threads),
                          .output = output,
-                         .text = text};
+                         .text = text, .lines = asked->lines};
     if (asked->options->style.demangle &&
         !(whole.spelling.demangled = pfk_demangle_cache_new(asked->profile->pool)))
         return pfk_fail_memory(err);
@@ -132,13 +137,17 @@ bool pfk_show(const pfk_profile *profile, const char *path, const pfk_show_optio
     if (asked.options->parts & PFK_SHOW_SYMBOLS && !pfk_view_of(profile)->show_symbols)
         return pfk_fail(err, PFK_E_MISMATCH, "%s profiles have no symbol list",
                         profile->family->name);
-    if (!asked.options->only_function)
-        return pfk_write_report(path, write_parts, &asked, err);
-    pfk_profile *chosen = pfk_profile_new(profile->family, profile->pool);
+    const pfk_program *program = asked.options->program;
+    pfk_source_lines lines = {0};
+    pfk_profile *chosen = asked.options->only_function ? pfk_profile_new(profile->family, profile->pool) : NULL;
     asked.chosen = chosen;
-    bool ok = ((chosen && pfk_profile_copy(chosen, profile)) || pfk_fail_memory(err)) &&
-              pfk_keep_selected(chosen, asked.options->only_function, err) &&
+    asked.lines = program ? &lines : NULL;
+    bool ok = (!asked.options->only_function ||
+               (chosen ? pfk_choose_shown(chosen, profile, asked.options, err) : pfk_fail_memory(err))) &&
+              (!program || (pfk_check_belongs(profile, program, pfk_thread_count(asked.options->threads), err) &&
+                            pfk_source_lines_of(profile, program, &lines, err))) &&
               pfk_write_report(path, write_parts, &asked, err);
+    pfk_source_lines_free(&lines);
     pfk_profile_free(chosen);
     return ok;
 }

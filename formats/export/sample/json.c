@@ -6,6 +6,7 @@
 #include "formats/export/json.h"
 #include "formats/sample/indented.h"
 #include "formats/sample/io.h"
+#include "model/measure/source_lines.h"
 
 enum {
     STEP = 2,
@@ -18,6 +19,7 @@ typedef struct layout {
     const pfk_function *first;
     size_t indent; /* of a function's braces */
     size_t deepest_indent;
+    const pfk_source_lines *lines;
 } layout;
 
 /* Every `indent` below is that of the line being started, or of an object's braces. */
@@ -28,13 +30,16 @@ PFK_JSON_HOT pfk_json *at(pfk_json *json, size_t indent)
     return json;
 }
 
-PFK_JSON_HOT void open_location(pfk_json *json, size_t indent, const pfk_record *record)
+PFK_JSON_HOT void open_location(const layout *style, pfk_json *json, size_t indent, uint32_t function, const pfk_record *record)
 {
     pfk_location location = pfk_location_of(record);
     pfk_json_open_object(at(json, indent), NULL, PFK_JSON_INLINE);
     pfk_json_small_integer(at(json, indent + STEP), "line", pfk_line_of(location));
     if (pfk_discriminator_of(location))
         pfk_json_integer(at(json, indent + STEP), "discriminator", pfk_discriminator_of(location));
+    uint32_t line = style->lines ? pfk_located_line(style->lines, function, location) : 0;
+    if (line)
+        pfk_json_integer(at(json, indent + STEP), "source_line", line);
 }
 
 /* An array of call targets or vtables. */
@@ -55,7 +60,7 @@ PFK_JSON_HOT void put_named_counts(pfk_json *json, const pfk_pool *pool, size_t 
 }
 
 /* The member "body" or "vtables", if the records from `record` are of `kind`. Returns their end. */
-PFK_JSON_HOT const pfk_record *put_locations(pfk_json *json, pfk_workspace *scratch, size_t indent,
+PFK_JSON_HOT const pfk_record *put_locations(const layout *style, pfk_json *json, pfk_workspace *scratch, size_t indent, uint32_t function,
                                              pfk_kind kind, const pfk_record *record,
                                              const pfk_record *end)
 {
@@ -66,7 +71,7 @@ PFK_JSON_HOT const pfk_record *put_locations(pfk_json *json, pfk_workspace *scra
     pfk_json_open_array(at(json, indent), kind == PFK_LINE ? "body" : "vtables", PFK_JSON_INLINE);
     for (size_t run; record < end && pfk_kind_of(record) == kind; record += run) {
         run = pfk_run_size(record, end);
-        open_location(json, braces, record);
+        open_location(style, json, braces, function, record);
         if (kind == PFK_LINE)
             pfk_json_integer(at(json, braces + STEP), "samples", record->count);
         else
@@ -120,6 +125,9 @@ PFK_JSON_HOT const pfk_record *open_node(const layout *style, pfk_json *json,
         pfk_json_integer(at(json, indent), "head", pfk_head(function)->count);
     if (is_root && style->profile->flags & PFK_CONTEXTS)
         put_context(json->out, pool, indent, function->context);
+    const pfk_source_function *source = pfk_located_function(style->lines, node->name);
+    if (source)
+        pfk_json_name(at(json, indent), "file", style->lines->program->pool, source->file.name);
     pfk_meta meta = pfk_meta_of(pool, node);
     if (meta.checksum)
         pfk_json_hash(at(json, indent), "checksum", meta.checksum);
@@ -127,17 +135,17 @@ PFK_JSON_HOT const pfk_record *open_node(const layout *style, pfk_json *json,
         pfk_json_integer(at(json, indent), "attributes", meta.attributes);
     const pfk_record *end = pfk_end(function);
     const pfk_record *vtables =
-        put_locations(json, scratch, indent, PFK_LINE, node + 1 + is_root, end);
-    return put_locations(json, scratch, indent, PFK_VTABLE, vtables, end);
+        put_locations(style, json, scratch, indent, node->name, PFK_LINE, node + 1 + is_root, end);
+    return put_locations(style, json, scratch, indent, node->name, PFK_VTABLE, vtables, end);
 }
 
-PFK_JSON_HOT void open_site(const layout *style, pfk_json *json, const pfk_record *node,
+PFK_JSON_HOT void open_site(const layout *style, pfk_json *json, uint32_t caller, const pfk_record *node,
                             bool is_first)
 {
     size_t indent = indent_at(style, pfk_depth_of(node) - 1) + STEP;
     if (is_first)
         pfk_json_open_array(at(json, indent), "callsites", PFK_JSON_INLINE);
-    open_location(json, indent + STEP, node);
+    open_location(style, json, indent + STEP, caller, node);
     pfk_json_open_array(at(json, indent + STEP + STEP), "samples", PFK_JSON_INLINE);
 }
 
@@ -161,8 +169,11 @@ static void put_function(const void *context, pfk_page *page, const pfk_function
 {
     const layout *style = context;
     pfk_json json = {page->out, .follows_value = function != style->first};
-    for (const pfk_record *node = pfk_root(function); node < pfk_end(function);) {
+    uint32_t *names = pfk_workspace_stack(page->scratch, sizeof *names); /* of the open nodes */
+    page->out->failed |= !names;
+    for (const pfk_record *node = pfk_root(function); names && node < pfk_end(function);) {
         size_t depth = pfk_depth_of(node);
+        names[depth] = node->name;
         node = open_node(style, &json, page->scratch, function, node);
         size_t next_depth = node < pfk_end(function) ? pfk_depth_of(node) : 0;
         for (size_t open = depth + 1; open-- > next_depth;) {
@@ -170,7 +181,7 @@ static void put_function(const void *context, pfk_page *page, const pfk_function
             pfk_turn_page(page);
         }
         if (next_depth)
-            open_site(style, &json, node, next_depth > depth);
+            open_site(style, &json, names[next_depth - 1], node, next_depth > depth);
         pfk_turn_page(page);
     }
 }
@@ -198,7 +209,7 @@ static bool write_functions(const pfk_writer *writer, const pfk_usage *usage, pf
         layout style = {.profile = profile,
                         .first = &profile->sample->functions.items[listing.by_total[0]],
                         .indent = json->indent,
-                        .deepest_indent = is_bare ? PFK_MAX_DEPTH : PFK_DEEPEST_INDENT};
+                        .deepest_indent = is_bare ? PFK_MAX_DEPTH : PFK_DEEPEST_INDENT, .lines = writer->lines};
         ok = pfk_output_drain(writer->output, json->out, err) &&
              pfk_write_indented(profile, usage, listing.by_total, writer->threads, writer->output,
                                 put_function, &style, err);

@@ -3,6 +3,7 @@
  * tag for its kind, then its source and its destination, each cut to 512 MiB.
  */
 #include "model/bolt/spelling.h"
+#include "model/measure/bolt/source_lines.h"
 #include "model/measure/flat.h"
 
 #include <inttypes.h>
@@ -77,6 +78,11 @@ static void put_location(pfk_buffer *out, uint32_t flags, pfk_location location)
         pfk_put_format(out, by_blocks ? "+0x%" PRIx64 : "=>0x%" PRIx64, to);
 }
 
+static uint32_t source_line(const pfk_source_lines *lines, uint32_t name, pfk_location location)
+{
+    return pfk_line_of_bolt_place(lines, name, source_of(location));
+}
+
 const pfk_family_measures pfk_bolt_measures = {
     .unit = "sample",
     .list_counts = list_counts,
@@ -84,4 +90,6 @@ const pfk_family_measures pfk_bolt_measures = {
     PFK_FLAT_MEASURES,
     .put_location = put_location,
     .line_number = source_of,
+    .find_sources = pfk_find_bolt_sources,
+    .source_line = source_line,
 };

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "convert/bolt/offsets.h"
+#include "model/measure/bolt/source_lines.h"
 #include "remap/families.h"
 #include "view/annotate/copies.h"
 
@@ -22,25 +23,6 @@ typedef struct summing {
     pfk_copy_counts copies;
 } summing;
 
-/* The row of an offset, if it is in code that the debug information describes. */
-static const pfk_address_row *row_at(const summing *job, const pfk_machine_function *code,
-                                     uint64_t offset)
-{
-    const pfk_address_row *row =
-        code && offset < code->size ? pfk_address_row_at(job->map, code->address + offset) : NULL;
-    return row && row->copy ? row : NULL;
-}
-
-/* The source function whose out-of-line code this is. `code` may be NULL. */
-static uint32_t source_of(const summing *job, const pfk_machine_function *code)
-{
-    const pfk_address_row *row = row_at(job, code, 0);
-    uint32_t copy = row ? row->copy : 0;
-    while (copy && pfk_code_copy_at(job->map, copy)->caller)
-        copy = pfk_code_copy_at(job->map, copy)->caller;
-    return copy ? pfk_code_copy_at(job->map, copy)->function : 0;
-}
-
 static const pfk_machine_function *code_named(const summing *job, uint32_t name)
 {
     return pfk_machine_function_named(job->collector->annotation->program, job->profile->pool,
@@ -53,7 +35,7 @@ static bool place_blocks(summing *job, const pfk_machine_function *code)
     for (size_t i = 0; i < job->blocks.count; i++) {
         const pfk_machine_block *block = &code->blocks[i];
         uint64_t count = PFK_MAX(job->blocks.items[i].in, job->blocks.items[i].out);
-        for (const pfk_address_row *row = row_at(job, code, block->offset + block->leading_nops);
+        for (const pfk_address_row *row = pfk_row_of_offset(job->map, code, block->offset + block->leading_nops);
              row && row < rows_end && row->address <= code->address + block->last; row++)
             if (row->copy && !pfk_count_copy_line(&job->copies, row->copy, row->line, count))
                 return false;
@@ -82,7 +64,7 @@ static void add_flow(const summing *job, const pfk_machine_function *code, uint3
 static bool add_call(summing *job, const pfk_address_row *row, const pfk_bolt_record *record)
 {
     const pfk_source_function *callee =
-        pfk_source_function_at(job->map, source_of(job, code_named(job, record->target)));
+        pfk_source_function_at(job->map, pfk_source_of_machine_code(job->map, code_named(job, record->target)));
     pfk_annotated_call call = {row->line, callee ? callee->name : record->target, record->count};
     uint32_t function = pfk_function_of_copy(&job->copies, row->copy);
     return function &&
@@ -95,7 +77,7 @@ static bool add_call(summing *job, const pfk_address_row *row, const pfk_bolt_re
 static bool add_record(summing *job, const pfk_machine_function *code, uint32_t owner,
                        const pfk_bolt_record *record)
 {
-    const pfk_address_row *row = row_at(job, code, record->from);
+    const pfk_address_row *row = pfk_row_of_offset(job->map, code, record->from);
     uint32_t number = row ? pfk_function_of_copy(&job->copies, row->copy) : owner;
     if (!number)
         return false;
@@ -145,7 +127,7 @@ static bool count_blocks(summing *job, const pfk_machine_function *code, const p
 static bool add_stale(const summing *job, uint32_t name, uint64_t samples)
 {
     uint32_t number =
-        pfk_collect_function(job->collector, source_of(job, code_named(job, name)), name);
+        pfk_collect_function(job->collector, pfk_source_of_machine_code(job->map, code_named(job, name)), name);
     if (number) {
         pfk_add_to(&pfk_collected(job->collector, number)->samples, samples);
         pfk_add_to(&pfk_collected(job->collector, number)->stale_samples, samples);
@@ -156,7 +138,7 @@ static bool add_stale(const summing *job, uint32_t name, uint64_t samples)
 static bool sum_function(summing *job, const pfk_bolt_body *body)
 {
     const pfk_machine_function *code = code_named(job, body->name);
-    uint32_t owner = pfk_collect_function(job->collector, source_of(job, code), body->name);
+    uint32_t owner = pfk_collect_function(job->collector, pfk_source_of_machine_code(job->map, code), body->name);
     bool ok = owner;
     for (size_t i = 0; ok && i < body->records.count; i++)
         ok = !pfk_is_counted(body->records.items[i].kind) ||
@@ -179,7 +161,7 @@ static bool sum_functions(summing *job, const bool *is_stale, uint32_t name_end)
     }
     for (uint32_t name = 1; ok && name < name_end; name++)
         ok = is_listed[name] || is_stale[name] || !job->entries[name] ||
-             !source_of(job, code_named(job, name)) || sum_function(job, &(pfk_bolt_body){name});
+             !pfk_source_of_machine_code(job->map, code_named(job, name)) || sum_function(job, &(pfk_bolt_body){name});
     free(is_listed);
     return ok;
 }

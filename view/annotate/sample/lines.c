@@ -13,6 +13,7 @@
 typedef struct summing {
     pfk_line_collector *collector;
     const pfk_profile *profile;
+    pfk_line_key key;
     pfk_bases bases;
     pfk_estimator estimator;
     uint32_t *owners; /* by depth: the function of the latest node, or 0 if that is left out */
@@ -106,11 +107,6 @@ static bool has_usable_lines(const summing *job, const pfk_annotated_function *f
                 : function->stale_samples <= function->samples / 2);
 }
 
-static pfk_line_key key_of(const summing *job)
-{
-    return job->profile->flags & PFK_PROBES ? PFK_KEY_PROBE : PFK_KEY_OFFSET;
-}
-
 /* Give `count` to the lines of a location. `*first` becomes the first of them, or 0. */
 static bool place(const summing *job, uint32_t number, pfk_location location, uint64_t count,
                   uint32_t *first)
@@ -120,15 +116,8 @@ static bool place(const summing *job, uint32_t number, pfk_location location, ui
     if (!has_usable_lines(job, function))
         return true;
     uint32_t index = pfk_line_of(location);
-    pfk_code_lines lines = pfk_lines_between(function->source, key_of(job), index, index);
-    for (size_t i = 0; !*first && i < lines.count; i++)
-        *first = lines.items[i].line;
-    /* The first probe counts the entries. An offset has its line even if this build has no code
-     * there. */
-    bool is_entry = key_of(job) == PFK_KEY_PROBE && index == 1;
-    if (is_entry || (key_of(job) == PFK_KEY_OFFSET && !lines.count &&
-                     pfk_lines_between(function->source, PFK_KEY_OFFSET, index, INT16_MAX).count))
-        *first = function->source->line + (is_entry ? 0 : index);
+    pfk_code_lines lines = pfk_lines_between(function->source, job->key, index, index);
+    *first = pfk_first_line_of(function->source, job->key, index);
     return pfk_collect_line(job->collector, number, *first, count) &&
            pfk_collect_lines(job->collector, number, lines, count);
 }
@@ -184,7 +173,7 @@ static bool finish_functions(const summing *job)
         pfk_annotated_function *function = pfk_collected(job->collector, i);
         if (has_usable_lines(job, function)) {
             if (!pfk_collect_lines(job->collector, i,
-                                   pfk_lines_between(function->source, key_of(job), 0, UINT32_MAX),
+                                   pfk_lines_between(function->source, job->key, 0, UINT32_MAX),
                                    0))
                 return false;
         } else if (function->source && !function->source->has_namesake) {
@@ -204,7 +193,7 @@ bool pfk_collect_sample_lines(pfk_line_collector *collector, pfk_error *err)
                         "the program has no source lines; " PFK_REBUILD_FOR_LINES);
     if (!pfk_check_scheme(profile, annotation->program, "program", err))
         return false;
-    summing job = {collector, profile, .owners = pfk_allocate(PFK_DEPTHS, sizeof(uint32_t))};
+    summing job = {collector, profile, pfk_line_key_of(profile->flags), .owners = pfk_allocate(PFK_DEPTHS, sizeof(uint32_t))};
     bool ok = job.owners && pfk_find_bases(profile, &job.bases);
     for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
         ok = sum_function(&job, &profile->sample->functions.items[i]);

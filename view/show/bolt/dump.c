@@ -1,6 +1,7 @@
 /* Every count of every function in one of BOLT's profiles, one to a line. */
 #include "model/bolt/spelling.h"
 #include "model/bolt/totals.h"
+#include "model/measure/bolt/source_lines.h"
 #include "view/show/bolt/show.h"
 
 #include <inttypes.h>
@@ -46,12 +47,17 @@ static void put_heading(pfk_buffer *out, const pfk_showing *show, pfk_function_h
     pfk_put_char(out, '\n');
 }
 
-static void put_record(pfk_buffer *out, const pfk_showing *show, const pfk_bolt_record *record)
+static void put_record(pfk_buffer *out, const pfk_showing *show, uint32_t name, const pfk_bolt_record *record)
 {
     pfk_put_string(out, "  ");
     pfk_spell_bolt_record(out, show->spelling, show->profile->pool, show->profile->flags, record);
     pfk_put_number(out, ": ", record->count);
     pfk_put_unless_zero(out, ", mispredicted ", record->mispredictions);
+    uint32_t line = pfk_located_function(show->lines, name) ? pfk_line_of_bolt_place(show->lines, name, record->from) : 0;
+    if (line) {
+        pfk_put_string(out, ", at ");
+        pfk_put_located_line(out, show->lines, name, line);
+    }
     pfk_put_char(out, '\n');
 }
 
@@ -62,7 +68,7 @@ static void put_function(const void *context, size_t position, pfk_buffer *out)
     const pfk_bolt_body *body = &show->profile->bolt->functions.items[index];
     put_heading(out, show, pfk_function_header_at(show->profile, index), body);
     for (size_t i = 0; i < body->records.count; i++)
-        put_record(out, show, &body->records.items[i]);
+        put_record(out, show, body->name, &body->records.items[i]);
 }
 
 bool pfk_show_bolt_functions(const pfk_showing *show, pfk_error *err)

@@ -13,6 +13,7 @@ typedef struct dumper {
     pfk_spelling spelling;
     size_t deepest_indent;
     bool has_vtables;
+    const pfk_source_lines *lines;
     pfk_page *page;
     pfk_buffer *out;
 } dumper;
@@ -29,18 +30,37 @@ static inline void put_line(pfk_buffer *out, size_t indent, const char *text)
         pfk_buffer_commit(out, pfk_encode_bytes(pfk_encode_indent(at, indent), text, strlen(text)));
 }
 
-static inline char *encode_place(char *at, size_t indent, pfk_location location)
+/* With a program, a location is named by its file and line, if it has one. */
+static void put_source_place(const dumper *dump, const pfk_record *record, pfk_location location)
 {
-    return pfk_encode_literal(pfk_encode_location(pfk_encode_indent(at, indent), location), ": ");
+    const pfk_record *owner = dump->function->records + dump->page->scratch->queue.items[pfk_depth_of(record) - 1];
+    uint32_t line = pfk_located_line(dump->lines, owner->name, location);
+    if (!line) {
+        pfk_put_location(dump->out, location);
+        return;
+    }
+    pfk_put_located_line(dump->out, dump->lines, owner->name, line);
+    pfk_put_unless_zero(dump->out, ".", pfk_discriminator_of(location));
 }
 
-static inline void put_place(pfk_buffer *out, size_t indent, pfk_location location,
-                             const char *text)
+/* Start the line of a record with its location. Returns where to go on, with LINE_ROOM; or NULL. */
+static inline char *begin_place(const dumper *dump, size_t indent, const pfk_record *record)
 {
-    char *at = pfk_buffer_reserve(out, indent + LINE_ROOM);
+    if (pfk_unlikely(dump->lines)) {
+        pfk_put_spaces(dump->out, indent);
+        put_source_place(dump, record, pfk_location_of(record));
+    }
+    char *at = pfk_buffer_reserve(dump->out, indent + LINE_ROOM);
+    if (at && !dump->lines)
+        at = pfk_encode_location(pfk_encode_indent(at, indent), pfk_location_of(record));
+    return at ? pfk_encode_literal(at, ": ") : NULL;
+}
+
+static inline void put_place(const dumper *dump, size_t indent, const pfk_record *record, const char *text)
+{
+    char *at = begin_place(dump, indent, record);
     if (at)
-        pfk_buffer_commit(out,
-                          pfk_encode_bytes(encode_place(at, indent, location), text, strlen(text)));
+        pfk_buffer_commit(dump->out, pfk_encode_bytes(at, text, strlen(text)));
 }
 
 static void put_named_counts(const dumper *dump, const pfk_record *records, size_t count)
@@ -61,7 +81,7 @@ static const pfk_record *put_vtables(const dumper *dump, size_t indent, pfk_loca
     while (next < end && pfk_kind_of(next) == PFK_VTABLE && pfk_location_of(next) <= location) {
         size_t run = pfk_run_size(next, end);
         if (pfk_location_of(next) == location) {
-            put_place(dump->out, indent, location, "vtables:");
+            put_place(dump, indent, next, "vtables:");
             put_named_counts(dump, next, run);
             pfk_put_string(dump->out, " \n");
         }
@@ -93,11 +113,10 @@ static void put_body(const dumper *dump, size_t indent, const pfk_record *line,
     put_line(out, indent, "Samples collected in the function's body {\n");
     for (const pfk_record *vtables = end; line < end;) {
         size_t run = pfk_run_size(line, end);
-        char *at = pfk_buffer_reserve(out, indent + LINE_ROOM);
+        char *at = begin_place(dump, indent + STEP, line);
         if (!at)
             return;
-        at =
-            pfk_encode_decimal(encode_place(at, indent + STEP, pfk_location_of(line)), line->count);
+        at = pfk_encode_decimal(at, line->count);
         *at = '\n';
         pfk_buffer_commit(out, at + (run == 1));
         if (run > 1)
@@ -165,8 +184,8 @@ static const pfk_record *put_node(const dumper *dump, const pfk_record *node)
     const pfk_workspace *open = dump->page->scratch;
     const pfk_record *records = dump->function->records;
     size_t depth = pfk_depth_of(node);
-    const pfk_record *next = put_counts(dump, node);
     open->queue.items[depth] = (uint32_t)(node - records);
+    const pfk_record *next = put_counts(dump, node);
     open->marks.items[depth] = (uint32_t)(next - records);
     while (next < pfk_end(dump->function) && !pfk_is_node(next))
         next++;
@@ -192,7 +211,8 @@ static void put_function(const void *context, pfk_page *page, const pfk_function
                    .spelling = show->spelling,
                    .deepest_indent = unlimited ? PFK_MAX_DEPTH : PFK_DEEPEST_INDENT,
                    .has_vtables = usage->all_roles & PFK_AS_VTABLE,
-                   .page = page,
+                   .lines = show->lines,
+.page = page,
                    .out = page->out};
     if (!pfk_vec_reserve(&page->scratch->queue, PFK_DEPTHS) ||
         !pfk_vec_reserve(&page->scratch->marks, PFK_DEPTHS)) {
@@ -203,7 +223,7 @@ static void put_function(const void *context, pfk_page *page, const pfk_function
     pfk_spell_context(dump.out, dump.spelling, dump.pool, function->context);
     for (const pfk_record *node = pfk_root(function); (node = put_node(&dump, node));) {
         pfk_turn_page(page);
-        put_place(dump.out, indent_at(&dump, pfk_depth_of(node) - 1) + STEP, pfk_location_of(node),
+        put_place(&dump, indent_at(&dump, pfk_depth_of(node) - 1) + STEP, node,
                   "inlined callee: ");
         pfk_spell_name(dump.out, dump.spelling, dump.pool, node->name);
     }
