@@ -107,15 +107,31 @@ One function of text is whole and the rest still checked.
   profkit: <stdin>:15: expected a count, or 'name:total' of an inlinee, found 'x'
   [1]
 
-A demangled name is pointed to its mangled form.
+A demangled or plain name finds the function, from a file or a pipe. One that is only inlined is
+shown within its hosts.
 
   $ cat >p <<END
   > _Z4drawi:1:1
   >  1: 1
+  > _Z4drawl:1:1
+  >  1: 1
+  > main:1:1
+  >  1: _ZN3lib4clipEv:1
+  >   1: 1
   > END
-  $ profkit show p --function 'draw(int)'
-  profkit: *give its mangled name* (glob)
+  $ names() { profkit show "$@" --json | jq -r '[.functions[].name] | join(" ")'; }
+  $ names p --function 'draw(int)'; names - --function draw <p; names p --function clip
+  _Z4drawi
+  _Z4drawi _Z4drawl
+  main
+  $ names p --function lib::clop
+  profkit: there is no function 'lib::clop'; did you mean '_ZN3lib4clipEv' (lib::clip())?
   [1]
+
+The figures of the overview, the summary and the hot list are one JSON document.
+
+  $ profkit show p --top 1 --json | jq -c 'del(.summary.cutoffs)'
+  $ profkit show p --topn 1 --detailed-summary --json | jq -c '.hot_functions, .summary.cutoffs[0]'
 
 Options say what is hot.
 

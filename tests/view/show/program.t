@@ -1,0 +1,34 @@
+With the program, show and pprof give files and lines in place of probe ids and offsets.
+
+  $ [ "$(uname -m)" = x86_64 ] || exit 80
+  $ . "$SUPPORT/builds.sh"; . "$SUPPORT/common.sh"
+  $ cp "$TESTDIR/../annotate/counts.c.in" counts.c
+  $ clang_probes -DRECORDED counts.c -x c "$SOURCE_DIR/tests/generate/recorder.c.in" -o app
+  $ ./app 100 32 >branches && quietly generate branches -o probes.txt
+  $ places() { sed -n 's/^ *\([^ ]*:[0-9]*\): [0-9]*\(, calls: [a-z]*\)\?.*/\1\2/p' | uniq; }
+  $ profkit show probes.txt --program app --function turn | places
+  $ profkit show probes.txt --program app --function turn --json |
+  >   jq -c '.functions[0] | [.file, (.body[] | select(.calls) | .source_line), .callsites[].source_line]'
+  $ profkit show probes.txt --program app | sed -n 's/.*  \(often .*\)/\1/p'
+
+A function of another build keeps its probe ids.
+
+  $ awk '/^[^ ]/ { own = /^often:/ } own && /CFGChecksum/ { $0 = " !CFGChecksum: 7" } 1' probes.txt >stale.txt
+  $ profkit show stale.txt --program app --function often | grep -c '^  1: '
+
+pprof gets each function's file and first line. A profile by line then reads back the same.
+
+  $ printf '%s\n' often:5:0 ' 2: 5' turn:7:0 ' 2: 7' >lines.txt
+  $ clang_lines counts.c -o lines
+  $ profkit convert lines.txt --program lines -o lines.pb && grep -ac counts.c lines.pb
+  $ profkit convert lines.pb --to text -o - | grep -v '^#'
+
+The counts of probes are not those of lines, and are not read back as if they were.
+
+  $ profkit convert probes.txt --program app -o probes.pb && profkit show probes.pb
+  $ profkit convert probes.txt -o ids.pb && profkit show ids.pb | grep Kind
+
+BOLT's offsets get their lines too.
+
+  $ printf '%s\n' no_lbr '1 often 4 5' | profkit show - --program lines --function often
+  $ printf '%s\n' :ir often 1 1 5 | profkit show - --program lines
