@@ -35,7 +35,7 @@ typedef struct pfk_writer {
     const pfk_write_options *options;
     pfk_output *output;
     unsigned threads;
-    const struct pfk_source_lines *lines; /* for json to add source lines; or NULL */
+    const struct pfk_source_lines *lines; /* for json and pprof to give source lines; or NULL */
 } pfk_writer;
 
 /* What a format can hold, beyond functions, lines, call targets and inlinees. */

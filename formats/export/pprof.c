@@ -190,10 +190,10 @@ static bool put_samples(void *context, const pfk_stack *stack)
     return true;
 }
 
-static bool write_samples(const pfk_writer *writer, const pfk_source_lines *lines, pfk_error *err)
+static bool write_pprof(const pfk_writer *writer, pfk_error *err)
 {
     pfk_error cause = {0}; /* stays so for lack of memory */
-    exporting job = {.writer = writer, .lines = lines, .err = &cause};
+    exporting job = {.writer = writer, .lines = writer->lines, .err = &cause};
     job.functions =
         pfk_allocate_zeroed(pfk_interner_end(&writer->pool->names), sizeof *job.functions);
     put_heading(&job);
@@ -209,16 +209,6 @@ static bool write_samples(const pfk_writer *writer, const pfk_source_lines *line
     free(job.locations.entries);
     free(job.path.items);
     return ok || (!cause.code && pfk_fail_memory(err));
-}
-
-static bool write_pprof(const pfk_writer *writer, pfk_error *err)
-{
-    const pfk_program *program = writer->options->program;
-    pfk_source_lines lines = {0};
-    bool ok = (!program || pfk_source_lines_of(writer->profile, program, &lines, err)) &&
-              write_samples(writer, program ? &lines : NULL, err);
-    pfk_source_lines_free(&lines);
-    return ok;
 }
 
 const pfk_format pfk_format_pprof = {

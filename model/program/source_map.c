@@ -174,7 +174,7 @@ pfk_code_lines pfk_lines_between(const pfk_source_function *function, pfk_line_k
     return (pfk_code_lines){start < end ? function->lines.items + start : NULL, end - start};
 }
 
-uint32_t pfk_first_line_of(const pfk_source_function *function, pfk_line_key key, uint32_t index)
+uint32_t pfk_line_of_index(const pfk_source_function *function, pfk_line_key key, uint32_t index)
 {
     /* The first probe counts the function's entries. */
     if (key == PFK_KEY_PROBE && index == 1)

@@ -152,7 +152,7 @@ pfk_code_lines pfk_lines_between(const pfk_source_function *function, pfk_line_k
                                  uint32_t first, uint32_t last);
 
 /* The first line of a line offset or of a probe; 0 if it has none in the function's file. */
-uint32_t pfk_first_line_of(const pfk_source_function *function, pfk_line_key key, uint32_t index);
+uint32_t pfk_line_of_index(const pfk_source_function *function, pfk_line_key key, uint32_t index);
 
 /* The row that covers an address, or NULL. One that has a copy is never the last. */
 const pfk_address_row *pfk_address_row_at(const pfk_source_map *map, uint64_t address);

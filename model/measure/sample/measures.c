@@ -164,7 +164,7 @@ static bool find_sources(pfk_source_lines *lines)
 
 static uint32_t source_line(const pfk_source_lines *lines, uint32_t name, pfk_location location)
 {
-    return pfk_first_line_of(pfk_located_function(lines, name), pfk_line_key_of(lines->profile->flags),
+    return pfk_line_of_index(pfk_located_function(lines, name), pfk_line_key_of(lines->profile->flags),
                              pfk_line_of(location));
 }
 

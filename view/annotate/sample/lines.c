@@ -117,7 +117,7 @@ static bool place(const summing *job, uint32_t number, pfk_location location, ui
         return true;
     uint32_t index = pfk_line_of(location);
     pfk_code_lines lines = pfk_lines_between(function->source, job->key, index, index);
-    *first = pfk_first_line_of(function->source, job->key, index);
+    *first = pfk_line_of_index(function->source, job->key, index);
     return pfk_collect_line(job->collector, number, *first, count) &&
            pfk_collect_lines(job->collector, number, lines, count);
 }
