@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Rebuild the seeds of the elf, probes and line_table targets from the tests' sample program.
+# Rebuild the seeds of the elf, probes, line_table and coverage targets.
 set -euo pipefail
 cd "$(dirname "$0")"
 corpus=$PWD/corpus
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cp ../tests/program/sample.c.in "$work/sample.c"
-mkdir -p "$corpus"/{elf,probes,line_table}
+mkdir -p "$corpus"/{elf,probes,line_table,coverage}
 cd "$work"
 
 # seed NAME FLAG...
@@ -27,3 +27,12 @@ llvm-objcopy-22 --dump-section .pseudo_probe_desc=descriptors --dump-section .ps
 size=$(stat -c %s descriptors)
 printf '%b' "$(printf '\\x%02x\\x%02x' $((size % 256)) $((size / 256)))" |
     cat - descriptors probes >"$corpus/probes/sample"
+
+printf '%s\n' '#define ODD(x) ((x) & 1 ? 1 : 0)' 'int main(int n, char **v) {' '#if 0' '#endif' \
+    '  while (n-- && ODD(n))' '    if (v[n]) return 1;' '}' >covered.c
+for compressed in true false; do
+    clang-22 -c -fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc \
+        -fcoverage-compilation-dir=. -mllvm -enable-name-compression=$compressed covered.c
+    llvm-objcopy-22 --dump-section __llvm_covmap=files --dump-section __llvm_covfun=functions covered.o
+    echo ==== | cat files - functions >"$corpus/coverage/compressed-$compressed"
+done

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import bolt
 import fit
+import order
 import overlap
 import sparse
 import speedup
@@ -74,6 +75,7 @@ PARTS = {
     ),
     "timer-overlap": Part("block counts of timer profiles", "libraries", overlap.report_timer),
     "sparse": Part("run time with profiles of few samples", "lua tree-sitter", sparse.report),
+    "order": Part("pages of code with a symbol order", "lua tree-sitter sqlite", order.report),
     "fit-sample": Part(
         "refit remap/match/tuning.h in place; only if named",
         "libraries",

@@ -131,7 +131,10 @@ shown within its hosts.
 The figures of the overview, the summary and the hot list are one JSON document.
 
   $ profkit show p --top 1 --json | jq -c 'del(.summary.cutoffs)'
+  {"version":1,"flags":[],"format":"text","function_count":3,"profile_count":3,"samples":3,"hot_from":1,"hottest":[{"name":"_Z4drawi","demangled":"draw(int)","samples":1,"share":0.333333}],"summary":{"total":3,"counts":3,"max_count":1,"max_head":1}}
   $ profkit show p --topn 1 --detailed-summary --json | jq -c '.hot_functions, .summary.cutoffs[0]'
+  [{"name":"_Z4drawi","demangled":"draw(int)","total":1,"max_count":1,"entries":1}]
+  {"cutoff":10000,"min_count":0,"counts":0}
 
 Options say what is hot.
 
