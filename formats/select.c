@@ -90,5 +90,6 @@ bool pfk_keep_selected(pfk_profile *profile, const char *text, pfk_error *err)
     if (!ok)
         return pfk_fail_memory(err);
     return pfk_profile_function_count(profile) ||
-           pfk_fail(err, PFK_E_NOT_FOUND, "there is no function '%s'", pfk_excerpt_of(text, strlen(text)).text);
+           pfk_fail(err, PFK_E_NOT_FOUND, "there is no function '%s'",
+                    pfk_excerpt_of(text, strlen(text)).text);
 }

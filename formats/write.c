@@ -1,5 +1,6 @@
 /* Writing a profile: what is the same for every format. */
 #include "formats/families.h"
+#include "model/measure/source_lines.h"
 #include "model/scale.h"
 
 bool pfk_run_writer(const pfk_writer *writer, pfk_error *err)
@@ -37,6 +38,22 @@ static bool write_blank(pfk_output *output, const pfk_write_options *options, pf
     return ok;
 }
 
+/* A program may serve for other things and have no lines, so the output can do without them. */
+static bool find_lines(pfk_writer *writer, pfk_source_lines *lines, pfk_error *err)
+{
+    pfk_error cause;
+    if (!writer->options->program)
+        return true;
+    if (pfk_source_lines_of(writer->profile, writer->options->program, lines, &cause))
+        writer->lines = lines;
+    else if (cause.code == PFK_E_MEMORY)
+        return pfk_fail_memory(err);
+    else
+        pfk_warn(&writer->options->warnings, cause.code, NULL, 0,
+                 "the output names no source lines: %s", cause.cause);
+    return true;
+}
+
 bool pfk_write_to(const pfk_profile *profile, pfk_output *output, const pfk_write_options *options,
                   pfk_error *err)
 {
@@ -50,12 +67,15 @@ bool pfk_write_to(const pfk_profile *profile, pfk_output *output, const pfk_writ
                    : write_blank(output, options, err);
     if (!(format->keeps & PFK_KEEPS_FRACTIONS) && pfk_needs_rounding(profile))
         return pfk_fail(err, PFK_E_LOSS, "only the partial format can hold an unfinished merge");
+    pfk_source_lines lines = {0};
     pfk_writer writer = {.profile = profile,
                          .pool = profile->pool,
                          .options = options,
                          .output = output,
                          .threads = pfk_thread_count(options->threads)};
-    return pfk_io_of(profile->family)->write(&writer, err);
+    bool ok = find_lines(&writer, &lines, err) && pfk_io_of(profile->family)->write(&writer, err);
+    pfk_source_lines_free(&lines);
+    return ok;
 }
 
 static pfk_write_options with_format(const pfk_profile *profile, const char *path,

@@ -14,7 +14,8 @@ install_test_packages=(git g++)
 fuzz_packages=(zip libstdc++-12-dev)
 matrix_packages=(clang-14 lld-14 llvm-14-linker-tools clang-19 lld-19 llvm-19-linker-tools
     llvm-22-linker-tools g++ binutils mold linux-perf libtraceevent1 libdebuginfod1 python3)
-accuracy_packages=(python3 git g++ llvm-22-dev bolt-22 libbolt-22-dev linux-perf xz-utils)
+accuracy_packages=(python3 git g++ llvm-22-dev bolt-22 libbolt-22-dev linux-perf xz-utils
+    valgrind)
 lint_packages=(check clang-format-22 clang-tidy-22 shellcheck)
 
 # The releases of LLVM that the tests work with. The first is the one that profkit's output is

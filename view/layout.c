@@ -32,11 +32,13 @@ void pfk_end_line(pfk_buffer *out, size_t line, size_t columns)
     pfk_put_char(out, '\n');
 }
 
-void pfk_json_spelled_name(pfk_json *json, pfk_spelling spelling, const pfk_pool *pool, uint32_t name)
+void pfk_json_spelled_name(pfk_json *json, pfk_spelling spelling, const pfk_pool *pool,
+                           uint32_t name)
 {
     pfk_buffer text = {0};
     pfk_json_name(json, "name", pool, name);
-    if (spelling.demangled && !pfk_name_is_guid(pool, name) && pfk_put_readable(&text, pfk_name_entry(pool, name)))
+    if (spelling.demangled && !pfk_name_is_guid(pool, name) &&
+        pfk_put_readable(&text, pfk_name_entry(pool, name)))
         pfk_json_bytes(json, "demangled", text.data, text.size);
     json->out->failed |= text.failed;
     pfk_buffer_free(&text);

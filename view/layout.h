@@ -27,6 +27,7 @@ void pfk_put_portion(pfk_buffer *out, pfk_report_style style, uint64_t part, uin
                      unsigned decimals);
 
 /* The member "name", and "demangled" if the spelling demangles and the name is mangled. */
-void pfk_json_spelled_name(pfk_json *json, pfk_spelling spelling, const pfk_pool *pool, uint32_t name);
+void pfk_json_spelled_name(pfk_json *json, pfk_spelling spelling, const pfk_pool *pool,
+                           uint32_t name);
 
 #endif

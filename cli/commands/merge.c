@@ -72,6 +72,12 @@ typedef struct plan {
     pfk_correlator *correlator;
 } plan;
 
+/* That format has places for the program's files and lines. */
+static bool writes_pprof(const pfk_write_options *writing)
+{
+    return writing->format == pfk_format_named("pprof");
+}
+
 static int make_plan(const merge_settings *settings, plan *job)
 {
     int status = write_options_from(&settings->output, &settings->input, &job->writing);
@@ -110,6 +116,7 @@ static int make_plan(const merge_settings *settings, plan *job)
     pfk_error err;
     job->program = program_from(settings->program, settings->debug_file, &settings->input);
     job->program.options.threads = reading.threads;
+    job->program.options.source_lines = writes_pprof(&job->writing);
     if (!open_program(&job->program, &err))
         return fail(&err);
     job->merging = (pfk_merge_options){
@@ -165,6 +172,9 @@ static bool transform_and_write(const merge_settings *settings, plan *job, pfk_p
                                 &changing.versions.program, err)) &&
            apply_transforms(&job->steps, &changing, *profile, err) &&
            apply_output_flags(output, &job->writing, *profile, err) &&
+           (!writes_pprof(&job->writing) ||
+            pfk_provide_program(&job->program.provider, pfk_profile_flags(*profile),
+                                &job->writing.program, err)) &&
            apply_size_limit(&job->steps, &changing, &job->writing, *profile, err) &&
            (is_silenced(&settings->listing, output, *profile) ||
             pfk_write_file(*profile, output_path(output->path), &job->writing, err));

@@ -27,14 +27,18 @@ typedef struct show_settings {
 static const option_group show_options = {
     "What to show",
     (const option[]){
-        {"overview", OPTION_FLAG, FIELD(overview), NULL, "the kind, totals and hottest functions (default)"},
+        {"overview", OPTION_FLAG, FIELD(overview), NULL,
+         "the kind, totals and hottest functions (default)"},
         {"top", OPTION_NUMBER, FIELD(top), "N",
          "N functions in the overview; 0 is all (default: 10)"},
         {"function", OPTION_STRING, FIELD(function), "NAME",
-         "the counts of this function or context; of instrumentation, of those whose name contains NAME"},
+         "the counts of this function or context; of instrumentation, of those whose name contains "
+         "NAME"},
         {"all-functions", OPTION_FLAG, FIELD(all_functions), NULL, "the counts of every function"},
-        {"json", OPTION_FLAG, FIELD(json), NULL, "the counts as JSON, or the figures of the overview, summary or hot list"},
-        {"program", OPTION_STRING, FIELD(program), "P", "give files and lines in place of probe ids and offsets"},
+        {"json", OPTION_FLAG, FIELD(json), NULL,
+         "the counts as JSON, or the figures of the overview, summary or hot list"},
+        {"program", OPTION_STRING, FIELD(program), "P",
+         "give files and lines in place of probe ids and offsets"},
         DEBUG_FILE_OPTION(FIELD(program_debug_file)),
         DEBUG_DIR_OPTION(FIELD(input)),
         ALLOW_MISMATCH_OPTION(FIELD(input)),
@@ -129,13 +133,16 @@ static bool parse_cutoffs(string_list lists, uint32_t *cutoffs, size_t *count)
     return true;
 }
 
-/* A demangled name is part of no record's, so it stands for the record that it finds, if only one. */
-static const char *record_name_for(const show_settings *settings, const pfk_profile *profile, const char *typed)
+/* A demangled name is part of no record's, so it stands for the record that it finds, if only one.
+ */
+static const char *record_name_for(const show_settings *settings, const pfk_profile *profile,
+                                   const char *typed)
 {
     pfk_name found;
     size_t count;
     pfk_error ignored;
-    return typed && !follows_llvm(&settings->input) && (strstr(typed, "::") || strpbrk(typed, "(<")) &&
+    return typed && !follows_llvm(&settings->input) &&
+                   (strstr(typed, "::") || strpbrk(typed, "(<")) &&
                    pfk_profile_search(profile, typed, &found, 1, &count, &ignored) && count == 1
                ? found.string
                : typed;
@@ -198,8 +205,9 @@ static uint32_t parts_from(const show_settings *settings, bool one_function)
     uint32_t parts = (settings->symbols ? PFK_SHOW_SYMBOLS : 0U) |
                      (settings->detailed_summary ? PFK_SHOW_SUMMARY : 0U) |
                      (settings->hot_list || settings->hot_list_rows.value ? PFK_SHOW_HOT_LIST : 0U);
-    bool has_figures = settings->overview || (!follows_llvm(&settings->input) &&
-                       (settings->top.given || parts & (PFK_SHOW_SUMMARY | PFK_SHOW_HOT_LIST)));
+    bool has_figures = settings->overview ||
+                       (!follows_llvm(&settings->input) &&
+                        (settings->top.given || parts & (PFK_SHOW_SUMMARY | PFK_SHOW_HOT_LIST)));
     if (settings->json || settings->format == FORMAT_JSON)
         return parts | (has_figures ? PFK_SHOW_FIGURES : 0U) |
                (!has_figures || one_function || settings->all_functions ? PFK_SHOW_JSON : 0U);
@@ -216,12 +224,14 @@ static size_t top_from(const show_settings *settings)
     return settings->top.value ? settings->top.value : SIZE_MAX;
 }
 
-/* A file is first read for an exact name only, which is quick, and again if it has to be searched. */
+/* A file is first read for an exact name only, which is quick, and again if it has to be searched.
+ */
 static bool read_profile(const show_settings *settings, const char *path, pfk_read_options reading,
                          pfk_profile **profile, pfk_error *err)
 {
     struct stat status;
-    bool can_reread = strcmp(path, "-") != 0 && !stat(path, &status) && (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
+    bool can_reread = strcmp(path, "-") != 0 && !stat(path, &status) &&
+                      (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
     if (follows_llvm(&settings->input))
         return pfk_read_path(path, &reading, profile, err);
     if (reading.only_function && can_reread && !settings->program) {
@@ -234,13 +244,16 @@ static bool read_profile(const show_settings *settings, const char *path, pfk_re
     return pfk_read_path(path, &reading, profile, err);
 }
 
-static bool show_profile(const show_settings *settings, pfk_show_options options, const pfk_profile *profile, pfk_error *err)
+static bool show_profile(const show_settings *settings, pfk_show_options options,
+                         const pfk_profile *profile, pfk_error *err)
 {
-    given_program program = program_from(settings->program, settings->program_debug_file, &settings->input);
+    given_program program =
+        program_from(settings->program, settings->program_debug_file, &settings->input);
     program.options.source_lines = true;
-    bool ok = open_program(&program, err) &&
-              pfk_provide_program(&program.provider, pfk_profile_flags(profile), &options.program, err) &&
-              pfk_show(profile, output_path(settings->report.path), &options, err);
+    bool ok =
+        open_program(&program, err) &&
+        pfk_provide_program(&program.provider, pfk_profile_flags(profile), &options.program, err) &&
+        pfk_show(profile, output_path(settings->report.path), &options, err);
     close_program(&program);
     return ok;
 }
@@ -265,7 +278,8 @@ static int run(const void *context, string_list operands)
     pfk_read_options reading = read_options_from(&settings->input, NULL);
     pfk_show_options options = {
         .parts = parts,
-        .style = report_style_from(&settings->report, &settings->input, parts == PFK_SHOW_OVERVIEW || parts & PFK_SHOW_FIGURES),
+        .style = report_style_from(&settings->report, &settings->input,
+                                   parts == PFK_SHOW_OVERVIEW || parts & PFK_SHOW_FIGURES),
         .only_function = function,
         .top = top_from(settings),
         .thresholds = thresholds_from(&settings->summary),
@@ -279,7 +293,8 @@ static int run(const void *context, string_list operands)
         reading.only_function = function;
     reading.only_sections = settings->sections;
     /* Any of LLVM's options gets LLVM's report, if this turns out to be instrumentation. */
-    reading.as_stored = !(parts & (PFK_SHOW_JSON | PFK_SHOW_FIGURES | PFK_SHOW_SECTIONS)) && !settings->program && !settings->overview &&
+    reading.as_stored = !(parts & (PFK_SHOW_JSON | PFK_SHOW_FIGURES | PFK_SHOW_SECTIONS)) &&
+                        !settings->program && !settings->overview &&
                         (parts != PFK_SHOW_OVERVIEW || has_record_option(settings) ||
                          settings->hot_list_rows.given || settings->format);
     reading.instr.skips_names = reading.as_stored && !prints_names(settings);

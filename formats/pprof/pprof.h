@@ -86,9 +86,9 @@ PFK_NODISCARD bool pfk_choose_pprof_column(const pfk_pprof *pprof, const char *e
 /* How many samples one of the file's stands for. */
 uint64_t pfk_pprof_weight(const pfk_pprof *pprof, const pfk_pprof_column *column, size_t sample);
 
-/* Comments by which profkit's own files say that their line numbers are something else. */
+/* Comments by which profkit's own files say that they are not profiles by line. */
 #define PFK_PPROF_OF_PROBES "profkit: line numbers are probe ids"
-#define PFK_PPROF_OF_OTHER_FAMILY "profkit: line numbers are offsets, blocks or counters"
+#define PFK_PPROF_OF_OTHER_FAMILY "profkit: counts are not those of lines"
 
 /* The format's `read`. It gives a line profile, and so lies with the formats of that family. */
 PFK_NODISCARD bool pfk_read_pprof(pfk_reader *reader, pfk_error *err);

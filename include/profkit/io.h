@@ -170,7 +170,9 @@ typedef struct pfk_write_options {
      */
     unsigned gcov_version;
     pfk_instr_write_options instr;
-    PFK_ROOM_TO_GROW(8);
+    /* Pprof and json: give the files and lines of this program. Load it with `source_lines`. */
+    const struct pfk_program *program;
+    PFK_ROOM_TO_GROW(7);
 } pfk_write_options;
 
 /* The format that writing a profile with these flags to `path`, which may be NULL, gives. */

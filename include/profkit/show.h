@@ -25,7 +25,8 @@ enum pfk_show_part {
     PFK_SHOW_SUMMARY = 1 << 4,
     PFK_SHOW_HOT_LIST = 1 << 5,
     PFK_SHOW_SECTIONS = 1 << 6, /* nothing unless the profile was read from extbinary */
-    /* As JSON: the figures of the overview and the summary, and the hot list if that is asked for. */
+    /* As JSON: the figures of the overview and the summary, and the hot list if that is asked for.
+     */
     PFK_SHOW_FIGURES = 1 << 7,
 };
 

@@ -203,7 +203,8 @@ pfk_misfit pfk_misfit_of_body(const pfk_machine_function *function, uint32_t fla
     return misfit;
 }
 
-bool pfk_is_stale_bolt_function(const pfk_machine_function *function, uint32_t flags, const pfk_bolt_body *body)
+bool pfk_is_stale_bolt_function(const pfk_machine_function *function, uint32_t flags,
+                                const pfk_bolt_body *body)
 {
     const pfk_bolt_record *culprit;
     if (flags & PFK_BLOCKS)

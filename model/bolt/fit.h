@@ -70,9 +70,11 @@ pfk_misfit pfk_misfit_of_body(const pfk_machine_function *function, uint32_t fla
 
 /*
  * Whether a function is of another build. By blocks, it is if BOLT would call it stale. By offsets,
- * a fresh profile has a few invalid lines too, so it is only if those have over a tenth of its counts.
+ * a fresh profile has a few invalid lines too, so it is only if those have over a tenth of its
+ * counts.
  */
-bool pfk_is_stale_bolt_function(const pfk_machine_function *function, uint32_t flags, const pfk_bolt_body *body);
+bool pfk_is_stale_bolt_function(const pfk_machine_function *function, uint32_t flags,
+                                const pfk_bolt_body *body);
 
 /* Of a profile's functions, leaving aside places outside the binary. */
 typedef struct pfk_misfits {

@@ -24,9 +24,10 @@ bool pfk_source_lines_of(const pfk_profile *profile, const pfk_program *program,
             lines->functions[name] = 0;
         has_any |= lines->functions[name] != 0;
     }
-    return has_any || pfk_fail(err, PFK_E_MISMATCH,
-                               "the program has source lines for none of the profile's functions; give "
-                               "the build that was profiled, with its debug information");
+    return has_any ||
+           pfk_fail(err, PFK_E_MISMATCH,
+                    "the program has source lines for none of the profile's functions; give "
+                    "the build that was profiled, with its debug information");
 }
 
 void pfk_source_lines_free(pfk_source_lines *lines)
@@ -42,7 +43,8 @@ uint32_t pfk_located_line(const pfk_source_lines *lines, uint32_t name, pfk_loca
                : 0;
 }
 
-void pfk_put_located_line(pfk_buffer *out, const pfk_source_lines *lines, uint32_t name, uint32_t line)
+void pfk_put_located_line(pfk_buffer *out, const pfk_source_lines *lines, uint32_t name,
+                          uint32_t line)
 {
     pfk_spell_name(out, (pfk_spelling){.escape = true}, lines->program->pool,
                    pfk_located_function(lines, name)->file.name);

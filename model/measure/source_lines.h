@@ -19,7 +19,8 @@ PFK_NODISCARD bool pfk_source_lines_of(const pfk_profile *profile, const pfk_pro
 void pfk_source_lines_free(pfk_source_lines *lines);
 
 /* In these two, `lines` may be NULL. The function of a name in the profile, or NULL. */
-static inline const pfk_source_function *pfk_located_function(const pfk_source_lines *lines, uint32_t name)
+static inline const pfk_source_function *pfk_located_function(const pfk_source_lines *lines,
+                                                              uint32_t name)
 {
     return lines ? pfk_source_function_at(lines->map, lines->functions[name]) : NULL;
 }
@@ -28,6 +29,7 @@ static inline const pfk_source_function *pfk_located_function(const pfk_source_l
 uint32_t pfk_located_line(const pfk_source_lines *lines, uint32_t name, pfk_location location);
 
 /* "src/a.c:12", escaped. The function is located. */
-void pfk_put_located_line(pfk_buffer *out, const pfk_source_lines *lines, uint32_t name, uint32_t line);
+void pfk_put_located_line(pfk_buffer *out, const pfk_source_lines *lines, uint32_t name,
+                          uint32_t line);
 
 #endif

@@ -124,8 +124,9 @@ PFK_NODISCARD bool pfk_add_code_line(pfk_source_map *map, pfk_code_line line);
 void pfk_finish_source_map(pfk_source_map *map);
 
 /*
- * A finished program's map. If it has none, the empty `own` is filled from its locations, which know
- * one line each and no checksums; that is all that a description holds. NULL for lack of memory.
+ * A finished program's map. If it has none, the empty `own` is filled from its locations, which
+ * know one line each and no checksums; that is all that a description holds. NULL for lack of
+ * memory.
  */
 const pfk_source_map *pfk_source_map_of(const pfk_program *program, pfk_source_map *own);
 

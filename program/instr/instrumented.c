@@ -73,16 +73,16 @@ static bool read_records(pfk_profile *shapes, const sections *found, unsigned ve
 
 /* Note where a record's counters are. A timestamp may come before them. */
 static bool place_record(const pfk_profile *shapes, size_t index, uint64_t address,
-                         pfk_placed_records *placed)
+                         pfk_loaded_records *placed)
 {
     address += shapes->flags & PFK_TEMPORAL ? sizeof(uint64_t) : 0;
     return pfk_vec_push(placed,
-                        (pfk_placed_record){address, shapes->instr->records.items[index].key});
+                        (pfk_loaded_record){address, shapes->instr->records.items[index].key});
 }
 
 /* A loaded record points to its counters by their distance from it, and any other by address. */
 static bool place_records(const pfk_profile *shapes, const pfk_elf *file, pfk_cursor records,
-                          pfk_placed_records *placed)
+                          pfk_loaded_records *placed)
 {
     uint64_t start = pfk_extent_of(file, "__llvm_prf_data").address;
     size_t count = shapes->instr->records.count;
@@ -97,7 +97,7 @@ static bool place_records(const pfk_profile *shapes, const pfk_elf *file, pfk_cu
 }
 
 static bool read_variables(pfk_profile *shapes, const pfk_elf *file, size_t counters_size,
-                           pfk_placed_records *placed, pfk_error *err)
+                           pfk_loaded_records *placed, pfk_error *err)
 {
     pfk_instrumented_binary binary = {0};
     pfk_arena names = {0};
@@ -116,7 +116,7 @@ static bool read_variables(pfk_profile *shapes, const pfk_elf *file, size_t coun
 }
 
 static bool read_shapes(pfk_program *program, pfk_profile *shapes, const pfk_elf *file,
-                        pfk_placed_records *placed, pfk_error *err)
+                        pfk_loaded_records *placed, pfk_error *err)
 {
     uint64_t word;
     bool is_correlated = pfk_elf_has(file, "__llvm_covdata");
@@ -147,7 +147,7 @@ static bool read_shapes(pfk_program *program, pfk_profile *shapes, const pfk_elf
 /* A coverage mapping has every line, so the debug information serves only without one. */
 static bool map_lines(pfk_program *program, const pfk_profile *shapes, const pfk_elf *file,
                       pfk_input *input, const char *path, pfk_program_options options,
-                      pfk_placed_records *placed, pfk_error *err)
+                      pfk_loaded_records *placed, pfk_error *err)
 {
     pfk_cursor files, functions;
     if (pfk_elf_has(file, PFK_COVERAGE_FUNCTIONS))
@@ -171,7 +171,7 @@ static bool map_lines(pfk_program *program, const pfk_profile *shapes, const pfk
 bool pfk_read_instrumented(pfk_program *program, pfk_input *input, const char *path,
                            const pfk_program_options *options, pfk_error *err)
 {
-    pfk_placed_records placed = {0};
+    pfk_loaded_records placed = {0};
     pfk_elf file = {0};
     pfk_profile *shapes = pfk_profile_new(&pfk_instr_family, program->pool);
     bool ok =

@@ -188,7 +188,8 @@ static void put_json_row(pfk_json *json, const pfk_source_listing *listing, cons
         pfk_json_open_array(json, "calls", PFK_JSON_INLINE);
     for (size_t i = 0; i < listed->call_count; i++) {
         pfk_json_open_object(json, NULL, PFK_JSON_INLINE);
-        pfk_json_spelled_name(json, listing->spelling, listing->annotation->pool, listed->calls[i].callee);
+        pfk_json_spelled_name(json, listing->spelling, listing->annotation->pool,
+                              listed->calls[i].callee);
         pfk_json_integer(json, "count", listed->calls[i].count);
         pfk_json_nonzero(json, "inlined", listed->calls[i].inlined);
         pfk_json_close_object(json);

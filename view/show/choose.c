@@ -38,8 +38,8 @@ static bool keep_found(pfk_profile *profile, const pfk_ids *found)
     return ok;
 }
 
-bool pfk_choose_shown(pfk_profile *chosen, const pfk_profile *profile, const pfk_show_options *options,
-                      pfk_error *err)
+bool pfk_choose_shown(pfk_profile *chosen, const pfk_profile *profile,
+                      const pfk_show_options *options, pfk_error *err)
 {
     const char *typed = options->only_function;
     if (!pfk_profile_copy(chosen, profile))
@@ -50,8 +50,9 @@ bool pfk_choose_shown(pfk_profile *chosen, const pfk_profile *profile, const pfk
         return false;
     pfk_ids found = {0};
     pfk_profile_clear(chosen);
-    bool ok = pfk_search_functions(profile, typed, &found, err) &&
-              ((pfk_profile_copy(chosen, profile) && keep_found(chosen, &found)) || pfk_fail_memory(err));
+    bool ok =
+        pfk_search_functions(profile, typed, &found, err) &&
+        ((pfk_profile_copy(chosen, profile) && keep_found(chosen, &found)) || pfk_fail_memory(err));
     free(found.items);
     return ok;
 }

@@ -41,7 +41,8 @@ static void put_hottest(pfk_buffer *out, const pfk_showing *show, const pfk_hotn
         pfk_spell_key(out, show->spelling, hotness, name);
         if (pfk_located_function(show->lines, name)) {
             pfk_put_string(out, " at ");
-            pfk_put_located_line(out, show->lines, name, pfk_located_function(show->lines, name)->line);
+            pfk_put_located_line(out, show->lines, name,
+                                 pfk_located_function(show->lines, name)->line);
         }
         /* A mangled name is for pasting into a command, so it stays whole. */
         pfk_end_line(out, line, show->spelling.demangled ? columns : 0);

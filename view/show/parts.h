@@ -33,10 +33,12 @@ PFK_NODISCARD bool pfk_show_hot_list(const pfk_showing *show, pfk_error *err);
 PFK_NODISCARD bool pfk_show_figures(const pfk_showing *show, bool with_hot_list, pfk_error *err);
 
 /* These two are false for lack of memory. Free `hotness` and `hottest` either way. */
-PFK_NODISCARD bool pfk_find_hottest(const pfk_showing *show, pfk_hotness *hotness, pfk_ranking *hottest);
+PFK_NODISCARD bool pfk_find_hottest(const pfk_showing *show, pfk_hotness *hotness,
+                                    pfk_ranking *hottest);
 PFK_NODISCARD bool pfk_json_hot_list(pfk_json *json, const pfk_showing *show);
 
-/* Fill an empty profile, which shares the pool, with the functions that `only_function` asks for. */
+/* Fill an empty profile, which shares the pool, with the functions that `only_function` asks for.
+ */
 PFK_NODISCARD bool pfk_choose_shown(pfk_profile *chosen, const pfk_profile *profile,
                                     const pfk_show_options *options, pfk_error *err);
 

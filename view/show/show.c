@@ -55,7 +55,8 @@ static bool show_json(const pfk_showing *show, pfk_error *err)
                          .pool = show->profile->pool,
                          .options = &options,
                          .output = show->output,
-                         .threads = show->threads, .lines = show->lines};
+                         .threads = show->threads,
+                         .lines = show->lines};
     return pfk_output_drain(show->output, show->text, err) && options.format->write(&writer, err);
 }
 
@@ -106,7 +107,8 @@ static bool write_parts(const void *context, pfk_output *output, pfk_buffer *tex
                          .spelling = pfk_spelling_for(asked->options->style, output),
                          .threads = pfk_thread_count(asked->options->threads),
                          .output = output,
-                         .text = text, .lines = asked->lines};
+                         .text = text,
+                         .lines = asked->lines};
     if (asked->options->style.demangle &&
         !(whole.spelling.demangled = pfk_demangle_cache_new(asked->profile->pool)))
         return pfk_fail_memory(err);
@@ -139,14 +141,17 @@ bool pfk_show(const pfk_profile *profile, const char *path, const pfk_show_optio
                         profile->family->name);
     const pfk_program *program = asked.options->program;
     pfk_source_lines lines = {0};
-    pfk_profile *chosen = asked.options->only_function ? pfk_profile_new(profile->family, profile->pool) : NULL;
+    pfk_profile *chosen =
+        asked.options->only_function ? pfk_profile_new(profile->family, profile->pool) : NULL;
     asked.chosen = chosen;
     asked.lines = program ? &lines : NULL;
-    bool ok = (!asked.options->only_function ||
-               (chosen ? pfk_choose_shown(chosen, profile, asked.options, err) : pfk_fail_memory(err))) &&
-              (!program || (pfk_check_belongs(profile, program, pfk_thread_count(asked.options->threads), err) &&
-                            pfk_source_lines_of(profile, program, &lines, err))) &&
-              pfk_write_report(path, write_parts, &asked, err);
+    bool ok =
+        (!asked.options->only_function ||
+         (chosen ? pfk_choose_shown(chosen, profile, asked.options, err) : pfk_fail_memory(err))) &&
+        (!program ||
+         (pfk_check_belongs(profile, program, pfk_thread_count(asked.options->threads), err) &&
+          pfk_source_lines_of(profile, program, &lines, err))) &&
+        pfk_write_report(path, write_parts, &asked, err);
     pfk_source_lines_free(&lines);
     pfk_profile_free(chosen);
     return ok;

@@ -30,7 +30,8 @@ PFK_JSON_HOT pfk_json *at(pfk_json *json, size_t indent)
     return json;
 }
 
-PFK_JSON_HOT void open_location(const layout *style, pfk_json *json, size_t indent, uint32_t function, const pfk_record *record)
+PFK_JSON_HOT void open_location(const layout *style, pfk_json *json, size_t indent,
+                                uint32_t function, const pfk_record *record)
 {
     pfk_location location = pfk_location_of(record);
     pfk_json_open_object(at(json, indent), NULL, PFK_JSON_INLINE);
@@ -60,9 +61,10 @@ PFK_JSON_HOT void put_named_counts(pfk_json *json, const pfk_pool *pool, size_t 
 }
 
 /* The member "body" or "vtables", if the records from `record` are of `kind`. Returns their end. */
-PFK_JSON_HOT const pfk_record *put_locations(const layout *style, pfk_json *json, pfk_workspace *scratch, size_t indent, uint32_t function,
-                                             pfk_kind kind, const pfk_record *record,
-                                             const pfk_record *end)
+PFK_JSON_HOT const pfk_record *put_locations(const layout *style, pfk_json *json,
+                                             pfk_workspace *scratch, size_t indent,
+                                             uint32_t function, pfk_kind kind,
+                                             const pfk_record *record, const pfk_record *end)
 {
     if (record == end || pfk_kind_of(record) != kind)
         return record;
@@ -139,8 +141,8 @@ PFK_JSON_HOT const pfk_record *open_node(const layout *style, pfk_json *json,
     return put_locations(style, json, scratch, indent, node->name, PFK_VTABLE, vtables, end);
 }
 
-PFK_JSON_HOT void open_site(const layout *style, pfk_json *json, uint32_t caller, const pfk_record *node,
-                            bool is_first)
+PFK_JSON_HOT void open_site(const layout *style, pfk_json *json, uint32_t caller,
+                            const pfk_record *node, bool is_first)
 {
     size_t indent = indent_at(style, pfk_depth_of(node) - 1) + STEP;
     if (is_first)
@@ -209,7 +211,8 @@ static bool write_functions(const pfk_writer *writer, const pfk_usage *usage, pf
         layout style = {.profile = profile,
                         .first = &profile->sample->functions.items[listing.by_total[0]],
                         .indent = json->indent,
-                        .deepest_indent = is_bare ? PFK_MAX_DEPTH : PFK_DEEPEST_INDENT, .lines = writer->lines};
+                        .deepest_indent = is_bare ? PFK_MAX_DEPTH : PFK_DEEPEST_INDENT,
+                        .lines = writer->lines};
         ok = pfk_output_drain(writer->output, json->out, err) &&
              pfk_write_indented(profile, usage, listing.by_total, writer->threads, writer->output,
                                 put_function, &style, err);

@@ -128,9 +128,11 @@ typedef struct staleness {
     bool has_other_checksum;
 } staleness;
 
-static void add_staleness(const pfk_source_lines *lines, const pfk_function *function, staleness *by_name)
+static void add_staleness(const pfk_source_lines *lines, const pfk_function *function,
+                          staleness *by_name)
 {
-    for (const pfk_record *node = pfk_root(function), *next; node < pfk_end(function); node = next) {
+    for (const pfk_record *node = pfk_root(function), *next; node < pfk_end(function);
+         node = next) {
         pfk_u128 samples = 0;
         for (next = node + 1; next < pfk_end(function) && !pfk_is_node(next); next++)
             samples += pfk_is_line(next) ? next->count : 0;
@@ -144,15 +146,16 @@ static void add_staleness(const pfk_source_lines *lines, const pfk_function *fun
 static bool find_sources(pfk_source_lines *lines)
 {
     const pfk_profile *profile = lines->profile;
-    staleness *by_name = pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof *by_name);
+    staleness *by_name =
+        pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof *by_name);
     pfk_ids names = {0};
     bool ok = by_name && list_names(profile, false, &names);
     for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
         add_staleness(lines, &profile->sample->functions.items[i], by_name);
     for (size_t i = 0; ok && i < names.count; i++) {
         uint32_t name = names.items[i];
-        uint32_t number =
-            pfk_source_function_named(lines->map, pfk_program_name(lines->program, profile->pool, name), 0);
+        uint32_t number = pfk_source_function_named(
+            lines->map, pfk_program_name(lines->program, profile->pool, name), 0);
         if (number && !pfk_source_function_at(lines->map, number)->has_namesake &&
             !by_name[name].has_other_checksum && by_name[name].stale <= by_name[name].samples / 2)
             lines->functions[name] = number;
@@ -164,8 +167,8 @@ static bool find_sources(pfk_source_lines *lines)
 
 static uint32_t source_line(const pfk_source_lines *lines, uint32_t name, pfk_location location)
 {
-    return pfk_line_of_index(pfk_located_function(lines, name), pfk_line_key_of(lines->profile->flags),
-                             pfk_line_of(location));
+    return pfk_line_of_index(pfk_located_function(lines, name),
+                             pfk_line_key_of(lines->profile->flags), pfk_line_of(location));
 }
 
 const pfk_family_measures pfk_sample_measures = {

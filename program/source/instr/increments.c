@@ -19,7 +19,7 @@ enum {
 };
 
 typedef struct mapping {
-    const pfk_placed_records *records;
+    const pfk_loaded_records *records;
     pfk_table copies; /* by record and a hash of the inlined calls */
 } mapping;
 
@@ -44,9 +44,9 @@ static bool adds_one(const pfk_mapped_code *code, size_t index)
 }
 
 /* The record that has a counter at this address, or NULL. */
-static const pfk_placed_record *record_at(const pfk_placed_records *records, uint64_t address)
+static const pfk_loaded_record *record_at(const pfk_loaded_records *records, uint64_t address)
 {
-    const pfk_placed_record *record =
+    const pfk_loaded_record *record =
         &records->items[pfk_last_up_to(records->items, records->count, address, address)];
     return address - record->address < (uint64_t)record->key.counter_count * COUNTER_SIZE ? record
                                                                                           : NULL;
@@ -102,7 +102,7 @@ static uint32_t copy_of(const pfk_mapped_code *code, uint32_t record, uint64_t c
 }
 
 static bool map_increment(const pfk_mapped_code *code, size_t instruction,
-                          const pfk_placed_record *placed)
+                          const pfk_loaded_record *placed)
 {
     const pfk_scope *scopes = pfk_scopes_of(code->binary_function);
     uint32_t scope = code->tree.origins.items[instruction].scope, owner = scope;
@@ -135,7 +135,7 @@ static bool map_function(pfk_mapped_code *code)
 {
     const mapping *job = code->context;
     for (size_t i = 0; i < code->cfg.code.count; i++) {
-        const pfk_placed_record *record =
+        const pfk_loaded_record *record =
             record_at(job->records, code->cfg.code.items[i].reference);
         if (record && adds_one(code, i) && !map_increment(code, i, record))
             return false;
@@ -145,11 +145,11 @@ static bool map_function(pfk_mapped_code *code)
 
 static int compare_addresses(const void *left, const void *right)
 {
-    const pfk_placed_record *a = left, *b = right;
+    const pfk_loaded_record *a = left, *b = right;
     return (a->address > b->address) - (a->address < b->address);
 }
 
-bool pfk_map_increments(pfk_program *program, pfk_binary *reader, pfk_placed_records *records,
+bool pfk_map_increments(pfk_program *program, pfk_binary *reader, pfk_loaded_records *records,
                         pfk_error *err)
 {
     if (!records->count || reader->symbol_index.image.is_aarch64 ||

@@ -6,15 +6,15 @@
 #include "program/elf/binary.h"
 
 /* Where a record's first counter is when the binary is loaded. */
-typedef struct pfk_placed_record {
+typedef struct pfk_loaded_record {
     uint64_t address;
     pfk_instr_key key;
-} pfk_placed_record;
+} pfk_loaded_record;
 
-typedef PFK_VEC(pfk_placed_record) pfk_placed_records;
+typedef PFK_VEC(pfk_loaded_record) pfk_loaded_records;
 
 /* Maps nothing if the binary has no debug information, or is not for x86-64. Sorts `records`. */
 PFK_NODISCARD bool pfk_map_increments(pfk_program *program, pfk_binary *reader,
-                                      pfk_placed_records *records, pfk_error *err);
+                                      pfk_loaded_records *records, pfk_error *err);
 
 #endif

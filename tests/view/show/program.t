@@ -32,8 +32,7 @@ pprof gets each function's file and first line. A profile by line then reads bac
   $ printf '%s\n' often:5:0 ' 2: 5' turn:7:0 ' 2: 7' >lines.txt
   $ clang_lines counts.c -o lines
   $ profkit convert lines.txt --program lines -o lines.pb && grep -ac counts.c lines.pb
-  0
-  [1]
+  2
   $ profkit convert lines.pb --to text -o - | grep -v '^#'
   turn:7:0
    2: 7
@@ -43,21 +42,10 @@ pprof gets each function's file and first line. A profile by line then reads bac
 The counts of probes are not those of lines, and are not read back as if they were.
 
   $ profkit convert probes.txt --program app -o probes.pb && profkit show probes.pb
-  Format:     pprof
-  Kind:       probe-based, without contexts
-  Flags:      none
-  Functions:  6
-  Samples:    1,192
-  Counts:     15; the largest is 188; hot from 19
-  
-    Share  Samples  Hottest functions
-   34.65%      413  note(int) [clone .__uniq.81744820565326368327624470894793305215]
-   32.05%      382  work
-   23.74%      283  turn
-    5.96%       71  often
-    3.52%       42  seldom
-    0.08%        1  main
-  $ profkit convert probes.txt -o ids.pb && profkit show ids.pb | grep Kind
+  profkit: probes.pb: this pprof file is a view of a profile whose counts are not those of lines; pass the profile that it was made from
+  [1]
+  $ profkit convert probes.txt --program probes.txt -o ids.pb && profkit show ids.pb | grep Kind
+  profkit: warning: the output names no source lines: the program has source lines for none of the profile's functions; give the build that was profiled, with its debug information
   Kind:       probe-based, without contexts
 
 BOLT's offsets get their lines too.
@@ -65,6 +53,10 @@ BOLT's offsets get their lines too.
   $ printf '%s\n' no_lbr '1 often 4 5' | profkit show - --program lines --function often
   Function: often: total 5
     sample 4: 5, at counts.c:6
-  $ printf '%s\n' :ir often 1 1 5 | profkit show - --program lines
-  profkit: lines: this binary is not instrumented; build it with -fprofile-generate or -fprofile-instr-generate, or give a raw profile of such a build
+
+Counters are not on lines.
+
+  $ clang -g -fprofile-generate counts.c -o counted && LLVM_PROFILE_FILE=raw ./counted
+  $ profkit show raw --program counted
+  profkit: the counters of this profile are not on lines; annotate it to see those
   [1]

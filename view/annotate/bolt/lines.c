@@ -35,7 +35,8 @@ static bool place_blocks(summing *job, const pfk_machine_function *code)
     for (size_t i = 0; i < job->blocks.count; i++) {
         const pfk_machine_block *block = &code->blocks[i];
         uint64_t count = PFK_MAX(job->blocks.items[i].in, job->blocks.items[i].out);
-        for (const pfk_address_row *row = pfk_row_of_offset(job->map, code, block->offset + block->leading_nops);
+        for (const pfk_address_row *row =
+                 pfk_row_of_offset(job->map, code, block->offset + block->leading_nops);
              row && row < rows_end && row->address <= code->address + block->last; row++)
             if (row->copy && !pfk_count_copy_line(&job->copies, row->copy, row->line, count))
                 return false;
@@ -63,8 +64,8 @@ static void add_flow(const summing *job, const pfk_machine_function *code, uint3
 /* A callee goes by its name in the source, and not by BOLT's, such as "f/1". */
 static bool add_call(summing *job, const pfk_address_row *row, const pfk_bolt_record *record)
 {
-    const pfk_source_function *callee =
-        pfk_source_function_at(job->map, pfk_source_of_machine_code(job->map, code_named(job, record->target)));
+    const pfk_source_function *callee = pfk_source_function_at(
+        job->map, pfk_source_of_machine_code(job->map, code_named(job, record->target)));
     pfk_annotated_call call = {row->line, callee ? callee->name : record->target, record->count};
     uint32_t function = pfk_function_of_copy(&job->copies, row->copy);
     return function &&
@@ -126,8 +127,8 @@ static bool count_blocks(summing *job, const pfk_machine_function *code, const p
 
 static bool add_stale(const summing *job, uint32_t name, uint64_t samples)
 {
-    uint32_t number =
-        pfk_collect_function(job->collector, pfk_source_of_machine_code(job->map, code_named(job, name)), name);
+    uint32_t number = pfk_collect_function(
+        job->collector, pfk_source_of_machine_code(job->map, code_named(job, name)), name);
     if (number) {
         pfk_add_to(&pfk_collected(job->collector, number)->samples, samples);
         pfk_add_to(&pfk_collected(job->collector, number)->stale_samples, samples);
@@ -138,7 +139,8 @@ static bool add_stale(const summing *job, uint32_t name, uint64_t samples)
 static bool sum_function(summing *job, const pfk_bolt_body *body)
 {
     const pfk_machine_function *code = code_named(job, body->name);
-    uint32_t owner = pfk_collect_function(job->collector, pfk_source_of_machine_code(job->map, code), body->name);
+    uint32_t owner = pfk_collect_function(job->collector,
+                                          pfk_source_of_machine_code(job->map, code), body->name);
     bool ok = owner;
     for (size_t i = 0; ok && i < body->records.count; i++)
         ok = !pfk_is_counted(body->records.items[i].kind) ||
@@ -161,7 +163,8 @@ static bool sum_functions(summing *job, const bool *is_stale, uint32_t name_end)
     }
     for (uint32_t name = 1; ok && name < name_end; name++)
         ok = is_listed[name] || is_stale[name] || !job->entries[name] ||
-             !pfk_source_of_machine_code(job->map, code_named(job, name)) || sum_function(job, &(pfk_bolt_body){name});
+             !pfk_source_of_machine_code(job->map, code_named(job, name)) ||
+             sum_function(job, &(pfk_bolt_body){name});
     free(is_listed);
     return ok;
 }

@@ -173,8 +173,7 @@ static bool finish_functions(const summing *job)
         pfk_annotated_function *function = pfk_collected(job->collector, i);
         if (has_usable_lines(job, function)) {
             if (!pfk_collect_lines(job->collector, i,
-                                   pfk_lines_between(function->source, job->key, 0, UINT32_MAX),
-                                   0))
+                                   pfk_lines_between(function->source, job->key, 0, UINT32_MAX), 0))
                 return false;
         } else if (function->source && !function->source->has_namesake) {
             function->stale_samples = function->samples;
@@ -193,7 +192,8 @@ bool pfk_collect_sample_lines(pfk_line_collector *collector, pfk_error *err)
                         "the program has no source lines; " PFK_REBUILD_FOR_LINES);
     if (!pfk_check_scheme(profile, annotation->program, "program", err))
         return false;
-    summing job = {collector, profile, pfk_line_key_of(profile->flags), .owners = pfk_allocate(PFK_DEPTHS, sizeof(uint32_t))};
+    summing job = {collector, profile, pfk_line_key_of(profile->flags),
+                   .owners = pfk_allocate(PFK_DEPTHS, sizeof(uint32_t))};
     bool ok = job.owners && pfk_find_bases(profile, &job.bases);
     for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
         ok = sum_function(&job, &profile->sample->functions.items[i]);

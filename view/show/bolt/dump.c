@@ -47,13 +47,16 @@ static void put_heading(pfk_buffer *out, const pfk_showing *show, pfk_function_h
     pfk_put_char(out, '\n');
 }
 
-static void put_record(pfk_buffer *out, const pfk_showing *show, uint32_t name, const pfk_bolt_record *record)
+static void put_record(pfk_buffer *out, const pfk_showing *show, uint32_t name,
+                       const pfk_bolt_record *record)
 {
     pfk_put_string(out, "  ");
     pfk_spell_bolt_record(out, show->spelling, show->profile->pool, show->profile->flags, record);
     pfk_put_number(out, ": ", record->count);
     pfk_put_unless_zero(out, ", mispredicted ", record->mispredictions);
-    uint32_t line = pfk_located_function(show->lines, name) ? pfk_line_of_bolt_place(show->lines, name, record->from) : 0;
+    uint32_t line = pfk_located_function(show->lines, name)
+                        ? pfk_line_of_bolt_place(show->lines, name, record->from)
+                        : 0;
     if (line) {
         pfk_put_string(out, ", at ");
         pfk_put_located_line(out, show->lines, name, line);

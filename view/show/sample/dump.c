@@ -33,7 +33,8 @@ static inline void put_line(pfk_buffer *out, size_t indent, const char *text)
 /* With a program, a location is named by its file and line, if it has one. */
 static void put_source_place(const dumper *dump, const pfk_record *record, pfk_location location)
 {
-    const pfk_record *owner = dump->function->records + dump->page->scratch->queue.items[pfk_depth_of(record) - 1];
+    const pfk_record *owner =
+        dump->function->records + dump->page->scratch->queue.items[pfk_depth_of(record) - 1];
     uint32_t line = pfk_located_line(dump->lines, owner->name, location);
     if (!line) {
         pfk_put_location(dump->out, location);
@@ -56,7 +57,8 @@ static inline char *begin_place(const dumper *dump, size_t indent, const pfk_rec
     return at ? pfk_encode_literal(at, ": ") : NULL;
 }
 
-static inline void put_place(const dumper *dump, size_t indent, const pfk_record *record, const char *text)
+static inline void put_place(const dumper *dump, size_t indent, const pfk_record *record,
+                             const char *text)
 {
     char *at = begin_place(dump, indent, record);
     if (at)
@@ -212,7 +214,7 @@ static void put_function(const void *context, pfk_page *page, const pfk_function
                    .deepest_indent = unlimited ? PFK_MAX_DEPTH : PFK_DEEPEST_INDENT,
                    .has_vtables = usage->all_roles & PFK_AS_VTABLE,
                    .lines = show->lines,
-.page = page,
+                   .page = page,
                    .out = page->out};
     if (!pfk_vec_reserve(&page->scratch->queue, PFK_DEPTHS) ||
         !pfk_vec_reserve(&page->scratch->marks, PFK_DEPTHS)) {
@@ -223,8 +225,7 @@ static void put_function(const void *context, pfk_page *page, const pfk_function
     pfk_spell_context(dump.out, dump.spelling, dump.pool, function->context);
     for (const pfk_record *node = pfk_root(function); (node = put_node(&dump, node));) {
         pfk_turn_page(page);
-        put_place(&dump, indent_at(&dump, pfk_depth_of(node) - 1) + STEP, node,
-                  "inlined callee: ");
+        put_place(&dump, indent_at(&dump, pfk_depth_of(node) - 1) + STEP, node, "inlined callee: ");
         pfk_spell_name(dump.out, dump.spelling, dump.pool, node->name);
     }
 }
