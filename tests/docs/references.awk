@@ -49,7 +49,7 @@ function check_options(code,    word, count, i, owner, option) {
             owner = word[i + 1] in is_command ? word[i + 1] : "any"
         else if (word[i] ~ /^(\||\|\||&&|;)$/)
             owner = ""
-        else if (owner != "" && match(word[i], /^--[a-z][a-z0-9-]*/)) {
+        else if (owner != "" && match(word[i], /^--[a-z][a-z0-9_-]*/)) {
             option = substr(word[i], 1, RLENGTH)
             if (!((owner, option) in exists))
                 complain(FILENAME ":" FNR, (owner in is_command ? owner : "profkit") " has no " option)

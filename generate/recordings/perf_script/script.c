@@ -180,8 +180,8 @@ bool pfk_read_script(pfk_recording *recording, pfk_error *err)
         return false;
     if (memchr(head, 0, size))
         return pfk_fail(err, PFK_E_UNSUPPORTED,
-                        "not perf.data, the text of perf script, unsymbolized counts or "
-                        "pre-aggregated records%s",
+                        "not perf.data, the text of perf script or of simpleperf inject, a pprof "
+                        "profile, unsymbolized counts or pre-aggregated records%s",
                         pfk_starts_with((pfk_bytes){head, size}, ELFMAG) ? ", but an ELF file"
                                                                          : "");
     if (memmem(head, size, " VAL ", strlen(" VAL ")) &&

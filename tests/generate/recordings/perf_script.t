@@ -118,7 +118,7 @@ What is not counted is explained.
   profkit: *end lines with LF or CRLF (glob)
   [1]
   $ generate app
-  profkit: app: not perf.data, the text of perf script, unsymbolized* (glob)
+  profkit: app: not perf.data, the text of perf script* (glob)
   [1]
   $ printf '2\n10-20:1\n30->40:1\n' | generate -
   profkit: <stdin>:3: expected a range such as* (glob)
