@@ -99,3 +99,11 @@ What profkit writes reads back with its lines.
 
   $ printf '%s\n' 'f:9:0' ' 0: 2' ' 3: 7' 'g:4:0' ' 65535: 4' >own
   $ profkit convert own -o own.pb.gz && profkit convert own.pb.gz --to text | diff own -
+
+Probes are not taken for lines, and neither are BOLT's offsets.
+
+  $ printf '%s\n' 'f:9:0' ' 1: 9' ' !CFGChecksum: 5' | profkit convert - --to pprof | profkit show - | grep Kind
+  Kind:       probe-based, without contexts
+  $ echo '1 f 2 1 f 9 0 5' | profkit convert - --to pprof | profkit show -
+  profkit: <stdin>: this pprof file is a view of * (glob)
+  [1]
