@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 typedef struct generate_settings {
@@ -174,12 +175,22 @@ static int choose_optimiser(const generate_settings *settings, const pfk_format 
     return EXIT_DONE;
 }
 
+/* Each binary that has samples stays open, with its debug files, until all recordings are read. */
+static void allow_many_open_files(void)
+{
+    struct rlimit limit;
+    if (!getrlimit(RLIMIT_NOFILE, &limit))
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
 /* The report also tells why there is no profile. */
 static int read_and_write(const generate_settings *settings, pfk_inputs *recordings,
                           const pfk_generate_options *options, const generate_output *output)
 {
     pfk_fleet *fleet;
     pfk_error err;
+    if (output->to_directory)
+        allow_many_open_files();
     start_progress();
     bool ok = pfk_fleet_read(recordings, settings->programs.items, settings->programs.count,
                              options, &fleet, &err);

@@ -35,7 +35,7 @@ static bool check_build(const pfk_processes *processes, uint32_t binary,
             "this recorded another build of '%s': the build IDs differ; pass the binary that ran, "
             "or record again",
             pfk_name_excerpt(pool, sighting->other_build).text);
-    if (sighting->ambiguous_file)
+    if (sighting->ambiguous_file && statistics->addresses)
         return pfk_fail_with(err, PFK_REMEDY_TELL_BUILDS_APART, PFK_E_MISMATCH,
                              "'%s' was recorded as files with different inodes, which may be "
                              "different builds; record with --buildid-mmap",
