@@ -119,9 +119,9 @@ static void warn_of_few_samples(const pfk_generation *run)
 static bool take_counts(pfk_generation *run, pfk_error *err)
 {
     pfk_aggregation *all = &run->aggregation;
-    bool ok = pfk_connect_lone_branches(all->counters) && run->generator->take_counts(run) &&
+    bool ok = pfk_connect_lone_branches(all->total) && run->generator->take_counts(run) &&
               !run->map.failed;
-    pfk_counter_free(all->counters);
+    pfk_counter_free(all->total);
     pfk_table_pack(&all->counts.ranges);
     pfk_table_pack(&all->counts.branches);
     return ok || pfk_fail_memory(err);

@@ -22,7 +22,7 @@ static bool prepare(pfk_generation *run, pfk_error *err)
 static bool take_counts(pfk_generation *run)
 {
     pfk_counts *counts = &run->aggregation.counts;
-    pfk_counter *total = run->aggregation.counters;
+    pfk_counter *total = run->aggregation.total;
     counts->traces = total->traces;
     counts->hits = total->hits;
     counts->events = total->events;

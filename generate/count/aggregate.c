@@ -185,7 +185,7 @@ static bool check_all_have_branches(const pfk_reading *reading, uint32_t binary,
 
 static void warn_of_left_out(const pfk_aggregation *aggregation)
 {
-    const pfk_sample_statistics *statistics = &aggregation->counters->statistics;
+    const pfk_sample_statistics *statistics = &aggregation->total->statistics;
     const pfk_warnings *warnings = &aggregation->options->plan.warnings;
     if (aggregation->report.has_branches && statistics->timer.mapped)
         pfk_warn(warnings, PFK_E_LOSS, NULL, 0,
@@ -211,7 +211,7 @@ bool pfk_aggregate(pfk_aggregation *aggregation, pfk_reading *reading, uint32_t 
                    pfk_error *err)
 {
     const pfk_generate_options *options = aggregation->options;
-    pfk_counter *total = aggregation->counters = pfk_existing_counter(&reading->total, binary);
+    pfk_counter *total = aggregation->total = pfk_existing_counter(&reading->total, binary);
     aggregation->threads = pfk_thread_count(options->plan.threads);
     take_unsymbolized(&aggregation->counts, reading);
 

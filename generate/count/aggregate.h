@@ -12,7 +12,7 @@ typedef struct pfk_aggregation {
     pfk_code_map *map;
     uint64_t base; /* of unsymbolized addresses */
 
-    pfk_counter *counters; /* the total, which the reading owns */
+    pfk_counter *total; /* which the reading owns */
     unsigned threads;
     pfk_counts counts;
     pfk_generate_report report;

@@ -246,7 +246,8 @@ static inline bool step_back(unwinder *self, local_branch branch, size_t *depth)
         call = pfk_call_before(self->map, branch.to);
     if (!branch.from)
         kind = call == PFK_LOST_CALL ? PFK_CALL : PFK_RETURN;
-    if (kind == PFK_RETURN)
+    /* What the kernel may have made a return is otherwise a jump, to code that then returns. */
+    if (kind == PFK_RETURN && (call != PFK_LOST_CALL || !self->map->return_thunk))
         return push(self->counter, depth, call);
     *depth -= kind == PFK_CALL && *depth && self->counter->stack.items[*depth].call == branch.from;
     return true;

@@ -46,12 +46,10 @@ static uint64_t regions_of(const dispatch *self)
     uint64_t regions = pfk_region_of(self->address);
     for (size_t i = 0; self->has_branches && i < sample->branch_count; i++)
         regions |= pfk_region_of(sample->branches[i].from) | pfk_region_of(sample->branches[i].to);
-    for (size_t i = 0; !self->has_branches && i < sample->depth; i++)
-        regions |= pfk_region_of(sample->stack[i]);
     return sample->leaf_file.size ? UINT64_MAX : regions;
 }
 
-/* Whether the binary's own code ran, as opposed to having a frame in the stack. */
+/* A binary that only has a frame in the stack does not count. */
 static bool ran_in(const dispatch *self, const pfk_loaded_binary *loaded)
 {
     const pfk_sample *sample = self->sample;
@@ -61,15 +59,6 @@ static bool ran_in(const dispatch *self, const pfk_loaded_binary *loaded)
     for (size_t i = 0; i < sample->branch_count; i++)
         if (pfk_translate_address(loaded->mappings, sample->branches[i].from) ||
             pfk_translate_address(loaded->mappings, sample->branches[i].to))
-            return true;
-    return false;
-}
-
-/* The stack of a sample without branch records shows calls in the binaries around it. */
-static bool has_frame_in(const dispatch *self, const pfk_mapping *mappings)
-{
-    for (size_t i = 1; !self->has_branches && i < self->sample->depth; i++)
-        if (pfk_translate_address(mappings, self->sample->stack[i]))
             return true;
     return false;
 }
@@ -124,8 +113,8 @@ static inline bool count_in(dispatch *self, const pfk_loaded_binary *loaded)
     if (self->counters->targets->list.count > 1 && !counter->target->in_kernel)
         note_owner(self, counter, loaded->mappings);
     if (pfk_unlikely(!counter->map)) {
-        /* Whether it has samples decides whether its failure to load matters. */
-        pfk_add_to(&counter->statistics.timer.mapped, ran_in(self, loaded) ? sample->weight : 0);
+        /* The report says how many samples a binary had that could not be loaded. */
+        pfk_add_to(&counter->statistics.timer.mapped, sample->weight);
         return true;
     }
     pfk_sample unpatched;
@@ -153,7 +142,7 @@ static inline bool count_in_space(dispatch *self, const pfk_address_space *space
         return !loaded || count_in(self, loaded);
     for (uint64_t regions = regions_of(self); loaded; loaded = loaded->next)
         if (loaded->regions & regions &&
-            (ran_in(self, loaded) || has_frame_in(self, loaded->mappings)) &&
+            ran_in(self, loaded) &&
             !count_in(self, loaded))
             return false;
     return true;

@@ -495,6 +495,34 @@ TEST_LOOP(generating, PFK_COUNT_OF(recordings))
     fail_with_binary(generate, recordings[_i].binary, _i);
 }
 
+static bool generate_fleet(const bench *with, pfk_error *err)
+{
+    const char *const binaries[] = {"code", "copies"};
+    pfk_generate_options options = {.plan.threads = 1, .skip_bad_inputs = true};
+    pfk_inputs *inputs = pfk_inputs_new();
+    pfk_fleet *fleet = NULL;
+    pfk_profile *profile = NULL;
+    bool ok = (inputs || pfk_fail_memory(err)) &&
+              pfk_inputs_add_entry(inputs, "2.5,recording", err) &&
+              pfk_inputs_add_entry(inputs, "absent", err) &&
+              pfk_fleet_read(inputs, binaries, with->variant ? 0 : 2, &options, &fleet, err) &&
+              (with->variant ? pfk_fleet_write_report(fleet, with->out, err)
+                             : pfk_fleet_make_profile(fleet, 0, &profile, err) &&
+                                   save(with, profile, err));
+    pfk_profile_free(profile);
+    pfk_fleet_free(fleet);
+    pfk_inputs_free(inputs);
+    return ok;
+}
+
+TEST_LOOP(generating_for_a_fleet, 2)
+{
+    write_file("in", "f:1:1\n");
+    write_file("recording", STACKS);
+    output_of("mkdir copies && cp \"$SOURCE_DIR/fuzz/corpus/elf/aarch64-lines\" copies/other");
+    fail_with_binary(generate_fleet, NULL, _i);
+}
+
 static bool preinline(const bench *with, pfk_error *err)
 {
     pfk_preinline_options options = {.threads = 1, .merge_cold = with->variant};

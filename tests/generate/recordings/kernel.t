@@ -13,6 +13,7 @@ boot. The records are written by hand.
   > 9:  jmp __x86_return_thunk          # 16: becomes a return
   > .size dispatch, . - dispatch
   > function handle, 0x100; inc %eax; ret; .size handle, . - handle
+  > function enter, 0x180; nop; nop; call dispatch; nop; nop; ret; .size enter, . - enter
   > #ifdef MODULE
   > .section __jump_table, "aw"
   > #else
@@ -62,6 +63,21 @@ boot. The records are written by hand.
   7f000001->0:60
   f->100:60
   102->14:60
+
+A function that leaves by the return thunk has its caller, whether or not that became a return.
+
+  $ contexts() {
+  >   { head -n 1 script; printf '\t%s\n' ${kernel}187; echo " $* 0x${kernel}102/0x${kernel}014/P"; } |
+  >     profkit generate - --program boot/vmlinux --skip-symbolization | grep -B2 14-16
+  > }
+  $ contexts 0x${kernel}016/0x${kernel}187/P
+  [enter:12 @ dispatch]
+    1
+    14-16:1
+  $ contexts 0x${kernel}220/0x${kernel}187/P 0x${kernel}016/0x${kernel}220/P
+  [enter:12 @ dispatch]
+    1
+    14-16:1
 
 perf names a module's file where it finds one, and gives no address where the kernel hides it.
 
