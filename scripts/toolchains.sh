@@ -79,8 +79,9 @@ need_client_toolchains() {
     fi
     [[ ! interop_instr_clang23 =~ $1 ]] || need_clang_23
     # Rust links with the system's compiler.
-    [[ ! interop_instr_rust =~ $1 ]] || need_toolchain rust-1.95 conda_toolchain --no-deps \
-        rust=1.95 "rust-std-$(uname -m)-unknown-linux-gnu=1.95" cargo-llvm-cov=0.8
+    [[ ! interop_instr_rust =~ $1 && ! generate_rust =~ $1 ]] ||
+        need_toolchain rust-1.95 conda_toolchain --no-deps \
+            rust=1.95 "rust-std-$(uname -m)-unknown-linux-gnu=1.95" cargo-llvm-cov=0.8
 }
 
 need_clang_23() {

@@ -141,9 +141,7 @@ static inline bool count_in_space(dispatch *self, const pfk_address_space *space
     if (!loaded || self->counters->targets->list.count == 1)
         return !loaded || count_in(self, loaded);
     for (uint64_t regions = regions_of(self); loaded; loaded = loaded->next)
-        if (loaded->regions & regions &&
-            ran_in(self, loaded) &&
-            !count_in(self, loaded))
+        if (loaded->regions & regions && ran_in(self, loaded) && !count_in(self, loaded))
             return false;
     return true;
 }

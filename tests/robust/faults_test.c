@@ -506,9 +506,9 @@ static bool generate_fleet(const bench *with, pfk_error *err)
               pfk_inputs_add_entry(inputs, "2.5,recording", err) &&
               pfk_inputs_add_entry(inputs, "absent", err) &&
               pfk_fleet_read(inputs, binaries, with->variant ? 0 : 2, &options, &fleet, err) &&
-              (with->variant ? pfk_fleet_write_report(fleet, with->out, err)
-                             : pfk_fleet_make_profile(fleet, 0, &profile, err) &&
-                                   save(with, profile, err));
+              (with->variant
+                   ? pfk_fleet_write_report(fleet, with->out, err)
+                   : pfk_fleet_make_profile(fleet, 0, &profile, err) && save(with, profile, err));
     pfk_profile_free(profile);
     pfk_fleet_free(fleet);
     pfk_inputs_free(inputs);
