@@ -232,6 +232,7 @@ static const pfk_dwarf_unit *unit_around(const pfk_dwarf_file *file, uint64_t *o
 bool pfk_entry_origin(const pfk_dwarf_entry *entry, const pfk_dwarf_unit **unit, const uint8_t **at,
                       pfk_error *err)
 {
+    const pfk_dwarf_file *file = entry->unit->file;
     const pfk_dwarf_unit *found = entry->unit;
     uint64_t offset = entry->values[PFK_AT_ORIGIN];
     switch (entry->forms[PFK_AT_ORIGIN]) {
@@ -242,12 +243,12 @@ bool pfk_entry_origin(const pfk_dwarf_entry *entry, const pfk_dwarf_unit **unit,
     case DW_FORM_ref_udata:
         break;
     case DW_FORM_ref_addr:
-        found = unit_around(found->file, &offset);
+        found = unit_around(file, &offset);
         break;
     case DW_FORM_ref_sup4:
     case DW_FORM_ref_sup8:
     case DW_FORM_GNU_ref_alt:
-        found = unit_around(found->file->supplement, &offset);
+        found = unit_around(file->supplement, &offset);
         break;
     default:
         found = NULL;
@@ -318,7 +319,7 @@ static bool next_old_range(range_list *list, pfk_range *range)
 {
     uint64_t start = next_address(list);
     uint64_t end = next_address(list);
-    if (start == UINT64_MAX >> (64 - 8 * list->unit->format.address_size))
+    if (start == (list->unit->format.address_size == 8 ? UINT64_MAX : UINT32_MAX))
         list->base = end;
     else
         *range = (pfk_range){list->base + start, list->base + end};

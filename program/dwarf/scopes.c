@@ -180,7 +180,7 @@ static bool read_scopes(scope_reader *reader, const uint8_t *at)
         uint32_t scope = enclosing->count ? enclosing->items[enclosing->count - 1] : NO_SCOPE;
         pfk_dwarf_entry entry;
         if (!abbreviation) {
-            enclosing->count--;
+            enclosing->count -= enclosing->count > 0;
         } else if (!enclosing->count ||
                    (abbreviation->tag == DW_TAG_inlined_subroutine && scope != NO_SCOPE)) {
             if (!pfk_read_entry(entries, at, &entry, reader->err) ||

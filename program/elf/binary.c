@@ -56,7 +56,10 @@ static bool check_contents(const pfk_binary *reader, const pfk_error *absence, p
         return pfk_fail(err, PFK_E_NOT_FOUND,
                         "the file has no code; if it is a debug file, give it beside its binary");
     if (machine_code == PFK_MACHINE_CODE_ONLY)
-        return true;
+        return !pfk_elf_is_relocatable(&reader->file) ||
+               pfk_fail(
+                   err, PFK_E_UNSUPPORTED,
+                   "BOLT cannot optimise a kernel module; make a sample profile for it instead");
     if (probed && !pfk_elf_has(probed, ".pseudo_probe_desc"))
         return pfk_fail(
             err, PFK_E_NOT_FOUND,

@@ -38,3 +38,9 @@ Any other object file is refused.
   $ profkit inspect driver.o
   profkit: driver.o: an object file; pass the linked executable or shared library
   [1]
+
+BOLT takes no modules.
+
+  $ echo 'S 10000 5' >records && profkit generate records --program driver.ko -o out.fdata
+  profkit: driver.ko: BOLT cannot optimise a kernel module; make a sample profile for it instead
+  [1]
