@@ -13,7 +13,7 @@ typedef struct pfk_observation {
     double samples, length;
 } pfk_observation;
 
-static inline void pfk_observe(pfk_observation *sum, double samples, double length)
+static inline void pfk_add_evidence(pfk_observation *sum, double samples, double length)
 {
     sum->samples += samples;
     sum->length += length;

@@ -101,7 +101,7 @@ static agreement agreement_of(const pfk_timed_callee *callee)
 static void add_weighted(pfk_observation *hint, pfk_observation own, double flow, double variance)
 {
     double weight = 1 / (1 + flow * own.length * variance);
-    pfk_observe(hint, weight * own.samples, weight * own.length);
+    pfk_add_evidence(hint, weight * own.samples, weight * own.length);
 }
 
 static void hint_at_site(const pfk_timed_call *call)
@@ -112,7 +112,7 @@ static void hint_at_site(const pfk_timed_call *call)
     double block_flow = call->caller->graph.arcs[call->site->block].flow;
     if (!call->site->to) { /* it ran at least as often as its known targets say */
         if (call->inflow > flow)
-            pfk_observe(hint, call->inflow / flow, 1 / flow);
+            pfk_add_evidence(hint, call->inflow / flow, 1 / flow);
         return;
     }
     if (!callee) {
@@ -122,7 +122,7 @@ static void hint_at_site(const pfk_timed_call *call)
     }
     agreement agreed = agreement_of(callee);
     double samples = agreed.samples * flow / callee->called;
-    pfk_observe(hint, samples * agreed.factor, samples / block_flow);
+    pfk_add_evidence(hint, samples * agreed.factor, samples / block_flow);
     if (!call->site->is_jump)
         add_weighted(hint,
                      (pfk_observation){call->seen, callee->seen / pfk_entries_of(callee->timed)},

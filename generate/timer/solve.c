@@ -107,7 +107,7 @@ static void rescale(pfk_timed_function *timed, pfk_observation *observed)
     pfk_timed_arc *arcs = timed->graph.arcs;
     pfk_observation all = {timed->hint.samples, timed->hint.length * pfk_entries_of(timed)};
     for (uint32_t b = 0; b < timed->block_count; b++)
-        pfk_observe(&all, observed[b].samples, observed[b].length * arcs[b].flow);
+        pfk_add_evidence(&all, observed[b].samples, observed[b].length * arcs[b].flow);
     double scale = all.samples / all.length;
     for (uint32_t i = 0; i <= timed->entry_arc; i++) {
         arcs[i].flow *= scale;
@@ -129,11 +129,11 @@ static void observe(pfk_timed_function *timed, double all_samples, pfk_observati
         const pfk_timed_block *block = &timed->blocks[b];
         observed[b] = observe_block(block, arcs[b].flow, fmin(mispredicted[b] / arcs[b].flow, 1),
                                     all_samples);
-        pfk_observe(&observed[b], block->hint.samples, block->hint.length);
+        pfk_add_evidence(&observed[b], block->hint.samples, block->hint.length);
     }
     rescale(timed, observed);
     for (uint32_t i = 0; i <= timed->entry_arc; i++)
-        pfk_observe(&observed[i], inertia, inertia / arcs[i].flow);
+        pfk_add_evidence(&observed[i], inertia, inertia / arcs[i].flow);
     for (uint32_t i = timed->entry_arc + 1; i < timed->graph.arc_count; i++)
         observed[i] = leak;
 }
