@@ -210,7 +210,7 @@ bool pfk_source_of(pfk_sources *sources, const pfk_annotated_function *function,
                    pfk_source_text *text)
 {
     const pfk_source_function *source = function->source;
-    if (!function->line_count || !source->file.name) {
+    if (!source || !function->lines || !source->file.name) {
         *text = (pfk_source_text){status_without_lines(function)};
         return true;
     }
@@ -218,7 +218,7 @@ bool pfk_source_of(pfk_sources *sources, const pfk_annotated_function *function,
     if (!file)
         return false;
     *text =
-        (pfk_source_text){file->status, file->path, PFK_MIN(source->line, function->lines->line),
+        (pfk_source_text){file->status, file->path, PFK_MIN(source->line, function->lines[0].line),
                           function->lines[function->line_count - 1].line};
     for (size_t i = 0; i < source->lines.count; i++)
         text->last_line = PFK_MAX(text->last_line, source->lines.items[i].line);

@@ -12,9 +12,11 @@
 
 enum {
     MAX_CLUSTER_SIZE = 1 << 20,
-    MAX_DILUTION = 8,         /* how many times less dense a callee may make its caller's cluster */
     CALLS_PER_MAIN_CALL = 10, /* a caller that makes a smaller share of the calls is no main one */
 };
+
+/* How many times less dense a callee may make its caller's cluster. */
+#define MAX_DILUTION 8.0
 
 #define NO_NODE UINT32_MAX
 
@@ -48,7 +50,7 @@ static void follow_caller(member *members, uint32_t index, const pfk_call_node *
     pfk_add_to(&joined.samples, callee->samples);
     pfk_add_to(&joined.size, callee->size);
     if (leader == index || joined.size > MAX_CLUSTER_SIZE ||
-        density_of(&joined) * (int)MAX_DILUTION < density_of(&members[leader]))
+        density_of(&joined) * MAX_DILUTION < density_of(&members[leader]))
         return;
     uint32_t tail = joined.last;
     joined.last = callee->last;
