@@ -171,7 +171,8 @@ pfk_code_lines pfk_lines_between(const pfk_source_function *function, pfk_line_k
 {
     size_t start = count_lines_below(function->lines, pfk_pair(key, first));
     size_t end = count_lines_below(function->lines, pfk_pair(key, last) + 1);
-    return start < end ? (pfk_code_lines){function->lines.items + start, end - start} : (pfk_code_lines){0};
+    return start < end ? (pfk_code_lines){function->lines.items + start, end - start}
+                       : (pfk_code_lines){0};
 }
 
 uint32_t pfk_line_of_index(const pfk_source_function *function, pfk_line_key key, uint32_t index)

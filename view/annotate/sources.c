@@ -18,6 +18,7 @@ enum {
     /* Macros and separate preprocessing move some columns, so one in this many may miss its token.
      */
     POSITIONS_PER_MISFIT = 4,
+    FUNCTIONS_PER_MISFIT = 5, /* likewise, of the functions of an unchanged file */
 };
 
 typedef struct pfk_loaded_source {
@@ -157,31 +158,19 @@ static bool find_file(search *job)
            (!job->wanted->has_checksum || try_path(job, NULL, name));
 }
 
-/* NULL for lack of memory. */
-static const loaded_source *load(pfk_sources *sources, const pfk_source_file *wanted)
-{
-    uint64_t *number = pfk_table_at(&sources->numbers, pfk_pair(wanted->name, wanted->directory),
-                                    pfk_hash(wanted->checksum, sizeof wanted->checksum));
-    if (number && !*number) {
-        search job = {sources, wanted, pfk_arena_allocate(&sources->arena, sizeof(loaded_source))};
-        if (job.file && find_file(&job) && pfk_vec_push(&sources->files, job.file))
-            *number = sources->files.count;
-        pfk_buffer_free(&job.path);
-        pfk_buffer_free(&job.contents);
-    }
-    return number && *number ? sources->files.items[*number - 1] : NULL;
-}
-
 static bool is_word_part(char c)
 {
     return pfk_is_digit(c) || c == '_' || ((c | ' ') >= 'a' && (c | ' ') <= 'z');
 }
 
-static bool starts_token(pfk_bytes line, uint32_t column)
+/* Code is placed at the start of a token, or for what is implicit at the end of one. */
+static bool is_at_token(pfk_bytes line, uint32_t column)
 {
     const char *text = line.bytes;
-    return column <= line.size && text[column - 1] != ' ' && text[column - 1] != '\t' &&
-           (column == 1 || !is_word_part(text[column - 1]) || !is_word_part(text[column - 2]));
+    if (column > line.size || text[column - 1] == ' ' || text[column - 1] == '\t')
+        return false;
+    return column == 1 || !is_word_part(text[column - 1]) || !is_word_part(text[column - 2]) ||
+           (column < line.size && text[column] == ';');
 }
 
 static bool fits(const loaded_source *file, const pfk_source_function *function)
@@ -193,10 +182,58 @@ static bool fits(const loaded_source *file, const pfk_source_function *function)
             return false;
         positions += code->line && code->column;
         misfits +=
-            code->line && code->column && !starts_token(file->lines[code->line - 1], code->column);
+            code->line && code->column && !is_at_token(file->lines[code->line - 1], code->column);
     }
     return function->line <= file->line_count &&
            misfits <= (file->is_newer ? 0 : positions / POSITIONS_PER_MISFIT);
+}
+
+static uint64_t key_of(const pfk_source_file *file)
+{
+    return pfk_pair(file->name, file->directory);
+}
+
+static bool sort_by_file(pfk_sources *sources)
+{
+    const pfk_source_map *map = sources->annotation->map;
+    sources->by_file = pfk_allocate(map->functions.count, sizeof *sources->by_file);
+    for (size_t i = 0; sources->by_file && i < map->functions.count; i++)
+        sources->by_file[i] = (pfk_sort_item){key_of(&map->functions.items[i].file), i};
+    return sources->by_file && pfk_sort(sources->by_file, map->functions.count);
+}
+
+/* A small function may fit shifted lines by chance, so the others of its file have a say. */
+static bool check_all_functions(pfk_sources *sources, const pfk_source_file *wanted,
+                                loaded_source *file)
+{
+    const pfk_source_map *map = sources->annotation->map;
+    if (wanted->has_checksum || !file->lines)
+        return true;
+    if (!sources->by_file && !sort_by_file(sources))
+        return false;
+    size_t functions = 0, misfits = 0;
+    for (size_t i = pfk_count_below(sources->by_file, map->functions.count, key_of(wanted));
+         i < map->functions.count && sources->by_file[i].key == key_of(wanted); i++, functions++)
+        misfits += !fits(file, &map->functions.items[sources->by_file[i].value]);
+    if (misfits * FUNCTIONS_PER_MISFIT > functions)
+        file->status = PFK_SOURCE_CHANGED;
+    return true;
+}
+
+/* NULL for lack of memory. */
+static const loaded_source *load(pfk_sources *sources, const pfk_source_file *wanted)
+{
+    uint64_t *number = pfk_table_at(&sources->numbers, key_of(wanted),
+                                    pfk_hash(wanted->checksum, sizeof wanted->checksum));
+    if (number && !*number) {
+        search job = {sources, wanted, pfk_arena_allocate(&sources->arena, sizeof(loaded_source))};
+        if (job.file && find_file(&job) && check_all_functions(sources, wanted, job.file) &&
+            pfk_vec_push(&sources->files, job.file))
+            *number = sources->files.count;
+        pfk_buffer_free(&job.path);
+        pfk_buffer_free(&job.contents);
+    }
+    return number && *number ? sources->files.items[*number - 1] : NULL;
 }
 
 static pfk_source_status status_without_lines(const pfk_annotated_function *function)
@@ -236,13 +273,15 @@ bool pfk_source_of(pfk_sources *sources, const pfk_annotated_function *function,
 
 pfk_bytes pfk_source_line(const pfk_source_text *text, uint32_t line)
 {
-    return text->file && line && line <= text->file->line_count ? text->file->lines[line - 1]
-                                                                : (pfk_bytes){"", 0};
+    return text->file && text->file->lines && line && line <= text->file->line_count
+               ? text->file->lines[line - 1]
+               : (pfk_bytes){"", 0};
 }
 
 void pfk_sources_free(pfk_sources *sources)
 {
     free(sources->numbers.entries);
     free(sources->files.items);
+    free(sources->by_file);
     pfk_arena_free(&sources->arena);
 }

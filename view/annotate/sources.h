@@ -34,7 +34,8 @@ typedef struct pfk_sources {
     const pfk_annotation *annotation;
     pfk_source_directories directories;
     PFK_VEC(const struct pfk_loaded_source *) files;
-    pfk_table numbers; /* by path and checksum: one more than an index into those */
+    pfk_table numbers;      /* by path and checksum: one more than an index into those */
+    pfk_sort_item *by_file; /* the functions of the source map; NULL until needed */
     pfk_arena arena;
 } pfk_sources;
 

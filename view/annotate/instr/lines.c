@@ -110,7 +110,8 @@ static bool add_line(annotating *job, const pfk_code_line *line)
         return true;
     const pfk_instr_cfg *cfg = job->counted.cfg;
     uint32_t counter = line->key == PFK_KEY_BLOCK && cfg ? cfg->blocks[line->index].counter
-                       : line->key == PFK_KEY_COUNTER ? line->index : PFK_NO_INDEX;
+                       : line->key == PFK_KEY_COUNTER    ? line->index
+                                                         : PFK_NO_INDEX;
     if (counter < job->counter_copies.count && !job->counter_copies.items[counter])
         job->counter_copies.items[counter] = line->copy;
     return pfk_count_copy_line(&job->copies, line->copy, line->line, call.count) &&
