@@ -111,13 +111,13 @@ static bool add_member(void *context, const char *path, pfk_error *err)
     pfk_lock_init(&member->lock);
     member->listener = &fleet->options.plan.warnings;
     pfk_begin_generation(&member->run, path, &fleet->options);
-    bool ok = open_member(self, member, is_regular, err);
-    bool is_other = !ok && self->in_directory && is_other_file(err);
-    if (ok && (pfk_vec_push(&fleet->members, member) || (ok = pfk_fail_memory(err))))
+    if (open_member(self, member, is_regular, err) &&
+        (pfk_vec_push(&fleet->members, member) || pfk_fail_memory(err)))
         return true;
     pfk_free_member(member);
     const char *why;
-    return is_other || (!self->is_sole && pfk_skip_binary(fleet, path, &why, err));
+    return (self->in_directory && is_other_file(err)) ||
+           (!self->is_sole && pfk_skip_binary(fleet, path, &why, err));
 }
 
 /* The uses of a name so far; NULL for lack of memory. */

@@ -211,7 +211,7 @@ bool pfk_aggregate(pfk_aggregation *aggregation, pfk_reading *reading, uint32_t 
                    pfk_error *err)
 {
     const pfk_generate_options *options = aggregation->options;
-    pfk_counter *total = aggregation->total = pfk_existing_counter(&reading->total, binary);
+    pfk_counter *total = aggregation->total = reading->total.by_binary[binary];
     aggregation->threads = pfk_thread_count(options->plan.threads);
     take_unsymbolized(&aggregation->counts, reading);
 

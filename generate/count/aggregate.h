@@ -20,9 +20,9 @@ typedef struct pfk_aggregation {
 } pfk_aggregation;
 
 /*
- * Take over a loaded binary's part of the reading: unsymbolized counts go straight into `counts`,
- * and all else stays in the counter. Set the report, and warn of what was left out. Fails with
- * PFK_E_EMPTY if no sample is attributed.
+ * Take over the part of the reading of a loaded binary that has samples: unsymbolized counts go
+ * straight into `counts`, and all else stays in the counter. Set the report, and warn of what was
+ * left out. Fails with PFK_E_EMPTY if no sample is attributed.
  */
 PFK_NODISCARD bool pfk_aggregate(pfk_aggregation *aggregation, pfk_reading *reading,
                                  uint32_t binary, pfk_error *err);

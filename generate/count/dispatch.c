@@ -200,8 +200,9 @@ bool pfk_count_sample(pfk_counter_set *counters, pfk_processes *processes, const
     if (!count_in_space(&self, counters->spaces.process) ||
         !count_in_space(&self, counters->spaces.kernel))
         return false;
-    if (!counters->targets->list.count &&
-        !pfk_add_use(&counters->common.events, sample->event.label, use, sample->weight))
-        return false;
-    return counters->has_counted || note_file(&self);
+    if (counters->targets->list.count)
+        return counters->has_counted || note_file(&self);
+    return counters->spaces.is_left_out ||
+           (pfk_add_use(&counters->common.events, sample->event.label, use, sample->weight) &&
+            note_file(&self));
 }

@@ -340,7 +340,7 @@ pfk_spaces pfk_spaces_of(pfk_processes *processes, uint32_t pid, uint64_t time)
     }
     if (!is_wanted(processes, pid))
         return (pfk_spaces){!space && pid && processes->lacks_forks ? &unknown_thread : &nothing,
-                            &nothing, until};
+                            &nothing, until, .is_left_out = true};
     if (!space && processes->lacks_forks)
         space = space_at(processes, PFK_NO_PID, time, &until);
     pthread_mutex_lock(&processes->lock);

@@ -87,7 +87,8 @@ bool pfk_has_process(pfk_processes *processes, uint32_t pid);
 /* The address spaces that a sample can be in, which are never NULL. */
 typedef struct pfk_spaces {
     const pfk_address_space *process, *kernel;
-    uint64_t until; /* when they change, as far as the events so far go */
+    uint64_t until;   /* when they change, as far as the events so far go */
+    bool is_left_out; /* another process was chosen, so they are empty */
 } pfk_spaces;
 
 pfk_spaces pfk_spaces_of(pfk_processes *processes, uint32_t pid, uint64_t time);

@@ -105,8 +105,9 @@ typedef struct pfk_fleet pfk_fleet;
 
 /*
  * Read the recordings once, each with its weight, and count the samples of every binary.
- * `recordings` is borrowed until the fleet is freed, as are the strings in `options`. It then says
- * what became of each recording, as after pfk_merge(); a bad one adds nothing to any binary.
+ * `recordings` is borrowed until the fleet is freed, as is what `options` points to. It then says
+ * what became of each recording, as after pfk_merge(); a bad one adds nothing to any binary. Of a
+ * directory that perf wrote, only the file "data" stays in it.
  *
  * A directory among `binaries` stands for the executables, libraries, kernels and modules below it.
  * Among several binaries, one is loaded only if it has samples, and one without is no failure as

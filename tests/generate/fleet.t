@@ -20,6 +20,9 @@ Without a binary, the sampled files are listed.
    10.00%          1  -                                         /bin/sh
   $ profkit generate hosts --to json | jq -c '.binaries[0]'
   {"path":"/srv/one","build_id":"11111111","samples":6,"share":0.6}
+  $ profkit generate hosts --pid 8
+    Share    Samples  Build ID                                  File
+  100.00%          3  -                                         /srv/two
   $ profkit generate hosts -o app.afdo
   profkit: pass --program* (glob)
   [2]
