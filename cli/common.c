@@ -17,7 +17,7 @@ const option_group input_options = {
         {"sample", OPTION_FLAG, offsetof(input_settings, llvm), NULL,
          "follow the conventions of llvm-profdata --sample"},
         {"instr", OPTION_FLAG, offsetof(input_settings, instr), NULL,
-         "follow those of llvm-profdata for instrumentation profiles"},
+         "follow llvm-profdata's conventions for instrumentation profiles"},
         {"profile-isfs", OPTION_FLAG, offsetof(input_settings, assume_fs), NULL,
          "take text and raw binary input as having flow-sensitive (FS) discriminators"},
         {"fs-discriminator-pass", OPTION_CHOICE, offsetof(input_settings, fs_pass),
@@ -50,9 +50,13 @@ const option_group summary_options = {
     "Hot and cold",
     (const option[]){
         {"profile-summary-cutoff-hot", OPTION_NUMBER, offsetof(summary_settings, hot_cutoff), "N",
-         "hot counts hold N millionths of the samples (default: 990000)", .max = MAX_CUTOFF},
+         "call the largest counts hot, until they hold N millionths of the samples (default: "
+         "990000)",
+         .max = MAX_CUTOFF},
         {"profile-summary-cutoff-cold", OPTION_NUMBER, offsetof(summary_settings, cold_cutoff), "N",
-         "counts that are not cold hold N millionths (default: 999999)", .max = MAX_CUTOFF},
+         "call a count cold if the larger ones already hold N millionths of the samples (default: "
+         "999999)",
+         .max = MAX_CUTOFF},
         {"profile-summary-hot-count", OPTION_NUMBER, offsetof(summary_settings, hot_count), "N",
          "give the hot threshold directly"},
         {"profile-summary-cold-count", OPTION_NUMBER, offsetof(summary_settings, cold_count), "N",
@@ -104,7 +108,7 @@ const option_group output_options = {
         {"split-layout", OPTION_TOGGLE, FIELD(split), NULL,
          "store functions without inlinees apart"},
         {"extbinary-write-vtable-type-prof", OPTION_TOGGLE, FIELD(vtables), NULL,
-         "use the layout with vtables even if there are none; =false drops them"},
+         "write extbinary's layout for vtables even if there are none; =false drops the vtables"},
         {"variable-length-md5", OPTION_FLAG, FIELD(variable_length_md5), NULL,
          "store MD5 hashes as LLVM 11 did"},
         {"sample-profile-format-version", OPTION_NUMBER, FIELD(extbinary_version), "N",

@@ -74,7 +74,7 @@ static inline pfk_debug_directories debug_directories_from(const input_settings 
      "look for debug files here, before " PFK_SYSTEM_DEBUG_DIRECTORY "; may be repeated"}
 #define ALLOW_MISMATCH_OPTION(input)                                                               \
     {"allow-mismatch", OPTION_FLAG, (input) + offsetof(input_settings, allow_mismatch), NULL,      \
-     "use a program that the input does not seem to belong to"}
+     "go on even if the profile seems to be of another program"}
 
 /* LLVM's --profile-summary-* options. */
 typedef struct summary_settings {

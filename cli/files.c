@@ -193,8 +193,9 @@ int check_declared_files(void)
                 if ((is_standard_stream(path) && is_standard_stream(outputs.items[j])) ||
                     pfk_same_file(resolve(path, "/dev/stdout"),
                                   resolve(outputs.items[j], "/dev/stdout")))
-                    return usage_error("%s: two outputs would go to this one file",
-                                       resolve(path, "<stdout>"));
+                    return usage_error(
+                        "%s: two outputs would go to this one file; give them different names",
+                        resolve(path, "<stdout>"));
             if (check_output(path, role) != EXIT_DONE)
                 return EXIT_USAGE;
             append_string(&outputs, path);
@@ -266,7 +267,9 @@ int lock_result(void)
         if (!fstat(fd, &locked) && !stat(path, &current) && locked.st_ino == current.st_ino)
             break;
         if (is_stdin) {
-            say("%s: another run replaced it while it was this one's standard input", path);
+            say("%s: another run replaced it while this run was reading it from standard input; "
+                "name the file as an input instead",
+                path);
             return EXIT_FAILED;
         }
     }

@@ -21,7 +21,7 @@ const option_group instr_options = {
          "the binary, or its debug file, for raw profiles that have only counters; may be "
          "repeated"},
         {"debug-file-directory", OPTION_LIST, FIELD(debug_directories), "DIR",
-         "find those by build ID, under DIR/.build-id; may be repeated"},
+         "find such debug files by build ID, under DIR/.build-id; may be repeated"},
         /* The debug file shows which it is. */
         {"correlate", OPTION_CHOICE, FIELD(correlation), "binary|debug-info"},
         {"complete-raws", OPTION_FLAG, FIELD(complete_raws), NULL,
@@ -34,13 +34,16 @@ const option_group instr_options = {
         {"temporal-profile-trace-reservoir-size", OPTION_NUMBER, FIELD(max_traces), "N",
          "keep at most N temporal traces (default: 100)"},
         {"supplement-instr-with-sample", OPTION_STRING, FIELD(samples), "FILE",
-         "heat the functions that are cold, but not in the sample profile FILE"},
+         "raise the counts of functions that look cold, but are not cold in the sample profile "
+         "FILE"},
         {"suppl-min-size-threshold", OPTION_NUMBER, FIELD(min_counters), "N",
-         "of those, only the ones with at least N counters (default: 10)"},
+         "supplement only functions with at least N counters (default: 10)"},
         {"instr-prof-cold-threshold", OPTION_NUMBER, FIELD(cold_threshold), "N",
-         "take as cold those with no counter above N (default: by the summary)"},
+         "supplement only functions with no counter above N (default: the summary's cold "
+         "threshold)"},
         {"zero-counter-threshold", OPTION_STRING, FIELD(max_zero_share), "VALUE",
-         "only mark a function hot or warm if a larger share of its counters is 0 (default: 0.7)"},
+         "if more than this share of a function's counters is 0, mark it hot or warm instead of "
+         "scaling them (default: 0.7)"},
         /* Correlation succeeds or fails, and has no warnings to limit. */
         {"max-debug-info-correlation-warnings", OPTION_IGNORED, 0, "N"},
         {"debuginfod", OPTION_FLAG, FIELD(debuginfod)},

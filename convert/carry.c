@@ -31,7 +31,7 @@ void pfk_report_remap_statistics(const pfk_remap_statistics *remapped, const pfk
         pfk_warn(warnings, PFK_E_VERSIONS, NULL, 0,
                  "carried over %" PRIu64 " function%s from other versions of the code: %" PRIu64
                  " sample%s moved, %" PRIu64 " renamed, %" PRIu64
-                 " dropped for lack of a place, and the rest added where they were",
+                 " dropped because they fit nowhere, and the rest added where they were",
                  remapped->functions, pfk_plural(remapped->functions), remapped->moved,
                  pfk_plural(remapped->moved), remapped->renamed, remapped->dropped);
 }
@@ -59,7 +59,7 @@ bool pfk_remap_by_policy(pfk_profile *profile, const pfk_version_policy *policy,
 bool pfk_check_policy(const pfk_profile *profile, const pfk_version_policy *policy, bool *conflicts,
                       pfk_error *err)
 {
-    *conflicts = !pfk_check_one_version(profile, "only you know which is current", err);
+    *conflicts = !pfk_check_one_version(profile, "the inputs do not say which is current", err);
     if (*conflicts && err->code == PFK_E_VERSIONS)
         err->remedy = PFK_REMEDY_CHOOSE_VERSION;
     return !*conflicts || (err->code == PFK_E_VERSIONS && (policy->program || policy->heaviest));

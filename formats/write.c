@@ -94,7 +94,8 @@ bool pfk_write_file(const pfk_profile *profile, const char *path, const pfk_writ
     bool ok = pfk_output_open(&output, path, err);
     if (ok && chosen.format->is_binary && pfk_output_is_terminal(&output))
         ok = pfk_fail_with(err, PFK_REMEDY_WRITE_TO_FILE, PFK_E_ARGUMENT,
-                           "%s is not for a terminal", chosen.format->name);
+                           "%s is a binary format, so it is not written to a terminal",
+                           chosen.format->name);
     ok = ok && pfk_write_to(profile, &output, &chosen, err) && pfk_output_commit(&output, err);
     pfk_output_close(&output);
     return ok;

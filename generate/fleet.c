@@ -167,7 +167,7 @@ static bool generate_one(const char *binary, const char *const *recordings, size
     pfk_fleet *fleet = NULL;
     bool ok = inputs || pfk_fail_memory(err);
     if (ok && pfk_is_directory(binary))
-        ok = pfk_fail(err, PFK_E_ARGUMENT, "a directory, and not a binary") ||
+        ok = pfk_fail(err, PFK_E_ARGUMENT, "this is a directory, not a binary") ||
              pfk_fail_in(err, binary);
     for (size_t i = 0; ok && i < count; i++)
         ok = pfk_inputs_add(inputs, recordings[i], (pfk_weight){0}, err);

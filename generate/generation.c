@@ -33,10 +33,13 @@ static bool check_unchanged(const pfk_generation *run, pfk_error *err)
 {
     pfk_target now = {0};
     const pfk_target *then = &run->target;
-    bool ok = pfk_read_target(&now, &run->binary.file, then->path, err) &&
-              ((now.code.start == then->code.start && now.code.end == then->code.end &&
-                (!then->build_id.size || pfk_is_same_build(&now, then))) ||
-               pfk_fail(err, PFK_E_MISMATCH, "the file was replaced while recordings were read"));
+    bool ok =
+        pfk_read_target(&now, &run->binary.file, then->path, err) &&
+        ((now.code.start == then->code.start && now.code.end == then->code.end &&
+          (!then->build_id.size || pfk_is_same_build(&now, then))) ||
+         pfk_fail(
+             err, PFK_E_MISMATCH,
+             "the file was replaced while the recordings were being read; run the command again"));
     pfk_target_free(&now);
     return ok;
 }

@@ -76,7 +76,9 @@ static bool weigh(const pfk_merge_job *job, size_t index, measure read, pfk_prof
     } else if (job->options->normalize) {
         if (profile->merge.inputs > 1 && read.size)
             pfk_warn((&(pfk_warnings){pfk_hold_warning, &job->outcomes[index]}), PFK_E_MISMATCH,
-                     NULL, 0, "this partial merge was not normalised, so it counts as one input");
+                     NULL, 0,
+                     "this partial merge was not normalised, so it counts as one input; to give "
+                     "each of its inputs the same say, normalise at every level");
         weight = read.size ? weight : 0;
         divisor = read.size ? read.size : 1;
         *normalization = (struct pfk_normalization){read.size, weight};

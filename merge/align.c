@@ -33,7 +33,7 @@ static bool inherit_alignment(pfk_merge_aligner *aligner, const pfk_profile *inp
     pthread_mutex_unlock(&aligner->lock);
     return agrees || pfk_fail_with(err, PFK_REMEDY_GIVE_PROGRAM, PFK_E_VERSIONS,
                                    "this partial merge was made for another version of the program "
-                                   "than the others, and only you know which is current");
+                                   "than the others, and they do not say which is current");
 }
 
 /*
@@ -45,10 +45,9 @@ static bool take_as_one_input(pfk_profile *partial, const pfk_program *program,
 {
     uint64_t inputs = partial->merge.inputs;
     if (partial->merge.normalization.weight)
-        return pfk_fail(
-            err, PFK_E_MISMATCH,
-            "a normalised partial merge of this kind of profile has to be made with the "
-            "program that it is finished with");
+        return pfk_fail(err, PFK_E_MISMATCH,
+                        "this normalised partial merge cannot be remapped now; make it again with "
+                        "the same program as this merge");
     if (inputs > 1 && !partial->merge.aligned_to && !program->allow_mismatch)
         return pfk_fail_with(
             err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
@@ -57,7 +56,7 @@ static bool take_as_one_input(pfk_profile *partial, const pfk_program *program,
     if (pfk_needs_rounding(partial))
         pfk_warn(warnings, PFK_E_VERSIONS, NULL, 0,
                  "this partial merge was not made with this program, so it was rounded before it "
-                 "was remapped");
+                 "was remapped; to keep it exact, give the program at every level");
     if (!pfk_round_counts(partial))
         return pfk_fail_memory(err);
     partial->merge.inputs = inputs;

@@ -92,8 +92,9 @@ void pfk_report_left_out(const pfk_inputs *inputs, const pfk_warnings *warnings)
         pfk_warn(warnings, PFK_E_LOSS, NULL, 0, "left out %zu hidden %s", left_out.hidden,
                  left_out.hidden == 1 ? "file or directory" : "files or directories");
     if (left_out.repeated)
-        pfk_warn(warnings, PFK_E_LOSS, NULL, 0, "left out %zu link%s to what was counted already",
-                 left_out.repeated, pfk_plural(left_out.repeated));
+        pfk_warn(warnings, PFK_E_LOSS, NULL, 0,
+                 "left out %zu link%s to files that are inputs already", left_out.repeated,
+                 pfk_plural(left_out.repeated));
 }
 
 bool pfk_inputs_add_entry(pfk_inputs *inputs, const char *entry, pfk_error *err)

@@ -39,7 +39,7 @@ static bool write_list(const char *path, const uint64_t words[PFK_SPLIT_WORDS + 
 {
     struct stat status;
     if (!lstat(path, &status))
-        return pfk_fail(err, PFK_E_IO, "exists already; split into a new directory") ||
+        return pfk_fail(err, PFK_E_IO, "this file exists already; split into a new directory") ||
                pfk_fail_in(err, path);
     pfk_buffer list = {0};
     pfk_put_bytes(&list, heading, sizeof heading);
@@ -103,13 +103,16 @@ static bool add_listed(pfk_inputs *inputs, const pfk_buffer *list, pfk_error *er
             return false;
     }
     return (is_list && inputs->list.count) ||
-           pfk_fail(err, PFK_E_MALFORMED, "not a list that this version wrote to split a merge");
+           pfk_fail(err, PFK_E_MALFORMED,
+                    "this is not one of the lists of a split merge, or another release of profkit "
+                    "wrote it; split the merge again");
 }
 
 bool pfk_inputs_add_part(pfk_inputs *inputs, const char *path, pfk_error *err)
 {
     if (inputs->list.count)
-        return pfk_fail(err, PFK_E_ARGUMENT, "a part has no other inputs than those of its list");
+        return pfk_fail(err, PFK_E_ARGUMENT,
+                        "a part of a split merge takes only the inputs in its list");
     pfk_buffer list = {0};
     bool ok = pfk_load_file(path, &list, err) && add_listed(inputs, &list, err);
     pfk_buffer_free(&list);
@@ -159,10 +162,14 @@ static bool check_part(const pfk_inputs *inputs, const pfk_joined_part *part,
 {
     const char *other = inputs->list.items[previous->input].path;
     if (!part->split[PFK_SPLIT_PART_COUNT])
-        return pfk_fail(err, PFK_E_MISMATCH, "this is no part of a split merge");
+        return pfk_fail(err, PFK_E_MISMATCH,
+                        "this is not a part of a split merge; join only the files that the earlier "
+                        "steps wrote");
     if (memcmp(part->split, previous->split, sizeof part->split) != 0)
-        return pfk_fail(err, PFK_E_MISMATCH, "this is a part of another split than %.600s is",
-                        other);
+        return pfk_fail(
+            err, PFK_E_MISMATCH,
+            "this part and %.600s are from different splits; join only the parts of one split",
+            other);
     return part == previous || part->number != previous->number ||
            pfk_fail(err, PFK_E_MISMATCH, "part %" PRIu64 " would count twice: it is also in %.600s",
                     part->number, other);

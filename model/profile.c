@@ -290,6 +290,7 @@ void pfk_report_saturation(pfk_profile *profile, const char *path, const pfk_war
     }
     if (affected)
         pfk_warn(warnings, PFK_E_OVERFLOW, path, 0,
-                 "counter overflow: counts stopped at 2^64-1 in %zu function%s, such as %s",
+                 "counter overflow: counts stopped at 2^64-1 in %zu function%s, such as %s; a "
+                 "weight below 1 scales an input down",
                  affected, pfk_plural(affected), pfk_name_excerpt(profile->pool, example).text);
 }

@@ -178,7 +178,7 @@ bool pfk_warn_of_missing_functions(const pfk_profile *sum, const pfk_version_pol
     }
     free(functions.items);
     if (ok && kept)
-        pfk_warn_with(warnings, PFK_REMEDY_ALLOW_LOSS, PFK_E_VERSIONS, NULL, 0,
+        pfk_warn_with(warnings, PFK_REMEDY_DROP_REMOVED, PFK_E_VERSIONS, NULL, 0,
                       "kept %" PRIu64 " function%s that the program lacks, with %" PRIu64
                       " sample%s",
                       kept, pfk_plural(kept), samples, pfk_plural(samples));

@@ -124,8 +124,8 @@ bool pfk_deny_match(pfk_audit *audit)
         if (!audit->found[fatal[i]].count)
             continue;
         pfk_find(audit, PFK_RULE_MATCH, (pfk_where){0},
-                 "the file is of no use to the compiler as it is (see %s); apart from that, the "
-                 "match would be %s",
+                 "the compiler cannot use the file as it is (see %s); apart from that, the match "
+                 "would be %s",
                  pfk_rules[fatal[i]].name, pfk_share_figure(audit->verdict->match.match).text);
         audit->verdict->match.match = 0;
         audit->is_refused = true;

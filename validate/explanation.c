@@ -336,7 +336,7 @@ bool pfk_finish_explanations(pfk_audit *audit)
             continue;
         all[i].use = PFK_NOT_USED;
         all[i].unfit_samples = all[i].samples;
-        all[i].cause = "the file is of no use to the compiler as it is";
+        all[i].cause = "the compiler cannot use the file as it is";
         all[i].salvage = NULL;
     }
     audit->verdict->explanations = all;

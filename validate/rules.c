@@ -55,10 +55,10 @@ const pfk_rule pfk_rules[PFK_RULES] = {
         {"bolt-misreads", PFK_ERROR,
          "llvm-bolt ignores part of the file, or reads it as something else.",
          "Rewrite the file with 'profkit convert'."},
-    [PFK_RULE_COMPILER_FORMAT] =
-        {"compiler-format", PFK_WARNING,
-         "The compiler cannot read this format, or loses flags in it.",
-         "With 'profkit convert', give the compiler extbinary, and BOLT a plain file."},
+    [PFK_RULE_COMPILER_FORMAT] = {"compiler-format", PFK_WARNING,
+                                  "The compiler cannot read this format, or loses flags in it.",
+                                  "Use 'profkit convert' to make extbinary for the compiler, or an "
+                                  "uncompressed file for BOLT."},
     [PFK_RULE_COMPILER_VERSION] =
         {"compiler-version", PFK_ERROR,
          "The release that --for-llvm names refuses or misreads the file.",
@@ -80,7 +80,7 @@ const pfk_rule pfk_rules[PFK_RULES] = {
                             "A count, or the sum of all, has reached 2^64-1.",
                             "Merge again with smaller weights, or with --normalize."},
     [PFK_RULE_ABSURD_COUNT] = {"absurd-count", PFK_ERROR,
-                               "A counter is higher than any program counts.",
+                               "A counter is higher than any real run could reach.",
                                "Merge again without the raw profile that has it; the program may "
                                "have overwritten its counters."},
     [PFK_RULE_TOTAL_BELOW_PARTS] =
@@ -136,16 +136,16 @@ const pfk_rule pfk_rules[PFK_RULES] = {
          "So many hot functions have another checksum that clang stops with an error.",
          "Run 'profkit remap', or record a new profile."},
     [PFK_RULE_LOW_MATCH] = {"low-match", PFK_ERROR,
-                            "Less of the profile fits the program than --min-match asks.",
+                            "The share of the profile that fits the program is below --min-match.",
                             "Run 'profkit remap', or record a new profile."},
     [PFK_RULE_MATCH] = {"match", PFK_NOTE, "How much of the profile fits the program.",
-                        "If less than all of it fits, 'profkit remap' may place more."},
+                        "If not all of it fits, 'profkit remap' may save more."},
     [PFK_RULE_OTHER_DIRECTORY] =
         {"other-directory", PFK_NOTE,
          "Static functions have other names, because the sources have other paths.",
          "Give the compiler the paths that the profiled build had, or run 'profkit remap'."},
     [PFK_RULE_STALE_FUNCTION] = {"stale-function", PFK_NOTE,
-                                 "One of the functions that lose the most samples.",
+                                 "This function is among those that lose the most samples.",
                                  "Run 'profkit remap', best with --old-program."},
     [PFK_RULE_FLOW_IMBALANCE] =
         {"flow-imbalance", PFK_WARNING,

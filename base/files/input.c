@@ -113,7 +113,9 @@ static bool fill_ready(pfk_input *input, uint64_t wanted, pfk_error *err)
             return pfk_fail_at_offset(err, PFK_E_LIMIT, name_start,
                                       "a name or line is longer than 128 MiB");
         if (storage->size > PFK_MAX_LOAD_SIZE)
-            return pfk_fail(err, PFK_E_LIMIT, "a stream of more than 4 GiB; unpack it to a file");
+            return pfk_fail(err, PFK_E_LIMIT,
+                            "a binary profile from a pipe, zstd or gzip can have at most 4 GiB; "
+                            "save it as an uncompressed file");
         size_t size = PFK_MIN(wanted - storage->size, READ_SIZE);
         char *bytes = pfk_buffer_reserve(storage, size);
         size_t got;

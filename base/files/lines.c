@@ -38,14 +38,16 @@ static bool handle_line(char *start, char *end, pfk_line_handler *handle, void *
                         pfk_error *err)
 {
     if (memchr(start, 0, (size_t)(end - start)))
-        return pfk_fail(err, PFK_E_MALFORMED, "a NUL byte; this is not a text file");
+        return pfk_fail(err, PFK_E_MALFORMED,
+                        "the line has a NUL byte, so this is not a text file");
     start += pfk_bom_size(start, (size_t)(end - start));
     while (start < end && pfk_is_blank(*start))
         start++;
     while (start < end && pfk_is_blank(end[-1]))
         end--;
     if (memchr(start, '\r', (size_t)(end - start)))
-        return pfk_fail(err, PFK_E_MALFORMED, "a carriage return; end lines with LF or CRLF");
+        return pfk_fail(err, PFK_E_MALFORMED,
+                        "the line has a stray carriage return; end lines with LF or CRLF");
     *end = '\0';
     return start == end || handle(context, start, (size_t)(end - start), err);
 }

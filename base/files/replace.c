@@ -123,7 +123,7 @@ static bool inherit_permissions(int fd, const struct stat *old, pfk_error *err)
     if (fchown(fd, old->st_uid, old->st_gid) && fchown(fd, (uid_t)-1, old->st_gid))
         mode &= ~(mode_t)S_IRWXG | (mode & S_IRWXO) << 3;
     return !fchmod(fd, mode) || errno == EPERM || errno == ENOTSUP ||
-           pfk_fail_io(err, NULL, "cannot keep its mode");
+           pfk_fail_io(err, NULL, "cannot give the new file the permissions of the old one");
 }
 
 /* A file that we have open is written at that descriptor's position, which others may share. */

@@ -29,7 +29,8 @@ static void check_version(pfk_yaml *in, const pfk_yaml_document *document, uint6
 {
     if (version != document->version)
         pfk_yaml_fail_at(in, line, PFK_E_UNSUPPORTED,
-                         "format version %" PRIu64 " is not supported; this profkit reads %u",
+                         "format version %" PRIu64
+                         " is not supported; this profkit reads version %u",
                          version, document->version);
 }
 

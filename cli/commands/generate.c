@@ -46,7 +46,7 @@ static const option_group generate_options = {
         {"kernel", OPTION_FLAG, FIELD(kernel), NULL,
          "ELF is the kernel, although its addresses do not show it"},
         {"ignore-build-id", OPTION_FLAG, FIELD(ignore_build_id), NULL,
-         "the part of --allow-mismatch that accepts another build ID"},
+         "accept a binary with another build ID, but keep the other checks"},
         {"perf-event", OPTION_STRING, FIELD(event), "EVENT",
          "count only the samples of this event"},
         {"pid", OPTION_NUMBER, FIELD(pid), "PID", "count only this process", .max = INT32_MAX},
@@ -80,15 +80,15 @@ static const option_group generate_options = {
         {"csprof-max-unsymbolized-context-depth", OPTION_STRING, FIELD(stack_depth), "N",
          "with probes, keep the last N return addresses"},
         {"max-search-depth", OPTION_STRING, FIELD(search_depth), "N",
-         "put back up to N tail calls in a row"},
+         "restore the missing frames of up to N tail calls in a row"},
         {"infer-missing-frames", OPTION_TOGGLE, FIELD(missing_frames), NULL,
-         "=false: put back none"},
+         "=false: do not restore the frames of tail calls"},
         {"skip-symbolization", OPTION_FLAG, FIELD(unsymbolized), NULL,
          "write the counts of ranges and branches instead of a profile"},
         {"use-offset", OPTION_TOGGLE, FIELD(offsets), NULL,
          "=false: such counts have addresses, not offsets from the code segment"},
         {"use-first-loadable-segment-as-base", OPTION_FLAG, FIELD(from_first_segment), NULL,
-         "their offsets are from the first segment"},
+         "the offsets of such counts are from the first loadable segment"},
         {"profile-format", OPTION_CHOICE, FIELD(bolt_format), "fdata|yaml"},
         {"w", OPTION_STRING, FIELD(bolt_yaml), "FILE", .role = FILE_WRITTEN},
         {"show-detailed-warning|show-mmap-events|show-density", OPTION_IGNORED},
@@ -109,7 +109,7 @@ static bool parse_limit(const char *text, struct pfk_context_limit *limit)
     *limit = (struct pfk_context_limit){true, (uint32_t)value};
     if (*text >= '0' && *text <= '9' && !*end && value <= UINT32_MAX)
         return true;
-    usage_error("a limit on frames is a whole number, or -1 for none, not '%s'", text);
+    usage_error("a limit on frames must be a whole number, or -1 for none, not '%s'", text);
     return false;
 }
 
@@ -165,7 +165,7 @@ static int choose_optimiser(const generate_settings *settings, const pfk_format 
         return usage_error("--skip-symbolization writes no fdata; choose one");
     if (settings->skip_interrupts == TOGGLE_OFF)
         return usage_error(
-            "the records of interrupts are always passed over; leave out --ignore-interrupt-lbr");
+            "the records of interrupts are always ignored; leave out --ignore-interrupt-lbr");
     const char *for_bolt = settings->impute         ? "--impute-trace-fall-through"
                            : settings->keep_samples ? "--no-infer"
                            : settings->bolt_yaml    ? "-w"

@@ -116,13 +116,14 @@ static int run_infer(const void *context, string_list operands)
 
 const command infer_command = {
     .name = "infer",
-    .summary = "make counts conserve flow, and fill in missing ones",
+    .summary = "fit counts to the control flow, and fill in missing ones",
     .usage = "IN -o OUT [--program P] [OPTION...]",
     .description =
-        "Change the counts of each function, context and inlined copy as little as makes\n"
-        "them conserve flow on the program's control-flow graph, and fill in those that\n"
-        "are missing. What does not fit the program is left alone, and counted. Only\n"
-        "BOLT's YAML needs no program. BOLT's samples (no_lbr) become edge counts.\n",
+        "Adjust the counts so that as much enters each block as leaves it, changing them\n"
+        "as little as possible, and fill in those that are missing. This needs the\n"
+        "program's control-flow graph, except for BOLT's YAML, which has its own. What\n"
+        "does not fit the program is left alone, and reported. BOLT's samples (no_lbr)\n"
+        "become edge counts.\n",
     .examples = "profkit infer app.afdo --program ./app -o smooth.afdo\n"
                 "profkit infer perf.fdata --program ./app -o smooth.fdata\n"
                 "profkit infer app.txt --program app.yaml --to text | less\n",

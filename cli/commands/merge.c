@@ -28,9 +28,10 @@ static const option_group merge_options = {
     "Merging",
     (const option[]){
         {"normalize", OPTION_FLAG, FIELD(normalize), NULL,
-         "make every input count equally before its weight"},
+         "give every input the same say, however many samples it has; weights still apply"},
         {"keep-versions", OPTION_FLAG, FIELD(keep_versions), NULL,
-         "write a partial merge, which a later merge finishes as if it had had these inputs"},
+         "write a partial merge, to be an input of a later merge; the final result is that of one "
+         "big merge"},
         {"dump-input-file-list", OPTION_FLAG, FIELD(list_inputs), NULL,
          "only print the inputs and their weights"},
         {0},
@@ -99,7 +100,8 @@ static int make_plan(const merge_settings *settings, plan *job)
     if ((summary->hot_count.given || summary->hot_cutoff.given || summary->cold_count.given ||
          summary->cold_cutoff.given) &&
         !settings->transform.merge_cold && !settings->transform.trim_cold && !settings->input.llvm)
-        say("warning: a threshold has no effect without --merge-cold or --trim-cold");
+        say("warning: the hot and cold thresholds have no effect without --merge-cold or "
+            "--trim-cold");
     if (settings->program && settings->heaviest)
         return usage_error("--program and --heaviest each choose the version; give only one");
     if (!settings->program && (settings->transform.merge_inlinees || settings->debug_file))
@@ -298,8 +300,10 @@ const command convert_command = {
     .name = "convert",
     .summary = "write a profile in another format or layout",
     .usage = "IN -o OUT [OPTION...]",
-    .description = "Write a profile in another format. The input's format is recognised by its\n"
-                   "content. What the output's format cannot hold is refused by name.\n",
+    .description =
+        "Write a profile in another format. The input's format is recognised by its\n"
+        "content. If the output's format cannot hold a part of the profile, convert says\n"
+        "which part and stops.\n",
     .examples = "profkit convert app.afdo -o app.txt\n"
                 "profkit convert app.txt --use-md5 --compress-all-sections -o app.afdo\n"
                 "profkit convert app.afdo.zst --to yaml | less\n"

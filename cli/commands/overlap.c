@@ -17,11 +17,12 @@ static const option_group overlap_options = {
     "Functions to list",
     (const option[]){
         {"function", OPTION_STRING, FIELD(function), "TEXT",
-         "those in both whose name or context contains TEXT, or that are called so in the source"},
+         "functions in both whose name or context contains TEXT, or whose name in the source is "
+         "TEXT"},
         {"similarity-cutoff", OPTION_NUMBER, FIELD(similarity_cutoff), "N",
-         "those in both that are less similar than N millionths"},
+         "functions in both whose similarity is under N millionths"},
         {"value-cutoff", OPTION_NUMBER, FIELD(value_cutoff), "N",
-         "those with a count of at least N in TEST"},
+         "functions with a count of at least N in TEST"},
         {"cs", OPTION_FLAG, FIELD(cs), NULL,
          "compare the context-sensitive records of instrumentation profiles"},
         {0},

@@ -43,7 +43,8 @@ static int check_usage(const page_settings *settings)
     if (settings->source_directories.count && (!settings->program || settings->no_source))
         return usage_error("--source-dir needs --program, and cannot go with --no-source");
     if (!strcmp(output_path(settings->report.path), "-") && isatty(STDOUT_FILENO))
-        return usage_error("the page is not for a terminal; name a file with -o");
+        return usage_error(
+            "the report is an HTML page, so it is not written to a terminal; name a file with -o");
     return EXIT_DONE;
 }
 

@@ -32,8 +32,8 @@ static const option_group show_options = {
         {"top", OPTION_NUMBER, FIELD(top), "N",
          "N functions in the overview; 0 is all (default: 10)"},
         {"function", OPTION_STRING, FIELD(function), "NAME",
-         "the counts of this function or context; of instrumentation, of those whose name contains "
-         "NAME"},
+         "the counts of this function or context; in an instrumentation profile, of all functions "
+         "whose name contains NAME"},
         {"all-functions", OPTION_FLAG, FIELD(all_functions), NULL, "the counts of every function"},
         {"json", OPTION_FLAG, FIELD(json), NULL,
          "the counts as JSON, or the figures of the overview, summary or hot list"},
@@ -48,7 +48,7 @@ static const option_group show_options = {
          "how the counts are distributed"},
         {"hot-func-list", OPTION_FLAG, FIELD(hot_list), NULL,
          "the functions that have a hot count"},
-        {"topn", OPTION_NUMBER, FIELD(hot_list_rows), "N", "the first N of those"},
+        {"topn", OPTION_NUMBER, FIELD(hot_list_rows), "N", "only the first N of the hot functions"},
         {"show-sec-info-only", OPTION_FLAG, FIELD(sections), NULL,
          "only the section table of an extbinary file"},
         {0},
@@ -72,7 +72,7 @@ static const option_group record_options = {
         {"value-cutoff", OPTION_NUMBER, FIELD(value_cutoff), "N",
          "leave out the functions whose counters are all below N"},
         {"list-below-cutoff", OPTION_FLAG, FIELD(instr.below_min_count), NULL,
-         "list those instead"},
+         "list only the functions below --value-cutoff"},
         {"detailed-summary-cutoffs", OPTION_LIST, FIELD(cutoffs), "VALUE",
          "the rows of the summary, in millionths, such as 800000,999999"},
         {"binary-ids", OPTION_FLAG, FIELD(instr.binary_ids), NULL,
@@ -179,7 +179,7 @@ static int show_records(const show_settings *settings, const pfk_show_options *c
 static int show_debug_file(const show_settings *settings)
 {
     if (settings->json || settings->format == FORMAT_JSON)
-        return usage_error("--debug-info has no JSON");
+        return usage_error("--debug-info cannot be shown as JSON; leave out --json");
     pfk_correlator *correlator;
     pfk_error err;
     bool ok = pfk_correlator_load(&settings->debug_file, 1, &correlator, &err) &&

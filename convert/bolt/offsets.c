@@ -234,7 +234,7 @@ bool pfk_check_convertible(const pfk_profile *profile, const pfk_program *progra
 {
     if (program->profile_flags || !program->machine_functions.count)
         return pfk_fail_with(err, PFK_REMEDY_GIVE_PROGRAM, PFK_E_ARGUMENT,
-                             "only the ELF file tells the offsets of blocks");
+                             "fdata needs the offsets of the blocks, which only the ELF file has");
     return pfk_check_belongs(profile, program, threads, err);
 }
 
@@ -272,7 +272,8 @@ bool pfk_bolt_to_offsets(const pfk_profile *profile, const pfk_program *program,
 {
     *result = NULL;
     if (!(profile->flags & PFK_BLOCKS))
-        return pfk_fail(err, PFK_E_ARGUMENT, "this is not one of BOLT's profiles by blocks");
+        return pfk_fail(err, PFK_E_ARGUMENT,
+                        "this is not a BOLT profile in YAML, which counts by block");
     if (!pfk_check_convertible(profile, program, options ? options->threads : 0, err))
         return false;
     pfk_profile *converted = pfk_profile_new(&pfk_bolt_family, profile->pool);

@@ -132,10 +132,10 @@ static void credit_function(supplementing *job, const pfk_function *function,
         if (own)
             pfk_add_to(&sums->entries, has_head ? record[1].count : estimates[i]);
         if (own == SEVERAL && !depth)
-            pfk_warn(
-                &job->options->warnings, PFK_E_MISMATCH, NULL, 0,
-                "left the local functions named '%s' as they are, since several files have one",
-                pfk_name_excerpt(job->samples->pool, record->name).text);
+            pfk_warn(&job->options->warnings, PFK_E_MISMATCH, NULL, 0,
+                     "did not supplement the static functions named '%s', since several files have "
+                     "one; -funique-internal-linkage-names tells them apart",
+                     pfk_name_excerpt(job->samples->pool, record->name).text);
     }
 }
 

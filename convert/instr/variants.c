@@ -83,8 +83,8 @@ static bool fail_conflict(const joining *job, const pfk_instr_record *a, const p
                            : "the number of value sites";
     return pfk_fail_with(err, PFK_REMEDY_CHOOSE_VERSION, PFK_E_VERSIONS,
                          "records of '%s' with the hash 0x%016" PRIx64
-                         " differ in %s, so they are from different builds, and only you know "
-                         "which version is current",
+                         " differ in %s, so they are from different builds, and the inputs do not "
+                         "say which version is current",
                          pfk_name_excerpt(job->profile->pool, a->key.name).text, a->key.hash, what);
 }
 

@@ -14,8 +14,8 @@ static const char *why_not(const pfk_format *format, uint32_t flags, pfk_remedy 
 {
     if (format->family == &pfk_sample_family) {
         *remedy = PFK_REMEDY_GIVE_PROGRAM;
-        return "holds sample profiles, and this is one of BOLT's, which converts to one only if "
-               "its binary has pseudo probes";
+        return "holds sample profiles, and a BOLT profile can be converted to one only if its "
+               "binary has pseudo probes";
     }
     if (format->family != &pfk_bolt_family)
         return NULL;
@@ -23,7 +23,7 @@ static const char *why_not(const pfk_format *format, uint32_t flags, pfk_remedy 
         return "needs hashes that only BOLT computes; write fdata, and then run: "
                "llvm-bolt BINARY -data FILE.fdata -w FILE.yaml -o /dev/null";
     *remedy = PFK_REMEDY_GIVE_PROGRAM;
-    return "has offsets where this profile has blocks";
+    return "counts by byte offset, and this profile counts by block";
 }
 
 static bool read_bolt(pfk_reader *reader, const pfk_format *format, pfk_error *err)

@@ -37,8 +37,8 @@ bool pfk_list_for_llvm(const pfk_writer *writer, pfk_instr_order order, pfk_ids 
     if (ok && variants.count)
         ok = pfk_fail_with(
             err, PFK_REMEDY_CHOOSE_VERSION, PFK_E_VERSIONS,
-            "%s cannot hold the records of '%s' that have one hash and different shapes, and only "
-            "you know which version is current",
+            "%s cannot hold the records of '%s' that have one hash but different numbers of "
+            "counters or value sites, and the inputs do not say which version is current",
             writer->options->format->name,
             pfk_name_excerpt(writer->pool,
                              writer->profile->instr->records.items[*variants.items].key.name)
@@ -172,20 +172,19 @@ static bool write(pfk_writer *writer, pfk_error *err)
     const pfk_write_options *options = writer->options;
     unsigned release = options->instr.for_llvm;
     if (release && (release < PFK_OLDEST_LLVM || release > PFK_NEWEST_LLVM))
-        return pfk_fail(err, PFK_E_ARGUMENT,
-                        "the releases of LLVM that are known are %d to %d, not %u", PFK_OLDEST_LLVM,
-                        PFK_NEWEST_LLVM, release);
+        return pfk_fail(err, PFK_E_ARGUMENT, "profkit knows LLVM %d to %d, but not %u",
+                        PFK_OLDEST_LLVM, PFK_NEWEST_LLVM, release);
     if (pfk_bitmap_layouts(writer->profile->instr) == PFK_MIXED_BITMAPS)
         return pfk_fail(err, PFK_E_MISMATCH,
                         "some inputs have the MC/DC bitmaps of LLVM 18 and others those of later "
-                        "releases, whose bits mean other things; merge each kind by itself");
+                        "releases, whose bits have a different meaning; merge each kind by itself");
     if (writer->profile->instr->source.lacks_names)
         return pfk_fail(err, PFK_E_ARGUMENT, "the profile was read without its names");
     /* A format for any family is a view, or a partial merge, which passes the flag on. */
     if (writer->profile->instr->had_memprof && options->format->family) {
         if (!options->allow_loss)
             return pfk_fail_with(err, PFK_REMEDY_ALLOW_LOSS, PFK_E_LOSS,
-                                 "an input has a MemProf section, which cannot be written again");
+                                 "an input has a MemProf section, which profkit cannot write");
         pfk_warn(&options->warnings, PFK_E_LOSS, NULL, 0, "dropped the MemProf section");
     }
     return pfk_run_writer(writer, err);

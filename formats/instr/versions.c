@@ -181,12 +181,12 @@ bool pfk_check_release_reads(const pfk_profile *profile, const pfk_write_options
         if (feature->release <= release)
             continue;
         if (!feature->can_be_dropped || !options->allow_loss)
-            return pfk_fail_with(err,
-                                 feature->can_be_dropped ? PFK_REMEDY_ALLOW_LOSS : PFK_REMEDY_NONE,
-                                 PFK_E_LOSS, "the profile has %s, which LLVM reads only from %u on",
-                                 feature->name, feature->release);
+            return pfk_fail_with(
+                err, feature->can_be_dropped ? PFK_REMEDY_ALLOW_LOSS : PFK_REMEDY_NONE, PFK_E_LOSS,
+                "the profile has %s, which only LLVM %u and later can read", feature->name,
+                feature->release);
         pfk_warn(&options->warnings, PFK_E_LOSS, NULL, 0,
-                 "dropped the %s, which LLVM reads only from %u on", feature->name,
+                 "dropped the %s, which only LLVM %u and later can read", feature->name,
                  feature->release);
     }
     return true;
@@ -227,14 +227,16 @@ static bool warn_of_hashes(const choice *c, unsigned version)
     if (spans_old_change || spans_new_change)
         pfk_warn(&c->options->warnings, PFK_E_VERSIONS, NULL, 0,
                  "the inputs are from releases of clang that hash functions differently. Coverage "
-                 "tools use all the records; for PGO, version %u selects those of LLVM %u%s",
+                 "tools use all the records; for PGO, version %u selects those of LLVM %u%s. Merge "
+                 "the profiles of each release separately",
                  version, pfk_llvm_for_indexed_version(written),
                  written == PFK_INDEXED_BASELINE ? " to 21" : "");
     else if (written < evidence->version &&
              (written < PFK_INDEXED_BASELINE || evidence->digests >= PFK_TELLING_DIGESTS))
         pfk_warn(&c->options->warnings, PFK_E_VERSIONS, NULL, 0,
                  "the profile is from a newer clang, which hashes functions differently. Coverage "
-                 "tools use all the records; for PGO, LLVM %u will ignore larger functions",
+                 "tools use all the records; for PGO, LLVM %u will ignore larger functions. Train "
+                 "with that release instead",
                  release_of(c->options));
     return true;
 }

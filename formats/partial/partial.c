@@ -172,22 +172,24 @@ static bool take_version(pfk_cursor *in, uint64_t *version)
     if (*version < OLDEST_VERSION || *version > VERSION)
         return pfk_cursor_fail(in, magic + MAGIC_SIZE, PFK_E_UNSUPPORTED,
                                "a partial merge of version %" PRIu64
-                               "; this profkit reads versions %d to %d",
+                               " is not supported; this profkit reads versions %d to %d",
                                *version, OLDEST_VERSION, VERSION);
     if (pfk_cursor_left(in) < HASH_SIZE ||
         pfk_load_u64(in->end - HASH_SIZE) !=
             pfk_hash(in->start, (size_t)(in->end - in->start) - HASH_SIZE))
-        return pfk_cursor_fail(in, in->end, PFK_E_MALFORMED,
-                               "the partial merge is damaged or cut short: its hash is wrong");
+        return pfk_cursor_fail(
+            in, in->end, PFK_E_MALFORMED,
+            "the partial merge is damaged or cut short: its hash is wrong; make it again");
     in->end -= HASH_SIZE;
     return true;
 }
 
 static bool fail_at_word(const pfk_cursor *in, const char *what, const char *word, size_t size)
 {
-    return pfk_cursor_fail(in, in->at - size - 1, PFK_E_UNSUPPORTED,
-                           "this profkit does not know the %s '%s'", what,
-                           pfk_excerpt_of(word, size).text);
+    return pfk_cursor_fail(
+        in, in->at - size - 1, PFK_E_UNSUPPORTED,
+        "this profkit does not know the %s '%s'; use the release that wrote the file", what,
+        pfk_excerpt_of(word, size).text);
 }
 
 /* The family and the flags, by their names. */

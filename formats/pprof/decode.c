@@ -122,7 +122,7 @@ static bool decode_sample(pfk_pprof *pprof, const field *message)
     if (pprof->samples.count &&
         pprof->values.count - first_value != first_value / pprof->samples.count)
         return pfk_cursor_fail(&in, message->bytes.at, PFK_E_MALFORMED,
-                               "this sample has another number of values than those before it");
+                               "this sample has a different number of values from those before it");
     pfk_pprof_sample sample = {first_frame, pprof->frames.count - first_frame};
     return pfk_vec_push(&pprof->samples, sample) || pfk_fail_memory(in.err);
 }

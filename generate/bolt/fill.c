@@ -314,8 +314,8 @@ bool pfk_fill_bolt_profile(pfk_aggregation *aggregation, pfk_discovery *discover
                    : add_samples(&self, only_on_instructions, profile) || pfk_fail_memory(err)) &&
               ((!aggregation->map->failed && build(&self, profile)) || pfk_fail_memory(err)) &&
               (self.lines.count || pfk_fail(err, PFK_E_EMPTY,
-                                            "the samples in this binary give no call, edge or "
-                                            "place in any of its functions; record for longer"));
+                                            "the samples in this binary give no count for any of "
+                                            "its functions; record for longer"));
     free(self.returns.entries);
     free(self.lines.entries);
     return ok;

@@ -30,7 +30,7 @@ static bool read_probes(conversion *job, const char *path, pfk_error *err)
     const char *head = pfk_input_head(job->input, &size);
     if (!pfk_is_elf(head, size))
         return pfk_fail(err, PFK_E_ARGUMENT,
-                        "not an ELF file; only the binary itself will do here");
+                        "not an ELF file; give the binary itself, not a description or a profile");
     pfk_binary *binary = &job->binary;
     bool ok = pfk_binary_open(binary, job->result->pool, job->input, path, &job->loading, err);
     bool lacks_probes = ok ? !binary->symbol_index.probes.descriptors.count
@@ -97,8 +97,8 @@ static bool convert(conversion *job, const char *binary, pfk_error *err)
     if (!binary)
         return has_trees ? pfk_fill_by_listed_probes(job->profile, NULL, job->result, err)
                          : pfk_fail_with(err, PFK_REMEDY_GIVE_PROGRAM, PFK_E_LOSS,
-                                         "this profile of BOLT's lists no pseudo probes, so a "
-                                         "sample profile needs those of the program");
+                                         "this BOLT profile lists no pseudo probes, so they have "
+                                         "to come from the binary");
     job->program->allow_mismatch = job->loading.allow_mismatch = job->options->allow_mismatch;
     if (!open_binary(job, binary, err) ||
         !pfk_check_convertible(job->profile, job->program, job->loading.threads, err))
@@ -109,7 +109,8 @@ static bool convert(conversion *job, const char *binary, pfk_error *err)
     if (has_trees && (job->stale.count || (!job->options->allow_mismatch &&
                                            pfk_names_another_binary(job->profile, job->program)))) {
         pfk_warn(&job->options->warnings, PFK_E_MISMATCH, pfk_input_name(binary), 0,
-                 "the profile is of another build, so only names were taken from this one");
+                 "the profile is of another build, so only function names were taken from this "
+                 "binary; give the one that was profiled to get all its probes");
         return pfk_fill_by_listed_probes(job->profile, &job->binary.symbol_index.probes,
                                          job->result, err);
     }
@@ -122,7 +123,7 @@ bool pfk_bolt_to_probes(const pfk_profile *profile, const char *binary,
 {
     *result = NULL;
     if (!(profile->flags & PFK_BOLT))
-        return pfk_fail(err, PFK_E_ARGUMENT, "this is not one of BOLT's profiles");
+        return pfk_fail(err, PFK_E_ARGUMENT, "this is not a BOLT profile");
     static const pfk_bolt_options defaults;
     conversion job = {profile, options ? options : &defaults,
                       pfk_profile_new(&pfk_sample_family, NULL)};

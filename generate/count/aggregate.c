@@ -178,7 +178,7 @@ static bool check_all_have_branches(const pfk_reading *reading, uint32_t binary,
     size_t without = reading->binaries[binary].without_branches;
     return !without ||
            pfk_fail_with(err, PFK_REMEDY_IGNORE_BRANCHES, PFK_E_MISMATCH,
-                         "this has no branch records, so it cannot be added to the "
+                         "this recording has no branch records, so it cannot be added to the "
                          "recordings that have them; leave it out") ||
            pfk_fail_in(err, pfk_input_name(reading->inputs->list.items[without - 1].path));
 }
@@ -194,7 +194,8 @@ static void warn_of_left_out(const pfk_aggregation *aggregation)
     if (statistics->with_stacks && statistics->with_stacks < statistics->branch.mapped)
         pfk_warn(warnings, PFK_E_MISMATCH, NULL, 0,
                  "only %" PRIu64 " of %" PRIu64
-                 " samples have a stack; the others count without their callers",
+                 " samples have a stack, so the others count without their callers; check that "
+                 "every recording was made with -g",
                  statistics->with_stacks, statistics->branch.mapped);
 }
 

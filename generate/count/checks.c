@@ -30,11 +30,10 @@ static bool check_build(const pfk_processes *processes, uint32_t binary,
     bool is_kernel = processes->targets->list.items[binary]->in_kernel;
     bool has_own_id = sighting->seen[PFK_SAME_BUILD] || sighting->lists_own_build;
     if (sighting->other_build && !has_own_id)
-        return pfk_fail_with(
-            err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
-            "this recorded another build of '%s': the build IDs differ; pass the binary that ran, "
-            "or record again",
-            pfk_name_excerpt(pool, sighting->other_build).text);
+        return pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
+                             "this recording is of another build of '%s': the build IDs differ; "
+                             "pass the binary that ran, or record again",
+                             pfk_name_excerpt(pool, sighting->other_build).text);
     if (sighting->ambiguous_file && statistics->addresses)
         return pfk_fail_with(err, PFK_REMEDY_TELL_BUILDS_APART, PFK_E_MISMATCH,
                              "'%s' was recorded as files with different inodes, which may be "
@@ -46,23 +45,24 @@ static bool check_build(const pfk_processes *processes, uint32_t binary,
         100 * statistics->past_code > MISALIGNED_PERCENT * statistics->addresses;
     if (has_addresses_past_code || (sighting->maps_more_code && !has_own_id))
         return pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
-                             "this is of another build, with code past the end of this one's, as "
-                             "BOLT adds it; pass the binary that ran, or record again");
+                             "this recording is of another build, with code past the end of this "
+                             "one's, as BOLT adds it; pass the binary that ran, or record again");
     double misaligned = percent(statistics->misaligned, statistics->addresses);
     if ((!has_own_id || !is_kernel) && statistics->misaligned >= FEWEST_MISALIGNED &&
         misaligned > (is_kernel || has_own_id ? KERNEL_MISALIGNED_PERCENT : MISALIGNED_PERCENT))
-        return pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
-                             "this is of another build: %.0f%% of its addresses in the binary are "
-                             "not at an instruction; pass the binary that ran, or record again",
-                             misaligned);
+        return pfk_fail_with(
+            err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
+            "this recording is of another build: %.0f%% of its addresses in the binary are not at "
+            "an instruction; pass the binary that ran, or record again",
+            misaligned);
     double invalid = percent(statistics->branch.invalid_ranges, statistics->branch.ranges);
     return statistics->branch.invalid_ranges < FEWEST_INVALID ||
            invalid <= (is_kernel ? KERNEL_INVALID_PERCENT : INVALID_PERCENT) ||
-           pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
-                         "between %.0f%% of its branch records, the code cannot have run without "
-                         "another branch: they are filtered or are call stacks%s; record all kinds "
-                         "of branches, with -b or -j any",
-                         invalid, has_own_id ? "" : ", or are of another build");
+           pfk_fail_with(
+               err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
+               "%.0f%% of its branch records do not follow on from the one before, so they are "
+               "filtered or are call stacks%s; record all kinds of branches, with -b or -j any",
+               invalid, has_own_id ? "" : ", or are of another build");
 }
 
 bool pfk_check_build(const pfk_processes *processes, uint32_t binary,
@@ -85,14 +85,16 @@ bool pfk_check_recording(const pfk_recording *recording, const pfk_sample_statis
     const pfk_generate_options *options = processes->options;
     bool wants_samples = statistics->timer.read && (options->ignore_branches || options->event);
     if (recording->has_trace && !statistics->branch.read && !wants_samples)
-        return pfk_fail(err, PFK_E_UNSUPPORTED,
-                        "this has a hardware trace (Intel PT, Arm ETM or SPE) that is not yet "
-                        "decoded; run: perf inject --itrace=i100usl --strip -i FILE -o DECODED, or "
-                        "for SPE: perf script --itrace=bl -F pid,ip,brstack --show-mmap-events");
+        return pfk_fail(
+            err, PFK_E_UNSUPPORTED,
+            "this recording has a hardware trace (Intel PT, Arm ETM or SPE) that is not yet "
+            "decoded; run: perf inject --itrace=i100usl --strip -i FILE -o DECODED, or for SPE: "
+            "perf script --itrace=bl -F pid,ip,brstack --show-mmap-events");
     if (statistics->empty_records && statistics->empty_records == statistics->branch.read)
-        return pfk_fail_with(err, PFK_REMEDY_IGNORE_BRANCHES, PFK_E_EMPTY,
-                             "branch records were asked for, but every sample's are empty, as "
-                             "where a virtual machine hides them; record on another machine");
+        return pfk_fail_with(
+            err, PFK_REMEDY_IGNORE_BRANCHES, PFK_E_EMPTY,
+            "branch records were asked for, but they are empty in every sample, as happens when a "
+            "virtual machine hides them; record on another machine");
     if (processes->shares_addresses && statistics->without_pid)
         return pfk_fail(err, PFK_E_MISMATCH,
                         "the samples name no process, and process %" PRIu32

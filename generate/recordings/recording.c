@@ -66,14 +66,16 @@ bool pfk_check_text(const char *head, size_t size, pfk_error *err)
     bool lacks_lines = carriage_return && carriage_return + 1 < head + size &&
                        !memchr(head, '\n', size) && !memchr(head, 0, size);
     return pfk_check_not_utf16(head, size, err) &&
-           (!lacks_lines || pfk_fail_at_line(err, PFK_E_MALFORMED, 1,
-                                             "a carriage return; end lines with LF or CRLF"));
+           (!lacks_lines ||
+            pfk_fail_at_line(err, PFK_E_MALFORMED, 1,
+                             "the line has a stray carriage return; end lines with LF or CRLF"));
 }
 
 bool pfk_refuse_statistics(pfk_error *err)
 {
-    return pfk_fail(err, PFK_E_UNSUPPORTED,
-                    "this has the totals of perf stat record, and no samples; use perf record");
+    return pfk_fail(
+        err, PFK_E_UNSUPPORTED,
+        "this file has the totals of perf stat record, and no samples; use perf record");
 }
 
 pfk_bytes pfk_parse_build_id(pfk_bytes text, uint8_t room[PFK_MAX_BUILD_ID])

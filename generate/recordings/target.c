@@ -32,7 +32,8 @@ bool pfk_read_target(pfk_target *target, const pfk_elf *file, const char *path, 
     target->code = pfk_extent_of_code(file);
     if (!target->code.end)
         return pfk_fail(err, PFK_E_NOT_FOUND,
-                        "the file has no code; if it is a debug file, give it beside its binary");
+                        "the file has no code; if it is a debug file, give its binary as the "
+                        "program, and this as the debug file");
     pfk_elf_section text;
     target->text = pfk_elf_find(file, ".text", &text) ? text.header.sh_addr : 0;
 

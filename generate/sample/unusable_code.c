@@ -13,8 +13,9 @@ static const struct {
 } explanations[DEFECTS] = {
     [LACKS_LINES] = {"whose debug information does not say where they begin",
                      PFK_REBUILD_FOR_LINES},
-    [SHARES_SYMBOL] = {"whose probes cannot be told from those of another of their name",
-                       "rebuild with -funique-internal-linkage-names"},
+    [SHARES_SYMBOL] =
+        {"whose probes cannot be told from those of another function with the same name",
+         "rebuild with -funique-internal-linkage-names"},
 };
 
 /* In bytes of code that ran. */

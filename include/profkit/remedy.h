@@ -31,6 +31,7 @@ typedef enum pfk_remedy {
 
     /* Merging and comparing. */
     PFK_REMEDY_CHOOSE_VERSION, /* give the current program, or keep the heaviest versions */
+    PFK_REMEDY_DROP_REMOVED,   /* set `allow_loss`, to drop the functions that the program lacks */
     PFK_REMEDY_NORMALIZE,      /* set `normalize` */
     PFK_REMEDY_MIX_EVENTS,     /* set `mix_events` */
     PFK_REMEDY_RECONCILE_FS,   /* drop flow-sensitive discriminators, or declare them */

@@ -38,7 +38,7 @@ static bool publish(const pfk_pool *pool, const pfk_bolt_body *body, public_coun
 bool pfk_bolt_visit(const pfk_profile *profile, const pfk_bolt_visitor *visitor, pfk_error *err)
 {
     if (profile->family != &pfk_bolt_family)
-        return pfk_fail(err, PFK_E_MISMATCH, "this is no BOLT profile, but of the %s family",
+        return pfk_fail(err, PFK_E_MISMATCH, "this needs a BOLT profile, not a %s profile",
                         profile->family->name);
     const pfk_bolt_functions *functions = &profile->bolt->functions;
     const uint32_t *order = NULL;

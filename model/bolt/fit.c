@@ -8,12 +8,12 @@ const char *pfk_misfit_phrase(pfk_misfit misfit)
         [PFK_MISFIT_OUTSIDE] = "lies outside the function",
         [PFK_MISFIT_TARGET] = "ends inside a block",
         [PFK_MISFIT_SOURCE] = "starts neither at a branch nor at the end of a block",
-        [PFK_MISFIT_EDGE] = "is no edge of the control-flow graph",
-        [PFK_MISFIT_CALL] = "starts at no call",
+        [PFK_MISFIT_EDGE] = "is not an edge of the control-flow graph",
+        [PFK_MISFIT_CALL] = "does not start at a call",
         [PFK_MISFIT_SAMPLE] = "lies inside an instruction",
-        [PFK_MISFIT_BLOCK_COUNT] = "has another number of blocks",
-        [PFK_MISFIT_HASH] = "has another hash",
-        [PFK_MISFIT_INSTRUCTIONS] = "has other instructions",
+        [PFK_MISFIT_BLOCK_COUNT] = "has a different number of blocks",
+        [PFK_MISFIT_HASH] = "has a different hash",
+        [PFK_MISFIT_INSTRUCTIONS] = "has different instructions",
     };
     return phrases[misfit];
 }

@@ -137,10 +137,9 @@ bool pfk_read_bat(pfk_bat *bat, const pfk_elf *file, pfk_error *err)
     bat->is_present = pfk_elf_find(file, ".note.bolt_bat", &section);
     if (!bat->is_present)
         return !pfk_was_rewritten_by_bolt(file) ||
-               pfk_fail(
-                   err, PFK_E_UNSUPPORTED,
-                   "BOLT rewrote this binary, and left no way back to the original; record the "
-                   "original, or run llvm-bolt with --enable-bat");
+               pfk_fail(err, PFK_E_UNSUPPORTED,
+                        "BOLT rewrote this binary, without a table that maps its addresses back to "
+                        "the original; record the original, or run llvm-bolt with --enable-bat");
     pfk_cursor note;
     return pfk_elf_read(&section, &note, err) && pfk_parse_bat(bat, note);
 }

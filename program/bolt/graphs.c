@@ -256,8 +256,8 @@ bool pfk_read_machine_code(const pfk_binary *binary, pfk_program *program, pfk_e
 {
     if (pfk_was_rewritten_by_bolt(&binary->file) && !binary->options->allow_mismatch)
         return pfk_fail(err, PFK_E_MISMATCH,
-                        "BOLT wrote this binary, but its profiles count the code of the binary "
-                        "that it was given; use that one");
+                        "this binary is BOLT's output, but BOLT's profiles describe its input; "
+                        "give the binary from before BOLT");
     if (!keep_build_id(&binary->file, program))
         return pfk_fail_memory(err);
     pfk_discovery discovery;

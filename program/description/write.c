@@ -206,7 +206,7 @@ bool pfk_program_write(const pfk_program *program, const char *path, unsigned th
 {
     if (program->profile_flags)
         return pfk_fail_with(err, PFK_REMEDY_SKIP_DESCRIPTION, PFK_E_MISMATCH,
-                             "a description cannot hold what %s's profiles say of the code",
+                             "a description cannot hold the blocks and hashes of %s's profiles",
                              pfk_family_of(program->profile_flags)->name);
     pfk_output output;
     bool ok = pfk_output_open(&output, path, err) &&

@@ -54,7 +54,8 @@ static bool check_contents(const pfk_binary *reader, const pfk_error *absence, p
         return fail_without_debug_file(reader, absence, "the file is stripped", err);
     if (image->code_start == UINT64_MAX)
         return pfk_fail(err, PFK_E_NOT_FOUND,
-                        "the file has no code; if it is a debug file, give it beside its binary");
+                        "the file has no code; if it is a debug file, give its binary as the "
+                        "program, and this as the debug file");
     if (machine_code == PFK_MACHINE_CODE_ONLY)
         return !pfk_elf_is_relocatable(&reader->file) ||
                pfk_fail(

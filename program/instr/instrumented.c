@@ -139,7 +139,8 @@ static bool read_shapes(pfk_program *program, pfk_profile *shapes, const pfk_elf
     return shapes->instr->records.count ||
            pfk_fail(err, PFK_E_MISMATCH,
                     found.counters_size
-                        ? "this instrumented binary was stripped of its records"
+                        ? "this instrumented binary was stripped of its profile records; give the "
+                          "unstripped binary, or a raw profile of it"
                         : "this binary is not instrumented; build it with -fprofile-generate or "
                           "-fprofile-instr-generate, or give a raw profile of such a build");
 }

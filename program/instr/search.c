@@ -37,7 +37,8 @@ static bool search(const pfk_correlator *correlator, pfk_bytes id, const pfk_cor
     searcher *self = (searcher *)correlator;
     if (!id.size)
         return pfk_fail(err, PFK_E_UNSUPPORTED,
-                        "this raw profile has no build ID to find its debug file by");
+                        "this raw profile has no build ID by which to find its debug file; name "
+                        "that file itself");
     char name[2 * PFK_MAX_BINARY_ID_SIZE + 1] = "";
     for (size_t i = 0; i < PFK_MIN(id.size, PFK_MAX_BINARY_ID_SIZE); i++)
         snprintf(name + 2 * i, 3, "%02x", ((const uint8_t *)id.bytes)[i]);

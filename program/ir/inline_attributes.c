@@ -29,7 +29,9 @@ static bool read_path(pfk_program *attributes, const char *path, pfk_error *err)
     bool is_ir;
     if (pfk_is_directory(path))
         return pfk_read_ir_directory(attributes, path, &options, &is_ir, err) &&
-               (is_ir || pfk_fail(err, PFK_E_UNSUPPORTED, "this directory has no LLVM IR text"));
+               (is_ir ||
+                pfk_fail(err, PFK_E_UNSUPPORTED,
+                         "this directory has no LLVM IR text; write it with clang -S -emit-llvm"));
     pfk_input *input = NULL;
     if (!pfk_input_open(path, &input, err))
         return false;

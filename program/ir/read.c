@@ -85,9 +85,9 @@ static bool add_cfg(reading *r, const pfk_instr_cfg *cfg, uint32_t flags, pfk_er
     r->flags |= flags;
     bool ok = pfk_add_instr_cfg(r->program, cfg) || pfk_fail_memory(err);
     pthread_mutex_unlock(&r->lock);
-    return ok &&
-           (agrees || pfk_fail(err, PFK_E_MISMATCH,
-                               "the modules were not all instrumented with the same options"));
+    return ok && (agrees || pfk_fail(err, PFK_E_MISMATCH,
+                                     "the modules were not all instrumented with the same options; "
+                                     "dump the IR of one clean build into an empty directory"));
 }
 
 static bool map_module(reading *r, const worker *self, size_t rank, pfk_error *err)

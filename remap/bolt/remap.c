@@ -35,8 +35,9 @@ static bool check_programs(const pfk_profile *profile, const pfk_program *new,
         return false;
     bool lacks_offsets = old ? old->profile_flags : new->profile_flags;
     return profile->flags & PFK_BLOCKS || !lacks_offsets ||
-           pfk_fail_with(err, PFK_REMEDY_GIVE_OLD_PROGRAM, PFK_E_MISMATCH,
-                         "fdata has offsets where a YAML profile has blocks");
+           pfk_fail_with(
+               err, PFK_REMEDY_GIVE_OLD_PROGRAM, PFK_E_MISMATCH,
+               "fdata counts by byte offset, and the new program is YAML, which has only blocks");
 }
 
 bool pfk_check_bolt_fit(const pfk_profile *profile, const pfk_program *program, bool *fits)
@@ -110,9 +111,9 @@ static bool check_evidence(const pfk_profile *profile, const pfk_program *new,
     bool has_changed = report->functions.stale || report->samples.moved;
     return !has_changed || new->profile_flags || profile->flags & PFK_STD_HASH ||
            pfk_fail_with(err, PFK_REMEDY_REMAP_FROM_OLD_PROGRAM, PFK_E_LOSS,
-                         "the code has changed, and an ELF file lacks the hashes by "
-                         "which YAML knows blocks, so llvm-bolt --infer-stale-profile may do "
-                         "better. A YAML profile of the new build has them");
+                         "the code has changed, and an ELF file lacks the block hashes that are "
+                         "needed to match YAML well, so llvm-bolt --infer-stale-profile may do "
+                         "better. A YAML profile of the new build has those hashes");
 }
 
 bool pfk_remap_bolt_profile(pfk_profile *profile, const pfk_program *program,

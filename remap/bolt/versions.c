@@ -70,8 +70,9 @@ bool pfk_check_kept_versions(const pfk_profile *sum, const pfk_program *program,
     uint64_t count = misfits.unknown + misfits.stale;
     if (count)
         pfk_warn(warnings, PFK_E_VERSIONS, NULL, 0,
-                 "kept %" PRIu64 " function%s with the hashes of an older build, since no input "
-                 "lists the program's version",
+                 "kept %" PRIu64
+                 " function%s with the hashes of an older build, since no input lists the "
+                 "program's version; merge in a profile of the new build to update them",
                  count, pfk_plural(count));
     return true;
 }

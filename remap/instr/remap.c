@@ -96,7 +96,7 @@ static bool check_whole_dump(const pfk_profile *profile, const pfk_program *prog
     free(is_called);
     return !example || lacking <= MAX_UNDUMPED_SHARE * total ||
            pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
-                         "the IR of the %s is not whole: %.1f%% of the counts are in functions "
+                         "the IR of the %s is incomplete: %.1f%% of the counts are in functions "
                          "that it calls but lacks, such as '%s'. The build may not have been "
                          "clean, or files of one name may have overwritten each other's dumps",
                          role, 100 * lacking / total,
@@ -176,8 +176,8 @@ static bool check_graphs(const pfk_profile *profile, const pfk_program **old,
     return !(((*old)->instrumented->flags ^ profile->flags) &
              (PFK_ENTRY_FIRST | PFK_LOOP_ENTRIES)) ||
            pfk_fail(err, PFK_E_MISMATCH,
-                    "the old program is not the build that was profiled: other options of the "
-                    "compiler placed its counters");
+                    "the old program is not the build that was profiled: its counters were placed "
+                    "with different compiler options");
 }
 
 static bool remap(pfk_profile *profile, pfk_code_version *new, const pfk_remap_options *options,

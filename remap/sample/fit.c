@@ -15,8 +15,9 @@ bool pfk_check_scheme(const pfk_profile *profile, const pfk_program *program, co
         return true;
     if (program->profile_flags)
         return pfk_fail(err, PFK_E_MISMATCH,
-                        "this is a sample profile, and the %s is one of %s's profiles", role,
-                        pfk_family_of(program->profile_flags)->name);
+                        "this is a sample profile, and the %s is one of %s's profiles; give a "
+                        "binary, its IR or its description",
+                        role, pfk_family_of(program->profile_flags)->name);
     bool has_code = program->has[PFK_BY_LINE] || program->has[PFK_BY_PROBE] ||
                     (scheme == PFK_BY_PROBE && program->functions.count &&
                      program->functions.items->lacks_lines);

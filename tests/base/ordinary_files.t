@@ -18,7 +18,7 @@ So does a gzip file that is too large to unpack at once, where the padding comes
 Anything else after the data is refused.
 
   $ { cat padded.gz; echo more; } | profkit convert - --to text
-  profkit: <stdin>: offset 0x200: the gzip data is damaged or cut short
+  profkit: <stdin>: offset 0x200: the gzip data is damaged or cut short; get an undamaged copy of the file, or make it again
   [1]
   $ { cat padded.zst; echo more data; } | profkit convert - --to text
   profkit: <stdin>: cannot unpack zstd data: Unknown frame descriptor

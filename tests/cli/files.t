@@ -70,10 +70,10 @@ The shell empties an output before profkit starts. That may have been a running 
 Two outputs cannot share a file, even one that does not exist yet. A device takes any number.
 
   $ profkit merge p.txt -o new.txt --report ./new.txt
-  profkit: ./new.txt: two outputs would go to this one file
+  profkit: ./new.txt: two outputs would go to this one file; give them different names
   [2]
   $ profkit remap p.txt --program app --to text --report -
-  profkit: <stdout>: two outputs would go to this one file
+  profkit: <stdout>: two outputs would go to this one file; give them different names
   [2]
   $ profkit merge p.txt -o /dev/null --report /dev/null
 
@@ -94,7 +94,7 @@ Every command sees the same files in a directory: none that is hidden, and each 
   1,hosts/monday/b
   $ profkit merge hosts --to text
   profkit: warning: left out 2 hidden files or directories
-  profkit: warning: left out 3 links to what was counted already
+  profkit: warning: left out 3 links to files that are inputs already
   main:20:2
    2: 20
   $ profkit validate hosts --format json | grep -o '"path": "[^"]*"'
@@ -113,7 +113,7 @@ A glob that matches a link too counts what it leads to once, and so do directori
 
   $ mkdir -p days/1 days/2 && cp p.txt days/1/a && cp p.txt days/2/a && ln -s 2 days/latest
   $ profkit merge days/* --to text
-  profkit: warning: left out 1 link to what was counted already
+  profkit: warning: left out 1 link to files that are inputs already
   main:20:2
    2: 20
   $ profkit merge days/latest/a days/[12]/a --dump-input-file-list
@@ -220,7 +220,7 @@ A directory that gives nothing is mentioned however it was named.
 No option is swallowed.
 
   $ profkit merge p.txt --profile-summary-cold-count 5 -o out.txt
-  profkit: warning: a threshold has no effect without --merge-cold or --trim-cold
+  profkit: warning: the hot and cold thresholds have no effect without --merge-cold or --trim-cold
   $ profkit remap p.txt --program app --old-debug-file app.debug -o out.txt
   profkit: --old-debug-file needs --old-program
   [2]

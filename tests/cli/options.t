@@ -103,7 +103,7 @@ What a command says about a file never replaces that file.
   profkit: *would replace* (glob)
   [2]
   $ profkit remap in --program code --report out -o out
-  profkit: out: two outputs would go to this one file
+  profkit: out: two outputs would go to this one file; give them different names
   [2]
   $ cat in code
   f:1:1

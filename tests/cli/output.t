@@ -110,7 +110,7 @@ Devices and pipes are written directly.
 Binary output does not go to a terminal.
 
   $ script -qec 'profkit convert small' /dev/null </dev/null | grep -o 'ext.* terminal'
-  extbinary is not for a terminal
+  extbinary is a binary format, so it is not written to a terminal
   [1]
 
 The format comes from the option, or else from the extension.

@@ -108,11 +108,11 @@ A recording that is bad for one binary adds nothing to any, though its good samp
   $ { cat hosts/a; echo damaged; } >hosts/b
   $ { maps 7 /srv/one; hits 9 7 401100; maps 8 /srv/two '<99999999>'; } >hosts/c
   $ generate hosts/[ac] --program bin -o out
-  profkit: hosts/c: for bin/two: this recorded another build of '/srv/two': the build IDs differ; pass the binary that ran, or record again; pass --allow-mismatch if it is the right one all the same
+  profkit: hosts/c: for bin/two: this recording is of another build of '/srv/two': the build IDs differ; pass the binary that ran, or record again; pass --allow-mismatch to go on anyway
   [1]
   $ generate hosts --program bin -o good --failure-mode=all --report report.json | grep warning
   profkit: warning: hosts/b: skipped: line 14: not a sample, a stack frame or an event as perf script prints them; cannot read all or the rest of 1 such line
-  profkit: warning: hosts/c: skipped: for bin/two: this recorded another build of '/srv/two': the build IDs differ; pass the binary that ran, or record again
+  profkit: warning: hosts/c: skipped: for bin/two: this recording is of another build of '/srv/two': the build IDs differ; pass the binary that ran, or record again
   profkit: warning: skipped 2 of 3 inputs
   $ diff -r bin/out good
   $ jq -c '.merged, .skipped, (.inputs[] | [.path, .samples, .share, .skipped != null])' report.json

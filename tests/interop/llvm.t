@@ -52,7 +52,7 @@ Raw and compact binary are read.
   $ profkit convert in --use-md5 2>/dev/null | profkit convert - --text 2>/dev/null >expected
   $ profkit convert compact --text 2>/dev/null | diff expected -
   $ head -c -1 compact | profkit convert - --text
-  profkit: <stdin>: offset 0x3aaa: a function's offset is cut short
+  profkit: <stdin>: offset 0x3aaa: a function's offset is cut short; get an undamaged copy of the file, or make it again
   [1]
 
 LLVM reads variable-length MD5 names, and takes directives for comments.

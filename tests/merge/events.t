@@ -37,7 +37,7 @@ Timer samples go neither with those of another event nor with branch records.
   #!profkit timer-samples 605
   #!profkit events cpu-clock cycles
   $ cat clock.txt cycles.txt | profkit convert - --to text
-  profkit: <stdin>:10: other samples than at the top of the file; if files were joined, merge them instead
+  profkit: <stdin>:10: these samples or events differ from those at the top of the file; if files were joined, merge them instead
   [1]
 
 Branch records of mispredictions are not those of a plain run.
@@ -63,7 +63,7 @@ Samples of misses do not pass for time once they are inferred or converted.
   $ echo 'int main(void) { return 0; }' | clang -O2 -g -fpseudo-probe-for-profiling -x c - -o app
   $ printf 'no_lbr branch-misses:u:\n1 main 0 5000\n' >misses.fdata
   $ profkit infer misses.fdata --program app -o out.fdata
-  profkit: the profile has samples of branch-misses, which do not show how often code ran; record cycles or cpu-clock; pass --allow-mismatch if it is the right one all the same
+  profkit: the profile has samples of branch-misses, which do not show how often code ran; record cycles or cpu-clock; pass --allow-mismatch to go on anyway
   [1]
   $ profkit convert misses.fdata --program app -o out.afdo 2>&1 | grep -c 'do not show how often'
   1

@@ -34,7 +34,7 @@ The report replaces no profile.
   profkit: ./b: this would replace a file that the command reads; write to another file
   [2]
   $ profkit merge --text a -o out --report out
-  profkit: out: two outputs would go to this one file
+  profkit: out: two outputs would go to this one file; give them different names
   [2]
   $ profkit merge --text - -o /dev/null --report - <a | grep '"merged": 1'
     "merged": 1,
@@ -59,7 +59,7 @@ Inputs may be directories, lists, pipes and compressed files.
   $ printf '\xef\xbb\xbf# hosts\r\n\r\n  3,a \r\n   \r\n2 , b\r\nd/sub/x' >list
   $ gzip <a | profkit merge --text d <(cat b) - -f list a
   profkit: warning: left out 1 hidden file or directory
-  profkit: warning: left out 3 links to what was counted already
+  profkit: warning: left out 3 links to files that are inputs already
   f:50:5
    1: 50
   g:40:4

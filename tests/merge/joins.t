@@ -23,7 +23,7 @@ A join takes each part of one split exactly once.
   profkit: part 2 is missing: the join has 2 of 3 parts
   [1]
   $ step --join work/p01 --join hosts/3
-  profkit: hosts/3: this is no part of a split merge
+  profkit: hosts/3: this is not a part of a split merge; join only the files that the earlier steps wrote
   [1]
 
 A part of an earlier split does not stand in, although the inputs have the same names.
@@ -31,7 +31,7 @@ A part of an earlier split does not stand in, although the inputs have the same 
   $ printf 'f:20:2\n 1: 20\n' >hosts/3 && touch -d tomorrow hosts/3
   $ make_parts again
   $ step --join work/p01 --join again/p2
-  profkit: again/p2: this is a part of another split than work/p01 is
+  profkit: again/p2: this part and work/p01 are from different splits; join only the parts of one split
   [1]
   $ head -1 total.txt
   f:100:10

@@ -38,7 +38,7 @@ What would be lost in between is refused.
   profkit: <stdin>: this partial merge is normalised: give it no weight, and normalise the merge that finishes it; pass --normalize
   [1]
   $ profkit merge in in --keep-versions | profkit merge - in --normalize -o out
-  profkit: warning: <stdin>: this partial merge was not normalised, so it counts as one input
+  profkit: warning: <stdin>: this partial merge was not normalised, so it counts as one input; to give each of its inputs the same say, normalise at every level
 
 Users keep these files, so every later profkit has to read them.
 Version 2. This one is a tenth of version-2.yaml, and a missing input.

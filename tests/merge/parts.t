@@ -103,12 +103,12 @@ A part is never skipped.
   profkit: lost: cannot open: No such file or directory
   [1]
   $ profkit merge --part hosts/a --part-output p hosts
-  profkit: *not a list that* (glob)
+  profkit: *not one of the lists of a split merge* (glob)
   [1]
   $ profkit merge --split . --parts 1 hosts -o out
   $ truncate -s -1 0
   $ profkit merge --part 0 --part-output p hosts
-  profkit: *not a list that* (glob)
+  profkit: *not one of the lists of a split merge* (glob)
   [1]
 
 An output that could not be read is kept.

@@ -46,7 +46,7 @@ Counts saturate and say so.
   >  2: 10000000000000000000
   > END
   $ profkit merge --text a a
-  profkit: warning: *counts stopped at 2^64-1 in 1 function, such as f (glob)
+  profkit: warning: *counts stopped at 2^64-1 in 1 function, such as f; a weight below 1 scales an input down (glob)
   f:20:2
    1: 18446744073709551615
    2: 18446744073709551615

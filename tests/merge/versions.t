@@ -21,7 +21,7 @@ its probes are two further on.
 Without a choice, the error says how to make one.
 
   $ profkit merge --text old new
-  profkit: different versions of the code: 1 function with more than one checksum: f (1 and 2); only you know which is current; name it with --program (the newest input will do), or pass --heaviest
+  profkit: different versions of the code: 1 function with more than one checksum: f (1 and 2); the inputs do not say which is current; name it with --program (the newest input will do), or pass --heaviest
   [1]
   $ profkit merge --text old new --heaviest --program new
   profkit: *give only one* (glob)
@@ -245,7 +245,7 @@ A partial merge for another program is remapped again.
   >  5: 5 b:5
   > END
   $ profkit merge old old --program old --keep-versions | profkit merge --text - --program new
-  profkit: warning: carried over 1 function from other versions of the code: 100 samples moved, 0 renamed, 0 dropped for lack of a place, and the rest added where they were
+  profkit: warning: carried over 1 function from other versions of the code: 100 samples moved, 0 renamed, 0 dropped because they fit nowhere, and the rest added where they were
   f:120:20
    1: 20
    4: 40 a:40

@@ -10,7 +10,7 @@ the standard library, which has most of the samples:
   $ profile main=10 _ZNSt6vectorIiSaIiEE9push_backERKi=500 _ZSt4sortIPiEvT_S1_=300 memcpy=100 \
   >   parse=50 print=30 scan=10 > in.txt
   $ profkit remap in.txt --program wrong.yaml -o out.txt
-  profkit: the profile seems to be of another program: this one has 0 of its 3 functions, with 10% of their samples (main and the standard libraries aside); pass --allow-mismatch if it is the right one all the same
+  profkit: the profile seems to be of another program: this one has 0 of its 3 functions, with 10% of their samples (main and the standard libraries aside); pass --allow-mismatch to go on anyway
   [1]
 
 Every command refuses it, writes nothing, and goes on if asked to:

@@ -163,7 +163,7 @@ A file that the compiler refuses is of no use to any function.
   $ printf 'leaf:10:10\n 1: 10 \n' >refused.txt
   $ why refused.txt lines leaf | grep -A1 "leaf: its"
   refused.txt: leaf: its profile will not be used as it is
-    Why:      the file is of no use to the compiler as it is
+    Why:      the compiler cannot use the file as it is
   [1]
 
 Several matches are all explained, and a near miss gets a suggestion.

@@ -350,7 +350,7 @@ tables, or one of BOLT's for a program without machine code.
 
   $ example() { put "$f" >in; put "$1" >code; }
   $ finds program-kind "$fdata" "$f" --program code
-  *this is a sample profile, and the program is a profile of another family* (glob)
+  *this is a sample profile, and the program is a BOLT profile or an instrumented build* (glob)
 
   $ example() { bolt_yaml '' "$(bolt_function f 1 1)" >code; eval "$1" >in; }
   $ finds program-kind 'put "$fdata"' 'cat code' --program code
@@ -390,7 +390,7 @@ stale-function: the ten functions that lose the most samples.
   >   done
   > }
   $ finds stale-function 2 1 --program code
-  in:4: note: f: the edge 0->1 is no edge of the control-flow graph* (glob)
+  in:4: note: f: the edge 0->1 is not an edge of the control-flow graph* (glob)
 
   $ example() {
   >   for i in in:llvm.1 code:$1; do

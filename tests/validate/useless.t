@@ -37,7 +37,7 @@ Text that the compiler refuses, and hashes that it takes for names:
   $ profkit convert good.txt --use-md5 -o md5.afdo; llvm-profdata merge --sample --text md5.afdo -o hashes.txt
   $ used hashes.txt; profkit validate hashes.txt --program app | grep -F '[match]'
   0
-  hashes.txt: note: the file is of no use to the compiler as it is (see guid-names); apart from that, the match would be 100.00% [match]
+  hashes.txt: note: the compiler cannot use the file as it is (see guid-names); apart from that, the match would be 100.00% [match]
   [1]
 
 Probe counts for a function whose unit was compiled without probes:

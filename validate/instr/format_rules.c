@@ -46,7 +46,7 @@ static void check_release(pfk_audit *audit, unsigned release)
     size_t count = pfk_instr_features(profile, features);
     for (size_t i = 0; i < count && features[i]->release > release; i++)
         pfk_find(audit, PFK_RULE_COMPILER_VERSION, (pfk_where){0},
-                 "the profile has %s, which LLVM reads only from %u on", features[i]->name,
+                 "the profile has %s, which only LLVM %u and later can read", features[i]->name,
                  features[i]->release);
     if (is_indexed && !(profile->flags & PFK_IR_LEVEL))
         check_hashes(audit, version);

@@ -374,8 +374,9 @@ static bool compare(comparison *job)
 bool pfk_audit_sample_program(pfk_audit *audit)
 {
     if (audit->program->profile_flags || audit->program->instrumented) {
-        pfk_find(audit, PFK_RULE_PROGRAM_KIND, (pfk_where){0},
-                 "this is a sample profile, and the program is a profile of another family");
+        pfk_find(
+            audit, PFK_RULE_PROGRAM_KIND, (pfk_where){0},
+            "this is a sample profile, and the program is a BOLT profile or an instrumented build");
         return true;
     }
     comparison job = {audit, audit->program};

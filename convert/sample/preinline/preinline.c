@@ -155,8 +155,8 @@ static bool preinline_profile(pfk_profile *profile, const pfk_program *program,
               pfk_fail_memory(err);
     if (ok && program && !sizes.known.count && !chosen.size_by_locations)
         pfk_warn(&chosen.warnings, PFK_E_NOT_FOUND, NULL, 0,
-                 "the program has the size of none of the profile's functions, so their numbers of "
-                 "locations are used");
+                 "the program gives no size for any function of the profile, so sizes are "
+                 "estimated from the number of locations; give the binary that was profiled");
     ok = ok && pfk_shape_profile(profile, NULL, sizes.known.count ? &sizes : NULL, &chosen, err);
     pfk_sizes_free(&sizes);
     return ok;

@@ -137,8 +137,9 @@ static inline bool take_place(pfk_fdata_parser *parser, const char **at, char fi
     found->is_foreign = *start == first_kind;
     if (*start < first_kind || *start > first_kind + 2 || !end_field(parser, at, start + 1))
         return fail_at_word(parser, start,
-                            first_kind == '0' ? "the kind of a place: 0, 1 or 2"
-                                              : "the kind of a datum: 3, 4 or 5");
+                            first_kind == '0'
+                                ? "0, 1 or 2, the flag before a name"
+                                : "3, 4 or 5, the flag before a name in a memory line");
     if (!take_name(parser, at, &found->spelling, &found->name))
         return false;
     const char *end = *at;
@@ -264,7 +265,8 @@ static bool take_header(pfk_fdata_parser *parser, const char **at)
                     : pfk_skip_literal(&end, PFK_FDATA_BOLTED) ? PFK_BOLTED
                                                                : 0;
     if (!flag || !end_field(parser, at, end))
-        return fail_at_word(parser, start, "a header, or the kind of a place: 0 to 5");
+        return fail_at_word(parser, start,
+                            "a header, or a record that starts with a digit from 0 to 5");
     pfk_fdata_headers *headers = parser->headers;
     if (headers->complete && !(headers->flags & flag))
         return pfk_fail(parser->err, PFK_E_MISMATCH,
@@ -276,7 +278,7 @@ static bool take_header(pfk_fdata_parser *parser, const char **at)
         observe(parser, PFK_DIAGNOSTIC_REJECTED,
                 "headers that are repeated or not in BOLT's order");
     else if (has_spare_space(end, flag))
-        observe(parser, PFK_DIAGNOSTIC_REJECTED, "a spare space in a header");
+        observe(parser, PFK_DIAGNOSTIC_REJECTED, "an extra space in a header");
     if (!headers->complete)
         headers->flags |= flag;
     if (flag == PFK_NO_BRANCHES)

@@ -194,7 +194,8 @@ bool pfk_fdata_write(const pfk_writer *writer, pfk_error *err)
     }
     if (ok && job.saturated)
         pfk_warn(&writer->options->warnings, PFK_E_OVERFLOW, NULL, 0,
-                 "counter overflow: counts stopped at 2^63-1, the most that BOLT reads in fdata");
+                 "counter overflow: counts stopped at 2^63-1, the most that BOLT reads in fdata; a "
+                 "weight below 1 scales an input down");
     free(unusual.items);
     free(by_name);
     return ok;

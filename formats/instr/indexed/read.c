@@ -54,8 +54,8 @@ static bool take_header(reading *r)
     if (!r->version || r->version > PFK_NEWEST_INDEXED_VERSION)
         return pfk_cursor_fail(
             file, at_word.at, PFK_E_UNSUPPORTED,
-            "an indexed profile of version %u; those that can be read are 1 to %d", r->version,
-            PFK_NEWEST_INDEXED_VERSION);
+            "an indexed profile of version %u is not supported; profkit reads versions 1 to %d",
+            r->version, PFK_NEWEST_INDEXED_VERSION);
     for (size_t i = PFK_HEADER_UNUSED; i < pfk_indexed_header_words(r->version); i++)
         if (!pfk_take_u64(file, "the header", &r->header[i]))
             return false;

@@ -89,7 +89,7 @@ static bool take_encoding(pfk_cursor *file, pfk_raw_encoding *encoding)
         encoding->version > PFK_NEWEST_RAW_VERSION)
         return pfk_cursor_fail(file, at_word.at, PFK_E_UNSUPPORTED,
                                "a raw profile of version %" PRIu32
-                               "; those that can be read are 5 and 7 to %d",
+                               " is not supported; profkit reads versions 5 and 7 to %d",
                                encoding->version, PFK_NEWEST_RAW_VERSION);
     pfk_complete_encoding(encoding);
     return pfk_flags_of_version_word(&at_word, word, PFK_WORD_NEEDS_DEBUG_INFO, &encoding->flags);
@@ -123,8 +123,9 @@ bool pfk_take_raw(pfk_cursor *file, pfk_raw *raw)
             !take_word(file, encoding->big_endian, &header[field]))
             return false;
     if (header[UNIFORM_COUNT])
-        return pfk_cursor_fail(file, start, PFK_E_UNSUPPORTED,
-                               "a GPU's profile, with uniform counters, cannot be read");
+        return pfk_cursor_fail(
+            file, start, PFK_E_UNSUPPORTED,
+            "this is a GPU's profile with uniform counters, which only llvm-profdata reads");
     if (header[LAST_VALUE_KIND] >= encoding->value_kinds)
         return pfk_cursor_fail(file, file->at - sizeof(uint64_t), PFK_E_MALFORMED,
                                "raw version %" PRIu32 " has no value kind %" PRIu64,

@@ -259,14 +259,15 @@ static bool find_binary(decoding *job, const pfk_correlator *correlator, pfk_err
             continue;
         if (job->binary && !binary->build_id.size)
             return pfk_fail(err, PFK_E_MISMATCH,
-                            "without a build ID, this raw profile could be of %.300s or of %.300s",
+                            "without a build ID, this raw profile could be of %.300s or of %.300s; "
+                            "give only the binary that wrote it",
                             job->binary->path, binary->path);
         job->binary = binary;
     }
     return job->binary ||
            pfk_fail(err, PFK_E_MISMATCH,
                     "this raw profile is not of %.600s: the build ID or the size of the counters "
-                    "differs",
+                    "differs; give the binary that wrote it",
                     correlator->binaries.count == 1 ? correlator->binaries.items->path
                                                     : "any binary given");
 }

@@ -252,7 +252,9 @@ static bool take_header(parser *p)
         if (!word)
             return fail(p, PFK_E_MALFORMED, "unknown flag '%s'", excerpt_of(p->line).text);
         if (word->denies & p->profile->flags & PFK_IR_LEVEL)
-            return fail(p, PFK_E_MALFORMED, "the profile is marked as both IR-level and front-end");
+            return fail(
+                p, PFK_E_MALFORMED,
+                "the profile is marked as both IR-level and front-end; keep either :ir or :fe");
         p->profile->flags = (p->profile->flags & ~word->denies) | word->sets;
         if (!advance(p) || (word->sets == PFK_TEMPORAL && !take_traces(p)))
             return false;

@@ -281,7 +281,7 @@ static void warn_of_losses(const writing *w)
     if (pfk_bitmap_layouts(w->body) == PFK_BITMAPS_OF_LLVM_18 &&
         w->writer->options->instr.for_llvm != 18)
         pfk_warn(warnings, PFK_E_LOSS, NULL, 0,
-                 "left out that the bitmaps are those of LLVM 18, %s", why);
+                 "left out the note that the bitmaps are those of LLVM 18, %s", why);
     if (w->unspelt)
         pfk_warn(warnings, PFK_E_LOSS, NULL, 0,
                  "left out the GUID%s of %zu target%s without a name, %s", pfk_plural(w->unspelt),

@@ -46,8 +46,9 @@ static bool read_header(reading *r)
     if (word >> 24)
         return pfk_cursor_fail(&r->in, header + 4, PFK_E_UNSUPPORTED,
                                "this is GCC's instrumentation data (.gcda), not a sample profile");
-    return pfk_cursor_fail(&r->in, header + 4, PFK_E_UNSUPPORTED,
-                           "gcov version %" PRIu32 " is not supported, only 1 to 3", word);
+    return pfk_cursor_fail(
+        &r->in, header + 4, PFK_E_UNSUPPORTED,
+        "gcov version %" PRIu32 " is not supported; profkit reads versions 1 to 3", word);
 }
 
 static bool take_tag(reading *r, uint32_t tag, const char *region)
@@ -188,7 +189,7 @@ static inline bool read_target(reading *r, uint64_t key)
         return false;
     if (pfk_load_u32(target) != PFK_GCOV_CALL_HISTOGRAM)
         return pfk_cursor_fail(&r->in, target, PFK_E_MALFORMED,
-                               "a line has a value of type %" PRIu32 ", which is no call target",
+                               "a line has a value of type %" PRIu32 ", which is not a call target",
                                pfk_load_u32(target));
     return look_up_name(r, target + 4, pfk_load_u64(target + 4), &name) &&
            (pfk_builder_add(r->builder, key, pfk_load_u64(target + 12), name) ||

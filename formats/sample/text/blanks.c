@@ -41,7 +41,7 @@ bool pfk_text_clean_line(pfk_text_parser *parser, char *text, const char *limit)
     for (; tab; tab = memchr(tab, '\t', (size_t)(end - tab))) {
         if (*content != '#' && tab < content)
             return pfk_fail(parser->err, PFK_E_MALFORMED,
-                            "a tab as indent; use one space for each level");
+                            "the line is indented with a tab; use one space for each level");
         if (*content != '#' && (content == text || !strchr("0123456789: ", tab[-1])))
             return pfk_fail(parser->err, PFK_E_MALFORMED, "a tab inside a name");
         *tab = ' ';

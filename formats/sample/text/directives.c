@@ -49,8 +49,8 @@ static bool parse_flags(pfk_text_parser *parser, const char *text, const char *e
     }
     return (flags | (preamble->flags & PFK_CONTEXTS)) == preamble->flags ||
            pfk_fail(parser->err, PFK_E_MISMATCH,
-                    "other flags than at the top of the file; if files were joined, merge them "
-                    "instead");
+                    "these flags differ from those at the top of the file; if files were joined, "
+                    "merge them instead");
 }
 
 /* Further down, where files were joined, it can only repeat what is known. */
@@ -62,8 +62,8 @@ static bool add_measurement(pfk_text_parser *parser, pfk_measurement part)
     return !parser->preamble->complete ||
            (part.timer_samples ? known->timer_samples > 0 : !strcmp(part.events, known->events)) ||
            pfk_fail(parser->err, PFK_E_MISMATCH,
-                    "other samples than at the top of the file; if files were joined, merge them "
-                    "instead");
+                    "these samples or events differ from those at the top of the file; if files "
+                    "were joined, merge them instead");
 }
 
 static bool parse_timer_samples(pfk_text_parser *parser, const char *text, const char *end)

@@ -162,7 +162,7 @@ static pfk_operation_kind take_kind(reading *r)
     for (pfk_operation_kind kind = PFK_OP_INDIRECT_CALL; kind < PFK_OP_KINDS; kind++)
         if (!strcmp(text.bytes, kind_names[kind]))
             return kind;
-    pfk_yaml_fail(r->in, PFK_E_MALFORMED, "'%s' is no kind of operation",
+    pfk_yaml_fail(r->in, PFK_E_MALFORMED, "'%s' is not a kind of operation",
                   pfk_excerpt_of(text.bytes, text.size).text);
     return PFK_OP_ABORT;
 }
@@ -272,7 +272,7 @@ static uint32_t take_flag(pfk_yaml *in)
     for (size_t i = 0; i < PFK_COUNT_OF(flag_names); i++)
         if (!strcmp(text.bytes, flag_names[i].name))
             return flag_names[i].flag;
-    pfk_yaml_fail(in, PFK_E_MALFORMED, "'%s' is no flag of instrumentation",
+    pfk_yaml_fail(in, PFK_E_MALFORMED, "'%s' is not a flag of instrumentation",
                   pfk_excerpt_of(text.bytes, text.size).text);
     return 0;
 }

@@ -69,7 +69,7 @@ A function that does not fit is not converted, but the calls to it are.
 
   $ sed 's/sink = x \/ 3/sink = x \/ 3 * sink/' app.cpp | clang_bolt -x c++ - -lstdc++ -o new
   $ profkit convert app.yaml --program new -o out.fdata
-  profkit: *does not fit ('chosen' has other instructions)* (glob)
+  profkit: *does not fit ('chosen' has different instructions)* (glob)
   [1]
   $ profkit convert app.yaml --program new -o out.fdata --allow-loss
   profkit: warning: *dropped 1 function* (glob)
@@ -81,7 +81,7 @@ A function that does not fit is not converted, but the calls to it are.
 The conversion needs the binary, and the way back is llvm-bolt's.
 
   $ profkit convert app.yaml --to fdata
-  profkit: *give its binary with --program* (glob)
+  profkit: *give the binary with --program* (glob)
   [1]
   $ profkit convert app.yaml --program app.yaml --to fdata
   profkit: *only the ELF file* (glob)

@@ -45,7 +45,7 @@ YAML gives the same, and so does merge. The output's name is enough to ask for a
   $ profkit convert app.fdata --program app -o app.afdo
   $ cmp named app.afdo
   $ profkit merge app.fdata -o app.afdo
-  profkit: *give its binary with --program* (glob)
+  profkit: *give the binary with --program* (glob)
   [1]
 
 clang uses the profile.
@@ -86,7 +86,7 @@ Another build gives only names.
   $ sed 's/sink += x/if (x > sink) sink += x/' p.c >edited/p.c
   $ (cd edited && clang_bolt "${probes[@]}" p.c -o ../new)
   $ profkit convert --to text app.yaml --program new
-  profkit: *('even' has another number of blocks)* (glob)
+  profkit: *('even' has a different number of blocks)* (glob)
   [1]
   $ profkit convert --to text app.yaml --program new --allow-loss >out
   profkit: warning: *dropped 1 function* (glob)
@@ -94,7 +94,7 @@ Another build gives only names.
   0
   [1]
   $ profkit convert --to text probes.yaml --program new >out
-  profkit: warning: *only names were taken* (glob)
+  profkit: warning: *only function names were taken* (glob)
   $ diff <(grep -v ': 0$' text) <(grep -v ': 0$' out)
 
 Samples without branches are spread over the probes.
@@ -117,7 +117,7 @@ Probes are needed.
   profkit: in: not an ELF file* (glob)
   [1]
   $ profkit convert --to text in
-  profkit: *give its binary with --program* (glob)
+  profkit: *give the binary with --program* (glob)
   [1]
 
 A function that was not instrumented does not seem cold.

@@ -116,7 +116,7 @@ Kinds do not mix.
   >  1: 1
   > END
   $ profkit merge --failure-mode=all a b -o out
-  profkit: b: cannot merge this sample profile with the BOLT one in a; if the binary has pseudo probes, 'profkit convert --program BINARY --to extbinary' makes a probe profile of BOLT's
+  profkit: b: cannot merge this sample profile with the BOLT one in a; if the binary has pseudo probes, 'profkit convert --program BINARY --to extbinary' turns BOLT's profile into a sample profile
   [1]
 
   $ cat >b <<END

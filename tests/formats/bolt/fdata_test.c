@@ -38,7 +38,8 @@ static const struct {
     {EDGE "# note\r" EDGE, "2: a carriage return without a line feed"},
     {"1 f 4 5\n", "1: the line is cut short, or is a sample"},
     {"no_lbr\n" EDGE, "2: expected the end of the line, as the file starts with no_lbr"},
-    {"no_lbr\nmain 1\n", "2: expected a header, or the kind of a place: 0 to 5, but found 'main'"},
+    {"no_lbr\nmain 1\n",
+     "2: expected a header, or a record that starts with a digit from 0 to 5, but found 'main'"},
     {EDGE "no_lbr\n", "2: no_lbr after the first record"},
     {EDGE "boltedcollection\n", "2: boltedcollection after the first record"},
     {"1 f 0x4 1 f 9 0 5\n", "1: expected a hexadecimal offset"},
@@ -46,8 +47,8 @@ static const struct {
     {"1 f 4 1 f 9 0 -5\n", "1: expected a count from 0 to 2^64-1, but found '-5'"},
     {"1 f 4 1 f 9 0 18446744073709551616\n", "1: expected a count"},
     {"1 f 4 1 f 9 0 5 6\n", "1: expected the end of the line, but found '6'"},
-    {"1 f 4 4 f 9 0 5\n", "1: expected the kind of a place"},
-    {"4 f 4 1 t 9 5\n", "1: expected the kind of a datum"},
+    {"1 f 4 4 f 9 0 5\n", "1: expected 0, 1 or 2"},
+    {"4 f 4 1 t 9 5\n", "1: expected 3, 4 or 5"},
 };
 
 TEST_LOOP(a_bad_line_is_located, PFK_COUNT_OF(mistakes))

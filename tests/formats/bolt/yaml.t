@@ -344,7 +344,7 @@ An unknown key is refused, or on request dropped with one warning.
   >    blocks: [{bid: 0, insns: 2, new: 2}]}
   > END
   $ profkit convert in
-  profkit: in:5: cannot keep the unknown key 'new' in a block; pass --allow-loss to go on without that
+  profkit: in:5: cannot keep the unknown key 'new' in a block; pass --allow-loss to accept that loss
   [1]
   $ profkit convert in --allow-loss | squeeze
   profkit: warning: in:5: dropped the unknown key 'new' in a block
@@ -387,7 +387,7 @@ Different hashes are not summed.
   > END
   $ sed 's/hash: 7/hash: 8/' a >b
   $ profkit merge a b
-  profkit: different versions of the code: 1 function with more than one hash or nblocks: f; only you know which is current; name it with --program (the newest input will do), or pass --heaviest
+  profkit: different versions of the code: 1 function with more than one hash or nblocks: f; the inputs do not say which is current; name it with --program (the newest input will do), or pass --heaviest
   [1]
 
 Validation knows where a function is.

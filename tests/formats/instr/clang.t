@@ -37,7 +37,7 @@ A correlated raw profile needs its binary, or the debug file of that. LLVM loses
   $ llvm-objcopy --only-keep-debug by-dwarf by-dwarf.debug
   $ agree --debug-info by-dwarf.debug by-dwarf-*.profraw
   $ profkit merge by-dwarf-10.profraw -o out
-  profkit: by-dwarf-10.profraw: this raw profile has only counters; the rest is in its binary or debug file; give that to merge or convert, with --binary-file or --debug-info
+  profkit: by-dwarf-10.profraw: this raw profile has only counters; the rest is in its binary or debug file; give that file to merge or convert with --binary-file or --debug-info
   [1]
 
 Its build ID says which that is.
@@ -63,7 +63,7 @@ Another build is refused, even if its counters are the same. Among several, the 
   $ printf y | dd of=note bs=1 seek=21 conv=notrunc status=none
   $ llvm-objcopy --update-section .note.gnu.build-id=note by-dwarf other
   $ profkit merge --debug-info other by-dwarf-10.profraw -o out
-  profkit: by-dwarf-10.profraw: this raw profile is not of other: the build ID or the size of the counters differs
+  profkit: by-dwarf-10.profraw: this raw profile is not of other: the build ID or the size of the counters differs; give the binary that wrote it
   [1]
   $ profkit merge --for-llvm 22 --debug-info other --debug-info by-dwarf by-dwarf-*.profraw -o out
   $ cmp out theirs

@@ -36,7 +36,7 @@ Mistakes are located.
   profkit: bad:2: unknown flag ':fast'
   [1]
   $ refused :ir :fe f 1 1 1
-  profkit: bad:2: the profile is marked as both IR-level and front-end
+  profkit: bad:2: the profile is marked as both IR-level and front-end; keep either :ir or :fe
   [1]
   $ refused f 1 0
   profkit: bad:3: the number of counters is 0, but must be from 1 to 4294967295

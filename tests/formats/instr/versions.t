@@ -38,24 +38,24 @@ The compiler that made a profile can read it, even if that costs the binary IDs.
   >   version_of b1.profraw --for-llvm 14 || version_of b1.profraw --for-llvm 14 --allow-loss &&
   >     old-llvm-profdata show out | grep Total
   > done
-  profkit: the profile has MC/DC bitmaps in the current layout, which LLVM reads only from 19 on; pass --allow-loss to go on without that
-  profkit: warning: dropped the MC/DC bitmaps in the current layout, which LLVM reads only from 19 on
+  profkit: the profile has MC/DC bitmaps in the current layout, which only LLVM 19 and later can read; pass --allow-loss to accept that loss
+  profkit: warning: dropped the MC/DC bitmaps in the current layout, which only LLVM 19 and later can read
   7
   Total functions: 20
-  profkit: the profile has temporal traces, which LLVM reads only from 17 on; pass --allow-loss to go on without that
-  profkit: warning: dropped the temporal traces, which LLVM reads only from 17 on
+  profkit: the profile has temporal traces, which only LLVM 17 and later can read; pass --allow-loss to accept that loss
+  profkit: warning: dropped the temporal traces, which only LLVM 17 and later can read
   7
   Total functions: 20
-  profkit: the profile has vtable value sites, which LLVM reads only from 19 on; pass --allow-loss to go on without that
-  profkit: warning: dropped the vtable value sites, which LLVM reads only from 19 on
+  profkit: the profile has vtable value sites, which only LLVM 19 and later can read; pass --allow-loss to accept that loss
+  profkit: warning: dropped the vtable value sites, which only LLVM 19 and later can read
   7
   Total functions: 20
-  profkit: the profile has counters on loop entries, which LLVM reads only from 20 on
-  profkit: the profile has counters on loop entries, which LLVM reads only from 20 on
+  profkit: the profile has counters on loop entries, which only LLVM 20 and later can read
+  profkit: the profile has counters on loop entries, which only LLVM 20 and later can read
   [1]
   $ for mode in 'mcdc long-hashes' 'ir temporal' 'ir values vtables'; do
   >   random-raws b no-id $mode; as_text='profkit merge b1.profraw --for-llvm 14 --text -o out'
-  >   { $as_text || $as_text --allow-loss; } 2>&1 | grep -c 'reads only from'
+  >   { $as_text || $as_text --allow-loss; } 2>&1 | grep -c 'and later can read'
   >   old-llvm-profdata show out | grep 'Total func'
   > done
   2
@@ -76,10 +76,10 @@ and it is said when no version will do.
   $ random-raws eleven long-hashes version=5; version_of eleven1.profraw --for-llvm 22
   6
   $ random-raws short no-id; version_of short1.profraw --for-llvm 19
-  profkit: warning: the profile is from a newer clang, which hashes functions differently. Coverage tools use all the records; for PGO, LLVM 19 will ignore larger functions
+  profkit: warning: the profile is from a newer clang, which hashes functions differently. Coverage tools use all the records; for PGO, LLVM 19 will ignore larger functions. Train with that release instead
   12
   $ version_of eleven1.profraw long1.profraw
-  profkit: warning: the inputs are from releases of clang that hash functions differently. Coverage tools use all the records; for PGO, version 6 selects those of LLVM 11
+  profkit: warning: the inputs are from releases of clang that hash functions differently. Coverage tools use all the records; for PGO, version 6 selects those of LLVM 11. Merge the profiles of each release separately
   6
 
 Every version reads back as what was written, and text and YAML lead to the same indexed file.
@@ -111,13 +111,13 @@ now. Each kind keeps its own through every format, and the two do not mix.
   11 11 11 11 11 11 11 11
   12 12 12 12 12 12 12 12
   $ version_of then1.profraw now1.profraw
-  profkit: some inputs have the MC/DC bitmaps of LLVM 18 and others those of later releases, whose bits mean other things; merge each kind by itself
+  profkit: some inputs have the MC/DC bitmaps of LLVM 18 and others those of later releases, whose bits have a different meaning; merge each kind by itself
   [1]
   $ version_of now1.profraw --for-llvm 18
-  profkit: the profile has MC/DC bitmaps in the current layout, which LLVM reads only from 19 on; pass --allow-loss to go on without that
+  profkit: the profile has MC/DC bitmaps in the current layout, which only LLVM 19 and later can read; pass --allow-loss to accept that loss
   [1]
   $ version_of now1.profraw --for-llvm 18 --allow-loss; profkit convert out --to yaml | grep -c bitmap
-  profkit: warning: dropped the MC/DC bitmaps in the current layout, which LLVM reads only from 19 on
+  profkit: warning: dropped the MC/DC bitmaps in the current layout, which only LLVM 19 and later can read
   11
   0
   [1]

@@ -53,8 +53,8 @@ static const struct {
 } refused[] = {
     CASE("", "the file is empty"),
     CASE("\n# nothing\n", "empty but for blank lines and comments"),
-    CASE("f:1:1\n\t1: 1\n", "line 2: a tab as indent"),
-    CASE("f:1:1\n \t1: 1\n", "line 2: a tab as indent"),
+    CASE("f:1:1\n\t1: 1\n", "line 2: the line is indented with a tab"),
+    CASE("f:1:1\n \t1: 1\n", "line 2: the line is indented with a tab"),
     CASE("f\tg:1:1\n", "line 1: a tab inside a name"),
     CASE("f:1:1\n 1: 1\n\0\0\0\0g:1:1\n", "line 3: a NUL byte"),
     CASE("f:1:1\r 1: 1\r", "line 1: a carriage return"),
@@ -99,7 +99,7 @@ static const struct {
     CASE("#!profkit flags fast\nf:1:1\n", "line 1: unknown flag 'fast'"),
     CASE("#!profkit colour red\n", "line 1: unknown directive 'colour'"),
     CASE("#!profkit symbol\n", "line 1: expected a name"),
-    CASE("f:1:1\n#!profkit flags md5\n7:1:1\n", "line 2: other flags than at the top"),
+    CASE("f:1:1\n#!profkit flags md5\n7:1:1\n", "line 2: these flags differ from those at the top"),
 };
 
 TEST_LOOP(damage_is_located, PFK_COUNT_OF(refused))

@@ -172,7 +172,7 @@ Bad input, and options that cannot be followed, are explained.
   profkit: long:50001: expected F FROM TO COUNT* (glob)
   [1]
   $ printf 'S 400100 1\rS 400100 1\r' | fdata -
-  profkit: *a carriage return* (glob)
+  profkit: *a stray carriage return* (glob)
   [1]
   $ echo Z 1 | fdata --pa -
   profkit: *:1: expected a pre-aggregated record* (glob)
@@ -183,7 +183,7 @@ Bad input, and options that cannot be followed, are explained.
   profkit: *the records are of another binary* (glob)
   [1]
   $ echo 'F 400109 40010b 5' | fdata -
-  profkit: *give no call, edge or place* (glob)
+  profkit: *give no count for any* (glob)
   [1]
   $ profkit generate --program app records -o out $impute
   profkit: *pass --to fdata* (glob)

@@ -17,7 +17,7 @@ without comments is of the binary that is given.
   $ named 5 00000000 /data/app | fdata - | diff expected -
   $ counts 5 | fdata - | diff expected -
   $ named 5 33333333 /data/app | fdata -
-  profkit: <stdin>: this recorded another build of '/data/app': the build IDs differ; pass the binary that ran, or record again; pass --allow-mismatch if it is the right one all the same
+  profkit: <stdin>: this recording is of another build of '/data/app': the build IDs differ; pass the binary that ran, or record again; pass --allow-mismatch to go on anyway
   [1]
   $ named 5 33333333 /data/third | fdata -
   profkit: app: none of the 6 samples is in this binary: no file with its build ID, path or name was loaded; the samples are in /data/third (6)

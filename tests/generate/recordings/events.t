@@ -32,7 +32,7 @@ In text only the ranges show a filter. Symbols in place of addresses are refused
 
   $ script() { echo 'PERF_RECORD_MMAP2 7/7: [0x401000(0x1000) @ 0x1000 00:00 0 0]: r-xp /bin/app'; repeat 60 "$1"; }
   $ script ' 401002 0x401009/0x401002/P/-/-/0 0x401009/0x401002/P/-/-/0' | fdata -
-  profkit: <stdin>: between 100% of its branch records, the code cannot have run without another branch: they are filtered or are call stacks, or are of another build; record all kinds of branches, with -b or -j any; pass --allow-mismatch if it is the right one all the same
+  profkit: <stdin>: 100% of its branch records do not follow on from the one before, so they are filtered or are call stacks, or are of another build; record all kinds of branches, with -b or -j any; pass --allow-mismatch to go on anyway
   [1]
   $ script ' 401002 f+0x9/f+0x2/P/-/-/0' | fdata -
   profkit: <stdin>: the branch records have symbols for addresses; give perf script the field brstack in place of brstacksym; or pass --basic-events to count only where samples were taken
@@ -55,17 +55,17 @@ The field `srcline` adds lines of its own.
 Records that are all empty are no reason to guess, and neither is a trace that is not decoded.
 
   $ assemble 'event 0 0 8' "$map" <<<'sample 0 7 401002' | fdata -
-  profkit: <stdin>: branch records were asked for, but every sample's are empty, as where a virtual machine hides them; record on another machine; or pass --basic-events to count only where samples were taken
+  profkit: <stdin>: branch records were asked for, but they are empty in every sample, as happens when a virtual machine hides them; record on another machine; or pass --basic-events to count only where samples were taken
   [1]
   $ assemble 'event 0 0 -' "$map" 'record 47 0 0 0 0 0' <<<'sample 0 7 401002' | fdata -
-  profkit: <stdin>: this has a hardware trace (Intel PT, Arm ETM or SPE) that is not yet decoded; run: perf inject --itrace=i100usl --strip -i FILE -o DECODED, or for SPE: perf script --itrace=bl -F pid,ip,brstack --show-mmap-events
+  profkit: <stdin>: this recording has a hardware trace (Intel PT, Arm ETM or SPE) that is not yet decoded; run: perf inject --itrace=i100usl --strip -i FILE -o DECODED, or for SPE: perf script --itrace=bl -F pid,ip,brstack --show-mmap-events
   [1]
 
 Nor are samples without records added to those with them.
 
   $ assemble 'event 0 0 -' "$map" <<<'sample 0 7 401002' >cycles.data
   $ fdata 8.data cycles.data
-  profkit: cycles.data: this has no branch records, so it cannot be added to the recordings that have them; leave it out; or pass --basic-events to count only where samples were taken
+  profkit: cycles.data: this recording has no branch records, so it cannot be added to the recordings that have them; leave it out; or pass --basic-events to count only where samples were taken
   [1]
 
 Two events are not added up, in one recording or in two. Those of two kinds of core are one.
@@ -104,7 +104,7 @@ Mispredictions do not show how often code ran, so they are counted only if they 
   1 f 0 1 f 2 0 1
   1 f 2 1 g 0 0 1
   $ fdata both.data --basic-events
-  profkit: both.data: there are only samples of br_inst_retired.near_taken br_misp_retired.all_branches, which do not show how often code ran; record cycles, instructions or cpu-clock; to count such an event all the same, name it with --perf-event
+  profkit: both.data: there are only samples of br_inst_retired.near_taken br_misp_retired.all_branches, which do not show how often code ran; record cycles, instructions or cpu-clock; to count such an event anyway, name it with --perf-event
   [1]
   $ printf 'E cycles\nS 401002 3\nE instructions\nS 401100 4\n' >records
   $ fdata records
@@ -114,7 +114,7 @@ Mispredictions do not show how often code ran, so they are counted only if they 
   no_lbr instructions
   1 g 0 4
   $ printf 'E branch-misses\nS 401002 3\n' | fdata -
-  profkit: <stdin>: there are only samples of branch-misses, which do not show how often code ran; record cycles, instructions or cpu-clock; to count such an event all the same, name it with --perf-event
+  profkit: <stdin>: there are only samples of branch-misses, which do not show how often code ran; record cycles, instructions or cpu-clock; to count such an event anyway, name it with --perf-event
   [1]
 
 Recordings without samples of the program say why.
@@ -126,14 +126,14 @@ Recordings without samples of the program say why.
   profkit: app: none of the 1 samples is in this binary: only the kernel was sampled; record with the modifier :u; the samples are in no known file (1); for vmlinux, pass --kernel
   [1]
   $ echo 'app 7 [001] 1.5: sched:sched_switch: prev_comm=app prev_pid=7' | fdata -
-  profkit: <stdin>: there are only samples of sched:sched_switch, which do not show how often code ran; record cycles, instructions or cpu-clock; to count such an event all the same, name it with --perf-event
+  profkit: <stdin>: there are only samples of sched:sched_switch, which do not show how often code ran; record cycles, instructions or cpu-clock; to count such an event anyway, name it with --perf-event
   [1]
   $ perf stat record -o stat.data -e task-clock true 2>/dev/null
   $ fdata stat.data
-  profkit: stat.data: this has the totals of perf stat record, and no samples; use perf record
+  profkit: stat.data: this file has the totals of perf stat record, and no samples; use perf record
   [1]
   $ perf script -i stat.data | fdata -
-  profkit: <stdin>: this has the totals of perf stat record, and no samples; use perf record
+  profkit: <stdin>: this file has the totals of perf stat record, and no samples; use perf record
   [1]
 
 Newer versions of perf count a loss twice.

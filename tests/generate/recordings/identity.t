@@ -13,7 +13,7 @@ Build IDs are compared, also in a list that early perf 6.12 padded.
   1 g 0 1
   $ tiny_program app 0x401000 0x22222222
   $ fdata data
-  profkit: data: this recorded another build of '/bin/app': the build IDs differ; pass the binary that ran, or record again; pass --allow-mismatch if it is the right one all the same
+  profkit: data: this recording is of another build of '/bin/app': the build IDs differ; pass the binary that ran, or record again; pass --allow-mismatch to go on anyway
   [1]
   $ fdata data --allow-mismatch
   no_lbr cycles:
@@ -32,7 +32,7 @@ Without build IDs, a few addresses inside instructions give another build away.
 
   $ { repeat 97 "$sample"; repeat 3 'sample 0 7 401101'; } | assemble 'event 0 0 -' "$map" >data
   $ fdata data
-  profkit: data: this is of another build: 3% of its addresses in the binary are not at an instruction; pass the binary that ran, or record again; pass --allow-mismatch if it is the right one all the same
+  profkit: data: this recording is of another build: 3% of its addresses in the binary are not at an instruction; pass the binary that ran, or record again; pass --allow-mismatch to go on anyway
   [1]
   $ fdata data --ignore-build-id 2>&1 | grep -c 'not at an instruction'
   1
@@ -40,14 +40,14 @@ Without build IDs, a few addresses inside instructions give another build away.
   $ fdata data --allow-mismatch | grep ' g 0 '
   1 g 0 97
   $ printf 'S %s 1\n' 401001 401003 401101 401100 | fdata -
-  profkit: <stdin>: this is of another build: 75% of its addresses in the binary are not at an instruction; pass the binary that ran, or record again; pass --allow-mismatch if it is the right one all the same
+  profkit: <stdin>: this recording is of another build: 75% of its addresses in the binary are not at an instruction; pass the binary that ran, or record again; pass --allow-mismatch to go on anyway
   [1]
 
 So does code past the end of the binary's, where BOLT puts what it has rewritten. Libraries lie further
 off, or are marked.
 
   $ printf 'S %s 9\n' 401100 800000 800004 800010 | fdata -
-  profkit: <stdin>: this is of another build, with code past the end of this one's, as BOLT adds it; pass the binary that ran, or record again; pass --allow-mismatch if it is the right one all the same
+  profkit: <stdin>: this recording is of another build, with code past the end of this one's, as BOLT adds it; pass the binary that ran, or record again; pass --allow-mismatch to go on anyway
   [1]
   $ printf 'S %s 9\n' 401100 X:80000{0,4,8} 7f000000100{0,4,8} | fdata - 2>/dev/null | tail -1
   1 g 0 9
@@ -96,7 +96,7 @@ give its address only as the offset.
   1 g 0 1
   $ kernel 0 11111111 | fdata - | diff expected -
   $ kernel ffffffff9a000000 22222222 | fdata -
-  profkit: <stdin>: this recorded another build of '[kernel.kallsyms]_stext': the build IDs differ; pass the binary that ran, or record again; pass --allow-mismatch if it is the right one all the same
+  profkit: <stdin>: this recording is of another build of '[kernel.kallsyms]_stext': the build IDs differ; pass the binary that ran, or record again; pass --allow-mismatch to go on anyway
   [1]
 
 It runs straight through its calls to ftrace, and through jumps that a static key has turned off.

@@ -37,7 +37,7 @@ So is another build.
 
   $ clang_lines machine.c -o app
   $ generate data
-  profkit: data: this recorded another build of * (glob)
+  profkit: data: this recording is of another build of * (glob)
   [1]
   $ clang_probes -Wl,--build-id=0x0123456789abcdef machine.c -o app
   $ generate data

@@ -124,10 +124,10 @@ What is not counted is explained.
   profkit: <stdin>:3: expected a range such as* (glob)
   [1]
   $ generate branches stacks 2>&1 >/dev/null | grep callers
-  profkit: warning: *the others count without their callers (glob)
+  profkit: warning: *the others count without their callers; * (glob)
   $ profkit generate stacks --program app --skip-symbolization -o counts 2>/dev/null
   $ generate branches counts >/dev/null
-  profkit: warning: *the others count without their callers (glob)
+  profkit: warning: *the others count without their callers; * (glob)
   $ generate stacks counts 2>&1 | sed -n /warning/p
   $ generate branches --format extbinary
   profkit: --format and --to* (glob)
@@ -137,7 +137,7 @@ What is not counted is explained.
   [2]
   $ build_recorded calls clang_probes -O1
   $ generate branches
-  profkit: branches: this is of another build* (glob)
+  profkit: branches: this recording is of another build* (glob)
   [1]
 
 The kernel is where its text was mapped.

@@ -22,7 +22,7 @@ of them under another name, and a third has a library where the first has the bi
 Another build is refused, and so are other kinds of profile.
 
   $ pprof 'mapping 1 0x5000 0x6000 0x1000 /bin/app 3333' 'location 1 1 0x5100' 'sample 3,30 1' | fdata -
-  profkit: <stdin>: this recorded another build of '/bin/app': the build IDs differ; pass the binary that ran, or record again; pass --allow-mismatch if it is the right one all the same
+  profkit: <stdin>: this recording is of another build of '/bin/app': the build IDs differ; pass the binary that ran, or record again; pass --allow-mismatch to go on anyway
   [1]
   $ printf '%s\n' 'type inuse_space bytes' 'location 1 0 0x401100' 'sample 64 1' |
   >   python3 "$SUPPORT/assemble_pprof.py" | fdata -

@@ -282,8 +282,8 @@ DWARF has an entry for the function.
    0: 10
    0.1: 10
   $ for function in work leaf; do { ran 10 main $function; } | lines; done
-  profkit: 25% of what ran is in functions whose debug information does not say where they begin, such as 'work'; rebuild with -g -fdebug-info-for-profiling (clang) or -Cdebuginfo=1 (rustc); pass --allow-loss to go on without that
-  profkit: 12% of what ran is in functions whose debug information does not say where they begin, such as 'leaf'; rebuild with -g -fdebug-info-for-profiling (clang) or -Cdebuginfo=1 (rustc); pass --allow-loss to go on without that
+  profkit: 25% of what ran is in functions whose debug information does not say where they begin, such as 'work'; rebuild with -g -fdebug-info-for-profiling (clang) or -Cdebuginfo=1 (rustc); pass --allow-loss to accept that loss
+  profkit: 12% of what ran is in functions whose debug information does not say where they begin, such as 'leaf'; rebuild with -g -fdebug-info-for-profiling (clang) or -Cdebuginfo=1 (rustc); pass --allow-loss to accept that loss
   $ { ran 10000 main; ran 40 leaf; } | generate - 2>&1 >/dev/null | grep warning
   profkit: warning: left out the 0.06% of what ran that is in functions whose debug information does not say where they begin, such as 'leaf'; rebuild with -g -fdebug-info-for-profiling (clang) or -Cdebuginfo=1 (rustc)
   $ ran 10 main leaf | generate - --allow-loss 2>&1 | grep -v '^ ' | grep -v 'samples read'
@@ -296,10 +296,10 @@ No profile by line can be fitted to that code either, nor to its description.
   $ profkit inspect app -o app.yaml
   profkit: warning: app: 4 functions, such as 'work', got no locations, since the debug information does not say where they begin; rebuild with -g -fdebug-info-for-profiling (clang) or -Cdebuginfo=1 (rustc)
   $ profkit remap good.txt --program app.yaml -o out.txt
-  profkit: 83% of the samples are in functions whose debug information does not say where they begin; rebuild with -g -fdebug-info-for-profiling (clang) or -Cdebuginfo=1 (rustc); pass --allow-mismatch if it is the right one all the same
+  profkit: 83% of the samples are in functions whose debug information does not say where they begin; rebuild with -g -fdebug-info-for-profiling (clang) or -Cdebuginfo=1 (rustc); pass --allow-mismatch to go on anyway
   [1]
   $ profkit merge good.txt good.txt --program app.yaml -o out.txt
-  profkit: good.txt: 83% of the samples are in functions whose debug information does not say where they begin; rebuild with -g -fdebug-info-for-profiling (clang) or -Cdebuginfo=1 (rustc); pass --allow-mismatch if it is the right one all the same
+  profkit: good.txt: 83% of the samples are in functions whose debug information does not say where they begin; rebuild with -g -fdebug-info-for-profiling (clang) or -Cdebuginfo=1 (rustc); pass --allow-mismatch to go on anyway
   [1]
   $ profkit validate good.txt --program app.yaml | grep wrong-program
   good.txt: error: 83% of the samples are in functions whose debug information does not say where they begin; rebuild with -g -fdebug-info-for-profiling (clang) or -Cdebuginfo=1 (rustc) [wrong-program]
@@ -311,7 +311,7 @@ The probes of two static functions with one symbol cannot be placed.
   $ echo 'static __attribute__((noinline)) int twin(int x) { return x * 5; } int leaf(int x) { return twin(x) + 1; }' >two.c
   $ clang_probes -fno-unique-internal-linkage-names -no-pie user.c one.c two.c -o app
   $ ran 10 main twin | lines
-  profkit: 32% of what ran is in functions whose probes cannot be told from those of another of their name, such as 'twin'; rebuild with -funique-internal-linkage-names; pass --allow-loss to go on without that
+  profkit: 32% of what ran is in functions whose probes cannot be told from those of another function with the same name, such as 'twin'; rebuild with -funique-internal-linkage-names; pass --allow-loss to accept that loss
 
 A global function is not confused with a static one in code without probes.
 

@@ -33,18 +33,18 @@ A weight applies to every value, and leaves a pseudo record as it is.
 Counts stop below those marks.
 
   $ record :ir f 7 2 18446744073709551600 1 >large; plain large large
-  profkit: warning: counter overflow: counts stopped at 2^64-1 in 1 function, such as f
+  profkit: warning: counter overflow: counts stopped at 2^64-1 in 1 function, such as f; a weight below 1 scales an input down
   :ir f 7 2 18446744073709551613 2
 
 Records with one hash and different shapes need a choice. Those that differ only in which kinds of
 value they have add up.
 
   $ record :ir f 7 2 3 4 >longer; plain one longer
-  profkit: records of 'f' with the hash 0x0000000000000007 differ in the number of counters, so they are from different builds, and only you know which version is current; name it with --program (the newest input will do), or pass --heaviest
+  profkit: records of 'f' with the hash 0x0000000000000007 differ in the number of counters, so they are from different builds, and the inputs do not say which version is current; name it with --program (the newest input will do), or pass --heaviest
   
   [1]
   $ plain one longer --heaviest
-  profkit: warning: carried over 1 function from other versions of the code: 0 samples moved, 0 renamed, 5 dropped for lack of a place, and the rest added where they were
+  profkit: warning: carried over 1 function from other versions of the code: 0 samples moved, 0 renamed, 5 dropped because they fit nowhere, and the rest added where they were
   :ir f 7 2 3 4
   $ record :ir f 7 1 2 >bare; plain bare one
   :ir f 7 1 7 1 0 1 1 g:10
@@ -63,7 +63,7 @@ Clang 19 to 22 write one raw version, but 22 hashes larger functions differently
 
   $ record f 0x91a627a1910303e3 1 2 >clang19; record f 0x01a627a1910303e3 1 2 >clang22
   $ profkit merge clang19 clang22 -o out
-  profkit: warning: the inputs are from releases of clang that hash functions differently. Coverage tools use all the records; for PGO, version 7 selects those of LLVM 12 to 21
+  profkit: warning: the inputs are from releases of clang that hash functions differently. Coverage tools use all the records; for PGO, version 7 selects those of LLVM 12 to 21. Merge the profiles of each release separately
 
 The summary of a front-end profile has the records whose hash has bit 60.
 
@@ -104,7 +104,7 @@ wherever that comes. Its counters count in full, and the report says so.
   profkit: cut-in-names: offset 0x768: the file is cut short: it ends in the names; its counters are whole, so merge --complete-raws can take them
   [1]
   $ profkit merge cut-in-names fe1.profraw --complete-raws -o out
-  profkit: cut-in-names: offset 0x76d: the file is cut short after its counters, and no other raw profile of the same binary has its names
+  profkit: cut-in-names: offset 0x76d: the file is cut short after its counters, and no other raw profile of the same binary has its names; get an undamaged copy of the file, or make it again
   [1]
   $ profkit merge cut-in-names ir1.profraw --complete-raws --report report -o out
   profkit: warning: cut-in-names: it is cut short after its counters; it was completed with the names of another raw profile of the same binary, and has no values
@@ -128,7 +128,7 @@ MemProf is refused by name. Here an indexed profile of version 9 gets its flag, 
   $ cp expected memprof; poke memprof 15 '\101'
   $ dd if=expected of=memprof bs=1 skip=48 seek=40 count=8 conv=notrunc status=none
   $ profkit convert memprof -o out
-  profkit: an input has a MemProf section, which cannot be written again; pass --allow-loss to go on without that
+  profkit: an input has a MemProf section, which profkit cannot write; pass --allow-loss to accept that loss
   [1]
   $ profkit convert memprof --allow-loss -o out; cmp out expected
   profkit: warning: dropped the MemProf section

@@ -13,7 +13,7 @@ the same places; only the order of two functions differs.
   $ profkit inspect own >expected
   $ for file in own own.debug; do profkit inspect stripped --debug-file $file | diff expected -; done
   $ profkit inspect stripped --debug-file other
-  profkit: other: this debug file is of another build: its code differs from the binary's; pass --allow-mismatch if it is the right one all the same
+  profkit: other: this debug file is of another build: its code differs from the binary's; pass --allow-mismatch to go on anyway
   [1]
   $ profkit inspect stripped --debug-file other.debug
   profkit: other.debug: this debug file is of another build: its functions have other sizes than the binary's; * (glob)

@@ -49,5 +49,5 @@ A damaged dump is refused.
   profkit: <stdin>:8: the record of '_Z1kv': a counter is out of range
   [1]
   $ clang $dump -mllvm -pgo-instrument-entry b.cpp 2>&1 | cat a.ll - | profkit inspect -
-  profkit: <stdin>: the modules were not all instrumented with the same options
+  profkit: <stdin>: the modules were not all instrumented with the same options; dump the IR of one clean build into an empty directory
   [1]

@@ -32,10 +32,10 @@ BOLT's output has the build ID of its input but for the last bit, and so has a p
 Neither that output nor the instrumented binary stands in for the original.
 
   $ profkit remap v1.fdata --old-program v1.inst --program v2 -o out.fdata
-  profkit: v1.inst: BOLT wrote this binary, but its profiles count the code of the binary that it was given; use that one
+  profkit: v1.inst: this binary is BOLT's output, but BOLT's profiles describe its input; give the binary from before BOLT
   [1]
   $ for command in remap infer merge; do profkit $command v1.fdata --program v1.bolt -o out.fdata; done 2>&1 | uniq -c
-        3 profkit: v1.bolt: BOLT wrote this binary, * (glob)
+        3 profkit: v1.bolt: this binary is BOLT's output, * (glob)
   [1]
 
 Loss may be allowed for another build, but not for another program.

@@ -219,8 +219,8 @@ Of fdata, a merge can keep only what fits the binary.
   $ profkit merge v1.fdata v2.fdata --program v2 -o out.fdata
   profkit: v1.fdata: * counts no longer fit the program* (glob)
   [1]
-  $ profkit merge v1.fdata v2.fdata --program v2 -o out.fdata --allow-loss 2>&1 | grep 'for lack'
-  profkit: *dropped for lack of a place* (glob)
+  $ profkit merge v1.fdata v2.fdata --program v2 -o out.fdata --allow-loss 2>&1 | grep 'carried over'
+  profkit: *dropped because they fit nowhere* (glob)
   $ accepted out.fdata
 
 A merge onto the binary follows renames, and refuses to leave hot functions stale.

@@ -22,10 +22,10 @@ is not taken for deleted.
 
   $ build "$PWD/shared"
   $ profkit remap app.profraw --old-program whole --program shared -o out
-  profkit: the IR of the program is not whole: *% of the counts are in functions that it calls but lacks, such as 'first'.* (glob)
+  profkit: the IR of the program is incomplete: *% of the counts are in functions that it calls but lacks, such as 'first'.* (glob)
   [1]
   $ profkit remap app.profraw --old-program shared --program whole -o out
-  profkit: the IR of the old program is not whole: * (glob)
+  profkit: the IR of the old program is incomplete: * (glob)
   [1]
   $ profkit remap app.profraw --old-program whole --program shared --allow-mismatch --text | cmp - expected
 

@@ -106,7 +106,7 @@ The wrong old program is refused.
   [1]
   $ train other 1 clang -mllvm -pgo-instrument-entry; sed 's/other/old/g' other.ll >placed.ll
   $ profkit remap old.profdata --old-program placed.ll --program new.ll -o out
-  profkit: the old program is not the build that was profiled: other options of the compiler placed its counters
+  profkit: the old program is not the build that was profiled: its counters were placed with different compiler options
   [1]
 
 A compiler that does not know the name of the pass dumps nothing.

@@ -76,7 +76,7 @@ One bad line is located, and costs its function.
   >     { profkit validate bad --program v1 || true; } | grep 'note: pick'
   > }
   $ with_line '1 pick 1 1 leaf 0 0 1'
-  bad:6: note: pick: the call 1->leaf starts at no call* (glob)
+  bad:6: note: pick: the call 1->leaf does not start at a call* (glob)
   $ with_line '1 pick 1 1 pick 2 0 1'
   bad:6: note: pick: the edge 1->2 ends inside a block* (glob)
   $ with_line '1 pick 1 1 pick fff 0 1'
@@ -123,8 +123,8 @@ A file passes exactly if BOLT reads all of it.
   $ head -c -1 v1.fdata | judge
   not read, failed
   $ profkit validate <(printf 'no_lbr a \n1 f 4 9000\n')
-  $ profkit validate <(printf 'no_lbr  a\n1 f 4 9\n') | grep -o 'spare space' | uniq
-  spare space
+  $ profkit validate <(printf 'no_lbr  a\n1 f 4 9\n') | grep -o 'extra space' | uniq
+  extra space
   [1]
 
 Only the flag `sample` makes BOLT ignore edges.

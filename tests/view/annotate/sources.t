@@ -87,7 +87,7 @@ A profile of another build is not put on the lines, and one of another program i
     Count  Line
       100    10  int twice(int x) { return 2 * x; }
   $ printf '%s\n' other:0:10 ' 2: 100' >sum.txt && annotate --program checked
-  profkit: the profile seems to be of another program: this one has 0 of its 1 function, with 0% of their samples (main and the standard libraries aside); pass --allow-mismatch if it is the right one all the same
+  profkit: the profile seems to be of another program: this one has 0 of its 1 function, with 0% of their samples (main and the standard libraries aside); pass --allow-mismatch to go on anyway
   [1]
 
 A name is found as it is written in the source, even if the function is only inlined. Long

@@ -78,7 +78,7 @@ Temporal traces keep LLVM's order, and the binary only takes names out of it.
 The wrong binary is refused.
 
   $ printf '%s\n' main:0:0 ' 1: 5' other:0:0 ' 1: 500' | profkit order - --program app
-  profkit: the profile seems to be of another program: this one's symbols have 0.99% of its samples; pass --allow-mismatch if it is the right one all the same
+  profkit: the profile seems to be of another program: this one's symbols have 0.99% of its samples; pass --allow-mismatch to go on anyway
   [1]
   $ llvm-objcopy --strip-all app stripped && profkit order app.txt --program stripped
   profkit: stripped: the file is stripped; its debug file would be .build-id/7a/3263aa5f37cf59c214037b2e62f28f7f9a9071.debug, which was not found; pass its debug file with --debug-file, or its directory with --debug-dir

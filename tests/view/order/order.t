@@ -28,8 +28,8 @@ some of its features, in any order.
 There has to be something to order by.
 
   $ profkit order profile --num-test-traces=9
-  profkit: the profile has 9 traces, so a test with 9 leaves none for the order
+  profkit: the profile has 9 traces, so keeping 9 aside for a test leaves none for the order
   [1]
   $ printf '%s\n' :ir f 1 1 1 | profkit order - | head -1
-  profkit: warning: the order is empty, since the profile has no temporal traces
+  profkit: warning: the order is empty, since the profile has no temporal traces; train a build with -ftemporal-profile
   # Ordered 0 functions

@@ -148,8 +148,8 @@ Mistakes leave no page.
   $ profkit report in --debug-file x -o out
   profkit: *needs --program* (glob)
   [2]
-  $ script -qec 'profkit report in' /dev/null </dev/null | grep -o 'not for a terminal'
-  not for a terminal
+  $ script -qec 'profkit report in' /dev/null </dev/null | grep -o 'not written to a terminal'
+  not written to a terminal
   [2]
   $ test ! -e out
 

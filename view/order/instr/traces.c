@@ -253,11 +253,13 @@ bool pfk_write_trace_order(const pfk_profile *profile, const char *path,
     size_t count = profile->instr->traces.count;
     if (options->test_traces && options->test_traces >= count)
         return pfk_fail(err, PFK_E_ARGUMENT,
-                        "the profile has %zu trace%s, so a test with %zu leaves none for the order",
+                        "the profile has %zu trace%s, so keeping %zu aside for a test leaves none "
+                        "for the order",
                         count, pfk_plural(count), options->test_traces);
     if (!count)
         pfk_warn(&options->warnings, PFK_E_EMPTY, NULL, 0,
-                 "the order is empty, since the profile has no temporal traces");
+                 "the order is empty, since the profile has no temporal traces; train a build with "
+                 "-ftemporal-profile");
     ordering job = {profile, options, count - options->test_traces};
     bool ok = (find_order(&job) || pfk_fail_memory(err)) &&
               pfk_write_report(path, write_order, &job, err);

@@ -71,7 +71,7 @@ Other profiles are refused.
 Without the line on which a function starts there is no offset.
 
   $ total 'type samples count' 'function 3 f - f.c 0' 'location 5 0 0 3:8' 'sample 2 5' 'sample 1 1'
-  profkit: <stdin>: this pprof profile does not say on which line 'f' starts; give its binary with --program
+  profkit: <stdin>: this pprof profile does not say on which line 'f' starts; give the binary with --program
   [1]
   $ total 'type samples count' 'location 5 0 0x1000' 'sample 2 5'
   profkit: <stdin>: this pprof profile has addresses, but not the lines on which its functions start; 'profkit generate FILE --program BINARY' makes one from it
@@ -89,7 +89,7 @@ Damaged files.
   profkit: <stdin>: pprof: the samples do not have one value for each sample type
   [1]
   $ gunzip <cpu.pb.gz >cpu.pb && head -c 100 cpu.pb >cut && profkit show cut
-  profkit: cut: offset 0x62: pprof: a field is cut short
+  profkit: cut: offset 0x62: pprof: a field is cut short; get an undamaged copy of the file, or make it again
   [1]
   $ cat cpu.pb cpu.pb | profkit show -
   profkit: <stdin>: pprof: a function has the id 1, which is 0 or taken; profiles cannot be joined with cat, so pass them one by one
