@@ -59,6 +59,25 @@ one binary. The profiles may go into that directory, again and again.
   profkit: none of the 10 samples is in any of the binaries; for each: no file with its build ID, path or name was loaded; the samples are in /srv/one (6), /srv/two (3), /bin/sh (1)
   [1]
 
+A sample whose branches go through two binaries counts in both, as it does for each by itself.
+
+  $ mkdir both; cp bin/{one,two} both
+  $ { maps 7 /srv/one; maps 7 /srv/two | sed s/0x401000/0x7f0000001000/
+  >   repeat 4 'app 7 0x7f0000001104/0x401007/P 0x401002/0x7f0000001100/P 0x401009/0x401002/P'
+  >   repeat 2 'app 7 0x401009/0x401002/P 0x401103/0x401007/P'; } >calls
+  $ generate calls --program both -o both/out && tail both/out/*
+  profkit: both/out/two.fdata: 6 samples read, 4 mapped to the binary
+  ==> both/out/one.fdata <==
+  0 [unknown] 0 1 f 7 0 4
+  1 f 2 0 [unknown] 0 0 4
+  1 f 9 1 f 2 0 6
+  
+  ==> both/out/two.fdata <==
+  0 [unknown] 0 1 g 0 0 4
+  $ for name in one two; do
+  >   profkit generate calls --program both/$name --to fdata 2>/dev/null | cmp - both/out/$name.fdata
+  > done
+
 A binary is loaded only if it has samples. One that has them and cannot be used stops the run, or
 is skipped.
 
