@@ -40,7 +40,7 @@ Needs: perf.
   >   cat ready
   >   perf record -q -N -e cpu-clock:u -o perf.data -p $! -- sh -c ': >recording; cat done' 2>/dev/null
   >   cat ready && wait
-  >   profkit generate perf.data --program server --program "$(which gcc)" --to fdata -o out 2>log ||
+  >   profkit generate perf.data --program server --program "$(which gcc)" --to fdata --no-infer -o out 2>log ||
   >     cat log
   >   awk '$2 == "serve" { sum += $4 } END { print (sum > 20 ? "sampled" : sum) }' out/server.fdata
   >   profkit generate perf.data | awk 'NR == 2 { print $4 }'

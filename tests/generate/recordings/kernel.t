@@ -84,7 +84,7 @@ perf names a module's file where it finds one, and gives no address where the ke
   $ sed 's,\[my_driver\],/lib/modules/6.1/my-driver.ko.xz,' script |
   >   profkit generate - --program boot/my-driver.ko --skip-symbolization 2>/dev/null |
   >   diff - counts/my-driver.ko.counts
-  $ sed 's/my_driver/other/' script | profkit generate - --program boot/my-driver.ko --to fdata
+  $ sed 's/my_driver/other/' script | profkit generate - --program boot/my-driver.ko --text
   profkit: boot/my-driver.ko: none of the 130 samples is in this binary: no module with its build ID or name was loaded, or perf could not see where; record as root; the samples are in [kernel.kallsyms]_text (130)
   [1]
   $ sed "/MMAP/s/0x${kernel}000/0/g" script | profkit generate - --program boot/vmlinux --to fdata
