@@ -50,7 +50,7 @@ static bool find_lines(pfk_writer *writer, pfk_source_lines *lines, pfk_error *e
         return pfk_fail_memory(err);
     else
         pfk_warn(&writer->options->warnings, cause.code, NULL, 0,
-                 "the output names no source lines: %s", cause.cause);
+                 "the output has no source lines: %s", cause.cause);
     return true;
 }
 

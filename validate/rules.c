@@ -63,10 +63,10 @@ const pfk_rule pfk_rules[PFK_RULES] = {
         {"compiler-version", PFK_ERROR,
          "The release that --for-llvm names refuses or misreads the file.",
          "Write it for that release with 'profkit convert'; for instrumentation, add --for-llvm."},
-    [PFK_RULE_UNCHECKED] =
-        {"unchecked", PFK_WARNING,
-         "A fault whose rule is off kept other checks from running. With a gate, an error.",
-         "Check without --disable to see the fault."},
+    [PFK_RULE_UNCHECKED] = {"unchecked", PFK_WARNING,
+                            "A fault whose rule is off kept other checks from running. This is an "
+                            "error if one of them is --min-match or --min-similarity.",
+                            "Check without --disable to see the fault."},
     [PFK_RULE_IGNORED_DATA] =
         {"ignored-data", PFK_ERROR,
          "Part of the file means nothing to profkit, and was not checked.",
@@ -165,7 +165,7 @@ const pfk_rule pfk_rules[PFK_RULES] = {
          "Check the options with which the profile was made."},
     [PFK_RULE_LOW_SIMILARITY] =
         {"low-similarity", PFK_ERROR,
-         "The profile is unlike the baseline. Without --min-similarity, a warning.",
+         "The profile is unlike the baseline. Without --min-similarity, this is only a warning.",
          "See what moved with 'profkit diff', and check the workload."},
     [PFK_RULE_TOTAL_COLLAPSED] =
         {"total-collapsed", PFK_ERROR, "The profile has under a tenth of the baseline's samples.",

@@ -12,7 +12,8 @@ bool pfk_source_lines_of(const pfk_profile *profile, const pfk_program *program,
     *lines = (pfk_source_lines){profile, program};
     if (!measures->find_sources)
         return pfk_fail(err, PFK_E_UNSUPPORTED,
-                        "the counters of this profile are not on lines; annotate it to see those");
+                        "an instrumentation profile does not count by source line; 'profkit "
+                        "annotate' shows its counts beside the source");
     lines->functions = pfk_allocate_zeroed(name_end, sizeof *lines->functions);
     if (!lines->functions || !(lines->map = pfk_source_map_of(program, &lines->own_map)) ||
         !measures->find_sources(lines))

@@ -142,6 +142,8 @@ bool pfk_locate_machine_code(pfk_binary *reader, pfk_program *program, pfk_error
         return locate_all(program, &reader->symbol_index) || pfk_fail_memory(err);
     if (err->code != PFK_E_MEMORY)
         pfk_warn(&options->warnings, err->code, reader->path, 0,
-                 "its debug information is not used: %s", err->cause);
+                 "its debug information cannot be read, so code is matched by its instructions "
+                 "alone: %s",
+                 err->cause);
     return err->code != PFK_E_MEMORY;
 }

@@ -184,8 +184,8 @@ static bool follow_comments(const line_reader *self, pfk_error *err)
     self->reader->profile->flags |= has_comment(&self->pprof, PFK_PPROF_OF_PROBES) ? PFK_PROBES : 0;
     return !has_comment(&self->pprof, PFK_PPROF_OF_OTHER_FAMILY) ||
            pfk_fail(err, PFK_E_UNSUPPORTED,
-                    "this pprof file is a view of a profile whose counts are not those of lines; "
-                    "pass the profile that it was made from");
+                    "this pprof file was made from a profile that does not count by source line, "
+                    "so it cannot be read back; pass the profile that it was made from");
 }
 
 static bool read_lines(pfk_reader *reader, pfk_error *err)

@@ -42,10 +42,10 @@ pprof gets each function's file and first line. A profile by line then reads bac
 The counts of probes are not those of lines, and are not read back as if they were.
 
   $ profkit convert probes.txt --program app -o probes.pb && profkit show probes.pb
-  profkit: probes.pb: this pprof file is a view of a profile whose counts are not those of lines; pass the profile that it was made from
+  profkit: probes.pb: this pprof file was made from a profile that does not count by source line, so it cannot be read back; pass the profile that it was made from
   [1]
   $ profkit convert probes.txt --program probes.txt -o ids.pb && profkit show ids.pb | grep Kind
-  profkit: warning: the output names no source lines: the program has source lines for none of the profile's functions; give the build that was profiled, with its debug information
+  profkit: warning: the output has no source lines: the program has source lines for none of the profile's functions; give the build that was profiled, with its debug information
   Kind:       probe-based, without contexts
 
 BOLT's offsets get their lines too.
@@ -58,5 +58,5 @@ Counters are not on lines.
 
   $ clang -g -fprofile-generate counts.c -o counted && LLVM_PROFILE_FILE=raw ./counted
   $ profkit show raw --program counted
-  profkit: the counters of this profile are not on lines; annotate it to see those
+  profkit: an instrumentation profile does not count by source line; 'profkit annotate' shows its counts beside the source
   [1]
