@@ -17,13 +17,15 @@ For accuracy, see ./dev bench accuracy --help.
   --real FILE      a production line profile, instead of a generated one of 20 MB
   --directory DIR  profiles for the directory suite, which becomes the default
   --only REGEX     run only the jobs whose names match
+  --seconds X      repeat each command for about this long, up to 50 times (default: 1)
+  --against FILE   time another build of profkit in place of the peers, on each of profkit's jobs
   --build DIR      where the programs are and the inputs are kept (default: build)
 
 Suites:
 END
     local file
     for file in "$bench"/suites/*.sh; do
-        printf '  %-11s%s\n' "$(basename "$file" .sh)" "$(sed -n '2s/^# //p' "$file")"
+        printf '  %-15s%s\n' "$(basename "$file" .sh)" "$(sed -n '2s/^# //p' "$file")"
     done
 }
 
@@ -32,12 +34,12 @@ refuse() {
     exit 2
 }
 
-seed=1 scale=1 real='' directory='' only='' build=$bench/../build suites=()
+seed=1 scale=1 real='' directory='' only='' seconds=1 against='' build=$bench/../build suites=()
 while (($#)); do
     case $1 in
     -h | --help) usage && exit ;;
     --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
-    --seed | --scale | --real | --directory | --only | --build)
+    --seed | --scale | --real | --directory | --only | --seconds | --against | --build)
         (($# > 1)) || refuse "$1 needs a value"
         printf -v "${1#--}" %s "$2"
         shift
@@ -50,7 +52,9 @@ while (($#)); do
     esac
     shift
 done
-[[ $seed =~ ^[0-9]+$ && $scale =~ ^[0-9]*\.?[0-9]+$ ]] || refuse "--seed and --scale take numbers"
+[[ $seed =~ ^[0-9]+$ && $scale =~ ^[0-9]*\.?[0-9]+$ && $seconds =~ ^[0-9]*\.?[0-9]+$ ]] ||
+    refuse "--seed, --scale and --seconds take numbers"
+[[ -z $against || -x $against ]] || refuse "$against is not a program"
 [[ -z $real || -f $real ]] || refuse "$real is not a file"
 [[ -z $directory || -d $directory ]] || refuse "$directory is not a directory"
 [[ -x $build/profkit && -x $build/bench/timer ]] || refuse "the programs are not built in $build"
@@ -73,7 +77,7 @@ source "$bench/support/jobs.sh"
 
 echo "$(sed -n '/^model name/{s/.*: //p;q}' /proc/cpuinfo), $(nproc) cores;" \
     "$($llvm --version | grep -o 'LLVM version.*'); seed $seed, scale $scale." \
-    "Each figure is the best of 2 to 20 runs."
+    "Each figure is the best of the runs that fit in about $seconds s."
 for suite in "${suites[@]}"; do
     # shellcheck source=/dev/null
     source "$bench/suites/$suite.sh"

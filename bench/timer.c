@@ -11,8 +11,9 @@
 
 static const char usage[] =
     "usage: timer RUNS SECONDS OUTPUT PRINTED COMMAND...\n"
-    "Stops after RUNS runs, or once two or more took SECONDS. The command's standard output goes\n"
-    "to the file PRINTED. That and the file OUTPUT are removed before each run.\n";
+    "Stops after RUNS runs, or once two or more took SECONDS, or one took five times as long. The\n"
+    "command's standard output goes to the file PRINTED. That and the file OUTPUT are removed\n"
+    "before each run.\n";
 
 typedef struct cost {
     double wall, cpu, mebibytes;
@@ -72,10 +73,11 @@ int main(int argc, char **argv)
         return 2;
     }
     long runs = strtol(argv[1], NULL, 10);
-    double deadline = now() + strtod(argv[2], NULL);
+    double start = now();
+    double seconds = strtod(argv[2], NULL);
     cost best = {INFINITY, INFINITY, INFINITY}, spent;
     /* The first run pays for memory that the machine has not touched lately. */
-    for (long run = 0; run < runs && (run < 2 || now() < deadline); run++) {
+    for (long run = 0; run < runs && (!run || now() - start < (run == 1 ? 5 : 1) * seconds); run++) {
         unlink(argv[3]);
         unlink(argv[4]);
         if (!run_once(argv + 5, argv[4], &spent))

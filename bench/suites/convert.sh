@@ -10,7 +10,7 @@ conversions() {
 }
 
 table 'Converting one profile'
-for kind in line cs; do
+for kind in line probe cs; do
     conversions "$kind, $(scaled 100) MB" "$(sized text $kind 100)" "$(sized extbinary $kind 100)"
 done
 conversions "line, $(production_name)" "$(production text)" "$(production extbinary)"

@@ -5,7 +5,7 @@ at_scale() {
     scaled "$1" | awk '{ printf "%d", $1 < 10 ? 10 : $1 }'
 }
 
-if wanted accuracy; then
+if wanted accuracy && [[ -z $against ]]; then
     printf '\n## Inference: cost without island joining, and mean overlap with the true flow\n\n'
     "$programs/flow" judge "$seed" "$(at_scale 1000)" "$scratch" || failures=$((failures + 1))
 fi

@@ -61,6 +61,29 @@ one_file() {
     done
 }
 
+# look_at NAME SETTING...
+look_at() {
+    wanted "$1, show --topn, show --counts, show --text, overlap" || return 0
+    local from line options
+    from=$(raws "${@:2}")
+    from=$(kept "$from --sparse=false" index_each "$from" --sparse=false)
+    for line in --topn=10 '--counts --all-functions' '--text --all-functions'; do
+        read -ra options <<<"$line"
+        compare "$1, show ${options[0]%=*}" same_lines "$llvm" show "${options[@]}" "$from/1" -- \
+            "$profkit" show "${options[@]}" "$from/1"
+    done
+    compare "$1, overlap" same_bytes "$llvm" overlap "$from/1" "$from/2" -- \
+        "$profkit" overlap "$from/1" "$from/2"
+}
+
+order_traces() {
+    wanted "$1" || return 0
+    local from
+    from=$(raws "${@:2}")
+    from=$(kept "$from merged" "$llvm" merge "$from" -o)
+    compare "$1" same_bytes "$llvm" order "$from" -o "$out" -- "$profkit" order "$from" -o "$out"
+}
+
 small_coverage=(7000 counters=3)
 large_coverage=(44000 counters=2)
 pgo=(32000 counters=5 ir values)
@@ -74,6 +97,9 @@ merge_indexed '100 indexed coverage profiles' --sparse=false "${large_coverage[@
 merge_indexed '100 sparse indexed coverage profiles' --sparse "${large_coverage[@]}"
 merge_indexed '100 indexed PGO profiles' --sparse=false "${pgo[@]}"
 
-table "Converting one instrumentation profile"
+table "One instrumentation profile"
 one_file coverage "${large_coverage[@]}"
 one_file PGO "${pgo[@]}"
+look_at coverage "${large_coverage[@]}"
+look_at PGO "${pgo[@]}"
+order_traces 'order, 100 traces of 2,000 functions' 2000 ir temporal

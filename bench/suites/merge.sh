@@ -13,6 +13,7 @@ merge_fleet() {
 table 'Merging 100 hosts into one extbinary profile'
 for format in extbinary text; do
     merge_fleet "line, $(scaled 20) MB, $format" sized $format line 20 --coverage 16
+    merge_fleet "probe, $(scaled 20) MB, $format" sized $format probe 20
     merge_fleet "cs, $(scaled 20) MB, $format" sized $format cs 20
     merge_fleet "line, $(production_name) at 30%, $format" production $format --coverage 30
 done

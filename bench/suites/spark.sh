@@ -51,7 +51,9 @@ spark_suite() {
     cost_row 'Spark: each further task' "$many" 1000 "$few"
 }
 
-if [[ -x $spark_python ]]; then
+if [[ $against ]]; then
+    echo 'bench: the spark suite is left out with --against' >&2
+elif [[ -x $spark_python ]]; then
     spark_suite
 else
     echo 'bench: the spark suite is left out, for lack of build/conda' >&2

@@ -11,22 +11,24 @@ rows=$scratch/rows
 table() {
     end_table
     local first=${2:-LLVM} second=${3:-profkit}
+    [[ -z $against ]] || first=Other second=This
     heading="
 ## $1
 
-| Job | $first wall s | $second wall s | Wall ratio | $first CPU s | $second CPU s | CPU ratio \
-| $first MiB | $second MiB | Memory ratio |
-|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|"
+| Job | $first s | $second s | Wall ratio | CPU ratio | $first MiB | $second MiB |
+|---|--:|--:|--:|--:|--:|--:|"
 }
+
+awk_ratio='function ratio(x) { return sprintf(x < 3 ? "%.2f" : "%.1f", x) }'
 
 end_table() {
     [[ -f $rows ]] || return 0
-    awk '{ for (i = 1; i <= 3; i++) logs[i] += log($i / $(i + 3)) }
+    awk "$awk_ratio"'
+        { wall += log($1 / $4); cpu += log($2 / $5) }
         END {
-            if (NR < 2) exit
-            printf "| **Geometric mean** |"
-            for (i = 1; i <= 3; i++) printf " | | **%.2f** |", exp(logs[i] / NR)
-            print ""
+            if (NR > 1)
+                printf "| **Geometric mean** | | | **%s** | **%s** | | |\n",
+                    ratio(exp(wall / NR)), ratio(exp(cpu / NR))
         }' "$rows"
     rm "$rows"
 }
@@ -40,26 +42,25 @@ begin_row() {
 # figures_row NAME 'WALL CPU MIB' 'WALL CPU MIB'
 figures_row() {
     begin_row "$1"
-    echo "$2 $3" | tee -a "$rows" | awk '{
-        for (i = 1; i <= 3; i++) {
-            figure = i == 3 ? "%.1f" : $i < 0.1 || $(i + 3) < 0.01 ? "%.4f" : "%.3f"
-            printf " " figure " | " figure " | %.2f |", $i, $(i + 3), $i / $(i + 3)
-        }
-        print ""
-    }'
+    echo "$2 $3" | tee -a "$rows" | awk "$awk_ratio"'
+        function time(x) { return sprintf(x < 0.1 ? "%.4f" : "%.3f", x) }
+        {
+            printf " %s | %s | %s | %s | %.1f | %.1f |\n", time($1), time($4),
+                ratio($1 / $4), ratio($2 / $5), $3, $6
+        }'
 }
 
 # failed_row NAME CAUSE
 failed_row() {
     begin_row "$1"
-    echo " **${2//|/\\|}** | | | | | | | | |"
+    echo " **${2//|/\\|}** | | | | | |"
     failures=$((failures + 1))
 }
 
 # measure RESULT COMMAND...: print the command's figures, and keep what it wrote as RESULT.
 measure() {
-    "$programs/timer" 20 1 "$out" "$scratch/printed" "${@:2}" 2>"$scratch/messages" </dev/null ||
-        return
+    "$programs/timer" 50 "$seconds" "$out" "$scratch/printed" "${@:2}" \
+        2>"$scratch/messages" </dev/null || return
     if [[ -e $out ]]; then mv "$out" "$1"; else mv "$scratch/printed" "$1"; fi
 }
 
@@ -81,13 +82,35 @@ same_text_after() {
 
 wanted() { [[ $1 =~ ${only:-.} ]]; }
 
+# versus_other_build NAME COMMAND...: for --against. The builds take turns, so that both see the
+# machine in the same state. A job that the other build cannot do is left out.
+versus_other_build() {
+    local word other=() costs='' cost
+    for word in "${@:2}"; do
+        if [[ $word == "$profkit" ]]; then other+=("$against"); else other+=("$word"); fi
+    done
+    [[ ${other[*]} != "${*:2}" ]] || return 0
+    for _ in 1 2; do
+        costs+="$(measure "$scratch/first" "${other[@]}") " || return 0
+        if ! cost=$(measure "$scratch/second" "${@:2}"); then
+            failed_row "$1" "profkit failed: $(head -n 1 "$scratch/messages" | cut -c -200)"
+            return
+        fi
+        costs+="$cost "
+    done
+    figures_row "$1" "$(awk '{ for (i = 1; i <= 6; i++) printf "%s ", $i < $(i + 6) ? $i : $(i + 6) }' \
+        <<<"$costs")" ''
+}
+
 # compare NAME AGREEMENT FIRST-COMMAND... -- SECOND-COMMAND...
 compare() {
     local name=$1 agree=$2 first=() first_cost second_cost
     wanted "$name" || return 0
     shift 2
     while [[ $1 != -- ]]; do first+=("$1") && shift; done
-    if ! first_cost=$(measure "$scratch/first" "${first[@]}"); then
+    if [[ $against ]]; then
+        versus_other_build "$name" "${@:2}"
+    elif ! first_cost=$(measure "$scratch/first" "${first[@]}"); then
         failed_row "$name" "${first[0]##*/} failed: $(head -n 1 "$scratch/messages" | cut -c -200)"
     elif ! second_cost=$(measure "$scratch/second" "${@:2}"); then
         failed_row "$name" "${2##*/} failed: $(head -n 1 "$scratch/messages" | cut -c -200)"
@@ -107,14 +130,16 @@ declare -A smaller=()
 
 # A job of profkit on a small input, and later on a large one. Both take NAME ARGUMENT...
 remember() {
-    wanted "$1" || return 0
+    wanted "$1" && [[ -z $against ]] || return 0
     smaller[$1]=$(measure "$scratch/first" "$profkit" "${@:2}") || true
 }
 
 against_smaller() {
     wanted "$1" || return 0
     local cost
-    if cost=$(measure "$scratch/first" "$profkit" "${@:2}") && [[ ${smaller[$1]} ]]; then
+    if [[ $against ]]; then
+        versus_other_build "$1" "$profkit" "${@:2}"
+    elif cost=$(measure "$scratch/first" "$profkit" "${@:2}") && [[ ${smaller[$1]} ]]; then
         figures_row "$1" "$cost" "${smaller[$1]}"
     else
         failed_row "$1" "profkit failed: $(head -n 1 "$scratch/messages" | cut -c -200)"
