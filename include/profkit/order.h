@@ -11,6 +11,7 @@ typedef struct pfk_order_options {
     /* Name only the symbols that it has, and use their sizes. Load it with `symbols_only`. */
     const pfk_program *program;
     bool json;
+    unsigned threads; /* 0: all cores */
     PFK_ROOM_TO_GROW(6);
 } pfk_order_options;
 

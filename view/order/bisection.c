@@ -6,12 +6,14 @@
 #include "view/order/bisection.h"
 
 #include "base/memory/sort.h"
+#include "base/threads.h"
 
 #include <math.h>
 
 enum {
     MAX_LEVELS = 18,
     MAX_ROUNDS = 40,
+    FEW_VERTICES = 256, /* are not worth a thread */
     TWISTER_WORDS = 624,
     TWISTER_SHIFT = 397,
 };
@@ -46,7 +48,7 @@ typedef struct bisection {
     float (*gains)[2];         /* by utility: of moving one neighbour away from a side */
     uint32_t *live;            /* the utilities that the range has */
     size_t live_count;
-    float *costs;              /* of a side with so many neighbours of a utility */
+    const float *costs;              /* of a side with so many neighbours of a utility */
     uint8_t *sides;            /* by vertex */
     pfk_sort_item *moves;      /* by vertex: a key that falls with the gain, and the vertex */
     pfk_order_vertex *scratch; /* by vertex */
@@ -211,48 +213,90 @@ static bool improve(bisection *job, const pfk_order_vertex *vertices, size_t cou
     return true;
 }
 
-/* `node` numbers the steps as in a binary heap, from 1. A range is always in its first order. */
-static bool bisect(bisection *job, pfk_order_vertex *vertices, size_t count, uint32_t node)
+typedef struct range {
+    pfk_order_vertex *vertices;
+    size_t count;
+    uint32_t node; /* numbers the steps as in a binary heap, from 1 */
+} range;
+
+/* A range is always in its first order. Its halves are empty if there is nothing more to do. */
+static bool halve(bisection *job, range whole, range halves[2])
 {
-    if (count < 2 || node >> MAX_LEVELS)
+    pfk_order_vertex *vertices = whole.vertices;
+    halves[0] = halves[1] = (range){0};
+    if (whole.count < 2 || whole.node >> MAX_LEVELS)
         return true;
-    start_step(job, vertices, count);
+    start_step(job, vertices, whole.count);
     if (!job->live_count)
         return true;
-    job->random.words[0] = node;
+    job->random.words[0] = whole.node;
     job->random.drawn = 0;
-    if (!improve(job, vertices, count))
+    if (!improve(job, vertices, whole.count))
         return false;
     for (size_t i = 0; i < job->live_count; i++)
         job->neighbours[job->live[i]][0] = job->neighbours[job->live[i]][1] = 0;
     size_t left = 0, right = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < whole.count; i++)
         *(job->sides[i] ? &job->scratch[right++] : &vertices[left++]) = vertices[i];
     memcpy(vertices + left, job->scratch, right * sizeof *vertices);
-    return bisect(job, vertices, left, 2 * node) &&
-           bisect(job, vertices + left, right, 2 * node + 1);
+    halves[0] = (range){vertices, left, 2 * whole.node};
+    halves[1] = (range){vertices + left, right, 2 * whole.node + 1};
+    return true;
 }
 
-bool pfk_order_by_bisection(pfk_order_vertex *vertices, size_t count, size_t utility_count)
+static bool bisect(bisection *job, range whole)
 {
-    bisection job = {.neighbours = pfk_allocate_zeroed(utility_count, sizeof *job.neighbours),
-                     .gains = pfk_allocate(utility_count, sizeof *job.gains),
-                     .live = pfk_allocate(utility_count + 1, sizeof *job.live),
-                     .costs = pfk_allocate(count + 1, sizeof *job.costs),
+    range halves[2];
+    return !whole.count ||
+           (halve(job, whole, halves) && bisect(job, halves[0]) && bisect(job, halves[1]));
+}
+
+/* A range to bisect on at most `threads` threads. */
+typedef struct share {
+    range whole;
+    unsigned threads;
+    size_t utility_count;
+    const float *costs;
+} share;
+
+/* The two halves of a range have nothing in common, so each gets half of the threads. */
+static bool bisect_share(void *shares, unsigned worker, size_t index)
+{
+    (void)worker;
+    share own = ((const share *)shares)[index];
+    size_t count = own.whole.count;
+    bisection job = {.neighbours = pfk_allocate_zeroed(own.utility_count, sizeof *job.neighbours),
+                     .gains = pfk_allocate(own.utility_count, sizeof *job.gains),
+                     .live = pfk_allocate(own.utility_count + 1, sizeof *job.live),
+                     .costs = own.costs,
                      .sides = pfk_allocate(count, sizeof *job.sides),
                      .moves = pfk_allocate(count, sizeof *job.moves),
                      .scratch = pfk_allocate(count, sizeof *job.scratch)};
-    bool ok = job.neighbours && job.gains && job.live && job.costs && job.sides && job.moves &&
-              job.scratch;
-    for (size_t i = 0; ok && i <= count; i++)
-        job.costs[i] = -((float)i * (float)log2((double)i + 1));
-    ok = ok && bisect(&job, vertices, count, 1);
+    bool divides = own.threads > 1 && count > FEW_VERTICES;
+    range halves[2];
+    bool ok = job.neighbours && job.gains && job.live && job.sides && job.moves && job.scratch &&
+              (divides ? halve(&job, own.whole, halves) : bisect(&job, own.whole));
     free(job.neighbours);
     free(job.gains);
     free(job.live);
-    free(job.costs);
     free(job.sides);
     free(job.moves);
     free(job.scratch);
+    if (!ok || !divides)
+        return ok;
+    share parts[2] = {{halves[0], own.threads / 2, own.utility_count, own.costs},
+                      {halves[1], own.threads - own.threads / 2, own.utility_count, own.costs}};
+    return pfk_for_each_item(2, 1, 2, bisect_share, parts);
+}
+
+bool pfk_order_by_bisection(pfk_order_vertex *vertices, size_t count, size_t utility_count,
+                            unsigned threads)
+{
+    float *costs = pfk_allocate(count + 1, sizeof *costs);
+    for (size_t i = 0; costs && i <= count; i++)
+        costs[i] = -((float)i * (float)log2((double)i + 1));
+    share all = {{vertices, count, 1}, pfk_thread_count(threads), utility_count, costs};
+    bool ok = costs && bisect_share(&all, 0, 0);
+    free(costs);
     return ok;
 }

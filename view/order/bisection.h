@@ -18,9 +18,9 @@ typedef struct pfk_order_vertex {
 /*
  * Reorder the vertices so that those which share utilities lie close together. Where nothing is
  * gained they keep their order. Utilities are numbers below `utility_count`, and their lists are
- * spoilt. False for lack of memory.
+ * spoilt. `threads` may be 0, for all cores. False for lack of memory.
  */
 PFK_NODISCARD bool pfk_order_by_bisection(pfk_order_vertex *vertices, size_t count,
-                                          size_t utility_count);
+                                          size_t utility_count, unsigned threads);
 
 #endif

@@ -130,7 +130,7 @@ static bool find_order(ordering *job)
     qsort(functions, count, sizeof *functions, compare_functions);
     for (size_t i = 0; i < count; i++)
         job->order[i] = functions[i].vertex;
-    return pfk_order_by_bisection(job->order, count, job->prefixes.count);
+    return pfk_order_by_bisection(job->order, count, job->prefixes.count, job->options->threads);
 }
 
 /* Over the steps of the test traces, the sum of the pages that the trace has touched so far. */
