@@ -7,8 +7,6 @@
 enum {
     HUGE_PAGE = 2 << 20,
     FIRST_BLOCK = 16 << 10,
-    /* A huge page costs as much as 32 small ones, so an arena that has got this far takes those. */
-    LARGE_ARENA = 256 << 10,
     LARGEST_BLOCK = 2 * HUGE_PAGE,
 };
 
@@ -74,8 +72,7 @@ bool pfk_arena_reserve(pfk_arena *arena, size_t size)
         return true;
     if (size > PTRDIFF_MAX)
         return false;
-    size_t usual = PFK_MIN(
-        PFK_MAX(arena->size, arena->size < LARGE_ARENA ? FIRST_BLOCK : HUGE_PAGE), LARGEST_BLOCK);
+    size_t usual = PFK_MIN(PFK_MAX(arena->size, FIRST_BLOCK), LARGEST_BLOCK);
     size = usable_size(round_up(PFK_MAX(size, usual), 8));
     char *block = pfk_allocate(size, 1);
     if (!block || !pfk_arena_adopt(arena, block)) {
