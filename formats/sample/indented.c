@@ -19,7 +19,6 @@ static void write_whole(void *context, pfk_workspace *scratch, const pfk_functio
     for (size_t i = 0; i < frames.count; i++)
         pfk_prefetch_name(scratch->pool, frames.items[i].name);
     pfk_prefetch_names(scratch->pool, function);
-    pfk_prefetch_metas(scratch->pool, function);
     /* Room taken at once comes in huge pages, where a growing buffer would fault in small ones. */
     pfk_buffer_reserve(out, PFK_MIN((size_t)function->count * ROOM_PER_RECORD, MOST_ROOM));
     job->write(job->context, &(pfk_page){.out = out, .scratch = scratch}, function);

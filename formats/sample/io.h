@@ -20,9 +20,36 @@ PFK_NODISCARD bool pfk_gather_positions(pfk_observer *observer, pfk_builder *bui
 typedef void pfk_function_writer(void *context, pfk_workspace *scratch,
                                  const pfk_function *function, pfk_buffer *out);
 
-/* For a writer that is about to spell the names in a function's records. */
+enum {
+    PFK_RECORDS_AHEAD = 12
+};
+
+static inline void pfk_prefetch_name_and_meta(const pfk_pool *pool, const pfk_record *record)
+{
+    pfk_prefetch_name(pool, record->name);
+    if (pfk_pool_has_metas(pool))
+        __builtin_prefetch(pfk_interner_get(&pool->metas, record->meta));
+}
+
+/*
+ * Names and metas are scattered over memory. A writer calls the first of these before a function,
+ * and the second at each record, so that they are in the cache by the time it needs them.
+ */
 void pfk_prefetch_names(const pfk_pool *pool, const pfk_function *function);
-void pfk_prefetch_metas(const pfk_pool *pool, const pfk_function *function);
+
+static inline void pfk_look_ahead(const pfk_pool *pool, const pfk_record *record,
+                                  const pfk_record *end)
+{
+    pfk_prefetch_records_ahead(record);
+    if (end - record > 2 * (ptrdiff_t)PFK_RECORDS_AHEAD) {
+        const pfk_record *far = record + 2 * (size_t)PFK_RECORDS_AHEAD;
+        pfk_interner_prefetch_id(&pool->names, far->name);
+        if (pfk_pool_has_metas(pool))
+            pfk_interner_prefetch_id(&pool->metas, far->meta);
+    }
+    if (end - record > PFK_RECORDS_AHEAD)
+        pfk_prefetch_name_and_meta(pool, record + PFK_RECORDS_AHEAD);
+}
 
 /* Write the functions whose indices are `order[0]` to `order[count - 1]`, on several threads. */
 PFK_NODISCARD bool pfk_write_functions(const pfk_profile *profile, const uint32_t *order,

@@ -3,20 +3,8 @@
 
 void pfk_prefetch_names(const pfk_pool *pool, const pfk_function *function)
 {
-    for (const pfk_record *record = function->records; record < pfk_end(function); record++) {
-        pfk_prefetch_records_ahead(record);
-        pfk_prefetch_name(pool, PFK_MAX(record->name, 1));
-    }
-}
-
-void pfk_prefetch_metas(const pfk_pool *pool, const pfk_function *function)
-{
-    if (!pfk_pool_has_metas(pool))
-        return;
-    for (const pfk_record *record = function->records; record < pfk_end(function); record++) {
-        pfk_prefetch_records_ahead(record);
-        __builtin_prefetch(pfk_interner_get(&pool->metas, PFK_MAX(record->meta, 1)));
-    }
+    for (size_t i = 0; i < PFK_MIN(function->count, PFK_RECORDS_AHEAD); i++)
+        pfk_prefetch_name_and_meta(pool, &function->records[i]);
 }
 
 typedef struct function_writing {

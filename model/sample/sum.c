@@ -226,6 +226,7 @@ __attribute__((always_inline)) static inline void prefetch_records(const pfk_fun
 {
     __builtin_prefetch(function->records);
     pfk_prefetch_at(function->records, PFK_CACHE_LINE);
+    pfk_prefetch_at(function->records, 2 * (size_t)PFK_CACHE_LINE);
 }
 
 /* The shard's lock is held. */
@@ -245,6 +246,11 @@ static bool add_to_shard(struct shard *shard, pfk_workspace *work, const pfk_fun
     bool ok = true;
     pthread_mutex_lock(&shard->lock);
     for (size_t i = 0; ok && i < count + AHEAD; i++) {
+        if (i + AHEAD < count) {
+            const pfk_function *later = &functions[indices[i + AHEAD]];
+            __builtin_prefetch(&functions[indices[PFK_MIN(i + AHEAD + AHEAD, count - 1)]]);
+            pfk_prefetch_at(shard->sums.items, later->context / SHARDS * sizeof(pfk_sum));
+        }
         if (i < count) {
             const pfk_function *coming = &functions[indices[i]];
             const pfk_sum *sum = sum_of(shard, coming->context);

@@ -73,6 +73,7 @@ PFK_JSON_HOT const pfk_record *put_locations(const layout *style, pfk_json *json
     pfk_json_open_array(at(json, indent), kind == PFK_LINE ? "body" : "vtables", PFK_JSON_INLINE);
     for (size_t run; record < end && pfk_kind_of(record) == kind; record += run) {
         run = pfk_run_size(record, end);
+        pfk_look_ahead(pool, record, end);
         open_location(style, json, braces, function, record);
         if (kind == PFK_LINE)
             pfk_json_integer(at(json, braces + STEP), "samples", record->count);
@@ -120,6 +121,7 @@ PFK_JSON_HOT const pfk_record *open_node(const layout *style, pfk_json *json,
     bool is_root = node == pfk_root(function);
     size_t braces = indent_at(style, pfk_depth_of(node));
     size_t indent = braces + STEP;
+    pfk_look_ahead(pool, node, pfk_end(function));
     pfk_json_open_object(at(json, braces), NULL, PFK_JSON_INLINE);
     pfk_json_name(at(json, indent), "name", pool, node->name);
     pfk_json_integer(at(json, indent), "total", node->count);

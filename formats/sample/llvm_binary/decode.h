@@ -76,8 +76,19 @@ PFK_NODISCARD bool pfk_decode_function(pfk_cursor *in, pfk_tables *tables, pfk_b
 /* All the functions up to the cursor's end. */
 PFK_NODISCARD bool pfk_decode_functions(pfk_cursor *in, pfk_tables *tables, pfk_builder *builder);
 
-/* The metadata section, which has these flags, onto the functions that the profile has. */
-PFK_NODISCARD bool pfk_decode_metadata(pfk_cursor *in, uint64_t flags, pfk_tables *tables,
-                                       pfk_reader *reader);
+typedef struct pfk_listed_metadata pfk_listed_metadata;
+
+/*
+ * Check the metadata section, which has these flags, and list its entries. Its bytes have to stay.
+ * Unless the tables are lazy, this may run while the functions are decoded. Free the list whatever
+ * this returns.
+ */
+PFK_NODISCARD bool pfk_list_metadata(const pfk_cursor *in, uint64_t flags, pfk_tables *tables,
+                                     unsigned threads, pfk_listed_metadata **listed);
+
+/* Put it onto the functions that the profile has. */
+PFK_NODISCARD bool pfk_apply_metadata(pfk_listed_metadata *all, pfk_reader *reader, pfk_error *err);
+
+void pfk_listed_metadata_free(pfk_listed_metadata *all);
 
 #endif

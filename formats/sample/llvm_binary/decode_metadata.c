@@ -44,13 +44,15 @@ typedef struct metadata {
     } contradiction;
 } metadata;
 
-typedef struct section {
+typedef struct pfk_listed_metadata {
     const pfk_function *functions;
     pfk_ids starts;
     PFK_VEC(entry) entries;
     uint32_t *first; /* like `next`; by id & mask */
     uint32_t mask;
+    pfk_cursor in;
     metadata *workers;
+    unsigned threads;
 } section;
 
 static inline bool decode_meta(metadata *job, pfk_meta *meta)
@@ -84,6 +86,7 @@ __attribute__((always_inline)) static inline bool decode_tree(metadata *job, uin
     pfk_location location = 0;
     for (size_t depth = 0;;) {
         pfk_meta meta;
+        pfk_prefetch_at(in->at, 8 * (size_t)PFK_CACHE_LINE);
         if (!decode_meta(job, &meta) ||
             (wanted && !add_node(job, pfk_key(depth, PFK_NODE, location), name, meta)))
             return false;
@@ -258,34 +261,46 @@ static bool conclude(const pfk_cursor *in, metadata *workers, unsigned threads,
                            pfk_plural(strays));
 }
 
-bool pfk_decode_metadata(pfk_cursor *in, uint64_t flags, pfk_tables *tables, pfk_reader *reader)
+bool pfk_list_metadata(const pfk_cursor *in, uint64_t flags, pfk_tables *tables, unsigned threads,
+                       pfk_listed_metadata **listed)
 {
-    if (!pfk_cursor_left(in))
-        return true;
-    const pfk_functions *functions = &reader->profile->sample->functions;
-    unsigned threads = tables->lazy ? 1 : reader->threads;
-    section all = {.functions = functions->items,
-                   .workers = pfk_allocate_per_thread(threads, sizeof(metadata))};
-    if (!all.workers)
+    section *all = *listed = calloc(1, sizeof *all);
+    threads = tables->lazy ? 1 : threads;
+    if (!all || !(all->workers = pfk_allocate_per_thread(threads, sizeof(metadata))))
         return pfk_fail_memory(in->err);
+    all->in = *in;
+    all->threads = threads;
     for (unsigned i = 0; i < threads; i++)
-        all.workers[i] =
+        all->workers[i] =
             (metadata){.in = *in, .flags = flags, .tables = tables, .work.pool = tables->pool};
-    bool ok = list_entries(&all) &&
-              (pfk_cut_into_pieces(reader->profile, NULL, functions->count, &all.starts) ||
-               pfk_fail_memory(in->err)) &&
-              pfk_parallel_for(all.starts.count - 1, threads, apply_to_piece, &all, in->err) &&
-              conclude(in, all.workers, threads, reader);
-    for (unsigned i = 0; i < threads; i++) {
-        free(all.workers[i].trees.items);
-        free(all.workers[i].nodes.items);
-        free(all.workers[i].metas.items);
-        free(all.workers[i].meta_ids.items);
-        pfk_workspace_free(&all.workers[i].work);
+    return list_entries(all);
+}
+
+bool pfk_apply_metadata(pfk_listed_metadata *all, pfk_reader *reader, pfk_error *err)
+{
+    const pfk_functions *functions = &reader->profile->sample->functions;
+    all->functions = functions->items;
+    all->in.err = err;
+    return (pfk_cut_into_pieces(reader->profile, NULL, functions->count, &all->starts) ||
+            pfk_fail_memory(err)) &&
+           pfk_parallel_for(all->starts.count - 1, all->threads, apply_to_piece, all, err) &&
+           conclude(&all->in, all->workers, all->threads, reader);
+}
+
+void pfk_listed_metadata_free(pfk_listed_metadata *all)
+{
+    if (!all)
+        return;
+    for (unsigned i = 0; i < all->threads; i++) {
+        free(all->workers[i].trees.items);
+        free(all->workers[i].nodes.items);
+        free(all->workers[i].metas.items);
+        free(all->workers[i].meta_ids.items);
+        pfk_workspace_free(&all->workers[i].work);
     }
-    free(all.workers);
-    free(all.first);
-    free(all.entries.items);
-    free(all.starts.items);
-    return ok;
+    free(all->workers);
+    free(all->first);
+    free(all->entries.items);
+    free(all->starts.items);
+    free(all);
 }

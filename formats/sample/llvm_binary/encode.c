@@ -225,11 +225,12 @@ void pfk_encode_metadata(void *context, pfk_workspace *scratch, const pfk_functi
         out->failed = true;
         return;
     }
-    pfk_prefetch_metas(profile->pool, function);
     at = pfk_encode_varying_uleb(at, encoder->keys[function - profile->sample->functions.items]);
     at = encode_meta(at, encoder, pfk_root(function));
     for (size_t i = 0; nested && i < function->count; i++) {
         const pfk_record *node = &function->records[i];
+        if (pfk_pool_has_metas(profile->pool))
+            __builtin_prefetch(pfk_interner_get(&profile->pool->metas, function->records[PFK_MIN(i + 32, function->count - 1)].meta));
         if (!pfk_is_node(node))
             continue;
         if (i) {

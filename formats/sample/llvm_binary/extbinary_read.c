@@ -11,6 +11,8 @@ typedef struct extbinary {
     pfk_reader *reader;
     pfk_tables tables;
     pfk_buffer name_bytes, context_bytes; /* which lazy tables point into */
+    pfk_buffer metadata_bytes;
+    pfk_listed_metadata *metadata;
     pfk_buffer *scratch;                  /* by thread */
     /* The function section being read. */
     pfk_payload functions;
@@ -88,14 +90,12 @@ static bool read_measurement(extbinary *file, const pfk_section *section, pfk_er
            pfk_take_measurement(&in, &file->reader->profile->measurement) && pfk_take_end(&in);
 }
 
-static bool read_metadata(extbinary *file, const pfk_section *section, pfk_error *err)
+static bool list_metadata(extbinary *file, const pfk_section *section, pfk_error *err)
 {
-    pfk_reader *reader = file->reader;
-    if (!pfk_builders_flush(reader->builders, reader->threads, reader->profile))
-        return pfk_fail_memory(err);
     pfk_cursor in;
-    return load(file, section, file->scratch, &in, err) &&
-           pfk_decode_metadata(&in, section->flags, &file->tables, reader);
+    return load(file, section, &file->metadata_bytes, &in, err) &&
+           pfk_list_metadata(&in, section->flags, &file->tables, file->reader->threads,
+                             &file->metadata);
 }
 
 static bool read_offsets(extbinary *file, const pfk_section *section, pfk_error *err)
@@ -257,6 +257,26 @@ static bool read_function_sections(extbinary *file, pfk_error *err)
     return true;
 }
 
+static bool read_functions_or_list(void *context, unsigned worker, size_t step, pfk_error *err)
+{
+    (void)worker;
+    return step ? read_if_there(context, PFK_SECTION_METADATA, list_metadata, err)
+                : read_function_sections(context, err);
+}
+
+/* Listing the metadata takes one thread, so the functions have the others meanwhile. */
+static bool read_functions_and_metadata(extbinary *file, pfk_error *err)
+{
+    pfk_reader *reader = file->reader;
+    const pfk_section *metadata = pfk_find_section(reader, PFK_SECTION_METADATA);
+    bool at_once = !file->tables.lazy && metadata && metadata->size > PIECE_SIZE;
+    if (!pfk_parallel_for(2, at_once ? reader->threads : 1, read_functions_or_list, file, err))
+        return false;
+    return !metadata || ((pfk_builders_flush(reader->builders, reader->threads, reader->profile) ||
+                          pfk_fail_memory(err)) &&
+                         pfk_apply_metadata(file->metadata, reader, err));
+}
+
 bool pfk_extbinary_read(pfk_reader *reader, pfk_error *err)
 {
     if (reader->options->only_sections)
@@ -272,8 +292,7 @@ bool pfk_extbinary_read(pfk_reader *reader, pfk_error *err)
               read_if_there(&file, PFK_SECTION_SUMMARY, read_summary, err) &&
               read_if_there(&file, PFK_SECTION_NAMES, read_names, err) &&
               read_if_there(&file, PFK_SECTION_CONTEXTS, read_contexts, err) &&
-              read_function_sections(&file, err) &&
-              read_if_there(&file, PFK_SECTION_METADATA, read_metadata, err) &&
+              read_functions_and_metadata(&file, err) &&
               read_if_there(&file, PFK_SECTION_MEASUREMENT, read_measurement, err) &&
               read_if_there(&file, PFK_SECTION_SYMBOLS, read_symbols, err);
     for (unsigned i = 0; i < reader->threads; i++)
@@ -283,6 +302,8 @@ bool pfk_extbinary_read(pfk_reader *reader, pfk_error *err)
     free(file.cuts.items);
     pfk_buffer_free(&file.name_bytes);
     pfk_buffer_free(&file.context_bytes);
+    pfk_buffer_free(&file.metadata_bytes);
+    pfk_listed_metadata_free(file.metadata);
     pfk_tables_free(&file.tables);
     return ok;
 }

@@ -27,6 +27,7 @@ static inline char *start_line(const printer *to, size_t indent, size_t extra)
 
 static inline char *start_located_line(const printer *to, const pfk_record *record, size_t extra)
 {
+    pfk_look_ahead(to->pool, record, to->end);
     char *at = start_line(to, pfk_depth_of(record), extra);
     return at ? pfk_encode_literal(pfk_encode_location(at, pfk_location_of(record)), ": ") : NULL;
 }
@@ -124,6 +125,25 @@ static void put_simple_body(const printer *to)
     }
 }
 
+/* Without vtables, only metadata waits for that. `open` has room for a node at each depth. */
+static void put_body_with_metadata(const printer *to, const pfk_record **open)
+{
+    size_t depth = 0;
+    open[0] = to->records;
+    for (const pfk_record *record = to->records + 2; record < to->end;) {
+        if (!pfk_is_node(record)) {
+            record = put_line(to, record);
+            continue;
+        }
+        for (; depth >= pfk_depth_of(record); depth--)
+            put_metadata(to, open[depth], false);
+        open[++depth] = record;
+        put_inlinee(to, record++);
+    }
+    for (size_t left = depth + 1; left--;)
+        put_metadata(to, open[left], false);
+}
+
 static bool is_vtable_at(const printer *to, const pfk_record *record, size_t depth)
 {
     return record < to->end && pfk_kind_of(record) == PFK_VTABLE && pfk_depth_of(record) == depth;
@@ -208,7 +228,6 @@ static void put_function(void *context, pfk_workspace *scratch, const pfk_functi
     printer to = {writer->pool,     flags, out, function->records, pfk_end(function),
                   &scratch->records};
     pfk_prefetch_names(to.pool, function);
-    pfk_prefetch_metas(to.pool, function);
     if (flags & PFK_CONTEXTS)
         pfk_put_char(out, '[');
     pfk_put_context(out, to.pool, function->context);
@@ -224,7 +243,9 @@ static void put_function(void *context, pfk_workspace *scratch, const pfk_functi
         return;
     }
     open_node *open = pfk_workspace_stack(scratch, sizeof *open);
-    if (open)
+    if (open && !(flags & PFK_SPLIT) && !(usage->all_roles & PFK_AS_VTABLE))
+        put_body_with_metadata(&to, (void *)open);
+    else if (open)
         put_full_body(&to, open);
     else
         out->failed = true;

@@ -115,6 +115,7 @@ static void put_body(const dumper *dump, size_t indent, const pfk_record *line,
     put_line(out, indent, "Samples collected in the function's body {\n");
     for (const pfk_record *vtables = end; line < end;) {
         size_t run = pfk_run_size(line, end);
+        pfk_look_ahead(dump->pool, line, pfk_end(dump->function));
         char *at = begin_place(dump, indent + STEP, line);
         if (!at)
             return;
@@ -138,6 +139,7 @@ static const pfk_record *put_counts(const dumper *dump, const pfk_record *node)
     const pfk_record *first = node + 1 + is_root;
     const pfk_record *end = first;
     size_t lines = 0;
+    pfk_look_ahead(dump->pool, node, pfk_end(dump->function));
     for (; end < pfk_end(dump->function) && pfk_kind_of(end) == PFK_LINE; end++)
         lines += !end->name;
 
