@@ -77,7 +77,8 @@ int main(int argc, char **argv)
     double seconds = strtod(argv[2], NULL);
     cost best = {INFINITY, INFINITY, INFINITY}, spent;
     /* The first run pays for memory that the machine has not touched lately. */
-    for (long run = 0; run < runs && (!run || now() - start < (run == 1 ? 5 : 1) * seconds); run++) {
+    for (long run = 0; run < runs && (!run || now() - start < (run == 1 ? 5 : 1) * seconds);
+         run++) {
         unlink(argv[3]);
         unlink(argv[4]);
         if (!run_once(argv + 5, argv[4], &spent))

@@ -40,7 +40,8 @@ static int run(const void *context, string_list operands)
     pfk_read_options reading = read_options_from(&settings->input, NULL);
     reading.as_stored = true;
     pfk_order_options options = {settings->test_traces.value, printed_warnings,
-                                 .json = settings->json || settings->format == FORMAT_JSON, .threads = reading.threads};
+                                 .json = settings->json || settings->format == FORMAT_JSON,
+                                 .threads = reading.threads};
     given_program program = program_from(settings->program, settings->debug_file, &settings->input);
     program.options.symbols_only = true;
     pfk_profile *profile = NULL;

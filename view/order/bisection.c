@@ -48,7 +48,7 @@ typedef struct bisection {
     float (*gains)[2];         /* by utility: of moving one neighbour away from a side */
     uint32_t *live;            /* the utilities that the range has */
     size_t live_count;
-    const float *costs;              /* of a side with so many neighbours of a utility */
+    const float *costs;        /* of a side with so many neighbours of a utility */
     uint8_t *sides;            /* by vertex */
     pfk_sort_item *moves;      /* by vertex: a key that falls with the gain, and the vertex */
     pfk_order_vertex *scratch; /* by vertex */

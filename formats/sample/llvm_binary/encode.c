@@ -230,7 +230,9 @@ void pfk_encode_metadata(void *context, pfk_workspace *scratch, const pfk_functi
     for (size_t i = 0; nested && i < function->count; i++) {
         const pfk_record *node = &function->records[i];
         if (pfk_pool_has_metas(profile->pool))
-            __builtin_prefetch(pfk_interner_get(&profile->pool->metas, function->records[PFK_MIN(i + 32, function->count - 1)].meta));
+            __builtin_prefetch(
+                pfk_interner_get(&profile->pool->metas,
+                                 function->records[PFK_MIN(i + 32, function->count - 1)].meta));
         if (!pfk_is_node(node))
             continue;
         if (i) {

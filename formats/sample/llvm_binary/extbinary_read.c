@@ -13,7 +13,7 @@ typedef struct extbinary {
     pfk_buffer name_bytes, context_bytes; /* which lazy tables point into */
     pfk_buffer metadata_bytes;
     pfk_listed_metadata *metadata;
-    pfk_buffer *scratch;                  /* by thread */
+    pfk_buffer *scratch; /* by thread */
     /* The function section being read. */
     pfk_payload functions;
     PFK_VEC(pfk_sort_item) offsets; /* (offset, key index) of its offset table */
