@@ -129,7 +129,7 @@ static uint32_t add(pfk_interner *table, uint32_t hash, uint32_t kind, const voi
     pfk_interned *entry = pfk_arena_allocate(&table->arena, sizeof *entry + size + 1);
     if (!entry)
         return 0;
-    pfk_prefetch_at(entry, 8 * (size_t)PFK_CACHE_LINE);
+    pfk_prefetch_ahead(entry);
     entry->size = (uint32_t)size;
     entry->kind = kind;
     memcpy(entry->bytes, bytes, size);

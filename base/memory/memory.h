@@ -29,6 +29,12 @@ static inline void pfk_prefetch_at(const void *start, size_t offset)
     __builtin_prefetch((const void *)((uintptr_t)start + offset));
 }
 
+/* For a quick walk through much memory, with which the processor's own prefetching falls behind. */
+static inline void pfk_prefetch_ahead(const void *at)
+{
+    pfk_prefetch_at(at, 2048);
+}
+
 /* A growing array. Zero it to start, and free() its items to finish. */
 #define PFK_VEC(type)                                                                              \
     struct {                                                                                       \

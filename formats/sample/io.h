@@ -40,7 +40,7 @@ void pfk_prefetch_names(const pfk_pool *pool, const pfk_function *function);
 static inline void pfk_look_ahead(const pfk_pool *pool, const pfk_record *record,
                                   const pfk_record *end)
 {
-    pfk_prefetch_records_ahead(record);
+    pfk_prefetch_ahead(record);
     if (end - record > 2 * (ptrdiff_t)PFK_RECORDS_AHEAD) {
         const pfk_record *far = record + 2 * (size_t)PFK_RECORDS_AHEAD;
         pfk_interner_prefetch_id(&pool->names, far->name);

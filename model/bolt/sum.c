@@ -64,8 +64,8 @@ static size_t add_known(const pfk_pool *pool, const pfk_bolt_body *sum, const pf
     bool fits = true;
     for (size_t i = 0, j = 0; j < source->records.count; j++) {
         const pfk_bolt_record *record = &source->records.items[j];
-        pfk_prefetch_at(sum->records.items + i, 16 * sizeof *record);
-        pfk_prefetch_at(record, 16 * sizeof *record);
+        pfk_prefetch_ahead(sum->records.items + i);
+        pfk_prefetch_ahead(record);
         int order = 1;
         while (i < sum->records.count &&
                (order = pfk_compare_bolt_records(pool, &sum->records.items[i], record)) < 0)

@@ -107,8 +107,8 @@ static bool add_run(pfk_instr_sum *sum, size_t target, pfk_instr_profile *input,
     size_t most = PFK_MIN(body->records.count - target, input->records.count - first);
     size_t count = 0;
     do {
-        pfk_prefetch_at(&to[count], 32 * sizeof *to);
-        pfk_prefetch_at(&from[count], 32 * sizeof *from);
+        pfk_prefetch_ahead(&to[count]);
+        pfk_prefetch_ahead(&from[count]);
         if (pfk_unlikely(from[count].rank + first_rank < to[count].rank))
             to[count].rank = from[count].rank + first_rank;
         if (pfk_unlikely(from[count].pseudo > to[count].pseudo))
@@ -129,7 +129,7 @@ static bool add_run(pfk_instr_sum *sum, size_t target, pfk_instr_profile *input,
          site++, sites++) {
         if (end - site > 8)
             __builtin_prefetch(pfk_instr_values(body, sites + 8));
-        pfk_prefetch_at(pfk_instr_values(input, site), 16 * (size_t)PFK_CACHE_LINE);
+        pfk_prefetch_ahead(pfk_instr_values(input, site));
         if ((site->count || !sites->is_sorted) &&
             !pfk_add_to_site(&sum->adder, body, sites, pfk_instr_values(input, site), site->count))
             return false;

@@ -43,7 +43,7 @@ PFK_NODISCARD static inline bool pfk_builder_add(pfk_builder *builder, uint64_t 
 {
     if (!pfk_builder_reserve(builder, 1))
         return false;
-    pfk_prefetch_records_ahead(builder->next);
+    pfk_prefetch_ahead(builder->next);
     *builder->next++ = (pfk_record){key, count, name, 0};
     return true;
 }

@@ -25,7 +25,7 @@ static void note_function(const pfk_pool *pool, const pfk_function *function, pf
     const pfk_record *head = pfk_head(function);
     pfk_record deepest = {head->key};
     for (const pfk_record *record = head + 1, *end = pfk_end(function); record < end; record++) {
-        pfk_prefetch_records_ahead(record);
+        pfk_prefetch_ahead(record);
         roles[record->name] |= (uint8_t)(1 << pfk_kind_of(record));
         metas |= record->meta;
         deepest.key = PFK_MIN(deepest.key, record->key);

@@ -80,12 +80,6 @@ static inline bool pfk_is_target(const pfk_record *record)
     return pfk_kind_of(record) == PFK_LINE && record->name;
 }
 
-/* For a quick loop over many records, with which the processor's own prefetching falls behind. */
-static inline void pfk_prefetch_records_ahead(const pfk_record *record)
-{
-    pfk_prefetch_at(record, 2048);
-}
-
 /* The number of records in the subtree of `record`, itself included. Takes as many steps. */
 static inline size_t pfk_subtree_size(const pfk_record *record, const pfk_record *end)
 {

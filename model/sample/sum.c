@@ -111,8 +111,8 @@ __attribute__((always_inline)) static inline bool merge(pfk_workspace *work, pfk
     size_t i = 0;
     size_t j = 0;
     for (; i < old.count; i++) {
-        pfk_prefetch_records_ahead(&old.records[i]);
-        pfk_prefetch_records_ahead(&source.records[j]);
+        pfk_prefetch_ahead(&old.records[i]);
+        pfk_prefetch_ahead(&source.records[j]);
         int order = compare(work->pool, &old.records[i], &source.records[j]);
         if (order < 0)
             continue;
@@ -132,8 +132,8 @@ __attribute__((always_inline)) static inline bool merge(pfk_workspace *work, pfk
     const pfk_function tail = {work->records.items, wide ? work->fractions.items : NULL, 0, 0};
     size_t count = 0;
     for (; i < old.count && j < source.count; count++) {
-        pfk_prefetch_records_ahead(&old.records[i]);
-        pfk_prefetch_records_ahead(&source.records[j]);
+        pfk_prefetch_ahead(&old.records[i]);
+        pfk_prefetch_ahead(&source.records[j]);
         int order = compare(work->pool, &old.records[i], &source.records[j]);
         if (order > 0) {
             copy(&tail, count, &source, j++, 1, wide);

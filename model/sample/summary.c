@@ -26,7 +26,7 @@ pfk_u128 pfk_function_samples(const pfk_pool *pool, const pfk_function *function
     for (const pfk_record *record = function->records; record < end; record++) {
         if (duplicates && (record = pfk_skip_duplicated(pool, record, end)) == end)
             break;
-        pfk_prefetch_records_ahead(record);
+        pfk_prefetch_ahead(record);
         total += record->count & -(uint64_t)pfk_is_line(record);
     }
     return total;
@@ -43,7 +43,7 @@ static bool count_lines(worker *found, const pfk_function *function)
     for (const pfk_record *record = function->records; record < end; record++) {
         if (duplicates && (record = pfk_skip_duplicated(pool, record, end)) == end)
             break;
-        pfk_prefetch_records_ahead(record);
+        pfk_prefetch_ahead(record);
         /* Without branches: neither a record's kind nor its size can be predicted. */
         bool is_line = pfk_is_line(record);
         bool is_small = record->count < PFK_SMALL_COUNTS;

@@ -164,7 +164,7 @@ static bool take_record(reading *r, pfk_cursor *data, uint32_t name, uint64_t gu
         !pfk_vec_reserve(&body->counters, count + SHORT_RECORD))
         return pfk_fail_memory(data->err);
     pfk_instr_record *record = &body->records.items[body->records.count];
-    pfk_prefetch_at(record, 16 * sizeof *record);
+    pfk_prefetch_ahead(record);
     *record = (pfk_instr_record){{pfk_load_u64(start), name, (uint32_t)count},
                                  (uint32_t)body->counters.count,
                                  (uint32_t)body->bitmaps.count,
@@ -238,8 +238,8 @@ static uint32_t find_cached_name(const reading *r, const uint8_t *entry)
     const pfk_interned *known = id ? pfk_name_entry(r->reader->pool, id) : NULL;
     pfk_name name = name_in_entry(entry);
     /* Names lie in the order of the file that first had them, which is about that of any other. */
-    pfk_prefetch_at(known, 16 * (size_t)PFK_CACHE_LINE);
-    pfk_prefetch_at(known, 17 * (size_t)PFK_CACHE_LINE);
+    pfk_prefetch_ahead(known);
+    pfk_prefetch_ahead(known ? known->bytes + known->size / 2 : NULL);
     return known && known->size == name.size && !memcmp(known->bytes, name.string, name.size) ? id
                                                                                               : 0;
 }

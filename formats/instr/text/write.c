@@ -94,6 +94,7 @@ static void put_sites(const writing *w, const pfk_instr_record *record,
     }
 }
 
+/* Start loading the names that put_sites() will spell. */
 static void prefetch_targets(const writing *w, const pfk_instr_record *record)
 {
     const pfk_instr_site *sites = pfk_instr_sites(w->body, record, PFK_VALUE_CALL_TARGET);

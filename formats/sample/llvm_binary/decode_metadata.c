@@ -86,7 +86,7 @@ __attribute__((always_inline)) static inline bool decode_tree(metadata *job, uin
     pfk_location location = 0;
     for (size_t depth = 0;;) {
         pfk_meta meta;
-        pfk_prefetch_at(in->at, 8 * (size_t)PFK_CACHE_LINE);
+        pfk_prefetch_ahead(in->at);
         if (!decode_meta(job, &meta) ||
             (wanted && !add_node(job, pfk_key(depth, PFK_NODE, location), name, meta)))
             return false;
@@ -138,8 +138,8 @@ static bool apply(metadata *job, const uint8_t *start, pfk_function nodes,
     pfk_record *record = function->records;
     for (const pfk_record *node = nodes.records; node < pfk_end(&nodes);) {
         for (; record < pfk_end(function) && record->key < node->key; record++)
-            pfk_prefetch_records_ahead(record);
-        pfk_prefetch_records_ahead(record);
+            pfk_prefetch_ahead(record);
+        pfk_prefetch_ahead(record);
         int order = record == pfk_end(function) || record->key != node->key ? 1
                     : pfk_likely(record->name == node->name)
                         ? 0

@@ -60,8 +60,7 @@ bool pfk_decode_summary(pfk_cursor *in, pfk_summary *summary)
 bool pfk_decode_string(pfk_cursor *in, const char *what, pfk_name *name)
 {
     const uint8_t *start = in->at;
-    pfk_prefetch_at(start, 16 * (size_t)PFK_CACHE_LINE);
-    pfk_prefetch_at(start, 17 * (size_t)PFK_CACHE_LINE);
+    pfk_prefetch_ahead(start);
     return pfk_take_string(in, what, &name->string, &name->size) &&
            (name->size <= PFK_MAX_NAME_SIZE ||
             pfk_cursor_fail(in, start, PFK_E_LIMIT, "%s is longer than 16 MiB", what));

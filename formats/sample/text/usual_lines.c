@@ -113,7 +113,7 @@ size_t pfk_take_usual_lines(pfk_text_parser *parser, const char *base, const uin
         /* For a plain line, these two write to places that are not in use. */
         parser->numbered.names.items[names] = found.name;
         parser->nodes[found.depth] = index + (uint32_t)taken;
-        pfk_prefetch_records_ahead(record);
+        pfk_prefetch_ahead(record);
         *record++ = (pfk_record){key | ((uint64_t)PFK_NODE << PFK_KIND_SHIFT & if_inlinee),
                                  found.count, (uint32_t)(names & if_inlinee)};
         names += found.is_inlinee;

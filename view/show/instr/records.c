@@ -121,7 +121,7 @@ static bool survey(showing *job)
               pfk_vec_reserve(&job->ranked, ranks ? count : 0);
     for (uint32_t i = 0; ok && i < count; i++) {
         const pfk_instr_record *record = record_at(job, i);
-        pfk_prefetch_at(record, 32 * sizeof *record);
+        pfk_prefetch_ahead(record);
         if (!pfk_instr_is_in_pass(job->profile, record, options->cs))
             continue;
         treatment chosen = treatment_of(job, record);
