@@ -189,7 +189,7 @@ static bool write_through(pfk_replacement *file, const void *bytes, size_t size,
                                          : write(file->fd, parts[1].iov_base, parts[1].iov_len);
         if (count < 0 && errno != EINTR)
             return pfk_fail_io(err, NULL, "cannot write");
-        for (struct iovec *part = parts; count > 0; part++) {
+        for (struct iovec *part = parts; count > 0 && part < parts + 2; part++) {
             size_t done = PFK_MIN((size_t)count, part->iov_len);
             if (done)
                 *part = (struct iovec){(char *)part->iov_base + done, part->iov_len - done};

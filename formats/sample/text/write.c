@@ -25,7 +25,8 @@ static inline char *start_line(const printer *to, size_t indent, size_t extra)
     return at ? pfk_encode_indent(at, indent) : NULL;
 }
 
-__attribute__((always_inline)) static inline char *start_located_line(const printer *to, const pfk_record *record, size_t extra)
+__attribute__((always_inline)) static inline char *
+start_located_line(const printer *to, const pfk_record *record, size_t extra)
 {
     pfk_look_ahead(to->pool, record, to->end);
     char *at = start_line(to, pfk_depth_of(record), extra);
@@ -40,7 +41,8 @@ static void put_named_count(const printer *to, const pfk_record *record)
 }
 
 /* Returns the record after the line's call targets. */
-__attribute__((always_inline)) static inline const pfk_record *put_line(const printer *to, const pfk_record *line)
+__attribute__((always_inline)) static inline const pfk_record *put_line(const printer *to,
+                                                                        const pfk_record *line)
 {
     char *at = start_located_line(to, line, 0);
     if (!at)
@@ -62,7 +64,8 @@ __attribute__((always_inline)) static inline const pfk_record *put_line(const pr
     return line + 1 + count;
 }
 
-__attribute__((always_inline)) static inline void put_inlinee(const printer *to, const pfk_record *node)
+__attribute__((always_inline)) static inline void put_inlinee(const printer *to,
+                                                              const pfk_record *node)
 {
     const pfk_interned *name = pfk_name_entry(to->pool, node->name);
     char *at = start_located_line(to, node, name->size);
