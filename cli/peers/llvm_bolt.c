@@ -4,6 +4,9 @@
 #include "cli/common.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,7 +39,11 @@ static bool refuse(pfk_error *err, const char *what, const char *why)
 
 static bool create(memory_file *file, pfk_error *err)
 {
-    file->descriptor = memfd_create("profkit", 0);
+    /* It must not take the place of a standard stream that is closed. */
+    int first = memfd_create("profkit", MFD_CLOEXEC);
+    file->descriptor = first < 0 ? first : fcntl(first, F_DUPFD, STDERR_FILENO + 1);
+    if (first >= 0)
+        close(first);
     snprintf(file->path, sizeof file->path, "/proc/self/fd/%d", file->descriptor);
     return file->descriptor >= 0 || refuse(err, "no file can be made for it", strerror(errno));
 }
@@ -101,8 +108,11 @@ static bool run(const char *llvm_bolt, const char *binary, const exchange *files
 {
     pid_t child = 0;
     int status = 0;
-    int error =
-        llvm_bolt ? start(llvm_bolt, binary, files, &child) : start_any(binary, files, &child);
+    /* LLVM takes @NAME for a file of arguments, even after "--". */
+    char path[PATH_MAX + sizeof "./"];
+    snprintf(path, sizeof path, "%s%s", *binary == '@' ? "./" : "", binary);
+    signal(SIGCHLD, SIG_DFL); /* if our parent left it ignored, the child's status would be lost */
+    int error = llvm_bolt ? start(llvm_bolt, path, files, &child) : start_any(path, files, &child);
     if (error)
         return refuse(err, "it cannot be run",
                       error == ENOENT ? "not found; name it with --llvm-bolt, or write fdata"

@@ -69,6 +69,13 @@ Without llvm-bolt, or if that fails, the message says why it is needed, and noth
   [1]
   $ find . -name 'none*'
 
+The binary's name reaches llvm-bolt as it is. It does not matter what the caller closed or ignores.
+
+  $ ln -s app '@$(odd) name'; echo --version >'$(odd) name'
+  $ (trap '' CHLD; exec profkit generate branches '--binary=@$(odd) name' --to bolt-yaml -o odd.yaml <&- >&- 2>&-)
+  $ grep binary-name odd.yaml
+  *'./@$(odd) name' (glob)
+
 As GCC's manual has it.
 
   $ record 20 calls gcc_lines && mv app app.unstripped && cp branches perf.data
