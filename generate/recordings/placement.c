@@ -67,6 +67,8 @@ pfk_mapping pfk_file_mapping(const pfk_target *target, const pfk_process_event *
 {
     if (target->in_kernel)
         return kernel_mapping(target, event);
+    if (event->is_by_address)
+        return mapping_onto(target, event->start, 0, event->size);
     const pfk_segment *segment = pfk_mapped_segment(target, event->offset, event->size);
     if (!segment || pfk_starts_with(event->path, PFK_KERNEL_NAME))
         return (pfk_mapping){0};

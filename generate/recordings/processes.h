@@ -24,6 +24,7 @@ typedef struct pfk_process_event {
     uint64_t start, size, offset;
     pfk_bytes path, build_id; /* the ID may be empty */
     uint64_t inode;           /* 0 if it is not known, or the mapping itself gives the build ID */
+    bool is_by_address;       /* `start` stands for the file's address 0, and not for `offset` */
 } pfk_process_event;
 
 /* What one recording shows of one binary. Names are in the targets' pool. */

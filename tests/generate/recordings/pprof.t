@@ -32,6 +32,39 @@ Another build is refused, and so are other kinds of profile.
   profkit: <stdin>: this pprof profile has source lines but no addresses; 'profkit convert FILE --program BINARY' reads it as a profile
   [1]
 
+Some profilers give the addresses of the ELF file, with a mapping that is empty or spans everything. A file
+that names no binary is of the one that is given.
+
+  $ placed() { pprof "$@" 'sample 3,30 1' | fdata - 2>&1 | sed -n '$p'; }
+  $ placed 'mapping 1 0 0 0 renamed 11111111' 'location 1 1 0x401100'
+  1 g 0 3
+  $ placed 'mapping 1 0 0xffffffffffffffff 0 app -' 'location 1 1 0x401100'
+  1 g 0 3
+  $ placed 'mapping 1 0x5000 0x6000 0x1000 - -' 'location 1 1 0x5100'
+  1 g 0 3
+  $ placed 'location 1 0 0x401100'
+  1 g 0 3
+  $ placed 'mapping 1 0 0 0 other 2222' 'location 1 1 0x401100'
+  profkit: app: none of the 3 samples is in this binary: * the samples are in other (3) (glob)
+  [1]
+  $ placed 'mapping 1 0 0 0 app 2222' 'location 1 1 0x401100'
+  profkit: <stdin>: this recording is of another build of 'app': * (glob)
+  [1]
+  $ tiny_program two 0x401000 0x22222222
+  $ pprof 'location 1 0 0x401100' 'sample 3,30 1' | profkit generate - --program app --program two -o out
+  profkit: <stdin>: these counts do not say which binary they are of; give just that binary
+  [1]
+
+One file with only source lines becomes a profile by line, as convert makes it. The binary knows where
+the functions start.
+
+  $ printf '\n\n%s\n%s\n' 'int main(void)' '{ return 0; }' | clang -g -x c - -o lines
+  $ pprof 'function 1 main main f.c 0' 'location 1 0 0 1:4' 'sample 3,30 1' >lines.pb
+  $ profkit generate lines.pb --program lines --text | sed '/^#/d'
+  profkit: there are no addresses, so the profile has the samples of each source line
+  main:3:0
+   1: 3
+
 Without --program, the binaries are listed.
 
   $ profkit generate cpu.pb.gz
