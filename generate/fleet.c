@@ -61,7 +61,7 @@ static bool aggregate_all(pfk_fleet *fleet, pfk_error *err)
     const pfk_sample_statistics *common = &fleet->reading.total.common.statistics;
     uint64_t read = pfk_saturating_add(common->branch.read, common->timer.read);
     bool has_samples = false;
-    for (size_t i = 0; i < fleet->binaries.count; i++) {
+    for (size_t i = 0; i < fleet->members.count; i++) {
         pfk_fleet_binary *binary = &fleet->binaries.items[i];
         binary->samples = samples_in(pfk_existing_counter(&fleet->reading.total, i));
         binary->report.read = read;
@@ -71,7 +71,7 @@ static bool aggregate_all(pfk_fleet *fleet, pfk_error *err)
     if (!has_samples)
         return pfk_fail_unmapped(&fleet->reading, err);
     bool has_profile = false;
-    for (uint32_t i = 0; i < fleet->binaries.count; i++) {
+    for (uint32_t i = 0; i < fleet->members.count; i++) {
         pfk_fleet_binary *binary = &fleet->binaries.items[i];
         if (binary->samples && !aggregate(fleet, i, err))
             return false;
@@ -136,7 +136,7 @@ static bool finish(pfk_fleet *fleet, size_t index, pfk_profile **profile, const 
                    pfk_error *err)
 {
     pfk_generation *run = index < fleet->members.count ? &fleet->members.items[index]->run : NULL;
-    if (run && fleet->binaries.items[index].no_profile)
+    if (index < fleet->binaries.count && fleet->binaries.items[index].no_profile)
         return true;
     if (!run || !run->aggregation.report.attributed)
         return pfk_fail(err, PFK_E_ARGUMENT, "binary %zu has no counts, or they were used already",

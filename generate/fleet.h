@@ -9,6 +9,7 @@ typedef struct pfk_fleet_member {
     pfk_generation run;
     pthread_mutex_t lock; /* guards the loading */
     bool was_tried;
+    bool was_named;         /* and not just found in a directory */
     pfk_error *failure;     /* to load it, or NULL */
     pfk_input_outcome held; /* has the warnings from loading it on some thread */
     bool holds_warnings;
@@ -20,7 +21,8 @@ struct pfk_fleet {
     pfk_generate_options options;
     pfk_targets targets;
     PFK_VEC(pfk_fleet_member *) members;
-    PFK_VEC(pfk_fleet_binary) binaries; /* one for each member; without any, the sampled files */
+    /* One for each member, and then the files that could not be opened; or the sampled files. */
+    PFK_VEC(pfk_fleet_binary) binaries;
     pfk_arena strings;
 };
 

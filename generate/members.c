@@ -1,6 +1,8 @@
 /* Gathering the binaries of a run from paths and directories, naming them, and loading them. */
 #include "generate/fleet.h"
 
+#include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -68,9 +70,12 @@ bool pfk_spell_build_id(pfk_fleet *fleet, pfk_bytes id, const char **text)
     return digits || !id.size;
 }
 
+#define NO_MEMBER UINT64_MAX
+
 typedef struct gathering {
     pfk_fleet *fleet;
-    pfk_table files; /* by device and inode */
+    pfk_table files; /* by device and inode: one more than the member's index, or NO_MEMBER */
+    PFK_VEC(pfk_fleet_binary) skipped;
     bool is_sole;    /* one file was named, and nothing else */
     bool in_directory;
 } gathering;
@@ -92,32 +97,98 @@ static bool open_member(const gathering *self, pfk_fleet_member *member, bool is
                              : pfk_read_headers(&member->run, err);
 }
 
+/* Lower for the name that people use: cargo's release/app, rather than release/deps/app-1f3a. */
+static size_t obscurity_of(const char *path)
+{
+    struct stat status;
+    size_t obscurity = !lstat(path, &status) && S_ISLNK(status.st_mode) ? PATH_MAX : 0;
+    for (; *path; path++)
+        obscurity += *path == '/';
+    return obscurity;
+}
+
+/* `path` is one more link to the member's file. False for lack of memory. */
+static bool add_link(const gathering *self, pfk_fleet_member *member, const char *path)
+{
+    pfk_target *target = &member->run.target;
+    if (!member->was_named &&
+        (!self->in_directory || obscurity_of(path) < obscurity_of(target->path)))
+        target->path = pfk_arena_copy(&self->fleet->strings, path, strlen(path));
+    member->was_named |= !self->in_directory;
+    return target->path && pfk_add_other_path(target, path);
+}
+
+static bool skip_file(gathering *self, const char *path, pfk_error *err)
+{
+    pfk_fleet_binary binary = {path};
+    return !self->is_sole && pfk_skip_binary(self->fleet, path, &binary.no_profile, err) &&
+           (pfk_vec_push(&self->skipped, binary) || pfk_fail_memory(err));
+}
+
 static bool add_member(void *context, const char *path, pfk_error *err)
 {
     gathering *self = context;
     pfk_fleet *fleet = self->fleet;
     struct stat status;
-    bool is_regular = strcmp(path, "-") != 0 && !stat(path, &status) && S_ISREG(status.st_mode);
-    uint64_t *visits = is_regular
-                           ? pfk_table_at(&self->files, (uint64_t)status.st_dev + 1, status.st_ino)
-                           : &(uint64_t){0};
-    if (visits && (*visits)++)
-        return true;
+    bool is_file = strcmp(path, "-") != 0 && !stat(path, &status);
+    if (!is_file && self->in_directory && (errno == ENOENT || errno == ELOOP || errno == ENOTDIR))
+        return true; /* a link that leads nowhere */
+    bool is_regular = is_file && S_ISREG(status.st_mode);
+    uint64_t *known = is_regular
+                          ? pfk_table_at(&self->files, (uint64_t)status.st_dev + 1, status.st_ino)
+                          : &(uint64_t){0};
+    if (known && *known)
+        return *known == NO_MEMBER || add_link(self, fleet->members.items[*known - 1], path) ||
+               pfk_fail_memory(err);
     pfk_fleet_member *member = calloc(1, sizeof *member);
-    if (!visits || !member || !(path = pfk_arena_copy(&fleet->strings, path, strlen(path)))) {
+    if (!known || !member || !(path = pfk_arena_copy(&fleet->strings, path, strlen(path)))) {
         free(member);
         return pfk_fail_memory(err);
     }
     pfk_lock_init(&member->lock);
     member->listener = &fleet->options.plan.warnings;
+    member->was_named = !self->in_directory;
     pfk_begin_generation(&member->run, path, &fleet->options);
     if (open_member(self, member, is_regular, err) &&
-        (pfk_vec_push(&fleet->members, member) || pfk_fail_memory(err)))
+        (pfk_vec_push(&fleet->members, member) || pfk_fail_memory(err))) {
+        *known = fleet->members.count;
         return true;
+    }
+    *known = NO_MEMBER;
     pfk_free_member(member);
-    const char *why;
-    return (self->in_directory && is_other_file(err)) ||
-           (!self->is_sole && pfk_skip_binary(fleet, path, &why, err));
+    return (self->in_directory && is_other_file(err)) || skip_file(self, path, err);
+}
+
+/* A build tree often has a stripped copy of a binary, to install. False for lack of memory. */
+static bool absorb_stripped_copies(pfk_fleet *fleet)
+{
+    pfk_fleet_member **members = fleet->members.items;
+    pfk_table originals = {0}; /* by build ID and the end of the code: one more than the index */
+    bool ok = true;
+    for (int are_copies = 0; are_copies < 2; are_copies++)
+        for (size_t i = 0; ok && i < fleet->members.count; i++) {
+            const pfk_target *target = &members[i]->run.target;
+            pfk_bytes id = target->build_id;
+            if (!id.size || target->has_debug_info == are_copies)
+                continue;
+            uint32_t build = pfk_intern_string(fleet->targets.pool, id.bytes, id.size);
+            uint64_t *original = build ? pfk_table_at(&originals, build, target->code.end) : NULL;
+            ok = original;
+            if (ok && !are_copies) {
+                *original = i + 1;
+            } else if (ok && *original && !members[i]->was_named) {
+                ok = pfk_add_other_path(&members[*original - 1]->run.target, target->path);
+                pfk_free_member(members[i]);
+                members[i] = NULL;
+            }
+        }
+    free(originals.entries);
+    size_t kept = 0;
+    for (size_t i = 0; i < fleet->members.count; i++)
+        if (members[i])
+            members[kept++] = members[i];
+    fleet->members.count = kept;
+    return ok;
 }
 
 /* The uses of a name so far; NULL for lack of memory. */
@@ -179,16 +250,22 @@ bool pfk_gather_members(pfk_fleet *fleet, const char *const *paths, size_t count
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         self.in_directory = pfk_is_directory(paths[i]);
-        ok = self.in_directory ? pfk_walk_directory(paths[i], add_member, &self, NULL, err)
+        ok = self.in_directory ? pfk_walk_every_name(paths[i], add_member, &self, err)
                                : add_member(&self, paths[i], err);
     }
     free(self.files.entries);
+    ok = ok && (absorb_stripped_copies(fleet) || pfk_fail_memory(err));
     if (ok && count && !fleet->members.count)
-        return pfk_fail(err, PFK_E_NOT_FOUND, "found no executable, library, kernel or module") ||
+        ok = pfk_fail(err, PFK_E_NOT_FOUND, "found no executable, library, kernel or module") ||
                pfk_fail_in(err, count == 1 ? paths[0] : NULL);
     if (ok && fleet->members.count == 1 && !fleet->members.items[0]->was_tried) {
         fleet->members.items[0]->was_tried = true;
         ok = pfk_load_binary(&fleet->members.items[0]->run, err);
     }
-    return ok && (list_members(fleet) || pfk_fail_memory(err));
+    ok = ok && ((list_members(fleet) &&
+                 (!self.skipped.count ||
+                  pfk_vec_append(&fleet->binaries, self.skipped.items, self.skipped.count))) ||
+                pfk_fail_memory(err));
+    free(self.skipped.items);
+    return ok;
 }

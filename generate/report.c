@@ -41,9 +41,11 @@ static void put_binaries(pfk_json *json, const void *job)
         pfk_json_string(json, "build_id", binary->build_id);
         pfk_json_integer(json, "samples", binary->samples);
         pfk_json_double(json, "share", binary->share, 9);
-        if (binary->name) {
+        if (fleet->members.count) {
             pfk_json_string(json, "name", binary->name);
             pfk_json_string(json, "no_profile", binary->no_profile);
+            pfk_json_integer(json, "skipped_inputs",
+                             i < fleet->members.count ? fleet->reading.binaries[i].skipped : 0);
         }
         pfk_json_close_object(json);
     }

@@ -39,7 +39,12 @@ static bool load_ir(pfk_input *input, const char *path, const pfk_program_option
         return pfk_program_conclude(program, ok, err);
     pfk_program_free(*program);
     *program = NULL;
-    return load_profile(NULL, path, options, program, err);
+    if (load_profile(NULL, path, options, program, err))
+        return true;
+    return err->remedy == PFK_REMEDY_USE_AS_PROGRAM &&
+           pfk_fail(err, PFK_E_UNSUPPORTED,
+                    "this directory has binaries, but here it can only stand for IR or profiles; "
+                    "name each binary");
 }
 
 static bool load(pfk_input *input, const char *path, const pfk_program_options *options,

@@ -51,6 +51,7 @@ typedef struct walk {
     void *context;
     pfk_table seen; /* by device and inode */
     pfk_left_out left_out;
+    bool visits_every_name;
 } walk;
 
 static int is_candidate(const struct dirent *entry)
@@ -100,7 +101,7 @@ static bool walk_path(walk *self, const char *path, pfk_error *err)
     uint64_t *visits = pfk_table_at(&self->seen, (uint64_t)status.st_dev + 1, status.st_ino);
     if (!visits)
         return pfk_fail_memory(err);
-    if ((*visits)++) {
+    if ((*visits)++ && !(self->visits_every_name && S_ISREG(status.st_mode))) {
         self->left_out.repeated++;
         return true;
     }
@@ -116,6 +117,15 @@ bool pfk_walk_directory(const char *directory, pfk_file_visitor *visit, void *co
     free(self.seen.entries);
     if (left_out)
         *left_out = self.left_out;
+    return ok;
+}
+
+bool pfk_walk_every_name(const char *directory, pfk_file_visitor *visit, void *context,
+                         pfk_error *err)
+{
+    walk self = {visit, context, .visits_every_name = true};
+    bool ok = walk_path(&self, directory, err);
+    free(self.seen.entries);
     return ok;
 }
 

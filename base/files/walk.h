@@ -25,6 +25,10 @@ typedef bool pfk_file_visitor(void *context, const char *path, pfk_error *err);
 PFK_NODISCARD bool pfk_walk_directory(const char *directory, pfk_file_visitor *visit, void *context,
                                       pfk_left_out *left_out, pfk_error *err);
 
+/* The same, but a file that has several links is visited under each. */
+PFK_NODISCARD bool pfk_walk_every_name(const char *directory, pfk_file_visitor *visit,
+                                       void *context, pfk_error *err);
+
 /* When a regular file was last written, in nanoseconds since 1970; or 0. */
 uint64_t pfk_written_at(const char *path);
 

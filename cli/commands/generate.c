@@ -2,10 +2,12 @@
 #include "cli/commands/generate_output.h"
 #include "cli/files.h"
 #include "cli/peers/autofdo.h"
+#include "cli/program.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct generate_settings {
@@ -45,7 +47,7 @@ static const option_group generate_options = {
         ALLOW_MISMATCH_OPTION(FIELD(shared.input)),
         {"kernel", OPTION_FLAG, FIELD(kernel), NULL,
          "ELF is the kernel, although its addresses do not show it"},
-        {"ignore-build-id", OPTION_FLAG, FIELD(ignore_build_id), NULL,
+        {"ignore-build-id|ignore_build_id", OPTION_FLAG, FIELD(ignore_build_id), NULL,
          "accept a binary with another build ID, but keep the other checks"},
         {"perf-event", OPTION_STRING, FIELD(event), "EVENT",
          "count only the samples of this event"},
@@ -183,6 +185,46 @@ static void allow_many_open_files(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
 }
 
+static bool has_several_programs(const generate_settings *settings)
+{
+    return settings->programs.count > 1 ||
+           (settings->programs.count && is_directory(settings->programs.items[0]));
+}
+
+/* Source lines cannot be added to addresses, so the file must be alone. It is read a second time. */
+static bool can_read_as_profile(const generate_settings *settings, const pfk_inputs *recordings,
+                                const generate_output *output)
+{
+    struct stat status;
+    const char *path = pfk_inputs_at(recordings, 0)->path;
+    return pfk_inputs_count(recordings) == 1 && strcmp(path, "-") != 0 && !stat(path, &status) &&
+           S_ISREG(status.st_mode) && settings->programs.count && !output->to_directory &&
+           !output->for_bolt && !output->unsymbolized;
+}
+
+/* For a pprof file that has source lines in place of addresses. */
+static int read_as_profile(const generate_settings *settings, pfk_inputs *recordings,
+                           const generate_output *output)
+{
+    const planning_settings *shared = &settings->shared;
+    given_program program =
+        program_from(settings->programs.items[0], settings->debug_file, &shared->input);
+    pfk_merge_options merging = {.read = read_options_from(&shared->input, &shared->output)};
+    pfk_profile *profile = NULL;
+    pfk_error err;
+    bool ok = open_program(&program, &err);
+    merging.provider = program.provider;
+    ok = ok && pfk_merge(recordings, &merging, &profile, &err) &&
+         (!is_given(settings->many.report) ||
+          pfk_write_merge_report(recordings, settings->many.report, &err)) &&
+         write_planned(shared, output->prepared, profile, &err);
+    pfk_profile_free(profile);
+    close_program(&program);
+    if (ok)
+        say("there are no addresses, so the profile has the samples of each source line");
+    return ok ? EXIT_DONE : fail(&err);
+}
+
 /* The report also tells why there is no profile. */
 static int read_and_write(const generate_settings *settings, pfk_inputs *recordings,
                           const pfk_generate_options *options, const generate_output *output)
@@ -195,6 +237,9 @@ static int read_and_write(const generate_settings *settings, pfk_inputs *recordi
     bool ok = pfk_fleet_read(recordings, settings->programs.items, settings->programs.count,
                              options, &fleet, &err);
     erase_progress();
+    if (!ok && err.remedy == PFK_REMEDY_READ_AS_PROFILE &&
+        can_read_as_profile(settings, recordings, output))
+        return read_as_profile(settings, recordings, output);
     int status = !ok                        ? fail(&err)
                  : settings->programs.count ? write_profiles(fleet, output)
                                             : list_sampled_files(fleet, output);
@@ -208,12 +253,6 @@ static int read_and_write(const generate_settings *settings, pfk_inputs *recordi
     return status;
 }
 
-static bool has_several_programs(const generate_settings *settings)
-{
-    return settings->programs.count > 1 ||
-           (settings->programs.count && is_directory(settings->programs.items[0]));
-}
-
 static int choose_output(const generate_settings *settings, generate_output *output)
 {
     const char *path = output_path(settings->shared.output.path);
@@ -224,7 +263,7 @@ static int choose_output(const generate_settings *settings, generate_output *out
         output->prepared->writing.format != pfk_format_named("json"))
         return usage_error("pass --program with the executable or library that was recorded");
     bool are_several = has_several_programs(settings);
-    output->to_directory = are_several || is_directory(path);
+    output->to_directory = are_several || is_directory(path) || (*path && path[strlen(path) - 1] == '/');
     if (are_several && (settings->debug_file || settings->kernel))
         return usage_error(settings->kernel ? "--kernel is for one binary, and vmlinux needs none"
                                             : "--debug-file is for one binary; use --debug-dir");

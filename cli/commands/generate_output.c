@@ -114,9 +114,11 @@ static bool write_profile(pfk_fleet *fleet, size_t index, const generate_output 
 static void name_binaries_without_samples(const pfk_fleet *fleet)
 {
     size_t count = 0;
-    for (size_t i = 0; i < pfk_fleet_binary_count(fleet); i++)
-        if (!pfk_fleet_binary_at(fleet, i)->samples && count++ < NAMED_WITHOUT_SAMPLES)
-            say("%s: no samples, so no profile", pfk_fleet_binary_at(fleet, i)->path);
+    for (size_t i = 0; i < pfk_fleet_binary_count(fleet); i++) {
+        const pfk_fleet_binary *binary = pfk_fleet_binary_at(fleet, i);
+        if (binary->name && !binary->samples && count++ < NAMED_WITHOUT_SAMPLES)
+            say("%s: no samples, so no profile", binary->path);
+    }
     if (count > NAMED_WITHOUT_SAMPLES)
         say("and none in %zu more, which --report lists", count - NAMED_WITHOUT_SAMPLES);
 }

@@ -1,13 +1,20 @@
 /* Finding the binaries of a sample: a Bloom filter of its addresses rules out most of them. */
 #include "generate/count/dispatch.h"
 
+void pfk_drop_counter(pfk_counter_set *counters, size_t binary)
+{
+    pfk_counter *counter = pfk_existing_counter(counters, binary);
+    if (!counter)
+        return;
+    pfk_counter_free(counter);
+    free(counter);
+    counters->by_binary[binary] = NULL;
+}
+
 void pfk_counter_set_free(pfk_counter_set *counters)
 {
-    for (size_t i = 0; counters->by_binary && i < counters->targets->list.count; i++) {
-        if (counters->by_binary[i])
-            pfk_counter_free(counters->by_binary[i]);
-        free(counters->by_binary[i]);
-    }
+    for (size_t i = 0; counters->by_binary && i < counters->targets->list.count; i++)
+        pfk_drop_counter(counters, i);
     free(counters->by_binary);
     free(counters->branches.items);
     free(counters->stack.items);

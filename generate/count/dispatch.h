@@ -45,5 +45,6 @@ PFK_NODISCARD bool pfk_count_sample(pfk_counter_set *counters, pfk_processes *pr
 
 /* Leaves it as it was at the start. */
 void pfk_counter_set_free(pfk_counter_set *counters);
+void pfk_drop_counter(pfk_counter_set *counters, size_t binary);
 
 #endif

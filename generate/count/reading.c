@@ -143,22 +143,62 @@ static pfk_sample_statistics statistics_of(const pfk_recording *recording, size_
     return sum;
 }
 
-static bool check(attempt *self, pfk_error *err)
+static void add_up_statistics(attempt *self)
 {
     const pfk_recording *recording = &self->recording;
+    self->statistics = (pfk_sample_statistics){0};
     for (unsigned i = 0; i < recording->threads; i++)
         pfk_add_statistics(&self->statistics, &recording->counters[i].common.statistics);
     for (uint32_t i = 0; i < self->job->binary_count; i++) {
         pfk_sample_statistics own = statistics_of(recording, i);
         pfk_add_statistics(&self->statistics, &own);
     }
-    if (!pfk_check_recording(recording, &self->statistics, err))
-        return false;
+}
+
+static bool serves_some_binary(const attempt *self)
+{
     for (uint32_t i = 0; i < self->job->binary_count; i++) {
-        pfk_sample_statistics own = statistics_of(recording, i);
-        if (!pfk_check_build(&recording->processes, i, &own, err))
+        pfk_sample_statistics own = statistics_of(&self->recording, i);
+        pfk_error ignored;
+        if ((own.branch.mapped || own.timer.mapped) &&
+            pfk_check_build(&self->recording.processes, i, &own, &ignored))
+            return true;
+    }
+    return false;
+}
+
+/* A host that ran another build of one library still has good samples of the other binaries. */
+static bool skip_for_binary(attempt *self, uint32_t binary, pfk_error *err)
+{
+    reading_job *job = self->job;
+    if (!job->options->skip_bad_inputs) {
+        if (err->remedy == PFK_REMEDY_ALLOW_MISMATCH)
+            err->remedy = PFK_REMEDY_SKIP_BINARIES;
+        return false;
+    }
+    pfk_warn((&(pfk_warnings){pfk_hold_warning, &job->outcomes[self->index]}), err->code, NULL, 0,
+             "skipped %s", err->cause);
+    for (unsigned i = 0; i < self->recording.threads; i++)
+        pfk_drop_counter(&self->recording.counters[i], binary);
+    pthread_mutex_lock(&job->lock);
+    job->reading->binaries[binary].skipped++;
+    pthread_mutex_unlock(&job->lock);
+    return true;
+}
+
+static bool check(attempt *self, pfk_error *err)
+{
+    add_up_statistics(self);
+    if (!pfk_check_recording(&self->recording, &self->statistics, err))
+        return false;
+    bool is_of_use = serves_some_binary(self);
+    for (uint32_t i = 0; i < self->job->binary_count; i++) {
+        pfk_sample_statistics own = statistics_of(&self->recording, i);
+        if (!pfk_check_build(&self->recording.processes, i, &own, err) &&
+            !(is_of_use && skip_for_binary(self, i, err)))
             return false;
     }
+    add_up_statistics(self);
     return true;
 }
 

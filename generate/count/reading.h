@@ -19,6 +19,7 @@ typedef struct pfk_binary_summary {
     bool was_mapped;
     /* One more than the first recording that has samples in it and no branch records; or 0. */
     size_t without_branches;
+    size_t skipped; /* recordings that counted only for other binaries */
 } pfk_binary_summary;
 
 /* Set `targets`, `inputs` and `base`, and zero the rest. */

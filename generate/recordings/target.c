@@ -1,6 +1,8 @@
 /* Reading a binary's segments and build ID from its headers. */
 #include "generate/recordings/target.h"
 
+#include <errno.h>
+
 #define PAGE_MASK 0xfffULL
 
 static bool read_segments(pfk_target *target, const pfk_elf *file)
@@ -29,6 +31,7 @@ bool pfk_read_target(pfk_target *target, const pfk_elf *file, const char *path, 
     target->real_path = realpath(path, NULL);
     target->is_fixed = file->header.e_type == ET_EXEC;
     target->is_module = file->header.e_type == ET_REL;
+    target->has_debug_info = pfk_elf_has(file, ".debug_info");
     target->code = pfk_extent_of_code(file);
     if (!target->code.end)
         return pfk_fail(err, PFK_E_NOT_FOUND,
@@ -55,9 +58,24 @@ bool pfk_read_target(pfk_target *target, const pfk_elf *file, const char *path, 
 
 void pfk_target_free(pfk_target *target)
 {
+    for (size_t i = 0; i < target->other_paths.count; i++)
+        free(target->other_paths.items[i]);
+    free(target->other_paths.items);
     free(target->real_path);
     free((void *)target->build_id.bytes);
     free(target->segments.items);
+}
+
+bool pfk_add_other_path(pfk_target *target, const char *path)
+{
+    char *real = realpath(path, NULL);
+    if (!real)
+        return errno != ENOMEM;
+    bool is_known = target->real_path && !strcmp(real, target->real_path);
+    if (!is_known && pfk_vec_push(&target->other_paths, real))
+        return true;
+    free(real);
+    return is_known;
 }
 
 /* Segments may share a page of the file. */

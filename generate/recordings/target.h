@@ -13,6 +13,7 @@ typedef struct pfk_segment {
 typedef struct pfk_target {
     const char *path;
     char *real_path;               /* or NULL */
+    PFK_VEC(char *) other_paths;   /* real ones: of its hard links and stripped copies */
     pfk_bytes build_id;            /* may be empty; the target owns it */
     PFK_VEC(pfk_segment) segments; /* at least one */
     pfk_range code;                /* spans its executable sections */
@@ -23,6 +24,7 @@ typedef struct pfk_target {
     bool is_fixed;                 /* it is not position-independent */
     bool in_kernel;                /* it is the kernel or a module */
     bool is_module;
+    bool has_debug_info; /* in the file itself */
 
     /* These are known only once it is loaded. */
     pfk_code_map *map; /* NULL if that failed */
@@ -33,6 +35,9 @@ typedef struct pfk_target {
 PFK_NODISCARD bool pfk_read_target(pfk_target *target, const pfk_elf *file, const char *path,
                                    pfk_error *err);
 void pfk_target_free(pfk_target *target);
+
+/* Take the file at `path` for the binary too. False for lack of memory. */
+PFK_NODISCARD bool pfk_add_other_path(pfk_target *target, const char *path);
 
 /* The segment that is mapped by `size` bytes from `offset` in the file; or NULL. */
 const pfk_segment *pfk_mapped_segment(const pfk_target *target, uint64_t offset, uint64_t size);

@@ -50,6 +50,11 @@ bool pfk_index_targets(pfk_targets *targets)
         };
         if (!pfk_vec_append(&targets->by_key, keys, PFK_COUNT_OF(keys)))
             return false;
+        for (size_t k = 0; k < target->other_paths.count; k++) {
+            pfk_sort_item key = {key_of_name(bytes_of(target->other_paths.items[k])), i};
+            if (!pfk_vec_push(&targets->by_key, key))
+                return false;
+        }
     }
     return pfk_sort(targets->by_key.items, targets->by_key.count);
 }
@@ -104,6 +109,12 @@ static pfk_file_match match_by_path(const pfk_target *target, pfk_bytes path)
                         : are_equal(name_in(path), name_in(bytes_of(target->path))) ||
                               are_equal(name_in(path), name_in(stripped)) ||
                               are_equal(name_in(path), name_in(bytes_of(target->real_path)));
+    for (size_t i = 0; i < target->other_paths.count; i++) {
+        pfk_bytes other = bytes_of(target->other_paths.items[i]);
+        if (are_equal(path, other))
+            return PFK_SAME_PATH;
+        has_name |= are_equal(name_in(path), name_in(other));
+    }
     return has_name ? PFK_SAME_NAME : PFK_DIFFERENT_FILE;
 }
 

@@ -59,7 +59,10 @@ typedef struct pfk_generate_options {
     const char *event;
 
     pfk_debug_directories debug_directories; /* see pfk_program_options */
-    /* As in pfk_merge_options. Among several binaries, one that cannot be used is skipped too. */
+    /*
+     * As in pfk_merge_options. Among several binaries, one that cannot be used is skipped too, and a
+     * recording of another build of one still counts for the others.
+     */
     bool skip_bad_inputs;
     /* For BOLT: keep timer samples as they are (no_lbr). Default: edges are inferred from them. */
     bool keep_samples;
@@ -123,8 +126,10 @@ PFK_API void pfk_fleet_free(pfk_fleet *fleet);
 typedef struct pfk_fleet_binary {
     const char *path;     /* in a list of sampled files, NULL stands for unknown addresses */
     const char *build_id; /* in hexadecimal; NULL if there is none */
-    /* For its profile: the file's name, and if another has that too, a dot and more. NULL in a
-     * list. */
+    /*
+     * For its profile: the file's name, and if another has that too, a dot and more. NULL in a list
+     * of sampled files, and for a file that was skipped because it could not be opened.
+     */
     const char *name;
     uint64_t samples;       /* with an address in it; weighted only in a list of sampled files */
     double share;           /* of all samples, from 0 to 1 */
@@ -132,7 +137,10 @@ typedef struct pfk_fleet_binary {
     pfk_generate_report report;
 } pfk_fleet_binary;
 
-/* The binaries are in the order given. Sampled files are in the order of falling shares. */
+/*
+ * The binaries are in the order given, and those that could not be opened come last. Sampled files
+ * are in the order of falling shares.
+ */
 PFK_API size_t pfk_fleet_binary_count(const pfk_fleet *fleet);
 PFK_API const pfk_fleet_binary *pfk_fleet_binary_at(const pfk_fleet *fleet, size_t index);
 

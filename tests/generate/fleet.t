@@ -122,10 +122,11 @@ Samples have to say whose they are where two binaries have one address.
   profkit: <stdin>: these counts do not say which binary they are of; give just that binary
   [1]
 
-A recording that is bad for one binary adds nothing to any, though its good samples came first.
+A damaged recording adds nothing to any binary, though its good samples came first. Nor does one that
+has no samples of a binary that it fits.
 
   $ { cat hosts/a; echo damaged; } >hosts/b
-  $ { maps 7 /srv/one; hits 9 7 401100; maps 8 /srv/two '<99999999>'; } >hosts/c
+  $ { maps 8 /srv/two '<99999999>'; hits 9 8 401100; } >hosts/c
   $ generate hosts/[ac] --program bin -o out
   profkit: hosts/c: for bin/two: this recording is of another build of '/srv/two': the build IDs differ; pass the binary that ran, or record again; pass --allow-mismatch to go on anyway
   [1]
@@ -145,6 +146,48 @@ A recording that is bad for one binary adds nothing to any, though its good samp
   [1]
   $ jq .skipped report.json
   2
+
+A recording of another build of one binary still serves the others. Each gets what it would by itself.
+
+  $ { maps 7 /srv/one; hits 9 7 401100; maps 8 /srv/two '<99999999>'; } >upgraded
+  $ { maps 7 /srv/one; hits 1 7 401100; maps 8 /srv/two '0:0 5 0'; maps 9 /srv/two '0:0 6 0'
+  >   hits 20 8 401101; } >containers
+  $ generate hosts/a upgraded --program bin -o out
+  profkit: upgraded: for bin/two: this recording is of another build of '/srv/two': the build IDs differ; pass the binary that ran, or record again; pass --failure-mode=all to go on without this binary
+  [1]
+  $ generate hosts/a upgraded containers --program bin -o mixed --failure-mode=all --report report.json | grep warning
+  profkit: warning: upgraded: skipped for bin/two: this recording is of another build of '/srv/two': the build IDs differ; pass the binary that ran, or record again
+  profkit: warning: containers: skipped for bin/two: '/srv/two' was recorded as files with different inodes, which may be different builds; record with --buildid-mmap
+  $ jq -c '(.binaries[] | [.name, .samples, .skipped_inputs]), [.inputs[].samples]' report.json
+  ["idle",0,0]
+  ["one",16,0]
+  ["two",3,2]
+  [1,9,9]
+  $ for name in one two; do
+  >   generate hosts/a upgraded containers --program bin/$name -o alone/ --failure-mode=all >/dev/null
+  > done; diff -r mixed alone
+
+A build tree has links that lead nowhere, several names for one file, and stripped copies. A binary
+gets one profile, under its plainest name, whichever name was recorded.
+
+  $ mkdir -p tree/{deps,install}; cp bin/one tree/deps/one-1f3a; ln tree/deps/one-1f3a tree/one
+  $ ln -s one tree/alias; ln -s nowhere tree/dangling; ln -s loop tree/loop
+  $ gcc -g -x c - -Wl,--build-id=0x44444444 -o tree/full <<<'int main(void) {}'
+  $ strip tree/full -o tree/install/lean; cp bin/two tree/two
+  $ { maps 7 /srv/one; hits 2 7 401100; maps 8 /srv/one-1f3a; hits 3 8 401100; maps 9 /srv/lean
+  >   hits 4 9 "$(printf %x $((0x$(nm tree/full | sed -n 's/ T main$//p') + 0x400000)))"; } >named
+  $ generate named --program tree -o tree-out
+  profkit: tree-out/one.fdata: 9 samples read, 5 mapped to the binary
+  profkit: tree-out/full.fdata: 9 samples read, 4 mapped to the binary
+  profkit: tree/two: no samples, so no profile
+
+The report also has a binary that could not be opened.
+
+  $ head -c 200 bin/idle >tree/cut
+  $ generate named --program tree -o tree-out --failure-mode=all --report report.json | grep cut
+  profkit: warning: tree/cut: skipped: * (glob)
+  $ jq -c '.binaries[-1] | [.path, .name, (.no_profile | test("cut short"))]' report.json
+  ["tree/cut",null,true]
 
 Weights are exact until the end, in any order and on any number of threads.
 
@@ -170,6 +213,12 @@ Timer samples are mostly one to an address, and a small weight must not round th
   no_lbr
   1 f 2 1
   1 f b 1
+
+Only generate takes a directory of binaries.
+
+  $ mkdir plain; cp bin/one plain; profkit validate good/two.fdata --program plain
+  profkit: plain: this directory has binaries, but here it can only stand for IR or profiles; name each binary
+  [1]
 
 No profile replaces a recording.
 
