@@ -76,7 +76,7 @@ typedef struct gathering {
     pfk_fleet *fleet;
     pfk_table files; /* by device and inode: one more than the member's index, or NO_MEMBER */
     PFK_VEC(pfk_fleet_binary) skipped;
-    bool is_sole;    /* one file was named, and nothing else */
+    bool is_sole; /* one file was named, and nothing else */
     bool in_directory;
 } gathering;
 
@@ -257,7 +257,7 @@ bool pfk_gather_members(pfk_fleet *fleet, const char *const *paths, size_t count
     ok = ok && (absorb_stripped_copies(fleet) || pfk_fail_memory(err));
     if (ok && count && !fleet->members.count)
         ok = pfk_fail(err, PFK_E_NOT_FOUND, "found no executable, library, kernel or module") ||
-               pfk_fail_in(err, count == 1 ? paths[0] : NULL);
+             pfk_fail_in(err, count == 1 ? paths[0] : NULL);
     if (ok && fleet->members.count == 1 && !fleet->members.items[0]->was_tried) {
         fleet->members.items[0]->was_tried = true;
         ok = pfk_load_binary(&fleet->members.items[0]->run, err);

@@ -191,7 +191,8 @@ static bool has_several_programs(const generate_settings *settings)
            (settings->programs.count && is_directory(settings->programs.items[0]));
 }
 
-/* Source lines cannot be added to addresses, so the file must be alone. It is read a second time. */
+/* Source lines cannot be added to addresses, so the file must be alone. It is read a second time.
+ */
 static bool can_read_as_profile(const generate_settings *settings, const pfk_inputs *recordings,
                                 const generate_output *output)
 {
@@ -263,7 +264,8 @@ static int choose_output(const generate_settings *settings, generate_output *out
         output->prepared->writing.format != pfk_format_named("json"))
         return usage_error("pass --program with the executable or library that was recorded");
     bool are_several = has_several_programs(settings);
-    output->to_directory = are_several || is_directory(path) || (*path && path[strlen(path) - 1] == '/');
+    output->to_directory =
+        are_several || is_directory(path) || (*path && path[strlen(path) - 1] == '/');
     if (are_several && (settings->debug_file || settings->kernel))
         return usage_error(settings->kernel ? "--kernel is for one binary, and vmlinux needs none"
                                             : "--debug-file is for one binary; use --debug-dir");

@@ -60,8 +60,8 @@ typedef struct pfk_generate_options {
 
     pfk_debug_directories debug_directories; /* see pfk_program_options */
     /*
-     * As in pfk_merge_options. Among several binaries, one that cannot be used is skipped too, and a
-     * recording of another build of one still counts for the others.
+     * As in pfk_merge_options. Among several binaries, one that cannot be used is skipped too, and
+     * a recording of another build of one still counts for the others.
      */
     bool skip_bad_inputs;
     /* For BOLT: keep timer samples as they are (no_lbr). Default: edges are inferred from them. */

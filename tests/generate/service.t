@@ -81,7 +81,7 @@ that perf itself finds in it.
   [1]
   $ echo cut >>hosts/threads/data.0
   $ profkit generate hosts
-  profkit: hosts/threads/data.0: offset *: the data ends within a record, or before its stated size (glob)
+  profkit: hosts/threads/data.0: offset *: the data ends within a record, or before its stated size* (glob)
   [1]
   $ rm hosts/threads/data.*
   $ profkit generate hosts

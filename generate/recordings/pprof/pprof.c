@@ -123,8 +123,8 @@ static bool count_samples(pprof_reader *self, const pfk_pprof_column *column)
     pfk_bytes event = {column->event.text, strlen(column->event.text)};
     self->starts = pfk_allocate_zeroed(pprof->mappings.count + 1, sizeof *self->starts);
     bool ok = self->starts && pfk_processes_begin(processes) &&
-              (!event.size ||
-               pfk_name_event(&sample.event, processes->targets->pool, processes->options, event)) &&
+              (!event.size || pfk_name_event(&sample.event, processes->targets->pool,
+                                             processes->options, event)) &&
               place_mappings(self);
     for (size_t i = 0; ok && i < pprof->samples.count; i++) {
         sample.weight = pfk_pprof_weight(pprof, column, i);
