@@ -1,11 +1,8 @@
-/*
- * Goes through the instructions of each function with their rows of the line table. A pseudo probe
- * covers the instructions of its own inlined copy, from its address to the next probe or to the
- * end of the machine block.
- */
+/* Goes through the instructions of each function with their rows of the line table. */
 #include "program/source/from_dwarf.h"
 
 #include "program/code/function_cfg.h"
+#include "program/source/probe_lines.h"
 
 pfk_source_function pfk_source_function_of(const pfk_mapped_code *code, uint32_t scope)
 {
@@ -59,15 +56,9 @@ bool pfk_map_each_function(pfk_binary *reader, pfk_source_map *map, pfk_code_map
     return ok || pfk_fail_memory(err);
 }
 
-typedef struct open_probe {
-    uint32_t block; /* one more than the machine block that it is in */
-    uint32_t id;
-} open_probe;
-
 typedef struct mapping {
     bool with_addresses;
-    pfk_ids functions;          /* by scope: its number in the map */
-    PFK_VEC(open_probe) probes; /* by instance: its latest block probe */
+    pfk_ids functions; /* by scope: its number in the map */
 } mapping;
 
 static bool add_line(const pfk_mapped_code *code, uint32_t scope, pfk_line_key key, uint32_t index,
@@ -137,63 +128,10 @@ static bool map_rows(const pfk_mapped_code *code)
     return ok;
 }
 
-static open_probe *open_probe_of(mapping *job, uint32_t instance)
-{
-    while (instance >= job->probes.count)
-        if (!pfk_vec_push(&job->probes, (open_probe){0}))
-            return NULL;
-    return &job->probes.items[instance];
-}
-
-/* A block probe is opened. That of a call covers only this instruction. */
-static bool pass_probe(pfk_mapped_code *code, size_t instruction, const pfk_probe *probe)
-{
-    const pfk_origin *origin = &code->tree.origins.items[instruction];
-    uint32_t instance;
-    if (!pfk_instance_of_node(&code->tree, probe->node, &instance))
-        return false;
-    if (probe->kind != PFK_SITE_BLOCK)
-        return instance != origin->instance ||
-               add_line(code, origin->scope, PFK_KEY_PROBE, probe->id,
-                        pfk_position_of(code, instruction));
-    open_probe *open = open_probe_of(code->context, instance);
-    if (open)
-        *open = (open_probe){code->cfg.roles.items[instruction].block + 1, probe->id};
-    return open;
-}
-
-static bool map_probes(pfk_mapped_code *code)
-{
-    mapping *job = code->context;
-    const pfk_probes *probes = &code->symbol_index->probes;
-    const pfk_sort_item *placed = probes->by_address.items;
-    size_t count = probes->by_address.count;
-    job->probes.count = 0;
-    for (size_t i = 0, next = 0; count && i < code->cfg.code.count; i++) {
-        const pfk_origin *origin = &code->tree.origins.items[i];
-        const pfk_instruction *instruction = &code->cfg.code.items[i];
-        if (next < count && placed[next].key < instruction->address)
-            next = pfk_count_below(placed, count, instruction->address);
-        for (; next < count && placed[next].key == instruction->address; next++)
-            if (!pass_probe(code, i, &probes->probes.items[placed[next].value]))
-                return false;
-        /* Where the compiler writes no call probes, the discriminator still has the id. */
-        uint32_t call = !probes->has_calls && origin->row && code->cfg.roles.items[i].kind
-                            ? pfk_probe_in(origin->row->discriminator)
-                            : 0;
-        const open_probe *open = open_probe_of(job, origin->instance);
-        pfk_code_line position = pfk_position_of(code, i);
-        if (!open || (call && !add_line(code, origin->scope, PFK_KEY_PROBE, call, position)) ||
-            (open->block == code->cfg.roles.items[i].block + 1 && instruction->effect != PFK_PADS &&
-             !add_line(code, origin->scope, PFK_KEY_PROBE, open->id, position)))
-            return false;
-    }
-    return true;
-}
-
 static bool map_function(pfk_mapped_code *code)
 {
-    return map_scopes(code) && map_rows(code) && map_probes(code);
+    const mapping *job = code->context;
+    return map_scopes(code) && map_rows(code) && pfk_map_probes(code, job->functions.items);
 }
 
 bool pfk_map_binary(pfk_binary *reader, pfk_program *program, pfk_error *err)
@@ -207,6 +145,5 @@ bool pfk_map_binary(pfk_binary *reader, pfk_program *program, pfk_error *err)
               pfk_map_each_function(reader, &program->source_map, map_function, &job, err) &&
               pfk_check_loaded(&reader->symbol_index.debug, err);
     free(job.functions.items);
-    free(job.probes.items);
     return ok;
 }

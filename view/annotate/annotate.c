@@ -11,6 +11,26 @@ typedef struct request {
     pfk_ids chosen; /* indices of the annotation's functions */
 } request;
 
+static bool fail_without_counts(const char *typed, pfk_error *err)
+{
+    return pfk_fail(err, PFK_E_NOT_FOUND, "the profile has no counts for '%s' in this program",
+                    pfk_excerpt_of(typed, strlen(typed)).text);
+}
+
+/* The profile lacks the name, as `err` says. If the program has it, it is no typing error. False. */
+static bool explain_absence(const pfk_annotation *annotation, const char *typed, pfk_error *err)
+{
+    pfk_candidates among = {annotation->program->pool};
+    pfk_ids found = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < annotation->map->functions.count; i++)
+        ok = pfk_vec_push(&among.names, annotation->map->functions.items[i].name);
+    ok = ok && pfk_search_names(&among, typed, &found);
+    free(among.names.items);
+    free(found.items);
+    return ok ? found.count && fail_without_counts(typed, err) : pfk_fail_memory(err);
+}
+
 /* Mark the names that `typed` finds: those in the source, or else those in the profile. */
 static bool mark_found(const pfk_annotation *annotation, const char *typed, bool *is_found,
                        pfk_error *err)
@@ -30,7 +50,8 @@ static bool mark_found(const pfk_annotation *annotation, const char *typed, bool
     for (size_t i = 0; i < found.count; i++)
         is_found[found.items[i]] = true;
     if (ok && !found.count) {
-        ok = pfk_search_functions(annotation->profile, typed, &found, err);
+        ok = pfk_search_functions(annotation->profile, typed, &found, err) ||
+             (err->code == PFK_E_NOT_FOUND && explain_absence(annotation, typed, err));
         for (size_t i = 0; ok && i < found.count; i++) {
             const pfk_annotated_function *function =
                 pfk_annotated_function_named(annotation, found.items[i]);
@@ -65,10 +86,7 @@ static bool choose_functions(request *job, pfk_error *err)
             ok = pfk_vec_push(&job->chosen, i) || pfk_fail_memory(err);
     }
     free(is_found);
-    return ok &&
-           (job->chosen.count || !typed ||
-            pfk_fail(err, PFK_E_NOT_FOUND, "the profile has no counts for '%s' in this program",
-                     pfk_excerpt_of(typed, strlen(typed)).text));
+    return ok && (job->chosen.count || !typed || fail_without_counts(typed, err));
 }
 
 /* The functions whose source file cannot be shown for one reason. */

@@ -121,7 +121,7 @@ static void put_heading(pfk_buffer *out, const pfk_source_listing *listing)
         pfk_put_format(out, "  No source: %s.\n", pfk_source_status_phrase(source->status));
     put_left_out(out, listing, function->stale_samples, "from another build of this function");
     put_left_out(out, listing, function->unplaced_samples,
-                 "that the program gives no line in this file");
+                 "in code that was optimised away, or has no line in this file");
 }
 
 static void put_call(pfk_buffer *out, const pfk_source_listing *listing,
