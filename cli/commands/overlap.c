@@ -1,6 +1,8 @@
 /* profkit overlap, which measures how alike two profiles are. */
 #include "cli/inspecting.h"
 
+#include <string.h>
+
 typedef struct overlap_settings {
     input_settings input;
     report_settings report;
@@ -50,6 +52,36 @@ static const char *source_name(const overlap_settings *settings)
                                                                            : NULL;
 }
 
+typedef struct text_search {
+    const char *text;
+    bool is_found;
+} text_search;
+
+static bool look_for_text(void *user, const pfk_entry *entry)
+{
+    text_search *search = user;
+    search->is_found = entry->name.string && strstr(entry->name.string, search->text);
+    return !search->is_found;
+}
+
+/* A frame of a context has a location, as in "main:3". */
+static bool is_context(const char *name)
+{
+    const char *colon = strrchr(name, ':');
+    return strpbrk(name, "@[") || (colon && colon[1] >= '0' && colon[1] <= '9');
+}
+
+/* Suggest a name if --function is neither one nor a part of one. A context is taken as it is. */
+static void check_name(const char *name, const pfk_profile *test)
+{
+    text_search search = {name};
+    size_t count;
+    pfk_error err, ignored;
+    if (name && !is_context(name) && !pfk_profile_search(test, name, NULL, 0, &count, &err) &&
+        pfk_profile_visit(test, look_for_text, &search, &ignored) && !search.is_found)
+        say("warning: --function selects nothing: %s", err.cause);
+}
+
 static bool write_instr_overlap(const overlap_settings *settings, const pfk_profile *base,
                                 const pfk_profile *test, pfk_comparison_report report,
                                 pfk_error *err)
@@ -68,6 +100,7 @@ static bool write_overlap(const void *context, const pfk_profile *base, const pf
                           const pfk_comparison_report *report, pfk_error *err)
 {
     const overlap_settings *settings = context;
+    check_name(source_name(settings), test);
     if (pfk_profile_flags(base) & pfk_profile_flags(test) & PFK_INSTRUMENTED)
         return write_instr_overlap(settings, base, test, *report, err);
     pfk_overlap_options options = {

@@ -61,6 +61,9 @@ static void condense(search *job, pfk_buffer *out, const char *text, size_t size
             job->has_parameters |= learn && *at == '(' && !depth;
             parentheses += *at == '(' && !depth;
             parentheses -= *at == ')' && !depth && parentheses;
+            /* Rust writes "f::<T>" for "f<T>". */
+            if (opens && (!depth || job->has_arguments) && out->size >= 2 && !memcmp(out->data + out->size - 2, "::", 2))
+                out->size -= 2;
             depth += opens;
             if (!depth || job->has_arguments)
                 pfk_put_char(out, *at);
@@ -69,10 +72,42 @@ static void condense(search *job, pfk_buffer *out, const char *text, size_t size
     }
 }
 
+/* The first of `stops` that is outside the angle brackets opened from `at` on; or else `end`. */
+static const char *find_outside_brackets(const char *at, const char *end, const char *stops)
+{
+    for (size_t depth = 0; at < end && (depth || !*at || !strchr(stops, *at)); at++)
+        depth += (size_t)(*at == '<') - (*at == '>' && depth);
+    return at;
+}
+
+/* Append the text with each "const T" of a list as "T const", which is how demanglers write it. */
+static void put_const_last(pfk_buffer *out, const char *text)
+{
+    static const char word[] = "const ";
+    const char *end = text + strlen(text);
+    bool starts_type = false;
+    PFK_VEC(const char *) due = {0}; /* where the open types end */
+    for (const char *at = text; at < end; at++) {
+        for (; due.count && due.items[due.count - 1] <= at; due.count--)
+            pfk_put_string(out, " const");
+        if (starts_type && !strncmp(at, word, sizeof word - 1)) {
+            out->failed |= !pfk_vec_push(&due, find_outside_brackets(at, end, "*&,)>"));
+            at += sizeof word - 2;
+            continue;
+        }
+        starts_type = *at == ' ' ? starts_type : strchr("(,<", *at) != NULL;
+        pfk_put_char(out, *at);
+    }
+    free(due.items);
+}
+
 static bool start_search(search *job, const char *typed)
 {
     *job = (search){0};
-    condense(job, &job->wanted, typed, strlen(typed), true);
+    typed += strncmp(typed, "::", 2) ? 0 : 2;
+    put_const_last(&job->readable, typed);
+    if (job->readable.size)
+        condense(job, &job->wanted, job->readable.data, job->readable.size, true);
     return !job->wanted.failed;
 }
 
@@ -128,6 +163,32 @@ static closeness compare_signature(search *job, pfk_name symbol)
     return compare_end(job, start, (size_t)((is_unqualified ? close + 1 : end) - start));
 }
 
+/*
+ * Rust's methods read "<Type>::f" or "<Type as Trait>::f", and people write "Type::f" or "Trait::f".
+ * `job->readable` has the demangled name.
+ */
+static closeness compare_method(search *job)
+{
+    const char *text = job->readable.data, *end = text + job->readable.size;
+    const char *close = *text == '<' ? find_outside_brackets(text + 1, end, ">") : end;
+    closeness best = UNRELATED;
+    pfk_buffer path = {0};
+    for (const char *owner = text + 1; close < end && owner < close;) {
+        const char *after = find_outside_brackets(owner, close, " ");
+        path.size = 0;
+        pfk_put_bytes(&path, owner, (size_t)(after - owner));
+        pfk_put_bytes(&path, close + 1, (size_t)(end - close - 1));
+        if (path.size)
+            condense(job, &job->form, path.data, path.size, false);
+        closeness each = compare_end(job, job->form.data, job->form.size);
+        best = PFK_MAX(best, each);
+        owner = after + 1;
+    }
+    job->form.failed |= path.failed;
+    pfk_buffer_free(&path);
+    return best;
+}
+
 static closeness compare(search *job, const pfk_interned *name)
 {
     pfk_name symbol = pfk_bare_symbol(name);
@@ -135,7 +196,9 @@ static closeness compare(search *job, const pfk_interned *name)
         return WHOLE;
     bool is_mangled = make_form(job, symbol, PFK_DEMANGLE_NAME);
     closeness found = compare_end(job, job->form.data, job->form.size);
-    return found || !is_mangled || !job->has_parameters ? found : compare_signature(job, symbol);
+    if (found || !is_mangled)
+        return found;
+    return job->has_parameters ? compare_signature(job, symbol) : compare_method(job);
 }
 
 static bool find_exactly(const pfk_candidates *among, const char *typed, pfk_ids *found)
@@ -197,6 +260,11 @@ static pfk_name scopes_as_wanted(const search *job)
     return (pfk_name){job->form.data + start, job->form.size - start};
 }
 
+static bool is_mangled_symbol(const char *typed)
+{
+    return typed[0] == '_' && (typed[1] == 'Z' || typed[1] == 'R');
+}
+
 /* The candidate whose name is the fewest slips away, or 0. Parameters and arguments are ignored. */
 static uint32_t nearest(search *job, const pfk_candidates *among, const char *typed)
 {
@@ -211,8 +279,7 @@ static uint32_t nearest(search *job, const pfk_candidates *among, const char *ty
         if (pfk_name_is_guid(among->pool, id))
             continue;
         pfk_name form = pfk_bare_symbol(pfk_name_entry(among->pool, id));
-        bool is_symbol = typed[0] == '_' && (typed[1] == 'Z' || typed[1] == 'R');
-        if (!is_symbol && make_form(job, form, PFK_DEMANGLE_NAME) && job->form.size)
+        if (!is_mangled_symbol(typed) && make_form(job, form, PFK_DEMANGLE_NAME) && job->form.size)
             form = scopes_as_wanted(job);
         size_t slips = pfk_typing_slips(job->wanted.data, job->wanted.size, form.string, form.size);
         best = slips < fewest ? id : best;
@@ -221,17 +288,17 @@ static uint32_t nearest(search *job, const pfk_candidates *among, const char *ty
     return best;
 }
 
-/* The name as it can be typed again, and then as it reads, if that is short. */
-static void put_choice(pfk_buffer *out, const pfk_pool *pool, uint32_t name)
+/* The name as it reads, which can be typed again; or its symbol, if `typed` is one. */
+static void put_choice(pfk_buffer *out, const pfk_pool *pool, uint32_t name, const char *typed)
 {
-    pfk_put_format(out, "'%s'", pfk_name_excerpt(pool, name).text);
-    size_t start = out->size;
-    pfk_put_string(out, " (");
-    if (!pfk_name_is_guid(pool, name) && pfk_put_readable(out, pfk_name_entry(pool, name)) &&
-        out->size - start < sizeof(pfk_excerpt))
-        pfk_put_char(out, ')');
-    else
-        out->size = start;
+    pfk_buffer readable = {0};
+    bool reads = !is_mangled_symbol(typed) &&
+                 pfk_put_readable(&readable, pfk_name_entry(pool, name)) && readable.size;
+    pfk_put_format(out, "'%s'",
+                   reads ? pfk_excerpt_of(readable.data, readable.size).text
+                         : pfk_name_excerpt(pool, name).text);
+    out->failed |= readable.failed;
+    pfk_buffer_free(&readable);
 }
 
 bool pfk_fail_not_found(const pfk_candidates *among, const char *typed, pfk_error *err)
@@ -242,7 +309,7 @@ bool pfk_fail_not_found(const pfk_candidates *among, const char *typed, pfk_erro
     pfk_put_format(&text, "there is no function '%s'", pfk_excerpt_of(typed, strlen(typed)).text);
     if (near) {
         pfk_put_string(&text, "; did you mean ");
-        put_choice(&text, among->pool, near);
+        put_choice(&text, among->pool, near, typed);
         pfk_put_char(&text, '?');
     } else if (among->names.count && pfk_name_is_guid(among->pool, among->names.items[0])) {
         pfk_put_string(&text, "; only its exact symbol finds a name that is stored as a hash");

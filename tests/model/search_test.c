@@ -19,6 +19,10 @@ static const char *const symbols[] = {
     "_ZN3lib5tableclEi",
     "_ZL5stepsj.__uniq.34",
     "_ZN4core3ptr4read17h0123456789abcdefE",
+    "_ZN3lib4seekEPKcRKNS_3boxIKiEE",
+    "_RNvMs1_Csluf5kbnUJ7i_3dogNtB5_5Timer5watch",
+    "_RNvXCsluf5kbnUJ7i_3dogNtB2_5TimerNtB2_4Stop4halt",
+    "_RINvCsluf5kbnUJ7i_3dog4barkxEB2_",
 };
 
 static const struct {
@@ -48,11 +52,19 @@ static const struct {
     {"steps", "_ZL5stepsj.__uniq.34"},
     {"steps(unsigned int) [clone .__uniq.34]", "_ZL5stepsj.__uniq.34"},
     {"ptr::read", "_ZN4core3ptr4read17h0123456789abcdefE"},
+    {"::lib::name", "_ZN3lib4nameB5cxx11Ev"},
+    {"seek(const char *, const lib::box<const int> &)", "_ZN3lib4seekEPKcRKNS_3boxIKiEE"},
+    {"Timer::watch", "_RNvMs1_Csluf5kbnUJ7i_3dogNtB5_5Timer5watch"},
+    {"dog::Timer::halt", "_RNvXCsluf5kbnUJ7i_3dogNtB2_5TimerNtB2_4Stop4halt"},
+    {"Stop::halt", "_RNvXCsluf5kbnUJ7i_3dogNtB2_5TimerNtB2_4Stop4halt"},
+    {"<dog::Timer as dog::Stop>::halt", "_RNvXCsluf5kbnUJ7i_3dogNtB2_5TimerNtB2_4Stop4halt"},
+    {"bark", "_RINvCsluf5kbnUJ7i_3dog4barkxEB2_"},
+    {"dog::bark::<i64>", "_RINvCsluf5kbnUJ7i_3dog4barkxEB2_"},
     {"plian", "there is no function 'plian'; did you mean 'plain'?"},
-    {"table::fnd", "there is no function 'table::fnd'; did you mean '_ZN3lib5table4findEi' "
-                   "(lib::table::find(int))?"},
-    {"ind", "there is no function 'ind'; did you mean '_ZN3lib5table4findEi' "
-            "(lib::table::find(int))?"},
+    {"table::fnd", "there is no function 'table::fnd'; did you mean 'lib::table::find(int)'?"},
+    {"ind", "there is no function 'ind'; did you mean 'lib::table::find(int)'?"},
+    {"_ZN5other4findEi",
+     "there is no function '_ZN5other4findEi'; did you mean '_ZN5other4findEv'?"},
     {"unheard_of", "there is no function 'unheard_of'"},
     {"", "there is no function ''"},
 };

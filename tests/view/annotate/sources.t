@@ -128,7 +128,7 @@ stretches that never ran are left out, unless the function was asked for.
   $ annotate --program fill --function fill | wc -l
   43
   $ annotate --program fill --function lib::full
-  profkit: there is no function 'lib::full'; did you mean '_ZN3libL4fillEi' (lib::fill(int))?
+  profkit: there is no function 'lib::full'; did you mean 'lib::fill(int)'?
   [1]
 
 Two static functions of one name share their counts, so neither gets them.

@@ -58,3 +58,11 @@ A profile without counts still gives JSON.
   $ profkit overlap a b --json --format text
   profkit: give --json or --format text, not both
   [2]
+
+A --function that selects nothing gets a suggestion. Part of a symbol is no mistake.
+
+  $ printf '%s\n' :ir _Z5parsei 1 1 5 >parse.proftext; printf '_Z5parsei:5:1\n 1: 5\n' >parse.txt
+  $ for in in parse.proftext parse.txt; do for name in pasre 5par; do
+  >   profkit overlap $in $in --function $name -o /dev/null; done; done
+  profkit: warning: --function selects nothing: there is no function 'pasre'; did you mean 'parse(int)'?
+  profkit: warning: --function selects nothing: there is no function 'pasre'; did you mean 'parse(int)'?

@@ -125,7 +125,7 @@ shown within its hosts.
   _Z4drawi _Z4drawl
   main
   $ names p --function lib::clop
-  profkit: there is no function 'lib::clop'; did you mean '_ZN3lib4clipEv' (lib::clip())?
+  profkit: there is no function 'lib::clop'; did you mean 'lib::clip()'?
   [1]
 
 The figures of the overview, the summary and the hot list are one JSON document.
