@@ -7,7 +7,10 @@
 #include "model/measure/ranking.h"
 #include "remap/families.h"
 
-/* `is_dropped` is by name id. */
+/*
+ * `is_dropped` is by name id. The message counts the samples of lines, as the cut by share does: a
+ * line profile's totals weigh each line by its size.
+ */
 static bool drop_named(pfk_profile *profile, const bool *is_dropped, const char *what,
                        const pfk_transform_options *options)
 {
@@ -15,9 +18,16 @@ static bool drop_named(pfk_profile *profile, const bool *is_dropped, const char 
     bool *dropped = pfk_allocate(count, sizeof *dropped);
     if (!dropped)
         return false;
-    for (size_t i = 0; i < count; i++)
+    pfk_function_totals before = {count}, kept = {0};
+    for (size_t i = 0; i < count; i++) {
+        pfk_u128 samples = profile->family->function_samples(profile, i);
         dropped[i] = is_dropped[pfk_function_header_at(profile, i).name];
-    pfk_drop_functions(profile, dropped, what, options);
+        before.samples += samples;
+        kept.samples += dropped[i] ? 0 : samples;
+        kept.functions += !dropped[i];
+    }
+    profile->family->drop_functions(profile, dropped);
+    pfk_report_dropped(profile, before, kept, what, options);
     free(dropped);
     return true;
 }

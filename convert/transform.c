@@ -61,10 +61,9 @@ pfk_function_totals pfk_total_functions(const pfk_profile *profile)
     return totals;
 }
 
-void pfk_report_dropped(const pfk_profile *profile, pfk_function_totals before, const char *what,
+void pfk_report_dropped(const pfk_profile *profile, pfk_function_totals before, pfk_function_totals kept, const char *what,
                         const pfk_transform_options *options)
 {
-    pfk_function_totals kept = pfk_total_functions(profile);
     if (kept.functions < before.functions)
         pfk_warn(
             &options->warnings, PFK_E_LOSS, NULL, 0,
@@ -80,5 +79,5 @@ void pfk_drop_functions(pfk_profile *profile, const bool *dropped, const char *w
 {
     pfk_function_totals before = pfk_total_functions(profile);
     profile->family->drop_functions(profile, dropped);
-    pfk_report_dropped(profile, before, what, options);
+    pfk_report_dropped(profile, before, pfk_total_functions(profile), what, options);
 }

@@ -6,6 +6,12 @@ Profiles of each family can be cut down to their hottest functions, or to those 
   $ printf '%s\n' :ir a 1 1 60 1 0 1 2 b:30 c:5 '' b 1 1 30 '' d 1 1 10 >counters.proftext
   $ kept() { profkit convert "$@" --to json -o - | jq -r '[.functions[].name] | sort | join(" ")'; }
 
+The share that is said to be dropped is the one that the cut goes by, whatever the totals say.
+
+  $ kept <(printf '%s\n' a:90:1 ' 1: 90' b:900:1 ' 1: 10') --keep-share 90
+  profkit: warning: keeping the hottest dropped 1 of 2 functions, with 10% of the samples
+  a
+
 Ties go by name. A function's contexts count together, and stay together.
 
   $ kept lines.txt --keep-hottest 3
