@@ -67,7 +67,8 @@ static bool limit_size(pfk_profile *profile, uint64_t limit, const pfk_write_opt
     bool ok = measure(profile, &quietly, &size, err) &&
               (size <= limit || shrink(profile, size, limit, &quietly, err));
     if (ok)
-        pfk_report_dropped(profile, before, pfk_total_functions(profile), "the size limit", options);
+        pfk_report_dropped(profile, before, pfk_total_functions(profile), "the size limit",
+                           options);
     return ok;
 }
 

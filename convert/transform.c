@@ -61,7 +61,8 @@ pfk_function_totals pfk_total_functions(const pfk_profile *profile)
     return totals;
 }
 
-void pfk_report_dropped(const pfk_profile *profile, pfk_function_totals before, pfk_function_totals kept, const char *what,
+void pfk_report_dropped(const pfk_profile *profile, pfk_function_totals before,
+                        pfk_function_totals kept, const char *what,
                         const pfk_transform_options *options)
 {
     if (kept.functions < before.functions)

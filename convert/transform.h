@@ -21,7 +21,8 @@ typedef struct pfk_function_totals {
 pfk_function_totals pfk_total_functions(const pfk_profile *profile);
 
 /* Say how much less the profile has `kept` than it had `before`: "`what` dropped ...". */
-void pfk_report_dropped(const pfk_profile *profile, pfk_function_totals before, pfk_function_totals kept, const char *what,
+void pfk_report_dropped(const pfk_profile *profile, pfk_function_totals before,
+                        pfk_function_totals kept, const char *what,
                         const pfk_transform_options *options);
 
 /* Remove the functions whose indices are marked in `dropped`, and say so. */

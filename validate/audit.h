@@ -4,6 +4,7 @@
 
 #include "base/text/figures.h"
 #include "formats/format.h"
+#include "model/measure/name_map.h"
 #include "validate/rules.h"
 
 /* Where a finding is. All zero is the file as a whole. */
@@ -47,6 +48,7 @@ typedef struct pfk_audit {
     uint32_t *ranks;       /* by context: one more than its first index in the positions, or 0 */
     size_t rank_count;
     pfk_verdict *verdict;
+    pfk_name_map *kept_pairing; /* if not NULL, this gets the pairing with the baseline */
 
     /* For the rules against the program, which run on one thread. */
     /* By name id: the functions that the profile had before a trial remap. */

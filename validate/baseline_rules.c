@@ -92,14 +92,17 @@ static bool measure_aligned(const pfk_audit *audit, double *similarity)
 
 static bool check_similarity(pfk_audit *audit, pfk_name_map *pairing)
 {
+    double least = pfk_gate_share(audit->options->min_similarity, PFK_DEFAULT_MIN_SIMILARITY);
     double similarity;
-    if (!measure(audit, audit->options->baseline, pairing, &similarity) ||
-        (similarity < ALIKE && pfk_rules_of(audit->profile->family)->aligns_by_remap &&
-         !measure_aligned(audit, &similarity)))
+    if (!measure(audit, audit->options->baseline, pairing, &similarity))
+        return false;
+    bool is_enough = !pfk_is_below_gate(similarity, least) &&
+                     (similarity >= ALIKE || audit->options->rough_similarity);
+    if (!is_enough && pfk_rules_of(audit->profile->family)->aligns_by_remap &&
+        !measure_aligned(audit, &similarity))
         return false;
     audit->verdict->similarity = similarity;
     audit->verdict->has_similarity = true;
-    double least = pfk_gate_share(audit->options->min_similarity, PFK_DEFAULT_MIN_SIMILARITY);
     /* A workload may change, so only the user can tell that this is wrong. */
     if (!audit->options->min_similarity.is_set)
         audit->found[PFK_RULE_LOW_SIMILARITY].severity = PFK_WARNING;
@@ -189,6 +192,9 @@ bool pfk_audit_baseline(pfk_audit *audit)
                              &err) &&
               (distance >= PFK_OTHER_LOCATIONS || check_similarity(audit, &map)) &&
               check_losses(audit, &map);
-    pfk_name_map_free(&map);
+    if (audit->kept_pairing)
+        *audit->kept_pairing = map;
+    else
+        pfk_name_map_free(&map);
     return ok;
 }

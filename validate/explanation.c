@@ -65,18 +65,24 @@ static bool list_candidates(inquiry *job)
     return ok && (!job->all.names.count || pfk_sort_names(job->pool, &job->all.names));
 }
 
-/* A remap that is refused leaves no changes; the rules report why. */
-static bool try_remap(inquiry *job, bool *is_remapped)
+/*
+ * A remap that is refused leaves no changes, and the rules report why. They do not look at the old
+ * program, so with one the refusal is an error.
+ */
+static bool try_remap(inquiry *job, bool *is_remapped, pfk_error *err)
 {
-    pfk_remap_report report;
-    pfk_error err;
-    job->remapped = pfk_profile_clone(job->audit->profile);
-    if (!job->remapped)
+    const pfk_audit *audit = job->audit;
+    const pfk_program_provider *old = audit->options->old_provider;
+    pfk_remap_options options = {audit->threads, .allow_loss = true, .changes = &job->changes};
+    if (old && !pfk_provide_program(old, audit->profile->flags, &options.old_program, err))
         return false;
+    job->remapped = pfk_profile_clone(audit->profile);
+    if (!job->remapped)
+        return pfk_fail_memory(err);
     pfk_profile_waive_rollback(job->remapped);
-    pfk_remap_options options = {job->audit->threads, .allow_loss = true, .changes = &job->changes};
-    *is_remapped = pfk_remap(job->remapped, job->audit->program, &options, &report, &err);
-    return *is_remapped || err.code != PFK_E_MEMORY;
+    pfk_remap_report report;
+    *is_remapped = pfk_remap(job->remapped, audit->program, &options, &report, err);
+    return *is_remapped || (!old && err->code != PFK_E_MEMORY);
 }
 
 static const char *keep_name(pfk_audit *audit, pfk_name name, bool demangle)
@@ -92,9 +98,15 @@ static const char *keep_name(pfk_audit *audit, pfk_name name, bool demangle)
 }
 
 /* NULL if it is all zero. */
-static const char *keep_new_name(pfk_audit *audit, pfk_name name)
+static const char *keep_new_name(pfk_audit *audit, pfk_name name, bool demangle)
 {
-    return name.string || name.guid ? keep_name(audit, name, false) : NULL;
+    return name.string || name.guid ? keep_name(audit, name, demangle) : NULL;
+}
+
+static void note_new_name(pfk_audit *audit, pfk_explanation *facts, pfk_name name)
+{
+    facts->new_name = keep_new_name(audit, name, false);
+    facts->new_demangled = keep_new_name(audit, name, true);
 }
 
 /* The program may spell a name that the profile has only as a hash. */
@@ -236,7 +248,8 @@ static size_t note_calls(const inquiry *job, const pfk_remapped_call *calls, siz
         uint32_t callee = pfk_id_of(audit, calls[i].callee);
         kept[i] = (pfk_moved_call){
             keep_name(audit, callee ? spelled(audit, callee) : calls[i].callee, true),
-            keep_new_name(audit, calls[i].new_callee), calls[i].move};
+            keep_new_name(audit, calls[i].new_callee, false),
+            keep_new_name(audit, calls[i].new_callee, true), calls[i].move};
     }
     if (kept) {
         facts->calls = kept;
@@ -249,15 +262,18 @@ static void note_changes(const inquiry *job, bool is_remapped)
 {
     pfk_audit *audit = job->audit;
     const pfk_remap_changes *changes = &job->changes;
-    for (size_t i = 0; i < audit->explained.count; i++)
-        audit->explained.items[i].facts.has_remap = is_remapped && audit->explained.items[i].name;
+    for (size_t i = 0; i < audit->explained.count; i++) {
+        pfk_explained *each = &audit->explained.items[i];
+        each->facts.has_remap = is_remapped && each->name;
+        each->facts.has_old_program = audit->options->old_provider;
+    }
     for (size_t i = 0; i < changes->function_count; i++) {
         const pfk_remapped_function *change = &changes->functions[i];
         pfk_explanation *facts = explanation_of(job, pfk_id_of(audit, change->name));
         if (!facts)
             continue;
         facts->remapped = change->samples;
-        facts->new_name = keep_new_name(audit, change->new_name);
+        note_new_name(audit, facts, change->new_name);
     }
     for (size_t i = 0; i < changes->call_count;)
         i += note_calls(job, &changes->calls[i], changes->call_count - i);
@@ -271,12 +287,12 @@ static bool inquire(inquiry *job, pfk_error *err)
         return pfk_fail_memory(err);
     if (!job->found.count)
         return pfk_fail_not_found(&job->all, typed, err);
-    bool is_remapped;
-    bool ok = try_remap(job, &is_remapped);
-    for (size_t i = 0; ok && i < job->found.count; i++)
-        ok = explain_candidate(job, job->found.items[i]);
-    if (!ok)
-        return pfk_fail_memory(err);
+    bool is_remapped = false;
+    if (!try_remap(job, &is_remapped, err))
+        return false;
+    for (size_t i = 0; i < job->found.count; i++)
+        if (!explain_candidate(job, job->found.items[i]))
+            return pfk_fail_memory(err);
     if (!note_counts(job, err))
         return false;
     note_changes(job, is_remapped);
@@ -313,8 +329,7 @@ static void add_misfit(pfk_audit *audit, const pfk_misfit_function *misfit, pfk_
         return;
     facts->salvage = NULL;
     facts->cause = "it is static, and the program was compiled from another path";
-    facts->new_name =
-        keep_name(audit, pfk_public_name(audit->program->pool, misfit->relocated), false);
+    note_new_name(audit, facts, pfk_public_name(audit->program->pool, misfit->relocated));
 }
 
 bool pfk_finish_explanations(pfk_audit *audit)

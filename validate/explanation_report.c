@@ -26,6 +26,16 @@ static void put_label(pfk_buffer *out, const char *label)
     pfk_put_format(out, "  %-10s", label);
 }
 
+/* Only a mangled name needs a line of its own. */
+static void put_symbol(pfk_buffer *out, const char *label, const char *symbol,
+                       const char *demangled)
+{
+    if (!strcmp(symbol, demangled))
+        return;
+    put_label(out, label);
+    pfk_put_format(out, "%s\n", symbol);
+}
+
 static void put_amount(pfk_buffer *out, uint64_t count, const char *unit)
 {
     pfk_put_format(out, "%s %s%s", pfk_figure_of(count).text, unit, pfk_plural(count));
@@ -39,13 +49,17 @@ static void put_place(pfk_buffer *out, pfk_source_place place)
 static void put_calls(pfk_buffer *out, const pfk_explanation *each)
 {
     for (size_t i = 0; i < each->call_count; i++) {
-        const pfk_call_fate *move = &each->calls[i].move;
+        const pfk_moved_call *call = &each->calls[i];
+        const pfk_call_fate *move = &call->move;
         put_label(out, i ? "" : "Calls:");
-        pfk_put_format(out, "%s at ", each->calls[i].callee);
+        pfk_put_format(out, "%s at ", call->callee);
         put_place(out, move->from);
         pfk_put_string(out, move->is_gone ? " is gone" : " is now");
-        if (each->calls[i].new_callee)
-            pfk_put_format(out, " %s", each->calls[i].new_callee);
+        /* Two symbols may read the same, as a class's constructors do. */
+        if (call->new_callee)
+            pfk_put_format(out, " %s",
+                           strcmp(call->new_demangled, call->callee) != 0 ? call->new_demangled
+                                                                          : call->new_callee);
         if (!move->is_gone && memcmp(&move->from, &move->to, sizeof move->to) != 0) {
             pfk_put_string(out, " at ");
             put_place(out, move->to);
@@ -72,7 +86,8 @@ static void put_reasons(pfk_buffer *out, const pfk_explanation *each)
     }
     if (each->new_name) {
         put_label(out, "Renamed:");
-        pfk_put_format(out, "to %s\n", each->new_name);
+        pfk_put_format(out, "to %s\n", each->new_demangled);
+        put_symbol(out, "", each->new_name, each->new_demangled);
     }
     put_calls(out, each);
     if (each->salvage) {
@@ -119,17 +134,16 @@ static void put_remap(pfk_buffer *out, const pfk_explanation *each)
         put_amount(out, parts[i].samples, each->unit);
         before = " and ";
     }
-    pfk_put_string(out, fate->dropped ? "; given the old program too, it may save more\n" : "\n");
+    pfk_put_string(out, fate->dropped && !each->has_old_program
+                            ? "; given the old program too, it may save more\n"
+                            : "\n");
 }
 
 void pfk_put_explanation(pfk_buffer *out, const pfk_verdict *file, const pfk_explanation *each)
 {
     pfk_put_printable(out, file->path, strlen(file->path));
     pfk_put_format(out, ": %s: %s\n", each->demangled, uses[each->use].sentence);
-    if (strcmp(each->function, each->demangled) != 0) {
-        put_label(out, "Symbol:");
-        pfk_put_format(out, "%s\n", each->function);
-    }
+    put_symbol(out, "Symbol:", each->function, each->demangled);
     put_reasons(out, each);
     if (each->use != PFK_NO_PROFILE) {
         put_label(out, "Profile:");

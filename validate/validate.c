@@ -21,6 +21,7 @@ typedef struct batch {
     const pfk_profile *profile; /* the one profile, if there is no file */
     pfk_profile *
         *kept; /* if not NULL, this gets the one file's profile, which has to be readable */
+    pfk_name_map *kept_pairing;
     result *out;
 } batch;
 
@@ -126,6 +127,7 @@ static bool audit_file(void *context, unsigned worker, size_t index, pfk_error *
     pfk_audit audit;
     pfk_audit_start(&audit, job->options, job->threads_per_file, verdict);
     audit.path = path;
+    audit.kept_pairing = job->kept_pairing;
     bool ok = load(job, &audit, err) && (!audit.profile || check_profile(&audit, err));
     report_skipped_checks(&audit);
 
@@ -193,10 +195,11 @@ bool pfk_validate_profile(const pfk_profile *profile, const char *name,
 }
 
 bool pfk_read_and_validate(const char *path, const pfk_validate_options *options,
-                           pfk_profile **profile, pfk_validation **validation, pfk_error *err)
+                           pfk_profile **profile, pfk_name_map *pairing,
+                           pfk_validation **validation, pfk_error *err)
 {
     *profile = NULL;
-    if (!validate((batch){&path, NULL, options, .kept = profile}, 1, validation, err))
+    if (!validate((batch){&path, NULL, options, .kept = profile, pairing}, 1, validation, err))
         return false;
     /* The rules saw the whole file, so the options that leave some of it out apply only now. */
     const pfk_family_io *io = pfk_io_of((*profile)->family);

@@ -9,7 +9,7 @@
 typedef struct validate_settings {
     input_settings input;
     report_settings report;
-    const char *function, *debug_file, *baseline, *min_match, *min_similarity;
+    const char *function, *old_program, *debug_file, *baseline, *min_match, *min_similarity;
     bool strict, list_rules, json;
     int format;
     string_list programs, disabled, binaries;
@@ -26,6 +26,8 @@ static const option_group validate_options = {
          "an executable and its libraries"},
         {"function", OPTION_STRING, FIELD(function), "NAME",
          "say whether the compiler will use this function's profile for P, and if not why"},
+        {"old-program", OPTION_STRING, FIELD(old_program), "OLD",
+         "with --function: the build that was profiled, as remap takes it"},
         DEBUG_FILE_OPTION(FIELD(debug_file)),
         DEBUG_DIR_OPTION(FIELD(input)),
         ALLOW_MISMATCH_OPTION(FIELD(input)),
@@ -139,9 +141,15 @@ static int check_files(const validate_settings *settings, pfk_validate_options o
     bool ok =
         !binaries.count || pfk_correlator_load(binaries.items, binaries.count, &correlator, &err);
     options.read.instr.correlator = correlator;
+    given_program old = program_from(settings->old_program, NULL, &settings->input);
+    /* As in remap, machine code is compared with its sources only if both binaries are there. */
+    old.options.machine_sources = true;
+    ok = ok && open_program(&old, &err);
+    options.old_provider = old.path ? &old.provider : NULL;
     for (size_t i = 0; ok && i < count; i++) {
         given_program program =
             program_from(settings->programs.items[i], settings->debug_file, &settings->input);
+        program.options.machine_sources = old.path;
         ok = open_program(&program, &err);
         providers[i] = program.provider;
     }
@@ -153,6 +161,8 @@ static int check_files(const validate_settings *settings, pfk_validate_options o
     pfk_validation_format format =
         settings->json ? PFK_VALIDATION_JSON
                        : (pfk_validation_format)(settings->format ? settings->format - 1 : 0);
+    /* Only JSON gives a similarity that passes. */
+    options.rough_similarity = format != PFK_VALIDATION_JSON;
     ok = ok && pfk_validate_files(files.items, files.count, &options, &validation, &err) &&
          pfk_write_validation(validation, output_path(settings->report.path), format, &err);
     int status = !ok ? fail(&err) : validation->passed ? EXIT_DONE : EXIT_FAILED;
@@ -161,6 +171,7 @@ static int check_files(const validate_settings *settings, pfk_validate_options o
     pfk_validation_free(validation);
     for (size_t i = 0; i < count; i++)
         pfk_provider_close(&providers[i]);
+    close_program(&old);
     pfk_profile_free(baseline);
     pfk_correlator_free(correlator);
     return status;
@@ -176,6 +187,8 @@ static int run(const void *context, string_list operands)
     if ((settings->debug_file || is_given(settings->function)) && !settings->programs.count)
         return usage_error("%s needs --program",
                            settings->debug_file ? "--debug-file" : "--function");
+    if (is_given(settings->old_program) && !is_given(settings->function))
+        return usage_error("--old-program needs --function");
     if (settings->debug_file && settings->programs.count > 1)
         return usage_error("--debug-file is for one program; for several, use --debug-dir");
     if (settings->json && settings->format && settings->format - 1 != PFK_VALIDATION_JSON)

@@ -72,6 +72,7 @@ typedef enum pfk_heat {
 typedef struct pfk_moved_call {
     const char *callee;     /* demangled */
     const char *new_callee; /* its symbol in the program; NULL unless that differs */
+    const char *new_demangled;
     pfk_call_fate move;
 } pfk_moved_call;
 
@@ -81,7 +82,7 @@ typedef struct pfk_explanation {
     pfk_use use;
     /* Why it does not fit. Each of these may be NULL or 0. */
     const char *cause;
-    const char *new_name;                        /* in the program */
+    const char *new_name, *new_demangled;        /* in the program */
     uint64_t profile_checksum, program_checksum; /* equal unless they are the cause */
     const pfk_moved_call *calls;                 /* of a sample profile */
     size_t call_count;
@@ -93,8 +94,8 @@ typedef struct pfk_explanation {
     pfk_heat heat; /* by its largest count, which may be that of its entries */
     uint64_t max_count, hot_from, cold_up_to;
 
-    bool has_remap;
-    pfk_remapped_samples remapped; /* what pfk_remap() would do, without an old program */
+    bool has_remap, has_old_program;
+    pfk_remapped_samples remapped; /* what pfk_remap() would do */
 } pfk_explanation;
 
 typedef struct pfk_verdict {
@@ -176,7 +177,14 @@ typedef struct pfk_validate_options {
      */
     const pfk_program_provider *providers;
     size_t provider_count;
-    PFK_ROOM_TO_GROW(3);
+    /* With `function`: the build that was profiled, for the trial remap. May be NULL. */
+    const pfk_program_provider *old_provider;
+    /*
+     * Stop measuring the similarity to the baseline once it passes its gate. That saves a remap,
+     * and the verdict's `similarity` may then be too low.
+     */
+    bool rough_similarity;
+    PFK_ROOM_TO_GROW(1);
 } pfk_validate_options;
 
 /*

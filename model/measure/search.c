@@ -62,7 +62,8 @@ static void condense(search *job, pfk_buffer *out, const char *text, size_t size
             parentheses += *at == '(' && !depth;
             parentheses -= *at == ')' && !depth && parentheses;
             /* Rust writes "f::<T>" for "f<T>". */
-            if (opens && (!depth || job->has_arguments) && out->size >= 2 && !memcmp(out->data + out->size - 2, "::", 2))
+            if (opens && (!depth || job->has_arguments) && out->size >= 2 &&
+                !memcmp(out->data + out->size - 2, "::", 2))
                 out->size -= 2;
             depth += opens;
             if (!depth || job->has_arguments)
@@ -164,8 +165,8 @@ static closeness compare_signature(search *job, pfk_name symbol)
 }
 
 /*
- * Rust's methods read "<Type>::f" or "<Type as Trait>::f", and people write "Type::f" or "Trait::f".
- * `job->readable` has the demangled name.
+ * Rust's methods read "<Type>::f" or "<Type as Trait>::f", and people write "Type::f" or
+ * "Trait::f". `job->readable` has the demangled name.
  */
 static closeness compare_method(search *job)
 {

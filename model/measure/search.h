@@ -6,7 +6,8 @@
  * its GUID, also in decimal, are the same name.
  * 2. The symbol without its file or suffix ("f" for "a.c;f", "f.__uniq.1" or "f/1"), or the
  *    demangled name. Spaces, ABI tags, template arguments and parameters may be left out, and
- *    "const" may stand before its type. Rust's "<Type as Trait>::f" is also "Type::f" and "Trait::f".
+ *    "const" may stand before its type. Rust's "<Type as Trait>::f" is also "Type::f" and
+ * "Trait::f".
  * 3. The same without some of the outer scopes: "find" or "table::find" for "lib::table::find".
  */
 #ifndef PFK_MODEL_MEASURE_SEARCH_H

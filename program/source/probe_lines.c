@@ -1,9 +1,9 @@
 /*
  * A binary says where its probes are, but not which instructions a block probe counts. Merging
  * blocks, and peeling or unrolling loops, leaves probes with different counts in one machine block.
- * The optimiser copies a probe together with the code that it counts, though. So an instruction goes
- * to that probe before it in its block whose copies are spread most like those of its own line and
- * column. Each inlined instance of a function has its own probes and positions.
+ * The optimiser copies a probe together with the code that it counts, though. So an instruction
+ * goes to that probe before it in its block whose copies are spread most like those of its own line
+ * and column. Each inlined instance of a function has its own probes and positions.
  */
 #include "program/source/probe_lines.h"
 

@@ -63,7 +63,7 @@
     Why:      its checksum is not the program's
     Checksum: N in the profile, N in the program
     Calls:    leaf at 2 is now at 4
-              helper(int) [clone .__uniq.N] at 3 is now _ZL6helperi.__uniq.N at 5
+              helper(int) [clone .__uniq.N] at 3 is now helper(int) [clone .__uniq.N] at 5
               before at 4 is now after at 6
     Salvage:  clang 22 guesses where its probes went, by its calls alone
     Profile:  4,000 samples (30.76%)
@@ -81,7 +81,8 @@
   probes.txt: helper(int) [clone .__uniq.N]: its profile will not be used as it is
     Symbol:   _ZL6helperi.__uniq.N
     Why:      it is static, and the program was compiled from another path
-    Renamed:  to _ZL6helperi.__uniq.N
+    Renamed:  to helper(int) [clone .__uniq.N]
+              _ZL6helperi.__uniq.N
     Profile:  2,000 samples (15.38%)
     Heat:     hot; its largest count is 1,000 (hot from 1,000, cold up to 1)
     Remap:    would rename 2,000 samples
@@ -200,6 +201,19 @@ Instrumentation profiles go by name and hash.
     Profile:  1 count (12.50%)
     Heat:     hot; its largest count is 1 (hot from 1, cold up to 1)
     Remap:    would rename 1 count
+
+With the old program, the trial remap is the one that remap would make with it.
+
+  $ for v in old new; do clang -O1 -fprofile-generate -c $v/app.c -o /dev/null \
+  >   -mllvm -print-after=pgo-instr-gen,ctx-instr-gen 2>$v.ll; done
+  $ why old.profraw new.ll edited --old-program old.ll | grep Remap
+    Remap:    would move 1 count
+  $ why probes.txt new/app leaf --old-program missing
+  profkit: missing: cannot open: No such file or directory
+  [1]
+  $ profkit validate probes.txt --program new/app --old-program old/app
+  profkit: --old-program needs --function
+  [2]
 
 BOLT drops a function if one of its lines does not fit. One that is only called has a profile too.
 

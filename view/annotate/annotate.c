@@ -17,7 +17,8 @@ static bool fail_without_counts(const char *typed, pfk_error *err)
                     pfk_excerpt_of(typed, strlen(typed)).text);
 }
 
-/* The profile lacks the name, as `err` says. If the program has it, it is no typing error. False. */
+/* The profile lacks the name, as `err` says. If the program has it, it is no typing error. False.
+ */
 static bool explain_absence(const pfk_annotation *annotation, const char *typed, pfk_error *err)
 {
     pfk_candidates among = {annotation->program->pool};

@@ -29,9 +29,13 @@ static bool number_side(pfk_report_data *data, pfk_report_side *side)
 static bool take_over_numbers(pfk_report_data *data, pfk_error *err)
 {
     const pfk_report_side *base = &data->sides[0], *test = &data->sides[1];
-    if (!pfk_pair_names(base->profile, test->profile, false,
-                        pfk_thread_count(data->options->read.threads), &data->pairing, err))
-        return false;
+    /* The rules' pairing serves, unless they made none or the pool has had new names since. */
+    if (data->pairing.name_end != pfk_interner_end(&test->profile->pool->names)) {
+        pfk_name_map_free(&data->pairing);
+        if (!pfk_pair_names(base->profile, test->profile, false,
+                            pfk_thread_count(data->options->read.threads), &data->pairing, err))
+            return false;
+    }
     for (uint32_t id = 1; id < data->pairing.name_end; id++)
         test->numbers[id] = base->numbers[data->pairing.names[id]];
     return true;

@@ -35,7 +35,7 @@ static void mark_stale(pfk_report_side *side)
 }
 
 /* A file is read and checked in one pass. What there is to check of a directory is its merge. */
-static bool read_and_check(const pfk_report_data *data, pfk_report_side *side, pfk_error *err)
+static bool read_and_check(pfk_report_data *data, pfk_report_side *side, pfk_error *err)
 {
     pfk_validate_options options = {
         .read = data->options->read,
@@ -53,7 +53,8 @@ static bool read_and_check(const pfk_report_data *data, pfk_report_side *side, p
         ok = pfk_read_path(side->path, &options.read, &side->own, err) &&
              pfk_validate_profile(side->own, side->path, &options, &side->validation, err);
     else
-        ok = pfk_read_and_validate(side->path, &options, &side->own, &side->validation, err);
+        ok = pfk_read_and_validate(side->path, &options, &side->own, &data->pairing,
+                                   &side->validation, err);
     side->profile = side->own ? side->own : side->profile;
     return ok && (!side->lacks_memory || pfk_fail_memory(err));
 }

@@ -110,6 +110,7 @@ hash or offsets have changed, the counts are compared by rank. Other counts are 
   $ similarity a b; similarity a c
   100
   31
+  $ profkit validate b --baseline a --min-similarity 99
   $ counters() { printf '%s\n' :ir f $1 3 $2 $3 $4; }
   $ counters 7 80 15 5 >a; counters 8 5 80 15 >b; counters 7 5 80 15 >c
   $ similarity a b; similarity a c
