@@ -66,7 +66,14 @@ void pfk_put_json_hash(pfk_buffer *out, uint64_t hash)
 void pfk_json_double(pfk_json *json, const char *key, double value, unsigned decimals)
 {
     pfk_json_raw(json, key, "");
-    pfk_put_fixed(json->out, value, decimals);
+    pfk_buffer *out = json->out;
+    pfk_put_fixed(out, value, decimals);
+    if (out->failed)
+        return;
+    /* jq 1.7 keeps a number as it is spelled, and would show 0.000000000 as 0E-9. */
+    while (out->data[out->size - 1] == '0')
+        out->size--;
+    out->size -= out->data[out->size - 1] == '.';
 }
 
 void pfk_json_bytes(pfk_json *json, const char *key, const char *bytes, size_t size)

@@ -141,7 +141,7 @@ static inline void pfk_json_bool(pfk_json *json, const char *key, bool value)
     pfk_json_raw(json, key, value ? "true" : "false");
 }
 
-/* With 1 to 12 decimals, whatever the locale. */
+/* Rounded to 1 to 12 decimals, without trailing zeros, whatever the locale. */
 void pfk_json_double(pfk_json *json, const char *key, double value, unsigned decimals);
 
 /* A string or a hash alone. */

@@ -60,7 +60,7 @@ static bool check_contents(const pfk_binary *reader, const pfk_error *absence, p
         return !pfk_elf_is_relocatable(&reader->file) ||
                pfk_fail(
                    err, PFK_E_UNSUPPORTED,
-                   "BOLT cannot optimise a kernel module; make a sample profile for it instead");
+                   "a kernel module is not linked, so only a sample profile can be made for it");
     if (probed && !pfk_elf_has(probed, ".pseudo_probe_desc"))
         return pfk_fail(
             err, PFK_E_NOT_FOUND,

@@ -1,4 +1,5 @@
 merge takes merge-fdata's own options.
+Needs: BOLT.
 
   $ cat >in <<END
   > ---

@@ -1,4 +1,5 @@
 An output is replaced whole or not at all.
+Needs: strace.
 
   $ cat >small <<END
   > f:10:1

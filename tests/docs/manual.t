@@ -1,5 +1,6 @@
 The README and docs/ are true. The commands of each page run, each page in its own copy of the files
 that they mention.
+Needs: all that the manual uses.
 
   $ mkdir fixture
   $ (cd fixture && "$TESTDIR/fixture.sh") >log 2>&1 || { cat log; false; }

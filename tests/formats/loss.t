@@ -1,6 +1,7 @@
 What a format cannot hold is refused by name, which leaves the old output. With --allow-loss it is
 dropped, with a warning. `lose FORMAT WHAT` reads a profile, checks that both messages name WHAT,
 and prints what is left.
+Needs: clang 14.
 
   $ lose() {
   >   cat >in

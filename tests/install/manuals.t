@@ -1,5 +1,6 @@
 The man page and the completions, in the real man, bash and zsh. `missing_from FILE` prints each
 option that some command's help shows and the file lacks.
+Needs: man, zsh.
 
   $ . "$SUPPORT/common.sh"
   $ for command in $(profkit --help | awk '/^  [a-z]/ { print $1 }'); do profkit $command --help; done |

@@ -1,5 +1,6 @@
 Files that cross between profkit and llvm-profdata. The merged bytes are LLVM's, where there is
 neither metadata, whose order LLVM leaves to a hash table, nor deflate.
+Needs: clang 14.
 
   $ vtables=--extbinary-write-vtable-type-prof
   $ same_bytes() {

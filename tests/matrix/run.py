@@ -19,7 +19,9 @@ from pathlib import Path
 import toolchains
 from toolchains import HERE, Compiler, Failure, run
 
-LEAST_ODDS = 0.9
+# What a 99% branch must come out as. Real timer samples give 91% to 98% from run to run, so a run
+# that must not fail by chance sets a lower limit.
+LEAST_ODDS = float(os.environ.get("PROFKIT_LEAST_ODDS", "0.9"))
 TRACED_ROUNDS, BRANCH_PERIOD = 150, 1
 TIMED_ROUNDS, TIMER_PERIOD_NS = 4_000_000, 50_000
 

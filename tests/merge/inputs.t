@@ -149,9 +149,9 @@ The report accounts for each input.
     "skipped": 1,
     "carried": {"functions": 0, "moved": 0, "renamed": 0, "dropped": 0},
     "inputs": [
-      {"path": "a", "weight": 1, "samples": 10, "share": 0.400000000, "skipped": null},
-      {"path": "b\"", "weight": 1.5, "samples": 10, "share": 0.600000000, "skipped": null},
-      {"path": "bad", "weight": 2, "samples": 0, "share": 0.000000000, "skipped": "line 4: expected a line offset, found 'oops'"}
+      {"path": "a", "weight": 1, "samples": 10, "share": 0.4, "skipped": null},
+      {"path": "b\"", "weight": 1.5, "samples": 10, "share": 0.6, "skipped": null},
+      {"path": "bad", "weight": 2, "samples": 0, "share": 0, "skipped": "line 4: expected a line offset, found 'oops'"}
     ]
   }
 

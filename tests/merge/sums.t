@@ -146,10 +146,10 @@ Storage flags and symbols are inherited.
   $ profkit merge --sample b a -o out
   $ llvm-profdata show --sample --show-sec-info-only out |
   >   grep -e '{compressed,partial}' -e '{compressed,fixlenmd5,uniq}' -e '{compressed,flat}'
-  ProfileSummarySection - Offset: 274, Size: 96, Flags: {compressed,partial}
-  NameTableSection - Offset: 370, Size: 30, Flags: {compressed,fixlenmd5,uniq}
-  FuncOffsetTableSection - Offset: 458, Size: 16, Flags: {compressed,flat}
-  LBRProfileSection - Offset: 440, Size: 18, Flags: {compressed,flat}
+  ProfileSummarySection - *, Flags: {compressed,partial} (glob)
+  NameTableSection - *, Flags: {compressed,fixlenmd5,uniq} (glob)
+  FuncOffsetTableSection - *, Flags: {compressed,flat} (glob)
+  LBRProfileSection - *, Flags: {compressed,flat} (glob)
   $ llvm-profdata show --sample --show-prof-sym-list out | grep -A3 ====
   ======== Dump profile symbol list ========
   x

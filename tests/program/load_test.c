@@ -1,3 +1,4 @@
+/* Needs: gold. */
 #include "tests/program/builds.h"
 
 #include <sys/stat.h>

@@ -28,7 +28,7 @@ The summary and the report account for every sample.
     "functions": {"total": 2, "stale": 1, "renamed": 0, "missing": 1},
     "call_sites": {"total": 1, "mismatched": 0, "mismatched_samples": 0, "recovered": 1, "recovered_samples": 20},
     "worst_functions": [
-      {"name": "old\"one", "confidence": 0.00, "samples": {"total": 4, "unchanged": 0, "moved": 0, "renamed": 0, "dropped": 4}}
+      {"name": "old\"one", "confidence": 0, "samples": {"total": 4, "unchanged": 0, "moved": 0, "renamed": 0, "dropped": 4}}
     ],
     "renamed_functions": []
   }

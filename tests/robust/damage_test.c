@@ -1,4 +1,5 @@
 /* Damaged files are refused with a cause, or read as something that the tools can work on. */
+/* Needs: clang 14. */
 #include "base/files/compress.h"
 #include "tests/robust/samples.h"
 #include "tests/support/shell.h"

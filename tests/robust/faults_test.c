@@ -3,6 +3,7 @@
  * failing. It has to return an error and leave the old output, or else give the right output.
  * Leaks show when the test ends.
  */
+/* Needs: clang 14. */
 #include "tests/robust/faults/inject.h"
 #include "tests/robust/samples.h"
 #include "tests/support/programs.h"

@@ -1,4 +1,5 @@
 The diff driver, the example for CI and the hook, under the real git and pre-commit.
+Needs: pre-commit, yq.
 
   $ export HOME=$PWD PRE_COMMIT_HOME=$PWD/cache
   $ unset "${!GIT_@}"

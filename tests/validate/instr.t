@@ -1,4 +1,5 @@
 The rules for instrumentation profiles, on real runs.
+Needs: yq.
 
   $ cat > app.c <<'END'
   > #include <stdlib.h>

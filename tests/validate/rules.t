@@ -1,5 +1,6 @@
 Each rule finds its fault, and passes the near miss. The helpers that make the files are explained
 in tests/support/faulty.sh.
+Needs: clang 14.
 
   $ . "$SUPPORT/faulty.sh"
   $ profkit validate /dev/null --format sarif |
@@ -350,7 +351,7 @@ tables, or one of BOLT's for a program without machine code.
 
   $ example() { put "$f" >in; put "$1" >code; }
   $ finds program-kind "$fdata" "$f" --program code
-  *this is a sample profile, and the program is a BOLT profile or an instrumented build* (glob)
+  *this is a sample profile, and the program is an instrumented build or another kind of profile* (glob)
 
   $ example() { bolt_yaml '' "$(bolt_function f 1 1)" >code; eval "$1" >in; }
   $ finds program-kind 'put "$fdata"' 'cat code' --program code

@@ -1,4 +1,5 @@
 The validate command: its inputs, options, status and reports.
+Needs: jsonschema.
 
   $ mkdir d
   $ cat >d/good.prof <<END

@@ -58,9 +58,9 @@ The report has each counter, and the named targets of each call.
   $ sed -n '/id="data">/,$p' a.html | sed 's/.*id="data">//; s,</script>,,' | jq -c '.names, .profiles[0].unit, .profiles[0].functions[]'
   [0,["a.cc;_ZL4stepi","a.cc;step(int)"],["main",""],["unused",""]]
   "count"
-  [1,100,100,70,1,0,"",["0",0,0,70,"1",0,0,30]]
-  [2,100,100,1,1,0,"",["0",0,0,1,"1",0,0,99,"call 0",1,1,70]]
-  [3,0,0,0,1,0,"",["0",0,0,0]]
+  [1,100,100,70,1,1,["0",0,0,70,"1",0,0,30]]
+  [2,100,100,1,1,1,["0",0,0,1,"1",0,0,99,"call 0",1,1,70]]
+  [3,0,0,0,0,1,["0",0,0,0]]
 
 git gets text.
 

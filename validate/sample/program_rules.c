@@ -374,9 +374,9 @@ static bool compare(comparison *job)
 bool pfk_audit_sample_program(pfk_audit *audit)
 {
     if (audit->program->profile_flags || audit->program->instrumented) {
-        pfk_find(
-            audit, PFK_RULE_PROGRAM_KIND, (pfk_where){0},
-            "this is a sample profile, and the program is a BOLT profile or an instrumented build");
+        pfk_find(audit, PFK_RULE_PROGRAM_KIND, (pfk_where){0},
+                 "this is a sample profile, and the program is an instrumented build or another "
+                 "kind of profile");
         return true;
     }
     comparison job = {audit, audit->program};

@@ -1,5 +1,6 @@
 From BOLT's YAML to fdata. llvm-bolt is the judge: it has to make the same YAML of the fdata that it
 was converted to.
+Needs: BOLT.
 
   $ . "$SUPPORT/bolt.sh"
   $ cp "$TESTDIR/throwing.cpp.in" app.cpp

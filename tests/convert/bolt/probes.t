@@ -1,4 +1,5 @@
 From a run that llvm-bolt instrumented to a profile for the compiler.
+Needs: BOLT.
 
   $ . "$SUPPORT/bolt.sh"
   $ probes=(-gline-tables-only -fpseudo-probe-for-profiling)

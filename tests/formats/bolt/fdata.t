@@ -1,5 +1,6 @@
 BOLT's fdata. A sorted file comes back byte for byte: directly, through a partial merge, and from
 its records in reverse.
+Needs: BOLT.
 
   $ comes_back() {
   >   cat >in

@@ -1,4 +1,5 @@
 Reading, merging and writing BOLT's YAML. `profile` puts a header before a list of functions.
+Needs: BOLT.
 
   $ kind='profile-flags: [lbr], dfs-order: false, hash-func: xxh3'
   $ profile() {

@@ -1,5 +1,6 @@
 The formats for viewers, judged by flamegraph.pl and pprof. `flame_graph` prints each frame's name
 and samples; `top` prints each function's name, own samples and total.
+Needs: Go, flamegraph.pl.
 
   $ flame_graph() {
   >   perl /usr/share/perl5/Devel/NYTProf/flamegraph.pl --minwidth 0 |

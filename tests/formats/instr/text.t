@@ -1,5 +1,6 @@
 Text as people save it gives the same profile: with a byte order mark, CRLF, blank lines, comments,
 flags in capitals and numbers in hexadecimal.
+Needs: yq.
 
   $ printf '%s\n' :ir 'a.c;f' 16 2 5 3 '$1' 31 2 1 1 1 8:2 0 1 1 'ns::g:4' '$s4main' 1 1 0 >clean
   $ printf '\357\273\277# made by hand\r\n:IR\r\n\r\na.c;f \r\n0x10 \r\n' >saved

@@ -1,4 +1,5 @@
 By default a profile gets the oldest indexed version that keeps its data and its meaning.
+Needs: clang 14.
 
   $ version_of() {
   >   profkit merge "$@" -o out && od -An -tu1 -j8 -N1 out | xargs

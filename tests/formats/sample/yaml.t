@@ -1,5 +1,6 @@
 Other tools may rewrite a file of profkit's YAML. yq loads with PyYAML and goes through jq, whose
 numbers are doubles.
+Needs: yq.
 
   $ cat >in.yaml <<'END'
   > format: profkit-profile

@@ -1,4 +1,5 @@
 BOLT's profiles from pre-aggregated records and from samples.
+Needs: perf, BOLT.
 
   $ . "$SUPPORT/common.sh"
   $ fdata() { profkit generate --program app --to fdata "$@"; }

@@ -1,4 +1,5 @@
 BOLT's profiles from the traces of real programs.
+Needs: BOLT.
 
   $ . "$SUPPORT/bolt.sh"
   $ . "$SUPPORT/builds.sh"

@@ -1,6 +1,6 @@
 The whole way on AArch64: a program is cross-compiled and traced under qemu, the trace is turned into
 what each of Arm's recorders gives, and clang and BOLT use the profiles.
-Needs: qemu-user, python3, BOLT, LLVM 22.
+Needs: qemu-user, BOLT, LLVM 22.
 
   $ . "$SUPPORT/common.sh"
   $ cp "$TESTDIR/../calls.c.in" calls.c

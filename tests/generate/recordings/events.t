@@ -1,4 +1,5 @@
 One event is counted, and branch records that cannot be used are an error.
+Needs: perf.
 
   $ . "$SUPPORT/builds.sh"
   $ . "$TESTDIR/tiny_program.sh"

@@ -1,4 +1,5 @@
 perf.data gives what the text of perf script gives.
+Needs: perf.
 
   $ . "$SUPPORT/common.sh"
   $ . "$SUPPORT/builds.sh"

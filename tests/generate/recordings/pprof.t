@@ -1,5 +1,5 @@
 pprof's profiles as recordings.
-Needs: python3, Go, gperftools.
+Needs: Go, gperftools.
 
   $ . "$SUPPORT/common.sh"
   $ . "$TESTDIR/tiny_program.sh"

@@ -1,5 +1,6 @@
 Debug information means what its compiler meant, unit by unit. tests/matrix asks the compilers
 themselves; this states the counts.
+Needs: clang 14, g++.
 
 `ran COUNT SYMBOL...` makes records by which each instruction of those symbols ran COUNT times, and
 `calls COUNT FROM TO` one by which the symbol FROM called, or jumped to, the symbol TO.

@@ -1,4 +1,5 @@
 Profiles from samples without branch records.
+Needs: perf.
 
   $ . "$SUPPORT/common.sh"
   $ . "$SUPPORT/builds.sh"

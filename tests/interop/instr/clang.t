@@ -1,5 +1,6 @@
 Each clang compiles to the same code from our default output as from that of its own llvm-profdata,
 in IR and in front-end PGO, and says nothing. Without the profile the code is different.
+Needs: clang 14.
 
   $ cp "$SOURCE_DIR/tests/formats/instr/shapes.cpp.in" shapes.cpp
   $ train() {

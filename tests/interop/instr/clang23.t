@@ -1,5 +1,6 @@
 Clang 23, which writes raw version 11, takes our output without a warning, and finds its counts in
-it. No llvm-profdata of that release is packaged to compare with. ./dev test installs this compiler.
+it. No llvm-profdata of that release is packaged to compare with. ./dev test-all installs this compiler.
+Needs: clang 23.
 
   $ clang=$PROFKIT_TOOLCHAINS/clang-23/bin/clang++; [[ -x $clang ]] || exit 80
   $ cp "$SOURCE_DIR/tests/formats/instr/shapes.cpp.in" shapes.cpp

@@ -1,4 +1,5 @@
-Rust's tools work with profkit. ./dev test installs a rustc whose LLVM is the tests' llvm-profdata's.
+Rust's tools work with profkit. ./dev test-all installs a rustc whose LLVM is the tests' llvm-profdata's.
+Needs: Rust.
 
   $ rust=$PROFKIT_TOOLCHAINS/rust-1.95/bin; [[ -x $rust/rustc ]] || exit 80
   $ export PATH=$rust:$PATH CARGO_HOME=$PWD/cargo CARGO_NET_OFFLINE=true

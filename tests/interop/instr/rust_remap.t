@@ -1,4 +1,5 @@
 The guide's loop for Cargo, on two releases of a crate. The version is part of every symbol's hash.
+Needs: Rust.
 
   $ rust=$PROFKIT_TOOLCHAINS/rust-1.95/bin; [[ -x $rust/rustc ]] || exit 80
   $ export PATH=$rust:$PATH CARGO_HOME=$PWD/cargo CARGO_NET_OFFLINE=true

@@ -1,6 +1,7 @@
 With --for-llvm 22, a merge gives the bytes of llvm-profdata on one thread, in every mode of
 instrumentation. The inputs are seeded: runs of two programs that have functions in common.
 Text with MC/DC is not read back: LLVM gives a record without a bitmap that of the one before.
+Needs: clang 14.
 
   $ modes=('' mcdc 'bytes' 'temporal' 'ir' 'ir values' 'ir values vtables' 'ir values entry-first'
   >   'ir loop-entries' 'ir bytes' 'ir entries-only' 'ir temporal values' 'ir temporal bytes'

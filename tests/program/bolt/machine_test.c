@@ -1,4 +1,5 @@
 /* The machine code of a binary is what llvm-bolt makes of it. */
+/* Needs: BOLT. */
 #include "model/bolt/machine.h"
 #include "model/bolt/profile.h"
 #include "program/code/instructions.h"

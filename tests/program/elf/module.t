@@ -42,5 +42,5 @@ Any other object file is refused.
 BOLT takes no modules.
 
   $ echo 'S 10000 5' >records && profkit generate records --program driver.ko -o out.fdata
-  profkit: driver.ko: BOLT cannot optimise a kernel module; make a sample profile for it instead
+  profkit: driver.ko: a kernel module is not linked, so only a sample profile can be made for it
   [1]

@@ -1,4 +1,5 @@
 A BOLT profile is used only with a binary that it can be of.
+Needs: BOLT.
 
   $ . "$SUPPORT/bolt.sh"
   $ cat >a.c <<END

@@ -1,4 +1,5 @@
 A program is built twice and profiled by instrumentation. llvm-bolt judges what is remapped.
+Needs: BOLT.
 
   $ . "$SUPPORT/bolt.sh"
   $ cp "$TESTDIR/program.c.in" a.c

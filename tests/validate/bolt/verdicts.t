@@ -1,5 +1,6 @@
 llvm-bolt is the judge of what validate says that it would do. Version 2 of the program changes
 `pick`, renames `gone`, and gives `local` another LTO suffix.
+Needs: BOLT.
 
   $ . "$SUPPORT/bolt.sh"
   $ . "$SUPPORT/findings.sh"

@@ -10,17 +10,17 @@ overlap's JSON has the figures of its text.
     "version": 1,
     "base": "a",
     "test": "b",
-    "similarity": 0.400000000000,
-    "overlap": 0.250000000000,
-    "base_unique": 0.500000000000,
-    "test_unique": 0.500000000000,
+    "similarity": 0.4,
+    "overlap": 0.25,
+    "base_unique": 0.5,
+    "test_unique": 0.5,
     "base_samples": 20,
     "test_samples": 20,
     "functions": {"both": 1, "only_base": 1, "only_test": 1},
     "hot_functions": {"both": 1, "only_base": 1, "only_test": 1},
     "hot_blocks": {"both": 2, "only_base": 1, "only_test": 1},
     "details": [
-      {"name": "f", "base_share": 0.500000000000, "test_share": 0.500000000000, "similarity": 0.800000000000, "overlap": 0.666666666667, "base_unique": 0.000000000000, "test_unique": 0.000000000000, "base_samples": 10, "test_samples": 10}
+      {"name": "f", "base_share": 0.5, "test_share": 0.5, "similarity": 0.8, "overlap": 0.666666666667, "base_unique": 0, "test_unique": 0, "base_samples": 10, "test_samples": 10}
     ]
   }
   $ printf '1 f 7 1 f 2 0 %s\n1 f 9 1 f 4 0 %s\n' 6 4 >a.fdata

@@ -81,7 +81,7 @@ The wrong binary is refused.
   profkit: the profile seems to be of another program: this one's symbols have 0.99% of its samples; pass --allow-mismatch to go on anyway
   [1]
   $ llvm-objcopy --strip-all app stripped && profkit order app.txt --program stripped
-  profkit: stripped: the file is stripped; its debug file would be .build-id/7a/3263aa5f37cf59c214037b2e62f28f7f9a9071.debug, which was not found; pass its debug file with --debug-file, or its directory with --debug-dir
+  profkit: stripped: the file is stripped; its debug file would be .build-id/*.debug, which was not found; pass its debug file with --debug-file, or its directory with --debug-dir (glob)
   [1]
   $ profkit order app.txt --num-test-traces 1
   profkit: a sample profile has no temporal traces to test the order on

@@ -1,5 +1,4 @@
 pprof's profiles, read as line profiles.
-Needs: python3.
 
   $ pprof() { printf '%s\n' "$@" | cat - body | python3 "$SUPPORT/assemble_pprof.py"; }
   $ cat >body <<END
