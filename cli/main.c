@@ -2,7 +2,6 @@
 #include "cli/common.h"
 #include "cli/peers/program_name.h"
 
-#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,22 +84,10 @@ static int dispatch(string_list arguments)
     return usage_error("unknown command '%s'; 'profkit --help' lists them", search.typed);
 }
 
-/*
- * A page fault takes as long as reading fifty records. So freed blocks are kept for the next use,
- * but for those that are large enough to come in huge pages.
- */
-static void tune_allocator(void)
-{
-    mallopt(M_MMAP_THRESHOLD, 2 << 20);
-    mallopt(M_TRIM_THRESHOLD, 16 << 20);
-    mallopt(M_TOP_PAD, 1 << 20);
-}
-
 int main(int argc, char **argv)
 {
     /* A file size limit is then a failed write, which is reported and cleaned up. */
     signal(SIGXFSZ, SIG_IGN);
-    tune_allocator();
     string_list arguments = {(const char **)argv + 1, argc > 0 ? (size_t)argc - 1 : 0};
     int status = expand_response_files(&arguments)
                      ? dispatch(apply_program_name(argc > 0 ? argv[0] : "", arguments))

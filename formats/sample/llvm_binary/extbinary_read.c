@@ -269,6 +269,7 @@ static bool read_functions_and_metadata(extbinary *file, pfk_error *err)
 {
     pfk_reader *reader = file->reader;
     const pfk_section *metadata = pfk_find_section(reader, PFK_SECTION_METADATA);
+    pfk_buffer_free(file->scratch); /* it grew to hold a whole table */
     bool at_once = !file->tables.lazy && metadata && metadata->size > PIECE_SIZE;
     if (!pfk_parallel_for(2, at_once ? reader->threads : 1, read_functions_or_list, file, err))
         return false;
