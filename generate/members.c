@@ -262,10 +262,9 @@ bool pfk_gather_members(pfk_fleet *fleet, const char *const *paths, size_t count
         fleet->members.items[0]->was_tried = true;
         ok = pfk_load_binary(&fleet->members.items[0]->run, err);
     }
-    ok = ok && ((list_members(fleet) &&
-                 (!self.skipped.count ||
-                  pfk_vec_append(&fleet->binaries, self.skipped.items, self.skipped.count))) ||
-                pfk_fail_memory(err));
+    ok = ok && (list_members(fleet) || pfk_fail_memory(err));
+    for (size_t i = 0; ok && i < self.skipped.count; i++)
+        ok = pfk_vec_push(&fleet->binaries, self.skipped.items[i]) || pfk_fail_memory(err);
     free(self.skipped.items);
     return ok;
 }

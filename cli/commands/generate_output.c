@@ -103,6 +103,8 @@ static bool write_profile(pfk_fleet *fleet, size_t index, const generate_output 
             : pfk_fleet_make_profile(fleet, index, &profile, err) &&
                   (!profile || write_formats(binary->path, profile, &settings, output, err));
     pfk_profile_free(profile);
+    if (!ok && output->to_directory && !err->path[0])
+        snprintf(err->path, sizeof err->path, "%s", binary->path);
     char prefix[PFK_MESSAGE_SIZE] = "";
     if (output->to_directory)
         snprintf(prefix, sizeof prefix, "%s: ", settings.output.path);

@@ -164,8 +164,9 @@ bool pfk_count_block_ranges(const pfk_profile *profile, const pfk_program *progr
     bool ok = job.states;
     for (size_t i = 0; ok && i < profile->bolt->functions.count; i++)
         ok = count_function(&job, &profile->bolt->functions.items[i], stale);
-    ok = ok && (profile->flags & PFK_NO_BRANCHES ? pfk_add_hits(counts, &job.hits, map, threads)
-                                                 : add_all_ranges(&job, stale));
+    ok = ok && (profile->flags & PFK_NO_BRANCHES
+                    ? pfk_add_hits(counts, &job.hits, UINT64_MAX, map, threads)
+                    : add_all_ranges(&job, stale));
     pfk_table_pack(&counts->ranges);
     pfk_table_pack(&counts->branches);
     free(job.blocks.entries);

@@ -32,10 +32,12 @@ void pfk_counts_free(pfk_counts *counts);
 PFK_NODISCARD bool pfk_add_counter(pfk_counts *counts, pfk_counter *counter,
                                    pfk_symbolizer *symbolizer, const pfk_generate_options *options);
 
-/* Infer ranges and calls from samples without branch records, which `hits` has as a counter does.
+/*
+ * Infer ranges and calls from samples without branch records, which `hits` has as a counter does.
+ * `samples` is how many there were before any weights, or UINT64_MAX if that is not known.
  */
-PFK_NODISCARD bool pfk_add_hits(pfk_counts *counts, const pfk_table *hits, pfk_code_map *map,
-                                unsigned threads);
+PFK_NODISCARD bool pfk_add_hits(pfk_counts *counts, const pfk_table *hits, uint64_t samples,
+                                pfk_code_map *map, unsigned threads);
 
 /* Remove repeats from all but the last `kept` frames, and cut those to the options' depth. */
 void pfk_shorten_context(pfk_frame_list *frames, size_t kept, const pfk_generate_options *options);

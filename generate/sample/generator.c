@@ -12,7 +12,8 @@ static bool take_counts(pfk_generation *run)
     pfk_aggregation *all = &run->aggregation;
     return all->report.has_branches
                ? pfk_add_counter(&all->counts, all->total, run->state, &run->options)
-               : pfk_add_hits(&all->counts, &all->total->hits, &run->map, all->threads);
+               : pfk_add_hits(&all->counts, &all->total->hits, all->report.valid, &run->map,
+                              all->threads);
 }
 
 static void note_measurement(pfk_generation *run)

@@ -30,7 +30,7 @@ typedef struct estimation {
     unsigned pass;
 } estimation;
 
-static bool sort_hits(pfk_timer_samples *all, const pfk_table *hits)
+static bool sort_hits(pfk_timer_samples *all, const pfk_table *hits, uint64_t samples)
 {
     if (!pfk_vec_reserve(&all->hits, hits->count))
         return false;
@@ -41,7 +41,8 @@ static bool sort_hits(pfk_timer_samples *all, const pfk_table *hits)
                 (pfk_sort_item){pfk_pair((pfk_pc)hit->major, (uint32_t)hit->minor), hit->value};
         total += hit->major ? hit->value : 0;
     }
-    all->total = fmin((double)total, most_samples);
+    /* A recording's weight multiplies its counts, but makes them no more certain. */
+    all->total = fmin(fmin((double)total, (double)samples), most_samples);
     all->weight = total ? all->total / (double)total : 1;
     return pfk_sort(all->hits.items, all->hits.count);
 }
@@ -200,10 +201,11 @@ static void free_timer(pfk_timer *timer)
     free(timer->scratch.items);
 }
 
-bool pfk_add_hits(pfk_counts *counts, const pfk_table *hits, pfk_code_map *map, unsigned threads)
+bool pfk_add_hits(pfk_counts *counts, const pfk_table *hits, uint64_t samples, pfk_code_map *map,
+                  unsigned threads)
 {
     estimation job = {{map}, .timers = pfk_allocate_per_thread(threads, sizeof(pfk_timer))};
-    bool ok = job.timers && sort_hits(&job.all, hits) && list_functions(&job) &&
+    bool ok = job.timers && sort_hits(&job.all, hits, samples) && list_functions(&job) &&
               run_passes(&job, threads) && add_counts(counts, &job);
     for (unsigned i = 0; job.timers && i < threads; i++)
         free_timer(&job.timers[i]);

@@ -214,6 +214,27 @@ Timer samples are mostly one to an address, and a small weight must not round th
   1 f 2 1
   1 f b 1
 
+A weight scales inferred counts. It does not pass for more samples, which would outweigh the guesses.
+
+  $ mkdir debug
+  $ for name in one two; do
+  >   clang -g -no-pie -x c - -Wl,--build-id -o debug/$name <<<"int $name; int main(void) { return $name ? 1 : 2; }"
+  > done
+  $ main=$(nm debug/one | sed -n 's/^0*\(.*\) T main$/\1/p')
+  $ { maps 7 /srv/one; maps 8 /srv/two; hits 50 7 $main; hits 1 8 $main; } >timed
+  $ total() { profkit generate $1,timed --program debug/one --text 2>/dev/null | awk -F: '/^main/ { print $2 }'; }
+  $ echo $((($(total 1000) + $(total 1) * 5) / ($(total 1) * 10)))
+  100
+
+A binary that a small weight leaves nothing of does not stop the others. A failure to write names its binary.
+
+  $ profkit generate 0.1,timed --program debug -o light 2>&1 | grep 'no profile'; ls light
+  profkit: warning: debug/two: no profile: its samples are too few to give any function a count
+  one.afdo
+  $ profkit generate timed --program debug --to bolt-yaml --llvm-bolt false -o light 2>&1 | sed -n '$p'
+  profkit: debug/one: only llvm-bolt can * (glob)
+  [1]
+
 Only generate takes a directory of binaries.
 
   $ mkdir plain; cp bin/one plain; profkit validate good/two.fdata --program plain
