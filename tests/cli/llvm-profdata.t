@@ -1,4 +1,5 @@
 Under the name llvm-profdata, profkit follows that program's conventions without --instr.
+Needs: LLVM 22.
 
   $ . "$SUPPORT/peer.sh"
   $ mkdir bin; for name in llvm-profdata{,-22,-19}; do ln -s "$(command -v profkit)" bin/$name; done

@@ -1,4 +1,5 @@
 The compiler is the only reader of the offset table, and says nothing if that is wrong.
+Needs: LLVM 22.
 
   $ cat >p.c <<END
   > void hot(int); void cold(int);

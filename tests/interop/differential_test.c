@@ -4,6 +4,7 @@
  * PROFKIT_SEED is the seed of the first case, and PROFKIT_CASES says how many to run; giving that
  * also prints how each came out. A failed case leaves its files in PROFKIT_KEEP, if that is set.
  */
+/* Needs: LLVM 22. */
 #include "tests/interop/merge_comparison.h"
 #include "tests/support/shell.h"
 

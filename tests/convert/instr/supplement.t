@@ -1,5 +1,6 @@
 A sample profile supplements an instrumentation profile as in llvm-profdata. Both are seeded, with
 local functions, names that two files have, inlinees without a record, and records full of zeros.
+Needs: LLVM 22.
 
   $ . "$SUPPORT/peer.sh"
   $ generate() {

@@ -1,4 +1,5 @@
 JSON holds all of a profile.
+Needs: LLVM 22.
 
   $ cat >p <<END
   > [main:3.1 @ f]:10:1

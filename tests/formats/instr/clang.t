@@ -1,4 +1,5 @@
 Real programs, in each mode of instrumentation, give what llvm-profdata gives.
+Needs: LLVM 22.
 
   $ cp "$TESTDIR/shapes.cpp.in" shapes.cpp
   $ build() {

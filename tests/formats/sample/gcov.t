@@ -1,5 +1,6 @@
 GCC's format, judged by LLVM and GCC. The reader's own tests are in gcov_test.c. LLVM reads version
 1 as profkit reads any version.
+Needs: LLVM 22.
 
   $ cat >in.txt <<END
   > main:4294967496:7

@@ -1,4 +1,5 @@
 The same command line gives the same text as llvm-profgen's.
+Needs: LLVM 22.
 
   $ . "$SUPPORT/common.sh"
   $ . "$SUPPORT/builds.sh"

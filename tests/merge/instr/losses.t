@@ -1,4 +1,5 @@
 What llvm-profdata loses without an error, profkit keeps or refuses.
+Needs: LLVM 22.
 
   $ random-raws fe; random-raws ir ir values runs=3
   $ record() { printf '%s\n' "$@"; }

@@ -1,4 +1,5 @@
 LLVM IR text as a program: a file, the log of a build, or a directory.
+Needs: LLVM 22.
 
   $ echo 'int g(int); static int f(int x) { return x > 3 ? g(x) : 0; } int (*p)(int) = f;' >a.c
   $ echo 'void h(); int k() { try { h(); } catch (int) { return 1; } return 0; }' >b.cpp

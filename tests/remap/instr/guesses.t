@@ -1,4 +1,5 @@
 A guess never makes a function cold, since one without a record is optimised as usual.
+Needs: LLVM 22.
 
   $ cat >app.c <<'END'
   > #define APART __attribute__((noinline))

@@ -1,5 +1,6 @@
 Remapping an instrumentation profile with the real compiler. Both versions of the program do the same
 work, so the remapped counts have to be those of a fresh profile.
+Needs: clang 14, clang 19.
 
   $ dump='-mllvm -print-after=pgo-instr-gen,ctx-instr-gen'
   $ train() { # NAME VERSION COMPILER FLAG...

@@ -1,4 +1,5 @@
 clang is the judge of the rules that say what it does.
+Needs: LLVM 22.
 
   $ . "$SUPPORT/faulty.sh"
   $ . "$SUPPORT/findings.sh"

@@ -1,5 +1,6 @@
 profkit reads text with all of these habits. llvm-profdata agrees on which of them LLVM refuses, and
 which it reads as something else. `judge` prints the findings, and then what LLVM does.
+Needs: LLVM 22.
 
   $ . "$SUPPORT/findings.sh"
   $ f='f:9:1\n 1: 9\n' bom='\xef\xbb\xbf'

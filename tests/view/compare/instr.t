@@ -1,5 +1,6 @@
 The overlap of instrumentation profiles is that of llvm-profdata. The inputs are seeded: runs of one
 program, and of another that has some of its functions.
+Needs: LLVM 22.
 
   $ . "$SUPPORT/peer.sh"
   $ seed=0

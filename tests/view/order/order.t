@@ -1,5 +1,6 @@
 The order of functions is that of llvm-profdata. Each seeded trace is a run of a program that starts
 some of its features, in any order.
+Needs: LLVM 22.
 
   $ . "$SUPPORT/peer.sh"
   $ traces() {

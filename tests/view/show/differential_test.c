@@ -2,6 +2,7 @@
  * show and overlap against llvm-profdata, on random profiles with random options.
  * PROFKIT_SEED and PROFKIT_CASES choose other cases, or more.
  */
+/* Needs: LLVM 22. */
 #include "tests/support/profiles.h"
 #include "tests/support/shell.h"
 

@@ -1,5 +1,6 @@
 With any option of llvm-profdata show, an instrumentation profile gets that program's output. The
 inputs are seeded, and each is shown raw, indexed and as text.
+Needs: LLVM 22.
 
   $ . "$SUPPORT/peer.sh"
   $ all='--all-functions --counts --ic-targets --memop-sizes --show-vtables'

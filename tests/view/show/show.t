@@ -1,4 +1,5 @@
 The overview gives the kind, the totals and the hottest functions.
+Needs: LLVM 22.
 
   $ cat >p <<END
   > _Z4drawi:90:3

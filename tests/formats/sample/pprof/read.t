@@ -104,5 +104,5 @@ Probes are not taken for lines, and neither are BOLT's offsets.
   $ printf '%s\n' 'f:9:0' ' 1: 9' ' !CFGChecksum: 5' | profkit convert - --to pprof | profkit show - | grep Kind
   Kind:       probe-based, without contexts
   $ echo '1 f 2 1 f 9 0 5' | profkit convert - --to pprof | profkit show -
-  profkit: <stdin>: this pprof file is a view of * (glob)
+  profkit: <stdin>: this pprof file was made from a profile that does not count by source line* (glob)
   [1]

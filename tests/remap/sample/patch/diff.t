@@ -1,4 +1,5 @@
 A line profile is remapped with only the old binary and the diff of the source.
+Needs: LLVM 22.
 
   $ . "$SUPPORT/common.sh"
   $ export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_SYSTEM=/dev/null
