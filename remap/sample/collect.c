@@ -371,6 +371,14 @@ pfk_location pfk_location_mask(const pfk_profile *profile, const pfk_program *pr
     return pfk_location_at(PFK_MAX_LINE, agree ? UINT32_MAX : BASE_DISCRIMINATOR_MASK);
 }
 
+pfk_location pfk_base_location_mask(const pfk_profile *profile)
+{
+    pfk_location mask = pfk_location_mask(profile, NULL, NULL);
+    return profile->flags & PFK_FS_DISCRIMINATORS
+               ? mask & pfk_location_at(PFK_MAX_LINE, BASE_DISCRIMINATOR_MASK)
+               : mask;
+}
+
 bool pfk_prepare_version(pfk_code_version *new, pfk_scheme scheme, pfk_location mask)
 {
     if (!new->symbols || new->scheme != scheme || new->mask != mask || new->is_respelled) {

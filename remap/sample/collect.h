@@ -12,6 +12,9 @@
 pfk_location pfk_location_mask(const pfk_profile *profile, const pfk_program *program,
                                const pfk_program *other);
 
+/* The bits of a location that flow-sensitive copies of one piece of code have in common. */
+pfk_location pfk_base_location_mask(const pfk_profile *profile);
+
 /*
  * Fill in a version that has its scheme, its mask and perhaps its program. `profile` may be NULL,
  * and is borrowed. False for lack of memory. Free the version either way.

@@ -27,6 +27,13 @@ Control characters stay text. Of the locations on one line, the hottest counts.
     Count  Line
       100    10  int twice(int x) { return 2 * x; }
 
+Flow-sensitive discriminators number the copies of one location, so those add up.
+
+  $ printf '%s\n' sum:0:10 ' 3: 10' ' 3.256: 100' ' 3.1: 100' ' 4: 25' ' 4.512: 75' >copies.txt
+  $ profkit annotate copies.txt --profile-isfs --program checked --json |
+  >   jq -c '[.functions[].lines[] | select(.line | IN(6, 7)).count]'
+  [110,100]
+
 A file that has moved is found under --source-dir, by the longest end of its path.
 
   $ mv build moved

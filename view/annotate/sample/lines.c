@@ -8,12 +8,14 @@
 #include "model/sample/attributes.h"
 #include "model/sample/rewriting/estimate.h"
 #include "model/sample/staleness.h"
+#include "remap/sample/collect.h"
 #include "remap/sample/fit.h"
 
 typedef struct summing {
     pfk_line_collector *collector;
     const pfk_profile *profile;
     pfk_line_key key;
+    pfk_location mask; /* makes one location of the copies that the optimiser made of it */
     pfk_bases bases;
     pfk_estimator estimator;
     uint32_t *owners; /* by depth: the function of the latest node, or 0 if that is left out */
@@ -48,7 +50,7 @@ static bool sum_node(summing *job, const pfk_record *node, const pfk_record *nex
             pfk_add_to(&sum->samples, line->count);
             pfk_add_to(&sum->stale_samples, is_stale ? line->count : 0);
             ok = is_stale ||
-                 pfk_table_add(&job->counts, function, pfk_location_of(line), line->count);
+                 pfk_table_add(&job->counts, function, pfk_location_of(line) & job->mask, line->count);
         } else if (pfk_is_target(line) && !is_stale) {
             ok = pfk_table_add(&job->targets, pfk_pair(function, line->name), pfk_location_of(line),
                                line->count);
@@ -81,7 +83,7 @@ static bool sum_function(summing *job, const pfk_function *function)
         size_t depth = pfk_depth_of(node);
         uint32_t caller = depth ? job->owners[depth - 1] : 0;
         if (caller && !pfk_table_add(&job->inlinees, pfk_pair(caller, node->name),
-                                     pfk_location_of(node), entries[node - root]))
+                                     pfk_location_of(node) & job->mask, entries[node - root]))
             return false;
         if (depth && pfk_base_counts(&job->bases, node)) {
             next = node + pfk_subtree_size(node, end);
@@ -192,7 +194,7 @@ bool pfk_collect_sample_lines(pfk_line_collector *collector, pfk_error *err)
                         "the program has no source lines; " PFK_REBUILD_FOR_LINES);
     if (!pfk_check_scheme(profile, annotation->program, "program", err))
         return false;
-    summing job = {collector, profile, pfk_line_key_of(profile->flags),
+    summing job = {collector, profile, pfk_line_key_of(profile->flags), pfk_base_location_mask(profile),
                    .owners = pfk_allocate(PFK_DEPTHS, sizeof(uint32_t))};
     bool ok = job.owners && pfk_find_bases(profile, &job.bases);
     for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
