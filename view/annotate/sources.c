@@ -33,7 +33,7 @@ static const struct {
     const char *name, *phrase;
 } statuses[] = {
     [PFK_SOURCE_FOUND] = {"found", ""},
-    [PFK_SOURCE_UNKNOWN] = {"unknown", "the program has no source lines for this function"},
+    [PFK_SOURCE_UNKNOWN] = {"unknown", "the program lacks this function, or its source lines"},
     [PFK_SOURCE_AMBIGUOUS] = {"ambiguous", "several functions have this name, and the profile adds "
                                            "them up; build with -funique-internal-linkage-names"},
     [PFK_SOURCE_STALE] = {"stale", "the profile is of another build of this function; remap it"},
