@@ -104,6 +104,19 @@ static bool count_variants(pfk_remapping *remapping, const pfk_pool *pool,
     return true;
 }
 
+/* The profile has the name only if some samples went there. False for lack of memory. */
+static bool find_new_name(const pfk_profile *profile, const pfk_version_symbol *new, pfk_name *name)
+{
+    if (!new->profile_name && (profile->flags & PFK_MD5 || pfk_name_is_guid(new->pool, new->name))) {
+        *name = (pfk_name){.guid = pfk_name_guid(new->pool, new->name)};
+        return true;
+    }
+    uint32_t id = new->profile_name ? new->profile_name : pfk_import_name(profile->pool, new->pool, new->name);
+    if (id)
+        *name = pfk_public_name(profile->pool, id);
+    return id;
+}
+
 static bool count_function(pfk_remapping *remapping, const pfk_profile *profile,
                            const pfk_version_symbol *symbol, pfk_remap_report *report)
 {
@@ -114,8 +127,9 @@ static bool count_function(pfk_remapping *remapping, const pfk_profile *profile,
     if (symbol->match &&
         !count_variants(remapping, profile->pool, symbol, report, &function.confidence))
         return false;
-    if (symbol->match && !symbol->same_name)
-        function.new_name = pfk_public_name(profile->pool, symbol->match->profile_name);
+    if (symbol->match && !symbol->same_name &&
+        !find_new_name(profile, symbol->match, &function.new_name))
+        return false;
     report->functions.total++;
     report->functions.missing += !symbol->match && !symbol->is_hidden;
     return pfk_report_function(report, &function);

@@ -33,6 +33,15 @@ The summary and the report account for every sample.
     "renamed_functions": []
   }
 
+A rename is listed even if the output never uses the new name. Here the code moved into its caller.
+
+  $ printf '%s\n' main:40:1 ' 1: 10 a:10' ' 2: _Z1fB2v1i:20' '  1: 10 g:10' '  2: 10 h:10' ' 3: 10 z:10' >nested
+  $ printf '%s\n' main:40:1 ' 1: 10 a:10' ' 2: 10 g:10' ' 3: 10 h:10' ' 4: 10 z:10' \
+  >   _Z1fB2v2i:20:10 ' 1: 10 g:10' ' 2: 10 h:10' >flat
+  $ profkit remap nested --program flat -o unnested --report renames.json 2>/dev/null
+  $ jq -c '[.functions.renamed, .renamed_functions[].new_name]' renames.json
+  [1,"_Z1fB2v2i"]
+
 A fresh profile passes quietly.
 
   $ profkit remap in.txt --program in.txt --to text | cmp - in.txt
