@@ -1,6 +1,7 @@
 /* profkit overlap, which measures how alike two profiles are. */
 #include "cli/inspecting.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 typedef struct overlap_settings {
@@ -60,8 +61,19 @@ typedef struct text_search {
 static bool look_for_text(void *user, const pfk_entry *entry)
 {
     text_search *search = user;
-    search->is_found = entry->name.string && strstr(entry->name.string, search->text);
+    char guid[sizeof "18446744073709551615"];
+    if (!entry->name.string)
+        snprintf(guid, sizeof guid, "%" PRIu64, entry->name.guid);
+    search->is_found = strstr(entry->name.string ? entry->name.string : guid, search->text);
     return !search->is_found;
+}
+
+/* Whether a name in the profile contains the text; true also if memory is too short to tell. */
+static bool has_text(const pfk_profile *profile, const char *text)
+{
+    text_search search = {text};
+    pfk_error ignored;
+    return !pfk_profile_visit(profile, look_for_text, &search, &ignored) || search.is_found;
 }
 
 /* A frame of a context has a location, as in "main:3". */
@@ -72,13 +84,12 @@ static bool is_context(const char *name)
 }
 
 /* Suggest a name if --function is neither one nor a part of one. A context is taken as it is. */
-static void check_name(const char *name, const pfk_profile *test)
+static void check_name(const char *name, const pfk_profile *base, const pfk_profile *test)
 {
-    text_search search = {name};
     size_t count;
-    pfk_error err, ignored;
+    pfk_error err;
     if (name && !is_context(name) && !pfk_profile_search(test, name, NULL, 0, &count, &err) &&
-        pfk_profile_visit(test, look_for_text, &search, &ignored) && !search.is_found)
+        !has_text(test, name) && !has_text(base, name))
         say("warning: --function selects nothing: %s", err.cause);
 }
 
@@ -100,7 +111,7 @@ static bool write_overlap(const void *context, const pfk_profile *base, const pf
                           const pfk_comparison_report *report, pfk_error *err)
 {
     const overlap_settings *settings = context;
-    check_name(source_name(settings), test);
+    check_name(source_name(settings), base, test);
     if (pfk_profile_flags(base) & pfk_profile_flags(test) & PFK_INSTRUMENTED)
         return write_instr_overlap(settings, base, test, *report, err);
     pfk_overlap_options options = {
