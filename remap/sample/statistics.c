@@ -107,11 +107,13 @@ static bool count_variants(pfk_remapping *remapping, const pfk_pool *pool,
 /* The profile has the name only if some samples went there. False for lack of memory. */
 static bool find_new_name(const pfk_profile *profile, const pfk_version_symbol *new, pfk_name *name)
 {
-    if (!new->profile_name && (profile->flags & PFK_MD5 || pfk_name_is_guid(new->pool, new->name))) {
+    if (!new->profile_name &&
+        (profile->flags & PFK_MD5 || pfk_name_is_guid(new->pool, new->name))) {
         *name = (pfk_name){.guid = pfk_name_guid(new->pool, new->name)};
         return true;
     }
-    uint32_t id = new->profile_name ? new->profile_name : pfk_import_name(profile->pool, new->pool, new->name);
+    uint32_t id = new->profile_name ? new->profile_name
+                                    : pfk_import_name(profile->pool, new->pool, new->name);
     if (id)
         *name = pfk_public_name(profile->pool, id);
     return id;

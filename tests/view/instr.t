@@ -44,10 +44,19 @@ In the second profile step() has another hash. Its share still compares, but its
   Colder: 1 function, -25.00%
      Change     Base     Test  Name
     -25.00%   50.00%   25.00%  a.cc;step(int)
+
+A function with another hash and the same counts is like its baseline. overlap, as in LLVM, calls it
+mismatched.
+
   $ similarity() { profkit validate "$1" --baseline a.profdata --format json | jq '.files[0].similarity'; }
   $ sed 's/^32$/33/' a.proftext > rehashed.proftext; similarity a.proftext; similarity rehashed.proftext
   1
-  0.5
+  1
+  $ profkit overlap a.profdata rehashed.proftext --json | jq .functions.mismatched
+  1
+
+Profiles of two families do not compare.
+
   $ printf 'main:1:1\n 1: 1\n' > sample.txt; profkit diff a.profdata sample.txt
   profkit: cannot compare: only the base profile is an instrumentation profile
   [1]

@@ -49,8 +49,8 @@ static bool sum_node(summing *job, const pfk_record *node, const pfk_record *nex
         if (pfk_is_line(line)) {
             pfk_add_to(&sum->samples, line->count);
             pfk_add_to(&sum->stale_samples, is_stale ? line->count : 0);
-            ok = is_stale ||
-                 pfk_table_add(&job->counts, function, pfk_location_of(line) & job->mask, line->count);
+            ok = is_stale || pfk_table_add(&job->counts, function,
+                                           pfk_location_of(line) & job->mask, line->count);
         } else if (pfk_is_target(line) && !is_stale) {
             ok = pfk_table_add(&job->targets, pfk_pair(function, line->name), pfk_location_of(line),
                                line->count);
@@ -194,7 +194,8 @@ bool pfk_collect_sample_lines(pfk_line_collector *collector, pfk_error *err)
                         "the program has no source lines; " PFK_REBUILD_FOR_LINES);
     if (!pfk_check_scheme(profile, annotation->program, "program", err))
         return false;
-    summing job = {collector, profile, pfk_line_key_of(profile->flags), pfk_base_location_mask(profile),
+    summing job = {collector, profile, pfk_line_key_of(profile->flags),
+                   pfk_base_location_mask(profile),
                    .owners = pfk_allocate(PFK_DEPTHS, sizeof(uint32_t))};
     bool ok = job.owners && pfk_find_bases(profile, &job.bases);
     for (size_t i = 0; ok && i < profile->sample->functions.count; i++)
