@@ -148,7 +148,8 @@ static inline bool count_in_space(dispatch *self, const pfk_address_space *space
     if (!loaded || self->counters->targets->list.count == 1)
         return !loaded || count_in(self, loaded);
     for (uint64_t regions = regions_of(self); loaded; loaded = loaded->next)
-        if (loaded->regions & regions && ran_in(self, loaded) && !count_in(self, loaded))
+        if (loaded->regions & regions && ran_in(self, loaded) && pfk_is_current(space, loaded) &&
+            !count_in(self, loaded))
             return false;
     return true;
 }
@@ -173,9 +174,11 @@ static bool note_file(const dispatch *self)
 /* Whether a sample of an unknown thread would count if that were one of the chosen process. */
 static bool fits_chosen_process(pfk_processes *processes, uint64_t time, uint64_t address)
 {
-    const pfk_loaded_binary *loaded =
-        pfk_spaces_of(processes, processes->options->pid, time).process->binaries;
-    while (loaded && !pfk_translate_address(loaded->mappings, address))
+    const pfk_address_space *space =
+        pfk_spaces_of(processes, processes->options->pid, time).process;
+    const pfk_loaded_binary *loaded = space->binaries;
+    while (loaded &&
+           !(pfk_translate_address(loaded->mappings, address) && pfk_is_current(space, loaded)))
         loaded = loaded->next;
     return loaded;
 }

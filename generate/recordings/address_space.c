@@ -1,4 +1,4 @@
-/* Changing an address space by path copying, and looking things up in it. */
+/* Changing an address space without touching its older versions, and looking things up in it. */
 #include "generate/recordings/address_space.h"
 
 enum {
@@ -12,6 +12,11 @@ static const pfk_loaded_binary *find_binary(const pfk_address_space *space, uint
     while (loaded && loaded->binary != binary)
         loaded = loaded->next;
     return loaded;
+}
+
+bool pfk_is_current(const pfk_address_space *space, const pfk_loaded_binary *loaded)
+{
+    return !space->outdated || find_binary(space, loaded->binary) == loaded;
 }
 
 const pfk_mapping *pfk_mappings_of(const pfk_address_space *space, uint32_t binary)
@@ -68,25 +73,42 @@ static uint64_t regions_of(pfk_mapping mapping)
     return regions;
 }
 
-/* The binary moves to the front, so that those which processes keep loading are quick to change. */
+/* Copy the entries that are current, in their order. */
+static bool drop_outdated(pfk_address_space *space, pfk_arena *arena)
+{
+    const pfk_address_space old = *space;
+    const pfk_loaded_binary **link = &space->binaries;
+    for (const pfk_loaded_binary *loaded = old.binaries; loaded; loaded = loaded->next) {
+        if (!pfk_is_current(&old, loaded))
+            continue;
+        pfk_loaded_binary *copy = pfk_arena_copy(arena, loaded, sizeof *loaded);
+        if (!(*link = copy))
+            return false;
+        link = &copy->next;
+    }
+    *link = NULL;
+    space->outdated = 0;
+    return true;
+}
+
+/*
+ * The new entry goes in front, and outdates the binary's old one. Taking that out at once would
+ * mean copying all entries before it, for each library of each process.
+ */
 bool pfk_add_mapping(pfk_address_space *space, pfk_arena *arena, uint32_t binary,
                      pfk_mapping mapping)
 {
     const pfk_loaded_binary *old = find_binary(space, binary);
+    bool replaces_first = old && old == space->binaries;
     pfk_loaded_binary changed = {
         binary, (old ? old->regions : 0) | (mapping.first ? regions_of(mapping) : 0),
-        covered(arena, old ? old->mappings : NULL, mapping), old ? old->next : space->binaries};
-    const pfk_loaded_binary **link = &changed.next;
-    for (const pfk_loaded_binary *before = space->binaries; old && before != old;
-         before = before->next) {
-        pfk_loaded_binary *copy = pfk_arena_copy(arena, before, sizeof *before);
-        if (!copy)
-            return false;
-        copy->next = old->next;
-        *link = copy;
-        link = &copy->next;
-    }
-    return changed.mappings && (space->binaries = pfk_arena_copy(arena, &changed, sizeof changed));
+        covered(arena, old ? old->mappings : NULL, mapping),
+        replaces_first ? old->next : space->binaries};
+    space->current += !old;
+    space->outdated += old && !replaces_first;
+    return changed.mappings &&
+           (space->binaries = pfk_arena_copy(arena, &changed, sizeof changed)) &&
+           (space->outdated < space->current || drop_outdated(space, arena));
 }
 
 static bool overlaps(const pfk_mapping *mappings, uint64_t start, uint64_t size)
@@ -101,8 +123,11 @@ static bool overlaps(const pfk_mapping *mappings, uint64_t start, uint64_t size)
 
 bool pfk_hide_binaries(pfk_address_space *space, pfk_arena *arena, uint64_t start, uint64_t size)
 {
-    for (const pfk_loaded_binary *loaded = space->binaries; loaded; loaded = loaded->next)
-        if (overlaps(loaded->mappings, start, size) &&
+    const pfk_address_space old = *space;
+    uint64_t regions = regions_of((pfk_mapping){start, size});
+    for (const pfk_loaded_binary *loaded = old.binaries; loaded; loaded = loaded->next)
+        if (loaded->regions & regions && overlaps(loaded->mappings, start, size) &&
+            pfk_is_current(&old, loaded) &&
             !pfk_add_mapping(space, arena, loaded->binary, (pfk_mapping){start, size}))
             return false;
     return true;

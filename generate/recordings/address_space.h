@@ -51,11 +51,14 @@ typedef struct pfk_mapped_file {
 typedef struct pfk_address_space {
     uint64_t since;
     const struct pfk_address_space *older;
-    const pfk_loaded_binary *binaries;
-    const pfk_mapped_file *files; /* the newest first */
-    uint32_t leader;              /* if not 0, the ID is that of a thread of this process */
-    bool is_unknown_thread;       /* not the chosen process, but perhaps a thread of it */
+    const pfk_loaded_binary *binaries; /* of a binary's entries, only the first is current */
+    uint32_t current, outdated;        /* how many of those entries there are */
+    const pfk_mapped_file *files;      /* the newest first */
+    uint32_t leader;                   /* if not 0, the ID is that of a thread of this process */
+    bool is_unknown_thread;            /* not the chosen process, but perhaps a thread of it */
 } pfk_address_space;
+
+bool pfk_is_current(const pfk_address_space *space, const pfk_loaded_binary *loaded);
 
 /* NULL if the space does not have the binary. */
 const pfk_mapping *pfk_mappings_of(const pfk_address_space *space, uint32_t binary);

@@ -180,8 +180,10 @@ static bool note_loader(pfk_processes *processes, uint32_t binary, const pfk_pro
 /* Call before the sighting is noted. */
 static bool place(pfk_processes *processes, new_mapping *mapped, uint32_t binary, pfk_mapping code)
 {
-    if (is_guessing(processes))
+    if (is_guessing(processes)) {
         mapped->all.binaries = mapped->own.binaries = NULL;
+        mapped->all.current = mapped->own.current = 0;
+    }
     return pfk_add_mapping(&mapped->own, &processes->arena, binary, code) &&
            pfk_add_mapping(&mapped->all, &processes->arena, binary, code);
 }

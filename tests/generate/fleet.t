@@ -247,3 +247,14 @@ No profile replaces a recording.
   $ generate good/one.fdata --program bin -o good
   profkit: good/one.fdata: this would replace a file that the command reads; write to another file
   [2]
+
+A process may load, replace and reload libraries in any order. Each sample counts once, for what lay
+at its address then.
+
+  $ at() { maps 7 "$2" | sed "s/0x401000/0x$1000/"; }
+  $ { at 5 /srv/one; at 6 /srv/two; at 7 /srv/idle; hits 1 7 5100; at 8 /srv/one; hits 2 7 5100
+  >   at 6 /bin/sh; hits 4 7 6101; at 5 /srv/two; hits 8 7 5101; hits 16 7 8100
+  >   at 9 /srv/idle; at a /srv/one; hits 32 7 5101; hits 64 7 a100; } >reloads
+  $ generate reloads --program bin -o reloaded >/dev/null; grep -r ' g ' reloaded | sort
+  reloaded/one.fdata:1 g 0 83
+  reloaded/two.fdata:1 g 1 40
