@@ -51,7 +51,7 @@ A description serves as the IR does, and so do a directory of dumps and debug in
 Older compilers' IR is read too, and a profile survives a change of compiler or of where counters go.
 
   $ for compiler in clang-14 clang-19 'clang -mllvm -pgo-instrument-entry'; do
-  >   train other 1 $compiler 2>/dev/null; remap other new 2>/dev/null
+  >   rm -rf out other*; train other 1 $compiler 2>/dev/null; remap other new 2>/dev/null
   >   diff <(text out) <(text new.profdata); done
 
 An equal hash does not prove an equal meaning. These two differ only in which arm is counted first.
