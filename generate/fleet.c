@@ -145,7 +145,7 @@ static bool finish(pfk_fleet *fleet, size_t index, pfk_profile **profile, const 
         path ? pfk_finish_unsymbolized(run, path, err) : pfk_finish_profile(run, profile, err);
     fleet->binaries.items[index].report = run->aggregation.report;
     pfk_unload_binary(run);
-    if (ok && !path && fleet->members.count > 1 && !pfk_profile_function_count(*profile)) {
+    if (ok && profile && fleet->members.count > 1 && !pfk_profile_function_count(*profile)) {
         pfk_profile_free(*profile);
         *profile = NULL;
         ok = pfk_fail(err, PFK_E_EMPTY, "its samples are too few to give any function a count") ||
