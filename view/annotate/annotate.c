@@ -9,6 +9,7 @@ typedef struct request {
     const pfk_annotation *annotation;
     const pfk_annotate_options *options;
     pfk_ids chosen; /* indices of the annotation's functions */
+    const char *output_path;
 } request;
 
 static bool fail_without_counts(const char *typed, pfk_error *err)
@@ -152,6 +153,7 @@ static bool write_listings(const void *context, pfk_output *output, pfk_buffer *
         pfk_json_close_object(&json);
         pfk_put_char(text, '\n');
     }
+    ok = ok && pfk_check_spares_sources(&sources, job->output_path, err);
     if (ok)
         warn_of_hidden(job, hidden);
     pfk_demangle_cache_free(listing.spelling.demangled);
@@ -164,7 +166,7 @@ bool pfk_annotate(const pfk_profile *profile, const pfk_program *program, const 
 {
     static const pfk_annotate_options defaults;
     pfk_annotation annotation;
-    request job = {&annotation, options ? options : &defaults};
+    request job = {&annotation, options ? options : &defaults, .output_path = path};
     bool ok = pfk_annotation_of(profile, program, job.options->threads, &annotation, err) &&
               choose_functions(&job, err) && pfk_write_report(path, write_listings, &job, err);
     free(job.chosen.items);

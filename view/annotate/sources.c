@@ -10,6 +10,8 @@
 #include "base/files/walk.h"
 #include "base/text/scan.h"
 
+#include <profkit/io.h>
+
 #include <md5.h>
 #include <sys/stat.h>
 
@@ -276,6 +278,17 @@ pfk_bytes pfk_source_line(const pfk_source_text *text, uint32_t line)
     return text->file && text->file->lines && line && line <= text->file->line_count
                ? text->file->lines[line - 1]
                : (pfk_bytes){"", 0};
+}
+
+bool pfk_check_spares_sources(const pfk_sources *sources, const char *output, pfk_error *err)
+{
+    for (size_t i = 0; i < sources->files.count; i++) {
+        const char *path = sources->files.items[i]->path;
+        if (path && pfk_same_file(path, output))
+            return pfk_fail(err, PFK_E_ARGUMENT,
+                            "the output would replace the source file %s; write to another file", path);
+    }
+    return true;
 }
 
 void pfk_sources_free(pfk_sources *sources)

@@ -46,6 +46,10 @@ PFK_NODISCARD bool pfk_source_of(pfk_sources *sources, const pfk_annotated_funct
 /* A line as the file has it, without its end. Empty unless the source was found. */
 pfk_bytes pfk_source_line(const pfk_source_text *text, uint32_t line);
 
+/* Fails if the output at this path would replace one of the files that have been read. */
+PFK_NODISCARD bool pfk_check_spares_sources(const pfk_sources *sources, const char *output,
+                                            pfk_error *err);
+
 void pfk_sources_free(pfk_sources *sources);
 
 #endif

@@ -87,6 +87,7 @@ typedef struct pfk_report_data {
     bool *is_listed; /* by number: it is a function that the page has */
     pfk_portion portions[PFK_PORTIONS];
     pfk_buffer sources; /* the members of the JSON array of that name */
+    const char *output_path;
 } pfk_report_data;
 
 static inline size_t pfk_most_functions(const pfk_report_data *data)

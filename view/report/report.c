@@ -157,6 +157,7 @@ static bool report(const pfk_profile *profile, const char *name, const char *pat
         data.sides[data.side_count++] = (pfk_report_side){
             options->baseline ? options->baseline : "baseline", options->baseline_profile};
     data.sides[data.side_count++] = (pfk_report_side){name, profile};
+    data.output_path = path;
     bool ok = gather(&data, err) && pfk_write_report(path, write_page, &data, err);
     if (ok)
         warn_of_pruning(&data);

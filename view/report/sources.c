@@ -29,7 +29,7 @@ static void put_listing(pfk_json *json, uint32_t number, const pfk_source_listin
     pfk_json_close_array(json);
 }
 
-static bool put_listings(pfk_report_data *data, const pfk_annotation *annotation)
+static bool put_listings(pfk_report_data *data, const pfk_annotation *annotation, pfk_error *err)
 {
     pfk_sources sources = {annotation, data->options->source_directories};
     pfk_demangle_cache *demangled = pfk_demangle_cache_new(annotation->pool);
@@ -48,10 +48,11 @@ static bool put_listings(pfk_report_data *data, const pfk_annotation *annotation
         if (ok)
             put_listing(&json, numbers[i], &listing);
     }
+    ok = ok && !data->sources.failed ? pfk_check_spares_sources(&sources, data->output_path, err) : pfk_fail_memory(err);
     free(numbers);
     pfk_demangle_cache_free(demangled);
     pfk_sources_free(&sources);
-    return ok && !data->sources.failed;
+    return ok;
 }
 
 bool pfk_list_report_sources(pfk_report_data *data, pfk_error *err)
@@ -64,7 +65,7 @@ bool pfk_list_report_sources(pfk_report_data *data, pfk_error *err)
     bool ok = pfk_annotation_of(data->sides[data->side_count - 1].profile, data->program,
                                 options->read.threads, &annotation, err);
     if (ok)
-        ok = put_listings(data, &annotation) || pfk_fail_memory(err);
+        ok = put_listings(data, &annotation, err);
     else /* A program without source lines still shows what is stale. */
         ok = err->code != PFK_E_MEMORY && !options->source_directories.count;
     pfk_annotation_free(&annotation);

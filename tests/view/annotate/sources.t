@@ -10,6 +10,15 @@ annotate shows source only if it is what was compiled, and says why not otherwis
   $ annotate() { profkit annotate sum.txt "$@" 2>&1 | sed "s,$PWD/,,"; }
   $ status() { profkit annotate sum.txt --json "$@" 2>/dev/null | jq -r '[.functions[].source] | join(" ")'; }
 
+No output replaces a source file.
+
+  $ cp build/src/sum.c kept.c
+  $ for command in annotate report; do profkit $command sum.txt --program checked -o build/src/sum.c; done
+  profkit: *the output would replace the source file */build/src/sum.c; write to another file (glob)
+  profkit: *the output would replace the source file */build/src/sum.c; write to another file (glob)
+  [1]
+  $ cmp kept.c build/src/sum.c
+
 Control characters stay text. Of the locations on one line, the hottest counts.
 
   $ annotate --program checked
