@@ -26,13 +26,10 @@ static inline void fuzz_open_binary(fuzz_binary *binary, const uint8_t *data, si
 {
     static const uint8_t code[] = "\x55\x48\x89\xe5\xe8\x07\0\0\0\xff\xc8\x75\xf7\x5d\xc3\x90"
                                   "\x55\x48\x89\xe5\xf0\xff\x07\x85\xc0\x74\x02\xff\xe1\x5d\xc3";
-    *binary = (fuzz_binary){.symbol_index.pool = pfk_pool_new(),
-                            .target = {"/bin/app",
-                                       strdup("/bin/app"),
-                                       {strdup("\x01\x02"), 2},
-                                       .code = {0x1000, 0x1000 + sizeof code},
-                                       .is_fixed = true,
-                                       .map = &binary->map}};
+    *binary = (fuzz_binary){
+        .symbol_index.pool = pfk_pool_new(),
+        .target = {"/bin/app", strdup("/bin/app"), .build_id = {strdup("\x01\x02"), 2},
+                   .code = {0x1000, 0x1000 + sizeof code}, .is_fixed = true, .map = &binary->map}};
     binary->targets =
         (pfk_targets){&binary->options, binary->symbol_index.pool, .load = fuzz_load_nothing};
     pfk_image *image = &binary->symbol_index.image;

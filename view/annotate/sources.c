@@ -286,7 +286,8 @@ bool pfk_check_spares_sources(const pfk_sources *sources, const char *output, pf
         const char *path = sources->files.items[i]->path;
         if (path && pfk_same_file(path, output))
             return pfk_fail(err, PFK_E_ARGUMENT,
-                            "the output would replace the source file %s; write to another file", path);
+                            "the output would replace the source file %s; write to another file",
+                            path);
     }
     return true;
 }

@@ -48,7 +48,8 @@ static bool put_listings(pfk_report_data *data, const pfk_annotation *annotation
         if (ok)
             put_listing(&json, numbers[i], &listing);
     }
-    ok = ok && !data->sources.failed ? pfk_check_spares_sources(&sources, data->output_path, err) : pfk_fail_memory(err);
+    ok = ok && !data->sources.failed ? pfk_check_spares_sources(&sources, data->output_path, err)
+                                     : pfk_fail_memory(err);
     free(numbers);
     pfk_demangle_cache_free(demangled);
     pfk_sources_free(&sources);
