@@ -102,7 +102,8 @@ static inline unsigned pfk_leading_digits(const char *text, uint64_t *value)
  * The end of the digits at `text`, or NULL if there are none or they exceed 64 bits. It takes eight
  * at a time, since the length of a number cannot be predicted.
  */
-static inline const char *pfk_scan_number(const char *text, uint64_t *value)
+__attribute__((nonnull)) static inline const char *pfk_scan_number(const char *text,
+                                                                   uint64_t *value)
 {
     static const uint32_t powers_of_ten[] = {1,      10,      100,      1000,     10000,
                                              100000, 1000000, 10000000, 100000000};
