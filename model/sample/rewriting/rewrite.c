@@ -72,24 +72,42 @@ bool pfk_mask_discriminators(pfk_profile *profile, uint32_t mask, unsigned threa
     return pfk_for_each_function(profile, threads, mask_discriminators, &mask);
 }
 
-static bool drop_context(void *plain_contexts, pfk_workspace *work, pfk_function *function)
+/* What has been worked out already, or 0. Threads share it. */
+typedef struct plain_forms {
+    _Atomic uint32_t *contexts; /* by name id */
+    _Atomic uint32_t *metas;    /* by meta id */
+} plain_forms;
+
+static bool drop_context(void *context, pfk_workspace *work, pfk_function *function)
 {
+    const plain_forms *known = context;
     pfk_record *root = pfk_root(function);
+    function->context = pfk_cached_plain_context(work->pool, known->contexts, root->name);
+    _Atomic uint32_t *plain_meta = &known->metas[root->meta];
+    if (*plain_meta) {
+        root->meta = *plain_meta;
+        return function->context;
+    }
     pfk_meta meta = pfk_meta_of(work->pool, root);
     bool keeps_meta = !(meta.attributes & PFK_CONTEXT_ATTRIBUTES);
     meta.attributes &= ~(uint32_t)PFK_CONTEXT_ATTRIBUTES;
-    function->context = pfk_cached_plain_context(work->pool, plain_contexts, root->name);
-    return function->context && (keeps_meta || pfk_set_meta(work->pool, root, meta));
+    if (!function->context || !(keeps_meta || pfk_set_meta(work->pool, root, meta)))
+        return false;
+    if (root->meta)
+        atomic_store_explicit(plain_meta, root->meta, memory_order_release);
+    return true;
 }
 
 bool pfk_drop_contexts(pfk_profile *profile, unsigned threads)
 {
     profile->flags &= ~(uint32_t)PFK_CONTEXTS;
-    void *plain_contexts =
-        pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof(_Atomic uint32_t));
-    bool ok =
-        plain_contexts && pfk_for_each_function(profile, threads, drop_context, plain_contexts);
-    free(plain_contexts);
+    plain_forms known = {
+        pfk_allocate_zeroed(pfk_interner_end(&profile->pool->names), sizeof *known.contexts),
+        pfk_allocate_zeroed(pfk_interner_end(&profile->pool->metas), sizeof *known.metas)};
+    bool ok = known.contexts && known.metas &&
+              pfk_for_each_function(profile, threads, drop_context, &known);
+    free((void *)known.contexts);
+    free((void *)known.metas);
     return ok && pfk_fold_repeats(profile);
 }
 
