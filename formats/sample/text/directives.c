@@ -20,7 +20,8 @@ static size_t take_word(const char **text, const char *end)
 static bool parse_version(pfk_text_parser *parser, const char *text, const char *end)
 {
     uint64_t version = 0;
-    if (pfk_scan_number(text, &version) != end || version != PFK_DIRECTIVES_VERSION)
+    const char *after = pfk_scan_number(text, &version);
+    if (!after || after != end || version != PFK_DIRECTIVES_VERSION)
         return pfk_fail(parser->err, PFK_E_UNSUPPORTED,
                         "directives of version '%s'; this profkit reads version %d",
                         pfk_excerpt_of(text, (size_t)(end - text)).text, PFK_DIRECTIVES_VERSION);
