@@ -29,7 +29,9 @@ static void put_text_file(pfk_buffer *out, const pfk_verdict *file)
         pfk_put_format(out, " [%s]\n", finding->rule->name);
         if (finding->omitted)
             pfk_put_format(out, "  ...and %s more\n", pfk_figure_of(finding->omitted).text);
-        if (i + 1 == file->finding_count || finding[1].rule != finding->rule)
+        bool is_last_of_rule = i + 1 == file->finding_count || finding[1].rule != finding->rule;
+        bool all_fits = finding->rule == &pfk_rules[PFK_RULE_MATCH] && file->match.match >= 1;
+        if (is_last_of_rule && !all_fits)
             pfk_put_format(out, "  %s\n", finding->rule->advice);
     }
     for (size_t i = 0; i < file->explanation_count; i++)

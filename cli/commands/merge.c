@@ -149,6 +149,21 @@ static bool output_was_skipped(const merge_settings *settings, const pfk_inputs 
     return false;
 }
 
+/* Whether `err` is about one damaged input among several. Other parts of a split have the rest. */
+static bool is_damage_in_fleet(const merge_settings *settings, const pfk_inputs *inputs,
+                               const pfk_error *err)
+{
+    bool is_damage =
+        !err->remedy && (err->code == PFK_E_MALFORMED || err->code == PFK_E_TRUNCATED);
+    size_t count = pfk_inputs_count(inputs);
+    bool has_others = settings->parts.part || (count > 1 && !settings->parts.joined.count);
+    for (size_t i = 0; is_damage && has_others && i < count; i++) {
+        if (!strcmp(pfk_inputs_at(inputs, i)->path, err->path))
+            return true;
+    }
+    return false;
+}
+
 /* Scripts parse what llvm-profdata merge --text prints of an instrumentation profile. */
 static bool prints_llvm_text(const output_settings *output)
 {
@@ -208,7 +223,14 @@ static int produce(const merge_settings *settings, pfk_inputs *inputs, plan *job
     ok = ok && (settings->parts.output
                     ? write_part(&settings->parts, *profile, job->merging.read.threads, &err)
                     : transform_and_write(settings, job, profile, &err));
-    return ok ? EXIT_DONE : fail(&err);
+    if (ok)
+        return EXIT_DONE;
+    int status = fail(&err);
+    /* convert, which does not align, has no such option. */
+    if (job->merging.align && !job->merging.skip_bad_inputs &&
+        is_damage_in_fleet(settings, inputs, &err))
+        say("to skip damaged files and merge the rest, pass --failure-mode=all");
+    return status;
 }
 
 static int merge_and_write(const merge_settings *settings, pfk_inputs *inputs, bool align)

@@ -19,6 +19,7 @@ A bad input stops the merge, and leaves no output.
 
   $ profkit merge a bad absent b -o out
   profkit: bad:4: expected a line offset, found 'oops'
+  profkit: to skip damaged files and merge the rest, pass --failure-mode=all
   [1]
   $ profkit merge a absent bad -o out
   profkit: absent: cannot open: No such file or directory
@@ -211,3 +212,12 @@ Progress shows on a terminal only.
   $ script -qec 'bash slow' /dev/null </dev/null | grep -o '] 1 of 2 inputs' | uniq
   ] 1 of 2 inputs
   $ wait $! && cat quiet
+
+A damaged file in a directory stops the merge, and the message says how to go on.
+
+  $ mkdir some-cut && printf 'f:1:1\n 1: 1\n' >some-cut/whole
+  $ gzip <some-cut/whole >whole.gz && head -c 20 whole.gz >some-cut/cut.gz
+  $ profkit merge some-cut -o rest.afdo
+  profkit: some-cut/cut.gz: *cut short* (glob)
+  profkit: to skip damaged files and merge the rest, pass --failure-mode=all
+  [1]

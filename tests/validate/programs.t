@@ -25,6 +25,13 @@ Several programs count as one: an executable and its library share a profile, an
   $ match in.txt --program app --program lib.so
   100
 
+A remap is suggested only if something does not fit.
+
+  $ advice() { profkit validate in.txt "$@" | sed -n '/may save more/p'; }
+  $ advice --program app
+    If not all of it fits, 'profkit remap' may save more.
+  $ advice --program app --program lib.so
+
 Of two functions with one name, the one that fits counts, in any order.
 
   $ match in.txt --program tool --program app --program lib.so

@@ -106,6 +106,7 @@ wherever that comes. Its counters count in full, and the report says so.
   [1]
   $ profkit merge cut-in-names fe1.profraw --complete-raws -o out
   profkit: cut-in-names: offset 0x76d: the file is cut short after its counters, and no other raw profile of the same binary has its names; get an undamaged copy of the file, or make it again
+  profkit: to skip damaged files and merge the rest, pass --failure-mode=all
   [1]
   $ profkit merge cut-in-names ir1.profraw --complete-raws --report report -o out
   profkit: warning: cut-in-names: it is cut short after its counters; it was completed with the names of another raw profile of the same binary, and has no values
