@@ -313,6 +313,6 @@ bool pfk_check_old_program(const pfk_profile *profile, const pfk_program *old,
            pfk_fail_with(err, PFK_REMEDY_ALLOW_MISMATCH, PFK_E_MISMATCH,
                          "the old program is not the build that was profiled: %.3g%% of the "
                          "samples do not fit it. It may have been rebuilt since, or the profile "
-"may be of several binaries",
+                         "may be of several binaries",
                          100 * stale_in_old);
 }

@@ -153,8 +153,7 @@ static bool output_was_skipped(const merge_settings *settings, const pfk_inputs 
 static bool is_damage_in_fleet(const merge_settings *settings, const pfk_inputs *inputs,
                                const pfk_error *err)
 {
-    bool is_damage =
-        !err->remedy && (err->code == PFK_E_MALFORMED || err->code == PFK_E_TRUNCATED);
+    bool is_damage = !err->remedy && (err->code == PFK_E_MALFORMED || err->code == PFK_E_TRUNCATED);
     size_t count = pfk_inputs_count(inputs);
     bool has_others = settings->parts.part || (count > 1 && !settings->parts.joined.count);
     for (size_t i = 0; is_damage && has_others && i < count; i++) {
