@@ -13,10 +13,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-void fuzz_require(bool holds, const char *property)
+void fuzz_fail(const char *property)
 {
-    if (holds)
-        return;
     fprintf(stderr, "broken property: %s\n", property);
     abort();
 }

@@ -9,7 +9,14 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-void fuzz_require(bool holds, const char *property);
+_Noreturn void fuzz_fail(const char *property);
+
+/* It is inline so that the static analyser sees what holds afterwards. */
+static inline void fuzz_require(bool holds, const char *property)
+{
+    if (!holds)
+        fuzz_fail(property);
+}
 
 /* Require that a tool failed on purpose: on inputs that do not fit, past a limit, or to lose
  * nothing. */
