@@ -101,6 +101,9 @@ static inline bool pfk_is_string_id(const pfk_pool *pool, uint32_t name)
 /* For a string this computes MD5, each time. */
 uint64_t pfk_name_guid(const pfk_pool *pool, uint32_t name);
 
+/* pfk_name_guid() of `count` strings, several times quicker. */
+void pfk_guids_of(const pfk_pool *pool, const uint32_t *names, size_t count, uint64_t *guids);
+
 pfk_name pfk_public_name(const pfk_pool *pool, uint32_t name);
 
 /* LLVM's order: id 0, then GUIDs as numbers, then strings as unsigned bytes. */

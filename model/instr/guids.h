@@ -5,9 +5,6 @@
 
 #include "model/instr/body.h"
 
-/* pfk_name_guid() of `count` strings, several times quicker. */
-void pfk_guids_of(const pfk_pool *pool, const uint32_t *names, size_t count, uint64_t *guids);
-
 /* The GUID of each record, to free(); or NULL for lack of memory. */
 uint64_t *pfk_record_guids(const pfk_profile *profile);
 

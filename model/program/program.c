@@ -85,13 +85,26 @@ static bool sort_functions(pfk_program *program)
 
 static bool index_guids(pfk_program *program)
 {
+    enum {
+        BATCH = 1024
+    };
     program->name_count = pfk_interner_end(&program->pool->names) - 1;
     program->names_by_guid = pfk_allocate(program->name_count, sizeof(pfk_sort_item));
     if (!program->names_by_guid)
         return false;
-    for (uint32_t name = 1; name <= program->name_count; name++)
-        program->names_by_guid[name - 1] =
-            (pfk_sort_item){pfk_name_guid(program->pool, name), name};
+    for (size_t first = 0; first < program->name_count; first += BATCH) {
+        uint32_t names[BATCH];
+        uint64_t guids[BATCH];
+        size_t count = PFK_MIN(BATCH, program->name_count - first);
+        for (size_t i = 0; i < count; i++)
+            names[i] = (uint32_t)(first + i + 1);
+        pfk_guids_of(program->pool, names, count, guids);
+        for (size_t i = 0; i < count; i++) {
+            if (pfk_name_is_guid(program->pool, names[i]))
+                guids[i] = pfk_name_guid(program->pool, names[i]);
+            program->names_by_guid[first + i] = (pfk_sort_item){guids[i], names[i]};
+        }
+    }
     return pfk_sort(program->names_by_guid, program->name_count);
 }
 

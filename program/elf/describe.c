@@ -16,7 +16,8 @@ typedef struct description_job {
     const pfk_symbol_index *symbol_index;
     pfk_program *program;
     PFK_VEC(pfk_sort_item) binary_functions; /* under the index of their function */
-    describer *describers;
+    describer *describers;                   /* one for each thread */
+    unsigned threads;
 } description_job;
 
 static bool declare_scopes(const pfk_symbol_index *symbol_index, pfk_program *program,
@@ -189,10 +190,10 @@ static bool describe_function(void *context, unsigned worker, size_t index, pfk_
     return true;
 }
 
-static bool gather(description_job *job, unsigned threads)
+static bool join_tables(description_job *job)
 {
     pfk_site_table *table = &job->describers[0].locator.table;
-    for (unsigned i = 0; i < threads; i++) {
+    for (unsigned i = 0; i < job->threads; i++) {
         describer *other = &job->describers[i];
         if (!pfk_arena_absorb(&job->program->arena, &other->arena))
             return false;
@@ -203,7 +204,17 @@ static bool gather(description_job *job, unsigned threads)
         pfk_site_table_free(&other->locator.table);
         job->describers[0].undecoded += other->undecoded;
     }
-    return pfk_make_bodies(table, job->program, threads);
+    return true;
+}
+
+/* Neither of the two can be divided further, but they can run side by side. */
+static bool declare_or_join(void *context, unsigned worker, size_t joins)
+{
+    (void)worker;
+    description_job *job = context;
+    return joins ? join_tables(job)
+                 : declare_sources(job->symbol_index, job->program) &&
+                       declare_folded(job->symbol_index, job->program);
 }
 
 /* Where DWARF does not say, a program of some size that inlines next to nothing was not optimised.
@@ -243,7 +254,8 @@ bool pfk_describe(const pfk_symbol_index *symbol_index, pfk_program *program, co
 {
     unsigned threads = pfk_thread_count(options->threads);
     description_job job = {symbol_index, program,
-                           .describers = pfk_allocate_per_thread(threads, sizeof(describer))};
+                           .describers = pfk_allocate_per_thread(threads, sizeof(describer)),
+                           .threads = threads};
     if (!job.describers)
         return pfk_fail_memory(err);
     for (unsigned i = 0; i < threads; i++)
@@ -254,8 +266,9 @@ bool pfk_describe(const pfk_symbol_index *symbol_index, pfk_program *program, co
     bool ok = pfk_check_loaded(&symbol_index->debug, err) &&
               (declare_binary_functions(&job) || pfk_fail_memory(err)) &&
               pfk_parallel_for(program->functions.count, threads, describe_function, &job, err) &&
-              ((declare_sources(symbol_index, program) && declare_folded(symbol_index, program) &&
-                declare_checksums(symbol_index, program, path, options) && gather(&job, threads)) ||
+              ((pfk_for_each_item(2, 1, threads, declare_or_join, &job) &&
+                declare_checksums(symbol_index, program, path, options) &&
+                pfk_make_bodies(&job.describers[0].locator.table, program, threads)) ||
                pfk_fail_memory(err)) &&
               pfk_check_loaded(&symbol_index->debug, err) &&
               check_locations(symbol_index, program, path, options, err);

@@ -2,6 +2,7 @@
 #include "remap/sample/identity.h"
 
 #include "base/error.h"
+#include "base/threads.h"
 #include "model/sample/listing.h"
 #include "model/sample/staleness.h"
 #include "remap/match/pairing.h"
@@ -62,13 +63,27 @@ bool pfk_match_and_check_samples(const pfk_profile *profile, const pfk_program *
     return ok;
 }
 
+typedef struct version_pair {
+    const pfk_profile *profile;
+    pfk_code_version *old, *new;
+} version_pair;
+
+static bool collect_either(void *context, unsigned worker, size_t is_new)
+{
+    (void)worker;
+    const version_pair *pair = context;
+    return is_new ? pfk_prepare_version(pair->new, pair->old->scheme, pair->old->mask)
+                  : pfk_collect_version(pair->old, pair->profile);
+}
+
 bool pfk_match_sample_functions(const pfk_profile *profile, const pfk_program *old_program,
                                 pfk_code_version *old, pfk_code_version *new, unsigned threads,
                                 pfk_error *err)
 {
     *old = (pfk_code_version){old_program, pfk_scheme_of(profile),
                               pfk_location_mask(profile, new->program, old_program)};
-    if (!pfk_collect_version(old, profile) || !pfk_prepare_version(new, old->scheme, old->mask))
+    if (!pfk_for_each_item(2, 1, pfk_thread_count(threads), collect_either,
+                           &(version_pair){profile, old, new}))
         return pfk_fail_memory(err);
     pfk_match_same_names(old, new);
     return (pfk_match_functions(old, new, threads) || pfk_fail_memory(err)) &&
