@@ -115,13 +115,19 @@ static bool read_variables(pfk_profile *shapes, const pfk_elf *file, size_t coun
     return ok;
 }
 
+/* This bounds what records may claim, so a damaged header must not make it larger than the file. */
+static size_t bounded_size_of(const pfk_elf *file, const char *section)
+{
+    return (size_t)PFK_MIN(pfk_extent_of(file, section).size, file->size);
+}
+
 static bool read_shapes(pfk_program *program, pfk_profile *shapes, const pfk_elf *file,
                         pfk_loaded_records *placed, pfk_error *err)
 {
     uint64_t word;
     bool is_correlated = pfk_elf_has(file, "__llvm_covdata");
-    sections found = {.counters_size = (size_t)pfk_extent_of(file, "__llvm_prf_cnts").size,
-                      .bitmaps_size = (size_t)pfk_extent_of(file, "__llvm_prf_bits").size};
+    sections found = {.counters_size = bounded_size_of(file, "__llvm_prf_cnts"),
+                      .bitmaps_size = bounded_size_of(file, "__llvm_prf_bits")};
     if (!find_version_word(file, &word, err) ||
         !pfk_elf_read_named(file, is_correlated ? "__llvm_covdata" : "__llvm_prf_data",
                             &found.records, err) ||
