@@ -24,7 +24,7 @@ for name in "${names[@]}"; do
     install "$objects/fuzz/$target" "$out"
     rm -f "$out/${target}_seed_corpus.zip"
     zip -q -j "$out/${target}_seed_corpus.zip" "fuzz/corpus/$name"/*
-    [[ ! -f fuzz/dictionaries/$name.dict ]] || install -m 644 "fuzz/dictionaries/$name.dict" "$out/$target.dict"
+    find fuzz/dictionaries -name "$name.dict" -exec install -m 644 {} "$out/$target.dict" ';'
     # Distributions ship Zydis only as a shared library, so it travels with the targets.
     ldd "$objects/fuzz/$target" | awk '/libZy/ { print $3 }' | xargs -r install -D -t "$out/lib"
 done
