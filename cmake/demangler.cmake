@@ -2,7 +2,11 @@
 # renamed, so that it cannot clash with a program's own C++ runtime and so that it allocates through
 # base/text/llvm_demangler.c. What it wants from that runtime serves only exceptions, which it never
 # throws, so those references are made weak.
-find_library(CXXABI_ARCHIVE libc++abi.a REQUIRED)
+
+# Debian's LLVM 19 has the archive only in LLVM's own directory.
+file(GLOB llvm_library_directories /usr/lib/llvm-*/lib)
+list(REVERSE llvm_library_directories) # the newest first
+find_library(CXXABI_ARCHIVE libc++abi.a PATHS ${llvm_library_directories} REQUIRED)
 set(demangler_object ${PROJECT_BINARY_DIR}/llvm_demangler.o)
 add_custom_command(
   OUTPUT ${demangler_object}
