@@ -32,6 +32,11 @@ if(PROFKIT_SANITIZE)
   add_compile_options(-fsanitize=${PROFKIT_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${PROFKIT_SANITIZE})
+  # An empty array is a null pointer here, and its end is that plus 0. C defines this since N3322,
+  # for older standards too, but clang 19 still reports it.
+  if(CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_LESS 20)
+    add_compile_options(-fno-sanitize=pointer-overflow)
+  endif()
 endif()
 
 if(PROFKIT_FUZZ_ENGINE) # the targets run where no library is installed

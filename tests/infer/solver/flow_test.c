@@ -1,3 +1,4 @@
+/* Needs: LLVM 22. */
 #include "bench/support/opt.h"
 #include "tests/support/test.h"
 
