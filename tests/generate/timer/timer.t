@@ -24,14 +24,14 @@ of samples, and the head of its callee.
    leaf:
   1
 
-Ten samples leave no probe of a sampled function looking cold, and the profile says how few it
+Twelve samples leave no probe of a sampled function looking cold, and the profile says how few it
 had.
 
   $ { grep PERF timer; grep -v PERF timer | sed -n '1~100p' | head -n 12; } >sparse
   $ generate sparse -o thin 2>&1 | grep warning
-  profkit: warning: 10 timer samples are too few to gain much from, so functions with hardly any may be left out; record at least 1000, and better 50000
+  profkit: warning: 12 timer samples are too few to gain much from, so functions with hardly any may be left out; record at least 1000, and better 50000
   $ grep timer-samples thin
-  #!profkit timer-samples 10
+  #!profkit timer-samples 12
   $ grep -c '^ [0-9]*: 0$' thin
   0
   [1]
@@ -41,16 +41,16 @@ A profile by line also leaves out what so few samples say too little of, but nev
   $ record 48 calls clang_lines && ./app 48 7 steps >timer
   $ { grep PERF timer; grep -v PERF timer | sed -n '1~100p' | head -n 12; } >sparse
   $ generate sparse 2>/dev/null | grep -c '^[a-z_]*:[1-9]'
-  1
+  2
   $ { grep PERF timer; tail -n 1 sparse; } | generate - 2>/dev/null | grep -c '^[a-z_]*:[1-9]'
   1
 
 The example is recorded and rebuilt, and clang takes its profile.
 
-  $ "$SOURCE_DIR/examples/machine/optimise.sh" out 20000 2>said || cat said
-  1834634 steps
-  1834634 steps
-  1834634 steps
+  $ "$SOURCE_DIR/examples/machine/optimise.sh" out 100000 2>said || cat said
+  10753840 steps
+  10753840 steps
+  10753840 steps
   $ grep -o 'the counts are inferred' said | uniq
   the counts are inferred
   $ clang -O2 -g -fpseudo-probe-for-profiling -fprofile-sample-use=out/machine.afdo -S -emit-llvm \
