@@ -39,7 +39,9 @@ if(PROFKIT_SANITIZE)
   endif()
 endif()
 
-if(PROFKIT_FUZZ_ENGINE) # the targets run where no library is installed
+if(PROFKIT_FUZZ_ENGINE)
+  add_compile_definitions(FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION) # OSS-Fuzz's name for it
+  # The targets run where no library is installed.
   set(CMAKE_FIND_LIBRARY_SUFFIXES .a .so)
   set(PKG_CONFIG_ARGN --static)
 endif()

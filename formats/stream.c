@@ -4,7 +4,7 @@
 #include "base/files/lines.h"
 
 enum {
-    BLOCK_SIZE = 128 << 10 /* stays in cache between reading and parsing */
+    BLOCK_SIZE = PFK_PIECE_SIZE(128 << 10) /* stays in cache between reading and parsing */
 };
 
 typedef struct streaming {

@@ -1,4 +1,4 @@
-add_library(fuzz_support STATIC support.c)
+add_library(fuzz_support STATIC support.c folder.c)
 target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(fuzz_support PUBLIC libprofkit)
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # usage: fuzz/coverage.sh [NAME...]
-# Print the share of each source file's lines that the committed corpora (default: all) reach.
+# Print the share of lines that the committed corpora (default: all) reach: in each source file, and
+# then in each parser of parsers.txt.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 names=("$@")
@@ -17,4 +18,17 @@ for name in "${names[@]}"; do
 done
 llvm-profdata-22 merge "$out"/*.profraw -o "$out/all.profdata"
 llvm-cov-22 report -instr-profile "$out/all.profdata" "${objects[@]}" 2>/dev/null |
-    awk '$1 ~ /\.c$/ && $1 !~ /^fuzz/ { printf "%-42s %5d lines %8s\n", $1, $8, $10 }'
+    awk '$1 ~ /\.c$/ && $1 !~ /^fuzz/ { print $1, $8, $9 }' >"$out/files"
+awk '
+    function show(name, all, missed) {
+        if (all) printf "%-52s %5d lines %6.1f%%\n", name, all, 100 * (all - missed) / all
+    }
+    NR == FNR { show($1, lines[$1] = $2, misses[$1] = $3); next }
+    /^#/ { print ""; next }
+    {
+        all = missed = 0
+        for (file in lines)
+            if (file ~ "^(" $NF ")\\.c$") { all += lines[file]; missed += misses[file] }
+        NF--
+        show($0, all, missed)
+    }' "$out/files" fuzz/parsers.txt

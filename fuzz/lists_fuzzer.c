@@ -20,13 +20,25 @@ static void parse_weight(const uint8_t *data, size_t size)
                  "a weight reads back as itself");
 }
 
+static void add_to_profile(const pfk_symbol_list *symbols)
+{
+    static const char text[] = "main:1:1\n 1: 1\n";
+    pfk_profile *profile = fuzz_profile_from((pfk_bytes){text, sizeof text - 1});
+    pfk_error err;
+    fuzz_require(pfk_add_symbol_list(profile, symbols, &err) && pfk_profile_check(profile, &err),
+                 err.cause);
+    pfk_profile_free(profile);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     parse_weight(data, size);
     fuzz_file list = fuzz_save((pfk_bytes){data, size});
     pfk_symbol_list *symbols;
     pfk_error err;
-    if (!pfk_read_symbol_list(list.path, &symbols, &err))
+    if (pfk_read_symbol_list(list.path, &symbols, &err))
+        add_to_profile(symbols);
+    else
         fuzz_require(err.path[0], "a refusal names the file");
     pfk_symbol_list_free(symbols);
     close(list.fd);

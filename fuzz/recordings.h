@@ -13,6 +13,7 @@ typedef struct fuzz_binary {
     pfk_targets targets;
     pfk_code_map map;
     pfk_input *input;
+    const char *path; /* of the input, or NULL */
 } fuzz_binary;
 
 static inline void fuzz_load_nothing(void *user, uint32_t binary)
@@ -83,7 +84,7 @@ static inline void fuzz_and_use(fuzz_binary *binary, bool (*reader)(pfk_recordin
                                 void (*use)(fuzz_binary *, pfk_counter *))
 {
     pfk_counter_set counters = {.targets = &binary->targets};
-    pfk_recording recording = {.input = binary->input, .counters = &counters, .threads = 1};
+    pfk_recording recording = {binary->path, binary->input, .counters = &counters, .threads = 1};
     pfk_counter *counter = NULL;
     pfk_error err;
     fuzz_require(pfk_processes_init(&recording.processes, &binary->targets) &&

@@ -195,12 +195,31 @@ static void require_same_verdict(const uint8_t *data, size_t size, bool is_reada
     pfk_profile_free(part);
 }
 
+/* A file is read in ranges and pieces, and by several threads. */
+static void require_same_from_file(pfk_bytes contents, const pfk_format *format,
+                                   const pfk_profile *from_memory)
+{
+    fuzz_file file = fuzz_save(contents);
+    pfk_profile *from_file;
+    pfk_error err;
+    bool ok = pfk_read_file(file.path, &(pfk_read_options){.threads = 2, .allow_loss = true},
+                            &from_file, &err);
+    close(file.fd);
+    fuzz_require(ok == (from_memory != NULL), ok ? "threads accept no more than one" : err.cause);
+    fuzz_require(!ok || fingerprint(from_file, format, false) ==
+                            fingerprint(from_memory, format, false),
+                 "threads change nothing");
+    pfk_profile_free(from_file);
+}
+
 void fuzz_reader(const char *format, const uint8_t *data, size_t size)
 {
     if (pfk_format_of((const char *)data, size) != pfk_format_named(format))
         return;
     pfk_profile *profile = fuzz_profile_from((pfk_bytes){data, size});
     require_same_verdict(data, size, profile);
+    if (size % 4 == 0) /* starting threads takes longer than all the rest */
+        require_same_from_file((pfk_bytes){data, size}, pfk_format_named(format), profile);
     for (size_t i = 0; profile && pfk_format_at(i); i++)
         if (pfk_format_can_write(pfk_format_at(i)))
             require_round_trip(profile, pfk_format_at(i));

@@ -53,4 +53,14 @@ typedef struct fuzz_file {
 
 fuzz_file fuzz_save(pfk_bytes contents);
 
+/*
+ * For the readers that look for other files beside the one that they are given. This empties a
+ * temporary folder, puts the files there under these names, and returns the folder's path. An empty
+ * file is left out.
+ */
+const char *fuzz_fill_folder(const char *const *names, const pfk_bytes *files, size_t count);
+
+/* The path of a file in that folder. It is valid until the next call. */
+const char *fuzz_path_in_folder(const char *name);
+
 #endif

@@ -12,10 +12,10 @@
 #include <unistd.h>
 
 enum {
-    READ_SIZE = 128 << 10,
+    READ_SIZE = PFK_PIECE_SIZE(128 << 10),
     /* Up to these sizes gzip is unpacked in one call, which is three times as fast. */
     WHOLE_GZIP_PACKED = 64 << 20,
-    WHOLE_GZIP_UNPACKED = 256 << 20,
+    WHOLE_GZIP_UNPACKED = PFK_PIECE_SIZE(256 << 20),
 };
 
 /*

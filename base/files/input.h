@@ -5,6 +5,16 @@
 #include "base/files/cursor.h"
 #include "base/memory/buffer.h"
 
+/*
+ * The size of the pieces in which a reader takes a large file. A fuzzer's inputs are small, so its
+ * build has small pieces, or it would never reach the code that cuts and joins them.
+ */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+#define PFK_PIECE_SIZE(bytes) 128
+#else
+#define PFK_PIECE_SIZE(bytes) (bytes)
+#endif
+
 typedef struct pfk_input pfk_input;
 
 /* `path` may be "-", for standard input. */

@@ -7,7 +7,7 @@
 #include <profkit/limits.h>
 
 enum {
-    PIECE_SIZE = 64 << 10
+    PIECE_SIZE = PFK_PIECE_SIZE(64 << 10)
 };
 
 bool pfk_check_not_utf16(const char *head, size_t size, pfk_error *err)

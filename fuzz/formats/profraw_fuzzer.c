@@ -14,7 +14,24 @@ static uint64_t read_into(pfk_profile *profile, pfk_bytes contents)
     return ok && profile->family == &pfk_instr_family ? fuzz_instr_fingerprint(profile) : 0;
 }
 
-/* An input is one file, or two, of which the second is read with the templates of the first. */
+static void complete(pfk_bytes cut, pfk_bytes whole)
+{
+    fuzz_file donor = fuzz_save(whole);
+    pfk_read_options options = {
+        .threads = 1,
+        .instr = {.completes_raws = true, .donors = &(const char *){donor.path}, .donor_count = 1}};
+    pfk_profile *profile;
+    pfk_error err;
+    if (pfk_read_memory(cut.bytes, cut.size, &options, &profile, &err))
+        fuzz_require(pfk_profile_check(profile, &err), err.cause);
+    pfk_profile_free(profile);
+    close(donor.fd);
+}
+
+/*
+ * An input is one file, or two. The second is read with the templates of the first, and is completed
+ * from it if it is cut short.
+ */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     pfk_bytes files[2];
@@ -29,5 +46,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                  "a template changes nothing");
     pfk_profile_free(reused);
     pfk_profile_free(fresh);
+    complete(files[1], files[0]);
     return 0;
 }

@@ -16,7 +16,7 @@ typedef struct pfk_recording {
 } pfk_recording;
 
 enum {
-    PFK_CHUNK_SIZE = 256 << 10 /* stays in the cache from reading to counting */
+    PFK_CHUNK_SIZE = PFK_PIECE_SIZE(256 << 10) /* stays in the cache from reading to counting */
 };
 
 /* A run of whole samples. */

@@ -13,7 +13,7 @@
 #include "program/source/from_ir.h"
 
 enum {
-    READ_SIZE = 1 << 20
+    READ_SIZE = PFK_PIECE_SIZE(1 << 20)
 };
 
 /* These decide what a counter means. */

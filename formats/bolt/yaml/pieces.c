@@ -9,8 +9,8 @@
 #define PIECE_HEADING "functions:\n"
 
 enum {
-    PIECE_SIZE = 256 << 10,
-    SEARCH_SIZE = 8 << 10,
+    PIECE_SIZE = PFK_PIECE_SIZE(256 << 10),
+    SEARCH_SIZE = PFK_PIECE_SIZE(8 << 10),
 };
 
 typedef struct cutting {

@@ -15,7 +15,7 @@ enum {
     VERSION_WITH_SEVERAL_HASHES = 2,
     VERSION_WITH_VALUES = 3,
     ENTRY_HEADER_SIZE = 3 * WORD,
-    WINDOW_SIZE = 128 << 10,
+    WINDOW_SIZE = PFK_PIECE_SIZE(128 << 10),
     BUCKETS_AT_ONCE = 256,
     SHORT_RECORD = 8, /* counters that are copied at once, whether or not they all belong to it */
     /* Of the names that the cache lacks, so many are hashed together. */

@@ -4,7 +4,7 @@
 #include "formats/select.h"
 
 enum {
-    PIECE_SIZE = 64 << 10
+    PIECE_SIZE = PFK_PIECE_SIZE(64 << 10)
 };
 
 typedef struct extbinary {
