@@ -57,6 +57,8 @@ const char *pfk_check_bolt_function(const pfk_pool *pool, uint32_t flags, const 
     if (!(flags & PFK_BLOCKS) && (body->hash || body->block_count || body->blocks.count ||
                                   body->tree.count || body->probes.count))
         return "it describes its code in a profile by offsets";
+    if (!(flags & PFK_BLOCKS) && (body->head || body->head_fraction))
+        return "it has an entry count in a profile by offsets";
     return check_code(body);
 }
 

@@ -51,8 +51,9 @@ bool pfk_add_bolt_function(pfk_bolt_builder *builder, uint32_t flags, const pfk_
         .records.items = pfk_arena_allocate(arena, count * sizeof(pfk_bolt_record)),
         .fractions =
             body->fractions ? pfk_arena_allocate(arena, count * sizeof *body->fractions) : NULL,
-        .head = body->head,
-        .head_fraction = body->head_fraction,
+        /* By offsets, a function is entered only by the calls of others. */
+        .head = flags & PFK_BLOCKS ? body->head : 0,
+        .head_fraction = flags & PFK_BLOCKS ? body->head_fraction : 0,
     };
     if (!stored.name || !stored.records.items || !stored.fractions != !body->fractions ||
         !pfk_sort_bolt_records_into(builder->pool, body, &stored, &builder->saturated))

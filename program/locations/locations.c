@@ -25,6 +25,8 @@ static pfk_copy_rank rank_of(const pfk_locator *locator, uint32_t instance)
 
 void pfk_note_inlined_call(pfk_locator *locator, uint32_t site, const pfk_scope *scope)
 {
+    if (!site) /* it is not known, and the table may still be empty */
+        return;
     pfk_note_position(&locator->table.sites.items[site],
                       rank_of(locator, locator->tree.scope_instances.items[scope->parent]),
                       scope->call_line, scope->call_column);
@@ -32,6 +34,8 @@ void pfk_note_inlined_call(pfk_locator *locator, uint32_t site, const pfk_scope 
 
 void pfk_note_instruction(pfk_locator *locator, uint32_t site, size_t instruction)
 {
+    if (!site)
+        return;
     const pfk_instruction *code = &locator->cfg.code.items[instruction];
     const pfk_origin *origin = &locator->tree.origins.items[instruction];
     pfk_found_site *found = &locator->table.sites.items[site];
