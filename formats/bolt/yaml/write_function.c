@@ -169,9 +169,10 @@ static void put_site(writing *w, records site, const pfk_placed_probe *probe)
             put_call(w, call, plan->is_unsure[call->target] ? 0 : plan->ids[call->target], probe);
 }
 
+/* Whether the probe is written with its call. There, the id 0 means that it has none. */
 static bool is_linked(const pfk_placed_probe *probe)
 {
-    return probe->use != PFK_BLOCK_PROBE && probe->offset != PFK_SOMEWHERE_IN_BLOCK;
+    return probe->probe && probe->use != PFK_BLOCK_PROBE && probe->offset != PFK_SOMEWHERE_IN_BLOCK;
 }
 
 static bool sort_out_probes(writing *w, probes list)
