@@ -42,6 +42,8 @@ const char *pfk_check_bolt_function(const pfk_pool *pool, uint32_t flags, const 
 {
     if (!pfk_is_string_id(pool, body->name))
         return "a function has no name";
+    if (flags & (flags & PFK_BLOCKS ? PFK_BOLTED : PFK_NUMBERING_FLAGS))
+        return "the flags of its profile contradict each other";
     for (size_t i = 0; i < body->records.count; i++) {
         const pfk_bolt_record *record = &body->records.items[i];
         const char *broken = check_record(pool, flags, record);
