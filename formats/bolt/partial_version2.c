@@ -285,6 +285,9 @@ static bool migrate(pfk_reader *reader, const pfk_profile *records, pfk_error *e
     const pfk_sample_profile *old = records->sample;
     pfk_bolt_builder *builder = pfk_bolt_builders_new(profile, 1);
     pfk_bolt_body body = {0};
+    /* Offsets that were remapped to blocks kept this flag, though it says nothing of blocks. */
+    if (profile->flags & PFK_BLOCKS)
+        profile->flags &= ~(uint32_t)PFK_BOLTED;
     bool ok = builder || pfk_fail_memory(err);
     for (size_t i = 0; ok && i < old->symbols.count; i++)
         ok = migrate_label(profile, pfk_name_entry(profile->pool, old->symbols.items[i]), err);

@@ -16,7 +16,7 @@ static const char *check_record(const pfk_pool *pool, uint32_t flags, const pfk_
         return "a count has a field that its kind does not use";
     if (flags & PFK_BLOCKS ? kind == PFK_BOLT_ACCESS || record->from >= PFK_MAX_BLOCKS ||
                                  (kind == PFK_BOLT_EDGE && record->to >= PFK_MAX_BLOCKS)
-                           : kind == PFK_BOLT_ENTRY || kind == PFK_BOLT_EXTERN)
+                           : kind == PFK_BOLT_ENTRY || kind == PFK_BOLT_EXTERN || record->entry)
         return "a count does not suit the way in which the profile names places";
     return NULL;
 }

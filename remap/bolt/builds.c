@@ -383,6 +383,8 @@ bool pfk_match_builds(pfk_build_pair *builds, const pfk_profile *profile, const 
                             !((profile->flags ^ new->profile_flags) & PFK_STD_HASH);
     builds->flags = (profile->flags & ~(uint32_t)PFK_NUMBERING_FLAGS) |
                     (new->profile_flags & PFK_NUMBERING_FLAGS);
+    if (builds->flags & PFK_BLOCKS) /* only offsets can have been translated */
+        builds->flags &= ~(uint32_t)PFK_BOLTED;
     builds->keeps_unknown_functions = new->sampled && builds->flags == profile->flags;
     builds->is_one_build = pfk_compare_build_ids(profile, new) == PFK_SAME_BUILD_ID;
     old = is_of_use(old, profile, new) ? old : builds->own_code;
