@@ -46,7 +46,9 @@ const char *pfk_check_bolt_function(const pfk_pool *pool, uint32_t flags, const 
         return "the flags of its profile contradict each other";
     for (size_t i = 0; i < body->records.count; i++) {
         const pfk_bolt_record *record = &body->records.items[i];
-        const char *broken = check_record(pool, flags, record);
+        pfk_bolt_record rounded = *record;
+        rounded.mispredictions |= body->fractions && body->fractions[i].mispredictions;
+        const char *broken = check_record(pool, flags, &rounded);
         if (broken)
             return broken;
         if (i && pfk_compare_bolt_records(pool, record - 1, record) >= 0)
