@@ -1,7 +1,9 @@
 /* Finding the first line of a text that is neither blank nor a comment. */
 #include "formats/first_line.h"
 
+#include "base/files/compress.h"
 #include "base/files/lines.h"
+#include "formats/format.h"
 
 pfk_first_line pfk_first_line_of(const char *head, size_t size)
 {
@@ -24,4 +26,14 @@ bool pfk_is_text_header(pfk_first_line line)
 {
     const char *colon = pfk_final_colon(line.start, line.end);
     return colon && pfk_final_colon(line.start, colon);
+}
+
+/* Each magic number has a byte that is not printable among its first four, which is quick to see. */
+bool pfk_starts_like_binary(const char *text, size_t size)
+{
+    bool is_printable = true;
+    for (size_t i = 0; i < PFK_MIN(size, 4); i++)
+        is_printable &= text[i] >= ' ' && text[i] <= '~';
+    return !is_printable && (pfk_is_gzip(text, size) || pfk_is_zstd(text, size) ||
+                             pfk_format_of(text, size)->is_binary);
 }

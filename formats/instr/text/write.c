@@ -1,6 +1,8 @@
 /* Writing the text form of an instrumentation profile, with the comments that LLVM puts in it. */
+#include "base/files/lines.h"
 #include "base/memory/table.h"
 #include "base/text/scan.h"
+#include "formats/first_line.h"
 #include "formats/instr/text/text.h"
 #include "formats/instr/versions.h"
 #include "model/instr/guids.h"
@@ -165,6 +167,24 @@ static void put_traces(writing *w, pfk_buffer *out)
     pfk_put_char(out, '\n');
 }
 
+/* Whether a front-end profile is recognised without a flag, by its first name and hash. */
+static bool is_recognised(const writing *w, pfk_buffer *out)
+{
+    if (!w->listing.count)
+        return !w->has_directives; /* LLVM writes an empty file */
+    size_t start = out->size;
+    pfk_put_name(out, w->writer->pool,
+                 pfk_listed_record(w->writer->profile, &w->listing, 0)->key.name);
+    pfk_put_string(out, "\n0\n");
+    size_t size = PFK_MIN(out->size - start, PFK_INPUT_HEAD_SIZE);
+    out->size = start;
+    if (out->failed)
+        return true;
+    const char *head = out->data + start;
+    return !pfk_starts_like_binary(head, size) && !pfk_bom_size(head, size) &&
+           pfk_format_of(head, size) == w->writer->options->format;
+}
+
 static void put_flags(writing *w, pfk_buffer *out)
 {
     uint32_t flags = w->writer->profile->flags;
@@ -172,8 +192,8 @@ static void put_flags(writing *w, pfk_buffer *out)
         pfk_put_string(out, "# CSIR level Instrumentation Flag\n:csir\n");
     else if (flags & PFK_IR_LEVEL)
         pfk_put_string(out, "# IR level Instrumentation Flag\n:ir\n");
-    else if (!w->listing.count && w->has_directives)
-        pfk_put_string(out, ":fe\n"); /* or nothing would say what the file is */
+    else if (!is_recognised(w, out))
+        pfk_put_string(out, ":fe\n");
     if (flags & PFK_ENTRY_FIRST)
         pfk_put_string(out, "# Always instrument the function entry block\n:entry_first\n");
     if (flags & PFK_LOOP_ENTRIES)

@@ -1,5 +1,6 @@
 /* Writing LLVM's text format, with directives for what its grammar lacks. */
 #include "base/files/lines.h"
+#include "formats/first_line.h"
 #include "formats/sample/text/scan.h"
 #include "formats/sample/text/text.h"
 
@@ -348,12 +349,14 @@ static bool write_text(const pfk_writer *writer, pfk_error *err)
     return ok;
 }
 
-static const char *unspellable_as_key(const char *name, uint32_t flags)
+static const char *unspellable_as_key(const char *name, size_t size, uint32_t flags)
 {
     if (flags & PFK_CONTEXTS)
         return strchr(name, ':') || strstr(name, " @ ") ? "has a colon or ' @ ' inside a context"
                                                         : NULL;
-    return strchr("#[ ", name[0]) || pfk_bom_size(name, strlen(name))
+    if (pfk_starts_like_binary(name, size))
+        return "starts like a binary file";
+    return strchr("#[ ", name[0]) || pfk_bom_size(name, size)
                ? "starts like a comment, a context or an indent"
                : NULL;
 }
@@ -372,7 +375,7 @@ static const char *unspellable(const pfk_interned *entry, uint32_t role, uint32_
     if (flags & PFK_MD5 && pfk_parse_guid(name, entry->size, &guid))
         return "would be taken for an MD5 hash";
     if (role == PFK_AS_KEY)
-        return unspellable_as_key(name, flags);
+        return unspellable_as_key(name, entry->size, flags);
     if (name[0] == ' ')
         return "starts with a space";
     if (role == PFK_AS_INLINEE)

@@ -85,3 +85,14 @@ A site keeps any number of values, except in an indexed file.
   profkit: warning: kept only the 255 most frequent values of some sites, as many as LLVM holds
   46:92
   
+
+A front-end profile needs no flag, unless its first name would make it look like another format.
+
+  $ for name in f no_lbr f:1:2 $'\x1f\x8b\x08'; do
+  >   printf '%s\n' :fe "$name" 1 1 5 | profkit convert - --text >front-end
+  >   echo "$(grep -ac '^:fe' front-end) $(profkit show front-end | grep -c '^Total: *5')"
+  > done
+  0 1
+  1 1
+  1 1
+  1 1
