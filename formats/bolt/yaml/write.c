@@ -70,7 +70,8 @@ static void put_ending(pfk_buffer *out, const pfk_probe_table *table)
 static void write_function(void *plan, pfk_bolt_scratch *scratch, const pfk_bolt_body *body,
                            pfk_buffer *out)
 {
-    if (pfk_bolt_body_copy(&scratch->body, body))
+    /* The records are searched even if there are none, so their array must exist. */
+    if (pfk_bolt_body_copy(&scratch->body, body) && pfk_vec_reserve(&scratch->body.records, 1))
         pfk_bolt_put_function(out, plan, scratch->pool, &scratch->body);
     else
         out->failed = true;
