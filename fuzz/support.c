@@ -125,7 +125,12 @@ static uint64_t fingerprint(const pfk_profile *profile, const pfk_format *format
     return result;
 }
 
-/* Writing may renumber functions and join callees, but keeps every count and is then settled. */
+static void require_round_trip(const pfk_profile *profile, const pfk_format *format);
+
+/*
+ * Writing may renumber functions and join callees, but keeps every count and is then settled. A
+ * profile from another format takes one trip more, which splits its labels and drops empty calls.
+ */
 static void require_settled(const pfk_profile *profile, const pfk_profile *again,
                             const pfk_write_options *options, pfk_bytes written)
 {
@@ -135,14 +140,12 @@ static void require_settled(const pfk_profile *profile, const pfk_profile *again
     fuzz_require(pfk_profile_function_count(profile) == pfk_profile_function_count(again) &&
                      fuzz_samples(profile) == fuzz_samples(again),
                  "a round trip keeps the counts");
+    if (pfk_profile_source(profile)->format != options->format) {
+        require_round_trip(again, options->format);
+        return;
+    }
     fuzz_require(pfk_write_memory(again, options, &bytes, &size, &err), err.cause);
-    /* A label from another format may hold YAML's separators, and is then split and sorted. */
-    const char *from = pfk_profile_source(profile)->format == options->format ? "" : "\nfunctions:";
-    const char *first = memmem(written.bytes, written.size, from, strlen(from));
-    const char *second = memmem(bytes, size, from, strlen(from));
-    size -= (size_t)(second - bytes);
-    fuzz_require(first + size == (const char *)written.bytes + written.size &&
-                     !memcmp(first, second, size),
+    fuzz_require(size == written.size && !memcmp(bytes, written.bytes, size),
                  "a second round trip changes nothing");
     free(bytes);
 }
