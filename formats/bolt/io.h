@@ -41,4 +41,11 @@ PFK_NODISCARD bool pfk_load_bolt_version2(pfk_reader *reader, pfk_cursor *in);
 
 PFK_NODISCARD bool pfk_write_bolt_json(const pfk_writer *writer, pfk_json *json, pfk_error *err);
 
+/*
+ * Add a function that a partial merge stored. False for lack of memory. `*broken` is the invariant
+ * that it breaks, or NULL.
+ */
+PFK_NODISCARD bool pfk_add_stored_function(pfk_bolt_builder *builder, uint32_t flags,
+                                           pfk_bolt_body *body, const char **broken);
+
 #endif

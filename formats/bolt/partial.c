@@ -249,6 +249,24 @@ static void take_code(decoder *job, pfk_bolt_body *body)
     }
 }
 
+bool pfk_add_stored_function(pfk_bolt_builder *builder, uint32_t flags, pfk_bolt_body *body,
+                             const char **broken)
+{
+    /* By offsets, only its ends say whether a branch is an edge or a call. */
+    for (size_t i = 0; !(flags & PFK_BLOCKS) && i < body->records.count; i++) {
+        pfk_bolt_record *record = &body->records.items[i];
+        if (record->kind == PFK_BOLT_EDGE && !record->target)
+            record->target = body->name;
+        if (record->kind == PFK_BOLT_EDGE || record->kind == PFK_BOLT_CALL)
+            *record = pfk_branch_record(body->name, *record);
+    }
+    if (!pfk_add_bolt_function(builder, flags, body))
+        return false;
+    *broken = pfk_check_bolt_function(builder->pool, flags,
+                                      &builder->functions.items[builder->functions.count - 1]);
+    return true;
+}
+
 static void take_function(decoder *job, pfk_reader *reader, pfk_bolt_builder *builder)
 {
     const uint8_t *start = job->in->at;
@@ -267,13 +285,10 @@ static void take_function(decoder *job, pfk_reader *reader, pfk_bolt_builder *bu
     note_allocation(job, pfk_vec_reserve(&job->fractions, 1));
     pfk_bolt_body whole = *body;
     whole.fractions = has_fractions ? job->fractions.items : NULL;
-    note_allocation(job, job->ok && pfk_add_bolt_function(builder, flags, &whole) &&
+    const char *broken = NULL;
+    note_allocation(job, job->ok && pfk_add_stored_function(builder, flags, &whole, &broken) &&
                              pfk_observe_function(reader->observer, reader->pool, body->name,
                                                   (uint64_t)(start - job->in->start)));
-    const char *broken =
-        job->ok ? pfk_check_bolt_function(reader->pool, flags,
-                                          &builder->functions.items[builder->functions.count - 1])
-                : NULL;
     job->ok = job->ok && (!broken || pfk_cursor_fail(job->in, start, PFK_E_MALFORMED,
                                                      "a function is malformed: %s", broken));
 }

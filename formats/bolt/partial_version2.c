@@ -10,7 +10,6 @@
  */
 #include "formats/bolt/io.h"
 #include "formats/sample/io.h"
-#include "model/bolt/check.h"
 
 enum tag {
     TAG_EDGE,
@@ -230,12 +229,11 @@ static bool migrate_function(pfk_bolt_builder *builder, uint32_t flags,
     pfk_bolt_body whole = *body;
     whole.fractions = function->fractions ? fractions : NULL;
     whole.head_fraction = function->fractions ? function->fractions[1] : 0;
-    ok = ok && pfk_add_bolt_function(builder, flags, &whole);
+    const char *broken;
+    ok = ok && pfk_add_stored_function(builder, flags, &whole, &broken);
     free(fractions);
     if (!ok)
         return pfk_fail_memory(err);
-    const char *broken = pfk_check_bolt_function(
-        builder->pool, flags, &builder->functions.items[builder->functions.count - 1]);
     return !broken || pfk_fail(err, PFK_E_MALFORMED, "a function is malformed: %s", broken);
 }
 
