@@ -1,9 +1,8 @@
 /* Finding the first line of a text that is neither blank nor a comment. */
 #include "formats/first_line.h"
 
-#include "base/files/compress.h"
 #include "base/files/lines.h"
-#include "formats/format.h"
+#include "base/text/utf8.h"
 
 pfk_first_line pfk_first_line_of(const char *head, size_t size)
 {
@@ -28,12 +27,11 @@ bool pfk_is_text_header(pfk_first_line line)
     return colon && pfk_final_colon(line.start, colon);
 }
 
-/* Each magic number has a byte that is not printable among its first four, which is quick to see. */
-bool pfk_starts_like_binary(const char *text, size_t size)
+/* Every magic number that a name can hold has a control character or is not UTF-8. */
+bool pfk_starts_like_binary(const char *name, size_t size)
 {
-    bool is_printable = true;
+    bool has_control = false;
     for (size_t i = 0; i < PFK_MIN(size, 4); i++)
-        is_printable &= text[i] >= ' ' && text[i] <= '~';
-    return !is_printable && (pfk_is_gzip(text, size) || pfk_is_zstd(text, size) ||
-                             pfk_format_of(text, size)->is_binary);
+        has_control |= (unsigned char)name[i] < ' ';
+    return has_control || pfk_bom_size(name, size) || !pfk_is_utf8(name, size);
 }

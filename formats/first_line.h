@@ -14,7 +14,7 @@ pfk_first_line pfk_first_line_of(const char *head, size_t size);
 /* Whether it is NAME:TOTAL:HEAD, as in LLVM's text. The name may look like any format. */
 bool pfk_is_text_header(pfk_first_line line);
 
-/* Whether a text file that starts with these bytes would be taken for a binary or compressed one. */
-bool pfk_starts_like_binary(const char *text, size_t size);
+/* Whether a file that starts with this name might be taken for binary, compressed or UTF-16. */
+bool pfk_starts_like_binary(const char *name, size_t size);
 
 #endif

@@ -38,7 +38,7 @@ static bool describe_entry(void *user, const pfk_entry *entry)
     pfk_name name = entry->name;
     bool is_node = entry->kind == PFK_ENTRY_FUNCTION || entry->kind == PFK_ENTRY_INLINEE;
     /* fdata has no line for a function itself, so one that counts nothing may go. */
-    if (out->format->family == &pfk_bolt_family && is_node && !entry->count)
+    if (out->format == pfk_format_named("fdata") && is_node && !entry->count)
         return true;
     uint64_t fields[] = {entry->kind,
                          entry->depth,

@@ -252,14 +252,8 @@ static void take_code(decoder *job, pfk_bolt_body *body)
 bool pfk_add_stored_function(pfk_bolt_builder *builder, uint32_t flags, pfk_bolt_body *body,
                              const char **broken)
 {
-    /* By offsets, only its ends say whether a branch is an edge or a call. */
-    for (size_t i = 0; !(flags & PFK_BLOCKS) && i < body->records.count; i++) {
-        pfk_bolt_record *record = &body->records.items[i];
-        if (record->kind == PFK_BOLT_EDGE && !record->target)
-            record->target = body->name;
-        if (record->kind == PFK_BOLT_EDGE || record->kind == PFK_BOLT_CALL)
-            *record = pfk_branch_record(body->name, *record);
-    }
+    for (size_t i = 0; !(flags & PFK_BLOCKS) && i < body->records.count; i++)
+        pfk_classify_branch(body->name, &body->records.items[i]);
     if (!pfk_add_bolt_function(builder, flags, body))
         return false;
     *broken = pfk_check_bolt_function(builder->pool, flags,

@@ -29,8 +29,8 @@ static void complete(pfk_bytes cut, pfk_bytes whole)
 }
 
 /*
- * An input is one file, or two. The second is read with the templates of the first, and is completed
- * from it if it is cut short.
+ * An input is one file, or two. The second is read with the templates of the first, and is
+ * completed from it if it is cut short.
  */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -93,7 +93,8 @@ PFK_API PFK_NODISCARD bool pfk_bolt_visit(const pfk_profile *profile,
 
 /*
  * Make a profile with these flags, to which PFK_BOLT is added. Functions and their counts come in
- * any order, repeats add up, and totals are computed. On failure `*profile` is NULL.
+ * any order, repeats add up, and totals are computed. PFK_BOLTED is only for offsets, and
+ * PFK_DEPTH_FIRST and PFK_STD_HASH only for blocks. On failure `*profile` is NULL.
  */
 PFK_API PFK_NODISCARD bool pfk_bolt_build(uint32_t flags, const pfk_bolt_function *functions,
                                           size_t count, pfk_profile **profile, pfk_error *err);

@@ -94,9 +94,8 @@ static bool add_function(pfk_bolt_builder *builder, uint32_t flags,
         if (!intern(builder->pool, count->target, &record.target, err))
             return false;
         is_sound &= (unsigned)record.kind <= PFK_BOLT_ACCESS;
-        /* By offsets, a file cannot tell a call within its function from an edge. */
-        if (record.kind == PFK_BOLT_CALL && !(flags & PFK_BLOCKS))
-            record = pfk_branch_record(body->name, record);
+        if (!(flags & PFK_BLOCKS))
+            pfk_classify_branch(body->name, &record);
         if (!pfk_vec_push(&body->records, record))
             return pfk_fail_memory(err);
     }
@@ -104,7 +103,7 @@ static bool add_function(pfk_bolt_builder *builder, uint32_t flags,
         return pfk_fail(
             err, PFK_E_ARGUMENT,
             "a function lacks its name or a block's successors, or has a count of no known kind");
-    body->head = flags & PFK_BLOCKS ? function->head : 0;
+    body->head = function->head;
     body->hash = function->hash;
     body->id = function->id;
     body->block_count = function->block_count;

@@ -58,6 +58,16 @@ static inline pfk_bolt_record pfk_branch_record(uint32_t source, pfk_bolt_record
     return branch;
 }
 
+/* The same for any record by offsets, whichever kind of branch it claims to be. */
+static inline void pfk_classify_branch(uint32_t source, pfk_bolt_record *record)
+{
+    if (record->kind == PFK_BOLT_EDGE && !record->target && !record->to)
+        record->target = source;
+    else if (record->kind != PFK_BOLT_CALL)
+        return;
+    *record = pfk_branch_record(source, *record);
+}
+
 /* No function may have more, nor a block such an index. */
 #define PFK_MAX_BLOCKS 4000000
 

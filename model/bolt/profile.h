@@ -39,7 +39,7 @@ typedef struct pfk_bolt_builder {
 /* `count` builders for `profile`, which is empty; or NULL. */
 pfk_bolt_builder *pfk_bolt_builders_new(pfk_profile *profile, unsigned count);
 
-/* Add a canonical copy of `body`, without its code unless `flags` has PFK_BLOCKS. */
+/* Add a canonical copy of `body`. Its code and entry count are kept only with PFK_BLOCKS. */
 PFK_NODISCARD bool pfk_add_bolt_function(pfk_bolt_builder *builder, uint32_t flags,
                                          const pfk_bolt_body *body);
 

@@ -50,8 +50,6 @@ Text cannot spell some names.
   $ yaml 'functions: [{name: "#g", total: 2}, {name: f, total: 1}]' |
   >   lose text "'#g', which starts like a comment"
   f:1:0
-  $ printf 'f:1:0\n\x1f\x8b\x08:2:0\n' | lose text 'starts like a binary file'
-  f:1:0
   $ yaml 'functions: [{name: "g:1:1\nh", total: 2}, {name: f, total: 1}]' | lose text 'line break'
   f:1:0
   $ yaml 'flags: [contexts], functions: [{name: "a::b", total: 2}, {name: f, total: 1}]' |

@@ -20,8 +20,9 @@ import toolchains
 from toolchains import HERE, Compiler, Failure, run
 
 # What a 99% branch must come out as. Real timer samples give 91% to 98% from run to run, so a run
-# that must not fail by chance sets a lower limit.
-LEAST_ODDS = float(os.environ.get("PROFKIT_LEAST_ODDS", "0.9"))
+# that must not fail by chance sets a lower limit for them.
+LEAST_ODDS = 0.9
+LEAST_TIMER_ODDS = float(os.environ.get("PROFKIT_LEAST_TIMER_ODDS", LEAST_ODDS))
 TRACED_ROUNDS, BRANCH_PERIOD = 150, 1
 TIMED_ROUNDS, TIMER_PERIOD_NS = 4_000_000, 50_000
 
@@ -113,7 +114,8 @@ class Trial:
         using = flags + self.compiler.using(profile)
         odds = self.compiler.odds(self.folder, self.cell.language, using)
         odds = {name: odds.get(name, 0) for name in sorted(self.branch_names())}
-        if wrong := [f"{name} {p:.1%}" for name, p in odds.items() if p < LEAST_ODDS]:
+        least = LEAST_ODDS if recording == "branches" else LEAST_TIMER_ODDS
+        if wrong := [f"{name} {p:.1%}" for name, p in odds.items() if p < least]:
             raise Failure(f"from {recording}, 99% branches got: {', '.join(wrong)}")
         return min(odds.values())
 

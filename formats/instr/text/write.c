@@ -1,5 +1,4 @@
 /* Writing the text form of an instrumentation profile, with the comments that LLVM puts in it. */
-#include "base/files/lines.h"
 #include "base/memory/table.h"
 #include "base/text/scan.h"
 #include "formats/first_line.h"
@@ -172,17 +171,17 @@ static bool is_recognised(const writing *w, pfk_buffer *out)
 {
     if (!w->listing.count)
         return !w->has_directives; /* LLVM writes an empty file */
-    size_t start = out->size;
-    pfk_put_name(out, w->writer->pool,
-                 pfk_listed_record(w->writer->profile, &w->listing, 0)->key.name);
-    pfk_put_string(out, "\n0\n");
-    size_t size = PFK_MIN(out->size - start, PFK_INPUT_HEAD_SIZE);
-    out->size = start;
-    if (out->failed)
-        return true;
-    const char *head = out->data + start;
-    return !pfk_starts_like_binary(head, size) && !pfk_bom_size(head, size) &&
-           pfk_format_of(head, size) == w->writer->options->format;
+    uint32_t first = pfk_listed_record(w->writer->profile, &w->listing, 0)->key.name;
+    const pfk_interned *name = pfk_name_entry(w->writer->pool, first);
+    pfk_buffer head = {0};
+    pfk_put_bytes(&head, name->bytes, name->size);
+    pfk_put_string(&head, "\n0\n");
+    out->failed |= head.failed;
+    bool is_plain = !head.failed && !pfk_starts_like_binary(name->bytes, name->size) &&
+                    pfk_format_of(head.data, PFK_MIN(head.size, PFK_INPUT_HEAD_SIZE)) ==
+                        w->writer->options->format;
+    pfk_buffer_free(&head);
+    return is_plain;
 }
 
 static void put_flags(writing *w, pfk_buffer *out)

@@ -273,6 +273,15 @@ static bool needs_directives(const pfk_writer *writer, const uint32_t *order)
     return !(initial < 0x80 && (isalpha(initial) || strchr("_.$?", initial)));
 }
 
+/* Where there are no directives, an empty comment keeps an odd name from the start of the file. */
+static void shield_first_name(pfk_buffer *out, const pfk_writer *writer, const uint32_t *order)
+{
+    uint32_t first = pfk_root(&writer->profile->sample->functions.items[order[0]])->name;
+    const pfk_interned *name = pfk_name_entry(writer->pool, first);
+    if (pfk_is_string_id(writer->pool, first) && pfk_starts_like_binary(name->bytes, name->size))
+        pfk_put_string(out, "#\n");
+}
+
 static void put_preamble(pfk_buffer *out, const pfk_profile *profile)
 {
     pfk_put_format(out, PFK_DIRECTIVE " version %d\n" PFK_DIRECTIVE " flags",
@@ -336,6 +345,8 @@ static bool write_text(const pfk_writer *writer, pfk_error *err)
         ok && !writer->options->llvm_conventions && needs_directives(writer, order);
     if (with_directives)
         put_preamble(&directives, profile);
+    else if (ok && profile->sample->functions.count)
+        shield_first_name(&directives, writer, order);
     ok = ok && pfk_output_drain(writer->output, &directives, err) &&
          pfk_write_functions(profile, order, profile->sample->functions.count, writer->threads,
                              writer->output, put_function, (void *)writer, err);
@@ -349,14 +360,12 @@ static bool write_text(const pfk_writer *writer, pfk_error *err)
     return ok;
 }
 
-static const char *unspellable_as_key(const char *name, size_t size, uint32_t flags)
+static const char *unspellable_as_key(const char *name, uint32_t flags)
 {
     if (flags & PFK_CONTEXTS)
         return strchr(name, ':') || strstr(name, " @ ") ? "has a colon or ' @ ' inside a context"
                                                         : NULL;
-    if (pfk_starts_like_binary(name, size))
-        return "starts like a binary file";
-    return strchr("#[ ", name[0]) || pfk_bom_size(name, size)
+    return strchr("#[ ", name[0]) || pfk_bom_size(name, strlen(name))
                ? "starts like a comment, a context or an indent"
                : NULL;
 }
@@ -375,7 +384,7 @@ static const char *unspellable(const pfk_interned *entry, uint32_t role, uint32_
     if (flags & PFK_MD5 && pfk_parse_guid(name, entry->size, &guid))
         return "would be taken for an MD5 hash";
     if (role == PFK_AS_KEY)
-        return unspellable_as_key(name, entry->size, flags);
+        return unspellable_as_key(name, flags);
     if (name[0] == ' ')
         return "starts with a space";
     if (role == PFK_AS_INLINEE)

@@ -84,3 +84,10 @@ A missing final newline gets a warning.
   f:3:1
    1: 2
    2: 1
+
+A first name that starts like a binary file reads back, also under LLVM's conventions.
+
+  $ for name in '\x1f\x8b\x08' '\x28\xb5\x2f\xfd' '\xff\xfe'; do
+  >   printf "#\n$name:20:0\n 1: 20\n" >odd
+  >   profkit merge --sample --text odd | cmp - odd
+  > done
