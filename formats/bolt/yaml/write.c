@@ -3,29 +3,53 @@
 #include "formats/bolt/yaml/plan.h"
 #include "formats/bolt/yaml/spell.h"
 
-/* llvm-bolt refuses a comma in the events, but finds any event in a list with spaces. */
+/* YAML holds only UTF-8, and llvm-bolt refuses a comma in the events. */
+static bool respell(pfk_arena *arena, pfk_bytes *label, pfk_label_kind kind)
+{
+    char *text = pfk_arena_copy(arena, label->bytes, label->size);
+    bool is_text = pfk_is_utf8(label->bytes, label->size);
+    for (size_t i = 0; text && i < label->size; i++) {
+        if (kind == PFK_LABEL_EVENT && text[i] == ',')
+            text[i] = ';';
+        if (!is_text && text[i] & 0x80)
+            text[i] = '?';
+    }
+    label->bytes = text;
+    return text;
+}
+
+static int compare_labels(const void *a, const void *b)
+{
+    const pfk_bytes *first = a;
+    const pfk_bytes *second = b;
+    int order = memcmp(first->bytes, second->bytes, PFK_MIN(first->size, second->size));
+    return order ? order : (first->size > second->size) - (first->size < second->size);
+}
+
+/* They are sorted as they are spelt. llvm-bolt finds any event in a list with spaces. */
 static void put_labels(pfk_buffer *out, const char *before, const pfk_profile *profile,
                        pfk_label_kind kind)
 {
     pfk_labels labels = {0};
+    pfk_arena spellings = {0};
     pfk_buffer text = {0};
-    out->failed |= !pfk_labels_of(profile, kind, &labels);
-    for (size_t i = 0; i < labels.count; i++) {
+    bool ok = pfk_labels_of(profile, kind, &labels);
+    for (size_t i = 0; ok && i < labels.count; i++)
+        ok = respell(&spellings, &labels.items[i], kind);
+    if (ok && labels.count)
+        qsort(labels.items, labels.count, sizeof *labels.items, compare_labels);
+    for (size_t i = 0; ok && i < labels.count; i++) {
+        if (i && !compare_labels(&labels.items[i - 1], &labels.items[i]))
+            continue;
         pfk_put_string(&text, !i ? "" : kind == PFK_LABEL_EVENT ? " " : PFK_BOLT_SEPARATOR);
         pfk_put_bytes(&text, labels.items[i].bytes, labels.items[i].size);
     }
     if (!labels.count && kind == PFK_LABEL_BUILD_ID)
         pfk_put_string(&text, PFK_BOLT_UNKNOWN_BUILD);
-    bool is_text = pfk_is_utf8(text.data, text.size);
-    for (size_t i = 0; i < text.size; i++) {
-        if (kind == PFK_LABEL_EVENT && text.data[i] == ',')
-            text.data[i] = ';';
-        if (!is_text && text.data[i] & 0x80)
-            text.data[i] = '?';
-    }
     pfk_bolt_put_string(out, before, text.size ? text.data : "", text.size);
-    out->failed |= text.failed;
+    out->failed |= !ok || text.failed;
     pfk_buffer_free(&text);
+    pfk_arena_free(&spellings);
     free(labels.items);
 }
 
