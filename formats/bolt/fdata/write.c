@@ -1,5 +1,6 @@
 /* Writes the lines as `LC_ALL=C sort` would order them, but for names that need escapes. */
 #include "formats/bolt/fdata/fdata.h"
+#include "formats/first_line.h"
 
 #include "base/text/scan.h"
 
@@ -163,6 +164,9 @@ static bool write_headers(const pfk_writer *writer, pfk_error *err)
             for (size_t j = 0; j < events.items[i].size; j++)
                 pfk_put_char(&out, (char)(pfk_ends_word(event[j]) ? '_' : event[j]));
         }
+        /* An event that ends in ":1:2" would make the line look like LLVM's text. */
+        if (!out.failed && pfk_is_text_header((pfk_first_line){out.data, out.data + out.size}))
+            pfk_put_char(&out, ':');
         pfk_put_char(&out, '\n');
     }
     if (writer->profile->flags & PFK_BOLTED)
