@@ -120,8 +120,12 @@ pfk_ir_node *pfk_ir_debug_node(const pfk_ir_metadata *metadata, pfk_ir_span text
 
 pfk_ir_node *pfk_ir_subprogram_of(const pfk_ir_metadata *metadata, const pfk_ir_node *location)
 {
-    pfk_ir_node *scope = pfk_ir_parsed(metadata, location->scope);
+    pfk_ir_node *first = pfk_ir_parsed(metadata, location->scope);
+    pfk_ir_node *scope = first;
     for (int depth = 0; scope && !scope->is_subprogram; depth++)
         scope = depth < MAX_SCOPE_DEPTH ? pfk_ir_parsed(metadata, scope->scope) : NULL;
+    /* Link a block straight to the answer, so that its chain, or cycle, is walked only once. */
+    if (first != scope)
+        first->scope = scope;
     return scope;
 }
